@@ -1,0 +1,82 @@
+//! A distribution on 0, 1, …, m held as a table, for counts whose tails have no closed form.
+
+use super::{Beta, Dist, Tail};
+use crate::math::Interval;
+use crate::math::special::ln_beta_binomial;
+use std::cell::OnceCell;
+
+pub struct Counts {
+    most: f64,
+    ln_mass: Box<dyn Fn(f64) -> f64>,
+    /// P(k + 1) / P(k), which is far cheaper than `ln_mass`.
+    ratio: Box<dyn Fn(f64) -> f64>,
+    mean: f64,
+    variance: f64,
+    tails: OnceCell<[Vec<f64>; 2]>,
+}
+
+impl Counts {
+    pub fn beta_binomial(trials: f64, Beta { alpha, beta }: Beta) -> Self {
+        let total = alpha + beta;
+        Self {
+            most: trials,
+            ln_mass: Box::new(move |k| ln_beta_binomial(k, trials - k, alpha, beta)),
+            ratio: Box::new(move |k| (trials - k) * (alpha + k) / ((k + 1.0) * (beta + (trials - k - 1.0)))),
+            mean: trials * alpha / total,
+            variance: trials * alpha * beta * (total + trials) / (total * total * (total + 1.0)),
+            tails: OnceCell::new(),
+        }
+    }
+
+    /// P(X ≤ k) and P(X > k), each summed from its own end.
+    fn tabulate(&self) -> [Vec<f64>; 2] {
+        let mut masses = Vec::with_capacity(self.most as usize + 1);
+        let (mut anchor, mut relative) = (0.0, 1.0);
+        for index in 0..=self.most as usize {
+            let count = index as f64;
+            // A fresh exact value now and then stops rounding, overflow and underflow from building up.
+            if index % 256 == 0 || !(1e-8..1e8).contains(&relative) {
+                (anchor, relative) = ((self.ln_mass)(count).exp(), 1.0);
+            }
+            masses.push(anchor * relative);
+            relative *= (self.ratio)(count);
+        }
+        let mut upper = vec![0.0; masses.len()];
+        for index in (1..masses.len()).rev() {
+            upper[index - 1] = upper[index] + masses[index];
+        }
+        for index in 1..masses.len() {
+            masses[index] += masses[index - 1];
+        }
+        [masses, upper]
+    }
+}
+
+impl Dist for Counts {
+    fn support(&self) -> Interval {
+        Interval::new(0.0, self.most)
+    }
+
+    fn is_counts(&self) -> bool {
+        true
+    }
+
+    fn ln_density(&self, x: f64) -> f64 {
+        if x == x.floor() && self.support().contains(x) { (self.ln_mass)(x) } else { f64::NEG_INFINITY }
+    }
+
+    fn tail(&self, tail: Tail, x: f64) -> f64 {
+        if x < 0.0 || x >= self.most {
+            return f64::from((x < 0.0) == (tail == Tail::Upper));
+        }
+        self.tails.get_or_init(|| self.tabulate())[tail as usize][x as usize].min(1.0)
+    }
+
+    fn mean(&self) -> Option<f64> {
+        Some(self.mean)
+    }
+
+    fn variance(&self) -> Option<f64> {
+        Some(self.variance)
+    }
+}

@@ -1,0 +1,77 @@
+//! The highest-density region of any continuous distribution, found by lowering a waterline.
+
+use super::{Dist, Tail};
+use crate::math::{Interval, search};
+
+/// A mode, with the stretch over which the density only falls away from it.
+struct Hump {
+    mode: f64,
+    base: Interval,
+}
+
+impl Hump {
+    /// The part of the hump whose log density exceeds `waterline`; only its mode if there is none.
+    fn above(&self, dist: &dyn Dist, waterline: f64) -> Interval {
+        let rising = |x| dist.ln_density(x) - waterline;
+        if rising(self.mode) < 0.0 {
+            return Interval::new(self.mode, self.mode);
+        }
+        Interval::new(
+            search::root(&rising, Interval::new(self.base.low, self.mode)),
+            -search::root(&|x| rising(-x), Interval::new(-self.base.high, -self.mode)),
+        )
+    }
+}
+
+fn humps(dist: &dyn Dist) -> Vec<Hump> {
+    let (support, troughs) = (dist.support(), dist.troughs());
+    let hump = |mode: f64| {
+        let low = troughs.iter().rev().find(|&&trough| trough < mode).unwrap_or(&support.low);
+        let high = troughs.iter().find(|&&trough| trough > mode).unwrap_or(&support.high);
+        Hump { mode, base: Interval::new(*low, *high) }
+    };
+    dist.modes().into_iter().map(hump).collect()
+}
+
+/// The probability outside ascending pieces, which keeps its digits at levels near 1.
+fn mass_outside(dist: &dyn Dist, pieces: &[Interval]) -> f64 {
+    let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return 1.0 };
+    let gaps = pieces.windows(2).map(|pair| dist.chance(Interval::new(pair[0].high, pair[1].low)).value());
+    dist.tail(Tail::Lower, first.low) + gaps.sum::<f64>() + dist.tail(Tail::Upper, last.high)
+}
+
+pub fn of_continuous(dist: &dyn Dist, level: f64) -> Vec<Interval> {
+    let humps = humps(dist);
+    let support = dist.support();
+    match humps.as_slice() {
+        // Under a flat density every region is as good as any other.
+        [] => return vec![dist.equal_tailed(level)],
+        [only] if only.mode == support.low => {
+            return vec![Interval::new(support.low, dist.quantile(Tail::Upper, 1.0 - level))];
+        }
+        [only] if only.mode == support.high => {
+            return vec![Interval::new(dist.quantile(Tail::Lower, 1.0 - level), support.high)];
+        }
+        _ => {}
+    }
+    let region = |waterline: f64| humps.iter().map(|hump| hump.above(dist, waterline)).collect::<Vec<_>>();
+    let excess = |pieces: &[Interval]| mass_outside(dist, pieces) - (1.0 - level);
+    let peak = humps.iter().map(|hump| dist.ln_density(hump.mode)).fold(-700.0, f64::max).min(750.0);
+    let depth = search::bracket(&|depth| -excess(&region(peak - depth)), Interval::new(-1.0, 1500.0));
+    let (narrow, wide) = (region(peak - depth.low), region(peak - depth.high));
+
+    // A plateau floods all at once. Take the share of it that makes up the level.
+    let (lacking, spare) = (excess(&narrow), -excess(&wide));
+    let share = if lacking + spare > 1e-12 { (lacking / (lacking + spare)).clamp(0.0, 1.0) } else { 1.0 };
+    let blend = |from: f64, to: f64| if from == to { to } else { Interval::new(from, to).at(share) };
+    let mut pieces: Vec<Interval> = Vec::new();
+    for (narrow, wide) in narrow.into_iter().zip(wide).filter(|(_, wide)| wide.width() > 0.0) {
+        let piece = Interval::new(blend(narrow.low, wide.low), blend(narrow.high, wide.high));
+        match pieces.last_mut() {
+            Some(last) if last.high >= piece.low => last.high = piece.high,
+            _ => pieces.push(piece),
+        }
+    }
+    // All the mass can lie between two neighbouring doubles.
+    if pieces.is_empty() { vec![dist.equal_tailed(level)] } else { pieces }
+}

@@ -1,0 +1,142 @@
+//! `Dist`: what every prior, posterior and predictive is.
+
+mod beta;
+mod binomial;
+mod counts;
+mod highest_density;
+mod normal;
+mod probability;
+
+pub use beta::Beta;
+pub use binomial::Binomial;
+pub use counts::Counts;
+pub use normal::Normal;
+pub use probability::Chance;
+
+use crate::math::random::Random;
+use crate::math::{Interval, quadrature, search};
+use std::rc::Rc;
+
+pub type Shared = Rc<dyn Dist>;
+
+/// One side of a point: X ≤ x, or X > x.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tail {
+    Lower,
+    Upper,
+}
+
+/// A single value that holds probability of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Atom {
+    pub at: f64,
+    pub ln_mass: f64,
+}
+
+/// Below this a tail is at the mercy of underflow, and is integrated in logs instead.
+const SMALLEST_TAIL: f64 = 1e-280;
+
+pub trait Dist {
+    fn support(&self) -> Interval;
+
+    /// ln of the density of the continuous part; for counts, of the probability of `x`.
+    fn ln_density(&self, x: f64) -> f64;
+
+    /// Each tail is accurate relative to its own size, so neither is ever one minus the other.
+    fn tail(&self, tail: Tail, x: f64) -> f64;
+
+    fn mean(&self) -> Option<f64>;
+
+    fn variance(&self) -> Option<f64>;
+
+    /// Every local maximum of a parameter's distribution in ascending order, edges included.
+    fn modes(&self) -> Vec<f64> {
+        Vec::new()
+    }
+
+    /// The lowest points between neighbouring modes.
+    fn troughs(&self) -> Vec<f64> {
+        Vec::new()
+    }
+
+    /// Whether all the probability lies on whole numbers.
+    fn is_counts(&self) -> bool {
+        false
+    }
+
+    /// Point masses in ascending order. Counts do not list theirs.
+    fn atoms(&self) -> &[Atom] {
+        &[]
+    }
+
+    fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
+        let direct = self.tail(tail, x);
+        let support = self.support();
+        if direct > SMALLEST_TAIL || self.is_counts() || !support.contains(x) {
+            return direct.ln();
+        }
+        let end = if tail == Tail::Lower { support.low } else { support.high };
+        quadrature::ln_falling_integral(&|t| self.ln_density(t), x, end)
+    }
+
+    /// The least x that leaves at least `p` in the lower tail, or at most `p` in the upper.
+    fn quantile(&self, tail: Tail, p: f64) -> f64 {
+        let excess = |x: f64| {
+            let ln_ratio = (self.tail(tail, x) / p).ln();
+            if tail == Tail::Lower { ln_ratio } else { -ln_ratio }
+        };
+        if self.is_counts() {
+            // A tie, such as 1/40 against (1 − 0.95) / 2, must not be decided by rounding.
+            return search::first_whole(&|count| excess(count) >= -1e-12, self.support());
+        }
+        search::root(&excess, self.support())
+    }
+
+    /// The highest-density region, where the family knows a better way than the general search.
+    fn special_highest_density(&self, _level: f64) -> Option<Vec<Interval>> {
+        None
+    }
+
+    fn draw(&self, random: &mut Random) -> f64 {
+        let p = random.uniform();
+        if p < 0.5 { self.quantile(Tail::Lower, p) } else { self.quantile(Tail::Upper, 1.0 - p) }
+    }
+}
+
+impl dyn Dist + '_ {
+    pub fn density(&self, x: f64) -> f64 {
+        self.ln_density(x).exp()
+    }
+
+    pub fn sd(&self) -> Option<f64> {
+        self.variance().map(f64::sqrt)
+    }
+
+    pub fn median(&self) -> f64 {
+        self.quantile(Tail::Lower, 0.5)
+    }
+
+    pub fn equal_tailed(&self, level: f64) -> Interval {
+        let each_tail = (1.0 - level) / 2.0;
+        let low = self.quantile(Tail::Lower, each_tail);
+        Interval::new(low, self.quantile(Tail::Upper, each_tail).max(low))
+    }
+
+    /// The smallest region that holds `level`, as ascending pieces.
+    pub fn highest_density(&self, level: f64) -> Vec<Interval> {
+        self.special_highest_density(level).unwrap_or_else(|| highest_density::of_continuous(self, level))
+    }
+
+    /// A width by which to choose digits. Unlike the sd, it always exists.
+    pub fn spread(&self) -> f64 {
+        self.sd().unwrap_or_else(|| self.equal_tailed(0.68).width() / 2.0)
+    }
+
+    /// ln P(X = x).
+    pub fn ln_mass(&self, x: f64) -> f64 {
+        if self.is_counts() {
+            return self.ln_density(x);
+        }
+        self.atoms().iter().find(|atom| atom.at == x).map_or(f64::NEG_INFINITY, |atom| atom.ln_mass)
+    }
+}

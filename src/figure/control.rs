@@ -1,0 +1,121 @@
+//! A control as data: what it shows, and what its input does to the scenario.
+
+use super::{Role, Slider};
+use crate::key::{Edit, Key, Settings};
+use crate::math::Interval;
+use crate::text::rule::Rule;
+use crate::text::{read, write};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group {
+    Model,
+    /// The few controls that the current view is about.
+    View,
+    Prior,
+    Data,
+    /// Folded away inside the data group.
+    Values,
+    More,
+}
+
+pub enum Action {
+    Edit(Vec<Edit>),
+    /// Edits, with a report on how the input was read.
+    Import(Vec<Edit>, String),
+    Model(String),
+    /// Draws a fresh seed, then applies the edits.
+    Reseed(Vec<Edit>),
+}
+
+pub enum Widget {
+    Number { text: String, slider: Slider },
+    /// Options as (input, label).
+    Choice { options: Vec<(String, String)>, chosen: String },
+    Switch(bool),
+    Text { text: String, multiline: bool },
+    /// Buttons as (input, label).
+    Buttons(Vec<(String, String)>),
+}
+
+type Act = Box<dyn Fn(&str) -> Result<Action, String>>;
+
+pub struct Control {
+    pub id: String,
+    pub label: String,
+    pub group: Group,
+    pub role: Role,
+    pub widget: Widget,
+    pub act: Act,
+}
+
+fn owned(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
+    pairs.iter().map(|&(input, label)| (input.to_owned(), label.to_owned())).collect()
+}
+
+impl Control {
+    pub fn new(id: &str, label: &str, widget: Widget, act: impl Fn(&str) -> Result<Action, String> + 'static) -> Self {
+        Self { id: id.into(), label: label.into(), group: Group::View, role: Role::Ink, widget, act: Box::new(act) }
+    }
+
+    /// A field and a slider for one number, which may be part of a key's value.
+    pub fn number(
+        (id, label): (&str, &str),
+        rule: Rule,
+        value: f64,
+        view: Option<Interval>,
+        edits: Box<dyn Fn(f64) -> Vec<Edit>>,
+    ) -> Self {
+        let widget = Widget::Number { text: write::exact(value), slider: Slider::new(rule, value, view) };
+        Self::new(id, label, widget, move |text| {
+            Ok(Action::Edit(edits(rule.check("This", read::typed(text, rule.whole)?)?)))
+        })
+    }
+
+    /// A key that holds one number, shown with `value`.
+    pub fn number_key(key: &'static Key, value: f64, view: Option<Interval>) -> Self {
+        Self::number((key.name, key.label), key.rule(), value, view, Box::new(move |value| vec![key.set(value)]))
+    }
+
+    pub fn choice(id: &str, label: &str, options: &[(&str, &str)], chosen: &str, act: impl Fn(&str) -> Action + 'static) -> Self {
+        Self::new(id, label, Widget::Choice { options: owned(options), chosen: chosen.into() }, move |input| Ok(act(input)))
+    }
+
+    /// A switch between two sets of edits.
+    pub fn switch(key: &Key, on: bool, turn_on: Vec<Edit>, turn_off: Vec<Edit>) -> Self {
+        Self::new(key.name, key.label, Widget::Switch(on), move |input| {
+            Ok(Action::Edit(if input == "yes" { turn_on.clone() } else { turn_off.clone() }))
+        })
+    }
+
+    pub fn buttons(id: &str, buttons: &[(&str, &str)], act: impl Fn(&str) -> Action + 'static) -> Self {
+        Self::new(id, "", Widget::Buttons(owned(buttons)), move |input| Ok(act(input)))
+    }
+
+    /// The usual control for a key's kind.
+    pub fn of(key: &'static Key, settings: &Settings) -> Self {
+        use crate::key::Kind;
+        let text = settings.text_of(key);
+        let widget = match key.kind {
+            Kind::Number(_) => return Self::number_key(key, settings.number(key), None),
+            Kind::Choice(options) => Widget::Choice { options: owned(options), chosen: text },
+            Kind::Switch => Widget::Switch(text == "yes"),
+            Kind::Text => Widget::Text { text, multiline: false },
+            _ => Widget::Text { text: text.replace(',', ", "), multiline: false },
+        };
+        Self::new(key.name, key.label, widget, move |text| {
+            Ok(Action::Edit(vec![key.set(key.typed(text).map_err(|error| error.message)?)]))
+        })
+    }
+
+    pub fn within(self, group: Group) -> Self {
+        Self { group, ..self }
+    }
+
+    pub fn coloured(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub fn named(self, label: &str) -> Self {
+        Self { label: label.into(), ..self }
+    }
+}

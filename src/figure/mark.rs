@@ -1,0 +1,122 @@
+//! The few kinds of thing that can be drawn, in the units of a panel's axes.
+
+pub type Point = (f64, f64);
+
+/// What a mark stands for. The theme gives each role one colour and one line style.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Prior,
+    Likelihood,
+    Posterior,
+    Predictive,
+    /// Something simpler, shown for contrast.
+    Contrast,
+    /// One of many random draws.
+    Draw,
+    Ink,
+    /// Axes and other furniture.
+    Muted,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Line(Vec<Point>),
+    Segments(Vec<[Point; 2]>),
+    Fill(Vec<Point>),
+    /// Bars up from zero, of this width.
+    Bars(Vec<Point>, f64),
+    Dots(Vec<Point>),
+    Rings(Vec<Point>),
+    /// A small triangle that points up at this point.
+    Pointer(Point),
+    /// Nothing but a place for a label.
+    Spot(Point),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Weight {
+    Thin,
+    Normal,
+    Bold,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Above,
+    Below,
+    Left,
+    Right,
+    /// Centred on the spot, and left out if it would touch a line there.
+    Inside,
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub text: String,
+    /// Where it goes if there is room.
+    pub side: Side,
+    /// Whether a thin line joins it to its spot.
+    pub leader: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub shape: Shape,
+    pub role: Role,
+    pub weight: Weight,
+    pub opacity: f64,
+    /// Overrides the role's dashes.
+    pub solid: bool,
+    pub label: Option<Label>,
+}
+
+impl Mark {
+    pub fn new(role: Role, shape: Shape) -> Self {
+        Self { shape, role, weight: Weight::Normal, opacity: 1.0, solid: false, label: None }
+    }
+
+    pub fn line(role: Role, points: Vec<Point>) -> Self {
+        Self::new(role, Shape::Line(points))
+    }
+
+    pub fn text(role: Role, at: Point, side: Side, text: impl Into<String>) -> Self {
+        Self::new(role, Shape::Spot(at)).labelled_on(side, text)
+    }
+
+    pub fn labelled(self, text: impl Into<String>) -> Self {
+        self.labelled_on(Side::Above, text)
+    }
+
+    pub fn labelled_on(self, side: Side, text: impl Into<String>) -> Self {
+        Self { label: Some(Label { text: text.into(), side, leader: false }), ..self }
+    }
+
+    pub fn with_leader(mut self) -> Self {
+        self.label.iter_mut().for_each(|label| label.leader = true);
+        self
+    }
+
+    pub fn thin(self) -> Self {
+        Self { weight: Weight::Thin, ..self }
+    }
+
+    pub fn bold(self) -> Self {
+        Self { weight: Weight::Bold, ..self }
+    }
+
+    pub fn solid(self) -> Self {
+        Self { solid: true, ..self }
+    }
+
+    pub fn faded(self, opacity: f64) -> Self {
+        Self { opacity, ..self }
+    }
+
+    pub fn points(&self) -> &[Point] {
+        match &self.shape {
+            Shape::Line(points) | Shape::Fill(points) | Shape::Bars(points, _) | Shape::Dots(points) | Shape::Rings(points) => points,
+            Shape::Segments(segments) => segments.as_flattened(),
+            Shape::Pointer(point) | Shape::Spot(point) => std::slice::from_ref(point),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Bayes' rule, and the three functions that report on it.
+
+mod report;
+
+pub use report::{Prediction, Summary, Update, predictive, summary, update};
+
+use crate::dist::Shared;
+use crate::error::Result;
+use crate::model::{Model, Weights};
+use crate::prior::Prior;
+use crate::scenario::{Scenario, keys};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Exact,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+        }
+    }
+}
+
+/// A proper prior or posterior.
+#[derive(Clone)]
+pub struct Belief {
+    pub dist: Shared,
+    /// The same distribution stated as a prior, where it can be.
+    pub form: Option<Prior>,
+}
+
+#[derive(Clone)]
+pub struct Inference {
+    pub model: Rc<dyn Model>,
+    pub method: Method,
+    /// `None` where the prior is improper.
+    pub prior: Option<Belief>,
+    pub posterior: Belief,
+    pub ln_evidence: Option<f64>,
+    pub weights: Option<Weights>,
+}
+
+impl Inference {
+    pub fn of(scenario: &Scenario) -> Result<Self> {
+        Self::new(scenario.model.clone(), &scenario.prior)
+    }
+
+    pub fn new(model: Rc<dyn Model>, prior: &Prior) -> Result<Self> {
+        let range = model.parameter().range;
+        let belief = |form: &Prior| form.dist(range).map(|dist| Belief { dist, form: Some(form.clone()) });
+        let improper = || crate::Error::new("prior", "A flat prior needs at least one observation. Add data, or choose a proper prior.");
+        let exact = model.conjugate(prior).ok_or_else(improper)?;
+        Ok(Self {
+            method: Method::Exact,
+            prior: belief(prior),
+            posterior: belief(&exact.posterior).ok_or_else(improper)?,
+            ln_evidence: exact.ln_evidence,
+            weights: Some(exact.weights),
+            model,
+        })
+    }
+
+    /// The posterior, or the prior where the scenario asks for that.
+    pub fn belief(&self, scenario: &Scenario) -> Result<&Belief> {
+        if !scenario.is(&keys::OF, "prior") {
+            return Ok(&self.posterior);
+        }
+        self.prior.as_ref().ok_or_else(|| keys::OF.error("An improper prior has no summary and predicts nothing. Choose a proper prior."))
+    }
+
+    /// The distribution of the outcome of `size` more observations.
+    pub fn predict(&self, belief: &Belief, size: f64) -> Result<Shared> {
+        let exact = belief.form.as_ref().and_then(|form| self.model.conjugate_predictive(form, size));
+        exact.ok_or_else(|| crate::Error::new("prior", "This prior has no predictive."))
+    }
+
+    /// ln of p(data | prior) / p(data | parameter = null).
+    pub fn ln_bayes_factor(&self, null: f64) -> Option<f64> {
+        Some(self.ln_evidence? - self.model.ln_likelihood(null))
+    }
+
+    /// The posterior as a prior for more data, where it has a form that is within the limits.
+    pub fn as_prior(&self) -> Option<Prior> {
+        self.posterior.form.clone()?.tidied().checked().ok()
+    }
+}

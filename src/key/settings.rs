@@ -1,0 +1,73 @@
+//! The values that keys have been given.
+
+use super::{Key, Value};
+use crate::error::Result;
+use crate::math::Interval;
+use crate::prior::Prior;
+use std::rc::Rc;
+
+/// A new value for a key, or none to go back to its default.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub key: &'static Key,
+    pub value: Option<Value>,
+}
+
+/// Every value in here has passed its key's check.
+#[derive(Clone, Debug, Default)]
+pub struct Settings(Vec<(&'static Key, Value)>);
+
+impl Settings {
+    pub fn apply(&mut self, edit: Edit) -> Result<()> {
+        let value = edit.value.map(|value| edit.key.check(value)).transpose()?;
+        self.remove(edit.key);
+        self.0.extend(value.map(|value| (edit.key, value)));
+        Ok(())
+    }
+
+    pub fn remove(&mut self, key: &Key) {
+        self.0.retain(|entry| entry.0.name != key.name);
+    }
+
+    /// The value that was given, without the default.
+    pub fn given(&self, key: &Key) -> Option<&Value> {
+        self.0.iter().find(|entry| entry.0.name == key.name).map(|entry| &entry.1)
+    }
+
+    pub fn get(&self, key: &Key) -> Option<Value> {
+        self.given(key).cloned().or_else(|| (!key.default.is_empty()).then(|| key.parse(key.default).ok())?)
+    }
+
+    pub fn optional(&self, key: &Key) -> Option<f64> {
+        if let Some(Value::Number(number)) = self.get(key) { Some(number) } else { None }
+    }
+
+    /// For keys that have a default.
+    pub fn number(&self, key: &Key) -> f64 {
+        self.optional(key).unwrap_or(0.0)
+    }
+
+    pub fn numbers(&self, key: &Key) -> Option<Rc<[f64]>> {
+        if let Some(Value::Numbers(numbers)) = self.get(key) { Some(numbers) } else { None }
+    }
+
+    pub fn range(&self, key: &Key) -> Option<Interval> {
+        if let [low, high] = *self.numbers(key)? { Some(Interval::new(low, high)) } else { None }
+    }
+
+    pub fn text_of(&self, key: &Key) -> String {
+        self.get(key).map(|value| value.text()).unwrap_or_default()
+    }
+
+    pub fn is(&self, key: &Key, option: &str) -> bool {
+        self.text_of(key) == option
+    }
+
+    pub fn is_on(&self, key: &Key) -> bool {
+        self.is(key, "yes")
+    }
+
+    pub fn prior(&self, key: &Key) -> Option<Prior> {
+        if let Some(Value::Prior(prior)) = self.get(key) { Some(prior) } else { None }
+    }
+}

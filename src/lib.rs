@@ -1,0 +1,50 @@
+//! Bayesian inference, live on a page.
+//!
+//! [`update`], [`summary`] and [`predictive`] are the public interface. The modules are one pipeline,
+//! each importing only those listed before it; they are visible for tests and change freely.
+
+mod error;
+
+#[doc(hidden)]
+pub mod math;
+
+#[doc(hidden)]
+pub mod text;
+
+#[doc(hidden)]
+pub mod dist;
+
+#[doc(hidden)]
+pub mod prior;
+
+#[doc(hidden)]
+pub mod key;
+
+#[doc(hidden)]
+pub mod model;
+
+#[doc(hidden)]
+pub mod scenario;
+
+#[doc(hidden)]
+pub mod infer;
+
+#[doc(hidden)]
+pub mod figure;
+
+#[doc(hidden)]
+pub mod view;
+
+#[doc(hidden)]
+pub mod render;
+
+#[doc(hidden)]
+pub mod app;
+
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub mod wasm;
+
+pub use error::{Error, Result};
+pub use infer::{Method, Prediction, Summary, Update, predictive, summary, update};
+pub use math::Interval;

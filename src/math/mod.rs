@@ -1,0 +1,37 @@
+//! Numerical tools that know nothing of Bayes: special functions, searches, integrals, random numbers.
+
+mod interval;
+pub mod quadrature;
+pub mod random;
+pub mod search;
+pub mod special;
+
+pub use interval::Interval;
+
+/// Sorts ascending and drops repeats and NaNs.
+pub fn sorted_distinct(mut values: Vec<f64>) -> Vec<f64> {
+    values.retain(|value| !value.is_nan());
+    sort(&mut values);
+    values.dedup();
+    values
+}
+
+pub fn sort(values: &mut [f64]) {
+    values.sort_unstable_by(f64::total_cmp);
+}
+
+/// Neumaier's compensated sum: the error does not grow with the number of terms.
+pub fn sum(values: &[f64]) -> f64 {
+    let (mut total, mut lost) = (0.0_f64, 0.0);
+    for &value in values {
+        let next = total + value;
+        lost += if total.abs() >= value.abs() { (total - next) + value } else { (value - next) + total };
+        total = next;
+    }
+    total + lost
+}
+
+/// The mean, or 0 for no values.
+pub fn mean(values: &[f64]) -> f64 {
+    sum(values) / values.len().max(1) as f64
+}

@@ -1,0 +1,111 @@
+//! Bounded searches for a root or a minimum.
+
+use super::Interval;
+
+/// The place of `x` among all doubles, in numerical order.
+fn rank(x: f64) -> i64 {
+    let magnitude = x.abs().to_bits() as i64;
+    if x < 0.0 { -magnitude } else { magnitude }
+}
+
+fn of_rank(rank: i64) -> f64 {
+    f64::from_bits(rank.unsigned_abs()).copysign(rank as f64)
+}
+
+/// Neighbouring doubles between which the increasing `f` passes from below zero to zero or above.
+/// Where it does not within `range`, the nearer end, twice.
+///
+/// False position with the Illinois rule gives speed. Every third step must have halved the number
+/// of doubles left, or it halves them itself, so 3 × 64 steps suffice at any scale.
+pub fn bracket(f: &dyn Fn(f64) -> f64, range: Interval) -> Interval {
+    let Interval { mut low, mut high } = range.within(Interval::new(f64::MIN, f64::MAX));
+    let (mut f_low, mut f_high) = (f(low), f(high));
+    if f_low >= 0.0 {
+        return Interval::new(low, low);
+    }
+    if f_high < 0.0 {
+        return Interval::new(high, high);
+    }
+    let mut last_moved_low = None;
+    let mut doubles_before = u64::MAX;
+    for step in 1..=200 {
+        let (first, last) = (rank(low), rank(high));
+        let doubles = last.abs_diff(first);
+        if doubles <= 1 {
+            break;
+        }
+        let secant = low + (high - low) * (f_low / (f_low - f_high));
+        let stalled = step % 3 == 0 && doubles > std::mem::replace(&mut doubles_before, doubles) / 2;
+        let x = of_rank(if stalled || !secant.is_finite() || !(f_high - f_low).is_finite() {
+            first.midpoint(last)
+        } else {
+            rank(secant).clamp(first + 1, last - 1)
+        });
+        let value = f(x);
+        let moves_low = value < 0.0;
+        let damping = if last_moved_low == Some(moves_low) { 0.5 } else { 1.0 };
+        if moves_low {
+            (low, f_low, f_high) = (x, value, f_high * damping);
+        } else {
+            (high, f_high, f_low) = (x, value, f_low * damping);
+        }
+        last_moved_low = Some(moves_low);
+    }
+    Interval::new(low, high)
+}
+
+/// The least x in `range` at which the increasing `f` is zero or above.
+pub fn root(f: &dyn Fn(f64) -> f64, range: Interval) -> f64 {
+    bracket(f, range).high
+}
+
+/// The least whole number in `range` that passes a test which stays true once it is true.
+pub fn first_whole(passes: &dyn Fn(f64) -> bool, range: Interval) -> f64 {
+    // Doubling first keeps the test away from absurd arguments when the range has no end.
+    let (mut failing, mut reach) = (range.low - 1.0, 1.0);
+    for _ in 0..1000 {
+        if failing + reach >= range.high || passes(failing + reach) {
+            break;
+        }
+        failing += reach;
+        reach *= 2.0;
+    }
+    let mut passing = (failing + reach).min(range.high);
+    for _ in 0..64 {
+        let middle = ((failing + passing) / 2.0).floor();
+        if middle <= failing || middle >= passing {
+            break;
+        }
+        if passes(middle) { passing = middle } else { failing = middle }
+    }
+    passing
+}
+
+/// Golden-section search for the lowest point of an `f` that has one dip in `range`.
+pub fn minimum(f: &dyn Fn(f64) -> f64, range: Interval) -> f64 {
+    const GOLDEN: f64 = 0.381_966_011_250_105_1;
+    let Interval { mut low, mut high } = range;
+    let mut best = range.at(GOLDEN);
+    let mut lowest = f(best);
+    for _ in 0..64 {
+        let far = if best - low > high - best { low } else { high };
+        let trial = best + GOLDEN * (far - best);
+        let value = f(trial);
+        let loser = if value < lowest {
+            lowest = value;
+            std::mem::replace(&mut best, trial)
+        } else {
+            trial
+        };
+        if loser < best { low = loser } else { high = loser }
+    }
+    [range.low, range.high].into_iter().find(|&end| f(end) <= lowest).unwrap_or(best)
+}
+
+/// The lowest point of any `f`: the best of the ascending `grid`, refined between its neighbours.
+pub fn global_minimum(f: &dyn Fn(f64) -> f64, grid: &[f64]) -> Option<f64> {
+    let values = grid.iter().map(|&x| f(x)).enumerate();
+    let (index, lowest) = values.filter(|(_, value)| !value.is_nan()).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let refined = minimum(f, Interval::new(grid[index.saturating_sub(1)], grid[(index + 1).min(grid.len() - 1)]));
+    Some(if f(refined) < lowest { refined } else { grid[index] })
+}

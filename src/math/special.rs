@@ -1,0 +1,111 @@
+//! Special functions in logs, accurate for arguments up to 10¹⁰ and beyond.
+//!
+//! Sums of `ln_gamma` lose a digit for each power of ten in their arguments. The densities here use
+//! the saddle-point form of Loader (2000), "Fast and accurate computation of binomial probabilities",
+//! in which the large terms cancel on paper.
+
+use statrs::consts::LN_SQRT_2PI;
+use statrs::function::gamma::ln_gamma;
+
+/// ln(eᵃ + eᵇ).
+pub fn ln_add(a: f64, b: f64) -> f64 {
+    let (small, large) = if a < b { (a, b) } else { (b, a) };
+    if large.is_infinite() { large } else { large + (small - large).exp().ln_1p() }
+}
+
+/// ln(eᵃ − eᵇ), or −∞ where that is not positive.
+pub fn ln_subtract(a: f64, b: f64) -> f64 {
+    if b >= a {
+        f64::NEG_INFINITY
+    } else if b - a < -1.0 {
+        a + (-(b - a).exp()).ln_1p()
+    } else {
+        a + (-(b - a).exp_m1()).ln()
+    }
+}
+
+/// `count · ln_x`, with 0 · ln 0 = 0.
+pub fn times_ln(count: f64, ln_x: f64) -> f64 {
+    if count == 0.0 { 0.0 } else { count * ln_x }
+}
+
+/// ln Γ(z) less Stirling's approximation (z − ½) ln z − z + ln √(2π).
+pub fn stirling_error(z: f64) -> f64 {
+    if z < 15.0 {
+        return ln_gamma(z) - (z - 0.5) * z.ln() + z - LN_SQRT_2PI;
+    }
+    let w = 1.0 / (z * z);
+    (1.0 / 12.0 - w * (1.0 / 360.0 - w * (1.0 / 1260.0 - w * (1.0 / 1680.0 - w / 1188.0)))) / z
+}
+
+/// count · ln(count / expected) + expected − count, without cancellation where the two are close.
+pub fn deviance(count: f64, expected: f64) -> f64 {
+    let gap = count - expected;
+    let v = gap / (count + expected);
+    if v.abs() >= 0.1 {
+        return count * (count.ln() - expected.ln()) - gap;
+    }
+    let odd_powers = [17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0];
+    gap * v + 2.0 * count * v * odd_powers.iter().fold(0.0, |rest, power| (rest + 1.0 / power) * v * v)
+}
+
+/// ln x, read from `complement` = 1 − x where that holds more digits.
+pub fn ln_of_pair(x: f64, complement: f64) -> f64 {
+    if x < 0.5 { x.ln() } else { (-complement).ln_1p() }
+}
+
+/// ln of C(s + f, s) pˢ qᶠ, where q = 1 − p. The counts need not be whole.
+pub fn ln_binomial(successes: f64, failures: f64, p: f64, q: f64) -> f64 {
+    if successes == 0.0 || failures == 0.0 {
+        return times_ln(successes, ln_of_pair(p, q)) + times_ln(failures, ln_of_pair(q, p));
+    }
+    let trials = successes + failures;
+    stirling_error(trials) - stirling_error(successes) - stirling_error(failures)
+        - deviance(successes, trials * p)
+        - deviance(failures, trials * q)
+        + 0.5 * (trials / (successes * failures)).ln()
+        - LN_SQRT_2PI
+}
+
+/// ln of the Beta(α, β) density at p, where q = 1 − p.
+pub fn ln_beta_density(alpha: f64, beta: f64, p: f64, q: f64) -> f64 {
+    if p == 0.0 || q == 0.0 {
+        let (near, far) = if p == 0.0 { (alpha, beta) } else { (beta, alpha) };
+        return if near == 1.0 { far.ln() } else { (1.0 - near) * f64::INFINITY };
+    }
+    if alpha == 1.0 || beta == 1.0 {
+        // Kept apart so that a flat density is flat to the last bit.
+        return (alpha * beta).ln() + (alpha - 1.0) * ln_of_pair(p, q) + (beta - 1.0) * ln_of_pair(q, p);
+    }
+    ln_binomial(alpha, beta, p, q) + (alpha * beta / (alpha + beta)).ln() - p.ln() - q.ln()
+}
+
+/// ln of the beta-binomial probability of these counts under Beta(α, β).
+pub fn ln_beta_binomial(successes: f64, failures: f64, alpha: f64, beta: f64) -> f64 {
+    if successes == 0.0 {
+        return ln_no_successes(failures, alpha, beta);
+    }
+    if failures == 0.0 {
+        return ln_no_successes(successes, beta, alpha);
+    }
+    // Bayes' rule solved for the evidence, at the posterior mean: likelihood × prior / posterior.
+    let (after_alpha, after_beta) = (alpha + successes, beta + failures);
+    let (p, q) = (after_alpha / (after_alpha + after_beta), after_beta / (after_alpha + after_beta));
+    ln_binomial(successes, failures, p, q) + ln_beta_density(alpha, beta, p, q)
+        - ln_beta_density(after_alpha, after_beta, p, q)
+}
+
+/// ln(B(α, β + n) / B(α, β)) by Stirling's formula, arranged to keep its digits when near zero.
+fn ln_no_successes(n: f64, alpha: f64, beta: f64) -> f64 {
+    let total = alpha + beta;
+    (beta - 0.5) * (alpha * n / (beta * (total + n))).ln_1p()
+        - n * (alpha / (beta + n)).ln_1p()
+        - alpha * (n / total).ln_1p()
+        + (stirling_error(beta + n) - stirling_error(beta))
+        - (stirling_error(total + n) - stirling_error(total))
+}
+
+pub fn ln_normal_density(x: f64, mean: f64, sd: f64) -> f64 {
+    let z = (x - mean) / sd;
+    -0.5 * z * z - sd.ln() - LN_SQRT_2PI
+}

@@ -1,0 +1,132 @@
+//! Measurements with an unknown mean μ and a known sd σ. The normal family is conjugate.
+
+use super::{Conjugate, Data, Estimate, Model, Parameter, Spec, VarianceSplit, Weights};
+use crate::dist::{Dist, Normal, Shared};
+use crate::key::{Key, Kind};
+use crate::math::special::ln_normal_density;
+use crate::math::{Interval, mean};
+use crate::prior::{FLAT, NORMAL, Prior};
+use crate::text::num;
+use crate::text::rule::{MOST_COUNT, Rule};
+use crate::text::values::Observation;
+use crate::text::write::{count_of, given, resolved_brief};
+use std::rc::Rc;
+
+static SIGMA: Key = Key::new("sigma", "σ, known sd", Kind::Number(Rule::SCALE), "3");
+static SIZE: Key = Key::new("n", "Observations", Kind::Number(Rule::COUNT), "5");
+static MEAN: Key = Key::new("mean", "Sample mean", Kind::Number(Rule::PLACE), "3");
+
+pub static SPEC: Spec = Spec {
+    name: "normal",
+    label: "A mean (normal, known sd)",
+    prior: &Key::new("prior", "Prior", Kind::Prior, "normal(0,2)"),
+    families: &[&NORMAL, &FLAT],
+    constants: &[&SIGMA],
+    summaries: &[&MEAN, &SIZE],
+    part_of_whole: None,
+    values: &Key::new("data", "Values", Kind::Observations(Observation::Number(Rule::PLACE)), ""),
+    summarise: |values| vec![mean(values), values.len() as f64],
+    future: &Key::new("future", "New observations", Kind::Number(Rule::whole(1.0, MOST_COUNT)), "1"),
+    build: |settings| {
+        let [sigma, size, mean] = [&SIGMA, &SIZE, &MEAN].map(|key| settings.number(key));
+        Ok(Rc::new(KnownSd { sigma, size, mean }))
+    },
+};
+
+struct KnownSd {
+    sigma: f64,
+    size: f64,
+    mean: f64,
+}
+
+impl KnownSd {
+    fn standard_error(&self, size: f64) -> f64 {
+        self.sigma / size.sqrt()
+    }
+}
+
+impl Model for KnownSd {
+    fn parameter(&self) -> Parameter {
+        Parameter { symbol: "μ", name: "mean", range: Interval::REAL }
+    }
+
+    fn data(&self) -> Data {
+        Data { size: self.size, outcome: self.mean }
+    }
+
+    fn ln_likelihood(&self, mean: f64) -> f64 {
+        if self.size == 0.0 { 0.0 } else { ln_normal_density(self.mean, mean, self.standard_error(self.size)) }
+    }
+
+    fn scaled_likelihood(&self) -> Option<Shared> {
+        (self.size > 0.0).then(|| self.sampling(self.mean, self.size))
+    }
+
+    fn estimate(&self) -> Option<Estimate> {
+        (self.size > 0.0).then(|| Estimate { value: self.mean, standard_error: self.standard_error(self.size) })
+    }
+
+    fn sampling(&self, mean: f64, size: f64) -> Shared {
+        Rc::new(Normal { mean, sd: self.standard_error(size) })
+    }
+
+    fn variance_split(&self, belief: &dyn Dist, size: f64) -> Option<VarianceSplit> {
+        Some(VarianceSplit { sampling: self.sigma * self.sigma / size, parameter: belief.variance()? })
+    }
+
+    fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
+        let error = self.standard_error(self.size);
+        if prior.of::<0>(&FLAT).is_some() {
+            let posterior = Prior::named(&NORMAL, &[self.mean, error]);
+            return (self.size > 0.0).then(|| Conjugate { posterior, ln_evidence: None, weights: Weights::of(0.0, self.size) });
+        }
+        let [prior_mean, prior_sd] = prior.of(&NORMAL)?;
+        let weights = Weights::of((self.sigma / prior_sd).powi(2), self.size);
+        // Stepping from the heavier end keeps the digits of a mean that is huge beside its sd.
+        let gap = self.mean - prior_mean;
+        let mean = if weights.prior < 0.5 { self.mean - weights.prior * gap } else { prior_mean + weights.data * gap };
+        let ln_evidence = if self.size == 0.0 { 0.0 } else { ln_normal_density(self.mean, prior_mean, prior_sd.hypot(error)) };
+        Some(Conjugate {
+            posterior: Prior::named(&NORMAL, &[mean, prior_sd * weights.prior.sqrt()]),
+            ln_evidence: Some(ln_evidence),
+            weights,
+        })
+    }
+
+    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<Shared> {
+        let [mean, sd] = belief.of(&NORMAL)?;
+        Some(Rc::new(Normal { mean, sd: sd.hypot(self.standard_error(size)) }))
+    }
+
+    fn size_in_words(&self, size: f64) -> String {
+        count_of(size, "observation", "observations")
+    }
+
+    fn data_in_words(&self) -> String {
+        let mean = resolved_brief(self.mean, self.standard_error(self.size) / 100.0);
+        format!("{} with mean {mean} (σ = {})", self.size_in_words(self.size), resolved_brief(self.sigma, self.sigma / 100.0))
+    }
+
+    fn outcome_in_words(&self, size: f64) -> String {
+        if size == 1.0 { "next observation".into() } else { format!("mean of {} new observations", given(size)) }
+    }
+
+    fn formulas(&self) -> [String; 2] {
+        let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
+        [
+            format!("\\bar{{y}} | μ ∼ Normal(μ, {sigma} / \\sqrt{{{size}}}) \\text{{, with}} \\bar{{y}} = {mean}"),
+            format!("exp(−\\frac{{{size} (μ − {mean})^2}}{{2 · {sigma}^2}})"),
+        ]
+    }
+
+    fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
+        let posterior = self.conjugate(prior).and_then(|update| update.posterior.of(&NORMAL));
+        let (Some(before), Some(after)) = (prior.of::<2>(&NORMAL), posterior) else { return Vec::new() };
+        let ([mean0, sd0], [mean1, sd1]) = (before.map(num), after.map(num));
+        let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
+        vec![
+            format!("τ_1 = (\\prior{{\\frac{{1}}{{{sd0}^2}}}} + \\likelihood{{\\frac{{{size}}}{{{sigma}^2}}}})^{{−1/2}} = {sd1}"),
+            format!("μ_1 = τ_1^2 (\\prior{{\\frac{{{mean0}}}{{{sd0}^2}}}} + \\likelihood{{\\frac{{{size} · {mean}}}{{{sigma}^2}}}}) = {mean1}"),
+        ]
+    }
+}

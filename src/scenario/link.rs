@@ -1,0 +1,112 @@
+//! A scenario as one line of text: `model=binomial&prior=beta(2,2)&successes=7&trials=10&view=update&v=1`.
+
+use super::{Scenario, all_keys, keys, owner_of};
+use crate::error::{Error, Result};
+use crate::key::{Key, Kind, Settings};
+use crate::model::{MODELS, Spec};
+use crate::text::values::check_size;
+use crate::text::{nearest, write};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const VERSION: &str = "1";
+
+/// Longer links break in mail programs and learning platforms.
+const MOST_LINK: usize = 8000;
+
+const ESCAPED_IN_TEXT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+const ESCAPED_ELSEWHERE: &AsciiSet =
+    &ESCAPED_IN_TEXT.remove(b'(').remove(b')').remove(b',').remove(b':').remove(b'+').remove(b'/');
+
+pub(super) fn model_named(name: &str) -> Result<&'static Spec> {
+    MODELS.iter().copied().find(|spec| spec.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+        let names: Vec<&str> = MODELS.iter().map(|spec| spec.name).collect();
+        Error::new("model", format!("{} is not one of {}.", write::quoted(name), write::listing(&names, "or")))
+    })
+}
+
+fn decoded(key: &str, text: &str) -> Result<String> {
+    let text = percent_decode_str(text).decode_utf8();
+    Ok(text.map_err(|_| Error::new(key, "A percent escape is cut short or damaged."))?.trim().to_owned())
+}
+
+/// The text as (key, value) pairs, each key once.
+fn pairs(text: &str) -> Result<Vec<(String, String)>> {
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    // There are fewer keys than this, so a longer text is refused for an unknown one.
+    for part in text.trim().trim_start_matches('#').split('&').filter(|part| !part.trim().is_empty()).take(200) {
+        let (name, value) = part.split_once('=').map_or((part, None), |(name, value)| (name, Some(value)));
+        let name: String = decoded("scenario", name)?.to_ascii_lowercase().chars().take(40).collect();
+        let Some(value) = value else {
+            return Err(Error::new(&name, format!("{} has no value: write key=value. The link may be cut short.", write::quoted(&name))));
+        };
+        if pairs.iter().any(|pair| pair.0 == name) {
+            return Err(Error::new(&name, format!("{} is given twice.", write::quoted(&name))));
+        }
+        let value = decoded(&name, value)?;
+        pairs.push((name, value));
+    }
+    Ok(pairs)
+}
+
+fn unknown_key(name: &str, spec: &Spec) -> Error {
+    let mut names: Vec<&str> = all_keys(spec).iter().map(|key| key.name).collect();
+    names.extend(["model", "v"]);
+    let (quoted, nearest) = (write::quoted(name), nearest(name, &names));
+    Error::new(name, match owner_of(name) {
+        Some(owner) => format!("{quoted} belongs to model={}, not to model={}, whose nearest key is {nearest}.", owner.name, spec.name),
+        None => format!("{quoted} is not a key. Did you mean {nearest}?"),
+    })
+}
+
+impl Scenario {
+    pub fn parse(text: &str) -> Result<Self> {
+        check_size(text.len()).map_err(|message| Error::new("scenario", message))?;
+        let pairs = pairs(text)?;
+        let value_of = |name: &str| pairs.iter().find(|pair| pair.0 == name).map(|pair| pair.1.as_str());
+        if let Some(version) = value_of("v").filter(|&version| version != VERSION) {
+            return Err(Error::new("v", format!("This version reads links with v={VERSION}, not {}.", write::quoted(version))));
+        }
+        let spec = value_of("model").map_or(Ok(MODELS[0]), model_named)?;
+        let known = all_keys(spec);
+        let edits = pairs.iter().filter(|pair| pair.0 != "model" && pair.0 != "v").map(|(name, text)| {
+            let key = known.iter().find(|key| key.name == name).ok_or_else(|| unknown_key(name, spec))?;
+            Ok(key.set(key.parse(text)?))
+        });
+        Self::build(spec, Settings::default(), edits.collect::<Result<_>>()?)
+    }
+
+    /// The whole state.
+    pub fn text(&self) -> String {
+        self.written(self.values().is_some())
+    }
+
+    /// The whole state, with summaries in place of values that would make the link too long.
+    pub fn link(&self) -> String {
+        self.written(self.link_holds_values())
+    }
+
+    pub fn link_holds_values(&self) -> bool {
+        self.values().is_some_and(|values| values.len() < MOST_LINK / 2 && self.written(true).len() <= MOST_LINK)
+    }
+
+    /// The state with the data as summaries only.
+    pub fn summary_link(&self) -> String {
+        self.written(false)
+    }
+
+    fn written(&self, with_values: bool) -> String {
+        let spec = self.spec;
+        let among = |keys: &[&Key], key: &Key| keys.iter().any(|other| other.name == key.name);
+        let left_out = if with_values { spec.summaries } else { &[spec.values] };
+        let mut text = format!("model={}", spec.name);
+        for key in all_keys(spec).into_iter().filter(|key| !among(left_out, key)) {
+            let value = self.settings.text_of(key);
+            let always = among(&[spec.prior, spec.values, &keys::VIEW], key) || among(spec.constants, key) || among(spec.summaries, key);
+            if always || value != key.default {
+                let escaped = if matches!(key.kind, Kind::Text) { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
+                text += &format!("&{}={}", key.name, utf8_percent_encode(&value, escaped));
+            }
+        }
+        text + "&v=" + VERSION
+    }
+}

@@ -1,0 +1,73 @@
+//! Numbers as people type them.
+
+use super::write::quoted;
+
+/// A number in a link: a decimal point, an optional exponent, or `inf`.
+pub fn plain(text: &str) -> Result<f64, String> {
+    let text = text.trim();
+    let parsed = text.parse::<f64>().or_else(|_| text.replace(['−', '–'], "-").parse());
+    match parsed {
+        // Adding zero turns −0 into 0.
+        Ok(value) if !value.is_nan() => Ok(value + 0.0),
+        _ if text.is_empty() => Err("A number is missing.".into()),
+        _ => Err(format!("{} is not a number.", quoted(text))),
+    }
+}
+
+/// Whether `mark` could be separating thousands, as in 1,234 or 12.345.678.
+pub fn could_group(text: &str, mark: char) -> bool {
+    let mut groups = text.trim_start_matches(['-', '−', '+']).split(mark);
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let leads = groups.next().is_some_and(|g| (1..=3).contains(&g.len()) && digits(g) && !g.starts_with('0'));
+    leads && text.contains(mark) && groups.all(|group| group.len() == 3 && digits(group))
+}
+
+/// Rewrites grouped digits and a decimal comma as a plain number. A lone comma is a decimal comma.
+pub fn with_decimal_point(text: &str) -> String {
+    let Some(last) = text.rfind([',', '.']) else { return text.to_owned() };
+    let (whole, fraction) = (&text[..last], &text[last + 1..]);
+    let (mark, other) = if text[last..].starts_with(',') { (',', '.') } else { ('.', ',') };
+    if whole.contains(mark) && could_group(text, mark) {
+        text.replace(mark, "")
+    } else if could_group(whole, other) {
+        format!("{}.{fraction}", whole.replace(other, ""))
+    } else {
+        format!("{whole}.{fraction}")
+    }
+}
+
+pub fn ambiguous(text: &str, mark: char) -> String {
+    let (thousands, decimal) = (text.replace(mark, ""), text.replace(mark, "."));
+    let decimal = decimal.trim_end_matches('0').trim_end_matches('.');
+    format!("{} could mean {thousands} or {decimal}. Type one of those.", quoted(text))
+}
+
+/// A number in a field: also 3,26 and 241 945 and 1/3 and 95%. `whole` says that a count is expected.
+pub fn typed(text: &str, whole: bool) -> Result<f64, String> {
+    let text = text.trim();
+    let not_a_number = |_| format!("{} is not a number.", quoted(text));
+    if let Some(percent) = text.strip_suffix('%') {
+        return Ok(super::write::tidy(decimal(percent.trim(), false).map_err(not_a_number)? / 100.0));
+    }
+    match text.split_once('/') {
+        Some((above, below)) => match decimal(above.trim(), false)? / decimal(below.trim(), false)? {
+            ratio if ratio.is_finite() => Ok(ratio),
+            _ => Err(not_a_number(String::new())),
+        },
+        None => decimal(text, whole),
+    }
+}
+
+fn decimal(text: &str, whole: bool) -> Result<f64, String> {
+    let spaced = text.replace(['\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'], " ");
+    let before_mark = spaced.split([',', '.']).next().unwrap_or("");
+    let joined = if could_group(before_mark, ' ') { spaced.replace(' ', "") } else { spaced };
+    let lone_group = |mark: char| could_group(&joined, mark) && joined.matches(mark).count() == 1;
+    if lone_group(',') {
+        return if whole { plain(&joined.replace(',', "")) } else { Err(ambiguous(text, ',')) };
+    }
+    if whole && lone_group('.') {
+        return Err(ambiguous(text, '.'));
+    }
+    plain(&with_decimal_point(&joined).replace('∞', "inf")).or_else(|_| plain(text))
+}

@@ -1,0 +1,194 @@
+//! Numbers as text: exactly for links, and with the digits that matter for people.
+
+use crate::math::Interval;
+use std::f64::consts::LN_10;
+
+/// The shortest text that reads back as exactly `x`.
+pub fn exact(x: f64) -> String {
+    if x == 0.0 {
+        "0".into()
+    } else if (1e-6..1e16).contains(&x.abs()) {
+        format!("{x}")
+    } else {
+        format!("{x:e}")
+    }
+}
+
+pub fn exact_list(values: &[f64], separator: &str) -> String {
+    values.iter().map(|&value| exact(value)).collect::<Vec<_>>().join(separator)
+}
+
+pub fn round_significant(x: f64, digits: i32) -> f64 {
+    format!("{x:.*e}", digits.clamp(1, 17) as usize - 1).parse().unwrap_or(x)
+}
+
+/// Rounded to the largest power of ten that is no more than `step`.
+pub fn round_to(x: f64, step: f64) -> f64 {
+    let digits = power_of_ten(x) - power_of_ten(step) + 1;
+    if digits > 0 { round_significant(x, digits) } else { 0.0 }
+}
+
+/// Without the dust of binary arithmetic: 3.26 + 11 reads 14.26, not 14.259999999999998.
+pub fn tidy(x: f64) -> f64 {
+    let rounded = round_significant(x, 14);
+    if (rounded - x).abs() <= 2.0 * f64::EPSILON * x.abs() { rounded } else { x }
+}
+
+fn power_of_ten(x: f64) -> i32 {
+    if x == 0.0 { 0 } else { (x.abs().log10() + 1e-12).floor().clamp(-330.0, 330.0) as i32 }
+}
+
+fn times_ten_to(mantissa: &str, exponent: &str) -> String {
+    let raise = |c: char| c.to_digit(10).and_then(|d| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(d as usize)).unwrap_or('⁻');
+    let raised: String = exponent.chars().map(raise).collect();
+    if mantissa == "1" { format!("10{raised}") } else { format!("{mantissa}×10{raised}") }
+}
+
+/// Thin gaps between thousands mean the same in every country; a comma does not.
+fn grouped(plain: &str) -> String {
+    let whole = plain.find('.').unwrap_or(plain.len());
+    let mut text = String::new();
+    for (index, digit) in plain.char_indices() {
+        if whole > 4 && index > 0 && index < whole && (whole - index).is_multiple_of(3) {
+            text.push('\u{202f}');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+fn without_trailing_zeros(text: &str) -> &str {
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+}
+
+fn styled(x: f64, digits: i32, trim: bool) -> String {
+    let sign = if x < 0.0 { "−" } else { "" };
+    if x == 0.0 {
+        return "0".into();
+    }
+    if !x.is_finite() {
+        return format!("{sign}∞");
+    }
+    let digits = digits.clamp(1, 17);
+    let trimmed = |text: &str| (if trim { without_trailing_zeros(text) } else { text }).to_owned();
+    let scientific = format!("{:.*e}", digits as usize - 1, x.abs());
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+    let power: i32 = exponent.parse().unwrap_or(0);
+    let needed = without_trailing_zeros(mantissa).len() as i32;
+    if power < -4 || power >= 6.max(needed + 2) {
+        return format!("{sign}{}", times_ten_to(&trimmed(mantissa), exponent));
+    }
+    let decimals = (digits - 1 - power).max(0) as usize;
+    format!("{sign}{}", grouped(&trimmed(&format!("{:.decimals$}", x.abs()))))
+}
+
+/// With this many significant digits, and never fewer than its whole part has.
+pub fn significant(x: f64, digits: i32) -> String {
+    styled(x, digits, false)
+}
+
+/// As `significant`, less trailing zeros.
+pub fn brief(x: f64, digits: i32) -> String {
+    styled(x, digits, true)
+}
+
+/// A multiple of `step`, with as many decimals as the step has.
+pub fn on_grid(x: f64, step: f64) -> String {
+    significant(x, power_of_ten(x) - power_of_ten(step) + 1)
+}
+
+/// A number that someone chose, such as a count or a prior's parameter.
+pub fn given(x: f64) -> String {
+    brief(x, 12)
+}
+
+/// With at least three digits, and enough to tell apart values that are `spread` apart.
+pub fn resolved(x: f64, spread: f64) -> String {
+    significant(x, digits_to_resolve(x, spread))
+}
+
+/// As `resolved`, less trailing zeros.
+pub fn resolved_brief(x: f64, spread: f64) -> String {
+    brief(x, digits_to_resolve(x, spread))
+}
+
+fn digits_to_resolve(x: f64, spread: f64) -> i32 {
+    if spread > 0.0 { (power_of_ten(x) - power_of_ten(spread) + 2).clamp(3, 16) } else { 3 }
+}
+
+/// One end of an interval, with the digits that tell it from the other.
+pub fn end_of(interval: Interval, end: f64) -> String {
+    if interval.width() == 0.0 || end == end.round() {
+        given(end)
+    } else {
+        resolved(end, interval.width())
+    }
+}
+
+pub fn interval(interval: Interval) -> String {
+    format!("[{}, {}]", end_of(interval, interval.low), end_of(interval, interval.high))
+}
+
+/// A positive number from its log, however far past the range of a double.
+pub fn from_ln(ln_x: f64) -> String {
+    if ln_x.abs() < 700.0 || ln_x.is_infinite() {
+        return significant(ln_x.exp(), 3);
+    }
+    let decades = ln_x / LN_10;
+    // Rounding 9.996 up carries into the exponent, and a huge log has no digits left for a mantissa.
+    let power = (decades + 0.000_217).floor();
+    let mantissa = if decades.abs() < 1e11 { significant(10_f64.powf(decades - power), 3) } else { "1".into() };
+    times_ten_to(&mantissa, &format!("{power}"))
+}
+
+/// A share that someone chose: 0.025 reads 2.5%.
+pub fn given_percent(share: f64) -> String {
+    format!("{}%", brief(100.0 * share, 10))
+}
+
+/// A probability from its log and the log of its complement. Only certainty reads 100%.
+pub fn chance(ln_inside: f64, ln_outside: f64) -> String {
+    if ln_inside == f64::NEG_INFINITY {
+        "0%".into()
+    } else if ln_outside == f64::NEG_INFINITY {
+        "100%".into()
+    } else if ln_inside < -6.0 * LN_10 {
+        from_ln(ln_inside)
+    } else if ln_outside < -6.0 * LN_10 {
+        "over 99.9999%".into()
+    } else {
+        format!("{}%", resolved(100.0 * ln_inside.exp(), 100.0 * ln_outside.exp()))
+    }
+}
+
+pub fn percent(share: f64) -> String {
+    chance(share.max(0.0).ln(), (1.0 - share).max(0.0).ln())
+}
+
+/// "1 trial", "10 trials".
+pub fn count_of(count: f64, one: &str, many: &str) -> String {
+    format!("{} {}", given(count), if count == 1.0 { one } else { many })
+}
+
+/// "a, b or c", with `last` as the last joint.
+pub fn listing<T: AsRef<str>>(items: &[T], last: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Someone's text, cut short enough to quote in a message.
+pub fn quoted(text: &str) -> String {
+    let start: String = text.chars().take(30).collect();
+    format!("“{start}{}”", if start.len() < text.len() { "…" } else { "" })
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut text = text.to_owned();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}

@@ -1,0 +1,118 @@
+//! Distributions as marks.
+
+use crate::dist::{Dist, Shared};
+use crate::figure::{Callout, Mark, Panel, Point, Role, Shape, Side};
+use crate::math::{Interval, sorted_distinct};
+use crate::text::write;
+
+/// Points on `f` across the panel, closer together where it bends. `knots` are places not to miss.
+pub fn trace(panel: &Panel, f: &dyn Fn(f64) -> f64, knots: &[f64]) -> Vec<Point> {
+    let (window, heights) = (panel.x.range, panel.y.range);
+    // Infinities become finite but far off the plot, where the renderer clips them.
+    let at = |x: f64| (x, heights.padded(20.0).clamp(f(x)));
+    let xs = sorted_distinct(window.grid(32).chain(knots.iter().copied().filter(|&x| window.contains(x))).collect());
+    let mut pending: Vec<Point> = xs.into_iter().rev().map(at).collect();
+    let mut points: Vec<Point> = pending.pop().into_iter().collect();
+    while let (Some(&from), Some(&to)) = (points.last(), pending.last()) {
+        let middle = at(from.0.midpoint(to.0));
+        let span = (to.0 - from.0) / window.width();
+        let rise = (to.1 - from.1) / heights.width();
+        let sag = (middle.1 - from.1.midpoint(to.1)).abs() / heights.width();
+        let out_of_sight = from.1.min(to.1).min(middle.1) > heights.high;
+        let bends = sag * span > 2e-4 * span.hypot(rise / 2.0);
+        if bends && !out_of_sight && span > 1e-4 && from.0 < middle.0 && middle.0 < to.0 && points.len() < 5000 {
+            pending.push(middle);
+        } else {
+            points.extend(pending.pop());
+        }
+    }
+    points
+}
+
+/// The places that give a density its shape, however narrow it is in the window.
+pub fn landmarks(dist: &dyn Dist) -> Vec<f64> {
+    let (support, spread) = (dist.support(), dist.spread());
+    let steps = [-5.0, -3.0, -1.5, -0.5, 0.0, 0.5, 1.5, 3.0, 5.0];
+    let near_modes = dist.modes().into_iter().take(20).flat_map(|mode| steps.map(|step| mode + step * spread));
+    near_modes.chain([support.low.next_down(), support.low, support.high, support.high.next_up()]).collect()
+}
+
+pub fn density_points(panel: &Panel, dist: &dyn Dist) -> Vec<Point> {
+    if !dist.is_counts() {
+        return trace(panel, &|x| dist.density(x), &landmarks(dist));
+    }
+    counts_in(panel.x.range.within(dist.support())).into_iter().map(|count| (count, dist.density(count))).collect()
+}
+
+/// The whole numbers in `window`, or an even selection where they are too many to tell apart.
+pub fn counts_in(window: Interval) -> Vec<f64> {
+    let whole = Interval::new(window.low.ceil(), window.high.floor());
+    sorted_distinct(whole.grid((whole.width() as usize).min(240)).map(f64::round).collect())
+}
+
+/// Draws a density, and lets it be read off under `name`.
+pub fn curve(panel: &mut Panel, dist: &Shared, role: Role, name: &str) -> Mark {
+    let read = dist.clone();
+    panel.read(name, role, move |x| read.density(x));
+    Mark::line(role, density_points(panel, &**dist))
+}
+
+/// The area under `f`, already traced as `points`, over `range`.
+pub fn area(panel: &Panel, points: &[Point], f: &dyn Fn(f64) -> f64, range: Interval, role: Role) -> Mark {
+    let Interval { low, high } = range.within(panel.x.range);
+    let edge = |x: f64| (x, f(x).min(2.0 * panel.y.range.high));
+    let inside = points.iter().copied().filter(|point| low < point.0 && point.0 < high);
+    let outline = [(low, 0.0), edge(low)].into_iter().chain(inside).chain([edge(high), (high, 0.0)]);
+    Mark::new(role, Shape::Fill(outline.collect())).faded(0.2)
+}
+
+/// Shades `range` under a density, with a thin wall at each end.
+pub fn shade(panel: &mut Panel, dist: &dyn Dist, points: &[Point], range: Interval, role: Role) {
+    let range = range.within(dist.support());
+    panel.add(area(panel, points, &|x| dist.density(x), range, role));
+    let wall = |x: f64| [(x, 0.0), (x, dist.density(x).min(2.0 * panel.y.range.high))];
+    let ends = [range.low, range.high].into_iter().filter(|&x| panel.x.range.low < x && x < panel.x.range.high);
+    panel.add(Mark::new(role, Shape::Segments(ends.map(wall).collect())).thin().solid());
+}
+
+/// Writes the ends of an interval on the x axis.
+pub fn call_out(panel: &mut Panel, interval: Interval, role: Role) {
+    for at in sorted_distinct(vec![interval.low, interval.high]) {
+        panel.x.callouts.push(Callout { at, text: write::end_of(interval, at), role });
+    }
+}
+
+/// Writes a probability inside the area that holds it.
+pub fn name_area(panel: &mut Panel, dist: &dyn Dist, range: Interval, role: Role, text: String) {
+    let visible = range.within(panel.x.range);
+    let x = if visible.contains(dist.median()) { dist.median().midpoint(visible.middle()) } else { visible.middle() };
+    let y = (0.3 * dist.density(x)).min(0.3 * panel.y.range.high);
+    panel.add(Mark::text(role, (x, y), Side::Inside, text));
+}
+
+/// Labels a curve, or points to where it lies if that is outside the window.
+pub fn add_named(panel: &mut Panel, mark: Mark, dist: &dyn Dist, text: String) {
+    let (window, role, y) = (panel.x.range, mark.role, 0.12 * panel.y.range.high);
+    let flat = mark.points().iter().all(|point| point.1 < 0.01 * panel.y.range.high);
+    let core = flat.then(|| dist.equal_tailed(0.9));
+    if core.is_some_and(|core| core.high < window.low) {
+        panel.marks.extend([mark, Mark::text(role, (window.low, y), Side::Right, format!("← {text}"))]);
+    } else if core.is_some_and(|core| core.low > window.high) {
+        panel.marks.extend([mark, Mark::text(role, (window.high, y), Side::Left, format!("{text} →"))]);
+    } else {
+        panel.add(mark.labelled(text));
+    }
+}
+
+/// One bar cut in two, each part named above its own end.
+pub fn split_bar(parts: [(Role, f64, String); 2]) -> Panel {
+    let mut panel = Panel::strip(2.6);
+    let cut = parts[0].1 / (parts[0].1 + parts[1].1);
+    let places = [(0.0, cut, 0.0, Side::Right), (cut, 1.0, 1.0, Side::Left)];
+    for ((role, _, text), (from, to, end, side)) in parts.into_iter().zip(places) {
+        panel.add(Mark::new(role, Shape::Fill(vec![(from, 0.1), (from, 0.36), (to, 0.36), (to, 0.1)])).faded(0.8));
+        panel.add(Mark::text(role, (end, 0.7), side, text));
+    }
+    panel.add(Mark::line(Role::Ink, vec![(cut, 0.04), (cut, 0.42)]));
+    panel
+}

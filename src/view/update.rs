@@ -1,0 +1,205 @@
+//! Update: how do the data turn the prior into the posterior?
+
+use super::{Context, inputs, plot, window, working};
+use crate::dist::{Dist, Shared};
+use crate::figure::{Axis, Control, Figure, Group, Handle, Mark, Panel, Role, Shape, Side, Table};
+use crate::infer::{Belief, Inference, Summary};
+use crate::math::Interval;
+use crate::prior::Prior;
+use crate::scenario::keys;
+use crate::text::write;
+
+pub fn figure(context: &Context) -> Figure {
+    let Context { scenario, inference, .. } = context;
+    let summarise = |belief: &Belief| Summary::of(&*belief.dist, scenario.level(), None);
+    let (before, after) = (inference.prior.as_ref().map(summarise), summarise(&inference.posterior));
+    let pieces =
+        if scenario.is(&keys::INTERVAL, "highest-density") { after.highest_density.clone() } else { vec![after.equal_tailed] };
+    let main = densities(context, &pieces);
+    Figure {
+        sentence: sentence(context, &after, &pieces),
+        tables: vec![table(context, before.as_ref(), &after)],
+        working: working::of_update(context, &after),
+        controls: controls(context, &main),
+        panels: std::iter::once(main).chain(balance(inference)).collect(),
+        ..Figure::default()
+    }
+}
+
+/// Axes for densities of the parameter, fitted to `dists`, of which the first matters most.
+pub fn parameter_panel(context: &Context, fit: Interval, dists: &[Shared]) -> Panel {
+    let locked = context.scenario.numbers(&keys::AXES);
+    let x = locked.as_ref().map_or_else(|| context.axes.steady("parameter", fit), |axes| Interval::new(axes[0], axes[1]));
+    let mut peaks = dists.iter().map(|dist| window::peak(&**dist, fit));
+    let fitted = window::heights(peaks.next().unwrap_or(0.0), peaks);
+    let y = locked.map_or_else(|| context.axes.steady("density", fitted), |axes| Interval::new(0.0, axes[2]));
+    let parameter = context.inference.model.parameter();
+    Panel::new(Axis::new(format!("{}, {}", parameter.symbol, parameter.name), x), Axis::new("Density", y))
+}
+
+pub fn data_heading(inference: &Inference) -> String {
+    let model = &inference.model;
+    if model.data().size > 0.0 { format!("Data: {}", model.data_in_words()) } else { "No data yet".into() }
+}
+
+/// "Posterior Beta(9, 5)".
+pub fn titled(name: &str, belief: &Belief) -> String {
+    belief.form.as_ref().map_or(name.to_owned(), |form| format!("{name} {}", form.title()))
+}
+
+fn densities(context: &Context, pieces: &[Interval]) -> Panel {
+    let Context { scenario, inference, .. } = context;
+    let (posterior, likelihood) = (&inference.posterior.dist, inference.model.scaled_likelihood());
+    let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
+    let dists: Vec<Shared> = [Some(posterior.clone()), likelihood.clone(), prior].into_iter().flatten().collect();
+    let mut panel = parameter_panel(context, window::of_parameter(context), &dists).headed(data_heading(inference));
+
+    let prior_curve = inference.prior.as_ref().map(|prior| (prior, plot::curve(&mut panel, &prior.dist, Role::Prior, "Prior")));
+    let likelihood = likelihood.map(|dist| (plot::curve(&mut panel, &dist, Role::Likelihood, "Likelihood"), dist));
+    let curve = plot::curve(&mut panel, posterior, Role::Posterior, "Posterior").bold();
+    let points = curve.points().to_vec();
+    plot::add_named(&mut panel, curve, &**posterior, titled("Posterior", &inference.posterior));
+    match prior_curve {
+        Some((prior, curve)) => {
+            plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
+            panel.handles.extend(prior_handle(context, &*prior.dist, &panel));
+        }
+        None => panel.add(panel.level(Role::Prior, 0.04 * panel.y.range.high).labelled("Prior: flat, no scale")),
+    }
+    if let Some((curve, dist)) = likelihood {
+        plot::add_named(&mut panel, curve, &*dist, "Likelihood (scaled)".into());
+    }
+
+    let (shaded, share) = match scenario.range(&keys::RANGE) {
+        Some(range) => (vec![range], posterior.chance(range).to_string()),
+        None => (pieces.to_vec(), write::given_percent(scenario.level())),
+    };
+    for &piece in &shaded {
+        plot::shade(&mut panel, &**posterior, &points, piece, Role::Posterior);
+        plot::call_out(&mut panel, piece, Role::Posterior);
+    }
+    if let [only] = shaded[..] {
+        plot::name_area(&mut panel, &**posterior, only, Role::Posterior, share);
+    }
+    if scenario.range(&keys::RANGE).is_none() && scenario.is(&keys::INTERVAL, "equal-tailed") {
+        name_tails(&mut panel, &**posterior, pieces[0], scenario.level());
+    }
+    panel
+}
+
+fn name_tails(panel: &mut Panel, dist: &dyn Dist, interval: Interval, level: f64) {
+    let text = format!("α/2 = {}", write::given_percent((1.0 - level) / 2.0));
+    let inside_tails = dist.equal_tailed((1.0 + 2.0 * level) / 3.0).union(interval);
+    for (x, side) in [(inside_tails.low, Side::Left), (inside_tails.high, Side::Right)] {
+        let y = (0.4 * dist.density(x)).min(0.5 * panel.y.range.high);
+        panel.add(Mark::text(Role::Posterior, (x, y), side, text.clone()).with_leader());
+    }
+}
+
+/// Sideways moves the prior's mean; up and down makes it firmer or vaguer.
+fn prior_handle(context: &Context, dist: &dyn Dist, panel: &Panel) -> Option<Handle> {
+    let (key, family) = (context.scenario.spec.prior, context.scenario.prior.family);
+    let (through, mean) = (family.through?, dist.mean()?);
+    let (xs, lowest) = (panel.x.range.padded(-0.005), 0.005 * panel.y.range.high);
+    let moved = move |(x, y): (f64, f64)| vec![key.set(Prior::named(family, &through(xs.clamp(x), y.max(lowest))))];
+    Some(Handle { at: (mean, dist.density(mean)), role: Role::Prior, moved: Box::new(moved) })
+}
+
+/// The posterior mean as the point where the prior mean and the MLE balance, each with its weight.
+fn balance(inference: &Inference) -> Option<Panel> {
+    let (weights, posterior) = (inference.weights?, &inference.posterior.dist);
+    let (prior_mean, mle) = (inference.prior.as_ref()?.dist.mean()?, inference.model.estimate()?.value);
+    let shown = |value| write::resolved(value, posterior.spread());
+    let (beam, height) = (Interval::new(0.12, 0.88), 0.42);
+    let ends = if prior_mean <= mle { beam } else { Interval::new(beam.high, beam.low) };
+    let mut panel = Panel::strip(4.0);
+    panel.add(Mark::line(Role::Muted, vec![(beam.low, height), (beam.high, height)]));
+    for (role, name, value, weight, x) in [
+        (Role::Prior, "prior mean", prior_mean, weights.prior, ends.low),
+        (Role::Likelihood, "MLE", mle, weights.data, ends.high),
+    ] {
+        let (half, top) = (0.11 * weight.max(0.01), height + 0.2);
+        panel.add(Mark::new(role, Shape::Fill(vec![(x - half, height), (x - half, top), (x + half, top), (x + half, height)])));
+        panel.add(Mark::text(role, (x, top), Side::Above, format!("{} × {name} {}", write::percent(weight), shown(value))));
+    }
+    let (x, foot) = (ends.at(weights.data), height - 0.14);
+    panel.add(Mark::new(Role::Posterior, Shape::Pointer((x, height))));
+    panel.add(Mark::text(Role::Posterior, (x, foot), Side::Below, format!("= posterior mean {}", shown(posterior.mean()?))));
+    Some(panel)
+}
+
+pub fn pieces_in_words(pieces: &[Interval]) -> String {
+    write::listing(&pieces.iter().map(|&piece| write::interval(piece)).collect::<Vec<_>>(), "or")
+}
+
+fn sentence(context: &Context, summary: &Summary, pieces: &[Interval]) -> String {
+    let Context { scenario, inference, .. } = context;
+    let (model, posterior) = (&inference.model, &inference.posterior.dist);
+    let parameter = model.parameter();
+    let opening = if model.data().size > 0.0 { format!("After {}", model.data_in_words()) } else { "With no data yet".into() };
+    if let Some(range) = scenario.range(&keys::RANGE) {
+        let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
+        return format!("{opening}, the probability that {claim} is {}.", posterior.chance(range));
+    }
+    let centre = write::resolved(summary.mean.unwrap_or(summary.median), posterior.spread());
+    let level = write::given_percent(scenario.level());
+    format!("{opening}, {} is about {centre}, and lies in {} with probability {level}.", parameter.symbol, pieces_in_words(pieces))
+}
+
+fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table {
+    let Context { scenario, inference, .. } = context;
+    let mut table = Table::new("Prior and posterior", &[("", Role::Ink), ("Prior", Role::Prior), ("Posterior", Role::Posterior)]);
+    let sides = [inference.prior.as_ref().zip(before), Some((&inference.posterior, after))];
+    let mut row = |name: &str, cell: &dyn Fn(&dyn Dist, &Summary) -> String| {
+        table.row(name, &sides.map(|side| side.map_or("–".into(), |(belief, summary)| cell(&*belief.dist, summary))));
+    };
+    let shown = |dist: &dyn Dist, value: Option<f64>| value.map_or("none".into(), |value| write::resolved(value, dist.spread()));
+    let level = write::given_percent(scenario.level());
+    row("Mean", &|dist, summary| shown(dist, summary.mean));
+    row("Standard deviation", &|dist, summary| shown(dist, summary.sd));
+    row("Median", &|dist, summary| shown(dist, Some(summary.median)));
+    row("Mode", &|dist, summary| match &summary.modes[..] {
+        [] => "none".into(),
+        modes => write::listing(&modes.iter().map(|&mode| shown(dist, Some(mode))).collect::<Vec<_>>(), "and"),
+    });
+    row(&format!("{level} equal-tailed"), &|_, summary| write::interval(summary.equal_tailed));
+    row(&format!("{level} highest density"), &|_, summary| pieces_in_words(&summary.highest_density));
+    if let Some(range) = scenario.range(&keys::RANGE) {
+        let parameter = inference.model.parameter();
+        let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
+        row(&format!("P({claim})"), &|dist, _| dist.chance(range).to_string());
+    }
+    if let Some(weights) = inference.weights {
+        let sizes = [weights.worth, weights.worth + inference.model.data().size];
+        let rounded = |size: f64| if size >= 100.0 { size.round() } else { write::round_significant(size, 3) };
+        table.row("Worth as much as", &sizes.map(|size| inference.model.size_in_words(rounded(size))));
+    }
+    table
+}
+
+/// Zoom, and a lock on the axes as they stand in `panel`.
+pub fn axis_controls(context: &Context, panel: &Panel) -> [Control; 2] {
+    let (x, top) = (panel.x.range, panel.y.range.high);
+    let [left, right] = [x.low, x.high].map(|end| write::round_to(end, x.width() / 1000.0));
+    let lock = vec![keys::AXES.set(vec![left, right, write::round_significant(top, 4)])];
+    let locked = context.scenario.given(&keys::AXES).is_some();
+    let zoom = Control::choice(keys::ZOOM.name, keys::ZOOM.label, keys::ZOOM.options(), &context.scenario.text_of(&keys::ZOOM), |zoom| {
+        crate::figure::Action::Edit(vec![keys::ZOOM.set(zoom), keys::AXES.unset()])
+    });
+    [zoom, Control::switch(&keys::AXES, locked, lock, vec![keys::AXES.unset()])].map(|control| control.within(Group::More))
+}
+
+/// The upper half of a distribution, starting at a round number.
+pub fn suggested_range(dist: &dyn Dist) -> Interval {
+    let from = write::round_to(dist.median(), if dist.is_counts() { 1.0 } else { dist.spread() });
+    Interval::new(from, dist.support().high)
+}
+
+fn controls(context: &Context, panel: &Panel) -> Vec<Control> {
+    let scenario = context.scenario;
+    let suggested = suggested_range(&*context.inference.posterior.dist);
+    let mut controls = Vec::from(axis_controls(context, panel));
+    controls.extend(inputs::optional_range(scenario, &keys::RANGE, suggested, panel.x.range, false));
+    controls.push(Control::of(&keys::INTERVAL, scenario));
+    controls.into_iter().map(|control| control.within(Group::More)).collect()
+}

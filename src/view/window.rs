@@ -1,0 +1,67 @@
+//! Which stretch of each axis is worth showing.
+
+use super::Context;
+use crate::dist::Dist;
+use crate::figure::Axis;
+use crate::math::Interval;
+use crate::scenario::keys;
+
+/// A curve narrower than this share of the plot is a spike with no shape to see.
+const NARROWEST: f64 = 0.035;
+
+/// Where a distribution can be seen: its middle 99.9%, less the far reaches of heavy tails.
+pub fn bulk(dist: &dyn Dist) -> Interval {
+    let (core, most) = (dist.equal_tailed(0.9), dist.equal_tailed(0.999));
+    if core.width() > 1e-3 * most.width() && !dist.support().is_finite() { most.within(core.padded(1.0)) } else { most }
+}
+
+/// Pads `wanted`, and runs on to an edge of the parameter's range that is close by.
+pub fn framed(wanted: Interval, range: Interval) -> Interval {
+    let padded = Axis::drawable(wanted).padded(0.04).within(range);
+    let near = padded.padded(0.15);
+    let low = if near.low <= range.low { range.low } else { padded.low };
+    Interval::new(low, if near.high >= range.high { range.high } else { padded.high })
+}
+
+/// The widest window in which `focus` still has a shape: the whole range, else with as many `others` as fit.
+pub fn around(focus: Interval, others: &[Interval], range: Interval) -> Interval {
+    let fits = |window: Interval| focus.width() >= NARROWEST * window.width();
+    if fits(range) && range.is_finite() {
+        return range;
+    }
+    let widen = |window: Interval, &other: &Interval| {
+        let choices = [window.union(other), window.including(other.middle()).padded(0.1)];
+        choices.into_iter().find(|&wider| fits(wider)).unwrap_or(window.union(focus.padded(0.6)))
+    };
+    framed(others.iter().fold(focus, widen), range)
+}
+
+/// The window on the parameter that the `zoom` key asks for.
+pub fn of_parameter(context: &Context) -> Interval {
+    let inference = context.inference;
+    let range = inference.model.parameter().range;
+    let posterior = bulk(&*inference.posterior.dist);
+    let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
+    let others: Vec<Interval> = [inference.model.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).collect();
+    match context.scenario.text_of(&keys::ZOOM).as_str() {
+        "posterior" => framed(posterior.padded(0.05), range),
+        "all" if range.is_finite() => range,
+        "all" => framed(others.into_iter().fold(posterior, Interval::union), range),
+        _ => around(posterior, &others, range),
+    }
+}
+
+/// The greatest density worth showing in `window`. An infinite edge counts from a little way in.
+pub fn peak(dist: &dyn Dist, window: Interval) -> f64 {
+    let inner = window.within(dist.support()).padded(-0.02);
+    let modes = dist.modes().into_iter().filter(|&mode| window.contains(mode));
+    let heights = modes.chain([inner.low, inner.high]).map(|x| dist.density(x));
+    heights.filter(|height| height.is_finite()).fold(0.0, f64::max)
+}
+
+/// From zero to a little above the `main` peak, and the `others` unless they would dwarf it.
+pub fn heights(main: f64, others: impl IntoIterator<Item = f64>) -> Interval {
+    let tallest = others.into_iter().fold(main, f64::max);
+    let top = if main > 0.0 { tallest.min(4.0 * main) } else { tallest };
+    Interval::new(0.0, if top > 0.0 { 1.16 * top } else { 1.0 })
+}

@@ -1,0 +1,59 @@
+//! "Show the working": the four steps of an update as formulas, with the current numbers.
+
+use super::Context;
+use crate::figure::Step;
+use crate::infer::Summary;
+use crate::prior::Prior;
+use crate::text::write;
+
+/// Text that is already formatted, set into a formula as a number.
+pub fn shown(text: String) -> String {
+    format!("\\num{{{text}}}")
+}
+
+fn kernel(prior: &Prior, symbol: &str) -> String {
+    (prior.family.kernel)(&prior.arguments, symbol)
+}
+
+pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
+    let Context { scenario, inference, .. } = context;
+    let (model, prior, posterior) = (&inference.model, &scenario.prior, &inference.posterior);
+    let x = model.parameter().symbol;
+    let [sampling, likelihood] = model.formulas();
+    let resolved = |value| shown(write::resolved(value, posterior.dist.spread()));
+
+    let prior_kernel = kernel(prior, x);
+    let stated = format!("{x} ∼ \\prior{{\\text{{{}}}}}", prior.title());
+    let prior_lines = vec![stated, format!("p({x}) ∝ \\prior{{{prior_kernel}}}")];
+
+    let model_lines = if model.data().size > 0.0 {
+        vec![sampling, format!("p(y | {x}) ∝ \\likelihood{{{likelihood}}}")]
+    } else {
+        vec![format!("p(y | {x}) = \\likelihood{{1}} \\text{{, as there are no data yet}}")]
+    };
+
+    let mut rule = vec![format!("\\posterior{{p({x} | y)}} = \\frac{{\\prior{{p({x})}} \\likelihood{{p(y | {x})}}}}{{p(y)}}")];
+    if model.data().size > 0.0 {
+        rule[0] += &format!(" ∝ \\prior{{{prior_kernel}}} × \\likelihood{{{likelihood}}}");
+        rule.extend(model.conjugate_formulas(prior));
+    }
+    rule.extend(posterior.form.iter().map(|form| format!("{x} | y ∼ \\posterior{{\\text{{{}}}}}", form.title())));
+    rule.extend(inference.ln_evidence.map(|ln| format!("p(y) = ∫ p({x}) p(y | {x}) d {x} = {}", shown(write::from_ln(ln)))));
+
+    let mut results = Vec::new();
+    if let Some(mean) = summary.mean {
+        let parts = inference.weights.zip(inference.prior.as_ref().and_then(|prior| prior.dist.mean())).zip(model.estimate());
+        let average = parts.map_or(String::new(), |((weights, prior_mean), mle)| {
+            let [of_prior, of_data] = [weights.prior, weights.data].map(|w| shown(write::resolved(w, 1.0 - w)));
+            format!("= \\prior{{{of_prior} × {}}} + \\likelihood{{{of_data} × {}}}", resolved(prior_mean), resolved(mle.value))
+        });
+        results.push(format!("E[{x} | y] {average} = \\posterior{{{}}}", resolved(mean)));
+    }
+    let interval = summary.equal_tailed;
+    let [low, high] = [interval.low, interval.high].map(|end| shown(write::end_of(interval, end)));
+    let relation = if posterior.dist.atoms().is_empty() { "=" } else { "≥" };
+    results.push(format!("P({low} ≤ {x} ≤ {high} | y) {relation} {}", shown(write::given(scenario.level()))));
+
+    let steps = [("Prior", prior_lines), ("Model", model_lines), ("Bayes’ rule", rule), ("Summary", results)];
+    steps.map(|(heading, lines)| Step { heading, lines }).to_vec()
+}

@@ -1,0 +1,4 @@
+//! Everything that can be tested without a browser, as one binary so that it links once.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod reference;

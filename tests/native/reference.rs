@@ -1,0 +1,73 @@
+//! The three functions against answers from textbooks, SciPy and mpmath.
+
+use bayes_lens::{Interval, predictive, summary, update};
+use serde_json::{Value, json};
+
+fn ends(interval: Interval) -> Value {
+    json!([interval.low, interval.high])
+}
+
+pub fn answer(call: &str, scenario: &str) -> bayes_lens::Result<Value> {
+    Ok(match call {
+        "update" => {
+            let it = update(scenario)?;
+            json!({"method": it.method.name(), "posterior": it.posterior, "logEvidence": it.log_evidence,
+                   "logBayesFactor": it.log_bayes_factor})
+        }
+        "summary" => {
+            let it = summary(scenario)?;
+            let pieces: Vec<Value> = it.highest_density.into_iter().map(ends).collect();
+            json!({"mean": it.mean, "sd": it.sd, "median": it.median, "modes": it.modes,
+                   "equalTailed": ends(it.equal_tailed), "highestDensity": pieces, "probability": it.probability})
+        }
+        _ => {
+            let it = predictive(scenario)?;
+            json!({"mean": it.mean, "sd": it.sd, "equalTailed": ends(it.equal_tailed), "probability": it.probability})
+        }
+    })
+}
+
+fn agrees(got: &Value, expected: &Value, case: &Value) -> bool {
+    match (got, expected) {
+        (Value::Number(got), Value::Number(expected)) => {
+            let (got, expected) = (got.as_f64().unwrap(), expected.as_f64().unwrap());
+            let relative = || case["tolerance"].as_f64().unwrap() * expected.abs();
+            // Below the smallest normal double there are no digits to compare.
+            (got - expected).abs() <= case["within"].as_f64().unwrap_or_else(relative).max(f64::MIN_POSITIVE)
+        }
+        (Value::Array(got), Value::Array(expected)) => {
+            got.len() == expected.len() && got.iter().zip(expected).all(|(a, b)| agrees(a, b, case))
+        }
+        _ => got == expected,
+    }
+}
+
+fn check(file: &str) {
+    let cases: Vec<Value> = serde_json::from_str(file).unwrap();
+    assert!(!cases.is_empty());
+    let mut failures = Vec::new();
+    for case in &cases {
+        let scenario = case["scenario"].as_str().unwrap();
+        match answer(case["call"].as_str().unwrap(), scenario) {
+            Err(error) => failures.push(format!("{scenario}: {error}")),
+            Ok(got) => {
+                for (field, expected) in case["expected"].as_object().unwrap() {
+                    if !agrees(&got[field], expected, case) {
+                        failures.push(format!("{scenario}: {field} is {}, not {expected}", got[field]));
+                    }
+                }
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{} wrong in {} cases:\n{}", failures.len(), cases.len(), failures.join("\n"));
+}
+
+#[test]
+fn textbook_examples_and_extremes() {
+    check(include_str!("../reference/textbook.json"));
+}
+
+#[test]
+fn grid_from_mpmath() {
+    check(include_str!("../reference/grid.json"));
+}

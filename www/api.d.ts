@@ -1,0 +1,60 @@
+/** The public interface of `bayeslens.js`. What does not exist, or was not asked for, is null. */
+
+export type Interval = [low: number, high: number];
+
+export interface Update {
+  method: "exact" | "quadrature" | "mcmc";
+  /** Valid as the next `prior`. */
+  posterior: string | null;
+  logEvidence: number | null;
+  /** Positive where the data favour the prior over `null`. */
+  logBayesFactor: number | null;
+}
+
+export interface Summary {
+  mean: number | null;
+  sd: number | null;
+  median: number;
+  modes: number[];
+  equalTailed: Interval;
+  highestDensity: Interval[];
+  /** The probability of `range`. */
+  probability: number | null;
+}
+
+export interface Prediction {
+  mean: number | null;
+  sd: number | null;
+  equalTailed: Interval;
+  /** The probability of `outcome`. */
+  probability: number | null;
+}
+
+/** What the functions throw for bad input. */
+export interface ScenarioError extends Error {
+  key: string;
+}
+
+export interface BayesLensElement extends HTMLElement {
+  /** The whole state. The element fires `change` when its user changes it. */
+  scenario: string;
+}
+
+/** Wait for this before calling the functions. */
+export const ready: Promise<void>;
+export function update(scenario: string): Update;
+export function summary(scenario: string): Summary;
+export function predictive(scenario: string): Prediction;
+
+declare global {
+  var BayesLens: {
+    ready: typeof ready;
+    update: typeof update;
+    summary: typeof summary;
+    predictive: typeof predictive;
+  };
+
+  interface HTMLElementTagNameMap {
+    "bayes-lens": BayesLensElement;
+  }
+}

@@ -1,0 +1,34 @@
+// Trunk's last step: folds the wasm, its glue and the shell into the one script `bayeslens.js`.
+// A page opened from disk or in a sandboxed frame can load neither a module nor a .wasm file.
+
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+
+const staging = process.env.TRUNK_STAGING_DIR;
+const core = "target/core";
+
+mkdirSync(core, { recursive: true });
+for (const name of readdirSync(staging).filter((name) => name.startsWith("bayes-lens"))) {
+  writeFileSync(join(core, name), readFileSync(join(staging, name)));
+  rmSync(join(staging, name));
+}
+
+const bundled = (entry, options) =>
+  buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false, charset: "utf8", ...options })
+    .outputFiles[0].text;
+
+// Base64 of gzipped wasm costs 1% more to download than the wasm; base64 of plain wasm, a third more.
+const wasm = gzipSync(readFileSync(join(core, "bayes-lens_bg.wasm")), { level: 9 }).toString("base64");
+
+const script = bundled("www/main.ts", {
+  target: "es2022",
+  charset: "ascii",
+  define: {
+    "import.meta.url": '""',
+    PACKED_WASM: JSON.stringify(wasm),
+    STYLES: JSON.stringify(bundled("www/style/index.css", { target: "safari16.4" })),
+  },
+});
+writeFileSync(join(staging, "bayeslens.js"), script);

@@ -1,0 +1,136 @@
+// Native controls for the core's descriptions of them.
+
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import type { Control } from "./core";
+import type { Session } from "./session";
+
+interface Props<Kind extends Control["kind"] = Control["kind"]> {
+  control: Extract<Control, { kind: Kind }>;
+  session: Session;
+}
+
+/** The attributes that a typed field has, whether it is one line or many. */
+function typing({ control, session }: Props<"number" | "text">) {
+  return {
+    id: control.id,
+    value: control.text ?? undefined,
+    autocomplete: "off",
+    spellcheck: false,
+    "aria-invalid": control.error !== null,
+    "aria-describedby": control.error || control.report ? `${control.id}-note` : undefined,
+    onInput: (event: { currentTarget: { value: string } }): void =>
+      session.edit((lens) => lens.input(control.id, event.currentTarget.value)),
+    onBlur: (event: { currentTarget: Node }): void => {
+      if (event.currentTarget.isConnected) session.leave(control.id);
+    },
+  } as const;
+}
+
+function NumberControl({ control, session }: Props<"number">): JSX.Element {
+  // The core refits a slider's ends to its value, which must not happen under the pointer.
+  const held = useRef<typeof control | null>(null);
+  const { ends, step } = held.current ?? control;
+  const filled = (control.position - ends[0]) / (ends[1] - ends[0] || 1);
+
+  function hold(): void {
+    held.current = control;
+    session.lens.hold();
+    const letGo = new AbortController();
+    const release = (): void => {
+      letGo.abort();
+      held.current = null;
+      session.release();
+    };
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: letGo.signal });
+  }
+
+  return (
+    <>
+      <label for={control.id}>{control.label}</label>
+      <input type="text" {...typing({ control, session })} />
+      <input
+        type="range"
+        aria-label={control.label}
+        aria-valuetext={control.value}
+        min={ends[0]}
+        max={ends[1]}
+        step={step}
+        value={control.position}
+        style={{ "--filled": filled }}
+        onPointerDown={hold}
+        onInput={({ currentTarget }) => session.edit((lens) => lens.slide(control.id, currentTarget.valueAsNumber))}
+      />
+    </>
+  );
+}
+
+function Select({ control, session }: Props<"choice">): JSX.Element {
+  return (
+    <>
+      <label for={control.id}>{control.label}</label>
+      <select id={control.id} value={control.chosen} onChange={(event) => session.choose(control.id, event.currentTarget.value)}>
+        {control.options.map(([input, label]) => (
+          <option key={input} value={input}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </>
+  );
+}
+
+function Widget({ control, session }: Props): JSX.Element {
+  switch (control.kind) {
+    case "number":
+      return <NumberControl control={control} session={session} />;
+    case "choice":
+      return <Select control={control} session={session} />;
+    case "switch":
+      return (
+        <label>
+          <input
+            type="checkbox"
+            id={control.id}
+            checked={control.on}
+            onChange={(event) => session.choose(control.id, event.currentTarget.checked ? "yes" : "no")}
+          />
+          {control.label}
+        </label>
+      );
+    case "text":
+      return (
+        <>
+          <label for={control.id}>{control.label}</label>
+          {control.multiline ? <textarea rows={3} {...typing({ control, session })} /> : <input type="text" {...typing({ control, session })} />}
+        </>
+      );
+    case "buttons":
+      return (
+        <>
+          {control.options.map(([input, label]) => (
+            <button key={input} type="button" onClick={() => session.choose(control.id, input)}>
+              {label}
+            </button>
+          ))}
+        </>
+      );
+  }
+}
+
+export function Controls({ controls, session }: { controls: Control[]; session: Session }): JSX.Element {
+  return (
+    <>
+      {controls.map((control) => (
+        <div key={control.id} class={`control ${control.kind} ${control.role}`} data-id={control.id}>
+          <Widget control={control} session={session} />
+          {(control.error || control.report) && (
+            <p key={control.error ? "error" : "report"} id={`${control.id}-note`} class="note" role={control.error ? "alert" : "status"}>
+              {control.error ?? control.report}
+            </p>
+          )}
+        </div>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+// <bayes-lens>: a session, a shadow root, and their life cycle.
+
+import { palette } from "core";
+import { render } from "preact";
+import { followAddress } from "./address";
+import type { BayesLensElement } from "./api";
+import { isReady, ready } from "./core";
+import { Layout } from "./layout";
+import { Screen } from "./screen";
+import { Session } from "./session";
+
+/** Filled in by bundle.mjs. */
+declare const STYLES: string;
+
+/** Constructed sheets are shared by all elements, and no Content-Security-Policy objects to them. */
+function sheet(css: string): CSSStyleSheet {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  return sheet;
+}
+
+function colours(dark: boolean): string {
+  const variables = (palette(dark) as [string, string][]).map(([name, colour]) => `--${name}:${colour}`);
+  return `.${dark ? "dark" : "light"}{${variables.join(";")}}`;
+}
+
+export function defineElement(): void {
+  let sheets: CSSStyleSheet[] | undefined;
+
+  class Element extends HTMLElement implements BayesLensElement {
+    static observedAttributes = ["scenario"];
+    #root = this.attachShadow({ mode: "open" });
+    /** The state while there is no session: before the core loads, and after removal. */
+    #text = "";
+    #session: Session | null = null;
+    #stop = new AbortController();
+
+    constructor() {
+      super();
+      this.#root.adoptedStyleSheets = [base];
+    }
+
+    get scenario(): string {
+      return this.#session?.lens.text() ?? this.#text;
+    }
+
+    set scenario(text: string) {
+      if (this.#session) this.#session.open(String(text));
+      else this.#text = String(text);
+    }
+
+    attributeChangedCallback(_name: string, _old: string | null, text: string | null): void {
+      this.scenario = text ?? "";
+    }
+
+    connectedCallback(): void {
+      // A value set before the element was defined hides the accessor.
+      const early = Object.getOwnPropertyDescriptor(this, "scenario");
+      if (early && Reflect.deleteProperty(this, "scenario")) this.scenario = early.value;
+      if (isReady) this.#start();
+      else ready.then(() => this.#start(), (error: unknown) => this.#fail(error));
+    }
+
+    disconnectedCallback(): void {
+      this.#text = this.scenario;
+      this.#stop.abort();
+      render(null, this.#root);
+      this.#session?.close();
+      this.#session = null;
+    }
+
+    #start(): void {
+      if (this.#session || !this.isConnected) return;
+      sheets ??= [base, sheet(colours(false) + colours(true))];
+      this.#root.adoptedStyleSheets = sheets;
+      this.#stop = new AbortController();
+      const isPage = this.hasAttribute("page");
+      const session: Session = new Session((isPage && location.hash.slice(1)) || this.#text, {
+        render: () => {
+          const page = session.page();
+          render(<Layout session={session} page={page} screen={screen} />, this.#root);
+          screen.draw();
+        },
+        changed: () => this.dispatchEvent(new Event("change", { bubbles: true })),
+      });
+      const screen = new Screen(this, session, this.#stop.signal);
+      this.#session = session;
+      if (isPage) followAddress(this, session, this.#stop.signal);
+    }
+
+    #fail(error: unknown): void {
+      render(<p role="alert">Bayes Lens could not start in this browser: {String(error)}</p>, this.#root);
+    }
+  }
+
+  const base = sheet(STYLES);
+  customElements.define("bayes-lens", Element);
+}

@@ -1,0 +1,85 @@
+// What the lens is shown on: whether it can be seen, its colour scheme, and a canvas that stays sharp.
+
+import type { Session } from "./session";
+
+/** Browsers refuse larger canvases. */
+const MOST_PIXELS = 16e6;
+
+export class Screen {
+  #session: Session;
+  #canvas: HTMLCanvasElement | null = null;
+  #size = { width: 0, height: 0 };
+  #stale = true;
+  #dark = matchMedia("(prefers-color-scheme: dark)");
+  #resizes = new ResizeObserver(() => {
+    this.#stale = true;
+    this.draw();
+  });
+
+  constructor(element: HTMLElement, session: Session, signal: AbortSignal) {
+    this.#session = session;
+    const sightings = new IntersectionObserver((entries) => {
+      this.#stale = true;
+      session.setVisible(entries.at(-1)?.isIntersecting ?? false);
+    });
+    sightings.observe(element);
+    signal.addEventListener("abort", () => {
+      sightings.disconnect();
+      this.#resizes.disconnect();
+    });
+
+    const refresh = (): void => {
+      this.#stale = true;
+      session.redraw();
+    };
+    const watchPixelRatio = (): void => {
+      const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+      for (const listener of [refresh, watchPixelRatio]) {
+        query.addEventListener("change", listener, { once: true, signal });
+      }
+    };
+    watchPixelRatio();
+    this.#dark.addEventListener("change", refresh, { signal });
+    // Slides are scaled by a transform, which no observer reports.
+    addEventListener("resize", refresh, { signal });
+    element.addEventListener("pointerenter", refresh, { signal });
+  }
+
+  get dark(): boolean {
+    return this.#dark.matches;
+  }
+
+  attach = (canvas: HTMLCanvasElement | null): void => {
+    this.#resizes.disconnect();
+    this.#canvas = canvas;
+    this.#stale = true;
+    if (canvas) this.#resizes.observe(canvas);
+  };
+
+  /** A pointer's place in the canvas's own CSS pixels, whatever scaling lies above it. */
+  locate(pointer: { clientX: number; clientY: number }): [number, number] {
+    const box = this.#canvas?.getBoundingClientRect() ?? new DOMRect(0, 0, 1, 1);
+    const { width, height } = this.#size;
+    return [((pointer.clientX - box.left) * width) / box.width, ((pointer.clientY - box.top) * height) / box.height];
+  }
+
+  draw(): void {
+    const canvas = this.#canvas;
+    if (!canvas) return;
+    // Measuring forces a layout, so it happens only when something may have moved.
+    if (this.#stale) this.#measure(canvas);
+    const { width, height } = this.#size;
+    if (width > 0 && height > 0) this.#session.lens.draw(canvas, width, height, this.dark);
+  }
+
+  #measure(canvas: HTMLCanvasElement): void {
+    const { clientWidth: width, clientHeight: height } = canvas;
+    const box = canvas.getBoundingClientRect();
+    const ratio = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (box.width * box.height)));
+    const [across, down] = [Math.round(box.width * ratio), Math.round(box.height * ratio)];
+    if (canvas.width !== across) canvas.width = across;
+    if (canvas.height !== down) canvas.height = down;
+    this.#size = { width, height };
+    this.#stale = false;
+  }
+}
