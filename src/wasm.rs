@@ -76,7 +76,12 @@ fn font_width(context: &CanvasRenderingContext2d) -> f64 {
     WIDTH.with(|width| *width.get_or_init(measure))
 }
 
-fn paint(scene: &Scene, surface: &Surface, canvas: HtmlCanvasElement, context: &CanvasRenderingContext2d) -> Option<()> {
+fn paint(
+    scene: &Scene,
+    surface: &Surface,
+    canvas: HtmlCanvasElement,
+    context: &CanvasRenderingContext2d,
+) -> Option<()> {
     let (width, height) = (f64::from(canvas.width()), f64::from(canvas.height()));
     let [red, green, blue] = surface.theme.paper();
     context.reset_transform().ok()?;
@@ -118,7 +123,11 @@ impl Lens {
     /// Draws on the whole canvas, as if it were `width` by `height` CSS pixels.
     pub fn draw(&mut self, canvas: HtmlCanvasElement, width: f64, height: f64, dark: bool) -> Result<(), JsValue> {
         let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();
-        let surface = Surface { font_width: font_width(&context), interactive: true, ..Surface::still(width, height, theme(dark)) };
+        let surface = Surface {
+            font_width: font_width(&context),
+            interactive: true,
+            ..Surface::still(width, height, theme(dark))
+        };
         Ok(paint(self.0.lay_out(&surface), &surface, canvas, &context).ok_or("drawing failed")?)
     }
 

@@ -3,8 +3,8 @@
 
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { compress } from "lzma1";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 const core = "target/core";
@@ -19,8 +19,8 @@ const bundled = (entry, options) =>
   buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false, charset: "utf8", ...options })
     .outputFiles[0].text;
 
-// Base64 of gzipped wasm costs 1% more to download than the wasm; base64 of plain wasm, a third more.
-const wasm = gzipSync(readFileSync(join(core, "bayes-lens_bg.wasm")), { level: 9 }).toString("base64");
+// LZMA packs the wasm a sixth smaller than a server's gzip would, and gzip then undoes the cost of base64.
+const wasm = Buffer.from(compress(readFileSync(join(core, "bayes-lens_bg.wasm")), 9)).toString("base64");
 
 const script = bundled("www/main.ts", {
   target: "es2022",

@@ -69,7 +69,11 @@ function Select({ control, session }: Props<"choice">): JSX.Element {
   return (
     <>
       <label for={control.id}>{control.label}</label>
-      <select id={control.id} value={control.chosen} onChange={(event) => session.choose(control.id, event.currentTarget.value)}>
+      <select
+        id={control.id}
+        value={control.chosen}
+        onChange={(event) => session.choose(control.id, event.currentTarget.value)}
+      >
         {control.options.map(([input, label]) => (
           <option key={input} value={input}>
             {label}
@@ -102,7 +106,11 @@ function Widget({ control, session }: Props): JSX.Element {
       return (
         <>
           <label for={control.id}>{control.label}</label>
-          {control.multiline ? <textarea rows={3} {...typing({ control, session })} /> : <input type="text" {...typing({ control, session })} />}
+          {control.multiline ? (
+            <textarea rows={3} {...typing({ control, session })} />
+          ) : (
+            <input type="text" {...typing({ control, session })} />
+          )}
         </>
       );
     case "buttons":
@@ -125,7 +133,12 @@ export function Controls({ controls, session }: { controls: Control[]; session: 
         <div key={control.id} class={`control ${control.kind} ${control.role}`} data-id={control.id}>
           <Widget control={control} session={session} />
           {(control.error || control.report) && (
-            <p key={control.error ? "error" : "report"} id={`${control.id}-note`} class="note" role={control.error ? "alert" : "status"}>
+            <p
+              key={control.error ? "error" : "report"}
+              id={`${control.id}-note`}
+              class="note"
+              role={control.error ? "alert" : "status"}
+            >
               {control.error ?? control.report}
             </p>
           )}

@@ -1,6 +1,7 @@
 // Loads the Rust core, and names the plain values that it hands over (see src/app/page.rs).
 
 import init from "core";
+import { unpack } from "./unpack";
 
 /** Filled in by bundle.mjs. */
 declare const PACKED_WASM: string;
@@ -11,8 +12,7 @@ async function load(): Promise<void> {
   const text = atob(PACKED_WASM);
   const packed = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  await init({ module_or_path: await new Response(unpacked).arrayBuffer() });
+  await init({ module_or_path: unpack(packed) });
   isReady = true;
 }
 

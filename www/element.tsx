@@ -58,7 +58,11 @@ export function defineElement(): void {
       const early = Object.getOwnPropertyDescriptor(this, "scenario");
       if (early && Reflect.deleteProperty(this, "scenario")) this.scenario = early.value;
       if (isReady) this.#start();
-      else ready.then(() => this.#start(), (error: unknown) => this.#fail(error));
+      else
+        ready.then(
+          () => this.#start(),
+          (error: unknown) => this.#fail(error),
+        );
     }
 
     disconnectedCallback(): void {

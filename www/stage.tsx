@@ -1,6 +1,6 @@
 // The canvas, and the pointer on it.
 
-import type { JSX } from "preact";
+import type { JSX, TargetedPointerEvent } from "preact";
 import { useRef } from "preact/hooks";
 import type { Readout } from "./core";
 import type { Shown } from "./layout";
@@ -26,20 +26,20 @@ export function Stage({ session, page, screen }: Shown): JSX.Element {
   const width = useRef(0);
   const { readout } = session;
 
-  function read(event: JSX.TargetedPointerEvent<HTMLCanvasElement>): void {
+  function read(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     width.current = event.currentTarget.clientWidth;
     session.readout = session.lens.readout(...screen.locate(event));
     session.redraw();
   }
 
-  function down(event: JSX.TargetedPointerEvent<HTMLCanvasElement>): void {
+  function down(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     if (event.button !== 0 || !event.isPrimary) return;
     dragging.current = session.lens.grab(...screen.locate(event), event.pointerType === "touch");
     if (dragging.current) event.currentTarget.setPointerCapture(event.pointerId);
     else read(event);
   }
 
-  function move(event: JSX.TargetedPointerEvent<HTMLCanvasElement>): void {
+  function move(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     if (!event.isPrimary) return;
     if (dragging.current) session.edit((lens) => lens.drag(...screen.locate(event)));
     else read(event);

@@ -59,7 +59,10 @@ impl fmt::Display for Json {
             }
             Self::Object(fields) => {
                 out.write_char('{')?;
-                fields.iter().enumerate().try_for_each(|(index, (name, value))| write!(out, "{}\"{name}\":{value}", comma(index)))?;
+                fields
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(index, (name, value))| write!(out, "{}\"{name}\":{value}", comma(index)))?;
                 out.write_char('}')
             }
         }

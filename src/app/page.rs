@@ -13,7 +13,16 @@ pub(super) fn role_name(role: Role) -> String {
 
 /// The theme's colours by name, so that controls and formulas match the figure.
 pub fn palette(theme: Theme) -> Json {
-    let roles = [Role::Prior, Role::Likelihood, Role::Posterior, Role::Predictive, Role::Contrast, Role::Draw, Role::Ink, Role::Muted];
+    let roles = [
+        Role::Prior,
+        Role::Likelihood,
+        Role::Posterior,
+        Role::Predictive,
+        Role::Contrast,
+        Role::Draw,
+        Role::Ink,
+        Role::Muted,
+    ];
     let colours = roles.into_iter().map(|role| (role_name(role), theme.colour(role)));
     let all = colours.chain([("paper".into(), theme.paper()), ("rule".into(), theme.rule())]);
     Json::list(all.map(|(name, [red, green, blue])| Json::list([name, format!("#{red:02x}{green:02x}{blue:02x}")])))
@@ -51,7 +60,8 @@ impl Lens {
     pub fn page(&self, with_working: bool) -> Json {
         let figure = self.figure();
         let restore = self.set_aside.as_ref().map(|_| {
-            let button = Control::buttons(RESTORE, &[("", "Put the values back")], |_| crate::figure::Action::Edit(Vec::new()));
+            let button =
+                Control::buttons(RESTORE, &[("", "Put the values back")], |_| crate::figure::Action::Edit(Vec::new()));
             button.within(Group::Data)
         });
         object! {
@@ -78,9 +88,13 @@ impl Lens {
                 "step": slider.step,
                 "position": slider.position,
             },
-            Widget::Choice { options, chosen } => object! { "kind": "choice", "options": pairs(options), "chosen": chosen },
+            Widget::Choice { options, chosen } => {
+                object! { "kind": "choice", "options": pairs(options), "chosen": chosen }
+            }
             Widget::Switch(on) => object! { "kind": "switch", "on": *on },
-            Widget::Text { text, multiline } => object! { "kind": "text", "text": unless_typing(text), "multiline": *multiline },
+            Widget::Text { text, multiline } => {
+                object! { "kind": "text", "text": unless_typing(text), "multiline": *multiline }
+            }
             Widget::Buttons(buttons) => object! { "kind": "buttons", "options": pairs(buttons) },
         };
         widget.and(object! {

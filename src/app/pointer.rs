@@ -27,7 +27,8 @@ fn distance_to_segment(point: Point, from: Point, to: Point) -> f64 {
 fn is_on_line_of(handle: &Handle, panel: &Panel, frame: &Frame, point: Point) -> bool {
     let lines = panel.marks.iter().filter(|mark| mark.role == handle.role && matches!(mark.shape, Shape::Line(_)));
     let mut segments = lines.flat_map(|mark| mark.points().windows(2));
-    frame.x.contains(handle.at.0) && segments.any(|ends| distance_to_segment(point, frame.to_scene(ends[0]), frame.to_scene(ends[1])) < 7.0)
+    frame.x.contains(handle.at.0)
+        && segments.any(|ends| distance_to_segment(point, frame.to_scene(ends[0]), frame.to_scene(ends[1])) < 7.0)
 }
 
 impl Lens {
@@ -47,7 +48,8 @@ impl Lens {
         let (panel, frame) = self.panel_at(point)?;
         let away = |handle: &Handle| distance(frame.to_scene(handle.at), point);
         let (index, handle) = panel.handles.iter().enumerate().min_by(|a, b| away(a.1).total_cmp(&away(b.1)))?;
-        let within_reach = away(handle) < if finger { 26.0 } else { 16.0 } || (!finger && is_on_line_of(handle, panel, frame, point));
+        let within_reach =
+            away(handle) < if finger { 26.0 } else { 16.0 } || (!finger && is_on_line_of(handle, panel, frame, point));
         let centre = frame.to_scene(handle.at);
         within_reach.then_some(Grip { frame: *frame, handle: index, offset: (centre.0 - point.0, centre.1 - point.1) })
     }

@@ -28,11 +28,20 @@ pub enum Action {
 }
 
 pub enum Widget {
-    Number { text: String, slider: Slider },
+    Number {
+        text: String,
+        slider: Slider,
+    },
     /// Options as (input, label).
-    Choice { options: Vec<(String, String)>, chosen: String },
+    Choice {
+        options: Vec<(String, String)>,
+        chosen: String,
+    },
     Switch(bool),
-    Text { text: String, multiline: bool },
+    Text {
+        text: String,
+        multiline: bool,
+    },
     /// Buttons as (input, label).
     Buttons(Vec<(String, String)>),
 }
@@ -76,8 +85,16 @@ impl Control {
         Self::number((key.name, key.label), key.rule(), value, view, Box::new(move |value| vec![key.set(value)]))
     }
 
-    pub fn choice(id: &str, label: &str, options: &[(&str, &str)], chosen: &str, act: impl Fn(&str) -> Action + 'static) -> Self {
-        Self::new(id, label, Widget::Choice { options: owned(options), chosen: chosen.into() }, move |input| Ok(act(input)))
+    pub fn choice(
+        id: &str,
+        label: &str,
+        options: &[(&str, &str)],
+        chosen: &str,
+        act: impl Fn(&str) -> Action + 'static,
+    ) -> Self {
+        Self::new(id, label, Widget::Choice { options: owned(options), chosen: chosen.into() }, move |input| {
+            Ok(act(input))
+        })
     }
 
     /// A switch between two sets of edits.

@@ -114,7 +114,11 @@ impl Mark {
 
     pub fn points(&self) -> &[Point] {
         match &self.shape {
-            Shape::Line(points) | Shape::Fill(points) | Shape::Bars(points, _) | Shape::Dots(points) | Shape::Rings(points) => points,
+            Shape::Line(points)
+            | Shape::Fill(points)
+            | Shape::Bars(points, _)
+            | Shape::Dots(points)
+            | Shape::Rings(points) => points,
             Shape::Segments(segments) => segments.as_flattened(),
             Shape::Pointer(point) | Shape::Spot(point) => std::slice::from_ref(point),
         }

@@ -24,6 +24,10 @@ fn with(tag: &'static str, name: &'static str, value: &str, children: Vec<Node>)
     Node::Element { tag, attribute: Some((name, value.to_owned())), children }
 }
 
+fn is_tall(node: &Node) -> bool {
+    matches!(node, Node::Element { tag, children, .. } if *tag == "mfrac" || children.iter().any(is_tall))
+}
+
 /// One `<math>` for each side of a relation, because browsers do not break lines inside one.
 pub fn line(notation: &str) -> Vec<Node> {
     let mut pieces = vec![Vec::new()];
@@ -80,7 +84,12 @@ impl Parser<'_> {
         let Some(first) = self.0.next() else { return element("mrow", Vec::new()) };
         match first {
             '{' => element("mrow", self.row()),
-            '(' => element("mrow", [vec![leaf("mo", "(")], self.row(), vec![leaf("mo", ")")]].concat()),
+            '(' => {
+                let inside = self.row();
+                let stretchy = if inside.iter().any(is_tall) { "true" } else { "false" };
+                let bracket = |text: &str| vec![with("mo", "stretchy", stretchy, vec![Node::Text(text.into())])];
+                element("mrow", [bracket("("), inside, bracket(")")].concat())
+            }
             '\\' => self.command(),
             '0'..='9' => leaf("mn", &self.run(Some(first), |c| c.is_ascii_digit() || *c == '.')),
             'a'..='z' | 'A'..='Z' => leaf("mi", &self.run(Some(first), char::is_ascii_alphabetic)),

@@ -91,7 +91,15 @@ pub struct Panel {
 
 impl Panel {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { place: Place::Main(1.0), heading: String::new(), x, y, marks: Vec::new(), readings: Vec::new(), handles: Vec::new() }
+        Self {
+            place: Place::Main(1.0),
+            heading: String::new(),
+            x,
+            y,
+            marks: Vec::new(),
+            readings: Vec::new(),
+            handles: Vec::new(),
+        }
     }
 
     /// A schematic on the unit square.

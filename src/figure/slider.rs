@@ -39,7 +39,8 @@ impl Slider {
 
     /// A slider that reaches `value`. `view` is the stretch of values that matters now, where there is one.
     pub fn new(rule: Rule, value: f64, view: Option<Interval>) -> Self {
-        let even = |positions: Interval, step| Self { positions, step, position: positions.clamp(value), ladder: false };
+        let even =
+            |positions: Interval, step| Self { positions, step, position: positions.clamp(value), ladder: false };
         match rule.travel {
             Travel::Count => {
                 let round = Interval::new(0.0, Self::round_up((1.5 * value).max(50.0)));
@@ -56,7 +57,8 @@ impl Slider {
                 let view = if value.is_finite() { view.including(value) } else { view };
                 let step = Self::round_up((view.width() / 200.0).max(view.middle().abs() * 1e-14).max(1e-300));
                 let step = if rule.whole { step.max(1.0) } else { step };
-                let ends = [(view.low / step).floor(), (view.high / step).ceil()].map(|steps| round_to(steps * step, step));
+                let ends =
+                    [(view.low / step).floor(), (view.high / step).ceil()].map(|steps| round_to(steps * step, step));
                 even(Interval::new(ends[0], ends[1]).within(rule.allowed), step)
             }
         }

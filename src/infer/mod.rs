@@ -51,7 +51,7 @@ impl Inference {
     pub fn new(model: Rc<dyn Model>, prior: &Prior) -> Result<Self> {
         let range = model.parameter().range;
         let belief = |form: &Prior| form.dist(range).map(|dist| Belief { dist, form: Some(form.clone()) });
-        let improper = || crate::Error::new("prior", "A flat prior needs at least one observation. Add data, or choose a proper prior.");
+        let improper = || crate::Error::new("prior", "The posterior is improper. Add data, or choose a proper prior.");
         let exact = model.conjugate(prior).ok_or_else(improper)?;
         Ok(Self {
             method: Method::Exact,
@@ -68,7 +68,9 @@ impl Inference {
         if !scenario.is(&keys::OF, "prior") {
             return Ok(&self.posterior);
         }
-        self.prior.as_ref().ok_or_else(|| keys::OF.error("An improper prior has no summary and predicts nothing. Choose a proper prior."))
+        self.prior.as_ref().ok_or_else(|| {
+            keys::OF.error("An improper prior has no summary and predicts nothing. Choose a proper prior.")
+        })
     }
 
     /// The distribution of the outcome of `size` more observations.

@@ -80,13 +80,17 @@ impl Key {
     /// Reads the key's text in a link.
     pub fn parse(&self, text: &str) -> Result<Value> {
         let text = text.trim();
-        let numbers = || text.split(',').filter(|_| !text.is_empty()).map(read::plain).collect::<std::result::Result<_, _>>();
+        let numbers =
+            || text.split(',').filter(|_| !text.is_empty()).map(read::plain).collect::<std::result::Result<_, _>>();
         let value = match self.kind {
-            Kind::Number(_) => read::plain(&text.replacen(',', ".", usize::from(!read::could_group(text, ',')))).map(Value::Number),
+            Kind::Number(_) => {
+                read::plain(&text.replacen(',', ".", usize::from(!read::could_group(text, ',')))).map(Value::Number)
+            }
             Kind::Observations(Observation::Binary) if text.contains(char::is_alphabetic) => {
                 let t_is_true = text.split(',').any(|word| word.trim().eq_ignore_ascii_case("f"));
                 let one = |word: &str| {
-                    values::binary(word.trim(), t_is_true).ok_or_else(|| format!("{} is not 1 or 0.", write::quoted(word)))
+                    values::binary(word.trim(), t_is_true)
+                        .ok_or_else(|| format!("{} is not 1 or 0.", write::quoted(word)))
                 };
                 text.split(',').map(one).collect::<std::result::Result<_, _>>().map(Value::Numbers)
             }

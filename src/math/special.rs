@@ -60,7 +60,9 @@ pub fn ln_binomial(successes: f64, failures: f64, p: f64, q: f64) -> f64 {
         return times_ln(successes, ln_of_pair(p, q)) + times_ln(failures, ln_of_pair(q, p));
     }
     let trials = successes + failures;
-    stirling_error(trials) - stirling_error(successes) - stirling_error(failures)
+    stirling_error(trials)
+        - stirling_error(successes)
+        - stirling_error(failures)
         - deviance(successes, trials * p)
         - deviance(failures, trials * q)
         + 0.5 * (trials / (successes * failures)).ln()

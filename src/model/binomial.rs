@@ -18,7 +18,7 @@ static TRIALS: Key = Key::new("trials", "Trials", Kind::Number(Rule::COUNT), "10
 
 pub static SPEC: Spec = Spec {
     name: "binomial",
-    label: "A proportion (binomial)",
+    label: "Proportion",
     prior: &Key::new("prior", "Prior", Kind::Prior, "beta(2,2)"),
     families: &[&BETA, &FLAT],
     constants: &[],
@@ -70,7 +70,8 @@ impl Model for Binomial {
     }
 
     fn scaled_likelihood(&self) -> Option<Shared> {
-        (self.trials() > 0.0).then(|| Rc::new(Beta { alpha: self.successes + 1.0, beta: self.failures + 1.0 }) as Shared)
+        (self.trials() > 0.0)
+            .then(|| Rc::new(Beta { alpha: self.successes + 1.0, beta: self.failures + 1.0 }) as Shared)
     }
 
     fn estimate(&self) -> Option<Estimate> {
@@ -117,7 +118,7 @@ impl Model for Binomial {
     fn formulas(&self) -> [String; 2] {
         let [successes, failures, trials] = [self.successes, self.failures, self.trials()].map(num);
         [
-            format!("y | θ ∼ Binomial({trials}, θ) \\text{{, with}} y = {successes}"),
+            format!("y | θ ∼ Binomial({trials}, θ) \\text{{, with }} y = {successes}"),
             format!("θ^{{{successes}}} (1 − θ)^{{{failures}}}"),
         ]
     }

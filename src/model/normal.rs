@@ -18,7 +18,7 @@ static MEAN: Key = Key::new("mean", "Sample mean", Kind::Number(Rule::PLACE), "3
 
 pub static SPEC: Spec = Spec {
     name: "normal",
-    label: "A mean (normal, known sd)",
+    label: "Mean (known sd)",
     prior: &Key::new("prior", "Prior", Kind::Prior, "normal(0,2)"),
     families: &[&NORMAL, &FLAT],
     constants: &[&SIGMA],
@@ -78,14 +78,19 @@ impl Model for KnownSd {
         let error = self.standard_error(self.size);
         if prior.of::<0>(&FLAT).is_some() {
             let posterior = Prior::named(&NORMAL, &[self.mean, error]);
-            return (self.size > 0.0).then(|| Conjugate { posterior, ln_evidence: None, weights: Weights::of(0.0, self.size) });
+            return (self.size > 0.0).then(|| Conjugate {
+                posterior,
+                ln_evidence: None,
+                weights: Weights::of(0.0, self.size),
+            });
         }
         let [prior_mean, prior_sd] = prior.of(&NORMAL)?;
         let weights = Weights::of((self.sigma / prior_sd).powi(2), self.size);
         // Stepping from the heavier end keeps the digits of a mean that is huge beside its sd.
         let gap = self.mean - prior_mean;
         let mean = if weights.prior < 0.5 { self.mean - weights.prior * gap } else { prior_mean + weights.data * gap };
-        let ln_evidence = if self.size == 0.0 { 0.0 } else { ln_normal_density(self.mean, prior_mean, prior_sd.hypot(error)) };
+        let ln_evidence =
+            if self.size == 0.0 { 0.0 } else { ln_normal_density(self.mean, prior_mean, prior_sd.hypot(error)) };
         Some(Conjugate {
             posterior: Prior::named(&NORMAL, &[mean, prior_sd * weights.prior.sqrt()]),
             ln_evidence: Some(ln_evidence),
@@ -104,7 +109,11 @@ impl Model for KnownSd {
 
     fn data_in_words(&self) -> String {
         let mean = resolved_brief(self.mean, self.standard_error(self.size) / 100.0);
-        format!("{} with mean {mean} (σ = {})", self.size_in_words(self.size), resolved_brief(self.sigma, self.sigma / 100.0))
+        format!(
+            "{} with mean {mean} (σ = {})",
+            self.size_in_words(self.size),
+            resolved_brief(self.sigma, self.sigma / 100.0)
+        )
     }
 
     fn outcome_in_words(&self, size: f64) -> String {
@@ -114,7 +123,7 @@ impl Model for KnownSd {
     fn formulas(&self) -> [String; 2] {
         let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
         [
-            format!("\\bar{{y}} | μ ∼ Normal(μ, {sigma} / \\sqrt{{{size}}}) \\text{{, with}} \\bar{{y}} = {mean}"),
+            format!("\\bar{{y}} | μ ∼ Normal(μ, {sigma} / \\sqrt{{{size}}}) \\text{{, with }} \\bar{{y}} = {mean}"),
             format!("exp(−\\frac{{{size} (μ − {mean})^2}}{{2 · {sigma}^2}})"),
         ]
     }
@@ -125,8 +134,12 @@ impl Model for KnownSd {
         let ([mean0, sd0], [mean1, sd1]) = (before.map(num), after.map(num));
         let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
         vec![
-            format!("τ_1 = (\\prior{{\\frac{{1}}{{{sd0}^2}}}} + \\likelihood{{\\frac{{{size}}}{{{sigma}^2}}}})^{{−1/2}} = {sd1}"),
-            format!("μ_1 = τ_1^2 (\\prior{{\\frac{{{mean0}}}{{{sd0}^2}}}} + \\likelihood{{\\frac{{{size} · {mean}}}{{{sigma}^2}}}}) = {mean1}"),
+            format!(
+                "τ_1 = (\\prior{{\\frac{{1}}{{{sd0}^2}}}} + \\likelihood{{\\frac{{{size}}}{{{sigma}^2}}}})^{{−1/2}} = {sd1}"
+            ),
+            format!(
+                "μ_1 = τ_1^2 (\\prior{{\\frac{{{mean0}}}{{{sd0}^2}}}} + \\likelihood{{\\frac{{{size} · {mean}}}{{{sigma}^2}}}}) = {mean1}"
+            ),
         ]
     }
 }

@@ -75,9 +75,7 @@ pub static NORMAL: Family = Family {
         Argument { name: "sd", label: "Prior sd", rule: Rule::SCALE },
     ],
     dist: |arguments, _| Some(Rc::new(Normal { mean: arguments[0], sd: arguments[1] })),
-    kernel: |arguments, x| {
-        format!("exp(−\\frac{{({x} − {})^2}}{{2 · {}^2}})", num(arguments[0]), num(arguments[1]))
-    },
+    kernel: |arguments, x| format!("exp(−\\frac{{({x} − {})^2}}{{2 · {}^2}})", num(arguments[0]), num(arguments[1])),
     matching: normal_with,
     through: Some(|mean, density| normal_with(mean, 1.0 / (density * TAU.sqrt()))),
 };

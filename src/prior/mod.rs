@@ -30,7 +30,10 @@ impl Prior {
         let Some(family) = FAMILIES.iter().find(|family| family.name == name) else {
             let names: Vec<&str> = FAMILIES.iter().map(|family| family.name).collect();
             let (quoted, nearest) = (write::quoted(&name), text::nearest(&name, &names));
-            return Err(format!("{quoted} is not a prior. Did you mean {nearest}? The priors are {}.", write::listing(&names, "and")));
+            return Err(format!(
+                "{quoted} is not a prior. Did you mean {nearest}? The priors are {}.",
+                write::listing(&names, "and")
+            ));
         };
         let Some(inside) = rest.trim_end().strip_suffix(')') else {
             return Err(format!("The closing bracket is missing: write {}.", family.signature()));

@@ -29,7 +29,8 @@ pub fn gutter(panel: &Panel, cell: Rect, surface: &Surface) -> f64 {
     }
     // Room for three digits keeps the plot from shifting as the ticks change.
     let widths = y_ticks(panel, cell).into_iter().map(|tick| surface.text_width(&tick.1, TICK_FONT, false));
-    (widths.fold(surface.text_width("0.0", TICK_FONT, false), f64::max) + LINE + 2.0 * TICK + 2.0).min(0.45 * cell.x.width())
+    (widths.fold(surface.text_width("0.0", TICK_FONT, false), f64::max) + LINE + 2.0 * TICK + 2.0)
+        .min(0.45 * cell.x.width())
 }
 
 pub fn plot_area(panel: &Panel, cell: Rect, gutter: f64) -> Rect {
@@ -58,18 +59,34 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
         let text = surface.text(&text, at, align, size, false, colour);
         strokes.extend((!text.text.is_empty()).then(|| Stroke::Text(kept_inside(text, cell.x))));
     };
-    caption(&panel.heading, (rect.x.low, cell.y.low + LINE / 2.0), Align::Start, cell.x.width(), theme.colour(Role::Ink));
+    caption(
+        &panel.heading,
+        (rect.x.low, cell.y.low + LINE / 2.0),
+        Align::Start,
+        cell.x.width(),
+        theme.colour(Role::Ink),
+    );
     caption(&panel.x.label, (rect.x.middle(), cell.y.high - LINE / 2.0), Align::Middle, cell.x.width(), muted);
     caption(&panel.y.label, (cell.x.low + 0.6 * FONT, rect.y.middle()), Align::Upwards, rect.y.width() + 10.0, muted);
 
     for (value, text) in y_ticks(panel, cell) {
         let y = frame.to_scene((0.0, value)).1;
         strokes.push(Stroke::Path(vec![(rect.x.low - TICK, y), (rect.x.low, y)], rule));
-        strokes.push(Stroke::Text(surface.text(&text, (rect.x.low - TICK - 3.0, y), Align::End, TICK_FONT, false, muted)));
+        strokes.push(Stroke::Text(surface.text(
+            &text,
+            (rect.x.low - TICK - 3.0, y),
+            Align::End,
+            TICK_FONT,
+            false,
+            muted,
+        )));
     }
     if panel.x.scale != Scale::Hidden {
         let top = (panel.y.scale != Scale::Hidden).then_some((rect.x.low, rect.y.low));
-        strokes.push(Stroke::Path(top.into_iter().chain([(rect.x.low, rect.y.high), (rect.x.high, rect.y.high)]).collect(), rule));
+        strokes.push(Stroke::Path(
+            top.into_iter().chain([(rect.x.low, rect.y.high), (rect.x.high, rect.y.high)]).collect(),
+            rule,
+        ));
         draw_x_ticks(panel, frame, cell, surface, strokes);
     }
 }
@@ -85,13 +102,15 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
     let is_clear = |text: &Text, placed: &[Text]| !placed.iter().any(|other| other.rect.grown(3.9).overlaps(text.rect));
     for callout in panel.x.callouts.iter().filter(|callout| frame.x.contains(callout.at)) {
         let x = x_of(callout.at);
-        strokes.push(Stroke::Path(vec![(x, base), (x, base + TICK + 1.0)], Pen::plain(theme.colour(callout.role), 1.5)));
+        strokes
+            .push(Stroke::Path(vec![(x, base), (x, base + TICK + 1.0)], Pen::plain(theme.colour(callout.role), 1.5)));
         let mut text = label(&callout.text, callout.at, callout.role);
         // Two ends that are too close step apart, as far as the cell allows.
         if let [earlier] = &mut placed[..]
             && let overlap @ 0.0.. = earlier.rect.x.high + 8.0 - text.rect.x.low
         {
-            let back = (overlap / 2.0).max(text.rect.x.high + overlap - cell.x.high).min(earlier.rect.x.low - cell.x.low);
+            let back =
+                (overlap / 2.0).max(text.rect.x.high + overlap - cell.x.high).min(earlier.rect.x.low - cell.x.low);
             *earlier = shifted(earlier.clone(), -back);
             text = kept_inside(shifted(text, overlap - back), cell.x);
         }
@@ -99,9 +118,12 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
             placed.push(text);
         }
     }
-    let room = |text: &str| surface.text_width(text, TICK_FONT, false) + if panel.x.scale == Scale::Whole { 14.0 } else { 34.0 };
+    let room = |text: &str| {
+        surface.text_width(text, TICK_FONT, false) + if panel.x.scale == Scale::Whole { 14.0 } else { 34.0 }
+    };
     for (value, text) in ticks::choose(&panel.x, frame.rect.x.width(), &room) {
-        strokes.push(Stroke::Path(vec![(x_of(value), base), (x_of(value), base + TICK)], Pen::plain(theme.rule(), 1.0)));
+        strokes
+            .push(Stroke::Path(vec![(x_of(value), base), (x_of(value), base + TICK)], Pen::plain(theme.rule(), 1.0)));
         let text = label(&text, value, Role::Muted);
         if is_clear(&text, &placed) {
             placed.push(text);

@@ -18,7 +18,8 @@ pub fn line(points: &[Point], rect: Rect) -> Vec<Vec<Point>> {
     let mut joined = false;
     for pair in points.windows(2) {
         let (from, to) = (pair[0], pair[1]);
-        let (mut enter, mut leave) = (0.0_f64, if (from.0 + from.1 + to.0 + to.1).is_finite() { 1.0_f64 } else { -1.0 });
+        let (mut enter, mut leave) =
+            (0.0_f64, if (from.0 + from.1 + to.0 + to.1).is_finite() { 1.0_f64 } else { -1.0 });
         for (start, end) in depths(rect, from).into_iter().zip(depths(rect, to)) {
             match (start < 0.0, end < 0.0) {
                 (true, true) => leave = -1.0,

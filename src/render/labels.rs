@@ -31,7 +31,8 @@ impl<'a> Labeller<'a> {
     }
 
     fn rows_under(&self, rect: Rect) -> impl Iterator<Item = std::ops::RangeInclusive<usize>> + use<> {
-        let ((left, top), (right, bottom)) = (self.cell((rect.x.low, rect.y.low)), self.cell((rect.x.high, rect.y.high)));
+        let ((left, top), (right, bottom)) =
+            (self.cell((rect.x.low, rect.y.low)), self.cell((rect.x.high, rect.y.high)));
         let columns = self.columns;
         (top..=bottom).map(move |row| row * columns + left..=row * columns + right)
     }
@@ -48,8 +49,9 @@ impl<'a> Labeller<'a> {
         for stroke in strokes.iter().filter(|_| mark.opacity > 0.3 || is_bars) {
             match stroke {
                 Stroke::Polygon(corners, _) if is_bars => {
-                    let [x, y] = [|p: &Point| p.0, |p: &Point| p.1]
-                        .map(|side| corners.iter().map(side).fold(Interval::new(f64::MAX, f64::MIN), Interval::including));
+                    let [x, y] = [|p: &Point| p.0, |p: &Point| p.1].map(|side| {
+                        corners.iter().map(side).fold(Interval::new(f64::MAX, f64::MIN), Interval::including)
+                    });
                     self.rows_under(Rect { x, y }).for_each(|row| self.ink[row].fill(index as u16));
                 }
                 Stroke::Path(points, _) => {
@@ -70,7 +72,9 @@ impl<'a> Labeller<'a> {
     }
 
     fn inked_cells(&self, rect: Rect, except: u16) -> f64 {
-        let count = |row: std::ops::RangeInclusive<usize>| self.ink[row].iter().filter(|&&mark| mark != EMPTY && mark != except).count();
+        let count = |row: std::ops::RangeInclusive<usize>| {
+            self.ink[row].iter().filter(|&&mark| mark != EMPTY && mark != except).count()
+        };
         self.rows_under(rect).map(count).sum::<usize>() as f64
     }
 
@@ -102,7 +106,11 @@ impl<'a> Labeller<'a> {
     pub fn place(&mut self, index: usize, mark: &Mark, strokes: &[Stroke]) -> Vec<Stroke> {
         let Some(label) = &mark.label else { return Vec::new() };
         let (bounds, surface) = (self.frame.rect, self.surface);
-        let (size, bold) = if label.leader { (0.9 * FONT, false) } else { (FONT, !matches!(mark.shape, Shape::Spot(_)) || label.side == Side::Inside) };
+        let (size, bold) = if label.leader {
+            (0.9 * FONT, false)
+        } else {
+            (FONT, !matches!(mark.shape, Shape::Spot(_)) || label.side == Side::Inside)
+        };
         let (words, size) = surface.fitted(&label.text, size, bold, bounds.x.width() - 6.0);
         let mut text = surface.text(&words, (0.0, 0.0), Align::Middle, size, bold, surface.theme.colour(mark.role));
         let (half_width, half_height) = (text.rect.x.high, text.rect.y.high);
@@ -139,7 +147,8 @@ impl<'a> Labeller<'a> {
         let reach = rect.grown(2.0);
         let tip = (reach.x.clamp(anchor.0), reach.y.clamp(anchor.1));
         let leader = label.leader.then(|| Stroke::Path(vec![anchor, tip], Pen::plain(text.colour, 0.8)));
-        let halo = crosses.then(|| Stroke::Polygon(rect.corners(), Pen { opacity: 0.82, ..Pen::plain(surface.theme.paper(), 0.0) }));
+        let halo = crosses
+            .then(|| Stroke::Polygon(rect.corners(), Pen { opacity: 0.82, ..Pen::plain(surface.theme.paper(), 0.0) }));
         leader.into_iter().chain(halo).chain([Stroke::Text(text)]).collect()
     }
 }
@@ -153,8 +162,11 @@ fn offsets(side: Side, leader: bool) -> Vec<(f64, f64, f64, f64)> {
         Side::Left => (-1.0, if leader { -1.0 } else { 0.0 }),
         Side::Right => (1.0, if leader { -1.0 } else { 0.0 }),
     };
-    let directions = [(0.0, -1.0), (1.0, -1.0), (-1.0, -1.0), (1.0, 0.0), (-1.0, 0.0), (1.0, 1.0), (-1.0, 1.0), (0.0, 1.0)];
+    let directions =
+        [(0.0, -1.0), (1.0, -1.0), (-1.0, -1.0), (1.0, 0.0), (-1.0, 0.0), (1.0, 1.0), (-1.0, 1.0), (0.0, 1.0)];
     let gaps: &[f64] = if leader { &[12.0, 20.0, 30.0, 45.0, 65.0] } else { &[3.0, 7.0, 13.0, 24.0] };
-    let offset = |(dx, dy): (f64, f64), gap: f64| (dx, dy, gap, 12.0 * ((dx - wanted.0).abs() + (dy - wanted.1).abs()) + gap * if leader { 1.0 } else { 2.5 });
+    let offset = |(dx, dy): (f64, f64), gap: f64| {
+        (dx, dy, gap, 12.0 * ((dx - wanted.0).abs() + (dy - wanted.1).abs()) + gap * if leader { 1.0 } else { 2.5 })
+    };
     gaps.iter().flat_map(|&gap| directions.map(|direction| offset(direction, gap))).collect()
 }

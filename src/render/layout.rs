@@ -90,20 +90,36 @@ const LEAST_PANEL_HEIGHT: f64 = 130.0;
 impl Scene {
     pub fn new(figure: &Figure, surface: &Surface) -> Self {
         let magnification = surface.magnification();
-        let [x, y] = [surface.width, surface.height].map(|length| Interval::new(0.0, (length / magnification).clamp(120.0, 5000.0)));
+        let [x, y] = [surface.width, surface.height]
+            .map(|length| Interval::new(0.0, (length / magnification).clamp(120.0, 5000.0)));
         let mut free = Rect { x, y }.grown(-MARGIN);
         let mut scene = Self { magnification, strokes: Vec::new(), frames: Vec::new() };
         for line in wrapped(surface, &figure.title, free.x.width()) {
             let (line, size) = surface.fitted(&line, 1.2 * FONT, true, free.x.width());
             let at = (free.x.low, free.y.low + 0.6 * LINE);
-            scene.strokes.push(Stroke::Text(surface.text(&line, at, Align::Start, size, true, surface.theme.colour(Role::Ink))));
+            scene.strokes.push(Stroke::Text(surface.text(
+                &line,
+                at,
+                Align::Start,
+                size,
+                true,
+                surface.theme.colour(Role::Ink),
+            )));
             free.y.low += 1.3 * LINE;
         }
         for column in arrange(&figure.panels, free) {
-            let gutter = column.iter().map(|&(index, cell)| axis::gutter(&figure.panels[index], cell, surface)).fold(0.0, f64::max);
+            let gutter = column
+                .iter()
+                .map(|&(index, cell)| axis::gutter(&figure.panels[index], cell, surface))
+                .fold(0.0, f64::max);
             for (index, cell) in column {
                 let panel = &figure.panels[index];
-                let frame = Frame { panel: index, rect: axis::plot_area(panel, cell, gutter), x: panel.x.range, y: panel.y.range };
+                let frame = Frame {
+                    panel: index,
+                    rect: axis::plot_area(panel, cell, gutter),
+                    x: panel.x.range,
+                    y: panel.y.range,
+                };
                 axis::draw(panel, &frame, cell, surface, &mut scene.strokes);
                 marks::draw(panel, &frame, surface, &mut scene.strokes);
                 scene.frames.push(frame);
@@ -125,11 +141,15 @@ fn wrapped(surface: &Surface, title: &str, room: f64) -> Vec<String> {
 
 /// Columns of (panel, cell).
 fn arrange(panels: &[Panel], free: Rect) -> Vec<Vec<(usize, Rect)>> {
-    let (asides, mut main): (Vec<usize>, Vec<usize>) = (0..panels.len()).partition(|&index| panels[index].place == Place::Aside);
+    let (asides, mut main): (Vec<usize>, Vec<usize>) =
+        (0..panels.len()).partition(|&index| panels[index].place == Place::Aside);
     if !asides.is_empty() && free.x.width() >= 600.0 && free.x.width() > 1.15 * free.y.width() {
         let cut = free.x.at(0.6);
         let left = Rect { x: Interval::new(free.x.low, cut - GAP), ..free };
-        return vec![stack(panels, main, left), stack(panels, asides, Rect { x: Interval::new(cut + GAP, free.x.high), ..free })];
+        return vec![
+            stack(panels, main, left),
+            stack(panels, asides, Rect { x: Interval::new(cut + GAP, free.x.high), ..free }),
+        ];
     }
     main.extend(asides);
     vec![stack(panels, main, free)]
@@ -144,10 +164,13 @@ fn stack(panels: &[Panel], mut chosen: Vec<usize>, column: Rect) -> Vec<(usize, 
     };
     let need = |index: &usize| if claim(*index).1 > 0.0 { LEAST_PANEL_HEIGHT } else { claim(*index).0 + 70.0 };
     while chosen.len() > 1 && chosen.iter().map(need).sum::<f64>() > column.y.width() {
-        let Some(last) = chosen.iter().rposition(|&index| !matches!(panels[index].place, Place::Main(_))) else { break };
+        let Some(last) = chosen.iter().rposition(|&index| !matches!(panels[index].place, Place::Main(_))) else {
+            break;
+        };
         chosen.remove(last);
     }
-    let (fixed, shares) = chosen.iter().map(|&index| claim(index)).fold((-GAP, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+    let (fixed, shares) =
+        chosen.iter().map(|&index| claim(index)).fold((-GAP, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
     let mut top = column.y.low;
     let place = |index: usize| {
         let height = claim(index).0 + (column.y.width() - fixed) * claim(index).1 / f64::max(shares, 1e-9);

@@ -24,7 +24,9 @@ fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
     let fill = Pen { width: 0.0, dash: None, ..pen };
     let points: Vec<Point> = mark.points().iter().map(|&point| frame.to_scene(point)).collect();
     let paths = |points: &[Point]| clip::line(points, bounds).into_iter().map(move |piece| Stroke::Path(piece, pen));
-    let polygon = |points: &[Point]| Some(clip::polygon(points, bounds)).filter(|it| it.len() > 2).map(|it| Stroke::Polygon(it, fill));
+    let polygon = |points: &[Point]| {
+        Some(clip::polygon(points, bounds)).filter(|it| it.len() > 2).map(|it| Stroke::Polygon(it, fill))
+    };
     let visible = points.iter().copied().filter(|&point| bounds.contains(point));
     let radius = 1.0 + 1.35 * pen.width;
     match mark.shape {
@@ -37,8 +39,12 @@ fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
             points.iter().filter_map(|top| polygon(&bar(top))).collect()
         }
         Shape::Dots(_) => visible.map(|centre| Stroke::Circle(centre, radius, fill)).collect(),
-        Shape::Rings(_) => visible.flat_map(|centre| ring(centre, radius - 0.4, Pen { width: 1.5, ..fill }, theme)).collect(),
-        Shape::Pointer(_) => visible.map(|(x, y)| Stroke::Polygon(vec![(x, y), (x + 6.5, y + 10.0), (x - 6.5, y + 10.0)], fill)).collect(),
+        Shape::Rings(_) => {
+            visible.flat_map(|centre| ring(centre, radius - 0.4, Pen { width: 1.5, ..fill }, theme)).collect()
+        }
+        Shape::Pointer(_) => visible
+            .map(|(x, y)| Stroke::Polygon(vec![(x, y), (x + 6.5, y + 10.0), (x - 6.5, y + 10.0)], fill))
+            .collect(),
         Shape::Spot(_) => Vec::new(),
     }
 }
@@ -59,7 +65,10 @@ pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<S
         let centre = frame.to_scene(handle.at);
         if frame.rect.grown(0.01).contains(centre) {
             on_top.extend(ring(centre, HANDLE_RADIUS, Pen::plain(theme.colour(handle.role), 2.4), theme));
-            labeller.reserve(Rect { x: Interval::around(centre.0, HANDLE_RADIUS), y: Interval::around(centre.1, HANDLE_RADIUS) });
+            labeller.reserve(Rect {
+                x: Interval::around(centre.0, HANDLE_RADIUS),
+                y: Interval::around(centre.1, HANDLE_RADIUS),
+            });
         }
     }
     for (index, (mark, strokes)) in panel.marks.iter().zip(&drawn).enumerate() {

@@ -3,7 +3,7 @@
 use super::{Align, Colour, Pen, Scene, Stroke};
 use crate::figure::Point;
 use plotters::element::{Circle, DashedPathElement, Drawable, PathElement, Polygon};
-use plotters::prelude::{Color, DrawingBackend, FontDesc, FontStyle, FontTransform, RGBColor, ShapeStyle};
+use plotters::prelude::{Color, DrawingBackend, FontDesc, FontFamily, FontStyle, FontTransform, RGBColor, ShapeStyle};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters_backend::DrawingErrorKind;
 
@@ -23,7 +23,11 @@ fn rgb([red, green, blue]: Colour) -> RGBColor {
 }
 
 fn style(pen: Pen) -> ShapeStyle {
-    ShapeStyle { color: rgb(pen.colour).mix(pen.opacity), filled: pen.width == 0.0, stroke_width: fine(pen.width) as u32 }
+    ShapeStyle {
+        color: rgb(pen.colour).mix(pen.opacity),
+        filled: pen.width == 0.0,
+        stroke_width: fine(pen.width) as u32,
+    }
 }
 
 /// Switches a backend's own dashes on, with lengths on and off in fine units, or off.
@@ -52,13 +56,15 @@ pub fn paint<B: DrawingBackend>(
                 PathElement::new(NO_POINTS, style(*pen)).draw(points, backend, size)?;
                 switch.inspect(|switch| switch(None));
             }
-            Stroke::Polygon(points, pen) => Polygon::new(NO_POINTS, style(*pen)).draw(points.iter().copied().map(at), backend, size)?,
+            Stroke::Polygon(points, pen) => {
+                Polygon::new(NO_POINTS, style(*pen)).draw(points.iter().copied().map(at), backend, size)?
+            }
             Stroke::Circle(centre, radius, pen) => {
                 Circle::new((0, 0), fine(*radius), style(*pen)).draw(std::iter::once(at(*centre)), backend, size)?;
             }
             Stroke::Text(text) => {
                 let weight = if text.bold { FontStyle::Bold } else { FontStyle::Normal };
-                let face = FontDesc::new(font.into(), f64::from(fine(text.size * font_scale)), weight);
+                let face = FontDesc::new(FontFamily::Name(font), f64::from(fine(text.size * font_scale)), weight);
                 let (x, anchor, turn) = match text.align {
                     Align::Start => (text.rect.x.low, HPos::Left, FontTransform::None),
                     Align::Middle => (text.rect.x.middle(), HPos::Center, FontTransform::None),

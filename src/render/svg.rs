@@ -9,11 +9,14 @@ const FONT_SHRINK: f64 = 1.24;
 
 pub fn svg(figure: &Figure, surface: &Surface) -> String {
     let scene = Scene::new(figure, surface);
-    let [width, height] = [surface.width, surface.height].map(|length| (length / scene.magnification * FINE).round() as u32);
+    let [width, height] =
+        [surface.width, surface.height].map(|length| (length / scene.magnification * FINE).round() as u32);
     let mut drawn = String::new();
     let mut backend = SVGBackend::with_string(&mut drawn, (width, height));
     // Writing to a string cannot fail.
-    paint(&scene, &mut backend, ("Helvetica, Arial, sans-serif", FONT_SHRINK), None).and_then(|()| backend.present()).ok();
+    paint(&scene, &mut backend, ("Helvetica, Arial, sans-serif", FONT_SHRINK), None)
+        .and_then(|()| backend.present())
+        .ok();
     drop(backend);
     // Our own root element sets the true size, round joins and a background.
     let body = drawn.split_once('\n').map_or("</svg>", |parts| parts.1);

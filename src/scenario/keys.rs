@@ -4,7 +4,8 @@ use crate::key::{Key, Kind};
 use crate::math::Interval;
 use crate::text::rule::{Rule, Travel};
 
-pub static VIEW: Key = Key::new("view", "View", Kind::Choice(&[("update", "Update"), ("predict", "Predict")]), "update");
+pub static VIEW: Key =
+    Key::new("view", "View", Kind::Choice(&[("update", "Update"), ("predict", "Predict")]), "update");
 pub static TITLE: Key = Key::new("title", "Title", Kind::Text, "");
 pub static LEVEL: Key = Key::new(
     "level",
@@ -31,11 +32,12 @@ pub static ZOOM: Key = Key::new(
     "auto",
 );
 /// The left, right and top of the plot. A density can be far larger than any other number.
-pub static AXES: Key = Key::new("axes", "Lock the axes", Kind::List(Rule::within(Interval::new(-1e300, 1e300)), 3, 3), "");
+pub static AXES: Key =
+    Key::new("axes", "Lock the axes", Kind::List(Rule::within(Interval::new(-1e300, 1e300)), 3, 3), "");
 
 pub static OUTCOME: Key = Key::new("outcome", "Probability of a range", Kind::Range, "");
 pub static PLUG_IN: Key = Key::new("plugin", "Show the plug-in prediction", Kind::Switch, "yes");
-pub static DRAWS: Key = Key::new("draws", "J, draws to average", Kind::Number(Rule::whole(0.0, 1000.0)), "0");
+pub static DRAWS: Key = Key::new("draws", "Draws, J", Kind::Number(Rule::whole(0.0, 1000.0)), "0");
 
 /// Keys in the units of a model's parameter or data, which mean nothing under another model.
 pub static OF_THE_MODEL: &[&Key] = &[&RANGE, &NULL, &AXES, &OUTCOME];

@@ -37,7 +37,10 @@ fn pairs(text: &str) -> Result<Vec<(String, String)>> {
         let (name, value) = part.split_once('=').map_or((part, None), |(name, value)| (name, Some(value)));
         let name: String = decoded("scenario", name)?.to_ascii_lowercase().chars().take(40).collect();
         let Some(value) = value else {
-            return Err(Error::new(&name, format!("{} has no value: write key=value. The link may be cut short.", write::quoted(&name))));
+            return Err(Error::new(
+                &name,
+                format!("{} has no value: write key=value. The link may be cut short.", write::quoted(&name)),
+            ));
         };
         if pairs.iter().any(|pair| pair.0 == name) {
             return Err(Error::new(&name, format!("{} is given twice.", write::quoted(&name))));
@@ -52,10 +55,16 @@ fn unknown_key(name: &str, spec: &Spec) -> Error {
     let mut names: Vec<&str> = all_keys(spec).iter().map(|key| key.name).collect();
     names.extend(["model", "v"]);
     let (quoted, nearest) = (write::quoted(name), nearest(name, &names));
-    Error::new(name, match owner_of(name) {
-        Some(owner) => format!("{quoted} belongs to model={}, not to model={}, whose nearest key is {nearest}.", owner.name, spec.name),
-        None => format!("{quoted} is not a key. Did you mean {nearest}?"),
-    })
+    Error::new(
+        name,
+        match owner_of(name) {
+            Some(owner) => format!(
+                "{quoted} belongs to model={}, not to model={}, whose nearest key is {nearest}.",
+                owner.name, spec.name
+            ),
+            None => format!("{quoted} is not a key. Did you mean {nearest}?"),
+        },
+    )
 }
 
 impl Scenario {
@@ -64,7 +73,10 @@ impl Scenario {
         let pairs = pairs(text)?;
         let value_of = |name: &str| pairs.iter().find(|pair| pair.0 == name).map(|pair| pair.1.as_str());
         if let Some(version) = value_of("v").filter(|&version| version != VERSION) {
-            return Err(Error::new("v", format!("This version reads links with v={VERSION}, not {}.", write::quoted(version))));
+            return Err(Error::new(
+                "v",
+                format!("This version reads links with v={VERSION}, not {}.", write::quoted(version)),
+            ));
         }
         let spec = value_of("model").map_or(Ok(MODELS[0]), model_named)?;
         let known = all_keys(spec);
@@ -101,7 +113,9 @@ impl Scenario {
         let mut text = format!("model={}", spec.name);
         for key in all_keys(spec).into_iter().filter(|key| !among(left_out, key)) {
             let value = self.settings.text_of(key);
-            let always = among(&[spec.prior, spec.values, &keys::VIEW], key) || among(spec.constants, key) || among(spec.summaries, key);
+            let always = among(&[spec.prior, spec.values, &keys::VIEW], key)
+                || among(spec.constants, key)
+                || among(spec.summaries, key);
             if always || value != key.default {
                 let escaped = if matches!(key.kind, Kind::Text) { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
                 text += &format!("&{}={}", key.name, utf8_percent_encode(&value, escaped));

@@ -109,12 +109,14 @@ pub fn pasted(text: &str, observation: Observation) -> Result<Reading, String> {
     // R and Python print their vectors inside c( ) and [ ].
     let text = text.strip_prefix("c(").map_or(text, |rest| rest.trim_end_matches(')'));
     let tokens = || {
-        text.split(['\n', '\r']).enumerate().filter(|(_, line)| !line.trim_start().starts_with("# ")).flat_map(move |(index, line)| {
-            line.split(move |c| is_gap(c) || (c == ',' && !decimal_commas))
-                .map(|word| word.trim_matches([',', '"', '\'', '[', ']']))
-                .filter(|word| !word.is_empty())
-                .map(move |word| (index + 1, word))
-        })
+        text.split(['\n', '\r']).enumerate().filter(|(_, line)| !line.trim_start().starts_with("# ")).flat_map(
+            move |(index, line)| {
+                line.split(move |c| is_gap(c) || (c == ',' && !decimal_commas))
+                    .map(|word| word.trim_matches([',', '"', '\'', '[', ']']))
+                    .filter(|word| !word.is_empty())
+                    .map(move |word| (index + 1, word))
+            },
+        )
     };
     let t_is_true = tokens().any(|(_, word)| is_run(word) && word.contains(['f', 'F']));
     let mut reading = Reading { values: Vec::new(), missing: 0, heading: None };
@@ -133,7 +135,8 @@ pub fn pasted(text: &str, observation: Observation) -> Result<Reading, String> {
                 .map(|value| reading.values.push(value))
                 .ok_or_else(|| format!("{} is not 1 or 0, H or T, yes or no.", quoted(word))),
             Observation::Number(rule) => {
-                let number = if decimal_commas { read::plain(&read::with_decimal_point(word)) } else { read::plain(word) };
+                let number =
+                    if decimal_commas { read::plain(&read::with_decimal_point(word)) } else { read::plain(word) };
                 number.and_then(|value| rule.check("Each value", value)).map(|value| reading.values.push(value))
             }
         };

@@ -118,11 +118,7 @@ fn digits_to_resolve(x: f64, spread: f64) -> i32 {
 
 /// One end of an interval, with the digits that tell it from the other.
 pub fn end_of(interval: Interval, end: f64) -> String {
-    if interval.width() == 0.0 || end == end.round() {
-        given(end)
-    } else {
-        resolved(end, interval.width())
-    }
+    if interval.width() == 0.0 || end == end.round() { given(end) } else { resolved(end, interval.width()) }
 }
 
 pub fn interval(interval: Interval) -> String {

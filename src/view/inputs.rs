@@ -53,7 +53,9 @@ pub fn prior(context: &Context, key: &'static Key, prior: &Prior) -> Vec<Control
     };
     let mut controls = vec![Control::choice(key.name, "Family", &options, prior.family.name, move |name| {
         let family = families.iter().find(|family| family.name == name);
-        Action::Edit(family.map(|family| key.set(Prior::named(family, &(family.matching)(mean, sd)))).into_iter().collect())
+        Action::Edit(
+            family.map(|family| key.set(Prior::named(family, &(family.matching)(mean, sd)))).into_iter().collect(),
+        )
     })];
     for (index, (argument, &value)) in prior.family.arguments.iter().zip(&prior.arguments).enumerate() {
         let (id, prior) = (format!("{}.{}", key.name, argument.name), prior.clone());
@@ -121,7 +123,13 @@ pub fn range_ends(key: &'static Key, range: Interval, window: Interval, whole: b
 }
 
 /// A switch that asks for the probability of a range, and its ends while it is on.
-pub fn optional_range(scenario: &Scenario, key: &'static Key, suggested: Interval, window: Interval, whole: bool) -> Vec<Control> {
+pub fn optional_range(
+    scenario: &Scenario,
+    key: &'static Key,
+    suggested: Interval,
+    window: Interval,
+    whole: bool,
+) -> Vec<Control> {
     let range = scenario.range(key);
     let switch = Control::switch(key, range.is_some(), vec![key.set(suggested)], vec![key.unset()]);
     std::iter::once(switch).chain(range.into_iter().flat_map(|range| range_ends(key, range, window, whole))).collect()

@@ -29,7 +29,8 @@ struct Prediction {
 
 pub fn figure(context: &Context) -> Figure {
     let scenario = context.scenario;
-    let mut controls = [scenario.spec.future, &keys::OF].map(|key| Control::of(key, scenario)).into_iter().collect::<Vec<_>>();
+    let mut controls =
+        [scenario.spec.future, &keys::OF].map(|key| Control::of(key, scenario)).into_iter().collect::<Vec<_>>();
     let prediction = match predict(context) {
         Ok(prediction) => prediction,
         Err(error) => return Figure { controls, ..Figure::saying(error.message) },
@@ -41,7 +42,13 @@ pub fn figure(context: &Context) -> Figure {
     }
     let predictive = &*prediction.predictive;
     let window = main.x.range.within(predictive.support());
-    controls.extend(inputs::optional_range(scenario, &keys::OUTCOME, suggested_range(predictive), window, predictive.is_counts()));
+    controls.extend(inputs::optional_range(
+        scenario,
+        &keys::OUTCOME,
+        suggested_range(predictive),
+        window,
+        predictive.is_counts(),
+    ));
     controls.push(Control::of(&keys::PLUG_IN, scenario).within(Group::More));
     Figure {
         panels: std::iter::once(main).chain(prediction.split.and_then(|split| variance_bar(context, split))).collect(),
@@ -60,7 +67,8 @@ fn predict(context: &Context) -> crate::Result<Prediction> {
     let centre = belief.dist.mean().unwrap_or_else(|| belief.dist.median());
     let assumed = format!("{} = {}", model.parameter().symbol, write::resolved(centre, belief.dist.spread()));
     let mut random = Random::new(scenario.number(&keys::SEED) as u64, DRAWS_STREAM);
-    let draws = (0..scenario.number(&keys::DRAWS) as usize).map(|_| model.sampling(belief.dist.draw(&mut random), size));
+    let draws =
+        (0..scenario.number(&keys::DRAWS) as usize).map(|_| model.sampling(belief.dist.draw(&mut random), size));
     Ok(Prediction {
         source: write::capitalised(&scenario.text_of(&keys::OF)),
         interval: predictive.equal_tailed(scenario.level()),
@@ -76,7 +84,11 @@ fn axes(context: &Context, prediction: &Prediction) -> Panel {
     let (support, counts) = (predictive.support(), predictive.is_counts());
     let mut fit = window::framed(window::bulk(predictive), support);
     if counts {
-        let whole = if support.width() <= 30.0 { support } else { Interval::new(fit.low.floor(), fit.high.ceil().max(fit.low + 4.0)) };
+        let whole = if support.width() <= 30.0 {
+            support
+        } else {
+            Interval::new(fit.low.floor(), fit.high.ceil().max(fit.low + 4.0))
+        };
         fit = Interval::new(whole.low - 0.6, whole.high + 0.6);
     }
     let peak = |dist: &dyn Dist| match counts {
@@ -86,7 +98,8 @@ fn axes(context: &Context, prediction: &Prediction) -> Panel {
     let contrasts = prediction.plug_in.iter().map(|plug_in| &plug_in.1).chain(prediction.draws.iter().take(3));
     let heights = window::heights(peak(predictive), contrasts.map(|dist| peak(&**dist)));
     // A new amount of future data changes what the axes mean, so they follow that slider at once.
-    let [x, y] = [("outcome", fit), ("chance", heights)].map(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
+    let [x, y] =
+        [("outcome", fit), ("chance", heights)].map(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
     let x = Axis::new(write::capitalised(&context.inference.model.outcome_in_words(size)), x);
     let panel = Panel::new(
         x.scaled(if counts { Scale::Whole } else { Scale::Linear }),
@@ -106,13 +119,21 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
         let (inside, outside) = curve.points().iter().partition(|point| shaded.contains(point.0));
         let opacity = if prediction.draws.is_empty() { 0.85 } else { 0.5 };
         let [inside, outside] = [inside, outside].map(|points| Mark::new(Role::Predictive, Shape::Bars(points, 0.8)));
-        let (named, other) = if inside.points().is_empty() { (outside.faded(0.25), inside) } else { (inside.faded(opacity), outside) };
+        let (named, other) =
+            if inside.points().is_empty() { (outside.faded(0.25), inside) } else { (inside.faded(opacity), outside) };
         panel.marks.extend([named.labelled(name), other.faded(0.25)]);
     } else {
         let points = curve.points().to_vec();
         panel.add(curve.bold().labelled(name));
-        let shaded = if predictive.is_counts() { Interval::new(shaded.low.ceil(), shaded.high.floor()) } else { shaded };
-        plot::shade(&mut panel, &**predictive, &points, shaded.within(Interval::new(points[0].0, points[points.len() - 1].0)), Role::Predictive);
+        let shaded =
+            if predictive.is_counts() { Interval::new(shaded.low.ceil(), shaded.high.floor()) } else { shaded };
+        plot::shade(
+            &mut panel,
+            &**predictive,
+            &points,
+            shaded.within(Interval::new(points[0].0, points[points.len() - 1].0)),
+            Role::Predictive,
+        );
         plot::name_area(&mut panel, &**predictive, shaded, Role::Predictive, predictive.chance(shaded).to_string());
     }
     plot::call_out(&mut panel, shaded, Role::Predictive);
@@ -127,7 +148,8 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
     }
     if let Some((assumed, dist)) = &prediction.plug_in {
         let curve = plot::curve(&mut panel, dist, Role::Contrast, "Plug-in");
-        let rings = (as_bars && curve.points().len() <= 40).then(|| Mark::new(Role::Contrast, Shape::Rings(curve.points().to_vec())));
+        let rings = (as_bars && curve.points().len() <= 40)
+            .then(|| Mark::new(Role::Contrast, Shape::Rings(curve.points().to_vec())));
         panel.marks.extend(std::iter::once(curve.labelled(format!("Plug-in, {assumed}"))).chain(rings));
     }
     panel
@@ -145,7 +167,8 @@ fn average(panel: &Panel, draws: &[Shared], counts: bool) -> Mark {
         let peaks: Vec<f64> = draws.iter().take(MOST_CURVES).flat_map(|draw| draw.modes()).collect();
         plot::trace(panel, &|x| average_density(draws, x), &peaks)
     };
-    Mark::line(Role::Ink, points).labelled(format!("Average of {}", write::count_of(draws.len() as f64, "draw", "draws")))
+    Mark::line(Role::Ink, points)
+        .labelled(format!("Average of {}", write::count_of(draws.len() as f64, "draw", "draws")))
 }
 
 fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: VarianceSplit) -> Option<Panel> {
@@ -163,22 +186,31 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
     let opening = if prediction.source == "Prior" { "Before any data, the" } else { "The" };
     let predictive = &prediction.predictive;
     let range = context.scenario.range(&keys::OUTCOME).unwrap_or(prediction.interval);
-    let place = if range.width() == 0.0 { format!("be {}", write::given(range.low)) } else { format!("lie in {}", write::interval(range)) };
+    let place = if range.width() == 0.0 {
+        format!("be {}", write::given(range.low))
+    } else {
+        format!("lie in {}", write::interval(range))
+    };
     format!("{opening} {outcome} will {place} with probability {}.", predictive.chance(range))
 }
 
 fn table(context: &Context, prediction: &Prediction) -> Table {
     let scenario = context.scenario;
-    let dists: Vec<&Shared> = std::iter::once(&prediction.predictive).chain(prediction.plug_in.iter().map(|it| &it.1)).collect();
+    let dists: Vec<&Shared> =
+        std::iter::once(&prediction.predictive).chain(prediction.plug_in.iter().map(|it| &it.1)).collect();
     let columns = [("", Role::Ink), ("Predictive", Role::Predictive), ("Plug-in", Role::Contrast)];
     let mut table = Table::new("Prediction", &columns[..=dists.len()]);
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| {
         table.row(name, &dists.iter().map(|dist| cell(&***dist)).collect::<Vec<_>>());
     };
-    let shown = |dist: &dyn Dist, value: Option<f64>| value.map_or("none".into(), |value| write::resolved(value, dist.spread()));
+    let shown = |dist: &dyn Dist, value: Option<f64>| {
+        value.map_or("none".into(), |value| write::resolved(value, dist.spread()))
+    };
     row("Mean", &|dist| shown(dist, dist.mean()));
     row("Standard deviation", &|dist| shown(dist, dist.sd()));
-    row(&format!("{} equal-tailed", write::given_percent(scenario.level())), &|dist| write::interval(dist.equal_tailed(scenario.level())));
+    row(&format!("{} equal-tailed", write::given_percent(scenario.level())), &|dist| {
+        write::interval(dist.equal_tailed(scenario.level()))
+    });
     if let Some(range) = scenario.range(&keys::OUTCOME) {
         let claim = inputs::range_in_words("outcome", range, prediction.predictive.support());
         row(&format!("P({claim})"), &|dist| dist.chance(range).to_string());
@@ -188,13 +220,20 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
 
 fn working(context: &Context, prediction: &Prediction) -> Vec<Step> {
     let x = context.inference.model.parameter().symbol;
-    let (given, belief) = if prediction.source == "Prior" { ("", format!("\\prior{{p({x})}}")) } else { ("| y", format!("\\posterior{{p({x} | y)}}")) };
-    let average = format!("\\predictive{{p(ỹ {given})}} = ∫ p(ỹ | {x}) {belief} d {x} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
+    let (given, belief) = if prediction.source == "Prior" {
+        ("", format!("\\prior{{p({x})}}"))
+    } else {
+        ("| y", format!("\\posterior{{p({x} | y)}}"))
+    };
+    let average =
+        format!("\\predictive{{p(ỹ {given})}} = ∫ p(ỹ | {x}) {belief} d {x} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
     let mut steps = vec![Step { heading: "Average over the parameter", lines: vec![average] }];
     steps.extend(prediction.split.map(|split| {
-        let [sampling, parameter, total] =
-            [split.sampling, split.parameter, split.sampling + split.parameter].map(|part| shown(write::significant(part, 3)));
-        let line = format!("Var[ỹ {given}] = E[Var(ỹ | {x})] + Var[E(ỹ | {x})] = {sampling} + {parameter} = \\predictive{{{total}}}");
+        let [sampling, parameter, total] = [split.sampling, split.parameter, split.sampling + split.parameter]
+            .map(|part| shown(write::significant(part, 3)));
+        let line = format!(
+            "Var[ỹ {given}] = E[Var(ỹ | {x})] + Var[E(ỹ | {x})] = {sampling} + {parameter} = \\predictive{{{total}}}"
+        );
         Step { heading: "Split the variance", lines: vec![line] }
     }));
     steps

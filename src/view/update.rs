@@ -13,8 +13,11 @@ pub fn figure(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
     let summarise = |belief: &Belief| Summary::of(&*belief.dist, scenario.level(), None);
     let (before, after) = (inference.prior.as_ref().map(summarise), summarise(&inference.posterior));
-    let pieces =
-        if scenario.is(&keys::INTERVAL, "highest-density") { after.highest_density.clone() } else { vec![after.equal_tailed] };
+    let pieces = if scenario.is(&keys::INTERVAL, "highest-density") {
+        after.highest_density.clone()
+    } else {
+        vec![after.equal_tailed]
+    };
     let main = densities(context, &pieces);
     Figure {
         sentence: sentence(context, &after, &pieces),
@@ -29,7 +32,8 @@ pub fn figure(context: &Context) -> Figure {
 /// Axes for densities of the parameter, fitted to `dists`, of which the first matters most.
 pub fn parameter_panel(context: &Context, fit: Interval, dists: &[Shared]) -> Panel {
     let locked = context.scenario.numbers(&keys::AXES);
-    let x = locked.as_ref().map_or_else(|| context.axes.steady("parameter", fit), |axes| Interval::new(axes[0], axes[1]));
+    let x =
+        locked.as_ref().map_or_else(|| context.axes.steady("parameter", fit), |axes| Interval::new(axes[0], axes[1]));
     let mut peaks = dists.iter().map(|dist| window::peak(&**dist, fit));
     let fitted = window::heights(peaks.next().unwrap_or(0.0), peaks);
     let y = locked.map_or_else(|| context.axes.steady("density", fitted), |axes| Interval::new(0.0, axes[2]));
@@ -54,7 +58,8 @@ fn densities(context: &Context, pieces: &[Interval]) -> Panel {
     let dists: Vec<Shared> = [Some(posterior.clone()), likelihood.clone(), prior].into_iter().flatten().collect();
     let mut panel = parameter_panel(context, window::of_parameter(context), &dists).headed(data_heading(inference));
 
-    let prior_curve = inference.prior.as_ref().map(|prior| (prior, plot::curve(&mut panel, &prior.dist, Role::Prior, "Prior")));
+    let prior_curve =
+        inference.prior.as_ref().map(|prior| (prior, plot::curve(&mut panel, &prior.dist, Role::Prior, "Prior")));
     let likelihood = likelihood.map(|dist| (plot::curve(&mut panel, &dist, Role::Likelihood, "Likelihood"), dist));
     let curve = plot::curve(&mut panel, posterior, Role::Posterior, "Posterior").bold();
     let points = curve.points().to_vec();
@@ -119,12 +124,25 @@ fn balance(inference: &Inference) -> Option<Panel> {
         (Role::Likelihood, "MLE", mle, weights.data, ends.high),
     ] {
         let (half, top) = (0.11 * weight.max(0.01), height + 0.2);
-        panel.add(Mark::new(role, Shape::Fill(vec![(x - half, height), (x - half, top), (x + half, top), (x + half, height)])));
-        panel.add(Mark::text(role, (x, top), Side::Above, format!("{} × {name} {}", write::percent(weight), shown(value))));
+        panel.add(Mark::new(
+            role,
+            Shape::Fill(vec![(x - half, height), (x - half, top), (x + half, top), (x + half, height)]),
+        ));
+        panel.add(Mark::text(
+            role,
+            (x, top),
+            Side::Above,
+            format!("{} × {name} {}", write::percent(weight), shown(value)),
+        ));
     }
     let (x, foot) = (ends.at(weights.data), height - 0.14);
     panel.add(Mark::new(Role::Posterior, Shape::Pointer((x, height))));
-    panel.add(Mark::text(Role::Posterior, (x, foot), Side::Below, format!("= posterior mean {}", shown(posterior.mean()?))));
+    panel.add(Mark::text(
+        Role::Posterior,
+        (x, foot),
+        Side::Below,
+        format!("= posterior mean {}", shown(posterior.mean()?)),
+    ));
     Some(panel)
 }
 
@@ -136,24 +154,32 @@ fn sentence(context: &Context, summary: &Summary, pieces: &[Interval]) -> String
     let Context { scenario, inference, .. } = context;
     let (model, posterior) = (&inference.model, &inference.posterior.dist);
     let parameter = model.parameter();
-    let opening = if model.data().size > 0.0 { format!("After {}", model.data_in_words()) } else { "With no data yet".into() };
+    let opening =
+        if model.data().size > 0.0 { format!("After {}", model.data_in_words()) } else { "With no data yet".into() };
     if let Some(range) = scenario.range(&keys::RANGE) {
         let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
         return format!("{opening}, the probability that {claim} is {}.", posterior.chance(range));
     }
     let centre = write::resolved(summary.mean.unwrap_or(summary.median), posterior.spread());
     let level = write::given_percent(scenario.level());
-    format!("{opening}, {} is about {centre}, and lies in {} with probability {level}.", parameter.symbol, pieces_in_words(pieces))
+    format!(
+        "{opening}, {} is about {centre}, and lies in {} with probability {level}.",
+        parameter.symbol,
+        pieces_in_words(pieces)
+    )
 }
 
 fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table {
     let Context { scenario, inference, .. } = context;
-    let mut table = Table::new("Prior and posterior", &[("", Role::Ink), ("Prior", Role::Prior), ("Posterior", Role::Posterior)]);
+    let mut table =
+        Table::new("Prior and posterior", &[("", Role::Ink), ("Prior", Role::Prior), ("Posterior", Role::Posterior)]);
     let sides = [inference.prior.as_ref().zip(before), Some((&inference.posterior, after))];
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist, &Summary) -> String| {
         table.row(name, &sides.map(|side| side.map_or("–".into(), |(belief, summary)| cell(&*belief.dist, summary))));
     };
-    let shown = |dist: &dyn Dist, value: Option<f64>| value.map_or("none".into(), |value| write::resolved(value, dist.spread()));
+    let shown = |dist: &dyn Dist, value: Option<f64>| {
+        value.map_or("none".into(), |value| write::resolved(value, dist.spread()))
+    };
     let level = write::given_percent(scenario.level());
     row("Mean", &|dist, summary| shown(dist, summary.mean));
     row("Standard deviation", &|dist, summary| shown(dist, summary.sd));
@@ -183,10 +209,15 @@ pub fn axis_controls(context: &Context, panel: &Panel) -> [Control; 2] {
     let [left, right] = [x.low, x.high].map(|end| write::round_to(end, x.width() / 1000.0));
     let lock = vec![keys::AXES.set(vec![left, right, write::round_significant(top, 4)])];
     let locked = context.scenario.given(&keys::AXES).is_some();
-    let zoom = Control::choice(keys::ZOOM.name, keys::ZOOM.label, keys::ZOOM.options(), &context.scenario.text_of(&keys::ZOOM), |zoom| {
-        crate::figure::Action::Edit(vec![keys::ZOOM.set(zoom), keys::AXES.unset()])
-    });
-    [zoom, Control::switch(&keys::AXES, locked, lock, vec![keys::AXES.unset()])].map(|control| control.within(Group::More))
+    let zoom = Control::choice(
+        keys::ZOOM.name,
+        keys::ZOOM.label,
+        keys::ZOOM.options(),
+        &context.scenario.text_of(&keys::ZOOM),
+        |zoom| crate::figure::Action::Edit(vec![keys::ZOOM.set(zoom), keys::AXES.unset()]),
+    );
+    [zoom, Control::switch(&keys::AXES, locked, lock, vec![keys::AXES.unset()])]
+        .map(|control| control.within(Group::More))
 }
 
 /// The upper half of a distribution, starting at a round number.

@@ -42,7 +42,8 @@ pub fn of_parameter(context: &Context) -> Interval {
     let range = inference.model.parameter().range;
     let posterior = bulk(&*inference.posterior.dist);
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
-    let others: Vec<Interval> = [inference.model.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).collect();
+    let others: Vec<Interval> =
+        [inference.model.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).collect();
     match context.scenario.text_of(&keys::ZOOM).as_str() {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,

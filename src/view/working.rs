@@ -32,20 +32,28 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
         vec![format!("p(y | {x}) = \\likelihood{{1}} \\text{{, as there are no data yet}}")]
     };
 
-    let mut rule = vec![format!("\\posterior{{p({x} | y)}} = \\frac{{\\prior{{p({x})}} \\likelihood{{p(y | {x})}}}}{{p(y)}}")];
+    let mut rule =
+        vec![format!("\\posterior{{p({x} | y)}} = \\frac{{\\prior{{p({x})}} \\likelihood{{p(y | {x})}}}}{{p(y)}}")];
     if model.data().size > 0.0 {
         rule[0] += &format!(" ∝ \\prior{{{prior_kernel}}} × \\likelihood{{{likelihood}}}");
         rule.extend(model.conjugate_formulas(prior));
     }
     rule.extend(posterior.form.iter().map(|form| format!("{x} | y ∼ \\posterior{{\\text{{{}}}}}", form.title())));
-    rule.extend(inference.ln_evidence.map(|ln| format!("p(y) = ∫ p({x}) p(y | {x}) d {x} = {}", shown(write::from_ln(ln)))));
+    rule.extend(
+        inference.ln_evidence.map(|ln| format!("p(y) = ∫ p({x}) p(y | {x}) d {x} = {}", shown(write::from_ln(ln)))),
+    );
 
     let mut results = Vec::new();
     if let Some(mean) = summary.mean {
-        let parts = inference.weights.zip(inference.prior.as_ref().and_then(|prior| prior.dist.mean())).zip(model.estimate());
+        let parts =
+            inference.weights.zip(inference.prior.as_ref().and_then(|prior| prior.dist.mean())).zip(model.estimate());
         let average = parts.map_or(String::new(), |((weights, prior_mean), mle)| {
             let [of_prior, of_data] = [weights.prior, weights.data].map(|w| shown(write::resolved(w, 1.0 - w)));
-            format!("= \\prior{{{of_prior} × {}}} + \\likelihood{{{of_data} × {}}}", resolved(prior_mean), resolved(mle.value))
+            format!(
+                "= \\prior{{{of_prior} × {}}} + \\likelihood{{{of_data} × {}}}",
+                resolved(prior_mean),
+                resolved(mle.value)
+            )
         });
         results.push(format!("E[{x} | y] {average} = \\posterior{{{}}}", resolved(mean)));
     }

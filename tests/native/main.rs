@@ -1,4 +1,10 @@
 //! Everything that can be tested without a browser, as one binary so that it links once.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod common;
+mod controls;
+mod figures;
+mod laws;
+mod links;
+mod numbers;
 mod reference;

@@ -1,0 +1,68 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { test as base, expect } from "@playwright/test";
+
+export const ROOT = new URL("../../", import.meta.url);
+export const ORIGIN = "https://course.test";
+/** The build, on a sub-path. Requests are answered from disk: there is no server. */
+export const SITE = `${ORIGIN}/dist/`;
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+
+export const read = (path) => readFileSync(new URL(path, ROOT));
+
+/** Every test also fails on an uncaught error, or on a request to another origin. */
+export const test = base.extend({
+  page: async ({ page, context }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    await context.route(/^https?:/, (route) => {
+      const url = new URL(route.request().url());
+      if (url.origin === ORIGIN) return route.fulfill({ path: fileURLToPath(new URL(`.${url.pathname}`, ROOT)) });
+      faults.push(`request to ${url}`);
+      return route.abort();
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export async function open(page, scenario = "") {
+  await page.goto("about:blank");
+  await page.goto(`${SITE}index.html#${scenario}`);
+  await page.locator(".sentence, .broken").waitFor();
+}
+
+export const frames = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+/** How many pixels of a canvas differ from its background. */
+export const ink = (canvas) =>
+  canvas.evaluate((it) => {
+    const pixels = new Uint32Array(it.getContext("2d").getImageData(0, 0, it.width, it.height).data.buffer);
+    return pixels.reduce((count, pixel) => count + (pixel !== pixels[0]), 0);
+  });
+
+/** Where the light theme's prior colour is densest: the handle. In the page's coordinates. */
+export async function priorHandle(canvas) {
+  const [across, down] = await canvas.evaluate((it) => {
+    const { width, height } = it;
+    const pixels = new Uint32Array(it.getContext("2d").getImageData(0, 0, width, height).data.buffer);
+    const radius =
+      6.5 * Math.max(0.94, Math.min(it.clientWidth / 840, it.clientHeight / 430)) * (width / it.clientWidth);
+    const ring = Array.from(
+      { length: 16 },
+      (_, k) => Math.round(radius * Math.sin(k * 0.3927)) * width + Math.round(radius * Math.cos(k * 0.3927)),
+    );
+    const scores = pixels.map((pixel, at) =>
+      pixel === 0xffffffff ? ring.filter((step) => pixels[at + step] === 0xffab6c00).length : 0,
+    );
+    const best = scores.indexOf(scores.reduce((a, b) => Math.max(a, b)));
+    return [(best % width) / width, Math.floor(best / width) / height];
+  });
+  const box = await canvas.boundingBox();
+  return { x: box.x + across * box.width, y: box.y + down * box.height, box };
+}
+
+export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export { expect };

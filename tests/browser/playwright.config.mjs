@@ -1,0 +1,13 @@
+export default {
+  outputDir: "../../test-results",
+  reporter: "line",
+  forbidOnly: true,
+  timeout: 90_000,
+  maxFailures: 6,
+  workers: 2,
+  use: {
+    actionTimeout: 8000,
+    viewport: { width: 1280, height: 720 },
+    launchOptions: { executablePath: process.env.CHROMIUM },
+  },
+};

@@ -1,0 +1,43 @@
+use bayes_lens::app::Lens;
+use bayes_lens::infer::Inference;
+use bayes_lens::math::random::Random;
+use bayes_lens::render::{Surface, Theme};
+use bayes_lens::scenario::Scenario;
+use serde_json::Value;
+
+pub fn lens(scenario: &str) -> Lens {
+    let lens = Lens::new(scenario, || 42);
+    assert!(lens.scenario().is_some(), "{scenario}: {}", page(&lens)["broken"]);
+    lens
+}
+
+pub fn page(lens: &Lens) -> Value {
+    serde_json::from_str(&lens.page(true).to_string().replace("1e999", "1e308")).unwrap()
+}
+
+pub fn control(lens: &Lens, id: &str) -> Value {
+    let page = page(lens);
+    page["controls"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap_or_else(|| panic!("no {id}")).clone()
+}
+
+pub fn infer(text: &str) -> Inference {
+    Scenario::parse(text).and_then(|it| Inference::of(&it)).unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+pub fn laptop() -> Surface {
+    Surface::still(940.0, 540.0, Theme::Light)
+}
+
+pub fn phone() -> Surface {
+    Surface::still(371.0, 310.0, Theme::Dark)
+}
+
+/// Evenly spread in logs, with four digits.
+pub fn between(random: &mut Random, low: f64, high: f64) -> f64 {
+    format!("{:.3e}", low * (high / low).powf(random.uniform())).parse().unwrap()
+}
+
+#[track_caller]
+pub fn assert_close(got: f64, expected: f64, tolerance: f64, what: &str) {
+    assert!(got == expected || (got - expected).abs() <= tolerance * expected.abs(), "{what}: {got}, not {expected}");
+}

@@ -1,0 +1,100 @@
+//! What input does to a lens.
+
+use crate::common::{control, laptop, lens, page};
+use bayes_lens::app::Lens;
+use bayes_lens::scenario::Scenario;
+
+fn text(lens: &Lens) -> String {
+    lens.written(Scenario::text)
+}
+
+#[test]
+fn bad_input_keeps_the_figure_and_what_was_typed() {
+    let mut lens = lens("");
+    let before = page(&lens)["sentence"].clone();
+    lens.input("prior.alpha", "-3");
+    lens.settle();
+    assert_eq!(page(&lens)["sentence"], before);
+    let field = control(&lens, "prior.alpha");
+    assert!(field["error"].as_str().unwrap().contains("from 0.001"));
+    assert!(field["text"].is_null());
+}
+
+#[test]
+fn successes_typed_before_their_trials_count_once_they_fit() {
+    let mut lens = lens("");
+    lens.input("successes", "44");
+    lens.input("trials", "274");
+    assert!(text(&lens).contains("successes=44&trials=274"));
+}
+
+#[test]
+fn sliding_trials_down_takes_successes_along() {
+    let mut lens = lens("");
+    lens.slide("trials", 3.0);
+    assert!(text(&lens).contains("successes=3&trials=3"));
+}
+
+#[test]
+fn buttons_add_to_summaries_and_to_values() {
+    let (mut summaries, mut values) = (lens(""), lens("data=0,1"));
+    for lens in [&mut summaries, &mut values] {
+        lens.input("add", "1");
+        lens.input("add", "0");
+    }
+    assert!(text(&summaries).contains("successes=8&trials=12"));
+    assert!(text(&values).contains("data=0,1,1,0"));
+}
+
+#[test]
+fn values_replaced_by_a_slider_can_be_put_back() {
+    let mut lens = lens("data=0,1,1");
+    lens.slide("trials", 20.0);
+    assert!(text(&lens).contains("successes=2&trials=20"));
+    lens.input("restore", "");
+    assert!(text(&lens).contains("data=0,1,1"));
+}
+
+#[test]
+fn trying_another_model_loses_nothing() {
+    let mut lens = lens("prior=beta(5,1)&data=0,1,1");
+    let before = text(&lens);
+    lens.input("model", "normal");
+    assert!(text(&lens).starts_with("model=normal"));
+    lens.input("model", "binomial");
+    assert_eq!(text(&lens), before);
+}
+
+#[test]
+fn axes_hold_still_during_a_drag_and_refit_after_it() {
+    let mut lens = lens("");
+    let top = |lens: &Lens| lens.figure().panels[0].y.range.high;
+    let before = top(&lens);
+    lens.hold();
+    lens.slide("trials", 50.0);
+    assert_eq!(top(&lens), before);
+    lens.release();
+    assert!((0..100).any(|_| !lens.advance(16.0)));
+    assert_eq!(top(&lens), top(&crate::common::lens("trials=50")));
+}
+
+#[test]
+fn dragging_the_prior_puts_its_mean_under_the_pointer() {
+    let mut lens = lens("");
+    let scene = lens.lay_out(&laptop());
+    let (frame, scale) = (scene.frames[0], scene.magnification);
+    let pixel = |point| (frame.to_scene(point).0 * scale, frame.to_scene(point).1 * scale);
+    assert!(!lens.grab(pixel((0.1, 3.0)), false));
+    assert!(lens.grab(pixel((0.5, 1.5)), false));
+    lens.drag(pixel((0.25, 3.0)));
+    let prior = bayes_lens::summary(&format!("{}&of=prior", text(&lens))).unwrap();
+    assert!((prior.mean.unwrap() - 0.25).abs() < 0.002);
+}
+
+#[test]
+fn a_broken_link_shows_no_figure_and_keeps_its_text() {
+    let lens = Lens::new("successes=7&trails=10", || 0);
+    assert_eq!(page(&lens)["broken"]["key"], "trails");
+    assert!(lens.figure().panels.is_empty());
+    assert_eq!(text(&lens), "successes=7&trails=10");
+}

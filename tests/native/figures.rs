@@ -1,0 +1,86 @@
+//! Every view: finite at the limits, legible on a phone, and unchanged from its snapshot.
+
+use crate::common::{laptop, lens, page, phone};
+use bayes_lens::render::{Stroke, svg};
+
+const VIEWS: &[&str] = &[
+    "view=update",
+    "view=update&interval=highest-density&zoom=posterior",
+    "view=predict&draws=3",
+    "view=predict&of=prior",
+];
+
+const ORDINARY: &[&str] = &["model=binomial", "model=normal"];
+
+const EXTREME: &[&str] = &[
+    "trials=0&successes=0",
+    "prior=beta(0.5,0.5)&trials=0&successes=0",
+    "prior=beta(0.001,0.001)&successes=0&trials=1",
+    "prior=beta(0.001,1e10)&successes=1e10&trials=1e10",
+    "prior=beta(1e10,1e10)&successes=0&trials=1e10&future=100000",
+    "successes=7e9&trials=1e10&level=0.999999",
+    "prior=beta(1,1)&successes=0&trials=1e10&level=0.000001",
+    "model=normal&prior=flat",
+    "model=normal&n=0",
+    "model=normal&prior=normal(-1e15,1e-15)&mean=1e15&sigma=1e-15&n=1e10",
+    "model=normal&prior=normal(0,1e15)&mean=1e15&sigma=1e-15&n=1e10",
+    "model=normal&prior=normal(1000,1)&mean=0&sigma=1e15&n=1&future=1e10",
+];
+
+pub fn assert_sound(scenario: &str) {
+    let mut lens = lens(scenario);
+    let words = page(&lens).to_string();
+    assert!(!words.contains("NaN") && !lens.figure().sentence.is_empty(), "{scenario}: {words}");
+    for mark in lens.figure().panels.iter().flat_map(|panel| &panel.marks) {
+        assert!(mark.points().iter().all(|(x, y)| x.is_finite() && y.is_finite()), "{scenario}: {mark:?}");
+    }
+    for surface in [laptop(), phone()] {
+        let scene = lens.lay_out(&surface);
+        let texts: Vec<_> =
+            scene.strokes.iter().filter_map(|it| if let Stroke::Text(text) = it { Some(text) } else { None }).collect();
+        for (index, text) in texts.iter().enumerate() {
+            let inside = text.rect.x.low >= 0.0 && text.rect.x.high <= surface.width / scene.magnification;
+            assert!(inside && !text.text.contains("NaN"), "{scenario}: {text:?}");
+            let clash = texts[..index].iter().find(|other| other.rect.grown(-1.0).overlaps(text.rect));
+            assert!(
+                clash.is_none(),
+                "{scenario} at {}: {:?} is on {:?}",
+                surface.width,
+                text.text,
+                clash.unwrap().text
+            );
+        }
+    }
+}
+
+#[test]
+fn marks_are_finite_and_labels_apart_up_to_the_limits() {
+    for problem in ORDINARY.iter().chain(EXTREME) {
+        VIEWS.iter().for_each(|view| assert_sound(&format!("{problem}&{view}")));
+    }
+}
+
+#[test]
+fn a_very_narrow_posterior_still_has_a_shape() {
+    let lens = lens("successes=700000&trials=1000000");
+    let window = lens.figure().panels[0].x.range;
+    assert!(window.contains(0.7) && window.width() < 0.02);
+}
+
+/// `UPDATE_SNAPSHOTS=1 cargo test snapshots` rewrites them. Look at the pictures before committing.
+#[test]
+fn snapshots() {
+    let pictures = [
+        ("update", ""),
+        ("update-normal", "model=normal"),
+        ("predict", "view=predict"),
+        ("predict-draws", "model=normal&view=predict&draws=10"),
+    ];
+    for (name, scenario) in pictures {
+        let (path, drawn) = (format!("tests/snapshots/{name}.svg"), svg(lens(scenario).figure(), &laptop()));
+        if std::env::var("UPDATE_SNAPSHOTS").is_ok() {
+            std::fs::write(&path, &drawn).unwrap();
+        }
+        assert!(std::fs::read_to_string(&path).unwrap() == drawn, "{path} has changed");
+    }
+}

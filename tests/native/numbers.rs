@@ -1,0 +1,67 @@
+//! Numbers as people type, paste and read them.
+
+use bayes_lens::Interval;
+use bayes_lens::text::rule::Rule;
+use bayes_lens::text::values::{Observation, pasted};
+use bayes_lens::text::{read, write};
+
+const NUMBER: Observation = Observation::Number(Rule::PLACE);
+
+#[test]
+fn typed_numbers() {
+    for (text, value) in
+        [("3.26", 3.26), ("3,26", 3.26), (" −0,5 ", -0.5), ("1/4", 0.25), ("95%", 0.95), ("1.234,5", 1234.5)]
+    {
+        assert_eq!(read::typed(text, false), Ok(value), "{text}");
+    }
+    for text in ["241945", "241,945", "241 945", "241\u{202f}945"] {
+        assert_eq!(read::typed(text, true), Ok(241_945.0), "{text}");
+    }
+    assert!(read::typed("1,234", false).unwrap_err().contains("could mean 1234 or 1.234"));
+    assert!(read::typed("1/0", false).is_err() && read::typed("abc", false).is_err());
+}
+
+#[test]
+fn pasted_successes() {
+    for text in [
+        "1 0 1",
+        "1,0,1\n",
+        "H T h",
+        "HTH",
+        "101",
+        "yes\r\nNo\r\nYES\r\n",
+        "T F T",
+        "c(1, 0, NA, 1)",
+        "\u{feff}y\t0\t1.0",
+    ] {
+        assert_eq!(pasted(text, Observation::Binary).map(|it| it.values), Ok(vec![1.0, 0.0, 1.0]), "{text}");
+    }
+    assert!(pasted("1\n0\n2", Observation::Binary).err().unwrap().starts_with("Line 3"));
+}
+
+#[test]
+fn pasted_numbers() {
+    for text in [
+        "1.5 -44 2",
+        "1.5,-44,2",
+        "1.5, -44, 2",
+        "1,5\n-44\n2",
+        "1,5; −44; 2",
+        "time\n1.5\n\n-44\nNA\n2\n",
+        "[1.5, -44, 2]",
+    ] {
+        assert_eq!(pasted(text, NUMBER).map(|it| it.values), Ok(vec![1.5, -44.0, 2.0]), "{text}");
+    }
+    for (text, cause) in [("1,5", "two values or one"), ("1,234\n2,345", "thousands"), ("1\n2\nthree", "Line 3")] {
+        assert!(pasted(text, NUMBER).err().unwrap().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn shown_numbers_have_the_digits_that_tell_them_apart() {
+    assert_eq!(write::interval(Interval::new(0.385738, 0.861421)), "[0.386, 0.861]");
+    assert_eq!(write::interval(Interval::new(0.69997160, 0.70002840)), "[0.699972, 0.700028]");
+    assert_eq!(write::from_ln(1000.0 * std::f64::consts::LN_10 + 2_f64.ln()), "2.00×10¹⁰⁰⁰");
+    assert_eq!(write::percent(0.99996), "99.9960%");
+    assert_eq!(write::percent(1.0 - 1e-12), "over 99.9999%");
+}
