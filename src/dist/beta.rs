@@ -1,11 +1,13 @@
 use super::{Dist, Tail};
-use crate::math::special::ln_beta_density;
+use crate::math::special::{MODEST, ln_beta, ln_beta_density};
 use crate::math::{Interval, search};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Beta {
     pub alpha: f64,
     pub beta: f64,
+    /// ln B(α, β), where the plain formula for the density is good enough.
+    ln_scale: Option<f64>,
 }
 
 /// The regularised incomplete beta function I(p; α, β) or its complement, where q = 1 − p.
@@ -16,6 +18,11 @@ pub fn beta_tail(tail: Tail, alpha: f64, beta: f64, p: f64, q: f64) -> f64 {
 }
 
 impl Beta {
+    pub fn new(alpha: f64, beta: f64) -> Self {
+        let plain = alpha + beta < MODEST && (alpha, beta) != (1.0, 1.0);
+        Self { alpha, beta, ln_scale: plain.then(|| ln_beta(alpha, beta)) }
+    }
+
     fn is_u_shaped(&self) -> bool {
         self.alpha < 1.0 && self.beta < 1.0
     }
@@ -26,7 +33,7 @@ impl Beta {
 
     /// The right piece of a U can be too close to 1 for a double, so it is measured from 1.
     fn highest_density_of_u(&self, level: f64) -> Vec<Interval> {
-        let mirror = Self { alpha: self.beta, beta: self.alpha };
+        let mirror = Self::new(self.beta, self.alpha);
         let widths = |left_mass: f64| {
             let width = |side: &Self, mass: f64| if mass > 0.0 { side.quantile(Tail::Lower, mass) } else { 0.0 };
             (width(self, left_mass), width(&mirror, level - left_mass))
@@ -46,7 +53,11 @@ impl Dist for Beta {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
-        if Interval::UNIT.contains(x) { ln_beta_density(self.alpha, self.beta, x, 1.0 - x) } else { f64::NEG_INFINITY }
+        match self.ln_scale {
+            Some(scale) if 0.0 < x && x < 1.0 => (self.alpha - 1.0) * x.ln() + (self.beta - 1.0) * (-x).ln_1p() - scale,
+            _ if Interval::UNIT.contains(x) => ln_beta_density(self.alpha, self.beta, x, 1.0 - x),
+            _ => f64::NEG_INFINITY,
+        }
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {

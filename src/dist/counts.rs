@@ -16,7 +16,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn beta_binomial(trials: f64, Beta { alpha, beta }: Beta) -> Self {
+    pub fn beta_binomial(trials: f64, Beta { alpha, beta, .. }: Beta) -> Self {
         let total = alpha + beta;
         Self {
             most: trials,

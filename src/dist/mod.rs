@@ -82,14 +82,18 @@ pub trait Dist {
     /// The least x that leaves at least `p` in the lower tail, or at most `p` in the upper.
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
         let excess = |x: f64| {
-            let ln_ratio = (self.tail(tail, x) / p).ln();
+            let ln_ratio = (self.tail(tail, x) / p).ln().max(-750.0);
             if tail == Tail::Lower { ln_ratio } else { -ln_ratio }
         };
         if self.is_counts() {
             // A tie, such as 1/40 against (1 − 0.95) / 2, must not be decided by rounding.
             return search::first_whole(&|count| excess(count) >= -1e-12, self.support());
         }
-        search::root(&excess, self.support())
+        // By Cantelli's inequality the answer is within this many sds of the mean.
+        let reach = self.variance().map(|variance| (variance / p.min(1.0 - p)).sqrt());
+        let near = self.mean().zip(reach).map_or(Interval::REAL, |(mean, reach)| Interval::around(mean, 1.01 * reach));
+        let near = Interval::new(near.low.next_down(), near.high.next_up());
+        search::root(&excess, near.within(self.support()))
     }
 
     /// The highest-density region, where the family knows a better way than the general search.

@@ -31,6 +31,25 @@ pub fn times_ln(count: f64, ln_x: f64) -> f64 {
 
 /// ln Γ(z) less Stirling's approximation (z − ½) ln z − z + ln √(2π).
 pub fn stirling_error(z: f64) -> f64 {
+    const AT_WHOLE_NUMBERS: [f64; 14] = [
+        0.08106146679532726,
+        0.0413406959554093,
+        0.02767792568499834,
+        0.020790672103765093,
+        0.016644691189821193,
+        0.013876128823070748,
+        0.01189670994589177,
+        0.010411265261972096,
+        0.009255462182712733,
+        0.00833056343336287,
+        0.007573675487951841,
+        0.00694284010720953,
+        0.006408994188004207,
+        0.0059513701127588475,
+    ];
+    if (1.0..15.0).contains(&z) && z == z.floor() {
+        return AT_WHOLE_NUMBERS[z as usize - 1];
+    }
     if z < 15.0 {
         return ln_gamma(z) - (z - 0.5) * z.ln() + z - LN_SQRT_2PI;
     }
@@ -43,7 +62,8 @@ pub fn deviance(count: f64, expected: f64) -> f64 {
     let gap = count - expected;
     let v = gap / (count + expected);
     if v.abs() >= 0.1 {
-        return count * (count.ln() - expected.ln()) - gap;
+        let ratio = count / expected;
+        return count * if ratio.is_normal() { ratio.ln() } else { count.ln() - expected.ln() } - gap;
     }
     let odd_powers = [17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0];
     gap * v + 2.0 * count * v * odd_powers.iter().fold(0.0, |rest, power| (rest + 1.0 / power) * v * v)
@@ -67,6 +87,13 @@ pub fn ln_binomial(successes: f64, failures: f64, p: f64, q: f64) -> f64 {
         - deviance(failures, trials * q)
         + 0.5 * (trials / (successes * failures)).ln()
         - LN_SQRT_2PI
+}
+
+/// Below this total of shapes or counts, the plain formula for a density keeps twelve digits, and is faster.
+pub const MODEST: f64 = 500.0;
+
+pub fn ln_beta(alpha: f64, beta: f64) -> f64 {
+    ln_gamma(alpha) + ln_gamma(beta) - ln_gamma(alpha + beta)
 }
 
 /// ln of the Beta(α, β) density at p, where q = 1 − p.

@@ -47,7 +47,7 @@ struct Binomial {
 
 fn as_beta(prior: &Prior) -> Option<Beta> {
     let [alpha, beta] = prior.of(&BETA).or(prior.of(&FLAT).map(|[]| [1.0, 1.0]))?;
-    Some(Beta { alpha, beta })
+    Some(Beta::new(alpha, beta))
 }
 
 impl Binomial {
@@ -70,8 +70,7 @@ impl Model for Binomial {
     }
 
     fn scaled_likelihood(&self) -> Option<Shared> {
-        (self.trials() > 0.0)
-            .then(|| Rc::new(Beta { alpha: self.successes + 1.0, beta: self.failures + 1.0 }) as Shared)
+        (self.trials() > 0.0).then(|| Rc::new(Beta::new(self.successes + 1.0, self.failures + 1.0)) as Shared)
     }
 
     fn estimate(&self) -> Option<Estimate> {
@@ -91,7 +90,7 @@ impl Model for Binomial {
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
-        let Beta { alpha, beta } = as_beta(prior)?;
+        let Beta { alpha, beta, .. } = as_beta(prior)?;
         Some(Conjugate {
             posterior: Prior::named(&BETA, &[alpha + self.successes, beta + self.failures]),
             ln_evidence: Some(ln_beta_binomial(self.successes, self.failures, alpha, beta)),
@@ -124,7 +123,7 @@ impl Model for Binomial {
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
-        let Some(Beta { alpha, beta }) = as_beta(prior) else { return Vec::new() };
+        let Some(Beta { alpha, beta, .. }) = as_beta(prior) else { return Vec::new() };
         let line = |name: &str, before: f64, seen: f64| {
             format!("{name}_1 = \\prior{{{}}} + \\likelihood{{{}}} = {}", num(before), num(seen), num(before + seen))
         };

@@ -49,7 +49,7 @@ pub static BETA: Family = Family {
         Argument { name: "alpha", label: "α, prior successes", rule: Rule::SHAPE },
         Argument { name: "beta", label: "β, prior failures", rule: Rule::SHAPE },
     ],
-    dist: |arguments, _| Some(Rc::new(Beta { alpha: arguments[0], beta: arguments[1] })),
+    dist: |arguments, _| Some(Rc::new(Beta::new(arguments[0], arguments[1]))),
     kernel: |arguments, x| format!("{x}^{{{} − 1}} (1 − {x})^{{{} − 1}}", num(arguments[0]), num(arguments[1])),
     matching: |mean, sd| {
         let mean = mean.clamp(1e-9, 1.0 - 1e-9);
@@ -57,7 +57,7 @@ pub static BETA: Family = Family {
     },
     through: Some(|mean, density| {
         let mean = mean.clamp(1e-9, 1.0 - 1e-9);
-        let height = |worth: f64| Beta { alpha: mean * worth, beta: (1.0 - mean) * worth }.ln_density(mean);
+        let height = |worth: f64| Beta::new(mean * worth, (1.0 - mean) * worth).ln_density(mean);
         beta_with(mean, search::root(&|worth| height(worth) - density.ln(), Interval::new(0.2, 1e10)))
     }),
 };
@@ -84,7 +84,7 @@ pub static FLAT: Family = Family {
     name: "flat",
     label: "Flat",
     arguments: &[],
-    dist: |_, range| (range == Interval::UNIT).then(|| Rc::new(Beta { alpha: 1.0, beta: 1.0 }) as Shared),
+    dist: |_, range| (range == Interval::UNIT).then(|| Rc::new(Beta::new(1.0, 1.0)) as Shared),
     kernel: |_, _| "1".into(),
     matching: |_, _| Vec::new(),
     through: None,

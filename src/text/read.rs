@@ -1,14 +1,20 @@
 //! Numbers as people type them.
 
 use super::write::quoted;
+use lexical_parse_float::FromLexical;
+
+/// As `str::parse`, without the 10 KB table that it would add to the download.
+pub fn nearest_double(text: &str) -> Option<f64> {
+    f64::from_lexical(text.as_bytes()).ok()
+}
 
 /// A number in a link: a decimal point, an optional exponent, or `inf`.
 pub fn plain(text: &str) -> Result<f64, String> {
     let text = text.trim();
-    let parsed = text.parse::<f64>().or_else(|_| text.replace(['−', '–'], "-").parse());
+    let parsed = nearest_double(text).or_else(|| nearest_double(&text.replace(['−', '–'], "-")));
     match parsed {
         // Adding zero turns −0 into 0.
-        Ok(value) if !value.is_nan() => Ok(value + 0.0),
+        Some(value) if !value.is_nan() => Ok(value + 0.0),
         _ if text.is_empty() => Err("A number is missing.".into()),
         _ => Err(format!("{} is not a number.", quoted(text))),
     }

@@ -80,7 +80,7 @@ fn has_decimal_commas(text: &str) -> Result<bool, String> {
         return Ok(false);
     }
     let alone = words().nth(1).is_none();
-    if alone && first.contains('.') || alone && first.matches(',').count() > 1 {
+    if alone && (first.contains('.') || first.matches(',').count() > 1) {
         return Ok(false);
     }
     if alone {

@@ -1,5 +1,6 @@
 //! Numbers as text: exactly for links, and with the digits that matter for people.
 
+use super::read::nearest_double;
 use crate::math::Interval;
 use std::f64::consts::LN_10;
 
@@ -19,7 +20,7 @@ pub fn exact_list(values: &[f64], separator: &str) -> String {
 }
 
 pub fn round_significant(x: f64, digits: i32) -> f64 {
-    format!("{x:.*e}", digits.clamp(1, 17) as usize - 1).parse().unwrap_or(x)
+    nearest_double(&format!("{x:.*e}", digits.clamp(1, 17) as usize - 1)).unwrap_or(x)
 }
 
 /// Rounded to the largest power of ten that is no more than `step`.
