@@ -39,6 +39,9 @@ pub mod view;
 pub mod render;
 
 #[doc(hidden)]
+pub mod export;
+
+#[doc(hidden)]
 pub mod app;
 
 #[cfg(target_arch = "wasm32")]

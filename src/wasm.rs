@@ -11,6 +11,12 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 const FONT: &str = "system-ui, sans-serif";
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
 fn plain(json: Json) -> JsValue {
     JSON::parse(&json.to_string()).unwrap_or(JsValue::NULL)
 }
@@ -65,6 +71,20 @@ pub fn palette(dark: bool) -> JsValue {
     plain(app::palette(theme(dark)))
 }
 
+#[wasm_bindgen]
+pub fn examples() -> JsValue {
+    plain(app::examples())
+}
+
+#[wasm_bindgen(js_name = pageFile)]
+pub fn page_file(scenario: &str, script: &str) -> String {
+    crate::export::page_file(scenario, script)
+}
+
+fn context_of(canvas: &HtmlCanvasElement) -> Result<CanvasRenderingContext2d, JsValue> {
+    Ok(canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into())
+}
+
 /// Measured once, from a sample, since system fonts differ in width by a fifth.
 fn font_width(context: &CanvasRenderingContext2d) -> f64 {
     thread_local!(static WIDTH: OnceCell<f64> = const { OnceCell::new() });
@@ -101,11 +121,17 @@ fn paint(
 #[wasm_bindgen]
 pub struct Lens(app::Lens);
 
+impl Default for Lens {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 #[wasm_bindgen]
 impl Lens {
     #[wasm_bindgen(constructor)]
-    pub fn new(scenario: &str) -> Self {
-        Self(app::Lens::new(scenario, || getrandom::u32().unwrap_throw()))
+    pub fn new() -> Self {
+        Self(app::Lens::new("", app::Host { fresh_seed: || getrandom::u32().unwrap_throw(), now }))
     }
 
     pub fn text(&self) -> String {
@@ -120,15 +146,60 @@ impl Lens {
         plain(self.0.page(with_working))
     }
 
+    pub fn open(&mut self, scenario: &str) {
+        self.0.open(scenario);
+    }
+
+    #[wasm_bindgen(js_name = summaryLink)]
+    pub fn summary_link(&self) -> String {
+        self.0.written(Scenario::summary_link)
+    }
+
+    pub fn words(&self) -> JsValue {
+        plain(self.0.words())
+    }
+
+    pub fn share(&self, page: &str, script: &str, summaries_only: bool) -> JsValue {
+        plain(self.0.share(page, script, summaries_only))
+    }
+
+    pub fn svg(&mut self, dark: bool) -> String {
+        self.0.svg(theme(dark))
+    }
+
+    pub fn csv(&mut self) -> String {
+        self.0.csv()
+    }
+
+    pub fn present(&mut self, presenting: bool) {
+        self.0.present(presenting);
+    }
+
     /// Draws on the whole canvas, as if it were `width` by `height` CSS pixels.
-    pub fn draw(&mut self, canvas: HtmlCanvasElement, width: f64, height: f64, dark: bool) -> Result<(), JsValue> {
-        let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();
+    pub fn draw(
+        &mut self,
+        canvas: HtmlCanvasElement,
+        width: f64,
+        height: f64,
+        dark: bool,
+        large: bool,
+    ) -> Result<(), JsValue> {
+        let context = context_of(&canvas)?;
         let surface = Surface {
             font_width: font_width(&context),
             interactive: true,
+            large,
             ..Surface::still(width, height, theme(dark))
         };
         Ok(paint(self.0.lay_out(&surface), &surface, canvas, &context).ok_or("drawing failed")?)
+    }
+
+    /// Draws the finished figure, without handles, on a canvas that is not on the page.
+    pub fn picture(&mut self, canvas: HtmlCanvasElement, dark: bool) -> Result<(), JsValue> {
+        let context = context_of(&canvas)?;
+        let still = Surface::still(canvas.width().into(), canvas.height().into(), theme(dark));
+        let surface = Surface { font_width: font_width(&context), ..still };
+        Ok(paint(&self.0.slide_scene(&surface), &surface, canvas, &context).ok_or("drawing failed")?)
     }
 
     pub fn input(&mut self, id: &str, text: &str) {
@@ -151,8 +222,15 @@ impl Lens {
         self.0.hold();
     }
 
-    pub fn release(&mut self, reduced_motion: bool) {
-        self.0.reduced_motion = reduced_motion;
+    pub fn configure(&mut self, reduced_motion: bool, notes_in_sight: bool) {
+        (self.0.reduced_motion, self.0.notes_in_sight) = (reduced_motion, notes_in_sight);
+    }
+
+    pub fn playing(&self) -> bool {
+        self.0.is_playing()
+    }
+
+    pub fn release(&mut self) {
         self.0.release();
     }
 

@@ -1,6 +1,22 @@
-// Keeps the page's address and its one lens in step.
+// Where the page lives, and keeping its address and its one lens in step.
 
 import type { Session } from "./session";
+
+/** Empty where the script is part of the page. */
+export const scriptAddress = typeof document === "undefined" ? "" : (document.currentScript?.getAttribute("src") ? (document.currentScript as HTMLScriptElement).src : "");
+
+export const isFramed = (): boolean => window.parent !== window;
+
+/** The full page is this one, or else the one that lies beside the script. Empty where there is none. */
+export function linkTo(scenario: string, isPage: boolean): string {
+  const page = isPage ? location.href.split("#")[0] : /^(https?|file):/.test(scriptAddress) && new URL("index.html", scriptAddress).href;
+  return page ? `${page}#${scenario}` : "";
+}
+
+/** Whether a link can open on someone else's device. */
+export function isPublic(link: string): boolean {
+  return /^https?:/.test(link) && !/^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(new URL(link).hostname);
+}
 
 export function followAddress(element: HTMLElement, session: Session, signal: AbortSignal): void {
   document.body.style.margin = "0";
@@ -14,22 +30,21 @@ export function followAddress(element: HTMLElement, session: Session, signal: Ab
     document.title = page.title ? `${page.title} · Bayes Lens` : "Bayes Lens";
     if (page.broken) return;
     try {
-      history[mayPush && moved ? "pushState" : "replaceState"](null, "", `#${session.lens.link()}`);
+      // A frame shares its history with the slides around it, whose Back it must not take.
+      history[mayPush && moved && !isFramed() ? "pushState" : "replaceState"](null, "", `#${session.lens.link()}`);
     } catch {
       // A frame made with srcdoc has no address to keep.
     }
   }
 
   function read(): void {
-    session.open(location.hash.slice(1));
+    session.original = location.hash.slice(1);
+    session.open(session.original);
     write(false);
   }
 
-  write(false);
+  if (location.hash.length > 1) read();
+  else write(false);
   element.addEventListener("change", () => write(true), { signal });
   addEventListener("hashchange", read, { signal });
-}
-
-export function linkTo(scenario: string): string {
-  return `${location.href.split("#")[0]}#${scenario}`;
 }

@@ -22,7 +22,7 @@ const bundled = (entry, options) =>
 // LZMA packs the wasm a sixth smaller than a server's gzip would, and gzip then undoes the cost of base64.
 const wasm = Buffer.from(compress(readFileSync(join(core, "bayes-lens_bg.wasm")), 9)).toString("base64");
 
-const script = bundled("www/main.ts", {
+const code = bundled("www/main.ts", {
   target: "es2022",
   charset: "ascii",
   define: {
@@ -31,4 +31,10 @@ const script = bundled("www/main.ts", {
     STYLES: JSON.stringify(bundled("www/style/index.css", { target: "safari16.4" })),
   },
 });
+// As a named function, the script can read its own text when it saves itself in an HTML file.
+const notice = "/*! Bayes Lens, MIT OR Apache-2.0. THIRD-PARTY.txt in the package has the licences of its libraries. */";
+const script = `(function bayesLensScript(){${notice}${code}})();\n`;
 writeFileSync(join(staging, "bayeslens.js"), script);
+
+const page = readFileSync(join(staging, "index.html"), "utf8");
+writeFileSync(join(staging, "bayeslens.html"), page.replace('<script src="bayeslens.js">', () => `<script>${script}`));

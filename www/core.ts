@@ -23,7 +23,9 @@ export type Option = [input: string, label: string];
 interface ControlBase {
   id: string;
   label: string;
-  group: "model" | "view" | "prior" | "data" | "values" | "more";
+  group: "model" | "view" | "stage" | "prior" | "source" | "data" | "values" | "rivals" | "more" | "lesson";
+  /** One of the few that a compact layout shows. */
+  featured: boolean;
   role: string;
   error: string | null;
   report: string | null;
@@ -36,7 +38,7 @@ export type Control = ControlBase &
     | { kind: "choice"; options: Option[]; chosen: string }
     | { kind: "switch"; on: boolean }
     | { kind: "text"; text: string | null; multiline: boolean }
-    | { kind: "buttons"; options: Option[] }
+    | { kind: "buttons"; options: Option[]; chosen: string | null }
   );
 
 export interface Table {
@@ -59,9 +61,48 @@ export interface Page {
   title: string;
   drawn: boolean;
   sentence: string;
+    /** Left out while input is coming and they are out of sight. */
+  notes: Notes | null;
+  lesson: [story: string, question: string] | null;
+  /** Of a long computation, from 0 to 1. */
+  progress: number | null;
+  stopped: boolean;
+  theme: "auto" | "light" | "dark";
+  embedded: "none" | "some" | "all" | "";
+  controls: Control[];
+}
+
+export interface Notes {
   tables: Table[];
   working: Step[] | null;
-  controls: Control[];
+}
+
+/** The figure for those who cannot see it. */
+export interface Words {
+  description: string;
+  tables: Table[];
+  /** The scenario without the key that makes it compact. */
+  fullLink: string;
+}
+
+export interface Example {
+  topic: string;
+  title: string;
+  story: string;
+  link: string;
+}
+
+export interface QrCode {
+  size: number;
+  path: string;
+}
+
+export interface Shareable {
+  link: string;
+  /** What the link holds of the data, where they were given one by one. */
+  data: "values" | "summaries" | "too many" | null;
+  qr: QrCode | null;
+  snippets: [name: string, text: string][];
 }
 
 export interface Readout {

@@ -2,10 +2,12 @@
 
 import { palette } from "core";
 import { render } from "preact";
-import { followAddress } from "./address";
-import type { BayesLensElement } from "./api";
+import { followAddress, linkTo } from "./address";
+import type { BayesLensElement } from "./package/index";
 import { isReady, ready } from "./core";
+import { shareKeys } from "./keyboard";
 import { Layout } from "./layout";
+import { Crash } from "./messages";
 import { Screen } from "./screen";
 import { Session } from "./session";
 
@@ -32,6 +34,7 @@ export function defineElement(): void {
     #root = this.attachShadow({ mode: "open" });
     /** The state while there is no session: before the core loads, and after removal. */
     #text = "";
+    #original = "";
     #session: Session | null = null;
     #stop = new AbortController();
 
@@ -41,12 +44,14 @@ export function defineElement(): void {
     }
 
     get scenario(): string {
-      return this.#session?.lens.text() ?? this.#text;
+      return this.#session?.text() ?? this.#text;
     }
 
     set scenario(text: string) {
-      if (this.#session) this.#session.open(String(text));
-      else this.#text = String(text);
+      this.#text = this.#original = String(text);
+      if (!this.#session) return;
+      this.#session.original = this.#text;
+      this.#session.open(this.#text);
     }
 
     attributeChangedCallback(_name: string, _old: string | null, text: string | null): void {
@@ -79,16 +84,23 @@ export function defineElement(): void {
       this.#root.adoptedStyleSheets = sheets;
       this.#stop = new AbortController();
       const isPage = this.hasAttribute("page");
-      const session: Session = new Session((isPage && location.hash.slice(1)) || this.#text, {
+      const session: Session = new Session({
         render: () => {
           const page = session.page();
-          render(<Layout session={session} page={page} screen={screen} />, this.#root);
-          screen.draw();
+          // Drawing text settles the page's styles, so it goes before the DOM changes them again.
+          const drawn = screen.draw(page);
+          render(<Layout session={session} page={page} screen={screen} isPage={isPage} />, this.#root);
+          if (!drawn) screen.draw(page);
         },
         changed: () => this.dispatchEvent(new Event("change", { bubbles: true })),
+        crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, isPage)} />, this.#root)),
       });
       const screen = new Screen(this, session, this.#stop.signal);
       this.#session = session;
+      // Moving the element must not move what Reset returns to.
+      session.original = this.#original;
+      session.open(this.#text);
+      shareKeys(this.#root, isPage, this.#stop.signal);
       if (isPage) followAddress(this, session, this.#stop.signal);
     }
 

@@ -1,130 +1,127 @@
-// The page: where the figure, the controls and the words go.
+// Chooses between the full page, the compact layout and presenting.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { linkTo } from "./address";
-import { Controls } from "./controls";
-import type { Control, Page } from "./core";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { isFramed, linkTo } from "./address";
+import { Compact } from "./compact";
+import { Dialog } from "./dialog";
+import { Examples, Lesson } from "./examples";
+import { Group, Inputs, Views } from "./inputs";
+import { turn } from "./keyboard";
+import { Broken } from "./messages";
 import { Notes } from "./notes";
-import type { Screen } from "./screen";
-import type { Session } from "./session";
+import { LargeQr, Share } from "./share";
+import type { Shown } from "./shown";
 import { Stage } from "./stage";
 
-export interface Shown {
-  session: Session;
-  page: Page;
-  screen: Screen;
-}
+const DIALOGS = { Examples, Share, "QR code": LargeQr };
 
-function Group({ session, page, name }: Shown & { name: Control["group"] }): JSX.Element {
-  const controls = page.controls.filter((control) => control.group === name && control.id !== "view");
-  return <Controls key={session.generation} controls={controls} session={session} />;
-}
-
-function Views({ session, page }: Shown): JSX.Element | null {
-  const views = page.controls.find((control) => control.id === "view");
-  if (views?.kind !== "choice") return null;
+function Full(shown: Shown): JSX.Element {
   return (
-    <nav aria-label="Views">
-      {views.options.map(([name, label]) => (
-        <button
-          key={name}
-          type="button"
-          aria-current={name === views.chosen}
-          onClick={() => session.choose("view", name)}
-        >
-          {label}
-        </button>
-      ))}
-    </nav>
+    <main>
+      <div class="hero">
+        <Stage {...shown} />
+        <p class="sentence">{shown.page.sentence}</p>
+        <div class="toolbar">
+          <Group {...shown} name="stage" />
+          <Group {...shown} name="view" />
+        </div>
+        <Lesson {...shown} />
+      </div>
+      <Inputs {...shown} />
+      <Notes {...shown} />
+    </main>
   );
 }
 
-function CopyLink({ session }: Shown): JSX.Element {
-  const [label, setLabel] = useState("Copy link");
-  async function copy(): Promise<void> {
-    session.settle();
-    const link = linkTo(session.lens.link());
-    try {
-      await navigator.clipboard.writeText(link);
-      setLabel("Copied");
-      setTimeout(() => setLabel("Copy link"), 1500);
-    } catch {
-      prompt("Copy this link:", link);
+/** Full screen where that is allowed, and the whole window where it is not. */
+function usePresenting({ session, screen }: Shown, root: { current: HTMLElement | null }): [boolean, (on: boolean) => void] {
+  const [presenting, present] = useState(false);
+  useEffect(() => {
+    if (!presenting) return;
+    const stop = new AbortController();
+    const show = (on: boolean): void => {
+      screen.large = on;
+      session.lens.present(on);
+      session.redraw();
+    };
+    function key(event: KeyboardEvent): void {
+      const direction = turn(event);
+      if (event.key === "Escape") present(false);
+      if (!direction) return;
+      event.preventDefault();
+      session.choose("turn", direction);
     }
-  }
-  return (
-    <button type="button" class="copy" aria-live="polite" onClick={copy}>
-      {label}
-    </button>
-  );
-}
-
-function Inputs(shown: Shown): JSX.Element {
-  return (
-    <div class="inputs">
-      <div class="model">
-        <Group {...shown} name="model" />
-      </div>
-      <fieldset class="prior">
-        <legend>Prior</legend>
-        <Group {...shown} name="prior" />
-      </fieldset>
-      <fieldset class="likelihood">
-        <legend>Data</legend>
-        <Group {...shown} name="data" />
-        <details>
-          <summary>Paste values</summary>
-          <Group {...shown} name="values" />
-        </details>
-      </fieldset>
-      <details class="more">
-        <summary>More</summary>
-        <Group {...shown} name="more" />
-      </details>
-    </div>
-  );
-}
-
-function Broken({ session, page }: Shown): JSX.Element {
-  return (
-    <div class="broken">
-      <div role="alert">
-        <h2>This link cannot be shown</h2>
-        <p>
-          The part <code>{page.broken?.key}</code> is wrong. {page.broken?.message}
-        </p>
-      </div>
-      <button type="button" onClick={() => session.visit("")}>
-        Start afresh
-      </button>
-    </div>
-  );
+    show(true);
+    root.current?.requestFullscreen?.().catch(() => undefined);
+    addEventListener("keydown", key, stop);
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false), stop);
+    return () => {
+      stop.abort();
+      if (!session.crashed) show(false);
+      if (document.fullscreenElement) document.exitFullscreen();
+    };
+  }, [presenting, session, screen, root]);
+  return [presenting, present];
 }
 
 export function Layout(shown: Shown): JSX.Element {
-  const { session, page, screen } = shown;
+  const { session, page, screen, isPage } = shown;
+  const root = useRef<HTMLDivElement>(null);
+  const [presenting, present] = usePresenting(shown, root);
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
+  const controls = presenting ? "all" : page.embedded || (isPage && !isFramed() ? "" : "some");
+  const Content = dialog && DIALOGS[dialog];
+
+  const action = (label: string, act: () => void): JSX.Element => (
+    <button type="button" disabled={!!page.broken && label !== "Examples"} onClick={act}>
+      {label}
+    </button>
+  );
+  const opener = (name: keyof typeof DIALOGS): JSX.Element =>
+    action(name, () => {
+      session.settle();
+      setDialog(name);
+    });
+  const fullPage = controls && linkTo(session.words.fullLink, isPage);
+
   return (
-    <div class={`lens full ${screen.dark ? "dark" : "light"}`}>
-      <header>
-        <h1>Bayes Lens</h1>
-        <Views {...shown} />
-        <div class="actions">{!page.broken && <CopyLink {...shown} />}</div>
-      </header>
+    <div ref={root} class={`lens ${controls ? "compact" : "full"} ${screen.dark ? "dark" : "light"} ${presenting ? "presenting" : ""}`}>
+      {!controls && (
+        <header>
+          <h1>Bayes Lens</h1>
+          <Views {...shown} />
+          <div class="actions">
+            {opener("Examples")}
+            {action("Present", () => present(true))}
+            {opener("Share")}
+          </div>
+        </header>
+      )}
       {page.broken ? (
         <Broken {...shown} />
+      ) : controls ? (
+        <div class="box">
+          <Compact {...shown} controls={controls}>
+            <Group {...shown} name="stage" />
+            {presenting ? opener("QR code") : action("Reset", () => session.visit(session.original))}
+            {presenting ? (
+              action("Exit", () => present(false))
+            ) : (
+              <a href={fullPage || undefined} hidden={!fullPage} target="_blank" rel="noopener" aria-label="Open full page">
+                Full page
+              </a>
+            )}
+            {!presenting && controls === "all" && opener("Share")}
+          </Compact>
+        </div>
       ) : (
-        <main>
-          <div class="hero">
-            <Stage {...shown} />
-            <p class="sentence">{page.sentence}</p>
-            <div class="toolbar">
-              <Group {...shown} name="view" />
-            </div>
-          </div>
-          <Inputs {...shown} />
-          <Notes {...shown} />
-        </main>
+        <Full {...shown} />
+      )}
+      {Content && (
+        <Dialog title={dialog} kind={dialog.split(" ")[0]?.toLowerCase() ?? ""} onClose={() => setDialog(null)}>
+          <Content {...shown} />
+        </Dialog>
       )}
       <p class="unseen" aria-live="polite">
         {session.announcement}

@@ -1,8 +1,9 @@
 // The numbers and the working, under the figure.
 
 import { type ComponentChild, h, type JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Markup, Table } from "./core";
-import type { Shown } from "./layout";
+import type { Shown } from "./shown";
 
 export function Numbers({ table }: { table: Table }): JSX.Element {
   return (
@@ -26,7 +27,7 @@ export function Numbers({ table }: { table: Table }): JSX.Element {
           <tr>
             <th scope="row">{name}</th>
             {cells.map((cell) => (
-              <td>{cell}</td>
+              <td class={cell.length > 50 ? "prose" : undefined}>{cell}</td>
             ))}
           </tr>
         ))}
@@ -35,38 +36,67 @@ export function Numbers({ table }: { table: Table }): JSX.Element {
   );
 }
 
-function node(markup: Markup): ComponentChild {
-  if (typeof markup === "string") return markup;
-  const [tag, attributes, ...children] = markup;
-  return h(tag, attributes, ...children.map(node));
+function markup(node: Markup): ComponentChild {
+  if (typeof node === "string") return node;
+  const [tag, attributes, ...children] = node;
+  return h(tag, attributes, ...children.map(markup));
 }
 
-export function Notes({ session, page }: Shown): JSX.Element {
+export function Tables({ tables }: { tables: Table[] }): JSX.Element {
+  return (
+    <>
+      {tables.map((table, index) => (
+        <Numbers key={index} table={table} />
+      ))}
+    </>
+  );
+}
+
+export function Notes({ session }: Shown): JSX.Element {
+  const { notes, words } = session;
+  const node = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // The first strip holds only headings.
+    const sightings = new IntersectionObserver((entries) => {
+      session.notesInSight = entries.at(-1)?.isIntersecting ?? false;
+    }, { rootMargin: "0px 0px -50px" });
+    if (node.current) sightings.observe(node.current);
+    return () => {
+      sightings.disconnect();
+      session.notesInSight = false;
+    };
+  }, [session]);
+
   function toggle(event: { currentTarget: HTMLDetailsElement }): void {
     session.showsWorking = event.currentTarget.open;
     session.redraw();
   }
 
   return (
-    <div class="notes">
-      {page.tables.map((table) => (
-        <Numbers key={table.caption} table={table} />
-      ))}
-      {page.working && (
-        <details class="working" open={session.showsWorking} onToggle={toggle}>
-          <summary>Show the working</summary>
-          <ol>
-            {page.working.map((step) => (
-              <li key={step.heading}>
-                <b>{step.heading}</b>
-                {step.lines.map((line) => (
-                  <p>{line.map(node)}</p>
-                ))}
-              </li>
-            ))}
-          </ol>
+    <div class="notes" ref={node}>
+      <Tables tables={notes.tables} />
+      <div class="folds">
+        {notes.working && (
+          <details class="working" open={session.showsWorking} onToggle={toggle}>
+            <summary>Show the working</summary>
+            <ol>
+              {notes.working.map((step) => (
+                <li key={step.heading}>
+                  <b>{step.heading}</b>
+                  {step.lines.map((line) => (
+                    <p>{line.map(markup)}</p>
+                  ))}
+                </li>
+              ))}
+            </ol>
+          </details>
+        )}
+        <details class="words" hidden={!words.description}>
+          <summary>The figure in words and numbers</summary>
+          <p>{words.description}</p>
+          <Tables tables={words.tables} />
         </details>
-      )}
+      </div>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 // What the lens is shown on: whether it can be seen, its colour scheme, and a canvas that stays sharp.
 
+import type { Page } from "./core";
 import type { Session } from "./session";
 
 /** Browsers refuse larger canvases. */
@@ -10,6 +11,9 @@ export class Screen {
   #canvas: HTMLCanvasElement | null = null;
   #size = { width: 0, height: 0 };
   #stale = true;
+  #theme: Page["theme"] = "auto";
+  /** Whether type and lines are sized for a hall. */
+  large = false;
   #dark = matchMedia("(prefers-color-scheme: dark)");
   #resizes = new ResizeObserver(() => {
     this.#stale = true;
@@ -43,10 +47,12 @@ export class Screen {
     // Slides are scaled by a transform, which no observer reports.
     addEventListener("resize", refresh, { signal });
     element.addEventListener("pointerenter", refresh, { signal });
+    // reveal.js rescales its slides after the window's own event, and says so with these.
+    for (const type of ["ready", "resize", "slidechanged"]) document.addEventListener(type, refresh, { signal });
   }
 
   get dark(): boolean {
-    return this.#dark.matches;
+    return this.#theme === "auto" ? this.#dark.matches : this.#theme === "dark";
   }
 
   attach = (canvas: HTMLCanvasElement | null): void => {
@@ -63,13 +69,16 @@ export class Screen {
     return [((pointer.clientX - box.left) * width) / box.width, ((pointer.clientY - box.top) * height) / box.height];
   }
 
-  draw(): void {
+  /** Returns whether there was a canvas of any size to draw on. */
+  draw(page?: Page): boolean {
+    this.#theme = page?.theme ?? this.#theme;
     const canvas = this.#canvas;
-    if (!canvas) return;
+    if (!canvas || this.#session.crashed) return false;
     // Measuring forces a layout, so it happens only when something may have moved.
     if (this.#stale) this.#measure(canvas);
     const { width, height } = this.#size;
-    if (width > 0 && height > 0) this.#session.lens.draw(canvas, width, height, this.dark);
+    if (width > 0 && height > 0) this.#session.lens.draw(canvas, width, height, this.dark, this.large);
+    return width > 0 && height > 0;
   }
 
   #measure(canvas: HTMLCanvasElement): void {

@@ -1,7 +1,7 @@
 // One lens in motion: passes input to the core, and redraws at most once a frame.
 
 import { Lens } from "core";
-import type { Page, Readout } from "./core";
+import type { Notes, Page, Readout, Words } from "./core";
 
 /** How long input must pause before the link, the errors and the live region follow it. */
 const SETTLE_MS = 250;
@@ -11,35 +11,71 @@ export interface Host {
   render(): void;
   /** The user changed the scenario. */
   changed(): void;
+  /** The core trapped, and must not be called again. */
+  crashed(link: string): void;
 }
 
 export class Session {
   lens: Lens;
   readout: Readout | null = null;
+  notes: Notes = { tables: [], working: null };
   showsWorking = false;
-  /** The sentence as it stood when input last settled. */
+  notesInSight = false;
+  /** The figure in words, as it stood when it last came to rest. */
+  words: Words = { description: "", tables: [], fullLink: "" };
+  /** What the live region says. It stays silent until the user has changed something. */
   announcement = "";
   /** Counts scenarios set from outside, which start every field afresh. */
   generation = 0;
+  /** The scenario that Reset returns to. */
+  original = "";
+  crashed = false;
   #host: Host;
   #visible = false;
   #frame = 0;
   #lastFrameTime: number | null = null;
   #timer = 0;
-  #settledLink: string;
+  #touched = false;
+  #wordsAreStale = true;
+  #settledLink = "";
+  #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-  constructor(scenario: string, host: Host) {
-    this.lens = new Lens(scenario);
-    this.#settledLink = this.lens.link();
+  constructor(host: Host) {
     this.#host = host;
+    this.lens = this.#guarded(new Lens());
+  }
+
+  /** Any exception from the core is a bug that may have left it half-way through a change. */
+  #guard<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      this.crashed = true;
+      this.#host.crashed(this.#settledLink);
+      throw error;
+    }
+  }
+
+  #guarded(lens: Lens): Lens {
+    return new Proxy(lens, {
+      get:
+        (target, name) =>
+        (...values: unknown[]) =>
+          this.#guard(() => Reflect.apply(Reflect.get(target, name), target, values)),
+    });
   }
 
   open(scenario: string): void {
-    this.close();
-    this.lens = new Lens(scenario);
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    this.#settledLink = scenario;
+    this.generation++;
+    if (this.crashed) this.lens = this.#guarded(new Lens());
+    this.crashed = false;
+    this.lens.open(scenario);
     this.#settledLink = this.lens.link();
     this.readout = null;
-    this.generation++;
+    this.#wordsAreStale = true;
     this.redraw();
   }
 
@@ -47,6 +83,7 @@ export class Session {
   visit(scenario: string): void {
     this.settle();
     this.open(scenario);
+    this.#touched = true;
     this.#host.changed();
   }
 
@@ -54,11 +91,23 @@ export class Session {
     cancelAnimationFrame(this.#frame);
     clearTimeout(this.#timer);
     this.#frame = this.#timer = 0;
-    this.lens.free();
+    this.#visible = false;
+    if (!this.crashed) this.lens.free();
+  }
+
+  text(): string {
+    return this.crashed ? this.#settledLink : this.lens.text();
   }
 
   page(): Page {
-    return this.lens.page(this.showsWorking);
+    const page: Page = this.lens.page(this.showsWorking);
+    this.notes = page.notes ?? this.notes;
+    if (this.#wordsAreStale && !this.#timer && page.progress === null) {
+      this.words = this.lens.words();
+      this.#wordsAreStale = false;
+      if (this.#touched) this.announcement = `${page.sentence} ${this.words.description}`;
+    }
+    return page;
   }
 
   /** A hidden lens does no work. */
@@ -72,6 +121,9 @@ export class Session {
     if (!this.#visible || this.#frame) return;
     this.#frame = requestAnimationFrame((time) => {
       this.#frame = 0;
+      if (this.crashed) return;
+      this.lens.configure(this.#reducedMotion.matches, this.notesInSight);
+      if (this.lens.playing()) this.#expectMore();
       const moving = this.lens.advance(time - (this.#lastFrameTime ?? time - 16));
       this.#lastFrameTime = moving ? time : null;
       this.#host.render();
@@ -79,13 +131,18 @@ export class Session {
     });
   }
 
+  #expectMore(): void {
+    this.#touched = this.#wordsAreStale = true;
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(() => this.settle(), SETTLE_MS);
+  }
+
   /** For input that comes in a stream: typing, sliding and dragging. */
   edit(change: (lens: Lens) => void): void {
     change(this.lens);
     this.readout = null;
+    this.#expectMore();
     this.redraw();
-    clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => this.settle(), SETTLE_MS);
   }
 
   /** For a single choice or press. What came before it settles first, so that Back returns to that. */
@@ -102,16 +159,16 @@ export class Session {
   }
 
   release(): void {
-    this.lens.release(matchMedia("(prefers-reduced-motion: reduce)").matches);
+    this.lens.configure(this.#reducedMotion.matches, this.notesInSight);
+    this.lens.release();
     this.redraw();
   }
 
   settle(): void {
-    if (!this.#timer) return;
+    if (!this.#timer || this.crashed) return;
     clearTimeout(this.#timer);
     this.#timer = 0;
     this.lens.settle();
-    this.announcement = this.page().sentence;
     this.redraw();
     const link = this.lens.link();
     if (link === this.#settledLink) return;

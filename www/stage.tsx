@@ -1,9 +1,9 @@
 // The canvas, and the pointer on it.
 
-import type { JSX, TargetedPointerEvent } from "preact";
+import type { JSX, TargetedMouseEvent, TargetedPointerEvent } from "preact";
 import { useRef } from "preact/hooks";
 import type { Readout } from "./core";
-import type { Shown } from "./layout";
+import type { Shown } from "./shown";
 
 function Tooltip({ readout, width }: { readout: Readout; width: number }): JSX.Element {
   const { x, top, height } = readout;
@@ -21,7 +21,25 @@ function Tooltip({ readout, width }: { readout: Readout; width: number }): JSX.E
   );
 }
 
-export function Stage({ session, page, screen }: Shown): JSX.Element {
+function keepFocus(event: TargetedMouseEvent<HTMLCanvasElement>): void {
+  event.preventDefault();
+  const focused = (event.currentTarget.getRootNode() as ShadowRoot).activeElement;
+  if (focused instanceof HTMLElement && focused.matches("input, select, textarea")) focused.blur();
+}
+
+function Progress({ session, page }: Shown): JSX.Element {
+  return (
+    <div class="progress">
+      <progress value={page.progress ?? 0} aria-label="Computing" />
+      <button type="button" onClick={() => session.choose("stop", "")}>
+        {page.stopped ? "Resume" : "Stop"}
+      </button>
+    </div>
+  );
+}
+
+export function Stage(shown: Shown): JSX.Element {
+  const { session, page, screen } = shown;
   const dragging = useRef(false);
   const width = useRef(0);
   const { readout } = session;
@@ -58,13 +76,16 @@ export function Stage({ session, page, screen }: Shown): JSX.Element {
   }
 
   return (
-    <div class="stage" hidden={!page.drawn}>
+    <div class={page.drawn ? "stage" : "stage blank"}>
       <canvas
         ref={screen.attach}
         role="img"
-        aria-label={page.sentence}
+        aria-hidden={!page.drawn}
+        aria-label={session.words.description}
         class={dragging.current ? "grabbing" : readout?.grabbable ? "grabbable" : undefined}
         onPointerDown={down}
+        // Focus stays where it was, so that a clicker still turns the slides.
+        onMouseDown={keepFocus}
         onPointerMove={move}
         onPointerUp={up}
         onPointerLeave={leave}
@@ -76,6 +97,7 @@ export function Stage({ session, page, screen }: Shown): JSX.Element {
         onTouchStart={(event) => dragging.current && event.preventDefault()}
       />
       {readout && readout.lines.length > 0 && <Tooltip readout={readout} width={width.current} />}
+      {page.progress !== null && <Progress {...shown} />}
     </div>
   );
 }

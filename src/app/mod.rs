@@ -2,12 +2,14 @@
 
 mod drafts;
 mod json;
+mod motion;
 mod page;
 mod pointer;
+mod share;
 
 pub use json::Json;
 pub(crate) use json::object;
-pub use page::palette;
+pub use page::{examples, palette};
 
 use crate::error::{Error, Result};
 use crate::figure::{Action, Figure, Widget};
@@ -16,12 +18,17 @@ use crate::key::Edit;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
 use crate::text::write;
-use crate::view::{self, Axes, Context};
+use crate::view::{self, Axes, Context, Memo, SharedJob};
 use drafts::Drafts;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
-/// How long axes take to refit, in milliseconds.
-const GLIDE: f64 = 220.0;
+/// What a lens needs from outside.
+#[derive(Clone, Copy)]
+pub struct Host {
+    pub fresh_seed: fn() -> u32,
+    /// A clock, in milliseconds.
+    pub now: fn() -> f64,
+}
 
 pub struct Lens {
     /// A scenario that could not be read is kept as its text and its error, with no figure.
@@ -36,7 +43,18 @@ pub struct Lens {
     left_behind: Vec<Scenario>,
     /// Values that were replaced by summaries, until they are put back or others come.
     set_aside: Option<Edit>,
-    fresh_seed: fn() -> u32,
+    memo: Memo,
+    /// The jobs that the figure waits for.
+    jobs: RefCell<Vec<SharedJob>>,
+    /// Whether the user has stopped them.
+    stopped: bool,
+    /// While playing: the count with its fraction, and the seconds since the figure last changed.
+    playhead: Option<(f64, f64)>,
+    /// Whether input is still coming.
+    streaming: bool,
+    presenting: bool,
+    host: Host,
+    pub notes_in_sight: bool,
     pub reduced_motion: bool,
 }
 
@@ -45,7 +63,7 @@ fn inferred(scenario: Scenario) -> Result<(Scenario, Inference)> {
 }
 
 impl Lens {
-    pub fn new(text: &str, fresh_seed: fn() -> u32) -> Self {
+    pub fn new(text: &str, host: Host) -> Self {
         Self {
             state: Scenario::parse(text).and_then(inferred).map_err(|error| (text.to_owned(), error)),
             figure: OnceCell::new(),
@@ -56,9 +74,34 @@ impl Lens {
             grip: None,
             left_behind: Vec::new(),
             set_aside: None,
-            fresh_seed,
+            memo: Memo::default(),
+            jobs: RefCell::default(),
+            stopped: false,
+            playhead: None,
+            streaming: false,
+            presenting: false,
+            host,
+            notes_in_sight: true,
             reduced_motion: false,
         }
+    }
+
+    /// Starts afresh on `text`. Values too many for a link stay, if the link holds just their summaries.
+    pub fn open(&mut self, text: &str) {
+        let before = std::mem::replace(self, Self::new(text, self.host));
+        self.presenting = before.presenting;
+        let Some((old, new)) = before.scenario().zip(self.scenario()) else { return };
+        let key = old.spec.values;
+        if !old.link_holds_values() && new.given(key).is_none() && old.data_signature(&[]) == new.data_signature(&[]) {
+            let kept = [key, &keys::STEP, &keys::AMOUNT].into_iter().zip([old, new, new]);
+            self.apply(kept.map(|(key, from)| Edit { key, value: from.given(key).cloned() }).collect()).ok();
+            self.streaming = false;
+        }
+    }
+
+    pub fn present(&mut self, presenting: bool) {
+        self.presenting = presenting;
+        self.figure.take();
     }
 
     pub fn scenario(&self) -> Option<&Scenario> {
@@ -72,9 +115,31 @@ impl Lens {
 
     pub fn figure(&self) -> &Figure {
         self.figure.get_or_init(|| match &self.state {
-            Ok((scenario, inference)) => view::figure(&Context { scenario, inference, axes: &self.axes }),
+            Ok((scenario, inference)) => {
+                let (hurried, with_notes, playing) = (self.is_hurried(), self.has_notes(), self.is_playing());
+                let figure = view::figure(&Context {
+                    scenario,
+                    inference,
+                    axes: &self.axes,
+                    memo: &self.memo,
+                    hurried,
+                    with_notes,
+                    playing,
+                    presenting: self.presenting,
+                });
+                self.jobs.replace(self.memo.take_wanted());
+                figure
+            }
             Err(_) => Figure::default(),
         })
+    }
+
+    fn is_hurried(&self) -> bool {
+        self.is_playing() || (self.streaming && self.is_moving())
+    }
+
+    fn has_notes(&self) -> bool {
+        self.notes_in_sight || !(self.streaming || self.is_playing())
     }
 
     /// Lays the figure out, and remembers where things are for the pointer.
@@ -116,30 +181,10 @@ impl Lens {
     /// Input has paused, so errors are no longer those of a half-typed number.
     pub fn settle(&mut self) {
         self.drafts.settle();
-    }
-
-    /// A drag began: the axes hold still until `release`.
-    pub fn hold(&mut self) {
-        self.figure();
-        (self.axes.inertia, self.glide_left) = (1.0, 0.0);
-    }
-
-    pub fn release(&mut self) {
-        if self.axes.inertia >= 1.0 {
-            self.glide_left = if self.reduced_motion { 1e-9 } else { GLIDE };
-        }
-        self.grip = None;
-    }
-
-    /// Lets time pass. Returns whether another frame is wanted.
-    pub fn advance(&mut self, milliseconds: f64) -> bool {
-        if self.glide_left > 0.0 {
-            let left = (self.glide_left - milliseconds.max(1.0)).max(0.0);
-            self.axes.inertia = (left / self.glide_left).powi(3);
-            self.glide_left = left;
+        if self.is_hurried() || !self.has_notes() {
             self.figure.take();
         }
-        self.glide_left > 0.0
+        self.streaming = false;
     }
 
     fn widget(&self, id: &str) -> Option<&Widget> {
@@ -151,14 +196,28 @@ impl Lens {
         let action = match self.figure().controls.iter().find(|control| control.id == id) {
             Some(control) => (control.act)(text)?,
             None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().collect()),
+            None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().collect()),
+            None if id == page::STOP => {
+                self.stopped ^= true;
+                return Ok(String::new());
+            }
             None => return Err(String::new()),
         };
+        if !matches!(action, Action::Play) && matches!(id, "player" | "view" | "model")
+            || self.figure().player.is_some_and(|it| it.key.name == id)
+        {
+            self.playhead = None;
+        }
         let (done, report) = match action {
+            Action::Play => {
+                self.toggle_play();
+                (Ok(()), String::new())
+            }
             Action::Edit(edits) => (self.apply(edits), String::new()),
             Action::Import(edits, report) => (self.apply(edits), report),
             Action::Model(name) => (self.switch_model(&name), String::new()),
             Action::Reseed(mut edits) => {
-                edits.push(keys::SEED.set(f64::from((self.fresh_seed)() % 1_000_000)));
+                edits.push(keys::SEED.set(f64::from((self.host.fresh_seed)() % 1_000_000)));
                 (self.apply(edits), String::new())
             }
         };
@@ -193,6 +252,7 @@ impl Lens {
     fn show(&mut self, scenario: Scenario) -> Result<()> {
         self.state = Ok(inferred(scenario)?);
         self.figure.take();
+        (self.streaming, self.stopped) = (true, false);
         Ok(())
     }
 }

@@ -4,8 +4,11 @@ use super::{Json, Lens, object};
 use crate::figure::mathml::{self, Node};
 use crate::figure::{Control, Group, Role, Step, Table, Widget};
 use crate::render::Theme;
+use crate::scenario::{examples, keys};
 
 pub(super) const RESTORE: &str = "restore";
+
+pub(super) const STOP: &str = "stop";
 
 pub(super) fn role_name(role: Role) -> String {
     format!("{role:?}").to_ascii_lowercase()
@@ -13,19 +16,15 @@ pub(super) fn role_name(role: Role) -> String {
 
 /// The theme's colours by name, so that controls and formulas match the figure.
 pub fn palette(theme: Theme) -> Json {
-    let roles = [
-        Role::Prior,
-        Role::Likelihood,
-        Role::Posterior,
-        Role::Predictive,
-        Role::Contrast,
-        Role::Draw,
-        Role::Ink,
-        Role::Muted,
-    ];
-    let colours = roles.into_iter().map(|role| (role_name(role), theme.colour(role)));
+    let colours = Role::ALL.into_iter().map(|role| (role_name(role), theme.colour(role)));
     let all = colours.chain([("paper".into(), theme.paper()), ("rule".into(), theme.rule())]);
     Json::list(all.map(|(name, [red, green, blue])| Json::list([name, format!("#{red:02x}{green:02x}{blue:02x}")])))
+}
+
+pub fn examples() -> Json {
+    Json::list(examples::all().into_iter().map(|it| {
+        object! { "topic": it.topic, "title": it.title, "story": it.story, "link": it.scenario().ok().map(|it| it.link()) }
+    }))
 }
 
 fn pairs(pairs: &[(String, String)]) -> Json {
@@ -59,24 +58,46 @@ impl Lens {
     /// The formulas are left out unless `with_working`, since they are folded away at first.
     pub fn page(&self, with_working: bool) -> Json {
         let figure = self.figure();
-        let restore = self.set_aside.as_ref().map(|_| {
-            let button =
-                Control::buttons(RESTORE, &[("", "Put the values back")], |_| crate::figure::Action::Edit(Vec::new()));
-            button.within(Group::Data)
-        });
+        let restore = self
+            .set_aside
+            .as_ref()
+            .map(|_| Control::button(RESTORE, "Put the values back", Vec::new()).within(Group::Data));
+        let example = self.scenario().filter(|it| it.given(&keys::EXAMPLE).is_some());
+        let example =
+            example.and_then(|scenario| examples::all().into_iter().find(|it| scenario.is(&keys::EXAMPLE, it.name)));
+        let featured = figure.featured();
+        let notes = || {
+            object! {
+                "tables": Json::list(figure.tables.iter().map(table)),
+                "working": (!figure.working.is_empty()).then(|| Json::list(figure.working.iter().filter(|_| with_working).map(step))),
+            }
+        };
         object! {
             "broken": self.state.as_ref().err().map(|(_, error)| object! { "key": &error.key, "message": &error.message }),
             "place": self.scenario().map(|scenario| scenario.place()),
             "title": &figure.title,
             "drawn": !figure.panels.is_empty(),
             "sentence": &figure.sentence,
-            "tables": Json::list(figure.tables.iter().map(table)),
-            "working": (!figure.working.is_empty()).then(|| Json::list(figure.working.iter().filter(|_| with_working).map(step))),
-            "controls": Json::list(figure.controls.iter().chain(&restore).map(|control| self.control(control))),
+            "notes": self.has_notes().then(notes),
+            "lesson": example.map(|it| Json::list([it.story, it.question])),
+            "progress": self.progress(),
+            "stopped": self.stopped,
+            "theme": self.scenario().map_or("auto".into(), |it| it.text_of(&keys::THEME)),
+            "embedded": self.scenario().map_or(String::new(), |it| it.text_of(&keys::CONTROLS)),
+            "controls": Json::list(figure.controls.iter().chain(&restore).map(|control| self.control(control, featured.contains(&control.id.as_str())))),
         }
     }
 
-    fn control(&self, control: &Control) -> Json {
+    pub fn words(&self) -> Json {
+        let full = self.scenario().and_then(|scenario| scenario.edited(vec![keys::CONTROLS.unset()]).ok());
+        object! {
+            "description": self.figure().description(),
+            "tables": Json::list(self.figure().data_tables().iter().map(table)),
+            "fullLink": full.map(|scenario| scenario.link()),
+        }
+    }
+
+    fn control(&self, control: &Control, featured: bool) -> Json {
         let draft = self.drafts.of(&control.id);
         let unless_typing = |text: &String| draft.is_none_or(|draft| draft.typed.is_none()).then(|| text.clone());
         let widget = match &control.widget {
@@ -95,13 +116,16 @@ impl Lens {
             Widget::Text { text, multiline } => {
                 object! { "kind": "text", "text": unless_typing(text), "multiline": *multiline }
             }
-            Widget::Buttons(buttons) => object! { "kind": "buttons", "options": pairs(buttons) },
+            Widget::Buttons(buttons, chosen) => {
+                object! { "kind": "buttons", "options": pairs(buttons), "chosen": chosen.as_ref() }
+            }
         };
         widget.and(object! {
             "id": &control.id,
             "label": &control.label,
             "group": format!("{:?}", control.group).to_ascii_lowercase(),
             "role": role_name(control.role),
+            "featured": featured,
             "error": draft.filter(|draft| draft.settled).and_then(|draft| draft.outcome.as_ref().err()),
             "report": draft.and_then(|draft| draft.outcome.as_ref().ok()),
         })

@@ -1,6 +1,7 @@
 use super::beta::beta_tail;
 use super::{Dist, Tail};
 use crate::math::Interval;
+use crate::math::random::Random;
 use crate::math::special::ln_binomial;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,11 @@ impl Dist for Binomial {
         }
         // P(X ≤ k) = I(1 − θ; n − k, k + 1).
         beta_tail(tail, self.trials - count, count + 1.0, 1.0 - self.chance, self.chance)
+    }
+
+    fn draw(&self, random: &mut Random) -> f64 {
+        let p = random.uniform();
+        if self.trials == 1.0 { f64::from(p > 1.0 - self.chance) } else { self.quantile(Tail::Lower, p) }
     }
 
     fn mean(&self) -> Option<f64> {

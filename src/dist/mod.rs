@@ -3,6 +3,7 @@
 mod beta;
 mod binomial;
 mod counts;
+mod distance;
 mod highest_density;
 mod normal;
 mod probability;
@@ -15,6 +16,8 @@ pub use probability::Chance;
 
 use crate::math::random::Random;
 use crate::math::{Interval, quadrature, search};
+use crate::text::rule::Rule;
+use crate::text::write;
 use std::rc::Rc;
 
 pub type Shared = Rc<dyn Dist>;
@@ -134,6 +137,28 @@ impl dyn Dist + '_ {
     /// A width by which to choose digits. Unlike the sd, it always exists.
     pub fn spread(&self) -> f64 {
         self.sd().unwrap_or_else(|| self.equal_tailed(0.68).width() / 2.0)
+    }
+
+    /// One of its summaries, with the digits that its spread calls for.
+    pub fn shown(&self, value: Option<f64>) -> String {
+        value.map_or("none".into(), |value| write::resolved(value, self.spread()))
+    }
+
+    /// A number near `x` that is easy to read and type, to about one part in `parts` of the spread.
+    pub fn round(&self, x: f64, parts: f64) -> f64 {
+        let round = if self.ln_mass(x).is_finite() { x } else { write::round_to(x, self.spread() / parts) };
+        Rule::PLACE.allowed.clamp(self.support().clamp(round))
+    }
+
+    /// A point mass is higher than any density.
+    pub fn highest_mode(&self) -> Option<f64> {
+        let height = |x: &f64| if self.atoms().is_empty() { self.ln_density(*x) } else { self.ln_mass(*x) };
+        self.modes().into_iter().max_by(|a, b| height(a).total_cmp(&height(b)))
+    }
+
+    /// The mean, or the median where there is none.
+    pub fn centre(&self) -> f64 {
+        self.mean().unwrap_or_else(|| self.median())
     }
 
     /// ln P(X = x).

@@ -11,11 +11,19 @@ pub enum Group {
     Model,
     /// The few controls that the current view is about.
     View,
+    /// Revealing the figure step by step.
+    Stage,
     Prior,
+    /// Where the data come from. While they are simulated, the data group is hidden.
+    Source,
     Data,
     /// Folded away inside the data group.
     Values,
+    /// The other priors of a comparison.
+    Rivals,
     More,
+    /// The note that comes with an example.
+    Lesson,
 }
 
 pub enum Action {
@@ -25,6 +33,8 @@ pub enum Action {
     Model(String),
     /// Draws a fresh seed, then applies the edits.
     Reseed(Vec<Edit>),
+    /// Starts the figure's player, or pauses it.
+    Play,
 }
 
 pub enum Widget {
@@ -42,8 +52,8 @@ pub enum Widget {
         text: String,
         multiline: bool,
     },
-    /// Buttons as (input, label).
-    Buttons(Vec<(String, String)>),
+    /// Buttons as (input, label), and the one that is down if they are a choice.
+    Buttons(Vec<(String, String)>, Option<String>),
 }
 
 type Act = Box<dyn Fn(&str) -> Result<Action, String>>;
@@ -97,6 +107,19 @@ impl Control {
         })
     }
 
+    /// Some of a key's options.
+    pub fn choice_key(key: &'static Key, options: &[(&str, &str)], chosen: &str) -> Self {
+        Self::choice(key.name, key.label, options, chosen, move |option| Action::Edit(vec![key.set(option)]))
+    }
+
+    pub fn button(id: &str, label: &str, edits: Vec<Edit>) -> Self {
+        Self::buttons(id, &[("", label)], move |_| Action::Edit(edits.clone()))
+    }
+
+    pub fn reseed(label: &str) -> Self {
+        Self::buttons("reseed", &[("", label)], |_| Action::Reseed(Vec::new()))
+    }
+
     /// A switch between two sets of edits.
     pub fn switch(key: &Key, on: bool, turn_on: Vec<Edit>, turn_off: Vec<Edit>) -> Self {
         Self::new(key.name, key.label, Widget::Switch(on), move |input| {
@@ -105,7 +128,7 @@ impl Control {
     }
 
     pub fn buttons(id: &str, buttons: &[(&str, &str)], act: impl Fn(&str) -> Action + 'static) -> Self {
-        Self::new(id, "", Widget::Buttons(owned(buttons)), move |input| Ok(act(input)))
+        Self::new(id, "", Widget::Buttons(owned(buttons), None), move |input| Ok(act(input)))
     }
 
     /// The usual control for a key's kind.
@@ -122,6 +145,12 @@ impl Control {
         Self::new(key.name, key.label, widget, move |text| {
             Ok(Action::Edit(vec![key.set(key.typed(text).map_err(|error| error.message)?)]))
         })
+    }
+
+    /// A choice as a row of buttons.
+    pub fn spread_out(self) -> Self {
+        let Widget::Choice { options, chosen } = self.widget else { return self };
+        Self { widget: Widget::Buttons(options, Some(chosen)), ..self }
     }
 
     pub fn within(self, group: Group) -> Self {

@@ -13,9 +13,33 @@ pub enum Role {
     Contrast,
     /// One of many random draws.
     Draw,
+    /// The other priors or methods in a comparison, and the other chains.
+    Second,
+    Third,
+    Fourth,
+    /// A miss, a rejection or a divergence.
+    Fault,
     Ink,
     /// Axes and other furniture.
     Muted,
+}
+
+impl Role {
+    pub const ALL: [Self; 12] = [
+        Self::Prior,
+        Self::Likelihood,
+        Self::Posterior,
+        Self::Predictive,
+        Self::Contrast,
+        Self::Draw,
+        Self::Second,
+        Self::Third,
+        Self::Fourth,
+        Self::Fault,
+        Self::Ink,
+        Self::Muted,
+    ];
+    pub const SERIES: [Self; 4] = [Self::Posterior, Self::Second, Self::Third, Self::Fourth];
 }
 
 #[derive(Clone, Debug)]
@@ -65,18 +89,22 @@ pub struct Mark {
     pub role: Role,
     pub weight: Weight,
     pub opacity: f64,
-    /// Overrides the role's dashes.
-    pub solid: bool,
+    /// The role whose dashes it takes, which is its own unless changed.
+    pub dashes: Role,
     pub label: Option<Label>,
 }
 
 impl Mark {
     pub fn new(role: Role, shape: Shape) -> Self {
-        Self { shape, role, weight: Weight::Normal, opacity: 1.0, solid: false, label: None }
+        Self { shape, role, weight: Weight::Normal, opacity: 1.0, dashes: role, label: None }
     }
 
     pub fn line(role: Role, points: Vec<Point>) -> Self {
         Self::new(role, Shape::Line(points))
+    }
+
+    pub fn dot(role: Role, at: Point) -> Self {
+        Self::new(role, Shape::Dots(vec![at]))
     }
 
     pub fn text(role: Role, at: Point, side: Side, text: impl Into<String>) -> Self {
@@ -105,7 +133,11 @@ impl Mark {
     }
 
     pub fn solid(self) -> Self {
-        Self { solid: true, ..self }
+        self.dashed_like(Role::Ink)
+    }
+
+    pub fn dashed_like(self, dashes: Role) -> Self {
+        Self { dashes, ..self }
     }
 
     pub fn faded(self, opacity: f64) -> Self {

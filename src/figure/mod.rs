@@ -5,11 +5,14 @@ mod mark;
 pub mod mathml;
 mod panel;
 mod slider;
+mod words;
 
 pub use control::{Action, Control, Group, Widget};
 pub use mark::{Label, Mark, Point, Role, Shape, Side, Weight};
 pub use panel::{Axis, Callout, Handle, Panel, Place, Reading, Scale};
 pub use slider::Slider;
+
+use crate::key::Key;
 
 #[derive(Default)]
 pub struct Figure {
@@ -20,12 +23,32 @@ pub struct Figure {
     pub tables: Vec<Table>,
     pub working: Vec<Step>,
     pub controls: Vec<Control>,
+    pub player: Option<Player>,
 }
 
 impl Figure {
+    /// The ids of the few controls that a compact layout has room for: the view's own first.
+    pub fn featured(&self) -> Vec<&str> {
+        let fits = |control: &&Control| matches!(control.widget, Widget::Number { .. }) || control.id == "player";
+        let of = |group| self.controls.iter().filter(move |control| control.group == group).filter(fits);
+        let ids =
+            of(Group::View).chain(of(Group::Prior).take(2)).chain(of(Group::Data)).map(|control| control.id.as_str());
+        ids.take(if self.player.is_some() { 2 } else { 4 }).collect()
+    }
+
     pub fn saying(sentence: impl Into<String>) -> Self {
         Self { sentence: sentence.into(), ..Self::default() }
     }
+}
+
+/// A count that Play runs up to its end.
+#[derive(Clone, Copy)]
+pub struct Player {
+    pub key: &'static Key,
+    pub at: f64,
+    pub end: f64,
+    /// The least step that changes anything.
+    pub stride: f64,
 }
 
 /// The first column names the rows.
@@ -40,6 +63,10 @@ impl Table {
     pub fn new(caption: &str, columns: &[(&str, Role)]) -> Self {
         let columns = columns.iter().map(|&(name, role)| (name.to_owned(), role)).collect();
         Self { caption: caption.to_owned(), columns, rows: Vec::new() }
+    }
+
+    pub fn plain(caption: &str, columns: &[&str]) -> Self {
+        Self::new(caption, &columns.iter().map(|&name| (name, Role::Ink)).collect::<Vec<_>>())
     }
 
     pub fn row(&mut self, name: &str, cells: &[String]) {

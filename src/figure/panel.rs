@@ -34,6 +34,11 @@ impl Axis {
         Self { range: Self::drawable(range), label: label.into(), scale: Scale::Linear, callouts: Vec::new() }
     }
 
+    /// `values` are plain; the marks on it must give their log₁₀.
+    pub fn log(label: impl Into<String>, values: Interval) -> Self {
+        Self::new(label, Interval::new(values.low.log10(), values.high.log10())).scaled(Scale::Log)
+    }
+
     pub fn hidden(range: Interval) -> Self {
         Self::new("", range).scaled(Scale::Hidden)
     }

@@ -11,6 +11,7 @@ pub struct Slider {
     pub position: f64,
     /// Whether positions count rungs of the ladder, rather than being the values themselves.
     ladder: bool,
+    rule: Rule,
 }
 
 /// Each power of ten has 32 rungs: 1 to 2 by 0.1, 2 to 4 by 0.2, 4 to 10 by 0.5.
@@ -40,7 +41,7 @@ impl Slider {
     /// A slider that reaches `value`. `view` is the stretch of values that matters now, where there is one.
     pub fn new(rule: Rule, value: f64, view: Option<Interval>) -> Self {
         let even =
-            |positions: Interval, step| Self { positions, step, position: positions.clamp(value), ladder: false };
+            |positions: Interval, step| Self { positions, step, position: positions.clamp(value), ladder: false, rule };
         match rule.travel {
             Travel::Count => {
                 let round = Interval::new(0.0, Self::round_up((1.5 * value).max(50.0)));
@@ -48,9 +49,12 @@ impl Slider {
             }
             Travel::Even(positions, step) => even(positions, step),
             Travel::Ladder(usual) => {
-                let values = usual.union(Interval::new(value / 3.0, value * 3.0)).within(rule.allowed);
-                let positions = Interval::new(rung_of_value(values.low), rung_of_value(values.high));
-                Self { positions, step: 1.0, position: rung_of_value(value), ladder: true }
+                let values = view.unwrap_or(usual).union(Interval::new(value / 3.0, value * 3.0)).within(rule.allowed);
+                let rung = |value: f64| {
+                    if rule.whole && value < 10.0 { RUNGS - 10.0 + value.round() } else { rung_of_value(value) }
+                };
+                let positions = Interval::new(rung(values.low), rung(values.high));
+                Self { positions, step: 1.0, position: rung(value), ladder: true, rule }
             }
             Travel::Place => {
                 let view = view.unwrap_or(Interval::around(value, value.abs().max(1.0)));
@@ -65,6 +69,9 @@ impl Slider {
     }
 
     pub fn value_at(&self, position: f64) -> f64 {
-        if self.ladder { value_of_rung(position) } else { position }
+        // Below ten, a ladder of whole numbers has one rung for each.
+        let on_ladder =
+            if self.rule.whole && position < RUNGS { position + 10.0 - RUNGS } else { value_of_rung(position) };
+        self.rule.allowed.clamp(if self.ladder { on_ladder } else { position })
     }
 }

@@ -1,12 +1,20 @@
 //! Bayes' rule, and the three functions that report on it.
 
+mod experiments;
+mod job;
+mod loss;
+mod path;
 mod report;
 
+pub use experiments::{Coverage, Experiment, Experiments, Procedure};
+pub use job::Job;
+pub use loss::{Loss, Risk};
+pub use path::{Crossing, Path};
 pub use report::{Prediction, Summary, Update, predictive, summary, update};
 
 use crate::dist::Shared;
 use crate::error::Result;
-use crate::model::{Model, Weights};
+use crate::model::{Data, Model, Single, Unknowns, Weights};
 use crate::prior::Prior;
 use crate::scenario::{Scenario, keys};
 use std::rc::Rc;
@@ -32,10 +40,18 @@ pub struct Belief {
     pub form: Option<Prior>,
 }
 
+impl Belief {
+    pub fn of(form: &Prior, range: crate::math::Interval) -> Option<Self> {
+        form.dist(range).map(|dist| Self { dist, form: Some(form.clone()) })
+    }
+}
+
 #[derive(Clone)]
 pub struct Inference {
     pub model: Rc<dyn Model>,
     pub method: Method,
+    /// The prior as the user gave it.
+    pub stated: Prior,
     /// `None` where the prior is improper.
     pub prior: Option<Belief>,
     pub posterior: Belief,
@@ -45,16 +61,32 @@ pub struct Inference {
 
 impl Inference {
     pub fn of(scenario: &Scenario) -> Result<Self> {
-        Self::new(scenario.model.clone(), &scenario.prior)
+        let Unknowns::One(model) = scenario.model.clone().unknowns();
+        Self::new(model, &scenario.prior)
     }
 
-    pub fn new(model: Rc<dyn Model>, prior: &Prior) -> Result<Self> {
+    pub fn single(&self) -> Option<Rc<dyn Single>> {
+        let Unknowns::One(model) = self.model.clone().unknowns();
+        Some(model)
+    }
+
+    pub fn scaled_likelihood(&self) -> Option<Shared> {
+        self.single()?.scaled_likelihood()
+    }
+
+    /// The same model and prior with other data. `None` where they give no posterior.
+    pub fn with_data(&self, data: Data) -> Option<Self> {
+        Self::new(self.single()?.with_data(data), &self.stated).ok()
+    }
+
+    pub fn new(model: Rc<dyn Single>, prior: &Prior) -> Result<Self> {
         let range = model.parameter().range;
-        let belief = |form: &Prior| form.dist(range).map(|dist| Belief { dist, form: Some(form.clone()) });
+        let belief = |form: &Prior| Belief::of(form, range);
         let improper = || crate::Error::new("prior", "The posterior is improper. Add data, or choose a proper prior.");
         let exact = model.conjugate(prior).ok_or_else(improper)?;
         Ok(Self {
             method: Method::Exact,
+            stated: prior.clone(),
             prior: belief(prior),
             posterior: belief(&exact.posterior).ok_or_else(improper)?,
             ln_evidence: exact.ln_evidence,
@@ -75,13 +107,18 @@ impl Inference {
 
     /// The distribution of the outcome of `size` more observations.
     pub fn predict(&self, belief: &Belief, size: f64) -> Result<Shared> {
-        let exact = belief.form.as_ref().and_then(|form| self.model.conjugate_predictive(form, size));
+        let exact = belief.form.as_ref().and_then(|form| self.single()?.conjugate_predictive(form, size));
         exact.ok_or_else(|| crate::Error::new("prior", "This prior has no predictive."))
     }
 
     /// ln of p(data | prior) / p(data | parameter = null).
     pub fn ln_bayes_factor(&self, null: f64) -> Option<f64> {
-        Some(self.ln_evidence? - self.model.ln_likelihood(null))
+        Some(self.ln_evidence? - self.single()?.ln_likelihood(null))
+    }
+
+    /// Whether a probability is known well enough to give odds.
+    pub fn resolves(&self, _chance: crate::dist::Chance) -> bool {
+        true
     }
 
     /// The posterior as a prior for more data, where it has a form that is within the limits.

@@ -56,7 +56,7 @@ impl Settings {
     }
 
     pub fn text_of(&self, key: &Key) -> String {
-        self.get(key).map(|value| value.text()).unwrap_or_default()
+        self.given(key).map_or_else(|| key.default.to_owned(), Value::text)
     }
 
     pub fn is(&self, key: &Key, option: &str) -> bool {

@@ -18,6 +18,12 @@ impl Interval {
         Self::new(centre - reach, centre + reach)
     }
 
+    /// The least interval that holds the finite `values`, or [0, 1] if there are none.
+    pub fn spanning(values: impl IntoIterator<Item = f64>) -> Self {
+        let points = values.into_iter().filter(|x| x.is_finite()).map(|x| Self::new(x, x));
+        points.reduce(Self::union).unwrap_or(Self::UNIT)
+    }
+
     pub fn width(self) -> f64 {
         self.high - self.low
     }

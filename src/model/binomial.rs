@@ -1,16 +1,17 @@
 //! Successes in independent trials, each with chance θ. The beta family is conjugate.
 
-use super::{Conjugate, Data, Estimate, Model, Parameter, Spec, VarianceSplit, Weights};
+use super::{Confidence, Conjugate, Data, Estimate, Model, Parameter, Single, Spec, Unknowns, VarianceSplit, Weights};
 use crate::dist::{self, Beta, Counts, Dist, Shared};
 use crate::error::Result;
-use crate::key::{Key, Kind, Settings};
+use crate::key::{Edit, Key, Kind, Settings};
+use crate::math::random::normal_quantile;
 use crate::math::special::{ln_beta_binomial, ln_binomial};
 use crate::math::{Interval, sum};
 use crate::prior::{BETA, FLAT, Prior};
 use crate::text::num;
 use crate::text::rule::Rule;
 use crate::text::values::Observation;
-use crate::text::write::{count_of, given};
+use crate::text::write::{count_of, given, round_to};
 use std::rc::Rc;
 
 static SUCCESSES: Key = Key::new("successes", "Successes", Kind::Number(Rule::COUNT), "7");
@@ -61,8 +62,46 @@ impl Model for Binomial {
         Parameter { symbol: "θ", name: "chance of success", range: Interval::UNIT }
     }
 
+    fn data_in_words(&self) -> String {
+        format!(
+            "{} in {}",
+            count_of(round_to(self.successes, 0.01), "success", "successes"),
+            self.size_in_words(self.trials())
+        )
+    }
+
+    fn outcome_in_words(&self, trials: f64) -> String {
+        format!("number of successes in {}", count_of(trials, "new trial", "new trials"))
+    }
+
+    fn formulas(&self) -> [String; 2] {
+        let [successes, failures, trials] = [self.successes, self.failures, self.trials()].map(num);
+        [
+            format!("y | θ ∼ Binomial({trials}, θ) \\text{{, with }} y = {successes}"),
+            format!("θ^{{{successes}}} (1 − θ)^{{{failures}}}"),
+        ]
+    }
+
+    fn has_data(&self) -> bool {
+        self.trials() > 0.0
+    }
+
+    fn unknowns(self: Rc<Self>) -> Unknowns {
+        Unknowns::One(self)
+    }
+}
+
+impl Single for Binomial {
     fn data(&self) -> Data {
-        Data { size: self.trials(), outcome: self.successes }
+        Data { size: self.trials(), total: self.successes }
+    }
+
+    fn with_data(&self, Data { size, total }: Data) -> Rc<dyn Single> {
+        Rc::new(Self { successes: total.min(size), failures: (size - total).max(0.0) })
+    }
+
+    fn edits_for(&self, data: Data) -> Vec<Edit> {
+        vec![SUCCESSES.set(data.total), TRIALS.set(data.size)]
     }
 
     fn ln_likelihood(&self, chance: f64) -> f64 {
@@ -77,6 +116,16 @@ impl Model for Binomial {
         let trials = self.trials();
         let standard_error = (self.successes * self.failures / trials).sqrt() / trials;
         (trials > 0.0).then_some(Estimate { value: self.successes / trials, standard_error })
+    }
+
+    fn confidence(&self, level: f64) -> Vec<Confidence> {
+        let Some(estimate) = self.estimate() else { return Vec::new() };
+        // Wilson's interval holds every θ that a score test would not reject.
+        let (z, trials) = (normal_quantile((1.0 - level) / 2.0), self.trials());
+        let reach = z.abs() * (self.successes * self.failures / trials + z * z / 4.0).sqrt();
+        // The lower root of its quadratic, in a form that is exactly 0 for a count of 0.
+        let low = |count: f64| count * count / trials / (count + z * z / 2.0 + reach);
+        vec![("Wald", estimate.wald(level)), ("Wilson", Interval::new(low(self.successes), 1.0 - low(self.failures)))]
     }
 
     fn sampling(&self, chance: f64, trials: f64) -> Shared {
@@ -104,22 +153,6 @@ impl Model for Binomial {
 
     fn size_in_words(&self, trials: f64) -> String {
         count_of(trials, "trial", "trials")
-    }
-
-    fn data_in_words(&self) -> String {
-        format!("{} in {}", count_of(self.successes, "success", "successes"), self.size_in_words(self.trials()))
-    }
-
-    fn outcome_in_words(&self, trials: f64) -> String {
-        format!("number of successes in {}", count_of(trials, "new trial", "new trials"))
-    }
-
-    fn formulas(&self) -> [String; 2] {
-        let [successes, failures, trials] = [self.successes, self.failures, self.trials()].map(num);
-        [
-            format!("y | θ ∼ Binomial({trials}, θ) \\text{{, with }} y = {successes}"),
-            format!("θ^{{{successes}}} (1 − θ)^{{{failures}}}"),
-        ]
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {

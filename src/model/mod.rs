@@ -5,9 +5,11 @@ mod normal;
 
 use crate::dist::{Dist, Shared};
 use crate::error::Result;
-use crate::key::{Key, Settings};
+use crate::key::{Edit, Key, Settings};
 use crate::math::Interval;
+use crate::math::random::normal_quantile;
 use crate::prior::{Family, Prior};
+use crate::text::write::tidy;
 use std::rc::Rc;
 
 pub static MODELS: [&Spec; 2] = [&binomial::SPEC, &normal::SPEC];
@@ -39,11 +41,18 @@ pub struct Parameter {
     pub range: Interval,
 }
 
-/// How much was observed, and what came of it: a total for counts, a mean for measurements.
+impl Parameter {
+    /// "θ, chance of success".
+    pub fn label(self) -> String {
+        format!("{}, {}", self.symbol, self.name)
+    }
+}
+
+/// How much was observed, and the sum of the observations.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Data {
     pub size: f64,
-    pub outcome: f64,
+    pub total: f64,
 }
 
 /// The maximum likelihood estimate, and its standard error from the Fisher information there.
@@ -52,6 +61,16 @@ pub struct Estimate {
     pub value: f64,
     pub standard_error: f64,
 }
+
+impl Estimate {
+    /// The estimate ± z standard errors.
+    pub fn wald(self, level: f64) -> Interval {
+        Interval::around(self.value, -normal_quantile((1.0 - level) / 2.0) * self.standard_error)
+    }
+}
+
+/// A confidence interval, and the name of its recipe.
+pub type Confidence = (&'static str, Interval);
 
 /// The posterior mean as `prior` × prior mean + `data` × MLE.
 #[derive(Clone, Copy, Debug)]
@@ -82,10 +101,39 @@ pub struct VarianceSplit {
     pub parameter: f64,
 }
 
+/// What every model can say of itself.
 pub trait Model {
+    /// The unknown that the scenario asks about.
     fn parameter(&self) -> Parameter;
 
+    fn has_data(&self) -> bool;
+
+    /// "7 successes in 10 trials".
+    fn data_in_words(&self) -> String;
+
+    /// "number of successes in 10 new trials".
+    fn outcome_in_words(&self, size: f64) -> String;
+
+    /// The sampling model, and the likelihood up to a constant, as formulas.
+    fn formulas(&self) -> [String; 2];
+
+    fn unknowns(self: Rc<Self>) -> Unknowns;
+}
+
+/// A model by the number of its unknowns, which decides how it can be solved.
+pub enum Unknowns {
+    One(Rc<dyn Single>),
+}
+
+/// A model with one unknown, whose data reduce to a size and a total.
+pub trait Single: Model {
     fn data(&self) -> Data;
+
+    /// The same model with other data. Counts need not be whole.
+    fn with_data(&self, data: Data) -> Rc<dyn Single>;
+
+    /// The edits that give a scenario these data.
+    fn edits_for(&self, data: Data) -> Vec<Edit>;
 
     /// ln of the probability, or density, of the sufficient statistic, constants included.
     fn ln_likelihood(&self, parameter: f64) -> f64;
@@ -96,7 +144,11 @@ pub trait Model {
     /// `None` without data.
     fn estimate(&self) -> Option<Estimate>;
 
-    /// The distribution of the outcome of `size` more observations, were the parameter known.
+    /// The usual confidence intervals, the best last. None without data.
+    fn confidence(&self, level: f64) -> Vec<Confidence>;
+
+    /// The distribution of the outcome of `size` observations, were the parameter known.
+    /// The outcome is their total if they are counts, and otherwise their mean.
     fn sampling(&self, parameter: f64, size: f64) -> Shared;
 
     fn variance_split(&self, belief: &dyn Dist, size: f64) -> Option<VarianceSplit>;
@@ -107,18 +159,21 @@ pub trait Model {
     /// The predictive in closed form, where `belief` allows one.
     fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<Shared>;
 
-    /// "10 trials".
-    fn size_in_words(&self, size: f64) -> String;
-
-    /// "7 successes in 10 trials".
-    fn data_in_words(&self) -> String;
-
-    /// "successes in the next 10 trials".
-    fn outcome_in_words(&self, size: f64) -> String;
-
-    /// The sampling model, and the likelihood up to a constant, as formulas.
-    fn formulas(&self) -> [String; 2];
-
     /// The lines of algebra that turn a conjugate `prior` into the posterior's arguments.
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String>;
+
+    /// "10 trials".
+    fn size_in_words(&self, size: f64) -> String;
+}
+
+impl Data {
+    /// The data behind an `outcome` of the `sampling` distribution for `size` observations.
+    pub fn of_outcome(sampling: &dyn Dist, size: f64, outcome: f64) -> Self {
+        Self { size, total: if sampling.is_counts() { outcome } else { outcome * size } }
+    }
+
+    /// More or less of the same: another size with the same mean.
+    pub fn resized(self, size: f64) -> Self {
+        Self { size, total: if self.size > 0.0 { tidy(self.total / self.size * size) } else { 0.0 } }
+    }
 }

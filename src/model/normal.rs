@@ -1,8 +1,8 @@
 //! Measurements with an unknown mean μ and a known sd σ. The normal family is conjugate.
 
-use super::{Conjugate, Data, Estimate, Model, Parameter, Spec, VarianceSplit, Weights};
+use super::{Confidence, Conjugate, Data, Estimate, Model, Parameter, Single, Spec, Unknowns, VarianceSplit, Weights};
 use crate::dist::{Dist, Normal, Shared};
-use crate::key::{Key, Kind};
+use crate::key::{Edit, Key, Kind};
 use crate::math::special::ln_normal_density;
 use crate::math::{Interval, mean};
 use crate::prior::{FLAT, NORMAL, Prior};
@@ -50,8 +50,47 @@ impl Model for KnownSd {
         Parameter { symbol: "μ", name: "mean", range: Interval::REAL }
     }
 
+    fn data_in_words(&self) -> String {
+        let mean = resolved_brief(self.mean, self.standard_error(self.size) / 100.0);
+        format!(
+            "{} with mean {mean} (σ = {})",
+            self.size_in_words(self.size),
+            resolved_brief(self.sigma, self.sigma / 100.0)
+        )
+    }
+
+    fn outcome_in_words(&self, size: f64) -> String {
+        if size == 1.0 { "next observation".into() } else { format!("mean of {} new observations", given(size)) }
+    }
+
+    fn formulas(&self) -> [String; 2] {
+        let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
+        [
+            format!("\\bar{{y}} | μ ∼ Normal(μ, {sigma} / \\sqrt{{{size}}}) \\text{{, with }} \\bar{{y}} = {mean}"),
+            format!("exp(−\\frac{{{size} (μ − {mean})^2}}{{2 · {sigma}^2}})"),
+        ]
+    }
+
+    fn has_data(&self) -> bool {
+        self.size > 0.0
+    }
+
+    fn unknowns(self: Rc<Self>) -> Unknowns {
+        Unknowns::One(self)
+    }
+}
+
+impl Single for KnownSd {
     fn data(&self) -> Data {
-        Data { size: self.size, outcome: self.mean }
+        Data { size: self.size, total: self.mean * self.size }
+    }
+
+    fn with_data(&self, Data { size, total }: Data) -> Rc<dyn Single> {
+        Rc::new(Self { size, mean: if size > 0.0 { total / size } else { 0.0 }, sigma: self.sigma })
+    }
+
+    fn edits_for(&self, data: Data) -> Vec<Edit> {
+        vec![MEAN.set(data.resized(1.0).total), SIZE.set(data.size)]
     }
 
     fn ln_likelihood(&self, mean: f64) -> f64 {
@@ -64,6 +103,10 @@ impl Model for KnownSd {
 
     fn estimate(&self) -> Option<Estimate> {
         (self.size > 0.0).then(|| Estimate { value: self.mean, standard_error: self.standard_error(self.size) })
+    }
+
+    fn confidence(&self, level: f64) -> Vec<Confidence> {
+        self.estimate().map(|estimate| ("z", estimate.wald(level))).into_iter().collect()
     }
 
     fn sampling(&self, mean: f64, size: f64) -> Shared {
@@ -105,27 +148,6 @@ impl Model for KnownSd {
 
     fn size_in_words(&self, size: f64) -> String {
         count_of(size, "observation", "observations")
-    }
-
-    fn data_in_words(&self) -> String {
-        let mean = resolved_brief(self.mean, self.standard_error(self.size) / 100.0);
-        format!(
-            "{} with mean {mean} (σ = {})",
-            self.size_in_words(self.size),
-            resolved_brief(self.sigma, self.sigma / 100.0)
-        )
-    }
-
-    fn outcome_in_words(&self, size: f64) -> String {
-        if size == 1.0 { "next observation".into() } else { format!("mean of {} new observations", given(size)) }
-    }
-
-    fn formulas(&self) -> [String; 2] {
-        let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
-        [
-            format!("\\bar{{y}} | μ ∼ Normal(μ, {sigma} / \\sqrt{{{size}}}) \\text{{, with }} \\bar{{y}} = {mean}"),
-            format!("exp(−\\frac{{{size} (μ − {mean})^2}}{{2 · {sigma}^2}})"),
-        ]
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {

@@ -19,6 +19,11 @@ impl Prior {
         Self { family, arguments: arguments.to_vec() }
     }
 
+    /// The family that suits a parameter with this range.
+    pub fn usual_family(range: Interval) -> &'static Family {
+        if range == Interval::UNIT { &BETA } else { &NORMAL }
+    }
+
     /// The arguments, if this prior is of `family`.
     pub fn of<const N: usize>(&self, family: &Family) -> Option<[f64; N]> {
         (self.family.name == family.name).then(|| self.arguments.as_slice().try_into().ok()).flatten()

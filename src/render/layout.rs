@@ -151,7 +151,9 @@ fn arrange(panels: &[Panel], free: Rect) -> Vec<Vec<(usize, Rect)>> {
             stack(panels, asides, Rect { x: Interval::new(cut + GAP, free.x.high), ..free }),
         ];
     }
-    main.extend(asides);
+    // Asides come before strips, and are the first to be left out.
+    let strips = main.iter().position(|&index| matches!(panels[index].place, Place::Strip(_))).unwrap_or(main.len());
+    main.splice(strips..strips, asides);
     vec![stack(panels, main, free)]
 }
 
@@ -164,9 +166,9 @@ fn stack(panels: &[Panel], mut chosen: Vec<usize>, column: Rect) -> Vec<(usize, 
     };
     let need = |index: &usize| if claim(*index).1 > 0.0 { LEAST_PANEL_HEIGHT } else { claim(*index).0 + 70.0 };
     while chosen.len() > 1 && chosen.iter().map(need).sum::<f64>() > column.y.width() {
-        let Some(last) = chosen.iter().rposition(|&index| !matches!(panels[index].place, Place::Main(_))) else {
-            break;
-        };
+        let aside = chosen.iter().rposition(|&index| panels[index].place == Place::Aside);
+        let strip = chosen.iter().rposition(|&index| matches!(panels[index].place, Place::Strip(_)));
+        let Some(last) = aside.or(strip) else { break };
         chosen.remove(last);
     }
     let (fixed, shares) =

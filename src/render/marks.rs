@@ -15,7 +15,7 @@ fn pen(mark: &Mark, theme: Theme) -> Pen {
         Weight::Bold => 2.8,
     };
     let unit = f64::max(width, 1.6);
-    let dash = Theme::dash(mark.role).filter(|_| !mark.solid).map(|(on, off)| (on * unit, off * unit));
+    let dash = Theme::dash(mark.dashes).map(|(on, off)| (on * unit, off * unit));
     Pen { colour: theme.colour(mark.role), opacity: mark.opacity, width, dash }
 }
 
@@ -57,8 +57,8 @@ pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<S
     let theme = surface.theme;
     let drawn: Vec<Vec<Stroke>> = panel.marks.iter().map(|mark| strokes_of(mark, frame, theme)).collect();
     let mut labeller = Labeller::new(frame, surface);
-    for (index, (mark, strokes)) in panel.marks.iter().zip(&drawn).enumerate() {
-        labeller.avoid(index, mark, strokes);
+    for (mark, strokes) in panel.marks.iter().zip(&drawn) {
+        labeller.avoid(mark, strokes);
     }
     let mut on_top = Vec::new();
     for handle in panel.handles.iter().filter(|_| surface.interactive) {
@@ -71,8 +71,8 @@ pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<S
             });
         }
     }
-    for (index, (mark, strokes)) in panel.marks.iter().zip(&drawn).enumerate() {
-        on_top.extend(labeller.place(index, mark, strokes));
+    for (mark, strokes) in panel.marks.iter().zip(&drawn) {
+        on_top.extend(labeller.place(mark, strokes));
     }
     let is_area = |mark: &Mark| matches!(mark.shape, Shape::Fill(_) | Shape::Bars(..));
     let (areas, lines): (Vec<_>, Vec<_>) = panel.marks.iter().zip(drawn).partition(|(mark, _)| is_area(mark));

@@ -2,6 +2,7 @@
 
 mod axis;
 mod clip;
+mod ink;
 mod labels;
 mod layout;
 mod marks;

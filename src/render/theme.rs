@@ -37,6 +37,10 @@ impl Theme {
             Role::Posterior => self.pick(0xbd4b00, 0xf7964a),
             Role::Predictive => self.pick(0xa6457c, 0xe39ac4),
             Role::Draw => self.pick(0x946200, 0xe6b84d),
+            Role::Second => self.pick(0x6b4fbb, 0xb5a1f2),
+            Role::Third => self.pick(0x00737f, 0x4fc9d6),
+            Role::Fourth => self.pick(0x6e6a00, 0xd6d04f),
+            Role::Fault => self.pick(0xc0182f, 0xff8088),
             Role::Contrast | Role::Muted => self.pick(0x59626e, 0xa3acb9),
             Role::Ink => self.pick(0x1b2027, 0xe9ecf1),
         }

@@ -4,8 +4,18 @@ use crate::key::{Key, Kind};
 use crate::math::Interval;
 use crate::text::rule::{Rule, Travel};
 
-pub static VIEW: Key =
-    Key::new("view", "View", Kind::Choice(&[("update", "Update"), ("predict", "Predict")]), "update");
+pub static VIEW: Key = Key::new(
+    "view",
+    "View",
+    Kind::Choice(&[
+        ("update", "Update"),
+        ("predict", "Predict"),
+        ("learn", "Learn"),
+        ("decide", "Decide"),
+        ("compare", "Compare"),
+    ]),
+    "update",
+);
 pub static TITLE: Key = Key::new("title", "Title", Kind::Text, "");
 pub static LEVEL: Key = Key::new(
     "level",
@@ -24,7 +34,7 @@ pub static OF: Key =
 pub static SEED: Key = Key::new("seed", "Seed", Kind::Number(Rule::whole(0.0, 1e15)), "1");
 
 pub static RANGE: Key = Key::new("range", "Probability of a range", Kind::Range, "");
-pub static NULL: Key = Key::new("null", "Null value", Kind::Number(Rule::PLACE), "");
+pub static NULL: Key = Key::new("null", "Null", Kind::Number(Rule::PLACE), "");
 pub static ZOOM: Key = Key::new(
     "zoom",
     "Zoom",
@@ -39,7 +49,96 @@ pub static OUTCOME: Key = Key::new("outcome", "Probability of a range", Kind::Ra
 pub static PLUG_IN: Key = Key::new("plugin", "Show the plug-in prediction", Kind::Switch, "yes");
 pub static DRAWS: Key = Key::new("draws", "Draws, J", Kind::Number(Rule::whole(0.0, 1000.0)), "0");
 
-/// Keys in the units of a model's parameter or data, which mean nothing under another model.
-pub static OF_THE_MODEL: &[&Key] = &[&RANGE, &NULL, &AXES, &OUTCOME];
+pub static LEARN: Key = Key::new(
+    "learn",
+    "Show",
+    Kind::Choice(&[
+        ("steps", "One at a time"),
+        ("sizes", "Chosen sizes"),
+        ("trace", "Estimate against n"),
+        ("normal", "Normal approximation"),
+        ("factor", "Bayes factor against n"),
+    ]),
+    "steps",
+);
+pub static STEP: Key = Key::new("step", "Seen", Kind::Number(Rule::whole(0.0, 1e15)), "");
+pub static SOURCE: Key =
+    Key::new("source", "Data", Kind::Choice(&[("own", "Your own"), ("simulated", "Simulated")]), "own");
+pub static SIMULATE: Key =
+    Key::new("simulate", "Observations", Kind::Number(Rule::whole(1.0, 1e4).by_ladder(1000.0)), "100");
+pub static TRUTH: Key = Key::new("truth", "True value", Kind::Number(Rule::PLACE), "");
+pub static REVEAL: Key = Key::new("reveal", "Show the true value", Kind::Switch, "yes");
+pub static SIZES: Key = Key::new("sizes", "Sizes, n", Kind::List(Rule::whole(1.0, 1e10), 1, 4), "10,50,200");
+pub static AMOUNT: Key =
+    Key::new("amount", "Amount of data, n", Kind::Number(Rule::whole(1.0, 1e10).by_ladder(10_000.0)), "");
+pub static THRESHOLD: Key = Key::new("threshold", "Threshold", Kind::Number(Rule::ladder(1.1, 1e15)), "10");
 
-pub static OF_THE_PAGE: &[&Key] = &[&LEVEL, &INTERVAL, &OF, &ZOOM, &PLUG_IN, &DRAWS, &SEED, &TITLE, &VIEW];
+pub static DECIDE: Key = Key::new(
+    "decide",
+    "Decide on",
+    Kind::Choice(&[("estimate", "An estimate"), ("range", "A range"), ("point", "A point null")]),
+    "estimate",
+);
+pub static LOSS: Key = Key::new(
+    "loss",
+    "Loss",
+    Kind::Choice(&[("squared", "Squared"), ("absolute", "Absolute"), ("zero-one", "0–1"), ("lopsided", "Lopsided")]),
+    "squared",
+);
+pub static ESTIMATE: Key = Key::new("estimate", "Estimate", Kind::Number(Rule::PLACE), "");
+pub static TOLERANCE: Key = Key::new("tolerance", "Tolerance", Kind::Number(Rule::SCALE), "");
+pub static COST: Key = Key::new("cost", "Cost of too low", Kind::Number(Rule::ladder(1e-3, 1e3)), "3");
+pub static ODDS: Key = Key::new("odds", "Prior odds against it", Kind::Number(Rule::SCALE), "1");
+
+pub static COMPARE: Key = Key::new(
+    "compare",
+    "Compare",
+    Kind::Choice(&[("priors", "Priors"), ("frequentist", "With a frequentist"), ("repeated", "Repeats")]),
+    "priors",
+);
+pub static PRIORS: Key = Key::new("priors", "Priors", Kind::Choice(&[("2", "2"), ("3", "3"), ("4", "4")]), "3");
+pub static RIVALS: [&Key; 3] = [
+    &Key::new("rival1", "Second prior", Kind::Prior, ""),
+    &Key::new("rival2", "Third prior", Kind::Prior, ""),
+    &Key::new("rival3", "Fourth prior", Kind::Prior, ""),
+];
+pub static NAMES: [&Key; 4] = [
+    &Key::new("name", "Name of your prior", Kind::Text, ""),
+    &Key::new("name1", "Name", Kind::Text, ""),
+    &Key::new("name2", "Name", Kind::Text, ""),
+    &Key::new("name3", "Name", Kind::Text, ""),
+];
+pub static TRUTHS: Key =
+    Key::new("truths", "Truth", Kind::Choice(&[("fixed", "Fixed"), ("prior", "From the prior")]), "fixed");
+pub static PROCEDURE: Key = Key::new(
+    "procedure",
+    "Interval",
+    Kind::Choice(&[("credible", "Credible"), ("wald", "Wald"), ("wilson", "Wilson"), ("z", "z"), ("exact", "Exact")]),
+    "credible",
+);
+
+pub static CONTROLS: Key =
+    Key::new("controls", "Controls", Kind::Choice(&[("none", "None"), ("some", "Some"), ("all", "All")]), "");
+pub static THEME: Key =
+    Key::new("theme", "Theme", Kind::Choice(&[("auto", "Auto"), ("light", "Light"), ("dark", "Dark")]), "auto");
+pub static STAGE: Key = Key::new(
+    "stage",
+    "Reveal",
+    Kind::Choice(&[("prior", "Prior"), ("data", "Data"), ("posterior", "Posterior")]),
+    "posterior",
+);
+pub static GUESS: Key = Key::new("guess", "Guess first", Kind::Prior, "");
+
+/// The name of the example whose note is shown.
+pub static EXAMPLE: Key = Key::new("example", "Example", Kind::Text, "");
+
+/// Keys that are about one model's parameter or data, and mean nothing under another.
+pub static OF_THE_MODEL: &[&Key] = &[
+    &RANGE, &NULL, &AXES, &OUTCOME, &STEP, &TRUTH, &AMOUNT, &ESTIMATE, &TOLERANCE, NAMES[0], RIVALS[0], NAMES[1],
+    RIVALS[1], NAMES[2], RIVALS[2], NAMES[3], &GUESS, &EXAMPLE, &TITLE,
+];
+
+pub static OF_THE_PAGE: &[&Key] = &[
+    &LEVEL, &INTERVAL, &OF, &ZOOM, &PLUG_IN, &DRAWS, &LEARN, &SOURCE, &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE,
+    &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
+];

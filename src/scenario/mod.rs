@@ -1,10 +1,12 @@
 //! `Scenario`: the whole state, always valid.
 
+pub mod examples;
 pub mod keys;
 mod link;
 
 use crate::error::Result;
 use crate::key::{Edit, Key, Settings};
+use crate::math::random::Random;
 use crate::model::{MODELS, Model, Spec};
 use crate::prior::Prior;
 use crate::text::write;
@@ -18,6 +20,15 @@ pub struct Scenario {
     pub prior: Prior,
     /// Holds the summaries even where the data came as values.
     settings: Settings,
+}
+
+/// The numbers are fixed, so that links keep their draws.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Draws = 1,
+    Order = 2,
+    Truth = 3,
+    Experiments = 4,
 }
 
 impl Deref for Scenario {
@@ -45,8 +56,7 @@ impl Scenario {
 
     /// Another model in the same view: as it was in an `earlier` scenario, or else with its defaults.
     pub fn with_model(&self, name: &str, earlier: Option<&Self>) -> Result<Self> {
-        let shared = keys::OF_THE_PAGE.iter().filter(|key| key.name != keys::TITLE.name);
-        let carried = shared.map(|&key| Edit { key, value: self.given(key).cloned() });
+        let carried = keys::OF_THE_PAGE.iter().map(|&key| Edit { key, value: self.given(key).cloned() });
         let settings = earlier.map(|earlier| earlier.settings.clone()).unwrap_or_default();
         Self::build(link::model_named(name)?, settings, carried.collect())
     }
@@ -73,6 +83,22 @@ impl Scenario {
         self.number(&keys::LEVEL)
     }
 
+    /// One seed gives each use of chance its own `stream`.
+    pub fn random(&self, stream: Stream) -> Random {
+        Random::new(self.number(&keys::SEED) as u64, stream as u64)
+    }
+
+    /// Differs whenever the prior, the seed or the `data_signature` does.
+    pub fn signature(&self, also: &[&Key]) -> String {
+        self.data_signature(&[&[self.spec.prior, &keys::SEED], also].concat())
+    }
+
+    /// Differs whenever the model, its data's summaries or any of `also` do.
+    pub fn data_signature(&self, also: &[&Key]) -> String {
+        let keys = [self.spec.constants, self.spec.summaries, also].concat();
+        keys.iter().fold(self.spec.name.to_owned(), |text, key| text + "&" + &self.text_of(key))
+    }
+
     pub fn future(&self) -> f64 {
         self.number(self.spec.future)
     }
@@ -88,6 +114,11 @@ impl Scenario {
         let sets_values = sets(spec.values);
         if stated.contains(&true) {
             settings.remove(spec.values);
+        }
+        // New data are shown whole and at their own size.
+        if sets_values || stated.contains(&true) {
+            settings.remove(&keys::AMOUNT);
+            settings.remove(&keys::STEP);
         }
         edits.into_iter().try_for_each(|edit| settings.apply(edit))?;
         if let Some(values) = settings.numbers(spec.values).filter(|_| sets_values) {
@@ -109,13 +140,20 @@ impl Scenario {
     /// What depends on more than one key.
     fn check(&self) -> Result<()> {
         let families: Vec<&str> = self.spec.families.iter().map(|family| family.name).collect();
-        if !families.contains(&self.prior.family.name) {
-            let message = format!("The {} model takes a {} prior.", self.spec.name, write::listing(&families, "or"));
-            return Err(self.spec.prior.error(message));
+        for key in [self.spec.prior].iter().chain(&keys::RIVALS) {
+            if self.settings.prior(key).is_some_and(|prior| !families.contains(&prior.family.name)) {
+                return Err(key.error(format!(
+                    "The {} model takes a {} prior.",
+                    self.spec.name,
+                    write::listing(&families, "or")
+                )));
+            }
         }
         let range = self.model.parameter().range;
-        if self.optional(&keys::NULL).is_some_and(|null| !range.contains(null)) {
-            return Err(keys::NULL.error(format!("The null value must lie in {}.", write::interval(range))));
+        for key in [&keys::NULL, &keys::TRUTH] {
+            if self.optional(key).is_some_and(|value| !range.contains(value)) {
+                return Err(key.error(format!("This must lie in {}.", write::interval(range))));
+            }
         }
         if self.numbers(&keys::AXES).is_some_and(|axes| axes[0] >= axes[1] || axes[2] <= 0.0) {
             return Err(keys::AXES.error("Give left,right,top, with left below right and top above 0."));

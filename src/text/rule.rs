@@ -50,6 +50,11 @@ impl Rule {
         Self::within(Interval::new(low, high)).travelling(Travel::Ladder(Interval::new(0.1, 100.0)))
     }
 
+    /// Slides in logs from 1 to `high`.
+    pub const fn by_ladder(self, high: f64) -> Self {
+        self.travelling(Travel::Ladder(Interval::new(1.0, high)))
+    }
+
     pub const fn travelling(self, travel: Travel) -> Self {
         Self { travel, ..self }
     }

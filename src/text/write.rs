@@ -162,6 +162,12 @@ pub fn percent(share: f64) -> String {
     chance(share.max(0.0).ln(), (1.0 - share).max(0.0).ln())
 }
 
+/// Odds from their log: "3.20 to 1", or "1 to 3.20".
+pub fn odds(ln_odds: f64) -> String {
+    let larger = if ln_odds.abs() < 1e-12 { "1".into() } else { from_ln(ln_odds.abs()) };
+    if ln_odds >= 0.0 { format!("{larger} to 1") } else { format!("1 to {larger}") }
+}
+
 /// "1 trial", "10 trials".
 pub fn count_of(count: f64, one: &str, many: &str) -> String {
     format!("{} {}", given(count), if count == 1.0 { one } else { many })

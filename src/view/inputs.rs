@@ -1,10 +1,11 @@
 //! The controls that every view shares: model, prior and data.
 
 use super::Context;
+use crate::dist::{Dist, Tail};
 use crate::figure::{Action, Control, Group, Role, Slider, Widget};
 use crate::key::{Edit, Key, Kind};
 use crate::math::Interval;
-use crate::model::MODELS;
+use crate::model::{Data, MODELS, Single};
 use crate::prior::Prior;
 use crate::scenario::{Scenario, keys};
 use crate::text::rule::{Rule, Travel};
@@ -14,17 +15,49 @@ use crate::text::write;
 /// A longer list would make every frame slow, and nobody edits one by hand.
 const MOST_VALUES_SHOWN: usize = 2000;
 
-pub fn shared(context: &Context) -> Vec<Control> {
+/// `own` are the view's controls.
+pub fn shared(context: &Context, own: &[Control]) -> Vec<Control> {
     let scenario = context.scenario;
     let models: Vec<(&str, &str)> = MODELS.iter().map(|spec| (spec.name, spec.label)).collect();
     let model = Control::choice("model", "Model", &models, scenario.spec.name, |name| Action::Model(name.into()));
     let mut controls = vec![model.within(Group::Model), Control::of(&keys::VIEW, scenario).within(Group::Model)];
     let prior = prior(context, scenario.spec.prior, &scenario.prior);
     controls.extend(prior.into_iter().map(|control| control.within(Group::Prior).coloured(Role::Prior)));
-    controls.extend(data(context).into_iter().map(|control| control.within(Group::Data).coloured(Role::Likelihood)));
-    controls.push(values(scenario).within(Group::Values));
-    controls.extend([&keys::LEVEL, &keys::TITLE].map(|key| Control::of(key, scenario).within(Group::More)));
+    // Simulated data take the place of the user's own.
+    if !(scenario.is(&keys::SOURCE, "simulated") && own.iter().any(|control| control.group == Group::Source)) {
+        controls
+            .extend(data(context).into_iter().map(|control| control.within(Group::Data).coloured(Role::Likelihood)));
+        controls.push(values(scenario).within(Group::Values));
+    }
     controls
+        .extend([&keys::LEVEL, &keys::THEME, &keys::TITLE].map(|key| Control::of(key, scenario).within(Group::More)));
+    if scenario.given(&keys::EXAMPLE).is_some() {
+        controls.push(Control::button("dismiss", "Hide", vec![keys::EXAMPLE.unset()]).within(Group::Lesson));
+    }
+    controls
+}
+
+/// A value of the parameter, on a slider across `window`.
+pub fn place(key: &'static Key, value: f64, window: Interval) -> Control {
+    Control::number_key(key, value, Some(window))
+}
+
+/// The data grown or shrunk to the `amount` key, and its control.
+pub fn amount(scenario: &Scenario, model: &dyn Single) -> (Data, Control) {
+    let data = model.data();
+    let data = scenario.optional(&keys::AMOUNT).filter(|_| model.has_data()).map_or(data, |size| data.resized(size));
+    (data, Control::number_key(&keys::AMOUNT, data.size, None).coloured(Role::Likelihood))
+}
+
+/// The point hypothesis: as given, or else a round value in the middle of the prior.
+pub fn null(context: &Context) -> f64 {
+    let belief = context.inference.prior.as_ref().unwrap_or(&context.inference.posterior);
+    context.scenario.optional(&keys::NULL).unwrap_or_else(|| round_value(&*belief.dist, 0.5))
+}
+
+/// A round value in the thick of a distribution, to start a control at.
+pub fn round_value(dist: &dyn Dist, p: f64) -> f64 {
+    dist.round(dist.quantile(Tail::Lower, p), 2.0)
 }
 
 /// A round stretch of the number line around `value`, a few times `spread` wide.
@@ -38,7 +71,7 @@ fn spread(context: &Context) -> f64 {
     let inference = context.inference;
     let posterior = inference.posterior.dist.spread();
     let prior = inference.prior.as_ref().map_or(0.0, |prior| prior.dist.spread());
-    let data = inference.model.estimate().map_or(0.0, |estimate| estimate.standard_error);
+    let data = inference.single().and_then(|model| model.estimate()).map_or(0.0, |estimate| estimate.standard_error);
     prior.max(data).min(20.0 * posterior).max(posterior)
 }
 
@@ -48,7 +81,7 @@ pub fn prior(context: &Context, key: &'static Key, prior: &Prior) -> Vec<Control
     let options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).collect();
     let posterior = &context.inference.posterior.dist;
     let (mean, sd) = match prior.dist(context.inference.model.parameter().range) {
-        Some(dist) => (dist.mean().unwrap_or_else(|| dist.median()), dist.spread()),
+        Some(dist) => (dist.centre(), dist.spread()),
         None => (posterior.median(), 3.0 * posterior.spread()),
     };
     let mut controls = vec![Control::choice(key.name, "Family", &options, prior.family.name, move |name| {
@@ -64,10 +97,35 @@ pub fn prior(context: &Context, key: &'static Key, prior: &Prior) -> Vec<Control
             prior.arguments[index] = value;
             vec![key.set(prior)]
         };
-        let view = Some(reach(value, spread(context)));
+        let view = (argument.rule.travel == Travel::Place).then(|| reach(value, spread(context)));
         controls.push(Control::number((&id, argument.label), argument.rule, value, view, Box::new(edits)));
     }
     controls
+}
+
+/// A prior of a named family, set by its mean and sd.
+pub fn mean_and_sd(context: &Context, key: &'static Key, prior: &Prior) -> Vec<Control> {
+    let (family, range) = (prior.family, context.inference.model.parameter().range);
+    let Some(dist) = prior.dist(range) else { return Vec::new() };
+    let (mean, sd) = (write::round_to(dist.centre(), dist.spread() / 30.0), write::round_significant(dist.spread(), 2));
+    let edits = move |mean, sd| vec![key.set(Prior::named(family, &(family.matching)(mean, sd)))];
+    let window = reach(mean, spread(context)).within(range);
+    vec![
+        Control::number(
+            (&format!("{}.mean", key.name), "Centre"),
+            Rule::PLACE,
+            mean,
+            Some(window),
+            Box::new(move |mean| edits(mean, sd)),
+        ),
+        Control::number(
+            (&format!("{}.sd", key.name), "Spread"),
+            Rule::SCALE,
+            sd,
+            Some(Interval::new(sd / 9.0, sd * 3.0)),
+            Box::new(move |sd| edits(mean, sd)),
+        ),
+    ]
 }
 
 fn data(context: &Context) -> Vec<Control> {

@@ -1,26 +1,62 @@
 //! Views: each turns a scenario and its inference into a `Figure`. None names a model or draws.
 
 mod axes;
+mod compare;
+mod decide;
 mod inputs;
+mod learn;
+mod memo;
+mod player;
 mod plot;
 mod predict;
+mod reveal;
 mod update;
 mod window;
 mod working;
 
 pub use axes::Axes;
+pub use memo::{Memo, SharedJob};
 
 use crate::figure::Figure;
-use crate::infer::Inference;
+use crate::infer::{Inference, Method};
 use crate::scenario::{Scenario, keys};
 
 /// In the order of the options of the `view` key.
-static VIEWS: [fn(&Context) -> Figure; 2] = [update::figure, predict::figure];
+static VIEWS: [fn(&Context) -> Figure; 5] =
+    [update::figure, predict::figure, learn::figure, decide::figure, compare::figure];
 
 pub struct Context<'a> {
     pub scenario: &'a Scenario,
     pub inference: &'a Inference,
     pub axes: &'a Axes,
+    pub memo: &'a Memo,
+    /// Whether another frame is on its way, so that long curves may make do with fewer points.
+    pub hurried: bool,
+    /// Whether anyone can see the tables and the working.
+    pub with_notes: bool,
+    pub playing: bool,
+    pub presenting: bool,
+}
+
+impl<'a> Context<'a> {
+    /// For a figure whose axes follow a drag at once.
+    fn with_own_axes(&self, axes: &'a Axes) -> Self {
+        Self { axes, ..*self }
+    }
+
+    /// How many points a curve of whole inferences can afford.
+    fn resolution(&self) -> usize {
+        match (self.hurried, self.inference.method == Method::Exact) {
+            (false, _) => 48,
+            (true, true) => 12,
+            (true, false) => 3,
+        }
+    }
+}
+
+/// For views that replay the data through a one-parameter model.
+fn needs_one_unknown(view: &str) -> Figure {
+    Figure::saying(format!("{view} needs a model with one unknown, and this one has several."))
 }
 
 /// The scenario's view, with the controls that every view shares.
@@ -29,6 +65,6 @@ pub fn figure(context: &Context) -> Figure {
     let index = keys::VIEW.options().iter().position(|option| scenario.is(&keys::VIEW, option.0));
     let mut figure = VIEWS[index.unwrap_or(0)](context);
     figure.title = scenario.text_of(&keys::TITLE);
-    figure.controls.extend(inputs::shared(context));
+    figure.controls.extend(inputs::shared(context, &figure.controls));
     figure
 }

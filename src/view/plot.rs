@@ -1,7 +1,7 @@
 //! Distributions as marks.
 
 use crate::dist::{Dist, Shared};
-use crate::figure::{Callout, Mark, Panel, Point, Role, Shape, Side};
+use crate::figure::{Axis, Callout, Mark, Panel, Place, Point, Role, Shape, Side};
 use crate::math::{Interval, sorted_distinct};
 use crate::text::write;
 
@@ -115,4 +115,40 @@ pub fn split_bar(parts: [(Role, f64, String); 2]) -> Panel {
     }
     panel.add(Mark::line(Role::Ink, vec![(cut, 0.04), (cut, 0.42)]));
     panel
+}
+
+/// Intervals one above another, each with a name and a point estimate, on the x axis of `above`.
+pub fn stacked_intervals(above: &mut Panel, rows: &[(Role, String, Interval, f64)]) -> Panel {
+    let mut panel = Panel::new(above.x.clone(), Axis::hidden(Interval::new(0.6, rows.len() as f64 + 0.9)));
+    above.x.label.clear();
+    for (index, (role, name, interval, estimate)) in rows.iter().enumerate() {
+        let y = (rows.len() - index) as f64;
+        panel.add(Mark::line(*role, vec![(interval.low, y), (interval.high, y)]).solid().bold());
+        panel.add(Mark::dot(*role, (*estimate, y)));
+        let seen = interval.within(panel.x.range);
+        let left = panel.x.range.fraction_of(seen.middle()) > 0.5;
+        let (x, side) = if left { (seen.low, Side::Left) } else { (seen.high, Side::Right) };
+        panel.add(Mark::text(*role, (x, y), side, format!("{name} {}", write::interval(*interval))));
+    }
+    panel.placed(Place::Main(0.2 + 0.11 * rows.len() as f64))
+}
+
+/// Axes for a quantity against the amount of data, which runs in logs over `sizes`.
+pub fn against_size(sizes: Interval, y: Axis) -> Panel {
+    Panel::new(Axis::log("n, amount of data", Interval::new(sizes.low, sizes.high.max(2.0 * sizes.low))), y)
+}
+
+/// The band between two curves that share their x values, given as (x, interval).
+pub fn band(role: Role, intervals: &[(f64, Interval)]) -> Mark {
+    let upper = intervals.iter().rev().map(|(x, interval)| (*x, interval.high));
+    Mark::new(role, Shape::Fill(intervals.iter().map(|(x, interval)| (*x, interval.low)).chain(upper).collect()))
+        .faded(0.2)
+}
+
+/// Draws a density with its name, and returns its points.
+pub fn named_curve(panel: &mut Panel, dist: &Shared, role: Role, name: &str) -> Vec<Point> {
+    let curve = curve(panel, dist, role, name);
+    let points = curve.points().to_vec();
+    add_named(panel, if Role::SERIES.contains(&role) { curve.bold() } else { curve }, &**dist, name.to_owned());
+    points
 }

@@ -4,14 +4,12 @@ use super::update::{data_heading, suggested_range};
 use super::working::shown;
 use super::{Context, inputs, plot, window};
 use crate::dist::{Dist, Shared};
-use crate::figure::{Action, Axis, Control, Figure, Group, Mark, Panel, Role, Scale, Shape, Step, Table};
+use crate::figure::{Axis, Control, Figure, Group, Mark, Panel, Role, Scale, Shape, Step, Table};
 use crate::math::Interval;
-use crate::math::random::Random;
 use crate::model::VarianceSplit;
-use crate::scenario::keys;
+use crate::scenario::{Stream, keys};
 use crate::text::write;
 
-const DRAWS_STREAM: u64 = 1;
 /// More thin curves than this are a smudge. The average still uses them all.
 const MOST_CURVES: usize = 40;
 const MOST_BARS: f64 = 120.0;
@@ -38,7 +36,7 @@ pub fn figure(context: &Context) -> Figure {
     let main = distributions(context, &prediction);
     controls.push(Control::of(&keys::DRAWS, scenario));
     if !prediction.draws.is_empty() {
-        controls.push(Control::buttons("reseed", &[("", "New draws")], |_| Action::Reseed(Vec::new())));
+        controls.push(Control::reseed("New draws"));
     }
     let predictive = &*prediction.predictive;
     let window = main.x.range.within(predictive.support());
@@ -53,7 +51,7 @@ pub fn figure(context: &Context) -> Figure {
     Figure {
         panels: std::iter::once(main).chain(prediction.split.and_then(|split| variance_bar(context, split))).collect(),
         sentence: sentence(context, &prediction),
-        tables: vec![table(context, &prediction)],
+        tables: context.with_notes.then(|| table(context, &prediction)).into_iter().collect(),
         working: working(context, &prediction),
         controls,
         ..Figure::default()
@@ -62,11 +60,12 @@ pub fn figure(context: &Context) -> Figure {
 
 fn predict(context: &Context) -> crate::Result<Prediction> {
     let Context { scenario, inference, .. } = context;
-    let (belief, model, size) = (inference.belief(scenario)?, &inference.model, scenario.future());
+    let (belief, model, size) =
+        (inference.belief(scenario)?, inference.single().ok_or_else(|| keys::VIEW.error(""))?, scenario.future());
     let predictive = inference.predict(belief, size)?;
-    let centre = belief.dist.mean().unwrap_or_else(|| belief.dist.median());
+    let centre = belief.dist.centre();
     let assumed = format!("{} = {}", model.parameter().symbol, write::resolved(centre, belief.dist.spread()));
-    let mut random = Random::new(scenario.number(&keys::SEED) as u64, DRAWS_STREAM);
+    let mut random = scenario.random(Stream::Draws);
     let draws =
         (0..scenario.number(&keys::DRAWS) as usize).map(|_| model.sampling(belief.dist.draw(&mut random), size));
     Ok(Prediction {
@@ -203,11 +202,8 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| {
         table.row(name, &dists.iter().map(|dist| cell(&***dist)).collect::<Vec<_>>());
     };
-    let shown = |dist: &dyn Dist, value: Option<f64>| {
-        value.map_or("none".into(), |value| write::resolved(value, dist.spread()))
-    };
-    row("Mean", &|dist| shown(dist, dist.mean()));
-    row("Standard deviation", &|dist| shown(dist, dist.sd()));
+    row("Mean", &|dist| dist.shown(dist.mean()));
+    row("Standard deviation", &|dist| dist.shown(dist.sd()));
     row(&format!("{} equal-tailed", write::given_percent(scenario.level())), &|dist| {
         write::interval(dist.equal_tailed(scenario.level()))
     });

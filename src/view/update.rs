@@ -4,6 +4,7 @@ use super::{Context, inputs, plot, window, working};
 use crate::dist::{Dist, Shared};
 use crate::figure::{Axis, Control, Figure, Group, Handle, Mark, Panel, Role, Shape, Side, Table};
 use crate::infer::{Belief, Inference, Summary};
+use crate::key::Key;
 use crate::math::Interval;
 use crate::prior::Prior;
 use crate::scenario::keys;
@@ -11,22 +12,23 @@ use crate::text::write;
 
 pub fn figure(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
-    let summarise = |belief: &Belief| Summary::of(&*belief.dist, scenario.level(), None);
-    let (before, after) = (inference.prior.as_ref().map(summarise), summarise(&inference.posterior));
-    let pieces = if scenario.is(&keys::INTERVAL, "highest-density") {
-        after.highest_density.clone()
-    } else {
-        vec![after.equal_tailed]
+    let posterior = &*inference.posterior.dist;
+    let pieces = match scenario.is(&keys::INTERVAL, "highest-density") {
+        true => posterior.highest_density(scenario.level()),
+        false => vec![posterior.equal_tailed(scenario.level())],
     };
     let main = densities(context, &pieces);
-    Figure {
-        sentence: sentence(context, &after, &pieces),
-        tables: vec![table(context, before.as_ref(), &after)],
-        working: working::of_update(context, &after),
-        controls: controls(context, &main),
-        panels: std::iter::once(main).chain(balance(inference)).collect(),
-        ..Figure::default()
+    let mut figure = Figure { controls: controls(context, &main), ..Figure::saying(sentence(context, &pieces)) };
+    figure.panels.push(main);
+    figure.panels.extend(balance(inference));
+    if context.with_notes {
+        let summarise = |belief: &Belief| Summary::of(&*belief.dist, scenario.level(), None);
+        let after = summarise(&inference.posterior);
+        figure.tables.push(table(context, inference.prior.as_ref().map(summarise).as_ref(), &after));
+        figure.working = working::of_update(context, &after);
     }
+    super::reveal::apply(context, &mut figure);
+    figure
 }
 
 /// Axes for densities of the parameter, fitted to `dists`, of which the first matters most.
@@ -38,12 +40,12 @@ pub fn parameter_panel(context: &Context, fit: Interval, dists: &[Shared]) -> Pa
     let fitted = window::heights(peaks.next().unwrap_or(0.0), peaks);
     let y = locked.map_or_else(|| context.axes.steady("density", fitted), |axes| Interval::new(0.0, axes[2]));
     let parameter = context.inference.model.parameter();
-    Panel::new(Axis::new(format!("{}, {}", parameter.symbol, parameter.name), x), Axis::new("Density", y))
+    Panel::new(Axis::new(parameter.label(), x), Axis::new("Density", y))
 }
 
 pub fn data_heading(inference: &Inference) -> String {
     let model = &inference.model;
-    if model.data().size > 0.0 { format!("Data: {}", model.data_in_words()) } else { "No data yet".into() }
+    if model.has_data() { format!("Data: {}", model.data_in_words()) } else { "No data yet".into() }
 }
 
 /// "Posterior Beta(9, 5)".
@@ -53,10 +55,11 @@ pub fn titled(name: &str, belief: &Belief) -> String {
 
 fn densities(context: &Context, pieces: &[Interval]) -> Panel {
     let Context { scenario, inference, .. } = context;
-    let (posterior, likelihood) = (&inference.posterior.dist, inference.model.scaled_likelihood());
+    let (posterior, likelihood) = (&inference.posterior.dist, inference.scaled_likelihood());
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
     let dists: Vec<Shared> = [Some(posterior.clone()), likelihood.clone(), prior].into_iter().flatten().collect();
-    let mut panel = parameter_panel(context, window::of_parameter(context), &dists).headed(data_heading(inference));
+    let mut panel =
+        parameter_panel(context, window::of_parameter(context, inference), &dists).headed(data_heading(inference));
 
     let prior_curve =
         inference.prior.as_ref().map(|prior| (prior, plot::curve(&mut panel, &prior.dist, Role::Prior, "Prior")));
@@ -67,7 +70,7 @@ fn densities(context: &Context, pieces: &[Interval]) -> Panel {
     match prior_curve {
         Some((prior, curve)) => {
             plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
-            panel.handles.extend(prior_handle(context, &*prior.dist, &panel));
+            panel.handles.extend(prior_handle(scenario.spec.prior, prior, Role::Prior, &panel));
         }
         None => panel.add(panel.level(Role::Prior, 0.04 * panel.y.range.high).labelled("Prior: flat, no scale")),
     }
@@ -102,18 +105,18 @@ fn name_tails(panel: &mut Panel, dist: &dyn Dist, interval: Interval, level: f64
 }
 
 /// Sideways moves the prior's mean; up and down makes it firmer or vaguer.
-fn prior_handle(context: &Context, dist: &dyn Dist, panel: &Panel) -> Option<Handle> {
-    let (key, family) = (context.scenario.spec.prior, context.scenario.prior.family);
+pub fn prior_handle(key: &'static Key, prior: &Belief, role: Role, panel: &Panel) -> Option<Handle> {
+    let (family, dist) = (prior.form.as_ref()?.family, &prior.dist);
     let (through, mean) = (family.through?, dist.mean()?);
     let (xs, lowest) = (panel.x.range.padded(-0.005), 0.005 * panel.y.range.high);
     let moved = move |(x, y): (f64, f64)| vec![key.set(Prior::named(family, &through(xs.clamp(x), y.max(lowest))))];
-    Some(Handle { at: (mean, dist.density(mean)), role: Role::Prior, moved: Box::new(moved) })
+    Some(Handle { at: (mean, dist.density(mean)), role, moved: Box::new(moved) })
 }
 
 /// The posterior mean as the point where the prior mean and the MLE balance, each with its weight.
 fn balance(inference: &Inference) -> Option<Panel> {
     let (weights, posterior) = (inference.weights?, &inference.posterior.dist);
-    let (prior_mean, mle) = (inference.prior.as_ref()?.dist.mean()?, inference.model.estimate()?.value);
+    let (prior_mean, mle) = (inference.prior.as_ref()?.dist.mean()?, inference.single()?.estimate()?.value);
     let shown = |value| write::resolved(value, posterior.spread());
     let (beam, height) = (Interval::new(0.12, 0.88), 0.42);
     let ends = if prior_mean <= mle { beam } else { Interval::new(beam.high, beam.low) };
@@ -150,17 +153,16 @@ pub fn pieces_in_words(pieces: &[Interval]) -> String {
     write::listing(&pieces.iter().map(|&piece| write::interval(piece)).collect::<Vec<_>>(), "or")
 }
 
-fn sentence(context: &Context, summary: &Summary, pieces: &[Interval]) -> String {
+fn sentence(context: &Context, pieces: &[Interval]) -> String {
     let Context { scenario, inference, .. } = context;
     let (model, posterior) = (&inference.model, &inference.posterior.dist);
     let parameter = model.parameter();
-    let opening =
-        if model.data().size > 0.0 { format!("After {}", model.data_in_words()) } else { "With no data yet".into() };
+    let opening = if model.has_data() { format!("After {}", model.data_in_words()) } else { "With no data yet".into() };
     if let Some(range) = scenario.range(&keys::RANGE) {
         let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
         return format!("{opening}, the probability that {claim} is {}.", posterior.chance(range));
     }
-    let centre = write::resolved(summary.mean.unwrap_or(summary.median), posterior.spread());
+    let centre = write::resolved(posterior.centre(), posterior.spread());
     let level = write::given_percent(scenario.level());
     format!(
         "{opening}, {} is about {centre}, and lies in {} with probability {level}.",
@@ -177,16 +179,13 @@ fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table 
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist, &Summary) -> String| {
         table.row(name, &sides.map(|side| side.map_or("–".into(), |(belief, summary)| cell(&*belief.dist, summary))));
     };
-    let shown = |dist: &dyn Dist, value: Option<f64>| {
-        value.map_or("none".into(), |value| write::resolved(value, dist.spread()))
-    };
     let level = write::given_percent(scenario.level());
-    row("Mean", &|dist, summary| shown(dist, summary.mean));
-    row("Standard deviation", &|dist, summary| shown(dist, summary.sd));
-    row("Median", &|dist, summary| shown(dist, Some(summary.median)));
+    row("Mean", &|dist, summary| dist.shown(summary.mean));
+    row("Standard deviation", &|dist, summary| dist.shown(summary.sd));
+    row("Median", &|dist, summary| dist.shown(Some(summary.median)));
     row("Mode", &|dist, summary| match &summary.modes[..] {
         [] => "none".into(),
-        modes => write::listing(&modes.iter().map(|&mode| shown(dist, Some(mode))).collect::<Vec<_>>(), "and"),
+        modes => write::listing(&modes.iter().map(|&mode| dist.shown(Some(mode))).collect::<Vec<_>>(), "and"),
     });
     row(&format!("{level} equal-tailed"), &|_, summary| write::interval(summary.equal_tailed));
     row(&format!("{level} highest density"), &|_, summary| pieces_in_words(&summary.highest_density));
@@ -195,10 +194,10 @@ fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table 
         let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
         row(&format!("P({claim})"), &|dist, _| dist.chance(range).to_string());
     }
-    if let Some(weights) = inference.weights {
-        let sizes = [weights.worth, weights.worth + inference.model.data().size];
+    if let Some((weights, model)) = inference.weights.zip(inference.single()) {
+        let sizes = [weights.worth, weights.worth + model.data().size];
         let rounded = |size: f64| if size >= 100.0 { size.round() } else { write::round_significant(size, 3) };
-        table.row("Worth as much as", &sizes.map(|size| inference.model.size_in_words(rounded(size))));
+        table.row("Worth as much as", &sizes.map(|size| model.size_in_words(rounded(size))));
     }
     table
 }

@@ -3,6 +3,7 @@
 use super::Context;
 use crate::dist::Dist;
 use crate::figure::Axis;
+use crate::infer::Inference;
 use crate::math::Interval;
 use crate::scenario::keys;
 
@@ -37,13 +38,12 @@ pub fn around(focus: Interval, others: &[Interval], range: Interval) -> Interval
 }
 
 /// The window on the parameter that the `zoom` key asks for.
-pub fn of_parameter(context: &Context) -> Interval {
-    let inference = context.inference;
+pub fn of_parameter(context: &Context, inference: &Inference) -> Interval {
     let range = inference.model.parameter().range;
     let posterior = bulk(&*inference.posterior.dist);
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
     let others: Vec<Interval> =
-        [inference.model.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).collect();
+        [inference.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).collect();
     match context.scenario.text_of(&keys::ZOOM).as_str() {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,

@@ -26,7 +26,7 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
     let stated = format!("{x} ∼ \\prior{{\\text{{{}}}}}", prior.title());
     let prior_lines = vec![stated, format!("p({x}) ∝ \\prior{{{prior_kernel}}}")];
 
-    let model_lines = if model.data().size > 0.0 {
+    let model_lines = if model.has_data() {
         vec![sampling, format!("p(y | {x}) ∝ \\likelihood{{{likelihood}}}")]
     } else {
         vec![format!("p(y | {x}) = \\likelihood{{1}} \\text{{, as there are no data yet}}")]
@@ -34,9 +34,9 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
 
     let mut rule =
         vec![format!("\\posterior{{p({x} | y)}} = \\frac{{\\prior{{p({x})}} \\likelihood{{p(y | {x})}}}}{{p(y)}}")];
-    if model.data().size > 0.0 {
+    if model.has_data() {
         rule[0] += &format!(" ∝ \\prior{{{prior_kernel}}} × \\likelihood{{{likelihood}}}");
-        rule.extend(model.conjugate_formulas(prior));
+        rule.extend(inference.single().map(|model| model.conjugate_formulas(prior)).unwrap_or_default());
     }
     rule.extend(posterior.form.iter().map(|form| format!("{x} | y ∼ \\posterior{{\\text{{{}}}}}", form.title())));
     rule.extend(
@@ -45,8 +45,10 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
 
     let mut results = Vec::new();
     if let Some(mean) = summary.mean {
-        let parts =
-            inference.weights.zip(inference.prior.as_ref().and_then(|prior| prior.dist.mean())).zip(model.estimate());
+        let parts = inference
+            .weights
+            .zip(inference.prior.as_ref().and_then(|prior| prior.dist.mean()))
+            .zip(inference.single().and_then(|model| model.estimate()));
         let average = parts.map_or(String::new(), |((weights, prior_mean), mle)| {
             let [of_prior, of_data] = [weights.prior, weights.data].map(|w| shown(write::resolved(w, 1.0 - w)));
             format!(

@@ -32,6 +32,23 @@ export async function open(page, scenario = "") {
   await page.locator(".sentence, .broken").waitFor();
 }
 
+/** Serves `html` as a page of the course, and opens it. */
+export async function host(page, html, headers = {}) {
+  const body = `<!doctype html><html lang="en"><title>Course</title><body style="margin:0">${html}`;
+  await page.route(`${ORIGIN}/host.html`, (route) => route.fulfill({ contentType: "text/html", body, headers }));
+  await page.goto(`${ORIGIN}/host.html`);
+}
+
+export const SCRIPT = `<script src="${SITE}bayeslens.js"></script>`;
+
+export const VIEWS = [
+  "view=update",
+  "view=predict&draws=5",
+  ...["steps", "sizes", "trace", "normal", "factor"].map((mode) => `view=learn&learn=${mode}`),
+  ...["estimate", "range", "point"].map((mode) => `view=decide&decide=${mode}`),
+  ...["priors", "frequentist", "repeated"].map((mode) => `view=compare&compare=${mode}`),
+];
+
 export const frames = (page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 

@@ -76,7 +76,7 @@ test("Back steps through models and views, not through each change", async ({ pa
     await expect(page).toHaveURL(new RegExp(`trials=${trials}`));
   }
   await button(page, "Predict").click();
-  await page.getByLabel("Model").selectOption("normal");
+  await page.getByLabel("Model", { exact: true }).selectOption("normal");
   await page.goBack();
   await expect(sentence(page)).toContainText("successes in 10 new trials");
   await page.goBack();

@@ -93,7 +93,7 @@ fn dragging_the_prior_puts_its_mean_under_the_pointer() {
 
 #[test]
 fn a_broken_link_shows_no_figure_and_keeps_its_text() {
-    let lens = Lens::new("successes=7&trails=10", || 0);
+    let lens = Lens::new("successes=7&trails=10", crate::common::HOST);
     assert_eq!(page(&lens)["broken"]["key"], "trails");
     assert!(lens.figure().panels.is_empty());
     assert_eq!(text(&lens), "successes=7&trails=10");

@@ -8,6 +8,21 @@ const VIEWS: &[&str] = &[
     "view=update&interval=highest-density&zoom=posterior",
     "view=predict&draws=3",
     "view=predict&of=prior",
+    "view=learn",
+    "view=learn&step=1&source=simulated",
+    "view=learn&learn=sizes",
+    "view=learn&learn=trace",
+    "view=learn&learn=normal",
+    "view=learn&learn=factor",
+    "view=decide",
+    "view=decide&loss=lopsided",
+    "view=decide&loss=zero-one",
+    "view=decide&decide=range",
+    "view=decide&decide=point",
+    "view=compare&priors=4",
+    "view=compare&compare=frequentist",
+    "view=compare&compare=repeated",
+    "view=compare&compare=repeated&truths=prior",
 ];
 
 const ORDINARY: &[&str] = &["model=binomial", "model=normal"];
@@ -29,7 +44,7 @@ const EXTREME: &[&str] = &[
 
 pub fn assert_sound(scenario: &str) {
     let mut lens = lens(scenario);
-    let words = page(&lens).to_string();
+    let words = format!("{} {} {}", page(&lens), lens.words(), lens.csv());
     assert!(!words.contains("NaN") && !lens.figure().sentence.is_empty(), "{scenario}: {words}");
     for mark in lens.figure().panels.iter().flat_map(|panel| &panel.marks) {
         assert!(mark.points().iter().all(|(x, y)| x.is_finite() && y.is_finite()), "{scenario}: {mark:?}");
@@ -70,14 +85,9 @@ fn a_very_narrow_posterior_still_has_a_shape() {
 /// `UPDATE_SNAPSHOTS=1 cargo test snapshots` rewrites them. Look at the pictures before committing.
 #[test]
 fn snapshots() {
-    let pictures = [
-        ("update", ""),
-        ("update-normal", "model=normal"),
-        ("predict", "view=predict"),
-        ("predict-draws", "model=normal&view=predict&draws=10"),
-    ];
-    for (name, scenario) in pictures {
-        let (path, drawn) = (format!("tests/snapshots/{name}.svg"), svg(lens(scenario).figure(), &laptop()));
+    let examples = bayes_lens::scenario::examples::all().into_iter().map(|it| (it.name, it.scenario().unwrap().text()));
+    for (name, scenario) in examples {
+        let (path, drawn) = (format!("tests/snapshots/{name}.svg"), svg(lens(&scenario).figure(), &laptop()));
         if std::env::var("UPDATE_SNAPSHOTS").is_ok() {
             std::fs::write(&path, &drawn).unwrap();
         }

@@ -29,7 +29,7 @@ fn posterior_is_prior_times_likelihood_over_evidence() {
         let it = infer(&text(&model, &prior, &values));
         for p in [0.01, 0.4, 0.9] {
             let x = it.posterior.dist.quantile(Tail::Lower, p);
-            let product = it.prior.as_ref().unwrap().dist.ln_density(x) + it.model.ln_likelihood(x);
+            let product = it.prior.as_ref().unwrap().dist.ln_density(x) + it.single().unwrap().ln_likelihood(x);
             assert_close((product - it.ln_evidence.unwrap()).exp(), it.posterior.dist.density(x), 1e-9, &prior);
         }
     }

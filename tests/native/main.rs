@@ -3,7 +3,9 @@
 
 mod common;
 mod controls;
+mod exports;
 mod figures;
+mod ideas;
 mod laws;
 mod links;
 mod numbers;

@@ -1,0 +1,88 @@
+//! The expected loss of an estimate, and the estimate that makes it least.
+
+use crate::dist::{Shared, Tail};
+use crate::math::{Interval, quadrature, search, sorted_distinct};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Loss {
+    Squared,
+    /// The size of the error, times this cost where the estimate is too low. A cost of 1 is absolute loss.
+    Linear(f64),
+    /// 1 unless the estimate is within this tolerance.
+    ZeroOne(f64),
+}
+
+impl Loss {
+    pub fn of(self, estimate: f64, truth: f64) -> f64 {
+        let error = estimate - truth;
+        match self {
+            Self::Squared => error * error,
+            Self::Linear(cost) => error.max(-cost * error),
+            Self::ZeroOne(tolerance) => f64::from(error.abs() > tolerance),
+        }
+    }
+}
+
+pub struct Risk {
+    dist: Shared,
+    loss: Loss,
+    /// Ascending places between which the cdf is smooth.
+    knots: Vec<f64>,
+    /// ∫ cdf up to each knot, which is E[(knot − θ)⁺]. Only linear loss needs it.
+    areas: Vec<f64>,
+}
+
+impl Risk {
+    /// `None` where the expected loss is infinite for every estimate.
+    pub fn new(dist: Shared, loss: Loss) -> Option<Self> {
+        let core = dist.equal_tailed(0.999);
+        let mut knots: Vec<f64> =
+            core.grid(16).chain(dist.modes()).chain(dist.atoms().iter().map(|atom| atom.at)).collect();
+        // Out into the tails by doubling, and in to an edge by halving.
+        for (tail, from, edge) in
+            [(Tail::Lower, core.low, dist.support().low), (Tail::Upper, core.high, dist.support().high)]
+        {
+            let spread = core.width().max(dist.spread());
+            let mut reach = (spread / 16.0).copysign(edge - from);
+            for _ in 0..200 {
+                knots.push(dist.support().clamp(from + reach));
+                if dist.tail(tail, from + reach) * reach.abs() <= 1e-12 * spread {
+                    break;
+                }
+                reach *= 2.0;
+            }
+            if dist.density(edge).is_infinite() {
+                knots.extend((1..20).map(|halvings| edge + (core.middle() - edge) * 0.25_f64.powi(halvings)));
+            }
+        }
+        let mut risk = Self { dist, loss, knots: sorted_distinct(knots), areas: vec![0.0] };
+        if let Loss::Linear(_) = loss {
+            for index in 1..risk.knots.len() {
+                risk.areas.push(risk.area_from(index - 1, risk.knots[index]));
+            }
+        }
+        risk.at(core.middle()).is_finite().then_some(risk)
+    }
+
+    fn area_from(&self, knot: usize, to: f64) -> f64 {
+        self.areas[knot] + quadrature::gauss(&|x| self.dist.tail(Tail::Lower, x), Interval::new(self.knots[knot], to))
+    }
+
+    pub fn at(&self, estimate: f64) -> f64 {
+        let bias = estimate - self.dist.mean().unwrap_or(f64::NAN);
+        match self.loss {
+            Loss::Squared => self.dist.variance().unwrap_or(f64::NAN) + bias * bias,
+            Loss::Linear(cost) => {
+                let knot = self.knots.partition_point(|&knot| knot <= estimate).checked_sub(1);
+                let overshoot = knot.map_or(0.0, |knot| self.area_from(knot, estimate));
+                overshoot + cost * (overshoot - bias)
+            }
+            Loss::ZeroOne(tolerance) => self.dist.chance(Interval::around(estimate, tolerance)).complement().value(),
+        }
+    }
+
+    /// The bottom of the curve, found by search rather than by formula.
+    pub fn best(&self) -> f64 {
+        search::global_minimum(&|estimate| self.at(estimate), &self.knots).unwrap_or(self.knots[0])
+    }
+}

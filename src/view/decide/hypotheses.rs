@@ -1,0 +1,174 @@
+//! Weighing hypotheses: prior odds × Bayes factor = posterior odds.
+
+use crate::dist::{Dist, Shared};
+use crate::figure::{Axis, Control, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
+use crate::math::Interval;
+use crate::math::special::ln_add;
+use crate::scenario::keys;
+use crate::text::write;
+use crate::view::update::{data_heading, parameter_panel, suggested_range};
+use crate::view::working::shown;
+use crate::view::{Context, inputs, plot, window};
+
+/// The prior and the posterior, on axes that take in `place`. Also returns their points.
+fn beliefs(context: &Context, place: Option<f64>) -> (Panel, Vec<(Shared, Role, Vec<Point>)>) {
+    let inference = context.inference;
+    let fit = window::of_parameter(context, inference);
+    let fit = place
+        .filter(|&x| !fit.contains(x))
+        .map_or(fit, |x| window::framed(fit.including(x), inference.model.parameter().range));
+    let dists: Vec<Shared> =
+        [&inference.posterior].into_iter().chain(&inference.prior).map(|belief| belief.dist.clone()).collect();
+    let mut panel = parameter_panel(context, fit, &dists).headed(data_heading(inference));
+    let named = dists.into_iter().zip([(Role::Posterior, "Posterior"), (Role::Prior, "Prior")]);
+    let drawn = named
+        .map(|(dist, (role, name))| (dist.clone(), role, plot::named_curve(&mut panel, &dist, role, name)))
+        .collect();
+    (panel, drawn)
+}
+
+/// Odds on a log scale, with the Bayes factor as the arrow from prior to posterior.
+fn odds_strip(claim: &str, ln_prior: f64, ln_factor: f64) -> Panel {
+    let mut panel = Panel::strip(4.0);
+    let ends = [ln_prior, ln_prior + ln_factor].map(|ln| ln.clamp(-1e200, 1e200));
+    let reach = 1.6 * ends[0].abs().max(ends[1].abs()).max(1.0);
+    let ([from, to], y) = (ends.map(|ln| 0.5 + ln / (2.0 * reach)), 0.5);
+    panel.add(
+        Mark::new(Role::Muted, Shape::Segments(vec![[(0.0, y), (1.0, y)], [(0.5, y - 0.08), (0.5, y + 0.08)]])).thin(),
+    );
+    panel.add(Mark::line(Role::Likelihood, vec![(from, y), (to, y)]).solid().bold());
+    let (back, on) = if from <= to { (Side::Left, Side::Right) } else { (Side::Right, Side::Left) };
+    panel.marks.extend([
+        Mark::dot(Role::Prior, (from, y)),
+        Mark::dot(Role::Posterior, (to, y)).bold(),
+        Mark::text(Role::Prior, (from, 0.77), back, format!("Prior {}", write::odds(ln_prior))),
+        Mark::text(Role::Posterior, (to, 0.77), on, format!("Posterior {}", write::odds(ln_prior + ln_factor))),
+        Mark::text(
+            Role::Likelihood,
+            (from.midpoint(to), y - 0.08),
+            Side::Below,
+            format!("× Bayes factor {} for {claim}", write::from_ln(ln_factor)),
+        ),
+    ]);
+    panel
+}
+
+/// The strip, the table and the sentence that weigh the first of two `claims` against the second.
+fn weigh(figure: &mut Figure, claims: [&str; 2], ln_prior: f64, ln_factor: f64) {
+    let ln_posterior = ln_prior + ln_factor;
+    let chance = |ln_odds: f64| write::chance(-ln_add(0.0, -ln_odds), -ln_add(0.0, ln_odds));
+    let (winner, loser) = if ln_factor >= 0.0 { (claims[0], claims[1]) } else { (claims[1], claims[0]) };
+    let verdict = match ln_factor.abs() {
+        ..1e-9 => "The data favour neither side".into(),
+        f64::INFINITY => format!("The data rule out {loser}"),
+        size => format!("The data favour {winner} over {loser} by a factor of {}", write::from_ln(size)),
+    };
+    let sign = if ln_factor >= 0.0 { 1.0 } else { -1.0 };
+    figure.sentence = format!(
+        "{verdict}, so the probability of {winner} goes from {} to {}.",
+        chance(sign * ln_prior),
+        chance(sign * ln_posterior)
+    );
+    figure.panels.push(odds_strip(claims[0], ln_prior, ln_factor));
+    let mut table =
+        Table::new("Hypotheses", &[("", Role::Ink), ("Prior", Role::Prior), ("Posterior", Role::Posterior)]);
+    table.row(claims[0], &[chance(ln_prior), chance(ln_posterior)]);
+    table.row(claims[1], &[chance(-ln_prior), chance(-ln_posterior)]);
+    table.row("Odds", &[write::odds(ln_prior), write::odds(ln_posterior)]);
+    figure.tables.push(table);
+    let [before, factor, after] = [ln_prior, ln_factor, ln_posterior].map(|ln| shown(write::from_ln(ln)));
+    let rule = "\\prior{\\frac{P(H_1)}{P(H_0)}} × \\likelihood{\\frac{p(y | H_1)}{p(y | H_0)}} = \\posterior{\\frac{P(H_1 | y)}{P(H_0 | y)}}";
+    let numbers = format!("\\prior{{{before}}} × \\likelihood{{{factor}}} = \\posterior{{{after}}}");
+    let names = format!("H_1: \\text{{{}; }} H_0: \\text{{{}}}", claims[0], claims[1]);
+    figure.working.push(Step { heading: "Bayes’ rule in odds", lines: vec![names, rule.into(), numbers] });
+}
+
+fn slider_handle(panel: &mut Panel, x: f64, edit: impl Fn(f64) -> crate::key::Edit + 'static) {
+    let window = panel.x.range;
+    let moved = move |(x, _): Point| vec![edit(write::round_to(window.clamp(x), window.width() / 100.0))];
+    panel.add(panel.upright(Role::Ink, window.padded(1.0).clamp(x)));
+    panel.handles.push(Handle { at: (x, 0.9 * panel.y.range.high), role: Role::Ink, moved: Box::new(moved) });
+}
+
+pub fn range(context: &Context) -> Figure {
+    let Context { scenario, inference, .. } = context;
+    let (parameter, posterior) = (inference.model.parameter(), &inference.posterior.dist);
+    let range = scenario
+        .range(&keys::RANGE)
+        .unwrap_or_else(|| suggested_range(&*inference.prior.as_ref().unwrap_or(&inference.posterior).dist));
+    let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
+    let (mut panel, drawn) = beliefs(context, None);
+    for (dist, role, points) in &drawn {
+        plot::shade(&mut panel, &**dist, points, range, *role);
+    }
+    plot::name_area(&mut panel, &**posterior, range, Role::Posterior, posterior.chance(range).to_string());
+    slider_handle(&mut panel, range.low, move |low| keys::RANGE.set(Interval::new(low, range.high)));
+    slider_handle(&mut panel, range.high, move |high| keys::RANGE.set(Interval::new(range.low, high)));
+    let controls = inputs::range_ends(&keys::RANGE, range, panel.x.range, false).into();
+    let mut figure = Figure { panels: vec![panel], controls, ..Figure::default() };
+    let after = posterior.chance(range);
+    match inference.prior.as_ref().map(|prior| prior.dist.chance(range).ln_odds()) {
+        Some(before) if before.is_finite() && inference.resolves(after) => {
+            weigh(&mut figure, [&claim, "the rest"], before, after.ln_odds() - before)
+        }
+        Some(before) if before.is_infinite() => {
+            figure.sentence = format!("The prior has already settled whether {claim}, so no data can weigh in.")
+        }
+        _ => {
+            figure.sentence = format!(
+                "The probability that {claim} is {after}. There is no Bayes factor without a proper prior in closed form."
+            )
+        }
+    }
+    figure
+}
+
+pub fn point(context: &Context) -> Figure {
+    let Context { scenario, inference, .. } = context;
+    let (null, symbol) = (inputs::null(context), inference.model.parameter().symbol);
+    let Some(ln_factor) = inference.ln_bayes_factor(null) else {
+        return Figure::saying("A Bayes factor needs the evidence, which neither an improper prior nor MCMC gives.");
+    };
+    let (mut panel, drawn) = beliefs(context, Some(null));
+    slider_handle(&mut panel, null, |null| keys::NULL.set(null));
+    // The Savage–Dickey ratio: the factor is the prior's height at the null over the posterior's.
+    let ln_height =
+        |dist: &dyn Dist| if dist.ln_mass(null).is_finite() { dist.ln_mass(null) } else { dist.ln_density(null) };
+    let heights: Vec<f64> = drawn.iter().map(|it| ln_height(&*it.0)).filter(|ln| ln.is_finite()).collect();
+    for ((_, role, _), ln) in drawn.iter().zip(&heights).filter(|_| heights.len() == 2) {
+        panel.add(Mark::dot(*role, (null, ln.exp())).bold().labelled_on(Side::Left, write::from_ln(*ln)));
+    }
+    let controls = vec![inputs::place(&keys::NULL, null, panel.x.range), Control::of(&keys::ODDS, scenario)];
+    let evidence = evidence(context, &panel, null);
+    let mut figure = Figure { panels: [panel].into_iter().chain(evidence).collect(), controls, ..Figure::default() };
+    let [alternative, claim] = ["≠", "="].map(|relation| format!("{symbol} {relation} {}", write::given(null)));
+    weigh(&mut figure, [&alternative, &claim], scenario.number(&keys::ODDS).ln(), ln_factor);
+    if let [after, before] = heights[..] {
+        let [before, after, factor] = [before, after, ln_factor].map(|ln| shown(write::from_ln(ln)));
+        let line = format!(
+            "\\frac{{\\prior{{p({symbol}_0)}}}}{{\\posterior{{p({symbol}_0 | y)}}}} = \\frac{{\\prior{{{before}}}}}{{\\posterior{{{after}}}}} = \\likelihood{{{factor}}}"
+        );
+        figure.working.push(Step { heading: "The Savage–Dickey ratio", lines: vec![line] });
+    }
+    figure
+}
+
+/// Prior × likelihood has the posterior's shape, and the evidence for its area.
+fn evidence(context: &Context, main: &Panel, null: f64) -> Option<Panel> {
+    let inference = context.inference;
+    let (ln_evidence, ln_null) = (inference.ln_evidence?, inference.single()?.ln_likelihood(null));
+    let heights = window::heights(1.15 * window::peak(&*inference.posterior.dist, main.x.range), []);
+    let x = Axis::new(inference.model.parameter().symbol, main.x.range);
+    let mut panel = Panel::new(x, Axis::new("Prior × likelihood", heights).scaled(crate::figure::Scale::Hidden));
+    let curve = plot::curve(&mut panel, &inference.posterior.dist, Role::Ink, "");
+    panel.readings.clear();
+    panel.add(plot::area(
+        &panel,
+        curve.points(),
+        &|x| inference.posterior.dist.density(x),
+        Interval::REAL,
+        Role::Likelihood,
+    ));
+    panel.add(curve.labelled(format!("Area {}", write::from_ln(ln_evidence))));
+    Some(panel.headed(format!("Evidence; the null’s is {}", write::from_ln(ln_null))).placed(Place::Aside))
+}

@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import jsQR from "jsqr";
+import { button, expect, field, host, open, ROOT, read, test } from "./fixtures.mjs";
+
+const TITLE = `<img src=x onerror="throw 1"> '"\\ </script> & é`;
+const TITLED = `data=1,0,1,1&title=${encodeURIComponent(TITLE)}`;
+
+async function saved(page, label) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  const path = test.info().outputPath(download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+test("the link can be copied, with or without the values, and its QR code reads back", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await open(page, TITLED);
+  await button(page, "Share").click();
+  await button(page, "Copy link").click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(page.url());
+  const pixels = await page.locator("svg.qr").evaluate((svg) => {
+    const [size, context] = [4 * svg.viewBox.baseVal.width, new OffscreenCanvas(400, 400).getContext("2d")];
+    Object.assign(context, { fillStyle: "white" }).fillRect(0, 0, size, size);
+    context.setTransform(4, 0, 0, 4, 16, 16);
+    Object.assign(context, { fillStyle: "black" }).fill(new Path2D(svg.firstChild.getAttribute("d")));
+    return [[...context.getImageData(0, 0, size, size).data], size, size];
+  });
+  expect(jsQR(Uint8ClampedArray.from(pixels[0]), pixels[1], pixels[2]).data).toBe(page.url());
+  await page.getByLabel("Send summaries only").check();
+  await expect(field(page, "Link")).toHaveValue(/successes=3&trials=4/);
+  await expect(page.locator(".warning")).toHaveCount(0);
+});
+
+test("PNG and SVG hold the figure, and the title stays text", async ({ page }) => {
+  await open(page, TITLED);
+  await expect(page).toHaveTitle(`${TITLE} · Bayes Lens`);
+  await button(page, "Share").click();
+  const png = readFileSync(await saved(page, "PNG"));
+  expect([png.readUInt32BE(16), png.readUInt32BE(20), png.length > 40_000]).toEqual([1920, 1080, true]);
+  expect(readFileSync(await saved(page, "CSV"), "utf8")).toContain('"Posterior","mean",,0.625');
+  await page.goto(pathToFileURL(await saved(page, "SVG")).href);
+  await expect(page.locator("text").first()).toHaveText(TITLE);
+  await expect(page.locator("text", { hasText: "Beta(5, 3)" })).toBeVisible();
+});
+
+test("one HTML file opens offline with its scenario, and can save itself again", async ({ page }) => {
+  await open(page, TITLED);
+  for (let round = 0; round < 2; round++) {
+    await button(page, "Share").click();
+    const path = await saved(page, "One HTML file");
+    await page.goto("about:blank");
+    await page.goto(pathToFileURL(path).href);
+    await expect(page).toHaveTitle(`${TITLE} · Bayes Lens`);
+    await button(page, "+ Success").click();
+    await expect(page.locator(".sentence")).toContainText(`${4 + round} successes`);
+  }
+});
+
+test("the embed code works as given", async ({ page }) => {
+  await open(page, TITLED);
+  await button(page, "Share").click();
+  const frameCode = await field(page, "iframe code").inputValue();
+  await button(page, "Element").click();
+  await host(page, `<div style="width:500px">${await field(page, "Element code").inputValue()}</div>${frameCode}`);
+  await expect(page.locator("iframe")).toHaveAttribute("title", TITLE);
+  for (const place of [page, page.frameLocator("iframe")]) {
+    expect(await place.locator("canvas").getAttribute("aria-label")).toContain(TITLE);
+  }
+});
+
+test("a page from disk says that its link will not work for others", async ({ page }) => {
+  await page.goto(new URL("dist/bayeslens.html", ROOT).href);
+  await button(page, "Share").click();
+  await expect(page.locator(".warning")).toContainText("will not work for others");
+});
+
+test("the whole product is at most 300 KB gzipped", () => {
+  expect(gzipSync(read("dist/bayeslens.html")).length).toBeLessThanOrEqual(300_000);
+});

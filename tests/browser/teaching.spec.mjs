@@ -1,0 +1,42 @@
+import { button, expect, field, ink, open, read, test } from "./fixtures.mjs";
+
+test("every example opens from the menu, with a figure and its question", async ({ page }) => {
+  await open(page);
+  const titles = String(read("src/scenario/examples.txt")).split("\n\n").map((block) => block.split("\n")).filter((lines) => lines.length > 4);
+  expect(titles.length).toBeGreaterThan(15);
+  for (const [name, title, , question] of titles) {
+    await button(page, "Examples").click();
+    await page.getByRole("link", { name: title, exact: true }).click();
+    await expect(page).toHaveURL(new RegExp(`example=${name}&`));
+    await expect(page.locator(".lesson")).toContainText(question);
+    await expect(page.locator(".progress")).toHaveCount(0);
+    await expect(page.locator(".sentence")).toBeInViewport({ ratio: 1 });
+    expect(await ink(page.locator("canvas")), name).toBeGreaterThan(5000);
+  }
+});
+
+test("input works while 10,000 observations play, and pausing reaches the link", async ({ page }) => {
+  await open(page, "view=learn&learn=trace&source=simulated&simulate=10000&step=500");
+  await button(page, "Play").click();
+  await field(page, "α, prior successes").fill("7");
+  await expect(field(page, "Seen")).not.toHaveValue("500");
+  await button(page, "Pause").click();
+  await expect(button(page, "Play")).toBeVisible();
+  await expect(page).toHaveURL(new RegExp(`beta\\(7,2\\).*step=${await field(page, "Seen").inputValue()}&`));
+});
+
+test("presenting reveals step by step from a clicker, after a guess", async ({ page }) => {
+  await open(page);
+  await button(page, "Present").click();
+  await expect.poll(() => page.evaluate(() => !!document.fullscreenElement)).toBe(true);
+  await page.getByLabel("Guess first").check();
+  await page.getByRole("slider", { name: "Centre" }).press("ArrowRight");
+  await expect(page.locator(".sentence")).toContainText("Where will the posterior lie?");
+  await page.keyboard.press("PageUp");
+  await expect(page.locator(".sentence")).toContainText("Before any data");
+  await page.keyboard.press("PageDown");
+  await page.keyboard.press("PageDown");
+  await expect(page.locator(".sentence")).toContainText("Your guess shares");
+  await button(page, "Exit").click();
+  await expect(button(page, "Present")).toBeVisible();
+});

@@ -1,0 +1,33 @@
+//! Users' text stays text in every export.
+
+use crate::common::lens;
+use bayes_lens::export::{iframe, latex, markdown, page_file};
+use bayes_lens::render::Theme;
+
+const TITLE: &str = r#"=<b>"a'&\ </script> $_{x}%#"#;
+
+#[test]
+fn markup_is_escaped() {
+    let link = "https://a.test/#p=beta(2,2)&title=%20";
+    assert_eq!(markdown(link, "[x](y)*"), r"[\[x\]\(y\)\*](https://a.test/#p=beta%282,2%29&title=%20)");
+    assert_eq!(
+        latex(link, TITLE),
+        r#"\href{https://a.test/\#p=beta(2,2)\&title=\%20}{=\textless{}b\textgreater{}"a'\&\textbackslash{} \textless{}/script\textgreater{} \$\_\{x\}\%\#}"#
+    );
+    assert!(iframe(link, TITLE).contains(r#"title="=&#60;b&#62;&#34;a&#39;&amp;\ &#60;/script&#62; $_{x}%#""#));
+    assert_eq!(page_file(TITLE, "").matches("</script>").count(), 1);
+}
+
+#[test]
+fn a_title_is_text_in_svg_and_no_formula_in_csv() {
+    let mut lens = lens("");
+    lens.input("title", TITLE);
+    let svg = lens.svg(Theme::Light);
+    assert!(svg.contains("&lt;b&gt;") && !svg.contains("<b>"));
+    assert!(lens.csv().contains("\r\n\"'=<b>\"\"a'&\\ </script> $_{x}%#\",\"title\""));
+}
+
+#[test]
+fn csv_has_full_precision() {
+    assert!(lens("").csv().contains(&format!("\"Posterior\",\"mean\",,{}\r\n", 9.0 / 14.0)));
+}

@@ -1,0 +1,56 @@
+// The layout that fills a box and never scrolls: in a slide, in a frame, or presented full screen.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Controls } from "./controls";
+import type { Page } from "./core";
+import { Group, Inputs, Views } from "./inputs";
+import { Tables } from "./notes";
+import type { Shown } from "./shown";
+import { Stage } from "./stage";
+
+interface Props extends Shown {
+  controls: Page["embedded"];
+  /** The buttons in the corner. */
+  children: ComponentChildren;
+}
+
+export function Compact({ controls, children, ...shown }: Props): JSX.Element {
+  const { session, page } = shown;
+  const [wantsDrawer, setDrawer] = useState(false);
+  const drawer = wantsDrawer && controls === "all";
+  const featured = page.controls.filter((control) => control.featured && controls !== "none" && !drawer);
+  return (
+    <>
+      {controls === "all" && (
+        <div class="tabs">
+          <button type="button" aria-expanded={drawer} onClick={() => setDrawer(!drawer)}>
+            Controls
+          </button>
+          <Views {...shown} />
+        </div>
+      )}
+      <div class="middle">
+        {drawer && (
+          <div class="drawer">
+            <div class="toolbar">
+              <Group {...shown} name="view" />
+            </div>
+            <Inputs {...shown} />
+          </div>
+        )}
+        <Stage {...shown} />
+      </div>
+      <p class="sentence">{page.sentence}</p>
+      <div class="bottom">
+        <div class="featured">
+          <Controls key={session.generation} controls={featured} session={session} />
+        </div>
+        <div class="corner">{children}</div>
+      </div>
+      <div class="unseen">
+        <Tables tables={[...session.notes.tables, ...session.words.tables]} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+// The menu of examples, and the note that comes with one.
+
+import { examples } from "core";
+import type { JSX, TargetedMouseEvent } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Example } from "./core";
+import { Group } from "./inputs";
+import type { Shown } from "./shown";
+
+export function Examples({ session }: Shown): JSX.Element {
+  const all: Example[] = useMemo(examples, []);
+  function open(event: TargetedMouseEvent<HTMLAnchorElement>, link: string): void {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    session.visit(link);
+    event.currentTarget.closest("dialog")?.close();
+  }
+  return (
+    <div class="topics">
+      {[...new Set(all.map((example) => example.topic))].map((topic) => (
+        <section key={topic}>
+          <h3>{topic}</h3>
+          {all
+            .filter((example) => example.topic === topic)
+            .map(({ title, story, link }) => (
+              <a key={title} href={`#${link}`} title={story} onClick={(event) => open(event, link)}>
+                {title}
+              </a>
+            ))}
+        </section>
+      ))}
+    </div>
+  );
+}
+
+export function Lesson(shown: Shown): JSX.Element | null {
+  const { lesson } = shown.page;
+  return (
+    lesson && (
+      <div class="lesson">
+        <p>
+          {lesson[0]} <b>{lesson[1]}</b>
+        </p>
+        <Group {...shown} name="lesson" />
+      </div>
+    )
+  );
+}

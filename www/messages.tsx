@@ -1,0 +1,34 @@
+// What shows in place of a figure.
+
+import type { JSX } from "preact";
+import type { Shown } from "./shown";
+
+export function Broken({ session, page, isPage }: Shown): JSX.Element {
+  return (
+    <div class="broken">
+      <div role="alert">
+        <h2>This {isPage ? "link" : "scenario"} cannot be shown</h2>
+        <p>
+          The part <code>{page.broken?.key}</code> is wrong. {page.broken?.message}
+        </p>
+      </div>
+      {isPage && (
+        <button type="button" onClick={() => session.visit("")}>
+          Start afresh
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Crash({ link }: { link: string }): JSX.Element {
+  return (
+    <div class="lens light full">
+      <div class="broken" role="alert">
+        <h2>Bayes Lens has stopped</h2>
+        <p>This is a bug, and no fault of yours. Reload the page to go on from this link:</p>
+        <a href={link}>{link}</a>
+      </div>
+    </div>
+  );
+}

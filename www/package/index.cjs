@@ -1,0 +1,3 @@
+require("../../dist/bayeslens.js");
+
+module.exports = globalThis.BayesLens;

@@ -1,0 +1,3 @@
+import "../../dist/bayeslens.js";
+
+export const { ready, update, summary, predictive } = globalThis.BayesLens;

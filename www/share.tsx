@@ -1,0 +1,118 @@
+// The Share dialog, and the QR code.
+
+import type { JSX, TargetedMouseEvent } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { isFramed, isPublic, linkTo, scriptAddress } from "./address";
+import type { QrCode, Shareable } from "./core";
+import { type Format, save } from "./files";
+import type { Shown } from "./shown";
+
+const FORMATS: [Format, string][] = [["png", "PNG"], ["svg", "SVG"], ["csv", "CSV"], ["html", "One HTML file"]];
+
+const DATA_NOTES = {
+  values: "The link holds your values, one by one.",
+  summaries: "The link holds summaries, not your values.",
+  "too many": "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all.",
+};
+
+function useShareable({ session, isPage }: Shown, summariesOnly: boolean): Shareable {
+  return useMemo(() => session.lens.share(linkTo("", isPage), scriptAddress, summariesOnly), [session, isPage, summariesOnly]);
+}
+
+function Qr({ code }: { code: QrCode | null }): JSX.Element {
+  if (!code) return <p>This link is too long for a QR code.</p>;
+  return (
+    <svg class="qr" viewBox={`-4 -4 ${code.size + 8} ${code.size + 8}`} role="img" aria-label="QR code of the link">
+      <path d={code.path} />
+    </svg>
+  );
+}
+
+function Warning({ link }: { link: string }): JSX.Element | null {
+  return isPublic(link) ? null : <p class="warning">This page is only on your computer, so its link will not work for others. Send them the HTML file from Share instead.</p>;
+}
+
+export function LargeQr(shown: Shown): JSX.Element {
+  const { link, qr } = useShareable(shown, false);
+  return (
+    <>
+      <Warning link={link} />
+      <Qr code={qr} />
+    </>
+  );
+}
+
+/** Where the clipboard is forbidden, the text is selected for the user to copy. */
+function Copy({ text, label }: { text: string; label: string }): JSX.Element {
+  const [outcome, setOutcome] = useState(["", ""]);
+  async function copy({ currentTarget }: TargetedMouseEvent<HTMLButtonElement>): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome([text, "Copied"]);
+    } catch {
+      currentTarget.parentElement?.querySelector<HTMLInputElement>("[readonly]")?.select();
+      setOutcome([text, "Selected: now copy it"]);
+    }
+  }
+  return (
+    <button type="button" aria-live="polite" onClick={copy}>
+      {outcome[0] === text ? outcome[1] : label}
+    </button>
+  );
+}
+
+export function Share(shown: Shown): JSX.Element {
+  const [summariesOnly, setSummariesOnly] = useState(false);
+  const [chosen, choose] = useState(0);
+  const { link, data, qr, snippets } = useShareable(shown, summariesOnly);
+  const [name, snippet] = snippets[chosen] ?? ["", ""];
+  return (
+    <>
+      <Warning link={link} />
+      <div class="beside">
+        <div class="stack">
+          <h3>Link</h3>
+          <div class="row">
+            <input type="text" readOnly value={link} aria-label="Link" />
+            <Copy text={link} label="Copy link" />
+          </div>
+          {data && (
+            <div class="control switch">
+              <label>
+                <input type="checkbox" checked={summariesOnly} onChange={() => setSummariesOnly(!summariesOnly)} />
+                Send summaries only
+              </label>
+              <p class="note">{DATA_NOTES[data]}</p>
+            </div>
+          )}
+          <h3>Save as</h3>
+          <div class="control buttons">
+            {FORMATS.map(([format, label]) => (
+              <button key={format} type="button" onClick={() => save(format, shown, summariesOnly)}>
+                {label}
+              </button>
+            ))}
+          </div>
+          {isFramed() && (
+            <p>
+              If this frame blocks saving, <a href={link} target="_blank" rel="noopener">open the full page</a>, or copy the link above.
+            </p>
+          )}
+        </div>
+        <Qr code={qr} />
+      </div>
+      <h3>Code</h3>
+      <div class="control buttons">
+        {snippets.map(([name], index) => (
+          <button key={name} type="button" aria-pressed={index === chosen} onClick={() => choose(index)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      <div class="stack">
+        <textarea readOnly rows={7} value={snippet} aria-label={`${name} code`} />
+        <Copy text={snippet} label="Copy code" />
+      </div>
+    </>
+  );
+}

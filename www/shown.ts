@@ -1,0 +1,12 @@
+import type { Page } from "./core";
+import type { Screen } from "./screen";
+import type { Session } from "./session";
+
+/** What every part of the layout is given. */
+export interface Shown {
+  session: Session;
+  page: Page;
+  screen: Screen;
+  /** Whether the lens is the whole document, rather than an element in someone else's. */
+  isPage: boolean;
+}
