@@ -13,13 +13,17 @@ interface Props extends Shown {
   controls: Page["embedded"];
   /** The buttons in the corner. */
   children: ComponentChildren;
+  /** A button for the row of views. */
+  extra: ComponentChildren;
 }
 
-export function Compact({ controls, children, ...shown }: Props): JSX.Element {
+export function Compact({ controls, children, extra, ...shown }: Props): JSX.Element {
   const { session, page } = shown;
   const [wantsDrawer, setDrawer] = useState(false);
   const drawer = wantsDrawer && controls === "all";
-  const featured = page.controls.filter((control) => control.featured && controls !== "none" && !drawer);
+  const sliders = controls !== "none" && !drawer;
+  const featured = page.controls.filter((control) => control.group === "stage" || (control.featured && sliders));
+  const sentence = <p class="sentence">{page.sentence}</p>;
   return (
     <>
       {controls === "all" && (
@@ -28,6 +32,7 @@ export function Compact({ controls, children, ...shown }: Props): JSX.Element {
             Controls
           </button>
           <Views {...shown} />
+{extra}
         </div>
       )}
       <div class="middle">
@@ -41,10 +46,10 @@ export function Compact({ controls, children, ...shown }: Props): JSX.Element {
         )}
         <Stage {...shown} />
       </div>
-      <p class="sentence">{page.sentence}</p>
-      <div class="bottom">
+      {featured.length > 0 && sentence}
+<div class="bottom">
         <div class="featured">
-          <Controls key={session.generation} controls={featured} session={session} />
+          {featured.length > 0 ? <Controls key={session.generation} controls={featured} session={session} /> : sentence}
         </div>
         <div class="corner">{children}</div>
       </div>

@@ -3,6 +3,7 @@
 import { examples } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
 import { useMemo } from "preact/hooks";
+import { linkTo } from "./address";
 import type { Example } from "./core";
 import { Group } from "./inputs";
 import type { Shown } from "./shown";
@@ -23,7 +24,7 @@ export function Examples({ session }: Shown): JSX.Element {
           {all
             .filter((example) => example.topic === topic)
             .map(({ title, story, link }) => (
-              <a key={title} href={`#${link}`} title={story} onClick={(event) => open(event, link)}>
+              <a key={title} href={linkTo(link, true)} title={story} onClick={(event) => open(event, link)}>
                 {title}
               </a>
             ))}

@@ -101,9 +101,9 @@ export function Layout(shown: Shown): JSX.Element {
       {page.broken ? (
         <Broken {...shown} />
       ) : controls ? (
-        <div class="box">
-          <Compact {...shown} controls={controls}>
-            <Group {...shown} name="stage" />
+        <div class="box" role={isPage ? "main" : "group"} aria-label="Bayes Lens">
+{isPage && <h1 class="unseen">Bayes Lens</h1>}
+          <Compact {...shown} controls={controls} extra={presenting ? null : opener("Share")}>
             {presenting ? opener("QR code") : action("Reset", () => session.visit(session.original))}
             {presenting ? (
               action("Exit", () => present(false))
@@ -112,7 +112,7 @@ export function Layout(shown: Shown): JSX.Element {
                 Full page
               </a>
             )}
-            {!presenting && controls === "all" && opener("Share")}
+            
           </Compact>
         </div>
       ) : (

@@ -33,7 +33,8 @@ impl Figure {
         let of = |group| self.controls.iter().filter(move |control| control.group == group).filter(fits);
         let ids =
             of(Group::View).chain(of(Group::Prior).take(2)).chain(of(Group::Data)).map(|control| control.id.as_str());
-        ids.take(if self.player.is_some() { 2 } else { 4 }).collect()
+        let others = self.controls.iter().filter(|control| control.group == Group::Stage || control.id == "player");
+        ids.take(4_usize.saturating_sub(others.count() + usize::from(self.player.is_some()))).collect()
     }
 
     pub fn saying(sentence: impl Into<String>) -> Self {

@@ -132,10 +132,13 @@ pub fn from_ln(ln_x: f64) -> String {
         return significant(ln_x.exp(), 3);
     }
     let decades = ln_x / LN_10;
-    // Rounding 9.996 up carries into the exponent, and a huge log has no digits left for a mantissa.
+    // A huge log has no digits left for a mantissa.
+    if decades.abs() >= 1e9 {
+        return format!("10^({})", brief(round_significant(decades, 3), 3));
+    }
+    // Rounding 9.996 up carries into the exponent.
     let power = (decades + 0.000_217).floor();
-    let mantissa = if decades.abs() < 1e11 { significant(10_f64.powf(decades - power), 3) } else { "1".into() };
-    times_ten_to(&mantissa, &format!("{power}"))
+    times_ten_to(&significant(10_f64.powf(decades - power), 3), &exact(power))
 }
 
 /// A share that someone chose: 0.025 reads 2.5%.

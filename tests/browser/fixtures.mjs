@@ -34,7 +34,7 @@ export async function open(page, scenario = "") {
 
 /** Serves `html` as a page of the course, and opens it. */
 export async function host(page, html, headers = {}) {
-  const body = `<!doctype html><html lang="en"><title>Course</title><body style="margin:0">${html}`;
+  const body = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Course</title><body style="margin:0">${html}`;
   await page.route(`${ORIGIN}/host.html`, (route) => route.fulfill({ contentType: "text/html", body, headers }));
   await page.goto(`${ORIGIN}/host.html`);
 }
