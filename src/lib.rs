@@ -27,6 +27,9 @@ pub mod model;
 pub mod scenario;
 
 #[doc(hidden)]
+pub mod table;
+
+#[doc(hidden)]
 pub mod infer;
 
 #[doc(hidden)]

@@ -206,6 +206,10 @@ impl Lens {
         self.0.input(id, text);
     }
 
+    pub fn load(&mut self, text: &str, bytes: f64) {
+        self.0.load(text, bytes as usize);
+    }
+
     pub fn slide(&mut self, id: &str, position: f64) {
         self.0.slide(id, position);
     }

@@ -3,6 +3,8 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Control } from "./core";
+import { takeFile } from "./files";
+import { Numbers } from "./notes";
 import type { Session } from "./session";
 
 interface Props<Kind extends Control["kind"] = Control["kind"]> {
@@ -107,9 +109,23 @@ function Widget({ control, session }: Props): JSX.Element {
         <>
           <label for={control.id}>{control.label}</label>
           {control.multiline ? (
-            <textarea rows={3} {...typing({ control, session })} />
+            <textarea rows={control.group === "data" ? 7 : 3} {...typing({ control, session })} />
           ) : (
             <input type="text" {...typing({ control, session })} />
+          )}
+        </>
+      );
+    case "file":
+      return (
+        <>
+          <label>
+            {control.label}
+            <input type="file" class="unseen" onChange={({ currentTarget }) => takeFile(session, currentTarget)} />
+          </label>
+          {control.preview && (
+            <section class="preview" aria-label="Preview" tabindex={0}>
+              <Numbers table={control.preview} />
+            </section>
           )}
         </>
       );

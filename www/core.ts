@@ -37,6 +37,7 @@ export type Control = ControlBase &
     | { kind: "number"; text: string | null; value: string; ends: [number, number]; step: number; position: number }
     | { kind: "choice"; options: Option[]; chosen: string }
     | { kind: "switch"; on: boolean }
+    | { kind: "file"; preview: Table | null }
     | { kind: "text"; text: string | null; multiline: boolean }
     | { kind: "buttons"; options: Option[]; chosen: string | null }
   );
@@ -106,7 +107,7 @@ export interface Shareable {
 }
 
 export interface Readout {
-  grabbable: boolean;
+  cursor: "grabbable" | "drawable" | null;
   x: number;
   top: number;
   height: number;

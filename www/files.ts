@@ -1,6 +1,7 @@
-// Files to take away.
+// Files in and out.
 
 import { pageFile } from "core";
+import type { Session } from "./session";
 import type { Shown } from "./shown";
 
 /** The function that bundle.mjs wraps this whole script in. Its text is a copy that needs no network. */
@@ -30,4 +31,24 @@ export async function save(format: Format, shown: Shown, summariesOnly: boolean)
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: `bayes-lens.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Room for the core's limit of 20 MB. A larger file is refused by its size, without being read. */
+const MOST_READ = 2e7;
+
+export function loadFile(session: Session, file: File | undefined): void {
+  if (!file) return;
+  const reader = new FileReader();
+  reader.onloadend = () => {
+    if (session.closed) return;
+    session.edit((lens) => lens.load(String(reader.result ?? ""), file.size));
+    session.settle();
+  };
+  reader.readAsText(file.size > MOST_READ ? new Blob() : file);
+}
+
+export function takeFile(session: Session, input: HTMLInputElement): void {
+  loadFile(session, input.files?.[0]);
+  // So that the same file can be chosen again after it was mended.
+  input.value = "";
 }

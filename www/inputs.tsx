@@ -32,7 +32,7 @@ export function Inputs(shown: Shown): JSX.Element {
       <div class="model">
         <Group {...shown} name="model" />
       </div>
-      <fieldset class="prior">
+      <fieldset class={inGroup(shown, "prior")[0]?.label === "Family" ? "prior lone" : "prior"}>
         <legend>Prior</legend>
         <Group {...shown} name="prior" />
       </fieldset>
@@ -40,8 +40,8 @@ export function Inputs(shown: Shown): JSX.Element {
         <legend>Data</legend>
         <Group {...shown} name="source" />
         <Group {...shown} name="data" />
-        <details hidden={inGroup(shown, "values").length === 0}>
-          <summary>Paste values</summary>
+        <details class="values" hidden={inGroup(shown, "values").length === 0}>
+          <summary>Paste values or open a file</summary>
           <Group {...shown} name="values" />
         </details>
       </fieldset>

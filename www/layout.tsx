@@ -1,11 +1,12 @@
 // Chooses between the full page, the compact layout and presenting.
 
-import type { JSX } from "preact";
+import type { JSX, TargetedDragEvent } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { isFramed, linkTo } from "./address";
 import { Compact } from "./compact";
 import { Dialog } from "./dialog";
 import { Examples, Lesson } from "./examples";
+import { loadFile } from "./files";
 import { Group, Inputs, Views } from "./inputs";
 import { turn } from "./keyboard";
 import { Broken } from "./messages";
@@ -17,8 +18,16 @@ import { Stage } from "./stage";
 const DIALOGS = { Examples, Share, "QR code": LargeQr };
 
 function Full(shown: Shown): JSX.Element {
+  function receive(event: TargetedDragEvent<HTMLElement>): void {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (event.type !== "drop") return;
+    event.currentTarget.querySelector("details.values")?.toggleAttribute("open", true);
+    loadFile(shown.session, event.dataTransfer.files[0]);
+  }
+
   return (
-    <main>
+    <main onDragOver={receive} onDrop={receive}>
       <div class="hero">
         <Stage {...shown} />
         <p class="sentence">{shown.page.sentence}</p>
@@ -58,7 +67,7 @@ function usePresenting({ session, screen }: Shown, root: { current: HTMLElement 
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false), stop);
     return () => {
       stop.abort();
-      if (!session.crashed) show(false);
+      if (!session.crashed && !session.closed) show(false);
       if (document.fullscreenElement) document.exitFullscreen();
     };
   }, [presenting, session, screen, root]);

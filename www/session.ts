@@ -30,6 +30,7 @@ export class Session {
   /** The scenario that Reset returns to. */
   original = "";
   crashed = false;
+  closed = false;
   #host: Host;
   #visible = false;
   #frame = 0;
@@ -92,6 +93,7 @@ export class Session {
     clearTimeout(this.#timer);
     this.#frame = this.#timer = 0;
     this.#visible = false;
+    this.closed = true;
     if (!this.crashed) this.lens.free();
   }
 

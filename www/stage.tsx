@@ -82,7 +82,7 @@ export function Stage(shown: Shown): JSX.Element {
         role="img"
         aria-hidden={!page.drawn}
         aria-label={session.words.description}
-        class={dragging.current ? "grabbing" : readout?.grabbable ? "grabbable" : undefined}
+        class={dragging.current ? "grabbing" : (readout?.cursor ?? undefined)}
         onPointerDown={down}
         // Focus stays where it was, so that a clicker still turns the slides.
         onMouseDown={keepFocus}

@@ -21,7 +21,11 @@ impl Drafts {
     pub fn record(&mut self, id: &str, typed: Option<&str>, outcome: Result<String, String>) {
         let was_showing_error = self.of(id).is_some_and(|draft| draft.settled && draft.outcome.is_err());
         // Other accepted numbers may just have been overtaken, and a refused click is old news.
-        self.0.retain(|draft| draft.id != id && draft.typed.is_some() && draft.outcome != Ok(String::new()));
+        self.0.retain(|draft| {
+            draft.id != id
+                && (draft.typed.is_some() || (draft.id == "file" && id != "data"))
+                && draft.outcome != Ok(String::new())
+        });
         let settled = typed.is_none() || was_showing_error;
         self.0.push(Draft { id: id.to_owned(), typed: typed.map(str::to_owned), outcome, settled });
     }
@@ -39,6 +43,10 @@ impl Drafts {
 
     pub fn forget_accepted(&mut self, id: &str) {
         self.0.retain(|draft| draft.id != id || draft.outcome.is_err());
+    }
+
+    pub fn forget(&mut self, id: &str) {
+        self.0.retain(|draft| draft.id != id);
     }
 
     pub fn settle(&mut self) {

@@ -1,6 +1,7 @@
 //! One lens: take input, keep the last good scenario, and say what to show.
 
 mod drafts;
+mod importing;
 mod json;
 mod motion;
 mod page;
@@ -13,10 +14,11 @@ pub use page::{examples, palette};
 
 use crate::error::{Error, Result};
 use crate::figure::{Action, Figure, Widget};
-use crate::infer::Inference;
+use crate::infer::{Effort, Inference};
 use crate::key::Edit;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
+use crate::table::Import;
 use crate::text::write;
 use crate::view::{self, Axes, Context, Memo, SharedJob};
 use drafts::Drafts;
@@ -43,6 +45,7 @@ pub struct Lens {
     left_behind: Vec<Scenario>,
     /// Values that were replaced by summaries, until they are put back or others come.
     set_aside: Option<Edit>,
+    import: Option<Import>,
     memo: Memo,
     /// The jobs that the figure waits for.
     jobs: RefCell<Vec<SharedJob>>,
@@ -52,6 +55,8 @@ pub struct Lens {
     playhead: Option<(f64, f64)>,
     /// Whether input is still coming.
     streaming: bool,
+    /// Whether the inference was made in the haste of a drag, and is due again at full accuracy.
+    is_rough: bool,
     presenting: bool,
     host: Host,
     pub notes_in_sight: bool,
@@ -74,11 +79,13 @@ impl Lens {
             grip: None,
             left_behind: Vec::new(),
             set_aside: None,
+            import: None,
             memo: Memo::default(),
             jobs: RefCell::default(),
             stopped: false,
             playhead: None,
             streaming: false,
+            is_rough: false,
             presenting: false,
             host,
             notes_in_sight: true,
@@ -91,7 +98,7 @@ impl Lens {
         let before = std::mem::replace(self, Self::new(text, self.host));
         self.presenting = before.presenting;
         let Some((old, new)) = before.scenario().zip(self.scenario()) else { return };
-        let key = old.spec.values;
+        let Some(key) = old.spec.values_key() else { return };
         if !old.link_holds_values() && new.given(key).is_none() && old.data_signature(&[]) == new.data_signature(&[]) {
             let kept = [key, &keys::STEP, &keys::AMOUNT].into_iter().zip([old, new, new]);
             self.apply(kept.map(|(key, from)| Edit { key, value: from.given(key).cloned() }).collect()).ok();
@@ -126,6 +133,7 @@ impl Lens {
                     with_notes,
                     playing,
                     presenting: self.presenting,
+                    sketching: self.grip.as_ref().is_some_and(pointer::Grip::is_painting),
                 });
                 self.jobs.replace(self.memo.take_wanted());
                 figure
@@ -193,7 +201,8 @@ impl Lens {
 
     /// Runs a control, and returns its report or the cause of its refusal.
     fn act(&mut self, id: &str, text: &str) -> std::result::Result<String, String> {
-        let action = match self.figure().controls.iter().find(|control| control.id == id) {
+        let importing = self.import_controls();
+        let action = match self.figure().controls.iter().chain(&importing).find(|control| control.id == id) {
             Some(control) => (control.act)(text)?,
             None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().collect()),
             None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().collect()),
@@ -214,7 +223,11 @@ impl Lens {
                 (Ok(()), String::new())
             }
             Action::Edit(edits) => (self.apply(edits), String::new()),
-            Action::Import(edits, report) => (self.apply(edits), report),
+            Action::Paste(text) => return self.read_data(&text, false),
+            Action::Pick(pick) => {
+                self.pick(pick);
+                (Ok(()), String::new())
+            }
             Action::Model(name) => (self.switch_model(&name), String::new()),
             Action::Reseed(mut edits) => {
                 edits.push(keys::SEED.set(f64::from((self.host.fresh_seed)() % 1_000_000)));
@@ -226,7 +239,7 @@ impl Lens {
 
     fn apply(&mut self, edits: Vec<Edit>) -> Result<()> {
         let Some(before) = self.scenario().cloned() else { return Ok(()) };
-        let key = before.spec.values;
+        let Some(key) = before.spec.values_key() else { return self.show(before.edited(edits)?) };
         let meant_for_values = edits.iter().any(|edit| edit.key.name == key.name);
         let after = before.edited(edits)?;
         let lost = before.given(key).filter(|_| after.given(key).is_none() && !meant_for_values);
@@ -235,6 +248,7 @@ impl Lens {
         if set_aside.is_some() || meant_for_values {
             self.set_aside = set_aside;
             self.drafts.forget_accepted(key.name);
+            self.drafts.forget("file");
         }
         Ok(())
     }
@@ -245,12 +259,31 @@ impl Lens {
         self.show(before.with_model(name, earlier)?)?;
         self.left_behind.retain(|scenario| scenario.spec.name != before.spec.name);
         self.left_behind.push(before);
+        let spec = self.scenario().map(|scenario| scenario.spec);
+        self.import.iter_mut().zip(spec).for_each(|(import, spec)| import.set_model(spec));
         (self.drafts, self.set_aside) = (Drafts::default(), None);
         Ok(())
     }
 
     fn show(&mut self, scenario: Scenario) -> Result<()> {
-        self.state = Ok(inferred(scenario)?);
+        let before = self.state.as_ref().ok();
+        let inference = match before {
+            Some((old, inference))
+                if old.signature(&[]) == scenario.signature(&[]) && (!self.is_rough || self.axes.inertia >= 1.0) =>
+            {
+                inference.clone()
+            }
+            _ => {
+                let hurried = self.axes.inertia >= 1.0;
+                let same_prior = before
+                    .filter(|it| it.0.prior_signature() == scenario.prior_signature() && (hurried || !self.is_rough))
+                    .map(|it| &it.1);
+                let inference = Inference::with_effort(&scenario, Effort { same_prior, hurried })?;
+                self.is_rough = hurried && inference.plane.is_some();
+                inference
+            }
+        };
+        self.state = Ok((scenario, inference));
         self.figure.take();
         (self.streaming, self.stopped) = (true, false);
         Ok(())

@@ -59,6 +59,10 @@ impl Lens {
             let left = (self.glide_left - milliseconds.max(1.0)).max(0.0);
             self.axes.inertia = (left / self.glide_left).powi(3);
             self.glide_left = left;
+            if self.is_rough && left == 0.0 {
+                self.apply(Vec::new()).ok();
+                self.streaming = false;
+            }
             self.figure.take();
         }
         self.play(milliseconds.clamp(0.0, 100.0) / 1000.0);

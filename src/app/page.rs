@@ -65,6 +65,11 @@ impl Lens {
         let example = self.scenario().filter(|it| it.given(&keys::EXAMPLE).is_some());
         let example =
             example.and_then(|scenario| examples::all().into_iter().find(|it| scenario.is(&keys::EXAMPLE, it.name)));
+        let importing = if figure.controls.iter().any(|control| control.id == "data") {
+            self.import_controls()
+        } else {
+            Vec::new()
+        };
         let featured = figure.featured();
         let notes = || {
             object! {
@@ -84,7 +89,7 @@ impl Lens {
             "stopped": self.stopped,
             "theme": self.scenario().map_or("auto".into(), |it| it.text_of(&keys::THEME)),
             "embedded": self.scenario().map_or(String::new(), |it| it.text_of(&keys::CONTROLS)),
-            "controls": Json::list(figure.controls.iter().chain(&restore).map(|control| self.control(control, featured.contains(&control.id.as_str())))),
+            "controls": Json::list(figure.controls.iter().chain(&restore).chain(&importing).map(|control| self.control(control, featured.contains(&control.id.as_str())))),
         }
     }
 
@@ -112,6 +117,7 @@ impl Lens {
             Widget::Choice { options, chosen } => {
                 object! { "kind": "choice", "options": pairs(options), "chosen": chosen }
             }
+            Widget::File(preview) => object! { "kind": "file", "preview": preview.as_ref().map(table) },
             Widget::Switch(on) => object! { "kind": "switch", "on": *on },
             Widget::Text { text, multiline } => {
                 object! { "kind": "text", "text": unless_typing(text), "multiline": *multiline }

@@ -9,9 +9,18 @@ use crate::text::write;
 /// A drag in progress.
 pub struct Grip {
     frame: Frame,
-    handle: usize,
+    /// `None` for a brush.
+    handle: Option<usize>,
     /// From the pointer to the handle, so that grabbing a curve off its handle makes nothing jump.
     offset: Point,
+    /// Where the brush last painted.
+    last: Option<Point>,
+}
+
+impl Grip {
+    pub fn is_painting(&self) -> bool {
+        self.last.is_some()
+    }
 }
 
 fn distance(a: Point, b: Point) -> f64 {
@@ -46,12 +55,20 @@ impl Lens {
     fn grip_at(&self, pointer: Point, finger: bool) -> Option<Grip> {
         let (point, _) = self.in_scene(pointer)?;
         let (panel, frame) = self.panel_at(point)?;
+        if panel.brush.is_some() {
+            return Some(Grip { frame: *frame, handle: None, offset: (0.0, 0.0), last: None });
+        }
         let away = |handle: &Handle| distance(frame.to_scene(handle.at), point);
         let (index, handle) = panel.handles.iter().enumerate().min_by(|a, b| away(a.1).total_cmp(&away(b.1)))?;
         let within_reach =
             away(handle) < if finger { 26.0 } else { 16.0 } || (!finger && is_on_line_of(handle, panel, frame, point));
         let centre = frame.to_scene(handle.at);
-        within_reach.then_some(Grip { frame: *frame, handle: index, offset: (centre.0 - point.0, centre.1 - point.1) })
+        within_reach.then_some(Grip {
+            frame: *frame,
+            handle: Some(index),
+            last: None,
+            offset: (centre.0 - point.0, centre.1 - point.1),
+        })
     }
 
     /// Takes hold of whatever can be dragged here, and says whether there was anything.
@@ -65,13 +82,16 @@ impl Lens {
 
     pub fn drag(&mut self, pointer: Point) {
         let (Some(grip), Some((point, _))) = (&self.grip, self.in_scene(pointer)) else { return };
-        let handle = self.figure().panels.get(grip.frame.panel).and_then(|panel| panel.handles.get(grip.handle));
+        let Some(panel) = self.figure().panels.get(grip.frame.panel) else { return };
         let target = grip.frame.to_data((point.0 + grip.offset.0, point.1 + grip.offset.1));
-        if let Some(edits) = handle.map(|handle| (handle.moved)(target)) {
-            // A place that gives no valid scenario is one that the handle does not follow to.
-            if self.apply(edits).is_ok() {
-                self.drafts.record("", None, Ok(String::new()));
-            }
+        let edits = match grip.handle {
+            Some(index) => panel.handles.get(index).map(|handle| (handle.moved)(target)),
+            None => panel.brush.as_ref().map(|brush| brush([grip.last.unwrap_or(target), target])),
+        };
+        // A place that gives no valid scenario is one that the handle does not follow to.
+        if edits.is_some_and(|edits| self.apply(edits).is_ok()) {
+            self.drafts.record("", None, Ok(String::new()));
+            self.grip.iter_mut().filter(|grip| grip.handle.is_none()).for_each(|grip| grip.last = Some(target));
         }
     }
 
@@ -94,7 +114,7 @@ impl Lens {
             });
             let readable = frame.x.contains(place) && !panel.readings.is_empty();
             Some(object! {
-                "grabbable": self.grip_at(pointer, false).is_some(),
+                "cursor": self.grip_at(pointer, false).map(|grip| if grip.handle.is_some() { "grabbable" } else { "drawable" }),
                 "x": frame.to_scene((place, 0.0)).0 * magnification,
                 "top": frame.rect.y.low * magnification,
                 "height": frame.rect.y.width() * magnification,

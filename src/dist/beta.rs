@@ -1,4 +1,5 @@
 use super::{Dist, Tail};
+use crate::math::random::Random;
 use crate::math::special::{MODEST, ln_beta, ln_beta_density};
 use crate::math::{Interval, search};
 
@@ -21,6 +22,14 @@ impl Beta {
     pub fn new(alpha: f64, beta: f64) -> Self {
         let plain = alpha + beta < MODEST && (alpha, beta) != (1.0, 1.0);
         Self { alpha, beta, ln_scale: plain.then(|| ln_beta(alpha, beta)) }
+    }
+
+    /// At p, given q = 1 − p with all its digits.
+    pub fn ln_density_of_pair(&self, p: f64, q: f64) -> f64 {
+        match self.ln_scale {
+            Some(scale) if p > 0.0 && q > 0.0 => (self.alpha - 1.0) * p.ln() + (self.beta - 1.0) * q.ln() - scale,
+            _ => ln_beta_density(self.alpha, self.beta, p, q),
+        }
     }
 
     fn is_u_shaped(&self) -> bool {
@@ -48,16 +57,16 @@ impl Beta {
 }
 
 impl Dist for Beta {
+    fn as_beta(&self) -> Option<Beta> {
+        Some(*self)
+    }
+
     fn support(&self) -> Interval {
         Interval::UNIT
     }
 
     fn ln_density(&self, x: f64) -> f64 {
-        match self.ln_scale {
-            Some(scale) if 0.0 < x && x < 1.0 => (self.alpha - 1.0) * x.ln() + (self.beta - 1.0) * (-x).ln_1p() - scale,
-            _ if Interval::UNIT.contains(x) => ln_beta_density(self.alpha, self.beta, x, 1.0 - x),
-            _ => f64::NEG_INFINITY,
-        }
+        if Interval::UNIT.contains(x) { self.ln_density_of_pair(x, 1.0 - x) } else { f64::NEG_INFINITY }
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
@@ -84,6 +93,14 @@ impl Dist for Beta {
         } else {
             vec![if self.alpha < self.beta { 0.0 } else { 1.0 }]
         }
+    }
+
+    fn draw(&self, random: &mut Random) -> f64 {
+        if self.alpha.min(self.beta) < 0.1 {
+            return self.quantile(Tail::Lower, random.uniform());
+        }
+        let share = random.gamma(self.alpha);
+        share / (share + random.gamma(self.beta))
     }
 
     fn troughs(&self) -> Vec<f64> {

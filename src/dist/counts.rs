@@ -1,15 +1,16 @@
 //! A distribution on 0, 1, …, m held as a table, for counts whose tails have no closed form.
 
-use super::{Beta, Dist, Tail};
+use super::{Beta, Dist, Shared, Tail};
 use crate::math::Interval;
 use crate::math::special::ln_beta_binomial;
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 pub struct Counts {
     most: f64,
     ln_mass: Box<dyn Fn(f64) -> f64>,
     /// P(k + 1) / P(k), which is far cheaper than `ln_mass`.
-    ratio: Box<dyn Fn(f64) -> f64>,
+    ratio: Option<Box<dyn Fn(f64) -> f64>>,
     mean: f64,
     variance: f64,
     tails: OnceCell<[Vec<f64>; 2]>,
@@ -21,11 +22,30 @@ impl Counts {
         Self {
             most: trials,
             ln_mass: Box::new(move |k| ln_beta_binomial(k, trials - k, alpha, beta)),
-            ratio: Box::new(move |k| (trials - k) * (alpha + k) / ((k + 1.0) * (beta + (trials - k - 1.0)))),
+            ratio: Some(Box::new(move |k| (trials - k) * (alpha + k) / ((k + 1.0) * (beta + (trials - k - 1.0))))),
             mean: trials * alpha / total,
             variance: trials * alpha * beta * (total + trials) / (total * total * (total + 1.0)),
             tails: OnceCell::new(),
         }
+    }
+
+    /// Counts with few values whose probabilities are slow to find, so that each is found once. Others as they are.
+    pub fn remembered(dist: Shared) -> Shared {
+        let (most, (Some(mean), Some(variance))) = (dist.support().high, (dist.mean(), dist.variance())) else {
+            return dist;
+        };
+        if !dist.is_counts() || most > 60.0 {
+            return dist;
+        }
+        let masses: Vec<f64> = (0..=most as u32).map(|count| dist.ln_density(count.into())).collect();
+        Rc::new(Self {
+            most,
+            ln_mass: Box::new(move |count| masses[count as usize]),
+            ratio: None,
+            mean,
+            variance,
+            tails: OnceCell::new(),
+        })
     }
 
     /// P(X ≤ k) and P(X > k), each summed from its own end.
@@ -39,7 +59,7 @@ impl Counts {
                 (anchor, relative) = ((self.ln_mass)(count).exp(), 1.0);
             }
             masses.push(anchor * relative);
-            relative *= (self.ratio)(count);
+            relative *= self.ratio.as_ref().map_or(0.0, |ratio| ratio(count));
         }
         let mut upper = vec![0.0; masses.len()];
         for index in (1..masses.len()).rev() {

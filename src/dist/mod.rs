@@ -2,18 +2,29 @@
 
 mod beta;
 mod binomial;
+pub mod closed;
+mod compound;
+mod contrast;
 mod counts;
 mod distance;
 mod highest_density;
+mod mixture;
 mod normal;
+mod numeric;
 mod probability;
+mod shape;
 
 pub use beta::Beta;
 pub use binomial::Binomial;
+pub use compound::Compound;
+pub use contrast::Contrast;
 pub use counts::Counts;
+pub use mixture::Mixture;
 pub use normal::Normal;
+pub use numeric::{Kernel, Numeric};
 pub use probability::Chance;
 
+use crate::math::adaptive::{self, Hints};
 use crate::math::random::Random;
 use crate::math::{Interval, quadrature, search};
 use crate::text::rule::Rule;
@@ -39,7 +50,44 @@ pub struct Atom {
 /// Below this a tail is at the mercy of underflow, and is integrated in logs instead.
 const SMALLEST_TAIL: f64 = 1e-280;
 
-pub trait Dist {
+/// Rises with x, through zero at the quantile.
+fn quantile_excess(probability: f64, tail: Tail, p: f64) -> f64 {
+    let ln_ratio = (probability / p).ln().max(-750.0);
+    if tail == Tail::Lower { ln_ratio } else { -ln_ratio }
+}
+
+fn search_quantile(dist: &dyn Dist, tail: Tail, p: f64) -> f64 {
+    // By Cantelli's inequality the answer is within this many sds of the mean.
+    let reach = dist.variance().map(|variance| (variance / p.min(1.0 - p)).sqrt());
+    let near = dist.mean().zip(reach).map_or(Interval::REAL, |(mean, reach)| Interval::around(mean, 1.01 * reach));
+    let near = Interval::new(near.low.next_down(), near.high.next_up()).within(dist.support());
+    let excess = |x: f64| quantile_excess(dist.tail(tail, x), tail, p);
+    // A tie, such as 1/40 against (1 − 0.95) / 2, must not be decided by rounding.
+    if dist.is_counts() {
+        return search::first_whole(
+            &|count| excess(count) >= -1e-12,
+            Interval::new(near.low.floor(), near.high.ceil()),
+        );
+    }
+    let atom = dist.atoms().get(dist.atoms().partition_point(|atom| excess(atom.at) < -1e-12));
+    match atom {
+        Some(atom) if dist.is_discrete() || excess(atom.at.next_down()) < 0.0 => atom.at,
+        _ => search::root_within(&excess, near, 1e-14),
+    }
+}
+
+/// Lets a default method hand itself to one shared function, rather than being compiled for every type.
+pub trait AsDist {
+    fn as_dist(&self) -> &dyn Dist;
+}
+
+impl<T: Dist> AsDist for T {
+    fn as_dist(&self) -> &dyn Dist {
+        self
+    }
+}
+
+pub trait Dist: AsDist {
     fn support(&self) -> Interval;
 
     /// ln of the density of the continuous part; for counts, of the probability of `x`.
@@ -72,6 +120,30 @@ pub trait Dist {
         &[]
     }
 
+    /// A width by which to choose digits and steps. Unlike the sd, it always exists.
+    fn spread(&self) -> f64 {
+        self.variance()
+            .map_or_else(|| (self.quantile(Tail::Upper, 0.16) - self.quantile(Tail::Lower, 0.16)) / 2.0, f64::sqrt)
+    }
+
+    /// What an integral of its density must not step over.
+    fn hints(&self) -> Hints {
+        Hints::hump(self.mean().unwrap_or_else(|| self.quantile(Tail::Lower, 0.5)), self.spread())
+    }
+
+    fn as_beta(&self) -> Option<Beta> {
+        None
+    }
+
+    fn as_mixture(&self) -> Option<&Mixture> {
+        None
+    }
+
+    /// Whether all the probability lies in the atoms.
+    fn is_discrete(&self) -> bool {
+        false
+    }
+
     fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
         let direct = self.tail(tail, x);
         let support = self.support();
@@ -84,19 +156,7 @@ pub trait Dist {
 
     /// The least x that leaves at least `p` in the lower tail, or at most `p` in the upper.
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
-        let excess = |x: f64| {
-            let ln_ratio = (self.tail(tail, x) / p).ln().max(-750.0);
-            if tail == Tail::Lower { ln_ratio } else { -ln_ratio }
-        };
-        if self.is_counts() {
-            // A tie, such as 1/40 against (1 − 0.95) / 2, must not be decided by rounding.
-            return search::first_whole(&|count| excess(count) >= -1e-12, self.support());
-        }
-        // By Cantelli's inequality the answer is within this many sds of the mean.
-        let reach = self.variance().map(|variance| (variance / p.min(1.0 - p)).sqrt());
-        let near = self.mean().zip(reach).map_or(Interval::REAL, |(mean, reach)| Interval::around(mean, 1.01 * reach));
-        let near = Interval::new(near.low.next_down(), near.high.next_up());
-        search::root(&excess, near.within(self.support()))
+        search_quantile(self.as_dist(), tail, p)
     }
 
     /// The highest-density region, where the family knows a better way than the general search.
@@ -120,7 +180,12 @@ impl dyn Dist + '_ {
     }
 
     pub fn median(&self) -> f64 {
-        self.quantile(Tail::Lower, 0.5)
+        self.tidy_zero(self.quantile(Tail::Lower, 0.5))
+    }
+
+    /// A centre of symmetry at 0 comes out of a search as dust.
+    fn tidy_zero(&self, x: f64) -> f64 {
+        if self.support().low < 0.0 && self.atoms().is_empty() && x.abs() < 1e-13 * self.spread() { 0.0 } else { x }
     }
 
     pub fn equal_tailed(&self, level: f64) -> Interval {
@@ -134,9 +199,15 @@ impl dyn Dist + '_ {
         self.special_highest_density(level).unwrap_or_else(|| highest_density::of_continuous(self, level))
     }
 
-    /// A width by which to choose digits. Unlike the sd, it always exists.
-    pub fn spread(&self) -> f64 {
-        self.sd().unwrap_or_else(|| self.equal_tailed(0.68).width() / 2.0)
+    /// E[exp(ln_g)] by quadrature, or `None` where that is infinite.
+    pub fn expect(&self, ln_g: &dyn Fn(f64) -> f64) -> Option<f64> {
+        let ln_f = |x: f64| {
+            Some(self.ln_density(x)).filter(|&ln| ln > f64::NEG_INFINITY).map_or(f64::NEG_INFINITY, |ln| ln + ln_g(x))
+        };
+        let of_atoms: f64 = self.atoms().iter().map(|atom| (atom.ln_mass + ln_g(atom.at)).exp()).sum();
+        let of_curve =
+            if self.is_discrete() { 0.0 } else { adaptive::ln_integral(&ln_f, self.support(), &self.hints()).exp() };
+        Some(of_atoms + of_curve).filter(|mean| mean.is_finite())
     }
 
     /// One of its summaries, with the digits that its spread calls for.
@@ -166,6 +237,9 @@ impl dyn Dist + '_ {
         if self.is_counts() {
             return self.ln_density(x);
         }
-        self.atoms().iter().find(|atom| atom.at == x).map_or(f64::NEG_INFINITY, |atom| atom.ln_mass)
+        self.atoms()
+            .get(self.atoms().partition_point(|atom| atom.at < x))
+            .filter(|atom| atom.at == x)
+            .map_or(f64::NEG_INFINITY, |atom| atom.ln_mass)
     }
 }

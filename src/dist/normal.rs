@@ -1,6 +1,6 @@
 use super::{Dist, Tail};
 use crate::math::Interval;
-use crate::math::random::normal_quantile;
+use crate::math::random::{Random, normal_quantile};
 use crate::math::special::ln_normal_density;
 use statrs::function::erf::erfc;
 use std::f64::consts::SQRT_2;
@@ -36,6 +36,10 @@ impl Dist for Normal {
 
     fn variance(&self) -> Option<f64> {
         Some(self.sd * self.sd)
+    }
+
+    fn draw(&self, random: &mut Random) -> f64 {
+        self.mean + self.sd * random.normal()
     }
 
     fn modes(&self) -> Vec<f64> {

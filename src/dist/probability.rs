@@ -54,7 +54,7 @@ impl dyn Dist + '_ {
             (self.ln_tail(Tail::Upper, just_below), ln_above)
         };
         let difference = ln_subtract(ln_whole, ln_part);
-        let cancels = difference < ln_whole + LN_CANCELLATION;
+        let cancels = difference < ln_whole + LN_CANCELLATION || (self.is_counts() && ln_whole == f64::NEG_INFINITY);
         let ln_inside = cancels.then(|| self.ln_narrow_range(range)).flatten().unwrap_or(difference);
         Chance { ln_inside: ln_inside.min(0.0), ln_outside: ln_add(ln_below, ln_above).min(0.0) }
     }
@@ -65,7 +65,7 @@ impl dyn Dist + '_ {
             let counts = (0..(range.width() + 1.0) as u32).map(|step| self.ln_density(range.low + f64::from(step)));
             return (range.width() < 1e5).then(|| counts.fold(f64::NEG_INFINITY, ln_add));
         }
-        let inside = range.within(self.support());
+        let inside = range.within(self.support()).within(Interval::new(-1e300, 1e300));
         let rule = |part| quadrature::ln_gauss(&|x| self.ln_density(x), part);
         let halves = [Interval::new(inside.low, inside.middle()), Interval::new(inside.middle(), inside.high)];
         let (coarse, fine) = (rule(inside), ln_add(rule(halves[0]), rule(halves[1])));

@@ -1,8 +1,13 @@
-//! Short R and Python scripts that work out the posterior's numbers again.
+//! Short R and Python scripts that work out the posterior's numbers again, from the prior and the data.
+//!
+//! Both languages get the same arithmetic: prior × likelihood on a fine grid, in one or two dimensions.
 
-use crate::infer::Inference;
+use crate::dist::{Dist, Shared};
+use crate::infer::{Belief, Inference};
+use crate::math::Interval;
+use crate::model::{Unknowns, literal};
+use crate::prior::{Formula, Prior, filled, height_at};
 use crate::scenario::Scenario;
-use crate::text::write::exact;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
@@ -10,17 +15,217 @@ pub enum Language {
     Python,
 }
 
-pub fn script(scenario: &Scenario, inference: &Inference, language: Language) -> String {
-    let Some(posterior) = inference.as_prior() else { return String::new() };
-    let [a, b] = [0, 1].map(|index| exact(posterior.arguments[index]));
-    let level = exact(scenario.level());
-    let name = if posterior.family.name == "beta" { "beta" } else { "norm" };
-    match language {
-        Language::R => {
-            format!("level <- {level}\nprint(q{name}(c(0.5, (1 - level) / 2, (1 + level) / 2), {a}, {b}))\n")
+const R_START: &str = "\
+interp <- function(x, xs, heights) approx(xs, heights, x, yleft = 0, yright = 0)$y
+# Cells that crowd around the centre, and towards both ends.
+edges <- function(low, high, centre, scale, n) {
+  ends <- asinh((c(low, high) - centre) / scale)
+  centre + scale * sinh(ends[1] + diff(ends) * (1 - cos(pi * (0:n) / n)) / 2)
+}
+middles <- function(edges) edges[-1] - diff(edges) / 2
+";
+
+const PYTHON_START: &str = "\
+import numpy as np
+from numpy import abs, cos, diff, exp, interp, log, sin, sqrt, maximum as pmax, minimum as pmin
+
+np.seterr(divide=\"ignore\")
+c = lambda *parts: np.hstack(parts)
+middles = lambda edges: edges[1:] - diff(edges) / 2
+rnorm = lambda x: np.random.default_rng(1).normal(size=len(x))
+
+def edges(low, high, centre, scale, n):
+    \"\"\"Cells that crowd around the centre, and towards both ends.\"\"\"
+    a, b = np.arcsinh((c(low, high) - centre) / scale)
+    return centre + scale * np.sinh(a + (b - a) * (1 - cos(np.pi * np.arange(n + 1) / n)) / 2)
+";
+
+const R_END: &str = "\
+w <- exp(log_weight - max(log_weight))[order(value)]
+w <- w / sum(w)
+value <- sort(value)
+mean <- sum(w * value)
+q <- function(p) value[which(cumsum(w) >= p)[1]]
+";
+
+const PYTHON_END: &str = "\
+order = np.argsort(value)
+value, w = value[order], exp(log_weight - log_weight.max())[order]
+w /= w.sum()
+mean = sum(w * value)
+q = lambda p: value[np.searchsorted(np.cumsum(w), p)]
+";
+
+fn list(values: impl Iterator<Item = f64>) -> String {
+    format!("c({})", values.map(literal).collect::<Vec<_>>().join(", "))
+}
+
+/// The log of a prior's density up to a constant.
+fn ln_kernel(prior: &Prior, x: &str) -> String {
+    match prior {
+        Prior::Named(family, arguments) => filled(family.code, x, arguments, literal),
+        Prior::Drawn(points) => {
+            format!("log(interp({x}, {}, {}))", list(points.iter().map(|it| it.0)), list(points.iter().map(|it| it.1)))
         }
-        Language::Python => format!(
-            "from scipy import stats\n\nposterior = stats.{name}({a}, {b})\nprint(posterior.median(), *posterior.interval({level}))\n"
-        ),
+        Prior::Formula(formula) => format!("log({})", formula.code(x)),
+        _ => String::new(),
     }
+}
+
+/// The continuous part of a proper prior, as a sum of normalised densities.
+fn density_terms(belief: &Belief, ln_weight: f64, x: &str, terms: &mut Vec<String>) {
+    belief
+        .parts
+        .iter()
+        .filter(|part| part.0.is_finite())
+        .for_each(|part| density_terms(&part.1, ln_weight + part.0, x, terms));
+    let Some(form) = belief.form.as_ref().filter(|_| belief.parts.is_empty() && !belief.dist.is_discrete()) else {
+        return;
+    };
+    let (at, Interval { low, high }) = (
+        belief.dist.highest_mode().filter(|&it| belief.dist.ln_density(it).is_finite()).unwrap_or(belief.dist.median()),
+        belief.dist.support(),
+    );
+    let unscaled = match form {
+        Prior::Drawn(points) => height_at(points, at).ln(),
+        Prior::Formula(formula) => formula.value(at).ln(),
+        _ => Formula::parse(&ln_kernel(form, "x")).map_or(0.0, |formula| formula.value(at).value),
+    };
+    let [scale, low, high] =
+        [ln_weight + belief.dist.ln_density(at) - unscaled, low.max(-1e300), high.min(1e300)].map(literal);
+    let clamped = format!("pmin(pmax({x}, {low}), {high})");
+    let (cut, kernel) = (
+        format!("({x} > {low}) * ({x} < {high})"),
+        ln_kernel(form, if form.family().is_some_and(|it| it.code.contains("log(@)")) { &clamped } else { x }),
+    );
+    terms.push(format!("{cut} * exp({scale} + {kernel})"));
+}
+
+fn ln_prior(prior: &Prior, range: Interval, x: &str) -> String {
+    let mut terms = Vec::new();
+    match Belief::of(prior, range).ok().flatten().filter(|belief| !belief.parts.is_empty()) {
+        Some(mixture) => density_terms(&mixture, 0.0, x, &mut terms),
+        None => return ln_kernel(prior, x),
+    }
+    format!("log({})", terms.join(" + "))
+}
+
+/// The call that lays cells over where a posterior lies.
+fn cells(dist: &dyn Dist, count: u32) -> String {
+    let (reach, core) = (dist.equal_tailed(1.0 - 1e-9), dist.equal_tailed(0.5));
+    let scale = core.width().max(dist.spread() / 10.0).max(1e-300);
+    let reach = reach.union(Interval::around(core.middle(), 8.0 * scale)).within(dist.support());
+    let [low, high, centre, scale] = [reach.low, reach.high, core.middle(), 2.0 * scale].map(literal);
+    format!("edges({low}, {high}, {centre}, {scale}, {count})")
+}
+
+/// Lines that set `value` and `log_weight`, as (name, expression).
+fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(&'static str, String)> {
+    let (slots, priors) = (scenario.spec.priors, &scenario.priors);
+    let likelihood = ("log_likelihood", scenario.model.code());
+    let Some(plane) = &inference.plane else {
+        let (posterior, atoms): (&Shared, _) =
+            (&inference.posterior.dist, inference.prior.as_ref().map_or(&[][..], |prior| prior.dist.atoms()));
+        let [places, masses] = [list(atoms.iter().map(|atom| atom.at)), list(atoms.iter().map(|atom| atom.ln_mass))];
+        let mut lines = vec![("x", places.clone()), ("log_prior", masses.clone())];
+        if !posterior.is_discrete() {
+            let prior = format!("{} + log(diff(e))", ln_prior(&priors[0], slots[0].range, "x"));
+            lines = vec![("e", cells(&**posterior, 200_000)), ("x", "middles(e)".into()), ("log_prior", prior)];
+            lines.extend(
+                [("x", format!("c(x, {places})")), ("log_prior", format!("c(log_prior, {masses})"))]
+                    .into_iter()
+                    .filter(|_| !atoms.is_empty()),
+            );
+        }
+        // At an edge, 0 × log(0) has no value, so the points stay a hair inside.
+        let inside =
+            ("x", format!("pmin(pmax(x, 1e-300), {})", if slots[0].range.is_finite() { "1 - 1e-16" } else { "1e300" }));
+        lines.push(("value", "x".into()));
+        lines.extend((slots[0].range.low == 0.0 && !atoms.is_empty()).then_some(inside));
+        return [lines, vec![likelihood, ("log_weight", "log_prior + log_likelihood".into())]].concat();
+    };
+    let [across, up] = match language {
+        Language::R => ["rep(#, times = 1200)", "rep(#, each = 1200)"],
+        Language::Python => ["np.tile(#, 1200)", "np.repeat(#, 1200)"],
+    };
+    let prior: Vec<String> =
+        slots.iter().zip(priors).zip(["x", "y"]).map(|((slot, prior), x)| ln_prior(prior, slot.range, x)).collect();
+    let value = match scenario.model.clone().unknowns() {
+        Unknowns::Groups(_, contrast, _) => contrast.code().to_owned(),
+        Unknowns::Pair(model) => ["x", "y"][model.focus()].to_owned(),
+        Unknowns::One(_) => "x".into(),
+    };
+    vec![
+        ("ex", cells(&*plane.marginals[0], 1200)),
+        ("ey", cells(&*plane.marginals[1], 1200)),
+        ("x", across.replace('#', "middles(ex)")),
+        ("y", up.replace('#', "middles(ey)")),
+        (
+            "log_prior",
+            format!(
+                "{} + log({} * {})",
+                prior.join(" + "),
+                across.replace('#', "diff(ex)"),
+                up.replace('#', "diff(ey)")
+            ),
+        ),
+        likelihood,
+        ("log_weight", "log_prior + log_likelihood".into()),
+        ("value", value),
+    ]
+}
+
+/// A posterior in a named family needs no grid.
+fn closed_form(scenario: &Scenario, inference: &Inference, language: Language) -> Option<String> {
+    let (form, level) = (inference.as_prior()?, literal(scenario.level()));
+    let [a, b] = [*form.arguments().first()?, *form.arguments().get(1)?].map(literal);
+    let (name, python, mean, sd) = match form.kind() {
+        "beta" => ("beta", "beta(a, b)", "a / (a + b)", "sqrt(a * b / (a + b + 1)) / (a + b)"),
+        "gamma" => ("gamma", "gamma(a, scale=1 / b)", "a / b", "sqrt(a) / b"),
+        "normal" => ("norm", "norm(a, b)", "a", "b"),
+        _ => return None,
+    };
+    Some(match language {
+        Language::R => format!(
+            "a <- {a}\nb <- {b}\nlevel <- {level}\nq <- function(p) q{name}(p, a, b)\n\
+             print(c(mean = {mean}, sd = {sd}, median = q(0.5), low = q((1 - level) / 2), high = q((1 + level) / 2)), digits = 10)\n"
+        ),
+        Language::Python => format!(
+            "from scipy import stats\n\na, b = {a}, {b}\nposterior = stats.{python}\nprint(\"mean, sd, median, low, high\")\n\
+             print(posterior.mean(), posterior.std(), posterior.median(), *posterior.interval({level}))\n"
+        ),
+    })
+    .filter(|_| inference.weights.is_some())
+}
+
+pub fn script(scenario: &Scenario, inference: &Inference, language: Language) -> String {
+    let heading = format!("# The posterior of {}, from Bayes Lens.\n", inference.model.parameter().name)
+        .replace(|c: char| !c.is_ascii(), "");
+    if let Some(script) = closed_form(scenario, inference, language) {
+        return heading + &script;
+    }
+    let is_r = language == Language::R;
+    let lines = grid(scenario, inference, language)
+        .into_iter()
+        .map(|(name, value)| format!("{name} {} {value}\n", if is_r { "<-" } else { "=" }));
+    let (dist, none) = (&inference.posterior.dist, if is_r { "NA" } else { "None" });
+    let (mean, sd) =
+        (dist.mean().map_or(none, |_| "mean"), dist.sd().map_or(none, |_| "sqrt(sum(w * (value - mean)**2))"));
+    let [low, high] =
+        [-1.0, 1.0].map(|side| crate::text::write::round_significant((1.0 + side * scenario.level()) / 2.0, 12));
+    let (start, end, print) = match language {
+        Language::R => (
+            R_START,
+            R_END,
+            format!(
+                "print(c(mean = {mean}, sd = {sd}, median = q(0.5), low = q({low}), high = q({high})), digits = 6)"
+            ),
+        ),
+        Language::Python => (
+            PYTHON_START,
+            PYTHON_END,
+            format!("print(\"mean, sd, median, low, high\")\nprint({mean}, {sd}, q(0.5), q({low}), q({high}))"),
+        ),
+    };
+    format!("{heading}{start}\n{}\n{end}{print}\n", lines.collect::<String>())
 }

@@ -28,8 +28,10 @@ pub enum Group {
 
 pub enum Action {
     Edit(Vec<Edit>),
-    /// Edits, with a report on how the input was read.
-    Import(Vec<Edit>, String),
+    /// Text for the importer.
+    Paste(String),
+    /// Chooses something about the table being imported.
+    Pick(crate::table::Pick),
     Model(String),
     /// Draws a fresh seed, then applies the edits.
     Reseed(Vec<Edit>),
@@ -48,12 +50,24 @@ pub enum Widget {
         chosen: String,
     },
     Switch(bool),
+    /// Opens a file, and shows the first rows of the last one.
+    File(Option<super::Table>),
     Text {
         text: String,
         multiline: bool,
     },
     /// Buttons as (input, label), and the one that is down if they are a choice.
     Buttons(Vec<(String, String)>, Option<String>),
+}
+
+impl Widget {
+    /// A value that was worked out, such as the mean of some data, is shown with fewer digits than it has.
+    pub fn number(rule: Rule, value: f64, view: Option<Interval>) -> Self {
+        let text = Some(write::exact(value))
+            .filter(|text| text.len() < 15)
+            .unwrap_or_else(|| write::exact(write::round_to(value, (1e-7 * value.abs()).min(0.01))));
+        Self::Number { text, slider: Slider::new(rule, value, view) }
+    }
 }
 
 type Act = Box<dyn Fn(&str) -> Result<Action, String>>;
@@ -84,7 +98,7 @@ impl Control {
         view: Option<Interval>,
         edits: Box<dyn Fn(f64) -> Vec<Edit>>,
     ) -> Self {
-        let widget = Widget::Number { text: write::exact(value), slider: Slider::new(rule, value, view) };
+        let widget = Widget::number(rule, value, view);
         Self::new(id, label, widget, move |text| {
             Ok(Action::Edit(edits(rule.check("This", read::typed(text, rule.whole)?)?)))
         })

@@ -84,6 +84,9 @@ pub struct Handle {
     pub moved: Box<dyn Fn(Point) -> Vec<Edit>>,
 }
 
+/// What a stroke between two points does, on a panel that can be drawn on.
+pub type Brush = Box<dyn Fn([Point; 2]) -> Vec<Edit>>;
+
 pub struct Panel {
     pub place: Place,
     pub heading: String,
@@ -92,6 +95,7 @@ pub struct Panel {
     pub marks: Vec<Mark>,
     pub readings: Vec<Reading>,
     pub handles: Vec<Handle>,
+    pub brush: Option<Brush>,
 }
 
 impl Panel {
@@ -104,6 +108,7 @@ impl Panel {
             marks: Vec::new(),
             readings: Vec::new(),
             handles: Vec::new(),
+            brush: None,
         }
     }
 

@@ -49,6 +49,7 @@ impl Slider {
             }
             Travel::Even(positions, step) => even(positions, step),
             Travel::Ladder(usual) => {
+                let value = if value > 0.0 { value } else { usual.low };
                 let values = view.unwrap_or(usual).union(Interval::new(value / 3.0, value * 3.0)).within(rule.allowed);
                 let rung = |value: f64| {
                     if rule.whole && value < 10.0 { RUNGS - 10.0 + value.round() } else { rung_of_value(value) }

@@ -1,48 +1,41 @@
 //! Bayes' rule, and the three functions that report on it.
 
+mod belief;
 mod experiments;
+mod groups;
 mod job;
 mod loss;
 mod path;
+mod replicates;
 mod report;
 
+pub use belief::Belief;
 pub use experiments::{Coverage, Experiment, Experiments, Procedure};
 pub use job::Job;
 pub use loss::{Loss, Risk};
 pub use path::{Crossing, Path};
+pub use replicates::{Replicates, Statistic};
 pub use report::{Prediction, Summary, Update, predictive, summary, update};
 
-use crate::dist::Shared;
-use crate::error::Result;
-use crate::model::{Data, Model, Single, Unknowns, Weights};
-use crate::prior::Prior;
+use crate::dist::{Chance, Shared};
+use crate::error::{Error, Result};
+use crate::math::adaptive::{Failure, Integral};
+use crate::model::{Data, Model, Outlook, Pair, Plane, Single, Unknowns, Weights};
+use crate::prior::{Prior, explain};
 use crate::scenario::{Scenario, keys};
+use belief::SingleOutlook;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
     Exact,
+    Quadrature,
+    Mcmc,
 }
 
 impl Method {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Exact => "exact",
-        }
-    }
-}
-
-/// A proper prior or posterior.
-#[derive(Clone)]
-pub struct Belief {
-    pub dist: Shared,
-    /// The same distribution stated as a prior, where it can be.
-    pub form: Option<Prior>,
-}
-
-impl Belief {
-    pub fn of(form: &Prior, range: crate::math::Interval) -> Option<Self> {
-        form.dist(range).map(|dist| Self { dist, form: Some(form.clone()) })
+        ["exact", "quadrature", "mcmc"][self as usize]
     }
 }
 
@@ -50,24 +43,94 @@ impl Belief {
 pub struct Inference {
     pub model: Rc<dyn Model>,
     pub method: Method,
-    /// The prior as the user gave it.
+    /// The first prior as the user gave it.
     pub stated: Prior,
-    /// `None` where the prior is improper.
+    /// About the parameter in question. `None` where the prior is improper.
     pub prior: Option<Belief>,
     pub posterior: Belief,
     pub ln_evidence: Option<f64>,
     pub weights: Option<Weights>,
+    /// What quadrature found, where it was needed.
+    pub integral: Option<Rc<Integral>>,
+    /// The joint posterior, where there are two unknowns.
+    pub plane: Option<Plane>,
+    /// What the prior and the posterior say of future data.
+    outlooks: [Option<Rc<dyn Outlook>>; 2],
+}
+
+/// How much trouble to take, and what need not be found again.
+#[derive(Clone, Copy, Default)]
+pub struct Effort<'a> {
+    /// An inference under the same model, parameter and priors.
+    pub same_prior: Option<&'a Inference>,
+    /// For a frame in the middle of a drag: slow integrals need only the digits that are shown.
+    pub hurried: bool,
+}
+
+fn in_prior(message: String) -> Error {
+    Error::new("prior", message)
 }
 
 impl Inference {
     pub fn of(scenario: &Scenario) -> Result<Self> {
-        let Unknowns::One(model) = scenario.model.clone().unknowns();
-        Self::new(model, &scenario.prior)
+        Self::with_effort(scenario, Effort::default())
+    }
+
+    /// The one place that picks the method.
+    pub fn with_effort(scenario: &Scenario, effort: Effort) -> Result<Self> {
+        match (scenario.model.clone().unknowns(), effort.same_prior) {
+            (Unknowns::One(model), Some(earlier)) => Self::from_belief(model, &earlier.stated, earlier.prior.clone()),
+            (Unknowns::One(model), None) => Self::new(model, &scenario.priors[0]),
+            (Unknowns::Pair(model), _) => Self::of_pair(model, &scenario.priors[0]),
+            (Unknowns::Groups(groups, contrast, predicted), _) => {
+                groups::infer(scenario, groups, contrast, predicted, effort)
+            }
+        }
+    }
+
+    pub fn new(model: Rc<dyn Single>, prior: &Prior) -> Result<Self> {
+        let belief = Belief::of(prior, model.parameter().range).map_err(in_prior)?;
+        Self::from_belief(model, prior, belief)
+    }
+
+    fn from_belief(model: Rc<dyn Single>, stated: &Prior, prior: Option<Belief>) -> Result<Self> {
+        let updated = belief::update(&model, stated, prior.as_ref()).map_err(|failure| in_prior(explain(failure)))?;
+        let outlook = |belief: &Belief| Rc::new(SingleOutlook(model.clone(), belief.clone())) as Rc<dyn Outlook>;
+        Ok(Self {
+            method: if updated.integral.is_some() { Method::Quadrature } else { Method::Exact },
+            stated: stated.clone(),
+            outlooks: [prior.as_ref().map(outlook), Some(outlook(&updated.posterior))],
+            prior,
+            posterior: updated.posterior,
+            ln_evidence: updated.ln_evidence,
+            weights: updated.weights,
+            integral: updated.integral,
+            plane: None,
+            model,
+        })
+    }
+
+    fn of_pair(model: Rc<dyn Pair>, stated: &Prior) -> Result<Self> {
+        let improper = || in_prior(explain(Failure::Infinite));
+        let (form, ln_evidence) = model.update(stated).ok_or_else(improper)?;
+        let (before, (plane, outlook)) = (model.belief(stated), model.belief(&form).ok_or_else(improper)?);
+        let marginal = |plane: &Plane| Belief::nameless(plane.marginals[model.focus()].clone());
+        Ok(Self {
+            method: Method::Exact,
+            stated: stated.clone(),
+            prior: before.as_ref().map(|before| marginal(&before.0)),
+            posterior: Belief { form: Some(form), ..marginal(&plane) },
+            ln_evidence,
+            weights: None,
+            integral: None,
+            plane: Some(plane),
+            outlooks: [before.map(|before| before.1), Some(outlook)],
+            model,
+        })
     }
 
     pub fn single(&self) -> Option<Rc<dyn Single>> {
-        let Unknowns::One(model) = self.model.clone().unknowns();
-        Some(model)
+        if let Unknowns::One(model) = self.model.clone().unknowns() { Some(model) } else { None }
     }
 
     pub fn scaled_likelihood(&self) -> Option<Shared> {
@@ -76,53 +139,49 @@ impl Inference {
 
     /// The same model and prior with other data. `None` where they give no posterior.
     pub fn with_data(&self, data: Data) -> Option<Self> {
-        Self::new(self.single()?.with_data(data), &self.stated).ok()
-    }
-
-    pub fn new(model: Rc<dyn Single>, prior: &Prior) -> Result<Self> {
-        let range = model.parameter().range;
-        let belief = |form: &Prior| Belief::of(form, range);
-        let improper = || crate::Error::new("prior", "The posterior is improper. Add data, or choose a proper prior.");
-        let exact = model.conjugate(prior).ok_or_else(improper)?;
-        Ok(Self {
-            method: Method::Exact,
-            stated: prior.clone(),
-            prior: belief(prior),
-            posterior: belief(&exact.posterior).ok_or_else(improper)?,
-            ln_evidence: exact.ln_evidence,
-            weights: Some(exact.weights),
-            model,
-        })
+        Self::from_belief(self.single()?.with_data(data), &self.stated, self.prior.clone()).ok()
     }
 
     /// The posterior, or the prior where the scenario asks for that.
     pub fn belief(&self, scenario: &Scenario) -> Result<&Belief> {
-        if !scenario.is(&keys::OF, "prior") {
-            return Ok(&self.posterior);
+        if scenario.is(&keys::OF, "prior") {
+            self.prior.as_ref().ok_or_else(improper_prior)
+        } else {
+            Ok(&self.posterior)
         }
-        self.prior.as_ref().ok_or_else(|| {
-            keys::OF.error("An improper prior has no summary and predicts nothing. Choose a proper prior.")
-        })
     }
 
-    /// The distribution of the outcome of `size` more observations.
-    pub fn predict(&self, belief: &Belief, size: f64) -> Result<Shared> {
-        let exact = belief.form.as_ref().and_then(|form| self.single()?.conjugate_predictive(form, size));
-        exact.ok_or_else(|| crate::Error::new("prior", "This prior has no predictive."))
+    /// As `belief`, for future data.
+    pub fn outlook(&self, scenario: &Scenario) -> Result<Rc<dyn Outlook>> {
+        self.outlooks[usize::from(!scenario.is(&keys::OF, "prior"))].clone().ok_or_else(improper_prior)
     }
 
-    /// ln of p(data | prior) / p(data | parameter = null).
+    pub fn predictive(&self, scenario: &Scenario) -> Result<Shared> {
+        self.outlook(scenario)?.predictive(scenario.future()).map_err(|message| Error::new("future", message))
+    }
+
+    /// ln of p(data | prior) / p(data | parameter = null). Other unknowns keep their prior, given the null.
     pub fn ln_bayes_factor(&self, null: f64) -> Option<f64> {
-        Some(self.ln_evidence? - self.single()?.ln_likelihood(null))
+        let ln_evidence = self.ln_evidence?;
+        let by_savage_dickey =
+            || Some(self.prior.as_ref()?.dist.ln_density(null) - self.posterior.dist.ln_density(null));
+        self.single()
+            .map(|model| ln_evidence - model.ln_likelihood(null))
+            .or_else(by_savage_dickey)
+            .filter(|ln| !ln.is_nan())
     }
 
-    /// Whether a probability is known well enough to give odds.
-    pub fn resolves(&self, _chance: crate::dist::Chance) -> bool {
-        true
+    /// Whether a probability is known well enough to give odds: draws say little about a rare event.
+    pub fn resolves(&self, chance: Chance) -> bool {
+        self.method != Method::Mcmc || chance.ln_odds().abs() < 4.6
     }
 
     /// The posterior as a prior for more data, where it has a form that is within the limits.
     pub fn as_prior(&self) -> Option<Prior> {
-        self.posterior.form.clone()?.tidied().checked().ok()
+        self.posterior.form.as_ref()?.tidied().checked().ok()
     }
+}
+
+fn improper_prior() -> Error {
+    keys::OF.error("An improper prior has no summary and predicts nothing. Choose a proper prior.")
 }

@@ -84,7 +84,7 @@ pub fn summary(scenario: &str) -> Result<Summary> {
 /// Predicts `future` observations from the posterior, or with `of=prior` from the prior.
 pub fn predictive(scenario: &str) -> Result<Prediction> {
     let (scenario, inference) = infer(scenario)?;
-    let dist = inference.predict(inference.belief(&scenario)?, scenario.future())?;
+    let dist = inference.predictive(&scenario)?;
     Ok(Prediction {
         mean: dist.mean(),
         sd: dist.sd(),

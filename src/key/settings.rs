@@ -2,7 +2,7 @@
 
 use super::{Key, Value};
 use crate::error::Result;
-use crate::math::Interval;
+use crate::math::{Interval, replaced};
 use crate::prior::Prior;
 use std::rc::Rc;
 
@@ -49,6 +49,15 @@ impl Settings {
 
     pub fn numbers(&self, key: &Key) -> Option<Rc<[f64]>> {
         if let Some(Value::Numbers(numbers)) = self.get(key) { Some(numbers) } else { None }
+    }
+
+    /// One number of a list, or the number of a key that holds just one.
+    pub fn element(&self, key: &Key, index: usize) -> f64 {
+        self.numbers(key).map_or_else(|| self.number(key), |list| list.get(index).copied().unwrap_or(0.0))
+    }
+
+    pub fn with_element(&self, key: &'static Key, index: usize, value: f64) -> Edit {
+        self.numbers(key).map_or(key.set(value), |list| key.set(replaced(&list, index, &[value])))
     }
 
     pub fn range(&self, key: &Key) -> Option<Interval> {

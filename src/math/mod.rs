@@ -1,6 +1,8 @@
 //! Numerical tools that know nothing of Bayes: special functions, searches, integrals, random numbers.
 
+pub mod adaptive;
 mod interval;
+pub mod piece;
 pub mod quadrature;
 pub mod random;
 pub mod search;
@@ -34,4 +36,9 @@ pub fn sum(values: &[f64]) -> f64 {
 /// The mean, or 0 for no values.
 pub fn mean(values: &[f64]) -> f64 {
     sum(values) / values.len().max(1) as f64
+}
+
+/// A copy with `with` in place of the item at `index`.
+pub fn replaced<T: Clone>(items: &[T], index: usize, with: &[T]) -> Vec<T> {
+    [&items[..index], with, &items[index + 1..]].concat()
 }

@@ -3,6 +3,8 @@
 use super::special::ln_add;
 use super::{Interval, search};
 
+pub const ORDER: usize = 12;
+
 /// The positive half of the 12-point Gauss–Legendre rule on [−1, 1], as (node, weight).
 const GAUSS: [(f64, f64); 6] = [
     (0.1252334085114689, 0.24914704581340277),
@@ -50,4 +52,35 @@ pub fn ln_falling_integral(ln_f: &dyn Fn(f64) -> f64, start: f64, end: f64) -> f
         panel = Interval::new(panel.high, (2.0 * panel.high).min(length));
     }
     total
+}
+
+/// ln ∫ exp(ln_f) over the whole line, for one analytic hump that is at most a few units wide at its top.
+/// On such a function the trapezoid rule converges geometrically, with steps of half the hump's width.
+pub fn ln_smooth_hump(ln_f: &dyn Fn(f64) -> f64, start: f64) -> f64 {
+    let (mut centre, mut width, mut reach) = (start, 0.1, 2.0_f64);
+    for _ in 0..30 {
+        let [left, middle, right] = [centre - width / 2.0, centre, centre + width / 2.0].map(ln_f);
+        let (slope, bend) = ((right - left) / width, 4.0 * (2.0 * middle - left - right) / (width * width));
+        let step = (slope / bend.max(1e-3)).max(-reach).min(reach);
+        width = 1.0 / bend.max(1.0).sqrt();
+        if !slope.is_finite() || step.abs() < width {
+            break;
+        }
+        (centre, reach) = (centre + step, 0.9 * reach + 0.3 * step.abs());
+    }
+    let (step, mut top) = (0.5 * width, ln_f(centre));
+    let mut total = 1.0;
+    for way in [-step, step] {
+        for index in 1..1500 {
+            let height = ln_f(centre + f64::from(index) * way);
+            if height > top {
+                (total, top) = (total * (top - height).exp(), height);
+            }
+            if height <= top - 19.0 {
+                break;
+            }
+            total += (height - top).exp();
+        }
+    }
+    top + (total * step).ln()
 }

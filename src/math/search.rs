@@ -18,6 +18,15 @@ fn of_rank(rank: i64) -> f64 {
 /// False position with the Illinois rule gives speed. Every third step must have halved the number
 /// of doubles left, or it halves them itself, so 3 × 64 steps suffice at any scale.
 pub fn bracket(f: &dyn Fn(f64) -> f64, range: Interval) -> Interval {
+    narrow(f, range, 0.0)
+}
+
+/// As `root`, but content with any x at which |f| is below `tolerance`.
+pub fn root_within(f: &dyn Fn(f64) -> f64, range: Interval, tolerance: f64) -> f64 {
+    narrow(f, range, tolerance).high
+}
+
+fn narrow(f: &dyn Fn(f64) -> f64, range: Interval, tolerance: f64) -> Interval {
     let Interval { mut low, mut high } = range.within(Interval::new(f64::MIN, f64::MAX));
     let (mut f_low, mut f_high) = (f(low), f(high));
     if f_low >= 0.0 {
@@ -42,6 +51,9 @@ pub fn bracket(f: &dyn Fn(f64) -> f64, range: Interval) -> Interval {
             rank(secant).clamp(first + 1, last - 1)
         });
         let value = f(x);
+        if value.abs() < tolerance {
+            return Interval::new(x, x);
+        }
         let moves_low = value < 0.0;
         let damping = if last_moved_low == Some(moves_low) { 0.5 } else { 1.0 };
         if moves_low {

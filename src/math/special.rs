@@ -134,6 +134,30 @@ fn ln_no_successes(n: f64, alpha: f64, beta: f64) -> f64 {
         - (stirling_error(total + n) - stirling_error(total))
 }
 
+/// ln of the Poisson probability of `count`, which need not be whole.
+pub fn ln_poisson(count: f64, expected: f64) -> f64 {
+    if count == 0.0 || expected == f64::INFINITY {
+        return -expected;
+    }
+    -stirling_error(count) - deviance(count, expected) - 0.5 * count.ln() - LN_SQRT_2PI
+}
+
+pub fn ln_gamma_density(shape: f64, rate: f64, x: f64) -> f64 {
+    if x == 0.0 {
+        return if shape == 1.0 { rate.ln() } else { (1.0 - shape) * f64::INFINITY };
+    }
+    if rate * x < 1e-280 {
+        return shape * rate.ln() + (shape - 1.0) * x.ln() - ln_gamma(shape);
+    }
+    ln_poisson(shape, rate * x) + shape.ln() - x.ln()
+}
+
+/// ln of the probability of `count` events in `exposure`, where their rate is Gamma(shape, rate).
+pub fn ln_negative_binomial(count: f64, exposure: f64, shape: f64, rate: f64) -> f64 {
+    let [p, q] = [exposure, rate].map(|part| part / (exposure + rate));
+    ln_binomial(count, shape, p, q) - (count / shape).ln_1p()
+}
+
 pub fn ln_normal_density(x: f64, mean: f64, sd: f64) -> f64 {
     let z = (x - mean) / sd;
     -0.5 * z * z - sd.ln() - LN_SQRT_2PI

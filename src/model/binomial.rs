@@ -1,13 +1,13 @@
 //! Successes in independent trials, each with chance θ. The beta family is conjugate.
 
-use super::{Confidence, Conjugate, Data, Estimate, Model, Parameter, Single, Spec, Unknowns, VarianceSplit, Weights};
+use super::*;
 use crate::dist::{self, Beta, Counts, Dist, Shared};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
 use crate::math::random::normal_quantile;
-use crate::math::special::{ln_beta_binomial, ln_binomial};
+use crate::math::special::{MODEST, ln_beta_binomial, ln_binomial, times_ln};
 use crate::math::{Interval, sum};
-use crate::prior::{BETA, FLAT, Prior};
+use crate::prior::{BETA, FLAT, Prior, UNIFORM};
 use crate::text::num;
 use crate::text::rule::Rule;
 use crate::text::values::Observation;
@@ -20,38 +20,59 @@ static TRIALS: Key = Key::new("trials", "Trials", Kind::Number(Rule::COUNT), "10
 pub static SPEC: Spec = Spec {
     name: "binomial",
     label: "Proportion",
-    prior: &Key::new("prior", "Prior", Kind::Prior, "beta(2,2)"),
-    families: &[&BETA, &FLAT],
+    priors: &[Slot { key: &Key::new("prior", "Prior", Kind::Prior, "beta(2,2)"), range: Interval::UNIT, usual: &BETA }],
+    parameter: None,
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
-    values: &Key::new("data", "Values: 1 or 0, H or T, yes or no", Kind::Observations(Observation::Binary), ""),
-    summarise: |values| vec![sum(values), values.len() as f64],
-    // One future trial would show none of the extra width that uncertainty about θ brings.
-    future: &Key::new("future", "Future trials", Kind::Number(Rule::whole(1.0, 1e5)), "10"),
+    values: Some(Values {
+        key: &Key::new("data", "Values: 1 or 0, H or T, yes or no", Kind::Observations(Observation::Binary), ""),
+        summarise: |values| vec![sum(values), values.len() as f64],
+    }),
+    future: &[&FUTURE],
+    columns: &[Column::SUCCESSES, Column::TRIALS, Column::FREQUENCY],
+    gather: |rows| {
+        vec![SUCCESSES.set(total(rows, Part::Value, &|_| true)), TRIALS.set(total(rows, Part::Size, &|_| true))]
+    },
     build,
 };
 
+/// One future trial would show none of the extra width that uncertainty about θ brings.
+pub(super) static FUTURE: Key = Key::new("future", "Future trials", Kind::Number(Rule::whole(1.0, 1e5)), "10");
+
 fn build(settings: &Settings) -> Result<Rc<dyn Model>> {
-    let (successes, trials) = (settings.number(&SUCCESSES), settings.number(&TRIALS));
+    Ok(checked(settings.number(&SUCCESSES), settings.number(&TRIALS))?)
+}
+
+pub(super) fn checked(successes: f64, trials: f64) -> Result<Rc<dyn Single>> {
     if successes > trials {
         let message = format!("Successes ({}) cannot be more than trials ({}).", given(successes), given(trials));
         return Err(SUCCESSES.error(message));
     }
-    Ok(Rc::new(Binomial { successes, failures: trials - successes }))
+    Ok(Rc::new(Binomial::new(successes, trials - successes)))
 }
 
 struct Binomial {
     successes: f64,
     failures: f64,
+    /// ln C(trials, successes), where the plain formula for the likelihood is good enough.
+    ln_ways: Option<f64>,
 }
 
 fn as_beta(prior: &Prior) -> Option<Beta> {
-    let [alpha, beta] = prior.of(&BETA).or(prior.of(&FLAT).map(|[]| [1.0, 1.0]))?;
+    let is_flat =
+        prior.of::<0>(&FLAT).is_some() || prior.of(&UNIFORM).is_some_and(|[low, high]| low <= 0.0 && high >= 1.0);
+    let [alpha, beta] = prior.of(&BETA).or(is_flat.then_some([1.0, 1.0]))?;
     Some(Beta::new(alpha, beta))
 }
 
 impl Binomial {
+    fn new(successes: f64, failures: f64) -> Self {
+        let trials = successes + failures;
+        let ln_ways = || ln_binomial(successes, failures, 0.5, 0.5) + trials * std::f64::consts::LN_2;
+        Self { successes, failures, ln_ways: (trials < MODEST).then(ln_ways) }
+    }
+
     fn trials(&self) -> f64 {
         self.successes + self.failures
     }
@@ -59,7 +80,7 @@ impl Binomial {
 
 impl Model for Binomial {
     fn parameter(&self) -> Parameter {
-        Parameter { symbol: "θ", name: "chance of success", range: Interval::UNIT }
+        Parameter::new("θ", "chance of success", Interval::UNIT)
     }
 
     fn data_in_words(&self) -> String {
@@ -86,6 +107,10 @@ impl Model for Binomial {
         self.trials() > 0.0
     }
 
+    fn code(&self) -> String {
+        format!("{} * log(x) + {} * log(1 - x)", literal(self.successes), literal(self.failures))
+    }
+
     fn unknowns(self: Rc<Self>) -> Unknowns {
         Unknowns::One(self)
     }
@@ -97,7 +122,7 @@ impl Single for Binomial {
     }
 
     fn with_data(&self, Data { size, total }: Data) -> Rc<dyn Single> {
-        Rc::new(Self { successes: total.min(size), failures: (size - total).max(0.0) })
+        Rc::new(Self::new(total.min(size), (size - total).max(0.0)))
     }
 
     fn edits_for(&self, data: Data) -> Vec<Edit> {
@@ -105,7 +130,10 @@ impl Single for Binomial {
     }
 
     fn ln_likelihood(&self, chance: f64) -> f64 {
-        ln_binomial(self.successes, self.failures, chance, 1.0 - chance)
+        match self.ln_ways {
+            Some(ways) => ways + times_ln(self.successes, chance.ln()) + times_ln(self.failures, (-chance).ln_1p()),
+            None => ln_binomial(self.successes, self.failures, chance, 1.0 - chance),
+        }
     }
 
     fn scaled_likelihood(&self) -> Option<Shared> {
@@ -130,6 +158,15 @@ impl Single for Binomial {
 
     fn sampling(&self, chance: f64, trials: f64) -> Shared {
         Rc::new(dist::Binomial { trials, chance })
+    }
+
+    fn outcome_mean(&self, belief: &dyn Dist, trials: f64) -> Option<f64> {
+        Some(trials * belief.mean()?)
+    }
+
+    fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior {
+        let least = f64::from(is_mode);
+        Prior::named(&BETA, &[centre, 1.0 - centre].map(|share| least + share * (worth - 2.0 * least)))
     }
 
     fn variance_split(&self, belief: &dyn Dist, trials: f64) -> Option<VarianceSplit> {
@@ -157,9 +194,6 @@ impl Single for Binomial {
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
         let Some(Beta { alpha, beta, .. }) = as_beta(prior) else { return Vec::new() };
-        let line = |name: &str, before: f64, seen: f64| {
-            format!("{name}_1 = \\prior{{{}}} + \\likelihood{{{}}} = {}", num(before), num(seen), num(before + seen))
-        };
-        vec![line("α", alpha, self.successes), line("β", beta, self.failures)]
+        vec![sum_formula("α", alpha, self.successes), sum_formula("β", beta, self.failures)]
     }
 }

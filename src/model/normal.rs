@@ -1,6 +1,6 @@
 //! Measurements with an unknown mean μ and a known sd σ. The normal family is conjugate.
 
-use super::{Confidence, Conjugate, Data, Estimate, Model, Parameter, Single, Spec, Unknowns, VarianceSplit, Weights};
+use super::*;
 use crate::dist::{Dist, Normal, Shared};
 use crate::key::{Edit, Key, Kind};
 use crate::math::special::ln_normal_density;
@@ -16,17 +16,30 @@ static SIGMA: Key = Key::new("sigma", "σ, known sd", Kind::Number(Rule::SCALE),
 static SIZE: Key = Key::new("n", "Observations", Kind::Number(Rule::COUNT), "5");
 static MEAN: Key = Key::new("mean", "Sample mean", Kind::Number(Rule::PLACE), "3");
 
+pub(super) static VALUES: Key = Key::new("data", "Values", Kind::Observations(Observation::Number(Rule::PLACE)), "");
+pub(super) static FUTURE: Key = Key::new("future", "New observations", Kind::Number(Rule::whole(1.0, MOST_COUNT)), "1");
+pub(super) const COLUMNS: &[Column] = &[Column::value(&[], Rule::PLACE), Column::FREQUENCY];
+
+pub(super) fn averaged_in_words(size: f64, thing: &str) -> String {
+    if size == 1.0 { format!("next {thing}") } else { format!("mean of {} new {thing}s", given(size)) }
+}
+
 pub static SPEC: Spec = Spec {
     name: "normal",
     label: "Mean (known sd)",
-    prior: &Key::new("prior", "Prior", Kind::Prior, "normal(0,2)"),
-    families: &[&NORMAL, &FLAT],
+    priors: &[Slot {
+        key: &Key::new("prior", "Prior", Kind::Prior, "normal(0,2)"),
+        range: Interval::REAL,
+        usual: &NORMAL,
+    }],
+    parameter: None,
     constants: &[&SIGMA],
     summaries: &[&MEAN, &SIZE],
     part_of_whole: None,
-    values: &Key::new("data", "Values", Kind::Observations(Observation::Number(Rule::PLACE)), ""),
-    summarise: |values| vec![mean(values), values.len() as f64],
-    future: &Key::new("future", "New observations", Kind::Number(Rule::whole(1.0, MOST_COUNT)), "1"),
+    values: Some(Values { key: &VALUES, summarise: |values| vec![mean(values), values.len() as f64] }),
+    future: &[&FUTURE],
+    columns: COLUMNS,
+    gather: |_| Vec::new(),
     build: |settings| {
         let [sigma, size, mean] = [&SIGMA, &SIZE, &MEAN].map(|key| settings.number(key));
         Ok(Rc::new(KnownSd { sigma, size, mean }))
@@ -47,7 +60,7 @@ impl KnownSd {
 
 impl Model for KnownSd {
     fn parameter(&self) -> Parameter {
-        Parameter { symbol: "μ", name: "mean", range: Interval::REAL }
+        Parameter::new("μ", "mean", Interval::REAL)
     }
 
     fn data_in_words(&self) -> String {
@@ -60,7 +73,7 @@ impl Model for KnownSd {
     }
 
     fn outcome_in_words(&self, size: f64) -> String {
-        if size == 1.0 { "next observation".into() } else { format!("mean of {} new observations", given(size)) }
+        averaged_in_words(size, "observation")
     }
 
     fn formulas(&self) -> [String; 2] {
@@ -73,6 +86,10 @@ impl Model for KnownSd {
 
     fn has_data(&self) -> bool {
         self.size > 0.0
+    }
+
+    fn code(&self) -> String {
+        format!("-{} * ((x - {}) / {})**2 / 2", literal(self.size), literal(self.mean), literal(self.sigma))
     }
 
     fn unknowns(self: Rc<Self>) -> Unknowns {
@@ -111,6 +128,14 @@ impl Single for KnownSd {
 
     fn sampling(&self, mean: f64, size: f64) -> Shared {
         Rc::new(Normal { mean, sd: self.standard_error(size) })
+    }
+
+    fn outcome_mean(&self, belief: &dyn Dist, _: f64) -> Option<f64> {
+        belief.mean()
+    }
+
+    fn conjugate_prior(&self, centre: f64, _: bool, worth: f64) -> Prior {
+        Prior::named(&NORMAL, &[centre, self.standard_error(worth)])
     }
 
     fn variance_split(&self, belief: &dyn Dist, size: f64) -> Option<VarianceSplit> {

@@ -1,10 +1,8 @@
 //! The named families of priors.
 
-use crate::dist::{Beta, Dist, Normal, Shared};
-use crate::math::{Interval, search};
+use crate::dist::{Atom, Beta, Mixture, Normal, Shared, closed};
+use crate::math::Interval;
 use crate::text::rule::Rule;
-use crate::text::{num, write};
-use std::f64::consts::TAU;
 use std::rc::Rc;
 
 #[derive(Debug)]
@@ -19,13 +17,20 @@ pub struct Family {
     pub name: &'static str,
     pub label: &'static str,
     pub arguments: &'static [Argument],
-    pub dist: fn(arguments: &[f64], range: Interval) -> Option<Shared>,
-    /// The density up to a constant, as a formula in `symbol`.
-    pub kernel: fn(arguments: &[f64], symbol: &str) -> String,
-    /// The member with about this mean and sd.
+    /// On its own support. `None` where it is improper, or is about more than one parameter.
+    pub dist: fn(arguments: &[f64]) -> Option<Shared>,
+    /// The density of `@` up to a constant, in the notation of `mathml`, with `#0`, `#1`, … for the arguments.
+    pub kernel: &'static str,
+    /// The log of the same, as R and Python both read it.
+    pub code: &'static str,
+    /// The member with this mean and sd, or with about this centre and width.
     pub matching: fn(mean: f64, sd: f64) -> Vec<f64>,
-    /// The member with this mean and this density there, for dragging.
-    pub through: Option<fn(mean: f64, density: f64) -> Vec<f64>>,
+}
+
+impl PartialEq for Family {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 impl Family {
@@ -34,58 +39,140 @@ impl Family {
         let names: Vec<&str> = self.arguments.iter().map(|argument| argument.name).collect();
         super::bracketed(self.name, &names.join(","))
     }
+
+    /// Whether it is a prior on a mean and an sd together.
+    pub fn is_joint(&self) -> bool {
+        *self == REFERENCE || *self == NORMAL_INVERSE_CHI2
+    }
 }
 
-pub static FAMILIES: [&Family; 3] = [&BETA, &NORMAL, &FLAT];
+pub static FAMILIES: [&Family; 11] =
+    [&BETA, &NORMAL, &GAMMA, &UNIFORM, &STUDENT, &CAUCHY, &LOG_NORMAL, &FLAT, &POINT, &REFERENCE, &NORMAL_INVERSE_CHI2];
 
-fn beta_with(mean: f64, worth: f64) -> Vec<f64> {
-    [mean, 1.0 - mean].map(|share| write::round_significant(Rule::SHAPE.allowed.clamp(share * worth), 3)).to_vec()
+const fn argument(name: &'static str, label: &'static str, rule: Rule) -> Argument {
+    Argument { name, label, rule }
 }
+
+const LOCATION: Argument = argument("location", "Location", Rule::PLACE);
+const SCALE: Argument = argument("scale", "Scale", Rule::SCALE);
 
 pub static BETA: Family = Family {
     name: "beta",
     label: "Beta",
     arguments: &[
-        Argument { name: "alpha", label: "α, prior successes", rule: Rule::SHAPE },
-        Argument { name: "beta", label: "β, prior failures", rule: Rule::SHAPE },
+        argument("alpha", "α, prior successes", Rule::SHAPE),
+        argument("beta", "β, prior failures", Rule::SHAPE),
     ],
-    dist: |arguments, _| Some(Rc::new(Beta::new(arguments[0], arguments[1]))),
-    kernel: |arguments, x| format!("{x}^{{{} − 1}} (1 − {x})^{{{} − 1}}", num(arguments[0]), num(arguments[1])),
+    dist: |it| Some(Rc::new(Beta::new(it[0], it[1]))),
+    kernel: "@^{#0 − 1} (1 − @)^{#1 − 1}",
+    code: "(#0 - 1) * log(@) + (#1 - 1) * log(1 - @)",
     matching: |mean, sd| {
-        let mean = mean.clamp(1e-9, 1.0 - 1e-9);
-        beta_with(mean, (mean * (1.0 - mean) / (sd * sd) - 1.0).max(0.5))
+        let worth = mean * (1.0 - mean) / (sd * sd) - 1.0;
+        vec![mean * worth, (1.0 - mean) * worth]
     },
-    through: Some(|mean, density| {
-        let mean = mean.clamp(1e-9, 1.0 - 1e-9);
-        let height = |worth: f64| Beta::new(mean * worth, (1.0 - mean) * worth).ln_density(mean);
-        beta_with(mean, search::root(&|worth| height(worth) - density.ln(), Interval::new(0.2, 1e10)))
-    }),
 };
-
-fn normal_with(mean: f64, sd: f64) -> Vec<f64> {
-    let sd = write::round_significant(Rule::SCALE.allowed.clamp(sd), 3);
-    vec![Rule::PLACE.allowed.clamp(write::round_to(mean, sd / 30.0)), sd]
-}
 
 pub static NORMAL: Family = Family {
     name: "normal",
     label: "Normal",
+    arguments: &[argument("mean", "Prior mean", Rule::PLACE), argument("sd", "Prior sd", Rule::SCALE)],
+    dist: |it| Some(Rc::new(Normal { mean: it[0], sd: it[1] })),
+    kernel: "exp(−\\frac{(@ − #0)^2}{2 · #1^2})",
+    code: "-((@ - #0) / #1)**2 / 2",
+    matching: |mean, sd| vec![mean, sd],
+};
+
+pub static GAMMA: Family = Family {
+    name: "gamma",
+    label: "Gamma",
+    arguments: &[argument("shape", "Shape", Rule::SHAPE), argument("rate", "Rate (1 / scale)", Rule::SCALE)],
+    dist: |it| Some(closed::gamma(it[0], it[1])),
+    kernel: "@^{#0 − 1} exp(−#1 @)",
+    code: "(#0 - 1) * log(@) - #1 * @",
+    matching: |mean, sd| vec![(mean / sd).powi(2), mean / (sd * sd)],
+};
+
+pub static UNIFORM: Family = Family {
+    name: "uniform",
+    label: "Uniform",
+    arguments: &[argument("low", "From", Rule::PLACE), argument("high", "To", Rule::PLACE)],
+    dist: |it| Some(closed::uniform(Interval::new(it[0], it[1]))),
+    kernel: "1_{[#0, #1]}",
+    code: "0 * @",
+    matching: |mean, sd| vec![mean - 3_f64.sqrt() * sd, mean + 3_f64.sqrt() * sd],
+};
+
+pub static STUDENT: Family = Family {
+    name: "student_t",
+    label: "Student t",
+    arguments: &[argument("df", "Degrees of freedom", Rule::SHAPE), LOCATION, SCALE],
+    dist: |it| Some(closed::student(it[0], it[1], it[2])),
+    kernel: "(1 + \\frac{(@ − #1)^2}{#0 · #2^2})^{−(#0 + 1)/2}",
+    code: "-(#0 + 1) / 2 * log(1 + ((@ - #1) / #2)**2 / #0)",
+    matching: |mean, sd| vec![4.0, mean, sd / 2_f64.sqrt()],
+};
+
+pub static CAUCHY: Family = Family {
+    name: "cauchy",
+    label: "Cauchy",
+    arguments: &[LOCATION, SCALE],
+    dist: |it| Some(closed::student(1.0, it[0], it[1])),
+    kernel: "\\frac{1}{#1^2 + (@ − #0)^2}",
+    code: "-log(1 + ((@ - #0) / #1)**2)",
+    matching: |mean, sd| vec![mean, sd],
+};
+
+pub static LOG_NORMAL: Family = Family {
+    name: "lognormal",
+    label: "Lognormal",
+    // Past these, its bulk or its variance would leave the limits.
     arguments: &[
-        Argument { name: "mean", label: "Prior mean", rule: Rule::PLACE },
-        Argument { name: "sd", label: "Prior sd", rule: Rule::SCALE },
+        argument("meanlog", "Mean of the log", Rule::within(Interval::new(-35.0, 35.0))),
+        argument("sdlog", "Sd of the log", Rule::ladder(1e-15, 15.0)),
     ],
-    dist: |arguments, _| Some(Rc::new(Normal { mean: arguments[0], sd: arguments[1] })),
-    kernel: |arguments, x| format!("exp(−\\frac{{({x} − {})^2}}{{2 · {}^2}})", num(arguments[0]), num(arguments[1])),
-    matching: normal_with,
-    through: Some(|mean, density| normal_with(mean, 1.0 / (density * TAU.sqrt()))),
+    dist: |it| Some(closed::log_normal(it[0], it[1])),
+    kernel: "\\frac{1}{@} exp(−\\frac{(ln(@) − #0)^2}{2 · #1^2})",
+    code: "-log(@) - ((log(@) - #0) / #1)**2 / 2",
+    matching: |mean, sd| {
+        let variance = (sd / mean).powi(2).ln_1p();
+        vec![mean.ln() - variance / 2.0, variance.sqrt()]
+    },
 };
 
 pub static FLAT: Family = Family {
     name: "flat",
     label: "Flat",
     arguments: &[],
-    dist: |_, range| (range == Interval::UNIT).then(|| Rc::new(Beta::new(1.0, 1.0)) as Shared),
-    kernel: |_, _| "1".into(),
+    dist: |_| None,
+    kernel: "1",
+    code: "0 * @",
     matching: |_, _| Vec::new(),
-    through: None,
+};
+
+pub static POINT: Family = Family {
+    name: "point",
+    label: "Point",
+    arguments: &[argument("value", "At", Rule::PLACE)],
+    dist: |it| Some(Rc::new(Mixture::new(Vec::new(), vec![Atom { at: it[0], ln_mass: 0.0 }]))),
+    kernel: "δ(@ − #0)",
+    code: "",
+    matching: |mean, _| vec![mean],
+};
+
+pub static REFERENCE: Family =
+    Family { name: "reference", label: "Reference", kernel: "1 / σ^2", code: "-log(y)", ..FLAT };
+
+pub static NORMAL_INVERSE_CHI2: Family = Family {
+    name: "normal_inv_chi2",
+    label: "Normal–inverse-χ²",
+    arguments: &[
+        argument("mean", "Prior mean", Rule::PLACE),
+        argument("kappa", "κ, its worth", Rule::SHAPE),
+        argument("df", "ν, the sd’s worth", Rule::SHAPE),
+        argument("sd", "Prior guess at the sd", Rule::SCALE),
+    ],
+    dist: |_| None,
+    kernel: "σ^{−#2 − 3} exp(−\\frac{#2 · #3^2 + #1 (μ − #0)^2}{2 σ^2})",
+    code: "-(#2 + 2) * log(y) - (#2 * #3**2 + #1 * (x - #0)**2) / (2 * y**2)",
+    matching: |mean, sd| vec![mean, 1.0, 3.0, sd],
 };

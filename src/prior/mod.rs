@@ -1,90 +1,147 @@
-//! A prior as the user states it, its text form, and the distribution it stands for.
+//! A prior as the user states it.
 
+mod density;
+mod elicit;
 mod families;
+mod formula;
+mod parse;
+mod sketch;
+mod wide;
 
-pub use families::{Argument, BETA, FAMILIES, FLAT, Family, NORMAL};
+pub use density::explain;
+pub use families::*;
+pub use formula::Formula;
+pub use sketch::{height_at, painted};
 
-use crate::dist::Shared;
 use crate::math::Interval;
-use crate::text::{self, read, write};
+use crate::text::{num, write};
+use std::rc::Rc;
+
+/// Ascending (value, weight) or (x, height) pairs.
+pub type Points = Rc<[(f64, f64)]>;
 
 #[derive(Clone, Debug)]
-pub struct Prior {
-    pub family: &'static Family,
-    pub arguments: Vec<f64>,
+pub enum Prior {
+    Named(&'static Family, Vec<f64>),
+    Discrete(Points),
+    /// Joined by straight lines, and zero outside.
+    Drawn(Points),
+    Mix(Vec<(f64, Prior)>),
+    Formula(Rc<Formula>),
 }
 
 impl Prior {
     pub fn named(family: &'static Family, arguments: &[f64]) -> Self {
-        Self { family, arguments: arguments.to_vec() }
+        Self::Named(family, arguments.to_vec())
     }
 
     /// The family that suits a parameter with this range.
     pub fn usual_family(range: Interval) -> &'static Family {
-        if range == Interval::UNIT { &BETA } else { &NORMAL }
+        match range {
+            Interval::UNIT => &BETA,
+            Interval::POSITIVE => &GAMMA,
+            _ => &NORMAL,
+        }
+    }
+
+    pub fn family(&self) -> Option<&'static Family> {
+        if let Self::Named(family, _) = self { Some(family) } else { None }
+    }
+
+    /// Whether it, or any part of it, is about a mean and an sd together.
+    pub fn is_joint(&self) -> bool {
+        if let Self::Mix(parts) = self {
+            parts.iter().any(|part| part.1.is_joint())
+        } else {
+            self.family().is_some_and(Family::is_joint)
+        }
+    }
+
+    pub fn arguments(&self) -> &[f64] {
+        if let Self::Named(_, arguments) = self { arguments } else { &[] }
     }
 
     /// The arguments, if this prior is of `family`.
     pub fn of<const N: usize>(&self, family: &Family) -> Option<[f64; N]> {
-        (self.family.name == family.name).then(|| self.arguments.as_slice().try_into().ok()).flatten()
+        self.arguments().try_into().ok().filter(|_| self.family() == Some(family))
     }
 
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let (name, rest) = text.split_once('(').unwrap_or((text, ")"));
-        let name = name.trim().to_ascii_lowercase();
-        let Some(family) = FAMILIES.iter().find(|family| family.name == name) else {
-            let names: Vec<&str> = FAMILIES.iter().map(|family| family.name).collect();
-            let (quoted, nearest) = (write::quoted(&name), text::nearest(&name, &names));
-            return Err(format!(
-                "{quoted} is not a prior. Did you mean {nearest}? The priors are {}.",
-                write::listing(&names, "and")
-            ));
-        };
-        let Some(inside) = rest.trim_end().strip_suffix(')') else {
-            return Err(format!("The closing bracket is missing: write {}.", family.signature()));
-        };
-        let parts = inside.split(',').filter(|_| !inside.trim().is_empty());
-        Self { family, arguments: parts.map(read::plain).collect::<Result<_, _>>()? }.checked()
-    }
-
-    pub fn checked(self) -> Result<Self, String> {
-        let expected = self.family.arguments;
-        if self.arguments.len() != expected.len() {
-            let count = write::count_of(expected.len() as f64, "number", "numbers");
-            return Err(format!("{} takes {count}.", self.family.signature()));
+    /// The word that it starts with in a link.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Named(family, _) => family.name,
+            Self::Discrete(_) => "discrete",
+            Self::Drawn(_) => "drawn",
+            Self::Mix(_) => "mix",
+            Self::Formula(_) => "formula",
         }
-        for (argument, &value) in expected.iter().zip(&self.arguments) {
-            argument.rule.check(&format!("The prior’s {}", argument.name), value)?;
-        }
-        Ok(self)
     }
 
-    /// Without the dust that arithmetic leaves on its arguments.
-    pub fn tidied(mut self) -> Self {
-        self.arguments.iter_mut().for_each(|argument| *argument = write::tidy(*argument));
-        self
+    /// Without the dust that arithmetic leaves on its numbers.
+    pub fn tidied(&self) -> Self {
+        match self {
+            Self::Named(family, arguments) => {
+                Self::Named(family, arguments.iter().map(|&it| write::tidy(it)).collect())
+            }
+            Self::Mix(parts) => {
+                Self::Mix(parts.iter().map(|(weight, part)| (write::tidy(*weight), part.tidied())).collect())
+            }
+            _ => self.clone(),
+        }
     }
 
     /// As written in a link: `beta(9,5)`.
     pub fn text(&self) -> String {
-        bracketed(self.family.name, &write::exact_list(&self.arguments, ","))
+        let mut inside = Vec::new();
+        match self {
+            Self::Named(_, arguments) => inside.push(write::exact_list(arguments, ",")),
+            Self::Discrete(points) | Self::Drawn(points) => {
+                points.iter().for_each(|&(x, y)| inside.push(write::exact_list(&[x, y], ":")))
+            }
+            Self::Mix(parts) => parts
+                .iter()
+                .for_each(|(weight, part)| inside.push(format!("{}:{}", write::exact(*weight), part.text()))),
+            Self::Formula(formula) => inside.push(formula.text.clone()),
+        }
+        bracketed(self.kind(), &inside.join(","))
     }
 
     /// As shown to people: "Beta(9, 5)".
     pub fn title(&self) -> String {
-        let spread = self.dist(Interval::REAL).map_or(0.0, |dist| dist.spread());
+        let Self::Named(family, arguments) = self else {
+            return if let Self::Mix(_) = self { "Mixture".into() } else { write::capitalised(self.kind()) };
+        };
+        let spread = (family.dist)(arguments).map_or(0.0, |dist| dist.spread());
         let shown = |&value: &f64| {
             let exact = write::given(value);
             let short = write::resolved_brief(value, spread.min(value.abs() / 10.0).max(spread * 1e-3));
             if exact.chars().count() <= 7 { exact } else { short }
         };
-        bracketed(self.family.label, &self.arguments.iter().map(shown).collect::<Vec<_>>().join(", "))
+        bracketed(family.label, &arguments.iter().map(shown).collect::<Vec<_>>().join(", "))
     }
 
-    /// The distribution on a parameter with this range, or `None` where the prior is improper.
-    pub fn dist(&self, range: Interval) -> Option<Shared> {
-        (self.family.dist)(&self.arguments, range)
+    /// The density of `symbol` up to a constant, in the notation of `mathml`.
+    pub fn notation(&self, symbol: &str) -> String {
+        match self {
+            Self::Named(family, arguments) => filled(family.kernel, symbol, arguments, num),
+            Self::Mix(parts) if parts.len() <= 4 => {
+                let terms: Vec<String> = parts
+                    .iter()
+                    .map(|(weight, part)| format!("{} \\text{{ {}}}", num(*weight), part.title()))
+                    .collect();
+                format!("({})", terms.join(" + "))
+            }
+            // The parser lets no brace into a formula, so it cannot end the text early.
+            Self::Formula(formula) if formula.text.len() <= 40 => format!("(\\text{{{}}})", formula.text),
+            _ => format!("f({symbol})"),
+        }
     }
+}
+
+/// A template with `symbol` for `@`, and the arguments for `#0`, `#1`, ….
+pub fn filled(template: &str, symbol: &str, arguments: &[f64], write: fn(f64) -> String) -> String {
+    let fill = |text: String, (index, &value): (usize, &f64)| text.replace(&format!("#{index}"), &write(value));
+    arguments.iter().enumerate().fold(template.replace('@', symbol), fill)
 }
 
 fn bracketed(name: &str, inside: &str) -> String {

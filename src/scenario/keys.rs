@@ -45,6 +45,35 @@ pub static ZOOM: Key = Key::new(
 pub static AXES: Key =
     Key::new("axes", "Lock the axes", Kind::List(Rule::within(Interval::new(-1e300, 1e300)), 3, 3), "");
 
+pub static GIVEN: Key = Key::new(
+    "given",
+    "Set the prior by",
+    Kind::Choice(&[
+        ("parameters", "Parameters"),
+        ("mean-sd", "Mean and sd"),
+        ("mean-size", "Mean and worth"),
+        ("mode-size", "Mode and worth"),
+        ("quantiles", "Two quantiles"),
+    ]),
+    "parameters",
+);
+pub static QUANTILES: Key = Key::new("quantiles", "Quantiles at", Kind::List(Rule::SHARE, 2, 2), "0.5,0.9");
+/// Which point of a discrete or drawn prior the controls move.
+pub static POINT: Key = Key::new("point", "Point", Kind::Number(Rule::whole(1.0, 2000.0)), "1");
+
+pub static PREDICT: Key =
+    Key::new("predict", "Show", Kind::Choice(&[("future", "New data"), ("check", "Model check")]), "future");
+pub static STATISTIC: Key = Key::new(
+    "statistic",
+    "Look at",
+    Kind::Choice(&[
+        ("smallest", "Smallest value"),
+        ("largest", "Largest value"),
+        ("sd", "Sd"),
+        ("switches", "Switches"),
+    ]),
+    "smallest",
+);
 pub static OUTCOME: Key = Key::new("outcome", "Probability of a range", Kind::Range, "");
 pub static PLUG_IN: Key = Key::new("plugin", "Show the plug-in prediction", Kind::Switch, "yes");
 pub static DRAWS: Key = Key::new("draws", "Draws, J", Kind::Number(Rule::whole(0.0, 1000.0)), "0");
@@ -135,10 +164,11 @@ pub static EXAMPLE: Key = Key::new("example", "Example", Kind::Text, "");
 /// Keys that are about one model's parameter or data, and mean nothing under another.
 pub static OF_THE_MODEL: &[&Key] = &[
     &RANGE, &NULL, &AXES, &OUTCOME, &STEP, &TRUTH, &AMOUNT, &ESTIMATE, &TOLERANCE, NAMES[0], RIVALS[0], NAMES[1],
-    RIVALS[1], NAMES[2], RIVALS[2], NAMES[3], &GUESS, &EXAMPLE, &TITLE,
+    RIVALS[1], NAMES[2], RIVALS[2], NAMES[3], &GUESS, &POINT, &EXAMPLE, &TITLE,
 ];
 
 pub static OF_THE_PAGE: &[&Key] = &[
-    &LEVEL, &INTERVAL, &OF, &ZOOM, &PLUG_IN, &DRAWS, &LEARN, &SOURCE, &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE,
-    &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
+    &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE,
+    &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE,
+    &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
 ];

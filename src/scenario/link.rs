@@ -109,13 +109,13 @@ impl Scenario {
     fn written(&self, with_values: bool) -> String {
         let spec = self.spec;
         let among = |keys: &[&Key], key: &Key| keys.iter().any(|other| other.name == key.name);
-        let left_out = if with_values { spec.summaries } else { &[spec.values] };
+        let (values, stated) =
+            (spec.values_key(), [&super::stated_keys(spec), spec.summaries, &[&keys::VIEW]].concat());
+        let left_out = if with_values { spec.summaries } else { values.as_slice() };
         let mut text = format!("model={}", spec.name);
         for key in all_keys(spec).into_iter().filter(|key| !among(left_out, key)) {
             let value = self.settings.text_of(key);
-            let always = among(&[spec.prior, spec.values, &keys::VIEW], key)
-                || among(spec.constants, key)
-                || among(spec.summaries, key);
+            let always = among(&stated, key) || among(values.as_slice(), key);
             if always || value != key.default {
                 let escaped = if matches!(key.kind, Kind::Text) { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
                 text += &format!("&{}={}", key.name, utf8_percent_encode(&value, escaped));

@@ -17,7 +17,8 @@ use std::rc::Rc;
 pub struct Scenario {
     pub spec: &'static Spec,
     pub model: Rc<dyn Model>,
-    pub prior: Prior,
+    /// One for each of the spec's slots.
+    pub priors: Vec<Prior>,
     /// Holds the summaries even where the data came as values.
     settings: Settings,
 }
@@ -29,6 +30,7 @@ pub enum Stream {
     Order = 2,
     Truth = 3,
     Experiments = 4,
+    Replicates = 5,
 }
 
 impl Deref for Scenario {
@@ -39,9 +41,14 @@ impl Deref for Scenario {
     }
 }
 
+/// The priors, the parameter and the constants.
+fn stated_keys(spec: &Spec) -> Vec<&'static Key> {
+    spec.priors.iter().map(|slot| slot.key).chain(spec.parameter).chain(spec.constants.iter().copied()).collect()
+}
+
 /// The keys that belong to a model, in the order of a link.
 fn model_keys(spec: &Spec) -> Vec<&'static Key> {
-    [&[spec.prior], spec.constants, spec.summaries, &[spec.values, spec.future]].concat()
+    [&stated_keys(spec), spec.summaries, spec.values_key().as_slice(), spec.future].concat()
 }
 
 fn all_keys(spec: &Spec) -> Vec<&'static Key> {
@@ -64,8 +71,10 @@ impl Scenario {
     /// The edits that let the control `id` take `value`: successes follow trials down, and one end
     /// of a range pushes the other.
     pub fn making_way(&self, id: &str, value: f64) -> Option<Vec<Edit>> {
-        if let Some([part, whole]) = self.spec.part_of_whole.filter(|pair| pair[1].name == id) {
-            return (self.number(part) > value).then(|| vec![part.set(value), whole.set(value)]);
+        if let Some([part, whole]) = self.spec.part_of_whole.filter(|pair| id.starts_with(pair[1].name)) {
+            let index = usize::from(id.ends_with('2'));
+            return (self.element(part, index) > value)
+                .then(|| [part, whole].map(|key| self.with_element(key, index, value)).into());
         }
         let (name, end) = id.split_once('.')?;
         let key = [&keys::RANGE, &keys::OUTCOME].into_iter().find(|key| key.name == name)?;
@@ -90,7 +99,13 @@ impl Scenario {
 
     /// Differs whenever the prior, the seed or the `data_signature` does.
     pub fn signature(&self, also: &[&Key]) -> String {
-        self.data_signature(&[&[self.spec.prior, &keys::SEED], also].concat())
+        self.data_signature(&[&[&keys::SEED], self.spec.future.get(1..).unwrap_or(&[]), also].concat())
+            + &self.prior_signature()
+    }
+
+    /// Differs whenever the model, its priors or the parameter in question do.
+    pub fn prior_signature(&self) -> String {
+        stated_keys(self.spec).iter().fold(self.spec.name.to_owned(), |text, key| text + "&" + &self.text_of(key))
     }
 
     /// Differs whenever the model, its data's summaries or any of `also` do.
@@ -100,53 +115,66 @@ impl Scenario {
     }
 
     pub fn future(&self) -> f64 {
-        self.number(self.spec.future)
+        self.number(self.spec.future[0])
     }
 
     /// The observations one by one, where they were given so.
     pub fn values(&self) -> Option<Rc<[f64]>> {
-        self.numbers(self.spec.values)
+        self.numbers(self.spec.values_key()?)
     }
 
     fn build(spec: &'static Spec, mut settings: Settings, edits: Vec<Edit>) -> Result<Self> {
         let sets = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name && edit.value.is_some());
         let stated: Vec<bool> = spec.summaries.iter().map(|key| sets(key)).collect();
-        let sets_values = sets(spec.values);
-        if stated.contains(&true) {
-            settings.remove(spec.values);
+        let sets_values = spec.values_key().is_some_and(sets);
+        if let Some(key) = spec.values_key().filter(|_| stated.contains(&true)) {
+            settings.remove(key);
         }
         // New data are shown whole and at their own size.
         if sets_values || stated.contains(&true) {
             settings.remove(&keys::AMOUNT);
             settings.remove(&keys::STEP);
         }
+        // Values of one parameter mean nothing for another.
+        if spec.parameter.is_some_and(sets) {
+            [&keys::RANGE, &keys::NULL, &keys::AXES, &keys::TRUTH, &keys::ESTIMATE, &keys::TOLERANCE, &keys::GUESS]
+                .iter()
+                .for_each(|key| settings.remove(key));
+        }
         edits.into_iter().try_for_each(|edit| settings.apply(edit))?;
-        if let Some(values) = settings.numbers(spec.values).filter(|_| sets_values) {
-            for ((key, summary), stated) in spec.summaries.iter().zip((spec.summarise)(&values)).zip(stated) {
+        if let Some(form) = spec.values.filter(|_| sets_values)
+            && let Some(values) = settings.numbers(form.key)
+        {
+            for ((key, summary), stated) in spec.summaries.iter().zip((form.summarise)(&values)).zip(stated) {
                 if stated && (settings.number(key) - summary).abs() > 1e-12 * summary.abs() {
                     let found = write::given(summary);
                     return Err(key.error(format!("The values in data give {found}. Leave out one or the other.")));
                 }
-                settings.apply(key.set(summary)).map_err(|error| spec.values.error(error.message))?;
+                settings.apply(key.set(summary)).map_err(|error| form.key.error(error.message))?;
             }
         }
-        let model = (spec.build)(&settings)?;
-        let prior = settings.prior(spec.prior).ok_or_else(|| spec.prior.error("A prior is missing."))?;
-        let scenario = Self { spec, model, prior, settings };
+        // Where the summaries came from values, the values are to blame.
+        let blamed = spec.values_key().filter(|&key| settings.given(key).is_some());
+        let model =
+            (spec.build)(&settings).map_err(|error| blamed.map_or(error.clone(), |key| key.error(error.message)))?;
+        let priors = spec.priors.iter().filter_map(|slot| settings.prior(slot.key)).collect();
+        let scenario = Self { spec, model, priors, settings };
         scenario.check()?;
         Ok(scenario)
     }
 
     /// What depends on more than one key.
     fn check(&self) -> Result<()> {
-        let families: Vec<&str> = self.spec.families.iter().map(|family| family.name).collect();
-        for key in [self.spec.prior].iter().chain(&keys::RIVALS) {
-            if self.settings.prior(key).is_some_and(|prior| !families.contains(&prior.family.name)) {
-                return Err(key.error(format!(
-                    "The {} model takes a {} prior.",
-                    self.spec.name,
-                    write::listing(&families, "or")
-                )));
+        for key in self.spec.priors.iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::GUESS]) {
+            let wants_joint = self.spec.priors[0].usual.is_joint() && key.name == "prior";
+            if self
+                .prior(key)
+                .is_some_and(|prior| prior.is_joint() != wants_joint || (wants_joint && prior.family().is_none()))
+            {
+                return Err(key.error(match wants_joint {
+                    true => "This model takes reference or normal_inv_chi2(mean,kappa,df,sd).",
+                    false => "That is a prior for a mean and an sd together, as in model=normal-unknown.",
+                }));
             }
         }
         let range = self.model.parameter().range;

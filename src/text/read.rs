@@ -77,3 +77,23 @@ fn decimal(text: &str, whole: bool) -> Result<f64, String> {
     }
     plain(&with_decimal_point(&joined).replace('∞', "inf")).or_else(|_| plain(text))
 }
+
+/// A number in a table, whose column has shown which mark is its decimal one. The other may group thousands.
+pub fn in_column(text: &str, decimal_commas: bool) -> Result<f64, String> {
+    let (decimal, group) = if decimal_commas { (',', '.') } else { ('.', ',') };
+    if let Some(number) =
+        nearest_double(text).filter(|number| number.is_finite() && !(decimal_commas && text.contains('.')))
+    {
+        return Ok(number + 0.0);
+    }
+    let spaced = text.trim().trim_start_matches('\'').replace(['\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'], " ");
+    let (whole, fraction) = spaced.split_at(spaced.find(decimal).unwrap_or(spaced.len()));
+    let whole = [group, ' ']
+        .into_iter()
+        .find(|&mark| could_group(whole, mark))
+        .map_or(whole.to_owned(), |mark| whole.replace(mark, ""));
+    plain(&(whole + &fraction.replacen(',', ".", 1)))
+        .ok()
+        .filter(|number| number.is_finite())
+        .ok_or_else(|| format!("{} is not a number.", quoted(text)))
+}

@@ -34,6 +34,8 @@ impl Rule {
     pub const COUNT: Self = Self::whole(0.0, MOST_COUNT);
     pub const SHAPE: Self = Self::ladder(1e-3, 1e10);
     pub const SCALE: Self = Self::ladder(1e-15, MOST_MAGNITUDE);
+    /// A time or an exposure, which may be nothing.
+    pub const AMOUNT: Self = Self::ladder(0.0, MOST_MAGNITUDE);
     pub const PLACE: Self = Self::within(Interval::new(-MOST_MAGNITUDE, MOST_MAGNITUDE));
     pub const SHARE: Self =
         Self { open: true, ..Self::within(Interval::UNIT) }.travelling(Travel::Even(Interval::new(0.01, 0.99), 0.01));

@@ -1,9 +1,13 @@
 //! Views: each turns a scenario and its inference into a `Figure`. None names a model or draws.
 
 mod axes;
+mod check;
 mod compare;
+mod contours;
 mod decide;
+mod grips;
 mod inputs;
+mod joint;
 mod learn;
 mod memo;
 mod player;
@@ -36,6 +40,8 @@ pub struct Context<'a> {
     pub with_notes: bool,
     pub playing: bool,
     pub presenting: bool,
+    /// Whether a brush is on the plot.
+    pub sketching: bool,
 }
 
 impl<'a> Context<'a> {

@@ -31,13 +31,40 @@ pub fn trace(panel: &Panel, f: &dyn Fn(f64) -> f64, knots: &[f64]) -> Vec<Point>
 
 /// The places that give a density its shape, however narrow it is in the window.
 pub fn landmarks(dist: &dyn Dist) -> Vec<f64> {
-    let (support, spread) = (dist.support(), dist.spread());
-    let steps = [-5.0, -3.0, -1.5, -0.5, 0.0, 0.5, 1.5, 3.0, 5.0];
-    let near_modes = dist.modes().into_iter().take(20).flat_map(|mode| steps.map(|step| mode + step * spread));
-    near_modes.chain([support.low.next_down(), support.low, support.high, support.high.next_up()]).collect()
+    let hints = dist.hints();
+    let edges = [dist.support().low, dist.support().high]
+        .into_iter()
+        .chain(hints.foci)
+        .flat_map(|x| [x.next_down(), x, x.next_up()]);
+    edges.chain(hints.breaks).chain(dist.modes()).collect()
+}
+
+/// The height of a probability of 1: itself on an axis of probability, and nearly the top on an axis of density.
+pub fn mass_scale(panel: &Panel) -> f64 {
+    if panel.y.label == "Probability" { 1.0 } else { 0.86 * panel.y.range.high }
+}
+
+/// Bars for a prior and a posterior stand side by side, left and right of their value.
+pub fn bar_width(panel: &Panel, dist: &dyn Dist) -> f64 {
+    let widest = panel.x.range.width() / if dist.is_discrete() { 24.0 } else { 110.0 };
+    dist.atoms()
+        .windows(2)
+        .map(|pair| 0.4 * (pair[1].at - pair[0].at))
+        .fold(widest, f64::min)
+        .max(panel.x.range.width() / 900.0)
+}
+
+fn bars(panel: &Panel, dist: &dyn Dist, role: Role) -> Mark {
+    let (width, scale) = (bar_width(panel, dist), mass_scale(panel));
+    let shift = if role == Role::Prior { -width / 2.0 } else { width / 2.0 };
+    let tops = dist.atoms().iter().map(|atom| (atom.at + shift, scale * atom.ln_mass.exp()));
+    Mark::new(role, Shape::Bars(tops.collect(), width)).faded(if role == Role::Prior { 0.45 } else { 0.9 })
 }
 
 pub fn density_points(panel: &Panel, dist: &dyn Dist) -> Vec<Point> {
+    if dist.is_discrete() {
+        return bars(panel, dist, Role::Muted).points().to_vec();
+    }
     if !dist.is_counts() {
         return trace(panel, &|x| dist.density(x), &landmarks(dist));
     }
@@ -53,7 +80,16 @@ pub fn counts_in(window: Interval) -> Vec<f64> {
 /// Draws a density, and lets it be read off under `name`.
 pub fn curve(panel: &mut Panel, dist: &Shared, role: Role, name: &str) -> Mark {
     let read = dist.clone();
+    if dist.is_discrete() {
+        let reach = bar_width(panel, &**dist);
+        panel.read(name, role, move |x| read.chance(Interval::around(x, reach)).value());
+        return bars(panel, &**dist, role);
+    }
     panel.read(name, role, move |x| read.density(x));
+    if let Some(heaviest) = dist.atoms().iter().map(|atom| atom.ln_mass).reduce(f64::max) {
+        let side = if role == Role::Prior { Side::Left } else { Side::Right };
+        panel.add(bars(panel, &**dist, role).labelled_on(side, format!("Spike {}", write::percent(heaviest.exp()))));
+    }
     Mark::line(role, density_points(panel, &**dist))
 }
 
@@ -68,6 +104,9 @@ pub fn area(panel: &Panel, points: &[Point], f: &dyn Fn(f64) -> f64, range: Inte
 
 /// Shades `range` under a density, with a thin wall at each end.
 pub fn shade(panel: &mut Panel, dist: &dyn Dist, points: &[Point], range: Interval, role: Role) {
+    if dist.is_discrete() {
+        return;
+    }
     let range = range.within(dist.support());
     panel.add(area(panel, points, &|x| dist.density(x), range, role));
     let wall = |x: f64| [(x, 0.0), (x, dist.density(x).min(2.0 * panel.y.range.high))];
@@ -84,6 +123,9 @@ pub fn call_out(panel: &mut Panel, interval: Interval, role: Role) {
 
 /// Writes a probability inside the area that holds it.
 pub fn name_area(panel: &mut Panel, dist: &dyn Dist, range: Interval, role: Role, text: String) {
+    if dist.is_discrete() {
+        return;
+    }
     let visible = range.within(panel.x.range);
     let x = if visible.contains(dist.median()) { dist.median().midpoint(visible.middle()) } else { visible.middle() };
     let y = (0.3 * dist.density(x)).min(0.3 * panel.y.range.high);
@@ -148,7 +190,24 @@ pub fn band(role: Role, intervals: &[(f64, Interval)]) -> Mark {
 /// Draws a density with its name, and returns its points.
 pub fn named_curve(panel: &mut Panel, dist: &Shared, role: Role, name: &str) -> Vec<Point> {
     let curve = curve(panel, dist, role, name);
-    let points = curve.points().to_vec();
+    let points = if dist.is_discrete() { Vec::new() } else { curve.points().to_vec() };
     add_named(panel, if Role::SERIES.contains(&role) { curve.bold() } else { curve }, &**dist, name.to_owned());
     points
+}
+
+/// Bars whose area is 1, of the values that fall in the panel.
+pub fn histogram(window: Interval, values: &mut dyn Iterator<Item = f64>, bins: usize, role: Role) -> Mark {
+    let (mut counts, mut total, width) = (vec![0.0; bins], 0.0, window.width() / bins as f64);
+    for value in values {
+        total += 1.0;
+        if window.contains(value) {
+            counts[((window.fraction_of(value) * bins as f64) as usize).min(bins - 1)] += 1.0;
+        }
+    }
+    let tops = counts
+        .into_iter()
+        .enumerate()
+        .filter(|bin| bin.1 > 0.0)
+        .map(|(bin, count)| (window.low + (bin as f64 + 0.5) * width, count / total / width));
+    Mark::new(role, Shape::Bars(tops.collect(), 0.92 * width)).faded(0.55)
 }

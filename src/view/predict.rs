@@ -27,8 +27,18 @@ struct Prediction {
 
 pub fn figure(context: &Context) -> Figure {
     let scenario = context.scenario;
-    let mut controls =
-        [scenario.spec.future, &keys::OF].map(|key| Control::of(key, scenario)).into_iter().collect::<Vec<_>>();
+    let mut figure = if scenario.is(&keys::PREDICT, "check") { super::check::figure(context) } else { future(context) };
+    // The check is offered once there are values to check.
+    if scenario.values().is_some() || scenario.is(&keys::PREDICT, "check") {
+        figure.controls.insert(0, Control::of(&keys::PREDICT, scenario));
+    }
+    figure
+}
+
+fn future(context: &Context) -> Figure {
+    let scenario = context.scenario;
+    let mut controls: Vec<Control> =
+        scenario.spec.future.iter().chain([&&keys::OF]).map(|key| Control::of(key, scenario)).collect();
     let prediction = match predict(context) {
         Ok(prediction) => prediction,
         Err(error) => return Figure { controls, ..Figure::saying(error.message) },
@@ -40,13 +50,14 @@ pub fn figure(context: &Context) -> Figure {
     }
     let predictive = &*prediction.predictive;
     let window = main.x.range.within(predictive.support());
-    controls.extend(inputs::optional_range(
-        scenario,
-        &keys::OUTCOME,
-        suggested_range(predictive),
-        window,
-        predictive.is_counts(),
-    ));
+    let range_controls =
+        inputs::optional_range(scenario, &keys::OUTCOME, suggested_range(predictive), window, predictive.is_counts());
+    // The switch lives under More, and the ends join the figure once it is on.
+    controls.extend(
+        range_controls
+            .into_iter()
+            .map(|control| if control.id == keys::OUTCOME.name { control.within(Group::More) } else { control }),
+    );
     controls.push(Control::of(&keys::PLUG_IN, scenario).within(Group::More));
     Figure {
         panels: std::iter::once(main).chain(prediction.split.and_then(|split| variance_bar(context, split))).collect(),
@@ -60,20 +71,16 @@ pub fn figure(context: &Context) -> Figure {
 
 fn predict(context: &Context) -> crate::Result<Prediction> {
     let Context { scenario, inference, .. } = context;
-    let (belief, model, size) =
-        (inference.belief(scenario)?, inference.single().ok_or_else(|| keys::VIEW.error(""))?, scenario.future());
-    let predictive = inference.predict(belief, size)?;
-    let centre = belief.dist.centre();
-    let assumed = format!("{} = {}", model.parameter().symbol, write::resolved(centre, belief.dist.spread()));
+    let (outlook, predictive, size) =
+        (inference.outlook(scenario)?, inference.predictive(scenario)?, scenario.future());
     let mut random = scenario.random(Stream::Draws);
-    let draws =
-        (0..scenario.number(&keys::DRAWS) as usize).map(|_| model.sampling(belief.dist.draw(&mut random), size));
+    let draws = (0..scenario.number(&keys::DRAWS) as usize).map(|_| outlook.drawn(size, &mut random));
     Ok(Prediction {
         source: write::capitalised(&scenario.text_of(&keys::OF)),
         interval: predictive.equal_tailed(scenario.level()),
-        plug_in: scenario.is_on(&keys::PLUG_IN).then(|| (assumed, model.sampling(centre, size))),
+        plug_in: scenario.is_on(&keys::PLUG_IN).then(|| outlook.plug_in(size)),
         draws: draws.collect(),
-        split: model.variance_split(&*belief.dist, size),
+        split: outlook.variance_split(size),
         predictive,
     })
 }
@@ -172,7 +179,7 @@ fn average(panel: &Panel, draws: &[Shared], counts: bool) -> Mark {
 
 fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: VarianceSplit) -> Option<Panel> {
     let total = Some(sampling + parameter).filter(|&total| total > 0.0)?;
-    let symbol = context.inference.model.parameter().symbol;
+    let symbol = context.inference.single().map_or("the parameters".into(), |model| model.parameter().symbol);
     let role = if context.scenario.is(&keys::OF, "prior") { Role::Prior } else { Role::Posterior };
     Some(plot::split_bar([
         (Role::Contrast, sampling, format!("Variance: {} sampling", write::percent(sampling / total))),
@@ -215,7 +222,7 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
 }
 
 fn working(context: &Context, prediction: &Prediction) -> Vec<Step> {
-    let x = context.inference.model.parameter().symbol;
+    let x = context.inference.single().map_or("θ".into(), |model| model.parameter().symbol);
     let (given, belief) = if prediction.source == "Prior" {
         ("", format!("\\prior{{p({x})}}"))
     } else {

@@ -1,9 +1,9 @@
 //! The Update view step by step: prior, then data, then the posterior, perhaps after a guess.
 
-use super::update::prior_handle;
-use super::{Context, inputs, plot};
+use super::{Context, grips, inputs};
 use crate::figure::{Control, Figure, Group, Role};
 use crate::infer::Belief;
+use crate::model::Slot;
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
@@ -12,6 +12,7 @@ use crate::text::write;
 pub fn apply(context: &Context, figure: &mut Figure) {
     let Context { scenario, inference, .. } = context;
     let (stage, range) = (scenario.text_of(&keys::STAGE), inference.model.parameter().range);
+    let slot = Slot { key: &keys::GUESS, range, usual: Prior::usual_family(range) };
     let guess = scenario.prior(&keys::GUESS);
     let (panels, symbol) = (&mut figure.panels, inference.model.parameter().symbol);
     if stage != "posterior" {
@@ -33,13 +34,34 @@ pub fn apply(context: &Context, figure: &mut Figure) {
             });
     }
     let mut controls = Vec::new();
-    if let Some(belief) = guess.as_ref().filter(|_| stage != "prior").and_then(|guess| Belief::of(guess, range)) {
+    if let Some(belief) =
+        guess.as_ref().filter(|_| stage != "prior").and_then(|guess| Belief::of(guess, range).ok().flatten())
+    {
         let panel = &mut panels[0];
-        let curve = plot::curve(panel, &belief.dist, Role::Second, "Your guess");
+        let curve = grips::editable_curve(context, panel, &belief, Role::Second, "Your guess");
         panel.add(curve.dashed_like(Role::Contrast).bold().labelled("Your guess"));
         if stage == "data" {
-            panel.handles = prior_handle(&keys::GUESS, &belief, Role::Second, panel).into_iter().collect();
-            controls.extend(guess.iter().flat_map(|guess| inputs::mean_and_sd(context, &keys::GUESS, guess)));
+            (panel.handles, panel.brush) = Default::default();
+            grips::attach(context, panel, slot, &belief, Role::Second);
+            let place = inputs::Place::of(slot);
+            controls.extend(
+                guess
+                    .as_ref()
+                    .and_then(|guess| inputs::mean_and_sd(context, &place, guess, ["Centre", "Spread"]))
+                    .unwrap_or_default(),
+            );
+            if belief.form.as_ref().is_some_and(|form| form.family().is_some()) {
+                let level = Prior::Drawn(
+                    panel
+                        .x
+                        .range
+                        .within(range)
+                        .grid(1)
+                        .map(|x| (write::round_to(x, panel.x.range.width() / 100.0), 0.01 / panel.x.range.width()))
+                        .collect(),
+                );
+                controls.push(Control::button("sketch", "Sketch", place.edits(level)));
+            }
         } else if belief.dist.atoms().is_empty() {
             let overlap = 1.0 - inference.posterior.dist.distance(&*belief.dist);
             figure.sentence += &format!(" Your guess shares {:.0}% of its area.", 100.0 * overlap);
@@ -47,8 +69,7 @@ pub fn apply(context: &Context, figure: &mut Figure) {
     }
     if context.presenting || stage != "posterior" || guess.is_some() {
         let start = &inference.prior.as_ref().map_or(&inference.posterior.dist, |prior| &prior.dist);
-        let family = Prior::usual_family(range);
-        let opening = Prior::named(family, &(family.matching)(start.equal_tailed(0.4).low, start.spread() / 1.5));
+        let opening = Prior::near(slot.usual, start.equal_tailed(0.4).low, start.spread() / 1.5);
         let begin = vec![keys::GUESS.set(opening), keys::STAGE.set("data")];
         controls.insert(0, Control::switch(&keys::GUESS, guess.is_some(), begin, vec![keys::GUESS.unset()]));
         controls.insert(0, Control::of(&keys::STAGE, scenario).spread_out());

@@ -1,12 +1,10 @@
 //! Update: how do the data turn the prior into the posterior?
 
-use super::{Context, inputs, plot, window, working};
+use super::{Context, grips, inputs, joint, plot, window, working};
 use crate::dist::{Dist, Shared};
-use crate::figure::{Axis, Control, Figure, Group, Handle, Mark, Panel, Role, Shape, Side, Table};
+use crate::figure::{Axis, Control, Figure, Group, Mark, Panel, Role, Shape, Side, Slider, Table};
 use crate::infer::{Belief, Inference, Summary};
-use crate::key::Key;
 use crate::math::Interval;
-use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
 
@@ -21,10 +19,12 @@ pub fn figure(context: &Context) -> Figure {
     let mut figure = Figure { controls: controls(context, &main), ..Figure::saying(sentence(context, &pieces)) };
     figure.panels.push(main);
     figure.panels.extend(balance(inference));
+    figure.panels.extend(joint::panels(context));
     if context.with_notes {
         let summarise = |belief: &Belief| Summary::of(&*belief.dist, scenario.level(), None);
         let after = summarise(&inference.posterior);
         figure.tables.push(table(context, inference.prior.as_ref().map(summarise).as_ref(), &after));
+        figure.tables.extend(components(inference));
         figure.working = working::of_update(context, &after);
     }
     super::reveal::apply(context, &mut figure);
@@ -40,7 +40,10 @@ pub fn parameter_panel(context: &Context, fit: Interval, dists: &[Shared]) -> Pa
     let fitted = window::heights(peaks.next().unwrap_or(0.0), peaks);
     let y = locked.map_or_else(|| context.axes.steady("density", fitted), |axes| Interval::new(0.0, axes[2]));
     let parameter = context.inference.model.parameter();
-    Panel::new(Axis::new(parameter.label(), x), Axis::new("Density", y))
+    Panel::new(
+        Axis::new(parameter.label(), x),
+        Axis::new(if dists.first().is_some_and(|dist| dist.is_discrete()) { "Probability" } else { "Density" }, y),
+    )
 }
 
 pub fn data_heading(inference: &Inference) -> String {
@@ -50,29 +53,55 @@ pub fn data_heading(inference: &Inference) -> String {
 
 /// "Posterior Beta(9, 5)".
 pub fn titled(name: &str, belief: &Belief) -> String {
-    belief.form.as_ref().map_or(name.to_owned(), |form| format!("{name} {}", form.title()))
+    belief
+        .form
+        .as_ref()
+        .filter(|form| form.family().is_some() && !form.is_joint())
+        .map_or(name.to_owned(), |form| format!("{name} {}", form.title()))
 }
 
 fn densities(context: &Context, pieces: &[Interval]) -> Panel {
     let Context { scenario, inference, .. } = context;
     let (posterior, likelihood) = (&inference.posterior.dist, inference.scaled_likelihood());
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
-    let dists: Vec<Shared> = [Some(posterior.clone()), likelihood.clone(), prior].into_iter().flatten().collect();
+    let dists: Vec<Shared> = [Some(posterior.clone()), likelihood.clone().filter(|_| !posterior.is_discrete()), prior]
+        .into_iter()
+        .flatten()
+        .collect();
     let mut panel =
         parameter_panel(context, window::of_parameter(context, inference), &dists).headed(data_heading(inference));
 
-    let prior_curve =
-        inference.prior.as_ref().map(|prior| (prior, plot::curve(&mut panel, &prior.dist, Role::Prior, "Prior")));
-    let likelihood = likelihood.map(|dist| (plot::curve(&mut panel, &dist, Role::Likelihood, "Likelihood"), dist));
+    let prior_curve = inference
+        .prior
+        .as_ref()
+        .map(|prior| (prior, grips::editable_curve(context, &mut panel, prior, Role::Prior, "Prior")));
+    let likelihood = likelihood.map(|dist| {
+        if !posterior.is_discrete() {
+            return (plot::curve(&mut panel, &dist, Role::Likelihood, "Likelihood"), dist);
+        }
+        // A density has no place on an axis of probability, so its peak sets its scale.
+        let scale = 0.7 * panel.y.range.high / window::peak(&*dist, panel.x.range).max(1e-300);
+        (
+            Mark::line(Role::Likelihood, plot::trace(&panel, &|x| scale * dist.density(x), &plot::landmarks(&*dist))),
+            dist,
+        )
+    });
     let curve = plot::curve(&mut panel, posterior, Role::Posterior, "Posterior").bold();
     let points = curve.points().to_vec();
     plot::add_named(&mut panel, curve, &**posterior, titled("Posterior", &inference.posterior));
     match prior_curve {
         Some((prior, curve)) => {
             plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
-            panel.handles.extend(prior_handle(scenario.spec.prior, prior, Role::Prior, &panel));
+            grips::attach(context, &mut panel, scenario.spec.priors[0], prior, Role::Prior);
         }
-        None => panel.add(panel.level(Role::Prior, 0.04 * panel.y.range.high).labelled("Prior: flat, no scale")),
+        None if inference.single().is_some() => {
+            let (ln_f, window) = (inference.stated.kernel(inference.model.parameter().range).ln_f, panel.x.range);
+            let (ln_top, height) =
+                (window.padded(-0.02).grid(40).map(&*ln_f).fold(-1e300, f64::max), 0.15 * panel.y.range.high);
+            let shape = plot::trace(&panel, &|x| height * (ln_f(x) - ln_top).exp(), &[]);
+            panel.add(Mark::line(Role::Prior, shape).labelled("Prior (improper)"));
+        }
+        None => {}
     }
     if let Some((curve, dist)) = likelihood {
         plot::add_named(&mut panel, curve, &*dist, "Likelihood (scaled)".into());
@@ -80,6 +109,7 @@ fn densities(context: &Context, pieces: &[Interval]) -> Panel {
 
     let (shaded, share) = match scenario.range(&keys::RANGE) {
         Some(range) => (vec![range], posterior.chance(range).to_string()),
+        None if !posterior.atoms().is_empty() => (Vec::new(), String::new()),
         None => (pieces.to_vec(), write::given_percent(scenario.level())),
     };
     for &piece in &shaded {
@@ -89,7 +119,10 @@ fn densities(context: &Context, pieces: &[Interval]) -> Panel {
     if let [only] = shaded[..] {
         plot::name_area(&mut panel, &**posterior, only, Role::Posterior, share);
     }
-    if scenario.range(&keys::RANGE).is_none() && scenario.is(&keys::INTERVAL, "equal-tailed") {
+    if scenario.range(&keys::RANGE).is_none()
+        && scenario.is(&keys::INTERVAL, "equal-tailed")
+        && posterior.atoms().is_empty()
+    {
         name_tails(&mut panel, &**posterior, pieces[0], scenario.level());
     }
     panel
@@ -102,15 +135,6 @@ fn name_tails(panel: &mut Panel, dist: &dyn Dist, interval: Interval, level: f64
         let y = (0.4 * dist.density(x)).min(0.5 * panel.y.range.high);
         panel.add(Mark::text(Role::Posterior, (x, y), side, text.clone()).with_leader());
     }
-}
-
-/// Sideways moves the prior's mean; up and down makes it firmer or vaguer.
-pub fn prior_handle(key: &'static Key, prior: &Belief, role: Role, panel: &Panel) -> Option<Handle> {
-    let (family, dist) = (prior.form.as_ref()?.family, &prior.dist);
-    let (through, mean) = (family.through?, dist.mean()?);
-    let (xs, lowest) = (panel.x.range.padded(-0.005), 0.005 * panel.y.range.high);
-    let moved = move |(x, y): (f64, f64)| vec![key.set(Prior::named(family, &through(xs.clamp(x), y.max(lowest))))];
-    Some(Handle { at: (mean, dist.density(mean)), role, moved: Box::new(moved) })
 }
 
 /// The posterior mean as the point where the prior mean and the MLE balance, each with its weight.
@@ -150,6 +174,9 @@ fn balance(inference: &Inference) -> Option<Panel> {
 }
 
 pub fn pieces_in_words(pieces: &[Interval]) -> String {
+    if let [first, _, _, _, .., last] = pieces {
+        return format!("{} pieces of {}", pieces.len(), write::interval(first.union(*last)));
+    }
     write::listing(&pieces.iter().map(|&piece| write::interval(piece)).collect::<Vec<_>>(), "or")
 }
 
@@ -159,15 +186,28 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
     let parameter = model.parameter();
     let opening = if model.has_data() { format!("After {}", model.data_in_words()) } else { "With no data yet".into() };
     if let Some(range) = scenario.range(&keys::RANGE) {
-        let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
+        let claim = inputs::range_in_words(&parameter.symbol, range, parameter.range);
         return format!("{opening}, the probability that {claim} is {}.", posterior.chance(range));
+    }
+    if let Some(value) = posterior
+        .highest_mode()
+        .filter(|_| !posterior.atoms().is_empty())
+        .or(posterior.atoms().first().map(|atom| atom.at))
+    {
+        let (claim, only) = (format!("{} = {}", parameter.symbol, write::given(value)), Interval::new(value, value));
+        let before = inference
+            .prior
+            .as_ref()
+            .map_or(String::new(), |prior| format!(", against {} before", prior.dist.chance(only)));
+        return format!("{opening}, the probability that {claim} is {}{before}.", posterior.chance(only));
     }
     let centre = write::resolved(posterior.centre(), posterior.spread());
     let level = write::given_percent(scenario.level());
     format!(
-        "{opening}, {} is about {centre}, and lies in {} with probability {level}.",
+        "{opening}, {} is about {centre}, and lies in {} with probability {level}.{}",
         parameter.symbol,
-        pieces_in_words(pieces)
+        pieces_in_words(pieces),
+        joint::verdict(inference)
     )
 }
 
@@ -191,7 +231,7 @@ fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table 
     row(&format!("{level} highest density"), &|_, summary| pieces_in_words(&summary.highest_density));
     if let Some(range) = scenario.range(&keys::RANGE) {
         let parameter = inference.model.parameter();
-        let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
+        let claim = inputs::range_in_words(&parameter.symbol, range, parameter.range);
         row(&format!("P({claim})"), &|dist, _| dist.chance(range).to_string());
     }
     if let Some((weights, model)) = inference.weights.zip(inference.single()) {
@@ -199,7 +239,47 @@ fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table 
         let rounded = |size: f64| if size >= 100.0 { size.round() } else { write::round_significant(size, 3) };
         table.row("Worth as much as", &sizes.map(|size| model.size_in_words(rounded(size))));
     }
+    let method = match &inference.integral {
+        Some(integral) => {
+            format!("Quadrature, error below {}", write::brief(Slider::round_up(integral.error.max(1e-12)), 1))
+        }
+        None => "Exact".into(),
+    };
+    table.row("Method", &[String::new(), method]);
     table
+}
+
+/// Bayes' rule row by row, for a prior made of separate values or parts.
+fn components(inference: &Inference) -> Option<Table> {
+    let (prior, ln_evidence, model) = (inference.prior.as_ref()?, inference.ln_evidence?, inference.single()?);
+    let columns = [
+        ("", Role::Ink),
+        ("Prior", Role::Prior),
+        ("Likelihood", Role::Likelihood),
+        ("Product", Role::Ink),
+        ("Posterior", Role::Posterior),
+    ];
+    let mut table = Table::new("Bayes table", &columns);
+    let mut row = |name: String, before: f64, likelihood: f64| {
+        table.row(
+            &name,
+            &[before, likelihood, before + likelihood, before + likelihood - ln_evidence].map(write::from_ln),
+        );
+    };
+    for ((before, part), (after, _)) in
+        prior.parts.iter().zip(&inference.posterior.parts).filter(|it| it.0.0.is_finite())
+    {
+        row(part.form.as_ref()?.title(), *before, after + ln_evidence - before);
+    }
+    for atom in prior.dist.atoms().iter().filter(|_| prior.parts.is_empty()) {
+        row(
+            format!("{} = {}", model.parameter().symbol, write::given(atom.at)),
+            atom.ln_mass,
+            model.ln_likelihood(atom.at),
+        );
+    }
+    table.row("Total", &["1".into(), String::new(), write::from_ln(ln_evidence), "1".into()]);
+    (table.rows.len() > 1).then_some(table)
 }
 
 /// Zoom, and a lock on the axes as they stand in `panel`.
@@ -221,8 +301,8 @@ pub fn axis_controls(context: &Context, panel: &Panel) -> [Control; 2] {
 
 /// The upper half of a distribution, starting at a round number.
 pub fn suggested_range(dist: &dyn Dist) -> Interval {
-    let from = write::round_to(dist.median(), if dist.is_counts() { 1.0 } else { dist.spread() });
-    Interval::new(from, dist.support().high)
+    let high = dist.support().high;
+    Interval::new(dist.round(dist.median(), 1.0), if high > 1e15 { f64::INFINITY } else { high })
 }
 
 fn controls(context: &Context, panel: &Panel) -> Vec<Control> {

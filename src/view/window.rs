@@ -12,6 +12,14 @@ const NARROWEST: f64 = 0.035;
 
 /// Where a distribution can be seen: its middle 99.9%, less the far reaches of heavy tails.
 pub fn bulk(dist: &dyn Dist) -> Interval {
+    if dist.is_discrete() {
+        let all = dist.support();
+        return if all.width() > 0.0 {
+            all.padded(0.08)
+        } else {
+            Interval::around(all.low, 0.2 * all.low.abs().max(1.0))
+        };
+    }
     let (core, most) = (dist.equal_tailed(0.9), dist.equal_tailed(0.999));
     if core.width() > 1e-3 * most.width() && !dist.support().is_finite() { most.within(core.padded(1.0)) } else { most }
 }
@@ -40,7 +48,9 @@ pub fn around(focus: Interval, others: &[Interval], range: Interval) -> Interval
 /// The window on the parameter that the `zoom` key asks for.
 pub fn of_parameter(context: &Context, inference: &Inference) -> Interval {
     let range = inference.model.parameter().range;
-    let posterior = bulk(&*inference.posterior.dist);
+    // A posterior that is nearly all spike has no width of its own to show.
+    let spiked = inference.prior.as_ref().filter(|_| !inference.posterior.dist.atoms().is_empty());
+    let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
     let others: Vec<Interval> =
         [inference.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).collect();
@@ -54,8 +64,16 @@ pub fn of_parameter(context: &Context, inference: &Inference) -> Interval {
 
 /// The greatest density worth showing in `window`. An infinite edge counts from a little way in.
 pub fn peak(dist: &dyn Dist, window: Interval) -> f64 {
+    if dist.is_discrete() {
+        return dist.atoms().iter().fold(0.0, |top, atom| atom.ln_mass.exp().max(top));
+    }
     let inner = window.within(dist.support()).padded(-0.02);
-    let modes = dist.modes().into_iter().filter(|&mode| window.contains(mode));
+    // A pole that rounding has made finite is not a peak.
+    let is_tame = |x: &f64| {
+        window.contains(*x)
+            && !(dist.density(*x) * window.width() > 1e6 && dist.density(x + 1e-3 * window.width()) > 0.0)
+    };
+    let modes = dist.modes().into_iter().filter(is_tame);
     let heights = modes.chain([inner.low, inner.high]).map(|x| dist.density(x));
     heights.filter(|height| height.is_finite()).fold(0.0, f64::max)
 }

@@ -3,7 +3,6 @@
 use super::Context;
 use crate::figure::Step;
 use crate::infer::Summary;
-use crate::prior::Prior;
 use crate::text::write;
 
 /// Text that is already formatted, set into a formula as a number.
@@ -11,20 +10,22 @@ pub fn shown(text: String) -> String {
     format!("\\num{{{text}}}")
 }
 
-fn kernel(prior: &Prior, symbol: &str) -> String {
-    (prior.family.kernel)(&prior.arguments, symbol)
-}
-
 pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
     let Context { scenario, inference, .. } = context;
-    let (model, prior, posterior) = (&inference.model, &scenario.prior, &inference.posterior);
-    let x = model.parameter().symbol;
+    let (model, prior, posterior) = (&inference.model, &inference.stated, &inference.posterior);
+    // With several unknowns, θ stands for them all until the summary.
+    let x = inference.single().map_or("θ".into(), |model| model.parameter().symbol);
     let [sampling, likelihood] = model.formulas();
     let resolved = |value| shown(write::resolved(value, posterior.dist.spread()));
 
-    let prior_kernel = kernel(prior, x);
-    let stated = format!("{x} ∼ \\prior{{\\text{{{}}}}}", prior.title());
-    let prior_lines = vec![stated, format!("p({x}) ∝ \\prior{{{prior_kernel}}}")];
+    let several = scenario.priors.len() > 1;
+    let symbol = |index: usize| if several { format!("{{θ_{}}}", index + 1) } else { x.to_string() };
+    let stated = scenario.priors.iter().enumerate();
+    let prior_kernel =
+        stated.clone().map(|(index, prior)| prior.notation(&symbol(index))).collect::<Vec<_>>().join(" · ");
+    let mut prior_lines: Vec<String> =
+        stated.map(|(index, prior)| format!("{} ∼ \\prior{{\\text{{{}}}}}", symbol(index), prior.title())).collect();
+    prior_lines.push(format!("p({x}) ∝ \\prior{{{prior_kernel}}}"));
 
     let model_lines = if model.has_data() {
         vec![sampling, format!("p(y | {x}) ∝ \\likelihood{{{likelihood}}}")]
@@ -43,7 +44,7 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
         inference.ln_evidence.map(|ln| format!("p(y) = ∫ p({x}) p(y | {x}) d {x} = {}", shown(write::from_ln(ln)))),
     );
 
-    let mut results = Vec::new();
+    let (x, mut results) = (model.parameter().symbol, Vec::new());
     if let Some(mean) = summary.mean {
         let parts = inference
             .weights

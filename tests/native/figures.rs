@@ -8,6 +8,7 @@ const VIEWS: &[&str] = &[
     "view=update&interval=highest-density&zoom=posterior",
     "view=predict&draws=3",
     "view=predict&of=prior",
+    "view=predict&predict=check",
     "view=learn",
     "view=learn&step=1&source=simulated",
     "view=learn&learn=sizes",
@@ -25,7 +26,22 @@ const VIEWS: &[&str] = &[
     "view=compare&compare=repeated&truths=prior",
 ];
 
-const ORDINARY: &[&str] = &["model=binomial", "model=normal"];
+const ORDINARY: &[&str] = &[
+    "model=binomial",
+    "model=normal",
+    "model=poisson&data=6,2,2,1",
+    "model=exponential",
+    "model=normal-unknown&data=1,3",
+    "model=normal-unknown&parameter=sd&prior=normal_inv_chi2(0,1,3,2)",
+    "model=two-binomials",
+    "model=two-binomials&parameter=odds-ratio",
+    "prior=discrete(0:1,0.5:2,1:1)&data=1,1",
+    "prior=point(0.3)",
+    "prior=mix(1:point(0.5),1:normal(0.2,0.1))",
+    "prior=drawn(0:1,0.4:0,0.6:0,0.8:2)",
+    "model=normal&prior=cauchy(0,1)&mean=12",
+    "model=poisson&prior=formula(1/sqrt(x))",
+];
 
 const EXTREME: &[&str] = &[
     "trials=0&successes=0",
@@ -36,6 +52,13 @@ const EXTREME: &[&str] = &[
     "successes=7e9&trials=1e10&level=0.999999",
     "prior=beta(1,1)&successes=0&trials=1e10&level=0.000001",
     "model=normal&prior=flat",
+    "model=poisson&prior=gamma(0.001,1e-15)&count=0&exposure=0",
+    "model=poisson&prior=gamma(1e10,1e15)&count=1e10&exposure=1e-15",
+    "model=exponential&prior=gamma(0.001,0.001)&n=0",
+    "model=exponential&prior=flat&n=1e10&total=1e-15",
+    "model=normal-unknown&prior=normal_inv_chi2(1e15,0.001,0.001,1e-15)&n=0",
+    "model=normal-unknown&n=1e10&sd=1e15&parameter=sd",
+    "model=two-binomials&successes=0,1e10&trials=1e10,1e10&parameter=ratio",
     "model=normal&n=0",
     "model=normal&prior=normal(-1e15,1e-15)&mean=1e15&sigma=1e-15&n=1e10",
     "model=normal&prior=normal(0,1e15)&mean=1e15&sigma=1e-15&n=1e10",
@@ -43,7 +66,8 @@ const EXTREME: &[&str] = &[
 ];
 
 pub fn assert_sound(scenario: &str) {
-    let mut lens = lens(scenario);
+    let t0 = std::time::Instant::now(); let mut lens = lens(scenario); if t0.elapsed().as_millis() > 40 { eprintln!("SLOW {:?} {scenario}", t0.elapsed()); } // TMP
+
     let words = format!("{} {} {}", page(&lens), lens.words(), lens.csv());
     assert!(!words.contains("NaN") && !lens.figure().sentence.is_empty(), "{scenario}: {words}");
     for mark in lens.figure().panels.iter().flat_map(|panel| &panel.marks) {

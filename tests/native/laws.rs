@@ -15,6 +15,13 @@ fn problems() -> Vec<(String, String, Vec<f64>)> {
         let mut values = |one: &dyn Fn(f64) -> f64| (0..size).map(|_| one(random.uniform())).collect::<Vec<_>>();
         problems.push(("model=binomial".into(), format!("beta({a},{b})"), values(&|u| f64::from(u < 0.3))));
         problems.push((format!("model=normal&sigma={a}"), format!("normal(-2,{b})"), values(&|u| 10.0 * u)));
+        problems.push(("model=poisson".into(), format!("gamma({a},{b})"), values(&|u| (9.0 * u).floor())));
+        problems.push(("model=exponential".into(), format!("gamma({a},{b})"), values(&|u| -u.ln())));
+        problems.push((
+            "model=binomial".into(),
+            format!("mix(1:beta({a},{b}),2:beta(2,3))"),
+            values(&|u| f64::from(u < 0.6)),
+        ));
     }
     problems
 }
@@ -37,7 +44,10 @@ fn posterior_is_prior_times_likelihood_over_evidence() {
 
 #[test]
 fn one_batch_equals_one_observation_at_a_time() {
-    for (model, prior, values) in problems() {
+    let joint = ["mean", "sd"].map(|it| {
+        (format!("model=normal-unknown&parameter={it}"), "normal_inv_chi2(1,2,3,4)".to_owned(), vec![3.0, -1.0, 8.5])
+    });
+    for (model, prior, values) in problems().into_iter().chain(joint) {
         let next = |prior: String, &value: &f64| update(&text(&model, &prior, &[value])).unwrap().posterior.unwrap();
         let stepwise = infer(&text(&model, &values.iter().fold(prior.clone(), next), &[])).posterior.dist;
         let batch = infer(&text(&model, &prior, &values)).posterior.dist;

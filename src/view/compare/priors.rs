@@ -5,12 +5,12 @@ use crate::figure::{Control, Figure, Group, Panel, Place, Role, Table};
 use crate::infer::Inference;
 use crate::key::Key;
 use crate::math::Interval;
-use crate::model::Single;
+use crate::model::{Single, Slot};
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
-use crate::view::update::{data_heading, parameter_panel, prior_handle};
-use crate::view::{Context, inputs, plot, window};
+use crate::view::update::{data_heading, parameter_panel};
+use crate::view::{Context, grips, inputs, plot, window};
 
 struct Contender {
     key: &'static Key,
@@ -21,12 +21,12 @@ struct Contender {
 
 /// For a rival that the link leaves out: firm and low, firm and high, or vague, beside the user's prior.
 fn suggestion(context: &Context, index: usize) -> (String, Prior) {
-    let (inference, family) = (context.inference, context.scenario.spec.families[0]);
+    let (inference, family) = (context.inference, context.scenario.spec.priors[0].usual);
     let dist = &inference.prior.as_ref().unwrap_or(&inference.posterior).dist;
     let (ends, sd) = (dist.equal_tailed(0.85), dist.spread());
     let (name, mean, sd) =
         [("Low", ends.low, 0.4 * sd), ("High", ends.high, 0.4 * sd), ("Vague", dist.centre(), 3.0 * sd)][index];
-    (name.into(), Prior::named(family, &(family.matching)(mean, sd)))
+    (name.into(), Prior::near(family, mean, sd))
 }
 
 pub fn figure(context: &Context, model: &dyn Single) -> Figure {
@@ -37,16 +37,19 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     controls.extend(model.has_data().then_some(amount));
     let (mut contenders, mut failure) = (Vec::new(), None);
     for index in 0..scenario.text_of(&keys::PRIORS).parse().unwrap_or(2) {
-        let (role, key) = (Role::SERIES[index], if index == 0 { scenario.spec.prior } else { keys::RIVALS[index - 1] });
+        let (role, key) =
+            (Role::SERIES[index], if index == 0 { scenario.spec.prior() } else { keys::RIVALS[index - 1] });
         let (usual_name, prior) = match scenario.prior(key) {
             Some(prior) => (if index == 0 { "Yours".into() } else { prior.title() }, prior),
             None => suggestion(context, index - 1),
         };
         let name = Some(scenario.text_of(keys::NAMES[index])).filter(|name| !name.is_empty()).unwrap_or(usual_name);
         if index > 0 {
-            let own = [Control::of(keys::NAMES[index], scenario).named(key.label)]
-                .into_iter()
-                .chain(inputs::prior(context, key, &prior));
+            let own = [Control::of(keys::NAMES[index], scenario).named(key.label)].into_iter().chain(inputs::prior(
+                context,
+                inputs::Place::of(Slot { key, ..scenario.spec.priors[0] }),
+                &prior,
+            ));
             controls.extend(own.map(|control| control.within(Group::Rivals).coloured(role)));
         }
         match Inference::new(model.with_data(data), &prior) {
@@ -119,7 +122,9 @@ fn priors(context: &Context, contenders: &[Contender], range: Interval) -> Panel
     for (it, prior) in proper() {
         let curve = plot::curve(&mut panel, &prior.dist, it.role, &it.name);
         panel.add(curve.dashed_like(Role::Prior).labelled(it.name.clone()));
-        panel.handles.extend(prior_handle(it.key, prior, it.role, &panel));
+        if prior.form.as_ref().is_some_and(|form| form.family().is_some()) {
+            grips::attach(context, &mut panel, Slot { key: it.key, ..context.scenario.spec.priors[0] }, prior, it.role);
+        }
     }
     panel.headed("The priors").placed(Place::Aside)
 }

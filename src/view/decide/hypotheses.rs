@@ -96,7 +96,7 @@ pub fn range(context: &Context) -> Figure {
     let range = scenario
         .range(&keys::RANGE)
         .unwrap_or_else(|| suggested_range(&*inference.prior.as_ref().unwrap_or(&inference.posterior).dist));
-    let claim = inputs::range_in_words(parameter.symbol, range, parameter.range);
+    let claim = inputs::range_in_words(&parameter.symbol, range, parameter.range);
     let (mut panel, drawn) = beliefs(context, None);
     for (dist, role, points) in &drawn {
         plot::shade(&mut panel, &**dist, points, range, *role);

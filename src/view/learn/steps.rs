@@ -64,13 +64,13 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
 /// The posterior becomes the prior, and only the unseen data remain, so that none is counted twice.
 fn adoption(scenario: &Scenario, sequence: &Sequence, now: &Inference) -> Option<Vec<Edit>> {
     let (spec, path) = (scenario.spec, &sequence.path);
-    let mut edits = vec![spec.prior.set(now.as_prior()?), keys::STEP.set(0.0)];
+    let mut edits = vec![spec.prior().set(now.as_prior()?), keys::STEP.set(0.0)];
     if scenario.is(&keys::SOURCE, "simulated") {
         edits.extend([keys::TRUTH.set(sequence.hidden_truth?), keys::SEED.set(scenario.number(&keys::SEED) + 1.0)]);
     } else if let Some(values) = scenario.values() {
         // Copying a long list on every frame would be slow, so the rest of one goes on as summaries.
         let rest = values.get(sequence.step..).filter(|rest| rest.len() <= 10_000);
-        edits.extend(rest.map(|rest| spec.values.set(rest.to_vec())));
+        edits.extend(rest.zip(spec.values_key()).map(|(rest, key)| key.set(rest.to_vec())));
     }
     if edits.len() == 2 {
         let (all, seen) = (path.after(path.steps()), path.after(sequence.step));

@@ -1,0 +1,116 @@
+//! A sampling distribution averaged over a continuous belief about its parameter, by quadrature.
+
+use super::{Dist, Kernel, Mixture, Shared, Tail};
+use crate::math::Interval;
+use crate::math::adaptive::{self, Hints};
+use std::rc::Rc;
+
+/// Below this, a probability comes mostly from parameter values that the fixed nodes leave out.
+const SMALLEST_FROM_NODES: f64 = 1e-4;
+
+pub struct Compound {
+    belief: Kernel,
+    sampling: Rc<dyn Fn(f64) -> Shared>,
+    /// Where in the parameter an outcome's probability changes fastest.
+    hints_for: Box<dyn Fn(f64) -> Hints>,
+    /// The same, averaged over fixed nodes, where few enough of them resolve every outcome.
+    nodes: Option<Mixture>,
+    example: Shared,
+    moments: [Option<f64>; 2],
+    spread: f64,
+}
+
+impl Compound {
+    /// `blur` is how far the parameter must move, from a given value, to show in the outcome.
+    pub fn new(
+        belief: &Shared,
+        sampling: Rc<dyn Fn(f64) -> Shared>,
+        blur: &dyn Fn(f64) -> f64,
+        hints_for: Box<dyn Fn(f64) -> Hints>,
+        moments: [Option<f64>; 2],
+    ) -> Self {
+        let (kernel, reach) = (Kernel::of(belief.clone()), belief.equal_tailed(1.0 - 1e-7));
+        let mut steps = vec![reach.low];
+        while let Some(&last) = steps.last().filter(|&&last| last < reach.high && steps.len() <= 30) {
+            steps.push(last + (4.0 * blur(last)).max(1e-9 * reach.width()));
+        }
+        let hints = kernel.hints.clone().and(Hints { breaks: steps.clone(), foci: Vec::new() });
+        // Only the sum over each piece matters here, and that is far more accurate than its series.
+        let integral =
+            (steps.len() <= 30).then(|| adaptive::attempt(&*kernel.ln_f, kernel.support, &hints, 30.0).ok()).flatten();
+        let nodes = integral.map(|integral| {
+            let kept = integral.nodes().into_iter().filter(|node| node.2 > 1e-12);
+            Mixture::new(kept.map(|(x, _, share)| (share.ln(), sampling(x))).collect(), Vec::new())
+        });
+        let example = sampling(belief.median());
+        let quartiles = belief.equal_tailed(0.68);
+        let [low, high] = [quartiles.low, quartiles.high].map(|x| sampling(x).mean().unwrap_or(0.0));
+        Self {
+            spread: example.spread().hypot((high - low) / 2.0),
+            belief: kernel,
+            sampling,
+            hints_for,
+            nodes,
+            example,
+            moments,
+        }
+    }
+
+    fn ln_average(&self, outcome: f64, ln_value: &dyn Fn(&dyn Dist) -> f64) -> f64 {
+        let ln_f = |x: f64| match (self.belief.ln_f)(x) {
+            f64::NEG_INFINITY => f64::NEG_INFINITY,
+            ln_belief => ln_belief + ln_value(&*(self.sampling)(x)),
+        };
+        adaptive::ln_integral(&ln_f, self.belief.support, &self.belief.hints.clone().and((self.hints_for)(outcome)))
+    }
+}
+
+impl Dist for Compound {
+    fn support(&self) -> Interval {
+        self.example.support()
+    }
+
+    fn is_counts(&self) -> bool {
+        self.example.is_counts()
+    }
+
+    fn ln_density(&self, x: f64) -> f64 {
+        let quick = self.nodes.as_ref().map(|nodes| nodes.ln_density(x));
+        let quick = quick
+            .filter(|&ln| ln + self.spread.ln() > (1e-2 * SMALLEST_FROM_NODES).ln() || !self.support().contains(x));
+        quick.unwrap_or_else(|| self.ln_average(x, &|dist| dist.ln_density(x)))
+    }
+
+    fn tail(&self, tail: Tail, x: f64) -> f64 {
+        let Interval { low, high } = self.support();
+        if x < low || x >= high || x.abs() > 1e200 {
+            return f64::from((x < low.max(-1e200)) == (tail == Tail::Upper));
+        }
+        let quick = self.nodes.as_ref().map(|nodes| nodes.tail(tail, x)).filter(|&tail| tail > SMALLEST_FROM_NODES);
+        quick.unwrap_or_else(|| self.ln_average(x, &|dist| dist.tail(tail, x).ln()).exp().min(1.0))
+    }
+
+    fn quantile(&self, tail: Tail, p: f64) -> f64 {
+        match &self.nodes {
+            Some(nodes) if p > SMALLEST_FROM_NODES => nodes.quantile(tail, p),
+            _ => super::search_quantile(self, tail, p),
+        }
+    }
+
+    fn mean(&self) -> Option<f64> {
+        self.moments[0]
+    }
+
+    fn variance(&self) -> Option<f64> {
+        self.moments[1]
+    }
+
+    fn spread(&self) -> f64 {
+        self.spread
+    }
+
+    /// Roughly, which is all that a plot needs.
+    fn modes(&self) -> Vec<f64> {
+        vec![self.mean().or(self.example.mean()).unwrap_or(0.0)]
+    }
+}

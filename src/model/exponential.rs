@@ -1,0 +1,166 @@
+//! Waiting times between events at a steady rate λ. The gamma family is conjugate.
+
+use super::poisson::{as_gamma, gamma_formulas};
+use super::*;
+use crate::dist::{Dist, closed};
+use crate::key::{Edit, Key, Kind};
+use crate::math::special::ln_gamma_density;
+use crate::math::sum;
+use crate::prior::GAMMA;
+use crate::text::num;
+use crate::text::rule::Rule;
+use crate::text::values::Observation;
+use crate::text::write::{brief, count_of};
+
+static SIZE: Key = Key::new("n", "Waits", Kind::Number(Rule::COUNT), "5");
+static TOTAL: Key = Key::new("total", "Total time", Kind::Number(Rule::AMOUNT), "8");
+
+pub static SPEC: Spec = Spec {
+    name: "exponential",
+    label: "Waiting times",
+    priors: &[Slot {
+        key: &Key::new("prior", "Prior", Kind::Prior, "gamma(3,2)"),
+        range: Interval::POSITIVE,
+        usual: &GAMMA,
+    }],
+    parameter: None,
+    constants: &[],
+    summaries: &[&SIZE, &TOTAL],
+    part_of_whole: None,
+    values: Some(Values {
+        key: &Key::new("data", "Waiting times", Kind::Observations(Observation::Number(Rule::AMOUNT)), ""),
+        summarise: |values| vec![values.len() as f64, sum(values)],
+    }),
+    future: &[&normal::FUTURE],
+    columns: &[Column::value(&[], Rule::AMOUNT), Column::FREQUENCY],
+    gather: |_| Vec::new(),
+    build: |settings| {
+        let (size, total) = (settings.number(&SIZE), settings.number(&TOTAL));
+        if size > 0.0 {
+            Rule::SCALE.check("With any waits, the total time", total).map_err(|message| TOTAL.error(message))?;
+        }
+        Ok(Rc::new(Exponential { size, total: if size > 0.0 { total } else { 0.0 } }))
+    },
+};
+
+struct Exponential {
+    size: f64,
+    total: f64,
+}
+
+impl Model for Exponential {
+    fn parameter(&self) -> Parameter {
+        Parameter::new("λ", "events per unit of time", Interval::POSITIVE)
+    }
+
+    fn has_data(&self) -> bool {
+        self.size > 0.0
+    }
+
+    fn data_in_words(&self) -> String {
+        format!("{} with a total of {}", self.size_in_words(self.size), brief(self.total, 6))
+    }
+
+    fn outcome_in_words(&self, size: f64) -> String {
+        normal::averaged_in_words(size, "wait")
+    }
+
+    fn formulas(&self) -> [String; 2] {
+        let [size, total] = [self.size, self.total].map(num);
+        [
+            format!("y | λ ∼ Gamma({size}, λ) \\text{{, with total }} y = {total}"),
+            format!("λ^{{{size}}} exp(−{total} λ)"),
+        ]
+    }
+
+    fn code(&self) -> String {
+        format!("{} * log(x) - {} * x", literal(self.size), literal(self.total))
+    }
+
+    fn unknowns(self: Rc<Self>) -> Unknowns {
+        Unknowns::One(self)
+    }
+}
+
+impl Single for Exponential {
+    fn data(&self) -> Data {
+        Data { size: self.size, total: self.total }
+    }
+
+    fn with_data(&self, data: Data) -> Rc<dyn Single> {
+        // A first wait of exactly 0 has no estimate, so it counts as the least time allowed.
+        Rc::new(Self {
+            size: data.size,
+            total: if data.size > 0.0 { data.total.max(Rule::SCALE.allowed.low) } else { 0.0 },
+        })
+    }
+
+    fn edits_for(&self, data: Data) -> Vec<Edit> {
+        vec![SIZE.set(data.size), TOTAL.set(data.total.max(0.0))]
+    }
+
+    fn ln_likelihood(&self, rate: f64) -> f64 {
+        if self.has_data() { ln_gamma_density(self.size, rate, self.total) } else { 0.0 }
+    }
+
+    fn scaled_likelihood(&self) -> Option<Shared> {
+        self.has_data().then(|| closed::gamma(self.size + 1.0, self.total))
+    }
+
+    fn estimate(&self) -> Option<Estimate> {
+        self.has_data()
+            .then(|| Estimate { value: self.size / self.total, standard_error: self.size.sqrt() / self.total })
+    }
+
+    fn confidence(&self, level: f64) -> Vec<Confidence> {
+        // λ × total is Gamma(n, 1) whatever λ is.
+        let both = |estimate: Estimate| {
+            vec![("Wald", estimate.wald(level)), ("Exact", closed::gamma(self.size, self.total).equal_tailed(level))]
+        };
+        self.estimate().map(both).unwrap_or_default()
+    }
+
+    fn sampling(&self, rate: f64, size: f64) -> Shared {
+        closed::gamma(size, size * rate.max(1e-140))
+    }
+
+    fn outcome_mean(&self, belief: &dyn Dist, _: f64) -> Option<f64> {
+        belief.expect(&|rate| -rate.ln())
+    }
+
+    fn variance_split(&self, belief: &dyn Dist, size: f64) -> Option<VarianceSplit> {
+        let (mean, square) = (self.outcome_mean(belief, size)?, belief.expect(&|rate| -2.0 * rate.ln())?);
+        Some(VarianceSplit {
+            sampling: square / size,
+            parameter: belief.expect(&|rate| 2.0 * (1.0 / rate - mean).abs().ln())?,
+        })
+    }
+
+    fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
+        let [shape, rate] = as_gamma(prior).filter(|it| it[1] + self.total > 0.0)?;
+        let evidence =
+            || if self.has_data() { closed::beta_prime(self.size, shape, rate).ln_density(self.total) } else { 0.0 };
+        Some(Conjugate {
+            posterior: Prior::named(&GAMMA, &[shape + self.size, rate + self.total]),
+            ln_evidence: (rate > 0.0).then(evidence),
+            // The mean weighs by time, but the prior's worth is a number of waits.
+            weights: Weights { worth: shape, ..Weights::of(rate, self.total) },
+        })
+    }
+
+    fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior {
+        Prior::named(&GAMMA, &[worth, (worth - f64::from(is_mode)) / centre])
+    }
+
+    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<Shared> {
+        belief.of(&GAMMA).map(|[shape, rate]| closed::beta_prime(size, shape, rate / size))
+    }
+
+    fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
+        gamma_formulas(prior, self.size, self.total)
+    }
+
+    fn size_in_words(&self, size: f64) -> String {
+        count_of(size, "wait", "waits")
+    }
+}

@@ -1,0 +1,180 @@
+//! Events at a steady rate λ over some exposure. The gamma family is conjugate.
+
+use super::*;
+use crate::dist::{Dist, Tail, closed};
+use crate::key::{Edit, Key, Kind};
+use crate::math::special::{ln_negative_binomial, ln_poisson};
+use crate::math::sum;
+use crate::prior::{FLAT, GAMMA};
+use crate::text::num;
+use crate::text::rule::Rule;
+use crate::text::values::Observation;
+use crate::text::write::{brief, count_of, round_to};
+
+static COUNT: Key = Key::new("count", "Events", Kind::Number(Rule::COUNT), "11");
+static EXPOSURE: Key = Key::new("exposure", "Exposure", Kind::Number(Rule::AMOUNT), "4");
+
+pub static SPEC: Spec = Spec {
+    name: "poisson",
+    label: "Rate of events",
+    priors: &[Slot {
+        key: &Key::new("prior", "Prior", Kind::Prior, "gamma(10,2)"),
+        range: Interval::POSITIVE,
+        usual: &GAMMA,
+    }],
+    parameter: None,
+    constants: &[],
+    summaries: &[&COUNT, &EXPOSURE],
+    part_of_whole: None,
+    values: Some(Values {
+        key: &Key::new(
+            "data",
+            "Counts, one for each unit of exposure",
+            Kind::Observations(Observation::Number(Rule::COUNT)),
+            "",
+        ),
+        summarise: |values| vec![sum(values), values.len() as f64],
+    }),
+    future: &[&Key::new("future", "Future exposure", Kind::Number(Rule::SCALE), "1")],
+    columns: &[
+        Column::value(&["count"], Rule::COUNT),
+        Column::optional(Part::Size, "Exposure", &["exposure"], Rule::AMOUNT),
+        Column::FREQUENCY,
+    ],
+    gather: |rows| {
+        vec![COUNT.set(total(rows, Part::Value, &|_| true)), EXPOSURE.set(total(rows, Part::Size, &|_| true))]
+    },
+    build: |settings| {
+        let (count, exposure) = (settings.number(&COUNT), settings.number(&EXPOSURE));
+        if count > 0.0 || exposure > 0.0 {
+            Rule::SCALE.check("With any events, the exposure", exposure).map_err(|message| EXPOSURE.error(message))?;
+        }
+        Ok(Rc::new(Poisson { count, exposure }))
+    },
+};
+
+struct Poisson {
+    count: f64,
+    exposure: f64,
+}
+
+/// As (shape, rate). A flat prior is the improper Gamma(1, 0).
+pub(super) fn as_gamma(prior: &Prior) -> Option<[f64; 2]> {
+    prior.of(&GAMMA).or(prior.of(&FLAT).map(|[]| [1.0, 0.0]))
+}
+
+/// Both rate models add their events to the shape, and their time to the rate.
+pub(super) fn gamma_formulas(prior: &Prior, events: f64, time: f64) -> Vec<String> {
+    let Some([shape, rate]) = as_gamma(prior) else { return Vec::new() };
+    vec![sum_formula("α", shape, events), sum_formula("β", rate, time)]
+}
+
+impl Model for Poisson {
+    fn parameter(&self) -> Parameter {
+        Parameter::new("λ", "events per unit of exposure", Interval::POSITIVE)
+    }
+
+    fn has_data(&self) -> bool {
+        self.exposure > 0.0
+    }
+
+    fn data_in_words(&self) -> String {
+        format!("{} in {}", count_of(round_to(self.count, 0.01), "event", "events"), self.size_in_words(self.exposure))
+    }
+
+    fn outcome_in_words(&self, exposure: f64) -> String {
+        format!("number of events in a new exposure of {}", brief(exposure, 6))
+    }
+
+    fn formulas(&self) -> [String; 2] {
+        let [count, exposure] = [self.count, self.exposure].map(num);
+        [
+            format!("y | λ ∼ Poisson({exposure} λ) \\text{{, with }} y = {count}"),
+            format!("λ^{{{count}}} exp(−{exposure} λ)"),
+        ]
+    }
+
+    fn code(&self) -> String {
+        format!("{} * log(x) - {} * x", literal(self.count), literal(self.exposure))
+    }
+
+    fn unknowns(self: Rc<Self>) -> Unknowns {
+        Unknowns::One(self)
+    }
+}
+
+impl Single for Poisson {
+    fn data(&self) -> Data {
+        Data { size: self.exposure, total: self.count }
+    }
+
+    fn with_data(&self, data: Data) -> Rc<dyn Single> {
+        Rc::new(Self { count: data.total, exposure: data.size })
+    }
+
+    fn edits_for(&self, data: Data) -> Vec<Edit> {
+        vec![COUNT.set(data.total), EXPOSURE.set(data.size)]
+    }
+
+    fn ln_likelihood(&self, rate: f64) -> f64 {
+        ln_poisson(self.count, rate * self.exposure)
+    }
+
+    fn scaled_likelihood(&self) -> Option<Shared> {
+        self.has_data().then(|| closed::gamma(self.count + 1.0, self.exposure))
+    }
+
+    fn estimate(&self) -> Option<Estimate> {
+        self.has_data()
+            .then(|| Estimate { value: self.count / self.exposure, standard_error: self.count.sqrt() / self.exposure })
+    }
+
+    fn confidence(&self, level: f64) -> Vec<Confidence> {
+        let Some(estimate) = self.estimate() else { return Vec::new() };
+        // Garwood's interval holds every λ under which the count is in neither tail.
+        let end = |shape: f64, tail| {
+            if shape > 0.0 { closed::gamma(shape, self.exposure).quantile(tail, (1.0 - level) / 2.0) } else { 0.0 }
+        };
+        vec![
+            ("Wald", estimate.wald(level)),
+            ("Exact", Interval::new(end(self.count, Tail::Lower), end(self.count + 1.0, Tail::Upper))),
+        ]
+    }
+
+    fn sampling(&self, rate: f64, exposure: f64) -> Shared {
+        closed::poisson(rate * exposure)
+    }
+
+    fn outcome_mean(&self, belief: &dyn Dist, exposure: f64) -> Option<f64> {
+        Some(exposure * belief.mean()?)
+    }
+
+    fn variance_split(&self, belief: &dyn Dist, exposure: f64) -> Option<VarianceSplit> {
+        Some(VarianceSplit { sampling: exposure * belief.mean()?, parameter: exposure * exposure * belief.variance()? })
+    }
+
+    fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
+        let [shape, rate] = as_gamma(prior).filter(|it| it[1] + self.exposure > 0.0)?;
+        Some(Conjugate {
+            posterior: Prior::named(&GAMMA, &[shape + self.count, rate + self.exposure]),
+            ln_evidence: (rate > 0.0).then(|| ln_negative_binomial(self.count, self.exposure, shape, rate)),
+            weights: Weights::of(rate, self.exposure),
+        })
+    }
+
+    fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior {
+        Prior::named(&GAMMA, &[centre * worth + f64::from(is_mode), worth])
+    }
+
+    fn conjugate_predictive(&self, belief: &Prior, exposure: f64) -> Option<Shared> {
+        belief.of(&GAMMA).map(|[shape, rate]| closed::negative_binomial(exposure, shape, rate))
+    }
+
+    fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
+        gamma_formulas(prior, self.count, self.exposure)
+    }
+
+    fn size_in_words(&self, exposure: f64) -> String {
+        format!("an exposure of {}", brief(exposure, 7))
+    }
+}

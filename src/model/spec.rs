@@ -1,0 +1,109 @@
+//! How a model appears in a scenario, and in a table of data.
+
+use super::Model;
+use crate::error::Result;
+use crate::key::{Edit, Key, Settings};
+use crate::math::Interval;
+use crate::prior::Family;
+use crate::text::rule::Rule;
+use crate::text::values::Observation;
+use std::rc::Rc;
+
+pub struct Spec {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub priors: &'static [Slot],
+    /// Which unknown to ask about, where there are several.
+    pub parameter: Option<&'static Key>,
+    /// Known quantities that are not data.
+    pub constants: &'static [&'static Key],
+    pub summaries: &'static [&'static Key],
+    /// Two summaries, of which the first cannot exceed the second.
+    pub part_of_whole: Option<[&'static Key; 2]>,
+    pub values: Option<Values>,
+    /// How much to predict, then any other keys that say what.
+    pub future: &'static [&'static Key],
+    /// The columns that a table can give.
+    pub columns: &'static [Column],
+    /// The summaries of a table's rows, where they are not plain values.
+    pub gather: fn(&[Row]) -> Vec<Edit>,
+    pub build: fn(&Settings) -> Result<Rc<dyn Model>>,
+}
+
+/// A place for a prior.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub key: &'static Key,
+    pub range: Interval,
+    /// The conjugate family, or the first on offer.
+    pub usual: &'static Family,
+}
+
+/// The data one by one. Where given, they stand in for the summaries.
+#[derive(Clone, Copy)]
+pub struct Values {
+    pub key: &'static Key,
+    /// In the order of `Spec::summaries`.
+    pub summarise: fn(&[f64]) -> Vec<f64>,
+}
+
+/// The place of a column's number in a `Row`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Value,
+    /// Trials or exposure, 1 where there is no such column.
+    Size,
+    /// How many times the row counts.
+    Frequency,
+    /// A dose, a standard error, or which of two groups.
+    Other,
+}
+
+pub type Row = [f64; 4];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Content {
+    Values(Observation),
+    /// Names of two groups to compare.
+    TwoGroups,
+}
+
+pub struct Column {
+    pub part: Part,
+    pub label: &'static str,
+    /// Headers, in lower case, that mark a column as this one.
+    pub headers: &'static [&'static str],
+    pub content: Content,
+    pub required: bool,
+}
+
+impl Column {
+    pub const FREQUENCY: Self = Self::optional(Part::Frequency, "Frequency", &["freq", "frequency"], Rule::COUNT);
+    pub const TRIALS: Self = Self::optional(Part::Size, "Trials", &["trials"], Rule::COUNT);
+    pub const SUCCESSES: Self =
+        Self { content: Content::Values(Observation::Binary), ..Self::value(&["successes"], Rule::COUNT) };
+
+    pub const fn optional(part: Part, label: &'static str, headers: &'static [&'static str], rule: Rule) -> Self {
+        Self { part, label, headers, content: Content::Values(Observation::Number(rule)), required: false }
+    }
+
+    pub const fn value(headers: &'static [&'static str], rule: Rule) -> Self {
+        Self { required: true, ..Self::optional(Part::Value, "Column", headers, rule) }
+    }
+}
+
+/// The total of one part over the rows, each counted as often as its frequency says.
+pub fn total(rows: &[Row], part: Part, keep: &dyn Fn(&Row) -> bool) -> f64 {
+    rows.iter().filter(|row| keep(row)).map(|row| row[part as usize] * row[Part::Frequency as usize]).sum::<f64>() + 0.0
+}
+
+impl Spec {
+    /// The key of the first prior.
+    pub fn prior(&self) -> &'static Key {
+        self.priors[0].key
+    }
+
+    pub fn values_key(&self) -> Option<&'static Key> {
+        self.values.map(|values| values.key)
+    }
+}

@@ -1,0 +1,86 @@
+//! The distribution that a prior stands for, once it is cut to a parameter's range.
+
+use super::{FLAT, Prior, UNIFORM, height_at};
+use crate::dist::{Atom, Beta, Kernel, Mixture, Numeric, Shared, closed};
+use crate::math::Interval;
+use crate::math::adaptive::{Failure, Hints};
+use crate::text::write;
+use std::rc::Rc;
+
+impl Prior {
+    /// The density up to a constant, for priors that are one curve.
+    pub fn kernel(&self, range: Interval) -> Kernel {
+        let kernel = match self {
+            Self::Drawn(points) => {
+                let (points, breaks) = (points.clone(), points.iter().map(|point| point.0).collect::<Vec<_>>());
+                let support = Interval::spanning(breaks.iter().copied());
+                Kernel {
+                    support,
+                    hints: Hints { breaks, foci: Vec::new() },
+                    ln_f: Rc::new(move |x| height_at(&points, x).ln()),
+                }
+            }
+            Self::Formula(formula) => {
+                let (mut hints, formula) = (formula.hints(), formula.clone());
+                hints.breaks.extend(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
+                Kernel { support: range, hints, ln_f: Rc::new(move |x| formula.value(x).ln()) }
+            }
+            _ => self
+                .family()
+                .and_then(|family| (family.dist)(self.arguments()))
+                .map_or(Kernel { support: range, hints: Hints::default(), ln_f: Rc::new(|_| 0.0) }, Kernel::of),
+        };
+        kernel.within(range)
+    }
+
+    /// `None` where the prior is improper, or a mixture.
+    pub fn dist(&self, range: Interval) -> Result<Option<Shared>, String> {
+        let outside = || format!("The prior has no weight in the parameter’s range, {}.", write::interval(range));
+        match self {
+            // Its parts are kept apart, by `Belief`.
+            Self::Mix(_) => return Ok(None),
+            Self::Discrete(points) => {
+                let kept = points.iter().filter(|point| range.contains(point.0) && point.1 > 0.0);
+                let atoms: Vec<Atom> = kept.map(|&(at, weight)| Atom { at, ln_mass: weight.ln() }).collect();
+                return if atoms.is_empty() {
+                    Err(outside())
+                } else {
+                    Ok(Some(Rc::new(Mixture::new(Vec::new(), atoms))))
+                };
+            }
+            Self::Named(family, _) if **family == FLAT => {
+                return Ok((range == Interval::UNIT).then(|| Rc::new(Beta::new(1.0, 1.0)) as Shared));
+            }
+            Self::Named(family, arguments) => {
+                let Some(dist) = (family.dist)(arguments) else { return Ok(None) };
+                let inside = dist.support().within(range);
+                if inside == dist.support() {
+                    return Ok(Some(dist));
+                } else if **family == UNIFORM && inside.width() > 0.0 {
+                    return Ok(Some(closed::uniform(inside)));
+                }
+            }
+            Self::Drawn(_) | Self::Formula(_) => {}
+        }
+        match Numeric::new(self.kernel(range)) {
+            Ok(numeric) => Ok(Some(Rc::new(numeric))),
+            Err(Failure::Infinite) => Ok(None),
+            Err(Failure::Zero) => Err(outside()),
+            Err(failure) => Err(explain(failure)),
+        }
+    }
+}
+
+/// Why prior × likelihood has no integral.
+pub fn explain(failure: Failure) -> String {
+    match failure {
+        Failure::Zero => "The data are impossible under this prior: it is zero wherever they could come from.".into(),
+        Failure::Infinite => {
+            "The posterior is improper: its area is infinite. Add data, or choose a proper prior.".into()
+        }
+        Failure::Undefined(x) => format!("The density is negative or undefined near x = {}.", write::brief(x, 3)),
+        Failure::Inexact => {
+            "Quadrature cannot reach a relative error of 10⁻⁶ here. Try a conjugate prior, or other units.".into()
+        }
+    }
+}
