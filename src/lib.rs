@@ -24,6 +24,9 @@ pub mod key;
 pub mod model;
 
 #[doc(hidden)]
+pub mod mcmc;
+
+#[doc(hidden)]
 pub mod scenario;
 
 #[doc(hidden)]
@@ -54,3 +57,4 @@ pub mod wasm;
 pub use error::{Error, Result};
 pub use infer::{Method, Prediction, Summary, Update, predictive, summary, update};
 pub use math::Interval;
+pub use mcmc::Diagnostics;

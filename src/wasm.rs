@@ -21,6 +21,20 @@ fn plain(json: Json) -> JsValue {
     JSON::parse(&json.to_string()).unwrap_or(JsValue::NULL)
 }
 
+fn diagnostics(diagnostics: Option<crate::Diagnostics>) -> Json {
+    let fields = |it: crate::Diagnostics| {
+        object! {
+            "rHat": it.r_hat,
+            "bulkEss": it.bulk_ess,
+            "tailEss": it.tail_ess,
+            "mcse": it.mcse,
+            "draws": it.draws as f64,
+            "divergences": it.divergences as f64,
+        }
+    };
+    object! { "diagnostics": diagnostics.map(fields) }
+}
+
 fn thrown(error: crate::Error) -> JsValue {
     let thrown = JsValue::from(js_sys::Error::new(&error.message));
     Reflect::set(&thrown, &"key".into(), &error.key.into()).map_or_else(|failure| failure, |_| thrown)
@@ -29,37 +43,46 @@ fn thrown(error: crate::Error) -> JsValue {
 #[wasm_bindgen]
 pub fn update(scenario: &str) -> Result<JsValue, JsValue> {
     let update = crate::update(scenario).map_err(thrown)?;
-    Ok(plain(object! {
-        "method": update.method.name(),
-        "posterior": update.posterior,
-        "logEvidence": update.log_evidence,
-        "logBayesFactor": update.log_bayes_factor,
-    }))
+    Ok(plain(
+        object! {
+            "method": update.method.name(),
+            "posterior": update.posterior,
+            "logEvidence": update.log_evidence,
+            "logBayesFactor": update.log_bayes_factor,
+        }
+        .and(diagnostics(update.diagnostics)),
+    ))
 }
 
 #[wasm_bindgen]
 pub fn summary(scenario: &str) -> Result<JsValue, JsValue> {
     let summary = crate::summary(scenario).map_err(thrown)?;
-    Ok(plain(object! {
-        "mean": summary.mean,
-        "sd": summary.sd,
-        "median": summary.median,
-        "modes": Json::list(summary.modes),
-        "equalTailed": summary.equal_tailed,
-        "highestDensity": Json::list(summary.highest_density),
-        "probability": summary.probability,
-    }))
+    Ok(plain(
+        object! {
+            "mean": summary.mean,
+            "sd": summary.sd,
+            "median": summary.median,
+            "modes": Json::list(summary.modes),
+            "equalTailed": summary.equal_tailed,
+            "highestDensity": Json::list(summary.highest_density),
+            "probability": summary.probability,
+        }
+        .and(diagnostics(summary.diagnostics)),
+    ))
 }
 
 #[wasm_bindgen]
 pub fn predictive(scenario: &str) -> Result<JsValue, JsValue> {
     let prediction = crate::predictive(scenario).map_err(thrown)?;
-    Ok(plain(object! {
-        "mean": prediction.mean,
-        "sd": prediction.sd,
-        "equalTailed": prediction.equal_tailed,
-        "probability": prediction.probability,
-    }))
+    Ok(plain(
+        object! {
+            "mean": prediction.mean,
+            "sd": prediction.sd,
+            "equalTailed": prediction.equal_tailed,
+            "probability": prediction.probability,
+        }
+        .and(diagnostics(prediction.diagnostics)),
+    ))
 }
 
 fn theme(dark: bool) -> Theme {
@@ -159,7 +182,7 @@ impl Lens {
         plain(self.0.words())
     }
 
-    pub fn share(&self, page: &str, script: &str, summaries_only: bool) -> JsValue {
+    pub fn share(&mut self, page: &str, script: &str, summaries_only: bool) -> JsValue {
         plain(self.0.share(page, script, summaries_only))
     }
 
@@ -240,6 +263,11 @@ impl Lens {
 
     pub fn advance(&mut self, milliseconds: f64) -> bool {
         self.0.advance(milliseconds)
+    }
+
+    /// Gives long jobs one slice of time. Returns whether they want more.
+    pub fn work(&mut self) -> bool {
+        self.0.work()
     }
 
     pub fn grab(&mut self, x: f64, y: f64, finger: bool) -> bool {

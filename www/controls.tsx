@@ -37,7 +37,7 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
 
   function hold(): void {
     held.current = control;
-    session.lens.hold();
+    session.hold();
     const letGo = new AbortController();
     const release = (): void => {
       letGo.abort();

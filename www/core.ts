@@ -23,7 +23,7 @@ export type Option = [input: string, label: string];
 interface ControlBase {
   id: string;
   label: string;
-  group: "model" | "view" | "stage" | "prior" | "source" | "data" | "values" | "rivals" | "more" | "lesson";
+  group: "model" | "view" | "stage" | "prior" | "source" | "data" | "values" | "rivals" | "chains" | "more" | "lesson";
   /** One of the few that a compact layout shows. */
   featured: boolean;
   role: string;
@@ -68,6 +68,8 @@ export interface Page {
   /** Of a long computation, from 0 to 1. */
   progress: number | null;
   stopped: boolean;
+  /** Whether the canvas still holds the last figure. */
+  waiting: boolean;
   theme: "auto" | "light" | "dark";
   embedded: "none" | "some" | "all" | "";
   controls: Control[];

@@ -45,6 +45,10 @@ export function Inputs(shown: Shown): JSX.Element {
           <Group {...shown} name="values" />
         </details>
       </fieldset>
+      <details class="more" hidden={inGroup(shown, "chains").length === 0}>
+        <summary>Start and warm-up</summary>
+        <Group {...shown} name="chains" />
+      </details>
       <details class="more" hidden={inGroup(shown, "rivals").length === 0}>
         <summary>The other priors</summary>
         <Group {...shown} name="rivals" />

@@ -36,6 +36,8 @@ export class Session {
   #frame = 0;
   #lastFrameTime: number | null = null;
   #timer = 0;
+  #worker = 0;
+  #held = false;
   #touched = false;
   #wordsAreStale = true;
   #settledLink = "";
@@ -130,6 +132,15 @@ export class Session {
       this.#lastFrameTime = moving ? time : null;
       this.#host.render();
       if (moving) this.redraw();
+      if (moving && !this.#worker) this.#work();
+    });
+  }
+
+  /** Long jobs also get slices between frames, with input and drawing free to come between. */
+  #work(): void {
+    this.#worker = window.setTimeout(() => {
+      this.#worker = 0;
+      if (this.#visible && !this.crashed && !this.#held && this.lens.work()) this.#work();
     });
   }
 
@@ -160,7 +171,14 @@ export class Session {
     this.redraw();
   }
 
+  /** A drag began. */
+  hold(): void {
+    this.#held = true;
+    this.lens.hold();
+  }
+
   release(): void {
+    this.#held = false;
     this.lens.configure(this.#reducedMotion.matches, this.notesInSight);
     this.lens.release();
     this.redraw();

@@ -53,8 +53,10 @@ export function Stage(shown: Shown): JSX.Element {
   function down(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     if (event.button !== 0 || !event.isPrimary) return;
     dragging.current = session.lens.grab(...screen.locate(event), event.pointerType === "touch");
-    if (dragging.current) event.currentTarget.setPointerCapture(event.pointerId);
-    else read(event);
+    if (dragging.current) {
+ session.hold();
+ event.currentTarget.setPointerCapture(event.pointerId);
+ } else read(event);
   }
 
   function move(event: TargetedPointerEvent<HTMLCanvasElement>): void {
@@ -76,7 +78,7 @@ export function Stage(shown: Shown): JSX.Element {
   }
 
   return (
-    <div class={page.drawn ? "stage" : "stage blank"}>
+    <div class={page.drawn ? "stage" : page.waiting ? "stage waiting" : "stage blank"}>
       <canvas
         ref={screen.attach}
         role="img"

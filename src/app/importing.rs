@@ -32,7 +32,9 @@ impl Lens {
                 || import.is_one_column()
                 || import.sheet.delimiter == b'\t'
                 || (is_file && !import.is_ragged());
-            import.sheet.height() == 1 || !is_tabular || (import.is_one_column() && !import.has_header() && (!is_file || text.contains(", ")))
+            import.sheet.height() == 1
+                || !is_tabular
+                || (import.is_one_column() && !import.has_header() && (!is_file || text.contains(", ")))
         };
         let is_one_line = !text.trim().contains(['\n', '\r']) && table.is_ok();
         if let Some(key) = key.filter(|_| is_one_line || table.as_ref().is_ok_and(is_list)) {

@@ -64,7 +64,8 @@ pub struct Lens {
 }
 
 fn inferred(scenario: Scenario) -> Result<(Scenario, Inference)> {
-    Inference::of(&scenario).map(|inference| (scenario, inference))
+    Inference::with_effort(&scenario, Effort { can_wait: true, ..Effort::default() })
+        .map(|inference| (scenario, inference))
 }
 
 impl Lens {
@@ -152,7 +153,8 @@ impl Lens {
 
     /// Lays the figure out, and remembers where things are for the pointer.
     pub fn lay_out(&mut self, surface: &Surface) -> &Scene {
-        let scene = Scene::new(self.figure(), surface);
+        let last = if self.figure().is_waiting { self.scene.take() } else { None };
+        let scene = last.unwrap_or_else(|| Scene::new(self.figure(), surface));
         self.scene.insert(scene)
     }
 
@@ -269,7 +271,9 @@ impl Lens {
         let before = self.state.as_ref().ok();
         let inference = match before {
             Some((old, inference))
-                if old.signature(&[]) == scenario.signature(&[]) && (!self.is_rough || self.axes.inertia >= 1.0) =>
+                if old.signature(&[]) == scenario.signature(&[])
+                    && !inference.pending
+                    && (!self.is_rough || self.axes.inertia >= 1.0) =>
             {
                 inference.clone()
             }
@@ -278,7 +282,9 @@ impl Lens {
                 let same_prior = before
                     .filter(|it| it.0.prior_signature() == scenario.prior_signature() && (hurried || !self.is_rough))
                     .map(|it| &it.1);
-                let inference = Inference::with_effort(&scenario, Effort { same_prior, hurried })?;
+                let earlier = before.filter(|it| it.0.spec.name == scenario.spec.name).map(|it| &it.1);
+                let inference =
+                    Inference::with_effort(&scenario, Effort { same_prior, hurried, earlier, can_wait: true })?;
                 self.is_rough = hurried && inference.plane.is_some();
                 inference
             }

@@ -2,6 +2,7 @@
 
 use super::Lens;
 use crate::figure::Player;
+use crate::infer::Job;
 use crate::key::Edit;
 use crate::scenario::keys;
 
@@ -60,13 +61,14 @@ impl Lens {
             self.axes.inertia = (left / self.glide_left).powi(3);
             self.glide_left = left;
             if self.is_rough && left == 0.0 {
-                self.apply(Vec::new()).ok();
-                self.streaming = false;
+                self.infer_again();
             }
             self.figure.take();
         }
         self.play(milliseconds.clamp(0.0, 100.0) / 1000.0);
-        self.work();
+        if self.progress().is_some() {
+            self.work();
+        }
         self.glide_left > 0.0 || self.playhead.is_some() || (self.progress().is_some() && !self.stopped)
     }
 
@@ -92,19 +94,41 @@ impl Lens {
         self.jobs.borrow().iter().map(|job| job.borrow().progress()).find(|&progress| progress < 1.0)
     }
 
-    fn work(&mut self) {
-        if self.progress().is_none() || self.stopped {
-            return;
+    fn infer_again(&mut self) {
+        let streaming = self.streaming;
+        self.apply(Vec::new()).ok();
+        self.streaming = streaming;
+    }
+
+    /// Gives the jobs one slice of time. Returns whether they want more.
+    pub fn work(&mut self) -> bool {
+        let is_busy = |lens: &Self| lens.jobs.borrow().iter().any(|job| !job.borrow().is_done());
+        if self.stopped || !is_busy(self) {
+            return false;
         }
         // A drag must keep its frame rate, so it leaves the jobs less.
-        let until = (self.host.now)() + if self.axes.inertia >= 1.0 { SLICE / 2.0 } else { SLICE };
+        let until = (self.host.now)() + if self.is_moving() { SLICE / 2.0 } else { SLICE };
         for job in self.jobs.borrow().iter() {
             let mut job = job.borrow_mut();
             while !job.is_done() && (self.host.now)() < until {
                 job.step();
             }
         }
-        self.figure.take();
+        self.jobs_advanced();
+        is_busy(self)
+    }
+
+    fn jobs_advanced(&mut self) {
+        match &self.state {
+            Ok((_, inference))
+                if inference.pending && inference.run.as_ref().is_some_and(|run| run.borrow().is_done()) =>
+            {
+                self.infer_again()
+            }
+            // There is nothing new to draw until the run ends.
+            Ok((_, inference)) if inference.pending => {}
+            _ => drop(self.figure.take()),
+        }
     }
 
     /// Runs every job to its end, for a figure that must be whole.
@@ -113,7 +137,7 @@ impl Lens {
         for _ in 0..8 {
             if self.progress().is_some() {
                 self.jobs.borrow().iter().for_each(|job| job.borrow_mut().finish());
-                self.figure.take();
+                self.jobs_advanced();
             }
         }
     }

@@ -87,6 +87,7 @@ impl Lens {
             "lesson": example.map(|it| Json::list([it.story, it.question])),
             "progress": self.progress(),
             "stopped": self.stopped,
+            "waiting": figure.is_waiting,
             "theme": self.scenario().map_or("auto".into(), |it| it.text_of(&keys::THEME)),
             "embedded": self.scenario().map_or(String::new(), |it| it.text_of(&keys::CONTROLS)),
             "controls": Json::list(figure.controls.iter().chain(&restore).chain(&importing).map(|control| self.control(control, featured.contains(&control.id.as_str())))),

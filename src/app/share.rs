@@ -10,7 +10,8 @@ const MOST_IN_QR: usize = 900;
 
 impl Lens {
     /// `page` is the address of the full page, up to and including its `#`.
-    pub fn share(&self, page: &str, script: &str, summaries_only: bool) -> Json {
+    pub fn share(&mut self, page: &str, script: &str, summaries_only: bool) -> Json {
+        self.finish();
         let Ok((scenario, inference)) = &self.state else { return Json::Null };
         let write = |controls: Option<&str>, summaries_only: bool| {
             let edit = controls.map_or(keys::CONTROLS.unset(), |controls| keys::CONTROLS.set(controls));

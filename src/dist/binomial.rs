@@ -36,8 +36,18 @@ impl Dist for Binomial {
     }
 
     fn draw(&self, random: &mut Random) -> f64 {
-        let p = random.uniform();
-        if self.trials == 1.0 { f64::from(p > 1.0 - self.chance) } else { self.quantile(Tail::Lower, p) }
+        // The middle of many uniforms is a beta draw, and says on which side of it the chance falls. Each round halves the trials.
+        let (mut trials, mut chance, mut successes) = (self.trials, self.chance, 0.0);
+        while trials > 16.0 {
+            let below = (trials / 2.0).floor();
+            let share = random.gamma(below + 1.0);
+            let middle = share / (share + random.gamma(trials - below));
+            (trials, chance, successes) = match middle < chance {
+                true => (trials - below - 1.0, (chance - middle) / (1.0 - middle), successes + below + 1.0),
+                false => (below, chance / middle, successes),
+            };
+        }
+        (0..trials as u32).fold(successes, |count, _| count + f64::from(random.uniform() > 1.0 - chance))
     }
 
     fn mean(&self) -> Option<f64> {

@@ -35,6 +35,11 @@ impl Contrast {
         f64::from(self != Self::Difference)
     }
 
+    pub fn between(self, first: f64, second: f64) -> f64 {
+        let gap = self.scale(second) - self.scale(first);
+        if self == Self::Difference { gap } else { gap.exp() }
+    }
+
     /// Of the first chance `x` and the second `y`, as R and Python both read it.
     pub fn code(self) -> &'static str {
         ["y - x", "y / x", "y / (1 - y) / (x / (1 - x))"][self as usize]

@@ -7,18 +7,21 @@ mod compound;
 mod contrast;
 mod counts;
 mod distance;
+mod draws;
 mod highest_density;
 mod mixture;
 mod normal;
 mod numeric;
 mod probability;
 mod shape;
+mod shown;
 
 pub use beta::Beta;
 pub use binomial::Binomial;
 pub use compound::Compound;
 pub use contrast::Contrast;
 pub use counts::Counts;
+pub use draws::Draws;
 pub use mixture::Mixture;
 pub use normal::Normal;
 pub use numeric::{Kernel, Numeric};
@@ -131,6 +134,11 @@ pub trait Dist: AsDist {
         Hints::hump(self.mean().unwrap_or_else(|| self.quantile(Tail::Lower, 0.5)), self.spread())
     }
 
+    /// For a distribution made of draws, how many independent ones they are worth.
+    fn effective_draws(&self) -> Option<f64> {
+        None
+    }
+
     fn as_beta(&self) -> Option<Beta> {
         None
     }
@@ -208,11 +216,6 @@ impl dyn Dist + '_ {
         let of_curve =
             if self.is_discrete() { 0.0 } else { adaptive::ln_integral(&ln_f, self.support(), &self.hints()).exp() };
         Some(of_atoms + of_curve).filter(|mean| mean.is_finite())
-    }
-
-    /// One of its summaries, with the digits that its spread calls for.
-    pub fn shown(&self, value: Option<f64>) -> String {
-        value.map_or("none".into(), |value| write::resolved(value, self.spread()))
     }
 
     /// A number near `x` that is easy to read and type, to about one part in `parts` of the spread.

@@ -95,12 +95,17 @@ impl Numeric {
     fn find_moments(&self) -> [Option<f64>; 2] {
         let nodes = self.integral.nodes();
         let mut left = 0.5;
- let is_middle = |node: &&(f64, f64, f64)| { left -= node.2; left < 0.0 };
- let centre = nodes.iter().find(is_middle).map_or(0.0, |node| node.0);
-// The nodes may come from an integral that was weighted, and is `ln_excess` larger for it.
+        let is_middle = |node: &&(f64, f64, f64)| {
+            left -= node.2;
+            left < 0.0
+        };
+        let centre = nodes.iter().find(is_middle).map_or(0.0, |node| node.0);
+        // The nodes may come from an integral that was weighted, and is `ln_excess` larger for it.
         let from_nodes = |nodes: &[(f64, f64, f64)], ln_excess: f64, weight: &dyn Fn(f64) -> f64| {
             let terms = || nodes.iter().filter(|node| node.2 > 0.0);
-            let expect = |f: &dyn Fn(f64) -> f64| ln_excess.exp() * terms().map(|node| node.2 * (f(node.0) / weight(node.0))).sum::<f64>();
+            let expect = |f: &dyn Fn(f64) -> f64| {
+                ln_excess.exp() * terms().map(|node| node.2 * (f(node.0) / weight(node.0))).sum::<f64>()
+            };
             let (shift, square) = (expect(&|x| x - centre), expect(&|x| (x - centre).powi(2)));
             let is_dust = self.support().low < 0.0 && (centre + shift).abs() < 1e-9 * expect(&|x| x.abs());
             [if is_dust { 0.0 } else { centre + shift }, square - shift * shift]

@@ -11,6 +11,8 @@ use std::fmt;
 pub struct Chance {
     pub ln_inside: f64,
     pub ln_outside: f64,
+    /// The number of independent draws behind it, where it was counted rather than worked out.
+    pub draws: Option<f64>,
 }
 
 impl Chance {
@@ -23,13 +25,26 @@ impl Chance {
     }
 
     pub fn complement(self) -> Self {
-        Self { ln_inside: self.ln_outside, ln_outside: self.ln_inside }
+        Self { ln_inside: self.ln_outside, ln_outside: self.ln_inside, ..self }
     }
 }
 
 impl fmt::Display for Chance {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&write::chance(self.ln_inside, self.ln_outside))
+        let Some(draws) = self.draws else {
+            return formatter.write_str(&write::chance(self.ln_inside, self.ln_outside));
+        };
+        // With next to no draws on one side, only a bound can be given.
+        let (share, least) = (self.value(), write::round_significant((5.0 / draws).min(0.1), 1));
+        match share {
+            _ if share < least => write!(formatter, "under {}", write::given_percent(least)),
+            _ if share > 1.0 - least => write!(formatter, "over {}", write::given_percent(1.0 - least)),
+            _ => write!(
+                formatter,
+                "{}%",
+                write::with_error(100.0 * share, 100.0 * (share * (1.0 - share) / draws).sqrt())
+            ),
+        }
     }
 }
 
@@ -55,8 +70,15 @@ impl dyn Dist + '_ {
         };
         let difference = ln_subtract(ln_whole, ln_part);
         let cancels = difference < ln_whole + LN_CANCELLATION || (self.is_counts() && ln_whole == f64::NEG_INFINITY);
-        let ln_inside = cancels.then(|| self.ln_narrow_range(range)).flatten().unwrap_or(difference);
-        Chance { ln_inside: ln_inside.min(0.0), ln_outside: ln_add(ln_below, ln_above).min(0.0) }
+        let ln_inside = (cancels && self.effective_draws().is_none())
+            .then(|| self.ln_narrow_range(range))
+            .flatten()
+            .unwrap_or(difference);
+        Chance {
+            ln_inside: ln_inside.min(0.0),
+            ln_outside: ln_add(ln_below, ln_above).min(0.0),
+            draws: self.effective_draws(),
+        }
     }
 
     /// Adds up the inside of a range directly, where it is simple enough for that.

@@ -22,7 +22,11 @@ pub fn csv(scenario: &Scenario, inference: &Inference, figure: &Figure) -> Strin
     }
     row("Interval", "level", None, Some(scenario.level()));
     row("Data", "log evidence", None, inference.ln_evidence);
-    for (name, belief) in [("Prior", inference.prior.as_ref()), ("Posterior", Some(&inference.posterior))] {
+    row("Posterior", "Monte Carlo error of the mean", None, inference.diagnostics().map(|it| it.mcse));
+    for (name, belief) in [
+        ("Prior", inference.prior.as_ref()),
+        ("Posterior", inference.failure().is_none().then_some(&inference.posterior)),
+    ] {
         let Some(it) = belief.map(|belief| Summary::of(&*belief.dist, scenario.level(), scenario.range(&keys::RANGE)))
         else {
             continue;

@@ -2,12 +2,13 @@
 //!
 //! Both languages get the same arithmetic: prior × likelihood on a fine grid, in one or two dimensions.
 
-use crate::dist::{Dist, Shared};
+use crate::dist::{Dist, Draws, Shared};
 use crate::infer::{Belief, Inference};
 use crate::math::Interval;
 use crate::model::{Unknowns, literal};
 use crate::prior::{Formula, Prior, filled, height_at};
 use crate::scenario::Scenario;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
@@ -22,6 +23,7 @@ edges <- function(low, high, centre, scale, n) {
   ends <- asinh((c(low, high) - centre) / scale)
   centre + scale * sinh(ends[1] + diff(ends) * (1 - cos(pi * (0:n) / n)) / 2)
 }
+softplus <- function(z) pmax(z, 0) + log1p(exp(-abs(z)))
 middles <- function(edges) edges[-1] - diff(edges) / 2
 ";
 
@@ -31,6 +33,7 @@ from numpy import abs, cos, diff, exp, interp, log, sin, sqrt, maximum as pmax, 
 
 np.seterr(divide=\"ignore\")
 c = lambda *parts: np.hstack(parts)
+softplus = lambda z: np.logaddexp(0, z)
 middles = lambda edges: edges[1:] - diff(edges) / 2
 rnorm = lambda x: np.random.default_rng(1).normal(size=len(x))
 
@@ -123,7 +126,13 @@ fn cells(dist: &dyn Dist, count: u32) -> String {
 fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(&'static str, String)> {
     let (slots, priors) = (scenario.spec.priors, &scenario.priors);
     let likelihood = ("log_likelihood", scenario.model.code());
-    let Some(plane) = &inference.plane else {
+    let drawn = inference.run.as_ref().map(|run| {
+        let run = run.borrow();
+        [0, 1].map(|index| {
+            Rc::new(Draws::new(run.column(&run.draws, index), run.kernels[index].support, false, 0, 1.0)) as Shared
+        })
+    });
+    let Some(marginals) = inference.plane.as_ref().map(|plane| plane.marginals.clone()).or(drawn) else {
         let (posterior, atoms): (&Shared, _) =
             (&inference.posterior.dist, inference.prior.as_ref().map_or(&[][..], |prior| prior.dist.atoms()));
         let [places, masses] = [list(atoms.iter().map(|atom| atom.at)), list(atoms.iter().map(|atom| atom.ln_mass))];
@@ -153,11 +162,12 @@ fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(
     let value = match scenario.model.clone().unknowns() {
         Unknowns::Groups(_, contrast, _) => contrast.code().to_owned(),
         Unknowns::Pair(model) => ["x", "y"][model.focus()].to_owned(),
+        Unknowns::Many(model) => model.focus_code(),
         Unknowns::One(_) => "x".into(),
     };
     vec![
-        ("ex", cells(&*plane.marginals[0], 1200)),
-        ("ey", cells(&*plane.marginals[1], 1200)),
+        ("ex", cells(&*marginals[0], 1200)),
+        ("ey", cells(&*marginals[1], 1200)),
         ("x", across.replace('#', "middles(ex)")),
         ("y", up.replace('#', "middles(ey)")),
         (
@@ -227,5 +237,9 @@ pub fn script(scenario: &Scenario, inference: &Inference, language: Language) ->
             format!("print(\"mean, sd, median, low, high\")\nprint({mean}, {sd}, q(0.5), q({low}), q({high}))"),
         ),
     };
-    format!("{heading}{start}\n{}\n{end}{print}\n", lines.collect::<String>())
+    let body: String = lines.collect();
+    // Helpers that this script never calls are left out.
+    let is_used =
+        |line: &&str| ["interp", "softplus", "rnorm"].iter().all(|name| !line.starts_with(name) || body.contains(name));
+    format!("{heading}{}\n{body}\n{end}{print}\n", start.split_inclusive('\n').filter(is_used).collect::<String>())
 }

@@ -19,6 +19,8 @@ pub enum Group {
     Data,
     /// Folded away inside the data group.
     Values,
+    /// How a sampler starts.
+    Chains,
     /// The other priors of a comparison.
     Rivals,
     More,

@@ -24,6 +24,8 @@ pub struct Figure {
     pub working: Vec<Step>,
     pub controls: Vec<Control>,
     pub player: Option<Player>,
+    /// Whether the figure is still being worked out, so that the last one may stay, dimmed.
+    pub is_waiting: bool,
 }
 
 impl Figure {

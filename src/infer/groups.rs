@@ -36,9 +36,11 @@ pub fn infer(
         Some(Belief::nameless(Rc::new(contrast.of(priors, slack).ok()?)))
     });
     let [first, second] = marginals.clone();
+    let closed = marginals.clone().map(|dist| dist.as_beta().map(|_| dist));
     let plane = Plane {
         axes: [Parameter::new("θ₁", "group 1", Interval::UNIT), Parameter::new("θ₂", "group 2", Interval::UNIT)],
         marginals,
+        conditional: Rc::new(move |index, _| closed[index].clone()),
         ln_density: Rc::new(move |x, y| first.ln_density(x) + second.ln_density(y)),
     };
     Ok(Inference {
@@ -51,6 +53,8 @@ pub fn infer(
         integral: Some(posterior.integral.clone()),
         posterior: Belief::nameless(Rc::new(posterior)),
         plane: Some(plane),
+        run: None,
+        pending: false,
         outlooks: each[predicted].outlooks.clone(),
     })
 }

@@ -1,29 +1,39 @@
 //! Bayes' rule, and the three functions that report on it.
 
 mod belief;
+mod chains;
 mod experiments;
 mod groups;
 mod job;
 mod loss;
+pub mod methods;
 mod path;
 mod replicates;
 mod report;
+mod run;
+mod sampled;
+mod target;
 
 pub use belief::Belief;
+pub use chains::{Chains, Checks, Setup};
 pub use experiments::{Coverage, Experiment, Experiments, Procedure};
 pub use job::Job;
 pub use loss::{Loss, Risk};
 pub use path::{Crossing, Path};
 pub use replicates::{Replicates, Statistic};
 pub use report::{Prediction, Summary, Update, predictive, summary, update};
+pub use run::{CHAINS, Run};
+pub use target::Problem;
 
-use crate::dist::{Chance, Shared};
+use crate::dist::Shared;
 use crate::error::{Error, Result};
 use crate::math::adaptive::{Failure, Integral};
-use crate::model::{Data, Model, Outlook, Pair, Plane, Single, Unknowns, Weights};
+use crate::mcmc::Diagnostics;
+use crate::model::{Data, Model, Outlook, Pair, Plane, Sampled, Single, Unknowns, Weights};
 use crate::prior::{Prior, explain};
 use crate::scenario::{Scenario, keys};
 use belief::SingleOutlook;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +64,10 @@ pub struct Inference {
     pub integral: Option<Rc<Integral>>,
     /// The joint posterior, where there are two unknowns.
     pub plane: Option<Plane>,
+    /// The MCMC behind it.
+    pub run: Option<Rc<RefCell<Run>>>,
+    /// Whether the run was still going, so that the numbers are stand-ins and must not be shown.
+    pub pending: bool,
     /// What the prior and the posterior say of future data.
     outlooks: [Option<Rc<dyn Outlook>>; 2],
 }
@@ -65,6 +79,10 @@ pub struct Effort<'a> {
     pub same_prior: Option<&'a Inference>,
     /// For a frame in the middle of a drag: slow integrals need only the digits that are shown.
     pub hurried: bool,
+    /// The last inference under the same model, whose run may serve again.
+    pub earlier: Option<&'a Inference>,
+    /// Whether the caller will give a run its time, and ask again.
+    pub can_wait: bool,
 }
 
 fn in_prior(message: String) -> Error {
@@ -73,7 +91,22 @@ fn in_prior(message: String) -> Error {
 
 impl Inference {
     pub fn of(scenario: &Scenario) -> Result<Self> {
-        Self::with_effort(scenario, Effort::default())
+        let inference = Self::with_effort(scenario, Effort::default())?;
+        inference.failure().map_or(Ok(inference), |message| Err(in_prior(message)))
+    }
+
+    /// Why a run that has ended is no answer.
+    pub fn failure(&self) -> Option<String> {
+        self.run.as_ref()?.borrow().verdict.clone()?.err()
+    }
+
+    /// Of the parameter in question.
+    pub fn diagnostics(&self) -> Option<Diagnostics> {
+        self.run.as_ref()?.borrow().diagnostics.get(self.sampled()?.focus()).copied()
+    }
+
+    pub fn sampled(&self) -> Option<Rc<dyn Sampled>> {
+        if let Unknowns::Many(model) = self.model.clone().unknowns() { Some(model) } else { None }
     }
 
     /// The one place that picks the method.
@@ -81,6 +114,7 @@ impl Inference {
         match (scenario.model.clone().unknowns(), effort.same_prior) {
             (Unknowns::One(model), Some(earlier)) => Self::from_belief(model, &earlier.stated, earlier.prior.clone()),
             (Unknowns::One(model), None) => Self::new(model, &scenario.priors[0]),
+            (Unknowns::Many(model), _) => sampled::infer(scenario, model, effort),
             (Unknowns::Pair(model), _) => Self::of_pair(model, &scenario.priors[0]),
             (Unknowns::Groups(groups, contrast, predicted), _) => {
                 groups::infer(scenario, groups, contrast, predicted, effort)
@@ -99,6 +133,8 @@ impl Inference {
         Ok(Self {
             method: if updated.integral.is_some() { Method::Quadrature } else { Method::Exact },
             stated: stated.clone(),
+            run: None,
+            pending: false,
             outlooks: [prior.as_ref().map(outlook), Some(outlook(&updated.posterior))],
             prior,
             posterior: updated.posterior,
@@ -124,6 +160,8 @@ impl Inference {
             weights: None,
             integral: None,
             plane: Some(plane),
+            run: None,
+            pending: false,
             outlooks: [before.map(|before| before.1), Some(outlook)],
             model,
         })
@@ -156,6 +194,10 @@ impl Inference {
         self.outlooks[usize::from(!scenario.is(&keys::OF, "prior"))].clone().ok_or_else(improper_prior)
     }
 
+    pub fn posterior_outlook(&self) -> Option<Rc<dyn Outlook>> {
+        self.outlooks[1].clone()
+    }
+
     pub fn predictive(&self, scenario: &Scenario) -> Result<Shared> {
         self.outlook(scenario)?.predictive(scenario.future()).map_err(|message| Error::new("future", message))
     }
@@ -169,11 +211,6 @@ impl Inference {
             .map(|model| ln_evidence - model.ln_likelihood(null))
             .or_else(by_savage_dickey)
             .filter(|ln| !ln.is_nan())
-    }
-
-    /// Whether a probability is known well enough to give odds: draws say little about a rare event.
-    pub fn resolves(&self, chance: Chance) -> bool {
-        self.method != Method::Mcmc || chance.ln_odds().abs() < 4.6
     }
 
     /// The posterior as a prior for more data, where it has a form that is within the limits.

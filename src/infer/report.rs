@@ -4,6 +4,7 @@ use super::{Inference, Method};
 use crate::dist::Dist;
 use crate::error::Result;
 use crate::math::Interval;
+use crate::mcmc::Diagnostics;
 use crate::scenario::{Scenario, keys};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub struct Update {
     pub log_evidence: Option<f64>,
     /// Positive where the data favour the prior over `null`.
     pub log_bayes_factor: Option<f64>,
+    /// Of the parameter, where the method is MCMC.
+    pub diagnostics: Option<Diagnostics>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +30,8 @@ pub struct Summary {
     pub highest_density: Vec<Interval>,
     /// The probability of `range`.
     pub probability: Option<f64>,
+    /// Of the parameter, where the method is MCMC.
+    pub diagnostics: Option<Diagnostics>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +41,8 @@ pub struct Prediction {
     pub equal_tailed: Interval,
     /// The probability of `outcome`.
     pub probability: Option<f64>,
+    /// Of the parameter, where the method is MCMC.
+    pub diagnostics: Option<Diagnostics>,
 }
 
 impl Summary {
@@ -48,6 +55,7 @@ impl Summary {
             equal_tailed: dist.equal_tailed(level),
             highest_density: dist.highest_density(level),
             probability: range.map(|range| dist.chance(range).value()),
+            diagnostics: None,
         }
     }
 }
@@ -68,6 +76,7 @@ fn infer(text: &str) -> Result<(Scenario, Inference)> {
 pub fn update(scenario: &str) -> Result<Update> {
     let (scenario, inference) = infer(scenario)?;
     Ok(Update {
+        diagnostics: inference.diagnostics(),
         method: inference.method,
         posterior: inference.as_prior().map(|prior| prior.text()),
         log_evidence: inference.ln_evidence,
@@ -78,7 +87,10 @@ pub fn update(scenario: &str) -> Result<Update> {
 /// Summarises the posterior, or with `of=prior` the prior.
 pub fn summary(scenario: &str) -> Result<Summary> {
     let (scenario, inference) = infer(scenario)?;
-    Ok(Summary::of(&*inference.belief(&scenario)?.dist, scenario.level(), scenario.range(&keys::RANGE)))
+    Ok(Summary {
+        diagnostics: inference.diagnostics(),
+        ..Summary::of(&*inference.belief(&scenario)?.dist, scenario.level(), scenario.range(&keys::RANGE))
+    })
 }
 
 /// Predicts `future` observations from the posterior, or with `of=prior` from the prior.
@@ -86,6 +98,7 @@ pub fn predictive(scenario: &str) -> Result<Prediction> {
     let (scenario, inference) = infer(scenario)?;
     let dist = inference.predictive(&scenario)?;
     Ok(Prediction {
+        diagnostics: inference.diagnostics(),
         mean: dist.mean(),
         sd: dist.sd(),
         equal_tailed: dist.equal_tailed(scenario.level()),

@@ -60,6 +60,17 @@ impl Settings {
         self.numbers(key).map_or(key.set(value), |list| key.set(replaced(&list, index, &[value])))
     }
 
+    /// Lists that go together, row by row.
+    pub fn equally_long<const N: usize>(&self, keys: [&Key; N]) -> Result<[Rc<[f64]>; N]> {
+        let lists = keys.map(|key| self.numbers(key).unwrap_or_default());
+        match (1..N).find(|&index| lists[index].len() != lists[0].len()) {
+            Some(odd) => {
+                Err(keys[odd].error(format!("Give as many numbers as {} has: {}.", keys[0].name, lists[0].len())))
+            }
+            None => Ok(lists),
+        }
+    }
+
     pub fn range(&self, key: &Key) -> Option<Interval> {
         if let [low, high] = *self.numbers(key)? { Some(Interval::new(low, high)) } else { None }
     }

@@ -51,6 +51,7 @@ pub struct Integral {
     /// An estimate of the relative error, on the cautious side.
     pub error: f64,
     pub evaluations: usize,
+    pub splits: usize,
 }
 
 /// Whether the power law at the very limit of a cap has an infinite integral.
@@ -108,6 +109,16 @@ fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<
 
 /// The best that can be done, whatever its error. `slack` multiplies the error aimed for.
 pub fn attempt(ln_f: LnFunction, range: Interval, hints: &Hints, slack: f64) -> Result<Integral, Failure> {
+    attempt_within(ln_f, range, hints, slack, MOST_SPLITS)
+}
+
+pub fn attempt_within(
+    ln_f: LnFunction,
+    range: Interval,
+    hints: &Hints,
+    slack: f64,
+    most_splits: usize,
+) -> Result<Integral, Failure> {
     let evaluations = std::cell::Cell::new(0);
     let ln_f: LnFunction = &|x| {
         evaluations.set(evaluations.get() + 1);
@@ -120,14 +131,16 @@ pub fn attempt(ln_f: LnFunction, range: Interval, hints: &Hints, slack: f64) -> 
     let mut pieces: Vec<(Piece, bool)> =
         first_pieces(ln_f, range, hints)?.into_iter().map(|piece| (piece, true)).collect();
     let (ln_aim, mut splits) = ((AIM * slack).ln(), 0);
-    while splits < MOST_SPLITS {
+    while splits < most_splits {
         let largest = pieces.iter().map(|it| it.0.ln_mass).fold(f64::NEG_INFINITY, f64::max);
-        let is_rough = |(piece, open): &(Piece, bool)| *open && piece.ln_error + piece.ln_leverage() > ln_aim + piece.ln_mass.max(largest - 7.0);
+        let is_rough = |(piece, open): &(Piece, bool)| {
+            *open && piece.ln_error + piece.ln_leverage() > ln_aim + piece.ln_mass.max(largest - 7.0)
+        };
         let Some(worst) = pieces.iter().filter(|it| is_rough(it)).map(|it| it.0.ln_error).reduce(f64::max) else {
             break;
         };
         for index in (0..pieces.len()).rev() {
-            if is_rough(&pieces[index]) && pieces[index].0.ln_error >= worst - 7.0 && splits < MOST_SPLITS {
+            if is_rough(&pieces[index]) && pieces[index].0.ln_error >= worst - 7.0 && splits < most_splits {
                 splits += 1;
                 match pieces[index].0.split(ln_f).transpose().map_err(Failure::Undefined)? {
                     Some([first, second]) => {
@@ -146,8 +159,8 @@ pub fn attempt(ln_f: LnFunction, range: Interval, hints: &Hints, slack: f64) -> 
         return Err(if ln_error == ln_total { Failure::Zero } else { Failure::Inexact });
     }
     // A log of great size carries a rounding error of its own, which no rule can see.
-    let error = (ln_error - ln_total).exp() + 0.1 * f64::EPSILON * ln_total.abs();
-    Ok(Integral { pieces, ln_total, error, evaluations: evaluations.get() })
+    let error = (ln_error - ln_total).exp() + 4.0 * f64::EPSILON * ln_total.abs();
+    Ok(Integral { pieces, ln_total, error, evaluations: evaluations.get(), splits })
 }
 
 /// ln ∫ exp(ln_f) over `range`, within `PROMISE`.

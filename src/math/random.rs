@@ -21,6 +21,11 @@ impl Random {
         Self { generator: Xoshiro256PlusPlus::seed_from_u64(scrambled ^ stream), spare: None }
     }
 
+    /// A generator of its own, for a chain.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.generator.next_u64(), 0)
+    }
+
     /// Uniform on (0, 1), never either end.
     pub fn uniform(&mut self) -> f64 {
         ((self.generator.next_u64() >> 12) as f64 + 0.5) / (1_u64 << 52) as f64

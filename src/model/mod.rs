@@ -2,13 +2,17 @@
 
 mod binomial;
 mod exponential;
+mod hierarchical;
+mod logistic;
 mod normal;
 mod normal_unknown;
 mod poisson;
+mod sampled;
 mod single;
 mod spec;
 mod two_binomials;
 
+pub use sampled::*;
 pub use single::*;
 pub use spec::*;
 
@@ -19,8 +23,16 @@ use crate::prior::Prior;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-pub static MODELS: [&Spec; 6] =
-    [&binomial::SPEC, &normal::SPEC, &poisson::SPEC, &exponential::SPEC, &normal_unknown::SPEC, &two_binomials::SPEC];
+pub static MODELS: [&Spec; 8] = [
+    &binomial::SPEC,
+    &normal::SPEC,
+    &poisson::SPEC,
+    &exponential::SPEC,
+    &normal_unknown::SPEC,
+    &two_binomials::SPEC,
+    &logistic::SPEC,
+    &hierarchical::SPEC,
+];
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
@@ -76,6 +88,8 @@ pub enum Unknowns {
     Pair(Rc<dyn Pair>),
     /// A chance for each of two groups, a way to contrast them, and the group to predict.
     Groups([Rc<dyn Single>; 2], Contrast, usize),
+    /// Unknowns that need MCMC.
+    Many(Rc<dyn Sampled>),
 }
 
 /// What a belief about the unknowns says of future data. `size` is how much.
@@ -97,6 +111,8 @@ pub struct Plane {
     pub axes: [Parameter; 2],
     pub marginals: [Shared; 2],
     pub ln_density: Rc<dyn Fn(f64, f64) -> f64>,
+    /// One unknown's distribution given the other, where that has a closed form.
+    pub conditional: Rc<dyn Fn(usize, f64) -> Option<Shared>>,
 }
 
 pub trait Pair: Model {

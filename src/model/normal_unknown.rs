@@ -80,7 +80,14 @@ impl Belief {
         let ln_density = move |mean, sd: f64| {
             (sds.ln_density(sd) + ln_normal_density(mean, self.mean, sd / self.kappa.sqrt())).max(f64::NEG_INFINITY)
         };
-        Plane { axes: AXES, marginals, ln_density: Rc::new(ln_density) }
+        let conditional = move |index, other: f64| -> Option<Shared> {
+            let squares = self.df * self.sd * self.sd + self.kappa * (other - self.mean).powi(2);
+            Some(match index {
+                0 => Rc::new(Normal { mean: self.mean, sd: other / self.kappa.sqrt() }),
+                _ => closed::inverse_chi(self.df + 1.0, (squares / (self.df + 1.0)).sqrt()),
+            })
+        };
+        Plane { axes: AXES, marginals, ln_density: Rc::new(ln_density), conditional: Rc::new(conditional) }
     }
 }
 

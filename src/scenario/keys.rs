@@ -13,6 +13,7 @@ pub static VIEW: Key = Key::new(
         ("learn", "Learn"),
         ("decide", "Decide"),
         ("compare", "Compare"),
+        ("compute", "Compute"),
     ]),
     "update",
 );
@@ -146,6 +147,34 @@ pub static PROCEDURE: Key = Key::new(
     "credible",
 );
 
+pub static METHOD: Key = Key::new(
+    "method",
+    "Method",
+    Kind::Choice(&[
+        ("grid", "Grid"),
+        ("quadrature", "Quadrature"),
+        ("laplace", "Laplace"),
+        ("monte-carlo", "Monte Carlo"),
+        ("metropolis", "Metropolis"),
+        ("gibbs", "Gibbs"),
+        ("hmc", "Hamiltonian"),
+        ("all", "All, side by side"),
+    ]),
+    "grid",
+);
+/// Points, splits, tries, draws or steps, as the method has it.
+pub static STEPS: Key = Key::new("steps", "Steps", Kind::Number(Rule::whole(0.0, 10_000.0)), "");
+pub static STEP_SIZE: Key = Key::new("stepsize", "Step size", Kind::Number(Rule::ladder(1e-4, 1e4)), "");
+pub static START: Key = Key::new(
+    "start",
+    "Start, in sds from the middle",
+    Kind::Number(Rule::within(Interval::new(-1000.0, 1000.0)).travelling(Travel::Even(Interval::new(0.0, 30.0), 0.5))),
+    "2",
+);
+pub static WARM_UP: Key = Key::new("warmup", "Warm-up steps", Kind::Number(Rule::whole(0.0, 4000.0)), "50");
+pub static FORM: Key =
+    Key::new("form", "Form", Kind::Choice(&[("non-centred", "Non-centred"), ("centred", "Centred")]), "non-centred");
+
 pub static CONTROLS: Key =
     Key::new("controls", "Controls", Kind::Choice(&[("none", "None"), ("some", "Some"), ("all", "All")]), "");
 pub static THEME: Key =
@@ -164,11 +193,11 @@ pub static EXAMPLE: Key = Key::new("example", "Example", Kind::Text, "");
 /// Keys that are about one model's parameter or data, and mean nothing under another.
 pub static OF_THE_MODEL: &[&Key] = &[
     &RANGE, &NULL, &AXES, &OUTCOME, &STEP, &TRUTH, &AMOUNT, &ESTIMATE, &TOLERANCE, NAMES[0], RIVALS[0], NAMES[1],
-    RIVALS[1], NAMES[2], RIVALS[2], NAMES[3], &GUESS, &POINT, &EXAMPLE, &TITLE,
+    RIVALS[1], NAMES[2], RIVALS[2], NAMES[3], &STEPS, &STEP_SIZE, &GUESS, &POINT, &EXAMPLE, &TITLE,
 ];
 
 pub static OF_THE_PAGE: &[&Key] = &[
     &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE,
     &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE,
-    &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
+    &METHOD, &START, &WARM_UP, &FORM, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
 ];

@@ -31,6 +31,10 @@ pub enum Stream {
     Truth = 3,
     Experiments = 4,
     Replicates = 5,
+    Run = 6,
+    Future = 7,
+    Chains = 8,
+    MonteCarlo = 9,
 }
 
 impl Deref for Scenario {

@@ -31,9 +31,13 @@ impl<'a> Cells<'a> {
             unclear = unclear.or(Some((row, cell, mark)));
         }
         // Every mark has three digits after it. Semicolons go with decimal commas.
+        // Beside 532, though, 1.236 is more likely to be over a thousand.
+        let has_hundreds =
+            || self.present().any(|(_, cell)| cell.len() == 3 && cell.bytes().all(|byte| byte.is_ascii_digit()));
         match (unclear, self.sheet.delimiter == b';') {
-            (None, _) | (Some((_, _, '.')), false) => Ok(false),
-            (Some((_, _, ',')), true) if !whole => Ok(true),
+            (None, _) => Ok(false),
+            (Some((_, _, '.')), false) if !has_hundreds() => Ok(false),
+            (Some((_, _, ',')), true) if !whole && !has_hundreds() => Ok(true),
             (Some((_, _, ',')), false) if whole => Ok(false),
             (Some((row, cell, mark)), _) => {
                 Err(format!("Line {}: {}", self.sheet.line(row), read::ambiguous(cell, mark)))

@@ -50,14 +50,27 @@ impl Layout {
                     || (numeric.is_empty() && values::binary(cell, false).is_none() && !recurs()))
         };
         let is_data = |&row: &usize| {
-            let is_value = |cell: &str| !cell.is_empty() && (is_number(cell) || values::is_missing(cell) || is_mistyped(cell));
+            let is_value =
+                |cell: &str| !cell.is_empty() && (is_number(cell) || values::is_missing(cell) || is_mistyped(cell));
             let has_values = numeric.is_empty() || numeric.iter().any(|&column| is_value(sheet.cell(row, column)));
             let names = (0..width).filter(|&column| is_name(row, column)).count();
             let is_title = width > 1 && sheet.used_width(row) == 1 && !is_number(sheet.cell(row, 0));
             has_values && !is_title && 2 * names < (if numeric.is_empty() { width } else { numeric.len() })
         };
         let first = (0..height.min(MOST_TITLE_ROWS)).find(is_data).unwrap_or(1);
-        let above = first.checked_sub(1).filter(|&row| sheet.used_width(row) + 1 >= width);
+        // The header is the first row that could be one, so that a row of bad data is never taken for it.
+        let block =
+            (0..first.min(height)).rfind(|&row| row == 0 || sheet.line(row) > sheet.line(row - 1) + 1).unwrap_or(0);
+        let could_head = |&row: &usize| {
+            if width > 1 {
+                sheet.used_width(row) > 1 && sheet.used_width(row) + 1 >= width
+            } else {
+                !sheet.cell(row, 0).contains(' ')
+            }
+        };
+        let last_above = first.checked_sub(1).filter(|&row| sheet.used_width(row) + 1 >= width);
+        let above = (block..first.min(height)).find(could_head).or(last_above);
+        let first = above.map_or(first, |row| row + 1);
         let (header, first) = match (has_header, above) {
             (Some(true), None) => (Some(first), first + 1),
             (Some(false), Some(row)) => (None, row),
@@ -70,8 +83,14 @@ impl Layout {
             .map_or(0, |row| usize::from(sheet.width(row) + 1 == width && (is_counting || !numeric.contains(&0))));
         let name =
             |column: usize| header.zip(column.checked_sub(shift)).map_or("", |(row, column)| sheet.cell(row, column));
-        let is_row_names =
-            |column| column == 0 && width > 1 && header.is_some() && ["", "rownames", "Unnamed: 0"].contains(&name(0));
+        let is_row_names = |column| {
+            let counts_up =
+                || (first..height.min(first + 3)).all(|row| sheet.cell(row, column).parse() == Ok(row - first + 1));
+            width > 1
+                && header.is_some()
+                && ["", "rownames", "Unnamed: 0"].contains(&name(column))
+                && (column == 0 || counts_up())
+        };
         let is_filled = |column| (first..height).any(|row| !sheet.cell(row, column).is_empty());
         let named = |column: usize| {
             (

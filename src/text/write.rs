@@ -26,7 +26,8 @@ pub fn round_significant(x: f64, digits: i32) -> f64 {
 /// Rounded to the largest power of ten that is no more than `step`.
 pub fn round_to(x: f64, step: f64) -> f64 {
     let digits = power_of_ten(x) - power_of_ten(step) + 1;
-    if digits > 0 { round_significant(x, digits) } else { 0.0 }
+    let unit = 10_f64.powi(power_of_ten(step).max(-300));
+    if digits > 0 { round_significant(x, digits) } else { tidy((x / unit).round() * unit) + 0.0 }
 }
 
 /// Without the dust of binary arithmetic: 3.26 + 11 reads 14.26, not 14.259999999999998.
@@ -163,6 +164,17 @@ pub fn chance(ln_inside: f64, ln_outside: f64) -> String {
 
 pub fn percent(share: f64) -> String {
     chance(share.max(0.0).ln(), (1.0 - share).max(0.0).ln())
+}
+
+/// With no digits finer than the first of its `error`.
+pub fn to_error(x: f64, error: f64) -> String {
+    let step = round_significant(error, 1);
+    if step > 0.0 && step.is_finite() { on_grid(round_to(x, step), step) } else { significant(x, 3) }
+}
+
+/// "4.4 ± 0.1".
+pub fn with_error(x: f64, error: f64) -> String {
+    format!("{} ± {}", to_error(x, error), brief(round_significant(error, 1), 1))
 }
 
 /// Odds from their log: "3.20 to 1", or "1 to 3.20".

@@ -32,8 +32,12 @@ impl Memo {
     /// As `keep`, and asks for the job to be given time until it is done.
     pub fn job<J: Job + 'static>(&self, slot: &'static str, signature: String, make: impl Fn() -> J) -> Rc<RefCell<J>> {
         let job = self.keep(slot, signature, || RefCell::new(make()));
-        self.wanted.borrow_mut().push(job.clone());
+        self.want(job.clone());
         job
+    }
+
+    pub fn want(&self, job: SharedJob) {
+        self.wanted.borrow_mut().push(job);
     }
 
     /// The jobs asked for since the last call.

@@ -3,8 +3,10 @@
 mod axes;
 mod check;
 mod compare;
+mod compute;
 mod contours;
 mod decide;
+mod fit;
 mod grips;
 mod inputs;
 mod joint;
@@ -26,8 +28,8 @@ use crate::infer::{Inference, Method};
 use crate::scenario::{Scenario, keys};
 
 /// In the order of the options of the `view` key.
-static VIEWS: [fn(&Context) -> Figure; 5] =
-    [update::figure, predict::figure, learn::figure, decide::figure, compare::figure];
+static VIEWS: [fn(&Context) -> Figure; 6] =
+    [update::figure, predict::figure, learn::figure, decide::figure, compare::figure, compute::figure];
 
 pub struct Context<'a> {
     pub scenario: &'a Scenario,
@@ -70,6 +72,15 @@ pub fn figure(context: &Context) -> Figure {
     let scenario = context.scenario;
     let index = keys::VIEW.options().iter().position(|option| scenario.is(&keys::VIEW, option.0));
     let mut figure = VIEWS[index.unwrap_or(0)](context);
+    if let Some(run) = &context.inference.run {
+        context.memo.want(run.clone());
+        // Draws that have not converged are no answer. Compute shows chains of its own, and says what they are worth.
+        let failure = context.inference.failure().filter(|_| !scenario.is(&keys::VIEW, "compute"));
+        if let Some(sentence) = context.inference.pending.then(|| "Running four chains…".into()).or(failure) {
+            figure =
+                Figure { controls: figure.controls, is_waiting: context.inference.pending, ..Figure::saying(sentence) };
+        }
+    }
     figure.title = scenario.text_of(&keys::TITLE);
     figure.controls.extend(inputs::shared(context, &figure.controls));
     figure

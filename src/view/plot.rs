@@ -115,9 +115,9 @@ pub fn shade(panel: &mut Panel, dist: &dyn Dist, points: &[Point], range: Interv
 }
 
 /// Writes the ends of an interval on the x axis.
-pub fn call_out(panel: &mut Panel, interval: Interval, role: Role) {
+pub fn call_out(panel: &mut Panel, dist: &dyn Dist, interval: Interval, role: Role) {
     for at in sorted_distinct(vec![interval.low, interval.high]) {
-        panel.x.callouts.push(Callout { at, text: write::end_of(interval, at), role });
+        panel.x.callouts.push(Callout { at, text: dist.shown_end(interval, at), role });
     }
 }
 

@@ -142,7 +142,7 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
         );
         plot::name_area(&mut panel, &**predictive, shaded, Role::Predictive, predictive.chance(shaded).to_string());
     }
-    plot::call_out(&mut panel, shaded, Role::Predictive);
+    plot::call_out(&mut panel, &**predictive, shaded, Role::Predictive);
 
     for draw in prediction.draws.iter().take(MOST_CURVES) {
         panel.add(Mark::line(Role::Draw, plot::density_points(&panel, &**draw)).thin().faded(0.55));
@@ -195,7 +195,7 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
     let place = if range.width() == 0.0 {
         format!("be {}", write::given(range.low))
     } else {
-        format!("lie in {}", write::interval(range))
+        format!("lie in {}", predictive.shown_interval(range))
     };
     format!("{opening} {outcome} will {place} with probability {}.", predictive.chance(range))
 }
@@ -212,7 +212,7 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
     row("Mean", &|dist| dist.shown(dist.mean()));
     row("Standard deviation", &|dist| dist.shown(dist.sd()));
     row(&format!("{} equal-tailed", write::given_percent(scenario.level())), &|dist| {
-        write::interval(dist.equal_tailed(scenario.level()))
+        dist.shown_interval(dist.equal_tailed(scenario.level()))
     });
     if let Some(range) = scenario.range(&keys::OUTCOME) {
         let claim = inputs::range_in_words("outcome", range, prediction.predictive.support());

@@ -20,6 +20,7 @@ pub fn figure(context: &Context) -> Figure {
     figure.panels.push(main);
     figure.panels.extend(balance(inference));
     figure.panels.extend(joint::panels(context));
+    figure.panels.extend(super::fit::panel(context));
     if context.with_notes {
         let summarise = |belief: &Belief| Summary::of(&*belief.dist, scenario.level(), None);
         let after = summarise(&inference.posterior);
@@ -92,7 +93,10 @@ fn densities(context: &Context, pieces: &[Interval]) -> Panel {
     match prior_curve {
         Some((prior, curve)) => {
             plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
-            grips::attach(context, &mut panel, scenario.spec.priors[0], prior, Role::Prior);
+            let slot = inference.sampled().map_or(0, |model| model.focus());
+            if let Some(slot) = scenario.spec.priors.get(slot) {
+                grips::attach(context, &mut panel, *slot, prior, Role::Prior);
+            }
         }
         None if inference.single().is_some() => {
             let (ln_f, window) = (inference.stated.kernel(inference.model.parameter().range).ln_f, panel.x.range);
@@ -114,7 +118,7 @@ fn densities(context: &Context, pieces: &[Interval]) -> Panel {
     };
     for &piece in &shaded {
         plot::shade(&mut panel, &**posterior, &points, piece, Role::Posterior);
-        plot::call_out(&mut panel, piece, Role::Posterior);
+        plot::call_out(&mut panel, &**posterior, piece, Role::Posterior);
     }
     if let [only] = shaded[..] {
         plot::name_area(&mut panel, &**posterior, only, Role::Posterior, share);
@@ -173,11 +177,11 @@ fn balance(inference: &Inference) -> Option<Panel> {
     Some(panel)
 }
 
-pub fn pieces_in_words(pieces: &[Interval]) -> String {
+fn pieces_in_words(dist: &dyn Dist, pieces: &[Interval]) -> String {
     if let [first, _, _, _, .., last] = pieces {
         return format!("{} pieces of {}", pieces.len(), write::interval(first.union(*last)));
     }
-    write::listing(&pieces.iter().map(|&piece| write::interval(piece)).collect::<Vec<_>>(), "or")
+    write::listing(&pieces.iter().map(|&piece| dist.shown_interval(piece)).collect::<Vec<_>>(), "or")
 }
 
 fn sentence(context: &Context, pieces: &[Interval]) -> String {
@@ -201,12 +205,12 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
             .map_or(String::new(), |prior| format!(", against {} before", prior.dist.chance(only)));
         return format!("{opening}, the probability that {claim} is {}{before}.", posterior.chance(only));
     }
-    let centre = write::resolved(posterior.centre(), posterior.spread());
+    let centre = posterior.shown(Some(posterior.centre()));
     let level = write::given_percent(scenario.level());
     format!(
         "{opening}, {} is about {centre}, and lies in {} with probability {level}.{}",
         parameter.symbol,
-        pieces_in_words(pieces),
+        pieces_in_words(&**posterior, pieces),
         joint::verdict(inference)
     )
 }
@@ -225,10 +229,10 @@ fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table 
     row("Median", &|dist, summary| dist.shown(Some(summary.median)));
     row("Mode", &|dist, summary| match &summary.modes[..] {
         [] => "none".into(),
-        modes => write::listing(&modes.iter().map(|&mode| dist.shown(Some(mode))).collect::<Vec<_>>(), "and"),
+        modes => write::listing(&modes.iter().map(|&mode| dist.shown_mode(mode)).collect::<Vec<_>>(), "and"),
     });
-    row(&format!("{level} equal-tailed"), &|_, summary| write::interval(summary.equal_tailed));
-    row(&format!("{level} highest density"), &|_, summary| pieces_in_words(&summary.highest_density));
+    row(&format!("{level} equal-tailed"), &|dist, summary| dist.shown_interval(summary.equal_tailed));
+    row(&format!("{level} highest density"), &|dist, summary| pieces_in_words(dist, &summary.highest_density));
     if let Some(range) = scenario.range(&keys::RANGE) {
         let parameter = inference.model.parameter();
         let claim = inputs::range_in_words(&parameter.symbol, range, parameter.range);
@@ -243,9 +247,12 @@ fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table 
         Some(integral) => {
             format!("Quadrature, error below {}", write::brief(Slider::round_up(integral.error.max(1e-12)), 1))
         }
-        None => "Exact".into(),
+        None => if inference.run.is_some() { "MCMC, four chains of HMC" } else { "Exact" }.into(),
     };
     table.row("Method", &[String::new(), method]);
+    for (name, value) in inference.diagnostics().into_iter().flat_map(super::compute::diagnostic_rows) {
+        table.row(name, &[String::new(), value]);
+    }
     table
 }
 

@@ -16,7 +16,7 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
     // With several unknowns, θ stands for them all until the summary.
     let x = inference.single().map_or("θ".into(), |model| model.parameter().symbol);
     let [sampling, likelihood] = model.formulas();
-    let resolved = |value| shown(write::resolved(value, posterior.dist.spread()));
+    let resolved = |value| shown(posterior.dist.shown(Some(value)));
 
     let several = scenario.priors.len() > 1;
     let symbol = |index: usize| if several { format!("{{θ_{}}}", index + 1) } else { x.to_string() };
@@ -61,7 +61,7 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
         results.push(format!("E[{x} | y] {average} = \\posterior{{{}}}", resolved(mean)));
     }
     let interval = summary.equal_tailed;
-    let [low, high] = [interval.low, interval.high].map(|end| shown(write::end_of(interval, end)));
+    let [low, high] = [interval.low, interval.high].map(|end| shown(posterior.dist.shown_end(interval, end)));
     let relation = if posterior.dist.atoms().is_empty() { "=" } else { "≥" };
     results.push(format!("P({low} ≤ {x} ≤ {high} | y) {relation} {}", shown(write::given(scenario.level()))));
 

@@ -21,6 +21,13 @@ const VIEWS: &[&str] = &[
     "view=decide&decide=range",
     "view=decide&decide=point",
     "view=compare&priors=4",
+    "view=compute",
+    "view=compute&method=quadrature",
+    "view=compute&method=laplace",
+    "view=compute&method=monte-carlo",
+    "view=compute&method=all",
+    "view=compute&method=gibbs&steps=70",
+    "view=compute&method=hmc&steps=70&stepsize=9",
     "view=compare&compare=frequentist",
     "view=compare&compare=repeated",
     "view=compare&compare=repeated&truths=prior",
@@ -37,6 +44,8 @@ const ORDINARY: &[&str] = &[
     "model=two-binomials&parameter=odds-ratio",
     "prior=discrete(0:1,0.5:2,1:1)&data=1,1",
     "prior=point(0.3)",
+    "model=logistic&parameter=ld50",
+    "model=hierarchical&parameter=tau",
     "prior=mix(1:point(0.5),1:normal(0.2,0.1))",
     "prior=drawn(0:1,0.4:0,0.6:0,0.8:2)",
     "model=normal&prior=cauchy(0,1)&mean=12",
@@ -66,7 +75,11 @@ const EXTREME: &[&str] = &[
 ];
 
 pub fn assert_sound(scenario: &str) {
-    let t0 = std::time::Instant::now(); let mut lens = lens(scenario); if t0.elapsed().as_millis() > 40 { eprintln!("SLOW {:?} {scenario}", t0.elapsed()); } // TMP
+    let t0 = std::time::Instant::now();
+    let mut lens = lens(scenario);
+    if t0.elapsed().as_millis() > 40 {
+        eprintln!("SLOW {:?} {scenario}", t0.elapsed());
+    } // TMP
 
     let words = format!("{} {} {}", page(&lens), lens.words(), lens.csv());
     assert!(!words.contains("NaN") && !lens.figure().sentence.is_empty(), "{scenario}: {words}");

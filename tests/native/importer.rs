@@ -94,6 +94,9 @@ fn the_report_says_what_was_used_and_skipped() {
 fn faults_are_named_and_change_nothing() {
     for (file, words) in [
         ("score\n1\n2\nabsent\n4\n5\n", "Line 4, “score”: “absent” is not a number"),
+        ("score\nabsent\n1\n2\n3\n4\n", "Line 2"),
+        ("name,score\na,#DIV/0!\nb,1\nc,2\nd,3\n", "Line 2"),
+        ("pay\n532\n1.236\n", "could mean 1236 or 1.236"),
         ("1O.5\n2\n3\n4\n", "Line 1"),
         ("a,b\nx,1\ny,2,3\nz,4\nw,5\n", "Line 3 has 3 cells"),
         ("name\tpay\na\t1,234\nb\t2,345\n", "could mean 1234 or 1.234"),

@@ -9,6 +9,7 @@ mod ideas;
 mod importer;
 mod laws;
 mod links;
+mod mcmc;
 mod numbers;
 mod priors;
 mod quadrature;

@@ -44,8 +44,9 @@ fn exact_equals_quadrature_up_to_the_limits_or_quadrature_refuses() {
         let hints = prior.hints.and(model.scaled_likelihood().unwrap().hints());
         let ln_f = Rc::new(move |x| (prior.ln_f)(x) + model.ln_likelihood(x));
         let Ok(numeric) = Numeric::new(Kernel { ln_f, support: prior.support, hints }) else {
-            // Only a conflict so sharp that doubles cannot hold the product's log may be refused.
-            refused.extend((inference.ln_evidence.unwrap() > -1e8).then_some(text));
+            // Only what doubles cannot hold may be refused: a log of 10⁸ to six decimals, or a width of 10⁻⁹ to six digits.
+            let is_holdable = inference.ln_evidence.unwrap() > -1e8 && exact.sd().unwrap() > 1e-9 * exact.mean().unwrap().abs();
+            refused.extend(is_holdable.then_some(text));
             continue;
         };
         let (sd, evidence) = (exact.sd().unwrap(), inference.ln_evidence.unwrap());

@@ -2,6 +2,17 @@
 
 export type Interval = [low: number, high: number];
 
+/** Of the parameter in question, where the method is MCMC. */
+export interface Diagnostics {
+  rHat: number;
+  bulkEss: number;
+  tailEss: number;
+  /** The Monte Carlo standard error of the mean. */
+  mcse: number;
+  draws: number;
+  divergences: number;
+}
+
 export interface Update {
   method: "exact" | "quadrature" | "mcmc";
   /** Valid as the next `prior`. */
@@ -9,6 +20,7 @@ export interface Update {
   logEvidence: number | null;
   /** Positive where the data favour the prior over `null`. */
   logBayesFactor: number | null;
+  diagnostics: Diagnostics | null;
 }
 
 export interface Summary {
@@ -20,6 +32,7 @@ export interface Summary {
   highestDensity: Interval[];
   /** The probability of `range`. */
   probability: number | null;
+  diagnostics: Diagnostics | null;
 }
 
 export interface Prediction {
@@ -28,6 +41,7 @@ export interface Prediction {
   equalTailed: Interval;
   /** The probability of `outcome`. */
   probability: number | null;
+  diagnostics: Diagnostics | null;
 }
 
 /** What the functions throw for bad input. */

@@ -68,8 +68,10 @@ pub fn figure(context: &Context) -> Figure {
     let mut below = Panel::new(above.x.clone(), Axis::new("Expected loss", context.axes.steady("risk", heights)))
         .placed(Place::Main(0.95));
     above.x.label.clear();
-    let shown = |value: f64| write::resolved(value, posterior.spread());
-    let loss_text = |value: f64| write::resolved(value, (now - least).max(1e-3 * least));
+    let shown = |value: f64| posterior.shown(Some(value));
+    let rough = |value: f64| posterior.effective_draws().map(|draws| write::to_error(value, value / draws.sqrt()));
+    let loss_text =
+        |value: f64| rough(value).unwrap_or_else(|| write::resolved(value, (now - least).max(1e-3 * least)));
     below.add(Mark::line(Role::Second, curve).bold());
     below.add(below.upright(Role::Ink, estimate));
     below.add(Mark::dot(Role::Second, (best, least)).labelled_on(Side::Above, format!("Least at {}", shown(best))));
@@ -93,7 +95,12 @@ pub fn figure(context: &Context) -> Figure {
     for (name, value) in [("Yours", Some(estimate)), ("Best", Some(best))].into_iter().chain(usual) {
         table.row(
             name,
-            &[posterior.shown(value), value.map_or("–".into(), |value| write::resolved(risk.at(value), least / 100.0))],
+            &[
+                posterior.shown(value),
+                value.map_or("–".into(), |value| {
+                    rough(risk.at(value)).unwrap_or_else(|| write::resolved(risk.at(value), least / 100.0))
+                }),
+            ],
         );
     }
     let sentence = format!(

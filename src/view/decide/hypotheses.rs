@@ -108,15 +108,28 @@ pub fn range(context: &Context) -> Figure {
     let mut figure = Figure { panels: vec![panel], controls, ..Figure::default() };
     let after = posterior.chance(range);
     match inference.prior.as_ref().map(|prior| prior.dist.chance(range).ln_odds()) {
-        Some(before) if before.is_finite() && inference.resolves(after) => {
+        Some(before) if before.is_finite() && after.draws.is_none() => {
             weigh(&mut figure, [&claim, "the rest"], before, after.ln_odds() - before)
         }
-        Some(before) if before.is_infinite() => {
-            figure.sentence = format!("The prior has already settled whether {claim}, so no data can weigh in.")
-        }
-        _ => {
+        Some(before) if before.is_finite() && after.ln_odds().abs() < 4.6 => {
+            let factor = (after.ln_odds() - before).exp();
+            let error = factor * (2.0 + 2.0 * after.ln_odds().cosh()).sqrt() / after.draws.unwrap_or(1.0).sqrt();
             figure.sentence = format!(
-                "The probability that {claim} is {after}. There is no Bayes factor without a proper prior in closed form."
+                "The probability that {claim} is {after}. The data multiply its odds by {}.",
+                write::with_error(factor, error)
+            );
+        }
+        Some(before) if before.is_infinite() && after.draws.is_none() => {
+            figure.sentence = format!("The prior has already settled whether {claim}, so no data can weigh in.");
+        }
+        Some(_) => {
+            figure.sentence = format!(
+                "The probability that {claim} is {after}. Too few draws fall on one side to give a Bayes factor."
+            )
+        }
+        None => {
+            figure.sentence = format!(
+                "The probability that {claim} is {after}. An improper prior has no odds, so there is no Bayes factor."
             )
         }
     }

@@ -23,7 +23,18 @@ pub fn shared(context: &Context, own: &[Control]) -> Vec<Control> {
     let models: Vec<(&str, &str)> = MODELS.iter().map(|spec| (spec.name, spec.label)).collect();
     let model = Control::choice("model", "Model", &models, scenario.spec.name, |name| Action::Model(name.into()));
     let mut controls = vec![model.within(Group::Model), Control::of(&keys::VIEW, scenario).within(Group::Model)];
-    controls.extend(scenario.spec.parameter.map(|key| Control::of(key, scenario).within(Group::Model)));
+    if let Some(key) = scenario.spec.parameter {
+        let quantities = context
+            .inference
+            .sampled()
+            .filter(|_| key.options().is_empty())
+            .map(|model| model.quantities())
+            .unwrap_or_default();
+        let options: Vec<(&str, &str)> =
+            key.options().iter().copied().chain(quantities.iter().map(|it| (it.0.as_str(), &*it.1.symbol))).collect();
+        controls
+            .push(Control::choice_key(key, &options, &scenario.text_of(key).to_ascii_lowercase()).within(Group::Model));
+    }
     for (slot, stated) in scenario.spec.priors.iter().zip(&scenario.priors) {
         let own = prior(context, Place::of(*slot), stated).into_iter();
         controls.extend(own.map(|control| {

@@ -86,9 +86,15 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
     let Slot { range, usual, key } = place.slot;
     let mut families = vec![usual, &REFERENCE];
     if !usual.is_joint() {
-        let suits = |family: &&Family| family.name != usual.name && (range.low == 0.0 || **family != LOG_NORMAL);
-        families
-            .splice(1.., [&UNIFORM, &NORMAL, &STUDENT, &CAUCHY, &LOG_NORMAL, &FLAT, &POINT].into_iter().filter(suits));
+        let suits = |family: &&Family| {
+            family.name != usual.name
+                && (range.low == 0.0 || **family != LOG_NORMAL)
+                && (range == Interval::POSITIVE || **family != GAMMA)
+        };
+        families.splice(
+            1..,
+            [&GAMMA, &UNIFORM, &NORMAL, &STUDENT, &CAUCHY, &LOG_NORMAL, &FLAT, &POINT].into_iter().filter(suits),
+        );
         families.extend(prior.family().filter(|family| !families.contains(family)));
     }
     let mut options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).collect();
@@ -99,6 +105,10 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
             ("formula", "Formula"),
             ("mix", "Mixture"),
         ]);
+    }
+    // With two priors, the model cannot take point masses.
+    if context.scenario.priors.len() > 1 {
+        options.retain(|option| !["point", "discrete"].contains(&option.0));
     }
     let is_whole = place.id == key.name;
     let label = if is_whole && context.scenario.priors.len() > 1 { key.label } else { "Family" };

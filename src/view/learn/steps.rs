@@ -28,7 +28,7 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
     let points = plot::named_curve(&mut panel, posterior, role, &titled(name, &now.posterior));
     let interval = posterior.equal_tailed(level);
     plot::shade(&mut panel, &**posterior, &points, interval, role);
-    plot::call_out(&mut panel, interval, role);
+    plot::call_out(&mut panel, &**posterior, interval, role);
     if let Some(last) = earlier.first() {
         plot::named_curve(&mut panel, &last.posterior.dist, Role::Prior, "Before this step");
     }

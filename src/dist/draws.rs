@@ -1,0 +1,143 @@
+//! A distribution known only by draws from it.
+
+use super::{Dist, Tail};
+use crate::math::random::Random;
+use crate::math::{Interval, mean, sort};
+use std::cell::OnceCell;
+
+const BINS: usize = 240;
+
+pub struct Draws {
+    sorted: Vec<f64>,
+    support: Interval,
+    counts: bool,
+    moments: [Option<f64>; 2],
+    effective: f64,
+    /// A smoothed histogram, and the stretch that it covers.
+    curve: OnceCell<(Interval, Vec<f64>)>,
+}
+
+impl Draws {
+    /// There must be a value. `moments` is how many exist on paper, since a sample always has them all.
+    pub fn new(mut values: Vec<f64>, support: Interval, counts: bool, moments: usize, effective: f64) -> Self {
+        values.iter_mut().for_each(|value| *value = Interval::new(-1e100, 1e100).clamp(*value));
+        sort(&mut values);
+        let centre = mean(&values);
+        let variance =
+            values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0).max(1.0);
+        let moments = [(moments > 0).then_some(centre), (moments > 1).then_some(variance)];
+        Self { sorted: values, support, counts, moments, effective, curve: OnceCell::new() }
+    }
+
+    fn share_below(&self, x: f64) -> f64 {
+        self.sorted.partition_point(|&value| value <= x) as f64 / self.sorted.len() as f64
+    }
+
+    /// A Gaussian kernel estimate with Silverman's bandwidth, reflected at the edges of the support.
+    fn curve(&self) -> &(Interval, Vec<f64>) {
+        self.curve.get_or_init(|| {
+            let bandwidth = (1.3 * self.spread() * self.effective.max(2.0).powf(-0.2)).max(1e-200);
+            let seen =
+                Interval::new(self.sorted[0] - 3.0 * bandwidth, self.sorted[self.sorted.len() - 1] + 3.0 * bandwidth);
+            let range =
+                seen.within(Interval::around(self.quantile(Tail::Lower, 0.5), 120.0 * bandwidth)).within(self.support);
+            let width = (range.width() / BINS as f64).max(1e-250);
+            let heights: Vec<f64> = (0..BINS)
+                .map(|bin| {
+                    (self.share_below(range.low + (bin + 1) as f64 * width)
+                        - self.share_below(range.low + bin as f64 * width))
+                        / width
+                })
+                .collect();
+            let reach = ((3.5 * bandwidth / width) as usize).min(BINS - 1);
+            let weights: Vec<f64> = (0..=2 * reach)
+                .map(|step| (-0.5 * ((step as f64 - reach as f64) * width / bandwidth).powi(2)).exp())
+                .collect();
+            let reflected = |bin: usize| {
+                heights[if bin < reach { reach - 1 - bin } else { (bin - reach).min(2 * BINS - 1 + reach - bin) }]
+            };
+            let total: f64 = weights.iter().sum();
+            (
+                range,
+                (0..BINS)
+                    .map(|bin| {
+                        (0..weights.len()).map(|step| weights[step] * reflected(bin + step)).sum::<f64>() / total
+                    })
+                    .collect(),
+            )
+        })
+    }
+}
+
+impl Dist for Draws {
+    fn support(&self) -> Interval {
+        self.support
+    }
+
+    fn is_counts(&self) -> bool {
+        self.counts
+    }
+
+    fn effective_draws(&self) -> Option<f64> {
+        Some(self.effective)
+    }
+
+    fn ln_density(&self, x: f64) -> f64 {
+        if self.counts {
+            // Counts spread thinner than the draws borrow from their neighbours.
+            let reach = (self.spread() / 8.0).floor();
+            return ((self.share_below(x + reach) - self.share_below(x.next_down() - reach)) / (2.0 * reach + 1.0))
+                .ln();
+        }
+        let (range, heights) = self.curve();
+        let place = (range.fraction_of(x) * BINS as f64 - 0.5).max(0.0).min(BINS as f64 - 1.001);
+        if range.contains(x) {
+            Interval::new(heights[place as usize], heights[place as usize + 1]).at(place.fract()).ln()
+        } else {
+            f64::NEG_INFINITY
+        }
+    }
+
+    fn tail(&self, tail: Tail, x: f64) -> f64 {
+        if tail == Tail::Lower { self.share_below(x) } else { 1.0 - self.share_below(x) }
+    }
+
+    fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
+        self.tail(tail, x).ln()
+    }
+
+    fn quantile(&self, tail: Tail, p: f64) -> f64 {
+        let rank = (if tail == Tail::Lower { p } else { 1.0 - p } * self.sorted.len() as f64 - 1e-9).ceil();
+        self.sorted[(rank as usize).clamp(1, self.sorted.len()) - 1]
+    }
+
+    fn mean(&self) -> Option<f64> {
+        self.moments[0]
+    }
+
+    fn variance(&self) -> Option<f64> {
+        self.moments[1]
+    }
+
+    fn spread(&self) -> f64 {
+        (self.quantile(Tail::Upper, 0.16) - self.quantile(Tail::Lower, 0.16)) / 2.0
+    }
+
+    /// Only the highest, since the lesser humps of a smoothed histogram are mostly noise.
+    fn modes(&self) -> Vec<f64> {
+        let (range, heights) = self.curve();
+        let highest = (0..BINS).fold(0, |best, bin| if heights[bin] > heights[best] { bin } else { best });
+        vec![range.at(highest as f64 / (BINS - 1) as f64)]
+    }
+
+    /// The shortest single interval.
+    fn special_highest_density(&self, level: f64) -> Option<Vec<Interval>> {
+        let span = ((level * self.sorted.len() as f64).ceil() as usize).clamp(1, self.sorted.len());
+        let intervals = self.sorted.windows(span).map(|run| Interval::new(run[0], run[span - 1]));
+        intervals.min_by(|a, b| a.width().total_cmp(&b.width())).map(|shortest| vec![shortest])
+    }
+
+    fn draw(&self, random: &mut Random) -> f64 {
+        self.quantile(Tail::Lower, random.uniform())
+    }
+}

@@ -1,0 +1,140 @@
+//! The methods that need no chain: a grid, quadrature, the Laplace approximation and plain Monte Carlo.
+
+use super::{stepped, truth_panel};
+use crate::dist::Shared;
+use crate::figure::{Control, Figure, Mark, Point, Role, Shape};
+use crate::infer::methods::{Answer, Bench, MonteCarlo};
+use crate::math::{Interval, mean};
+use crate::scenario::Stream;
+use crate::text::write;
+use crate::view::{Context, plot, window};
+use std::rc::Rc;
+
+/// A value with the digits that its distance from the truth allows, and that distance.
+pub fn against(value: f64, truth: f64) -> String {
+    let error = (value - truth).abs();
+    if error <= 1e-10 * truth.abs() {
+        return format!("{} (exact)", write::brief(value, 6));
+    }
+    format!(
+        "{} (off by {})",
+        write::to_error(value, error.max(1e-5 * truth.abs())),
+        write::brief(write::round_significant(error, 1), 1)
+    )
+}
+
+fn verdict(bench: &Bench, answer: &Answer) -> String {
+    match bench.truth.mean() {
+        Some(truth) => format!("a mean of {}", against(answer.mean(), truth)),
+        None => format!("a median of {}", against(answer.quantile(0.5), bench.truth.median())),
+    }
+}
+
+fn bulk(bench: &Bench) -> Interval {
+    window::around(window::bulk(&*bench.truth), &[], bench.model.parameter().range)
+}
+
+pub fn grid(context: &Context, bench: &Bench) -> Figure {
+    let (mut figure, count) = stepped(context, "Points", 8, 200);
+    let mut panel = truth_panel(context, bench.window);
+    figure.sentence = "Add points. Each stands for one cell, at the height of prior × likelihood in its middle.".into();
+    if count > 0 {
+        let (answer, width) = (bench.grid(count), bench.window.width() / count as f64);
+        let tops: Vec<Point> = answer.points.iter().map(|&(x, weight)| (x, weight / width)).collect();
+        panel.add(Mark::new(Role::Draw, Shape::Bars(tops.clone(), 0.96 * width)).faded(0.35).labelled("Grid"));
+        panel.marks.extend((count <= 60).then(|| Mark::new(Role::Draw, Shape::Dots(tops))));
+        figure.sentence = format!(
+            "A grid of {} gives {}.",
+            write::count_of(count as f64, "point", "points"),
+            verdict(bench, &answer)
+        );
+    }
+    Figure { panels: vec![panel], ..figure }
+}
+
+pub fn quadrature(context: &Context, bench: &Bench) -> Figure {
+    let needed = bench.quadrature(100).map_or(0, |integral| integral.splits);
+    let (figure, splits) = stepped(context, "Splits", needed, needed);
+    let mut panel = truth_panel(context, bench.window);
+    let Some(integral) = bench.quadrature(splits) else {
+        return Figure {
+            panels: vec![panel],
+            sentence: "No node has found the posterior yet. Add splits.".into(),
+            ..figure
+        };
+    };
+    let (truth, top) = (&*bench.truth, panel.y.range.high);
+    let curve = plot::density_points(&panel, truth);
+    for (index, piece) in integral.pieces.iter().enumerate() {
+        let area = plot::area(&panel, &curve, &|x| truth.density(x), piece.range(), Role::Draw);
+        panel.add(area.faded(if index % 2 == 0 { 0.28 } else { 0.12 }));
+    }
+    let nodes = integral.nodes().into_iter().filter(|node| panel.x.range.contains(node.0));
+    let mut nodes: Vec<Point> = nodes.map(|node| (node.0, truth.density(node.0).min(2.0 * top))).collect();
+    nodes.dedup_by(|a, b| (a.0 - b.0).abs() < panel.x.range.width() / 400.0);
+    panel.add(Mark::new(Role::Ink, Shape::Dots(nodes)).thin().labelled("Nodes"));
+    let pieces = write::count_of(integral.pieces.len() as f64, "piece", "pieces");
+    let sentence = format!(
+        "Splitting where it is least sure, it reaches {pieces}, {} evaluations and {}.",
+        integral.evaluations,
+        verdict(bench, &Answer::of_integral(&integral))
+    );
+    Figure { panels: vec![panel], sentence, ..figure }
+}
+
+pub fn laplace(context: &Context, bench: &Bench) -> Figure {
+    let tried = bench.climb();
+    let (figure, count) = stepped(context, "Tries", 20, tried.len());
+    let mut panel = truth_panel(context, bulk(bench));
+    let (truth, top) = (&*bench.truth, panel.y.range.high);
+    let (answer, normal) = bench.laplace(&tried[..count]);
+    let (Some(mode), true) = (answer.mode, count > 0) else {
+        return Figure { panels: vec![panel], sentence: "Press Step to search for the mode.".into(), ..figure };
+    };
+    let on_curve = |x: f64| (x, truth.density(x).min(2.0 * top));
+    panel.add(Mark::new(Role::Draw, Shape::Rings(tried[..count].iter().map(|it| on_curve(it.0)).collect())));
+    panel.add(Mark::dot(Role::Ink, on_curve(mode)).bold());
+    let found = truth.highest_mode().map_or(write::significant(mode, 3), |best| against(mode, best));
+    let sentence = match normal {
+        Some(normal) => {
+            plot::named_curve(&mut panel, &(Rc::new(normal) as Shared), Role::Contrast, "Laplace");
+            let sd = truth.sd().map_or(write::significant(normal.sd, 3), |sd| against(normal.sd, sd));
+            format!("The search puts the mode at {found}. The curvature there gives an sd of {sd}.")
+        }
+        None => {
+            format!("The search puts the mode at {found}. There is no rounded peak there, so no normal curve fits.")
+        }
+    };
+    Figure { panels: vec![panel], sentence, ..figure }
+}
+
+pub fn monte_carlo(context: &Context, bench: &Bench) -> Figure {
+    let (mut figure, wanted) = stepped(context, "Draws, J", 300, 10_000);
+    let job = context.memo.job("monte carlo", context.scenario.signature(&[]), || MonteCarlo {
+        truth: bench.truth.clone(),
+        random: context.scenario.random(Stream::MonteCarlo),
+        draws: Vec::new(),
+        wanted,
+    });
+    job.borrow_mut().wanted = wanted;
+    let job = job.borrow();
+    let draws = &job.draws[..wanted.min(job.draws.len())];
+    let mut panel = truth_panel(context, bulk(bench));
+    panel.add(plot::histogram(panel.x.range, &mut draws.iter().copied(), 40, Role::Draw).labelled("Draws"));
+    panel.marks.extend(draws.last().map(|&last| Mark::dot(Role::Ink, (last, 0.0)).bold()));
+    let count = draws.len() as f64;
+    figure.sentence = match (bench.truth.mean(), bench.truth.sd()) {
+        _ if draws.is_empty() => "Press Step to draw from the posterior.".into(),
+        (Some(truth), Some(sd)) => {
+            let (draws, found) =
+                (write::count_of(count, "draw", "draws"), write::with_error(mean(draws), sd / count.sqrt()));
+            format!(
+                "The mean of {draws} is {found}; the truth is {}. The error falls as 1/√J.",
+                write::resolved(truth, sd / 10.0)
+            )
+        }
+        _ => "The histogram settles, but the tails are too heavy for the draws’ mean to have a standard error.".into(),
+    };
+    figure.controls.push(Control::reseed("New draws"));
+    Figure { panels: vec![panel], ..figure }
+}
