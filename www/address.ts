@@ -3,19 +3,28 @@
 import type { Session } from "./session";
 
 /** Empty where the script is part of the page. */
-export const scriptAddress = typeof document === "undefined" ? "" : (document.currentScript?.getAttribute("src") ? (document.currentScript as HTMLScriptElement).src : "");
+export const scriptAddress =
+  typeof document === "undefined"
+    ? ""
+    : document.currentScript?.getAttribute("src")
+      ? (document.currentScript as HTMLScriptElement).src
+      : "";
 
 export const isFramed = (): boolean => window.parent !== window;
 
 /** The full page is this one, or else the one that lies beside the script. Empty where there is none. */
 export function linkTo(scenario: string, isPage: boolean): string {
-  const page = isPage ? location.href.split("#")[0] : /^(https?|file):/.test(scriptAddress) && new URL("index.html", scriptAddress).href;
+  const page = isPage
+    ? location.href.split("#")[0]
+    : /^(https?|file):/.test(scriptAddress) && new URL("index.html", scriptAddress).href;
   return page ? `${page}#${scenario}` : "";
 }
 
 /** Whether a link can open on someone else's device. */
 export function isPublic(link: string): boolean {
-  return /^https?:/.test(link) && !/^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(new URL(link).hostname);
+  return (
+    /^https?:/.test(link) && !/^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(new URL(link).hostname)
+  );
 }
 
 export function followAddress(element: HTMLElement, session: Session, signal: AbortSignal): void {

@@ -4,7 +4,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { compress } from "lzma1";
+import { optimise, pack } from "./packing/pack.mjs";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 const core = "target/core";
@@ -19,22 +19,26 @@ const bundled = (entry, options) =>
   buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false, charset: "utf8", ...options })
     .outputFiles[0].text;
 
-// LZMA packs the wasm a sixth smaller than a server's gzip would, and gzip then undoes the cost of base64.
-const wasm = Buffer.from(compress(readFileSync(join(core, "bayes-lens_bg.wasm")), 9)).toString("base64");
+const wasm = optimise(readFileSync(join(core, "bayes-lens_bg.wasm")));
+writeFileSync(join(core, "optimised.wasm"), wasm);
 
 const code = bundled("www/main.ts", {
   target: "es2022",
   charset: "ascii",
   define: {
     "import.meta.url": '""',
-    PACKED_WASM: JSON.stringify(wasm),
+    PACKED_WASM: JSON.stringify(await pack(wasm)),
     STYLES: JSON.stringify(bundled("www/style/index.css", { target: "safari16.4" })),
   },
 });
 // As a named function, the script can read its own text when it saves itself in an HTML file.
-const notice = "/*! Bayes Lens, MIT OR Apache-2.0. THIRD-PARTY.txt in the package has the licences of its libraries. */";
+const notice =
+  "/*! Bayes Lens, MIT OR Apache-2.0. THIRD-PARTY.txt in the package has the licences of its libraries. */";
 const script = `(function bayesLensScript(){${notice}${code}})();\n`;
 writeFileSync(join(staging, "bayeslens.js"), script);
 
 const page = readFileSync(join(staging, "index.html"), "utf8");
-writeFileSync(join(staging, "bayeslens.html"), page.replace('<script src="bayeslens.js">', () => `<script>${script}`));
+writeFileSync(
+  join(staging, "bayeslens.html"),
+  page.replace('<script src="bayeslens.js">', () => `<script>${script}`),
+);

@@ -32,7 +32,7 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
             Controls
           </button>
           <Views {...shown} />
-{extra}
+          {extra}
         </div>
       )}
       <div class="middle">
@@ -47,7 +47,7 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
         <Stage {...shown} />
       </div>
       {featured.length > 0 && sentence}
-<div class="bottom">
+      <div class="bottom">
         <div class="featured">
           {featured.length > 0 ? <Controls key={session.generation} controls={featured} session={session} /> : sentence}
         </div>

@@ -133,7 +133,12 @@ function Widget({ control, session }: Props): JSX.Element {
       return (
         <>
           {control.options.map(([input, label]) => (
-            <button key={input} type="button" aria-pressed={control.chosen === null ? undefined : control.chosen === input} onClick={() => session.choose(control.id, input)}>
+            <button
+              key={input}
+              type="button"
+              aria-pressed={control.chosen === null ? undefined : control.chosen === input}
+              onClick={() => session.choose(control.id, input)}
+            >
               {label}
             </button>
           ))}

@@ -1,18 +1,15 @@
 // Loads the Rust core, and names the plain values that it hands over (see src/app/page.rs).
 
 import init from "core";
-import { unpack } from "./unpack";
+import { unpack } from "./packing/unpack";
 
 /** Filled in by bundle.mjs. */
-declare const PACKED_WASM: string;
+declare const PACKED_WASM: [base64: string, starts: number[]];
 
 export let isReady = false;
 
 async function load(): Promise<void> {
-  const text = atob(PACKED_WASM);
-  const packed = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  await init({ module_or_path: unpack(packed) });
+  await init({ module_or_path: unpack(...PACKED_WASM) });
   isReady = true;
 }
 
@@ -62,7 +59,7 @@ export interface Page {
   title: string;
   drawn: boolean;
   sentence: string;
-    /** Left out while input is coming and they are out of sight. */
+  /** Left out while input is coming and they are out of sight. */
   notes: Notes | null;
   lesson: [story: string, question: string] | null;
   /** Of a long computation, from 0 to 1. */

@@ -3,11 +3,11 @@
 import { palette } from "core";
 import { render } from "preact";
 import { followAddress, linkTo } from "./address";
-import type { BayesLensElement } from "./package/index";
 import { isReady, ready } from "./core";
 import { shareKeys } from "./keyboard";
 import { Layout } from "./layout";
 import { Crash } from "./messages";
+import type { BayesLensElement } from "./package/index";
 import { Screen } from "./screen";
 import { Session } from "./session";
 

@@ -18,7 +18,12 @@ export function Views({ session, page }: Shown): JSX.Element | null {
   return (
     <nav aria-label="Views">
       {views.options.map(([name, label]) => (
-        <button key={name} type="button" aria-current={name === views.chosen} onClick={() => session.choose("view", name)}>
+        <button
+          key={name}
+          type="button"
+          aria-current={name === views.chosen}
+          onClick={() => session.choose("view", name)}
+        >
           {label}
         </button>
       ))}

@@ -20,13 +20,22 @@ function isForControl(event: KeyboardEvent): boolean {
   if (!(target instanceof HTMLElement)) return false;
   if (target.closest("dialog")) return true;
   if (event.key.startsWith("Page")) return false;
-  return target.matches("input, select, textarea") || (target.matches("button, summary, a") && [" ", "Enter"].includes(event.key));
+  return (
+    target.matches("input, select, textarea") ||
+    (target.matches("button, summary, a") && [" ", "Enter"].includes(event.key))
+  );
 }
 
 export function shareKeys(root: ShadowRoot, isPage: boolean, signal: AbortSignal): void {
   function sort(event: KeyboardEvent): void {
     if (isForControl(event)) event.stopPropagation();
-    else if (event.key.startsWith("Page") && event.target instanceof HTMLElement && event.target.matches("input, select") && root.querySelector(".compact")) event.preventDefault();
+    else if (
+      event.key.startsWith("Page") &&
+      event.target instanceof HTMLElement &&
+      event.target.matches("input, select") &&
+      root.querySelector(".compact")
+    )
+      event.preventDefault();
   }
 
   /** A focused frame swallows keys. reveal.js, and so Quarto, takes this message in their place. */

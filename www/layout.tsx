@@ -44,7 +44,10 @@ function Full(shown: Shown): JSX.Element {
 }
 
 /** Full screen where that is allowed, and the whole window where it is not. */
-function usePresenting({ session, screen }: Shown, root: { current: HTMLElement | null }): [boolean, (on: boolean) => void] {
+function usePresenting(
+  { session, screen }: Shown,
+  root: { current: HTMLElement | null },
+): [boolean, (on: boolean) => void] {
   const [presenting, present] = useState(false);
   useEffect(() => {
     if (!presenting) return;
@@ -95,7 +98,10 @@ export function Layout(shown: Shown): JSX.Element {
   const fullPage = controls && linkTo(session.words.fullLink, isPage);
 
   return (
-    <div ref={root} class={`lens ${controls ? "compact" : "full"} ${screen.dark ? "dark" : "light"} ${presenting ? "presenting" : ""}`}>
+    <div
+      ref={root}
+      class={`lens ${controls ? "compact" : "full"} ${screen.dark ? "dark" : "light"} ${presenting ? "presenting" : ""}`}
+    >
       {!controls && (
         <header>
           <h1>Bayes Lens</h1>
@@ -110,18 +116,23 @@ export function Layout(shown: Shown): JSX.Element {
       {page.broken ? (
         <Broken {...shown} />
       ) : controls ? (
-        <div class="box" role={isPage ? "main" : "group"} aria-label="Bayes Lens">
-{isPage && <h1 class="unseen">Bayes Lens</h1>}
+        <div class="box" {...(isPage ? { role: "main" } : { role: "group", "aria-label": "Bayes Lens" })}>
+          {isPage && <h1 class="unseen">Bayes Lens</h1>}
           <Compact {...shown} controls={controls} extra={presenting ? null : opener("Share")}>
             {presenting ? opener("QR code") : action("Reset", () => session.visit(session.original))}
             {presenting ? (
               action("Exit", () => present(false))
             ) : (
-              <a href={fullPage || undefined} hidden={!fullPage} target="_blank" rel="noopener" aria-label="Open full page">
+              <a
+                href={fullPage || undefined}
+                hidden={!fullPage}
+                target="_blank"
+                rel="noopener"
+                aria-label="Open full page"
+              >
                 Full page
               </a>
             )}
-            
           </Compact>
         </div>
       ) : (

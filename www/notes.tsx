@@ -57,9 +57,12 @@ export function Notes({ session }: Shown): JSX.Element {
   const node = useRef<HTMLDivElement>(null);
   useEffect(() => {
     // The first strip holds only headings.
-    const sightings = new IntersectionObserver((entries) => {
-      session.notesInSight = entries.at(-1)?.isIntersecting ?? false;
-    }, { rootMargin: "0px 0px -50px" });
+    const sightings = new IntersectionObserver(
+      (entries) => {
+        session.notesInSight = entries.at(-1)?.isIntersecting ?? false;
+      },
+      { rootMargin: "0px 0px -50px" },
+    );
     if (node.current) sightings.observe(node.current);
     return () => {
       sightings.disconnect();

@@ -7,7 +7,12 @@ import type { QrCode, Shareable } from "./core";
 import { type Format, save } from "./files";
 import type { Shown } from "./shown";
 
-const FORMATS: [Format, string][] = [["png", "PNG"], ["svg", "SVG"], ["csv", "CSV"], ["html", "One HTML file"]];
+const FORMATS: [Format, string][] = [
+  ["png", "PNG"],
+  ["svg", "SVG"],
+  ["csv", "CSV"],
+  ["html", "One HTML file"],
+];
 
 const DATA_NOTES = {
   values: "The link holds your values, one by one.",
@@ -16,7 +21,10 @@ const DATA_NOTES = {
 };
 
 function useShareable({ session, isPage }: Shown, summariesOnly: boolean): Shareable {
-  return useMemo(() => session.lens.share(linkTo("", isPage), scriptAddress, summariesOnly), [session, isPage, summariesOnly]);
+  return useMemo(
+    () => session.lens.share(linkTo("", isPage), scriptAddress, summariesOnly),
+    [session, isPage, summariesOnly],
+  );
 }
 
 function Qr({ code }: { code: QrCode | null }): JSX.Element {
@@ -29,7 +37,12 @@ function Qr({ code }: { code: QrCode | null }): JSX.Element {
 }
 
 function Warning({ link }: { link: string }): JSX.Element | null {
-  return isPublic(link) ? null : <p class="warning">This page is only on your computer, so its link will not work for others. Send them the HTML file from Share instead.</p>;
+  return isPublic(link) ? null : (
+    <p class="warning">
+      This page is only on your computer, so its link will not work for others. Send them the HTML file from Share
+      instead.
+    </p>
+  );
 }
 
 export function LargeQr(shown: Shown): JSX.Element {
@@ -95,7 +108,11 @@ export function Share(shown: Shown): JSX.Element {
           </div>
           {isFramed() && (
             <p>
-              If this frame blocks saving, <a href={link} target="_blank" rel="noopener">open the full page</a>, or copy the link above.
+              If this frame blocks saving,{" "}
+              <a href={link} target="_blank" rel="noopener">
+                open the full page
+              </a>
+              , or copy the link above.
             </p>
           )}
         </div>

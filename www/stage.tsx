@@ -54,9 +54,9 @@ export function Stage(shown: Shown): JSX.Element {
     if (event.button !== 0 || !event.isPrimary) return;
     dragging.current = session.lens.grab(...screen.locate(event), event.pointerType === "touch");
     if (dragging.current) {
- session.hold();
- event.currentTarget.setPointerCapture(event.pointerId);
- } else read(event);
+      session.hold();
+      event.currentTarget.setPointerCapture(event.pointerId);
+    } else read(event);
   }
 
   function move(event: TargetedPointerEvent<HTMLCanvasElement>): void {

@@ -1,4 +1,5 @@
 //! What has been typed into each control, and what came of it.
+use crate::lean::Listed;
 
 pub struct Draft {
     id: String,
@@ -33,7 +34,7 @@ impl Drafts {
     /// The refused texts, as (control, text).
     pub fn refused(&self) -> Vec<(String, String)> {
         let refused = self.0.iter().filter(|draft| draft.outcome.is_err());
-        refused.filter_map(|draft| Some((draft.id.clone(), draft.typed.clone()?))).collect()
+        refused.filter_map(|draft| Some((draft.id.clone(), draft.typed.clone()?))).listed()
     }
 
     pub fn leave(&mut self, id: &str) {

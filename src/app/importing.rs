@@ -3,6 +3,7 @@
 use super::Lens;
 use crate::figure::{Action, Control, Group, Table, Widget};
 use crate::key::Kind;
+use crate::lean::Listed;
 use crate::table::{Import, Pick, Sheet};
 use crate::text::values::{self, Observation};
 
@@ -82,20 +83,19 @@ impl Lens {
         let preview = self.import.as_ref().filter(|import| !import.is_one_column()).map(|import| {
             let mut rows = import.preview();
             let names = rows.remove(0);
-            Table { rows, ..Table::plain("First rows", &names.iter().map(String::as_str).collect::<Vec<_>>()) }
+            Table { rows, ..Table::plain("First rows", &names.iter().map(String::as_str).listed()) }
         });
         let mut controls =
             vec![Control::new("file", "Choose or drop a file", Widget::File(preview), |_| Err(String::new()))];
         for picker in self.import.iter().flat_map(|import| &import.pickers) {
             let (Pick(choice, chosen), count) = (picker.pick, picker.options.len());
             let named = picker.options.iter().enumerate().map(|(index, name)| (index.to_string(), name.clone()));
-            let options =
-                picker.blank.map(|blank| (String::new(), blank.to_owned())).into_iter().chain(named).collect();
+            let options = picker.blank.map(|blank| (String::new(), blank.to_owned())).into_iter().chain(named).listed();
             let widget = Widget::Choice { options, chosen: chosen.map_or(String::new(), |index| index.to_string()) };
             controls.push(Control::new(&format!("pick{choice}"), picker.label, widget, move |input| {
                 Ok(Action::Pick(Pick(choice, input.parse().ok().filter(|&index| index < count))))
             }));
         }
-        controls.into_iter().map(|control| control.within(Group::Values)).collect()
+        controls.into_iter().map(|control| control.within(Group::Values)).listed()
     }
 }

@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::figure::{Action, Figure, Widget};
 use crate::infer::{Effort, Inference};
 use crate::key::Edit;
+use crate::lean::Listed;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
 use crate::table::Import;
@@ -102,7 +103,7 @@ impl Lens {
         let Some(key) = old.spec.values_key() else { return };
         if !old.link_holds_values() && new.given(key).is_none() && old.data_signature(&[]) == new.data_signature(&[]) {
             let kept = [key, &keys::STEP, &keys::AMOUNT].into_iter().zip([old, new, new]);
-            self.apply(kept.map(|(key, from)| Edit { key, value: from.given(key).cloned() }).collect()).ok();
+            self.apply(kept.map(|(key, from)| Edit { key, value: from.given(key).cloned() }).listed()).ok();
             self.streaming = false;
         }
     }
@@ -206,8 +207,8 @@ impl Lens {
         let importing = self.import_controls();
         let action = match self.figure().controls.iter().chain(&importing).find(|control| control.id == id) {
             Some(control) => (control.act)(text)?,
-            None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().collect()),
-            None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().collect()),
+            None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().listed()),
+            None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().listed()),
             None if id == page::STOP => {
                 self.stopped ^= true;
                 return Ok(String::new());

@@ -2,6 +2,7 @@
 
 use super::beta::beta_tail;
 use super::{Dist, Normal, Shared, Tail};
+use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::math::adaptive::Hints;
 use crate::math::random::Random;
@@ -74,7 +75,7 @@ impl Dist for Closed {
     }
 
     fn modes(&self) -> Vec<f64> {
-        self.mode.into_iter().collect()
+        self.mode.into_iter().listed()
     }
 
     fn spread(&self) -> f64 {
@@ -226,7 +227,7 @@ pub fn inverse_chi(df: f64, scale: f64) -> Shared {
 pub fn beta_prime(alpha: f64, beta: f64, scale: f64) -> Shared {
     let mean = scale * alpha / (beta - 1.0);
     let ln_density = move |x: f64| {
-        let [p, q] = [x, scale].map(|part| part / (x + scale));
+        let [p, q] = [x, scale].each(|part| part / (x + scale));
         ln_beta_density(alpha, beta, p, q) + 2.0 * q.ln() - scale.ln()
     };
     let prime = Closed::new(

@@ -1,6 +1,7 @@
 //! A sampling distribution averaged over a continuous belief about its parameter, by quadrature.
 
 use super::{Dist, Kernel, Mixture, Shared, Tail};
+use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::math::adaptive::{self, Hints};
 use std::rc::Rc;
@@ -40,11 +41,11 @@ impl Compound {
             (steps.len() <= 30).then(|| adaptive::attempt(&*kernel.ln_f, kernel.support, &hints, 30.0).ok()).flatten();
         let nodes = integral.map(|integral| {
             let kept = integral.nodes().into_iter().filter(|node| node.2 > 1e-12);
-            Mixture::new(kept.map(|(x, _, share)| (share.ln(), sampling(x))).collect(), Vec::new())
+            Mixture::new(kept.map(|(x, _, share)| (share.ln(), sampling(x))).listed(), Vec::new())
         });
         let example = sampling(belief.median());
         let quartiles = belief.equal_tailed(0.68);
-        let [low, high] = [quartiles.low, quartiles.high].map(|x| sampling(x).mean().unwrap_or(0.0));
+        let [low, high] = [quartiles.low, quartiles.high].each(|x| sampling(x).mean().unwrap_or(0.0));
         Self {
             spread: example.spread().hypot((high - low) / 2.0),
             belief: kernel,

@@ -1,6 +1,7 @@
 //! The difference, ratio or odds ratio of two independent chances, by quadrature within quadrature.
 
 use super::{Dist, Kernel, Numeric, Shared};
+use crate::lean::{Each, Listed};
 use crate::math::adaptive::{self, Failure, Hints};
 use crate::math::{Interval, quadrature};
 use std::cell::Cell;
@@ -99,7 +100,7 @@ impl Contrast {
         };
         if betas.is_some() {
             let starts =
-                marks(0, first.mean().into_iter().collect()).chain(marks(1, second.mean().into_iter().collect()));
+                marks(0, first.mean().into_iter().listed()).chain(marks(1, second.mean().into_iter().listed()));
             let start = starts.fold(0.0, |best, t| if ln_f(t) > ln_f(best) { t } else { best });
             return quadrature::ln_smooth_hump(&ln_f, start);
         }
@@ -107,7 +108,7 @@ impl Contrast {
             [dist.hints().breaks, dist.hints().foci, vec![dist.support().low, dist.support().high]].concat()
         };
         let hints = Hints {
-            breaks: marks(0, knots(first)).chain(marks(1, knots(second))).chain([-8.0, 0.0, 8.0]).collect(),
+            breaks: marks(0, knots(first)).chain(marks(1, knots(second))).chain([-8.0, 0.0, 8.0]).listed(),
             foci: Vec::new(),
         };
         adaptive::attempt(&ln_f, Interval::REAL, &hints, 300.0).map_or(f64::NEG_INFINITY, |integral| integral.ln_total)
@@ -132,7 +133,7 @@ impl Contrast {
     /// `slack` multiplies the error allowed.
     pub fn of(self, chances: [Shared; 2], slack: f64) -> Result<Numeric, Failure> {
         let [a, b] = [0, 1]
-            .map(|index| chances[index].equal_tailed(0.68))
+            .each(|index| chances[index].equal_tailed(0.68))
             .map(|it| Interval::new(self.scale(it.low), self.scale(it.high)));
         let mut hints = Hints::hump(b.middle() - a.middle(), a.width().hypot(b.width()) / 2.0);
         let (first, second) = (chances[0].support(), chances[1].support());

@@ -1,6 +1,7 @@
 //! A distribution on 0, 1, …, m held as a table, for counts whose tails have no closed form.
 
 use super::{Beta, Dist, Shared, Tail};
+use crate::lean::Listed;
 use crate::math::Interval;
 use crate::math::special::ln_beta_binomial;
 use std::cell::OnceCell;
@@ -37,7 +38,7 @@ impl Counts {
         if !dist.is_counts() || most > 60.0 {
             return dist;
         }
-        let masses: Vec<f64> = (0..=most as u32).map(|count| dist.ln_density(count.into())).collect();
+        let masses: Vec<f64> = (0..=most as u32).map(|count| dist.ln_density(count.into())).listed();
         Rc::new(Self {
             most,
             ln_mass: Box::new(move |count| masses[count as usize]),

@@ -1,6 +1,7 @@
 //! The highest-density region of any continuous distribution, found by lowering a waterline.
 
 use super::{Dist, Tail};
+use crate::lean::{Each, Listed};
 use crate::math::{Interval, search};
 
 /// A mode, with the stretch over which the density only falls away from it.
@@ -30,7 +31,7 @@ fn humps(dist: &dyn Dist) -> Vec<Hump> {
         let high = troughs.iter().find(|&&trough| trough > mode).unwrap_or(&support.high);
         Hump { mode, base: Interval::new(*low, *high) }
     };
-    dist.modes().into_iter().map(hump).collect()
+    dist.modes().into_iter().map(hump).listed()
 }
 
 /// The probability outside ascending pieces, which keeps its digits at levels near 1.
@@ -48,7 +49,7 @@ fn around_one_mode(dist: &dyn Dist, hump: &Hump, level: f64) -> Option<Interval>
         if !(hump.base.low < low && low < hump.mode && hump.mode < high && high < hump.base.high) {
             return None;
         }
-        let [(ln_low, rise, near_low), (ln_high, fall, near_high)] = [low, high].map(|x| {
+        let [(ln_low, rise, near_low), (ln_high, fall, near_high)] = [low, high].each(|x| {
             let room = (high - low).min(x - hump.base.low).min(hump.base.high - x);
             let (height, beside) = (dist.ln_density(x), x + 1e-6 * room);
             (height, (dist.ln_density(beside) - height) / (beside - x), room)
@@ -85,7 +86,7 @@ pub fn of_continuous(dist: &dyn Dist, level: f64) -> Vec<Interval> {
         }
         _ => {}
     }
-    let region = |waterline: f64| humps.iter().map(|hump| hump.above(dist, waterline)).collect::<Vec<_>>();
+    let region = |waterline: f64| humps.iter().map(|hump| hump.above(dist, waterline)).listed();
     let excess = |pieces: &[Interval]| mass_outside(dist, pieces) - (1.0 - level);
     let peak = humps.iter().map(|hump| dist.ln_density(hump.mode)).fold(-700.0, f64::max).min(750.0);
     let depth = search::bracket(&|depth| -excess(&region(peak - depth)), Interval::new(-1.0, 1500.0));

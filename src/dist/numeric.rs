@@ -2,6 +2,7 @@
 
 use super::shape::Shape;
 use super::{Dist, Shared, Tail, quantile_excess};
+use crate::lean::Each;
 use crate::math::adaptive::{self, Failure, Hints, Integral};
 use crate::math::{Interval, search, sorted_distinct};
 use std::cell::OnceCell;
@@ -114,7 +115,7 @@ impl Numeric {
         let is_negligible = |x: f64| {
             self.ln_density(x) + (x - mean).abs().ln() + 2.0 * ((x - mean).abs() / variance.sqrt()).ln() < -30.0
         };
-        let far = [-1e90, -50.0 * variance.sqrt(), 50.0 * variance.sqrt(), 1e90].map(|reach| mean + reach);
+        let far = [-1e90, -50.0 * variance.sqrt(), 50.0 * variance.sqrt(), 1e90].each(|reach| mean + reach);
         if self.support().is_finite() || far.into_iter().all(is_negligible) {
             return [Some(mean), Some(variance)];
         }

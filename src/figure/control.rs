@@ -2,6 +2,7 @@
 
 use super::{Role, Slider};
 use crate::key::{Edit, Key, Settings};
+use crate::lean::Listed;
 use crate::math::Interval;
 use crate::text::rule::Rule;
 use crate::text::{read, write};
@@ -74,7 +75,11 @@ impl Widget {
 
 type Act = Box<dyn Fn(&str) -> Result<Action, String>>;
 
-pub struct Control {
+pub struct Control(Box<ControlParts>);
+
+boxed!(Control, ControlParts);
+
+pub struct ControlParts {
     pub id: String,
     pub label: String,
     pub group: Group,
@@ -84,12 +89,23 @@ pub struct Control {
 }
 
 fn owned(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
-    pairs.iter().map(|&(input, label)| (input.to_owned(), label.to_owned())).collect()
+    pairs.iter().map(|&(input, label)| (input.to_owned(), label.to_owned())).listed()
 }
 
 impl Control {
     pub fn new(id: &str, label: &str, widget: Widget, act: impl Fn(&str) -> Result<Action, String> + 'static) -> Self {
-        Self { id: id.into(), label: label.into(), group: Group::View, role: Role::Ink, widget, act: Box::new(act) }
+        Self::boxed(id, label, widget, Box::new(act))
+    }
+
+    fn boxed(id: &str, label: &str, widget: Widget, act: Act) -> Self {
+        Self(Box::new(ControlParts {
+            id: id.into(),
+            label: label.into(),
+            group: Group::View,
+            role: Role::Ink,
+            widget,
+            act,
+        }))
     }
 
     /// A field and a slider for one number, which may be part of a key's value.
@@ -164,20 +180,25 @@ impl Control {
     }
 
     /// A choice as a row of buttons.
-    pub fn spread_out(self) -> Self {
-        let Widget::Choice { options, chosen } = self.widget else { return self };
-        Self { widget: Widget::Buttons(options, Some(chosen)), ..self }
+    pub fn spread_out(mut self) -> Self {
+        if let Widget::Choice { options, chosen } = &self.widget {
+            self.widget = Widget::Buttons(options.clone(), Some(chosen.clone()));
+        }
+        self
     }
 
-    pub fn within(self, group: Group) -> Self {
-        Self { group, ..self }
+    pub fn within(mut self, group: Group) -> Self {
+        self.group = group;
+        self
     }
 
-    pub fn coloured(self, role: Role) -> Self {
-        Self { role, ..self }
+    pub fn coloured(mut self, role: Role) -> Self {
+        self.role = role;
+        self
     }
 
-    pub fn named(self, label: &str) -> Self {
-        Self { label: label.into(), ..self }
+    pub fn named(mut self, label: &str) -> Self {
+        self.label = label.into();
+        self
     }
 }

@@ -84,7 +84,12 @@ pub struct Label {
 }
 
 #[derive(Clone, Debug)]
-pub struct Mark {
+pub struct Mark(Box<MarkParts>);
+
+boxed!(Mark, MarkParts);
+
+#[derive(Clone, Debug)]
+pub struct MarkParts {
     pub shape: Shape,
     pub role: Role,
     pub weight: Weight,
@@ -96,7 +101,7 @@ pub struct Mark {
 
 impl Mark {
     pub fn new(role: Role, shape: Shape) -> Self {
-        Self { shape, role, weight: Weight::Normal, opacity: 1.0, dashes: role, label: None }
+        Self(Box::new(MarkParts { shape, role, weight: Weight::Normal, opacity: 1.0, dashes: role, label: None }))
     }
 
     pub fn line(role: Role, points: Vec<Point>) -> Self {
@@ -115,8 +120,9 @@ impl Mark {
         self.labelled_on(Side::Above, text)
     }
 
-    pub fn labelled_on(self, side: Side, text: impl Into<String>) -> Self {
-        Self { label: Some(Label { text: text.into(), side, leader: false }), ..self }
+    pub fn labelled_on(mut self, side: Side, text: impl Into<String>) -> Self {
+        self.label = Some(Label { text: text.into(), side, leader: false });
+        self
     }
 
     pub fn with_leader(mut self) -> Self {
@@ -124,24 +130,28 @@ impl Mark {
         self
     }
 
-    pub fn thin(self) -> Self {
-        Self { weight: Weight::Thin, ..self }
+    pub fn thin(mut self) -> Self {
+        self.weight = Weight::Thin;
+        self
     }
 
-    pub fn bold(self) -> Self {
-        Self { weight: Weight::Bold, ..self }
+    pub fn bold(mut self) -> Self {
+        self.weight = Weight::Bold;
+        self
     }
 
     pub fn solid(self) -> Self {
         self.dashed_like(Role::Ink)
     }
 
-    pub fn dashed_like(self, dashes: Role) -> Self {
-        Self { dashes, ..self }
+    pub fn dashed_like(mut self, dashes: Role) -> Self {
+        self.dashes = dashes;
+        self
     }
 
-    pub fn faded(self, opacity: f64) -> Self {
-        Self { opacity, ..self }
+    pub fn faded(mut self, opacity: f64) -> Self {
+        self.opacity = opacity;
+        self
     }
 
     pub fn points(&self) -> &[Point] {

@@ -1,5 +1,24 @@
 //! `Figure`: what a view shows, as data. The canvas, the SVG and the spoken description all come from it.
 
+/// Lets a box of parts be used as the parts themselves. Copying them from step to step was much of the code.
+macro_rules! boxed {
+    ($whole:ty, $parts:ty) => {
+        impl std::ops::Deref for $whole {
+            type Target = $parts;
+
+            fn deref(&self) -> &$parts {
+                &self.0
+            }
+        }
+
+        impl std::ops::DerefMut for $whole {
+            fn deref_mut(&mut self) -> &mut $parts {
+                &mut self.0
+            }
+        }
+    };
+}
+
 mod control;
 mod mark;
 pub mod mathml;
@@ -13,9 +32,15 @@ pub use panel::{Axis, Callout, Handle, Panel, Place, Reading, Scale};
 pub use slider::Slider;
 
 use crate::key::Key;
+use crate::lean::Listed;
 
 #[derive(Default)]
-pub struct Figure {
+pub struct Figure(Box<FigureParts>);
+
+boxed!(Figure, FigureParts);
+
+#[derive(Default)]
+pub struct FigureParts {
     pub title: String,
     /// Empty where the view does not apply; the sentence then says why.
     pub panels: Vec<Panel>,
@@ -36,11 +61,36 @@ impl Figure {
         let ids =
             of(Group::View).chain(of(Group::Prior).take(2)).chain(of(Group::Data)).map(|control| control.id.as_str());
         let others = self.controls.iter().filter(|control| control.group == Group::Stage || control.id == "player");
-        ids.take(4_usize.saturating_sub(others.count() + usize::from(self.player.is_some()))).collect()
+        ids.take(4_usize.saturating_sub(others.count() + usize::from(self.player.is_some()))).listed()
     }
 
     pub fn saying(sentence: impl Into<String>) -> Self {
-        Self { sentence: sentence.into(), ..Self::default() }
+        Self::default().with_sentence(sentence.into())
+    }
+
+    pub fn with_sentence(mut self, sentence: String) -> Self {
+        self.sentence = sentence;
+        self
+    }
+
+    pub fn with_panels(mut self, panels: Vec<Panel>) -> Self {
+        self.panels = panels;
+        self
+    }
+
+    pub fn with_tables(mut self, tables: Vec<Table>) -> Self {
+        self.tables = tables;
+        self
+    }
+
+    pub fn with_working(mut self, working: Vec<Step>) -> Self {
+        self.working = working;
+        self
+    }
+
+    pub fn with_controls(mut self, controls: Vec<Control>) -> Self {
+        self.controls = controls;
+        self
     }
 }
 
@@ -64,12 +114,12 @@ pub struct Table {
 
 impl Table {
     pub fn new(caption: &str, columns: &[(&str, Role)]) -> Self {
-        let columns = columns.iter().map(|&(name, role)| (name.to_owned(), role)).collect();
+        let columns = columns.iter().map(|&(name, role)| (name.to_owned(), role)).listed();
         Self { caption: caption.to_owned(), columns, rows: Vec::new() }
     }
 
     pub fn plain(caption: &str, columns: &[&str]) -> Self {
-        Self::new(caption, &columns.iter().map(|&name| (name, Role::Ink)).collect::<Vec<_>>())
+        Self::new(caption, &columns.iter().map(|&name| (name, Role::Ink)).listed())
     }
 
     pub fn row(&mut self, name: &str, cells: &[String]) {

@@ -43,8 +43,9 @@ impl Axis {
         Self::new("", range).scaled(Scale::Hidden)
     }
 
-    pub fn scaled(self, scale: Scale) -> Self {
-        Self { scale, ..self }
+    pub fn scaled(mut self, scale: Scale) -> Self {
+        self.scale = scale;
+        self
     }
 
     /// The θ of "θ, chance of success".
@@ -87,7 +88,11 @@ pub struct Handle {
 /// What a stroke between two points does, on a panel that can be drawn on.
 pub type Brush = Box<dyn Fn([Point; 2]) -> Vec<Edit>>;
 
-pub struct Panel {
+pub struct Panel(Box<PanelParts>);
+
+boxed!(Panel, PanelParts);
+
+pub struct PanelParts {
     pub place: Place,
     pub heading: String,
     pub x: Axis,
@@ -100,7 +105,7 @@ pub struct Panel {
 
 impl Panel {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self {
+        Self(Box::new(PanelParts {
             place: Place::Main(1.0),
             heading: String::new(),
             x,
@@ -109,7 +114,7 @@ impl Panel {
             readings: Vec::new(),
             handles: Vec::new(),
             brush: None,
-        }
+        }))
     }
 
     /// A schematic on the unit square.
@@ -117,12 +122,14 @@ impl Panel {
         Self::new(Axis::hidden(Interval::UNIT), Axis::hidden(Interval::UNIT)).placed(Place::Strip(lines))
     }
 
-    pub fn placed(self, place: Place) -> Self {
-        Self { place, ..self }
+    pub fn placed(mut self, place: Place) -> Self {
+        self.place = place;
+        self
     }
 
-    pub fn headed(self, heading: impl Into<String>) -> Self {
-        Self { heading: heading.into(), ..self }
+    pub fn headed(mut self, heading: impl Into<String>) -> Self {
+        self.heading = heading.into();
+        self
     }
 
     pub fn add(&mut self, mark: Mark) {

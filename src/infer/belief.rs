@@ -1,6 +1,7 @@
 //! A belief about one unknown, and Bayes' rule on it: exact where it can be, and by quadrature elsewhere.
 
 use crate::dist::{Atom, Compound, Counts, Kernel, Mixture, Numeric, Shared};
+use crate::lean::Listed;
 use crate::math::Interval;
 use crate::math::adaptive::{Failure, Integral};
 use crate::math::random::Random;
@@ -54,7 +55,7 @@ impl Belief {
         let largest = parts.iter().fold(f64::NEG_INFINITY, |largest, part| largest.max(part.0));
         let ln_rest = parts.iter().fold(f64::NEG_INFINITY, |sum, part| ln_add(sum, part.0 - largest));
         parts.iter_mut().for_each(|part| part.0 = part.0 - largest - ln_rest);
-        let dist = Rc::new(Mixture::new(parts.iter().map(|part| (part.0, part.1.dist.clone())).collect(), Vec::new()));
+        let dist = Rc::new(Mixture::new(parts.iter().map(|part| (part.0, part.1.dist.clone())).listed(), Vec::new()));
         let forms: Option<Vec<_>> = parts.iter().map(|part| Some((part.0.exp(), part.1.form.clone()?))).collect();
         (Self { dist, form: forms.map(Prior::Mix), parts }, largest + ln_rest)
     }
@@ -75,7 +76,7 @@ pub fn update(model: &Rc<dyn Single>, form: &Prior, belief: Option<&Belief>) -> 
         Some(belief) if !belief.parts.is_empty() => update_parts(model, belief),
         Some(belief) if belief.dist.is_discrete() => {
             let weigh = |atom: &Atom| Atom { ln_mass: atom.ln_mass + model.ln_likelihood(atom.at), ..*atom };
-            let atoms: Vec<Atom> = belief.dist.atoms().iter().map(weigh).collect();
+            let atoms: Vec<Atom> = belief.dist.atoms().iter().map(weigh).listed();
             let ln_evidence = atoms.iter().fold(f64::NEG_INFINITY, |sum, atom| ln_add(sum, atom.ln_mass));
             if ln_evidence == f64::NEG_INFINITY {
                 return Err(Failure::Zero);
@@ -144,13 +145,13 @@ impl SingleOutlook {
         }
         if !belief.parts.is_empty() {
             return Rc::new(Mixture::new(
-                belief.parts.iter().map(|part| (part.0, self.average(&part.1, size))).collect(),
+                belief.parts.iter().map(|part| (part.0, self.average(&part.1, size))).listed(),
                 Vec::new(),
             ));
         }
         if dist.is_discrete() {
             return Rc::new(Mixture::new(
-                dist.atoms().iter().map(|atom| (atom.ln_mass, model.sampling(atom.at, size))).collect(),
+                dist.atoms().iter().map(|atom| (atom.ln_mass, model.sampling(atom.at, size))).listed(),
                 Vec::new(),
             ));
         }

@@ -2,6 +2,7 @@
 
 use super::{Inference, Job};
 use crate::dist::Shared;
+use crate::lean::{AppendAll, Listed};
 use crate::math::random::Random;
 use crate::math::{Interval, search, sorted_distinct};
 use crate::model::{Data, Single};
@@ -91,7 +92,7 @@ impl Coverage {
     pub fn new(procedure: Procedure) -> Self {
         let (range, size) = (procedure.model.parameter().range, procedure.size());
         let outcomes_left = if size <= 100.0 { size as u32 + 1 } else { 0 };
-        let truths = range.padded(-1e-3).grid(if size <= 100.0 { 100 } else { 300 }).collect();
+        let truths = range.padded(-1e-3).grid(if size <= 100.0 { 100 } else { 300 }).listed();
         Self { procedure, truths, outcomes_left, curve: Vec::new() }
     }
 
@@ -112,7 +113,7 @@ impl Job for Coverage {
         if let Some(count) = self.outcomes_left.checked_sub(1) {
             let inside = self.procedure.model.parameter().range.padded(-1e-3);
             let ends = self.procedure.interval(f64::from(count)).into_iter().flat_map(|it| [it.low, it.high]);
-            self.truths.extend(ends.filter(|&end| inside.contains(end)).flat_map(|end| [end - 1e-9, end + 1e-9]));
+            self.truths.append_all(ends.filter(|&end| inside.contains(end)).flat_map(|end| [end - 1e-9, end + 1e-9]));
             (self.truths, self.outcomes_left) = (sorted_distinct(std::mem::take(&mut self.truths)), count);
         } else if let Some(&truth) = self.truths.get(self.curve.len()) {
             self.curve.push((truth, self.at(truth)));

@@ -3,6 +3,7 @@
 use super::{Belief, Effort, Inference, Method};
 use crate::dist::{Contrast, Shared};
 use crate::error::{Error, Result};
+use crate::lean::Each;
 use crate::math::Interval;
 use crate::model::{Parameter, Plane, Single};
 use crate::prior::explain;
@@ -28,7 +29,7 @@ pub fn infer(
     };
     let each = [one(0)?, one(1)?];
     let slack = if effort.hurried { 1000.0 } else { 1.0 };
-    let marginals: [Shared; 2] = [0, 1].map(|index| each[index].posterior.dist.clone());
+    let marginals: [Shared; 2] = [0, 1].each(|index| each[index].posterior.dist.clone());
     let posterior = contrast.of(marginals.clone(), slack).map_err(|failure| Error::new("prior", explain(failure)))?;
     // A prior too wild to integrate still has a posterior. It is then treated as an improper one is.
     let prior = effort.same_prior.map(|earlier| earlier.prior.clone()).unwrap_or_else(|| {

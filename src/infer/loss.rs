@@ -1,6 +1,7 @@
 //! The expected loss of an estimate, and the estimate that makes it least.
 
 use crate::dist::{Shared, Tail};
+use crate::lean::{AppendAll, Listed};
 use crate::math::{Interval, quadrature, search, sorted_distinct};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +38,7 @@ impl Risk {
     pub fn new(dist: Shared, loss: Loss) -> Option<Self> {
         let core = dist.equal_tailed(0.999);
         let mut knots: Vec<f64> =
-            core.grid(16).chain(dist.modes()).chain(dist.atoms().iter().map(|atom| atom.at)).collect();
+            core.grid(16).chain(dist.modes()).chain(dist.atoms().iter().map(|atom| atom.at)).listed();
         // Out into the tails by doubling, and in to an edge by halving.
         for (tail, from, edge) in
             [(Tail::Lower, core.low, dist.support().low), (Tail::Upper, core.high, dist.support().high)]
@@ -52,7 +53,7 @@ impl Risk {
                 reach *= 2.0;
             }
             if dist.density(edge).is_infinite() {
-                knots.extend((1..20).map(|halvings| edge + (core.middle() - edge) * 0.25_f64.powi(halvings)));
+                knots.append_all((1..20).map(|halvings| edge + (core.middle() - edge) * 0.25_f64.powi(halvings)));
             }
         }
         let mut risk = Self { dist, loss, knots: sorted_distinct(knots), areas: vec![0.0] };

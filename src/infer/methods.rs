@@ -2,6 +2,7 @@
 
 use super::{CHAINS, Chains, Inference, Job, Problem, Setup};
 use crate::dist::{Dist, Kernel, Normal, Numeric, Shared};
+use crate::lean::{Each, Listed};
 use crate::math::adaptive::{self, Hints, Integral};
 use crate::math::quadrature::gauss_nodes;
 use crate::math::random::Random;
@@ -25,14 +26,14 @@ impl Answer {
     fn of_draws(mut draws: Vec<f64>, evaluations: f64) -> Self {
         sort(&mut draws);
         Self {
-            points: draws.iter().map(|&draw| (draw, 1.0 / draws.len() as f64)).collect(),
+            points: draws.iter().map(|&draw| (draw, 1.0 / draws.len() as f64)).listed(),
             evaluations,
             ..Self::default()
         }
     }
 
     pub fn of_integral(integral: &Integral) -> Self {
-        let points = integral.nodes().into_iter().map(|node| (node.0, node.2)).collect();
+        let points = integral.nodes().into_iter().map(|node| (node.0, node.2)).listed();
         Self { points, ln_area: Some(integral.ln_total), mode: None, evaluations: integral.evaluations as f64 }
     }
 
@@ -77,17 +78,17 @@ impl Bench {
     }
 
     fn ln_f(&self, x: f64) -> f64 {
-        self.target.ln_density(&[x]).max(-1e300).min(1e299)
+        Interval::new(-1e300, 1e299).clamp(self.target.ln_density(&[x]))
     }
 
     /// The midpoint rule.
     pub fn grid(&self, count: usize) -> Answer {
         let xs = (0..count).map(|cell| self.window.at((cell as f64 + 0.5) / count as f64));
-        let heights: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_f(x))).collect();
+        let heights: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_f(x))).listed();
         let top = heights.iter().fold(heights[0], |top, &it| if it.1 > top.1 { it } else { top });
         let total: f64 = heights.iter().map(|it| (it.1 - top.1).exp()).sum();
         Answer {
-            points: heights.iter().map(|it| (it.0, (it.1 - top.1).exp() / total)).collect(),
+            points: heights.iter().map(|it| (it.0, (it.1 - top.1).exp() / total)).listed(),
             ln_area: Some(top.1 + (total * self.window.width() / count as f64).ln()),
             mode: Some(top.0),
             evaluations: count as f64,
@@ -124,7 +125,7 @@ impl Bench {
         };
         search::minimum(&depth, self.window);
         // Past this the bracket is as narrow as rounding allows.
-        tried.take().into_iter().take(40).collect()
+        tried.take().into_iter().take(40).listed()
     }
 
     /// The normal curve with the same height and curvature at the best place tried, where it bends downwards there.
@@ -145,7 +146,7 @@ impl Bench {
             gauss_nodes(panel).map(move |(x, weight)| (x, weight * normal.ln_density(x).exp()))
         });
         let ln_area = normal.map(|normal| top + (normal.sd * TAU.sqrt()).ln());
-        (Answer { points: points.collect(), ln_area, mode: Some(mode), evaluations: tried.len() as f64 + 2.0 }, normal)
+        (Answer { points: points.listed(), ln_area, mode: Some(mode), evaluations: tried.len() as f64 + 2.0 }, normal)
     }
 }
 
@@ -193,9 +194,9 @@ impl Race {
             chains
         };
         let for_table =
-            [Sampler::Metropolis, Sampler::Gibbs, Sampler::Hamiltonian].map(|sampler| (sampler, Self::DRAWS / CHAINS));
+            [Sampler::Metropolis, Sampler::Gibbs, Sampler::Hamiltonian].each(|sampler| (sampler, Self::DRAWS / CHAINS));
         let all = for_table.into_iter().chain([(Sampler::Metropolis, Self::DRAWS); Self::RUNS / CHAINS]);
-        let chains = all.map(|(sampler, length)| chains(sampler, length)).collect();
+        let chains = all.map(|(sampler, length)| chains(sampler, length)).listed();
         Self {
             chains,
             independent: MonteCarlo {
@@ -214,13 +215,13 @@ impl Race {
         [Answer::of_draws(self.independent.draws[..Self::DRAWS].to_vec(), Self::DRAWS as f64)]
             .into_iter()
             .chain(of_chains)
-            .collect()
+            .listed()
     }
 
     /// The root mean square error of the mean over twelve runs, against the number of draws: independent, and by Metropolis.
     pub fn errors(&self, truth: f64) -> [Vec<(f64, f64)>; 2] {
-        let walked: Vec<f64> = self.chains[3..].iter().flat_map(|chains| chains.kept(0, Self::WARM_UP)).collect();
-        [&self.independent.draws, &walked].map(|draws| {
+        let walked: Vec<f64> = self.chains[3..].iter().flat_map(|chains| chains.kept(0, Self::WARM_UP)).listed();
+        [&self.independent.draws, &walked].each(|draws| {
             let error = |count: usize| {
                 let squares =
                     draws.chunks_exact(Self::DRAWS).map(|run| (crate::math::mean(&run[..count]) - truth).powi(2));

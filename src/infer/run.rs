@@ -4,6 +4,7 @@ use super::Job;
 use crate::dist::{Kernel, Numeric, Shared};
 use crate::error::Result;
 use crate::infer::Belief;
+use crate::lean::{AppendAll, Each, Listed};
 use crate::math::adaptive::{Failure, Hints};
 use crate::math::random::Random;
 use crate::mcmc::{Adapter, Chain, Diagnosis, Diagnostics, Outcome, Sampler, Space};
@@ -63,7 +64,7 @@ impl Run {
             Ok(belief)
         };
         let priors = [belief(0)?, belief(1)?];
-        let kernels = [0, 1].map(|index| {
+        let kernels = [0, 1].each(|index| {
             priors[index]
                 .as_ref()
                 .map_or_else(|| scenario.priors[index].kernel(slots[index].range), |it| Kernel::of(it.dist.clone()))
@@ -117,13 +118,13 @@ impl Run {
     }
 
     pub fn column(&self, draws: &[f64], quantity: usize) -> Vec<f64> {
-        draws.iter().skip(quantity).step_by(self.width()).copied().collect()
+        draws.iter().skip(quantity).step_by(self.width()).copied().listed()
     }
 
     /// All the quantities at a random start.
     pub fn start(&self, random: &mut Random) -> Vec<f64> {
         let [first, second] =
-            [0, 1].map(|index| self.starts[index].quantile(crate::dist::Tail::Lower, 0.1 + 0.8 * random.uniform()));
+            [0, 1].each(|index| self.starts[index].quantile(crate::dist::Tail::Lower, 0.1 + 0.8 * random.uniform()));
         self.model.complete(first, second, random)
     }
 
@@ -139,9 +140,9 @@ impl Run {
         // Where a conditional is known, it gives a better start and scale than the prior does.
         let mut position = start.clone();
         space.ln_density(&start, &mut position);
-        for index in 0..start.len() {
+        for (index, start) in start.iter_mut().enumerate() {
             if let Some(conditional) = space.target.conditional(index, &position) {
-                (start[index], space.scales[index]) = (conditional.draw(&mut random), conditional.spread().max(1e-100));
+                (*start, space.scales[index]) = (conditional.draw(&mut random), conditional.spread().max(1e-100));
             }
         }
         (Chain::new(space, start, 0.1, random), Adapter::new(aim))
@@ -176,7 +177,7 @@ impl Run {
             (self.attempt, self.steps, self.divergences, self.draws, self.diagnostics) =
                 (self.attempt + 1, 0, 0, Vec::new(), Vec::new());
         } else {
-            let [r_hat, ess] = [worst.0, worst.1].map(|value| write::significant(value, 3));
+            let [r_hat, ess] = [worst.0, worst.1].each(|value| write::significant(value, 3));
             let facts = format!("R-hat {r_hat}, bulk ESS {ess}, {} divergences", self.divergences);
             self.verdict = Some(Err(format!(
                 "The chains did not converge ({facts}), so there is no answer. Try firmer priors, or other units."
@@ -190,15 +191,15 @@ impl Job for Run {
         let length = ATTEMPTS[self.attempt].0;
         if let ([Some(first), Some(second)], true) = (&self.priors, self.prior_draws.len() < PRIOR_DRAWS * self.width())
         {
-            let [first, second] = [first, second].map(|prior| prior.dist.draw(&mut self.seeds));
-            self.prior_draws.extend(self.model.complete(first, second, &mut self.seeds));
+            let [first, second] = [first, second].each(|prior| prior.dist.draw(&mut self.seeds));
+            self.prior_draws.append_all(self.model.complete(first, second, &mut self.seeds));
         } else if self.steps < CHAINS * (Adapter::STEPS + length) {
             self.sample(length);
         } else if self.diagnostics.len() < self.width() {
             let begin = || Diagnosis::new(self.column(&self.draws, self.diagnostics.len()), length, self.divergences);
             let mut diagnosis = if self.diagnosis.is_some() { self.diagnosis.take() } else { Some(begin()) };
             diagnosis.iter_mut().for_each(Diagnosis::advance);
-            self.diagnostics.extend(diagnosis.take_if(|it| it.is_done()).map(|it| it.found));
+            self.diagnostics.append_all(diagnosis.take_if(|it| it.is_done()).map(|it| it.found));
             self.diagnosis = diagnosis;
         } else {
             self.conclude();

@@ -3,6 +3,7 @@
 use super::{Belief, Effort, Inference, Job, Method, Run};
 use crate::dist::{Draws, Shared};
 use crate::error::Result;
+use crate::lean::Listed;
 use crate::math::random::Random;
 use crate::math::{mean, sort};
 use crate::model::{Outlook, Sampled, VarianceSplit};
@@ -96,7 +97,7 @@ impl DrawnOutlook {
 impl Outlook for DrawnOutlook {
     fn predictive(&self, size: f64) -> std::result::Result<Shared, String> {
         let (mut random, example) = (self.random.clone(), self.model.sampling(&self.draws, size));
-        let outcomes = self.samplings(size).map(|sampling| sampling.draw(&mut random)).collect();
+        let outcomes = self.samplings(size).map(|sampling| sampling.draw(&mut random)).listed();
         Ok(Rc::new(Draws::new(
             outcomes,
             example.support(),
@@ -114,7 +115,7 @@ impl Outlook for DrawnOutlook {
     fn plug_in(&self, size: f64) -> (String, Shared) {
         let median = |quantity: usize| {
             let mut values: Vec<f64> =
-                self.draws.iter().skip(quantity).step_by(self.width).take(1000).copied().collect();
+                self.draws.iter().skip(quantity).step_by(self.width).take(1000).copied().listed();
             sort(&mut values);
             values[values.len() / 2]
         };

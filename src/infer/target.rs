@@ -2,6 +2,7 @@
 
 use super::Inference;
 use crate::dist::{Kernel, Shared, Tail};
+use crate::lean::{AppendAll, Each, Listed};
 use crate::math::random::Random;
 use crate::math::{Interval, sort};
 use crate::mcmc::Space;
@@ -34,7 +35,7 @@ struct Joint(Plane, Option<crate::dist::Contrast>);
 
 impl Target for Joint {
     fn ranges(&self) -> Vec<Interval> {
-        self.0.marginals.iter().map(|marginal| marginal.support()).collect()
+        self.0.marginals.iter().map(|marginal| marginal.support()).listed()
     }
 
     fn ln_density(&self, x: &[f64]) -> f64 {
@@ -46,7 +47,7 @@ impl Target for Joint {
     }
 
     fn report(&self, x: &[f64], quantities: &mut Vec<f64>) {
-        quantities.extend(x.iter().copied().chain(self.1.map(|contrast| contrast.between(x[0], x[1]))));
+        quantities.append_all(x.iter().copied().chain(self.1.map(|contrast| contrast.between(x[0], x[1]))));
     }
 }
 
@@ -79,9 +80,9 @@ impl Inference {
         let spaced = |marginals: &[Shared]| {
             (0..25)
                 .map(|step| {
-                    marginals.iter().map(|it| it.quantile(Tail::Lower, (f64::from(step) + 0.5) / 25.0)).collect()
+                    marginals.iter().map(|it| it.quantile(Tail::Lower, (f64::from(step) + 0.5) / 25.0)).listed()
                 })
-                .collect()
+                .listed()
         };
         let (target, quantities, focus, examples): (Rc<dyn Target>, _, _, Vec<Vec<f64>>) =
             match (self.model.clone().unknowns(), self.plane.clone()) {
@@ -92,11 +93,11 @@ impl Inference {
                     let examples = if self.pending {
                         vec![run.start(&mut Random::new(0, 0))]
                     } else {
-                        run.draws.chunks(run.width()).step_by(every).map(<[f64]>::to_vec).collect()
+                        run.draws.chunks(run.width()).step_by(every).map(<[f64]>::to_vec).listed()
                     };
                     (
                         model.clone().target(run.kernels.clone(), centred),
-                        model.quantities().into_iter().map(|it| it.1).collect(),
+                        model.quantities().into_iter().map(|it| it.1).listed(),
                         model.focus(),
                         examples,
                     )
@@ -114,11 +115,11 @@ impl Inference {
             };
         let mut space = Space::new(target);
         let (free, mut centre): (Vec<Vec<f64>>, _) =
-            (examples.iter().map(|example| space.freed(example)).collect(), Vec::new());
+            (examples.iter().map(|example| space.freed(example)).listed(), Vec::new());
         for index in 0..space.dimension() {
-            let mut values: Vec<f64> = free.iter().map(|point| point[index]).collect();
+            let mut values: Vec<f64> = free.iter().map(|point| point[index]).listed();
             sort(&mut values);
-            let [low, middle, high] = [0.16, 0.5, 0.84].map(|share| values[(share * values.len() as f64) as usize]);
+            let [low, middle, high] = [0.16, 0.5, 0.84].each(|share| values[(share * values.len() as f64) as usize]);
             space.scales[index] = ((high - low) / 2.0).max(1e-15 * middle.abs()).max(1e-100);
             centre.push(middle);
         }

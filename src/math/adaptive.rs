@@ -3,6 +3,7 @@
 use super::piece::{FARTHEST, LnFunction, Map, Piece};
 use super::special::ln_add;
 use super::{Interval, sorted_distinct};
+use crate::lean::{AppendAll, Each, Listed};
 
 /// The error that a piece may have, as a share of its own mass.
 const AIM: f64 = 3e-8;
@@ -28,8 +29,8 @@ impl Hints {
     }
 
     pub fn and(mut self, other: Self) -> Self {
-        self.breaks.extend(other.breaks);
-        self.foci.extend(other.foci);
+        self.breaks.append_all(other.breaks);
+        self.foci.append_all(other.foci);
         self
     }
 }
@@ -68,12 +69,13 @@ fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<
     knots.retain(|&x| x.is_finite() && range.contains(x));
     let is_focus = |x: f64| ends.contains(&x) || hints.foci.contains(&x);
     // A knot that crowds a focus would leave it no room for a cap.
-    let foci: Vec<f64> = knots.iter().copied().filter(|&x| is_focus(x)).collect();
+    let foci: Vec<f64> = knots.iter().copied().filter(|&x| is_focus(x)).listed();
     knots.retain(|&x| is_focus(x) || foci.iter().all(|focus| (x - focus).abs() > 1e-12 * focus.abs()));
     let seen = Interval::spanning(knots.iter().copied());
     let reach = if seen.width() > 0.0 { seen.width() / 4.0 } else { seen.low.abs().max(1.0) };
-    knots
-        .extend([seen.low - reach, seen.high + reach].into_iter().filter(|&x| range.contains(x) && !range.is_finite()));
+    knots.append_all(
+        [seen.low - reach, seen.high + reach].into_iter().filter(|&x| range.contains(x) && !range.is_finite()),
+    );
     let knots = sorted_distinct(knots);
 
     let mut pieces = Vec::with_capacity(2 * knots.len());
@@ -92,7 +94,7 @@ fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<
     for pair in knots.windows(2) {
         let gap = Interval::new(pair[0], pair[1]);
         let [left, right] =
-            [(gap.low, 0.25), (gap.high, 0.75)].map(|(end, share)| if is_focus(end) { gap.at(share) } else { end });
+            [(gap.low, 0.25), (gap.high, 0.75)].each(|(end, share)| if is_focus(end) { gap.at(share) } else { end });
         if left > gap.low {
             pieces.push(cap(gap.low, left, true)?);
         }
@@ -129,7 +131,7 @@ pub fn attempt_within(
     }
     // Each piece, and whether it can still be split.
     let mut pieces: Vec<(Piece, bool)> =
-        first_pieces(ln_f, range, hints)?.into_iter().map(|piece| (piece, true)).collect();
+        first_pieces(ln_f, range, hints)?.into_iter().map(|piece| (piece, true)).listed();
     let (ln_aim, mut splits) = ((AIM * slack).ln(), 0);
     while splits < most_splits {
         let largest = pieces.iter().map(|it| it.0.ln_mass).fold(f64::NEG_INFINITY, f64::max);
@@ -152,7 +154,7 @@ pub fn attempt_within(
             }
         }
     }
-    let pieces: Vec<Piece> = pieces.into_iter().map(|it| it.0).collect();
+    let pieces: Vec<Piece> = pieces.into_iter().map(|it| it.0).listed();
     let [ln_total, ln_error] =
         pieces.iter().fold([f64::NEG_INFINITY; 2], |sum, it| [ln_add(sum[0], it.ln_mass), ln_add(sum[1], it.ln_error)]);
     if ln_total == f64::NEG_INFINITY {

@@ -2,6 +2,7 @@
 
 use super::special::ln_add;
 use super::{Interval, search};
+use crate::lean::Each;
 
 pub const ORDER: usize = 12;
 
@@ -59,7 +60,7 @@ pub fn ln_falling_integral(ln_f: &dyn Fn(f64) -> f64, start: f64, end: f64) -> f
 pub fn ln_smooth_hump(ln_f: &dyn Fn(f64) -> f64, start: f64) -> f64 {
     let (mut centre, mut width, mut reach) = (start, 0.1, 2.0_f64);
     for _ in 0..30 {
-        let [left, middle, right] = [centre - width / 2.0, centre, centre + width / 2.0].map(ln_f);
+        let [left, middle, right] = [centre - width / 2.0, centre, centre + width / 2.0].each(ln_f);
         let (slope, bend) = ((right - left) / width, 4.0 * (2.0 * middle - left - right) / (width * width));
         let step = (slope / bend.max(1e-3)).max(-reach).min(reach);
         width = 1.0 / bend.max(1.0).sqrt();

@@ -2,6 +2,7 @@
 //! (Hoffman and Gelman, 2014).
 
 use super::Chain;
+use crate::lean::Listed;
 use crate::math::mean;
 
 /// The steps after which the scales are estimated again, from the draws since the last.
@@ -48,9 +49,9 @@ impl Adapter {
         // The later half of the first window, in which the chain is still arriving.
         let window = &window[if self.steps == WINDOW_ENDS[0] { window.len() / 2 } else { 0 }..];
         let centred = |index: usize| {
-            let values: Vec<f64> = window.iter().skip(index).step_by(dimension).copied().collect();
+            let values: Vec<f64> = window.iter().skip(index).step_by(dimension).copied().listed();
             let centre = mean(&values);
-            values.into_iter().map(|value| value - centre).collect::<Vec<f64>>()
+            values.into_iter().map(|value| value - centre).listed()
         };
         let covariance = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>() / a.len() as f64;
         let mut shrinkage: f64 = 0.0;

@@ -1,5 +1,6 @@
 //! A target with its bounds transformed away, and the Jacobian that pays for that.
 
+use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::model::Target;
 use std::cell::Cell;
@@ -50,7 +51,7 @@ impl Space {
     /// The free value for a bounded one, kept finite at and past the bounds.
     pub fn free(&self, index: usize, x: f64) -> f64 {
         let Interval { low, high } = self.ranges[index];
-        let [above, below] = [(x - low, low), (high - x, high)].map(|(gap, end)| {
+        let [above, below] = [(x - low, low), (high - x, high)].each(|(gap, end)| {
             if end.is_finite() { gap.max(1e-300).max(4.0 * f64::EPSILON * end.abs()).ln() } else { 0.0 }
         });
         if low.is_finite() || high.is_finite() { above - below } else { x }
@@ -58,7 +59,7 @@ impl Space {
 
     /// The free position behind some reported quantities.
     pub fn freed(&self, quantities: &[f64]) -> Vec<f64> {
-        self.target.locate(quantities).into_iter().enumerate().map(|(index, x)| self.free(index, x)).collect()
+        self.target.locate(quantities).into_iter().enumerate().map(|(index, x)| self.free(index, x)).listed()
     }
 
     /// Of the free coordinates. Writes the target's own into `position`.
@@ -88,7 +89,7 @@ impl Space {
                 gradient[index] = gradient[index] * bounded(range, here).1 + of_jacobian;
             } else if !has_formula {
                 let step = 1e-4 * self.scales[index];
-                let [before, after] = [-step, step].map(|shift| {
+                let [before, after] = [-step, step].each(|shift| {
                     free[index] = here + shift;
                     self.ln_density(free, position)
                 });

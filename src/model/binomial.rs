@@ -4,6 +4,7 @@ use super::*;
 use crate::dist::{self, Beta, Counts, Dist, Shared};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
+use crate::lean::Each;
 use crate::math::random::normal_quantile;
 use crate::math::special::{MODEST, ln_beta_binomial, ln_binomial, times_ln};
 use crate::math::{Interval, sum};
@@ -96,7 +97,7 @@ impl Model for Binomial {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [successes, failures, trials] = [self.successes, self.failures, self.trials()].map(num);
+        let [successes, failures, trials] = [self.successes, self.failures, self.trials()].each(num);
         [
             format!("y | θ ∼ Binomial({trials}, θ) \\text{{, with }} y = {successes}"),
             format!("θ^{{{successes}}} (1 − θ)^{{{failures}}}"),
@@ -166,7 +167,7 @@ impl Single for Binomial {
 
     fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior {
         let least = f64::from(is_mode);
-        Prior::named(&BETA, &[centre, 1.0 - centre].map(|share| least + share * (worth - 2.0 * least)))
+        Prior::named(&BETA, &[centre, 1.0 - centre].each(|share| least + share * (worth - 2.0 * least)))
     }
 
     fn variance_split(&self, belief: &dyn Dist, trials: f64) -> Option<VarianceSplit> {

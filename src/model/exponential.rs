@@ -4,6 +4,7 @@ use super::poisson::{as_gamma, gamma_formulas};
 use super::*;
 use crate::dist::{Dist, closed};
 use crate::key::{Edit, Key, Kind};
+use crate::lean::Each;
 use crate::math::special::ln_gamma_density;
 use crate::math::sum;
 use crate::prior::GAMMA;
@@ -66,7 +67,7 @@ impl Model for Exponential {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [size, total] = [self.size, self.total].map(num);
+        let [size, total] = [self.size, self.total].each(num);
         [
             format!("y | λ ∼ Gamma({size}, λ) \\text{{, with total }} y = {total}"),
             format!("λ^{{{size}}} exp(−{total} λ)"),

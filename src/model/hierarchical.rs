@@ -4,6 +4,7 @@ use super::*;
 use crate::dist::{Kernel, Normal};
 use crate::error::Result;
 use crate::key::{Key, Kind, Settings};
+use crate::lean::{Each, Listed};
 use crate::math::adaptive::Hints;
 use crate::math::mean;
 use crate::prior::{CAUCHY, NORMAL};
@@ -38,7 +39,7 @@ pub static SPEC: Spec = Spec {
         Column { required: true, ..Column::optional(Part::Other, "Standard error", &["se"], Rule::SCALE) },
     ],
     gather: |rows| {
-        let column = |part: Part| rows.iter().map(|row| row[part as usize]).collect::<Vec<_>>();
+        let column = |part: Part| rows.iter().map(|row| row[part as usize]).listed();
         vec![ESTIMATES.set(column(Part::Value)), ERRORS.set(column(Part::Other)), PARAMETER.unset()]
     },
     build,
@@ -116,10 +117,7 @@ impl Model for Hierarchical {
             let (estimate, variance) = (literal(estimate), format!("({}**2 + y**2)", literal(error)));
             format!("log{variance} + (x - {estimate})**2 / {variance}")
         };
-        format!(
-            "-0.5 * ({})",
-            self.estimates.iter().zip(self.errors.iter()).map(term).collect::<Vec<_>>().join(" +\n  ")
-        )
+        format!("-0.5 * ({})", self.estimates.iter().zip(self.errors.iter()).map(term).listed().join(" +\n  "))
     }
 
     fn unknowns(self: Rc<Self>) -> Unknowns {
@@ -129,7 +127,7 @@ impl Model for Hierarchical {
 
 impl Sampled for Hierarchical {
     fn quantities(&self) -> Vec<(String, Parameter)> {
-        (0..self.estimates.len() + 2).map(quantity).collect()
+        (0..self.estimates.len() + 2).map(quantity).listed()
     }
 
     fn focus(&self) -> usize {
@@ -138,7 +136,7 @@ impl Sampled for Hierarchical {
 
     fn focus_code(&self) -> String {
         let Some(group) = self.focus.checked_sub(2) else { return ["x", "y"][self.focus].into() };
-        let [estimate, error] = [self.estimates[group], self.errors[group]].map(literal);
+        let [estimate, error] = [self.estimates[group], self.errors[group]].each(literal);
         format!(
             "(x * {error}**2 + {estimate} * y**2 + rnorm(x) * y * {error} * sqrt({error}**2 + y**2)) / ({error}**2 + y**2)"
         )
@@ -158,7 +156,7 @@ impl Sampled for Hierarchical {
     }
 
     fn complete(&self, mean: f64, sd: f64, random: &mut Random) -> Vec<f64> {
-        [mean, sd].into_iter().chain(self.estimates.iter().map(|_| mean + sd * random.normal())).collect()
+        [mean, sd].into_iter().chain(self.estimates.iter().map(|_| mean + sd * random.normal())).listed()
     }
 
     /// Each group takes a power of τ from the tail, and an improper prior on the other gives one back.
@@ -184,7 +182,7 @@ impl Sampled for Hierarchical {
     fn observed(&self) -> Observed {
         let points =
             (0..self.estimates.len()).map(|group| (group as f64 + 1.0, self.estimates[group], self.errors[group]));
-        Observed { axes: ["Group", "Effect"], points: points.collect(), is_curve: false }
+        Observed { axes: ["Group", "Effect"], points: points.listed(), is_curve: false }
     }
 
     fn expected(&self, quantities: &[f64], group: f64) -> f64 {
@@ -266,6 +264,6 @@ impl Target for Posterior {
                 (quantities[index] - quantities[0]) / quantities[1]
             }
         };
-        (0..quantities.len()).map(own).collect()
+        (0..quantities.len()).map(own).listed()
     }
 }

@@ -4,6 +4,7 @@ use super::*;
 use crate::dist::{Binomial, Kernel};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
+use crate::lean::Listed;
 use crate::math::adaptive::Hints;
 use crate::math::sorted_distinct;
 use crate::prior::NORMAL;
@@ -52,7 +53,7 @@ pub static SPEC: Spec = Spec {
 
 /// Rows with the same x are pooled.
 fn gather(rows: &[Row]) -> Vec<Edit> {
-    let xs = sorted_distinct(rows.iter().map(|row| row[Part::Other as usize]).collect());
+    let xs = sorted_distinct(rows.iter().map(|row| row[Part::Other as usize]).listed());
     let (mut successes, mut trials) = (vec![0.0; xs.len()], vec![0.0; xs.len()]);
     for &[value, size, frequency, x] in rows {
         let index = xs.partition_point(|&other| other < x);
@@ -65,7 +66,7 @@ fn gather(rows: &[Row]) -> Vec<Edit> {
 fn build(settings: &Settings) -> Result<Rc<dyn Model>> {
     let [xs, successes, trials] = settings.equally_long([&X, &SUCCESSES, &TRIALS])?;
     (0..xs.len()).try_for_each(|row| binomial::checked(successes[row], trials[row]).map(drop))?;
-    let rows = (0..xs.len()).map(|row| [xs[row], successes[row], trials[row]]).collect();
+    let rows = (0..xs.len()).map(|row| [xs[row], successes[row], trials[row]]).listed();
     let focus = PARAMETER.options().iter().position(|option| settings.is(&PARAMETER, option.0)).unwrap_or(1);
     Ok(Rc::new(Logistic { rows, focus, at: settings.number(&AT) }))
 }
@@ -129,7 +130,7 @@ impl Model for Logistic {
             let [x, successes, trials] = row.map(literal);
             format!("{successes} * (x + y * {x}) - {trials} * softplus(x + y * {x})")
         };
-        format!("({})", self.rows.iter().map(term).collect::<Vec<_>>().join(" +\n  "))
+        format!("({})", self.rows.iter().map(term).listed().join(" +\n  "))
     }
 
     fn unknowns(self: Rc<Self>) -> Unknowns {
@@ -197,7 +198,7 @@ impl Sampled for Logistic {
 
     fn observed(&self) -> Observed {
         let points = self.rows.iter().filter(|row| row[2] > 0.0).map(|row| (row[0], row[1] / row[2], 0.0));
-        Observed { axes: ["x, dose", "Chance of success"], points: points.collect(), is_curve: true }
+        Observed { axes: ["x, dose", "Chance of success"], points: points.listed(), is_curve: true }
     }
 
     fn expected(&self, quantities: &[f64], x: f64) -> f64 {

@@ -3,6 +3,7 @@
 use super::*;
 use crate::dist::{Dist, Normal, Shared};
 use crate::key::{Edit, Key, Kind};
+use crate::lean::{Each, Listed};
 use crate::math::special::ln_normal_density;
 use crate::math::{Interval, mean};
 use crate::prior::{FLAT, NORMAL, Prior};
@@ -41,7 +42,7 @@ pub static SPEC: Spec = Spec {
     columns: COLUMNS,
     gather: |_| Vec::new(),
     build: |settings| {
-        let [sigma, size, mean] = [&SIGMA, &SIZE, &MEAN].map(|key| settings.number(key));
+        let [sigma, size, mean] = [&SIGMA, &SIZE, &MEAN].each(|key| settings.number(key));
         Ok(Rc::new(KnownSd { sigma, size, mean }))
     },
 };
@@ -77,7 +78,7 @@ impl Model for KnownSd {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
+        let [sigma, size, mean] = [self.sigma, self.size, self.mean].each(num);
         [
             format!("\\bar{{y}} | μ ∼ Normal(μ, {sigma} / \\sqrt{{{size}}}) \\text{{, with }} \\bar{{y}} = {mean}"),
             format!("exp(−\\frac{{{size} (μ − {mean})^2}}{{2 · {sigma}^2}})"),
@@ -123,7 +124,7 @@ impl Single for KnownSd {
     }
 
     fn confidence(&self, level: f64) -> Vec<Confidence> {
-        self.estimate().map(|estimate| ("z", estimate.wald(level))).into_iter().collect()
+        self.estimate().map(|estimate| ("z", estimate.wald(level))).into_iter().listed()
     }
 
     fn sampling(&self, mean: f64, size: f64) -> Shared {
@@ -179,7 +180,7 @@ impl Single for KnownSd {
         let posterior = self.conjugate(prior).and_then(|update| update.posterior.of(&NORMAL));
         let (Some(before), Some(after)) = (prior.of::<2>(&NORMAL), posterior) else { return Vec::new() };
         let ([mean0, sd0], [mean1, sd1]) = (before.map(num), after.map(num));
-        let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
+        let [sigma, size, mean] = [self.sigma, self.size, self.mean].each(num);
         vec![
             format!(
                 "τ_1 = (\\prior{{\\frac{{1}}{{{sd0}^2}}}} + \\likelihood{{\\frac{{{size}}}{{{sigma}^2}}}})^{{−1/2}} = {sd1}"

@@ -3,6 +3,7 @@
 use super::*;
 use crate::dist::{Normal, closed};
 use crate::key::{Key, Kind};
+use crate::lean::Each;
 use crate::math::mean;
 use crate::math::special::{ln_gamma_density, ln_normal_density};
 use crate::prior::{NORMAL_INVERSE_CHI2, REFERENCE};
@@ -39,7 +40,7 @@ pub static SPEC: Spec = Spec {
     columns: normal::COLUMNS,
     gather: |_| Vec::new(),
     build: |settings| {
-        let [size, mean, sd] = [&SIZE, &MEAN, &SD].map(|key| settings.number(key));
+        let [size, mean, sd] = [&SIZE, &MEAN, &SD].each(|key| settings.number(key));
         if sd > 0.0 {
             Rule::SCALE.check("An sd other than 0", sd).map_err(|message| SD.error(message))?;
         }
@@ -135,7 +136,7 @@ impl Model for UnknownSd {
     }
 
     fn data_in_words(&self) -> String {
-        let [mean, sd] = [self.mean, self.sd].map(|value| resolved_brief(value, self.sd / 10.0 / self.size.sqrt()));
+        let [mean, sd] = [self.mean, self.sd].each(|value| resolved_brief(value, self.sd / 10.0 / self.size.sqrt()));
         format!("{} with mean {mean} and sd {sd}", count_of(self.size, "observation", "observations"))
     }
 
@@ -144,7 +145,7 @@ impl Model for UnknownSd {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [size, mean, sd] = [self.size, self.mean, self.sd].map(num);
+        let [size, mean, sd] = [self.size, self.mean, self.sd].each(num);
         [
             format!("y_i | μ, σ ∼ Normal(μ, σ) \\text{{, with }} \\bar{{y}} = {mean} \\text{{ and }} s = {sd}"),
             format!("σ^{{−{size}}} exp(−\\frac{{({size} − 1) {sd}^2 + {size} (μ − {mean})^2}}{{2 σ^2}})"),
@@ -152,7 +153,8 @@ impl Model for UnknownSd {
     }
 
     fn code(&self) -> String {
-        let [size, mean, squares] = [self.size, self.mean, (self.size - 1.0).max(0.0) * self.sd * self.sd].map(literal);
+        let [size, mean, squares] =
+            [self.size, self.mean, (self.size - 1.0).max(0.0) * self.sd * self.sd].each(literal);
         format!("-{size} * log(y) - ({squares} + {size} * (x - {mean})**2) / (2 * y**2)")
     }
 

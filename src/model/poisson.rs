@@ -3,6 +3,7 @@
 use super::*;
 use crate::dist::{Dist, Tail, closed};
 use crate::key::{Edit, Key, Kind};
+use crate::lean::Each;
 use crate::math::special::{ln_negative_binomial, ln_poisson};
 use crate::math::sum;
 use crate::prior::{FLAT, GAMMA};
@@ -87,7 +88,7 @@ impl Model for Poisson {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [count, exposure] = [self.count, self.exposure].map(num);
+        let [count, exposure] = [self.count, self.exposure].each(num);
         [
             format!("y | λ ∼ Poisson({exposure} λ) \\text{{, with }} y = {count}"),
             format!("λ^{{{count}}} exp(−{exposure} λ)"),

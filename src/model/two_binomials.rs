@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::key::{Key, Kind};
+use crate::lean::Each;
 use crate::prior::BETA;
 use crate::text::num;
 use crate::text::rule::Rule;
@@ -38,11 +39,11 @@ pub static SPEC: Spec = Spec {
     ],
     gather: |rows| {
         let by_group =
-            |part| [0.0, 1.0].map(|group| total(rows, part, &|row| row[Part::Other as usize] == group)).to_vec();
+            |part| [0.0, 1.0].each(|group| total(rows, part, &|row| row[Part::Other as usize] == group)).to_vec();
         vec![SUCCESSES.set(by_group(Part::Value)), TRIALS.set(by_group(Part::Size))]
     },
     build: |settings| {
-        let [successes, trials] = [&SUCCESSES, &TRIALS].map(|key| settings.numbers(key).unwrap_or_default());
+        let [successes, trials] = [&SUCCESSES, &TRIALS].each(|key| settings.numbers(key).unwrap_or_default());
         let contrast = match settings.text_of(&PARAMETER).as_str() {
             "ratio" => Contrast::Ratio,
             "odds-ratio" => Contrast::OddsRatio,
@@ -82,7 +83,7 @@ impl Model for TwoBinomials {
 
     fn data_in_words(&self) -> String {
         let [first, second] = [0, 1]
-            .map(|index| self.groups[index].data())
+            .each(|index| self.groups[index].data())
             .map(|data| format!("{} of {}", given(data.total), given(data.size)));
         format!("{first} in group 1 and {second} in group 2")
     }

@@ -2,6 +2,7 @@
 
 use super::{FLAT, Prior, UNIFORM, height_at};
 use crate::dist::{Atom, Beta, Kernel, Mixture, Numeric, Shared, closed};
+use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::math::adaptive::{Failure, Hints};
 use crate::text::write;
@@ -12,7 +13,7 @@ impl Prior {
     pub fn kernel(&self, range: Interval) -> Kernel {
         let kernel = match self {
             Self::Drawn(points) => {
-                let (points, breaks) = (points.clone(), points.iter().map(|point| point.0).collect::<Vec<_>>());
+                let (points, breaks) = (points.clone(), points.iter().map(|point| point.0).listed());
                 let support = Interval::spanning(breaks.iter().copied());
                 Kernel {
                     support,
@@ -22,7 +23,7 @@ impl Prior {
             }
             Self::Formula(formula) => {
                 let (mut hints, formula) = (formula.hints(), formula.clone());
-                hints.breaks.extend(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
+                hints.breaks.append_all(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
                 Kernel { support: range, hints, ln_f: Rc::new(move |x| formula.value(x).ln()) }
             }
             _ => self
@@ -41,7 +42,7 @@ impl Prior {
             Self::Mix(_) => return Ok(None),
             Self::Discrete(points) => {
                 let kept = points.iter().filter(|point| range.contains(point.0) && point.1 > 0.0);
-                let atoms: Vec<Atom> = kept.map(|&(at, weight)| Atom { at, ln_mass: weight.ln() }).collect();
+                let atoms: Vec<Atom> = kept.map(|&(at, weight)| Atom { at, ln_mass: weight.ln() }).listed();
                 return if atoms.is_empty() {
                     Err(outside())
                 } else {

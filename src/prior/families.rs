@@ -1,6 +1,7 @@
 //! The named families of priors.
 
 use crate::dist::{Atom, Beta, Mixture, Normal, Shared, closed};
+use crate::lean::Listed;
 use crate::math::Interval;
 use crate::text::rule::Rule;
 use std::rc::Rc;
@@ -36,7 +37,7 @@ impl PartialEq for Family {
 impl Family {
     /// "beta(alpha,beta)".
     pub fn signature(&self) -> String {
-        let names: Vec<&str> = self.arguments.iter().map(|argument| argument.name).collect();
+        let names: Vec<&str> = self.arguments.iter().map(|argument| argument.name).listed();
         super::bracketed(self.name, &names.join(","))
     }
 

@@ -2,6 +2,7 @@
 
 use super::wide::Wide;
 use crate::math::adaptive::Hints;
+use crate::text::is_letter;
 use crate::text::{self, read, write};
 use std::f64::consts::{E, PI};
 
@@ -69,7 +70,7 @@ impl Parser<'_> {
             .into_iter()
             .find(|spellings| self.take(spellings))
             .map(|it| it[0])
-            .or_else(|| self.rest.starts_with(|c: char| c == '(' || c.is_alphabetic()).then_some("*"))
+            .or_else(|| self.rest.starts_with(|c: char| c == '(' || is_letter(c)).then_some("*"))
         {
             self.power(depth)?;
             self.steps.push(Step::Two(operator));
@@ -109,7 +110,7 @@ impl Parser<'_> {
             self.steps.push(Step::Number(number));
             return Ok(());
         }
-        let (name, rest) = self.rest.split_at(run(char::is_alphabetic));
+        let (name, rest) = self.rest.split_at(run(is_letter));
         let step = match (name, FUNCTIONS.into_iter().find(|&function| function == name)) {
             ("", _) => return self.fail("A number, x or a bracket is missing"),
             ("pi" | "π", _) => Step::Number(PI),

@@ -13,6 +13,7 @@ pub use families::*;
 pub use formula::Formula;
 pub use sketch::{height_at, painted};
 
+use crate::lean::Listed;
 use crate::math::Interval;
 use crate::text::{num, write};
 use std::rc::Rc;
@@ -80,11 +81,9 @@ impl Prior {
     /// Without the dust that arithmetic leaves on its numbers.
     pub fn tidied(&self) -> Self {
         match self {
-            Self::Named(family, arguments) => {
-                Self::Named(family, arguments.iter().map(|&it| write::tidy(it)).collect())
-            }
+            Self::Named(family, arguments) => Self::Named(family, arguments.iter().map(|&it| write::tidy(it)).listed()),
             Self::Mix(parts) => {
-                Self::Mix(parts.iter().map(|(weight, part)| (write::tidy(*weight), part.tidied())).collect())
+                Self::Mix(parts.iter().map(|(weight, part)| (write::tidy(*weight), part.tidied())).listed())
             }
             _ => self.clone(),
         }
@@ -117,7 +116,7 @@ impl Prior {
             let short = write::resolved_brief(value, spread.min(value.abs() / 10.0).max(spread * 1e-3));
             if exact.chars().count() <= 7 { exact } else { short }
         };
-        bracketed(family.label, &arguments.iter().map(shown).collect::<Vec<_>>().join(", "))
+        bracketed(family.label, &arguments.iter().map(shown).listed().join(", "))
     }
 
     /// The density of `symbol` up to a constant, in the notation of `mathml`.
@@ -125,10 +124,8 @@ impl Prior {
         match self {
             Self::Named(family, arguments) => filled(family.kernel, symbol, arguments, num),
             Self::Mix(parts) if parts.len() <= 4 => {
-                let terms: Vec<String> = parts
-                    .iter()
-                    .map(|(weight, part)| format!("{} \\text{{ {}}}", num(*weight), part.title()))
-                    .collect();
+                let terms: Vec<String> =
+                    parts.iter().map(|(weight, part)| format!("{} \\text{{ {}}}", num(*weight), part.title())).listed();
                 format!("({})", terms.join(" + "))
             }
             // The parser lets no brace into a formula, so it cannot end the text early.

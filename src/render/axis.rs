@@ -2,6 +2,7 @@
 
 use super::{Align, FONT, Frame, LINE, Pen, Rect, Stroke, Surface, Text, ticks};
 use crate::figure::{Panel, Place, Role, Scale};
+use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 
 const TICK: f64 = 4.0;
@@ -57,7 +58,7 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
     let mut caption = |text: &str, at, align, room, colour| {
         let (text, size) = surface.fitted(text, FONT, false, room);
         let text = surface.text(&text, at, align, size, false, colour);
-        strokes.extend((!text.text.is_empty()).then(|| Stroke::Text(kept_inside(text, cell.x))));
+        strokes.append_all((!text.text.is_empty()).then(|| Stroke::Text(kept_inside(text, cell.x))));
     };
     caption(
         &panel.heading,
@@ -84,7 +85,7 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
     if panel.x.scale != Scale::Hidden {
         let top = (panel.y.scale != Scale::Hidden).then_some((rect.x.low, rect.y.low));
         strokes.push(Stroke::Path(
-            top.into_iter().chain([(rect.x.low, rect.y.high), (rect.x.high, rect.y.high)]).collect(),
+            top.into_iter().chain([(rect.x.low, rect.y.high), (rect.x.high, rect.y.high)]).listed(),
             rule,
         ));
         draw_x_ticks(panel, frame, cell, surface, strokes);
@@ -129,5 +130,5 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
             placed.push(text);
         }
     }
-    strokes.extend(placed.into_iter().map(Stroke::Text));
+    strokes.append_all(placed.into_iter().map(Stroke::Text));
 }

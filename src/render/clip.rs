@@ -2,6 +2,7 @@
 
 use super::Rect;
 use crate::figure::Point;
+use crate::lean::Listed;
 
 fn between(from: Point, to: Point, share: f64) -> Point {
     (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))
@@ -41,7 +42,7 @@ pub fn line(points: &[Point], rect: Rect) -> Vec<Vec<Point>> {
 
 /// The visible part of an area (Sutherland–Hodgman).
 pub fn polygon(points: &[Point], rect: Rect) -> Vec<Point> {
-    let finite: Vec<Point> = points.iter().copied().filter(|point| (point.0 + point.1).is_finite()).collect();
+    let finite: Vec<Point> = points.iter().copied().filter(|point| (point.0 + point.1).is_finite()).listed();
     (0..4).fold(finite, |outline, edge| {
         let mut kept = Vec::with_capacity(outline.len() + 2);
         for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {

@@ -3,6 +3,7 @@
 use super::ink::{Ink, walk};
 use super::{Align, FONT, Frame, Pen, Rect, Stroke, Surface};
 use crate::figure::{Mark, Point, Shape, Side};
+use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 
 const COST_OF_CROSSING: f64 = 400.0;
@@ -35,11 +36,11 @@ impl<'a> Labeller<'a> {
         for stroke in strokes {
             let Stroke::Path(path, _) = stroke else { continue };
             walk(path, 14.0, &mut |point| points.push(point));
-            points.extend(path.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1)));
+            points.append_all(path.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1)));
         }
         if points.is_empty() {
             let all = mark.points().iter().map(|&point| self.frame.to_scene(point));
-            points = all.filter(|&point| self.frame.rect.grown(0.5).contains(point)).take(200).collect();
+            points = all.filter(|&point| self.frame.rect.grown(0.5).contains(point)).take(200).listed();
         }
         let top = points.iter().map(|point| point.1).fold(f64::MAX, f64::min);
         let depth = (self.frame.rect.y.high - top).max(12.0);
@@ -51,7 +52,7 @@ impl<'a> Labeller<'a> {
             .into_iter()
             .step_by(1 + mark.points().len() / 600)
             .map(|point| (point, 60.0 * (point.1 - top) / depth))
-            .collect()
+            .listed()
     }
 
     pub fn place(&mut self, mark: &Mark, strokes: &[Stroke]) -> Vec<Stroke> {
@@ -105,7 +106,7 @@ impl<'a> Labeller<'a> {
         let leader = label.leader.then(|| Stroke::Path(vec![anchor, tip], Pen::plain(text.colour, 0.8)));
         let halo = crosses
             .then(|| Stroke::Polygon(rect.corners(), Pen { opacity: 0.82, ..Pen::plain(surface.theme.paper(), 0.0) }));
-        leader.into_iter().chain(halo).chain([Stroke::Text(text)]).collect()
+        leader.into_iter().chain(halo).chain([Stroke::Text(text)]).listed()
     }
 }
 
@@ -131,5 +132,5 @@ fn offsets(side: Side, leader: bool) -> Vec<(f64, f64, f64, f64)> {
     let offset = |(dx, dy): (f64, f64), gap: f64| {
         (dx, dy, gap, 12.0 * ((dx - wanted.0).abs() + (dy - wanted.1).abs()) + gap * if leader { 1.0 } else { 2.5 })
     };
-    gaps.iter().flat_map(|&gap| directions.map(|direction| offset(direction, gap))).collect()
+    gaps.iter().flat_map(|&gap| directions.map(|direction| offset(direction, gap))).listed()
 }

@@ -2,6 +2,7 @@
 
 use super::{FINE, Scene, Surface, paint};
 use crate::figure::Figure;
+use crate::lean::Each;
 use plotters::prelude::{DrawingBackend, SVGBackend};
 
 /// plotters divides font sizes by this when it writes SVG.
@@ -10,7 +11,7 @@ const FONT_SHRINK: f64 = 1.24;
 pub fn svg(figure: &Figure, surface: &Surface) -> String {
     let scene = Scene::new(figure, surface);
     let [width, height] =
-        [surface.width, surface.height].map(|length| (length / scene.magnification * FINE).round() as u32);
+        [surface.width, surface.height].each(|length| (length / scene.magnification * FINE).round() as u32);
     let mut drawn = String::new();
     let mut backend = SVGBackend::with_string(&mut drawn, (width, height));
     // Writing to a string cannot fail.

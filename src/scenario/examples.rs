@@ -2,6 +2,7 @@
 
 use super::{Scenario, keys};
 use crate::error::Result;
+use crate::lean::Listed;
 
 pub struct Example {
     pub name: &'static str,
@@ -23,7 +24,7 @@ pub fn all() -> Vec<Example> {
         let example = Example { name, topic, title: next(), story: next(), question: next(), scenario: next() };
         (!example.title.is_empty()).then_some(example)
     };
-    include_str!("examples.txt").split("\n\n").filter_map(read).collect()
+    include_str!("examples.txt").split("\n\n").filter_map(read).listed()
 }
 
 impl Example {

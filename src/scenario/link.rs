@@ -3,6 +3,7 @@
 use super::{Scenario, all_keys, keys, owner_of};
 use crate::error::{Error, Result};
 use crate::key::{Key, Kind, Settings};
+use crate::lean::{AppendAll, Listed};
 use crate::model::{MODELS, Spec};
 use crate::text::values::check_size;
 use crate::text::{nearest, write};
@@ -19,7 +20,7 @@ const ESCAPED_ELSEWHERE: &AsciiSet =
 
 pub(super) fn model_named(name: &str) -> Result<&'static Spec> {
     MODELS.iter().copied().find(|spec| spec.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-        let names: Vec<&str> = MODELS.iter().map(|spec| spec.name).collect();
+        let names: Vec<&str> = MODELS.iter().map(|spec| spec.name).listed();
         Error::new("model", format!("{} is not one of {}.", write::quoted(name), write::listing(&names, "or")))
     })
 }
@@ -52,8 +53,8 @@ fn pairs(text: &str) -> Result<Vec<(String, String)>> {
 }
 
 fn unknown_key(name: &str, spec: &Spec) -> Error {
-    let mut names: Vec<&str> = all_keys(spec).iter().map(|key| key.name).collect();
-    names.extend(["model", "v"]);
+    let mut names: Vec<&str> = all_keys(spec).iter().map(|key| key.name).listed();
+    names.append_all(["model", "v"]);
     let (quoted, nearest) = (write::quoted(name), nearest(name, &names));
     Error::new(
         name,

@@ -6,6 +6,7 @@ mod link;
 
 use crate::error::Result;
 use crate::key::{Edit, Key, Settings};
+use crate::lean::{Each, Listed};
 use crate::math::random::Random;
 use crate::model::{MODELS, Model, Spec};
 use crate::prior::Prior;
@@ -47,7 +48,7 @@ impl Deref for Scenario {
 
 /// The priors, the parameter and the constants.
 fn stated_keys(spec: &Spec) -> Vec<&'static Key> {
-    spec.priors.iter().map(|slot| slot.key).chain(spec.parameter).chain(spec.constants.iter().copied()).collect()
+    spec.priors.iter().map(|slot| slot.key).chain(spec.parameter).chain(spec.constants.iter().copied()).listed()
 }
 
 /// The keys that belong to a model, in the order of a link.
@@ -69,7 +70,7 @@ impl Scenario {
     pub fn with_model(&self, name: &str, earlier: Option<&Self>) -> Result<Self> {
         let carried = keys::OF_THE_PAGE.iter().map(|&key| Edit { key, value: self.given(key).cloned() });
         let settings = earlier.map(|earlier| earlier.settings.clone()).unwrap_or_default();
-        Self::build(link::model_named(name)?, settings, carried.collect())
+        Self::build(link::model_named(name)?, settings, carried.listed())
     }
 
     /// The edits that let the control `id` take `value`: successes follow trials down, and one end
@@ -78,7 +79,7 @@ impl Scenario {
         if let Some([part, whole]) = self.spec.part_of_whole.filter(|pair| id.starts_with(pair[1].name)) {
             let index = usize::from(id.ends_with('2'));
             return (self.element(part, index) > value)
-                .then(|| [part, whole].map(|key| self.with_element(key, index, value)).into());
+                .then(|| [part, whole].each(|key| self.with_element(key, index, value)).into());
         }
         let (name, end) = id.split_once('.')?;
         let key = [&keys::RANGE, &keys::OUTCOME].into_iter().find(|key| key.name == name)?;
@@ -129,7 +130,7 @@ impl Scenario {
 
     fn build(spec: &'static Spec, mut settings: Settings, edits: Vec<Edit>) -> Result<Self> {
         let sets = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name && edit.value.is_some());
-        let stated: Vec<bool> = spec.summaries.iter().map(|key| sets(key)).collect();
+        let stated: Vec<bool> = spec.summaries.iter().map(|key| sets(key)).listed();
         let sets_values = spec.values_key().is_some_and(sets);
         if let Some(key) = spec.values_key().filter(|_| stated.contains(&true)) {
             settings.remove(key);
@@ -161,7 +162,7 @@ impl Scenario {
         let blamed = spec.values_key().filter(|&key| settings.given(key).is_some());
         let model =
             (spec.build)(&settings).map_err(|error| blamed.map_or(error.clone(), |key| key.error(error.message)))?;
-        let priors = spec.priors.iter().filter_map(|slot| settings.prior(slot.key)).collect();
+        let priors = spec.priors.iter().filter_map(|slot| settings.prior(slot.key)).listed();
         let scenario = Self { spec, model, priors, settings };
         scenario.check()?;
         Ok(scenario)

@@ -4,6 +4,7 @@ use super::Sheet;
 use super::column::Cells;
 use super::layout::{Layout, is_number, mostly};
 use crate::key::Edit;
+use crate::lean::{AppendAll, Each, Listed};
 use crate::model::{Column, Content, Part, Row, Spec};
 use crate::text::read;
 use crate::text::rule::{MOST_COUNT, Rule};
@@ -66,10 +67,10 @@ impl Import {
         let row = |row: usize| {
             columns.iter().map(|column| self.sheet.cell(row, column.0).chars().take(16).collect()).collect()
         };
-        [columns.iter().map(|column| column.1.clone()).collect()]
+        [columns.iter().map(|column| column.1.clone()).listed()]
             .into_iter()
             .chain(self.layout.body.clone().take(3).map(row))
-            .collect()
+            .listed()
     }
 
     /// Goes by headers that name their part, and else takes the only column that could be meant.
@@ -91,7 +92,7 @@ impl Import {
             };
             !self.picks.contains(&Some(index)) && (columns.len() == 1 || is_numeric || (takes_words && has_two_words()))
         };
-        if let ([only], None) = (&(0..columns.len()).filter(is_usable).take(2).collect::<Vec<_>>()[..], self.picks[0]) {
+        if let ([only], None) = (&(0..columns.len()).filter(is_usable).take(2).listed()[..], self.picks[0]) {
             self.picks[0] = Some(*only);
         }
         self.pickers = self.find_pickers();
@@ -137,16 +138,14 @@ impl Import {
     }
 
     fn find_pickers(&self) -> Vec<Picker> {
-        let names: Vec<String> = self.layout.columns.iter().map(|column| column.1.clone()).collect();
+        let names: Vec<String> = self.layout.columns.iter().map(|column| column.1.clone()).listed();
         let picker = |choice: usize, label, blank, options: &[String]| Picker {
             pick: Pick(choice, self.picks[choice]),
             label,
             blank,
             options: options.to_vec(),
         };
-        let levels = |choice| {
-            self.levels(choice).into_iter().map(|level| level.chars().take(40).collect()).collect::<Vec<String>>()
-        };
+        let levels = |choice| self.levels(choice).into_iter().map(|level| level.chars().take(40).collect()).listed();
         let mut pickers = Vec::new();
         for column in self.spec.columns.iter().filter(|column| names.len() > 1 || column.required) {
             pickers.push(picker(
@@ -170,10 +169,11 @@ impl Import {
                 pick: Pick(LEVEL + side, self.picks[LEVEL + side].or(Some(side))),
                 ..picker(LEVEL, label, None, &levels(3))
             };
-            pickers.extend([group(0, "Group 1"), group(1, "Group 2")]);
+            pickers.append_all([group(0, "Group 1"), group(1, "Group 2")]);
         } else if !self.compares_groups() && names.len() > 1 {
             pickers.push(picker(FILTER, "Group", Some("None"), &names));
-            pickers.extend(self.picks[FILTER].map(|_| picker(LEVEL, "Keep only", Some("Choose…"), &levels(FILTER))));
+            pickers
+                .append_all(self.picks[FILTER].map(|_| picker(LEVEL, "Keep only", Some("Choose…"), &levels(FILTER))));
         }
         let header = Pick(HEADER, Some(usize::from(!self.has_header())));
         pickers.push(Picker {
@@ -194,7 +194,7 @@ impl Import {
                     .levels()
                     .filter(|levels| levels.len() > 1)
                     .ok_or("The column of groups must hold from 2 to 30 different values.")?;
-                let chosen = [0, 1].map(|side| levels[self.picks[LEVEL + side].unwrap_or(side)]);
+                let chosen = [0, 1].each(|side| levels[self.picks[LEVEL + side].unwrap_or(side)]);
                 return Ok(Box::new(move |cell| {
                     Ok(chosen.iter().position(|level| level.eq_ignore_ascii_case(cell)).map(|side| side as f64))
                 }));
@@ -297,11 +297,7 @@ impl Import {
         let edits = match self.spec.values_key().filter(|_| self.picks[Part::Size as usize].is_none()) {
             Some(key) if rows.iter().map(|row| row[2]).sum::<f64>() <= 1e6 || (self.spec.gather)(&[]).is_empty() => {
                 values::check_count(rows.iter().map(|row| row[2]).sum::<f64>().min(MOST_COUNT) as usize)?;
-                vec![
-                    key.set(
-                        rows.iter().flat_map(|row| std::iter::repeat_n(row[0], row[2] as usize)).collect::<Vec<_>>(),
-                    ),
-                ]
+                vec![key.set(rows.iter().flat_map(|row| std::iter::repeat_n(row[0], row[2] as usize)).listed())]
             }
             _ => (self.spec.gather)(&rows),
         };
@@ -320,7 +316,7 @@ impl Import {
             .iter()
             .filter(|it| it.0 > 0)
             .map(|(count, why)| format!("{} {why}", write::given(*count as f64)))
-            .collect();
+            .listed();
         let name = self.picks[0]
             .filter(|_| self.has_header())
             .map_or(String::new(), |index| format!(" of {}", quoted(&layout.columns[index].1)));

@@ -1,6 +1,7 @@
 //! Numbers as text: exactly for links, and with the digits that matter for people.
 
 use super::read::nearest_double;
+use crate::lean::Listed;
 use crate::math::Interval;
 use std::f64::consts::LN_10;
 
@@ -16,7 +17,7 @@ pub fn exact(x: f64) -> String {
 }
 
 pub fn exact_list(values: &[f64], separator: &str) -> String {
-    values.iter().map(|&value| exact(value)).collect::<Vec<_>>().join(separator)
+    values.iter().map(|&value| exact(value)).listed().join(separator)
 }
 
 pub fn round_significant(x: f64, digits: i32) -> f64 {
@@ -190,7 +191,7 @@ pub fn count_of(count: f64, one: &str, many: &str) -> String {
 
 /// "a, b or c", with `last` as the last joint.
 pub fn listing<T: AsRef<str>>(items: &[T], last: &str) -> String {
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).listed();
     match items.split_last() {
         Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
         _ => items.concat(),

@@ -3,6 +3,7 @@
 use super::{Context, plot};
 use crate::dist::{Draws, Shared};
 use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape};
+use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::text::write;
 use std::rc::Rc;
@@ -15,9 +16,9 @@ pub fn panel(context: &Context) -> Option<Panel> {
     }
     let seen = Axis::drawable(Interval::spanning(observed.points.iter().map(|point| point.0)));
     let xs: Vec<f64> = if observed.is_curve {
-        seen.padded(0.1).grid(48).collect()
+        seen.padded(0.1).grid(48).listed()
     } else {
-        observed.points.iter().map(|point| point.0).collect()
+        observed.points.iter().map(|point| point.0).listed()
     };
     // At each x, the median and the interval.
     let fits = context.memo.keep("fit", format!("{} {level}", run.signature), || {
@@ -25,7 +26,7 @@ pub fn panel(context: &Context) -> Option<Panel> {
             || run.draws.chunks(run.width()).step_by((run.draws.len() / run.width() * xs.len() / 32_000).max(1));
         let fit = |&x: &f64| {
             let dist: Shared = Rc::new(Draws::new(
-                draws().map(|draw| model.expected(draw, x)).collect(),
+                draws().map(|draw| model.expected(draw, x)).listed(),
                 Interval::REAL,
                 false,
                 0,
@@ -33,7 +34,7 @@ pub fn panel(context: &Context) -> Option<Panel> {
             ));
             (x, dist.median(), dist.equal_tailed(level))
         };
-        xs.iter().map(fit).collect::<Vec<_>>()
+        xs.iter().map(fit).listed()
     });
     let heights = Interval::spanning(
         fits.iter().flat_map(|fit| [fit.2.low, fit.2.high]).chain(observed.points.iter().map(|point| point.1)),
@@ -44,28 +45,28 @@ pub fn panel(context: &Context) -> Option<Panel> {
         Axis::new(observed.axes[0], Interval::new(0.3, seen.high + 0.7)).scaled(Scale::Whole)
     };
     let mut panel = Panel::new(x, Axis::new(observed.axes[1], heights.padded(0.07))).placed(Place::Aside);
-    let medians: Vec<Point> = fits.iter().map(|fit| (fit.0, fit.1)).collect();
+    let medians: Vec<Point> = fits.iter().map(|fit| (fit.0, fit.1)).listed();
     let data =
-        Mark::new(Role::Likelihood, Shape::Rings(observed.points.iter().map(|point| (point.0, point.1)).collect()))
+        Mark::new(Role::Likelihood, Shape::Rings(observed.points.iter().map(|point| (point.0, point.1)).listed()))
             .bold();
     if observed.is_curve {
-        panel.add(plot::band(Role::Posterior, &fits.iter().map(|fit| (fit.0, fit.2)).collect::<Vec<_>>()));
+        panel.add(plot::band(Role::Posterior, &fits.iter().map(|fit| (fit.0, fit.2)).listed()));
         let half = medians.windows(2).find(|pair| (pair[0].1 < 0.5) != (pair[1].1 < 0.5));
         let half = half
             .map(|pair| Interval::new(pair[0].0, pair[1].0).at(Interval::new(pair[0].1, pair[1].1).fraction_of(0.5)));
-        panel.marks.extend([data.labelled("Data"), Mark::line(Role::Posterior, medians).bold()]);
-        panel.marks.extend(half.map(|x| {
+        panel.marks.append_all([data.labelled("Data"), Mark::line(Role::Posterior, medians).bold()]);
+        panel.marks.append_all(half.map(|x| {
             Mark::dot(Role::Ink, (x, 0.5))
                 .labelled_on(crate::figure::Side::Right, model.quantities()[2].1.symbol.clone())
         }));
     } else {
         let pulls = observed.points.iter().zip(&medians).map(|(point, &median)| [(point.0, point.1), median]);
-        panel.add(Mark::new(Role::Likelihood, Shape::Segments(pulls.collect())).thin());
+        panel.add(Mark::new(Role::Likelihood, Shape::Segments(pulls.listed())).thin());
         let intervals = fits.iter().map(|fit| [(fit.0, fit.2.low), (fit.0, fit.2.high)]);
-        panel.add(Mark::new(Role::Posterior, Shape::Segments(intervals.collect())).faded(0.6));
+        panel.add(Mark::new(Role::Posterior, Shape::Segments(intervals.listed())).faded(0.6));
         panel
             .marks
-            .extend([data.labelled("Alone"), Mark::new(Role::Posterior, Shape::Dots(medians)).labelled("Pooled")]);
+            .append_all([data.labelled("Alone"), Mark::new(Role::Posterior, Shape::Dots(medians)).labelled("Pooled")]);
     }
     Some(panel.headed(format!(
         "{}, with {} intervals",

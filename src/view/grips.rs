@@ -3,6 +3,7 @@
 use super::{Context, plot};
 use crate::figure::{Handle, Mark, Panel, Point, Role, Shape, Slider};
 use crate::infer::Belief;
+use crate::lean::Listed;
 use crate::math::replaced;
 use crate::model::Slot;
 use crate::prior::{Prior, height_at, painted};
@@ -36,7 +37,7 @@ pub fn attach(context: &Context, panel: &mut Panel, slot: Slot, belief: &Belief,
             };
             let xs = window.within(range).padded(-0.005);
             let moved = move |(x, y): Point| {
-                prior.through(xs.clamp(x), y.max(0.005 * top)).map(|it| key.set(it)).into_iter().collect()
+                prior.through(xs.clamp(x), y.max(0.005 * top)).map(|it| key.set(it)).into_iter().listed()
             };
             panel.handles.push(Handle { at: (mean, belief.dist.density(mean)), role, moved: Box::new(moved) });
         }
@@ -60,7 +61,7 @@ pub fn attach(context: &Context, panel: &mut Panel, slot: Slot, belief: &Belief,
         Some(Prior::Drawn(points)) => {
             let area = drawn_area(belief).filter(|_| !context.sketching).unwrap_or(1.0);
             panel.brush = Some(Box::new(move |stroke| {
-                let heights: Vec<Point> = points.iter().map(|&(x, y)| (x, y / area)).collect();
+                let heights: Vec<Point> = points.iter().map(|&(x, y)| (x, y / area)).listed();
                 // Near the axis counts as zero, which is otherwise hard to draw.
                 let stroke = stroke.map(|(x, y)| (window.clamp(x), if y < 0.025 * top { 0.0 } else { y.min(top) }));
                 vec![key.set(Prior::Drawn(

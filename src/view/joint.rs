@@ -4,12 +4,13 @@ use super::contours::contours;
 use super::{Context, plot, window};
 use crate::figure::{Axis, Mark, Panel, Place, Role, Scale};
 use crate::infer::Inference;
+use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::model::{Plane, Unknowns};
 
 /// Axes that hold the bulk of both marginals.
 pub fn plane_panel(context: &Context, plane: &Plane) -> Panel {
-    let [x, y] = [0, 1].map(|index| {
+    let [x, y] = [0, 1].each(|index| {
         let (axis, fit) = (&plane.axes[index], window::bulk(&*plane.marginals[index]));
         Axis::new(axis.label(), context.axes.steady(axis.name, window::framed(fit, axis.range)))
     });
@@ -22,7 +23,7 @@ pub fn panels(context: &Context) -> Vec<Panel> {
     joint.marks = contours(&joint, &*plane.ln_density, if context.hurried { 24 } else { 64 }, Role::Posterior);
     // The marginals that the main panel does not show.
     let focus = context.inference.model.parameter().symbol;
-    let others: Vec<usize> = (0..2).filter(|&index| plane.axes[index].symbol != focus).collect();
+    let others: Vec<usize> = (0..2).filter(|&index| plane.axes[index].symbol != focus).listed();
     let [x, y] = [joint.x.range, joint.y.range];
     let (label, window) = if let [only] = others[..] {
         (plane.axes[only].label(), [x, y][only])

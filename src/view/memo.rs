@@ -7,10 +7,12 @@ use std::rc::Rc;
 
 pub type SharedJob = Rc<RefCell<dyn Job>>;
 
+/// A slot's name, the signature of what its result was made from, and the result.
+type Slot = (&'static str, String, Rc<dyn Any>);
+
 #[derive(Default)]
 pub struct Memo {
-    /// One result for each slot, with the signature of what it was made from.
-    slots: RefCell<Vec<(&'static str, String, Rc<dyn Any>)>>,
+    slots: RefCell<Vec<Slot>>,
     wanted: RefCell<Vec<SharedJob>>,
 }
 

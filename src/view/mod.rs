@@ -25,6 +25,7 @@ pub use memo::{Memo, SharedJob};
 
 use crate::figure::Figure;
 use crate::infer::{Inference, Method};
+use crate::lean::AppendAll;
 use crate::scenario::{Scenario, keys};
 
 /// In the order of the options of the `view` key.
@@ -77,11 +78,12 @@ pub fn figure(context: &Context) -> Figure {
         // Draws that have not converged are no answer. Compute shows chains of its own, and says what they are worth.
         let failure = context.inference.failure().filter(|_| !scenario.is(&keys::VIEW, "compute"));
         if let Some(sentence) = context.inference.pending.then(|| "Running four chains…".into()).or(failure) {
-            figure =
-                Figure { controls: figure.controls, is_waiting: context.inference.pending, ..Figure::saying(sentence) };
+            figure = Figure::saying(sentence).with_controls(std::mem::take(&mut figure.controls));
+            figure.is_waiting = context.inference.pending;
         }
     }
     figure.title = scenario.text_of(&keys::TITLE);
-    figure.controls.extend(inputs::shared(context, &figure.controls));
+    let shared = inputs::shared(context, &figure.controls);
+    figure.controls.append_all(shared);
     figure
 }

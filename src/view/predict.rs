@@ -5,6 +5,7 @@ use super::working::shown;
 use super::{Context, inputs, plot, window};
 use crate::dist::{Dist, Shared};
 use crate::figure::{Axis, Control, Figure, Group, Mark, Panel, Role, Scale, Shape, Step, Table};
+use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::model::VarianceSplit;
 use crate::scenario::{Stream, keys};
@@ -38,10 +39,10 @@ pub fn figure(context: &Context) -> Figure {
 fn future(context: &Context) -> Figure {
     let scenario = context.scenario;
     let mut controls: Vec<Control> =
-        scenario.spec.future.iter().chain([&&keys::OF]).map(|key| Control::of(key, scenario)).collect();
+        scenario.spec.future.iter().chain([&&keys::OF]).map(|key| Control::of(key, scenario)).listed();
     let prediction = match predict(context) {
         Ok(prediction) => prediction,
-        Err(error) => return Figure { controls, ..Figure::saying(error.message) },
+        Err(error) => return Figure::saying(error.message).with_controls(controls),
     };
     let main = distributions(context, &prediction);
     controls.push(Control::of(&keys::DRAWS, scenario));
@@ -53,20 +54,20 @@ fn future(context: &Context) -> Figure {
     let range_controls =
         inputs::optional_range(scenario, &keys::OUTCOME, suggested_range(predictive), window, predictive.is_counts());
     // The switch lives under More, and the ends join the figure once it is on.
-    controls.extend(
+    controls.append_all(
         range_controls
             .into_iter()
             .map(|control| if control.id == keys::OUTCOME.name { control.within(Group::More) } else { control }),
     );
     controls.push(Control::of(&keys::PLUG_IN, scenario).within(Group::More));
-    Figure {
-        panels: std::iter::once(main).chain(prediction.split.and_then(|split| variance_bar(context, split))).collect(),
-        sentence: sentence(context, &prediction),
-        tables: context.with_notes.then(|| table(context, &prediction)).into_iter().collect(),
-        working: working(context, &prediction),
-        controls,
-        ..Figure::default()
-    }
+    Figure::default()
+        .with_panels(
+            std::iter::once(main).chain(prediction.split.and_then(|split| variance_bar(context, split))).listed(),
+        )
+        .with_sentence(sentence(context, &prediction))
+        .with_tables(context.with_notes.then(|| table(context, &prediction)).into_iter().listed())
+        .with_working(working(context, &prediction))
+        .with_controls(controls)
 }
 
 fn predict(context: &Context) -> crate::Result<Prediction> {
@@ -79,7 +80,7 @@ fn predict(context: &Context) -> crate::Result<Prediction> {
         source: write::capitalised(&scenario.text_of(&keys::OF)),
         interval: predictive.equal_tailed(scenario.level()),
         plug_in: scenario.is_on(&keys::PLUG_IN).then(|| outlook.plug_in(size)),
-        draws: draws.collect(),
+        draws: draws.listed(),
         split: outlook.variance_split(size),
         predictive,
     })
@@ -105,7 +106,7 @@ fn axes(context: &Context, prediction: &Prediction) -> Panel {
     let heights = window::heights(peak(predictive), contrasts.map(|dist| peak(&**dist)));
     // A new amount of future data changes what the axes mean, so they follow that slider at once.
     let [x, y] =
-        [("outcome", fit), ("chance", heights)].map(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
+        [("outcome", fit), ("chance", heights)].each(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
     let x = Axis::new(write::capitalised(&context.inference.model.outcome_in_words(size)), x);
     let panel = Panel::new(
         x.scaled(if counts { Scale::Whole } else { Scale::Linear }),
@@ -124,10 +125,10 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
     if as_bars {
         let (inside, outside) = curve.points().iter().partition(|point| shaded.contains(point.0));
         let opacity = if prediction.draws.is_empty() { 0.85 } else { 0.5 };
-        let [inside, outside] = [inside, outside].map(|points| Mark::new(Role::Predictive, Shape::Bars(points, 0.8)));
+        let [inside, outside] = [inside, outside].each(|points| Mark::new(Role::Predictive, Shape::Bars(points, 0.8)));
         let (named, other) =
             if inside.points().is_empty() { (outside.faded(0.25), inside) } else { (inside.faded(opacity), outside) };
-        panel.marks.extend([named.labelled(name), other.faded(0.25)]);
+        panel.marks.append_all([named.labelled(name), other.faded(0.25)]);
     } else {
         let points = curve.points().to_vec();
         panel.add(curve.bold().labelled(name));
@@ -156,7 +157,7 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
         let curve = plot::curve(&mut panel, dist, Role::Contrast, "Plug-in");
         let rings = (as_bars && curve.points().len() <= 40)
             .then(|| Mark::new(Role::Contrast, Shape::Rings(curve.points().to_vec())));
-        panel.marks.extend(std::iter::once(curve.labelled(format!("Plug-in, {assumed}"))).chain(rings));
+        panel.marks.append_all(std::iter::once(curve.labelled(format!("Plug-in, {assumed}"))).chain(rings));
     }
     panel
 }
@@ -168,9 +169,9 @@ fn average_density(draws: &[Shared], x: f64) -> f64 {
 fn average(panel: &Panel, draws: &[Shared], counts: bool) -> Mark {
     let points = if counts {
         let window = panel.x.range.within(draws[0].support());
-        plot::counts_in(window).into_iter().map(|count| (count, average_density(draws, count))).collect()
+        plot::counts_in(window).into_iter().map(|count| (count, average_density(draws, count))).listed()
     } else {
-        let peaks: Vec<f64> = draws.iter().take(MOST_CURVES).flat_map(|draw| draw.modes()).collect();
+        let peaks: Vec<f64> = draws.iter().take(MOST_CURVES).flat_map(|draw| draw.modes()).listed();
         plot::trace(panel, &|x| average_density(draws, x), &peaks)
     };
     Mark::line(Role::Ink, points)
@@ -203,11 +204,11 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
 fn table(context: &Context, prediction: &Prediction) -> Table {
     let scenario = context.scenario;
     let dists: Vec<&Shared> =
-        std::iter::once(&prediction.predictive).chain(prediction.plug_in.iter().map(|it| &it.1)).collect();
+        std::iter::once(&prediction.predictive).chain(prediction.plug_in.iter().map(|it| &it.1)).listed();
     let columns = [("", Role::Ink), ("Predictive", Role::Predictive), ("Plug-in", Role::Contrast)];
     let mut table = Table::new("Prediction", &columns[..=dists.len()]);
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| {
-        table.row(name, &dists.iter().map(|dist| cell(&***dist)).collect::<Vec<_>>());
+        table.row(name, &dists.iter().map(|dist| cell(&***dist)).listed());
     };
     row("Mean", &|dist| dist.shown(dist.mean()));
     row("Standard deviation", &|dist| dist.shown(dist.sd()));
@@ -231,9 +232,9 @@ fn working(context: &Context, prediction: &Prediction) -> Vec<Step> {
     let average =
         format!("\\predictive{{p(ỹ {given})}} = ∫ p(ỹ | {x}) {belief} d {x} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
     let mut steps = vec![Step { heading: "Average over the parameter", lines: vec![average] }];
-    steps.extend(prediction.split.map(|split| {
+    steps.append_all(prediction.split.map(|split| {
         let [sampling, parameter, total] = [split.sampling, split.parameter, split.sampling + split.parameter]
-            .map(|part| shown(write::significant(part, 3)));
+            .each(|part| shown(write::significant(part, 3)));
         let line = format!(
             "Var[ỹ {given}] = E[Var(ỹ | {x})] + Var[E(ỹ | {x})] = {sampling} + {parameter} = \\predictive{{{total}}}"
         );

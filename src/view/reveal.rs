@@ -3,6 +3,7 @@
 use super::{Context, grips, inputs};
 use crate::figure::{Control, Figure, Group, Role};
 use crate::infer::Belief;
+use crate::lean::AppendAll;
 use crate::model::Slot;
 use crate::prior::Prior;
 use crate::scenario::keys;
@@ -14,6 +15,7 @@ pub fn apply(context: &Context, figure: &mut Figure) {
     let (stage, range) = (scenario.text_of(&keys::STAGE), inference.model.parameter().range);
     let slot = Slot { key: &keys::GUESS, range, usual: Prior::usual_family(range) };
     let guess = scenario.prior(&keys::GUESS);
+    let figure = &mut **figure;
     let (panels, symbol) = (&mut figure.panels, inference.model.parameter().symbol);
     if stage != "posterior" {
         let is_shown = |role: Role| role == Role::Prior || (role == Role::Likelihood && stage == "data");
@@ -44,7 +46,7 @@ pub fn apply(context: &Context, figure: &mut Figure) {
             (panel.handles, panel.brush) = Default::default();
             grips::attach(context, panel, slot, &belief, Role::Second);
             let place = inputs::Place::of(slot);
-            controls.extend(
+            controls.append_all(
                 guess
                     .as_ref()
                     .and_then(|guess| inputs::mean_and_sd(context, &place, guess, ["Centre", "Spread"]))
@@ -74,5 +76,5 @@ pub fn apply(context: &Context, figure: &mut Figure) {
         controls.insert(0, Control::switch(&keys::GUESS, guess.is_some(), begin, vec![keys::GUESS.unset()]));
         controls.insert(0, Control::of(&keys::STAGE, scenario).spread_out());
     }
-    figure.controls.extend(controls.into_iter().map(|control| control.within(Group::Stage).coloured(Role::Second)));
+    figure.controls.append_all(controls.into_iter().map(|control| control.within(Group::Stage).coloured(Role::Second)));
 }

@@ -4,6 +4,7 @@ use super::{Context, grips, inputs, joint, plot, window, working};
 use crate::dist::{Dist, Shared};
 use crate::figure::{Axis, Control, Figure, Group, Mark, Panel, Role, Shape, Side, Slider, Table};
 use crate::infer::{Belief, Inference, Summary};
+use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::scenario::keys;
 use crate::text::write;
@@ -16,16 +17,16 @@ pub fn figure(context: &Context) -> Figure {
         false => vec![posterior.equal_tailed(scenario.level())],
     };
     let main = densities(context, &pieces);
-    let mut figure = Figure { controls: controls(context, &main), ..Figure::saying(sentence(context, &pieces)) };
+    let mut figure = Figure::saying(sentence(context, &pieces)).with_controls(controls(context, &main));
     figure.panels.push(main);
-    figure.panels.extend(balance(inference));
-    figure.panels.extend(joint::panels(context));
-    figure.panels.extend(super::fit::panel(context));
+    figure.panels.append_all(balance(inference));
+    figure.panels.append_all(joint::panels(context));
+    figure.panels.append_all(super::fit::panel(context));
     if context.with_notes {
         let summarise = |belief: &Belief| Summary::of(&*belief.dist, scenario.level(), None);
         let after = summarise(&inference.posterior);
         figure.tables.push(table(context, inference.prior.as_ref().map(summarise).as_ref(), &after));
-        figure.tables.extend(components(inference));
+        figure.tables.append_all(components(inference));
         figure.working = working::of_update(context, &after);
     }
     super::reveal::apply(context, &mut figure);
@@ -68,7 +69,7 @@ fn densities(context: &Context, pieces: &[Interval]) -> Panel {
     let dists: Vec<Shared> = [Some(posterior.clone()), likelihood.clone().filter(|_| !posterior.is_discrete()), prior]
         .into_iter()
         .flatten()
-        .collect();
+        .listed();
     let mut panel =
         parameter_panel(context, window::of_parameter(context, inference), &dists).headed(data_heading(inference));
 
@@ -181,7 +182,7 @@ fn pieces_in_words(dist: &dyn Dist, pieces: &[Interval]) -> String {
     if let [first, _, _, _, .., last] = pieces {
         return format!("{} pieces of {}", pieces.len(), write::interval(first.union(*last)));
     }
-    write::listing(&pieces.iter().map(|&piece| dist.shown_interval(piece)).collect::<Vec<_>>(), "or")
+    write::listing(&pieces.iter().map(|&piece| dist.shown_interval(piece)).listed(), "or")
 }
 
 fn sentence(context: &Context, pieces: &[Interval]) -> String {
@@ -229,7 +230,7 @@ fn table(context: &Context, before: Option<&Summary>, after: &Summary) -> Table 
     row("Median", &|dist, summary| dist.shown(Some(summary.median)));
     row("Mode", &|dist, summary| match &summary.modes[..] {
         [] => "none".into(),
-        modes => write::listing(&modes.iter().map(|&mode| dist.shown_mode(mode)).collect::<Vec<_>>(), "and"),
+        modes => write::listing(&modes.iter().map(|&mode| dist.shown_mode(mode)).listed(), "and"),
     });
     row(&format!("{level} equal-tailed"), &|dist, summary| dist.shown_interval(summary.equal_tailed));
     row(&format!("{level} highest density"), &|dist, summary| pieces_in_words(dist, &summary.highest_density));
@@ -270,7 +271,7 @@ fn components(inference: &Inference) -> Option<Table> {
     let mut row = |name: String, before: f64, likelihood: f64| {
         table.row(
             &name,
-            &[before, likelihood, before + likelihood, before + likelihood - ln_evidence].map(write::from_ln),
+            &[before, likelihood, before + likelihood, before + likelihood - ln_evidence].each(write::from_ln),
         );
     };
     for ((before, part), (after, _)) in
@@ -292,7 +293,7 @@ fn components(inference: &Inference) -> Option<Table> {
 /// Zoom, and a lock on the axes as they stand in `panel`.
 pub fn axis_controls(context: &Context, panel: &Panel) -> [Control; 2] {
     let (x, top) = (panel.x.range, panel.y.range.high);
-    let [left, right] = [x.low, x.high].map(|end| write::round_to(end, x.width() / 1000.0));
+    let [left, right] = [x.low, x.high].each(|end| write::round_to(end, x.width() / 1000.0));
     let lock = vec![keys::AXES.set(vec![left, right, write::round_significant(top, 4)])];
     let locked = context.scenario.given(&keys::AXES).is_some();
     let zoom = Control::choice(
@@ -303,7 +304,7 @@ pub fn axis_controls(context: &Context, panel: &Panel) -> [Control; 2] {
         |zoom| crate::figure::Action::Edit(vec![keys::ZOOM.set(zoom), keys::AXES.unset()]),
     );
     [zoom, Control::switch(&keys::AXES, locked, lock, vec![keys::AXES.unset()])]
-        .map(|control| control.within(Group::More))
+        .each(|control| control.within(Group::More))
 }
 
 /// The upper half of a distribution, starting at a round number.
@@ -316,7 +317,7 @@ fn controls(context: &Context, panel: &Panel) -> Vec<Control> {
     let scenario = context.scenario;
     let suggested = suggested_range(&*context.inference.posterior.dist);
     let mut controls = Vec::from(axis_controls(context, panel));
-    controls.extend(inputs::optional_range(scenario, &keys::RANGE, suggested, panel.x.range, false));
+    controls.append_all(inputs::optional_range(scenario, &keys::RANGE, suggested, panel.x.range, false));
     controls.push(Control::of(&keys::INTERVAL, scenario));
-    controls.into_iter().map(|control| control.within(Group::More)).collect()
+    controls.into_iter().map(|control| control.within(Group::More)).listed()
 }

@@ -4,6 +4,7 @@ use super::Context;
 use crate::dist::Dist;
 use crate::figure::Axis;
 use crate::infer::Inference;
+use crate::lean::Listed;
 use crate::math::Interval;
 use crate::scenario::keys;
 
@@ -53,7 +54,7 @@ pub fn of_parameter(context: &Context, inference: &Inference) -> Interval {
     let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
     let others: Vec<Interval> =
-        [inference.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).collect();
+        [inference.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).listed();
     match context.scenario.text_of(&keys::ZOOM).as_str() {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,

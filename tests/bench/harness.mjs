@@ -1,42 +1,107 @@
-// Opening the page, and timing frames in it.
+// Opening a page, and timing frames in it.
 
-export const DIST = new URL("../../dist/", import.meta.url);
+export const ROOT = new URL("../../", import.meta.url);
+export const VIEWPORT = { width: 1280, height: 720 };
 
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+export const median = (values) => quantile(values, 0.5);
 
-export async function openLens(browser, scenario, slowdown = 1) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  await page.addInitScript(() => {
-    const request = requestAnimationFrame;
-    globalThis.scriptTime = 0;
-    globalThis.nextFrame = () => new Promise((done) => request(() => setTimeout(done)));
-    globalThis.timed = (work) => {
-      const start = performance.now();
-      work();
-      globalThis.scriptTime += performance.now() - start;
-    };
-    globalThis.requestAnimationFrame = (callback) => request((time) => timed(() => callback(time)));
-  });
-  await page.goto(new URL(`index.html#${scenario}`, DIST).href);
-  await page.locator("canvas").waitFor();
-  const session = await page.context().newCDPSession(page);
-  await session.send("Emulation.setCPUThrottlingRate", { rate: slowdown });
-  return page;
+/** Runs in the page before its own scripts. */
+function instrument() {
+  const [request, instantiate] = [requestAnimationFrame, WebAssembly.instantiate];
+  globalThis.spent = { script: 0, frameStart: 0 };
+  globalThis.timed = (work) => {
+    const start = performance.now();
+    work();
+    spent.script += performance.now() - start;
+    return performance.now() - start;
+  };
+  globalThis.requestAnimationFrame = (callback) => request((time) => timed(() => callback(time)));
+  // Gives the time from the frame's first callback to the first task after its paint.
+  globalThis.nextFrame = (input = () => {}) =>
+    new Promise((done) => {
+      let start;
+      request(() => {
+        start = performance.now();
+        scheduler.postTask(() => done(performance.now() - start + handling), { priority: "user-blocking" });
+      });
+      const handling = timed(input);
+    });
+  WebAssembly.instantiate = async (...values) => {
+    const made = await instantiate(...values);
+    globalThis.wasmMemory = made.instance.exports.memory;
+    return made;
+  };
 }
 
-/** Drags a slider to and fro, a step a frame. Returns the script time of each frame after a warm-up. */
-export function slide(page, id, count = 120) {
+/** Opens a page of this repository, hands it and its DevTools session to `use`, and closes it. */
+export async function withPage(browser, path, use) {
+  const page = await browser.newPage({ viewport: VIEWPORT });
+  await page.addInitScript(instrument);
+  await page.goto(new URL(path, ROOT).href);
+  await page.locator("canvas").waitFor();
+  await page.locator(".progress").waitFor({ state: "detached" });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const result = await use(page, devtools);
+  await page.close();
+  return result;
+}
+
+export const withLens = (browser, scenario, use) => withPage(browser, `dist/index.html#${scenario}`, use);
+
+export async function metric(devtools, name) {
+  return (await devtools.send("Performance.getMetrics")).metrics.find((it) => it.name === name).value;
+}
+
+/** Drags a slider to and fro, a step a frame. Gives each frame's script time and whole time. */
+export function slide(page, id, count) {
   return page.locator(`[data-id="${id}"] [type=range]`).evaluate(async (slider, count) => {
-    const [start, step, times] = [slider.valueAsNumber, Number(slider.step), []];
+    const [start, frames] = [slider.valueAsNumber, []];
+    const step = Number(slider.step) * (start + 6 * slider.step > slider.max ? -1 : 1);
     slider.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
-    for (let frame = 0; frame < count + 30; frame++) {
-      slider.value = start + step * Math.abs((frame % 12) - 6);
-      globalThis.scriptTime = 0;
-      timed(() => slider.dispatchEvent(new Event("input", { bubbles: true })));
-      await nextFrame();
-      times.push(scriptTime);
+    for (let frame = 0; frame < count; frame++) {
+      spent.script = 0;
+      const whole = await nextFrame(() => {
+        slider.value = start + step * (6 - Math.abs(((frame + 1) % 12) - 6));
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+      });
+      frames.push({ script: spent.script, whole });
     }
     dispatchEvent(new PointerEvent("pointerup"));
-    return times.slice(30);
+    return frames;
   }, count);
+}
+
+/** Draws a wave across the canvas with the mouse held down, a move a frame. Gives the same as `slide`. */
+export async function sketch(page, count) {
+  const box = await page.locator("canvas").boundingBox();
+  await page.mouse.move(box.x + box.width / 2, box.y + 0.6 * box.height);
+  await page.mouse.down();
+  const frames = await page.locator("canvas").evaluate(
+    async (canvas, [box, count]) => {
+      const frames = [];
+      for (let frame = 0; frame < count; frame++) {
+        const clientX = box.x + box.width * (0.52 + 0.42 * Math.sin(frame / 15));
+        const clientY = box.y + box.height * (0.65 + 0.12 * Math.sin(frame / 4));
+        spent.script = 0;
+        const whole = await nextFrame(() =>
+          canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, isPrimary: true })),
+        );
+        frames.push({ script: spent.script, whole });
+      }
+      return frames;
+    },
+    [box, count],
+  );
+  await page.mouse.up();
+  return frames;
+}
+
+/** All the CPU time that the main thread spends during a drag, in milliseconds a frame. */
+export async function mainThreadTime(page, devtools, id) {
+  await slide(page, id, 120);
+  const before = await metric(devtools, "ThreadTime");
+  await slide(page, id, 240);
+  return (1000 * ((await metric(devtools, "ThreadTime")) - before)) / 240;
 }

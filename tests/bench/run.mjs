@@ -1,17 +1,17 @@
 // `./dev bench [name…]`: runs the measures in Chromium and holds each against its budget.
 
 import { chromium } from "@playwright/test";
-import { measures } from "./measures.mjs";
+import * as frames from "./frames.mjs";
 
 const wanted = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--js-flags=--expose-gc"] });
 console.log(`Chromium ${browser.version()}`);
-for (const [name, measure] of Object.entries(measures)) {
+for (const [name, measure] of Object.entries({ ...frames })) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
   for await (const [what, value, unit, budget] of measure(browser)) {
     const verdict = budget === undefined ? "" : `${value <= budget ? "within" : "OVER"} ${budget}`;
     if (budget !== undefined && !(value <= budget)) process.exitCode = 1;
-    console.log(`${name.padEnd(8)} ${what.padEnd(62)} ${value.toFixed(2).padStart(8)} ${unit.padEnd(3)} ${verdict}`);
+    console.log(`${name.padEnd(10)}${what.padEnd(80)} ${value.toFixed(2).padStart(8)} ${unit.padEnd(3)} ${verdict}`);
   }
 }
 await browser.close();

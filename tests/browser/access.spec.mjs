@@ -8,9 +8,13 @@ async function faults(page) {
   return violations.flatMap((it) => it.nodes.map((node) => `${it.id}: ${node.html.slice(0, 120)}`));
 }
 
-const unfold = (page) => page.locator("details").evaluateAll((all) => all.map((it) => it.toggleAttribute("open", true)));
+const unfold = (page) =>
+  page.locator("details").evaluateAll((all) => all.map((it) => it.toggleAttribute("open", true)));
 
-for (const [name, options] of [["light", {}], ["dark, on a phone", { ...PHONE, colorScheme: "dark" }]]) {
+for (const [name, options] of [
+  ["light", {}],
+  ["dark, on a phone", { ...PHONE, colorScheme: "dark" }],
+]) {
   test.describe(name, () => {
     test.use(options);
 
@@ -26,7 +30,14 @@ for (const [name, options] of [["light", {}], ["dark, on a phone", { ...PHONE, c
     });
 
     test("axe-core finds nothing in dialogs, embeds or a broken link", async ({ page }) => {
-      for (const [scenario, press] of [["", "Share"], ["", "Examples"], ["", "Present"], ["controls=some"], ["controls=all", "Controls"], ["x=1"]]) {
+      for (const [scenario, press] of [
+        ["", "Share"],
+        ["", "Examples"],
+        ["", "Present"],
+        ["controls=some"],
+        ["controls=all", "Controls"],
+        ["x=1"],
+      ]) {
         await open(page, scenario);
         if (press) await button(page, press).click();
         await frames(page);

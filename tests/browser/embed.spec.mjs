@@ -1,14 +1,41 @@
-import { button, expect, frames, host, ink, ORIGIN, priorHandle, read, SCRIPT, SITE, test, VIEWS } from "./fixtures.mjs";
+import {
+  button,
+  expect,
+  frames,
+  host,
+  ink,
+  ORIGIN,
+  priorHandle,
+  read,
+  SCRIPT,
+  SITE,
+  test,
+  VIEWS,
+} from "./fixtures.mjs";
 
 test("the compact layout fills its box with nothing cut off, from 480×270 to full HD", async ({ page }) => {
   await page.setViewportSize({ width: 1920, height: 1080 });
   await host(page, `${SCRIPT}<bayes-lens></bayes-lens>`);
   await page.locator("canvas").waitFor();
-  for (const [width, height] of [[480, 270], [960, 540], [375, 560], [1920, 1080]]) {
-    for (const scenario of VIEWS.flatMap((view) => ["none", "some", "all"].map((controls) => `${view}&controls=${controls}`))) {
-      await page.locator("bayes-lens").evaluate((it, [scenario, css]) => Object.assign(it, { scenario, style: css }), [scenario, `width:${width}px;height:${height}px`]);
+  for (const [width, height] of [
+    [480, 270],
+    [960, 540],
+    [375, 560],
+    [1920, 1080],
+  ]) {
+    for (const scenario of VIEWS.flatMap((view) =>
+      ["none", "some", "all"].map((controls) => `${view}&controls=${controls}`),
+    )) {
+      await page
+        .locator("bayes-lens")
+        .evaluate(
+          (it, [scenario, css]) => Object.assign(it, { scenario, style: css }),
+          [scenario, `width:${width}px;height:${height}px`],
+        );
       await frames(page);
-      const box = await page.locator(".box").evaluate((it) => [it.scrollWidth, it.scrollHeight, it.querySelector("canvas").clientHeight]);
+      const box = await page
+        .locator(".box")
+        .evaluate((it) => [it.scrollWidth, it.scrollHeight, it.querySelector("canvas").clientHeight]);
       expect(box.slice(0, 2), scenario).toEqual([width, height]);
       expect(box[2], scenario).toBeGreaterThan(0.42 * height);
     }
@@ -17,10 +44,15 @@ test("the compact layout fills its box with nothing cut off, from 480×270 to fu
 
 test("an element fires change, resets, offers the full page and leaves the address alone", async ({ page }) => {
   await host(page, `${SCRIPT}<bayes-lens scenario="successes=3&controls=some"></bayes-lens>`);
-  await page.evaluate(() => addEventListener("change", (event) => Object.assign(window, { heard: event.target.scenario })));
+  await page.evaluate(() =>
+    addEventListener("change", (event) => Object.assign(window, { heard: event.target.scenario })),
+  );
   await page.getByRole("slider", { name: "Successes", exact: true }).press("ArrowRight");
   await expect.poll(() => page.evaluate(() => window.heard)).toContain("successes=4");
-  await expect(page.getByRole("link")).toHaveAttribute("href", `${SITE}index.html#model=binomial&prior=beta(2,2)&successes=4&trials=10&view=update&v=1`);
+  await expect(page.getByRole("link")).toHaveAttribute(
+    "href",
+    `${SITE}index.html#model=binomial&prior=beta(2,2)&successes=4&trials=10&view=update&v=1`,
+  );
   await button(page, "Reset").click();
   await expect(page.locator(".sentence")).toContainText("3 successes");
   await expect(page).toHaveURL(`${ORIGIN}/host.html`);
@@ -29,7 +61,10 @@ test("an element fires change, resets, offers the full page and leaves the addre
 });
 
 test("works in a sandboxed frame, and offers the text where the clipboard is forbidden", async ({ page }) => {
-  await host(page, `<iframe sandbox="allow-scripts" width="900" height="600" src="${SITE}index.html#successes=2&controls=all"></iframe>`);
+  await host(
+    page,
+    `<iframe sandbox="allow-scripts" width="900" height="600" src="${SITE}index.html#successes=2&controls=all"></iframe>`,
+  );
   const frame = page.frameLocator("iframe");
   await expect(frame.locator(".sentence")).toContainText("2 successes");
   await button(frame, "Share").click();
@@ -45,7 +80,9 @@ test("works under the documented Content-Security-Policy", async ({ page }) => {
   expect(await ink(page.locator("canvas"))).toBeGreaterThan(20_000);
 });
 
-test("twenty elements share one wasm instance, stay apart, rest while hidden and free their memory", async ({ page }) => {
+test("twenty elements share one wasm instance, stay apart, rest while hidden and free their memory", async ({
+  page,
+}) => {
   await page.addInitScript(() => {
     const [instantiate, fill] = [WebAssembly.instantiate, CanvasRenderingContext2D.prototype.fillRect];
     Object.assign(window, { memories: [], drawn: new Set() });
@@ -59,8 +96,15 @@ test("twenty elements share one wasm instance, stay apart, rest while hidden and
       return fill.apply(this, values);
     };
   });
-  const lenses = Array.from({ length: 20 }, (_, k) => `<bayes-lens scenario="trials=${10 + k}" style="width:480px;float:left" ${k < 2 ? "" : "hidden"}></bayes-lens>`);
-  await host(page, `<style>* { color: red !important; letter-spacing: 9px; text-transform: uppercase }</style>${SCRIPT}${lenses.join("")}`);
+  const lenses = Array.from(
+    { length: 20 },
+    (_, k) =>
+      `<bayes-lens scenario="trials=${10 + k}" style="width:480px;float:left" ${k < 2 ? "" : "hidden"}></bayes-lens>`,
+  );
+  await host(
+    page,
+    `<style>* { color: red !important; letter-spacing: 9px; text-transform: uppercase }</style>${SCRIPT}${lenses.join("")}`,
+  );
   await page.getByRole("slider", { name: "Successes", exact: true }).first().press("ArrowLeft");
   await expect(page.locator(".sentence")).toHaveText([/6 successes in 10/, /7 successes in 11/]);
   await expect(page.locator(".sentence").first()).toHaveCSS("color", "rgb(27, 32, 39)");
@@ -92,7 +136,9 @@ test.describe("in reveal.js", () => {
     await page.keyboard.press("PageDown");
     const lens = page.locator("#update");
     const canvas = lens.locator("canvas");
-    await expect.poll(() => canvas.evaluate((it) => Math.abs(it.width - it.getBoundingClientRect().width))).toBeLessThan(1);
+    await expect
+      .poll(() => canvas.evaluate((it) => Math.abs(it.width - it.getBoundingClientRect().width)))
+      .toBeLessThan(1);
     expect(await canvas.evaluate((it) => it.width / it.clientWidth)).toBeGreaterThan(1.3);
 
     await lens.getByRole("slider", { name: "Successes", exact: true }).press("ArrowLeft");

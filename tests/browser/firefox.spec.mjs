@@ -20,7 +20,9 @@ async function smoke(seeded) {
   slider.dispatchEvent(new Event("input"));
   const moved = await until("9 successes");
   const canvas = lens.shadowRoot.querySelector("canvas");
-  const colours = new Set(new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer));
+  const colours = new Set(
+    new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer),
+  );
   lens.scenario = seeded;
   return { moved, drawn: colours.size > 100, seeded: await until("long run") };
 }
@@ -28,10 +30,22 @@ async function smoke(seeded) {
 test("Firefox draws, follows a slider and makes the same random draws as Chromium", async ({ page }) => {
   const [profile, file] = ["profile", "smoke.html"].map((name) => test.info().outputPath(name));
   mkdirSync(profile);
-  writeFileSync(`${profile}/user.js`, 'user_pref("browser.dom.window.dump.enabled", true); user_pref("network.dns.disabled", true);');
+  writeFileSync(
+    `${profile}/user.js`,
+    'user_pref("browser.dom.window.dump.enabled", true); user_pref("network.dns.disabled", true);',
+  );
   const report = `(${smoke})("${SEEDED}").then((it) => dump("RESULT" + JSON.stringify(it) + "\\n"))`;
-  writeFileSync(file, `<!doctype html><meta charset="utf-8"><bayes-lens></bayes-lens><script src="${ROOT}dist/bayeslens.js"></script><script>${report}</script>`);
-  const firefox = spawn(process.env.FIREFOX, ["--headless", "--no-remote", "--profile", profile, pathToFileURL(file).href]);
+  writeFileSync(
+    file,
+    `<!doctype html><meta charset="utf-8"><bayes-lens></bayes-lens><script src="${ROOT}dist/bayeslens.js"></script><script>${report}</script>`,
+  );
+  const firefox = spawn(process.env.FIREFOX, [
+    "--headless",
+    "--no-remote",
+    "--profile",
+    profile,
+    pathToFileURL(file).href,
+  ]);
   let output = "";
   firefox.stdout.setEncoding("utf8").on("data", (text) => {
     output += text;

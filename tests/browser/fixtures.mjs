@@ -47,7 +47,7 @@ export const VIEWS = [
   ...["steps", "sizes", "trace", "normal", "factor"].map((mode) => `view=learn&learn=${mode}`),
   ...["estimate", "range", "point"].map((mode) => `view=decide&decide=${mode}`),
   ...["priors", "frequentist", "repeated"].map((mode) => `view=compare&compare=${mode}`),
-...["grid", "hmc", "all"].map((method) => `view=compute&method=${method}`),
+  ...["grid", "hmc", "all"].map((method) => `view=compute&method=${method}`),
 ];
 
 export const frames = (page) =>

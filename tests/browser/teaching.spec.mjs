@@ -2,7 +2,10 @@ import { button, expect, field, ink, open, read, test } from "./fixtures.mjs";
 
 test("every example opens from the menu, with a figure and its question", async ({ page }) => {
   await open(page);
-  const titles = String(read("src/scenario/examples.txt")).split("\n\n").map((block) => block.split("\n")).filter((lines) => lines.length > 4);
+  const titles = String(read("src/scenario/examples.txt"))
+    .split("\n\n")
+    .map((block) => block.split("\n"))
+    .filter((lines) => lines.length > 4);
   expect(titles.length).toBeGreaterThan(15);
   for (const [name, title, , question] of titles) {
     await button(page, "Examples").click();

@@ -45,7 +45,8 @@ fn exact_equals_quadrature_up_to_the_limits_or_quadrature_refuses() {
         let ln_f = Rc::new(move |x| (prior.ln_f)(x) + model.ln_likelihood(x));
         let Ok(numeric) = Numeric::new(Kernel { ln_f, support: prior.support, hints }) else {
             // Only what doubles cannot hold may be refused: a log of 10⁸ to six decimals, or a width of 10⁻⁹ to six digits.
-            let is_holdable = inference.ln_evidence.unwrap() > -1e8 && exact.sd().unwrap() > 1e-9 * exact.mean().unwrap().abs();
+            let is_holdable =
+                inference.ln_evidence.unwrap() > -1e8 && exact.sd().unwrap() > 1e-9 * exact.mean().unwrap().abs();
             refused.extend(is_holdable.then_some(text));
             continue;
         };

@@ -1,6 +1,7 @@
 //! The credible interval beside the MLE and its confidence intervals.
 
 use crate::figure::{Figure, Role, Table};
+use crate::lean::AppendAll;
 use crate::math::Interval;
 use crate::model::Single;
 use crate::text::write;
@@ -13,12 +14,12 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let (Some(now), Some(mle), Some(likelihood)) =
         (context.inference.with_data(data), model.estimate(), model.scaled_likelihood())
     else {
-        return Figure { controls: vec![control], ..Figure::saying("There is no posterior at this size.") };
+        return Figure::saying("There is no posterior at this size.").with_controls(vec![control]);
     };
     let posterior = &now.posterior.dist;
     let mut rows = vec![(Role::Posterior, "Credible".to_owned(), posterior.equal_tailed(level), posterior.centre())];
     let confidence = model.confidence(level).into_iter().zip([Role::Second, Role::Third]);
-    rows.extend(confidence.map(|((name, interval), role)| (role, name.to_owned(), interval, mle.value)));
+    rows.append_all(confidence.map(|((name, interval), role)| (role, name.to_owned(), interval, mle.value)));
 
     // A Wald interval can leave the parameter's range, and the figure should show it doing so.
     let all = rows.iter().map(|row| row.2).reduce(Interval::union).unwrap_or(Interval::UNIT);
@@ -46,5 +47,5 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         write::interval(rows[rows.len() - 1].2)
     );
     let intervals = plot::stacked_intervals(&mut main, &rows);
-    Figure { panels: vec![main, intervals], tables: vec![table], controls: vec![control], ..Figure::saying(sentence) }
+    Figure::saying(sentence).with_panels(vec![main, intervals]).with_tables(vec![table]).with_controls(vec![control])
 }

@@ -4,6 +4,7 @@ use crate::dist::Shared;
 use crate::figure::{Control, Figure, Group, Panel, Place, Role, Table};
 use crate::infer::Inference;
 use crate::key::Key;
+use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::model::{Single, Slot};
 use crate::prior::Prior;
@@ -34,7 +35,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let (data, amount) = inputs::amount(scenario, model);
     let mut controls =
         vec![Control::of(&keys::PRIORS, scenario), Control::of(keys::NAMES[0], scenario).within(Group::Rivals)];
-    controls.extend(model.has_data().then_some(amount));
+    controls.append_all(model.has_data().then_some(amount));
     let (mut contenders, mut failure) = (Vec::new(), None);
     for index in 0..scenario.text_of(&keys::PRIORS).parse().unwrap_or(2) {
         let (role, key) =
@@ -50,7 +51,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
                 inputs::Place::of(Slot { key, ..scenario.spec.priors[0] }),
                 &prior,
             ));
-            controls.extend(own.map(|control| control.within(Group::Rivals).coloured(role)));
+            controls.append_all(own.map(|control| control.within(Group::Rivals).coloured(role)));
         }
         match Inference::new(model.with_data(data), &prior) {
             Ok(inference) => contenders.push(Contender { key, name, role, inference }),
@@ -58,10 +59,10 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         }
     }
     if let Some(sentence) = failure {
-        return Figure { controls, ..Figure::saying(sentence) };
+        return Figure::saying(sentence).with_controls(controls);
     }
 
-    let posteriors: Vec<Shared> = contenders.iter().map(|it| it.inference.posterior.dist.clone()).collect();
+    let posteriors: Vec<Shared> = contenders.iter().map(|it| it.inference.posterior.dist.clone()).listed();
     let (level, range) = (scenario.level(), model.parameter().range);
     let mut main = overlay(context, &posteriors, range).headed(data_heading(&contenders[0].inference));
     let mut rows = Vec::new();
@@ -71,7 +72,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     }
     let centres = Interval::spanning(rows.iter().map(|row| row.3));
     let [low, high] = [centres.low, centres.high]
-        .map(|centre| write::resolved(centre, centres.width().max(posteriors[0].spread() / 100.0)));
+        .each(|centre| write::resolved(centre, centres.width().max(posteriors[0].spread() / 100.0)));
     let mut sentence = format!(
         "At n = {}, the estimates of {} run from {low} to {high}.",
         write::given(data.size),
@@ -98,12 +99,10 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     }
     let intervals = plot::stacked_intervals(&mut main, &rows);
     let before = model.has_data().then(|| priors(context, &contenders, range));
-    Figure {
-        panels: [main, intervals].into_iter().chain(before).collect(),
-        tables: vec![table],
-        controls,
-        ..Figure::saying(sentence)
-    }
+    Figure::saying(sentence)
+        .with_panels([main, intervals].into_iter().chain(before).listed())
+        .with_tables(vec![table])
+        .with_controls(controls)
 }
 
 /// Axes that show all of `dists`.
@@ -116,7 +115,7 @@ fn overlay(context: &Context, dists: &[Shared], range: Interval) -> Panel {
 
 fn priors(context: &Context, contenders: &[Contender], range: Interval) -> Panel {
     let proper = || contenders.iter().filter_map(|it| Some((it, it.inference.prior.as_ref()?)));
-    let mut panel = overlay(context, &proper().map(|it| it.1.dist.clone()).collect::<Vec<_>>(), range);
+    let mut panel = overlay(context, &proper().map(|it| it.1.dist.clone()).listed(), range);
     (panel.x.range, panel.y.range) =
         (context.axes.steady("priors", panel.x.range), context.axes.steady("prior density", panel.y.range));
     for (it, prior) in proper() {

@@ -22,7 +22,9 @@ pub fn figure(context: &Context) -> Figure {
         );
     }
     if inference.posterior.dist.spread() <= 1e-11 * inference.posterior.dist.median().abs() && !inference.pending {
-        return Figure::saying("This posterior is too narrow for a computer’s numbers to step across. Only a formula can give it.");
+        return Figure::saying(
+            "This posterior is too narrow for a computer’s numbers to step across. Only a formula can give it.",
+        );
     }
     // With several unknowns, only the samplers apply.
     let bench = Bench::new(inference);

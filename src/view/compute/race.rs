@@ -4,6 +4,7 @@ use super::simple::against;
 use crate::figure::{Axis, Control, Figure, Mark, Panel, Point, Role, Table};
 use crate::infer::Job;
 use crate::infer::methods::{Answer, Bench, Race};
+use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::scenario::{Stream, keys};
 use crate::text::write;
@@ -37,32 +38,30 @@ pub fn figure(context: &Context, bench: &Bench) -> Figure {
             .labelled_on(crate::figure::Side::Below, "1/√J"),
     );
     let sizes = [2, 3, 5, 8, 12, 20, 30, 50, 100, 200, 500, 1000];
-    panel.add(Mark::line(Role::Draw, sizes.iter().map(|&count| of(bench.grid(count))).collect()).labelled("Grid"));
+    panel.add(Mark::line(Role::Draw, sizes.iter().map(|&count| of(bench.grid(count))).listed()).labelled("Grid"));
     let integrals =
         [0, 1, 2, 4, 8, 16, 32].into_iter().take(context.resolution()).filter_map(|splits| bench.quadrature(splits));
-    let errors: Vec<Point> = integrals.map(|integral| of(Answer::of_integral(&integral))).collect();
-    panel.marks.extend([
+    let errors: Vec<Point> = integrals.map(|integral| of(Answer::of_integral(&integral))).listed();
+    panel.marks.append_all([
         Mark::line(Role::Posterior, errors.clone()).bold().labelled("Quadrature"),
         Mark::new(Role::Posterior, crate::figure::Shape::Dots(errors)),
     ]);
-    let mut figure = Figure {
-        controls,
-        ..Figure::saying(
-            "Random draws need 100 times the work for each digit. In one dimension, quadrature needs far less.",
-        )
-    };
+    let mut figure = Figure::saying(
+        "Random draws need 100 times the work for each digit. In one dimension, quadrature needs far less.",
+    )
+    .with_controls(controls);
     if race.is_done() {
         for (errors, (role, name)) in
             race.errors(mean).into_iter().zip([(Role::Second, "Monte Carlo"), (Role::Third, "Metropolis")])
         {
-            panel.add(Mark::line(role, errors.into_iter().map(point).collect()).labelled(name));
+            panel.add(Mark::line(role, errors.into_iter().map(point).listed()).labelled(name));
         }
         let signature = scenario.signature(&[&keys::LEVEL, &keys::OUTCOME, scenario.spec.future[0]]);
-        figure.tables.extend(
+        figure.tables.append_all(
             context.with_notes.then(|| (*memo.keep("table", signature, || table(context, bench, &race))).clone()),
         );
     }
-    Figure { panels: vec![panel], ..figure }
+    figure.with_panels(vec![panel])
 }
 
 fn table(context: &Context, bench: &Bench, race: &Race) -> Table {
@@ -131,11 +130,7 @@ fn table(context: &Context, bench: &Bench, race: &Race) -> Table {
             });
         table.row(
             name,
-            &[evidence]
-                .into_iter()
-                .chain((0..6).map(cell))
-                .chain([write::given(answer.evaluations)])
-                .collect::<Vec<_>>(),
+            &[evidence].into_iter().chain((0..6).map(cell)).chain([write::given(answer.evaluations)]).listed(),
         );
     }
     table

@@ -4,6 +4,7 @@ use super::{stepped, truth_panel};
 use crate::dist::Shared;
 use crate::figure::{Control, Figure, Mark, Point, Role, Shape};
 use crate::infer::methods::{Answer, Bench, MonteCarlo};
+use crate::lean::{AppendAll, Listed};
 use crate::math::{Interval, mean};
 use crate::scenario::Stream;
 use crate::text::write;
@@ -40,16 +41,16 @@ pub fn grid(context: &Context, bench: &Bench) -> Figure {
     figure.sentence = "Add points. Each stands for one cell, at the height of prior × likelihood in its middle.".into();
     if count > 0 {
         let (answer, width) = (bench.grid(count), bench.window.width() / count as f64);
-        let tops: Vec<Point> = answer.points.iter().map(|&(x, weight)| (x, weight / width)).collect();
+        let tops: Vec<Point> = answer.points.iter().map(|&(x, weight)| (x, weight / width)).listed();
         panel.add(Mark::new(Role::Draw, Shape::Bars(tops.clone(), 0.96 * width)).faded(0.35).labelled("Grid"));
-        panel.marks.extend((count <= 60).then(|| Mark::new(Role::Draw, Shape::Dots(tops))));
+        panel.marks.append_all((count <= 60).then(|| Mark::new(Role::Draw, Shape::Dots(tops))));
         figure.sentence = format!(
             "A grid of {} gives {}.",
             write::count_of(count as f64, "point", "points"),
             verdict(bench, &answer)
         );
     }
-    Figure { panels: vec![panel], ..figure }
+    figure.with_panels(vec![panel])
 }
 
 pub fn quadrature(context: &Context, bench: &Bench) -> Figure {
@@ -57,11 +58,9 @@ pub fn quadrature(context: &Context, bench: &Bench) -> Figure {
     let (figure, splits) = stepped(context, "Splits", needed, needed);
     let mut panel = truth_panel(context, bench.window);
     let Some(integral) = bench.quadrature(splits) else {
-        return Figure {
-            panels: vec![panel],
-            sentence: "No node has found the posterior yet. Add splits.".into(),
-            ..figure
-        };
+        return figure
+            .with_panels(vec![panel])
+            .with_sentence("No node has found the posterior yet. Add splits.".into());
     };
     let (truth, top) = (&*bench.truth, panel.y.range.high);
     let curve = plot::density_points(&panel, truth);
@@ -70,7 +69,7 @@ pub fn quadrature(context: &Context, bench: &Bench) -> Figure {
         panel.add(area.faded(if index % 2 == 0 { 0.28 } else { 0.12 }));
     }
     let nodes = integral.nodes().into_iter().filter(|node| panel.x.range.contains(node.0));
-    let mut nodes: Vec<Point> = nodes.map(|node| (node.0, truth.density(node.0).min(2.0 * top))).collect();
+    let mut nodes: Vec<Point> = nodes.map(|node| (node.0, truth.density(node.0).min(2.0 * top))).listed();
     nodes.dedup_by(|a, b| (a.0 - b.0).abs() < panel.x.range.width() / 400.0);
     panel.add(Mark::new(Role::Ink, Shape::Dots(nodes)).thin().labelled("Nodes"));
     let pieces = write::count_of(integral.pieces.len() as f64, "piece", "pieces");
@@ -79,7 +78,7 @@ pub fn quadrature(context: &Context, bench: &Bench) -> Figure {
         integral.evaluations,
         verdict(bench, &Answer::of_integral(&integral))
     );
-    Figure { panels: vec![panel], sentence, ..figure }
+    figure.with_panels(vec![panel]).with_sentence(sentence)
 }
 
 pub fn laplace(context: &Context, bench: &Bench) -> Figure {
@@ -89,10 +88,10 @@ pub fn laplace(context: &Context, bench: &Bench) -> Figure {
     let (truth, top) = (&*bench.truth, panel.y.range.high);
     let (answer, normal) = bench.laplace(&tried[..count]);
     let (Some(mode), true) = (answer.mode, count > 0) else {
-        return Figure { panels: vec![panel], sentence: "Press Step to search for the mode.".into(), ..figure };
+        return figure.with_panels(vec![panel]).with_sentence("Press Step to search for the mode.".into());
     };
     let on_curve = |x: f64| (x, truth.density(x).min(2.0 * top));
-    panel.add(Mark::new(Role::Draw, Shape::Rings(tried[..count].iter().map(|it| on_curve(it.0)).collect())));
+    panel.add(Mark::new(Role::Draw, Shape::Rings(tried[..count].iter().map(|it| on_curve(it.0)).listed())));
     panel.add(Mark::dot(Role::Ink, on_curve(mode)).bold());
     let found = truth.highest_mode().map_or(write::significant(mode, 3), |best| against(mode, best));
     let sentence = match normal {
@@ -105,7 +104,7 @@ pub fn laplace(context: &Context, bench: &Bench) -> Figure {
             format!("The search puts the mode at {found}. There is no rounded peak there, so no normal curve fits.")
         }
     };
-    Figure { panels: vec![panel], sentence, ..figure }
+    figure.with_panels(vec![panel]).with_sentence(sentence)
 }
 
 pub fn monte_carlo(context: &Context, bench: &Bench) -> Figure {
@@ -121,7 +120,7 @@ pub fn monte_carlo(context: &Context, bench: &Bench) -> Figure {
     let draws = &job.draws[..wanted.min(job.draws.len())];
     let mut panel = truth_panel(context, bulk(bench));
     panel.add(plot::histogram(panel.x.range, &mut draws.iter().copied(), 40, Role::Draw).labelled("Draws"));
-    panel.marks.extend(draws.last().map(|&last| Mark::dot(Role::Ink, (last, 0.0)).bold()));
+    panel.marks.append_all(draws.last().map(|&last| Mark::dot(Role::Ink, (last, 0.0)).bold()));
     let count = draws.len() as f64;
     figure.sentence = match (bench.truth.mean(), bench.truth.sd()) {
         _ if draws.is_empty() => "Press Step to draw from the posterior.".into(),
@@ -136,5 +135,5 @@ pub fn monte_carlo(context: &Context, bench: &Bench) -> Figure {
         _ => "The histogram settles, but the tails are too heavy for the draws’ mean to have a standard error.".into(),
     };
     figure.controls.push(Control::reseed("New draws"));
-    Figure { panels: vec![panel], ..figure }
+    figure.with_panels(vec![panel])
 }

@@ -3,6 +3,7 @@
 use super::{reach, spread};
 use crate::figure::{Action, Control, Group, Role, Widget};
 use crate::key::{Key, Kind};
+use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::scenario::Scenario;
 use crate::text::rule::Travel;
@@ -17,7 +18,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let mut controls = Vec::new();
     let (text, label, group) = match spec.summaries[0].kind {
         Kind::List(_, 2, 2) => {
-            controls.extend(
+            controls.append_all(
                 [0, 1]
                     .into_iter()
                     .flat_map(|index| spec.summaries.iter().map(move |key| number(context, key, Some(index)))),
@@ -26,8 +27,8 @@ pub fn controls(context: &Context) -> Vec<Control> {
         }
         Kind::List(..) => (as_table(scenario), "One row for each group", Group::Data),
         _ => {
-            controls.extend(spec.summaries.iter().chain(spec.constants).map(|key| number(context, key, None)));
-            controls.extend(add_buttons(scenario));
+            controls.append_all(spec.summaries.iter().chain(spec.constants).map(|key| number(context, key, None)));
+            controls.append_all(add_buttons(scenario));
             let shown = scenario.values().filter(|values| values.len() <= MOST_VALUES_SHOWN);
             (
                 shown.map(|values| write::exact_list(&values, ", ")).unwrap_or_default(),
@@ -42,7 +43,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         .into_iter()
         .map(|control| control.within(Group::Data).coloured(Role::Likelihood))
         .chain([paste.within(group)])
-        .collect()
+        .listed()
 }
 
 /// A summary, or one `group`'s share of it.
@@ -81,9 +82,8 @@ fn add_buttons(scenario: &Scenario) -> Option<Control> {
 /// Lists of equal length side by side, under headers that the importer knows.
 fn as_table(scenario: &Scenario) -> String {
     let keys = scenario.spec.summaries;
-    let lists: Vec<_> = keys.iter().map(|key| scenario.numbers(key).unwrap_or_default()).collect();
-    let header = keys.iter().map(|key| key.label).collect::<Vec<_>>().join(", ");
-    (0..lists[0].len()).fold(header, |text, row| {
-        text + "\n" + &write::exact_list(&lists.iter().map(|list| list[row]).collect::<Vec<_>>(), ", ")
-    })
+    let lists: Vec<_> = keys.iter().map(|key| scenario.numbers(key).unwrap_or_default()).listed();
+    let header = keys.iter().map(|key| key.label).listed().join(", ");
+    (0..lists[0].len())
+        .fold(header, |text, row| text + "\n" + &write::exact_list(&lists.iter().map(|list| list[row]).listed(), ", "))
 }

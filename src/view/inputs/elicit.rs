@@ -3,6 +3,7 @@
 use super::{Place, reach, spread};
 use crate::dist::Tail;
 use crate::figure::{Action, Control, Widget};
+use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::prior::{CAUCHY, Prior};
 use crate::scenario::keys;
@@ -24,7 +25,7 @@ fn ways(context: &Context, prior: &Prior) -> Vec<(&'static str, &'static str)> {
         "quantiles" => true,
         _ => is_conjugate,
     };
-    keys::GIVEN.options().iter().filter(suits).copied().collect()
+    keys::GIVEN.options().iter().filter(suits).copied().listed()
 }
 
 fn chosen(context: &Context, prior: &Prior) -> &'static str {
@@ -99,9 +100,9 @@ pub fn controls(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<C
         "mean-sd" => mean_and_sd(context, place, prior, ["Prior mean", "Prior sd"]),
         "quantiles" => {
             let (shares, prior) =
-                ([0, 1].map(|index| context.scenario.element(&keys::QUANTILES, index)), prior.clone());
+                ([0, 1].each(|index| context.scenario.element(&keys::QUANTILES, index)), prior.clone());
             let labels = shares.map(|share| format!("{} lies below", write::given_percent(share)));
-            let fields = [0, 1].map(|index| {
+            let fields = [0, 1].each(|index| {
                 (["first", "second"][index], labels[index].as_str(), dist.quantile(Tail::Lower, shares[index]), true)
             });
             let make =

@@ -5,6 +5,7 @@ use crate::dist::Shared;
 use crate::figure::{Action, Control, Group, Widget};
 use crate::infer::Belief;
 use crate::key::Edit;
+use crate::lean::{AppendAll, Each, Listed};
 use crate::math::{Interval, replaced, sorted_distinct};
 use crate::model::Slot;
 use crate::prior::*;
@@ -60,12 +61,12 @@ impl Place {
 pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> {
     let mut controls = vec![kinds(context, &place, prior)];
     match prior {
-        Prior::Named(family, _) => controls.extend(
+        Prior::Named(family, _) => controls.append_all(
             elicit::controls(context, &place, prior).unwrap_or_else(|| arguments(context, &place, family, prior)),
         ),
-        Prior::Discrete(points) => controls.extend(one_point(context, &place, points, ("Weight", Prior::Discrete))),
-        Prior::Drawn(points) => controls.extend(one_point(context, &place, points, ("Height", Prior::Drawn))),
-        Prior::Mix(parts) => controls.extend(mixture(context, &place, parts)),
+        Prior::Discrete(points) => controls.append_all(one_point(context, &place, points, ("Weight", Prior::Discrete))),
+        Prior::Drawn(points) => controls.append_all(one_point(context, &place, points, ("Height", Prior::Drawn))),
+        Prior::Mix(parts) => controls.append_all(mixture(context, &place, parts)),
         Prior::Formula(formula) => {
             let (widget, owner) = (Widget::Text { text: formula.text.clone(), multiline: true }, place.clone());
             controls.push(Control::new(
@@ -77,7 +78,7 @@ pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> 
         }
     }
     if place.id == "prior" {
-        controls.extend(elicit::chooser(context, prior).map(|control| control.within(Group::More)));
+        controls.append_all(elicit::chooser(context, prior).map(|control| control.within(Group::More)));
     }
     controls
 }
@@ -95,11 +96,11 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
             1..,
             [&GAMMA, &UNIFORM, &NORMAL, &STUDENT, &CAUCHY, &LOG_NORMAL, &FLAT, &POINT].into_iter().filter(suits),
         );
-        families.extend(prior.family().filter(|family| !families.contains(family)));
+        families.append_all(prior.family().filter(|family| !families.contains(family)));
     }
-    let mut options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).collect();
+    let mut options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).listed();
     if !usual.is_joint() {
-        options.extend([
+        options.append_all([
             ("drawn", "Drawn by hand"),
             ("discrete", "Discrete"),
             ("formula", "Formula"),
@@ -133,15 +134,15 @@ fn converted(dist: &Shared, kind: &str, range: Interval) -> Prior {
     let points = |xs: Vec<f64>, top: f64| -> Points {
         let dist = smooth.dist(range).ok().flatten().filter(|_| !dist.atoms().is_empty()).unwrap_or(dist.clone());
         let xs =
-            sorted_distinct(xs.into_iter().map(|x| range.clamp(write::round_to(x, window.width() / 20.0))).collect());
+            sorted_distinct(xs.into_iter().map(|x| range.clamp(write::round_to(x, window.width() / 20.0))).listed());
         let peak = window::peak(&*dist, window);
         xs.into_iter().map(|x| (x, write::round_to(top * (dist.density(x) / peak).min(2.0), top / 100.0))).collect()
     };
     let formula = |text: &str| Formula::parse(text).map_or(smooth.clone(), |formula| Prior::Formula(Rc::new(formula)));
     match kind {
-        "drawn" => Prior::Drawn(points(window.grid(20).collect(), 1.0)),
-        "discrete" => Prior::Discrete(points(window.padded(-0.1).grid(4).collect(), 1.0)),
-        "mix" => Prior::Mix([-1.0, 1.0].map(|side| (0.5, Prior::near(usual, mean + side * sd, 0.4 * sd))).into()),
+        "drawn" => Prior::Drawn(points(window.grid(20).listed(), 1.0)),
+        "discrete" => Prior::Discrete(points(window.padded(-0.1).grid(4).listed(), 1.0)),
+        "mix" => Prior::Mix([-1.0, 1.0].each(|side| (0.5, Prior::near(usual, mean + side * sd, 0.4 * sd))).into()),
         "formula" if range == Interval::UNIT => formula("1 + cos(4*pi*x)"),
         "formula" => formula(&format!(
             "exp(-abs(x - {}) / {})",
@@ -169,7 +170,7 @@ fn arguments(context: &Context, place: &Place, family: &'static Family, prior: &
         let make = move |value| Prior::Named(family, replaced(&values, index, &[value]));
         place.number((argument.name, argument.label), argument.rule, value, view, Box::new(make))
     };
-    family.arguments.iter().enumerate().map(one).collect()
+    family.arguments.iter().enumerate().map(one).listed()
 }
 
 /// Picks one point and moves it, which does by keyboard what dragging and drawing do.
@@ -219,7 +220,7 @@ fn one_point(
         ),
         place.buttons(
             ["Add a point", "Remove"],
-            [&[(x, y), (added, y)][..], &[]].map(|with| make(replaced(points, index, with).into())),
+            [&[(x, y), (added, y)][..], &[]].each(|with| make(replaced(points, index, with).into())),
         ),
     ]
 }
@@ -236,7 +237,11 @@ fn mixture(context: &Context, place: &Place, parts: &[(f64, Prior)]) -> Vec<Cont
         all.push(place.number((&name, &format!("Part {}: weight", index + 1)), rule, *weight, None, Box::new(reweigh)));
         let (shared, outer, weight) = (parts.clone(), place.put.clone(), *weight);
         let put = Rc::new(move |part| outer(Prior::Mix(replaced(&shared, index, &[(weight, part)]))));
-        all.extend(controls(context, Place { slot: place.slot, id: format!("{}.{}", place.id, index + 1), put }, part));
+        all.append_all(controls(
+            context,
+            Place { slot: place.slot, id: format!("{}.{}", place.id, index + 1), put },
+            part,
+        ));
     }
     let spike = (0.5, Prior::named(&POINT, &[place.slot.range.clamp(super::null(context))]));
     let fewer = if parts.len() > 2 { Prior::Mix(parts[..parts.len() - 1].to_vec()) } else { parts[0].1.clone() };

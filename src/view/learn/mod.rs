@@ -9,6 +9,7 @@ mod trace;
 use super::{Context, inputs, player, window};
 use crate::figure::{Action, Control, Figure, Group, Mark, Panel, Player, Role};
 use crate::infer::{Inference, Path};
+use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::model::Single;
 use crate::scenario::{Stream, keys};
@@ -50,7 +51,7 @@ fn along_path(context: &Context, model: &dyn Single, view: fn(&Context, &Sequenc
     let (path, own) = (&sequence.path, std::mem::take(&mut figure.controls));
     let at = path.after(sequence.step).size.ceil();
     player::attach(context, &mut figure, Player { key: &keys::STEP, at, end: path.size.ceil(), stride: path.stride });
-    figure.controls.extend(own.into_iter().chain(source_controls(context, &sequence)));
+    figure.controls.append_all(own.into_iter().chain(source_controls(context, &sequence)));
     figure
 }
 
@@ -108,7 +109,7 @@ impl Sequence {
         let count = if context.playing { 48 } else { context.resolution() };
         context.memo.keep(slot, format!("{} {count} {also}", self.signature), || {
             let one = |step| Some((step, measure(&self.inference_at(context, step)?)));
-            self.path.milestones(count).into_iter().filter_map(one).collect()
+            self.path.milestones(count).into_iter().filter_map(one).listed()
         })
     }
 
@@ -137,8 +138,8 @@ fn source_controls(context: &Context, sequence: &Sequence) -> Vec<Control> {
         })];
     if scenario.is(source, "simulated") {
         let window = window::of_parameter(context, inference);
-        controls.extend(sequence.truth.map(|truth| inputs::place(&keys::TRUTH, truth, window)));
-        controls.extend([&keys::SIMULATE, &keys::REVEAL].map(|key| Control::of(key, scenario)));
+        controls.append_all(sequence.truth.map(|truth| inputs::place(&keys::TRUTH, truth, window)));
+        controls.append_all([&keys::SIMULATE, &keys::REVEAL].each(|key| Control::of(key, scenario)));
         controls.push(Control::buttons("reseed", &[("", "New data"), ("secret", "New secret")], |input| {
             let secret = vec![keys::TRUTH.unset(), keys::REVEAL.set("no"), keys::STEP.set(0.0)];
             Action::Reseed(if input == "secret" { secret } else { Vec::new() })
@@ -146,5 +147,5 @@ fn source_controls(context: &Context, sequence: &Sequence) -> Vec<Control> {
     } else if scenario.values().is_none() {
         controls.push(Control::reseed("New order"));
     }
-    controls.into_iter().map(|control| control.within(Group::Source).coloured(Role::Likelihood)).collect()
+    controls.into_iter().map(|control| control.within(Group::Source).coloured(Role::Likelihood)).listed()
 }

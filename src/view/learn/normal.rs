@@ -1,8 +1,9 @@
 //! Bernstein–von Mises: the posterior against the normal curve at the MLE.
 
 use crate::dist::{Normal, Shared};
-use crate::figure::{Axis, Figure, Mark, Place, Point, Role};
+use crate::figure::{Axis, Figure, Mark, Place, Role};
 use crate::infer::Inference;
+use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::model::Single;
 use crate::text::write;
@@ -24,12 +25,12 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let Context { scenario, inference, .. } = context;
     let (data, control) = inputs::amount(scenario, model);
     let (Some(now), Some(mle)) = (inference.with_data(data), model.estimate()) else {
-        return Figure { controls: vec![control], ..Figure::saying("There is no posterior at this size.") };
+        return Figure::saying("There is no posterior at this size.").with_controls(vec![control]);
     };
     let (posterior, normal) = (now.posterior.dist.clone(), approximation(&now));
     let bulk = window::bulk(&*posterior);
     let fit = normal.as_ref().map_or(bulk.including(mle.value), |normal| bulk.union(window::bulk(&**normal)));
-    let dists: Vec<Shared> = [posterior.clone()].into_iter().chain(normal.clone()).collect();
+    let dists: Vec<Shared> = [posterior.clone()].into_iter().chain(normal.clone()).listed();
     // The axes follow n at once: the point is the shape, not the narrowing.
     let mut main = parameter_panel(&context.with_own_axes(&Default::default()), fit.padded(0.05), &dists)
         .headed(data_heading(&now));
@@ -46,10 +47,12 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let count = context.resolution() / 2 + 1;
     let curve = context.memo.keep("distance", format!("{} {count} {}", scenario.signature(&[]), sizes.high), || {
         let at = |x: f64| Some((x, distance(&inference.with_data(data.resized(10_f64.powf(x)))?)));
-        aside.x.range.grid(count).filter_map(at).collect::<Vec<Point>>()
+        aside.x.range.grid(count).filter_map(at).listed()
     });
     let gap = distance(&now);
-    aside.marks.extend([Mark::line(Role::Ink, curve.to_vec()), Mark::dot(Role::Posterior, (data.size.log10(), gap))]);
+    aside
+        .marks
+        .append_all([Mark::line(Role::Ink, curve.to_vec()), Mark::dot(Role::Posterior, (data.size.log10(), gap))]);
 
     let sentence = match normal {
         Some(_) => format!(
@@ -61,5 +64,5 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
             "The MLE is on the edge, with a standard error of 0, so the approximation fails however large n is.".into()
         }
     };
-    Figure { panels: vec![main, aside.placed(Place::Aside)], controls: vec![control], ..Figure::saying(sentence) }
+    Figure::saying(sentence).with_panels(vec![main, aside.placed(Place::Aside)]).with_controls(vec![control])
 }

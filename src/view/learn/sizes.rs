@@ -2,6 +2,7 @@
 
 use crate::dist::Shared;
 use crate::figure::{Control, Figure, Role, Table};
+use crate::lean::{Each, Listed};
 use crate::math::sorted_distinct;
 use crate::model::Single;
 use crate::scenario::keys;
@@ -14,15 +15,15 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let controls = vec![Control::of(&keys::SIZES, scenario)];
     let sizes = sorted_distinct(scenario.numbers(&keys::SIZES).unwrap_or_default().to_vec());
     let at = |size: f64| Some((size, inference.with_data(model.data().resized(size))?.posterior.dist));
-    let posteriors: Vec<(f64, Shared)> = sizes.into_iter().rev().filter_map(at).collect();
+    let posteriors: Vec<(f64, Shared)> = sizes.into_iter().rev().filter_map(at).listed();
     let (Some((most, narrowest)), Some((least, widest)), Some(mle)) =
         (posteriors.first(), posteriors.last(), model.estimate())
     else {
-        return Figure { controls, ..Figure::saying("There is no posterior at these sizes.") };
+        return Figure::saying("There is no posterior at these sizes.").with_controls(controls);
     };
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
-    let dists: Vec<Shared> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).collect();
-    let bulks: Vec<_> = dists.iter().map(|dist| window::bulk(&**dist)).collect();
+    let dists: Vec<Shared> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).listed();
+    let bulks: Vec<_> = dists.iter().map(|dist| window::bulk(&**dist)).listed();
     let mle_text = write::resolved_brief(mle.value, narrowest.spread());
     let mut panel = parameter_panel(context, window::around(bulks[0], &bulks[1..], model.parameter().range), &dists)
         .headed(format!("The MLE is held at {mle_text}"));
@@ -32,7 +33,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     for ((size, dist), role) in posteriors.iter().zip(Role::SERIES) {
         plot::named_curve(&mut panel, dist, role, &format!("n = {}", write::given(*size)));
         let [mean, sd, scaled] =
-            [dist.mean(), dist.sd(), dist.sd().map(|sd| sd * size.sqrt())].map(|value| dist.shown(value));
+            [dist.mean(), dist.sd(), dist.sd().map(|sd| sd * size.sqrt())].each(|value| dist.shown(value));
         table.row(&write::given(*size), &[mean, sd, scaled, write::interval(dist.equal_tailed(scenario.level()))]);
     }
     table.rows.reverse();
@@ -49,5 +50,5 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         widest.shown(widest.mean()),
         narrowest.shown(narrowest.mean()),
     );
-    Figure { panels: vec![panel], tables: vec![table], controls, ..Figure::saying(sentence) }
+    Figure::saying(sentence).with_panels(vec![panel]).with_tables(vec![table]).with_controls(controls)
 }

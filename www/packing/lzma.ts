@@ -1,13 +1,14 @@
-// Unpacks the build's own .lzma data, following Igor Pavlov's specification of the format.
+// Decompresses the build's own .lzma data, following Igor Pavlov's specification of the format.
 // The decoders on npm weigh 10 KB or more, a quarter of what LZMA saves, or take five times as long.
 
-export function unpack(packed: Uint8Array): Uint8Array<ArrayBuffer> {
+export function decompress(packed: Uint8Array): Uint8Array<ArrayBuffer> {
   const header = new DataView(packed.buffer);
   const properties = header.getUint8(0);
   const [literalBits, positionMask] = [properties % 9, (1 << Math.floor(properties / 45)) - 1];
   const out = new Uint8Array(header.getUint32(5, true));
-  // Range and code are unsigned. They are held as int32 for speed, and compared with their top bits flipped.
-  let [range, code, next] = [-1, header.getInt32(14), 18];
+  // Range and code are unsigned. They live in a typed array, where they are never boxed, and are compared with their top bits flipped.
+  const coder = Int32Array.of(-1, header.getInt32(14)) as Int32Array & [range: number, code: number];
+  let next = 18;
 
   // Adaptive probabilities, one block for each kind of decision.
   const [isMatch, isRepeat, isLong, matchLength, repeatLength, slots, nearDistances, align, literals] = [
@@ -15,28 +16,29 @@ export function unpack(packed: Uint8Array): Uint8Array<ArrayBuffer> {
   ] as const;
   const chances = new Uint16Array(literals + (0x300 << literalBits)).fill(1024);
 
-  function refill(): void {
-    if (range >>> 24) return;
-    range <<= 8;
-    code = (code << 8) | (packed[next++] ?? 0);
+  function narrow(range: number, code: number): void {
+    const isFull = range >>> 24 !== 0;
+    coder[0] = isFull ? range : range << 8;
+    coder[1] = isFull ? code : (code << 8) | (packed[next++] ?? 0);
   }
 
   function bit(index: number): number {
     const chance = chances[index] ?? 0;
-    const bound = Math.imul(range >>> 11, chance);
-    const one = (code ^ (1 << 31)) >= (bound ^ (1 << 31));
-    chances[index] = one ? chance - (chance >> 5) : chance + ((2048 - chance) >> 5);
-    if (one) code = (code - bound) | 0;
-    range = one ? (range - bound) | 0 : bound;
-    refill();
-    return one ? 1 : 0;
+    const bound = Math.imul(coder[0] >>> 11, chance);
+    if ((coder[1] ^ (1 << 31)) < (bound ^ (1 << 31))) {
+      chances[index] = chance + ((2048 - chance) >> 5);
+      narrow(bound, coder[1]);
+      return 0;
+    }
+    chances[index] = chance - (chance >> 5);
+    narrow((coder[0] - bound) | 0, (coder[1] - bound) | 0);
+    return 1;
   }
 
   function evenBit(): number {
-    range >>>= 1;
-    const one = code >>> 0 >= range;
-    if (one) code = (code - range) | 0;
-    refill();
+    const half = coder[0] >>> 1;
+    const one = (coder[1] ^ (1 << 31)) >= (half ^ (1 << 31));
+    narrow(half, one ? (coder[1] - half) | 0 : coder[1]);
     return one ? 1 : 0;
   }
 
