@@ -48,7 +48,9 @@ fn a_lens_draws_the_posterior_in_its_colour() {
         web_sys::window().unwrap().document().unwrap().create_element("canvas").unwrap().unchecked_into();
     canvas.set_width(800);
     canvas.set_height(400);
-    Lens::new().draw(canvas.clone(), 800.0, 400.0, false, false).unwrap();
+    let mut lens = Lens::new();
+    lens.attach(canvas.clone());
+    lens.draw(800.0, 400.0, false, false);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").unwrap().unwrap().unchecked_into();
     let pixels = context.get_image_data(0.0, 0.0, 800.0, 400.0).unwrap().data();
     assert!(pixels.chunks(4).filter(|pixel| pixel[..3] == [0xbd, 0x4b, 0x00]).count() > 1000);

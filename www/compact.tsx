@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { Controls } from "./controls";
 import type { Page } from "./core";
 import { Group, Inputs, Views } from "./inputs";
+import { Sentence } from "./live";
 import { Tables } from "./notes";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
@@ -23,7 +24,7 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
   const drawer = wantsDrawer && controls === "all";
   const sliders = controls !== "none" && !drawer;
   const featured = page.controls.filter((control) => control.group === "stage" || (control.featured && sliders));
-  const sentence = <p class="sentence">{page.sentence}</p>;
+  const sentence = <Sentence {...shown} />;
   return (
     <>
       {controls === "all" && (

@@ -4,7 +4,8 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Control } from "./core";
 import { takeFile } from "./files";
-import { Numbers } from "./notes";
+import { useLive } from "./live";
+import { Scrolling } from "./notes";
 import type { Session } from "./session";
 
 interface Props<Kind extends Control["kind"] = Control["kind"]> {
@@ -33,7 +34,6 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
   // The core refits a slider's ends to its value, which must not happen under the pointer.
   const held = useRef<typeof control | null>(null);
   const { ends, step } = held.current ?? control;
-  const filled = (control.position - ends[0]) / (ends[1] - ends[0] || 1);
 
   function hold(): void {
     held.current = control;
@@ -50,7 +50,7 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
   return (
     <>
       <label for={control.id}>{control.label}</label>
-      <input type="text" {...typing({ control, session })} />
+      <input type="text" size={Math.min(12, Math.max(4, control.value.length))} {...typing({ control, session })} />
       <input
         type="range"
         aria-label={control.label}
@@ -59,7 +59,6 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
         max={ends[1]}
         step={step}
         value={control.position}
-        style={{ "--filled": filled }}
         onPointerDown={hold}
         onInput={({ currentTarget }) => session.edit((lens) => lens.slide(control.id, currentTarget.valueAsNumber))}
       />
@@ -122,11 +121,7 @@ function Widget({ control, session }: Props): JSX.Element {
             {control.label}
             <input type="file" class="unseen" onChange={({ currentTarget }) => takeFile(session, currentTarget)} />
           </label>
-          {control.preview && (
-            <section class="preview" aria-label="Preview" tabindex={0}>
-              <Numbers table={control.preview} />
-            </section>
-          )}
+          {control.preview && <Scrolling table={control.preview} />}
         </>
       );
     case "buttons":
@@ -147,23 +142,30 @@ function Widget({ control, session }: Props): JSX.Element {
   }
 }
 
+function Field({ control: given, session }: Props): JSX.Element {
+  const control = useLive(session, given.id, given);
+  return (
+    <div class={`control ${control.kind} ${control.role}`} data-id={control.id}>
+      <Widget control={control} session={session} />
+      {(control.error || control.report) && (
+        <p
+          key={control.error ? "error" : "report"}
+          id={`${control.id}-note`}
+          class="note"
+          role={control.error ? "alert" : "status"}
+        >
+          {control.error ?? control.report}
+        </p>
+      )}
+    </div>
+  );
+}
+
 export function Controls({ controls, session }: { controls: Control[]; session: Session }): JSX.Element {
   return (
     <>
       {controls.map((control) => (
-        <div key={control.id} class={`control ${control.kind} ${control.role}`} data-id={control.id}>
-          <Widget control={control} session={session} />
-          {(control.error || control.report) && (
-            <p
-              key={control.error ? "error" : "report"}
-              id={`${control.id}-note`}
-              class="note"
-              role={control.error ? "alert" : "status"}
-            >
-              {control.error ?? control.report}
-            </p>
-          )}
-        </div>
+        <Field key={control.id} control={control} session={session} />
       ))}
     </>
   );

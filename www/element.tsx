@@ -86,7 +86,9 @@ export function defineElement(): void {
       const isPage = this.hasAttribute("page");
       const session: Session = new Session({
         render: () => {
+          if (session.patch()) return void screen.draw();
           const page = session.page();
+          session.live.clear();
           // Drawing text settles the page's styles, so it goes before the DOM changes them again.
           const drawn = screen.draw(page);
           render(<Layout session={session} page={page} screen={screen} isPage={isPage} />, this.#root);

@@ -9,6 +9,7 @@ import { Examples, Lesson } from "./examples";
 import { loadFile } from "./files";
 import { Group, Inputs, Views } from "./inputs";
 import { turn } from "./keyboard";
+import { Sentence } from "./live";
 import { Broken } from "./messages";
 import { Notes } from "./notes";
 import { LargeQr, Share } from "./share";
@@ -22,15 +23,16 @@ function Full(shown: Shown): JSX.Element {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     if (event.type !== "drop") return;
-    event.currentTarget.querySelector("details.values")?.toggleAttribute("open", true);
-    loadFile(shown.session, event.dataTransfer.files[0]);
+    const place = event.currentTarget.querySelector("details.values");
+    place?.toggleAttribute("open", true);
+    loadFile(shown.session, event.dataTransfer.files[0], place);
   }
 
   return (
     <main onDragOver={receive} onDrop={receive}>
       <div class="hero">
         <Stage {...shown} />
-        <p class="sentence">{shown.page.sentence}</p>
+        <Sentence {...shown} />
         <div class="toolbar">
           <Group {...shown} name="stage" />
           <Group {...shown} name="view" />

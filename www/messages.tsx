@@ -5,8 +5,10 @@ import type { Shown } from "./shown";
 
 export function Broken({ session, page, isPage }: Shown): JSX.Element {
   return (
-    <div class="broken">
+    <div class="broken" role={isPage ? "main" : undefined}>
+      {" "}
       <div role="alert">
+        {" "}
         <h2>This {isPage ? "link" : "scenario"} cannot be shown</h2>
         <p>
           The part <code>{page.broken?.key}</code> is wrong. {page.broken?.message}

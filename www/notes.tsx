@@ -5,7 +5,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Markup, Table } from "./core";
 import type { Shown } from "./shown";
 
-export function Numbers({ table }: { table: Table }): JSX.Element {
+function Numbers({ table }: { table: Table }): JSX.Element {
   return (
     <table>
       <caption>{table.caption}</caption>
@@ -27,12 +27,21 @@ export function Numbers({ table }: { table: Table }): JSX.Element {
           <tr>
             <th scope="row">{name}</th>
             {cells.map((cell) => (
-              <td class={cell.length > 50 ? "prose" : undefined}>{cell}</td>
+              <td class={cell.includes("\n") ? "stacked" : cell.length > 50 ? "prose" : undefined}>{cell}</td>
             ))}
           </tr>
         ))}
       </tbody>
     </table>
+  );
+}
+
+/** A table that may be wider than a phone. The keyboard can scroll it. */
+export function Scrolling({ table }: { table: Table }): JSX.Element {
+  return (
+    <section class="scrolling" aria-label={table.caption} tabindex={0}>
+      <Numbers table={table} />
+    </section>
   );
 }
 
@@ -77,7 +86,9 @@ export function Notes({ session }: Shown): JSX.Element {
 
   return (
     <div class="notes" ref={node}>
-      <Tables tables={notes.tables} />
+      {notes.tables.map((table, index) => (
+        <Scrolling key={index} table={table} />
+      ))}
       <div class="folds">
         {notes.working && (
           <details class="working" open={session.showsWorking} onToggle={toggle}>

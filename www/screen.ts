@@ -32,10 +32,7 @@ export class Screen {
       this.#resizes.disconnect();
     });
 
-    const refresh = (): void => {
-      this.#stale = true;
-      session.redraw();
-    };
+    const refresh = this.#refresh;
     const watchPixelRatio = (): void => {
       const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
       for (const listener of [refresh, watchPixelRatio]) {
@@ -51,6 +48,11 @@ export class Screen {
     for (const type of ["ready", "resize", "slidechanged"]) document.addEventListener(type, refresh, { signal });
   }
 
+  #refresh = (): void => {
+    this.#stale = true;
+    this.#session.redraw();
+  };
+
   get dark(): boolean {
     return this.#theme === "auto" ? this.#dark.matches : this.#theme === "dark";
   }
@@ -60,6 +62,8 @@ export class Screen {
     this.#canvas = canvas;
     this.#stale = true;
     if (canvas) this.#resizes.observe(canvas);
+    // A phone may wipe the canvas of a page in the background.
+    canvas?.addEventListener("contextrestored", this.#refresh);
   };
 
   /** A pointer's place in the canvas's own CSS pixels, whatever scaling lies above it. */
@@ -77,7 +81,7 @@ export class Screen {
     // Measuring forces a layout, so it happens only when something may have moved.
     if (this.#stale) this.#measure(canvas);
     const { width, height } = this.#size;
-    if (width > 0 && height > 0) this.#session.lens.draw(canvas, width, height, this.dark, this.large);
+    if (width > 0 && height > 0) this.#session.lens.draw(width, height, this.dark, this.large);
     return width > 0 && height > 0;
   }
 
@@ -90,5 +94,6 @@ export class Screen {
     if (canvas.height !== down) canvas.height = down;
     this.#size = { width, height };
     this.#stale = false;
+    this.#session.lens.attach(canvas);
   }
 }

@@ -31,6 +31,8 @@ export class Session {
   original = "";
   crashed = false;
   closed = false;
+  /** The parts of the page that can be rendered by themselves, by id. */
+  live = new Map<string, { value: unknown; refresh(): void }>();
   #host: Host;
   #visible = false;
   #frame = 0;
@@ -38,6 +40,7 @@ export class Session {
   #timer = 0;
   #worker = 0;
   #held = false;
+  #isDragShown = false;
   #touched = false;
   #wordsAreStale = true;
   #settledLink = "";
@@ -112,6 +115,19 @@ export class Session {
       if (this.#touched) this.announcement = `${page.sentence} ${this.words.description}`;
     }
     return page;
+  }
+
+  /** Passes a drag's changes to the parts that show them. Returns false where the whole page must be rendered. */
+  patch(): boolean {
+    const changes: [id: string, value: unknown][] | null =
+      this.#held && this.#isDragShown ? this.lens.changes(this.showsWorking) : null;
+    this.#isDragShown = this.#held;
+    if (!changes) return false;
+    for (const [id, value] of changes) {
+      const live = this.live.get(id);
+      if (live) Object.assign(live, { value }).refresh();
+    }
+    return true;
   }
 
   /** A hidden lens does no work. */

@@ -26,6 +26,10 @@ impl Json {
         Self::List(items.into_iter().map(Into::into).listed())
     }
 
+    pub fn fields(&self) -> &[(&'static str, Json)] {
+        if let Self::Object(fields) = self { fields } else { &[] }
+    }
+
     pub fn and(mut self, other: Json) -> Self {
         if let (Self::Object(fields), Self::Object(more)) = (&mut self, other) {
             fields.append_all(more);

@@ -10,7 +10,7 @@ mod share;
 
 pub use json::Json;
 pub(crate) use json::object;
-pub use page::{examples, palette};
+pub use page::{changes, examples, palette};
 
 use crate::error::{Error, Result};
 use crate::figure::{Action, Figure, Widget};

@@ -3,7 +3,7 @@
 use super::{Json, Lens, object};
 use crate::figure::mathml::{self, Node};
 use crate::figure::{Control, Group, Role, Step, Table, Widget};
-use crate::lean::Listed;
+use crate::lean::{Each, Listed};
 use crate::render::Theme;
 use crate::scenario::{examples, keys};
 
@@ -53,6 +53,24 @@ fn markup(node: Node) -> Json {
 fn step(step: &Step) -> Json {
     let lines = step.lines.iter().map(|line| Json::list(mathml::line(line).into_iter().map(markup)));
     object! { "heading": step.heading, "lines": Json::list(lines) }
+}
+
+/// The sentence and the controls that differ between two pages, as [id, value]. `None` where anything else does.
+pub fn changes(before: &Json, after: &Json) -> Option<Json> {
+    let mut changes = Vec::new();
+    for ((name, old), (_, new)) in before.fields().iter().zip(after.fields()).filter(|(old, new)| old != new) {
+        match (*name, old, new) {
+            ("sentence", ..) => changes.push(Json::list(["sentence".into(), new.clone()])),
+            ("controls", Json::List(old), Json::List(new)) if old.len() == new.len() => {
+                for (old, new) in old.iter().zip(new).filter(|(old, new)| old != new) {
+                    let [was, id] = [old, new].each(|control| &control.fields()[0].1);
+                    changes.push(Json::list([(was == id).then(|| id.clone())?, new.clone()]));
+                }
+            }
+            _ => return None,
+        }
+    }
+    Some(Json::List(changes))
 }
 
 impl Lens {
@@ -128,14 +146,15 @@ impl Lens {
                 object! { "kind": "buttons", "options": pairs(buttons), "chosen": chosen.as_ref() }
             }
         };
-        widget.and(object! {
-            "id": &control.id,
-            "label": &control.label,
-            "group": format!("{:?}", control.group).to_ascii_lowercase(),
-            "role": role_name(control.role),
-            "featured": featured,
-            "error": draft.filter(|draft| draft.settled).and_then(|draft| draft.outcome.as_ref().err()),
-            "report": draft.and_then(|draft| draft.outcome.as_ref().ok()),
-        })
+        let common = object! {
+                    "id": &control.id,
+                    "label": &control.label,
+                    "group": format!("{:?}", control.group).to_ascii_lowercase(),
+                    "role": role_name(control.role),
+                    "featured": featured,
+                    "error": draft.filter(|draft| draft.settled).and_then(|draft| draft.outcome.as_ref().err()),
+                    "report": draft.and_then(|draft| draft.outcome.as_ref().ok()),
+        };
+        common.and(widget)
     }
 }

@@ -19,6 +19,13 @@ impl dyn Dist + '_ {
         value.map_or("none".into(), show)
     }
 
+    /// As `shown`, for a sentence, where a bare ± would read as the distribution's own width.
+    pub fn shown_in_words(&self, value: f64) -> String {
+        self.shown(Some(value))
+            .split_once(" ± ")
+            .map_or(self.shown(Some(value)), |(value, error)| format!("{value} (Monte Carlo error {error})"))
+    }
+
     /// A mode, which draws place far less well than a mean.
     pub fn shown_mode(&self, mode: f64) -> String {
         self.central_error()
@@ -31,12 +38,13 @@ impl dyn Dist + '_ {
         let Some(draws) = self.effective_draws().filter(|_| !self.is_counts() && write::exact(end).len() > 9) else {
             return write::end_of(interval, end);
         };
-        let share = self.tail(Tail::Lower, end);
-        let reach = ((share * (1.0 - share)).max(1.0 / draws) / draws).sqrt();
-        write::to_error(
-            end,
-            (self.quantile(Tail::Lower, share + reach) - self.quantile(Tail::Lower, share - reach)) / 2.0,
-        )
+        let error = |end: f64| {
+            let share = self.tail(Tail::Lower, end);
+            let reach = ((share * (1.0 - share)).max(1.0 / draws) / draws).sqrt();
+            (self.quantile(Tail::Lower, share + reach) - self.quantile(Tail::Lower, share - reach)) / 2.0
+        };
+        // Both ends get the same digits, unless one is far better known.
+        write::to_error(end, error(interval.low).max(error(interval.high)).min(4.0 * error(end)))
     }
 
     pub fn shown_interval(&self, interval: Interval) -> String {

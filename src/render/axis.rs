@@ -68,7 +68,14 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
         theme.colour(Role::Ink),
     );
     caption(&panel.x.label, (rect.x.middle(), cell.y.high - LINE / 2.0), Align::Middle, cell.x.width(), muted);
-    caption(&panel.y.label, (cell.x.low + 0.6 * FONT, rect.y.middle()), Align::Upwards, rect.y.width() + 10.0, muted);
+    let fits = surface.text_width(&panel.y.label, 0.8 * FONT, false) <= rect.y.width() + 10.0;
+    caption(
+        if fits { &panel.y.label } else { panel.y.label.split([',', ' ']).next().unwrap_or("") },
+        (cell.x.low + 0.6 * FONT, rect.y.middle()),
+        Align::Upwards,
+        rect.y.width() + 10.0,
+        muted,
+    );
 
     for (value, text) in y_ticks(panel, cell) {
         let y = frame.to_scene((0.0, value)).1;

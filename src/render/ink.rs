@@ -2,7 +2,6 @@
 
 use super::{Rect, Stroke};
 use crate::figure::Point;
-use crate::math::Interval;
 
 const CELL: f64 = 4.0;
 
@@ -45,12 +44,8 @@ impl Ink {
     pub fn add(&mut self, stroke: &Stroke, solid: bool) {
         match stroke {
             Stroke::Polygon(corners, _) if solid => {
-                let empty = Interval::new(f64::MAX, f64::MIN);
-                let grow = |rect: Rect, &(x, y): &Point| Rect { x: rect.x.including(x), y: rect.y.including(y) };
                 let mut bits = std::mem::take(&mut self.bits);
-                self.words_under(corners.iter().fold(Rect { x: empty, y: empty }, grow), &mut |at, mask| {
-                    bits[at] |= mask
-                });
+                self.words_under(Rect::spanning(corners), &mut |at, mask| bits[at] |= mask);
                 self.bits = bits;
             }
             Stroke::Path(points, _) => walk(points, CELL, &mut |point| self.stain(point)),

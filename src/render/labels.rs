@@ -2,7 +2,7 @@
 
 use super::ink::{Ink, walk};
 use super::{Align, FONT, Frame, Pen, Rect, Stroke, Surface};
-use crate::figure::{Mark, Point, Shape, Side};
+use crate::figure::{Label, Mark, Point, Shape, Side};
 use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 
@@ -57,13 +57,26 @@ impl<'a> Labeller<'a> {
 
     pub fn place(&mut self, mark: &Mark, strokes: &[Stroke]) -> Vec<Stroke> {
         let Some(label) = &mark.label else { return Vec::new() };
+        // Where "α/2 = 2.5%" has no clear place, "2.5%" may.
+        let brief = label.text.rsplit_once(" = ").filter(|_| label.leader).map(|parts| parts.1);
+        let whole = self.place_text(mark, (&label.text, label), strokes, brief.is_none() && label.side != Side::Inside);
+        whole.or_else(|| self.place_text(mark, (brief?, label), strokes, true)).unwrap_or_default()
+    }
+
+    fn place_text(
+        &mut self,
+        mark: &Mark,
+        (words, label): (&str, &Label),
+        strokes: &[Stroke],
+        may_cross: bool,
+    ) -> Option<Vec<Stroke>> {
         let (bounds, surface) = (self.frame.rect, self.surface);
         let (size, bold) = if label.leader {
             (0.9 * FONT, false)
         } else {
             (FONT, !matches!(mark.shape, Shape::Spot(_)) || label.side == Side::Inside)
         };
-        let (words, size) = surface.fitted(&label.text, size, bold, bounds.x.width() - 6.0);
+        let (words, size) = surface.fitted(words, size, bold, bounds.x.width() - 6.0);
         let mut text = surface.text(&words, (0.0, 0.0), Align::Middle, size, bold, surface.theme.colour(mark.role));
         let (half_width, half_height) = (text.rect.x.high, text.rect.y.high);
         let mut best: Option<(f64, Rect, Point)> = None;
@@ -80,7 +93,9 @@ impl<'a> Labeller<'a> {
                 let rect = Rect { x: Interval::around(x, half_width), y: Interval::around(y, half_height) };
                 let mut cost = anchor_cost + cost + 0.25 * (x - wanted.0).abs() + 2.0 * (y - wanted.1).abs();
                 let is_beaten = |cost: f64| best.is_some_and(|best| best.0 <= cost);
-                if is_beaten(cost) || self.taken.iter().any(|other| other.grown(1.5).overlaps(rect)) {
+                // A tail's label must not drift over the middle.
+                let strays = label.leader && (x - anchor.0) * if label.side == Side::Left { 1.0 } else { -1.0 } > 6.0;
+                if strays || is_beaten(cost) || self.taken.iter().any(|other| other.grown(1.5).overlaps(rect)) {
                     continue;
                 }
                 let crossed = self.ink.count(rect, None);
@@ -94,10 +109,10 @@ impl<'a> Labeller<'a> {
                 }
             }
         }
-        let Some((cost, rect, anchor)) = best else { return Vec::new() };
+        let (cost, rect, anchor) = best?;
         let crosses = cost >= COST_OF_CROSSING;
-        if crosses && label.side == Side::Inside {
-            return Vec::new();
+        if crosses && !may_cross {
+            return None;
         }
         self.reserve(rect);
         text.rect = rect;
@@ -106,7 +121,7 @@ impl<'a> Labeller<'a> {
         let leader = label.leader.then(|| Stroke::Path(vec![anchor, tip], Pen::plain(text.colour, 0.8)));
         let halo = crosses
             .then(|| Stroke::Polygon(rect.corners(), Pen { opacity: 0.82, ..Pen::plain(surface.theme.paper(), 0.0) }));
-        leader.into_iter().chain(halo).chain([Stroke::Text(text)]).listed()
+        Some(leader.into_iter().chain(halo).chain([Stroke::Text(text)]).listed())
     }
 }
 

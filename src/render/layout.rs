@@ -77,6 +77,7 @@ impl Frame {
     }
 }
 
+#[derive(Clone)]
 pub struct Scene {
     /// Pixels to one unit of the scene.
     pub magnification: f64,

@@ -2,6 +2,7 @@
 
 mod axis;
 mod clip;
+mod damage;
 mod ink;
 mod labels;
 mod layout;
@@ -27,6 +28,17 @@ pub struct Rect {
 }
 
 impl Rect {
+    fn spanning(points: &[Point]) -> Self {
+        let empty = Interval::new(f64::MAX, f64::MIN);
+        points
+            .iter()
+            .fold(Self { x: empty, y: empty }, |rect, &(x, y)| Self { x: rect.x.including(x), y: rect.y.including(y) })
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { x: self.x.union(other.x), y: self.y.union(other.y) }
+    }
+
     pub fn contains(self, (x, y): Point) -> bool {
         self.x.contains(x) && self.y.contains(y)
     }

@@ -15,7 +15,7 @@ pub fn svg(figure: &Figure, surface: &Surface) -> String {
     let mut drawn = String::new();
     let mut backend = SVGBackend::with_string(&mut drawn, (width, height));
     // Writing to a string cannot fail.
-    paint(&scene, &mut backend, ("Helvetica, Arial, sans-serif", FONT_SHRINK), None)
+    paint(&mut scene.strokes.iter(), &mut backend, ("Helvetica, Arial, sans-serif", FONT_SHRINK), None)
         .and_then(|()| backend.present())
         .ok();
     drop(backend);
@@ -24,7 +24,7 @@ pub fn svg(figure: &Figure, surface: &Surface) -> String {
     let [red, green, blue] = surface.theme.paper();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
-         stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
+          stroke-linejoin=\"round\">\n\
          <rect width=\"{width}\" height=\"{height}\" fill=\"#{red:02x}{green:02x}{blue:02x}\"/>\n{body}",
         surface.width, surface.height
     )

@@ -46,12 +46,12 @@ impl Theme {
         }
     }
 
-    /// Lengths on and off, in line widths. Round caps turn a very short dash into a dot.
+    /// Lengths on and off, in line widths.
     pub fn dash(role: Role) -> Option<(f64, f64)> {
         match role {
-            Role::Prior => Some((3.5, 3.0)),
-            Role::Likelihood => Some((0.1, 2.2)),
-            Role::Contrast => Some((1.6, 2.2)),
+            Role::Prior => Some((4.5, 2.4)),
+            Role::Likelihood => Some((1.0, 1.5)),
+            Role::Contrast => Some((2.4, 1.6)),
             _ => None,
         }
     }

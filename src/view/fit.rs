@@ -2,7 +2,7 @@
 
 use super::{Context, plot};
 use crate::dist::{Draws, Shared};
-use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape};
+use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape, Side};
 use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::text::write;
@@ -55,18 +55,24 @@ pub fn panel(context: &Context) -> Option<Panel> {
         let half = half
             .map(|pair| Interval::new(pair[0].0, pair[1].0).at(Interval::new(pair[0].1, pair[1].1).fraction_of(0.5)));
         panel.marks.append_all([data.labelled("Data"), Mark::line(Role::Posterior, medians).bold()]);
-        panel.marks.append_all(half.map(|x| {
-            Mark::dot(Role::Ink, (x, 0.5))
-                .labelled_on(crate::figure::Side::Right, model.quantities()[2].1.symbol.clone())
-        }));
+        panel.marks.append_all(
+            half.map(|x| {
+                Mark::dot(Role::Ink, (x, 0.5)).labelled_on(Side::Right, model.quantities()[2].1.symbol.clone())
+            }),
+        );
     } else {
         let pulls = observed.points.iter().zip(&medians).map(|(point, &median)| [(point.0, point.1), median]);
         panel.add(Mark::new(Role::Likelihood, Shape::Segments(pulls.listed())).thin());
         let intervals = fits.iter().map(|fit| [(fit.0, fit.2.low), (fit.0, fit.2.high)]);
         panel.add(Mark::new(Role::Posterior, Shape::Segments(intervals.listed())).faded(0.6));
-        panel
-            .marks
-            .append_all([data.labelled("Alone"), Mark::new(Role::Posterior, Shape::Dots(medians)).labelled("Pooled")]);
+        let (right, top) = (panel.x.range.high, panel.y.range.high);
+        let key = |role, text| Mark::text(role, (right, top), Side::Left, text);
+        panel.marks.append_all([
+            data,
+            Mark::new(Role::Posterior, Shape::Dots(medians)),
+            key(Role::Likelihood, "○ Alone"),
+            key(Role::Posterior, "● Pooled"),
+        ]);
     }
     Some(panel.headed(format!(
         "{}, with {} intervals",

@@ -206,7 +206,7 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
             .map_or(String::new(), |prior| format!(", against {} before", prior.dist.chance(only)));
         return format!("{opening}, the probability that {claim} is {}{before}.", posterior.chance(only));
     }
-    let centre = posterior.shown(Some(posterior.centre()));
+    let centre = posterior.shown_in_words(posterior.centre());
     let level = write::given_percent(scenario.level());
     format!(
         "{opening}, {} is about {centre}, and lies in {} with probability {level}.{}",

@@ -1,7 +1,7 @@
 //! Which stretch of each axis is worth showing.
 
 use super::Context;
-use crate::dist::Dist;
+use crate::dist::{Atom, Dist, Shared};
 use crate::figure::Axis;
 use crate::infer::Inference;
 use crate::lean::Listed;
@@ -21,8 +21,9 @@ pub fn bulk(dist: &dyn Dist) -> Interval {
             Interval::around(all.low, 0.2 * all.low.abs().max(1.0))
         };
     }
-    let (core, most) = (dist.equal_tailed(0.9), dist.equal_tailed(0.999));
-    if core.width() > 1e-3 * most.width() && !dist.support().is_finite() { most.within(core.padded(1.0)) } else { most }
+    let most = dist.equal_tailed(0.999);
+    let core = (!dist.support().is_finite()).then(|| dist.equal_tailed(0.9));
+    core.filter(|core| core.width() > 1e-3 * most.width()).map_or(most, |core| most.within(core.padded(1.0)))
 }
 
 /// Pads `wanted`, and runs on to an edge of the parameter's range that is close by.
@@ -34,12 +35,13 @@ pub fn framed(wanted: Interval, range: Interval) -> Interval {
 }
 
 /// The widest window in which `focus` still has a shape: the whole range, else with as many `others` as fit.
-pub fn around(focus: Interval, others: &[Interval], range: Interval) -> Interval {
+pub fn around(focus: Interval, others: &[Shared], range: Interval) -> Interval {
     let fits = |window: Interval| focus.width() >= NARROWEST * window.width();
     if fits(range) && range.is_finite() {
         return range;
     }
-    let widen = |window: Interval, &other: &Interval| {
+    let widen = |window: Interval, other: &Shared| {
+        let other = bulk(&**other);
         let choices = [window.union(other), window.including(other.middle()).padded(0.1)];
         choices.into_iter().find(|&wider| fits(wider)).unwrap_or(window.union(focus.padded(0.6)))
     };
@@ -53,14 +55,17 @@ pub fn of_parameter(context: &Context, inference: &Inference) -> Interval {
     let spiked = inference.prior.as_ref().filter(|_| !inference.posterior.dist.atoms().is_empty());
     let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
-    let others: Vec<Interval> =
-        [inference.scaled_likelihood(), prior].iter().flatten().map(|dist| bulk(&**dist)).listed();
-    match context.scenario.text_of(&keys::ZOOM).as_str() {
+    let others: Vec<Shared> = inference.scaled_likelihood().into_iter().chain(prior).listed();
+    let window = match context.scenario.text_of(&keys::ZOOM).as_str() {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,
-        "all" => framed(others.into_iter().fold(posterior, Interval::union), range),
+        "all" => framed(others.iter().fold(posterior, |all, dist| all.union(bulk(&**dist))), range),
         _ => around(posterior, &others, range),
-    }
+    };
+    // Bars stand to either side of their value, even at an edge.
+    let atoms = inference.prior.as_ref().map_or(&[][..], |prior| prior.dist.atoms());
+    let room = |atom: &Atom| Interval::around(atom.at, 0.06 * window.width());
+    atoms.iter().filter(|atom| window.contains(atom.at)).map(room).fold(window, Interval::union)
 }
 
 /// The greatest density worth showing in `window`. An infinite edge counts from a little way in.

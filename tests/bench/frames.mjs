@@ -1,9 +1,9 @@
 // How long a frame takes while something is dragged. Each measure yields [what, value, unit, budget].
 
-import { mainThreadTime, median, quantile, sketch, slide, withLens, withPage } from "./harness.mjs";
+import { mainThreadTimes, median, openLens, openPage, quantile, sketch, slide, withLens } from "./harness.mjs";
 
 const DRAWN = "prior=drawn(0:1,0.5:2,1:1)";
-const ROUNDS = 3;
+const BASELINE = "tests/bench/baseline.html";
 
 export async function* slider(browser) {
   for (const [scenario, id] of [
@@ -18,34 +18,25 @@ export async function* slider(browser) {
   yield ["drawing a prior, whole frame, median", median(frames.map((it) => it.whole)), "ms", 8];
 }
 
-/** Takes turns between two pages, so that a busy machine slows both. */
-async function inTurns(first, second) {
-  const times = [[], []];
-  for (let round = 0; round < 2 * ROUNDS; round++) times[round % 2].push(await [first, second][round % 2]());
-  return times.map(median);
-}
-
-const dragAlpha = (page, devtools) => mainThreadTime(page, devtools, "prior.alpha");
-
 export async function* baseline(browser) {
-  const [ours, theirs] = await inTurns(
-    () => withLens(browser, "", dragAlpha),
-    () => withPage(browser, "tests/bench/baseline.html", dragAlpha),
-  );
+  const [ours, theirs] = await mainThreadTimes([await openLens(browser, ""), await openPage(browser, BASELINE)]);
   yield ["main thread a frame: Bayes Lens", ours, "ms"];
   yield ["main thread a frame: jStat and uPlot", theirs, "ms"];
   yield ["ratio", ours / theirs, "×", 1];
 }
 
 export async function* size(browser) {
-  const observing = (count) => () =>
-    withLens(browser, "", async (page, devtools) => {
-      await page.locator("bayes-lens").evaluate((lens, count) => {
+  const pages = [];
+  for (const count of [1e6, 10]) {
+    pages.push(await openLens(browser, ""));
+    await pages
+      .at(-1)
+      .locator("bayes-lens")
+      .evaluate((lens, count) => {
         lens.scenario = `data=${"1,0,1,1,1,0,1,1,0,1,".repeat(count / 10).slice(0, -1)}`;
       }, count);
-      return dragAlpha(page, devtools);
-    });
-  const [many, few] = await inTurns(observing(1e6), observing(10));
+  }
+  const [many, few] = await mainThreadTimes(pages);
   yield ["a frame at 10⁶ observations against 10", many / few, "×", 1.2];
 }
 
@@ -77,23 +68,22 @@ const DRAGS = [
   ["model=hierarchical", "prior.sd", FEW_VIEWS],
 ];
 
+async function slowly(page, id) {
+  await slide(page, id, 24);
+  await page.devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
+  const frames = await slide(page, id, 60);
+  await page.close();
+  return quantile(
+    frames.map((it) => it.whole),
+    0.95,
+  );
+}
+
 export async function* throttled(browser) {
+  yield ["95th percentile: jStat and uPlot", await slowly(await openPage(browser, BASELINE), "prior.alpha"), "ms"];
   for (const [problem, id, views] of DRAGS) {
-    for (const scenario of views.map((view) => `${problem}&${view}`).filter((it) => it.match(process.env.ONLY ?? ""))) {
-      const frames = await withLens(browser, scenario, async (page, devtools) => {
-        await slide(page, id, 24);
-        await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
-        return slide(page, id, 60);
-      });
-      yield [
-        `95th percentile: ${scenario}`,
-        quantile(
-          frames.map((it) => it.whole),
-          0.95,
-        ),
-        "ms",
-        16,
-      ];
+    for (const scenario of views.map((view) => `${problem}&${view}`)) {
+      yield [`95th percentile: ${scenario}`, await slowly(await openLens(browser, scenario), id), "ms", 16];
     }
   }
 }

@@ -34,24 +34,29 @@ function instrument() {
   };
 }
 
-/** Opens a page of this repository, hands it and its DevTools session to `use`, and closes it. */
-export async function withPage(browser, path, use) {
+/** Opens a page of this repository, with a DevTools session as its `devtools`. */
+export async function openPage(browser, path) {
   const page = await browser.newPage({ viewport: VIEWPORT });
   await page.addInitScript(instrument);
   await page.goto(new URL(path, ROOT).href);
   await page.locator("canvas").waitFor();
   await page.locator(".progress").waitFor({ state: "detached" });
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const result = await use(page, devtools);
+  page.devtools = await page.context().newCDPSession(page);
+  await page.devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  return page;
+}
+
+export const openLens = (browser, scenario) => openPage(browser, `dist/index.html#${scenario}`);
+
+export async function withLens(browser, scenario, use) {
+  const page = await openLens(browser, scenario);
+  const result = await use(page);
   await page.close();
   return result;
 }
 
-export const withLens = (browser, scenario, use) => withPage(browser, `dist/index.html#${scenario}`, use);
-
-export async function metric(devtools, name) {
-  return (await devtools.send("Performance.getMetrics")).metrics.find((it) => it.name === name).value;
+export async function metric(page, name) {
+  return (await page.devtools.send("Performance.getMetrics")).metrics.find((it) => it.name === name).value;
 }
 
 /** Drags a slider to and fro, a step a frame. Gives each frame's script time and whole time. */
@@ -98,10 +103,20 @@ export async function sketch(page, count) {
   return frames;
 }
 
-/** All the CPU time that the main thread spends during a drag, in milliseconds a frame. */
-export async function mainThreadTime(page, devtools, id) {
-  await slide(page, id, 120);
-  const before = await metric(devtools, "ThreadTime");
-  await slide(page, id, 240);
-  return (1000 * ((await metric(devtools, "ThreadTime")) - before)) / 240;
+/**
+ * All the CPU time of each page's main thread while α is dragged, in milliseconds a frame.
+ * The pages take short turns, so that a busy machine slows them alike. They are closed afterwards.
+ */
+export async function mainThreadTimes(pages) {
+  const [times, frames] = [pages.map(() => []), 60];
+  for (let round = 0; round < 12; round++) {
+    for (const [index, page] of pages.entries()) {
+      const before = await metric(page, "ThreadTime");
+      await slide(page, "prior.alpha", frames);
+      times[index].push((1000 * ((await metric(page, "ThreadTime")) - before)) / frames);
+      await page.waitForTimeout(350);
+    }
+  }
+  await Promise.all(pages.map((page) => page.close()));
+  return times.map(median);
 }

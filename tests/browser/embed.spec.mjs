@@ -84,14 +84,14 @@ test("twenty elements share one wasm instance, stay apart, rest while hidden and
   page,
 }) => {
   await page.addInitScript(() => {
-    const [instantiate, fill] = [WebAssembly.instantiate, CanvasRenderingContext2D.prototype.fillRect];
+    const [instantiate, fill] = [WebAssembly.instantiate, CanvasRenderingContext2D.prototype.fill];
     Object.assign(window, { memories: [], drawn: new Set() });
     WebAssembly.instantiate = async (...values) => {
       const made = await instantiate(...values);
       memories.push(made.instance.exports.memory);
       return made;
     };
-    CanvasRenderingContext2D.prototype.fillRect = function (...values) {
+    CanvasRenderingContext2D.prototype.fill = function (...values) {
       drawn.add(this.canvas);
       return fill.apply(this, values);
     };

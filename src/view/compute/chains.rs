@@ -29,7 +29,7 @@ pub fn figure(context: &Context, sampler: Sampler) -> Figure {
     let Some(problem) = &*kept else { return figure };
     let step_size = scenario.optional(&keys::STEP_SIZE).unwrap_or(sampler.usual_step(problem.space.dimension()));
     figure.controls.push(Control::number_key(&keys::STEP_SIZE, step_size, Some(Interval::new(0.02, 50.0))));
-    figure.controls.append_all(has_forms.then(|| Control::of(&keys::FORM, scenario)));
+    figure.controls.append_all(has_forms.then(|| Control::of(&keys::FORM, scenario).within(Group::Model)));
     figure.controls.append_all(
         [Control::of(&keys::START, scenario), Control::of(&keys::WARM_UP, scenario), Control::reseed("New chains")]
             .each(|it| it.within(Group::Chains)),

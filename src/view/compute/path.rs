@@ -99,7 +99,7 @@ pub fn panels(context: &Context, problem: &Problem, chains: &Chains, mut density
         |chain: usize, step: usize| lift((chains.value(chain, step, shown[0]), chains.value(chain, step, shown[1])));
     let every = last / if context.hurried { 40 } else { 200 } + 1;
     let cloud = (0..CHAINS).flat_map(|chain| (0..last + 1).step_by(every).map(move |step| at(chain, step)));
-    plane.add(Mark::new(Role::Draw, Shape::Dots(cloud.listed())).thin().faded(0.3));
+    plane.add(Mark::new(Role::Draw, Shape::Dots(cloud.listed())).thin().faded(0.4));
     let diverged = (0..CHAINS).flat_map(|chain| {
         (0..last)
             .filter(move |&step| chains.outcomes[chain][step] == Outcome::Divergent)
@@ -107,8 +107,8 @@ pub fn panels(context: &Context, problem: &Problem, chains: &Chains, mut density
     });
     let mut diverged: Vec<Point> = diverged.listed();
     diverged.dedup();
-    diverged.truncate(150);
-    plane.add(Mark::new(Role::Fault, Shape::Dots(diverged)).labelled_on(Side::Right, "Divergences"));
+    let diverged = diverged.iter().copied().step_by(diverged.len() / 80 + 1).listed();
+    plane.add(Mark::new(Role::Fault, Shape::Dots(diverged)).thin().labelled_on(Side::Right, "Divergences"));
     draw(&mut plane, chains, &|point, _| lift(point));
     vec![plane, density.placed(Place::Main(0.55))]
 }

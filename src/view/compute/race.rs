@@ -1,6 +1,6 @@
 //! Every method side by side: the table of their answers, and their error against their cost.
 
-use super::simple::against;
+use super::simple::with_miss;
 use crate::figure::{Axis, Control, Figure, Mark, Panel, Point, Role, Table};
 use crate::infer::Job;
 use crate::infer::methods::{Answer, Bench, Race};
@@ -64,6 +64,10 @@ pub fn figure(context: &Context, bench: &Bench) -> Figure {
     figure.with_panels(vec![panel])
 }
 
+fn against(value: f64, truth: f64) -> String {
+    with_miss(value, truth).join("\n")
+}
+
 fn table(context: &Context, bench: &Bench, race: &Race) -> Table {
     let Context { scenario, inference, .. } = context;
     let (truth, size, level) = (&*bench.truth, scenario.future(), scenario.level());
@@ -88,11 +92,11 @@ fn table(context: &Context, bench: &Bench, race: &Race) -> Table {
     let mut table = Table::plain("Each method, with its error", &columns);
     let interval = truth.equal_tailed(level);
     let right = [truth.mean(), truth.variance(), truth.highest_mode(), Some(interval.low), Some(interval.high), chance];
+    let evidence = inference
+        .ln_evidence
+        .map(|ln| if ln.abs() < 600.0 { write::significant(ln.exp(), 6) } else { format!("ln {}", write::given(ln)) });
     let exact = right.map(|value| value.map_or(String::new(), |value| write::significant(value, 6)));
-    table.row(
-        "Right answer",
-        &[&[inference.ln_evidence.map(write::from_ln).unwrap_or_default()], &exact[..], &[String::new()]].concat(),
-    );
+    table.row("Right answer", &[&[evidence.unwrap_or_default()], &exact[..], &[String::new()]].concat());
 
     let (by_laplace, normal) = bench.laplace(&bench.climb());
     let by_quadrature = bench.quadrature(100).map(|integral| Answer::of_integral(&integral)).unwrap_or_default();

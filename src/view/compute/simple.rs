@@ -12,16 +12,19 @@ use crate::view::{Context, plot, window};
 use std::rc::Rc;
 
 /// A value with the digits that its distance from the truth allows, and that distance.
-pub fn against(value: f64, truth: f64) -> String {
+pub fn with_miss(value: f64, truth: f64) -> [String; 2] {
     let error = (value - truth).abs();
-    if error <= 1e-10 * truth.abs() {
-        return format!("{} (exact)", write::brief(value, 6));
-    }
-    format!(
-        "{} (off by {})",
-        write::to_error(value, error.max(1e-5 * truth.abs())),
-        write::brief(write::round_significant(error, 1), 1)
-    )
+    let miss = if error <= 1e-14 * truth.abs() {
+        "exact".into()
+    } else {
+        format!("off by {}", write::brief(write::round_significant(error, 1), 1))
+    };
+    [write::to_error(value, error.max(1e-5 * truth.abs())), miss]
+}
+
+fn against(value: f64, truth: f64) -> String {
+    let [value, miss] = with_miss(value, truth);
+    format!("{value} ({miss})")
 }
 
 fn verdict(bench: &Bench, answer: &Answer) -> String {

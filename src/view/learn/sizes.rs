@@ -23,10 +23,13 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     };
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
     let dists: Vec<Shared> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).listed();
-    let bulks: Vec<_> = dists.iter().map(|dist| window::bulk(&**dist)).listed();
     let mle_text = write::resolved_brief(mle.value, narrowest.spread());
-    let mut panel = parameter_panel(context, window::around(bulks[0], &bulks[1..], model.parameter().range), &dists)
-        .headed(format!("The MLE is held at {mle_text}"));
+    let mut panel = parameter_panel(
+        context,
+        window::around(window::bulk(&*dists[0]), &dists[1..], model.parameter().range),
+        &dists,
+    )
+    .headed(format!("The MLE is held at {mle_text}"));
     let level = write::given_percent(scenario.level());
     let columns = ["n", "Mean", "Standard deviation", "sd × √n", &format!("{level} interval")];
     let mut table = Table::plain("Posterior by size", &columns);

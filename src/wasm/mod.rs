@@ -1,15 +1,14 @@
 //! The boundary with JavaScript, and the only code that knows of the browser.
 
-use crate::app::{self, Json, object};
-use crate::render::{self, FINE, Scene, Surface, Theme};
-use crate::scenario::Scenario;
-use js_sys::{Array, JSON, Reflect};
-use plotters_canvas::CanvasBackend;
-use std::cell::OnceCell;
-use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
+mod canvas;
 
-const FONT: &str = "system-ui, sans-serif";
+use crate::app::{self, Json, object};
+use crate::render::{Surface, Theme};
+use crate::scenario::Scenario;
+use canvas::Canvas;
+use js_sys::{JSON, Reflect};
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
 
 #[wasm_bindgen]
 extern "C" {
@@ -17,7 +16,7 @@ extern "C" {
     fn now() -> f64;
 }
 
-fn plain(json: Json) -> JsValue {
+fn plain(json: impl ToString) -> JsValue {
     JSON::parse(&json.to_string()).unwrap_or(JsValue::NULL)
 }
 
@@ -104,45 +103,14 @@ pub fn page_file(scenario: &str, script: &str) -> String {
     crate::export::page_file(scenario, script)
 }
 
-fn context_of(canvas: &HtmlCanvasElement) -> Result<CanvasRenderingContext2d, JsValue> {
-    Ok(canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into())
-}
-
-/// Measured once, from a sample, since system fonts differ in width by a fifth.
-fn font_width(context: &CanvasRenderingContext2d) -> f64 {
-    thread_local!(static WIDTH: OnceCell<f64> = const { OnceCell::new() });
-    let measure = || {
-        const SAMPLE: &str = "Posterior Beta(9, 5) = 0.643";
-        context.set_font(&format!("100px {FONT}"));
-        context.measure_text(SAMPLE).map_or(1.0, |metrics| metrics.width() / (100.0 * render::ems(SAMPLE)))
-    };
-    WIDTH.with(|width| *width.get_or_init(measure))
-}
-
-fn paint(
-    scene: &Scene,
-    surface: &Surface,
-    canvas: HtmlCanvasElement,
-    context: &CanvasRenderingContext2d,
-) -> Option<()> {
-    let (width, height) = (f64::from(canvas.width()), f64::from(canvas.height()));
-    let [red, green, blue] = surface.theme.paper();
-    context.reset_transform().ok()?;
-    context.set_fill_style_str(&format!("rgb({red},{green},{blue})"));
-    context.fill_rect(0.0, 0.0, width, height);
-    let unit = scene.magnification / FINE;
-    context.scale(unit * width / surface.width, unit * height / surface.height).ok()?;
-    context.set_line_cap("round");
-    context.set_line_join("round");
-    let dashing = |dash: Option<(f64, f64)>| {
-        context.set_line_dash(&dash.map_or_else(Array::new, |(on, off)| Array::of2(&on.into(), &off.into()))).ok();
-    };
-    render::paint(scene, &mut CanvasBackend::with_canvas_object(canvas)?, (FONT, 1.0), Some(&dashing)).ok()
-}
-
 /// See `app::Lens`.
 #[wasm_bindgen]
-pub struct Lens(app::Lens);
+pub struct Lens {
+    core: app::Lens,
+    canvas: Option<Canvas>,
+    /// As the shell last heard of it.
+    page: Json,
+}
 
 impl Default for Lens {
     fn default() -> Self {
@@ -154,131 +122,134 @@ impl Default for Lens {
 impl Lens {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
-        Self(app::Lens::new("", app::Host { fresh_seed: || getrandom::u32().unwrap_throw(), now }))
+        let host = app::Host { fresh_seed: || getrandom::u32().unwrap_throw(), now };
+        Self { core: app::Lens::new("", host), canvas: None, page: Json::Null }
     }
 
     pub fn text(&self) -> String {
-        self.0.written(Scenario::text)
+        self.core.written(Scenario::text)
     }
 
     pub fn link(&self) -> String {
-        self.0.written(Scenario::link)
+        self.core.written(Scenario::link)
     }
 
-    pub fn page(&self, with_working: bool) -> JsValue {
-        plain(self.0.page(with_working))
+    pub fn page(&mut self, with_working: bool) -> JsValue {
+        self.page = self.core.page(with_working);
+        plain(&self.page)
+    }
+
+    /// See `app::changes`.
+    pub fn changes(&mut self, with_working: bool) -> JsValue {
+        let before = std::mem::replace(&mut self.page, self.core.page(with_working));
+        plain(Json::from(app::changes(&before, &self.page)))
     }
 
     pub fn open(&mut self, scenario: &str) {
-        self.0.open(scenario);
+        self.core.open(scenario);
     }
 
     #[wasm_bindgen(js_name = summaryLink)]
     pub fn summary_link(&self) -> String {
-        self.0.written(Scenario::summary_link)
+        self.core.written(Scenario::summary_link)
     }
 
     pub fn words(&self) -> JsValue {
-        plain(self.0.words())
+        plain(self.core.words())
     }
 
     pub fn share(&mut self, page: &str, script: &str, summaries_only: bool) -> JsValue {
-        plain(self.0.share(page, script, summaries_only))
+        plain(self.core.share(page, script, summaries_only))
     }
 
     pub fn svg(&mut self, dark: bool) -> String {
-        self.0.svg(theme(dark))
+        self.core.svg(theme(dark))
     }
 
     pub fn csv(&mut self) -> String {
-        self.0.csv()
+        self.core.csv()
     }
 
     pub fn present(&mut self, presenting: bool) {
-        self.0.present(presenting);
+        self.core.present(presenting);
+    }
+
+    /// Takes a canvas to draw on, or the same one again after it was resized or wiped.
+    pub fn attach(&mut self, canvas: HtmlCanvasElement) {
+        self.canvas = Canvas::new(canvas);
     }
 
     /// Draws on the whole canvas, as if it were `width` by `height` CSS pixels.
-    pub fn draw(
-        &mut self,
-        canvas: HtmlCanvasElement,
-        width: f64,
-        height: f64,
-        dark: bool,
-        large: bool,
-    ) -> Result<(), JsValue> {
-        let context = context_of(&canvas)?;
-        let surface = Surface {
-            font_width: font_width(&context),
-            interactive: true,
-            large,
-            ..Surface::still(width, height, theme(dark))
-        };
-        Ok(paint(self.0.lay_out(&surface), &surface, canvas, &context).ok_or("drawing failed")?)
+    pub fn draw(&mut self, width: f64, height: f64, dark: bool, large: bool) {
+        if let Some(canvas) = &mut self.canvas {
+            let surface = Surface { interactive: true, large, ..canvas.surface(width, height, theme(dark)) };
+            canvas.show(self.core.lay_out(&surface), &surface);
+        }
     }
 
     /// Draws the finished figure, without handles, on a canvas that is not on the page.
-    pub fn picture(&mut self, canvas: HtmlCanvasElement, dark: bool) -> Result<(), JsValue> {
-        let context = context_of(&canvas)?;
-        let still = Surface::still(canvas.width().into(), canvas.height().into(), theme(dark));
-        let surface = Surface { font_width: font_width(&context), ..still };
-        Ok(paint(&self.0.slide_scene(&surface), &surface, canvas, &context).ok_or("drawing failed")?)
+    pub fn picture(&mut self, element: HtmlCanvasElement, dark: bool) {
+        let (width, height) = (element.width().into(), element.height().into());
+        if let Some(mut canvas) = Canvas::new(element) {
+            let surface = canvas.surface(width, height, theme(dark));
+            canvas.show(&self.core.slide_scene(&surface), &surface);
+        }
     }
 
     pub fn input(&mut self, id: &str, text: &str) {
-        self.0.input(id, text);
+        self.core.input(id, text);
     }
 
     pub fn load(&mut self, text: &str, bytes: f64) {
-        self.0.load(text, bytes as usize);
+        self.core.load(text, bytes as usize);
     }
 
     pub fn slide(&mut self, id: &str, position: f64) {
-        self.0.slide(id, position);
+        self.core.slide(id, position);
     }
 
     pub fn leave(&mut self, id: &str) {
-        self.0.leave(id);
+        self.core.leave(id);
     }
 
     pub fn settle(&mut self) {
-        self.0.settle();
+        self.core.settle();
     }
 
     pub fn hold(&mut self) {
-        self.0.hold();
+        self.core.hold();
     }
 
     pub fn configure(&mut self, reduced_motion: bool, notes_in_sight: bool) {
-        (self.0.reduced_motion, self.0.notes_in_sight) = (reduced_motion, notes_in_sight);
+        (self.core.reduced_motion, self.core.notes_in_sight) = (reduced_motion, notes_in_sight);
     }
 
     pub fn playing(&self) -> bool {
-        self.0.is_playing()
+        self.core.is_playing()
     }
 
     pub fn release(&mut self) {
-        self.0.release();
+        self.core.release();
     }
 
     pub fn advance(&mut self, milliseconds: f64) -> bool {
-        self.0.advance(milliseconds)
+        self.core.advance(milliseconds)
     }
 
     /// Gives long jobs one slice of time. Returns whether they want more.
     pub fn work(&mut self) -> bool {
-        self.0.work()
+        self.core.work()
     }
 
     pub fn grab(&mut self, x: f64, y: f64, finger: bool) -> bool {
-        self.0.grab((x, y), finger)
+        self.core.grab((x, y), finger)
     }
 
     pub fn drag(&mut self, x: f64, y: f64) {
-        self.0.drag((x, y));
+        self.core.drag((x, y));
     }
 
     pub fn readout(&self, x: f64, y: f64) -> JsValue {
-        plain(self.0.readout((x, y)))
+        plain(self.core.readout((x, y)))
     }
 }
