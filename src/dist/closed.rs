@@ -200,7 +200,12 @@ pub fn inverse_chi(df: f64, scale: f64) -> Shared {
     let (shape, precision) = (df / 2.0, move |sd: f64| (scale / sd).powi(2));
     // ln(Γ(shape − ½) √shape / Γ(shape)), from two densities in which the large terms have already cancelled.
     let ln_stretch = ln_gamma_density(shape, shape, 1.0) - ln_gamma_density(shape - 0.5, shape, 1.0);
-    let ln_stretch = if shape > 1e3 { (3.0 / 8.0 + 1.0 / (8.0 * shape)) / shape } else { ln_stretch };
+    // The variance needs more digits than that leaves at large shapes, where the asymptotic series has them.
+    let ln_stretch = if shape > 200.0 {
+        [1.0, 3.0, 8.0, 24.0].iter().fold(0.0, |rest, term| (rest + term / 64.0) / shape)
+    } else {
+        ln_stretch
+    };
     let mean = scale * ln_stretch.exp();
     let chi = Closed::new(
         provided(df > 1.0, mean),

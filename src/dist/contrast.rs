@@ -161,6 +161,7 @@ impl Contrast {
         let numeric = Numeric::costly(Kernel { ln_f: Rc::new(ln_f), support, hints }, slack, moments)
             .map_err(|_| Failure::Inexact)?;
         limit.set(u64::MAX);
+
         // The density must come to 1 by itself, which checks both integrals.
         if numeric.integral.ln_total.abs() < slack * adaptive::PROMISE { Ok(numeric) } else { Err(Failure::Inexact) }
     }

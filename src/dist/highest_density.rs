@@ -34,11 +34,20 @@ fn humps(dist: &dyn Dist) -> Vec<Hump> {
     dist.modes().into_iter().map(hump).listed()
 }
 
-/// The probability outside ascending pieces, which keeps its digits at levels near 1.
-fn mass_outside(dist: &dyn Dist, pieces: &[Interval]) -> f64 {
-    let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return 1.0 };
-    let gaps = pieces.windows(2).map(|pair| dist.chance(Interval::new(pair[0].high, pair[1].low)).value());
-    dist.tail(Tail::Lower, first.low) + gaps.sum::<f64>() + dist.tail(Tail::Upper, last.high)
+/// The probability outside ascending pieces, less what `level` leaves. Levels near 1 need all the digits of the tails.
+fn excess_outside(dist: &dyn Dist, pieces: &[Interval], level: f64) -> f64 {
+    let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return level };
+    let is_fine = level > 0.9999;
+    let tail = |tail, x| if is_fine { dist.tail(tail, x) } else { dist.rough_tail(tail, x) };
+    let gap = |from, to| {
+        if is_fine {
+            dist.chance(Interval::new(from, to)).value()
+        } else {
+            tail(Tail::Lower, to) - tail(Tail::Lower, from)
+        }
+    };
+    let gaps: f64 = pieces.windows(2).map(|pair| gap(pair[0].high, pair[1].low)).sum();
+    tail(Tail::Lower, first.low) + gaps + tail(Tail::Upper, last.high) - (1.0 - level)
 }
 
 /// Newton's method on the two ends around a single mode: equal heights, and `level` between them.
@@ -54,7 +63,7 @@ fn around_one_mode(dist: &dyn Dist, hump: &Hump, level: f64) -> Option<Interval>
             let (height, beside) = (dist.ln_density(x), x + 1e-6 * room);
             (height, (dist.ln_density(beside) - height) / (beside - x), room)
         });
-        let (excess, tilt) = (mass_outside(dist, &[Interval::new(low, high)]) - (1.0 - level), ln_high - ln_low);
+        let (excess, tilt) = (excess_outside(dist, &[Interval::new(low, high)], level), ln_high - ln_low);
         let (at_low, at_high) = (ln_low.exp(), ln_high.exp());
         let high_step = (excess * rise + at_low * tilt) / (at_high * rise - at_low * fall);
         let low_step = (tilt + fall * high_step) / rise;
@@ -87,7 +96,7 @@ pub fn of_continuous(dist: &dyn Dist, level: f64) -> Vec<Interval> {
         _ => {}
     }
     let region = |waterline: f64| humps.iter().map(|hump| hump.above(dist, waterline)).listed();
-    let excess = |pieces: &[Interval]| mass_outside(dist, pieces) - (1.0 - level);
+    let excess = |pieces: &[Interval]| excess_outside(dist, pieces, level);
     let peak = humps.iter().map(|hump| dist.ln_density(hump.mode)).fold(-700.0, f64::max).min(750.0);
     let depth = search::bracket(&|depth| -excess(&region(peak - depth)), Interval::new(-1.0, 1500.0));
     let (narrow, wide) = (region(peak - depth.low), region(peak - depth.high));

@@ -143,6 +143,11 @@ impl Dist for Mixture {
         .min(1.0)
     }
 
+    fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
+        self.weighted().map(|(weight, dist)| weight * dist.rough_tail(tail, x)).sum::<f64>()
+            + self.ln_atom_tail(tail, x).exp()
+    }
+
     fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
         self.parts
             .iter()

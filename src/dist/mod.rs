@@ -139,6 +139,11 @@ pub trait Dist: AsDist {
         None
     }
 
+    /// `ln_density` with its constants worked out once, where that makes it much quicker.
+    fn prepared_ln_density(&self) -> Option<Rc<dyn Fn(f64) -> f64>> {
+        None
+    }
+
     fn as_beta(&self) -> Option<Beta> {
         None
     }
@@ -150,6 +155,16 @@ pub trait Dist: AsDist {
     /// Whether all the probability lies in the atoms.
     fn is_discrete(&self) -> bool {
         false
+    }
+
+    /// `ln_density` with all its digits even where it is next to nothing, which can take far longer.
+    fn ln_density_in_full(&self, x: f64) -> f64 {
+        self.ln_density(x)
+    }
+
+    /// `tail` with an error that is small beside 1, though perhaps not beside itself.
+    fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
+        self.tail(tail, x)
     }
 
     fn ln_tail(&self, tail: Tail, x: f64) -> f64 {

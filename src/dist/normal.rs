@@ -4,6 +4,7 @@ use crate::math::random::{Random, normal_quantile};
 use crate::math::special::ln_normal_density;
 use statrs::function::erf::erfc;
 use std::f64::consts::SQRT_2;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Normal {
@@ -18,6 +19,14 @@ impl Dist for Normal {
 
     fn ln_density(&self, x: f64) -> f64 {
         ln_normal_density(x, self.mean, self.sd)
+    }
+
+    fn prepared_ln_density(&self) -> Option<Rc<dyn Fn(f64) -> f64>> {
+        let (Self { mean, sd }, peak) = (*self, self.ln_density(self.mean));
+        Some(Rc::new(move |x| {
+            let z = (x - mean) / sd;
+            peak - 0.5 * z * z
+        }))
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {

@@ -21,7 +21,12 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn of(dist: Shared) -> Self {
-        Self { support: dist.support(), hints: dist.hints(), ln_f: Rc::new(move |x| dist.ln_density(x)) }
+        let (support, hints) = (dist.support(), dist.hints());
+        Self {
+            support,
+            hints,
+            ln_f: dist.prepared_ln_density().unwrap_or_else(|| Rc::new(move |x| dist.ln_density(x))),
+        }
     }
 
     pub fn within(self, range: Interval) -> Self {
@@ -31,6 +36,8 @@ impl Kernel {
 
 pub struct Numeric {
     kernel: Kernel,
+    /// Where the kernel is read from the pieces, the slow one that they came from.
+    costly: Option<Rc<dyn Fn(f64) -> f64>>,
     pub integral: Rc<Integral>,
     /// The probability before each piece, and after it.
     tails: [Vec<f64>; 2],
@@ -54,8 +61,12 @@ impl Numeric {
         }
         let mut numeric = Self::from_integral(kernel, integral);
         let (integral, exact) = (numeric.integral.clone(), numeric.kernel.ln_f.clone());
-        numeric.kernel.ln_f =
-            Rc::new(move |x| integral.pieces[integral.piece_at(x)].interpolated(x, slack).unwrap_or_else(|| exact(x)));
+        numeric.costly = Some(exact.clone());
+        numeric.kernel.ln_f = Rc::new(move |x| {
+            let piece = &integral.pieces[integral.piece_at(x)];
+            // A power law says nothing of its very anchor.
+            if piece.map.u(x).is_finite() { piece.interpolated(x) } else { exact(x) }
+        });
         Ok(Self { known_moments: Some(moments), ..numeric })
     }
 
@@ -69,12 +80,17 @@ impl Numeric {
         }
         Self {
             kernel,
+            costly: None,
             integral: Rc::new(integral),
             tails,
             moments: OnceCell::new(),
             shape: OnceCell::new(),
             known_moments: None,
         }
+    }
+
+    fn full_kernel(&self) -> &dyn Fn(f64) -> f64 {
+        &**self.costly.as_ref().unwrap_or(&self.kernel.ln_f)
     }
 
     fn tabulated(&self, tail: Tail, x: f64) -> f64 {
@@ -116,7 +132,7 @@ impl Numeric {
             self.ln_density(x) + (x - mean).abs().ln() + 2.0 * ((x - mean).abs() / variance.sqrt()).ln() < -30.0
         };
         let far = [-1e90, -50.0 * variance.sqrt(), 50.0 * variance.sqrt(), 1e90].each(|reach| mean + reach);
-        if self.support().is_finite() || far.into_iter().all(is_negligible) {
+        if self.support().is_finite() || (variance.is_finite() && far.into_iter().all(is_negligible)) {
             return [Some(mean), Some(variance)];
         }
         let scale = (self.quantile(Tail::Upper, 0.25) - self.quantile(Tail::Lower, 0.25)).max(1e-290);
@@ -169,20 +185,32 @@ impl Dist for Numeric {
         self.ln_tail(tail, x).exp()
     }
 
+    fn ln_density_in_full(&self, x: f64) -> f64 {
+        if self.support().contains(x) {
+            (self.full_kernel()(x) - self.integral.ln_total).max(f64::NEG_INFINITY)
+        } else {
+            f64::NEG_INFINITY
+        }
+    }
+
+    fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
+        if self.support().low < x && x < self.support().high { self.tabulated(tail, x) } else { self.tail(tail, x) }
+    }
+
     fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
         let Interval { low, high } = self.support();
         if x <= low || x >= high {
             return f64::from((x <= low) == (tail == Tail::Upper)).ln();
         }
         let tabulated = self.tabulated(tail, x);
-        if tabulated > SMALLEST_TABULATED
+        if tabulated > SMALLEST_TABULATED * if self.costly.is_some() { 100.0 } else { 1.0 }
             || !self.integral.pieces[self.integral.piece_at(x)].span.is_finite()
                 && (x - low).min(high - x) < 1e-11 * x.abs()
         {
             return tabulated.ln();
         }
         let range = if tail == Tail::Lower { Interval::new(low, x) } else { Interval::new(x, high) };
-        (adaptive::ln_integral(&*self.kernel.ln_f, range, &self.kernel.hints) - self.integral.ln_total).min(0.0)
+        (adaptive::ln_integral(self.full_kernel(), range, &self.kernel.hints) - self.integral.ln_total).min(0.0)
     }
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {

@@ -23,10 +23,6 @@ impl Chance {
     pub fn ln_odds(self) -> f64 {
         self.ln_inside - self.ln_outside
     }
-
-    pub fn complement(self) -> Self {
-        Self { ln_inside: self.ln_outside, ln_outside: self.ln_inside, ..self }
-    }
 }
 
 impl fmt::Display for Chance {
@@ -88,7 +84,7 @@ impl dyn Dist + '_ {
             return (range.width() < 1e5).then(|| counts.fold(f64::NEG_INFINITY, ln_add));
         }
         let inside = range.within(self.support()).within(Interval::new(-1e300, 1e300));
-        let rule = |part| quadrature::ln_gauss(&|x| self.ln_density(x), part);
+        let rule = |part| quadrature::ln_gauss(&|x| self.ln_density_in_full(x), part);
         let halves = [Interval::new(inside.low, inside.middle()), Interval::new(inside.middle(), inside.high)];
         let (coarse, fine) = (rule(inside), ln_add(rule(halves[0]), rule(halves[1])));
         let atoms = self.atoms().iter().filter(|atom| range.contains(atom.at));

@@ -93,7 +93,11 @@ fn density_terms(belief: &Belief, ln_weight: f64, x: &str, terms: &mut Vec<Strin
     let unscaled = match form {
         Prior::Drawn(points) => height_at(points, at).ln(),
         Prior::Formula(formula) => formula.value(at).ln(),
-        _ => Formula::parse(&ln_kernel(form, "x")).map_or(0.0, |formula| formula.value(at).value),
+        // On an edge, 0 × log(0) has no value.
+        _ => {
+            let inside = Interval::new(low.next_up(), high.next_down()).clamp(at);
+            Formula::parse(&ln_kernel(form, "x")).map_or(0.0, |formula| formula.value(inside).value)
+        }
     };
     let [scale, low, high] =
         [ln_weight + belief.dist.ln_density(at) - unscaled, low.max(-1e300), high.min(1e300)].each(literal);

@@ -109,11 +109,12 @@ impl Job for Chains {
         let Setup { sampler, shown, .. } = self.setup;
         // Reading the clock costs more than a Metropolis step does, so those go in batches.
         let count =
-            (self.wanted - self.steps()).min(if sampler == Sampler::Metropolis && self.width < 4 { 32 } else { 1 });
+            (self.wanted - self.steps()).min(if sampler == Sampler::Metropolis && self.width < 4 { 64 } else { 1 });
         let (target, mut quantities) = (self.chains[0].space.target.clone(), Vec::new());
         for number in 0..CHAINS {
             let (chain, values, outcomes) =
                 (&mut self.chains[number], &mut self.values[number], &mut self.outcomes[number]);
+            values.reserve((self.wanted - outcomes.len()) * self.width);
             for _ in 0..count {
                 let mut visit = |position: &[f64]| {
                     quantities.clear();

@@ -39,15 +39,19 @@ impl Risk {
         let core = dist.equal_tailed(0.999);
         let mut knots: Vec<f64> =
             core.grid(16).chain(dist.modes()).chain(dist.atoms().iter().map(|atom| atom.at)).listed();
-        // Out into the tails by doubling, and in to an edge by halving.
+        // Linear loss sums the tails: out into them by doubling, and in to an edge by halving.
+        knots.append_all(dist.mean());
         for (tail, from, edge) in
             [(Tail::Lower, core.low, dist.support().low), (Tail::Upper, core.high, dist.support().high)]
         {
+            if !matches!(loss, Loss::Linear(_)) {
+                break;
+            }
             let spread = core.width().max(dist.spread());
             let mut reach = (spread / 16.0).copysign(edge - from);
             for _ in 0..200 {
                 knots.push(dist.support().clamp(from + reach));
-                if dist.tail(tail, from + reach) * reach.abs() <= 1e-12 * spread {
+                if dist.rough_tail(tail, from + reach) * reach.abs() <= 1e-12 * spread {
                     break;
                 }
                 reach *= 2.0;
@@ -66,7 +70,8 @@ impl Risk {
     }
 
     fn area_from(&self, knot: usize, to: f64) -> f64 {
-        self.areas[knot] + quadrature::gauss(&|x| self.dist.tail(Tail::Lower, x), Interval::new(self.knots[knot], to))
+        self.areas[knot]
+            + quadrature::gauss(&|x| self.dist.rough_tail(Tail::Lower, x), Interval::new(self.knots[knot], to))
     }
 
     pub fn at(&self, estimate: f64) -> f64 {
@@ -78,7 +83,10 @@ impl Risk {
                 let overshoot = knot.map_or(0.0, |knot| self.area_from(knot, estimate));
                 overshoot + cost * (overshoot - bias)
             }
-            Loss::ZeroOne(tolerance) => self.dist.chance(Interval::around(estimate, tolerance)).complement().value(),
+            Loss::ZeroOne(tolerance) => {
+                let (low, high) = (estimate - tolerance, estimate + tolerance);
+                self.dist.rough_tail(Tail::Lower, low.next_down()) + self.dist.rough_tail(Tail::Upper, high)
+            }
         }
     }
 

@@ -206,7 +206,7 @@ impl Inference {
     pub fn ln_bayes_factor(&self, null: f64) -> Option<f64> {
         let ln_evidence = self.ln_evidence?;
         let by_savage_dickey =
-            || Some(self.prior.as_ref()?.dist.ln_density(null) - self.posterior.dist.ln_density(null));
+            || Some(self.prior.as_ref()?.dist.ln_density_in_full(null) - self.posterior.dist.ln_density_in_full(null));
         self.single()
             .map(|model| ln_evidence - model.ln_likelihood(null))
             .or_else(by_savage_dickey)

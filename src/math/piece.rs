@@ -75,6 +75,18 @@ fn legendre(t: f64) -> [f64; ORDER] {
     values
 }
 
+/// The Legendre series through values at the Gauss nodes.
+fn series_of(values: &[f64; ORDER]) -> [f64; ORDER] {
+    let mut series = [0.0; ORDER];
+    for ((t, weight), value) in gauss_nodes(Interval::new(-1.0, 1.0)).zip(values) {
+        let polynomials = legendre(t);
+        for k in 0..ORDER {
+            series[k] += (k as f64 + 0.5) * weight * value * polynomials[k];
+        }
+    }
+    series
+}
+
 fn sum_series(series: &[f64; ORDER], t: f64) -> f64 {
     let polynomials = legendre(t);
     (0..ORDER).map(|k| series[k] * polynomials[k]).sum()
@@ -108,24 +120,20 @@ impl Piece {
             let fall = |neighbour: f64| if neighbour == NOTHING { 0.0 } else { here.1 - neighbour };
             hidden = hidden.max(here.1 + 0.6 * fall(before.1).max(fall(after.1)));
         }
-        let (mut heights, mut series) = ([NOTHING; ORDER], [0.0; ORDER]);
+        let (mut heights, mut values) = ([NOTHING; ORDER], [0.0; ORDER]);
         if top == NOTHING {
             return Ok(Self {
                 map,
                 span,
-                body: Body::Rule { heights, series, top },
+                body: Body::Rule { heights, series: values, top },
                 ln_mass: NOTHING,
                 ln_error: NOTHING,
             });
         }
         for index in 0..ORDER {
-            heights[index] = logs[index + 1];
-            let ((t, weight), value) = (places[index + 1], (heights[index] - top).exp());
-            let polynomials = legendre(t);
-            for k in 0..ORDER {
-                series[k] += (k as f64 + 0.5) * weight * value * polynomials[k];
-            }
+            (heights[index], values[index]) = (logs[index + 1], (logs[index + 1] - top).exp());
         }
+        let series = series_of(&values);
         let miss = |index: usize| (sum_series(&series, places[index].0) - (logs[index] - top).exp()).abs();
         let error = 0.1 * (series[ORDER - 1].abs() + series[ORDER - 2].abs()) + 0.01 * (miss(0) + miss(ORDER + 1));
         let (ln_mass, ln_error) =
@@ -205,13 +213,23 @@ impl Piece {
         }
     }
 
-    /// ln f from the series alone, where that is good to six digits, or `slack` times worse.
-    pub fn interpolated(&self, x: f64, slack: f64) -> Option<f64> {
-        let Body::Rule { series, top, .. } = &self.body else { return None };
+    /// ln f from what the piece already knows: to six digits where it holds real mass, and roughly elsewhere.
+    pub fn interpolated(&self, x: f64) -> f64 {
         let u = self.map.u(x);
-        let value = sum_series(series, 2.0 * self.span.fraction_of(u) - 1.0);
-        (value * slack.min(1e3) > 1e4 * series[ORDER - 1].abs().max(series[ORDER - 2].abs()))
-            .then(|| top + value.ln() - self.map.ln_jacobian(u))
+        let height = match &self.body {
+            Body::Rule { series, top, heights } => {
+                let t = 2.0 * self.span.fraction_of(u) - 1.0;
+                let value = sum_series(series, t);
+                // Down a steep slope, the logs are the smoother.
+                let is_steep = value < 1e4 * series[ORDER - 1].abs().max(series[ORDER - 2].abs())
+                    && heights.iter().all(|it| it.is_finite());
+                if is_steep { sum_series(&series_of(heights), t).min(top + 1.0) } else { top + value.ln() }
+            }
+            Body::Cap { height, rate } => {
+                height + rate * (u - if self.span.low == NOTHING { self.span.high } else { self.span.low })
+            }
+        };
+        if self.ln_mass == NOTHING { NOTHING } else { (height - self.map.ln_jacobian(u)).max(NOTHING) }
     }
 
     /// Visits each node's x, ln f and ln of its share of the mass.

@@ -85,7 +85,10 @@ impl Chain {
     /// The Metropolis rule, for the proposal in `next`.
     #[inline(always)]
     fn decide(&mut self, ln_ratio: f64, ln_density: f64) -> Outcome {
-        if ln_ratio >= 0.0 || self.random.uniform() < ln_ratio.exp() {
+        // eʳ lies between two bounds from its series, which settle most cases without working it out.
+        let is_below =
+            |u: f64, r: f64| u < 1.0 + r || (u * (1.0 - r * (1.0 - r * (0.5 - r / 6.0))) < 1.0 && u < r.exp());
+        if ln_ratio >= 0.0 || is_below(self.random.uniform(), ln_ratio) {
             std::mem::swap(&mut self.free, &mut self.next_free);
             std::mem::swap(&mut self.position, &mut self.next);
             self.ln_density = ln_density;

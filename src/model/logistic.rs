@@ -219,11 +219,17 @@ impl Target for Posterior {
 
     fn ln_density(&self, at: &[f64]) -> f64 {
         let mut total = (self.priors[0].ln_f)(at[0]) + (self.priors[1].ln_f)(at[1]);
+        // Rows with as many trials share one logarithm. Each factor is at most 2, so a thousand cannot overflow.
+        let (mut product, mut power) = (1.0_f64, self.model.rows[0][2]);
         for &[x, successes, trials] in &self.model.rows {
+            if trials != power {
+                (total, product, power) = (total - power * product.ln(), 1.0, trials);
+            }
             let log_odds = at[0] + at[1] * x;
-            total += successes * log_odds - trials * (log_odds.max(0.0) + (1.0 + (-log_odds.abs()).exp()).ln());
+            total += (successes - if log_odds > 0.0 { trials } else { 0.0 }) * log_odds;
+            product *= 1.0 + (-log_odds.abs()).exp();
         }
-        total
+        total - power * product.ln()
     }
 
     fn gradient(&self, at: &[f64], gradient: &mut [f64]) -> bool {
@@ -237,6 +243,8 @@ impl Target for Posterior {
     }
 
     fn report(&self, at: &[f64], quantities: &mut Vec<f64>) {
-        quantities.extend_from_slice(&[at[0], at[1], if at[1] == 0.0 { 0.0 } else { -at[0] / at[1] }]);
+        quantities.push(at[0]);
+        quantities.push(at[1]);
+        quantities.push(if at[1] == 0.0 { 0.0 } else { -at[0] / at[1] });
     }
 }

@@ -23,7 +23,7 @@ mod working;
 pub use axes::Axes;
 pub use memo::{Memo, SharedJob};
 
-use crate::figure::Figure;
+use crate::figure::{Figure, Group};
 use crate::infer::{Inference, Method};
 use crate::lean::AppendAll;
 use crate::scenario::{Scenario, keys};
@@ -84,6 +84,9 @@ pub fn figure(context: &Context) -> Figure {
     }
     figure.title = scenario.text_of(&keys::TITLE);
     let shared = inputs::shared(context, &figure.controls);
-    figure.controls.append_all(shared);
+    // What a view adds to the choice of model goes below that choice.
+    let (of_model, own): (Vec<_>, Vec<_>) =
+        std::mem::take(&mut figure.controls).into_iter().partition(|control| control.group == Group::Model);
+    [own, shared, of_model].into_iter().for_each(|controls| figure.controls.append_all(controls));
     figure
 }

@@ -83,10 +83,9 @@ fn densities(context: &Context, pieces: &[Interval]) -> Panel {
         }
         // A density has no place on an axis of probability, so its peak sets its scale.
         let scale = 0.7 * panel.y.range.high / window::peak(&*dist, panel.x.range).max(1e-300);
-        (
-            Mark::line(Role::Likelihood, plot::trace(&panel, &|x| scale * dist.density(x), &plot::landmarks(&*dist))),
-            dist,
-        )
+        let mut points = plot::trace(&panel, &|x| scale * dist.density(x), &plot::landmarks(&*dist));
+        points.retain(|point| dist.support().contains(point.0));
+        (Mark::line(Role::Likelihood, points), dist)
     });
     let curve = plot::curve(&mut panel, posterior, Role::Posterior, "Posterior").bold();
     let points = curve.points().to_vec();

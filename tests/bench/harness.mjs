@@ -9,23 +9,25 @@ export const median = (values) => quantile(values, 0.5);
 /** Runs in the page before its own scripts. */
 function instrument() {
   const [request, instantiate] = [requestAnimationFrame, WebAssembly.instantiate];
-  globalThis.spent = { script: 0, frameStart: 0 };
+  globalThis.spent = { script: 0, frameStart: null };
   globalThis.timed = (work) => {
     const start = performance.now();
     work();
     spent.script += performance.now() - start;
     return performance.now() - start;
   };
-  globalThis.requestAnimationFrame = (callback) => request((time) => timed(() => callback(time)));
-  // Gives the time from the frame's first callback to the first task after its paint.
+  globalThis.requestAnimationFrame = (callback) =>
+    request((time) => {
+      spent.frameStart ??= performance.now();
+      timed(() => callback(time));
+    });
+  // Gives the time taken by `input`, and from the frame's first callback to the first task after its paint.
   globalThis.nextFrame = (input = () => {}) =>
     new Promise((done) => {
-      let start;
-      request(() => {
-        start = performance.now();
-        scheduler.postTask(() => done(performance.now() - start + handling), { priority: "user-blocking" });
-      });
+      spent.frameStart = null;
       const handling = timed(input);
+      const finish = () => done(performance.now() - spent.frameStart + handling);
+      requestAnimationFrame(() => scheduler.postTask(finish, { priority: "user-blocking" }));
     });
   WebAssembly.instantiate = async (...values) => {
     const made = await instantiate(...values);

@@ -2,16 +2,19 @@
 
 import { chromium } from "@playwright/test";
 import * as frames from "./frames.mjs";
+import * as loading from "./loading.mjs";
+import * as memory from "./memory.mjs";
+import * as sampling from "./sampling.mjs";
 
 const wanted = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--js-flags=--expose-gc"] });
 console.log(`Chromium ${browser.version()}`);
-for (const [name, measure] of Object.entries({ ...frames })) {
+for (const [name, measure] of Object.entries({ ...loading, ...sampling, ...memory, ...frames })) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
   for await (const [what, value, unit, budget] of measure(browser)) {
     const verdict = budget === undefined ? "" : `${value <= budget ? "within" : "OVER"} ${budget}`;
     if (budget !== undefined && !(value <= budget)) process.exitCode = 1;
-    console.log(`${name.padEnd(10)}${what.padEnd(80)} ${value.toFixed(2).padStart(8)} ${unit.padEnd(3)} ${verdict}`);
+    console.log(`${name.padEnd(11)}${what.padEnd(80)} ${value.toFixed(2).padStart(8)} ${unit.padEnd(3)} ${verdict}`);
   }
 }
 await browser.close();

@@ -1,13 +1,10 @@
-use bayes_lens::app::{Host, Lens};
+pub use crate::walk::HOST;
+use bayes_lens::app::Lens;
 use bayes_lens::infer::Inference;
 use bayes_lens::math::random::Random;
 use bayes_lens::render::{Surface, Theme};
 use bayes_lens::scenario::Scenario;
 use serde_json::Value;
-
-/// Its clock moves on a tenth of a millisecond each time it is read.
-pub const HOST: Host = Host { fresh_seed: || 42, now: || CLOCK.with(|clock| clock.replace(clock.get() + 0.1)) };
-thread_local!(static CLOCK: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
 
 pub fn lens(scenario: &str) -> Lens {
     let mut lens = Lens::new(scenario, HOST);

@@ -1,6 +1,6 @@
 //! Every view: finite at the limits, legible on a phone, and unchanged from its snapshot.
 
-use crate::common::{laptop, lens, page, phone};
+use crate::common::{laptop, lens, phone};
 use bayes_lens::render::{Stroke, svg};
 
 const VIEWS: &[&str] = &[
@@ -76,18 +76,14 @@ const EXTREME: &[&str] = &[
 
 pub fn assert_sound(scenario: &str) {
     let mut lens = lens(scenario);
-    let words = format!("{} {} {}", page(&lens), lens.words(), lens.csv());
-    assert!(!words.contains("NaN") && !lens.figure().sentence.is_empty(), "{scenario}: {words}");
-    for mark in lens.figure().panels.iter().flat_map(|panel| &panel.marks) {
-        assert!(mark.points().iter().all(|(x, y)| x.is_finite() && y.is_finite()), "{scenario}: {mark:?}");
-    }
+    crate::walk::assert_sound(&mut lens);
     for surface in [laptop(), phone()] {
         let scene = lens.lay_out(&surface);
         let texts: Vec<_> =
             scene.strokes.iter().filter_map(|it| if let Stroke::Text(text) = it { Some(text) } else { None }).collect();
         for (index, text) in texts.iter().enumerate() {
             let inside = text.rect.x.low >= 0.0 && text.rect.x.high <= surface.width / scene.magnification;
-            assert!(inside && !text.text.contains("NaN"), "{scenario}: {text:?}");
+            assert!(inside, "{scenario}: {text:?}");
             let clash = texts[..index].iter().find(|other| other.rect.grown(-1.0).overlaps(text.rect));
             assert!(
                 clash.is_none(),

@@ -14,3 +14,5 @@ mod numbers;
 mod priors;
 mod quadrature;
 mod reference;
+mod robustness;
+mod walk;

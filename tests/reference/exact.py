@@ -76,6 +76,9 @@ class Beta(Continuous):
     def clamp(self, x):
         return min(max(x, 0), 1)
 
+    def ln_density(self, x):
+        return self.ln_density_at(mp.log(x) - mp.log1p(-x))
+
     def ln_density_at(self, t):
         return -(self.a - 1) * mp.log1p(mp.exp(-t)) - (self.b - 1) * mp.log1p(mp.exp(t)) - self.ln_scale
 
@@ -143,6 +146,35 @@ class Beta(Continuous):
         left = solve(lambda t: self.tails_at(t)[0] + self.tails_at(partner(t))[1] - outside, turn - far, turn)
         low, high = (1 / (1 + mp.exp(-t)) for t in (left, partner(left)))
         return [[low, high]] if a > 1 else [[0, low], [high, 1]]
+
+
+class Gamma(Continuous):
+    def __init__(self, shape, rate):
+        self.shape, self.rate = mpf(shape), mpf(rate)
+        self.mean, self.sd = self.shape / self.rate, mp.sqrt(self.shape) / self.rate
+
+    def clamp(self, x):
+        return max(x, 0)
+
+    def ln_density(self, x):
+        return self.shape * mp.log(self.rate * x) - self.rate * x - mp.log(x) - mp.loggamma(self.shape)
+
+    def small_tail(self, x):
+        """The tail on the far side of x from the mean."""
+        y, is_low = self.rate * x, x < self.mean
+        if self.shape < 2000:
+            return mp.gammainc(self.shape, *((0, y) if is_low else (y, mp.inf)), regularized=True)
+        step = min(self.sd, x / max(abs(self.shape - y), 1)) * (-1 if is_low else 1)
+        cuts = sorted(max(x + step * k, x / 1000) for k in (0, 4, 12, 30, 90))
+        top = self.ln_density(x)
+        with mp.workdps(40):
+            return mp.exp(top) * mp.quad(lambda u: mp.exp(self.ln_density(u) - top), cuts, method="gauss-legendre", maxdegree=3)
+
+    def lower(self, x):
+        return self.small_tail(x) if x < self.mean else 1 - self.small_tail(x)
+
+    def upper(self, x):
+        return 1 - self.small_tail(x) if x < self.mean else self.small_tail(x)
 
 
 class BetaBinomial:

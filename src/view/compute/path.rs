@@ -95,6 +95,11 @@ pub fn panels(context: &Context, problem: &Problem, chains: &Chains, mut density
         };
         plane.marks = contours(&plane, &ln_density, if context.hurried { 24 } else { 56 }, Role::Posterior);
     }
+    if is_log && !context.hurried {
+        let tuned = problem.examples.iter().map(|it| lift((it[shown[0]], it[shown[1]])));
+        plane.add(Mark::new(Role::Muted, Shape::Dots(tuned.listed())).thin().faded(0.25));
+        plane.heading += "; a tuned run in grey";
+    }
     let at =
         |chain: usize, step: usize| lift((chains.value(chain, step, shown[0]), chains.value(chain, step, shown[1])));
     let every = last / if context.hurried { 40 } else { 200 } + 1;

@@ -147,8 +147,9 @@ pub fn point(context: &Context) -> Figure {
     let (mut panel, drawn) = beliefs(context, Some(null));
     slider_handle(&mut panel, null, |null| keys::NULL.set(null));
     // The Savage–Dickey ratio: the factor is the prior's height at the null over the posterior's.
-    let ln_height =
-        |dist: &dyn Dist| if dist.ln_mass(null).is_finite() { dist.ln_mass(null) } else { dist.ln_density(null) };
+    let ln_height = |dist: &dyn Dist| {
+        if dist.ln_mass(null).is_finite() { dist.ln_mass(null) } else { dist.ln_density_in_full(null) }
+    };
     let heights: Vec<f64> = drawn.iter().map(|it| ln_height(&*it.0)).filter(|ln| ln.is_finite()).listed();
     for ((_, role, _), ln) in drawn.iter().zip(&heights).filter(|_| heights.len() == 2) {
         panel.add(Mark::dot(*role, (null, ln.exp())).bold().labelled_on(Side::Left, write::from_ln(*ln)));

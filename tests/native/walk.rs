@@ -1,0 +1,107 @@
+//! A walk over a lens's controls, steered by bytes, and what must hold wherever it ends.
+//! The fuzz targets share this file.
+
+use bayes_lens::app::{Host, Lens};
+use bayes_lens::figure::Widget;
+use bayes_lens::model::MODELS;
+use bayes_lens::render::{Stroke, Surface, Theme};
+use bayes_lens::scenario::{Scenario, keys};
+
+/// Its clock moves on a tenth of a millisecond each time it is read.
+pub const HOST: Host = Host { fresh_seed: || 42, now: || CLOCK.with(|clock| clock.replace(clock.get() + 0.1)) };
+thread_local!(static CLOCK: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
+
+const NUMBERS: &[&str] = &[
+    "0", "1", "2", "3", "0.5", "-1", "0.001", "0.999999", "1e-6", "1e-15", "37", "1000", "1e5", "1e7", "1e10", "1e15",
+    "-1e15", "inf", "-inf", "1e-300", "x", "",
+];
+const TEXTS: &[&str] = &[
+    "1 0 1 1",
+    "0 0 0",
+    "5 5",
+    "1e15 -1e15 0",
+    "1e-15 2e-15",
+    "1/x",
+    "exp(-x^2)",
+    "x^1000",
+    "abs(x-0.3)^-0.9",
+    "sin(1/x)^2",
+    "0.1, 0.9",
+    "x,successes,trials\n-1,0,5\n1,5,5",
+    "estimate,se\n0,1e-9\n1e9,1",
+    "group,y\na,1\nb,0\nb,1",
+    "<é>",
+    "",
+];
+
+/// Four bytes a step, after two that choose the model and the view.
+pub fn walk(bytes: &[u8], seen: &mut dyn FnMut(&str)) {
+    let [model, view, steps @ ..] = bytes else { return };
+    let (model, view) = (MODELS[*model as usize % MODELS.len()].name, keys::VIEW.options()[*view as usize % 6].0);
+    let mut lens = Lens::new(&format!("model={model}&view={view}"), HOST);
+    for step in steps.chunks_exact(4).take(24) {
+        let [which, how, x, y] = [0, 1, 2, 3].map(|index| step[index] as usize);
+        if which >= 245 {
+            lens.lay_out(&Surface::still(940.0, 540.0, Theme::Light));
+            let place = |x: usize, y: usize| (3.7 * x as f64, 2.1 * y as f64);
+            assert!(!lens.readout(place(x, y)).to_string().contains("NaN"));
+            lens.grab(place(x, y), false);
+            lens.drag(place(y, how));
+        } else {
+            use_control(&mut lens, which, how, x);
+        }
+        seen(&lens.written(Scenario::text));
+        if y % 4 == 0 {
+            lens.hold()
+        } else {
+            lens.release()
+        }
+        lens.advance(16.0 * (y % 32) as f64);
+    }
+    if lens.is_playing() {
+        lens.input("player", "play");
+    }
+    lens.release();
+    lens.advance(1000.0);
+    lens.settle();
+    assert_sound(&mut lens);
+}
+
+fn use_control(lens: &mut Lens, which: usize, how: usize, position: usize) {
+    let controls: Vec<_> = lens.figure().controls.iter().filter(|it| it.id != "model").collect();
+    let control = controls[which % controls.len()];
+    let id = control.id.clone();
+    let text = match &control.widget {
+        Widget::Number { slider, .. } if how >= 170 => {
+            let steps = (slider.positions.width() * position as f64 / 255.0 / slider.step).round();
+            return lens.slide(&id, slider.positions.low + steps * slider.step);
+        }
+        Widget::Number { .. } => NUMBERS[how % NUMBERS.len()].to_owned(),
+        Widget::Choice { options, .. } | Widget::Buttons(options, _) => options[how % options.len()].0.clone(),
+        Widget::Switch(on) => if *on { "no" } else { "yes" }.to_owned(),
+        _ => TEXTS[how % TEXTS.len()].to_owned(),
+    };
+    lens.input(&id, &text);
+}
+
+/// There is a sentence, no NaN, only finite marks, and a link that opens.
+pub fn assert_sound(lens: &mut Lens) {
+    lens.finish();
+    let link = lens.written(Scenario::link);
+    let words = format!("{} {} {} {}", lens.page(true), lens.words(), lens.csv(), lens.share("", "", false));
+    let has_own_words = link.contains("NaN");
+    let fault = words.find("NaN").filter(|_| !has_own_words);
+    assert!(
+        fault.is_none(),
+        "{link}: {}",
+        String::from_utf8_lossy(&words.as_bytes()[fault.unwrap().saturating_sub(120)..][..125])
+    );
+    assert!(!lens.figure().sentence.is_empty(), "{link}");
+    for mark in lens.figure().panels.iter().flat_map(|panel| &panel.marks) {
+        assert!(mark.points().iter().all(|(x, y)| x.is_finite() && y.is_finite()), "{link}: {:?}", mark.role);
+    }
+    for stroke in &lens.lay_out(&Surface::still(371.0, 310.0, Theme::Dark)).strokes {
+        assert!(has_own_words || !matches!(stroke, Stroke::Text(text) if text.text.contains("NaN")), "{link}");
+    }
+    assert_eq!(Lens::new(&link, HOST).scenario().map(Scenario::link), Some(link));
+}
