@@ -2,6 +2,7 @@
 
 mod drafts;
 mod importing;
+mod input;
 mod json;
 mod motion;
 mod page;
@@ -13,14 +14,13 @@ pub(crate) use json::object;
 pub use page::{changes, examples, palette};
 
 use crate::error::{Error, Result};
-use crate::figure::{Action, Figure, Widget};
+use crate::figure::Figure;
 use crate::infer::{Effort, Inference};
 use crate::key::Edit;
 use crate::lean::Listed;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
 use crate::table::Import;
-use crate::text::write;
 use crate::view::{self, Axes, Context, Memo, SharedJob};
 use drafts::Drafts;
 use std::cell::{OnceCell, RefCell};
@@ -157,87 +157,6 @@ impl Lens {
         let last = if self.figure().is_waiting { self.scene.take() } else { None };
         let scene = last.unwrap_or_else(|| Scene::new(self.figure(), surface));
         self.scene.insert(scene)
-    }
-
-    /// Text typed into a control, an option chosen, or a button pressed.
-    pub fn input(&mut self, id: &str, text: &str) {
-        let outcome = self.act(id, text);
-        let accepted = outcome.is_ok();
-        let typed = self.widget(id).is_some_and(|widget| matches!(widget, Widget::Number { .. } | Widget::Text { .. }));
-        self.drafts.record(id, typed.then_some(text), outcome);
-        // 44 successes are refused beside 10 trials, but must count once the trials are 274.
-        for (waiting, text) in self.drafts.refused().into_iter().filter(|_| accepted) {
-            if let outcome @ Ok(_) = self.act(&waiting, &text) {
-                self.drafts.record(&waiting, Some(&text), outcome);
-            }
-        }
-    }
-
-    /// A slider moved. Where another number must give way, it does: a slider is never wrong.
-    pub fn slide(&mut self, id: &str, position: f64) {
-        let Some(Widget::Number { slider, .. }) = self.widget(id) else { return };
-        let value = slider.value_at(position);
-        if let Some(edits) = self.scenario().and_then(|scenario| scenario.making_way(id, value)) {
-            self.apply(edits).ok();
-        }
-        let outcome = self.act(id, &write::exact(value));
-        self.drafts.record(id, None, outcome);
-    }
-
-    /// Focus left a field.
-    pub fn leave(&mut self, id: &str) {
-        self.drafts.leave(id);
-    }
-
-    /// Input has paused, so errors are no longer those of a half-typed number.
-    pub fn settle(&mut self) {
-        self.drafts.settle();
-        if self.is_hurried() || !self.has_notes() {
-            self.figure.take();
-        }
-        self.streaming = false;
-    }
-
-    fn widget(&self, id: &str) -> Option<&Widget> {
-        self.figure().controls.iter().find(|control| control.id == id).map(|control| &control.widget)
-    }
-
-    /// Runs a control, and returns its report or the cause of its refusal.
-    fn act(&mut self, id: &str, text: &str) -> std::result::Result<String, String> {
-        let importing = self.import_controls();
-        let action = match self.figure().controls.iter().chain(&importing).find(|control| control.id == id) {
-            Some(control) => (control.act)(text)?,
-            None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().listed()),
-            None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().listed()),
-            None if id == page::STOP => {
-                self.stopped ^= true;
-                return Ok(String::new());
-            }
-            None => return Err(String::new()),
-        };
-        if !matches!(action, Action::Play) && matches!(id, "player" | "view" | "model")
-            || self.figure().player.is_some_and(|it| it.key.name == id)
-        {
-            self.playhead = None;
-        }
-        let (done, report) = match action {
-            Action::Play => {
-                self.toggle_play();
-                (Ok(()), String::new())
-            }
-            Action::Edit(edits) => (self.apply(edits), String::new()),
-            Action::Paste(text) => return self.read_data(&text, false),
-            Action::Pick(pick) => {
-                self.pick(pick);
-                (Ok(()), String::new())
-            }
-            Action::Model(name) => (self.switch_model(&name), String::new()),
-            Action::Reseed(mut edits) => {
-                edits.push(keys::SEED.set(f64::from((self.host.fresh_seed)() % 1_000_000)));
-                (self.apply(edits), String::new())
-            }
-        };
-        done.map(|()| report).map_err(|error| error.message)
     }
 
     fn apply(&mut self, edits: Vec<Edit>) -> Result<()> {

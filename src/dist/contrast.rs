@@ -1,6 +1,6 @@
 //! The difference, ratio or odds ratio of two independent chances, by quadrature within quadrature.
 
-use super::{Dist, Kernel, Numeric, Shared};
+use super::{Beta, Dist, Kernel, Numeric, Shared};
 use crate::lean::{Each, Listed};
 use crate::math::adaptive::{self, Failure, Hints};
 use crate::math::{Interval, quadrature};
@@ -98,7 +98,12 @@ impl Contrast {
         let marks = |side: usize, places: Vec<f64>| {
             places.into_iter().map(move |p| self.places(value, p)[side]).filter(|t| t.is_finite())
         };
-        if betas.is_some() {
+        // A narrow chance against another's pole makes two humps, or a cliff.
+        let is_smooth = |(a, b): (Beta, Beta)| {
+            let has_pole = |it: Beta| it.alpha.min(it.beta) < 1.0;
+            !(has_pole(a) && a.spread() > 5.0 * b.spread() || has_pole(b) && b.spread() > 5.0 * a.spread())
+        };
+        if betas.is_some_and(is_smooth) {
             let starts =
                 marks(0, first.mean().into_iter().listed()).chain(marks(1, second.mean().into_iter().listed()));
             let start = starts.fold(0.0, |best, t| if ln_f(t) > ln_f(best) { t } else { best });

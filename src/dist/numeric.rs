@@ -116,7 +116,7 @@ impl Numeric {
             left -= node.2;
             left < 0.0
         };
-        let centre = nodes.iter().find(is_middle).map_or(0.0, |node| node.0);
+        let centre = nodes.iter().find(is_middle).map_or(0.0, |node| node.0.clamp(-1e30, 1e30));
         // The nodes may come from an integral that was weighted, and is `ln_excess` larger for it.
         let from_nodes = |nodes: &[(f64, f64, f64)], ln_excess: f64, weight: &dyn Fn(f64) -> f64| {
             let terms = || nodes.iter().filter(|node| node.2 > 0.0);
@@ -125,7 +125,7 @@ impl Numeric {
             };
             let (shift, square) = (expect(&|x| x - centre), expect(&|x| (x - centre).powi(2)));
             let is_dust = self.support().low < 0.0 && (centre + shift).abs() < 1e-9 * expect(&|x| x.abs());
-            [if is_dust { 0.0 } else { centre + shift }, square - shift * shift]
+            [if is_dust { 0.0 } else { centre + shift }, (square - shift * shift).max(0.0)]
         };
         let [mean, variance] = from_nodes(&nodes, 0.0, &|_| 1.0);
         let is_negligible = |x: f64| {
@@ -135,7 +135,7 @@ impl Numeric {
         if self.support().is_finite() || (variance.is_finite() && far.into_iter().all(is_negligible)) {
             return [Some(mean), Some(variance)];
         }
-        let scale = (self.quantile(Tail::Upper, 0.25) - self.quantile(Tail::Lower, 0.25)).max(1e-290);
+        let scale = (self.quantile(Tail::Upper, 0.25) - self.quantile(Tail::Lower, 0.25)).clamp(1e-290, 1e30);
         let weighted = |power: i32| {
             let size = |x: f64| (x - centre).hypot(scale);
             let ln_f = |x: f64| (self.kernel.ln_f)(x) + f64::from(power) * size(x).ln();

@@ -46,7 +46,12 @@ impl Wide {
             return Self::plain(if sum < 0.0 && -sum < 4.0 * f64::EPSILON * self.value.abs() { 0.0 } else { sum });
         }
         let (large, small) = if self.ln_size() >= other.ln_size() { (self, other) } else { (other, self) };
-        let combine = if large.value.signum() == small.value.signum() { ln_add } else { ln_subtract };
+        let agree = large.value.signum() == small.value.signum();
+        // Logs are rounded too, so x − x must be made to vanish.
+        if !agree && large.ln_size() - small.ln_size() < 8.0 * f64::EPSILON * large.ln_size().abs() {
+            return Self::plain(0.0);
+        }
+        let combine = if agree { ln_add } else { ln_subtract };
         Self::from_ln(large.value, combine(large.ln_size(), small.ln_size()))
     }
 

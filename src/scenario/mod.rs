@@ -56,7 +56,7 @@ fn model_keys(spec: &Spec) -> Vec<&'static Key> {
     [&stated_keys(spec), spec.summaries, spec.values_key().as_slice(), spec.future].concat()
 }
 
-fn all_keys(spec: &Spec) -> Vec<&'static Key> {
+pub fn all_keys(spec: &Spec) -> Vec<&'static Key> {
     [&model_keys(spec), keys::OF_THE_MODEL, keys::OF_THE_PAGE].concat()
 }
 

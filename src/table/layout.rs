@@ -78,6 +78,10 @@ impl Layout {
             (Some(false), Some(row)) => (None, row),
             _ => (above, first),
         };
+        if first >= height {
+            return Err("There are no rows of data.".into());
+        }
+
         // R writes no header over its row names, or an empty one.
         let is_counting =
             (first..height.min(first + 3)).all(|row| sheet.cell(row, 0).bytes().all(|byte| byte.is_ascii_digit()));
@@ -110,7 +114,7 @@ impl Layout {
             && ["total", "totals", "grand total", "sum", "mean", "average"]
                 .iter()
                 .any(|word| last.trim_end_matches(':').eq_ignore_ascii_case(word));
-        Ok(Self { header, body: first.min(height)..height - usize::from(has_total), width, columns, has_total })
+        Ok(Self { header, body: first..height - usize::from(has_total), width, columns, has_total })
     }
 }
 

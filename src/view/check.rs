@@ -1,6 +1,6 @@
 //! Predict, turned on the data themselves: could the model have produced them?
 
-use super::update::data_heading;
+use super::parameter::data_heading;
 use super::{Context, plot, window};
 use crate::figure::{Axis, Control, Figure, Mark, Panel, Place, Role, Scale, Shape, Side};
 use crate::infer::{Replicates, Statistic};

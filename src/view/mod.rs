@@ -6,16 +6,17 @@ mod compare;
 mod compute;
 mod contours;
 mod decide;
-mod fit;
+
 mod grips;
 mod inputs;
-mod joint;
+
 mod learn;
 mod memo;
+mod parameter;
 mod player;
 mod plot;
 mod predict;
-mod reveal;
+
 mod update;
 mod window;
 mod working;

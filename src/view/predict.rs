@@ -1,6 +1,6 @@
 //! Predict: what will the next observations be?
 
-use super::update::{data_heading, suggested_range};
+use super::parameter::{data_heading, suggested_range};
 use super::working::shown;
 use super::{Context, inputs, plot, window};
 use crate::dist::{Dist, Shared};

@@ -12,6 +12,7 @@ mod links;
 mod mcmc;
 mod numbers;
 mod priors;
+mod project;
 mod quadrature;
 mod reference;
 mod robustness;

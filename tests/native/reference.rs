@@ -1,5 +1,7 @@
 //! The three functions against answers from textbooks, SciPy and mpmath.
 
+use bayes_lens::model::MODELS;
+use bayes_lens::scenario::{Scenario, all_keys};
 use bayes_lens::{Interval, predictive, summary, update};
 use serde_json::{Value, json};
 
@@ -65,6 +67,34 @@ fn check(file: &str) {
 #[test]
 fn textbook_examples_and_extremes() {
     check(include_str!("../reference/textbook.json"));
+}
+
+/// Links as released, with numbers from SciPy. Lines may be added, but never changed.
+#[test]
+fn frozen_links_open_whole_and_use_every_key() {
+    let file = include_str!("../reference/links.json");
+    check(file);
+    for case in serde_json::from_str::<Vec<Value>>(file).unwrap() {
+        let link = case["scenario"].as_str().unwrap();
+        let mut lens = crate::common::lens(link);
+        assert_eq!(lens.written(Scenario::link), link);
+        crate::walk::assert_sound(&mut lens);
+    }
+    for key in MODELS.into_iter().flat_map(all_keys) {
+        assert!(file.contains(&format!("&{}=", key.name)), "no frozen link has {}", key.name);
+    }
+}
+
+/// A link that leaves a key out relies on its default, so these are frozen too.
+#[test]
+fn defaults_never_change() {
+    let frozen = include_str!("../reference/defaults.txt");
+    for spec in MODELS {
+        for key in all_keys(spec).into_iter().filter(|key| !key.default.is_empty()) {
+            let has = |model: &str| frozen.lines().any(|line| line == format!("{model} {}={}", key.name, key.default));
+            assert!(has(spec.name) || has("*"), "{} {}={}", spec.name, key.name, key.default);
+        }
+    }
 }
 
 #[test]

@@ -198,7 +198,7 @@ def two_proportions():
         # Over the first group's quantiles, cut wherever the second's cdf moves.
         cuts = first.cdf(back(scale(second.ppf(np.r_[0, special.expit(np.linspace(-20, 20, 21)), 1])) - gap))
         cuts = np.unique(np.r_[0, cuts, 1])
-        parts = integrate.tanhsinh(lambda u: second.cdf(back(scale(first.ppf(u)) + gap)), cuts[:-1], cuts[1:], atol=1e-12, maxlevel=5)
+        parts = integrate.tanhsinh(lambda u: second.cdf(back(scale(special.betaincinv(*first.args, u)) + gap)), cuts[:-1], cuts[1:], atol=1e-12, maxlevel=5)
         return np.nan_to_num(parts.integral).sum()
 
     def truth(answer):

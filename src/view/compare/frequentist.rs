@@ -5,7 +5,7 @@ use crate::lean::AppendAll;
 use crate::math::Interval;
 use crate::model::Single;
 use crate::text::write;
-use crate::view::update::{data_heading, parameter_panel};
+use crate::view::parameter::{data_heading, parameter_panel};
 use crate::view::{Context, inputs, plot, window};
 
 pub fn figure(context: &Context, model: &dyn Single) -> Figure {

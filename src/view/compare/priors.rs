@@ -10,7 +10,7 @@ use crate::model::{Single, Slot};
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
-use crate::view::update::{data_heading, parameter_panel};
+use crate::view::parameter::{data_heading, parameter_panel};
 use crate::view::{Context, grips, inputs, plot, window};
 
 struct Contender {

@@ -7,7 +7,7 @@ mod simple;
 
 pub use chains::diagnostic_rows;
 
-use super::{Context, player, plot, update};
+use super::{Context, parameter, player, plot};
 use crate::figure::{Action, Control, Figure, Panel, Player, Role};
 use crate::infer::methods::Bench;
 use crate::math::Interval;
@@ -59,8 +59,8 @@ fn stepped(context: &Context, label: &str, usual: usize, end: usize) -> (Figure,
 fn truth_panel(context: &Context, window: Interval) -> Panel {
     let inference = context.inference;
     let truth = &inference.posterior.dist;
-    let mut panel =
-        update::parameter_panel(context, window, std::slice::from_ref(truth)).headed(update::data_heading(inference));
+    let mut panel = parameter::parameter_panel(context, window, std::slice::from_ref(truth))
+        .headed(parameter::data_heading(inference));
     panel.y.range.high *= 1.15;
     if inference.failure().is_none() {
         plot::named_curve(

@@ -8,7 +8,7 @@ use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::scenario::{Stream, keys};
 use crate::text::write;
-use crate::view::update::suggested_range;
+use crate::view::parameter::suggested_range;
 use crate::view::{Context, inputs};
 
 const GRID: usize = 50;

@@ -7,7 +7,7 @@ use crate::math::{Interval, sorted_distinct};
 use crate::scenario::keys;
 use crate::text::rule::Rule;
 use crate::text::write;
-use crate::view::update::{data_heading, parameter_panel};
+use crate::view::parameter::{data_heading, parameter_panel};
 use crate::view::{Context, inputs, plot, window};
 use std::rc::Rc;
 

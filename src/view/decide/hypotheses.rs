@@ -7,7 +7,7 @@ use crate::math::Interval;
 use crate::math::special::ln_add;
 use crate::scenario::keys;
 use crate::text::write;
-use crate::view::update::{data_heading, parameter_panel, suggested_range};
+use crate::view::parameter::{data_heading, parameter_panel, suggested_range};
 use crate::view::working::shown;
 use crate::view::{Context, inputs, plot, window};
 

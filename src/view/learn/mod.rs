@@ -95,7 +95,7 @@ impl Sequence {
     }
 
     fn heading(&self, now: &Inference) -> String {
-        super::update::data_heading(now) + if self.step > 0 { self.origin } else { "" }
+        super::parameter::data_heading(now) + if self.step > 0 { self.origin } else { "" }
     }
 
     /// Steps spread along the whole path, each with what `measure` finds there.

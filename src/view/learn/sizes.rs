@@ -7,7 +7,7 @@ use crate::math::sorted_distinct;
 use crate::model::Single;
 use crate::scenario::keys;
 use crate::text::write;
-use crate::view::update::parameter_panel;
+use crate::view::parameter::parameter_panel;
 use crate::view::{Context, plot, window};
 
 pub fn figure(context: &Context, model: &dyn Single) -> Figure {

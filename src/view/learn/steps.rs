@@ -7,7 +7,7 @@ use crate::key::Edit;
 use crate::lean::{AppendAll, Listed};
 use crate::scenario::{Scenario, keys};
 use crate::text::write;
-use crate::view::update::{parameter_panel, titled};
+use crate::view::parameter::{parameter_panel, titled};
 use crate::view::{Context, plot, window};
 
 pub fn figure(context: &Context, sequence: &Sequence) -> Figure {

@@ -1,15 +1,15 @@
 //! What the Update view adds where there are two unknowns.
 
-use super::contours::contours;
-use super::{Context, plot, window};
 use crate::figure::{Axis, Mark, Panel, Place, Role, Scale};
 use crate::infer::Inference;
 use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::model::{Plane, Unknowns};
+use crate::view::contours::contours;
+use crate::view::{Context, plot, window};
 
 /// Axes that hold the bulk of both marginals.
-pub fn plane_panel(context: &Context, plane: &Plane) -> Panel {
+fn plane_panel(context: &Context, plane: &Plane) -> Panel {
     let [x, y] = [0, 1].each(|index| {
         let (axis, fit) = (&plane.axes[index], window::bulk(&*plane.marginals[index]));
         Axis::new(axis.label(), context.axes.steady(axis.name, window::framed(fit, axis.range)))

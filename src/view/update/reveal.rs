@@ -1,6 +1,5 @@
 //! The Update view step by step: prior, then data, then the posterior, perhaps after a guess.
 
-use super::{Context, grips, inputs};
 use crate::figure::{Control, Figure, Group, Role};
 use crate::infer::Belief;
 use crate::lean::AppendAll;
@@ -8,6 +7,7 @@ use crate::model::Slot;
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
+use crate::view::{Context, grips, inputs};
 
 /// Takes back what the stage has not reached, and adds the guess.
 pub fn apply(context: &Context, figure: &mut Figure) {

@@ -1,11 +1,11 @@
 //! The data with the fitted model over them: a band around a curve, or groups shrunk towards their mean.
 
-use super::{Context, plot};
 use crate::dist::{Draws, Shared};
 use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape, Side};
 use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::text::write;
+use crate::view::{Context, plot};
 use std::rc::Rc;
 
 pub fn panel(context: &Context) -> Option<Panel> {

@@ -1,0 +1,89 @@
+//! The main panel: prior, likelihood and posterior, with the interval shaded.
+
+use crate::dist::{Dist, Shared};
+use crate::figure::{Mark, Panel, Role, Side};
+use crate::lean::Listed;
+use crate::math::Interval;
+use crate::scenario::keys;
+use crate::text::write;
+use crate::view::parameter::{data_heading, parameter_panel, titled};
+use crate::view::{Context, grips, plot, window};
+
+pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
+    let Context { scenario, inference, .. } = context;
+    let (posterior, likelihood) = (&inference.posterior.dist, inference.scaled_likelihood());
+    let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
+    let dists: Vec<Shared> = [Some(posterior.clone()), likelihood.clone().filter(|_| !posterior.is_discrete()), prior]
+        .into_iter()
+        .flatten()
+        .listed();
+    let mut panel =
+        parameter_panel(context, window::of_parameter(context, inference), &dists).headed(data_heading(inference));
+
+    let prior_curve = inference
+        .prior
+        .as_ref()
+        .map(|prior| (prior, grips::editable_curve(context, &mut panel, prior, Role::Prior, "Prior")));
+    let likelihood = likelihood.map(|dist| {
+        if !posterior.is_discrete() {
+            return (plot::curve(&mut panel, &dist, Role::Likelihood, "Likelihood"), dist);
+        }
+        // A density has no place on an axis of probability, so its peak sets its scale.
+        let scale = 0.7 * panel.y.range.high / window::peak(&*dist, panel.x.range).max(1e-300);
+        let mut points = plot::trace(&panel, &|x| scale * dist.density(x), &plot::landmarks(&*dist));
+        points.retain(|point| dist.support().contains(point.0));
+        (Mark::line(Role::Likelihood, points), dist)
+    });
+    let curve = plot::curve(&mut panel, posterior, Role::Posterior, "Posterior").bold();
+    let points = curve.points().to_vec();
+    plot::add_named(&mut panel, curve, &**posterior, titled("Posterior", &inference.posterior));
+    match prior_curve {
+        Some((prior, curve)) => {
+            plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
+            let slot = inference.sampled().map_or(0, |model| model.focus());
+            if let Some(slot) = scenario.spec.priors.get(slot) {
+                grips::attach(context, &mut panel, *slot, prior, Role::Prior);
+            }
+        }
+        None if inference.single().is_some() => {
+            let (ln_f, window) = (inference.stated.kernel(inference.model.parameter().range).ln_f, panel.x.range);
+            let (ln_top, height) =
+                (window.padded(-0.02).grid(40).map(&*ln_f).fold(-1e300, f64::max), 0.15 * panel.y.range.high);
+            let shape = plot::trace(&panel, &|x| height * (ln_f(x) - ln_top).exp(), &[]);
+            panel.add(Mark::line(Role::Prior, shape).labelled("Prior (improper)"));
+        }
+        None => {}
+    }
+    if let Some((curve, dist)) = likelihood {
+        plot::add_named(&mut panel, curve, &*dist, "Likelihood (scaled)".into());
+    }
+
+    let (shaded, share) = match scenario.range(&keys::RANGE) {
+        Some(range) => (vec![range], posterior.chance(range).to_string()),
+        None if !posterior.atoms().is_empty() => (Vec::new(), String::new()),
+        None => (pieces.to_vec(), write::given_percent(scenario.level())),
+    };
+    for &piece in &shaded {
+        plot::shade(&mut panel, &**posterior, &points, piece, Role::Posterior);
+        plot::call_out(&mut panel, &**posterior, piece, Role::Posterior);
+    }
+    if let [only] = shaded[..] {
+        plot::name_area(&mut panel, &**posterior, only, Role::Posterior, share);
+    }
+    if scenario.range(&keys::RANGE).is_none()
+        && scenario.is(&keys::INTERVAL, "equal-tailed")
+        && posterior.atoms().is_empty()
+    {
+        name_tails(&mut panel, &**posterior, pieces[0], scenario.level());
+    }
+    panel
+}
+
+fn name_tails(panel: &mut Panel, dist: &dyn Dist, interval: Interval, level: f64) {
+    let text = format!("α/2 = {}", write::given_percent((1.0 - level) / 2.0));
+    let inside_tails = dist.equal_tailed((1.0 + 2.0 * level) / 3.0).union(interval);
+    for (x, side) in [(inside_tails.low, Side::Left), (inside_tails.high, Side::Right)] {
+        let y = (0.4 * dist.density(x)).min(0.5 * panel.y.range.high);
+        panel.add(Mark::text(Role::Posterior, (x, y), side, text.clone()).with_leader());
+    }
+}

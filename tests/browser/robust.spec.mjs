@@ -1,0 +1,103 @@
+import { expect, frames, ink, open, test } from "./fixtures.mjs";
+
+test("should the wasm trap, the page says so and keeps the link", async ({ context }) => {
+  const page = await context.newPage();
+  await page.addInitScript(() => {
+    const instantiate = WebAssembly.instantiate;
+    WebAssembly.instantiate = async (...values) => {
+      const { instance, module } = await instantiate(...values);
+      const lens_slide = () => {
+        throw new WebAssembly.RuntimeError("unreachable");
+      };
+      return { module, instance: { exports: { ...instance.exports, lens_slide } } };
+    };
+  });
+  await open(page, "successes=3");
+  await page.getByRole("slider", { name: "Trials" }).press("ArrowRight");
+  await expect(page.getByRole("alert")).toContainText("has stopped");
+  await expect(page.getByRole("link")).toHaveAttribute("href", /successes=3&trials=10/);
+  await expect(page).toHaveURL(/successes=3&trials=10/);
+});
+
+test("a drag that repaints only what changed ends on the picture that a fresh page draws", async ({ page }) => {
+  const pixels = () => page.locator("canvas").evaluate((it) => it.toDataURL());
+  await open(page, "axes=0,1,4");
+  const box = await page.getByRole("slider", { name: "α, prior successes" }).boundingBox();
+  await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
+  await page.mouse.down();
+  for (let step = 1; step < 12; step++) {
+    await page.mouse.move(box.x + box.width / 2 - 5 * step, box.y + box.height / 2);
+    await frames(page);
+  }
+  const [dragged, words] = [await pixels(), await page.locator(".sentence").textContent()];
+  await page.mouse.up();
+  await expect(page).not.toHaveURL(/beta\(2,2\)/);
+  await page.reload();
+  await expect(page.locator(".sentence")).toHaveText(words);
+  // Clipping shifts the smoothing of an edge by a few levels. A stale mark would differ by far more.
+  const difference = await page.locator("canvas").evaluate(async (canvas, src) => {
+    const [image, { width, height }] = [Object.assign(new Image(), { src }), canvas];
+    await image.decode();
+    const [fresh, copy] = [canvas, new OffscreenCanvas(width, height)].map((it) => it.getContext("2d"));
+    copy.drawImage(image, 0, 0);
+    const [a, b] = [fresh, copy].map((it) => it.getImageData(0, 0, width, height).data);
+    return a.reduce((most, value, at) => Math.max(most, Math.abs(value - b[at])), 0);
+  }, dragged);
+  expect(difference).toBeLessThan(64);
+});
+
+/** Runs in the page: uses one control, chosen by the two random numbers. */
+function useControl(lens, [which, how]) {
+  const pick = (items, share) => items[Math.floor(share * items.length)];
+  const all = lens.shadowRoot.querySelectorAll(".control :is(input:not([type=file]), select, textarea, button)");
+  const control = pick(
+    [...all].filter((it) => it.id !== "model"),
+    which,
+  );
+  if (control.matches("button, [type=checkbox]")) return control.click();
+  if (control.matches("select")) control.value = pick(control.options, how).value;
+  else if (control.matches("[type=range]")) control.value = Number(control.min) + how * (control.max - control.min);
+  else control.value = pick(["0", "1", "0,5", "-3", "250", "1e10", "1e-15", "inf", "", "x^2", "1 0 1"], how);
+  for (const type of ["input", "change"]) control.dispatchEvent(new Event(type));
+}
+
+const MODELS = [
+  "binomial",
+  "normal",
+  "poisson",
+  "exponential",
+  "normal-unknown",
+  "two-binomials",
+  "logistic",
+  "hierarchical",
+];
+
+for (const [index, model] of MODELS.entries()) {
+  test(`a seeded random walk over the controls of every view: ${model}`, async ({ page }) => {
+    let state = index + 1;
+    const random = () => {
+      state = (state * 48_271) % 2_147_483_647;
+      return (state % 1000) / 1000;
+    };
+    await open(page, `model=${model}`);
+    const lens = page.locator("bayes-lens");
+    for (let step = 0; step < 72; step++) {
+      if (step % 12 === 0)
+        await page
+          .locator("nav button")
+          .nth(step / 12)
+          .click();
+      await frames(page);
+      await lens.evaluate(useControl, [random(), random()]);
+      await frames(page);
+      const [text, scenario, isDrawn] = await lens.evaluate((it) => [
+        it.shadowRoot.textContent,
+        it.scenario,
+        !it.shadowRoot.querySelector(".blank, .waiting"),
+      ]);
+      expect(text, scenario).not.toMatch(/NaN|undefined|has stopped/);
+      await expect(page.locator(".sentence"), scenario).not.toBeEmpty();
+      if (isDrawn && step % 3 === 0) expect(await ink(page.locator("canvas")), scenario).toBeGreaterThan(1000);
+    }
+  });
+}

@@ -1,0 +1,59 @@
+// The exported R and Python scripts, run for real against the page's own numbers.
+
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { button, expect, field, open, test } from "../browser/fixtures.mjs";
+
+/** Each with the error allowed, in sds of the posterior: closed forms, one-dimensional grids, planes, and draws. */
+const CASES = [
+  [1e-8, ["", "model=normal&level=0.8", "model=poisson", "model=exponential&prior=flat"]],
+  [
+    1e-3,
+    [
+      "prior=normal(0.2,0.1)",
+      "prior=drawn(0:1,0.4:0,0.6:0,0.8:2)",
+      "prior=discrete(0:1,0.5:2,0.8:1)",
+      "prior=mix(1:point(0.5),1:beta(10,10))",
+      "prior=mix(1:beta(30,1),2:lognormal(-1,0.3))",
+      "prior=formula(1+max(0,cos(4*pi*x))^2)",
+      "model=normal&prior=cauchy(0,1)&mean=-12",
+      "model=poisson&prior=student_t(3,2,1)",
+      "model=exponential&prior=uniform(0.5,3)",
+    ],
+  ],
+  [
+    1e-2,
+    [
+      "model=normal-unknown",
+      "model=normal-unknown&parameter=sd&prior=normal_inv_chi2(0,1,3,2)",
+      "model=two-binomials",
+      "model=two-binomials&parameter=odds-ratio&prior2=normal(0.5,0.2)",
+    ],
+  ],
+  [0.3, ["model=logistic", "model=hierarchical", "model=hierarchical&parameter=theta1"]],
+];
+
+for (const [tolerance, scenarios] of CASES) {
+  for (const scenario of scenarios) {
+    test(`R and Python agree with the page: ${scenario}`, async ({ page }) => {
+      await open(page, scenario);
+      const ours = await page.evaluate((scenario) => BayesLens.summary(scenario), scenario);
+      await button(page, "Share").click();
+      for (const [language, program] of [
+        ["R", "Rscript"],
+        ["Python", "python"],
+      ]) {
+        await button(page, language).click();
+        const path = test.info().outputPath(`posterior-${language}`);
+        writeFileSync(path, await field(page, `${language} code`).inputValue());
+        const printed = execFileSync(program, [path], { encoding: "utf8" })
+          .match(/-?\d[\d.e+-]*/g)
+          .map(Number);
+        const misses = [ours.mean, ours.sd, ours.median, ...ours.equalTailed].map(
+          (value, at) => Math.abs(printed[at] - value) / ours.sd,
+        );
+        expect(Math.max(...misses), `${language}: ${printed}`).toBeLessThan(tolerance);
+      }
+    });
+  }
+}
