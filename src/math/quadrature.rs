@@ -56,7 +56,7 @@ pub fn ln_falling_integral(ln_f: &dyn Fn(f64) -> f64, start: f64, end: f64) -> f
 }
 
 /// ln ∫ exp(ln_f) over the whole line, for one analytic hump that is at most a few units wide at its top.
-/// On such a function the trapezoid rule converges geometrically, with steps of half the hump's width.
+/// On such a function the trapezoid rule converges geometrically, with steps well inside the hump's width.
 pub fn ln_smooth_hump(ln_f: &dyn Fn(f64) -> f64, start: f64) -> f64 {
     let (mut centre, mut width, mut reach) = (start, 0.1, 2.0_f64);
     for _ in 0..30 {
@@ -69,7 +69,7 @@ pub fn ln_smooth_hump(ln_f: &dyn Fn(f64) -> f64, start: f64) -> f64 {
         }
         (centre, reach) = (centre + step, 0.9 * reach + 0.3 * step.abs());
     }
-    let (step, mut top) = (0.5 * width, ln_f(centre));
+    let (step, mut top) = (0.38 * width, ln_f(centre));
     let mut total = 1.0;
     for way in [-step, step] {
         for index in 1..1500 {
@@ -77,7 +77,7 @@ pub fn ln_smooth_hump(ln_f: &dyn Fn(f64) -> f64, start: f64) -> f64 {
             if height > top {
                 (total, top) = (total * (top - height).exp(), height);
             }
-            if height <= top - 19.0 {
+            if height <= top - 20.0 {
                 break;
             }
             total += (height - top).exp();

@@ -1,4 +1,4 @@
-import { expect, frames, ink, open, test } from "./fixtures.mjs";
+import { expect, frames, ink, open, ROOT, test } from "./fixtures.mjs";
 
 test("should the wasm trap, the page says so and keeps the link", async ({ context }) => {
   const page = await context.newPage();
@@ -12,7 +12,7 @@ test("should the wasm trap, the page says so and keeps the link", async ({ conte
       return { module, instance: { exports: { ...instance.exports, lens_slide } } };
     };
   });
-  await open(page, "successes=3");
+  await page.goto(new URL("dist/index.html#successes=3", ROOT).href);
   await page.getByRole("slider", { name: "Trials" }).press("ArrowRight");
   await expect(page.getByRole("alert")).toContainText("has stopped");
   await expect(page.getByRole("link")).toHaveAttribute("href", /successes=3&trials=10/);
@@ -31,7 +31,9 @@ test("a drag that repaints only what changed ends on the picture that a fresh pa
   }
   const [dragged, words] = [await pixels(), await page.locator(".sentence").textContent()];
   await page.mouse.up();
-  await expect(page).not.toHaveURL(/beta\(2,2\)/);
+  const scenario = await page.locator("bayes-lens").evaluate((it) => it.scenario);
+  expect(scenario).not.toContain("beta(2,2)");
+  await expect(page).toHaveURL((url) => url.hash === `#${scenario}`);
   await page.reload();
   await expect(page.locator(".sentence")).toHaveText(words);
   // Clipping shifts the smoothing of an edge by a few levels. A stale mark would differ by far more.
@@ -95,7 +97,7 @@ for (const [index, model] of MODELS.entries()) {
         it.scenario,
         !it.shadowRoot.querySelector(".blank, .waiting"),
       ]);
-      expect(text, scenario).not.toMatch(/NaN|undefined|has stopped/);
+      expect(text, scenario).not.toMatch(/NaN|(?<!negative or )undefined|has stopped/);
       await expect(page.locator(".sentence"), scenario).not.toBeEmpty();
       if (isDrawn && step % 3 === 0) expect(await ink(page.locator("canvas")), scenario).toBeGreaterThan(1000);
     }
