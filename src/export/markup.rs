@@ -48,7 +48,11 @@ pub fn latex(link: &str, title: &str) -> String {
             ('|', "bar"),
         ];
         let named = names.iter().find(|name| name.0 == c).map(|name| format!("\\text{}{{}}", name.1));
-        named.or_else(|| "#$%&_{}".contains(c).then(|| format!("\\{c}")))
+        // pdfLaTeX has no Greek in text.
+        const GREEK: &str =
+            "αalpha βbeta γgamma δdelta θtheta κkappa λlambda μmu νnu πpi ρrho σsigma τtau φphi χchi ψpsi";
+        let greek = || GREEK.split(' ').find_map(|word| word.strip_prefix(c)).map(|name| format!("$\\{name}$"));
+        named.or_else(greek).or_else(|| "#$%&_{}".contains(c).then(|| format!("\\{c}")))
     });
     format!("\\href{{{link}}}{{{title}}}")
 }

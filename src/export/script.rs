@@ -49,7 +49,6 @@ w <- exp(log_weight - max(log_weight))[order(value)]
 w <- w / sum(w)
 value <- sort(value)
 mean <- sum(w * value)
-q <- function(p) value[which(cumsum(w) >= p)[1]]
 ";
 
 const PYTHON_END: &str = "\
@@ -57,8 +56,17 @@ order = np.argsort(value)
 value, w = value[order], exp(log_weight - log_weight.max())[order]
 w /= w.sum()
 mean = sum(w * value)
-q = lambda p: value[np.searchsorted(np.cumsum(w), p)]
 ";
+
+/// The quantile function in R and in Python: by steps where there are point masses, and else between cells.
+const STEPPED: [&str; 2] =
+    ["q <- function(p) value[which(cumsum(w) >= p)[1]]", "q = lambda p: value[np.searchsorted(np.cumsum(w), p)]"];
+const SMOOTH: [&str; 2] = [
+    "last <- c(diff(value) > 0, TRUE)\nbelow <- cumsum(w)[last]\n\
+     q <- function(p) approx(below - diff(c(0, below)) / 2, value[last], p, ties = \"ordered\")$y",
+    "last = c(diff(value) > 0, True)\nbelow = np.cumsum(w)[last]\n\
+     q = lambda p: interp(p, below - diff(c(0, below)) / 2, value[last])",
+];
 
 fn list(values: impl Iterator<Item = f64>) -> String {
     format!("c({})", values.map(literal).listed().join(", "))
@@ -242,9 +250,13 @@ pub fn script(scenario: &Scenario, inference: &Inference, language: Language) ->
             format!("print(\"mean, sd, median, low, high\")\nprint({mean}, {sd}, q(0.5), q({low}), q({high}))"),
         ),
     };
+    let quantile = if dist.atoms().is_empty() { SMOOTH } else { STEPPED }[language as usize];
     let body: String = lines.collect();
     // Helpers that this script never calls are left out.
     let is_used =
         |line: &&str| ["interp", "softplus", "rnorm"].iter().all(|name| !line.starts_with(name) || body.contains(name));
-    format!("{heading}{}\n{body}\n{end}{print}\n", start.split_inclusive('\n').filter(is_used).collect::<String>())
+    format!(
+        "{heading}{}\n{body}\n{end}{quantile}\n{print}\n",
+        start.split_inclusive('\n').filter(is_used).collect::<String>()
+    )
 }

@@ -2,7 +2,7 @@
 
 use super::{Align, FONT, Frame, LINE, Pen, Rect, Stroke, Surface, Text, ticks};
 use crate::figure::{Panel, Place, Role, Scale};
-use crate::lean::{AppendAll, Listed};
+use crate::lean::{AppendAll, Each};
 use crate::math::Interval;
 
 const TICK: f64 = 4.0;
@@ -77,9 +77,11 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
         muted,
     );
 
+    // Each axis is one line, out to each tick and back, since every stroke has a cost.
+    let mut side = vec![(rect.x.low, rect.y.high)];
     for (value, text) in y_ticks(panel, cell) {
         let y = frame.to_scene((0.0, value)).1;
-        strokes.push(Stroke::Path(vec![(rect.x.low - TICK, y), (rect.x.low, y)], rule));
+        side.append_all([0.0, TICK, 0.0].each(|out| (rect.x.low - out, y)));
         strokes.push(Stroke::Text(surface.text(
             &text,
             (rect.x.low - TICK - 3.0, y),
@@ -89,12 +91,9 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
             muted,
         )));
     }
+    side.push((rect.x.low, rect.y.low));
+    strokes.append_all((panel.y.scale != Scale::Hidden).then_some(Stroke::Path(side, rule)));
     if panel.x.scale != Scale::Hidden {
-        let top = (panel.y.scale != Scale::Hidden).then_some((rect.x.low, rect.y.low));
-        strokes.push(Stroke::Path(
-            top.into_iter().chain([(rect.x.low, rect.y.high), (rect.x.high, rect.y.high)]).listed(),
-            rule,
-        ));
         draw_x_ticks(panel, frame, cell, surface, strokes);
     }
 }
@@ -106,7 +105,7 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
         let at = (x_of(value), base + TICK + 0.55 * LINE);
         kept_inside(surface.text(text, at, Align::Middle, TICK_FONT, role != Role::Muted, theme.colour(role)), cell.x)
     };
-    let mut placed: Vec<Text> = Vec::new();
+    let (mut placed, beneath): (Vec<Text>, _) = (Vec::new(), strokes.len());
     let is_clear = |text: &Text, placed: &[Text]| !placed.iter().any(|other| other.rect.grown(3.9).overlaps(text.rect));
     for callout in panel.x.callouts.iter().filter(|callout| frame.x.contains(callout.at)) {
         let x = x_of(callout.at);
@@ -129,13 +128,15 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
     let room = |text: &str| {
         surface.text_width(text, TICK_FONT, false) + if panel.x.scale == Scale::Whole { 14.0 } else { 34.0 }
     };
+    let mut axis = vec![(frame.rect.x.low, base)];
     for (value, text) in ticks::choose(&panel.x, frame.rect.x.width(), &room) {
-        strokes
-            .push(Stroke::Path(vec![(x_of(value), base), (x_of(value), base + TICK)], Pen::plain(theme.rule(), 1.0)));
+        axis.append_all([0.0, TICK, 0.0].each(|out| (x_of(value), base + out)));
         let text = label(&text, value, Role::Muted);
         if is_clear(&text, &placed) {
             placed.push(text);
         }
     }
+    axis.push((frame.rect.x.high, base));
+    strokes.insert(beneath, Stroke::Path(axis, Pen::plain(theme.rule(), 1.0)));
     strokes.append_all(placed.into_iter().map(Stroke::Text));
 }

@@ -77,7 +77,6 @@ impl Frame {
     }
 }
 
-#[derive(Clone)]
 pub struct Scene {
     /// Pixels to one unit of the scene.
     pub magnification: f64,

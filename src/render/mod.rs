@@ -2,7 +2,7 @@
 
 mod axis;
 mod clip;
-mod damage;
+
 mod ink;
 mod labels;
 mod layout;
@@ -33,10 +33,6 @@ impl Rect {
         points
             .iter()
             .fold(Self { x: empty, y: empty }, |rect, &(x, y)| Self { x: rect.x.including(x), y: rect.y.including(y) })
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self { x: self.x.union(other.x), y: self.y.union(other.y) }
     }
 
     pub fn contains(self, (x, y): Point) -> bool {

@@ -1,6 +1,6 @@
 //! Strokes onto a plotters backend.
 
-use super::{Align, Colour, Pen, Stroke};
+use super::{Align, Colour, Pen, Scene, Stroke};
 use crate::figure::Point;
 use plotters::element::{Circle, DashedPathElement, Drawable, PathElement, Polygon};
 use plotters::prelude::{Color, DrawingBackend, FontDesc, FontFamily, FontStyle, FontTransform, RGBColor, ShapeStyle};
@@ -35,7 +35,7 @@ type Dashing<'a> = &'a dyn Fn(Option<(f64, f64)>);
 
 /// Paints in units of 1 / `FINE` of the scene's. A backend's own dashes, where given, are much faster.
 pub fn paint<B: DrawingBackend>(
-    strokes: &mut dyn Iterator<Item = &Stroke>,
+    scene: &Scene,
     backend: &mut B,
     (font, font_scale): (&str, f64),
     dashing: Option<Dashing>,
@@ -43,7 +43,7 @@ pub fn paint<B: DrawingBackend>(
     // Elements take their points as an argument, and need the backend's size only for relative lengths.
     const NO_POINTS: [(i32, i32); 0] = [];
     let size = (0, 0);
-    for stroke in strokes {
+    for stroke in &scene.strokes {
         match stroke {
             Stroke::Path(points, pen) => {
                 let points = points.iter().copied().map(at);

@@ -15,7 +15,7 @@ pub fn svg(figure: &Figure, surface: &Surface) -> String {
     let mut drawn = String::new();
     let mut backend = SVGBackend::with_string(&mut drawn, (width, height));
     // Writing to a string cannot fail.
-    paint(&mut scene.strokes.iter(), &mut backend, ("Helvetica, Arial, sans-serif", FONT_SHRINK), None)
+    paint(&scene, &mut backend, ("Helvetica, Arial, sans-serif", FONT_SHRINK), None)
         .and_then(|()| backend.present())
         .ok();
     drop(backend);

@@ -83,8 +83,9 @@ impl Layout {
         }
 
         // R writes no header over its row names, or an empty one.
-        let is_counting =
-            (first..height.min(first + 3)).all(|row| sheet.cell(row, 0).bytes().all(|byte| byte.is_ascii_digit()));
+        let is_whole =
+            |cell: &str| values::is_missing(cell) || read::plain(cell).is_ok_and(|number| number == number.floor());
+        let is_counting = (first..height.min(first + 3)).all(|row| is_whole(sheet.cell(row, 0)));
         let shift = header
             .map_or(0, |row| usize::from(sheet.width(row) + 1 == width && (is_counting || !numeric.contains(&0))));
         let name =

@@ -151,12 +151,12 @@ pub fn add_named(panel: &mut Panel, mark: Mark, dist: &dyn Dist, text: String) {
 pub fn split_bar(parts: [(Role, f64, String); 2]) -> Panel {
     let mut panel = Panel::strip(2.6);
     let cut = parts[0].1 / (parts[0].1 + parts[1].1);
-    let places = [(0.0, cut, 0.0, Side::Right), (cut, 1.0, 1.0, Side::Left)];
+    let places = [(0.0, (cut - 0.002).max(0.0), 0.0, Side::Right), ((cut + 0.002).min(1.0), 1.0, 1.0, Side::Left)];
     for ((role, _, text), (from, to, end, side)) in parts.into_iter().zip(places) {
         panel.add(Mark::new(role, Shape::Fill(vec![(from, 0.1), (from, 0.36), (to, 0.36), (to, 0.1)])).faded(0.8));
         panel.add(Mark::text(role, (end, 0.7), side, text));
     }
-    panel.add(Mark::line(Role::Ink, vec![(cut, 0.04), (cut, 0.42)]));
+
     panel
 }
 

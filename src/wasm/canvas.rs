@@ -1,8 +1,8 @@
-//! A canvas, and the picture that is on it.
+//! Showing a scene on a canvas.
 
 use crate::lean::Each;
-use crate::math::Interval;
-use crate::render::{self, FINE, Rect, Scene, Surface, Theme};
+
+use crate::render::{self, FINE, Scene, Surface, Theme};
 use js_sys::Array;
 use plotters_canvas::CanvasBackend;
 use wasm_bindgen::JsCast;
@@ -15,7 +15,6 @@ pub struct Canvas {
     context: CanvasRenderingContext2d,
     pixels: [f64; 2],
     font_width: f64,
-    shown: Option<(Scene, Surface)>,
 }
 
 impl Canvas {
@@ -24,12 +23,13 @@ impl Canvas {
 
         // Curves have so many points that a bevel looks round, and it is drawn much sooner.
         context.set_line_join("bevel");
+
         // System fonts differ in width by a fifth.
         const SAMPLE: &str = "Posterior Beta(9, 5) = 0.643";
         context.set_font(&format!("100px {FONT}"));
         let font_width = context.measure_text(SAMPLE).ok()?.width() / (100.0 * render::ems(SAMPLE));
         let pixels = [element.width(), element.height()].each(f64::from);
-        Some(Self { backend: CanvasBackend::with_canvas_object(element)?, context, pixels, font_width, shown: None })
+        Some(Self { backend: CanvasBackend::with_canvas_object(element)?, context, pixels, font_width })
     }
 
     pub fn surface(&self, width: f64, height: f64, theme: Theme) -> Surface {
@@ -37,34 +37,16 @@ impl Canvas {
     }
 
     pub fn show(&mut self, scene: &Scene, surface: &Surface) {
-        let before = self.shown.replace((scene.clone(), *surface)).filter(|before| before.1 == *surface);
-        let whole = Rect { x: Interval::new(0.0, 1e4), y: Interval::new(0.0, 1e4) };
-        for patch in before.and_then(|before| scene.damage(&before.0)).unwrap_or(vec![whole]) {
-            self.context.save();
-            self.repaint(patch, scene, surface);
-            self.context.restore();
-        }
-    }
-
-    fn repaint(&mut self, patch: Rect, scene: &Scene, surface: &Surface) {
-        let context = &self.context;
-        let [across, down] =
-            [self.pixels[0] / surface.width, self.pixels[1] / surface.height].each(|it| it * scene.magnification);
-        // A patch ends on whole pixels, or it would leave a seam.
-        let [x, y] = [(patch.x, across), (patch.y, down)]
-            .each(|(side, scale)| Interval::new((side.low * scale).floor(), (side.high * scale).ceil()));
-        context.begin_path();
-        context.rect(x.low, y.low, x.width(), y.width());
-        context.clip();
-        let [red, green, blue] = surface.theme.paper();
+        let (context, [width, height], [red, green, blue]) = (&self.context, self.pixels, surface.theme.paper());
+        context.reset_transform().ok();
         context.set_fill_style_str(&format!("rgb({red},{green},{blue})"));
-        context.fill();
-        context.scale(across / FINE, down / FINE).ok();
+        context.fill_rect(0.0, 0.0, width, height);
+        let unit = scene.magnification / FINE;
+        context.scale(unit * width / surface.width, unit * height / surface.height).ok();
         let dashing = |dash: Option<(f64, f64)>| {
             context.set_line_dash(&dash.map_or_else(Array::new, |(on, off)| Array::of2(&on.into(), &off.into()))).ok();
         };
-        let mut strokes = scene.strokes.iter().filter(|stroke| stroke.bounds().overlaps(patch.grown(1.0 / across)));
         // A canvas reports no errors.
-        render::paint(&mut strokes, &mut self.backend, (FONT, 1.0), Some(&dashing)).ok();
+        render::paint(scene, &mut self.backend, (FONT, 1.0), Some(&dashing)).ok();
     }
 }

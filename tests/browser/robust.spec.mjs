@@ -1,4 +1,4 @@
-import { expect, frames, ink, open, ROOT, test } from "./fixtures.mjs";
+import { expect, field, frames, ink, open, ROOT, test } from "./fixtures.mjs";
 
 test("should the wasm trap, the page says so and keeps the link", async ({ context }) => {
   const page = await context.newPage();
@@ -19,7 +19,7 @@ test("should the wasm trap, the page says so and keeps the link", async ({ conte
   await expect(page).toHaveURL(/successes=3&trials=10/);
 });
 
-test("a drag that repaints only what changed ends on the picture that a fresh page draws", async ({ page }) => {
+test("in the middle of a drag, the page shows what a fresh one would", async ({ page }) => {
   const pixels = () => page.locator("canvas").evaluate((it) => it.toDataURL());
   await open(page, "axes=0,1,4");
   const box = await page.getByRole("slider", { name: "α, prior successes" }).boundingBox();
@@ -30,22 +30,15 @@ test("a drag that repaints only what changed ends on the picture that a fresh pa
     await frames(page);
   }
   const [dragged, words] = [await pixels(), await page.locator(".sentence").textContent()];
+  const alpha = await field(page, "α, prior successes").inputValue();
   await page.mouse.up();
   const scenario = await page.locator("bayes-lens").evaluate((it) => it.scenario);
   expect(scenario).not.toContain("beta(2,2)");
   await expect(page).toHaveURL((url) => url.hash === `#${scenario}`);
   await page.reload();
   await expect(page.locator(".sentence")).toHaveText(words);
-  // Clipping shifts the smoothing of an edge by a few levels. A stale mark would differ by far more.
-  const difference = await page.locator("canvas").evaluate(async (canvas, src) => {
-    const [image, { width, height }] = [Object.assign(new Image(), { src }), canvas];
-    await image.decode();
-    const [fresh, copy] = [canvas, new OffscreenCanvas(width, height)].map((it) => it.getContext("2d"));
-    copy.drawImage(image, 0, 0);
-    const [a, b] = [fresh, copy].map((it) => it.getImageData(0, 0, width, height).data);
-    return a.reduce((most, value, at) => Math.max(most, Math.abs(value - b[at])), 0);
-  }, dragged);
-  expect(difference).toBeLessThan(64);
+  expect(await pixels()).toBe(dragged);
+  await expect(field(page, "α, prior successes")).toHaveValue(alpha);
 });
 
 /** Runs in the page: uses one control, chosen by the two random numbers. */

@@ -14,6 +14,7 @@ fn markup_is_escaped() {
         latex(link, TITLE),
         r#"\href{https://a.test/\#p=beta(2,2)\&title=\%20}{=\textless{}b\textgreater{}"a'\&\textbackslash{} \textless{}/script\textgreater{} \$\_\{x\}\%\#}"#
     );
+    assert!(latex(link, "θ at σ").ends_with(r"{$\theta$ at $\sigma$}"));
     assert!(iframe(link, TITLE).contains(r#"title="=&#60;b&#62;&#34;a&#39;&amp;\ &#60;/script&#62; $_{x}%#""#));
     assert_eq!(page_file(TITLE, "").matches("</script>").count(), 1);
 }

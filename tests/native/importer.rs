@@ -132,3 +132,12 @@ fn values_too_many_for_a_link_survive_back() {
     lens.open(&link);
     assert_eq!(lens.scenario().unwrap().values().unwrap().len(), 8000);
 }
+
+#[test]
+fn among_three_groups_none_is_assumed() {
+    let file = "group,successes\nmale.,1\nfemale,0\nmale,1\nmale,0\n";
+    assert!(
+        control(&loaded("two-binomials", file, &[]), "file")["report"].as_str().unwrap().contains("Choose “Group 1”")
+    );
+    assert_reads("two-binomials", file, &[("Group 1", "male"), ("Group 2", "female")], "successes=1,0&trials=2,1");
+}

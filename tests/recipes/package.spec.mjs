@@ -41,7 +41,9 @@ for (const [name, source] of [
     run(`"${inCheckout("node_modules/.bin/tsc")}" --strict --module nodenext --target es2022 use.mts`);
     expect(run(`node -e 'import("./use.mjs").then((it) => console.log(it.next))'`)).toBe("beta(9,5)");
     expect(
-      run(`node -e 'const it = require("bayes-lens"); it.ready.then(() => console.log(it.predictive("").mean))'`),
+      run(
+        `node -e 'const it = require("bayes-lens"); it.ready.then(() => console.log(it.predictive("").mean.toFixed(6)))'`,
+      ),
     ).toMatch(/^6.428571/);
     write(
       "page.html",

@@ -161,9 +161,11 @@ impl Import {
             }
         }
         if self.compares_groups() && !levels(3).is_empty() {
+            // A third group may be a misspelling of one of the first two, so then nothing is assumed.
+            let is_plain = self.levels(3).len() <= 2;
             let group = |side: usize, label| Picker {
-                pick: Pick(LEVEL + side, self.picks[LEVEL + side].or(Some(side))),
-                ..picker(LEVEL, label, None, &levels(3))
+                pick: Pick(LEVEL + side, self.picks[LEVEL + side].or(is_plain.then_some(side))),
+                ..picker(LEVEL, label, (!is_plain).then_some("Choose…"), &levels(3))
             };
             pickers.append_all([group(0, "Group 1"), group(1, "Group 2")]);
         } else if !self.compares_groups() && names.len() > 1 {

@@ -22,7 +22,9 @@ pub fn diagnostic_rows(it: Diagnostics) -> [(&'static str, String); 5] {
 
 pub fn figure(context: &Context, sampler: Sampler) -> Figure {
     let Context { scenario, inference, memo, .. } = context;
-    let (mut figure, wanted) = stepped(context, "Steps", 1000, Chains::MOST_STEPS);
+    // A random walk needs longer in more dimensions.
+    let usual = if sampler == Sampler::Metropolis && inference.single().is_none() { 3000 } else { 1000 };
+    let (mut figure, wanted) = stepped(context, "Steps", usual, Chains::MOST_STEPS);
     let has_forms = inference.sampled().is_some_and(|model| model.has_forms());
     let signature = format!("{} {}", scenario.signature(&[&keys::FORM]), inference.pending);
     let kept = memo.keep("problem", signature.clone(), || inference.problem(scenario.is(&keys::FORM, "centred")));

@@ -13,7 +13,7 @@ pub fn panel(inference: &Inference) -> Option<Panel> {
     let (beam, height) = (Interval::new(0.12, 0.88), 0.42);
     let ends = if prior_mean <= mle { beam } else { Interval::new(beam.high, beam.low) };
     let mut panel = Panel::strip(4.0);
-    panel.add(Mark::line(Role::Muted, vec![(beam.low, height), (beam.high, height)]));
+    panel.add(Mark::line(Role::Muted, vec![(0.01, height), (0.99, height)]));
     for (role, name, value, weight, x) in [
         (Role::Prior, "prior mean", prior_mean, weights.prior, ends.low),
         (Role::Likelihood, "MLE", mle, weights.data, ends.high),
