@@ -1,7 +1,7 @@
 // Native controls for the core's descriptions of them.
 
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { Control } from "./core";
 import { takeFile } from "./files";
 import { useLive } from "./live";
@@ -34,6 +34,7 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
   // The core refits a slider's ends to its value, which must not happen under the pointer.
   const held = useRef<typeof control | null>(null);
   const { ends, step } = held.current ?? control;
+  const [name, gloss] = control.label.split(/(?=, )/);
 
   function hold(): void {
     held.current = control;
@@ -49,7 +50,10 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
 
   return (
     <>
-      <label for={control.id}>{control.label}</label>
+      <label for={control.id}>
+        {name}
+        {gloss && <span class="gloss">{gloss}</span>}
+      </label>
       <input type="text" size={Math.min(12, Math.max(4, control.value.length))} {...typing({ control, session })} />
       <input
         type="range"
@@ -85,6 +89,24 @@ function Select({ control, session }: Props<"choice">): JSX.Element {
   );
 }
 
+function FileControl({ control, session }: Props<"file">): JSX.Element {
+  const label = useRef<HTMLLabelElement>(null);
+  const news = String(control.preview?.columns ?? control.error ?? control.report ?? "");
+  // What became of a table, and any choices about it, may lie below the fold.
+  useEffect(() => {
+    if (news) label.current?.closest("details")?.scrollIntoView({ block: "nearest" });
+  }, [news]);
+  return (
+    <>
+      <label ref={label}>
+        {control.label}
+        <input type="file" class="unseen" onChange={({ currentTarget }) => takeFile(session, currentTarget)} />
+      </label>
+      {control.preview && <Scrolling table={control.preview} />}
+    </>
+  );
+}
+
 function Widget({ control, session }: Props): JSX.Element {
   switch (control.kind) {
     case "number":
@@ -115,15 +137,7 @@ function Widget({ control, session }: Props): JSX.Element {
         </>
       );
     case "file":
-      return (
-        <>
-          <label>
-            {control.label}
-            <input type="file" class="unseen" onChange={({ currentTarget }) => takeFile(session, currentTarget)} />
-          </label>
-          {control.preview && <Scrolling table={control.preview} />}
-        </>
-      );
+      return <FileControl control={control} session={session} />;
     case "buttons":
       return (
         <>

@@ -36,21 +36,19 @@ export async function save(format: Format, shown: Shown, summariesOnly: boolean)
 /** Room for the core's limit of 20 MB. A larger file is refused by its size, without being read. */
 const MOST_READ = 2e7;
 
-/** `place` is brought into sight afterwards, since any choices about the file appear there. */
-export function loadFile(session: Session, file: File | undefined, place: Element | null): void {
+export function loadFile(session: Session, file: File | undefined): void {
   if (!file) return;
   const reader = new FileReader();
   reader.onloadend = () => {
     if (session.closed) return;
     session.edit((lens) => lens.load(String(reader.result ?? ""), file.size));
     session.settle();
-    requestAnimationFrame(() => place?.scrollIntoView({ block: "nearest" }));
   };
   reader.readAsText(file.size > MOST_READ ? new Blob() : file);
 }
 
 export function takeFile(session: Session, input: HTMLInputElement): void {
-  loadFile(session, input.files?.[0], input.closest("details"));
+  loadFile(session, input.files?.[0]);
   // So that the same file can be chosen again after it was mended.
   input.value = "";
 }

@@ -23,9 +23,8 @@ function Full(shown: Shown): JSX.Element {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     if (event.type !== "drop") return;
-    const place = event.currentTarget.querySelector("details.values");
-    place?.toggleAttribute("open", true);
-    loadFile(shown.session, event.dataTransfer.files[0], place);
+    event.currentTarget.querySelector("details.values")?.toggleAttribute("open", true);
+    loadFile(shown.session, event.dataTransfer.files[0]);
   }
 
   return (

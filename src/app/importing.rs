@@ -12,6 +12,7 @@ type Outcome = Result<String, String>;
 impl Lens {
     /// A file was chosen or dropped. `text` is cut short where `bytes` is past the limit.
     pub fn load(&mut self, text: &str, bytes: usize) {
+        self.anchor = None;
         let outcome = values::check_size(bytes).and_then(|()| self.read_data(text, true));
         self.drafts.forget("data");
         self.drafts.record("file", None, outcome);
@@ -26,8 +27,11 @@ impl Lens {
         }
         // Counts have no decimals, and a spreadsheet pastes tabs between its columns.
         let is_counts = key.is_none_or(|key| key.rule().whole);
-        let table = Sheet::parse(text, if is_counts { Some(false) } else { (!is_file).then_some(true) })
-            .and_then(|sheet| Import::new(sheet, spec));
+        let sheet = Sheet::parse(text, if is_counts { Some(false) } else { (!is_file).then_some(true) });
+        let is_tosses = text.chars().all(|c| "HTht \r\n".contains(c));
+        let is_plain_list =
+            (is_tosses || !text.trim().contains(['\n', '\r'])) && sheet.as_ref().is_ok_and(|it| it.height() > 0);
+        let table = sheet.and_then(|sheet| Import::new(sheet, spec));
         let is_list = |import: &Import| {
             let is_tabular = import.has_header()
                 || import.is_one_column()
@@ -37,8 +41,7 @@ impl Lens {
                 || !is_tabular
                 || (import.is_one_column() && !import.has_header() && (!is_file || text.contains(", ")))
         };
-        let is_one_line = !text.trim().contains(['\n', '\r']) && table.is_ok();
-        if let Some(key) = key.filter(|_| is_one_line || table.as_ref().is_ok_and(is_list)) {
+        if let Some(key) = key.filter(|_| is_plain_list || table.as_ref().is_ok_and(is_list)) {
             let reading = values::pasted(
                 text,
                 if let Kind::Observations(observation) = key.kind { observation } else { Observation::Binary },

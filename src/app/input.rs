@@ -1,22 +1,51 @@
 //! Input from the controls.
 
 use super::{Lens, page};
-use crate::figure::{Action, Widget};
+use crate::figure::{Act, Action, Widget};
 use crate::lean::Listed;
-use crate::scenario::keys;
-use crate::text::write;
+use crate::scenario::{Scenario, keys};
+use crate::text::{read, write};
+
+/// How things stood when the user took up a number's field or slider. Each new value is applied to that,
+/// so that those on the way to it, such as the 1 of 10, leave no trace in other numbers.
+pub struct Anchor {
+    id: String,
+    act: Act,
+    scenario: Scenario,
+}
 
 impl Lens {
+    fn take_up(&mut self, id: &str) {
+        if self.anchor.as_ref().is_none_or(|anchor| anchor.id != id) {
+            let number =
+                self.figure().controls.iter().find(|it| it.id == id && matches!(it.widget, Widget::Number { .. }));
+            self.anchor = number.zip(self.scenario()).map(|(it, scenario)| Anchor {
+                id: id.into(),
+                act: it.act.clone(),
+                scenario: scenario.clone(),
+            });
+        }
+    }
+
     /// Text typed into a control, an option chosen, or a button pressed.
     pub fn input(&mut self, id: &str, text: &str) {
+        self.take_up(id);
         let outcome = self.act(id, text);
         let accepted = outcome.is_ok();
+        // Where 32 is refused, the 3 on the way to it was never meant.
+        let earlier = self.drafts.of(id).filter(|draft| draft.outcome.is_ok()).and_then(|draft| draft.typed.as_deref());
+        let was_unfinished =
+            !accepted && earlier.is_some_and(|it| text.starts_with(it)) && read::typed(text, false).is_ok();
+        if let Some(scenario) = self.anchor.as_ref().filter(|_| was_unfinished).map(|anchor| anchor.scenario.clone()) {
+            self.show(scenario).ok();
+        }
         let typed = self.widget(id).is_some_and(|widget| matches!(widget, Widget::Number { .. } | Widget::Text { .. }));
         self.drafts.record(id, typed.then_some(text), outcome);
         // 44 successes are refused beside 10 trials, but must count once the trials are 274.
         for (waiting, text) in self.drafts.refused().into_iter().filter(|_| accepted) {
             if let outcome @ Ok(_) = self.act(&waiting, &text) {
                 self.drafts.record(&waiting, Some(&text), outcome);
+                self.anchor = None;
             }
         }
     }
@@ -25,16 +54,18 @@ impl Lens {
     pub fn slide(&mut self, id: &str, position: f64) {
         let Some(Widget::Number { slider, .. }) = self.widget(id) else { return };
         let value = slider.value_at(position);
-        if let Some(edits) = self.scenario().and_then(|scenario| scenario.making_way(id, value)) {
-            self.apply(edits).ok();
-        }
-        let outcome = self.act(id, &write::exact(value));
+        self.take_up(id);
+        let outcome = match self.anchor.as_ref().and_then(|anchor| anchor.scenario.making_way(id, value)) {
+            Some(edits) => self.apply(edits).map(|()| String::new()).map_err(|error| error.message),
+            None => self.act(id, &write::exact(value)),
+        };
         self.drafts.record(id, None, outcome);
     }
 
     /// Focus left a field.
     pub fn leave(&mut self, id: &str) {
         self.drafts.leave(id);
+        self.anchor = None;
     }
 
     /// Input has paused, so errors are no longer those of a half-typed number.
@@ -54,7 +85,7 @@ impl Lens {
     fn act(&mut self, id: &str, text: &str) -> Result<String, String> {
         let importing = self.import_controls();
         let action = match self.figure().controls.iter().chain(&importing).find(|control| control.id == id) {
-            Some(control) => (control.act)(text)?,
+            Some(control) => self.anchor.as_ref().filter(|it| it.id == id).map_or(&control.act, |it| &it.act)(text)?,
             None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().listed()),
             None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().listed()),
             None if id == page::STOP => {
@@ -74,6 +105,10 @@ impl Lens {
                 (Ok(()), String::new())
             }
             Action::Edit(edits) => (self.apply(edits), String::new()),
+            Action::Leap(edits) => {
+                self.leaps += 1;
+                (self.apply(edits), String::new())
+            }
             Action::Paste(text) => return self.read_data(&text, false),
             Action::Pick(pick) => {
                 self.pick(pick);

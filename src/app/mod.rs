@@ -41,6 +41,8 @@ pub struct Lens {
     axes: Axes,
     glide_left: f64,
     drafts: Drafts,
+    anchor: Option<input::Anchor>,
+    leaps: u32,
     grip: Option<pointer::Grip>,
     /// The last scenario under each model that was left, so that trying another model loses nothing.
     left_behind: Vec<Scenario>,
@@ -78,6 +80,8 @@ impl Lens {
             axes: Axes::default(),
             glide_left: 0.0,
             drafts: Drafts::default(),
+            anchor: None,
+            leaps: 0,
             grip: None,
             left_behind: Vec::new(),
             set_aside: None,
@@ -178,7 +182,15 @@ impl Lens {
     fn switch_model(&mut self, name: &str) -> Result<()> {
         let Some(before) = self.scenario().cloned() else { return Ok(()) };
         let earlier = self.left_behind.iter().find(|scenario| scenario.spec.name == name);
-        self.show(before.with_model(name, earlier)?)?;
+        let after = before.with_model(name, earlier)?;
+        // Two models that take the same kind of values share them, where they can.
+        let key = after.spec.values_key().filter(|&key| {
+            after.given(key).is_none() && before.spec.values_key().is_some_and(|old| std::ptr::eq(old, key))
+        });
+        let shared = key.and_then(|key| after.edited(vec![key.set(before.given(key)?.clone())]).ok());
+        if shared.is_none_or(|shared| self.show(shared).is_err()) {
+            self.show(after)?;
+        }
         self.left_behind.retain(|scenario| scenario.spec.name != before.spec.name);
         self.left_behind.push(before);
         let spec = self.scenario().map(|scenario| scenario.spec);

@@ -51,7 +51,7 @@ impl Lens {
         }
         let (scenario, stages) = (self.widget(keys::STAGE.name).and(self.scenario())?, keys::STAGE.options());
         let now = stages.iter().position(|stage| scenario.is(&keys::STAGE, stage.0))?;
-        Some(keys::STAGE.set(stages.get(if forward { now + 1 } else { now.checked_sub(1)? })?.0))
+        Some(keys::STAGE.set(stages[if forward { (now + 1) % stages.len() } else { now.checked_sub(1)? }].0))
     }
 
     /// Lets time pass. Returns whether another frame is wanted.

@@ -98,7 +98,7 @@ impl Lens {
         };
         object! {
             "broken": self.state.as_ref().err().map(|(_, error)| object! { "key": &error.key, "message": &error.message }),
-            "place": self.scenario().map(|scenario| scenario.place()),
+            "place": self.scenario().map(|scenario| format!("{} {}", scenario.place(), self.leaps)),
             "title": &figure.title,
             "drawn": !figure.panels.is_empty(),
             "sentence": &figure.sentence,

@@ -75,6 +75,7 @@ impl Lens {
     pub fn grab(&mut self, pointer: Point, finger: bool) -> bool {
         self.grip = self.grip_at(pointer, finger);
         if self.grip.is_some() {
+            self.anchor = None;
             self.hold();
         }
         self.grip.is_some()

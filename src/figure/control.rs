@@ -6,6 +6,7 @@ use crate::lean::Listed;
 use crate::math::Interval;
 use crate::text::rule::Rule;
 use crate::text::{read, write};
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Group {
@@ -31,6 +32,8 @@ pub enum Group {
 
 pub enum Action {
     Edit(Vec<Edit>),
+    /// Edits that replace something wholesale, so that Back should undo them.
+    Leap(Vec<Edit>),
     /// Text for the importer.
     Paste(String),
     /// Chooses something about the table being imported.
@@ -73,7 +76,7 @@ impl Widget {
     }
 }
 
-type Act = Box<dyn Fn(&str) -> Result<Action, String>>;
+pub type Act = Rc<dyn Fn(&str) -> Result<Action, String>>;
 
 pub struct Control(Box<ControlParts>);
 
@@ -94,7 +97,7 @@ fn owned(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
 
 impl Control {
     pub fn new(id: &str, label: &str, widget: Widget, act: impl Fn(&str) -> Result<Action, String> + 'static) -> Self {
-        Self::boxed(id, label, widget, Box::new(act))
+        Self::boxed(id, label, widget, Rc::new(act))
     }
 
     fn boxed(id: &str, label: &str, widget: Widget, act: Act) -> Self {

@@ -81,6 +81,8 @@ pub struct Label {
     pub side: Side,
     /// Whether a thin line joins it to its spot.
     pub leader: bool,
+    /// What to write where the text has no clear place. A label with one never changes sides.
+    pub brief: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -121,12 +123,17 @@ impl Mark {
     }
 
     pub fn labelled_on(mut self, side: Side, text: impl Into<String>) -> Self {
-        self.label = Some(Label { text: text.into(), side, leader: false });
+        self.label = Some(Label { text: text.into(), side, leader: false, brief: None });
         self
     }
 
     pub fn with_leader(mut self) -> Self {
         self.label.iter_mut().for_each(|label| label.leader = true);
+        self
+    }
+
+    pub fn or_just(mut self, brief: &str) -> Self {
+        self.label.iter_mut().for_each(|label| label.brief = Some(brief.to_owned()));
         self
     }
 

@@ -26,7 +26,7 @@ mod panel;
 mod slider;
 mod words;
 
-pub use control::{Action, Control, Group, Widget};
+pub use control::{Act, Action, Control, Group, Widget};
 pub use mark::{Label, Mark, Point, Role, Shape, Side, Weight};
 pub use panel::{Axis, Callout, Handle, Panel, Place, Reading, Scale};
 pub use slider::Slider;
@@ -56,12 +56,14 @@ pub struct FigureParts {
 impl Figure {
     /// The ids of the few controls that a compact layout has room for: the view's own first.
     pub fn featured(&self) -> Vec<&str> {
-        let fits = |control: &&Control| matches!(control.widget, Widget::Number { .. }) || control.id == "player";
+        let fits = |control: &&Control| {
+            matches!(control.widget, Widget::Number { .. }) || control.id == "player" || control.id == "reseed"
+        };
         let of = |group| self.controls.iter().filter(move |control| control.group == group).filter(fits);
         let ids =
             of(Group::View).chain(of(Group::Prior).take(2)).chain(of(Group::Data)).map(|control| control.id.as_str());
         let others = self.controls.iter().filter(|control| control.group == Group::Stage || control.id == "player");
-        ids.take(4_usize.saturating_sub(others.count() + usize::from(self.player.is_some()))).listed()
+        ids.take(4_usize.saturating_sub(others.count())).listed()
     }
 
     pub fn saying(sentence: impl Into<String>) -> Self {

@@ -1,6 +1,6 @@
 //! One pair of axes, with what is drawn, read and dragged on it.
 
-use super::{Mark, Point, Role};
+use super::{Mark, Point, Role, Shape};
 use crate::key::Edit;
 use crate::math::Interval;
 
@@ -120,6 +120,14 @@ impl Panel {
     /// A schematic on the unit square.
     pub fn strip(lines: f64) -> Self {
         Self::new(Axis::hidden(Interval::UNIT), Axis::hidden(Interval::UNIT)).placed(Place::Strip(lines))
+    }
+
+    /// A schematic with a scale of its own, on a wash that sets it apart from the axis above.
+    pub fn inset() -> Self {
+        let mut panel = Self::strip(4.0);
+        panel
+            .add(Mark::new(Role::Muted, Shape::Fill(vec![(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)])).faded(0.07));
+        panel
     }
 
     pub fn placed(mut self, place: Place) -> Self {

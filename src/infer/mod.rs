@@ -27,6 +27,7 @@ pub use target::Problem;
 
 use crate::dist::Shared;
 use crate::error::{Error, Result};
+use crate::math::Interval;
 use crate::math::adaptive::{Failure, Integral};
 use crate::mcmc::Diagnostics;
 use crate::model::{Data, Model, Outlook, Pair, Plane, Sampled, Single, Unknowns, Weights};
@@ -211,6 +212,18 @@ impl Inference {
             .map(|model| ln_evidence - model.ln_likelihood(null))
             .or_else(by_savage_dickey)
             .filter(|ln| !ln.is_nan())
+    }
+
+    /// The prior's own ln odds against `null`, where it gives that value a probability.
+    pub fn ln_odds_against(&self, null: f64) -> Option<f64> {
+        let prior = &self.prior.as_ref()?.dist;
+        prior.ln_mass(null).is_finite().then(|| -prior.chance(Interval::new(null, null)).ln_odds())
+    }
+
+    /// As `ln_bayes_factor`, for the parameter being anything but `null`: any spike there is left out of the prior.
+    pub fn ln_factor_against(&self, null: f64) -> Option<f64> {
+        let Some(before) = self.ln_odds_against(null) else { return self.ln_bayes_factor(null) };
+        before.is_finite().then(|| -self.posterior.dist.chance(Interval::new(null, null)).ln_odds() - before)
     }
 
     /// The posterior as a prior for more data, where it has a form that is within the limits.

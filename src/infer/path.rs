@@ -106,7 +106,7 @@ impl Job for Crossing {
     fn step(&mut self) {
         self.checked += 1;
         let ln_factor =
-            self.inference.with_data(self.path.after(self.checked)).and_then(|it| it.ln_bayes_factor(self.null));
+            self.inference.with_data(self.path.after(self.checked)).and_then(|it| it.ln_factor_against(self.null));
         self.found = ln_factor.filter(|ln| ln.abs() >= self.threshold.ln() - 1e-12).map(|ln| (self.checked, ln));
     }
 

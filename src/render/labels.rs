@@ -57,8 +57,7 @@ impl<'a> Labeller<'a> {
 
     pub fn place(&mut self, mark: &Mark, strokes: &[Stroke]) -> Vec<Stroke> {
         let Some(label) = &mark.label else { return Vec::new() };
-        // Where "α/2 = 2.5%" has no clear place, "2.5%" may.
-        let brief = label.text.rsplit_once(" = ").filter(|_| label.leader).map(|parts| parts.1);
+        let brief = label.brief.as_deref();
         let whole = self.place_text(mark, (&label.text, label), strokes, brief.is_none() && label.side != Side::Inside);
         whole.or_else(|| self.place_text(mark, (brief?, label), strokes, true)).unwrap_or_default()
     }
@@ -93,8 +92,11 @@ impl<'a> Labeller<'a> {
                 let rect = Rect { x: Interval::around(x, half_width), y: Interval::around(y, half_height) };
                 let mut cost = anchor_cost + cost + 0.25 * (x - wanted.0).abs() + 2.0 * (y - wanted.1).abs();
                 let is_beaten = |cost: f64| best.is_some_and(|best| best.0 <= cost);
-                // A tail's label must not drift over the middle.
-                let strays = label.leader && (x - anchor.0) * if label.side == Side::Left { 1.0 } else { -1.0 } > 6.0;
+                let strays = match (&label.brief, label.leader) {
+                    (None, _) => false,
+                    (_, true) => (x - anchor.0) * if label.side == Side::Left { 1.0 } else { -1.0 } > 6.0,
+                    (_, false) => dy != f64::from(label.side == Side::Below) - f64::from(label.side == Side::Above),
+                };
                 if strays || is_beaten(cost) || self.taken.iter().any(|other| other.grown(1.5).overlaps(rect)) {
                     continue;
                 }

@@ -169,7 +169,7 @@ fn stack(panels: &[Panel], mut chosen: Vec<usize>, column: Rect) -> Vec<(usize, 
     while chosen.len() > 1 && chosen.iter().map(need).sum::<f64>() > column.y.width() {
         let aside = chosen.iter().rposition(|&index| panels[index].place == Place::Aside);
         let strip = chosen.iter().rposition(|&index| matches!(panels[index].place, Place::Strip(_)));
-        let Some(last) = aside.or(strip).or((column.y.width() < 200.0).then_some(chosen.len() - 1)) else { break };
+        let Some(last) = aside.or(strip).or((column.y.width() < 150.0).then_some(chosen.len() - 1)) else { break };
         chosen.remove(last);
     }
     let (fixed, shares) =

@@ -97,6 +97,8 @@ pub static SOURCE: Key =
 pub static SIMULATE: Key =
     Key::new("simulate", "Observations", Kind::Number(Rule::whole(1.0, 1e4).by_ladder(1000.0)), "100");
 pub static TRUTH: Key = Key::new("truth", "True value", Kind::Number(Rule::PLACE), "");
+/// Where a true value that is not given is drawn from. It stays as it was when the prior changes.
+pub static SECRET: Key = Key::new("secret", "Secret", Kind::Prior, "");
 pub static REVEAL: Key = Key::new("reveal", "Show the true value", Kind::Switch, "yes");
 pub static SIZES: Key = Key::new("sizes", "Sizes, n", Kind::List(Rule::whole(1.0, 1e10), 1, 4), "10,50,200");
 pub static AMOUNT: Key =
@@ -192,8 +194,8 @@ pub static EXAMPLE: Key = Key::new("example", "Example", Kind::Text, "");
 
 /// Keys that are about one model's parameter or data, and mean nothing under another.
 pub static OF_THE_MODEL: &[&Key] = &[
-    &RANGE, &NULL, &AXES, &OUTCOME, &STEP, &TRUTH, &AMOUNT, &ESTIMATE, &TOLERANCE, NAMES[0], RIVALS[0], NAMES[1],
-    RIVALS[1], NAMES[2], RIVALS[2], NAMES[3], &STEPS, &STEP_SIZE, &GUESS, &POINT, &EXAMPLE, &TITLE,
+    &RANGE, &NULL, &AXES, &OUTCOME, &STEP, &TRUTH, &SECRET, &AMOUNT, &ESTIMATE, &TOLERANCE, NAMES[0], RIVALS[0],
+    NAMES[1], RIVALS[1], NAMES[2], RIVALS[2], NAMES[3], &STEPS, &STEP_SIZE, &GUESS, &POINT, &EXAMPLE, &TITLE,
 ];
 
 pub static OF_THE_PAGE: &[&Key] = &[

@@ -6,7 +6,7 @@ mod link;
 
 use crate::error::Result;
 use crate::key::{Edit, Key, Settings};
-use crate::lean::{Each, Listed};
+use crate::lean::Listed;
 use crate::math::random::Random;
 use crate::model::{MODELS, Model, Spec};
 use crate::prior::Prior;
@@ -73,13 +73,13 @@ impl Scenario {
         Self::build(link::model_named(name)?, settings, carried.listed())
     }
 
-    /// The edits that let the control `id` take `value`: successes follow trials down, and one end
-    /// of a range pushes the other.
+    /// The edits that give the control `id` a `value` where another number must give way: successes follow
+    /// trials down, and one end of a range pushes the other.
     pub fn making_way(&self, id: &str, value: f64) -> Option<Vec<Edit>> {
         if let Some([part, whole]) = self.spec.part_of_whole.filter(|pair| id.starts_with(pair[1].name)) {
             let index = usize::from(id.ends_with('2'));
-            return (self.element(part, index) > value)
-                .then(|| [part, whole].each(|key| self.with_element(key, index, value)).into());
+            let kept = self.element(part, index).min(value);
+            return Some(vec![self.with_element(part, index, kept), self.with_element(whole, index, value)]);
         }
         let (name, end) = id.split_once('.')?;
         let key = [&keys::RANGE, &keys::OUTCOME].into_iter().find(|key| key.name == name)?;
@@ -170,7 +170,8 @@ impl Scenario {
 
     /// What depends on more than one key.
     fn check(&self) -> Result<()> {
-        for key in self.spec.priors.iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::GUESS]) {
+        for key in self.spec.priors.iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::GUESS, &keys::SECRET])
+        {
             let wants_joint = self.spec.priors[0].usual.is_joint() && key.name == "prior";
             if self
                 .prior(key)

@@ -26,13 +26,13 @@ pub fn figure(context: &Context) -> Figure {
     let one = outlook.plug_in(1.0).1;
     let options =
         if one.support() == Interval::UNIT { &keys::STATISTIC.options()[3..] } else { &keys::STATISTIC.options()[..3] };
-    let (name, label) =
+    let (name, _) =
         options.iter().copied().find(|option| scenario.is(&keys::STATISTIC, option.0)).unwrap_or(options[0]);
-    let statistic = match name {
-        "largest" => Statistic::Largest,
-        "sd" => Statistic::Spread,
-        "switches" => Statistic::Switches,
-        _ => Statistic::Smallest,
+    let (statistic, noun) = match name {
+        "largest" => (Statistic::Largest, "largest value"),
+        "sd" => (Statistic::Spread, "standard deviation"),
+        "switches" => (Statistic::Switches, "number of switches"),
+        _ => (Statistic::Smallest, "smallest value"),
     };
     let job = memo.job("replicates", scenario.signature(&[&keys::STATISTIC, &keys::OF]), || {
         let random = scenario.random(Stream::Replicates);
@@ -55,7 +55,11 @@ pub fn figure(context: &Context) -> Figure {
         (40, Axis::drawable(all).padded(0.06))
     };
     let bars = plot::histogram(fit, &mut job.statistics.iter().copied(), bins, Role::Predictive);
-    let x = Axis::new(format!("{label} of a data set"), fit).scaled(if whole { Scale::Whole } else { Scale::Linear });
+    let x = Axis::new(format!("{} in a data set", write::capitalised(noun)), fit).scaled(if whole {
+        Scale::Whole
+    } else {
+        Scale::Linear
+    });
     let mut main = Panel::new(x, Axis::new("Density", window::heights(0.0, bars.points().iter().map(|top| top.1))))
         .headed(data_heading(inference));
     main.add(bars.labelled("Replicated"));
@@ -90,13 +94,15 @@ pub fn figure(context: &Context) -> Figure {
     let [below, above] = [-1.0, 1.0]
         .each(|side| job.statistics.iter().filter(|&&other| side * (other - seen) >= -1e-9 * seen.abs()).count());
     let (count, way) = if below <= above { (below, "low") } else { (above, "high") };
-    let verdict = if count * 100 < job.statistics.len() {
-        "The model does not explain this."
-    } else {
-        "The model can explain this."
+    let verdict = match 100 * count / job.statistics.len().max(1) {
+        0 => "The model does not explain this.",
+        1..5 => "That is unusual under the model.",
+        _ => "The model can explain this.",
     };
-    let sentence =
-        format!("{count} of {} replicated data sets are as {way} as the real one. {verdict}", job.statistics.len());
+    let sentence = format!(
+        "{count} of {} replicated data sets have a {noun} as {way} as the real one. {verdict}",
+        job.statistics.len()
+    );
     let controls = vec![Control::choice_key(&keys::STATISTIC, options, name), Control::reseed("Replicate again")];
     Figure::saying(sentence)
         .with_panels([main].into_iter().chain((statistic != Statistic::Switches).then_some(rows)).listed())

@@ -171,9 +171,9 @@ pub fn stacked_intervals(above: &mut Panel, rows: &[(Role, String, Interval, f64
         let seen = interval.within(panel.x.range);
         let left = panel.x.range.fraction_of(seen.middle()) > 0.5;
         let (x, side) = if left { (seen.low, Side::Left) } else { (seen.high, Side::Right) };
-        panel.add(Mark::text(*role, (x, y), side, format!("{name} {}", write::interval(*interval))));
+        panel.add(Mark::text(*role, (x, y), side, format!("{name} {}", write::interval(*interval))).or_just(name));
     }
-    panel.placed(Place::Main(0.2 + 0.11 * rows.len() as f64))
+    panel.placed(Place::Main(0.25 + 0.15 * rows.len() as f64))
 }
 
 /// Axes for a quantity against the amount of data, which runs in logs over `sizes`.

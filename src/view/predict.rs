@@ -212,6 +212,7 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
     };
     row("Mean", &|dist| dist.shown(dist.mean()));
     row("Standard deviation", &|dist| dist.shown(dist.sd()));
+    row("Median", &|dist| if dist.is_counts() { write::given(dist.median()) } else { dist.shown(Some(dist.median())) });
     row(&format!("{} equal-tailed", write::given_percent(scenario.level())), &|dist| {
         dist.shown_interval(dist.equal_tailed(scenario.level()))
     });

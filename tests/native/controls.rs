@@ -98,3 +98,55 @@ fn a_broken_link_shows_no_figure_and_keeps_its_text() {
     assert!(lens.figure().panels.is_empty());
     assert_eq!(text(&lens), "successes=7&trails=10");
 }
+
+fn type_slowly(lens: &mut Lens, id: &str, typed: &str) {
+    (1..=typed.len()).for_each(|end| lens.input(id, &typed[..end]));
+    lens.leave(id);
+}
+
+#[test]
+fn the_digits_on_the_way_to_a_number_leave_no_trace() {
+    let mut eliciting = lens("given=mode-size");
+    type_slowly(&mut eliciting, "prior.mode", "0.7");
+    type_slowly(&mut eliciting, "prior.worth", "10");
+    assert!(text(&eliciting).contains("beta(6.6,3.4)"));
+
+    let mut counting = lens("successes=8");
+    type_slowly(&mut counting, "successes", "32");
+    assert!(text(&counting).contains("successes=8&trials=10"));
+    type_slowly(&mut counting, "trials", "40");
+    assert!(text(&counting).contains("successes=32&trials=40"));
+}
+
+#[test]
+fn sliding_trials_down_and_back_brings_the_successes_back() {
+    let mut lens = lens("");
+    [4.0, 10.0].into_iter().for_each(|trials| lens.slide("trials", trials));
+    assert!(text(&lens).contains("successes=7&trials=10"));
+}
+
+#[test]
+fn a_change_of_family_is_a_place_for_back_to_return_from() {
+    let mut lens = lens("prior=drawn(0:1,0.5:0,1:1)");
+    let before = page(&lens)["place"].clone();
+    lens.slide("trials", 20.0);
+    assert_eq!(page(&lens)["place"], before);
+    lens.input("prior", "beta");
+    assert_ne!(page(&lens)["place"], before);
+}
+
+#[test]
+fn the_two_normal_models_share_their_values() {
+    let mut lens = lens("model=normal&data=170,165,180");
+    lens.input("model", "normal-unknown");
+    assert!(text(&lens).contains("data=170,165,180"));
+}
+
+#[test]
+fn runs_of_tosses_can_be_pasted() {
+    for tosses in ["HTHH", "HT\nHH\n"] {
+        let mut lens = lens("");
+        lens.input("data", tosses);
+        assert!(text(&lens).contains("data=1,0,1,1&"), "{tosses}");
+    }
+}

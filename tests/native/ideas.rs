@@ -156,3 +156,22 @@ fn the_posterior_stays_hidden_until_its_stage() {
         assert_eq!(format!("{} {}", page(&lens), lens.words()).contains("0.861"), shown, "{stage}");
     }
 }
+
+#[test]
+fn a_spike_at_the_null_is_no_part_of_the_alternative() {
+    // SciPy: betabinom.pmf(5, 20, 10, 10) / binom.pmf(5, 20, 0.5) = 2.568.
+    let spiked = "prior=mix(1:point(0.5),1:beta(10,10))&successes=5&trials=20&null=0.5";
+    let words = sentence(&format!("{spiked}&view=decide&decide=point"));
+    assert!(words.contains("factor of 2.57") && words.contains("from 50.0% to 72.0%"), "{words}");
+    assert!(sentence(&format!("{spiked}&view=learn&learn=factor")).contains("2.57 to 1"));
+}
+
+#[test]
+fn a_secret_stays_the_same_when_the_prior_changes() {
+    let mut lens = lens("view=learn&source=simulated");
+    lens.input("reseed", "secret");
+    lens.input("step", "100");
+    let data = lens.figure().panels[0].heading.clone();
+    lens.input("prior.alpha", "200");
+    assert_eq!(lens.figure().panels[0].heading, data);
+}

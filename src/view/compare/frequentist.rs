@@ -42,9 +42,10 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         table.row(name, &[posterior.shown(Some(*estimate)), write::interval(*interval), reading]);
     }
     let sentence = format!(
-        "A Bayesian says that {symbol} is in {} with probability {level}. A frequentist says that {} comes from a recipe meant to catch {symbol} {level} of the time.",
+        "A Bayesian says that {symbol} is in {} with probability {level}. A frequentist says that {} ({}) comes from a recipe meant to catch {symbol} {level} of the time.",
         write::interval(rows[0].2),
-        write::interval(rows[rows.len() - 1].2)
+        write::interval(rows[rows.len() - 1].2),
+        rows[rows.len() - 1].1
     );
     let intervals = plot::stacked_intervals(&mut main, &rows);
     Figure::saying(sentence).with_panels(vec![main, intervals]).with_tables(vec![table]).with_controls(vec![control])

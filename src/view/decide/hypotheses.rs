@@ -1,6 +1,6 @@
 //! Weighing hypotheses: prior odds × Bayes factor = posterior odds.
 
-use crate::dist::{Dist, Shared};
+use crate::dist::Shared;
 use crate::figure::{Axis, Control, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
 use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
@@ -30,7 +30,7 @@ fn beliefs(context: &Context, place: Option<f64>) -> (Panel, Vec<(Shared, Role, 
 
 /// Odds on a log scale, with the Bayes factor as the arrow from prior to posterior.
 fn odds_strip(claim: &str, ln_prior: f64, ln_factor: f64) -> Panel {
-    let mut panel = Panel::strip(4.0);
+    let mut panel = Panel::inset();
     let ends = [ln_prior, ln_prior + ln_factor].each(|ln| ln.clamp(-1e200, 1e200));
     let reach = 1.6 * ends[0].abs().max(ends[1].abs()).max(1.0);
     let ([from, to], y) = (ends.map(|ln| 0.5 + ln / (2.0 * reach)), 0.5);
@@ -42,8 +42,9 @@ fn odds_strip(claim: &str, ln_prior: f64, ln_factor: f64) -> Panel {
     panel.marks.append_all([
         Mark::dot(Role::Prior, (from, y)),
         Mark::dot(Role::Posterior, (to, y)).bold(),
-        Mark::text(Role::Prior, (from, 0.77), back, format!("Prior {}", write::odds(ln_prior))),
-        Mark::text(Role::Posterior, (to, 0.77), on, format!("Posterior {}", write::odds(ln_prior + ln_factor))),
+        Mark::text(Role::Prior, (from, 0.77), back, format!("Prior {}", write::odds(ln_prior))).or_just("Prior"),
+        Mark::text(Role::Posterior, (to, 0.77), on, format!("Posterior {}", write::odds(ln_prior + ln_factor)))
+            .or_just("Posterior"),
         Mark::text(
             Role::Likelihood,
             (from.midpoint(to), y - 0.08),
@@ -141,25 +142,28 @@ pub fn range(context: &Context) -> Figure {
 pub fn point(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
     let (null, symbol) = (inputs::null(context), inference.model.parameter().symbol);
-    let Some(ln_factor) = inference.ln_bayes_factor(null) else {
-        return Figure::saying("A Bayes factor needs the evidence, which neither an improper prior nor MCMC gives.");
+    let own_odds = inference.ln_odds_against(null);
+    let Some(ln_factor) = inference.ln_factor_against(null) else {
+        return Figure::saying(match own_odds {
+            Some(_) => "The prior is certain of the null, so there is nothing to weigh it against.",
+            None => "A Bayes factor needs the evidence, which neither an improper prior nor MCMC gives.",
+        });
     };
     let (mut panel, drawn) = beliefs(context, Some(null));
     slider_handle(&mut panel, null, |null| keys::NULL.set(null));
     // The Savage–Dickey ratio: the factor is the prior's height at the null over the posterior's.
-    let ln_height = |dist: &dyn Dist| {
-        if dist.ln_mass(null).is_finite() { dist.ln_mass(null) } else { dist.ln_density_in_full(null) }
-    };
-    let heights: Vec<f64> = drawn.iter().map(|it| ln_height(&*it.0)).filter(|ln| ln.is_finite()).listed();
+    let heights = drawn.iter().map(|it| it.0.ln_density_in_full(null));
+    let heights: Vec<f64> = heights.filter(|ln| ln.is_finite() && own_odds.is_none()).listed();
     for ((_, role, _), ln) in drawn.iter().zip(&heights).filter(|_| heights.len() == 2) {
         panel.add(Mark::dot(*role, (null, ln.exp())).bold().labelled_on(Side::Left, write::from_ln(*ln)));
     }
-    let controls = vec![inputs::place(&keys::NULL, null, panel.x.range), Control::of(&keys::ODDS, scenario)];
-    let evidence = evidence(context, &panel, null);
+    let mut controls = vec![inputs::place(&keys::NULL, null, panel.x.range)];
+    controls.append_all(own_odds.is_none().then(|| Control::of(&keys::ODDS, scenario)));
+    let evidence = evidence(context, &panel, null).filter(|_| own_odds.is_none());
     let mut figure =
         Figure::default().with_panels([panel].into_iter().chain(evidence).listed()).with_controls(controls);
     let [alternative, claim] = ["≠", "="].each(|relation| format!("{symbol} {relation} {}", write::given(null)));
-    weigh(&mut figure, [&alternative, &claim], scenario.number(&keys::ODDS).ln(), ln_factor);
+    weigh(&mut figure, [&alternative, &claim], own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()), ln_factor);
     if let [after, before] = heights[..] {
         let [before, after, factor] = [before, after, ln_factor].each(|ln| shown(write::from_ln(ln)));
         let line = format!(

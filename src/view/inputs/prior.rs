@@ -122,7 +122,7 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
             None => Prior::near(Prior::usual_family(range), range.clamp(fallback.centre()), 3.0 * fallback.spread()),
         };
         let start = belief.or_else(|| stand_in().dist(range).ok().flatten());
-        Action::Edit(start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default())
+        Action::Leap(start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default())
     })
 }
 
@@ -205,18 +205,18 @@ fn one_point(
             choose,
         ),
         place.number(
-            ("at", "At"),
-            Rule::within(range),
-            x,
-            Some(Interval::new(before, after).padded(-0.03).within(range)),
-            moved(Box::new(move |x| (x, y))),
-        ),
-        place.number(
             ("height", height),
             Rule::AMOUNT.travelling(Travel::Place),
             y,
             Some(Interval::new(0.0, 1.5 * top)),
             moved(Box::new(move |y| (x, y))),
+        ),
+        place.number(
+            ("at", "At"),
+            Rule::within(range),
+            x,
+            Some(Interval::new(before, after).padded(-0.03).within(range)),
+            moved(Box::new(move |x| (x, y))),
         ),
         place.buttons(
             ["Add a point", "Remove"],

@@ -20,7 +20,7 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
     }
     let (null, threshold) = (inputs::null(context), scenario.number(&keys::THRESHOLD));
     let claim = format!("{} = {}", inference.model.parameter().symbol, write::given(null));
-    let measure = |inference: &Inference| inference.ln_bayes_factor(null).unwrap_or(0.0);
+    let measure = |inference: &Inference| inference.ln_factor_against(null).unwrap_or(0.0);
     let survey = sequence.survey(context, ("factor", null), &measure);
     let crossing = context.memo.job("crossing", format!("{} {null} {threshold}", sequence.signature), || Crossing {
         inference: (*inference).clone(),

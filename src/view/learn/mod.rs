@@ -8,7 +8,7 @@ mod trace;
 
 use super::{Context, inputs, player, window};
 use crate::figure::{Action, Control, Figure, Group, Mark, Panel, Player, Role};
-use crate::infer::{Inference, Path};
+use crate::infer::{Belief, Inference, Path};
 use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::model::Single;
@@ -32,17 +32,27 @@ pub fn figure(context: &Context) -> Figure {
     let scenario = context.scenario;
     let Some(model) = context.inference.single() else { return super::needs_one_unknown("Learn") };
     let mut figure = match scenario.text_of(&keys::LEARN).as_str() {
-        "sizes" | "normal" if !model.has_data() => {
-            Figure::saying("Add some data first: their mean is held fixed as n grows.")
-        }
-        "sizes" => sizes::figure(context, &*model),
-        "normal" => normal::figure(context, &*model),
+        "sizes" => at_fixed_mean(context, &*model, sizes::figure),
+        "normal" => at_fixed_mean(context, &*model, normal::figure),
         "trace" => along_path(context, &*model, trace::figure),
         "factor" => along_path(context, &*model, factor::figure),
         _ => along_path(context, &*model, steps::figure),
     };
     figure.controls.insert(0, Control::of(&keys::LEARN, scenario));
     figure
+}
+
+fn at_fixed_mean(context: &Context, model: &dyn Single, view: fn(&Context, &dyn Single) -> Figure) -> Figure {
+    if context.scenario.is(&keys::SOURCE, "simulated") {
+        let sequence = Sequence::new(context, model);
+        let mut figure = view(context, &*model.with_data(sequence.path.after(sequence.path.steps())));
+        figure.controls.append_all(source_controls(context, &sequence));
+        figure
+    } else if model.has_data() {
+        view(context, model)
+    } else {
+        Figure::saying("Add some data first: their mean is held fixed as n grows.")
+    }
 }
 
 fn along_path(context: &Context, model: &dyn Single, view: fn(&Context, &Sequence) -> Figure) -> Figure {
@@ -59,7 +69,8 @@ impl Sequence {
     fn new(context: &Context, model: &dyn Single) -> Self {
         let Context { scenario, inference, memo, .. } = context;
         let truth = scenario.is(&keys::SOURCE, "simulated").then(|| {
-            let source = inference.prior.as_ref().unwrap_or(&inference.posterior);
+            let pinned = scenario.prior(&keys::SECRET).and_then(|it| Belief::of(&it, model.parameter().range).ok()?);
+            let source = pinned.as_ref().or(inference.prior.as_ref()).unwrap_or(&inference.posterior);
             scenario
                 .optional(&keys::TRUTH)
                 .unwrap_or_else(|| source.dist.round(source.dist.draw(&mut scenario.random(Stream::Truth)), 100.0))
@@ -85,7 +96,8 @@ impl Sequence {
             origin: match (truth, values) {
                 (Some(_), _) => " (simulated)",
                 (None, Some(_)) => "",
-                (None, None) => " (in a made-up order)",
+                (None, None) if scenario.spec.part_of_whole.is_some() => " (in a made-up order)",
+                (None, None) => " (made-up values)",
             },
         }
     }
@@ -140,12 +152,18 @@ fn source_controls(context: &Context, sequence: &Sequence) -> Vec<Control> {
         let window = window::of_parameter(context, inference);
         controls.append_all(sequence.truth.map(|truth| inputs::place(&keys::TRUTH, truth, window)));
         controls.append_all([&keys::SIMULATE, &keys::REVEAL].each(|key| Control::of(key, scenario)));
-        controls.push(Control::buttons("reseed", &[("", "New data"), ("secret", "New secret")], |input| {
-            let secret = vec![keys::TRUTH.unset(), keys::REVEAL.set("no"), keys::STEP.set(0.0)];
+        let pinned = inference.prior.as_ref().map_or(inference.as_prior(), |_| Some(inference.stated.clone()));
+        let pin = pinned.map_or(keys::SECRET.unset(), |prior| keys::SECRET.set(prior));
+        controls.push(Control::buttons("reseed", &[("", "New data"), ("secret", "New secret")], move |input| {
+            let secret = vec![pin.clone(), keys::TRUTH.unset(), keys::REVEAL.set("no"), keys::STEP.set(0.0)];
             Action::Reseed(if input == "secret" { secret } else { Vec::new() })
         }));
     } else if scenario.values().is_none() {
-        controls.push(Control::reseed("New order"));
+        controls.push(Control::reseed(if scenario.spec.part_of_whole.is_some() {
+            "New order"
+        } else {
+            "Make up others"
+        }));
     }
     controls.into_iter().map(|control| control.within(Group::Source).coloured(Role::Likelihood)).listed()
 }

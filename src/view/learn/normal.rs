@@ -45,10 +45,14 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let mut aside =
         plot::against_size(sizes, Axis::new("Distance", Interval::new(0.0, 1.05))).headed("Total variation distance");
     let count = context.resolution() / 2 + 1;
-    let curve = context.memo.keep("distance", format!("{} {count} {}", scenario.signature(&[]), sizes.high), || {
-        let at = |x: f64| Some((x, distance(&inference.with_data(data.resized(10_f64.powf(x)))?)));
-        aside.x.range.grid(count).filter_map(at).listed()
-    });
+    let curve = context.memo.keep(
+        "distance",
+        format!("{} {count} {} {}", scenario.signature(&[]), sizes.high, mle.value),
+        || {
+            let at = |x: f64| Some((x, distance(&inference.with_data(data.resized(10_f64.powf(x)))?)));
+            aside.x.range.grid(count).filter_map(at).listed()
+        },
+    );
     let gap = distance(&now);
     aside
         .marks

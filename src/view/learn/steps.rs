@@ -1,7 +1,7 @@
 //! One observation at a time: each posterior is the next prior.
 
 use super::Sequence;
-use crate::figure::{Control, Figure, Mark, Role};
+use crate::figure::{Action, Control, Figure, Mark, Role};
 use crate::infer::Inference;
 use crate::key::Edit;
 use crate::lean::{AppendAll, Listed};
@@ -57,8 +57,8 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
             format!("{news} the estimate of {symbol} from {} to {}.", shown(last), shown(&now))
         }
     };
-    let adopt =
-        adoption(context.scenario, sequence, &now).map(|edits| Control::button("adopt", "Make this the prior", edits));
+    let adopt = adoption(context.scenario, sequence, &now)
+        .map(|edits| Control::buttons("adopt", &[("", "Make this the prior")], move |_| Action::Leap(edits.clone())));
     Figure::saying(sentence).with_panels(vec![panel]).with_controls(adopt.into_iter().listed())
 }
 

@@ -80,10 +80,10 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
 }
 
 fn name_tails(panel: &mut Panel, dist: &dyn Dist, interval: Interval, level: f64) {
-    let text = format!("α/2 = {}", write::given_percent((1.0 - level) / 2.0));
+    let share = write::given_percent((1.0 - level) / 2.0);
     let inside_tails = dist.equal_tailed((1.0 + 2.0 * level) / 3.0).union(interval);
     for (x, side) in [(inside_tails.low, Side::Left), (inside_tails.high, Side::Right)] {
         let y = (0.4 * dist.density(x)).min(0.5 * panel.y.range.high);
-        panel.add(Mark::text(Role::Posterior, (x, y), side, text.clone()).with_leader());
+        panel.add(Mark::text(Role::Posterior, (x, y), side, format!("α/2 = {share}")).with_leader().or_just(&share));
     }
 }
