@@ -201,9 +201,11 @@ impl Lens {
 
     fn show(&mut self, scenario: Scenario) -> Result<()> {
         let before = self.state.as_ref().ok();
+        let has_same_prior = before.is_some_and(|it| it.0.prior_signature() == scenario.prior_signature());
         let inference = match before {
             Some((old, inference))
-                if old.signature(&[]) == scenario.signature(&[])
+                if has_same_prior
+                    && old.signature(&[]) == scenario.signature(&[])
                     && !inference.pending
                     && (!self.is_rough || self.axes.inertia >= 1.0) =>
             {
@@ -211,9 +213,7 @@ impl Lens {
             }
             _ => {
                 let hurried = self.axes.inertia >= 1.0;
-                let same_prior = before
-                    .filter(|it| it.0.prior_signature() == scenario.prior_signature() && (hurried || !self.is_rough))
-                    .map(|it| &it.1);
+                let same_prior = before.filter(|_| has_same_prior && (hurried || !self.is_rough)).map(|it| &it.1);
                 let earlier = before.filter(|it| it.0.spec.name == scenario.spec.name).map(|it| &it.1);
                 let inference =
                     Inference::with_effort(&scenario, Effort { same_prior, hurried, earlier, can_wait: true })?;

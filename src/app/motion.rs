@@ -2,14 +2,15 @@
 
 use super::Lens;
 use crate::figure::Player;
-use crate::infer::Job;
+use crate::infer::{Job, Run};
 use crate::key::Edit;
 use crate::scenario::keys;
+use std::cell::RefCell;
 
 /// How long axes take to refit, in milliseconds.
 const GLIDE: f64 = 220.0;
 /// Jobs stop for the frame once this many milliseconds have gone.
-const SLICE: f64 = 4.0;
+const SLICE: f64 = 3.0;
 
 impl Lens {
     /// A drag began: the axes hold still until `release`.
@@ -91,7 +92,17 @@ impl Lens {
     /// How far along the first unfinished job is.
     pub fn progress(&self) -> Option<f64> {
         self.figure();
-        self.jobs.borrow().iter().map(|job| job.borrow().progress()).find(|&progress| progress < 1.0)
+        self.known_progress()
+    }
+
+    /// A run that has ended has still to be turned into an inference.
+    fn known_progress(&self) -> Option<f64> {
+        let of_jobs = self.jobs.borrow().iter().map(|job| job.borrow().progress()).find(|&progress| progress < 1.0);
+        of_jobs.or(self.awaited_run().map(|_| 0.99))
+    }
+
+    fn awaited_run(&self) -> Option<&RefCell<Run>> {
+        self.state.as_ref().ok().filter(|state| state.1.pending)?.1.run.as_deref()
     }
 
     fn infer_again(&mut self) {
@@ -102,32 +113,28 @@ impl Lens {
 
     /// Gives the jobs one slice of time. Returns whether they want more.
     pub fn work(&mut self) -> bool {
-        let is_busy = |lens: &Self| lens.jobs.borrow().iter().any(|job| !job.borrow().is_done());
-        if self.stopped || !is_busy(self) {
-            return false;
-        }
         // A drag must keep its frame rate, so it leaves the jobs less.
         let until = (self.host.now)() + if self.is_moving() { SLICE / 2.0 } else { SLICE };
+        let is_wanted = !self.stopped && self.known_progress().is_some();
+        if is_wanted {
+            self.work_until(until);
+        }
+        is_wanted && self.known_progress().is_some()
+    }
+
+    fn work_until(&mut self, until: f64) {
+        if self.awaited_run().is_some_and(|run| run.borrow().is_done()) {
+            return self.infer_again();
+        }
         for job in self.jobs.borrow().iter() {
             let mut job = job.borrow_mut();
             while !job.is_done() && (self.host.now)() < until {
                 job.step();
             }
         }
-        self.jobs_advanced();
-        is_busy(self)
-    }
-
-    fn jobs_advanced(&mut self) {
-        match &self.state {
-            Ok((_, inference))
-                if inference.pending && inference.run.as_ref().is_some_and(|run| run.borrow().is_done()) =>
-            {
-                self.infer_again()
-            }
-            // There is nothing new to draw until the run ends.
-            Ok((_, inference)) if inference.pending => {}
-            _ => drop(self.figure.take()),
+        // There is nothing new to draw until a run ends.
+        if self.awaited_run().is_none() {
+            self.figure.take();
         }
     }
 
@@ -136,8 +143,7 @@ impl Lens {
         // A finished job can call for another, though never for long.
         for _ in 0..8 {
             if self.progress().is_some() {
-                self.jobs.borrow().iter().for_each(|job| job.borrow_mut().finish());
-                self.jobs_advanced();
+                self.work_until(f64::INFINITY);
             }
         }
     }

@@ -22,9 +22,9 @@ impl Dist for Normal {
     }
 
     fn prepared_ln_density(&self) -> Option<Rc<dyn Fn(f64) -> f64>> {
-        let (Self { mean, sd }, peak) = (*self, self.ln_density(self.mean));
+        let (mean, sharpness, peak) = (self.mean, 1.0 / self.sd, self.ln_density(self.mean));
         Some(Rc::new(move |x| {
-            let z = (x - mean) / sd;
+            let z = (x - mean) * sharpness;
             peak - 0.5 * z * z
         }))
     }

@@ -1,7 +1,7 @@
 //! One piece of an adaptive integral, with its mass and an estimate of its error, both in logs.
 
 use super::Interval;
-use super::quadrature::{ORDER, gauss_nodes};
+use super::quadrature::{ORDER, gauss_node, gauss_nodes};
 use super::special::{ln_add, ln_subtract};
 use crate::lean::Each;
 
@@ -66,22 +66,33 @@ pub struct Piece {
 }
 
 /// The Legendre polynomials at t.
-fn legendre(t: f64) -> [f64; ORDER] {
-    let mut values = [t; ORDER];
+const fn legendre(t: f64) -> [f64; ORDER] {
+    let (mut values, mut k) = ([t; ORDER], 2);
     values[0] = 1.0;
-    for k in 2..ORDER {
+    while k < ORDER {
         values[k] = 2.0 * t * values[k - 1] - values[k - 2] - (t * values[k - 1] - values[k - 2]) / k as f64;
+        k += 1;
     }
     values
 }
 
+/// For each Gauss node, what a value of 1 there adds to each term of a Legendre series.
+static PROJECTIONS: [[f64; ORDER]; ORDER] = {
+    let (mut rows, mut cell) = ([[0.0; ORDER]; ORDER], 0);
+    while cell < ORDER * ORDER {
+        let (node, k) = (cell / ORDER, cell % ORDER);
+        let (t, weight) = gauss_node(node);
+        (rows[node][k], cell) = ((k as f64 + 0.5) * weight * legendre(t)[k], cell + 1);
+    }
+    rows
+};
+
 /// The Legendre series through values at the Gauss nodes.
 fn series_of(values: &[f64; ORDER]) -> [f64; ORDER] {
     let mut series = [0.0; ORDER];
-    for ((t, weight), value) in gauss_nodes(Interval::new(-1.0, 1.0)).zip(values) {
-        let polynomials = legendre(t);
+    for node in 0..ORDER {
         for k in 0..ORDER {
-            series[k] += (k as f64 + 0.5) * weight * value * polynomials[k];
+            series[k] += values[node] * PROJECTIONS[node][k];
         }
     }
     series

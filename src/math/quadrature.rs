@@ -16,11 +16,15 @@ const GAUSS: [(f64, f64); 6] = [
     (0.9815606342467192, 0.04717533638651183),
 ];
 
+/// On [−1, 1], counting from the left.
+pub const fn gauss_node(index: usize) -> (f64, f64) {
+    if index < 6 { (-GAUSS[5 - index].0, GAUSS[5 - index].1) } else { GAUSS[index - 6] }
+}
+
 /// The (node, weight) pairs of the Gauss–Legendre rule on `range`, in ascending order.
 pub fn gauss_nodes(range: Interval) -> impl Iterator<Item = (f64, f64)> {
     let (middle, half) = (range.middle(), range.width() / 2.0);
-    let left = GAUSS.into_iter().rev().map(|(node, weight)| (-node, weight));
-    left.chain(GAUSS).map(move |(node, weight)| (middle + half * node, half * weight))
+    (0..ORDER).map(gauss_node).map(move |(node, weight)| (middle + half * node, half * weight))
 }
 
 pub fn gauss(f: &dyn Fn(f64) -> f64, range: Interval) -> f64 {

@@ -32,11 +32,13 @@ impl Random {
         ((self.generator.next_u64() >> 12) as i64 as f64 + 0.5) / (1_u64 << 52) as f64
     }
 
+    #[inline(always)]
     pub fn normal(&mut self) -> f64 {
-        // Marsaglia's polar method, which gives two at a time.
-        if let Some(spare) = self.spare.take() {
-            return spare;
-        }
+        if let Some(spare) = self.spare.take() { spare } else { self.two_normals() }
+    }
+
+    /// By Marsaglia's polar method. The second is kept as the spare.
+    fn two_normals(&mut self) -> f64 {
         for _ in 0..MOST_TRIES {
             let (x, y) = (2.0 * self.uniform() - 1.0, 2.0 * self.uniform() - 1.0);
             let square = x * x + y * y;

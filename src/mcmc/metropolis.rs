@@ -4,9 +4,11 @@ use super::{Chain, Outcome, Trail};
 
 impl Chain {
     pub(super) fn metropolis(&mut self, trail: Trail) -> Outcome {
-        let mut index = 0;
-        while index < self.free.len() {
-            self.next_free[index] = self.free[index] + self.step_size * self.space.scales[index] * self.random.normal();
+        // Slices spare the loop a call for each index, in a build that is made for size.
+        let (here, scales, next, mut index) =
+            (self.free.as_slice(), self.space.scales.as_slice(), self.next_free.as_mut_slice(), 0);
+        while index < here.len() {
+            next[index] = here[index] + self.step_size * scales[index] * self.random.normal();
             index += 1;
         }
         let ln_density = self.space.ln_density(&self.next_free, &mut self.next);

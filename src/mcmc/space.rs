@@ -66,9 +66,9 @@ impl Space {
     #[inline(always)]
     pub fn ln_density(&self, free: &[f64], position: &mut [f64]) -> f64 {
         self.evaluations.set(self.evaluations.get().wrapping_add(1));
-        let (mut jacobian, mut index) = (1.0, 0);
+        let (ranges, mut jacobian, mut index) = (self.ranges.as_slice(), 1.0, 0);
         while index < free.len() {
-            let (x, stretch) = bounded(self.ranges[index], free[index]);
+            let (x, stretch) = bounded(ranges[index], free[index]);
             (position[index], jacobian, index) = (x, jacobian * stretch, index + 1);
         }
         let ln_density = self.target.ln_density(position) + if jacobian == 1.0 { 0.0 } else { jacobian.ln() };

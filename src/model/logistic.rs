@@ -220,8 +220,9 @@ impl Target for Posterior {
     fn ln_density(&self, at: &[f64]) -> f64 {
         let mut total = (self.priors[0].ln_f)(at[0]) + (self.priors[1].ln_f)(at[1]);
         // Rows with as many trials share one logarithm. Each factor is at most 2, so a thousand cannot overflow.
-        let (mut product, mut power) = (1.0_f64, self.model.rows[0][2]);
-        for &[x, successes, trials] in &self.model.rows {
+        let rows = self.model.rows.as_slice();
+        let (mut product, mut power) = (1.0_f64, rows[0][2]);
+        for &[x, successes, trials] in rows {
             if trials != power {
                 (total, product, power) = (total - power * product.ln(), 1.0, trials);
             }

@@ -1,6 +1,7 @@
 //! Shaping a prior on the plot: by a handle, by its bars, or with a brush.
 
 use super::{Context, plot};
+use crate::dist::Dist;
 use crate::figure::{Handle, Mark, Panel, Point, Role, Shape, Slider};
 use crate::infer::Belief;
 use crate::lean::Listed;
@@ -10,10 +11,9 @@ use crate::prior::{Prior, height_at, painted};
 use crate::text::write;
 
 /// The area under a drawn prior's own heights.
-fn drawn_area(belief: &Belief) -> Option<f64> {
-    let Some(Prior::Drawn(points)) = &belief.form else { return None };
-    let x = belief.dist.median();
-    Some(height_at(points, x) / belief.dist.density(x)).filter(|area| area.is_finite()).or(Some(1.0))
+fn drawn_area(points: &[Point], dist: &dyn Dist) -> f64 {
+    let x = dist.median();
+    Some(height_at(points, x) / dist.density(x)).filter(|area| area.is_finite()).unwrap_or(1.0)
 }
 
 /// During a stroke a drawn prior stays under the pointer. It is scaled to an area of 1 again afterwards.
@@ -59,7 +59,7 @@ pub fn attach(context: &Context, panel: &mut Panel, slot: Slot, belief: &Belief,
             }
         }
         Some(Prior::Drawn(points)) => {
-            let area = drawn_area(belief).filter(|_| !context.sketching).unwrap_or(1.0);
+            let area = if context.sketching { 1.0 } else { drawn_area(&points, &*belief.dist) };
             panel.brush = Some(Box::new(move |stroke| {
                 let heights: Vec<Point> = points.iter().map(|&(x, y)| (x, y / area)).listed();
                 // Near the axis counts as zero, which is otherwise hard to draw.
