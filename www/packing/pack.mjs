@@ -2,6 +2,7 @@
 
 import assert from "node:assert";
 import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 import { compress } from "lzma1";
 
@@ -14,11 +15,13 @@ const FEATURES = [
   "multivalue",
 ];
 
-const wasmOpt = (input, ...options) =>
-  execFileSync("wasm-opt", ["-", "-o", "-", "--quiet", ...FEATURES.map((it) => `--enable-${it}`), ...options], {
-    input,
-    maxBuffer: 1e9,
-  });
+/** Goes through files, because the wasm-opt on npm garbles bytes that it writes to a pipe. */
+function wasmOpt(input, ...options) {
+  const [from, to] = ["target/core/before-opt", "target/core/after-opt"];
+  writeFileSync(from, input);
+  execFileSync("wasm-opt", [from, "-o", to, "--quiet", ...FEATURES.map((it) => `--enable-${it}`), ...options]);
+  return readFileSync(to);
+}
 
 export function optimise(wasm) {
   // A panic ends in a trap with nowhere to print, so it may as well trap at once.
