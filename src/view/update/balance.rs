@@ -25,7 +25,7 @@ pub fn panel(inference: &Inference) -> Option<Panel> {
         ));
         panel.add(
             Mark::text(role, (x, top), Side::Above, format!("{} × {name} {}", write::percent(weight), shown(value)))
-                .or_just(&format!("{} × {name}", write::percent(weight))),
+                .or_just(name),
         );
     }
     let (x, foot) = (ends.at(weights.data), height - 0.14);

@@ -65,18 +65,12 @@ pub fn panel(context: &Context) -> Option<Panel> {
         panel.add(Mark::new(Role::Likelihood, Shape::Segments(pulls.listed())).thin());
         let intervals = fits.iter().map(|fit| [(fit.0, fit.2.low), (fit.0, fit.2.high)]);
         panel.add(Mark::new(Role::Posterior, Shape::Segments(intervals.listed())).faded(0.6));
-        let (right, top) = (panel.x.range.high, panel.y.range.high);
-        let key = |role, text| Mark::text(role, (right, top), Side::Left, text);
-        panel.marks.append_all([
-            data,
-            Mark::new(Role::Posterior, Shape::Dots(medians)),
-            key(Role::Likelihood, "○ Alone"),
-            key(Role::Posterior, "● Pooled"),
-        ]);
+        panel.marks.append_all([data, Mark::new(Role::Posterior, Shape::Dots(medians))]);
     }
-    Some(panel.headed(format!(
-        "{}, with {} intervals",
-        if observed.is_curve { "The fit" } else { "Shrinkage" },
-        write::given_percent(level)
-    )))
+    let level = write::given_percent(level);
+    Some(panel.headed(if observed.is_curve {
+        format!("The fit, with its {level} band")
+    } else {
+        format!("Shrinkage: ○ alone, ● pooled, {level}")
+    }))
 }
