@@ -93,6 +93,13 @@ impl Numeric {
         &**self.costly.as_ref().unwrap_or(&self.kernel.ln_f)
     }
 
+    fn normalised(&self, ln_f: &dyn Fn(f64) -> f64, x: f64) -> f64 {
+        if !(self.support().contains(x) && x.is_finite()) {
+            return f64::NEG_INFINITY;
+        }
+        (ln_f(x) - self.integral.ln_total).max(f64::NEG_INFINITY)
+    }
+
     fn tabulated(&self, tail: Tail, x: f64) -> f64 {
         let index = self.integral.piece_at(x);
         let ln_part = self.integral.pieces[index].ln_part(&*self.kernel.ln_f, x, tail == Tail::Lower);
@@ -175,10 +182,7 @@ impl Dist for Numeric {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
-        if !(self.support().contains(x) && x.is_finite()) {
-            return f64::NEG_INFINITY;
-        }
-        ((self.kernel.ln_f)(x) - self.integral.ln_total).max(f64::NEG_INFINITY)
+        self.normalised(&*self.kernel.ln_f, x)
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
@@ -186,11 +190,7 @@ impl Dist for Numeric {
     }
 
     fn ln_density_in_full(&self, x: f64) -> f64 {
-        if self.support().contains(x) {
-            (self.full_kernel()(x) - self.integral.ln_total).max(f64::NEG_INFINITY)
-        } else {
-            f64::NEG_INFINITY
-        }
+        self.normalised(self.full_kernel(), x)
     }
 
     fn rough_tail(&self, tail: Tail, x: f64) -> f64 {

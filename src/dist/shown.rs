@@ -21,9 +21,11 @@ impl dyn Dist + '_ {
 
     /// As `shown`, for a sentence, where a bare ± would read as the distribution's own width.
     pub fn shown_in_words(&self, value: f64) -> String {
-        self.shown(Some(value))
-            .split_once(" ± ")
-            .map_or(self.shown(Some(value)), |(value, error)| format!("{value} (Monte Carlo error {error})"))
+        let shown = self.shown(Some(value));
+        match shown.split_once(" ± ") {
+            Some((value, error)) => format!("{value} (Monte Carlo error {error})"),
+            None => shown,
+        }
     }
 
     /// A mode, which draws place far less well than a mean.

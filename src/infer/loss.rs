@@ -39,14 +39,11 @@ impl Risk {
         let core = dist.equal_tailed(0.999);
         let mut knots: Vec<f64> =
             core.grid(16).chain(dist.modes()).chain(dist.atoms().iter().map(|atom| atom.at)).listed();
-        // Linear loss sums the tails: out into them by doubling, and in to an edge by halving.
         knots.append_all(dist.mean());
+        // Out into the tails by doubling, and in to an edge by halving.
         for (tail, from, edge) in
             [(Tail::Lower, core.low, dist.support().low), (Tail::Upper, core.high, dist.support().high)]
         {
-            if !matches!(loss, Loss::Linear(_)) {
-                break;
-            }
             let spread = core.width().max(dist.spread());
             let mut reach = (spread / 16.0).copysign(edge - from);
             for _ in 0..200 {
