@@ -6,7 +6,8 @@ use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::math::adaptive::Hints;
 use crate::math::random::Random;
-use crate::math::special::{ln_beta_density, ln_gamma_density, ln_negative_binomial, ln_poisson};
+use crate::math::special::{MODEST, ln_beta_density, ln_gamma_density, ln_negative_binomial, ln_poisson};
+use statrs::function::gamma::ln_gamma;
 use std::rc::Rc;
 
 type Sampler = Box<dyn Fn(&mut Random) -> f64>;
@@ -99,10 +100,6 @@ impl Dist for Closed {
     }
 }
 
-fn other(tail: Tail) -> Tail {
-    if tail == Tail::Lower { Tail::Upper } else { Tail::Lower }
-}
-
 /// The regularised incomplete gamma function or its complement.
 fn gamma_tail(tail: Tail, shape: f64, x: f64) -> f64 {
     let beyond = if x < shape { (0.0, 1.0) } else { (1.0, 0.0) };
@@ -134,10 +131,15 @@ pub fn uniform(range: Interval) -> Shared {
 }
 
 pub fn gamma(shape: f64, rate: f64) -> Shared {
+    let ln_scale = (shape < MODEST).then(|| rate.ln() - ln_gamma(shape));
+    let ln_density = move |x: f64| match ln_scale {
+        Some(scale) if (rate * x).is_normal() => scale + (shape - 1.0) * (rate * x).ln() - rate * x,
+        _ => ln_gamma_density(shape, rate, x),
+    };
     let gamma = Closed::new(
         shape / rate,
         shape / rate / rate,
-        Box::new(move |x| ln_gamma_density(shape, rate, x)),
+        Box::new(ln_density),
         Box::new(move |tail, x| gamma_tail(tail, shape, rate * x)),
     );
     Rc::new(Closed {
@@ -217,7 +219,7 @@ pub fn inverse_chi(df: f64, scale: f64) -> Shared {
                 ln_gamma_density(shape, shape, precision(sd)) + (2.0 * precision(sd) / sd).ln()
             }
         }),
-        Box::new(move |tail, sd| gamma_tail(other(tail), shape, shape * precision(sd))),
+        Box::new(move |tail: Tail, sd| gamma_tail(tail.other(), shape, shape * precision(sd))),
     );
     let draw: Sampler = Box::new(move |random| scale * (shape / random.gamma(shape).max(1e-200)).sqrt());
     Rc::new(Closed {
@@ -246,7 +248,7 @@ pub fn beta_prime(alpha: f64, beta: f64, scale: f64) -> Shared {
 }
 
 pub fn poisson(mean: f64) -> Shared {
-    let tail = move |tail, count: f64| gamma_tail(other(tail), count + 1.0, mean);
+    let tail = move |tail: Tail, count: f64| gamma_tail(tail.other(), count + 1.0, mean);
     let poisson = Closed::new(mean, mean, Box::new(move |count| ln_poisson(count, mean)), Box::new(tail));
     // For a small mean, walking up the probabilities beats any search.
     let walk = move |random: &mut Random| {

@@ -10,12 +10,15 @@ use std::rc::Rc;
 const SMALLEST_FROM_NODES: f64 = 1e-4;
 
 pub struct Compound {
-    belief: Kernel,
+    belief: Shared,
+    kernel: Kernel,
     sampling: Rc<dyn Fn(f64) -> Shared>,
     /// Where in the parameter an outcome's probability changes fastest.
     hints_for: Box<dyn Fn(f64) -> Hints>,
     /// The same, averaged over fixed nodes, where few enough of them resolve every outcome.
     nodes: Option<Mixture>,
+    median: f64,
+    /// The sampling distribution at the median.
     example: Shared,
     moments: [Option<f64>; 2],
     spread: f64,
@@ -43,12 +46,15 @@ impl Compound {
             let kept = integral.nodes().into_iter().filter(|node| node.2 > 1e-12);
             Mixture::new(kept.map(|(x, _, share)| (share.ln(), sampling(x))).listed(), Vec::new())
         });
-        let example = sampling(belief.median());
+        let median = belief.median();
+        let example = sampling(median);
         let quartiles = belief.equal_tailed(0.68);
         let [low, high] = [quartiles.low, quartiles.high].each(|x| sampling(x).mean().unwrap_or(0.0));
         Self {
             spread: example.spread().hypot((high - low) / 2.0),
-            belief: kernel,
+            belief: belief.clone(),
+            kernel,
+            median,
             sampling,
             hints_for,
             nodes,
@@ -57,12 +63,20 @@ impl Compound {
         }
     }
 
+    /// Whether the outcome is the parameter plus noise, and here the noise is too small for doubles or the belief to show.
+    fn is_sharp(&self, x: f64) -> bool {
+        let noise = self.example.spread();
+        self.support() == Interval::REAL
+            && noise < 1e-12 * x.abs()
+            && noise < 1e-6 * (self.spread + (x - self.median).abs())
+    }
+
     fn ln_average(&self, outcome: f64, ln_value: &dyn Fn(&dyn Dist) -> f64) -> f64 {
-        let ln_f = |x: f64| match (self.belief.ln_f)(x) {
+        let ln_f = |x: f64| match (self.kernel.ln_f)(x) {
             f64::NEG_INFINITY => f64::NEG_INFINITY,
             ln_belief => ln_belief + ln_value(&*(self.sampling)(x)),
         };
-        adaptive::ln_integral(&ln_f, self.belief.support, &self.belief.hints.clone().and((self.hints_for)(outcome)))
+        adaptive::ln_integral(&ln_f, self.kernel.support, &self.kernel.hints.clone().and((self.hints_for)(outcome)))
     }
 }
 
@@ -76,6 +90,9 @@ impl Dist for Compound {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
+        if self.is_sharp(x) {
+            return self.belief.ln_density(x);
+        }
         let quick = self.nodes.as_ref().map(|nodes| nodes.ln_density(x));
         let quick = quick
             .filter(|&ln| ln + self.spread.ln() > (1e-2 * SMALLEST_FROM_NODES).ln() || !self.support().contains(x));
@@ -83,18 +100,28 @@ impl Dist for Compound {
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
+        if self.is_sharp(x) {
+            return self.belief.tail(tail, x);
+        }
         let Interval { low, high } = self.support();
         if x < low || x >= high || x.abs() > 1e200 {
             return f64::from((x < low.max(-1e200)) == (tail == Tail::Upper));
         }
         let quick = self.nodes.as_ref().map(|nodes| nodes.tail(tail, x)).filter(|&tail| tail > SMALLEST_FROM_NODES);
-        quick.unwrap_or_else(|| self.ln_average(x, &|dist| dist.tail(tail, x).ln()).exp().min(1.0))
+        let average = |tail| self.ln_average(x, &|dist| dist.tail(tail, x).ln()).exp();
+        // An average of probabilities only seems infinite, where it draws on parameters too large for a double.
+        let slow = || Some(average(tail)).filter(|it| it.is_finite()).unwrap_or_else(|| 1.0 - average(tail.other()));
+        quick.unwrap_or_else(|| Interval::UNIT.clamp(slow()))
+    }
+
+    fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
+        self.nodes.as_ref().map_or_else(|| self.tail(tail, x), |nodes| nodes.tail(tail, x))
     }
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
         match &self.nodes {
             Some(nodes) if p > SMALLEST_FROM_NODES => nodes.quantile(tail, p),
-            _ => super::search_quantile(self, tail, p),
+            _ => super::quantile::by_search(self, tail, p),
         }
     }
 

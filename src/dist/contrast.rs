@@ -1,9 +1,9 @@
 //! The difference, ratio or odds ratio of two independent chances, by quadrature within quadrature.
 
-use super::{Beta, Dist, Kernel, Numeric, Shared};
+use super::{Beta, Kernel, Numeric, Shared};
 use crate::lean::{Each, Listed};
 use crate::math::adaptive::{self, Failure, Hints};
-use crate::math::{Interval, quadrature};
+use crate::math::{Interval, sorted_distinct, trapezoid};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -19,6 +19,42 @@ pub enum Contrast {
 
 /// A chance and its complement, each with all its digits.
 type Chance = (f64, f64);
+
+/// One of the two chances, with what every inner integral needs to know of it.
+struct Side {
+    dist: Shared,
+    beta: Option<Beta>,
+    /// Where an adaptive integral must cut.
+    knots: Vec<f64>,
+    /// The tops of its humps, or `None` where it has a kink or a cliff.
+    tops: Option<Vec<f64>>,
+}
+
+impl Side {
+    fn new(dist: Shared) -> Self {
+        let (Hints { breaks, foci }, support) = (dist.hints(), dist.support());
+        let knots = sorted_distinct([breaks, foci, vec![support.low, support.high]].concat());
+        let (spread, is_inside) = (dist.spread(), |p: &f64| 0.0 < *p && *p < 1.0);
+        // A second difference falls a hundredfold with a tenth of the step, but at a kink only tenfold.
+        let is_smooth_at = |p: f64| {
+            let step = 1e-3 * spread.min(p).min(1.0 - p);
+            let [wide, narrow] = [step, step / 10.0]
+                .each(|step| (dist.ln_density(p - step) - 2.0 * dist.ln_density(p) + dist.ln_density(p + step)).abs());
+            narrow < 0.03 * wide + 1e-9
+        };
+        let beta = dist.as_beta();
+        let is_smooth = beta.is_some() || knots.iter().copied().filter(is_inside).all(is_smooth_at);
+        let tops = is_smooth.then(|| {
+            let modes = dist.modes().into_iter().filter(|_| beta.is_none());
+            modes.filter(is_inside).chain(dist.mean()).listed()
+        });
+        Self { beta, knots, tops, dist }
+    }
+
+    fn ln_density(&self, (p, q): Chance) -> f64 {
+        self.beta.map_or_else(|| self.dist.ln_density(p.min(1.0 - f64::EPSILON)), |it| it.ln_density_of_pair(p, q))
+    }
+}
 
 fn logistic(t: f64) -> Chance {
     let odds = (-t.abs()).exp();
@@ -78,45 +114,33 @@ impl Contrast {
         }
     }
 
-    fn ln_density(self, [first, second]: [&dyn Dist; 2], value: f64, evaluations: &Cell<u64>) -> f64 {
+    fn ln_density(self, [first, second]: [&Side; 2], value: f64, slack: f64, evaluations: &Cell<u64>) -> f64 {
         if value > self.even() {
             let (mirror, ln_stretch) =
                 if self == Self::Difference { (-value, 0.0) } else { (1.0 / value, -2.0 * value.ln()) };
-            return self.ln_density([second, first], mirror, evaluations) + ln_stretch;
+            return self.ln_density([second, first], mirror, slack, evaluations) + ln_stretch;
         }
-        let betas = first.as_beta().zip(second.as_beta());
         let ln_f = |t: f64| {
             evaluations.set(evaluations.get() + 1);
             let (a, b, ln_jacobian) = self.point(value, t);
-            let both = match betas {
-                _ if a.0.min(a.1).min(b.0).min(b.1) < 1e-305 => return f64::NEG_INFINITY,
-                Some((first, second)) => first.ln_density_of_pair(a.0, a.1) + second.ln_density_of_pair(b.0, b.1),
-                None => first.ln_density(a.0.min(1.0 - f64::EPSILON)) + second.ln_density(b.0.min(1.0 - f64::EPSILON)),
-            };
-            (both + ln_jacobian).max(f64::NEG_INFINITY)
+            if a.0.min(a.1).min(b.0).min(b.1) < 1e-305 {
+                return f64::NEG_INFINITY;
+            }
+            (first.ln_density(a) + second.ln_density(b) + ln_jacobian).max(f64::NEG_INFINITY)
         };
-        let marks = |side: usize, places: Vec<f64>| {
-            places.into_iter().map(move |p| self.places(value, p)[side]).filter(|t| t.is_finite())
+        let marks = |of_each: [&[f64]; 2]| {
+            let of_one = |side: usize| of_each[side].iter().map(move |&p| self.places(value, p)[side]);
+            of_one(0).chain(of_one(1)).filter(|t| t.is_finite()).listed()
         };
-        // A narrow chance against another's pole makes two humps, or a cliff.
-        let is_smooth = |(a, b): (Beta, Beta)| {
-            let has_pole = |it: Beta| it.alpha.min(it.beta) < 1.0;
-            !(has_pole(a) && a.spread() > 5.0 * b.spread() || has_pole(b) && b.spread() > 5.0 * a.spread())
-        };
-        if betas.is_some_and(is_smooth) {
-            let starts =
-                marks(0, first.mean().into_iter().listed()).chain(marks(1, second.mean().into_iter().listed()));
-            let start = starts.fold(0.0, |best, t| if ln_f(t) > ln_f(best) { t } else { best });
-            return quadrature::ln_smooth_hump(&ln_f, start);
-        }
-        let knots = |dist: &dyn Dist| {
-            [dist.hints().breaks, dist.hints().foci, vec![dist.support().low, dist.support().high]].concat()
-        };
-        let hints = Hints {
-            breaks: marks(0, knots(first)).chain(marks(1, knots(second))).chain([-8.0, 0.0, 8.0]).listed(),
-            foci: Vec::new(),
-        };
-        adaptive::attempt(&ln_f, Interval::REAL, &hints, 300.0).map_or(f64::NEG_INFINITY, |integral| integral.ln_total)
+        let quick = first.tops.as_ref().zip(second.tops.as_ref()).and_then(|(first, second)| {
+            let starts = marks([first, second]);
+            trapezoid::ln_integral(&ln_f, if starts.is_empty() { &[0.0] } else { &starts }, 1e-6 * slack)
+        });
+        quick.unwrap_or_else(|| {
+            let breaks = [marks([&first.knots, &second.knots]), vec![-8.0, 0.0, 8.0]].concat();
+            adaptive::attempt(&ln_f, Interval::REAL, &Hints { breaks, foci: Vec::new() }, 300.0 * slack.sqrt())
+                .map_or(f64::NEG_INFINITY, |integral| integral.ln_total)
+        })
     }
 
     fn moments(self, [first, second]: &[Shared; 2]) -> [Option<f64>; 2] {
@@ -155,10 +179,10 @@ impl Contrast {
         (if has_pole { &mut hints.foci } else { &mut hints.breaks }).push(self.even());
         let (moments, evaluations) = (self.moments(&chances), Rc::new(Cell::new(0)));
         let (counter, limit) = (evaluations.clone(), Rc::new(Cell::new(MOST_EVALUATIONS)));
-        let budget = limit.clone();
+        let (budget, [first, second]) = (limit.clone(), chances.each(Side::new));
         let ln_f = move |value| {
             if counter.get() < budget.get() {
-                self.ln_density([&*chances[0], &*chances[1]], value, &counter)
+                self.ln_density([&first, &second], value, slack, &counter)
             } else {
                 f64::NAN
             }

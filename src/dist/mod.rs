@@ -13,6 +13,7 @@ mod mixture;
 mod normal;
 mod numeric;
 mod probability;
+mod quantile;
 mod shape;
 mod shown;
 
@@ -29,7 +30,7 @@ pub use probability::Chance;
 
 use crate::math::adaptive::{self, Hints};
 use crate::math::random::Random;
-use crate::math::{Interval, quadrature, search};
+use crate::math::{Interval, quadrature};
 use crate::text::rule::Rule;
 use crate::text::write;
 use std::rc::Rc;
@@ -43,6 +44,12 @@ pub enum Tail {
     Upper,
 }
 
+impl Tail {
+    fn other(self) -> Self {
+        if self == Self::Lower { Self::Upper } else { Self::Lower }
+    }
+}
+
 /// A single value that holds probability of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Atom {
@@ -52,32 +59,6 @@ pub struct Atom {
 
 /// Below this a tail is at the mercy of underflow, and is integrated in logs instead.
 const SMALLEST_TAIL: f64 = 1e-280;
-
-/// Rises with x, through zero at the quantile.
-fn quantile_excess(probability: f64, tail: Tail, p: f64) -> f64 {
-    let ln_ratio = (probability / p).ln().max(-750.0);
-    if tail == Tail::Lower { ln_ratio } else { -ln_ratio }
-}
-
-fn search_quantile(dist: &dyn Dist, tail: Tail, p: f64) -> f64 {
-    // By Cantelli's inequality the answer is within this many sds of the mean.
-    let reach = dist.variance().map(|variance| (variance / p.min(1.0 - p)).sqrt());
-    let near = dist.mean().zip(reach).map_or(Interval::REAL, |(mean, reach)| Interval::around(mean, 1.01 * reach));
-    let near = Interval::new(near.low.next_down(), near.high.next_up()).within(dist.support());
-    let excess = |x: f64| quantile_excess(dist.tail(tail, x), tail, p);
-    // A tie, such as 1/40 against (1 − 0.95) / 2, must not be decided by rounding.
-    if dist.is_counts() {
-        return search::first_whole(
-            &|count| excess(count) >= -1e-12,
-            Interval::new(near.low.floor(), near.high.ceil()),
-        );
-    }
-    let atom = dist.atoms().get(dist.atoms().partition_point(|atom| excess(atom.at) < -1e-12));
-    match atom {
-        Some(atom) if dist.is_discrete() || excess(atom.at.next_down()) < 0.0 => atom.at,
-        _ => search::root_within(&excess, near, 1e-14),
-    }
-}
 
 /// Lets a default method hand itself to one shared function, rather than being compiled for every type.
 pub trait AsDist {
@@ -179,7 +160,7 @@ pub trait Dist: AsDist {
 
     /// The least x that leaves at least `p` in the lower tail, or at most `p` in the upper.
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
-        search_quantile(self.as_dist(), tail, p)
+        quantile::by_search(self.as_dist(), tail, p)
     }
 
     /// The highest-density region, where the family knows a better way than the general search.

@@ -1,9 +1,11 @@
 //! A distribution known by a density up to a constant, and found by quadrature.
 
+use super::quantile;
 use super::shape::Shape;
-use super::{Dist, Shared, Tail, quantile_excess};
+use super::{Dist, Shared, Tail};
 use crate::lean::Each;
 use crate::math::adaptive::{self, Failure, Hints, Integral};
+use crate::math::piece::LnFunction;
 use crate::math::{Interval, search, sorted_distinct};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -100,9 +102,10 @@ impl Numeric {
         (ln_f(x) - self.integral.ln_total).max(f64::NEG_INFINITY)
     }
 
-    fn tabulated(&self, tail: Tail, x: f64) -> f64 {
+    /// See `Piece::ln_part` for `ln_f`.
+    fn tabulated(&self, ln_f: Option<LnFunction>, tail: Tail, x: f64) -> f64 {
         let index = self.integral.piece_at(x);
-        let ln_part = self.integral.pieces[index].ln_part(&*self.kernel.ln_f, x, tail == Tail::Lower);
+        let ln_part = self.integral.pieces[index].ln_part(ln_f, x, tail == Tail::Lower);
         (self.tails[tail as usize][index] + (ln_part - self.integral.ln_total).exp()).min(1.0)
     }
 
@@ -194,7 +197,11 @@ impl Dist for Numeric {
     }
 
     fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
-        if self.support().low < x && x < self.support().high { self.tabulated(tail, x) } else { self.tail(tail, x) }
+        if self.support().low < x && x < self.support().high {
+            self.tabulated(None, tail, x)
+        } else {
+            self.tail(tail, x)
+        }
     }
 
     fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
@@ -202,7 +209,7 @@ impl Dist for Numeric {
         if x <= low || x >= high {
             return f64::from((x <= low) == (tail == Tail::Upper)).ln();
         }
-        let tabulated = self.tabulated(tail, x);
+        let tabulated = self.tabulated(Some(&*self.kernel.ln_f), tail, x);
         if tabulated > SMALLEST_TABULATED * if self.costly.is_some() { 100.0 } else { 1.0 }
             || !self.integral.pieces[self.integral.piece_at(x)].span.is_finite()
                 && (x - low).min(high - x) < 1e-11 * x.abs()
@@ -215,9 +222,10 @@ impl Dist for Numeric {
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
         if p < 0.1 * SMALLEST_TABULATED {
-            return search::root(&|x| quantile_excess(self.tail(tail, x), tail, p), self.support());
+            return search::root(&|x| quantile::excess(self.tail(tail, x), tail, p), self.support());
         }
-        search::root_within(&|x| quantile_excess(self.tabulated(tail, x), tail, p), self.piece_of(tail, p), 1e-12)
+        let fine = |x| self.tabulated(Some(&*self.kernel.ln_f), tail, x);
+        quantile::polished(self, &fine, (tail, p), self.piece_of(tail, p), None)
     }
 
     fn mean(&self) -> Option<f64> {

@@ -1,6 +1,6 @@
 //! Adaptive quadrature in logs: split the worst pieces until the error estimate is small.
 
-use super::piece::{FARTHEST, LnFunction, Map, Piece};
+use super::piece::{LnFunction, Map, Piece};
 use super::special::ln_add;
 use super::{Interval, sorted_distinct};
 use crate::lean::{AppendAll, Each, Listed};
@@ -57,10 +57,23 @@ pub struct Integral {
 
 /// Whether the power law at the very limit of a cap has an infinite integral.
 fn diverges(ln_f: LnFunction, map: Map, inward: bool) -> bool {
-    let ends = if inward { [map.innermost() + 4.0, map.innermost()] } else { [FARTHEST / 2.0, FARTHEST] };
+    let ends = if inward { [map.innermost() + 4.0, map.innermost()] } else { [map.farthest() - 38.0, map.farthest()] };
     let [before, last] = ends.map(|u| map.probe(ln_f, u).1);
     // In a log of great size, so small a change is only rounding.
     last == f64::INFINITY || (last - before > -1e-7 && (last.abs() < 1e7 || (!inward && last > before && last > 0.0)))
+}
+
+/// With more knots in any gap that dwarfs its neighbour, or a heavy tail could lie unseen before the first node.
+fn graded(knots: Vec<f64>) -> Vec<f64> {
+    const GROWTH: f64 = 1000.0;
+    let mut all = knots.clone();
+    for three in knots.windows(3) {
+        let (knot, [back, ahead]) = (three[1], [three[0], three[2]].each(|other| other - three[1]));
+        let (short, long) = if -back < ahead { (back, ahead) } else { (ahead, back) };
+        let reaches = (1..100).map(|power| -short * GROWTH.powi(power));
+        all.append_all(reaches.take_while(|reach| reach.abs() < long.abs() / 2.0).map(|reach| knot + reach));
+    }
+    sorted_distinct(all)
 }
 
 fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<Piece>, Failure> {
@@ -76,7 +89,7 @@ fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<
     knots.append_all(
         [seen.low - reach, seen.high + reach].into_iter().filter(|&x| range.contains(x) && !range.is_finite()),
     );
-    let knots = sorted_distinct(knots);
+    let knots = graded(sorted_distinct(knots));
 
     let mut pieces = Vec::with_capacity(2 * knots.len());
     let cap = |anchor: f64, start: f64, inward: bool| {

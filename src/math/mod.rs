@@ -2,11 +2,13 @@
 
 pub mod adaptive;
 mod interval;
+mod legendre;
 pub mod piece;
 pub mod quadrature;
 pub mod random;
 pub mod search;
 pub mod special;
+pub mod trapezoid;
 
 pub use interval::Interval;
 

@@ -1,15 +1,13 @@
 //! One piece of an adaptive integral, with its mass and an estimate of its error, both in logs.
 
-use super::Interval;
-use super::quadrature::{ORDER, gauss_node, gauss_nodes};
+use super::quadrature::{ORDER, gauss_nodes};
 use super::special::{ln_add, ln_subtract};
+use super::{Interval, legendre};
 use crate::lean::Each;
 
 pub type LnFunction<'a> = &'a dyn Fn(f64) -> f64;
 
 const NOTHING: f64 = f64::NEG_INFINITY;
-/// ln of the farthest distance that is looked at.
-pub const FARTHEST: f64 = 230.0;
 
 /// How a piece's own coordinate u gives x.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +38,11 @@ impl Map {
         (self.x(NOTHING).abs() * 8.0 * f64::EPSILON).max(1e-290).ln()
     }
 
+    /// The greatest u that is looked at.
+    pub fn farthest(self) -> f64 {
+        (self.x(NOTHING).abs().ln() + 40.0).clamp(230.0, 705.0)
+    }
+
     /// The nearest u that a double can stand at, and ln of the integrand there.
     pub fn probe(self, ln_f: LnFunction, u: f64) -> (f64, f64) {
         let x = self.x(u);
@@ -63,44 +66,6 @@ pub struct Piece {
     pub body: Body,
     pub ln_mass: f64,
     pub ln_error: f64,
-}
-
-/// The Legendre polynomials at t.
-const fn legendre(t: f64) -> [f64; ORDER] {
-    let (mut values, mut k) = ([t; ORDER], 2);
-    values[0] = 1.0;
-    while k < ORDER {
-        values[k] = 2.0 * t * values[k - 1] - values[k - 2] - (t * values[k - 1] - values[k - 2]) / k as f64;
-        k += 1;
-    }
-    values
-}
-
-/// For each Gauss node, what a value of 1 there adds to each term of a Legendre series.
-static PROJECTIONS: [[f64; ORDER]; ORDER] = {
-    let (mut rows, mut cell) = ([[0.0; ORDER]; ORDER], 0);
-    while cell < ORDER * ORDER {
-        let (node, k) = (cell / ORDER, cell % ORDER);
-        let (t, weight) = gauss_node(node);
-        (rows[node][k], cell) = ((k as f64 + 0.5) * weight * legendre(t)[k], cell + 1);
-    }
-    rows
-};
-
-/// The Legendre series through values at the Gauss nodes.
-fn series_of(values: &[f64; ORDER]) -> [f64; ORDER] {
-    let mut series = [0.0; ORDER];
-    for node in 0..ORDER {
-        for k in 0..ORDER {
-            series[k] += values[node] * PROJECTIONS[node][k];
-        }
-    }
-    series
-}
-
-fn sum_series(series: &[f64; ORDER], t: f64) -> f64 {
-    let polynomials = legendre(t);
-    (0..ORDER).map(|k| series[k] * polynomials[k]).sum()
 }
 
 impl Piece {
@@ -144,8 +109,8 @@ impl Piece {
         for index in 0..ORDER {
             (heights[index], values[index]) = (logs[index + 1], (logs[index + 1] - top).exp());
         }
-        let series = series_of(&values);
-        let miss = |index: usize| (sum_series(&series, places[index].0) - (logs[index] - top).exp()).abs();
+        let series = legendre::through(&values);
+        let miss = |index: usize| (legendre::sum(&series, places[index].0) - (logs[index] - top).exp()).abs();
         let error = 0.1 * (series[ORDER - 1].abs() + series[ORDER - 2].abs()) + 0.01 * (miss(0) + miss(ORDER + 1));
         let (ln_mass, ln_error) =
             (top + (series[0] * span.width()).ln(), hidden.max(top) + (error * span.width()).ln());
@@ -156,7 +121,7 @@ impl Piece {
     pub fn cap(ln_f: LnFunction, map: Map, span: Interval) -> Result<Self, f64> {
         let inward = span.low == NOTHING;
         let (start, limit, way) =
-            if inward { (span.high, map.innermost() - 1.0, -1.0) } else { (span.low, FARTHEST + 2.0, 1.0) };
+            if inward { (span.high, map.innermost() - 1.0, -1.0) } else { (span.low, map.farthest() + 2.0, 1.0) };
         let [here, next, last] = [start, start + way / 2.0, limit].each(|u| map.probe(ln_f, u));
         if here.1.is_nan() || next.1.is_nan() {
             return Err(map.x(start));
@@ -182,7 +147,7 @@ impl Piece {
         let cut = match self.body {
             Body::Rule { .. } => self.span.middle(),
             Body::Cap { .. } if low == NOTHING => (high - thickness(high)).max(map.innermost()),
-            Body::Cap { .. } => (low + thickness(low).min(8.0)).min(FARTHEST),
+            Body::Cap { .. } => (low + thickness(low).min(8.0)).min(map.farthest()),
         };
         let room =
             self.range().width() > 200.0 * f64::EPSILON * map.x(cut).abs() && self.span.width() > 1e-13 * cut.abs();
@@ -209,14 +174,21 @@ impl Piece {
         Interval::new(from.min(to), from.max(to))
     }
 
-    /// ln of the mass on one side of an `x` in this piece.
-    pub fn ln_part(&self, ln_f: LnFunction, x: f64, below: bool) -> f64 {
+    /// ln of the mass on one side of an `x` in this piece. Without `ln_f` it is read from the series, which is
+    /// far quicker, and right to about nine digits of the whole piece's mass.
+    pub fn ln_part(&self, ln_f: Option<LnFunction>, x: f64, below: bool) -> f64 {
         let u = self.span.clamp(self.map.u(x));
         let keeps_low = below != matches!(self.map, Map::Log { sign, .. } if sign < 0.0);
         let part = if keeps_low { Interval::new(self.span.low, u) } else { Interval::new(u, self.span.high) };
         match self.body {
             _ if part.low == part.high || self.ln_mass == NOTHING => NOTHING,
-            Body::Rule { .. } => Self::rule(ln_f, self.map, part).map_or(NOTHING, |piece| piece.ln_mass),
+            Body::Rule { ref series, .. } => match ln_f {
+                Some(ln_f) => Self::rule(ln_f, self.map, part).map_or(NOTHING, |piece| piece.ln_mass),
+                None => {
+                    let share = legendre::share_below(series, 2.0 * self.span.fraction_of(u) - 1.0);
+                    self.ln_mass + Interval::UNIT.clamp(if keeps_low { share } else { 1.0 - share }).ln()
+                }
+            },
             Body::Cap { rate, .. } => {
                 let ln_beyond = rate * (u - if self.span.low == NOTHING { self.span.high } else { self.span.low });
                 self.ln_mass + if part.is_finite() { ln_subtract(0.0, ln_beyond) } else { ln_beyond }
@@ -230,11 +202,11 @@ impl Piece {
         let height = match &self.body {
             Body::Rule { series, top, heights } => {
                 let t = 2.0 * self.span.fraction_of(u) - 1.0;
-                let value = sum_series(series, t);
+                let value = legendre::sum(series, t);
                 // Down a steep slope, the logs are the smoother.
                 let is_steep = value < 1e4 * series[ORDER - 1].abs().max(series[ORDER - 2].abs())
                     && heights.iter().all(|it| it.is_finite());
-                if is_steep { sum_series(&series_of(heights), t).min(top + 1.0) } else { top + value.ln() }
+                if is_steep { legendre::sum(&legendre::through(heights), t).min(top + 1.0) } else { top + value.ln() }
             }
             Body::Cap { height, rate } => {
                 height + rate * (u - if self.span.low == NOTHING { self.span.high } else { self.span.low })

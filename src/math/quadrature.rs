@@ -2,7 +2,6 @@
 
 use super::special::ln_add;
 use super::{Interval, search};
-use crate::lean::Each;
 
 pub const ORDER: usize = 12;
 
@@ -57,35 +56,4 @@ pub fn ln_falling_integral(ln_f: &dyn Fn(f64) -> f64, start: f64, end: f64) -> f
         panel = Interval::new(panel.high, (2.0 * panel.high).min(length));
     }
     total
-}
-
-/// ln ∫ exp(ln_f) over the whole line, for one analytic hump that is at most a few units wide at its top.
-/// On such a function the trapezoid rule converges geometrically, with steps well inside the hump's width.
-pub fn ln_smooth_hump(ln_f: &dyn Fn(f64) -> f64, start: f64) -> f64 {
-    let (mut centre, mut width, mut reach) = (start, 0.1, 2.0_f64);
-    for _ in 0..30 {
-        let [left, middle, right] = [centre - width / 2.0, centre, centre + width / 2.0].each(ln_f);
-        let (slope, bend) = ((right - left) / width, 4.0 * (2.0 * middle - left - right) / (width * width));
-        let step = (slope / bend.max(1e-3)).max(-reach).min(reach);
-        width = 1.0 / bend.max(1.0).sqrt();
-        if !slope.is_finite() || step.abs() < width {
-            break;
-        }
-        (centre, reach) = (centre + step, 0.9 * reach + 0.3 * step.abs());
-    }
-    let (step, mut top) = (0.38 * width, ln_f(centre));
-    let mut total = 1.0;
-    for way in [-step, step] {
-        for index in 1..1500 {
-            let height = ln_f(centre + f64::from(index) * way);
-            if height > top {
-                (total, top) = (total * (top - height).exp(), height);
-            }
-            if height <= top - 20.0 {
-                break;
-            }
-            total += (height - top).exp();
-        }
-    }
-    top + (total * step).ln()
 }

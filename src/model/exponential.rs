@@ -90,10 +90,8 @@ impl Single for Exponential {
 
     fn with_data(&self, data: Data) -> Rc<dyn Single> {
         // A first wait of exactly 0 has no estimate, so it counts as the least time allowed.
-        Rc::new(Self {
-            size: data.size,
-            total: if data.size > 0.0 { data.total.max(Rule::SCALE.allowed.low) } else { 0.0 },
-        })
+        let total = if data.total > 0.0 { data.total.max(1e-140) } else { Rule::SCALE.allowed.low };
+        Rc::new(Self { size: data.size, total: if data.size > 0.0 { total } else { 0.0 } })
     }
 
     fn edits_for(&self, data: Data) -> Vec<Edit> {

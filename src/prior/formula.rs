@@ -8,7 +8,19 @@ use std::f64::consts::{E, PI};
 
 const MOST_CHARACTERS: usize = 1000;
 const MOST_DEPTH: usize = 50;
-const FUNCTIONS: [&str; 9] = ["exp", "log", "ln", "sqrt", "abs", "sin", "cos", "min", "max"];
+const FUNCTIONS: [(&str, Step); 9] = [
+    ("exp", Step::One("exp", |a| Wide::from_ln(1.0, a.value))),
+    ("log", LOG),
+    ("ln", LOG),
+    ("sqrt", Step::One("sqrt", |a| Wide::from_ln(1.0, a.ln() / 2.0))),
+    ("abs", Step::One("abs", |a| a.signed(1.0))),
+    ("sin", Step::One("sin", |a| Wide::plain(a.value.sin()))),
+    ("cos", Step::One("cos", |a| Wide::plain(a.value.cos()))),
+    ("min", Step::Two("min", |a, b| a.ordered(b).0)),
+    ("max", Step::Two("max", |a, b| a.ordered(b).1)),
+];
+const LOG: Step = Step::One("log", |a| Wide::plain(a.ln()));
+const TIMES: Step = Step::Two("*", Wide::times);
 const UNKNOWN: [&str; 7] = ["x", "θ", "theta", "μ", "mu", "λ", "lambda"];
 
 /// In postfix order.
@@ -17,9 +29,9 @@ enum Step {
     Number(f64),
     Unknown,
     /// A function of one number, or `-`.
-    One(&'static str),
+    One(&'static str, fn(Wide) -> Wide),
     /// An operator, `min` or `max`.
-    Two(&'static str),
+    Two(&'static str, fn(Wide, Wide) -> Wide),
 }
 
 #[derive(Debug)]
@@ -54,11 +66,18 @@ impl Parser<'_> {
         if self.take(&[token]) { Ok(()) } else { self.fail(&format!("“{token}” is missing")) }
     }
 
+    /// The step of the operator that comes next, if one of these does.
+    fn operator(&mut self, operators: [(&[&str], Step); 2]) -> Option<Step> {
+        operators.into_iter().find(|operator| self.take(operator.0)).map(|operator| operator.1)
+    }
+
     fn sum(&mut self, depth: usize) -> Parsed {
         self.product(depth)?;
-        while let Some(operator) = [&["+"][..], &["-", "−"]].into_iter().find(|spellings| self.take(spellings)) {
+        while let Some(step) =
+            self.operator([(&["+"], Step::Two("+", Wide::plus)), (&["-", "−"], Step::Two("-", Wide::minus))])
+        {
             self.product(depth)?;
-            self.steps.push(Step::Two(operator[0]));
+            self.steps.push(step);
         }
         Ok(())
     }
@@ -66,14 +85,12 @@ impl Parser<'_> {
     fn product(&mut self, depth: usize) -> Parsed {
         self.power(depth)?;
         // As on paper, 2x and x(1 − x) are products.
-        while let Some(operator) = [&["*", "×", "·"][..], &["/"]]
-            .into_iter()
-            .find(|spellings| self.take(spellings))
-            .map(|it| it[0])
-            .or_else(|| self.rest.starts_with(|c: char| c == '(' || is_letter(c)).then_some("*"))
+        while let Some(step) = self
+            .operator([(&["*", "×", "·"], TIMES), (&["/"], Step::Two("/", Wide::over))])
+            .or_else(|| self.rest.starts_with(|c: char| c == '(' || is_letter(c)).then_some(TIMES))
         {
             self.power(depth)?;
-            self.steps.push(Step::Two(operator));
+            self.steps.push(step);
         }
         Ok(())
     }
@@ -84,13 +101,13 @@ impl Parser<'_> {
             return self.fail("The formula is nested deeper than the limit of 50");
         }
         if self.take(&["-", "−"]) {
-            return self.power(depth + 1).map(|()| self.steps.push(Step::One("-")));
+            return self.power(depth + 1).map(|()| self.steps.push(Step::One("-", |a| a.signed(-a.value))));
         }
         self.take(&["+"]);
         self.operand(depth)?;
         if self.take(&["^", "**"]) {
             self.power(depth + 1)?;
-            self.steps.push(Step::Two("^"));
+            self.steps.push(Step::Two("^", Wide::power));
         }
         Ok(())
     }
@@ -111,22 +128,22 @@ impl Parser<'_> {
             return Ok(());
         }
         let (name, rest) = self.rest.split_at(run(is_letter));
-        let step = match (name, FUNCTIONS.into_iter().find(|&function| function == name)) {
+        let step = match (name, FUNCTIONS.into_iter().find(|function| function.0 == name)) {
             ("", _) => return self.fail("A number, x or a bracket is missing"),
             ("pi" | "π", _) => Step::Number(PI),
             ("e", _) => Step::Number(E),
-            (_, Some(function @ ("min" | "max"))) => Step::Two(function),
-            (_, Some(function)) => Step::One(if function == "ln" { "log" } else { function }),
+            (_, Some((_, step))) => step,
             _ if UNKNOWN.contains(&name) => Step::Unknown,
             _ => {
-                let nearest = if name.len() < 3 { "x" } else { text::nearest(name, &FUNCTIONS) };
+                let nearest =
+                    if name.len() < 3 { "x" } else { text::nearest(name, &FUNCTIONS.map(|function| function.0)) };
                 return self.fail(&format!("{} is unknown (did you mean {nearest}?)", write::quoted(name)));
             }
         };
         self.rest = rest;
-        if let Step::One(_) | Step::Two(_) = step {
+        if let Step::One(..) | Step::Two(..) = step {
             self.expect("(").and_then(|()| self.sum(depth + 1))?;
-            if let Step::Two(_) = step {
+            if let Step::Two(..) = step {
                 self.expect(",").and_then(|()| self.sum(depth + 1))?;
             }
             self.expect(")")?;
@@ -159,8 +176,8 @@ impl Formula {
         let mut stack: Vec<T> = Vec::with_capacity(8);
         for &step in &self.steps {
             let mut pop = |takes: bool| if takes { stack.pop() } else { None }.unwrap_or_else(|| blank.clone());
-            let right = pop(matches!(step, Step::Two(_)));
-            let left = pop(matches!(step, Step::One(_) | Step::Two(_)));
+            let right = pop(matches!(step, Step::Two(..)));
+            let left = pop(matches!(step, Step::One(..) | Step::Two(..)));
             stack.push(apply(step, left, right));
         }
         stack.pop().unwrap_or(blank)
@@ -170,20 +187,8 @@ impl Formula {
         match step {
             Step::Number(number) => Wide::plain(number),
             Step::Unknown => Wide::plain(x),
-            Step::One("-") => a.signed(-a.value),
-            Step::One("exp") => Wide::from_ln(1.0, a.value),
-            Step::One("log") => Wide::plain(a.ln()),
-            Step::One("sqrt") => Wide::from_ln(1.0, a.ln() / 2.0),
-            Step::One("abs") => a.signed(1.0),
-            Step::One("sin") => Wide::plain(a.value.sin()),
-            Step::One(_) => Wide::plain(a.value.cos()),
-            Step::Two("+") => a.plus(b),
-            Step::Two("-") => a.plus(b.signed(-b.value)),
-            Step::Two("*") => a.times(b),
-            Step::Two("/") => a.over(b),
-            Step::Two("^") => a.power(b),
-            Step::Two(_) if a.value.is_nan() || b.value.is_nan() => Wide::plain(f64::NAN),
-            Step::Two(which) => [b, a][usize::from(a.is_above(b) == (which == "max"))],
+            Step::One(_, function) => function(a),
+            Step::Two(_, function) => function(a, b),
         }
     }
 
@@ -201,11 +206,11 @@ impl Formula {
                 _ if a.0 == 0.0 && b.0 == 0.0 => {
                     (0.0, Self::apply(step, 0.0, Wide::plain(a.1), Wide::plain(b.1)).value)
                 }
-                Step::One("-") => (-a.0, -a.1),
-                Step::Two("+") => (a.0 + b.0, a.1 + b.1),
-                Step::Two("-") => (a.0 - b.0, a.1 - b.1),
-                Step::Two("*") if a.0 == 0.0 || b.0 == 0.0 => (a.0 * b.1 + b.0 * a.1, a.1 * b.1),
-                Step::Two("/") if b.0 == 0.0 => (a.0 / b.1, a.1 / b.1),
+                Step::One("-", _) => (-a.0, -a.1),
+                Step::Two("+", _) => (a.0 + b.0, a.1 + b.1),
+                Step::Two("-", _) => (a.0 - b.0, a.1 - b.1),
+                Step::Two("*", _) if a.0 == 0.0 || b.0 == 0.0 => (a.0 * b.1 + b.0 * a.1, a.1 * b.1),
+                Step::Two("/", _) if b.0 == 0.0 => (a.0 / b.1, a.1 / b.1),
                 _ => (f64::NAN, 0.0),
             };
             let root = write::tidy(-intercept / slope);
@@ -222,9 +227,9 @@ impl Formula {
         self.run(String::new(), &mut |step, a, b| match step {
             Step::Number(number) => format!("{number:?}"),
             Step::Unknown => x.to_owned(),
-            Step::One(name) => format!("({name}({a}))"),
-            Step::Two(name @ ("min" | "max")) => format!("p{name}({a}, {b})"),
-            Step::Two(operator) => format!("({a} {} {b})", operator.replace('^', "**")),
+            Step::One(name, _) => format!("({name}({a}))"),
+            Step::Two(name @ ("min" | "max"), _) => format!("p{name}({a}, {b})"),
+            Step::Two(operator, _) => format!("({a} {} {b})", operator.replace('^', "**")),
         })
     }
 }

@@ -55,6 +55,10 @@ impl Wide {
         Self::from_ln(large.value, combine(large.ln_size(), small.ln_size()))
     }
 
+    pub fn minus(self, other: Self) -> Self {
+        self.plus(other.signed(-other.value))
+    }
+
     pub fn times(self, other: Self) -> Self {
         let sign = self.value.signum() * other.value.signum();
         self.ordinary(other, self.value * other.value)
@@ -75,8 +79,12 @@ impl Wide {
         self.ordinary(exponent, result).unwrap_or_else(|| Self::from_ln(result, exponent.value * self.ln_size()))
     }
 
-    pub fn is_above(self, other: Self) -> bool {
-        let difference = self.plus(other.signed(-other.value));
-        !difference.ln().is_nan()
+    /// The lesser and the greater.
+    pub fn ordered(self, other: Self) -> (Self, Self) {
+        match self.minus(other).ln().is_nan() {
+            _ if self.value.is_nan() || other.value.is_nan() => (Self::plain(f64::NAN), Self::plain(f64::NAN)),
+            true => (self, other),
+            false => (other, self),
+        }
     }
 }

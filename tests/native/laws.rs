@@ -78,3 +78,23 @@ fn the_cdf_undoes_the_quantile() {
         }
     }
 }
+
+#[test]
+fn a_predictive_interval_leaves_its_share_in_each_tail_however_heavy() {
+    let random = &mut Random::new(2, 0);
+    for round in 0..48 {
+        let [centre, scale, df] = [(); 3].map(|()| between(random, 0.5, 20.0));
+        let prior = match round % 3 {
+            0 => format!("cauchy({centre},{scale})"),
+            1 => format!("student_t({df},{centre},{scale})"),
+            _ => format!("mix(1:lognormal(0,{}),1:point({centre}))", scale / 5.0),
+        };
+        let (model, of) = (["normal", "exponential"][round % 2], ["prior", "prior", "prior", "posterior"][round / 12]);
+        let text = format!("model={model}&prior={prior}&of={of}&future={}", between(random, 1.0, 100.0).round());
+        let interval = predictive(&text).unwrap().equal_tailed;
+        for outcome in [format!("-inf,{}", interval.low), format!("{},inf", interval.high)] {
+            let tail = predictive(&format!("{text}&outcome={outcome}")).unwrap().probability.unwrap();
+            assert_close(tail, 0.025, 1e-6, &text);
+        }
+    }
+}

@@ -138,6 +138,24 @@ fn a_moment_that_does_not_exist_is_reported_so() {
 }
 
 #[test]
+fn a_prediction_with_no_variance_has_its_interval() {
+    let high = |prior: &str| {
+        let text = format!("model=normal&sigma=1&of=prior&prior={prior}");
+        let interval = predictive(&text).unwrap().equal_tailed;
+        assert_close(-interval.low, interval.high, 1e-6, &text);
+        interval.high
+    };
+    // From SciPy: the root of the integral of voigt_profile, and t.isf where the noise is lost beside the prior.
+    assert_close(high("cauchy(0,1)"), 12.78490635, 1e-6, "Cauchy");
+    assert_close(high("student_t(0.02,0,1)"), 8.026113906e63, 1e-6, "t");
+    // From SciPy's quad. For a tiny x the tail is E[2x / (π G)], where G is Gamma(16, 16), and E[1 / G] = 16 / 15.
+    let waits =
+        predictive("model=exponential&of=prior&prior=cauchy(0,1)&future=16&level=0.5&outcome=0,1e-120").unwrap();
+    assert_close(waits.equal_tailed.low, 0.3925262745, 1e-6, "waits");
+    assert_close(waits.probability.unwrap(), 2e-120 / PI * 16.0 / 15.0, 1e-6, "far tail");
+}
+
+#[test]
 fn what_has_no_posterior_gets_a_clear_error() {
     for (text, words) in [
         ("prior=formula(1/x)&successes=0", "improper"),
@@ -173,5 +191,19 @@ fn two_uniform_chances_have_textbook_contrasts() {
             1e-6,
             "odds ratio",
         );
+    }
+}
+
+#[test]
+fn two_proportions_agree_whether_or_not_their_priors_are_known_to_be_beta() {
+    let priors = ["beta(2,3)", "formula(x(1-x)^2)"];
+    for (data, parameter) in [("3,40&trials=9,50", "difference"), ("0,7&trials=2000,9", "odds-ratio")] {
+        let [exact, other] = priors.map(|prior| {
+            let text =
+                format!("model=two-binomials&prior={prior}&prior2={prior}&successes={data}&parameter={parameter}");
+            infer(&text).posterior.dist.equal_tailed(0.99)
+        });
+        assert_close(other.low, exact.low, 1e-6, parameter);
+        assert_close(other.high, exact.high, 1e-6, parameter);
     }
 }

@@ -1,6 +1,6 @@
 """Holds the built wasm against SciPy and mpmath on random scenarios, and prints the worst errors.
 
-    pip install scipy mpmath && ./dev build && python3 tests/reference/compare.py [count] [seed]
+    pip install scipy mpmath && ./dev build && python3 tests/reference/compare.py [count] [seed] [problem]
 """
 
 import collections
@@ -34,9 +34,10 @@ def errors(answer, truth):
                 yield f"{call}.{field}", error if error == error else float("inf")
 
 
-def main(count=10_000, seed=1):
-    random.seed(seed)
-    kinds = random.choices(list(PROBLEMS), [share for share, _, _ in PROBLEMS.values()], k=count)
+def main(count=10_000, seed=1, only=""):
+    random.seed(int(seed))
+    shares = {kind: share for kind, (share, _, _) in PROBLEMS.items() if only in kind}
+    kinds = random.choices(list(shares), list(shares.values()), k=int(count))
     cases = [(kind, *PROBLEMS[kind][2]()) for kind in kinds]
     scenarios = json.dumps([scenario for _, scenario, _ in cases])
     root = pathlib.Path(__file__).parents[2]
@@ -53,10 +54,10 @@ def main(count=10_000, seed=1):
                 wrong += 1
                 print(f"wrong by {error:.1e}: {quantity} of {scenario}", file=sys.stderr)
     print("| Problem | Scenarios | Refused | Worst error | In | Promise |\n|---|--:|--:|--:|---|--:|")
-    for kind, (_, promise, _) in PROBLEMS.items():
-        print(f"| {kind} | {kinds.count(kind)} | {refused[kind]} | {worst[kind][0]:.0e} | `{worst[kind][1]}` | {promise:.0e} |")
+    for kind in shares:
+        print(f"| {kind} | {kinds.count(kind)} | {refused[kind]} | {worst[kind][0]:.0e} | `{worst[kind][1]}` | {PROBLEMS[kind][1]:.0e} |")
     return wrong > 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,65 @@
+//! The trapezoid rule over the whole line. On an analytic function it converges geometrically, once its steps
+//! are well inside the width of each hump.
+
+use super::Interval;
+use super::piece::LnFunction;
+use crate::lean::{Each, Listed};
+
+/// What is this far below the top, in logs, counts for nothing.
+const DEPTH: f64 = 20.0;
+const MOST_STEPS: u32 = 600;
+
+struct Hump {
+    centre: f64,
+    width: f64,
+    height: f64,
+}
+
+/// Newton's method, to within a width of the top.
+fn climb(ln_f: LnFunction, start: f64) -> Hump {
+    let (mut hump, mut reach) = (Hump { centre: start, width: 0.1, height: f64::NEG_INFINITY }, 2.0_f64);
+    for _ in 0..30 {
+        let Hump { centre, width, .. } = hump;
+        let [left, height, right] = [centre - width / 2.0, centre, centre + width / 2.0].each(ln_f);
+        let (slope, bend) = ((right - left) / width, 4.0 * (2.0 * height - left - right) / (width * width));
+        let step = (slope / bend.max(1e-3)).max(-reach).min(reach);
+        hump = Hump { centre, width: 1.0 / bend.max(1.0).sqrt(), height };
+        if !slope.is_finite() || (step.abs() < hump.width && hump.width > width / 3.0) {
+            break;
+        }
+        (hump.centre, reach) = (centre + step, 0.9 * reach + 0.3 * step.abs());
+    }
+    hump
+}
+
+/// ln ∫ exp(ln_f), where each hump is uphill from one of `starts`. `None` unless the even steps and the odd
+/// agree to `tolerance`.
+pub fn ln_integral(ln_f: LnFunction, starts: &[f64], tolerance: f64) -> Option<f64> {
+    let mut humps: Vec<Hump> = starts.iter().map(|&start| climb(ln_f, start)).listed();
+    let (centre, top) = humps.iter().map(|it| (it.centre, it.height)).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    humps.retain(|hump| hump.height > top - DEPTH);
+    let span = Interval::spanning(humps.iter().map(|hump| hump.centre));
+    let mut step = 0.8 * humps.iter().map(|hump| hump.width).reduce(f64::min)?;
+    // The sum over every `stride` from `first`, out to both sides.
+    let sum = |first: f64, stride: f64| {
+        let mut total = 0.0;
+        for (from, way) in [(first, stride), (first - stride, -stride)] {
+            (0..MOST_STEPS).map(|index| from + f64::from(index) * way).find(|&t| {
+                let height = ln_f(t) - top;
+                total += height.exp();
+                height < -DEPTH && !span.contains(t)
+            })?;
+        }
+        Some(total * stride)
+    };
+    let mut even = sum(centre, step)?;
+    for _ in 0..3 {
+        let odd = sum(centre + step / 2.0, step)?;
+        let both = even.midpoint(odd);
+        if (even - odd).abs() < tolerance * both {
+            return Some(top + both.ln());
+        }
+        (even, step) = (both, step / 2.0);
+    }
+    None
+}

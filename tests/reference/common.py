@@ -1,0 +1,33 @@
+"""Random sizes, and right answers in the form that compare.py reads."""
+
+import random
+
+
+def between(low, high):
+    return float(f"{low * (high / low) ** random.random():.4g}")
+
+
+def count(most):
+    return 0 if random.random() < 0.05 else round(between(1, most))
+
+
+def signed(most):
+    return random.choice([-1, 1]) * between(1 / most, most)
+
+
+def level():
+    return random.choice([0.5, 0.9, 0.95, 0.99, 0.9999])
+
+
+def summary(mean, sd, quantile, share, floor=0):
+    """`floor` is the spread of a signed quantity, beside which a value near 0 is judged."""
+    return {
+        ("summary", "mean"): (mean, floor),
+        ("summary", "sd"): (sd, 0),
+        ("summary", "median"): (quantile(0.5), floor),
+        ("summary", "equalTailed"): [(quantile(p), floor) for p in ((1 - share) / 2, (1 + share) / 2)],
+    }
+
+
+def evidence(ln):
+    return {("update", "logEvidence"): (ln, 1)}
