@@ -52,8 +52,7 @@ export function followAddress(element: HTMLElement, session: Session, signal: Ab
     write(false);
   }
 
-  if (location.hash.length > 1) read();
-  else write(false);
+  write(false);
   element.addEventListener("change", () => write(true), { signal });
   addEventListener("hashchange", read, { signal });
 }

@@ -34,7 +34,8 @@ const code = bundled("www/main.ts", {
 // As a named function, the script can read its own text when it saves itself in an HTML file.
 const notice =
   "/*! Bayes Lens, MIT OR Apache-2.0. THIRD-PARTY.txt in the package has the licences of its libraries. */";
-const script = `(function bayesLensScript(){${notice}${code}})();\n`;
+// The first line has Chromium compile every function while the rest downloads.
+const script = `//# allFunctionsCalledOnLoad\n(function bayesLensScript(){${notice}${code}})();\n`;
 writeFileSync(join(staging, "bayeslens.js"), script);
 
 const page = readFileSync(join(staging, "index.html"), "utf8");

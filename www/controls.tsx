@@ -17,7 +17,7 @@ interface Props<Kind extends Control["kind"] = Control["kind"]> {
 function typing({ control, session }: Props<"number" | "text">) {
   return {
     id: control.id,
-    value: control.text ?? undefined,
+
     autocomplete: "off",
     spellcheck: false,
     "aria-invalid": control.error !== null,
@@ -31,18 +31,15 @@ function typing({ control, session }: Props<"number" | "text">) {
 }
 
 function NumberControl({ control, session }: Props<"number">): JSX.Element {
-  // The core refits a slider's ends to its value, which must not happen under the pointer.
-  const held = useRef<typeof control | null>(null);
-  const { ends, step } = held.current ?? control;
   const [name, gloss] = control.label.split(/(?=, )/);
 
-  function hold(): void {
-    held.current = control;
+  function hold({ currentTarget: slider }: { currentTarget: HTMLElement }): void {
+    slider.toggleAttribute("data-held", true);
     session.hold();
     const letGo = new AbortController();
     const release = (): void => {
       letGo.abort();
-      held.current = null;
+      slider.removeAttribute("data-held");
       session.release();
     };
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: letGo.signal });
@@ -54,15 +51,10 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
         {name}
         {gloss && <span class="gloss">{gloss}</span>}
       </label>
-      <input type="text" size={Math.min(12, Math.max(4, control.value.length))} {...typing({ control, session })} />
+      <input type="text" {...typing({ control, session })} />
       <input
         type="range"
         aria-label={control.label}
-        aria-valuetext={control.value}
-        min={ends[0]}
-        max={ends[1]}
-        step={step}
-        value={control.position}
         onPointerDown={hold}
         onInput={({ currentTarget }) => session.edit((lens) => lens.slide(control.id, currentTarget.valueAsNumber))}
       />
@@ -156,10 +148,9 @@ function Widget({ control, session }: Props): JSX.Element {
   }
 }
 
-function Field({ control: given, session }: Props): JSX.Element {
-  const control = useLive(session, given.id, given);
+function Field({ control, session }: Props): JSX.Element {
   return (
-    <div class={`control ${control.kind} ${control.role}`} data-id={control.id}>
+    <div class={`control ${control.kind} ${control.role}`} data-id={control.id} ref={useLive(session, control)}>
       <Widget control={control} session={session} />
       {(control.error || control.report) && (
         <p

@@ -1,15 +1,15 @@
 // Loads the Rust core, and names the plain values that it hands over (see src/app/page.rs).
 
 import init from "core";
-import { unpack } from "./packing/unpack";
+import { type Packed, unpack } from "./packing/unpack";
 
 /** Filled in by bundle.mjs. */
-declare const PACKED_WASM: [base64: string, starts: number[]];
+declare const PACKED_WASM: Packed;
 
 export let isReady = false;
 
 async function load(): Promise<void> {
-  await init({ module_or_path: unpack(...PACKED_WASM) });
+  await init({ module_or_path: unpack(PACKED_WASM) });
   isReady = true;
 }
 

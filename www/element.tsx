@@ -2,7 +2,7 @@
 
 import { palette } from "core";
 import { render } from "preact";
-import { followAddress, linkTo } from "./address";
+import { followAddress, isFramed, linkTo } from "./address";
 import { isReady, ready } from "./core";
 import { shareKeys } from "./keyboard";
 import { Layout } from "./layout";
@@ -90,18 +90,20 @@ export function defineElement(): void {
           const page = session.page();
           session.live.clear();
           // Drawing text settles the page's styles, so it goes before the DOM changes them again.
-          const drawn = screen.draw(page);
+          // A canvas that is new or resized gets its figure from its observer.
+          screen.draw(page);
           render(<Layout session={session} page={page} screen={screen} isPage={isPage} />, this.#root);
-          if (!drawn) screen.draw(page);
         },
         changed: () => this.dispatchEvent(new Event("change", { bubbles: true })),
         crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, isPage)} />, this.#root)),
       });
       const screen = new Screen(this, session, this.#stop.signal);
       this.#session = session;
+      const linked = isPage ? location.hash.slice(1) : "";
       // Moving the element must not move what Reset returns to.
-      session.original = this.#original;
-      session.open(this.#text);
+      session.original = linked || this.#original;
+      session.open(linked || this.#text);
+      if (isPage && !isFramed()) session.showFigureFirst();
       shareKeys(this.#root, isPage, this.#stop.signal);
       if (isPage) followAddress(this, session, this.#stop.signal);
     }

@@ -38,7 +38,7 @@ function Full(shown: Shown): JSX.Element {
         </div>
         <Lesson {...shown} />
       </div>
-      <Inputs {...shown} />
+      {!shown.session.isFigureOnly && <Inputs {...shown} />}
       <Notes {...shown} />
     </main>
   );

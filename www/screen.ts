@@ -73,16 +73,14 @@ export class Screen {
     return [((pointer.clientX - box.left) * width) / box.width, ((pointer.clientY - box.top) * height) / box.height];
   }
 
-  /** Returns whether there was a canvas of any size to draw on. */
-  draw(page?: Page): boolean {
+  draw(page?: Page): void {
     this.#theme = page?.theme ?? this.#theme;
     const canvas = this.#canvas;
-    if (!canvas || this.#session.crashed) return false;
+    if (!canvas || this.#session.crashed) return;
     // Measuring forces a layout, so it happens only when something may have moved.
     if (this.#stale) this.#measure(canvas);
     const { width, height } = this.#size;
     if (width > 0 && height > 0) this.#session.lens.draw(width, height, this.dark, this.large);
-    return width > 0 && height > 0;
   }
 
   #measure(canvas: HTMLCanvasElement): void {

@@ -20,6 +20,7 @@ export class Session {
   readout: Readout | null = null;
   notes: Notes = { tables: [], working: null };
   showsWorking = false;
+  isFigureOnly = false;
   notesInSight = false;
   /** The figure in words, as it stood when it last came to rest. */
   words: Words = { description: "", tables: [], fullLink: "" };
@@ -31,8 +32,8 @@ export class Session {
   original = "";
   crashed = false;
   closed = false;
-  /** The parts of the page that can be rendered by themselves, by id. */
-  live = new Map<string, { value: unknown; refresh(): void }>();
+  /** For each part of the page that a drag can write to, by id, a function that says whether it could. */
+  live = new Map<string, (value: never) => boolean>();
   #host: Host;
   #visible = false;
   #frame = 0;
@@ -85,6 +86,20 @@ export class Session {
     this.redraw();
   }
 
+  /** Shows the figure at once, and leaves the controls and the notes until it has been painted. */
+  showFigureFirst(): void {
+    this.isFigureOnly = true;
+    this.lens.putOffNotes();
+    this.#host.render();
+    const showRest = (): void => {
+      this.isFigureOnly = false;
+      if (this.crashed || this.closed) return;
+      this.lens.settle();
+      this.#host.render();
+    };
+    requestAnimationFrame(() => setTimeout(showRest));
+  }
+
   /** Opens a scenario at the user's request, which counts as a change. */
   visit(scenario: string): void {
     this.settle();
@@ -109,7 +124,7 @@ export class Session {
   page(): Page {
     const page: Page = this.lens.page(this.showsWorking);
     this.notes = page.notes ?? this.notes;
-    if (this.#wordsAreStale && !this.#timer && page.progress === null) {
+    if (this.#wordsAreStale && page.notes && !this.#timer && page.progress === null) {
       this.words = this.lens.words();
       this.#wordsAreStale = false;
       if (this.#touched) this.announcement = `${page.sentence} ${this.words.description}`;
@@ -122,12 +137,7 @@ export class Session {
     const changes: [id: string, value: unknown][] | null =
       this.#held && this.#isDragShown ? this.lens.changes(this.showsWorking) : null;
     this.#isDragShown = this.#held;
-    if (!changes) return false;
-    for (const [id, value] of changes) {
-      const live = this.live.get(id);
-      if (live) Object.assign(live, { value }).refresh();
-    }
-    return true;
+    return changes?.every(([id, value]) => this.live.get(id)?.(value as never) ?? true) ?? false;
   }
 
   /** A hidden lens does no work. */

@@ -68,6 +68,11 @@ impl Lens {
         self.anchor = None;
     }
 
+    /// Leaves the notes out until `settle`.
+    pub fn put_off_notes(&mut self) {
+        (self.streaming, self.notes_in_sight) = (true, false);
+    }
+
     /// Input has paused, so errors are no longer those of a half-typed number.
     pub fn settle(&mut self) {
         self.drafts.settle();

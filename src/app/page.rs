@@ -4,7 +4,7 @@ use super::{Json, Lens, object};
 use crate::figure::mathml::{self, Node};
 use crate::figure::{Control, Group, Role, Step, Table, Widget};
 use crate::lean::{Each, Listed};
-use crate::render::Theme;
+use crate::render::{Theme, hex};
 use crate::scenario::{examples, keys};
 
 pub(super) const RESTORE: &str = "restore";
@@ -19,7 +19,7 @@ pub(super) fn role_name(role: Role) -> String {
 pub fn palette(theme: Theme) -> Json {
     let colours = Role::ALL.into_iter().map(|role| (role_name(role), theme.colour(role)));
     let all = colours.chain([("paper".into(), theme.paper()), ("rule".into(), theme.rule())]);
-    Json::list(all.map(|(name, [red, green, blue])| Json::list([name, format!("#{red:02x}{green:02x}{blue:02x}")])))
+    Json::list(all.map(|(name, colour)| Json::list([name, hex(colour)])))
 }
 
 pub fn examples() -> Json {

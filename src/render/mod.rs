@@ -13,9 +13,9 @@ mod theme;
 mod ticks;
 
 pub use layout::{Frame, Scene, Surface};
-pub use paint::{FINE, paint};
+pub use paint::{FINE, Painted, Painter, fine};
 pub use svg::svg;
-pub use theme::{Colour, Theme};
+pub use theme::{Colour, Theme, hex};
 
 use crate::figure::Point;
 use crate::math::Interval;
@@ -86,6 +86,18 @@ pub struct Text {
     pub size: f64,
     pub bold: bool,
     pub colour: Colour,
+}
+
+impl Text {
+    /// The point that it is aligned on.
+    pub fn anchor(&self) -> Point {
+        let x = match self.align {
+            Align::Start => self.rect.x.low,
+            Align::End => self.rect.x.high,
+            Align::Middle | Align::Upwards => self.rect.x.middle(),
+        };
+        (x, self.rect.y.middle())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

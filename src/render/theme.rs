@@ -17,6 +17,11 @@ const fn rgb(hex: u32) -> Colour {
     [(hex >> 16) as u8, (hex >> 8) as u8, hex as u8]
 }
 
+/// As CSS writes it.
+pub fn hex([red, green, blue]: Colour) -> String {
+    format!("#{:06x}", u32::from_be_bytes([0, red, green, blue]))
+}
+
 impl Theme {
     fn pick(self, light: u32, dark: u32) -> Colour {
         rgb(if self == Self::Light { light } else { dark })

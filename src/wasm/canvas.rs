@@ -1,10 +1,11 @@
 //! Showing a scene on a canvas.
 
+use crate::figure::Point;
 use crate::lean::Each;
-
-use crate::render::{self, FINE, Scene, Surface, Theme};
+use crate::render::{self, Align, Colour, FINE, Painted, Painter, Pen, Scene, Stroke, Surface, Text, Theme, fine};
 use js_sys::Array;
 use plotters_canvas::CanvasBackend;
+
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
@@ -15,6 +16,10 @@ pub struct Canvas {
     context: CanvasRenderingContext2d,
     pixels: [f64; 2],
     font_width: f64,
+    /// How the context is set for text. plotters would set all of it for every label, at the cost of drawing it.
+    font: Option<(i32, bool)>,
+    align: Option<Align>,
+    ink: Option<Colour>,
 }
 
 impl Canvas {
@@ -23,30 +28,79 @@ impl Canvas {
 
         // Curves have so many points that a bevel looks round, and it is drawn much sooner.
         context.set_line_join("bevel");
+        context.set_text_baseline("middle");
 
         // System fonts differ in width by a fifth.
         const SAMPLE: &str = "Posterior Beta(9, 5) = 0.643";
         context.set_font(&format!("100px {FONT}"));
         let font_width = context.measure_text(SAMPLE).ok()?.width() / (100.0 * render::ems(SAMPLE));
         let pixels = [element.width(), element.height()].each(f64::from);
-        Some(Self { backend: CanvasBackend::with_canvas_object(element)?, context, pixels, font_width })
+        Some(Self {
+            backend: CanvasBackend::with_canvas_object(element)?,
+            context,
+            pixels,
+            font_width,
+            font: None,
+            align: None,
+            ink: None,
+        })
     }
 
     pub fn surface(&self, width: f64, height: f64, theme: Theme) -> Surface {
         Surface { font_width: self.font_width, ..Surface::still(width, height, theme) }
     }
 
+    fn fill_with(&mut self, colour: Colour) {
+        if self.ink.replace(colour) != Some(colour) {
+            self.context.set_fill_style_str(&render::hex(colour));
+        }
+    }
+
     pub fn show(&mut self, scene: &Scene, surface: &Surface) {
-        let (context, [width, height], [red, green, blue]) = (&self.context, self.pixels, surface.theme.paper());
-        context.reset_transform().ok();
-        context.set_fill_style_str(&format!("rgb({red},{green},{blue})"));
-        context.fill_rect(0.0, 0.0, width, height);
-        let unit = scene.magnification / FINE;
-        context.scale(unit * width / surface.width, unit * height / surface.height).ok();
-        let dashing = |dash: Option<(f64, f64)>| {
-            context.set_line_dash(&dash.map_or_else(Array::new, |(on, off)| Array::of2(&on.into(), &off.into()))).ok();
-        };
-        // A canvas reports no errors.
-        render::paint(scene, &mut self.backend, (FONT, 1.0), Some(&dashing)).ok();
+        let ([width, height], unit) = (self.pixels, scene.magnification / FINE);
+        self.context.reset_transform().ok();
+        self.fill_with(surface.theme.paper());
+        self.context.fill_rect(0.0, 0.0, width, height);
+        self.context.scale(unit * width / surface.width, unit * height / surface.height).ok();
+        for stroke in &scene.strokes {
+            // A canvas reports no errors.
+            self.paint(stroke).ok();
+            self.ink.take_if(|_| matches!(stroke, Stroke::Polygon(..) | Stroke::Circle(..)));
+        }
+    }
+}
+
+impl Painter for Canvas {
+    type Backend = CanvasBackend;
+
+    fn backend(&mut self) -> &mut CanvasBackend {
+        &mut self.backend
+    }
+
+    fn dashed(&mut self, points: &[Point], pen: Pen, (on, off): (f64, f64)) -> Painted<CanvasBackend> {
+        self.context.set_line_dash(&Array::of2(&(on * FINE).into(), &(off * FINE).into())).ok();
+        let painted = self.line(points, pen);
+        self.context.set_line_dash(&Array::new()).ok();
+        painted
+    }
+
+    fn write(&mut self, text: &Text) -> Painted<CanvasBackend> {
+        self.fill_with(text.colour);
+        let (context, font) = (&self.context, (fine(text.size), text.bold));
+        if self.font.replace(font) != Some(font) {
+            context.set_font(&format!("{} {}px {FONT}", if text.bold { "bold" } else { "normal" }, font.0));
+        }
+        if self.align.replace(text.align) != Some(text.align) {
+            context.set_text_align(["left", "center", "right", "center"][text.align as usize]);
+        }
+        let (x, y) = (text.anchor().0 * FINE, text.anchor().1 * FINE);
+        if text.align == Align::Upwards {
+            context.transform(0.0, -1.0, 1.0, 0.0, 0.0, 0.0).ok();
+            context.fill_text(&text.text, -y, x).ok();
+            context.transform(0.0, 1.0, -1.0, 0.0, 0.0, 0.0).ok();
+        } else {
+            context.fill_text(&text.text, x, y).ok();
+        }
+        Ok(())
     }
 }

@@ -212,6 +212,11 @@ impl Lens {
         self.core.leave(id);
     }
 
+    #[wasm_bindgen(js_name = putOffNotes)]
+    pub fn put_off_notes(&mut self) {
+        self.core.put_off_notes();
+    }
+
     pub fn settle(&mut self) {
         self.core.settle();
     }

@@ -30,7 +30,24 @@ export function optimise(wasm) {
   const text = String(wasmOpt(wasm, "--debuginfo", "--emit-text")).replace(panics, "$1  (unreachable)\n");
   // Small functions that stay apart, with their like beside them, compress best.
   const layout = ["--one-caller-inline-max-function-size=0", "--skip-pass=merge-similar-functions"];
-  return wasmOpt(text, ...layout, "-Oz", "--reorder-functions-by-name", "--strip-debug", "--strip-producers");
+  return wasmOpt(
+    text,
+    ...layout,
+    "--low-memory-unused",
+    "-Oz",
+    "-Oz",
+    "--reorder-functions-by-name",
+    "--strip-debug",
+    "--strip-producers",
+  );
+}
+
+function buildUnpacker() {
+  const built = "target/core/unpacker.wasm";
+  const options = ["opt-level=s", "lto", "strip=symbols", "link-arg=-zstack-size=131072"].map((it) => `-C${it}`);
+  const kind = ["--edition=2024", "--target=wasm32-unknown-unknown", "--crate-type=cdylib"];
+  execFileSync("rustc", ["www/packing/unpacker/lib.rs", "-o", built, ...kind, ...options]);
+  return wasmOpt(readFileSync(built), "--one-caller-inline-max-function-size=0", "-Os").toString("base64");
 }
 
 export async function pack(wasm) {
@@ -40,12 +57,21 @@ export async function pack(wasm) {
     format: "esm",
     write: false,
   }).outputFiles;
-  const { STREAMS, shuffle, unpack } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
-  const [sorted, sizes] = [new Uint8Array(wasm.length), new Int32Array(STREAMS)];
-  shuffle(wasm, sorted, sizes, false);
-  const starts = Array.from(sizes, (_, stream) => sizes.subarray(0, stream).reduce((sum, size) => sum + size, 0));
-  shuffle(wasm, sorted, Int32Array.from(starts), false);
-  const base64 = Buffer.from(compress(sorted, 9)).toString("base64");
-  assert(wasm.equals(unpack(base64, starts)), "the wasm does not survive packing");
-  return [base64, starts];
+  const { workshop, unpack } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+  const unpacker = buildUnpacker();
+  const { cursors, wasm: plain, sorted, shuffle } = workshop(unpacker, wasm.length);
+  plain.set(wasm);
+  // From cursors of zero, a first pass measures the streams.
+  shuffle(false);
+  const starts = Array.from(cursors, (_, stream) => cursors.subarray(0, stream).reduce((sum, size) => sum + size, 0));
+  cursors.set(starts);
+  shuffle(false);
+  const packed = {
+    unpacker,
+    text: Buffer.from(compress(sorted.slice(), 9)).toString("base64"),
+    starts,
+    length: wasm.length,
+  };
+  assert(wasm.equals(unpack(packed)), "the wasm does not survive packing");
+  return packed;
 }

@@ -1,17 +1,44 @@
-// The wasm travels inside the script: sorted into streams, compressed, and written in base64.
+// The core travels inside the script: sorted into streams, compressed, and written in base64.
 
-import { decompress } from "./lzma";
-import { shuffle } from "./streams";
+export interface Packed {
+  /** A small wasm module, built from the folder of that name. In base64. */
+  unpacker: string;
+  text: string;
+  /** Where each stream begins. */
+  starts: number[];
+  length: number;
+}
 
-export { STREAMS, shuffle } from "./streams";
+interface Exports {
+  memory: WebAssembly.Memory;
+  decompress(text: number, letters: number, out: number, length: number): void;
+  shuffle(wasm: number, sorted: number, length: number, cursors: number, back: boolean): void;
+}
 
-/** `starts` holds where each stream begins. */
-export function unpack(base64: string, starts: number[]): Uint8Array<ArrayBuffer> {
-  const text = atob(base64);
-  const packed = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  const sorted = decompress(packed);
-  const wasm = new Uint8Array(sorted.length);
-  shuffle(wasm, sorted, Int32Array.from(starts), true);
+/** Starts the unpacker, with room for a module of `length` in each of its forms. */
+export function workshop(unpacker: string, length: number) {
+  const module = new WebAssembly.Module(Uint8Array.from(atob(unpacker), (letter) => letter.charCodeAt(0)));
+  const { memory, decompress, shuffle } = new WebAssembly.Instance(module).exports as unknown as Exports;
+  const start = memory.buffer.byteLength;
+  memory.grow(2 * (length >> 16) + 3);
+  const cursors = new Uint32Array(memory.buffer, start, 6);
+  const wasm = new Uint8Array(memory.buffer, start + cursors.byteLength, length);
+  const sorted = new Uint8Array(memory.buffer, wasm.byteOffset + length, length);
+  return {
+    cursors,
+    wasm,
+    sorted,
+    shuffle: (back: boolean): void => shuffle(wasm.byteOffset, sorted.byteOffset, length, start, back),
+    // The text is done with before the wasm takes its place.
+    decompress: (text: string): void =>
+      decompress(wasm.byteOffset, new TextEncoder().encodeInto(text, wasm).written, sorted.byteOffset, length),
+  };
+}
+
+export function unpack({ unpacker, text, starts, length }: Packed): Uint8Array<ArrayBuffer> {
+  const { cursors, wasm, shuffle, decompress } = workshop(unpacker, length);
+  decompress(text);
+  cursors.set(starts);
+  shuffle(true);
   return wasm;
 }
