@@ -35,7 +35,7 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
 
   function hold({ currentTarget: slider }: { currentTarget: HTMLElement }): void {
     slider.toggleAttribute("data-held", true);
-    session.hold();
+    session.hold(slider);
     const letGo = new AbortController();
     const release = (): void => {
       letGo.abort();
@@ -51,13 +51,18 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
         {name}
         {gloss && <span class="gloss">{gloss}</span>}
       </label>
-      <input type="text" {...typing({ control, session })} />
-      <input
-        type="range"
-        aria-label={control.label}
-        onPointerDown={hold}
-        onInput={({ currentTarget }) => session.edit((lens) => lens.slide(control.id, currentTarget.valueAsNumber))}
-      />
+
+      <div>
+        <input type="text" {...typing({ control, session })} />
+      </div>
+      <div class="track">
+        <input
+          type="range"
+          aria-label={control.label}
+          onPointerDown={hold}
+          onInput={({ currentTarget }) => session.edit((lens) => lens.slide(control.id, currentTarget.valueAsNumber))}
+        />
+      </div>
     </>
   );
 }

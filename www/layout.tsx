@@ -38,8 +38,14 @@ function Full(shown: Shown): JSX.Element {
         </div>
         <Lesson {...shown} />
       </div>
-      {!shown.session.isFigureOnly && <Inputs {...shown} />}
-      <Notes {...shown} />
+      {shown.session.isFigureOnly ? (
+        <div class="coming" />
+      ) : (
+        <>
+          <Inputs {...shown} />
+          <Notes {...shown} />
+        </>
+      )}
     </main>
   );
 }

@@ -2,7 +2,7 @@
 // Preact never sees them, so it cannot mistake them for up to date.
 
 import type { JSX, RefObject } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Control } from "./core";
 import type { Session } from "./session";
 import type { Shown } from "./shown";
@@ -13,16 +13,17 @@ function assign<Node extends object>(node: Node, values: Partial<Node>): void {
 }
 
 function fill(node: HTMLElement, control: Extract<Control, { text: unknown }>): void {
-  const [field, slider] = [node.children[1], node.children[2]] as [HTMLInputElement, HTMLInputElement];
+  const [field, slider] = node.querySelectorAll("input, textarea") as unknown as [HTMLInputElement, HTMLInputElement];
   assign(field, { value: control.text ?? field.value });
   if (control.kind === "text") return;
-  assign(field, { size: Math.min(12, Math.max(4, control.value.length)) });
+  const length = `${Math.max(3, control.value.length)}ch`;
+  if (field.style.getPropertyValue("--length") !== length) field.style.setProperty("--length", length);
   // The core refits a slider's ends to its value, which must not happen under the pointer.
   if (!slider.hasAttribute("data-held")) {
     assign(slider, { min: `${control.ends[0]}`, max: `${control.ends[1]}`, step: `${control.step}` });
+    slider.setAttribute("aria-valuetext", control.value);
   }
   assign(slider, { value: `${control.position}` });
-  slider.setAttribute("aria-valuetext", control.value);
 }
 
 /** Keeps a control's field and slider filled in. Gives the reference for the node that holds them. */
@@ -39,13 +40,36 @@ export function useLive(session: Session, control: Control): RefObject<HTMLDivEl
   return node;
 }
 
+/** During a drag it keeps its height while it can, so that it is laid out without the rest of the page. */
 export function Sentence({ session, page }: Shown): JSX.Element {
-  const text = useRef(new Text()).current;
-  const write = (sentence: string): boolean => {
-    assign(text, { data: sentence });
-    return true;
-  };
-  session.live.set("sentence", write);
-  write(page.sentence);
-  return <p class="sentence" ref={(node) => void (node && !node.firstChild && node.append(text))} />;
+  const box = useRef<HTMLSpanElement>(null);
+  const [text] = useState(() => new Text());
+  const height = useRef(0);
+  useLayoutEffect(() => {
+    const { style, firstElementChild: lines } = box.current as HTMLElement & { firstElementChild: Element };
+    const resizes = new ResizeObserver(([entry]) => {
+      height.current = entry?.contentRect.height ?? 0;
+      requestAnimationFrame(() => Object.assign(style, { cssText: "" }));
+    });
+    lines.append(text);
+    resizes.observe(lines);
+    return () => resizes.disconnect();
+  }, [text]);
+  useLayoutEffect(() => {
+    const { style } = box.current as HTMLElement;
+    style.cssText = "";
+    assign(text, { data: page.sentence });
+    session.live.set("sentence", (data: string) => {
+      text.data = data;
+      if (!style.length) style.cssText = `height: ${height.current}px; contain: size layout`;
+      return true;
+    });
+  });
+  return (
+    <p class="sentence">
+      <span ref={box}>
+        <span />
+      </span>
+    </p>
+  );
 }

@@ -14,7 +14,8 @@ export class Screen {
   #theme: Page["theme"] = "auto";
   /** Whether type and lines are sized for a hall. */
   large = false;
-  #dark = matchMedia("(prefers-color-scheme: dark)");
+  #scheme = matchMedia("(prefers-color-scheme: dark)");
+  #prefersDark = this.#scheme.matches;
   #resizes = new ResizeObserver(() => {
     this.#stale = true;
     this.draw();
@@ -40,7 +41,7 @@ export class Screen {
       }
     };
     watchPixelRatio();
-    this.#dark.addEventListener("change", refresh, { signal });
+    this.#scheme.addEventListener("change", refresh, { signal });
     // Slides are scaled by a transform, which no observer reports.
     addEventListener("resize", refresh, { signal });
     element.addEventListener("pointerenter", refresh, { signal });
@@ -49,12 +50,13 @@ export class Screen {
   }
 
   #refresh = (): void => {
+    this.#prefersDark = this.#scheme.matches;
     this.#stale = true;
     this.#session.redraw();
   };
 
   get dark(): boolean {
-    return this.#theme === "auto" ? this.#dark.matches : this.#theme === "dark";
+    return this.#theme === "auto" ? this.#prefersDark : this.#theme === "dark";
   }
 
   attach = (canvas: HTMLCanvasElement | null): void => {

@@ -39,9 +39,11 @@ export class Session {
   #frame = 0;
   #lastFrameTime: number | null = null;
   #timer = 0;
+  #lastInput = 0;
   #worker = 0;
   #held = false;
   #isDragShown = false;
+  #isFoldOpen = false;
   #touched = false;
   #wordsAreStale = true;
   #settledLink = "";
@@ -135,7 +137,7 @@ export class Session {
   /** Passes a drag's changes to the parts that show them. Returns false where the whole page must be rendered. */
   patch(): boolean {
     const changes: [id: string, value: unknown][] | null =
-      this.#held && this.#isDragShown ? this.lens.changes(this.showsWorking) : null;
+      this.#held && this.#isDragShown ? this.lens.changes(this.#isFoldOpen) : null;
     this.#isDragShown = this.#held;
     return changes?.every(([id, value]) => this.live.get(id)?.(value as never) ?? true) ?? false;
   }
@@ -172,8 +174,14 @@ export class Session {
 
   #expectMore(): void {
     this.#touched = this.#wordsAreStale = true;
-    clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => this.settle(), SETTLE_MS);
+    this.#lastInput = performance.now();
+    // One timer that looks at the clock costs less than a new one for every input.
+    const check = (): void => {
+      const left = this.#lastInput + SETTLE_MS - performance.now();
+      if (left > 1) this.#timer = window.setTimeout(check, left);
+      else this.settle();
+    };
+    if (!this.#timer) check();
   }
 
   /** For input that comes in a stream: typing, sliding and dragging. */
@@ -197,9 +205,10 @@ export class Session {
     this.redraw();
   }
 
-  /** A drag began. */
-  hold(): void {
+  /** A drag began `on` a slider or the canvas. */
+  hold(on: Element): void {
     this.#held = true;
+    this.#isFoldOpen = !!on.closest(".lens")?.querySelector(".inputs [open]");
     this.lens.hold();
   }
 

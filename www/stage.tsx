@@ -54,7 +54,7 @@ export function Stage(shown: Shown): JSX.Element {
     if (event.button !== 0 || !event.isPrimary) return;
     dragging.current = session.lens.grab(...screen.locate(event), event.pointerType === "touch");
     if (dragging.current) {
-      session.hold();
+      session.hold(event.currentTarget);
       event.currentTarget.setPointerCapture(event.pointerId);
     } else read(event);
   }

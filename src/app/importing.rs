@@ -1,7 +1,7 @@
 //! Data from a file or a paste.
 
 use super::Lens;
-use crate::figure::{Action, Control, Group, Table, Widget};
+use crate::figure::{Action, Control, Group, Options, Table, Widget};
 use crate::key::Kind;
 use crate::lean::Listed;
 use crate::table::{Import, Pick, Sheet};
@@ -92,8 +92,9 @@ impl Lens {
             vec![Control::new("file", "Choose or drop a file", Widget::File(preview), |_| Err(String::new()))];
         for picker in self.import.iter().flat_map(|import| &import.pickers) {
             let (Pick(choice, chosen), count) = (picker.pick, picker.options.len());
-            let named = picker.options.iter().enumerate().map(|(index, name)| (index.to_string(), name.clone()));
-            let options = picker.blank.map(|blank| (String::new(), blank.to_owned())).into_iter().chain(named).listed();
+            let numbers = (0..count).map(|index| index.to_string()).listed();
+            let named = numbers.iter().zip(&picker.options).map(|(number, name)| (number.as_str(), name.as_str()));
+            let options = Options::of(&picker.blank.map(|blank| ("", blank)).into_iter().chain(named).listed());
             let widget = Widget::Choice { options, chosen: chosen.map_or(String::new(), |index| index.to_string()) };
             controls.push(Control::new(&format!("pick{choice}"), picker.label, widget, move |input| {
                 Ok(Action::Pick(Pick(choice, input.parse().ok().filter(|&index| index < count))))

@@ -3,7 +3,7 @@
 use crate::lean::{AppendAll, Listed};
 use std::fmt::{self, Write};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug)]
 pub enum Json {
     Null,
     Bool(bool),
@@ -24,10 +24,6 @@ pub(crate) use object;
 impl Json {
     pub fn list<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Self {
         Self::List(items.into_iter().map(Into::into).listed())
-    }
-
-    pub fn fields(&self) -> &[(&'static str, Json)] {
-        if let Self::Object(fields) = self { fields } else { &[] }
     }
 
     pub fn and(mut self, other: Json) -> Self {

@@ -4,6 +4,7 @@ mod drafts;
 mod importing;
 mod input;
 mod json;
+mod live;
 mod motion;
 mod page;
 mod pointer;
@@ -11,7 +12,8 @@ mod share;
 
 pub use json::Json;
 pub(crate) use json::object;
-pub use page::{changes, examples, palette};
+pub use live::Live;
+pub use page::{examples, palette};
 
 use crate::error::{Error, Result};
 use crate::figure::Figure;
@@ -207,12 +209,12 @@ impl Lens {
                 if has_same_prior
                     && old.signature(&[]) == scenario.signature(&[])
                     && !inference.pending
-                    && (!self.is_rough || self.axes.inertia >= 1.0) =>
+                    && (!self.is_rough || self.is_held()) =>
             {
                 inference.clone()
             }
             _ => {
-                let hurried = self.axes.inertia >= 1.0;
+                let hurried = self.is_held();
                 let same_prior = before.filter(|_| has_same_prior && (hurried || !self.is_rough)).map(|it| &it.1);
                 let earlier = before.filter(|it| it.0.spec.name == scenario.spec.name).map(|it| &it.1);
                 let inference =

@@ -19,8 +19,17 @@ impl Lens {
         (self.axes.inertia, self.glide_left) = (1.0, 0.0);
     }
 
+    pub(super) fn is_held(&self) -> bool {
+        self.axes.inertia >= 1.0
+    }
+
+    /// Whether a drag is on, and has not paused.
+    pub fn is_dragged(&self) -> bool {
+        self.is_held() && self.streaming
+    }
+
     pub fn release(&mut self) {
-        if self.axes.inertia >= 1.0 {
+        if self.is_held() {
             self.glide_left = if self.reduced_motion { 1e-9 } else { GLIDE };
         }
         self.grip = None;

@@ -2,8 +2,8 @@
 
 use super::{Json, Lens, object};
 use crate::figure::mathml::{self, Node};
-use crate::figure::{Control, Group, Role, Step, Table, Widget};
-use crate::lean::{Each, Listed};
+use crate::figure::{Control, Group, Options, Role, Step, Table, Widget};
+use crate::lean::Listed;
 use crate::render::{Theme, hex};
 use crate::scenario::{examples, keys};
 
@@ -28,8 +28,8 @@ pub fn examples() -> Json {
     }))
 }
 
-fn pairs(pairs: &[(String, String)]) -> Json {
-    Json::list(pairs.iter().map(|(input, label)| Json::list([input, label])))
+fn pairs(options: &Options) -> Json {
+    Json::list(options.pairs().map(Json::list))
 }
 
 fn table(table: &Table) -> Json {
@@ -53,24 +53,6 @@ fn markup(node: Node) -> Json {
 fn step(step: &Step) -> Json {
     let lines = step.lines.iter().map(|line| Json::list(mathml::line(line).into_iter().map(markup)));
     object! { "heading": step.heading, "lines": Json::list(lines) }
-}
-
-/// The sentence and the controls that differ between two pages, as [id, value]. `None` where anything else does.
-pub fn changes(before: &Json, after: &Json) -> Option<Json> {
-    let mut changes = Vec::new();
-    for ((name, old), (_, new)) in before.fields().iter().zip(after.fields()).filter(|(old, new)| old != new) {
-        match (*name, old, new) {
-            ("sentence", ..) => changes.push(Json::list(["sentence".into(), new.clone()])),
-            ("controls", Json::List(old), Json::List(new)) if old.len() == new.len() => {
-                for (old, new) in old.iter().zip(new).filter(|(old, new)| old != new) {
-                    let [was, id] = [old, new].each(|control| &control.fields()[0].1);
-                    changes.push(Json::list([(was == id).then(|| id.clone())?, new.clone()]));
-                }
-            }
-            _ => return None,
-        }
-    }
-    Some(Json::List(changes))
 }
 
 impl Lens {
@@ -122,7 +104,7 @@ impl Lens {
         }
     }
 
-    fn control(&self, control: &Control, featured: bool) -> Json {
+    pub(super) fn control(&self, control: &Control, featured: bool) -> Json {
         let draft = self.drafts.of(&control.id);
         let unless_typing = |text: &String| draft.is_none_or(|draft| draft.typed.is_none()).then(|| text.clone());
         let widget = match &control.widget {

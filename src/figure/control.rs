@@ -45,14 +45,39 @@ pub enum Action {
     Play,
 }
 
+/// Pairs of (input, label). Every frame makes dozens, so they share one string.
+#[derive(Clone)]
+pub struct Options {
+    text: String,
+    ends: Vec<[usize; 2]>,
+}
+
+impl Options {
+    pub fn of(pairs: &[(&str, &str)]) -> Self {
+        let mut text = String::with_capacity(24 * pairs.len());
+        let mut end_of = |part: &str| {
+            text.push_str(part);
+            text.len()
+        };
+        let ends = pairs.iter().map(|&(input, label)| [end_of(input), end_of(label)]).listed();
+        Self { text, ends }
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = [&str; 2]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&[middle, end]| {
+            [&self.text[std::mem::replace(&mut start, end)..middle], &self.text[middle..end]]
+        })
+    }
+}
+
 pub enum Widget {
     Number {
         text: String,
         slider: Slider,
     },
-    /// Options as (input, label).
     Choice {
-        options: Vec<(String, String)>,
+        options: Options,
         chosen: String,
     },
     Switch(bool),
@@ -62,8 +87,8 @@ pub enum Widget {
         text: String,
         multiline: bool,
     },
-    /// Buttons as (input, label), and the one that is down if they are a choice.
-    Buttons(Vec<(String, String)>, Option<String>),
+    /// Buttons, and the one that is down if they are a choice.
+    Buttons(Options, Option<String>),
 }
 
 impl Widget {
@@ -89,10 +114,6 @@ pub struct ControlParts {
     pub role: Role,
     pub widget: Widget,
     pub act: Act,
-}
-
-fn owned(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
-    pairs.iter().map(|&(input, label)| (input.to_owned(), label.to_owned())).listed()
 }
 
 impl Control {
@@ -137,7 +158,7 @@ impl Control {
         chosen: &str,
         act: impl Fn(&str) -> Action + 'static,
     ) -> Self {
-        Self::new(id, label, Widget::Choice { options: owned(options), chosen: chosen.into() }, move |input| {
+        Self::new(id, label, Widget::Choice { options: Options::of(options), chosen: chosen.into() }, move |input| {
             Ok(act(input))
         })
     }
@@ -163,7 +184,7 @@ impl Control {
     }
 
     pub fn buttons(id: &str, buttons: &[(&str, &str)], act: impl Fn(&str) -> Action + 'static) -> Self {
-        Self::new(id, "", Widget::Buttons(owned(buttons), None), move |input| Ok(act(input)))
+        Self::new(id, "", Widget::Buttons(Options::of(buttons), None), move |input| Ok(act(input)))
     }
 
     /// The usual control for a key's kind.
@@ -172,7 +193,7 @@ impl Control {
         let text = settings.text_of(key);
         let widget = match key.kind {
             Kind::Number(_) => return Self::number_key(key, settings.number(key), None),
-            Kind::Choice(options) => Widget::Choice { options: owned(options), chosen: text },
+            Kind::Choice(options) => Widget::Choice { options: Options::of(options), chosen: text },
             Kind::Switch => Widget::Switch(text == "yes"),
             Kind::Text => Widget::Text { text, multiline: false },
             _ => Widget::Text { text: text.replace(',', ", "), multiline: false },

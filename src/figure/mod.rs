@@ -26,7 +26,7 @@ mod panel;
 mod slider;
 mod words;
 
-pub use control::{Act, Action, Control, Group, Widget};
+pub use control::{Act, Action, Control, Group, Options, Widget};
 pub use mark::{Label, Mark, Point, Role, Shape, Side, Weight};
 pub use panel::{Axis, Callout, Handle, Panel, Place, Reading, Scale};
 pub use slider::Slider;

@@ -81,7 +81,7 @@ impl Settings {
     }
 
     pub fn is(&self, key: &Key, option: &str) -> bool {
-        self.text_of(key) == option
+        self.given(key).map_or(key.default == option, |value| value.text() == option)
     }
 
     pub fn is_on(&self, key: &Key) -> bool {

@@ -54,6 +54,11 @@ impl Ink {
         }
     }
 
+    /// `other` has the same bounds.
+    pub fn include(&mut self, other: &Self) {
+        (0..self.bits.len()).for_each(|at| self.bits[at] |= other.bits[at]);
+    }
+
     /// The number of inked cells under `rect`, leaving out those of `except`.
     pub fn count(&self, rect: Rect, except: Option<&Self>) -> f64 {
         let mut count = 0;

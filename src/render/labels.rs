@@ -21,9 +21,15 @@ impl<'a> Labeller<'a> {
         Self { frame, surface, ink: Ink::blank(frame.rect), taken: Vec::new() }
     }
 
-    /// Notes where a mark has ink. Faint lines and washes may be written over.
-    pub fn avoid(&mut self, mark: &Mark, strokes: &[Stroke]) {
-        add_ink(&mut self.ink, mark, strokes);
+    /// Notes where a mark has ink, and gives that. Faint lines and washes may be written over.
+    pub fn avoid(&mut self, mark: &Mark, strokes: &[Stroke]) -> Option<Ink> {
+        let is_bars = matches!(mark.shape, Shape::Bars(..));
+        if strokes.is_empty() || !(mark.opacity > 0.3 || is_bars) {
+            return None;
+        }
+        let mut own = mark.label.as_ref().map(|_| Ink::blank(self.frame.rect));
+        strokes.iter().for_each(|stroke| own.as_mut().unwrap_or(&mut self.ink).add(stroke, is_bars));
+        own.inspect(|own| self.ink.include(own))
     }
 
     pub fn reserve(&mut self, rect: Rect) {
@@ -55,18 +61,20 @@ impl<'a> Labeller<'a> {
             .listed()
     }
 
-    pub fn place(&mut self, mark: &Mark, strokes: &[Stroke]) -> Vec<Stroke> {
+    /// `own` is what `avoid` gave for this mark.
+    pub fn place(&mut self, mark: &Mark, strokes: &[Stroke], own: Option<&Ink>) -> Vec<Stroke> {
         let Some(label) = &mark.label else { return Vec::new() };
         let brief = label.brief.as_deref();
-        let whole = self.place_text(mark, (&label.text, label), strokes, brief.is_none() && label.side != Side::Inside);
-        whole.or_else(|| self.place_text(mark, (brief?, label), strokes, true)).unwrap_or_default()
+        let whole =
+            self.place_text(mark, (&label.text, label), (strokes, own), brief.is_none() && label.side != Side::Inside);
+        whole.or_else(|| self.place_text(mark, (brief?, label), (strokes, own), true)).unwrap_or_default()
     }
 
     fn place_text(
         &mut self,
         mark: &Mark,
         (words, label): (&str, &Label),
-        strokes: &[Stroke],
+        (strokes, own): (&[Stroke], Option<&Ink>),
         may_cross: bool,
     ) -> Option<Vec<Stroke>> {
         let (bounds, surface) = (self.frame.rect, self.surface);
@@ -79,9 +87,11 @@ impl<'a> Labeller<'a> {
         let mut text = surface.text(&words, (0.0, 0.0), Align::Middle, size, bold, surface.theme.colour(mark.role));
         let (half_width, half_height) = (text.rect.x.high, text.rect.y.high);
         let mut best: Option<(f64, Rect, Point)> = None;
-        let (anchors, mut own) = (self.anchors(mark, strokes), Ink::blank(bounds));
-        add_ink(&mut own, mark, strokes);
+        let anchors = self.anchors(mark, strokes);
         for (dx, dy, gap, cost) in offsets(label.side, label.leader) {
+            if best.is_some_and(|best| best.0 <= cost) {
+                continue;
+            }
             for &(anchor, anchor_cost) in &anchors {
                 if best.is_some_and(|best| best.0 <= anchor_cost + cost) {
                     continue;
@@ -103,7 +113,7 @@ impl<'a> Labeller<'a> {
                 let crossed = self.ink.count(rect, None);
                 if crossed > 0.0 {
                     cost += COST_OF_CROSSING + 4.0 * crossed;
-                } else if !label.leader && self.ink.count(rect.grown(9.0), Some(&own)) > 0.0 {
+                } else if !label.leader && self.ink.count(rect.grown(9.0), own) > 0.0 {
                     cost += COST_OF_NEIGHBOUR;
                 }
                 if !is_beaten(cost) {
@@ -124,13 +134,6 @@ impl<'a> Labeller<'a> {
         let halo = crosses
             .then(|| Stroke::Polygon(rect.corners(), Pen { opacity: 0.82, ..Pen::plain(surface.theme.paper(), 0.0) }));
         Some(leader.into_iter().chain(halo).chain([Stroke::Text(text)]).listed())
-    }
-}
-
-fn add_ink(ink: &mut Ink, mark: &Mark, strokes: &[Stroke]) {
-    let is_bars = matches!(mark.shape, Shape::Bars(..));
-    if mark.opacity > 0.3 || is_bars {
-        strokes.iter().for_each(|stroke| ink.add(stroke, is_bars));
     }
 }
 

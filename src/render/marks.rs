@@ -58,9 +58,7 @@ pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<S
     let theme = surface.theme;
     let drawn: Vec<Vec<Stroke>> = panel.marks.iter().map(|mark| strokes_of(mark, frame, theme)).listed();
     let mut labeller = Labeller::new(frame, surface);
-    for (mark, strokes) in panel.marks.iter().zip(&drawn) {
-        labeller.avoid(mark, strokes);
-    }
+    let inks = panel.marks.iter().zip(&drawn).map(|(mark, strokes)| labeller.avoid(mark, strokes)).listed();
     let mut on_top = Vec::new();
     for handle in panel.handles.iter().filter(|_| surface.interactive) {
         let centre = frame.to_scene(handle.at);
@@ -72,8 +70,8 @@ pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<S
             });
         }
     }
-    for (mark, strokes) in panel.marks.iter().zip(&drawn) {
-        on_top.append_all(labeller.place(mark, strokes));
+    for (index, mark) in panel.marks.iter().enumerate() {
+        on_top.append_all(labeller.place(mark, &drawn[index], inks[index].as_ref()));
     }
     let is_area = |mark: &Mark| matches!(mark.shape, Shape::Fill(_) | Shape::Bars(..));
     let (areas, lines): (Vec<_>, Vec<_>) = panel.marks.iter().zip(drawn).partition(|(mark, _)| is_area(mark));

@@ -1,6 +1,7 @@
 //! A `Figure` to pixels or SVG: laid out once as plain strokes, then painted on any plotters backend.
 
 mod axis;
+mod backdrop;
 mod clip;
 
 mod ink;
@@ -12,6 +13,7 @@ mod svg;
 mod theme;
 mod ticks;
 
+pub use backdrop::Backdrop;
 pub use layout::{Frame, Scene, Surface};
 pub use paint::{FINE, Painted, Painter, fine};
 pub use svg::svg;

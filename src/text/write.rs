@@ -21,6 +21,12 @@ pub fn exact_list(values: &[f64], separator: &str) -> String {
 }
 
 pub fn round_significant(x: f64, digits: i32) -> f64 {
+    // A whole number over an exact power of ten is rounded once, as it would be on reading its digits.
+    let decimals = digits - 1 - x.abs().log10().floor().clamp(-99.0, 99.0) as i32;
+    let unit = 10_f64.powi(decimals);
+    if (1..13).contains(&digits) && (0..20).contains(&decimals) && (x * unit - (x * unit).round()).abs() < 0.49 {
+        return (x * unit).round() / unit;
+    }
     nearest_double(&format!("{x:.*e}", digits.clamp(1, 17) as usize - 1)).unwrap_or(x)
 }
 
@@ -81,8 +87,14 @@ fn styled(x: f64, digits: i32, trim: bool) -> String {
     if power < -4 || power >= 6.max(needed + 2) {
         return format!("{sign}{}", times_ten_to(&trimmed(mantissa), exponent));
     }
-    let decimals = (digits - 1 - power).max(0) as usize;
-    format!("{sign}{}", grouped(&trimmed(&format!("{:.decimals$}", x.abs()))))
+    let (mut plain, whole) = (mantissa.replace('.', ""), power.max(0) as usize + 1);
+    plain.insert_str(0, &"0000"[..(-power).max(0) as usize]);
+    if plain.len() > whole {
+        plain.insert(whole, '.');
+    } else if plain.len() < whole {
+        plain = format!("{:.0}", x.abs());
+    }
+    [sign, &grouped(&trimmed(&plain))].concat()
 }
 
 /// With this many significant digits, and never fewer than its whole part has.

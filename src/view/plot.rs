@@ -10,17 +10,18 @@ use crate::text::write;
 pub fn trace(panel: &Panel, f: &dyn Fn(f64) -> f64, knots: &[f64]) -> Vec<Point> {
     let (window, heights) = (panel.x.range, panel.y.range);
     // Infinities become finite but far off the plot, where the renderer clips them.
-    let at = |x: f64| (x, heights.padded(20.0).clamp(f(x)));
+    let (reach, per_x, per_y) = (heights.padded(20.0), 1.0 / window.width(), 1.0 / heights.width());
+    let at = |x: f64| (x, reach.clamp(f(x)));
     let xs = sorted_distinct(window.grid(32).chain(knots.iter().copied().filter(|&x| window.contains(x))).listed());
     let mut pending: Vec<Point> = xs.into_iter().rev().map(at).listed();
     let mut points: Vec<Point> = pending.pop().into_iter().listed();
     while let (Some(&from), Some(&to)) = (points.last(), pending.last()) {
         let middle = at(from.0.midpoint(to.0));
-        let span = (to.0 - from.0) / window.width();
-        let rise = (to.1 - from.1) / heights.width();
-        let sag = (middle.1 - from.1.midpoint(to.1)).abs() / heights.width();
+        let span = (to.0 - from.0) * per_x;
+        let rise = (to.1 - from.1) * per_y;
+        let sag = (middle.1 - from.1.midpoint(to.1)).abs() * per_y;
         let out_of_sight = from.1.min(to.1).min(middle.1) > heights.high;
-        let bends = sag * span > 2e-4 * span.hypot(rise / 2.0);
+        let bends = sag * span > 2e-4 * (span * span + rise * rise / 4.0).sqrt();
         if bends && !out_of_sight && span > 1e-4 && from.0 < middle.0 && middle.0 < to.0 && points.len() < 5000 {
             pending.push(middle);
         } else {

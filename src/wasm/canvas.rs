@@ -1,8 +1,10 @@
 //! Showing a scene on a canvas.
 
 use crate::figure::Point;
-use crate::lean::Each;
-use crate::render::{self, Align, Colour, FINE, Painted, Painter, Pen, Scene, Stroke, Surface, Text, Theme, fine};
+use crate::lean::{Each, Listed};
+use crate::render::{
+    self, Align, Backdrop, Colour, FINE, Painted, Painter, Pen, Scene, Stroke, Surface, Text, Theme, fine,
+};
 use js_sys::Array;
 use plotters_canvas::CanvasBackend;
 
@@ -12,6 +14,7 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 const FONT: &str = "system-ui, sans-serif";
 
 pub struct Canvas {
+    element: HtmlCanvasElement,
     backend: CanvasBackend,
     context: CanvasRenderingContext2d,
     pixels: [f64; 2],
@@ -20,14 +23,15 @@ pub struct Canvas {
     font: Option<(i32, bool)>,
     align: Option<Align>,
     ink: Option<Colour>,
+    /// During a drag: what stays put, and the canvas that it is painted on.
+    backdrop: Option<(Backdrop, Option<Box<Canvas>>)>,
 }
 
 impl Canvas {
     pub fn new(element: HtmlCanvasElement) -> Option<Self> {
         let context: CanvasRenderingContext2d = element.get_context("2d").ok()??.unchecked_into();
 
-        // Curves have so many points that a bevel looks round, and it is drawn much sooner.
-        context.set_line_join("bevel");
+        context.set_line_join("round");
         context.set_text_baseline("middle");
 
         // System fonts differ in width by a fifth.
@@ -36,7 +40,9 @@ impl Canvas {
         let font_width = context.measure_text(SAMPLE).ok()?.width() / (100.0 * render::ems(SAMPLE));
         let pixels = [element.width(), element.height()].each(f64::from);
         Some(Self {
-            backend: CanvasBackend::with_canvas_object(element)?,
+            backend: CanvasBackend::with_canvas_object(element.clone())?,
+            element,
+            backdrop: None,
             context,
             pixels,
             font_width,
@@ -56,17 +62,40 @@ impl Canvas {
         }
     }
 
-    pub fn show(&mut self, scene: &Scene, surface: &Surface) {
+    /// Paints `strokes` of `scene` over a picture of the same size, or else on bare paper.
+    fn show_over(&mut self, beneath: Option<&Self>, strokes: &[&Stroke], scene: &Scene, surface: &Surface) {
         let ([width, height], unit) = (self.pixels, scene.magnification / FINE);
         self.context.reset_transform().ok();
-        self.fill_with(surface.theme.paper());
-        self.context.fill_rect(0.0, 0.0, width, height);
+        if let Some(beneath) = beneath {
+            self.context.set_global_composite_operation("copy").ok();
+            self.context.draw_image_with_html_canvas_element(&beneath.element, 0.0, 0.0).ok();
+            self.context.set_global_composite_operation("source-over").ok();
+        } else {
+            self.fill_with(surface.theme.paper());
+            self.context.fill_rect(0.0, 0.0, width, height);
+        }
         self.context.scale(unit * width / surface.width, unit * height / surface.height).ok();
-        for stroke in &scene.strokes {
+        for stroke in strokes {
             // A canvas reports no errors.
             self.paint(stroke).ok();
             self.ink.take_if(|_| matches!(stroke, Stroke::Polygon(..) | Stroke::Circle(..)));
         }
+    }
+
+    /// `is_dragged` says that more frames are coming, with the same axes.
+    pub fn show(&mut self, scene: &Scene, surface: &Surface, is_dragged: bool) {
+        let Some((mut backdrop, mut beneath)) = self.backdrop.take().filter(|_| is_dragged) else {
+            self.backdrop = is_dragged.then(|| (Backdrop::after(&scene.strokes), None));
+            return self.show_over(None, &scene.strokes.iter().listed(), scene, surface);
+        };
+        let count = backdrop.strokes.len();
+        let moving = backdrop.leave_out_of(&scene.strokes);
+        if beneath.is_none() || backdrop.strokes.len() < count {
+            beneath = beneath.or_else(|| Some(Box::new(Self::new(self.element.clone_node().ok()?.unchecked_into())?)));
+            beneath.iter_mut().for_each(|it| it.show_over(None, &backdrop.strokes.iter().listed(), scene, surface));
+        }
+        self.show_over(beneath.as_deref(), &moving, scene, surface);
+        self.backdrop = Some((backdrop, beneath));
     }
 }
 

@@ -10,6 +10,11 @@ use js_sys::{JSON, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
+/// Smaller and faster than the standard allocator. Only the page asks for it, so that users of the crate keep theirs.
+#[cfg(feature = "talc")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = performance)]
@@ -108,8 +113,7 @@ pub fn page_file(scenario: &str, script: &str) -> String {
 pub struct Lens {
     core: app::Lens,
     canvas: Option<Canvas>,
-    /// As the shell last heard of it.
-    page: Json,
+    live: app::Live,
 }
 
 impl Default for Lens {
@@ -123,7 +127,7 @@ impl Lens {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         let host = app::Host { fresh_seed: || getrandom::u32().unwrap_throw(), now };
-        Self { core: app::Lens::new("", host), canvas: None, page: Json::Null }
+        Self { core: app::Lens::new("", host), canvas: None, live: app::Live::default() }
     }
 
     pub fn text(&self) -> String {
@@ -135,14 +139,12 @@ impl Lens {
     }
 
     pub fn page(&mut self, with_working: bool) -> JsValue {
-        self.page = self.core.page(with_working);
-        plain(&self.page)
+        self.core.changes(&mut self.live, true);
+        plain(self.core.page(with_working))
     }
 
-    /// See `app::changes`.
-    pub fn changes(&mut self, with_working: bool) -> JsValue {
-        let before = std::mem::replace(&mut self.page, self.core.page(with_working));
-        plain(Json::from(app::changes(&before, &self.page)))
+    pub fn changes(&mut self, is_fold_open: bool) -> JsValue {
+        plain(Json::from(self.core.changes(&mut self.live, is_fold_open)))
     }
 
     pub fn open(&mut self, scenario: &str) {
@@ -183,7 +185,8 @@ impl Lens {
     pub fn draw(&mut self, width: f64, height: f64, dark: bool, large: bool) {
         if let Some(canvas) = &mut self.canvas {
             let surface = Surface { interactive: true, large, ..canvas.surface(width, height, theme(dark)) };
-            canvas.show(self.core.lay_out(&surface), &surface);
+            let is_dragged = self.core.is_dragged();
+            canvas.show(self.core.lay_out(&surface), &surface, is_dragged);
         }
     }
 
@@ -192,7 +195,7 @@ impl Lens {
         let (width, height) = (element.width().into(), element.height().into());
         if let Some(mut canvas) = Canvas::new(element) {
             let surface = canvas.surface(width, height, theme(dark));
-            canvas.show(&self.core.slide_scene(&surface), &surface);
+            canvas.show(&self.core.slide_scene(&surface), &surface, false);
         }
     }
 

@@ -3,6 +3,7 @@
 import { mainThreadTimes, median, openLens, openPage, quantile, sketch, slide, withLens } from "./harness.mjs";
 
 const DRAWN = "prior=drawn(0:1,0.5:2,1:1)";
+const FLOOR = "tests/bench/floor.html";
 const BASELINE = "tests/bench/baseline.html";
 
 export async function* slider(browser) {
@@ -64,6 +65,8 @@ const DRAGS = [
   ["model=poisson", "count", FEW_VIEWS],
   ["model=normal-unknown", "mean", FEW_VIEWS],
   ["model=two-binomials", "successes.1", FEW_VIEWS],
+  ["model=two-binomials&prior=normal(0.4,0.2)&prior2=normal(0.4,0.2)", "successes.1", FEW_VIEWS.slice(0, 1)],
+  ["model=exponential&prior=lognormal(-1,1)", "total", FEW_VIEWS.slice(0, 2)],
   ["model=logistic", "prior.sd", FEW_VIEWS],
   ["model=hierarchical", "prior.sd", FEW_VIEWS],
 ];
@@ -80,6 +83,11 @@ async function slowly(page, id) {
 }
 
 export async function* throttled(browser) {
+  yield [
+    "95th percentile: a page that draws nothing",
+    await slowly(await openPage(browser, FLOOR), "prior.alpha"),
+    "ms",
+  ];
   yield ["95th percentile: jStat and uPlot", await slowly(await openPage(browser, BASELINE), "prior.alpha"), "ms"];
   for (const [problem, id, views] of DRAGS) {
     for (const scenario of views.map((view) => `${problem}&${view}`)) {

@@ -1,4 +1,4 @@
-import { expect, field, frames, ink, open, ROOT, test } from "./fixtures.mjs";
+import { expect, field, frames, host, ink, open, ROOT, SCRIPT, test } from "./fixtures.mjs";
 
 test("should the wasm trap, the page says so and keeps the link", async ({ context }) => {
   const page = await context.newPage();
@@ -21,6 +21,10 @@ test("should the wasm trap, the page says so and keeps the link", async ({ conte
 
 test("in the middle of a drag, the page shows what a fresh one would", async ({ page }) => {
   const pixels = () => page.locator("canvas").evaluate((it) => it.toDataURL());
+  const colours = () =>
+    page
+      .locator("canvas")
+      .evaluate((it) => [...new Uint32Array(it.getContext("2d").getImageData(0, 0, it.width, it.height).data.buffer)]);
   await open(page, "axes=0,1,4");
   const box = await page.getByRole("slider", { name: "α, prior successes" }).boundingBox();
   await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
@@ -29,16 +33,62 @@ test("in the middle of a drag, the page shows what a fresh one would", async ({ 
     await page.mouse.move(box.x + box.width / 2 - 5 * step, box.y + box.height / 2);
     await frames(page);
   }
-  const [dragged, words] = [await pixels(), await page.locator(".sentence").textContent()];
+  const [moving, words] = [await colours(), await page.locator(".sentence").textContent()];
   const alpha = await field(page, "α, prior successes").inputValue();
-  await page.mouse.up();
   const scenario = await page.locator("bayes-lens").evaluate((it) => it.scenario);
   expect(scenario).not.toContain("beta(2,2)");
   await expect(page).toHaveURL((url) => url.hash === `#${scenario}`);
+  await frames(page);
+  const paused = await pixels();
+  await page.mouse.up();
   await page.reload();
   await expect(page.locator(".sentence")).toHaveText(words);
-  expect(await pixels()).toBe(dragged);
+  expect(await pixels()).toBe(paused);
+  // While the slider moves, what stays put is painted first. That may show only where two marks cross.
+  const fresh = await colours();
+  const isStray = (colour, at) => colour !== moving[at] && [colour, moving[at]].includes(fresh[0]);
+  expect(fresh.filter(isStray).length).toBe(0);
   await expect(field(page, "α, prior successes")).toHaveValue(alpha);
+});
+
+/** Holds a slider and moves it to `position`. Gives what `look` sees some frames later, with input still coming. */
+function whileDragging(slider, position, look) {
+  return slider.evaluate(
+    async (slider, [position, look]) => {
+      slider.dispatchEvent(new PointerEvent("pointerdown"));
+      for (const value of [slider.value, slider.value, slider.value, ...Array(5).fill(position)]) {
+        slider.value = value;
+        slider.dispatchEvent(new Event("input"));
+        await new Promise(requestAnimationFrame);
+      }
+      return new Function(`return ${look}`)()(slider.getRootNode());
+    },
+    [position, String(look)],
+  );
+}
+
+test("in the middle of a drag, the fields of an open fold follow", async ({ page }) => {
+  await open(page);
+  await page.getByText("More", { exact: true }).click();
+  const mean = (root) => root.querySelector('[data-id="prior.mean"] input').value;
+  // The slider's 32nd rung is 10, and Beta(10, 2) has a mean of 5/6.
+  expect(Number(await whileDragging(page.getByRole("slider", { name: "α, prior successes" }), 32, mean))).toBeCloseTo(
+    5 / 6,
+  );
+});
+
+test("a sentence that grows in the middle of a drag gets its room", async ({ page }) => {
+  await host(page, `${SCRIPT}<bayes-lens scenario="trials=0&successes=0" style="width:1100px"></bayes-lens>`);
+  await page.locator(".sentence").evaluate((it) => {
+    const range = new Range();
+    range.selectNodeContents(it.querySelector("span span"));
+    it.style.width = `${range.getBoundingClientRect().width + 20}px`;
+  });
+  const heights = (root) => [...root.querySelectorAll(".sentence span")].map((it) => it.offsetHeight);
+  const before = await page.locator(".sentence span span").evaluate((it) => it.offsetHeight);
+  const [box, lines] = await whileDragging(page.getByRole("slider", { name: "Successes", exact: true }), 40, heights);
+  expect(lines).toBeGreaterThan(before);
+  expect(box).toBe(lines);
 });
 
 /** Runs in the page: uses one control, chosen by the two random numbers. */

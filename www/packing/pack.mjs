@@ -23,11 +23,28 @@ function wasmOpt(input, ...options) {
   return readFileSync(to);
 }
 
+/** Blanks the file, line and column that each panic would print. */
+function withoutLocations(wasm) {
+  // The constants are one segment, placed by `i32.const 0x100000` and followed by its length in three bytes.
+  const [base, start] = [0x100000, wasm.lastIndexOf("418080c0000b", undefined, "hex") + 9];
+  const [data, blanked] = [wasm.subarray(start), Buffer.from(wasm)];
+  for (let at = 0; at + 16 <= data.length; at += 4) {
+    const from = data.readUInt32LE(at) - base;
+    const to = from + data.readUInt32LE(at + 4);
+    if (from < 0 || to > data.length || !/^[\w/.-]+\.rs$/.test(data.toString("latin1", from, to))) continue;
+    blanked.fill(0, start + from, start + to).fill(0, start + at, start + at + 16);
+  }
+  return blanked;
+}
+
 export function optimise(wasm) {
   // A panic ends in a trap with nowhere to print, so it may as well trap at once.
   const panics =
     /^( \(func \$\S*(?:panicking|panic_|_fail|capacity_overflow|handle_alloc_error)\S* .*\n)(?: {2}.*\n)*/gm;
-  const text = String(wasmOpt(wasm, "--debuginfo", "--emit-text")).replace(panics, "$1  (unreachable)\n");
+  const text = String(wasmOpt(withoutLocations(wasm), "--debuginfo", "--emit-text")).replace(
+    panics,
+    "$1  (unreachable)\n",
+  );
   // Small functions that stay apart, with their like beside them, compress best.
   const layout = ["--one-caller-inline-max-function-size=0", "--skip-pass=merge-similar-functions"];
   return wasmOpt(
@@ -44,7 +61,7 @@ export function optimise(wasm) {
 
 function buildUnpacker() {
   const built = "target/core/unpacker.wasm";
-  const options = ["opt-level=s", "lto", "strip=symbols", "link-arg=-zstack-size=131072"].map((it) => `-C${it}`);
+  const options = ["opt-level=3", "lto", "strip=symbols", "link-arg=-zstack-size=131072"].map((it) => `-C${it}`);
   const kind = ["--edition=2024", "--target=wasm32-unknown-unknown", "--crate-type=cdylib"];
   execFileSync("rustc", ["www/packing/unpacker/lib.rs", "-o", built, ...kind, ...options]);
   return wasmOpt(readFileSync(built), "--one-caller-inline-max-function-size=0", "-Os").toString("base64");

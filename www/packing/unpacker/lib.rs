@@ -1,4 +1,4 @@
-//! A module of 3 KB that unpacks the core. As JavaScript, the same work took three times as long.
+//! A small module that unpacks the core, in half the time that JavaScript takes.
 //! Its caller lays out the memory, so each export takes addresses.
 
 #![no_std]
@@ -20,7 +20,8 @@ fn from_base64(text: &mut [u8]) {
         values[usize::from(letter)] = value as u8;
     }
     for group in 0..text.len() / 4 {
-        let bits = text[4 * group..][..4].iter().fold(0, |bits, &letter| bits << 6 | u32::from(values[usize::from(letter)]));
+        let bits =
+            text[4 * group..][..4].iter().fold(0, |bits, &letter| bits << 6 | u32::from(values[usize::from(letter)]));
         text[3 * group..][..3].copy_from_slice(&bits.to_be_bytes()[1..]);
     }
 }
@@ -41,7 +42,13 @@ unsafe extern "C" fn decompress(text: *mut u8, letters: usize, out: *mut u8, len
 /// # Safety
 /// The three must lie apart, in memory that nothing else uses.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn shuffle(wasm: *mut u8, sorted: *mut u8, length: usize, cursors: &mut streams::Cursors, back: bool) {
+unsafe extern "C" fn shuffle(
+    wasm: *mut u8,
+    sorted: *mut u8,
+    length: usize,
+    cursors: &mut streams::Cursors,
+    back: bool,
+) {
     let (wasm, sorted) = unsafe { (from_raw_parts_mut(wasm, length), from_raw_parts_mut(sorted, length)) };
     streams::Shuffle { wasm, sorted, cursors, back, at: 0 }.module();
 }
