@@ -49,7 +49,8 @@ export function Sentence({ session, page }: Shown): JSX.Element {
     const { style, firstElementChild: lines } = box.current as HTMLElement & { firstElementChild: Element };
     const resizes = new ResizeObserver(([entry]) => {
       height.current = entry?.contentRect.height ?? 0;
-      requestAnimationFrame(() => Object.assign(style, { cssText: "" }));
+      if (height.current > Number.parseFloat(style.height) + 1)
+        requestAnimationFrame(() => Object.assign(style, { cssText: "" }));
     });
     lines.append(text);
     resizes.observe(lines);

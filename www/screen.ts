@@ -17,8 +17,8 @@ export class Screen {
   #scheme = matchMedia("(prefers-color-scheme: dark)");
   #prefersDark = this.#scheme.matches;
   #resizes = new ResizeObserver(() => {
-    this.#stale = true;
-    this.draw();
+    this.#stale ||= this.#canvas?.clientWidth !== this.#size.width || this.#canvas.clientHeight !== this.#size.height;
+    if (this.#stale) this.draw();
   });
 
   constructor(element: HTMLElement, session: Session, signal: AbortSignal) {

@@ -52,6 +52,7 @@ export function Stage(shown: Shown): JSX.Element {
 
   function down(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     if (event.button !== 0 || !event.isPrimary) return;
+    session.settle();
     dragging.current = session.lens.grab(...screen.locate(event), event.pointerType === "touch");
     if (dragging.current) {
       session.hold(event.currentTarget);

@@ -92,7 +92,10 @@ impl Lens {
         // A place that gives no valid scenario is one that the handle does not follow to.
         if edits.is_some_and(|edits| self.apply(edits).is_ok()) {
             self.drafts.record("", None, Ok(String::new()));
-            self.grip.iter_mut().filter(|grip| grip.handle.is_none()).for_each(|grip| grip.last = Some(target));
+            if let Some(brush) = self.grip.as_mut().filter(|grip| grip.handle.is_none()) {
+                // A stroke paints over what was there, so Back should undo it.
+                self.leaps += u32::from(brush.last.replace(target).is_none());
+            }
         }
     }
 

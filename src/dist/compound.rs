@@ -96,6 +96,8 @@ impl Dist for Compound {
         let quick = self.nodes.as_ref().map(|nodes| nodes.ln_density(x));
         let quick = quick
             .filter(|&ln| ln + self.spread.ln() > (1e-2 * SMALLEST_FROM_NODES).ln() || !self.support().contains(x));
+        // Nearer to an edge at 0 than this, the parameters that matter are too large for a double.
+        let x = if x > 0.0 { x.max(1e-100) } else { x };
         quick.unwrap_or_else(|| self.ln_average(x, &|dist| dist.ln_density(x)))
     }
 

@@ -19,6 +19,7 @@ pub struct Canvas {
     context: CanvasRenderingContext2d,
     pixels: [f64; 2],
     font_width: f64,
+    pub is_blank: bool,
     /// How the context is set for text. plotters would set all of it for every label, at the cost of drawing it.
     font: Option<(i32, bool)>,
     align: Option<Align>,
@@ -43,6 +44,7 @@ impl Canvas {
             backend: CanvasBackend::with_canvas_object(element.clone())?,
             element,
             backdrop: None,
+            is_blank: true,
             context,
             pixels,
             font_width,
@@ -84,6 +86,7 @@ impl Canvas {
 
     /// `is_dragged` says that more frames are coming, with the same axes.
     pub fn show(&mut self, scene: &Scene, surface: &Surface, is_dragged: bool) {
+        self.is_blank = false;
         let Some((mut backdrop, mut beneath)) = self.backdrop.take().filter(|_| is_dragged) else {
             self.backdrop = is_dragged.then(|| (Backdrop::after(&scene.strokes), None));
             return self.show_over(None, &scene.strokes.iter().listed(), scene, surface);

@@ -183,7 +183,8 @@ impl Lens {
 
     /// Draws on the whole canvas, as if it were `width` by `height` CSS pixels.
     pub fn draw(&mut self, width: f64, height: f64, dark: bool, large: bool) {
-        if let Some(canvas) = &mut self.canvas {
+        // A figure that waits for a run leaves the last one in place.
+        if let Some(canvas) = self.canvas.as_mut().filter(|canvas| canvas.is_blank || !self.core.figure().is_waiting) {
             let surface = Surface { interactive: true, large, ..canvas.surface(width, height, theme(dark)) };
             let is_dragged = self.core.is_dragged();
             canvas.show(self.core.lay_out(&surface), &surface, is_dragged);

@@ -25,7 +25,9 @@ test("a dropped table shows a preview, and loads once a column and a success are
   await expect(sentence(page)).toContainText("2 successes in 3 trials");
 });
 
-test("a prior drawn as zero over a region leaves the posterior none there", async ({ page }) => {
+test("a prior drawn as zero over a region leaves the posterior none there, until Back undoes the stroke", async ({
+  page,
+}) => {
   await open(page);
   await page.getByLabel("Family").selectOption("drawn");
   await frames(page);
@@ -36,9 +38,11 @@ test("a prior drawn as zero over a region leaves the posterior none there", asyn
   await page.mouse.move(...at(0.56, 0.99));
   await page.mouse.move(...at(0.85, 0.99), { steps: 5 });
   await page.mouse.up();
-  await expect
-    .poll(() => page.evaluate(() => BayesLens.summary(`${location.hash}&range=0.62,0.78`).probability))
-    .toBe(0);
+  const chance = () => page.evaluate(() => BayesLens.summary(`${location.hash}&range=0.62,0.78`).probability);
+  await expect.poll(chance).toBe(0);
+  await page.goBack();
+  await expect(page.getByLabel("Family")).toHaveValue("drawn");
+  expect(await chance()).toBeGreaterThan(0.3);
 });
 
 test("a long run shows progress, stops and resumes", async ({ page }) => {

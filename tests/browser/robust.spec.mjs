@@ -68,13 +68,10 @@ function whileDragging(slider, position, look) {
 }
 
 test("in the middle of a drag, the fields of an open fold follow", async ({ page }) => {
-  await open(page);
+  await open(page, "range=0.3,0.6");
   await page.getByText("More", { exact: true }).click();
-  const mean = (root) => root.querySelector('[data-id="prior.mean"] input').value;
-  // The slider's 32nd rung is 10, and Beta(10, 2) has a mean of 5/6.
-  expect(Number(await whileDragging(page.getByRole("slider", { name: "α, prior successes" }), 32, mean))).toBeCloseTo(
-    5 / 6,
-  );
+  const upperEnd = (root) => root.querySelector('[data-id="range.high"] input').value;
+  expect(await whileDragging(page.getByRole("slider", { name: "From" }), 0.8, upperEnd)).toBe("0.8");
 });
 
 test("a sentence that grows in the middle of a drag gets its room", async ({ page }) => {
@@ -86,7 +83,7 @@ test("a sentence that grows in the middle of a drag gets its room", async ({ pag
   });
   const heights = (root) => [...root.querySelectorAll(".sentence span")].map((it) => it.offsetHeight);
   const before = await page.locator(".sentence span span").evaluate((it) => it.offsetHeight);
-  const [box, lines] = await whileDragging(page.getByRole("slider", { name: "Successes", exact: true }), 40, heights);
+  const [box, lines] = await whileDragging(page.getByRole("slider", { name: "Trials" }), 40, heights);
   expect(lines).toBeGreaterThan(before);
   expect(box).toBe(lines);
 });

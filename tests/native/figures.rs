@@ -1,7 +1,7 @@
 //! Every view: finite at the limits, legible on a phone, and unchanged from its snapshot.
 
 use crate::common::{laptop, lens, phone};
-use bayes_lens::render::{Stroke, svg};
+use bayes_lens::render::{Backdrop, Stroke, svg};
 
 const VIEWS: &[&str] = &[
     "view=update",
@@ -122,4 +122,18 @@ fn snapshots() {
         }
         assert!(std::fs::read_to_string(&path).unwrap() == drawn, "{path} has changed");
     }
+}
+
+#[test]
+fn what_stays_put_in_a_drag_is_never_painted_under_a_bar_that_moves() {
+    let strokes = |text: &str| lens(text).lay_out(&laptop()).strokes.clone();
+    let is_dashed = |stroke: &&Stroke| matches!(stroke, Stroke::Path(_, pen) if pen.dash.is_some());
+    let dashes_kept = |before: &str, after: &str| {
+        let mut backdrop = Backdrop::after(&strokes(before));
+        backdrop.leave_out_of(&strokes(after));
+        backdrop.strokes.iter().filter(is_dashed).count()
+    };
+    // The likelihood is the same in each pair. It stays under a wash, and is painted again over bars.
+    assert_eq!(dashes_kept("axes=0,1,4", "axes=0,1,4&prior=beta(3,2)"), 1);
+    assert_eq!(dashes_kept("axes=0,1,1&prior=discrete(0.4:1,0.7:1)", "axes=0,1,1&prior=discrete(0.4:2,0.7:1)"), 0);
 }

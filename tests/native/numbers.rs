@@ -1,6 +1,8 @@
 //! Numbers as people type, paste and read them.
 
+use crate::common::between;
 use bayes_lens::Interval;
+use bayes_lens::math::random::Random;
 use bayes_lens::text::rule::Rule;
 use bayes_lens::text::values::{Observation, pasted};
 use bayes_lens::text::{read, write};
@@ -64,4 +66,20 @@ fn shown_numbers_have_the_digits_that_tell_them_apart() {
     assert_eq!(write::from_ln(1000.0 * std::f64::consts::LN_10 + 2_f64.ln()), "2.00×10¹⁰⁰⁰");
     assert_eq!(write::percent(0.99996), "99.9960%");
     assert_eq!(write::percent(1.0 - 1e-12), "over 99.9999%");
+}
+
+#[test]
+fn rounding_agrees_with_the_standard_library() {
+    let random = &mut Random::new(3, 0);
+    for round in 0..20_000 {
+        // Short decimals are often ties, or just off one.
+        let x = between(random, 1e-4, 1e5);
+        let x = if round % 2 == 0 { x } else { format!("{x:.3e}").parse().unwrap() };
+        let digits = 1 + round % 13;
+        let rounded: f64 = format!("{x:.*e}", digits - 1).parse().unwrap();
+        assert_eq!(write::round_significant(-x, digits as i32), -rounded, "{x} to {digits}");
+        let decimals = (digits as i32 - 1 - rounded.log10().floor() as i32).max(0) as usize;
+        let shown = write::significant(x, digits as i32).replace('\u{202f}', "");
+        assert!(rounded >= 1e5 || shown == format!("{x:.decimals$}"), "{x} to {digits}: {shown}");
+    }
 }

@@ -2,7 +2,9 @@
 
 use crate::common::{assert_close, between, infer};
 use bayes_lens::dist::{Dist, Kernel, Numeric, Tail};
+use bayes_lens::infer::Inference;
 use bayes_lens::math::random::Random;
+use bayes_lens::scenario::Scenario;
 use bayes_lens::{Interval, Method, predictive, summary, update};
 use std::f64::consts::PI;
 use std::rc::Rc;
@@ -153,6 +155,9 @@ fn a_prediction_with_no_variance_has_its_interval() {
         predictive("model=exponential&of=prior&prior=cauchy(0,1)&future=16&level=0.5&outcome=0,1e-120").unwrap();
     assert_close(waits.equal_tailed.low, 0.3925262745, 1e-6, "waits");
     assert_close(waits.probability.unwrap(), 2e-120 / PI * 16.0 / 15.0, 1e-6, "far tail");
+    let scenario = Scenario::parse("model=exponential&of=prior&prior=cauchy(0,1)&future=16").unwrap();
+    let at_edge = Inference::of(&scenario).unwrap().predictive(&scenario).unwrap().density(5e-324);
+    assert_close(at_edge, 2.0 / PI * 16.0 / 15.0, 1e-6, "density");
 }
 
 #[test]

@@ -53,7 +53,7 @@ pub fn figure(context: &Context, sampler: Sampler) -> Figure {
     density.add(plot::histogram(density.x.range, &mut draws.iter().copied(), 40, Role::Draw).labelled("Draws"));
     let seen = density.x.range;
     figure.panels = path::panels(context, problem, &chains, density);
-    figure.panels.push(traces(problem, &chains, warm_up, seen.including(start)));
+    figure.panels.push(traces(context, problem, &chains, warm_up, seen.including(start)));
 
     let accepted = write::percent(chains.count(Outcome::Accepted, 0) as f64 / (CHAINS * chains.steps().max(1)) as f64);
     figure.sentence = path::last_step(&chains);
@@ -109,10 +109,12 @@ fn verdict(context: &Context, found: &[Diagnostics], mean: f64, accepted: &str) 
     format!("Do not trust this run: {doubt}. It accepted {accepted} of its proposals.")
 }
 
-fn traces(problem: &Problem, chains: &Chains, warm_up: usize, usual: Interval) -> Panel {
-    let steps = chains.steps();
+fn traces(context: &Context, problem: &Problem, chains: &Chains, warm_up: usize, usual: Interval) -> Panel {
+    let (steps, most) = (chains.steps(), if context.hurried && !context.playing { 40 } else { 120 });
     let trace = |chain| {
-        (0..steps + 1).step_by(steps / 120 + 1).map(move |step| (step as f64, chains.value(chain, step, problem.focus)))
+        (0..steps + 1)
+            .step_by(steps / most + 1)
+            .map(move |step| (step as f64, chains.value(chain, step, problem.focus)))
     };
     let heights =
         Interval::spanning((0..CHAINS).flat_map(trace).map(|point| point.1)).union(usual).within(usual.padded(10.0));
