@@ -16,7 +16,7 @@ function fill(node: HTMLElement, control: Extract<Control, { text: unknown }>): 
   const [field, slider] = node.querySelectorAll("input, textarea") as unknown as [HTMLInputElement, HTMLInputElement];
   assign(field, { value: control.text ?? field.value });
   if (control.kind === "text") return;
-  const length = `${Math.max(3, control.value.length)}ch`;
+  const length = `${Math.max(3, field.value.length)}ch`;
   if (field.style.getPropertyValue("--length") !== length) field.style.setProperty("--length", length);
   // The core refits a slider's ends to its value, which must not happen under the pointer.
   if (!slider.hasAttribute("data-held")) {

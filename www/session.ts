@@ -208,6 +208,7 @@ export class Session {
   /** A drag began `on` a slider or the canvas. */
   hold(on: Element): void {
     this.#held = true;
+    this.readout = null;
     this.#isFoldOpen = !!on.closest(".lens")?.querySelector(".inputs [open]");
     this.lens.hold();
   }

@@ -36,7 +36,8 @@ impl Compound {
         let (kernel, reach) = (Kernel::of(belief.clone()), belief.equal_tailed(1.0 - 1e-7));
         let mut steps = vec![reach.low];
         while let Some(&last) = steps.last().filter(|&&last| last < reach.high && steps.len() <= 30) {
-            steps.push(last + (4.0 * blur(last)).max(1e-9 * reach.width()));
+            // On an edge there may be no blur at all.
+            steps.push(last + Some(4.0 * blur(last)).filter(|&step| step > 0.0).unwrap_or(1e-12 * reach.width()));
         }
         let hints = kernel.hints.clone().and(Hints { breaks: steps.clone(), foci: Vec::new() });
         // Only the sum over each piece matters here, and that is far more accurate than its series.

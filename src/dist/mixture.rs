@@ -101,7 +101,7 @@ impl Mixture {
                 .into_iter()
                 .filter(|&x| support.contains(x) && x.abs() < 1e300);
             let samples: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_density(x).clamp(-1e5, 1e5))).listed();
-            Shape::of(&|x| self.ln_density(x), &samples, support, &corners)
+            Shape::of(&|x| self.ln_density(x), &samples, 1e-9, support, &corners)
         })
     }
 }

@@ -189,7 +189,8 @@ impl dyn Dist + '_ {
 
     /// A centre of symmetry at 0 comes out of a search as dust.
     fn tidy_zero(&self, x: f64) -> f64 {
-        if self.support().low < 0.0 && self.atoms().is_empty() && x.abs() < 1e-13 * self.spread() { 0.0 } else { x }
+        let dust = if self.mean().is_none_or(|mean| mean == 0.0) { 1e-8 } else { 1e-13 };
+        if self.support().low < 0.0 && self.atoms().is_empty() && x.abs() < dust * self.spread() { 0.0 } else { x }
     }
 
     pub fn equal_tailed(&self, level: f64) -> Interval {

@@ -3,7 +3,7 @@
 use super::quantile;
 use super::shape::Shape;
 use super::{Dist, Shared, Tail};
-use crate::lean::Each;
+use crate::lean::{Each, Listed};
 use crate::math::adaptive::{self, Failure, Hints, Integral};
 use crate::math::piece::LnFunction;
 use crate::math::{Interval, search, sorted_distinct};
@@ -163,19 +163,40 @@ impl Numeric {
     fn shape(&self) -> &Shape {
         self.shape.get_or_init(|| {
             let corners = sorted_distinct([&self.kernel.hints.breaks[..], &self.kernel.hints.foci].concat());
-            let mut samples: Vec<(f64, f64)> = Vec::new();
             // Far from the mass, only the trend matters, and rounding can fake a hump.
             let floor = self.integral.ln_total - 1e5;
+            let nodes = self.integral.nodes().into_iter().map(|(x, height, _)| (x, height.max(floor)));
+            if let Some(exact) = &self.costly {
+                return self.costly_shape(&**exact, nodes.listed(), &corners);
+            }
+            let mut samples: Vec<(f64, f64)> = Vec::new();
             let mut unvisited =
                 corners.iter().copied().filter(|&x| self.support().low < x && x < self.support().high).peekable();
-            for (x, height, _) in self.integral.nodes() {
-                while let Some(corner) = unvisited.next_if(|&corner| corner <= x) {
+            for node in nodes {
+                while let Some(corner) = unvisited.next_if(|&corner| corner <= node.0) {
                     samples.push((corner, (self.kernel.ln_f)(corner).max(floor)));
                 }
-                samples.push((x, height.max(floor)));
+                samples.push(node);
             }
-            Shape::of(&*self.kernel.ln_f, &samples, self.support(), &corners)
+            Shape::of(&*self.kernel.ln_f, &samples, 1e-9, self.support(), &corners)
         })
+    }
+
+    /// Such a kernel is known well only at its nodes, to fewer digits, and least of all close to a focus.
+    fn costly_shape(&self, exact: LnFunction, mut samples: Vec<(f64, f64)>, corners: &[f64]) -> Shape {
+        let (foci, Interval { low, high }) = (&self.kernel.hints.foci, self.support());
+        let reach = 1e-4 * self.spread().min(1.0);
+        samples.retain(|sample| foci.iter().all(|focus| (sample.0 - focus).abs() > reach));
+        let mut shape = Shape::of(&*self.kernel.ln_f, &samples, 1e-5, self.support(), corners);
+        // The series cannot find the top of a hump that is nearly level up to a focus.
+        if let ([mode], [focus]) = (&mut shape.modes[..], &foci[..])
+            && low < *mode
+            && *mode < high
+            && ((*mode - focus).abs() < reach || exact(*focus) > exact(*mode) - 1e-9)
+        {
+            *mode = *focus;
+        }
+        shape
     }
 }
 

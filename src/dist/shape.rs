@@ -12,9 +12,15 @@ pub struct Shape {
 impl Shape {
     /// `samples` are ascending (x, ln density), close enough that no hump falls between two.
     /// `corners` are places where an extreme may sit exactly.
-    pub fn of(ln_density: &dyn Fn(f64) -> f64, samples: &[(f64, f64)], support: Interval, corners: &[f64]) -> Self {
-        // Changes smaller than this are rounding, and make no hump.
-        let clearly = |high: f64, low: f64| high - low > 1e-9 + 1e-13 * high.abs().min(low.abs());
+    pub fn of(
+        ln_density: &dyn Fn(f64) -> f64,
+        samples: &[(f64, f64)],
+        noise: f64,
+        support: Interval,
+        corners: &[f64],
+    ) -> Self {
+        // Changes smaller than `noise` or than rounding make no hump.
+        let clearly = |high: f64, low: f64| high - low > noise + 1e-13 * high.abs().min(low.abs());
         let refine = |index: usize, sign: f64| {
             let height = samples[index].1;
             let is_level = |other: &&(f64, f64)| !clearly(height, other.1) && !clearly(other.1, height);

@@ -208,32 +208,41 @@ impl Piece {
                     && heights.iter().all(|it| it.is_finite());
                 if is_steep { legendre::sum(&legendre::through(heights), t).min(top + 1.0) } else { top + value.ln() }
             }
-            Body::Cap { height, rate } => {
-                height + rate * (u - if self.span.low == NOTHING { self.span.high } else { self.span.low })
+            &Body::Cap { height, rate } if self.span.low == NOTHING => {
+                // Carried all the way to the anchor, a density that is nearly flat would make a false spike.
+                let depth = u - self.span.high;
+                height + depth + (rate - 1.0) * if (rate - 1.0).abs() < 0.01 { depth.max(-5.0) } else { depth }
             }
+            Body::Cap { height, rate } => height + rate * (u - self.span.low),
         };
         if self.ln_mass == NOTHING { NOTHING } else { (height - self.map.ln_jacobian(u)).max(NOTHING) }
     }
 
-    /// Visits each node's x, ln f and ln of its share of the mass.
+    /// Visits each node's x, ln f and ln of its share of the mass, in the order of u.
     pub fn each_node(&self, visit: &mut dyn FnMut(f64, f64, f64)) {
-        match &self.body {
+        let mut node =
+            |u: f64, height: f64, ln_mass: f64| visit(self.map.x(u), height - self.map.ln_jacobian(u), ln_mass);
+        match self.body {
             Body::Rule { heights, .. } => {
                 for ((u, weight), height) in gauss_nodes(self.span).zip(heights) {
-                    visit(self.map.x(u), height - self.map.ln_jacobian(u), height + weight.ln());
+                    node(u, height, height + weight.ln());
                 }
             }
-            &Body::Cap { height, rate } if self.ln_mass > NOTHING => {
-                // The mean of a power law near an anchor. Far out, any distant place will do.
-                let (start, step) = if self.span.low == NOTHING {
-                    (self.span.high, -ln_add(0.0, -rate.ln()))
-                } else {
-                    (self.span.low, 0.0)
-                };
-                let ln_f = height + if step == 0.0 { 0.0 } else { rate * step } - start - step;
-                visit(self.map.x(start + step), ln_f, self.ln_mass);
+            Body::Cap { .. } if self.ln_mass == NOTHING => {}
+            // Far out, any distant place will do.
+            Body::Cap { height, .. } if self.span.low > NOTHING => node(self.span.low, height, self.ln_mass),
+            // A flat or straight density is a power law, so a cap can be wide. Two rules cover all but its very tip,
+            // for which the mean stands.
+            Body::Cap { height, rate } => {
+                let (end, slice) = (self.span.high, (12.0 / rate).min(4.5));
+                let mean = -2.0 * slice - ln_add(0.0, -rate.ln());
+                node(end + mean, height + rate * mean, self.ln_mass - 2.0 * slice * rate);
+                for from in [-2.0 * slice, -slice] {
+                    for (depth, weight) in gauss_nodes(Interval::new(from, from + slice)) {
+                        node(end + depth, height + rate * depth, height + rate * depth + weight.ln());
+                    }
+                }
             }
-            Body::Cap { .. } => {}
         }
     }
 }

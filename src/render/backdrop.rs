@@ -2,7 +2,7 @@
 //! changed. They can be painted once, and copied under each frame.
 
 use super::{Rect, Stroke};
-use crate::lean::Listed;
+use crate::lean::{AppendAll, Listed};
 
 /// Among more strokes than this, looking for repeats costs more than it saves.
 const MOST_KEPT: usize = 100;
@@ -13,7 +13,7 @@ pub struct Backdrop {
     pub strokes: Vec<Stroke>,
 }
 
-/// Bars, dots and halos hide what is under them, so their order matters. That of lines and washes cannot be seen.
+/// Bars, dots and halos hide what is under them.
 fn is_solid(stroke: &Stroke) -> bool {
     matches!(stroke, Stroke::Polygon(_, pen) | Stroke::Circle(_, _, pen) if pen.opacity > 0.3)
 }
@@ -26,28 +26,35 @@ fn extent(stroke: &Stroke) -> Rect {
     }
 }
 
+/// The room around the top of a curve. Two densities that share their tops run together, and one hides the other.
+fn summit(stroke: &Stroke) -> Option<Rect> {
+    let Stroke::Path(points, _) = stroke else { return None };
+    let top = points.iter().min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| points.len() > 32)?;
+    Some(Rect::spanning(&[*top]).grown(6.0))
+}
+
 impl Backdrop {
     pub fn after(strokes: &[Stroke]) -> Self {
         Self { strokes: strokes.iter().filter(|it| !is_solid(it)).take(MOST_KEPT).cloned().listed() }
     }
 
-    /// Drops what `frame` has moved, and gives the strokes to paint over the rest.
+    /// Drops what `frame` has moved or would hide, and gives the strokes to paint over the rest.
     pub fn leave_out_of<'a>(&mut self, frame: &'a [Stroke]) -> Vec<&'a Stroke> {
-        let (mut earlier, mut moving, mut solid) = (std::mem::take(&mut self.strokes), Vec::new(), Vec::<Rect>::new());
+        let (mut earlier, mut moving) = (std::mem::take(&mut self.strokes), Vec::new());
+        let (mut solids, mut summits) = (Vec::new(), Vec::new());
+        let meets = |rect: Rect, others: &[Rect]| others.iter().any(|other| other.overlaps(rect));
         for stroke in frame {
             let is_clear = |_: &usize| {
-                solid.is_empty() || {
-                    let extent = extent(stroke);
-                    !solid.iter().any(|other| other.overlaps(extent))
-                }
+                (solids.is_empty() || !meets(extent(stroke), &solids))
+                    && summit(stroke).is_none_or(|it| !meets(it, &summits))
             };
-            match earlier.iter().position(|kept| kept == stroke).filter(is_clear) {
-                Some(index) => self.strokes.push(earlier.swap_remove(index)),
-                None => moving.push(stroke),
+            if let Some(index) = earlier.iter().position(|kept| kept == stroke).filter(is_clear) {
+                self.strokes.push(earlier.swap_remove(index));
+                continue;
             }
-            if is_solid(stroke) {
-                solid.push(extent(stroke));
-            }
+            moving.push(stroke);
+            solids.append_all(is_solid(stroke).then(|| extent(stroke)));
+            summits.append_all(summit(stroke));
         }
         moving
     }

@@ -125,7 +125,7 @@ fn snapshots() {
 }
 
 #[test]
-fn what_stays_put_in_a_drag_is_never_painted_under_a_bar_that_moves() {
+fn what_stays_put_in_a_drag_is_never_hidden_under_what_moves() {
     let strokes = |text: &str| lens(text).lay_out(&laptop()).strokes.clone();
     let is_dashed = |stroke: &&Stroke| matches!(stroke, Stroke::Path(_, pen) if pen.dash.is_some());
     let dashes_kept = |before: &str, after: &str| {
@@ -133,7 +133,9 @@ fn what_stays_put_in_a_drag_is_never_painted_under_a_bar_that_moves() {
         backdrop.leave_out_of(&strokes(after));
         backdrop.strokes.iter().filter(is_dashed).count()
     };
-    // The likelihood is the same in each pair. It stays under a wash, and is painted again over bars.
+    // The likelihood is the same in each pair. It stays under a wash, and is painted again over a curve
+    // that runs along it, or over bars.
     assert_eq!(dashes_kept("axes=0,1,4", "axes=0,1,4&prior=beta(3,2)"), 1);
+    assert_eq!(dashes_kept("axes=0,1,4", "axes=0,1,4&prior=beta(1.02,1)"), 0);
     assert_eq!(dashes_kept("axes=0,1,1&prior=discrete(0.4:1,0.7:1)", "axes=0,1,1&prior=discrete(0.4:2,0.7:1)"), 0);
 }

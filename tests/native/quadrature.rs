@@ -156,6 +156,13 @@ fn a_prediction_with_no_variance_has_its_interval() {
     assert_close(waits.equal_tailed.low, 0.3925262745, 1e-6, "waits");
     assert_close(waits.probability.unwrap(), 2e-120 / PI * 16.0 / 15.0, 1e-6, "far tail");
     let scenario = Scenario::parse("model=exponential&of=prior&prior=cauchy(0,1)&future=16").unwrap();
+    // From mpmath's quad.
+    let wide = predictive(
+        "model=exponential&prior=student_t(0.6462,6.432,1.952)&of=prior&future=11&outcome=3.355709776254073,inf",
+    );
+    assert_close(wide.unwrap().probability.unwrap(), 0.005007295393, 1e-6, "a prior over eleven decades");
+    let symmetric = Scenario::parse("model=normal&of=prior&prior=cauchy(0,1)").unwrap();
+    assert_eq!(Inference::of(&symmetric).unwrap().predictive(&symmetric).unwrap().median(), 0.0);
     let at_edge = Inference::of(&scenario).unwrap().predictive(&scenario).unwrap().density(5e-324);
     assert_close(at_edge, 2.0 / PI * 16.0 / 15.0, 1e-6, "density");
 }
@@ -210,5 +217,38 @@ fn two_proportions_agree_whether_or_not_their_priors_are_known_to_be_beta() {
         });
         assert_close(other.low, exact.low, 1e-6, parameter);
         assert_close(other.high, exact.high, 1e-6, parameter);
+    }
+}
+
+#[test]
+fn a_flat_or_straight_density_has_all_its_spread() {
+    let sd = |text: &str| summary(text).unwrap().sd.unwrap();
+    assert_close(sd("prior=drawn(0:1,1:1)&of=prior"), 12_f64.powf(-0.5), 1e-7, "uniform");
+    assert_close(sd("prior=drawn(0:0,0.5:2,1:0)&of=prior"), 24_f64.powf(-0.5), 1e-7, "triangle");
+    assert_close(sd("prior=formula(x^-0.5)&of=prior"), (4.0 / 45.0_f64).sqrt(), 1e-7, "Beta(½, 1)");
+    // Under a flat prior, each of 11 counts is as likely as any other.
+    for count in 0..=10 {
+        let text = format!("prior=drawn(0:1,1:1)&of=prior&future=10&outcome={count},{count}");
+        assert_close(predictive(&text).unwrap().probability.unwrap(), 1.0 / 11.0, 1e-7, &text);
+    }
+}
+
+#[test]
+fn a_contrast_has_only_its_true_modes() {
+    let modes = |text: &str| summary(&format!("model=two-binomials&{text}")).unwrap().modes;
+    // Its log is a sum of log-concave variables, so the ratio has one mode.
+    for parameter in ["ratio", "odds-ratio"] {
+        for (first, second) in (0..16).map(|pair| (pair / 4, pair % 4)) {
+            let text = format!("parameter={parameter}&successes={first},{second}&trials=3,6");
+            assert_eq!(modes(&text).len(), 1, "{text}");
+        }
+    }
+    // Under flat priors the density of the odds ratio falls all the way from 0.
+    let falling =
+        summary("model=two-binomials&prior=beta(1,1)&prior2=beta(1,1)&parameter=odds-ratio&of=prior").unwrap();
+    assert_eq!((falling.modes, falling.highest_density.len(), falling.highest_density[0].low), (vec![0.0], 1, 0.0));
+    // Below 0 the density is 1 − |δ|^α.
+    for alpha in [5, 10, 28] {
+        assert_eq!(modes(&format!("prior=beta({alpha},1)&of=prior")), [0.0], "{alpha}");
     }
 }

@@ -16,7 +16,7 @@ class Product:
 
     def __init__(self, factors, bounds, kinks=()):
         self.ln_f = lambda x: sum(factor.logpdf(x) for factor in factors)
-        self.bounds = max(bounds[0], *(factor.support()[0] for factor in factors)), bounds[1]
+        self.bounds = max(bounds[0], *(factor.support()[0] for factor in factors)), min(bounds[1], *(factor.support()[1] for factor in factors))
         knots = self.inside(np.concatenate([*(factor.ppf(SHARES) for factor in factors), bounds, kinks]))
         # Closes in on the highest place, which may be far from both prior and likelihood.
         for _ in range(3):
@@ -55,13 +55,14 @@ class Product:
 
 def random_prior(size):
     """Its text, its distribution and its kinks."""
-    centre, width, df = round(size * random.random(), 3), size * between(0.02, 3), between(0.5, 30)
+    centre, width, df = round(size * random.random(), 3), size * between(0.02, 3), between(0.3, 30)
     return random.choice(
         [
             (f"cauchy({centre},{width})", stats.cauchy(centre, width), []),
             (f"student_t({df},{centre},{width})", stats.t(df, centre, width), []),
             (f"lognormal(-1,{width / size})", stats.lognorm(width / size, scale=math.exp(-1)), []),
             (f"formula(exp(-abs(x-{centre})/{width}))", stats.laplace(centre, width), [centre]),
+            (f"drawn({-size}:0,{centre}:1,{10 * size}:0)", stats.triang((centre + size) / (11 * size), -size, 11 * size), [centre]),
         ]
     )
 
