@@ -165,7 +165,7 @@ impl Numeric {
             let corners = sorted_distinct([&self.kernel.hints.breaks[..], &self.kernel.hints.foci].concat());
             // Far from the mass, only the trend matters, and rounding can fake a hump.
             let floor = self.integral.ln_total - 1e5;
-            let nodes = self.integral.nodes().into_iter().map(|(x, height, _)| (x, height.max(floor)));
+            let nodes = self.integral.samples(&*self.kernel.ln_f).into_iter().map(|(x, height)| (x, height.max(floor)));
             if let Some(exact) = &self.costly {
                 return self.costly_shape(&**exact, nodes.listed(), &corners);
             }

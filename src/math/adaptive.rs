@@ -1,6 +1,7 @@
 //! Adaptive quadrature in logs: split the worst pieces until the error estimate is small.
 
 use super::piece::{LnFunction, Map, Piece};
+use super::quadrature::ORDER;
 use super::special::ln_add;
 use super::{Interval, sorted_distinct};
 use crate::lean::{AppendAll, Each, Listed};
@@ -199,15 +200,29 @@ impl Integral {
         self.pieces.partition_point(|piece| piece.range().high < x).min(self.pieces.len() - 1)
     }
 
+    /// Ascending (x, ln f). A cap gives one, taken afresh, since its power law can be rough enough to fake a hump.
+    pub fn samples(&self, ln_f: LnFunction) -> Vec<(f64, f64)> {
+        let mut samples = Vec::new();
+        for piece in &self.pieces {
+            let own = self.nodes_of(piece).into_iter().map(|node| (node.0, node.1)).listed();
+            match own.get(own.len() / 2).filter(|_| !piece.span.is_finite()) {
+                Some(&(x, _)) => samples.push((x, ln_f(x))),
+                None => samples.append_all(own),
+            }
+        }
+        samples
+    }
+
     /// Every node as (x, ln f, share of the total).
     pub fn nodes(&self) -> Vec<(f64, f64, f64)> {
-        let mut nodes = Vec::with_capacity(12 * self.pieces.len());
-        for piece in &self.pieces {
-            let first = nodes.len();
-            piece.each_node(&mut |x, ln_f, ln_mass| nodes.push((x, ln_f, (ln_mass - self.ln_total).exp())));
-            if matches!(piece.map, Map::Log { sign, .. } if sign < 0.0) {
-                nodes[first..].reverse();
-            }
+        self.pieces.iter().flat_map(|piece| self.nodes_of(piece)).listed()
+    }
+
+    fn nodes_of(&self, piece: &Piece) -> Vec<(f64, f64, f64)> {
+        let mut nodes = Vec::with_capacity(ORDER);
+        piece.each_node(&mut |x, ln_f, ln_mass| nodes.push((x, ln_f, (ln_mass - self.ln_total).exp())));
+        if matches!(piece.map, Map::Log { sign, .. } if sign < 0.0) {
+            nodes.reverse();
         }
         nodes
     }

@@ -121,6 +121,9 @@ fn distant_humps_kinks_and_hidden_spikes_are_found() {
     assert_eq!((humps.modes.len(), humps.highest_density.len()), (2, 2));
     // A Laplace distribution has an sd of √2, and a triangle of half-width w one of w / √6.
     assert_close(prior("formula(exp(-abs(x-0.37)))").sd.unwrap(), 2_f64.sqrt(), 1e-6, "kink");
+    let cusp = prior("formula(exp(-abs(x-1.46)/0.138))");
+    assert_eq!(cusp.modes, [1.46]);
+    assert_close(cusp.highest_density[0].low, 1.46 - 0.138 * 20_f64.ln(), 1e-6, "around a cusp");
     assert_close(prior("formula(max(0,1-1000abs(x-5)))").sd.unwrap(), 0.001 / 6_f64.sqrt(), 1e-6, "triangle");
     // The spike has an area of √π.
     let spiked = summary("of=prior&prior=formula(1+1e6*exp(-(x-0.3)^2/1e-12))&range=0.29,0.31").unwrap();
