@@ -13,7 +13,11 @@ struct Hump {
 impl Hump {
     /// The part of the hump whose log density exceeds `waterline`; only its mode if there is none.
     fn above(&self, dist: &dyn Dist, waterline: f64) -> Interval {
-        let rising = |x| dist.ln_density(x) - waterline;
+        // A pole at the foot of a hump has too little mass to have been found as a mode.
+        let rising = |x: f64| match dist.ln_density(x) {
+            f64::INFINITY if x != self.mode && (x == self.base.low || x == self.base.high) => f64::NEG_INFINITY,
+            height => height - waterline,
+        };
         if rising(self.mode) < 0.0 {
             return Interval::new(self.mode, self.mode);
         }

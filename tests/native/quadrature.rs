@@ -131,6 +131,13 @@ fn distant_humps_kinks_and_hidden_spikes_are_found() {
 }
 
 #[test]
+fn a_pole_that_the_data_rule_out_stays_out_of_the_highest_density_interval() {
+    let found = summary("model=normal&prior=beta(0.397,16.5)&n=171000&mean=4.85&sigma=0.0934&level=0.5").unwrap();
+    let [interval] = found.highest_density[..] else { panic!("{:?}", found.highest_density) };
+    assert!(interval.contains(found.modes[0]) && interval.width() <= found.equal_tailed.width(), "{interval:?}");
+}
+
+#[test]
 fn a_moment_that_does_not_exist_is_reported_so() {
     let [cauchy, t2, t3] =
         ["1/(1+x^2)", "(2+x^2)^-1.5", "(3+x^2)^-2"].map(|formula| prior(&format!("formula({formula})")));
