@@ -138,7 +138,7 @@ export class Session {
   patch(): boolean {
     const changes: [id: string, value: unknown][] | null =
       this.#held && this.#isDragShown ? this.lens.changes(this.#isFoldOpen) : null;
-    this.#isDragShown = this.#held;
+    this.#isDragShown = true;
     return changes?.every(([id, value]) => this.live.get(id)?.(value as never) ?? true) ?? false;
   }
 
@@ -154,7 +154,8 @@ export class Session {
     this.#frame = requestAnimationFrame((time) => {
       this.#frame = 0;
       if (this.crashed) return;
-      this.lens.configure(this.#reducedMotion.matches, this.notesInSight);
+      // A drag reads these when it begins and ends, to spare its frames.
+      if (!this.#held) this.#configure();
       if (this.lens.playing()) this.#expectMore();
       const moving = this.lens.advance(time - (this.#lastFrameTime ?? time - 16));
       this.#lastFrameTime = moving ? time : null;
@@ -162,6 +163,10 @@ export class Session {
       if (moving) this.redraw();
       if (moving && !this.#worker) this.#work();
     });
+  }
+
+  #configure(): void {
+    this.lens.configure(this.#reducedMotion.matches, this.notesInSight);
   }
 
   /** Long jobs also get slices between frames, with input and drawing free to come between. */
@@ -208,14 +213,17 @@ export class Session {
   /** A drag began `on` a slider or the canvas. */
   hold(on: Element): void {
     this.#held = true;
+    // The canvas has a cursor to change, and perhaps a readout to take down.
+    this.#isDragShown = on instanceof HTMLInputElement && !this.readout && !this.#frame;
     this.readout = null;
     this.#isFoldOpen = !!on.closest(".lens")?.querySelector(".inputs [open]");
+    this.#configure();
     this.lens.hold();
   }
 
   release(): void {
     this.#held = false;
-    this.lens.configure(this.#reducedMotion.matches, this.notesInSight);
+    this.#configure();
     this.lens.release();
     this.redraw();
   }
