@@ -13,8 +13,15 @@ fn depths(rect: Rect, (x, y): Point) -> [f64; 4] {
     [x - rect.x.low, rect.x.high - x, y - rect.y.low, rect.y.high - y]
 }
 
+fn is_inside(points: &[Point], rect: Rect) -> bool {
+    points.iter().all(|&point| rect.contains(point))
+}
+
 /// The visible pieces of a line (Liang–Barsky). A point that is not finite breaks it.
 pub fn line(points: &[Point], rect: Rect) -> Vec<Vec<Point>> {
+    if points.len() > 1 && is_inside(points, rect) {
+        return vec![points.to_vec()];
+    }
     let mut pieces: Vec<Vec<Point>> = Vec::new();
     let mut joined = false;
     for pair in points.windows(2) {
@@ -42,6 +49,9 @@ pub fn line(points: &[Point], rect: Rect) -> Vec<Vec<Point>> {
 
 /// The visible part of an area (Sutherland–Hodgman).
 pub fn polygon(points: &[Point], rect: Rect) -> Vec<Point> {
+    if is_inside(points, rect) {
+        return points.to_vec();
+    }
     let finite: Vec<Point> = points.iter().copied().filter(|point| (point.0 + point.1).is_finite()).listed();
     (0..4).fold(finite, |outline, edge| {
         let mut kept = Vec::with_capacity(outline.len() + 2);

@@ -24,8 +24,12 @@ pub struct Canvas {
     font: Option<(i32, bool)>,
     align: Option<Align>,
     ink: Option<Colour>,
-    /// During a drag: what stays put, and the canvas that it is painted on.
-    backdrop: Option<(Backdrop, Option<Box<Canvas>>)>,
+    /// During a drag: what stays put, and whether `beneath` has it yet.
+    backdrop: Option<(Backdrop, bool)>,
+    /// Kept between drags, since a new canvas costs a frame.
+    beneath: Option<Box<Canvas>>,
+    /// The context's list of dashes, which is filled afresh for each line, and the empty one.
+    dashes: [Array; 2],
 }
 
 impl Canvas {
@@ -44,6 +48,8 @@ impl Canvas {
             backend: CanvasBackend::with_canvas_object(element.clone())?,
             element,
             backdrop: None,
+            beneath: None,
+            dashes: [Array::new(), Array::new()],
             is_blank: true,
             context,
             pixels,
@@ -87,18 +93,19 @@ impl Canvas {
     /// `is_dragged` says that more frames are coming, with the same axes.
     pub fn show(&mut self, scene: &Scene, surface: &Surface, is_dragged: bool) {
         self.is_blank = false;
-        let Some((mut backdrop, mut beneath)) = self.backdrop.take().filter(|_| is_dragged) else {
-            self.backdrop = is_dragged.then(|| (Backdrop::after(&scene.strokes), None));
+        let Some((mut backdrop, is_painted)) = self.backdrop.take().filter(|_| is_dragged) else {
+            self.backdrop = is_dragged.then(|| (Backdrop::after(&scene.strokes), false));
             return self.show_over(None, &scene.strokes.iter().listed(), scene, surface);
         };
         let count = backdrop.strokes.len();
+        let twin = || Some(Box::new(Self::new(self.element.clone_node().ok()?.unchecked_into())?));
+        let Some(mut beneath) = self.beneath.take().or_else(twin) else { return self.show(scene, surface, false) };
         let moving = backdrop.leave_out_of(&scene.strokes);
-        if beneath.is_none() || backdrop.strokes.len() < count {
-            beneath = beneath.or_else(|| Some(Box::new(Self::new(self.element.clone_node().ok()?.unchecked_into())?)));
-            beneath.iter_mut().for_each(|it| it.show_over(None, &backdrop.strokes.iter().listed(), scene, surface));
+        if !is_painted || backdrop.strokes.len() < count {
+            beneath.show_over(None, &backdrop.strokes.iter().listed(), scene, surface);
         }
-        self.show_over(beneath.as_deref(), &moving, scene, surface);
-        self.backdrop = Some((backdrop, beneath));
+        self.show_over(Some(&beneath), &moving, scene, surface);
+        (self.backdrop, self.beneath) = (Some((backdrop, true)), Some(beneath));
     }
 }
 
@@ -110,9 +117,11 @@ impl Painter for Canvas {
     }
 
     fn dashed(&mut self, points: &[Point], pen: Pen, (on, off): (f64, f64)) -> Painted<CanvasBackend> {
-        self.context.set_line_dash(&Array::of2(&(on * FINE).into(), &(off * FINE).into())).ok();
+        self.dashes[0].set(0, (on * FINE).into());
+        self.dashes[0].set(1, (off * FINE).into());
+        self.context.set_line_dash(&self.dashes[0]).ok();
         let painted = self.line(points, pen);
-        self.context.set_line_dash(&Array::new()).ok();
+        self.context.set_line_dash(&self.dashes[1]).ok();
         painted
     }
 
