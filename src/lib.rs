@@ -4,7 +4,6 @@
 //! each importing only those listed before it; they are visible for tests and change freely.
 
 mod error;
-mod lean;
 
 #[doc(hidden)]
 pub mod math;

@@ -3,8 +3,8 @@
 
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
-import { optimise, pack } from "./packing/pack.mjs";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 const core = "target/core";
@@ -19,15 +19,14 @@ const bundled = (entry, options) =>
   buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false, charset: "utf8", ...options })
     .outputFiles[0].text;
 
-const wasm = optimise(readFileSync(join(core, "bayes-lens_bg.wasm")));
-writeFileSync(join(core, "optimised.wasm"), wasm);
-
+// Base64 makes gzipped bytes a third larger, but the server's own gzip takes nearly all of that back.
+const wasm = gzipSync(readFileSync(join(core, "bayes-lens_bg.wasm")), { level: 9 });
 const code = bundled("www/main.ts", {
   target: "es2022",
   charset: "ascii",
   define: {
     "import.meta.url": '""',
-    PACKED_WASM: JSON.stringify(await pack(wasm)),
+    GZIPPED_WASM: JSON.stringify(wasm.toString("base64")),
     STYLES: JSON.stringify(bundled("www/style/index.css", { target: "safari16.4" })),
   },
 });

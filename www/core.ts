@@ -1,15 +1,17 @@
 // Loads the Rust core, and names the plain values that it hands over (see src/app/page.rs).
 
 import init from "core";
-import { type Packed, unpack } from "./packing/unpack";
 
-/** Filled in by bundle.mjs. */
-declare const PACKED_WASM: Packed;
+/** In base64. Filled in by bundle.mjs. */
+declare const GZIPPED_WASM: string;
 
 export let isReady = false;
 
 async function load(): Promise<void> {
-  await init({ module_or_path: unpack(PACKED_WASM) });
+  const text = atob(GZIPPED_WASM);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  const wasm = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  await init({ module_or_path: await new Response(wasm).arrayBuffer() });
   isReady = true;
 }
 

@@ -1,5 +1,4 @@
 //! What has been typed into each control, and what came of it.
-use crate::lean::Listed;
 
 pub struct Draft {
     id: String,
@@ -34,7 +33,7 @@ impl Drafts {
     /// The refused texts, as (control, text).
     pub fn refused(&self) -> Vec<(String, String)> {
         let refused = self.0.iter().filter(|draft| draft.outcome.is_err());
-        refused.filter_map(|draft| Some((draft.id.clone(), draft.typed.clone()?))).listed()
+        refused.filter_map(|draft| Some((draft.id.clone(), draft.typed.clone()?))).collect()
     }
 
     pub fn leave(&mut self, id: &str) {

@@ -3,7 +3,6 @@
 use super::Lens;
 use crate::figure::{Action, Control, Group, Options, Table, Widget};
 use crate::key::Kind;
-use crate::lean::Listed;
 use crate::table::{Import, Pick, Sheet};
 use crate::text::values::{self, Observation};
 
@@ -19,9 +18,9 @@ impl Lens {
     }
 
     pub(super) fn read_data(&mut self, text: &str, is_file: bool) -> Outcome {
-        let Some(spec) = self.scenario().map(|scenario| scenario.spec) else { return Ok(String::new()) };
+        let Some(definition) = self.scenario().map(|scenario| scenario.definition) else { return Ok(String::new()) };
         values::check_size(if is_file { 0 } else { text.len() })?;
-        let key = spec.values_key();
+        let key = definition.values_key();
         if let Some(key) = key.filter(|_| !is_file && text.trim().is_empty()) {
             return self.apply(vec![key.unset()]).map(|()| String::new()).map_err(|error| error.message);
         }
@@ -31,7 +30,7 @@ impl Lens {
         let is_tosses = text.chars().all(|c| "HTht \r\n".contains(c));
         let is_plain_list =
             (is_tosses || !text.trim().contains(['\n', '\r'])) && sheet.as_ref().is_ok_and(|it| it.height() > 0);
-        let table = sheet.and_then(|sheet| Import::new(sheet, spec));
+        let table = sheet.and_then(|sheet| Import::new(sheet, definition));
         let is_list = |import: &Import| {
             let is_tabular = import.has_header()
                 || import.is_one_column()
@@ -86,20 +85,21 @@ impl Lens {
         let preview = self.import.as_ref().filter(|import| !import.is_one_column()).map(|import| {
             let mut rows = import.preview();
             let names = rows.remove(0);
-            Table { rows, ..Table::plain("First rows", &names.iter().map(String::as_str).listed()) }
+            Table { rows, ..Table::plain("First rows", &names.iter().map(String::as_str).collect::<Vec<_>>()) }
         });
         let mut controls =
             vec![Control::new("file", "Choose or drop a file", Widget::File(preview), |_| Err(String::new()))];
         for picker in self.import.iter().flat_map(|import| &import.pickers) {
             let (Pick(choice, chosen), count) = (picker.pick, picker.options.len());
-            let numbers = (0..count).map(|index| index.to_string()).listed();
+            let numbers = (0..count).map(|index| index.to_string()).collect::<Vec<_>>();
             let named = numbers.iter().zip(&picker.options).map(|(number, name)| (number.as_str(), name.as_str()));
-            let options = Options::of(&picker.blank.map(|blank| ("", blank)).into_iter().chain(named).listed());
+            let options =
+                Options::of(&picker.blank.map(|blank| ("", blank)).into_iter().chain(named).collect::<Vec<_>>());
             let widget = Widget::Choice { options, chosen: chosen.map_or(String::new(), |index| index.to_string()) };
             controls.push(Control::new(&format!("pick{choice}"), picker.label, widget, move |input| {
                 Ok(Action::Pick(Pick(choice, input.parse().ok().filter(|&index| index < count))))
             }));
         }
-        controls.into_iter().map(|control| control.within(Group::Values)).listed()
+        controls.into_iter().map(|control| control.within(Group::Values)).collect()
     }
 }

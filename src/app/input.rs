@@ -2,7 +2,6 @@
 
 use super::{Lens, page};
 use crate::figure::{Act, Action, Widget};
-use crate::lean::Listed;
 use crate::scenario::{Scenario, keys};
 use crate::text::{read, write};
 
@@ -91,8 +90,8 @@ impl Lens {
         let importing = self.import_controls();
         let action = match self.figure().controls.iter().chain(&importing).find(|control| control.id == id) {
             Some(control) => self.anchor.as_ref().filter(|it| it.id == id).map_or(&control.act, |it| &it.act)(text)?,
-            None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().listed()),
-            None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().listed()),
+            None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().collect()),
+            None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().collect()),
             None if id == page::STOP => {
                 self.stopped ^= true;
                 return Ok(String::new());

@@ -1,6 +1,5 @@
 //! Just enough JSON to hand plain values to the page. serde would add a tenth to the download.
 
-use crate::lean::{AppendAll, Listed};
 use std::fmt::{self, Write};
 
 #[derive(Debug)]
@@ -23,12 +22,12 @@ pub(crate) use object;
 
 impl Json {
     pub fn list<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Self {
-        Self::List(items.into_iter().map(Into::into).listed())
+        Self::List(items.into_iter().map(Into::into).collect())
     }
 
     pub fn and(mut self, other: Json) -> Self {
         if let (Self::Object(fields), Self::Object(more)) = (&mut self, other) {
-            fields.append_all(more);
+            fields.extend(more);
         }
         self
     }

@@ -19,7 +19,6 @@ use crate::error::{Error, Result};
 use crate::figure::Figure;
 use crate::infer::{Effort, Inference};
 use crate::key::Edit;
-use crate::lean::Listed;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
 use crate::table::Import;
@@ -45,7 +44,7 @@ pub struct Lens {
     drafts: Drafts,
     anchor: Option<input::Anchor>,
     leaps: u32,
-    grip: Option<pointer::Grip>,
+    grip: Option<pointer::Drag>,
     /// The last scenario under each model that was left, so that trying another model loses nothing.
     left_behind: Vec<Scenario>,
     /// Values that were replaced by summaries, until they are put back or others come.
@@ -106,10 +105,10 @@ impl Lens {
         let before = std::mem::replace(self, Self::new(text, self.host));
         self.presenting = before.presenting;
         let Some((old, new)) = before.scenario().zip(self.scenario()) else { return };
-        let Some(key) = old.spec.values_key() else { return };
+        let Some(key) = old.definition.values_key() else { return };
         if !old.link_holds_values() && new.given(key).is_none() && old.data_signature(&[]) == new.data_signature(&[]) {
             let kept = [key, &keys::STEP, &keys::AMOUNT].into_iter().zip([old, new, new]);
-            self.apply(kept.map(|(key, from)| Edit { key, value: from.given(key).cloned() }).listed()).ok();
+            self.apply(kept.map(|(key, from)| Edit { key, value: from.given(key).cloned() }).collect()).ok();
             self.streaming = false;
         }
     }
@@ -141,7 +140,7 @@ impl Lens {
                     with_notes,
                     playing,
                     presenting: self.presenting,
-                    sketching: self.grip.as_ref().is_some_and(pointer::Grip::is_painting),
+                    sketching: self.grip.as_ref().is_some_and(pointer::Drag::is_painting),
                 });
                 self.jobs.replace(self.memo.take_wanted());
                 figure
@@ -167,7 +166,7 @@ impl Lens {
 
     fn apply(&mut self, edits: Vec<Edit>) -> Result<()> {
         let Some(before) = self.scenario().cloned() else { return Ok(()) };
-        let Some(key) = before.spec.values_key() else { return self.show(before.edited(edits)?) };
+        let Some(key) = before.definition.values_key() else { return self.show(before.edited(edits)?) };
         let meant_for_values = edits.iter().any(|edit| edit.key.name == key.name);
         let after = before.edited(edits)?;
         let lost = before.given(key).filter(|_| after.given(key).is_none() && !meant_for_values);
@@ -183,20 +182,20 @@ impl Lens {
 
     fn switch_model(&mut self, name: &str) -> Result<()> {
         let Some(before) = self.scenario().cloned() else { return Ok(()) };
-        let earlier = self.left_behind.iter().find(|scenario| scenario.spec.name == name);
+        let earlier = self.left_behind.iter().find(|scenario| scenario.definition.name == name);
         let after = before.with_model(name, earlier)?;
         // Two models that take the same kind of values share them, where they can.
-        let key = after.spec.values_key().filter(|&key| {
-            after.given(key).is_none() && before.spec.values_key().is_some_and(|old| std::ptr::eq(old, key))
+        let key = after.definition.values_key().filter(|&key| {
+            after.given(key).is_none() && before.definition.values_key().is_some_and(|old| std::ptr::eq(old, key))
         });
         let shared = key.and_then(|key| after.edited(vec![key.set(before.given(key)?.clone())]).ok());
         if shared.is_none_or(|shared| self.show(shared).is_err()) {
             self.show(after)?;
         }
-        self.left_behind.retain(|scenario| scenario.spec.name != before.spec.name);
+        self.left_behind.retain(|scenario| scenario.definition.name != before.definition.name);
         self.left_behind.push(before);
-        let spec = self.scenario().map(|scenario| scenario.spec);
-        self.import.iter_mut().zip(spec).for_each(|(import, spec)| import.set_model(spec));
+        let definition = self.scenario().map(|scenario| scenario.definition);
+        self.import.iter_mut().zip(definition).for_each(|(import, definition)| import.set_model(definition));
         (self.drafts, self.set_aside) = (Drafts::default(), None);
         Ok(())
     }
@@ -216,7 +215,7 @@ impl Lens {
             _ => {
                 let hurried = self.is_held();
                 let same_prior = before.filter(|_| has_same_prior && (hurried || !self.is_rough)).map(|it| &it.1);
-                let earlier = before.filter(|it| it.0.spec.name == scenario.spec.name).map(|it| &it.1);
+                let earlier = before.filter(|it| it.0.definition.name == scenario.definition.name).map(|it| &it.1);
                 let inference =
                     Inference::with_effort(&scenario, Effort { same_prior, hurried, earlier, can_wait: true })?;
                 self.is_rough = hurried && inference.plane.is_some();

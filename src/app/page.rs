@@ -3,7 +3,6 @@
 use super::{Json, Lens, object};
 use crate::figure::mathml::{self, Node};
 use crate::figure::{Control, Group, Options, Role, Step, Table, Widget};
-use crate::lean::Listed;
 use crate::render::{Theme, hex};
 use crate::scenario::{examples, keys};
 
@@ -44,8 +43,8 @@ fn markup(node: Node) -> Json {
     match node {
         Node::Text(text) => text.into(),
         Node::Element { tag, attribute, children } => {
-            let attributes = Json::Object(attribute.into_iter().map(|(name, value)| (name, value.into())).listed());
-            Json::List([tag.into(), attributes].into_iter().chain(children.into_iter().map(markup)).listed())
+            let attributes = Json::Object(attribute.into_iter().map(|(name, value)| (name, value.into())).collect());
+            Json::List([tag.into(), attributes].into_iter().chain(children.into_iter().map(markup)).collect())
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::render::Frame;
 use crate::text::write;
 
 /// A drag in progress.
-pub struct Grip {
+pub struct Drag {
     frame: Frame,
     /// `None` for a brush.
     handle: Option<usize>,
@@ -17,7 +17,7 @@ pub struct Grip {
     last: Option<Point>,
 }
 
-impl Grip {
+impl Drag {
     pub fn is_painting(&self) -> bool {
         self.last.is_some()
     }
@@ -52,18 +52,18 @@ impl Lens {
     }
 
     /// A finger gets a wider target, but not the whole curve, or it could never read values there.
-    fn grip_at(&self, pointer: Point, finger: bool) -> Option<Grip> {
+    fn grip_at(&self, pointer: Point, finger: bool) -> Option<Drag> {
         let (point, _) = self.in_scene(pointer)?;
         let (panel, frame) = self.panel_at(point)?;
         if panel.brush.is_some() {
-            return Some(Grip { frame: *frame, handle: None, offset: (0.0, 0.0), last: None });
+            return Some(Drag { frame: *frame, handle: None, offset: (0.0, 0.0), last: None });
         }
         let away = |handle: &Handle| distance(frame.to_scene(handle.at), point);
         let (index, handle) = panel.handles.iter().enumerate().min_by(|a, b| away(a.1).total_cmp(&away(b.1)))?;
         let within_reach =
             away(handle) < if finger { 26.0 } else { 16.0 } || (!finger && is_on_line_of(handle, panel, frame, point));
         let centre = frame.to_scene(handle.at);
-        within_reach.then_some(Grip {
+        within_reach.then_some(Drag {
             frame: *frame,
             handle: Some(index),
             last: None,

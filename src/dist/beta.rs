@@ -1,5 +1,4 @@
 use super::{Dist, Tail};
-use crate::lean::Listed;
 use crate::math::random::Random;
 use crate::math::special::{MODEST, ln_beta, ln_beta_density};
 use crate::math::{Interval, search};
@@ -105,7 +104,7 @@ impl Dist for Beta {
     }
 
     fn troughs(&self) -> Vec<f64> {
-        self.is_u_shaped().then(|| self.turning_point()).into_iter().listed()
+        self.is_u_shaped().then(|| self.turning_point()).into_iter().collect()
     }
 
     fn special_highest_density(&self, level: f64) -> Option<Vec<Interval>> {

@@ -1,8 +1,7 @@
 //! The remaining families whose density and tails have closed forms.
 
 use super::beta::beta_tail;
-use super::{Dist, Normal, Shared, Tail};
-use crate::lean::{Each, Listed};
+use super::{Dist, DistRef, Normal, Tail};
 use crate::math::Interval;
 use crate::math::adaptive::Hints;
 use crate::math::random::Random;
@@ -76,7 +75,7 @@ impl Dist for Closed {
     }
 
     fn modes(&self) -> Vec<f64> {
-        self.mode.into_iter().listed()
+        self.mode.into_iter().collect()
     }
 
     fn spread(&self) -> f64 {
@@ -123,14 +122,14 @@ fn provided(exists: bool, moment: f64) -> f64 {
     if exists { moment } else { f64::INFINITY }
 }
 
-pub fn uniform(range: Interval) -> Shared {
+pub fn uniform(range: Interval) -> DistRef {
     let width = range.width();
     let tail = move |tail, x: f64| if tail == Tail::Lower { x - range.low } else { range.high - x } / width;
     let uniform = Closed::new(range.middle(), width * width / 12.0, Box::new(move |_| -width.ln()), Box::new(tail));
     Rc::new(Closed { support: range, draw: Some(Box::new(move |random| range.at(random.uniform()))), ..uniform })
 }
 
-pub fn gamma(shape: f64, rate: f64) -> Shared {
+pub fn gamma(shape: f64, rate: f64) -> DistRef {
     let ln_scale = (shape < MODEST).then(|| rate.ln() - ln_gamma(shape));
     let ln_density = move |x: f64| match ln_scale {
         Some(scale) if (rate * x).is_normal() => scale + (shape - 1.0) * (rate * x).ln() - rate * x,
@@ -149,7 +148,7 @@ pub fn gamma(shape: f64, rate: f64) -> Shared {
     })
 }
 
-pub fn log_normal(mean: f64, sd: f64) -> Shared {
+pub fn log_normal(mean: f64, sd: f64) -> DistRef {
     let (logs, average) = (Normal { mean, sd }, (mean + sd * sd / 2.0).exp());
     let log_normal = Closed::new(
         average,
@@ -166,7 +165,7 @@ pub fn log_normal(mean: f64, sd: f64) -> Shared {
     })
 }
 
-pub fn student(df: f64, location: f64, scale: f64) -> Shared {
+pub fn student(df: f64, location: f64, scale: f64) -> DistRef {
     // The height at the centre follows from the Beta(½, df / 2) density of t² / (df + t²), taken at t = 1.
     let (p, q) = (1.0 / (df + 1.0), df / (df + 1.0));
     let fall = move |z: f64| {
@@ -198,7 +197,7 @@ pub fn student(df: f64, location: f64, scale: f64) -> Shared {
 }
 
 /// The sd σ, where df · scale² / σ² is χ² with `df` degrees of freedom.
-pub fn inverse_chi(df: f64, scale: f64) -> Shared {
+pub fn inverse_chi(df: f64, scale: f64) -> DistRef {
     let (shape, precision) = (df / 2.0, move |sd: f64| (scale / sd).powi(2));
     // ln(Γ(shape − ½) √shape / Γ(shape)), from two densities in which the large terms have already cancelled.
     let ln_stretch = ln_gamma_density(shape, shape, 1.0) - ln_gamma_density(shape - 0.5, shape, 1.0);
@@ -231,10 +230,10 @@ pub fn inverse_chi(df: f64, scale: f64) -> Shared {
 }
 
 /// `scale` × the odds of a Beta(α, β) chance.
-pub fn beta_prime(alpha: f64, beta: f64, scale: f64) -> Shared {
+pub fn beta_prime(alpha: f64, beta: f64, scale: f64) -> DistRef {
     let mean = scale * alpha / (beta - 1.0);
     let ln_density = move |x: f64| {
-        let [p, q] = [x, scale].each(|part| part / (x + scale));
+        let [p, q] = [x, scale].map(|part| part / (x + scale));
         ln_beta_density(alpha, beta, p, q) + 2.0 * q.ln() - scale.ln()
     };
     let prime = Closed::new(
@@ -247,7 +246,7 @@ pub fn beta_prime(alpha: f64, beta: f64, scale: f64) -> Shared {
     Rc::new(Closed { mode: Some(scale * (alpha - 1.0).max(0.0) / (beta + 1.0)), hump, ..prime })
 }
 
-pub fn poisson(mean: f64) -> Shared {
+pub fn poisson(mean: f64) -> DistRef {
     let tail = move |tail: Tail, count: f64| gamma_tail(tail.other(), count + 1.0, mean);
     let poisson = Closed::new(mean, mean, Box::new(move |count| ln_poisson(count, mean)), Box::new(tail));
     // For a small mean, walking up the probabilities beats any search.
@@ -263,7 +262,7 @@ pub fn poisson(mean: f64) -> Shared {
 }
 
 /// The count in `exposure`, where the rate is Gamma(shape, rate).
-pub fn negative_binomial(exposure: f64, shape: f64, rate: f64) -> Shared {
+pub fn negative_binomial(exposure: f64, shape: f64, rate: f64) -> DistRef {
     let mean = shape * exposure / rate;
     let counts = Closed::new(
         mean,

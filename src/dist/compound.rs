@@ -1,7 +1,6 @@
 //! A sampling distribution averaged over a continuous belief about its parameter, by quadrature.
 
-use super::{Dist, Kernel, Mixture, Shared, Tail};
-use crate::lean::{Each, Listed};
+use super::{Dist, DistRef, Kernel, Mixture, Tail};
 use crate::math::Interval;
 use crate::math::adaptive::{self, Hints};
 use std::rc::Rc;
@@ -10,16 +9,16 @@ use std::rc::Rc;
 const SMALLEST_FROM_NODES: f64 = 1e-4;
 
 pub struct Compound {
-    belief: Shared,
+    belief: DistRef,
     kernel: Kernel,
-    sampling: Rc<dyn Fn(f64) -> Shared>,
+    sampling: Rc<dyn Fn(f64) -> DistRef>,
     /// Where in the parameter an outcome's probability changes fastest.
     hints_for: Box<dyn Fn(f64) -> Hints>,
     /// The same, averaged over fixed nodes, where few enough of them resolve every outcome.
     nodes: Option<Mixture>,
     median: f64,
     /// The sampling distribution at the median.
-    example: Shared,
+    example: DistRef,
     moments: [Option<f64>; 2],
     spread: f64,
 }
@@ -27,8 +26,8 @@ pub struct Compound {
 impl Compound {
     /// `blur` is how far the parameter must move, from a given value, to show in the outcome.
     pub fn new(
-        belief: &Shared,
-        sampling: Rc<dyn Fn(f64) -> Shared>,
+        belief: &DistRef,
+        sampling: Rc<dyn Fn(f64) -> DistRef>,
         blur: &dyn Fn(f64) -> f64,
         hints_for: Box<dyn Fn(f64) -> Hints>,
         moments: [Option<f64>; 2],
@@ -45,12 +44,12 @@ impl Compound {
             (steps.len() <= 30).then(|| adaptive::attempt(&*kernel.ln_f, kernel.support, &hints, 30.0).ok()).flatten();
         let nodes = integral.map(|integral| {
             let kept = integral.nodes().into_iter().filter(|node| node.2 > 1e-12);
-            Mixture::new(kept.map(|(x, _, share)| (share.ln(), sampling(x))).listed(), Vec::new())
+            Mixture::new(kept.map(|(x, _, share)| (share.ln(), sampling(x))).collect(), Vec::new())
         });
         let median = belief.median();
         let example = sampling(median);
         let quartiles = belief.equal_tailed(0.68);
-        let [low, high] = [quartiles.low, quartiles.high].each(|x| sampling(x).mean().unwrap_or(0.0));
+        let [low, high] = [quartiles.low, quartiles.high].map(|x| sampling(x).mean().unwrap_or(0.0));
         Self {
             spread: example.spread().hypot((high - low) / 2.0),
             belief: belief.clone(),

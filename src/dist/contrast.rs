@@ -1,7 +1,6 @@
 //! The difference, ratio or odds ratio of two independent chances, by quadrature within quadrature.
 
-use super::{Beta, Kernel, Numeric, Shared};
-use crate::lean::{Each, Listed};
+use super::{Beta, DistRef, Kernel, Numeric};
 use crate::math::adaptive::{self, Failure, Hints};
 use crate::math::{Interval, sorted_distinct, trapezoid};
 use std::cell::Cell;
@@ -18,11 +17,11 @@ pub enum Contrast {
 }
 
 /// A chance and its complement, each with all its digits.
-type Chance = (f64, f64);
+type Proportion = (f64, f64);
 
 /// One of the two chances, with what every inner integral needs to know of it.
 struct Side {
-    dist: Shared,
+    dist: DistRef,
     beta: Option<Beta>,
     /// Where an adaptive integral must cut.
     knots: Vec<f64>,
@@ -31,7 +30,7 @@ struct Side {
 }
 
 impl Side {
-    fn new(dist: Shared) -> Self {
+    fn new(dist: DistRef) -> Self {
         let (Hints { breaks, foci }, support) = (dist.hints(), dist.support());
         let knots = sorted_distinct([breaks, foci, vec![support.low, support.high]].concat());
         let (spread, is_inside) = (dist.spread(), |p: &f64| 0.0 < *p && *p < 1.0);
@@ -39,24 +38,24 @@ impl Side {
         let is_smooth_at = |p: f64| {
             let step = 1e-3 * spread.min(p).min(1.0 - p);
             let [wide, narrow] = [step, step / 10.0]
-                .each(|step| (dist.ln_density(p - step) - 2.0 * dist.ln_density(p) + dist.ln_density(p + step)).abs());
+                .map(|step| (dist.ln_density(p - step) - 2.0 * dist.ln_density(p) + dist.ln_density(p + step)).abs());
             narrow < 0.03 * wide + 1e-9
         };
         let beta = dist.as_beta();
         let is_smooth = beta.is_some() || knots.iter().copied().filter(is_inside).all(is_smooth_at);
         let tops = is_smooth.then(|| {
             let modes = dist.modes().into_iter().filter(|_| beta.is_none());
-            modes.filter(is_inside).chain(dist.mean()).listed()
+            modes.filter(is_inside).chain(dist.mean()).collect()
         });
         Self { beta, knots, tops, dist }
     }
 
-    fn ln_density(&self, (p, q): Chance) -> f64 {
+    fn ln_density(&self, (p, q): Proportion) -> f64 {
         self.beta.map_or_else(|| self.dist.ln_density(p.min(1.0 - f64::EPSILON)), |it| it.ln_density_of_pair(p, q))
     }
 }
 
-fn logistic(t: f64) -> Chance {
+fn logistic(t: f64) -> Proportion {
     let odds = (-t.abs()).exp();
     let (small, large) = (odds / (1.0 + odds), 1.0 / (1.0 + odds));
     if t < 0.0 { (small, large) } else { (large, small) }
@@ -88,7 +87,7 @@ impl Contrast {
     }
 
     /// The pairs with a contrast of `value`, at or below even, form a line. This is its point at t, and ln of the Jacobian.
-    fn point(self, value: f64, t: f64) -> (Chance, Chance, f64) {
+    fn point(self, value: f64, t: f64) -> (Proportion, Proportion, f64) {
         let (s, rest) = logistic(t);
         let (first, second, stretch) = match self {
             Self::Difference => (
@@ -130,7 +129,7 @@ impl Contrast {
         };
         let marks = |of_each: [&[f64]; 2]| {
             let of_one = |side: usize| of_each[side].iter().map(move |&p| self.places(value, p)[side]);
-            of_one(0).chain(of_one(1)).filter(|t| t.is_finite()).listed()
+            of_one(0).chain(of_one(1)).filter(|t| t.is_finite()).collect::<Vec<_>>()
         };
         let quick = first.tops.as_ref().zip(second.tops.as_ref()).and_then(|(first, second)| {
             let starts = marks([first, second]);
@@ -143,7 +142,7 @@ impl Contrast {
         })
     }
 
-    fn moments(self, [first, second]: &[Shared; 2]) -> [Option<f64>; 2] {
+    fn moments(self, [first, second]: &[DistRef; 2]) -> [Option<f64>; 2] {
         if self == Self::Difference {
             return [
                 second.mean().zip(first.mean()).map(|(b, a)| b - a),
@@ -151,7 +150,7 @@ impl Contrast {
             ];
         }
         // The contrast is a product of two independent factors.
-        let factor = |dist: &Shared, sign: f64| {
+        let factor = |dist: &DistRef, sign: f64| {
             let mean = dist.expect(&|p| sign * self.scale(p))?;
             Some((mean, dist.expect(&|p| 2.0 * ((sign * self.scale(p)).exp() - mean).abs().ln())))
         };
@@ -160,9 +159,9 @@ impl Contrast {
     }
 
     /// `slack` multiplies the error allowed.
-    pub fn of(self, chances: [Shared; 2], slack: f64) -> Result<Numeric, Failure> {
+    pub fn of(self, chances: [DistRef; 2], slack: f64) -> Result<Numeric, Failure> {
         let [a, b] = [0, 1]
-            .each(|index| chances[index].equal_tailed(0.68))
+            .map(|index| chances[index].equal_tailed(0.68))
             .map(|it| Interval::new(self.scale(it.low), self.scale(it.high)));
         let mut hints = Hints::hump(b.middle() - a.middle(), a.width().hypot(b.width()) / 2.0);
         let (first, second) = (chances[0].support(), chances[1].support());
@@ -179,7 +178,7 @@ impl Contrast {
         (if has_pole { &mut hints.foci } else { &mut hints.breaks }).push(self.even());
         let (moments, evaluations) = (self.moments(&chances), Rc::new(Cell::new(0)));
         let (counter, limit) = (evaluations.clone(), Rc::new(Cell::new(MOST_EVALUATIONS)));
-        let (budget, [first, second]) = (limit.clone(), chances.each(Side::new));
+        let (budget, [first, second]) = (limit.clone(), chances.map(Side::new));
         let ln_f = move |value| {
             if counter.get() < budget.get() {
                 self.ln_density([&first, &second], value, slack, &counter)

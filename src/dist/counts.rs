@@ -1,7 +1,6 @@
 //! A distribution on 0, 1, …, m held as a table, for counts whose tails have no closed form.
 
-use super::{Beta, Dist, Shared, Tail};
-use crate::lean::Listed;
+use super::{Beta, Dist, DistRef, Tail};
 use crate::math::Interval;
 use crate::math::special::ln_beta_binomial;
 use std::cell::OnceCell;
@@ -31,14 +30,14 @@ impl Counts {
     }
 
     /// Counts with few values whose probabilities are slow to find, so that each is found once. Others as they are.
-    pub fn remembered(dist: Shared) -> Shared {
+    pub fn remembered(dist: DistRef) -> DistRef {
         let (most, (Some(mean), Some(variance))) = (dist.support().high, (dist.mean(), dist.variance())) else {
             return dist;
         };
         if !dist.is_counts() || most > 60.0 {
             return dist;
         }
-        let masses: Vec<f64> = (0..=most as u32).map(|count| dist.ln_density(count.into())).listed();
+        let masses: Vec<f64> = (0..=most as u32).map(|count| dist.ln_density(count.into())).collect();
         Rc::new(Self {
             most,
             ln_mass: Box::new(move |count| masses[count as usize]),

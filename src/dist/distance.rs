@@ -1,17 +1,16 @@
 //! How far apart two distributions are.
 
 use super::{Dist, Tail};
-use crate::lean::{Each, Listed};
 use crate::math::{Interval, search, sorted_distinct};
 
 impl dyn Dist + '_ {
     /// The total variation distance to a continuous distribution: the most that the two differ on the
     /// probability of any set. That set is where the `other` density is the higher.
     pub fn distance(&self, other: &dyn Dist) -> f64 {
-        let grids = [self, other].each(|dist| dist.equal_tailed(1.0 - 1e-6).grid(24));
+        let grids = [self, other].map(|dist| dist.equal_tailed(1.0 - 1e-6).grid(24));
         let edges = [self.support().low, self.support().high].into_iter().filter(|edge| edge.is_finite());
         let edges = edges.flat_map(|edge| [edge.next_down(), edge.next_up()]);
-        let xs = sorted_distinct(grids.into_iter().flatten().chain(edges).chain(self.modes()).listed());
+        let xs = sorted_distinct(grids.into_iter().flatten().chain(edges).chain(self.modes()).collect());
         let lead = |x: f64| (other.ln_density(x) - self.ln_density(x)).clamp(-50.0, 50.0);
         let surplus_below = |x: f64| {
             let atoms: f64 = self.atoms().iter().filter(|atom| atom.at <= x).map(|atom| atom.ln_mass.exp()).sum();

@@ -1,7 +1,6 @@
 //! A distribution known only by draws from it.
 
 use super::{Dist, Tail};
-use crate::lean::Listed;
 use crate::math::random::Random;
 use crate::math::{Interval, mean, sort};
 use std::cell::OnceCell;
@@ -49,11 +48,11 @@ impl Draws {
                         - self.share_below(range.low + bin as f64 * width))
                         / width
                 })
-                .listed();
+                .collect();
             let reach = ((3.5 * bandwidth / width) as usize).min(BINS - 1);
             let weights: Vec<f64> = (0..=2 * reach)
                 .map(|step| (-0.5 * ((step as f64 - reach as f64) * width / bandwidth).powi(2)).exp())
-                .listed();
+                .collect();
             let reflected = |bin: usize| {
                 heights[if bin < reach { reach - 1 - bin } else { (bin - reach).min(2 * BINS - 1 + reach - bin) }]
             };
@@ -64,7 +63,7 @@ impl Draws {
                     .map(|bin| {
                         (0..weights.len()).map(|step| weights[step] * reflected(bin + step)).sum::<f64>() / total
                     })
-                    .listed(),
+                    .collect(),
             )
         })
     }

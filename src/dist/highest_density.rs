@@ -1,7 +1,6 @@
 //! The highest-density region of any continuous distribution, found by lowering a waterline.
 
 use super::{Dist, Tail};
-use crate::lean::{Each, Listed};
 use crate::math::{Interval, search};
 
 /// A mode, with the stretch over which the density only falls away from it.
@@ -35,7 +34,7 @@ fn humps(dist: &dyn Dist) -> Vec<Hump> {
         let high = troughs.iter().find(|&&trough| trough > mode).unwrap_or(&support.high);
         Hump { mode, base: Interval::new(*low, *high) }
     };
-    dist.modes().into_iter().map(hump).listed()
+    dist.modes().into_iter().map(hump).collect()
 }
 
 /// The probability outside ascending pieces, less what `level` leaves. Levels near 1 need all the digits of the tails.
@@ -45,7 +44,7 @@ fn excess_outside(dist: &dyn Dist, pieces: &[Interval], level: f64) -> f64 {
     let tail = |tail, x| if is_fine { dist.tail(tail, x) } else { dist.rough_tail(tail, x) };
     let gap = |from, to| {
         if is_fine {
-            dist.chance(Interval::new(from, to)).value()
+            dist.probability(Interval::new(from, to)).value()
         } else {
             tail(Tail::Lower, to) - tail(Tail::Lower, from)
         }
@@ -62,7 +61,7 @@ fn around_one_mode(dist: &dyn Dist, hump: &Hump, level: f64) -> Option<Interval>
         if !(hump.base.low < low && low < hump.mode && hump.mode < high && high < hump.base.high) {
             return None;
         }
-        let [(ln_low, rise, near_low), (ln_high, fall, near_high)] = [low, high].each(|x| {
+        let [(ln_low, rise, near_low), (ln_high, fall, near_high)] = [low, high].map(|x| {
             let room = (high - low).min(x - hump.base.low).min(hump.base.high - x);
             let (height, beside) = (dist.ln_density(x), x + 1e-6 * room);
             (height, (dist.ln_density(beside) - height) / (beside - x), room)
@@ -99,7 +98,7 @@ pub fn of_continuous(dist: &dyn Dist, level: f64) -> Vec<Interval> {
         }
         _ => {}
     }
-    let region = |waterline: f64| humps.iter().map(|hump| hump.above(dist, waterline)).listed();
+    let region = |waterline: f64| humps.iter().map(|hump| hump.above(dist, waterline)).collect::<Vec<_>>();
     let excess = |pieces: &[Interval]| excess_outside(dist, pieces, level);
     let peak = humps.iter().map(|hump| dist.ln_density(hump.mode)).fold(-700.0, f64::max).min(750.0);
     let depth = search::bracket(&|depth| -excess(&region(peak - depth)), Interval::new(-1.0, 1500.0));

@@ -1,8 +1,7 @@
 //! Weighted distributions and point masses together. With no distributions it is a discrete one.
 
 use super::shape::Shape;
-use super::{Atom, Dist, Shared, Tail};
-use crate::lean::{AppendAll, Each, Listed};
+use super::{Atom, Dist, DistRef, Tail};
 use crate::math::adaptive::Hints;
 use crate::math::random::Random;
 use crate::math::special::ln_add;
@@ -11,7 +10,7 @@ use std::cell::OnceCell;
 
 pub struct Mixture {
     /// (ln weight, distribution), none with atoms of its own.
-    parts: Vec<(f64, Shared)>,
+    parts: Vec<(f64, DistRef)>,
     weights: Vec<f64>,
     atoms: Vec<Atom>,
     /// The mass of the atoms before each, and from each on.
@@ -22,14 +21,13 @@ pub struct Mixture {
 
 impl Mixture {
     /// The weights need not add up to 1, but one must be positive.
-    pub fn new(given: Vec<(f64, Shared)>, given_atoms: Vec<Atom>) -> Self {
+    pub fn new(given: Vec<(f64, DistRef)>, given_atoms: Vec<Atom>) -> Self {
         let (mut parts, mut loose) = (Vec::new(), given_atoms);
         for (ln_weight, dist) in given.into_iter().filter(|part| part.0 > f64::NEG_INFINITY) {
             match dist.as_mixture() {
                 Some(inner) => {
-                    parts.append_all(inner.parts.iter().map(|part| (ln_weight + part.0, part.1.clone())));
-                    loose
-                        .append_all(inner.atoms.iter().map(|atom| Atom { ln_mass: ln_weight + atom.ln_mass, ..*atom }));
+                    parts.extend(inner.parts.iter().map(|part| (ln_weight + part.0, part.1.clone())));
+                    loose.extend(inner.atoms.iter().map(|atom| Atom { ln_mass: ln_weight + atom.ln_mass, ..*atom }));
                 }
                 None => parts.push((ln_weight, dist)),
             }
@@ -39,8 +37,8 @@ impl Mixture {
         // Taking the largest out first keeps the weights' digits when all the logs are huge.
         let largest = logs().fold(f64::NEG_INFINITY, f64::max);
         let ln_total = logs().map(|ln| (ln - largest).exp()).sum::<f64>().ln();
-        let places = sorted_distinct(loose.iter().map(|atom| atom.at).listed());
-        let mut atoms: Vec<Atom> = places.iter().map(|&at| Atom { at, ln_mass: f64::NEG_INFINITY }).listed();
+        let places = sorted_distinct(loose.iter().map(|atom| atom.at).collect());
+        let mut atoms: Vec<Atom> = places.iter().map(|&at| Atom { at, ln_mass: f64::NEG_INFINITY }).collect();
         for atom in &loose {
             let merged = &mut atoms[places.partition_point(|&at| at < atom.at)].ln_mass;
             *merged = ln_add(*merged, atom.ln_mass - largest - ln_total);
@@ -52,7 +50,7 @@ impl Mixture {
             atom_tails[0][index + 1] = ln_add(atom_tails[0][index], atoms[index].ln_mass);
             atom_tails[1][count - 1 - index] = ln_add(atom_tails[1][count - index], atoms[count - 1 - index].ln_mass);
         }
-        let weights = parts.iter().map(|part| part.0.exp()).listed();
+        let weights = parts.iter().map(|part| part.0.exp()).collect();
         Self { parts, weights, atoms, atom_tails, moments: OnceCell::new(), shape: OnceCell::new() }
     }
 
@@ -70,11 +68,11 @@ impl Mixture {
                 .weighted()
                 .map(|(weight, dist)| (weight, dist.mean().unwrap_or(f64::NAN), dist.variance().unwrap_or(f64::NAN)));
             let all: Vec<(f64, f64, f64)> =
-                parts.chain(self.atoms.iter().map(|atom| (atom.ln_mass.exp(), atom.at, 0.0))).listed();
+                parts.chain(self.atoms.iter().map(|atom| (atom.ln_mass.exp(), atom.at, 0.0))).collect();
             let base = all.iter().fold((0.0, 0.0), |best, it| if it.0 > best.0 { (it.0, it.1) } else { best }).1;
             let shift: f64 = all.iter().map(|it| it.0 * (it.1 - base)).sum();
             let variance: f64 = all.iter().map(|it| it.0 * (it.2 + (it.1 - base - shift).powi(2))).sum();
-            [base + shift, variance].each(|moment| Some(moment).filter(|it| it.is_finite()))
+            [base + shift, variance].map(|moment| Some(moment).filter(|it| it.is_finite()))
         })
     }
 
@@ -85,9 +83,9 @@ impl Mixture {
             // A few parts stand for a mixture of very many, which are alike.
             for (_, dist) in self.parts.iter().step_by(self.parts.len() / 21 + 1) {
                 let ends = [dist.support().low, dist.support().high];
-                corners.append_all(dist.modes().into_iter().chain(ends));
+                corners.extend(dist.modes().into_iter().chain(ends));
                 let body = dist.equal_tailed(0.99);
-                xs.append_all(
+                xs.extend(
                     body.padded(0.4)
                         .grid(36)
                         .chain(dist.troughs())
@@ -100,7 +98,7 @@ impl Mixture {
             let xs = sorted_distinct([&xs[..], &corners].concat())
                 .into_iter()
                 .filter(|&x| support.contains(x) && x.abs() < 1e300);
-            let samples: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_density(x).clamp(-1e5, 1e5))).listed();
+            let samples: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_density(x).clamp(-1e5, 1e5))).collect();
             Shape::of(&|x| self.ln_density(x), &samples, 1e-9, support, &corners)
         })
     }
@@ -173,7 +171,7 @@ impl Dist for Mixture {
         let peaks: Vec<f64> = (0..self.atoms.len())
             .filter(|index| !self.is_discrete() || is_peak(index))
             .map(|index| self.atoms[index].at)
-            .listed();
+            .collect();
         if self.is_discrete() {
             return if peaks.len() == self.atoms.len() && peaks.len() > 1 { Vec::new() } else { peaks };
         }
@@ -185,14 +183,14 @@ impl Dist for Mixture {
     }
 
     fn hints(&self) -> Hints {
-        let edges = |dist: &Shared| Hints { breaks: Vec::new(), foci: vec![dist.support().low, dist.support().high] };
+        let edges = |dist: &DistRef| Hints { breaks: Vec::new(), foci: vec![dist.support().low, dist.support().high] };
         self.parts.iter().fold(Hints::default(), |hints, part| hints.and(part.1.hints()).and(edges(&part.1)))
     }
 
     /// The heaviest spikes come first, since any spike is denser than any curve.
     fn special_highest_density(&self, level: f64) -> Option<Vec<Interval>> {
         self.atoms.first()?;
-        let masses = sorted_distinct(self.atoms.iter().map(|atom| atom.ln_mass).listed());
+        let masses = sorted_distinct(self.atoms.iter().map(|atom| atom.ln_mass).collect());
         let held = |least: f64| {
             self.atoms.iter().filter(|atom| atom.ln_mass >= least - 1e-12).map(|atom| atom.ln_mass.exp()).sum::<f64>()
         };

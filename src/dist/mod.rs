@@ -26,7 +26,7 @@ pub use draws::Draws;
 pub use mixture::Mixture;
 pub use normal::Normal;
 pub use numeric::{Kernel, Numeric};
-pub use probability::Chance;
+pub use probability::Probability;
 
 use crate::math::adaptive::{self, Hints};
 use crate::math::random::Random;
@@ -35,7 +35,7 @@ use crate::text::rule::Rule;
 use crate::text::write;
 use std::rc::Rc;
 
-pub type Shared = Rc<dyn Dist>;
+pub type DistRef = Rc<dyn Dist>;
 
 /// One side of a point: X ≤ x, or X > x.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,18 +60,7 @@ pub struct Atom {
 /// Below this a tail is at the mercy of underflow, and is integrated in logs instead.
 const SMALLEST_TAIL: f64 = 1e-280;
 
-/// Lets a default method hand itself to one shared function, rather than being compiled for every type.
-pub trait AsDist {
-    fn as_dist(&self) -> &dyn Dist;
-}
-
-impl<T: Dist> AsDist for T {
-    fn as_dist(&self) -> &dyn Dist {
-        self
-    }
-}
-
-pub trait Dist: AsDist {
+pub trait Dist {
     fn support(&self) -> Interval;
 
     /// ln of the density of the continuous part; for counts, of the probability of `x`.
@@ -160,7 +149,7 @@ pub trait Dist: AsDist {
 
     /// The least x that leaves at least `p` in the lower tail, or at most `p` in the upper.
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
-        quantile::by_search(self.as_dist(), tail, p)
+        quantile::by_search(self, tail, p)
     }
 
     /// The highest-density region, where the family knows a better way than the general search.

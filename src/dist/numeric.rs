@@ -2,8 +2,7 @@
 
 use super::quantile;
 use super::shape::Shape;
-use super::{Dist, Shared, Tail};
-use crate::lean::{Each, Listed};
+use super::{Dist, DistRef, Tail};
 use crate::math::adaptive::{self, Failure, Hints, Integral};
 use crate::math::piece::LnFunction;
 use crate::math::{Interval, search, sorted_distinct};
@@ -22,7 +21,7 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub fn of(dist: Shared) -> Self {
+    pub fn of(dist: DistRef) -> Self {
         let (support, hints) = (dist.support(), dist.hints());
         Self {
             support,
@@ -141,7 +140,7 @@ impl Numeric {
         let is_negligible = |x: f64| {
             self.ln_density(x) + (x - mean).abs().ln() + 2.0 * ((x - mean).abs() / variance.sqrt()).ln() < -30.0
         };
-        let far = [-1e90, -50.0 * variance.sqrt(), 50.0 * variance.sqrt(), 1e90].each(|reach| mean + reach);
+        let far = [-1e90, -50.0 * variance.sqrt(), 50.0 * variance.sqrt(), 1e90].map(|reach| mean + reach);
         if self.support().is_finite() || (variance.is_finite() && far.into_iter().all(is_negligible)) {
             return [Some(mean), Some(variance)];
         }
@@ -167,7 +166,7 @@ impl Numeric {
             let floor = self.integral.ln_total - 1e5;
             let nodes = self.integral.samples(&*self.kernel.ln_f).into_iter().map(|(x, height)| (x, height.max(floor)));
             if let Some(exact) = &self.costly {
-                return self.costly_shape(&**exact, nodes.listed(), &corners);
+                return self.costly_shape(&**exact, nodes.collect(), &corners);
             }
             let mut samples: Vec<(f64, f64)> = Vec::new();
             let mut unvisited =

@@ -8,14 +8,14 @@ use std::fmt;
 
 /// A probability and its complement, in logs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Chance {
+pub struct Probability {
     pub ln_inside: f64,
     pub ln_outside: f64,
     /// The number of independent draws behind it, where it was counted rather than worked out.
     pub draws: Option<f64>,
 }
 
-impl Chance {
+impl Probability {
     pub fn value(self) -> f64 {
         self.ln_inside.exp().min(1.0)
     }
@@ -25,7 +25,7 @@ impl Chance {
     }
 }
 
-impl fmt::Display for Chance {
+impl fmt::Display for Probability {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(draws) = self.draws else {
             return formatter.write_str(&write::chance(self.ln_inside, self.ln_outside));
@@ -49,7 +49,7 @@ const LN_CANCELLATION: f64 = -7.0;
 
 impl dyn Dist + '_ {
     /// P(low ≤ X ≤ high).
-    pub fn chance(&self, range: Interval) -> Chance {
+    pub fn probability(&self, range: Interval) -> Probability {
         let (range, just_below) = if self.is_counts() {
             (Interval::new(range.low.ceil(), range.high.floor()), range.low.ceil() - 1.0)
         } else if self.ln_mass(range.low) > f64::NEG_INFINITY {
@@ -70,7 +70,7 @@ impl dyn Dist + '_ {
             .then(|| self.ln_narrow_range(range))
             .flatten()
             .unwrap_or(difference);
-        Chance {
+        Probability {
             ln_inside: ln_inside.min(0.0),
             ln_outside: ln_add(ln_below, ln_above).min(0.0),
             draws: self.effective_draws(),

@@ -10,7 +10,7 @@ pub fn excess(probability: f64, tail: Tail, p: f64) -> f64 {
 }
 
 /// A stretch that holds the root of `excess`, which is for a tail of `p`.
-fn bracket(dist: &dyn Dist, excess: &dyn Fn(f64) -> f64, p: f64) -> Interval {
+fn bracket(dist: &(impl Dist + ?Sized), excess: &dyn Fn(f64) -> f64, p: f64) -> Interval {
     if let Some((mean, variance)) = dist.mean().zip(dist.variance()) {
         // By Cantelli's inequality the answer is within this many sds of the mean.
         let near = Interval::around(mean, 1.01 * (variance / p.min(1.0 - p)).sqrt());
@@ -24,7 +24,7 @@ fn bracket(dist: &dyn Dist, excess: &dyn Fn(f64) -> f64, p: f64) -> Interval {
     Interval::spanning([near, far])
 }
 
-pub fn by_search(dist: &dyn Dist, tail: Tail, p: f64) -> f64 {
+pub fn by_search(dist: &(impl Dist + ?Sized), tail: Tail, p: f64) -> f64 {
     let excess = |x: f64| excess(dist.tail(tail, x), tail, p);
     let near = bracket(dist, &excess, p).within(dist.support());
     // A tie, such as 1/40 against (1 − 0.95) / 2, must not be decided by rounding.
@@ -38,19 +38,20 @@ pub fn by_search(dist: &dyn Dist, tail: Tail, p: f64) -> f64 {
     match atom {
         Some(atom) if dist.is_discrete() || excess(atom.at.next_down()) < 0.0 => atom.at,
         _ => {
-            let guess = dist.mean().zip(dist.sd()).map(|(mean, sd)| Normal { mean, sd }.quantile(tail, p));
+            let guess =
+                dist.mean().zip(dist.variance().map(f64::sqrt)).map(|(mean, sd)| Normal { mean, sd }.quantile(tail, p));
             polished(dist, &|x| dist.tail(tail, x), (tail, p), near, guess)
         }
     }
 }
 
 /// Newton's method on ln of the rough tail. `None` where it strays.
-fn by_newton(dist: &dyn Dist, (tail, p): (Tail, f64), near: Interval, guess: f64) -> Option<f64> {
+fn by_newton(dist: &(impl Dist + ?Sized), (tail, p): (Tail, f64), near: Interval, guess: f64) -> Option<f64> {
     let mut x = guess;
     for _ in 0..8 {
         let probability = dist.rough_tail(tail, x);
         let miss = excess(probability, tail, p);
-        let next = x - miss * probability / dist.density(x);
+        let next = x - miss * probability / dist.ln_density(x).exp();
         if !next.is_finite() {
             break;
         }
@@ -65,7 +66,7 @@ fn by_newton(dist: &dyn Dist, (tail, p): (Tail, f64), near: Interval, guess: f64
 /// Searches the rough tail from a `guess`, and takes one Newton step on the `fine` one. Searches that where the two
 /// are not close.
 pub fn polished(
-    dist: &dyn Dist,
+    dist: &(impl Dist + ?Sized),
     fine: &dyn Fn(f64) -> f64,
     (tail, p): (Tail, f64),
     near: Interval,
@@ -77,7 +78,7 @@ pub fn polished(
     if miss.abs() < 1e-15 {
         return x;
     }
-    let step = miss * p / dist.density(x);
+    let step = miss * p / dist.ln_density(x).exp();
     if miss.abs() < 1e-7 && step.abs() < 1e-7 * (x - dist.support().low).min(dist.support().high - x).min(near.width())
     {
         return x - step;

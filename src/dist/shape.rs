@@ -1,6 +1,5 @@
 //! The modes and troughs of a density that is known only by its values.
 
-use crate::lean::AppendAll;
 use crate::math::{Interval, search};
 
 #[derive(Clone, Default)]
@@ -61,11 +60,11 @@ impl Shape {
                 shape.modes.push(refine(highest, 1.0));
                 (lowest, rising) = (index, Some(false));
             } else if rising != Some(true) && clearly(height, samples[lowest].1) {
-                shape.troughs.append_all(rising.map(|_| refine(lowest, -1.0)));
+                shape.troughs.extend(rising.map(|_| refine(lowest, -1.0)));
                 (highest, rising) = (index, Some(true));
             }
         }
-        shape.modes.append_all((rising == Some(true)).then(|| refine(highest, 1.0)));
+        shape.modes.extend((rising == Some(true)).then(|| refine(highest, 1.0)));
         shape
     }
 }

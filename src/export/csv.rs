@@ -2,7 +2,6 @@
 
 use crate::figure::{Figure, Scale};
 use crate::infer::{Inference, Summary};
-use crate::lean::{Each, Listed};
 use crate::scenario::{Scenario, keys};
 use crate::text::write;
 
@@ -15,7 +14,7 @@ fn text_cell(text: &str) -> String {
 pub fn csv(scenario: &Scenario, inference: &Inference, figure: &Figure) -> String {
     let mut text = String::from("series,quantity,x,value\r\n");
     let mut row = |series: &str, quantity: &str, x: Option<f64>, value: Option<f64>| {
-        let [x, value] = [x, value].each(|number| number.map(write::exact).unwrap_or_default());
+        let [x, value] = [x, value].map(|number| number.map(write::exact).unwrap_or_default());
         text += &format!("{},{},{x},{value}\r\n", text_cell(series), text_cell(quantity));
     };
     if !figure.title.is_empty() {
@@ -53,13 +52,13 @@ pub fn csv(scenario: &Scenario, inference: &Inference, figure: &Figure) -> Strin
             Some(last) => (0..=last)
                 .map(|index| panel.x.range.low.ceil() + index as f64)
                 .filter(|&x| panel.x.range.contains(x))
-                .listed(),
+                .collect(),
             None => panel
                 .x
                 .range
                 .grid(200)
                 .map(|x| if panel.x.scale == Scale::Whole { x.round() } else { write::tidy(panel.x.value(x)) })
-                .listed(),
+                .collect(),
         };
         for reading in &panel.readings {
             xs.iter().for_each(|&x| row(&reading.name, &panel.y.label, Some(x), Some((reading.at)(x))));

@@ -2,9 +2,8 @@
 //!
 //! Both languages get the same arithmetic: prior × likelihood on a fine grid, in one or two dimensions.
 
-use crate::dist::{Dist, Draws, Shared};
-use crate::infer::{Belief, Inference};
-use crate::lean::{AppendAll, Each, Listed};
+use crate::dist::{Dist, DistRef, Draws};
+use crate::infer::{Inference, Marginal};
 use crate::math::Interval;
 use crate::model::{Unknowns, literal};
 use crate::prior::{Formula, Prior, filled, height_at};
@@ -69,7 +68,7 @@ const SMOOTH: [&str; 2] = [
 ];
 
 fn list(values: impl Iterator<Item = f64>) -> String {
-    format!("c({})", values.map(literal).listed().join(", "))
+    format!("c({})", values.map(literal).collect::<Vec<_>>().join(", "))
 }
 
 /// The log of a prior's density up to a constant.
@@ -85,7 +84,7 @@ fn ln_kernel(prior: &Prior, x: &str) -> String {
 }
 
 /// The continuous part of a proper prior, as a sum of normalised densities.
-fn density_terms(belief: &Belief, ln_weight: f64, x: &str, terms: &mut Vec<String>) {
+fn density_terms(belief: &Marginal, ln_weight: f64, x: &str, terms: &mut Vec<String>) {
     belief
         .parts
         .iter()
@@ -108,7 +107,7 @@ fn density_terms(belief: &Belief, ln_weight: f64, x: &str, terms: &mut Vec<Strin
         }
     };
     let [scale, low, high] =
-        [ln_weight + belief.dist.ln_density(at) - unscaled, low.max(-1e300), high.min(1e300)].each(literal);
+        [ln_weight + belief.dist.ln_density(at) - unscaled, low.max(-1e300), high.min(1e300)].map(literal);
     let clamped = format!("pmin(pmax({x}, {low}), {high})");
     let (cut, kernel) = (
         format!("({x} > {low}) * ({x} < {high})"),
@@ -119,7 +118,7 @@ fn density_terms(belief: &Belief, ln_weight: f64, x: &str, terms: &mut Vec<Strin
 
 fn ln_prior(prior: &Prior, range: Interval, x: &str) -> String {
     let mut terms = Vec::new();
-    match Belief::of(prior, range).ok().flatten().filter(|belief| !belief.parts.is_empty()) {
+    match Marginal::of(prior, range).ok().flatten().filter(|belief| !belief.parts.is_empty()) {
         Some(mixture) => density_terms(&mixture, 0.0, x, &mut terms),
         None => return ln_kernel(prior, x),
     }
@@ -131,29 +130,29 @@ fn cells(dist: &dyn Dist, count: u32) -> String {
     let (reach, core) = (dist.equal_tailed(1.0 - 1e-9), dist.equal_tailed(0.5));
     let scale = core.width().max(dist.spread() / 10.0).max(1e-300);
     let reach = reach.union(Interval::around(core.middle(), 8.0 * scale)).within(dist.support());
-    let [low, high, centre, scale] = [reach.low, reach.high, core.middle(), 2.0 * scale].each(literal);
+    let [low, high, centre, scale] = [reach.low, reach.high, core.middle(), 2.0 * scale].map(literal);
     format!("edges({low}, {high}, {centre}, {scale}, {count})")
 }
 
 /// Lines that set `value` and `log_weight`, as (name, expression).
 fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(&'static str, String)> {
-    let (slots, priors) = (scenario.spec.priors, &scenario.priors);
+    let (slots, priors) = (scenario.definition.priors, &scenario.priors);
     let likelihood = ("log_likelihood", scenario.model.code());
     let drawn = inference.run.as_ref().map(|run| {
         let run = run.borrow();
-        [0, 1].each(|index| {
-            Rc::new(Draws::new(run.column(&run.draws, index), run.kernels[index].support, false, 0, 1.0)) as Shared
+        [0, 1].map(|index| {
+            Rc::new(Draws::new(run.column(&run.draws, index), run.kernels[index].support, false, 0, 1.0)) as DistRef
         })
     });
     let Some(marginals) = inference.plane.as_ref().map(|plane| plane.marginals.clone()).or(drawn) else {
-        let (posterior, atoms): (&Shared, _) =
+        let (posterior, atoms): (&DistRef, _) =
             (&inference.posterior.dist, inference.prior.as_ref().map_or(&[][..], |prior| prior.dist.atoms()));
         let [places, masses] = [list(atoms.iter().map(|atom| atom.at)), list(atoms.iter().map(|atom| atom.ln_mass))];
         let mut lines = vec![("x", places.clone()), ("log_prior", masses.clone())];
         if !posterior.is_discrete() {
             let prior = format!("{} + log(diff(e))", ln_prior(&priors[0], slots[0].range, "x"));
             lines = vec![("e", cells(&**posterior, 200_000)), ("x", "middles(e)".into()), ("log_prior", prior)];
-            lines.append_all(
+            lines.extend(
                 [("x", format!("c(x, {places})")), ("log_prior", format!("c(log_prior, {masses})"))]
                     .into_iter()
                     .filter(|_| !atoms.is_empty()),
@@ -163,7 +162,7 @@ fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(
         let inside =
             ("x", format!("pmin(pmax(x, 1e-300), {})", if slots[0].range.is_finite() { "1 - 1e-16" } else { "1e300" }));
         lines.push(("value", "x".into()));
-        lines.append_all((slots[0].range.low == 0.0 && !atoms.is_empty()).then_some(inside));
+        lines.extend((slots[0].range.low == 0.0 && !atoms.is_empty()).then_some(inside));
         return [lines, vec![likelihood, ("log_weight", "log_prior + log_likelihood".into())]].concat();
     };
     let [across, up] = match language {
@@ -171,7 +170,7 @@ fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(
         Language::Python => ["np.tile(#, 1200)", "np.repeat(#, 1200)"],
     };
     let prior: Vec<String> =
-        slots.iter().zip(priors).zip(["x", "y"]).map(|((slot, prior), x)| ln_prior(prior, slot.range, x)).listed();
+        slots.iter().zip(priors).zip(["x", "y"]).map(|((slot, prior), x)| ln_prior(prior, slot.range, x)).collect();
     let value = match scenario.model.clone().unknowns() {
         Unknowns::Groups(_, contrast, _) => contrast.code().to_owned(),
         Unknowns::Pair(model) => ["x", "y"][model.focus()].to_owned(),
@@ -201,7 +200,7 @@ fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(
 /// A posterior in a named family needs no grid.
 fn closed_form(scenario: &Scenario, inference: &Inference, language: Language) -> Option<String> {
     let (form, level) = (inference.as_prior()?, literal(scenario.level()));
-    let [a, b] = [*form.arguments().first()?, *form.arguments().get(1)?].each(literal);
+    let [a, b] = [*form.arguments().first()?, *form.arguments().get(1)?].map(literal);
     let (name, python, mean, sd) = match form.kind() {
         "beta" => ("beta", "beta(a, b)", "a / (a + b)", "sqrt(a * b / (a + b + 1)) / (a + b)"),
         "gamma" => ("gamma", "gamma(a, scale=1 / b)", "a / b", "sqrt(a) / b"),
@@ -235,7 +234,7 @@ pub fn script(scenario: &Scenario, inference: &Inference, language: Language) ->
     let (mean, sd) =
         (dist.mean().map_or(none, |_| "mean"), dist.sd().map_or(none, |_| "sqrt(sum(w * (value - mean)**2))"));
     let [low, high] =
-        [-1.0, 1.0].each(|side| crate::text::write::round_significant((1.0 + side * scenario.level()) / 2.0, 12));
+        [-1.0, 1.0].map(|side| crate::text::write::round_significant((1.0 + side * scenario.level()) / 2.0, 12));
     let (start, end, print) = match language {
         Language::R => (
             R_START,

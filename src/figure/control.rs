@@ -2,7 +2,6 @@
 
 use super::{Role, Slider};
 use crate::key::{Edit, Key, Settings};
-use crate::lean::Listed;
 use crate::math::Interval;
 use crate::text::rule::Rule;
 use crate::text::{read, write};
@@ -59,7 +58,7 @@ impl Options {
             text.push_str(part);
             text.len()
         };
-        let ends = pairs.iter().map(|&(input, label)| [end_of(input), end_of(label)]).listed();
+        let ends = pairs.iter().map(|&(input, label)| [end_of(input), end_of(label)]).collect();
         Self { text, ends }
     }
 
@@ -103,11 +102,7 @@ impl Widget {
 
 pub type Act = Rc<dyn Fn(&str) -> Result<Action, String>>;
 
-pub struct Control(Box<ControlParts>);
-
-boxed!(Control, ControlParts);
-
-pub struct ControlParts {
+pub struct Control {
     pub id: String,
     pub label: String,
     pub group: Group,
@@ -122,14 +117,7 @@ impl Control {
     }
 
     fn boxed(id: &str, label: &str, widget: Widget, act: Act) -> Self {
-        Self(Box::new(ControlParts {
-            id: id.into(),
-            label: label.into(),
-            group: Group::View,
-            role: Role::Ink,
-            widget,
-            act,
-        }))
+        Self { id: id.into(), label: label.into(), group: Group::View, role: Role::Ink, widget, act }
     }
 
     /// A field and a slider for one number, which may be part of a key's value.

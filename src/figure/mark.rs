@@ -86,12 +86,7 @@ pub struct Label {
 }
 
 #[derive(Clone, Debug)]
-pub struct Mark(Box<MarkParts>);
-
-boxed!(Mark, MarkParts);
-
-#[derive(Clone, Debug)]
-pub struct MarkParts {
+pub struct Mark {
     pub shape: Shape,
     pub role: Role,
     pub weight: Weight,
@@ -103,7 +98,7 @@ pub struct MarkParts {
 
 impl Mark {
     pub fn new(role: Role, shape: Shape) -> Self {
-        Self(Box::new(MarkParts { shape, role, weight: Weight::Normal, opacity: 1.0, dashes: role, label: None }))
+        Self { shape, role, weight: Weight::Normal, opacity: 1.0, dashes: role, label: None }
     }
 
     pub fn line(role: Role, points: Vec<Point>) -> Self {

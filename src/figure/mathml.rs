@@ -3,8 +3,6 @@
 //! `^` and `_` take one character or a `{group}`. The commands are `\frac{}{}`, `\sqrt{}`, `\bar{}`,
 //! `\hat{}`, `\text{}`, `\num{}`, and `\prior{}`, `\likelihood{}`, `\posterior{}`, `\predictive{}` for colour.
 
-use crate::lean::Listed;
-use crate::text::is_letter;
 use std::iter::Peekable;
 use std::str::Chars;
 
@@ -39,7 +37,7 @@ pub fn line(notation: &str) -> Vec<Node> {
         }
         pieces.last_mut().into_iter().for_each(|piece| piece.push(node.clone()));
     }
-    pieces.into_iter().map(|piece| with("math", "displaystyle", "true", piece)).listed()
+    pieces.into_iter().map(|piece| with("math", "displaystyle", "true", piece)).collect()
 }
 
 struct Parser<'a>(Peekable<Chars<'a>>);
@@ -95,7 +93,7 @@ impl Parser<'_> {
             '\\' => self.command(),
             '0'..='9' => leaf("mn", &self.run(Some(first), |c| c.is_ascii_digit() || *c == '.')),
             'a'..='z' | 'A'..='Z' => leaf("mi", &self.run(Some(first), char::is_ascii_alphabetic)),
-            _ if is_letter(first) => leaf("mi", &first.to_string()),
+            _ if first.is_alphabetic() => leaf("mi", &first.to_string()),
             '|' => leaf("mo", "∣"),
             '[' | ']' => with("mo", "stretchy", "false", vec![Node::Text(first.into())]),
             _ => leaf("mo", &first.to_string()),

@@ -1,24 +1,5 @@
 //! `Figure`: what a view shows, as data. The canvas, the SVG and the spoken description all come from it.
 
-/// Lets a box of parts be used as the parts themselves. Copying them from step to step was much of the code.
-macro_rules! boxed {
-    ($whole:ty, $parts:ty) => {
-        impl std::ops::Deref for $whole {
-            type Target = $parts;
-
-            fn deref(&self) -> &$parts {
-                &self.0
-            }
-        }
-
-        impl std::ops::DerefMut for $whole {
-            fn deref_mut(&mut self) -> &mut $parts {
-                &mut self.0
-            }
-        }
-    };
-}
-
 mod control;
 mod mark;
 pub mod mathml;
@@ -32,15 +13,9 @@ pub use panel::{Axis, Callout, Handle, Panel, Place, Reading, Scale};
 pub use slider::Slider;
 
 use crate::key::Key;
-use crate::lean::Listed;
 
 #[derive(Default)]
-pub struct Figure(Box<FigureParts>);
-
-boxed!(Figure, FigureParts);
-
-#[derive(Default)]
-pub struct FigureParts {
+pub struct Figure {
     pub title: String,
     /// Empty where the view does not apply; the sentence then says why.
     pub panels: Vec<Panel>,
@@ -63,7 +38,7 @@ impl Figure {
         let ids =
             of(Group::View).chain(of(Group::Prior).take(2)).chain(of(Group::Data)).map(|control| control.id.as_str());
         let others = self.controls.iter().filter(|control| control.group == Group::Stage || control.id == "player");
-        ids.take(4_usize.saturating_sub(others.count())).listed()
+        ids.take(4_usize.saturating_sub(others.count())).collect()
     }
 
     pub fn saying(sentence: impl Into<String>) -> Self {
@@ -116,12 +91,12 @@ pub struct Table {
 
 impl Table {
     pub fn new(caption: &str, columns: &[(&str, Role)]) -> Self {
-        let columns = columns.iter().map(|&(name, role)| (name.to_owned(), role)).listed();
+        let columns = columns.iter().map(|&(name, role)| (name.to_owned(), role)).collect();
         Self { caption: caption.to_owned(), columns, rows: Vec::new() }
     }
 
     pub fn plain(caption: &str, columns: &[&str]) -> Self {
-        Self::new(caption, &columns.iter().map(|&name| (name, Role::Ink)).listed())
+        Self::new(caption, &columns.iter().map(|&name| (name, Role::Ink)).collect::<Vec<_>>())
     }
 
     pub fn row(&mut self, name: &str, cells: &[String]) {

@@ -88,11 +88,7 @@ pub struct Handle {
 /// What a stroke between two points does, on a panel that can be drawn on.
 pub type Brush = Box<dyn Fn([Point; 2]) -> Vec<Edit>>;
 
-pub struct Panel(Box<PanelParts>);
-
-boxed!(Panel, PanelParts);
-
-pub struct PanelParts {
+pub struct Panel {
     pub place: Place,
     pub heading: String,
     pub x: Axis,
@@ -105,7 +101,7 @@ pub struct PanelParts {
 
 impl Panel {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self(Box::new(PanelParts {
+        Self {
             place: Place::Main(1.0),
             heading: String::new(),
             x,
@@ -114,7 +110,7 @@ impl Panel {
             readings: Vec::new(),
             handles: Vec::new(),
             brush: None,
-        }))
+        }
     }
 
     /// A schematic on the unit square.

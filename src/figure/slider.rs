@@ -1,6 +1,5 @@
 //! The positions of a slider, and the round numbers they stand for.
 
-use crate::lean::Each;
 use crate::math::Interval;
 use crate::text::rule::{Rule, Travel};
 use crate::text::write::{round_significant, round_to};
@@ -64,7 +63,7 @@ impl Slider {
                 let step = Self::round_up((view.width() / 200.0).max(view.middle().abs() * 1e-14).max(1e-300));
                 let step = if rule.whole { step.max(1.0) } else { step };
                 let ends =
-                    [(view.low / step).floor(), (view.high / step).ceil()].each(|steps| round_to(steps * step, step));
+                    [(view.low / step).floor(), (view.high / step).ceil()].map(|steps| round_to(steps * step, step));
                 even(Interval::new(ends[0], ends[1]).within(rule.allowed), step)
             }
         }

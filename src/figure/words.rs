@@ -1,7 +1,6 @@
 //! A figure in words and tables, for those who cannot see it.
 
 use super::{Axis, Figure, Mark, Panel, Place, Point, Scale, Shape, Slider, Table};
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::text::write;
 
@@ -24,7 +23,7 @@ impl Axis {
         let step = Slider::round_up(self.range.width() / 12.0).max(f64::from(self.scale == Scale::Whole));
         let stops =
             (0..14).map(|index| write::round_to(((self.range.low / step).ceil() + f64::from(index)) * step, step));
-        stops.filter(|&stop| self.range.contains(stop)).listed()
+        stops.filter(|&stop| self.range.contains(stop)).collect()
     }
 }
 
@@ -48,9 +47,9 @@ impl Panel {
     /// The curves worth a name: those with a label, or else the last one, under the name of its axis.
     pub fn series(&self) -> Vec<(&str, &Mark)> {
         let curves = || self.marks.iter().filter(|mark| mark.is_series());
-        let named: Vec<_> = curves().filter_map(|mark| Some((mark.name()?, mark))).listed();
+        let named: Vec<_> = curves().filter_map(|mark| Some((mark.name()?, mark))).collect();
         if named.is_empty() {
-            curves().next_back().map(|mark| (self.y.label.as_str(), mark)).into_iter().listed()
+            curves().next_back().map(|mark| (self.y.label.as_str(), mark)).into_iter().collect()
         } else {
             named
         }
@@ -59,7 +58,7 @@ impl Panel {
     fn shape_in_words(&self, name: &str, points: &[Point]) -> String {
         let (first, last) = (points[0], points[points.len() - 1]);
         let [low, high] = [-1.0, 1.0]
-            .each(|sign| points.iter().fold(first, |best, &it| if sign * it.1 > sign * best.1 { it } else { best }));
+            .map(|sign| points.iter().fold(first, |best, &it| if sign * it.1 > sign * best.1 { it } else { best }));
         let height =
             |point: Point| if point.1 > self.y.range.high { "above the plot".into() } else { self.y.words(point.1) };
         let slack = 0.02 * self.y.range.width();
@@ -74,33 +73,32 @@ impl Panel {
 
     fn description(&self) -> Vec<String> {
         let mut sentences: Vec<String> =
-            [&self.heading].iter().filter(|it| !it.is_empty()).map(|it| format!("{it}.")).listed();
+            [&self.heading].iter().filter(|it| !it.is_empty()).map(|it| format!("{it}.")).collect();
         if !matches!(self.place, Place::Strip(_)) && self.y.scale != Scale::Hidden {
-            let [low, high] = [self.x.range.low, self.x.range.high].each(|end| self.x.words(end));
+            let [low, high] = [self.x.range.low, self.x.range.high].map(|end| self.x.words(end));
             let across = if self.x.label.is_empty() { "values" } else { &self.x.label };
             sentences.push(format!("{} against {across}, from {low} to {high}.", self.y.label));
-            sentences
-                .append_all(self.series().into_iter().map(|(name, mark)| self.shape_in_words(name, mark.points())));
+            sentences.extend(self.series().into_iter().map(|(name, mark)| self.shape_in_words(name, mark.points())));
         }
-        let mut notes: Vec<&str> = self.marks.iter().filter(|mark| !mark.is_series()).filter_map(Mark::name).listed();
+        let mut notes: Vec<&str> = self.marks.iter().filter(|mark| !mark.is_series()).filter_map(Mark::name).collect();
         notes.dedup();
-        notes.append_all(self.x.callouts.iter().map(|callout| callout.text.as_str()));
-        sentences.append_all((!notes.is_empty()).then(|| format!("Marked: {}.", notes.join("; "))));
+        notes.extend(self.x.callouts.iter().map(|callout| callout.text.as_str()));
+        sentences.extend((!notes.is_empty()).then(|| format!("Marked: {}.", notes.join("; "))));
         sentences
     }
 
     fn data_table(&self) -> Option<Table> {
         let series = self.series();
         let names: Vec<&str> = match self.readings.is_empty() {
-            true => series.iter().map(|it| it.0).listed(),
-            false => self.readings.iter().map(|reading| reading.name.as_str()).listed(),
+            true => series.iter().map(|it| it.0).collect(),
+            false => self.readings.iter().map(|reading| reading.name.as_str()).collect(),
         };
         let mut table = Table::plain(&self.y.label, &[&[self.x.symbol().unwrap_or("x")], &names[..]].concat());
         for x in self.x.stops() {
             let cells: Vec<String> = match self.readings.is_empty() {
-                true => series.iter().map(|it| it.1.height(x).map_or("–".into(), |y| self.y.words(y))).listed(),
+                true => series.iter().map(|it| it.1.height(x).map_or("–".into(), |y| self.y.words(y))).collect(),
                 false => {
-                    self.readings.iter().map(|reading| write::significant((reading.at)(self.x.value(x)), 3)).listed()
+                    self.readings.iter().map(|reading| write::significant((reading.at)(self.x.value(x)), 3)).collect()
                 }
             };
             table.row(&self.x.words(x), &cells);
@@ -114,7 +112,7 @@ impl Panel {
         let segments =
             self.marks.iter().filter_map(|mark| if let Shape::Segments(all) = &mark.shape { Some(all) } else { None });
         let mut upright: Vec<[Point; 2]> =
-            segments.flatten().copied().filter(|[from, to]| from.0 == to.0).take(100).listed();
+            segments.flatten().copied().filter(|[from, to]| from.0 == to.0).take(100).collect();
         while let Some(first) = (0..upright.len()).min_by(|&a, &b| upright[a][0].0.total_cmp(&upright[b][0].0)) {
             let [from, to] = upright.remove(first);
             table.row(&self.x.words(from.0), &[self.y.words(from.1), self.y.words(to.1)]);
@@ -126,10 +124,10 @@ impl Panel {
 impl Figure {
     pub fn description(&self) -> String {
         let title = (!self.title.is_empty() && !self.panels.is_empty()).then(|| format!("{}.", self.title));
-        title.into_iter().chain(self.panels.iter().flat_map(Panel::description)).listed().join(" ")
+        title.into_iter().chain(self.panels.iter().flat_map(Panel::description)).collect::<Vec<_>>().join(" ")
     }
 
     pub fn data_tables(&self) -> Vec<Table> {
-        self.panels.iter().filter_map(|panel| panel.data_table().or_else(|| panel.segment_table())).listed()
+        self.panels.iter().filter_map(|panel| panel.data_table().or_else(|| panel.segment_table())).collect()
     }
 }

@@ -1,12 +1,11 @@
 //! A belief about one unknown, and Bayes' rule on it: exact where it can be, and by quadrature elsewhere.
 
-use crate::dist::{Atom, Compound, Counts, Kernel, Mixture, Numeric, Shared};
-use crate::lean::Listed;
+use crate::dist::{Atom, Compound, Counts, DistRef, Kernel, Mixture, Numeric};
 use crate::math::Interval;
 use crate::math::adaptive::{Failure, Integral};
 use crate::math::random::Random;
 use crate::math::special::ln_add;
-use crate::model::{Data, Outlook, Single, VarianceSplit, Weights};
+use crate::model::{Data, Predictive, Single, VarianceSplit, Weights};
 use crate::prior::Prior;
 use crate::text::rule::MOST_MAGNITUDE;
 use crate::text::write;
@@ -14,16 +13,16 @@ use std::rc::Rc;
 
 /// A proper prior or posterior.
 #[derive(Clone)]
-pub struct Belief {
-    pub dist: Shared,
+pub struct Marginal {
+    pub dist: DistRef,
     /// The same distribution stated as a prior, where it can be.
     pub form: Option<Prior>,
     /// The components of a mixture, as (ln probability, belief).
-    pub parts: Vec<(f64, Belief)>,
+    pub parts: Vec<(f64, Marginal)>,
 }
 
 pub struct Updated {
-    pub posterior: Belief,
+    pub posterior: Marginal,
     /// `None` under an improper prior.
     pub ln_evidence: Option<f64>,
     pub weights: Option<Weights>,
@@ -31,8 +30,8 @@ pub struct Updated {
     pub integral: Option<Rc<Integral>>,
 }
 
-impl Belief {
-    pub fn nameless(dist: Shared) -> Self {
+impl Marginal {
+    pub fn nameless(dist: DistRef) -> Self {
         Self { dist, form: None, parts: Vec::new() }
     }
 
@@ -55,19 +54,19 @@ impl Belief {
         let largest = parts.iter().fold(f64::NEG_INFINITY, |largest, part| largest.max(part.0));
         let ln_rest = parts.iter().fold(f64::NEG_INFINITY, |sum, part| ln_add(sum, part.0 - largest));
         parts.iter_mut().for_each(|part| part.0 = part.0 - largest - ln_rest);
-        let dist = Rc::new(Mixture::new(parts.iter().map(|part| (part.0, part.1.dist.clone())).listed(), Vec::new()));
+        let dist = Rc::new(Mixture::new(parts.iter().map(|part| (part.0, part.1.dist.clone())).collect(), Vec::new()));
         let forms: Option<Vec<_>> = parts.iter().map(|part| Some((part.0.exp(), part.1.form.clone()?))).collect();
         (Self { dist, form: forms.map(Prior::Mix), parts }, largest + ln_rest)
     }
 }
 
 /// `belief` is what `form` stands for, or `None` where that is improper.
-pub fn update(model: &Rc<dyn Single>, form: &Prior, belief: Option<&Belief>) -> Result<Updated, Failure> {
+pub fn update(model: &Rc<dyn Single>, form: &Prior, belief: Option<&Marginal>) -> Result<Updated, Failure> {
     let range = model.parameter().range;
     let plain =
         |posterior, ln_evidence| Updated { posterior, ln_evidence: Some(ln_evidence), weights: None, integral: None };
     if let Some(exact) = model.conjugate(form) {
-        let posterior = Belief::of(&exact.posterior, range).ok().flatten().ok_or(Failure::Infinite)?;
+        let posterior = Marginal::of(&exact.posterior, range).ok().flatten().ok_or(Failure::Infinite)?;
         return Ok(Updated { posterior, ln_evidence: exact.ln_evidence, weights: Some(exact.weights), integral: None });
     }
     match belief {
@@ -76,17 +75,17 @@ pub fn update(model: &Rc<dyn Single>, form: &Prior, belief: Option<&Belief>) -> 
         Some(belief) if !belief.parts.is_empty() => update_parts(model, belief),
         Some(belief) if belief.dist.is_discrete() => {
             let weigh = |atom: &Atom| Atom { ln_mass: atom.ln_mass + model.ln_likelihood(atom.at), ..*atom };
-            let atoms: Vec<Atom> = belief.dist.atoms().iter().map(weigh).listed();
+            let atoms: Vec<Atom> = belief.dist.atoms().iter().map(weigh).collect();
             let ln_evidence = atoms.iter().fold(f64::NEG_INFINITY, |sum, atom| ln_add(sum, atom.ln_mass));
             if ln_evidence == f64::NEG_INFINITY {
                 return Err(Failure::Zero);
             }
-            let dist: Shared = Rc::new(Mixture::new(Vec::new(), atoms));
+            let dist: DistRef = Rc::new(Mixture::new(Vec::new(), atoms));
             let points = Prior::Discrete(dist.atoms().iter().map(|atom| (atom.at, atom.ln_mass.exp())).collect());
             Ok(plain(
-                Belief {
+                Marginal {
                     form: Some(if form.family().is_some() { form.clone() } else { points }),
-                    ..Belief::nameless(dist)
+                    ..Marginal::nameless(dist)
                 },
                 ln_evidence,
             ))
@@ -101,7 +100,7 @@ pub fn update(model: &Rc<dyn Single>, form: &Prior, belief: Option<&Belief>) -> 
                 hints,
             })?;
             let integral = numeric.integral.clone();
-            let posterior = Belief::nameless(Rc::new(numeric));
+            let posterior = Marginal::nameless(Rc::new(numeric));
             Ok(Updated {
                 posterior,
                 ln_evidence: belief.map(|_| integral.ln_total),
@@ -113,7 +112,7 @@ pub fn update(model: &Rc<dyn Single>, form: &Prior, belief: Option<&Belief>) -> 
 }
 
 /// Each part is updated by itself, and gains weight by its own evidence.
-fn update_parts(model: &Rc<dyn Single>, belief: &Belief) -> Result<Updated, Failure> {
+fn update_parts(model: &Rc<dyn Single>, belief: &Marginal) -> Result<Updated, Failure> {
     let (mut parts, mut integral) = (Vec::new(), None::<Rc<Integral>>);
     for (ln_weight, part) in &belief.parts {
         match update(model, part.form.as_ref().ok_or(Failure::Inexact)?, Some(part)) {
@@ -128,15 +127,15 @@ fn update_parts(model: &Rc<dyn Single>, belief: &Belief) -> Result<Updated, Fail
     if parts.iter().all(|part| part.0 == f64::NEG_INFINITY) {
         return Err(Failure::Zero);
     }
-    let (posterior, ln_evidence) = Belief::mixed(parts);
+    let (posterior, ln_evidence) = Marginal::mixed(parts);
     Ok(Updated { posterior, ln_evidence: Some(ln_evidence), weights: None, integral })
 }
 
 /// A belief about a model's one unknown.
-pub struct SingleOutlook(pub Rc<dyn Single>, pub Belief);
+pub struct SinglePredictive(pub Rc<dyn Single>, pub Marginal);
 
-impl SingleOutlook {
-    fn average(&self, belief: &Belief, size: f64) -> Shared {
+impl SinglePredictive {
+    fn average(&self, belief: &Marginal, size: f64) -> DistRef {
         let (model, dist) = (self.0.clone(), &belief.dist);
         // A conjugate form may be in disguise, as a flat prior on a chance is.
         let form = belief.form.as_ref().and_then(|form| model.with_data(Data::default()).conjugate(form));
@@ -145,13 +144,13 @@ impl SingleOutlook {
         }
         if !belief.parts.is_empty() {
             return Rc::new(Mixture::new(
-                belief.parts.iter().map(|part| (part.0, self.average(&part.1, size))).listed(),
+                belief.parts.iter().map(|part| (part.0, self.average(&part.1, size))).collect(),
                 Vec::new(),
             ));
         }
         if dist.is_discrete() {
             return Rc::new(Mixture::new(
-                dist.atoms().iter().map(|atom| (atom.ln_mass, model.sampling(atom.at, size))).listed(),
+                dist.atoms().iter().map(|atom| (atom.ln_mass, model.sampling(atom.at, size))).collect(),
                 Vec::new(),
             ));
         }
@@ -172,8 +171,8 @@ impl SingleOutlook {
     }
 }
 
-impl Outlook for SingleOutlook {
-    fn predictive(&self, size: f64) -> Result<Shared, String> {
+impl Predictive for SinglePredictive {
+    fn predictive(&self, size: f64) -> Result<DistRef, String> {
         let largest = self.0.sampling(self.1.dist.equal_tailed(0.999).high, size);
         if largest.is_counts() && largest.mean().is_none_or(|mean| mean > MOST_MAGNITUDE) {
             return Err(
@@ -183,11 +182,11 @@ impl Outlook for SingleOutlook {
         Ok(Counts::remembered(self.average(&self.1, size)))
     }
 
-    fn drawn(&self, size: f64, random: &mut Random) -> Shared {
+    fn drawn(&self, size: f64, random: &mut Random) -> DistRef {
         self.0.sampling(self.1.dist.draw(random), size)
     }
 
-    fn plug_in(&self, size: f64) -> (String, Shared) {
+    fn plug_in(&self, size: f64) -> (String, DistRef) {
         let centre = self.1.dist.centre();
         (
             format!("{} = {}", self.0.parameter().symbol, write::resolved(centre, self.1.dist.spread())),

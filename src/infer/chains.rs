@@ -1,7 +1,6 @@
 //! Four chains for watching: no adaptation, every step recorded, and as long as they are asked to be.
 
 use super::{CHAINS, Job, Problem};
-use crate::lean::{AppendAll, Listed};
 use crate::math::random::Random;
 use crate::mcmc::{Chain, Diagnosis, Diagnostics, Outcome, Sampler, autocorrelation};
 
@@ -44,7 +43,7 @@ impl Chains {
             let at = |distance: f64, random: Random| {
                 let free = (0..problem.centre.len())
                     .map(|index| problem.centre[index] + distance * side(index) * problem.space.scales[index]);
-                Chain::new(problem.space.clone(), free.listed(), setup.step_size, random)
+                Chain::new(problem.space.clone(), free.collect(), setup.step_size, random)
             };
             // A start where the density is zero moves in until it is not.
             let random = random.fork();
@@ -53,7 +52,7 @@ impl Chains {
                 .find(Chain::is_possible)
                 .unwrap_or_else(|| at(0.0, random))
         };
-        let chains: Vec<Chain> = (0..CHAINS).map(start).listed();
+        let chains: Vec<Chain> = (0..CHAINS).map(start).collect();
         let mut values = vec![Vec::new(); CHAINS];
         chains.iter().zip(&mut values).for_each(|(chain, values)| chain.space.target.report(&chain.position, values));
         Self {
@@ -151,7 +150,7 @@ impl Checks {
             .rev()
             .map(|&quantity| Diagnosis::new(chains.kept(quantity, warm_up), length, divergences));
         Self {
-            pending: pending.listed(),
+            pending: pending.collect(),
             first: chains.kept(quantities[0], warm_up),
             found: Vec::new(),
             correlations: Vec::new(),
@@ -165,7 +164,7 @@ impl Job for Checks {
             Some(diagnosis) => diagnosis.advance(),
             None => self.correlations = autocorrelation(&self.first, self.first.len() / CHAINS),
         }
-        self.found.append_all(self.pending.pop_if(|it| it.is_done()).map(|it| it.found));
+        self.found.extend(self.pending.pop_if(|it| it.is_done()).map(|it| it.found));
     }
 
     fn progress(&self) -> f64 {

@@ -1,8 +1,7 @@
 //! What a recipe for intervals does in the long run.
 
 use super::{Inference, Job};
-use crate::dist::Shared;
-use crate::lean::{AppendAll, Listed};
+use crate::dist::DistRef;
 use crate::math::random::Random;
 use crate::math::{Interval, search, sorted_distinct};
 use crate::model::{Data, Single};
@@ -59,7 +58,7 @@ impl Experiment {
 pub struct Experiments {
     pub procedure: Procedure,
     /// A fixed true value, or where to draw each from.
-    pub truths: Result<f64, Shared>,
+    pub truths: Result<f64, DistRef>,
     pub random: Random,
     pub count: usize,
     pub done: Vec<Experiment>,
@@ -92,7 +91,7 @@ impl Coverage {
     pub fn new(procedure: Procedure) -> Self {
         let (range, size) = (procedure.model.parameter().range, procedure.size());
         let outcomes_left = if size <= 100.0 { size as u32 + 1 } else { 0 };
-        let truths = range.padded(-1e-3).grid(if size <= 100.0 { 100 } else { 300 }).listed();
+        let truths = range.padded(-1e-3).grid(if size <= 100.0 { 100 } else { 300 }).collect();
         Self { procedure, truths, outcomes_left, curve: Vec::new() }
     }
 
@@ -104,7 +103,7 @@ impl Coverage {
         };
         let (low, high) = (first(&|it| it.high >= truth), first(&|it| it.low > truth) - 1.0);
         let sampling = self.procedure.model.sampling(truth, self.procedure.size());
-        if low > high { 0.0 } else { sampling.chance(Interval::new(low, high)).value() }
+        if low > high { 0.0 } else { sampling.probability(Interval::new(low, high)).value() }
     }
 }
 
@@ -113,7 +112,7 @@ impl Job for Coverage {
         if let Some(count) = self.outcomes_left.checked_sub(1) {
             let inside = self.procedure.model.parameter().range.padded(-1e-3);
             let ends = self.procedure.interval(f64::from(count)).into_iter().flat_map(|it| [it.low, it.high]);
-            self.truths.append_all(ends.filter(|&end| inside.contains(end)).flat_map(|end| [end - 1e-9, end + 1e-9]));
+            self.truths.extend(ends.filter(|&end| inside.contains(end)).flat_map(|end| [end - 1e-9, end + 1e-9]));
             (self.truths, self.outcomes_left) = (sorted_distinct(std::mem::take(&mut self.truths)), count);
         } else if let Some(&truth) = self.truths.get(self.curve.len()) {
             self.curve.push((truth, self.at(truth)));

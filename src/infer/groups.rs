@@ -1,9 +1,8 @@
 //! Two groups, each updated by itself and then contrasted.
 
-use super::{Belief, Effort, Inference, Method};
-use crate::dist::{Contrast, Shared};
+use super::{Effort, Inference, Marginal, Method};
+use crate::dist::{Contrast, DistRef};
 use crate::error::{Error, Result};
-use crate::lean::Each;
 use crate::math::Interval;
 use crate::model::{Parameter, Plane, Single};
 use crate::prior::explain;
@@ -18,7 +17,7 @@ pub fn infer(
     effort: Effort,
 ) -> Result<Inference> {
     let one = |index: usize| {
-        let key = scenario.spec.priors[index].key;
+        let key = scenario.definition.priors[index].key;
         let inference =
             Inference::new(groups[index].clone(), &scenario.priors[index]).map_err(|error| key.error(error.message))?;
         if inference.posterior.dist.atoms().is_empty() {
@@ -29,12 +28,12 @@ pub fn infer(
     };
     let each = [one(0)?, one(1)?];
     let slack = if effort.hurried { 1000.0 } else { 1.0 };
-    let marginals: [Shared; 2] = [0, 1].each(|index| each[index].posterior.dist.clone());
+    let marginals: [DistRef; 2] = [0, 1].map(|index| each[index].posterior.dist.clone());
     let posterior = contrast.of(marginals.clone(), slack).map_err(|failure| Error::new("prior", explain(failure)))?;
     // A prior too wild to integrate still has a posterior. It is then treated as an improper one is.
     let prior = effort.same_prior.map(|earlier| earlier.prior.clone()).unwrap_or_else(|| {
         let priors = [each[0].prior.as_ref()?.dist.clone(), each[1].prior.as_ref()?.dist.clone()];
-        Some(Belief::nameless(Rc::new(contrast.of(priors, slack).ok()?)))
+        Some(Marginal::nameless(Rc::new(contrast.of(priors, slack).ok()?)))
     });
     let [first, second] = marginals.clone();
     let closed = marginals.clone().map(|dist| dist.as_beta().map(|_| dist));
@@ -52,7 +51,7 @@ pub fn infer(
         ln_evidence: each[0].ln_evidence.zip(each[1].ln_evidence).map(|(first, second)| first + second),
         weights: None,
         integral: Some(posterior.integral.clone()),
-        posterior: Belief::nameless(Rc::new(posterior)),
+        posterior: Marginal::nameless(Rc::new(posterior)),
         plane: Some(plane),
         run: None,
         pending: false,

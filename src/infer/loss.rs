@@ -1,7 +1,6 @@
 //! The expected loss of an estimate, and the estimate that makes it least.
 
-use crate::dist::{Shared, Tail};
-use crate::lean::{AppendAll, Listed};
+use crate::dist::{DistRef, Tail};
 use crate::math::{Interval, quadrature, search, sorted_distinct};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,8 +23,8 @@ impl Loss {
     }
 }
 
-pub struct Risk {
-    dist: Shared,
+pub struct ExpectedLoss {
+    dist: DistRef,
     loss: Loss,
     /// Ascending places between which the cdf is smooth.
     knots: Vec<f64>,
@@ -33,13 +32,13 @@ pub struct Risk {
     areas: Vec<f64>,
 }
 
-impl Risk {
+impl ExpectedLoss {
     /// `None` where the expected loss is infinite for every estimate.
-    pub fn new(dist: Shared, loss: Loss) -> Option<Self> {
+    pub fn new(dist: DistRef, loss: Loss) -> Option<Self> {
         let core = dist.equal_tailed(0.999);
         let mut knots: Vec<f64> =
-            core.grid(16).chain(dist.modes()).chain(dist.atoms().iter().map(|atom| atom.at)).listed();
-        knots.append_all(dist.mean());
+            core.grid(16).chain(dist.modes()).chain(dist.atoms().iter().map(|atom| atom.at)).collect();
+        knots.extend(dist.mean());
         // Out into the tails by doubling, and in to an edge by halving.
         for (tail, from, edge) in
             [(Tail::Lower, core.low, dist.support().low), (Tail::Upper, core.high, dist.support().high)]
@@ -54,7 +53,7 @@ impl Risk {
                 reach *= 2.0;
             }
             if dist.density(edge).is_infinite() {
-                knots.append_all((1..20).map(|halvings| edge + (core.middle() - edge) * 0.25_f64.powi(halvings)));
+                knots.extend((1..20).map(|halvings| edge + (core.middle() - edge) * 0.25_f64.powi(halvings)));
             }
         }
         let mut risk = Self { dist, loss, knots: sorted_distinct(knots), areas: vec![0.0] };

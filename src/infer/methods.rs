@@ -1,8 +1,7 @@
 //! One posterior by several methods, each with what it found and what that cost.
 
 use super::{CHAINS, Chains, Inference, Job, Problem, Setup};
-use crate::dist::{Dist, Kernel, Normal, Numeric, Shared};
-use crate::lean::{Each, Listed};
+use crate::dist::{Dist, DistRef, Kernel, Normal, Numeric};
 use crate::math::adaptive::{self, Hints, Integral};
 use crate::math::quadrature::gauss_nodes;
 use crate::math::random::Random;
@@ -26,14 +25,14 @@ impl Answer {
     fn of_draws(mut draws: Vec<f64>, evaluations: f64) -> Self {
         sort(&mut draws);
         Self {
-            points: draws.iter().map(|&draw| (draw, 1.0 / draws.len() as f64)).listed(),
+            points: draws.iter().map(|&draw| (draw, 1.0 / draws.len() as f64)).collect(),
             evaluations,
             ..Self::default()
         }
     }
 
     pub fn of_integral(integral: &Integral) -> Self {
-        let points = integral.nodes().into_iter().map(|node| (node.0, node.2)).listed();
+        let points = integral.nodes().into_iter().map(|node| (node.0, node.2)).collect();
         Self { points, ln_area: Some(integral.ln_total), mode: None, evaluations: integral.evaluations as f64 }
     }
 
@@ -57,14 +56,14 @@ impl Answer {
 
 /// A posterior with one unknown, and the stretch in which the simple methods look for it.
 #[derive(Clone)]
-pub struct Bench {
+pub struct ReferencePosterior {
     pub target: Rc<dyn Target>,
     pub model: Rc<dyn Single>,
-    pub truth: Shared,
+    pub truth: DistRef,
     pub window: Interval,
 }
 
-impl Bench {
+impl ReferencePosterior {
     pub fn new(inference: &Inference) -> Option<Self> {
         let truth = inference.posterior.dist.clone();
         let (core, support) = (truth.equal_tailed(0.9), truth.support());
@@ -84,11 +83,11 @@ impl Bench {
     /// The midpoint rule.
     pub fn grid(&self, count: usize) -> Answer {
         let xs = (0..count).map(|cell| self.window.at((cell as f64 + 0.5) / count as f64));
-        let heights: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_f(x))).listed();
+        let heights: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_f(x))).collect();
         let top = heights.iter().fold(heights[0], |top, &it| if it.1 > top.1 { it } else { top });
         let total: f64 = heights.iter().map(|it| (it.1 - top.1).exp()).sum();
         Answer {
-            points: heights.iter().map(|it| (it.0, (it.1 - top.1).exp() / total)).listed(),
+            points: heights.iter().map(|it| (it.0, (it.1 - top.1).exp() / total)).collect(),
             ln_area: Some(top.1 + (total * self.window.width() / count as f64).ln()),
             mode: Some(top.0),
             evaluations: count as f64,
@@ -102,7 +101,7 @@ impl Bench {
     }
 
     /// The same quadrature run to its end, as a distribution with quantiles.
-    pub fn numeric(&self) -> Option<Shared> {
+    pub fn numeric(&self) -> Option<DistRef> {
         let (target, hints) =
             (self.target.clone(), Hints { breaks: vec![self.window.low, self.window.high], foci: Vec::new() });
         Some(Rc::new(
@@ -125,7 +124,7 @@ impl Bench {
         };
         search::minimum(&depth, self.window);
         // Past this the bracket is as narrow as rounding allows.
-        tried.take().into_iter().take(40).listed()
+        tried.take().into_iter().take(40).collect()
     }
 
     /// The normal curve with the same height and curvature at the best place tried, where it bends downwards there.
@@ -146,13 +145,13 @@ impl Bench {
             gauss_nodes(panel).map(move |(x, weight)| (x, weight * normal.ln_density(x).exp()))
         });
         let ln_area = normal.map(|normal| top + (normal.sd * TAU.sqrt()).ln());
-        (Answer { points: points.listed(), ln_area, mode: Some(mode), evaluations: tried.len() as f64 + 2.0 }, normal)
+        (Answer { points: points.collect(), ln_area, mode: Some(mode), evaluations: tried.len() as f64 + 2.0 }, normal)
     }
 }
 
 /// Independent draws from the posterior, as many as are wanted.
 pub struct MonteCarlo {
-    pub truth: Shared,
+    pub truth: DistRef,
     pub random: Random,
     pub draws: Vec<f64>,
     pub wanted: usize,
@@ -176,17 +175,17 @@ impl Sampler {
 }
 
 /// Draws for the lecture's table, and for the error of their mean as they grow: independent ones, then each sampler's.
-pub struct Race {
+pub struct MethodComparison {
     independent: MonteCarlo,
     chains: Vec<Chains>,
 }
 
-impl Race {
+impl MethodComparison {
     pub const DRAWS: usize = 1000;
     const RUNS: usize = 12;
     const WARM_UP: usize = 50;
 
-    pub fn new(bench: &Bench, problem: &Problem, mut random: Random) -> Self {
+    pub fn new(bench: &ReferencePosterior, problem: &Problem, mut random: Random) -> Self {
         let mut chains = |sampler: Sampler, length: usize| {
             let setup = Setup { sampler, step_size: sampler.usual_step(1), start: 1.0, shown: [0; 2] };
             let mut chains = Chains::new(problem, setup, random.fork());
@@ -194,9 +193,9 @@ impl Race {
             chains
         };
         let for_table =
-            [Sampler::Metropolis, Sampler::Gibbs, Sampler::Hamiltonian].each(|sampler| (sampler, Self::DRAWS / CHAINS));
+            [Sampler::Metropolis, Sampler::Gibbs, Sampler::Hamiltonian].map(|sampler| (sampler, Self::DRAWS / CHAINS));
         let all = for_table.into_iter().chain([(Sampler::Metropolis, Self::DRAWS); Self::RUNS / CHAINS]);
-        let chains = all.map(|(sampler, length)| chains(sampler, length)).listed();
+        let chains = all.map(|(sampler, length)| chains(sampler, length)).collect();
         Self {
             chains,
             independent: MonteCarlo {
@@ -215,13 +214,13 @@ impl Race {
         [Answer::of_draws(self.independent.draws[..Self::DRAWS].to_vec(), Self::DRAWS as f64)]
             .into_iter()
             .chain(of_chains)
-            .listed()
+            .collect()
     }
 
     /// The root mean square error of the mean over twelve runs, against the number of draws: independent, and by Metropolis.
     pub fn errors(&self, truth: f64) -> [Vec<(f64, f64)>; 2] {
-        let walked: Vec<f64> = self.chains[3..].iter().flat_map(|chains| chains.kept(0, Self::WARM_UP)).listed();
-        [&self.independent.draws, &walked].each(|draws| {
+        let walked: Vec<f64> = self.chains[3..].iter().flat_map(|chains| chains.kept(0, Self::WARM_UP)).collect();
+        [&self.independent.draws, &walked].map(|draws| {
             let error = |count: usize| {
                 let squares =
                     draws.chunks_exact(Self::DRAWS).map(|run| (crate::math::mean(&run[..count]) - truth).powi(2));
@@ -232,7 +231,7 @@ impl Race {
     }
 }
 
-impl Job for Race {
+impl Job for MethodComparison {
     fn step(&mut self) {
         match self.chains.iter_mut().find(|chains| !chains.is_done()) {
             Some(chains) => chains.step(),

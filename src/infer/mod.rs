@@ -14,26 +14,26 @@ mod run;
 mod sampled;
 mod target;
 
-pub use belief::Belief;
+pub use belief::Marginal;
 pub use chains::{Chains, Checks, Setup};
 pub use experiments::{Coverage, Experiment, Experiments, Procedure};
 pub use job::Job;
-pub use loss::{Loss, Risk};
+pub use loss::{ExpectedLoss, Loss};
 pub use path::{Crossing, Path};
 pub use replicates::{Replicates, Statistic};
 pub use report::{Prediction, Summary, Update, predictive, summary, update};
 pub use run::{CHAINS, Run};
 pub use target::Problem;
 
-use crate::dist::Shared;
+use crate::dist::DistRef;
 use crate::error::{Error, Result};
 use crate::math::Interval;
 use crate::math::adaptive::{Failure, Integral};
 use crate::mcmc::Diagnostics;
-use crate::model::{Data, Model, Outlook, Pair, Plane, Sampled, Single, Unknowns, Weights};
+use crate::model::{Data, Model, Pair, Plane, Predictive, Sampled, Single, Unknowns, Weights};
 use crate::prior::{Prior, explain};
 use crate::scenario::{Scenario, keys};
-use belief::SingleOutlook;
+use belief::SinglePredictive;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -57,8 +57,8 @@ pub struct Inference {
     /// The first prior as the user gave it.
     pub stated: Prior,
     /// About the parameter in question. `None` where the prior is improper.
-    pub prior: Option<Belief>,
-    pub posterior: Belief,
+    pub prior: Option<Marginal>,
+    pub posterior: Marginal,
     pub ln_evidence: Option<f64>,
     pub weights: Option<Weights>,
     /// What quadrature found, where it was needed.
@@ -70,7 +70,7 @@ pub struct Inference {
     /// Whether the run was still going, so that the numbers are stand-ins and must not be shown.
     pub pending: bool,
     /// What the prior and the posterior say of future data.
-    outlooks: [Option<Rc<dyn Outlook>>; 2],
+    outlooks: [Option<Rc<dyn Predictive>>; 2],
 }
 
 /// How much trouble to take, and what need not be found again.
@@ -124,13 +124,14 @@ impl Inference {
     }
 
     pub fn new(model: Rc<dyn Single>, prior: &Prior) -> Result<Self> {
-        let belief = Belief::of(prior, model.parameter().range).map_err(in_prior)?;
+        let belief = Marginal::of(prior, model.parameter().range).map_err(in_prior)?;
         Self::from_belief(model, prior, belief)
     }
 
-    fn from_belief(model: Rc<dyn Single>, stated: &Prior, prior: Option<Belief>) -> Result<Self> {
+    fn from_belief(model: Rc<dyn Single>, stated: &Prior, prior: Option<Marginal>) -> Result<Self> {
         let updated = belief::update(&model, stated, prior.as_ref()).map_err(|failure| in_prior(explain(failure)))?;
-        let outlook = |belief: &Belief| Rc::new(SingleOutlook(model.clone(), belief.clone())) as Rc<dyn Outlook>;
+        let outlook =
+            |belief: &Marginal| Rc::new(SinglePredictive(model.clone(), belief.clone())) as Rc<dyn Predictive>;
         Ok(Self {
             method: if updated.integral.is_some() { Method::Quadrature } else { Method::Exact },
             stated: stated.clone(),
@@ -151,12 +152,12 @@ impl Inference {
         let improper = || in_prior(explain(Failure::Infinite));
         let (form, ln_evidence) = model.update(stated).ok_or_else(improper)?;
         let (before, (plane, outlook)) = (model.belief(stated), model.belief(&form).ok_or_else(improper)?);
-        let marginal = |plane: &Plane| Belief::nameless(plane.marginals[model.focus()].clone());
+        let marginal = |plane: &Plane| Marginal::nameless(plane.marginals[model.focus()].clone());
         Ok(Self {
             method: Method::Exact,
             stated: stated.clone(),
             prior: before.as_ref().map(|before| marginal(&before.0)),
-            posterior: Belief { form: Some(form), ..marginal(&plane) },
+            posterior: Marginal { form: Some(form), ..marginal(&plane) },
             ln_evidence,
             weights: None,
             integral: None,
@@ -172,7 +173,7 @@ impl Inference {
         if let Unknowns::One(model) = self.model.clone().unknowns() { Some(model) } else { None }
     }
 
-    pub fn scaled_likelihood(&self) -> Option<Shared> {
+    pub fn scaled_likelihood(&self) -> Option<DistRef> {
         self.single()?.scaled_likelihood()
     }
 
@@ -182,7 +183,7 @@ impl Inference {
     }
 
     /// The posterior, or the prior where the scenario asks for that.
-    pub fn belief(&self, scenario: &Scenario) -> Result<&Belief> {
+    pub fn belief(&self, scenario: &Scenario) -> Result<&Marginal> {
         if scenario.is(&keys::OF, "prior") {
             self.prior.as_ref().ok_or_else(improper_prior)
         } else {
@@ -191,15 +192,15 @@ impl Inference {
     }
 
     /// As `belief`, for future data.
-    pub fn outlook(&self, scenario: &Scenario) -> Result<Rc<dyn Outlook>> {
+    pub fn outlook(&self, scenario: &Scenario) -> Result<Rc<dyn Predictive>> {
         self.outlooks[usize::from(!scenario.is(&keys::OF, "prior"))].clone().ok_or_else(improper_prior)
     }
 
-    pub fn posterior_outlook(&self) -> Option<Rc<dyn Outlook>> {
+    pub fn posterior_outlook(&self) -> Option<Rc<dyn Predictive>> {
         self.outlooks[1].clone()
     }
 
-    pub fn predictive(&self, scenario: &Scenario) -> Result<Shared> {
+    pub fn predictive(&self, scenario: &Scenario) -> Result<DistRef> {
         self.outlook(scenario)?.predictive(scenario.future()).map_err(|message| Error::new("future", message))
     }
 
@@ -217,13 +218,13 @@ impl Inference {
     /// The prior's own ln odds against `null`, where it gives that value a probability.
     pub fn ln_odds_against(&self, null: f64) -> Option<f64> {
         let prior = &self.prior.as_ref()?.dist;
-        prior.ln_mass(null).is_finite().then(|| -prior.chance(Interval::new(null, null)).ln_odds())
+        prior.ln_mass(null).is_finite().then(|| -prior.probability(Interval::new(null, null)).ln_odds())
     }
 
     /// As `ln_bayes_factor`, for the parameter being anything but `null`: any spike there is left out of the prior.
     pub fn ln_factor_against(&self, null: f64) -> Option<f64> {
         let Some(before) = self.ln_odds_against(null) else { return self.ln_bayes_factor(null) };
-        before.is_finite().then(|| -self.posterior.dist.chance(Interval::new(null, null)).ln_odds() - before)
+        before.is_finite().then(|| -self.posterior.dist.probability(Interval::new(null, null)).ln_odds() - before)
     }
 
     /// The posterior as a prior for more data, where it has a form that is within the limits.

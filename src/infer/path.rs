@@ -2,7 +2,6 @@
 
 use super::{Inference, Job};
 use crate::dist::Dist;
-use crate::lean::{Each, Listed};
 use crate::math::random::Random;
 use crate::math::{Interval, sorted_distinct};
 use crate::model::{Data, Single};
@@ -60,7 +59,7 @@ impl Path {
             let Some(estimate) = model.with_data(left).estimate().filter(|_| step < left.size) else {
                 return left.total;
             };
-            let [now, later] = [step, left.size - step].each(|size| model.sampling(estimate.value, size));
+            let [now, later] = [step, left.size - step].map(|size| model.sampling(estimate.value, size));
             // Measurements with a floor keep some of their total for the rest.
             let floor = if later.is_counts() { 0.0 } else { later.support().low + 0.1 * left.total.abs() };
             Interval::new(left.total - later.support().high, left.total - floor).clamp(total_from(
@@ -87,7 +86,7 @@ impl Path {
     /// About `count` steps from the first to the last, evenly spaced in logs.
     pub fn milestones(&self, count: usize) -> Vec<usize> {
         let logs = Interval::new(0.0, (self.steps() as f64).ln()).grid(count);
-        sorted_distinct(logs.map(|log| log.exp().round()).listed()).into_iter().map(|step| step as usize).listed()
+        sorted_distinct(logs.map(|log| log.exp().round()).collect()).into_iter().map(|step| step as usize).collect()
     }
 }
 

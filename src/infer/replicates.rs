@@ -1,10 +1,9 @@
 //! Data sets that the fitted model might have given, to hold against the real one.
 
 use super::Job;
-use crate::lean::Listed;
 use crate::math::random::Random;
 use crate::math::{Interval, mean};
-use crate::model::Outlook;
+use crate::model::Predictive;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +30,7 @@ impl Statistic {
 }
 
 pub struct Replicates {
-    pub outlook: Rc<dyn Outlook>,
+    pub outlook: Rc<dyn Predictive>,
     pub size: usize,
     pub statistic: Statistic,
     pub random: Random,
@@ -47,7 +46,7 @@ impl Replicates {
 impl Job for Replicates {
     fn step(&mut self) {
         let sampling = self.outlook.drawn(1.0, &mut self.random);
-        let values: Vec<f64> = (0..self.size).map(|_| sampling.draw(&mut self.random).clamp(-1e100, 1e100)).listed();
+        let values: Vec<f64> = (0..self.size).map(|_| sampling.draw(&mut self.random).clamp(-1e100, 1e100)).collect();
         self.statistics.push(self.statistic.of(&values));
         if self.examples.len() < 5 {
             self.examples.push(values);

@@ -54,7 +54,7 @@ impl Summary {
             modes: dist.modes(),
             equal_tailed: dist.equal_tailed(level),
             highest_density: dist.highest_density(level),
-            probability: range.map(|range| dist.chance(range).value()),
+            probability: range.map(|range| dist.probability(range).value()),
             diagnostics: None,
         }
     }
@@ -102,6 +102,6 @@ pub fn predictive(scenario: &str) -> Result<Prediction> {
         mean: dist.mean(),
         sd: dist.sd(),
         equal_tailed: dist.equal_tailed(scenario.level()),
-        probability: scenario.range(&keys::OUTCOME).map(|range| dist.chance(range).value()),
+        probability: scenario.range(&keys::OUTCOME).map(|range| dist.probability(range).value()),
     })
 }

@@ -1,13 +1,12 @@
 //! The default MCMC run: four adapted chains of HMC, tried again for longer or in another form until they agree.
 
 use super::Job;
-use crate::dist::{Kernel, Numeric, Shared};
+use crate::dist::{DistRef, Kernel, Numeric};
 use crate::error::Result;
-use crate::infer::Belief;
-use crate::lean::{AppendAll, Each, Listed};
+use crate::infer::Marginal;
 use crate::math::adaptive::{Failure, Hints};
 use crate::math::random::Random;
-use crate::mcmc::{Adapter, Chain, Diagnosis, Diagnostics, Outcome, Sampler, Space};
+use crate::mcmc::{Adapter, Chain, Diagnosis, Diagnostics, Outcome, Sampler, UnconstrainedTarget};
 use crate::model::Sampled;
 use crate::prior::explain;
 use crate::scenario::{Scenario, Stream};
@@ -25,7 +24,7 @@ pub struct Run {
     pub model: Rc<dyn Sampled>,
     pub kernels: [Kernel; 2],
     /// `None` where improper.
-    pub priors: [Option<Belief>; 2],
+    pub priors: [Option<Marginal>; 2],
     /// For each quantity, how many of its moments exist.
     pub moments: Vec<usize>,
     /// Draw after draw, each with all its quantities; chain after chain.
@@ -33,7 +32,7 @@ pub struct Run {
     pub prior_draws: Vec<f64>,
     pub diagnostics: Vec<Diagnostics>,
     /// Roughly where each of the first two quantities lies, for starting the chains.
-    pub starts: [Shared; 2],
+    pub starts: [DistRef; 2],
     /// Where the run has ended: what was wrong with it, if anything.
     pub verdict: Option<std::result::Result<(), String>>,
     seeds: Random,
@@ -47,16 +46,16 @@ pub struct Run {
 impl Run {
     pub fn signature(scenario: &Scenario) -> String {
         scenario.data_signature(&[
-            scenario.spec.priors[0].key,
-            scenario.spec.priors[1].key,
+            scenario.definition.priors[0].key,
+            scenario.definition.priors[1].key,
             &crate::scenario::keys::SEED,
         ])
     }
 
     pub fn new(scenario: &Scenario, model: Rc<dyn Sampled>) -> Result<Self> {
-        let slots = scenario.spec.priors;
+        let slots = scenario.definition.priors;
         let belief = |index: usize| {
-            let belief = Belief::of(&scenario.priors[index], slots[index].range)
+            let belief = Marginal::of(&scenario.priors[index], slots[index].range)
                 .map_err(|message| slots[index].key.error(message))?;
             if belief.as_ref().is_some_and(|belief| !belief.dist.atoms().is_empty()) {
                 return Err(slots[index].key.error("MCMC needs priors without point masses."));
@@ -64,7 +63,7 @@ impl Run {
             Ok(belief)
         };
         let priors = [belief(0)?, belief(1)?];
-        let kernels = [0, 1].each(|index| {
+        let kernels = [0, 1].map(|index| {
             priors[index]
                 .as_ref()
                 .map_or_else(|| scenario.priors[index].kernel(slots[index].range), |it| Kernel::of(it.dist.clone()))
@@ -78,7 +77,7 @@ impl Run {
                 hints: hints.and(other.hints),
             });
             numeric
-                .map(|numeric| Rc::new(numeric) as Shared)
+                .map(|numeric| Rc::new(numeric) as DistRef)
                 .map_err(|failure: Failure| slots[index].key.error(explain(failure)))
         };
         let mut moments = vec![model.moments_of_rest(&kernels[1]); model.quantities().len()];
@@ -118,19 +117,19 @@ impl Run {
     }
 
     pub fn column(&self, draws: &[f64], quantity: usize) -> Vec<f64> {
-        draws.iter().skip(quantity).step_by(self.width()).copied().listed()
+        draws.iter().skip(quantity).step_by(self.width()).copied().collect()
     }
 
     /// All the quantities at a random start.
     pub fn start(&self, random: &mut Random) -> Vec<f64> {
         let [first, second] =
-            [0, 1].each(|index| self.starts[index].quantile(crate::dist::Tail::Lower, 0.1 + 0.8 * random.uniform()));
+            [0, 1].map(|index| self.starts[index].quantile(crate::dist::Tail::Lower, 0.1 + 0.8 * random.uniform()));
         self.model.complete(first, second, random)
     }
 
     fn new_chain(&mut self) -> (Chain, Adapter) {
         let (_, aim, centred) = ATTEMPTS[self.attempt];
-        let mut space = Space::new(self.model.clone().target(self.kernels.clone(), centred));
+        let mut space = UnconstrainedTarget::new(self.model.clone().target(self.kernels.clone(), centred));
         let mut random = self.seeds.fork();
         let [mut start, others @ ..] = [(); 5].map(|()| space.freed(&self.start(&mut random)));
         for index in 0..start.len() {
@@ -177,7 +176,7 @@ impl Run {
             (self.attempt, self.steps, self.divergences, self.draws, self.diagnostics) =
                 (self.attempt + 1, 0, 0, Vec::new(), Vec::new());
         } else {
-            let [r_hat, ess] = [worst.0, worst.1].each(|value| write::significant(value, 3));
+            let [r_hat, ess] = [worst.0, worst.1].map(|value| write::significant(value, 3));
             let facts = format!("R-hat {r_hat}, bulk ESS {ess}, {} divergences", self.divergences);
             self.verdict = Some(Err(format!(
                 "The chains did not converge ({facts}), so there is no answer. Try firmer priors, or other units."
@@ -191,15 +190,15 @@ impl Job for Run {
         let length = ATTEMPTS[self.attempt].0;
         if let ([Some(first), Some(second)], true) = (&self.priors, self.prior_draws.len() < PRIOR_DRAWS * self.width())
         {
-            let [first, second] = [first, second].each(|prior| prior.dist.draw(&mut self.seeds));
-            self.prior_draws.append_all(self.model.complete(first, second, &mut self.seeds));
+            let [first, second] = [first, second].map(|prior| prior.dist.draw(&mut self.seeds));
+            self.prior_draws.extend(self.model.complete(first, second, &mut self.seeds));
         } else if self.steps < CHAINS * (Adapter::STEPS + length) {
             self.sample(length);
         } else if self.diagnostics.len() < self.width() {
             let begin = || Diagnosis::new(self.column(&self.draws, self.diagnostics.len()), length, self.divergences);
             let mut diagnosis = if self.diagnosis.is_some() { self.diagnosis.take() } else { Some(begin()) };
             diagnosis.iter_mut().for_each(Diagnosis::advance);
-            self.diagnostics.append_all(diagnosis.take_if(|it| it.is_done()).map(|it| it.found));
+            self.diagnostics.extend(diagnosis.take_if(|it| it.is_done()).map(|it| it.found));
             self.diagnosis = diagnosis;
         } else {
             self.conclude();

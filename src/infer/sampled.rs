@@ -1,12 +1,11 @@
 //! An inference from the draws of a run.
 
-use super::{Belief, Effort, Inference, Job, Method, Run};
-use crate::dist::{Draws, Shared};
+use super::{Effort, Inference, Job, Marginal, Method, Run};
+use crate::dist::{DistRef, Draws};
 use crate::error::Result;
-use crate::lean::Listed;
 use crate::math::random::Random;
 use crate::math::{mean, sort};
-use crate::model::{Outlook, Sampled, VarianceSplit};
+use crate::model::{Predictive, Sampled, VarianceSplit};
 use crate::scenario::{Scenario, Stream};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -36,7 +35,7 @@ pub fn infer(scenario: &Scenario, model: Rc<dyn Sampled>, effort: Effort) -> Res
         |quantity: usize| run.diagnostics.get(quantity).filter(|_| !pending).map_or(8.0, |it| it.bulk_ess.max(1.0));
     let marginal = |draws: &[f64], moments, effective| {
         let support = run.kernels.get(focus).map_or(parameter.range, |kernel| kernel.support);
-        Belief::nameless(Rc::new(Draws::new(run.column(draws, focus), support, false, moments, effective)))
+        Marginal::nameless(Rc::new(Draws::new(run.column(draws, focus), support, false, moments, effective)))
     };
     let proper = run.priors[0].as_ref().zip(run.priors[1].as_ref()).filter(|_| !pending);
     let prior_moments = proper.map_or(0, |(a, b)| {
@@ -44,14 +43,14 @@ pub fn infer(scenario: &Scenario, model: Rc<dyn Sampled>, effort: Effort) -> Res
     });
     let prior_count = (run.prior_draws.len() / run.width()) as f64;
     let outlook = |draws: Rc<[f64]>, moments, effective| {
-        Rc::new(DrawnOutlook {
+        Rc::new(SampledPredictive {
             model: model.clone(),
             draws,
             width: run.width(),
             moments,
             effective,
             random: random.clone(),
-        }) as Rc<dyn Outlook>
+        }) as Rc<dyn Predictive>
     };
     Ok(Inference {
         method: Method::Mcmc,
@@ -74,7 +73,7 @@ pub fn infer(scenario: &Scenario, model: Rc<dyn Sampled>, effort: Effort) -> Res
     })
 }
 
-struct DrawnOutlook {
+struct SampledPredictive {
     model: Rc<dyn Sampled>,
     draws: Rc<[f64]>,
     width: usize,
@@ -84,20 +83,20 @@ struct DrawnOutlook {
     random: Random,
 }
 
-impl DrawnOutlook {
-    fn samplings(&self, size: f64) -> impl Iterator<Item = Shared> {
+impl SampledPredictive {
+    fn samplings(&self, size: f64) -> impl Iterator<Item = DistRef> {
         self.draws.chunks(self.width).map(move |draw| self.model.sampling(draw, size))
     }
 
-    fn moments_of(&self, example: &Shared) -> usize {
+    fn moments_of(&self, example: &DistRef) -> usize {
         if example.support().is_finite() { 2 } else { self.moments }
     }
 }
 
-impl Outlook for DrawnOutlook {
-    fn predictive(&self, size: f64) -> std::result::Result<Shared, String> {
+impl Predictive for SampledPredictive {
+    fn predictive(&self, size: f64) -> std::result::Result<DistRef, String> {
         let (mut random, example) = (self.random.clone(), self.model.sampling(&self.draws, size));
-        let outcomes = self.samplings(size).map(|sampling| sampling.draw(&mut random)).listed();
+        let outcomes = self.samplings(size).map(|sampling| sampling.draw(&mut random)).collect();
         Ok(Rc::new(Draws::new(
             outcomes,
             example.support(),
@@ -107,15 +106,15 @@ impl Outlook for DrawnOutlook {
         )))
     }
 
-    fn drawn(&self, size: f64, random: &mut Random) -> Shared {
+    fn drawn(&self, size: f64, random: &mut Random) -> DistRef {
         let index = (random.uniform() * (self.draws.len() / self.width) as f64) as usize;
         self.model.sampling(&self.draws[index * self.width..], size)
     }
 
-    fn plug_in(&self, size: f64) -> (String, Shared) {
+    fn plug_in(&self, size: f64) -> (String, DistRef) {
         let median = |quantity: usize| {
             let mut values: Vec<f64> =
-                self.draws.iter().skip(quantity).step_by(self.width).take(1000).copied().listed();
+                self.draws.iter().skip(quantity).step_by(self.width).take(1000).copied().collect();
             sort(&mut values);
             values[values.len() / 2]
         };

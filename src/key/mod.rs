@@ -5,10 +5,8 @@ mod settings;
 pub use settings::{Edit, Settings};
 
 use crate::error::{Error, Result};
-use crate::lean::Listed;
 use crate::math::Interval;
 use crate::prior::Prior;
-use crate::text::is_letter;
 use crate::text::rule::Rule;
 use crate::text::values::{self, Observation};
 use crate::text::{read, write};
@@ -88,7 +86,7 @@ impl Key {
             Kind::Number(_) => {
                 read::plain(&text.replacen(',', ".", usize::from(!read::could_group(text, ',')))).map(Value::Number)
             }
-            Kind::Observations(Observation::Binary) if text.contains(is_letter) => {
+            Kind::Observations(Observation::Binary) if text.contains(char::is_alphabetic) => {
                 let t_is_true = text.split(',').any(|word| word.trim().eq_ignore_ascii_case("f"));
                 let one = |word: &str| {
                     values::binary(word.trim(), t_is_true)
@@ -131,7 +129,7 @@ impl Key {
                 list.iter().try_for_each(|&number| self.rule().check("Each value", number).map(drop))?;
             }
             (Kind::Choice(_) | Kind::Switch, Value::Text(word)) => {
-                let names: Vec<&str> = self.options().iter().map(|option| option.0).listed();
+                let names: Vec<&str> = self.options().iter().map(|option| option.0).collect();
                 if !names.contains(&word.as_str()) {
                     return Err(format!("{} is not one of {}.", write::quoted(word), write::listing(&names, "or")));
                 }

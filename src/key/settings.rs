@@ -2,7 +2,6 @@
 
 use super::{Key, Value};
 use crate::error::Result;
-use crate::lean::AppendAll;
 use crate::math::{Interval, replaced};
 use crate::prior::Prior;
 use std::rc::Rc;
@@ -22,7 +21,7 @@ impl Settings {
     pub fn apply(&mut self, edit: Edit) -> Result<()> {
         let value = edit.value.map(|value| edit.key.check(value)).transpose()?;
         self.remove(edit.key);
-        self.0.append_all(value.map(|value| (edit.key, value)));
+        self.0.extend(value.map(|value| (edit.key, value)));
         Ok(())
     }
 

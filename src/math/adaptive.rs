@@ -4,7 +4,6 @@ use super::piece::{LnFunction, Map, Piece};
 use super::quadrature::ORDER;
 use super::special::ln_add;
 use super::{Interval, sorted_distinct};
-use crate::lean::{AppendAll, Each, Listed};
 
 /// The error that a piece may have, as a share of its own mass.
 const AIM: f64 = 3e-8;
@@ -30,8 +29,8 @@ impl Hints {
     }
 
     pub fn and(mut self, other: Self) -> Self {
-        self.breaks.append_all(other.breaks);
-        self.foci.append_all(other.foci);
+        self.breaks.extend(other.breaks);
+        self.foci.extend(other.foci);
         self
     }
 }
@@ -69,10 +68,10 @@ fn graded(knots: Vec<f64>) -> Vec<f64> {
     const GROWTH: f64 = 1000.0;
     let mut all = knots.clone();
     for three in knots.windows(3) {
-        let (knot, [back, ahead]) = (three[1], [three[0], three[2]].each(|other| other - three[1]));
+        let (knot, [back, ahead]) = (three[1], [three[0], three[2]].map(|other| other - three[1]));
         let (short, long) = if -back < ahead { (back, ahead) } else { (ahead, back) };
         let reaches = (1..100).map(|power| -short * GROWTH.powi(power));
-        all.append_all(reaches.take_while(|reach| reach.abs() < long.abs() / 2.0).map(|reach| knot + reach));
+        all.extend(reaches.take_while(|reach| reach.abs() < long.abs() / 2.0).map(|reach| knot + reach));
     }
     sorted_distinct(all)
 }
@@ -83,13 +82,12 @@ fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<
     knots.retain(|&x| x.is_finite() && range.contains(x));
     let is_focus = |x: f64| ends.contains(&x) || hints.foci.contains(&x);
     // A knot that crowds a focus would leave it no room for a cap.
-    let foci: Vec<f64> = knots.iter().copied().filter(|&x| is_focus(x)).listed();
+    let foci: Vec<f64> = knots.iter().copied().filter(|&x| is_focus(x)).collect();
     knots.retain(|&x| is_focus(x) || foci.iter().all(|focus| (x - focus).abs() > 1e-12 * focus.abs()));
     let seen = Interval::spanning(knots.iter().copied());
     let reach = if seen.width() > 0.0 { seen.width() / 4.0 } else { seen.low.abs().max(1.0) };
-    knots.append_all(
-        [seen.low - reach, seen.high + reach].into_iter().filter(|&x| range.contains(x) && !range.is_finite()),
-    );
+    knots
+        .extend([seen.low - reach, seen.high + reach].into_iter().filter(|&x| range.contains(x) && !range.is_finite()));
     let knots = graded(sorted_distinct(knots));
 
     let mut pieces = Vec::with_capacity(2 * knots.len());
@@ -108,7 +106,7 @@ fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<
     for pair in knots.windows(2) {
         let gap = Interval::new(pair[0], pair[1]);
         let [left, right] =
-            [(gap.low, 0.25), (gap.high, 0.75)].each(|(end, share)| if is_focus(end) { gap.at(share) } else { end });
+            [(gap.low, 0.25), (gap.high, 0.75)].map(|(end, share)| if is_focus(end) { gap.at(share) } else { end });
         if left > gap.low {
             pieces.push(cap(gap.low, left, true)?);
         }
@@ -145,7 +143,7 @@ pub fn attempt_within(
     }
     // Each piece, and whether it can still be split.
     let mut pieces: Vec<(Piece, bool)> =
-        first_pieces(ln_f, range, hints)?.into_iter().map(|piece| (piece, true)).listed();
+        first_pieces(ln_f, range, hints)?.into_iter().map(|piece| (piece, true)).collect();
     let (ln_aim, mut splits) = ((AIM * slack).ln(), 0);
     while splits < most_splits {
         let largest = pieces.iter().map(|it| it.0.ln_mass).fold(f64::NEG_INFINITY, f64::max);
@@ -168,7 +166,7 @@ pub fn attempt_within(
             }
         }
     }
-    let pieces: Vec<Piece> = pieces.into_iter().map(|it| it.0).listed();
+    let pieces: Vec<Piece> = pieces.into_iter().map(|it| it.0).collect();
     let [ln_total, ln_error] =
         pieces.iter().fold([f64::NEG_INFINITY; 2], |sum, it| [ln_add(sum[0], it.ln_mass), ln_add(sum[1], it.ln_error)]);
     if ln_total == f64::NEG_INFINITY {
@@ -204,10 +202,10 @@ impl Integral {
     pub fn samples(&self, ln_f: LnFunction) -> Vec<(f64, f64)> {
         let mut samples = Vec::new();
         for piece in &self.pieces {
-            let own = self.nodes_of(piece).into_iter().map(|node| (node.0, node.1)).listed();
+            let own = self.nodes_of(piece).into_iter().map(|node| (node.0, node.1)).collect::<Vec<_>>();
             match own.get(own.len() / 2).filter(|_| !piece.span.is_finite()) {
                 Some(&(x, _)) => samples.push((x, ln_f(x))),
-                None => samples.append_all(own),
+                None => samples.extend(own),
             }
         }
         samples
@@ -215,7 +213,7 @@ impl Integral {
 
     /// Every node as (x, ln f, share of the total).
     pub fn nodes(&self) -> Vec<(f64, f64, f64)> {
-        self.pieces.iter().flat_map(|piece| self.nodes_of(piece)).listed()
+        self.pieces.iter().flat_map(|piece| self.nodes_of(piece)).collect()
     }
 
     fn nodes_of(&self, piece: &Piece) -> Vec<(f64, f64, f64)> {

@@ -1,5 +1,8 @@
+use serde::{Deserialize, Serialize};
+
 /// A closed stretch of the number line. Either end may be infinite.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "(f64, f64)", from = "(f64, f64)")]
 pub struct Interval {
     pub low: f64,
     pub high: f64,
@@ -75,5 +78,17 @@ impl Interval {
     pub fn padded(self, fraction: f64) -> Self {
         let margin = fraction * self.width();
         Self::new(self.low - margin, self.high + margin)
+    }
+}
+
+impl From<Interval> for (f64, f64) {
+    fn from(interval: Interval) -> Self {
+        (interval.low, interval.high)
+    }
+}
+
+impl From<(f64, f64)> for Interval {
+    fn from((low, high): (f64, f64)) -> Self {
+        Self { low, high }
     }
 }

@@ -3,7 +3,6 @@
 use super::quadrature::{ORDER, gauss_nodes};
 use super::special::{ln_add, ln_subtract};
 use super::{Interval, legendre};
-use crate::lean::Each;
 
 pub type LnFunction<'a> = &'a dyn Fn(f64) -> f64;
 
@@ -122,11 +121,11 @@ impl Piece {
         let inward = span.low == NOTHING;
         let (start, limit, way) =
             if inward { (span.high, map.innermost() - 1.0, -1.0) } else { (span.low, map.farthest() + 2.0, 1.0) };
-        let [here, next, last] = [start, start + way / 2.0, limit].each(|u| map.probe(ln_f, u));
+        let [here, next, last] = [start, start + way / 2.0, limit].map(|u| map.probe(ln_f, u));
         if here.1.is_nan() || next.1.is_nan() {
             return Err(map.x(start));
         }
-        let [near, far] = [next, last].each(|other| (here.1 - other.1) / (other.0 - here.0).abs());
+        let [near, far] = [next, last].map(|other| (here.1 - other.1) / (other.0 - here.0).abs());
         let height = here.1 + if near.is_finite() { near * way * (here.0 - start) } else { 0.0 };
         let (ln_mass, ln_error) = match (near > 0.0, far > 0.0) {
             (true, true) => (height - near.ln(), ln_subtract(height - near.min(far).ln(), height - near.max(far).ln())),
@@ -170,7 +169,7 @@ impl Piece {
 
     /// In x.
     pub fn range(&self) -> Interval {
-        let [from, to] = [self.span.low, self.span.high].each(|u| self.map.x(u));
+        let [from, to] = [self.span.low, self.span.high].map(|u| self.map.x(u));
         Interval::new(from.min(to), from.max(to))
     }
 

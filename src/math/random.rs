@@ -27,12 +27,10 @@ impl Random {
     }
 
     /// Uniform on (0, 1), never either end.
-    #[inline(always)]
     pub fn uniform(&mut self) -> f64 {
         ((self.generator.next_u64() >> 12) as i64 as f64 + 0.5) / (1_u64 << 52) as f64
     }
 
-    #[inline(always)]
     pub fn normal(&mut self) -> f64 {
         if let Some(spare) = self.spare.take() { spare } else { self.two_normals() }
     }

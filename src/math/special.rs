@@ -4,7 +4,6 @@
 //! the saddle-point form of Loader (2000), "Fast and accurate computation of binomial probabilities",
 //! in which the large terms cancel on paper.
 
-use crate::lean::Each;
 use statrs::consts::LN_SQRT_2PI;
 use statrs::function::gamma::ln_gamma;
 
@@ -155,7 +154,7 @@ pub fn ln_gamma_density(shape: f64, rate: f64, x: f64) -> f64 {
 
 /// ln of the probability of `count` events in `exposure`, where their rate is Gamma(shape, rate).
 pub fn ln_negative_binomial(count: f64, exposure: f64, shape: f64, rate: f64) -> f64 {
-    let [p, q] = [exposure, rate].each(|part| part / (exposure + rate));
+    let [p, q] = [exposure, rate].map(|part| part / (exposure + rate));
     ln_binomial(count, shape, p, q) - (count / shape).ln_1p()
 }
 

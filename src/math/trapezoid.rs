@@ -3,7 +3,6 @@
 
 use super::Interval;
 use super::piece::LnFunction;
-use crate::lean::{Each, Listed};
 
 /// What is this far below the top, in logs, counts for nothing.
 const DEPTH: f64 = 20.0;
@@ -20,7 +19,7 @@ fn climb(ln_f: LnFunction, start: f64) -> Hump {
     let (mut hump, mut reach) = (Hump { centre: start, width: 0.1, height: f64::NEG_INFINITY }, 2.0_f64);
     for _ in 0..30 {
         let Hump { centre, width, .. } = hump;
-        let [left, height, right] = [centre - width / 2.0, centre, centre + width / 2.0].each(ln_f);
+        let [left, height, right] = [centre - width / 2.0, centre, centre + width / 2.0].map(ln_f);
         let (slope, bend) = ((right - left) / width, 4.0 * (2.0 * height - left - right) / (width * width));
         let step = (slope / bend.max(1e-3)).max(-reach).min(reach);
         hump = Hump { centre, width: 1.0 / bend.max(1.0).sqrt(), height };
@@ -35,7 +34,7 @@ fn climb(ln_f: LnFunction, start: f64) -> Hump {
 /// ln ∫ exp(ln_f), where each hump is uphill from one of `starts`. `None` unless the even steps and the odd
 /// agree to `tolerance`.
 pub fn ln_integral(ln_f: LnFunction, starts: &[f64], tolerance: f64) -> Option<f64> {
-    let mut humps: Vec<Hump> = starts.iter().map(|&start| climb(ln_f, start)).listed();
+    let mut humps: Vec<Hump> = starts.iter().map(|&start| climb(ln_f, start)).collect();
     let (centre, top) = humps.iter().map(|it| (it.centre, it.height)).max_by(|a, b| a.1.total_cmp(&b.1))?;
     humps.retain(|hump| hump.height > top - DEPTH);
     let span = Interval::spanning(humps.iter().map(|hump| hump.centre));

@@ -2,7 +2,6 @@
 //! (Hoffman and Gelman, 2014).
 
 use super::Chain;
-use crate::lean::Listed;
 use crate::math::mean;
 
 /// The steps after which the scales are estimated again, from the draws since the last.
@@ -49,9 +48,9 @@ impl Adapter {
         // The later half of the first window, in which the chain is still arriving.
         let window = &window[if self.steps == WINDOW_ENDS[0] { window.len() / 2 } else { 0 }..];
         let centred = |index: usize| {
-            let values: Vec<f64> = window.iter().skip(index).step_by(dimension).copied().listed();
+            let values: Vec<f64> = window.iter().skip(index).step_by(dimension).copied().collect::<Vec<_>>();
             let centre = mean(&values);
-            values.into_iter().map(|value| value - centre).listed()
+            values.into_iter().map(|value| value - centre).collect::<Vec<_>>()
         };
         let covariance = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>() / a.len() as f64;
         let mut shrinkage: f64 = 0.0;

@@ -1,7 +1,6 @@
 //! Rank-normalised split R-hat, effective sample sizes and Monte Carlo error, as defined by Vehtari,
 //! Gelman, Simpson, Carpenter and Bürkner (2021).
 
-use crate::lean::Listed;
 use crate::math::random::normal_quantile;
 use crate::math::{Interval, mean, sort};
 use std::f64::consts::TAU;
@@ -43,8 +42,10 @@ fn fourier(values: &mut [(f64, f64)], turns: &[(f64, f64)]) {
 /// By lag, averaged over an even number of chains, which lie one after another. Two share each transform.
 fn autocovariance(draws: &[f64], length: usize) -> Vec<f64> {
     let size = (2 * length).next_power_of_two();
-    let turns: Vec<(f64, f64)> =
-        (0..size / 2).map(|index| (TAU * index as f64 / size as f64).sin_cos()).map(|(sin, cos)| (cos, sin)).listed();
+    let turns: Vec<(f64, f64)> = (0..size / 2)
+        .map(|index| (TAU * index as f64 / size as f64).sin_cos())
+        .map(|(sin, cos)| (cos, sin))
+        .collect::<Vec<_>>();
     let mut power = vec![(0.0, 0.0); size];
     for pair in draws.chunks_exact(2 * length) {
         let (first, second) = pair.split_at(length);
@@ -55,12 +56,15 @@ fn autocovariance(draws: &[f64], length: usize) -> Vec<f64> {
             .for_each(|index| power[index].0 += values[index].0 * values[index].0 + values[index].1 * values[index].1);
     }
     fourier(&mut power, &turns);
-    power[..length].iter().map(|value| value.0 / (size * draws.len()) as f64).listed()
+    power[..length].iter().map(|value| value.0 / (size * draws.len()) as f64).collect::<Vec<_>>()
 }
 
 pub fn autocorrelation(draws: &[f64], length: usize) -> Vec<f64> {
     let covariances = autocovariance(draws, length);
-    covariances.iter().map(|covariance| if covariances[0] > 0.0 { covariance / covariances[0] } else { 1.0 }).listed()
+    covariances
+        .iter()
+        .map(|covariance| if covariances[0] > 0.0 { covariance / covariances[0] } else { 1.0 })
+        .collect::<Vec<_>>()
 }
 
 fn variance(values: &[f64]) -> f64 {
@@ -69,7 +73,7 @@ fn variance(values: &[f64]) -> f64 {
 }
 
 fn of_each(draws: &[f64], length: usize, statistic: fn(&[f64]) -> f64) -> Vec<f64> {
-    draws.chunks(length).map(statistic).listed()
+    draws.chunks(length).map(statistic).collect::<Vec<_>>()
 }
 
 /// Chains that never move get an R-hat of infinity.
@@ -110,7 +114,7 @@ fn normal_scores(draws: &[f64], sorted: &[f64]) -> Vec<f64> {
         };
         normal_quantile((below as f64 + (ties + 1) as f64 / 2.0 - 0.375) / (draws.len() as f64 + 0.25))
     };
-    draws.iter().map(score).listed()
+    draws.iter().map(score).collect::<Vec<_>>()
 }
 
 fn quantile(sorted: &[f64], p: f64) -> f64 {
@@ -138,7 +142,11 @@ impl Diagnosis {
     /// `draws` holds chains of `length`, one after another.
     pub fn new(draws: Vec<f64>, length: usize, divergences: usize) -> Self {
         let half = length / 2;
-        let halves = draws.chunks(length).flat_map(|chain| [&chain[..half], &chain[length - half..]]).listed().concat();
+        let halves = draws
+            .chunks(length)
+            .flat_map(|chain| [&chain[..half], &chain[length - half..]])
+            .collect::<Vec<_>>()
+            .concat();
         let found = Diagnostics { draws: draws.len(), divergences, ..Diagnostics::default() };
         Self { draws, halves, length: half, sorted: Vec::new(), scratch: Vec::new(), stage: 0, found }
     }
@@ -156,7 +164,7 @@ impl Diagnosis {
             // Folded about the median, R-hat sees chains that differ only in width.
             3 => {
                 let median = quantile(sorted, 0.5);
-                *scratch = halves.iter().map(|draw| (draw - median).abs()).listed();
+                *scratch = halves.iter().map(|draw| (draw - median).abs()).collect::<Vec<_>>();
                 sorted.clone_from(scratch);
                 sort(sorted);
             }
@@ -164,7 +172,7 @@ impl Diagnosis {
             5 => sort_copy(draws),
             6 | 7 => {
                 let cut = quantile(sorted, if self.stage == 6 { 0.05 } else { 0.95 });
-                let of_tail = ess(&halves.iter().map(|&draw| f64::from(draw <= cut)).listed(), *length);
+                let of_tail = ess(&halves.iter().map(|&draw| f64::from(draw <= cut)).collect::<Vec<_>>(), *length);
                 found.tail_ess = if self.stage == 6 { of_tail } else { found.tail_ess.min(of_tail) };
             }
             _ => found.mcse = (variance(draws) / ess(halves, *length)).sqrt(),

@@ -9,7 +9,7 @@ mod space;
 
 pub use adapt::Adapter;
 pub use diagnostics::{Diagnosis, Diagnostics, autocorrelation};
-pub use space::Space;
+pub use space::UnconstrainedTarget;
 
 use crate::math::random::Random;
 
@@ -32,7 +32,7 @@ pub enum Outcome {
 pub type Trail<'a> = Option<&'a mut dyn FnMut(&[f64])>;
 
 pub struct Chain {
-    pub space: Space,
+    pub space: UnconstrainedTarget,
     pub random: Random,
     /// In units of the space's scales.
     pub step_size: f64,
@@ -50,7 +50,7 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub fn new(space: Space, free: Vec<f64>, step_size: f64, random: Random) -> Self {
+    pub fn new(space: UnconstrainedTarget, free: Vec<f64>, step_size: f64, random: Random) -> Self {
         let blank = || vec![0.0; free.len()];
         let mut position = blank();
         let ln_density = space.ln_density(&free, &mut position);

@@ -1,13 +1,12 @@
 //! A target with its bounds transformed away, and the Jacobian that pays for that.
 
-use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::model::Target;
 use std::cell::Cell;
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub struct Space {
+pub struct UnconstrainedTarget {
     pub target: Rc<dyn Target>,
     ranges: Vec<Interval>,
     /// The length of a unit step in each free coordinate.
@@ -38,7 +37,7 @@ fn bounded(range: Interval, free: f64) -> (f64, f64) {
     }
 }
 
-impl Space {
+impl UnconstrainedTarget {
     pub fn new(target: Rc<dyn Target>) -> Self {
         let ranges = target.ranges();
         Self { target, scales: vec![1.0; ranges.len()], ranges, shear: 0.0, evaluations: Cell::new(0) }
@@ -51,7 +50,7 @@ impl Space {
     /// The free value for a bounded one, kept finite at and past the bounds.
     pub fn free(&self, index: usize, x: f64) -> f64 {
         let Interval { low, high } = self.ranges[index];
-        let [above, below] = [(x - low, low), (high - x, high)].each(|(gap, end)| {
+        let [above, below] = [(x - low, low), (high - x, high)].map(|(gap, end)| {
             if end.is_finite() { gap.max(1e-300).max(4.0 * f64::EPSILON * end.abs()).ln() } else { 0.0 }
         });
         if low.is_finite() || high.is_finite() { above - below } else { x }
@@ -59,7 +58,7 @@ impl Space {
 
     /// The free position behind some reported quantities.
     pub fn freed(&self, quantities: &[f64]) -> Vec<f64> {
-        self.target.locate(quantities).into_iter().enumerate().map(|(index, x)| self.free(index, x)).listed()
+        self.target.locate(quantities).into_iter().enumerate().map(|(index, x)| self.free(index, x)).collect::<Vec<_>>()
     }
 
     /// Of the free coordinates. Writes the target's own into `position`.
@@ -89,7 +88,7 @@ impl Space {
                 gradient[index] = gradient[index] * bounded(range, here).1 + of_jacobian;
             } else if !has_formula {
                 let step = 1e-4 * self.scales[index];
-                let [before, after] = [-step, step].each(|shift| {
+                let [before, after] = [-step, step].map(|shift| {
                     free[index] = here + shift;
                     self.ln_density(free, position)
                 });

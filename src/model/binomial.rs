@@ -1,10 +1,9 @@
 //! Successes in independent trials, each with chance θ. The beta family is conjugate.
 
 use super::*;
-use crate::dist::{self, Beta, Counts, Dist, Shared};
+use crate::dist::{self, Beta, Counts, Dist, DistRef};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
-use crate::lean::Each;
 use crate::math::random::normal_quantile;
 use crate::math::special::{MODEST, ln_beta_binomial, ln_binomial, times_ln};
 use crate::math::{Interval, sum};
@@ -18,10 +17,14 @@ use std::rc::Rc;
 static SUCCESSES: Key = Key::new("successes", "Successes", Kind::Number(Rule::COUNT), "7");
 static TRIALS: Key = Key::new("trials", "Trials", Kind::Number(Rule::COUNT), "10");
 
-pub static SPEC: Spec = Spec {
+pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "binomial",
     label: "Proportion",
-    priors: &[Slot { key: &Key::new("prior", "Prior", Kind::Prior, "beta(2,2)"), range: Interval::UNIT, usual: &BETA }],
+    priors: &[PriorSlot {
+        key: &Key::new("prior", "Prior", Kind::Prior, "beta(2,2)"),
+        range: Interval::UNIT,
+        usual: &BETA,
+    }],
     parameter: None,
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
@@ -97,7 +100,7 @@ impl Model for Binomial {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [successes, failures, trials] = [self.successes, self.failures, self.trials()].each(num);
+        let [successes, failures, trials] = [self.successes, self.failures, self.trials()].map(num);
         [
             format!("y | θ ∼ Binomial({trials}, θ) \\text{{, with }} y = {successes}"),
             format!("θ^{{{successes}}} (1 − θ)^{{{failures}}}"),
@@ -137,8 +140,8 @@ impl Single for Binomial {
         }
     }
 
-    fn scaled_likelihood(&self) -> Option<Shared> {
-        (self.trials() > 0.0).then(|| Rc::new(Beta::new(self.successes + 1.0, self.failures + 1.0)) as Shared)
+    fn scaled_likelihood(&self) -> Option<DistRef> {
+        (self.trials() > 0.0).then(|| Rc::new(Beta::new(self.successes + 1.0, self.failures + 1.0)) as DistRef)
     }
 
     fn estimate(&self) -> Option<Estimate> {
@@ -157,7 +160,7 @@ impl Single for Binomial {
         vec![("Wald", estimate.wald(level)), ("Wilson", Interval::new(low(self.successes), 1.0 - low(self.failures)))]
     }
 
-    fn sampling(&self, chance: f64, trials: f64) -> Shared {
+    fn sampling(&self, chance: f64, trials: f64) -> DistRef {
         Rc::new(dist::Binomial { trials, chance })
     }
 
@@ -167,7 +170,7 @@ impl Single for Binomial {
 
     fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior {
         let least = f64::from(is_mode);
-        Prior::named(&BETA, &[centre, 1.0 - centre].each(|share| least + share * (worth - 2.0 * least)))
+        Prior::named(&BETA, &[centre, 1.0 - centre].map(|share| least + share * (worth - 2.0 * least)))
     }
 
     fn variance_split(&self, belief: &dyn Dist, trials: f64) -> Option<VarianceSplit> {
@@ -185,7 +188,7 @@ impl Single for Binomial {
         })
     }
 
-    fn conjugate_predictive(&self, belief: &Prior, trials: f64) -> Option<Shared> {
+    fn conjugate_predictive(&self, belief: &Prior, trials: f64) -> Option<DistRef> {
         Some(Rc::new(Counts::beta_binomial(trials, as_beta(belief)?)))
     }
 

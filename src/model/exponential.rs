@@ -4,7 +4,6 @@ use super::poisson::{as_gamma, gamma_formulas};
 use super::*;
 use crate::dist::{Dist, closed};
 use crate::key::{Edit, Key, Kind};
-use crate::lean::Each;
 use crate::math::special::ln_gamma_density;
 use crate::math::sum;
 use crate::prior::GAMMA;
@@ -16,10 +15,10 @@ use crate::text::write::{brief, count_of};
 static SIZE: Key = Key::new("n", "Waits", Kind::Number(Rule::COUNT), "5");
 static TOTAL: Key = Key::new("total", "Total time", Kind::Number(Rule::AMOUNT), "8");
 
-pub static SPEC: Spec = Spec {
+pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "exponential",
     label: "Waiting times",
-    priors: &[Slot {
+    priors: &[PriorSlot {
         key: &Key::new("prior", "Prior", Kind::Prior, "gamma(3,2)"),
         range: Interval::POSITIVE,
         usual: &GAMMA,
@@ -67,7 +66,7 @@ impl Model for Exponential {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [size, total] = [self.size, self.total].each(num);
+        let [size, total] = [self.size, self.total].map(num);
         [
             format!("y | λ ∼ Gamma({size}, λ) \\text{{, with total }} y = {total}"),
             format!("λ^{{{size}}} exp(−{total} λ)"),
@@ -102,7 +101,7 @@ impl Single for Exponential {
         if self.has_data() { ln_gamma_density(self.size, rate, self.total) } else { 0.0 }
     }
 
-    fn scaled_likelihood(&self) -> Option<Shared> {
+    fn scaled_likelihood(&self) -> Option<DistRef> {
         self.has_data().then(|| closed::gamma(self.size + 1.0, self.total))
     }
 
@@ -119,7 +118,7 @@ impl Single for Exponential {
         self.estimate().map(both).unwrap_or_default()
     }
 
-    fn sampling(&self, rate: f64, size: f64) -> Shared {
+    fn sampling(&self, rate: f64, size: f64) -> DistRef {
         closed::gamma(size, size * rate.max(1e-140))
     }
 
@@ -151,7 +150,7 @@ impl Single for Exponential {
         Prior::named(&GAMMA, &[worth, (worth - f64::from(is_mode)) / centre])
     }
 
-    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<Shared> {
+    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<DistRef> {
         belief.of(&GAMMA).map(|[shape, rate]| closed::beta_prime(size, shape, rate / size))
     }
 

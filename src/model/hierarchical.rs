@@ -4,7 +4,6 @@ use super::*;
 use crate::dist::{Kernel, Normal};
 use crate::error::Result;
 use crate::key::{Key, Kind, Settings};
-use crate::lean::{Each, Listed};
 use crate::math::adaptive::Hints;
 use crate::math::mean;
 use crate::prior::{CAUCHY, NORMAL};
@@ -17,12 +16,16 @@ static ESTIMATES: Key = Key::new("data", "estimate", Kind::List(Rule::PLACE, 2, 
 static ERRORS: Key = Key::new("se", "se", Kind::List(Rule::SCALE, 2, MOST_GROUPS), "15,10,16,11,9,11,10,18");
 static PARAMETER: Key = Key::new("parameter", "About", Kind::Text, "mu");
 
-pub static SPEC: Spec = Spec {
+pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "hierarchical",
     label: "Many groups",
     priors: &[
-        Slot { key: &Key::new("prior", "μ, mean", Kind::Prior, "normal(0,5)"), range: Interval::REAL, usual: &NORMAL },
-        Slot {
+        PriorSlot {
+            key: &Key::new("prior", "μ, mean", Kind::Prior, "normal(0,5)"),
+            range: Interval::REAL,
+            usual: &NORMAL,
+        },
+        PriorSlot {
             key: &Key::new("prior2", "τ, spread", Kind::Prior, "cauchy(0,5)"),
             range: Interval::POSITIVE,
             usual: &CAUCHY,
@@ -39,7 +42,7 @@ pub static SPEC: Spec = Spec {
         Column { required: true, ..Column::optional(Part::Other, "Standard error", &["se"], Rule::SCALE) },
     ],
     gather: |rows| {
-        let column = |part: Part| rows.iter().map(|row| row[part as usize]).listed();
+        let column = |part: Part| rows.iter().map(|row| row[part as usize]).collect::<Vec<_>>();
         vec![ESTIMATES.set(column(Part::Value)), ERRORS.set(column(Part::Other)), PARAMETER.unset()]
     },
     build,
@@ -117,7 +120,10 @@ impl Model for Hierarchical {
             let (estimate, variance) = (literal(estimate), format!("({}**2 + y**2)", literal(error)));
             format!("log{variance} + (x - {estimate})**2 / {variance}")
         };
-        format!("-0.5 * ({})", self.estimates.iter().zip(self.errors.iter()).map(term).listed().join(" +\n  "))
+        format!(
+            "-0.5 * ({})",
+            self.estimates.iter().zip(self.errors.iter()).map(term).collect::<Vec<_>>().join(" +\n  ")
+        )
     }
 
     fn unknowns(self: Rc<Self>) -> Unknowns {
@@ -127,7 +133,7 @@ impl Model for Hierarchical {
 
 impl Sampled for Hierarchical {
     fn quantities(&self) -> Vec<(String, Parameter)> {
-        (0..self.estimates.len() + 2).map(quantity).listed()
+        (0..self.estimates.len() + 2).map(quantity).collect()
     }
 
     fn focus(&self) -> usize {
@@ -136,7 +142,7 @@ impl Sampled for Hierarchical {
 
     fn focus_code(&self) -> String {
         let Some(group) = self.focus.checked_sub(2) else { return ["x", "y"][self.focus].into() };
-        let [estimate, error] = [self.estimates[group], self.errors[group]].each(literal);
+        let [estimate, error] = [self.estimates[group], self.errors[group]].map(literal);
         format!(
             "(x * {error}**2 + {estimate} * y**2 + rnorm(x) * y * {error} * sqrt({error}**2 + y**2)) / ({error}**2 + y**2)"
         )
@@ -156,7 +162,7 @@ impl Sampled for Hierarchical {
     }
 
     fn complete(&self, mean: f64, sd: f64, random: &mut Random) -> Vec<f64> {
-        [mean, sd].into_iter().chain(self.estimates.iter().map(|_| mean + sd * random.normal())).listed()
+        [mean, sd].into_iter().chain(self.estimates.iter().map(|_| mean + sd * random.normal())).collect()
     }
 
     /// Each group takes a power of τ from the tail, and an improper prior on the other gives one back.
@@ -175,14 +181,14 @@ impl Sampled for Hierarchical {
         2
     }
 
-    fn sampling(&self, quantities: &[f64], size: f64) -> Shared {
+    fn sampling(&self, quantities: &[f64], size: f64) -> DistRef {
         Rc::new(Normal { mean: quantities[0], sd: quantities[1].max(1e-100) / size.sqrt() })
     }
 
     fn observed(&self) -> Observed {
         let points =
             (0..self.estimates.len()).map(|group| (group as f64 + 1.0, self.estimates[group], self.errors[group]));
-        Observed { axes: ["Group", "Effect"], points: points.listed(), is_curve: false }
+        Observed { axes: ["Group", "Effect"], points: points.collect(), is_curve: false }
     }
 
     fn expected(&self, quantities: &[f64], group: f64) -> f64 {
@@ -240,7 +246,7 @@ impl Target for Posterior {
         true
     }
 
-    fn conditional(&self, index: usize, at: &[f64]) -> Option<Shared> {
+    fn conditional(&self, index: usize, at: &[f64]) -> Option<DistRef> {
         let (estimate, error) = (self.model.estimates[index.checked_sub(2)?], self.model.errors[index - 2]);
         let both = at[1].hypot(error);
         let (mean, sd) = ((estimate - at[0]) * at[1] / (both * both), error / both);
@@ -264,6 +270,6 @@ impl Target for Posterior {
                 (quantities[index] - quantities[0]) / quantities[1]
             }
         };
-        (0..quantities.len()).map(own).listed()
+        (0..quantities.len()).map(own).collect()
     }
 }

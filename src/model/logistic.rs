@@ -4,7 +4,6 @@ use super::*;
 use crate::dist::{Binomial, Kernel};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
-use crate::lean::Listed;
 use crate::math::adaptive::Hints;
 use crate::math::sorted_distinct;
 use crate::prior::NORMAL;
@@ -24,16 +23,20 @@ static PARAMETER: Key = Key::new(
 );
 static AT: Key = Key::new("at", "At x", Kind::Number(Rule::PLACE), "0");
 
-pub static SPEC: Spec = Spec {
+pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "logistic",
     label: "Dose and response",
     priors: &[
-        Slot {
+        PriorSlot {
             key: &Key::new("prior", "Intercept", Kind::Prior, "normal(0,5)"),
             range: Interval::REAL,
             usual: &NORMAL,
         },
-        Slot { key: &Key::new("prior2", "Slope", Kind::Prior, "normal(0,10)"), range: Interval::REAL, usual: &NORMAL },
+        PriorSlot {
+            key: &Key::new("prior2", "Slope", Kind::Prior, "normal(0,10)"),
+            range: Interval::REAL,
+            usual: &NORMAL,
+        },
     ],
     parameter: Some(&PARAMETER),
     constants: &[],
@@ -53,7 +56,7 @@ pub static SPEC: Spec = Spec {
 
 /// Rows with the same x are pooled.
 fn gather(rows: &[Row]) -> Vec<Edit> {
-    let xs = sorted_distinct(rows.iter().map(|row| row[Part::Other as usize]).listed());
+    let xs = sorted_distinct(rows.iter().map(|row| row[Part::Other as usize]).collect());
     let (mut successes, mut trials) = (vec![0.0; xs.len()], vec![0.0; xs.len()]);
     for &[value, size, frequency, x] in rows {
         let index = xs.partition_point(|&other| other < x);
@@ -66,7 +69,7 @@ fn gather(rows: &[Row]) -> Vec<Edit> {
 fn build(settings: &Settings) -> Result<Rc<dyn Model>> {
     let [xs, successes, trials] = settings.equally_long([&X, &SUCCESSES, &TRIALS])?;
     (0..xs.len()).try_for_each(|row| binomial::checked(successes[row], trials[row]).map(drop))?;
-    let rows = (0..xs.len()).map(|row| [xs[row], successes[row], trials[row]]).listed();
+    let rows = (0..xs.len()).map(|row| [xs[row], successes[row], trials[row]]).collect();
     let focus = PARAMETER.options().iter().position(|option| settings.is(&PARAMETER, option.0)).unwrap_or(1);
     Ok(Rc::new(Logistic { rows, focus, at: settings.number(&AT) }))
 }
@@ -130,7 +133,7 @@ impl Model for Logistic {
             let [x, successes, trials] = row.map(literal);
             format!("{successes} * (x + y * {x}) - {trials} * softplus(x + y * {x})")
         };
-        format!("({})", self.rows.iter().map(term).listed().join(" +\n  "))
+        format!("({})", self.rows.iter().map(term).collect::<Vec<_>>().join(" +\n  "))
     }
 
     fn unknowns(self: Rc<Self>) -> Unknowns {
@@ -192,13 +195,13 @@ impl Sampled for Logistic {
         if slope.support.contains(0.0) && (slope.ln_f)(0.0) > f64::NEG_INFINITY { 0 } else { 2 }
     }
 
-    fn sampling(&self, quantities: &[f64], trials: f64) -> Shared {
+    fn sampling(&self, quantities: &[f64], trials: f64) -> DistRef {
         Rc::new(Binomial { trials, chance: self.expected(quantities, self.at) })
     }
 
     fn observed(&self) -> Observed {
         let points = self.rows.iter().filter(|row| row[2] > 0.0).map(|row| (row[0], row[1] / row[2], 0.0));
-        Observed { axes: ["x, dose", "Chance of success"], points: points.listed(), is_curve: true }
+        Observed { axes: ["x, dose", "Chance of success"], points: points.collect(), is_curve: true }
     }
 
     fn expected(&self, quantities: &[f64], x: f64) -> f64 {

@@ -1,6 +1,7 @@
 //! `Model`: a likelihood, with the data reduced to sufficient statistics.
 
 mod binomial;
+mod definition;
 mod exponential;
 mod hierarchical;
 mod logistic;
@@ -9,29 +10,28 @@ mod normal_unknown;
 mod poisson;
 mod sampled;
 mod single;
-mod spec;
 mod two_binomials;
 
+pub use definition::*;
 pub use sampled::*;
 pub use single::*;
-pub use spec::*;
 
-use crate::dist::{Contrast, Shared};
+use crate::dist::{Contrast, DistRef};
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::prior::Prior;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-pub static MODELS: [&Spec; 8] = [
-    &binomial::SPEC,
-    &normal::SPEC,
-    &poisson::SPEC,
-    &exponential::SPEC,
-    &normal_unknown::SPEC,
-    &two_binomials::SPEC,
-    &logistic::SPEC,
-    &hierarchical::SPEC,
+pub static MODELS: [&ModelDefinition; 8] = [
+    &binomial::DEFINITION,
+    &normal::DEFINITION,
+    &poisson::DEFINITION,
+    &exponential::DEFINITION,
+    &normal_unknown::DEFINITION,
+    &two_binomials::DEFINITION,
+    &logistic::DEFINITION,
+    &hierarchical::DEFINITION,
 ];
 
 #[derive(Clone, Debug)]
@@ -93,14 +93,14 @@ pub enum Unknowns {
 }
 
 /// What a belief about the unknowns says of future data. `size` is how much.
-pub trait Outlook {
-    fn predictive(&self, size: f64) -> Result<Shared, String>;
+pub trait Predictive {
+    fn predictive(&self, size: f64) -> Result<DistRef, String>;
 
     /// The sampling distribution at one draw of the unknowns.
-    fn drawn(&self, size: f64, random: &mut Random) -> Shared;
+    fn drawn(&self, size: f64, random: &mut Random) -> DistRef;
 
     /// The sampling distribution at one best guess, and that guess in words.
-    fn plug_in(&self, size: f64) -> (String, Shared);
+    fn plug_in(&self, size: f64) -> (String, DistRef);
 
     fn variance_split(&self, size: f64) -> Option<VarianceSplit>;
 }
@@ -109,10 +109,10 @@ pub trait Outlook {
 #[derive(Clone)]
 pub struct Plane {
     pub axes: [Parameter; 2],
-    pub marginals: [Shared; 2],
+    pub marginals: [DistRef; 2],
     pub ln_density: Rc<dyn Fn(f64, f64) -> f64>,
     /// One unknown's distribution given the other, where that has a closed form.
-    pub conditional: Rc<dyn Fn(usize, f64) -> Option<Shared>>,
+    pub conditional: Rc<dyn Fn(usize, f64) -> Option<DistRef>>,
 }
 
 pub trait Pair: Model {
@@ -123,7 +123,7 @@ pub trait Pair: Model {
     fn update(&self, prior: &Prior) -> Option<(Prior, Option<f64>)>;
 
     /// `None` for an improper form.
-    fn belief(&self, form: &Prior) -> Option<(Plane, Rc<dyn Outlook>)>;
+    fn belief(&self, form: &Prior) -> Option<(Plane, Rc<dyn Predictive>)>;
 }
 
 /// A number set into R or Python code.

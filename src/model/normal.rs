@@ -1,9 +1,8 @@
 //! Measurements with an unknown mean μ and a known sd σ. The normal family is conjugate.
 
 use super::*;
-use crate::dist::{Dist, Normal, Shared};
+use crate::dist::{Dist, DistRef, Normal};
 use crate::key::{Edit, Key, Kind};
-use crate::lean::{Each, Listed};
 use crate::math::special::ln_normal_density;
 use crate::math::{Interval, mean};
 use crate::prior::{FLAT, NORMAL, Prior};
@@ -25,10 +24,10 @@ pub(super) fn averaged_in_words(size: f64, thing: &str) -> String {
     if size == 1.0 { format!("next {thing}") } else { format!("mean of {} new {thing}s", given(size)) }
 }
 
-pub static SPEC: Spec = Spec {
+pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "normal",
     label: "Mean (known sd)",
-    priors: &[Slot {
+    priors: &[PriorSlot {
         key: &Key::new("prior", "Prior", Kind::Prior, "normal(0,2)"),
         range: Interval::REAL,
         usual: &NORMAL,
@@ -42,7 +41,7 @@ pub static SPEC: Spec = Spec {
     columns: COLUMNS,
     gather: |_| Vec::new(),
     build: |settings| {
-        let [sigma, size, mean] = [&SIGMA, &SIZE, &MEAN].each(|key| settings.number(key));
+        let [sigma, size, mean] = [&SIGMA, &SIZE, &MEAN].map(|key| settings.number(key));
         Ok(Rc::new(KnownSd { sigma, size, mean }))
     },
 };
@@ -78,7 +77,7 @@ impl Model for KnownSd {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [sigma, size, mean] = [self.sigma, self.size, self.mean].each(num);
+        let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
         [
             format!("\\bar{{y}} | μ ∼ Normal(μ, {sigma} / \\sqrt{{{size}}}) \\text{{, with }} \\bar{{y}} = {mean}"),
             format!("exp(−\\frac{{{size} (μ − {mean})^2}}{{2 · {sigma}^2}})"),
@@ -115,7 +114,7 @@ impl Single for KnownSd {
         if self.size == 0.0 { 0.0 } else { ln_normal_density(self.mean, mean, self.standard_error(self.size)) }
     }
 
-    fn scaled_likelihood(&self) -> Option<Shared> {
+    fn scaled_likelihood(&self) -> Option<DistRef> {
         (self.size > 0.0).then(|| self.sampling(self.mean, self.size))
     }
 
@@ -124,10 +123,10 @@ impl Single for KnownSd {
     }
 
     fn confidence(&self, level: f64) -> Vec<Confidence> {
-        self.estimate().map(|estimate| ("z", estimate.wald(level))).into_iter().listed()
+        self.estimate().map(|estimate| ("z", estimate.wald(level))).into_iter().collect()
     }
 
-    fn sampling(&self, mean: f64, size: f64) -> Shared {
+    fn sampling(&self, mean: f64, size: f64) -> DistRef {
         Rc::new(Normal { mean, sd: self.standard_error(size) })
     }
 
@@ -167,7 +166,7 @@ impl Single for KnownSd {
         })
     }
 
-    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<Shared> {
+    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<DistRef> {
         let [mean, sd] = belief.of(&NORMAL)?;
         Some(Rc::new(Normal { mean, sd: sd.hypot(self.standard_error(size)) }))
     }
@@ -180,7 +179,7 @@ impl Single for KnownSd {
         let posterior = self.conjugate(prior).and_then(|update| update.posterior.of(&NORMAL));
         let (Some(before), Some(after)) = (prior.of::<2>(&NORMAL), posterior) else { return Vec::new() };
         let ([mean0, sd0], [mean1, sd1]) = (before.map(num), after.map(num));
-        let [sigma, size, mean] = [self.sigma, self.size, self.mean].each(num);
+        let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
         vec![
             format!(
                 "τ_1 = (\\prior{{\\frac{{1}}{{{sd0}^2}}}} + \\likelihood{{\\frac{{{size}}}{{{sigma}^2}}}})^{{−1/2}} = {sd1}"

@@ -3,7 +3,6 @@
 use super::*;
 use crate::dist::{Normal, closed};
 use crate::key::{Key, Kind};
-use crate::lean::Each;
 use crate::math::mean;
 use crate::math::special::{ln_gamma_density, ln_normal_density};
 use crate::prior::{NORMAL_INVERSE_CHI2, REFERENCE};
@@ -16,10 +15,10 @@ static MEAN: Key = Key::new("mean", "Sample mean", Kind::Number(Rule::PLACE), "3
 static SD: Key = Key::new("sd", "Sample sd", Kind::Number(Rule::AMOUNT), "2");
 static PARAMETER: Key = Key::new("parameter", "About", Kind::Choice(&[("mean", "The mean"), ("sd", "The sd")]), "mean");
 
-pub static SPEC: Spec = Spec {
+pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "normal-unknown",
     label: "Mean and sd",
-    priors: &[Slot {
+    priors: &[PriorSlot {
         key: &Key::new("prior", "Prior", Kind::Prior, "reference"),
         range: Interval::REAL,
         usual: &NORMAL_INVERSE_CHI2,
@@ -40,7 +39,7 @@ pub static SPEC: Spec = Spec {
     columns: normal::COLUMNS,
     gather: |_| Vec::new(),
     build: |settings| {
-        let [size, mean, sd] = [&SIZE, &MEAN, &SD].each(|key| settings.number(key));
+        let [size, mean, sd] = [&SIZE, &MEAN, &SD].map(|key| settings.number(key));
         if sd > 0.0 {
             Rule::SCALE.check("An sd other than 0", sd).map_err(|message| SD.error(message))?;
         }
@@ -60,14 +59,14 @@ struct UnknownSd {
 
 /// μ | σ is Normal(mean, σ / √kappa), and df · sd² / σ² is χ² with `df` degrees of freedom.
 #[derive(Clone, Copy)]
-struct Belief {
+struct Marginal {
     mean: f64,
     kappa: f64,
     df: f64,
     sd: f64,
 }
 
-impl Belief {
+impl Marginal {
     /// The reference prior is the limit with a kappa of 0 and a df of −1.
     fn of(form: &Prior) -> Option<Self> {
         let [mean, kappa, df, sd] =
@@ -81,7 +80,7 @@ impl Belief {
         let ln_density = move |mean, sd: f64| {
             (sds.ln_density(sd) + ln_normal_density(mean, self.mean, sd / self.kappa.sqrt())).max(f64::NEG_INFINITY)
         };
-        let conditional = move |index, other: f64| -> Option<Shared> {
+        let conditional = move |index, other: f64| -> Option<DistRef> {
             let squares = self.df * self.sd * self.sd + self.kappa * (other - self.mean).powi(2);
             Some(match index {
                 0 => Rc::new(Normal { mean: self.mean, sd: other / self.kappa.sqrt() }),
@@ -92,17 +91,17 @@ impl Belief {
     }
 }
 
-impl Outlook for Belief {
-    fn predictive(&self, size: f64) -> Result<Shared, String> {
+impl Predictive for Marginal {
+    fn predictive(&self, size: f64) -> Result<DistRef, String> {
         Ok(closed::student(self.df, self.mean, self.sd * (1.0 / size + 1.0 / self.kappa).sqrt()))
     }
 
-    fn drawn(&self, size: f64, random: &mut Random) -> Shared {
+    fn drawn(&self, size: f64, random: &mut Random) -> DistRef {
         let sd = closed::inverse_chi(self.df, self.sd).draw(random);
         Rc::new(Normal { mean: self.mean + random.normal() * sd / self.kappa.sqrt(), sd: sd / size.sqrt() })
     }
 
-    fn plug_in(&self, size: f64) -> (String, Shared) {
+    fn plug_in(&self, size: f64) -> (String, DistRef) {
         let words = format!("μ = {}, σ = {}", resolved(self.mean, self.sd), resolved(self.sd, self.sd));
         (words, Rc::new(Normal { mean: self.mean, sd: self.sd / size.sqrt() }))
     }
@@ -136,7 +135,7 @@ impl Model for UnknownSd {
     }
 
     fn data_in_words(&self) -> String {
-        let [mean, sd] = [self.mean, self.sd].each(|value| resolved_brief(value, self.sd / 10.0 / self.size.sqrt()));
+        let [mean, sd] = [self.mean, self.sd].map(|value| resolved_brief(value, self.sd / 10.0 / self.size.sqrt()));
         format!("{} with mean {mean} and sd {sd}", count_of(self.size, "observation", "observations"))
     }
 
@@ -145,7 +144,7 @@ impl Model for UnknownSd {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [size, mean, sd] = [self.size, self.mean, self.sd].each(num);
+        let [size, mean, sd] = [self.size, self.mean, self.sd].map(num);
         [
             format!("y_i | μ, σ ∼ Normal(μ, σ) \\text{{, with }} \\bar{{y}} = {mean} \\text{{ and }} s = {sd}"),
             format!("σ^{{−{size}}} exp(−\\frac{{({size} − 1) {sd}^2 + {size} (μ − {mean})^2}}{{2 σ^2}})"),
@@ -153,8 +152,7 @@ impl Model for UnknownSd {
     }
 
     fn code(&self) -> String {
-        let [size, mean, squares] =
-            [self.size, self.mean, (self.size - 1.0).max(0.0) * self.sd * self.sd].each(literal);
+        let [size, mean, squares] = [self.size, self.mean, (self.size - 1.0).max(0.0) * self.sd * self.sd].map(literal);
         format!("-{size} * log(y) - ({squares} + {size} * (x - {mean})**2) / (2 * y**2)")
     }
 
@@ -169,7 +167,7 @@ impl Pair for UnknownSd {
     }
 
     fn update(&self, prior: &Prior) -> Option<(Prior, Option<f64>)> {
-        let before = Belief::of(prior)?;
+        let before = Marginal::of(prior)?;
         let (kappa, df, gap) = (before.kappa + self.size, before.df + self.size, self.mean - before.mean);
         let squares = before.df * before.sd * before.sd
             + (self.size - 1.0).max(0.0) * self.sd * self.sd
@@ -179,9 +177,9 @@ impl Pair for UnknownSd {
         } else {
             before.mean + gap * self.size / kappa
         };
-        let after = (df > 0.0 && squares > 0.0).then(|| Belief { mean, kappa, df, sd: (squares / df).sqrt() })?;
+        let after = (df > 0.0 && squares > 0.0).then(|| Marginal { mean, kappa, df, sd: (squares / df).sqrt() })?;
         // Bayes' rule solved for the evidence, at the middle of the posterior.
-        let density = |belief: Belief| (belief.plane().ln_density)(after.mean, after.sd);
+        let density = |belief: Marginal| (belief.plane().ln_density)(after.mean, after.sd);
         let ln_evidence =
             (before.kappa > 0.0).then(|| self.ln_likelihood(after.mean, after.sd) + (density(before) - density(after)));
         Some((
@@ -190,8 +188,8 @@ impl Pair for UnknownSd {
         ))
     }
 
-    fn belief(&self, form: &Prior) -> Option<(Plane, Rc<dyn Outlook>)> {
-        let belief = Belief::of(form).filter(|belief| belief.kappa > 0.0)?;
+    fn belief(&self, form: &Prior) -> Option<(Plane, Rc<dyn Predictive>)> {
+        let belief = Marginal::of(form).filter(|belief| belief.kappa > 0.0)?;
         Some((belief.plane(), Rc::new(belief)))
     }
 }

@@ -3,7 +3,6 @@
 use super::*;
 use crate::dist::{Dist, Tail, closed};
 use crate::key::{Edit, Key, Kind};
-use crate::lean::Each;
 use crate::math::special::{ln_negative_binomial, ln_poisson};
 use crate::math::sum;
 use crate::prior::{FLAT, GAMMA};
@@ -15,10 +14,10 @@ use crate::text::write::{brief, count_of, round_to};
 static COUNT: Key = Key::new("count", "Events", Kind::Number(Rule::COUNT), "11");
 static EXPOSURE: Key = Key::new("exposure", "Exposure", Kind::Number(Rule::AMOUNT), "4");
 
-pub static SPEC: Spec = Spec {
+pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "poisson",
     label: "Rate of events",
-    priors: &[Slot {
+    priors: &[PriorSlot {
         key: &Key::new("prior", "Prior", Kind::Prior, "gamma(10,2)"),
         range: Interval::POSITIVE,
         usual: &GAMMA,
@@ -88,7 +87,7 @@ impl Model for Poisson {
     }
 
     fn formulas(&self) -> [String; 2] {
-        let [count, exposure] = [self.count, self.exposure].each(num);
+        let [count, exposure] = [self.count, self.exposure].map(num);
         [
             format!("y | λ ∼ Poisson({exposure} λ) \\text{{, with }} y = {count}"),
             format!("λ^{{{count}}} exp(−{exposure} λ)"),
@@ -121,7 +120,7 @@ impl Single for Poisson {
         ln_poisson(self.count, rate * self.exposure)
     }
 
-    fn scaled_likelihood(&self) -> Option<Shared> {
+    fn scaled_likelihood(&self) -> Option<DistRef> {
         self.has_data().then(|| closed::gamma(self.count + 1.0, self.exposure))
     }
 
@@ -142,7 +141,7 @@ impl Single for Poisson {
         ]
     }
 
-    fn sampling(&self, rate: f64, exposure: f64) -> Shared {
+    fn sampling(&self, rate: f64, exposure: f64) -> DistRef {
         closed::poisson(rate * exposure)
     }
 
@@ -167,7 +166,7 @@ impl Single for Poisson {
         Prior::named(&GAMMA, &[centre * worth + f64::from(is_mode), worth])
     }
 
-    fn conjugate_predictive(&self, belief: &Prior, exposure: f64) -> Option<Shared> {
+    fn conjugate_predictive(&self, belief: &Prior, exposure: f64) -> Option<DistRef> {
         belief.of(&GAMMA).map(|[shape, rate]| closed::negative_binomial(exposure, shape, rate))
     }
 

@@ -1,7 +1,7 @@
 //! `Sampled`: a model whose posterior is found by MCMC. `Target`: what a sampler needs of any posterior.
 
 use super::{Model, Parameter};
-use crate::dist::{Kernel, Shared};
+use crate::dist::{DistRef, Kernel};
 use crate::math::Interval;
 use crate::math::random::Random;
 use std::rc::Rc;
@@ -19,7 +19,7 @@ pub trait Target {
     }
 
     /// One coordinate's distribution given the rest, where that has a closed form.
-    fn conditional(&self, _index: usize, _x: &[f64]) -> Option<Shared> {
+    fn conditional(&self, _index: usize, _x: &[f64]) -> Option<DistRef> {
         None
     }
 
@@ -72,7 +72,7 @@ pub trait Sampled: Model {
     fn moments_of_rest(&self, second: &Kernel) -> usize;
 
     /// The distribution of the outcome of `size` more observations, were the quantities known.
-    fn sampling(&self, quantities: &[f64], size: f64) -> Shared;
+    fn sampling(&self, quantities: &[f64], size: f64) -> DistRef;
 
     fn observed(&self) -> Observed;
 

@@ -1,7 +1,7 @@
 //! `Single`: a model with one unknown.
 
 use super::{Model, VarianceSplit};
-use crate::dist::{Dist, Shared};
+use crate::dist::{Dist, DistRef};
 use crate::key::Edit;
 use crate::math::Interval;
 use crate::math::random::normal_quantile;
@@ -70,7 +70,7 @@ pub trait Single: Model {
     fn ln_likelihood(&self, parameter: f64) -> f64;
 
     /// The likelihood scaled to an area of 1. `None` without data.
-    fn scaled_likelihood(&self) -> Option<Shared>;
+    fn scaled_likelihood(&self) -> Option<DistRef>;
 
     /// `None` without data.
     fn estimate(&self) -> Option<Estimate>;
@@ -80,7 +80,7 @@ pub trait Single: Model {
 
     /// The distribution of the outcome of `size` observations, were the parameter known.
     /// The outcome is their total if they are counts, and otherwise their mean.
-    fn sampling(&self, parameter: f64, size: f64) -> Shared;
+    fn sampling(&self, parameter: f64, size: f64) -> DistRef;
 
     /// The mean of the outcome, averaged over `belief`.
     fn outcome_mean(&self, belief: &dyn Dist, size: f64) -> Option<f64>;
@@ -94,7 +94,7 @@ pub trait Single: Model {
     fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior;
 
     /// The predictive in closed form, where `belief` allows one.
-    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<Shared>;
+    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<DistRef>;
 
     /// The lines of algebra that turn a conjugate `prior` into the posterior's arguments.
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String>;

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::key::{Key, Kind};
-use crate::lean::Each;
 use crate::prior::BETA;
 use crate::text::num;
 use crate::text::rule::Rule;
@@ -18,12 +17,16 @@ static PARAMETER: Key = Key::new(
 );
 static GROUP: Key = Key::new("group", "Group", Kind::Choice(&[("1", "1"), ("2", "2")]), "2");
 
-pub static SPEC: Spec = Spec {
+pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "two-binomials",
     label: "Two proportions",
     priors: &[
-        Slot { key: &Key::new("prior", "Group 1", Kind::Prior, "beta(1,1)"), range: Interval::UNIT, usual: &BETA },
-        Slot { key: &Key::new("prior2", "Group 2", Kind::Prior, "beta(1,1)"), range: Interval::UNIT, usual: &BETA },
+        PriorSlot { key: &Key::new("prior", "Group 1", Kind::Prior, "beta(1,1)"), range: Interval::UNIT, usual: &BETA },
+        PriorSlot {
+            key: &Key::new("prior2", "Group 2", Kind::Prior, "beta(1,1)"),
+            range: Interval::UNIT,
+            usual: &BETA,
+        },
     ],
     parameter: Some(&PARAMETER),
     constants: &[],
@@ -39,11 +42,11 @@ pub static SPEC: Spec = Spec {
     ],
     gather: |rows| {
         let by_group =
-            |part| [0.0, 1.0].each(|group| total(rows, part, &|row| row[Part::Other as usize] == group)).to_vec();
+            |part| [0.0, 1.0].map(|group| total(rows, part, &|row| row[Part::Other as usize] == group)).to_vec();
         vec![SUCCESSES.set(by_group(Part::Value)), TRIALS.set(by_group(Part::Size))]
     },
     build: |settings| {
-        let [successes, trials] = [&SUCCESSES, &TRIALS].each(|key| settings.numbers(key).unwrap_or_default());
+        let [successes, trials] = [&SUCCESSES, &TRIALS].map(|key| settings.numbers(key).unwrap_or_default());
         let contrast = match settings.text_of(&PARAMETER).as_str() {
             "ratio" => Contrast::Ratio,
             "odds-ratio" => Contrast::OddsRatio,
@@ -83,7 +86,7 @@ impl Model for TwoBinomials {
 
     fn data_in_words(&self) -> String {
         let [first, second] = [0, 1]
-            .each(|index| self.groups[index].data())
+            .map(|index| self.groups[index].data())
             .map(|data| format!("{} of {}", given(data.total), given(data.size)));
         format!("{first} in group 1 and {second} in group 2")
     }

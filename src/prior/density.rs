@@ -1,8 +1,7 @@
 //! The distribution that a prior stands for, once it is cut to a parameter's range.
 
 use super::{FLAT, Prior, UNIFORM, height_at};
-use crate::dist::{Atom, Beta, Kernel, Mixture, Numeric, Shared, closed};
-use crate::lean::{AppendAll, Listed};
+use crate::dist::{Atom, Beta, DistRef, Kernel, Mixture, Numeric, closed};
 use crate::math::Interval;
 use crate::math::adaptive::{Failure, Hints};
 use crate::text::write;
@@ -13,7 +12,7 @@ impl Prior {
     pub fn kernel(&self, range: Interval) -> Kernel {
         let kernel = match self {
             Self::Drawn(points) => {
-                let (points, breaks) = (points.clone(), points.iter().map(|point| point.0).listed());
+                let (points, breaks) = (points.clone(), points.iter().map(|point| point.0).collect::<Vec<_>>());
                 let support = Interval::spanning(breaks.iter().copied());
                 Kernel {
                     support,
@@ -23,7 +22,7 @@ impl Prior {
             }
             Self::Formula(formula) => {
                 let (mut hints, formula) = (formula.hints(), formula.clone());
-                hints.breaks.append_all(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
+                hints.breaks.extend(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
                 Kernel { support: range, hints, ln_f: Rc::new(move |x| formula.value(x).ln()) }
             }
             _ => self
@@ -35,14 +34,14 @@ impl Prior {
     }
 
     /// `None` where the prior is improper, or a mixture.
-    pub fn dist(&self, range: Interval) -> Result<Option<Shared>, String> {
+    pub fn dist(&self, range: Interval) -> Result<Option<DistRef>, String> {
         let outside = || format!("The prior has no weight in the parameter’s range, {}.", write::interval(range));
         match self {
-            // Its parts are kept apart, by `Belief`.
+            // Its parts are kept apart, by `Marginal`.
             Self::Mix(_) => return Ok(None),
             Self::Discrete(points) => {
                 let kept = points.iter().filter(|point| range.contains(point.0) && point.1 > 0.0);
-                let atoms: Vec<Atom> = kept.map(|&(at, weight)| Atom { at, ln_mass: weight.ln() }).listed();
+                let atoms: Vec<Atom> = kept.map(|&(at, weight)| Atom { at, ln_mass: weight.ln() }).collect();
                 return if atoms.is_empty() {
                     Err(outside())
                 } else {
@@ -50,7 +49,7 @@ impl Prior {
                 };
             }
             Self::Named(family, _) if **family == FLAT => {
-                return Ok((range == Interval::UNIT).then(|| Rc::new(Beta::new(1.0, 1.0)) as Shared));
+                return Ok((range == Interval::UNIT).then(|| Rc::new(Beta::new(1.0, 1.0)) as DistRef));
             }
             Self::Named(family, arguments) => {
                 let Some(dist) = (family.dist)(arguments) else { return Ok(None) };

@@ -2,7 +2,6 @@
 
 use super::{BETA, Family, GAMMA, LOG_NORMAL, Prior, UNIFORM};
 use crate::dist::Tail;
-use crate::lean::{Each, Listed};
 use crate::math::{Interval, search};
 use crate::text::rule::Travel;
 use crate::text::write;
@@ -21,7 +20,7 @@ impl Prior {
                 write::round_significant(value, digits)
             })
         };
-        Self::Named(family, family.arguments.iter().zip(arguments).map(round).listed())
+        Self::Named(family, family.arguments.iter().zip(arguments).map(round).collect())
     }
 
     /// The nearest member to this mean and sd, in round numbers.
@@ -97,7 +96,7 @@ impl Prior {
             arguments[last - 1..].copy_from_slice(&[0.0, 1.0]);
             let line = |x: f64| if *family == LOG_NORMAL { x.ln() } else { x };
             let [z1, z2] =
-                [p1, p2].each(|p| (family.dist)(&arguments).map_or(0.0, |dist| line(dist.quantile(Tail::Lower, p))));
+                [p1, p2].map(|p| (family.dist)(&arguments).map_or(0.0, |dist| line(dist.quantile(Tail::Lower, p))));
             let scale = (line(x2) - line(x1)) / (z2 - z1);
             let location = line(x1) - scale * z1;
             arguments[last - 1..]

@@ -1,7 +1,6 @@
 //! The named families of priors.
 
-use crate::dist::{Atom, Beta, Mixture, Normal, Shared, closed};
-use crate::lean::Listed;
+use crate::dist::{Atom, Beta, DistRef, Mixture, Normal, closed};
 use crate::math::Interval;
 use crate::text::rule::Rule;
 use std::rc::Rc;
@@ -19,7 +18,7 @@ pub struct Family {
     pub label: &'static str,
     pub arguments: &'static [Argument],
     /// On its own support. `None` where it is improper, or is about more than one parameter.
-    pub dist: fn(arguments: &[f64]) -> Option<Shared>,
+    pub dist: fn(arguments: &[f64]) -> Option<DistRef>,
     /// The density of `@` up to a constant, in the notation of `mathml`, with `#0`, `#1`, … for the arguments.
     pub kernel: &'static str,
     /// The log of the same, as R and Python both read it.
@@ -37,7 +36,7 @@ impl PartialEq for Family {
 impl Family {
     /// "beta(alpha,beta)".
     pub fn signature(&self) -> String {
-        let names: Vec<&str> = self.arguments.iter().map(|argument| argument.name).listed();
+        let names: Vec<&str> = self.arguments.iter().map(|argument| argument.name).collect();
         super::bracketed(self.name, &names.join(","))
     }
 
@@ -68,8 +67,8 @@ pub static BETA: Family = Family {
     kernel: "@^{#0 − 1} (1 − @)^{#1 − 1}",
     code: "(#0 - 1) * log(@) + (#1 - 1) * log(1 - @)",
     matching: |mean, sd| {
-        let worth = mean * (1.0 - mean) / (sd * sd) - 1.0;
-        vec![mean * worth, (1.0 - mean) * worth]
+        let size = mean * (1.0 - mean) / (sd * sd) - 1.0;
+        vec![mean * size, (1.0 - mean) * size]
     },
 };
 

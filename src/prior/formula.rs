@@ -1,26 +1,25 @@
 //! A typed density: parsed here into a list of steps, and never run as code.
 
-use super::wide::Wide;
+use super::extended_float::ExtendedFloat;
 use crate::math::adaptive::Hints;
-use crate::text::is_letter;
-use crate::text::{self, read, write};
+use crate::text::{self, write};
 use std::f64::consts::{E, PI};
 
 const MOST_CHARACTERS: usize = 1000;
 const MOST_DEPTH: usize = 50;
 const FUNCTIONS: [(&str, Step); 9] = [
-    ("exp", Step::One("exp", |a| Wide::from_ln(1.0, a.value))),
+    ("exp", Step::One("exp", |a| ExtendedFloat::from_ln(1.0, a.value))),
     ("log", LOG),
     ("ln", LOG),
-    ("sqrt", Step::One("sqrt", |a| Wide::from_ln(1.0, a.ln() / 2.0))),
+    ("sqrt", Step::One("sqrt", |a| ExtendedFloat::from_ln(1.0, a.ln() / 2.0))),
     ("abs", Step::One("abs", |a| a.signed(1.0))),
-    ("sin", Step::One("sin", |a| Wide::plain(a.value.sin()))),
-    ("cos", Step::One("cos", |a| Wide::plain(a.value.cos()))),
+    ("sin", Step::One("sin", |a| ExtendedFloat::plain(a.value.sin()))),
+    ("cos", Step::One("cos", |a| ExtendedFloat::plain(a.value.cos()))),
     ("min", Step::Two("min", |a, b| a.ordered(b).0)),
     ("max", Step::Two("max", |a, b| a.ordered(b).1)),
 ];
-const LOG: Step = Step::One("log", |a| Wide::plain(a.ln()));
-const TIMES: Step = Step::Two("*", Wide::times);
+const LOG: Step = Step::One("log", |a| ExtendedFloat::plain(a.ln()));
+const TIMES: Step = Step::Two("*", ExtendedFloat::times);
 const UNKNOWN: [&str; 7] = ["x", "θ", "theta", "μ", "mu", "λ", "lambda"];
 
 /// In postfix order.
@@ -29,15 +28,21 @@ enum Step {
     Number(f64),
     Unknown,
     /// A function of one number, or `-`.
-    One(&'static str, fn(Wide) -> Wide),
+    One(&'static str, fn(ExtendedFloat) -> ExtendedFloat),
     /// An operator, `min` or `max`.
-    Two(&'static str, fn(Wide, Wide) -> Wide),
+    Two(&'static str, fn(ExtendedFloat, ExtendedFloat) -> ExtendedFloat),
 }
 
 #[derive(Debug)]
 pub struct Formula {
     pub text: String,
     steps: Vec<Step>,
+}
+
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
 }
 
 struct Parser<'a> {
@@ -73,9 +78,10 @@ impl Parser<'_> {
 
     fn sum(&mut self, depth: usize) -> Parsed {
         self.product(depth)?;
-        while let Some(step) =
-            self.operator([(&["+"], Step::Two("+", Wide::plus)), (&["-", "−"], Step::Two("-", Wide::minus))])
-        {
+        while let Some(step) = self.operator([
+            (&["+"], Step::Two("+", ExtendedFloat::plus)),
+            (&["-", "−"], Step::Two("-", ExtendedFloat::minus)),
+        ]) {
             self.product(depth)?;
             self.steps.push(step);
         }
@@ -86,8 +92,8 @@ impl Parser<'_> {
         self.power(depth)?;
         // As on paper, 2x and x(1 − x) are products.
         while let Some(step) = self
-            .operator([(&["*", "×", "·"], TIMES), (&["/"], Step::Two("/", Wide::over))])
-            .or_else(|| self.rest.starts_with(|c: char| c == '(' || is_letter(c)).then_some(TIMES))
+            .operator([(&["*", "×", "·"], TIMES), (&["/"], Step::Two("/", ExtendedFloat::over))])
+            .or_else(|| self.rest.starts_with(|c: char| c == '(' || c.is_alphabetic()).then_some(TIMES))
         {
             self.power(depth)?;
             self.steps.push(step);
@@ -107,7 +113,7 @@ impl Parser<'_> {
         self.operand(depth)?;
         if self.take(&["^", "**"]) {
             self.power(depth + 1)?;
-            self.steps.push(Step::Two("^", Wide::power));
+            self.steps.push(Step::Two("^", ExtendedFloat::power));
         }
         Ok(())
     }
@@ -119,7 +125,7 @@ impl Parser<'_> {
         let run = |continues: fn(char) -> bool| self.rest.find(|c| !continues(c)).unwrap_or(self.rest.len());
         if self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
             let longest = run(|c| c.is_ascii_digit() || ".e+-".contains(c)).min(40);
-            let number = (1..=longest).rev().find_map(|end| Some((end, read::nearest_double(&self.rest[..end])?)));
+            let number = (1..=longest).rev().find_map(|end| Some((end, self.rest[..end].parse::<f64>().ok()?)));
             let Some((end, number)) = number.filter(|it| it.1.is_finite()) else {
                 return self.fail("This is not a number");
             };
@@ -127,7 +133,7 @@ impl Parser<'_> {
             self.steps.push(Step::Number(number));
             return Ok(());
         }
-        let (name, rest) = self.rest.split_at(run(is_letter));
+        let (name, rest) = self.rest.split_at(run(char::is_alphabetic));
         let step = match (name, FUNCTIONS.into_iter().find(|function| function.0 == name)) {
             ("", _) => return self.fail("A number, x or a bracket is missing"),
             ("pi" | "π", _) => Step::Number(PI),
@@ -183,17 +189,17 @@ impl Formula {
         stack.pop().unwrap_or(blank)
     }
 
-    fn apply(step: Step, x: f64, a: Wide, b: Wide) -> Wide {
+    fn apply(step: Step, x: f64, a: ExtendedFloat, b: ExtendedFloat) -> ExtendedFloat {
         match step {
-            Step::Number(number) => Wide::plain(number),
-            Step::Unknown => Wide::plain(x),
+            Step::Number(number) => ExtendedFloat::plain(number),
+            Step::Unknown => ExtendedFloat::plain(x),
             Step::One(_, function) => function(a),
             Step::Two(_, function) => function(a, b),
         }
     }
 
-    pub fn value(&self, x: f64) -> Wide {
-        self.run(Wide::plain(0.0), &mut |step, a, b| Self::apply(step, x, a, b))
+    pub fn value(&self, x: f64) -> ExtendedFloat {
+        self.run(ExtendedFloat::plain(0.0), &mut |step, a, b| Self::apply(step, x, a, b))
     }
 
     /// A spike, kink or pole is most likely where a straight part, such as x − 0.3, is zero.
@@ -204,7 +210,7 @@ impl Formula {
             let (slope, intercept) = match step {
                 Step::Unknown => (1.0, 0.0),
                 _ if a.0 == 0.0 && b.0 == 0.0 => {
-                    (0.0, Self::apply(step, 0.0, Wide::plain(a.1), Wide::plain(b.1)).value)
+                    (0.0, Self::apply(step, 0.0, ExtendedFloat::plain(a.1), ExtendedFloat::plain(b.1)).value)
                 }
                 Step::One("-", _) => (-a.0, -a.1),
                 Step::Two("+", _) => (a.0 + b.0, a.1 + b.1),

@@ -2,18 +2,17 @@
 
 mod density;
 mod elicit;
+mod extended_float;
 mod families;
 mod formula;
 mod parse;
 mod sketch;
-mod wide;
 
 pub use density::explain;
 pub use families::*;
 pub use formula::Formula;
 pub use sketch::{height_at, painted};
 
-use crate::lean::Listed;
 use crate::math::Interval;
 use crate::text::{num, write};
 use std::rc::Rc;
@@ -21,7 +20,7 @@ use std::rc::Rc;
 /// Ascending (value, weight) or (x, height) pairs.
 pub type Points = Rc<[(f64, f64)]>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Prior {
     Named(&'static Family, Vec<f64>),
     Discrete(Points),
@@ -81,9 +80,11 @@ impl Prior {
     /// Without the dust that arithmetic leaves on its numbers.
     pub fn tidied(&self) -> Self {
         match self {
-            Self::Named(family, arguments) => Self::Named(family, arguments.iter().map(|&it| write::tidy(it)).listed()),
+            Self::Named(family, arguments) => {
+                Self::Named(family, arguments.iter().map(|&it| write::tidy(it)).collect())
+            }
             Self::Mix(parts) => {
-                Self::Mix(parts.iter().map(|(weight, part)| (write::tidy(*weight), part.tidied())).listed())
+                Self::Mix(parts.iter().map(|(weight, part)| (write::tidy(*weight), part.tidied())).collect())
             }
             _ => self.clone(),
         }
@@ -116,7 +117,7 @@ impl Prior {
             let short = write::resolved_brief(value, spread.min(value.abs() / 10.0).max(spread * 1e-3));
             if exact.chars().count() <= 7 { exact } else { short }
         };
-        bracketed(family.label, &arguments.iter().map(shown).listed().join(", "))
+        bracketed(family.label, &arguments.iter().map(shown).collect::<Vec<_>>().join(", "))
     }
 
     /// The density of `symbol` up to a constant, in the notation of `mathml`.
@@ -124,8 +125,10 @@ impl Prior {
         match self {
             Self::Named(family, arguments) => filled(family.kernel, symbol, arguments, num),
             Self::Mix(parts) if parts.len() <= 4 => {
-                let terms: Vec<String> =
-                    parts.iter().map(|(weight, part)| format!("{} \\text{{ {}}}", num(*weight), part.title())).listed();
+                let terms: Vec<String> = parts
+                    .iter()
+                    .map(|(weight, part)| format!("{} \\text{{ {}}}", num(*weight), part.title()))
+                    .collect();
                 format!("({})", terms.join(" + "))
             }
             // The parser lets no brace into a formula, so it cannot end the text early.

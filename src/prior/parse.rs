@@ -1,7 +1,6 @@
 //! Reading a prior's text, and checking it against the limits.
 
 use super::{FAMILIES, Formula, Points, Prior, UNIFORM};
-use crate::lean::Listed;
 use crate::math::{Interval, sorted_distinct};
 use crate::text::rule::{MOST_MAGNITUDE, Rule};
 use crate::text::{self, read, write};
@@ -33,7 +32,7 @@ fn points(inside: &str, form: &str) -> Result<Points, String> {
     let given: Vec<(f64, f64)> = given.collect::<Result<_, _>>()?;
     check_points(&given)?;
     let mut points: Vec<(f64, f64)> =
-        sorted_distinct(given.iter().map(|it| it.0).listed()).into_iter().map(|x| (x, 0.0)).listed();
+        sorted_distinct(given.iter().map(|it| it.0).collect()).into_iter().map(|x| (x, 0.0)).collect();
     if points.len() < given.len() && form.starts_with('x') {
         return Err("Give each x once. For a step, put two close together.".into());
     }
@@ -67,7 +66,7 @@ impl Prior {
         let (name, rest) = text.split_once('(').unwrap_or((text, ")"));
         let name = name.trim().to_ascii_lowercase();
         let names: Vec<&str> =
-            FAMILIES.iter().map(|family| family.name).chain(["discrete", "drawn", "mix", "formula"]).listed();
+            FAMILIES.iter().map(|family| family.name).chain(["discrete", "drawn", "mix", "formula"]).collect();
         if !names.contains(&name.as_str()) {
             let (quoted, nearest) = (write::quoted(&name), text::nearest(&name, &names));
             return Err(format!(

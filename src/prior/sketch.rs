@@ -1,6 +1,5 @@
 //! Drawing a prior by hand.
 
-use crate::lean::{Each, Listed};
 use crate::math::{Interval, sorted_distinct};
 use crate::text::write;
 
@@ -18,12 +17,13 @@ pub fn height_at(points: &[Point], x: f64) -> f64 {
 /// The points after a stroke between two places. It lands on multiples of `step`, which keeps the link short.
 pub fn painted(points: &[Point], [from, to]: [Point; 2], step: f64, range: Interval) -> Vec<Point> {
     let (left, right) = if from.0 <= to.0 { (from, to) } else { (to, from) };
-    let [first, last] = [left.0, right.0].each(|x| (x / step).round());
+    let [first, last] = [left.0, right.0].map(|x| (x / step).round());
     let place = |index: f64| range.clamp(write::round_to(index * step, step / 10.0));
     let (stroke, touched) =
         (Interval::new(place(first), place(last)), Interval::new(place(first - 1.0), place(last + 1.0)));
     let grid = (0..(last - first).min(200.0) as u32 + 3).map(|index| place(first - 1.0 + f64::from(index)));
-    let xs = sorted_distinct(points.iter().map(|point| point.0).filter(|&x| !touched.contains(x)).chain(grid).listed());
+    let xs =
+        sorted_distinct(points.iter().map(|point| point.0).filter(|&x| !touched.contains(x)).chain(grid).collect());
     let height = |x: f64| match (stroke.contains(x), first < last) {
         (true, true) => Interval::new(left.1, right.1).at(stroke.fraction_of(x)),
         (true, false) => to.1,

@@ -2,7 +2,6 @@
 
 use super::{Align, FONT, Frame, LINE, Pen, Rect, Stroke, Surface, Text, ticks};
 use crate::figure::{Panel, Place, Role, Scale};
-use crate::lean::{AppendAll, Each};
 use crate::math::Interval;
 
 const TICK: f64 = 4.0;
@@ -58,7 +57,7 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
     let mut caption = |text: &str, at, align, room, colour| {
         let (text, size) = surface.fitted(text, FONT, false, room);
         let text = surface.text(&text, at, align, size, false, colour);
-        strokes.append_all((!text.text.is_empty()).then(|| Stroke::Text(kept_inside(text, cell.x))));
+        strokes.extend((!text.text.is_empty()).then(|| Stroke::Text(kept_inside(text, cell.x))));
     };
     caption(
         &panel.heading,
@@ -81,7 +80,7 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
     let mut side = vec![(rect.x.low, rect.y.high)];
     for (value, text) in y_ticks(panel, cell) {
         let y = frame.to_scene((0.0, value)).1;
-        side.append_all([0.0, TICK, 0.0].each(|out| (rect.x.low - out, y)));
+        side.extend([0.0, TICK, 0.0].map(|out| (rect.x.low - out, y)));
         strokes.push(Stroke::Text(surface.text(
             &text,
             (rect.x.low - TICK - 3.0, y),
@@ -92,7 +91,7 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
         )));
     }
     side.push((rect.x.low, rect.y.low));
-    strokes.append_all((panel.y.scale != Scale::Hidden).then_some(Stroke::Path(side, rule)));
+    strokes.extend((panel.y.scale != Scale::Hidden).then_some(Stroke::Path(side, rule)));
     if panel.x.scale != Scale::Hidden {
         draw_x_ticks(panel, frame, cell, surface, strokes);
     }
@@ -130,7 +129,7 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
     };
     let mut axis = vec![(frame.rect.x.low, base)];
     for (value, text) in ticks::choose(&panel.x, frame.rect.x.width(), &room) {
-        axis.append_all([0.0, TICK, 0.0].each(|out| (x_of(value), base + out)));
+        axis.extend([0.0, TICK, 0.0].map(|out| (x_of(value), base + out)));
         let text = label(&text, value, Role::Muted);
         if is_clear(&text, &placed) {
             placed.push(text);
@@ -138,5 +137,5 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
     }
     axis.push((frame.rect.x.high, base));
     strokes.insert(beneath, Stroke::Path(axis, Pen::plain(theme.rule(), 1.0)));
-    strokes.append_all(placed.into_iter().map(Stroke::Text));
+    strokes.extend(placed.into_iter().map(Stroke::Text));
 }

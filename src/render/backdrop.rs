@@ -2,7 +2,6 @@
 //! changed. They can be painted once, and copied under each frame.
 
 use super::{Rect, Stroke};
-use crate::lean::{AppendAll, Listed};
 
 /// Among more strokes than this, looking for repeats costs more than it saves.
 const MOST_KEPT: usize = 100;
@@ -35,7 +34,7 @@ fn summit(stroke: &Stroke) -> Option<Rect> {
 
 impl Backdrop {
     pub fn after(strokes: &[Stroke]) -> Self {
-        Self { strokes: strokes.iter().filter(|it| !is_solid(it)).take(MOST_KEPT).cloned().listed() }
+        Self { strokes: strokes.iter().filter(|it| !is_solid(it)).take(MOST_KEPT).cloned().collect() }
     }
 
     /// Drops what `frame` has moved or would hide, and gives the strokes to paint over the rest.
@@ -53,8 +52,8 @@ impl Backdrop {
                 continue;
             }
             moving.push(stroke);
-            solids.append_all(is_solid(stroke).then(|| extent(stroke)));
-            summits.append_all(summit(stroke));
+            solids.extend(is_solid(stroke).then(|| extent(stroke)));
+            summits.extend(summit(stroke));
         }
         moving
     }

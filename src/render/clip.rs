@@ -2,7 +2,6 @@
 
 use super::Rect;
 use crate::figure::Point;
-use crate::lean::Listed;
 
 fn between(from: Point, to: Point, share: f64) -> Point {
     (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))
@@ -52,7 +51,7 @@ pub fn polygon(points: &[Point], rect: Rect) -> Vec<Point> {
     if is_inside(points, rect) {
         return points.to_vec();
     }
-    let finite: Vec<Point> = points.iter().copied().filter(|point| (point.0 + point.1).is_finite()).listed();
+    let finite: Vec<Point> = points.iter().copied().filter(|point| (point.0 + point.1).is_finite()).collect();
     (0..4).fold(finite, |outline, edge| {
         let mut kept = Vec::with_capacity(outline.len() + 2);
         for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {

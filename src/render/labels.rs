@@ -3,7 +3,6 @@
 use super::ink::{Ink, walk};
 use super::{Align, FONT, Frame, Pen, Rect, Stroke, Surface};
 use crate::figure::{Label, Mark, Point, Shape, Side};
-use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 
 const COST_OF_CROSSING: f64 = 400.0;
@@ -42,11 +41,11 @@ impl<'a> Labeller<'a> {
         for stroke in strokes {
             let Stroke::Path(path, _) = stroke else { continue };
             walk(path, 14.0, &mut |point| points.push(point));
-            points.append_all(path.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1)));
+            points.extend(path.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1)));
         }
         if points.is_empty() {
             let all = mark.points().iter().map(|&point| self.frame.to_scene(point));
-            points = all.filter(|&point| self.frame.rect.grown(0.5).contains(point)).take(200).listed();
+            points = all.filter(|&point| self.frame.rect.grown(0.5).contains(point)).take(200).collect();
         }
         let top = points.iter().map(|point| point.1).fold(f64::MAX, f64::min);
         let depth = (self.frame.rect.y.high - top).max(12.0);
@@ -58,7 +57,7 @@ impl<'a> Labeller<'a> {
             .into_iter()
             .step_by(1 + mark.points().len() / 600)
             .map(|point| (point, 60.0 * (point.1 - top) / depth))
-            .listed()
+            .collect()
     }
 
     /// `own` is what `avoid` gave for this mark.
@@ -133,7 +132,7 @@ impl<'a> Labeller<'a> {
         let leader = label.leader.then(|| Stroke::Path(vec![anchor, tip], Pen::plain(text.colour, 0.8)));
         let halo = crosses
             .then(|| Stroke::Polygon(rect.corners(), Pen { opacity: 0.82, ..Pen::plain(surface.theme.paper(), 0.0) }));
-        Some(leader.into_iter().chain(halo).chain([Stroke::Text(text)]).listed())
+        Some(leader.into_iter().chain(halo).chain([Stroke::Text(text)]).collect())
     }
 }
 
@@ -152,5 +151,5 @@ fn offsets(side: Side, leader: bool) -> Vec<(f64, f64, f64, f64)> {
     let offset = |(dx, dy): (f64, f64), gap: f64| {
         (dx, dy, gap, 12.0 * ((dx - wanted.0).abs() + (dy - wanted.1).abs()) + gap * if leader { 1.0 } else { 2.5 })
     };
-    gaps.iter().flat_map(|&gap| directions.map(|direction| offset(direction, gap))).listed()
+    gaps.iter().flat_map(|&gap| directions.map(|direction| offset(direction, gap))).collect()
 }

@@ -2,7 +2,6 @@
 
 use super::{Align, Colour, FONT, LINE, Rect, Stroke, Text, Theme, axis, ems, marks};
 use crate::figure::{Figure, Panel, Place, Point, Role};
-use crate::lean::{Each, Listed};
 use crate::math::Interval;
 
 /// What a figure is drawn on.
@@ -92,7 +91,7 @@ impl Scene {
     pub fn new(figure: &Figure, surface: &Surface) -> Self {
         let magnification = surface.magnification();
         let [x, y] = [surface.width, surface.height]
-            .each(|length| Interval::new(0.0, (length / magnification).clamp(120.0, 5000.0)));
+            .map(|length| Interval::new(0.0, (length / magnification).clamp(120.0, 5000.0)));
         let mut free = Rect { x, y }.grown(-MARGIN);
         let mut scene = Self { magnification, strokes: Vec::new(), frames: Vec::new() };
         for line in wrapped(surface, &figure.title, free.x.width()) {
@@ -180,5 +179,5 @@ fn stack(panels: &[Panel], mut chosen: Vec<usize>, column: Rect) -> Vec<(usize, 
         top += height;
         (index, Rect { y: Interval::new(top - height, top - GAP), ..column })
     };
-    chosen.into_iter().map(place).listed()
+    chosen.into_iter().map(place).collect()
 }

@@ -3,7 +3,6 @@
 use super::labels::Labeller;
 use super::{Frame, Pen, Rect, Stroke, Surface, Theme, clip};
 use crate::figure::{Mark, Panel, Point, Role, Shape, Weight};
-use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 
 const HANDLE_RADIUS: f64 = 6.5;
@@ -23,7 +22,7 @@ fn pen(mark: &Mark, theme: Theme) -> Pen {
 fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
     let (pen, bounds) = (pen(mark, theme), frame.rect.grown(0.01));
     let fill = Pen { width: 0.0, dash: None, ..pen };
-    let points: Vec<Point> = mark.points().iter().map(|&point| frame.to_scene(point)).listed();
+    let points: Vec<Point> = mark.points().iter().map(|&point| frame.to_scene(point)).collect();
     let paths = |points: &[Point]| clip::line(points, bounds).into_iter().map(move |piece| Stroke::Path(piece, pen));
     let polygon = |points: &[Point]| {
         Some(clip::polygon(points, bounds)).filter(|it| it.len() > 2).map(|it| Stroke::Polygon(it, fill))
@@ -31,21 +30,21 @@ fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
     let visible = points.iter().copied().filter(|&point| bounds.contains(point));
     let radius = 1.0 + 1.35 * pen.width;
     match mark.shape {
-        Shape::Line(_) => paths(&points).listed(),
-        Shape::Segments(_) => points.chunks(2).flat_map(paths).listed(),
-        Shape::Fill(_) => polygon(&points).into_iter().listed(),
+        Shape::Line(_) => paths(&points).collect(),
+        Shape::Segments(_) => points.chunks(2).flat_map(paths).collect(),
+        Shape::Fill(_) => polygon(&points).into_iter().collect(),
         Shape::Bars(_, width) => {
             let (half, base) = (width / 2.0 / frame.x.width() * frame.rect.x.width(), frame.to_scene((0.0, 0.0)).1);
             let bar = |&(x, y): &Point| Rect { x: Interval::around(x, half), y: Interval::new(y, base) }.corners();
-            points.iter().filter_map(|top| polygon(&bar(top))).listed()
+            points.iter().filter_map(|top| polygon(&bar(top))).collect()
         }
-        Shape::Dots(_) => visible.map(|centre| Stroke::Circle(centre, radius, fill)).listed(),
+        Shape::Dots(_) => visible.map(|centre| Stroke::Circle(centre, radius, fill)).collect(),
         Shape::Rings(_) => {
-            visible.flat_map(|centre| ring(centre, radius - 0.4, Pen { width: 1.5, ..fill }, theme)).listed()
+            visible.flat_map(|centre| ring(centre, radius - 0.4, Pen { width: 1.5, ..fill }, theme)).collect()
         }
-        Shape::Pointer(_) => {
-            visible.map(|(x, y)| Stroke::Polygon(vec![(x, y), (x + 6.5, y + 10.0), (x - 6.5, y + 10.0)], fill)).listed()
-        }
+        Shape::Pointer(_) => visible
+            .map(|(x, y)| Stroke::Polygon(vec![(x, y), (x + 6.5, y + 10.0), (x - 6.5, y + 10.0)], fill))
+            .collect(),
         Shape::Spot(_) => Vec::new(),
     }
 }
@@ -56,14 +55,14 @@ fn ring(centre: Point, radius: f64, pen: Pen, theme: Theme) -> [Stroke; 2] {
 
 pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<Stroke>) {
     let theme = surface.theme;
-    let drawn: Vec<Vec<Stroke>> = panel.marks.iter().map(|mark| strokes_of(mark, frame, theme)).listed();
+    let drawn: Vec<Vec<Stroke>> = panel.marks.iter().map(|mark| strokes_of(mark, frame, theme)).collect();
     let mut labeller = Labeller::new(frame, surface);
-    let inks = panel.marks.iter().zip(&drawn).map(|(mark, strokes)| labeller.avoid(mark, strokes)).listed();
+    let inks = panel.marks.iter().zip(&drawn).map(|(mark, strokes)| labeller.avoid(mark, strokes)).collect::<Vec<_>>();
     let mut on_top = Vec::new();
     for handle in panel.handles.iter().filter(|_| surface.interactive) {
         let centre = frame.to_scene(handle.at);
         if frame.rect.grown(0.01).contains(centre) {
-            on_top.append_all(ring(centre, HANDLE_RADIUS, Pen::plain(theme.colour(handle.role), 2.4), theme));
+            on_top.extend(ring(centre, HANDLE_RADIUS, Pen::plain(theme.colour(handle.role), 2.4), theme));
             labeller.reserve(Rect {
                 x: Interval::around(centre.0, HANDLE_RADIUS),
                 y: Interval::around(centre.1, HANDLE_RADIUS),
@@ -71,9 +70,9 @@ pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<S
         }
     }
     for (index, mark) in panel.marks.iter().enumerate() {
-        on_top.append_all(labeller.place(mark, &drawn[index], inks[index].as_ref()));
+        on_top.extend(labeller.place(mark, &drawn[index], inks[index].as_ref()));
     }
     let is_area = |mark: &Mark| matches!(mark.shape, Shape::Fill(_) | Shape::Bars(..));
     let (areas, lines): (Vec<_>, Vec<_>) = panel.marks.iter().zip(drawn).partition(|(mark, _)| is_area(mark));
-    strokes.append_all(areas.into_iter().chain(lines).flat_map(|(_, strokes)| strokes).chain(on_top));
+    strokes.extend(areas.into_iter().chain(lines).flat_map(|(_, strokes)| strokes).chain(on_top));
 }

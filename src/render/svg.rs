@@ -3,7 +3,6 @@
 use super::paint::{NO_POINTS, NO_SIZE, at, rgb, style};
 use super::{Align, FINE, Painted, Painter, Pen, Scene, Surface, Text, fine, hex};
 use crate::figure::{Figure, Point};
-use crate::lean::Each;
 use plotters::element::{DashedPathElement, Drawable};
 use plotters::prelude::{DrawingBackend, FontDesc, FontFamily, FontStyle, FontTransform, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -44,7 +43,7 @@ impl Painter for SVGBackend<'_> {
 pub fn svg(figure: &Figure, surface: &Surface) -> String {
     let scene = Scene::new(figure, surface);
     let [width, height] =
-        [surface.width, surface.height].each(|length| (length / scene.magnification * FINE).round() as u32);
+        [surface.width, surface.height].map(|length| (length / scene.magnification * FINE).round() as u32);
     let mut drawn = String::new();
     let mut backend = SVGBackend::with_string(&mut drawn, (width, height));
     // Writing to a string cannot fail.

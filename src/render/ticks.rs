@@ -1,7 +1,6 @@
 //! Round tick values and their text. plotters' own stop at five decimals and can overlap.
 
 use crate::figure::{Axis, Scale, Slider};
-use crate::lean::Listed;
 use crate::math::Interval;
 use crate::text::write;
 use std::f64::consts::LN_10;
@@ -18,7 +17,7 @@ fn spaced(axis: &Axis, step: f64) -> Vec<Tick> {
     let range = axis.range;
     if axis.scale != Scale::Log {
         let step = if axis.scale == Scale::Whole { step.max(1.0) } else { step };
-        return multiples(range, step).map(|value| (value, write::on_grid(value, step))).listed();
+        return multiples(range, step).map(|value| (value, write::on_grid(value, step))).collect();
     }
     let factors: &[f64] = if step < 0.4 { &[1.0, 2.0, 5.0] } else { &[1.0] };
     let decades = multiples(Interval::new(range.low - 1.0, range.high), step.max(1.0));
@@ -27,7 +26,7 @@ fn spaced(axis: &Axis, step: f64) -> Vec<Tick> {
         true => write::brief(write::round_significant(10_f64.powf(place), 1), 1),
         false => write::from_ln(place * LN_10).replace("1.00×", ""),
     };
-    places.filter(|&place| range.padded(1e-9).contains(place)).map(|place| (place, text(place))).listed()
+    places.filter(|&place| range.padded(1e-9).contains(place)).map(|place| (place, text(place))).collect()
 }
 
 /// The closest ticks on an axis `length` long that give each label the `room` it asks for.

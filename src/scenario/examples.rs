@@ -2,7 +2,6 @@
 
 use super::{Scenario, keys};
 use crate::error::Result;
-use crate::lean::Listed;
 
 pub struct Example {
     pub name: &'static str,
@@ -24,7 +23,7 @@ pub fn all() -> Vec<Example> {
         let example = Example { name, topic, title: next(), story: next(), question: next(), scenario: next() };
         (!example.title.is_empty()).then_some(example)
     };
-    include_str!("examples.txt").split("\n\n").filter_map(read).listed()
+    include_str!("examples.txt").split("\n\n").filter_map(read).collect()
 }
 
 impl Example {

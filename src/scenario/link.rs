@@ -3,8 +3,7 @@
 use super::{Scenario, all_keys, keys, owner_of};
 use crate::error::{Error, Result};
 use crate::key::{Key, Kind, Settings};
-use crate::lean::{AppendAll, Listed};
-use crate::model::{MODELS, Spec};
+use crate::model::{MODELS, ModelDefinition};
 use crate::text::values::check_size;
 use crate::text::{nearest, write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -18,9 +17,9 @@ const ESCAPED_IN_TEXT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').r
 const ESCAPED_ELSEWHERE: &AsciiSet =
     &ESCAPED_IN_TEXT.remove(b'(').remove(b')').remove(b',').remove(b':').remove(b'+').remove(b'/');
 
-pub(super) fn model_named(name: &str) -> Result<&'static Spec> {
-    MODELS.iter().copied().find(|spec| spec.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-        let names: Vec<&str> = MODELS.iter().map(|spec| spec.name).listed();
+pub(super) fn model_named(name: &str) -> Result<&'static ModelDefinition> {
+    MODELS.iter().copied().find(|definition| definition.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+        let names: Vec<&str> = MODELS.iter().map(|definition| definition.name).collect();
         Error::new("model", format!("{} is not one of {}.", write::quoted(name), write::listing(&names, "or")))
     })
 }
@@ -52,16 +51,16 @@ fn pairs(text: &str) -> Result<Vec<(String, String)>> {
     Ok(pairs)
 }
 
-fn unknown_key(name: &str, spec: &Spec) -> Error {
-    let mut names: Vec<&str> = all_keys(spec).iter().map(|key| key.name).listed();
-    names.append_all(["model", "v"]);
+fn unknown_key(name: &str, definition: &ModelDefinition) -> Error {
+    let mut names: Vec<&str> = all_keys(definition).iter().map(|key| key.name).collect();
+    names.extend(["model", "v"]);
     let (quoted, nearest) = (write::quoted(name), nearest(name, &names));
     Error::new(
         name,
         match owner_of(name) {
             Some(owner) => format!(
                 "{quoted} belongs to model={}, not to model={}, whose nearest key is {nearest}.",
-                owner.name, spec.name
+                owner.name, definition.name
             ),
             None => format!("{quoted} is not a key. Did you mean {nearest}?"),
         },
@@ -79,13 +78,13 @@ impl Scenario {
                 format!("This version reads links with v={VERSION}, not {}.", write::quoted(version)),
             ));
         }
-        let spec = value_of("model").map_or(Ok(MODELS[0]), model_named)?;
-        let known = all_keys(spec);
+        let definition = value_of("model").map_or(Ok(MODELS[0]), model_named)?;
+        let known = all_keys(definition);
         let edits = pairs.iter().filter(|pair| pair.0 != "model" && pair.0 != "v").map(|(name, text)| {
-            let key = known.iter().find(|key| key.name == name).ok_or_else(|| unknown_key(name, spec))?;
+            let key = known.iter().find(|key| key.name == name).ok_or_else(|| unknown_key(name, definition))?;
             Ok(key.set(key.parse(text)?))
         });
-        Self::build(spec, Settings::default(), edits.collect::<Result<_>>()?)
+        Self::build(definition, Settings::default(), edits.collect::<Result<_>>()?)
     }
 
     /// The whole state.
@@ -108,13 +107,13 @@ impl Scenario {
     }
 
     fn written(&self, with_values: bool) -> String {
-        let spec = self.spec;
+        let definition = self.definition;
         let among = |keys: &[&Key], key: &Key| keys.iter().any(|other| other.name == key.name);
         let (values, stated) =
-            (spec.values_key(), [&super::stated_keys(spec), spec.summaries, &[&keys::VIEW]].concat());
-        let left_out = if with_values { spec.summaries } else { values.as_slice() };
-        let mut text = format!("model={}", spec.name);
-        for key in all_keys(spec).into_iter().filter(|key| !among(left_out, key)) {
+            (definition.values_key(), [&super::stated_keys(definition), definition.summaries, &[&keys::VIEW]].concat());
+        let left_out = if with_values { definition.summaries } else { values.as_slice() };
+        let mut text = format!("model={}", definition.name);
+        for key in all_keys(definition).into_iter().filter(|key| !among(left_out, key)) {
             let value = self.settings.text_of(key);
             let always = among(&stated, key) || among(values.as_slice(), key);
             if always || value != key.default {

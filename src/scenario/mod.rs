@@ -6,9 +6,8 @@ mod link;
 
 use crate::error::Result;
 use crate::key::{Edit, Key, Settings};
-use crate::lean::Listed;
 use crate::math::random::Random;
-use crate::model::{MODELS, Model, Spec};
+use crate::model::{MODELS, Model, ModelDefinition};
 use crate::prior::Prior;
 use crate::text::write;
 use std::ops::Deref;
@@ -16,9 +15,9 @@ use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct Scenario {
-    pub spec: &'static Spec,
+    pub definition: &'static ModelDefinition,
     pub model: Rc<dyn Model>,
-    /// One for each of the spec's slots.
+    /// One for each of the definition's slots.
     pub priors: Vec<Prior>,
     /// Holds the summaries even where the data came as values.
     settings: Settings,
@@ -47,36 +46,42 @@ impl Deref for Scenario {
 }
 
 /// The priors, the parameter and the constants.
-fn stated_keys(spec: &Spec) -> Vec<&'static Key> {
-    spec.priors.iter().map(|slot| slot.key).chain(spec.parameter).chain(spec.constants.iter().copied()).listed()
+fn stated_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
+    definition
+        .priors
+        .iter()
+        .map(|slot| slot.key)
+        .chain(definition.parameter)
+        .chain(definition.constants.iter().copied())
+        .collect()
 }
 
 /// The keys that belong to a model, in the order of a link.
-fn model_keys(spec: &Spec) -> Vec<&'static Key> {
-    [&stated_keys(spec), spec.summaries, spec.values_key().as_slice(), spec.future].concat()
+fn model_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
+    [&stated_keys(definition), definition.summaries, definition.values_key().as_slice(), definition.future].concat()
 }
 
-pub fn all_keys(spec: &Spec) -> Vec<&'static Key> {
-    [&model_keys(spec), keys::OF_THE_MODEL, keys::OF_THE_PAGE].concat()
+pub fn all_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
+    [&model_keys(definition), keys::OF_THE_MODEL, keys::OF_THE_PAGE].concat()
 }
 
 impl Scenario {
     /// Applies all the edits or none. New values replace the summaries, and new summaries the values.
     pub fn edited(&self, edits: Vec<Edit>) -> Result<Self> {
-        Self::build(self.spec, self.settings.clone(), edits)
+        Self::build(self.definition, self.settings.clone(), edits)
     }
 
     /// Another model in the same view: as it was in an `earlier` scenario, or else with its defaults.
     pub fn with_model(&self, name: &str, earlier: Option<&Self>) -> Result<Self> {
         let carried = keys::OF_THE_PAGE.iter().map(|&key| Edit { key, value: self.given(key).cloned() });
         let settings = earlier.map(|earlier| earlier.settings.clone()).unwrap_or_default();
-        Self::build(link::model_named(name)?, settings, carried.listed())
+        Self::build(link::model_named(name)?, settings, carried.collect())
     }
 
     /// The edits that give the control `id` a `value` where another number must give way: successes follow
     /// trials down, and one end of a range pushes the other.
     pub fn making_way(&self, id: &str, value: f64) -> Option<Vec<Edit>> {
-        if let Some([part, whole]) = self.spec.part_of_whole.filter(|pair| id.starts_with(pair[1].name)) {
+        if let Some([part, whole]) = self.definition.part_of_whole.filter(|pair| id.starts_with(pair[1].name)) {
             let index = usize::from(id.ends_with('2'));
             let kept = self.element(part, index).min(value);
             return Some(vec![self.with_element(part, index, kept), self.with_element(whole, index, value)]);
@@ -90,7 +95,7 @@ impl Scenario {
 
     /// Changes when the user has gone somewhere that Back should return from.
     pub fn place(&self) -> String {
-        format!("{} {}", self.spec.name, self.text_of(&keys::VIEW))
+        format!("{} {}", self.definition.name, self.text_of(&keys::VIEW))
     }
 
     pub fn level(&self) -> f64 {
@@ -104,35 +109,37 @@ impl Scenario {
 
     /// Differs whenever the prior, the seed or the `data_signature` does.
     pub fn signature(&self, also: &[&Key]) -> String {
-        self.data_signature(&[&[&keys::SEED], self.spec.future.get(1..).unwrap_or(&[]), also].concat())
+        self.data_signature(&[&[&keys::SEED], self.definition.future.get(1..).unwrap_or(&[]), also].concat())
             + &self.prior_signature()
     }
 
     /// Differs whenever the model, its priors or the parameter in question do.
     pub fn prior_signature(&self) -> String {
-        stated_keys(self.spec).iter().fold(self.spec.name.to_owned(), |text, key| text + "&" + &self.text_of(key))
+        stated_keys(self.definition)
+            .iter()
+            .fold(self.definition.name.to_owned(), |text, key| text + "&" + &self.text_of(key))
     }
 
     /// Differs whenever the model, its data's summaries or any of `also` do.
     pub fn data_signature(&self, also: &[&Key]) -> String {
-        let keys = [self.spec.constants, self.spec.summaries, also].concat();
-        keys.iter().fold(self.spec.name.to_owned(), |text, key| text + "&" + &self.text_of(key))
+        let keys = [self.definition.constants, self.definition.summaries, also].concat();
+        keys.iter().fold(self.definition.name.to_owned(), |text, key| text + "&" + &self.text_of(key))
     }
 
     pub fn future(&self) -> f64 {
-        self.number(self.spec.future[0])
+        self.number(self.definition.future[0])
     }
 
     /// The observations one by one, where they were given so.
     pub fn values(&self) -> Option<Rc<[f64]>> {
-        self.numbers(self.spec.values_key()?)
+        self.numbers(self.definition.values_key()?)
     }
 
-    fn build(spec: &'static Spec, mut settings: Settings, edits: Vec<Edit>) -> Result<Self> {
+    fn build(definition: &'static ModelDefinition, mut settings: Settings, edits: Vec<Edit>) -> Result<Self> {
         let sets = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name && edit.value.is_some());
-        let stated: Vec<bool> = spec.summaries.iter().map(|key| sets(key)).listed();
-        let sets_values = spec.values_key().is_some_and(sets);
-        if let Some(key) = spec.values_key().filter(|_| stated.contains(&true)) {
+        let stated: Vec<bool> = definition.summaries.iter().map(|key| sets(key)).collect();
+        let sets_values = definition.values_key().is_some_and(sets);
+        if let Some(key) = definition.values_key().filter(|_| stated.contains(&true)) {
             settings.remove(key);
         }
         // New data are shown whole and at their own size.
@@ -141,16 +148,16 @@ impl Scenario {
             settings.remove(&keys::STEP);
         }
         // Values of one parameter mean nothing for another.
-        if spec.parameter.is_some_and(sets) {
+        if definition.parameter.is_some_and(sets) {
             [&keys::RANGE, &keys::NULL, &keys::AXES, &keys::TRUTH, &keys::ESTIMATE, &keys::TOLERANCE, &keys::GUESS]
                 .iter()
                 .for_each(|key| settings.remove(key));
         }
         edits.into_iter().try_for_each(|edit| settings.apply(edit))?;
-        if let Some(form) = spec.values.filter(|_| sets_values)
+        if let Some(form) = definition.values.filter(|_| sets_values)
             && let Some(values) = settings.numbers(form.key)
         {
-            for ((key, summary), stated) in spec.summaries.iter().zip((form.summarise)(&values)).zip(stated) {
+            for ((key, summary), stated) in definition.summaries.iter().zip((form.summarise)(&values)).zip(stated) {
                 if stated && (settings.number(key) - summary).abs() > 1e-12 * summary.abs() {
                     let found = write::given(summary);
                     return Err(key.error(format!("The values in data give {found}. Leave out one or the other.")));
@@ -159,20 +166,21 @@ impl Scenario {
             }
         }
         // Where the summaries came from values, the values are to blame.
-        let blamed = spec.values_key().filter(|&key| settings.given(key).is_some());
-        let model =
-            (spec.build)(&settings).map_err(|error| blamed.map_or(error.clone(), |key| key.error(error.message)))?;
-        let priors = spec.priors.iter().filter_map(|slot| settings.prior(slot.key)).listed();
-        let scenario = Self { spec, model, priors, settings };
+        let blamed = definition.values_key().filter(|&key| settings.given(key).is_some());
+        let model = (definition.build)(&settings)
+            .map_err(|error| blamed.map_or(error.clone(), |key| key.error(error.message)))?;
+        let priors = definition.priors.iter().filter_map(|slot| settings.prior(slot.key)).collect();
+        let scenario = Self { definition, model, priors, settings };
         scenario.check()?;
         Ok(scenario)
     }
 
     /// What depends on more than one key.
     fn check(&self) -> Result<()> {
-        for key in self.spec.priors.iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::GUESS, &keys::SECRET])
+        for key in
+            self.definition.priors.iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::GUESS, &keys::SECRET])
         {
-            let wants_joint = self.spec.priors[0].usual.is_joint() && key.name == "prior";
+            let wants_joint = self.definition.priors[0].usual.is_joint() && key.name == "prior";
             if self
                 .prior(key)
                 .is_some_and(|prior| prior.is_joint() != wants_joint || (wants_joint && prior.family().is_none()))
@@ -196,6 +204,6 @@ impl Scenario {
     }
 }
 
-fn owner_of(name: &str) -> Option<&'static Spec> {
-    MODELS.iter().copied().find(|spec| model_keys(spec).iter().any(|key| key.name == name))
+fn owner_of(name: &str) -> Option<&'static ModelDefinition> {
+    MODELS.iter().copied().find(|definition| model_keys(definition).iter().any(|key| key.name == name))
 }

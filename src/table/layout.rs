@@ -1,8 +1,6 @@
 //! Which rows of a sheet are title, header and data, and which columns are data at all.
 
 use super::Sheet;
-use crate::lean::Listed;
-use crate::text::is_letter;
 use crate::text::{read, values};
 use std::ops::Range;
 
@@ -40,7 +38,7 @@ impl Layout {
         let votes = |width: &usize| later.clone().filter(|&row| sheet.width(row) == *width).count();
         let width = later.clone().take(9).map(|row| sheet.width(row)).max_by_key(votes).unwrap_or(1);
         let numeric: Vec<usize> =
-            (0..width).filter(|&column| mostly(sheet, later.clone(), column, &is_number)).listed();
+            (0..width).filter(|&column| mostly(sheet, later.clone(), column, &is_number)).collect();
         // A name has no digit in front, and among words it is one that never comes again.
         let is_name = |row: usize, column: usize| {
             let cell = sheet.cell(row, column);
@@ -109,7 +107,7 @@ impl Layout {
                 },
             )
         };
-        let columns = (0..width).filter(|&column| !is_row_names(column) && is_filled(column)).map(named).listed();
+        let columns = (0..width).filter(|&column| !is_row_names(column) && is_filled(column)).map(named).collect();
         let last = (0..width).map(|column| sheet.cell(height - 1, column)).find(|cell| !cell.is_empty()).unwrap_or("");
         let has_total = width > 1
             && ["total", "totals", "grand total", "sum", "mean", "average"]
@@ -121,6 +119,6 @@ impl Layout {
 
 /// A mistyped number, such as 1O.5, which must be named as a fault rather than taken for a header.
 fn is_mistyped(cell: &str) -> bool {
-    let has_word = cell.split(|c: char| !is_letter(c)).any(|letters| letters.len() > 2);
+    let has_word = cell.split(|c: char| !c.is_alphabetic()).any(|letters| letters.len() > 2);
     cell.trim_start_matches(['-', '−', '<', '>', '$']).starts_with(|c: char| c.is_ascii_digit()) && !has_word
 }

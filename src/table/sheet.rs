@@ -1,6 +1,5 @@
 //! Text cut into rows and cells.
 
-use crate::lean::{AppendAll, Listed};
 use crate::text::read;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
@@ -32,7 +31,7 @@ fn unquoted(line: &str) -> impl Iterator<Item = &str> {
 
 /// `comma_is_decimal` settles lines like 3,5 that have no header to tell by. `None` refuses them.
 fn delimiter(text: &str, comma_is_decimal: Option<bool>) -> Result<u8, String> {
-    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line)).take(300).listed();
+    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line)).take(300).collect();
     // Titles come first, so the later lines are the surer guide.
     let body = &lines[lines.len() / 2..];
     let mostly = |test: &dyn Fn(&str) -> bool| 2 * body.iter().filter(|line| test(line)).count() > body.len();
@@ -111,7 +110,7 @@ impl Sheet {
                 sheet.rows.push((start as u32 - 1, line));
             } else {
                 sheet.cell_ends.truncate(start);
-                sheet.blanks.append_all((!is_comment(first) && !rest.is_empty()).then_some(line));
+                sheet.blanks.extend((!is_comment(first) && !rest.is_empty()).then_some(line));
             }
             line += before[..before.len() - rest.len()].matches('\n').count() as u32;
         }

@@ -16,9 +16,3 @@ pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> &'a str {
 pub fn num(x: f64) -> String {
     format!("\\num{{{}}}", write::brief(x, 11.min(6.max(x.abs().log10() as i32 + 3))))
 }
-
-/// Anything past Latin-1's signs counts, short of the punctuation and symbols. Unicode's own table is 2 KB.
-pub fn is_letter(character: char) -> bool {
-    character.is_ascii_alphabetic()
-        || (matches!(character, 'À'..='\u{1fff}' | '\u{3040}'..='\u{d7ff}') && !matches!(character, '×' | '÷'))
-}

@@ -1,17 +1,11 @@
 //! Numbers as people type them.
 
 use super::write::quoted;
-use lexical_parse_float::FromLexical;
-
-/// As `str::parse`, without the 10 KB table that it would add to the download.
-pub fn nearest_double(text: &str) -> Option<f64> {
-    f64::from_lexical(text.as_bytes()).ok()
-}
 
 /// A number in a link: a decimal point, an optional exponent, or `inf`.
 pub fn plain(text: &str) -> Result<f64, String> {
     let text = text.trim();
-    let parsed = nearest_double(text).or_else(|| nearest_double(&text.replace(['−', '–'], "-")));
+    let parsed = text.parse::<f64>().or_else(|_| text.replace(['−', '–'], "-").parse()).ok();
     match parsed {
         // Adding zero turns −0 into 0.
         Some(value) if !value.is_nan() => Ok(value + 0.0),
@@ -82,7 +76,7 @@ fn decimal(text: &str, whole: bool) -> Result<f64, String> {
 pub fn in_column(text: &str, decimal_commas: bool) -> Result<f64, String> {
     let (decimal, group) = if decimal_commas { (',', '.') } else { ('.', ',') };
     if let Some(number) =
-        nearest_double(text).filter(|number| number.is_finite() && !(decimal_commas && text.contains('.')))
+        text.parse::<f64>().ok().filter(|number| number.is_finite() && !(decimal_commas && text.contains('.')))
     {
         return Ok(number + 0.0);
     }

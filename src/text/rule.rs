@@ -1,7 +1,6 @@
 //! What a number may be. The limits of the whole product are declared here.
 
 use super::write;
-use crate::lean::Each;
 use crate::math::Interval;
 
 pub const MOST_COUNT: f64 = 1e10;
@@ -71,7 +70,7 @@ impl Rule {
         }
         let kind = if self.whole { "a whole number" } else { "a number" };
         let (from, to) = if self.open { ("above", "and below") } else { ("from", "to") };
-        let [low, high, value] = [low, high, value].each(write::given);
+        let [low, high, value] = [low, high, value].map(write::given);
         Err(format!("{subject} must be {kind} {from} {low} {to} {high}, not {value}."))
     }
 }

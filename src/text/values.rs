@@ -3,8 +3,6 @@
 use super::read;
 use super::rule::{MOST_BYTES, MOST_OBSERVATIONS, Rule};
 use super::write::{count_of, given, quoted};
-use crate::lean::AppendAll;
-use crate::text::is_letter;
 
 /// What one observation of a model looks like.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,7 +128,7 @@ pub fn pasted(text: &str, observation: Observation) -> Result<Reading, String> {
                 continue;
             }
             Observation::Binary if is_run(word) => {
-                reading.values.append_all((0..word.len()).filter_map(|at| binary(&word[at..=at], t_is_true)));
+                reading.values.extend((0..word.len()).filter_map(|at| binary(&word[at..=at], t_is_true)));
                 Ok(())
             }
             Observation::Binary => binary(word, t_is_true)
@@ -143,7 +141,7 @@ pub fn pasted(text: &str, observation: Observation) -> Result<Reading, String> {
             }
         };
         match read {
-            Err(_) if index == 0 && lines.1 > lines.0 && word.starts_with(is_letter) => {
+            Err(_) if index == 0 && lines.1 > lines.0 && word.starts_with(char::is_alphabetic) => {
                 reading.heading = Some(word.to_owned());
             }
             Err(message) => return Err(format!("Line {line}: {message}")),

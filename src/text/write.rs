@@ -1,7 +1,5 @@
 //! Numbers as text: exactly for links, and with the digits that matter for people.
 
-use super::read::nearest_double;
-use crate::lean::Listed;
 use crate::math::Interval;
 use std::f64::consts::LN_10;
 
@@ -17,7 +15,7 @@ pub fn exact(x: f64) -> String {
 }
 
 pub fn exact_list(values: &[f64], separator: &str) -> String {
-    values.iter().map(|&value| exact(value)).listed().join(separator)
+    values.iter().map(|&value| exact(value)).collect::<Vec<_>>().join(separator)
 }
 
 pub fn round_significant(x: f64, digits: i32) -> f64 {
@@ -27,7 +25,7 @@ pub fn round_significant(x: f64, digits: i32) -> f64 {
     if (1..13).contains(&digits) && (0..20).contains(&decimals) && (x * unit - (x * unit).round()).abs() < 0.49 {
         return (x * unit).round() / unit;
     }
-    nearest_double(&format!("{x:.*e}", digits.clamp(1, 17) as usize - 1)).unwrap_or(x)
+    format!("{x:.*e}", digits.clamp(1, 17) as usize - 1).parse().unwrap_or(x)
 }
 
 /// Rounded to the largest power of ten that is no more than `step`.
@@ -203,7 +201,7 @@ pub fn count_of(count: f64, one: &str, many: &str) -> String {
 
 /// "a, b or c", with `last` as the last joint.
 pub fn listing<T: AsRef<str>>(items: &[T], last: &str) -> String {
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).listed();
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
     match items.split_last() {
         Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
         _ => items.concat(),

@@ -4,7 +4,6 @@ use super::parameter::data_heading;
 use super::{Context, plot, window};
 use crate::figure::{Axis, Control, Figure, Mark, Panel, Place, Role, Scale, Shape, Side};
 use crate::infer::{Replicates, Statistic};
-use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::scenario::{Stream, keys};
 use crate::text::write;
@@ -83,16 +82,16 @@ pub fn figure(context: &Context) -> Figure {
             .copied()
             .step_by(set.len() / 100 + 1)
             .chain([ends.low, ends.high])
-            .map(|x| [-0.3, 0.3].each(|up| (x, up - row as f64)));
+            .map(|x| [-0.3, 0.3].map(|up| (x, up - row as f64)));
         rows.add(
-            Mark::new(if row == 0 { Role::Likelihood } else { Role::Predictive }, Shape::Segments(ticks.listed()))
+            Mark::new(if row == 0 { Role::Likelihood } else { Role::Predictive }, Shape::Segments(ticks.collect()))
                 .thin()
                 .solid(),
         );
     }
 
     let [below, above] = [-1.0, 1.0]
-        .each(|side| job.statistics.iter().filter(|&&other| side * (other - seen) >= -1e-9 * seen.abs()).count());
+        .map(|side| job.statistics.iter().filter(|&&other| side * (other - seen) >= -1e-9 * seen.abs()).count());
     let (count, way) = if below <= above { (below, "low") } else { (above, "high") };
     let verdict = match 100 * count / job.statistics.len().max(1) {
         0 => "The model does not explain this.",
@@ -105,6 +104,6 @@ pub fn figure(context: &Context) -> Figure {
     );
     let controls = vec![Control::choice_key(&keys::STATISTIC, options, name), Control::reseed("Replicate again")];
     Figure::saying(sentence)
-        .with_panels([main].into_iter().chain((statistic != Statistic::Switches).then_some(rows)).listed())
+        .with_panels([main].into_iter().chain((statistic != Statistic::Switches).then_some(rows)).collect())
         .with_controls(controls)
 }

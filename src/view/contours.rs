@@ -1,20 +1,19 @@
 //! Contours of a density in two dimensions, by marching squares.
 
 use crate::figure::{Mark, Panel, Point, Role};
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::{Interval, sort};
 
 /// Curves around about 50%, 80% and 95% of the density that is in the panel.
 pub fn contours(panel: &Panel, ln_density: &dyn Fn(f64, f64) -> f64, cells: usize, role: Role) -> Vec<Mark> {
     let side = cells + 1;
     // Just inside the edges, where a density may be infinite.
-    let [xs, ys] = [panel.x.range, panel.y.range].each(|range| range.padded(-1e-3));
+    let [xs, ys] = [panel.x.range, panel.y.range].map(|range| range.padded(-1e-3));
     let place = |node: usize| (xs.at((node % side) as f64 / cells as f64), ys.at((node / side) as f64 / cells as f64));
     let heights: Vec<f64> = (0..side * side)
         .map(place)
         .map(|(x, y)| ln_density(x, y).max(f64::MIN / 4.0))
         .map(|height| height.min(1e300))
-        .listed();
+        .collect();
     let mut sorted = heights.clone();
     sort(&mut sorted);
     let mass = |height: &f64| (height - sorted[sorted.len() - 1]).exp();
@@ -27,7 +26,7 @@ pub fn contours(panel: &Panel, ln_density: &dyn Fn(f64, f64) -> f64, cells: usiz
             left < 0.0
         };
         let level = sorted.iter().find(is_last_outside).copied().unwrap_or(0.0);
-        marks.append_all(
+        marks.extend(
             trace(&heights, side, level, &place)
                 .into_iter()
                 .map(|curve| Mark::line(role, curve).solid().faded(opacity)),

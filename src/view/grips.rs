@@ -3,10 +3,9 @@
 use super::{Context, plot};
 use crate::dist::Dist;
 use crate::figure::{Handle, Mark, Panel, Point, Role, Shape, Slider};
-use crate::infer::Belief;
-use crate::lean::Listed;
+use crate::infer::Marginal;
 use crate::math::replaced;
-use crate::model::Slot;
+use crate::model::PriorSlot;
 use crate::prior::{Prior, height_at, painted};
 use crate::text::write;
 
@@ -17,7 +16,7 @@ fn drawn_area(points: &[Point], dist: &dyn Dist) -> f64 {
 }
 
 /// During a stroke a drawn prior stays under the pointer. It is scaled to an area of 1 again afterwards.
-pub fn editable_curve(context: &Context, panel: &mut Panel, belief: &Belief, role: Role, name: &str) -> Mark {
+pub fn editable_curve(context: &Context, panel: &mut Panel, belief: &Marginal, role: Role, name: &str) -> Mark {
     let mut curve = plot::curve(panel, &belief.dist, role, name);
     if let (Some(Prior::Drawn(points)), true) = (&belief.form, context.sketching) {
         curve.shape = Shape::Line(points.to_vec());
@@ -25,8 +24,8 @@ pub fn editable_curve(context: &Context, panel: &mut Panel, belief: &Belief, rol
     curve
 }
 
-pub fn attach(context: &Context, panel: &mut Panel, slot: Slot, belief: &Belief, role: Role) {
-    let (window, top, Slot { key, range, .. }) = (panel.x.range, panel.y.range.high, slot);
+pub fn attach(context: &Context, panel: &mut Panel, slot: PriorSlot, belief: &Marginal, role: Role) {
+    let (window, top, PriorSlot { key, range, .. }) = (panel.x.range, panel.y.range.high, slot);
     match belief.form.clone() {
         // Sideways moves the mean; up and down makes the prior firmer or vaguer.
         Some(prior @ Prior::Named(..)) if prior.arguments().len() >= 2 => {
@@ -37,7 +36,7 @@ pub fn attach(context: &Context, panel: &mut Panel, slot: Slot, belief: &Belief,
             };
             let xs = window.within(range).padded(-0.005);
             let moved = move |(x, y): Point| {
-                prior.through(xs.clamp(x), y.max(0.005 * top)).map(|it| key.set(it)).into_iter().listed()
+                prior.through(xs.clamp(x), y.max(0.005 * top)).map(|it| key.set(it)).into_iter().collect()
             };
             panel.handles.push(Handle { at: (mean, belief.dist.density(mean)), role, moved: Box::new(moved) });
         }
@@ -61,7 +60,7 @@ pub fn attach(context: &Context, panel: &mut Panel, slot: Slot, belief: &Belief,
         Some(Prior::Drawn(points)) => {
             let area = if context.sketching { 1.0 } else { drawn_area(&points, &*belief.dist) };
             panel.brush = Some(Box::new(move |stroke| {
-                let heights: Vec<Point> = points.iter().map(|&(x, y)| (x, y / area)).listed();
+                let heights: Vec<Point> = points.iter().map(|&(x, y)| (x, y / area)).collect();
                 // Near the axis counts as zero, which is otherwise hard to draw.
                 let stroke = stroke.map(|(x, y)| (window.clamp(x), if y < 0.025 * top { 0.0 } else { y.min(top) }));
                 vec![key.set(Prior::Drawn(

@@ -26,7 +26,6 @@ pub use memo::{Memo, SharedJob};
 
 use crate::figure::{Figure, Group};
 use crate::infer::{Inference, Method};
-use crate::lean::AppendAll;
 use crate::scenario::{Scenario, keys};
 
 /// In the order of the options of the `view` key.
@@ -88,6 +87,6 @@ pub fn figure(context: &Context) -> Figure {
     // What a view adds to the choice of model goes below that choice.
     let (of_model, own): (Vec<_>, Vec<_>) =
         std::mem::take(&mut figure.controls).into_iter().partition(|control| control.group == Group::Model);
-    [own, shared, of_model].into_iter().for_each(|controls| figure.controls.append_all(controls));
+    [own, shared, of_model].into_iter().for_each(|controls| figure.controls.extend(controls));
     figure
 }

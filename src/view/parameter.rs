@@ -1,14 +1,14 @@
 //! What the views share in showing the parameter: its axes, its headings and a range to start from.
 
-use crate::dist::{Dist, Shared};
+use crate::dist::{Dist, DistRef};
 use crate::figure::{Axis, Panel};
-use crate::infer::{Belief, Inference};
+use crate::infer::{Inference, Marginal};
 use crate::math::Interval;
 use crate::scenario::keys;
 use crate::view::{Context, window};
 
 /// Axes for densities of the parameter, fitted to `dists`, of which the first matters most.
-pub fn parameter_panel(context: &Context, fit: Interval, dists: &[Shared]) -> Panel {
+pub fn parameter_panel(context: &Context, fit: Interval, dists: &[DistRef]) -> Panel {
     let locked = context.scenario.numbers(&keys::AXES);
     let x =
         locked.as_ref().map_or_else(|| context.axes.steady("parameter", fit), |axes| Interval::new(axes[0], axes[1]));
@@ -28,7 +28,7 @@ pub fn data_heading(inference: &Inference) -> String {
 }
 
 /// "Posterior Beta(9, 5)".
-pub fn titled(name: &str, belief: &Belief) -> String {
+pub fn titled(name: &str, belief: &Marginal) -> String {
     belief
         .form
         .as_ref()

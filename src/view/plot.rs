@@ -1,8 +1,7 @@
 //! Distributions as marks.
 
-use crate::dist::{Dist, Shared};
+use crate::dist::{Dist, DistRef};
 use crate::figure::{Axis, Callout, Mark, Panel, Place, Point, Role, Shape, Side};
-use crate::lean::{AppendAll, Listed};
 use crate::math::{Interval, sorted_distinct};
 use crate::text::write;
 
@@ -12,9 +11,9 @@ pub fn trace(panel: &Panel, f: &dyn Fn(f64) -> f64, knots: &[f64]) -> Vec<Point>
     // Infinities become finite but far off the plot, where the renderer clips them.
     let (reach, per_x, per_y) = (heights.padded(20.0), 1.0 / window.width(), 1.0 / heights.width());
     let at = |x: f64| (x, reach.clamp(f(x)));
-    let xs = sorted_distinct(window.grid(32).chain(knots.iter().copied().filter(|&x| window.contains(x))).listed());
-    let mut pending: Vec<Point> = xs.into_iter().rev().map(at).listed();
-    let mut points: Vec<Point> = pending.pop().into_iter().listed();
+    let xs = sorted_distinct(window.grid(32).chain(knots.iter().copied().filter(|&x| window.contains(x))).collect());
+    let mut pending: Vec<Point> = xs.into_iter().rev().map(at).collect();
+    let mut points: Vec<Point> = pending.pop().into_iter().collect();
     while let (Some(&from), Some(&to)) = (points.last(), pending.last()) {
         let middle = at(from.0.midpoint(to.0));
         let span = (to.0 - from.0) * per_x;
@@ -25,7 +24,7 @@ pub fn trace(panel: &Panel, f: &dyn Fn(f64) -> f64, knots: &[f64]) -> Vec<Point>
         if bends && !out_of_sight && span > 1e-4 && from.0 < middle.0 && middle.0 < to.0 && points.len() < 5000 {
             pending.push(middle);
         } else {
-            points.append_all(pending.pop());
+            points.extend(pending.pop());
         }
     }
     points
@@ -38,7 +37,7 @@ pub fn landmarks(dist: &dyn Dist) -> Vec<f64> {
         .into_iter()
         .chain(hints.foci)
         .flat_map(|x| [x.next_down(), x, x.next_up()]);
-    edges.chain(hints.breaks).chain(dist.modes()).listed()
+    edges.chain(hints.breaks).chain(dist.modes()).collect()
 }
 
 /// The height of a probability of 1: itself on an axis of probability, and nearly the top on an axis of density.
@@ -60,7 +59,7 @@ fn bars(panel: &Panel, dist: &dyn Dist, role: Role) -> Mark {
     let (width, scale) = (bar_width(panel, dist), mass_scale(panel));
     let shift = if role == Role::Prior { -width / 2.0 } else { width / 2.0 };
     let tops = dist.atoms().iter().map(|atom| (atom.at + shift, scale * atom.ln_mass.exp()));
-    Mark::new(role, Shape::Bars(tops.listed(), width)).faded(if role == Role::Prior { 0.45 } else { 0.9 })
+    Mark::new(role, Shape::Bars(tops.collect(), width)).faded(if role == Role::Prior { 0.45 } else { 0.9 })
 }
 
 pub fn density_points(panel: &Panel, dist: &dyn Dist) -> Vec<Point> {
@@ -70,21 +69,21 @@ pub fn density_points(panel: &Panel, dist: &dyn Dist) -> Vec<Point> {
     if !dist.is_counts() {
         return trace(panel, &|x| dist.density(x), &landmarks(dist));
     }
-    counts_in(panel.x.range.within(dist.support())).into_iter().map(|count| (count, dist.density(count))).listed()
+    counts_in(panel.x.range.within(dist.support())).into_iter().map(|count| (count, dist.density(count))).collect()
 }
 
 /// The whole numbers in `window`, or an even selection where they are too many to tell apart.
 pub fn counts_in(window: Interval) -> Vec<f64> {
     let whole = Interval::new(window.low.ceil(), window.high.floor());
-    sorted_distinct(whole.grid((whole.width() as usize).min(240)).map(f64::round).listed())
+    sorted_distinct(whole.grid((whole.width() as usize).min(240)).map(f64::round).collect())
 }
 
 /// Draws a density, and lets it be read off under `name`.
-pub fn curve(panel: &mut Panel, dist: &Shared, role: Role, name: &str) -> Mark {
+pub fn curve(panel: &mut Panel, dist: &DistRef, role: Role, name: &str) -> Mark {
     let read = dist.clone();
     if dist.is_discrete() {
         let reach = bar_width(panel, &**dist);
-        panel.read(name, role, move |x| read.chance(Interval::around(x, reach)).value());
+        panel.read(name, role, move |x| read.probability(Interval::around(x, reach)).value());
         return bars(panel, &**dist, role);
     }
     panel.read(name, role, move |x| read.density(x));
@@ -101,7 +100,7 @@ pub fn area(panel: &Panel, points: &[Point], f: &dyn Fn(f64) -> f64, range: Inte
     let edge = |x: f64| (x, f(x).min(2.0 * panel.y.range.high));
     let inside = points.iter().copied().filter(|point| low < point.0 && point.0 < high);
     let outline = [(low, 0.0), edge(low)].into_iter().chain(inside).chain([edge(high), (high, 0.0)]);
-    Mark::new(role, Shape::Fill(outline.listed())).faded(0.2)
+    Mark::new(role, Shape::Fill(outline.collect())).faded(0.2)
 }
 
 /// Shades `range` under a density, with a thin wall at each end.
@@ -113,7 +112,7 @@ pub fn shade(panel: &mut Panel, dist: &dyn Dist, points: &[Point], range: Interv
     panel.add(area(panel, points, &|x| dist.density(x), range, role));
     let wall = |x: f64| [(x, 0.0), (x, dist.density(x).min(2.0 * panel.y.range.high))];
     let ends = [range.low, range.high].into_iter().filter(|&x| panel.x.range.low < x && x < panel.x.range.high);
-    panel.add(Mark::new(role, Shape::Segments(ends.map(wall).listed())).thin().solid());
+    panel.add(Mark::new(role, Shape::Segments(ends.map(wall).collect())).thin().solid());
 }
 
 /// Writes the ends of an interval on the x axis.
@@ -140,9 +139,9 @@ pub fn add_named(panel: &mut Panel, mark: Mark, dist: &dyn Dist, text: String) {
     let flat = mark.points().iter().all(|point| point.1 < 0.01 * panel.y.range.high);
     let core = flat.then(|| dist.equal_tailed(0.9));
     if core.is_some_and(|core| core.high < window.low) {
-        panel.marks.append_all([mark, Mark::text(role, (window.low, y), Side::Right, format!("← {text}"))]);
+        panel.marks.extend([mark, Mark::text(role, (window.low, y), Side::Right, format!("← {text}"))]);
     } else if core.is_some_and(|core| core.low > window.high) {
-        panel.marks.append_all([mark, Mark::text(role, (window.high, y), Side::Left, format!("{text} →"))]);
+        panel.marks.extend([mark, Mark::text(role, (window.high, y), Side::Left, format!("{text} →"))]);
     } else {
         panel.add(mark.labelled(text));
     }
@@ -185,12 +184,12 @@ pub fn against_size(sizes: Interval, y: Axis) -> Panel {
 /// The band between two curves that share their x values, given as (x, interval).
 pub fn band(role: Role, intervals: &[(f64, Interval)]) -> Mark {
     let upper = intervals.iter().rev().map(|(x, interval)| (*x, interval.high));
-    Mark::new(role, Shape::Fill(intervals.iter().map(|(x, interval)| (*x, interval.low)).chain(upper).listed()))
+    Mark::new(role, Shape::Fill(intervals.iter().map(|(x, interval)| (*x, interval.low)).chain(upper).collect()))
         .faded(0.2)
 }
 
 /// Draws a density with its name, and returns its points.
-pub fn named_curve(panel: &mut Panel, dist: &Shared, role: Role, name: &str) -> Vec<Point> {
+pub fn named_curve(panel: &mut Panel, dist: &DistRef, role: Role, name: &str) -> Vec<Point> {
     let curve = curve(panel, dist, role, name);
     let points = if dist.is_discrete() { Vec::new() } else { curve.points().to_vec() };
     add_named(panel, if Role::SERIES.contains(&role) { curve.bold() } else { curve }, &**dist, name.to_owned());
@@ -211,5 +210,5 @@ pub fn histogram(window: Interval, values: &mut dyn Iterator<Item = f64>, bins: 
         .enumerate()
         .filter(|bin| bin.1 > 0.0)
         .map(|(bin, count)| (window.low + (bin as f64 + 0.5) * width, count / total / width));
-    Mark::new(role, Shape::Bars(tops.listed(), 0.92 * width)).faded(0.55)
+    Mark::new(role, Shape::Bars(tops.collect(), 0.92 * width)).faded(0.55)
 }

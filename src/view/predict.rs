@@ -3,9 +3,8 @@
 use super::parameter::{data_heading, suggested_range};
 use super::working::shown;
 use super::{Context, inputs, plot, window};
-use crate::dist::{Dist, Shared};
+use crate::dist::{Dist, DistRef};
 use crate::figure::{Axis, Control, Figure, Group, Mark, Panel, Role, Scale, Shape, Step, Table};
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::model::VarianceSplit;
 use crate::scenario::{Stream, keys};
@@ -18,11 +17,11 @@ const MOST_BARS: f64 = 120.0;
 struct Prediction {
     /// "Posterior" or "Prior".
     source: String,
-    predictive: Shared,
+    predictive: DistRef,
     interval: Interval,
     /// The parameter's value, and the sampling distribution were that known to be true.
-    plug_in: Option<(String, Shared)>,
-    draws: Vec<Shared>,
+    plug_in: Option<(String, DistRef)>,
+    draws: Vec<DistRef>,
     split: Option<VarianceSplit>,
 }
 
@@ -39,7 +38,7 @@ pub fn figure(context: &Context) -> Figure {
 fn future(context: &Context) -> Figure {
     let scenario = context.scenario;
     let mut controls: Vec<Control> =
-        scenario.spec.future.iter().chain([&&keys::OF]).map(|key| Control::of(key, scenario)).listed();
+        scenario.definition.future.iter().chain([&&keys::OF]).map(|key| Control::of(key, scenario)).collect();
     let prediction = match predict(context) {
         Ok(prediction) => prediction,
         Err(error) => return Figure::saying(error.message).with_controls(controls),
@@ -54,7 +53,7 @@ fn future(context: &Context) -> Figure {
     let range_controls =
         inputs::optional_range(scenario, &keys::OUTCOME, suggested_range(predictive), window, predictive.is_counts());
     // The switch lives under More, and the ends join the figure once it is on.
-    controls.append_all(
+    controls.extend(
         range_controls
             .into_iter()
             .map(|control| if control.id == keys::OUTCOME.name { control.within(Group::More) } else { control }),
@@ -62,10 +61,10 @@ fn future(context: &Context) -> Figure {
     controls.push(Control::of(&keys::PLUG_IN, scenario).within(Group::More));
     Figure::default()
         .with_panels(
-            std::iter::once(main).chain(prediction.split.and_then(|split| variance_bar(context, split))).listed(),
+            std::iter::once(main).chain(prediction.split.and_then(|split| variance_bar(context, split))).collect(),
         )
         .with_sentence(sentence(context, &prediction))
-        .with_tables(context.with_notes.then(|| table(context, &prediction)).into_iter().listed())
+        .with_tables(context.with_notes.then(|| table(context, &prediction)).into_iter().collect())
         .with_working(working(context, &prediction))
         .with_controls(controls)
 }
@@ -80,7 +79,7 @@ fn predict(context: &Context) -> crate::Result<Prediction> {
         source: write::capitalised(&scenario.text_of(&keys::OF)),
         interval: predictive.equal_tailed(scenario.level()),
         plug_in: scenario.is_on(&keys::PLUG_IN).then(|| outlook.plug_in(size)),
-        draws: draws.listed(),
+        draws: draws.collect(),
         split: outlook.variance_split(size),
         predictive,
     })
@@ -106,7 +105,7 @@ fn axes(context: &Context, prediction: &Prediction) -> Panel {
     let heights = window::heights(peak(predictive), contrasts.map(|dist| peak(&**dist)));
     // A new amount of future data changes what the axes mean, so they follow that slider at once.
     let [x, y] =
-        [("outcome", fit), ("chance", heights)].each(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
+        [("outcome", fit), ("chance", heights)].map(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
     let x = Axis::new(write::capitalised(&context.inference.model.outcome_in_words(size)), x);
     let panel = Panel::new(
         x.scaled(if counts { Scale::Whole } else { Scale::Linear }),
@@ -125,10 +124,10 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
     if as_bars {
         let (inside, outside) = curve.points().iter().partition(|point| shaded.contains(point.0));
         let opacity = if prediction.draws.is_empty() { 0.85 } else { 0.5 };
-        let [inside, outside] = [inside, outside].each(|points| Mark::new(Role::Predictive, Shape::Bars(points, 0.8)));
+        let [inside, outside] = [inside, outside].map(|points| Mark::new(Role::Predictive, Shape::Bars(points, 0.8)));
         let (named, other) =
             if inside.points().is_empty() { (outside.faded(0.25), inside) } else { (inside.faded(opacity), outside) };
-        panel.marks.append_all([named.labelled(name), other.faded(0.25)]);
+        panel.marks.extend([named.labelled(name), other.faded(0.25)]);
     } else {
         let points = curve.points().to_vec();
         panel.add(curve.bold().labelled(name));
@@ -141,7 +140,13 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
             shaded.within(Interval::new(points[0].0, points[points.len() - 1].0)),
             Role::Predictive,
         );
-        plot::name_area(&mut panel, &**predictive, shaded, Role::Predictive, predictive.chance(shaded).to_string());
+        plot::name_area(
+            &mut panel,
+            &**predictive,
+            shaded,
+            Role::Predictive,
+            predictive.probability(shaded).to_string(),
+        );
     }
     plot::call_out(&mut panel, &**predictive, shaded, Role::Predictive);
 
@@ -157,21 +162,21 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
         let curve = plot::curve(&mut panel, dist, Role::Contrast, "Plug-in");
         let rings = (as_bars && curve.points().len() <= 40)
             .then(|| Mark::new(Role::Contrast, Shape::Rings(curve.points().to_vec())));
-        panel.marks.append_all(std::iter::once(curve.labelled(format!("Plug-in, {assumed}"))).chain(rings));
+        panel.marks.extend(std::iter::once(curve.labelled(format!("Plug-in, {assumed}"))).chain(rings));
     }
     panel
 }
 
-fn average_density(draws: &[Shared], x: f64) -> f64 {
+fn average_density(draws: &[DistRef], x: f64) -> f64 {
     draws.iter().map(|draw| draw.density(x)).sum::<f64>() / draws.len() as f64
 }
 
-fn average(panel: &Panel, draws: &[Shared], counts: bool) -> Mark {
+fn average(panel: &Panel, draws: &[DistRef], counts: bool) -> Mark {
     let points = if counts {
         let window = panel.x.range.within(draws[0].support());
-        plot::counts_in(window).into_iter().map(|count| (count, average_density(draws, count))).listed()
+        plot::counts_in(window).into_iter().map(|count| (count, average_density(draws, count))).collect()
     } else {
-        let peaks: Vec<f64> = draws.iter().take(MOST_CURVES).flat_map(|draw| draw.modes()).listed();
+        let peaks: Vec<f64> = draws.iter().take(MOST_CURVES).flat_map(|draw| draw.modes()).collect();
         plot::trace(panel, &|x| average_density(draws, x), &peaks)
     };
     Mark::line(Role::Ink, points)
@@ -198,17 +203,17 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
     } else {
         format!("lie in {}", predictive.shown_interval(range))
     };
-    format!("{opening} {outcome} will {place} with probability {}.", predictive.chance(range))
+    format!("{opening} {outcome} will {place} with probability {}.", predictive.probability(range))
 }
 
 fn table(context: &Context, prediction: &Prediction) -> Table {
     let scenario = context.scenario;
-    let dists: Vec<&Shared> =
-        std::iter::once(&prediction.predictive).chain(prediction.plug_in.iter().map(|it| &it.1)).listed();
+    let dists: Vec<&DistRef> =
+        std::iter::once(&prediction.predictive).chain(prediction.plug_in.iter().map(|it| &it.1)).collect();
     let columns = [("", Role::Ink), ("Predictive", Role::Predictive), ("Plug-in", Role::Contrast)];
     let mut table = Table::new("Prediction", &columns[..=dists.len()]);
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| {
-        table.row(name, &dists.iter().map(|dist| cell(&***dist)).listed());
+        table.row(name, &dists.iter().map(|dist| cell(&***dist)).collect::<Vec<_>>());
     };
     row("Mean", &|dist| dist.shown(dist.mean()));
     row("Standard deviation", &|dist| dist.shown(dist.sd()));
@@ -218,7 +223,7 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
     });
     if let Some(range) = scenario.range(&keys::OUTCOME) {
         let claim = inputs::range_in_words("outcome", range, prediction.predictive.support());
-        row(&format!("P({claim})"), &|dist| dist.chance(range).to_string());
+        row(&format!("P({claim})"), &|dist| dist.probability(range).to_string());
     }
     table
 }
@@ -233,9 +238,9 @@ fn working(context: &Context, prediction: &Prediction) -> Vec<Step> {
     let average =
         format!("\\predictive{{p(ỹ {given})}} = ∫ p(ỹ | {x}) {belief} d {x} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
     let mut steps = vec![Step { heading: "Average over the parameter", lines: vec![average] }];
-    steps.append_all(prediction.split.map(|split| {
+    steps.extend(prediction.split.map(|split| {
         let [sampling, parameter, total] = [split.sampling, split.parameter, split.sampling + split.parameter]
-            .each(|part| shown(write::significant(part, 3)));
+            .map(|part| shown(write::significant(part, 3)));
         let line = format!(
             "Var[ỹ {given}] = E[Var(ỹ | {x})] + Var[E(ỹ | {x})] = {sampling} + {parameter} = \\predictive{{{total}}}"
         );

@@ -1,10 +1,9 @@
 //! Which stretch of each axis is worth showing.
 
 use super::Context;
-use crate::dist::{Atom, Dist, Shared};
+use crate::dist::{Atom, Dist, DistRef};
 use crate::figure::Axis;
 use crate::infer::Inference;
-use crate::lean::Listed;
 use crate::math::Interval;
 use crate::scenario::keys;
 
@@ -35,12 +34,12 @@ pub fn framed(wanted: Interval, range: Interval) -> Interval {
 }
 
 /// The widest window in which `focus` still has a shape: the whole range, else with as many `others` as fit.
-pub fn around(focus: Interval, others: &[Shared], range: Interval) -> Interval {
+pub fn around(focus: Interval, others: &[DistRef], range: Interval) -> Interval {
     let fits = |window: Interval| focus.width() >= NARROWEST * window.width();
     if fits(range) && range.is_finite() {
         return range;
     }
-    let widen = |window: Interval, other: &Shared| {
+    let widen = |window: Interval, other: &DistRef| {
         let other = bulk(&**other);
         let choices = [window.union(other), window.including(other.middle()).padded(0.1)];
         choices.into_iter().find(|&wider| fits(wider)).unwrap_or(window.union(focus.padded(0.6)))
@@ -55,7 +54,7 @@ pub fn of_parameter(context: &Context, inference: &Inference) -> Interval {
     let spiked = inference.prior.as_ref().filter(|_| !inference.posterior.dist.atoms().is_empty());
     let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
-    let others: Vec<Shared> = inference.scaled_likelihood().into_iter().chain(prior).listed();
+    let others: Vec<DistRef> = inference.scaled_likelihood().into_iter().chain(prior).collect();
     let window = match context.scenario.text_of(&keys::ZOOM).as_str() {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,

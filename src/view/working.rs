@@ -3,7 +3,6 @@
 use super::Context;
 use crate::figure::Step;
 use crate::infer::Summary;
-use crate::lean::{AppendAll, Each, Listed};
 use crate::text::write;
 
 /// Text that is already formatted, set into a formula as a number.
@@ -22,9 +21,10 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
     let several = scenario.priors.len() > 1;
     let symbol = |index: usize| if several { format!("{{θ_{}}}", index + 1) } else { x.to_string() };
     let stated = scenario.priors.iter().enumerate();
-    let prior_kernel = stated.clone().map(|(index, prior)| prior.notation(&symbol(index))).listed().join(" · ");
+    let prior_kernel =
+        stated.clone().map(|(index, prior)| prior.notation(&symbol(index))).collect::<Vec<_>>().join(" · ");
     let mut prior_lines: Vec<String> =
-        stated.map(|(index, prior)| format!("{} ∼ \\prior{{\\text{{{}}}}}", symbol(index), prior.title())).listed();
+        stated.map(|(index, prior)| format!("{} ∼ \\prior{{\\text{{{}}}}}", symbol(index), prior.title())).collect();
     prior_lines.push(format!("p({x}) ∝ \\prior{{{prior_kernel}}}"));
 
     let model_lines = if model.has_data() {
@@ -37,10 +37,10 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
         vec![format!("\\posterior{{p({x} | y)}} = \\frac{{\\prior{{p({x})}} \\likelihood{{p(y | {x})}}}}{{p(y)}}")];
     if model.has_data() {
         rule[0] += &format!(" ∝ \\prior{{{prior_kernel}}} × \\likelihood{{{likelihood}}}");
-        rule.append_all(inference.single().map(|model| model.conjugate_formulas(prior)).unwrap_or_default());
+        rule.extend(inference.single().map(|model| model.conjugate_formulas(prior)).unwrap_or_default());
     }
-    rule.append_all(posterior.form.iter().map(|form| format!("{x} | y ∼ \\posterior{{\\text{{{}}}}}", form.title())));
-    rule.append_all(
+    rule.extend(posterior.form.iter().map(|form| format!("{x} | y ∼ \\posterior{{\\text{{{}}}}}", form.title())));
+    rule.extend(
         inference.ln_evidence.map(|ln| format!("p(y) = ∫ p({x}) p(y | {x}) d {x} = {}", shown(write::from_ln(ln)))),
     );
 
@@ -51,7 +51,7 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
             .zip(inference.prior.as_ref().and_then(|prior| prior.dist.mean()))
             .zip(inference.single().and_then(|model| model.estimate()));
         let average = parts.map_or(String::new(), |((weights, prior_mean), mle)| {
-            let [of_prior, of_data] = [weights.prior, weights.data].each(|w| shown(write::resolved(w, 1.0 - w)));
+            let [of_prior, of_data] = [weights.prior, weights.data].map(|w| shown(write::resolved(w, 1.0 - w)));
             format!(
                 "= \\prior{{{of_prior} × {}}} + \\likelihood{{{of_data} × {}}}",
                 resolved(prior_mean),
@@ -61,7 +61,7 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
         results.push(format!("E[{x} | y] {average} = \\posterior{{{}}}", resolved(mean)));
     }
     let interval = summary.equal_tailed;
-    let [low, high] = [interval.low, interval.high].each(|end| shown(posterior.dist.shown_end(interval, end)));
+    let [low, high] = [interval.low, interval.high].map(|end| shown(posterior.dist.shown_end(interval, end)));
     let relation = if posterior.dist.atoms().is_empty() { "=" } else { "≥" };
     results.push(format!("P({low} ≤ {x} ≤ {high} | y) {relation} {}", shown(write::given(scenario.level()))));
 

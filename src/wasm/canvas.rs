@@ -1,7 +1,6 @@
 //! Showing a scene on a canvas.
 
 use crate::figure::Point;
-use crate::lean::{Each, Listed};
 use crate::render::{
     self, Align, Backdrop, Colour, FINE, Painted, Painter, Pen, Scene, Stroke, Surface, Text, Theme, fine,
 };
@@ -43,7 +42,7 @@ impl Canvas {
         const SAMPLE: &str = "Posterior Beta(9, 5) = 0.643";
         context.set_font(&format!("100px {FONT}"));
         let font_width = context.measure_text(SAMPLE).ok()?.width() / (100.0 * render::ems(SAMPLE));
-        let pixels = [element.width(), element.height()].each(f64::from);
+        let pixels = [element.width(), element.height()].map(f64::from);
         Some(Self {
             backend: CanvasBackend::with_canvas_object(element.clone())?,
             element,
@@ -95,14 +94,14 @@ impl Canvas {
         self.is_blank = false;
         let Some((mut backdrop, is_painted)) = self.backdrop.take().filter(|_| is_dragged) else {
             self.backdrop = is_dragged.then(|| (Backdrop::after(&scene.strokes), false));
-            return self.show_over(None, &scene.strokes.iter().listed(), scene, surface);
+            return self.show_over(None, &scene.strokes.iter().collect(), scene, surface);
         };
         let count = backdrop.strokes.len();
         let twin = || Some(Box::new(Self::new(self.element.clone_node().ok()?.unchecked_into())?));
         let Some(mut beneath) = self.beneath.take().or_else(twin) else { return self.show(scene, surface, false) };
         let moving = backdrop.leave_out_of(&scene.strokes);
         if !is_painted || backdrop.strokes.len() < count {
-            beneath.show_over(None, &backdrop.strokes.iter().listed(), scene, surface);
+            beneath.show_over(None, &backdrop.strokes.iter().collect(), scene, surface);
         }
         self.show_over(Some(&beneath), &moving, scene, surface);
         (self.backdrop, self.beneath) = (Some((backdrop, true)), Some(beneath));

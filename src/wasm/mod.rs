@@ -10,11 +10,6 @@ use js_sys::{JSON, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-/// Smaller and faster than the standard allocator. Only the page asks for it, so that users of the crate keep theirs.
-#[cfg(feature = "talc")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = performance)]

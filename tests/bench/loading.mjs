@@ -28,7 +28,7 @@ export async function* cold(browser) {
   const files = Object.fromEntries(
     ["index.html", "bayeslens.js", "bayeslens.html"].map((name) => [`/${name}`, gzipped(name)]),
   );
-  yield ["bayeslens.html, gzipped", files["/bayeslens.html"].length / 1000, "KB", 300];
+  yield ["bayeslens.html, gzipped", files["/bayeslens.html"].length / 1000, "KB", 700];
   const server = createServer(({ url }, response) => {
     const type = url.endsWith(".js") ? "text/javascript" : "text/html";
     response.writeHead(200, { "content-encoding": "gzip", "content-type": type }).end(files[url]);

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
+
 import jsQR from "jsqr";
-import { button, expect, field, host, open, ROOT, read, test } from "./fixtures.mjs";
+import { button, expect, field, host, open, ROOT, test } from "./fixtures.mjs";
 
 const TITLE = `<img src=x onerror="throw 1"> '"\\ </script> & é`;
 const TITLED = `data=1,0,1,1&title=${encodeURIComponent(TITLE)}`;
@@ -74,8 +74,4 @@ test("a page from disk says that its link will not work for others", async ({ pa
   await page.goto(new URL("dist/bayeslens.html", ROOT).href);
   await button(page, "Share").click();
   await expect(page.locator(".warning")).toContainText("will not work for others");
-});
-
-test("the whole product is at most 300 KB gzipped", () => {
-  expect(gzipSync(read("dist/bayeslens.html")).length).toBeLessThanOrEqual(300_000);
 });

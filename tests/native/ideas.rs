@@ -2,7 +2,7 @@
 
 use crate::common::{assert_close, control, infer, lens, page};
 use bayes_lens::dist::{Normal, Tail};
-use bayes_lens::infer::{Coverage, Experiments, Job, Loss, Path, Procedure, Risk};
+use bayes_lens::infer::{Coverage, ExpectedLoss, Experiments, Job, Loss, Path, Procedure};
 use bayes_lens::math::random::Random;
 use bayes_lens::scenario::Scenario;
 
@@ -21,14 +21,17 @@ fn each_loss_bottoms_out_at_its_textbook_estimate() {
             (Loss::Linear(9.0), dist.quantile(Tail::Lower, 0.9)),
             (Loss::ZeroOne(sd / 300.0), mode),
         ] {
-            assert!((Risk::new(dist.clone(), loss).unwrap().best() - answer).abs() < 1e-5 * sd, "{scenario} {loss:?}");
+            assert!(
+                (ExpectedLoss::new(dist.clone(), loss).unwrap().best() - answer).abs() < 1e-5 * sd,
+                "{scenario} {loss:?}"
+            );
         }
     }
 }
 
 #[test]
 fn the_mean_absolute_deviation_of_a_normal_is_root_two_over_pi() {
-    let risk = Risk::new(std::rc::Rc::new(Normal { mean: 5.0, sd: 1.0 }), Loss::Linear(1.0)).unwrap();
+    let risk = ExpectedLoss::new(std::rc::Rc::new(Normal { mean: 5.0, sd: 1.0 }), Loss::Linear(1.0)).unwrap();
     assert_close(risk.at(5.0), (2.0 / std::f64::consts::PI).sqrt(), 1e-9, "E|Z|");
 }
 

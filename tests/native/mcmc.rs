@@ -5,7 +5,7 @@ use bayes_lens::app::Lens;
 use bayes_lens::dist::Tail;
 use bayes_lens::infer::{Chains, Checks, Job, Setup};
 use bayes_lens::math::random::Random;
-use bayes_lens::mcmc::{Chain, Diagnosis, Sampler, Space};
+use bayes_lens::mcmc::{Chain, Diagnosis, Sampler, UnconstrainedTarget};
 use bayes_lens::model::Target;
 use bayes_lens::{Interval, Method, predictive, summary, update};
 use serde_json::Value;
@@ -109,7 +109,7 @@ fn calibration(sampler: Sampler, without_jacobian: bool) -> f64 {
         let truth = prior.posterior.dist.draw(random);
         let successes = (0..3).filter(|_| random.uniform() < truth).count();
         let target = infer(&format!("prior=beta(1.5,6)&successes={successes}&trials=3")).product().unwrap();
-        let space = Space::new(Rc::new(WithoutJacobian(target, without_jacobian)));
+        let space = UnconstrainedTarget::new(Rc::new(WithoutJacobian(target, without_jacobian)));
         let mut chain = Chain::new(space, vec![-1.0], sampler.usual_step(1), random.fork());
         let mut thinned = || (0..15).map(|_| chain.step(sampler, None)).last().map(|_| chain.position[0]).unwrap();
         thinned();

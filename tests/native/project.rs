@@ -17,7 +17,7 @@ fn imports_run_one_way() {
     let table = include_str!("../../docs/architecture.md").split("## The shell").next().unwrap();
     let order: Vec<&str> = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
     assert!(order.len() > 10);
-    for (rank, module) in order.iter().enumerate().skip(1) {
+    for (rank, module) in order.iter().enumerate() {
         for (path, text) in sources(&Path::new("src").join(module)) {
             let later = order[rank + 1..].iter().find(|later| text.contains(&format!("crate::{later}")));
             assert_eq!(later, None, "{path:?}");
@@ -33,7 +33,7 @@ fn imports_run_one_way() {
 fn no_view_names_a_model_and_the_shell_names_none() {
     for (path, text) in [sources(Path::new("src/view")), sources(Path::new("www"))].concat() {
         // "normal" is also a view of Learn.
-        for name in MODELS.map(|spec| spec.name).into_iter().filter(|&name| name != "normal") {
+        for name in MODELS.map(|definition| definition.name).into_iter().filter(|&name| name != "normal") {
             assert!(!text.to_lowercase().contains(name), "{path:?} names {name}");
         }
     }

@@ -208,7 +208,7 @@ fn two_uniform_chances_have_textbook_contrasts() {
         assert_eq!(of("ratio").mean(), None);
         // P(ψ ≤ 2) = 2 (1 − ln 2).
         assert_close(
-            of("odds-ratio").chance(Interval::new(0.0, 2.0)).value(),
+            of("odds-ratio").probability(Interval::new(0.0, 2.0)).value(),
             2.0 * (1.0 - 2_f64.ln()),
             1e-6,
             "odds ratio",

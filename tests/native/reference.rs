@@ -89,10 +89,10 @@ fn frozen_links_open_whole_and_use_every_key() {
 #[test]
 fn defaults_never_change() {
     let frozen = include_str!("../reference/defaults.txt");
-    for spec in MODELS {
-        for key in all_keys(spec).into_iter().filter(|key| !key.default.is_empty()) {
+    for definition in MODELS {
+        for key in all_keys(definition).into_iter().filter(|key| !key.default.is_empty()) {
             let has = |model: &str| frozen.lines().any(|line| line == format!("{model} {}={}", key.name, key.default));
-            assert!(has(spec.name) || has("*"), "{} {}={}", spec.name, key.name, key.default);
+            assert!(has(definition.name) || has("*"), "{} {}={}", definition.name, key.name, key.default);
         }
     }
 }

@@ -6,8 +6,8 @@ import { dirname, join } from "node:path";
 
 const run = (command) => execSync(command, { encoding: "utf8", maxBuffer: 1e8 });
 const target = "wasm32-unknown-unknown";
-const used = run(`cargo tree --all-features --target ${target} --edges normal,no-proc-macro --prefix none`);
-const { packages } = JSON.parse(run(`cargo metadata --all-features --format-version 1 --filter-platform ${target}`));
+const used = run(`cargo tree --target ${target} --edges normal,no-proc-macro --prefix none`);
+const { packages } = JSON.parse(run(`cargo metadata --format-version 1 --filter-platform ${target}`));
 const crates = packages.filter((it) => it.source && used.includes(`\n${it.name} v${it.version}`));
 
 const libraries = crates.map((it) => [`${it.name} ${it.version} (${it.license})`, dirname(it.manifest_path)]);

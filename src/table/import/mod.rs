@@ -5,8 +5,7 @@ mod rows;
 use super::Sheet;
 use super::column::Cells;
 use super::layout::{Layout, is_number, mostly};
-use crate::lean::{AppendAll, Listed};
-use crate::model::{Content, Part, Spec};
+use crate::model::{Content, ModelDefinition, Part};
 use crate::text::values::{self, Observation};
 
 /// Choices past the four parts of a row.
@@ -31,7 +30,7 @@ pub struct Picker {
 pub struct Import {
     pub sheet: Sheet,
     layout: Layout,
-    spec: &'static Spec,
+    definition: &'static ModelDefinition,
     /// Columns count among the layout's, and levels among their column's.
     picks: [Option<usize>; 8],
     /// Found at each pick, since it takes a pass over the rows.
@@ -39,8 +38,9 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn new(sheet: Sheet, spec: &'static Spec) -> Result<Self, String> {
-        let mut import = Self { layout: Layout::of(&sheet, None)?, sheet, spec, picks: [None; 8], pickers: Vec::new() };
+    pub fn new(sheet: Sheet, definition: &'static ModelDefinition) -> Result<Self, String> {
+        let mut import =
+            Self { layout: Layout::of(&sheet, None)?, sheet, definition, picks: [None; 8], pickers: Vec::new() };
         import.guess();
         Ok(import)
     }
@@ -63,22 +63,22 @@ impl Import {
         let row = |row: usize| {
             columns.iter().map(|column| self.sheet.cell(row, column.0).chars().take(16).collect()).collect()
         };
-        [columns.iter().map(|column| column.1.clone()).listed()]
+        [columns.iter().map(|column| column.1.clone()).collect()]
             .into_iter()
             .chain(self.layout.body.clone().take(3).map(row))
-            .listed()
+            .collect()
     }
 
     /// Goes by headers that name their part, and else takes the only column that could be meant.
     fn guess(&mut self) {
         let columns = &self.layout.columns;
         self.picks = [None; 8];
-        for wanted in self.spec.columns {
+        for wanted in self.definition.columns {
             let is_named =
                 |column: &(usize, String)| wanted.headers.iter().any(|header| column.1.eq_ignore_ascii_case(header));
             self.picks[wanted.part as usize] = columns.iter().position(is_named);
         }
-        let takes_words = self.spec.columns[0].content == Content::Values(Observation::Binary);
+        let takes_words = self.definition.columns[0].content == Content::Values(Observation::Binary);
         let is_usable = |&index: &usize| {
             let is_numeric = mostly(&self.sheet, self.layout.body.clone(), columns[index].0, &is_number);
             let has_two_words = || {
@@ -88,14 +88,14 @@ impl Import {
             };
             !self.picks.contains(&Some(index)) && (columns.len() == 1 || is_numeric || (takes_words && has_two_words()))
         };
-        if let ([only], None) = (&(0..columns.len()).filter(is_usable).take(2).listed()[..], self.picks[0]) {
+        if let ([only], None) = (&(0..columns.len()).filter(is_usable).take(2).collect::<Vec<_>>()[..], self.picks[0]) {
             self.picks[0] = Some(*only);
         }
         self.pickers = self.find_pickers();
     }
 
-    pub fn set_model(&mut self, spec: &'static Spec) {
-        (self.spec, self.picks) = (spec, [None; 8]);
+    pub fn set_model(&mut self, definition: &'static ModelDefinition) {
+        (self.definition, self.picks) = (definition, [None; 8]);
         self.pickers = self.find_pickers();
     }
 
@@ -124,26 +124,27 @@ impl Import {
     }
 
     fn compares_groups(&self) -> bool {
-        self.spec.columns.iter().any(|column| column.content == Content::TwoGroups)
+        self.definition.columns.iter().any(|column| column.content == Content::TwoGroups)
     }
 
     /// Whether each row is one trial, rather than a count of successes.
     fn is_binary(&self) -> bool {
-        self.spec.columns[0].content == Content::Values(Observation::Binary)
+        self.definition.columns[0].content == Content::Values(Observation::Binary)
             && self.picks[Part::Size as usize].is_none()
     }
 
     fn find_pickers(&self) -> Vec<Picker> {
-        let names: Vec<String> = self.layout.columns.iter().map(|column| column.1.clone()).listed();
+        let names: Vec<String> = self.layout.columns.iter().map(|column| column.1.clone()).collect();
         let picker = |choice: usize, label, blank, options: &[String]| Picker {
             pick: Pick(choice, self.picks[choice]),
             label,
             blank,
             options: options.to_vec(),
         };
-        let levels = |choice| self.levels(choice).into_iter().map(|level| level.chars().take(40).collect()).listed();
+        let levels =
+            |choice| self.levels(choice).into_iter().map(|level| level.chars().take(40).collect()).collect::<Vec<_>>();
         let mut pickers = Vec::new();
-        for column in self.spec.columns.iter().filter(|column| names.len() > 1 || column.required) {
+        for column in self.definition.columns.iter().filter(|column| names.len() > 1 || column.required) {
             pickers.push(picker(
                 column.part as usize,
                 column.label,
@@ -167,11 +168,10 @@ impl Import {
                 pick: Pick(LEVEL + side, self.picks[LEVEL + side].or(is_plain.then_some(side))),
                 ..picker(LEVEL, label, (!is_plain).then_some("Choose…"), &levels(3))
             };
-            pickers.append_all([group(0, "Group 1"), group(1, "Group 2")]);
+            pickers.extend([group(0, "Group 1"), group(1, "Group 2")]);
         } else if !self.compares_groups() && names.len() > 1 {
             pickers.push(picker(FILTER, "Group", Some("None"), &names));
-            pickers
-                .append_all(self.picks[FILTER].map(|_| picker(LEVEL, "Keep only", Some("Choose…"), &levels(FILTER))));
+            pickers.extend(self.picks[FILTER].map(|_| picker(LEVEL, "Keep only", Some("Choose…"), &levels(FILTER))));
         }
         let header = Pick(HEADER, Some(usize::from(!self.has_header())));
         pickers.push(Picker {

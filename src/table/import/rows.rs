@@ -2,7 +2,6 @@
 
 use super::{FILTER, Import, LEVEL, SUCCESS};
 use crate::key::Edit;
-use crate::lean::{Each, Listed};
 use crate::model::{Column, Content, Part, Row};
 use crate::text::read;
 use crate::text::rule::{MOST_COUNT, Rule};
@@ -21,7 +20,7 @@ impl Import {
                     .levels()
                     .filter(|levels| levels.len() > 1)
                     .ok_or("The column of groups must hold from 2 to 30 different values.")?;
-                let chosen = [0, 1].each(|side| levels[self.picks[LEVEL + side].unwrap_or(side)]);
+                let chosen = [0, 1].map(|side| levels[self.picks[LEVEL + side].unwrap_or(side)]);
                 return Ok(Box::new(move |cell| {
                     Ok(chosen.iter().position(|level| level.eq_ignore_ascii_case(cell)).map(|side| side as f64))
                 }));
@@ -56,7 +55,7 @@ impl Import {
     fn rows(&self) -> Result<(Vec<Row>, [usize; 2]), String> {
         let (sheet, body) = (&self.sheet, self.layout.body.clone());
         let mut readers = Vec::new();
-        for column in self.spec.columns {
+        for column in self.definition.columns {
             if let Some(index) = self.picks[column.part as usize] {
                 readers.push((column.part as usize, &self.layout.columns[index], self.reader(column, index)?));
             }
@@ -91,7 +90,7 @@ impl Import {
                 };
                 parts[*part] = value;
             }
-            if self.spec.part_of_whole.is_some() && parts[0] > parts[1] {
+            if self.definition.part_of_whole.is_some() && parts[0] > parts[1] {
                 return Err(format!("Line {line} has more successes than trials."));
             }
             rows.push(parts);
@@ -121,12 +120,18 @@ impl Import {
         if rows.is_empty() {
             return Err("No row has a value in every chosen column.".into());
         }
-        let edits = match self.spec.values_key().filter(|_| self.picks[Part::Size as usize].is_none()) {
-            Some(key) if rows.iter().map(|row| row[2]).sum::<f64>() <= 1e6 || (self.spec.gather)(&[]).is_empty() => {
+        let edits = match self.definition.values_key().filter(|_| self.picks[Part::Size as usize].is_none()) {
+            Some(key)
+                if rows.iter().map(|row| row[2]).sum::<f64>() <= 1e6 || (self.definition.gather)(&[]).is_empty() =>
+            {
                 values::check_count(rows.iter().map(|row| row[2]).sum::<f64>().min(MOST_COUNT) as usize)?;
-                vec![key.set(rows.iter().flat_map(|row| std::iter::repeat_n(row[0], row[2] as usize)).listed())]
+                vec![
+                    key.set(
+                        rows.iter().flat_map(|row| std::iter::repeat_n(row[0], row[2] as usize)).collect::<Vec<_>>(),
+                    ),
+                ]
             }
-            _ => (self.spec.gather)(&rows),
+            _ => (self.definition.gather)(&rows),
         };
         let first_line = self.sheet.line(layout.body.start);
         let titles = layout.header.unwrap_or(layout.body.start);
@@ -143,7 +148,7 @@ impl Import {
             .iter()
             .filter(|it| it.0 > 0)
             .map(|(count, why)| format!("{} {why}", write::given(*count as f64)))
-            .listed();
+            .collect();
         let name = self.picks[0]
             .filter(|_| self.has_header())
             .map_or(String::new(), |index| format!(" of {}", quoted(&layout.columns[index].1)));

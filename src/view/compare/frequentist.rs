@@ -1,7 +1,6 @@
 //! The credible interval beside the MLE and its confidence intervals.
 
 use crate::figure::{Figure, Role, Table};
-use crate::lean::AppendAll;
 use crate::math::Interval;
 use crate::model::Single;
 use crate::text::write;
@@ -19,7 +18,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let posterior = &now.posterior.dist;
     let mut rows = vec![(Role::Posterior, "Credible".to_owned(), posterior.equal_tailed(level), posterior.centre())];
     let confidence = model.confidence(level).into_iter().zip([Role::Second, Role::Third]);
-    rows.append_all(confidence.map(|((name, interval), role)| (role, name.to_owned(), interval, mle.value)));
+    rows.extend(confidence.map(|((name, interval), role)| (role, name.to_owned(), interval, mle.value)));
 
     // A Wald interval can leave the parameter's range, and the figure should show it doing so.
     let all = rows.iter().map(|row| row.2).reduce(Interval::union).unwrap_or(Interval::UNIT);

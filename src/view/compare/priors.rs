@@ -1,12 +1,11 @@
 //! Up to four priors on the same data.
 
-use crate::dist::Shared;
+use crate::dist::DistRef;
 use crate::figure::{Control, Figure, Group, Panel, Place, Role, Table};
 use crate::infer::Inference;
 use crate::key::Key;
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
-use crate::model::{Single, Slot};
+use crate::model::{PriorSlot, Single};
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
@@ -22,7 +21,7 @@ struct Contender {
 
 /// For a rival that the link leaves out: firm and low, firm and high, or vague, beside the user's prior.
 fn suggestion(context: &Context, index: usize) -> (String, Prior) {
-    let (inference, family) = (context.inference, context.scenario.spec.priors[0].usual);
+    let (inference, family) = (context.inference, context.scenario.definition.priors[0].usual);
     let dist = &inference.prior.as_ref().unwrap_or(&inference.posterior).dist;
     let (ends, sd) = (dist.equal_tailed(0.85), dist.spread());
     let (name, mean, sd) =
@@ -35,11 +34,11 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let (data, amount) = inputs::amount(scenario, model);
     let mut controls =
         vec![Control::of(&keys::PRIORS, scenario), Control::of(keys::NAMES[0], scenario).within(Group::Rivals)];
-    controls.append_all(model.has_data().then_some(amount));
+    controls.extend(model.has_data().then_some(amount));
     let (mut contenders, mut failure) = (Vec::new(), None);
     for index in 0..scenario.text_of(&keys::PRIORS).parse().unwrap_or(2) {
         let (role, key) =
-            (Role::SERIES[index], if index == 0 { scenario.spec.prior() } else { keys::RIVALS[index - 1] });
+            (Role::SERIES[index], if index == 0 { scenario.definition.prior() } else { keys::RIVALS[index - 1] });
         let (usual_name, prior) = match scenario.prior(key) {
             Some(prior) => (if index == 0 { "Yours".into() } else { prior.title() }, prior),
             None => suggestion(context, index - 1),
@@ -48,10 +47,10 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         if index > 0 {
             let own = [Control::of(keys::NAMES[index], scenario).named(key.label)].into_iter().chain(inputs::prior(
                 context,
-                inputs::Place::of(Slot { key, ..scenario.spec.priors[0] }),
+                inputs::Place::of(PriorSlot { key, ..scenario.definition.priors[0] }),
                 &prior,
             ));
-            controls.append_all(own.map(|control| control.within(Group::Rivals).coloured(role)));
+            controls.extend(own.map(|control| control.within(Group::Rivals).coloured(role)));
         }
         match Inference::new(model.with_data(data), &prior) {
             Ok(inference) => contenders.push(Contender { key, name, role, inference }),
@@ -62,7 +61,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         return Figure::saying(sentence).with_controls(controls);
     }
 
-    let posteriors: Vec<Shared> = contenders.iter().map(|it| it.inference.posterior.dist.clone()).listed();
+    let posteriors: Vec<DistRef> = contenders.iter().map(|it| it.inference.posterior.dist.clone()).collect();
     let (level, range) = (scenario.level(), model.parameter().range);
     let mut main = overlay(context, &posteriors, range).headed(data_heading(&contenders[0].inference));
     let mut rows = Vec::new();
@@ -72,7 +71,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     }
     let centres = Interval::spanning(rows.iter().map(|row| row.3));
     let [low, high] = [centres.low, centres.high]
-        .each(|centre| write::resolved(centre, centres.width().max(posteriors[0].spread() / 100.0)));
+        .map(|centre| write::resolved(centre, centres.width().max(posteriors[0].spread() / 100.0)));
     let mut sentence = format!(
         "At n = {}, the estimates of {} run from {low} to {high}.",
         write::given(data.size),
@@ -100,13 +99,13 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let intervals = plot::stacked_intervals(&mut main, &rows);
     let before = model.has_data().then(|| priors(context, &contenders, range));
     Figure::saying(sentence)
-        .with_panels([main, intervals].into_iter().chain(before).listed())
+        .with_panels([main, intervals].into_iter().chain(before).collect())
         .with_tables(vec![table])
         .with_controls(controls)
 }
 
 /// Axes that show all of `dists`.
-fn overlay(context: &Context, dists: &[Shared], range: Interval) -> Panel {
+fn overlay(context: &Context, dists: &[DistRef], range: Interval) -> Panel {
     let all = dists.iter().map(|dist| window::bulk(&**dist)).reduce(Interval::union).unwrap_or(Interval::UNIT);
     let axes = Default::default();
     // The amount of data changes the scale a hundredfold, so the axes follow it at once.
@@ -115,14 +114,20 @@ fn overlay(context: &Context, dists: &[Shared], range: Interval) -> Panel {
 
 fn priors(context: &Context, contenders: &[Contender], range: Interval) -> Panel {
     let proper = || contenders.iter().filter_map(|it| Some((it, it.inference.prior.as_ref()?)));
-    let mut panel = overlay(context, &proper().map(|it| it.1.dist.clone()).listed(), range);
+    let mut panel = overlay(context, &proper().map(|it| it.1.dist.clone()).collect::<Vec<_>>(), range);
     (panel.x.range, panel.y.range) =
         (context.axes.steady("priors", panel.x.range), context.axes.steady("prior density", panel.y.range));
     for (it, prior) in proper() {
         let curve = plot::curve(&mut panel, &prior.dist, it.role, &it.name);
         panel.add(curve.dashed_like(Role::Prior).labelled(it.name.clone()));
         if prior.form.as_ref().is_some_and(|form| form.family().is_some()) {
-            grips::attach(context, &mut panel, Slot { key: it.key, ..context.scenario.spec.priors[0] }, prior, it.role);
+            grips::attach(
+                context,
+                &mut panel,
+                PriorSlot { key: it.key, ..context.scenario.definition.priors[0] },
+                prior,
+                it.role,
+            );
         }
     }
     panel.headed("The priors").placed(Place::Aside)

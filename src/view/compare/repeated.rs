@@ -2,7 +2,6 @@
 
 use crate::figure::{Axis, Control, Figure, Mark, Panel, Place, Point, Role, Scale, Shape};
 use crate::infer::{Coverage, Experiment, Experiments, Job, Procedure};
-use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::model::Single;
 use crate::scenario::{Stream, keys};
@@ -17,7 +16,7 @@ pub fn figure(context: &Context, model: &Rc<dyn Single>) -> Figure {
     let (level, parameter) = (scenario.level(), model.parameter());
     let recipes = model.confidence(level);
     let offered = |option: &&(&str, &str)| option.0 == "credible" || recipes.iter().any(|recipe| recipe.0 == option.1);
-    let options: Vec<(&str, &str)> = keys::PROCEDURE.options().iter().filter(offered).copied().listed();
+    let options: Vec<(&str, &str)> = keys::PROCEDURE.options().iter().filter(offered).copied().collect();
     let (name, label) =
         options.iter().copied().find(|option| scenario.is(&keys::PROCEDURE, option.0)).unwrap_or(options[0]);
     let mut controls =
@@ -30,8 +29,7 @@ pub fn figure(context: &Context, model: &Rc<dyn Single>) -> Figure {
         None => return Figure::saying("No truth can be drawn from an improper prior.").with_controls(controls),
     };
     let fixed = truths.clone().ok();
-    controls
-        .append_all(fixed.map(|truth| inputs::place(&keys::TRUTH, truth, window::of_parameter(context, inference))));
+    controls.extend(fixed.map(|truth| inputs::place(&keys::TRUTH, truth, window::of_parameter(context, inference))));
     controls.push(Control::reseed("Run again"));
 
     let procedure = || Procedure::new(inference, model.clone(), level, name);
@@ -85,17 +83,19 @@ fn intervals(context: &Context, done: &[Experiment], fixed: Option<f64>) -> Pane
         numbered()
             .filter(|it| it.1.hits() == hits)
             .filter_map(|(x, it)| Some([(x, it.interval?.low), (x, it.interval?.high)]))
-            .listed()
+            .collect()
     };
     panel.add(Mark::new(Role::Muted, Shape::Segments(segments(true))).thin().faded(0.7));
     let misses = segments(false);
     // Rings mark the misses without colour, and show intervals of no width.
-    let rings =
-        Mark::new(Role::Fault, Shape::Rings(misses.iter().map(|[low, high]| (low.0, low.1.midpoint(high.1))).listed()));
-    panel.marks.append_all([Mark::new(Role::Fault, Shape::Segments(misses)), rings.labelled("Missed")]);
+    let rings = Mark::new(
+        Role::Fault,
+        Shape::Rings(misses.iter().map(|[low, high]| (low.0, low.1.midpoint(high.1))).collect()),
+    );
+    panel.marks.extend([Mark::new(Role::Fault, Shape::Segments(misses)), rings.labelled("Missed")]);
     panel.add(match fixed {
         Some(truth) => panel.level(Role::Ink, truth),
-        None => Mark::new(Role::Ink, Shape::Dots(numbered().map(|(x, it)| (x, it.truth)).listed())).thin(),
+        None => Mark::new(Role::Ink, Shape::Dots(numbered().map(|(x, it)| (x, it.truth)).collect())).thin(),
     });
     panel
 }

@@ -3,7 +3,6 @@
 use super::{path, stepped, truth_panel};
 use crate::figure::{Axis, Control, Figure, Group, Mark, Panel, Place, Role, Scale, Shape, Table};
 use crate::infer::{CHAINS, Chains, Checks, Job, Problem, Setup};
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::{Interval, mean};
 use crate::mcmc::{Diagnosis, Diagnostics, Outcome, Sampler};
 use crate::scenario::{Stream, keys};
@@ -31,10 +30,10 @@ pub fn figure(context: &Context, sampler: Sampler) -> Figure {
     let Some(problem) = &*kept else { return figure };
     let step_size = scenario.optional(&keys::STEP_SIZE).unwrap_or(sampler.usual_step(problem.space.dimension()));
     figure.controls.push(Control::number_key(&keys::STEP_SIZE, step_size, Some(Interval::new(0.02, 50.0))));
-    figure.controls.append_all(has_forms.then(|| Control::of(&keys::FORM, scenario).within(Group::Model)));
-    figure.controls.append_all(
+    figure.controls.extend(has_forms.then(|| Control::of(&keys::FORM, scenario).within(Group::Model)));
+    figure.controls.extend(
         [Control::of(&keys::START, scenario), Control::of(&keys::WARM_UP, scenario), Control::reseed("New chains")]
-            .each(|it| it.within(Group::Chains)),
+            .map(|it| it.within(Group::Chains)),
     );
     if inference.pending {
         return figure;
@@ -60,7 +59,7 @@ pub fn figure(context: &Context, sampler: Sampler) -> Figure {
     // The chains must stand still to be judged.
     if chains.is_done() && !context.hurried && chains.steps() >= warm_up + Diagnosis::FEWEST {
         let mut quantities = vec![problem.focus];
-        quantities.append_all((0..problem.quantities.len().min(2)).filter(|&other| other != problem.focus));
+        quantities.extend((0..problem.quantities.len().min(2)).filter(|&other| other != problem.focus));
         let checks = memo
             .job("checks", format!("{signature} {wanted} {warm_up}"), || Checks::new(&chains, &quantities, warm_up));
         let checks = checks.borrow();
@@ -68,11 +67,11 @@ pub fn figure(context: &Context, sampler: Sampler) -> Figure {
             figure.sentence = verdict(context, &checks.found, mean(&draws), &accepted);
             figure.panels.push(correlations(&checks.correlations));
             let names: Vec<&str> =
-                [""].into_iter().chain(quantities.iter().map(|&it| &*problem.quantities[it].symbol)).listed();
+                [""].into_iter().chain(quantities.iter().map(|&it| &*problem.quantities[it].symbol)).collect();
             let mut table = Table::plain("Diagnostics", &names);
-            let columns: Vec<_> = checks.found.iter().copied().map(diagnostic_rows).listed();
+            let columns: Vec<_> = checks.found.iter().copied().map(diagnostic_rows).collect();
             (0..5).for_each(|row| {
-                table.row(columns[0][row].0, &columns.iter().map(|column| column[row].1.clone()).listed())
+                table.row(columns[0][row].0, &columns.iter().map(|column| column[row].1.clone()).collect::<Vec<_>>())
             });
             table.row("Accepted", &vec![accepted; columns.len()]);
             figure.tables.push(table);
@@ -123,8 +122,8 @@ fn traces(context: &Context, problem: &Problem, chains: &Chains, warm_up: usize,
         .headed("Four chains; warm-up shaded");
     let (end, Interval { low, high }) = (warm_up as f64, panel.y.range);
     panel.add(Mark::new(Role::Muted, Shape::Fill(vec![(0.0, low), (0.0, high), (end, high), (end, low)])).faded(0.15));
-    panel.marks.append_all(
-        (0..CHAINS).rev().map(|chain| Mark::line(Role::SERIES[chain], trace(chain).listed()).thin().faded(0.8)),
+    panel.marks.extend(
+        (0..CHAINS).rev().map(|chain| Mark::line(Role::SERIES[chain], trace(chain).collect()).thin().faded(0.8)),
     );
     panel.placed(Place::Aside)
 }
@@ -138,7 +137,7 @@ fn correlations(correlations: &[f64]) -> Panel {
     panel.add(
         Mark::new(
             Role::Draw,
-            Shape::Bars(correlations.iter().take(31).enumerate().map(|(lag, &it)| (lag as f64, it)).listed(), 0.7),
+            Shape::Bars(correlations.iter().take(31).enumerate().map(|(lag, &it)| (lag as f64, it)).collect(), 0.7),
         )
         .faded(0.8),
     );

@@ -9,7 +9,7 @@ pub use chains::diagnostic_rows;
 
 use super::{Context, parameter, player, plot};
 use crate::figure::{Action, Control, Figure, Panel, Player, Role};
-use crate::infer::methods::Bench;
+use crate::infer::methods::ReferencePosterior;
 use crate::math::Interval;
 use crate::mcmc::Sampler;
 use crate::scenario::keys;
@@ -27,7 +27,7 @@ pub fn figure(context: &Context) -> Figure {
         );
     }
     // With several unknowns, only the samplers apply.
-    let bench = Bench::new(inference);
+    let bench = ReferencePosterior::new(inference);
     let options = if bench.is_some() { keys::METHOD.options() } else { &keys::METHOD.options()[4..7] };
     let method = options.iter().find(|option| scenario.is(&keys::METHOD, option.0)).unwrap_or(&options[0]).0;
     let mut figure = match (method, &bench) {

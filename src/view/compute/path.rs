@@ -2,7 +2,6 @@
 
 use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape, Side};
 use crate::infer::{CHAINS, Chains, Problem};
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::{Interval, sort};
 use crate::mcmc::{Outcome, Sampler};
 use crate::view::Context;
@@ -43,9 +42,9 @@ fn draw(panel: &mut Panel, chains: &Chains, place: &dyn Fn(Point, f64) -> Point)
             .into_iter()
             .chain(moments)
             .map_while(|(point, time)| safely(point, time))
-            .listed();
-        rejections.append_all(points.last().copied().filter(|_| !accepted));
-        visits.append_all(safely(at(step), step as f64));
+            .collect();
+        rejections.extend(points.last().copied().filter(|_| !accepted));
+        visits.extend(safely(at(step), step as f64));
         let line = Mark::line(if accepted { Role::Ink } else { Role::Fault }, points);
         panel.add(if step == last {
             line
@@ -55,7 +54,7 @@ fn draw(panel: &mut Panel, chains: &Chains, place: &dyn Fn(Point, f64) -> Point)
     }
     panel.add(Mark::new(Role::Fault, Shape::Rings(rejections)).thin().labelled_on(Side::Right, "Rejected"));
     panel.add(Mark::new(Role::Ink, Shape::Dots(visits)).thin());
-    panel.marks.append_all(safely(at(last), last as f64).map(|now| Mark::dot(Role::Ink, now).bold()));
+    panel.marks.extend(safely(at(last), last as f64).map(|now| Mark::dot(Role::Ink, now).bold()));
 }
 
 /// The main column, of which `density` is one panel.
@@ -74,9 +73,9 @@ pub fn panels(context: &Context, problem: &Problem, chains: &Chains, mut density
     }
     let is_log = problem.space.dimension() > 2;
     let lift = move |(x, y): Point| (x, if is_log { y.max(1e-100).log10() } else { y });
-    let [x, y] = [0, 1].each(|side| {
+    let [x, y] = [0, 1].map(|side| {
         let mut values: Vec<f64> =
-            problem.examples.iter().map(|it| lift((it[shown[0]], it[shown[1]]))).map(|it| [it.0, it.1][side]).listed();
+            problem.examples.iter().map(|it| lift((it[shown[0]], it[shown[1]]))).map(|it| [it.0, it.1][side]).collect();
         sort(&mut values);
         let (quantity, margin) = (&problem.quantities[shown[side]], values.len() / 100);
         let range = Interval::new(values[margin], values[values.len() - 1 - margin]).padded(0.3);
@@ -97,22 +96,22 @@ pub fn panels(context: &Context, problem: &Problem, chains: &Chains, mut density
     }
     if is_log && !context.hurried {
         let tuned = problem.examples.iter().map(|it| lift((it[shown[0]], it[shown[1]])));
-        plane.add(Mark::new(Role::Muted, Shape::Dots(tuned.listed())).thin().faded(0.25));
+        plane.add(Mark::new(Role::Muted, Shape::Dots(tuned.collect())).thin().faded(0.25));
         plane.heading += "; a tuned run in grey";
     }
     let at =
         |chain: usize, step: usize| lift((chains.value(chain, step, shown[0]), chains.value(chain, step, shown[1])));
     let every = last / if context.hurried { 40 } else { 200 } + 1;
     let cloud = (0..CHAINS).flat_map(|chain| (0..last + 1).step_by(every).map(move |step| at(chain, step)));
-    plane.add(Mark::new(Role::Draw, Shape::Dots(cloud.listed())).thin().faded(0.4));
+    plane.add(Mark::new(Role::Draw, Shape::Dots(cloud.collect())).thin().faded(0.4));
     let diverged = (0..CHAINS).flat_map(|chain| {
         (0..last)
             .filter(move |&step| chains.outcomes[chain][step] == Outcome::Divergent)
             .map(move |step| at(chain, step))
     });
-    let mut diverged: Vec<Point> = diverged.listed();
+    let mut diverged: Vec<Point> = diverged.collect();
     diverged.dedup();
-    let diverged = diverged.iter().copied().step_by(diverged.len() / 80 + 1).listed();
+    let diverged = diverged.iter().copied().step_by(diverged.len() / 80 + 1).collect();
     plane.add(Mark::new(Role::Fault, Shape::Dots(diverged)).thin().labelled_on(Side::Right, "Divergences"));
     draw(&mut plane, chains, &|point, _| lift(point));
     vec![plane, density.placed(Place::Main(0.55))]

@@ -3,8 +3,7 @@
 use super::simple::with_miss;
 use crate::figure::{Axis, Control, Figure, Mark, Panel, Point, Role, Table};
 use crate::infer::Job;
-use crate::infer::methods::{Answer, Bench, Race};
-use crate::lean::{AppendAll, Listed};
+use crate::infer::methods::{Answer, MethodComparison, ReferencePosterior};
 use crate::math::Interval;
 use crate::scenario::{Stream, keys};
 use crate::text::write;
@@ -13,7 +12,7 @@ use crate::view::{Context, inputs};
 
 const GRID: usize = 50;
 
-pub fn figure(context: &Context, bench: &Bench) -> Figure {
+pub fn figure(context: &Context, bench: &ReferencePosterior) -> Figure {
     let Context { scenario, inference, memo, .. } = context;
     let controls = vec![Control::reseed("New draws")];
     let (Some(problem), Some(mean), Some(sd)) = (inference.problem(false), bench.truth.mean(), bench.truth.sd()) else {
@@ -21,8 +20,9 @@ pub fn figure(context: &Context, bench: &Bench) -> Figure {
             "The methods are compared on the posterior’s mean and variance, and here those do not both exist.",
         );
     };
-    let race =
-        memo.job("race", scenario.signature(&[]), || Race::new(bench, &problem, scenario.random(Stream::MonteCarlo)));
+    let race = memo.job("race", scenario.signature(&[]), || {
+        MethodComparison::new(bench, &problem, scenario.random(Stream::MonteCarlo))
+    });
     let race = race.borrow();
 
     // Errors are in sds of the posterior. Below the floor they are only rounding.
@@ -38,11 +38,11 @@ pub fn figure(context: &Context, bench: &Bench) -> Figure {
             .labelled_on(crate::figure::Side::Below, "1/√J"),
     );
     let sizes = [2, 3, 5, 8, 12, 20, 30, 50, 100, 200, 500, 1000];
-    panel.add(Mark::line(Role::Draw, sizes.iter().map(|&count| of(bench.grid(count))).listed()).labelled("Grid"));
+    panel.add(Mark::line(Role::Draw, sizes.iter().map(|&count| of(bench.grid(count))).collect()).labelled("Grid"));
     let integrals =
         [0, 1, 2, 4, 8, 16, 32].into_iter().take(context.resolution()).filter_map(|splits| bench.quadrature(splits));
-    let errors: Vec<Point> = integrals.map(|integral| of(Answer::of_integral(&integral))).listed();
-    panel.marks.append_all([
+    let errors: Vec<Point> = integrals.map(|integral| of(Answer::of_integral(&integral))).collect();
+    panel.marks.extend([
         Mark::line(Role::Posterior, errors.clone()).bold().labelled("Quadrature"),
         Mark::new(Role::Posterior, crate::figure::Shape::Dots(errors)),
     ]);
@@ -54,10 +54,10 @@ pub fn figure(context: &Context, bench: &Bench) -> Figure {
         for (errors, (role, name)) in
             race.errors(mean).into_iter().zip([(Role::Second, "Monte Carlo"), (Role::Third, "Metropolis")])
         {
-            panel.add(Mark::line(role, errors.into_iter().map(point).listed()).labelled(name));
+            panel.add(Mark::line(role, errors.into_iter().map(point).collect()).labelled(name));
         }
-        let signature = scenario.signature(&[&keys::LEVEL, &keys::OUTCOME, scenario.spec.future[0]]);
-        figure.tables.append_all(
+        let signature = scenario.signature(&[&keys::LEVEL, &keys::OUTCOME, scenario.definition.future[0]]);
+        figure.tables.extend(
             context.with_notes.then(|| (*memo.keep("table", signature, || table(context, bench, &race))).clone()),
         );
     }
@@ -68,13 +68,13 @@ fn against(value: f64, truth: f64) -> String {
     with_miss(value, truth).join("\n")
 }
 
-fn table(context: &Context, bench: &Bench, race: &Race) -> Table {
+fn table(context: &Context, bench: &ReferencePosterior, race: &MethodComparison) -> Table {
     let Context { scenario, inference, .. } = context;
     let (truth, size, level) = (&*bench.truth, scenario.future(), scenario.level());
     let predictive = inference.posterior_outlook().and_then(|outlook| outlook.predictive(size).ok());
     let event =
         predictive.as_ref().map(|dist| scenario.range(&keys::OUTCOME).unwrap_or_else(|| suggested_range(&**dist)));
-    let chance = predictive.as_ref().zip(event).map(|(dist, event)| dist.chance(event).value());
+    let chance = predictive.as_ref().zip(event).map(|(dist, event)| dist.probability(event).value());
     let claim = predictive.zip(event).map_or("Prediction".into(), |(dist, event)| {
         format!("P({})", inputs::range_in_words("ỹ", event, dist.support()))
     });
@@ -111,8 +111,8 @@ fn table(context: &Context, bench: &Bench, race: &Race) -> Table {
             ("Quadrature", _) if numeric.is_some() => numeric.as_deref().unwrap_or(truth).equal_tailed(level),
             _ => Interval::new(answer.quantile((1.0 - level) / 2.0), answer.quantile((1.0 + level) / 2.0)),
         };
-        let predicted =
-            event.map(|event| answer.expect(&|x| bench.model.sampling(range.clamp(x), size).chance(event).value()));
+        let predicted = event
+            .map(|event| answer.expect(&|x| bench.model.sampling(range.clamp(x), size).probability(event).value()));
         let summaries = [
             Some(mean),
             Some(answer.expect(&|x| (x - mean).powi(2))),
@@ -134,7 +134,11 @@ fn table(context: &Context, bench: &Bench, race: &Race) -> Table {
             });
         table.row(
             name,
-            &[evidence].into_iter().chain((0..6).map(cell)).chain([write::given(answer.evaluations)]).listed(),
+            &[evidence]
+                .into_iter()
+                .chain((0..6).map(cell))
+                .chain([write::given(answer.evaluations)])
+                .collect::<Vec<_>>(),
         );
     }
     table

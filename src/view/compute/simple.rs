@@ -1,10 +1,9 @@
 //! The methods that need no chain: a grid, quadrature, the Laplace approximation and plain Monte Carlo.
 
 use super::{stepped, truth_panel};
-use crate::dist::Shared;
+use crate::dist::DistRef;
 use crate::figure::{Control, Figure, Mark, Point, Role, Shape};
-use crate::infer::methods::{Answer, Bench, MonteCarlo};
-use crate::lean::{AppendAll, Listed};
+use crate::infer::methods::{Answer, MonteCarlo, ReferencePosterior};
 use crate::math::{Interval, mean};
 use crate::scenario::Stream;
 use crate::text::write;
@@ -27,26 +26,26 @@ fn against(value: f64, truth: f64) -> String {
     format!("{value} ({miss})")
 }
 
-fn verdict(bench: &Bench, answer: &Answer) -> String {
+fn verdict(bench: &ReferencePosterior, answer: &Answer) -> String {
     match bench.truth.mean() {
         Some(truth) => format!("a mean of {}", against(answer.mean(), truth)),
         None => format!("a median of {}", against(answer.quantile(0.5), bench.truth.median())),
     }
 }
 
-fn bulk(bench: &Bench) -> Interval {
+fn bulk(bench: &ReferencePosterior) -> Interval {
     window::around(window::bulk(&*bench.truth), &[], bench.model.parameter().range)
 }
 
-pub fn grid(context: &Context, bench: &Bench) -> Figure {
+pub fn grid(context: &Context, bench: &ReferencePosterior) -> Figure {
     let (mut figure, count) = stepped(context, "Points", 8, 200);
     let mut panel = truth_panel(context, bench.window);
     figure.sentence = "Add points. Each stands for one cell, at the height of prior × likelihood in its middle.".into();
     if count > 0 {
         let (answer, width) = (bench.grid(count), bench.window.width() / count as f64);
-        let tops: Vec<Point> = answer.points.iter().map(|&(x, weight)| (x, weight / width)).listed();
+        let tops: Vec<Point> = answer.points.iter().map(|&(x, weight)| (x, weight / width)).collect();
         panel.add(Mark::new(Role::Draw, Shape::Bars(tops.clone(), 0.96 * width)).faded(0.35).labelled("Grid"));
-        panel.marks.append_all((count <= 60).then(|| Mark::new(Role::Draw, Shape::Dots(tops))));
+        panel.marks.extend((count <= 60).then(|| Mark::new(Role::Draw, Shape::Dots(tops))));
         figure.sentence = format!(
             "A grid of {} gives {}.",
             write::count_of(count as f64, "point", "points"),
@@ -56,7 +55,7 @@ pub fn grid(context: &Context, bench: &Bench) -> Figure {
     figure.with_panels(vec![panel])
 }
 
-pub fn quadrature(context: &Context, bench: &Bench) -> Figure {
+pub fn quadrature(context: &Context, bench: &ReferencePosterior) -> Figure {
     let needed = bench.quadrature(100).map_or(0, |integral| integral.splits);
     let (figure, splits) = stepped(context, "Splits", needed, needed);
     let mut panel = truth_panel(context, bench.window);
@@ -72,7 +71,7 @@ pub fn quadrature(context: &Context, bench: &Bench) -> Figure {
         panel.add(area.faded(if index % 2 == 0 { 0.28 } else { 0.12 }));
     }
     let nodes = integral.nodes().into_iter().filter(|node| panel.x.range.contains(node.0));
-    let mut nodes: Vec<Point> = nodes.map(|node| (node.0, truth.density(node.0).min(2.0 * top))).listed();
+    let mut nodes: Vec<Point> = nodes.map(|node| (node.0, truth.density(node.0).min(2.0 * top))).collect();
     nodes.dedup_by(|a, b| (a.0 - b.0).abs() < panel.x.range.width() / 400.0);
     panel.add(Mark::new(Role::Ink, Shape::Dots(nodes)).thin().labelled("Nodes"));
     let pieces = write::count_of(integral.pieces.len() as f64, "piece", "pieces");
@@ -84,7 +83,7 @@ pub fn quadrature(context: &Context, bench: &Bench) -> Figure {
     figure.with_panels(vec![panel]).with_sentence(sentence)
 }
 
-pub fn laplace(context: &Context, bench: &Bench) -> Figure {
+pub fn laplace(context: &Context, bench: &ReferencePosterior) -> Figure {
     let tried = bench.climb();
     let (figure, count) = stepped(context, "Tries", 20, tried.len());
     let mut panel = truth_panel(context, bulk(bench));
@@ -94,12 +93,12 @@ pub fn laplace(context: &Context, bench: &Bench) -> Figure {
         return figure.with_panels(vec![panel]).with_sentence("Press Step to search for the mode.".into());
     };
     let on_curve = |x: f64| (x, truth.density(x).min(2.0 * top));
-    panel.add(Mark::new(Role::Draw, Shape::Rings(tried[..count].iter().map(|it| on_curve(it.0)).listed())));
+    panel.add(Mark::new(Role::Draw, Shape::Rings(tried[..count].iter().map(|it| on_curve(it.0)).collect())));
     panel.add(Mark::dot(Role::Ink, on_curve(mode)).bold());
     let found = truth.highest_mode().map_or(write::significant(mode, 3), |best| against(mode, best));
     let sentence = match normal {
         Some(normal) => {
-            plot::named_curve(&mut panel, &(Rc::new(normal) as Shared), Role::Contrast, "Laplace");
+            plot::named_curve(&mut panel, &(Rc::new(normal) as DistRef), Role::Contrast, "Laplace");
             let sd = truth.sd().map_or(write::significant(normal.sd, 3), |sd| against(normal.sd, sd));
             format!("The search puts the mode at {found}. The curvature there gives an sd of {sd}.")
         }
@@ -110,7 +109,7 @@ pub fn laplace(context: &Context, bench: &Bench) -> Figure {
     figure.with_panels(vec![panel]).with_sentence(sentence)
 }
 
-pub fn monte_carlo(context: &Context, bench: &Bench) -> Figure {
+pub fn monte_carlo(context: &Context, bench: &ReferencePosterior) -> Figure {
     let (mut figure, wanted) = stepped(context, "Draws, J", 300, 10_000);
     let job = context.memo.job("monte carlo", context.scenario.signature(&[]), || MonteCarlo {
         truth: bench.truth.clone(),
@@ -123,7 +122,7 @@ pub fn monte_carlo(context: &Context, bench: &Bench) -> Figure {
     let draws = &job.draws[..wanted.min(job.draws.len())];
     let mut panel = truth_panel(context, bulk(bench));
     panel.add(plot::histogram(panel.x.range, &mut draws.iter().copied(), 40, Role::Draw).labelled("Draws"));
-    panel.marks.append_all(draws.last().map(|&last| Mark::dot(Role::Ink, (last, 0.0)).bold()));
+    panel.marks.extend(draws.last().map(|&last| Mark::dot(Role::Ink, (last, 0.0)).bold()));
     let count = draws.len() as f64;
     figure.sentence = match (bench.truth.mean(), bench.truth.sd()) {
         _ if draws.is_empty() => "Press Step to draw from the posterior.".into(),

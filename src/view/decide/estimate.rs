@@ -1,8 +1,7 @@
 //! An estimate dragged across the posterior, and the loss to expect from it.
 
 use crate::figure::{Axis, Control, Figure, Handle, Mark, Panel, Place, Point, Role, Side, Table};
-use crate::infer::{Loss, Risk};
-use crate::lean::Listed;
+use crate::infer::{ExpectedLoss, Loss};
 use crate::math::{Interval, sorted_distinct};
 use crate::scenario::keys;
 use crate::text::rule::Rule;
@@ -36,8 +35,8 @@ pub fn figure(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
     let (posterior, range) = (&inference.posterior.dist, inference.model.parameter().range);
     let (loss, setting, answer) = chosen_loss(context);
-    let mut controls: Vec<Control> = [Control::of(&keys::LOSS, scenario)].into_iter().chain(setting).listed();
-    let Some(risk) = Risk::new(posterior.clone(), loss).map(Rc::new) else {
+    let mut controls: Vec<Control> = [Control::of(&keys::LOSS, scenario)].into_iter().chain(setting).collect();
+    let Some(risk) = ExpectedLoss::new(posterior.clone(), loss).map(Rc::new) else {
         return Figure::saying("The posterior’s tails are so heavy that every estimate has an infinite expected loss.")
             .with_controls(controls);
     };
@@ -56,9 +55,9 @@ pub fn figure(context: &Context) -> Figure {
     above.add(above.upright(Role::Ink, estimate));
 
     let knots = sorted_distinct(
-        window.grid(context.resolution().max(24)).chain([best, estimate]).chain(posterior.modes()).listed(),
+        window.grid(context.resolution().max(24)).chain([best, estimate]).chain(posterior.modes()).collect(),
     );
-    let curve: Vec<Point> = knots.into_iter().map(|x| (x, risk.at(x))).listed();
+    let curve: Vec<Point> = knots.into_iter().map(|x| (x, risk.at(x))).collect();
     let (now, least) = (risk.at(estimate), risk.at(best));
     let risks = Interval::spanning(curve.iter().map(|point| point.1));
     let floor = if let Loss::ZeroOne(_) = loss { (least - 0.4 * risks.width()).max(0.0) } else { 0.0 };

@@ -1,8 +1,7 @@
 //! Weighing hypotheses: prior odds × Bayes factor = posterior odds.
 
-use crate::dist::Shared;
+use crate::dist::DistRef;
 use crate::figure::{Axis, Control, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::math::special::ln_add;
 use crate::scenario::keys;
@@ -12,26 +11,26 @@ use crate::view::working::shown;
 use crate::view::{Context, inputs, plot, window};
 
 /// The prior and the posterior, on axes that take in `place`. Also returns their points.
-fn beliefs(context: &Context, place: Option<f64>) -> (Panel, Vec<(Shared, Role, Vec<Point>)>) {
+fn beliefs(context: &Context, place: Option<f64>) -> (Panel, Vec<(DistRef, Role, Vec<Point>)>) {
     let inference = context.inference;
     let fit = window::of_parameter(context, inference);
     let fit = place
         .filter(|&x| !fit.contains(x))
         .map_or(fit, |x| window::framed(fit.including(x), inference.model.parameter().range));
-    let dists: Vec<Shared> =
-        [&inference.posterior].into_iter().chain(&inference.prior).map(|belief| belief.dist.clone()).listed();
+    let dists: Vec<DistRef> =
+        [&inference.posterior].into_iter().chain(&inference.prior).map(|belief| belief.dist.clone()).collect();
     let mut panel = parameter_panel(context, fit, &dists).headed(data_heading(inference));
     let named = dists.into_iter().zip([(Role::Posterior, "Posterior"), (Role::Prior, "Prior")]);
     let drawn = named
         .map(|(dist, (role, name))| (dist.clone(), role, plot::named_curve(&mut panel, &dist, role, name)))
-        .listed();
+        .collect();
     (panel, drawn)
 }
 
 /// Odds on a log scale, with the Bayes factor as the arrow from prior to posterior.
 fn odds_strip(claim: &str, ln_prior: f64, ln_factor: f64) -> Panel {
     let mut panel = Panel::inset();
-    let ends = [ln_prior, ln_prior + ln_factor].each(|ln| ln.clamp(-1e200, 1e200));
+    let ends = [ln_prior, ln_prior + ln_factor].map(|ln| ln.clamp(-1e200, 1e200));
     let reach = 1.6 * ends[0].abs().max(ends[1].abs()).max(1.0);
     let ([from, to], y) = (ends.map(|ln| 0.5 + ln / (2.0 * reach)), 0.5);
     panel.add(
@@ -39,7 +38,7 @@ fn odds_strip(claim: &str, ln_prior: f64, ln_factor: f64) -> Panel {
     );
     panel.add(Mark::line(Role::Likelihood, vec![(from, y), (to, y)]).solid().bold());
     let (back, on) = if from <= to { (Side::Left, Side::Right) } else { (Side::Right, Side::Left) };
-    panel.marks.append_all([
+    panel.marks.extend([
         Mark::dot(Role::Prior, (from, y)),
         Mark::dot(Role::Posterior, (to, y)).bold(),
         Mark::text(Role::Prior, (from, 0.77), back, format!("Prior {}", write::odds(ln_prior))).or_just("Prior"),
@@ -78,7 +77,7 @@ fn weigh(figure: &mut Figure, claims: [&str; 2], ln_prior: f64, ln_factor: f64) 
     table.row(claims[1], &[chance(-ln_prior), chance(-ln_posterior)]);
     table.row("Odds", &[write::odds(ln_prior), write::odds(ln_posterior)]);
     figure.tables.push(table);
-    let [before, factor, after] = [ln_prior, ln_factor, ln_posterior].each(|ln| shown(write::from_ln(ln)));
+    let [before, factor, after] = [ln_prior, ln_factor, ln_posterior].map(|ln| shown(write::from_ln(ln)));
     let rule = "\\prior{\\frac{P(H_1)}{P(H_0)}} × \\likelihood{\\frac{p(y | H_1)}{p(y | H_0)}} = \\posterior{\\frac{P(H_1 | y)}{P(H_0 | y)}}";
     let numbers = format!("\\prior{{{before}}} × \\likelihood{{{factor}}} = \\posterior{{{after}}}");
     let names = format!("H_1: \\text{{{}; }} H_0: \\text{{{}}}", claims[0], claims[1]);
@@ -104,13 +103,13 @@ pub fn range(context: &Context) -> Figure {
     for (dist, role, points) in &drawn {
         plot::shade(&mut panel, &**dist, points, range, *role);
     }
-    plot::name_area(&mut panel, &**posterior, range, Role::Posterior, posterior.chance(range).to_string());
+    plot::name_area(&mut panel, &**posterior, range, Role::Posterior, posterior.probability(range).to_string());
     slider_handle(&mut panel, range.low, move |low| keys::RANGE.set(Interval::new(low, range.high)));
     slider_handle(&mut panel, range.high, move |high| keys::RANGE.set(Interval::new(range.low, high)));
     let controls = inputs::range_ends(&keys::RANGE, range, panel.x.range, false).into();
     let mut figure = Figure::default().with_panels(vec![panel]).with_controls(controls);
-    let after = posterior.chance(range);
-    match inference.prior.as_ref().map(|prior| prior.dist.chance(range).ln_odds()) {
+    let after = posterior.probability(range);
+    match inference.prior.as_ref().map(|prior| prior.dist.probability(range).ln_odds()) {
         Some(before) if before.is_finite() && after.draws.is_none() => {
             weigh(&mut figure, [&claim, "the rest"], before, after.ln_odds() - before)
         }
@@ -153,19 +152,19 @@ pub fn point(context: &Context) -> Figure {
     slider_handle(&mut panel, null, |null| keys::NULL.set(null));
     // The Savage–Dickey ratio: the factor is the prior's height at the null over the posterior's.
     let heights = drawn.iter().map(|it| it.0.ln_density_in_full(null));
-    let heights: Vec<f64> = heights.filter(|ln| ln.is_finite() && own_odds.is_none()).listed();
+    let heights: Vec<f64> = heights.filter(|ln| ln.is_finite() && own_odds.is_none()).collect();
     for ((_, role, _), ln) in drawn.iter().zip(&heights).filter(|_| heights.len() == 2) {
         panel.add(Mark::dot(*role, (null, ln.exp())).bold().labelled_on(Side::Left, write::from_ln(*ln)));
     }
     let mut controls = vec![inputs::place(&keys::NULL, null, panel.x.range)];
-    controls.append_all(own_odds.is_none().then(|| Control::of(&keys::ODDS, scenario)));
+    controls.extend(own_odds.is_none().then(|| Control::of(&keys::ODDS, scenario)));
     let evidence = evidence(context, &panel, null).filter(|_| own_odds.is_none());
     let mut figure =
-        Figure::default().with_panels([panel].into_iter().chain(evidence).listed()).with_controls(controls);
-    let [alternative, claim] = ["≠", "="].each(|relation| format!("{symbol} {relation} {}", write::given(null)));
+        Figure::default().with_panels([panel].into_iter().chain(evidence).collect()).with_controls(controls);
+    let [alternative, claim] = ["≠", "="].map(|relation| format!("{symbol} {relation} {}", write::given(null)));
     weigh(&mut figure, [&alternative, &claim], own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()), ln_factor);
     if let [after, before] = heights[..] {
-        let [before, after, factor] = [before, after, ln_factor].each(|ln| shown(write::from_ln(ln)));
+        let [before, after, factor] = [before, after, ln_factor].map(|ln| shown(write::from_ln(ln)));
         let line = format!(
             "\\frac{{\\prior{{p({symbol}_0)}}}}{{\\posterior{{p({symbol}_0 | y)}}}} = \\frac{{\\prior{{{before}}}}}{{\\posterior{{{after}}}}} = \\likelihood{{{factor}}}"
         );

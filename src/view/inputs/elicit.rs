@@ -3,7 +3,6 @@
 use super::{Place, reach, spread};
 use crate::dist::Tail;
 use crate::figure::{Action, Control, Widget};
-use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::prior::{CAUCHY, Prior};
 use crate::scenario::keys;
@@ -17,7 +16,7 @@ type Make = Rc<dyn Fn([f64; 2]) -> Result<Prior, String>>;
 /// The ways that suit this prior.
 fn ways(context: &Context, prior: &Prior) -> Vec<(&'static str, &'static str)> {
     let is_conjugate =
-        context.inference.weights.is_some() && prior.family() == Some(context.scenario.spec.priors[0].usual);
+        context.inference.weights.is_some() && prior.family() == Some(context.scenario.definition.priors[0].usual);
     let suits = |way: &&(&str, &str)| match way.0 {
         "parameters" => true,
         _ if prior.arguments().len() < 2 || prior.is_joint() => false,
@@ -25,7 +24,7 @@ fn ways(context: &Context, prior: &Prior) -> Vec<(&'static str, &'static str)> {
         "quantiles" => true,
         _ => is_conjugate,
     };
-    keys::GIVEN.options().iter().filter(suits).copied().listed()
+    keys::GIVEN.options().iter().filter(suits).copied().collect()
 }
 
 fn chosen(context: &Context, prior: &Prior) -> &'static str {
@@ -100,9 +99,9 @@ pub fn controls(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<C
         "mean-sd" => mean_and_sd(context, place, prior, ["Prior mean", "Prior sd"]),
         "quantiles" => {
             let (shares, prior) =
-                ([0, 1].each(|index| context.scenario.element(&keys::QUANTILES, index)), prior.clone());
+                ([0, 1].map(|index| context.scenario.element(&keys::QUANTILES, index)), prior.clone());
             let labels = shares.map(|share| format!("{} lies below", write::given_percent(share)));
-            let fields = [0, 1].each(|index| {
+            let fields = [0, 1].map(|index| {
                 (["first", "second"][index], labels[index].as_str(), dist.quantile(Tail::Lower, shares[index]), true)
             });
             let make =

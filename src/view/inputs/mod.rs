@@ -11,7 +11,6 @@ use super::Context;
 use crate::dist::{Dist, Tail};
 use crate::figure::{Action, Control, Group, Role, Slider};
 use crate::key::{Edit, Key};
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::Interval;
 use crate::model::{Data, MODELS, Single};
 use crate::scenario::{Scenario, keys};
@@ -21,10 +20,10 @@ use crate::text::write;
 /// `own` are the view's controls.
 pub fn shared(context: &Context, own: &[Control]) -> Vec<Control> {
     let scenario = context.scenario;
-    let models: Vec<(&str, &str)> = MODELS.iter().map(|spec| (spec.name, spec.label)).listed();
-    let model = Control::choice("model", "Model", &models, scenario.spec.name, |name| Action::Model(name.into()));
+    let models: Vec<(&str, &str)> = MODELS.iter().map(|definition| (definition.name, definition.label)).collect();
+    let model = Control::choice("model", "Model", &models, scenario.definition.name, |name| Action::Model(name.into()));
     let mut controls = vec![model.within(Group::Model), Control::of(&keys::VIEW, scenario).within(Group::Model)];
-    if let Some(key) = scenario.spec.parameter {
+    if let Some(key) = scenario.definition.parameter {
         let quantities = context
             .inference
             .sampled()
@@ -32,23 +31,22 @@ pub fn shared(context: &Context, own: &[Control]) -> Vec<Control> {
             .map(|model| model.quantities())
             .unwrap_or_default();
         let options: Vec<(&str, &str)> =
-            key.options().iter().copied().chain(quantities.iter().map(|it| (it.0.as_str(), &*it.1.symbol))).listed();
+            key.options().iter().copied().chain(quantities.iter().map(|it| (it.0.as_str(), &*it.1.symbol))).collect();
         controls
             .push(Control::choice_key(key, &options, &scenario.text_of(key).to_ascii_lowercase()).within(Group::Model));
     }
-    for (slot, stated) in scenario.spec.priors.iter().zip(&scenario.priors) {
+    for (slot, stated) in scenario.definition.priors.iter().zip(&scenario.priors) {
         let own = prior(context, Place::of(*slot), stated).into_iter();
-        controls.append_all(own.map(|control| {
+        controls.extend(own.map(|control| {
             if control.group == Group::More { control } else { control.within(Group::Prior) }.coloured(Role::Prior)
         }));
     }
     // Simulated data take the place of the user's own.
     if !(scenario.is(&keys::SOURCE, "simulated") && own.iter().any(|control| control.group == Group::Source)) {
-        controls.append_all(data::controls(context));
+        controls.extend(data::controls(context));
     }
-    controls.append_all(
-        [&keys::LEVEL, &keys::THEME, &keys::TITLE].each(|key| Control::of(key, scenario).within(Group::More)),
-    );
+    controls
+        .extend([&keys::LEVEL, &keys::THEME, &keys::TITLE].map(|key| Control::of(key, scenario).within(Group::More)));
     if scenario.given(&keys::EXAMPLE).is_some() {
         controls.push(Control::button("dismiss", "Hide", vec![keys::EXAMPLE.unset()]).within(Group::Lesson));
     }
@@ -115,12 +113,12 @@ pub fn optional_range(
 ) -> Vec<Control> {
     let range = scenario.range(key);
     let switch = Control::switch(key, range.is_some(), vec![key.set(suggested)], vec![key.unset()]);
-    std::iter::once(switch).chain(range.into_iter().flat_map(|range| range_ends(key, range, window, whole))).listed()
+    std::iter::once(switch).chain(range.into_iter().flat_map(|range| range_ends(key, range, window, whole))).collect()
 }
 
 /// "0.2 ≤ θ ≤ 0.5", or the simpler form where an end does not bind within `support`.
 pub fn range_in_words(symbol: &str, range: Interval, support: Interval) -> String {
-    let [low, high] = [range.low, range.high].each(write::given);
+    let [low, high] = [range.low, range.high].map(write::given);
     match (range.low <= support.low, range.high >= support.high) {
         _ if range.width() == 0.0 => format!("{symbol} = {low}"),
         (true, false) => format!("{symbol} ≤ {high}"),

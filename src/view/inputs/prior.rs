@@ -1,13 +1,12 @@
 //! The controls for a prior of any kind.
 
 use super::{elicit, reach, spread};
-use crate::dist::Shared;
+use crate::dist::DistRef;
 use crate::figure::{Action, Control, Group, Widget};
-use crate::infer::Belief;
+use crate::infer::Marginal;
 use crate::key::Edit;
-use crate::lean::{AppendAll, Each, Listed};
 use crate::math::{Interval, replaced, sorted_distinct};
-use crate::model::Slot;
+use crate::model::PriorSlot;
 use crate::prior::*;
 use crate::scenario::keys;
 use crate::text::rule::{Rule, Travel};
@@ -18,13 +17,13 @@ use std::rc::Rc;
 /// Where a prior sits: in a key, or in a mixture in a key.
 #[derive(Clone)]
 pub struct Place {
-    pub slot: Slot,
+    pub slot: PriorSlot,
     pub id: String,
     put: Rc<dyn Fn(Prior) -> Prior>,
 }
 
 impl Place {
-    pub fn of(slot: Slot) -> Self {
+    pub fn of(slot: PriorSlot) -> Self {
         Self { slot, id: slot.key.name.to_owned(), put: Rc::new(|prior| prior) }
     }
 
@@ -61,12 +60,12 @@ impl Place {
 pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> {
     let mut controls = vec![kinds(context, &place, prior)];
     match prior {
-        Prior::Named(family, _) => controls.append_all(
+        Prior::Named(family, _) => controls.extend(
             elicit::controls(context, &place, prior).unwrap_or_else(|| arguments(context, &place, family, prior)),
         ),
-        Prior::Discrete(points) => controls.append_all(one_point(context, &place, points, ("Weight", Prior::Discrete))),
-        Prior::Drawn(points) => controls.append_all(one_point(context, &place, points, ("Height", Prior::Drawn))),
-        Prior::Mix(parts) => controls.append_all(mixture(context, &place, parts)),
+        Prior::Discrete(points) => controls.extend(one_point(context, &place, points, ("Weight", Prior::Discrete))),
+        Prior::Drawn(points) => controls.extend(one_point(context, &place, points, ("Height", Prior::Drawn))),
+        Prior::Mix(parts) => controls.extend(mixture(context, &place, parts)),
         Prior::Formula(formula) => {
             let (widget, owner) = (Widget::Text { text: formula.text.clone(), multiline: true }, place.clone());
             controls.push(Control::new(
@@ -78,13 +77,13 @@ pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> 
         }
     }
     if place.id == "prior" {
-        controls.append_all(elicit::chooser(context, prior).map(|control| control.within(Group::More)));
+        controls.extend(elicit::chooser(context, prior).map(|control| control.within(Group::More)));
     }
     controls
 }
 
 fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
-    let Slot { range, usual, key } = place.slot;
+    let PriorSlot { range, usual, key } = place.slot;
     let mut families = vec![usual, &REFERENCE];
     if !usual.is_joint() {
         let suits = |family: &&Family| {
@@ -96,11 +95,11 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
             1..,
             [&GAMMA, &UNIFORM, &NORMAL, &STUDENT, &CAUCHY, &LOG_NORMAL, &FLAT, &POINT].into_iter().filter(suits),
         );
-        families.append_all(prior.family().filter(|family| !families.contains(family)));
+        families.extend(prior.family().filter(|family| !families.contains(family)));
     }
-    let mut options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).listed();
+    let mut options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).collect();
     if !usual.is_joint() {
-        options.append_all([
+        options.extend([
             ("drawn", "Drawn by hand"),
             ("discrete", "Discrete"),
             ("formula", "Formula"),
@@ -116,7 +115,7 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
     let (owner, before, fallback) = (place.clone(), prior.clone(), context.inference.posterior.dist.clone());
     let plane = context.inference.plane.clone().filter(|_| usual.is_joint());
     Control::choice(&place.id, label, &options, prior.kind(), move |kind| {
-        let belief = Belief::of(&before, range).ok().flatten().filter(|it| it.dist.spread() > 0.0).map(|it| it.dist);
+        let belief = Marginal::of(&before, range).ok().flatten().filter(|it| it.dist.spread() > 0.0).map(|it| it.dist);
         let stand_in = || match &plane {
             Some(plane) => Prior::near(&NORMAL, plane.marginals[0].median(), plane.marginals[1].median()),
             None => Prior::near(Prior::usual_family(range), range.clamp(fallback.centre()), 3.0 * fallback.spread()),
@@ -127,22 +126,22 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
 }
 
 /// A prior of another kind that says about the same as `dist`.
-fn converted(dist: &Shared, kind: &str, range: Interval) -> Prior {
+fn converted(dist: &DistRef, kind: &str, range: Interval) -> Prior {
     let (mean, sd, usual) = (dist.centre(), dist.spread(), Prior::usual_family(range));
     let window = window::around(window::bulk(&**dist), &[], range);
     let smooth = Prior::near(usual, mean, sd);
     let points = |xs: Vec<f64>, top: f64| -> Points {
         let dist = smooth.dist(range).ok().flatten().filter(|_| !dist.atoms().is_empty()).unwrap_or(dist.clone());
         let xs =
-            sorted_distinct(xs.into_iter().map(|x| range.clamp(write::round_to(x, window.width() / 20.0))).listed());
+            sorted_distinct(xs.into_iter().map(|x| range.clamp(write::round_to(x, window.width() / 20.0))).collect());
         let peak = window::peak(&*dist, window);
         xs.into_iter().map(|x| (x, write::round_to(top * (dist.density(x) / peak).min(2.0), top / 100.0))).collect()
     };
     let formula = |text: &str| Formula::parse(text).map_or(smooth.clone(), |formula| Prior::Formula(Rc::new(formula)));
     match kind {
-        "drawn" => Prior::Drawn(points(window.grid(20).listed(), 1.0)),
-        "discrete" => Prior::Discrete(points(window.padded(-0.1).grid(4).listed(), 1.0)),
-        "mix" => Prior::Mix([-1.0, 1.0].each(|side| (0.5, Prior::near(usual, mean + side * sd, 0.4 * sd))).into()),
+        "drawn" => Prior::Drawn(points(window.grid(20).collect(), 1.0)),
+        "discrete" => Prior::Discrete(points(window.padded(-0.1).grid(4).collect(), 1.0)),
+        "mix" => Prior::Mix([-1.0, 1.0].map(|side| (0.5, Prior::near(usual, mean + side * sd, 0.4 * sd))).into()),
         "formula" if range == Interval::UNIT => formula("1 + cos(4*pi*x)"),
         "formula" => formula(&format!(
             "exp(-abs(x - {}) / {})",
@@ -170,7 +169,7 @@ fn arguments(context: &Context, place: &Place, family: &'static Family, prior: &
         let make = move |value| Prior::Named(family, replaced(&values, index, &[value]));
         place.number((argument.name, argument.label), argument.rule, value, view, Box::new(make))
     };
-    family.arguments.iter().enumerate().map(one).listed()
+    family.arguments.iter().enumerate().map(one).collect()
 }
 
 /// Picks one point and moves it, which does by keyboard what dragging and drawing do.
@@ -220,7 +219,7 @@ fn one_point(
         ),
         place.buttons(
             ["Add a point", "Remove"],
-            [&[(x, y), (added, y)][..], &[]].each(|with| make(replaced(points, index, with).into())),
+            [&[(x, y), (added, y)][..], &[]].map(|with| make(replaced(points, index, with).into())),
         ),
     ]
 }
@@ -237,11 +236,7 @@ fn mixture(context: &Context, place: &Place, parts: &[(f64, Prior)]) -> Vec<Cont
         all.push(place.number((&name, &format!("Part {}: weight", index + 1)), rule, *weight, None, Box::new(reweigh)));
         let (shared, outer, weight) = (parts.clone(), place.put.clone(), *weight);
         let put = Rc::new(move |part| outer(Prior::Mix(replaced(&shared, index, &[(weight, part)]))));
-        all.append_all(controls(
-            context,
-            Place { slot: place.slot, id: format!("{}.{}", place.id, index + 1), put },
-            part,
-        ));
+        all.extend(controls(context, Place { slot: place.slot, id: format!("{}.{}", place.id, index + 1), put }, part));
     }
     let spike = (0.5, Prior::named(&POINT, &[place.slot.range.clamp(super::null(context))]));
     let fewer = if parts.len() > 2 { Prior::Mix(parts[..parts.len() - 1].to_vec()) } else { parts[0].1.clone() };

@@ -3,7 +3,6 @@
 use super::Sequence;
 use crate::figure::{Axis, Control, Figure, Mark, Point, Role, Scale, Side};
 use crate::infer::{Crossing, Inference, Job};
-use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::scenario::keys;
 use crate::text::write;
@@ -42,8 +41,8 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
     panel.heading = now.as_ref().map_or(String::new(), |now| sequence.heading(now));
     let ln_now = now.as_ref().map_or(0.0, measure);
     let at = |(step, ln): (usize, f64)| (sequence.place(step), panel.y.range.padded(10.0).clamp(ln / LN_10));
-    let mut points: Vec<Point> = survey.iter().copied().filter(|it| it.0 < sequence.step).map(at).listed();
-    points.append_all((sequence.step > 0).then(|| at((sequence.step, ln_now))));
+    let mut points: Vec<Point> = survey.iter().copied().filter(|it| it.0 < sequence.step).map(at).collect();
+    points.extend((sequence.step > 0).then(|| at((sequence.step, ln_now))));
     let crossed = found.map(at);
     if let Some(point) = crossed {
         points.insert(points.partition_point(|other| other.0 < point.0), point);

@@ -8,8 +8,7 @@ mod trace;
 
 use super::{Context, inputs, player, window};
 use crate::figure::{Action, Control, Figure, Group, Mark, Panel, Player, Role};
-use crate::infer::{Belief, Inference, Path};
-use crate::lean::{AppendAll, Each, Listed};
+use crate::infer::{Inference, Marginal, Path};
 use crate::math::Interval;
 use crate::model::Single;
 use crate::scenario::{Stream, keys};
@@ -46,7 +45,7 @@ fn at_fixed_mean(context: &Context, model: &dyn Single, view: fn(&Context, &dyn 
     if context.scenario.is(&keys::SOURCE, "simulated") {
         let sequence = Sequence::new(context, model);
         let mut figure = view(context, &*model.with_data(sequence.path.after(sequence.path.steps())));
-        figure.controls.append_all(source_controls(context, &sequence));
+        figure.controls.extend(source_controls(context, &sequence));
         figure
     } else if model.has_data() {
         view(context, model)
@@ -61,7 +60,7 @@ fn along_path(context: &Context, model: &dyn Single, view: fn(&Context, &Sequenc
     let (path, own) = (&sequence.path, std::mem::take(&mut figure.controls));
     let at = path.after(sequence.step).size.ceil();
     player::attach(context, &mut figure, Player { key: &keys::STEP, at, end: path.size.ceil(), stride: path.stride });
-    figure.controls.append_all(own.into_iter().chain(source_controls(context, &sequence)));
+    figure.controls.extend(own.into_iter().chain(source_controls(context, &sequence)));
     figure
 }
 
@@ -69,7 +68,8 @@ impl Sequence {
     fn new(context: &Context, model: &dyn Single) -> Self {
         let Context { scenario, inference, memo, .. } = context;
         let truth = scenario.is(&keys::SOURCE, "simulated").then(|| {
-            let pinned = scenario.prior(&keys::SECRET).and_then(|it| Belief::of(&it, model.parameter().range).ok()?);
+            let pinned =
+                scenario.prior(&keys::SECRET).and_then(|it| Marginal::of(&it, model.parameter().range).ok()?);
             let source = pinned.as_ref().or(inference.prior.as_ref()).unwrap_or(&inference.posterior);
             scenario
                 .optional(&keys::TRUTH)
@@ -96,7 +96,7 @@ impl Sequence {
             origin: match (truth, values) {
                 (Some(_), _) => " (simulated)",
                 (None, Some(_)) => "",
-                (None, None) if scenario.spec.part_of_whole.is_some() => " (in a made-up order)",
+                (None, None) if scenario.definition.part_of_whole.is_some() => " (in a made-up order)",
                 (None, None) => " (made-up values)",
             },
         }
@@ -121,7 +121,7 @@ impl Sequence {
         let count = if context.playing { 48 } else { context.resolution() };
         context.memo.keep(slot, format!("{} {count} {also}", self.signature), || {
             let one = |step| Some((step, measure(&self.inference_at(context, step)?)));
-            self.path.milestones(count).into_iter().filter_map(one).listed()
+            self.path.milestones(count).into_iter().filter_map(one).collect()
         })
     }
 
@@ -150,8 +150,8 @@ fn source_controls(context: &Context, sequence: &Sequence) -> Vec<Control> {
         })];
     if scenario.is(source, "simulated") {
         let window = window::of_parameter(context, inference);
-        controls.append_all(sequence.truth.map(|truth| inputs::place(&keys::TRUTH, truth, window)));
-        controls.append_all([&keys::SIMULATE, &keys::REVEAL].each(|key| Control::of(key, scenario)));
+        controls.extend(sequence.truth.map(|truth| inputs::place(&keys::TRUTH, truth, window)));
+        controls.extend([&keys::SIMULATE, &keys::REVEAL].map(|key| Control::of(key, scenario)));
         let pinned = inference.prior.as_ref().map_or(inference.as_prior(), |_| Some(inference.stated.clone()));
         let pin = pinned.map_or(keys::SECRET.unset(), |prior| keys::SECRET.set(prior));
         controls.push(Control::buttons("reseed", &[("", "New data"), ("secret", "New secret")], move |input| {
@@ -159,11 +159,11 @@ fn source_controls(context: &Context, sequence: &Sequence) -> Vec<Control> {
             Action::Reseed(if input == "secret" { secret } else { Vec::new() })
         }));
     } else if scenario.values().is_none() {
-        controls.push(Control::reseed(if scenario.spec.part_of_whole.is_some() {
+        controls.push(Control::reseed(if scenario.definition.part_of_whole.is_some() {
             "New order"
         } else {
             "Make up others"
         }));
     }
-    controls.into_iter().map(|control| control.within(Group::Source).coloured(Role::Likelihood)).listed()
+    controls.into_iter().map(|control| control.within(Group::Source).coloured(Role::Likelihood)).collect()
 }

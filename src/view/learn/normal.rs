@@ -1,9 +1,8 @@
 //! Bernstein–von Mises: the posterior against the normal curve at the MLE.
 
-use crate::dist::{Normal, Shared};
+use crate::dist::{DistRef, Normal};
 use crate::figure::{Axis, Figure, Mark, Place, Role};
 use crate::infer::Inference;
-use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::model::Single;
 use crate::text::write;
@@ -12,7 +11,7 @@ use crate::view::{Context, inputs, plot, window};
 use std::rc::Rc;
 
 /// `None` where the standard error is 0, and the curve shrinks to a spike.
-fn approximation(inference: &Inference) -> Option<Shared> {
+fn approximation(inference: &Inference) -> Option<DistRef> {
     let estimate = inference.single()?.estimate().filter(|estimate| estimate.standard_error > 0.0)?;
     Some(Rc::new(Normal { mean: estimate.value, sd: estimate.standard_error }))
 }
@@ -30,7 +29,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let (posterior, normal) = (now.posterior.dist.clone(), approximation(&now));
     let bulk = window::bulk(&*posterior);
     let fit = normal.as_ref().map_or(bulk.including(mle.value), |normal| bulk.union(window::bulk(&**normal)));
-    let dists: Vec<Shared> = [posterior.clone()].into_iter().chain(normal.clone()).listed();
+    let dists: Vec<DistRef> = [posterior.clone()].into_iter().chain(normal.clone()).collect();
     // The axes follow n at once: the point is the shape, not the narrowing.
     let mut main = parameter_panel(&context.with_own_axes(&Default::default()), fit.padded(0.05), &dists)
         .headed(data_heading(&now));
@@ -50,13 +49,11 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         format!("{} {count} {} {}", scenario.signature(&[]), sizes.high, mle.value),
         || {
             let at = |x: f64| Some((x, distance(&inference.with_data(data.resized(10_f64.powf(x)))?)));
-            aside.x.range.grid(count).filter_map(at).listed()
+            aside.x.range.grid(count).filter_map(at).collect::<Vec<_>>()
         },
     );
     let gap = distance(&now);
-    aside
-        .marks
-        .append_all([Mark::line(Role::Ink, curve.to_vec()), Mark::dot(Role::Posterior, (data.size.log10(), gap))]);
+    aside.marks.extend([Mark::line(Role::Ink, curve.to_vec()), Mark::dot(Role::Posterior, (data.size.log10(), gap))]);
 
     let sentence = match normal {
         Some(_) => format!(

@@ -1,8 +1,7 @@
 //! The same observed mean at several sizes.
 
-use crate::dist::Shared;
+use crate::dist::DistRef;
 use crate::figure::{Control, Figure, Role, Table};
-use crate::lean::{Each, Listed};
 use crate::math::sorted_distinct;
 use crate::model::Single;
 use crate::scenario::keys;
@@ -15,14 +14,14 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     let controls = vec![Control::of(&keys::SIZES, scenario)];
     let sizes = sorted_distinct(scenario.numbers(&keys::SIZES).unwrap_or_default().to_vec());
     let at = |size: f64| Some((size, inference.with_data(model.data().resized(size))?.posterior.dist));
-    let posteriors: Vec<(f64, Shared)> = sizes.into_iter().rev().filter_map(at).listed();
+    let posteriors: Vec<(f64, DistRef)> = sizes.into_iter().rev().filter_map(at).collect();
     let (Some((most, narrowest)), Some((least, widest)), Some(mle)) =
         (posteriors.first(), posteriors.last(), model.estimate())
     else {
         return Figure::saying("There is no posterior at these sizes.").with_controls(controls);
     };
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
-    let dists: Vec<Shared> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).listed();
+    let dists: Vec<DistRef> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).collect();
     let mle_text = write::resolved_brief(mle.value, narrowest.spread());
     let mut panel = parameter_panel(
         context,
@@ -36,7 +35,7 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     for ((size, dist), role) in posteriors.iter().zip(Role::SERIES) {
         plot::named_curve(&mut panel, dist, role, &format!("n = {}", write::given(*size)));
         let [mean, sd, scaled] =
-            [dist.mean(), dist.sd(), dist.sd().map(|sd| sd * size.sqrt())].each(|value| dist.shown(value));
+            [dist.mean(), dist.sd(), dist.sd().map(|sd| sd * size.sqrt())].map(|value| dist.shown(value));
         table.row(&write::given(*size), &[mean, sd, scaled, write::interval(dist.equal_tailed(scenario.level()))]);
     }
     table.rows.reverse();

@@ -4,7 +4,6 @@ use super::Sequence;
 use crate::figure::{Action, Control, Figure, Mark, Role};
 use crate::infer::Inference;
 use crate::key::Edit;
-use crate::lean::{AppendAll, Listed};
 use crate::scenario::{Scenario, keys};
 use crate::text::write;
 use crate::view::parameter::{parameter_panel, titled};
@@ -21,8 +20,8 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
     // The newest first, then ever further back.
     let earlier = [1, 2, 3, 5, 8, 13, 30, 100, 300, 1000].into_iter().take(context.resolution());
     let earlier: Vec<Inference> =
-        earlier.filter_map(|back| sequence.inference_at(context, step.checked_sub(back)?)).listed();
-    let dists: Vec<_> = [&now].into_iter().chain(earlier.first()).map(|it| it.posterior.dist.clone()).listed();
+        earlier.filter_map(|back| sequence.inference_at(context, step.checked_sub(back)?)).collect();
+    let dists: Vec<_> = [&now].into_iter().chain(earlier.first()).map(|it| it.posterior.dist.clone()).collect();
     let mut panel = parameter_panel(context, fit, &dists).headed(sequence.heading(&now));
 
     let (role, name) = if step == 0 { (Role::Prior, "Prior") } else { (Role::Posterior, "Posterior") };
@@ -59,23 +58,23 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
     };
     let adopt = adoption(context.scenario, sequence, &now)
         .map(|edits| Control::buttons("adopt", &[("", "Make this the prior")], move |_| Action::Leap(edits.clone())));
-    Figure::saying(sentence).with_panels(vec![panel]).with_controls(adopt.into_iter().listed())
+    Figure::saying(sentence).with_panels(vec![panel]).with_controls(adopt.into_iter().collect())
 }
 
 /// The posterior becomes the prior, and only the unseen data remain, so that none is counted twice.
 fn adoption(scenario: &Scenario, sequence: &Sequence, now: &Inference) -> Option<Vec<Edit>> {
-    let (spec, path) = (scenario.spec, &sequence.path);
-    let mut edits = vec![spec.prior().set(now.as_prior()?), keys::STEP.set(0.0)];
+    let (definition, path) = (scenario.definition, &sequence.path);
+    let mut edits = vec![definition.prior().set(now.as_prior()?), keys::STEP.set(0.0)];
     if scenario.is(&keys::SOURCE, "simulated") {
-        edits.append_all([keys::TRUTH.set(sequence.hidden_truth?), keys::SEED.set(scenario.number(&keys::SEED) + 1.0)]);
+        edits.extend([keys::TRUTH.set(sequence.hidden_truth?), keys::SEED.set(scenario.number(&keys::SEED) + 1.0)]);
     } else if let Some(values) = scenario.values() {
         // Copying a long list on every frame would be slow, so the rest of one goes on as summaries.
         let rest = values.get(sequence.step..).filter(|rest| rest.len() <= 10_000);
-        edits.append_all(rest.zip(spec.values_key()).map(|(rest, key)| key.set(rest.to_vec())));
+        edits.extend(rest.zip(definition.values_key()).map(|(rest, key)| key.set(rest.to_vec())));
     }
     if edits.len() == 2 {
         let (all, seen) = (path.after(path.steps()), path.after(sequence.step));
-        edits.append_all(
+        edits.extend(
             now.single()?.edits_for(crate::model::Data { size: all.size - seen.size, total: all.total - seen.total }),
         );
     }

@@ -3,7 +3,6 @@
 use super::Sequence;
 use crate::figure::{Axis, Figure, Mark, Panel, Place, Point, Role};
 use crate::infer::Inference;
-use crate::lean::{AppendAll, Listed};
 use crate::math::Interval;
 use crate::text::write;
 use crate::view::{Context, plot, window};
@@ -31,9 +30,9 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
     let now = sequence.inference_at(context, sequence.step);
     let current = now.as_ref().filter(|_| sequence.step > 0).map(|now| (sequence.step, measure(now)));
     let so_far = survey.iter().copied().filter(|state| state.0 < sequence.step).chain(current);
-    let so_far: Vec<(f64, State)> = so_far.map(|(step, state)| (sequence.place(step), state)).listed();
+    let so_far: Vec<(f64, State)> = so_far.map(|(step, state)| (sequence.place(step), state)).collect();
     let series = |value: fn(&State) -> Option<f64>| -> Vec<Point> {
-        so_far.iter().filter_map(|(x, state)| Some((*x, value(state).filter(|value| value.is_finite())?))).listed()
+        so_far.iter().filter_map(|(x, state)| Some((*x, value(state).filter(|value| value.is_finite())?))).collect()
     };
 
     let parameter = context.inference.model.parameter();
@@ -42,10 +41,10 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
     let mut main =
         plot::against_size(sequence.sizes(), Axis::new(parameter.label(), context.axes.steady("trace", heights)));
     main.heading = now.as_ref().map_or(String::new(), |now| sequence.heading(now));
-    main.add(plot::band(Role::Posterior, &so_far.iter().map(|(x, state)| (*x, state.interval)).listed()));
+    main.add(plot::band(Role::Posterior, &so_far.iter().map(|(x, state)| (*x, state.interval)).collect::<Vec<_>>()));
     main.add(Mark::line(Role::Posterior, series(|state| Some(state.centre))).bold().labelled("Estimate"));
     main.add(Mark::line(Role::Likelihood, series(|state| state.mle)).labelled("MLE"));
-    main.marks.append_all(so_far.last().map(|(x, state)| Mark::dot(Role::Posterior, (*x, state.centre))));
+    main.marks.extend(so_far.last().map(|(x, state)| Mark::dot(Role::Posterior, (*x, state.centre))));
     sequence.mark_truth(&mut main, |panel, role, y| panel.level(role, y));
     let mut panels = vec![main];
 

@@ -1,8 +1,7 @@
 //! The main panel: prior, likelihood and posterior, with the interval shaded.
 
-use crate::dist::{Dist, Shared};
+use crate::dist::{Dist, DistRef};
 use crate::figure::{Mark, Panel, Role, Side};
-use crate::lean::Listed;
 use crate::math::Interval;
 use crate::scenario::keys;
 use crate::text::write;
@@ -13,10 +12,10 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     let Context { scenario, inference, .. } = context;
     let (posterior, likelihood) = (&inference.posterior.dist, inference.scaled_likelihood());
     let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
-    let dists: Vec<Shared> = [Some(posterior.clone()), likelihood.clone().filter(|_| !posterior.is_discrete()), prior]
+    let dists: Vec<DistRef> = [Some(posterior.clone()), likelihood.clone().filter(|_| !posterior.is_discrete()), prior]
         .into_iter()
         .flatten()
-        .listed();
+        .collect();
     let mut panel =
         parameter_panel(context, window::of_parameter(context, inference), &dists).headed(data_heading(inference));
 
@@ -41,7 +40,7 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
         Some((prior, curve)) => {
             plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
             let slot = inference.sampled().map_or(0, |model| model.focus());
-            if let Some(slot) = scenario.spec.priors.get(slot) {
+            if let Some(slot) = scenario.definition.priors.get(slot) {
                 grips::attach(context, &mut panel, *slot, prior, Role::Prior);
             }
         }
@@ -59,7 +58,7 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     }
 
     let (shaded, share) = match scenario.range(&keys::RANGE) {
-        Some(range) => (vec![range], posterior.chance(range).to_string()),
+        Some(range) => (vec![range], posterior.probability(range).to_string()),
         None if !posterior.atoms().is_empty() => (Vec::new(), String::new()),
         None => (pieces.to_vec(), write::given_percent(scenario.level())),
     };

@@ -2,7 +2,6 @@
 
 use crate::figure::{Axis, Mark, Panel, Place, Role, Scale};
 use crate::infer::Inference;
-use crate::lean::{Each, Listed};
 use crate::math::Interval;
 use crate::model::{Plane, Unknowns};
 use crate::view::contours::contours;
@@ -10,7 +9,7 @@ use crate::view::{Context, plot, window};
 
 /// Axes that hold the bulk of both marginals.
 fn plane_panel(context: &Context, plane: &Plane) -> Panel {
-    let [x, y] = [0, 1].each(|index| {
+    let [x, y] = [0, 1].map(|index| {
         let (axis, fit) = (&plane.axes[index], window::bulk(&*plane.marginals[index]));
         Axis::new(axis.label(), context.axes.steady(axis.name, window::framed(fit, axis.range)))
     });
@@ -23,7 +22,7 @@ pub fn panels(context: &Context) -> Vec<Panel> {
     joint.marks = contours(&joint, &*plane.ln_density, if context.hurried { 24 } else { 64 }, Role::Posterior);
     // The marginals that the main panel does not show.
     let focus = context.inference.model.parameter().symbol;
-    let others: Vec<usize> = (0..2).filter(|&index| plane.axes[index].symbol != focus).listed();
+    let others: Vec<usize> = (0..2).filter(|&index| plane.axes[index].symbol != focus).collect();
     let [x, y] = [joint.x.range, joint.y.range];
     let (label, window) = if let [only] = others[..] {
         (plane.axes[only].label(), [x, y][only])
@@ -50,6 +49,6 @@ pub fn verdict(inference: &Inference) -> String {
     let Unknowns::Groups(_, contrast, _) = inference.model.clone().unknowns() else { return String::new() };
     format!(
         " Group 2 is higher with probability {}.",
-        inference.posterior.dist.chance(Interval::new(contrast.even(), f64::INFINITY))
+        inference.posterior.dist.probability(Interval::new(contrast.even(), f64::INFINITY))
     )
 }

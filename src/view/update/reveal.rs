@@ -1,9 +1,8 @@
 //! The Update view step by step: prior, then data, then the posterior, perhaps after a guess.
 
 use crate::figure::{Control, Figure, Group, Role};
-use crate::infer::Belief;
-use crate::lean::AppendAll;
-use crate::model::Slot;
+use crate::infer::Marginal;
+use crate::model::PriorSlot;
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
@@ -13,9 +12,9 @@ use crate::view::{Context, grips, inputs};
 pub fn apply(context: &Context, figure: &mut Figure) {
     let Context { scenario, inference, .. } = context;
     let (stage, range) = (scenario.text_of(&keys::STAGE), inference.model.parameter().range);
-    let slot = Slot { key: &keys::GUESS, range, usual: Prior::usual_family(range) };
+    let slot = PriorSlot { key: &keys::GUESS, range, usual: Prior::usual_family(range) };
     let guess = scenario.prior(&keys::GUESS);
-    let figure = &mut **figure;
+
     let (panels, symbol) = (&mut figure.panels, inference.model.parameter().symbol);
     if stage != "posterior" {
         let is_shown = |role: Role| role == Role::Prior || (role == Role::Likelihood && stage == "data");
@@ -37,7 +36,7 @@ pub fn apply(context: &Context, figure: &mut Figure) {
     }
     let mut controls = Vec::new();
     if let Some(belief) =
-        guess.as_ref().filter(|_| stage != "prior").and_then(|guess| Belief::of(guess, range).ok().flatten())
+        guess.as_ref().filter(|_| stage != "prior").and_then(|guess| Marginal::of(guess, range).ok().flatten())
     {
         let panel = &mut panels[0];
         let curve = grips::editable_curve(context, panel, &belief, Role::Second, "Your guess");
@@ -46,7 +45,7 @@ pub fn apply(context: &Context, figure: &mut Figure) {
             (panel.handles, panel.brush) = Default::default();
             grips::attach(context, panel, slot, &belief, Role::Second);
             let place = inputs::Place::of(slot);
-            controls.append_all(
+            controls.extend(
                 guess
                     .as_ref()
                     .and_then(|guess| inputs::mean_and_sd(context, &place, guess, ["Centre", "Spread"]))
@@ -76,5 +75,5 @@ pub fn apply(context: &Context, figure: &mut Figure) {
         controls.insert(0, Control::switch(&keys::GUESS, guess.is_some(), begin, vec![keys::GUESS.unset()]));
         controls.insert(0, Control::of(&keys::STAGE, scenario).spread_out());
     }
-    figure.controls.append_all(controls.into_iter().map(|control| control.within(Group::Stage).coloured(Role::Second)));
+    figure.controls.extend(controls.into_iter().map(|control| control.within(Group::Stage).coloured(Role::Second)));
 }

@@ -4,7 +4,6 @@ use super::pieces_in_words;
 use crate::dist::Dist;
 use crate::figure::{Role, Slider, Table};
 use crate::infer::{Inference, Summary};
-use crate::lean::{Each, Listed};
 use crate::scenario::keys;
 use crate::text::write;
 use crate::view::{Context, inputs};
@@ -23,14 +22,14 @@ pub fn summaries(context: &Context, before: Option<&Summary>, after: &Summary) -
     row("Median", &|dist, summary| dist.shown(Some(summary.median)));
     row("Mode", &|dist, summary| match &summary.modes[..] {
         [] => "none".into(),
-        modes => write::listing(&modes.iter().map(|&mode| dist.shown_mode(mode)).listed(), "and"),
+        modes => write::listing(&modes.iter().map(|&mode| dist.shown_mode(mode)).collect::<Vec<_>>(), "and"),
     });
     row(&format!("{level} equal-tailed"), &|dist, summary| dist.shown_interval(summary.equal_tailed));
     row(&format!("{level} highest density"), &|dist, summary| pieces_in_words(dist, &summary.highest_density));
     if let Some(range) = scenario.range(&keys::RANGE) {
         let parameter = inference.model.parameter();
         let claim = inputs::range_in_words(&parameter.symbol, range, parameter.range);
-        row(&format!("P({claim})"), &|dist, _| dist.chance(range).to_string());
+        row(&format!("P({claim})"), &|dist, _| dist.probability(range).to_string());
     }
     if let Some((weights, model)) = inference.weights.zip(inference.single()) {
         let sizes = [weights.worth, weights.worth + model.data().size];
@@ -64,7 +63,7 @@ pub fn components(inference: &Inference) -> Option<Table> {
     let mut row = |name: String, before: f64, likelihood: f64| {
         table.row(
             &name,
-            &[before, likelihood, before + likelihood, before + likelihood - ln_evidence].each(write::from_ln),
+            &[before, likelihood, before + likelihood, before + likelihood - ln_evidence].map(write::from_ln),
         );
     };
     for ((before, part), (after, _)) in

@@ -9,10 +9,10 @@ use crate::text::rule::Rule;
 use crate::text::values::Observation;
 use std::rc::Rc;
 
-pub struct Spec {
+pub struct ModelDefinition {
     pub name: &'static str,
     pub label: &'static str,
-    pub priors: &'static [Slot],
+    pub priors: &'static [PriorSlot],
     /// Which unknown to ask about, where there are several.
     pub parameter: Option<&'static Key>,
     /// Known quantities that are not data.
@@ -32,7 +32,7 @@ pub struct Spec {
 
 /// A place for a prior.
 #[derive(Clone, Copy)]
-pub struct Slot {
+pub struct PriorSlot {
     pub key: &'static Key,
     pub range: Interval,
     /// The conjugate family, or the first on offer.
@@ -43,7 +43,7 @@ pub struct Slot {
 #[derive(Clone, Copy)]
 pub struct Values {
     pub key: &'static Key,
-    /// In the order of `Spec::summaries`.
+    /// In the order of `ModelDefinition::summaries`.
     pub summarise: fn(&[f64]) -> Vec<f64>,
 }
 
@@ -97,7 +97,7 @@ pub fn total(rows: &[Row], part: Part, keep: &dyn Fn(&Row) -> bool) -> f64 {
     rows.iter().filter(|row| keep(row)).map(|row| row[part as usize] * row[Part::Frequency as usize]).sum::<f64>() + 0.0
 }
 
-impl Spec {
+impl ModelDefinition {
     /// The key of the first prior.
     pub fn prior(&self) -> &'static Key {
         self.priors[0].key

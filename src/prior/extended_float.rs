@@ -3,14 +3,14 @@
 use crate::math::special::{ln_add, ln_subtract};
 
 #[derive(Clone, Copy)]
-pub struct Wide {
+pub struct ExtendedFloat {
     /// Out of range, this is a zero or an infinity that still carries the sign.
     pub value: f64,
     /// ln of the size, where `value` cannot hold it.
     beyond: Option<f64>,
 }
 
-impl Wide {
+impl ExtendedFloat {
     pub fn plain(value: f64) -> Self {
         Self { value, beyond: None }
     }
