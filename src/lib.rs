@@ -21,19 +21,22 @@ pub mod prior;
 pub mod key;
 
 #[doc(hidden)]
-pub mod model;
-
-#[doc(hidden)]
 pub mod mcmc;
 
 #[doc(hidden)]
-pub mod scenario;
+pub mod model;
 
 #[doc(hidden)]
 pub mod table;
 
 #[doc(hidden)]
+pub mod scenario;
+
+#[doc(hidden)]
 pub mod infer;
+
+#[doc(hidden)]
+pub mod analysis;
 
 #[doc(hidden)]
 pub mod figure;
@@ -41,11 +44,19 @@ pub mod figure;
 #[doc(hidden)]
 pub mod view;
 
+mod report;
+
+#[doc(hidden)]
+pub mod controls;
+
 #[doc(hidden)]
 pub mod render;
 
 #[doc(hidden)]
 pub mod export;
+
+#[doc(hidden)]
+pub mod engine;
 
 #[doc(hidden)]
 pub mod app;
@@ -55,6 +66,7 @@ pub mod app;
 pub mod wasm;
 
 pub use error::{Error, Result};
-pub use infer::{Method, Prediction, Summary, Update, predictive, summary, update};
 pub use math::Interval;
 pub use mcmc::Diagnostics;
+pub use model::Method;
+pub use report::{Prediction, Summary, Update, predictive, summary, update};

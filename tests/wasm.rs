@@ -48,9 +48,10 @@ fn a_lens_draws_the_posterior_in_its_colour() {
         web_sys::window().unwrap().document().unwrap().create_element("canvas").unwrap().unchecked_into();
     canvas.set_width(800);
     canvas.set_height(400);
-    let mut lens = Lens::new();
+    let mut lens = Lens::new("");
+    lens.refresh();
     lens.attach(canvas.clone());
-    lens.draw(800.0, 400.0, false, false);
+    lens.draw(800.0, 400.0, false);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").unwrap().unwrap().unchecked_into();
     let pixels = context.get_image_data(0.0, 0.0, 800.0, 400.0).unwrap().data();
     assert!(pixels.chunks(4).filter(|pixel| pixel[..3] == [0xbd, 0x4b, 0x00]).count() > 1000);
@@ -58,8 +59,7 @@ fn a_lens_draws_the_posterior_in_its_colour() {
 
 #[wasm_bindgen_test]
 fn a_fresh_seed_goes_into_the_link() {
-    let mut lens = Lens::new();
-    lens.open("view=predict&draws=5&seed=1e12");
+    let mut lens = Lens::new("view=predict&draws=5&seed=1e12");
     lens.input("reseed", "");
     assert!(!lens.link().contains("seed=1000000000000"));
 }

@@ -27,20 +27,21 @@ export function isPublic(link: string): boolean {
   );
 }
 
-export function followAddress(element: HTMLElement, session: Session, signal: AbortSignal): void {
+/** Gives the function that writes the address. With `byUser`, a change of place gets an entry in the history. */
+export function followAddress(session: Session, signal: AbortSignal): (byUser: boolean) => void {
   document.body.style.margin = "0";
-  let place: string | null = null;
-  let generation = session.generation;
+  let place: number | null = null;
+  let isReading = false;
 
-  function write(mayPush: boolean): void {
-    const page = session.page();
-    const moved = page.place !== place || session.generation !== generation;
-    [place, generation] = [page.place, session.generation];
+  function write(byUser: boolean): void {
+    const page = session.lens.page(false);
+    // A frame shares its history with the slides around it, whose Back it must not take.
+    const isNewEntry = byUser && page.place !== place && !isReading && !isFramed();
+    place = page.place;
     document.title = page.title ? `${page.title} · Bayes Lens` : "Bayes Lens";
     if (page.broken) return;
     try {
-      // A frame shares its history with the slides around it, whose Back it must not take.
-      history[mayPush && moved && !isFramed() ? "pushState" : "replaceState"](null, "", `#${session.lens.link()}`);
+      history[isNewEntry ? "pushState" : "replaceState"](null, "", `#${session.lens.link()}`);
     } catch {
       // A frame made with srcdoc has no address to keep.
     }
@@ -48,11 +49,13 @@ export function followAddress(element: HTMLElement, session: Session, signal: Ab
 
   function read(): void {
     session.original = location.hash.slice(1);
-    session.open(session.original);
+    isReading = true;
+    session.visit(session.original);
+    isReading = false;
     write(false);
   }
 
   write(false);
-  element.addEventListener("change", () => write(true), { signal });
   addEventListener("hashchange", read, { signal });
+  return write;
 }

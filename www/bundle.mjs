@@ -21,11 +21,12 @@ const bundled = (entry, options) =>
 
 // Base64 makes gzipped bytes a third larger, but the server's own gzip takes nearly all of that back.
 const wasm = gzipSync(readFileSync(join(core, "bayes-lens_bg.wasm")), { level: 9 });
+const options = { target: "es2022", charset: "ascii", define: { "import.meta.url": '""' } };
 const code = bundled("www/main.ts", {
-  target: "es2022",
-  charset: "ascii",
+  ...options,
   define: {
-    "import.meta.url": '""',
+    ...options.define,
+    WORKER: JSON.stringify(bundled("www/worker.ts", options)),
     GZIPPED_WASM: JSON.stringify(wasm.toString("base64")),
     STYLES: JSON.stringify(bundled("www/style/index.css", { target: "safari16.4" })),
   },

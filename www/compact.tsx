@@ -3,15 +3,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Controls } from "./controls";
-import type { Page } from "./core";
+
 import { Group, Inputs, Views } from "./inputs";
-import { Sentence } from "./live";
-import { Tables } from "./notes";
+
+import { Sentence, Tables } from "./notes";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
 
 interface Props extends Shown {
-  controls: Page["embedded"];
+  controls: string;
   /** The buttons in the corner. */
   children: ComponentChildren;
   /** A button for the row of views. */
@@ -23,7 +23,7 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
   const [wantsDrawer, setDrawer] = useState(false);
   const drawer = wantsDrawer && controls === "all";
   const sliders = controls !== "none" && !drawer;
-  const featured = page.controls.filter((control) => control.group === "stage" || (control.featured && sliders));
+  const featured = page.controls.filter((control) => control.group === "stage" || (control.isFeatured && sliders));
   const sentence = <Sentence {...shown} />;
   return (
     <>
@@ -49,13 +49,11 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
       </div>
       {featured.length > 0 && sentence}
       <div class="bottom">
-        <div class="featured">
-          {featured.length > 0 ? <Controls key={session.generation} controls={featured} session={session} /> : sentence}
-        </div>
+        <div class="featured">{featured.length > 0 ? <Controls fields={featured} session={session} /> : sentence}</div>
         <div class="corner">{children}</div>
       </div>
       <div class="unseen">
-        <Tables tables={[...session.notes.tables, ...session.words.tables]} />
+        <Tables tables={[...page.tables, ...session.words.tables]} />
       </div>
     </>
   );

@@ -1,45 +1,52 @@
 // Native controls for the core's descriptions of them.
 
+import type { Field, Widget } from "core";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { Control } from "./core";
 import { takeFile } from "./files";
-import { useLive } from "./live";
 import { Scrolling } from "./notes";
 import type { Session } from "./session";
 
-interface Props<Kind extends Control["kind"] = Control["kind"]> {
-  control: Extract<Control, { kind: Kind }>;
+interface Props<Kind extends Widget["kind"] = Widget["kind"]> {
+  field: Field;
+  widget: Extract<Widget, { kind: Kind }>;
   session: Session;
 }
 
 /** The attributes that a typed field has, whether it is one line or many. */
-function typing({ control, session }: Props<"number" | "text">) {
+function typing({ field, widget, session }: Props<"number" | "text">) {
+  type FieldEvent = { currentTarget: HTMLInputElement | HTMLTextAreaElement };
+  const type = ({ currentTarget }: FieldEvent): void =>
+    session.edit((lens) => lens.input(field.id, currentTarget.value));
   return {
-    id: control.id,
-
+    id: field.id,
+    value: widget.text,
     autocomplete: "off",
     spellcheck: false,
-    "aria-invalid": control.error !== null,
-    "aria-describedby": control.error || control.report ? `${control.id}-note` : undefined,
-    onInput: (event: { currentTarget: { value: string } }): void =>
-      session.edit((lens) => lens.input(control.id, event.currentTarget.value)),
-    onBlur: (event: { currentTarget: Node }): void => {
-      if (event.currentTarget.isConnected) session.leave(control.id);
+    "aria-invalid": field.error !== null,
+    "aria-describedby": field.error || field.report ? `${field.id}-note` : undefined,
+    onInput: type,
+    onKeyDown: (event: FieldEvent & { key: string }): void => {
+      if (event.key !== "Enter" || event.currentTarget instanceof HTMLTextAreaElement) return;
+      if (field.error) type(event);
+      session.leave();
+    },
+    onBlur: ({ currentTarget }: FieldEvent): void => {
+      if (currentTarget.isConnected) session.leave();
     },
   } as const;
 }
 
-function NumberControl({ control, session }: Props<"number">): JSX.Element {
-  const [name, gloss] = control.label.split(/(?=, )/);
+function NumberControl({ field, widget, session }: Props<"number">): JSX.Element {
+  const [name, gloss] = field.label.split(/(?=, )/);
+  const { positions, step, position } = widget.slider;
 
-  function hold({ currentTarget: slider }: { currentTarget: HTMLElement }): void {
-    slider.toggleAttribute("data-held", true);
-    session.hold(slider);
+  function hold(): void {
+    session.settle();
+    session.lens.hold();
     const letGo = new AbortController();
     const release = (): void => {
       letGo.abort();
-      slider.removeAttribute("data-held");
       session.release();
     };
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: letGo.signal });
@@ -47,36 +54,40 @@ function NumberControl({ control, session }: Props<"number">): JSX.Element {
 
   return (
     <>
-      <label for={control.id}>
+      <label for={field.id}>
         {name}
         {gloss && <span class="gloss">{gloss}</span>}
       </label>
-
       <div>
-        <input type="text" {...typing({ control, session })} />
+        <input type="text" style={{ "--length": `${Math.max(3, widget.text.length)}ch` }} {...typing({ field, widget, session })} />
       </div>
       <div class="track">
         <input
           type="range"
-          aria-label={control.label}
+          min={positions[0]}
+          max={positions[1]}
+          step={step}
+          value={`${position}`}
+          aria-label={field.label}
+          aria-valuetext={widget.text}
           onPointerDown={hold}
-          onInput={({ currentTarget }) => session.edit((lens) => lens.slide(control.id, currentTarget.valueAsNumber))}
+          onInput={({ currentTarget }) => session.edit((lens) => lens.slide(field.id, currentTarget.valueAsNumber))}
         />
       </div>
     </>
   );
 }
 
-function Select({ control, session }: Props<"choice">): JSX.Element {
+function Select({ field, widget, session }: Props<"choice">): JSX.Element {
   return (
     <>
-      <label for={control.id}>{control.label}</label>
+      <label for={field.id}>{field.label}</label>
       <select
-        id={control.id}
-        value={control.chosen}
-        onChange={(event) => session.choose(control.id, event.currentTarget.value)}
+        id={field.id}
+        value={widget.chosen}
+        onChange={(event) => session.choose(field.id, event.currentTarget.value)}
       >
-        {control.options.map(([input, label]) => (
+        {widget.options.map(([input, label]) => (
           <option key={input} value={input}>
             {label}
           </option>
@@ -86,64 +97,66 @@ function Select({ control, session }: Props<"choice">): JSX.Element {
   );
 }
 
-function FileControl({ control, session }: Props<"file">): JSX.Element {
+function FileControl({ field, widget, session }: Props<"file">): JSX.Element {
   const label = useRef<HTMLLabelElement>(null);
-  const news = String(control.preview?.columns ?? control.error ?? control.report ?? "");
+  const news = String(widget.preview?.columns ?? field.error ?? field.report ?? "");
   // What became of a table, and any choices about it, may lie below the fold.
   useEffect(() => {
-    if (news) label.current?.closest("details")?.scrollIntoView({ block: "nearest" });
+    const fold = news ? label.current?.closest("details") : null;
+    fold?.toggleAttribute("open", true);
+    fold?.scrollIntoView({ block: "nearest" });
   }, [news]);
   return (
     <>
       <label ref={label}>
-        {control.label}
+        {field.label}
         <input type="file" class="unseen" onChange={({ currentTarget }) => takeFile(session, currentTarget)} />
       </label>
-      {control.preview && <Scrolling table={control.preview} />}
+      {widget.preview && <Scrolling table={widget.preview} />}
     </>
   );
 }
 
-function Widget({ control, session }: Props): JSX.Element {
-  switch (control.kind) {
+function Input({ field, widget, session }: Props): JSX.Element {
+  switch (widget.kind) {
     case "number":
-      return <NumberControl control={control} session={session} />;
+      return <NumberControl field={field} widget={widget} session={session} />;
     case "choice":
-      return <Select control={control} session={session} />;
+      return <Select field={field} widget={widget} session={session} />;
     case "switch":
       return (
         <label>
           <input
             type="checkbox"
-            id={control.id}
-            checked={control.on}
-            onChange={(event) => session.choose(control.id, event.currentTarget.checked ? "yes" : "no")}
+            id={field.id}
+            checked={widget.on}
+            onChange={(event) => session.choose(field.id, event.currentTarget.checked ? "yes" : "no")}
           />
-          {control.label}
+          {field.label}
         </label>
       );
     case "text":
       return (
         <>
-          <label for={control.id}>{control.label}</label>
-          {control.multiline ? (
-            <textarea rows={control.group === "data" ? 7 : 3} {...typing({ control, session })} />
+          <label for={field.id}>{field.label}</label>
+          {widget.multiline ? (
+            <textarea rows={field.group === "data" ? 7 : 3} {...typing({ field, widget, session })} />
           ) : (
-            <input type="text" {...typing({ control, session })} />
+            <input type="text" {...typing({ field, widget, session })} />
           )}
         </>
       );
     case "file":
-      return <FileControl control={control} session={session} />;
+      return <FileControl field={field} widget={widget} session={session} />;
     case "buttons":
       return (
         <>
-          {control.options.map(([input, label]) => (
+          {widget.options.map(([input, label]) => (
             <button
               key={input}
               type="button"
-              aria-pressed={control.chosen === null ? undefined : control.chosen === input}
-              onClick={() => session.choose(control.id, input)}
+              aria-pressed={widget.chosen === null ? undefined : widget.chosen === input}
+              onClick={() => session.choose(field.id, input)}
             >
               {label}
             </button>
@@ -153,29 +166,23 @@ function Widget({ control, session }: Props): JSX.Element {
   }
 }
 
-function Field({ control, session }: Props): JSX.Element {
-  return (
-    <div class={`control ${control.kind} ${control.role}`} data-id={control.id} ref={useLive(session, control)}>
-      <Widget control={control} session={session} />
-      {(control.error || control.report) && (
-        <p
-          key={control.error ? "error" : "report"}
-          id={`${control.id}-note`}
-          class="note"
-          role={control.error ? "alert" : "status"}
-        >
-          {control.error ?? control.report}
-        </p>
-      )}
-    </div>
-  );
-}
-
-export function Controls({ controls, session }: { controls: Control[]; session: Session }): JSX.Element {
+export function Controls({ fields, session }: { fields: Field[]; session: Session }): JSX.Element {
   return (
     <>
-      {controls.map((control) => (
-        <Field key={control.id} control={control} session={session} />
+      {fields.map((field) => (
+        <div key={field.id} class={`control ${field.widget.kind} ${field.role}`} data-id={field.id}>
+          <Input field={field} widget={field.widget} session={session} />
+          {(field.error || field.report) && (
+            <p
+              key={field.error ? "error" : "report"}
+              id={`${field.id}-note`}
+              class="note"
+              role={field.error ? "alert" : "status"}
+            >
+              {field.error ?? field.report}
+            </p>
+          )}
+        </div>
       ))}
     </>
   );

@@ -2,14 +2,14 @@
 
 import { palette } from "core";
 import { render } from "preact";
-import { followAddress, isFramed, linkTo } from "./address";
-import { isReady, ready } from "./core";
-import { shareKeys } from "./keyboard";
+import { followAddress, linkTo } from "./address";
+import { compiled, ready } from "./core";
+import { shareKeys, undoKeys } from "./keyboard";
 import { Layout } from "./layout";
 import { Crash } from "./messages";
 import type { BayesLensElement } from "./package/index";
 import { Screen } from "./screen";
-import { Session } from "./session";
+import { type Host, Session } from "./session";
 
 /** Filled in by bundle.mjs. */
 declare const STYLES: string;
@@ -22,7 +22,7 @@ function sheet(css: string): CSSStyleSheet {
 }
 
 function colours(dark: boolean): string {
-  const variables = (palette(dark) as [string, string][]).map(([name, colour]) => `--${name}:${colour}`);
+  const variables = palette(dark).map(([name, colour]) => `--${name}:${colour}`);
   return `.${dark ? "dark" : "light"}{${variables.join(";")}}`;
 }
 
@@ -41,6 +41,8 @@ export function defineElement(): void {
     constructor() {
       super();
       this.#root.adoptedStyleSheets = [base];
+      // Whatever is inside the element stands in for it until it is drawn.
+      render(<slot />, this.#root);
     }
 
     get scenario(): string {
@@ -62,7 +64,7 @@ export function defineElement(): void {
       // A value set before the element was defined hides the accessor.
       const early = Object.getOwnPropertyDescriptor(this, "scenario");
       if (early && Reflect.deleteProperty(this, "scenario")) this.scenario = early.value;
-      if (isReady) this.#start();
+      if (compiled) this.#start();
       else
         ready.then(
           () => this.#start(),
@@ -84,28 +86,29 @@ export function defineElement(): void {
       this.#root.adoptedStyleSheets = sheets;
       this.#stop = new AbortController();
       const isPage = this.hasAttribute("page");
-      const session: Session = new Session({
+      const linked = isPage ? location.hash.slice(1) : "";
+      const host: Host = {
         render: () => {
-          if (session.patch()) return void screen.draw();
           const page = session.page();
-          session.live.clear();
           // Drawing text settles the page's styles, so it goes before the DOM changes them again.
           // A canvas that is new or resized gets its figure from its observer.
           screen.draw(page);
           render(<Layout session={session} page={page} screen={screen} isPage={isPage} />, this.#root);
         },
-        changed: () => this.dispatchEvent(new Event("change", { bubbles: true })),
+        relinked: (byUser) => {
+          writeAddress?.(byUser);
+          if (byUser) this.dispatchEvent(new Event("change", { bubbles: true }));
+        },
         crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, isPage)} />, this.#root)),
-      });
+      };
+      const session = new Session(host, linked || this.#text);
       const screen = new Screen(this, session, this.#stop.signal);
+      const writeAddress = isPage ? followAddress(session, this.#stop.signal) : null;
       this.#session = session;
-      const linked = isPage ? location.hash.slice(1) : "";
       // Moving the element must not move what Reset returns to.
       session.original = linked || this.#original;
-      session.open(linked || this.#text);
-      if (isPage && !isFramed()) session.showFigureFirst();
       shareKeys(this.#root, isPage, this.#stop.signal);
-      if (isPage) followAddress(this, session, this.#stop.signal);
+      undoKeys(this, session, isPage, this.#stop.signal);
     }
 
     #fail(error: unknown): void {

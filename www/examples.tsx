@@ -4,12 +4,12 @@ import { examples } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
 import { useMemo } from "preact/hooks";
 import { linkTo } from "./address";
-import type { Example } from "./core";
+
 import { Group } from "./inputs";
 import type { Shown } from "./shown";
 
 export function Examples({ session }: Shown): JSX.Element {
-  const all: Example[] = useMemo(examples, []);
+  const all = useMemo(examples, []);
   function open(event: TargetedMouseEvent<HTMLAnchorElement>, link: string): void {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();

@@ -41,8 +41,7 @@ export function loadFile(session: Session, file: File | undefined): void {
   const reader = new FileReader();
   reader.onloadend = () => {
     if (session.closed) return;
-    session.edit((lens) => lens.load(String(reader.result ?? ""), file.size));
-    session.settle();
+    session.act((lens) => lens.load(String(reader.result ?? ""), file.size));
   };
   reader.readAsText(file.size > MOST_READ ? new Blob() : file);
 }

@@ -1,28 +1,29 @@
-// The groups of controls, and the row of views.
+// The controls by group, and the row of views.
 
+import type { Field } from "core";
 import type { JSX } from "preact";
 import { Controls } from "./controls";
-import type { Control } from "./core";
 import type { Shown } from "./shown";
 
-const inGroup = ({ page }: Shown, name: Control["group"]): Control[] =>
-  page.controls.filter((control) => control.group === name && control.id !== "view");
+const inGroup = ({ page }: Shown, name: Field["group"]): Field[] =>
+  page.controls.filter((field) => field.group === name);
 
-export function Group(props: Shown & { name: Control["group"] }): JSX.Element {
-  return <Controls key={props.session.generation} controls={inGroup(props, props.name)} session={props.session} />;
+export function Group(props: Shown & { name: Field["group"] }): JSX.Element {
+  return <Controls fields={inGroup(props, props.name)} session={props.session} />;
 }
 
-export function Views({ session, page }: Shown): JSX.Element | null {
-  const views = page.controls.find((control) => control.id === "view");
-  if (views?.kind !== "choice") return null;
+export function Views(shown: Shown): JSX.Element | null {
+  const [field] = inGroup(shown, "tabs");
+  if (field?.widget.kind !== "choice") return null;
+  const { options, chosen } = field.widget;
   return (
     <nav aria-label="Views">
-      {views.options.map(([name, label]) => (
+      {options.map(([name, label]) => (
         <button
           key={name}
           type="button"
-          aria-current={name === views.chosen}
-          onClick={() => session.choose("view", name)}
+          aria-current={name === chosen}
+          onClick={() => shown.session.choose(field.id, name)}
         >
           {label}
         </button>
@@ -37,7 +38,7 @@ export function Inputs(shown: Shown): JSX.Element {
       <div class="model">
         <Group {...shown} name="model" />
       </div>
-      <fieldset class={inGroup(shown, "prior")[0]?.label === "Family" ? "prior lone" : "prior"}>
+      <fieldset class={shown.page.hasOnePrior ? "prior lone" : "prior"}>
         <legend>Prior</legend>
         <Group {...shown} name="prior" />
       </fieldset>

@@ -1,6 +1,7 @@
 // Who gets a key: the lens, or the slides around it.
 
 import { isFramed } from "./address";
+import type { Session } from "./session";
 
 const CLICKER_KEYS: Record<string, "next" | "prev"> = {
   PageDown: "next",
@@ -48,4 +49,24 @@ export function shareKeys(root: ShadowRoot, isPage: boolean, signal: AbortSignal
 
   root.addEventListener("keydown", sort as EventListener, { signal });
   if (isPage && isFramed()) addEventListener("keydown", forward, { signal });
+}
+
+/** Ctrl+Z undoes, and with Shift, or Ctrl+Y, redoes. An element gets them while it has focus, or was the last thing pressed. */
+export function undoKeys(element: HTMLElement, session: Session, isPage: boolean, signal: AbortSignal): void {
+  let wasPressed = false;
+  function press(event: KeyboardEvent): void {
+    const key = event.key?.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && key !== "y")) return;
+    const isElsewhere =
+      event.target instanceof HTMLElement &&
+      (event.target.isContentEditable || event.target.matches("input, textarea"));
+    if (event.target !== element && (isElsewhere || !(isPage || wasPressed))) return;
+    event.preventDefault();
+    session.act((lens) => (key === "y" || event.shiftKey ? lens.redo() : lens.undo()));
+  }
+  const notePress = (event: Event): void => {
+    wasPressed = event.target === element;
+  };
+  for (const type of ["pointerdown", "focusin"]) addEventListener(type, notePress, { signal, capture: true });
+  addEventListener("keydown", press, { signal, capture: true });
 }

@@ -9,12 +9,12 @@ import { Examples, Lesson } from "./examples";
 import { loadFile } from "./files";
 import { Group, Inputs, Views } from "./inputs";
 import { turn } from "./keyboard";
-import { Sentence } from "./live";
 import { Broken } from "./messages";
-import { Notes } from "./notes";
+import { Notes, Sentence } from "./notes";
 import { LargeQr, Share } from "./share";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
+import { Undo } from "./undo";
 
 const DIALOGS = { Examples, Share, "QR code": LargeQr };
 
@@ -23,7 +23,7 @@ function Full(shown: Shown): JSX.Element {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     if (event.type !== "drop") return;
-    event.currentTarget.querySelector("details.values")?.toggleAttribute("open", true);
+
     loadFile(shown.session, event.dataTransfer.files[0]);
   }
 
@@ -38,29 +38,19 @@ function Full(shown: Shown): JSX.Element {
         </div>
         <Lesson {...shown} />
       </div>
-      {shown.session.isFigureOnly ? (
-        <div class="coming" />
-      ) : (
-        <>
-          <Inputs {...shown} />
-          <Notes {...shown} />
-        </>
-      )}
+      <Inputs {...shown} />
+      <Notes {...shown} />
     </main>
   );
 }
 
 /** Full screen where that is allowed, and the whole window where it is not. */
-function usePresenting(
-  { session, screen }: Shown,
-  root: { current: HTMLElement | null },
-): [boolean, (on: boolean) => void] {
+function usePresenting({ session }: Shown, root: { current: HTMLElement | null }): [boolean, (on: boolean) => void] {
   const [presenting, present] = useState(false);
   useEffect(() => {
     if (!presenting) return;
     const stop = new AbortController();
     const show = (on: boolean): void => {
-      screen.large = on;
       session.lens.present(on);
       session.redraw();
     };
@@ -69,7 +59,7 @@ function usePresenting(
       if (event.key === "Escape") present(false);
       if (!direction) return;
       event.preventDefault();
-      session.choose("turn", direction);
+      session.act((lens) => lens.turn(direction === "next"));
     }
     show(true);
     root.current?.requestFullscreen?.().catch(() => undefined);
@@ -80,7 +70,7 @@ function usePresenting(
       if (!session.crashed && !session.closed) show(false);
       if (document.fullscreenElement) document.exitFullscreen();
     };
-  }, [presenting, session, screen, root]);
+  }, [presenting, session, root]);
   return [presenting, present];
 }
 
@@ -90,7 +80,7 @@ export function Layout(shown: Shown): JSX.Element {
   const [presenting, present] = usePresenting(shown, root);
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
   const controls = presenting ? "all" : page.embedded || (isPage && !isFramed() ? "" : "some");
-  const Content = dialog && DIALOGS[dialog];
+  const Content = dialog && (!page.broken || dialog === "Examples") && DIALOGS[dialog];
 
   const action = (label: string, act: () => void): JSX.Element => (
     <button type="button" disabled={!!page.broken && label !== "Examples"} onClick={act}>
@@ -107,6 +97,7 @@ export function Layout(shown: Shown): JSX.Element {
   return (
     <div
       ref={root}
+      aria-busy={page.isPending}
       class={`lens ${controls ? "compact" : "full"} ${screen.dark ? "dark" : "light"} ${presenting ? "presenting" : ""}`}
     >
       {!controls && (
@@ -114,6 +105,7 @@ export function Layout(shown: Shown): JSX.Element {
           <h1>Bayes Lens</h1>
           <Views {...shown} />
           <div class="actions">
+            <Undo {...shown} />
             {opener("Examples")}
             {action("Present", () => present(true))}
             {opener("Share")}
@@ -126,6 +118,7 @@ export function Layout(shown: Shown): JSX.Element {
         <div class="box" {...(isPage ? { role: "main" } : { role: "group", "aria-label": "Bayes Lens" })}>
           {isPage && <h1 class="unseen">Bayes Lens</h1>}
           <Compact {...shown} controls={controls} extra={presenting ? null : opener("Share")}>
+            <Undo {...shown} />
             {presenting ? opener("QR code") : action("Reset", () => session.visit(session.original))}
             {presenting ? (
               action("Exit", () => present(false))

@@ -1,12 +1,12 @@
 // The entry point of bayeslens.js: defines the global `BayesLens` and the element <bayes-lens>.
 
 import * as core from "core";
-import { isReady, ready } from "./core";
+import { compiled, ready } from "./core";
 import { defineElement } from "./element";
 
 function checked<Answer>(call: (scenario: string) => Answer): (scenario: string) => Answer {
   return (scenario) => {
-    if (!isReady) throw new Error("Wait for BayesLens.ready first.");
+    if (!compiled) throw new Error("Wait for BayesLens.ready first.");
     if (typeof scenario === "string") return call(scenario);
     throw Object.assign(new TypeError("The scenario must be a string."), { key: "scenario" });
   };

@@ -6,12 +6,10 @@ import type { Shown } from "./shown";
 export function Broken({ session, page, isPage }: Shown): JSX.Element {
   return (
     <div class="broken" role={isPage ? "main" : undefined}>
-      {" "}
       <div role="alert">
-        {" "}
         <h2>This {isPage ? "link" : "scenario"} cannot be shown</h2>
         <p>
-          The part <code>{page.broken?.key}</code> is wrong. {page.broken?.message}
+          The part <code>{page.broken?.[0]}</code> is wrong. {page.broken?.[1]}
         </p>
       </div>
       {isPage && (

@@ -1,8 +1,7 @@
-// The numbers and the working, under the figure.
+// The sentence, the numbers and the working, under the figure.
 
+import type { MathNode, Table } from "core";
 import { type ComponentChild, h, type JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import type { Markup, Table } from "./core";
 import type { Shown } from "./shown";
 
 function Numbers({ table }: { table: Table }): JSX.Element {
@@ -45,10 +44,17 @@ export function Scrolling({ table }: { table: Table }): JSX.Element {
   );
 }
 
-function markup(node: Markup): ComponentChild {
+function markup(node: MathNode): ComponentChild {
   if (typeof node === "string") return node;
-  const [tag, attributes, ...children] = node;
-  return h(tag, attributes, ...children.map(markup));
+  return h(node.tag, node.attribute && Object.fromEntries([node.attribute]), ...node.children.map(markup));
+}
+
+export function Sentence({ page }: Shown): JSX.Element {
+  return (
+    <p key={page.isFailure} class="sentence" role={page.isFailure ? "alert" : undefined}>
+      {page.sentence}
+    </p>
+  );
 }
 
 export function Tables({ tables }: { tables: Table[] }): JSX.Element {
@@ -61,23 +67,8 @@ export function Tables({ tables }: { tables: Table[] }): JSX.Element {
   );
 }
 
-export function Notes({ session }: Shown): JSX.Element {
-  const { notes, words } = session;
-  const node = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    // The first strip holds only headings.
-    const sightings = new IntersectionObserver(
-      (entries) => {
-        session.notesInSight = entries.at(-1)?.isIntersecting ?? false;
-      },
-      { rootMargin: "0px 0px -50px" },
-    );
-    if (node.current) sightings.observe(node.current);
-    return () => {
-      sightings.disconnect();
-      session.notesInSight = false;
-    };
-  }, [session]);
+export function Notes({ session, page }: Shown): JSX.Element {
+  const { words } = session;
 
   function toggle(event: { currentTarget: HTMLDetailsElement }): void {
     session.showsWorking = event.currentTarget.open;
@@ -85,16 +76,16 @@ export function Notes({ session }: Shown): JSX.Element {
   }
 
   return (
-    <div class="notes" ref={node}>
-      {notes.tables.map((table, index) => (
+    <div class={page.progress === null ? "notes" : "notes outdated"}>
+      {page.tables.map((table, index) => (
         <Scrolling key={index} table={table} />
       ))}
       <div class="folds">
-        {notes.working && (
+        {page.working && (
           <details class="working" open={session.showsWorking} onToggle={toggle}>
             <summary>Show the working</summary>
             <ol>
-              {notes.working.map((step) => (
+              {page.working.map((step) => (
                 <li key={step.heading}>
                   <b>{step.heading}</b>
                   {step.lines.map((line) => (

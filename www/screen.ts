@@ -1,6 +1,6 @@
 // What the lens is shown on: whether it can be seen, its colour scheme, and a canvas that stays sharp.
 
-import type { Page } from "./core";
+import type { Page } from "core";
 import type { Session } from "./session";
 
 /** Browsers refuse larger canvases. */
@@ -11,9 +11,8 @@ export class Screen {
   #canvas: HTMLCanvasElement | null = null;
   #size = { width: 0, height: 0 };
   #stale = true;
-  #theme: Page["theme"] = "auto";
-  /** Whether type and lines are sized for a hall. */
-  large = false;
+  #isDark: boolean | null = null;
+
   #scheme = matchMedia("(prefers-color-scheme: dark)");
   #prefersDark = this.#scheme.matches;
   #resizes = new ResizeObserver(() => {
@@ -56,7 +55,7 @@ export class Screen {
   };
 
   get dark(): boolean {
-    return this.#theme === "auto" ? this.#prefersDark : this.#theme === "dark";
+    return this.#isDark ?? this.#prefersDark;
   }
 
   attach = (canvas: HTMLCanvasElement | null): void => {
@@ -76,13 +75,13 @@ export class Screen {
   }
 
   draw(page?: Page): void {
-    this.#theme = page?.theme ?? this.#theme;
+    if (page) this.#isDark = page.isDark;
     const canvas = this.#canvas;
     if (!canvas || this.#session.crashed) return;
     // Measuring forces a layout, so it happens only when something may have moved.
     if (this.#stale) this.#measure(canvas);
     const { width, height } = this.#size;
-    if (width > 0 && height > 0) this.#session.lens.draw(width, height, this.dark, this.large);
+    if (width > 0 && height > 0) this.#session.lens.draw(width, height, this.dark);
   }
 
   #measure(canvas: HTMLCanvasElement): void {

@@ -1,7 +1,7 @@
-// One lens in motion: passes input to the core, and redraws at most once a frame.
+// One lens in motion: passes input to the core and its requests to the background, and redraws at most once a frame.
 
-import { Lens } from "core";
-import type { Notes, Page, Readout, Words } from "./core";
+import { Lens, type Page, type Readout, type Words } from "core";
+import { Background } from "./background";
 
 /** How long input must pause before the link, the errors and the live region follow it. */
 const SETTLE_MS = 250;
@@ -9,8 +9,8 @@ const SETTLE_MS = 250;
 export interface Host {
   /** Brings the DOM and the canvas up to date. */
   render(): void;
-  /** The user changed the scenario. */
-  changed(): void;
+  /** The link is another. Without `byUser`, a script or the address changed it, or a default was stored. */
+  relinked(byUser: boolean): void;
   /** The core trapped, and must not be called again. */
   crashed(link: string): void;
 }
@@ -18,96 +18,77 @@ export interface Host {
 export class Session {
   lens: Lens;
   readout: Readout | null = null;
-  notes: Notes = { tables: [], working: null };
   showsWorking = false;
-  isFigureOnly = false;
-  notesInSight = false;
   /** The figure in words, as it stood when it last came to rest. */
   words: Words = { description: "", tables: [], fullLink: "" };
   /** What the live region says. It stays silent until the user has changed something. */
   announcement = "";
-  /** Counts scenarios set from outside, which start every field afresh. */
-  generation = 0;
   /** The scenario that Reset returns to. */
   original = "";
   crashed = false;
   closed = false;
-  /** For each part of the page that a drag can write to, by id, a function that says whether it could. */
-  live = new Map<string, (value: never) => boolean>();
+
   #host: Host;
+  #background = new Background({
+    progress: (share) => this.#fromBackground(() => this.lens.report(share)),
+    reply: (bytes) => this.#fromBackground(() => this.lens.receive(bytes)),
+    crashed: (error) => this.#crash(error),
+  });
   #visible = false;
   #frame = 0;
   #lastFrameTime: number | null = null;
   #timer = 0;
   #lastInput = 0;
-  #worker = 0;
-  #held = false;
-  #isDragShown = false;
-  #isFoldOpen = false;
   #touched = false;
   #wordsAreStale = true;
-  #settledLink = "";
+  #settledLink: string;
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-  constructor(host: Host) {
+  constructor(host: Host, scenario: string) {
     this.#host = host;
-    this.lens = this.#guarded(new Lens());
+    this.#settledLink = scenario;
+    this.lens = this.#newLens(scenario);
+    this.#settledLink = this.lens.link();
   }
 
   /** Any exception from the core is a bug that may have left it half-way through a change. */
-  #guard<Result>(work: () => Result): Result {
-    try {
-      return work();
-    } catch (error) {
-      this.crashed = true;
-      this.#host.crashed(this.#settledLink);
-      throw error;
-    }
-  }
-
-  #guarded(lens: Lens): Lens {
+  #newLens(scenario: string): Lens {
+    const guard = <Result>(work: () => Result): Result => {
+      try {
+        return work();
+      } catch (error) {
+        return this.#crash(error);
+      }
+    };
+    const lens = guard(() => new Lens(scenario));
     return new Proxy(lens, {
       get:
         (target, name) =>
         (...values: unknown[]) =>
-          this.#guard(() => Reflect.apply(Reflect.get(target, name), target, values)),
+          guard(() => Reflect.apply(Reflect.get(target, name), target, values)),
     });
   }
 
+  #crash(error: unknown): never {
+    this.crashed = true;
+    this.#background.cancel();
+    this.#host.crashed(this.#settledLink);
+    throw error;
+  }
+
+  /** Shows what a script has set. A script may do so in every frame, so the words wait for it to pause. */
   open(scenario: string): void {
-    clearTimeout(this.#timer);
-    this.#timer = 0;
     this.#settledLink = scenario;
-    this.generation++;
-    if (this.crashed) this.lens = this.#guarded(new Lens());
-    this.crashed = false;
-    this.lens.open(scenario);
-    this.#settledLink = this.lens.link();
-    this.readout = null;
-    this.#wordsAreStale = true;
-    this.redraw();
+    if (this.crashed) this.lens = this.#newLens(scenario);
+    else this.lens.open(scenario);
+    this.crashed = this.#touched = false;
+    this.#expectMore();
   }
 
-  /** Shows the figure at once, and leaves the controls and the notes until it has been painted. */
-  showFigureFirst(): void {
-    this.isFigureOnly = true;
-    this.lens.putOffNotes();
-    this.#host.render();
-    const showRest = (): void => {
-      this.isFigureOnly = false;
-      if (this.crashed || this.closed) return;
-      this.lens.settle();
-      this.#host.render();
-    };
-    requestAnimationFrame(() => setTimeout(showRest));
-  }
-
-  /** Opens a scenario at the user's request, which counts as a change. */
+  /** Goes to a scenario as a step that can be undone. */
   visit(scenario: string): void {
-    this.settle();
-    this.open(scenario);
-    this.#touched = true;
-    this.#host.changed();
+    if (this.crashed) this.open(scenario);
+    else this.act((lens) => lens.visit(scenario));
   }
 
   close(): void {
@@ -116,6 +97,7 @@ export class Session {
     this.#frame = this.#timer = 0;
     this.#visible = false;
     this.closed = true;
+    this.#background.close();
     if (!this.crashed) this.lens.free();
   }
 
@@ -124,9 +106,8 @@ export class Session {
   }
 
   page(): Page {
-    const page: Page = this.lens.page(this.showsWorking);
-    this.notes = page.notes ?? this.notes;
-    if (this.#wordsAreStale && page.notes && !this.#timer && page.progress === null) {
+    const page = this.lens.page(this.showsWorking);
+    if (this.#wordsAreStale && !this.#timer && !page.isPending) {
       this.words = this.lens.words();
       this.#wordsAreStale = false;
       if (this.#touched) this.announcement = `${page.sentence} ${this.words.description}`;
@@ -134,18 +115,14 @@ export class Session {
     return page;
   }
 
-  /** Passes a drag's changes to the parts that show them. Returns false where the whole page must be rendered. */
-  patch(): boolean {
-    const changes: [id: string, value: unknown][] | null =
-      this.#held && this.#isDragShown ? this.lens.changes(this.#isFoldOpen) : null;
-    this.#isDragShown = true;
-    return changes?.every(([id, value]) => this.live.get(id)?.(value as never) ?? true) ?? false;
-  }
-
   /** A hidden lens does no work. */
   setVisible(visible: boolean): void {
     this.#visible = visible;
     this.#lastFrameTime = null;
+    if (!visible && !this.crashed) {
+      this.#background.close();
+      this.lens.abandon();
+    }
     this.redraw();
   }
 
@@ -154,31 +131,33 @@ export class Session {
     this.#frame = requestAnimationFrame((time) => {
       this.#frame = 0;
       if (this.crashed) return;
-      // A drag reads these when it begins and ends, to spare its frames.
-      if (!this.#held) this.#configure();
-      if (this.lens.playing()) this.#expectMore();
+      this.lens.reduceMotion(this.#reducedMotion.matches);
+      if (this.lens.isPlaying()) this.#expectMore();
       const moving = this.lens.advance(time - (this.#lastFrameTime ?? time - 16));
       this.#lastFrameTime = moving ? time : null;
+      this.#dispatch();
+      if (!this.#timer && this.#wordsAreStale) this.#relink(false);
       this.#host.render();
       if (moving) this.redraw();
-      if (moving && !this.#worker) this.#work();
     });
   }
 
-  #configure(): void {
-    this.lens.configure(this.#reducedMotion.matches, this.notesInSight);
+  #dispatch(): void {
+    const request = this.lens.nextRequest();
+    if (request) this.#background.start(request);
+    else if (!this.lens.isWorking()) this.#background.cancel();
   }
 
-  /** Long jobs also get slices between frames, with input and drawing free to come between. */
-  #work(): void {
-    this.#worker = window.setTimeout(() => {
-      this.#worker = 0;
-      if (this.#visible && !this.crashed && !this.#held && this.lens.work()) this.#work();
-    });
+  #fromBackground(tell: () => void): void {
+    tell();
+    this.#wordsAreStale = true;
+    this.#dispatch();
+    this.redraw();
   }
 
   #expectMore(): void {
-    this.#touched = this.#wordsAreStale = true;
+    this.readout = null;
+    this.#wordsAreStale = true;
     this.#lastInput = performance.now();
     // One timer that looks at the clock costs less than a new one for every input.
     const check = (): void => {
@@ -187,44 +166,37 @@ export class Session {
       else this.settle();
     };
     if (!this.#timer) check();
+    this.redraw();
   }
 
   /** For input that comes in a stream: typing, sliding and dragging. */
   edit(change: (lens: Lens) => void): void {
     change(this.lens);
-    this.readout = null;
+    this.#touched = true;
     this.#expectMore();
-    this.redraw();
   }
 
   /** For a single choice or press. What came before it settles first, so that Back returns to that. */
-  choose(id: string, input: string): void {
+  act(change: (lens: Lens) => void): void {
+    if (this.crashed) return;
     this.settle();
-    this.edit((lens) => lens.input(id, input));
+    this.edit(change);
     this.settle();
   }
 
-  leave(id: string): void {
-    this.lens.leave(id);
+  choose(id: string, input: string): void {
+    this.act((lens) => lens.input(id, input));
+  }
+
+  leave(): void {
+    this.lens.leave();
     this.settle();
     this.redraw();
   }
 
-  /** A drag began `on` a slider or the canvas. */
-  hold(on: Element): void {
-    this.#held = true;
-    // The canvas has a cursor to change, and perhaps a readout to take down.
-    this.#isDragShown = on instanceof HTMLInputElement && !this.readout && !this.#frame;
-    this.readout = null;
-    this.#isFoldOpen = !!on.closest(".lens")?.querySelector(".inputs [open]");
-    this.#configure();
-    this.lens.hold();
-  }
-
   release(): void {
-    this.#held = false;
-    this.#configure();
     this.lens.release();
+    this.#wordsAreStale = true;
     this.redraw();
   }
 
@@ -232,11 +204,15 @@ export class Session {
     if (!this.#timer || this.crashed) return;
     clearTimeout(this.#timer);
     this.#timer = 0;
-    this.lens.settle();
+    if (this.#visible || this.#touched) this.lens.settle();
     this.redraw();
+    this.#relink(this.#touched);
+  }
+
+  #relink(byUser: boolean): void {
     const link = this.lens.link();
     if (link === this.#settledLink) return;
     this.#settledLink = link;
-    this.#host.changed();
+    this.#host.relinked(byUser);
   }
 }

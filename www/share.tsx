@@ -1,9 +1,9 @@
 // The Share dialog, and the QR code.
 
+import type { Share as Shareable } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { isFramed, isPublic, linkTo, scriptAddress } from "./address";
-import type { QrCode, Shareable } from "./core";
 import { type Format, save } from "./files";
 import type { Shown } from "./shown";
 
@@ -14,24 +14,21 @@ const FORMATS: [Format, string][] = [
   ["html", "One HTML file"],
 ];
 
-const DATA_NOTES = {
-  values: "The link holds your values, one by one.",
-  summaries: "The link holds summaries, not your values.",
-  "too many": "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all.",
-};
-
-function useShareable({ session, isPage }: Shown, summariesOnly: boolean): Shareable {
-  return useMemo(
-    () => session.lens.share(linkTo("", isPage), scriptAddress, summariesOnly),
-    [session, isPage, summariesOnly],
-  );
+/** It follows the scenario for as long as it is on show. */
+function useShare({ session, isPage }: Shown, summariesOnly: boolean): Shareable {
+  useLayoutEffect(() => {
+    session.act((lens) => lens.setSharing(true));
+    return () => void (session.closed || session.act((lens) => lens.setSharing(false)));
+  }, [session]);
+  return session.lens.share(linkTo("", isPage), scriptAddress, summariesOnly);
 }
 
-function Qr({ code }: { code: QrCode | null }): JSX.Element {
+function Qr({ code }: { code: Shareable["qr"] }): JSX.Element {
   if (!code) return <p>This link is too long for a QR code.</p>;
+  const [size, path] = code;
   return (
-    <svg class="qr" viewBox={`-4 -4 ${code.size + 8} ${code.size + 8}`} role="img" aria-label="QR code of the link">
-      <path d={code.path} />
+    <svg class="qr" viewBox={`-4 -4 ${size + 8} ${size + 8}`} role="img" aria-label="QR code of the link">
+      <path d={path} />
     </svg>
   );
 }
@@ -46,7 +43,7 @@ function Warning({ link }: { link: string }): JSX.Element | null {
 }
 
 export function LargeQr(shown: Shown): JSX.Element {
-  const { link, qr } = useShareable(shown, false);
+  const { link, qr } = useShare(shown, false);
   return (
     <>
       <Warning link={link} />
@@ -56,9 +53,10 @@ export function LargeQr(shown: Shown): JSX.Element {
 }
 
 /** Where the clipboard is forbidden, the text is selected for the user to copy. */
-function Copy({ text, label }: { text: string; label: string }): JSX.Element {
+function Copy({ text, label }: { text: string | null; label: string }): JSX.Element {
   const [outcome, setOutcome] = useState(["", ""]);
   async function copy({ currentTarget }: TargetedMouseEvent<HTMLButtonElement>): Promise<void> {
+    if (text === null) return;
     try {
       await navigator.clipboard.writeText(text);
       setOutcome([text, "Copied"]);
@@ -68,7 +66,7 @@ function Copy({ text, label }: { text: string; label: string }): JSX.Element {
     }
   }
   return (
-    <button type="button" aria-live="polite" onClick={copy}>
+    <button type="button" aria-live="polite" disabled={text === null} onClick={copy}>
       {outcome[0] === text ? outcome[1] : label}
     </button>
   );
@@ -77,7 +75,7 @@ function Copy({ text, label }: { text: string; label: string }): JSX.Element {
 export function Share(shown: Shown): JSX.Element {
   const [summariesOnly, setSummariesOnly] = useState(false);
   const [chosen, choose] = useState(0);
-  const { link, data, qr, snippets } = useShareable(shown, summariesOnly);
+  const { link, dataNote, qr, snippets, isReady } = useShare(shown, summariesOnly);
   const [name, snippet] = snippets[chosen] ?? ["", ""];
   return (
     <>
@@ -89,19 +87,24 @@ export function Share(shown: Shown): JSX.Element {
             <input type="text" readOnly value={link} aria-label="Link" />
             <Copy text={link} label="Copy link" />
           </div>
-          {data && (
+          {dataNote && (
             <div class="control switch">
               <label>
                 <input type="checkbox" checked={summariesOnly} onChange={() => setSummariesOnly(!summariesOnly)} />
                 Send summaries only
               </label>
-              <p class="note">{DATA_NOTES[data]}</p>
+              <p class="note">{dataNote}</p>
             </div>
           )}
           <h3>Save as</h3>
           <div class="control buttons">
             {FORMATS.map(([format, label]) => (
-              <button key={format} type="button" onClick={() => save(format, shown, summariesOnly)}>
+              <button
+                key={format}
+                type="button"
+                disabled={!isReady && format !== "html"}
+                onClick={() => save(format, shown, summariesOnly)}
+              >
                 {label}
               </button>
             ))}
@@ -127,7 +130,7 @@ export function Share(shown: Shown): JSX.Element {
         ))}
       </div>
       <div class="stack">
-        <textarea readOnly rows={7} value={snippet} aria-label={`${name} code`} />
+        <textarea readOnly rows={7} value={snippet ?? shown.page.sentence} aria-label={`${name} code`} />
         <Copy text={snippet} label="Copy code" />
       </div>
     </>

@@ -1,4 +1,4 @@
-import type { Page } from "./core";
+import type { Page } from "core";
 import type { Screen } from "./screen";
 import type { Session } from "./session";
 

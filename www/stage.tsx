@@ -1,8 +1,8 @@
 // The canvas, and the pointer on it.
 
+import type { Readout } from "core";
 import type { JSX, TargetedMouseEvent, TargetedPointerEvent } from "preact";
 import { useRef } from "preact/hooks";
-import type { Readout } from "./core";
 import type { Shown } from "./shown";
 
 function Tooltip({ readout, width }: { readout: Readout; width: number }): JSX.Element {
@@ -30,9 +30,9 @@ function keepFocus(event: TargetedMouseEvent<HTMLCanvasElement>): void {
 function Progress({ session, page }: Shown): JSX.Element {
   return (
     <div class="progress">
-      <progress value={page.progress ?? 0} aria-label="Computing" />
-      <button type="button" onClick={() => session.choose("stop", "")}>
-        {page.stopped ? "Resume" : "Stop"}
+      <progress value={page.progress || (page.isStopped ? 0 : undefined)} aria-label="Computing" />
+      <button type="button" onClick={() => session.act((lens) => lens.toggleStop())}>
+        {page.isStopped ? "Resume" : "Stop"}
       </button>
     </div>
   );
@@ -55,7 +55,10 @@ export function Stage(shown: Shown): JSX.Element {
     session.settle();
     dragging.current = session.lens.grab(...screen.locate(event), event.pointerType === "touch");
     if (dragging.current) {
-      session.hold(event.currentTarget);
+      // A frame must have the focus to hear Ctrl+Z.
+      if (shown.isPage) window.focus();
+      session.readout = null;
+      session.redraw();
       event.currentTarget.setPointerCapture(event.pointerId);
     } else read(event);
   }
@@ -79,11 +82,13 @@ export function Stage(shown: Shown): JSX.Element {
   }
 
   return (
-    <div class={page.drawn ? "stage" : page.waiting ? "stage waiting" : "stage blank"}>
+    <div
+      class={`stage ${page.isDrawn || page.isPending ? "" : "blank"} ${page.progress !== null || page.isFailure ? "waiting" : ""}`}
+    >
       <canvas
         ref={screen.attach}
         role="img"
-        aria-hidden={!page.drawn}
+        aria-hidden={!page.isDrawn || page.isFailure}
         aria-label={session.words.description}
         class={dragging.current ? "grabbing" : (readout?.cursor ?? undefined)}
         onPointerDown={down}

@@ -1,129 +1,200 @@
-//! Input from the controls.
+//! Input from the controls, gathered into gestures that are each one step to undo.
 
-use super::{Lens, page};
-use crate::figure::{Act, Action, Widget};
-use crate::scenario::{Scenario, keys};
-use crate::text::{read, write};
+use super::Lens;
+use crate::controls::{Control, FILE, PLAY, PLAYER, Widget};
+use crate::prior::Prior;
+use crate::scenario::{Action, Scenario, keys, reduce};
+use crate::text::{read, values};
 
-/// How things stood when the user took up a number's field or slider. Each new value is applied to that,
-/// so that those on the way to it, such as the 1 of 10, leave no trace in other numbers.
-pub struct Anchor {
-    id: String,
-    act: Act,
-    scenario: Scenario,
+/// Typing in one field, one drag, or a quick run of arrow keys on one slider.
+pub struct Gesture {
+    /// As it was at the start, and `None` on the plot. Each new value goes through it, so that those on the way,
+    /// such as the 1 of 10, leave no trace in other numbers.
+    pub control: Option<Control>,
+    /// What the field must go on showing, in place of the scenario's value.
+    pub typed: Option<String>,
+    /// The scenario at the start, once the gesture has changed it.
+    origin: Option<Scenario>,
+    has_moved_place: bool,
+}
+
+/// Input that was not used. Only the user can give it again.
+pub struct Refusal {
+    pub id: String,
+    pub typed: Option<String>,
+    pub message: String,
+    /// What the field held at the time.
+    value: Option<String>,
+    /// "0." and "-" are on their way to being numbers, so an error waits for a pause.
+    pub is_settled: bool,
+}
+
+impl Refusal {
+    pub fn is_typed(&self) -> bool {
+        self.typed.is_some()
+    }
+}
+
+/// Whether Back should return from a change: to another model or view, or over something made by hand.
+fn is_new_place(before: &Scenario, after: &Scenario) -> bool {
+    let mut prior_keys = after.definition.priors.iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::GUESS]);
+    let replaces_work = prior_keys.any(|key| match (before.prior(key), after.prior(key)) {
+        (Some(old @ (Prior::Drawn(_) | Prior::Discrete(_))), Some(new)) => old != new,
+        (Some(old), Some(new)) => old.kind() != new.kind(),
+        _ => false,
+    });
+    let is_adoption = before.priors != after.priors && before.get(&keys::STEP) != after.get(&keys::STEP);
+    before.definition.name != after.definition.name
+        || before.option(&keys::VIEW) != after.option(&keys::VIEW)
+        || replaces_work
+        || is_adoption
 }
 
 impl Lens {
-    fn take_up(&mut self, id: &str) {
-        if self.anchor.as_ref().is_none_or(|anchor| anchor.id != id) {
-            let number =
-                self.figure().controls.iter().find(|it| it.id == id && matches!(it.widget, Widget::Number { .. }));
-            self.anchor = number.zip(self.scenario()).map(|(it, scenario)| Anchor {
-                id: id.into(),
-                act: it.act.clone(),
-                scenario: scenario.clone(),
-            });
+    pub(super) fn control(&self, id: &str) -> Option<Control> {
+        self.controls().into_iter().find(|control| control.id == id)
+    }
+
+    pub(super) fn begin_gesture(&mut self, control: Option<Control>) {
+        self.end_gesture();
+        self.gesture = Some(Gesture { control, typed: None, origin: None, has_moved_place: false });
+    }
+
+    pub(super) fn end_gesture(&mut self) {
+        if self.gesture.take().is_some_and(|gesture| gesture.origin.is_some()) {
+            self.history.drop_idle_step();
         }
+    }
+
+    /// The control as it was when the gesture on it began, which is now if there is none yet.
+    fn take_up(&mut self, id: &str, is_typing: bool) -> Option<Control> {
+        let gesture = self.gesture.as_ref().filter(|gesture| gesture.typed.is_some() == is_typing);
+        gesture.and_then(|it| it.control.clone()).filter(|control| control.id == id).or_else(|| {
+            let control = self.control(id)?;
+            self.begin_gesture(Some(control.clone()));
+            Some(control)
+        })
+    }
+
+    /// Changes the scenario, as part of the gesture in hand or else as a step of its own.
+    pub(super) fn apply(&mut self, action: Action) -> Result<(), String> {
+        let before = self.history.present.clone();
+        let next = reduce(&before, action, self.fresh_seed).map_err(|error| error.message)?;
+        if next == before {
+            return Ok(());
+        }
+        let has_moved = self.gesture.as_ref().is_some_and(|gesture| gesture.has_moved_place);
+        let moves = !has_moved && is_new_place(&before, &next);
+        self.place += u32::from(moves);
+        match &mut self.gesture {
+            Some(Gesture { origin: Some(_), .. }) => self.history.present = next,
+            _ => self.history.push(next),
+        }
+        if let Some(gesture) = &mut self.gesture {
+            gesture.origin.get_or_insert(before);
+            gesture.has_moved_place |= moves;
+        }
+        self.review_refusals();
+        Ok(())
+    }
+
+    /// After a change, a refused text stays in its field only while the field still stands for the same value.
+    fn review_refusals(&mut self) {
+        let mut refusals = std::mem::take(&mut self.refusals);
+        refusals.retain_mut(|refusal| {
+            let control = self.control(&refusal.id).filter(|it| it.widget.text() == refusal.value.as_deref());
+            let Some((control, typed)) = control.zip(refusal.typed.as_ref()) else { return false };
+            let would_pass = |action| reduce(&self.history.present, action, self.fresh_seed).is_ok();
+            if let (Widget::Number { text, .. }, true) =
+                (&control.widget, control.action(typed).is_ok_and(|it| matches!(it, Action::Edit(_)) && would_pass(it)))
+            {
+                refusal.message = format!("This was not used: the value is still {text}. Press Enter here to use it.");
+            }
+            true
+        });
+        self.refusals = refusals;
+    }
+
+    fn attempt(&mut self, id: &str, typed: Option<&str>, action: Result<Action, String>) -> bool {
+        let was_showing = self.refusals.iter().any(|refusal| refusal.id == id && refusal.is_settled);
+        self.refusals.retain(|refusal| refusal.id != id);
+        let Err(message) = action.and_then(|action| self.apply(action)) else { return true };
+        let value = self.control(id).and_then(|control| control.widget.text().map(str::to_owned));
+        let (typed, is_settled) = (typed.map(str::to_owned), typed.is_none() || was_showing);
+        self.refusals.push(Refusal { id: id.to_owned(), typed, message, value, is_settled });
+        false
     }
 
     /// Text typed into a control, an option chosen, or a button pressed.
     pub fn input(&mut self, id: &str, text: &str) {
-        self.take_up(id);
-        let outcome = self.act(id, text);
-        let accepted = outcome.is_ok();
+        if (id, text) == (PLAYER, PLAY) {
+            return self.toggle_play();
+        }
+        let Some(control) = self.take_up(id, true) else { return };
+        self.motion.touch();
+        if control.widget.text().is_none() {
+            self.motion.pause();
+            self.attempt(id, None, control.action(text));
+            return self.end_gesture();
+        }
+        self.pause_if_playing(id);
+        let earlier = self.gesture.as_mut().and_then(|gesture| gesture.typed.replace(text.to_owned()));
+        let is_longer_number = earlier.is_some_and(|it| text.starts_with(&it)) && read::typed(text, false).is_ok();
         // Where 32 is refused, the 3 on the way to it was never meant.
-        let earlier = self.drafts.of(id).filter(|draft| draft.outcome.is_ok()).and_then(|draft| draft.typed.as_deref());
-        let was_unfinished =
-            !accepted && earlier.is_some_and(|it| text.starts_with(it)) && read::typed(text, false).is_ok();
-        if let Some(scenario) = self.anchor.as_ref().filter(|_| was_unfinished).map(|anchor| anchor.scenario.clone()) {
-            self.show(scenario).ok();
-        }
-        let typed = self.widget(id).is_some_and(|widget| matches!(widget, Widget::Number { .. } | Widget::Text { .. }));
-        self.drafts.record(id, typed.then_some(text), outcome);
-        // 44 successes are refused beside 10 trials, but must count once the trials are 274.
-        for (waiting, text) in self.drafts.refused().into_iter().filter(|_| accepted) {
-            if let outcome @ Ok(_) = self.act(&waiting, &text) {
-                self.drafts.record(&waiting, Some(&text), outcome);
-                self.anchor = None;
-            }
+        if !self.attempt(id, Some(text), control.action(text))
+            && let Some(origin) = self.gesture.as_ref().filter(|_| is_longer_number).and_then(|it| it.origin.clone())
+        {
+            self.history.present = origin;
+            self.refusals
+                .iter_mut()
+                .filter(|it| it.id == id)
+                .for_each(|it| it.value = control.widget.text().map(str::to_owned));
         }
     }
 
-    /// A slider moved. Where another number must give way, it does: a slider is never wrong.
+    /// A slider moved.
     pub fn slide(&mut self, id: &str, position: f64) {
-        let Some(Widget::Number { slider, .. }) = self.widget(id) else { return };
-        let value = slider.value_at(position);
-        self.take_up(id);
-        let outcome = match self.anchor.as_ref().and_then(|anchor| anchor.scenario.making_way(id, value)) {
-            Some(edits) => self.apply(edits).map(|()| String::new()).map_err(|error| error.message),
-            None => self.act(id, &write::exact(value)),
-        };
-        self.drafts.record(id, None, outcome);
+        let Some(control) = self.take_up(id, false) else { return };
+        self.motion.touch();
+        self.pause_if_playing(id);
+        self.attempt(id, None, control.action_at(position));
     }
 
-    /// Focus left a field.
-    pub fn leave(&mut self, id: &str) {
-        self.drafts.leave(id);
-        self.anchor = None;
+    /// A file was chosen or dropped. `text` is cut short where `bytes` is past the limit.
+    pub fn load(&mut self, text: &str, bytes: usize) {
+        self.interrupt();
+        let action = values::check_size(bytes).map(|()| Action::Load(text.to_owned()));
+        self.attempt(FILE, None, action);
     }
 
-    /// Leaves the notes out until `settle`.
-    pub fn put_off_notes(&mut self) {
-        (self.streaming, self.notes_in_sight) = (true, false);
+    /// Focus left a field, or Enter was pressed in it.
+    pub fn leave(&mut self) {
+        if !self.motion.is_held() {
+            self.end_gesture();
+        }
+        self.settle();
     }
 
     /// Input has paused, so errors are no longer those of a half-typed number.
     pub fn settle(&mut self) {
-        self.drafts.settle();
-        if self.is_hurried() || !self.has_notes() {
-            self.figure.take();
+        self.refusals.iter_mut().for_each(|refusal| refusal.is_settled = true);
+        if self.gesture.as_ref().is_some_and(|gesture| gesture.typed.is_none()) && !self.motion.is_held() {
+            self.end_gesture();
         }
-        self.streaming = false;
+        self.motion.rest();
+        self.refresh();
     }
 
-    pub(super) fn widget(&self, id: &str) -> Option<&Widget> {
-        self.figure().controls.iter().find(|control| control.id == id).map(|control| &control.widget)
-    }
-
-    /// Runs a control, and returns its report or the cause of its refusal.
-    fn act(&mut self, id: &str, text: &str) -> Result<String, String> {
-        let importing = self.import_controls();
-        let action = match self.figure().controls.iter().chain(&importing).find(|control| control.id == id) {
-            Some(control) => self.anchor.as_ref().filter(|it| it.id == id).map_or(&control.act, |it| &it.act)(text)?,
-            None if id == page::RESTORE => Action::Edit(self.set_aside.iter().cloned().collect()),
-            None if id == "turn" => Action::Edit(self.turned(text == "next").into_iter().collect()),
-            None if id == page::STOP => {
-                self.stopped ^= true;
-                return Ok(String::new());
-            }
-            None => return Err(String::new()),
-        };
-        if !matches!(action, Action::Play) && matches!(id, "player" | "view" | "model")
-            || self.figure().player.is_some_and(|it| it.key.name == id)
-        {
-            self.playhead = None;
+    /// A presenter's clicker steps the player, or else goes round the stages.
+    pub fn turn(&mut self, forward: bool) {
+        self.interrupt();
+        if let Some(player) = self.player() {
+            self.apply(player.stepped(if forward { 1.0 } else { -1.0 })).ok();
+        } else if self.control(keys::STAGE.name).is_some() {
+            let stages = keys::STAGE.options();
+            let now = stages.iter().position(|stage| self.history.present.is(&keys::STAGE, stage.0)).unwrap_or(0);
+            let next = if forward { (now + 1) % stages.len() } else { now.saturating_sub(1) };
+            self.apply(Action::Edit(vec![keys::STAGE.set(stages[next].0)])).ok();
         }
-        let (done, report) = match action {
-            Action::Play => {
-                self.toggle_play();
-                (Ok(()), String::new())
-            }
-            Action::Edit(edits) => (self.apply(edits), String::new()),
-            Action::Leap(edits) => {
-                self.leaps += 1;
-                (self.apply(edits), String::new())
-            }
-            Action::Paste(text) => return self.read_data(&text, false),
-            Action::Pick(pick) => {
-                self.pick(pick);
-                (Ok(()), String::new())
-            }
-            Action::Model(name) => (self.switch_model(&name), String::new()),
-            Action::Reseed(mut edits) => {
-                edits.push(keys::SEED.set(f64::from((self.host.fresh_seed)() % 1_000_000)));
-                (self.apply(edits), String::new())
-            }
-        };
-        done.map(|()| report).map_err(|error| error.message)
     }
 }

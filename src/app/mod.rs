@@ -1,230 +1,248 @@
-//! One lens: take input, keep the last good scenario, and say what to show.
+//! One lens: a scenario with its history, the figure that answers it, and the input in progress.
 
-mod drafts;
-mod importing;
+mod history;
 mod input;
-mod json;
-mod live;
 mod motion;
 mod page;
 mod pointer;
 mod share;
+mod work;
 
-pub use json::Json;
-pub(crate) use json::object;
-pub use live::Live;
-pub use page::{examples, palette};
+pub use page::{ExampleLink, Page, Words, examples, palette};
+pub use pointer::Readout;
+pub use share::Share;
 
-use crate::error::{Error, Result};
-use crate::figure::Figure;
-use crate::infer::{Effort, Inference};
+use crate::analysis::Pace;
+use crate::controls::{self, Control};
+use crate::engine::{Engine, Reply, Request};
+use crate::error::Error;
+use crate::figure::{Figure, Guide};
 use crate::key::Edit;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
-use crate::table::Import;
-use crate::view::{self, Axes, Context, Memo, SharedJob};
-use drafts::Drafts;
-use std::cell::{OnceCell, RefCell};
-
-/// What a lens needs from outside.
-#[derive(Clone, Copy)]
-pub struct Host {
-    pub fresh_seed: fn() -> u32,
-    /// A clock, in milliseconds.
-    pub now: fn() -> f64,
-}
+use history::History;
+use work::Work;
 
 pub struct Lens {
-    /// A scenario that could not be read is kept as its text and its error, with no figure.
-    state: std::result::Result<(Scenario, Inference), (String, Error)>,
-    figure: OnceCell<Figure>,
+    history: History,
+    /// Text that could not be read, which is shown as its error in place of everything else.
+    broken: Option<(String, Error)>,
+    /// Counts the changes that the browser's Back should return from.
+    place: u32,
+    work: Work,
+    figure: Figure,
     scene: Option<Scene>,
-    axes: Axes,
-    glide_left: f64,
-    drafts: Drafts,
-    anchor: Option<input::Anchor>,
-    leaps: u32,
-    grip: Option<pointer::Drag>,
-    /// The last scenario under each model that was left, so that trying another model loses nothing.
-    left_behind: Vec<Scenario>,
-    /// Values that were replaced by summaries, until they are put back or others come.
-    set_aside: Option<Edit>,
-    import: Option<Import>,
-    memo: Memo,
-    /// The jobs that the figure waits for.
-    jobs: RefCell<Vec<SharedJob>>,
-    /// Whether the user has stopped them.
-    stopped: bool,
-    /// While playing: the count with its fraction, and the seconds since the figure last changed.
-    playhead: Option<(f64, f64)>,
-    /// Whether input is still coming.
-    streaming: bool,
-    /// Whether the inference was made in the haste of a drag, and is due again at full accuracy.
-    is_rough: bool,
-    presenting: bool,
-    host: Host,
-    pub notes_in_sight: bool,
-    pub reduced_motion: bool,
+    gesture: Option<input::Gesture>,
+    refusals: Vec<input::Refusal>,
+    drag: Option<pointer::Drag>,
+    motion: motion::Motion,
+    fresh_seed: fn() -> u32,
+    pub is_presenting: bool,
+    /// Whether the exports are on show, and so must be kept up to date.
+    is_sharing: bool,
 }
 
-fn inferred(scenario: Scenario) -> Result<(Scenario, Inference)> {
-    Inference::with_effort(&scenario, Effort { can_wait: true, ..Effort::default() })
-        .map(|inference| (scenario, inference))
+/// Whether a figure of one scenario has the same axes and handles as a figure of the other.
+fn is_same_subject(a: &Scenario, b: &Scenario) -> bool {
+    (a.definition.name, a.focus, a.mode()) == (b.definition.name, b.focus, b.mode())
 }
 
 impl Lens {
-    pub fn new(text: &str, host: Host) -> Self {
-        Self {
-            state: Scenario::parse(text).and_then(inferred).map_err(|error| (text.to_owned(), error)),
-            figure: OnceCell::new(),
+    pub fn new(text: &str, fresh_seed: fn() -> u32) -> Self {
+        let mut lens = Self {
+            history: History::new(Scenario::default()),
+            broken: None,
+            place: 0,
+            work: Work::default(),
+            figure: Figure::default(),
             scene: None,
-            axes: Axes::default(),
-            glide_left: 0.0,
-            drafts: Drafts::default(),
-            anchor: None,
-            leaps: 0,
-            grip: None,
-            left_behind: Vec::new(),
-            set_aside: None,
-            import: None,
-            memo: Memo::default(),
-            jobs: RefCell::default(),
-            stopped: false,
-            playhead: None,
-            streaming: false,
-            is_rough: false,
-            presenting: false,
-            host,
-            notes_in_sight: true,
-            reduced_motion: false,
-        }
+            gesture: None,
+            refusals: Vec::new(),
+            drag: None,
+            motion: motion::Motion::default(),
+            fresh_seed,
+            is_presenting: false,
+            is_sharing: false,
+        };
+        lens.open(text);
+        lens
     }
 
-    /// Starts afresh on `text`. Values too many for a link stay, if the link holds just their summaries.
+    fn read(&mut self, text: &str) -> Option<Scenario> {
+        self.interrupt();
+        let read = Scenario::parse(text);
+        self.broken = read.as_ref().err().map(|error| (text.to_owned(), error.clone()));
+        read.ok()
+    }
+
+    /// Starts afresh on `text`, with nothing to undo.
     pub fn open(&mut self, text: &str) {
-        let before = std::mem::replace(self, Self::new(text, self.host));
-        self.presenting = before.presenting;
-        let Some((old, new)) = before.scenario().zip(self.scenario()) else { return };
-        let Some(key) = old.definition.values_key() else { return };
-        if !old.link_holds_values() && new.given(key).is_none() && old.data_signature(&[]) == new.data_signature(&[]) {
-            let kept = [key, &keys::STEP, &keys::AMOUNT].into_iter().zip([old, new, new]);
-            self.apply(kept.map(|(key, from)| Edit { key, value: from.given(key).cloned() }).collect()).ok();
-            self.streaming = false;
+        if let Some(scenario) = self.read(text) {
+            self.history = History::new(scenario);
         }
     }
 
-    pub fn present(&mut self, presenting: bool) {
-        self.presenting = presenting;
-        self.figure.take();
+    /// Goes to `text` as a step that can be undone. A link that this lens wrote brings back what it could not hold.
+    pub fn visit(&mut self, text: &str) {
+        self.place += 1;
+        let Some(linked) = self.read(text) else { return };
+        let link = linked.link();
+        let is_its_source = |it: &&Scenario| it.model.data() == linked.model.data() && it.link() == link;
+        let next = self.history.scenarios().find(is_its_source).cloned().unwrap_or(linked);
+        if next != self.history.present {
+            self.history.push(next);
+        }
+    }
+
+    /// The first use takes back a refused entry or a broken link, where there is one.
+    pub fn undo(&mut self) {
+        let has_fault = self.refusals.iter().any(input::Refusal::is_typed) || self.broken.is_some();
+        self.interrupt();
+        if !has_fault {
+            self.history.undo();
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.interrupt();
+        self.history.redo();
+    }
+
+    /// Ends whatever input is in progress.
+    fn interrupt(&mut self) {
+        self.end_gesture();
+        self.motion.pause();
+        (self.refusals, self.drag, self.broken) = Default::default();
     }
 
     pub fn scenario(&self) -> Option<&Scenario> {
-        self.state.as_ref().ok().map(|state| &state.0)
+        self.broken.is_none().then_some(&self.history.present)
     }
 
     /// The scenario as `write` gives it, or the very text that could not be read.
     pub fn written(&self, write: fn(&Scenario) -> String) -> String {
-        self.state.as_ref().map_or_else(|broken| broken.0.clone(), |state| write(&state.0))
+        self.broken.as_ref().map_or_else(|| write(&self.history.present), |broken| broken.0.clone())
     }
 
+    /// The last one that came. See `is_pending`.
     pub fn figure(&self) -> &Figure {
-        self.figure.get_or_init(|| match &self.state {
-            Ok((scenario, inference)) => {
-                let (hurried, with_notes, playing) = (self.is_hurried(), self.has_notes(), self.is_playing());
-                let figure = view::figure(&Context {
-                    scenario,
-                    inference,
-                    axes: &self.axes,
-                    memo: &self.memo,
-                    hurried,
-                    with_notes,
-                    playing,
-                    presenting: self.presenting,
-                    sketching: self.grip.as_ref().is_some_and(pointer::Drag::is_painting),
-                });
-                self.jobs.replace(self.memo.take_wanted());
-                figure
-            }
-            Err(_) => Figure::default(),
-        })
+        &self.figure
     }
 
-    fn is_hurried(&self) -> bool {
-        self.is_playing() || (self.streaming && self.is_moving())
+    /// Whether the figure is not yet that of the scenario.
+    pub fn is_pending(&self) -> bool {
+        self.work.is_pending()
     }
 
-    fn has_notes(&self) -> bool {
-        self.notes_in_sight || !(self.streaming || self.is_playing())
+    /// The last figure's, unless that was about something else.
+    fn guide(&self) -> Option<&Guide> {
+        let (request, _) = self.work.shown.as_ref()?;
+        is_same_subject(&request.scenario, &self.history.present).then_some(&self.figure.guide)
+    }
+
+    pub fn controls(&self) -> Vec<Control> {
+        let Some(scenario) = self.scenario() else { return Vec::new() };
+        let blank = Guide::default();
+        let (guide, is_playing) = (self.guide().unwrap_or(&blank), self.is_playing());
+        controls::controls(&controls::Context { scenario, guide, is_playing, is_presenting: self.is_presenting })
+    }
+
+    fn request(&self) -> Request {
+        let mut axes = self.work.shown.as_ref().map(|shown| shown.1.axes.clone()).unwrap_or_default();
+        axes.inertia = self.motion.inertia();
+        let pace = match self.motion.is_dragging() {
+            true => Pace::Dragging,
+            false if self.is_playing() => Pace::Playing,
+            false => Pace::AtRest,
+        };
+        // Typing a title must not start the work again. Only the exports need it.
+        let scenario = self.history.present.without(if self.is_sharing { &[] } else { keys::OF_THE_SHELL });
+        Request { scenario, pace, with_exports: self.is_sharing, axes }
+    }
+
+    /// Brings the figure up to date where that is quick, and otherwise leaves a request for `next_request`.
+    pub fn refresh(&mut self) {
+        if let Some((request, reply)) = self.scenario().map(|_| self.request()).and_then(|it| self.work.want(it)) {
+            self.show(request, reply);
+        }
+        self.figure.title = self.history.present.title();
+        self.show_ink();
+    }
+
+    fn show(&mut self, mut request: Request, mut reply: Reply) {
+        let present = &mut self.history.present;
+        if !is_same_subject(&request.scenario, present) {
+            return;
+        }
+        // What has been shown is stored, with no step to undo.
+        let open = |edit: &Edit| !present.has(edit.key);
+        let defaults: Vec<Edit> = present.resolve(&reply.defaults).into_iter().filter(open).collect();
+        let is_same_source =
+            [&keys::VARY, &keys::SOURCE].iter().all(|key| request.scenario.given(key) == present.given(key));
+        if !defaults.is_empty()
+            && is_same_source
+            && let Ok(filled) = present.edited(defaults.clone())
+        {
+            (*present, request.scenario) = (filled, request.scenario.edited(defaults).unwrap_or(request.scenario));
+        }
+        // Where there is no posterior, the last figure stays beside the cause.
+        let last = std::mem::replace(&mut self.figure, std::mem::take(&mut reply.figure));
+        if self.figure.failure.is_some()
+            && self.work.shown.as_ref().is_some_and(|it| is_same_subject(&it.0.scenario, &request.scenario))
+        {
+            self.figure.panels = last.panels;
+        }
+        self.work.shown = Some((request, reply));
+    }
+
+    /// Work to start in the background, in place of any that is there.
+    pub fn next_request(&mut self) -> Option<Request> {
+        self.work.start()
+    }
+
+    /// Whether the work that was last started is still wanted.
+    pub fn is_working(&self) -> bool {
+        self.work.is_running()
+    }
+
+    /// That work has taken long enough to notice, and is this far along.
+    pub fn report(&mut self, progress: f64) {
+        self.work.report(progress);
+    }
+
+    pub fn receive(&mut self, reply: Reply) {
+        if let Some(request) = self.work.end() {
+            self.show(request, reply);
+        }
+        self.refresh();
+    }
+
+    /// That work was dropped, as when the lens went out of sight.
+    pub fn abandon(&mut self) {
+        self.work.abandon();
+    }
+
+    /// Stop, or Resume.
+    pub fn toggle_stop(&mut self) {
+        self.motion.pause();
+        self.refresh();
+        self.work.toggle_stop();
+    }
+
+    /// Brings the figure up to date, however long that takes.
+    pub fn finish(&mut self) {
+        self.refresh();
+        self.abandon();
+        let engine = Engine::default();
+        // Storing a default can call for one more figure.
+        for _ in 0..3 {
+            let Some(request) = self.next_request() else { break };
+            self.receive(engine.answer(request));
+        }
     }
 
     /// Lays the figure out, and remembers where things are for the pointer.
     pub fn lay_out(&mut self, surface: &Surface) -> &Scene {
-        let last = if self.figure().is_waiting { self.scene.take() } else { None };
-        let scene = last.unwrap_or_else(|| Scene::new(self.figure(), surface));
-        self.scene.insert(scene)
-    }
-
-    fn apply(&mut self, edits: Vec<Edit>) -> Result<()> {
-        let Some(before) = self.scenario().cloned() else { return Ok(()) };
-        let Some(key) = before.definition.values_key() else { return self.show(before.edited(edits)?) };
-        let meant_for_values = edits.iter().any(|edit| edit.key.name == key.name);
-        let after = before.edited(edits)?;
-        let lost = before.given(key).filter(|_| after.given(key).is_none() && !meant_for_values);
-        let set_aside = lost.map(|values| key.set(values.clone()));
-        self.show(after)?;
-        if set_aside.is_some() || meant_for_values {
-            self.set_aside = set_aside;
-            self.drafts.forget_accepted(key.name);
-            self.drafts.forget("file");
-        }
-        Ok(())
-    }
-
-    fn switch_model(&mut self, name: &str) -> Result<()> {
-        let Some(before) = self.scenario().cloned() else { return Ok(()) };
-        let earlier = self.left_behind.iter().find(|scenario| scenario.definition.name == name);
-        let after = before.with_model(name, earlier)?;
-        // Two models that take the same kind of values share them, where they can.
-        let key = after.definition.values_key().filter(|&key| {
-            after.given(key).is_none() && before.definition.values_key().is_some_and(|old| std::ptr::eq(old, key))
-        });
-        let shared = key.and_then(|key| after.edited(vec![key.set(before.given(key)?.clone())]).ok());
-        if shared.is_none_or(|shared| self.show(shared).is_err()) {
-            self.show(after)?;
-        }
-        self.left_behind.retain(|scenario| scenario.definition.name != before.definition.name);
-        self.left_behind.push(before);
-        let definition = self.scenario().map(|scenario| scenario.definition);
-        self.import.iter_mut().zip(definition).for_each(|(import, definition)| import.set_model(definition));
-        (self.drafts, self.set_aside) = (Drafts::default(), None);
-        Ok(())
-    }
-
-    fn show(&mut self, scenario: Scenario) -> Result<()> {
-        let before = self.state.as_ref().ok();
-        let has_same_prior = before.is_some_and(|it| it.0.prior_signature() == scenario.prior_signature());
-        let inference = match before {
-            Some((old, inference))
-                if has_same_prior
-                    && old.signature(&[]) == scenario.signature(&[])
-                    && !inference.pending
-                    && (!self.is_rough || self.is_held()) =>
-            {
-                inference.clone()
-            }
-            _ => {
-                let hurried = self.is_held();
-                let same_prior = before.filter(|_| has_same_prior && (hurried || !self.is_rough)).map(|it| &it.1);
-                let earlier = before.filter(|it| it.0.definition.name == scenario.definition.name).map(|it| &it.1);
-                let inference =
-                    Inference::with_effort(&scenario, Effort { same_prior, hurried, earlier, can_wait: true })?;
-                self.is_rough = hurried && inference.plane.is_some();
-                inference
-            }
-        };
-        self.state = Ok((scenario, inference));
-        self.figure.take();
-        (self.streaming, self.stopped) = (true, false);
-        Ok(())
+        self.scene.insert(Scene::new(&self.figure, surface))
     }
 }

@@ -1,159 +1,131 @@
-//! What happens as time passes: axes glide, the player plays, and long jobs advance.
+//! What happens as time passes: axes glide, and the player plays.
 
 use super::Lens;
-use crate::figure::Player;
-use crate::infer::{Job, Run};
-use crate::key::Edit;
-use crate::scenario::keys;
-use std::cell::RefCell;
+use crate::controls::Player;
+use crate::figure::Guide;
+use crate::scenario::Action;
 
 /// How long axes take to refit, in milliseconds.
 const GLIDE: f64 = 220.0;
-/// Jobs stop for the frame once this many milliseconds have gone.
-const SLICE: f64 = 3.0;
+
+#[derive(Default)]
+pub struct Motion {
+    /// Whether a pointer is down on a slider or a handle.
+    is_held: bool,
+    /// Whether input is still coming.
+    is_streaming: bool,
+    /// The milliseconds until the axes have refitted, and the share of its range that each keeps in this frame.
+    glide: Option<(f64, f64)>,
+    /// While playing: the count with its fraction, and the seconds since the figure last changed.
+    playhead: Option<(f64, f64)>,
+    is_reduced: bool,
+}
+
+impl Motion {
+    pub fn inertia(&self) -> f64 {
+        if self.is_held { 1.0 } else { self.glide.map_or(0.0, |glide| glide.1) }
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.is_held
+    }
+
+    /// Whether a drag is on and has not paused, or the axes are still refitting after one.
+    pub fn is_dragging(&self) -> bool {
+        (self.is_held && self.is_streaming) || self.glide.is_some()
+    }
+
+    pub fn touch(&mut self) {
+        self.is_streaming = true;
+    }
+
+    pub fn rest(&mut self) {
+        self.is_streaming = false;
+    }
+
+    pub fn pause(&mut self) {
+        self.playhead = None;
+    }
+}
 
 impl Lens {
+    pub fn reduce_motion(&mut self, is_reduced: bool) {
+        self.motion.is_reduced = is_reduced;
+    }
+
     /// A drag began: the axes hold still until `release`.
     pub fn hold(&mut self) {
-        self.figure();
-        (self.axes.inertia, self.glide_left) = (1.0, 0.0);
-    }
-
-    pub(super) fn is_held(&self) -> bool {
-        self.axes.inertia >= 1.0
-    }
-
-    /// Whether a drag is on, and has not paused.
-    pub fn is_dragged(&self) -> bool {
-        self.is_held() && self.streaming
+        self.refresh();
+        self.end_gesture();
+        (self.motion.is_held, self.motion.glide) = (true, None);
     }
 
     pub fn release(&mut self) {
-        if self.is_held() {
-            self.glide_left = if self.reduced_motion { 1e-9 } else { GLIDE };
+        // Figures that come late would make a glide a series of jumps.
+        let glides = self.motion.is_held && !self.motion.is_reduced && self.work.progress().is_none();
+        (self.motion.is_held, self.motion.glide, self.drag) = (false, glides.then_some((GLIDE, 1.0)), None);
+        if self.gesture.as_ref().is_some_and(|gesture| gesture.typed.is_none()) {
+            self.end_gesture();
         }
-        self.grip = None;
     }
 
-    /// Whether frames are following one another.
-    pub(super) fn is_moving(&self) -> bool {
-        self.axes.inertia > 0.0 || self.playhead.is_some()
+    /// Whether more frames with the same axes are coming.
+    pub fn is_dragged(&self) -> bool {
+        self.motion.is_held && self.motion.is_streaming
     }
 
     pub fn is_playing(&self) -> bool {
-        self.playhead.is_some()
+        self.motion.playhead.is_some()
     }
 
+    pub fn player(&self) -> Option<Player> {
+        Player::of(self.scenario()?, self.guide().unwrap_or(&Guide::default()))
+    }
+
+    pub(super) fn pause_if_playing(&mut self, id: &str) {
+        if self.is_playing() && self.player().is_some_and(|player| player.key.name == id) {
+            self.motion.pause();
+        }
+    }
+
+    /// A whole run is one step to undo.
     pub(super) fn toggle_play(&mut self) {
-        let player = self.figure().player.filter(|_| self.playhead.is_none());
-        self.figure.take();
-        self.playhead = None;
-        if let Some(Player { key, at, end, .. }) = player {
+        self.end_gesture();
+        if let (None, Some(Player { key, at, end, .. })) = (self.motion.playhead.take(), self.player()) {
             let from = if at < end { at } else { 0.0 };
-            self.playhead = self.apply(vec![key.set(from)]).ok().map(|()| (from, 0.0));
+            if let Ok(start) = self.history.present.edited(vec![key.set(from)]) {
+                self.history.push(start);
+                self.motion.playhead = Some((from, 0.0));
+            }
         }
-    }
-
-    /// A presenter's clicker steps the player, or else the stages.
-    pub(super) fn turned(&self, forward: bool) -> Option<Edit> {
-        if let Some(Player { key, at, end, stride }) = self.figure().player {
-            return Some(key.set((at + if forward { stride } else { -stride }).clamp(0.0, end)));
-        }
-        let (scenario, stages) = (self.widget(keys::STAGE.name).and(self.scenario())?, keys::STAGE.options());
-        let now = stages.iter().position(|stage| scenario.is(&keys::STAGE, stage.0))?;
-        Some(keys::STAGE.set(stages[if forward { (now + 1) % stages.len() } else { now.checked_sub(1)? }].0))
     }
 
     /// Lets time pass. Returns whether another frame is wanted.
     pub fn advance(&mut self, milliseconds: f64) -> bool {
-        if self.glide_left > 0.0 {
-            let left = (self.glide_left - milliseconds.max(1.0)).max(0.0);
-            self.axes.inertia = (left / self.glide_left).powi(3);
-            self.glide_left = left;
-            if self.is_rough && left == 0.0 {
-                self.infer_again();
-            }
-            self.figure.take();
+        self.motion.glide = self.motion.glide.and_then(|(before, _)| {
+            let left = before - milliseconds.max(1.0);
+            (left > 0.0).then(|| (left, (left / before).powi(3)))
+        });
+        // Play waits for a figure that is late, or it would outrun every one.
+        if self.work.progress().is_none() {
+            self.play(milliseconds.clamp(0.0, 100.0) / 1000.0);
         }
-        self.play(milliseconds.clamp(0.0, 100.0) / 1000.0);
-        if self.progress().is_some() {
-            self.work();
-        }
-        self.glide_left > 0.0 || self.playhead.is_some() || (self.progress().is_some() && !self.stopped)
+        self.refresh();
+        self.motion.glide.is_some() || self.is_playing()
     }
 
     /// Play starts slowly and gathers speed, since early steps matter most.
     /// Under reduced motion it shows one still picture a second.
     fn play(&mut self, seconds: f64) {
-        let Some((head, still_for)) = self.playhead else { return };
-        let Some(Player { key, at, end, stride }) = self.figure().player else { return self.playhead = None };
+        let Some((head, still_for)) = self.motion.playhead else { return };
+        let Some(Player { key, at, end, stride, .. }) = self.player() else { return self.motion.pause() };
         let head = (head + seconds * (0.45 * head).max(2.0 * stride)).min(end);
         let next = if head == end { end } else { (head / stride).floor() * stride };
-        let due = next != at && (!self.reduced_motion || still_for >= 1.0);
-        self.playhead = (at < end).then_some((head, if due { 0.0 } else { still_for + seconds }));
-        if due {
-            self.apply(vec![key.set(next)]).ok();
-        } else if self.playhead.is_none() {
-            self.figure.take();
-        }
-    }
-
-    /// How far along the first unfinished job is.
-    pub fn progress(&self) -> Option<f64> {
-        self.figure();
-        self.known_progress()
-    }
-
-    /// A run that has ended has still to be turned into an inference.
-    fn known_progress(&self) -> Option<f64> {
-        let of_jobs = self.jobs.borrow().iter().map(|job| job.borrow().progress()).find(|&progress| progress < 1.0);
-        of_jobs.or(self.awaited_run().map(|_| 0.99))
-    }
-
-    fn awaited_run(&self) -> Option<&RefCell<Run>> {
-        self.state.as_ref().ok().filter(|state| state.1.pending)?.1.run.as_deref()
-    }
-
-    fn infer_again(&mut self) {
-        let streaming = self.streaming;
-        self.apply(Vec::new()).ok();
-        self.streaming = streaming;
-    }
-
-    /// Gives the jobs one slice of time. Returns whether they want more.
-    pub fn work(&mut self) -> bool {
-        // A drag must keep its frame rate, so it leaves the jobs less.
-        let until = (self.host.now)() + if self.is_moving() { SLICE / 2.0 } else { SLICE };
-        let is_wanted = !self.stopped && self.known_progress().is_some();
-        if is_wanted {
-            self.work_until(until);
-        }
-        is_wanted && self.known_progress().is_some()
-    }
-
-    fn work_until(&mut self, until: f64) {
-        if self.awaited_run().is_some_and(|run| run.borrow().is_done()) {
-            return self.infer_again();
-        }
-        for job in self.jobs.borrow().iter() {
-            let mut job = job.borrow_mut();
-            while !job.is_done() && (self.host.now)() < until {
-                job.step();
-            }
-        }
-        // There is nothing new to draw until a run ends.
-        if self.awaited_run().is_none() {
-            self.figure.take();
-        }
-    }
-
-    /// Runs every job to its end, for a figure that must be whole.
-    pub fn finish(&mut self) {
-        // A finished job can call for another, though never for long.
-        for _ in 0..8 {
-            if self.progress().is_some() {
-                self.work_until(f64::INFINITY);
-            }
+        let is_due = next != at && (!self.motion.is_reduced || still_for >= 1.0);
+        self.motion.playhead = (at < end).then_some((head, if is_due { 0.0 } else { still_for + seconds }));
+        let step = Action::Edit(vec![key.set(next)]);
+        if is_due && let Ok(next) = crate::scenario::reduce(&self.history.present, step, self.fresh_seed) {
+            self.history.present = next;
         }
     }
 }

@@ -1,141 +1,171 @@
-//! Everything around the canvas, as plain values for the shell. `www/core.ts` declares the same shapes.
+//! Everything around the canvas, as plain values for the shell. Their TypeScript declarations are generated.
 
-use super::{Json, Lens, object};
-use crate::figure::mathml::{self, Node};
-use crate::figure::{Control, Group, Options, Role, Step, Table, Widget};
+use super::Lens;
+use crate::controls::{self, Control, Group, Widget};
+use crate::figure::mathml::{self, MathNode};
+use crate::figure::{Role, Table};
 use crate::render::{Theme, hex};
 use crate::scenario::{examples, keys};
+use serde::Serialize;
 
-pub(super) const RESTORE: &str = "restore";
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Page {
+    /// The key at fault in a scenario that cannot be read, and what is wrong with it.
+    pub broken: Option<(String, String)>,
+    /// Changes when the user has gone somewhere that Back should return from.
+    pub place: u32,
+    pub title: String,
+    pub is_drawn: bool,
+    pub sentence: String,
+    /// Whether the sentence says why there is no posterior.
+    pub is_failure: bool,
+    pub tables: Vec<Table>,
+    /// Empty unless asked for, and `None` where the view has none.
+    pub working: Option<Vec<WorkingStep>>,
+    /// An example's story, while that is true, and its question.
+    pub lesson: Option<(&'static str, &'static str)>,
+    /// Whether the figure is not yet that of the scenario.
+    pub is_pending: bool,
+    /// From 0 to 1, once that has lasted long enough to notice.
+    pub progress: Option<f64>,
+    pub is_stopped: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// `None` to follow the device.
+    pub is_dark: Option<bool>,
+    /// The `controls` key, which asks for the compact layout.
+    pub embedded: String,
+    pub has_one_prior: bool,
+    pub controls: Vec<Field>,
+}
 
-pub(super) const STOP: &str = "stop";
+/// A control as it stands, with what has been typed into it.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Field {
+    pub id: String,
+    pub label: String,
+    pub group: Group,
+    pub role: Role,
+    /// One of the few that a compact layout shows.
+    pub is_featured: bool,
+    pub error: Option<String>,
+    pub report: Option<String>,
+    pub widget: Widget,
+}
 
-pub(super) fn role_name(role: Role) -> String {
-    format!("{role:?}").to_ascii_lowercase()
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct WorkingStep {
+    pub heading: String,
+    pub lines: Vec<Vec<MathNode>>,
+}
+
+/// The figure for those who cannot see it.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Words {
+    pub description: String,
+    pub tables: Vec<Table>,
+    /// The scenario without the key that makes it compact.
+    pub full_link: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct ExampleLink {
+    pub topic: &'static str,
+    pub title: &'static str,
+    pub story: &'static str,
+    pub link: String,
 }
 
 /// The theme's colours by name, so that controls and formulas match the figure.
-pub fn palette(theme: Theme) -> Json {
-    let colours = Role::ALL.into_iter().map(|role| (role_name(role), theme.colour(role)));
+pub fn palette(theme: Theme) -> Vec<(String, String)> {
+    let colours = Role::ALL.into_iter().map(|role| (format!("{role:?}").to_ascii_lowercase(), theme.colour(role)));
     let all = colours.chain([("paper".into(), theme.paper()), ("rule".into(), theme.rule())]);
-    Json::list(all.map(|(name, colour)| Json::list([name, hex(colour)])))
+    all.map(|(name, colour)| (name, hex(colour))).collect()
 }
 
-pub fn examples() -> Json {
-    Json::list(examples::all().into_iter().map(|it| {
-        object! { "topic": it.topic, "title": it.title, "story": it.story, "link": it.scenario().ok().map(|it| it.link()) }
-    }))
-}
-
-fn pairs(options: &Options) -> Json {
-    Json::list(options.pairs().map(Json::list))
-}
-
-fn table(table: &Table) -> Json {
-    object! {
-        "caption": &table.caption,
-        "columns": Json::list(table.columns.iter().map(|(name, role)| Json::list([name.clone(), role_name(*role)]))),
-        "rows": Json::list(table.rows.iter().map(Json::list)),
-    }
-}
-
-fn markup(node: Node) -> Json {
-    match node {
-        Node::Text(text) => text.into(),
-        Node::Element { tag, attribute, children } => {
-            let attributes = Json::Object(attribute.into_iter().map(|(name, value)| (name, value.into())).collect());
-            Json::List([tag.into(), attributes].into_iter().chain(children.into_iter().map(markup)).collect())
-        }
-    }
-}
-
-fn step(step: &Step) -> Json {
-    let lines = step.lines.iter().map(|line| Json::list(mathml::line(line).into_iter().map(markup)));
-    object! { "heading": step.heading, "lines": Json::list(lines) }
+pub fn examples() -> Vec<ExampleLink> {
+    let one = |it: examples::Example| {
+        Some(ExampleLink { topic: it.topic, title: it.title, story: it.story, link: it.scenario().ok()?.link() })
+    };
+    examples::all().into_iter().filter_map(one).collect()
 }
 
 impl Lens {
     /// The formulas are left out unless `with_working`, since they are folded away at first.
-    pub fn page(&self, with_working: bool) -> Json {
-        let figure = self.figure();
-        let restore = self
-            .set_aside
-            .as_ref()
-            .map(|_| Control::button(RESTORE, "Put the values back", Vec::new()).within(Group::Data));
-        let example = self.scenario().filter(|it| it.given(&keys::EXAMPLE).is_some());
-        let example =
-            example.and_then(|scenario| examples::all().into_iter().find(|it| scenario.is(&keys::EXAMPLE, it.name)));
-        let importing = if figure.controls.iter().any(|control| control.id == "data") {
-            self.import_controls()
-        } else {
-            Vec::new()
-        };
-        let featured = figure.featured();
-        let notes = || {
-            object! {
-                "tables": Json::list(figure.tables.iter().map(table)),
-                "working": (!figure.working.is_empty()).then(|| Json::list(figure.working.iter().filter(|_| with_working).map(step))),
-            }
-        };
-        object! {
-            "broken": self.state.as_ref().err().map(|(_, error)| object! { "key": &error.key, "message": &error.message }),
-            "place": self.scenario().map(|scenario| format!("{} {}", scenario.place(), self.leaps)),
-            "title": &figure.title,
-            "drawn": !figure.panels.is_empty(),
-            "sentence": &figure.sentence,
-            "notes": self.has_notes().then(notes),
-            "lesson": example.map(|it| Json::list([it.story, it.question])),
-            "progress": self.progress(),
-            "stopped": self.stopped,
-            "waiting": figure.is_waiting,
-            "theme": self.scenario().map_or("auto".into(), |it| it.text_of(&keys::THEME)),
-            "embedded": self.scenario().map_or(String::new(), |it| it.text_of(&keys::CONTROLS)),
-            "controls": Json::list(figure.controls.iter().chain(&restore).chain(&importing).map(|control| self.control(control, featured.contains(&control.id.as_str())))),
-        }
-    }
-
-    pub fn words(&self) -> Json {
-        let full = self.scenario().and_then(|scenario| scenario.edited(vec![keys::CONTROLS.unset()]).ok());
-        object! {
-            "description": self.figure().description(),
-            "tables": Json::list(self.figure().data_tables().iter().map(table)),
-            "fullLink": full.map(|scenario| scenario.link()),
-        }
-    }
-
-    pub(super) fn control(&self, control: &Control, featured: bool) -> Json {
-        let draft = self.drafts.of(&control.id);
-        let unless_typing = |text: &String| draft.is_none_or(|draft| draft.typed.is_none()).then(|| text.clone());
-        let widget = match &control.widget {
-            Widget::Number { text, slider } => object! {
-                "kind": "number",
-                "text": unless_typing(text),
-                "value": text,
-                "ends": slider.positions,
-                "step": slider.step,
-                "position": slider.position,
+    pub fn page(&self, with_working: bool) -> Page {
+        let (scenario, figure, controls) = (&self.history.present, &self.figure, self.controls());
+        let featured = controls::featured(&controls);
+        let steps = figure.working.iter().filter(|_| with_working).map(|step| WorkingStep {
+            heading: step.heading.clone(),
+            lines: step.lines.iter().map(|line| mathml::line(line)).collect(),
+        });
+        Page {
+            broken: self.broken.as_ref().map(|(_, error)| (error.key.clone(), error.message.clone())),
+            place: self.place,
+            title: scenario.title(),
+            is_drawn: !figure.panels.is_empty(),
+            sentence: match (self.work.is_stopped(), self.work.progress()) {
+                (true, _) => "Stopped before there was an answer.".into(),
+                (_, Some(_)) => "Working it out…".into(),
+                _ => figure.sentence.clone(),
             },
-            Widget::Choice { options, chosen } => {
-                object! { "kind": "choice", "options": pairs(options), "chosen": chosen }
-            }
-            Widget::File(preview) => object! { "kind": "file", "preview": preview.as_ref().map(table) },
-            Widget::Switch(on) => object! { "kind": "switch", "on": *on },
-            Widget::Text { text, multiline } => {
-                object! { "kind": "text", "text": unless_typing(text), "multiline": *multiline }
-            }
-            Widget::Buttons(buttons, chosen) => {
-                object! { "kind": "buttons", "options": pairs(buttons), "chosen": chosen.as_ref() }
-            }
-        };
-        let common = object! {
-                    "id": &control.id,
-                    "label": &control.label,
-                    "group": format!("{:?}", control.group).to_ascii_lowercase(),
-                    "role": role_name(control.role),
-                    "featured": featured,
-                    "error": draft.filter(|draft| draft.settled).and_then(|draft| draft.outcome.as_ref().err()),
-                    "report": draft.and_then(|draft| draft.outcome.as_ref().ok()),
-        };
-        common.and(widget)
+            is_failure: figure.failure.is_some() && self.work.progress().is_none(),
+            tables: figure.tables.clone(),
+            working: (!figure.working.is_empty()).then(|| steps.collect()),
+            lesson: scenario.example().map(|it| (if it.describes(scenario) { it.story } else { "" }, it.question)),
+            is_pending: self.is_pending(),
+            progress: self.work.progress(),
+            is_stopped: self.work.is_stopped(),
+            can_undo: self.history.can_undo() || self.refusals.iter().any(|refusal| refusal.is_typed()),
+            can_redo: self.history.can_redo(),
+            is_dark: (!scenario.is(&keys::THEME, "auto")).then(|| scenario.is(&keys::THEME, "dark")),
+            embedded: scenario.text_of(&keys::CONTROLS),
+            has_one_prior: scenario.priors.len() == 1,
+            controls: controls.into_iter().map(|control| self.field(control, &featured)).collect(),
+        }
+    }
+
+    pub fn words(&self) -> Words {
+        let is_answer = self.figure.failure.is_none();
+        Words {
+            description: if is_answer { self.figure.description() } else { String::new() },
+            tables: if is_answer { self.figure.data_tables() } else { Vec::new() },
+            full_link: self.history.present.without(&[&keys::CONTROLS]).link(),
+        }
+    }
+
+    fn field(&self, control: Control, featured: &[String]) -> Field {
+        let Control { id, label, group, role, mut widget, report, .. } = control;
+        let refusal = self.refusals.iter().find(|refusal| refusal.id == id);
+        let gesture = self.gesture.as_ref().and_then(|it| Some((it.control.as_ref().filter(|it| it.id == id)?, it)));
+        let typed = refusal.and_then(|it| it.typed.as_ref()).or(gesture.and_then(|it| it.1.typed.as_ref()));
+        if let (Widget::Number { text, .. } | Widget::Text { text, .. }, Some(typed)) = (&mut widget, typed) {
+            text.clone_from(typed);
+        }
+        // A slider's ends refit to its value, but not under the pointer.
+        if let (Widget::Number { slider, .. }, Some(Widget::Number { slider: held, .. })) =
+            (&mut widget, gesture.filter(|_| self.motion.is_held()).map(|it| &it.0.widget))
+        {
+            (slider.positions, slider.step) = (held.positions, held.step);
+        }
+        let (report, failure) = report.map_or((None, None), |it| (it.clone().ok(), it.err()));
+        Field {
+            is_featured: featured.contains(&id),
+            error: refusal.filter(|it| it.is_settled).map(|it| it.message.clone()).or(failure),
+            report: report.filter(|report| !report.is_empty() && refusal.is_none()),
+            id,
+            label,
+            group,
+            role,
+            widget,
+        }
     }
 }

@@ -1,26 +1,46 @@
 //! The pointer on the figure: reading values off, and dragging handles. Positions are CSS pixels.
 
-use super::page::role_name;
-use super::{Json, Lens, object};
-use crate::figure::{Handle, Panel, Point, Scale, Shape};
+use super::Lens;
+use crate::controls;
+use crate::figure::{Brush, Handle, Panel, Point, Reading, Role, Shape};
+use crate::prior::Points;
 use crate::render::Frame;
+use crate::scenario::Action;
 use crate::text::write;
+use serde::Serialize;
 
-/// A drag in progress.
+/// A drag in progress. It needs no figure after its start, so it never waits for one.
 pub struct Drag {
     frame: Frame,
-    /// `None` for a brush.
-    handle: Option<usize>,
-    /// From the pointer to the handle, so that grabbing a curve off its handle makes nothing jump.
-    offset: Point,
-    /// Where the brush last painted.
-    last: Option<Point>,
+    tool: Tool,
 }
 
-impl Drag {
-    pub fn is_painting(&self) -> bool {
-        self.last.is_some()
-    }
+enum Tool {
+    /// With the way from the pointer to it, so that grabbing a curve off its handle makes nothing jump.
+    Handle(Handle, Point),
+    /// With the prior as painted so far, and where the brush last was.
+    Brush(Brush, Points, Option<Point>),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "lowercase")]
+pub enum Cursor {
+    Grabbable,
+    Drawable,
+}
+
+/// The values under the pointer.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Readout {
+    pub cursor: Option<Cursor>,
+    pub x: f64,
+    pub top: f64,
+    pub height: f64,
+    pub heading: String,
+    /// As (name, value, role).
+    pub lines: Vec<(String, String, Role)>,
 }
 
 fn distance(a: Point, b: Point) -> f64 {
@@ -52,80 +72,90 @@ impl Lens {
     }
 
     /// A finger gets a wider target, but not the whole curve, or it could never read values there.
-    fn grip_at(&self, pointer: Point, finger: bool) -> Option<Drag> {
+    fn drag_at(&self, pointer: Point, finger: bool) -> Option<Drag> {
         let (point, _) = self.in_scene(pointer)?;
-        let (panel, frame) = self.panel_at(point)?;
-        if panel.brush.is_some() {
-            return Some(Drag { frame: *frame, handle: None, offset: (0.0, 0.0), last: None });
+        let (panel, &frame) = self.guide().and(self.panel_at(point))?;
+        if let Some(brush) = &panel.brush {
+            let points = controls::with_unit_area(self.scenario()?, brush)?;
+            return Some(Drag { frame, tool: Tool::Brush(brush.clone(), points, None) });
         }
         let away = |handle: &Handle| distance(frame.to_scene(handle.at), point);
-        let (index, handle) = panel.handles.iter().enumerate().min_by(|a, b| away(a.1).total_cmp(&away(b.1)))?;
-        let within_reach =
-            away(handle) < if finger { 26.0 } else { 16.0 } || (!finger && is_on_line_of(handle, panel, frame, point));
+        let handle = panel.handles.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
+        let is_within_reach =
+            away(handle) < if finger { 26.0 } else { 16.0 } || (!finger && is_on_line_of(handle, panel, &frame, point));
         let centre = frame.to_scene(handle.at);
-        within_reach.then_some(Drag {
-            frame: *frame,
-            handle: Some(index),
-            last: None,
-            offset: (centre.0 - point.0, centre.1 - point.1),
-        })
+        is_within_reach
+            .then(|| Drag { frame, tool: Tool::Handle(handle.clone(), (centre.0 - point.0, centre.1 - point.1)) })
     }
 
     /// Takes hold of whatever can be dragged here, and says whether there was anything.
     pub fn grab(&mut self, pointer: Point, finger: bool) -> bool {
-        self.grip = self.grip_at(pointer, finger);
-        if self.grip.is_some() {
-            self.anchor = None;
+        self.drag = self.drag_at(pointer, finger);
+        if self.drag.is_some() {
             self.hold();
+            self.begin_gesture(None);
         }
-        self.grip.is_some()
+        self.drag.is_some()
     }
 
     pub fn drag(&mut self, pointer: Point) {
-        let (Some(grip), Some((point, _))) = (&self.grip, self.in_scene(pointer)) else { return };
-        let Some(panel) = self.figure().panels.get(grip.frame.panel) else { return };
-        let target = grip.frame.to_data((point.0 + grip.offset.0, point.1 + grip.offset.1));
-        let edits = match grip.handle {
-            Some(index) => panel.handles.get(index).map(|handle| (handle.moved)(target)),
-            None => panel.brush.as_ref().map(|brush| brush([grip.last.unwrap_or(target), target])),
-        };
-        // A place that gives no valid scenario is one that the handle does not follow to.
-        if edits.is_some_and(|edits| self.apply(edits).is_ok()) {
-            self.drafts.record("", None, Ok(String::new()));
-            if let Some(brush) = self.grip.as_mut().filter(|grip| grip.handle.is_none()) {
-                // A stroke paints over what was there, so Back should undo it.
-                self.leaps += u32::from(brush.last.replace(target).is_none());
+        let (Some((point, _)), Some(Drag { frame, tool })) = (self.in_scene(pointer), &mut self.drag) else { return };
+        let (scenario, window, top) = (&self.history.present, frame.x, frame.y.high);
+        let edit = match tool {
+            Tool::Handle(handle, offset) => controls::dragged(
+                scenario,
+                handle,
+                frame.to_data((point.0 + offset.0, point.1 + offset.1)),
+                window,
+                top,
+            ),
+            Tool::Brush(brush, points, last) => {
+                let to = frame.to_data(point);
+                let painted =
+                    controls::painted(scenario, brush, points, [last.replace(to).unwrap_or(to), to], window, top);
+                painted.map(|(painted, edit)| {
+                    *points = painted;
+                    edit
+                })
             }
+        };
+        self.motion.touch();
+        // A place that gives no valid scenario is one that the handle does not follow to.
+        self.apply(Action::Edit(edit.into_iter().collect())).ok();
+    }
+
+    /// During a stroke the prior stays under the pointer, however late the figure is. Afterwards its area is 1 again.
+    pub(super) fn show_ink(&mut self) {
+        let Some(Drag { frame, tool: Tool::Brush(brush, points, Some(_)) }) = &self.drag else { return };
+        let mut marks = self.figure.panels.get_mut(frame.panel).into_iter().flat_map(|panel| &mut panel.marks);
+        if let Some(mark) = marks.find(|mark| mark.role == brush.role && matches!(mark.shape, Shape::Line(_))) {
+            mark.shape = Shape::Line(points.to_vec());
         }
     }
 
-    /// The values under the pointer, at a round x nearby.
-    pub fn readout(&self, pointer: Point) -> Json {
-        let read = || {
-            let (point, magnification) = self.in_scene(pointer)?;
-            let (panel, frame) = self.panel_at(point)?;
-            let near = frame.to_data(point).0;
-            let (x, place) = match panel.x.scale {
-                Scale::Whole => (near.round(), near.round()),
-                Scale::Log => {
-                    let x = write::round_significant(10_f64.powf(near), 2).round().max(1.0);
-                    (x, x.log10())
-                }
-                _ => [write::round_to(near, frame.x.width() / 250.0); 2].into(),
-            };
-            let lines = panel.readings.iter().map(|reading| {
-                Json::list([reading.name.clone(), write::significant((reading.at)(x), 3), role_name(reading.role)])
-            });
-            let readable = frame.x.contains(place) && !panel.readings.is_empty();
-            Some(object! {
-                "cursor": self.grip_at(pointer, false).map(|grip| if grip.handle.is_some() { "grabbable" } else { "drawable" }),
-                "x": frame.to_scene((place, 0.0)).0 * magnification,
-                "top": frame.rect.y.low * magnification,
-                "height": frame.rect.y.width() * magnification,
-                "heading": format!("{}{}", panel.x.symbol().map_or(String::new(), |symbol| format!("{symbol} = ")), write::brief(x, 15)),
-                "lines": Json::list(lines.filter(|_| readable)),
-            })
+    /// At the nearest place that can be read off. A point mass draws the pointer from further away.
+    pub fn readout(&self, pointer: Point) -> Option<Readout> {
+        let (point, magnification) = self.in_scene(pointer)?;
+        let (panel, frame) = self.panel_at(point)?;
+        let near = frame.to_data(point).0;
+        let away = |x: f64, reading: &Reading| {
+            (x - near).abs() - if reading.is_discrete { frame.x.width() / 24.0 } else { 0.0 }
         };
-        read().into()
+        let places =
+            panel.readings.iter().flat_map(|it| it.points.iter().map(move |point| (point.0, away(point.0, it))));
+        let x = places.filter(|it| frame.x.contains(it.0)).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(near, |it| it.0);
+        let line = |it: &Reading| Some((it.name.clone(), write::significant(it.at(x)?, 3), it.role));
+        let is_current = self.work.progress().is_none() && self.figure.failure.is_none();
+        Some(Readout {
+            cursor: self.drag_at(pointer, false).map(|drag| match drag.tool {
+                Tool::Handle(..) => Cursor::Grabbable,
+                Tool::Brush(..) => Cursor::Drawable,
+            }),
+            x: frame.to_scene((x, 0.0)).0 * magnification,
+            top: frame.rect.y.low * magnification,
+            height: frame.rect.y.width() * magnification,
+            heading: panel.x.symbol.iter().fold(write::brief(x, 15), |value, symbol| format!("{symbol} = {value}")),
+            lines: panel.readings.iter().filter(|_| is_current).filter_map(line).collect(),
+        })
     }
 }

@@ -1,69 +1,79 @@
 //! What the Share dialog offers.
 
-use super::{Json, Lens, object};
-use crate::export::{self, Language};
-use crate::render::{self, Scene, Surface, Theme};
+use super::Lens;
+use crate::export::{self, Exports};
+use crate::render::{self, Surface, Theme};
 use crate::scenario::{Scenario, keys};
+use serde::Serialize;
 
 /// Longer text makes a code too dense to scan from a seat.
 const MOST_IN_QR: usize = 900;
 
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Share {
+    pub link: String,
+    /// What the link holds of the data, where they were given one by one.
+    pub data_note: Option<&'static str>,
+    /// The width in modules, and an SVG path of the dark ones.
+    pub qr: Option<(i32, String)>,
+    /// As (name, code). A script is `None` until its numbers have come.
+    pub snippets: Vec<(&'static str, Option<String>)>,
+    /// Whether the pictures and the CSV file are those of the scenario yet.
+    pub is_ready: bool,
+}
+
 impl Lens {
+    /// While the exports are on show, the scenario stands still and they are kept up with it.
+    pub fn set_sharing(&mut self, is_sharing: bool) {
+        self.is_sharing = is_sharing;
+        self.motion.pause();
+    }
+
+    pub fn exports(&self) -> Option<&Exports> {
+        self.work.shown.as_ref().filter(|_| !self.is_pending() && self.figure.failure.is_none())?.1.exports.as_ref()
+    }
+
     /// `page` is the address of the full page, up to and including its `#`.
-    pub fn share(&mut self, page: &str, script: &str, summaries_only: bool) -> Json {
-        self.finish();
-        let Ok((scenario, inference)) = &self.state else { return Json::Null };
-        let write = |controls: Option<&str>, summaries_only: bool| {
-            let edit = controls.map_or(keys::CONTROLS.unset(), |controls| keys::CONTROLS.set(controls));
-            let edited = scenario.edited(vec![edit]).unwrap_or_else(|_| scenario.clone());
-            (if summaries_only { Scenario::summary_link } else { Scenario::link })(&edited)
+    pub fn share(&self, page: &str, script: &str, summaries_only: bool) -> Share {
+        let scenario = &self.history.present;
+        let write = if summaries_only { Scenario::summary_link } else { Scenario::link };
+        let full = scenario.without(&[&keys::CONTROLS]);
+        let compact = scenario.edited(vec![keys::CONTROLS.set("some")]).ok().filter(|_| !scenario.has(&keys::CONTROLS));
+        let (link, embedded) = (format!("{page}{}", write(&full)), write(compact.as_ref().unwrap_or(scenario)));
+        let title = Some(scenario.title()).filter(|it| !it.is_empty()).unwrap_or("Bayes Lens".into());
+        let script = if script.is_empty() { "bayeslens.js" } else { script };
+        let data_note = match (summaries_only, scenario.link_holds_values()) {
+            (true, _) => "The link holds summaries, not your values.",
+            (_, true) if link.len() > MOST_IN_QR => {
+                "The link holds your values. The QR code has room only for their summaries."
+            }
+            (_, true) => "The link holds your values, one by one.",
+            _ => "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all.",
         };
-        let chosen = Some(scenario.text_of(&keys::CONTROLS)).filter(|it| !it.is_empty()).unwrap_or("some".into());
-        let (link, embedded) = (format!("{page}{}", write(None, summaries_only)), write(Some(&chosen), summaries_only));
-        let title = Some(scenario.text_of(&keys::TITLE)).filter(|it| !it.is_empty()).unwrap_or("Bayes Lens".into());
-        let snippets = [
-            ("iframe", export::iframe(&format!("{page}{embedded}"), &title)),
-            ("Element", export::element(if script.is_empty() { "bayeslens.js" } else { script }, &embedded)),
-            ("Markdown", export::markdown(&link, &title)),
-            ("LaTeX", export::latex(&link, &title)),
-            ("R", export::script(scenario, inference, Language::R)),
-            ("Python", export::script(scenario, inference, Language::Python)),
-        ];
-        let data = if summaries_only {
-            "summaries"
-        } else if scenario.link_holds_values() {
-            "values"
-        } else {
-            "too many"
-        };
-        let qr = export::qr_code(&if link.len() <= MOST_IN_QR {
-            link.clone()
-        } else {
-            format!("{page}{}", write(None, true))
-        });
-        object! {
-            "link": link,
-            "data": scenario.values().map(|_| data),
-            "qr": qr.map(|(size, path)| object! { "size": f64::from(size), "path": path }),
-            "snippets": Json::list(snippets.map(|(name, text)| Json::list([name.to_owned(), text]))),
+        Share {
+            data_note: scenario.values().map(|_| data_note),
+            qr: export::qr_code(&if link.len() <= MOST_IN_QR {
+                link.clone()
+            } else {
+                format!("{page}{}", full.summary_link())
+            }),
+            snippets: vec![
+                ("iframe", Some(export::iframe(&format!("{page}{embedded}"), &title))),
+                ("Element", Some(export::element(script, &embedded))),
+                ("Markdown", Some(export::markdown(&link, &title))),
+                ("LaTeX", Some(export::latex(&link, &title))),
+                ("R", self.exports().map(|it| it.r.clone())),
+                ("Python", self.exports().map(|it| it.python.clone())),
+            ],
+            is_ready: self.exports().is_some(),
+            link,
         }
     }
 
-    /// The whole figure on a 16:9 slide.
-    pub fn slide_scene(&mut self, surface: &Surface) -> Scene {
-        self.finish();
-        Scene::new(self.figure(), surface)
-    }
-
-    pub fn svg(&mut self, theme: Theme) -> String {
-        self.finish();
-        render::svg(self.figure(), &Surface::still(1280.0, 720.0, theme))
-    }
-
-    pub fn csv(&mut self) -> String {
-        self.finish();
-        self.state
-            .as_ref()
-            .map_or(String::new(), |(scenario, inference)| export::csv(scenario, inference, self.figure()))
+    /// The figure on a 16:9 slide.
+    pub fn svg(&self, theme: Theme) -> String {
+        render::svg(&self.figure, &Surface::still(1280.0, 720.0, theme))
     }
 }

@@ -1,8 +1,9 @@
 //! The numbers as one tidy table: summaries at full precision, then the points of every curve.
 
+use crate::analysis::Analysis;
 use crate::figure::{Figure, Scale};
-use crate::infer::{Inference, Summary};
-use crate::scenario::{Scenario, keys};
+use crate::report::Summary;
+use crate::scenario::keys;
 use crate::text::write;
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
@@ -11,7 +12,8 @@ fn text_cell(text: &str) -> String {
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
 }
 
-pub fn csv(scenario: &Scenario, inference: &Inference, figure: &Figure) -> String {
+pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
+    let (scenario, inference) = (&analysis.scenario, analysis.inference.as_ref().ok());
     let mut text = String::from("series,quantity,x,value\r\n");
     let mut row = |series: &str, quantity: &str, x: Option<f64>, value: Option<f64>| {
         let [x, value] = [x, value].map(|number| number.map(write::exact).unwrap_or_default());
@@ -21,13 +23,20 @@ pub fn csv(scenario: &Scenario, inference: &Inference, figure: &Figure) -> Strin
         row(&figure.title, "title", None, None);
     }
     row("Interval", "level", None, Some(scenario.level()));
-    row("Data", "log evidence", None, inference.ln_evidence);
-    row("Posterior", "Monte Carlo error of the mean", None, inference.diagnostics().map(|it| it.mcse));
-    for (name, belief) in [
-        ("Prior", inference.prior.as_ref()),
-        ("Posterior", inference.failure().is_none().then_some(&inference.posterior)),
-    ] {
-        let Some(it) = belief.map(|belief| Summary::of(&*belief.dist, scenario.level(), scenario.range(&keys::RANGE)))
+    row("Data", "size", None, Some(analysis.data.model.data().size()));
+    row("Data", "log evidence", None, inference.and_then(|it| it.joint.ln_evidence()));
+    figure.results.iter().for_each(|(series, quantity, value)| row(series, quantity, None, Some(*value)));
+    row(
+        "Posterior",
+        "Monte Carlo error of the mean",
+        None,
+        inference.and_then(|it| it.diagnostics()).map(|it| it.mcse),
+    );
+    for (name, marginal) in
+        [("Prior", analysis.question.prior.as_ref()), ("Posterior", inference.map(|it| &it.posterior))]
+    {
+        let Some(it) =
+            marginal.map(|marginal| Summary::of(&*marginal.dist, scenario.level(), scenario.range(&keys::RANGE)))
         else {
             continue;
         };
@@ -46,22 +55,9 @@ pub fn csv(scenario: &Scenario, inference: &Inference, figure: &Figure) -> Strin
         }
     }
     for panel in figure.panels.iter().filter(|panel| panel.y.scale != Scale::Hidden) {
-        let counts =
-            (panel.x.scale == Scale::Whole && panel.x.range.width() < 1000.0).then(|| panel.x.range.width() as usize);
-        let xs: Vec<f64> = match counts {
-            Some(last) => (0..=last)
-                .map(|index| panel.x.range.low.ceil() + index as f64)
-                .filter(|&x| panel.x.range.contains(x))
-                .collect(),
-            None => panel
-                .x
-                .range
-                .grid(200)
-                .map(|x| if panel.x.scale == Scale::Whole { x.round() } else { write::tidy(panel.x.value(x)) })
-                .collect(),
-        };
         for reading in &panel.readings {
-            xs.iter().for_each(|&x| row(&reading.name, &panel.y.label, Some(x), Some((reading.at)(x))));
+            let quantity = if reading.is_discrete { "Probability" } else { &panel.y.label };
+            reading.points.iter().for_each(|&(x, y)| row(&reading.name, quantity, Some(x), Some(y)));
         }
         for (name, mark) in panel.series().into_iter().filter(|_| panel.readings.is_empty()) {
             mark.points()

@@ -2,13 +2,12 @@
 //!
 //! Both languages get the same arithmetic: prior × likelihood on a fine grid, in one or two dimensions.
 
-use crate::dist::{Dist, DistRef, Draws};
-use crate::infer::{Inference, Marginal};
+use crate::dist::{Dist, DistRef};
+use crate::infer::Inference;
 use crate::math::Interval;
-use crate::model::{Unknowns, literal};
+use crate::model::{Marginal, literal};
 use crate::prior::{Formula, Prior, filled, height_at};
-use crate::scenario::Scenario;
-use std::rc::Rc;
+use crate::scenario::{Scenario, keys};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
@@ -58,13 +57,15 @@ mean = sum(w * value)
 ";
 
 /// The quantile function in R and in Python: by steps where there are point masses, and else between cells.
-const STEPPED: [&str; 2] =
-    ["q <- function(p) value[which(cumsum(w) >= p)[1]]", "q = lambda p: value[np.searchsorted(np.cumsum(w), p)]"];
+const STEPPED: [&str; 2] = [
+    "inverse_cdf <- function(p) value[pmin(findInterval(p, cumsum(w), left.open = TRUE) + 1, length(w))]",
+    "inverse_cdf = lambda p: value[pmin(np.searchsorted(np.cumsum(w), p), len(w) - 1)]",
+];
 const SMOOTH: [&str; 2] = [
     "last <- c(diff(value) > 0, TRUE)\nbelow <- cumsum(w)[last]\n\
-     q <- function(p) approx(below - diff(c(0, below)) / 2, value[last], p, ties = \"ordered\")$y",
+     inverse_cdf <- function(p) approx(below - diff(c(0, below)) / 2, value[last], p, rule = 2, ties = \"ordered\")$y",
     "last = c(diff(value) > 0, True)\nbelow = np.cumsum(w)[last]\n\
-     q = lambda p: interp(p, below - diff(c(0, below)) / 2, value[last])",
+     inverse_cdf = lambda p: interp(p, below - diff(c(0, below)) / 2, value[last])",
 ];
 
 fn list(values: impl Iterator<Item = f64>) -> String {
@@ -84,18 +85,23 @@ fn ln_kernel(prior: &Prior, x: &str) -> String {
 }
 
 /// The continuous part of a proper prior, as a sum of normalised densities.
-fn density_terms(belief: &Marginal, ln_weight: f64, x: &str, terms: &mut Vec<String>) {
-    belief
+fn density_terms(marginal: &Marginal, ln_weight: f64, x: &str, terms: &mut Vec<String>) {
+    marginal
         .parts
         .iter()
         .filter(|part| part.0.is_finite())
         .for_each(|part| density_terms(&part.1, ln_weight + part.0, x, terms));
-    let Some(form) = belief.form.as_ref().filter(|_| belief.parts.is_empty() && !belief.dist.is_discrete()) else {
+    let Some(form) = marginal.form.as_ref().filter(|_| marginal.parts.is_empty() && !marginal.dist.is_discrete())
+    else {
         return;
     };
     let (at, Interval { low, high }) = (
-        belief.dist.highest_mode().filter(|&it| belief.dist.ln_density(it).is_finite()).unwrap_or(belief.dist.median()),
-        belief.dist.support(),
+        marginal
+            .dist
+            .highest_mode()
+            .filter(|&it| marginal.dist.ln_density(it).is_finite())
+            .unwrap_or(marginal.dist.median()),
+        marginal.dist.support(),
     );
     let unscaled = match form {
         Prior::Drawn(points) => height_at(points, at).ln(),
@@ -107,7 +113,7 @@ fn density_terms(belief: &Marginal, ln_weight: f64, x: &str, terms: &mut Vec<Str
         }
     };
     let [scale, low, high] =
-        [ln_weight + belief.dist.ln_density(at) - unscaled, low.max(-1e300), high.min(1e300)].map(literal);
+        [ln_weight + marginal.dist.ln_density(at) - unscaled, low.max(-1e300), high.min(1e300)].map(literal);
     let clamped = format!("pmin(pmax({x}, {low}), {high})");
     let (cut, kernel) = (
         format!("({x} > {low}) * ({x} < {high})"),
@@ -118,7 +124,7 @@ fn density_terms(belief: &Marginal, ln_weight: f64, x: &str, terms: &mut Vec<Str
 
 fn ln_prior(prior: &Prior, range: Interval, x: &str) -> String {
     let mut terms = Vec::new();
-    match Marginal::of(prior, range).ok().flatten().filter(|belief| !belief.parts.is_empty()) {
+    match Marginal::of(prior, range).ok().flatten().filter(|marginal| !marginal.parts.is_empty()) {
         Some(mixture) => density_terms(&mixture, 0.0, x, &mut terms),
         None => return ln_kernel(prior, x),
     }
@@ -137,16 +143,12 @@ fn cells(dist: &dyn Dist, count: u32) -> String {
 /// Lines that set `value` and `log_weight`, as (name, expression).
 fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(&'static str, String)> {
     let (slots, priors) = (scenario.definition.priors, &scenario.priors);
-    let likelihood = ("log_likelihood", scenario.model.code());
-    let drawn = inference.run.as_ref().map(|run| {
-        let run = run.borrow();
-        [0, 1].map(|index| {
-            Rc::new(Draws::new(run.column(&run.draws, index), run.kernels[index].support, false, 0, 1.0)) as DistRef
-        })
-    });
-    let Some(marginals) = inference.plane.as_ref().map(|plane| plane.marginals.clone()).or(drawn) else {
+    let likelihood = ("log_likelihood", inference.model.code());
+    let marginal = |index: usize| inference.joint.marginal(index).ok().map(|it| it.dist);
+    let pair = (inference.model.parameters().len() > 1).then(|| marginal(0).zip(marginal(1))).flatten();
+    let Some(marginals) = pair.map(<[DistRef; 2]>::from) else {
         let (posterior, atoms): (&DistRef, _) =
-            (&inference.posterior.dist, inference.prior.as_ref().map_or(&[][..], |prior| prior.dist.atoms()));
+            (&inference.posterior.dist, inference.prior().map_or(&[][..], |prior| prior.dist.atoms()));
         let [places, masses] = [list(atoms.iter().map(|atom| atom.at)), list(atoms.iter().map(|atom| atom.ln_mass))];
         let mut lines = vec![("x", places.clone()), ("log_prior", masses.clone())];
         if !posterior.is_discrete() {
@@ -171,12 +173,7 @@ fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(
     };
     let prior: Vec<String> =
         slots.iter().zip(priors).zip(["x", "y"]).map(|((slot, prior), x)| ln_prior(prior, slot.range, x)).collect();
-    let value = match scenario.model.clone().unknowns() {
-        Unknowns::Groups(_, contrast, _) => contrast.code().to_owned(),
-        Unknowns::Pair(model) => ["x", "y"][model.focus()].to_owned(),
-        Unknowns::Many(model) => model.focus_code(),
-        Unknowns::One(_) => "x".into(),
-    };
+    let value = inference.model.quantity_code(inference.question.focus);
     vec![
         ("ex", cells(&*marginals[0], 1200)),
         ("ey", cells(&*marginals[1], 1200)),
@@ -199,7 +196,8 @@ fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(
 
 /// A posterior in a named family needs no grid.
 fn closed_form(scenario: &Scenario, inference: &Inference, language: Language) -> Option<String> {
-    let (form, level) = (inference.as_prior()?, literal(scenario.level()));
+    let (form, level) =
+        (inference.as_priors().filter(|_| inference.joint.weights().is_some())?.remove(0), literal(scenario.level()));
     let [a, b] = [*form.arguments().first()?, *form.arguments().get(1)?].map(literal);
     let (name, python, mean, sd) = match form.kind() {
         "beta" => ("beta", "beta(a, b)", "a / (a + b)", "sqrt(a * b / (a + b + 1)) / (a + b)"),
@@ -209,20 +207,73 @@ fn closed_form(scenario: &Scenario, inference: &Inference, language: Language) -
     };
     Some(match language {
         Language::R => format!(
-            "a <- {a}\nb <- {b}\nlevel <- {level}\nq <- function(p) q{name}(p, a, b)\n\
-             print(c(mean = {mean}, sd = {sd}, median = q(0.5), low = q((1 - level) / 2), high = q((1 + level) / 2)), digits = 10)\n"
+            "a <- {a}\nb <- {b}\nlevel <- {level}\ninverse_cdf <- function(p) q{name}(p, a, b)\n\
+             print(c(mean = {mean}, sd = {sd}, median = inverse_cdf(0.5), low = inverse_cdf((1 - level) / 2), \
+             high = inverse_cdf((1 + level) / 2)), digits = 10)\n"
         ),
         Language::Python => format!(
-            "from scipy import stats\n\na, b = {a}, {b}\nposterior = stats.{python}\nprint(\"mean, sd, median, low, high\")\n\
+            "import numpy as np\nfrom scipy import stats\n\na, b = {a}, {b}\nposterior = stats.{python}\n\
+             inverse_cdf = posterior.ppf\nprint(\"mean, sd, median, low, high\")\n\
              print(posterior.mean(), posterior.std(), posterior.median(), *posterior.interval({level}))\n"
         ),
     })
-    .filter(|_| inference.weights.is_some())
+}
+
+/// Lines that print the highest-density set, from the quantile function alone.
+///
+/// One piece is the shortest interval that holds `level`. Several are the narrowest of many equally likely cells.
+fn highest_density(pieces: usize, level: f64, cells: u32, language: Language) -> String {
+    let level = literal(level);
+    match (language, pieces) {
+        (Language::R, 1) => format!(
+            "p <- seq(0, 1 - {level}, length.out = 100001)\nlows <- inverse_cdf(p)\nhighs <- inverse_cdf(pmin(p + {level}, 1))\n\
+             best <- which.min(highs - lows)\ncat(\"highest density\\n\", format(c(lows[best], highs[best]), digits = 6), \"\\n\")\n"
+        ),
+        (Language::Python, 1) => format!(
+            "p = np.linspace(0, 1 - {level}, 100001)\nlows, highs = inverse_cdf(p), inverse_cdf(np.minimum(p + {level}, 1))\n\
+             best = np.argmin(highs - lows)\nprint(\"highest density\")\nprint(lows[best], highs[best])\n"
+        ),
+        (Language::R, _) => format!(
+            "cuts <- inverse_cdf((0:{cells}) / {cells})\nkept <- diff(cuts) <= sort(diff(cuts))[ceiling({level} * {cells})]\n\
+             cat(\"highest density\\n\", format(cuts[diff(c(0, kept, 0)) != 0], digits = 6), \"\\n\")\n"
+        ),
+        (Language::Python, _) => format!(
+            "cuts = inverse_cdf(np.linspace(0, 1, {cells} + 1))\n\
+             kept = np.diff(cuts) <= np.sort(np.diff(cuts))[int(np.ceil({level} * {cells})) - 1]\n\
+             print(\"highest density\")\nprint(*cuts[np.diff(np.hstack([0, kept, 0])) != 0])\n"
+        ),
+    }
+}
+
+/// Lines that print the highest-density set of a posterior that is all point masses: the heaviest first.
+fn heaviest_points(level: f64, language: Language) -> String {
+    match language {
+        Language::R => format!(
+            "heaviest <- sort(w, decreasing = TRUE)\nleast <- heaviest[which(cumsum(heaviest) >= {level:?} - 1e-12)[1]]\n\
+             cat(\"highest density\\n\", rep(value[w >= least * (1 - 1e-12)], each = 2), \"\\n\")\n"
+        ),
+        Language::Python => format!(
+            "heaviest = np.sort(w)[::-1]\nleast = heaviest[np.argmax(np.cumsum(heaviest) >= {level:?} - 1e-12)]\n\
+             print(\"highest density\")\nprint(*np.repeat(value[w >= least * (1 - 1e-12)], 2))\n"
+        ),
+    }
 }
 
 pub fn script(scenario: &Scenario, inference: &Inference, language: Language) -> String {
-    let heading = format!("# The posterior of {}, from Bayes Lens.\n", inference.model.parameter().name)
-        .replace(|c: char| !c.is_ascii(), "");
+    let (dist, level) = (&inference.posterior.dist, scenario.level());
+    let extra = match scenario.is(&keys::INTERVAL, "highest-density") {
+        true if dist.is_discrete() => heaviest_points(level, language),
+        true => {
+            let cells = if inference.model.parameters().len() > 1 { 400 } else { 10_000 };
+            highest_density(dist.highest_density(level).len(), level, cells, language)
+        }
+        false => String::new(),
+    };
+    summaries(scenario, inference, language) + &extra
+}
+
+fn summaries(scenario: &Scenario, inference: &Inference, language: Language) -> String {
+    let heading = format!("# The posterior of {}, from Bayes Lens.\n", inference.quantity().key);
     if let Some(script) = closed_form(scenario, inference, language) {
         return heading + &script;
     }
@@ -240,13 +291,15 @@ pub fn script(scenario: &Scenario, inference: &Inference, language: Language) ->
             R_START,
             R_END,
             format!(
-                "print(c(mean = {mean}, sd = {sd}, median = q(0.5), low = q({low}), high = q({high})), digits = 6)"
+                "print(c(mean = {mean}, sd = {sd}, median = inverse_cdf(0.5), low = inverse_cdf({low}), high = inverse_cdf({high})), digits = 6)"
             ),
         ),
         Language::Python => (
             PYTHON_START,
             PYTHON_END,
-            format!("print(\"mean, sd, median, low, high\")\nprint({mean}, {sd}, q(0.5), q({low}), q({high}))"),
+            format!(
+                "print(\"mean, sd, median, low, high\")\nprint({mean}, {sd}, inverse_cdf(0.5), inverse_cdf({low}), inverse_cdf({high}))"
+            ),
         ),
     };
     let quantile = if dist.atoms().is_empty() { SMOOTH } else { STEPPED }[language as usize];

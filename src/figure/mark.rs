@@ -1,9 +1,13 @@
 //! The few kinds of thing that can be drawn, in the units of a panel's axes.
 
+use serde::{Deserialize, Serialize};
+
 pub type Point = (f64, f64);
 
 /// What a mark stands for. The theme gives each role one colour and one line style.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "lowercase")]
 pub enum Role {
     Prior,
     Likelihood,
@@ -42,7 +46,7 @@ impl Role {
     pub const SERIES: [Self; 4] = [Self::Posterior, Self::Second, Self::Third, Self::Fourth];
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Shape {
     Line(Vec<Point>),
     Segments(Vec<[Point; 2]>),
@@ -57,14 +61,14 @@ pub enum Shape {
     Spot(Point),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Weight {
     Thin,
     Normal,
     Bold,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Side {
     Above,
     Below,
@@ -74,7 +78,7 @@ pub enum Side {
     Inside,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Label {
     pub text: String,
     /// Where it goes if there is room.
@@ -85,7 +89,7 @@ pub struct Label {
     pub brief: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mark {
     pub shape: Shape,
     pub role: Role,

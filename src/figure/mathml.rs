@@ -6,30 +6,32 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Node {
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(untagged)]
+pub enum MathNode {
     Text(String),
-    Element { tag: &'static str, attribute: Option<(&'static str, String)>, children: Vec<Node> },
+    Element { tag: &'static str, attribute: Option<(&'static str, String)>, children: Vec<MathNode> },
 }
 
-fn element(tag: &'static str, children: Vec<Node>) -> Node {
-    Node::Element { tag, attribute: None, children }
+fn element(tag: &'static str, children: Vec<MathNode>) -> MathNode {
+    MathNode::Element { tag, attribute: None, children }
 }
 
-fn leaf(tag: &'static str, text: &str) -> Node {
-    element(tag, vec![Node::Text(text.to_owned())])
+fn leaf(tag: &'static str, text: &str) -> MathNode {
+    element(tag, vec![MathNode::Text(text.to_owned())])
 }
 
-fn with(tag: &'static str, name: &'static str, value: &str, children: Vec<Node>) -> Node {
-    Node::Element { tag, attribute: Some((name, value.to_owned())), children }
+fn with(tag: &'static str, name: &'static str, value: &str, children: Vec<MathNode>) -> MathNode {
+    MathNode::Element { tag, attribute: Some((name, value.to_owned())), children }
 }
 
-fn is_tall(node: &Node) -> bool {
-    matches!(node, Node::Element { tag, children, .. } if *tag == "mfrac" || children.iter().any(is_tall))
+fn is_tall(node: &MathNode) -> bool {
+    matches!(node, MathNode::Element { tag, children, .. } if *tag == "mfrac" || children.iter().any(is_tall))
 }
 
 /// One `<math>` for each side of a relation, because browsers do not break lines inside one.
-pub fn line(notation: &str) -> Vec<Node> {
+pub fn line(notation: &str) -> Vec<MathNode> {
     let mut pieces = vec![Vec::new()];
     for node in Parser(notation.chars().peekable()).row() {
         if ["=", "∝", "≈"].iter().any(|relation| node == leaf("mo", relation)) {
@@ -44,8 +46,8 @@ struct Parser<'a>(Peekable<Chars<'a>>);
 
 impl Parser<'_> {
     /// Up to and including the closing bracket, or the end.
-    fn row(&mut self) -> Vec<Node> {
-        let mut nodes: Vec<Node> = Vec::new();
+    fn row(&mut self) -> Vec<MathNode> {
+        let mut nodes: Vec<MathNode> = Vec::new();
         while let Some(&next) = self.0.peek() {
             if !matches!(next, ' ' | '}' | ')' | '^' | '_') {
                 nodes.push(self.atom());
@@ -59,7 +61,7 @@ impl Parser<'_> {
                     let base = nodes.pop().unwrap_or(element("mrow", Vec::new()));
                     let script = self.atom();
                     nodes.push(match base {
-                        Node::Element { tag: "msub", mut children, .. } => {
+                        MathNode::Element { tag: "msub", mut children, .. } => {
                             children.push(script);
                             element("msubsup", children)
                         }
@@ -80,14 +82,14 @@ impl Parser<'_> {
         self.0.by_ref().take_while(|&character| character != '}').collect()
     }
 
-    fn atom(&mut self) -> Node {
+    fn atom(&mut self) -> MathNode {
         let Some(first) = self.0.next() else { return element("mrow", Vec::new()) };
         match first {
             '{' => element("mrow", self.row()),
             '(' => {
                 let inside = self.row();
                 let stretchy = if inside.iter().any(is_tall) { "true" } else { "false" };
-                let bracket = |text: &str| vec![with("mo", "stretchy", stretchy, vec![Node::Text(text.into())])];
+                let bracket = |text: &str| vec![with("mo", "stretchy", stretchy, vec![MathNode::Text(text.into())])];
                 element("mrow", [bracket("("), inside, bracket(")")].concat())
             }
             '\\' => self.command(),
@@ -95,12 +97,12 @@ impl Parser<'_> {
             'a'..='z' | 'A'..='Z' => leaf("mi", &self.run(Some(first), char::is_ascii_alphabetic)),
             _ if first.is_alphabetic() => leaf("mi", &first.to_string()),
             '|' => leaf("mo", "∣"),
-            '[' | ']' => with("mo", "stretchy", "false", vec![Node::Text(first.into())]),
+            '[' | ']' => with("mo", "stretchy", "false", vec![MathNode::Text(first.into())]),
             _ => leaf("mo", &first.to_string()),
         }
     }
 
-    fn command(&mut self) -> Node {
+    fn command(&mut self) -> MathNode {
         let name = self.run(None, char::is_ascii_alphabetic);
         match name.as_str() {
             "frac" => element("mfrac", vec![self.atom(), self.atom()]),

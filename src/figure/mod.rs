@@ -1,20 +1,21 @@
-//! `Figure`: what a view shows, as data. The canvas, the SVG and the spoken description all come from it.
+//! `Figure`: what a view shows, as plain data. The canvas, the SVG, the CSV and the spoken description all come from it.
 
-mod control;
+mod axes;
+mod guide;
 mod mark;
 pub mod mathml;
 mod panel;
-mod slider;
 mod words;
 
-pub use control::{Act, Action, Control, Group, Options, Widget};
+pub use axes::Axes;
+pub use guide::Guide;
 pub use mark::{Label, Mark, Point, Role, Shape, Side, Weight};
-pub use panel::{Axis, Callout, Handle, Panel, Place, Reading, Scale};
-pub use slider::Slider;
+pub use panel::{Axis, Brush, Callout, Effect, Handle, Panel, Place, Reading, Scale, round_up};
 
-use crate::key::Key;
+use crate::error::Error;
+use serde::{Deserialize, Serialize};
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Figure {
     pub title: String,
     /// Empty where the view does not apply; the sentence then says why.
@@ -22,67 +23,47 @@ pub struct Figure {
     pub sentence: String,
     pub tables: Vec<Table>,
     pub working: Vec<Step>,
-    pub controls: Vec<Control>,
-    pub player: Option<Player>,
-    /// Whether the figure is still being worked out, so that the last one may stay, dimmed.
-    pub is_waiting: bool,
+    /// The view's own findings at full precision, as (of what, which, value).
+    pub results: Vec<(String, String, f64)>,
+    pub guide: Guide,
+    /// Why there is no posterior.
+    pub failure: Option<Error>,
 }
 
 impl Figure {
-    /// The ids of the few controls that a compact layout has room for: the view's own first.
-    pub fn featured(&self) -> Vec<&str> {
-        let fits = |control: &&Control| {
-            matches!(control.widget, Widget::Number { .. }) || control.id == "player" || control.id == "reseed"
-        };
-        let of = |group| self.controls.iter().filter(move |control| control.group == group).filter(fits);
-        let ids =
-            of(Group::View).chain(of(Group::Prior).take(2)).chain(of(Group::Data)).map(|control| control.id.as_str());
-        let others = self.controls.iter().filter(|control| control.group == Group::Stage || control.id == "player");
-        ids.take(4_usize.saturating_sub(others.count())).collect()
-    }
-
     pub fn saying(sentence: impl Into<String>) -> Self {
-        Self::default().with_sentence(sentence.into())
+        Self { sentence: sentence.into(), ..Self::default() }
     }
 
-    pub fn with_sentence(mut self, sentence: String) -> Self {
-        self.sentence = sentence;
-        self
+    pub fn failed(error: Error) -> Self {
+        Self { sentence: error.message.clone(), failure: Some(error), ..Self::default() }
     }
 
-    pub fn with_panels(mut self, panels: Vec<Panel>) -> Self {
-        self.panels = panels;
-        self
+    pub fn with_sentence(self, sentence: String) -> Self {
+        Self { sentence, ..self }
     }
 
-    pub fn with_tables(mut self, tables: Vec<Table>) -> Self {
-        self.tables = tables;
-        self
+    pub fn with_panels(self, panels: Vec<Panel>) -> Self {
+        Self { panels, ..self }
     }
 
-    pub fn with_working(mut self, working: Vec<Step>) -> Self {
-        self.working = working;
-        self
+    pub fn with_tables(self, tables: Vec<Table>) -> Self {
+        Self { tables, ..self }
     }
 
-    pub fn with_controls(mut self, controls: Vec<Control>) -> Self {
-        self.controls = controls;
-        self
+    pub fn record(&mut self, series: &str, quantity: &str, value: impl Into<Option<f64>>) {
+        self.results.extend(value.into().map(|value| (series.to_owned(), quantity.to_owned(), value)));
     }
-}
 
-/// A count that Play runs up to its end.
-#[derive(Clone, Copy)]
-pub struct Player {
-    pub key: &'static Key,
-    pub at: f64,
-    pub end: f64,
-    /// The least step that changes anything.
-    pub stride: f64,
+    pub fn record_interval(&mut self, series: &str, interval: crate::math::Interval) {
+        self.record(series, "interval low", interval.low);
+        self.record(series, "interval high", interval.high);
+    }
 }
 
 /// The first column names the rows.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Table {
     pub caption: String,
     pub columns: Vec<(String, Role)>,
@@ -105,8 +86,14 @@ impl Table {
 }
 
 /// One step of "Show the working". Its lines are in the notation of `mathml`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
-    pub heading: &'static str,
+    pub heading: String,
     pub lines: Vec<String>,
+}
+
+impl Step {
+    pub fn new(heading: &str, lines: Vec<String>) -> Self {
+        Self { heading: heading.to_owned(), lines }
+    }
 }

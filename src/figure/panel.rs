@@ -1,10 +1,11 @@
 //! One pair of axes, with what is drawn, read and dragged on it.
 
 use super::{Mark, Point, Role, Shape};
-use crate::key::Edit;
-use crate::math::Interval;
+use crate::math::{Interval, sorted_distinct};
+use crate::text::write;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scale {
     Linear,
     Whole,
@@ -13,25 +14,43 @@ pub enum Scale {
     Hidden,
 }
 
+/// The least of 1, 2, 5, 10, 20, … (and so on down) that is at least `x`.
+pub fn round_up(x: f64) -> f64 {
+    let power = 10_f64.powf(x.log10().floor());
+    let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= x * (1.0 - 1e-9));
+    write::round_significant(factor.unwrap_or(10.0) * power, 1)
+}
+
 /// A value of special interest, written on the axis in place of the ticks near it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Callout {
     pub at: f64,
     pub text: String,
     pub role: Role,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Axis {
     pub range: Interval,
     pub label: String,
+    /// A short name for the values, such as θ.
+    pub symbol: Option<String>,
+    /// Whether heights on it are probabilities, rather than densities.
+    pub is_probability: bool,
     pub scale: Scale,
     pub callouts: Vec<Callout>,
 }
 
 impl Axis {
     pub fn new(label: impl Into<String>, range: Interval) -> Self {
-        Self { range: Self::drawable(range), label: label.into(), scale: Scale::Linear, callouts: Vec::new() }
+        Self {
+            range: Self::drawable(range),
+            label: label.into(),
+            symbol: None,
+            is_probability: false,
+            scale: Scale::Linear,
+            callouts: Vec::new(),
+        }
     }
 
     /// `values` are plain; the marks on it must give their log₁₀.
@@ -48,9 +67,25 @@ impl Axis {
         self
     }
 
-    /// The θ of "θ, chance of success".
-    pub fn symbol(&self) -> Option<&str> {
-        self.label.split_once(", ").map(|parts| parts.0)
+    pub fn with_symbol(mut self, symbol: &str) -> Self {
+        self.symbol = Some(symbol.to_owned());
+        self
+    }
+
+    /// For the heights of a distribution.
+    pub fn of_heights(is_probability: bool, range: Interval) -> Self {
+        Self { is_probability, ..Self::new(if is_probability { "Probability" } else { "Density" }, range) }
+    }
+
+    /// The gap between about ten round places along it.
+    pub fn round_step(&self) -> f64 {
+        round_up(self.range.width() / 12.0).max(f64::from(self.scale == Scale::Whole))
+    }
+
+    pub fn multiples_of(&self, step: f64) -> Vec<f64> {
+        let multiple =
+            |index: i32| write::round_to(((self.range.low / step).ceil() + f64::from(index)) * step, step / 10.0);
+        sorted_distinct((0..400).map(multiple).take_while(|&x| x <= self.range.high).collect())
     }
 
     /// The nearest range that is finite and holds enough doubles to draw a curve.
@@ -61,7 +96,7 @@ impl Axis {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Place {
     /// Stacked in the main column, with this share of its height.
     Main(f64),
@@ -71,23 +106,52 @@ pub enum Place {
     Strip(f64),
 }
 
-/// A value that can be read off at any x.
+/// A curve's values at round places, for reading off and for export.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reading {
     pub name: String,
     pub role: Role,
-    pub at: Box<dyn Fn(f64) -> f64>,
+    pub points: Vec<Point>,
+    /// Whether these are the probabilities of the only values there are.
+    pub is_discrete: bool,
+}
+
+impl Reading {
+    pub fn at(&self, x: f64) -> Option<f64> {
+        self.points.iter().find(|point| point.0 == x).map(|point| point.1)
+    }
 }
 
 /// A point that can be dragged, directly or by a line of the same role.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Handle {
     pub at: Point,
     pub role: Role,
-    pub moved: Box<dyn Fn(Point) -> Vec<Edit>>,
+    /// The name of the key that it changes.
+    pub key: String,
+    pub effect: Effect,
 }
 
-/// What a stroke between two points does, on a panel that can be drawn on.
-pub type Brush = Box<dyn Fn([Point; 2]) -> Vec<Edit>>;
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Effect {
+    /// The key holds one number.
+    Value,
+    /// The key holds several, of which this is one.
+    Element(usize),
+    /// Sideways moves a prior's mean, and up and down makes it firmer or vaguer.
+    Peak,
+    /// One bar of a discrete prior, and the height of a probability of 1.
+    Bar(usize, f64),
+}
 
+/// A drawn prior, which a stroke anywhere on the panel changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Brush {
+    pub key: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Panel {
     pub place: Place,
     pub heading: String,
@@ -140,8 +204,15 @@ impl Panel {
         self.marks.push(mark);
     }
 
-    pub fn read(&mut self, name: &str, role: Role, at: impl Fn(f64) -> f64 + 'static) {
-        self.readings.push(Reading { name: name.to_owned(), role, at: Box::new(at) });
+    /// Lets `f` be read off at a hundred or two round places.
+    pub fn read(&mut self, name: &str, role: Role, f: impl Fn(f64) -> f64) {
+        let step = match self.x.scale {
+            Scale::Whole if self.x.range.width() < 300.0 => 1.0,
+            Scale::Whole => self.x.round_step() / 10.0,
+            _ => self.x.round_step() / 20.0,
+        };
+        let points = self.x.multiples_of(step).into_iter().map(|x| (x, f(x))).collect();
+        self.readings.push(Reading { name: name.to_owned(), role, points, is_discrete: false });
     }
 
     /// A line across the whole height.

@@ -1,8 +1,10 @@
 //! A figure in words and tables, for those who cannot see it.
 
-use super::{Axis, Figure, Mark, Panel, Place, Point, Scale, Shape, Slider, Table};
-use crate::math::Interval;
+use super::{Axis, Figure, Mark, Panel, Place, Point, Scale, Shape, Table};
+use crate::math::{Interval, sorted_distinct};
 use crate::text::write;
+
+const MOST_ROWS: usize = 100;
 
 impl Axis {
     /// The value that a coordinate stands for.
@@ -16,14 +18,6 @@ impl Axis {
             Scale::Whole => write::given(place.round() + 0.0),
             _ => write::resolved_brief(write::round_to(place, self.range.width() / 1000.0), self.range.width() / 10.0),
         }
-    }
-
-    /// About ten round places along the axis.
-    fn stops(&self) -> Vec<f64> {
-        let step = Slider::round_up(self.range.width() / 12.0).max(f64::from(self.scale == Scale::Whole));
-        let stops =
-            (0..14).map(|index| write::round_to(((self.range.low / step).ceil() + f64::from(index)) * step, step));
-        stops.filter(|&stop| self.range.contains(stop)).collect()
     }
 }
 
@@ -93,12 +87,21 @@ impl Panel {
             true => series.iter().map(|it| it.0).collect(),
             false => self.readings.iter().map(|reading| reading.name.as_str()).collect(),
         };
-        let mut table = Table::plain(&self.y.label, &[&[self.x.symbol().unwrap_or("x")], &names[..]].concat());
-        for x in self.x.stops() {
+        let mut table = Table::plain(&self.y.label, &[&[self.x.symbol.as_deref().unwrap_or("x")], &names[..]].concat());
+        // A discrete distribution is listed at its own values.
+        let atoms = self
+            .readings
+            .iter()
+            .filter(|it| it.is_discrete)
+            .flat_map(|it| it.points.iter().take(MOST_ROWS))
+            .map(|it| it.0);
+        let is_smooth = self.readings.is_empty() || self.readings.iter().any(|it| !it.is_discrete);
+        let stops = self.x.multiples_of(self.x.round_step()).into_iter().filter(|_| is_smooth);
+        for x in sorted_distinct(stops.chain(atoms).collect()) {
             let cells: Vec<String> = match self.readings.is_empty() {
                 true => series.iter().map(|it| it.1.height(x).map_or("–".into(), |y| self.y.words(y))).collect(),
                 false => {
-                    self.readings.iter().map(|reading| write::significant((reading.at)(self.x.value(x)), 3)).collect()
+                    self.readings.iter().map(|it| it.at(x).map_or("–".into(), |y| write::significant(y, 3))).collect()
                 }
             };
             table.row(&self.x.words(x), &cells);
@@ -112,7 +115,7 @@ impl Panel {
         let segments =
             self.marks.iter().filter_map(|mark| if let Shape::Segments(all) = &mark.shape { Some(all) } else { None });
         let mut upright: Vec<[Point; 2]> =
-            segments.flatten().copied().filter(|[from, to]| from.0 == to.0).take(100).collect();
+            segments.flatten().copied().filter(|[from, to]| from.0 == to.0).take(MOST_ROWS).collect();
         while let Some(first) = (0..upright.len()).min_by(|&a, &b| upright[a][0].0.total_cmp(&upright[b][0].0)) {
             let [from, to] = upright.remove(first);
             table.row(&self.x.words(from.0), &[self.y.words(from.1), self.y.words(to.1)]);

@@ -1,8 +1,10 @@
 //! Four chains for watching: no adaptation, every step recorded, and as long as they are asked to be.
 
-use super::{CHAINS, Job, Problem};
+use super::{Problem, Progress};
 use crate::math::random::Random;
-use crate::mcmc::{Chain, Diagnosis, Diagnostics, Outcome, Sampler, autocorrelation};
+use crate::mcmc::{Chain, Diagnostics, Outcome, Sampler};
+
+pub const CHAINS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Setup {
@@ -10,27 +12,29 @@ pub struct Setup {
     pub step_size: f64,
     /// How many of the posterior's sds from its middle the chains start.
     pub start: f64,
-    /// The two quantities in which the first chain's trails are recorded.
-    pub shown: [usize; 2],
 }
 
+#[derive(Clone)]
+struct Record {
+    chain: Chain,
+    /// All the quantities, at the start and after each step.
+    values: Vec<Vec<f64>>,
+    outcomes: Vec<Outcome>,
+}
+
+#[derive(Clone)]
 pub struct Chains {
     pub setup: Setup,
-    chains: Vec<Chain>,
-    width: usize,
-    /// For each chain, all its quantities at the start and after each step.
-    values: Vec<Vec<f64>>,
-    pub outcomes: Vec<Vec<Outcome>>,
-    /// The places that the first chain visited, and where each step's share of them ends.
-    trail: Vec<(f64, f64)>,
-    trail_ends: Vec<usize>,
-    pub wanted: usize,
+    pub problem: Problem,
+    records: Vec<Record>,
+    /// Where the first chain went in each step, in the two quantities that are watched.
+    trails: Vec<Vec<(f64, f64)>>,
 }
 
 impl Chains {
     pub const MOST_STEPS: usize = 4000;
 
-    pub fn new(problem: &Problem, setup: Setup, mut random: Random) -> Self {
+    pub fn new(problem: Problem, setup: Setup, mut random: Random) -> Self {
         let start = |number: usize| {
             // The four corners in the first two coordinates; on a line, two far and two near.
             let side = |index: usize| {
@@ -40,134 +44,69 @@ impl Chains {
                     [[1.0, -1.0, 1.0, -1.0], [-1.0, 1.0, 1.0, -1.0], [0.0; 4]][index.min(2)][number]
                 }
             };
-            let at = |distance: f64, random: Random| {
-                let free = (0..problem.centre.len())
-                    .map(|index| problem.centre[index] + distance * side(index) * problem.space.scales[index]);
-                Chain::new(problem.space.clone(), free.collect(), setup.step_size, random)
+            let random = random.fork();
+            let at = |distance: f64| {
+                let position = (0..problem.centre.len())
+                    .map(|index| problem.centre[index] + distance * side(index) * problem.target.scales[index]);
+                Chain::new(problem.target.clone(), position.collect(), setup.step_size, random.clone())
             };
             // A start where the density is zero moves in until it is not.
-            let random = random.fork();
-            (0..12)
-                .map(|tries| at(setup.start * 0.6_f64.powi(tries), random.clone()))
-                .find(Chain::is_possible)
-                .unwrap_or_else(|| at(0.0, random))
+            let mut nearer = (0..12).map(|tries| at(setup.start * 0.6_f64.powi(tries)));
+            let chain = nearer.find(Chain::has_density).unwrap_or_else(|| at(0.0));
+            Record { values: vec![chain.quantities()], outcomes: Vec::new(), chain }
         };
-        let chains: Vec<Chain> = (0..CHAINS).map(start).collect();
-        let mut values = vec![Vec::new(); CHAINS];
-        chains.iter().zip(&mut values).for_each(|(chain, values)| chain.space.target.report(&chain.position, values));
-        Self {
-            setup,
-            chains,
-            width: problem.quantities.len(),
-            values,
-            outcomes: vec![Vec::new(); CHAINS],
-            trail: Vec::new(),
-            trail_ends: vec![0],
-            wanted: 0,
+        Self { records: (0..CHAINS).map(start).collect(), setup, problem, trails: Vec::new() }
+    }
+
+    /// Goes on until each chain has taken at least this many steps.
+    pub async fn run(&mut self, steps: usize, progress: &Progress) {
+        let [x, y] = self.problem.watched();
+        for done in self.trails.len()..steps {
+            for (number, Record { chain, values, outcomes }) in self.records.iter_mut().enumerate() {
+                let transition = chain.step(self.setup.sampler);
+                outcomes.push(transition.outcome);
+                values.push(chain.quantities());
+                if number == 0 {
+                    let visited = transition.trajectory.iter().map(|position| chain.target.quantities(position));
+                    self.trails.push(visited.map(|quantities| (quantities[x], quantities[y])).collect());
+                }
+            }
+            progress.report(done, steps).await;
         }
     }
 
-    /// The steps that every chain has taken, up to those wanted.
-    pub fn steps(&self) -> usize {
-        self.outcomes[CHAINS - 1].len().min(self.wanted)
-    }
-
     pub fn value(&self, chain: usize, step: usize, quantity: usize) -> f64 {
-        self.values[chain][step * self.width + quantity].clamp(-1e100, 1e100)
+        self.records[chain].values[step][quantity].clamp(-1e100, 1e100)
     }
 
-    /// One quantity after warm-up, chain after chain.
-    pub fn kept(&self, quantity: usize, warm_up: usize) -> Vec<f64> {
-        let mut kept = Vec::with_capacity(CHAINS * self.steps());
-        (0..CHAINS).for_each(|chain| {
-            (warm_up + 1..self.steps() + 1).for_each(|step| kept.push(self.value(chain, step, quantity)))
-        });
-        kept
-    }
-
-    pub fn count(&self, outcome: Outcome, from: usize) -> usize {
-        self.outcomes
-            .iter()
-            .flat_map(|all| all.get(from..self.steps()).unwrap_or(&[]))
-            .filter(|&&it| it == outcome)
-            .count()
+    /// Of a step, which counts from 1.
+    pub fn outcome(&self, chain: usize, step: usize) -> Outcome {
+        self.records[chain].outcomes[step - 1]
     }
 
     /// Where the first chain went in a step, which counts from 1.
     pub fn trail(&self, step: usize) -> &[(f64, f64)] {
-        &self.trail[self.trail_ends[step - 1]..self.trail_ends[step]]
+        &self.trails[step - 1]
+    }
+
+    /// One quantity after `warm_up` and up to `steps`, chain after chain.
+    pub fn kept(&self, quantity: usize, warm_up: usize, steps: usize) -> Vec<f64> {
+        (0..CHAINS).flat_map(|chain| (warm_up + 1..=steps).map(move |step| self.value(chain, step, quantity))).collect()
+    }
+
+    pub fn count(&self, outcome: Outcome, warm_up: usize, steps: usize) -> usize {
+        let outcomes = self.records.iter().flat_map(|record| record.outcomes.get(warm_up..steps).unwrap_or(&[]));
+        outcomes.filter(|&&it| it == outcome).count()
+    }
+
+    /// `None` where too few draws are kept.
+    pub fn diagnostics(&self, quantity: usize, warm_up: usize, steps: usize) -> Option<Diagnostics> {
+        let length = steps.checked_sub(warm_up).filter(|&length| length >= Diagnostics::FEWEST_DRAWS)?;
+        let divergences = self.count(Outcome::Divergent, warm_up, steps);
+        Some(Diagnostics::of(&self.kept(quantity, warm_up, steps), length, divergences))
     }
 
     pub fn evaluations(&self) -> f64 {
-        self.chains.iter().map(|chain| f64::from(chain.space.evaluations.get())).sum()
-    }
-}
-
-impl Job for Chains {
-    fn step(&mut self) {
-        let Setup { sampler, shown, .. } = self.setup;
-        // Reading the clock costs more than a Metropolis step does, so those go in batches.
-        let count =
-            (self.wanted - self.steps()).min(if sampler == Sampler::Metropolis && self.width < 4 { 64 } else { 1 });
-        let (target, mut quantities) = (self.chains[0].space.target.clone(), Vec::new());
-        for number in 0..CHAINS {
-            let (chain, values, outcomes) =
-                (&mut self.chains[number], &mut self.values[number], &mut self.outcomes[number]);
-            values.reserve((self.wanted - outcomes.len()) * self.width);
-            for _ in 0..count {
-                let mut visit = |position: &[f64]| {
-                    quantities.clear();
-                    target.report(position, &mut quantities);
-                    self.trail.push((quantities[shown[0]], quantities[shown[1]]));
-                };
-                outcomes.push(chain.step(sampler, if number == 0 { Some(&mut visit) } else { None }));
-                target.report(&chain.position, values);
-                if number == 0 {
-                    self.trail_ends.push(self.trail.len());
-                }
-            }
-        }
-    }
-
-    fn progress(&self) -> f64 {
-        if self.steps() == self.wanted { 1.0 } else { self.steps() as f64 / self.wanted as f64 }
-    }
-}
-
-/// The diagnostics of a few quantities, the one in question first, and then its autocorrelations.
-pub struct Checks {
-    pending: Vec<Diagnosis>,
-    first: Vec<f64>,
-    pub found: Vec<Diagnostics>,
-    pub correlations: Vec<f64>,
-}
-
-impl Checks {
-    pub fn new(chains: &Chains, quantities: &[usize], warm_up: usize) -> Self {
-        let (length, divergences) = (chains.steps() - warm_up, chains.count(Outcome::Divergent, warm_up));
-        let pending = quantities
-            .iter()
-            .rev()
-            .map(|&quantity| Diagnosis::new(chains.kept(quantity, warm_up), length, divergences));
-        Self {
-            pending: pending.collect(),
-            first: chains.kept(quantities[0], warm_up),
-            found: Vec::new(),
-            correlations: Vec::new(),
-        }
-    }
-}
-
-impl Job for Checks {
-    fn step(&mut self) {
-        match self.pending.last_mut() {
-            Some(diagnosis) => diagnosis.advance(),
-            None => self.correlations = autocorrelation(&self.first, self.first.len() / CHAINS),
-        }
-        self.found.extend(self.pending.pop_if(|it| it.is_done()).map(|it| it.found));
-    }
-
-    fn progress(&self) -> f64 {
-        if self.correlations.is_empty() { 0.9 } else { 1.0 }
+        self.records.iter().map(|record| f64::from(record.chain.target.evaluations.get())).sum()
     }
 }

@@ -1,13 +1,13 @@
 //! One posterior by several methods, each with what it found and what that cost.
 
-use super::{CHAINS, Chains, Inference, Job, Problem, Setup};
+use super::{CHAINS, Chains, Inference, Problem, Progress, Setup};
 use crate::dist::{Dist, DistRef, Kernel, Normal, Numeric};
 use crate::math::adaptive::{self, Hints, Integral};
 use crate::math::quadrature::gauss_nodes;
 use crate::math::random::Random;
 use crate::math::{Interval, search, sort};
-use crate::mcmc::Sampler;
-use crate::model::{Single, Target};
+use crate::mcmc::{Sampler, Target};
+use crate::model::OneParameter;
 use std::cell::RefCell;
 use std::f64::consts::TAU;
 use std::rc::Rc;
@@ -58,7 +58,7 @@ impl Answer {
 #[derive(Clone)]
 pub struct ReferencePosterior {
     pub target: Rc<dyn Target>,
-    pub model: Rc<dyn Single>,
+    pub model: Rc<dyn OneParameter>,
     pub truth: DistRef,
     pub window: Interval,
 }
@@ -69,8 +69,8 @@ impl ReferencePosterior {
         let (core, support) = (truth.equal_tailed(0.9), truth.support());
         let window = truth.equal_tailed(1.0 - 2e-7).padded(0.15).within(core.padded(8.0)).within(support);
         Some(Self {
-            target: inference.product()?,
-            model: inference.single()?,
+            model: inference.model.as_one_parameter()?,
+            target: inference.joint.target(false),
             window: if window.width() > 0.3 * support.width() { support } else { window },
             truth,
         })
@@ -149,78 +149,65 @@ impl ReferencePosterior {
     }
 }
 
-/// Independent draws from the posterior, as many as are wanted.
-pub struct MonteCarlo {
-    pub truth: DistRef,
-    pub random: Random,
-    pub draws: Vec<f64>,
-    pub wanted: usize,
-}
-
-impl Job for MonteCarlo {
-    fn step(&mut self) {
-        (0..8).for_each(|_| self.draws.push(self.truth.draw(&mut self.random)));
+/// Independent draws.
+pub async fn monte_carlo(dist: &dyn Dist, count: usize, mut random: Random, progress: &Progress) -> Vec<f64> {
+    let mut draws = Vec::with_capacity(count);
+    for done in 0..count {
+        draws.push(dist.draw(&mut random));
+        if done % 64 == 0 {
+            progress.report(done, count).await;
+        }
     }
-
-    fn progress(&self) -> f64 {
-        if self.draws.len() >= self.wanted { 1.0 } else { self.draws.len() as f64 / self.wanted as f64 }
-    }
+    draws
 }
 
 impl Sampler {
     /// In sds of the posterior. Metropolis's is the optimum of Roberts, Gelman and Gilks (1997).
     pub fn usual_step(self, dimension: usize) -> f64 {
-        crate::text::write::round_significant([2.4 / (dimension as f64).sqrt(), 2.0, 0.3][self as usize], 2)
+        match self {
+            Self::Metropolis => crate::text::write::round_significant(2.4 / (dimension as f64).sqrt(), 2),
+            Self::Gibbs => 2.0,
+            Self::Hamiltonian => 0.3,
+        }
     }
 }
 
-/// Draws for the lecture's table, and for the error of their mean as they grow: independent ones, then each sampler's.
+/// The methods that draw, on one posterior.
 pub struct MethodComparison {
-    independent: MonteCarlo,
-    chains: Vec<Chains>,
+    /// By Monte Carlo, Metropolis, Gibbs and HMC. An independent draw counts as one evaluation.
+    pub answers: Vec<Answer>,
+    /// Twelve runs one after another: of independent draws, and by Metropolis.
+    runs: [Vec<f64>; 2],
 }
 
 impl MethodComparison {
-    pub const DRAWS: usize = 1000;
+    const DRAWS: usize = 1000;
     const RUNS: usize = 12;
     const WARM_UP: usize = 50;
 
-    pub fn new(bench: &ReferencePosterior, problem: &Problem, mut random: Random) -> Self {
-        let mut chains = |sampler: Sampler, length: usize| {
-            let setup = Setup { sampler, step_size: sampler.usual_step(1), start: 1.0, shown: [0; 2] };
-            let mut chains = Chains::new(problem, setup, random.fork());
-            chains.wanted = Self::WARM_UP + length;
-            chains
+    pub async fn of(truth: &dyn Dist, problem: &Problem, mut random: Random, progress: &Progress) -> Self {
+        let mut run = async |sampler: Sampler, length: usize| {
+            let setup = Setup { sampler, step_size: sampler.usual_step(1), start: 1.0 };
+            let mut chains = Chains::new(problem.clone(), setup, random.fork());
+            chains.run(Self::WARM_UP + length, progress).await;
+            (chains.kept(0, Self::WARM_UP, Self::WARM_UP + length), chains.evaluations())
         };
-        let for_table =
-            [Sampler::Metropolis, Sampler::Gibbs, Sampler::Hamiltonian].map(|sampler| (sampler, Self::DRAWS / CHAINS));
-        let all = for_table.into_iter().chain([(Sampler::Metropolis, Self::DRAWS); Self::RUNS / CHAINS]);
-        let chains = all.map(|(sampler, length)| chains(sampler, length)).collect();
-        Self {
-            chains,
-            independent: MonteCarlo {
-                truth: bench.truth.clone(),
-                random,
-                draws: Vec::new(),
-                wanted: Self::RUNS * Self::DRAWS,
-            },
+        let (mut answers, mut walked) = (Vec::new(), Vec::new());
+        for sampler in [Sampler::Metropolis, Sampler::Gibbs, Sampler::Hamiltonian] {
+            let (draws, evaluations) = run(sampler, Self::DRAWS / CHAINS).await;
+            answers.push(Answer::of_draws(draws, evaluations));
         }
+        for _ in 0..Self::RUNS / CHAINS {
+            walked.extend(run(Sampler::Metropolis, Self::DRAWS).await.0);
+        }
+        let independent = monte_carlo(truth, Self::RUNS * Self::DRAWS, random, progress).await;
+        answers.insert(0, Answer::of_draws(independent[..Self::DRAWS].to_vec(), Self::DRAWS as f64));
+        Self { answers, runs: [independent, walked] }
     }
 
-    /// By Monte Carlo, Metropolis, Gibbs and HMC. Independent draws count as one evaluation each.
-    pub fn answers(&self) -> Vec<Answer> {
-        let of_chains =
-            self.chains[..3].iter().map(|chains| Answer::of_draws(chains.kept(0, Self::WARM_UP), chains.evaluations()));
-        [Answer::of_draws(self.independent.draws[..Self::DRAWS].to_vec(), Self::DRAWS as f64)]
-            .into_iter()
-            .chain(of_chains)
-            .collect()
-    }
-
-    /// The root mean square error of the mean over twelve runs, against the number of draws: independent, and by Metropolis.
+    /// The root mean square error of the mean, against the number of draws: independent, and by Metropolis.
     pub fn errors(&self, truth: f64) -> [Vec<(f64, f64)>; 2] {
-        let walked: Vec<f64> = self.chains[3..].iter().flat_map(|chains| chains.kept(0, Self::WARM_UP)).collect();
-        [&self.independent.draws, &walked].map(|draws| {
+        self.runs.each_ref().map(|draws| {
             let error = |count: usize| {
                 let squares =
                     draws.chunks_exact(Self::DRAWS).map(|run| (crate::math::mean(&run[..count]) - truth).powi(2));
@@ -228,19 +215,5 @@ impl MethodComparison {
             };
             [2, 5, 10, 20, 50, 100, 200, 500, 1000].map(error).to_vec()
         })
-    }
-}
-
-impl Job for MethodComparison {
-    fn step(&mut self) {
-        match self.chains.iter_mut().find(|chains| !chains.is_done()) {
-            Some(chains) => chains.step(),
-            None => self.independent.step(),
-        }
-    }
-
-    fn progress(&self) -> f64 {
-        (self.chains.iter().map(Job::progress).sum::<f64>() + self.independent.progress())
-            / (self.chains.len() + 1) as f64
     }
 }

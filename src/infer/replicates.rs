@@ -1,10 +1,9 @@
 //! Data sets that the fitted model might have given, to hold against the real one.
 
-use super::Job;
+use super::Progress;
 use crate::math::random::Random;
 use crate::math::{Interval, mean};
-use crate::model::Predictive;
-use std::rc::Rc;
+use crate::model::{Model, Posterior};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Statistic {
@@ -29,31 +28,33 @@ impl Statistic {
     }
 }
 
+#[derive(Default)]
 pub struct Replicates {
-    pub outlook: Rc<dyn Predictive>,
-    pub size: usize,
-    pub statistic: Statistic,
-    pub random: Random,
     /// The first few data sets, whole.
     pub examples: Vec<Vec<f64>>,
     pub statistics: Vec<f64>,
 }
 
 impl Replicates {
-    pub const COUNT: usize = 1000;
-}
+    const COUNT: usize = 1000;
 
-impl Job for Replicates {
-    fn step(&mut self) {
-        let sampling = self.outlook.drawn(1.0, &mut self.random);
-        let values: Vec<f64> = (0..self.size).map(|_| sampling.draw(&mut self.random).clamp(-1e100, 1e100)).collect();
-        self.statistics.push(self.statistic.of(&values));
-        if self.examples.len() < 5 {
-            self.examples.push(values);
+    pub async fn of(
+        model: &dyn Model,
+        joint: &dyn Posterior,
+        statistic: Statistic,
+        mut random: Random,
+        progress: &Progress,
+    ) -> Self {
+        let (mut replicates, size) = (Self::default(), model.data().size() as usize);
+        for done in 0..Self::COUNT {
+            let sampling = model.sampling(&joint.draw(&mut random), 0, 1.0);
+            let values: Vec<f64> = (0..size).map(|_| sampling.draw(&mut random).clamp(-1e100, 1e100)).collect();
+            replicates.statistics.push(statistic.of(&values));
+            if done < 5 {
+                replicates.examples.push(values);
+            }
+            progress.report(done, Self::COUNT).await;
         }
-    }
-
-    fn progress(&self) -> f64 {
-        self.statistics.len() as f64 / Self::COUNT as f64
+        replicates
     }
 }

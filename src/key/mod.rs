@@ -1,32 +1,33 @@
 //! One declaration of a key drives its validation, its control and its place in the link.
 
 mod settings;
+mod value;
 
-pub use settings::{Edit, Settings};
+pub use settings::{Edit, NamedEdit, Settings};
+pub use value::Value;
 
 use crate::error::{Error, Result};
-use crate::math::Interval;
+
 use crate::prior::Prior;
 use crate::text::rule::Rule;
 use crate::text::values::{self, Observation};
 use crate::text::{read, write};
-use std::rc::Rc;
 
 const MOST_TEXT: usize = 300;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Key {
     pub name: &'static str,
     pub label: &'static str,
     pub kind: Kind,
-    /// What a link means by leaving the key out; empty for nothing. Old links rely on it, so it never changes.
+    /// What a link means by leaving the key out; empty for nothing. Changing it takes a new version of the format.
     pub default: &'static str,
 }
 
 /// Options as (name in a link, label).
 pub type Options = &'static [(&'static str, &'static str)];
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Kind {
     Number(Rule),
     /// Between the fewest and the most numbers.
@@ -38,15 +39,9 @@ pub enum Kind {
     /// `yes` or `no`.
     Switch,
     Text,
+    /// A name for each row of the data.
+    Labels,
     Prior,
-}
-
-#[derive(Clone, Debug)]
-pub enum Value {
-    Number(f64),
-    Numbers(Rc<[f64]>),
-    Text(String),
-    Prior(Prior),
 }
 
 const SWITCH: Options = &[("no", "No"), ("yes", "Yes")];
@@ -66,6 +61,11 @@ impl Key {
             Kind::Switch => SWITCH,
             _ => &[],
         }
+    }
+
+    /// The label of an option.
+    pub fn label_of(&self, option: &str) -> &'static str {
+        self.options().iter().find(|it| it.0 == option).map_or("", |it| it.1)
     }
 
     /// The rule that each of the key's numbers obeys.
@@ -97,6 +97,7 @@ impl Key {
             Kind::List(..) | Kind::Range | Kind::Observations(_) => numbers().map(Value::Numbers),
             Kind::Choice(_) | Kind::Switch => Ok(Value::Text(text.to_ascii_lowercase())),
             Kind::Text => Ok(Value::Text(text.to_owned())),
+            Kind::Labels => Ok(Value::labels(text)),
             Kind::Prior => Prior::parse(text).map(Value::Prior),
         };
         self.check(value.map_err(|message| self.error(message))?)
@@ -137,10 +138,12 @@ impl Key {
             (Kind::Text, Value::Text(text)) if text.chars().nth(MOST_TEXT).is_some() => {
                 return Err(format!("{} is longer than the limit of {MOST_TEXT} characters.", self.label));
             }
-            // Text is one line, and XML cannot hold these characters at all.
-            (Kind::Text, Value::Text(text)) => {
-                let line = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
-                return Ok(Value::Text(line.trim().to_owned()));
+            (Kind::Text, Value::Text(text)) => return Ok(Value::Text(one_line(text))),
+            (Kind::Labels, Value::Labels(labels)) => {
+                if labels.iter().any(|label| label.chars().nth(MOST_TEXT).is_some()) {
+                    return Err(format!("A name is longer than the limit of {MOST_TEXT} characters."));
+                }
+                return Ok(Value::Labels(labels.iter().map(|label| one_line(label)).collect()));
             }
             (Kind::Prior, Value::Prior(prior)) => return prior.clone().checked().map(Value::Prior),
             _ => return Err(format!("{} cannot take this kind of value.", self.label)),
@@ -157,6 +160,11 @@ impl Key {
     }
 }
 
+/// Without the characters that XML cannot hold.
+fn one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ").trim().to_owned()
+}
+
 fn check_range(ends: &[f64]) -> std::result::Result<(), String> {
     let &[low, high] = ends else { return Err("Give two numbers, low,high. Either may be -inf or inf.".into()) };
     for end in [low, high].into_iter().filter(|end| end.is_finite()) {
@@ -166,46 +174,4 @@ fn check_range(ends: &[f64]) -> std::result::Result<(), String> {
         return Err(format!("The low end, {}, is above the high end, {}.", write::given(low), write::given(high)));
     }
     Ok(())
-}
-
-impl Value {
-    /// As written in a link, before escaping.
-    pub fn text(&self) -> String {
-        match self {
-            Self::Number(number) => write::exact(*number),
-            Self::Numbers(numbers) => write::exact_list(numbers, ","),
-            Self::Text(text) => text.clone(),
-            Self::Prior(prior) => prior.text(),
-        }
-    }
-}
-
-impl From<f64> for Value {
-    fn from(number: f64) -> Self {
-        Self::Number(number)
-    }
-}
-
-impl From<Vec<f64>> for Value {
-    fn from(numbers: Vec<f64>) -> Self {
-        Self::Numbers(numbers.into())
-    }
-}
-
-impl From<Interval> for Value {
-    fn from(range: Interval) -> Self {
-        vec![range.low, range.high].into()
-    }
-}
-
-impl From<&str> for Value {
-    fn from(text: &str) -> Self {
-        Self::Text(text.to_owned())
-    }
-}
-
-impl From<Prior> for Value {
-    fn from(prior: Prior) -> Self {
-        Self::Prior(prior)
-    }
 }

@@ -4,6 +4,7 @@ use super::{Key, Value};
 use crate::error::Result;
 use crate::math::{Interval, replaced};
 use crate::prior::Prior;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A new value for a key, or none to go back to its default.
@@ -13,25 +14,57 @@ pub struct Edit {
     pub value: Option<Value>,
 }
 
-/// Every value in here has passed its key's check.
-#[derive(Clone, Debug, Default)]
-pub struct Settings(Vec<(&'static Key, Value)>);
+/// An edit with its key given by name, as it travels to or from a worker.
+pub type NamedEdit = (String, Option<Value>);
+
+impl Edit {
+    pub fn named(self) -> NamedEdit {
+        (self.key.name.to_owned(), self.value)
+    }
+}
+
+/// By the name of the key. Every value in here has passed its key's check.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings(BTreeMap<&'static str, Value>);
 
 impl Settings {
     pub fn apply(&mut self, edit: Edit) -> Result<()> {
-        let value = edit.value.map(|value| edit.key.check(value)).transpose()?;
-        self.remove(edit.key);
-        self.0.extend(value.map(|value| (edit.key, value)));
+        match edit.value {
+            Some(value) => self.0.insert(edit.key.name, edit.key.check(value)?),
+            None => self.0.remove(edit.key.name),
+        };
         Ok(())
     }
 
     pub fn remove(&mut self, key: &Key) {
-        self.0.retain(|entry| entry.0.name != key.name);
+        self.0.remove(key.name);
+    }
+
+    pub fn only(&self, keys: &[&Key]) -> Self {
+        Self(keys.iter().filter_map(|key| Some((key.name, self.given(key)?.clone()))).collect())
+    }
+
+    pub fn without(&self, keys: &[&Key]) -> Self {
+        let mut rest = self.clone();
+        keys.iter().for_each(|key| rest.remove(key));
+        rest
+    }
+
+    pub fn named_edits(&self) -> Vec<NamedEdit> {
+        self.0.iter().map(|(&name, value)| (name.to_owned(), Some(value.clone()))).collect()
     }
 
     /// The value that was given, without the default.
     pub fn given(&self, key: &Key) -> Option<&Value> {
-        self.0.iter().find(|entry| entry.0.name == key.name).map(|entry| &entry.1)
+        self.0.get(key.name)
+    }
+
+    pub fn has(&self, key: &Key) -> bool {
+        self.0.contains_key(key.name)
+    }
+
+    pub fn labels(&self, key: &Key) -> Option<Rc<[String]>> {
+        if let Some(Value::Labels(labels)) = self.get(key) { Some(labels) } else { None }
     }
 
     pub fn get(&self, key: &Key) -> Option<Value> {
@@ -80,7 +113,17 @@ impl Settings {
     }
 
     pub fn is(&self, key: &Key, option: &str) -> bool {
-        self.given(key).map_or(key.default == option, |value| value.text() == option)
+        self.given(key).map_or(key.default == option, |value| matches!(value, Value::Text(text) if text == option))
+    }
+
+    /// The option that a choice holds.
+    pub fn option(&self, key: &Key) -> &'static str {
+        self.option_among(key, key.options())
+    }
+
+    /// The same where only some options are on offer. The first stands in for any other.
+    pub fn option_among(&self, key: &Key, offered: &[(&'static str, &str)]) -> &'static str {
+        offered.iter().find(|option| self.is(key, option.0)).or(offered.first()).map_or("", |option| option.0)
     }
 
     pub fn is_on(&self, key: &Key) -> bool {

@@ -8,7 +8,7 @@ use crate::math::mean;
 const WINDOW_ENDS: [usize; 5] = [30, 60, 120, 220, 420];
 
 pub struct Adapter {
-    aim: f64,
+    target_accept: f64,
     steps: usize,
     window: Vec<f64>,
     /// Since the last window: steps, the ln step size shrunk towards, the mean shortfall in acceptance, and the mean ln step size.
@@ -18,21 +18,21 @@ pub struct Adapter {
 impl Adapter {
     pub const STEPS: usize = 500;
 
-    /// `aim` is the mean chance of acceptance.
-    pub fn new(aim: f64) -> Self {
-        Self { aim, steps: 0, window: Vec::new(), averaging: [0.0; 4] }
+    /// `target_accept` is the mean probability of acceptance to tune the step size for.
+    pub fn new(target_accept: f64) -> Self {
+        Self { target_accept, steps: 0, window: Vec::new(), averaging: [0.0; 4] }
     }
 
     /// To be called after each of the first `STEPS` steps.
-    pub fn learn(&mut self, chain: &mut Chain) {
+    pub fn learn(&mut self, chain: &mut Chain, acceptance: f64) {
         let [count, centre, shortfall, average] = &mut self.averaging;
         *count += 1.0;
-        *shortfall += (self.aim - chain.acceptance - *shortfall) / (*count + 10.0);
+        *shortfall += (self.target_accept - acceptance - *shortfall) / (*count + 10.0);
         let ln_step = (*centre - count.sqrt() / 0.05 * *shortfall).clamp(-60.0, 20.0);
         *average += (ln_step - *average) * count.powf(-0.75);
         self.steps += 1;
         chain.step_size = if self.steps == Self::STEPS { *average } else { ln_step }.exp();
-        self.window.extend_from_slice(&chain.free);
+        self.window.extend_from_slice(&chain.position);
         if WINDOW_ENDS.contains(&self.steps) {
             let shrinkage = self.rescale(chain);
             // Smaller scales call for a step that is longer in their units.
@@ -43,8 +43,8 @@ impl Adapter {
 
     /// Returns the most by which any scale shrank.
     fn rescale(&mut self, chain: &mut Chain) -> f64 {
-        let (window, space) = (std::mem::take(&mut self.window), &mut chain.space);
-        let dimension = space.dimension();
+        let (window, target) = (std::mem::take(&mut self.window), &mut chain.target);
+        let dimension = target.dimension();
         // The later half of the first window, in which the chain is still arriving.
         let window = &window[if self.steps == WINDOW_ENDS[0] { window.len() / 2 } else { 0 }..];
         let centred = |index: usize| {
@@ -63,10 +63,10 @@ impl Adapter {
                     .filter(|it| it.is_finite())
                     .unwrap_or(0.0);
                 values.iter_mut().zip(&second).for_each(|(first, second)| *first -= slope * second);
-                space.shear = slope * space.scales[1];
+                target.shear = slope * target.scales[1];
             }
-            let scale = covariance(&values, &values).sqrt().max(1e-3 * space.scales[index]).min(1e100);
-            shrinkage = shrinkage.max(std::mem::replace(&mut space.scales[index], scale) / scale);
+            let scale = covariance(&values, &values).sqrt().max(1e-3 * target.scales[index]).min(1e100);
+            shrinkage = shrinkage.max(std::mem::replace(&mut target.scales[index], scale) / scale);
         }
         shrinkage
     }

@@ -6,7 +6,9 @@ use crate::math::{Interval, mean, sort};
 use std::f64::consts::TAU;
 
 /// Of one quantity's draws.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
 pub struct Diagnostics {
     pub r_hat: f64,
     pub bulk_ess: f64,
@@ -42,10 +44,8 @@ fn fourier(values: &mut [(f64, f64)], turns: &[(f64, f64)]) {
 /// By lag, averaged over an even number of chains, which lie one after another. Two share each transform.
 fn autocovariance(draws: &[f64], length: usize) -> Vec<f64> {
     let size = (2 * length).next_power_of_two();
-    let turns: Vec<(f64, f64)> = (0..size / 2)
-        .map(|index| (TAU * index as f64 / size as f64).sin_cos())
-        .map(|(sin, cos)| (cos, sin))
-        .collect::<Vec<_>>();
+    let turns: Vec<(f64, f64)> =
+        (0..size / 2).map(|index| (TAU * index as f64 / size as f64).sin_cos()).map(|(sin, cos)| (cos, sin)).collect();
     let mut power = vec![(0.0, 0.0); size];
     for pair in draws.chunks_exact(2 * length) {
         let (first, second) = pair.split_at(length);
@@ -56,15 +56,12 @@ fn autocovariance(draws: &[f64], length: usize) -> Vec<f64> {
             .for_each(|index| power[index].0 += values[index].0 * values[index].0 + values[index].1 * values[index].1);
     }
     fourier(&mut power, &turns);
-    power[..length].iter().map(|value| value.0 / (size * draws.len()) as f64).collect::<Vec<_>>()
+    power[..length].iter().map(|value| value.0 / (size * draws.len()) as f64).collect()
 }
 
 pub fn autocorrelation(draws: &[f64], length: usize) -> Vec<f64> {
     let covariances = autocovariance(draws, length);
-    covariances
-        .iter()
-        .map(|covariance| if covariances[0] > 0.0 { covariance / covariances[0] } else { 1.0 })
-        .collect::<Vec<_>>()
+    covariances.iter().map(|covariance| if covariances[0] > 0.0 { covariance / covariances[0] } else { 1.0 }).collect()
 }
 
 fn variance(values: &[f64]) -> f64 {
@@ -73,7 +70,7 @@ fn variance(values: &[f64]) -> f64 {
 }
 
 fn of_each(draws: &[f64], length: usize, statistic: fn(&[f64]) -> f64) -> Vec<f64> {
-    draws.chunks(length).map(statistic).collect::<Vec<_>>()
+    draws.chunks(length).map(statistic).collect()
 }
 
 /// Chains that never move get an R-hat of infinity.
@@ -114,7 +111,7 @@ fn normal_scores(draws: &[f64], sorted: &[f64]) -> Vec<f64> {
         };
         normal_quantile((below as f64 + (ties + 1) as f64 / 2.0 - 0.375) / (draws.len() as f64 + 0.25))
     };
-    draws.iter().map(score).collect::<Vec<_>>()
+    draws.iter().map(score).collect()
 }
 
 fn quantile(sorted: &[f64], p: f64) -> f64 {
@@ -122,65 +119,40 @@ fn quantile(sorted: &[f64], p: f64) -> f64 {
     Interval::new(sorted[place as usize], sorted[place.ceil() as usize]).at(place.fract())
 }
 
-/// Finds the diagnostics in stages, each short enough for one slice of a frame.
-pub struct Diagnosis {
-    draws: Vec<f64>,
-    /// The first and last halves of each chain, and their length.
-    halves: Vec<f64>,
-    length: usize,
-    sorted: Vec<f64>,
-    scratch: Vec<f64>,
-    pub stage: usize,
-    pub found: Diagnostics,
+fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut sorted = values.to_vec();
+    sort(&mut sorted);
+    sorted
 }
 
-impl Diagnosis {
-    pub const STAGES: usize = 9;
+impl Diagnostics {
     /// The fewest draws in a chain that can be diagnosed.
-    pub const FEWEST: usize = 8;
+    pub const FEWEST_DRAWS: usize = 8;
 
     /// `draws` holds chains of `length`, one after another.
-    pub fn new(draws: Vec<f64>, length: usize, divergences: usize) -> Self {
+    pub fn of(draws: &[f64], length: usize, divergences: usize) -> Self {
         let half = length / 2;
-        let halves = draws
+        let split: Vec<f64> = draws
             .chunks(length)
             .flat_map(|chain| [&chain[..half], &chain[length - half..]])
-            .collect::<Vec<_>>()
-            .concat();
-        let found = Diagnostics { draws: draws.len(), divergences, ..Diagnostics::default() };
-        Self { draws, halves, length: half, sorted: Vec::new(), scratch: Vec::new(), stage: 0, found }
-    }
-
-    pub fn advance(&mut self) {
-        let Self { draws, halves, sorted, scratch, found, length, .. } = self;
-        let mut sort_copy = |values: &[f64]| {
-            *sorted = values.to_vec();
-            sort(sorted);
-        };
-        match self.stage {
-            0 => sort_copy(halves),
-            1 => *scratch = normal_scores(halves, sorted),
-            2 => (found.r_hat, found.bulk_ess) = (r_hat(scratch, *length), ess(scratch, *length)),
-            // Folded about the median, R-hat sees chains that differ only in width.
-            3 => {
-                let median = quantile(sorted, 0.5);
-                *scratch = halves.iter().map(|draw| (draw - median).abs()).collect::<Vec<_>>();
-                sorted.clone_from(scratch);
-                sort(sorted);
-            }
-            4 => found.r_hat = found.r_hat.max(r_hat(&normal_scores(scratch, sorted), *length)),
-            5 => sort_copy(draws),
-            6 | 7 => {
-                let cut = quantile(sorted, if self.stage == 6 { 0.05 } else { 0.95 });
-                let of_tail = ess(&halves.iter().map(|&draw| f64::from(draw <= cut)).collect::<Vec<_>>(), *length);
-                found.tail_ess = if self.stage == 6 { of_tail } else { found.tail_ess.min(of_tail) };
-            }
-            _ => found.mcse = (variance(draws) / ess(halves, *length)).sqrt(),
+            .flatten()
+            .copied()
+            .collect();
+        let (ranked, all) = (sorted(&split), sorted(draws));
+        let (scores, median) = (normal_scores(&split, &ranked), quantile(&ranked, 0.5));
+        // Folded about the median, R-hat sees chains that differ only in width.
+        let folded: Vec<f64> = split.iter().map(|draw| (draw - median).abs()).collect();
+        let [lower, upper] = [0.05, 0.95].map(|p| {
+            let cut = quantile(&all, p);
+            ess(&split.iter().map(|&draw| f64::from(draw <= cut)).collect::<Vec<_>>(), half)
+        });
+        Self {
+            r_hat: r_hat(&scores, half).max(r_hat(&normal_scores(&folded, &sorted(&folded)), half)),
+            bulk_ess: ess(&scores, half),
+            tail_ess: lower.min(upper),
+            mcse: (variance(draws) / ess(&split, half)).sqrt(),
+            draws: draws.len(),
+            divergences,
         }
-        self.stage += 1;
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.stage >= Self::STAGES
     }
 }

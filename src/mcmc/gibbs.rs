@@ -1,31 +1,31 @@
 //! Gibbs sampling: one coordinate at a time, by slice sampling (Neal, 2003) where there is no closed form.
 
-use super::{Chain, Outcome, Trail};
+use super::{Chain, Outcome, Transition};
 
 const MOST_STEPS_OUT: u32 = 30;
 const MOST_SHRINKS: u32 = 100;
 
 impl Chain {
-    pub(super) fn gibbs(&mut self, mut trail: Trail) -> Outcome {
-        for index in 0..self.free.len() {
-            let free = match self.space.target.conditional(index, &self.position) {
-                Some(conditional) => self.space.free(index, conditional.draw(&mut self.random)),
+    pub(super) fn gibbs(&mut self) -> Transition {
+        let mut trajectory = Vec::new();
+        for index in 0..self.position.len() {
+            self.position[index] = match self.target.conditional(index, &self.position) {
+                Some(conditional) => self.target.unconstrain(index, conditional.draw(&mut self.random)),
                 None => self.slice(index),
             };
-            self.free[index] = free;
-            self.ln_density = self.space.ln_density(&self.free, &mut self.position);
-            trail.iter_mut().for_each(|visit| visit(&self.position));
+            self.ln_density = self.target.ln_density(&self.position);
+            trajectory.push(self.position.clone());
         }
-        Outcome::Accepted
+        Transition { outcome: Outcome::Accepted, acceptance: 1.0, trajectory }
     }
 
     /// Steps out to the ends of the slice under a random height, then shrinks towards the start.
     fn slice(&mut self, index: usize) -> f64 {
-        let (start, width) = (self.free[index], self.step_size * self.space.scales[index]);
+        let (start, width) = (self.position[index], self.step_size * self.target.scales[index]);
         let height = self.ln_density + self.random.uniform().ln();
         let mut is_inside = |value: f64| {
-            self.free[index] = value;
-            self.space.ln_density(&self.free, &mut self.next) > height
+            self.position[index] = value;
+            self.target.ln_density(&self.position) > height
         };
         let mut low = start - width * self.random.uniform();
         let mut high = low + width;

@@ -1,20 +1,13 @@
 //! Random-walk Metropolis (Metropolis and others, 1953).
 
-use super::{Chain, Outcome, Trail};
+use super::{Chain, Transition};
 
 impl Chain {
-    pub(super) fn metropolis(&mut self, trail: Trail) -> Outcome {
-        // Slices spare the loop a call for each index, in a build that is made for size.
-        let (here, scales, next, mut index) =
-            (self.free.as_slice(), self.space.scales.as_slice(), self.next_free.as_mut_slice(), 0);
-        while index < here.len() {
-            next[index] = here[index] + self.step_size * scales[index] * self.random.normal();
-            index += 1;
-        }
-        let ln_density = self.space.ln_density(&self.next_free, &mut self.next);
-        if let Some(visit) = trail {
-            visit(&self.next);
-        }
-        self.decide(ln_density - self.ln_density, ln_density)
+    /// Proposes θ* ~ Normal(θ, step size), and accepts it with probability min(1, p(θ*) / p(θ)).
+    pub(super) fn metropolis(&mut self) -> Transition {
+        let jump = |(x, scale): (&f64, &f64)| x + self.step_size * scale * self.random.normal();
+        let proposal: Vec<f64> = self.position.iter().zip(&self.target.scales).map(jump).collect();
+        let ln_density = self.target.ln_density(&proposal);
+        self.accept_or_reject(vec![proposal], ln_density, ln_density - self.ln_density)
     }
 }

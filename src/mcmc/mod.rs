@@ -5,13 +5,43 @@ mod diagnostics;
 mod gibbs;
 mod hmc;
 mod metropolis;
-mod space;
+mod unconstrained;
 
 pub use adapt::Adapter;
-pub use diagnostics::{Diagnosis, Diagnostics, autocorrelation};
-pub use space::UnconstrainedTarget;
+pub use diagnostics::{Diagnostics, autocorrelation};
+pub use unconstrained::UnconstrainedTarget;
 
+use crate::dist::DistRef;
+use crate::math::Interval;
 use crate::math::random::Random;
+
+/// What a sampler needs of a posterior.
+pub trait Target {
+    /// The range of each coordinate.
+    fn ranges(&self) -> Vec<Interval>;
+    /// Up to a constant.
+    fn ln_density(&self, x: &[f64]) -> f64;
+
+    /// The gradient of `ln_density`, where there is a formula for it.
+    fn gradient(&self, _x: &[f64]) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// One coordinate's distribution given the rest, where that has a closed form.
+    fn conditional(&self, _index: usize, _x: &[f64]) -> Option<DistRef> {
+        None
+    }
+
+    /// The model's quantities at a point.
+    fn quantities(&self, x: &[f64]) -> Vec<f64> {
+        x.to_vec()
+    }
+
+    /// The inverse of `quantities`.
+    fn coordinates(&self, quantities: &[f64]) -> Vec<f64> {
+        quantities[..self.ranges().len()].to_vec()
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sampler {
@@ -24,76 +54,58 @@ pub enum Sampler {
 pub enum Outcome {
     Accepted,
     Rejected,
-    /// A trajectory that flew apart, and so was rejected.
+    /// The energy error of the trajectory was so large that it was rejected.
     Divergent,
 }
 
-/// Told of each place that a step visits, in the target's own coordinates. The last is the proposal.
-pub type Trail<'a> = Option<&'a mut dyn FnMut(&[f64])>;
-
-pub struct Chain {
-    pub space: UnconstrainedTarget,
-    pub random: Random,
-    /// In units of the space's scales.
-    pub step_size: f64,
-    /// The chance of acceptance that the last Hamiltonian step had.
+pub struct Transition {
+    pub outcome: Outcome,
+    /// The probability of acceptance that the proposal had.
     pub acceptance: f64,
-    /// The position with no bounds, and in the target's own coordinates.
-    free: Vec<f64>,
-    pub position: Vec<f64>,
+    /// The unconstrained points that the step visited. The last is the proposal.
+    pub trajectory: Vec<Vec<f64>>,
+}
+
+#[derive(Clone)]
+pub struct Chain {
+    pub target: UnconstrainedTarget,
+    random: Random,
+    /// In units of the target's scales.
+    pub step_size: f64,
+    /// In unconstrained coordinates.
+    position: Vec<f64>,
     ln_density: f64,
-    /// Room for a proposal, and for momentum and gradient, so that a step allocates nothing.
-    next_free: Vec<f64>,
-    next: Vec<f64>,
-    momentum: Vec<f64>,
-    gradient: Vec<f64>,
 }
 
 impl Chain {
-    pub fn new(space: UnconstrainedTarget, free: Vec<f64>, step_size: f64, random: Random) -> Self {
-        let blank = || vec![0.0; free.len()];
-        let mut position = blank();
-        let ln_density = space.ln_density(&free, &mut position);
-        let (next_free, next, momentum, gradient) = (blank(), blank(), blank(), blank());
-        Self {
-            space,
-            random,
-            step_size,
-            acceptance: 1.0,
-            free,
-            position,
-            ln_density,
-            next_free,
-            next,
-            momentum,
-            gradient,
-        }
+    pub fn new(target: UnconstrainedTarget, position: Vec<f64>, step_size: f64, random: Random) -> Self {
+        Self { ln_density: target.ln_density(&position), target, random, step_size, position }
     }
 
-    pub fn is_possible(&self) -> bool {
+    pub fn has_density(&self) -> bool {
         self.ln_density.is_finite()
     }
 
-    pub fn step(&mut self, sampler: Sampler, trail: Trail) -> Outcome {
+    pub fn quantities(&self) -> Vec<f64> {
+        self.target.quantities(&self.position)
+    }
+
+    pub fn step(&mut self, sampler: Sampler) -> Transition {
         match sampler {
-            Sampler::Metropolis => self.metropolis(trail),
-            Sampler::Gibbs => self.gibbs(trail),
-            Sampler::Hamiltonian => self.hamiltonian(trail),
+            Sampler::Metropolis => self.metropolis(),
+            Sampler::Gibbs => self.gibbs(),
+            Sampler::Hamiltonian => self.hamiltonian(),
         }
     }
 
-    /// The Metropolis rule, for the proposal in `next`.
-    #[inline(always)]
-    fn decide(&mut self, ln_ratio: f64, ln_density: f64) -> Outcome {
-        // eʳ lies between two bounds from its series, which settle most cases without working it out.
-        let is_below =
-            |u: f64, r: f64| u < 1.0 + r || (u * (1.0 - r * (1.0 - r * (0.5 - r / 6.0))) < 1.0 && u < r.exp());
-        if ln_ratio >= 0.0 || is_below(self.random.uniform(), ln_ratio) {
-            std::mem::swap(&mut self.free, &mut self.next_free);
-            std::mem::swap(&mut self.position, &mut self.next);
-            self.ln_density = ln_density;
-            return Outcome::Accepted;
+    /// The Metropolis rule: moves to the end of `trajectory` with probability min(1, ratio).
+    fn accept_or_reject(&mut self, trajectory: Vec<Vec<f64>>, ln_density: f64, ln_ratio: f64) -> Transition {
+        // A ratio that is not a number counts as 0.
+        let acceptance = if ln_ratio >= 0.0 { 1.0 } else { ln_ratio.exp().max(0.0) };
+        let is_accepted = acceptance == 1.0 || self.random.uniform() < acceptance;
+        if let Some(proposal) = trajectory.last().filter(|_| is_accepted) {
+            (self.position, self.ln_density) = (proposal.clone(), ln_density);
         }
-        Outcome::Rejected
+        Transition { outcome: if is_accepted { Outcome::Accepted } else { Outcome::Rejected }, acceptance, trajectory }
     }
 }

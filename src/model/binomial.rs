@@ -1,5 +1,6 @@
 //! Successes in independent trials, each with chance θ. The beta family is conjugate.
 
+use super::one_parameter::*;
 use super::*;
 use crate::dist::{self, Beta, Counts, Dist, DistRef};
 use crate::error::Result;
@@ -28,6 +29,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: None,
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
+    labels: None,
+    entry: Entry::Fields(&[(1.0, "+ Success"), (0.0, "+ Failure")]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
     values: Some(Values {
         key: &Key::new("data", "Values: 1 or 0, H or T, yes or no", Kind::Observations(Observation::Binary), ""),
@@ -44,21 +47,14 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
 /// One future trial would show none of the extra width that uncertainty about θ brings.
 pub(super) static FUTURE: Key = Key::new("future", "Future trials", Kind::Number(Rule::whole(1.0, 1e5)), "10");
 
-fn build(settings: &Settings) -> Result<Rc<dyn Model>> {
-    Ok(checked(settings.number(&SUCCESSES), settings.number(&TRIALS))?)
+fn build(settings: &Settings) -> Result<ModelRef> {
+    Univariate::of(Binomial::checked(settings.number(&SUCCESSES), settings.number(&TRIALS))?)
 }
 
-pub(super) fn checked(successes: f64, trials: f64) -> Result<Rc<dyn Single>> {
-    if successes > trials {
-        let message = format!("Successes ({}) cannot be more than trials ({}).", given(successes), given(trials));
-        return Err(SUCCESSES.error(message));
-    }
-    Ok(Rc::new(Binomial::new(successes, trials - successes)))
-}
-
-struct Binomial {
-    successes: f64,
-    failures: f64,
+#[derive(Clone, Copy)]
+pub(super) struct Binomial {
+    pub successes: f64,
+    pub failures: f64,
     /// ln C(trials, successes), where the plain formula for the likelihood is good enough.
     ln_ways: Option<f64>,
 }
@@ -77,14 +73,26 @@ impl Binomial {
         Self { successes, failures, ln_ways: (trials < MODEST).then(ln_ways) }
     }
 
-    fn trials(&self) -> f64 {
+    pub fn checked(successes: f64, trials: f64) -> Result<Self> {
+        if successes > trials {
+            let message = format!("Successes ({}) cannot be more than trials ({}).", given(successes), given(trials));
+            return Err(SUCCESSES.error(message));
+        }
+        Ok(Self::new(successes, trials - successes))
+    }
+
+    pub fn of(SufficientStats { size, total, .. }: SufficientStats) -> Self {
+        Self::new(total.min(size), (size - total).max(0.0))
+    }
+
+    pub fn trials(&self) -> f64 {
         self.successes + self.failures
     }
 }
 
-impl Model for Binomial {
-    fn parameter(&self) -> Parameter {
-        Parameter::new("θ", "chance of success", Interval::UNIT)
+impl Described for Binomial {
+    fn size_in_words(&self, trials: f64) -> String {
+        count_of(trials, "trial", "trials")
     }
 
     fn data_in_words(&self) -> String {
@@ -107,30 +115,26 @@ impl Model for Binomial {
         ]
     }
 
-    fn has_data(&self) -> bool {
-        self.trials() > 0.0
-    }
-
     fn code(&self) -> String {
         format!("{} * log(x) + {} * log(1 - x)", literal(self.successes), literal(self.failures))
     }
-
-    fn unknowns(self: Rc<Self>) -> Unknowns {
-        Unknowns::One(self)
-    }
 }
 
-impl Single for Binomial {
-    fn data(&self) -> Data {
-        Data { size: self.trials(), total: self.successes }
+impl OneParameter for Binomial {
+    fn parameter(&self) -> Quantity {
+        Quantity::new("theta", "θ", "chance of success", Interval::UNIT)
     }
 
-    fn with_data(&self, Data { size, total }: Data) -> Rc<dyn Single> {
-        Rc::new(Self::new(total.min(size), (size - total).max(0.0)))
+    fn data(&self) -> SufficientStats {
+        SufficientStats::new(self.trials(), self.successes)
     }
 
-    fn edits_for(&self, data: Data) -> Vec<Edit> {
-        vec![SUCCESSES.set(data.total), TRIALS.set(data.size)]
+    fn with_data(&self, data: SufficientStats) -> Rc<dyn OneParameter> {
+        Rc::new(Self::of(data))
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        vec![SUCCESSES.set(self.successes), TRIALS.set(self.trials())]
     }
 
     fn ln_likelihood(&self, chance: f64) -> f64 {
@@ -157,24 +161,24 @@ impl Single for Binomial {
         let reach = z.abs() * (self.successes * self.failures / trials + z * z / 4.0).sqrt();
         // The lower root of its quadratic, in a form that is exactly 0 for a count of 0.
         let low = |count: f64| count * count / trials / (count + z * z / 2.0 + reach);
-        vec![("Wald", estimate.wald(level)), ("Wilson", Interval::new(low(self.successes), 1.0 - low(self.failures)))]
+        vec![("wald", estimate.wald(level)), ("wilson", Interval::new(low(self.successes), 1.0 - low(self.failures)))]
     }
 
     fn sampling(&self, chance: f64, trials: f64) -> DistRef {
         Rc::new(dist::Binomial { trials, chance })
     }
 
-    fn outcome_mean(&self, belief: &dyn Dist, trials: f64) -> Option<f64> {
-        Some(trials * belief.mean()?)
+    fn outcome_mean(&self, marginal: &dyn Dist, trials: f64) -> Option<f64> {
+        Some(trials * marginal.mean()?)
     }
 
-    fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior {
+    fn conjugate_prior(&self, centre: f64, is_mode: bool, prior_sample_size: f64) -> Prior {
         let least = f64::from(is_mode);
-        Prior::named(&BETA, &[centre, 1.0 - centre].map(|share| least + share * (worth - 2.0 * least)))
+        Prior::named(&BETA, &[centre, 1.0 - centre].map(|share| least + share * (prior_sample_size - 2.0 * least)))
     }
 
-    fn variance_split(&self, belief: &dyn Dist, trials: f64) -> Option<VarianceSplit> {
-        let (mean, variance) = (belief.mean()?, belief.variance()?);
+    fn variance_split(&self, marginal: &dyn Dist, trials: f64) -> Option<VarianceSplit> {
+        let (mean, variance) = (marginal.mean()?, marginal.variance()?);
         let sampling = trials * (mean * (1.0 - mean) - variance).max(0.0);
         Some(VarianceSplit { sampling, parameter: trials * trials * variance })
     }
@@ -188,12 +192,8 @@ impl Single for Binomial {
         })
     }
 
-    fn conjugate_predictive(&self, belief: &Prior, trials: f64) -> Option<DistRef> {
-        Some(Rc::new(Counts::beta_binomial(trials, as_beta(belief)?)))
-    }
-
-    fn size_in_words(&self, trials: f64) -> String {
-        count_of(trials, "trial", "trials")
+    fn conjugate_predictive(&self, marginal: &Prior, trials: f64) -> Option<DistRef> {
+        Some(Rc::new(Counts::beta_binomial(trials, as_beta(marginal)?)))
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {

@@ -1,13 +1,12 @@
 //! How a model appears in a scenario, and in a table of data.
 
-use super::Model;
+use super::ModelRef;
 use crate::error::Result;
 use crate::key::{Edit, Key, Settings};
 use crate::math::Interval;
 use crate::prior::Family;
 use crate::text::rule::Rule;
 use crate::text::values::Observation;
-use std::rc::Rc;
 
 pub struct ModelDefinition {
     pub name: &'static str,
@@ -15,9 +14,12 @@ pub struct ModelDefinition {
     pub priors: &'static [PriorSlot],
     /// Which unknown to ask about, where there are several.
     pub parameter: Option<&'static Key>,
-    /// Known quantities that are not data.
+    /// What is known before any outcome is: a known sd, the x of each row.
     pub constants: &'static [&'static Key],
     pub summaries: &'static [&'static Key],
+    /// The names of the rows.
+    pub labels: Option<&'static Key>,
+    pub entry: Entry,
     /// Two summaries, of which the first cannot exceed the second.
     pub part_of_whole: Option<[&'static Key; 2]>,
     pub values: Option<Values>,
@@ -27,11 +29,21 @@ pub struct ModelDefinition {
     pub columns: &'static [Column],
     /// The summaries of a table's rows, where they are not plain values.
     pub gather: fn(&[Row]) -> Vec<Edit>,
-    pub build: fn(&Settings) -> Result<Rc<dyn Model>>,
+    pub build: fn(&Settings) -> Result<ModelRef>,
+}
+
+/// How the data are typed in.
+pub enum Entry {
+    /// A field for each summary and constant, and buttons that add one observation, as (value, label).
+    Fields(&'static [(f64, &'static str)]),
+    /// The same fields for each of these rows.
+    FieldsByRow(&'static [&'static str]),
+    /// A table with these columns.
+    Table(&'static [&'static Key]),
 }
 
 /// A place for a prior.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct PriorSlot {
     pub key: &'static Key,
     pub range: Interval,

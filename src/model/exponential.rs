@@ -1,5 +1,6 @@
 //! Waiting times between events at a steady rate λ. The gamma family is conjugate.
 
+use super::one_parameter::*;
 use super::poisson::{as_gamma, gamma_formulas};
 use super::*;
 use crate::dist::{Dist, closed};
@@ -26,6 +27,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: None,
     constants: &[],
     summaries: &[&SIZE, &TOTAL],
+    labels: None,
+    entry: Entry::Fields(&[]),
     part_of_whole: None,
     values: Some(Values {
         key: &Key::new("data", "Waiting times", Kind::Observations(Observation::Number(Rule::AMOUNT)), ""),
@@ -39,7 +42,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         if size > 0.0 {
             Rule::SCALE.check("With any waits, the total time", total).map_err(|message| TOTAL.error(message))?;
         }
-        Ok(Rc::new(Exponential { size, total: if size > 0.0 { total } else { 0.0 } }))
+        Univariate::of(Exponential { size, total: if size > 0.0 { total } else { 0.0 } })
     },
 };
 
@@ -48,13 +51,9 @@ struct Exponential {
     total: f64,
 }
 
-impl Model for Exponential {
-    fn parameter(&self) -> Parameter {
-        Parameter::new("λ", "events per unit of time", Interval::POSITIVE)
-    }
-
-    fn has_data(&self) -> bool {
-        self.size > 0.0
+impl Described for Exponential {
+    fn size_in_words(&self, size: f64) -> String {
+        count_of(size, "wait", "waits")
     }
 
     fn data_in_words(&self) -> String {
@@ -76,44 +75,44 @@ impl Model for Exponential {
     fn code(&self) -> String {
         format!("{} * log(x) - {} * x", literal(self.size), literal(self.total))
     }
-
-    fn unknowns(self: Rc<Self>) -> Unknowns {
-        Unknowns::One(self)
-    }
 }
 
-impl Single for Exponential {
-    fn data(&self) -> Data {
-        Data { size: self.size, total: self.total }
+impl OneParameter for Exponential {
+    fn parameter(&self) -> Quantity {
+        Quantity::new("lambda", "λ", "events per unit of time", Interval::POSITIVE)
     }
 
-    fn with_data(&self, data: Data) -> Rc<dyn Single> {
+    fn data(&self) -> SufficientStats {
+        SufficientStats::new(self.size, self.total)
+    }
+
+    fn with_data(&self, data: SufficientStats) -> Rc<dyn OneParameter> {
         // A first wait of exactly 0 has no estimate, so it counts as the least time allowed.
         let total = if data.total > 0.0 { data.total.max(1e-140) } else { Rule::SCALE.allowed.low };
         Rc::new(Self { size: data.size, total: if data.size > 0.0 { total } else { 0.0 } })
     }
 
-    fn edits_for(&self, data: Data) -> Vec<Edit> {
-        vec![SIZE.set(data.size), TOTAL.set(data.total.max(0.0))]
+    fn edits(&self) -> Vec<Edit> {
+        vec![SIZE.set(self.size), TOTAL.set(self.total)]
     }
 
     fn ln_likelihood(&self, rate: f64) -> f64 {
-        if self.has_data() { ln_gamma_density(self.size, rate, self.total) } else { 0.0 }
+        if self.size > 0.0 { ln_gamma_density(self.size, rate, self.total) } else { 0.0 }
     }
 
     fn scaled_likelihood(&self) -> Option<DistRef> {
-        self.has_data().then(|| closed::gamma(self.size + 1.0, self.total))
+        (self.size > 0.0).then(|| closed::gamma(self.size + 1.0, self.total))
     }
 
     fn estimate(&self) -> Option<Estimate> {
-        self.has_data()
+        (self.size > 0.0)
             .then(|| Estimate { value: self.size / self.total, standard_error: self.size.sqrt() / self.total })
     }
 
     fn confidence(&self, level: f64) -> Vec<Confidence> {
         // λ × total is Gamma(n, 1) whatever λ is.
         let both = |estimate: Estimate| {
-            vec![("Wald", estimate.wald(level)), ("Exact", closed::gamma(self.size, self.total).equal_tailed(level))]
+            vec![("wald", estimate.wald(level)), ("exact", closed::gamma(self.size, self.total).equal_tailed(level))]
         };
         self.estimate().map(both).unwrap_or_default()
     }
@@ -122,43 +121,39 @@ impl Single for Exponential {
         closed::gamma(size, size * rate.max(1e-140))
     }
 
-    fn outcome_mean(&self, belief: &dyn Dist, _: f64) -> Option<f64> {
-        belief.expect(&|rate| -rate.ln())
+    fn outcome_mean(&self, marginal: &dyn Dist, _: f64) -> Option<f64> {
+        marginal.expect(&|rate| -rate.ln())
     }
 
-    fn variance_split(&self, belief: &dyn Dist, size: f64) -> Option<VarianceSplit> {
-        let (mean, square) = (self.outcome_mean(belief, size)?, belief.expect(&|rate| -2.0 * rate.ln())?);
+    fn variance_split(&self, marginal: &dyn Dist, size: f64) -> Option<VarianceSplit> {
+        let (mean, square) = (self.outcome_mean(marginal, size)?, marginal.expect(&|rate| -2.0 * rate.ln())?);
         Some(VarianceSplit {
             sampling: square / size,
-            parameter: belief.expect(&|rate| 2.0 * (1.0 / rate - mean).abs().ln())?,
+            parameter: marginal.expect(&|rate| 2.0 * (1.0 / rate - mean).abs().ln())?,
         })
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
         let [shape, rate] = as_gamma(prior).filter(|it| it[1] + self.total > 0.0)?;
         let evidence =
-            || if self.has_data() { closed::beta_prime(self.size, shape, rate).ln_density(self.total) } else { 0.0 };
+            || if self.size > 0.0 { closed::beta_prime(self.size, shape, rate).ln_density(self.total) } else { 0.0 };
         Some(Conjugate {
             posterior: Prior::named(&GAMMA, &[shape + self.size, rate + self.total]),
             ln_evidence: (rate > 0.0).then(evidence),
-            // The mean weighs by time, but the prior's worth is a number of waits.
-            weights: Weights { worth: shape, ..Weights::of(rate, self.total) },
+            // The mean weighs by time, but the prior's sample size is a number of waits.
+            weights: Weights { prior_sample_size: shape, ..Weights::of(rate, self.total) },
         })
     }
 
-    fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior {
-        Prior::named(&GAMMA, &[worth, (worth - f64::from(is_mode)) / centre])
+    fn conjugate_prior(&self, centre: f64, is_mode: bool, prior_sample_size: f64) -> Prior {
+        Prior::named(&GAMMA, &[prior_sample_size, (prior_sample_size - f64::from(is_mode)) / centre])
     }
 
-    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<DistRef> {
-        belief.of(&GAMMA).map(|[shape, rate]| closed::beta_prime(size, shape, rate / size))
+    fn conjugate_predictive(&self, marginal: &Prior, size: f64) -> Option<DistRef> {
+        marginal.of(&GAMMA).map(|[shape, rate]| closed::beta_prime(size, shape, rate / size))
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
         gamma_formulas(prior, self.size, self.total)
-    }
-
-    fn size_in_words(&self, size: f64) -> String {
-        count_of(size, "wait", "waits")
     }
 }

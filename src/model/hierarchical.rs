@@ -1,19 +1,24 @@
 //! Groups whose true effects θ are drawn from Normal(μ, τ), each measured with a known standard error.
 
+use super::sampled::{self, Sampled, prior_slope};
 use super::*;
 use crate::dist::{Kernel, Normal};
 use crate::error::Result;
 use crate::key::{Key, Kind, Settings};
 use crate::math::adaptive::Hints;
 use crate::math::mean;
+use crate::math::search;
+use crate::math::special::ln_normal_density;
+use crate::mcmc::Target;
 use crate::prior::{CAUCHY, NORMAL};
 use crate::text::rule::Rule;
-use crate::text::write::{count_of, quoted};
+use crate::text::write::{count_of, round_to};
 
 const MOST_GROUPS: usize = 100;
 
 static ESTIMATES: Key = Key::new("data", "estimate", Kind::List(Rule::PLACE, 2, MOST_GROUPS), "28,8,-3,7,-1,1,18,12");
 static ERRORS: Key = Key::new("se", "se", Kind::List(Rule::SCALE, 2, MOST_GROUPS), "15,10,16,11,9,11,10,18");
+static NAMES: Key = Key::new("groups", "group", Kind::Labels, "");
 static PARAMETER: Key = Key::new("parameter", "About", Kind::Text, "mu");
 
 pub static DEFINITION: ModelDefinition = ModelDefinition {
@@ -32,8 +37,10 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         },
     ],
     parameter: Some(&PARAMETER),
-    constants: &[],
-    summaries: &[&ESTIMATES, &ERRORS],
+    constants: &[&ERRORS],
+    summaries: &[&ESTIMATES],
+    labels: Some(&NAMES),
+    entry: Entry::Table(&[&ESTIMATES, &ERRORS]),
     part_of_whole: None,
     values: None,
     future: &[&Key::new("future", "New groups", Kind::Number(Rule::whole(1.0, 1e10)), "1")],
@@ -43,60 +50,61 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     ],
     gather: |rows| {
         let column = |part: Part| rows.iter().map(|row| row[part as usize]).collect::<Vec<_>>();
-        vec![ESTIMATES.set(column(Part::Value)), ERRORS.set(column(Part::Other)), PARAMETER.unset()]
+        vec![ESTIMATES.set(column(Part::Value)), ERRORS.set(column(Part::Other))]
     },
     build,
 };
 
-fn build(settings: &Settings) -> Result<Rc<dyn Model>> {
+fn build(settings: &Settings) -> Result<ModelRef> {
     let [estimates, errors] = settings.equally_long([&ESTIMATES, &ERRORS])?;
-    let (model, name) = (Hierarchical { estimates, errors, focus: 0 }, settings.text_of(&PARAMETER));
-    let focus = model.quantities().iter().position(|quantity| quantity.0.eq_ignore_ascii_case(&name));
-    let unknown = || {
-        PARAMETER.error(format!(
-            "{} is not mu, tau, or one of theta1 to theta{}.",
-            quoted(&name),
-            model.estimates.len()
-        ))
-    };
-    Ok(Rc::new(Hierarchical { focus: focus.ok_or_else(unknown)?, ..model }))
+    let names = settings.labels(&NAMES);
+    if names.as_ref().is_some_and(|names| names.len() != errors.len()) {
+        return Err(NAMES.error(format!("Give as many names as data has numbers: {}.", errors.len())));
+    }
+    let rows = estimates.iter().map(|&estimate| SufficientStats::new(1.0, estimate)).collect();
+    Ok(Rc::new(Hierarchical::new(Dataset { rows }, errors, names)))
 }
 
 struct Hierarchical {
-    estimates: Rc<[f64]>,
-    errors: Rc<[f64]>,
-    focus: usize,
+    /// The size of a row counts estimates, each with the group's stated standard error.
+    data: Dataset,
+    stated_errors: Rc<[f64]>,
+    names: Option<Rc<[String]>>,
+    /// Each group's mean estimate and its standard error, which is infinite for a group with no data.
+    groups: Vec<(f64, f64)>,
 }
 
-fn quantity(index: usize) -> (String, Parameter) {
-    match index {
-        0 => ("mu".into(), Parameter::new("μ", "mean effect", Interval::REAL)),
-        1 => ("tau".into(), Parameter::new("τ", "sd between groups", Interval::POSITIVE)),
-        _ => {
-            let number = (index - 1).to_string();
-            let symbol = number
-                .bytes()
-                .filter_map(|digit| char::from_u32(0x2050 + u32::from(digit)))
-                .fold("θ".to_owned(), |text, low| format!("{text}{low}"));
-            (
-                format!("theta{number}"),
-                Parameter { symbol: symbol.into(), name: "one group’s effect", range: Interval::REAL },
-            )
-        }
+impl Hierarchical {
+    fn new(data: Dataset, stated_errors: Rc<[f64]>, names: Option<Rc<[String]>>) -> Self {
+        let groups = data.rows.iter().zip(&*stated_errors).map(|(row, error)| (row.mean(), error / row.size.sqrt()));
+        Self { groups: groups.collect(), data, stated_errors, names }
+    }
+
+    fn observed(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.groups.iter().copied().filter(|group| group.1.is_finite())
+    }
+
+    fn name(&self, group: usize) -> String {
+        self.names.as_ref().map_or_else(|| (group + 1).to_string(), |names| names[group].clone())
+    }
+
+    /// The MLE of μ for a given τ: the mean weighted by 1 / (se² + τ²).
+    fn pooled(&self, tau: f64) -> Estimate {
+        let weighted = || self.observed().map(|(estimate, error)| (estimate, error.hypot(tau).powi(-2)));
+        let precision: f64 = weighted().map(|it| it.1).sum();
+        Estimate { value: weighted().map(|it| it.0 * it.1 / precision).sum(), standard_error: precision.powf(-0.5) }
     }
 }
 
-impl Model for Hierarchical {
-    fn parameter(&self) -> Parameter {
-        quantity(self.focus).1
-    }
-
-    fn has_data(&self) -> bool {
-        true
-    }
-
+impl Described for Hierarchical {
     fn data_in_words(&self) -> String {
-        format!("estimates from {}", count_of(self.estimates.len() as f64, "group", "groups"))
+        let (size, groups) = (round_to(self.data.size(), 0.01), self.observed().count() as f64);
+        let estimates = if size == groups { "estimates".into() } else { self.size_in_words(size) };
+        format!("{estimates} from {}", count_of(groups, "group", "groups"))
+    }
+
+    fn size_in_words(&self, size: f64) -> String {
+        count_of(size, "estimate", "estimates")
     }
 
     fn outcome_in_words(&self, size: f64) -> String {
@@ -107,67 +115,153 @@ impl Model for Hierarchical {
         }
     }
 
+    fn row_in_words(&self, row: usize) -> String {
+        format!(" in {}{}", if self.names.is_some() { "" } else { "group " }, self.name(row))
+    }
+
     fn formulas(&self) -> [String; 2] {
         [
-            "y_j ∼ Normal(effect_j, se_j) \\text{, with } effect_j ∼ Normal(θ_1, θ_2)".into(),
-            "∏_j Normal(y_j | θ_1, \\sqrt{se_j^2 + θ_2^2})".into(),
+            "y_j ∼ Normal(θ_j, se_j) \\text{, with } θ_j ∼ Normal(μ, τ)".into(),
+            "∏_j Normal(y_j | μ, \\sqrt{se_j^2 + τ^2})".into(),
         ]
     }
 
     /// With the groups' own effects integrated out.
     fn code(&self) -> String {
-        let term = |(&estimate, &error): (&f64, &f64)| {
+        let term = |(estimate, error): (f64, f64)| {
             let (estimate, variance) = (literal(estimate), format!("({}**2 + y**2)", literal(error)));
             format!("log{variance} + (x - {estimate})**2 / {variance}")
         };
-        format!(
-            "-0.5 * ({})",
-            self.estimates.iter().zip(self.errors.iter()).map(term).collect::<Vec<_>>().join(" +\n  ")
-        )
+        let terms: Vec<String> = self.observed().map(term).collect();
+        if terms.is_empty() { "0".into() } else { format!("-0.5 * ({})", terms.join(" +\n  ")) }
     }
 
-    fn unknowns(self: Rc<Self>) -> Unknowns {
-        Unknowns::Many(self)
+    fn quantity_code(&self, quantity: usize) -> String {
+        match quantity.checked_sub(2).map(|group| self.groups[group]) {
+            None => ["x", "y"][quantity].into(),
+            Some((_, f64::INFINITY)) => "x + rnorm(x) * y".into(),
+            Some((estimate, error)) => {
+                let [estimate, error] = [estimate, error].map(literal);
+                let variance = format!("({error}**2 + y**2)");
+                format!("(x * {error}**2 + {estimate} * y**2 + rnorm(x) * y * {error} * sqrt{variance}) / {variance}")
+            }
+        }
     }
 }
 
-impl Sampled for Hierarchical {
-    fn quantities(&self) -> Vec<(String, Parameter)> {
-        (0..self.estimates.len() + 2).map(quantity).collect()
+impl Model for Hierarchical {
+    fn parameters(&self) -> Vec<Quantity> {
+        vec![
+            Quantity::new("mu", "μ", "mean effect", Interval::REAL),
+            Quantity::new("tau", "τ", "sd between groups", Interval::POSITIVE),
+        ]
     }
 
-    fn focus(&self) -> usize {
-        self.focus
+    fn quantities(&self) -> Vec<Quantity> {
+        let effect = |group: usize| {
+            let number = (group + 1).to_string();
+            let subscript: String =
+                number.bytes().filter_map(|digit| char::from_u32(0x2050 + u32::from(digit))).collect();
+            let name = format!("effect{}", self.row_in_words(group));
+            Quantity::new(&format!("theta{number}"), &format!("θ{subscript}"), &name, Interval::REAL)
+        };
+        self.parameters().into_iter().chain((0..self.groups.len()).map(effect)).collect()
     }
 
-    fn focus_code(&self) -> String {
-        let Some(group) = self.focus.checked_sub(2) else { return ["x", "y"][self.focus].into() };
-        let [estimate, error] = [self.estimates[group], self.errors[group]].map(literal);
-        format!(
-            "(x * {error}**2 + {estimate} * y**2 + rnorm(x) * y * {error} * sqrt({error}**2 + y**2)) / ({error}**2 + y**2)"
-        )
+    fn complete(&self, parameters: &[f64], random: &mut Random) -> Vec<f64> {
+        let effects = self.groups.iter().map(|_| parameters[0] + parameters[1] * random.normal());
+        parameters.iter().copied().chain(effects).collect()
+    }
+
+    fn data(&self) -> Dataset {
+        self.data.clone()
+    }
+
+    fn with_data(&self, data: &Dataset) -> ModelRef {
+        Rc::new(Self::new(data.clone(), self.stated_errors.clone(), self.names.clone()))
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        let (estimates, errors): (Vec<f64>, Vec<f64>) = self.observed().unzip();
+        vec![ESTIMATES.set(estimates), ERRORS.set(errors)]
+    }
+
+    fn ln_likelihood(&self, parameters: &[f64]) -> f64 {
+        let term =
+            |(estimate, error): (f64, f64)| ln_normal_density(estimate, parameters[0], error.hypot(parameters[1]));
+        self.observed().map(term).sum()
+    }
+
+    fn sampling(&self, truth: &[f64], row: usize, size: f64) -> DistRef {
+        Rc::new(Normal { mean: truth[row + 2], sd: self.stated_errors[row] / size.sqrt() })
+    }
+
+    fn future_sampling(&self, truth: &[f64], size: f64) -> DistRef {
+        Rc::new(Normal { mean: truth[0], sd: truth[1].max(1e-100) / size.sqrt() })
+    }
+
+    fn split(&self, all: SufficientStats, size: f64, _: &mut Random) -> SufficientStats {
+        all.resized(size)
+    }
+
+    fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
+        sampled::posterior(self, priors, accuracy)
+    }
+
+    /// A group's effect is estimated from its own data. τ maximises the profile likelihood.
+    fn estimate(&self, quantity: usize) -> Option<Estimate> {
+        if let Some((estimate, error)) = quantity.checked_sub(2).map(|group| self.groups[group]) {
+            return Estimate::finite(estimate, error);
+        }
+        self.observed().next()?;
+        let deviance = |tau: f64| -self.ln_likelihood(&[self.pooled(tau).value, tau]);
+        let widest = Interval::spanning(self.observed().map(|group| group.0)).width();
+        let taus: Vec<f64> = Interval::UNIT.grid(32).map(|share| widest * share * share).collect();
+        let tau = search::global_minimum(&deviance, &taus).filter(|&tau| deviance(tau) < deviance(0.0) - 1e-9);
+        match (quantity, tau) {
+            (0, _) => Some(self.pooled(tau.unwrap_or(0.0))),
+            (_, None) => Some(Estimate { value: 0.0, standard_error: 0.0 }),
+            (_, Some(tau)) => {
+                // I(τ) = Σ 2τ² / (se² + τ²)².
+                let information: f64 = self.observed().map(|it| 2.0 * (tau / it.1.hypot(tau).powi(2)).powi(2)).sum();
+                Estimate::finite(tau, information.powf(-0.5))
+            }
+        }
+    }
+
+    fn displays(&self) -> Vec<Display> {
+        let row = |(group, &(estimate, error)): (usize, &(f64, f64))| ForestRow {
+            name: self.name(group),
+            quantity: group + 2,
+            estimate: error.is_finite().then_some(estimate),
+        };
+        let rows = self.groups.iter().enumerate().map(row).collect();
+        vec![Display::Forest { axes: ["Group".into(), "Effect".into()], rows }]
+    }
+
+    fn dimension(&self) -> usize {
+        2 + self.groups.len()
     }
 
     fn has_forms(&self) -> bool {
         true
     }
+}
 
+impl Sampled for Hierarchical {
     fn target(self: Rc<Self>, priors: [Kernel; 2], centred: bool) -> Rc<dyn Target> {
-        Rc::new(Posterior { width: self.guess()[0].1, model: self, priors, centred })
+        Rc::new(HierarchicalTarget { width: self.guess()[0].1, model: self, priors, centred })
     }
 
     fn guess(&self) -> [(f64, f64); 2] {
-        let width = (Interval::spanning(self.estimates.iter().copied()).width() / 4.0).max(mean(&self.errors) / 2.0);
-        [(mean(&self.estimates), width), (width, width / 2.0)]
+        let estimates: Vec<f64> = self.observed().map(|group| group.0).collect();
+        let width = (Interval::spanning(estimates.iter().copied()).width() / 4.0).max(mean(&self.stated_errors) / 2.0);
+        [(mean(&estimates), width), (width, width / 2.0)]
     }
 
-    fn complete(&self, mean: f64, sd: f64, random: &mut Random) -> Vec<f64> {
-        [mean, sd].into_iter().chain(self.estimates.iter().map(|_| mean + sd * random.normal())).collect()
-    }
-
-    /// Each group takes a power of τ from the tail, and an improper prior on the other gives one back.
+    /// p(y | τ) ~ τ^(−J) as τ → ∞, and τ^(1 − J) where the prior on μ is improper.
     fn envelope(&self, index: usize, other_is_proper: bool) -> Kernel {
-        let ((centre, width), groups) = (self.guess()[0], self.estimates.len() as f64);
+        let ((centre, width), groups) = (self.guess()[0], self.observed().count() as f64);
         let power = groups + if other_is_proper { f64::from(index == 0) } else { -1.0 };
         let centre = if index == 0 { centre } else { 0.0 };
         Kernel {
@@ -181,75 +275,64 @@ impl Sampled for Hierarchical {
         2
     }
 
-    fn sampling(&self, quantities: &[f64], size: f64) -> DistRef {
-        Rc::new(Normal { mean: quantities[0], sd: quantities[1].max(1e-100) / size.sqrt() })
-    }
-
-    fn observed(&self) -> Observed {
-        let points =
-            (0..self.estimates.len()).map(|group| (group as f64 + 1.0, self.estimates[group], self.errors[group]));
-        Observed { axes: ["Group", "Effect"], points: points.collect(), is_curve: false }
-    }
-
-    fn expected(&self, quantities: &[f64], group: f64) -> f64 {
-        quantities[group as usize + 1]
+    fn expected(&self, _: &[f64], _: f64) -> f64 {
+        0.0
     }
 }
 
 /// The coordinates are μ, τ, and then each θ if `centred`, or else each (θ − μ) / τ.
-struct Posterior {
+struct HierarchicalTarget {
     model: Rc<Hierarchical>,
     priors: [Kernel; 2],
     centred: bool,
     width: f64,
 }
 
-impl Posterior {
-    /// A group's effect, and how many τ it lies from μ.
+impl HierarchicalTarget {
+    /// A group's θ, and its (θ − μ) / τ.
     fn effect(&self, at: &[f64], group: usize) -> (f64, f64) {
         let own = at[group + 2];
         if self.centred { (own, (own - at[0]) / at[1]) } else { (at[0] + at[1] * own, own) }
     }
 }
 
-impl Target for Posterior {
+impl Target for HierarchicalTarget {
     fn ranges(&self) -> Vec<Interval> {
-        [vec![self.priors[0].support, self.priors[1].support], vec![Interval::REAL; self.model.estimates.len()]]
-            .concat()
+        [vec![self.priors[0].support, self.priors[1].support], vec![Interval::REAL; self.model.groups.len()]].concat()
     }
 
     fn ln_density(&self, at: &[f64]) -> f64 {
-        let (estimates, errors, mut squares) = (&*self.model.estimates, &*self.model.errors, 0.0);
-        for group in 0..estimates.len() {
+        let square = |(group, &(estimate, error)): (usize, &(f64, f64))| {
             let (effect, z) = self.effect(at, group);
-            let miss = (estimates[group] - effect) / errors[group];
-            squares += z * z + miss * miss;
-        }
-        let ln_scale = if self.centred { estimates.len() as f64 * at[1].ln() } else { 0.0 };
+            z * z + ((estimate - effect) / error).powi(2)
+        };
+        let squares: f64 = self.model.groups.iter().enumerate().map(square).sum();
+        let ln_scale = if self.centred { self.model.groups.len() as f64 * at[1].ln() } else { 0.0 };
         (self.priors[0].ln_f)(at[0]) + (self.priors[1].ln_f)(at[1]) - squares / 2.0 - ln_scale
     }
 
-    fn gradient(&self, at: &[f64], gradient: &mut [f64]) -> bool {
-        (0..2).for_each(|index| gradient[index] = prior_slope(&self.priors[index], at[index], self.width));
-        for group in 0..self.model.estimates.len() {
-            let ((effect, z), sd) = (self.effect(at, group), at[1]);
-            let pull = (self.model.estimates[group] - effect) / (self.model.errors[group] * self.model.errors[group]);
-            let (on_mean, on_sd, on_own) = if self.centred {
-                (z / sd, (z * z - 1.0) / sd, pull - z / sd)
+    fn gradient(&self, at: &[f64]) -> Option<Vec<f64>> {
+        let mut gradient = [0, 1].map(|index| prior_slope(&self.priors[index], at[index], self.width)).to_vec();
+        for (group, &(estimate, error)) in self.model.groups.iter().enumerate() {
+            let ((effect, z), tau) = (self.effect(at, group), at[1]);
+            let pull = (estimate - effect) / (error * error);
+            let (on_mu, on_tau, on_own) = if self.centred {
+                (z / tau, (z * z - 1.0) / tau, pull - z / tau)
             } else {
-                (pull, pull * z, pull * sd - z)
+                (pull, pull * z, pull * tau - z)
             };
-            gradient[0] += on_mean;
-            gradient[1] += on_sd;
-            gradient[group + 2] = on_own;
+            gradient[0] += on_mu;
+            gradient[1] += on_tau;
+            gradient.push(on_own);
         }
-        true
+        Some(gradient)
     }
 
+    /// (θ − μ) / τ is normal, with precision 1 + τ² / se².
     fn conditional(&self, index: usize, at: &[f64]) -> Option<DistRef> {
-        let (estimate, error) = (self.model.estimates[index.checked_sub(2)?], self.model.errors[index - 2]);
-        let both = at[1].hypot(error);
-        let (mean, sd) = ((estimate - at[0]) * at[1] / (both * both), error / both);
+        let (estimate, error) = self.model.groups[index.checked_sub(2)?];
+        let precision = 1.0 + (at[1] / error).powi(2);
+        let (mean, sd) = ((estimate - at[0]) * at[1] / (error * error) / precision, precision.powf(-0.5));
         Some(Rc::new(if self.centred {
             Normal { mean: at[0] + at[1] * mean, sd: at[1] * sd }
         } else {
@@ -257,19 +340,14 @@ impl Target for Posterior {
         }))
     }
 
-    fn report(&self, at: &[f64], quantities: &mut Vec<f64>) {
-        quantities.extend_from_slice(&at[..2]);
-        (0..at.len() - 2).for_each(|group| quantities.push(self.effect(at, group).0));
+    fn quantities(&self, at: &[f64]) -> Vec<f64> {
+        at[..2].iter().copied().chain((0..at.len() - 2).map(|group| self.effect(at, group).0)).collect()
     }
 
-    fn locate(&self, quantities: &[f64]) -> Vec<f64> {
-        let own = |index: usize| {
-            if index < 2 || self.centred {
-                quantities[index]
-            } else {
-                (quantities[index] - quantities[0]) / quantities[1]
-            }
+    fn coordinates(&self, quantities: &[f64]) -> Vec<f64> {
+        let own = |(index, &value): (usize, &f64)| {
+            if index < 2 || self.centred { value } else { (value - quantities[0]) / quantities[1] }
         };
-        (0..quantities.len()).map(own).collect()
+        quantities.iter().enumerate().map(own).collect()
     }
 }

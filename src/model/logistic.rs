@@ -1,14 +1,18 @@
 //! Successes whose log odds are a straight line in x: α + βx.
 
+use super::binomial::Binomial;
+use super::one_parameter::split_at_estimate;
+use super::sampled::{self, Sampled, prior_slope};
 use super::*;
-use crate::dist::{Binomial, Kernel};
+use crate::dist::{self, Kernel};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
 use crate::math::adaptive::Hints;
 use crate::math::sorted_distinct;
+use crate::mcmc::Target;
 use crate::prior::NORMAL;
 use crate::text::rule::Rule;
-use crate::text::write::{brief, count_of, given};
+use crate::text::write::{brief, count_of, given, round_to};
 
 const MOST_ROWS: usize = 1000;
 
@@ -39,8 +43,10 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         },
     ],
     parameter: Some(&PARAMETER),
-    constants: &[],
-    summaries: &[&X, &SUCCESSES, &TRIALS],
+    constants: &[&X],
+    summaries: &[&SUCCESSES, &TRIALS],
+    labels: None,
+    entry: Entry::Table(&[&X, &SUCCESSES, &TRIALS]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
     values: None,
     future: &[&binomial::FUTURE, &AT],
@@ -66,111 +72,198 @@ fn gather(rows: &[Row]) -> Vec<Edit> {
     vec![X.set(xs), SUCCESSES.set(successes), TRIALS.set(trials)]
 }
 
-fn build(settings: &Settings) -> Result<Rc<dyn Model>> {
+fn build(settings: &Settings) -> Result<ModelRef> {
     let [xs, successes, trials] = settings.equally_long([&X, &SUCCESSES, &TRIALS])?;
-    (0..xs.len()).try_for_each(|row| binomial::checked(successes[row], trials[row]).map(drop))?;
-    let rows = (0..xs.len()).map(|row| [xs[row], successes[row], trials[row]]).collect();
-    let focus = PARAMETER.options().iter().position(|option| settings.is(&PARAMETER, option.0)).unwrap_or(1);
-    Ok(Rc::new(Logistic { rows, focus, at: settings.number(&AT) }))
+    let rows = (0..xs.len()).map(|row| Ok((xs[row], Binomial::checked(successes[row], trials[row])?)));
+    Ok(Rc::new(Logistic { rows: rows.collect::<Result<_>>()?, at: settings.number(&AT) }))
 }
 
 struct Logistic {
-    /// (x, successes, trials).
-    rows: Vec<[f64; 3]>,
-    focus: usize,
+    /// Each x, with the trials there.
+    rows: Vec<(f64, Binomial)>,
+    /// The x at which to predict.
     at: f64,
 }
 
-fn chance(log_odds: f64) -> f64 {
+fn inverse_logit(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-impl Logistic {
-    fn total(&self, part: usize) -> f64 {
-        self.rows.iter().map(|row| row[part]).sum()
-    }
+/// ln(1 + eᶻ).
+fn softplus(z: f64) -> f64 {
+    z.max(0.0) + (-z.abs()).exp().ln_1p()
+}
 
+fn with_ld50(line: &[f64]) -> Vec<f64> {
+    vec![line[0], line[1], if line[1] == 0.0 { 0.0 } else { -line[0] / line[1] }]
+}
+
+impl Logistic {
     /// The x values at which there are any successes, and any failures.
     fn reach(&self) -> [Option<Interval>; 2] {
-        let of = |has: fn(&&[f64; 3]) -> bool| {
-            self.rows.iter().filter(has).map(|row| Interval::new(row[0], row[0])).reduce(Interval::union)
+        let of = |count: fn(&Binomial) -> f64| {
+            let xs = self.rows.iter().filter(|row| count(&row.1) > 0.0);
+            xs.map(|row| Interval::new(row.0, row.0)).reduce(Interval::union)
         };
-        [of(|row| row[1] > 0.0), of(|row| row[1] < row[2])]
+        [of(|it| it.successes), of(|it| it.failures)]
+    }
+
+    /// Without the binomial coefficients, for a line through `log_odds` at x = `origin`.
+    fn ln_kernel(&self, origin: f64, log_odds: f64, slope: f64) -> f64 {
+        let term = |(x, it): &(f64, Binomial)| {
+            let log_odds = log_odds + slope * (x - origin);
+            -it.successes * softplus(-log_odds) - it.failures * softplus(log_odds)
+        };
+        self.rows.iter().map(term).sum()
     }
 }
 
-impl Model for Logistic {
-    fn parameter(&self) -> Parameter {
-        self.quantities().swap_remove(self.focus).1
-    }
-
-    fn has_data(&self) -> bool {
-        self.total(2) > 0.0
-    }
-
+impl Described for Logistic {
     fn data_in_words(&self) -> String {
+        let observed = || self.rows.iter().filter(|row| row.1.trials() > 0.0);
         format!(
             "{} of {} at {}",
-            given(self.total(1)),
-            count_of(self.total(2), "trial", "trials"),
-            count_of(self.rows.len() as f64, "dose", "doses")
+            given(round_to(observed().map(|row| row.1.successes).sum(), 0.01)),
+            self.size_in_words(round_to(self.data().size(), 0.01)),
+            count_of(observed().count() as f64, "dose", "doses")
         )
+    }
+
+    fn size_in_words(&self, trials: f64) -> String {
+        count_of(trials, "trial", "trials")
     }
 
     fn outcome_in_words(&self, trials: f64) -> String {
         format!("number of successes in {} at x = {}", count_of(trials, "new trial", "new trials"), brief(self.at, 6))
     }
 
+    fn row_in_words(&self, row: usize) -> String {
+        format!(" at x = {}", brief(self.rows[row].0, 6))
+    }
+
     fn formulas(&self) -> [String; 2] {
         [
-            "y_i ∼ Binomial(n_i, p_i) \\text{, with }  logit(p_i) = θ_1 + θ_2 x_i".into(),
+            "y_i ∼ Binomial(n_i, p_i) \\text{, with }  logit(p_i) = α + β x_i".into(),
             "∏_i p_i^{y_i} (1 − p_i)^{n_i − y_i}".into(),
         ]
     }
 
     fn code(&self) -> String {
-        let term = |row: &[f64; 3]| {
-            let [x, successes, trials] = row.map(literal);
+        let term = |(x, it): &(f64, Binomial)| {
+            let [x, successes, trials] = [*x, it.successes, it.trials()].map(literal);
             format!("{successes} * (x + y * {x}) - {trials} * softplus(x + y * {x})")
         };
         format!("({})", self.rows.iter().map(term).collect::<Vec<_>>().join(" +\n  "))
     }
 
-    fn unknowns(self: Rc<Self>) -> Unknowns {
-        Unknowns::Many(self)
+    fn quantity_code(&self, quantity: usize) -> String {
+        ["x", "y", "-x / y"][quantity].into()
+    }
+}
+
+impl Model for Logistic {
+    fn parameters(&self) -> Vec<Quantity> {
+        vec![
+            Quantity::new("intercept", "α", "intercept", Interval::REAL),
+            Quantity::new("slope", "β", "slope", Interval::REAL),
+        ]
+    }
+
+    fn quantities(&self) -> Vec<Quantity> {
+        [self.parameters(), vec![Quantity::new("ld50", "LD50", "the x at which half succeed", Interval::REAL)]].concat()
+    }
+
+    fn complete(&self, parameters: &[f64], _: &mut Random) -> Vec<f64> {
+        with_ld50(parameters)
+    }
+
+    fn data(&self) -> Dataset {
+        Dataset { rows: self.rows.iter().map(|row| row.1.data()).collect() }
+    }
+
+    fn with_data(&self, data: &Dataset) -> ModelRef {
+        let rows = self.rows.iter().zip(&data.rows).map(|(row, &stats)| (row.0, Binomial::of(stats)));
+        Rc::new(Self { rows: rows.collect(), ..*self })
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        let column = |count: fn(&Binomial) -> f64| self.rows.iter().map(|row| count(&row.1)).collect::<Vec<_>>();
+        vec![SUCCESSES.set(column(|it| it.successes)), TRIALS.set(column(Binomial::trials))]
+    }
+
+    fn ln_likelihood(&self, line: &[f64]) -> f64 {
+        let ln_coefficient = |it: &Binomial| it.ln_likelihood(0.5) + it.trials() * std::f64::consts::LN_2;
+        self.rows.iter().map(|row| ln_coefficient(&row.1)).sum::<f64>() + self.ln_kernel(0.0, line[0], line[1])
+    }
+
+    fn sampling(&self, truth: &[f64], row: usize, trials: f64) -> DistRef {
+        Rc::new(dist::Binomial { trials, chance: self.expected(truth, self.rows[row].0) })
+    }
+
+    fn future_sampling(&self, truth: &[f64], trials: f64) -> DistRef {
+        Rc::new(dist::Binomial { trials, chance: self.expected(truth, self.at) })
+    }
+
+    fn split(&self, all: SufficientStats, size: f64, random: &mut Random) -> SufficientStats {
+        split_at_estimate(&self.rows[0].1, all, size, random)
+    }
+
+    fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
+        sampled::posterior(self, priors, accuracy)
+    }
+
+    /// By Newton's method, about the mean of x. There is no maximum where a cut in x separates the outcomes.
+    fn estimate(&self, quantity: usize) -> Option<Estimate> {
+        let [Some(successes), Some(failures)] = self.reach() else { return None };
+        if successes.high <= failures.low || failures.high <= successes.low {
+            return None;
+        }
+        let origin = self.rows.iter().map(|row| row.0 * row.1.trials()).sum::<f64>() / self.data().size();
+        let (mut a, mut b) = (0.0, 0.0);
+        for _ in 0..100 {
+            // The score (of a, of b) and the information matrix (aa, ab, bb).
+            let [mut of_a, mut of_b, mut aa, mut ab, mut bb] = [0.0; 5];
+            for (x, it) in &self.rows {
+                let x = x - origin;
+                let (p, q) = (inverse_logit(a + b * x), inverse_logit(-a - b * x));
+                let (residual, weight) = (it.successes * q - it.failures * p, it.trials() * p * q);
+                [of_a, of_b] = [of_a + residual, of_b + residual * x];
+                [aa, ab, bb] = [aa + weight, ab + weight * x, bb + weight * x * x];
+            }
+            let determinant = aa * bb - ab * ab;
+            let step = [(bb * of_a - ab * of_b) / determinant, (aa * of_b - ab * of_a) / determinant];
+            if step[0] * of_a + step[1] * of_b < 1e-12 {
+                // The delta method, from the quantity's derivatives by a and by b.
+                let (value, by_a, by_b) =
+                    [(a - b * origin, 1.0, -origin), (b, 0.0, 1.0), (origin - a / b, -1.0 / b, a / (b * b))][quantity];
+                let variance = (by_a * by_a * bb - 2.0 * by_a * by_b * ab + by_b * by_b * aa) / determinant;
+                return Estimate::finite(value, variance.sqrt());
+            }
+            let height = self.ln_kernel(origin, a, b);
+            let moved = (0..30).map(|halvings| 0.5_f64.powi(halvings)).map(|t| (a + t * step[0], b + t * step[1]));
+            (a, b) = moved.into_iter().find(|&(a, b)| self.ln_kernel(origin, a, b) >= height * (1.0 + 1e-12))?;
+        }
+        None
+    }
+
+    fn displays(&self) -> Vec<Display> {
+        let points = self.rows.iter().filter(|row| row.1.trials() > 0.0).map(|row| (row.0, row.1.data().mean()));
+        vec![Display::Curve {
+            axes: ["x, dose".into(), "Chance of success".into()],
+            points: points.collect(),
+            crossing: Some((0.5, "LD50".into())),
+        }]
     }
 }
 
 impl Sampled for Logistic {
-    fn quantities(&self) -> Vec<(String, Parameter)> {
-        let named =
-            [("intercept", "α", "intercept"), ("slope", "β", "slope"), ("ld50", "LD50", "the x at which half succeed")];
-        named.map(|(key, symbol, name)| (key.to_owned(), Parameter::new(symbol, name, Interval::REAL))).into()
-    }
-
-    fn focus(&self) -> usize {
-        self.focus
-    }
-
-    fn focus_code(&self) -> String {
-        ["x", "y", "-x / y"][self.focus].into()
-    }
-
-    fn has_forms(&self) -> bool {
-        false
-    }
-
     fn target(self: Rc<Self>, priors: [Kernel; 2], _: bool) -> Rc<dyn Target> {
-        Rc::new(Posterior { widths: self.guess().map(|guess| guess.1), model: self, priors })
+        Rc::new(LogisticTarget { widths: self.guess().map(|guess| guess.1), model: self, priors })
     }
 
     fn guess(&self) -> [(f64, f64); 2] {
-        let xs = Interval::spanning(self.rows.iter().map(|row| row[0]));
+        let xs = Interval::spanning(self.rows.iter().map(|row| row.0));
         [(0.0, 1.0), (0.0, 1.0 / xs.low.abs().max(xs.high.abs()).max(1e-15))]
-    }
-
-    fn complete(&self, intercept: f64, slope: f64, _: &mut Random) -> Vec<f64> {
-        vec![intercept, slope, -intercept / slope]
     }
 
     /// The likelihood stays level wherever a steeper or higher line fits as well: where the data are separated.
@@ -195,60 +288,36 @@ impl Sampled for Logistic {
         if slope.support.contains(0.0) && (slope.ln_f)(0.0) > f64::NEG_INFINITY { 0 } else { 2 }
     }
 
-    fn sampling(&self, quantities: &[f64], trials: f64) -> DistRef {
-        Rc::new(Binomial { trials, chance: self.expected(quantities, self.at) })
-    }
-
-    fn observed(&self) -> Observed {
-        let points = self.rows.iter().filter(|row| row[2] > 0.0).map(|row| (row[0], row[1] / row[2], 0.0));
-        Observed { axes: ["x, dose", "Chance of success"], points: points.collect(), is_curve: true }
-    }
-
-    fn expected(&self, quantities: &[f64], x: f64) -> f64 {
-        chance(quantities[0] + quantities[1] * x)
+    fn expected(&self, line: &[f64], x: f64) -> f64 {
+        inverse_logit(line[0] + line[1] * x)
     }
 }
 
-struct Posterior {
+struct LogisticTarget {
     model: Rc<Logistic>,
     priors: [Kernel; 2],
     widths: [f64; 2],
 }
 
-impl Target for Posterior {
+impl Target for LogisticTarget {
     fn ranges(&self) -> Vec<Interval> {
         vec![self.priors[0].support, self.priors[1].support]
     }
 
-    fn ln_density(&self, at: &[f64]) -> f64 {
-        let mut total = (self.priors[0].ln_f)(at[0]) + (self.priors[1].ln_f)(at[1]);
-        // Rows with as many trials share one logarithm. Each factor is at most 2, so a thousand cannot overflow.
-        let rows = self.model.rows.as_slice();
-        let (mut product, mut power) = (1.0_f64, rows[0][2]);
-        for &[x, successes, trials] in rows {
-            if trials != power {
-                (total, product, power) = (total - power * product.ln(), 1.0, trials);
-            }
-            let log_odds = at[0] + at[1] * x;
-            total += (successes - if log_odds > 0.0 { trials } else { 0.0 }) * log_odds;
-            product *= 1.0 + (-log_odds.abs()).exp();
-        }
-        total - power * product.ln()
+    fn ln_density(&self, line: &[f64]) -> f64 {
+        (self.priors[0].ln_f)(line[0]) + (self.priors[1].ln_f)(line[1]) + self.model.ln_kernel(0.0, line[0], line[1])
     }
 
-    fn gradient(&self, at: &[f64], gradient: &mut [f64]) -> bool {
-        (0..2).for_each(|index| gradient[index] = prior_slope(&self.priors[index], at[index], self.widths[index]));
-        for &[x, successes, trials] in &self.model.rows {
-            let surprise = successes - trials * chance(at[0] + at[1] * x);
-            gradient[0] += surprise;
-            gradient[1] += surprise * x;
+    fn gradient(&self, line: &[f64]) -> Option<Vec<f64>> {
+        let mut gradient = [0, 1].map(|index| prior_slope(&self.priors[index], line[index], self.widths[index]));
+        for (x, it) in &self.model.rows {
+            let residual = it.successes - it.trials() * self.model.expected(line, *x);
+            gradient = [gradient[0] + residual, gradient[1] + residual * x];
         }
-        true
+        Some(gradient.into())
     }
 
-    fn report(&self, at: &[f64], quantities: &mut Vec<f64>) {
-        quantities.push(at[0]);
-        quantities.push(at[1]);
-        quantities.push(if at[1] == 0.0 { 0.0 } else { -at[0] / at[1] });
+    fn quantities(&self, line: &[f64]) -> Vec<f64> {
+        with_ld50(line)
     }
 }

@@ -1,28 +1,41 @@
-//! `Model`: a likelihood, with the data reduced to sufficient statistics.
+//! `Model`: a likelihood with named parameters, and the data that it is fitted to.
 
+mod bayes_rule;
 mod binomial;
+mod dataset;
 mod definition;
+mod display;
+mod estimate;
 mod exponential;
 mod hierarchical;
 mod logistic;
+mod marginal;
 mod normal;
+mod normal_inverse_chi2;
 mod normal_unknown;
+mod one_parameter;
 mod poisson;
+mod posterior;
 mod sampled;
-mod single;
 mod two_binomials;
 
+pub use dataset::{Dataset, SufficientStats};
 pub use definition::*;
-pub use sampled::*;
-pub use single::*;
+pub use display::{Display, ForestRow};
+pub use estimate::{Confidence, Estimate};
+pub use marginal::{Marginal, ResolvedPrior};
+pub use one_parameter::{OneParameter, Weights};
+pub use posterior::{Accuracy, Method, Posterior, PosteriorRef, VarianceSplit};
 
-use crate::dist::{Contrast, DistRef};
+use crate::dist::DistRef;
+use crate::error::Result;
+use crate::key::Edit;
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::prior::Prior;
-use std::borrow::Cow;
 use std::rc::Rc;
 
+/// A line here gives a model its controls, links, views and exports, and puts it under the laws in the tests.
 pub static MODELS: [&ModelDefinition; 8] = [
     &binomial::DEFINITION,
     &normal::DEFINITION,
@@ -34,16 +47,21 @@ pub static MODELS: [&ModelDefinition; 8] = [
     &hierarchical::DEFINITION,
 ];
 
+/// A parameter, or something that follows from the parameters.
 #[derive(Clone, Debug)]
-pub struct Parameter {
-    pub symbol: Cow<'static, str>,
-    pub name: &'static str,
+pub struct Quantity {
+    /// What the `parameter` key calls it.
+    pub key: String,
+    pub symbol: String,
+    pub name: String,
     pub range: Interval,
+    /// For a contrast: the value that stands for no difference, and what lying above it means.
+    pub neutral: Option<(f64, String)>,
 }
 
-impl Parameter {
-    pub const fn new(symbol: &'static str, name: &'static str, range: Interval) -> Self {
-        Self { symbol: Cow::Borrowed(symbol), name, range }
+impl Quantity {
+    pub fn new(key: &str, symbol: &str, name: &str, range: Interval) -> Self {
+        Self { key: key.into(), symbol: symbol.into(), name: name.into(), range, neutral: None }
     }
 
     /// "θ, chance of success".
@@ -52,78 +70,127 @@ impl Parameter {
     }
 }
 
-/// Predictive variance = E[Var(outcome | parameter)] + Var(E[outcome | parameter]).
-#[derive(Clone, Copy, Debug)]
-pub struct VarianceSplit {
-    pub sampling: f64,
-    pub parameter: f64,
-}
-
-/// What every model can say of itself.
-pub trait Model {
-    /// The unknown that the scenario asks about.
-    fn parameter(&self) -> Parameter;
-
-    fn has_data(&self) -> bool;
-
+/// A model and its data in words, formulas and code.
+pub trait Described {
     /// "7 successes in 10 trials".
     fn data_in_words(&self) -> String;
-
+    /// "10 trials".
+    fn size_in_words(&self, size: f64) -> String;
     /// "number of successes in 10 new trials".
     fn outcome_in_words(&self, size: f64) -> String;
-
     /// The sampling model, and the likelihood up to a constant, as formulas.
     fn formulas(&self) -> [String; 2];
-
-    /// The log likelihood up to a constant, as R and Python both read it. The unknowns are `x`, and then `y`.
+    /// The log likelihood up to a constant, as R and Python both read it. The parameters are `x`, and then `y`.
     fn code(&self) -> String;
 
-    fn unknowns(self: Rc<Self>) -> Unknowns;
+    /// " in group 2", where the data have several rows.
+    fn row_in_words(&self, _row: usize) -> String {
+        String::new()
+    }
+
+    /// A quantity in terms of the parameters, as `code` has them.
+    fn quantity_code(&self, quantity: usize) -> String {
+        if quantity == 0 { "x" } else { "y" }.into()
+    }
 }
 
-/// A model by the number of its unknowns, which decides how it can be solved.
-pub enum Unknowns {
-    One(Rc<dyn Single>),
-    /// Two, with a posterior in closed form.
-    Pair(Rc<dyn Pair>),
-    /// A chance for each of two groups, a way to contrast them, and the group to predict.
-    Groups([Rc<dyn Single>; 2], Contrast, usize),
-    /// Unknowns that need MCMC.
-    Many(Rc<dyn Sampled>),
+pub type ModelRef = Rc<dyn Model>;
+
+/// A quantity is known by its place in `quantities`, and `truth` is a value for each of them.
+pub trait Model: Described {
+    /// The unknowns that have priors.
+    fn parameters(&self) -> Vec<Quantity>;
+
+    /// The parameters, and then what follows from them.
+    fn quantities(&self) -> Vec<Quantity> {
+        self.parameters()
+    }
+
+    /// All the quantities, given the parameters and no data. Those that are latent are drawn.
+    fn complete(&self, parameters: &[f64], _random: &mut Random) -> Vec<f64> {
+        parameters.to_vec()
+    }
+
+    fn data(&self) -> Dataset;
+    /// The same model and design, with other outcomes.
+    fn with_data(&self, data: &Dataset) -> ModelRef;
+    /// The edits that give a scenario these data.
+    fn edits(&self) -> Vec<Edit>;
+    /// ln of the probability, or density, of the sufficient statistics, constants included.
+    fn ln_likelihood(&self, parameters: &[f64]) -> f64;
+
+    /// The distribution of the outcome of `size` observations in one row: their total if counts, and else their mean.
+    fn sampling(&self, truth: &[f64], row: usize, size: f64) -> DistRef;
+    /// The same for the observations that are to be predicted.
+    fn future_sampling(&self, truth: &[f64], size: f64) -> DistRef {
+        self.sampling(truth, 0, size)
+    }
+
+    /// A draw of the sum of squares within `size` observations, where the model reads it.
+    fn simulate_squares(&self, _truth: &[f64], _size: f64, _random: &mut Random) -> f64 {
+        0.0
+    }
+
+    /// A draw of the first `size` of some observations, given the statistics of `all` of them.
+    fn split(&self, all: SufficientStats, size: f64, random: &mut Random) -> SufficientStats;
+
+    /// Bayes' rule, by the best method that the priors allow.
+    fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef>;
+    /// Whether every quantity's posterior has a closed form.
+    fn is_conjugate(&self, _priors: &[Prior]) -> bool {
+        false
+    }
+
+    /// `None` where the likelihood has no maximum.
+    fn estimate(&self, quantity: usize) -> Option<Estimate>;
+
+    /// The names of the intervals that `confidence` gives, where the data allow any.
+    fn procedures(&self, _quantity: usize) -> Vec<&'static str> {
+        vec!["wald"]
+    }
+
+    /// The usual confidence intervals, the best last.
+    fn confidence(&self, quantity: usize, level: f64) -> Vec<Confidence> {
+        self.estimate(quantity).map(|estimate| ("wald", estimate.wald(level))).into_iter().collect()
+    }
+
+    fn displays(&self) -> Vec<Display> {
+        Vec::new()
+    }
+
+    /// How many coordinates a sampler moves in: the parameters, and any latent quantities.
+    fn dimension(&self) -> usize {
+        self.parameters().len()
+    }
+
+    /// Whether a sampler can take it in a centred or a non-centred form.
+    fn has_forms(&self) -> bool {
+        false
+    }
+
+    /// A single parameter has more to show, such as its likelihood as a curve.
+    fn as_one_parameter(&self) -> Option<Rc<dyn OneParameter>> {
+        None
+    }
 }
 
-/// What a belief about the unknowns says of future data. `size` is how much.
-pub trait Predictive {
-    fn predictive(&self, size: f64) -> Result<DistRef, String>;
+impl dyn Model {
+    pub fn has_data(&self) -> bool {
+        !self.data().is_empty()
+    }
 
-    /// The sampling distribution at one draw of the unknowns.
-    fn drawn(&self, size: f64, random: &mut Random) -> DistRef;
-
-    /// The sampling distribution at one best guess, and that guess in words.
-    fn plug_in(&self, size: f64) -> (String, DistRef);
-
-    fn variance_split(&self, size: f64) -> Option<VarianceSplit>;
-}
-
-/// A proper belief about two unknowns.
-#[derive(Clone)]
-pub struct Plane {
-    pub axes: [Parameter; 2],
-    pub marginals: [DistRef; 2],
-    pub ln_density: Rc<dyn Fn(f64, f64) -> f64>,
-    /// One unknown's distribution given the other, where that has a closed form.
-    pub conditional: Rc<dyn Fn(usize, f64) -> Option<DistRef>>,
-}
-
-pub trait Pair: Model {
-    /// Which of the two unknowns the scenario asks about.
-    fn focus(&self) -> usize;
-
-    /// The posterior, and ln of the evidence where there is one. `None` where the posterior is improper.
-    fn update(&self, prior: &Prior) -> Option<(Prior, Option<f64>)>;
-
-    /// `None` for an improper form.
-    fn belief(&self, form: &Prior) -> Option<(Plane, Rc<dyn Predictive>)>;
+    /// New data of the same sizes, were `truth` true.
+    pub fn simulate(&self, truth: &[f64], random: &mut Random) -> Dataset {
+        let one = |(row, SufficientStats { size, .. }): (usize, SufficientStats)| {
+            if size == 0.0 {
+                return SufficientStats::default();
+            }
+            let sampling = self.sampling(truth, row, size);
+            let drawn = SufficientStats::of_outcome(&*sampling, size, sampling.draw(random));
+            SufficientStats { squares: self.simulate_squares(truth, size, random), ..drawn }
+        };
+        Dataset { rows: self.data().rows.into_iter().enumerate().map(one).collect() }
+    }
 }
 
 /// A number set into R or Python code.

@@ -1,5 +1,6 @@
 //! Measurements with an unknown mean μ and a known sd σ. The normal family is conjugate.
 
+use super::one_parameter::*;
 use super::*;
 use crate::dist::{Dist, DistRef, Normal};
 use crate::key::{Edit, Key, Kind};
@@ -9,7 +10,7 @@ use crate::prior::{FLAT, NORMAL, Prior};
 use crate::text::num;
 use crate::text::rule::{MOST_COUNT, Rule};
 use crate::text::values::Observation;
-use crate::text::write::{count_of, given, resolved_brief};
+use crate::text::write::{count_of, given, resolved_brief, tidy};
 use std::rc::Rc;
 
 static SIGMA: Key = Key::new("sigma", "σ, known sd", Kind::Number(Rule::SCALE), "3");
@@ -35,6 +36,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: None,
     constants: &[&SIGMA],
     summaries: &[&MEAN, &SIZE],
+    labels: None,
+    entry: Entry::Fields(&[]),
     part_of_whole: None,
     values: Some(Values { key: &VALUES, summarise: |values| vec![mean(values), values.len() as f64] }),
     future: &[&FUTURE],
@@ -42,7 +45,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     gather: |_| Vec::new(),
     build: |settings| {
         let [sigma, size, mean] = [&SIGMA, &SIZE, &MEAN].map(|key| settings.number(key));
-        Ok(Rc::new(KnownSd { sigma, size, mean }))
+        Univariate::of(KnownSd { sigma, size, mean })
     },
 };
 
@@ -58,9 +61,9 @@ impl KnownSd {
     }
 }
 
-impl Model for KnownSd {
-    fn parameter(&self) -> Parameter {
-        Parameter::new("μ", "mean", Interval::REAL)
+impl Described for KnownSd {
+    fn size_in_words(&self, size: f64) -> String {
+        count_of(size, "observation", "observations")
     }
 
     fn data_in_words(&self) -> String {
@@ -84,30 +87,26 @@ impl Model for KnownSd {
         ]
     }
 
-    fn has_data(&self) -> bool {
-        self.size > 0.0
-    }
-
     fn code(&self) -> String {
         format!("-{} * ((x - {}) / {})**2 / 2", literal(self.size), literal(self.mean), literal(self.sigma))
     }
-
-    fn unknowns(self: Rc<Self>) -> Unknowns {
-        Unknowns::One(self)
-    }
 }
 
-impl Single for KnownSd {
-    fn data(&self) -> Data {
-        Data { size: self.size, total: self.mean * self.size }
+impl OneParameter for KnownSd {
+    fn parameter(&self) -> Quantity {
+        Quantity::new("mu", "μ", "mean", Interval::REAL)
     }
 
-    fn with_data(&self, Data { size, total }: Data) -> Rc<dyn Single> {
+    fn data(&self) -> SufficientStats {
+        SufficientStats::new(self.size, self.mean * self.size)
+    }
+
+    fn with_data(&self, SufficientStats { size, total, .. }: SufficientStats) -> Rc<dyn OneParameter> {
         Rc::new(Self { size, mean: if size > 0.0 { total / size } else { 0.0 }, sigma: self.sigma })
     }
 
-    fn edits_for(&self, data: Data) -> Vec<Edit> {
-        vec![MEAN.set(data.resized(1.0).total), SIZE.set(data.size)]
+    fn edits(&self) -> Vec<Edit> {
+        vec![MEAN.set(tidy(self.mean)), SIZE.set(self.size)]
     }
 
     fn ln_likelihood(&self, mean: f64) -> f64 {
@@ -130,16 +129,16 @@ impl Single for KnownSd {
         Rc::new(Normal { mean, sd: self.standard_error(size) })
     }
 
-    fn outcome_mean(&self, belief: &dyn Dist, _: f64) -> Option<f64> {
-        belief.mean()
+    fn outcome_mean(&self, marginal: &dyn Dist, _: f64) -> Option<f64> {
+        marginal.mean()
     }
 
-    fn conjugate_prior(&self, centre: f64, _: bool, worth: f64) -> Prior {
-        Prior::named(&NORMAL, &[centre, self.standard_error(worth)])
+    fn conjugate_prior(&self, centre: f64, _: bool, prior_sample_size: f64) -> Prior {
+        Prior::named(&NORMAL, &[centre, self.standard_error(prior_sample_size)])
     }
 
-    fn variance_split(&self, belief: &dyn Dist, size: f64) -> Option<VarianceSplit> {
-        Some(VarianceSplit { sampling: self.sigma * self.sigma / size, parameter: belief.variance()? })
+    fn variance_split(&self, marginal: &dyn Dist, size: f64) -> Option<VarianceSplit> {
+        Some(VarianceSplit { sampling: self.sigma * self.sigma / size, parameter: marginal.variance()? })
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
@@ -166,13 +165,9 @@ impl Single for KnownSd {
         })
     }
 
-    fn conjugate_predictive(&self, belief: &Prior, size: f64) -> Option<DistRef> {
-        let [mean, sd] = belief.of(&NORMAL)?;
+    fn conjugate_predictive(&self, marginal: &Prior, size: f64) -> Option<DistRef> {
+        let [mean, sd] = marginal.of(&NORMAL)?;
         Some(Rc::new(Normal { mean, sd: sd.hypot(self.standard_error(size)) }))
-    }
-
-    fn size_in_words(&self, size: f64) -> String {
-        count_of(size, "observation", "observations")
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {

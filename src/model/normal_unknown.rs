@@ -1,14 +1,17 @@
 //! Measurements with an unknown mean μ and an unknown sd σ. The normal–inverse-χ² family is conjugate.
 
 use super::*;
-use crate::dist::{Normal, closed};
+use crate::dist::{Normal, Tail, closed};
 use crate::key::{Key, Kind};
 use crate::math::mean;
 use crate::math::special::{ln_gamma_density, ln_normal_density};
-use crate::prior::{NORMAL_INVERSE_CHI2, REFERENCE};
+
+use super::normal_inverse_chi2::NormalInverseChi2;
+use crate::math::adaptive::Failure;
+use crate::prior::{NORMAL_INVERSE_CHI2, explain};
 use crate::text::num;
 use crate::text::rule::Rule;
-use crate::text::write::{count_of, resolved, resolved_brief};
+use crate::text::write::{count_of, resolved_brief, tidy};
 
 static SIZE: Key = Key::new("n", "Observations", Kind::Number(Rule::COUNT), "8");
 static MEAN: Key = Key::new("mean", "Sample mean", Kind::Number(Rule::PLACE), "3");
@@ -26,6 +29,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: Some(&PARAMETER),
     constants: &[],
     summaries: &[&MEAN, &SD, &SIZE],
+    labels: None,
+    entry: Entry::Fields(&[]),
     part_of_whole: None,
     values: Some(Values {
         key: &normal::VALUES,
@@ -43,95 +48,19 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         if sd > 0.0 {
             Rule::SCALE.check("An sd other than 0", sd).map_err(|message| SD.error(message))?;
         }
-        Ok(Rc::new(UnknownSd { size, mean, sd, focus: usize::from(settings.is(&PARAMETER, "sd")) }))
+        Ok(Rc::new(UnknownSd { size, mean, sd }))
     },
 };
-
-const AXES: [Parameter; 2] =
-    [Parameter::new("μ", "mean", Interval::REAL), Parameter::new("σ", "standard deviation", Interval::POSITIVE)];
 
 struct UnknownSd {
     size: f64,
     mean: f64,
     sd: f64,
-    focus: usize,
 }
 
-/// μ | σ is Normal(mean, σ / √kappa), and df · sd² / σ² is χ² with `df` degrees of freedom.
-#[derive(Clone, Copy)]
-struct Marginal {
-    mean: f64,
-    kappa: f64,
-    df: f64,
-    sd: f64,
-}
-
-impl Marginal {
-    /// The reference prior is the limit with a kappa of 0 and a df of −1.
-    fn of(form: &Prior) -> Option<Self> {
-        let [mean, kappa, df, sd] =
-            form.of(&NORMAL_INVERSE_CHI2).or(form.of(&REFERENCE).map(|[]| [0.0, 0.0, -1.0, 0.0]))?;
-        Some(Self { mean, kappa, df, sd })
-    }
-
-    fn plane(self) -> Plane {
-        let sds = closed::inverse_chi(self.df, self.sd);
-        let marginals = [closed::student(self.df, self.mean, self.sd / self.kappa.sqrt()), sds.clone()];
-        let ln_density = move |mean, sd: f64| {
-            (sds.ln_density(sd) + ln_normal_density(mean, self.mean, sd / self.kappa.sqrt())).max(f64::NEG_INFINITY)
-        };
-        let conditional = move |index, other: f64| -> Option<DistRef> {
-            let squares = self.df * self.sd * self.sd + self.kappa * (other - self.mean).powi(2);
-            Some(match index {
-                0 => Rc::new(Normal { mean: self.mean, sd: other / self.kappa.sqrt() }),
-                _ => closed::inverse_chi(self.df + 1.0, (squares / (self.df + 1.0)).sqrt()),
-            })
-        };
-        Plane { axes: AXES, marginals, ln_density: Rc::new(ln_density), conditional: Rc::new(conditional) }
-    }
-}
-
-impl Predictive for Marginal {
-    fn predictive(&self, size: f64) -> Result<DistRef, String> {
-        Ok(closed::student(self.df, self.mean, self.sd * (1.0 / size + 1.0 / self.kappa).sqrt()))
-    }
-
-    fn drawn(&self, size: f64, random: &mut Random) -> DistRef {
-        let sd = closed::inverse_chi(self.df, self.sd).draw(random);
-        Rc::new(Normal { mean: self.mean + random.normal() * sd / self.kappa.sqrt(), sd: sd / size.sqrt() })
-    }
-
-    fn plug_in(&self, size: f64) -> (String, DistRef) {
-        let words = format!("μ = {}, σ = {}", resolved(self.mean, self.sd), resolved(self.sd, self.sd));
-        (words, Rc::new(Normal { mean: self.mean, sd: self.sd / size.sqrt() }))
-    }
-
-    fn variance_split(&self, size: f64) -> Option<VarianceSplit> {
-        let variance = (self.df > 2.0).then(|| self.sd * self.sd * self.df / (self.df - 2.0))?;
-        Some(VarianceSplit { sampling: variance / size, parameter: variance / self.kappa })
-    }
-}
-
-impl UnknownSd {
-    /// Of the sample mean and, from two observations on, the sample sd.
-    fn ln_likelihood(&self, mean: f64, sd: f64) -> f64 {
-        let shape = (self.size - 1.0) / 2.0;
-        let of_sd = if shape > 0.0 {
-            ln_gamma_density(shape, shape, (self.sd / sd).powi(2)) + (2.0 * self.sd / (sd * sd)).ln()
-        } else {
-            0.0
-        };
-        if self.has_data() { of_sd + ln_normal_density(self.mean, mean, sd / self.size.sqrt()) } else { 0.0 }
-    }
-}
-
-impl Model for UnknownSd {
-    fn parameter(&self) -> Parameter {
-        AXES[self.focus].clone()
-    }
-
-    fn has_data(&self) -> bool {
-        self.size > 0.0
+impl Described for UnknownSd {
+    fn size_in_words(&self, size: f64) -> String {
+        count_of(size, "observation", "observations")
     }
 
     fn data_in_words(&self) -> String {
@@ -155,41 +84,101 @@ impl Model for UnknownSd {
         let [size, mean, squares] = [self.size, self.mean, (self.size - 1.0).max(0.0) * self.sd * self.sd].map(literal);
         format!("-{size} * log(y) - ({squares} + {size} * (x - {mean})**2) / (2 * y**2)")
     }
+}
 
-    fn unknowns(self: Rc<Self>) -> Unknowns {
-        Unknowns::Pair(self)
+impl Model for UnknownSd {
+    fn parameters(&self) -> Vec<Quantity> {
+        vec![
+            Quantity::new("mean", "μ", "mean", Interval::REAL),
+            Quantity::new("sd", "σ", "standard deviation", Interval::POSITIVE),
+        ]
+    }
+
+    fn data(&self) -> Dataset {
+        let squares = (self.size - 1.0).max(0.0) * self.sd * self.sd;
+        SufficientStats { size: self.size, total: self.mean * self.size, squares }.into()
+    }
+
+    fn with_data(&self, data: &Dataset) -> ModelRef {
+        let row = data.rows[0];
+        let sd = if row.size > 1.0 { (row.squares / (row.size - 1.0)).sqrt() } else { 0.0 };
+        Rc::new(Self { size: row.size, mean: row.mean(), sd })
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        vec![MEAN.set(tidy(self.mean)), SD.set(tidy(self.sd)), SIZE.set(self.size)]
+    }
+
+    /// Of the sample mean and, from two observations on, the sample sd.
+    fn ln_likelihood(&self, parameters: &[f64]) -> f64 {
+        let (mean, sd, shape) = (parameters[0], parameters[1], (self.size - 1.0) / 2.0);
+        let of_sd = if shape > 0.0 {
+            ln_gamma_density(shape, shape, (self.sd / sd).powi(2)) + (2.0 * self.sd / (sd * sd)).ln()
+        } else {
+            0.0
+        };
+        if self.size > 0.0 { of_sd + ln_normal_density(self.mean, mean, sd / self.size.sqrt()) } else { 0.0 }
+    }
+
+    fn sampling(&self, truth: &[f64], _: usize, size: f64) -> DistRef {
+        Rc::new(Normal { mean: truth[0], sd: truth[1].max(1e-100) / size.sqrt() })
+    }
+
+    fn simulate_squares(&self, truth: &[f64], size: f64, random: &mut Random) -> f64 {
+        truth[1] * truth[1] * chi_squared(size - 1.0, random)
+    }
+
+    /// Cochran's theorem: the squares fall into independent χ² parts, within each set and between the two.
+    fn split(&self, all: SufficientStats, size: f64, random: &mut Random) -> SufficientStats {
+        let rest = all.size - size;
+        let (z, first, others) = (random.normal(), chi_squared(size - 1.0, random), chi_squared(rest - 1.0, random));
+        let variance = all.squares / (z * z + first + others);
+        let mean = all.mean() + z * (variance * rest / (size * all.size)).sqrt();
+        SufficientStats { size, total: mean * size, squares: variance * first }
+    }
+
+    fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {
+        let update = |prior: NormalInverseChi2| {
+            prior.updated(self.size, self.mean, self.data().rows[0].squares, &|at| self.ln_likelihood(at))
+        };
+        let posterior = NormalInverseChi2::of(&priors[0].stated).and_then(update);
+        Ok(Rc::new(posterior.ok_or_else(|| priors[0].slot.key.error(explain(Failure::Infinite)))?))
+    }
+
+    fn is_conjugate(&self, _: &[Prior]) -> bool {
+        true
+    }
+
+    fn estimate(&self, quantity: usize) -> Option<Estimate> {
+        let sd = Some(self.sd * (1.0 - 1.0 / self.size).sqrt()).filter(|&sd| sd > 0.0)?;
+        Some(match quantity {
+            0 => Estimate { value: self.mean, standard_error: sd / self.size.sqrt() },
+            _ => Estimate { value: sd, standard_error: sd / (2.0 * self.size).sqrt() },
+        })
+    }
+
+    fn procedures(&self, quantity: usize) -> Vec<&'static str> {
+        vec!["wald", if quantity == 0 { "t" } else { "exact" }]
+    }
+
+    /// From the pivots (ȳ − μ) √n / s ~ t and (n − 1) s² / σ² ~ χ².
+    fn confidence(&self, quantity: usize, level: f64) -> Vec<Confidence> {
+        let Some(estimate) = self.estimate(quantity) else { return Vec::new() };
+        let exact = match quantity {
+            0 => {
+                let t = closed::student(self.size - 1.0, 0.0, 1.0).quantile(Tail::Upper, (1.0 - level) / 2.0);
+                ("t", Interval::around(self.mean, t * self.sd / self.size.sqrt()))
+            }
+            _ => ("exact", closed::inverse_chi(self.size - 1.0, self.sd).equal_tailed(level)),
+        };
+        vec![("wald", estimate.wald(level)), exact]
+    }
+
+    fn displays(&self) -> Vec<Display> {
+        vec![Display::Contours { common_axis: None }]
     }
 }
 
-impl Pair for UnknownSd {
-    fn focus(&self) -> usize {
-        self.focus
-    }
-
-    fn update(&self, prior: &Prior) -> Option<(Prior, Option<f64>)> {
-        let before = Marginal::of(prior)?;
-        let (kappa, df, gap) = (before.kappa + self.size, before.df + self.size, self.mean - before.mean);
-        let squares = before.df * before.sd * before.sd
-            + (self.size - 1.0).max(0.0) * self.sd * self.sd
-            + before.kappa * self.size / kappa * gap * gap;
-        let mean = if before.kappa < self.size {
-            self.mean - gap * before.kappa / kappa
-        } else {
-            before.mean + gap * self.size / kappa
-        };
-        let after = (df > 0.0 && squares > 0.0).then(|| Marginal { mean, kappa, df, sd: (squares / df).sqrt() })?;
-        // Bayes' rule solved for the evidence, at the middle of the posterior.
-        let density = |belief: Marginal| (belief.plane().ln_density)(after.mean, after.sd);
-        let ln_evidence =
-            (before.kappa > 0.0).then(|| self.ln_likelihood(after.mean, after.sd) + (density(before) - density(after)));
-        Some((
-            Prior::named(&NORMAL_INVERSE_CHI2, &[mean, kappa, df, after.sd]),
-            ln_evidence.filter(|ln| ln.is_finite()),
-        ))
-    }
-
-    fn belief(&self, form: &Prior) -> Option<(Plane, Rc<dyn Predictive>)> {
-        let belief = Marginal::of(form).filter(|belief| belief.kappa > 0.0)?;
-        Some((belief.plane(), Rc::new(belief)))
-    }
+fn chi_squared(df: f64, random: &mut Random) -> f64 {
+    if df > 0.0 { 2.0 * random.gamma(df / 2.0) } else { 0.0 }
 }

@@ -1,5 +1,6 @@
 //! Events at a steady rate λ over some exposure. The gamma family is conjugate.
 
+use super::one_parameter::*;
 use super::*;
 use crate::dist::{Dist, Tail, closed};
 use crate::key::{Edit, Key, Kind};
@@ -25,6 +26,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: None,
     constants: &[],
     summaries: &[&COUNT, &EXPOSURE],
+    labels: None,
+    entry: Entry::Fields(&[]),
     part_of_whole: None,
     values: Some(Values {
         key: &Key::new(
@@ -49,7 +52,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         if count > 0.0 || exposure > 0.0 {
             Rule::SCALE.check("With any events, the exposure", exposure).map_err(|message| EXPOSURE.error(message))?;
         }
-        Ok(Rc::new(Poisson { count, exposure }))
+        Univariate::of(Poisson { count, exposure })
     },
 };
 
@@ -69,13 +72,9 @@ pub(super) fn gamma_formulas(prior: &Prior, events: f64, time: f64) -> Vec<Strin
     vec![sum_formula("α", shape, events), sum_formula("β", rate, time)]
 }
 
-impl Model for Poisson {
-    fn parameter(&self) -> Parameter {
-        Parameter::new("λ", "events per unit of exposure", Interval::POSITIVE)
-    }
-
-    fn has_data(&self) -> bool {
-        self.exposure > 0.0
+impl Described for Poisson {
+    fn size_in_words(&self, exposure: f64) -> String {
+        format!("an exposure of {}", brief(exposure, 7))
     }
 
     fn data_in_words(&self) -> String {
@@ -97,23 +96,23 @@ impl Model for Poisson {
     fn code(&self) -> String {
         format!("{} * log(x) - {} * x", literal(self.count), literal(self.exposure))
     }
-
-    fn unknowns(self: Rc<Self>) -> Unknowns {
-        Unknowns::One(self)
-    }
 }
 
-impl Single for Poisson {
-    fn data(&self) -> Data {
-        Data { size: self.exposure, total: self.count }
+impl OneParameter for Poisson {
+    fn parameter(&self) -> Quantity {
+        Quantity::new("lambda", "λ", "events per unit of exposure", Interval::POSITIVE)
     }
 
-    fn with_data(&self, data: Data) -> Rc<dyn Single> {
+    fn data(&self) -> SufficientStats {
+        SufficientStats::new(self.exposure, self.count)
+    }
+
+    fn with_data(&self, data: SufficientStats) -> Rc<dyn OneParameter> {
         Rc::new(Self { count: data.total, exposure: data.size })
     }
 
-    fn edits_for(&self, data: Data) -> Vec<Edit> {
-        vec![COUNT.set(data.total), EXPOSURE.set(data.size)]
+    fn edits(&self) -> Vec<Edit> {
+        vec![COUNT.set(self.count), EXPOSURE.set(self.exposure)]
     }
 
     fn ln_likelihood(&self, rate: f64) -> f64 {
@@ -121,11 +120,11 @@ impl Single for Poisson {
     }
 
     fn scaled_likelihood(&self) -> Option<DistRef> {
-        self.has_data().then(|| closed::gamma(self.count + 1.0, self.exposure))
+        (self.exposure > 0.0).then(|| closed::gamma(self.count + 1.0, self.exposure))
     }
 
     fn estimate(&self) -> Option<Estimate> {
-        self.has_data()
+        (self.exposure > 0.0)
             .then(|| Estimate { value: self.count / self.exposure, standard_error: self.count.sqrt() / self.exposure })
     }
 
@@ -136,8 +135,8 @@ impl Single for Poisson {
             if shape > 0.0 { closed::gamma(shape, self.exposure).quantile(tail, (1.0 - level) / 2.0) } else { 0.0 }
         };
         vec![
-            ("Wald", estimate.wald(level)),
-            ("Exact", Interval::new(end(self.count, Tail::Lower), end(self.count + 1.0, Tail::Upper))),
+            ("wald", estimate.wald(level)),
+            ("exact", Interval::new(end(self.count, Tail::Lower), end(self.count + 1.0, Tail::Upper))),
         ]
     }
 
@@ -145,12 +144,15 @@ impl Single for Poisson {
         closed::poisson(rate * exposure)
     }
 
-    fn outcome_mean(&self, belief: &dyn Dist, exposure: f64) -> Option<f64> {
-        Some(exposure * belief.mean()?)
+    fn outcome_mean(&self, marginal: &dyn Dist, exposure: f64) -> Option<f64> {
+        Some(exposure * marginal.mean()?)
     }
 
-    fn variance_split(&self, belief: &dyn Dist, exposure: f64) -> Option<VarianceSplit> {
-        Some(VarianceSplit { sampling: exposure * belief.mean()?, parameter: exposure * exposure * belief.variance()? })
+    fn variance_split(&self, marginal: &dyn Dist, exposure: f64) -> Option<VarianceSplit> {
+        Some(VarianceSplit {
+            sampling: exposure * marginal.mean()?,
+            parameter: exposure * exposure * marginal.variance()?,
+        })
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
@@ -162,19 +164,15 @@ impl Single for Poisson {
         })
     }
 
-    fn conjugate_prior(&self, centre: f64, is_mode: bool, worth: f64) -> Prior {
-        Prior::named(&GAMMA, &[centre * worth + f64::from(is_mode), worth])
+    fn conjugate_prior(&self, centre: f64, is_mode: bool, prior_sample_size: f64) -> Prior {
+        Prior::named(&GAMMA, &[centre * prior_sample_size + f64::from(is_mode), prior_sample_size])
     }
 
-    fn conjugate_predictive(&self, belief: &Prior, exposure: f64) -> Option<DistRef> {
-        belief.of(&GAMMA).map(|[shape, rate]| closed::negative_binomial(exposure, shape, rate))
+    fn conjugate_predictive(&self, marginal: &Prior, exposure: f64) -> Option<DistRef> {
+        marginal.of(&GAMMA).map(|[shape, rate]| closed::negative_binomial(exposure, shape, rate))
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
         gamma_formulas(prior, self.count, self.exposure)
-    }
-
-    fn size_in_words(&self, exposure: f64) -> String {
-        format!("an exposure of {}", brief(exposure, 7))
     }
 }

@@ -1,83 +1,190 @@
-//! `Sampled`: a model whose posterior is found by MCMC. `Target`: what a sampler needs of any posterior.
+//! A posterior by four adapted chains of HMC, tried again for longer or in another form until they agree.
 
-use super::{Model, Parameter};
-use crate::dist::{DistRef, Kernel};
-use crate::math::Interval;
-use crate::math::random::Random;
-use std::rc::Rc;
+use super::*;
+use crate::dist::{Draws, Kernel, Numeric, Tail};
+use crate::math::adaptive::{Failure, Hints};
+use crate::math::{mean, sort};
+use crate::mcmc::{Adapter, Chain, Diagnostics, Outcome, Sampler, Target, UnconstrainedTarget};
+use crate::prior::explain;
+use crate::text::write;
 
-pub trait Target {
-    /// The range of each coordinate.
-    fn ranges(&self) -> Vec<Interval>;
+pub trait Sampled: Model {
+    fn target(self: Rc<Self>, priors: [Kernel; 2], centred: bool) -> Rc<dyn Target>;
+    /// A rough (centre, width) of the likelihood, for each parameter.
+    fn guess(&self) -> [(f64, f64); 2];
+    /// How the likelihood falls in the tails of a parameter, which decides what is finite.
+    fn envelope(&self, index: usize, other_is_proper: bool) -> Kernel;
+    /// How many of a later quantity's moments exist, up to 2. `second` is the second parameter's prior.
+    fn moments_of_rest(&self, second: &Kernel) -> usize;
+    /// The height of the fitted curve.
+    fn expected(&self, quantities: &[f64], x: f64) -> f64;
+}
 
-    /// Up to a constant.
-    fn ln_density(&self, x: &[f64]) -> f64;
+/// (draws in each chain, the acceptance to tune for, centred).
+const ATTEMPTS: [(usize, f64, bool); 3] = [(1000, 0.9, false), (4000, 0.97, false), (4000, 0.9, true)];
 
-    /// Fills in the gradient of `ln_density`. Returns `false` where there is no formula for it.
-    fn gradient(&self, _x: &[f64], _gradient: &mut [f64]) -> bool {
-        false
+struct Run {
+    model: Rc<dyn Sampled>,
+    kernels: [Kernel; 2],
+    moments: Vec<usize>,
+    draws: Vec<Vec<f64>>,
+    diagnostics: Vec<Diagnostics>,
+    random: Random,
+}
+
+pub fn posterior(model: Rc<dyn Sampled>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
+    let kernels = [priors[0].continuous()?.kernel(), priors[1].continuous()?.kernel()];
+    let tempered = |index: usize, other: Kernel| {
+        let Kernel { ln_f, support, hints } = kernels[index].clone();
+        let ln_f = Rc::new(move |x| ln_f(x) + (other.ln_f)(x));
+        let numeric = Numeric::new(Kernel { ln_f, support, hints: hints.and(other.hints) });
+        numeric.map(|it| Rc::new(it) as DistRef).map_err(|failure| priors[index].slot.key.error(explain(failure)))
+    };
+    let count = |dist: &DistRef| [dist.mean(), dist.variance()].iter().flatten().count();
+    let moments = vec![model.moments_of_rest(&kernels[1]); model.quantities().len()];
+    let (mut random, kept) = (Random::new(accuracy.seed, 6), Random::new(accuracy.seed, 7));
+    let mut run = Run {
+        model: model.clone(),
+        kernels: kernels.clone(),
+        moments,
+        draws: Vec::new(),
+        diagnostics: Vec::new(),
+        random: kept,
+    };
+    if model.data().is_empty() {
+        let improper = || priors[0].slot.key.error(explain(Failure::Infinite));
+        let (first, second) = priors[0].marginal.as_ref().zip(priors[1].marginal.as_ref()).ok_or_else(improper)?;
+        let least = count(&first.dist).min(count(&second.dist));
+        run.moments.iter_mut().for_each(|moments| *moments = least.min(*moments));
+        (run.moments[0], run.moments[1]) = (count(&first.dist), count(&second.dist));
+        let mut draw = || model.complete(&[first, second].map(|it| it.dist.draw(&mut random)), &mut random);
+        run.draws = (0..4000).map(|_| draw()).collect();
+        return Ok(Rc::new(run));
+    }
+    let mut starts = Vec::new();
+    for (index, (centre, width)) in model.guess().into_iter().enumerate() {
+        let tails = tempered(index, model.envelope(index, priors[1 - index].marginal.is_some()))?;
+        run.moments[index] = count(&tails);
+        let ln_f = Rc::new(move |x: f64| -5.0 * (x - centre).hypot(2.0 * width).ln());
+        let near = Kernel { ln_f, support: kernels[index].support, hints: Hints::hump(centre, width) };
+        starts.push(tempered(index, near).unwrap_or(tails));
+    }
+    let mut facts = String::new();
+    for (attempt, (length, target_accept, centred)) in ATTEMPTS.into_iter().enumerate() {
+        if centred && !model.has_forms() {
+            break;
+        }
+        let mut divergences = 0;
+        run.draws.clear();
+        for _ in 0..4 {
+            let (mut chain, mut adapter) = (run.chain(&starts, centred, random.fork()), Adapter::new(target_accept));
+            for _ in 0..Adapter::STEPS {
+                let acceptance = chain.step(Sampler::Hamiltonian).acceptance;
+                adapter.learn(&mut chain, acceptance);
+            }
+            for _ in 0..length {
+                divergences += usize::from(chain.step(Sampler::Hamiltonian).outcome == Outcome::Divergent);
+                run.draws.push(chain.quantities());
+            }
+        }
+        run.diagnostics = (0..run.moments.len())
+            .map(|quantity| Diagnostics::of(&run.column(quantity), length, divergences))
+            .collect();
+        let (r_hat, ess) =
+            run.diagnostics.iter().fold((0.0, f64::MAX), |worst, it| (it.r_hat.max(worst.0), it.bulk_ess.min(worst.1)));
+        if r_hat < 1.01 && ess >= if attempt == 0 { 1000.0 } else { 400.0 } && divergences * 500 <= run.draws.len() {
+            return Ok(Rc::new(run));
+        }
+        let [r_hat, ess] = [r_hat, ess].map(|value| write::significant(value, 3));
+        facts = format!("R-hat {r_hat}, bulk ESS {ess}, {divergences} divergences");
+    }
+    let message =
+        format!("The chains did not converge ({facts}), so there is no answer. Try firmer priors, or other units.");
+    Err(priors[0].slot.key.error(message))
+}
+
+impl Run {
+    fn column(&self, quantity: usize) -> Vec<f64> {
+        self.draws.iter().map(|draw| draw[quantity]).collect()
     }
 
-    /// One coordinate's distribution given the rest, where that has a closed form.
-    fn conditional(&self, _index: usize, _x: &[f64]) -> Option<DistRef> {
+    fn effective(&self, quantity: usize) -> f64 {
+        self.diagnostics.get(quantity).map_or(self.draws.len() as f64, |it| it.bulk_ess.max(1.0))
+    }
+
+    fn chain(&self, starts: &[DistRef], centred: bool, mut random: Random) -> Chain {
+        let mut target = UnconstrainedTarget::new(self.target(centred));
+        let [mut start, others @ ..] = [(); 5].map(|()| {
+            let parameters = [0, 1].map(|index| starts[index].quantile(Tail::Lower, 0.1 + 0.8 * random.uniform()));
+            target.position(&self.model.complete(&parameters, &mut random))
+        });
+        for index in 0..start.len() {
+            let scale = others.iter().map(|other| (other[index] - start[index]).abs() / 4.0).sum::<f64>();
+            let known = target.conditional(index, &start).map(|it| (it.draw(&mut random), it.spread()));
+            let (at, scale) = known.unwrap_or((start[index], scale));
+            (start[index], target.scales[index]) = (at, scale.max(1e-100));
+        }
+        Chain::new(target, start, 0.1, random)
+    }
+
+    fn outcome_moments(&self, size: f64) -> usize {
+        let is_bounded = self.model.future_sampling(&self.draws[0], size).support().is_finite();
+        if is_bounded { 2 } else { self.moments[0].min(self.moments[1]) }
+    }
+}
+
+impl Posterior for Run {
+    fn marginal(&self, quantity: usize) -> Result<Marginal> {
+        let support = self.kernels.get(quantity).map_or(Interval::REAL, |kernel| kernel.support);
+        let draws = Draws::new(self.column(quantity), support, false, self.moments[quantity], self.effective(quantity));
+        Ok(Marginal::nameless(Rc::new(draws)))
+    }
+
+    fn draw(&self, random: &mut Random) -> Vec<f64> {
+        self.draws[(random.uniform() * self.draws.len() as f64) as usize].clone()
+    }
+
+    fn ln_evidence(&self) -> Option<f64> {
         None
     }
 
-    /// Appends the quantities that are reported for a point.
-    fn report(&self, x: &[f64], quantities: &mut Vec<f64>) {
-        quantities.extend_from_slice(x);
+    fn target(&self, centred: bool) -> Rc<dyn Target> {
+        self.model.clone().target(self.kernels.clone(), centred)
     }
 
-    /// The point behind some reported quantities.
-    fn locate(&self, quantities: &[f64]) -> Vec<f64> {
-        quantities[..self.ranges().len()].to_vec()
+    fn predictive(&self, size: f64) -> Result<DistRef> {
+        let (mut random, example) = (self.random.clone(), self.model.future_sampling(&self.draws[0], size));
+        let outcomes = self.draws.iter().map(|draw| self.model.future_sampling(draw, size).draw(&mut random)).collect();
+        let effective = self.effective(0).min(self.effective(1));
+        Ok(Rc::new(Draws::new(outcomes, example.support(), example.is_counts(), self.outcome_moments(size), effective)))
     }
-}
 
-/// The data as points, for a picture of the fit.
-pub struct Observed {
-    pub axes: [&'static str; 2],
-    /// (x, value, standard error).
-    pub points: Vec<(f64, f64, f64)>,
-    /// Whether the model has a value at every x, rather than only at these.
-    pub is_curve: bool,
-}
+    fn variance_split(&self, size: f64) -> Option<VarianceSplit> {
+        let samplings = self.draws.iter().map(|draw| self.model.future_sampling(draw, size));
+        let (means, variances): (Vec<f64>, Vec<f64>) = samplings.filter_map(|it| it.mean().zip(it.variance())).unzip();
+        let centre = mean(&means);
+        let parameter = means.iter().map(|mean| (mean - centre).powi(2)).sum::<f64>() / means.len() as f64;
+        (self.outcome_moments(size) == 2).then(|| VarianceSplit { sampling: mean(&variances), parameter })
+    }
 
-/// The first two quantities are the two that have priors.
-pub trait Sampled: Model {
-    /// Each as (its name in a link, what it is).
-    fn quantities(&self) -> Vec<(String, Parameter)>;
+    fn plug_in(&self, size: f64) -> (String, DistRef) {
+        let medians = [0, 1].map(|quantity| {
+            let mut values = self.column(quantity);
+            sort(&mut values);
+            values[values.len() / 2]
+        });
+        ("at the medians".into(), self.model.future_sampling(&medians, size))
+    }
 
-    /// The quantity that the scenario asks about.
-    fn focus(&self) -> usize;
+    fn diagnostics(&self, quantity: usize) -> Option<Diagnostics> {
+        self.diagnostics.get(quantity).copied()
+    }
 
-    /// That quantity from the first two, `x` and `y`, as R and Python both read it.
-    fn focus_code(&self) -> String;
-
-    /// Whether it can be written in a centred and a non-centred form.
-    fn has_forms(&self) -> bool;
-
-    fn target(self: Rc<Self>, priors: [Kernel; 2], centred: bool) -> Rc<dyn Target>;
-
-    /// A rough (centre, width) of the likelihood, for each of the first two quantities.
-    fn guess(&self) -> [(f64, f64); 2];
-
-    /// All the quantities, drawn given the first two and no data.
-    fn complete(&self, first: f64, second: f64, random: &mut Random) -> Vec<f64>;
-
-    /// How the likelihood falls in the tails of the first or second quantity, which decides what is finite.
-    fn envelope(&self, index: usize, other_is_proper: bool) -> Kernel;
-
-    /// How many of a later quantity's moments exist, up to 2. `second` is the second quantity's prior.
-    fn moments_of_rest(&self, second: &Kernel) -> usize;
-
-    /// The distribution of the outcome of `size` more observations, were the quantities known.
-    fn sampling(&self, quantities: &[f64], size: f64) -> DistRef;
-
-    fn observed(&self) -> Observed;
-
-    /// What the quantities expect at an x of `observed`.
-    fn expected(&self, quantities: &[f64], x: f64) -> f64;
+    fn fitted(&self, x: f64, level: f64) -> Option<(f64, Interval)> {
+        let heights = self.draws.iter().step_by(self.draws.len() / 1000).map(|draw| self.model.expected(draw, x));
+        let dist: DistRef = Rc::new(Draws::new(heights.collect(), Interval::REAL, false, 0, 1.0));
+        Some((dist.median(), dist.equal_tailed(level)))
+    }
 }
 
 /// The slope of a prior's log density, by a central difference that stays inside its support.

@@ -1,11 +1,16 @@
 //! Two proportions with independent priors, the second set against the first.
 
+use super::bayes_rule::UnivariatePosterior;
+use super::binomial::Binomial;
+use super::one_parameter::split_at_estimate;
 use super::*;
+use crate::dist::Contrast;
 use crate::key::{Key, Kind};
-use crate::prior::BETA;
+use crate::mcmc::Target;
+use crate::prior::{BETA, explain};
 use crate::text::num;
 use crate::text::rule::Rule;
-use crate::text::write::given;
+use crate::text::write::{given, round_to};
 
 static SUCCESSES: Key = Key::new("successes", "Successes", Kind::List(Rule::COUNT, 2, 2), "6,12");
 static TRIALS: Key = Key::new("trials", "Trials", Kind::List(Rule::COUNT, 2, 2), "20,20");
@@ -31,6 +36,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: Some(&PARAMETER),
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
+    labels: None,
+    entry: Entry::FieldsByRow(&["Group 1", "Group 2"]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
     values: None,
     future: &[&binomial::FUTURE, &GROUP],
@@ -47,52 +54,52 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     },
     build: |settings| {
         let [successes, trials] = [&SUCCESSES, &TRIALS].map(|key| settings.numbers(key).unwrap_or_default());
-        let contrast = match settings.text_of(&PARAMETER).as_str() {
-            "ratio" => Contrast::Ratio,
-            "odds-ratio" => Contrast::OddsRatio,
-            _ => Contrast::Difference,
-        };
-        let groups = [binomial::checked(successes[0], trials[0])?, binomial::checked(successes[1], trials[1])?];
-        Ok(Rc::new(TwoBinomials { groups, contrast, predicted: usize::from(settings.is(&GROUP, "2")) }))
+        let groups = [Binomial::checked(successes[0], trials[0])?, Binomial::checked(successes[1], trials[1])?];
+        Ok(Rc::new(TwoBinomials { groups, predicted: usize::from(settings.is(&GROUP, "2")) }))
     },
 };
 
+/// The quantities after the two chances.
+const CONTRASTS: [Contrast; 3] = [Contrast::Difference, Contrast::Ratio, Contrast::OddsRatio];
+
+fn contrast(quantity: usize) -> Option<Contrast> {
+    CONTRASTS.get(quantity.checked_sub(2)?).copied()
+}
+
+fn with_contrasts(chances: &[f64]) -> Vec<f64> {
+    [chances, &CONTRASTS.map(|contrast| contrast.between(chances[0], chances[1]))].concat()
+}
+
 struct TwoBinomials {
-    groups: [Rc<dyn Single>; 2],
-    contrast: Contrast,
+    groups: [Binomial; 2],
     predicted: usize,
 }
 
 impl TwoBinomials {
     /// Successes and failures in the first group, then in the second.
     fn counts(&self) -> [f64; 4] {
-        let (first, second) = (self.groups[0].data(), self.groups[1].data());
-        [first.total, first.size - first.total, second.total, second.size - second.total]
+        let [first, second] = self.groups;
+        [first.successes, first.failures, second.successes, second.failures]
     }
 }
 
-impl Model for TwoBinomials {
-    fn parameter(&self) -> Parameter {
-        match self.contrast {
-            Contrast::Difference => Parameter::new("δ", "the difference θ₂ − θ₁", Interval::new(-1.0, 1.0)),
-            Contrast::Ratio => Parameter::new("ρ", "the ratio θ₂ / θ₁", Interval::POSITIVE),
-            Contrast::OddsRatio => Parameter::new("ψ", "the odds of group 2 over group 1", Interval::POSITIVE),
-        }
-    }
-
-    fn has_data(&self) -> bool {
-        self.groups.iter().any(|group| group.has_data())
-    }
-
+impl Described for TwoBinomials {
     fn data_in_words(&self) -> String {
-        let [first, second] = [0, 1]
-            .map(|index| self.groups[index].data())
-            .map(|data| format!("{} of {}", given(data.total), given(data.size)));
+        let rounded = |count: f64| given(round_to(count, 0.01));
+        let [first, second] = self.groups.map(|it| format!("{} of {}", rounded(it.successes), rounded(it.trials())));
         format!("{first} in group 1 and {second} in group 2")
+    }
+
+    fn size_in_words(&self, size: f64) -> String {
+        self.groups[0].size_in_words(size)
     }
 
     fn outcome_in_words(&self, size: f64) -> String {
         format!("{} of group {}", self.groups[0].outcome_in_words(size), self.predicted + 1)
+    }
+
+    fn row_in_words(&self, row: usize) -> String {
+        format!(" in group {}", row + 1)
     }
 
     fn formulas(&self) -> [String; 2] {
@@ -108,7 +115,162 @@ impl Model for TwoBinomials {
         format!("{a} * log(x) + {b} * log(1 - x) + {c} * log(y) + {d} * log(1 - y)")
     }
 
-    fn unknowns(self: Rc<Self>) -> Unknowns {
-        Unknowns::Groups(self.groups.clone(), self.contrast, self.predicted)
+    fn quantity_code(&self, quantity: usize) -> String {
+        contrast(quantity).map_or(if quantity == 0 { "x" } else { "y" }, Contrast::code).into()
+    }
+}
+
+impl Model for TwoBinomials {
+    fn parameters(&self) -> Vec<Quantity> {
+        vec![
+            Quantity::new("theta1", "θ₁", "group 1", Interval::UNIT),
+            Quantity::new("theta2", "θ₂", "group 2", Interval::UNIT),
+        ]
+    }
+
+    fn quantities(&self) -> Vec<Quantity> {
+        let contrasts = CONTRASTS.map(|contrast| Quantity {
+            neutral: Some((contrast.even(), "Group 2 is higher".into())),
+            ..match contrast {
+                Contrast::Difference => {
+                    Quantity::new("difference", "δ", "the difference θ₂ − θ₁", Interval::new(-1.0, 1.0))
+                }
+                Contrast::Ratio => Quantity::new("ratio", "ρ", "the ratio θ₂ / θ₁", Interval::POSITIVE),
+                Contrast::OddsRatio => {
+                    Quantity::new("odds-ratio", "ψ", "the odds of group 2 over group 1", Interval::POSITIVE)
+                }
+            }
+        });
+        [self.parameters(), contrasts.into()].concat()
+    }
+
+    fn complete(&self, parameters: &[f64], _: &mut Random) -> Vec<f64> {
+        with_contrasts(parameters)
+    }
+
+    fn data(&self) -> Dataset {
+        Dataset { rows: self.groups.map(|group| group.data()).into() }
+    }
+
+    fn with_data(&self, data: &Dataset) -> ModelRef {
+        Rc::new(Self { groups: [0, 1].map(|row| Binomial::of(data.rows[row])), predicted: self.predicted })
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        let [successes, trials] = [self.groups.map(|it| it.successes), self.groups.map(|it| it.trials())];
+        vec![SUCCESSES.set(successes.to_vec()), TRIALS.set(trials.to_vec())]
+    }
+
+    fn ln_likelihood(&self, chances: &[f64]) -> f64 {
+        self.groups[0].ln_likelihood(chances[0]) + self.groups[1].ln_likelihood(chances[1])
+    }
+
+    fn sampling(&self, truth: &[f64], row: usize, size: f64) -> DistRef {
+        self.groups[row].sampling(truth[row], size)
+    }
+
+    fn future_sampling(&self, truth: &[f64], size: f64) -> DistRef {
+        self.sampling(truth, self.predicted, size)
+    }
+
+    fn split(&self, all: SufficientStats, size: f64, random: &mut Random) -> SufficientStats {
+        split_at_estimate(&self.groups[0], all, size, random)
+    }
+
+    fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
+        let one = |row: usize| UnivariatePosterior::new(Rc::new(self.groups[row]), priors[row].continuous()?);
+        Ok(Rc::new(Independent { groups: [one(0)?, one(1)?], predicted: self.predicted, slack: accuracy.slack }))
+    }
+
+    /// By the delta method.
+    fn estimate(&self, quantity: usize) -> Option<Estimate> {
+        let Some(contrast) = contrast(quantity) else { return self.groups[quantity].estimate() };
+        let ([a, b, c, d], first, second) = (self.counts(), self.groups[0].estimate()?, self.groups[1].estimate()?);
+        let value = contrast.between(first.value, second.value);
+        let standard_error = match contrast {
+            Contrast::Difference => first.standard_error.hypot(second.standard_error),
+            Contrast::Ratio => value * (1.0 / a - 1.0 / (a + b) + 1.0 / c - 1.0 / (c + d)).sqrt(),
+            Contrast::OddsRatio => value * (1.0 / a + 1.0 / b + 1.0 / c + 1.0 / d).sqrt(),
+        };
+        Estimate::finite(value, standard_error)
+    }
+
+    /// The Wald interval of a ratio is taken in logs.
+    fn confidence(&self, quantity: usize, level: f64) -> Vec<Confidence> {
+        let wald = |estimate: Estimate| match contrast(quantity) {
+            None | Some(Contrast::Difference) => estimate.wald(level),
+            Some(_) => {
+                let logs =
+                    Estimate { value: estimate.value.ln(), standard_error: estimate.standard_error / estimate.value };
+                Interval::new(logs.wald(level).low.exp(), logs.wald(level).high.exp())
+            }
+        };
+        self.estimate(quantity).map(|estimate| ("wald", wald(estimate))).into_iter().collect()
+    }
+
+    fn displays(&self) -> Vec<Display> {
+        vec![Display::Contours { common_axis: Some(self.groups[0].parameter().label()) }]
+    }
+}
+
+/// The likelihood and the prior both factor, so the posterior does too.
+#[derive(Clone)]
+struct Independent {
+    groups: [UnivariatePosterior; 2],
+    predicted: usize,
+    slack: f64,
+}
+
+impl Posterior for Independent {
+    fn marginal(&self, quantity: usize) -> Result<Marginal> {
+        let Some(contrast) = contrast(quantity) else { return self.groups[quantity].marginal(0) };
+        let numeric = contrast.of(self.groups.each_ref().map(|group| group.marginal.dist.clone()), self.slack);
+        numeric.map(Marginal::integrated).map_err(|failure| DEFINITION.prior().error(explain(failure)))
+    }
+
+    fn draw(&self, random: &mut Random) -> Vec<f64> {
+        with_contrasts(&self.groups.each_ref().map(|group| group.marginal.dist.draw(random)))
+    }
+
+    fn ln_evidence(&self) -> Option<f64> {
+        Some(self.groups[0].ln_evidence()? + self.groups[1].ln_evidence()?)
+    }
+
+    fn target(&self, _: bool) -> Rc<dyn Target> {
+        Rc::new(self.clone())
+    }
+
+    fn predictive(&self, size: f64) -> Result<DistRef> {
+        self.groups[self.predicted].predictive(size)
+    }
+
+    fn variance_split(&self, size: f64) -> Option<VarianceSplit> {
+        self.groups[self.predicted].variance_split(size)
+    }
+
+    fn plug_in(&self, size: f64) -> (String, DistRef) {
+        self.groups[self.predicted].plug_in(size)
+    }
+
+    fn as_priors(&self) -> Option<Vec<Prior>> {
+        self.groups.iter().map(|group| group.marginal.form.clone()).collect()
+    }
+}
+
+impl Target for Independent {
+    fn ranges(&self) -> Vec<Interval> {
+        self.groups.iter().flat_map(Target::ranges).collect()
+    }
+
+    fn ln_density(&self, x: &[f64]) -> f64 {
+        self.groups[0].ln_density(&x[..1]) + self.groups[1].ln_density(&x[1..])
+    }
+
+    fn conditional(&self, index: usize, x: &[f64]) -> Option<DistRef> {
+        self.groups[index].conditional(0, &x[index..])
+    }
+
+    fn quantities(&self, x: &[f64]) -> Vec<f64> {
+        with_contrasts(x)
     }
 }

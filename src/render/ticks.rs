@@ -1,6 +1,6 @@
 //! Round tick values and their text. plotters' own stop at five decimals and can overlap.
 
-use crate::figure::{Axis, Scale, Slider};
+use crate::figure::{Axis, Scale, round_up};
 use crate::math::Interval;
 use crate::text::write;
 use std::f64::consts::LN_10;
@@ -35,14 +35,14 @@ pub fn choose(axis: &Axis, length: f64, room: &dyn Fn(&str) -> f64) -> Vec<Tick>
         return Vec::new();
     }
     let per_pixel = axis.range.width() / length;
-    let mut step = Slider::round_up((room("0") * per_pixel).max(axis.range.width() / 13.0));
+    let mut step = round_up((room("0") * per_pixel).max(axis.range.width() / 13.0));
     let mut ticks = spaced(axis, step);
     for _ in 0..6 {
         let crowded = |pair: &[Tick]| (pair[1].0 - pair[0].0) / per_pixel < room(&pair[0].1).midpoint(room(&pair[1].1));
         if !ticks.windows(2).any(crowded) {
             break;
         }
-        step = Slider::round_up(1.5 * step);
+        step = round_up(1.5 * step);
         ticks = spaced(axis, step);
     }
     ticks

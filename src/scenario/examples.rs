@@ -1,6 +1,6 @@
 //! The ready-made scenarios, read from `examples.txt`.
 
-use super::{Scenario, keys};
+use super::{Scenario, all_keys, keys};
 use crate::error::Result;
 
 pub struct Example {
@@ -9,10 +9,12 @@ pub struct Example {
     pub title: &'static str,
     pub story: &'static str,
     pub question: &'static str,
+    /// The keys, besides the model and its data, that the title and the story speak of. A dash for none.
+    subject: &'static str,
     scenario: &'static str,
 }
 
-/// A line "# Topic" opens a topic. An example is five lines, in the order of `Example` less its topic.
+/// A line "# Topic" opens a topic. An example is six lines, in the order of `Example` less its topic.
 pub fn all() -> Vec<Example> {
     let mut topic = "";
     let read = |block: &'static str| {
@@ -20,7 +22,8 @@ pub fn all() -> Vec<Example> {
         let mut next = || lines.next().unwrap_or("");
         let name = next();
         topic = name.strip_prefix("# ").unwrap_or(topic);
-        let example = Example { name, topic, title: next(), story: next(), question: next(), scenario: next() };
+        let example =
+            Example { name, topic, title: next(), story: next(), question: next(), subject: next(), scenario: next() };
         (!example.title.is_empty()).then_some(example)
     };
     include_str!("examples.txt").split("\n\n").filter_map(read).collect()
@@ -29,5 +32,27 @@ pub fn all() -> Vec<Example> {
 impl Example {
     pub fn scenario(&self) -> Result<Scenario> {
         Scenario::parse(self.scenario)?.edited(vec![keys::EXAMPLE.set(self.name), keys::TITLE.set(self.title)])
+    }
+
+    /// Whether its title and its story are still true of `scenario`.
+    pub fn describes(&self, scenario: &Scenario) -> bool {
+        let Ok(own) = Scenario::parse(self.scenario) else { return false };
+        let definition = own.definition;
+        let subject =
+            all_keys(definition).into_iter().filter(|key| self.subject.split(' ').any(|name| name == key.name));
+        let data = definition.constants.iter().chain(definition.summaries).copied().chain([&keys::SOURCE]);
+        scenario.definition.name == definition.name && data.chain(subject).all(|key| scenario.get(key) == own.get(key))
+    }
+}
+
+impl Scenario {
+    pub fn example(&self) -> Option<Example> {
+        self.given(&keys::EXAMPLE).and_then(|_| all().into_iter().find(|it| self.is(&keys::EXAMPLE, it.name)))
+    }
+
+    /// The author's title. An example's own shows only while it is true.
+    pub fn title(&self) -> String {
+        let is_outdated = self.example().is_some_and(|it| self.is(&keys::TITLE, it.title) && !it.describes(self));
+        if is_outdated { String::new() } else { self.text_of(&keys::TITLE) }
     }
 }

@@ -52,8 +52,8 @@ pub static GIVEN: Key = Key::new(
     Kind::Choice(&[
         ("parameters", "Parameters"),
         ("mean-sd", "Mean and sd"),
-        ("mean-size", "Mean and worth"),
-        ("mode-size", "Mode and worth"),
+        ("mean-size", "Mean and sample size"),
+        ("mode-size", "Mode and sample size"),
         ("quantiles", "Two quantiles"),
     ]),
     "parameters",
@@ -96,9 +96,17 @@ pub static SOURCE: Key =
     Key::new("source", "Data", Kind::Choice(&[("own", "Your own"), ("simulated", "Simulated")]), "own");
 pub static SIMULATE: Key =
     Key::new("simulate", "Observations", Kind::Number(Rule::whole(1.0, 1e4).by_ladder(1000.0)), "100");
-pub static TRUTH: Key = Key::new("truth", "True value", Kind::Number(Rule::PLACE), "");
-/// Where a true value that is not given is drawn from. It stays as it was when the prior changes.
-pub static SECRET: Key = Key::new("secret", "Secret", Kind::Prior, "");
+/// The true value of each parameter.
+pub static TRUTH: [&Key; 2] = [
+    &Key::new("truth", "True value", Kind::Number(Rule::PLACE), ""),
+    &Key::new("truth2", "True value", Kind::Number(Rule::PLACE), ""),
+];
+/// Where each true value that is not given is drawn from. It stays as it was when the prior changes.
+pub static SECRET: [&Key; 2] =
+    [&Key::new("secret", "Secret", Kind::Prior, ""), &Key::new("secret2", "Secret", Kind::Prior, "")];
+/// These stand in for `seed`, so that new draws leave the data alone, and new data the hidden value.
+pub static DATA_SEED: Key = Key::new("dataseed", "Seed of the data", Kind::Number(Rule::whole(0.0, 1e15)), "");
+pub static SECRET_SEED: Key = Key::new("secretseed", "Seed of the secret", Kind::Number(Rule::whole(0.0, 1e15)), "");
 pub static REVEAL: Key = Key::new("reveal", "Show the true value", Kind::Switch, "yes");
 pub static SIZES: Key = Key::new("sizes", "Sizes, n", Kind::List(Rule::whole(1.0, 1e10), 1, 4), "10,50,200");
 pub static AMOUNT: Key =
@@ -129,6 +137,8 @@ pub static COMPARE: Key = Key::new(
     "priors",
 );
 pub static PRIORS: Key = Key::new("priors", "Priors", Kind::Choice(&[("2", "2"), ("3", "3"), ("4", "4")]), "3");
+/// The key of the prior that the rivals replace, where a model has two.
+pub static VARY: Key = Key::new("vary", "Vary", Kind::Choice(&[("prior", "First"), ("prior2", "Second")]), "");
 pub static RIVALS: [&Key; 3] = [
     &Key::new("rival1", "Second prior", Kind::Prior, ""),
     &Key::new("rival2", "Third prior", Kind::Prior, ""),
@@ -145,7 +155,14 @@ pub static TRUTHS: Key =
 pub static PROCEDURE: Key = Key::new(
     "procedure",
     "Interval",
-    Kind::Choice(&[("credible", "Credible"), ("wald", "Wald"), ("wilson", "Wilson"), ("z", "z"), ("exact", "Exact")]),
+    Kind::Choice(&[
+        ("credible", "Credible"),
+        ("wald", "Wald"),
+        ("wilson", "Wilson"),
+        ("z", "z"),
+        ("t", "t"),
+        ("exact", "Exact"),
+    ]),
     "credible",
 );
 
@@ -192,14 +209,45 @@ pub static GUESS: Key = Key::new("guess", "Guess first", Kind::Prior, "");
 /// The name of the example whose note is shown.
 pub static EXAMPLE: Key = Key::new("example", "Example", Kind::Text, "");
 
-/// Keys that are about one model's parameter or data, and mean nothing under another.
+/// Keys that hold values of the quantity in question, and mean nothing for another.
+pub static OF_THE_QUANTITY: &[&Key] = &[&RANGE, &NULL, &AXES, &ESTIMATE, &TOLERANCE, &GUESS];
+
+/// Keys that are about one model's parameters or data, and mean nothing under another.
 pub static OF_THE_MODEL: &[&Key] = &[
-    &RANGE, &NULL, &AXES, &OUTCOME, &STEP, &TRUTH, &SECRET, &AMOUNT, &ESTIMATE, &TOLERANCE, NAMES[0], RIVALS[0],
-    NAMES[1], RIVALS[1], NAMES[2], RIVALS[2], NAMES[3], &STEPS, &STEP_SIZE, &GUESS, &POINT, &EXAMPLE, &TITLE,
+    &RANGE,
+    &NULL,
+    &AXES,
+    &OUTCOME,
+    &STEP,
+    TRUTH[0],
+    TRUTH[1],
+    SECRET[0],
+    SECRET[1],
+    &DATA_SEED,
+    &SECRET_SEED,
+    &AMOUNT,
+    &ESTIMATE,
+    &TOLERANCE,
+    &VARY,
+    NAMES[0],
+    RIVALS[0],
+    NAMES[1],
+    RIVALS[1],
+    NAMES[2],
+    RIVALS[2],
+    NAMES[3],
+    &STEPS,
+    &STEP_SIZE,
+    &GUESS,
+    &POINT,
+    &EXAMPLE,
 ];
 
+/// Keys that only the controls and the page around the figure read.
+pub static OF_THE_SHELL: &[&Key] = &[&TITLE, &EXAMPLE, &GIVEN, &QUANTILES, &POINT, &THEME, &CONTROLS];
+
 pub static OF_THE_PAGE: &[&Key] = &[
-    &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE,
+    &TITLE, &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE,
     &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE,
     &METHOD, &START, &WARM_UP, &FORM, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
 ];

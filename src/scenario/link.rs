@@ -1,6 +1,6 @@
-//! A scenario as one line of text: `model=binomial&prior=beta(2,2)&successes=7&trials=10&view=update&v=1`.
+//! A scenario as one line of text: `model=binomial&prior=beta(2,2)&successes=7&trials=10&view=update&v=2`.
 
-use super::{Scenario, all_keys, keys, owner_of};
+use super::{Scenario, all_keys, keys, migration, owner_of};
 use crate::error::{Error, Result};
 use crate::key::{Key, Kind, Settings};
 use crate::model::{MODELS, ModelDefinition};
@@ -8,7 +8,7 @@ use crate::text::values::check_size;
 use crate::text::{nearest, write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-const VERSION: &str = "1";
+const VERSION: &str = "2";
 
 /// Longer links break in mail programs and learning platforms.
 const MOST_LINK: usize = 8000;
@@ -30,7 +30,7 @@ fn decoded(key: &str, text: &str) -> Result<String> {
 }
 
 /// The text as (key, value) pairs, each key once.
-fn pairs(text: &str) -> Result<Vec<(String, String)>> {
+pub(super) fn pairs(text: &str) -> Result<Vec<(String, String)>> {
     let mut pairs: Vec<(String, String)> = Vec::new();
     // There are fewer keys than this, so a longer text is refused for an unknown one.
     for part in text.trim().trim_start_matches('#').split('&').filter(|part| !part.trim().is_empty()).take(200) {
@@ -45,7 +45,11 @@ fn pairs(text: &str) -> Result<Vec<(String, String)>> {
         if pairs.iter().any(|pair| pair.0 == name) {
             return Err(Error::new(&name, format!("{} is given twice.", write::quoted(&name))));
         }
-        let value = decoded(&name, value)?;
+        let mut value = decoded(&name, value)?;
+        if name == "v" {
+            // A link at the end of a sentence takes its punctuation along.
+            value.truncate(value.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
+        }
         pairs.push((name, value));
     }
     Ok(pairs)
@@ -72,10 +76,10 @@ impl Scenario {
         check_size(text.len()).map_err(|message| Error::new("scenario", message))?;
         let pairs = pairs(text)?;
         let value_of = |name: &str| pairs.iter().find(|pair| pair.0 == name).map(|pair| pair.1.as_str());
-        if let Some(version) = value_of("v").filter(|&version| version != VERSION) {
+        if let Some(version) = value_of("v").filter(|version| !["1", VERSION].contains(version)) {
             return Err(Error::new(
                 "v",
-                format!("This version reads links with v={VERSION}, not {}.", write::quoted(version)),
+                format!("This version reads links with v=1 or v={VERSION}, not {}.", write::quoted(version)),
             ));
         }
         let definition = value_of("model").map_or(Ok(MODELS[0]), model_named)?;
@@ -84,7 +88,8 @@ impl Scenario {
             let key = known.iter().find(|key| key.name == name).ok_or_else(|| unknown_key(name, definition))?;
             Ok(key.set(key.parse(text)?))
         });
-        Self::build(definition, Settings::default(), edits.collect::<Result<_>>()?)
+        let scenario = Self::build(definition, Settings::default(), edits.collect::<Result<_>>()?)?;
+        if value_of("v") == Some("1") { migration::from_version_1(scenario) } else { Ok(scenario) }
     }
 
     /// The whole state.
@@ -114,8 +119,11 @@ impl Scenario {
         let left_out = if with_values { definition.summaries } else { values.as_slice() };
         let mut text = format!("model={}", definition.name);
         for key in all_keys(definition).into_iter().filter(|key| !among(left_out, key)) {
-            let value = self.settings.text_of(key);
             let always = among(&stated, key) || among(values.as_slice(), key);
+            if !always && !self.has(key) {
+                continue;
+            }
+            let value = self.text_of(key);
             if always || value != key.default {
                 let escaped = if matches!(key.kind, Kind::Text) { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
                 text += &format!("&{}={}", key.name, utf8_percent_encode(&value, escaped));

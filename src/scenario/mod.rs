@@ -1,26 +1,51 @@
-//! `Scenario`: the whole state, always valid.
+//! `Scenario`: all that the user has, always valid. Only `reduce` changes it.
 
+mod action;
 pub mod examples;
+mod importing;
 pub mod keys;
 mod link;
+mod migration;
+mod mode;
 
-use crate::error::Result;
-use crate::key::{Edit, Key, Settings};
+pub use action::{Action, reduce};
+pub use importing::Imported;
+pub use migration::is_version_1;
+pub use mode::Mode;
+
+use crate::error::{Error, Result};
+use crate::key::{Edit, Key, NamedEdit, Settings, Value};
 use crate::math::random::Random;
-use crate::model::{MODELS, Model, ModelDefinition};
+use crate::model::{MODELS, ModelDefinition, ModelRef, PriorSlot, Quantity};
 use crate::prior::Prior;
 use crate::text::write;
+use serde::{Deserialize, Serialize};
 use std::ops::Deref;
 use std::rc::Rc;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Keys", try_from = "Keys")]
 pub struct Scenario {
     pub definition: &'static ModelDefinition,
-    pub model: Rc<dyn Model>,
-    /// One for each of the definition's slots.
-    pub priors: Vec<Prior>,
     /// Holds the summaries even where the data came as values.
     settings: Settings,
+    /// With the user's own data. Like the next two, it follows from the settings.
+    pub model: ModelRef,
+    /// One for each of the definition's slots.
+    pub priors: Vec<Prior>,
+    /// The quantity in question.
+    pub focus: usize,
+    pub unlinked: Unlinked,
+}
+
+/// What the user has that no link carries.
+#[derive(Clone, Default, PartialEq)]
+pub struct Unlinked {
+    /// The settings under each model that was left, so that trying another loses nothing.
+    shelf: Vec<(&'static str, Rc<Settings>)>,
+    /// Values that summaries replaced, until they are put back or others come.
+    pub set_aside: Option<Value>,
+    pub imported: Option<Imported>,
 }
 
 /// The numbers are fixed, so that links keep their draws.
@@ -31,8 +56,6 @@ pub enum Stream {
     Truth = 3,
     Experiments = 4,
     Replicates = 5,
-    Run = 6,
-    Future = 7,
     Chains = 8,
     MonteCarlo = 9,
 }
@@ -45,94 +68,101 @@ impl Deref for Scenario {
     }
 }
 
+impl Default for Scenario {
+    fn default() -> Self {
+        Self::build(MODELS[0], Settings::default(), Vec::new()).expect("the defaults are valid")
+    }
+}
+
+impl PartialEq for Scenario {
+    fn eq(&self, other: &Self) -> bool {
+        self.definition.name == other.definition.name
+            && self.settings == other.settings
+            && self.unlinked == other.unlinked
+    }
+}
+
 /// The priors, the parameter and the constants.
 fn stated_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
-    definition
-        .priors
-        .iter()
-        .map(|slot| slot.key)
-        .chain(definition.parameter)
-        .chain(definition.constants.iter().copied())
-        .collect()
+    let priors = definition.priors.iter().map(|slot| slot.key);
+    priors.chain(definition.parameter).chain(definition.constants.iter().copied()).collect()
 }
 
 /// The keys that belong to a model, in the order of a link.
-fn model_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
-    [&stated_keys(definition), definition.summaries, definition.values_key().as_slice(), definition.future].concat()
+pub fn model_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
+    let (values, labels) = (definition.values_key(), definition.labels);
+    [&stated_keys(definition), definition.summaries, values.as_slice(), labels.as_slice(), definition.future].concat()
 }
 
 pub fn all_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
     [&model_keys(definition), keys::OF_THE_MODEL, keys::OF_THE_PAGE].concat()
 }
 
+fn owner_of(name: &str) -> Option<&'static ModelDefinition> {
+    MODELS.iter().copied().find(|definition| model_keys(definition).iter().any(|key| key.name == name))
+}
+
 impl Scenario {
     /// Applies all the edits or none. New values replace the summaries, and new summaries the values.
     pub fn edited(&self, edits: Vec<Edit>) -> Result<Self> {
-        Self::build(self.definition, self.settings.clone(), edits)
+        Ok(Self { unlinked: self.unlinked.clone(), ..Self::build(self.definition, self.settings.clone(), edits)? })
     }
 
-    /// Another model in the same view: as it was in an `earlier` scenario, or else with its defaults.
-    pub fn with_model(&self, name: &str, earlier: Option<&Self>) -> Result<Self> {
-        let carried = keys::OF_THE_PAGE.iter().map(|&key| Edit { key, value: self.given(key).cloned() });
-        let settings = earlier.map(|earlier| earlier.settings.clone()).unwrap_or_default();
-        Self::build(link::model_named(name)?, settings, carried.collect())
+    /// Only what the numbers and the figure depend on.
+    pub fn without(&self, keys: &[&Key]) -> Self {
+        Self { settings: self.settings.without(keys), unlinked: Unlinked::default(), ..self.clone() }
     }
 
-    /// The edits that give the control `id` a `value` where another number must give way: successes follow
-    /// trials down, and one end of a range pushes the other.
-    pub fn making_way(&self, id: &str, value: f64) -> Option<Vec<Edit>> {
-        if let Some([part, whole]) = self.definition.part_of_whole.filter(|pair| id.starts_with(pair[1].name)) {
-            let index = usize::from(id.ends_with('2'));
-            let kept = self.element(part, index).min(value);
-            return Some(vec![self.with_element(part, index, kept), self.with_element(whole, index, value)]);
-        }
-        let (name, end) = id.split_once('.')?;
-        let key = [&keys::RANGE, &keys::OUTCOME].into_iter().find(|key| key.name == name)?;
-        let range = self.range(key)?;
-        let crosses = if end == "low" { value > range.high } else { value < range.low };
-        crosses.then(|| vec![key.set(vec![value, value])])
+    /// Edits that came by name. Those for another model's keys are left out.
+    pub fn resolve(&self, edits: &[NamedEdit]) -> Vec<Edit> {
+        resolve(self.definition, edits)
     }
 
-    /// Changes when the user has gone somewhere that Back should return from.
-    pub fn place(&self) -> String {
-        format!("{} {}", self.definition.name, self.text_of(&keys::VIEW))
+    pub fn quantity(&self) -> Quantity {
+        self.model.quantities().swap_remove(self.focus)
     }
 
     pub fn level(&self) -> f64 {
         self.number(&keys::LEVEL)
     }
 
-    /// One seed gives each use of chance its own `stream`.
-    pub fn random(&self, stream: Stream) -> Random {
-        Random::new(self.number(&keys::SEED) as u64, stream as u64)
-    }
-
-    /// Differs whenever the prior, the seed or the `data_signature` does.
-    pub fn signature(&self, also: &[&Key]) -> String {
-        self.data_signature(&[&[&keys::SEED], self.definition.future.get(1..).unwrap_or(&[]), also].concat())
-            + &self.prior_signature()
-    }
-
-    /// Differs whenever the model, its priors or the parameter in question do.
-    pub fn prior_signature(&self) -> String {
-        stated_keys(self.definition)
-            .iter()
-            .fold(self.definition.name.to_owned(), |text, key| text + "&" + &self.text_of(key))
-    }
-
-    /// Differs whenever the model, its data's summaries or any of `also` do.
-    pub fn data_signature(&self, also: &[&Key]) -> String {
-        let keys = [self.definition.constants, self.definition.summaries, also].concat();
-        keys.iter().fold(self.definition.name.to_owned(), |text, key| text + "&" + &self.text_of(key))
-    }
-
     pub fn future(&self) -> f64 {
         self.number(self.definition.future[0])
     }
 
-    /// The observations one by one, where they were given so.
+    /// The user's observations one by one, where they were given so.
     pub fn values(&self) -> Option<Rc<[f64]>> {
         self.numbers(self.definition.values_key()?)
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.is(&keys::SOURCE, "simulated")
+    }
+
+    /// The place of the prior that Compare varies: as chosen, or else that of the parameter in question, or the last.
+    pub fn varied(&self) -> usize {
+        let slots = self.definition.priors;
+        slots.iter().position(|slot| self.is(&keys::VARY, slot.key.name)).unwrap_or(self.focus.min(slots.len() - 1))
+    }
+
+    /// The slot of each prior that Compare shows. The first is the user's own.
+    pub fn compared_slots(&self) -> Vec<PriorSlot> {
+        let (own, count) = (self.definition.priors[self.varied()], self.option(&keys::PRIORS).parse().unwrap_or(2));
+        [own.key].into_iter().chain(keys::RIVALS).take(count).map(|key| PriorSlot { key, ..own }).collect()
+    }
+
+    pub fn seed(&self, stream: Stream) -> f64 {
+        let own = match stream {
+            Stream::Order => self.optional(&keys::DATA_SEED),
+            Stream::Truth => self.optional(&keys::SECRET_SEED),
+            _ => None,
+        };
+        own.unwrap_or_else(|| self.number(&keys::SEED))
+    }
+
+    /// Each use of chance has its own `stream`.
+    pub fn random(&self, stream: Stream) -> Random {
+        Random::new(self.seed(stream) as u64, stream as u64)
     }
 
     fn build(definition: &'static ModelDefinition, mut settings: Settings, edits: Vec<Edit>) -> Result<Self> {
@@ -147,12 +177,6 @@ impl Scenario {
             settings.remove(&keys::AMOUNT);
             settings.remove(&keys::STEP);
         }
-        // Values of one parameter mean nothing for another.
-        if definition.parameter.is_some_and(sets) {
-            [&keys::RANGE, &keys::NULL, &keys::AXES, &keys::TRUTH, &keys::ESTIMATE, &keys::TOLERANCE, &keys::GUESS]
-                .iter()
-                .for_each(|key| settings.remove(key));
-        }
         edits.into_iter().try_for_each(|edit| settings.apply(edit))?;
         if let Some(form) = definition.values.filter(|_| sets_values)
             && let Some(values) = settings.numbers(form.key)
@@ -166,33 +190,33 @@ impl Scenario {
             }
         }
         // Where the summaries came from values, the values are to blame.
-        let blamed = definition.values_key().filter(|&key| settings.given(key).is_some());
+        let blamed = definition.values_key().filter(|&key| settings.has(key));
         let model = (definition.build)(&settings)
             .map_err(|error| blamed.map_or(error.clone(), |key| key.error(error.message)))?;
         let priors = definition.priors.iter().filter_map(|slot| settings.prior(slot.key)).collect();
-        let scenario = Self { definition, model, priors, settings };
+        let focus = definition.parameter.map_or(Ok(0), |key| find_quantity(&model, key, &settings.text_of(key)))?;
+        let scenario = Self { definition, model, priors, focus, settings, unlinked: Unlinked::default() };
         scenario.check()?;
         Ok(scenario)
     }
 
     /// What depends on more than one key.
     fn check(&self) -> Result<()> {
-        for key in
-            self.definition.priors.iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::GUESS, &keys::SECRET])
-        {
-            let wants_joint = self.definition.priors[0].usual.is_joint() && key.name == "prior";
-            if self
-                .prior(key)
-                .is_some_and(|prior| prior.is_joint() != wants_joint || (wants_joint && prior.family().is_none()))
-            {
+        let slots = self.definition.priors;
+        let is_joint = |slot: &PriorSlot| slot.usual.is_joint();
+        let rivals = keys::RIVALS.map(|key| (key, is_joint(&slots[self.varied()])));
+        let marginals = [&keys::GUESS].into_iter().chain(keys::SECRET).map(|key| (key, false));
+        for (key, wants_joint) in slots.iter().map(|slot| (slot.key, is_joint(slot))).chain(rivals).chain(marginals) {
+            let is_wrong = |prior: Prior| prior.is_joint() != wants_joint || (wants_joint && prior.family().is_none());
+            if self.prior(key).is_some_and(is_wrong) {
                 return Err(key.error(match wants_joint {
                     true => "This model takes reference or normal_inv_chi2(mean,kappa,df,sd).",
                     false => "That is a prior for a mean and an sd together, as in model=normal-unknown.",
                 }));
             }
         }
-        let range = self.model.parameter().range;
-        for key in [&keys::NULL, &keys::TRUTH] {
+        let truths = keys::TRUTH.into_iter().zip(self.model.parameters());
+        for (key, Quantity { range, .. }) in truths.chain([(&keys::NULL, self.quantity())]) {
             if self.optional(key).is_some_and(|value| !range.contains(value)) {
                 return Err(key.error(format!("This must lie in {}.", write::interval(range))));
             }
@@ -204,6 +228,40 @@ impl Scenario {
     }
 }
 
-fn owner_of(name: &str) -> Option<&'static ModelDefinition> {
-    MODELS.iter().copied().find(|definition| model_keys(definition).iter().any(|key| key.name == name))
+fn find_quantity(model: &ModelRef, key: &Key, name: &str) -> Result<usize> {
+    let mut names: Vec<String> = model.quantities().into_iter().map(|quantity| quantity.key).collect();
+    names.iter().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        if names.len() > 5 {
+            names.splice(3..names.len() - 1, ["…".to_owned()]);
+        }
+        key.error(format!("{} is not one of {}.", write::quoted(name), write::listing(&names, "or")))
+    })
+}
+
+fn resolve(definition: &ModelDefinition, edits: &[NamedEdit]) -> Vec<Edit> {
+    let known = all_keys(definition);
+    let one = |(name, value): &NamedEdit| {
+        Some(Edit { key: known.iter().find(|key| key.name == name)?, value: value.clone() })
+    };
+    edits.iter().filter_map(one).collect()
+}
+
+/// A scenario on its way to a worker: the name of its model, and its settings.
+#[derive(Serialize, Deserialize)]
+struct Keys(String, Vec<NamedEdit>);
+
+impl From<Scenario> for Keys {
+    fn from(scenario: Scenario) -> Self {
+        Self(scenario.definition.name.to_owned(), scenario.named_edits())
+    }
+}
+
+impl TryFrom<Keys> for Scenario {
+    type Error = Error;
+
+    fn try_from(Keys(model, edits): Keys) -> Result<Self> {
+        let (definition, mut settings) = (link::model_named(&model)?, Settings::default());
+        resolve(definition, &edits).into_iter().try_for_each(|edit| settings.apply(edit))?;
+        Self::build(definition, settings, Vec::new())
+    }
 }

@@ -1,50 +1,31 @@
-//! Views: each turns a scenario and its inference into a `Figure`. None names a model or draws.
+//! Views: each turns an analysis into a `Figure`. None knows a model, starts any work or draws.
 
-mod axes;
 mod check;
 mod compare;
 mod compute;
 mod contours;
 mod decide;
-
-mod grips;
-mod inputs;
-
+pub mod guide;
+mod handles;
 mod learn;
-mod memo;
 mod parameter;
-mod player;
 mod plot;
 mod predict;
-
 mod update;
-mod window;
+pub mod window;
 mod working;
 
-pub use axes::Axes;
-pub use memo::{Memo, SharedJob};
+use crate::analysis::{Analysis, Study};
+use crate::figure::{Axes, Figure};
+use crate::infer::Inference;
+use crate::scenario::{Mode, Scenario};
 
-use crate::figure::{Figure, Group};
-use crate::infer::{Inference, Method};
-use crate::scenario::{Scenario, keys};
-
-/// In the order of the options of the `view` key.
-static VIEWS: [fn(&Context) -> Figure; 6] =
-    [update::figure, predict::figure, learn::figure, decide::figure, compare::figure, compute::figure];
-
-pub struct Context<'a> {
-    pub scenario: &'a Scenario,
-    pub inference: &'a Inference,
-    pub axes: &'a Axes,
-    pub memo: &'a Memo,
-    /// Whether another frame is on its way, so that long curves may make do with fewer points.
-    pub hurried: bool,
-    /// Whether anyone can see the tables and the working.
-    pub with_notes: bool,
-    pub playing: bool,
-    pub presenting: bool,
-    /// Whether a brush is on the plot.
-    pub sketching: bool,
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    analysis: &'a Analysis,
+    scenario: &'a Scenario,
+    inference: &'a Inference,
+    axes: &'a Axes,
 }
 
 impl<'a> Context<'a> {
@@ -52,41 +33,51 @@ impl<'a> Context<'a> {
     fn with_own_axes(&self, axes: &'a Axes) -> Self {
         Self { axes, ..*self }
     }
-
-    /// How many points a curve of whole inferences can afford.
-    fn resolution(&self) -> usize {
-        match (self.hurried, self.inference.method == Method::Exact) {
-            (false, _) => 48,
-            (true, true) => 12,
-            (true, false) => 3,
-        }
-    }
 }
 
-/// For views that replay the data through a one-parameter model.
-fn needs_one_unknown(view: &str) -> Figure {
-    Figure::saying(format!("{view} needs a model with one unknown, and this one has several."))
-}
-
-/// The scenario's view, with the controls that every view shares.
-pub fn figure(context: &Context) -> Figure {
-    let scenario = context.scenario;
-    let index = keys::VIEW.options().iter().position(|option| scenario.is(&keys::VIEW, option.0));
-    let mut figure = VIEWS[index.unwrap_or(0)](context);
-    if let Some(run) = &context.inference.run {
-        context.memo.want(run.clone());
-        // Draws that have not converged are no answer. Compute shows chains of its own, and says what they are worth.
-        let failure = context.inference.failure().filter(|_| !scenario.is(&keys::VIEW, "compute"));
-        if let Some(sentence) = context.inference.pending.then(|| "Running four chains…".into()).or(failure) {
-            figure = Figure::saying(sentence).with_controls(std::mem::take(&mut figure.controls));
-            figure.is_waiting = context.inference.pending;
+/// `axes` are as the last figure had them, and are left as this one does.
+pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
+    let (scenario, mode) = (&analysis.scenario, analysis.scenario.mode());
+    let mut figure = match (study, &analysis.inference) {
+        (Study::Survey(survey), _) if mode == Mode::Factor => learn::factor::figure(analysis, axes, survey),
+        (Study::Survey(survey), _) => learn::trace::figure(analysis, axes, survey),
+        (_, Err(_)) if analysis.data.is_incomplete() => {
+            Figure::saying("This prior needs more data before there is a posterior. Let more be seen.")
         }
-    }
-    figure.title = scenario.text_of(&keys::TITLE);
-    let shared = inputs::shared(context, &figure.controls);
-    // What a view adds to the choice of model goes below that choice.
-    let (of_model, own): (Vec<_>, Vec<_>) =
-        std::mem::take(&mut figure.controls).into_iter().partition(|control| control.group == Group::Model);
-    [own, shared, of_model].into_iter().for_each(|controls| figure.controls.extend(controls));
+        (_, Err(error)) => Figure::failed(error.clone()),
+        (_, Ok(inference)) => of_inference(&Context { analysis, scenario, inference, axes }, study),
+    };
+    figure.title = scenario.title();
+    guide::complete(analysis, &mut figure.guide);
     figure
+}
+
+fn of_inference(context: &Context, study: &Study) -> Figure {
+    match (context.scenario.mode(), study) {
+        (_, Study::Unavailable(why)) => Figure::saying(why),
+        (Mode::Sizes | Mode::Normal, _) if !context.inference.model.has_data() => {
+            Figure::saying("Add some data first: their mean is held fixed as n grows.")
+        }
+        (Mode::Frequentist | Mode::Repeated, _) if !context.inference.model.has_data() => {
+            Figure::saying("A frequentist has nothing to say without data. Add some.")
+        }
+        (_, Study::Prediction(prediction)) => predict::figure(context, prediction),
+        (_, Study::Check(check)) => check::figure(context, check),
+        (_, Study::Earlier(earlier)) => learn::steps::figure(context, earlier),
+        (_, Study::Sizes(sizes)) => learn::sizes::figure(context, sizes),
+        (_, Study::Distances(curve)) => learn::normal::figure(context, curve),
+        (Mode::Estimate, _) => decide::estimate::figure(context),
+        (Mode::Range, _) => decide::hypotheses::range(context),
+        (Mode::Point, _) => decide::hypotheses::point(context),
+        (_, Study::Priors(contenders)) => compare::priors::figure(context, contenders),
+        (Mode::Frequentist, _) => compare::frequentist::figure(context),
+        (_, Study::Repeats(repeats)) => compare::repeated::figure(context, repeats),
+        (Mode::Grid, Study::Reference(reference)) => compute::simple::grid(context, reference),
+        (Mode::Quadrature, Study::Reference(reference)) => compute::simple::quadrature(context, reference),
+        (_, Study::Reference(reference)) => compute::simple::laplace(context, reference),
+        (_, Study::MonteCarlo(reference, draws)) => compute::simple::monte_carlo(context, reference, draws),
+        (_, Study::Chains(run)) => compute::chains::figure(context, run),
+        (_, Study::Methods(reference, comparison)) => compute::comparison::figure(context, reference, comparison),
+        (_, Study::None | Study::Survey(_)) => update::figure(context),
+    }
 }

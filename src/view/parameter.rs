@@ -1,43 +1,59 @@
-//! What the views share in showing the parameter: its axes, its headings and a range to start from.
+//! What the views share in showing the parameter: its axes, its headings and ranges in words.
 
-use crate::dist::{Dist, DistRef};
+use crate::analysis::{Analysis, Origin};
+use crate::dist::DistRef;
 use crate::figure::{Axis, Panel};
-use crate::infer::{Inference, Marginal};
 use crate::math::Interval;
+use crate::model::{Marginal, Quantity};
 use crate::scenario::keys;
+use crate::text::write;
 use crate::view::{Context, window};
 
 /// Axes for densities of the parameter, fitted to `dists`, of which the first matters most.
-pub fn parameter_panel(context: &Context, fit: Interval, dists: &[DistRef]) -> Panel {
+pub(super) fn parameter_panel(context: &Context, fit: Interval, dists: &[DistRef]) -> Panel {
     let locked = context.scenario.numbers(&keys::AXES);
     let x =
         locked.as_ref().map_or_else(|| context.axes.steady("parameter", fit), |axes| Interval::new(axes[0], axes[1]));
     let mut peaks = dists.iter().map(|dist| window::peak(&**dist, fit));
     let fitted = window::heights(peaks.next().unwrap_or(0.0), peaks);
     let y = locked.map_or_else(|| context.axes.steady("density", fitted), |axes| Interval::new(0.0, axes[2]));
-    let parameter = context.inference.model.parameter();
-    Panel::new(
-        Axis::new(parameter.label(), x),
-        Axis::new(if dists.first().is_some_and(|dist| dist.is_discrete()) { "Probability" } else { "Density" }, y),
-    )
+    let is_discrete = dists.first().is_some_and(|dist| dist.is_discrete());
+    Panel::new(quantity_axis(context.inference.quantity(), x), Axis::of_heights(is_discrete, y))
 }
 
-pub fn data_heading(inference: &Inference) -> String {
-    let model = &inference.model;
-    if model.has_data() { format!("Data: {}", model.data_in_words()) } else { "No data yet".into() }
+pub fn quantity_axis(quantity: &Quantity, range: Interval) -> Axis {
+    Axis::new(quantity.label(), range).with_symbol(&quantity.symbol)
+}
+
+pub fn data_heading(analysis: &Analysis) -> String {
+    let data = &analysis.data;
+    let origin = match data.origin {
+        _ if !data.model.has_data() => return "No data yet".into(),
+
+        Origin::MadeUp if analysis.scenario.definition.part_of_whole.is_some() => " (in a made-up order)",
+        Origin::MadeUp if analysis.scenario.definition.values.is_some() => " (made-up values)",
+        Origin::Simulated => " (simulated)",
+        Origin::Own | Origin::MadeUp => "",
+    };
+    format!("Data: {}{origin}", data.model.data_in_words())
 }
 
 /// "Posterior Beta(9, 5)".
-pub fn titled(name: &str, belief: &Marginal) -> String {
-    belief
+pub fn titled(name: &str, marginal: &Marginal) -> String {
+    marginal
         .form
         .as_ref()
         .filter(|form| form.family().is_some() && !form.is_joint())
         .map_or(name.to_owned(), |form| format!("{name} {}", form.title()))
 }
 
-/// The upper half of a distribution, starting at a round number.
-pub fn suggested_range(dist: &dyn Dist) -> Interval {
-    let high = dist.support().high;
-    Interval::new(dist.round(dist.median(), 1.0), if high > 1e15 { f64::INFINITY } else { high })
+/// "0.2 ≤ θ ≤ 0.5", or the simpler form where an end does not bind within `support`.
+pub fn range_in_words(symbol: &str, range: Interval, support: Interval) -> String {
+    let [low, high] = [range.low, range.high].map(write::given);
+    match (range.low <= support.low, range.high >= support.high) {
+        _ if range.width() == 0.0 => format!("{symbol} = {low}"),
+        (true, false) => format!("{symbol} ≤ {high}"),
+        (false, true) => format!("{symbol} ≥ {low}"),
+        _ => format!("{low} ≤ {symbol} ≤ {high}"),
+    }
 }

@@ -1,7 +1,7 @@
 //! Distributions as marks.
 
 use crate::dist::{Dist, DistRef};
-use crate::figure::{Axis, Callout, Mark, Panel, Place, Point, Role, Shape, Side};
+use crate::figure::{Axis, Callout, Mark, Panel, Place, Point, Reading, Role, Shape, Side};
 use crate::math::{Interval, sorted_distinct};
 use crate::text::write;
 
@@ -42,7 +42,7 @@ pub fn landmarks(dist: &dyn Dist) -> Vec<f64> {
 
 /// The height of a probability of 1: itself on an axis of probability, and nearly the top on an axis of density.
 pub fn mass_scale(panel: &Panel) -> f64 {
-    if panel.y.label == "Probability" { 1.0 } else { 0.86 * panel.y.range.high }
+    if panel.y.is_probability { 1.0 } else { 0.86 * panel.y.range.high }
 }
 
 /// Bars for a prior and a posterior stand side by side, left and right of their value.
@@ -80,13 +80,12 @@ pub fn counts_in(window: Interval) -> Vec<f64> {
 
 /// Draws a density, and lets it be read off under `name`.
 pub fn curve(panel: &mut Panel, dist: &DistRef, role: Role, name: &str) -> Mark {
-    let read = dist.clone();
     if dist.is_discrete() {
-        let reach = bar_width(panel, &**dist);
-        panel.read(name, role, move |x| read.probability(Interval::around(x, reach)).value());
+        let points = dist.atoms().iter().map(|atom| (atom.at, atom.ln_mass.exp())).collect();
+        panel.readings.push(Reading { name: name.to_owned(), role, points, is_discrete: true });
         return bars(panel, &**dist, role);
     }
-    panel.read(name, role, move |x| read.density(x));
+    panel.read(name, role, |x| dist.density(x));
     if let Some(heaviest) = dist.atoms().iter().map(|atom| atom.ln_mass).reduce(f64::max) {
         let side = if role == Role::Prior { Side::Left } else { Side::Right };
         panel.add(bars(panel, &**dist, role).labelled_on(side, format!("Spike {}", write::percent(heaviest.exp()))));
@@ -178,7 +177,10 @@ pub fn stacked_intervals(above: &mut Panel, rows: &[(Role, String, Interval, f64
 
 /// Axes for a quantity against the amount of data, which runs in logs over `sizes`.
 pub fn against_size(sizes: Interval, y: Axis) -> Panel {
-    Panel::new(Axis::log("n, amount of data", Interval::new(sizes.low, sizes.high.max(2.0 * sizes.low))), y)
+    Panel::new(
+        Axis::log("n, amount of data", Interval::new(sizes.low, sizes.high.max(2.0 * sizes.low))).with_symbol("n"),
+        y,
+    )
 }
 
 /// The band between two curves that share their x values, given as (x, interval).

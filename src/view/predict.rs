@@ -1,88 +1,39 @@
 //! Predict: what will the next observations be?
 
-use super::parameter::{data_heading, suggested_range};
+use super::parameter::{data_heading, range_in_words};
 use super::working::shown;
-use super::{Context, inputs, plot, window};
+use super::{Context, plot, window};
+use crate::analysis::Prediction;
+use crate::analysis::defaults::suggested_range;
 use crate::dist::{Dist, DistRef};
-use crate::figure::{Axis, Control, Figure, Group, Mark, Panel, Role, Scale, Shape, Step, Table};
+use crate::figure::{Axis, Figure, Mark, Panel, Role, Scale, Shape, Step, Table};
 use crate::math::Interval;
 use crate::model::VarianceSplit;
-use crate::scenario::{Stream, keys};
+use crate::scenario::keys;
 use crate::text::write;
 
 /// More thin curves than this are a smudge. The average still uses them all.
 const MOST_CURVES: usize = 40;
 const MOST_BARS: f64 = 120.0;
 
-struct Prediction {
-    /// "Posterior" or "Prior".
-    source: String,
-    predictive: DistRef,
-    interval: Interval,
-    /// The parameter's value, and the sampling distribution were that known to be true.
-    plug_in: Option<(String, DistRef)>,
-    draws: Vec<DistRef>,
-    split: Option<VarianceSplit>,
+pub fn figure(context: &Context, prediction: &Prediction) -> Figure {
+    let (main, predictive) = (distributions(context, prediction), &*prediction.predictive);
+    let mut figure = Figure::saying(sentence(context, prediction)).with_tables(vec![table(context, prediction)]);
+    figure.guide.window = Some(main.x.range.within(predictive.support()));
+    (figure.guide.range, figure.guide.is_whole) = (Some(suggested_range(predictive)), predictive.is_counts());
+    figure.working = working(context, prediction);
+    let asked = context.scenario.range(&keys::OUTCOME);
+    figure.record("Predictive", "mean", predictive.mean());
+    figure.record("Predictive", "sd", predictive.sd());
+    figure.record_interval("Predictive", prediction.interval);
+    figure.record("Predictive", "probability of range", asked.map(|range| predictive.probability(range).value()));
+    figure.with_panels(
+        [main].into_iter().chain(prediction.split.and_then(|split| variance_bar(context, split))).collect(),
+    )
 }
 
-pub fn figure(context: &Context) -> Figure {
-    let scenario = context.scenario;
-    let mut figure = if scenario.is(&keys::PREDICT, "check") { super::check::figure(context) } else { future(context) };
-    // The check is offered once there are values to check.
-    if scenario.values().is_some() || scenario.is(&keys::PREDICT, "check") {
-        figure.controls.insert(0, Control::of(&keys::PREDICT, scenario));
-    }
-    figure
-}
-
-fn future(context: &Context) -> Figure {
-    let scenario = context.scenario;
-    let mut controls: Vec<Control> =
-        scenario.definition.future.iter().chain([&&keys::OF]).map(|key| Control::of(key, scenario)).collect();
-    let prediction = match predict(context) {
-        Ok(prediction) => prediction,
-        Err(error) => return Figure::saying(error.message).with_controls(controls),
-    };
-    let main = distributions(context, &prediction);
-    controls.push(Control::of(&keys::DRAWS, scenario));
-    if !prediction.draws.is_empty() {
-        controls.push(Control::reseed("New draws"));
-    }
-    let predictive = &*prediction.predictive;
-    let window = main.x.range.within(predictive.support());
-    let range_controls =
-        inputs::optional_range(scenario, &keys::OUTCOME, suggested_range(predictive), window, predictive.is_counts());
-    // The switch lives under More, and the ends join the figure once it is on.
-    controls.extend(
-        range_controls
-            .into_iter()
-            .map(|control| if control.id == keys::OUTCOME.name { control.within(Group::More) } else { control }),
-    );
-    controls.push(Control::of(&keys::PLUG_IN, scenario).within(Group::More));
-    Figure::default()
-        .with_panels(
-            std::iter::once(main).chain(prediction.split.and_then(|split| variance_bar(context, split))).collect(),
-        )
-        .with_sentence(sentence(context, &prediction))
-        .with_tables(context.with_notes.then(|| table(context, &prediction)).into_iter().collect())
-        .with_working(working(context, &prediction))
-        .with_controls(controls)
-}
-
-fn predict(context: &Context) -> crate::Result<Prediction> {
-    let Context { scenario, inference, .. } = context;
-    let (outlook, predictive, size) =
-        (inference.outlook(scenario)?, inference.predictive(scenario)?, scenario.future());
-    let mut random = scenario.random(Stream::Draws);
-    let draws = (0..scenario.number(&keys::DRAWS) as usize).map(|_| outlook.drawn(size, &mut random));
-    Ok(Prediction {
-        source: write::capitalised(&scenario.text_of(&keys::OF)),
-        interval: predictive.equal_tailed(scenario.level()),
-        plug_in: scenario.is_on(&keys::PLUG_IN).then(|| outlook.plug_in(size)),
-        draws: draws.collect(),
-        split: outlook.variance_split(size),
-        predictive,
-    })
+fn is_of_prior(context: &Context) -> bool {
+    context.scenario.is(&keys::OF, "prior")
 }
 
 fn axes(context: &Context, prediction: &Prediction) -> Panel {
@@ -107,11 +58,8 @@ fn axes(context: &Context, prediction: &Prediction) -> Panel {
     let [x, y] =
         [("outcome", fit), ("chance", heights)].map(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
     let x = Axis::new(write::capitalised(&context.inference.model.outcome_in_words(size)), x);
-    let panel = Panel::new(
-        x.scaled(if counts { Scale::Whole } else { Scale::Linear }),
-        Axis::new(if counts { "Probability" } else { "Density" }, y),
-    );
-    panel.headed(if prediction.source == "Prior" { "Before any data".into() } else { data_heading(context.inference) })
+    let panel = Panel::new(x.scaled(if counts { Scale::Whole } else { Scale::Linear }), Axis::of_heights(counts, y));
+    panel.headed(if is_of_prior(context) { "Before any data".into() } else { data_heading(context.analysis) })
 }
 
 fn distributions(context: &Context, prediction: &Prediction) -> Panel {
@@ -119,7 +67,7 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
     let predictive = &prediction.predictive;
     let as_bars = predictive.is_counts() && panel.x.range.width() <= MOST_BARS;
     let shaded = context.scenario.range(&keys::OUTCOME).unwrap_or(prediction.interval);
-    let name = format!("{} predictive", prediction.source);
+    let name = if is_of_prior(context) { "Prior predictive" } else { "Posterior predictive" };
     let curve = plot::curve(&mut panel, predictive, Role::Predictive, "Predictive");
     if as_bars {
         let (inside, outside) = curve.points().iter().partition(|point| shaded.contains(point.0));
@@ -155,8 +103,7 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
     }
     if !prediction.draws.is_empty() {
         panel.add(average(&panel, &prediction.draws, predictive.is_counts()));
-        let draws = prediction.draws.clone();
-        panel.read("Average of draws", Role::Ink, move |x| average_density(&draws, x));
+        panel.read("Average of draws", Role::Ink, |x| average_density(&prediction.draws, x));
     }
     if let Some((assumed, dist)) = &prediction.plug_in {
         let curve = plot::curve(&mut panel, dist, Role::Contrast, "Plug-in");
@@ -185,8 +132,9 @@ fn average(panel: &Panel, draws: &[DistRef], counts: bool) -> Mark {
 
 fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: VarianceSplit) -> Option<Panel> {
     let total = Some(sampling + parameter).filter(|&total| total > 0.0)?;
-    let symbol = context.inference.single().map_or("the parameters".into(), |model| model.parameter().symbol);
-    let role = if context.scenario.is(&keys::OF, "prior") { Role::Prior } else { Role::Posterior };
+    let symbol =
+        context.inference.model.as_one_parameter().map_or("the parameters".into(), |model| model.parameter().symbol);
+    let role = if is_of_prior(context) { Role::Prior } else { Role::Posterior };
     Some(plot::split_bar([
         (Role::Contrast, sampling, format!("Variance: {} sampling", write::percent(sampling / total))),
         (role, parameter, format!("{} not knowing {symbol}", write::percent(parameter / total))),
@@ -195,7 +143,7 @@ fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: Varian
 
 fn sentence(context: &Context, prediction: &Prediction) -> String {
     let outcome = context.inference.model.outcome_in_words(context.scenario.future());
-    let opening = if prediction.source == "Prior" { "Before any data, the" } else { "The" };
+    let opening = if is_of_prior(context) { "Before any data, the" } else { "The" };
     let predictive = &prediction.predictive;
     let range = context.scenario.range(&keys::OUTCOME).unwrap_or(prediction.interval);
     let place = if range.width() == 0.0 {
@@ -222,29 +170,29 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
         dist.shown_interval(dist.equal_tailed(scenario.level()))
     });
     if let Some(range) = scenario.range(&keys::OUTCOME) {
-        let claim = inputs::range_in_words("outcome", range, prediction.predictive.support());
+        let claim = range_in_words("outcome", range, prediction.predictive.support());
         row(&format!("P({claim})"), &|dist| dist.probability(range).to_string());
     }
     table
 }
 
 fn working(context: &Context, prediction: &Prediction) -> Vec<Step> {
-    let x = context.inference.single().map_or("θ".into(), |model| model.parameter().symbol);
-    let (given, belief) = if prediction.source == "Prior" {
+    let x = context.inference.model.as_one_parameter().map_or("θ".into(), |model| model.parameter().symbol);
+    let (given, marginal) = if is_of_prior(context) {
         ("", format!("\\prior{{p({x})}}"))
     } else {
         ("| y", format!("\\posterior{{p({x} | y)}}"))
     };
     let average =
-        format!("\\predictive{{p(ỹ {given})}} = ∫ p(ỹ | {x}) {belief} d {x} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
-    let mut steps = vec![Step { heading: "Average over the parameter", lines: vec![average] }];
+        format!("\\predictive{{p(ỹ {given})}} = ∫ p(ỹ | {x}) {marginal} d {x} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
+    let mut steps = vec![Step::new("Average over the parameter", vec![average])];
     steps.extend(prediction.split.map(|split| {
         let [sampling, parameter, total] = [split.sampling, split.parameter, split.sampling + split.parameter]
             .map(|part| shown(write::significant(part, 3)));
         let line = format!(
             "Var[ỹ {given}] = E[Var(ỹ | {x})] + Var[E(ỹ | {x})] = {sampling} + {parameter} = \\predictive{{{total}}}"
         );
-        Step { heading: "Split the variance", lines: vec![line] }
+        Step::new("Split the variance", vec![line])
     }));
     steps
 }

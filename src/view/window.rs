@@ -1,11 +1,10 @@
 //! Which stretch of each axis is worth showing.
 
-use super::Context;
 use crate::dist::{Atom, Dist, DistRef};
 use crate::figure::Axis;
 use crate::infer::Inference;
 use crate::math::Interval;
-use crate::scenario::keys;
+use crate::scenario::{Scenario, keys};
 
 /// A curve narrower than this share of the plot is a spike with no shape to see.
 const NARROWEST: f64 = 0.035;
@@ -48,21 +47,21 @@ pub fn around(focus: Interval, others: &[DistRef], range: Interval) -> Interval 
 }
 
 /// The window on the parameter that the `zoom` key asks for.
-pub fn of_parameter(context: &Context, inference: &Inference) -> Interval {
-    let range = inference.model.parameter().range;
+pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
+    let range = inference.quantity().range;
     // A posterior that is nearly all spike has no width of its own to show.
-    let spiked = inference.prior.as_ref().filter(|_| !inference.posterior.dist.atoms().is_empty());
+    let spiked = inference.prior().filter(|_| !inference.posterior.dist.atoms().is_empty());
     let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
-    let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
+    let prior = inference.prior().map(|prior| prior.dist.clone());
     let others: Vec<DistRef> = inference.scaled_likelihood().into_iter().chain(prior).collect();
-    let window = match context.scenario.text_of(&keys::ZOOM).as_str() {
+    let window = match scenario.option(&keys::ZOOM) {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,
         "all" => framed(others.iter().fold(posterior, |all, dist| all.union(bulk(&**dist))), range),
         _ => around(posterior, &others, range),
     };
     // Bars stand to either side of their value, even at an edge.
-    let atoms = inference.prior.as_ref().map_or(&[][..], |prior| prior.dist.atoms());
+    let atoms = inference.prior().map_or(&[][..], |prior| prior.dist.atoms());
     let room = |atom: &Atom| Interval::around(atom.at, 0.06 * window.width());
     atoms.iter().filter(|atom| window.contains(atom.at)).map(room).fold(window, Interval::union)
 }

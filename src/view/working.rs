@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::figure::Step;
-use crate::infer::Summary;
+use crate::math::Interval;
 use crate::text::write;
 
 /// Text that is already formatted, set into a formula as a number.
@@ -10,16 +10,16 @@ pub fn shown(text: String) -> String {
     format!("\\num{{{text}}}")
 }
 
-pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
+pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
     let Context { scenario, inference, .. } = context;
-    let (model, prior, posterior) = (&inference.model, &inference.stated, &inference.posterior);
+    let (model, prior, posterior) = (&inference.model, &scenario.priors[0], &inference.posterior);
     // With several unknowns, θ stands for them all until the summary.
-    let x = inference.single().map_or("θ".into(), |model| model.parameter().symbol);
+    let x = inference.model.as_one_parameter().map_or("θ".into(), |model| model.parameter().symbol);
     let [sampling, likelihood] = model.formulas();
     let resolved = |value| shown(posterior.dist.shown(Some(value)));
 
-    let several = scenario.priors.len() > 1;
-    let symbol = |index: usize| if several { format!("{{θ_{}}}", index + 1) } else { x.to_string() };
+    let parameters = model.parameters();
+    let symbol = |index: usize| if prior.is_joint() { x.clone() } else { parameters[index].symbol.clone() };
     let stated = scenario.priors.iter().enumerate();
     let prior_kernel =
         stated.clone().map(|(index, prior)| prior.notation(&symbol(index))).collect::<Vec<_>>().join(" · ");
@@ -37,19 +37,33 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
         vec![format!("\\posterior{{p({x} | y)}} = \\frac{{\\prior{{p({x})}} \\likelihood{{p(y | {x})}}}}{{p(y)}}")];
     if model.has_data() {
         rule[0] += &format!(" ∝ \\prior{{{prior_kernel}}} × \\likelihood{{{likelihood}}}");
-        rule.extend(inference.single().map(|model| model.conjugate_formulas(prior)).unwrap_or_default());
+        rule.extend(
+            inference.model.as_one_parameter().map(|model| model.conjugate_formulas(prior)).unwrap_or_default(),
+        );
     }
-    rule.extend(posterior.form.iter().map(|form| format!("{x} | y ∼ \\posterior{{\\text{{{}}}}}", form.title())));
     rule.extend(
-        inference.ln_evidence.map(|ln| format!("p(y) = ∫ p({x}) p(y | {x}) d {x} = {}", shown(write::from_ln(ln)))),
+        inference
+            .joint
+            .as_priors()
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .map(|(index, form)| format!("{} | y ∼ \\posterior{{\\text{{{}}}}}", symbol(index), form.title())),
+    );
+    rule.extend(
+        inference
+            .joint
+            .ln_evidence()
+            .map(|ln| format!("p(y) = ∫ p({x}) p(y | {x}) d {x} = {}", shown(write::from_ln(ln)))),
     );
 
-    let (x, mut results) = (model.parameter().symbol, Vec::new());
-    if let Some(mean) = summary.mean {
+    let (x, mut results) = (&inference.quantity().symbol, Vec::new());
+    if let Some(mean) = posterior.dist.mean() {
         let parts = inference
-            .weights
-            .zip(inference.prior.as_ref().and_then(|prior| prior.dist.mean()))
-            .zip(inference.single().and_then(|model| model.estimate()));
+            .joint
+            .weights()
+            .zip(inference.prior().and_then(|prior| prior.dist.mean()))
+            .zip(inference.estimate());
         let average = parts.map_or(String::new(), |((weights, prior_mean), mle)| {
             let [of_prior, of_data] = [weights.prior, weights.data].map(|w| shown(write::resolved(w, 1.0 - w)));
             format!(
@@ -60,11 +74,11 @@ pub fn of_update(context: &Context, summary: &Summary) -> Vec<Step> {
         });
         results.push(format!("E[{x} | y] {average} = \\posterior{{{}}}", resolved(mean)));
     }
-    let interval = summary.equal_tailed;
+
     let [low, high] = [interval.low, interval.high].map(|end| shown(posterior.dist.shown_end(interval, end)));
     let relation = if posterior.dist.atoms().is_empty() { "=" } else { "≥" };
     results.push(format!("P({low} ≤ {x} ≤ {high} | y) {relation} {}", shown(write::given(scenario.level()))));
 
     let steps = [("Prior", prior_lines), ("Model", model_lines), ("Bayes’ rule", rule), ("Summary", results)];
-    steps.map(|(heading, lines)| Step { heading, lines }).to_vec()
+    steps.map(|(heading, lines)| Step::new(heading, lines)).to_vec()
 }

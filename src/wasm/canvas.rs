@@ -18,7 +18,7 @@ pub struct Canvas {
     context: CanvasRenderingContext2d,
     pixels: [f64; 2],
     font_width: f64,
-    pub is_blank: bool,
+
     /// How the context is set for text. plotters would set all of it for every label, at the cost of drawing it.
     font: Option<(i32, bool)>,
     align: Option<Align>,
@@ -49,7 +49,7 @@ impl Canvas {
             backdrop: None,
             beneath: None,
             dashes: [Array::new(), Array::new()],
-            is_blank: true,
+
             context,
             pixels,
             font_width,
@@ -91,17 +91,16 @@ impl Canvas {
 
     /// `is_dragged` says that more frames are coming, with the same axes.
     pub fn show(&mut self, scene: &Scene, surface: &Surface, is_dragged: bool) {
-        self.is_blank = false;
         let Some((mut backdrop, is_painted)) = self.backdrop.take().filter(|_| is_dragged) else {
             self.backdrop = is_dragged.then(|| (Backdrop::after(&scene.strokes), false));
-            return self.show_over(None, &scene.strokes.iter().collect(), scene, surface);
+            return self.show_over(None, &scene.strokes.iter().collect::<Vec<_>>(), scene, surface);
         };
         let count = backdrop.strokes.len();
         let twin = || Some(Box::new(Self::new(self.element.clone_node().ok()?.unchecked_into())?));
         let Some(mut beneath) = self.beneath.take().or_else(twin) else { return self.show(scene, surface, false) };
         let moving = backdrop.leave_out_of(&scene.strokes);
         if !is_painted || backdrop.strokes.len() < count {
-            beneath.show_over(None, &backdrop.strokes.iter().collect(), scene, surface);
+            beneath.show_over(None, &backdrop.strokes.iter().collect::<Vec<_>>(), scene, surface);
         }
         self.show_over(Some(&beneath), &moving, scene, surface);
         (self.backdrop, self.beneath) = (Some((backdrop, true)), Some(beneath));

@@ -7,7 +7,7 @@
 mod walk;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut lens = bayes_lens::app::Lens::new(text, walk::HOST);
+    let mut lens = bayes_lens::app::Lens::new(text, walk::SEED);
     if lens.scenario().is_some() {
         walk::assert_sound(&mut lens);
         let answers =

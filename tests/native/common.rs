@@ -1,4 +1,5 @@
-pub use crate::walk::HOST;
+pub use crate::walk::SEED;
+use bayes_lens::analysis::{Analysis, Cache, Pace};
 use bayes_lens::app::Lens;
 use bayes_lens::infer::Inference;
 use bayes_lens::math::random::Random;
@@ -7,14 +8,14 @@ use bayes_lens::scenario::Scenario;
 use serde_json::Value;
 
 pub fn lens(scenario: &str) -> Lens {
-    let mut lens = Lens::new(scenario, HOST);
+    let mut lens = Lens::new(scenario, SEED);
     lens.finish();
     assert!(lens.scenario().is_some(), "{scenario}: {}", page(&lens)["broken"]);
     lens
 }
 
 pub fn page(lens: &Lens) -> Value {
-    serde_json::from_str(&lens.page(true).to_string().replace("1e999", "1e308")).unwrap()
+    serde_json::to_value(lens.page(true)).unwrap()
 }
 
 pub fn control(lens: &Lens, id: &str) -> Value {
@@ -22,8 +23,26 @@ pub fn control(lens: &Lens, id: &str) -> Value {
     page["controls"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap_or_else(|| panic!("no {id}")).clone()
 }
 
+/// What a control's field holds.
+pub fn shown(lens: &Lens, id: &str) -> String {
+    control(lens, id)["widget"]["text"].as_str().unwrap().to_owned()
+}
+
+/// Gives a control its whole input, leaves it, and waits for the figure.
+pub fn enter(lens: &mut Lens, id: &str, input: &str) {
+    control(lens, id);
+    lens.input(id, input);
+    lens.leave();
+    lens.finish();
+}
+
+pub fn text(lens: &Lens) -> String {
+    lens.written(Scenario::text)
+}
+
 pub fn infer(text: &str) -> Inference {
-    Scenario::parse(text).and_then(|it| Inference::of(&it)).unwrap_or_else(|error| panic!("{text}: {error}"))
+    let analysis = Scenario::parse(text).and_then(|it| Analysis::of(&it, Pace::AtRest, &Cache::default()));
+    analysis.and_then(|it| it.inference).unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
 pub fn laptop() -> Surface {

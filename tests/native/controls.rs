@@ -1,12 +1,7 @@
 //! What input does to a lens.
 
-use crate::common::{control, laptop, lens, page};
+use crate::common::{control, enter, laptop, lens, page, shown, text};
 use bayes_lens::app::Lens;
-use bayes_lens::scenario::Scenario;
-
-fn text(lens: &Lens) -> String {
-    lens.written(Scenario::text)
-}
 
 #[test]
 fn bad_input_keeps_the_figure_and_what_was_typed() {
@@ -17,15 +12,19 @@ fn bad_input_keeps_the_figure_and_what_was_typed() {
     assert_eq!(page(&lens)["sentence"], before);
     let field = control(&lens, "prior.alpha");
     assert!(field["error"].as_str().unwrap().contains("from 0.001"));
-    assert!(field["text"].is_null());
+    assert_eq!(field["widget"]["text"], "-3");
 }
 
 #[test]
-fn successes_typed_before_their_trials_count_once_they_fit() {
+fn successes_typed_before_their_trials_wait_for_the_user() {
     let mut lens = lens("");
-    lens.input("successes", "44");
-    lens.input("trials", "274");
-    assert!(text(&lens).contains("successes=44&trials=274"));
+    enter(&mut lens, "successes", "44");
+    enter(&mut lens, "trials", "274");
+    assert!(text(&lens).contains("successes=7&trials=274"));
+    assert_eq!(shown(&lens, "successes"), "44");
+    assert!(control(&lens, "successes")["error"].as_str().unwrap().contains("still 7"));
+    enter(&mut lens, "successes", "44");
+    assert!(text(&lens).contains("successes=44&trials=274") && control(&lens, "successes")["error"].is_null());
 }
 
 #[test]
@@ -72,6 +71,7 @@ fn axes_hold_still_during_a_drag_and_refit_after_it() {
     let before = top(&lens);
     lens.hold();
     lens.slide("trials", 50.0);
+    lens.refresh();
     assert_eq!(top(&lens), before);
     lens.release();
     assert!((0..100).any(|_| !lens.advance(16.0)));
@@ -93,29 +93,29 @@ fn dragging_the_prior_puts_its_mean_under_the_pointer() {
 
 #[test]
 fn a_broken_link_shows_no_figure_and_keeps_its_text() {
-    let lens = Lens::new("successes=7&trails=10", crate::common::HOST);
-    assert_eq!(page(&lens)["broken"]["key"], "trails");
+    let lens = Lens::new("successes=7&trails=10", crate::common::SEED);
+    assert_eq!(page(&lens)["broken"][0], "trails");
     assert!(lens.figure().panels.is_empty());
     assert_eq!(text(&lens), "successes=7&trails=10");
 }
 
 fn type_slowly(lens: &mut Lens, id: &str, typed: &str) {
     (1..=typed.len()).for_each(|end| lens.input(id, &typed[..end]));
-    lens.leave(id);
+    lens.leave();
 }
 
 #[test]
 fn the_digits_on_the_way_to_a_number_leave_no_trace() {
     let mut eliciting = lens("given=mode-size");
     type_slowly(&mut eliciting, "prior.mode", "0.7");
-    type_slowly(&mut eliciting, "prior.worth", "10");
+    type_slowly(&mut eliciting, "prior.size", "10");
     assert!(text(&eliciting).contains("beta(6.6,3.4)"));
 
     let mut counting = lens("successes=8");
     type_slowly(&mut counting, "successes", "32");
     assert!(text(&counting).contains("successes=8&trials=10"));
     type_slowly(&mut counting, "trials", "40");
-    assert!(text(&counting).contains("successes=32&trials=40"));
+    assert!(text(&counting).contains("successes=8&trials=40"));
 }
 
 #[test]

@@ -6,6 +6,13 @@ use bayes_lens::render::Theme;
 
 const TITLE: &str = r#"=<b>"a'&\ </script> $_{x}%#"#;
 
+pub fn csv(scenario: &str) -> String {
+    let mut lens = lens(scenario);
+    lens.set_sharing(true);
+    lens.finish();
+    lens.exports().unwrap().csv.clone()
+}
+
 #[test]
 fn markup_is_escaped() {
     let link = "https://a.test/#p=beta(2,2)&title=%20";
@@ -23,12 +30,14 @@ fn markup_is_escaped() {
 fn a_title_is_text_in_svg_and_no_formula_in_csv() {
     let mut lens = lens("");
     lens.input("title", TITLE);
+    lens.set_sharing(true);
+    lens.finish();
     let svg = lens.svg(Theme::Light);
     assert!(svg.contains("&lt;b&gt;") && !svg.contains("<b>"));
-    assert!(lens.csv().contains("\r\n\"'=<b>\"\"a'&\\ </script> $_{x}%#\",\"title\""));
+    assert!(lens.exports().unwrap().csv.contains("\r\n\"'=<b>\"\"a'&\\ </script> $_{x}%#\",\"title\""));
 }
 
 #[test]
 fn csv_has_full_precision() {
-    assert!(lens("").csv().contains(&format!("\"Posterior\",\"mean\",,{}\r\n", 9.0 / 14.0)));
+    assert!(csv("").contains(&format!("\"Posterior\",\"mean\",,{}\r\n", 9.0 / 14.0)));
 }

@@ -110,13 +110,31 @@ fn a_very_narrow_posterior_still_has_a_shape() {
     assert!(window.contains(0.7) && window.width() < 0.02);
 }
 
+/// With coordinates to the nearest pixel, which is 16 units, and without the points that then repeat.
+fn rounded(svg: &str) -> String {
+    let round = |number: &str| {
+        number.parse::<f64>().map_or(number.to_owned(), |it| format!("{}", (it / 16.0).round() * 16.0 + 0.0))
+    };
+    let mut parts: Vec<String> = svg.split('"').map(str::to_owned).collect();
+    for index in (1..parts.len()).step_by(2) {
+        let name = parts[index - 1].rsplit(' ').next().unwrap();
+        if ["points=", "x=", "y=", "cx=", "cy="].contains(&name) {
+            let point = |point: &str| point.split(',').map(round).collect::<Vec<_>>().join(",");
+            let mut points: Vec<String> = parts[index].split_whitespace().map(point).collect();
+            points.dedup();
+            parts[index] = points.join(" ");
+        }
+    }
+    parts.join("\"")
+}
+
 /// `UPDATE_SNAPSHOTS=1 cargo test snapshots` rewrites them. Look at the pictures before committing.
 #[test]
 fn snapshots() {
     let examples = bayes_lens::scenario::examples::all().into_iter().map(|it| (it.name, it.scenario().unwrap().text()));
     // A tuned run magnifies the last bit of `exp`, in which maths libraries differ.
-    for (name, scenario) in examples.filter(|it| crate::common::infer(&it.1).run.is_none()) {
-        let (path, drawn) = (format!("tests/snapshots/{name}.svg"), svg(lens(&scenario).figure(), &laptop()));
+    for (name, scenario) in examples.filter(|it| crate::common::infer(&it.1).diagnostics().is_none()) {
+        let (path, drawn) = (format!("tests/snapshots/{name}.svg"), rounded(&svg(lens(&scenario).figure(), &laptop())));
         if std::env::var("UPDATE_SNAPSHOTS").is_ok() {
             std::fs::write(&path, &drawn).unwrap();
         }

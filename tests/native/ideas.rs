@@ -1,8 +1,8 @@
 //! The claims that Learn, Decide and Compare make, against answers known from elsewhere.
 
-use crate::common::{assert_close, control, infer, lens, page};
+use crate::common::{assert_close, enter, infer, lens, page, shown};
 use bayes_lens::dist::{Normal, Tail};
-use bayes_lens::infer::{Coverage, ExpectedLoss, Experiments, Job, Loss, Path, Procedure};
+use bayes_lens::infer::{ExpectedLoss, Loss, Procedure, Progress, Sequence, Truths, finish};
 use bayes_lens::math::random::Random;
 use bayes_lens::scenario::Scenario;
 
@@ -46,7 +46,7 @@ fn total_variation_between_normals_one_sd_apart() {
 #[test]
 fn confidence_intervals_match_r() {
     // prop.test(8, 10, correct = FALSE), and 0.8 ± 1.96 √0.016.
-    let intervals = infer("successes=8&trials=10").single().unwrap().confidence(0.95);
+    let intervals = infer("successes=8&trials=10").model.confidence(0, 0.95);
     for (got, expected) in
         intervals.iter().flat_map(|it| [it.1.low, it.1.high]).zip([0.552_082, 1.047_918, 0.490_162_5, 0.943_317_8])
     {
@@ -59,8 +59,8 @@ fn exact_coverage_matches_brown_cai_and_dasgupta() {
     // "Interval estimation for a binomial proportion" (2001), example 1: θ = 0.2 at n = 30 and n = 98.
     for (trials, expected) in [(30, 0.946), (98, 0.928)] {
         let inference = infer(&format!("trials={trials}"));
-        let coverage = Coverage::new(Procedure::new(&inference, inference.single().unwrap(), 0.95, "wald"));
-        assert!((coverage.at(0.2) - expected).abs() < 5e-4, "{}", coverage.at(0.2));
+        let coverage = Procedure::new(inference.question, inference.model, 0.95, "wald").coverage(0.2);
+        assert!((coverage - expected).abs() < 5e-4, "{}", coverage);
     }
 }
 
@@ -68,12 +68,10 @@ fn exact_coverage_matches_brown_cai_and_dasgupta() {
 fn credible_intervals_cover_at_their_level_when_the_truth_comes_from_the_prior() {
     for scenario in ["prior=beta(2,5)&successes=0&trials=6", "model=normal&n=2"] {
         let inference = infer(scenario);
-        let procedure = Procedure::new(&inference, inference.single().unwrap(), 0.8, "credible");
-        let truths = Err(inference.prior.clone().unwrap().dist);
-        let mut experiments =
-            Experiments { procedure, truths, random: Random::new(7, 0), count: 6400, done: Vec::new() };
-        experiments.finish();
-        let share = experiments.done.iter().filter(|it| it.hits()).count() as f64 / 6400.0;
+        let truths = Truths::Drawn(inference.question.joint_prior.clone().unwrap());
+        let procedure = Procedure::new(inference.question, inference.model, 0.8, "credible");
+        let experiments = finish(procedure.experiments(&truths, 6400, Random::new(7, 0), &Progress::default()));
+        let share = experiments.iter().filter(|it| it.hits()).count() as f64 / 6400.0;
         // Three standard errors of √(0.8 × 0.2 / 6400).
         assert!((share - 0.8).abs() < 0.015, "{scenario}: {share}");
     }
@@ -84,11 +82,11 @@ fn a_made_up_order_is_possible_and_ends_at_the_summaries() {
     for scenario in
         ["successes=7&trials=10", "successes=9999&trials=10000", "successes=3&trials=1e10", "successes=7e9&trials=1e10"]
     {
-        let model = infer(scenario).single().unwrap();
-        let path = Path::made_up(&*model, Random::new(1, 0));
+        let model = infer(scenario).model;
+        let path = Sequence::made_up(&*model, Random::new(1, 0));
         assert_eq!(path.after(path.steps()), model.data());
         for step in 1..=path.steps() {
-            let (before, after) = (path.after(step - 1), path.after(step));
+            let (before, after) = (path.after(step - 1).rows[0], path.after(step).rows[0]);
             assert!(
                 (0.0..=after.size - before.size).contains(&(after.total - before.total)) && after.total.fract() == 0.0
             );
@@ -99,10 +97,17 @@ fn a_made_up_order_is_possible_and_ends_at_the_summaries() {
 
 #[test]
 fn adopting_the_posterior_counts_no_observation_twice() {
-    for scenario in ["data=1,0,1,1,0,1", "successes=70&trials=100", "model=normal&data=1,5,2,8"] {
+    for scenario in [
+        "data=1,0,1,1,0,1",
+        "successes=70&trials=100",
+        "model=normal&data=1,5,2,8",
+        "model=normal-unknown",
+        "model=two-binomials",
+    ] {
         let mut lens = lens(&format!("{scenario}&view=learn&step=3"));
         lens.input("adopt", "");
-        let (text, whole) = (lens.written(Scenario::text), bayes_lens::summary(scenario).unwrap());
+        let (text, whole) =
+            (lens.written(Scenario::text).replace("view=learn", "view=update"), bayes_lens::summary(scenario).unwrap());
         assert!(!text.contains("beta(2,2)") && !text.contains("normal(0,2)"));
         assert_close(bayes_lens::summary(&text).unwrap().equal_tailed.low, whole.equal_tailed.low, 1e-12, scenario);
     }
@@ -129,34 +134,38 @@ fn hypotheses_are_weighed_in_the_right_direction_however_huge_the_factor() {
 fn play_runs_to_the_end_and_under_reduced_motion_shows_one_picture_a_second() {
     for reduced_motion in [false, true] {
         let mut lens = lens("view=learn&successes=7000&trials=10000");
-        lens.reduced_motion = reduced_motion;
+        lens.reduce_motion(reduced_motion);
         lens.input("player", "play");
         let mut seen = vec![];
         while lens.advance(100.0) {
-            seen.push(lens.figure().player.unwrap().at);
+            seen.push(lens.player().unwrap().at);
             assert!(seen.len() < 400);
         }
         let seconds = seen.len() / 10;
         seen.dedup();
         assert_eq!(seen.len() <= seconds + 1, reduced_motion);
-        assert_eq!(control(&lens, "step")["value"], "10000");
+        assert_eq!(shown(&lens, "step"), "10000");
     }
 }
 
 #[test]
 fn a_hidden_truth_is_nowhere_on_the_page() {
-    let shown = |reveal: &str| {
+    let is_shown = |reveal: &str| {
         let lens = lens(&format!("view=learn&source=simulated&truth=0.4321&reveal={reveal}"));
         format!("{} {}", page(&lens), lens.figure().description()).contains("0.4321")
     };
-    assert!(shown("yes") && !shown("no"));
+    assert!(is_shown("yes") && !is_shown("no"));
 }
 
 #[test]
 fn the_posterior_stays_hidden_until_its_stage() {
     for (stage, shown) in [("prior", false), ("data", false), ("posterior", true)] {
         let lens = lens(&format!("stage={stage}&guess=beta(3,3)"));
-        assert_eq!(format!("{} {}", page(&lens), lens.words()).contains("0.861"), shown, "{stage}");
+        assert_eq!(
+            format!("{} {}", page(&lens), serde_json::to_string(&lens.words()).unwrap()).contains("0.861"),
+            shown,
+            "{stage}"
+        );
     }
 }
 
@@ -172,9 +181,9 @@ fn a_spike_at_the_null_is_no_part_of_the_alternative() {
 #[test]
 fn a_secret_stays_the_same_when_the_prior_changes() {
     let mut lens = lens("view=learn&source=simulated");
-    lens.input("reseed", "secret");
-    lens.input("step", "100");
+    enter(&mut lens, "simulate.again", "secret");
+    enter(&mut lens, "step", "100");
     let data = lens.figure().panels[0].heading.clone();
-    lens.input("prior.alpha", "200");
+    enter(&mut lens, "prior.alpha", "200");
     assert_eq!(lens.figure().panels[0].heading, data);
 }

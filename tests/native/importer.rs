@@ -11,7 +11,7 @@ fn loaded(model: &str, file: &str, picks: &[(&str, &str)]) -> Lens {
     for (label, option) in picks {
         let page = page(&lens);
         let picker = page["controls"].as_array().unwrap().iter().rfind(|it| it["label"] == *label).expect(label);
-        let option = picker["options"].as_array().unwrap().iter().find(|it| it[1] == *option).expect(option);
+        let option = picker["widget"]["options"].as_array().unwrap().iter().find(|it| it[1] == *option).expect(option);
         lens.input(picker["id"].as_str().unwrap(), option[0].as_str().unwrap());
     }
     lens
@@ -129,7 +129,7 @@ fn values_too_many_for_a_link_survive_back() {
     let mut lens = loaded("binomial", &"1\n0\n".repeat(4000), &[]);
     let link = lens.written(Scenario::link);
     lens.input("view", "learn");
-    lens.open(&link);
+    lens.visit(&link);
     assert_eq!(lens.scenario().unwrap().values().unwrap().len(), 8000);
 }
 

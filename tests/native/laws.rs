@@ -1,4 +1,4 @@
-//! What must hold for every model and prior, on seeded random problems.
+//! What must hold for conjugate and mixed priors, on seeded random problems. `models.rs` has the laws for every model.
 
 use crate::common::{assert_close, between, infer};
 use bayes_lens::dist::Tail;
@@ -36,8 +36,8 @@ fn posterior_is_prior_times_likelihood_over_evidence() {
         let it = infer(&text(&model, &prior, &values));
         for p in [0.01, 0.4, 0.9] {
             let x = it.posterior.dist.quantile(Tail::Lower, p);
-            let product = it.prior.as_ref().unwrap().dist.ln_density(x) + it.single().unwrap().ln_likelihood(x);
-            assert_close((product - it.ln_evidence.unwrap()).exp(), it.posterior.dist.density(x), 1e-9, &prior);
+            let product = it.prior().unwrap().dist.ln_density(x) + it.model.ln_likelihood(&[x]);
+            assert_close((product - it.joint.ln_evidence().unwrap()).exp(), it.posterior.dist.density(x), 1e-9, &prior);
         }
     }
 }

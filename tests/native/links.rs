@@ -9,7 +9,7 @@ fn rewritten(text: &str) -> String {
 
 #[test]
 fn the_empty_scenario_is_the_opening_example() {
-    assert_eq!(rewritten(""), "model=binomial&prior=beta(2,2)&successes=7&trials=10&view=update&v=1");
+    assert_eq!(rewritten(""), "model=binomial&prior=beta(2,2)&successes=7&trials=10&view=update&v=2");
 }
 
 #[test]
@@ -21,9 +21,9 @@ fn order_case_spaces_and_escapes_do_not_matter() {
 #[test]
 fn text_survives_a_round_trip() {
     for text in [
-        "model=binomial&prior=beta(3.26,0.001)&data=1,0,1&future=7&range=-inf,0.5&level=0.8&view=predict&v=1",
-        "model=normal&prior=flat&sigma=1e-15&data=0.1,-2.5,0.30000000000000004&null=0&seed=9&view=update&v=1",
-        "model=binomial&prior=beta(2,2)&successes=7&trials=10&title=a%26b%3D%23%25%20%2B%C3%A9&view=update&v=1",
+        "model=binomial&prior=beta(3.26,0.001)&data=1,0,1&future=7&range=-inf,0.5&level=0.8&view=predict&v=2",
+        "model=normal&prior=flat&sigma=1e-15&data=0.1,-2.5,0.30000000000000004&null=0&seed=9&view=update&v=2",
+        "model=binomial&prior=beta(2,2)&successes=7&trials=10&title=a%26b%3D%23%25%20%2B%C3%A9&view=update&v=2",
     ] {
         assert_eq!(rewritten(text), text);
     }
@@ -45,7 +45,7 @@ fn values_and_their_summaries_give_the_same_numbers() {
 #[test]
 fn a_link_too_long_for_values_carries_their_summaries() {
     let scenario = Scenario::parse(&format!("data={}0", "1,".repeat(5000))).unwrap();
-    assert_eq!(scenario.link(), "model=binomial&prior=beta(2,2)&successes=5000&trials=5001&view=update&v=1");
+    assert_eq!(scenario.link(), "model=binomial&prior=beta(2,2)&successes=5000&trials=5001&view=update&v=2");
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn bad_input_names_its_key_and_what_is_allowed() {
         ("level=95", "level", "below 1"),
         ("range=0.6,0.2", "range", "above the high end"),
         ("trials=10&trials=12", "trials", "twice"),
-        ("v=2", "v", "v=1"),
+        ("v=3", "v", "v=2"),
         ("successes=7&tri", "tri", "cut short"),
         ("sigma=2", "sigma", "model=normal"),
         ("data=1,0&trials=5", "trials", "give 2"),

@@ -1,12 +1,12 @@
 //! The samplers against exact posteriors, and the diagnostics against ArviZ.
 
-use crate::common::{HOST, assert_close, infer, lens, page};
-use bayes_lens::app::Lens;
+use crate::common::{assert_close, enter, infer, lens, page};
+
 use bayes_lens::dist::Tail;
-use bayes_lens::infer::{Chains, Checks, Job, Setup};
+use bayes_lens::infer::{Chains, Problem, Progress, Setup, finish};
 use bayes_lens::math::random::Random;
-use bayes_lens::mcmc::{Chain, Diagnosis, Sampler, UnconstrainedTarget};
-use bayes_lens::model::Target;
+use bayes_lens::mcmc::{Chain, Diagnostics, Sampler, Target, UnconstrainedTarget};
+
 use bayes_lens::{Interval, Method, predictive, summary, update};
 use serde_json::Value;
 use std::rc::Rc;
@@ -18,9 +18,7 @@ const BIOASSAY: &str = "model=logistic&prior=uniform(-5,7)&prior2=uniform(0,50)"
 fn diagnostics_match_arviz() {
     for case in serde_json::from_str::<Vec<Value>>(include_str!("../reference/diagnostics.json")).unwrap() {
         let chains: Vec<Vec<f64>> = serde_json::from_value(case["chains"].clone()).unwrap();
-        let mut diagnosis = Diagnosis::new(chains.concat(), chains[0].len(), 0);
-        (0..Diagnosis::STAGES).for_each(|_| diagnosis.advance());
-        let it = diagnosis.found;
+        let it = Diagnostics::of(&chains.concat(), chains[0].len(), 0);
         for (index, got) in [it.r_hat, it.bulk_ess, it.tail_ess, it.mcse].into_iter().enumerate() {
             assert_close(got, case["expected"][index].as_f64().unwrap(), 1e-6, &format!("{} {index}", case["name"]));
         }
@@ -39,16 +37,14 @@ fn each_sampler_matches_every_exact_posterior_within_its_monte_carlo_error() {
         "model=two-binomials&prior2=normal(0.5,0.2)",
     ] {
         let inference = infer(scenario);
-        let (problem, exact) = (inference.problem(false).unwrap(), &inference.posterior.dist);
+        let (problem, exact) = (Problem::new(&inference, false), &inference.posterior.dist);
         for sampler in SAMPLERS {
-            let setup =
-                Setup { sampler, step_size: sampler.usual_step(problem.space.dimension()), start: 2.0, shown: [0; 2] };
-            let mut chains = Chains::new(&problem, setup, Random::new(3, 0));
-            chains.wanted = 3000;
-            chains.finish();
-            let (mut checks, draws) = (Checks::new(&chains, &[problem.focus], 100), chains.kept(problem.focus, 100));
-            checks.finish();
-            let (found, what) = (checks.found[0], format!("{scenario} {sampler:?}"));
+            let setup = Setup { sampler, step_size: sampler.usual_step(problem.target.dimension()), start: 2.0 };
+            let mut chains = Chains::new(problem.clone(), setup, Random::new(3, 0));
+            finish(chains.run(3000, &Progress::default()));
+            let (found, draws) =
+                (chains.diagnostics(problem.focus, 100, 3000).unwrap(), chains.kept(problem.focus, 100, 3000));
+            let what = format!("{scenario} {sampler:?}");
             assert!(found.r_hat < 1.01 && found.bulk_ess > 800.0, "{what}: {found:?}");
             assert!((bayes_lens::math::mean(&draws) - exact.mean().unwrap()).abs() < 4.0 * found.mcse, "{what}");
             let cut = exact.quantile(Tail::Upper, 0.05);
@@ -67,18 +63,16 @@ fn gradients_match_finite_differences() {
         ("model=hierarchical", false),
         ("model=hierarchical", true),
     ] {
-        let problem = infer(scenario).problem(centred).unwrap();
-        let (space, size) = (&problem.space, problem.centre.len());
+        let problem = Problem::new(&infer(scenario), centred);
+        let (target, size) = (&problem.target, problem.centre.len());
         for _ in 0..10 {
-            let mut free: Vec<f64> =
-                (0..size).map(|index| problem.centre[index] + random.normal() * space.scales[index]).collect();
-            let (mut position, mut gradient) = (vec![0.0; size], vec![0.0; size]);
-            space.gradient(&mut free, &mut position, &mut gradient);
-            assert!(space.target.gradient(&position, &mut vec![0.0; size]));
+            let at: Vec<f64> =
+                (0..size).map(|index| problem.centre[index] + random.normal() * target.scales[index]).collect();
+            let gradient = target.gradient(&at);
+            assert!(target.constrained.gradient(&vec![1.0; size]).is_some());
             for index in 0..size {
-                let [before, after] = [-1e-6, 1e-6].map(|step| {
-                    space.ln_density(&bayes_lens::math::replaced(&free, index, &[free[index] + step]), &mut position)
-                });
+                let [before, after] = [-1e-6, 1e-6]
+                    .map(|step| target.ln_density(&bayes_lens::math::replaced(&at, index, &[at[index] + step])));
                 assert!(
                     ((after - before) / 2e-6 - gradient[index]).abs() < 1e-5 * gradient[index].abs().max(1.0),
                     "{scenario} {index}"
@@ -108,10 +102,10 @@ fn calibration(sampler: Sampler, without_jacobian: bool) -> f64 {
     for _ in 0..600 {
         let truth = prior.posterior.dist.draw(random);
         let successes = (0..3).filter(|_| random.uniform() < truth).count();
-        let target = infer(&format!("prior=beta(1.5,6)&successes={successes}&trials=3")).product().unwrap();
+        let target = infer(&format!("prior=beta(1.5,6)&successes={successes}&trials=3")).joint.target(false);
         let space = UnconstrainedTarget::new(Rc::new(WithoutJacobian(target, without_jacobian)));
         let mut chain = Chain::new(space, vec![-1.0], sampler.usual_step(1), random.fork());
-        let mut thinned = || (0..15).map(|_| chain.step(sampler, None)).last().map(|_| chain.position[0]).unwrap();
+        let mut thinned = || (0..15).map(|_| chain.step(sampler)).last().map(|_| chain.quantities()[0]).unwrap();
         thinned();
         ranks[(0..9).filter(|_| thinned() < truth).count()] += 1.0;
     }
@@ -173,20 +167,19 @@ fn an_improper_or_unconverged_posterior_is_never_an_answer() {
 }
 
 #[test]
-fn results_depend_on_seed_and_steps_but_not_on_slicing_or_stopping() {
+fn results_depend_on_seed_and_steps_but_not_on_the_way_there() {
     let scenario = "model=hierarchical&view=compute&method=hmc&steps=300";
-    let mut sliced = Lens::new(&scenario.replace("300", "700"), HOST);
-    sliced.advance(16.0);
-    assert_eq!(page(&sliced)["sentence"], "Running four chains…");
-    sliced.input("stop", "");
-    assert!(!sliced.advance(16.0) && !sliced.work());
-    sliced.input("stop", "");
-    while sliced.advance(16.0) {}
-    sliced.input("steps", "300");
-    sliced.settle();
-    sliced.finish();
-    assert_eq!(page(&sliced)["notes"], page(&lens(scenario))["notes"]);
-    assert_ne!(page(&sliced)["notes"], page(&lens(&format!("{scenario}&seed=2")))["notes"]);
+    let engine = bayes_lens::engine::Engine::default();
+    let mut reused = bayes_lens::app::Lens::new(&scenario.replace("300", "100"), crate::common::SEED);
+    for steps in ["700", "300"] {
+        reused.input("steps", steps);
+        reused.settle();
+        let reply = engine.answer(reused.next_request().unwrap());
+        reused.receive(reply);
+    }
+    assert_eq!(page(&reused)["tables"], page(&lens(scenario))["tables"]);
+    enter(&mut reused, "reseed", "");
+    assert_ne!(page(&reused)["tables"], page(&lens(scenario))["tables"]);
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn a_mixture_of_conjugates_is_exact_and_is_the_next_prior() {
         (answer.method.name(), answer.posterior.as_deref()),
         ("exact", Some("mix(0.25:beta(2,3),0.75:point(0.75))"))
     );
-    let table = &page(&lens("prior=discrete(0.2:1,0.6:1)&successes=1&trials=1"))["notes"]["tables"][1];
+    let table = &page(&lens("prior=discrete(0.2:1,0.6:1)&successes=1&trials=1"))["tables"][1];
     assert_eq!(table["rows"][0], serde_json::json!(["θ = 0.2", "0.500", "0.200", "0.100", "0.250"]));
 }
 
@@ -73,8 +73,8 @@ fn elicitation() {
     for (scenario, fields, prior) in [
         ("given=quantiles", [("first", "0.3"), ("second", "0.5")], "beta(3.26374,7.18513)"),
         ("given=mean-sd", [("mean", "0.2"), ("sd", "0.08")], "beta(4.8,19.2)"),
-        ("given=mode-size", [("mode", "0.8"), ("worth", "12")], "beta(9,3)"),
-        ("model=poisson&given=mean-size", [("mean", "3"), ("worth", "5")], "gamma(15,5)"),
+        ("given=mode-size", [("mode", "0.8"), ("size", "12")], "beta(9,3)"),
+        ("model=poisson&given=mean-size", [("mean", "3"), ("size", "5")], "gamma(15,5)"),
         (
             "model=normal&given=quantiles&quantiles=0.025,0.975",
             [("second", "11.96"), ("first", "8.04")],
@@ -84,8 +84,10 @@ fn elicitation() {
         let mut lens = lens(scenario);
         fields.iter().for_each(|(id, text)| lens.input(&format!("prior.{id}"), text));
         assert_eq!(lens.scenario().unwrap().priors[0].text(), prior);
-        lens.leave(&format!("prior.{}", fields[1].0));
-        fields.iter().for_each(|(id, text)| assert_eq!(control(&lens, &format!("prior.{id}"))["value"], *text));
+        lens.leave();
+        fields
+            .iter()
+            .for_each(|(id, text)| assert_eq!(control(&lens, &format!("prior.{id}"))["widget"]["text"], *text));
     }
 }
 
@@ -93,6 +95,7 @@ fn elicitation() {
 fn no_data_bring_back_a_region_that_was_drawn_as_zero() {
     let mut lens = lens("successes=7000&trials=10000&zoom=all");
     lens.input("prior", "drawn");
+    lens.finish();
     let scene = lens.lay_out(&laptop());
     let (frame, scale) = (scene.frames[0], scene.magnification);
     let pixel = |x| (frame.to_scene((x, 0.0)).0 * scale, frame.to_scene((x, 0.0)).1 * scale);
@@ -106,7 +109,7 @@ fn no_data_bring_back_a_region_that_was_drawn_as_zero() {
 #[test]
 fn every_kind_of_prior_can_be_chosen_from_every_other() {
     for model in ["binomial", "normal", "poisson", "normal-unknown"] {
-        let kinds: Vec<String> = control(&lens(&format!("model={model}")), "prior")["options"]
+        let kinds: Vec<String> = control(&lens(&format!("model={model}")), "prior")["widget"]["options"]
             .as_array()
             .unwrap()
             .iter()

@@ -29,13 +29,28 @@ fn imports_run_one_way() {
     }
 }
 
+/// The first word in `text` that belongs to one model.
+fn word_of_a_model(text: &str) -> Option<String> {
+    // "normal" is also a figure of Learn.
+    let names = MODELS.map(|definition| definition.name).into_iter().filter(|&name| name != "normal");
+    let text = text.to_lowercase();
+    names
+        .chain(["ld50", "dose", "success", "trials", "group 1", "group 2", "groups", "school"])
+        .find(|word| text.contains(word))
+        .map(Into::into)
+}
+
 #[test]
-fn no_view_names_a_model_and_the_shell_names_none() {
-    for (path, text) in [sources(Path::new("src/view")), sources(Path::new("www"))].concat() {
-        // "normal" is also a view of Learn.
-        for name in MODELS.map(|definition| definition.name).into_iter().filter(|&name| name != "normal") {
-            assert!(!text.to_lowercase().contains(name), "{path:?} names {name}");
+fn no_view_knows_a_model_and_nor_does_the_shell() {
+    for folder in ["src/analysis", "src/view", "src/figure", "src/app", "www"] {
+        for (path, text) in sources(Path::new(folder)) {
+            assert_eq!(word_of_a_model(&text), None, "{path:?}");
         }
+    }
+    // The check can fail: it does on every model's own file.
+    for definition in MODELS.into_iter().filter(|it| !it.name.starts_with("normal")) {
+        let text = fs::read_to_string(format!("src/model/{}.rs", definition.name.replace('-', "_"))).unwrap();
+        assert!(word_of_a_model(&text).is_some());
     }
 }
 

@@ -1,8 +1,9 @@
 //! Quadrature against closed forms, on problems that it does not know to be conjugate.
 
 use crate::common::{assert_close, between, infer};
+use bayes_lens::analysis::{Analysis, Pace};
 use bayes_lens::dist::{Dist, Kernel, Numeric, Tail};
-use bayes_lens::infer::Inference;
+
 use bayes_lens::math::random::Random;
 use bayes_lens::scenario::Scenario;
 use bayes_lens::{Interval, Method, predictive, summary, update};
@@ -41,18 +42,21 @@ fn exact_equals_quadrature_up_to_the_limits_or_quadrature_refuses() {
     for index in 0..800 {
         let text = conjugate_problem(random, index);
         let inference = infer(&text);
-        let (prior, exact, model) =
-            (Kernel::of(inference.prior.clone().unwrap().dist), &inference.posterior.dist, inference.single().unwrap());
+        let (prior, exact, model) = (
+            Kernel::of(inference.prior().unwrap().dist.clone()),
+            &inference.posterior.dist,
+            inference.model.as_one_parameter().unwrap(),
+        );
         let hints = prior.hints.and(model.scaled_likelihood().unwrap().hints());
         let ln_f = Rc::new(move |x| (prior.ln_f)(x) + model.ln_likelihood(x));
         let Ok(numeric) = Numeric::new(Kernel { ln_f, support: prior.support, hints }) else {
             // Only what doubles cannot hold may be refused: a log of 10⁸ to six decimals, or a width of 10⁻⁹ to six digits.
-            let is_holdable =
-                inference.ln_evidence.unwrap() > -1e8 && exact.sd().unwrap() > 1e-9 * exact.mean().unwrap().abs();
+            let is_holdable = inference.joint.ln_evidence().unwrap() > -1e8
+                && exact.sd().unwrap() > 1e-9 * exact.mean().unwrap().abs();
             refused.extend(is_holdable.then_some(text));
             continue;
         };
-        let (sd, evidence) = (exact.sd().unwrap(), inference.ln_evidence.unwrap());
+        let (sd, evidence) = (exact.sd().unwrap(), inference.joint.ln_evidence().unwrap());
         assert!(
             (numeric.integral.ln_total - evidence).abs() < 1e-6_f64.max(1e-13 * evidence.abs()),
             "{text}: evidence"
@@ -172,8 +176,23 @@ fn a_prediction_with_no_variance_has_its_interval() {
     );
     assert_close(wide.unwrap().probability.unwrap(), 0.005007295393, 1e-6, "a prior over eleven decades");
     let symmetric = Scenario::parse("model=normal&of=prior&prior=cauchy(0,1)").unwrap();
-    assert_eq!(Inference::of(&symmetric).unwrap().predictive(&symmetric).unwrap().median(), 0.0);
-    let at_edge = Inference::of(&scenario).unwrap().predictive(&scenario).unwrap().density(5e-324);
+    assert_eq!(
+        Analysis::of(&symmetric, Pace::AtRest, &Default::default())
+            .unwrap()
+            .joint()
+            .unwrap()
+            .predictive(symmetric.future())
+            .unwrap()
+            .median(),
+        0.0
+    );
+    let at_edge = Analysis::of(&scenario, Pace::AtRest, &Default::default())
+        .unwrap()
+        .joint()
+        .unwrap()
+        .predictive(scenario.future())
+        .unwrap()
+        .density(5e-324);
     assert_close(at_edge, 2.0 / PI * 16.0 / 15.0, 1e-6, "density");
 }
 

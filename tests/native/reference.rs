@@ -77,7 +77,11 @@ fn frozen_links_open_whole_and_use_every_key() {
     for case in serde_json::from_str::<Vec<Value>>(file).unwrap() {
         let link = case["scenario"].as_str().unwrap();
         let mut lens = crate::common::lens(link);
-        assert_eq!(lens.written(Scenario::link), link);
+        // It is written back with every key that it had, and perhaps with the defaults that it showed.
+        let written = lens.written(Scenario::link);
+        for pair in link.split('&').filter(|pair| !pair.starts_with("v=")) {
+            assert!(written.split('&').any(|other| other == pair), "{link} lost {pair}");
+        }
         crate::walk::assert_sound(&mut lens);
     }
     for key in MODELS.into_iter().flat_map(all_keys) {

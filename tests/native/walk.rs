@@ -1,15 +1,13 @@
 //! A walk over a lens's controls, steered by bytes, and what must hold wherever it ends.
 //! The fuzz targets share this file.
 
-use bayes_lens::app::{Host, Lens};
-use bayes_lens::figure::Widget;
+use bayes_lens::app::Lens;
+use bayes_lens::controls::Widget;
 use bayes_lens::model::MODELS;
 use bayes_lens::render::{Stroke, Surface, Theme};
 use bayes_lens::scenario::{Scenario, keys};
 
-/// Its clock moves on a tenth of a millisecond each time it is read.
-pub const HOST: Host = Host { fresh_seed: || 42, now: || CLOCK.with(|clock| clock.replace(clock.get() + 0.1)) };
-thread_local!(static CLOCK: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
+pub const SEED: fn() -> u32 = || 42;
 
 const NUMBERS: &[&str] = &[
     "0", "1", "2", "3", "0.5", "-1", "0.001", "0.999999", "1e-6", "1e-15", "37", "1000", "1e5", "1e7", "1e10", "1e15",
@@ -38,13 +36,13 @@ const TEXTS: &[&str] = &[
 pub fn walk(bytes: &[u8], seen: &mut dyn FnMut(&str)) {
     let [model, view, steps @ ..] = bytes else { return };
     let (model, view) = (MODELS[*model as usize % MODELS.len()].name, keys::VIEW.options()[*view as usize % 6].0);
-    let mut lens = Lens::new(&format!("model={model}&view={view}"), HOST);
+    let mut lens = Lens::new(&format!("model={model}&view={view}"), SEED);
     for step in steps.chunks_exact(4).take(24) {
         let [which, how, x, y] = [0, 1, 2, 3].map(|index| step[index] as usize);
         if which >= 245 {
             lens.lay_out(&Surface::still(940.0, 540.0, Theme::Light));
             let place = |x: usize, y: usize| (3.7 * x as f64, 2.1 * y as f64);
-            assert!(!lens.readout(place(x, y)).to_string().contains("NaN"));
+            assert!(!serde_json::to_string(&lens.readout(place(x, y))).unwrap().contains("NaN"));
             lens.grab(place(x, y), false);
             lens.drag(place(y, how));
         } else {
@@ -57,6 +55,10 @@ pub fn walk(bytes: &[u8], seen: &mut dyn FnMut(&str)) {
             lens.release()
         }
         lens.advance(16.0 * (y % 32) as f64);
+        // Input does not wait for slow figures, so only some steps do.
+        if y % 3 == 0 {
+            lens.finish();
+        }
     }
     if lens.is_playing() {
         lens.input("player", "play");
@@ -68,8 +70,9 @@ pub fn walk(bytes: &[u8], seen: &mut dyn FnMut(&str)) {
 }
 
 fn use_control(lens: &mut Lens, which: usize, how: usize, position: usize) {
-    let controls: Vec<_> = lens.figure().controls.iter().filter(|it| it.id != "model").collect();
-    let control = controls[which % controls.len()];
+    let controls: Vec<_> =
+        lens.controls().into_iter().filter(|it| !["model", "file"].contains(&it.id.as_str())).collect();
+    let control = &controls[which % controls.len()];
     let id = control.id.clone();
     let text = match &control.widget {
         Widget::Number { slider, .. } if how >= 170 => {
@@ -77,10 +80,8 @@ fn use_control(lens: &mut Lens, which: usize, how: usize, position: usize) {
             return lens.slide(&id, slider.positions.low + steps * slider.step);
         }
         Widget::Number { .. } => NUMBERS[how % NUMBERS.len()].to_owned(),
-        Widget::Choice { options, .. } | Widget::Buttons(options, _) => {
-            options.pairs().nth(how % options.pairs().count()).unwrap()[0].to_owned()
-        }
-        Widget::Switch(on) => if *on { "no" } else { "yes" }.to_owned(),
+        Widget::Choice { options, .. } | Widget::Buttons { options, .. } => options[how % options.len()].0.clone(),
+        Widget::Switch { on } => if *on { "no" } else { "yes" }.to_owned(),
         _ => TEXTS[how % TEXTS.len()].to_owned(),
     };
     lens.input(&id, &text);
@@ -88,9 +89,21 @@ fn use_control(lens: &mut Lens, which: usize, how: usize, position: usize) {
 
 /// There is a sentence, no NaN, only finite marks, and a link that opens.
 pub fn assert_sound(lens: &mut Lens) {
+    lens.set_sharing(true);
     lens.finish();
     let link = lens.written(Scenario::link);
-    let words = format!("{} {} {} {}", lens.page(true), lens.words(), lens.csv(), lens.share("", "", false));
+    let words =
+        serde_json::to_string(&(lens.page(true), lens.words(), lens.exports(), lens.share("", "", false))).unwrap();
+    assert!(!lens.is_pending(), "{link}");
+    for control in lens.controls() {
+        if let Widget::Number { slider, .. } = control.widget {
+            assert!(
+                slider.positions.is_finite() && slider.step > 0.0 && !slider.position.is_nan(),
+                "{link}: {}",
+                control.id
+            );
+        }
+    }
     let has_own_words = link.contains("NaN");
     let fault = words.find("NaN").filter(|_| !has_own_words);
     assert!(
@@ -105,5 +118,6 @@ pub fn assert_sound(lens: &mut Lens) {
     for stroke in &lens.lay_out(&Surface::still(371.0, 310.0, Theme::Dark)).strokes {
         assert!(has_own_words || !matches!(stroke, Stroke::Text(text) if text.text.contains("NaN")), "{link}");
     }
-    assert_eq!(Lens::new(&link, HOST).scenario().map(Scenario::link), Some(link));
+    lens.set_sharing(false);
+    assert_eq!(Lens::new(&link, SEED).scenario().map(Scenario::link), Some(link));
 }

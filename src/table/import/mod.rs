@@ -7,6 +7,7 @@ use super::column::Cells;
 use super::layout::{Layout, is_number, mostly};
 use crate::model::{Content, ModelDefinition, Part};
 use crate::text::values::{self, Observation};
+use std::rc::Rc;
 
 /// Choices past the four parts of a row.
 const SUCCESS: usize = 4;
@@ -19,17 +20,21 @@ const HEADER: usize = 8;
 #[derive(Clone, Copy)]
 pub struct Pick(pub usize, pub Option<usize>);
 
+#[derive(Clone)]
 pub struct Picker {
     pub pick: Pick,
     pub label: &'static str,
     /// What it says where nothing is chosen, if that is allowed.
     pub blank: Option<&'static str>,
+    /// Whether nothing can be read until it is chosen.
+    pub is_required: bool,
     pub options: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Import {
-    pub sheet: Sheet,
-    layout: Layout,
+    pub sheet: Rc<Sheet>,
+    layout: Rc<Layout>,
     definition: &'static ModelDefinition,
     /// Columns count among the layout's, and levels among their column's.
     picks: [Option<usize>; 8],
@@ -37,10 +42,21 @@ pub struct Import {
     pub pickers: Vec<Picker>,
 }
 
+impl PartialEq for Import {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.layout, &other.layout) && self.picks == other.picks
+    }
+}
+
 impl Import {
     pub fn new(sheet: Sheet, definition: &'static ModelDefinition) -> Result<Self, String> {
-        let mut import =
-            Self { layout: Layout::of(&sheet, None)?, sheet, definition, picks: [None; 8], pickers: Vec::new() };
+        let mut import = Self {
+            layout: Rc::new(Layout::of(&sheet, None)?),
+            sheet: Rc::new(sheet),
+            definition,
+            picks: [None; 8],
+            pickers: Vec::new(),
+        };
         import.guess();
         Ok(import)
     }
@@ -101,7 +117,7 @@ impl Import {
 
     pub fn pick(&mut self, Pick(choice, chosen): Pick) -> Result<(), String> {
         if choice == HEADER {
-            self.layout = Layout::of(&self.sheet, Some(chosen == Some(0)))?;
+            self.layout = Rc::new(Layout::of(&self.sheet, Some(chosen == Some(0)))?);
             self.guess();
             return Ok(());
         }
@@ -113,6 +129,27 @@ impl Import {
         }
         self.pickers = self.find_pickers();
         Ok(())
+    }
+
+    /// Whether another choice could mend a failure to read: what counts as a success.
+    pub fn offers_more(&self) -> bool {
+        self.pickers.iter().any(|picker| picker.pick.0 == SUCCESS)
+    }
+
+    /// The choice that must be made next.
+    pub fn unchosen(&self) -> Option<&Picker> {
+        self.pickers.iter().find(|picker| picker.is_required && picker.pick.1.is_none())
+    }
+
+    /// Where the rows' names are: the first column of words that is used for nothing else.
+    fn name_column(&self) -> Option<usize> {
+        let is_picked = |place: &usize| self.picks[..4].iter().flatten().any(|&it| self.layout.columns[it].0 == *place);
+        let is_words = |&place: &usize| !mostly(&self.sheet, self.layout.body.clone(), place, &is_number);
+        let is_headed_as_names = |place: &usize| {
+            let header = self.definition.labels.map_or("", |key| key.label);
+            self.layout.columns.iter().any(|column| column.0 == *place && column.1.eq_ignore_ascii_case(header))
+        };
+        (0..self.layout.width.min(100)).filter(|it| !is_picked(it)).find(|it| is_words(it) || is_headed_as_names(it))
     }
 
     fn cells(&self, index: usize) -> Cells<'_> {
@@ -139,18 +176,18 @@ impl Import {
             pick: Pick(choice, self.picks[choice]),
             label,
             blank,
+            is_required: false,
             options: options.to_vec(),
         };
         let levels =
             |choice| self.levels(choice).into_iter().map(|level| level.chars().take(40).collect()).collect::<Vec<_>>();
         let mut pickers = Vec::new();
         for column in self.definition.columns.iter().filter(|column| names.len() > 1 || column.required) {
-            pickers.push(picker(
-                column.part as usize,
-                column.label,
-                Some(if column.required { "Choose…" } else { "None" }),
-                &names,
-            ));
+            let blank = Some(if column.required { "Choose…" } else { "None" });
+            pickers.push(Picker {
+                is_required: column.required,
+                ..picker(column.part as usize, column.label, blank, &names)
+            });
             if column.part == Part::Value && self.is_binary() && !levels(0).is_empty() {
                 let is_plain = self.levels(0).iter().all(|level| values::binary(level, false).is_some());
                 pickers.push(picker(
@@ -166,18 +203,25 @@ impl Import {
             let is_plain = self.levels(3).len() <= 2;
             let group = |side: usize, label| Picker {
                 pick: Pick(LEVEL + side, self.picks[LEVEL + side].or(is_plain.then_some(side))),
+                is_required: !is_plain,
                 ..picker(LEVEL, label, (!is_plain).then_some("Choose…"), &levels(3))
             };
             pickers.extend([group(0, "Group 1"), group(1, "Group 2")]);
         } else if !self.compares_groups() && names.len() > 1 {
             pickers.push(picker(FILTER, "Group", Some("None"), &names));
-            pickers.extend(self.picks[FILTER].map(|_| picker(LEVEL, "Keep only", Some("Choose…"), &levels(FILTER))));
+            pickers.extend(
+                self.picks[FILTER].map(|_| Picker {
+                    is_required: true,
+                    ..picker(LEVEL, "Keep only", Some("Choose…"), &levels(FILTER))
+                }),
+            );
         }
         let header = Pick(HEADER, Some(usize::from(!self.has_header())));
         pickers.push(Picker {
             pick: header,
             label: "First row",
             blank: None,
+            is_required: false,
             options: vec!["Names".into(), "Data".into()],
         });
         pickers

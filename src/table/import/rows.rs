@@ -1,7 +1,7 @@
 //! Reading the chosen columns, row by row.
 
 use super::{FILTER, Import, LEVEL, SUCCESS};
-use crate::key::Edit;
+use crate::key::{Edit, Value};
 use crate::model::{Column, Content, Part, Row};
 use crate::text::read;
 use crate::text::rule::{MOST_COUNT, Rule};
@@ -9,6 +9,14 @@ use crate::text::values::{self, Observation};
 use crate::text::write::{self, count_of, quoted};
 
 type Reader<'a> = Box<dyn Fn(&str) -> Result<Option<f64>, String> + 'a>;
+
+struct Rows {
+    rows: Vec<Row>,
+    /// Where the model names its rows, and the table does.
+    names: Vec<String>,
+    /// How many had a missing value, and how many were in other groups.
+    skipped: [usize; 2],
+}
 
 impl Import {
     /// Reads a cell. `None` is a row of a group that was not chosen.
@@ -51,8 +59,7 @@ impl Import {
         Ok(Box::new(move |cell| rule.check("Each value", read::in_column(cell, decimal_commas)?).map(Some)))
     }
 
-    /// The rows, and the counts of those with a missing value and of those in other groups.
-    fn rows(&self) -> Result<(Vec<Row>, [usize; 2]), String> {
+    fn rows(&self) -> Result<Rows, String> {
         let (sheet, body) = (&self.sheet, self.layout.body.clone());
         let mut readers = Vec::new();
         for column in self.definition.columns {
@@ -64,6 +71,7 @@ impl Import {
             .zip(self.picks[LEVEL])
             .map(|(index, level)| (self.layout.columns[index].0, self.levels(FILTER)[level]));
         let (mut rows, mut skipped) = (Vec::with_capacity(body.len().min(1_000_001)), [0; 2]);
+        let (name_column, mut names) = (self.definition.labels.and_then(|_| self.name_column()), Vec::new());
         'rows: for row in body {
             let (line, width) = (sheet.line(row), self.layout.width);
             // Between spaces, a cell that is left out moves all the rest along.
@@ -94,19 +102,16 @@ impl Import {
                 return Err(format!("Line {line} has more successes than trials."));
             }
             rows.push(parts);
+            names.extend(name_column.map(|column| sheet.cell(row, column).to_owned()));
             values::check_count(rows.len())?;
         }
-        Ok((rows, skipped))
+        Ok(Rows { rows, names, skipped })
     }
 
     /// The edits that the chosen columns make, with a report of what was used and skipped.
     pub fn read(&self) -> Result<(Vec<Edit>, String), String> {
         let layout = &self.layout;
-        let unchosen = self
-            .pickers
-            .iter()
-            .find(|picker| picker.blank == Some("Choose…") && picker.pick.1.is_none() && picker.pick.0 != SUCCESS);
-        if let Some(picker) = unchosen {
+        if let Some(picker) = self.unchosen() {
             return Ok((
                 Vec::new(),
                 format!(
@@ -116,11 +121,11 @@ impl Import {
                 ),
             ));
         }
-        let (rows, [missing, others]) = self.rows()?;
+        let Rows { rows, names, skipped: [missing, others] } = self.rows()?;
         if rows.is_empty() {
             return Err("No row has a value in every chosen column.".into());
         }
-        let edits = match self.definition.values_key().filter(|_| self.picks[Part::Size as usize].is_none()) {
+        let mut edits = match self.definition.values_key().filter(|_| self.picks[Part::Size as usize].is_none()) {
             Some(key)
                 if rows.iter().map(|row| row[2]).sum::<f64>() <= 1e6 || (self.definition.gather)(&[]).is_empty() =>
             {
@@ -133,6 +138,8 @@ impl Import {
             }
             _ => (self.definition.gather)(&rows),
         };
+        let names = (!names.is_empty()).then(|| Value::Labels(names.into()));
+        edits.extend(self.definition.labels.map(|key| Edit { key, value: names }));
         let first_line = self.sheet.line(layout.body.start);
         let titles = layout.header.unwrap_or(layout.body.start);
         let blanks = self.sheet.blanks.iter().filter(|&&line| line > first_line).count();

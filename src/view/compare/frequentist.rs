@@ -1,35 +1,42 @@
 //! The credible interval beside the MLE and its confidence intervals.
 
+use crate::dist::DistRef;
 use crate::figure::{Figure, Role, Table};
 use crate::math::Interval;
-use crate::model::Single;
+use crate::scenario::keys;
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel};
-use crate::view::{Context, inputs, plot, window};
+use crate::view::{Context, plot, window};
 
-pub fn figure(context: &Context, model: &dyn Single) -> Figure {
-    let (data, control) = inputs::amount(context.scenario, model);
-    let (model, level) = (model.with_data(data), context.scenario.level());
-    let (Some(now), Some(mle), Some(likelihood)) =
-        (context.inference.with_data(data), model.estimate(), model.scaled_likelihood())
-    else {
-        return Figure::saying("There is no posterior at this size.").with_controls(vec![control]);
+pub fn figure(context: &Context) -> Figure {
+    let (now, level) = (context.inference, context.scenario.level());
+    let Some(mle) = now.estimate() else {
+        return Figure::saying(
+            "With these data the likelihood has no peak, so there is no MLE and no confidence interval.",
+        );
     };
+    let likelihood = now.scaled_likelihood();
     let posterior = &now.posterior.dist;
     let mut rows = vec![(Role::Posterior, "Credible".to_owned(), posterior.equal_tailed(level), posterior.centre())];
-    let confidence = model.confidence(level).into_iter().zip([Role::Second, Role::Third]);
-    rows.extend(confidence.map(|((name, interval), role)| (role, name.to_owned(), interval, mle.value)));
+    let confidence = now.model.confidence(now.question.focus, level).into_iter().zip([Role::Second, Role::Third]);
+    rows.extend(
+        confidence
+            .map(|((name, interval), role)| (role, keys::PROCEDURE.label_of(name).to_owned(), interval, mle.value)),
+    );
 
     // A Wald interval can leave the parameter's range, and the figure should show it doing so.
     let all = rows.iter().map(|row| row.2).reduce(Interval::union).unwrap_or(Interval::UNIT);
-    let fit = window::framed(window::bulk(&**posterior).union(all.padded(0.4)), model.parameter().range).union(all);
-    let dists = [posterior.clone(), likelihood.clone()];
-    let mut main = parameter_panel(&context.with_own_axes(&Default::default()), fit, &dists).headed(data_heading(&now));
+    let fit = window::framed(window::bulk(&**posterior).union(all.padded(0.4)), now.quantity().range).union(all);
+    let dists: Vec<DistRef> = [posterior.clone()].into_iter().chain(likelihood.clone()).collect();
+    let mut main = parameter_panel(&context.with_own_axes(&Default::default()), fit, &dists)
+        .headed(data_heading(context.analysis));
     let points = plot::named_curve(&mut main, posterior, Role::Posterior, "Posterior");
     plot::shade(&mut main, &**posterior, &points, rows[0].2, Role::Posterior);
-    plot::named_curve(&mut main, &likelihood, Role::Likelihood, "Likelihood");
+    if let Some(likelihood) = &likelihood {
+        plot::named_curve(&mut main, likelihood, Role::Likelihood, "Likelihood");
+    }
 
-    let (symbol, level) = (model.parameter().symbol, write::given_percent(level));
+    let (symbol, level) = (&now.quantity().symbol, write::given_percent(level));
     let mut table = Table::plain("What each interval says", &["", "Estimate", "Interval", "Reading"]);
     for (role, name, interval, estimate) in &rows {
         let reading = match role {
@@ -47,5 +54,8 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         rows[rows.len() - 1].1
     );
     let intervals = plot::stacked_intervals(&mut main, &rows);
-    Figure::saying(sentence).with_panels(vec![main, intervals]).with_tables(vec![table]).with_controls(vec![control])
+    let mut figure = Figure::saying(sentence).with_panels(vec![main, intervals]).with_tables(vec![table]);
+    figure.record("Data", "maximum likelihood estimate", mle.value);
+    rows.iter().for_each(|row| figure.record_interval(&row.1, row.2));
+    figure
 }

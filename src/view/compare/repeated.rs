@@ -1,83 +1,54 @@
 //! A hundred experiments, and how often their intervals hold the truth.
 
-use crate::figure::{Axis, Control, Figure, Mark, Panel, Place, Point, Role, Scale, Shape};
-use crate::infer::{Coverage, Experiment, Experiments, Job, Procedure};
+use crate::analysis::Repeats;
+use crate::figure::{Axis, Figure, Mark, Panel, Place, Point, Role, Scale, Shape};
+use crate::infer::Experiment;
 use crate::math::Interval;
-use crate::model::Single;
-use crate::scenario::{Stream, keys};
+use crate::scenario::keys;
 use crate::text::write;
-use crate::view::{Context, inputs, window};
-use std::rc::Rc;
+use crate::view::Context;
+use crate::view::parameter::quantity_axis;
 
-const COUNT: usize = 100;
-
-pub fn figure(context: &Context, model: &Rc<dyn Single>) -> Figure {
-    let Context { scenario, inference, memo, .. } = context;
-    let (level, parameter) = (scenario.level(), model.parameter());
-    let recipes = model.confidence(level);
-    let offered = |option: &&(&str, &str)| option.0 == "credible" || recipes.iter().any(|recipe| recipe.0 == option.1);
-    let options: Vec<(&str, &str)> = keys::PROCEDURE.options().iter().filter(offered).copied().collect();
-    let (name, label) =
-        options.iter().copied().find(|option| scenario.is(&keys::PROCEDURE, option.0)).unwrap_or(options[0]);
-    let mut controls =
-        vec![Control::choice_key(&keys::PROCEDURE, &options, name), Control::of(&keys::TRUTHS, scenario)];
-    let truths = match &inference.prior {
-        _ if scenario.is(&keys::TRUTHS, "fixed") => {
-            Ok(scenario.optional(&keys::TRUTH).unwrap_or_else(|| inputs::round_value(&*inference.posterior.dist, 0.5)))
-        }
-        Some(prior) => Err(prior.dist.clone()),
-        None => return Figure::saying("No truth can be drawn from an improper prior.").with_controls(controls),
-    };
-    let fixed = truths.clone().ok();
-    controls.extend(fixed.map(|truth| inputs::place(&keys::TRUTH, truth, window::of_parameter(context, inference))));
-    controls.push(Control::reseed("Run again"));
-
-    let procedure = || Procedure::new(inference, model.clone(), level, name);
-    let signature = |also: &[&crate::key::Key]| scenario.signature(&[&[&keys::LEVEL, &keys::PROCEDURE], also].concat());
-    let experiments = memo.job("experiments", signature(&[&keys::TRUTH, &keys::TRUTHS]), || {
-        let random = scenario.random(Stream::Experiments);
-        Experiments { procedure: procedure(), truths: truths.clone(), random, count: COUNT, done: Vec::new() }
-    });
-    let done = &experiments.borrow().done;
-    let heading = format!("{label} intervals from {} each", model.size_in_words(model.data().size));
-    let mut panels = vec![intervals(context, done, fixed).headed(heading)];
-    let truth = fixed
-        .map_or("each drawn from the prior".into(), |truth| format!("{} = {}", parameter.symbol, write::given(truth)));
-    let hits = done.iter().filter(|it| it.hits()).count();
-    let mut sentence = format!(
-        "{hits} of {} intervals caught the truth, {truth}; the promise is {}.",
-        done.len(),
+pub fn figure(context: &Context, repeats: &Repeats) -> Figure {
+    let (level, model, quantity) = (context.scenario.level(), &context.inference.model, context.inference.quantity());
+    let label = keys::PROCEDURE.label_of(repeats.procedure);
+    let heading = format!("{label} intervals from {} each", model.size_in_words(model.data().size()));
+    let truth = repeats.truth.map(|truth| format!("{} = {}", quantity.symbol, write::brief(truth, 6)));
+    let (hits, count) = (repeats.experiments.iter().filter(|it| it.hits()).count(), repeats.experiments.len());
+    let mut figure = Figure::saying(format!(
+        "{hits} of {count} intervals caught the truth, {}; the promise is {}.",
+        truth.unwrap_or("each drawn from the prior".into()),
         write::given_percent(level)
-    );
-
-    if parameter.range.is_finite() {
-        let coverage = memo.job("coverage", signature(&[]), || Coverage::new(procedure()));
-        let coverage = coverage.borrow();
-        let mut panel = Panel::new(
-            Axis::new(format!("True {}", parameter.symbol), parameter.range),
-            Axis::new("Coverage", Interval::UNIT),
-        );
-        let lowest = Interval::spanning(coverage.curve.iter().map(|point| point.1)).low;
-        panel.y.range.low =
-            if coverage.is_done() { lowest.min(level - 0.05).max(level / 2.0) - 0.02 } else { level / 2.0 };
-        panel.add(panel.level(Role::Contrast, level));
-        panel.add(Mark::line(Role::Posterior, coverage.curve.clone()).thin());
-        if let Some(truth) = fixed.filter(|_| coverage.is_done()) {
-            let exact = coverage.at(truth);
-            panel.add(Mark::dot(Role::Ink, (truth, exact)).labelled(write::percent(exact)));
-            sentence += &format!(" In the long run, {} do.", write::percent(exact));
-        }
-        panels.push(panel.headed("Exact coverage").placed(Place::Aside));
+    ));
+    let without = repeats.experiments.iter().filter(|it| it.interval.is_none()).count();
+    if without > 0 {
+        figure.sentence += &format!(" In {without}, the data gave no interval.");
     }
-    Figure::saying(sentence).with_panels(panels).with_controls(controls)
+    figure.panels.push(intervals(context, &repeats.experiments, repeats.truth).headed(heading));
+    figure.record(label, "share that caught the truth", hits as f64 / count as f64);
+    figure.record(label, "exact coverage", repeats.coverage);
+    if let Some(curve) = &repeats.coverage_curve {
+        let lowest = Interval::spanning(curve.iter().map(|point| point.1)).low.min(level - 0.05).max(level / 2.0);
+        let heights = Interval::new(lowest.min(repeats.coverage.unwrap_or(1.0)) - 0.02, 1.0);
+        let mut panel =
+            Panel::new(Axis::new(format!("True {}", quantity.symbol), quantity.range), Axis::new("Coverage", heights));
+        panel.add(panel.level(Role::Contrast, level));
+        panel.add(Mark::line(Role::Posterior, curve.clone()).thin());
+        if let Some((truth, exact)) = repeats.truth.zip(repeats.coverage) {
+            panel.add(Mark::dot(Role::Ink, (truth, exact)).labelled(write::percent(exact)));
+            figure.sentence += &format!(" In the long run, {} do.", write::percent(exact));
+        }
+        figure.panels.push(panel.headed("Exact coverage").placed(Place::Aside));
+    }
+    figure
 }
 
 fn intervals(context: &Context, done: &[Experiment], fixed: Option<f64>) -> Panel {
-    let parameter = context.inference.model.parameter();
+    let parameter = context.inference.quantity();
     let ends = done.iter().flat_map(|it| it.interval).flat_map(|interval| [interval.low, interval.high]);
     let heights = Interval::spanning(ends.chain(done.iter().map(|it| it.truth)).chain(fixed)).padded(0.07);
-    let x = Axis::new("Experiment", Interval::new(0.0, COUNT as f64 + 1.0)).scaled(Scale::Whole);
-    let mut panel = Panel::new(x, Axis::new(parameter.label(), context.axes.steady("experiments", heights)));
+    let x = Axis::new("Experiment", Interval::new(0.0, done.len() as f64 + 1.0)).scaled(Scale::Whole);
+    let mut panel = Panel::new(x, quantity_axis(parameter, context.axes.steady("experiments", heights)));
     let numbered = || done.iter().enumerate().map(|(index, it)| (index as f64 + 1.0, it));
     let segments = |hits: bool| -> Vec<[Point; 2]> {
         numbered()

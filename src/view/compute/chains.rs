@@ -1,11 +1,11 @@
 //! A sampler at work: four chains, their histogram and diagnostics, and whether they can be trusted.
 
-use super::{path, stepped, truth_panel};
-use crate::figure::{Axis, Control, Figure, Group, Mark, Panel, Place, Role, Scale, Shape, Table};
-use crate::infer::{CHAINS, Chains, Checks, Job, Problem, Setup};
+use super::{path, truth_panel};
+use crate::analysis::ChainRun;
+use crate::figure::{Axis, Figure, Mark, Panel, Place, Role, Scale, Shape, Table};
+use crate::infer::CHAINS;
 use crate::math::{Interval, mean};
-use crate::mcmc::{Diagnosis, Diagnostics, Outcome, Sampler};
-use crate::scenario::{Stream, keys};
+use crate::mcmc::{Diagnostics, Outcome};
 use crate::text::write;
 use crate::view::{Context, plot, window};
 
@@ -19,67 +19,37 @@ pub fn diagnostic_rows(it: Diagnostics) -> [(&'static str, String); 5] {
     ]
 }
 
-pub fn figure(context: &Context, sampler: Sampler) -> Figure {
-    let Context { scenario, inference, memo, .. } = context;
-    // A random walk needs longer in more dimensions.
-    let usual = if sampler == Sampler::Metropolis && inference.single().is_none() { 3000 } else { 1000 };
-    let (mut figure, wanted) = stepped(context, "Steps", usual, Chains::MOST_STEPS);
-    let has_forms = inference.sampled().is_some_and(|model| model.has_forms());
-    let signature = format!("{} {}", scenario.signature(&[&keys::FORM]), inference.pending);
-    let kept = memo.keep("problem", signature.clone(), || inference.problem(scenario.is(&keys::FORM, "centred")));
-    let Some(problem) = &*kept else { return figure };
-    let step_size = scenario.optional(&keys::STEP_SIZE).unwrap_or(sampler.usual_step(problem.space.dimension()));
-    figure.controls.push(Control::number_key(&keys::STEP_SIZE, step_size, Some(Interval::new(0.02, 50.0))));
-    figure.controls.extend(has_forms.then(|| Control::of(&keys::FORM, scenario).within(Group::Model)));
-    figure.controls.extend(
-        [Control::of(&keys::START, scenario), Control::of(&keys::WARM_UP, scenario), Control::reseed("New chains")]
-            .map(|it| it.within(Group::Chains)),
-    );
-    if inference.pending {
-        return figure;
-    }
-
-    let setup = Setup { sampler, step_size, start: scenario.number(&keys::START), shown: path::shown(problem) };
-    let signature = format!("{signature} {sampler:?} {step_size} {}", setup.start);
-    let chains = memo.job("chains", signature.clone(), || Chains::new(problem, setup, scenario.random(Stream::Chains)));
-    chains.borrow_mut().wanted = wanted;
-    let (chains, warm_up) = (chains.borrow(), scenario.number(&keys::WARM_UP) as usize);
-    let draws = chains.kept(problem.focus, warm_up);
-
-    let truth = &*inference.posterior.dist;
-    let start = chains.value(0, chains.steps(), problem.focus);
+pub fn figure(context: &Context, run: &ChainRun) -> Figure {
+    let (chains, problem, truth) = (&run.chains, &run.chains.problem, &*context.inference.posterior.dist);
+    let draws = chains.kept(problem.focus, run.warm_up, run.steps);
     let mut density = truth_panel(context, window::framed(window::bulk(truth), truth.support()));
     density.add(plot::histogram(density.x.range, &mut draws.iter().copied(), 40, Role::Draw).labelled("Draws"));
-    let seen = density.x.range;
-    figure.panels = path::panels(context, problem, &chains, density);
-    figure.panels.push(traces(context, problem, &chains, warm_up, seen.including(start)));
+    let seen = density.x.range.including(chains.value(0, run.steps, problem.focus));
+    let mut figure = Figure::saying(path::last_step(run)).with_panels(path::panels(context, run, density));
+    figure.panels.extend([traces(context, run, seen), correlations(&run.autocorrelations)]);
+    let Some(&(_, first)) = run.diagnostics.first() else { return figure };
 
-    let accepted = write::percent(chains.count(Outcome::Accepted, 0) as f64 / (CHAINS * chains.steps().max(1)) as f64);
-    figure.sentence = path::last_step(&chains);
-    // The chains must stand still to be judged.
-    if chains.is_done() && !context.hurried && chains.steps() >= warm_up + Diagnosis::FEWEST {
-        let mut quantities = vec![problem.focus];
-        quantities.extend((0..problem.quantities.len().min(2)).filter(|&other| other != problem.focus));
-        let checks = memo
-            .job("checks", format!("{signature} {wanted} {warm_up}"), || Checks::new(&chains, &quantities, warm_up));
-        let checks = checks.borrow();
-        if checks.is_done() {
-            figure.sentence = verdict(context, &checks.found, mean(&draws), &accepted);
-            figure.panels.push(correlations(&checks.correlations));
-            let names: Vec<&str> =
-                [""].into_iter().chain(quantities.iter().map(|&it| &*problem.quantities[it].symbol)).collect();
-            let mut table = Table::plain("Diagnostics", &names);
-            let columns: Vec<_> = checks.found.iter().copied().map(diagnostic_rows).collect();
-            (0..5).for_each(|row| {
-                table.row(columns[0][row].0, &columns.iter().map(|column| column[row].1.clone()).collect::<Vec<_>>())
-            });
-            table.row("Accepted", &vec![accepted; columns.len()]);
-            figure.tables.push(table);
-            return figure;
-        }
+    let accepted = write::percent(chains.count(Outcome::Accepted, 0, run.steps) as f64 / (CHAINS * run.steps) as f64);
+    let found: Vec<Diagnostics> = run.diagnostics.iter().map(|it| it.1).collect();
+    figure.sentence = verdict(context, &found, mean(&draws), &accepted);
+    let symbols = run.diagnostics.iter().map(|it| problem.quantities[it.0].symbol.as_str());
+    let mut table = Table::plain("Diagnostics", &[""].into_iter().chain(symbols).collect::<Vec<_>>());
+    let columns: Vec<_> = found.iter().copied().map(diagnostic_rows).collect();
+    for (row, (name, _)) in columns[0].iter().enumerate() {
+        table.row(name, &columns.iter().map(|column| column[row].1.clone()).collect::<Vec<_>>());
     }
-    figure.panels.push(correlations(&[]));
-    figure
+    table.row("Accepted", &vec![accepted; columns.len()]);
+    let Diagnostics { r_hat, bulk_ess, tail_ess, mcse, .. } = first;
+    for (name, value) in [
+        ("mean", mean(&draws)),
+        ("error of the mean", mcse),
+        ("R-hat", r_hat),
+        ("bulk ESS", bulk_ess),
+        ("tail ESS", tail_ess),
+    ] {
+        figure.record("Chains", name, value);
+    }
+    figure.with_tables(vec![table])
 }
 
 /// The thresholds are those of Vehtari and others (2021).
@@ -108,8 +78,9 @@ fn verdict(context: &Context, found: &[Diagnostics], mean: f64, accepted: &str) 
     format!("Do not trust this run: {doubt}. It accepted {accepted} of its proposals.")
 }
 
-fn traces(context: &Context, problem: &Problem, chains: &Chains, warm_up: usize, usual: Interval) -> Panel {
-    let (steps, most) = (chains.steps(), if context.hurried && !context.playing { 40 } else { 120 });
+fn traces(context: &Context, run: &ChainRun, usual: Interval) -> Panel {
+    let (ChainRun { chains, steps, warm_up, .. }, problem) = (run, &run.chains.problem);
+    let (steps, most) = (*steps, if context.analysis.is_rough() { 40 } else { 120 });
     let trace = |chain| {
         (0..steps + 1)
             .step_by(steps / most + 1)
@@ -120,7 +91,7 @@ fn traces(context: &Context, problem: &Problem, chains: &Chains, warm_up: usize,
     let x = Axis::new("Step", Interval::new(0.0, (steps as f64).max(10.0))).scaled(Scale::Whole);
     let mut panel = Panel::new(x, Axis::new(problem.quantities[problem.focus].symbol.clone(), heights))
         .headed("Four chains; warm-up shaded");
-    let (end, Interval { low, high }) = (warm_up as f64, panel.y.range);
+    let (end, Interval { low, high }) = (*warm_up as f64, panel.y.range);
     panel.add(Mark::new(Role::Muted, Shape::Fill(vec![(0.0, low), (0.0, high), (end, high), (end, low)])).faded(0.15));
     panel.marks.extend(
         (0..CHAINS).rev().map(|chain| Mark::line(Role::SERIES[chain], trace(chain).collect()).thin().faded(0.8)),

@@ -1,7 +1,8 @@
 //! The first chain's recent steps: its proposals, rejections and trajectories.
 
+use crate::analysis::ChainRun;
 use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape, Side};
-use crate::infer::{CHAINS, Chains, Problem};
+use crate::infer::CHAINS;
 use crate::math::{Interval, sort};
 use crate::mcmc::{Outcome, Sampler};
 use crate::view::Context;
@@ -9,14 +10,9 @@ use crate::view::contours::contours;
 
 const RECENT: usize = 14;
 
-/// The two quantities to watch. With many, one of the rest against the scale that they share shows any funnel.
-pub fn shown(problem: &Problem) -> [usize; 2] {
-    [[0, 0], [0, 1], [2, 1]][problem.space.dimension().min(3) - 1]
-}
-
-pub fn last_step(chains: &Chains) -> String {
-    let step = chains.steps();
-    let what = match (chains.setup.sampler, step.checked_sub(1).map(|last| chains.outcomes[0][last])) {
+pub fn last_step(run: &ChainRun) -> String {
+    let (chains, step) = (&run.chains, run.steps);
+    let what = match (chains.setup.sampler, (step > 0).then(|| chains.outcome(0, step))) {
         (_, None) => return "The chain is at its start. Press Step or Play.".into(),
         (Sampler::Gibbs, _) => "draws each unknown in turn, given the others, and is never rejected",
         (_, Some(Outcome::Divergent)) => "diverges, so the chain stays",
@@ -27,13 +23,13 @@ pub fn last_step(chains: &Chains) -> String {
 }
 
 /// `place` puts a pair of quantities, at a moment counted in steps, on the panel.
-fn draw(panel: &mut Panel, chains: &Chains, place: &dyn Fn(Point, f64) -> Point) {
-    let (last, [x, y]) = (chains.steps(), chains.setup.shown);
+fn draw(panel: &mut Panel, run: &ChainRun, place: &dyn Fn(Point, f64) -> Point) {
+    let (chains, last, [x, y]) = (&run.chains, run.steps, run.chains.problem.watched());
     let at = |step: usize| (chains.value(0, step, x), chains.value(0, step, y));
     let safely = |point: Point, time: f64| Some(place(point, time)).filter(|it| (it.0 + it.1).abs() < 1e100);
     let (mut rejections, mut visits) = (Vec::new(), Vec::new());
     for step in last.saturating_sub(RECENT) + 1..last + 1 {
-        let (trail, accepted) = (chains.trail(step), chains.outcomes[0][step - 1] == Outcome::Accepted);
+        let (trail, accepted) = (chains.trail(step), chains.outcome(0, step) == Outcome::Accepted);
         let moments = trail
             .iter()
             .enumerate()
@@ -58,9 +54,10 @@ fn draw(panel: &mut Panel, chains: &Chains, place: &dyn Fn(Point, f64) -> Point)
 }
 
 /// The main column, of which `density` is one panel.
-pub fn panels(context: &Context, problem: &Problem, chains: &Chains, mut density: Panel) -> Vec<Panel> {
-    let (last, shown) = (chains.steps(), chains.setup.shown);
-    if problem.space.dimension() == 1 {
+pub fn panels(context: &Context, run: &ChainRun, mut density: Panel) -> Vec<Panel> {
+    let (chains, problem) = (&run.chains, &run.chains.problem);
+    let (last, shown) = (run.steps, problem.watched());
+    if problem.target.dimension() == 1 {
         // Time runs upwards, so that the newest step is right under the density.
         let first = last.saturating_sub(RECENT) as f64;
         let mut walk = Panel::new(
@@ -68,10 +65,10 @@ pub fn panels(context: &Context, problem: &Problem, chains: &Chains, mut density
             Axis::new("Step", Interval::new(first - 0.5, first + RECENT as f64 + 1.0)).scaled(Scale::Whole),
         );
         density.x.label.clear();
-        draw(&mut walk, chains, &|point, time| (point.0, time));
+        draw(&mut walk, run, &|point, time| (point.0, time));
         return vec![density, walk.placed(Place::Main(0.8))];
     }
-    let is_log = problem.space.dimension() > 2;
+    let is_log = problem.target.dimension() > 2;
     let lift = move |(x, y): Point| (x, if is_log { y.max(1e-100).log10() } else { y });
     let [x, y] = [0, 1].map(|side| {
         let mut values: Vec<f64> =
@@ -87,32 +84,32 @@ pub fn panels(context: &Context, problem: &Problem, chains: &Chains, mut density
         })
     });
     let mut plane = Panel::new(x, y).headed(std::mem::take(&mut density.heading));
-    let (target, ranges) = (&problem.space.target, problem.space.target.ranges());
+    let (target, ranges) = (&problem.target.constrained, problem.target.constrained.ranges());
     if !is_log {
         let ln_density = |x, y| {
             if ranges[0].contains(x) && ranges[1].contains(y) { target.ln_density(&[x, y]) } else { f64::NEG_INFINITY }
         };
-        plane.marks = contours(&plane, &ln_density, if context.hurried { 24 } else { 56 }, Role::Posterior);
+        plane.marks = contours(&plane, &ln_density, if context.analysis.is_rough() { 24 } else { 56 }, Role::Posterior);
     }
-    if is_log && !context.hurried {
+    if is_log && !context.analysis.is_rough() {
         let tuned = problem.examples.iter().map(|it| lift((it[shown[0]], it[shown[1]])));
         plane.add(Mark::new(Role::Muted, Shape::Dots(tuned.collect())).thin().faded(0.25));
-        plane.heading += "; a tuned run in grey";
+        plane.heading += "; the posterior in grey";
     }
     let at =
         |chain: usize, step: usize| lift((chains.value(chain, step, shown[0]), chains.value(chain, step, shown[1])));
-    let every = last / if context.hurried { 40 } else { 200 } + 1;
+    let every = last / if context.analysis.is_rough() { 40 } else { 200 } + 1;
     let cloud = (0..CHAINS).flat_map(|chain| (0..last + 1).step_by(every).map(move |step| at(chain, step)));
     plane.add(Mark::new(Role::Draw, Shape::Dots(cloud.collect())).thin().faded(0.4));
     let diverged = (0..CHAINS).flat_map(|chain| {
         (0..last)
-            .filter(move |&step| chains.outcomes[chain][step] == Outcome::Divergent)
+            .filter(move |&step| chains.outcome(chain, step + 1) == Outcome::Divergent)
             .map(move |step| at(chain, step))
     });
     let mut diverged: Vec<Point> = diverged.collect();
     diverged.dedup();
     let diverged = diverged.iter().copied().step_by(diverged.len() / 80 + 1).collect();
     plane.add(Mark::new(Role::Fault, Shape::Dots(diverged)).thin().labelled_on(Side::Right, "Divergences"));
-    draw(&mut plane, chains, &|point, _| lift(point));
+    draw(&mut plane, run, &|point, _| lift(point));
     vec![plane, density.placed(Place::Main(0.55))]
 }

@@ -1,11 +1,12 @@
 //! The methods that need no chain: a grid, quadrature, the Laplace approximation and plain Monte Carlo.
 
-use super::{stepped, truth_panel};
+use super::truth_panel;
+use crate::analysis::{most_steps, steps};
 use crate::dist::DistRef;
-use crate::figure::{Control, Figure, Mark, Point, Role, Shape};
-use crate::infer::methods::{Answer, MonteCarlo, ReferencePosterior};
+use crate::figure::{Figure, Mark, Point, Role, Shape};
+use crate::infer::methods::{Answer, ReferencePosterior};
 use crate::math::{Interval, mean};
-use crate::scenario::Stream;
+use crate::scenario::Mode;
 use crate::text::write;
 use crate::view::{Context, plot, window};
 use std::rc::Rc;
@@ -26,45 +27,54 @@ fn against(value: f64, truth: f64) -> String {
     format!("{value} ({miss})")
 }
 
-fn verdict(bench: &ReferencePosterior, answer: &Answer) -> String {
-    match bench.truth.mean() {
+fn verdict(reference: &ReferencePosterior, answer: &Answer) -> String {
+    match reference.truth.mean() {
         Some(truth) => format!("a mean of {}", against(answer.mean(), truth)),
-        None => format!("a median of {}", against(answer.quantile(0.5), bench.truth.median())),
+        None => format!("a median of {}", against(answer.quantile(0.5), reference.truth.median())),
     }
 }
 
-fn bulk(bench: &ReferencePosterior) -> Interval {
-    window::around(window::bulk(&*bench.truth), &[], bench.model.parameter().range)
+fn bulk(reference: &ReferencePosterior) -> Interval {
+    window::around(window::bulk(&*reference.truth), &[], reference.model.parameter().range)
 }
 
-pub fn grid(context: &Context, bench: &ReferencePosterior) -> Figure {
-    let (mut figure, count) = stepped(context, "Points", 8, 200);
-    let mut panel = truth_panel(context, bench.window);
+/// A figure for a method that ends after `end` steps, and the count that it is at.
+fn stepped(context: &Context, end: usize) -> (Figure, usize) {
+    let mut figure = Figure::default();
+    figure.guide.most_steps = Some(end);
+    (figure, steps(context.scenario, end))
+}
+
+pub fn grid(context: &Context, reference: &ReferencePosterior) -> Figure {
+    let (mut figure, count) = (Figure::default(), steps(context.scenario, most_steps(Mode::Grid).unwrap_or(0)));
+    let mut panel = truth_panel(context, reference.window);
     figure.sentence = "Add points. Each stands for one cell, at the height of prior × likelihood in its middle.".into();
     if count > 0 {
-        let (answer, width) = (bench.grid(count), bench.window.width() / count as f64);
+        let (answer, width) = (reference.grid(count), reference.window.width() / count as f64);
+        figure.record("Grid", "mean", answer.mean());
         let tops: Vec<Point> = answer.points.iter().map(|&(x, weight)| (x, weight / width)).collect();
         panel.add(Mark::new(Role::Draw, Shape::Bars(tops.clone(), 0.96 * width)).faded(0.35).labelled("Grid"));
         panel.marks.extend((count <= 60).then(|| Mark::new(Role::Draw, Shape::Dots(tops))));
         figure.sentence = format!(
             "A grid of {} gives {}.",
             write::count_of(count as f64, "point", "points"),
-            verdict(bench, &answer)
+            verdict(reference, &answer)
         );
     }
     figure.with_panels(vec![panel])
 }
 
-pub fn quadrature(context: &Context, bench: &ReferencePosterior) -> Figure {
-    let needed = bench.quadrature(100).map_or(0, |integral| integral.splits);
-    let (figure, splits) = stepped(context, "Splits", needed, needed);
-    let mut panel = truth_panel(context, bench.window);
-    let Some(integral) = bench.quadrature(splits) else {
+pub fn quadrature(context: &Context, reference: &ReferencePosterior) -> Figure {
+    let needed = reference.quadrature(100).map_or(0, |integral| integral.splits);
+    let (mut figure, splits) = stepped(context, needed);
+    let mut panel = truth_panel(context, reference.window);
+    let Some(integral) = reference.quadrature(splits) else {
         return figure
             .with_panels(vec![panel])
             .with_sentence("No node has found the posterior yet. Add splits.".into());
     };
-    let (truth, top) = (&*bench.truth, panel.y.range.high);
+    figure.record("Quadrature", "mean", Answer::of_integral(&integral).mean());
+    let (truth, top) = (&*reference.truth, panel.y.range.high);
     let curve = plot::density_points(&panel, truth);
     for (index, piece) in integral.pieces.iter().enumerate() {
         let area = plot::area(&panel, &curve, &|x| truth.density(x), piece.range(), Role::Draw);
@@ -78,20 +88,22 @@ pub fn quadrature(context: &Context, bench: &ReferencePosterior) -> Figure {
     let sentence = format!(
         "Splitting where it is least sure, it reaches {pieces}, {} evaluations and {}.",
         integral.evaluations,
-        verdict(bench, &Answer::of_integral(&integral))
+        verdict(reference, &Answer::of_integral(&integral))
     );
     figure.with_panels(vec![panel]).with_sentence(sentence)
 }
 
-pub fn laplace(context: &Context, bench: &ReferencePosterior) -> Figure {
-    let tried = bench.climb();
-    let (figure, count) = stepped(context, "Tries", 20, tried.len());
-    let mut panel = truth_panel(context, bulk(bench));
-    let (truth, top) = (&*bench.truth, panel.y.range.high);
-    let (answer, normal) = bench.laplace(&tried[..count]);
+pub fn laplace(context: &Context, reference: &ReferencePosterior) -> Figure {
+    let tried = reference.climb();
+    let (mut figure, count) = stepped(context, tried.len());
+    let mut panel = truth_panel(context, bulk(reference));
+    let (truth, top) = (&*reference.truth, panel.y.range.high);
+    let (answer, normal) = reference.laplace(&tried[..count]);
     let (Some(mode), true) = (answer.mode, count > 0) else {
         return figure.with_panels(vec![panel]).with_sentence("Press Step to search for the mode.".into());
     };
+    figure.record("Laplace", "mode", mode);
+    figure.record("Laplace", "sd", normal.map(|normal| normal.sd));
     let on_curve = |x: f64| (x, truth.density(x).min(2.0 * top));
     panel.add(Mark::new(Role::Draw, Shape::Rings(tried[..count].iter().map(|it| on_curve(it.0)).collect())));
     panel.add(Mark::dot(Role::Ink, on_curve(mode)).bold());
@@ -109,22 +121,13 @@ pub fn laplace(context: &Context, bench: &ReferencePosterior) -> Figure {
     figure.with_panels(vec![panel]).with_sentence(sentence)
 }
 
-pub fn monte_carlo(context: &Context, bench: &ReferencePosterior) -> Figure {
-    let (mut figure, wanted) = stepped(context, "Draws, J", 300, 10_000);
-    let job = context.memo.job("monte carlo", context.scenario.signature(&[]), || MonteCarlo {
-        truth: bench.truth.clone(),
-        random: context.scenario.random(Stream::MonteCarlo),
-        draws: Vec::new(),
-        wanted,
-    });
-    job.borrow_mut().wanted = wanted;
-    let job = job.borrow();
-    let draws = &job.draws[..wanted.min(job.draws.len())];
-    let mut panel = truth_panel(context, bulk(bench));
+pub fn monte_carlo(context: &Context, reference: &ReferencePosterior, draws: &[f64]) -> Figure {
+    let mut figure = Figure::default();
+    let mut panel = truth_panel(context, bulk(reference));
     panel.add(plot::histogram(panel.x.range, &mut draws.iter().copied(), 40, Role::Draw).labelled("Draws"));
     panel.marks.extend(draws.last().map(|&last| Mark::dot(Role::Ink, (last, 0.0)).bold()));
     let count = draws.len() as f64;
-    figure.sentence = match (bench.truth.mean(), bench.truth.sd()) {
+    figure.sentence = match (reference.truth.mean(), reference.truth.sd()) {
         _ if draws.is_empty() => "Press Step to draw from the posterior.".into(),
         (Some(truth), Some(sd)) => {
             let (draws, found) =
@@ -136,6 +139,6 @@ pub fn monte_carlo(context: &Context, bench: &ReferencePosterior) -> Figure {
         }
         _ => "The histogram settles, but the tails are too heavy for the draws’ mean to have a standard error.".into(),
     };
-    figure.controls.push(Control::reseed("New draws"));
+    figure.record("Monte Carlo", "mean", (!draws.is_empty()).then(|| mean(draws)));
     figure.with_panels(vec![panel])
 }

@@ -1,49 +1,41 @@
 //! An estimate dragged across the posterior, and the loss to expect from it.
 
-use crate::figure::{Axis, Control, Figure, Handle, Mark, Panel, Place, Point, Role, Side, Table};
+use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Role, Side, Table};
 use crate::infer::{ExpectedLoss, Loss};
 use crate::math::{Interval, sorted_distinct};
-use crate::scenario::keys;
-use crate::text::rule::Rule;
+use crate::scenario::{Scenario, keys};
+
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel};
-use crate::view::{Context, inputs, plot, window};
-use std::rc::Rc;
+use crate::view::{Context, plot, window};
 
-/// The loss, the control for its setting, and a name for the estimate that it should choose.
-fn chosen_loss(context: &Context) -> (Loss, Option<Control>, String) {
-    let (scenario, spread) = (context.scenario, context.inference.posterior.dist.spread());
-    match scenario.text_of(&keys::LOSS).as_str() {
-        "absolute" => (Loss::Linear(1.0), None, "the median".into()),
+/// The loss, and a name for the estimate that it should choose.
+fn chosen_loss(scenario: &Scenario) -> (Loss, String) {
+    match scenario.option(&keys::LOSS) {
+        "absolute" => (Loss::Linear(1.0), "the median".into()),
         "lopsided" => {
             let cost = scenario.number(&keys::COST);
-            let name = format!("the {}% quantile", write::brief(100.0 * cost / (1.0 + cost), 3));
-            (Loss::Linear(cost), Some(Control::of(&keys::COST, scenario)), name)
+            (Loss::Linear(cost), format!("the {}% quantile", write::brief(100.0 * cost / (1.0 + cost), 3)))
         }
         "zero-one" => {
-            let usual = Rule::SCALE.allowed.clamp(write::round_significant(spread / 4.0, 1));
-            let tolerance = scenario.optional(&keys::TOLERANCE).unwrap_or(usual);
-            let control =
-                Control::number_key(&keys::TOLERANCE, tolerance, Some(Interval::new(usual / 20.0, usual * 10.0)));
-            (Loss::ZeroOne(tolerance), Some(control), "which nears the mode as the tolerance shrinks".into())
+            (Loss::ZeroOne(scenario.number(&keys::TOLERANCE)), "which nears the mode as the tolerance shrinks".into())
         }
-        _ => (Loss::Squared, None, "the mean".into()),
+        _ => (Loss::Squared, "the mean".into()),
     }
 }
 
 pub fn figure(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
-    let (posterior, range) = (&inference.posterior.dist, inference.model.parameter().range);
-    let (loss, setting, answer) = chosen_loss(context);
-    let mut controls: Vec<Control> = [Control::of(&keys::LOSS, scenario)].into_iter().chain(setting).collect();
-    let Some(risk) = ExpectedLoss::new(posterior.clone(), loss).map(Rc::new) else {
-        return Figure::saying("The posterior’s tails are so heavy that every estimate has an infinite expected loss.")
-            .with_controls(controls);
+    let (posterior, range) = (&inference.posterior.dist, inference.quantity().range);
+    let (loss, answer) = chosen_loss(scenario);
+    let Some(expected_loss) = ExpectedLoss::new(posterior.clone(), loss) else {
+        return Figure::saying("The posterior’s tails are so heavy that every estimate has an infinite expected loss.");
     };
-    let estimate = scenario.optional(&keys::ESTIMATE).unwrap_or_else(|| inputs::round_value(&**posterior, 0.9));
-    let best = risk.best();
+    let estimate = scenario.number(&keys::ESTIMATE);
+    let best = expected_loss.best();
     let fit = window::framed(window::bulk(&**posterior).including(estimate).including(best), range);
-    let mut above = parameter_panel(context, fit, std::slice::from_ref(posterior)).headed(data_heading(inference));
+    let mut above =
+        parameter_panel(context, fit, std::slice::from_ref(posterior)).headed(data_heading(context.analysis));
     let window = above.x.range;
     let points = plot::named_curve(&mut above, posterior, Role::Posterior, "Posterior");
     let hits = if let Loss::ZeroOne(tolerance) = loss { Interval::around(estimate, tolerance) } else { Interval::REAL };
@@ -55,14 +47,14 @@ pub fn figure(context: &Context) -> Figure {
     above.add(above.upright(Role::Ink, estimate));
 
     let knots = sorted_distinct(
-        window.grid(context.resolution().max(24)).chain([best, estimate]).chain(posterior.modes()).collect(),
+        window.grid(context.analysis.resolution().max(24)).chain([best, estimate]).chain(posterior.modes()).collect(),
     );
-    let curve: Vec<Point> = knots.into_iter().map(|x| (x, risk.at(x))).collect();
-    let (now, least) = (risk.at(estimate), risk.at(best));
-    let risks = Interval::spanning(curve.iter().map(|point| point.1));
-    let floor = if let Loss::ZeroOne(_) = loss { (least - 0.4 * risks.width()).max(0.0) } else { 0.0 };
+    let curve: Vec<Point> = knots.into_iter().map(|x| (x, expected_loss.at(x))).collect();
+    let (now, least) = (expected_loss.at(estimate), expected_loss.at(best));
+    let losses = Interval::spanning(curve.iter().map(|point| point.1));
+    let floor = if let Loss::ZeroOne(_) = loss { (least - 0.4 * losses.width()).max(0.0) } else { 0.0 };
     let heights =
-        Interval::new(floor, risks.high.min(now.max(7.0 * least)) + 0.15 * (risks.high.min(7.0 * now) - floor));
+        Interval::new(floor, losses.high.min(now.max(7.0 * least)) + 0.15 * (losses.high.min(7.0 * now) - floor));
     let mut below = Panel::new(above.x.clone(), Axis::new("Expected loss", context.axes.steady("risk", heights)))
         .placed(Place::Main(0.95));
     above.x.label.clear();
@@ -73,12 +65,10 @@ pub fn figure(context: &Context) -> Figure {
     below.add(Mark::line(Role::Second, curve).bold());
     below.add(below.upright(Role::Ink, estimate));
     below.add(Mark::dot(Role::Second, (best, least)).labelled_on(Side::Above, format!("Least at {}", shown(best))));
-    let readable = risk.clone();
-    below.read("Expected loss", Role::Second, move |x| readable.at(x));
+    below.read("Expected loss", Role::Second, |x| expected_loss.at(x));
     for (panel, y) in [(&mut above, height / 2.0), (&mut below, now)] {
-        let moved =
-            move |(x, _): Point| vec![keys::ESTIMATE.set(write::round_to(window.clamp(x), window.width() / 200.0))];
-        panel.handles.push(Handle { at: (estimate, y), role: Role::Ink, moved: Box::new(moved) });
+        let key = keys::ESTIMATE.name.into();
+        panel.handles.push(Handle { at: (estimate, y), role: Role::Ink, key, effect: Effect::Value });
     }
     above.add(Mark::text(
         Role::Ink,
@@ -86,7 +76,6 @@ pub fn figure(context: &Context) -> Figure {
         Side::Right,
         format!(" Estimate {}", write::given(estimate)),
     ));
-    controls.push(inputs::place(&keys::ESTIMATE, estimate, window));
 
     let mut table = Table::plain("Estimates under this loss", &["", "Value", "Expected loss"]);
     let usual = [("Mean", posterior.mean()), ("Median", Some(posterior.median())), ("Mode", posterior.highest_mode())];
@@ -96,7 +85,8 @@ pub fn figure(context: &Context) -> Figure {
             &[
                 posterior.shown(value),
                 value.map_or("–".into(), |value| {
-                    rough(risk.at(value)).unwrap_or_else(|| write::resolved(risk.at(value), least / 100.0))
+                    rough(expected_loss.at(value))
+                        .unwrap_or_else(|| write::resolved(expected_loss.at(value), least / 100.0))
                 }),
             ],
         );
@@ -108,5 +98,11 @@ pub fn figure(context: &Context) -> Figure {
         loss_text(least),
         shown(best)
     );
-    Figure::saying(sentence).with_panels(vec![above, below]).with_tables(vec![table]).with_controls(controls)
+    let mut figure = Figure::saying(sentence).with_panels(vec![above, below]).with_tables(vec![table]);
+    for (name, estimate, loss) in [("Your estimate", estimate, now), ("Best estimate", best, least)] {
+        figure.record(name, "value", estimate);
+        figure.record(name, "expected loss", loss);
+    }
+    figure.guide.window = Some(window);
+    figure
 }

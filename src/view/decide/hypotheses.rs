@@ -1,25 +1,27 @@
 //! Weighing hypotheses: prior odds × Bayes factor = posterior odds.
 
 use crate::dist::DistRef;
-use crate::figure::{Axis, Control, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
+use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
+use crate::infer::Inference;
+use crate::key::Key;
 use crate::math::Interval;
 use crate::math::special::ln_add;
 use crate::scenario::keys;
 use crate::text::write;
-use crate::view::parameter::{data_heading, parameter_panel, suggested_range};
+use crate::view::parameter::{data_heading, parameter_panel, range_in_words};
 use crate::view::working::shown;
-use crate::view::{Context, inputs, plot, window};
+use crate::view::{Context, plot, window};
 
 /// The prior and the posterior, on axes that take in `place`. Also returns their points.
-fn beliefs(context: &Context, place: Option<f64>) -> (Panel, Vec<(DistRef, Role, Vec<Point>)>) {
+fn prior_and_posterior(context: &Context, place: Option<f64>) -> (Panel, Vec<(DistRef, Role, Vec<Point>)>) {
     let inference = context.inference;
-    let fit = window::of_parameter(context, inference);
+    let fit = window::of_parameter(context.scenario, inference);
     let fit = place
         .filter(|&x| !fit.contains(x))
-        .map_or(fit, |x| window::framed(fit.including(x), inference.model.parameter().range));
+        .map_or(fit, |x| window::framed(fit.including(x), inference.quantity().range));
     let dists: Vec<DistRef> =
-        [&inference.posterior].into_iter().chain(&inference.prior).map(|belief| belief.dist.clone()).collect();
-    let mut panel = parameter_panel(context, fit, &dists).headed(data_heading(inference));
+        [&inference.posterior].into_iter().chain(inference.prior()).map(|marginal| marginal.dist.clone()).collect();
+    let mut panel = parameter_panel(context, fit, &dists).headed(data_heading(context.analysis));
     let named = dists.into_iter().zip([(Role::Posterior, "Posterior"), (Role::Prior, "Prior")]);
     let drawn = named
         .map(|(dist, (role, name))| (dist.clone(), role, plot::named_curve(&mut panel, &dist, role, name)))
@@ -77,39 +79,44 @@ fn weigh(figure: &mut Figure, claims: [&str; 2], ln_prior: f64, ln_factor: f64) 
     table.row(claims[1], &[chance(-ln_prior), chance(-ln_posterior)]);
     table.row("Odds", &[write::odds(ln_prior), write::odds(ln_posterior)]);
     figure.tables.push(table);
+    let series = format!("{} against {}", claims[0], claims[1]);
+    for (name, ln) in
+        [("log prior odds", ln_prior), ("log Bayes factor", ln_factor), ("log posterior odds", ln_posterior)]
+    {
+        figure.record(&series, name, ln);
+    }
     let [before, factor, after] = [ln_prior, ln_factor, ln_posterior].map(|ln| shown(write::from_ln(ln)));
     let rule = "\\prior{\\frac{P(H_1)}{P(H_0)}} × \\likelihood{\\frac{p(y | H_1)}{p(y | H_0)}} = \\posterior{\\frac{P(H_1 | y)}{P(H_0 | y)}}";
     let numbers = format!("\\prior{{{before}}} × \\likelihood{{{factor}}} = \\posterior{{{after}}}");
     let names = format!("H_1: \\text{{{}; }} H_0: \\text{{{}}}", claims[0], claims[1]);
-    figure.working.push(Step { heading: "Bayes’ rule in odds", lines: vec![names, rule.into(), numbers] });
+    figure.working.push(Step::new("Bayes’ rule in odds", vec![names, rule.into(), numbers]));
 }
 
-fn slider_handle(panel: &mut Panel, x: f64, edit: impl Fn(f64) -> crate::key::Edit + 'static) {
-    let window = panel.x.range;
-    let moved = move |(x, _): Point| vec![edit(write::round_to(window.clamp(x), window.width() / 100.0))];
-    panel.add(panel.upright(Role::Ink, window.padded(1.0).clamp(x)));
-    let at = (x, 0.9 * panel.y.range.high);
-    panel.handles.push(Handle { at, role: Role::Ink, moved: Box::new(moved) });
+fn add_handle(panel: &mut Panel, x: f64, key: &Key, effect: Effect) {
+    panel.add(panel.upright(Role::Ink, panel.x.range.padded(1.0).clamp(x)));
+    panel.handles.push(Handle { at: (x, 0.9 * panel.y.range.high), role: Role::Ink, key: key.name.into(), effect });
+}
+
+fn with_main(panel: Panel) -> Figure {
+    let mut figure = Figure::default();
+    figure.guide.window = Some(panel.x.range);
+    figure.with_panels(vec![panel])
 }
 
 pub fn range(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
-    let (parameter, posterior) = (inference.model.parameter(), &inference.posterior.dist);
-    let range = scenario
-        .range(&keys::RANGE)
-        .unwrap_or_else(|| suggested_range(&*inference.prior.as_ref().unwrap_or(&inference.posterior).dist));
-    let claim = inputs::range_in_words(&parameter.symbol, range, parameter.range);
-    let (mut panel, drawn) = beliefs(context, None);
+    let (parameter, posterior) = (inference.quantity(), &inference.posterior.dist);
+    let range = scenario.range(&keys::RANGE).unwrap_or(Interval::REAL);
+    let claim = range_in_words(&parameter.symbol, range, parameter.range);
+    let (mut panel, drawn) = prior_and_posterior(context, None);
     for (dist, role, points) in &drawn {
         plot::shade(&mut panel, &**dist, points, range, *role);
     }
     plot::name_area(&mut panel, &**posterior, range, Role::Posterior, posterior.probability(range).to_string());
-    slider_handle(&mut panel, range.low, move |low| keys::RANGE.set(Interval::new(low, range.high)));
-    slider_handle(&mut panel, range.high, move |high| keys::RANGE.set(Interval::new(range.low, high)));
-    let controls = inputs::range_ends(&keys::RANGE, range, panel.x.range, false).into();
-    let mut figure = Figure::default().with_panels(vec![panel]).with_controls(controls);
-    let after = posterior.probability(range);
-    match inference.prior.as_ref().map(|prior| prior.dist.probability(range).ln_odds()) {
+    add_handle(&mut panel, range.low, &keys::RANGE, Effect::Element(0));
+    add_handle(&mut panel, range.high, &keys::RANGE, Effect::Element(1));
+    let (mut figure, after) = (with_main(panel), posterior.probability(range));
+    match inference.prior().map(|prior| prior.dist.probability(range).ln_odds()) {
         Some(before) if before.is_finite() && after.draws.is_none() => {
             weigh(&mut figure, [&claim, "the rest"], before, after.ln_odds() - before)
         }
@@ -138,29 +145,36 @@ pub fn range(context: &Context) -> Figure {
     figure
 }
 
+/// Why a point null has no Bayes factor.
+pub fn no_factor(inference: &Inference) -> &'static str {
+    match inference.joint.ln_evidence() {
+        None if inference.diagnostics().is_some() => "A Bayes factor needs the evidence, which MCMC does not give.",
+        None => "An improper prior has no evidence, so the Bayes factor does not exist. Choose a proper prior.",
+        Some(_) => "The prior’s density at this null is infinite or zero, so the Bayes factor does not exist.",
+    }
+}
+
 pub fn point(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
-    let (null, symbol) = (inputs::null(context), inference.model.parameter().symbol);
-    let own_odds = inference.ln_odds_against(null);
+    let (null, symbol) = (scenario.number(&keys::NULL), inference.quantity().symbol.clone());
+    let own_odds = inference.question.ln_odds_against(null);
     let Some(ln_factor) = inference.ln_factor_against(null) else {
         return Figure::saying(match own_odds {
             Some(_) => "The prior is certain of the null, so there is nothing to weigh it against.",
-            None => "A Bayes factor needs the evidence, which neither an improper prior nor MCMC gives.",
+            None => no_factor(inference),
         });
     };
-    let (mut panel, drawn) = beliefs(context, Some(null));
-    slider_handle(&mut panel, null, |null| keys::NULL.set(null));
+    let (mut panel, drawn) = prior_and_posterior(context, Some(null));
+    add_handle(&mut panel, null, &keys::NULL, Effect::Value);
     // The Savage–Dickey ratio: the factor is the prior's height at the null over the posterior's.
     let heights = drawn.iter().map(|it| it.0.ln_density_in_full(null));
     let heights: Vec<f64> = heights.filter(|ln| ln.is_finite() && own_odds.is_none()).collect();
     for ((_, role, _), ln) in drawn.iter().zip(&heights).filter(|_| heights.len() == 2) {
         panel.add(Mark::dot(*role, (null, ln.exp())).bold().labelled_on(Side::Left, write::from_ln(*ln)));
     }
-    let mut controls = vec![inputs::place(&keys::NULL, null, panel.x.range)];
-    controls.extend(own_odds.is_none().then(|| Control::of(&keys::ODDS, scenario)));
     let evidence = evidence(context, &panel, null).filter(|_| own_odds.is_none());
-    let mut figure =
-        Figure::default().with_panels([panel].into_iter().chain(evidence).collect()).with_controls(controls);
+    let mut figure = with_main(panel);
+    figure.panels.extend(evidence);
     let [alternative, claim] = ["≠", "="].map(|relation| format!("{symbol} {relation} {}", write::given(null)));
     weigh(&mut figure, [&alternative, &claim], own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()), ln_factor);
     if let [after, before] = heights[..] {
@@ -168,7 +182,7 @@ pub fn point(context: &Context) -> Figure {
         let line = format!(
             "\\frac{{\\prior{{p({symbol}_0)}}}}{{\\posterior{{p({symbol}_0 | y)}}}} = \\frac{{\\prior{{{before}}}}}{{\\posterior{{{after}}}}} = \\likelihood{{{factor}}}"
         );
-        figure.working.push(Step { heading: "The Savage–Dickey ratio", lines: vec![line] });
+        figure.working.push(Step::new("The Savage–Dickey ratio", vec![line]));
     }
     figure
 }
@@ -176,9 +190,10 @@ pub fn point(context: &Context) -> Figure {
 /// Prior × likelihood has the posterior's shape, and the evidence for its area.
 fn evidence(context: &Context, main: &Panel, null: f64) -> Option<Panel> {
     let inference = context.inference;
-    let (ln_evidence, ln_null) = (inference.ln_evidence?, inference.single()?.ln_likelihood(null));
+    let (ln_evidence, ln_null) =
+        (inference.joint.ln_evidence()?, inference.model.as_one_parameter()?.ln_likelihood(null));
     let heights = window::heights(1.15 * window::peak(&*inference.posterior.dist, main.x.range), []);
-    let x = Axis::new(inference.model.parameter().symbol, main.x.range);
+    let x = Axis::new(inference.quantity().symbol.clone(), main.x.range);
     let mut panel = Panel::new(x, Axis::new("Prior × likelihood", heights).scaled(crate::figure::Scale::Hidden));
     let curve = plot::curve(&mut panel, &inference.posterior.dist, Role::Ink, "");
     panel.readings.clear();

@@ -1,39 +1,38 @@
 //! The same observed mean at several sizes.
 
 use crate::dist::DistRef;
-use crate::figure::{Control, Figure, Role, Table};
-use crate::math::sorted_distinct;
-use crate::model::Single;
-use crate::scenario::keys;
+use crate::figure::{Figure, Role, Table};
+use crate::infer::Inference;
 use crate::text::write;
 use crate::view::parameter::parameter_panel;
 use crate::view::{Context, plot, window};
 
-pub fn figure(context: &Context, model: &dyn Single) -> Figure {
+pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     let Context { scenario, inference, .. } = context;
-    let controls = vec![Control::of(&keys::SIZES, scenario)];
-    let sizes = sorted_distinct(scenario.numbers(&keys::SIZES).unwrap_or_default().to_vec());
-    let at = |size: f64| Some((size, inference.with_data(model.data().resized(size))?.posterior.dist));
-    let posteriors: Vec<(f64, DistRef)> = sizes.into_iter().rev().filter_map(at).collect();
-    let (Some((most, narrowest)), Some((least, widest)), Some(mle)) =
-        (posteriors.first(), posteriors.last(), model.estimate())
-    else {
-        return Figure::saying("There is no posterior at these sizes.").with_controls(controls);
+    let posteriors: Vec<(f64, DistRef)> = sizes.iter().map(|(size, it)| (*size, it.posterior.dist.clone())).collect();
+    let Some(((most, narrowest), (least, widest))) = posteriors.first().zip(posteriors.last()) else {
+        return Figure::saying("There is no posterior at these sizes.");
     };
-    let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
+    let mle = sizes[0].1.estimate().map(|estimate| estimate.value);
+    let mut figure = Figure::default();
+    let prior = inference.prior().map(|prior| prior.dist.clone());
     let dists: Vec<DistRef> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).collect();
-    let mle_text = write::resolved_brief(mle.value, narrowest.spread());
+    let mle_text = mle.map(|mle| write::resolved_brief(mle, narrowest.spread()));
     let mut panel = parameter_panel(
         context,
-        window::around(window::bulk(&*dists[0]), &dists[1..], model.parameter().range),
+        window::around(window::bulk(&*dists[0]), &dists[1..], inference.quantity().range),
         &dists,
     )
-    .headed(format!("The MLE is held at {mle_text}"));
+    .headed(mle_text.as_ref().map_or("The data keep their pattern".into(), |mle| format!("The MLE is held at {mle}")));
     let level = write::given_percent(scenario.level());
     let columns = ["n", "Mean", "Standard deviation", "sd × √n", &format!("{level} interval")];
     let mut table = Table::plain("Posterior by size", &columns);
     for ((size, dist), role) in posteriors.iter().zip(Role::SERIES) {
-        plot::named_curve(&mut panel, dist, role, &format!("n = {}", write::given(*size)));
+        let name = format!("n = {}", write::given(*size));
+        plot::named_curve(&mut panel, dist, role, &name);
+        figure.record(&name, "mean", dist.mean());
+        figure.record(&name, "sd", dist.sd());
+        figure.record_interval(&name, dist.equal_tailed(scenario.level()));
         let [mean, sd, scaled] =
             [dist.mean(), dist.sd(), dist.sd().map(|sd| sd * size.sqrt())].map(|value| dist.shown(value));
         table.row(&write::given(*size), &[mean, sd, scaled, write::interval(dist.equal_tailed(scenario.level()))]);
@@ -42,9 +41,10 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
     if let Some(prior) = prior {
         plot::named_curve(&mut panel, &prior, Role::Prior, "Prior");
     }
-    panel.add(panel.upright(Role::Likelihood, mle.value));
-    let sentence = format!(
-        "From n = {} to {}, the posterior’s sd goes from {} to {}, and its mean from {} to {}, beside an MLE of {mle_text}.",
+    panel.marks.extend(mle.map(|mle| panel.upright(Role::Likelihood, mle)));
+    let beside = mle_text.map_or(String::new(), |mle| format!(", beside an MLE of {mle}"));
+    figure.sentence = format!(
+        "From n = {} to {}, the posterior’s sd goes from {} to {}, and its mean from {} to {}{beside}.",
         write::given(*least),
         write::given(*most),
         widest.shown(widest.sd()),
@@ -52,5 +52,5 @@ pub fn figure(context: &Context, model: &dyn Single) -> Figure {
         widest.shown(widest.mean()),
         narrowest.shown(narrowest.mean()),
     );
-    Figure::saying(sentence).with_panels(vec![panel]).with_tables(vec![table]).with_controls(controls)
+    figure.with_panels(vec![panel]).with_tables(vec![table])
 }

@@ -1,28 +1,23 @@
 //! One observation at a time: each posterior is the next prior.
 
-use super::Sequence;
-use crate::figure::{Action, Control, Figure, Mark, Role};
-use crate::infer::Inference;
+use super::mark_truth;
+use crate::figure::{Figure, Mark, Panel, Role};
+use crate::infer::{Inference, Sequence};
 use crate::key::Edit;
-use crate::scenario::{Scenario, keys};
+use crate::model::Dataset;
+use crate::scenario::{Stream, keys};
 use crate::text::write;
-use crate::view::parameter::{parameter_panel, titled};
+use crate::view::parameter::{data_heading, parameter_panel, titled};
 use crate::view::{Context, plot, window};
 
-pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
-    let (step, level) = (sequence.step, context.scenario.level());
-    let Some(now) = sequence.inference_at(context, step) else {
-        return Figure::saying("This prior needs more data before there is a posterior. Press Step.");
-    };
-    let posterior = &now.posterior.dist;
-    let fit = window::of_parameter(context, &now);
-    let fit = sequence.truth.map_or(fit, |truth| fit.including(truth));
-    // The newest first, then ever further back.
-    let earlier = [1, 2, 3, 5, 8, 13, 30, 100, 300, 1000].into_iter().take(context.resolution());
-    let earlier: Vec<Inference> =
-        earlier.filter_map(|back| sequence.inference_at(context, step.checked_sub(back)?)).collect();
-    let dists: Vec<_> = [&now].into_iter().chain(earlier.first()).map(|it| it.posterior.dist.clone()).collect();
-    let mut panel = parameter_panel(context, fit, &dists).headed(sequence.heading(&now));
+pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
+    let Context { analysis, scenario, inference: now, .. } = *context;
+    let Some((sequence, step)) = analysis.data.sequence.clone() else { return Figure::default() };
+    let (posterior, level) = (&now.posterior.dist, scenario.level());
+    let fit = window::of_parameter(scenario, now);
+    let fit = analysis.shown_truth().map_or(fit, |truth| fit.including(truth));
+    let dists: Vec<_> = [now].into_iter().chain(earlier.first()).map(|it| it.posterior.dist.clone()).collect();
+    let mut panel = parameter_panel(context, fit, &dists).headed(data_heading(analysis));
 
     let (role, name) = if step == 0 { (Role::Prior, "Prior") } else { (Role::Posterior, "Posterior") };
     let points = plot::named_curve(&mut panel, posterior, role, &titled(name, &now.posterior));
@@ -36,47 +31,42 @@ pub fn figure(context: &Context, sequence: &Sequence) -> Figure {
         let faded = Mark::line(Role::Muted, plot::density_points(&panel, &*older.posterior.dist));
         panel.add(faded.thin().faded(0.3 * 0.88_f64.powi(age as i32 - 1)));
     }
-    sequence.mark_truth(&mut panel, |panel, role, x| panel.upright(role, x));
+    mark_truth(analysis, &mut panel, Panel::upright);
 
     let shown = |inference: &Inference| write::resolved(inference.posterior.dist.centre(), posterior.spread() / 10.0);
-    let (symbol, path) = (now.model.parameter().symbol, &sequence.path);
-    let sentence = match earlier.first() {
-        _ if step == 0 => format!("Before any data, {symbol} is about {}. Press Step or Play.", shown(&now)),
-        None => format!("The first data put {symbol} at about {}.", shown(&now)),
-        Some(last) => {
-            let (after, before) = (path.after(step), path.after(step - 1));
-            let news = match after.size - before.size {
-                1.0 => format!(
-                    "Observation {} is {}, and moves",
-                    write::given(after.size),
-                    write::brief(after.total - before.total, 6)
-                ),
-                size => format!("The last {} move", write::given(size)),
+    let symbol = &now.quantity().symbol;
+    let last = earlier.first().filter(|last| last.model.data() == sequence.after(step - 1));
+    let sentence = match (sequence.arrival(step), last) {
+        (None, _) => format!("Before any data, {symbol} is about {}. Press Step or Play.", shown(now)),
+        (_, None) => format!("The first data put {symbol} at about {}.", shown(now)),
+        (Some((row, new)), Some(last)) => {
+            let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));
+            let news = match new.size {
+                1.0 => format!("Observation {number} is {}{place}, and moves", write::brief(new.total, 6)),
+                size => format!("The last {}{place} move", write::given(size)),
             };
-            format!("{news} the estimate of {symbol} from {} to {}.", shown(last), shown(&now))
+            format!("{news} the estimate of {symbol} from {} to {}.", shown(last), shown(now))
         }
     };
-    let adopt = adoption(context.scenario, sequence, &now)
-        .map(|edits| Control::buttons("adopt", &[("", "Make this the prior")], move |_| Action::Leap(edits.clone())));
-    Figure::saying(sentence).with_panels(vec![panel]).with_controls(adopt.into_iter().collect())
+    let mut figure = Figure::saying(sentence).with_panels(vec![panel]);
+    figure.guide.adoption =
+        adoption(context, &sequence, step).map(|edits| edits.into_iter().map(Edit::named).collect());
+    figure
 }
 
 /// The posterior becomes the prior, and only the unseen data remain, so that none is counted twice.
-fn adoption(scenario: &Scenario, sequence: &Sequence, now: &Inference) -> Option<Vec<Edit>> {
-    let (definition, path) = (scenario.definition, &sequence.path);
-    let mut edits = vec![definition.prior().set(now.as_prior()?), keys::STEP.set(0.0)];
-    if scenario.is(&keys::SOURCE, "simulated") {
-        edits.extend([keys::TRUTH.set(sequence.hidden_truth?), keys::SEED.set(scenario.number(&keys::SEED) + 1.0)]);
-    } else if let Some(values) = scenario.values() {
-        // Copying a long list on every frame would be slow, so the rest of one goes on as summaries.
-        let rest = values.get(sequence.step..).filter(|rest| rest.len() <= 10_000);
-        edits.extend(rest.zip(definition.values_key()).map(|(rest, key)| key.set(rest.to_vec())));
-    }
-    if edits.len() == 2 {
-        let (all, seen) = (path.after(path.steps()), path.after(sequence.step));
-        edits.extend(
-            now.single()?.edits_for(crate::model::Data { size: all.size - seen.size, total: all.total - seen.total }),
-        );
+fn adoption(context: &Context, sequence: &Sequence, step: usize) -> Option<Vec<Edit>> {
+    let (scenario, model) = (context.scenario, &context.inference.model);
+    let priors = scenario.definition.priors.iter().zip(context.inference.as_priors()?);
+    let mut edits: Vec<Edit> = priors.map(|(slot, prior)| slot.key.set(prior)).chain([keys::STEP.set(0.0)]).collect();
+    if scenario.is_simulated() {
+        edits.push(keys::DATA_SEED.set((scenario.seed(Stream::Order) + 1.0) % 1e15));
+    } else if let Some((key, values)) = scenario.definition.values_key().zip(scenario.values()) {
+        edits.push(key.set(values[step..].to_vec()));
+    } else {
+        let rest =
+            scenario.model.data().rows.into_iter().zip(sequence.after(step).rows).map(|(all, seen)| all.minus(seen));
+        edits.extend(model.with_data(&Dataset { rows: rest.collect() }).edits());
     }
     Some(edits)
 }

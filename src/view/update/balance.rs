@@ -7,8 +7,8 @@ use crate::text::write;
 
 /// The posterior mean as the point where the prior mean and the MLE balance, each with its weight.
 pub fn panel(inference: &Inference) -> Option<Panel> {
-    let (weights, posterior) = (inference.weights?, &inference.posterior.dist);
-    let (prior_mean, mle) = (inference.prior.as_ref()?.dist.mean()?, inference.single()?.estimate()?.value);
+    let (weights, posterior) = (inference.joint.weights()?, &inference.posterior.dist);
+    let (prior_mean, mle) = (inference.prior()?.dist.mean()?, inference.estimate()?.value);
     let shown = |value| write::resolved(value, posterior.spread());
     let (beam, height) = (Interval::new(0.12, 0.88), 0.42);
     let ends = if prior_mean <= mle { beam } else { Interval::new(beam.high, beam.low) };

@@ -6,23 +6,21 @@ use crate::math::Interval;
 use crate::scenario::keys;
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel, titled};
-use crate::view::{Context, grips, plot, window};
+use crate::view::{Context, handles, plot, window};
 
 pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     let Context { scenario, inference, .. } = context;
     let (posterior, likelihood) = (&inference.posterior.dist, inference.scaled_likelihood());
-    let prior = inference.prior.as_ref().map(|prior| prior.dist.clone());
+    let prior = inference.prior().map(|prior| prior.dist.clone());
     let dists: Vec<DistRef> = [Some(posterior.clone()), likelihood.clone().filter(|_| !posterior.is_discrete()), prior]
         .into_iter()
         .flatten()
         .collect();
-    let mut panel =
-        parameter_panel(context, window::of_parameter(context, inference), &dists).headed(data_heading(inference));
+    let mut panel = parameter_panel(context, window::of_parameter(scenario, inference), &dists)
+        .headed(data_heading(context.analysis));
 
-    let prior_curve = inference
-        .prior
-        .as_ref()
-        .map(|prior| (prior, grips::editable_curve(context, &mut panel, prior, Role::Prior, "Prior")));
+    let prior_curve =
+        inference.prior().map(|prior| (prior, plot::curve(&mut panel, &prior.dist, Role::Prior, "Prior")));
     let likelihood = likelihood.map(|dist| {
         if !posterior.is_discrete() {
             return (plot::curve(&mut panel, &dist, Role::Likelihood, "Likelihood"), dist);
@@ -39,13 +37,12 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     match prior_curve {
         Some((prior, curve)) => {
             plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
-            let slot = inference.sampled().map_or(0, |model| model.focus());
-            if let Some(slot) = scenario.definition.priors.get(slot) {
-                grips::attach(context, &mut panel, *slot, prior, Role::Prior);
+            if let Some(slot) = scenario.definition.priors.get(scenario.focus) {
+                handles::attach(&mut panel, slot.key, prior, Role::Prior);
             }
         }
-        None if inference.single().is_some() => {
-            let (ln_f, window) = (inference.stated.kernel(inference.model.parameter().range).ln_f, panel.x.range);
+        None if inference.model.as_one_parameter().is_some() => {
+            let (ln_f, window) = (inference.question.priors[0].kernel().ln_f, panel.x.range);
             let (ln_top, height) =
                 (window.padded(-0.02).grid(40).map(&*ln_f).fold(-1e300, f64::max), 0.15 * panel.y.range.high);
             let shape = plot::trace(&panel, &|x| height * (ln_f(x) - ln_top).exp(), &[]);

@@ -1,54 +1,33 @@
-//! What the Update view adds where there are two unknowns.
+//! The joint posterior of two parameters, and the marginals that the main panel does not show.
 
 use crate::figure::{Axis, Mark, Panel, Place, Role, Scale};
-use crate::infer::Inference;
-use crate::math::Interval;
-use crate::model::{Plane, Unknowns};
 use crate::view::contours::contours;
+use crate::view::parameter::quantity_axis;
 use crate::view::{Context, plot, window};
 
-/// Axes that hold the bulk of both marginals.
-fn plane_panel(context: &Context, plane: &Plane) -> Panel {
+pub fn panels(context: &Context, common_axis: Option<String>) -> Option<[Panel; 2]> {
+    let (inference, parameters) = (context.inference, context.inference.model.parameters());
+    let dists = [inference.joint.marginal(0).ok()?.dist, inference.joint.marginal(1).ok()?.dist];
     let [x, y] = [0, 1].map(|index| {
-        let (axis, fit) = (&plane.axes[index], window::bulk(&*plane.marginals[index]));
-        Axis::new(axis.label(), context.axes.steady(axis.name, window::framed(fit, axis.range)))
+        let fit = window::framed(window::bulk(&*dists[index]), parameters[index].range);
+        quantity_axis(&parameters[index], context.axes.steady(&parameters[index].key, fit))
     });
-    Panel::new(x, y)
-}
-
-pub fn panels(context: &Context) -> Vec<Panel> {
-    let Some(plane) = &context.inference.plane else { return Vec::new() };
-    let mut joint = plane_panel(context, plane).headed("Joint posterior: 50, 80, 95%").placed(Place::Aside);
-    joint.marks = contours(&joint, &*plane.ln_density, if context.hurried { 24 } else { 64 }, Role::Posterior);
-    // The marginals that the main panel does not show.
-    let focus = context.inference.model.parameter().symbol;
-    let others: Vec<usize> = (0..2).filter(|&index| plane.axes[index].symbol != focus).collect();
-    let [x, y] = [joint.x.range, joint.y.range];
-    let (label, window) = if let [only] = others[..] {
-        (plane.axes[only].label(), [x, y][only])
-    } else {
-        ("θ, chance of success".into(), x.union(y))
+    let others: Vec<usize> = (0..2).filter(|&index| index != inference.question.focus).collect();
+    let (axis, roles) = match (&others[..], common_axis) {
+        ([_, _], Some(label)) => (Axis::new(label, x.range.union(y.range)), [Role::Second, Role::Third]),
+        _ => (if others[0] == 0 { x.clone() } else { y.clone() }, [Role::Posterior; 2]),
     };
-    let heights =
-        window::heights(0.0, others.iter().map(|&index| 1.1 * window::peak(&*plane.marginals[index], window)));
-    let mut marginals =
-        Panel::new(Axis::new(label, window), Axis::new("Density", heights).scaled(Scale::Hidden)).placed(Place::Aside);
-    for (&index, role) in
-        others.iter().zip(if others.len() == 1 { [Role::Posterior; 2] } else { [Role::Second, Role::Third] })
-    {
-        plot::named_curve(&mut marginals, &plane.marginals[index], role, &plane.axes[index].symbol);
-    }
+    let (window, target) = (axis.range, inference.joint.target(false));
+    let mut joint = Panel::new(x, y).headed("Joint posterior: 50, 80, 95%").placed(Place::Aside);
+    let cells = if context.analysis.is_rough() { 24 } else { 64 };
+    joint.marks = contours(&joint, &|x, y| target.ln_density(&[x, y]), cells, Role::Posterior);
     if others.len() == 2 {
         joint.add(Mark::line(Role::Contrast, vec![(window.low, window.low), (window.high, window.high)]).thin());
     }
-    vec![joint, marginals]
-}
-
-/// For two groups, a sentence on which has the higher chance.
-pub fn verdict(inference: &Inference) -> String {
-    let Unknowns::Groups(_, contrast, _) = inference.model.clone().unknowns() else { return String::new() };
-    format!(
-        " Group 2 is higher with probability {}.",
-        inference.posterior.dist.probability(Interval::new(contrast.even(), f64::INFINITY))
-    )
+    let heights = window::heights(0.0, others.iter().map(|&index| 1.1 * window::peak(&*dists[index], window)));
+    let mut marginals = Panel::new(axis, Axis::new("Density", heights).scaled(Scale::Hidden)).placed(Place::Aside);
+    for (&index, role) in others.iter().zip(roles) {
+        plot::named_curve(&mut marginals, &dists[index], role, &parameters[index].symbol);
+    }
+    Some([joint, marginals])
 }

@@ -7,12 +7,13 @@ mod joint;
 mod reveal;
 mod tables;
 
-use super::parameter::suggested_range;
-use super::{Context, inputs, working};
+use super::parameter::range_in_words;
+use super::{Context, working};
+use crate::analysis::defaults::suggested_range;
 use crate::dist::Dist;
-use crate::figure::{Control, Figure, Group, Panel};
-use crate::infer::{Marginal, Summary};
+use crate::figure::Figure;
 use crate::math::Interval;
+use crate::model::Display;
 use crate::scenario::keys;
 use crate::text::write;
 
@@ -24,17 +25,29 @@ pub fn figure(context: &Context) -> Figure {
         false => vec![posterior.equal_tailed(scenario.level())],
     };
     let main = densities::panel(context, &pieces);
-    let mut figure = Figure::saying(sentence(context, &pieces)).with_controls(controls(context, &main));
-    figure.panels.push(main);
-    figure.panels.extend(balance::panel(inference));
-    figure.panels.extend(joint::panels(context));
-    figure.panels.extend(fit::panel(context));
-    if context.with_notes {
-        let summarise = |belief: &Marginal| Summary::of(&*belief.dist, scenario.level(), None);
-        let after = summarise(&inference.posterior);
-        figure.tables.push(tables::summaries(context, inference.prior.as_ref().map(summarise).as_ref(), &after));
-        figure.tables.extend(tables::components(inference));
-        figure.working = working::of_update(context, &after);
+    let mut figure = Figure::saying(sentence(context, &pieces));
+    let (x, top) = (main.x.range, write::round_significant(main.y.range.high, 4));
+    let [left, right] = [x.low, x.high].map(|end| write::round_to(end, x.width() / 1000.0));
+    (figure.guide.window, figure.guide.axes) = (Some(x), Some([left, right, top]));
+    figure.guide.range = Some(suggested_range(posterior));
+    figure.panels = [main].into_iter().chain(balance::panel(inference)).collect();
+    figure.tables = [tables::summaries(context)].into_iter().chain(tables::components(inference)).collect();
+    figure.working = working::of_update(context, posterior.equal_tailed(scenario.level()));
+    for display in inference.model.displays() {
+        match display {
+            Display::Contours { common_axis } => {
+                figure.panels.extend(joint::panels(context, common_axis).into_iter().flatten())
+            }
+            Display::Curve { axes, points, crossing } => {
+                figure.panels.extend(fit::curve(context, &axes, points, crossing))
+            }
+            Display::Forest { axes, rows } => {
+                if let Some((panel, table)) = fit::forest(context, &axes, &rows) {
+                    figure.panels.push(panel);
+                    figure.tables.push(table);
+                }
+            }
+        }
     }
     reveal::apply(context, &mut figure);
     figure
@@ -50,10 +63,10 @@ fn pieces_in_words(dist: &dyn Dist, pieces: &[Interval]) -> String {
 fn sentence(context: &Context, pieces: &[Interval]) -> String {
     let Context { scenario, inference, .. } = context;
     let (model, posterior) = (&inference.model, &inference.posterior.dist);
-    let parameter = model.parameter();
+    let parameter = inference.quantity();
     let opening = if model.has_data() { format!("After {}", model.data_in_words()) } else { "With no data yet".into() };
     if let Some(range) = scenario.range(&keys::RANGE) {
-        let claim = inputs::range_in_words(&parameter.symbol, range, parameter.range);
+        let claim = range_in_words(&parameter.symbol, range, parameter.range);
         return format!("{opening}, the probability that {claim} is {}.", posterior.probability(range));
     }
     if let Some(value) = posterior
@@ -63,43 +76,19 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
     {
         let (claim, only) = (format!("{} = {}", parameter.symbol, write::given(value)), Interval::new(value, value));
         let before = inference
-            .prior
-            .as_ref()
+            .prior()
             .map_or(String::new(), |prior| format!(", against {} before", prior.dist.probability(only)));
         return format!("{opening}, the probability that {claim} is {}{before}.", posterior.probability(only));
     }
     let centre = posterior.shown_in_words(posterior.centre());
     let level = write::given_percent(scenario.level());
+    let verdict = parameter.neutral.as_ref().map(|(neutral, claim)| {
+        format!(" {claim} with probability {}.", posterior.probability(Interval::new(*neutral, f64::INFINITY)))
+    });
     format!(
         "{opening}, {} is about {centre}, and lies in {} with probability {level}.{}",
         parameter.symbol,
         pieces_in_words(&**posterior, pieces),
-        joint::verdict(inference)
+        verdict.unwrap_or_default()
     )
-}
-
-/// Zoom, and a lock on the axes as they stand in `panel`.
-fn axis_controls(context: &Context, panel: &Panel) -> [Control; 2] {
-    let (x, top) = (panel.x.range, panel.y.range.high);
-    let [left, right] = [x.low, x.high].map(|end| write::round_to(end, x.width() / 1000.0));
-    let lock = vec![keys::AXES.set(vec![left, right, write::round_significant(top, 4)])];
-    let locked = context.scenario.given(&keys::AXES).is_some();
-    let zoom = Control::choice(
-        keys::ZOOM.name,
-        keys::ZOOM.label,
-        keys::ZOOM.options(),
-        &context.scenario.text_of(&keys::ZOOM),
-        |zoom| crate::figure::Action::Edit(vec![keys::ZOOM.set(zoom), keys::AXES.unset()]),
-    );
-    [zoom, Control::switch(&keys::AXES, locked, lock, vec![keys::AXES.unset()])]
-        .map(|control| control.within(Group::More))
-}
-
-fn controls(context: &Context, panel: &Panel) -> Vec<Control> {
-    let scenario = context.scenario;
-    let suggested = suggested_range(&*context.inference.posterior.dist);
-    let mut controls = Vec::from(axis_controls(context, panel));
-    controls.extend(inputs::optional_range(scenario, &keys::RANGE, suggested, panel.x.range, false));
-    controls.push(Control::of(&keys::INTERVAL, scenario));
-    controls.into_iter().map(|control| control.within(Group::More)).collect()
 }

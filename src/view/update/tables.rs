@@ -2,45 +2,54 @@
 
 use super::pieces_in_words;
 use crate::dist::Dist;
-use crate::figure::{Role, Slider, Table};
-use crate::infer::{Inference, Summary};
+use crate::figure::{Role, Table, round_up};
+use crate::infer::Inference;
+use crate::math::special::ln_add;
+use crate::model::Method;
 use crate::scenario::keys;
 use crate::text::write;
-use crate::view::{Context, inputs};
+use crate::view::Context;
+use crate::view::parameter::range_in_words;
 
-pub fn summaries(context: &Context, before: Option<&Summary>, after: &Summary) -> Table {
+/// A longer table is slow to show, and nobody reads it.
+const MOST_ROWS: usize = 100;
+
+pub fn summaries(context: &Context) -> Table {
     let Context { scenario, inference, .. } = context;
     let mut table =
         Table::new("Prior and posterior", &[("", Role::Ink), ("Prior", Role::Prior), ("Posterior", Role::Posterior)]);
-    let sides = [inference.prior.as_ref().zip(before), Some((&inference.posterior, after))];
-    let mut row = |name: &str, cell: &dyn Fn(&dyn Dist, &Summary) -> String| {
-        table.row(name, &sides.map(|side| side.map_or("–".into(), |(belief, summary)| cell(&*belief.dist, summary))));
+    let sides = [inference.prior(), Some(&inference.posterior)];
+    let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| {
+        table.row(name, &sides.map(|side| side.map_or("–".into(), |marginal| cell(&*marginal.dist))));
     };
-    let level = write::given_percent(scenario.level());
-    row("Mean", &|dist, summary| dist.shown(summary.mean));
-    row("Standard deviation", &|dist, summary| dist.shown(summary.sd));
-    row("Median", &|dist, summary| dist.shown(Some(summary.median)));
-    row("Mode", &|dist, summary| match &summary.modes[..] {
+    let (share, level) = (scenario.level(), write::given_percent(scenario.level()));
+    row("Mean", &|dist| dist.shown(dist.mean()));
+    row("Standard deviation", &|dist| dist.shown(dist.sd()));
+    row("Median", &|dist| dist.shown(Some(dist.median())));
+    row("Mode", &|dist| match &dist.modes()[..] {
         [] => "none".into(),
+        modes @ [first, _, _, _, _, _, .., last] => {
+            format!("{} of them, from {} to {}", modes.len(), dist.shown_mode(*first), dist.shown_mode(*last))
+        }
         modes => write::listing(&modes.iter().map(|&mode| dist.shown_mode(mode)).collect::<Vec<_>>(), "and"),
     });
-    row(&format!("{level} equal-tailed"), &|dist, summary| dist.shown_interval(summary.equal_tailed));
-    row(&format!("{level} highest density"), &|dist, summary| pieces_in_words(dist, &summary.highest_density));
+    row(&format!("{level} equal-tailed"), &|dist| dist.shown_interval(dist.equal_tailed(share)));
+    row(&format!("{level} highest density"), &|dist| pieces_in_words(dist, &dist.highest_density(share)));
     if let Some(range) = scenario.range(&keys::RANGE) {
-        let parameter = inference.model.parameter();
-        let claim = inputs::range_in_words(&parameter.symbol, range, parameter.range);
-        row(&format!("P({claim})"), &|dist, _| dist.probability(range).to_string());
+        let parameter = inference.quantity();
+        let claim = range_in_words(&parameter.symbol, range, parameter.range);
+        row(&format!("P({claim})"), &|dist| dist.probability(range).to_string());
     }
-    if let Some((weights, model)) = inference.weights.zip(inference.single()) {
-        let sizes = [weights.worth, weights.worth + model.data().size];
+    if let Some((weights, model)) = inference.joint.weights().zip(inference.model.as_one_parameter()) {
+        let sizes = [weights.prior_sample_size, weights.prior_sample_size + model.data().size];
         let rounded = |size: f64| if size >= 100.0 { size.round() } else { write::round_significant(size, 3) };
         table.row("Worth as much as", &sizes.map(|size| model.size_in_words(rounded(size))));
     }
-    let method = match &inference.integral {
-        Some(integral) => {
-            format!("Quadrature, error below {}", write::brief(Slider::round_up(integral.error.max(1e-12)), 1))
-        }
-        None => if inference.run.is_some() { "MCMC, four chains of HMC" } else { "Exact" }.into(),
+    let error = round_up(inference.posterior.error.unwrap_or(0.0).max(1e-12));
+    let method = match inference.method() {
+        Method::Exact => "Exact".into(),
+        Method::Quadrature => format!("Quadrature, error below {}", write::brief(error, 1)),
+        Method::Mcmc => "MCMC, four chains of HMC".into(),
     };
     table.row("Method", &[String::new(), method]);
     for (name, value) in inference.diagnostics().into_iter().flat_map(crate::view::compute::diagnostic_rows) {
@@ -51,7 +60,8 @@ pub fn summaries(context: &Context, before: Option<&Summary>, after: &Summary) -
 
 /// Bayes' rule row by row, for a prior made of separate values or parts.
 pub fn components(inference: &Inference) -> Option<Table> {
-    let (prior, ln_evidence, model) = (inference.prior.as_ref()?, inference.ln_evidence?, inference.single()?);
+    let (prior, ln_evidence, model) =
+        (inference.prior()?, inference.joint.ln_evidence()?, inference.model.as_one_parameter()?);
     let columns = [
         ("", Role::Ink),
         ("Prior", Role::Prior),
@@ -71,12 +81,22 @@ pub fn components(inference: &Inference) -> Option<Table> {
     {
         row(part.form.as_ref()?.title(), *before, after + ln_evidence - before);
     }
-    for atom in prior.dist.atoms().iter().filter(|_| prior.parts.is_empty()) {
-        row(
-            format!("{} = {}", model.parameter().symbol, write::given(atom.at)),
-            atom.ln_mass,
-            model.ln_likelihood(atom.at),
-        );
+    let atoms = if prior.parts.is_empty() { prior.dist.atoms() } else { &[] };
+    let mut masses: Vec<f64> = atoms.iter().map(|atom| inference.posterior.dist.ln_mass(atom.at)).collect();
+    crate::math::sort(&mut masses);
+    let least = masses.len().checked_sub(MOST_ROWS).map_or(f64::NEG_INFINITY, |index| masses[index]);
+    let (mut listed, mut rest) = (0, [f64::NEG_INFINITY; 2]);
+    for atom in atoms {
+        let ln_likelihood = model.ln_likelihood(atom.at);
+        if listed < MOST_ROWS && inference.posterior.dist.ln_mass(atom.at) >= least {
+            row(format!("{} = {}", inference.quantity().symbol, write::given(atom.at)), atom.ln_mass, ln_likelihood);
+            listed += 1;
+        } else {
+            rest = [ln_add(rest[0], atom.ln_mass), ln_add(rest[1], atom.ln_mass + ln_likelihood)];
+        }
+    }
+    if listed < atoms.len() {
+        row(format!("The other {}", atoms.len() - listed), rest[0], rest[1] - rest[0]);
     }
     table.row("Total", &["1".into(), String::new(), write::from_ln(ln_evidence), "1".into()]);
     (table.rows.len() > 1).then_some(table)

@@ -1,0 +1,61 @@
+//! Results that outlast a frame. Each is kept beside the values that it was made from.
+
+use super::data::Simulation;
+use super::{Distances, Pace, Study, Survey};
+use crate::error::Result;
+use crate::infer::{Chains, Inference, Question, Sequence};
+use crate::key::Settings;
+use crate::model::{Accuracy, Dataset};
+use crate::scenario::Scenario;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// The last result of its kind.
+pub struct Cached<Key, Value>(RefCell<Option<(Key, Value)>>);
+
+impl<Key, Value> Default for Cached<Key, Value> {
+    fn default() -> Self {
+        Self(RefCell::new(None))
+    }
+}
+
+impl<Key: PartialEq, Value: Clone> Cached<Key, Value> {
+    pub fn take(&self, key: &Key) -> Option<Value> {
+        self.0.take().filter(|kept| kept.0 == *key).map(|kept| kept.1)
+    }
+
+    pub fn keep(&self, key: Key, value: Value) -> Value {
+        self.0.replace(Some((key, value.clone())));
+        value
+    }
+
+    pub fn get(&self, key: Key, make: impl FnOnce() -> Value) -> Value {
+        let value = self.take(&key).unwrap_or_else(make);
+        self.keep(key, value)
+    }
+
+    pub async fn get_later(&self, key: Key, make: impl Future<Output = Value>) -> Value {
+        let value = match self.take(&key) {
+            Some(value) => value,
+            None => make.await,
+        };
+        self.keep(key, value)
+    }
+}
+
+/// The name of a model, and some of its settings.
+pub type Inputs = (&'static str, Settings);
+
+#[derive(Default)]
+pub struct Cache {
+    pub(super) question: Cached<(Inputs, Accuracy), Result<Rc<Question>>>,
+    pub(super) inference: Cached<(Inputs, Accuracy, Dataset), Result<Inference>>,
+    /// By the seed, and the true values too.
+    pub(super) order: Cached<(Inputs, f64), Rc<Sequence>>,
+    pub(super) simulation: Cached<(Inputs, f64, Vec<f64>), Simulation>,
+    /// By the number of points too.
+    pub(super) survey: Cached<(Scenario, usize), Rc<Survey>>,
+    pub(super) distances: Cached<(Scenario, usize, f64), Distances>,
+    pub(super) chains: Cached<(Scenario, bool), Rc<Chains>>,
+    pub(super) study: Cached<(Scenario, Pace), Rc<Study>>,
+}

@@ -1,0 +1,83 @@
+//! Inference under other priors, and on other data from the same source.
+
+use super::{Analysis, Study};
+use crate::infer::{Experiment, Inference, Procedure, Progress, Question, Truths};
+use crate::math::replaced;
+use crate::model::{Model, PriorSlot, ResolvedPrior};
+use crate::scenario::{Stream, keys};
+
+const EXPERIMENTS: usize = 100;
+
+pub struct Contender {
+    pub slot: PriorSlot,
+    pub name: String,
+    pub inference: Inference,
+}
+
+pub struct Repeats {
+    /// As the `procedure` key names it.
+    pub procedure: &'static str,
+    /// Of the quantity in question, unless each experiment has its own.
+    pub truth: Option<f64>,
+    pub experiments: Vec<Experiment>,
+    /// Against the truth, where it can be worked out exactly.
+    pub coverage_curve: Option<Vec<(f64, f64)>>,
+    pub coverage: Option<f64>,
+}
+
+pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
+    let Analysis { scenario, question, data, .. } = analysis;
+    let (slots, mut contenders) = (scenario.compared_slots(), Vec::new());
+    for (index, &slot) in slots.iter().enumerate() {
+        let Some(prior) = scenario.prior(slot.key) else { return Study::None };
+        let usual_name = || if index == 0 { "Yours".into() } else { prior.title() };
+        let name =
+            Some(scenario.text_of(keys::NAMES[index])).filter(|name| !name.is_empty()).unwrap_or_else(usual_name);
+        let rival = || {
+            let priors = replaced(&question.priors, scenario.varied(), &[ResolvedPrior::new(slot, &prior)?]);
+            Question::new(&data.model, priors, question.focus, question.accuracy).answer(data.model.clone())
+        };
+        match if index == 0 { analysis.inference.clone() } else { rival() } {
+            Ok(inference) => contenders.push(Contender { slot, name, inference }),
+            Err(error) => return Study::Unavailable(format!("{name}: {}", error.message)),
+        }
+        progress.report(index, slots.len()).await;
+    }
+    Study::Priors(contenders)
+}
+
+/// The options of `procedure` that the model has for a quantity.
+pub fn procedures(model: &dyn Model, quantity: usize) -> Vec<(&'static str, &'static str)> {
+    let known = model.procedures(quantity);
+    keys::PROCEDURE.options().iter().copied().filter(|it| it.0 == "credible" || known.contains(&it.0)).collect()
+}
+
+pub(super) async fn repeats(analysis: &Analysis, inference: &Inference, progress: &Progress) -> Study {
+    let (Analysis { scenario, question, data, .. }, model) = (analysis, &inference.model);
+    if !model.has_data() {
+        return Study::None;
+    }
+    let truths = match (scenario.is(&keys::TRUTHS, "fixed"), &data.truth, &question.joint_prior) {
+        (false, _, Some(prior)) => Truths::Drawn(prior.clone()),
+        (false, _, None) => return Study::Unavailable("No truth can be drawn from an improper prior.".into()),
+        (true, Some(_), _) if !scenario.is_on(&keys::REVEAL) => {
+            return Study::Unavailable("The true value is hidden. Show it, or draw the truths from the prior.".into());
+        }
+        (true, Some(truth), _) => Truths::Fixed(truth.clone()),
+        (true, None, _) => {
+            let parameters = keys::TRUTH.map(|key| scenario.number(key));
+            Truths::Fixed(model.complete(&parameters[..model.parameters().len()], &mut scenario.random(Stream::Truth)))
+        }
+    };
+    let name = scenario.option_among(&keys::PROCEDURE, &procedures(&**model, question.focus));
+    let procedure = Procedure::new(question.clone(), model.clone(), scenario.level(), name);
+    let truth = if let Truths::Fixed(truth) = &truths { Some(truth[question.focus]) } else { None };
+    let is_exact = procedure.has_exact_coverage();
+    Study::Repeats(Repeats {
+        procedure: name,
+        experiments: procedure.experiments(&truths, EXPERIMENTS, scenario.random(Stream::Experiments), progress).await,
+        coverage_curve: if is_exact { Some(procedure.coverage_curve(progress).await) } else { None },
+        coverage: truth.filter(|_| is_exact).map(|truth| procedure.coverage(truth)),
+        truth,
+    })
+}

@@ -1,0 +1,128 @@
+//! Values that a figure needs and the scenario leaves open. Once shown they are stored, so they stay put.
+
+use super::Data;
+use crate::dist::{Dist, DistRef, Tail};
+use crate::error::Result;
+use crate::infer::{Inference, Question};
+use crate::key::{Edit, Key};
+use crate::math::Interval;
+use crate::model::{Marginal, PriorSlot};
+use crate::prior::Prior;
+use crate::scenario::{Mode, Scenario, Stream, keys};
+use crate::text::rule::Rule;
+use crate::text::write;
+use std::rc::Rc;
+
+/// A round value in the thick of a distribution.
+pub fn round_value(dist: &dyn Dist, p: f64) -> f64 {
+    dist.round(dist.quantile(Tail::Lower, p), 2.0)
+}
+
+/// The upper half of a distribution, starting at a round number.
+pub fn suggested_range(dist: &dyn Dist) -> Interval {
+    let high = dist.support().high;
+    Interval::new(dist.round(dist.median(), 1.0), if high > 1e15 { f64::INFINITY } else { high })
+}
+
+/// For 0–1 loss.
+pub fn usual_tolerance(posterior: &dyn Dist) -> f64 {
+    Rule::SCALE.allowed.clamp(write::round_significant(posterior.spread() / 4.0, 1))
+}
+
+/// A round value of each parameter in the middle of its posterior.
+pub fn middle_values(inference: &Inference) -> Vec<f64> {
+    let count = inference.model.parameters().len();
+    (0..count).filter_map(|index| Some(round_value(&*inference.joint.marginal(index).ok()?.dist, 0.5))).collect()
+}
+
+/// Every quantity's value behind simulated data, and the edits that keep it so when the prior changes.
+///
+/// A parameter that is not given is drawn from its secret, or else its prior, or else the posterior of the user's data.
+pub(super) fn true_values(scenario: &Scenario, question: &Rc<Question>) -> Result<(Vec<f64>, Vec<Edit>)> {
+    let (mut parameters, mut edits, mut random) = (Vec::new(), Vec::new(), scenario.random(Stream::Truth));
+    for (index, parameter) in scenario.model.parameters().into_iter().enumerate() {
+        let (truth, secret, mut own_random) = (keys::TRUTH[index], keys::SECRET[index], random.clone());
+        random = random.fork();
+        let mut draw = |source: &Marginal| source.dist.round(source.dist.draw(&mut own_random), 100.0);
+        let stored = scenario.prior(secret).and_then(|it| Marginal::of(&it, parameter.range).ok()?);
+        let prior = question.priors.get(index).and_then(|prior| Some((&prior.stated, prior.marginal.as_ref()?)));
+        parameters.push(match (scenario.optional(truth), stored, prior) {
+            (Some(value), ..) => value,
+            (_, Some(source), _) => draw(&source),
+            (_, _, Some((stated, source))) => {
+                edits.push(secret.set(stated.clone()));
+                draw(source)
+            }
+            _ => {
+                let posterior = || scenario.model.clone().posterior(&question.priors, question.accuracy);
+                let value = draw(&question.joint_prior.clone().map_or_else(posterior, Ok)?.marginal(index)?);
+                edits.push(truth.set(value));
+                value
+            }
+        });
+    }
+    Ok((scenario.model.complete(&parameters, &mut random), edits))
+}
+
+/// What the scenario's figure needs.
+pub(super) fn for_mode(
+    scenario: &Scenario,
+    question: &Rc<Question>,
+    data: &Data,
+    now: Option<&Inference>,
+) -> Vec<Edit> {
+    let lacks = |key: &Key| !scenario.has(key);
+    let widest = question.prior.as_ref().or(now.map(|now| &now.posterior)).map(|it| &*it.dist);
+    let mut edits = Vec::new();
+    match (scenario.mode(), now) {
+        (Mode::Point | Mode::Factor, _) if lacks(&keys::NULL) => {
+            let neutral = question.quantity.neutral.as_ref().map(|it| it.0);
+            edits.extend(neutral.or(widest.map(|dist| round_value(dist, 0.5))).map(|null| keys::NULL.set(null)));
+        }
+        (Mode::Range, _) if lacks(&keys::RANGE) => edits.extend(widest.map(|it| keys::RANGE.set(suggested_range(it)))),
+        (Mode::Estimate, Some(now)) => {
+            let posterior = &*now.posterior.dist;
+            edits.extend(lacks(&keys::ESTIMATE).then(|| keys::ESTIMATE.set(round_value(posterior, 0.9))));
+            if scenario.is(&keys::LOSS, "zero-one") && lacks(&keys::TOLERANCE) {
+                edits.push(keys::TOLERANCE.set(usual_tolerance(posterior)));
+            }
+        }
+        (Mode::Repeated, Some(now)) if scenario.is(&keys::TRUTHS, "fixed") && data.truth.is_none() => {
+            let truths = keys::TRUTH.into_iter().zip(middle_values(now)).filter(|it| lacks(it.0));
+            edits.extend(truths.map(|(key, value)| key.set(value)));
+        }
+        (Mode::Priors, _) => edits = rivals(scenario, question, data).unwrap_or_default(),
+        _ => {}
+    }
+    edits
+}
+
+/// Firm and low, firm and high, and vague, beside the user's prior.
+fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data) -> Option<Vec<Edit>> {
+    let (varied, slots) = (scenario.varied(), scenario.compared_slots());
+    let missing: Vec<_> = slots.iter().enumerate().skip(1).filter(|it| !scenario.has(it.1.key)).collect();
+    missing.first()?;
+    let marginal = |index: usize| -> Option<DistRef> {
+        let own = question.priors.get(index).and_then(|prior| prior.marginal.clone());
+        let posterior = || data.unscaled.clone().posterior(&question.priors, question.accuracy).ok();
+        Some(own.or_else(|| question.joint_prior.clone().or_else(posterior)?.marginal(index).ok())?.dist)
+    };
+    let (dist, PriorSlot { usual, range, key }) = (marginal(varied)?, slots[0]);
+    let (ends, spread) = (dist.equal_tailed(0.85), dist.spread());
+    let suggestions =
+        [("Low", ends.low, 0.4 * spread), ("High", ends.high, 0.4 * spread), ("Vague", dist.centre(), 3.0 * spread)];
+    let mut edits: Vec<Edit> = (question.priors.len() > 1).then(|| keys::VARY.set(key.name)).into_iter().collect();
+    for (index, slot) in missing {
+        let (name, mean, sd) = suggestions[index - 1];
+        let prior = match usual.is_joint() {
+            // μ | σ has an sd of σ / √κ.
+            true => marginal(1)
+                .map(|sigma| sigma.median())
+                .map(|sigma| Prior::named(usual, &[mean, (sigma / sd).powi(2), 3.0, sigma]).rounded(3))?,
+            false => Prior::near(usual, if range.is_finite() { mean } else { range.clamp(mean) }, sd),
+        };
+        edits.push(slot.key.set(prior));
+        edits.extend((!scenario.has(keys::NAMES[index])).then(|| keys::NAMES[index].set(name)));
+    }
+    Some(edits)
+}

@@ -1,0 +1,130 @@
+//! Inference on the first few observations, and on more or less of the same.
+
+use super::{Analysis, Cache, Study};
+use crate::dist::{DistRef, Normal};
+use crate::infer::{Inference, Progress, Sequence};
+use crate::math::{Interval, sorted_distinct};
+use crate::scenario::{Mode, keys};
+use std::rc::Rc;
+
+/// The distance from the normal approximation, against log₁₀ n.
+pub type Distances = Rc<[(f64, f64)]>;
+
+/// How things stood after a step.
+#[derive(Clone, Copy)]
+pub struct Milestone {
+    pub step: usize,
+    pub centre: f64,
+    pub interval: Interval,
+    pub mle: Option<f64>,
+    /// The data's share of the posterior mean.
+    pub weight: Option<f64>,
+    /// Against the null, where there is one.
+    pub ln_factor: Option<f64>,
+}
+
+impl Milestone {
+    pub fn of(analysis: &Analysis, inference: &Inference, step: usize) -> Self {
+        Self {
+            step,
+            centre: inference.posterior.dist.centre(),
+            interval: inference.posterior.dist.equal_tailed(analysis.scenario.level()),
+            mle: inference.estimate().map(|estimate| estimate.value),
+            weight: inference.joint.weights().map(|weights| weights.data),
+            ln_factor: null(analysis).and_then(|null| inference.ln_factor_against(null)),
+        }
+    }
+}
+
+/// The whole sequence, seen or not.
+pub struct Survey {
+    pub milestones: Vec<Milestone>,
+    /// The first step found at which the Bayes factor has passed the threshold either way, and ln of it there.
+    pub crossing: Option<(usize, f64)>,
+    /// Whether every step was looked at for that, or only the milestones.
+    pub is_exhaustive: bool,
+}
+
+fn null(analysis: &Analysis) -> Option<f64> {
+    analysis.scenario.optional(&keys::NULL).filter(|_| analysis.scenario.mode() == Mode::Factor)
+}
+
+fn after(analysis: &Analysis, sequence: &Sequence, step: usize) -> Option<Inference> {
+    analysis.question.answer(analysis.data.model.with_data(&sequence.after(step))).ok()
+}
+
+pub(super) async fn earlier(analysis: &Analysis, progress: &Progress) -> Study {
+    let Some((sequence, step)) = &analysis.data.sequence else { return Study::None };
+    let backs = [1, 2, 3, 5, 8, 13, 30, 100, 300, 1000].into_iter().take(analysis.resolution());
+    let (steps, mut earlier): (Vec<usize>, _) = (backs.filter_map(|back| step.checked_sub(back)).collect(), Vec::new());
+    for (done, &step) in steps.iter().enumerate() {
+        earlier.extend(after(analysis, sequence, step));
+        progress.report(done, steps.len()).await;
+    }
+    Study::Earlier(earlier)
+}
+
+pub(super) async fn survey(analysis: &Analysis, cache: &Cache, progress: &Progress) -> Study {
+    let Some((sequence, _)) = &analysis.data.sequence else { return Study::None };
+    let make = async {
+        let (steps, mut milestones) = (sequence.milestones(analysis.resolution()), Vec::new());
+        for (done, &step) in steps.iter().enumerate() {
+            milestones.extend(after(analysis, sequence, step).map(|it| Milestone::of(analysis, &it, step)));
+            progress.report(done, steps.len()).await;
+        }
+        let least = analysis.scenario.number(&keys::THRESHOLD).ln() - 1e-12;
+        let passing = |step: usize, ln: Option<f64>| Some((step, ln.filter(|ln| ln.abs() >= least)?));
+        let mut crossing = milestones.iter().find_map(|it| passing(it.step, it.ln_factor));
+        // With several parameters, each step is an integral within an integral.
+        let is_exhaustive = !analysis.is_rough() && analysis.data.model.as_one_parameter().is_some();
+        if let Some(null) = null(analysis).filter(|_| is_exhaustive && analysis.question.prior.is_some()) {
+            let last = crossing.map_or(sequence.steps(), |it| it.0);
+            for step in 1..=last {
+                crossing = passing(step, after(analysis, sequence, step).and_then(|it| it.ln_factor_against(null)));
+                if crossing.is_some() {
+                    break;
+                }
+                progress.report(step, last).await;
+            }
+        }
+        Rc::new(Survey { milestones, crossing, is_exhaustive })
+    };
+    let key = (analysis.key_without(&[&keys::STEP, &keys::REVEAL]), analysis.resolution());
+    Study::Survey(cache.survey.get_later(key, make).await)
+}
+
+pub(super) async fn sizes(analysis: &Analysis, progress: &Progress) -> Study {
+    let (sizes, mut found) =
+        (sorted_distinct(analysis.scenario.numbers(&keys::SIZES).unwrap_or_default().to_vec()), Vec::new());
+    for (done, &size) in sizes.iter().rev().enumerate() {
+        found.extend(analysis.question.answer(analysis.data.resized(size)).map(|inference| (size, inference)));
+        progress.report(done, sizes.len()).await;
+    }
+    Study::Sizes(found)
+}
+
+/// The normal curve at the MLE. `None` where there is no MLE, or its standard error is 0.
+pub fn normal_approximation(inference: &Inference) -> Option<DistRef> {
+    let estimate = inference.estimate().filter(|estimate| estimate.standard_error > 0.0)?;
+    Some(Rc::new(Normal { mean: estimate.value, sd: estimate.standard_error }))
+}
+
+/// The total variation distance from the posterior to its `normal_approximation`.
+pub fn distance(inference: &Inference) -> f64 {
+    normal_approximation(inference).map_or(1.0, |normal| inference.posterior.dist.distance(&*normal))
+}
+
+pub(super) async fn distances(analysis: &Analysis, cache: &Cache, progress: &Progress) -> Study {
+    let data = &analysis.data;
+    let most = data.model.data().size().max(data.unscaled.data().size()).max(1e4).log10();
+    let count = analysis.resolution() / 2 + 1;
+    let make = async {
+        let mut curve = Vec::new();
+        for (done, x) in Interval::new(0.0, most).grid(count).enumerate() {
+            curve.extend(analysis.question.answer(data.resized(10_f64.powf(x))).map(|it| (x, distance(&it))));
+            progress.report(done, count).await;
+        }
+        curve.into()
+    };
+    Study::Distances(cache.distances.get_later((analysis.key_without(&[&keys::AMOUNT]), count, most), make).await)
+}

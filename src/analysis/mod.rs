@@ -1,0 +1,161 @@
+//! `Analysis`: everything that is worked out from a scenario. Every output reads the same one.
+
+mod cache;
+mod compare;
+mod compute;
+mod data;
+pub mod defaults;
+mod learn;
+mod predict;
+
+pub use cache::Cache;
+pub use compare::{Contender, Repeats, procedures};
+pub use compute::{ChainRun, most_steps, step_size, steps};
+pub use data::{Data, Origin};
+pub use learn::{Distances, Milestone, Survey, distance, normal_approximation};
+pub use predict::{Check, Prediction, statistics};
+
+use crate::error::Result;
+use crate::infer::methods::{MethodComparison, ReferencePosterior};
+use crate::infer::{Inference, Progress, Question};
+use crate::key::{Edit, Key};
+use crate::model::{Accuracy, Marginal, PosteriorRef, ResolvedPrior};
+use crate::scenario::{Mode, Scenario, keys};
+use std::rc::Rc;
+
+/// What a figure needs beyond the one posterior.
+pub enum Study {
+    None,
+    /// Why the figure cannot be drawn.
+    Unavailable(String),
+    Prediction(Prediction),
+    Check(Check),
+    /// The posteriors before this one, ever further back.
+    Earlier(Vec<Inference>),
+    /// The posterior at each size, the largest first.
+    Sizes(Vec<(f64, Inference)>),
+    Survey(Rc<Survey>),
+    Distances(Distances),
+    Priors(Vec<Contender>),
+    Repeats(Repeats),
+    Reference(ReferencePosterior),
+    MonteCarlo(ReferencePosterior, Vec<f64>),
+    Chains(ChainRun),
+    Methods(ReferencePosterior, MethodComparison),
+}
+
+pub struct Analysis {
+    /// With `defaults` filled in.
+    pub scenario: Scenario,
+    /// What the scenario left open, and the figure shows.
+    pub defaults: Vec<Edit>,
+    pub question: Rc<Question>,
+    pub data: Data,
+    /// On the data in effect.
+    pub inference: Result<Inference>,
+    pub pace: Pace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Pace {
+    AtRest,
+    /// Another frame is on its way, so slow integrals and long curves may be rough.
+    Dragging,
+    /// Only a count changes from frame to frame.
+    Playing,
+}
+
+/// Keys that change how a result is drawn, but no result.
+static OF_THE_DRAWING: &[&Key] = &[&keys::ZOOM, &keys::AXES, &keys::STAGE, &keys::GUESS, &keys::INTERVAL];
+
+impl Analysis {
+    /// Fails only where there are no priors or data to speak of.
+    pub fn of(scenario: &Scenario, pace: Pace, cache: &Cache) -> Result<Self> {
+        let definition = scenario.definition;
+        let accuracy = Accuracy {
+            slack: if pace == Pace::Dragging { 1000.0 } else { 1.0 },
+            seed: scenario.number(&keys::SEED) as u64,
+        };
+        let priors = definition.priors.iter().map(|slot| slot.key);
+        let settled: Vec<&Key> = priors
+            .chain(definition.parameter)
+            .chain(definition.labels)
+            .chain(definition.constants.iter().chain(&definition.future[1..]).copied())
+            .collect();
+        let inputs = (definition.name, scenario.only(&settled));
+        let question = cache.question.get((inputs.clone(), accuracy), || {
+            let priors = definition.priors.iter().zip(&scenario.priors).map(|(slot, it)| ResolvedPrior::new(*slot, it));
+            Ok(Question::new(&scenario.model, priors.collect::<Result<_>>()?, scenario.focus, accuracy))
+        })?;
+        let (data, mut defaults) = Data::of(scenario, &question, cache)?;
+        let inference =
+            cache.inference.get((inputs, accuracy, data.model.data()), || question.answer(data.model.clone()));
+        defaults.extend(defaults::for_mode(scenario, &question, &data, inference.as_ref().ok()));
+        let scenario = if defaults.is_empty() { scenario.clone() } else { scenario.edited(defaults.clone())? };
+        Ok(Self { scenario, defaults, question, data, inference, pace })
+    }
+
+    pub async fn study(&self, cache: &Cache, progress: &Progress) -> Rc<Study> {
+        let make = async {
+            Rc::new(match (self.scenario.mode(), &self.inference) {
+                (Mode::Trace | Mode::Factor, _) => learn::survey(self, cache, progress).await,
+                (Mode::Sizes, _) => learn::sizes(self, progress).await,
+                (Mode::Priors, _) => compare::priors(self, progress).await,
+                (_, Err(_)) | (Mode::Update | Mode::Estimate | Mode::Range | Mode::Point | Mode::Frequentist, _) => {
+                    Study::None
+                }
+                (Mode::Future, Ok(inference)) => predict::future(self, inference),
+                (Mode::Check, Ok(inference)) => predict::check(self, inference, progress).await,
+                (Mode::Steps, _) => learn::earlier(self, progress).await,
+                (Mode::Normal, _) => learn::distances(self, cache, progress).await,
+                (Mode::Repeated, Ok(inference)) => compare::repeats(self, inference, progress).await,
+                (_, Ok(inference)) => compute::study(self, inference, cache, progress).await,
+            })
+        };
+        cache.study.get_later((self.key_without(&[]), self.pace), make).await
+    }
+
+    /// What a cached result depends on: the whole scenario, but for keys known not to matter.
+    fn key_without(&self, ignored: &[&Key]) -> Scenario {
+        self.scenario.without(&[keys::OF_THE_SHELL, OF_THE_DRAWING, ignored].concat())
+    }
+
+    pub fn is_rough(&self) -> bool {
+        self.pace == Pace::Dragging
+    }
+
+    /// How many points a curve of whole inferences can afford.
+    pub fn resolution(&self) -> usize {
+        let is_exact = self.inference.as_ref().is_ok_and(|it| it.method() == crate::model::Method::Exact);
+        match (self.is_rough(), is_exact) {
+            (false, _) => 48,
+            (true, true) => 12,
+            (true, false) => 3,
+        }
+    }
+
+    /// The true value of the quantity in question, while it may be shown.
+    pub fn shown_truth(&self) -> Option<f64> {
+        Some(self.data.truth.as_ref().filter(|_| self.scenario.is_on(&keys::REVEAL))?[self.question.focus])
+    }
+
+    fn is_of_prior(&self) -> bool {
+        self.scenario.is(&keys::OF, "prior")
+    }
+
+    /// The posterior, or the prior where the scenario asks for that.
+    pub fn marginal(&self) -> Result<Marginal> {
+        let posterior = self.inference.clone()?.posterior;
+        if self.is_of_prior() { self.question.prior.clone().ok_or_else(improper_prior) } else { Ok(posterior) }
+    }
+
+    /// As `marginal`, of all the quantities together.
+    pub fn joint(&self) -> Result<PosteriorRef> {
+        let posterior = self.inference.clone()?.joint;
+        if self.is_of_prior() { self.question.joint_prior.clone().ok_or_else(improper_prior) } else { Ok(posterior) }
+    }
+}
+
+fn improper_prior() -> crate::Error {
+    keys::OF.error("An improper prior has no summary and predicts nothing. Choose a proper prior.")
+}

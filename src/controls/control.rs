@@ -1,0 +1,203 @@
+//! A control: what it shows, and what its input does to the scenario.
+
+use super::Slider;
+use crate::figure::Role;
+use crate::figure::Table;
+use crate::key::{Edit, Key, Kind, Settings};
+use crate::math::Interval;
+use crate::scenario::Action;
+use crate::text::rule::Rule;
+use crate::text::{read, write};
+use serde::Serialize;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "lowercase")]
+pub enum Group {
+    /// The row of views.
+    Tabs,
+    Model,
+    /// The few controls that the current view is about.
+    View,
+    /// Revealing the figure step by step.
+    Stage,
+    Prior,
+    /// Where the data come from. While they are simulated, the data group is empty.
+    Source,
+    Data,
+    /// Folded away inside the data group.
+    Values,
+    /// How a sampler starts.
+    Chains,
+    /// The other priors of a comparison.
+    Rivals,
+    More,
+    /// The note that comes with an example.
+    Lesson,
+}
+
+/// Options and buttons are (input, label).
+#[derive(Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Widget {
+    Number {
+        text: String,
+        slider: Slider,
+    },
+    Choice {
+        options: Vec<(String, String)>,
+        chosen: String,
+    },
+    Switch {
+        on: bool,
+    },
+    /// Opens a file, and shows the first rows of the last one.
+    File {
+        preview: Option<Table>,
+    },
+    Text {
+        text: String,
+        multiline: bool,
+    },
+    /// One is down if they are a choice.
+    Buttons {
+        options: Vec<(String, String)>,
+        chosen: Option<String>,
+    },
+}
+
+fn owned(options: &[(&str, &str)]) -> Vec<(String, String)> {
+    options.iter().map(|&(input, label)| (input.to_owned(), label.to_owned())).collect()
+}
+
+impl Widget {
+    /// A value that was worked out, such as the mean of some data, is shown with fewer digits than it has.
+    pub fn number(rule: Rule, value: f64, view: Option<Interval>) -> Self {
+        let text = Some(write::exact(value))
+            .filter(|text| text.len() < 15)
+            .unwrap_or_else(|| write::exact(write::round_to(value, (1e-7 * value.abs()).min(0.01))));
+        Self::Number { text, slider: Slider::new(rule, value, view) }
+    }
+
+    pub fn choice(options: &[(&str, &str)], chosen: &str) -> Self {
+        Self::Choice { options: owned(options), chosen: chosen.into() }
+    }
+
+    /// What is in its field, if it has one.
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Number { text, .. } | Self::Text { text, .. } = self { Some(text) } else { None }
+    }
+}
+
+type Act = Rc<dyn Fn(&str) -> Result<Action, String>>;
+
+#[derive(Clone)]
+pub struct Control {
+    pub id: String,
+    pub label: String,
+    pub group: Group,
+    pub role: Role,
+    pub widget: Widget,
+    /// What the last accepted input came to, or why it could not be used.
+    pub report: Option<Result<String, String>>,
+    act: Act,
+    /// For a slider that pushes another number along, where typing the same value would be refused.
+    push: Option<Rc<dyn Fn(f64) -> Vec<Edit>>>,
+}
+
+impl Control {
+    pub fn new(id: &str, label: &str, widget: Widget, act: impl Fn(&str) -> Result<Action, String> + 'static) -> Self {
+        let (id, label) = (id.into(), label.into());
+        Self { id, label, group: Group::View, role: Role::Ink, widget, report: None, act: Rc::new(act), push: None }
+    }
+
+    /// For text typed, an option chosen or a button pressed. The error says why it is refused.
+    pub fn action(&self, input: &str) -> Result<Action, String> {
+        (self.act)(input)
+    }
+
+    pub fn action_at(&self, position: f64) -> Result<Action, String> {
+        let Widget::Number { slider, .. } = &self.widget else { return Err(String::new()) };
+        let value = slider.value_at(position);
+        self.push.as_ref().map_or_else(|| self.action(&write::exact(value)), |push| Ok(Action::Edit(push(value))))
+    }
+
+    /// A field and a slider for one number, which may be part of a key's value.
+    pub fn number(
+        (id, label): (&str, &str),
+        rule: Rule,
+        value: f64,
+        view: Option<Interval>,
+        edits: impl Fn(f64) -> Vec<Edit> + 'static,
+    ) -> Self {
+        Self::new(id, label, Widget::number(rule, value, view), move |text| {
+            Ok(Action::Edit(edits(rule.check("This", read::typed(text, rule.whole)?)?)))
+        })
+    }
+
+    /// A key that holds one number, shown with `value`.
+    pub fn number_key(key: &'static Key, value: f64, view: Option<Interval>) -> Self {
+        Self::number((key.name, key.label), key.rule(), value, view, move |value| vec![key.set(value)])
+    }
+
+    /// Some of a key's options. Choosing one also makes the `others` edits.
+    pub fn choice(key: &'static Key, options: &[(&str, &str)], chosen: &str, others: Vec<Edit>) -> Self {
+        Self::new(key.name, key.label, Widget::choice(options, chosen), move |option| {
+            Ok(Action::Edit([vec![key.set(option)], others.clone()].concat()))
+        })
+    }
+
+    pub fn button(id: &str, label: &str, action: Action) -> Self {
+        Self::buttons(id, &[("", label)], move |_| action.clone())
+    }
+
+    pub fn buttons(id: &str, buttons: &[(&str, &str)], act: impl Fn(&str) -> Action + 'static) -> Self {
+        Self::new(id, "", Widget::Buttons { options: owned(buttons), chosen: None }, move |input| Ok(act(input)))
+    }
+
+    /// On while the key has a value. `turn_on` gives it one.
+    pub fn switch(key: &'static Key, settings: &Settings, turn_on: Vec<Edit>) -> Self {
+        Self::new(key.name, key.label, Widget::Switch { on: settings.has(key) }, move |input| {
+            Ok(Action::Edit(if input == "yes" { turn_on.clone() } else { vec![key.unset()] }))
+        })
+    }
+
+    /// The usual control for a key's kind.
+    pub fn of(key: &'static Key, settings: &Settings) -> Self {
+        let text = settings.text_of(key);
+        let widget = match key.kind {
+            Kind::Number(_) => return Self::number_key(key, settings.number(key), None),
+            Kind::Choice(options) => Widget::choice(options, &text),
+            Kind::Switch => Widget::Switch { on: settings.is_on(key) },
+            Kind::Text => Widget::Text { text, multiline: false },
+            _ => Widget::Text { text: text.replace(',', ", "), multiline: false },
+        };
+        Self::new(key.name, key.label, widget, move |text| {
+            Ok(Action::Edit(vec![key.set(key.typed(text).map_err(|error| error.message)?)]))
+        })
+    }
+
+    pub fn pushing(self, edits: impl Fn(f64) -> Vec<Edit> + 'static) -> Self {
+        Self { push: Some(Rc::new(edits)), ..self }
+    }
+
+    /// A choice as a row of buttons.
+    pub fn spread_out(self) -> Self {
+        let Widget::Choice { options, chosen } = self.widget else { return self };
+        Self { widget: Widget::Buttons { options, chosen: Some(chosen) }, ..self }
+    }
+
+    pub fn within(self, group: Group) -> Self {
+        Self { group, ..self }
+    }
+
+    pub fn coloured(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub fn named(self, label: &str) -> Self {
+        Self { label: label.into(), ..self }
+    }
+}

@@ -1,0 +1,65 @@
+//! What a handle or a brush on the plot does to the scenario.
+
+use crate::figure::{Brush, Effect, Handle, Point, round_up};
+use crate::key::{Edit, Key};
+use crate::math::{Interval, replaced};
+use crate::prior::{self, Points, Prior, height_at};
+use crate::scenario::{Scenario, all_keys};
+use crate::text::write;
+
+/// The key of this name, and the range of the parameter that it is about.
+fn find(scenario: &Scenario, name: &str) -> Option<(&'static Key, Interval)> {
+    let slots = [scenario.definition.priors, &scenario.compared_slots()].concat();
+    let range =
+        slots.iter().find(|slot| slot.key.name == name).map_or_else(|| scenario.quantity().range, |it| it.range);
+    Some((all_keys(scenario.definition).into_iter().find(|key| key.name == name)?, range))
+}
+
+/// For a handle taken to `(x, y)` on a plot that shows `window` and reaches up to `top`.
+pub fn dragged(scenario: &Scenario, handle: &Handle, (x, y): Point, window: Interval, top: f64) -> Option<Edit> {
+    let (key, range) = find(scenario, &handle.key)?;
+    let round = write::round_to(window.clamp(x), window.width() / 100.0);
+    Some(match (handle.effect, scenario.prior(key)) {
+        (Effect::Value, _) => key.set(round),
+        (Effect::Element(index), _) => scenario.with_element(key, index, round),
+        (Effect::Peak, Some(prior)) => {
+            key.set(prior.through(window.within(range).padded(-0.005).clamp(x), y.max(0.005 * top))?)
+        }
+        // The other bars shrink or grow to make room.
+        (Effect::Bar(index, scale), Some(Prior::Discrete(points))) => {
+            let (at, weight) = *points.get(index)?;
+            let (others, share) = (points.iter().map(|it| it.1).sum::<f64>() - weight, (y / scale).clamp(0.0, 0.99));
+            let weight = write::round_significant(others * share / (1.0 - share), 3);
+            key.set(Prior::Discrete(replaced(&points, index, &[(at, weight)]).into()))
+        }
+        _ => return None,
+    })
+}
+
+/// The brush's prior with the heights at which it is drawn, which is how a stroke must start.
+pub fn with_unit_area(scenario: &Scenario, brush: &Brush) -> Option<Points> {
+    let (key, range) = find(scenario, &brush.key)?;
+    let Prior::Drawn(points) = scenario.prior(key)? else { return None };
+    let trapezoid = |pair: &[Point]| {
+        let [low, high] = [pair[0].0, pair[1].0].map(|x| range.clamp(x));
+        (high - low) * height_at(pair, low).midpoint(height_at(pair, high))
+    };
+    let area = Some(points.windows(2).map(trapezoid).sum::<f64>()).filter(|&area| area > 0.0).unwrap_or(1.0);
+    Some(points.iter().map(|&(x, y)| (x, y / area)).collect())
+}
+
+/// `points` after a stroke between two places, and the edit that stores them.
+pub fn painted(
+    scenario: &Scenario,
+    brush: &Brush,
+    points: &[Point],
+    stroke: [Point; 2],
+    window: Interval,
+    top: f64,
+) -> Option<(Points, Edit)> {
+    let (key, range) = find(scenario, &brush.key)?;
+    // Near the axis counts as zero, which is otherwise hard to draw.
+    let stroke = stroke.map(|(x, y)| (window.clamp(x), if y < 0.025 * top { 0.0 } else { y.min(top) }));
+    let points: Points = prior::painted(points, stroke, round_up(window.width() / 60.0), range).into();
+    Some((points.clone(), key.set(Prior::Drawn(points))))
+}

@@ -1,0 +1,98 @@
+//! The controls for a scenario. They never wait for an analysis, and take only hints from the last figure.
+
+mod control;
+mod data;
+mod dragging;
+mod elicit;
+mod player;
+mod prior;
+mod slider;
+mod source;
+mod views;
+
+pub use control::{Control, Group, Widget};
+pub use data::FILE;
+pub use dragging::{dragged, painted, with_unit_area};
+pub use player::{PLAY, PLAYER, Player};
+pub use slider::Slider;
+
+use crate::figure::{Guide, Role, round_up};
+use crate::key::{Key, Kind};
+use crate::math::Interval;
+use crate::model::MODELS;
+use crate::scenario::{Action, Scenario, keys};
+
+pub const RESEED: &str = "reseed";
+
+pub struct Context<'a> {
+    pub scenario: &'a Scenario,
+    pub guide: &'a Guide,
+    pub is_playing: bool,
+    pub is_presenting: bool,
+}
+
+/// The view's own, and then those that every view shares.
+pub fn controls(context: &Context) -> Vec<Control> {
+    let (scenario, definition) = (context.scenario, context.scenario.definition);
+    let models: Vec<(&str, &str)> = MODELS.iter().map(|definition| (definition.name, definition.label)).collect();
+    let model =
+        Control::new("model", "Model", Widget::choice(&models, definition.name), |name| Ok(Action::Model(name.into())));
+    let mut controls = vec![model.within(Group::Model), Control::of(&keys::VIEW, scenario).within(Group::Tabs)];
+    controls.extend(definition.parameter.map(|key| about(scenario, key).within(Group::Model)));
+    controls.extend(views::controls(context));
+    for (slot, stated) in definition.priors.iter().zip(&scenario.priors) {
+        let grouped = |it: Control| if it.group == Group::More { it } else { it.within(Group::Prior) };
+        let own = prior::controls(context, prior::Place::of(*slot), stated);
+        controls.extend(own.into_iter().map(|control| grouped(control).coloured(Role::Prior)));
+    }
+    controls.extend(source::controls(context));
+    if !scenario.is_simulated() {
+        controls.extend(data::controls(context));
+    }
+    let mut title = Control::of(&keys::TITLE, scenario);
+    title.widget = Widget::Text { text: scenario.title(), multiline: false };
+    controls.extend(
+        [Control::of(&keys::LEVEL, scenario), Control::of(&keys::THEME, scenario), title]
+            .map(|it| it.within(Group::More)),
+    );
+    if let Some(example) = scenario.example() {
+        let outdated =
+            (scenario.is(&keys::TITLE, example.title) && scenario.title().is_empty()).then(|| keys::TITLE.unset());
+        let hide = Action::Edit([keys::EXAMPLE.unset()].into_iter().chain(outdated).collect());
+        controls.push(Control::button("dismiss", "Hide", hide).within(Group::Lesson));
+    }
+    controls
+}
+
+/// The choice of the quantity in question.
+fn about(scenario: &Scenario, key: &'static Key) -> Control {
+    let quantities = scenario.model.quantities();
+    let labels: Vec<String> = quantities.iter().map(|quantity| quantity.label()).collect();
+    let options: Vec<(&str, &str)> = match key.kind {
+        Kind::Choice(options) => options.to_vec(),
+        _ => quantities.iter().zip(&labels).map(|(quantity, label)| (quantity.key.as_str(), label.as_str())).collect(),
+    };
+    Control::choice(key, &options, &quantities[scenario.focus].key, Vec::new())
+}
+
+/// The ids of the few controls that a compact layout has room for: the view's own first.
+pub fn featured(controls: &[Control]) -> Vec<String> {
+    let fits = |it: &&Control| matches!(it.widget, Widget::Number { .. }) || [PLAYER, RESEED].contains(&it.id.as_str());
+    let of = |group| controls.iter().filter(move |control| control.group == group).filter(fits);
+    let ids = of(Group::View).chain(of(Group::Prior).take(2)).chain(of(Group::Data)).map(|control| control.id.clone());
+    let others = controls.iter().filter(|control| control.group == Group::Stage || control.id == PLAYER);
+    ids.take(4_usize.saturating_sub(others.count())).collect()
+}
+
+/// A round stretch of the number line around `value`, a few times `spread` wide.
+fn reach(value: f64, spread: f64) -> Interval {
+    let half = round_up((3.0 * spread).max(value.abs() * 1e-12).max(1e-15));
+    Interval::around(if value.abs() < half { 0.0 } else { (value / half).round() * half }, half)
+}
+
+impl Context<'_> {
+    /// Where a slider for a location should reach.
+    fn around(&self, value: f64) -> Interval {
+        reach(value, self.guide.spread.unwrap_or(value.abs().max(1.0) / 3.0))
+    }
+}

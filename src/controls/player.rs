@@ -1,0 +1,72 @@
+//! A count that Play runs up to its end.
+
+use super::{Context, Control};
+use crate::analysis::{most_steps, steps};
+use crate::figure::Guide;
+use crate::infer::Sequence;
+use crate::key::Key;
+use crate::math::Interval;
+use crate::scenario::{Action, Mode, Scenario, keys};
+use crate::text::rule::{Rule, Travel};
+
+/// The id of the buttons, and the input of the one that plays and pauses. That one changes no scenario by itself.
+pub const PLAYER: &str = "player";
+pub const PLAY: &str = "play";
+
+#[derive(Clone, Copy)]
+pub struct Player {
+    pub key: &'static Key,
+    pub label: &'static str,
+    pub at: f64,
+    pub end: f64,
+    /// The least step that changes anything.
+    pub stride: f64,
+}
+
+impl Player {
+    pub fn of(scenario: &Scenario, guide: &Guide) -> Option<Self> {
+        let mode = scenario.mode();
+        let label = match mode {
+            _ if mode.is_sequential() => return Some(Self::of_observations(scenario)),
+            Mode::Grid => "Points",
+            Mode::Quadrature => "Splits",
+            Mode::Laplace => "Tries",
+            Mode::MonteCarlo => "Draws, J",
+            Mode::Chains(_) => "Steps",
+            _ => return None,
+        };
+        let end = most_steps(mode).or(guide.most_steps)?;
+        Some(Self { key: &keys::STEPS, label, at: steps(scenario, end) as f64, end: end as f64, stride: 1.0 })
+    }
+
+    pub(super) fn of_observations(scenario: &Scenario) -> Self {
+        let size =
+            if scenario.is_simulated() { scenario.number(&keys::SIMULATE) } else { scenario.model.data().size() };
+        let stride =
+            if scenario.is_simulated() || scenario.values().is_some() { 1.0 } else { Sequence::stride_for(size) };
+        let at = scenario.optional(&keys::STEP).map_or(size, |seen| seen.min(size)).ceil();
+        Self { key: &keys::STEP, label: keys::STEP.label, at, end: size.ceil(), stride }
+    }
+
+    /// By this many strides, forwards or back.
+    pub fn stepped(self, strides: f64) -> Action {
+        Action::Edit(vec![self.key.set((self.at + strides * self.stride).clamp(0.0, self.end))])
+    }
+
+    pub(super) fn slider(self) -> Control {
+        let Self { key, label, at, end, stride } = self;
+        // The last stride may be a short one.
+        let travel = Travel::Even(Interval::new(0.0, (end / stride).ceil() * stride), stride);
+        Control::number((key.name, label), Rule::whole(0.0, end).travelling(travel), at, None, move |at| {
+            vec![key.set(at)]
+        })
+    }
+}
+
+pub fn controls(context: &Context) -> Vec<Control> {
+    let Some(player) = Player::of(context.scenario, context.guide) else { return Vec::new() };
+    let buttons = [("start", "Restart"), (PLAY, if context.is_playing { "Pause" } else { "Play" }), ("step", "Step")];
+    let act =
+        move |input: &str| if input == "step" { player.stepped(1.0) } else { Action::Edit(vec![player.key.set(0.0)]) };
+    vec![Control::buttons(PLAYER, &buttons, act), player.slider()]
+}

@@ -1,0 +1,265 @@
+//! The controls for a prior of any kind.
+
+use super::{Context, Control, Group, Widget, elicit, reach};
+use crate::dist::DistRef;
+use crate::figure::Guide;
+use crate::key::Edit;
+use crate::math::{Interval, replaced};
+use crate::model::{Marginal, PriorSlot};
+use crate::prior::*;
+use crate::scenario::{Action, Scenario, keys};
+use crate::text::rule::{Rule, Travel};
+use crate::text::write;
+use crate::view::guide::{heights, is_slow};
+use crate::view::window;
+use std::rc::Rc;
+
+/// Where a prior sits: in a key, or in a mixture in a key.
+#[derive(Clone)]
+pub struct Place {
+    pub slot: PriorSlot,
+    pub id: String,
+    put: Rc<dyn Fn(Prior) -> Prior>,
+}
+
+impl Place {
+    pub fn of(slot: PriorSlot) -> Self {
+        Self { slot, id: slot.key.name.to_owned(), put: Rc::new(|prior| prior) }
+    }
+
+    pub fn edits(&self, prior: Prior) -> Vec<Edit> {
+        vec![self.slot.key.set((self.put)(prior))]
+    }
+
+    /// A number that is part of the prior.
+    pub fn number(
+        &self,
+        (name, label): (&str, &str),
+        rule: Rule,
+        value: f64,
+        view: Option<Interval>,
+        make: Box<dyn Fn(f64) -> Prior>,
+    ) -> Control {
+        let place = self.clone();
+        Control::number((&format!("{}.{name}", self.id), label), rule, value, view, move |value| {
+            place.edits(make(value))
+        })
+    }
+
+    /// A centre and a spread for this place's parameter, where its prior has none: from the posterior, widened.
+    fn stand_in(&self, guide: &Guide, scenario: &Scenario) -> (f64, f64) {
+        let index = scenario.definition.priors.iter().position(|slot| *slot == self.slot).unwrap_or(scenario.varied());
+        let (centre, spread) = guide.parameters.get(index).map_or((0.5, 0.25), |it| (it.0, 0.75 * it.1.width()));
+        (self.slot.range.clamp(centre), spread)
+    }
+
+    fn buttons(&self, labels: [&str; 2], results: [Prior; 2]) -> Control {
+        let place = self.clone();
+        let act = move |input: &str| Action::Edit(place.edits(results[usize::from(input == "less")].clone()));
+        Control::buttons(&format!("{}.count", self.id), &[("more", labels[0]), ("less", labels[1])], act)
+    }
+}
+
+pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> {
+    let mut controls = vec![kinds(context, &place, prior)];
+    match prior {
+        Prior::Named(family, _) => controls.extend(
+            elicit::controls(context, &place, prior).unwrap_or_else(|| arguments(context, &place, family, prior)),
+        ),
+        Prior::Discrete(points) => controls.extend(one_point(context, &place, points, ("Weight", Prior::Discrete))),
+        Prior::Drawn(points) => controls.extend(one_point(context, &place, points, ("Height", Prior::Drawn))),
+        Prior::Mix(parts) => controls.extend(mixture(context, &place, parts)),
+        Prior::Formula(formula) => {
+            let (widget, owner) = (Widget::Text { text: formula.text.clone(), multiline: true }, place.clone());
+            controls.push(Control::new(
+                &format!("{}.formula", place.id),
+                "Density in x, up to a constant",
+                widget,
+                move |text| Ok(Action::Edit(owner.edits(Prior::Formula(Rc::new(Formula::parse(text)?))))),
+            ));
+        }
+    }
+    if place.id == "prior" {
+        controls.extend(elicit::chooser(context, prior).map(|control| control.within(Group::More)));
+    }
+    controls
+}
+
+fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
+    let PriorSlot { range, usual, key } = place.slot;
+    let mut families = vec![usual, &REFERENCE];
+    if !usual.is_joint() {
+        let suits = |family: &&Family| {
+            family.name != usual.name
+                && (range.low == 0.0 || **family != LOG_NORMAL)
+                && (range == Interval::POSITIVE || **family != GAMMA)
+        };
+        families.splice(
+            1..,
+            [&GAMMA, &UNIFORM, &NORMAL, &STUDENT, &CAUCHY, &LOG_NORMAL, &FLAT, &POINT].into_iter().filter(suits),
+        );
+        families.extend(prior.family().filter(|family| !families.contains(family)));
+    }
+    let mut options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).collect();
+    if !usual.is_joint() {
+        options.extend([
+            ("drawn", "Drawn by hand"),
+            ("discrete", "Discrete"),
+            ("formula", "Formula"),
+            ("mix", "Mixture"),
+        ]);
+    }
+    // With two priors, the model cannot take point masses.
+    if context.scenario.priors.len() > 1 {
+        options.retain(|option| !["point", "discrete"].contains(&option.0));
+    }
+    let is_whole = context.scenario.definition.priors.iter().any(|slot| slot.key.name == place.id);
+    let label = if is_whole && context.scenario.priors.len() > 1 { key.label } else { "Family" };
+    let outline = context.guide.outlines.iter().find(|it| it.0 == *prior).map(|it| it.1.clone());
+    let (owner, before) = (place.clone(), if is_slow(prior) { outline } else { Some(prior.clone()) });
+    let stand_in = match (&context.guide.parameters[..], place.stand_in(context.guide, context.scenario)) {
+        ([mean, sd], _) if usual.is_joint() => Prior::near(&NORMAL, mean.0, sd.0),
+        (_, (centre, spread)) => Prior::near(Prior::usual_family(range), centre, spread),
+    };
+    Control::new(&place.id, label, Widget::choice(&options, prior.kind()), move |kind| {
+        let own = before.as_ref().and_then(|it| Marginal::of(it, range).ok()?).filter(|it| it.dist.spread() > 0.0);
+        let start = own.map(|it| it.dist).or_else(|| stand_in.dist(range).ok()?);
+        Ok(Action::Edit(start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default()))
+    })
+}
+
+/// A prior of another kind that says about the same as `dist`.
+fn converted(dist: &DistRef, kind: &str, range: Interval) -> Prior {
+    let (mean, sd, usual) = (dist.centre(), dist.spread(), Prior::usual_family(range));
+    let window = window::around(window::bulk(&**dist), &[], range);
+    let smooth = Prior::near(usual, mean, sd);
+    let smoothed = smooth.dist(range).ok().flatten().filter(|_| !dist.atoms().is_empty()).unwrap_or(dist.clone());
+    let formula = |text: &str| Formula::parse(text).map_or(smooth.clone(), |formula| Prior::Formula(Rc::new(formula)));
+    match kind {
+        "drawn" => Prior::Drawn(heights(&*smoothed, window, 20)),
+        "discrete" => Prior::Discrete(heights(&*smoothed, window.padded(-0.1), 4)),
+        "mix" => Prior::Mix([-1.0, 1.0].map(|side| (0.5, Prior::near(usual, mean + side * sd, 0.4 * sd))).into()),
+        "formula" if range == Interval::UNIT => formula("1 + cos(4*pi*x)"),
+        "formula" => formula(&format!(
+            "exp(-abs(x - {}) / {})",
+            write::exact(dist.round(mean, 2.0)),
+            write::exact(write::round_significant(sd, 1))
+        )),
+        _ => FAMILIES
+            .iter()
+            .find(|family| family.name == kind)
+            .map_or(smooth.clone(), |family| Prior::near(family, mean, sd)),
+    }
+}
+
+fn arguments(context: &Context, place: &Place, family: &'static Family, prior: &Prior) -> Vec<Control> {
+    let own_spread =
+        (family.dist)(prior.arguments()).map(|dist| dist.spread()).filter(|_| context.scenario.priors.len() > 1);
+    let one = |(index, argument): (usize, &Argument)| {
+        let (value, values) = (prior.arguments()[index], prior.arguments().to_vec());
+        let view = match argument.rule.travel {
+            Travel::Place if *family == LOG_NORMAL => Some(reach(value, 1.0)),
+            Travel::Place if place.slot.range.is_finite() => Some(place.slot.range),
+            Travel::Place => Some(own_spread.map_or_else(|| context.around(value), |spread| reach(value, spread))),
+            _ => None,
+        };
+        let make = move |value| Prior::Named(family, replaced(&values, index, &[value]));
+        place.number((argument.name, argument.label), argument.rule, value, view, Box::new(make))
+    };
+    family.arguments.iter().enumerate().map(one).collect()
+}
+
+/// Picks one point and moves it, which does by keyboard what dragging and drawing do.
+fn one_point(
+    context: &Context,
+    place: &Place,
+    points: &Points,
+    (height, make): (&str, fn(Points) -> Prior),
+) -> Vec<Control> {
+    let last = points.len() - 1;
+    let index = (context.scenario.number(&keys::POINT) as usize - 1).min(last);
+    let (x, y) = points[index];
+    let all = Interval::spanning(points.iter().map(|point| point.0));
+    let gap = if last > 0 { all.width() / last as f64 } else { x.abs().max(0.2) / 2.0 };
+    let (before, after) = (
+        index.checked_sub(1).map_or(x - 2.0 * gap, |it| points[it].0),
+        points.get(index + 1).map_or(x + 2.0 * gap, |it| it.0),
+    );
+    let moved = |point: Box<dyn Fn(f64) -> (f64, f64)>| -> Box<dyn Fn(f64) -> Prior> {
+        let points = points.clone();
+        Box::new(move |value| make(replaced(&points, index, &[point(value)]).into()))
+    };
+    let (range, top) = (place.slot.range, points.iter().fold(0.0, |top, point| point.1.max(top)));
+    let added = write::round_to(x.midpoint(range.clamp(after)), (range.clamp(after) - x) / 20.0);
+    let choose = |point| vec![keys::POINT.set(point)];
+    vec![
+        Control::number(
+            (&format!("{}.point", place.id), "Point"),
+            Rule::whole(1.0, points.len() as f64),
+            index as f64 + 1.0,
+            None,
+            choose,
+        ),
+        place.number(
+            ("height", height),
+            Rule::AMOUNT.travelling(Travel::Place),
+            y,
+            Some(Interval::new(0.0, 1.5 * top)),
+            moved(Box::new(move |y| (x, y))),
+        ),
+        place.number(
+            ("at", "At"),
+            Rule::within(range),
+            x,
+            Some(Interval::new(before, after).padded(-0.03).within(range)),
+            moved(Box::new(move |x| (x, y))),
+        ),
+        place.buttons(
+            ["Add a point", "Remove"],
+            [&[(x, y), (added, y)][..], &[]].map(|with| make(replaced(points, index, with).into())),
+        ),
+    ]
+}
+
+/// A round value in the middle of a mixture, where that is quick to find.
+fn middle(parts: &[(f64, Prior)], range: Interval) -> Option<f64> {
+    let is_plain = |part: &(f64, Prior)| part.1.family().and_then(|it| (it.dist)(part.1.arguments()));
+    let dists: Vec<(f64, DistRef)> = parts.iter().filter_map(|part| Some((part.0, is_plain(part)?))).collect();
+    let total: f64 = dists.iter().map(|it| it.0).sum();
+    let centre = dists.iter().map(|it| it.0 * it.1.centre()).sum::<f64>() / total;
+    let spread = dists.iter().map(|it| it.1.spread()).fold(0.0, f64::max);
+    centre.is_finite().then(|| range.clamp(write::round_to(centre, spread.max(1e-3 * centre.abs()))))
+}
+
+fn mixture(context: &Context, place: &Place, parts: &[(f64, Prior)]) -> Vec<Control> {
+    let (mut all, parts): (_, Rc<[(f64, Prior)]>) = (Vec::new(), parts.into());
+    for (index, (weight, part)) in parts.iter().enumerate() {
+        let (name, rule) = (
+            format!("weight{}", index + 1),
+            Rule::AMOUNT.travelling(Travel::Even(Interval::new(0.0, weight.max(1.0)), 0.01)),
+        );
+        let (shared, same) = (parts.clone(), part.clone());
+        let reweigh = move |weight| Prior::Mix(replaced(&shared, index, &[(weight, same.clone())]));
+        all.push(place.number((&name, &format!("Part {}: weight", index + 1)), rule, *weight, None, Box::new(reweigh)));
+        let (shared, outer, weight) = (parts.clone(), place.put.clone(), *weight);
+        let put = Rc::new(move |part| outer(Prior::Mix(replaced(&shared, index, &[(weight, part)]))));
+        all.extend(controls(context, Place { slot: place.slot, id: format!("{}.{}", place.id, index + 1), put }, part));
+    }
+    // A spike is the commonest part to add, but a model of several parameters cannot take one.
+    let (centre, spread) = place.stand_in(context.guide, context.scenario);
+    let added = match context.scenario.model.as_one_parameter() {
+        Some(_) => Prior::named(
+            &POINT,
+            &[place.slot.range.clamp(
+                context
+                    .scenario
+                    .optional(&keys::NULL)
+                    .unwrap_or_else(|| middle(&parts, place.slot.range).unwrap_or(centre)),
+            )],
+        ),
+        None => Prior::near(Prior::usual_family(place.slot.range), centre, spread),
+    };
+    let fewer = if parts.len() > 2 { Prior::Mix(parts[..parts.len() - 1].to_vec()) } else { parts[0].1.clone() };
+    all.push(place.buttons(["Add a part", "Remove"], [Prior::Mix([&parts[..], &[(0.5, added)]].concat()), fewer]));
+    all
+}

@@ -1,0 +1,215 @@
+//! The controls that belong to one view.
+
+use super::prior::{self, Place};
+use super::{Context, Control, Group, RESEED, elicit, player, source};
+use crate::analysis::{procedures, statistics, step_size};
+use crate::figure::Role;
+use crate::key::Key;
+use crate::math::Interval;
+use crate::mcmc::Sampler;
+use crate::model::PriorSlot;
+use crate::prior::Prior;
+use crate::scenario::{Action, Mode, Scenario, keys};
+use crate::text::rule::Rule;
+use crate::text::write;
+
+pub fn controls(context: &Context) -> Vec<Control> {
+    let (scenario, mode) = (context.scenario, context.scenario.mode());
+    let of = |key| Control::of(key, scenario);
+    let chooser = match scenario.option(&keys::VIEW) {
+        // The check is offered once there are values to check.
+        "predict" => (has_values(scenario) || mode == Mode::Check).then(|| of(&keys::PREDICT)),
+        "learn" => Some(of(&keys::LEARN)),
+        "decide" => Some(of(&keys::DECIDE)),
+        "compare" => Some(of(&keys::COMPARE)),
+        "compute" => Some(among(scenario, &keys::METHOD, &scenario.methods(), &[&keys::STEPS, &keys::STEP_SIZE])),
+        _ => None,
+    };
+    let own: Vec<Control> = match mode {
+        Mode::Update => update(context),
+        Mode::Future => future(context),
+        Mode::Check => {
+            vec![
+                among(scenario, &keys::STATISTIC, &statistics(scenario), &[]),
+                of(&keys::OF),
+                reseed("Replicate again"),
+            ]
+        }
+        Mode::Steps => {
+            let adopt = |edits| Control::button("adopt", "Make this the prior", Action::Edit(scenario.resolve(edits)));
+            context.guide.adoption.as_deref().map(adopt).into_iter().collect()
+        }
+        Mode::Sizes => vec![of(&keys::SIZES)],
+        Mode::Normal | Mode::Frequentist => amount(scenario).into_iter().collect(),
+        Mode::Factor => place(context, &keys::NULL).into_iter().chain([of(&keys::THRESHOLD)]).collect(),
+        Mode::Estimate => estimate(context),
+        Mode::Range => range_ends(context, &keys::RANGE),
+        Mode::Point => {
+            let has_spike = scenario.optional(&keys::NULL).is_some_and(|null| has_atom(&scenario.priors[0], null));
+            place(context, &keys::NULL).into_iter().chain((!has_spike).then(|| of(&keys::ODDS))).collect()
+        }
+        Mode::Priors => priors(context),
+        Mode::Repeated => {
+            let procedure = among(scenario, &keys::PROCEDURE, &procedures(&*scenario.model, scenario.focus), &[]);
+            let is_fixed = scenario.is(&keys::TRUTHS, "fixed") && !scenario.is_simulated();
+            let truths = source::truths(context).into_iter().filter(|_| is_fixed);
+            [procedure, of(&keys::TRUTHS)].into_iter().chain(truths).chain([reseed("Run again")]).collect()
+        }
+        Mode::MonteCarlo | Mode::Methods => vec![reseed("New draws")],
+        Mode::Chains(sampler) => chains(scenario, sampler),
+        Mode::Trace | Mode::Grid | Mode::Quadrature | Mode::Laplace => Vec::new(),
+    };
+    chooser.into_iter().chain(player::controls(context)).chain(own).collect()
+}
+
+fn has_values(scenario: &Scenario) -> bool {
+    scenario.definition.values_key().is_some_and(|key| scenario.has(key) || scenario.is_simulated())
+}
+
+fn has_atom(prior: &Prior, at: f64) -> bool {
+    match prior {
+        Prior::Mix(parts) => parts.iter().any(|part| part.0 > 0.0 && has_atom(&part.1, at)),
+        Prior::Discrete(points) => points.iter().any(|point| point.0 == at && point.1 > 0.0),
+        _ => prior.of(&crate::prior::POINT) == Some([at]),
+    }
+}
+
+/// A choice among the options on offer, which `forgets` what was set for the last one.
+fn among(
+    scenario: &Scenario,
+    key: &'static Key,
+    options: &[(&'static str, &str)],
+    forgets: &[&'static Key],
+) -> Control {
+    Control::choice(key, options, scenario.option_among(key, options), forgets.iter().map(|key| key.unset()).collect())
+}
+
+fn reseed(label: &str) -> Control {
+    Control::button(RESEED, label, Action::Reseed(vec![&keys::SEED], Vec::new()))
+}
+
+/// A value of the quantity in question, once there is one.
+fn place(context: &Context, key: &'static Key) -> Option<Control> {
+    let range = context.scenario.quantity().range;
+    Some(Control::number_key(key, context.scenario.optional(key)?, context.guide.window.map(|it| it.within(range))))
+}
+
+fn amount(scenario: &Scenario) -> Option<Control> {
+    let own = if scenario.is_simulated() {
+        player::Player::of_observations(scenario).at
+    } else {
+        scenario.model.data().size()
+    };
+    let size = scenario.optional(&keys::AMOUNT).unwrap_or(own);
+    (own > 0.0).then(|| Control::number_key(&keys::AMOUNT, size, None).coloured(Role::Likelihood))
+}
+
+/// A slider pushes the other end ahead of it.
+fn range_ends(context: &Context, key: &'static Key) -> Vec<Control> {
+    let Some(Interval { low, high }) = context.scenario.range(key) else { return Vec::new() };
+    let rule = Rule { whole: context.guide.is_whole, ..Rule::within(Interval::REAL) };
+    let set = move |low, high| vec![key.set(Interval::new(low, high))];
+    let [from, to] = ["low", "high"].map(|end| format!("{}.{end}", key.name));
+    vec![
+        Control::number((&from, "From"), rule, low, context.guide.window, move |low| set(low, high))
+            .pushing(move |low| set(low, high.max(low))),
+        Control::number((&to, "To"), rule, high, context.guide.window, move |high| set(low, high))
+            .pushing(move |high| set(low.min(high), high)),
+    ]
+}
+
+/// A switch under More that asks for the probability of a range. Its ends join the figure once it is on.
+fn optional_range(context: &Context, key: &'static Key) -> Vec<Control> {
+    let suggested = context.guide.range.unwrap_or(Interval::POSITIVE);
+    let switch = Control::switch(key, context.scenario, vec![key.set(suggested)]).within(Group::More);
+    [switch].into_iter().chain(range_ends(context, key)).collect()
+}
+
+fn update(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let lock = context.guide.axes.map(|axes| keys::AXES.set(axes.to_vec()));
+    let axes = [
+        among(scenario, &keys::ZOOM, keys::ZOOM.options(), &[&keys::AXES]),
+        Control::switch(&keys::AXES, scenario, lock.into_iter().collect()),
+    ];
+    let mut controls: Vec<Control> = axes.map(|control| control.within(Group::More)).into();
+    controls.extend(optional_range(context, &keys::RANGE));
+    controls.push(Control::of(&keys::INTERVAL, scenario).within(Group::More));
+    controls.extend(stages(context).into_iter().map(|control| control.within(Group::Stage).coloured(Role::Second)));
+    controls
+}
+
+fn stages(context: &Context) -> Vec<Control> {
+    let (scenario, guess) = (context.scenario, context.scenario.prior(&keys::GUESS));
+    if !context.is_presenting && scenario.is(&keys::STAGE, "posterior") && guess.is_none() {
+        return Vec::new();
+    }
+    let begin =
+        context.guide.guess.clone().map(|guess| keys::GUESS.set(guess)).into_iter().chain([keys::STAGE.set("data")]);
+    let mut controls = vec![
+        Control::of(&keys::STAGE, scenario).spread_out(),
+        Control::switch(&keys::GUESS, scenario, begin.collect()),
+    ];
+    if let Some(guess) = guess.filter(|guess| scenario.is(&keys::STAGE, "data") && guess.family().is_some()) {
+        let range = scenario.quantity().range;
+        let place = Place::of(PriorSlot { key: &keys::GUESS, range, usual: Prior::usual_family(range) });
+        controls.extend(elicit::mean_and_sd(context, &place, &guess, ["Centre", "Spread"]).unwrap_or_default());
+        controls.extend(context.guide.window.map(|window| {
+            let point = |x| (write::round_to(x, window.width() / 100.0), 0.01 / window.width());
+            let level = Prior::Drawn(window.within(range).grid(1).map(point).collect());
+            Control::button("sketch", "Sketch", Action::Edit(place.edits(level)))
+        }));
+    }
+    controls
+}
+
+fn future(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let keys = scenario.definition.future.iter().copied().chain([&keys::OF, &keys::DRAWS]);
+    let mut controls: Vec<Control> = keys.map(|key| Control::of(key, scenario)).collect();
+    controls.extend((scenario.number(&keys::DRAWS) > 0.0).then(|| reseed("New draws")));
+    controls.extend(optional_range(context, &keys::OUTCOME));
+    controls.push(Control::of(&keys::PLUG_IN, scenario).within(Group::More));
+    controls
+}
+
+fn estimate(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let setting = match scenario.option(&keys::LOSS) {
+        "lopsided" => Some(Control::of(&keys::COST, scenario)),
+        "zero-one" => scenario.optional(&keys::TOLERANCE).map(|tolerance| {
+            let view = context.guide.window.map(|window| Interval::new(window.width() / 500.0, window.width() / 3.0));
+            Control::number_key(&keys::TOLERANCE, tolerance, view)
+        }),
+        _ => None,
+    };
+    [Control::of(&keys::LOSS, scenario)].into_iter().chain(setting).chain(place(context, &keys::ESTIMATE)).collect()
+}
+
+fn priors(context: &Context) -> Vec<Control> {
+    let (scenario, slots) = (context.scenario, context.scenario.definition.priors);
+    let mut controls = vec![Control::of(&keys::PRIORS, scenario)];
+    if scenario.priors.len() > 1 {
+        let options: Vec<(&str, &str)> = slots.iter().map(|slot| (slot.key.name, slot.key.label)).collect();
+        let forgotten = keys::RIVALS.iter().chain(&keys::NAMES[1..]).map(|key| key.unset());
+        controls.push(Control::choice(&keys::VARY, &options, slots[scenario.varied()].key.name, forgotten.collect()));
+    }
+    controls.extend(amount(scenario));
+    controls.push(Control::of(keys::NAMES[0], scenario).within(Group::Rivals));
+    for (index, slot) in scenario.compared_slots().into_iter().enumerate().skip(1) {
+        let Some(rival) = scenario.prior(slot.key) else { continue };
+        let name = Control::of(keys::NAMES[index], scenario).named(slot.key.label);
+        let own = [name].into_iter().chain(prior::controls(context, Place::of(slot), &rival));
+        controls.extend(own.map(|control| control.within(Group::Rivals).coloured(Role::SERIES[index])));
+    }
+    controls
+}
+
+fn chains(scenario: &Scenario, sampler: Sampler) -> Vec<Control> {
+    let of = |key| Control::of(key, scenario);
+    let mut controls =
+        vec![Control::number_key(&keys::STEP_SIZE, step_size(scenario, sampler), Some(Interval::new(0.02, 50.0)))];
+    controls.extend(scenario.model.has_forms().then(|| of(&keys::FORM).within(Group::Model)));
+    controls.extend([of(&keys::START), of(&keys::WARM_UP), reseed("New chains")].map(|it| it.within(Group::Chains)));
+    controls
+}

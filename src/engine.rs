@@ -1,0 +1,113 @@
+//! From a request to a figure. The same engine runs within a frame, in a worker, or in slices between frames.
+
+use crate::analysis::{Analysis, Cache, Pace};
+use crate::export::Exports;
+use crate::figure::{Axes, Figure};
+use crate::infer::{Progress, finish, resume};
+use crate::key::{Edit, NamedEdit};
+use crate::prior::Prior;
+use crate::scenario::{Mode, Scenario, keys};
+use crate::view::view;
+use serde::{Deserialize, Serialize};
+use std::pin::Pin;
+use std::rc::Rc;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Request {
+    pub scenario: Scenario,
+    pub pace: Pace,
+    pub with_exports: bool,
+    /// As the last figure had them.
+    pub axes: Axes,
+}
+
+/// Two requests are equal where one's reply serves for the other.
+impl PartialEq for Request {
+    fn eq(&self, other: &Self) -> bool {
+        (self.pace, self.with_exports, self.axes.inertia) == (other.pace, other.with_exports, other.axes.inertia)
+            && self.scenario == other.scenario
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Reply {
+    pub figure: Figure,
+    pub axes: Axes,
+    /// What the scenario left open, and the figure shows.
+    pub defaults: Vec<NamedEdit>,
+    pub exports: Option<Exports>,
+}
+
+impl Request {
+    /// Whether the work is known to fit in a frame: closed forms, and single integrals of smooth priors.
+    pub fn is_quick(&self) -> bool {
+        let (scenario, mode) = (&self.scenario, self.scenario.mode());
+        let is_conjugate = |priors: &[Prior]| scenario.model.is_conjugate(priors);
+        let is_light = |prior: &Prior| match prior {
+            Prior::Named(..) => true,
+            Prior::Discrete(points) | Prior::Drawn(points) => points.len() <= 40,
+            Prior::Mix(_) | Prior::Formula(_) => false,
+        };
+        let drawn = match (scenario.is_simulated(), mode.is_sequential()) {
+            (true, _) => scenario.number(&keys::SIMULATE),
+            (_, true) => scenario.model.data().size(),
+            _ => 0.0,
+        };
+        let others = keys::SECRET.into_iter().chain([&keys::GUESS]).filter_map(|key| scenario.prior(key));
+        if drawn > 1000.0 || !others.into_iter().all(|prior| is_light(&prior)) {
+            return false;
+        }
+        let is_exact = is_conjugate(&scenario.priors);
+        match mode {
+            Mode::Update => is_exact || (scenario.model.as_one_parameter().is_some() && is_light(&scenario.priors[0])),
+            Mode::Future => is_exact && scenario.future() <= 1000.0 && scenario.number(&keys::DRAWS) <= 40.0,
+            Mode::Priors => {
+                is_exact && keys::RIVALS.iter().filter_map(|key| scenario.prior(key)).all(|it| is_conjugate(&[it]))
+            }
+            Mode::Steps | Mode::Sizes | Mode::Trace | Mode::Estimate | Mode::Range | Mode::Point => is_exact,
+            Mode::Frequentist | Mode::Grid | Mode::Laplace => is_exact,
+            _ => false,
+        }
+    }
+}
+
+async fn answer(request: Request, cache: Rc<Cache>, progress: Progress) -> Reply {
+    let Request { scenario, pace, with_exports, axes } = request;
+    let analysis = match Analysis::of(&scenario, pace, &cache) {
+        Ok(analysis) => analysis,
+        Err(error) => return Reply { figure: Figure::failed(error), axes, defaults: Vec::new(), exports: None },
+    };
+    let figure = view(&analysis, &*analysis.study(&cache, &progress).await, &axes);
+    let exports = with_exports.then(|| Exports::of(&analysis, &figure));
+    Reply { figure, axes, defaults: analysis.defaults.into_iter().map(Edit::named).collect(), exports }
+}
+
+#[derive(Default)]
+pub struct Engine {
+    cache: Rc<Cache>,
+    progress: Progress,
+    work: Option<Pin<Box<dyn Future<Output = Reply>>>>,
+}
+
+impl Engine {
+    pub fn answer(&self, request: Request) -> Reply {
+        finish(answer(request, self.cache.clone(), Progress::default()))
+    }
+
+    /// Drops any work in hand.
+    pub fn start(&mut self, request: Request) {
+        self.progress = Progress::default();
+        self.work = Some(Box::pin(answer(request, self.cache.clone(), self.progress.clone())));
+    }
+
+    /// Does the work up to its next pause. Gives the reply at its end.
+    pub fn resume(&mut self) -> Option<Reply> {
+        let reply = resume(self.work.as_mut()?.as_mut())?;
+        self.work = None;
+        Some(reply)
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.progress.share()
+    }
+}

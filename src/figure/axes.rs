@@ -1,0 +1,36 @@
+//! Axes hold still during a drag, and glide to their new fit after it.
+
+use super::Axis;
+use crate::math::Interval;
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Axes {
+    /// The share of the old range that each axis keeps: 1 during a drag, 0 at rest.
+    pub inertia: f64,
+    shown: RefCell<Vec<(String, Interval)>>,
+}
+
+impl Axes {
+    /// The range to show now, for an axis that would best show `fit`.
+    pub fn steady(&self, name: &str, fit: Interval) -> Interval {
+        let fit = Axis::drawable(fit);
+        let mut shown = self.shown.borrow_mut();
+        let old = shown.iter().position(|axis| axis.0 == name).map(|index| shown.remove(index).1);
+        let range = match old {
+            Some(old) if self.inertia >= 1.0 => old,
+            Some(old) if self.inertia > 0.0 => Axis::drawable(Interval::new(
+                Interval::new(fit.low, old.low).at(self.inertia),
+                Interval::new(fit.high, old.high).at(self.inertia),
+            )),
+            _ => fit,
+        };
+        // The least recently used goes first.
+        if shown.len() >= 16 {
+            shown.remove(0);
+        }
+        shown.push((name.to_owned(), range));
+        range
+    }
+}

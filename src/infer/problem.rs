@@ -1,0 +1,48 @@
+//! Any posterior, set up as a problem for a sampler.
+
+use super::Inference;
+use crate::dist::Tail;
+use crate::math::random::Random;
+use crate::math::sort;
+use crate::mcmc::UnconstrainedTarget;
+use crate::model::Quantity;
+
+#[derive(Clone)]
+pub struct Problem {
+    /// With the posterior's own spread as its scales, so that a step size means the same in every model.
+    pub target: UnconstrainedTarget,
+    /// The middle of the posterior, in unconstrained coordinates.
+    pub centre: Vec<f64>,
+    pub quantities: Vec<Quantity>,
+    pub focus: usize,
+    /// Values of all the quantities, spread as the posterior is.
+    pub examples: Vec<Vec<f64>>,
+}
+
+impl Problem {
+    pub fn new(inference: &Inference, centred: bool) -> Self {
+        let mut target = UnconstrainedTarget::new(inference.joint.target(centred));
+        let mut random = Random::new(0, 0);
+        let examples: Vec<Vec<f64>> = match target.dimension() {
+            1 => (0..25)
+                .map(|it| vec![inference.posterior.dist.quantile(Tail::Lower, (f64::from(it) + 0.5) / 25.0)])
+                .collect(),
+            _ => (0..400).map(|_| inference.joint.draw(&mut random)).collect(),
+        };
+        let positions: Vec<Vec<f64>> = examples.iter().map(|example| target.position(example)).collect();
+        let mut centre = Vec::new();
+        for (index, scale) in target.scales.iter_mut().enumerate() {
+            let mut values: Vec<f64> = positions.iter().map(|position| position[index]).collect();
+            sort(&mut values);
+            let [low, middle, high] = [0.16, 0.5, 0.84].map(|share| values[(share * values.len() as f64) as usize]);
+            *scale = ((high - low) / 2.0).max(1e-15 * middle.abs()).max(1e-100);
+            centre.push(middle);
+        }
+        Self { target, centre, quantities: inference.model.quantities(), focus: inference.question.focus, examples }
+    }
+
+    /// The two quantities to watch. With many, one of the rest against the scale that they share shows any funnel.
+    pub fn watched(&self) -> [usize; 2] {
+        [[0, 0], [0, 1], [2, 1]][self.target.dimension().min(3) - 1]
+    }
+}

@@ -1,0 +1,42 @@
+//! Long work is written as plain loops that pause to say how far they are.
+//!
+//! Whoever polls the future decides when it goes on, and cancels it by dropping it.
+
+use std::cell::Cell;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+#[derive(Clone, Default)]
+pub struct Progress(Rc<Cell<f64>>);
+
+impl Progress {
+    /// From 0 to 1, of the loop that is running.
+    pub fn share(&self) -> f64 {
+        self.0.get()
+    }
+
+    pub async fn report(&self, done: usize, all: usize) {
+        self.0.set(done as f64 / all.max(1) as f64);
+        let mut has_paused = false;
+        poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
+    }
+}
+
+/// Runs up to the next pause.
+pub fn resume<T>(work: std::pin::Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Option<T> {
+    match work.poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => Some(result),
+        Poll::Pending => None,
+    }
+}
+
+pub fn finish<T>(work: impl Future<Output = T>) -> T {
+    let mut work = pin!(work);
+    loop {
+        if let Some(result) = resume(work.as_mut()) {
+            return result;
+        }
+    }
+}

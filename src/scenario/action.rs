@@ -1,0 +1,100 @@
+//! The only ways in which a scenario changes.
+
+use super::{Scenario, Stream, importing, keys, link};
+use crate::error::Result;
+use crate::key::{Edit, Key};
+use crate::table::Pick;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Action {
+    Edit(Vec<Edit>),
+    /// Gives each of these seeds the same fresh value, and then applies the edits.
+    Reseed(Vec<&'static Key>, Vec<Edit>),
+    /// Switches to the model of this name.
+    Model(String),
+    Paste(String),
+    /// The text of a file.
+    Load(String),
+    /// Chooses something about the table in hand.
+    Pick(Pick),
+    RestoreValues,
+}
+
+/// `fresh_seed` is used only by `Action::Reseed`.
+pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> Result<Scenario> {
+    match action {
+        Action::Edit(edits) => edit(scenario, edits),
+        Action::Reseed(seeds, edits) => {
+            let seed = f64::from(fresh_seed() % 1_000_000);
+            edit(scenario, [seeds_in_use(scenario), seeds.iter().map(|key| key.set(seed)).collect(), edits].concat())
+        }
+        Action::Model(name) => switch_model(scenario, &name),
+        Action::Paste(text) => importing::read(scenario, &text, false),
+        Action::Load(text) => importing::read(scenario, &text, true),
+        Action::Pick(pick) => importing::pick(scenario, pick),
+        Action::RestoreValues => {
+            let values = scenario.definition.values_key().zip(scenario.unlinked.set_aside.clone());
+            edit(scenario, values.map(|(key, values)| key.set(values)).into_iter().collect())
+        }
+    }
+}
+
+/// The seeds that the data depend on, stated so that they outlast a change of `seed`.
+fn seeds_in_use(scenario: &Scenario) -> Vec<Edit> {
+    let is_secret = scenario.is_simulated() && keys::SECRET.iter().any(|key| scenario.has(key));
+    let seeds = [
+        (scenario.is_simulated() || scenario.has(&keys::STEP), &keys::DATA_SEED, Stream::Order),
+        (is_secret, &keys::SECRET_SEED, Stream::Truth),
+    ];
+    seeds.into_iter().filter(|it| it.0).map(|(_, key, stream)| key.set(scenario.seed(stream))).collect()
+}
+
+pub(super) fn edit(before: &Scenario, edits: Vec<Edit>) -> Result<Scenario> {
+    let definition = before.definition;
+    let touches = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name);
+    let changes = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name && edit.value != before.get(key));
+    let (is_about_values, is_about_data) =
+        (definition.values_key().is_some_and(touches), definition.summaries.iter().any(|key| touches(key)));
+    let forgetting = |keys: &[&'static Key]| keys.iter().map(|key| key.unset()).chain(edits.clone()).collect();
+    let mut after = match (before.edited(edits.clone()), definition.parameter) {
+        (_, Some(key)) if changes(key) => before.edited(forgetting(keys::OF_THE_QUANTITY))?,
+        // The quantity in question went with its row of the data.
+        (Err(error), Some(key)) if error.key == key.name => {
+            before.edited(forgetting(&[keys::OF_THE_QUANTITY, &[key]].concat()))?
+        }
+        (after, _) => after?,
+    };
+    if is_about_values || is_about_data {
+        let lost = definition.values_key().and_then(|key| before.given(key)).or(before.unlinked.set_aside.as_ref());
+        after.unlinked.set_aside = lost.filter(|_| !is_about_values).cloned();
+        after.unlinked.imported = None;
+    }
+    Ok(after)
+}
+
+/// The other model is as it was left, or else has its defaults. The view, the title and any values come along.
+fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
+    let (definition, mut unlinked) = (link::model_named(name)?, before.unlinked.clone());
+    unlinked.shelf.retain(|it| it.0 != before.definition.name);
+    unlinked.shelf.push((before.definition.name, Rc::new(before.settings.clone())));
+    let shelved =
+        unlinked.shelf.iter().find(|it| it.0 == definition.name).map(|it| (*it.1).clone()).unwrap_or_default();
+
+    let carried = keys::OF_THE_PAGE.iter().map(|&key| Edit { key, value: before.given(key).cloned() });
+    let mut after = Scenario::build(definition, shelved.clone(), carried.collect())?;
+    // An example's title is about its own model.
+    if before.example().is_some_and(|example| before.is(&keys::TITLE, example.title)) || !before.has(&keys::TITLE) {
+        let title = after.example().map(|example| example.title).filter(|title| shelved.is(&keys::TITLE, title));
+        after = after.edited(vec![Edit { key: &keys::TITLE, value: title.map(Into::into) }])?;
+    }
+    let shared = definition.values_key().filter(|&key| before.definition.values_key() == Some(key));
+    if let Some((key, values)) = shared.and_then(|key| Some((key, before.given(key)?)))
+        && after.given(key) != Some(values)
+    {
+        after = after.edited(vec![key.set(values.clone())])?;
+    }
+    unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
+    unlinked.imported = unlinked.imported.and_then(|imported| imported.under(definition));
+    Ok(Scenario { unlinked, ..after })
+}

@@ -1,0 +1,43 @@
+//! The parts of a `Guide` that every view gives.
+
+use super::window;
+use crate::analysis::Analysis;
+use crate::dist::Dist;
+use crate::figure::Guide;
+use crate::math::{Interval, sorted_distinct};
+use crate::prior::{Points, Prior};
+use crate::text::write;
+
+pub fn complete(analysis: &Analysis, guide: &mut Guide) {
+    for prior in analysis.question.priors.iter().filter(|prior| is_slow(&prior.stated)) {
+        let dist = prior.marginal.as_ref().map(|it| &*it.dist).filter(|dist| dist.atoms().is_empty());
+        let outline = |dist: &dyn Dist| heights(dist, window::around(window::bulk(dist), &[], prior.slot.range), 20);
+        let drawn = dist.and_then(|dist| Prior::Drawn(outline(dist)).checked().ok());
+        guide.outlines.extend(drawn.map(|drawn| (prior.stated.clone(), drawn)));
+    }
+    guide.truth = analysis.data.truth.clone().unwrap_or_default();
+    let Ok(inference) = &analysis.inference else { return };
+    let (posterior, prior) = (inference.posterior.dist.spread(), inference.prior().map_or(0.0, |it| it.dist.spread()));
+    let data = inference.estimate().map_or(0.0, |estimate| estimate.standard_error);
+    guide.spread = Some(prior.max(data).min(20.0 * posterior).max(posterior));
+    let parameters = 0..inference.model.parameters().len();
+    guide.parameters = parameters.map_while(|index| inference.joint.outline(index, 0.95)).collect();
+}
+
+/// Whether normalising it may take longer than a frame.
+pub fn is_slow(prior: &Prior) -> bool {
+    match prior {
+        Prior::Named(..) => false,
+        Prior::Discrete(points) | Prior::Drawn(points) => points.len() > 100,
+        Prior::Mix(parts) => parts.len() > 3 || parts.iter().any(|part| is_slow(&part.1)),
+        Prior::Formula(_) => true,
+    }
+}
+
+/// A density at round places across `window`, with its peak at about 1.
+pub fn heights(dist: &dyn Dist, window: Interval, gaps: usize) -> Points {
+    let xs = window.grid(gaps).map(|x| write::round_to(x, window.width() / 20.0));
+    let peak = window::peak(dist, window);
+    let point = |x: f64| (x, write::round_to((dist.density(x) / peak).min(2.0), 0.01));
+    sorted_distinct(xs.collect()).into_iter().map(point).collect()
+}

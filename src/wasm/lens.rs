@@ -1,0 +1,201 @@
+//! `app::Lens`, with a canvas to draw on. Its methods are documented there.
+
+use super::canvas::Canvas;
+use super::{plain, theme};
+use crate::app;
+use crate::render::{Scene, Surface};
+use crate::scenario::Scenario;
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+
+#[wasm_bindgen]
+pub struct Lens {
+    core: app::Lens,
+    canvas: Option<Canvas>,
+}
+
+#[wasm_bindgen]
+impl Lens {
+    #[wasm_bindgen(constructor)]
+    pub fn new(scenario: &str) -> Self {
+        Self { core: app::Lens::new(scenario, || getrandom::u32().unwrap_throw()), canvas: None }
+    }
+
+    pub fn open(&mut self, scenario: &str) {
+        self.core.open(scenario);
+    }
+
+    pub fn visit(&mut self, scenario: &str) {
+        self.core.visit(scenario);
+    }
+
+    pub fn undo(&mut self) {
+        self.core.undo();
+    }
+
+    pub fn redo(&mut self) {
+        self.core.redo();
+    }
+
+    pub fn text(&self) -> String {
+        self.core.written(Scenario::text)
+    }
+
+    pub fn link(&self) -> String {
+        self.core.written(Scenario::link)
+    }
+
+    #[wasm_bindgen(js_name = summaryLink)]
+    pub fn summary_link(&self) -> String {
+        self.core.written(Scenario::summary_link)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Page")]
+    pub fn page(&self, with_working: bool) -> JsValue {
+        plain(&self.core.page(with_working))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Words")]
+    pub fn words(&self) -> JsValue {
+        plain(&self.core.words())
+    }
+
+    #[wasm_bindgen(js_name = setSharing)]
+    pub fn set_sharing(&mut self, is_sharing: bool) {
+        self.core.set_sharing(is_sharing);
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Share")]
+    pub fn share(&self, page: &str, script: &str, summaries_only: bool) -> JsValue {
+        plain(&self.core.share(page, script, summaries_only))
+    }
+
+    pub fn svg(&self, dark: bool) -> String {
+        self.core.svg(theme(dark))
+    }
+
+    pub fn csv(&self) -> String {
+        self.core.exports().map(|exports| exports.csv.clone()).unwrap_or_default()
+    }
+
+    pub fn present(&mut self, is_presenting: bool) {
+        self.core.is_presenting = is_presenting;
+    }
+
+    #[wasm_bindgen(js_name = reduceMotion)]
+    pub fn reduce_motion(&mut self, is_reduced: bool) {
+        self.core.reduce_motion(is_reduced);
+    }
+
+    /// Takes a canvas to draw on, or the same one again after it was resized or wiped.
+    pub fn attach(&mut self, canvas: HtmlCanvasElement) {
+        self.canvas = Canvas::new(canvas);
+    }
+
+    /// Draws on the whole canvas, as if it were `width` by `height` CSS pixels.
+    pub fn draw(&mut self, width: f64, height: f64, dark: bool) {
+        if let Some(canvas) = &mut self.canvas {
+            let surface = Surface {
+                interactive: true,
+                large: self.core.is_presenting,
+                ..canvas.surface(width, height, theme(dark))
+            };
+            let is_dragged = self.core.is_dragged();
+            canvas.show(self.core.lay_out(&surface), &surface, is_dragged);
+        }
+    }
+
+    /// Draws the figure, without handles, on a canvas that is not on the page.
+    pub fn picture(&self, element: HtmlCanvasElement, dark: bool) {
+        let (width, height) = (element.width().into(), element.height().into());
+        if let Some(mut canvas) = Canvas::new(element) {
+            let surface = canvas.surface(width, height, theme(dark));
+            canvas.show(&Scene::new(self.core.figure(), &surface), &surface, false);
+        }
+    }
+
+    pub fn input(&mut self, id: &str, text: &str) {
+        self.core.input(id, text);
+    }
+
+    pub fn load(&mut self, text: &str, bytes: f64) {
+        self.core.load(text, bytes as usize);
+    }
+
+    pub fn slide(&mut self, id: &str, position: f64) {
+        self.core.slide(id, position);
+    }
+
+    pub fn turn(&mut self, forward: bool) {
+        self.core.turn(forward);
+    }
+
+    pub fn leave(&mut self) {
+        self.core.leave();
+    }
+
+    pub fn settle(&mut self) {
+        self.core.settle();
+    }
+
+    pub fn hold(&mut self) {
+        self.core.hold();
+    }
+
+    pub fn release(&mut self) {
+        self.core.release();
+    }
+
+    pub fn grab(&mut self, x: f64, y: f64, finger: bool) -> bool {
+        self.core.grab((x, y), finger)
+    }
+
+    pub fn drag(&mut self, x: f64, y: f64) {
+        self.core.drag((x, y));
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Readout | null")]
+    pub fn readout(&self, x: f64, y: f64) -> JsValue {
+        plain(&self.core.readout((x, y)))
+    }
+
+    #[wasm_bindgen(js_name = isPlaying)]
+    pub fn is_playing(&self) -> bool {
+        self.core.is_playing()
+    }
+
+    pub fn advance(&mut self, milliseconds: f64) -> bool {
+        self.core.advance(milliseconds)
+    }
+
+    pub fn refresh(&mut self) {
+        self.core.refresh();
+    }
+
+    #[wasm_bindgen(js_name = nextRequest)]
+    pub fn next_request(&mut self) -> Option<Vec<u8>> {
+        self.core.next_request().map(|request| postcard::to_allocvec(&request).unwrap_throw())
+    }
+
+    #[wasm_bindgen(js_name = isWorking)]
+    pub fn is_working(&self) -> bool {
+        self.core.is_working()
+    }
+
+    pub fn report(&mut self, progress: f64) {
+        self.core.report(progress);
+    }
+
+    pub fn receive(&mut self, reply: &[u8]) {
+        self.core.receive(postcard::from_bytes(reply).unwrap_throw());
+    }
+
+    pub fn abandon(&mut self) {
+        self.core.abandon();
+    }
+
+    #[wasm_bindgen(js_name = toggleStop)]
+    pub fn toggle_stop(&mut self) {
+        self.core.toggle_stop();
+    }
+}
