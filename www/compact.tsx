@@ -9,6 +9,7 @@ import { Group, Inputs, Views } from "./inputs";
 import { Sentence, Tables } from "./notes";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
+import { Undo } from "./undo";
 
 interface Props extends Shown {
   controls: string;
@@ -33,6 +34,7 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
             Controls
           </button>
           <Views {...shown} />
+          <Undo {...shown} />
           {extra}
         </div>
       )}

@@ -59,7 +59,11 @@ function NumberControl({ field, widget, session }: Props<"number">): JSX.Element
         {gloss && <span class="gloss">{gloss}</span>}
       </label>
       <div>
-        <input type="text" style={{ "--length": `${Math.max(3, widget.text.length)}ch` }} {...typing({ field, widget, session })} />
+        <input
+          type="text"
+          style={{ "--length": `${Math.max(3, widget.text.length)}ch` }}
+          {...typing({ field, widget, session })}
+        />
       </div>
       <div class="track">
         <input

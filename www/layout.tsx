@@ -118,8 +118,10 @@ export function Layout(shown: Shown): JSX.Element {
         <div class="box" {...(isPage ? { role: "main" } : { role: "group", "aria-label": "Bayes Lens" })}>
           {isPage && <h1 class="unseen">Bayes Lens</h1>}
           <Compact {...shown} controls={controls} extra={presenting ? null : opener("Share")}>
-            <Undo {...shown} />
-            {presenting ? opener("QR code") : action("Reset", () => session.visit(session.original))}
+            <div class="pair">
+              {controls !== "all" && <Undo {...shown} />}
+              {presenting ? opener("QR code") : action("Reset", () => session.visit(session.original))}
+            </div>
             {presenting ? (
               action("Exit", () => present(false))
             ) : (

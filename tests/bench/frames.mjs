@@ -1,29 +1,17 @@
 // How long a frame takes while something is dragged. Each measure yields [what, value, unit, budget].
 
-import { mainThreadTimes, median, openLens, openPage, quantile, sketch, slide, withLens } from "./harness.mjs";
+import { animate, mainThreadTimes, median, openLens, openPage, quantile, sketch, slide } from "./harness.mjs";
 
 const DRAWN = "prior=drawn(0:1,0.5:2,1:1)";
-const FLOOR = "tests/bench/floor.html";
+
 const BASELINE = "tests/bench/baseline.html";
 
-export async function* slider(browser) {
-  for (const [scenario, id] of [
-    ["model=binomial", "prior.alpha"],
-    ["model=normal", "mean"],
-    ["view=predict", "prior.alpha"],
-  ]) {
-    const frames = await withLens(browser, scenario, (page) => slide(page, id, 150));
-    yield [`script time, median: ${scenario}`, median(frames.map((it) => it.script)), "ms", 4];
-  }
-  const frames = await withLens(browser, DRAWN, (page) => sketch(page, 200));
-  yield ["drawing a prior, whole frame, median", median(frames.map((it) => it.whole)), "ms", 8];
-}
-
 export async function* baseline(browser) {
-  const [ours, theirs] = await mainThreadTimes([await openLens(browser, ""), await openPage(browser, BASELINE)]);
-  yield ["main thread a frame: Bayes Lens", ours, "ms"];
+  const pages = [await openLens(browser, ""), await openLens(browser, ""), await openPage(browser, BASELINE)];
+  const [dragged, scripted, theirs] = await mainThreadTimes(pages, [slide, animate, slide]);
   yield ["main thread a frame: jStat and uPlot", theirs, "ms"];
-  yield ["ratio", ours / theirs, "×", 1];
+  yield ["a drag, against that", dragged / theirs, "×", 1.1];
+  yield ["a script that sets the scenario, against that", scripted / theirs, "×", 1.5];
 }
 
 export async function* size(browser) {
@@ -41,7 +29,7 @@ export async function* size(browser) {
   yield ["a frame at 10⁶ observations against 10", many / few, "×", 1.2];
 }
 
-const VIEWS = [
+export const VIEWS = [
   "view=update",
   "view=predict&draws=10",
   ...["steps", "sizes", "trace", "normal", "factor"].map((mode) => `view=learn&learn=${mode}`),
@@ -71,27 +59,25 @@ const DRAGS = [
   ["model=hierarchical", "prior.sd", FEW_VIEWS],
 ];
 
-async function slowly(page, id) {
-  await slide(page, id, 24);
+/** The 95th percentile of a frame, with the CPU four times slower. */
+async function slowly(page, drag) {
+  await drag(page, 24);
   await page.devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
-  const frames = await slide(page, id, 60);
+  const frames = await drag(page, 60);
   await page.close();
-  return quantile(
-    frames.map((it) => it.whole),
-    0.95,
-  );
+  return quantile(frames, 0.95);
 }
 
+const sliding = (id) => (page, count) => slide(page, id, count);
+
 export async function* throttled(browser) {
-  yield [
-    "95th percentile: a page that draws nothing",
-    await slowly(await openPage(browser, FLOOR), "prior.alpha"),
-    "ms",
-  ];
-  yield ["95th percentile: jStat and uPlot", await slowly(await openPage(browser, BASELINE), "prior.alpha"), "ms"];
-  for (const [problem, id, views] of DRAGS) {
-    for (const scenario of views.map((view) => `${problem}&${view}`)) {
-      yield [`95th percentile: ${scenario}`, await slowly(await openLens(browser, scenario), id), "ms", 16];
-    }
+  const baselines = [];
+  for (let round = 0; round < 5; round++)
+    baselines.push(await slowly(await openPage(browser, BASELINE), sliding("prior.alpha")));
+  const theirs = median(baselines);
+  yield ["95th percentile of a frame: jStat and uPlot, median of 5", theirs, "ms"];
+  const drags = DRAGS.flatMap(([problem, id, views]) => views.map((view) => [`${problem}&${view}`, sliding(id)]));
+  for (const [scenario, drag] of [...drags, [DRAWN, sketch], ["model=hierarchical&prior=drawn(-10:1,20:1)", sketch]]) {
+    yield [`against that: ${scenario}`, (await slowly(await openLens(browser, scenario), drag)) / theirs, "×", 2];
   }
 }

@@ -9,17 +9,17 @@ export const median = (values) => quantile(values, 0.5);
 /** Runs in the page before its own scripts. */
 function instrument() {
   const [request, instantiate] = [requestAnimationFrame, WebAssembly.instantiate];
-  globalThis.spent = { script: 0, frameStart: null };
+  globalThis.spent = { frameStart: null };
   globalThis.timed = (work) => {
     const start = performance.now();
     work();
-    spent.script += performance.now() - start;
+
     return performance.now() - start;
   };
   globalThis.requestAnimationFrame = (callback) =>
     request((time) => {
       spent.frameStart ??= performance.now();
-      timed(() => callback(time));
+      callback(time);
     });
   // Gives the time taken by `input`, and from the frame's first callback to the first task after its paint.
   globalThis.nextFrame = (input = () => {}) =>
@@ -31,9 +31,15 @@ function instrument() {
     });
   WebAssembly.instantiate = async (...values) => {
     const made = await instantiate(...values);
-    globalThis.wasmMemory = made.instance.exports.memory;
+    globalThis.wasmMemory = made.exports.memory;
     return made;
   };
+}
+
+/** Waits until the figure is that of the scenario. */
+export async function idle(page) {
+  await page.evaluate(() => nextFrame().then(() => nextFrame()));
+  await page.locator("[aria-busy=true]").waitFor({ state: "detached", timeout: 300_000 });
 }
 
 /** Opens a page of this repository, with a DevTools session as its `devtools`. */
@@ -42,7 +48,7 @@ export async function openPage(browser, path) {
   await page.addInitScript(instrument);
   await page.goto(new URL(path, ROOT).href);
   await page.locator("canvas").waitFor();
-  await page.locator(".progress").waitFor({ state: "detached" });
+  await idle(page);
   page.devtools = await page.context().newCDPSession(page);
   await page.devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   return page;
@@ -61,22 +67,30 @@ export async function metric(page, name) {
   return (await page.devtools.send("Performance.getMetrics")).metrics.find((it) => it.name === name).value;
 }
 
-/** Drags a slider to and fro, a step a frame. Gives each frame's script time and whole time. */
+/** Drags a slider to and fro, a step a frame. Gives each frame's time. */
 export function slide(page, id, count) {
   return page.locator(`[data-id="${id}"] [type=range]`).evaluate(async (slider, count) => {
     const [start, frames] = [slider.valueAsNumber, []];
     const step = Number(slider.step) * (start + 6 * slider.step > slider.max ? -1 : 1);
     slider.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
     for (let frame = 0; frame < count; frame++) {
-      spent.script = 0;
       const whole = await nextFrame(() => {
         slider.value = start + step * (6 - Math.abs(((frame + 1) % 12) - 6));
         slider.dispatchEvent(new Event("input", { bubbles: true }));
       });
-      frames.push({ script: spent.script, whole });
+      frames.push(whole);
     }
     dispatchEvent(new PointerEvent("pointerup"));
     return frames;
+  }, count);
+}
+
+/** Sets `scenario` from a script in each frame, as an animated slide does. */
+export function animate(page, _id, count) {
+  return page.locator("bayes-lens").evaluate(async (lens, count) => {
+    for (let frame = 0; frame < count; frame++) {
+      await nextFrame(() => Object.assign(lens, { scenario: `prior=beta(${2 + (frame % 12) / 5},2)` }));
+    }
   }, count);
 }
 
@@ -91,11 +105,11 @@ export async function sketch(page, count) {
       for (let frame = 0; frame < count; frame++) {
         const clientX = box.x + box.width * (0.52 + 0.42 * Math.sin(frame / 15));
         const clientY = box.y + box.height * (0.65 + 0.12 * Math.sin(frame / 4));
-        spent.script = 0;
+
         const whole = await nextFrame(() =>
           canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, isPrimary: true })),
         );
-        frames.push({ script: spent.script, whole });
+        frames.push(whole);
       }
       return frames;
     },
@@ -109,12 +123,12 @@ export async function sketch(page, count) {
  * All the CPU time of each page's main thread while α is dragged, in milliseconds a frame.
  * The pages take short turns, so that a busy machine slows them alike. They are closed afterwards.
  */
-export async function mainThreadTimes(pages) {
+export async function mainThreadTimes(pages, moves = []) {
   const [times, frames] = [pages.map(() => []), 60];
   for (let round = 0; round < 12; round++) {
     for (const [index, page] of pages.entries()) {
       const before = await metric(page, "ThreadTime");
-      await slide(page, "prior.alpha", frames);
+      await (moves[index] ?? slide)(page, "prior.alpha", frames);
       times[index].push((1000 * ((await metric(page, "ThreadTime")) - before)) / frames);
       await page.waitForTimeout(350);
     }

@@ -13,6 +13,13 @@ function watchStart() {
   new PerformanceObserver((list) => {
     for (const entry of list.getEntries()) shift += entry.value;
   }).observe({ type: "layout-shift" });
+  const marks = () => {
+    const [script] = [...performance.getEntriesByType("resource"), ...performance.getEntriesByType("navigation")];
+    return {
+      lastByte: script.responseEnd,
+      outline: performance.getEntriesByName("first-contentful-paint")[0].startTime,
+    };
+  };
   const { prototype } = CanvasRenderingContext2D;
   const stroke = prototype.stroke;
   globalThis.started = new Promise((done) => {
@@ -21,7 +28,7 @@ function watchStart() {
       scheduler.postTask(() => done(performance.now()), { priority: "user-blocking" });
       this.stroke();
     };
-  }).then((time) => new Promise((done) => setTimeout(() => done({ time, shift }), 500)));
+  }).then((time) => new Promise((done) => setTimeout(() => done({ time, shift, ...marks() }), 500)));
 }
 
 export async function* cold(browser) {
@@ -52,7 +59,10 @@ export async function* cold(browser) {
       starts.push(await page.evaluate(() => started));
       await page.close();
     }
-    yield [`first figure: ${name}`, median(starts.map((it) => it.time)) / 1000, "s", 2.5];
+    const seconds = (time) => median(starts.map(time)) / 1000;
+    yield [`outline: ${name}`, seconds((it) => it.outline), "s", seconds((it) => it.lastByte)];
+    yield [`first figure: ${name}`, seconds((it) => it.time), "s"];
+    yield [`first figure after the script's last byte: ${name}`, seconds((it) => it.time - it.lastByte), "s", 1];
     yield [`layout shift: ${name}`, Math.max(...starts.map((it) => it.shift)), "", 0];
   }
   server.close();

@@ -1,4 +1,4 @@
-import { button, expect, frames, open, test } from "./fixtures.mjs";
+import { expect, frames, open, test } from "./fixtures.mjs";
 
 const sentence = (page) => page.locator(".sentence");
 
@@ -43,18 +43,4 @@ test("a prior drawn as zero over a region leaves the posterior none there, until
   await page.goBack();
   await expect(page.getByLabel("Family")).toHaveValue("drawn");
   expect(await chance()).toBeGreaterThan(0.3);
-});
-
-test("a long run shows progress, stops and resumes", async ({ page }) => {
-  const list = (value) => Array.from({ length: 100 }, (_, group) => value(group));
-  await open(page, `model=hierarchical&data=${list((group) => (group * 7) % 23)}&se=${list(() => 5)}`);
-  await button(page, "Stop").click();
-  const progress = () => page.getByRole("progressbar").getAttribute("value");
-  await expect(button(page, "Resume")).toBeVisible();
-  const stoppedAt = await progress();
-  await page.waitForTimeout(200);
-  expect(await progress()).toBe(stoppedAt);
-  await expect(sentence(page)).toHaveText("Running four chains…");
-  await button(page, "Resume").click();
-  await expect(sentence(page)).toContainText("Monte Carlo error", { timeout: 60_000 });
 });

@@ -51,7 +51,7 @@ test("an element fires change, resets, offers the full page and leaves the addre
   await expect.poll(() => page.evaluate(() => window.heard)).toContain("successes=4");
   await expect(page.getByRole("link")).toHaveAttribute(
     "href",
-    `${SITE}index.html#model=binomial&prior=beta(2,2)&successes=4&trials=10&view=update&v=1`,
+    `${SITE}index.html#model=binomial&prior=beta(2,2)&successes=4&trials=10&view=update&v=2`,
   );
   await button(page, "Reset").click();
   await expect(page.locator(".sentence")).toContainText("3 successes");
@@ -88,7 +88,7 @@ test("twenty elements share one wasm instance, stay apart, rest while hidden and
     Object.assign(window, { memories: [], drawn: new Set() });
     WebAssembly.instantiate = async (...values) => {
       const made = await instantiate(...values);
-      memories.push(made.instance.exports.memory);
+      memories.push(made.exports.memory);
       return made;
     };
     CanvasRenderingContext2D.prototype.fill = function (...values) {

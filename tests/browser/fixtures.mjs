@@ -29,7 +29,14 @@ export const test = base.extend({
 export async function open(page, scenario = "") {
   await page.goto("about:blank");
   await page.goto(`${SITE}index.html#${scenario}`);
-  await page.locator(".sentence, .broken").waitFor();
+  await settled(page);
+}
+
+/** Waits until the figure is that of the scenario. */
+export async function settled(page) {
+  await page.locator(".lens").waitFor();
+  await frames(page);
+  await page.locator(".lens[aria-busy=false]").waitFor({ timeout: 60_000 });
 }
 
 /** Serves `html` as a page of the course, and opens it. */

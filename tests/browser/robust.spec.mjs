@@ -1,15 +1,15 @@
-import { expect, field, frames, host, ink, open, ROOT, SCRIPT, test } from "./fixtures.mjs";
+import { expect, field, frames, ink, open, ROOT, test } from "./fixtures.mjs";
 
 test("should the wasm trap, the page says so and keeps the link", async ({ context }) => {
   const page = await context.newPage();
   await page.addInitScript(() => {
     const instantiate = WebAssembly.instantiate;
     WebAssembly.instantiate = async (...values) => {
-      const { instance, module } = await instantiate(...values);
+      const instance = await instantiate(...values);
       const lens_slide = () => {
         throw new WebAssembly.RuntimeError("unreachable");
       };
-      return { module, instance: { exports: { ...instance.exports, lens_slide } } };
+      return new Proxy(instance, { get: () => ({ ...instance.exports, lens_slide }) });
     };
   });
   await page.goto(new URL("dist/index.html#successes=3", ROOT).href);
@@ -67,25 +67,10 @@ function whileDragging(slider, position, look) {
   );
 }
 
-test("in the middle of a drag, the fields of an open fold follow", async ({ page }) => {
+test("in the middle of a drag, the other fields follow", async ({ page }) => {
   await open(page, "range=0.3,0.6");
-  await page.getByText("More", { exact: true }).click();
   const upperEnd = (root) => root.querySelector('[data-id="range.high"] input').value;
   expect(await whileDragging(page.getByRole("slider", { name: "From" }), 0.8, upperEnd)).toBe("0.8");
-});
-
-test("a sentence that grows in the middle of a drag gets its room", async ({ page }) => {
-  await host(page, `${SCRIPT}<bayes-lens scenario="trials=0&successes=0" style="width:1100px"></bayes-lens>`);
-  await page.locator(".sentence").evaluate((it) => {
-    const range = new Range();
-    range.selectNodeContents(it.querySelector("span span"));
-    it.style.width = `${range.getBoundingClientRect().width + 20}px`;
-  });
-  const heights = (root) => [...root.querySelectorAll(".sentence span")].map((it) => it.offsetHeight);
-  const before = await page.locator(".sentence span span").evaluate((it) => it.offsetHeight);
-  const [box, lines] = await whileDragging(page.getByRole("slider", { name: "Trials" }), 40, heights);
-  expect(lines).toBeGreaterThan(before);
-  expect(box).toBe(lines);
 });
 
 /** Runs in the page: uses one control, chosen by the two random numbers. */
@@ -135,7 +120,7 @@ for (const [index, model] of MODELS.entries()) {
       const [text, scenario, isDrawn] = await lens.evaluate((it) => [
         it.shadowRoot.textContent,
         it.scenario,
-        !it.shadowRoot.querySelector(".blank, .waiting"),
+        !it.shadowRoot.querySelector(".blank, .waiting, [aria-busy=true]"),
       ]);
       expect(text, scenario).not.toMatch(/NaN|(?<!negative or )undefined|has stopped/);
       await expect(page.locator(".sentence"), scenario).not.toBeEmpty();

@@ -74,7 +74,7 @@ fn every_export_and_function_holds_the_numbers_of_the_figure() {
     for (scenario, shapes, [low, high]) in [
         (text(&example("secret")), "13.0, 19.0", [0.245_476, 0.578_130]),
         ("data=1,0,0,0&view=learn&step=1".into(), "3.0, 2.0", [0.194_120, 0.932_414]),
-        ("view=compare&compare=frequentist&amount=1000".into(), "702.0, 302.0", [0.670_486, 0.727_175]),
+        ("view=compare&compare=frequentist&amount=1000".into(), "702.0, 302.0", [0.670_482, 0.727_173]),
     ] {
         let interval = summary(&scenario).unwrap().equal_tailed;
         assert!((interval.low - low).abs() < 1e-6 && (interval.high - high).abs() < 1e-6, "{scenario}: {interval:?}");

@@ -1,0 +1,130 @@
+// Undo, and work in the background.
+
+import {
+  button,
+  expect,
+  field,
+  frames,
+  host,
+  ink,
+  open,
+  priorHandle,
+  read,
+  SCRIPT,
+  SITE,
+  settled,
+  test,
+} from "./fixtures.mjs";
+
+const sentence = (page) => page.locator(".sentence");
+const POLICY = String(read("docs/embedding.md")).match(/Content-Security-Policy: (.*)/)[1];
+/** A hundred experiments, each an integral within an integral. */
+const SLOW = "model=two-binomials&prior=formula(1+sin(9*x))&prior2=drawn(0:1,0.3:2,1:1)&view=compare&compare=repeated";
+
+test("a drag is one step, by keys and by buttons", async ({ page }) => {
+  await open(page);
+  await expect(button(page, "Undo")).toBeHidden();
+  await field(page, "Trials").fill("");
+  await field(page, "Trials").pressSequentially("250", { delay: 150 });
+  const from = await priorHandle(page.locator("canvas"));
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(from.x + 60, from.y - 40, { steps: 8 });
+  await page.mouse.up();
+  await expect(page).not.toHaveURL(/beta\(2,2\)/);
+  await page.keyboard.press("Control+z");
+  await expect(page).toHaveURL(/beta\(2,2\)&successes=7&trials=250/);
+  await button(page, "Undo").click();
+  await expect(field(page, "Trials")).toHaveValue("10");
+  await page.keyboard.press("Control+Shift+z");
+  await expect(field(page, "Trials")).toHaveValue("250");
+  await button(page, "Redo").click();
+  await expect(page).not.toHaveURL(/beta\(2,2\)/);
+});
+
+test("undo works in a frame, in Present, and in only the element that was last used", async ({ page }) => {
+  await host(
+    page,
+    `${SCRIPT}<iframe width="600" height="340" src="${SITE}index.html"></iframe>
+    <bayes-lens style="width:600px"></bayes-lens><bayes-lens style="width:600px"></bayes-lens>`,
+  );
+  const lenses = [page.frameLocator("iframe"), page.locator("bayes-lens").nth(0), page.locator("bayes-lens").nth(1)];
+  for (const lens of lenses) await lens.getByRole("slider", { name: "Trials" }).press("ArrowRight");
+  await page.keyboard.press("Control+z");
+  await expect(sentence(page)).toHaveText([/in 11 trials/, /in 10 trials/]);
+  await lenses[0].getByRole("slider", { name: "Trials" }).press("Control+z");
+  await expect(sentence(lenses[0])).toContainText("in 10 trials");
+  await button(lenses[1], "Undo").click();
+  await expect(sentence(lenses[1])).toContainText("in 10 trials");
+
+  await open(page, "view=learn&step=2");
+  await button(page, "Present").click();
+  await page.keyboard.press("PageDown");
+  await expect(field(page, "Seen")).toHaveValue("3");
+  await page.keyboard.press("Control+z");
+  await expect(field(page, "Seen")).toHaveValue("2");
+  await button(page, "Redo").click();
+  await expect(field(page, "Seen")).toHaveValue("3");
+});
+
+test("Back undoes one keyboard edit of a drawn prior", async ({ page }) => {
+  await open(page, "prior=drawn(0:1,0.5:2,1:1)");
+  for (const height of ["1.02", "1.04"]) {
+    await page.getByRole("slider", { name: "Height" }).press("ArrowRight");
+    await expect(page).toHaveURL(new RegExp(`0:${height},`));
+  }
+  await page.goBack();
+  await expect(field(page, "Height")).toHaveValue("1.02");
+});
+
+test("Share follows Play and Back", async ({ page }) => {
+  await open(page, "trials=900");
+  await button(page, "Learn").click();
+  await button(page, "Play").click();
+  await expect(field(page, "Seen")).toHaveValue("2");
+  await button(page, "Share").click();
+  await frames(page);
+  expect(await field(page, "Link").inputValue()).toContain(`step=${await page.locator("#step").inputValue()}&`);
+  await page.goBack();
+  await expect(field(page, "Link")).toHaveValue(/trials=900&view=update/);
+});
+
+for (const [where, headers] of [
+  ["in a worker", {}],
+  ["under a policy that forbids workers", { "content-security-policy": POLICY }],
+]) {
+  test(`slow work shows progress, stops, resumes and gives way to input ${where}`, async ({ page }) => {
+    const workers = [];
+    page.on("worker", (worker) => workers.push(worker));
+    await host(page, `${SCRIPT}<bayes-lens scenario="controls=all"></bayes-lens>`, headers);
+    await settled(page);
+    await page
+      .locator("bayes-lens")
+      .evaluate((it, scenario) => Object.assign(it, { scenario }), `${SLOW}&controls=all`);
+    await button(page, "Stop").click();
+    await expect(sentence(page)).toContainText("Stopped");
+    await expect(page.locator("canvas")).toHaveCSS("opacity", "0.35");
+    expect(await ink(page.locator("canvas"))).toBeGreaterThan(20_000);
+    await button(page, "Resume").click();
+    await expect(page.getByRole("progressbar")).toHaveAttribute("value", /0\.\d+/, { timeout: 30_000 });
+    await button(page, "Update").click();
+    await expect(sentence(page)).toContainText("Group 2 is higher", { timeout: 30_000 });
+    await expect(page.getByRole("progressbar")).toBeHidden();
+    await button(page, "Share").click();
+    await button(page, "Python").click();
+    await expect(field(page, "Python code")).toHaveValue(/log_likelihood/, { timeout: 30_000 });
+    if (where === "in a worker") expect(workers.length).toBeGreaterThan(0);
+  });
+}
+
+test("a worker starts from disk and in a sandboxed frame", async ({ page }) => {
+  const started = page.waitForEvent("worker");
+  await page.goto(new URL("../../dist/index.html#model=two-binomials", import.meta.url).href);
+  await started;
+  await expect(sentence(page)).toContainText("Group 2 is higher");
+  await host(
+    page,
+    `<iframe sandbox="allow-scripts" width="900" height="500" src="${SITE}index.html#model=two-binomials"></iframe>`,
+  );
+  await expect(sentence(page.frameLocator("iframe"))).toContainText("Group 2 is higher");
+});
