@@ -1,6 +1,7 @@
 //! Numerical tools that know nothing of Bayes: special functions, searches, integrals, random numbers.
 
 pub mod adaptive;
+pub mod autocorrelation;
 mod interval;
 mod legendre;
 pub mod piece;
@@ -35,9 +36,21 @@ pub fn sum(values: &[f64]) -> f64 {
     total + lost
 }
 
-/// The mean, or 0 for no values.
+/// The mean, or 0 for no values. Equal values give exactly that value, which sum / n need not.
 pub fn mean(values: &[f64]) -> f64 {
-    sum(values) / values.len().max(1) as f64
+    match values {
+        [] => 0.0,
+        [first, rest @ ..] if rest.iter().all(|value| value == first) => *first,
+        _ => sum(values) / values.len() as f64,
+    }
+}
+
+/// Σ (x − x̄)², which is exactly 0 for equal values.
+pub fn sum_of_squares(values: &[f64]) -> f64 {
+    let centre = mean(values);
+    // Σ d² − (Σ d)² / n takes out what the rounding of the mean adds.
+    let (total, squares) = values.iter().map(|x| x - centre).fold((0.0, 0.0), |sums, d| (sums.0 + d, sums.1 + d * d));
+    (squares - total * total / values.len().max(1) as f64).clamp(0.0, f64::INFINITY)
 }
 
 /// A copy with `with` in place of the item at `index`.

@@ -2,8 +2,17 @@
 
 use super::write::quoted;
 
-/// A number in a link: a decimal point, an optional exponent, or `inf`.
+/// A number in a link: a `literal`, or a fraction of two, such as 1/6.
 pub fn plain(text: &str) -> Result<f64, String> {
+    let Some((above, below)) = text.split_once('/') else { return literal(text) };
+    match (literal(above), literal(below)) {
+        (Ok(above), Ok(below)) if below.is_finite() && (above / below).is_finite() => Ok(above / below + 0.0),
+        _ => Err(format!("{} is not a number.", quoted(text.trim()))),
+    }
+}
+
+/// Digits with a decimal point and an optional exponent, or `inf`. Data are read so, since 3/4 there may be a date.
+pub(super) fn literal(text: &str) -> Result<f64, String> {
     let text = text.trim();
     let parsed = text.parse::<f64>().or_else(|_| text.replace(['−', '–'], "-").parse()).ok();
     match parsed {
@@ -64,12 +73,12 @@ fn decimal(text: &str, whole: bool) -> Result<f64, String> {
     let joined = if could_group(before_mark, ' ') { spaced.replace(' ', "") } else { spaced };
     let lone_group = |mark: char| could_group(&joined, mark) && joined.matches(mark).count() == 1;
     if lone_group(',') {
-        return if whole { plain(&joined.replace(',', "")) } else { Err(ambiguous(text, ',')) };
+        return if whole { literal(&joined.replace(',', "")) } else { Err(ambiguous(text, ',')) };
     }
     if whole && lone_group('.') {
         return Err(ambiguous(text, '.'));
     }
-    plain(&with_decimal_point(&joined).replace('∞', "inf")).or_else(|_| plain(text))
+    literal(&with_decimal_point(&joined).replace('∞', "inf")).or_else(|_| literal(text))
 }
 
 /// A number in a table, whose column has shown which mark is its decimal one. The other may group thousands.
@@ -86,7 +95,7 @@ pub fn in_column(text: &str, decimal_commas: bool) -> Result<f64, String> {
         .into_iter()
         .find(|&mark| could_group(whole, mark))
         .map_or(whole.to_owned(), |mark| whole.replace(mark, ""));
-    plain(&(whole + &fraction.replacen(',', ".", 1)))
+    literal(&(whole + &fraction.replacen(',', ".", 1)))
         .ok()
         .filter(|number| number.is_finite())
         .ok_or_else(|| format!("{} is not a number.", quoted(text)))

@@ -27,6 +27,8 @@ pub struct Rule {
     pub whole: bool,
     /// Whether the ends of `allowed` are themselves refused.
     pub open: bool,
+    /// Whether 0 may be typed as well. It lies outside `allowed`, so no slider reaches it.
+    pub or_zero: bool,
     pub travel: Travel,
 }
 
@@ -41,11 +43,11 @@ impl Rule {
         Self { open: true, ..Self::within(Interval::UNIT) }.travelling(Travel::Even(Interval::new(0.01, 0.99), 0.01));
 
     pub const fn within(allowed: Interval) -> Self {
-        Self { allowed, whole: false, open: false, travel: Travel::Place }
+        Self { allowed, whole: false, open: false, or_zero: false, travel: Travel::Place }
     }
 
     pub const fn whole(low: f64, high: f64) -> Self {
-        Self { allowed: Interval::new(low, high), whole: true, open: false, travel: Travel::Count }
+        Self { allowed: Interval::new(low, high), whole: true, open: false, or_zero: false, travel: Travel::Count }
     }
 
     pub const fn ladder(low: f64, high: f64) -> Self {
@@ -61,16 +63,22 @@ impl Rule {
         Self { travel, ..self }
     }
 
+    pub const fn or_zero(self) -> Self {
+        Self { or_zero: true, ..self }
+    }
+
     /// Gives `value` back, or says what `subject` must be.
     pub fn check(&self, subject: &str, value: f64) -> Result<f64, String> {
         let Interval { low, high } = self.allowed;
         let on_open_end = self.open && (value == low || value == high);
-        if self.allowed.contains(value) && !on_open_end && (!self.whole || value == value.floor()) {
+        let is_allowed = self.allowed.contains(value) && !on_open_end && (!self.whole || value == value.floor());
+        if is_allowed || (self.or_zero && value == 0.0) {
             return Ok(value);
         }
         let kind = if self.whole { "a whole number" } else { "a number" };
         let (from, to) = if self.open { ("above", "and below") } else { ("from", "to") };
         let [low, high, value] = [low, high, value].map(write::given);
-        Err(format!("{subject} must be {kind} {from} {low} {to} {high}, not {value}."))
+        let zero = if self.or_zero { "0 or " } else { "" };
+        Err(format!("{subject} must be {zero}{kind} {from} {low} {to} {high}, not {value}."))
     }
 }

@@ -31,7 +31,7 @@ pub fn binary(text: &str, t_is_true: bool) -> Option<f64> {
     } else if is_among(&FAILURE_WORDS, text) {
         Some(0.0)
     } else {
-        read::plain(text).ok().filter(|&value| value == 0.0 || value == 1.0)
+        read::literal(text).ok().filter(|&value| value == 0.0 || value == 1.0)
     }
 }
 
@@ -75,7 +75,7 @@ fn has_decimal_commas(text: &str) -> Result<bool, String> {
     let words = || text.split(is_gap).map(|word| word.trim_matches([',', '"'])).filter(|word| !word.is_empty());
     let with_comma = || words().filter(|word| word.contains(','));
     let Some(first) = with_comma().next() else { return Ok(false) };
-    let one_number = |word: &str| read::plain(&read::with_decimal_point(word)).is_ok();
+    let one_number = |word: &str| read::literal(&read::with_decimal_point(word)).is_ok();
     if !with_comma().all(one_number) {
         return Ok(false);
     }
@@ -136,7 +136,7 @@ pub fn pasted(text: &str, observation: Observation) -> Result<Reading, String> {
                 .ok_or_else(|| format!("{} is not 1 or 0, H or T, yes or no.", quoted(word))),
             Observation::Number(rule) => {
                 let number =
-                    if decimal_commas { read::plain(&read::with_decimal_point(word)) } else { read::plain(word) };
+                    if decimal_commas { read::literal(&read::with_decimal_point(word)) } else { read::literal(word) };
                 number.and_then(|value| rule.check("Each value", value)).map(|value| reading.values.push(value))
             }
         };

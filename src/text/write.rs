@@ -18,7 +18,15 @@ pub fn exact_list(values: &[f64], separator: &str) -> String {
     values.iter().map(|&value| exact(value)).collect::<Vec<_>>().join(separator)
 }
 
+/// A little further from zero, so that a tie rounds up even where arithmetic has left it just short.
+/// Past 12 digits the nudge itself would show.
+fn past_tie(x: f64, digits: i32) -> f64 {
+    if digits <= 12 && x.abs() < 1e308 { x * (1.0 + 2e-14) } else { x }
+}
+
+/// Ties round away from zero.
 pub fn round_significant(x: f64, digits: i32) -> f64 {
+    let x = past_tie(x, digits);
     // A whole number over an exact power of ten is rounded once, as it would be on reading its digits.
     let decimals = digits - 1 - x.abs().log10().floor().clamp(-99.0, 99.0) as i32;
     let unit = 10_f64.powi(decimals);
@@ -32,7 +40,7 @@ pub fn round_significant(x: f64, digits: i32) -> f64 {
 pub fn round_to(x: f64, step: f64) -> f64 {
     let digits = power_of_ten(x) - power_of_ten(step) + 1;
     let unit = 10_f64.powi(power_of_ten(step).max(-300));
-    if digits > 0 { round_significant(x, digits) } else { tidy((x / unit).round() * unit) + 0.0 }
+    if digits > 0 { round_significant(x, digits) } else { tidy(past_tie(x / unit, 1).round() * unit) + 0.0 }
 }
 
 /// Without the dust of binary arithmetic: 3.26 + 11 reads 14.26, not 14.259999999999998.
@@ -73,12 +81,15 @@ fn styled(x: f64, digits: i32, trim: bool) -> String {
     if x == 0.0 {
         return "0".into();
     }
-    if !x.is_finite() {
+    if x.is_nan() {
+        return "NaN".into();
+    }
+    if x.is_infinite() {
         return format!("{sign}∞");
     }
     let digits = digits.clamp(1, 17);
     let trimmed = |text: &str| (if trim { without_trailing_zeros(text) } else { text }).to_owned();
-    let scientific = format!("{:.*e}", digits as usize - 1, x.abs());
+    let scientific = format!("{:.*e}", digits as usize - 1, past_tie(x.abs(), digits));
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
     let power: i32 = exponent.parse().unwrap_or(0);
     let needed = without_trailing_zeros(mantissa).len() as i32;
@@ -90,7 +101,7 @@ fn styled(x: f64, digits: i32, trim: bool) -> String {
     if plain.len() > whole {
         plain.insert(whole, '.');
     } else if plain.len() < whole {
-        plain = format!("{:.0}", x.abs());
+        plain = format!("{:.0}", past_tie(x.abs(), power + 1).round());
     }
     [sign, &grouped(&trimmed(&plain))].concat()
 }
@@ -140,7 +151,7 @@ pub fn interval(interval: Interval) -> String {
 
 /// A positive number from its log, however far past the range of a double.
 pub fn from_ln(ln_x: f64) -> String {
-    if ln_x.abs() < 700.0 || ln_x.is_infinite() {
+    if ln_x.abs() < 700.0 || !ln_x.is_finite() {
         return significant(ln_x.exp(), 3);
     }
     let decades = ln_x / LN_10;
@@ -160,7 +171,9 @@ pub fn given_percent(share: f64) -> String {
 
 /// A probability from its log and the log of its complement. Only certainty reads 100%.
 pub fn chance(ln_inside: f64, ln_outside: f64) -> String {
-    if ln_inside == f64::NEG_INFINITY {
+    if ln_inside.is_nan() || ln_outside.is_nan() {
+        "NaN".into()
+    } else if ln_inside == f64::NEG_INFINITY {
         "0%".into()
     } else if ln_outside == f64::NEG_INFINITY {
         "100%".into()
@@ -174,13 +187,20 @@ pub fn chance(ln_inside: f64, ln_outside: f64) -> String {
 }
 
 pub fn percent(share: f64) -> String {
-    chance(share.max(0.0).ln(), (1.0 - share).max(0.0).ln())
+    let share = share.clamp(0.0, 1.0);
+    chance(share.ln(), (1.0 - share).ln())
 }
 
-/// With no digits finer than the first of its `error`.
+/// With no digits finer than the first of its `error`, but always with one of its own: 0.04 never reads 0.
 pub fn to_error(x: f64, error: f64) -> String {
     let step = round_significant(error, 1);
-    if step > 0.0 && step.is_finite() { on_grid(round_to(x, step), step) } else { significant(x, 3) }
+    if !(step > 0.0 && step.is_finite()) {
+        significant(x, 3)
+    } else if power_of_ten(x) < power_of_ten(step) {
+        significant(round_significant(x, 1), 1)
+    } else {
+        on_grid(round_to(x, step), step)
+    }
 }
 
 /// "4.4 ± 0.1".
