@@ -1,13 +1,16 @@
 //! A distribution known only by draws from it.
 
-use super::{Dist, Tail};
+use super::{Beta, Dist, Tail};
+use crate::math::autocorrelation::effective_size;
 use crate::math::random::Random;
-use crate::math::{Interval, mean, sort};
+use crate::math::{Interval, mean, sort, sum_of_squares};
 use std::cell::OnceCell;
 
 const BINS: usize = 240;
 
 pub struct Draws {
+    /// As drawn, one chain after another.
+    series: Vec<f64>,
     sorted: Vec<f64>,
     support: Interval,
     counts: bool,
@@ -18,15 +21,16 @@ pub struct Draws {
 }
 
 impl Draws {
-    /// There must be a value. `moments` is how many exist on paper, since a sample always has them all.
+    /// `values` are in the order drawn, and there must be one. `moments` is how many exist on paper, since a sample
+    /// always has them all. `effective` is the effective sample size for the mean.
     pub fn new(mut values: Vec<f64>, support: Interval, counts: bool, moments: usize, effective: f64) -> Self {
         values.iter_mut().for_each(|value| *value = Interval::new(-1e100, 1e100).clamp(*value));
+        let series = values.clone();
         sort(&mut values);
         let centre = mean(&values);
-        let variance =
-            values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0).max(1.0);
+        let variance = sum_of_squares(&values) / (values.len() as f64 - 1.0).max(1.0);
         let moments = [(moments > 0).then_some(centre), (moments > 1).then_some(variance)];
-        Self { sorted: values, support, counts, moments, effective, curve: OnceCell::new() }
+        Self { series, sorted: values, support, counts, moments, effective, curve: OnceCell::new() }
     }
 
     fn share_below(&self, x: f64) -> f64 {
@@ -80,6 +84,28 @@ impl Dist for Draws {
 
     fn effective_draws(&self) -> Option<f64> {
         Some(self.effective)
+    }
+
+    /// With d = (x − x̄)², the variance has an error of sd(d) / √ESS(d), and the sd has that over 2 sd.
+    fn sd_error(&self) -> Option<f64> {
+        let (centre, sd) = (self.mean()?, self.variance()?.sqrt());
+        if sd == 0.0 {
+            return Some(0.0);
+        }
+        let squares: Vec<f64> = self.series.iter().map(|x| ((x - centre) / sd).powi(2)).collect();
+        Some(sd / 2.0 * (sum_of_squares(&squares) / squares.len() as f64 / effective_size(&squares)).sqrt())
+    }
+
+    /// With S the ESS of the indicator x ≤ quantile, the share below is Beta(Sp + 1, S(1 − p) + 1). The error is half
+    /// the distance between the draws at its 16% and 84% points (Vehtari et al., 2021).
+    fn quantile_error(&self, p: f64) -> Option<f64> {
+        const ONE_SD: f64 = 0.158_655_253_931_457;
+        let (p, quantile) = (Interval::UNIT.clamp(p), self.quantile(Tail::Lower, p));
+        let size = effective_size(&self.series.iter().map(|&x| f64::from(x <= quantile)).collect::<Vec<_>>());
+        let share = Beta::new(size * p + 1.0, size * (1.0 - p) + 1.0);
+        let [low, high] =
+            [Tail::Lower, Tail::Upper].map(|tail| self.quantile(Tail::Lower, share.quantile(tail, ONE_SD)));
+        Some((high - low) / 2.0)
     }
 
     fn ln_density(&self, x: f64) -> f64 {

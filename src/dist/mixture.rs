@@ -1,12 +1,16 @@
 //! Weighted distributions and point masses together. With no distributions it is a discrete one.
 
+use super::quantile;
 use super::shape::Shape;
 use super::{Atom, Dist, DistRef, Tail};
 use crate::math::adaptive::Hints;
 use crate::math::random::Random;
 use crate::math::special::ln_add;
-use crate::math::{Interval, sorted_distinct};
+use crate::math::{Interval, search, sorted_distinct};
 use std::cell::OnceCell;
+
+/// ln 10⁻⁶. A spike with less probability is no mode, and no piece of a highest-density set beside a curve.
+const LN_LEAST_SPIKE: f64 = -6.0 * std::f64::consts::LN_10;
 
 pub struct Mixture {
     /// (ln weight, distribution), none with atoms of its own.
@@ -74,6 +78,30 @@ impl Mixture {
             let variance: f64 = all.iter().map(|it| it.0 * (it.2 + (it.1 - base - shift).powi(2))).sum();
             [base + shift, variance].map(|moment| Some(moment).filter(|it| it.is_finite()))
         })
+    }
+
+    /// Where the parts on one side of `found` weigh exactly `p`, the tail rounds to `p` all across the gap. The quantile
+    /// is where the left parts' mass above it equals the right parts' mass below it, or the middle of an empty gap.
+    fn quantile_in_gap(&self, tail: Tail, p: f64, found: f64) -> Option<f64> {
+        let ln_width = self.parts.first()?.1.spread().ln();
+        if self.is_counts() || !self.atoms.is_empty() || self.ln_density(found) + ln_width > -10.0 {
+            return None;
+        }
+        let (left, right): (Vec<_>, Vec<_>) = self.parts.iter().partition(|part| part.1.tail(Tail::Lower, found) > 0.5);
+        let weight: f64 = if tail == Tail::Lower { &left } else { &right }.iter().map(|part| part.0.exp()).sum();
+        if (weight - p).abs() > 1e-14 * p {
+            return None;
+        }
+        let gap = Interval::new(
+            left.iter().map(|part| part.1.median()).reduce(f64::max)?,
+            right.iter().map(|part| part.1.median()).reduce(f64::min)?,
+        );
+        let ln_beyond = |parts: &[&(f64, DistRef)], tail, x| {
+            parts.iter().fold(f64::MIN, |sum, part| ln_add(sum, part.0 + part.1.ln_tail(tail, x)))
+        };
+        let balance = |x| ln_beyond(&right, Tail::Lower, x) - ln_beyond(&left, Tail::Upper, x);
+        let last = -search::root(&|x| -balance(-x), Interval::new(-gap.high, -gap.low));
+        Some(search::root(&balance, gap).midpoint(last))
     }
 
     /// Of the continuous part.
@@ -153,6 +181,11 @@ impl Dist for Mixture {
             .min(0.0)
     }
 
+    fn quantile(&self, tail: Tail, p: f64) -> f64 {
+        let found = quantile::by_search(self, tail, p);
+        self.quantile_in_gap(tail, p, found).unwrap_or(found)
+    }
+
     fn mean(&self) -> Option<f64> {
         self.moments()[0]
     }
@@ -169,6 +202,7 @@ impl Dist for Mixture {
             [index.wrapping_sub(1), index + 1].iter().all(|&other| lead(index, other).is_none_or(|lead| lead > -1e-12))
         };
         let peaks: Vec<f64> = (0..self.atoms.len())
+            .filter(|&index| self.atoms[index].ln_mass >= LN_LEAST_SPIKE)
             .filter(|index| !self.is_discrete() || is_peak(index))
             .map(|index| self.atoms[index].at)
             .collect();
@@ -195,6 +229,8 @@ impl Dist for Mixture {
             self.atoms.iter().filter(|atom| atom.ln_mass >= least - 1e-12).map(|atom| atom.ln_mass.exp()).sum::<f64>()
         };
         let least = masses[masses.partition_point(|&least| held(least) >= level - 1e-12).max(1) - 1];
+        let is_curve_enough = held(LN_LEAST_SPIKE) + self.weights.iter().sum::<f64>() > level + 1e-12;
+        let least = if is_curve_enough { least.max(LN_LEAST_SPIKE) } else { least };
         let missing = (level - held(least)) / self.weights.iter().sum::<f64>();
         let mut pieces = Vec::new();
         if missing > 1e-12 && !self.is_discrete() {

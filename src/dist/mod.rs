@@ -109,6 +109,16 @@ pub trait Dist {
         None
     }
 
+    /// For a distribution made of draws, the Monte Carlo standard error of its sd.
+    fn sd_error(&self) -> Option<f64> {
+        None
+    }
+
+    /// For a distribution made of draws, the Monte Carlo standard error of the quantile with `p` below it.
+    fn quantile_error(&self, _p: f64) -> Option<f64> {
+        None
+    }
+
     /// `ln_density` with its constants worked out once, where that makes it much quicker.
     fn prepared_ln_density(&self) -> Option<Rc<dyn Fn(f64) -> f64>> {
         None
@@ -176,7 +186,7 @@ impl dyn Dist + '_ {
         self.tidy_zero(self.quantile(Tail::Lower, 0.5))
     }
 
-    /// A centre of symmetry at 0 comes out of a search as dust.
+    /// A search finds a centre of symmetry at 0 only to within rounding, so such a value is set to 0.
     fn tidy_zero(&self, x: f64) -> f64 {
         let dust = if self.mean().is_none_or(|mean| mean == 0.0) { 1e-8 } else { 1e-13 };
         if self.support().low < 0.0 && self.atoms().is_empty() && x.abs() < dust * self.spread() { 0.0 } else { x }
@@ -212,8 +222,9 @@ impl dyn Dist + '_ {
 
     /// A point mass is higher than any density.
     pub fn highest_mode(&self) -> Option<f64> {
-        let height = |x: &f64| if self.atoms().is_empty() { self.ln_density(*x) } else { self.ln_mass(*x) };
-        self.modes().into_iter().max_by(|a, b| height(a).total_cmp(&height(b)))
+        let by_mass = |a: f64, b: f64| self.ln_mass(a).total_cmp(&self.ln_mass(b));
+        let by_density = |a: f64, b: f64| self.ln_density(a).total_cmp(&self.ln_density(b));
+        self.modes().into_iter().max_by(|&a, &b| by_mass(a, b).then_with(|| by_density(a, b)))
     }
 
     /// The mean, or the median where there is none.

@@ -245,7 +245,12 @@ impl Dist for Numeric {
             return search::root(&|x| quantile::excess(self.tail(tail, x), tail, p), self.support());
         }
         let fine = |x| self.tabulated(Some(&*self.kernel.ln_f), tail, x);
-        quantile::polished(self, &fine, (tail, p), self.piece_of(tail, p), None)
+        let piece = self.piece_of(tail, p);
+        let found = quantile::polished(self, &fine, (tail, p), piece, None);
+        // Across a gap between two humps the tail is `p` to within the integral's error, so the trough stands for it.
+        let is_tied = |x: f64| (self.rough_tail(tail, x) - p).abs() < 1e-8 * p;
+        let is_in_gap = self.costly.is_none() && self.ln_density(found) + (piece.width() / p).ln() < -7.0;
+        is_in_gap.then(|| self.shape().troughs.iter().copied().find(|&x| is_tied(x))).flatten().unwrap_or(found)
     }
 
     fn mean(&self) -> Option<f64> {

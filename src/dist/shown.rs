@@ -5,18 +5,39 @@ use crate::math::Interval;
 use crate::text::write;
 
 impl dyn Dist + '_ {
-    /// The Monte Carlo error of a number in the middle of the distribution.
+    /// The Monte Carlo error of `centre`: of the mean, or of the median where there is no mean.
     fn central_error(&self) -> Option<f64> {
-        Some(self.sd().unwrap_or(self.spread()) / self.effective_draws()?.sqrt())
+        let draws = self.effective_draws()?;
+        let of_median = self.mean().is_none().then(|| self.quantile_error(0.5)).flatten();
+        Some(of_median.unwrap_or_else(|| self.sd().unwrap_or(self.spread()) / draws.sqrt()))
     }
 
-    /// A mean, sd or median, with its error if it has one.
+    /// Draws that are all tied around a value give an error of 0, which is left out.
+    fn shown_with(&self, value: Option<f64>, error: Option<f64>) -> String {
+        match (value, error) {
+            (None, _) => "none".into(),
+            (Some(value), Some(error)) if error != 0.0 => write::with_error(value, error),
+            (Some(value), _) => write::resolved(value, self.spread()),
+        }
+    }
+
+    /// A mean or other centre, with its error if it has one.
     pub fn shown(&self, value: Option<f64>) -> String {
-        let show = |value| {
-            self.central_error()
-                .map_or_else(|| write::resolved(value, self.spread()), |error| write::with_error(value, error))
-        };
-        value.map_or("none".into(), show)
+        self.shown_with(value, self.central_error())
+    }
+
+    pub fn shown_sd(&self) -> String {
+        self.shown_with(self.sd(), self.sd_error())
+    }
+
+    pub fn shown_median(&self) -> String {
+        self.shown_quantile(0.5)
+    }
+
+    /// The quantile with `p` below it.
+    pub fn shown_quantile(&self, p: f64) -> String {
+        let value = if p == 0.5 { self.median() } else { self.quantile(Tail::Lower, p) };
+        if self.is_counts() { write::given(value) } else { self.shown_with(Some(value), self.quantile_error(p)) }
     }
 
     /// As `shown`, for a sentence, where a bare ± would read as the distribution's own width.
@@ -37,14 +58,10 @@ impl dyn Dist + '_ {
     /// One end of an interval.
     pub fn shown_end(&self, interval: Interval, end: f64) -> String {
         // An end that someone typed is short, and exact.
-        let Some(draws) = self.effective_draws().filter(|_| !self.is_counts() && write::exact(end).len() > 9) else {
+        if self.effective_draws().is_none() || self.is_counts() || write::exact(end).len() <= 9 {
             return write::end_of(interval, end);
-        };
-        let error = |end: f64| {
-            let share = self.tail(Tail::Lower, end);
-            let reach = ((share * (1.0 - share)).max(1.0 / draws) / draws).sqrt();
-            (self.quantile(Tail::Lower, share + reach) - self.quantile(Tail::Lower, share - reach)) / 2.0
-        };
+        }
+        let error = |end: f64| self.quantile_error(self.tail(Tail::Lower, end)).unwrap_or(0.0);
         // Both ends get the same digits, unless one is far better known.
         write::to_error(end, error(interval.low).max(error(interval.high)).min(4.0 * error(end)))
     }
