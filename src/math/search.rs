@@ -121,3 +121,26 @@ pub fn global_minimum(f: &dyn Fn(f64) -> f64, grid: &[f64]) -> Option<f64> {
     let refined = minimum(f, Interval::new(grid[index.saturating_sub(1)], grid[(index + 1).min(grid.len() - 1)]));
     Some(if f(refined) < lowest { refined } else { grid[index] })
 }
+
+/// Where both values of `f` are within `tolerance` of zero, by Newton's method with steps of at most 1, halved until
+/// they help. `f` gives `None` outside its domain.
+pub fn root_of_pair(f: &dyn Fn([f64; 2]) -> Option<[f64; 2]>, start: [f64; 2], tolerance: f64) -> Option<[f64; 2]> {
+    const NUDGE: f64 = 1e-6;
+    let size = |[a, b]: [f64; 2]| a.hypot(b);
+    let (mut at, mut miss) = (start, f(start)?);
+    for _ in 0..50 {
+        if size(miss) < 1e-3 * tolerance {
+            break;
+        }
+        let slopes = |moved: [f64; 2]| f(moved).map(|values| [0, 1].map(|row| (values[row] - miss[row]) / NUDGE));
+        let ([a, c], [b, d]) = (slopes([at[0] + NUDGE, at[1]])?, slopes([at[0], at[1] + NUDGE])?);
+        let step = [b * miss[1] - d * miss[0], c * miss[0] - a * miss[1]].map(|it| it / (a * d - b * c));
+        let better = (0..8).find_map(|halvings| {
+            let trial = [0, 1].map(|index| at[index] + step[index] / size(step).max(1.0) / 2_f64.powi(halvings));
+            Some((trial, f(trial)?)).filter(|it| size(it.1) < 0.999 * size(miss))
+        });
+        let Some(better) = better else { break };
+        (at, miss) = better;
+    }
+    (size(miss) < tolerance).then_some(at)
+}

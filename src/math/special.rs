@@ -111,6 +111,11 @@ pub fn ln_beta_density(alpha: f64, beta: f64, p: f64, q: f64) -> f64 {
 
 /// ln of the beta-binomial probability of these counts under Beta(α, β).
 pub fn ln_beta_binomial(successes: f64, failures: f64, alpha: f64, beta: f64) -> f64 {
+    if alpha == 0.0 || beta == 0.0 {
+        // In the limit the chance is 0 or 1, and is 1 with probability α / (α + β).
+        let at_one = if alpha == beta { 0.5 } else { f64::from(beta == 0.0) };
+        return (at_one * f64::from(failures == 0.0) + (1.0 - at_one) * f64::from(successes == 0.0)).ln();
+    }
     if successes == 0.0 {
         return ln_no_successes(failures, alpha, beta);
     }
@@ -154,6 +159,10 @@ pub fn ln_gamma_density(shape: f64, rate: f64, x: f64) -> f64 {
 
 /// ln of the probability of `count` events in `exposure`, where their rate is Gamma(shape, rate).
 pub fn ln_negative_binomial(count: f64, exposure: f64, shape: f64, rate: f64) -> f64 {
+    if shape == 0.0 {
+        // In the limit the rate of events is 0.
+        return f64::from(count == 0.0).ln();
+    }
     let [p, q] = [exposure, rate].map(|part| part / (exposure + rate));
     ln_binomial(count, shape, p, q) - (count / shape).ln_1p()
 }

@@ -1,9 +1,10 @@
 //! The distribution that a prior stands for, once it is cut to a parameter's range.
 
-use super::{FLAT, Prior, UNIFORM, height_at};
+use super::{BETA, FLAT, Prior, UNIFORM, height_at};
 use crate::dist::{Atom, Beta, DistRef, Kernel, Mixture, Numeric, closed};
 use crate::math::Interval;
 use crate::math::adaptive::{Failure, Hints};
+use crate::math::special::times_ln;
 use crate::text::write;
 use std::rc::Rc;
 
@@ -24,6 +25,16 @@ impl Prior {
                 let (mut hints, formula) = (formula.hints(), formula.clone());
                 hints.breaks.extend(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
                 Kernel { support: range, hints, ln_f: Rc::new(move |x| formula.value(x).ln()) }
+            }
+            Self::Named(family, arguments) if self.is_improper_limit() => {
+                let (power, second, hints) = (arguments[0] - 1.0, arguments[1], Hints::default());
+                if **family == BETA {
+                    let ln_f = move |x: f64| times_ln(power, x.ln()) + times_ln(second - 1.0, (-x).ln_1p());
+                    Kernel { support: Interval::UNIT, hints, ln_f: Rc::new(ln_f) }
+                } else {
+                    let ln_f = move |x: f64| times_ln(power, x.ln()) - second * x;
+                    Kernel { support: Interval::POSITIVE, hints, ln_f: Rc::new(ln_f) }
+                }
             }
             _ => self
                 .family()

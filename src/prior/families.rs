@@ -46,8 +46,20 @@ impl Family {
     }
 }
 
-pub static FAMILIES: [&Family; 11] =
-    [&BETA, &NORMAL, &GAMMA, &UNIFORM, &STUDENT, &CAUCHY, &LOG_NORMAL, &FLAT, &POINT, &REFERENCE, &NORMAL_INVERSE_CHI2];
+pub static FAMILIES: [&Family; 12] = [
+    &BETA,
+    &NORMAL,
+    &GAMMA,
+    &EXPONENTIAL,
+    &UNIFORM,
+    &STUDENT,
+    &CAUCHY,
+    &LOG_NORMAL,
+    &FLAT,
+    &POINT,
+    &REFERENCE,
+    &NORMAL_INVERSE_CHI2,
+];
 
 const fn argument(name: &'static str, label: &'static str, rule: Rule) -> Argument {
     Argument { name, label, rule }
@@ -60,10 +72,10 @@ pub static BETA: Family = Family {
     name: "beta",
     label: "Beta",
     arguments: &[
-        argument("alpha", "α, prior successes", Rule::SHAPE),
-        argument("beta", "β, prior failures", Rule::SHAPE),
+        argument("alpha", "α, prior successes", Rule::SHAPE.or_zero()),
+        argument("beta", "β, prior failures", Rule::SHAPE.or_zero()),
     ],
-    dist: |it| Some(Rc::new(Beta::new(it[0], it[1]))),
+    dist: |it| (!it.contains(&0.0)).then(|| Rc::new(Beta::new(it[0], it[1])) as DistRef),
     kernel: "@^{#0 − 1} (1 − @)^{#1 − 1}",
     code: "(#0 - 1) * log(@) + (#1 - 1) * log(1 - @)",
     matching: |mean, sd| {
@@ -85,11 +97,24 @@ pub static NORMAL: Family = Family {
 pub static GAMMA: Family = Family {
     name: "gamma",
     label: "Gamma",
-    arguments: &[argument("shape", "Shape", Rule::SHAPE), argument("rate", "Rate (1 / scale)", Rule::SCALE)],
-    dist: |it| Some(closed::gamma(it[0], it[1])),
+    arguments: &[
+        argument("shape", "Shape", Rule::SHAPE.or_zero()),
+        argument("rate", "Rate (1 / scale)", Rule::SCALE.or_zero()),
+    ],
+    dist: |it| (!it.contains(&0.0)).then(|| closed::gamma(it[0], it[1])),
     kernel: "@^{#0 − 1} exp(−#1 @)",
     code: "(#0 - 1) * log(@) - #1 * @",
     matching: |mean, sd| vec![(mean / sd).powi(2), mean / (sd * sd)],
+};
+
+pub static EXPONENTIAL: Family = Family {
+    name: "exponential",
+    label: "Exponential",
+    arguments: &[argument("rate", "Rate (1 / mean)", Rule::SCALE)],
+    dist: |it| Some(closed::gamma(1.0, it[0])),
+    kernel: "exp(−#0 @)",
+    code: "-#0 * @",
+    matching: |mean, _| vec![1.0 / mean],
 };
 
 pub static UNIFORM: Family = Family {

@@ -4,6 +4,7 @@ mod density;
 mod elicit;
 mod extended_float;
 mod families;
+mod fit;
 mod formula;
 mod parse;
 mod sketch;
@@ -66,6 +67,16 @@ impl Prior {
         self.arguments().try_into().ok().filter(|_| self.family() == Some(family))
     }
 
+    /// The shape and rate of a gamma prior, or of an exponential one, which is Gamma(1, rate).
+    pub fn as_gamma(&self) -> Option<[f64; 2]> {
+        self.of(&GAMMA).or_else(|| self.of(&EXPONENTIAL).map(|[rate]| [1.0, rate]))
+    }
+
+    /// Whether it is a beta or a gamma with an argument of 0, such as Haldane's `beta(0,0)`.
+    pub fn is_improper_limit(&self) -> bool {
+        self.of::<2>(&BETA).or(self.of(&GAMMA)).is_some_and(|arguments| arguments.contains(&0.0))
+    }
+
     /// The word that it starts with in a link.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -77,7 +88,7 @@ impl Prior {
         }
     }
 
-    /// Without the dust that arithmetic leaves on its numbers.
+    /// Without the rounding error that arithmetic leaves in the last digits of its numbers.
     pub fn tidied(&self) -> Self {
         match self {
             Self::Named(family, arguments) => {
