@@ -3,6 +3,7 @@
 use super::{Dist, DistRef, Kernel, Mixture, Tail};
 use crate::math::Interval;
 use crate::math::adaptive::{self, Hints};
+use crate::math::special::ln_add;
 use std::rc::Rc;
 
 /// Below this, a probability comes mostly from parameter values that the fixed nodes leave out.
@@ -32,7 +33,9 @@ impl Compound {
         hints_for: Box<dyn Fn(f64) -> Hints>,
         moments: [Option<f64>; 2],
     ) -> Self {
-        let (kernel, reach) = (Kernel::of(belief.clone()), belief.equal_tailed(1.0 - 1e-7));
+        let (averaged, reach) = (belief.clone(), belief.equal_tailed(1.0 - 1e-7));
+        let ln_f = belief.prepared_ln_density().unwrap_or_else(|| Rc::new(move |x| averaged.ln_averaged_density(x)));
+        let kernel = Kernel { ln_f, support: belief.support(), hints: belief.hints() };
         let mut steps = vec![reach.low];
         while let Some(&last) = steps.last().filter(|&&last| last < reach.high && steps.len() <= 30) {
             // On an edge there may be no blur at all.
@@ -71,12 +74,38 @@ impl Compound {
             && noise < 1e-6 * (self.spread + (x - self.median).abs())
     }
 
-    fn ln_average(&self, outcome: f64, ln_value: &dyn Fn(&dyn Dist) -> f64) -> f64 {
+    /// ln of the average of a sampling density at `outcome`, or of a sampling `tail` there.
+    fn ln_average(&self, outcome: f64, tail: Option<Tail>) -> f64 {
+        let ln_value = |x: f64| {
+            let dist = (self.sampling)(x);
+            tail.map_or_else(|| dist.ln_density(outcome), |tail| dist.tail(tail, outcome).ln())
+        };
         let ln_f = |x: f64| match (self.kernel.ln_f)(x) {
             f64::NEG_INFINITY => f64::NEG_INFINITY,
-            ln_belief => ln_belief + ln_value(&*(self.sampling)(x)),
+            ln_belief => ln_belief + ln_value(x),
         };
-        adaptive::ln_integral(&ln_f, self.kernel.support, &self.kernel.hints.clone().and((self.hints_for)(outcome)))
+        let (support, own) = (self.kernel.support, (self.hints_for)(outcome));
+        let window = Interval::spanning(own.breaks.iter().copied()).padded(-0.25).within(support);
+        let hints = self.kernel.hints.clone().and(own);
+        let ln_over = |range| adaptive::ln_integral(&ln_f, range, &hints);
+        // Outside the likelihood's hump a density only falls, and a tail only nears 0 or 1. So where the value at the
+        // window's end is 1, the belief's own tail is all that is left to add, and otherwise that value is a bound.
+        let by_window = || {
+            let (mut ln_total, mut ln_bound) = (ln_over(window), f64::NEG_INFINITY);
+            for (side, end, edge) in [(Tail::Lower, window.low, support.low), (Tail::Upper, window.high, support.high)]
+            {
+                match (end != edge).then(|| ln_value(end)) {
+                    Some(ln) if tail.is_some() && ln > -1e-10 => {
+                        ln_total = ln_add(ln_total, self.belief.ln_tail(side, end))
+                    }
+                    Some(ln) => ln_bound = ln_add(ln_bound, ln),
+                    None => {}
+                }
+            }
+            (ln_bound < ln_total - 20.0).then_some(ln_total)
+        };
+        let is_worthwhile = window.width() > 0.0 && hints.breaks.iter().filter(|&&x| !window.contains(x)).count() > 40;
+        is_worthwhile.then(by_window).flatten().unwrap_or_else(|| ln_over(support))
     }
 }
 
@@ -98,7 +127,7 @@ impl Dist for Compound {
             .filter(|&ln| ln + self.spread.ln() > (1e-2 * SMALLEST_FROM_NODES).ln() || !self.support().contains(x));
         // Nearer to an edge at 0 than this, the parameters that matter are too large for a double.
         let x = if x > 0.0 { x.max(1e-100) } else { x };
-        quick.unwrap_or_else(|| self.ln_average(x, &|dist| dist.ln_density(x)))
+        quick.unwrap_or_else(|| self.ln_average(x, None))
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
@@ -110,7 +139,7 @@ impl Dist for Compound {
             return f64::from((x < low.max(-1e200)) == (tail == Tail::Upper));
         }
         let quick = self.nodes.as_ref().map(|nodes| nodes.tail(tail, x)).filter(|&tail| tail > SMALLEST_FROM_NODES);
-        let average = |tail| self.ln_average(x, &|dist| dist.tail(tail, x).ln()).exp();
+        let average = |tail| self.ln_average(x, Some(tail)).exp();
         // An average of probabilities only seems infinite, where it draws on parameters too large for a double.
         let slow = || Some(average(tail)).filter(|it| it.is_finite()).unwrap_or_else(|| 1.0 - average(tail.other()));
         quick.unwrap_or_else(|| Interval::UNIT.clamp(slow()))

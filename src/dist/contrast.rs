@@ -1,8 +1,10 @@
 //! The difference, ratio or odds ratio of two independent chances, by quadrature within quadrature.
 
-use super::{Beta, DistRef, Kernel, Numeric};
+use super::chance::{Chance, NEAREST, Proportion, logistic};
+use super::{DistRef, Kernel, Numeric};
 use crate::math::adaptive::{self, Failure, Hints};
-use crate::math::{Interval, sorted_distinct, trapezoid};
+use crate::math::special::ln_add;
+use crate::math::{Interval, trapezoid};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -14,51 +16,6 @@ pub enum Contrast {
     Difference,
     Ratio,
     OddsRatio,
-}
-
-/// A chance and its complement, each with all its digits.
-type Proportion = (f64, f64);
-
-/// One of the two chances, with what every inner integral needs to know of it.
-struct Side {
-    dist: DistRef,
-    beta: Option<Beta>,
-    /// Where an adaptive integral must cut.
-    knots: Vec<f64>,
-    /// The tops of its humps, or `None` where it has a kink or a cliff.
-    tops: Option<Vec<f64>>,
-}
-
-impl Side {
-    fn new(dist: DistRef) -> Self {
-        let (Hints { breaks, foci }, support) = (dist.hints(), dist.support());
-        let knots = sorted_distinct([breaks, foci, vec![support.low, support.high]].concat());
-        let (spread, is_inside) = (dist.spread(), |p: &f64| 0.0 < *p && *p < 1.0);
-        // A second difference falls a hundredfold with a tenth of the step, but at a kink only tenfold.
-        let is_smooth_at = |p: f64| {
-            let step = 1e-3 * spread.min(p).min(1.0 - p);
-            let [wide, narrow] = [step, step / 10.0]
-                .map(|step| (dist.ln_density(p - step) - 2.0 * dist.ln_density(p) + dist.ln_density(p + step)).abs());
-            narrow < 0.03 * wide + 1e-9
-        };
-        let beta = dist.as_beta();
-        let is_smooth = beta.is_some() || knots.iter().copied().filter(is_inside).all(is_smooth_at);
-        let tops = is_smooth.then(|| {
-            let modes = dist.modes().into_iter().filter(|_| beta.is_none());
-            modes.filter(is_inside).chain(dist.mean()).collect()
-        });
-        Self { beta, knots, tops, dist }
-    }
-
-    fn ln_density(&self, (p, q): Proportion) -> f64 {
-        self.beta.map_or_else(|| self.dist.ln_density(p.min(1.0 - f64::EPSILON)), |it| it.ln_density_of_pair(p, q))
-    }
-}
-
-fn logistic(t: f64) -> Proportion {
-    let odds = (-t.abs()).exp();
-    let (small, large) = (odds / (1.0 + odds), 1.0 / (1.0 + odds));
-    if t < 0.0 { (small, large) } else { (large, small) }
 }
 
 fn logit(p: f64) -> f64 {
@@ -104,30 +61,79 @@ impl Contrast {
         (first, second, (s * rest).ln() + stretch.ln())
     }
 
-    /// The t at which the first chance is p, and at which the second is.
-    fn places(self, value: f64, p: f64) -> [f64; 2] {
-        match self {
-            Self::Difference => [logit((p + value) / (1.0 + value)), logit(p / (1.0 + value))],
-            Self::Ratio => [logit(p), logit(p / value)],
-            Self::OddsRatio => [logit(p), logit(p) - value.ln()],
-        }
+    /// `point` in logs, for where a chance or its complement is too small for a double.
+    fn ln_point(self, value: f64, t: f64) -> (Proportion, Proportion, f64) {
+        let (s, rest) = (-ln_add(0.0, -t), -ln_add(0.0, t));
+        let size = value.abs().ln();
+        let (first, second, stretch) = match self {
+            Self::Difference => {
+                let length = value.ln_1p();
+                ((ln_add(length + s, size), length + rest), (length + s, ln_add(length + rest, size)), length)
+            }
+            Self::Ratio => ((s, rest), (size + s, ln_add((-value).ln_1p(), size + rest)), s),
+            Self::OddsRatio => {
+                let whole = ln_add(size + s, rest);
+                ((s, rest), (size + s - whole, rest - whole), s + rest - 2.0 * whole)
+            }
+        };
+        (first, second, s + rest + stretch)
     }
 
-    fn ln_density(self, [first, second]: [&Side; 2], value: f64, slack: f64, evaluations: &Cell<u64>) -> f64 {
+    /// The t at which the first chance is p, and at which the second is.
+    fn places(self, value: f64, (p, q): Proportion) -> [f64; 2] {
+        let odds = match self {
+            Self::Difference => [(p + value) / q, p / (q + value)],
+            Self::Ratio => [p / q, p / if p < 0.5 { value - p } else { (value - 1.0) + q }],
+            Self::OddsRatio => [p / q, p / q / value],
+        };
+        odds.map(f64::ln)
+    }
+
+    /// The density at `value`, at or below even, where the power laws at the edges make it 0 or infinite.
+    fn ln_limit(self, [first, second]: [&Chance; 2], value: f64) -> Option<f64> {
+        let ((a1, b1), (a2, b2)) = (first.shapes, second.shapes);
+        // Shapes such as 0.7 and 0.3 must add up to 1.
+        let excess = |shape: f64| if (shape - 1.0).abs() < 1e-15 { 0.0 } else { shape - 1.0 };
+        if value == self.even() {
+            // ∫ f₁ f₂ dp, weighted by p for the ratio and by p (1 − p) for the odds ratio.
+            let diverges =
+                [excess(a1 + a2) <= 0.0 && self == Self::Difference, excess(b1 + b2) <= 0.0 && self != Self::OddsRatio];
+            return diverges.contains(&true).then_some(f64::INFINITY);
+        }
+        // Near its lower end the density goes as distance^power.
+        let power = match self {
+            Self::Difference if value == -1.0 => excess(b1 + a2),
+            Self::Ratio if value == 0.0 => excess(a2),
+            // Where both chances give the power 0, the density grows as −ln(distance).
+            Self::OddsRatio if value == 0.0 && (a2, b1) == (1.0, 1.0) => -1.0,
+            Self::OddsRatio if value == 0.0 => excess(a2.min(b1)),
+            _ => 0.0,
+        };
+        (power != 0.0).then_some(-power * f64::INFINITY)
+    }
+
+    fn ln_density(self, [first, second]: [&Chance; 2], value: f64, slack: f64, evaluations: &Cell<u64>) -> f64 {
         if value > self.even() {
             let (mirror, ln_stretch) =
                 if self == Self::Difference { (-value, 0.0) } else { (1.0 / value, -2.0 * value.ln()) };
             return self.ln_density([second, first], mirror, slack, evaluations) + ln_stretch;
         }
+        if let Some(limit) = self.ln_limit([first, second], value) {
+            return limit;
+        }
+        let value = if self == Self::Difference { value.max((-1.0_f64).next_up()) } else { value.max(1e-300) };
         let ln_f = |t: f64| {
             evaluations.set(evaluations.get() + 1);
             let (a, b, ln_jacobian) = self.point(value, t);
-            if a.0.min(a.1).min(b.0).min(b.1) < 1e-305 {
-                return f64::NEG_INFINITY;
-            }
-            (first.ln_density(a) + second.ln_density(b) + ln_jacobian).max(f64::NEG_INFINITY)
+            let ln = if a.0.min(a.1).min(b.0).min(b.1) > NEAREST {
+                first.ln_density(a) + second.ln_density(b) + ln_jacobian
+            } else {
+                let (a, b, ln_jacobian) = self.ln_point(value, t);
+                first.ln_density_from_logs(a) + second.ln_density_from_logs(b) + ln_jacobian
+            };
+            ln.max(f64::NEG_INFINITY)
         };
-        let marks = |of_each: [&[f64]; 2]| {
+        let marks = |of_each: [&[Proportion]; 2]| {
             let of_one = |side: usize| of_each[side].iter().map(move |&p| self.places(value, p)[side]);
             of_one(0).chain(of_one(1)).filter(|t| t.is_finite()).collect::<Vec<_>>()
         };
@@ -136,25 +142,26 @@ impl Contrast {
             trapezoid::ln_integral(&ln_f, if starts.is_empty() { &[0.0] } else { &starts }, 1e-6 * slack)
         });
         quick.unwrap_or_else(|| {
-            let breaks = [marks([&first.knots, &second.knots]), vec![-8.0, 0.0, 8.0]].concat();
+            // One power law gives way to another where a chance is as near to its edge as the value is to even.
+            let bend = (self.even() - value).ln();
+            let bends = if bend < -8.0 && bend.is_finite() { vec![bend, -bend] } else { Vec::new() };
+            let breaks = [marks([&first.knots, &second.knots]), bends, vec![-8.0, 0.0, 8.0]].concat();
             adaptive::attempt(&ln_f, Interval::REAL, &Hints { breaks, foci: Vec::new() }, 300.0 * slack.sqrt())
                 .map_or(f64::NEG_INFINITY, |integral| integral.ln_total)
         })
     }
 
-    fn moments(self, [first, second]: &[DistRef; 2]) -> [Option<f64>; 2] {
+    fn moments(self, [first, second]: &[Chance; 2]) -> [Option<f64>; 2] {
         if self == Self::Difference {
             return [
-                second.mean().zip(first.mean()).map(|(b, a)| b - a),
-                second.variance().zip(first.variance()).map(|(b, a)| b + a),
+                second.dist.mean().zip(first.dist.mean()).map(|(b, a)| b - a),
+                second.dist.variance().zip(first.dist.variance()).map(|(b, a)| b + a),
             ];
         }
         // The contrast is a product of two independent factors.
-        let factor = |dist: &DistRef, sign: f64| {
-            let mean = dist.expect(&|p| sign * self.scale(p))?;
-            Some((mean, dist.expect(&|p| 2.0 * ((sign * self.scale(p)).exp() - mean).abs().ln())))
-        };
-        let Some(((a, of_a), (b, of_b))) = factor(first, -1.0).zip(factor(second, 1.0)) else { return [None, None] };
+        let odds = f64::from(self == Self::OddsRatio);
+        let factors = first.moments_of_power(-1.0, odds).zip(second.moments_of_power(1.0, -odds));
+        let Some(((a, of_a), (b, of_b))) = factors else { return [None, None] };
         [Some(a * b), of_a.zip(of_b).map(|(of_a, of_b)| of_a * of_b + of_a * b * b + of_b * a * a)]
     }
 
@@ -162,6 +169,7 @@ impl Contrast {
     pub fn of(self, chances: [DistRef; 2], slack: f64) -> Result<Numeric, Failure> {
         let [a, b] = [0, 1]
             .map(|index| chances[index].equal_tailed(0.68))
+            .map(|it| it.within(Interval::new(NEAREST, 1.0 - f64::EPSILON)))
             .map(|it| Interval::new(self.scale(it.low), self.scale(it.high)));
         let mut hints = Hints::hump(b.middle() - a.middle(), a.width().hypot(b.width()) / 2.0);
         let (first, second) = (chances[0].support(), chances[1].support());
@@ -176,9 +184,10 @@ impl Contrast {
         // The density has a corner at even, and a pole if both chances have one at the same edge.
         let has_pole = [0.0, 1.0].into_iter().any(|edge| chances.iter().all(|dist| dist.density(edge) > 0.0));
         (if has_pole { &mut hints.foci } else { &mut hints.breaks }).push(self.even());
+        let chances = chances.map(Chance::new);
         let (moments, evaluations) = (self.moments(&chances), Rc::new(Cell::new(0)));
         let (counter, limit) = (evaluations.clone(), Rc::new(Cell::new(MOST_EVALUATIONS)));
-        let (budget, [first, second]) = (limit.clone(), chances.map(Side::new));
+        let (budget, [first, second]) = (limit.clone(), chances);
         let ln_f = move |value| {
             if counter.get() < budget.get() {
                 self.ln_density([&first, &second], value, slack, &counter)

@@ -7,6 +7,8 @@ use crate::math::{Interval, search};
 struct Hump {
     mode: f64,
     base: Interval,
+    /// ln of the density at the mode, or beside it: at the very edge of its support a density may have no value.
+    height: f64,
 }
 
 impl Hump {
@@ -14,10 +16,11 @@ impl Hump {
     fn above(&self, dist: &dyn Dist, waterline: f64) -> Interval {
         // A pole at the foot of a hump has too little mass to have been found as a mode.
         let rising = |x: f64| match dist.ln_density(x) {
-            f64::INFINITY if x != self.mode && (x == self.base.low || x == self.base.high) => f64::NEG_INFINITY,
+            _ if x == self.mode => self.height - waterline,
+            f64::INFINITY if x == self.base.low || x == self.base.high => f64::NEG_INFINITY,
             height => height - waterline,
         };
-        if rising(self.mode) < 0.0 {
+        if self.height < waterline {
             return Interval::new(self.mode, self.mode);
         }
         Interval::new(
@@ -32,9 +35,11 @@ fn humps(dist: &dyn Dist) -> Vec<Hump> {
     let hump = |mode: f64| {
         let low = troughs.iter().rev().find(|&&trough| trough < mode).unwrap_or(&support.low);
         let high = troughs.iter().find(|&&trough| trough > mode).unwrap_or(&support.high);
-        Hump { mode, base: Interval::new(*low, *high) }
+        let step = (mode.abs() * f64::EPSILON).max(1e-290);
+        let height = [mode - step, mode, mode + step].map(|x| dist.ln_density(x)).into_iter().fold(f64::MIN, f64::max);
+        Hump { mode, base: Interval::new(*low, *high), height }
     };
-    dist.modes().into_iter().map(hump).collect()
+    dist.peaks().into_iter().map(hump).collect()
 }
 
 /// The probability outside ascending pieces, less what `level` leaves. Levels near 1 need all the digits of the tails.
@@ -100,17 +105,23 @@ pub fn of_continuous(dist: &dyn Dist, level: f64) -> Vec<Interval> {
     }
     let region = |waterline: f64| humps.iter().map(|hump| hump.above(dist, waterline)).collect::<Vec<_>>();
     let excess = |pieces: &[Interval]| excess_outside(dist, pieces, level);
-    let peak = humps.iter().map(|hump| dist.ln_density(hump.mode)).fold(-700.0, f64::max).min(750.0);
+    let peak = humps.iter().map(|hump| hump.height).fold(-700.0, f64::max).min(750.0);
     let depth = search::bracket(&|depth| -excess(&region(peak - depth)), Interval::new(-1.0, 1500.0));
     let (narrow, wide) = (region(peak - depth.low), region(peak - depth.high));
 
     // A plateau floods all at once. Take the share of it that makes up the level.
-    let (lacking, spare) = (excess(&narrow), -excess(&wide));
-    let share = if lacking + spare > 1e-12 { (lacking / (lacking + spare)).clamp(0.0, 1.0) } else { 1.0 };
-    let blend = |from: f64, to: f64| if from == to { to } else { Interval::new(from, to).at(share) };
+    let blended = |share: f64| {
+        let blend = |from: f64, to: f64| if from == to { to } else { Interval::new(from, to).at(share) };
+        let pairs = narrow.iter().zip(&wide).filter(|(_, wide)| wide.width() > 0.0);
+        pairs
+            .map(|(narrow, wide)| Interval::new(blend(narrow.low, wide.low), blend(narrow.high, wide.high)))
+            .collect::<Vec<_>>()
+    };
+    let floods = excess(&wide) < -1e-12;
+    let share =
+        if floods { search::root_within(&|share| -excess(&blended(share)), Interval::UNIT, 1e-13) } else { 1.0 };
     let mut pieces: Vec<Interval> = Vec::new();
-    for (narrow, wide) in narrow.into_iter().zip(wide).filter(|(_, wide)| wide.width() > 0.0) {
-        let piece = Interval::new(blend(narrow.low, wide.low), blend(narrow.high, wide.high));
+    for piece in blended(share).into_iter().filter(|piece| share > 0.0 || piece.width() > 0.0) {
         match pieces.last_mut() {
             Some(last) if last.high >= piece.low => last.high = piece.high,
             _ => pieces.push(piece),

@@ -62,6 +62,11 @@ impl Mixture {
         self.weights.iter().zip(&self.parts).map(|(&weight, part)| (weight, &*part.1))
     }
 
+    /// The continuous part by itself.
+    fn curve(&self) -> Self {
+        Self::new(self.parts.clone(), Vec::new())
+    }
+
     fn ln_atom_tail(&self, tail: Tail, x: f64) -> f64 {
         self.atom_tails[tail as usize][self.atoms.partition_point(|atom| atom.at <= x)]
     }
@@ -111,7 +116,7 @@ impl Mixture {
             // A few parts stand for a mixture of very many, which are alike.
             for (_, dist) in self.parts.iter().step_by(self.parts.len() / 21 + 1) {
                 let ends = [dist.support().low, dist.support().high];
-                corners.extend(dist.modes().into_iter().chain(ends));
+                corners.extend(dist.peaks().into_iter().chain(ends));
                 let body = dist.equal_tailed(0.99);
                 xs.extend(
                     body.padded(0.4)
@@ -209,7 +214,11 @@ impl Dist for Mixture {
         if self.is_discrete() {
             return if peaks.len() == self.atoms.len() && peaks.len() > 1 { Vec::new() } else { peaks };
         }
-        sorted_distinct([&peaks[..], &self.shape().modes].concat())
+        sorted_distinct([&peaks[..], &self.shape().notable_modes(&self.curve())].concat())
+    }
+
+    fn peaks(&self) -> Vec<f64> {
+        if self.atoms.is_empty() { self.shape().modes.clone() } else { self.modes() }
     }
 
     fn troughs(&self) -> Vec<f64> {
@@ -234,7 +243,7 @@ impl Dist for Mixture {
         let missing = (level - held(least)) / self.weights.iter().sum::<f64>();
         let mut pieces = Vec::new();
         if missing > 1e-12 && !self.is_discrete() {
-            pieces = <dyn Dist>::highest_density(&Self::new(self.parts.clone(), Vec::new()), missing.min(1.0 - 1e-12));
+            pieces = <dyn Dist>::highest_density(&self.curve(), missing.min(1.0 - 1e-12));
         }
         for atom in self.atoms.iter().filter(|atom| atom.ln_mass >= least - 1e-12) {
             let place = pieces.partition_point(|piece| piece.high < atom.at);

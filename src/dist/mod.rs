@@ -2,6 +2,7 @@
 
 mod beta;
 mod binomial;
+mod chance;
 pub mod closed;
 mod compound;
 mod contrast;
@@ -73,12 +74,18 @@ pub trait Dist {
 
     fn variance(&self) -> Option<f64>;
 
-    /// Every local maximum of a parameter's distribution in ascending order, edges included.
+    /// The local maxima of a parameter's distribution in ascending order, edges included, less any whose hump holds
+    /// next to no probability.
     fn modes(&self) -> Vec<f64> {
         Vec::new()
     }
 
-    /// The lowest points between neighbouring modes.
+    /// `modes`, with none left out.
+    fn peaks(&self) -> Vec<f64> {
+        self.modes()
+    }
+
+    /// The lowest points between neighbouring peaks.
     fn troughs(&self) -> Vec<f64> {
         Vec::new()
     }
@@ -139,6 +146,11 @@ pub trait Dist {
 
     /// `ln_density` with all its digits even where it is next to nothing, which can take far longer.
     fn ln_density_in_full(&self, x: f64) -> f64 {
+        self.ln_density(x)
+    }
+
+    /// `ln_density` with any endless oscillation in its far tails averaged out, so that it can be integrated.
+    fn ln_averaged_density(&self, x: f64) -> f64 {
         self.ln_density(x)
     }
 
@@ -206,7 +218,9 @@ impl dyn Dist + '_ {
     /// E[exp(ln_g)] by quadrature, or `None` where that is infinite.
     pub fn expect(&self, ln_g: &dyn Fn(f64) -> f64) -> Option<f64> {
         let ln_f = |x: f64| {
-            Some(self.ln_density(x)).filter(|&ln| ln > f64::NEG_INFINITY).map_or(f64::NEG_INFINITY, |ln| ln + ln_g(x))
+            Some(self.ln_averaged_density(x))
+                .filter(|&ln| ln > f64::NEG_INFINITY)
+                .map_or(f64::NEG_INFINITY, |ln| ln + ln_g(x))
         };
         let of_atoms: f64 = self.atoms().iter().map(|atom| (atom.ln_mass + ln_g(atom.at)).exp()).sum();
         let of_curve =

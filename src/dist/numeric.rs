@@ -39,6 +39,8 @@ pub struct Numeric {
     kernel: Kernel,
     /// Where the kernel is read from the pieces, the slow one that they came from.
     costly: Option<Rc<dyn Fn(f64) -> f64>>,
+    /// Where the kernel is averaged over oscillations, the one that still has them.
+    oscillating: Option<Rc<dyn Fn(f64) -> f64>>,
     pub integral: Rc<Integral>,
     /// The probability before each piece, and after it.
     tails: [Vec<f64>; 2],
@@ -52,6 +54,11 @@ impl Numeric {
     pub fn new(kernel: Kernel) -> Result<Self, Failure> {
         let integral = adaptive::integrate(&*kernel.ln_f, kernel.support, &kernel.hints)?;
         Ok(Self::from_integral(kernel, integral))
+    }
+
+    /// Tails and moments come from `kernel`, which is `oscillating` with its far humps averaged out.
+    pub fn averaged(kernel: Kernel, oscillating: Rc<dyn Fn(f64) -> f64>) -> Result<Self, Failure> {
+        Ok(Self { oscillating: Some(oscillating), ..Self::new(kernel)? })
     }
 
     /// For a kernel that is itself an integral: once resolved, it is read from the pieces' series.
@@ -82,6 +89,7 @@ impl Numeric {
         Self {
             kernel,
             costly: None,
+            oscillating: None,
             integral: Rc::new(integral),
             tails,
             moments: OnceCell::new(),
@@ -138,7 +146,8 @@ impl Numeric {
         };
         let [mean, variance] = from_nodes(&nodes, 0.0, &|_| 1.0);
         let is_negligible = |x: f64| {
-            self.ln_density(x) + (x - mean).abs().ln() + 2.0 * ((x - mean).abs() / variance.sqrt()).ln() < -30.0
+            self.ln_averaged_density(x) + (x - mean).abs().ln() + 2.0 * ((x - mean).abs() / variance.sqrt()).ln()
+                < -30.0
         };
         let far = [-1e90, -50.0 * variance.sqrt(), 50.0 * variance.sqrt(), 1e90].map(|reach| mean + reach);
         if self.support().is_finite() || (variance.is_finite() && far.into_iter().all(is_negligible)) {
@@ -205,6 +214,10 @@ impl Dist for Numeric {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
+        self.normalised(&**self.oscillating.as_ref().unwrap_or(&self.kernel.ln_f), x)
+    }
+
+    fn ln_averaged_density(&self, x: f64) -> f64 {
         self.normalised(&*self.kernel.ln_f, x)
     }
 
@@ -213,7 +226,7 @@ impl Dist for Numeric {
     }
 
     fn ln_density_in_full(&self, x: f64) -> f64 {
-        self.normalised(self.full_kernel(), x)
+        if self.costly.is_some() { self.normalised(self.full_kernel(), x) } else { self.ln_density(x) }
     }
 
     fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
@@ -262,6 +275,12 @@ impl Dist for Numeric {
     }
 
     fn modes(&self) -> Vec<f64> {
+        // Where humps fade into their average, their tops are not those of the density.
+        let is_true = |&x: &f64| self.oscillating.as_ref().is_none_or(|exact| exact(x) == (self.kernel.ln_f)(x));
+        self.shape().notable_modes(self).into_iter().filter(is_true).collect()
+    }
+
+    fn peaks(&self) -> Vec<f64> {
         self.shape().modes.clone()
     }
 

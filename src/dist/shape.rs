@@ -1,6 +1,10 @@
 //! The modes and troughs of a density that is known only by its values.
 
+use super::{Dist, Tail};
 use crate::math::{Interval, search};
+
+/// A hump with less probability is not reported as a mode. Quadrature does not resolve such humps.
+const LEAST_HUMP: f64 = 1e-9;
 
 #[derive(Clone, Default)]
 pub struct Shape {
@@ -9,6 +13,16 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The modes whose humps hold some of the probability of `dist`.
+    pub fn notable_modes(&self, dist: &dyn Dist) -> Vec<f64> {
+        let below: Vec<f64> = self.troughs.iter().map(|&trough| dist.rough_tail(Tail::Lower, trough)).collect();
+        let is_notable = |mode: &f64| {
+            let next = self.troughs.partition_point(|trough| trough < mode);
+            below.get(next).unwrap_or(&1.0) - below.get(next.wrapping_sub(1)).unwrap_or(&0.0) > LEAST_HUMP
+        };
+        self.modes.iter().copied().filter(is_notable).collect()
+    }
+
     /// `samples` are ascending (x, ln density), close enough that no hump falls between two.
     /// `corners` are places where an extreme may sit exactly.
     pub fn of(

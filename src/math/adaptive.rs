@@ -123,7 +123,8 @@ fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<
 
 /// The best that can be done, whatever its error. `slack` multiplies the error aimed for.
 pub fn attempt(ln_f: LnFunction, range: Interval, hints: &Hints, slack: f64) -> Result<Integral, Failure> {
-    attempt_within(ln_f, range, hints, slack, MOST_SPLITS)
+    // Each focus needs its two caps peeled, however smooth the rest is.
+    attempt_within(ln_f, range, hints, slack, MOST_SPLITS + 40 * hints.foci.len().min(250))
 }
 
 pub fn attempt_within(

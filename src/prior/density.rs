@@ -21,11 +21,7 @@ impl Prior {
                     ln_f: Rc::new(move |x| height_at(&points, x).ln()),
                 }
             }
-            Self::Formula(formula) => {
-                let (mut hints, formula) = (formula.hints(), formula.clone());
-                hints.breaks.extend(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
-                Kernel { support: range, hints, ln_f: Rc::new(move |x| formula.value(x).ln()) }
-            }
+            Self::Formula(formula) => formula.kernel(range),
             Self::Named(family, arguments) if self.is_improper_limit() => {
                 let (power, second, hints) = (arguments[0] - 1.0, arguments[1], Hints::default());
                 if **family == BETA {
@@ -73,7 +69,9 @@ impl Prior {
             }
             Self::Drawn(_) | Self::Formula(_) => {}
         }
-        match Numeric::new(self.kernel(range)) {
+        let found =
+            if let Self::Formula(formula) = self { formula.dist(range) } else { Numeric::new(self.kernel(range)) };
+        match found {
             Ok(numeric) => Ok(Some(Rc::new(numeric))),
             Err(Failure::Infinite) => Ok(None),
             Err(Failure::Zero) => Err(outside()),

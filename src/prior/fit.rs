@@ -102,7 +102,10 @@ impl Prior {
                 true => quantile([first, 1.0], p1) / x1,
                 false => solve(&|second| below([first, second], x1) - p1, Interval::new(-36.0, 36.0)),
             };
-            let first = solve(&|first| below([first, second(first)], x2) - p2, Interval::new(-8.0, 24.0));
+            // A shape so small that its quantile underflows is too small.
+            let excess =
+                |first| Some(second(first)).filter(|&it| it > 1e-200).map_or(-1.0, |it| below([first, it], x2) - p2);
+            let first = solve(&excess, Interval::new(-8.0, 24.0));
             return [first, second(first)];
         }
         // The rest are location + scale × a standard member, the lognormal in logs.

@@ -2,7 +2,6 @@
 
 mod density;
 mod elicit;
-mod extended_float;
 mod families;
 mod fit;
 mod formula;

@@ -5,6 +5,7 @@ mod common;
 mod controls;
 mod exports;
 mod figures;
+mod hard;
 mod ideas;
 mod importer;
 mod laws;

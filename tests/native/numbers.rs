@@ -2,7 +2,7 @@
 
 use crate::common::between;
 use bayes_lens::Interval;
-use bayes_lens::math::random::Random;
+use bayes_lens::math::{self, random::Random};
 use bayes_lens::text::rule::Rule;
 use bayes_lens::text::values::{Observation, pasted};
 use bayes_lens::text::{read, write};
@@ -69,17 +69,58 @@ fn shown_numbers_have_the_digits_that_tell_them_apart() {
 }
 
 #[test]
-fn rounding_agrees_with_the_standard_library() {
+fn rounding_agrees_with_the_standard_library_but_for_ties() {
     let random = &mut Random::new(3, 0);
     for round in 0..20_000 {
-        // Short decimals are often ties, or just off one.
         let x = between(random, 1e-4, 1e5);
-        let x = if round % 2 == 0 { x } else { format!("{x:.3e}").parse().unwrap() };
         let digits = 1 + round % 13;
-        let rounded: f64 = format!("{x:.*e}", digits - 1).parse().unwrap();
+        // x has four digits. A 1 written after them settles each tie upwards, and changes nothing else.
+        let above: f64 = if digits < 4 { format!("{x:.3e}").replace('e', "01e").parse().unwrap() } else { x };
+        let rounded: f64 = format!("{above:.*e}", digits - 1).parse().unwrap();
         assert_eq!(write::round_significant(-x, digits as i32), -rounded, "{x} to {digits}");
         let decimals = (digits as i32 - 1 - rounded.log10().floor() as i32).max(0) as usize;
         let shown = write::significant(x, digits as i32).replace('\u{202f}', "");
-        assert!(rounded >= 1e5 || shown == format!("{x:.decimals$}"), "{x} to {digits}: {shown}");
+        assert!(rounded >= 1e5 || shown == format!("{above:.decimals$}"), "{x} to {digits}: {shown}");
     }
+    assert_eq!(write::significant(0.09375_f64.next_down(), 3), "0.0938");
+    assert_eq!(write::significant(0.093_749_999_9, 3), "0.0937");
+}
+
+#[test]
+fn a_number_smaller_than_its_error_keeps_a_digit() {
+    for (x, error, text) in [(0.04, 0.1, "0.04"), (-0.062, 0.1, "−0.06"), (0.0, 0.1, "0"), (4.44, 0.12, "4.4")] {
+        assert_eq!(write::to_error(x, error), text);
+    }
+}
+
+#[test]
+fn what_is_not_a_number_says_so() {
+    let nan = f64::NAN;
+    let singles = [write::exact, write::given, write::from_ln, write::percent, write::given_percent, write::odds];
+    let pairs =
+        [write::on_grid, write::resolved, write::resolved_brief, write::to_error, write::with_error, write::chance];
+    let others =
+        [write::interval(Interval::new(0.0, nan)), write::chance(f64::NEG_INFINITY, nan), write::with_error(1.0, nan)];
+    for text in singles.map(|write| write(nan)).into_iter().chain(pairs.map(|write| write(nan, 0.1))).chain(others) {
+        assert!(text.contains("NaN") && !text.contains(['∞', '×']), "{text}");
+    }
+}
+
+#[test]
+fn links_take_fractions_and_data_do_not() {
+    assert_eq!(["1/6", " -3 / 4", "0/-2"].map(read::plain), [Ok(1.0 / 6.0), Ok(-0.75), Ok(0.0)]);
+    for text in ["1/0", "0/0", "1/", "1/2/3", "1/inf"] {
+        assert!(read::plain(text).is_err() && read::in_column(text, false).is_err(), "{text}");
+    }
+    assert!(read::in_column("3/4", false).is_err() && pasted("1\n3/4", NUMBER).is_err());
+}
+
+#[test]
+fn equal_values_have_exactly_their_mean_and_no_spread() {
+    let random = &mut Random::new(4, 0);
+    for count in 1..300 {
+        let values = vec![if count == 3 { 98.6 } else { between(random, 1e-9, 1e12) }; count];
+        assert_eq!((math::mean(&values), math::sum_of_squares(&values)), (values[0], 0.0));
+    }
+    assert_eq!(math::sum_of_squares(&[1e15, 1e15 + 1.0, 1e15 + 1.0, 1e15 + 4.0]), 9.0);
 }

@@ -1,0 +1,104 @@
+//! A formula as a density on one range: its hints for quadrature, and its values, safe from cancellation.
+
+use super::series::Series;
+use super::step::{self, Function, Operator, Step};
+use super::{ExtendedFloat, landmarks};
+use crate::math::adaptive::Hints;
+use crate::math::{Interval, sorted_distinct};
+use std::cell::OnceCell;
+
+/// A result this small beside its operands has lost digits.
+const CANCELLATION: f64 = 1e-3;
+/// How far rounding can have moved a result, as a share of its operands.
+const ROUNDING: f64 = 1e-12;
+
+/// The series of every step on the left of a point and on its right, found when first needed.
+type Expansions = [OnceCell<Vec<Option<Series>>>; 2];
+
+#[derive(Debug)]
+pub struct Curve {
+    steps: Vec<Step>,
+    pub range: Interval,
+    pub hints: Hints,
+    /// The landmarks and edges, in ascending order.
+    anchors: Vec<(f64, Expansions)>,
+    /// In h = 1 / |x|.
+    at_infinity: Expansions,
+}
+
+impl Curve {
+    pub fn new(steps: &[Step], range: Interval) -> Self {
+        let foci = landmarks::of_lines(steps);
+        let exact: Vec<f64> = foci.iter().copied().chain([range.low, range.high]).filter(|x| x.is_finite()).collect();
+        let is_same = |a: f64, b: f64| (a - b).abs() <= 1e-11 * a.abs() + 1e-190;
+        let mut curved = landmarks::of_curves(steps, range, &exact);
+        curved.dedup_by(|a, b| is_same(*a, *b));
+        curved.retain(|&x| !exact.iter().any(|&other| is_same(x, other)));
+        let places = sorted_distinct([&exact[..], &curved].concat());
+        let mut curve = Self {
+            steps: steps.to_vec(),
+            range,
+            hints: Hints::default(),
+            anchors: places.iter().map(|&x| (x, Expansions::default())).collect(),
+            at_infinity: Expansions::default(),
+        };
+        let (sharp, mut breaks): (Vec<f64>, Vec<f64>) = curved.iter().partition(|&&x| curve.is_sharp(x, &places));
+        breaks.extend(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
+        curve.hints = Hints { breaks, foci: [foci, sharp].concat() };
+        curve
+    }
+
+    /// Whether there is a pole at x, or a spike too narrow for a rule that spans the gap to the next of `places`.
+    fn is_sharp(&self, x: f64, places: &[f64]) -> bool {
+        let index = places.partition_point(|&place| place < x);
+        let gap = |other: usize| places.get(other).map_or(x.abs().max(1.0), |place| (place - x).abs());
+        let step = 1e-4 * gap(index.wrapping_sub(1)).max(gap(index + 1));
+        let [left, height, right] = [x - step, x, x + step].map(|x| self.ln_value(self.range.clamp(x)));
+        2.0 * height - left - right > 1e-3
+    }
+
+    /// Not a number where the formula is negative or undefined. At an anchor, 0 / 0 gives way to its limit.
+    pub fn ln_value(&self, x: f64) -> f64 {
+        let ln = self.value(x).ln();
+        if !(ln.is_nan() && self.anchors.iter().any(|anchor| anchor.0 == x)) {
+            return ln;
+        }
+        let step = (4.0 * f64::EPSILON * x.abs()).max(1e-290).copysign(if x < self.range.high { 1.0 } else { -1.0 });
+        let [near, far] = [step, 16.0 * step].map(|step| self.value(x + step).ln());
+        if (near - far).abs() > 1e-3 { (near - far) * f64::INFINITY } else { near }
+    }
+
+    fn value(&self, x: f64) -> ExtendedFloat {
+        step::run(&self.steps, ExtendedFloat::plain(0.0), |index, step, a, b| {
+            let result = step.apply(x, a, b);
+            let is_opposite = a.value.is_sign_negative() != b.value.is_sign_negative();
+            // The size that the step's rounding error is relative to, where its result can be far smaller.
+            let size = match step {
+                Step::Two(Operator::Plus) if is_opposite => a,
+                Step::Two(Operator::Minus) if !is_opposite => a,
+                Step::One(Function::Log) => ExtendedFloat::plain(1.0),
+                _ if step.is_wave() && a.value.abs() > 1.0 && result.value.abs() < CANCELLATION => a,
+                _ => return result,
+            };
+            if result.value.abs() > CANCELLATION * size.value.abs() {
+                return result;
+            }
+            // A series that agrees with the result to within its rounding error is inside its radius of convergence.
+            let agrees = |series: &ExtendedFloat| series.minus(result).ln_size() < size.ln_size() + ROUNDING.ln();
+            self.by_series(index, x).find(agrees).unwrap_or(result)
+        })
+    }
+
+    /// A step's result from its series about the nearest anchor, and then about infinity.
+    fn by_series(&self, index: usize, x: f64) -> impl Iterator<Item = ExtendedFloat> {
+        let after = self.anchors.partition_point(|anchor| anchor.0 < x);
+        let neighbours = self.anchors.iter().skip(after.saturating_sub(1)).take(2);
+        let nearest = neighbours.min_by(|a, b| (a.0 - x).abs().total_cmp(&(b.0 - x).abs()));
+        let near = nearest.map(|(at, sides)| (sides, x - at, [(0.0, *at), (1.0, (x - at).signum())]));
+        let far = (x.abs() > 1.0).then_some((&self.at_infinity, 1.0 / x, [(-1.0, x.signum()), (0.0, 0.0)]));
+        near.into_iter().chain(far).filter_map(move |(sides, offset, terms)| {
+            let side = &sides[usize::from(offset.is_sign_positive())];
+            side.get_or_init(|| Series::of_each(&self.steps, &terms))[index].as_ref()?.at(offset.abs())
+        })
+    }
+}
