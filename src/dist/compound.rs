@@ -38,7 +38,7 @@ impl Compound {
         let kernel = Kernel { ln_f, support: belief.support(), hints: belief.hints() };
         let mut steps = vec![reach.low];
         while let Some(&last) = steps.last().filter(|&&last| last < reach.high && steps.len() <= 30) {
-            // On an edge there may be no blur at all.
+            // At an edge the standard error can be 0.
             steps.push(last + Some(4.0 * blur(last)).filter(|&step| step > 0.0).unwrap_or(1e-12 * reach.width()));
         }
         let hints = kernel.hints.clone().and(Hints { breaks: steps.clone(), foci: Vec::new() });
@@ -140,7 +140,7 @@ impl Dist for Compound {
         }
         let quick = self.nodes.as_ref().map(|nodes| nodes.tail(tail, x)).filter(|&tail| tail > SMALLEST_FROM_NODES);
         let average = |tail| self.ln_average(x, Some(tail)).exp();
-        // An average of probabilities only seems infinite, where it draws on parameters too large for a double.
+        // Where parameters too large for a double matter, the integral seems to diverge. Use 1 − the other tail.
         let slow = || Some(average(tail)).filter(|it| it.is_finite()).unwrap_or_else(|| 1.0 - average(tail.other()));
         quick.unwrap_or_else(|| Interval::UNIT.clamp(slow()))
     }

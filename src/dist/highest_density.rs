@@ -109,7 +109,7 @@ pub fn of_continuous(dist: &dyn Dist, level: f64) -> Vec<Interval> {
     let depth = search::bracket(&|depth| -excess(&region(peak - depth)), Interval::new(-1.0, 1500.0));
     let (narrow, wide) = (region(peak - depth.low), region(peak - depth.high));
 
-    // A plateau floods all at once. Take the share of it that makes up the level.
+    // The mass jumps where the waterline crosses a flat stretch. Take the share of it that makes up the level.
     let blended = |share: f64| {
         let blend = |from: f64, to: f64| if from == to { to } else { Interval::new(from, to).at(share) };
         let pairs = narrow.iter().zip(&wide).filter(|(_, wide)| wide.width() > 0.0);

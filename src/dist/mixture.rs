@@ -214,7 +214,7 @@ impl Dist for Mixture {
         if self.is_discrete() {
             return if peaks.len() == self.atoms.len() && peaks.len() > 1 { Vec::new() } else { peaks };
         }
-        sorted_distinct([&peaks[..], &self.shape().notable_modes(&self.curve())].concat())
+        sorted_distinct([&peaks[..], &self.shape().notable_modes(&self.curve(), self.weights.iter().sum())].concat())
     }
 
     fn peaks(&self) -> Vec<f64> {

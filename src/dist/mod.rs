@@ -58,7 +58,7 @@ pub struct Atom {
     pub ln_mass: f64,
 }
 
-/// Below this a tail is at the mercy of underflow, and is integrated in logs instead.
+/// Below this a tail may underflow, and is integrated in logs instead.
 const SMALLEST_TAIL: f64 = 1e-280;
 
 pub trait Dist {

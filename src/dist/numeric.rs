@@ -46,7 +46,7 @@ pub struct Numeric {
     tails: [Vec<f64>; 2],
     moments: OnceCell<[Option<f64>; 2]>,
     shape: OnceCell<Shape>,
-    /// Where the first and second moments exist, if that is known on paper.
+    /// The mean and variance, where they are known without this integral.
     known_moments: Option<[Option<f64>; 2]>,
 }
 
@@ -72,7 +72,7 @@ impl Numeric {
         numeric.costly = Some(exact.clone());
         numeric.kernel.ln_f = Rc::new(move |x| {
             let piece = &integral.pieces[integral.piece_at(x)];
-            // A power law says nothing of its very anchor.
+            // At the anchor itself u = ln 0, where the power law has no value.
             if piece.map.u(x).is_finite() { piece.interpolated(x) } else { exact(x) }
         });
         Ok(Self { known_moments: Some(moments), ..numeric })
@@ -277,7 +277,7 @@ impl Dist for Numeric {
     fn modes(&self) -> Vec<f64> {
         // Where humps fade into their average, their tops are not those of the density.
         let is_true = |&x: &f64| self.oscillating.as_ref().is_none_or(|exact| exact(x) == (self.kernel.ln_f)(x));
-        self.shape().notable_modes(self).into_iter().filter(is_true).collect()
+        self.shape().notable_modes(self, 1.0).into_iter().filter(is_true).collect()
     }
 
     fn peaks(&self) -> Vec<f64> {

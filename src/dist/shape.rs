@@ -13,12 +13,12 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The modes whose humps hold some of the probability of `dist`.
-    pub fn notable_modes(&self, dist: &dyn Dist) -> Vec<f64> {
+    /// The modes whose humps hold some probability, where `dist` is a part of the whole with this `weight`.
+    pub fn notable_modes(&self, dist: &dyn Dist, weight: f64) -> Vec<f64> {
         let below: Vec<f64> = self.troughs.iter().map(|&trough| dist.rough_tail(Tail::Lower, trough)).collect();
         let is_notable = |mode: &f64| {
             let next = self.troughs.partition_point(|trough| trough < mode);
-            below.get(next).unwrap_or(&1.0) - below.get(next.wrapping_sub(1)).unwrap_or(&0.0) > LEAST_HUMP
+            below.get(next).unwrap_or(&1.0) - below.get(next.wrapping_sub(1)).unwrap_or(&0.0) > LEAST_HUMP / weight
         };
         self.modes.iter().copied().filter(is_notable).collect()
     }

@@ -59,7 +59,7 @@ pub struct Integral {
 fn diverges(ln_f: LnFunction, map: Map, inward: bool) -> bool {
     let ends = if inward { [map.innermost() + 4.0, map.innermost()] } else { [map.farthest() - 38.0, map.farthest()] };
     let [before, last] = ends.map(|u| map.probe(ln_f, u).1);
-    // In a log of great size, so small a change is only rounding.
+    // It diverges if ln(f · distance) does not fall. Where |ln f| > 10⁷, a change of 10⁻⁷ is only rounding.
     last == f64::INFINITY || (last - before > -1e-7 && (last.abs() < 1e7 || (!inward && last > before && last > 0.0)))
 }
 
@@ -88,7 +88,10 @@ fn first_pieces(ln_f: LnFunction, range: Interval, hints: &Hints) -> Result<Vec<
     let reach = if seen.width() > 0.0 { seen.width() / 4.0 } else { seen.low.abs().max(1.0) };
     knots
         .extend([seen.low - reach, seen.high + reach].into_iter().filter(|&x| range.contains(x) && !range.is_finite()));
-    let knots = graded(sorted_distinct(knots));
+    let mut knots = sorted_distinct(knots);
+    // A piece only a few doubles wide would hold nothing but rounding error.
+    knots.dedup_by(|x, before| !is_focus(*x) && *x - *before < 16.0 * f64::EPSILON * x.abs());
+    let knots = graded(knots);
 
     let mut pieces = Vec::with_capacity(2 * knots.len());
     let cap = |anchor: f64, start: f64, inward: bool| {

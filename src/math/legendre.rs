@@ -9,7 +9,7 @@ const fn polynomials(t: f64) -> [f64; ORDER + 1] {
     let (mut values, mut k) = ([t; ORDER + 1], 2);
     values[0] = 1.0;
     while k <= ORDER {
-        // The quotient does not wait for the last value, so the divisions overlap.
+        // Bonnet's recursion, k Pₖ = (2k − 1) t Pₖ₋₁ − (k − 1) Pₖ₋₂, with the division kept out of the chain for speed.
         values[k] = t * values[k - 1] + (t * values[k - 1] - values[k - 2]) * ((k - 1) as f64 / k as f64);
         k += 1;
     }

@@ -159,7 +159,7 @@ impl Piece {
         Some(halves.map(|[first, second]| if map.x(low) <= map.x(high) { [first, second] } else { [second, first] }))
     }
 
-    /// Under a steep pole, a small error in mass moves a quantile a long way.
+    /// ln of the weight on a cap's error. Where mass ∝ distance^rate, a quantile has 1 / rate times the mass's relative error.
     pub fn ln_leverage(&self) -> f64 {
         match self.body {
             Body::Cap { rate, .. } if rate.abs() < 0.9 && self.ln_mass > NOTHING => (5.0 / rate.abs()).ln(),
@@ -202,7 +202,7 @@ impl Piece {
             Body::Rule { series, top, heights } => {
                 let t = 2.0 * self.span.fraction_of(u) - 1.0;
                 let value = legendre::sum(series, t);
-                // Down a steep slope, the logs are the smoother.
+                // Where f falls steeply, a series in ln f is more accurate than one in f.
                 let is_steep = value < 1e4 * series[ORDER - 1].abs().max(series[ORDER - 2].abs())
                     && heights.iter().all(|it| it.is_finite());
                 if is_steep { legendre::sum(&legendre::through(heights), t).min(top + 1.0) } else { top + value.ln() }
@@ -228,7 +228,7 @@ impl Piece {
                 }
             }
             Body::Cap { .. } if self.ln_mass == NOTHING => {}
-            // Far out, any distant place will do.
+            // An outward cap holds little mass, so one node at its start stands for it.
             Body::Cap { height, .. } if self.span.low > NOTHING => node(self.span.low, height, self.ln_mass),
             // A flat or straight density is a power law, so a cap can be wide. Two rules cover all but its very tip,
             // for which the mean stands.

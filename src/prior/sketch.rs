@@ -31,7 +31,7 @@ pub fn painted(points: &[Point], [from, to]: [Point; 2], step: f64, range: Inter
     };
     let mut painted: Vec<Point> = Vec::new();
     for point in xs.into_iter().map(|x| (x, write::round_significant(height(x), 3))) {
-        // The middle of three level points says nothing.
+        // The middle of three points of equal height lies on the line between the others, so it is dropped.
         if matches!(painted[..], [.., a, b] if a.1 == b.1 && b.1 == point.1) {
             painted.pop();
         }

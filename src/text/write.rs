@@ -43,7 +43,7 @@ pub fn round_to(x: f64, step: f64) -> f64 {
     if digits > 0 { round_significant(x, digits) } else { tidy(past_tie(x / unit, 1).round() * unit) + 0.0 }
 }
 
-/// Without the dust of binary arithmetic: 3.26 + 11 reads 14.26, not 14.259999999999998.
+/// Without the rounding error of binary arithmetic: 3.26 + 11 reads 14.26, not 14.259999999999998.
 pub fn tidy(x: f64) -> f64 {
     let rounded = round_significant(x, 14);
     if (rounded - x).abs() <= 2.0 * f64::EPSILON * x.abs() { rounded } else { x }

@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use std::f64::consts::PI;
 use std::rc::Rc;
 
+/// A statistic of draws, and its Monte Carlo error.
+type Measure = fn(&dyn Dist) -> (f64, Option<f64>);
+
 fn answer(call: &str, scenario: &str) -> bayes_lens::Result<Value> {
     if call == "update" {
         return update(scenario)
@@ -173,6 +176,7 @@ fn humps_that_hold_next_to_nothing_are_not_modes() {
     // The posterior is Beta(901, 101), but for a weight below 10⁻⁵⁰.
     let [mode] = modes("prior=mix(1:beta(1,1),1:beta(2000,8000))&successes=900&trials=1000")[..] else { panic!() };
     assert_close(mode, 0.9, 1e-6, "mixture");
+    assert_eq!(modes("prior=mix(1:point(0.5),1e-15:beta(2,9))&of=prior"), [0.5]);
     // Away from 0, the tops of (sin x / x)² are where tan x = x.
     let tops = modes("model=normal&of=prior&prior=formula((sin(x)/x)^2)");
     assert!(tops.len() > 100 && tops.iter().all(|x| (x.sin() - x * x.cos()).abs() <= 1e-5 * x.abs()), "{tops:?}");
@@ -204,16 +208,16 @@ fn the_monte_carlo_errors_of_an_sd_and_of_quantiles_match_their_scatter() {
             Draws::new((0..4000).map(next).collect(), Interval::REAL, false, 2, 4000.0)
         };
         let runs: Vec<Draws> = (0..300).map(|_| run()).collect();
-        let check = |what: &str, measure: &dyn Fn(&dyn Dist) -> (f64, Option<f64>)| {
+        let check = |what: &str, measure: Measure| {
             let (values, errors): (Vec<f64>, Vec<f64>) =
                 runs.iter().map(|run| measure(run)).map(|it| (it.0, it.1.unwrap())).unzip();
             let scatter = (bayes_lens::math::sum_of_squares(&values) / 299.0).sqrt();
             // The scatter of 300 runs is itself known to 4%.
             assert_close(bayes_lens::math::mean(&errors), scatter, 0.15, what);
         };
-        check("sd", &|run| (run.sd().unwrap(), run.sd_error()));
-        check("median", &|run| (run.median(), run.quantile_error(0.5)));
-        check("97.5%", &|run| (run.equal_tailed(0.95).high, run.quantile_error(0.975)));
+        check("sd", |run| (run.sd().unwrap(), run.sd_error()));
+        check("median", |run| (run.median(), run.quantile_error(0.5)));
+        check("97.5%", |run| (run.equal_tailed(0.95).high, run.quantile_error(0.975)));
         let first: &dyn Dist = &runs[0];
         assert!(first.shown_sd().contains('±') && first.shown_median().contains('±'));
     }

@@ -40,6 +40,11 @@ impl Code {
         Self::atom(&format!("{name}({})", inside.join(", ")))
     }
 
+    /// The sign of a − b, with a value even where both are −∞.
+    fn compared(a: &Self, b: &Self) -> Self {
+        Self { text: format!("({} > {}) - 0.5", a.text, b.text), binding: Binding::Sum }
+    }
+
     /// In brackets, unless it binds at least this tightly.
     fn within(&self, binding: Binding) -> String {
         if self.binding >= binding { self.text.clone() } else { format!("({})", self.text) }
@@ -143,8 +148,12 @@ impl Part {
         matches!(self.sign, Sign::Positive)
     }
 
+    fn term(&self) -> (Sign, Code) {
+        (self.sign.clone(), self.ln_size.clone())
+    }
+
     fn terms(&self) -> Vec<(Sign, Code)> {
-        if self.terms.is_empty() { vec![(self.sign.clone(), self.ln_size.clone())] } else { self.terms.clone() }
+        if self.terms.is_empty() { vec![self.term()] } else { self.terms.clone() }
     }
 
     fn apply(self, function: Function) -> Self {
@@ -188,15 +197,20 @@ impl Part {
             Operator::Min | Operator::Max if self.is_positive() && other.is_positive() => {
                 part(logs(operator), Sign::Positive)
             }
-            Operator::Max if is_extreme && (self.is_positive() || other.is_positive()) => {
-                let [a, b] = [&self, &other]
-                    .map(|it| ln_sum(&logs_of_sign(&[(it.sign.clone(), it.ln_size.clone())], &Sign::Positive)));
-                let ln_size = a.joined(operator, &b);
-                if ln_size.text.len() > MOST_CHARACTERS {
-                    Self::ordinary(plain, true)
-                } else {
-                    part(ln_size, Sign::Positive)
+            Operator::Min | Operator::Max
+                if is_extreme && length(&self.term()) + length(&other.term()) < MOST_CHARACTERS =>
+            {
+                // The greater of two numbers has the greater positive part and the lesser negative part.
+                let opposite = if operator == Operator::Max { Operator::Min } else { Operator::Max };
+                let [positive, negative] =
+                    [(Sign::Positive, operator), (Sign::Negative, opposite)].map(|(sign, pick)| {
+                        let [a, b] = [&self, &other].map(|it| ln_sum(&logs_of_sign(&[it.term()], &sign)));
+                        a.joined(pick, &b)
+                    });
+                if operator == Operator::Max && (self.is_positive() || other.is_positive()) {
+                    return part(positive, Sign::Positive);
                 }
+                part(positive.joined(Operator::Max, &negative), Sign::Of(Code::compared(&positive, &negative)))
             }
             Operator::Max => Self::ordinary(plain, self.is_positive() || other.is_positive()),
             Operator::Min => Self::ordinary(plain, false),
@@ -206,9 +220,6 @@ impl Part {
     /// With p and n the logs of the positive terms and of the negative, ln|eᵖ − eⁿ| = max(p, n) + ln(1 − e^−|p − n|).
     fn sum(plain: Code, terms: Vec<(Sign, Code)>, is_extreme: bool) -> Self {
         let is_positive = terms.iter().all(|term| matches!(term.0, Sign::Positive));
-        let length = |(sign, ln_size): &(Sign, Code)| {
-            ln_size.text.len() + if let Sign::Of(it) = sign { it.text.len() } else { 0 }
-        };
         if !is_extreme || terms.iter().map(length).sum::<usize>() > MOST_CHARACTERS {
             return Self { terms, ..Self::ordinary(plain, is_positive) };
         }
@@ -232,4 +243,8 @@ fn logs_of_sign(terms: &[(Sign, Code)], wanted: &Sign) -> Vec<Code> {
         Sign::Of(code) => Some(ln_size.joined(Operator::Plus, &Code::atom(&format!("log(1.0 * ({} > 0))", code.text)))),
     };
     terms.iter().filter_map(log).collect()
+}
+
+fn length((sign, ln_size): &(Sign, Code)) -> usize {
+    ln_size.text.len() + if let Sign::Of(code) = sign { code.text.len() } else { 0 }
 }

@@ -59,13 +59,36 @@ impl Curve {
 
     /// Not a number where the formula is negative or undefined. At an anchor, 0 / 0 gives way to its limit.
     pub fn ln_value(&self, x: f64) -> f64 {
-        let ln = self.value(x).ln();
+        let ln = self.plain_value(x).map_or_else(|| self.value(x).ln(), f64::ln);
         if !(ln.is_nan() && self.anchors.iter().any(|anchor| anchor.0 == x)) {
             return ln;
         }
         let step = (4.0 * f64::EPSILON * x.abs()).max(1e-290).copysign(if x < self.range.high { 1.0 } else { -1.0 });
         let [near, far] = [step, 16.0 * step].map(|step| self.value(x + step).ln());
         if (near - far).abs() > 1e-3 { (near - far) * f64::INFINITY } else { near }
+    }
+
+    /// `None` where a step may have underflowed, overflowed or cancelled.
+    fn plain_value(&self, x: f64) -> Option<f64> {
+        // A formula that needs a deeper stack takes the slow way.
+        let (mut stack, mut depth) = ([0.0; 12], 0);
+        for &step in &self.steps {
+            depth -= step.operands();
+            let (a, b) = (*stack.get(depth)?, *stack.get(depth + 1)?);
+            let result = step.apply_plain(x, a, b);
+            let least = match step {
+                Step::Number(_) => 0.0,
+                Step::One(Function::Log) => CANCELLATION,
+                _ if step.is_sum() => (CANCELLATION * a.abs()).max(1e-260),
+                _ if step.is_wave() && a.abs() > 1.0 => CANCELLATION,
+                _ => 1e-260,
+            };
+            if !(least..1e260).contains(&result.abs()) {
+                return None;
+            }
+            (stack[depth], depth) = (result, depth + 1);
+        }
+        Some(stack[0])
     }
 
     fn value(&self, x: f64) -> ExtendedFloat {

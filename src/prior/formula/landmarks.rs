@@ -55,7 +55,8 @@ fn searches(steps: &[Step]) -> Vec<(Vec<Step>, Measure)> {
         let occurrences = part.iter().filter(|&&step| step == Step::Unknown).count();
         let is_inner_sum = step.is_sum() && taker.is_some_and(|taker| !taker.is_sum());
         let is_whole_product = is_product(step) && !matches!(taker, Some(Step::Two(Operator::Times | Operator::Over)));
-        if is_inner_sum || step.is_wave() || step == Step::One(Function::Log) {
+        let zeros_matter = !taker.is_some_and(|taker| taker.is_sum() || taker == Step::One(Function::Exp));
+        if zeros_matter && (is_inner_sum || step.is_wave() || step == Step::One(Function::Log)) {
             searches.push((part.to_vec(), |bounds| bounds.value));
         }
         if step.is_wave() || (is_inner_sum && occurrences > 1) {

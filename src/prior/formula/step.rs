@@ -33,12 +33,42 @@ pub enum Step {
 }
 
 impl Step {
+    pub fn operands(self) -> usize {
+        match self {
+            Self::Number(_) | Self::Unknown => 0,
+            Self::One(_) => 1,
+            Self::Two(_) => 2,
+        }
+    }
+
     pub fn is_sum(self) -> bool {
         matches!(self, Self::Two(Operator::Plus | Operator::Minus))
     }
 
     pub fn is_wave(self) -> bool {
         matches!(self, Self::One(Function::Sin | Function::Cos))
+    }
+
+    /// `apply` in plain doubles, which is quicker.
+    pub fn apply_plain(self, x: f64, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Number(number) => number,
+            Self::Unknown => x,
+            Self::One(Function::Negative) => -a,
+            Self::One(Function::Exp) => a.exp(),
+            Self::One(Function::Log) => a.ln(),
+            Self::One(Function::Sqrt) => a.sqrt(),
+            Self::One(Function::Abs) => a.abs(),
+            Self::One(Function::Sin) => a.sin(),
+            Self::One(Function::Cos) => a.cos(),
+            Self::Two(Operator::Plus) => a + b,
+            Self::Two(Operator::Minus) => a - b,
+            Self::Two(Operator::Times) => a * b,
+            Self::Two(Operator::Over) => a / b,
+            Self::Two(Operator::Power) => a.powf(b),
+            Self::Two(Operator::Min) => a.min(b),
+            Self::Two(Operator::Max) => a.max(b),
+        }
     }
 
     pub fn apply(self, x: f64, a: ExtendedFloat, b: ExtendedFloat) -> ExtendedFloat {
@@ -71,8 +101,8 @@ pub fn run<T: Clone>(steps: &[Step], blank: T, mut apply: impl FnMut(usize, Step
     let mut stack: Vec<T> = Vec::with_capacity(8);
     for (index, &step) in steps.iter().enumerate() {
         let mut pop = |takes: bool| if takes { stack.pop() } else { None }.unwrap_or_else(|| blank.clone());
-        let right = pop(matches!(step, Step::Two(_)));
-        let left = pop(matches!(step, Step::One(_) | Step::Two(_)));
+        let right = pop(step.operands() == 2);
+        let left = pop(step.operands() > 0);
         stack.push(apply(index, step, left, right));
     }
     stack.pop().unwrap_or(blank)
