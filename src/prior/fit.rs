@@ -139,7 +139,13 @@ impl Prior {
             let solve = |&start| search::root_of_pair(&|at| miss(&self.moved(at)?), start, 1e-5);
             self.moved(STARTS.iter().find_map(solve)?)?
         };
-        Some([6, 9, 12].into_iter().map(|digits| found.rounded(digits)).find(|it| is_within(it, 1e-4)).unwrap_or(found))
+        Some(
+            [6, 7, 8, 10, 12]
+                .into_iter()
+                .map(|digits| found.rounded(digits))
+                .find(|it| is_within(it, 1e-4))
+                .unwrap_or(found),
+        )
     }
 }
 

@@ -183,6 +183,15 @@ fn humps_that_hold_next_to_nothing_are_not_modes() {
 }
 
 #[test]
+fn a_row_of_spikes_is_counted_in_full_or_refused() {
+    // 96 equal spikes, evenly spaced about ½.
+    let row = summary("of=prior&prior=formula(1e-3+exp(-1e6*cos(96pi*x)^2))").unwrap();
+    assert_close(row.mean.unwrap(), 0.5, 1e-6, "mean");
+    assert_eq!(row.modes.len(), 96);
+    assert!(summary("of=prior&prior=formula(1e-3+exp(-1e6*cos(9600pi*x)^2))").is_err());
+}
+
+#[test]
 fn a_long_prediction_under_a_prior_of_many_points_is_right() {
     // Under a flat prior, each of n + 1 counts is as likely as any other.
     let points: Vec<String> = (0..=1000).map(|k| format!("{}:1", f64::from(k) / 1000.0)).collect();

@@ -1,10 +1,11 @@
 //! A formula as a density on one range: its hints for quadrature, and its values, safe from cancellation.
 
+use super::ExtendedFloat;
+use super::landmarks::{self, Landmarks};
 use super::series::Series;
 use super::step::{self, Function, Operator, Step};
-use super::{ExtendedFloat, landmarks};
 use crate::math::adaptive::Hints;
-use crate::math::{Interval, sorted_distinct};
+use crate::math::{Interval, sort, sorted_distinct};
 use std::cell::OnceCell;
 
 /// A result this small beside its operands has lost digits.
@@ -20,6 +21,8 @@ pub struct Curve {
     steps: Vec<Step>,
     pub range: Interval,
     pub hints: Hints,
+    /// Whether narrow spikes that matter go on past the last of the hints.
+    pub has_unlisted_spikes: bool,
     /// The landmarks and edges, in ascending order.
     anchors: Vec<(f64, Expansions)>,
     /// In h = 1 / |x|.
@@ -28,10 +31,15 @@ pub struct Curve {
 
 impl Curve {
     pub fn new(steps: &[Step], range: Interval) -> Self {
+        let quick = Self::searched(steps, range, 1);
+        if quick.has_unlisted_spikes { Self::searched(steps, range, 8) } else { quick }
+    }
+
+    fn searched(steps: &[Step], range: Interval, effort: usize) -> Self {
         let foci = landmarks::of_lines(steps);
         let exact: Vec<f64> = foci.iter().copied().chain([range.low, range.high]).filter(|x| x.is_finite()).collect();
         let is_same = |a: f64, b: f64| (a - b).abs() <= 1e-11 * a.abs() + 1e-190;
-        let mut curved = landmarks::of_curves(steps, range, &exact);
+        let Landmarks { places: mut curved, is_cut_short } = landmarks::of_curves(steps, range, &exact, effort);
         curved.dedup_by(|a, b| is_same(*a, *b));
         curved.retain(|&x| !exact.iter().any(|&other| is_same(x, other)));
         let places = sorted_distinct([&exact[..], &curved].concat());
@@ -39,22 +47,42 @@ impl Curve {
             steps: steps.to_vec(),
             range,
             hints: Hints::default(),
+            has_unlisted_spikes: false,
             anchors: places.iter().map(|&x| (x, Expansions::default())).collect(),
             at_infinity: Expansions::default(),
         };
-        let (sharp, mut breaks): (Vec<f64>, Vec<f64>) = curved.iter().partition(|&&x| curve.is_sharp(x, &places));
+        curve.has_unlisted_spikes = is_cut_short && curve.has_outer_spikes(&curved, &places);
+        // A rule that spans the gap to the next place would miss a pole, or a spike this narrow.
+        let is_sharp = |x: f64| curve.bend(x, &places, 1e-4).0 > 1e-3;
+        let (sharp, mut breaks): (Vec<f64>, Vec<f64>) = curved.iter().partition(|&&x| is_sharp(x));
         breaks.extend(if range.is_finite() { range } else { Interval::around(0.0, 8.0) }.grid(16));
         curve.hints = Hints { breaks, foci: [foci, sharp].concat() };
         curve
     }
 
-    /// Whether there is a pole at x, or a spike too narrow for a rule that spans the gap to the next of `places`.
-    fn is_sharp(&self, x: f64, places: &[f64]) -> bool {
+    /// 2 ln f(x) − ln f(x − h) − ln f(x + h), and ln f(x + h), where h is a `share` of the gap to the next of `places`.
+    fn bend(&self, x: f64, places: &[f64], share: f64) -> (f64, f64) {
         let index = places.partition_point(|&place| place < x);
-        let gap = |other: usize| places.get(other).map_or(x.abs().max(1.0), |place| (place - x).abs());
-        let step = 1e-4 * gap(index.wrapping_sub(1)).max(gap(index + 1));
+        let gap = |other: usize| places.get(other).map(|place| (place - x).abs());
+        let gaps = [gap(index.wrapping_sub(1)), gap(index + 1)].into_iter().flatten();
+        let step = share * gaps.reduce(f64::max).unwrap_or(1.0);
         let [left, height, right] = [x - step, x, x + step].map(|x| self.ln_value(self.range.clamp(x)));
-        2.0 * height - left - right > 1e-3
+        (2.0 * height - left - right, right)
+    }
+
+    /// Whether a narrow spike among the outer half of `curved` is within e⁻²⁵ of the highest of them all.
+    fn has_outer_spikes(&self, curved: &[f64], places: &[f64]) -> bool {
+        let mut outwards = curved.to_vec();
+        outwards.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
+        // Just beside each place, since a pole is infinite at it.
+        let height = |&x: &f64| self.bend(x, places, 1e-9).1;
+        let top = outwards.iter().map(height).fold(f64::NEG_INFINITY, f64::max);
+        // Far out the search is patchy, so the gap that shows a spike's width is a typical one.
+        let mut gaps: Vec<f64> = curved.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        sort(&mut gaps);
+        let Some(gap) = gaps.get(gaps.len() / 2) else { return false };
+        let is_spike = |x: f64| self.bend(x, &[x - gap, x], 0.01).0 > 0.1;
+        outwards[outwards.len() / 2..].iter().any(|x| height(x) > top - 25.0 && is_spike(*x))
     }
 
     /// Not a number where the formula is negative or undefined. At an anchor, 0 / 0 gives way to its limit.

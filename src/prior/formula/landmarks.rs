@@ -23,18 +23,34 @@ pub fn of_lines(steps: &[Step]) -> Vec<f64> {
     sorted_distinct(roots.filter(|root| root.abs() <= MOST_MAGNITUDE).chain([0.0]).collect())
 }
 
-/// The zeros and turning points of the curved parts, in ascending order, less those that are `known`.
-pub fn of_curves(steps: &[Step], range: Interval, known: &[f64]) -> Vec<f64> {
+/// The zeros and turning points of the curved parts, less those that are `known`.
+pub struct Landmarks {
+    /// In ascending order.
+    pub places: Vec<f64>,
+    /// Whether more were seen than could be kept.
+    pub is_cut_short: bool,
+}
+
+/// `effort` multiplies each of the limits.
+pub fn of_curves(steps: &[Step], range: Interval, known: &[f64], effort: usize) -> Landmarks {
     let searches = searches(steps);
-    let cells = (MOST_STEPS / searches.iter().map(|it| it.0.len()).sum::<usize>().max(1)).min(MOST_CELLS);
+    let cells = effort * (MOST_STEPS / searches.iter().map(|it| it.0.len()).sum::<usize>().max(1)).min(MOST_CELLS);
     let range = range.within(Interval::around(0.0, MOST_MAGNITUDE));
-    let found = searches
-        .iter()
-        .flat_map(|(part, measure)| sign_changes(&|x| measure(Bounds::of(part, x)), range, known, cells));
-    let mut found = sorted_distinct(found.collect());
+    let (mut found, mut is_cut_short) = (Vec::new(), false);
+    for (part, measure) in searches {
+        let bound = |x| measure(Bounds::of(&part, x));
+        let brackets = sign_changes(&bound, range, known, cells);
+        is_cut_short |= brackets.len() > effort * MOST_OF_A_PART;
+        let middle = |value: Interval| value.low.midpoint(value.high);
+        let solve =
+            |(bracket, sign): (Interval, f64)| search::root(&|x| sign * middle(bound(Interval::new(x, x))), bracket);
+        found.extend(brackets.into_iter().take(effort * MOST_OF_A_PART).map(solve).map(write::tidy));
+    }
+    let mut found = sorted_distinct(found);
     found.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
-    found.truncate(MOST_LANDMARKS);
-    sorted_distinct(found)
+    is_cut_short |= found.len() > effort * MOST_LANDMARKS;
+    found.truncate(effort * MOST_LANDMARKS);
+    Landmarks { places: sorted_distinct(found), is_cut_short }
 }
 
 /// A product is zero where a factor is, and exp, abs and powers turn where their argument turns or is zero. That leaves
@@ -70,8 +86,14 @@ fn searches(steps: &[Step]) -> Vec<(Vec<Step>, Measure)> {
     searches
 }
 
-/// Bisects each cell whose bounds hold both signs, and then solves between neighbouring points of opposite sign.
-fn sign_changes(bound: &dyn Fn(Interval) -> Interval, range: Interval, known: &[f64], most_cells: usize) -> Vec<f64> {
+/// Bisects each cell whose bounds hold both signs, and gives the stretches between neighbouring points of opposite
+/// sign, nearest to 0 first, each with the sign at its upper end.
+fn sign_changes(
+    bound: &dyn Fn(Interval) -> Interval,
+    range: Interval,
+    known: &[f64],
+    most_cells: usize,
+) -> Vec<(Interval, f64)> {
     let powers = (-2..=13).flat_map(|power| [-16_f64.powi(power), 16_f64.powi(power)]);
     let mut points = sorted_distinct(powers.chain([-1e-200, 1e-200]).map(|x| range.clamp(x)).collect());
     // Cells that are wide beside their distance from 0 come first. Bits order positive doubles as their values do.
@@ -97,7 +119,5 @@ fn sign_changes(bound: &dyn Fn(Interval) -> Interval, range: Interval, known: &[
     let mut brackets: Vec<_> = changes.map(|pair| (Interval::new(pair[0].0, pair[1].0), pair[1].1)).collect();
     brackets.retain(|(bracket, _)| !known.iter().any(|&x| bracket.contains(x) && at(x).contains(0.0)));
     brackets.sort_by(|a, b| a.0.low.abs().total_cmp(&b.0.low.abs()));
-    let middle = |value: Interval| value.low.midpoint(value.high);
-    let solve = |(bracket, sign): (Interval, f64)| search::root(&|x| sign * middle(at(x)), bracket);
-    brackets.into_iter().take(MOST_OF_A_PART).map(solve).map(write::tidy).collect()
+    brackets
 }

@@ -42,14 +42,22 @@ impl Formula {
         step::value(&self.steps, x)
     }
 
-    pub(super) fn kernel(&self, range: Interval) -> Kernel {
+    fn curve(&self, range: Interval) -> Rc<Curve> {
         let known = self.curve.take().filter(|curve| curve.range == range);
         let curve = known.unwrap_or_else(|| Rc::new(Curve::new(&self.steps, range)));
         self.curve.replace(Some(curve.clone()));
+        curve
+    }
+
+    pub(super) fn kernel(&self, range: Interval) -> Kernel {
+        let curve = self.curve(range);
         Kernel { support: range, hints: curve.hints.clone(), ln_f: Rc::new(move |x| curve.ln_value(x)) }
     }
 
     pub(super) fn dist(&self, range: Interval) -> Result<Numeric, Failure> {
+        if self.curve(range).has_unlisted_spikes {
+            return Err(Failure::Inexact);
+        }
         let kernel = self.kernel(range);
         oscillation::with_averaged_tails(&self.steps, &kernel).unwrap_or_else(|| Numeric::new(kernel))
     }
