@@ -2,6 +2,7 @@
 
 mod beta;
 mod binomial;
+mod chance;
 pub mod closed;
 mod compound;
 mod contrast;
@@ -57,7 +58,7 @@ pub struct Atom {
     pub ln_mass: f64,
 }
 
-/// Below this a tail is at the mercy of underflow, and is integrated in logs instead.
+/// Below this a tail may underflow, and is integrated in logs instead.
 const SMALLEST_TAIL: f64 = 1e-280;
 
 pub trait Dist {
@@ -73,12 +74,18 @@ pub trait Dist {
 
     fn variance(&self) -> Option<f64>;
 
-    /// Every local maximum of a parameter's distribution in ascending order, edges included.
+    /// The local maxima of a parameter's distribution in ascending order, edges included, less any whose hump holds
+    /// next to no probability.
     fn modes(&self) -> Vec<f64> {
         Vec::new()
     }
 
-    /// The lowest points between neighbouring modes.
+    /// `modes`, with none left out.
+    fn peaks(&self) -> Vec<f64> {
+        self.modes()
+    }
+
+    /// The lowest points between neighbouring peaks.
     fn troughs(&self) -> Vec<f64> {
         Vec::new()
     }
@@ -109,6 +116,16 @@ pub trait Dist {
         None
     }
 
+    /// For a distribution made of draws, the Monte Carlo standard error of its sd.
+    fn sd_error(&self) -> Option<f64> {
+        None
+    }
+
+    /// For a distribution made of draws, the Monte Carlo standard error of the quantile with `p` below it.
+    fn quantile_error(&self, _p: f64) -> Option<f64> {
+        None
+    }
+
     /// `ln_density` with its constants worked out once, where that makes it much quicker.
     fn prepared_ln_density(&self) -> Option<Rc<dyn Fn(f64) -> f64>> {
         None
@@ -129,6 +146,11 @@ pub trait Dist {
 
     /// `ln_density` with all its digits even where it is next to nothing, which can take far longer.
     fn ln_density_in_full(&self, x: f64) -> f64 {
+        self.ln_density(x)
+    }
+
+    /// `ln_density` with any endless oscillation in its far tails averaged out, so that it can be integrated.
+    fn ln_averaged_density(&self, x: f64) -> f64 {
         self.ln_density(x)
     }
 
@@ -176,7 +198,7 @@ impl dyn Dist + '_ {
         self.tidy_zero(self.quantile(Tail::Lower, 0.5))
     }
 
-    /// A centre of symmetry at 0 comes out of a search as dust.
+    /// A search finds a centre of symmetry at 0 only to within rounding, so such a value is set to 0.
     fn tidy_zero(&self, x: f64) -> f64 {
         let dust = if self.mean().is_none_or(|mean| mean == 0.0) { 1e-8 } else { 1e-13 };
         if self.support().low < 0.0 && self.atoms().is_empty() && x.abs() < dust * self.spread() { 0.0 } else { x }
@@ -196,7 +218,9 @@ impl dyn Dist + '_ {
     /// E[exp(ln_g)] by quadrature, or `None` where that is infinite.
     pub fn expect(&self, ln_g: &dyn Fn(f64) -> f64) -> Option<f64> {
         let ln_f = |x: f64| {
-            Some(self.ln_density(x)).filter(|&ln| ln > f64::NEG_INFINITY).map_or(f64::NEG_INFINITY, |ln| ln + ln_g(x))
+            Some(self.ln_averaged_density(x))
+                .filter(|&ln| ln > f64::NEG_INFINITY)
+                .map_or(f64::NEG_INFINITY, |ln| ln + ln_g(x))
         };
         let of_atoms: f64 = self.atoms().iter().map(|atom| (atom.ln_mass + ln_g(atom.at)).exp()).sum();
         let of_curve =
@@ -212,8 +236,9 @@ impl dyn Dist + '_ {
 
     /// A point mass is higher than any density.
     pub fn highest_mode(&self) -> Option<f64> {
-        let height = |x: &f64| if self.atoms().is_empty() { self.ln_density(*x) } else { self.ln_mass(*x) };
-        self.modes().into_iter().max_by(|a, b| height(a).total_cmp(&height(b)))
+        let by_mass = |a: f64, b: f64| self.ln_mass(a).total_cmp(&self.ln_mass(b));
+        let by_density = |a: f64, b: f64| self.ln_density(a).total_cmp(&self.ln_density(b));
+        self.modes().into_iter().max_by(|&a, &b| by_mass(a, b).then_with(|| by_density(a, b)))
     }
 
     /// The mean, or the median where there is none.
