@@ -4,7 +4,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Controls } from "./controls";
 
-import { Group, Inputs, Views } from "./inputs";
+import { Group, Inputs, Notices, Views } from "./inputs";
 
 import { Sentence, Tables } from "./notes";
 import type { Shown } from "./shown";
@@ -44,7 +44,8 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
             <div class="toolbar">
               <Group {...shown} name="view" />
             </div>
-            <Inputs {...shown} />
+            <Notices {...shown} />
+<Inputs {...shown} />
           </div>
         )}
         <Stage {...shown} />

@@ -12,6 +12,19 @@ export function Group(props: Shown & { name: Field["group"] }): JSX.Element {
   return <Controls fields={inGroup(props, props.name)} session={props.session} />;
 }
 
+export function Notices(shown: Shown): JSX.Element {
+  return (
+    <>
+      {inGroup(shown, "notice").map((field) => (
+        <div key={field.id} class="notice">
+          <p role="status">{field.label}</p>
+          <Controls fields={[field]} session={shown.session} />
+        </div>
+      ))}
+    </>
+  );
+}
+
 export function Views(shown: Shown): JSX.Element | null {
   const [field] = inGroup(shown, "tabs");
   if (field?.widget.kind !== "choice") return null;

@@ -7,7 +7,7 @@ import { Compact } from "./compact";
 import { Dialog } from "./dialog";
 import { Examples, Lesson } from "./examples";
 import { loadFile } from "./files";
-import { Group, Inputs, Views } from "./inputs";
+import { Group, Inputs, Notices, Views } from "./inputs";
 import { turn } from "./keyboard";
 import { Broken } from "./messages";
 import { Notes, Sentence } from "./notes";
@@ -32,6 +32,7 @@ function Full(shown: Shown): JSX.Element {
       <div class="hero">
         <Stage {...shown} />
         <Sentence {...shown} />
+<Notices {...shown} />
         <div class="toolbar">
           <Group {...shown} name="stage" />
           <Group {...shown} name="view" />

@@ -2,7 +2,7 @@
 
 use super::{Analysis, Cache, Pace, Study};
 use crate::infer::methods::{MethodComparison, ReferencePosterior, monte_carlo};
-use crate::infer::{Chains, Inference, Problem, Progress, Setup};
+use crate::infer::{Chains, Discrepancy, Inference, Problem, Progress, Setup};
 use crate::mcmc::{Diagnostics, Sampler, autocorrelation};
 use crate::scenario::{Mode, Scenario, Stream, keys};
 use std::rc::Rc;
@@ -15,6 +15,8 @@ pub struct ChainRun {
     /// Of the quantity in question, and then of the parameters. Empty while the chains are moving or too short.
     pub diagnostics: Vec<(usize, Diagnostics)>,
     pub autocorrelations: Vec<f64>,
+    /// The first of those quantities whose draws differ from its known posterior, and how.
+    pub discrepancy: Option<(usize, Discrepancy)>,
 }
 
 /// The end of the `steps` key's slider, where it does not depend on the posterior.
@@ -100,5 +102,9 @@ async fn chains(
         true => Vec::new(),
         false => autocorrelation(&chains.kept(focus, warm_up, steps), steps - warm_up),
     };
-    ChainRun { chains, steps, warm_up, diagnostics, autocorrelations }
+    let discrepancy = diagnostics.iter().find_map(|&(quantity, found)| {
+        let truth = inference.joint.marginal(quantity).ok()?.dist;
+        Some((quantity, Discrepancy::of(&chains.kept(quantity, warm_up, steps), found, &*truth)?))
+    });
+    ChainRun { chains, steps, warm_up, diagnostics, autocorrelations, discrepancy }
 }

@@ -105,9 +105,12 @@ impl Lens {
             let control = self.control(&refusal.id).filter(|it| it.widget.text() == refusal.value.as_deref());
             let Some((control, typed)) = control.zip(refusal.typed.as_ref()) else { return false };
             let would_pass = |action| reduce(&self.history.present, action, self.fresh_seed).is_ok();
-            if let (Widget::Number { text, .. }, true) =
-                (&control.widget, control.action(typed).is_ok_and(|it| matches!(it, Action::Edit(_)) && would_pass(it)))
-            {
+            if let (Widget::Number { text, .. }, true) = (
+                &control.widget,
+                control
+                    .action(typed)
+                    .is_ok_and(|it| matches!(it, Action::Edit(_) | Action::Enter(_)) && would_pass(it)),
+            ) {
                 refusal.message = format!("This was not used: the value is still {text}. Press Enter here to use it.");
             }
             true

@@ -187,6 +187,10 @@ impl Lens {
         }
         // Where there is no posterior, the last figure stays beside the cause.
         let last = std::mem::replace(&mut self.figure, std::mem::take(&mut reply.figure));
+        // A notice that came or went would move the plot under the pointer.
+        if self.motion.is_held() {
+            self.figure.guide.is_in_conflict = last.guide.is_in_conflict;
+        }
         if self.figure.failure.is_some()
             && self.work.shown.as_ref().is_some_and(|it| is_same_subject(&it.0.scenario, &request.scenario))
         {

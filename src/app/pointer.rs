@@ -76,7 +76,7 @@ impl Lens {
         let (point, _) = self.in_scene(pointer)?;
         let (panel, &frame) = self.guide().and(self.panel_at(point))?;
         if let Some(brush) = &panel.brush {
-            let points = controls::with_unit_area(self.scenario()?, brush)?;
+            let points = controls::as_drawn(self.scenario()?, brush)?;
             return Some(Drag { frame, tool: Tool::Brush(brush.clone(), points, None) });
         }
         let away = |handle: &Handle| distance(frame.to_scene(handle.at), point);

@@ -33,6 +33,8 @@ pub enum Group {
     /// The other priors of a comparison.
     Rivals,
     More,
+    /// A sentence under the figure, as the label of a button that acts on it.
+    Notice,
     /// The note that comes with an example.
     Lesson,
 }
@@ -103,7 +105,7 @@ pub struct Control {
     /// What the last accepted input came to, or why it could not be used.
     pub report: Option<Result<String, String>>,
     act: Act,
-    /// For a slider that pushes another number along, where typing the same value would be refused.
+    /// For a slider that does not do what typing its value would: it may push another number along.
     push: Option<Rc<dyn Fn(f64) -> Vec<Edit>>>,
 }
 

@@ -8,7 +8,7 @@ use crate::model::Entry;
 use crate::scenario::{Action, Scenario};
 use crate::table::{Import, Pick};
 use crate::text::rule::Travel;
-use crate::text::write;
+use crate::text::{read, write};
 
 pub const FILE: &str = "file";
 
@@ -69,17 +69,17 @@ fn number(context: &Context, key: &'static Key, row: Option<(usize, &&str)>) -> 
         Some((_, name)) => (format!("{}.{}", key.name, index + 1), format!("{name}: {}", key.label.to_lowercase())),
         None => (key.name.to_owned(), key.label.to_owned()),
     };
-    let before = scenario.clone();
-    let control =
-        Control::number((&id, &label), key.rule(), value, view, move |it| vec![before.with_element(key, index, it)]);
+    let (before, rule) = (scenario.clone(), key.rule());
+    let control = Control::new(&id, &label, Widget::number(rule, value, view), move |text| {
+        Ok(Action::Enter(vec![before.with_element(key, index, rule.check("This", read::typed(text, rule.whole)?)?)]))
+    });
     // A slider that takes the whole below its part takes the part along.
-    match pair {
-        Some([part, whole]) if whole == key => control.pushing(move |value| {
-            let kept = scenario.element(part, index).min(value);
-            vec![scenario.with_element(part, index, kept), scenario.with_element(whole, index, value)]
-        }),
-        _ => control,
-    }
+    control.pushing(move |value| {
+        let part = pair
+            .filter(|pair| pair[1] == key)
+            .map(|[part, _]| scenario.with_element(part, index, scenario.element(part, index).min(value)));
+        part.into_iter().chain([scenario.with_element(key, index, value)]).collect()
+    })
 }
 
 fn add_buttons(scenario: &Scenario, buttons: &[(f64, &str)]) -> Option<Control> {

@@ -37,14 +37,16 @@ pub fn dragged(scenario: &Scenario, handle: &Handle, (x, y): Point, window: Inte
 }
 
 /// The brush's prior with the heights at which it is drawn, which is how a stroke must start.
-pub fn with_unit_area(scenario: &Scenario, brush: &Brush) -> Option<Points> {
+pub fn as_drawn(scenario: &Scenario, brush: &Brush) -> Option<Points> {
     let (key, range) = find(scenario, &brush.key)?;
     let Prior::Drawn(points) = scenario.prior(key)? else { return None };
     let trapezoid = |pair: &[Point]| {
         let [low, high] = [pair[0].0, pair[1].0].map(|x| range.clamp(x));
         (high - low) * height_at(pair, low).midpoint(height_at(pair, high))
     };
-    let area = Some(points.windows(2).map(trapezoid).sum::<f64>()).filter(|&area| area > 0.0).unwrap_or(1.0);
+    let area = Some(points.windows(2).map(trapezoid).sum::<f64>())
+        .filter(|&area| area > 0.0 && brush.is_scaled)
+        .unwrap_or(1.0);
     Some(points.iter().map(|&(x, y)| (x, y / area)).collect())
 }
 

@@ -2,43 +2,44 @@
 
 use super::prior::Place;
 use super::{Context, Control, Widget};
-use crate::dist::Tail;
-
+use crate::dist::{DistRef, Tail};
+use crate::key::Edit;
 use crate::math::Interval;
+use crate::model::OneParameter;
 use crate::prior::{CAUCHY, Prior};
-use crate::scenario::{Action, keys};
+use crate::scenario::{Action, Scenario, keys};
 use crate::text::rule::Rule;
 use crate::text::{read, write};
-
 use std::rc::Rc;
 
-type Make = Rc<dyn Fn([f64; 2]) -> Result<Prior, String>>;
+type Make = Rc<dyn Fn([f64; 2]) -> Result<Vec<Edit>, String>>;
 
-/// The ways that suit this prior.
-fn ways(context: &Context, prior: &Prior) -> Vec<(&'static str, &'static str)> {
-    let is_conjugate = context.scenario.model.as_one_parameter().is_some_and(|model| model.conjugate(prior).is_some())
-        && prior.family() == Some(context.scenario.definition.priors[0].usual);
-    let suits = |way: &&(&str, &str)| match way.0 {
+/// The model to which the prior in a slot is conjugate, and so has a sample size.
+fn conjugate_model(scenario: &Scenario, slot: usize) -> Option<Rc<dyn OneParameter>> {
+    let (model, prior) = (scenario.model.factor(slot)?, &scenario.priors[slot]);
+    (prior.family() == Some(scenario.definition.priors[slot].usual) && model.conjugate(prior).is_some())
+        .then_some(model)
+}
+
+/// Whether the prior in a slot can be set in this way.
+fn suits(scenario: &Scenario, slot: usize, way: &str) -> bool {
+    let prior = &scenario.priors[slot];
+    match way {
         "parameters" => true,
-        _ if prior.arguments().len() < 2 || prior.is_joint() => false,
+        _ if prior.arguments().len() < 2 || prior.is_joint() || prior.is_improper_limit() => false,
         "mean-sd" => prior.arguments().len() == 2 && prior.family() != Some(&CAUCHY),
         "quantiles" => true,
-        _ => is_conjugate,
-    };
-    keys::GIVEN.options().iter().filter(suits).copied().collect()
+        _ => conjugate_model(scenario, slot).is_some(),
+    }
 }
 
-fn chosen(context: &Context, prior: &Prior) -> &'static str {
-    ways(context, prior)
-        .iter()
-        .map(|way| way.0)
-        .find(|way| context.scenario.is(&keys::GIVEN, way))
-        .unwrap_or("parameters")
-}
-
-pub fn chooser(context: &Context, prior: &Prior) -> Option<Control> {
-    let ways = ways(context, prior);
-    (ways.len() > 1).then(|| Control::choice(&keys::GIVEN, &ways, chosen(context, prior), Vec::new()).named("Prior by"))
+/// Among the ways that suit any of the model's priors.
+pub fn chooser(context: &Context) -> Option<Control> {
+    let scenario = context.scenario;
+    let is_offered = |way: &(&str, &str)| (0..scenario.priors.len()).any(|slot| suits(scenario, slot, way.0));
+    let ways: Vec<_> = keys::GIVEN.options().iter().copied().filter(is_offered).collect();
+    let chosen = scenario.option_among(&keys::GIVEN, &ways);
+    (ways.len() > 1).then(|| Control::choice(&keys::GIVEN, &ways, chosen, Vec::new()).named("Prior by"))
 }
 
 /// Two numbers that together make the prior. Each is (id, label, value, whether it is a place rather than a size).
@@ -54,79 +55,98 @@ fn pair(
         fields.map(|it| if it.3 { write::round_to(it.2, width / 1000.0) } else { write::round_significant(it.2, 4) });
     let one = |index: usize| {
         let ((name, label, _, is_place), range) = (fields[index], place.slot.range);
-        let view = if range.is_finite() { range } else { context.around(values[index]).within(range) };
+        let view = if range.is_finite() {
+            range
+        } else {
+            super::reach(values[index], width.max(context.guide.spread.unwrap_or(0.0))).within(range)
+        };
         let (rule, view) = if is_place {
             (Rule::PLACE, view.padded(-0.005))
         } else {
             (Rule::SCALE, Interval::new(values[index] / 10.0, values[index] * 10.0))
         };
-        let widget = Widget::number(rule, values[index], Some(view));
-        let (place, make) = (place.clone(), make.clone());
+        let (widget, make) = (Widget::number(rule, values[index], Some(view)), make.clone());
         Control::new(&format!("{}.{name}", place.id), label, widget, move |text| {
             let mut values = values;
             values[index] = rule.check("This", read::typed(text, false)?)?;
-            Ok(Action::Edit(place.edits(make(values)?)))
+            Ok(Action::Edit(make(values)?))
         })
     };
     vec![one(0), one(1)]
 }
 
-fn possible(prior: Prior) -> Result<Prior, String> {
-    let label = prior.family().map_or("", |family| family.label);
-    prior
-        .checked()
-        .map(|prior| prior.rounded(6))
-        .map_err(|_| format!("No {label} prior within the limits has both of these."))
+/// As it is once cut to its parameter's range, which is what the fields show and set.
+fn cut(prior: &Prior, place: &Place) -> Option<DistRef> {
+    prior.dist(place.slot.range).ok()?
 }
 
 pub fn mean_and_sd(context: &Context, place: &Place, prior: &Prior, labels: [&str; 2]) -> Option<Vec<Control>> {
-    let family = prior.family()?;
-    let dist = (family.dist)(prior.arguments())?;
+    let (dist, owner, prior) = (cut(prior, place)?, place.clone(), prior.clone());
     let fields = [("mean", labels[0], dist.mean()?, true), ("sd", labels[1], dist.sd()?, false)];
-    Some(pair(
-        context,
-        place,
-        fields,
-        dist.sd()?,
-        Rc::new(move |[mean, sd]| possible(Prior::Named(family, (family.matching)(mean, sd)))),
-    ))
+    let make = move |[mean, sd]: [f64; 2]| Ok(owner.edits(prior.fitted_to_moments(owner.slot.range, mean, sd)?));
+    Some(pair(context, place, fields, dist.sd()?, Rc::new(make)))
+}
+
+fn quantiles(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Control>> {
+    let (dist, owner, prior) = (cut(prior, place)?, place.clone(), prior.clone());
+    let shares = [0, 1].map(|index| context.scenario.element(&keys::QUANTILES, index));
+    let labels = shares.map(|share| format!("{} lies below", write::given_percent(share)));
+    let field = |index: usize, id| (id, labels[index].as_str(), dist.quantile(Tail::Lower, shares[index]), true);
+    let make = move |values: [f64; 2]| {
+        Ok(owner
+            .edits(prior.fitted_to_quantiles(owner.slot.range, [0, 1].map(|index| (shares[index], values[index])))?))
+    };
+    // The mean of a heavy tail says little of its width.
+    Some(pair(context, place, [field(0, "first"), field(1, "second")], dist.equal_tailed(0.5).width(), Rc::new(make)))
+}
+
+/// A flat prior has no mode of its own, so the one that was typed is kept in the scenario.
+fn centre_and_size(context: &Context, place: &Place, slot: usize, is_mode: bool) -> Option<Vec<Control>> {
+    let (scenario, prior) = (context.scenario, &context.scenario.priors[slot]);
+    let (dist, model, owner) = (cut(prior, place)?, conjugate_model(scenario, slot)?, place.clone());
+    let centre = match is_mode {
+        true => (
+            "mode",
+            "Prior mode",
+            dist.highest_mode().or(scenario.optional(keys::MODE[slot])).unwrap_or(dist.centre()),
+            true,
+        ),
+        false => ("mean", "Prior mean", dist.centre(), true),
+    };
+    let fields = [centre, ("size", "Prior sample size", model.conjugate(prior)?.weights.prior_sample_size, false)];
+    let make = move |[centre, size]: [f64; 2]| {
+        let prior = model.conjugate_prior(centre, is_mode, size).checked().map(|prior| prior.rounded(6));
+        let dist = prior.as_ref().ok().and_then(|prior| cut(prior, &owner));
+        let mode = dist.as_ref().map(|dist| dist.modes());
+        let has_that_mode =
+            |dist: &DistRef| dist.modes().iter().all(|mode| (mode - centre).abs() < 1e-3 * dist.spread());
+        match (prior, dist) {
+            (Ok(prior), Some(dist)) if !is_mode || has_that_mode(&dist) => {
+                let kept = (is_mode && mode.is_some_and(|modes| modes.is_empty())).then_some(centre.into());
+                Ok([owner.edits(prior), vec![Edit { key: keys::MODE[slot], value: kept }]].concat())
+            }
+            _ => {
+                Err(format!("No {} prior within the limits has both of these.", owner.slot.usual.label.to_lowercase()))
+            }
+        }
+    };
+    Some(pair(context, place, fields, dist.spread(), Rc::new(make)))
 }
 
 /// `None` where the prior is set by its own parameters.
 pub fn controls(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Control>> {
-    let way = Some(chosen(context, prior)).filter(|&way| way != "parameters" && place.id == "prior")?;
-    let dist = (prior.family()?.dist)(prior.arguments())?;
+    let (scenario, way) = (context.scenario, context.scenario.option(&keys::GIVEN));
+    let slot = scenario.definition.priors.iter().position(|slot| slot.key.name == place.id)?;
     match way {
+        _ if !suits(scenario, slot, way) => None,
         "mean-sd" => mean_and_sd(context, place, prior, ["Prior mean", "Prior sd"]),
         "quantiles" => {
-            let (shares, prior) =
-                ([0, 1].map(|index| context.scenario.element(&keys::QUANTILES, index)), prior.clone());
-            let labels = shares.map(|share| format!("{} lies below", write::given_percent(share)));
-            let fields = [0, 1].map(|index| {
-                (["first", "second"][index], labels[index].as_str(), dist.quantile(Tail::Lower, shares[index]), true)
-            });
-            let make =
-                Rc::new(move |values: [f64; 2]| prior.with_quantiles([(shares[0], values[0]), (shares[1], values[1])]));
-            let mut controls = pair(context, place, fields, dist.spread(), make);
-            controls.push(Control::of(&keys::QUANTILES, context.scenario));
-            Some(controls)
+            // One pair of probabilities serves both priors.
+            let is_last = !(slot + 1..scenario.priors.len()).any(|later| suits(scenario, later, way));
+            let shares = is_last.then(|| Control::of(&keys::QUANTILES, scenario));
+            Some(quantiles(context, place, prior)?.into_iter().chain(shares).collect())
         }
-        _ => {
-            let (model, is_mode) = (context.scenario.model.as_one_parameter()?, way == "mode-size");
-            let centre = if is_mode {
-                ("mode", "Prior mode", dist.highest_mode().unwrap_or(dist.centre()), true)
-            } else {
-                ("mean", "Prior mean", dist.centre(), true)
-            };
-            let fields =
-                [centre, ("size", "Prior sample size", model.conjugate(prior)?.weights.prior_sample_size, false)];
-            Some(pair(
-                context,
-                place,
-                fields,
-                dist.spread(),
-                Rc::new(move |[centre, size]| possible(model.conjugate_prior(centre, is_mode, size))),
-            ))
-        }
+        "mean-size" | "mode-size" => centre_and_size(context, place, slot, way == "mode-size"),
+        _ => None,
     }
 }

@@ -4,6 +4,7 @@ mod control;
 mod data;
 mod dragging;
 mod elicit;
+mod notices;
 mod player;
 mod prior;
 mod slider;
@@ -12,7 +13,7 @@ mod views;
 
 pub use control::{Control, Group, Widget};
 pub use data::FILE;
-pub use dragging::{dragged, painted, with_unit_area};
+pub use dragging::{as_drawn, dragged, painted};
 pub use player::{PLAY, PLAYER, Player};
 pub use slider::Slider;
 
@@ -45,6 +46,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         let own = prior::controls(context, prior::Place::of(*slot), stated);
         controls.extend(own.into_iter().map(|control| grouped(control).coloured(Role::Prior)));
     }
+    controls.extend(notices::controls(context));
     controls.extend(source::controls(context));
     if !scenario.is_simulated() {
         controls.extend(data::controls(context));

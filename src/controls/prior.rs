@@ -79,8 +79,8 @@ pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> 
             ));
         }
     }
-    if place.id == "prior" {
-        controls.extend(elicit::chooser(context, prior).map(|control| control.within(Group::More)));
+    if context.scenario.definition.priors.last().is_some_and(|slot| slot.key.name == place.id) {
+        controls.extend(elicit::chooser(context).map(|control| control.within(Group::More)));
     }
     controls
 }
@@ -89,15 +89,14 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
     let PriorSlot { range, usual, key } = place.slot;
     let mut families = vec![usual, &REFERENCE];
     if !usual.is_joint() {
-        let suits = |family: &&Family| {
-            family.name != usual.name
-                && (range.low == 0.0 || **family != LOG_NORMAL)
-                && (range == Interval::POSITIVE || **family != GAMMA)
+        // A family is offered where its support is the parameter's range, or can be cut to it.
+        let suits = |family: &&Family| match (family.dist)(&(family.matching)(0.5, 0.1)).map(|dist| dist.support()) {
+            _ if family.name == usual.name || family.is_joint() => false,
+            Some(Interval::UNIT) => range == Interval::UNIT,
+            Some(Interval::POSITIVE) => range == Interval::POSITIVE || (range.low == 0.0 && **family == LOG_NORMAL),
+            _ => true,
         };
-        families.splice(
-            1..,
-            [&GAMMA, &UNIFORM, &NORMAL, &STUDENT, &CAUCHY, &LOG_NORMAL, &FLAT, &POINT].into_iter().filter(suits),
-        );
+        families.splice(1.., FAMILIES.into_iter().filter(suits));
         families.extend(prior.family().filter(|family| !families.contains(family)));
     }
     let mut options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).collect();

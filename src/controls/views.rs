@@ -155,7 +155,9 @@ fn stages(context: &Context) -> Vec<Control> {
         let place = Place::of(PriorSlot { key: &keys::GUESS, range, usual: Prior::usual_family(range) });
         controls.extend(elicit::mean_and_sd(context, &place, &guess, ["Centre", "Spread"]).unwrap_or_default());
         controls.extend(context.guide.window.map(|window| {
-            let point = |x| (write::round_to(x, window.width() / 100.0), 0.01 / window.width());
+            // A prior must have some area, but what is not drawn should count as nothing.
+            let point =
+                |x| (write::round_to(x, window.width() / 100.0), write::round_significant(1e-6 / window.width(), 1));
             let level = Prior::Drawn(window.within(range).grid(1).map(point).collect());
             Control::button("sketch", "Sketch", Action::Edit(place.edits(level)))
         }));

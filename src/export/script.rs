@@ -22,13 +22,14 @@ edges <- function(low, high, centre, scale, n) {
   ends <- asinh((c(low, high) - centre) / scale)
   centre + scale * sinh(ends[1] + diff(ends) * (1 - cos(pi * (0:n) / n)) / 2)
 }
+logaddexp <- function(a, b) ifelse(pmax(a, b) == -Inf, -Inf, pmax(a, b) + log1p(exp(-abs(a - b))))
 softplus <- function(z) pmax(z, 0) + log1p(exp(-abs(z)))
 middles <- function(edges) edges[-1] - diff(edges) / 2
 ";
 
 const PYTHON_START: &str = "\
 import numpy as np
-from numpy import abs, cos, diff, exp, interp, log, sin, sqrt, maximum as pmax, minimum as pmin
+from numpy import abs, cos, diff, exp, expm1, interp, log, logaddexp, sin, sqrt, maximum as pmax, minimum as pmin
 
 np.seterr(divide=\"ignore\")
 c = lambda *parts: np.hstack(parts)
@@ -79,7 +80,7 @@ fn ln_kernel(prior: &Prior, x: &str) -> String {
         Prior::Drawn(points) => {
             format!("log(interp({x}, {}, {}))", list(points.iter().map(|it| it.0)), list(points.iter().map(|it| it.1)))
         }
-        Prior::Formula(formula) => format!("log({})", formula.code(x)),
+        Prior::Formula(formula) => formula.ln_code(x),
         _ => String::new(),
     }
 }
@@ -305,8 +306,9 @@ fn summaries(scenario: &Scenario, inference: &Inference, language: Language) -> 
     let quantile = if dist.atoms().is_empty() { SMOOTH } else { STEPPED }[language as usize];
     let body: String = lines.collect();
     // Helpers that this script never calls are left out.
-    let is_used =
-        |line: &&str| ["interp", "softplus", "rnorm"].iter().all(|name| !line.starts_with(name) || body.contains(name));
+    let is_used = |line: &&str| {
+        ["interp", "logaddexp", "softplus", "rnorm"].iter().all(|name| !line.starts_with(name) || body.contains(name))
+    };
     format!(
         "{heading}{}\n{body}\n{end}{quantile}\n{print}\n",
         start.split_inclusive('\n').filter(is_used).collect::<String>()

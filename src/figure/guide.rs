@@ -24,6 +24,8 @@ pub struct Guide {
     pub is_whole: bool,
     /// Left, right and top of the main plot.
     pub axes: Option<[f64; 3]>,
+    /// Whether the prior and the data disagree.
+    pub is_in_conflict: bool,
     /// A guess to start from.
     pub guess: Option<Prior>,
     /// The end of the `steps` slider, where that depends on the posterior.

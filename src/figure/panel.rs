@@ -148,6 +148,8 @@ pub enum Effect {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Brush {
     pub key: String,
+    /// Whether it is drawn with an area of 1, rather than with its own heights.
+    pub is_scaled: bool,
     pub role: Role,
 }
 

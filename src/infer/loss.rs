@@ -88,6 +88,10 @@ impl ExpectedLoss {
 
     /// The bottom of the curve, found by search rather than by formula.
     pub fn best(&self) -> f64 {
-        search::global_minimum(&|estimate| self.at(estimate), &self.knots).unwrap_or(self.knots[0])
+        let found = search::global_minimum(&|estimate| self.at(estimate), &self.knots).unwrap_or(self.knots[0]);
+        // Where the bottom is level, a value that has probability of its own is the one to name.
+        let least = self.at(found);
+        let ties = self.dist.atoms().iter().filter(|atom| self.at(atom.at) <= least + 1e-12 * least.abs().max(1e-3));
+        ties.max_by(|a, b| a.ln_mass.total_cmp(&b.ln_mass)).map_or(found, |atom| atom.at)
     }
 }

@@ -1,6 +1,7 @@
 //! A model's posterior about one quantity, and the studies that are made of many such.
 
 mod chains;
+mod discrepancy;
 mod experiments;
 mod loss;
 pub mod methods;
@@ -10,6 +11,7 @@ mod replicates;
 mod sequence;
 
 pub use chains::{CHAINS, Chains, Setup};
+pub use discrepancy::Discrepancy;
 pub use experiments::{Experiment, Procedure, Truths};
 pub use loss::{ExpectedLoss, Loss};
 pub use problem::Problem;
@@ -123,6 +125,22 @@ impl Inference {
     pub fn ln_factor_against(&self, null: f64) -> Option<f64> {
         let Some(before) = self.question.ln_odds_against(null) else { return self.ln_bayes_factor(null) };
         before.is_finite().then(|| -self.posterior.dist.probability(Interval::new(null, null)).ln_odds() - before)
+    }
+
+    /// Whether, for some parameter, the prior gives under 1% to the likelihood's 95% interval, and keeps the
+    /// posterior's median out of its 68% one. A prior that is only vague, or that yields, does not do both.
+    pub fn is_in_conflict(&self) -> bool {
+        let conflicts = |index: usize| {
+            let own = self.question.priors.get(index).and_then(|prior| prior.marginal.clone());
+            let prior = own.or_else(|| self.question.joint_prior.as_ref()?.marginal(index).ok())?.dist;
+            let likely = |level: f64| match self.model.factor(index) {
+                Some(model) => model.scaled_likelihood()?.highest_density(level).first().copied(),
+                None => Some(self.model.confidence(index, level).pop()?.1).filter(|it| it.width() > 0.0),
+            };
+            let is_surprised = !prior.is_discrete() && prior.probability(likely(0.95)?).value() < 0.01;
+            Some(is_surprised && !likely(0.68)?.contains(self.joint.outline(index, 0.5)?.0))
+        };
+        (0..self.model.parameters().len()).any(|index| conflicts(index) == Some(true))
     }
 
     /// The posterior as priors for more data, where it has a form that is within the limits.

@@ -20,6 +20,14 @@ pub struct Diagnostics {
     pub divergences: usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubt {
+    Divergences(usize),
+    RHat(f64),
+    /// In the bulk or in the tails.
+    Ess(f64),
+}
+
 /// In place, by radix 2.
 fn fourier(values: &mut [(f64, f64)], turns: &[(f64, f64)]) {
     let size = values.len();
@@ -126,6 +134,17 @@ fn sorted(values: &[f64]) -> Vec<f64> {
 }
 
 impl Diagnostics {
+    /// The one definition of convergence, with the thresholds of Vehtari and others (2021). `None` where all is well.
+    pub fn doubt(all: &[Self]) -> Option<Doubt> {
+        let r_hat = all.iter().fold(0.0, |worst, it| it.r_hat.max(worst));
+        let ess = all.iter().fold(f64::INFINITY, |worst, it| it.bulk_ess.min(it.tail_ess).min(worst));
+        match all.first()?.divergences {
+            0 if r_hat >= 1.01 => Some(Doubt::RHat(r_hat)),
+            0 => (ess < 400.0).then_some(Doubt::Ess(ess)),
+            count => Some(Doubt::Divergences(count)),
+        }
+    }
+
     /// The fewest draws in a chain that can be diagnosed.
     pub const FEWEST_DRAWS: usize = 8;
 

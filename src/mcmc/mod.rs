@@ -8,7 +8,7 @@ mod metropolis;
 mod unconstrained;
 
 pub use adapt::Adapter;
-pub use diagnostics::{Diagnostics, autocorrelation};
+pub use diagnostics::{Diagnostics, Doubt, autocorrelation};
 pub use unconstrained::UnconstrainedTarget;
 
 use crate::dist::DistRef;

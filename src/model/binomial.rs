@@ -29,6 +29,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: None,
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
+    fitted: &[],
     labels: None,
     entry: Entry::Fields(&[(1.0, "+ Success"), (0.0, "+ Failure")]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
@@ -59,11 +60,10 @@ pub(super) struct Binomial {
     ln_ways: Option<f64>,
 }
 
-fn as_beta(prior: &Prior) -> Option<Beta> {
+fn as_beta(prior: &Prior) -> Option<[f64; 2]> {
     let is_flat =
         prior.of::<0>(&FLAT).is_some() || prior.of(&UNIFORM).is_some_and(|[low, high]| low <= 0.0 && high >= 1.0);
-    let [alpha, beta] = prior.of(&BETA).or(is_flat.then_some([1.0, 1.0]))?;
-    Some(Beta::new(alpha, beta))
+    prior.of(&BETA).or(is_flat.then_some([1.0, 1.0]))
 }
 
 impl Binomial {
@@ -184,20 +184,21 @@ impl OneParameter for Binomial {
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
-        let Beta { alpha, beta, .. } = as_beta(prior)?;
+        let [alpha, beta] = as_beta(prior).filter(|it| it[0] + self.successes > 0.0 && it[1] + self.failures > 0.0)?;
         Some(Conjugate {
             posterior: Prior::named(&BETA, &[alpha + self.successes, beta + self.failures]),
-            ln_evidence: Some(ln_beta_binomial(self.successes, self.failures, alpha, beta)),
+            ln_evidence: (alpha.min(beta) > 0.0).then(|| ln_beta_binomial(self.successes, self.failures, alpha, beta)),
             weights: Weights::of(alpha + beta, self.trials()),
         })
     }
 
     fn conjugate_predictive(&self, marginal: &Prior, trials: f64) -> Option<DistRef> {
-        Some(Rc::new(Counts::beta_binomial(trials, as_beta(marginal)?)))
+        let [alpha, beta] = as_beta(marginal)?;
+        Some(Rc::new(Counts::beta_binomial(trials, Beta::new(alpha, beta))))
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
-        let Some(Beta { alpha, beta, .. }) = as_beta(prior) else { return Vec::new() };
+        let Some([alpha, beta]) = as_beta(prior) else { return Vec::new() };
         vec![sum_formula("α", alpha, self.successes), sum_formula("β", beta, self.failures)]
     }
 }

@@ -40,7 +40,10 @@ impl SufficientStats {
     /// The sum of squares between two sets of observations: n₁ n₂ (ȳ₁ − ȳ₂)² / (n₁ + n₂).
     fn squares_between(self, other: Self) -> f64 {
         let sizes = self.size * other.size;
-        if sizes > 0.0 { sizes / (self.size + other.size) * (self.mean() - other.mean()).powi(2) } else { 0.0 }
+        // Equal values must add nothing, though rounding parts their means.
+        let gap = self.mean() - other.mean();
+        let is_apart = gap.abs() > f64::EPSILON * (self.size + other.size).min(1000.0) * self.mean().abs();
+        if sizes > 0.0 && is_apart { sizes / (self.size + other.size) * gap * gap } else { 0.0 }
     }
 
     pub fn plus(self, other: Self) -> Self {

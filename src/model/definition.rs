@@ -17,6 +17,8 @@ pub struct ModelDefinition {
     /// What is known before any outcome is: a known sd, the x of each row.
     pub constants: &'static [&'static Key],
     pub summaries: &'static [&'static Key],
+    /// The keys whose defaults are a demonstration's, and give way to values that suit the user's data.
+    pub fitted: &'static [&'static Key],
     /// The names of the rows.
     pub labels: Option<&'static Key>,
     pub entry: Entry,

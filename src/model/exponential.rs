@@ -1,7 +1,7 @@
 //! Waiting times between events at a steady rate λ. The gamma family is conjugate.
 
 use super::one_parameter::*;
-use super::poisson::{as_gamma, gamma_formulas};
+use super::poisson::{as_gamma, gamma_formulas, weak_gamma};
 use super::*;
 use crate::dist::{Dist, closed};
 use crate::key::{Edit, Key, Kind};
@@ -15,18 +15,16 @@ use crate::text::write::{brief, count_of};
 
 static SIZE: Key = Key::new("n", "Waits", Kind::Number(Rule::COUNT), "5");
 static TOTAL: Key = Key::new("total", "Total time", Kind::Number(Rule::AMOUNT), "8");
+static PRIOR: Key = Key::new("prior", "Prior", Kind::Prior, "gamma(3,2)");
 
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "exponential",
     label: "Waiting times",
-    priors: &[PriorSlot {
-        key: &Key::new("prior", "Prior", Kind::Prior, "gamma(3,2)"),
-        range: Interval::POSITIVE,
-        usual: &GAMMA,
-    }],
+    priors: &[PriorSlot { key: &PRIOR, range: Interval::POSITIVE, usual: &GAMMA }],
     parameter: None,
     constants: &[],
     summaries: &[&SIZE, &TOTAL],
+    fitted: &[&PRIOR],
     labels: None,
     entry: Entry::Fields(&[]),
     part_of_whole: None,
@@ -134,12 +132,12 @@ impl OneParameter for Exponential {
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
-        let [shape, rate] = as_gamma(prior).filter(|it| it[1] + self.total > 0.0)?;
+        let [shape, rate] = as_gamma(prior).filter(|it| it[0] + self.size > 0.0 && it[1] + self.total > 0.0)?;
         let evidence =
             || if self.size > 0.0 { closed::beta_prime(self.size, shape, rate).ln_density(self.total) } else { 0.0 };
         Some(Conjugate {
             posterior: Prior::named(&GAMMA, &[shape + self.size, rate + self.total]),
-            ln_evidence: (rate > 0.0).then(evidence),
+            ln_evidence: (shape > 0.0 && rate > 0.0).then(evidence),
             // The mean weighs by time, but the prior's sample size is a number of waits.
             weights: Weights { prior_sample_size: shape, ..Weights::of(rate, self.total) },
         })
@@ -151,6 +149,10 @@ impl OneParameter for Exponential {
 
     fn conjugate_predictive(&self, marginal: &Prior, size: f64) -> Option<DistRef> {
         marginal.of(&GAMMA).map(|[shape, rate]| closed::beta_prime(size, shape, rate / size))
+    }
+
+    fn suited_to_data(&self, _: &dyn Fn(&Key) -> bool, _: Option<&[f64]>) -> Vec<Edit> {
+        vec![PRIOR.set(weak_gamma(self.size, self.total))]
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {

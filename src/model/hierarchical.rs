@@ -6,13 +6,13 @@ use crate::dist::{Kernel, Normal};
 use crate::error::Result;
 use crate::key::{Key, Kind, Settings};
 use crate::math::adaptive::Hints;
-use crate::math::mean;
 use crate::math::search;
 use crate::math::special::ln_normal_density;
+use crate::math::{mean, sum_of_squares};
 use crate::mcmc::Target;
 use crate::prior::{CAUCHY, NORMAL};
 use crate::text::rule::Rule;
-use crate::text::write::{count_of, round_to};
+use crate::text::write::{count_of, round_significant, round_to};
 
 const MOST_GROUPS: usize = 100;
 
@@ -21,24 +21,21 @@ static ERRORS: Key = Key::new("se", "se", Kind::List(Rule::SCALE, 2, MOST_GROUPS
 static NAMES: Key = Key::new("groups", "group", Kind::Labels, "");
 static PARAMETER: Key = Key::new("parameter", "About", Kind::Text, "mu");
 
+static MEAN: Key = Key::new("prior", "μ, mean", Kind::Prior, "normal(0,5)");
+
+static SPREAD: Key = Key::new("prior2", "τ, spread", Kind::Prior, "cauchy(0,5)");
+
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "hierarchical",
     label: "Many groups",
     priors: &[
-        PriorSlot {
-            key: &Key::new("prior", "μ, mean", Kind::Prior, "normal(0,5)"),
-            range: Interval::REAL,
-            usual: &NORMAL,
-        },
-        PriorSlot {
-            key: &Key::new("prior2", "τ, spread", Kind::Prior, "cauchy(0,5)"),
-            range: Interval::POSITIVE,
-            usual: &CAUCHY,
-        },
+        PriorSlot { key: &MEAN, range: Interval::REAL, usual: &NORMAL },
+        PriorSlot { key: &SPREAD, range: Interval::POSITIVE, usual: &CAUCHY },
     ],
     parameter: Some(&PARAMETER),
     constants: &[&ERRORS],
     summaries: &[&ESTIMATES],
+    fitted: &[&MEAN, &SPREAD],
     labels: Some(&NAMES),
     entry: Entry::Table(&[&ESTIMATES, &ERRORS]),
     part_of_whole: None,
@@ -237,6 +234,13 @@ impl Model for Hierarchical {
         };
         let rows = self.groups.iter().enumerate().map(row).collect();
         vec![Display::Forest { axes: ["Group".into(), "Effect".into()], rows }]
+    }
+
+    fn suited_to_data(&self, _: &dyn Fn(&Key) -> bool, _: Option<&[f64]>) -> Vec<Edit> {
+        let estimates: Vec<f64> = self.observed().map(|group| group.0).collect();
+        let scale = (sum_of_squares(&estimates) / (estimates.len() as f64 - 1.0)).sqrt().max(mean(&self.stated_errors));
+        let spread = Prior::named(&CAUCHY, &[0.0, Rule::SCALE.allowed.clamp(round_significant(2.5 * scale, 1))]);
+        vec![MEAN.set(Prior::weak_normal(mean(&estimates), 10.0 * scale)), SPREAD.set(spread)]
     }
 
     fn dimension(&self) -> usize {

@@ -27,24 +27,21 @@ static PARAMETER: Key = Key::new(
 );
 static AT: Key = Key::new("at", "At x", Kind::Number(Rule::PLACE), "0");
 
+static INTERCEPT: Key = Key::new("prior", "Intercept", Kind::Prior, "normal(0,5)");
+
+static SLOPE: Key = Key::new("prior2", "Slope", Kind::Prior, "normal(0,10)");
+
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "logistic",
     label: "Dose and response",
     priors: &[
-        PriorSlot {
-            key: &Key::new("prior", "Intercept", Kind::Prior, "normal(0,5)"),
-            range: Interval::REAL,
-            usual: &NORMAL,
-        },
-        PriorSlot {
-            key: &Key::new("prior2", "Slope", Kind::Prior, "normal(0,10)"),
-            range: Interval::REAL,
-            usual: &NORMAL,
-        },
+        PriorSlot { key: &INTERCEPT, range: Interval::REAL, usual: &NORMAL },
+        PriorSlot { key: &SLOPE, range: Interval::REAL, usual: &NORMAL },
     ],
     parameter: Some(&PARAMETER),
     constants: &[&X],
     summaries: &[&SUCCESSES, &TRIALS],
+    fitted: &[&INTERCEPT, &SLOPE, &CENTRE, &AT],
     labels: None,
     entry: Entry::Table(&[&X, &SUCCESSES, &TRIALS]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),

@@ -29,7 +29,7 @@ pub use posterior::{Accuracy, Method, Posterior, PosteriorRef, VarianceSplit};
 
 use crate::dist::DistRef;
 use crate::error::Result;
-use crate::key::Edit;
+use crate::key::{Edit, Key};
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::prior::Prior;
@@ -141,6 +141,11 @@ pub trait Model: Described {
         false
     }
 
+    /// Weak priors on the scale of the data, and other settings that should suit them, for the keys that are `open`.
+    fn suited_to_data(&self, _open: &dyn Fn(&Key) -> bool, _values: Option<&[f64]>) -> Vec<Edit> {
+        Vec::new()
+    }
+
     /// `None` where the likelihood has no maximum.
     fn estimate(&self, quantity: usize) -> Option<Estimate>;
 
@@ -166,6 +171,11 @@ pub trait Model: Described {
     /// Whether a sampler can take it in a centred or a non-centred form.
     fn has_forms(&self) -> bool {
         false
+    }
+
+    /// The part of the model that one parameter has to itself, where the likelihood factors so.
+    fn factor(&self, _parameter: usize) -> Option<Rc<dyn OneParameter>> {
+        self.as_one_parameter()
     }
 
     /// A single parameter has more to show, such as its likelihood as a curve.

@@ -5,12 +5,12 @@ use super::*;
 use crate::dist::{Dist, DistRef, Normal};
 use crate::key::{Edit, Key, Kind};
 use crate::math::special::ln_normal_density;
-use crate::math::{Interval, mean};
+use crate::math::{Interval, mean, sum_of_squares};
 use crate::prior::{FLAT, NORMAL, Prior};
 use crate::text::num;
 use crate::text::rule::{MOST_COUNT, Rule};
 use crate::text::values::Observation;
-use crate::text::write::{count_of, given, resolved_brief, tidy};
+use crate::text::write::{count_of, given, resolved_brief, round_significant, tidy};
 use std::rc::Rc;
 
 static SIGMA: Key = Key::new("sigma", "σ, known sd", Kind::Number(Rule::SCALE), "3");
@@ -25,17 +25,16 @@ pub(super) fn averaged_in_words(size: f64, thing: &str) -> String {
     if size == 1.0 { format!("next {thing}") } else { format!("mean of {} new {thing}s", given(size)) }
 }
 
+static PRIOR: Key = Key::new("prior", "Prior", Kind::Prior, "normal(0,2)");
+
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "normal",
     label: "Mean (known sd)",
-    priors: &[PriorSlot {
-        key: &Key::new("prior", "Prior", Kind::Prior, "normal(0,2)"),
-        range: Interval::REAL,
-        usual: &NORMAL,
-    }],
+    priors: &[PriorSlot { key: &PRIOR, range: Interval::REAL, usual: &NORMAL }],
     parameter: None,
     constants: &[&SIGMA],
     summaries: &[&MEAN, &SIZE],
+    fitted: &[&PRIOR, &SIGMA],
     labels: None,
     entry: Entry::Fields(&[]),
     part_of_whole: None,
@@ -168,6 +167,15 @@ impl OneParameter for KnownSd {
     fn conjugate_predictive(&self, marginal: &Prior, size: f64) -> Option<DistRef> {
         let [mean, sd] = marginal.of(&NORMAL)?;
         Some(Rc::new(Normal { mean, sd: sd.hypot(self.standard_error(size)) }))
+    }
+
+    /// σ is the sample's sd, and the prior is ten times as wide.
+    fn suited_to_data(&self, open: &dyn Fn(&Key) -> bool, values: Option<&[f64]>) -> Vec<Edit> {
+        let sd = values
+            .map(|values| (sum_of_squares(values) / (self.size - 1.0)).sqrt())
+            .filter(|&sd| sd > 0.0 && open(&SIGMA));
+        let sigma = sd.map_or(self.sigma, |sd| Rule::SCALE.allowed.clamp(round_significant(sd, 3)));
+        vec![SIGMA.set(sigma), PRIOR.set(Prior::weak_normal(self.mean, 10.0 * sigma))]
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {

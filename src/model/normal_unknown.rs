@@ -3,8 +3,8 @@
 use super::*;
 use crate::dist::{Normal, Tail, closed};
 use crate::key::{Key, Kind};
-use crate::math::mean;
 use crate::math::special::{ln_gamma_density, ln_normal_density};
+use crate::math::{mean, sum_of_squares};
 
 use super::normal_inverse_chi2::NormalInverseChi2;
 use crate::math::adaptive::Failure;
@@ -29,6 +29,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: Some(&PARAMETER),
     constants: &[],
     summaries: &[&MEAN, &SD, &SIZE],
+    fitted: &[],
     labels: None,
     entry: Entry::Fields(&[]),
     part_of_whole: None,
@@ -36,7 +37,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         key: &normal::VALUES,
         summarise: |values| {
             let (mean, size) = (mean(values), values.len() as f64);
-            let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+            let squares = sum_of_squares(values);
             vec![mean, (squares / (size - 1.0).max(1.0)).sqrt() + 0.0, size]
         },
     }),

@@ -71,6 +71,10 @@ pub trait OneParameter: Described {
     /// The predictive in closed form, where `marginal` allows one.
     fn conjugate_predictive(&self, marginal: &Prior, size: f64) -> Option<DistRef>;
 
+    fn suited_to_data(&self, _open: &dyn Fn(&Key) -> bool, _values: Option<&[f64]>) -> Vec<Edit> {
+        Vec::new()
+    }
+
     /// The lines of algebra that turn a conjugate `prior` into the posterior's arguments.
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String>;
 }
@@ -141,6 +145,10 @@ impl Model for Univariate {
 
     fn is_conjugate(&self, priors: &[Prior]) -> bool {
         self.0.conjugate(&priors[0]).is_some()
+    }
+
+    fn suited_to_data(&self, open: &dyn Fn(&Key) -> bool, values: Option<&[f64]>) -> Vec<Edit> {
+        self.0.suited_to_data(open, values)
     }
 
     fn estimate(&self, _: usize) -> Option<Estimate> {

@@ -10,22 +10,20 @@ use crate::prior::{FLAT, GAMMA};
 use crate::text::num;
 use crate::text::rule::Rule;
 use crate::text::values::Observation;
-use crate::text::write::{brief, count_of, round_to};
+use crate::text::write::{brief, count_of, round_significant, round_to};
 
 static COUNT: Key = Key::new("count", "Events", Kind::Number(Rule::COUNT), "11");
 static EXPOSURE: Key = Key::new("exposure", "Exposure", Kind::Number(Rule::AMOUNT), "4");
+static PRIOR: Key = Key::new("prior", "Prior", Kind::Prior, "gamma(10,2)");
 
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "poisson",
     label: "Rate of events",
-    priors: &[PriorSlot {
-        key: &Key::new("prior", "Prior", Kind::Prior, "gamma(10,2)"),
-        range: Interval::POSITIVE,
-        usual: &GAMMA,
-    }],
+    priors: &[PriorSlot { key: &PRIOR, range: Interval::POSITIVE, usual: &GAMMA }],
     parameter: None,
     constants: &[],
     summaries: &[&COUNT, &EXPOSURE],
+    fitted: &[&PRIOR],
     labels: None,
     entry: Entry::Fields(&[]),
     part_of_whole: None,
@@ -63,7 +61,12 @@ struct Poisson {
 
 /// As (shape, rate). A flat prior is the improper Gamma(1, 0).
 pub(super) fn as_gamma(prior: &Prior) -> Option<[f64; 2]> {
-    prior.of(&GAMMA).or(prior.of(&FLAT).map(|[]| [1.0, 0.0]))
+    prior.as_gamma().or(prior.of(&FLAT).map(|[]| [1.0, 0.0]))
+}
+
+/// All but flat up to the rate that was seen: its mean is about thirty times that.
+pub(super) fn weak_gamma(events: f64, time: f64) -> Prior {
+    Prior::named(&GAMMA, &[1.0, Rule::SCALE.allowed.clamp(round_significant(time / events / 30.0, 1))])
 }
 
 /// Both rate models add their events to the shape, and their time to the rate.
@@ -156,10 +159,11 @@ impl OneParameter for Poisson {
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
-        let [shape, rate] = as_gamma(prior).filter(|it| it[1] + self.exposure > 0.0)?;
+        let [shape, rate] = as_gamma(prior).filter(|it| it[0] + self.count > 0.0 && it[1] + self.exposure > 0.0)?;
         Some(Conjugate {
             posterior: Prior::named(&GAMMA, &[shape + self.count, rate + self.exposure]),
-            ln_evidence: (rate > 0.0).then(|| ln_negative_binomial(self.count, self.exposure, shape, rate)),
+            ln_evidence: (shape > 0.0 && rate > 0.0)
+                .then(|| ln_negative_binomial(self.count, self.exposure, shape, rate)),
             weights: Weights::of(rate, self.exposure),
         })
     }
@@ -170,6 +174,10 @@ impl OneParameter for Poisson {
 
     fn conjugate_predictive(&self, marginal: &Prior, exposure: f64) -> Option<DistRef> {
         marginal.of(&GAMMA).map(|[shape, rate]| closed::negative_binomial(exposure, shape, rate))
+    }
+
+    fn suited_to_data(&self, _: &dyn Fn(&Key) -> bool, _: Option<&[f64]>) -> Vec<Edit> {
+        vec![PRIOR.set(weak_gamma(self.count + 1.0, self.exposure))]
     }
 
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {

@@ -5,7 +5,7 @@ use super::binomial::Binomial;
 use super::one_parameter::split_at_estimate;
 use super::*;
 use crate::dist::Contrast;
-use crate::key::{Key, Kind};
+use crate::key::Kind;
 use crate::mcmc::Target;
 use crate::prior::{BETA, explain};
 use crate::text::num;
@@ -36,6 +36,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: Some(&PARAMETER),
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
+    fitted: &[],
     labels: None,
     entry: Entry::FieldsByRow(&["Group 1", "Group 2"]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
@@ -206,6 +207,10 @@ impl Model for TwoBinomials {
             }
         };
         self.estimate(quantity).map(|estimate| ("wald", wald(estimate))).into_iter().collect()
+    }
+
+    fn factor(&self, parameter: usize) -> Option<Rc<dyn OneParameter>> {
+        Some(Rc::new(self.groups[parameter]))
     }
 
     fn displays(&self) -> Vec<Display> {

@@ -2,6 +2,7 @@
 
 use super::{BETA, EXPONENTIAL, Family, GAMMA, LOG_NORMAL, Prior};
 use crate::math::{Interval, search};
+use crate::text::rule::Rule;
 use crate::text::rule::Travel;
 use crate::text::write;
 
@@ -23,6 +24,12 @@ impl Prior {
             })
         };
         Self::Named(family, family.arguments.iter().zip(arguments).map(round).collect())
+    }
+
+    /// A normal prior about this wide around `centre`, in the roundest numbers that say so.
+    pub fn weak_normal(centre: f64, sd: f64) -> Self {
+        let sd = Rule::SCALE.allowed.clamp(write::round_significant(sd, 1));
+        Self::named(&super::NORMAL, &[Rule::PLACE.allowed.clamp(write::round_to(centre, sd / 5.0)), sd])
     }
 
     /// The nearest member to this mean and sd, in round numbers.

@@ -9,6 +9,8 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub enum Action {
     Edit(Vec<Edit>),
+    /// Edits to the data that were typed, rather than slid to, so that what nobody chose may be set to suit them.
+    Enter(Vec<Edit>),
     /// Gives each of these seeds the same fresh value, and then applies the edits.
     Reseed(Vec<&'static Key>, Vec<Edit>),
     /// Switches to the model of this name.
@@ -25,6 +27,11 @@ pub enum Action {
 pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> Result<Scenario> {
     match action {
         Action::Edit(edits) => edit(scenario, edits),
+        // An example asks its reader to try other numbers under its own prior.
+        Action::Enter(edits) if scenario.example().is_some() && scenario.fitted_keys().is_empty() => {
+            edit(scenario, edits)
+        }
+        Action::Enter(edits) => edit(scenario, edits)?.fitted(),
         Action::Reseed(seeds, edits) => {
             let seed = f64::from(fresh_seed() % 1_000_000);
             edit(scenario, [seeds_in_use(scenario), seeds.iter().map(|key| key.set(seed)).collect(), edits].concat())
@@ -65,6 +72,9 @@ pub(super) fn edit(before: &Scenario, edits: Vec<Edit>) -> Result<Scenario> {
         }
         (after, _) => after?,
     };
+    if before.open_keys().into_iter().any(touches) {
+        after = after.edited(vec![Scenario::opening(before.open_keys().into_iter().filter(|key| !touches(key)))])?;
+    }
     if is_about_values || is_about_data {
         let lost = definition.values_key().and_then(|key| before.given(key)).or(before.unlinked.set_aside.as_ref());
         after.unlinked.set_aside = lost.filter(|_| !is_about_values).cloned();
@@ -83,6 +93,9 @@ fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
 
     let carried = keys::OF_THE_PAGE.iter().map(|&key| Edit { key, value: before.given(key).cloned() });
     let mut after = Scenario::build(definition, shelved.clone(), carried.collect())?;
+    if shelved == Default::default() {
+        after = after.with_unstated_fitted()?;
+    }
     // An example's title is about its own model.
     if before.example().is_some_and(|example| before.is(&keys::TITLE, example.title)) || !before.has(&keys::TITLE) {
         let title = after.example().map(|example| example.title).filter(|title| shelved.is(&keys::TITLE, title));
@@ -92,9 +105,10 @@ fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     if let Some((key, values)) = shared.and_then(|key| Some((key, before.given(key)?)))
         && after.given(key) != Some(values)
     {
-        after = after.edited(vec![key.set(values.clone())])?;
+        after = after.edited(vec![key.set(values.clone())])?.fitted()?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
     unlinked.imported = unlinked.imported.and_then(|imported| imported.under(definition));
+    unlinked.replaced = after.unlinked.replaced.clone();
     Ok(Scenario { unlinked, ..after })
 }

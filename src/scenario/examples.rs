@@ -30,13 +30,20 @@ pub fn all() -> Vec<Example> {
 }
 
 impl Example {
+    pub(super) fn stated(&self) -> Result<Scenario> {
+        Scenario::parse(self.scenario)
+    }
+
+    /// Its prior is a demonstration's, and gives way to one that suits any data that the user loads.
     pub fn scenario(&self) -> Result<Scenario> {
-        Scenario::parse(self.scenario)?.edited(vec![keys::EXAMPLE.set(self.name), keys::TITLE.set(self.title)])
+        let stated = self.stated()?;
+        let open = Scenario::opening(stated.definition.fitted.iter().copied());
+        stated.edited(vec![keys::EXAMPLE.set(self.name), keys::TITLE.set(self.title), open])
     }
 
     /// Whether its title and its story are still true of `scenario`.
     pub fn describes(&self, scenario: &Scenario) -> bool {
-        let Ok(own) = Scenario::parse(self.scenario) else { return false };
+        let Ok(own) = self.stated() else { return false };
         let definition = own.definition;
         let subject =
             all_keys(definition).into_iter().filter(|key| self.subject.split(' ').any(|name| name == key.name));

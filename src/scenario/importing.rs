@@ -66,14 +66,17 @@ pub(super) fn read(scenario: &Scenario, text: &str, is_file: bool) -> Result<Sce
             return Err(refusal("There are no values.".into()));
         }
         let imported = Imported { table: None, outcome: Ok(reading.report()), is_file };
-        return Ok(noting(edit(scenario, vec![key.set(reading.values)])?, imported));
+        return Ok(noting(edit(scenario, vec![key.set(reading.values)])?.fitted()?, imported));
     }
     let table = table.map_err(refusal)?;
     // A paste that needs no choices is read or refused, and leaves no table behind.
     if !is_file && table.unchosen().is_none() && (table.is_one_column() || key.is_none()) {
         match table.read() {
             Ok((edits, report)) => {
-                return Ok(noting(edit(scenario, edits)?, Imported { table: None, outcome: Ok(report), is_file }));
+                return Ok(noting(
+                    edit(scenario, edits)?.fitted()?,
+                    Imported { table: None, outcome: Ok(report), is_file },
+                ));
             }
             Err(message) if !table.offers_more() => return Err(refusal(message)),
             Err(_) => {}
@@ -92,7 +95,11 @@ pub(super) fn pick(scenario: &Scenario, pick: Pick) -> Result<Scenario> {
 
 /// The table stays even where it cannot be read, since another choice may mend that. The data then stay as they were.
 fn with_table(scenario: &Scenario, table: Import, is_file: bool) -> Scenario {
-    let read = table.read().and_then(|(edits, report)| Ok((edit(scenario, edits).map_err(|it| it.message)?, report)));
+    let read = table.read().and_then(|(edits, report)| {
+        let after =
+            if edits.is_empty() { Ok(scenario.clone()) } else { edit(scenario, edits).and_then(Scenario::fitted) };
+        Ok((after.map_err(|error| error.message)?, report))
+    });
     let (scenario, outcome) = match read {
         Ok((after, report)) => (after, Ok(report)),
         Err(message) => (scenario.clone(), Err(message)),

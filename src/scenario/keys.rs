@@ -58,6 +58,13 @@ pub static GIVEN: Key = Key::new(
     ]),
     "parameters",
 );
+/// The mode that was typed for each prior, while that prior is flat.
+pub static MODE: [&Key; 2] = [
+    &Key::new("mode", "Prior mode", Kind::Number(Rule::PLACE), ""),
+    &Key::new("mode2", "Prior mode", Kind::Number(Rule::PLACE), ""),
+];
+/// The keys that the user has not touched, which the page may set to suit the data.
+pub static AUTO: Key = Key::new("auto", "Set from the data", Kind::Labels, "");
 pub static QUANTILES: Key = Key::new("quantiles", "Quantiles at", Kind::List(Rule::SHARE, 2, 2), "0.5,0.9");
 /// Which point of a discrete or drawn prior the controls move.
 pub static POINT: Key = Key::new("point", "Point", Kind::Number(Rule::whole(1.0, 2000.0)), "1");
@@ -240,11 +247,15 @@ pub static OF_THE_MODEL: &[&Key] = &[
     &STEP_SIZE,
     &GUESS,
     &POINT,
+    MODE[0],
+    MODE[1],
+    &AUTO,
     &EXAMPLE,
 ];
 
 /// Keys that only the controls and the page around the figure read.
-pub static OF_THE_SHELL: &[&Key] = &[&TITLE, &EXAMPLE, &GIVEN, &QUANTILES, &POINT, &THEME, &CONTROLS];
+pub static OF_THE_SHELL: &[&Key] =
+    &[&TITLE, &EXAMPLE, &GIVEN, &QUANTILES, MODE[0], MODE[1], &AUTO, &POINT, &THEME, &CONTROLS];
 
 pub static OF_THE_PAGE: &[&Key] = &[
     &TITLE, &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE,

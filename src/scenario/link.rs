@@ -89,7 +89,7 @@ impl Scenario {
             Ok(key.set(key.parse(text)?))
         });
         let scenario = Self::build(definition, Settings::default(), edits.collect::<Result<_>>()?)?;
-        if value_of("v") == Some("1") { migration::from_version_1(scenario) } else { Ok(scenario) }
+        if value_of("v") == Some("1") { migration::from_version_1(scenario) } else { scenario.with_unstated_fitted() }
     }
 
     /// The whole state.
@@ -125,7 +125,7 @@ impl Scenario {
             }
             let value = self.text_of(key);
             if always || value != key.default {
-                let escaped = if matches!(key.kind, Kind::Text) { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
+                let escaped = if key.kind == Kind::Text { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
                 text += &format!("&{}={}", key.name, utf8_percent_encode(&value, escaped));
             }
         }

@@ -2,6 +2,7 @@
 
 mod action;
 pub mod examples;
+mod fitting;
 mod importing;
 pub mod keys;
 mod link;
@@ -46,6 +47,8 @@ pub struct Unlinked {
     /// Values that summaries replaced, until they are put back or others come.
     pub set_aside: Option<Value>,
     pub imported: Option<Imported>,
+    /// What the keys held before they were set to suit the data.
+    replaced: Vec<Edit>,
 }
 
 /// The numbers are fixed, so that links keep their draws.

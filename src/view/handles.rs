@@ -21,7 +21,7 @@ pub fn attach(panel: &mut Panel, key: &Key, marginal: &Marginal, role: Role) {
                     .push(handle((x - shift, scale * marginal.dist.ln_mass(x).exp()), Effect::Bar(index, scale)));
             }
         }
-        Some(Prior::Drawn(_)) => panel.brush = Some(Brush { key: key.name.to_owned(), role }),
+        Some(Prior::Drawn(_)) => panel.brush = Some(Brush { key: key.name.to_owned(), is_scaled: true, role }),
         _ => {}
     }
 }

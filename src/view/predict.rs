@@ -164,8 +164,8 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
         table.row(name, &dists.iter().map(|dist| cell(&***dist)).collect::<Vec<_>>());
     };
     row("Mean", &|dist| dist.shown(dist.mean()));
-    row("Standard deviation", &|dist| dist.shown(dist.sd()));
-    row("Median", &|dist| if dist.is_counts() { write::given(dist.median()) } else { dist.shown(Some(dist.median())) });
+    row("Standard deviation", &|dist| dist.shown_sd());
+    row("Median", &|dist| dist.shown_median());
     row(&format!("{} equal-tailed", write::given_percent(scenario.level())), &|dist| {
         dist.shown_interval(dist.equal_tailed(scenario.level()))
     });

@@ -43,6 +43,7 @@ test("a drag is one step, by keys and by buttons", async ({ page }) => {
 });
 
 test("undo works in a frame, in Present, and in only the element that was last used", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 1200 });
   await host(
     page,
     `${SCRIPT}<iframe width="600" height="340" src="${SITE}index.html"></iframe>

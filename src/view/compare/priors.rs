@@ -47,8 +47,9 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
         ["", "Prior", "Mean", &format!("{} interval", write::given_percent(level)), "Evidence", "Beside the best"];
     let mut table = Table::plain("Posterior under each prior", &columns);
     for ((it, dist), row) in contenders.iter().zip(&posteriors).zip(&rows) {
-        let evidence =
-            |less: f64| it.inference.joint.ln_evidence().map_or("none".into(), |ln| write::from_ln(ln - less));
+        let evidence = |less: f64| {
+            it.inference.joint.ln_evidence().map_or("does not exist".into(), |ln| write::from_ln(ln - less))
+        };
         let cells = [
             it.inference.question.priors[scenario.varied()].stated.title(),
             dist.shown(dist.mean()),

@@ -2,10 +2,11 @@
 
 use super::{path, truth_panel};
 use crate::analysis::ChainRun;
+use crate::dist::{Dist, Draws};
 use crate::figure::{Axis, Figure, Mark, Panel, Place, Role, Scale, Shape, Table};
-use crate::infer::CHAINS;
+use crate::infer::{CHAINS, Discrepancy};
 use crate::math::{Interval, mean};
-use crate::mcmc::{Diagnostics, Outcome};
+use crate::mcmc::{Diagnostics, Doubt, Outcome};
 use crate::text::write;
 use crate::view::{Context, plot, window};
 
@@ -31,7 +32,7 @@ pub fn figure(context: &Context, run: &ChainRun) -> Figure {
 
     let accepted = write::percent(chains.count(Outcome::Accepted, 0, run.steps) as f64 / (CHAINS * run.steps) as f64);
     let found: Vec<Diagnostics> = run.diagnostics.iter().map(|it| it.1).collect();
-    figure.sentence = verdict(context, &found, mean(&draws), &accepted);
+    figure.sentence = verdict(context, run, mean(&draws), &accepted);
     let symbols = run.diagnostics.iter().map(|it| problem.quantities[it.0].symbol.as_str());
     let mut table = Table::plain("Diagnostics", &[""].into_iter().chain(symbols).collect::<Vec<_>>());
     let columns: Vec<_> = found.iter().copied().map(diagnostic_rows).collect();
@@ -49,31 +50,87 @@ pub fn figure(context: &Context, run: &ChainRun) -> Figure {
     ] {
         figure.record("Chains", name, value);
     }
-    figure.with_tables(vec![table])
+    figure.with_tables(vec![summaries(context, draws, first), table])
 }
 
-/// The thresholds are those of Vehtari and others (2021).
-fn verdict(context: &Context, found: &[Diagnostics], mean: f64, accepted: &str) -> String {
-    let r_hat = found.iter().fold(0.0, |worst, it| it.r_hat.max(worst));
-    let ess = found.iter().fold(f64::INFINITY, |worst, it| it.bulk_ess.min(it.tail_ess).min(worst));
-    let (r_hat_text, ess_text) = (write::significant(r_hat, 4), write::given(ess.round()));
-    let doubt = if found[0].divergences > 0 {
-        format!(
-            "{} diverged, so part of the posterior is being missed",
-            write::count_of(found[0].divergences as f64, "trajectory", "trajectories")
-        )
-    } else if r_hat >= 1.01 {
-        format!("the chains disagree (R-hat {r_hat_text})")
-    } else if ess < 400.0 {
-        format!("its draws are worth only {ess_text} independent ones")
-    } else {
-        let found = context
-            .inference
-            .posterior
-            .dist
-            .sd()
-            .map_or(String::new(), |_| format!(" The mean is {}.", write::with_error(mean, found[0].mcse)));
-        return format!("This run can be trusted: R-hat {r_hat_text}, ESS {ess_text}, {accepted} accepted.{found}");
+/// The draws' summaries, each with its own Monte Carlo error, beside the right answer.
+fn summaries(context: &Context, draws: Vec<f64>, found: Diagnostics) -> Table {
+    let (truth, level) = (&*context.inference.posterior.dist, context.scenario.level());
+    let moments = [truth.mean(), truth.variance()].iter().flatten().count();
+    let drawn = Draws::new(draws, truth.support(), false, moments, found.bulk_ess.max(1.0));
+    let mut table = Table::new(
+        "The draws beside the right answer",
+        &[("", Role::Ink), ("Draws", Role::Draw), ("Right answer", Role::Posterior)],
+    );
+    let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| table.row(name, &[cell(&drawn), cell(truth)]);
+    row("Mean", &|dist| match (dist.effective_draws(), dist.mean()) {
+        (Some(_), Some(mean)) => write::with_error(mean, found.mcse),
+        (_, mean) => dist.shown(mean),
+    });
+    row("Standard deviation", &|dist| dist.shown_sd());
+    row("Median", &|dist| dist.shown_median());
+    for p in [(1.0 - level) / 2.0, (1.0 + level) / 2.0] {
+        row(&format!("{} quantile", write::given_percent(p)), &|dist| dist.shown_quantile(p));
+    }
+    table
+}
+
+fn verdict(context: &Context, run: &ChainRun, mean: f64, accepted: &str) -> String {
+    let found: Vec<Diagnostics> = run.diagnostics.iter().map(|it| it.1).collect();
+    let r_hat = write::significant(found.iter().fold(0.0, |worst, it| it.r_hat.max(worst)), 4);
+    let doubt = match (Diagnostics::doubt(&found), run.discrepancy) {
+        (Some(Doubt::Divergences(count)), _) => {
+            format!(
+                "{} diverged, so part of the posterior is being missed",
+                write::count_of(count as f64, "trajectory", "trajectories")
+            )
+        }
+        (Some(Doubt::RHat(_)), _) => format!("the chains disagree (R-hat {r_hat})"),
+        (Some(Doubt::Ess(ess)), _) => {
+            format!("its draws are worth only {} independent ones", write::given(ess.round()))
+        }
+        (None, Some((quantity, discrepancy))) => {
+            let (symbol, short) = (&run.chains.problem.quantities[quantity].symbol, |x| write::brief(x, 3));
+            let fault = match discrepancy {
+                Discrepancy::MissedHump(mode, p) => {
+                    format!(
+                        "every chain missed the hump at {symbol} = {}, which holds {}",
+                        short(mode),
+                        write::percent(p)
+                    )
+                }
+                Discrepancy::Mean(own, right) => {
+                    let [own, right] = [own, right].map(|it| write::resolved(it, (own - right).abs()));
+                    format!("its mean for {symbol} is {own}, and the right one is {right}")
+                }
+                Discrepancy::Share(x, share, p) => {
+                    format!(
+                        "{} of its draws of {symbol} lie below {}, where {} should",
+                        write::percent(share),
+                        short(x),
+                        write::given_percent(p)
+                    )
+                }
+            };
+            return format!(
+                "R-hat is fine at {r_hat}, and yet this run is wrong: {fault}. Diagnostics see only where the chains went."
+            );
+        }
+        (None, None) => {
+            let truth = &context.inference.posterior.dist;
+            let means = truth.sd().map_or(String::new(), |_| {
+                format!(
+                    " Its mean is {}; the right one is {}.",
+                    write::with_error(mean, found[0].mcse),
+                    truth.shown(truth.mean())
+                )
+            });
+            let ess = found.iter().fold(f64::INFINITY, |worst, it| it.bulk_ess.min(it.tail_ess).min(worst));
+            return format!(
+                "This run can be trusted: R-hat {r_hat}, ESS {}, {accepted} accepted.{means}",
+                write::given(ess.round())
+            );
+        }
     };
     format!("Do not trust this run: {doubt}. It accepted {accepted} of its proposals.")
 }

@@ -35,7 +35,7 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
 
     let shown = |inference: &Inference| write::resolved(inference.posterior.dist.centre(), posterior.spread() / 10.0);
     let symbol = &now.quantity().symbol;
-    let last = earlier.first().filter(|last| last.model.data() == sequence.after(step - 1));
+    let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
     let sentence = match (sequence.arrival(step), last) {
         (None, _) => format!("Before any data, {symbol} is about {}. Press Step or Play.", shown(now)),
         (_, None) => format!("The first data put {symbol} at about {}.", shown(now)),

@@ -29,6 +29,8 @@ pub fn figure(context: &Context) -> Figure {
     let (x, top) = (main.x.range, write::round_significant(main.y.range.high, 4));
     let [left, right] = [x.low, x.high].map(|end| write::round_to(end, x.width() / 1000.0));
     (figure.guide.window, figure.guide.axes) = (Some(x), Some([left, right, top]));
+    figure.guide.is_in_conflict =
+        scenario.is(&keys::STAGE, "posterior") && !scenario.is_simulated() && inference.is_in_conflict();
     figure.guide.range = Some(suggested_range(posterior));
     figure.panels = [main].into_iter().chain(balance::panel(inference)).collect();
     figure.tables = [tables::summaries(context)].into_iter().chain(tables::components(inference)).collect();

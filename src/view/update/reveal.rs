@@ -1,6 +1,6 @@
 //! The Update view step by step: prior, then data, then the posterior, perhaps after a guess.
 
-use crate::figure::{Figure, Role};
+use crate::figure::{Figure, Role, Shape};
 
 use crate::model::Marginal;
 use crate::prior::Prior;
@@ -37,11 +37,16 @@ pub fn apply(context: &Context, figure: &mut Figure) {
         guess.as_ref().filter(|_| stage != "prior").and_then(|guess| Marginal::of(guess, range).ok().flatten())
     {
         let panel = &mut panels[0];
-        let curve = plot::curve(panel, &marginal.dist, Role::Second, "Your guess");
+        let mut curve = plot::curve(panel, &marginal.dist, Role::Second, "Your guess");
+        // A sketch stays as it was drawn until it is scored, so that it can be made in several strokes.
+        if let (Some(Prior::Drawn(points)), "data") = (&guess, stage) {
+            curve.shape = Shape::Line(points.to_vec());
+        }
         panel.add(curve.dashed_like(Role::Contrast).bold().labelled("Your guess"));
         if stage == "data" {
             (panel.handles, panel.brush) = Default::default();
             handles::attach(panel, &keys::GUESS, &marginal, Role::Second);
+            panel.brush.iter_mut().for_each(|brush| brush.is_scaled = false);
         } else if marginal.dist.atoms().is_empty() {
             let overlap = 1.0 - inference.posterior.dist.distance(&*marginal.dist);
             figure.sentence += &format!(" Your guess shares {:.0}% of its area.", 100.0 * overlap);

@@ -24,8 +24,8 @@ pub fn summaries(context: &Context) -> Table {
     };
     let (share, level) = (scenario.level(), write::given_percent(scenario.level()));
     row("Mean", &|dist| dist.shown(dist.mean()));
-    row("Standard deviation", &|dist| dist.shown(dist.sd()));
-    row("Median", &|dist| dist.shown(Some(dist.median())));
+    row("Standard deviation", &|dist| dist.shown_sd());
+    row("Median", &|dist| dist.shown_median());
     row("Mode", &|dist| match &dist.modes()[..] {
         [] => "none".into(),
         modes @ [first, _, _, _, _, _, .., last] => {

@@ -1,0 +1,39 @@
+//! What the user should know of the prior, each with a button that acts on it.
+
+use super::{Context, Control, Group};
+use crate::key::Kind;
+use crate::scenario::{Action, keys};
+use crate::text::write;
+
+pub fn controls(context: &Context) -> impl Iterator<Item = Control> {
+    [fitted(context), conflict(context)].into_iter().flatten().map(|control| control.within(Group::Notice))
+}
+
+fn fitted(context: &Context) -> Option<Control> {
+    let (scenario, keys) = (context.scenario, context.scenario.fitted_keys());
+    let priors: Vec<String> = keys.iter().filter_map(|key| Some(scenario.prior(key)?.title())).collect();
+    let mut news = Vec::new();
+    match &priors[..] {
+        [] => {}
+        [only] => news.push(format!("the prior is a weak one on their scale, {only}")),
+        _ => news.push(format!("the priors are weak ones on their scale, {}", write::listing(&priors, "and"))),
+    }
+    let constants =
+        keys.iter().filter(|key| scenario.definition.constants.contains(key) && matches!(key.kind, Kind::Number(_)));
+    news.extend(constants.map(|key| format!("“{}” is {}", key.label, scenario.text_of(key))));
+    let button = Control::button("unfit", "Undo that", Action::Edit(scenario.unfitting()));
+    (!news.is_empty()).then(|| button.named(&format!("To suit your data, {}.", news.join(", and "))))
+}
+
+/// Leads to the prior's prediction of as much data as there are.
+fn conflict(context: &Context) -> Option<Control> {
+    let (scenario, future) = (context.scenario, context.scenario.definition.future[0]);
+    let size =
+        scenario.model.as_one_parameter().map(|model| future.set(future.rule().allowed.clamp(model.data().size)));
+    let edits = [keys::VIEW.set("predict"), keys::PREDICT.unset(), keys::OF.set("prior")].into_iter().chain(size);
+    let button = Control::button("conflict", "See what it predicts", Action::Edit(edits.collect()));
+    context
+        .guide
+        .is_in_conflict
+        .then(|| button.named("The prior and the data disagree, so the answer leans on the prior."))
+}

@@ -1,0 +1,87 @@
+//! A demonstration's prior must not decide the user's answer, so what nobody chose is set to suit the data.
+
+use super::{Scenario, keys};
+use crate::error::Result;
+use crate::key::{Edit, Key, Value};
+
+impl Scenario {
+    /// The keys that the page may set.
+    pub fn open_keys(&self) -> Vec<&'static Key> {
+        let names = self.labels(&keys::AUTO).unwrap_or_default();
+        self.definition.fitted.iter().copied().filter(|key| names.iter().any(|name| name == key.name)).collect()
+    }
+
+    /// The edit that leaves just these keys open.
+    pub(super) fn opening(keys: impl IntoIterator<Item = &'static Key>) -> Edit {
+        let names: Vec<String> = keys.into_iter().map(|key| key.name.to_owned()).collect();
+        Edit { key: &keys::AUTO, value: (!names.is_empty()).then(|| Value::Labels(names.into())) }
+    }
+
+    /// The open keys that have been set to suit the data, and so are no longer the demonstration's.
+    pub fn fitted_keys(&self) -> Vec<&'static Key> {
+        let open = self.open_keys();
+        let example = self.example().filter(|_| !open.is_empty()).and_then(|example| example.stated().ok());
+        let is_original =
+            |key: &Key| example.as_ref().map_or(self.text_of(key) == key.default, |it| it.get(key) == self.get(key));
+        open.into_iter().filter(|key| !is_original(key)).collect()
+    }
+
+    fn suited(&self) -> Vec<Edit> {
+        let open = self.open_keys();
+        if open.is_empty() || !self.model.has_data() {
+            return Vec::new();
+        }
+        let is_open = |key: &Key| open.contains(&key);
+        self.model
+            .suited_to_data(&is_open, self.values().as_deref())
+            .into_iter()
+            .filter(|edit| is_open(edit.key))
+            .collect()
+    }
+
+    /// With every open key set to suit the data.
+    pub(super) fn fitted(self) -> Result<Self> {
+        let edits: Vec<Edit> = self.suited().into_iter().filter(|edit| edit.value != self.get(edit.key)).collect();
+        if edits.is_empty() {
+            return Ok(self);
+        }
+        let mut earlier = self.unlinked.replaced.clone();
+        for edit in edits.iter().filter(|edit| !self.unlinked.replaced.iter().any(|it| it.key == edit.key)) {
+            earlier.push(Edit { key: edit.key, value: self.given(edit.key).cloned() });
+        }
+        let mut fitted = self.edited(edits)?;
+        fitted.unlinked.replaced = earlier;
+        Ok(fitted)
+    }
+
+    /// For text as it is read: what it leaves out is open, and suits any data that it gives.
+    pub(super) fn with_unstated_fitted(self) -> Result<Self> {
+        let definition = self.definition;
+        let unstated: Vec<&'static Key> = definition.fitted.iter().copied().filter(|key| !self.has(key)).collect();
+        let has_own_data = definition.summaries.iter().any(|key| self.has(key));
+        let is_open = |key: &&'static Key| unstated.contains(key) || self.open_keys().contains(key);
+        // Keys that are written only when they differ from their default say nothing by being left out of a link.
+        let lacks_prior = definition.priors.iter().any(|slot| unstated.contains(&slot.key));
+        let lacks_constant = definition
+            .constants
+            .iter()
+            .any(|key| unstated.contains(key) && !matches!(key.kind, crate::key::Kind::Switch));
+        if !lacks_prior && !lacks_constant {
+            return Ok(self);
+        }
+        let open = Self::opening(definition.fitted.iter().copied().filter(is_open));
+        let mut scenario = self.edited(vec![Self::opening(unstated.clone())])?;
+        if has_own_data {
+            scenario = scenario.fitted()?;
+        }
+        scenario.unlinked.replaced.clear();
+        scenario.edited(vec![open])
+    }
+
+    /// The edits that take back what was set to suit the data, and keep it so.
+    pub fn unfitting(&self) -> Vec<Edit> {
+        let earlier =
+            |key: &'static Key| self.unlinked.replaced.iter().find(|it| it.key == key).cloned().unwrap_or(key.unset());
+        self.fitted_keys().into_iter().map(earlier).collect()
+    }
+}
