@@ -18,6 +18,9 @@ pub mod dist;
 pub mod prior;
 
 #[doc(hidden)]
+pub mod bivariate;
+
+#[doc(hidden)]
 pub mod key;
 
 #[doc(hidden)]

@@ -1,0 +1,188 @@
+//! Prior × likelihood on the plane of two unknowns, and its integral along a line.
+
+use super::survey::{Area, Survey};
+use super::{Bell, Factor};
+use crate::math::Interval;
+use crate::math::adaptive::{Failure, Hints, Integral};
+use crate::math::search;
+use crate::math::special::ln_add;
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// The work of a prior and of the rule itself at one point, in rows of data.
+const OVERHEAD: u64 = 12;
+
+type Weight = Option<fn(f64) -> f64>;
+
+/// The points `base` + s · `direction`.
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub base: [f64; 2],
+    pub direction: [f64; 2],
+}
+
+impl Line {
+    /// The line on which unknown `axis` is `value`, and s is the other.
+    pub fn holding(axis: usize, value: f64) -> Self {
+        if axis == 0 {
+            Self { base: [value, 0.0], direction: [0.0, 1.0] }
+        } else {
+            Self { base: [0.0, value], direction: [1.0, 0.0] }
+        }
+    }
+
+    pub fn at(self, s: f64) -> [f64; 2] {
+        [0, 1].map(|axis| self.base[axis] + s * self.direction[axis])
+    }
+}
+
+/// A likelihood along one line.
+pub struct Section<'a> {
+    /// The line that was asked for. Its base may have slid along it, to a ridge too thin for the old s to resolve.
+    pub line: Line,
+    pub ln_f: Box<dyn Fn(f64) -> f64 + 'a>,
+    /// Roughly where in s its ridge is, and how wide.
+    pub ridge: Bell,
+    /// Whether `ridge` is the likelihood exactly.
+    pub is_bell: bool,
+    /// Any other s near which it has a hump or a cliff.
+    pub knots: Vec<f64>,
+}
+
+pub trait Likelihood {
+    fn ln_likelihood(&self, point: [f64; 2]) -> f64;
+
+    fn along(&self, line: Line) -> Section<'_>;
+
+    /// Roughly where the data alone put one unknown.
+    fn hints(&self, axis: usize) -> Hints;
+
+    /// How many terms `ln_likelihood` adds up.
+    fn terms(&self) -> usize;
+}
+
+pub struct Plane {
+    pub priors: [Factor; 2],
+    pub likelihood: Rc<dyn Likelihood>,
+    /// As for an adaptive integral.
+    pub slack: f64,
+    /// The terms that have been evaluated so far.
+    pub work: Cell<u64>,
+}
+
+impl Plane {
+    pub fn is_plain(&self) -> bool {
+        self.priors.iter().all(|prior| prior.is_plain)
+    }
+
+    pub fn charge(&self, terms: usize) {
+        self.work.set(self.work.get() + terms as u64 + OVERHEAD);
+    }
+
+    /// Surveys the section times the priors that vary along it, and times exp(`ln_weight`(s)).
+    fn surveyed<T>(&self, section: &Section, mut range: Interval, ln_weight: Weight, then: impl Fn(&Survey) -> T) -> T {
+        let (line, mut is_plain) = (section.line, true);
+        let mut hints = Hints { breaks: [&section.ridge.knots()[..], &section.knots].concat(), foci: Vec::new() };
+        let varying = || (0..2).filter(|&axis| line.direction[axis] != 0.0);
+        for axis in varying() {
+            let (kernel, place) = (&self.priors[axis].kernel, |x: &f64| (x - line.base[axis]) / line.direction[axis]);
+            let [from, to] = [kernel.support.low, kernel.support.high].map(|end| place(&end));
+            range = range.within(Interval::new(from.min(to), from.max(to)));
+            hints.breaks.extend(kernel.hints.breaks.iter().map(place));
+            hints.foci.extend(kernel.hints.foci.iter().map(place));
+            is_plain &= self.priors[axis].is_plain;
+        }
+        hints.breaks.extend(ln_weight.map(|_| 0.0));
+        let terms = if section.is_bell { 0 } else { self.likelihood.terms() };
+        let ln_f = |s: f64| {
+            self.charge(terms);
+            let point = line.at(s);
+            let ln_prior: f64 = varying().map(|axis| self.priors[axis].ln_at(point[axis])).sum();
+            (ln_prior + ln_weight.map_or(0.0, |it| it(s)) + (section.ln_f)(s)).max(f64::NEG_INFINITY)
+        };
+        then(&Survey::new(&ln_f, range, hints, is_plain))
+    }
+
+    /// ∫ priors × section × exp(`ln_weight`) ds. The weight may have a kink at s = 0.
+    pub fn area(&self, section: &Section, ln_weight: Weight) -> Area {
+        let Line { base, direction } = section.line;
+        let of_fixed = |axis: usize| {
+            let prior = &self.priors[axis];
+            if prior.kernel.support.contains(base[axis]) { (prior.kernel.ln_f)(base[axis]) } else { f64::NEG_INFINITY }
+        };
+        let ln_fixed: f64 = (0..2).filter(|&axis| direction[axis] == 0.0).map(of_fixed).sum();
+        if ln_fixed == f64::NEG_INFINITY {
+            return Area::exact(ln_fixed);
+        }
+        let area = match self.priors[0].bell {
+            Some(prior) if section.is_bell && direction == [1.0, 0.0] && ln_weight.is_none() => {
+                Area::exact(section.ridge.times(Bell { centre: prior.centre - base[0], ..prior }).ln_area())
+            }
+            _ => self.surveyed(section, Interval::REAL, ln_weight, |survey| survey.area(self.slack)),
+        };
+        Area { ln: (area.ln + ln_fixed).max(f64::NEG_INFINITY), ..area }
+    }
+
+    /// The area along one slanting line that is given from two bases. Each measures the half that is nearer to it.
+    pub fn area_in_halves(&self, lines: [Line; 2]) -> Area {
+        let middle = lines[0].base[1].midpoint(lines[1].base[1]);
+        let [first, second] = lines.map(|line| {
+            let section = self.likelihood.along(line);
+            let [own, cut] = [line, section.line].map(|it| (middle - it.base[1]) / it.direction[1]);
+            let half =
+                if own > 0.0 { Interval::new(f64::NEG_INFINITY, cut) } else { Interval::new(cut, f64::INFINITY) };
+            self.surveyed(&section, half, None, |survey| survey.area(self.slack))
+        });
+        let ln = ln_add(first.ln, second.ln);
+        Area { ln, error: [first, second].map(|half| (half.error * (half.ln - ln).exp()).max(0.0)).iter().sum() }
+    }
+
+    /// Where the marginal of `axis` may have humps: those of its prior and of the likelihood, and where the
+    /// likelihood's ridge crosses those of the other prior.
+    pub fn hints(&self, axis: usize) -> Hints {
+        let mut hints = self.priors[axis].kernel.hints.clone().and(self.likelihood.hints(axis));
+        let other = &self.priors[1 - axis];
+        let (knots, support) = (&other.kernel.hints, other.kernel.support);
+        let stride = if other.is_plain { 2 } else { 1 + knots.breaks.len() / 200 };
+        for &knot in knots.breaks.iter().step_by(stride).chain(&knots.foci).chain(&[support.low, support.high]) {
+            if knot.is_finite() && support.contains(knot) {
+                let Section { line, ridge, .. } = self.likelihood.along(Line::holding(1 - axis, knot));
+                hints.breaks.extend(ridge.width.is_finite().then(|| line.at(ridge.centre)[axis]));
+            }
+        }
+        hints
+    }
+
+    pub fn slice(&self, y: f64) -> Result<Slice, Failure> {
+        let section = self.likelihood.along(Line::holding(1, y));
+        let integral = self.surveyed(&section, Interval::REAL, None, |survey| survey.integral(self.slack))?;
+        let shares = integral.pieces.iter().map(|piece| (piece.ln_mass - integral.ln_total).exp()).collect();
+        Ok(Slice { line: section.line, integral, shares })
+    }
+}
+
+/// The distribution of x given y.
+pub struct Slice {
+    line: Line,
+    integral: Integral,
+    shares: Vec<f64>,
+}
+
+impl Slice {
+    /// The point with `p` of the slice below it.
+    pub fn quantile(&self, mut p: f64) -> [f64; 2] {
+        let mut index = 0;
+        while index + 1 < self.shares.len() && p > self.shares[index] {
+            p -= self.shares[index];
+            index += 1;
+        }
+        let (piece, share) = (&self.integral.pieces[index], p / self.shares[index]);
+        let excess = |s: f64| (piece.ln_part(None, s, true) - piece.ln_mass).exp() - share;
+        self.line.at(search::root_within(&excess, piece.range().within(Interval::around(0.0, 1e150)), 1e-7))
+    }
+
+    /// Points, and weights that add up to 1.
+    pub fn nodes(&self) -> impl Iterator<Item = ([f64; 2], f64)> {
+        self.integral.nodes().into_iter().map(|(s, _, share)| (self.line.at(s), share))
+    }
+}
