@@ -14,6 +14,8 @@ use std::rc::Rc;
 const MOST_WORK: u64 = 500_000_000;
 /// A power law this close to an infinite integral is taken to have one.
 const MARGIN: f64 = 2e-4;
+/// A tail's power law is measured between these, and taken to hold beyond them.
+const FAR: [f64; 2] = [1e50, 1e70];
 
 pub struct Curve {
     pub dist: Rc<Numeric>,
@@ -36,6 +38,10 @@ impl Memo {
     }
 
     fn ln_at(&self, x: f64) -> f64 {
+        if x.abs() > FAR[1] {
+            let [before, last] = FAR.map(|far| self.ln_at(far.copysign(x)));
+            return (last + (last - before) * (x.abs() / FAR[1]).ln() / (FAR[1] / FAR[0]).ln()).max(f64::NEG_INFINITY);
+        }
         match self.limit.get() {
             None => (self.density)(&self.plane, x).ln,
             Some(_) if self.is_spent() => f64::NAN,
@@ -64,10 +70,10 @@ fn power(ln_f: LnFunction, near: f64, far: f64) -> Option<(f64, f64)> {
 fn finite_moments(ln_f: LnFunction, support: Interval) -> usize {
     let at_end = |(end, sign): (f64, f64)| {
         if end.is_infinite() {
-            power(ln_f, sign * 1e60, sign * 1e90)
+            power(ln_f, sign * FAR[0], sign * FAR[1])
                 .map_or(3, |(p, doubt)| (p - 1.0 - doubt).ceil().clamp(0.0, 3.0) as usize)
         } else if end == 0.0 {
-            power(ln_f, -sign * 1e-60, -sign * 1e-90).map_or(3, |(p, doubt)| if p > 1.0 - doubt { 0 } else { 3 })
+            power(ln_f, -sign / FAR[0], -sign / FAR[1]).map_or(3, |(p, doubt)| if p > 1.0 - doubt { 0 } else { 3 })
         } else {
             3
         }
@@ -120,7 +126,7 @@ impl Curve {
     fn of_memo(memo: &Rc<Memo>, support: Interval, hints: Hints) -> Result<Self, Failure> {
         let (slack, shared) = (memo.plane.slack, memo.clone());
         let ln_f: Rc<dyn Fn(f64) -> f64> = Rc::new(move |x| shared.ln_at(x));
-        let survey = Survey::new(&*ln_f, support, hints, memo.plane.is_plain());
+        let survey = Survey::new(&*ln_f, support, hints, Vec::new(), memo.plane.is_plain());
         let finite = finite_moments(&*ln_f, support);
         if finite == 0 || survey.is_infinite() {
             return Err(Failure::Infinite);

@@ -13,6 +13,7 @@ pub struct Factor {
     pub(super) kernel: Kernel,
     /// `None` where the prior is improper.
     pub(super) ln_area: Option<f64>,
+    pub(super) kinks: Vec<f64>,
     /// Whether it is one smooth hump or none, so that an integral need not cut at every knot.
     pub(super) is_plain: bool,
     /// The kernel itself, where that is normal or flat.
@@ -25,10 +26,10 @@ impl Factor {
         let area = is_proper.then(|| adaptive::integrate(&*kernel.ln_f, kernel.support, &kernel.hints)).transpose()?;
         kernel.hints.foci.retain(|focus| focus.is_finite());
         kernel.hints.breaks = sorted_distinct(kernel.hints.breaks);
-        let is_plain =
-            kernel.hints.foci.is_empty() && kernel.hints.breaks.len() <= KNOTS_OF_A_HUMP && is_smooth(&kernel);
+        let kinks = kinks(&kernel);
+        let is_plain = kernel.hints.foci.is_empty() && kernel.hints.breaks.len() <= KNOTS_OF_A_HUMP && kinks.is_empty();
         let bell = as_bell(&kernel).filter(|_| is_plain && kernel.support == Interval::REAL);
-        Ok(Self { ln_area: area.map(|it| it.ln_total), is_plain, bell, kernel })
+        Ok(Self { ln_area: area.map(|it| it.ln_total), kinks, is_plain, bell, kernel })
     }
 
     /// A pole holds no mass at its very tip, where rounding can put a point.
@@ -39,13 +40,15 @@ impl Factor {
 }
 
 /// A second difference falls a hundredfold with a tenth of the step, but at a kink only tenfold.
-fn is_smooth(Kernel { ln_f, support, hints }: &Kernel) -> bool {
-    let least_gap = hints.breaks.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min);
-    hints.breaks.iter().filter(|&&x| support.low < x && x < support.high).all(|&x| {
-        let step = 1e-2 * least_gap.min(x - support.low).min(support.high - x);
+fn kinks(Kernel { ln_f, support, hints }: &Kernel) -> Vec<f64> {
+    let inside = hints.breaks.iter().copied().filter(|&x| support.low < x && x < support.high);
+    let knots: Vec<f64> = [support.low].into_iter().chain(inside).chain([support.high]).collect();
+    let is_smooth = |three: &[f64]| {
+        let (x, step) = (three[1], 1e-2 * (three[1] - three[0]).min(three[2] - three[1]));
         let [wide, narrow] = [step, step / 10.0].map(|step| (ln_f(x - step) - 2.0 * ln_f(x) + ln_f(x + step)).abs());
         narrow < 0.03 * wide + 1e-9
-    })
+    };
+    knots.windows(3).filter(|three| !is_smooth(three)).map(|three| three[1]).collect()
 }
 
 /// The parabola that the log has at its middle knot, if it keeps to that at every knot and far beyond them.

@@ -91,9 +91,11 @@ pub fn blurred(joint: &Joint, terms: impl Fn(f64) -> [f64; 3] + 'static) -> Resu
             area.ln
         };
         // A value far out comes from a scale that is large enough to reach it.
-        let (mut hints, reach) = (scales.clone(), (value - middle).abs());
+        let (mut hints, reach, prior) = (scales.clone(), (value - middle).abs(), &plane.priors[1]);
+        hints.breaks.extend(&prior.kinks);
         hints.breaks.extend([reach / 4.0, reach, reach / noise_per_scale]);
-        let area = Survey::new(&ln_f, plane.priors[1].kernel.support, hints, plane.is_plain()).area(plane.slack);
+        let area =
+            Survey::new(&ln_f, prior.kernel.support, hints, prior.kinks.clone(), plane.is_plain()).area(plane.slack);
         Area { error: area.error + worst.get().1, ..area }
     })
 }

@@ -14,6 +14,7 @@ mod logistic;
 mod normal;
 mod plane;
 mod rows;
+mod steps;
 mod survey;
 
 pub use bell::Bell;

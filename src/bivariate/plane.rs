@@ -81,7 +81,7 @@ impl Plane {
 
     /// Surveys the section times the priors that vary along it, and times exp(`ln_weight`(s)).
     fn surveyed<T>(&self, section: &Section, mut range: Interval, ln_weight: Weight, then: impl Fn(&Survey) -> T) -> T {
-        let (line, mut is_plain) = (section.line, true);
+        let (line, mut kinks, mut is_plain) = (section.line, Vec::from_iter(ln_weight.map(|_| 0.0)), true);
         let mut hints = Hints { breaks: [&section.ridge.knots()[..], &section.knots].concat(), foci: Vec::new() };
         let varying = || (0..2).filter(|&axis| line.direction[axis] != 0.0);
         for axis in varying() {
@@ -90,6 +90,7 @@ impl Plane {
             range = range.within(Interval::new(from.min(to), from.max(to)));
             hints.breaks.extend(kernel.hints.breaks.iter().map(place));
             hints.foci.extend(kernel.hints.foci.iter().map(place));
+            kinks.extend(self.priors[axis].kinks.iter().map(place));
             is_plain &= self.priors[axis].is_plain;
         }
         hints.breaks.extend(ln_weight.map(|_| 0.0));
@@ -100,7 +101,7 @@ impl Plane {
             let ln_prior: f64 = varying().map(|axis| self.priors[axis].ln_at(point[axis])).sum();
             (ln_prior + ln_weight.map_or(0.0, |it| it(s)) + (section.ln_f)(s)).max(f64::NEG_INFINITY)
         };
-        then(&Survey::new(&ln_f, range, hints, is_plain))
+        then(&Survey::new(&ln_f, range, hints, kinks, is_plain))
     }
 
     /// ∫ priors × section × exp(`ln_weight`) ds. The weight may have a kink at s = 0.

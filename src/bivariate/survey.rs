@@ -3,20 +3,20 @@
 //! Where a log is concave, it lies below the chords on either side of a gap, carried on into the gap. Gaps are split
 //! until those chords leave no room for a hump that has not been seen.
 
+use super::steps;
 use crate::math::adaptive::{self, Failure, Hints, Integral};
 use crate::math::piece::LnFunction;
 use crate::math::{Interval, sorted_distinct};
 
 const NOTHING: f64 = f64::NEG_INFINITY;
 /// A gap whose mass is this far below the greatest, in logs, counts for nothing.
-const DEPTH: f64 = 20.0;
+pub const DEPTH: f64 = 20.0;
 /// How far a log may still rise above both ends of a gap.
 const HEADROOM: f64 = 2.0;
 /// A log of this size has no digits left after its point, and the highest value stands for the integral.
 const HUGE: f64 = 1e14;
 const MOST_PROBES: usize = 250;
 const MOST_SPLITS: usize = 200;
-const MOST_STEPS: f64 = 100.0;
 
 /// The log of an integral, and its relative error.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +35,7 @@ pub struct Survey<'a> {
     ln_f: LnFunction<'a>,
     range: Interval,
     foci: Vec<f64>,
+    kinks: Vec<f64>,
     /// Ascending (x, ln f).
     samples: Vec<(f64, f64)>,
     top: f64,
@@ -42,8 +43,14 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// With `is_plain` the breaks are only places to look at. Otherwise any of them may be a kink.
-    pub fn new(ln_f: LnFunction<'a>, range: Interval, Hints { mut breaks, foci }: Hints, is_plain: bool) -> Self {
+    /// The `kinks` are among the breaks. With `is_plain` the rest are only places to look at, and mark no small hump.
+    pub fn new(
+        ln_f: LnFunction<'a>,
+        range: Interval,
+        Hints { mut breaks, foci }: Hints,
+        kinks: Vec<f64>,
+        is_plain: bool,
+    ) -> Self {
         breaks.extend([range.low, range.high].iter().chain(&foci));
         breaks.retain(|&x| x.is_finite() && range.contains(x));
         if breaks.len() < 3 {
@@ -52,7 +59,7 @@ impl<'a> Survey<'a> {
             breaks.extend(near.grid(2));
         }
         let samples = Vec::with_capacity(breaks.len() + 16);
-        let mut survey = Self { ln_f, range, foci, samples, top: NOTHING, is_plain };
+        let mut survey = Self { ln_f, range, foci, kinks, samples, top: NOTHING, is_plain };
         sorted_distinct(breaks).into_iter().for_each(|x| survey.probe(x));
         for _ in 0..MOST_PROBES {
             let Some(x) = survey.beyond().or_else(|| survey.within()) else { break };
@@ -130,7 +137,8 @@ impl<'a> Survey<'a> {
         let ln_widths: Vec<f64> = self.samples.windows(2).map(|pair| (pair[1].0 - pair[0].0).ln()).collect();
         let least = |(pair, ln_width): (&[(f64, f64)], &f64)| pair[0].1.min(pair[1].1) + ln_width;
         let floor = self.samples.windows(2).zip(&ln_widths).map(least).fold(NOTHING, f64::max) - DEPTH;
-        ln_widths.iter().enumerate().map(|(index, ln_width)| self.ceiling(index) + ln_width >= floor).collect()
+        let is_live = |(index, ln_width): (usize, &f64)| self.ceiling(index) >= (floor - ln_width).min(self.top - 12.0);
+        ln_widths.iter().enumerate().map(is_live).collect()
     }
 
     /// Cuts for an adaptive integral: none where there is no mass, and on a plain hump one in three sds or so.
@@ -142,8 +150,11 @@ impl<'a> Survey<'a> {
         for (index, sample) in self.samples.iter().enumerate() {
             let (before, after) = (is_live(index.wrapping_sub(1)), is_live(index));
             let ahead = if after { (score(index + 1) - score(index)).abs() } else { 0.0 };
-            let is_spare = self.is_plain && before && after && travelled + ahead < 3.0;
-            if (before || after) && !is_spare {
+            let is_repeat =
+                |last: &f64| travelled < 1e-2 && sample.0 - last < 1e-3 * (self.samples[index + 1].0 - sample.0);
+            let is_spare =
+                before && after && ((self.is_plain && travelled + ahead < 3.0) || breaks.last().is_some_and(is_repeat));
+            if (before || after) && (!is_spare || self.kinks.contains(&sample.0)) {
                 breaks.push(sample.0);
                 travelled = 0.0;
             }
@@ -161,50 +172,16 @@ impl<'a> Survey<'a> {
         adaptive::attempt_within(self.ln_f, self.range, &self.hints(), slack, MOST_SPLITS)
     }
 
-    /// The trapezoid rule, which is the quickest where a smooth function dies away on both sides.
-    /// `None` unless the even steps and the odd agree.
+    /// `None` where there is a kink or a focus among the mass.
     fn by_trapezoid(&self, tolerance: f64) -> Option<Area> {
         let live = self.live_gaps();
-        let (first, last) = (live.iter().position(|&it| it)?, live.iter().rposition(|&it| it)? + 1);
-        let samples = &self.samples[first..=last];
-        let (span, floor) = (Interval::new(samples[0].0, samples[last - first].0), self.top - DEPTH + 4.0);
-        let touches = |x: &f64| span.contains(*x);
-        if samples[0].1.max(samples[last - first].1) > floor
-            || self.foci.iter().chain(&[self.range.low, self.range.high]).any(touches)
-        {
+        let samples = &self.samples[live.iter().position(|&it| it)?..live.iter().rposition(|&it| it)? + 2];
+        let span = Interval::new(samples[0].0, samples[samples.len() - 1].0);
+        let is_inside = |&x: &f64| span.contains(x) && self.range.low < x && x < self.range.high;
+        if self.foci.iter().chain(&self.kinks).any(is_inside) {
             return None;
         }
-        // The steps must be no wider than the narrowest feature that counts.
-        let slope = |a: (f64, f64), b: (f64, f64)| (b.1 - a.1) / (b.0 - a.0);
-        let bend = |it: &[(f64, f64)]| (2.0 * (slope(it[1], it[2]) - slope(it[0], it[1])) / (it[2].0 - it[0].0)).abs();
-        let sharpest = samples.windows(3).filter(|it| it[1].1 > self.top - 10.0).map(bend).reduce(f64::max)?;
-        let mut step = (1.1 / sharpest.sqrt()).min(span.width() / 8.0);
-        let peaks = Interval::spanning(samples.iter().filter(|it| it.1 > self.top - DEPTH).map(|it| it.0));
-        if !(peaks.width() < MOST_STEPS * step && step > 1e-9 * peaks.low.abs()) {
-            return None;
-        }
-        // The sum over every `stride` from `start`, out to both sides.
-        let sum = |start: f64, stride: f64| {
-            let mut total = 0.0;
-            for (from, way) in [(start, stride), (start - stride, -stride)] {
-                (0..MOST_STEPS as u32).map(|index| from + f64::from(index) * way).find(|&x| {
-                    let height = if touches(&x) { (self.ln_f)(x) - self.top } else { NOTHING };
-                    total += height.exp();
-                    height < -DEPTH && !peaks.contains(x)
-                })?;
-            }
-            Some(total * stride)
-        };
-        let mut even = sum(peaks.middle(), step)?;
-        for _ in 0..3 {
-            let odd = sum(peaks.middle() + step / 2.0, step)?;
-            let (both, error) = (even.midpoint(odd), (even - odd).abs() / (even + odd));
-            if error < tolerance {
-                return Some(Area { ln: self.top + both.ln(), error });
-            }
-            (even, step) = (both, step / 2.0);
-        }
-        None
+        steps::area(self.ln_f, self.range, samples, tolerance)
     }
 
     /// `slack` is that of an adaptive integral.
@@ -212,7 +189,7 @@ impl<'a> Survey<'a> {
         if self.top.is_finite() && self.top.abs() >= HUGE {
             return Area { ln: self.top, error: 1.0 };
         }
-        self.by_trapezoid(3e-8 * slack).unwrap_or_else(|| match self.integral(slack) {
+        self.by_trapezoid(2e-7 * slack).unwrap_or_else(|| match self.integral(slack) {
             Ok(integral) => Area { ln: integral.ln_total, error: integral.error.min(1e10) },
             Err(Failure::Infinite) => Area::exact(f64::INFINITY),
             Err(_) => Area::exact(NOTHING),
