@@ -2,23 +2,42 @@
 
 use super::plane::Plane;
 use super::survey::{Area, Survey};
+use super::tabulated::Tabulated;
 use crate::dist::{Dist, Kernel, Numeric, Tail};
 use crate::math::Interval;
 use crate::math::adaptive::{self, Failure, Hints, PROMISE};
 use crate::math::piece::LnFunction;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Past this many terms for one curve the answer is refused, so that no input can hang the page.
-const MOST_WORK: u64 = 500_000_000;
+pub const MOST_WORK: u64 = 300_000_000;
 /// A power law this close to an infinite integral is taken to have one.
 const MARGIN: f64 = 2e-4;
 /// A tail's power law is measured between these, and taken to hold beyond them.
 const FAR: [f64; 2] = [1e50, 1e70];
 
+pub type Density = Box<dyn Fn(&Plane, f64) -> Area>;
+type Moments = [Option<f64>; 2];
+
+pub struct Recipe {
+    pub hints: Hints,
+    pub density: Density,
+    /// The same with all its digits, where `density` is right only among the mass.
+    pub in_full: Option<Density>,
+    /// The mean and variance, where they are known already.
+    pub moments: Option<Moments>,
+}
+
+impl Recipe {
+    pub fn new(hints: Hints, density: impl Fn(&Plane, f64) -> Area + 'static) -> Self {
+        Self { hints, density: Box::new(density), in_full: None, moments: None }
+    }
+}
+
 pub struct Curve {
-    pub dist: Rc<Numeric>,
+    pub dist: Rc<Tabulated>,
     pub ln_area: f64,
     /// An estimate of the relative error of the area, on the cautious side.
     pub error: f64,
@@ -27,7 +46,7 @@ pub struct Curve {
 /// The density, worked out once at each place and within a budget while its curve is being built.
 struct Memo {
     plane: Rc<Plane>,
-    density: Box<dyn Fn(&Plane, f64) -> Area>,
+    density: Density,
     known: RefCell<BTreeMap<u64, Area>>,
     limit: Cell<Option<u64>>,
 }
@@ -82,7 +101,7 @@ fn finite_moments(ln_f: LnFunction, support: Interval) -> usize {
 }
 
 /// The integral is weighted by the size of x to the highest power that exists, so that it follows a heavy tail.
-fn moments(kernel: &Kernel, bare: &Numeric, order: usize, slack: f64) -> Result<[Option<f64>; 2], Failure> {
+fn moments(kernel: &Kernel, bare: &Numeric, order: usize, slack: f64) -> Result<Moments, Failure> {
     if order == 0 {
         return Ok([None, None]);
     }
@@ -106,39 +125,43 @@ fn moments(kernel: &Kernel, bare: &Numeric, order: usize, slack: f64) -> Result<
 }
 
 impl Curve {
-    pub fn new(
-        plane: &Rc<Plane>,
-        support: Interval,
-        hints: Hints,
-        density: impl Fn(&Plane, f64) -> Area + 'static,
-    ) -> Result<Self, Failure> {
+    pub fn new(plane: &Rc<Plane>, support: Interval, recipe: Recipe) -> Result<Self, Failure> {
+        let Recipe { hints, density, in_full, moments } = recipe;
         let limit = Cell::new(Some(plane.work.get() + MOST_WORK));
-        let memo = Rc::new(Memo { plane: plane.clone(), density: Box::new(density), known: RefCell::default(), limit });
-        let curve = Self::of_memo(&memo, support, hints);
+        let memo = Rc::new(Memo { plane: plane.clone(), density, known: RefCell::default(), limit });
+        let built = build(&memo, support, hints, moments);
         if memo.is_spent() {
             return Err(Failure::Inexact);
         }
         memo.limit.set(None);
         memo.known.take();
-        curve
+        let (numeric, moments, error) = built?;
+        let in_full = Box::new(move |x| in_full.as_ref().map_or_else(|| memo.ln_at(x), |it| it(&memo.plane, x).ln));
+        let ln_area = numeric.integral.ln_total;
+        Ok(Self { dist: Rc::new(Tabulated { numeric, moments, in_full, modes: OnceCell::new() }), ln_area, error })
     }
+}
 
-    fn of_memo(memo: &Rc<Memo>, support: Interval, hints: Hints) -> Result<Self, Failure> {
-        let (slack, shared) = (memo.plane.slack, memo.clone());
-        let ln_f: Rc<dyn Fn(f64) -> f64> = Rc::new(move |x| shared.ln_at(x));
-        let survey = Survey::new(&*ln_f, support, hints, Vec::new(), memo.plane.is_plain());
-        let finite = finite_moments(&*ln_f, support);
-        if finite == 0 || survey.is_infinite() {
-            return Err(Failure::Infinite);
-        }
-        let kernel = Kernel { hints: survey.hints(), ln_f, support };
-        let bare = Numeric::costly(kernel.clone(), slack, [None, None])?;
-        let ln_area = bare.integral.ln_total;
-        let error = bare.integral.error + memo.error(ln_area);
-        if error > slack * PROMISE {
-            return Err(Failure::Inexact);
-        }
-        let moments = moments(&kernel, &bare, finite - 1, slack)?;
-        Ok(Self { dist: Rc::new(Numeric::costly(kernel, slack, moments)?), ln_area, error })
+/// The pieces, the moments and the error.
+fn build(
+    memo: &Rc<Memo>,
+    support: Interval,
+    hints: Hints,
+    known: Option<Moments>,
+) -> Result<(Numeric, Moments, f64), Failure> {
+    let (slack, shared) = (memo.plane.slack, memo.clone());
+    let ln_f: Rc<dyn Fn(f64) -> f64> = Rc::new(move |x| shared.ln_at(x));
+    let survey = Survey::new(&*ln_f, support, hints, Vec::new(), memo.plane.is_plain());
+    let finite = finite_moments(&*ln_f, support);
+    if finite == 0 || survey.is_infinite() {
+        return Err(Failure::Infinite);
     }
+    let kernel = Kernel { hints: survey.hints(), ln_f, support };
+    let numeric = Numeric::costly(kernel.clone(), slack, [None, None])?;
+    let error = numeric.integral.error + memo.error(numeric.integral.ln_total);
+    if error > slack * PROMISE {
+        return Err(Failure::Inexact);
+    }
+    let moments = known.map_or_else(|| moments(&kernel, &numeric, finite - 1, slack), Ok)?;
+    Ok((numeric, moments, error))
 }

@@ -1,6 +1,7 @@
 //! Groups whose effects θ come from Normal(μ, τ), each estimated with a known standard error. x is μ, and y is τ.
 
-use super::location_scale::{self, LocationScale};
+use super::blurred::{self, Blur};
+use super::location_scale::LocationScale;
 use super::{Band, Bell, Factor, Joint, Prediction};
 use crate::dist::DistRef;
 use crate::math::Interval;
@@ -59,13 +60,17 @@ impl LocationScale for Groups {
     }
 }
 
-/// Given μ and τ, a group's effect is offset + gain · μ + noise · z. These are [offset, gain, noise].
-fn shrunk([estimate, error]: [f64; 2], tau: f64) -> [f64; 3] {
+/// Given μ and τ, a group's effect is normal about the precision-weighted mean of μ and its estimate.
+fn shrunk([estimate, error]: [f64; 2], tau: f64) -> Blur {
     if error.is_infinite() {
-        return [0.0, 1.0, tau];
+        return Blur { offset: 0.0, gain: 1.0, noise: tau };
     }
     let variance = error * error + tau * tau;
-    [estimate * (tau * tau / variance), error * error / variance, tau * (error / variance.sqrt())]
+    Blur {
+        offset: estimate * (tau * tau / variance),
+        gain: error * error / variance,
+        noise: tau * (error / variance.sqrt()),
+    }
 }
 
 pub struct Hierarchical {
@@ -82,18 +87,17 @@ impl Hierarchical {
 
     /// θ of the group in row `group`. One past the last row is a new group.
     pub fn effect(&self, group: usize) -> Result<DistRef, Failure> {
-        let row = self.rows.get(group).copied().unwrap_or([0.0, f64::INFINITY]);
-        location_scale::blurred(&self.joint, move |tau| shrunk(row, tau))
+        match self.rows.get(group) {
+            Some(&row) if row[1].is_finite() => blurred::blurred(&self.joint, move |tau| shrunk(row, tau), None),
+            _ => Ok(self.predictive(1.0)?.dist),
+        }
     }
 
     /// Every group's θ, for a forest plot.
     pub fn effects(&self, level: f64) -> Result<Vec<Band>, Failure> {
         let scatter = self.joint.scatter()?;
         let band = |&row: &[f64; 2]| {
-            let effect = |&[mu, tau, z]: &[f64; 3]| {
-                let [offset, gain, noise] = shrunk(row, tau);
-                offset + gain * mu + noise * z
-            };
+            let effect = |&[mu, tau, z]: &[f64; 3]| shrunk(row, tau).at(mu, z);
             Band::of(scatter.iter().map(effect).collect(), level)
         };
         Ok(self.rows.iter().map(band).collect())
@@ -101,6 +105,6 @@ impl Hierarchical {
 
     /// The mean true effect of `groups` new groups.
     pub fn predictive(&self, groups: f64) -> Result<Prediction, Failure> {
-        location_scale::predictive(&self.joint, groups)
+        blurred::predictive(&self.joint, groups)
     }
 }

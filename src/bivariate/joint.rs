@@ -1,13 +1,14 @@
 //! The posterior of two unknowns with independent priors.
 
-use super::curve::Curve;
-use super::plane::{Plane, Slice};
-use super::survey::Area;
+use super::curve::{Curve, MOST_WORK, Recipe};
+use super::plane::Plane;
+use super::slice::{Slice, layers};
+
 use super::{Factor, Likelihood, Line};
 use crate::dist::{Dist, DistRef, Tail};
 use crate::math::Interval;
-use crate::math::adaptive::{Failure, Hints, PROMISE};
-use crate::math::piece::Piece;
+use crate::math::adaptive::{Failure, PROMISE};
+
 use crate::math::random::{Random, normal_quantile};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -32,7 +33,7 @@ impl Joint {
         let plane = Rc::new(Plane { priors, likelihood, slack, work: Cell::new(0) });
         let marginal = |axis: usize| {
             let density = move |plane: &Plane, at| plane.area(&plane.likelihood.along(Line::holding(axis, at)), None);
-            Curve::new(&plane, plane.priors[axis].kernel.support, plane.hints(axis), density)
+            Curve::new(&plane, plane.priors[axis].kernel.support, Recipe::new(plane.hints(axis), density))
         };
         let (y, x) = (marginal(1)?, marginal(0)?);
         // The two orders of integration share no node, so a hump that one of them missed shows here.
@@ -53,43 +54,40 @@ impl Joint {
         let of =
             |prior: &Factor, at| if prior.kernel.support.contains(at) { prior.ln_at(at) } else { f64::NEG_INFINITY };
         let ln_priors = of(&self.plane.priors[0], x) + of(&self.plane.priors[1], y);
-        (ln_priors + self.plane.likelihood.ln_likelihood([x, y]) - self.marginals[1].ln_area).max(f64::NEG_INFINITY)
+        (ln_priors + self.plane.likelihood.ln_likelihood([x, y]) - self.ln_area()).max(f64::NEG_INFINITY)
+    }
+
+    /// ln ∫∫ priors × likelihood, with the priors as they were given.
+    pub(super) fn ln_area(&self) -> f64 {
+        self.marginals[1].ln_area
     }
 
     /// y from its marginal, and then x given y.
     pub fn draw(&self, random: &mut Random) -> [f64; 2] {
         let (y, p) = (self.marginals[1].dist.draw(random), random.uniform());
         // Only a y that has rounded onto an edge has no slice.
-        let slice = self.plane.slice(y).or_else(|_| self.plane.slice(self.marginal(1).median()));
-        [slice.map_or_else(|_| self.marginal(0).median(), |slice| slice.quantile(p)[0]), y]
+        let slice = self.plane.slice(y).or_else(|| self.plane.slice(self.marginal(1).median()));
+        [slice.map_or_else(|| self.marginal(0).median(), |slice| slice.quantile(p)[0]), y]
     }
 
-    /// Slices in ascending y with their weights, at the nodes of y's integral. Its heavy pieces are cut in `parts`.
-    fn slices(&self, parts: usize) -> Result<Vec<(Slice, f64)>, Failure> {
-        let integral = &self.marginals[1].dist.integral;
-        let mut nodes = Vec::new();
-        let mut keep = |y: f64, _, ln_mass: f64| nodes.push((y, (ln_mass - integral.ln_total).exp()));
-        for piece in &integral.pieces {
-            if parts == 1 || !piece.span.is_finite() || piece.ln_mass < integral.ln_total - 5.0 {
-                piece.each_node(&mut keep);
-                continue;
-            }
-            for cuts in piece.span.grid(parts).collect::<Vec<_>>().windows(2) {
-                let part = Piece::rule(&|y| piece.interpolated(y), piece.map, Interval::new(cuts[0], cuts[1]));
-                part.map_err(Failure::Undefined)?.each_node(&mut keep);
-            }
+    /// Slices in ascending y with their weights, at the nodes of y's integral. See `layers` for the arguments.
+    pub(super) fn slices(&self, least: f64, parts: usize) -> Result<Vec<(Slice, f64)>, Failure> {
+        let (integral, mut nodes) = (&self.marginals[1].dist.numeric.integral, Vec::new());
+        for piece in layers(integral, least, parts) {
+            piece.each_node(&mut |y, _, ln_mass| nodes.push((y, (ln_mass - integral.ln_total).exp())));
         }
+        nodes.retain(|node| node.1 > least / 10.0);
         nodes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let sliced = |(y, weight): (f64, f64)| Some((self.plane.slice(y).ok()?, weight));
-        let least = if parts == 1 { 1e-12 } else { 1e-6 };
-        let slices: Vec<_> = nodes.into_iter().filter(|node| node.1 > least).filter_map(sliced).collect();
+        let limit = self.plane.work.get() + MOST_WORK;
+        let affordable = nodes.into_iter().take_while(|_| self.plane.work.get() < limit);
+        let slices: Vec<_> = affordable.filter_map(|(y, weight)| Some((self.plane.slice(y)?, weight))).collect();
         let lost = 1.0 - slices.iter().map(|slice| slice.1).sum::<f64>();
         if lost.abs() < 1e3 * least + self.plane.slack * PROMISE { Ok(slices) } else { Err(Failure::Inexact) }
     }
 
     /// Points and weights that add up to 1, for the mean of a smooth function that a heavy tail does not sway.
     pub fn nodes(&self) -> Result<Vec<([f64; 2], f64)>, Failure> {
-        let slices = self.slices(1)?;
+        let slices = self.slices(1e-11, 1)?;
         let all = slices.iter().flat_map(|(slice, weight)| slice.nodes().map(move |(at, share)| (at, share * weight)));
         Ok(all.filter(|node| node.1 > 1e-16).collect())
     }
@@ -97,7 +95,7 @@ impl Joint {
     /// Equally likely points (x, y, z), spread far more evenly than draws. z is an independent standard normal.
     pub fn scatter(&self) -> Result<&[[f64; 3]], Failure> {
         let scatter = self.scatter.get_or_init(|| {
-            let ([count, step], slices) = (LATTICE, self.slices(4)?);
+            let ([count, step], slices) = (LATTICE, self.slices(1e-5, 4)?);
             let (mut index, mut passed) = (0, slices[0].1);
             let point = |rank: u64| {
                 let [u, v, w] =
@@ -122,20 +120,16 @@ impl Joint {
         });
         let mut points: Vec<[f64; 2]> = across.iter().flat_map(|&x| up.iter().map(move |&y| [x, y])).collect();
         let levels = [1e-4, 0.03, 0.5, 0.97, 0.9999].map(|p| self.marginals[1].dist.quantile(Tail::Lower, p));
-        for slice in levels.iter().chain(&up).filter_map(|&y| self.plane.slice(y).ok()) {
+        for slice in levels.iter().chain(&up).filter_map(|&y| self.plane.slice(y)) {
             points.extend([1e-3, 0.5, 0.999].map(|p| slice.quantile(p)));
         }
         points
     }
 
-    /// The distribution of a derived quantity, whose `density` must have the same area as the marginals.
-    pub(super) fn derived(
-        &self,
-        hints: Hints,
-        density: impl Fn(&Plane, f64) -> Area + 'static,
-    ) -> Result<DistRef, Failure> {
-        let curve = Curve::new(&self.plane, Interval::REAL, hints, density).map_err(|_| Failure::Inexact)?;
-        let agrees = (curve.ln_area - self.marginals[1].ln_area).abs() <= self.plane.slack * PROMISE;
+    /// The distribution of a derived quantity, whose density must have the same area as the marginals.
+    pub(super) fn derived(&self, recipe: Recipe) -> Result<DistRef, Failure> {
+        let curve = Curve::new(&self.plane, Interval::REAL, recipe).map_err(|_| Failure::Inexact)?;
+        let agrees = (curve.ln_area - self.ln_area()).abs() <= self.plane.slack * PROMISE;
         if agrees { Ok(curve.dist) } else { Err(Failure::Inexact) }
     }
 }

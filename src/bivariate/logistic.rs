@@ -1,6 +1,7 @@
 //! Successes whose log odds are a + b (x − origin). The unknowns are the intercept a and the slope b.
 
 use super::chance::{Chance, inv_logit};
+use super::curve::Recipe;
 use super::plane::Plane;
 use super::rows::Rows;
 use super::{Band, Factor, Joint, Line, Prediction};
@@ -28,10 +29,10 @@ impl Logistic {
         let mut breaks: Vec<f64> = self.joint.landmarks().into_iter().map(|[a, b]| origin - a / b).collect();
         // Very steep lines cross at the origin or where the data are separated, and can make a pole there.
         breaks.extend(self.rows.edges.iter().chain([&origin]));
-        self.joint.derived(Hints { breaks, foci: Vec::new() }, move |plane: &Plane, x| {
+        self.joint.derived(Recipe::new(Hints { breaks, foci: Vec::new() }, move |plane: &Plane, x| {
             let line = Line { base: [0.0, 0.0], direction: [origin - x, 1.0] };
             plane.area(&plane.likelihood.along(line), Some(|slope| slope.abs().ln()))
-        })
+        }))
     }
 
     pub fn log_odds(&self, x: f64) -> Result<DistRef, Failure> {
@@ -41,7 +42,7 @@ impl Logistic {
         }
         let breaks = self.joint.landmarks().into_iter().map(|[a, b]| a + b * arm).collect();
         let spreads = [0, 1].map(|axis| self.joint.marginal(axis).spread());
-        self.joint.derived(Hints { breaks, foci: Vec::new() }, move |plane: &Plane, value| {
+        self.joint.derived(Recipe::new(Hints { breaks, foci: Vec::new() }, move |plane: &Plane, value| {
             // Far out, either unknown can give the value while the other stays near 0, and no one s resolves both.
             // So the line is cut half way, and each half is measured from its own end.
             let by_slope = Line { base: [value, 0.0], direction: [-arm, 1.0] };
@@ -50,7 +51,7 @@ impl Logistic {
                 return plane.area(&plane.likelihood.along(by_slope), None);
             }
             plane.area_in_halves([by_slope, by_intercept])
-        })
+        }))
     }
 
     /// The chance of success at `x`.

@@ -4,6 +4,7 @@
 //! on a line, `plane` integrates along it, and `curve` turns a family of such integrals into a distribution.
 
 mod bell;
+mod blurred;
 mod chance;
 mod curve;
 mod factor;
@@ -14,8 +15,10 @@ mod logistic;
 mod normal;
 mod plane;
 mod rows;
+mod slice;
 mod steps;
 mod survey;
+mod tabulated;
 
 pub use bell::Bell;
 pub use factor::Factor;

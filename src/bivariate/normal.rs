@@ -1,6 +1,7 @@
 //! Measurements with an unknown mean and sd, under separate priors. x is μ, and y is σ.
 
-use super::location_scale::{self, LocationScale};
+use super::blurred;
+use super::location_scale::LocationScale;
 use super::{Bell, Factor, Joint, Prediction};
 use crate::math::adaptive::Failure;
 use crate::math::special::{deviance, ln_gamma_density};
@@ -81,6 +82,6 @@ impl NormalUnknown {
 
     /// The mean of `size` new observations.
     pub fn predictive(&self, size: f64) -> Result<Prediction, Failure> {
-        location_scale::predictive(&self.joint, size)
+        blurred::predictive(&self.joint, size)
     }
 }

@@ -1,10 +1,11 @@
 //! Prior × likelihood on the plane of two unknowns, and its integral along a line.
 
+use super::slice::Slice;
 use super::survey::{Area, Survey};
 use super::{Bell, Factor};
 use crate::math::Interval;
-use crate::math::adaptive::{Failure, Hints, Integral};
-use crate::math::search;
+use crate::math::adaptive::Hints;
+
 use crate::math::special::ln_add;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -154,36 +155,12 @@ impl Plane {
         hints
     }
 
-    pub fn slice(&self, y: f64) -> Result<Slice, Failure> {
+    /// `None` where there is no mass at this y, or an infinite one.
+    pub fn slice(&self, y: f64) -> Option<Slice> {
         let section = self.likelihood.along(Line::holding(1, y));
-        let integral = self.surveyed(&section, Interval::REAL, None, |survey| survey.integral(self.slack))?;
-        let shares = integral.pieces.iter().map(|piece| (piece.ln_mass - integral.ln_total).exp()).collect();
-        Ok(Slice { line: section.line, integral, shares })
-    }
-}
-
-/// The distribution of x given y.
-pub struct Slice {
-    line: Line,
-    integral: Integral,
-    shares: Vec<f64>,
-}
-
-impl Slice {
-    /// The point with `p` of the slice below it.
-    pub fn quantile(&self, mut p: f64) -> [f64; 2] {
-        let mut index = 0;
-        while index + 1 < self.shares.len() && p > self.shares[index] {
-            p -= self.shares[index];
-            index += 1;
-        }
-        let (piece, share) = (&self.integral.pieces[index], p / self.shares[index]);
-        let excess = |s: f64| (piece.ln_part(None, s, true) - piece.ln_mass).exp() - share;
-        self.line.at(search::root_within(&excess, piece.range().within(Interval::around(0.0, 1e150)), 1e-7))
-    }
-
-    /// Points, and weights that add up to 1.
-    pub fn nodes(&self) -> impl Iterator<Item = ([f64; 2], f64)> {
-        self.integral.nodes().into_iter().map(|(s, _, share)| (self.line.at(s), share))
+        Slice::new(
+            section.line,
+            &self.surveyed(&section, Interval::REAL, None, |survey| survey.integral(self.slack)).ok()?,
+        )
     }
 }

@@ -61,6 +61,7 @@ impl<'a> Survey<'a> {
         let samples = Vec::with_capacity(breaks.len() + 16);
         let mut survey = Self { ln_f, range, foci, kinks, samples, top: NOTHING, is_plain };
         sorted_distinct(breaks).into_iter().for_each(|x| survey.probe(x));
+        survey.drop_repeats();
         for _ in 0..MOST_PROBES {
             let Some(x) = survey.beyond().or_else(|| survey.within()) else { break };
             survey.probe(x);
@@ -76,6 +77,30 @@ impl<'a> Survey<'a> {
         }
         self.top = self.top.max(height);
         self.samples.insert(self.samples.partition_point(|sample| sample.0 < x), (x, height));
+    }
+
+    /// The chord between two samples that all but coincide is noise.
+    fn drop_repeats(&mut self) {
+        for index in (1..self.samples.len()).rev() {
+            let (left, right) = (self.samples[index - 1], self.samples[index]);
+            let differs = |other: &&(f64, f64)| (other.1 - left.1).abs() > 1e-2;
+            let is_far =
+                |other: Option<&(f64, f64)>| other.is_none_or(|it| (it.0 - left.0).abs() > 1e3 * (right.0 - left.0));
+            let is_loose = |&index: &usize| {
+                let x = self.samples[index].0;
+                self.range.low < x && x < self.range.high && !self.kinks.contains(&x) && !self.foci.contains(&x)
+            };
+            if (left.1 - right.1).abs() < 1e-2 {
+                let nearest =
+                    [self.samples[..index].iter().rev().find(differs), self.samples[index..].iter().find(differs)];
+                if nearest != [None, None]
+                    && nearest.into_iter().all(is_far)
+                    && let Some(spare) = [index, index - 1].into_iter().find(is_loose)
+                {
+                    self.samples.remove(spare);
+                }
+            }
+        }
     }
 
     /// A place further out, while the function is clearly rising towards an infinite end, or has not fallen far.
@@ -150,11 +175,8 @@ impl<'a> Survey<'a> {
         for (index, sample) in self.samples.iter().enumerate() {
             let (before, after) = (is_live(index.wrapping_sub(1)), is_live(index));
             let ahead = if after { (score(index + 1) - score(index)).abs() } else { 0.0 };
-            let is_repeat =
-                |last: &f64| travelled < 1e-2 && sample.0 - last < 1e-3 * (self.samples[index + 1].0 - sample.0);
-            let is_spare =
-                before && after && ((self.is_plain && travelled + ahead < 3.0) || breaks.last().is_some_and(is_repeat));
-            if (before || after) && (!is_spare || self.kinks.contains(&sample.0)) {
+            let is_spare = self.is_plain && before && after && travelled + ahead < 3.0;
+            if (before || after) && !is_spare {
                 breaks.push(sample.0);
                 travelled = 0.0;
             }

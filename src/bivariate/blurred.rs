@@ -1,0 +1,89 @@
+//! Quantities that are normal given a location and a scale: a group's effect, or the mean of new values.
+
+use super::curve::Recipe;
+use super::location_scale::section_of;
+use super::plane::Plane;
+use super::survey::{Area, Survey};
+use super::{Bell, Joint, Line, Prediction};
+use crate::dist::{DistRef, Tail};
+use crate::math::adaptive::{Failure, Hints};
+use statrs::consts::LN_SQRT_2PI;
+
+/// At one scale, the quantity is offset + gain · location + noise · z, where z is a standard normal.
+#[derive(Clone, Copy)]
+pub struct Blur {
+    pub offset: f64,
+    pub gain: f64,
+    pub noise: f64,
+}
+
+impl Blur {
+    pub fn at(self, location: f64, z: f64) -> f64 {
+        self.offset + self.gain * location + self.noise * z
+    }
+
+    /// The density of `value`, as a function of the location.
+    fn bell(self, value: f64) -> Bell {
+        let Self { offset, gain, noise } = self;
+        Bell { centre: (value - offset) / gain, width: noise / gain, ln_height: -noise.ln() - LN_SQRT_2PI }
+    }
+}
+
+/// The value is one more normal observation of the location, so its density is the evidence of it and the data.
+fn ln_density(plane: &Plane, blur: &dyn Fn(f64) -> Blur, value: f64, mut scales: Hints, middle: f64) -> Area {
+    let ln_f = |scale: f64| {
+        plane.charge(plane.likelihood.terms());
+        let data = plane.likelihood.along(Line::holding(1, scale));
+        let both = blur(scale).bell(value).times(Bell { centre: data.line.base[0] + data.ridge.centre, ..data.ridge });
+        let is_sound = both.ln_height.is_finite() && both.centre.is_finite() && both.width > 0.0;
+        if is_sound { plane.area(&section_of(both, scale), None).ln } else { f64::NEG_INFINITY }
+    };
+    // A value far out comes from a scale that is large enough to reach it.
+    let (prior, reach) = (&plane.priors[1], (value - middle).abs());
+    scales.breaks.extend(prior.kinks.iter().chain(&[reach / 4.0, reach, reach / blur(1.0).noise]));
+    Survey::new(&ln_f, prior.kernel.support, scales, prior.kinks.clone(), plane.is_plain()).area(plane.slack)
+}
+
+/// `blur` is a function of the scale. The `moments` may be left out only where the tails are light.
+pub fn blurred(
+    joint: &Joint,
+    blur: impl Fn(f64) -> Blur + Copy + 'static,
+    moments: Option<[Option<f64>; 2]>,
+) -> Result<DistRef, Failure> {
+    let values = |[location, scale]: [f64; 2]| [-2.0, 0.0, 2.0].map(|z| blur(scale).at(location, z));
+    let breaks = joint.landmarks().into_iter().flat_map(values).collect();
+    let hints = Hints { breaks, foci: joint.plane.likelihood.hints(0).foci };
+    let (scales, middle) = (joint.marginal(1).hints(), joint.marginal(0).median());
+    let in_full = move |plane: &Plane, value| ln_density(plane, &blur, value, scales.clone(), middle);
+    if joint.plane.priors[0].bell.is_some() {
+        return joint.derived(Recipe { moments, ..Recipe::new(hints, in_full) });
+    }
+    // With no closed form that is three integrals deep, so among the mass fixed slices stand in for two of them.
+    let (slices, ln_area) = (joint.slices(1e-10, 1)?, joint.ln_area());
+    let from_slices = move |plane: &Plane, value: f64| {
+        let mut total = 0.0;
+        for (slice, weight) in &slices {
+            let (mean, nodes) = slice.mean_of(blur(slice.y()).bell(value));
+            plane.charge(nodes / 2);
+            total += (weight * mean).max(0.0);
+        }
+        Area::exact(total.ln() + ln_area)
+    };
+    let dist =
+        joint.derived(Recipe { moments, in_full: Some(Box::new(in_full)), ..Recipe::new(hints, from_slices) })?;
+    let agrees = |p: f64| {
+        let x = dist.quantile(Tail::Lower, p);
+        (dist.ln_density(x) - dist.ln_density_in_full(x)).abs() < 2e-5 * joint.plane.slack
+    };
+    if [0.02, 0.3, 0.7, 0.98].into_iter().all(agrees) { Ok(dist) } else { Err(Failure::Inexact) }
+}
+
+/// The mean of `size` new values from Normal(location, scale).
+pub fn predictive(joint: &Joint, size: f64) -> Result<Prediction, Failure> {
+    let [location, scale] = [0, 1].map(|axis| joint.marginal(axis));
+    let sampling = scale.mean().zip(scale.variance()).map(|(mean, variance)| (variance + mean * mean) / size);
+    let variance_split = sampling.zip(location.variance()).map(<[f64; 2]>::from);
+    let moments = [scale.mean().and(location.mean()), variance_split.map(|[sampling, parameter]| sampling + parameter)];
+    let blur = move |scale: f64| Blur { offset: 0.0, gain: 1.0, noise: scale / size.sqrt() };
+    Ok(Prediction { dist: blurred(joint, blur, Some(moments))?, variance_split })
+}

@@ -1,0 +1,90 @@
+//! The distribution that a curve gives: read from its pieces, and worked out afresh only far from its mass.
+
+use crate::dist::{Dist, Numeric, Tail};
+use crate::math::Interval;
+use crate::math::adaptive::{self, Hints};
+use std::cell::OnceCell;
+
+/// Below this, a tail lies in pieces that were too light to be refined, and gets an integral of its own.
+const SMALLEST_TABULATED: f64 = 2e-5;
+/// A hump that is this far below the density at the quartiles, in logs, is not resolved, and is no mode.
+const FAINT: f64 = 18.0;
+
+pub struct Tabulated {
+    pub numeric: Numeric,
+    pub moments: [Option<f64>; 2],
+    /// ln of the density, with the same area as `numeric` was given.
+    pub in_full: Box<dyn Fn(f64) -> f64>,
+    pub modes: OnceCell<Vec<f64>>,
+}
+
+impl Dist for Tabulated {
+    fn support(&self) -> Interval {
+        self.numeric.support()
+    }
+
+    fn ln_density(&self, x: f64) -> f64 {
+        self.numeric.ln_density(x)
+    }
+
+    fn ln_density_in_full(&self, x: f64) -> f64 {
+        let is_possible = self.support().contains(x) && x.is_finite();
+        if is_possible { (self.in_full)(x) - self.numeric.integral.ln_total } else { f64::NEG_INFINITY }
+    }
+
+    fn tail(&self, tail: Tail, x: f64) -> f64 {
+        self.ln_tail(tail, x).exp()
+    }
+
+    fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
+        self.numeric.rough_tail(tail, x)
+    }
+
+    fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
+        let (rough, Interval { low, high }) = (self.rough_tail(tail, x), self.support());
+        if rough > SMALLEST_TABULATED || x <= low || x >= high {
+            return rough.ln();
+        }
+        let range = if tail == Tail::Lower { Interval::new(low, x) } else { Interval::new(x, high) };
+        let integral = adaptive::attempt_within(&*self.in_full, range, &self.hints(), 1e3, 60);
+        integral.map_or(rough.ln(), |it| (it.ln_total - self.numeric.integral.ln_total).min(0.0))
+    }
+
+    fn quantile(&self, tail: Tail, p: f64) -> f64 {
+        self.numeric.quantile(tail, p)
+    }
+
+    fn mean(&self) -> Option<f64> {
+        self.moments[0]
+    }
+
+    fn variance(&self) -> Option<f64> {
+        self.moments[1]
+    }
+
+    fn modes(&self) -> Vec<f64> {
+        let find = || {
+            let heights = [0.25, 0.5, 0.75].map(|p| self.ln_density(self.quantile(Tail::Lower, p)));
+            let floor = heights.into_iter().fold(f64::INFINITY, f64::min) - FAINT;
+            self.numeric.modes().into_iter().filter(|&mode| self.ln_density(mode) > floor).collect()
+        };
+        self.modes.get_or_init(find).clone()
+    }
+
+    fn troughs(&self) -> Vec<f64> {
+        let troughs = self.numeric.troughs();
+        let lowest = |pair: &[f64]| {
+            let between = troughs.iter().copied().filter(|&x| pair[0] < x && x < pair[1]);
+            between.min_by(|&a, &b| self.ln_density(a).total_cmp(&self.ln_density(b)))
+        };
+        self.modes().windows(2).filter_map(lowest).collect()
+    }
+
+    fn spread(&self) -> f64 {
+        self.numeric.spread()
+    }
+
+    fn hints(&self) -> Hints {
+        self.numeric.hints()
+    }
+}
