@@ -69,8 +69,12 @@ pub fn blurred(
         }
         Area::exact(total.ln() + ln_area)
     };
-    let dist =
-        joint.derived(Recipe { moments, in_full: Some(Box::new(in_full)), ..Recipe::new(hints, from_slices) })?;
+    let dist = joint.derived(Recipe {
+        moments,
+        in_full: Some(Box::new(in_full)),
+        slack: 10.0,
+        ..Recipe::new(hints, from_slices)
+    })?;
     let agrees = |p: f64| {
         let x = dist.quantile(Tail::Lower, p);
         (dist.ln_density(x) - dist.ln_density_in_full(x)).abs() < 2e-5 * joint.plane.slack

@@ -1,7 +1,7 @@
 //! A distribution whose density is itself an integral, with its moments where they exist.
 
 use super::plane::Plane;
-use super::survey::{Area, Survey};
+use super::survey::{Area, HUGE, Survey};
 use super::tabulated::Tabulated;
 use crate::dist::{Dist, Kernel, Numeric, Tail};
 use crate::math::Interval;
@@ -15,7 +15,7 @@ use std::rc::Rc;
 pub const MOST_WORK: u64 = 300_000_000;
 /// A power law this close to an infinite integral is taken to have one.
 const MARGIN: f64 = 2e-4;
-/// A tail's power law is measured between these, and taken to hold beyond them.
+/// A tail's power law is measured between these, and taken to hold beyond them. So is one at 0, between their inverses.
 const FAR: [f64; 2] = [1e50, 1e70];
 
 pub type Density = Box<dyn Fn(&Plane, f64) -> Area>;
@@ -28,11 +28,13 @@ pub struct Recipe {
     pub in_full: Option<Density>,
     /// The mean and variance, where they are known already.
     pub moments: Option<Moments>,
+    /// Multiplies the plane's slack.
+    pub slack: f64,
 }
 
 impl Recipe {
     pub fn new(hints: Hints, density: impl Fn(&Plane, f64) -> Area + 'static) -> Self {
-        Self { hints, density: Box::new(density), in_full: None, moments: None }
+        Self { hints, density: Box::new(density), in_full: None, moments: None, slack: 1.0 }
     }
 }
 
@@ -57,9 +59,11 @@ impl Memo {
     }
 
     fn ln_at(&self, x: f64) -> f64 {
-        if x.abs() > FAR[1] {
-            let [before, last] = FAR.map(|far| self.ln_at(far.copysign(x)));
-            return (last + (last - before) * (x.abs() / FAR[1]).ln() / (FAR[1] / FAR[0]).ln()).max(f64::NEG_INFINITY);
+        if x.abs() > FAR[1] || (x != 0.0 && x.abs() < 1.0 / FAR[1]) {
+            let [near, far] = FAR.map(|far| if x.abs() > 1.0 { far } else { 1.0 / far }.copysign(x));
+            let (before, last) = (self.ln_at(near), self.ln_at(far));
+            let change = if last > -HUGE { last - before } else { f64::NEG_INFINITY };
+            return (last + change * (x / far).ln() / (far / near).ln()).max(f64::NEG_INFINITY);
         }
         match self.limit.get() {
             None => (self.density)(&self.plane, x).ln,
@@ -82,7 +86,7 @@ impl Memo {
 /// The p for which the density goes as |x|⁻ᵖ from `near` to `far`, and how far rounding can move it.
 fn power(ln_f: LnFunction, near: f64, far: f64) -> Option<(f64, f64)> {
     let (before, last, run) = (ln_f(near), ln_f(far), (far / near).ln());
-    (last.abs() < 1e14 && before.is_finite()).then(|| ((before - last) / run, MARGIN + 1e-15 * last.abs()))
+    (last.abs() < HUGE && before.is_finite()).then(|| ((before - last) / run, MARGIN + 1e-15 * last.abs()))
 }
 
 /// How many of the area, the mean and the variance are finite.
@@ -126,10 +130,10 @@ fn moments(kernel: &Kernel, bare: &Numeric, order: usize, slack: f64) -> Result<
 
 impl Curve {
     pub fn new(plane: &Rc<Plane>, support: Interval, recipe: Recipe) -> Result<Self, Failure> {
-        let Recipe { hints, density, in_full, moments } = recipe;
+        let Recipe { hints, density, in_full, moments, slack } = recipe;
         let limit = Cell::new(Some(plane.work.get() + MOST_WORK));
         let memo = Rc::new(Memo { plane: plane.clone(), density, known: RefCell::default(), limit });
-        let built = build(&memo, support, hints, moments);
+        let built = build(&memo, support, hints, moments, (slack * plane.slack).min(1e4));
         if memo.is_spent() {
             return Err(Failure::Inexact);
         }
@@ -148,15 +152,19 @@ fn build(
     support: Interval,
     hints: Hints,
     known: Option<Moments>,
+    slack: f64,
 ) -> Result<(Numeric, Moments, f64), Failure> {
-    let (slack, shared) = (memo.plane.slack, memo.clone());
+    let shared = memo.clone();
     let ln_f: Rc<dyn Fn(f64) -> f64> = Rc::new(move |x| shared.ln_at(x));
     let survey = Survey::new(&*ln_f, support, hints, Vec::new(), memo.plane.is_plain());
     let finite = finite_moments(&*ln_f, support);
     if finite == 0 || survey.is_infinite() {
         return Err(Failure::Infinite);
     }
-    let kernel = Kernel { hints: survey.hints(), ln_f, support };
+    // A log that plunges without end, as −1/x does, would draw splits for ever.
+    let (hints, floor, exact) = (survey.hints(), survey.top - 1e6, ln_f.clone());
+    let ln_f = Rc::new(move |x| Some(exact(x)).filter(|ln| ln.is_nan() || *ln > floor).unwrap_or(f64::NEG_INFINITY));
+    let kernel = Kernel { hints, ln_f, support };
     let numeric = Numeric::costly(kernel.clone(), slack, [None, None])?;
     let error = numeric.integral.error + memo.error(numeric.integral.ln_total);
     if error > slack * PROMISE {

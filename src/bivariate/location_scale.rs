@@ -36,7 +36,8 @@ impl<T: LocationScale> Likelihood for T {
 
     fn along(&self, line: Line) -> Section<'_> {
         if line.direction[1] == 0.0 {
-            return section_of(self.bell(line.base[1]), line.base[1]);
+            // At a scale of 0, the limit.
+            return section_of(self.bell(line.base[1].max(1e-100)), line.base[1]);
         }
         let ridge = self.best_scale(Some(line.base[0]));
         let ln_f = Box::new(move |s| self.ln_likelihood(line.at(s)));

@@ -145,7 +145,8 @@ impl Plane {
         let mut hints = self.priors[axis].kernel.hints.clone().and(self.likelihood.hints(axis));
         let other = &self.priors[1 - axis];
         let (knots, support) = (&other.kernel.hints, other.kernel.support);
-        let stride = if other.is_plain { 2 } else { 1 + knots.breaks.len() / 200 };
+        // A kink marks no hump, so a few stand for many.
+        let stride = if other.is_plain { 2 } else { 1 + other.kinks.len() / 16 + knots.breaks.len() / 400 };
         for &knot in knots.breaks.iter().step_by(stride).chain(&knots.foci).chain(&[support.low, support.high]) {
             if knot.is_finite() && support.contains(knot) {
                 let Section { line, ridge, .. } = self.likelihood.along(Line::holding(1 - axis, knot));

@@ -68,7 +68,7 @@ impl Plan {
         let top = samples.iter().map(|it| it.1).reduce(f64::max)?;
         let [seen, humps] = [f64::INFINITY, DEPTH]
             .map(|depth| Interval::spanning(samples.iter().filter(|it| it.1 >= top - depth).map(|it| it.0)));
-        let slope = |a: (f64, f64), b: (f64, f64)| (b.1 - a.1) / (b.0 - a.0);
+        let slope = |a: (f64, f64), b: (f64, f64)| (b.1.max(top - 200.0) - a.1.max(top - 200.0)) / (b.0 - a.0);
         let feature = |it: &[(f64, f64)]| {
             (it[1].0, ((it[2].0 - it[0].0) / (2.0 * (slope(it[1], it[2]) - slope(it[0], it[1])).abs())).sqrt())
         };
@@ -93,10 +93,11 @@ impl Plan {
             total += term;
             let whole = total + if term < last { term * term / (last - term) } else { f64::NAN };
             let is_settled = (whole - foreseen).abs() < tolerance * stride.abs().min(1.0);
-            if term < tolerance && !self.humps.contains(u) {
+            // Terms also shrink on the way to the centre of a stretch, and grow again beyond it.
+            let is_inward = matches!(self.stretch, Stretch::Around { .. }) && u * stride.signum() < 1.0;
+            let is_past = term <= last && !is_inward && !self.humps.contains(u);
+            if is_past && (term < tolerance || (is_settled && !self.seen.contains(u - 2.0 * stride))) {
                 return Some(whole.max(total));
-            } else if is_settled && !self.seen.contains(u - 2.0 * stride) && !self.humps.contains(u) {
-                return Some(whole);
             }
             (last, foreseen) = (term, whole);
         }

@@ -14,7 +14,7 @@ pub const DEPTH: f64 = 20.0;
 /// How far a log may still rise above both ends of a gap.
 const HEADROOM: f64 = 2.0;
 /// A log of this size has no digits left after its point, and the highest value stands for the integral.
-const HUGE: f64 = 1e14;
+pub const HUGE: f64 = 1e14;
 const MOST_PROBES: usize = 250;
 const MOST_SPLITS: usize = 200;
 
@@ -38,7 +38,8 @@ pub struct Survey<'a> {
     kinks: Vec<f64>,
     /// Ascending (x, ln f).
     samples: Vec<(f64, f64)>,
-    top: f64,
+    /// The highest log that was seen.
+    pub top: f64,
     is_plain: bool,
 }
 
@@ -211,6 +212,8 @@ impl<'a> Survey<'a> {
         if self.top.is_finite() && self.top.abs() >= HUGE {
             return Area { ln: self.top, error: 1.0 };
         }
+        // No rule can do better than the rounding of the log itself.
+        let slack = if self.top.is_finite() { slack.max(1e-7 * self.top.abs()) } else { slack };
         self.by_trapezoid(2e-7 * slack).unwrap_or_else(|| match self.integral(slack) {
             Ok(integral) => Area { ln: integral.ln_total, error: integral.error.min(1e10) },
             Err(Failure::Infinite) => Area::exact(f64::INFINITY),

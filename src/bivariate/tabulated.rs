@@ -1,8 +1,8 @@
 //! The distribution that a curve gives: read from its pieces, and worked out afresh only far from its mass.
 
 use crate::dist::{Dist, Numeric, Tail};
-use crate::math::Interval;
 use crate::math::adaptive::{self, Hints};
+use crate::math::{Interval, sorted_distinct};
 use std::cell::OnceCell;
 
 /// Below this, a tail lies in pieces that were too light to be refined, and gets an integral of its own.
@@ -16,6 +16,19 @@ pub struct Tabulated {
     /// ln of the density, with the same area as `numeric` was given.
     pub in_full: Box<dyn Fn(f64) -> f64>,
     pub modes: OnceCell<Vec<f64>>,
+}
+
+impl Tabulated {
+    /// Beside a focus the pieces are power laws, which can fake a hump or misplace one.
+    fn confirmed(&self, mode: f64) -> Option<f64> {
+        let (step, height) = (1e-3 * self.spread(), |x: f64| self.ln_density_in_full(x));
+        let is_inside = self.support().low < mode && mode < self.support().high;
+        let Some(focus) = self.hints().foci.into_iter().find(|focus| is_inside && (focus - mode).abs() < step) else {
+            return Some(mode);
+        };
+        let best = if height(focus) > height(mode) - 1e-9 { focus } else { mode };
+        (height(best) >= height(best - 2.0 * step).max(height(best + 2.0 * step))).then_some(best)
+    }
 }
 
 impl Dist for Tabulated {
@@ -66,7 +79,8 @@ impl Dist for Tabulated {
         let find = || {
             let heights = [0.25, 0.5, 0.75].map(|p| self.ln_density(self.quantile(Tail::Lower, p)));
             let floor = heights.into_iter().fold(f64::INFINITY, f64::min) - FAINT;
-            self.numeric.modes().into_iter().filter(|&mode| self.ln_density(mode) > floor).collect()
+            let modes = self.numeric.modes().into_iter().filter_map(|mode| self.confirmed(mode));
+            sorted_distinct(modes.filter(|&mode| self.ln_density(mode) > floor).collect())
         };
         self.modes.get_or_init(find).clone()
     }
