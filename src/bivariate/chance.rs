@@ -5,8 +5,8 @@ use crate::math::adaptive::{self, Hints};
 use crate::math::{Interval, search, sorted_distinct};
 use std::cell::OnceCell;
 
-/// Log odds beyond these give a chance that a double cannot tell from 1.
-const REACH: f64 = 36.0;
+/// Log odds beyond these give a chance that a double cannot tell from 0 or 1.
+const SHOWN: Interval = Interval::new(-700.0, 36.0);
 
 pub fn inv_logit(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())
@@ -27,6 +27,8 @@ pub struct Chance {
     pub variance: f64,
     /// E[p q].
     pub bernoulli_variance: f64,
+    /// The log odds that hold nearly all the mass.
+    body: Interval,
     /// The troughs and the modes.
     turns: OnceCell<[Vec<f64>; 2]>,
 }
@@ -45,24 +47,33 @@ impl Chance {
         let small = middle + above - below;
         let variance = expect(&|t| 2.0 * (inv_logit(sign * t) - small).abs().ln());
         let (mean, bernoulli_variance) = (if sign > 0.0 { small } else { 1.0 - small }, expect(&ln_slope));
-        Self { log_odds, mean, variance, bernoulli_variance, turns: OnceCell::new() }
+        Self {
+            body: log_odds.equal_tailed(1.0 - 1e-6),
+            log_odds,
+            mean,
+            variance,
+            bernoulli_variance,
+            turns: OnceCell::new(),
+        }
     }
 
-    fn ln_density_at(&self, log_odds: f64) -> f64 {
-        self.log_odds.ln_density(log_odds) - ln_slope(log_odds)
+    /// Dividing by p q magnifies the tails, so these need all their digits.
+    fn ln_density_at(&self, t: f64) -> f64 {
+        let ln = if self.body.contains(t) { self.log_odds.ln_density(t) } else { self.log_odds.ln_density_in_full(t) };
+        ln - ln_slope(t)
     }
 
-    /// A hump at an end of the range that holds the mass, or that a double can show, lies on the edge.
+    /// A hump beyond what a double can show lies on the edge.
     fn turns(&self) -> &[Vec<f64>; 2] {
         self.turns.get_or_init(|| {
-            let range = self.log_odds.equal_tailed(1.0 - 1e-6).within(Interval::new(-700.0, REACH));
-            let knots = [self.log_odds.hints().breaks, vec![range.low, range.high, -REACH, 0.0]].concat();
-            let knots = sorted_distinct(knots.into_iter().map(|t| range.clamp(t)).collect());
-            let grid = sorted_distinct(knots.windows(2).flat_map(|it| Interval::new(it[0], it[1]).grid(12)).collect());
+            let knots =
+                [self.log_odds.hints().breaks, vec![SHOWN.low, -150.0, -36.0, -8.0, 0.0, 8.0, SHOWN.high]].concat();
+            let knots = sorted_distinct(knots.into_iter().map(|t| SHOWN.clamp(t)).collect());
+            let grid = sorted_distinct(knots.windows(2).flat_map(|it| Interval::new(it[0], it[1]).grid(10)).collect());
             let heights: Vec<f64> = grid.iter().map(|&t| self.ln_density_at(t)).collect();
-            if grid.is_empty() {
-                return [Vec::new(), vec![inv_logit(range.low)]];
-            }
+            // Far below the top, only rounding makes a hump.
+            let floor = heights.iter().copied().fold(f64::NEG_INFINITY, f64::max).min(0.0) - 30.0;
+            let heights: Vec<f64> = heights.into_iter().map(|height| height.max(floor)).collect();
             let (mut turns, mut extreme, mut sign) = ([Vec::new(), Vec::new()], 0, 0.0);
             for (index, &height) in heights.iter().enumerate() {
                 let change = height - heights[extreme];
@@ -91,7 +102,7 @@ impl Dist for Chance {
     }
 
     fn ln_density(&self, p: f64) -> f64 {
-        if Interval::UNIT.contains(p) { self.ln_density_at(logit(p).clamp(-700.0, REACH)) } else { f64::NEG_INFINITY }
+        if Interval::UNIT.contains(p) { self.ln_density_at(SHOWN.clamp(logit(p))) } else { f64::NEG_INFINITY }
     }
 
     fn ln_density_in_full(&self, p: f64) -> f64 {

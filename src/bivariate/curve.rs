@@ -146,6 +146,23 @@ impl Curve {
     }
 }
 
+/// Zero below `floor`, since a log that plunges as −1/x does would draw splits for ever. And finite at a pole inside,
+/// which may hold no mass at all, and must not then stand above the real humps.
+fn tamed(kernel: Kernel, floor: f64) -> Kernel {
+    let Kernel { ln_f, support, hints } = kernel.clone();
+    let tamed = move |x: f64| {
+        let ln = if support.low < x && x < support.high && hints.foci.contains(&x) {
+            let nearest = hints.breaks.iter().map(|it| (it - x).abs()).filter(|&gap| gap > 0.0).reduce(f64::min);
+            let nudge = 1e-14 * nearest.unwrap_or(1.0).max(x.abs());
+            ln_f(x - nudge).max(ln_f(x + nudge))
+        } else {
+            ln_f(x)
+        };
+        if ln < floor { f64::NEG_INFINITY } else { ln }
+    };
+    Kernel { ln_f: Rc::new(tamed), ..kernel }
+}
+
 /// The pieces, the moments and the error.
 fn build(
     memo: &Rc<Memo>,
@@ -161,10 +178,8 @@ fn build(
     if finite == 0 || survey.is_infinite() {
         return Err(Failure::Infinite);
     }
-    // A log that plunges without end, as −1/x does, would draw splits for ever.
-    let (hints, floor, exact) = (survey.hints(), survey.top - 1e6, ln_f.clone());
-    let ln_f = Rc::new(move |x| Some(exact(x)).filter(|ln| ln.is_nan() || *ln > floor).unwrap_or(f64::NEG_INFINITY));
-    let kernel = Kernel { hints, ln_f, support };
+    let (hints, floor) = (survey.hints(), survey.top - 1e6);
+    let kernel = tamed(Kernel { hints, ln_f, support }, floor);
     let numeric = Numeric::costly(kernel.clone(), slack, [None, None])?;
     let error = numeric.integral.error + memo.error(numeric.integral.ln_total);
     if error > slack * PROMISE {

@@ -13,8 +13,8 @@ use crate::math::random::{Random, normal_quantile};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-/// Korobov's lattice: point i of N is (i, a i, a² i) / N, modulo 1.
-const LATTICE: [u64; 2] = [8191, 1794];
+/// Korobov's lattice: point i of N is (i, a i, a² i) / N, modulo 1. This [N, a] has the least P₂ error for its N.
+const LATTICE: [u64; 2] = [8191, 739];
 
 pub struct Joint {
     pub(super) plane: Rc<Plane>,
@@ -35,7 +35,10 @@ impl Joint {
             let density = move |plane: &Plane, at| plane.area(&plane.likelihood.along(Line::holding(axis, at)), None);
             Curve::new(&plane, plane.priors[axis].kernel.support, Recipe::new(plane.hints(axis), density))
         };
-        let (y, x) = (marginal(1)?, marginal(0)?);
+        // A bounded likelihood under proper priors can only seem to have an infinite area.
+        let is_finite = plane.priors.iter().all(|it| it.ln_area.is_some()) && plane.likelihood.hints(0).foci.is_empty();
+        let blame = |failure| if is_finite && failure == Failure::Infinite { Failure::Inexact } else { failure };
+        let (y, x) = (marginal(1).map_err(blame)?, marginal(0).map_err(blame)?);
         // The two orders of integration share no node, so a hump that one of them missed shows here.
         let error = (x.ln_area - y.ln_area).abs().max(x.error).max(y.error);
         if error > slack * PROMISE {

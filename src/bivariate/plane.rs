@@ -55,7 +55,7 @@ pub trait Likelihood {
 
     fn along(&self, line: Line) -> Section<'_>;
 
-    /// Roughly where the data alone put one unknown.
+    /// Roughly where the data alone put one unknown. A likelihood with a pole must give its x as a focus.
     fn hints(&self, axis: usize) -> Hints;
 
     /// How many terms `ln_likelihood` adds up.

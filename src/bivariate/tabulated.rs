@@ -2,12 +2,12 @@
 
 use crate::dist::{Dist, Numeric, Tail};
 use crate::math::adaptive::{self, Hints};
-use crate::math::{Interval, sorted_distinct};
+use crate::math::{Interval, search, sorted_distinct};
 use std::cell::OnceCell;
 
 /// Below this, a tail lies in pieces that were too light to be refined, and gets an integral of its own.
 const SMALLEST_TABULATED: f64 = 2e-5;
-/// A hump that is this far below the density at the quartiles, in logs, is not resolved, and is no mode.
+/// A hump that is this far below the density at the quartiles, in logs, is no mode.
 const FAINT: f64 = 18.0;
 
 pub struct Tabulated {
@@ -19,6 +19,15 @@ pub struct Tabulated {
 }
 
 impl Tabulated {
+    /// A low hump lies in pieces that were hardly refined.
+    fn polished(&self, mode: f64) -> f64 {
+        let corners = [self.numeric.troughs(), vec![self.support().low, self.support().high]].concat();
+        let room = corners.iter().map(|corner| (corner - mode).abs()).fold(f64::INFINITY, f64::min);
+        let depth = |x: f64| -self.ln_density_in_full(x);
+        let found = if room.is_finite() { search::minimum(&depth, Interval::around(mode, room / 2.0)) } else { mode };
+        if depth(found) < depth(mode) { found } else { mode }
+    }
+
     /// Beside a focus the pieces are power laws, which can fake a hump or misplace one.
     fn confirmed(&self, mode: f64) -> Option<f64> {
         let (step, height) = (1e-3 * self.spread(), |x: f64| self.ln_density_in_full(x));
@@ -78,9 +87,13 @@ impl Dist for Tabulated {
     fn modes(&self) -> Vec<f64> {
         let find = || {
             let heights = [0.25, 0.5, 0.75].map(|p| self.ln_density(self.quantile(Tail::Lower, p)));
-            let floor = heights.into_iter().fold(f64::INFINITY, f64::min) - FAINT;
-            let modes = self.numeric.modes().into_iter().filter_map(|mode| self.confirmed(mode));
-            sorted_distinct(modes.filter(|&mode| self.ln_density(mode) > floor).collect())
+            let usual = heights.into_iter().fold(f64::INFINITY, f64::min);
+            let confirmed = self.numeric.modes().into_iter().filter_map(|mode| self.confirmed(mode));
+            let kept = confirmed.filter(|&mode| self.ln_density(mode) > usual - FAINT);
+            sorted_distinct(
+                kept.map(|mode| if self.ln_density(mode) < usual - FAINT / 3.0 { self.polished(mode) } else { mode })
+                    .collect(),
+            )
         };
         self.modes.get_or_init(find).clone()
     }

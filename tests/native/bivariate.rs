@@ -208,6 +208,7 @@ fn normal_inverse_chi_squared() {
             }
             let far = mean + 40.0 * exact.spread();
             assert_within(means.ln_density_in_full(far), exact.ln_density(far), 1e-4, &scenario);
+            assert_within(means.ln_tail(Tail::Upper, far), exact.ln_tail(Tail::Upper, far), 1e-3, &scenario);
             assert_eq!(solved.joint().ln_evidence, None);
         }
     }
@@ -314,6 +315,16 @@ fn plots_draws_and_nodes_agree_with_the_marginals() {
     assert_within(below as f64, 200.0, 40.0, "draws");
     let square: f64 = nodes.iter().map(|([a, b], weight)| weight * (a - 0.2 * b - odds.mean().unwrap()).powi(2)).sum();
     assert_within(square / odds.variance().unwrap(), 1.0, 1e-4, "nodes");
+}
+
+/// A Cauchy slope gives LD50 a pole at 0, where these data leave it no mass.
+#[test]
+fn a_pole_without_mass_is_no_mode() {
+    let data = "x=0&successes=13507&trials=74000";
+    let ld50 =
+        solve(&format!("model=logistic&prior=normal(0,25)&prior2=cauchy(-3.6,0.14)&{data}")).quantity("ld50").unwrap();
+    assert_eq!(ld50.modes().len(), 1);
+    assert_within(ld50.modes()[0], (13507.0_f64 / 60493.0).ln() / 3.6, 0.003, "mode");
 }
 
 #[test]

@@ -88,7 +88,9 @@ class Curve:
     def __init__(self, log_f, centre, scale, knots, low, high):
         self.log_f = lambda t: np.concatenate([log_f(it) for it in np.array_split(np.ravel(t), 1 + np.size(t) // 100)])
         self.low = low
-        cuts = np.unique(ladders([(np.array([centre]), scale), (np.zeros(1), scale * 1e-3)][: 1 + (low == 0)], knots, low, high))
+        cuts = np.unique(
+            ladders([(np.array([centre]), scale), (np.zeros(1), scale * 1e-3)][: 1 + (low == 0)], knots, low, high)
+        )
         known = {}
 
         def heights(a, b):
@@ -164,7 +166,9 @@ def logistic(keys):
     middle = np.average(x, weights=trials)
     origin = middle if keys.get("centre") == "yes" else 0
     priors, unit = [Prior(keys[name], -np.inf) for name in ("prior", "prior2")], np.ptp(x) or 1
-    constant = (special.gammaln(trials + 1) - special.gammaln(successes + 1) - special.gammaln(trials - successes + 1)).sum()
+    constant = (
+        special.gammaln(trials + 1) - special.gammaln(successes + 1) - special.gammaln(trials - successes + 1)
+    ).sum()
 
     def log_joint(a, b):
         odds = (a + b * (at - origin) for at in x)
@@ -182,7 +186,12 @@ def logistic(keys):
         for at in crossings:
             lever = np.where(np.abs(rate + at - origin) < 1e-12, 1e-12, rate + at - origin)
             places.append((-a_at_0 / lever, 1 / np.abs(lever)))
-        knots = np.hstack([np.clip((priors[0].knots - a_at_0[:, None]) / rate[:, None], -1e15, 1e15), priors[1].knots + 0 * rate[:, None]])
+        knots = np.hstack(
+            [
+                np.clip((priors[0].knots - a_at_0[:, None]) / rate[:, None], -1e15, 1e15),
+                priors[1].knots + 0 * rate[:, None],
+            ]
+        )
         low, high = np.maximum(ends[:, 0], priors[1].low), np.minimum(ends[:, 1], priors[1].high)
         log_f = lambda b: log_joint(a_at_0[:, None] + rate[:, None] * b, b) + log_weight(b)
         return total(along(log_f, places, knots, low, np.maximum(low, high)))
@@ -203,7 +212,12 @@ def logistic(keys):
         odds = Curve(lambda t: over_slope(t, origin - float(keys["at"])), 0, 1, np.linspace(-8, 8, 65), -np.inf, np.inf)
         assert abs(odds.log_area - slope.log_area) < 1e-6
         counts = np.arange(int(keys["future"]) + 1)
-        masses = np.array([odds.expect(lambda t: stats.binom.pmf(k, counts[-1], np.clip(special.expit(t), 1e-100, 1))) for k in counts])
+        masses = np.array(
+            [
+                odds.expect(lambda t: stats.binom.pmf(k, counts[-1], np.clip(special.expit(t), 1e-100, 1)))
+                for k in counts
+            ]
+        )
         mean = masses @ counts
         return summary(mean, masses @ (counts - mean) ** 2, lambda p: int(np.searchsorted(masses.cumsum(), p)), 2)
 
@@ -297,19 +311,43 @@ def problems():
         ("logistic", "normal(0,5)", "normal(0,10)", "x=0,100,200,400&successes=1,5,5,5&trials=5,5,5,5", {}),
         ("logistic", "normal(0,5)", "normal(0,10)", "x=1,2,3&successes=0,0,0&trials=8,8,8", {}),
         ("logistic", "normal(0,5)", "normal(0,10)", "x=2&successes=1&trials=1&at=3&future=5", {"ld50": 0, "next": 2}),
-        ("logistic", "normal(0,5)", "normal(0,10)", "x=20000,45000,80000,150000&successes=3,11,24,37&trials=40,40,40,40", {"ld50": 0}),
+        (
+            "logistic",
+            "normal(0,5)",
+            "normal(0,10)",
+            "x=20000,45000,80000,150000&successes=3,11,24,37&trials=40,40,40,40",
+            {"ld50": 0},
+        ),
         ("logistic", "normal(0,5)", "cauchy(0,0.01)", "x=-1,0,1&successes=30,50,62&trials=100,100,100", {}),
         ("hierarchical", "normal(0,5)", "cauchy(0,5)", SCHOOLS, {"theta1": 2, "next": 2}),
         ("hierarchical", "flat", "flat", SCHOOLS + "&future=4", {"theta3": 2, "next": 2}),
         ("hierarchical", "cauchy(0,5)", "uniform(0,20)", SCHOOLS, {"theta1": 2, "next": 2}),
         ("hierarchical", "mix(0.7:normal(0,0.1),0.3:normal(15,0.2))", "gamma(2,0.5)", SCHOOLS, {"theta7": 2}),
-        ("hierarchical", "normal(0,5)", "cauchy(0,5)", "data=44,46,45,47,43,45,46,44,45,45&se=" + listed([2] * 10), {"theta2": 2, "next": 2}),
+        (
+            "hierarchical",
+            "normal(0,5)",
+            "cauchy(0,5)",
+            "data=44,46,45,47,43,45,46,44,45,45&se=" + listed([2] * 10),
+            {"theta2": 2, "next": 2},
+        ),
         ("hierarchical", "normal(0,5)", "cauchy(0,5)", "data=4.4,7.8,7.3&se=0.8,0.8,1.2", {"theta1": 2}),
-        ("hierarchical", "flat", "flat", "data=4.4,7.8,7.3&se=0.8,0.8,1.2", {"mu": 0, "tau": 0, "theta1": 2, "next": 0}),
+        (
+            "hierarchical",
+            "flat",
+            "flat",
+            "data=4.4,7.8,7.3&se=0.8,0.8,1.2",
+            {"mu": 0, "tau": 0, "theta1": 2, "next": 0},
+        ),
         ("hierarchical", "normal(0,5)", "cauchy(0,5)", "data=1,1.1,3,4,5&se=0.05,0.05,2,2,2", {"theta5": 2}),
         ("hierarchical", "normal(0,5)", "cauchy(0,5)", "data=98,102,105,95,100&se=2,2,2,2,2", {}),
         ("hierarchical", "flat", "cauchy(0,5)", "data=3,9&se=1,2", {"mu": 1, "tau": 1}),
-        ("hierarchical", "normal(50000,20000)", "gamma(0.5,0.0001)", "data=48200,53900,61000,45500&se=2100,3500,5200,1800", {}),
+        (
+            "hierarchical",
+            "normal(50000,20000)",
+            "gamma(0.5,0.0001)",
+            "data=48200,53900,61000,45500&se=2100,3500,5200,1800",
+            {},
+        ),
         ("normal-unknown", "normal(170,20)", "cauchy(0,10)", "n=25&mean=175.2&sd=7.1&future=5", {"next": 2}),
         ("normal-unknown", "normal(0,5)", "cauchy(0,5)", "n=10&mean=45&sd=2", {"next": 2}),
         ("normal-unknown", "cauchy(0,1)", "lognormal(0,1)", "n=2&mean=8&sd=0.5", {"next": 2}),
@@ -336,7 +374,13 @@ def solve(model, prior, prior2, data, moments):
     first, second = (curve.log_area for curve in marginals.values())
     assert abs(first - second) < 1e-6, (scenario, first, second)
     evidence = second if all(it.proper for it in priors) else None
-    yield {"source": SOURCE, "call": "update", "scenario": scenario, "expected": {"logEvidence": evidence}, "within": 1e-4}
+    yield {
+        "source": SOURCE,
+        "call": "update",
+        "scenario": scenario,
+        "expected": {"logEvidence": evidence},
+        "within": 1e-4,
+    }
     for name in dict.fromkeys([*marginals, *moments]):
         count = moments.get(name, 2)
         fields = marginals[name].summary(count) if name in marginals else derived(name, count)
