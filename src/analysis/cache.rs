@@ -46,10 +46,13 @@ impl<Key: PartialEq, Value: Clone> Cached<Key, Value> {
 /// The name of a model, and some of its settings.
 pub type Inputs = (&'static str, Settings);
 
+/// The keys that are settled before any outcome, and the model's origin.
+type Settled = (Inputs, f64);
+
 #[derive(Default)]
 pub struct Cache {
-    pub(super) question: Cached<(Inputs, Accuracy), Result<Rc<Question>>>,
-    pub(super) inference: Cached<(Inputs, Accuracy, Dataset), Result<Inference>>,
+    pub(super) question: Cached<(Settled, Accuracy), Result<Rc<Question>>>,
+    pub(super) inference: Cached<(Settled, Accuracy, Dataset), Result<Inference>>,
     /// By the seed, and the true values too.
     pub(super) order: Cached<(Inputs, f64), Rc<Sequence>>,
     pub(super) simulation: Cached<(Inputs, f64, Vec<f64>), Simulation>,

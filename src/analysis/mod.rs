@@ -71,20 +71,26 @@ static OF_THE_DRAWING: &[&Key] = &[&keys::ZOOM, &keys::AXES, &keys::STAGE, &keys
 impl Analysis {
     /// Fails only where there are no priors or data to speak of.
     pub fn of(scenario: &Scenario, pace: Pace, cache: &Cache) -> Result<Self> {
+        // A rough rule may refuse what the full one can answer.
+        let rough = (pace == Pace::Dragging).then(|| Self::within(scenario, pace, Accuracy::Rough, cache));
+        match rough {
+            Some(Ok(analysis)) if analysis.inference.is_ok() => Ok(analysis),
+            _ => Self::within(scenario, pace, Accuracy::Full, cache),
+        }
+    }
+
+    fn within(scenario: &Scenario, pace: Pace, accuracy: Accuracy, cache: &Cache) -> Result<Self> {
         let definition = scenario.definition;
-        let accuracy = Accuracy {
-            slack: if pace == Pace::Dragging { 1000.0 } else { 1.0 },
-            seed: scenario.number(&keys::SEED) as u64,
-        };
         let priors = definition.priors.iter().map(|slot| slot.key);
         let settled: Vec<&Key> = priors
             .chain(definition.parameter)
             .chain(definition.labels)
             .chain(definition.constants.iter().chain(&definition.future[1..]).copied())
             .collect();
-        let inputs = (definition.name, scenario.only(&settled));
+        let inputs = ((definition.name, scenario.only(&settled)), scenario.model.origin());
         let question = cache.question.get((inputs.clone(), accuracy), || {
-            let priors = definition.priors.iter().zip(&scenario.priors).map(|(slot, it)| ResolvedPrior::new(*slot, it));
+            let priors =
+                scenario.slots().into_iter().zip(&scenario.priors).map(|(slot, it)| ResolvedPrior::new(slot, it));
             Ok(Question::new(&scenario.model, priors.collect::<Result<_>>()?, scenario.focus, accuracy))
         })?;
         let (data, mut defaults) = Data::of(scenario, &question, cache)?;

@@ -21,6 +21,7 @@ mod survey;
 mod tabulated;
 
 pub use bell::Bell;
+pub use chance::inv_logit;
 pub use factor::Factor;
 pub use hierarchical::Hierarchical;
 pub use joint::Joint;

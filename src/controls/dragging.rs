@@ -9,7 +9,7 @@ use crate::text::write;
 
 /// The key of this name, and the range of the parameter that it is about.
 fn find(scenario: &Scenario, name: &str) -> Option<(&'static Key, Interval)> {
-    let slots = [scenario.definition.priors, &scenario.compared_slots()].concat();
+    let slots = [scenario.slots(), scenario.compared_slots()].concat();
     let range =
         slots.iter().find(|slot| slot.key.name == name).map_or_else(|| scenario.quantity().range, |it| it.range);
     Some((all_keys(scenario.definition).into_iter().find(|key| key.name == name)?, range))

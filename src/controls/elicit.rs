@@ -17,8 +17,7 @@ type Make = Rc<dyn Fn([f64; 2]) -> Result<Vec<Edit>, String>>;
 /// The model to which the prior in a slot is conjugate, and so has a sample size.
 fn conjugate_model(scenario: &Scenario, slot: usize) -> Option<Rc<dyn OneParameter>> {
     let (model, prior) = (scenario.model.factor(slot)?, &scenario.priors[slot]);
-    (prior.family() == Some(scenario.definition.priors[slot].usual) && model.conjugate(prior).is_some())
-        .then_some(model)
+    (prior.family() == Some(scenario.slots()[slot].usual) && model.conjugate(prior).is_some()).then_some(model)
 }
 
 /// Whether the prior in a slot can be set in this way.
@@ -136,7 +135,7 @@ fn centre_and_size(context: &Context, place: &Place, slot: usize, is_mode: bool)
 /// `None` where the prior is set by its own parameters.
 pub fn controls(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Control>> {
     let (scenario, way) = (context.scenario, context.scenario.option(&keys::GIVEN));
-    let slot = scenario.definition.priors.iter().position(|slot| slot.key.name == place.id)?;
+    let slot = scenario.slots().iter().position(|slot| slot.key.name == place.id)?;
     match way {
         _ if !suits(scenario, slot, way) => None,
         "mean-sd" => mean_and_sd(context, place, prior, ["Prior mean", "Prior sd"]),

@@ -41,11 +41,13 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let mut controls = vec![model.within(Group::Model), Control::of(&keys::VIEW, scenario).within(Group::Tabs)];
     controls.extend(definition.parameter.map(|key| about(scenario, key).within(Group::Model)));
     controls.extend(views::controls(context));
-    for (slot, stated) in definition.priors.iter().zip(&scenario.priors) {
+    for (slot, stated) in scenario.slots().iter().zip(&scenario.priors) {
         let grouped = |it: Control| if it.group == Group::More { it } else { it.within(Group::Prior) };
         let own = prior::controls(context, prior::Place::of(*slot), stated);
         controls.extend(own.into_iter().map(|control| grouped(control).coloured(Role::Prior)));
     }
+    let switches = definition.constants.iter().filter(|key| key.kind == Kind::Switch);
+    controls.extend(switches.map(|key| Control::of(key, scenario).within(Group::Prior).coloured(Role::Prior)));
     controls.extend(notices::controls(context));
     controls.extend(source::controls(context));
     if !scenario.is_simulated() {

@@ -48,7 +48,8 @@ impl Place {
 
     /// A centre and a spread for this place's parameter, where its prior has none: from the posterior, widened.
     fn stand_in(&self, guide: &Guide, scenario: &Scenario) -> (f64, f64) {
-        let index = scenario.definition.priors.iter().position(|slot| *slot == self.slot).unwrap_or(scenario.varied());
+        let index =
+            scenario.definition.priors.iter().position(|slot| slot.key == self.slot.key).unwrap_or(scenario.varied());
         let (centre, spread) = guide.parameters.get(index).map_or((0.5, 0.25), |it| (it.0, 0.75 * it.1.width()));
         (self.slot.range.clamp(centre), spread)
     }
@@ -79,28 +80,34 @@ pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> 
             ));
         }
     }
-    if context.scenario.definition.priors.last().is_some_and(|slot| slot.key.name == place.id) {
+    if context.scenario.slots().last().is_some_and(|slot| slot.key.name == place.id) {
         controls.extend(elicit::chooser(context).map(|control| control.within(Group::More)));
     }
     controls
 }
 
+/// The families on offer for one parameter: the usual one, and those whose support is its range or can be cut to it.
+fn families(PriorSlot { range, usual, .. }: PriorSlot) -> impl Iterator<Item = &'static Family> {
+    let suits = move |family: &&Family| match (family.dist)(&(family.matching)(0.5, 0.1)).map(|dist| dist.support()) {
+        _ if family.name == usual.name || family.is_joint() => false,
+        Some(Interval::UNIT) => range == Interval::UNIT,
+        Some(Interval::POSITIVE) => range == Interval::POSITIVE || (range.low == 0.0 && **family == LOG_NORMAL),
+        _ => true,
+    };
+    [usual].into_iter().chain(FAMILIES.into_iter().filter(suits))
+}
+
 fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
-    let PriorSlot { range, usual, key } = place.slot;
-    let mut families = vec![usual, &REFERENCE];
-    if !usual.is_joint() {
-        // A family is offered where its support is the parameter's range, or can be cut to it.
-        let suits = |family: &&Family| match (family.dist)(&(family.matching)(0.5, 0.1)).map(|dist| dist.support()) {
-            _ if family.name == usual.name || family.is_joint() => false,
-            Some(Interval::UNIT) => range == Interval::UNIT,
-            Some(Interval::POSITIVE) => range == Interval::POSITIVE || (range.low == 0.0 && **family == LOG_NORMAL),
-            _ => true,
-        };
-        families.splice(1.., FAMILIES.into_iter().filter(suits));
-        families.extend(prior.family().filter(|family| !families.contains(family)));
-    }
-    let mut options: Vec<(&str, &str)> = families.iter().map(|family| (family.name, family.label)).collect();
-    if !usual.is_joint() {
+    let (scenario, guide, PriorSlot { range, key, .. }) = (context.scenario, context.guide, place.slot);
+    let definition = scenario.definition;
+    // The model's first prior may be one on all its parameters. Rivals to such a prior must be so too.
+    let is_first = place.id == definition.prior().name;
+    let joint = definition.joint_prior.filter(|_| is_first || prior.is_joint()).map(|usual| [usual, &REFERENCE]);
+    let mut options: Vec<(&str, &str)> =
+        joint.into_iter().flatten().map(|family| (family.name, family.label)).collect();
+    if is_first || !prior.is_joint() {
+        let slot = if is_first { definition.priors[0] } else { place.slot };
+        options.extend(families(slot).map(|family| (family.name, family.label)));
         options.extend([
             ("drawn", "Drawn by hand"),
             ("discrete", "Discrete"),
@@ -108,23 +115,42 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
             ("mix", "Mixture"),
         ]);
     }
-    // With two priors, the model cannot take point masses.
-    if context.scenario.priors.len() > 1 {
+    if scenario.model.as_one_parameter().is_none() {
         options.retain(|option| !["point", "discrete"].contains(&option.0));
     }
-    let is_whole = context.scenario.definition.priors.iter().any(|slot| slot.key.name == place.id);
-    let label = if is_whole && context.scenario.priors.len() > 1 { key.label } else { "Family" };
-    let outline = context.guide.outlines.iter().find(|it| it.0 == *prior).map(|it| it.1.clone());
+    if let Some(family) = prior.family().filter(|family| !options.iter().any(|option| option.0 == family.name)) {
+        options.push((family.name, family.label));
+    }
+    let is_one_of_two = scenario.priors.len() > 1 && definition.priors.iter().any(|slot| slot.key.name == place.id);
+
+    let outline = guide.outlines.iter().find(|it| it.0 == *prior).map(|it| it.1.clone());
     let (owner, before) = (place.clone(), if is_slow(prior) { outline } else { Some(prior.clone()) });
-    let stand_in = match (&context.guide.parameters[..], place.stand_in(context.guide, context.scenario)) {
-        ([mean, sd], _) if usual.is_joint() => Prior::near(&NORMAL, mean.0, sd.0),
-        (_, (centre, spread)) => Prior::near(Prior::usual_family(range), centre, spread),
-    };
-    Control::new(&place.id, label, Widget::choice(&options, prior.kind()), move |kind| {
-        let own = before.as_ref().and_then(|it| Marginal::of(it, range).ok()?).filter(|it| it.dist.spread() > 0.0);
-        let start = own.map(|it| it.dist).or_else(|| stand_in.dist(range).ok()?);
-        Ok(Action::Edit(start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default()))
-    })
+    let (centre, spread) = place.stand_in(guide, scenario);
+    let second = definition.priors.get(1).map(|&slot| (slot, Place::of(slot).stand_in(guide, scenario)));
+    let was_joint = prior.is_joint();
+    Control::new(
+        &place.id,
+        if is_one_of_two { key.label } else { "Family" },
+        Widget::choice(&options, prior.kind()),
+        move |kind| {
+            if let Some((family, (_, (sd, _)))) =
+                FAMILIES.into_iter().find(|it| it.name == kind && it.is_joint()).zip(second)
+            {
+                return Ok(Action::Edit(owner.edits(Prior::near(family, centre, sd))));
+            }
+            let own = before.as_ref().and_then(|it| Marginal::of(it, range).ok()?).filter(|it| it.dist.spread() > 0.0);
+            let start = own
+                .map(|it| it.dist)
+                .or_else(|| Prior::near(Prior::usual_family(range), centre, spread).dist(range).ok()?);
+            let mut edits = start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default();
+            edits.extend(
+                second
+                    .filter(|_| was_joint)
+                    .map(|(slot, (sd, spread))| slot.key.set(Prior::near(slot.usual, sd, spread.min(0.7 * sd)))),
+            );
+            Ok(Action::Edit(edits))
+        },
+    )
 }
 
 /// A prior of another kind that says about the same as `dist`.

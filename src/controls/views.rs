@@ -189,7 +189,7 @@ fn estimate(context: &Context) -> Vec<Control> {
 }
 
 fn priors(context: &Context) -> Vec<Control> {
-    let (scenario, slots) = (context.scenario, context.scenario.definition.priors);
+    let (scenario, slots) = (context.scenario, context.scenario.slots());
     let mut controls = vec![Control::of(&keys::PRIORS, scenario)];
     if scenario.priors.len() > 1 {
         let options: Vec<(&str, &str)> = slots.iter().map(|slot| (slot.key.name, slot.key.label)).collect();

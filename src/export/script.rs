@@ -143,7 +143,7 @@ fn cells(dist: &dyn Dist, count: u32) -> String {
 
 /// Lines that set `value` and `log_weight`, as (name, expression).
 fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(&'static str, String)> {
-    let (slots, priors) = (scenario.definition.priors, &scenario.priors);
+    let (slots, priors) = (&scenario.slots(), &scenario.priors);
     let likelihood = ("log_likelihood", inference.model.code());
     let marginal = |index: usize| inference.joint.marginal(index).ok().map(|it| it.dist);
     let pair = (inference.model.parameters().len() > 1).then(|| marginal(0).zip(marginal(1))).flatten();

@@ -138,7 +138,7 @@ impl Inference {
                 None => Some(self.model.confidence(index, level).pop()?.1).filter(|it| it.width() > 0.0),
             };
             let is_surprised = !prior.is_discrete() && prior.probability(likely(0.95)?).value() < 0.01;
-            Some(is_surprised && !likely(0.68)?.contains(self.joint.outline(index, 0.5)?.0))
+            Some(is_surprised && !likely(0.68)?.contains(self.joint.marginal(index).ok()?.dist.median()))
         };
         (0..self.model.parameters().len()).any(|index| conflicts(index) == Some(true))
     }

@@ -11,23 +11,17 @@ fn kinetic_energy(momentum: &[f64]) -> f64 {
 }
 
 impl Chain {
-    /// momentum += time × Lᵀ ∇ ln p, where L holds the target's scales and shear.
+    /// momentum += time × scale × ∇ ln p.
     fn kick(&self, momentum: &mut [f64], gradient: &[f64], time: f64) {
         for (index, momentum) in momentum.iter_mut().enumerate() {
             *momentum += time * self.target.scales[index] * gradient[index];
         }
-        if self.target.shear != 0.0 {
-            momentum[1] += time * self.target.shear * gradient[0];
-        }
     }
 
-    /// position += time × L momentum.
+    /// position += time × scale × momentum.
     fn drift(&self, position: &mut [f64], momentum: &[f64], time: f64) {
         for (index, position) in position.iter_mut().enumerate() {
             *position += time * self.target.scales[index] * momentum[index];
-        }
-        if self.target.shear != 0.0 {
-            position[0] += time * self.target.shear * momentum[1];
         }
     }
 
@@ -51,7 +45,7 @@ impl Chain {
         if ln_ratio >= -DIVERGENCE {
             self.accept_or_reject(trajectory, ln_density, ln_ratio)
         } else {
-            Transition { outcome: Outcome::Divergent, acceptance: 0.0, trajectory }
+            Transition { outcome: Outcome::Divergent, trajectory }
         }
     }
 }

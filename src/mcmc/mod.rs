@@ -1,13 +1,11 @@
 //! Markov chain Monte Carlo. The caller steps a chain, and gets a record of what happened.
 
-mod adapt;
 mod diagnostics;
 mod gibbs;
 mod hmc;
 mod metropolis;
 mod unconstrained;
 
-pub use adapt::Adapter;
 pub use diagnostics::{Diagnostics, Doubt, autocorrelation};
 pub use unconstrained::UnconstrainedTarget;
 
@@ -60,8 +58,7 @@ pub enum Outcome {
 
 pub struct Transition {
     pub outcome: Outcome,
-    /// The probability of acceptance that the proposal had.
-    pub acceptance: f64,
+
     /// The unconstrained points that the step visited. The last is the proposal.
     pub trajectory: Vec<Vec<f64>>,
 }
@@ -71,7 +68,7 @@ pub struct Chain {
     pub target: UnconstrainedTarget,
     random: Random,
     /// In units of the target's scales.
-    pub step_size: f64,
+    step_size: f64,
     /// In unconstrained coordinates.
     position: Vec<f64>,
     ln_density: f64,
@@ -100,12 +97,10 @@ impl Chain {
 
     /// The Metropolis rule: moves to the end of `trajectory` with probability min(1, ratio).
     fn accept_or_reject(&mut self, trajectory: Vec<Vec<f64>>, ln_density: f64, ln_ratio: f64) -> Transition {
-        // A ratio that is not a number counts as 0.
-        let acceptance = if ln_ratio >= 0.0 { 1.0 } else { ln_ratio.exp().max(0.0) };
-        let is_accepted = acceptance == 1.0 || self.random.uniform() < acceptance;
+        let is_accepted = ln_ratio >= 0.0 || self.random.uniform() < ln_ratio.exp();
         if let Some(proposal) = trajectory.last().filter(|_| is_accepted) {
             (self.position, self.ln_density) = (proposal.clone(), ln_density);
         }
-        Transition { outcome: if is_accepted { Outcome::Accepted } else { Outcome::Rejected }, acceptance, trajectory }
+        Transition { outcome: if is_accepted { Outcome::Accepted } else { Outcome::Rejected }, trajectory }
     }
 }

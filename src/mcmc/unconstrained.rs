@@ -12,8 +12,7 @@ pub struct UnconstrainedTarget {
     ranges: Vec<Interval>,
     /// The length of a unit step in each unconstrained coordinate.
     pub scales: Vec<f64>,
-    /// How far a unit step in the second coordinate also moves the first.
-    pub shear: f64,
+
     pub evaluations: Cell<u32>,
 }
 
@@ -40,7 +39,7 @@ fn constrain(range: Interval, u: f64) -> (f64, f64) {
 impl UnconstrainedTarget {
     pub fn new(constrained: Rc<dyn Target>) -> Self {
         let ranges = constrained.ranges();
-        Self { constrained, scales: vec![1.0; ranges.len()], ranges, shear: 0.0, evaluations: Cell::new(0) }
+        Self { constrained, scales: vec![1.0; ranges.len()], ranges, evaluations: Cell::new(0) }
     }
 
     pub fn dimension(&self) -> usize {

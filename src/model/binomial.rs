@@ -26,6 +26,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         range: Interval::UNIT,
         usual: &BETA,
     }],
+    joint_prior: None,
     parameter: None,
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],

@@ -12,6 +12,8 @@ pub struct ModelDefinition {
     pub name: &'static str,
     pub label: &'static str,
     pub priors: &'static [PriorSlot],
+    /// The usual family for a prior on all the parameters at once. One of those takes the first slot, and is alone.
+    pub joint_prior: Option<&'static Family>,
     /// Which unknown to ask about, where there are several.
     pub parameter: Option<&'static Key>,
     /// What is known before any outcome is: a known sd, the x of each row.

@@ -16,7 +16,7 @@ pub enum Display {
 
 pub struct ForestRow {
     pub name: String,
-    pub quantity: usize,
+
     /// From this row's data alone.
     pub estimate: Option<f64>,
 }

@@ -21,6 +21,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "exponential",
     label: "Waiting times",
     priors: &[PriorSlot { key: &PRIOR, range: Interval::POSITIVE, usual: &GAMMA }],
+    joint_prior: None,
     parameter: None,
     constants: &[],
     summaries: &[&SIZE, &TOTAL],

@@ -1,11 +1,12 @@
 //! Groups whose true effects θ are drawn from Normal(μ, τ), each measured with a known standard error.
 
-use super::sampled::{self, Sampled, prior_slope};
+use super::integrated::{self, Integral, Solution, prior_slope};
 use super::*;
-use crate::dist::{Kernel, Normal};
+use crate::bivariate::{self, Band, Joint, Prediction};
+use crate::dist::{Dist, Kernel, Normal};
 use crate::error::Result;
 use crate::key::{Key, Kind, Settings};
-use crate::math::adaptive::Hints;
+
 use crate::math::search;
 use crate::math::special::ln_normal_density;
 use crate::math::{mean, sum_of_squares};
@@ -32,6 +33,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         PriorSlot { key: &MEAN, range: Interval::REAL, usual: &NORMAL },
         PriorSlot { key: &SPREAD, range: Interval::POSITIVE, usual: &CAUCHY },
     ],
+    joint_prior: None,
     parameter: Some(&PARAMETER),
     constants: &[&ERRORS],
     summaries: &[&ESTIMATES],
@@ -83,6 +85,13 @@ impl Hierarchical {
 
     fn name(&self, group: usize) -> String {
         self.names.as_ref().map_or_else(|| (group + 1).to_string(), |names| names[group].clone())
+    }
+
+    /// Given μ, τ and the data, (θ − μ) / τ is normal with precision 1 + τ² / se².
+    fn standardised_effect(&self, group: usize, mu: f64, tau: f64) -> Normal {
+        let (estimate, error) = self.groups[group];
+        let precision = 1.0 + (tau / error).powi(2);
+        Normal { mean: (estimate - mu) * tau / (error * error) / precision, sd: precision.powf(-0.5) }
     }
 
     /// The MLE of μ for a given τ: the mean weighted by 1 / (se² + τ²).
@@ -202,7 +211,10 @@ impl Model for Hierarchical {
     }
 
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
-        sampled::posterior(self, priors, accuracy)
+        let rows: Vec<[f64; 2]> = self.groups.iter().map(|&group| group.into()).collect();
+        integrated::posterior(self.clone(), priors, |priors| {
+            Ok(Solved { integrals: bivariate::Hierarchical::new(priors, &rows, accuracy.slack())?, model: self })
+        })
     }
 
     /// A group's effect is estimated from its own data. τ maximises the profile likelihood.
@@ -229,7 +241,7 @@ impl Model for Hierarchical {
     fn displays(&self) -> Vec<Display> {
         let row = |(group, &(estimate, error)): (usize, &(f64, f64))| ForestRow {
             name: self.name(group),
-            quantity: group + 2,
+
             estimate: error.is_finite().then_some(estimate),
         };
         let rows = self.groups.iter().enumerate().map(row).collect();
@@ -252,35 +264,36 @@ impl Model for Hierarchical {
     }
 }
 
-impl Sampled for Hierarchical {
-    fn target(self: Rc<Self>, priors: [Kernel; 2], centred: bool) -> Rc<dyn Target> {
-        Rc::new(HierarchicalTarget { width: self.guess()[0].1, model: self, priors, centred })
+struct Solved {
+    model: Rc<Hierarchical>,
+    integrals: bivariate::Hierarchical,
+}
+
+impl Solution for Solved {
+    fn joint(&self) -> &Joint {
+        &self.integrals.joint
     }
 
-    fn guess(&self) -> [(f64, f64); 2] {
-        let estimates: Vec<f64> = self.observed().map(|group| group.0).collect();
-        let width = (Interval::spanning(estimates.iter().copied()).width() / 4.0).max(mean(&self.stated_errors) / 2.0);
-        [(mean(&estimates), width), (width, width / 2.0)]
+    fn predictive(&self, groups: f64) -> Integral<Prediction> {
+        self.integrals.predictive(groups)
     }
 
-    /// p(y | τ) ~ τ^(−J) as τ → ∞, and τ^(1 − J) where the prior on μ is improper.
-    fn envelope(&self, index: usize, other_is_proper: bool) -> Kernel {
-        let ((centre, width), groups) = (self.guess()[0], self.observed().count() as f64);
-        let power = groups + if other_is_proper { f64::from(index == 0) } else { -1.0 };
-        let centre = if index == 0 { centre } else { 0.0 };
-        Kernel {
-            ln_f: Rc::new(move |x| -power * (x - centre).hypot(width).ln()),
-            support: Interval::REAL,
-            hints: Hints::hump(centre, width),
-        }
+    fn derived(&self, quantity: usize) -> Integral<DistRef> {
+        self.integrals.effect(quantity - 2)
     }
 
-    fn moments_of_rest(&self, _: &Kernel) -> usize {
-        2
+    fn complete(&self, [mu, tau]: [f64; 2], random: &mut Random) -> Vec<f64> {
+        let effect = |group| mu + tau * self.model.standardised_effect(group, mu, tau).draw(random);
+        [mu, tau].into_iter().chain((0..self.model.groups.len()).map(effect)).collect()
     }
 
-    fn expected(&self, _: &[f64], _: f64) -> f64 {
-        0.0
+    fn target(&self, priors: [Kernel; 2], centred: bool) -> Option<Rc<dyn Target>> {
+        let width = self.joint().marginal(0).spread();
+        Some(Rc::new(HierarchicalTarget { model: self.model.clone(), priors, centred, width }))
+    }
+
+    fn forest(&self, level: f64) -> Option<Vec<Band>> {
+        self.integrals.effects(level).ok()
     }
 }
 
@@ -332,11 +345,8 @@ impl Target for HierarchicalTarget {
         Some(gradient)
     }
 
-    /// (θ − μ) / τ is normal, with precision 1 + τ² / se².
     fn conditional(&self, index: usize, at: &[f64]) -> Option<DistRef> {
-        let (estimate, error) = self.model.groups[index.checked_sub(2)?];
-        let precision = 1.0 + (at[1] / error).powi(2);
-        let (mean, sd) = ((estimate - at[0]) * at[1] / (error * error) / precision, precision.powf(-0.5));
+        let Normal { mean, sd } = self.model.standardised_effect(index.checked_sub(2)?, at[0], at[1]);
         Some(Rc::new(if self.centred {
             Normal { mean: at[0] + at[1] * mean, sd: at[1] * sd }
         } else {

@@ -1,18 +1,20 @@
 //! Successes whose log odds are a straight line in x: α + βx.
 
 use super::binomial::Binomial;
+use super::integrated::{self, Integral, Solution, prior_slope};
 use super::one_parameter::split_at_estimate;
-use super::sampled::{self, Sampled, prior_slope};
 use super::*;
+use crate::bivariate::{self, Band, Joint, Prediction, inv_logit};
 use crate::dist::{self, Kernel};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
-use crate::math::adaptive::Hints;
+
 use crate::math::sorted_distinct;
 use crate::mcmc::Target;
 use crate::prior::NORMAL;
+use crate::text::num;
 use crate::text::rule::Rule;
-use crate::text::write::{brief, count_of, given, round_to};
+use crate::text::write::{brief, count_of, given, round_to, tidy};
 
 const MOST_ROWS: usize = 1000;
 
@@ -25,6 +27,7 @@ static PARAMETER: Key = Key::new(
     Kind::Choice(&[("intercept", "Intercept"), ("slope", "Slope"), ("ld50", "LD50")]),
     "slope",
 );
+static CENTRE: Key = Key::new("centre", "Intercept at the mean of x", Kind::Switch, "no");
 static AT: Key = Key::new("at", "At x", Kind::Number(Rule::PLACE), "0");
 
 static INTERCEPT: Key = Key::new("prior", "Intercept", Kind::Prior, "normal(0,5)");
@@ -38,8 +41,9 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         PriorSlot { key: &INTERCEPT, range: Interval::REAL, usual: &NORMAL },
         PriorSlot { key: &SLOPE, range: Interval::REAL, usual: &NORMAL },
     ],
+    joint_prior: None,
     parameter: Some(&PARAMETER),
-    constants: &[&X],
+    constants: &[&X, &CENTRE],
     summaries: &[&SUCCESSES, &TRIALS],
     fitted: &[&INTERCEPT, &SLOPE, &CENTRE, &AT],
     labels: None,
@@ -72,18 +76,17 @@ fn gather(rows: &[Row]) -> Vec<Edit> {
 fn build(settings: &Settings) -> Result<ModelRef> {
     let [xs, successes, trials] = settings.equally_long([&X, &SUCCESSES, &TRIALS])?;
     let rows = (0..xs.len()).map(|row| Ok((xs[row], Binomial::checked(successes[row], trials[row])?)));
-    Ok(Rc::new(Logistic { rows: rows.collect::<Result<_>>()?, at: settings.number(&AT) }))
+    let model = Logistic { rows: rows.collect::<Result<_>>()?, origin: 0.0, at: settings.number(&AT) };
+    Ok(Rc::new(Logistic { origin: if settings.is_on(&CENTRE) { model.mean_and_sd_of_x().0 } else { 0.0 }, ..model }))
 }
 
 struct Logistic {
     /// Each x, with the trials there.
     rows: Vec<(f64, Binomial)>,
+    /// The log odds are α + β (x − origin).
+    origin: f64,
     /// The x at which to predict.
     at: f64,
-}
-
-fn inverse_logit(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
 }
 
 /// ln(1 + eᶻ).
@@ -91,11 +94,23 @@ fn softplus(z: f64) -> f64 {
     z.max(0.0) + (-z.abs()).exp().ln_1p()
 }
 
-fn with_ld50(line: &[f64]) -> Vec<f64> {
-    vec![line[0], line[1], if line[1] == 0.0 { 0.0 } else { -line[0] / line[1] }]
-}
-
 impl Logistic {
+    fn chance(&self, line: &[f64], x: f64) -> f64 {
+        inv_logit(line[0] + line[1] * (x - self.origin))
+    }
+
+    fn with_ld50(&self, line: &[f64]) -> Vec<f64> {
+        vec![line[0], line[1], if line[1] == 0.0 { self.origin } else { self.origin - line[0] / line[1] }]
+    }
+
+    /// Over the trials, or over the rows where there are none.
+    fn mean_and_sd_of_x(&self) -> (f64, f64) {
+        let (trials, first) = (self.data().size(), self.rows[0].0);
+        let share = |it: &Binomial| if trials > 0.0 { it.trials() / trials } else { 1.0 / self.rows.len() as f64 };
+        let mean = first + self.rows.iter().map(|(x, it)| share(it) * (x - first)).sum::<f64>();
+        (tidy(mean), self.rows.iter().map(|(x, it)| share(it) * (x - mean).powi(2)).sum::<f64>().sqrt())
+    }
+
     /// The x values at which there are any successes, and any failures.
     fn reach(&self) -> [Option<Interval>; 2] {
         let of = |count: fn(&Binomial) -> f64| {
@@ -139,29 +154,35 @@ impl Described for Logistic {
     }
 
     fn formulas(&self) -> [String; 2] {
+        let x = match self.origin {
+            0.0 => "x_i".into(),
+            origin => format!("(x_i {} {})", if origin < 0.0 { "+" } else { "−" }, num(origin.abs())),
+        };
         [
-            "y_i ∼ Binomial(n_i, p_i) \\text{, with }  logit(p_i) = α + β x_i".into(),
+            format!("y_i ∼ Binomial(n_i, p_i) \\text{{, with }} logit(p_i) = α + β {x}"),
             "∏_i p_i^{y_i} (1 − p_i)^{n_i − y_i}".into(),
         ]
     }
 
     fn code(&self) -> String {
         let term = |(x, it): &(f64, Binomial)| {
-            let [x, successes, trials] = [*x, it.successes, it.trials()].map(literal);
+            let [x, successes, trials] = [*x - self.origin, it.successes, it.trials()].map(literal);
             format!("{successes} * (x + y * {x}) - {trials} * softplus(x + y * {x})")
         };
         format!("({})", self.rows.iter().map(term).collect::<Vec<_>>().join(" +\n  "))
     }
 
     fn quantity_code(&self, quantity: usize) -> String {
-        ["x", "y", "-x / y"][quantity].into()
+        ["x", "y", &format!("{} - x / y", literal(self.origin))][quantity].into()
     }
 }
 
 impl Model for Logistic {
     fn parameters(&self) -> Vec<Quantity> {
+        let intercept =
+            if self.origin == 0.0 { "intercept".into() } else { format!("log odds at x = {}", brief(self.origin, 6)) };
         vec![
-            Quantity::new("intercept", "α", "intercept", Interval::REAL),
+            Quantity::new("intercept", "α", &intercept, Interval::REAL),
             Quantity::new("slope", "β", "slope", Interval::REAL),
         ]
     }
@@ -171,7 +192,7 @@ impl Model for Logistic {
     }
 
     fn complete(&self, parameters: &[f64], _: &mut Random) -> Vec<f64> {
-        with_ld50(parameters)
+        self.with_ld50(parameters)
     }
 
     fn data(&self) -> Dataset {
@@ -190,15 +211,15 @@ impl Model for Logistic {
 
     fn ln_likelihood(&self, line: &[f64]) -> f64 {
         let ln_coefficient = |it: &Binomial| it.ln_likelihood(0.5) + it.trials() * std::f64::consts::LN_2;
-        self.rows.iter().map(|row| ln_coefficient(&row.1)).sum::<f64>() + self.ln_kernel(0.0, line[0], line[1])
+        self.rows.iter().map(|row| ln_coefficient(&row.1)).sum::<f64>() + self.ln_kernel(self.origin, line[0], line[1])
     }
 
     fn sampling(&self, truth: &[f64], row: usize, trials: f64) -> DistRef {
-        Rc::new(dist::Binomial { trials, chance: self.expected(truth, self.rows[row].0) })
+        Rc::new(dist::Binomial { trials, chance: self.chance(truth, self.rows[row].0) })
     }
 
     fn future_sampling(&self, truth: &[f64], trials: f64) -> DistRef {
-        Rc::new(dist::Binomial { trials, chance: self.expected(truth, self.at) })
+        Rc::new(dist::Binomial { trials, chance: self.chance(truth, self.at) })
     }
 
     fn split(&self, all: SufficientStats, size: f64, random: &mut Random) -> SufficientStats {
@@ -206,7 +227,30 @@ impl Model for Logistic {
     }
 
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
-        sampled::posterior(self, priors, accuracy)
+        let rows: Vec<[f64; 3]> = self.rows.iter().map(|(x, it)| [*x, it.successes, it.trials()]).collect();
+        integrated::posterior(self.clone(), priors, |priors| {
+            Ok(Solved {
+                integrals: bivariate::Logistic::new(priors, &rows, self.origin, accuracy.slack())?,
+                model: self,
+            })
+        })
+    }
+
+    fn origin(&self) -> f64 {
+        self.origin
+    }
+
+    /// Within an sd of x, the log odds may well change by 10. A prior that the user stated stays where it was put.
+    fn suited_to_data(&self, open: &dyn Fn(&Key) -> bool, _: Option<&[f64]>) -> Vec<Edit> {
+        let (mean, sd) = self.mean_and_sd_of_x();
+        let mut edits = vec![
+            SLOPE.set(Prior::weak_normal(0.0, if sd > 0.0 { 10.0 / sd } else { 10.0 })),
+            AT.set(round_to(mean, sd)),
+        ];
+        edits.extend(
+            [INTERCEPT.set(Prior::weak_normal(0.0, 5.0)), CENTRE.set("yes")].into_iter().filter(|_| open(&INTERCEPT)),
+        );
+        edits
     }
 
     /// By Newton's method, about the mean of x. There is no maximum where a cut in x separates the outcomes.
@@ -215,14 +259,14 @@ impl Model for Logistic {
         if successes.high <= failures.low || failures.high <= successes.low {
             return None;
         }
-        let origin = self.rows.iter().map(|row| row.0 * row.1.trials()).sum::<f64>() / self.data().size();
+        let (origin, _) = self.mean_and_sd_of_x();
         let (mut a, mut b) = (0.0, 0.0);
         for _ in 0..100 {
             // The score (of a, of b) and the information matrix (aa, ab, bb).
             let [mut of_a, mut of_b, mut aa, mut ab, mut bb] = [0.0; 5];
             for (x, it) in &self.rows {
                 let x = x - origin;
-                let (p, q) = (inverse_logit(a + b * x), inverse_logit(-a - b * x));
+                let (p, q) = (inv_logit(a + b * x), inv_logit(-a - b * x));
                 let (residual, weight) = (it.successes * q - it.failures * p, it.trials() * p * q);
                 [of_a, of_b] = [of_a + residual, of_b + residual * x];
                 [aa, ab, bb] = [aa + weight, ab + weight * x, bb + weight * x * x];
@@ -231,8 +275,11 @@ impl Model for Logistic {
             let step = [(bb * of_a - ab * of_b) / determinant, (aa * of_b - ab * of_a) / determinant];
             if step[0] * of_a + step[1] * of_b < 1e-12 {
                 // The delta method, from the quantity's derivatives by a and by b.
-                let (value, by_a, by_b) =
-                    [(a - b * origin, 1.0, -origin), (b, 0.0, 1.0), (origin - a / b, -1.0 / b, a / (b * b))][quantity];
+                let (value, by_a, by_b) = [
+                    (a + b * (self.origin - origin), 1.0, self.origin - origin),
+                    (b, 0.0, 1.0),
+                    (origin - a / b, -1.0 / b, a / (b * b)),
+                ][quantity];
                 let variance = (by_a * by_a * bb - 2.0 * by_a * by_b * ab + by_b * by_b * aa) / determinant;
                 return Estimate::finite(value, variance.sqrt());
             }
@@ -253,40 +300,35 @@ impl Model for Logistic {
     }
 }
 
-impl Sampled for Logistic {
-    fn target(self: Rc<Self>, priors: [Kernel; 2], _: bool) -> Rc<dyn Target> {
-        Rc::new(LogisticTarget { widths: self.guess().map(|guess| guess.1), model: self, priors })
+struct Solved {
+    model: Rc<Logistic>,
+    integrals: bivariate::Logistic,
+}
+
+impl Solution for Solved {
+    fn joint(&self) -> &Joint {
+        &self.integrals.joint
     }
 
-    fn guess(&self) -> [(f64, f64); 2] {
-        let xs = Interval::spanning(self.rows.iter().map(|row| row.0));
-        [(0.0, 1.0), (0.0, 1.0 / xs.low.abs().max(xs.high.abs()).max(1e-15))]
+    fn predictive(&self, trials: f64) -> Integral<Prediction> {
+        self.integrals.predictive(self.model.at, trials)
     }
 
-    /// The likelihood stays level wherever a steeper or higher line fits as well: where the data are separated.
-    fn envelope(&self, index: usize, other_is_proper: bool) -> Kernel {
-        let ([successes, failures], width) = (self.reach(), self.guess()[index].1);
-        // With a proper intercept, a steep line must pass through x = 0.
-        let fits = |low: Option<Interval>, high: Option<Interval>| {
-            let (top, bottom) = (low.map_or(f64::MIN, |it| it.high), high.map_or(f64::MAX, |it| it.low));
-            top <= bottom && (!other_is_proper || (top <= 0.0 && bottom >= 0.0))
-        };
-        let is_level = if index == 0 {
-            [successes.is_none(), failures.is_none()]
-        } else {
-            [fits(successes, failures), fits(failures, successes)]
-        };
-        let ln_f = move |x: f64| if is_level[usize::from(x > 0.0)] { 0.0 } else { -(x / width).abs() };
-        Kernel { ln_f: Rc::new(ln_f), support: Interval::REAL, hints: Hints::hump(0.0, width) }
+    fn derived(&self, _: usize) -> Integral<DistRef> {
+        self.integrals.ld50()
     }
 
-    /// LD50 divides by the slope, so it has no mean while a slope of 0 is possible.
-    fn moments_of_rest(&self, slope: &Kernel) -> usize {
-        if slope.support.contains(0.0) && (slope.ln_f)(0.0) > f64::NEG_INFINITY { 0 } else { 2 }
+    fn complete(&self, line: [f64; 2], _: &mut Random) -> Vec<f64> {
+        self.model.with_ld50(&line)
     }
 
-    fn expected(&self, line: &[f64], x: f64) -> f64 {
-        inverse_logit(line[0] + line[1] * x)
+    fn target(&self, priors: [Kernel; 2], _: bool) -> Option<Rc<dyn Target>> {
+        let widths = [0, 1].map(|index| self.joint().marginal(index).spread());
+        Some(Rc::new(LogisticTarget { model: self.model.clone(), priors, widths }))
+    }
+
+    fn fitted(&self, xs: &[f64], level: f64) -> Option<Vec<Band>> {
+        self.integrals.band(xs, level).ok()
     }
 }
 
@@ -302,19 +344,21 @@ impl Target for LogisticTarget {
     }
 
     fn ln_density(&self, line: &[f64]) -> f64 {
-        (self.priors[0].ln_f)(line[0]) + (self.priors[1].ln_f)(line[1]) + self.model.ln_kernel(0.0, line[0], line[1])
+        (self.priors[0].ln_f)(line[0])
+            + (self.priors[1].ln_f)(line[1])
+            + self.model.ln_kernel(self.model.origin, line[0], line[1])
     }
 
     fn gradient(&self, line: &[f64]) -> Option<Vec<f64>> {
         let mut gradient = [0, 1].map(|index| prior_slope(&self.priors[index], line[index], self.widths[index]));
         for (x, it) in &self.model.rows {
-            let residual = it.successes - it.trials() * self.model.expected(line, *x);
-            gradient = [gradient[0] + residual, gradient[1] + residual * x];
+            let residual = it.successes - it.trials() * self.model.chance(line, *x);
+            gradient = [gradient[0] + residual, gradient[1] + residual * (x - self.model.origin)];
         }
         Some(gradient.into())
     }
 
     fn quantities(&self, line: &[f64]) -> Vec<f64> {
-        with_ld50(line)
+        self.model.with_ld50(line)
     }
 }

@@ -8,6 +8,7 @@ mod display;
 mod estimate;
 mod exponential;
 mod hierarchical;
+mod integrated;
 mod logistic;
 mod marginal;
 mod normal;
@@ -16,7 +17,7 @@ mod normal_unknown;
 mod one_parameter;
 mod poisson;
 mod posterior;
-mod sampled;
+
 mod two_binomials;
 
 pub use dataset::{Dataset, SufficientStats};
@@ -166,6 +167,11 @@ pub trait Model: Described {
     /// How many coordinates a sampler moves in: the parameters, and any latent quantities.
     fn dimension(&self) -> usize {
         self.parameters().len()
+    }
+
+    /// What the model has taken from the data as a whole, and keeps under `with_data`: the x that it centres on.
+    fn origin(&self) -> f64 {
+        0.0
     }
 
     /// Whether a sampler can take it in a centred or a non-centred form.

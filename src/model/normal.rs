@@ -31,6 +31,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "normal",
     label: "Mean (known sd)",
     priors: &[PriorSlot { key: &PRIOR, range: Interval::REAL, usual: &NORMAL }],
+    joint_prior: None,
     parameter: None,
     constants: &[&SIGMA],
     summaries: &[&MEAN, &SIZE],

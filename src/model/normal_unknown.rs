@@ -1,6 +1,9 @@
-//! Measurements with an unknown mean μ and an unknown sd σ. The normal–inverse-χ² family is conjugate.
+//! Measurements with an unknown mean μ and an unknown sd σ. The normal–inverse-χ² family is conjugate,
+//! and separate priors go to quadrature.
 
+use super::integrated::{self, Integral, Solution};
 use super::*;
+use crate::bivariate::{Joint, NormalUnknown, Prediction};
 use crate::dist::{Normal, Tail, closed};
 use crate::key::{Key, Kind};
 use crate::math::special::{ln_gamma_density, ln_normal_density};
@@ -8,7 +11,7 @@ use crate::math::{mean, sum_of_squares};
 
 use super::normal_inverse_chi2::NormalInverseChi2;
 use crate::math::adaptive::Failure;
-use crate::prior::{NORMAL_INVERSE_CHI2, explain};
+use crate::prior::{GAMMA, NORMAL, NORMAL_INVERSE_CHI2, explain};
 use crate::text::num;
 use crate::text::rule::Rule;
 use crate::text::write::{count_of, resolved_brief, tidy};
@@ -21,11 +24,20 @@ static PARAMETER: Key = Key::new("parameter", "About", Kind::Choice(&[("mean", "
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "normal-unknown",
     label: "Mean and sd",
-    priors: &[PriorSlot {
-        key: &Key::new("prior", "Prior", Kind::Prior, "reference"),
-        range: Interval::REAL,
-        usual: &NORMAL_INVERSE_CHI2,
-    }],
+    priors: &[
+        PriorSlot {
+            key: &Key::new("prior", "μ, mean", Kind::Prior, "reference"),
+            range: Interval::REAL,
+            usual: &NORMAL,
+        },
+        // Gamma(0, 0) is the scale-free 1 / σ.
+        PriorSlot {
+            key: &Key::new("prior2", "σ, sd", Kind::Prior, "gamma(0,0)"),
+            range: Interval::POSITIVE,
+            usual: &GAMMA,
+        },
+    ],
+    joint_prior: Some(&NORMAL_INVERSE_CHI2),
     parameter: Some(&PARAMETER),
     constants: &[],
     summaries: &[&MEAN, &SD, &SIZE],
@@ -138,16 +150,20 @@ impl Model for UnknownSd {
         SufficientStats { size, total: mean * size, squares: variance * first }
     }
 
-    fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {
-        let update = |prior: NormalInverseChi2| {
-            prior.updated(self.size, self.mean, self.data().rows[0].squares, &|at| self.ln_likelihood(at))
-        };
+    fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
+        let (size, mean, squares) = (self.size, self.mean, self.data().rows[0].squares);
+        if priors.len() == 2 {
+            return integrated::posterior(self, priors, |priors| {
+                NormalUnknown::new(priors, size, mean, squares, accuracy.slack())
+            });
+        }
+        let update = |prior: NormalInverseChi2| prior.updated(size, mean, squares, &|at| self.ln_likelihood(at));
         let posterior = NormalInverseChi2::of(&priors[0].stated).and_then(update);
         Ok(Rc::new(posterior.ok_or_else(|| priors[0].slot.key.error(explain(Failure::Infinite)))?))
     }
 
-    fn is_conjugate(&self, _: &[Prior]) -> bool {
-        true
+    fn is_conjugate(&self, priors: &[Prior]) -> bool {
+        priors[0].is_joint()
     }
 
     fn estimate(&self, quantity: usize) -> Option<Estimate> {
@@ -177,6 +193,16 @@ impl Model for UnknownSd {
 
     fn displays(&self) -> Vec<Display> {
         vec![Display::Contours { common_axis: None }]
+    }
+}
+
+impl Solution for NormalUnknown {
+    fn joint(&self) -> &Joint {
+        &self.joint
+    }
+
+    fn predictive(&self, size: f64) -> Integral<Prediction> {
+        self.predictive(size)
     }
 }
 

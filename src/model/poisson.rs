@@ -20,6 +20,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "poisson",
     label: "Rate of events",
     priors: &[PriorSlot { key: &PRIOR, range: Interval::POSITIVE, usual: &GAMMA }],
+    joint_prior: None,
     parameter: None,
     constants: &[],
     summaries: &[&COUNT, &EXPOSURE],

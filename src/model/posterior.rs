@@ -1,9 +1,9 @@
 //! `Posterior`: the joint distribution of a model's quantities. With no data, it is the prior.
 
 use super::{Marginal, Weights};
+use crate::bivariate::Band;
 use crate::dist::DistRef;
 use crate::error::Result;
-use crate::math::Interval;
 use crate::math::random::Random;
 use crate::mcmc::{Diagnostics, Target};
 use crate::prior::Prior;
@@ -30,11 +30,17 @@ impl Method {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Accuracy {
-    /// Multiplies the error that nested integrals are allowed.
-    pub slack: f64,
-    /// For methods that draw.
-    pub seed: u64,
+pub enum Accuracy {
+    Full,
+    /// For a frame in a drag: nested integrals need only the digits that are shown.
+    Rough,
+}
+
+impl Accuracy {
+    /// Multiplies the error that is allowed.
+    pub fn slack(self) -> f64 {
+        if self == Self::Rough { 1000.0 } else { 1.0 }
+    }
 }
 
 /// Predictive variance = E[Var(outcome | parameters)] + Var(E[outcome | parameters]).
@@ -75,13 +81,13 @@ pub trait Posterior {
         None
     }
 
-    /// A quantity's median and equal-tailed interval, well enough to draw.
-    fn outline(&self, quantity: usize, level: f64) -> Option<(f64, Interval)> {
-        self.marginal(quantity).ok().map(|it| (it.dist.median(), it.dist.equal_tailed(level)))
+    /// The median and equal-tailed interval of each row of the model's `Display::Forest`, well enough to draw.
+    fn forest(&self, _level: f64) -> Option<Vec<Band>> {
+        None
     }
 
-    /// The same for the height of the model's `Display::Curve`.
-    fn fitted(&self, _x: f64, _level: f64) -> Option<(f64, Interval)> {
+    /// The same for the height of the model's `Display::Curve` at each x.
+    fn fitted(&self, _xs: &[f64], _level: f64) -> Option<Vec<Band>> {
         None
     }
 }

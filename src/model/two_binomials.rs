@@ -33,6 +33,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
             usual: &BETA,
         },
     ],
+    joint_prior: None,
     parameter: Some(&PARAMETER),
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
@@ -180,7 +181,7 @@ impl Model for TwoBinomials {
 
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
         let one = |row: usize| UnivariatePosterior::new(Rc::new(self.groups[row]), priors[row].continuous()?);
-        Ok(Rc::new(Independent { groups: [one(0)?, one(1)?], predicted: self.predicted, slack: accuracy.slack }))
+        Ok(Rc::new(Independent { groups: [one(0)?, one(1)?], predicted: self.predicted, slack: accuracy.slack() }))
     }
 
     /// By the delta method.

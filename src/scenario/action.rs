@@ -2,7 +2,7 @@
 
 use super::{Scenario, Stream, importing, keys, link};
 use crate::error::Result;
-use crate::key::{Edit, Key};
+use crate::key::{Edit, Key, Value};
 use crate::table::Pick;
 use std::rc::Rc;
 
@@ -57,8 +57,14 @@ fn seeds_in_use(scenario: &Scenario) -> Vec<Edit> {
     seeds.into_iter().filter(|it| it.0).map(|(_, key, stream)| key.set(scenario.seed(stream))).collect()
 }
 
-pub(super) fn edit(before: &Scenario, edits: Vec<Edit>) -> Result<Scenario> {
+pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> {
     let definition = before.definition;
+    // Rivals to a joint prior are no rivals to a separate one, nor the other way round.
+    let changes_kind = |edit: &Edit| matches!(&edit.value, Some(Value::Prior(prior)) if edit.key == definition.prior() && prior.is_joint() != before.priors[0].is_joint());
+    if edits.iter().any(changes_kind) {
+        let others = definition.priors[1..].iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::VARY]);
+        edits.splice(0..0, others.chain(keys::NAMES[1..].iter().copied()).map(|key| key.unset()));
+    }
     let touches = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name);
     let changes = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name && edit.value != before.get(key));
     let (is_about_values, is_about_data) =

@@ -2,7 +2,8 @@
 
 use super::{Scenario, keys};
 use crate::error::Result;
-use crate::key::{Edit, Key, Value};
+use crate::key::{Edit, Key, Kind, Value};
+use crate::model::Entry;
 
 impl Scenario {
     /// The keys that the page may set.
@@ -58,14 +59,13 @@ impl Scenario {
     pub(super) fn with_unstated_fitted(self) -> Result<Self> {
         let definition = self.definition;
         let unstated: Vec<&'static Key> = definition.fitted.iter().copied().filter(|key| !self.has(key)).collect();
-        let has_own_data = definition.summaries.iter().any(|key| self.has(key));
+        let columns = if let Entry::Table(columns) = definition.entry { columns } else { &[] };
+        let has_own_data = definition.summaries.iter().chain(columns).any(|key| self.has(key));
         let is_open = |key: &&'static Key| unstated.contains(key) || self.open_keys().contains(key);
         // Keys that are written only when they differ from their default say nothing by being left out of a link.
         let lacks_prior = definition.priors.iter().any(|slot| unstated.contains(&slot.key));
-        let lacks_constant = definition
-            .constants
-            .iter()
-            .any(|key| unstated.contains(key) && !matches!(key.kind, crate::key::Kind::Switch));
+        let lacks_constant =
+            definition.constants.iter().any(|key| unstated.contains(key) && !matches!(key.kind, Kind::Switch));
         if !lacks_prior && !lacks_constant {
             return Ok(self);
         }

@@ -116,7 +116,8 @@ impl Scenario {
         let among = |keys: &[&Key], key: &Key| keys.iter().any(|other| other.name == key.name);
         let (values, stated) =
             (definition.values_key(), [&super::stated_keys(definition), definition.summaries, &[&keys::VIEW]].concat());
-        let left_out = if with_values { definition.summaries } else { values.as_slice() };
+        let unused: Vec<&Key> = definition.priors[self.priors.len()..].iter().map(|slot| slot.key).collect();
+        let left_out = &[if with_values { definition.summaries } else { values.as_slice() }, &unused].concat();
         let mut text = format!("model={}", definition.name);
         for key in all_keys(definition).into_iter().filter(|key| !among(left_out, key)) {
             let always = among(&stated, key) || among(values.as_slice(), key);

@@ -32,7 +32,7 @@ pub struct Scenario {
     settings: Settings,
     /// With the user's own data. Like the next two, it follows from the settings.
     pub model: ModelRef,
-    /// One for each of the definition's slots.
+    /// One for each of `slots`.
     pub priors: Vec<Prior>,
     /// The quantity in question.
     pub focus: usize,
@@ -142,15 +142,23 @@ impl Scenario {
         self.is(&keys::SOURCE, "simulated")
     }
 
+    /// The slots that are in use.
+    pub fn slots(&self) -> Vec<PriorSlot> {
+        match self.definition.joint_prior.filter(|_| self.priors[0].is_joint()) {
+            Some(usual) => vec![PriorSlot { usual, ..self.definition.priors[0] }],
+            None => self.definition.priors.to_vec(),
+        }
+    }
+
     /// The place of the prior that Compare varies: as chosen, or else that of the parameter in question, or the last.
     pub fn varied(&self) -> usize {
-        let slots = self.definition.priors;
+        let slots = self.slots();
         slots.iter().position(|slot| self.is(&keys::VARY, slot.key.name)).unwrap_or(self.focus.min(slots.len() - 1))
     }
 
     /// The slot of each prior that Compare shows. The first is the user's own.
     pub fn compared_slots(&self) -> Vec<PriorSlot> {
-        let (own, count) = (self.definition.priors[self.varied()], self.option(&keys::PRIORS).parse().unwrap_or(2));
+        let (own, count) = (self.slots()[self.varied()], self.option(&keys::PRIORS).parse().unwrap_or(2));
         [own.key].into_iter().chain(keys::RIVALS).take(count).map(|key| PriorSlot { key, ..own }).collect()
     }
 
@@ -196,7 +204,17 @@ impl Scenario {
         let blamed = definition.values_key().filter(|&key| settings.has(key));
         let model = (definition.build)(&settings)
             .map_err(|error| blamed.map_or(error.clone(), |key| key.error(error.message)))?;
-        let priors = definition.priors.iter().filter_map(|slot| settings.prior(slot.key)).collect();
+        let mut priors: Vec<Prior> = definition.priors.iter().filter_map(|slot| settings.prior(slot.key)).collect();
+        if let (true, Some(_), [first, second]) = (priors[0].is_joint(), definition.joint_prior, definition.priors) {
+            if settings.has(second.key) {
+                return Err(second.key.error(format!(
+                    "Give {} a prior of its own too, such as flat: {} is about both.",
+                    first.key.name,
+                    priors[0].kind()
+                )));
+            }
+            priors.truncate(1);
+        }
         let focus = definition.parameter.map_or(Ok(0), |key| find_quantity(&model, key, &settings.text_of(key)))?;
         let scenario = Self { definition, model, priors, focus, settings, unlinked: Unlinked::default() };
         scenario.check()?;
@@ -205,7 +223,7 @@ impl Scenario {
 
     /// What depends on more than one key.
     fn check(&self) -> Result<()> {
-        let slots = self.definition.priors;
+        let slots = self.slots();
         let is_joint = |slot: &PriorSlot| slot.usual.is_joint();
         let rivals = keys::RIVALS.map(|key| (key, is_joint(&slots[self.varied()])));
         let marginals = [&keys::GUESS].into_iter().chain(keys::SECRET).map(|key| (key, false));
@@ -213,7 +231,7 @@ impl Scenario {
             let is_wrong = |prior: Prior| prior.is_joint() != wants_joint || (wants_joint && prior.family().is_none());
             if self.prior(key).is_some_and(is_wrong) {
                 return Err(key.error(match wants_joint {
-                    true => "This model takes reference or normal_inv_chi2(mean,kappa,df,sd).",
+                    true => "Beside a prior on the mean and sd together, this must be reference or normal_inv_chi2(mean,kappa,df,sd).",
                     false => "That is a prior for a mean and an sd together, as in model=normal-unknown.",
                 }));
             }

@@ -132,8 +132,8 @@ fn rounded(svg: &str) -> String {
 #[test]
 fn snapshots() {
     let examples = bayes_lens::scenario::examples::all().into_iter().map(|it| (it.name, it.scenario().unwrap().text()));
-    // A tuned run magnifies the last bit of `exp`, in which maths libraries differ.
-    for (name, scenario) in examples.filter(|it| crate::common::infer(&it.1).diagnostics().is_none()) {
+    // Hamiltonian trajectories magnify the last bit of `exp`, in which maths libraries differ.
+    for (name, scenario) in examples.filter(|it| !it.1.contains("method=hmc")) {
         let (path, drawn) = (format!("tests/snapshots/{name}.svg"), rounded(&svg(lens(&scenario).figure(), &laptop())));
         if std::env::var("UPDATE_SNAPSHOTS").is_ok() {
             std::fs::write(&path, &drawn).unwrap();

@@ -1,6 +1,7 @@
 //! Everything that can be tested without a browser, as one binary so that it links once.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod answers;
 mod bivariate;
 mod common;
 mod controls;

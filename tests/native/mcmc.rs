@@ -7,7 +7,7 @@ use bayes_lens::infer::{Chains, Problem, Progress, Setup, finish};
 use bayes_lens::math::random::Random;
 use bayes_lens::mcmc::{Chain, Diagnostics, Sampler, Target, UnconstrainedTarget};
 
-use bayes_lens::{Interval, Method, predictive, summary, update};
+use bayes_lens::{Interval, summary};
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -35,6 +35,8 @@ fn each_sampler_matches_every_exact_posterior_within_its_monte_carlo_error() {
         "model=normal-unknown&n=12",
         "model=normal-unknown&n=12&parameter=sd",
         "model=two-binomials&prior2=normal(0.5,0.2)",
+        "model=normal-unknown&n=12&prior=cauchy(0,1)&prior2=lognormal(0,1)",
+        "model=logistic&centre=yes&parameter=intercept",
     ] {
         let inference = infer(scenario);
         let (problem, exact) = (Problem::new(&inference, false), &inference.posterior.dist);
@@ -123,20 +125,7 @@ fn simulation_based_calibration_passes_and_fails_without_the_jacobian() {
 }
 
 #[test]
-fn the_default_run_converges_on_both_examples_whatever_the_seed() {
-    for scenario in [format!("{BIOASSAY}&parameter=ld50"), "model=hierarchical&parameter=tau".into()] {
-        for seed in 1..=8 {
-            let found = summary(&format!("{scenario}&seed={seed}")).unwrap().diagnostics.unwrap();
-            assert!(found.r_hat < 1.01 && found.bulk_ess >= 1000.0, "{scenario} {seed}: {found:?}");
-        }
-        assert_eq!(update(&scenario).unwrap().method, Method::Mcmc);
-        assert!(predictive(&scenario).unwrap().diagnostics.is_some());
-    }
-    assert_eq!(summary(&format!("{BIOASSAY}&parameter=ld50")).unwrap().mean, None);
-}
-
-#[test]
-fn awkward_units_and_well_measured_groups_converge_too() {
+fn awkward_units_and_well_measured_groups_are_no_problem() {
     // Doses moved to 2000 and stretched by 10 divide the slope by 10.
     let slope = |x: &str| {
         summary(&format!("model=logistic&prior=flat&prior2=flat&x={x}&successes=10,30,60,85&trials=100,100,100,100"))
@@ -152,7 +141,7 @@ fn awkward_units_and_well_measured_groups_converge_too() {
 }
 
 #[test]
-fn an_improper_or_unconverged_posterior_is_never_an_answer() {
+fn an_improper_posterior_is_never_an_answer() {
     for scenario in [
         "model=logistic&prior=flat&prior2=flat&successes=0,0,5,5",
         "model=hierarchical&prior2=formula(1/x)",
@@ -160,10 +149,6 @@ fn an_improper_or_unconverged_posterior_is_never_an_answer() {
     ] {
         assert!(summary(scenario).unwrap_err().message.contains("improper"), "{scenario}");
     }
-    let split = "model=hierarchical&prior=mix(1:normal(0,0.01),1:normal(15,0.01))";
-    assert!(summary(split).unwrap_err().message.contains("did not converge"));
-    let lens = lens(split);
-    assert!(lens.figure().panels.is_empty() && lens.figure().tables.is_empty());
 }
 
 #[test]
@@ -187,10 +172,25 @@ fn the_verdict_tells_a_failing_chain_from_a_sound_one() {
     for (scenario, words) in [
         ("method=metropolis", "can be trusted"),
         ("method=metropolis&stepsize=0.05", "the chains disagree"),
+        (
+            "prior=mix(0.5:beta(20,80),0.5:beta(80,20))&successes=7&trials=12&method=metropolis",
+            "missed the hump at θ = 0.236",
+        ),
         ("model=hierarchical&method=hmc&steps=2000", "can be trusted"),
         ("model=hierarchical&method=hmc&steps=2000&form=centred", "diverged"),
     ] {
         let sentence = lens(&format!("view=compute&{scenario}")).figure().sentence.clone();
         assert!(sentence.contains(words), "{scenario}: {sentence}");
+    }
+}
+
+#[test]
+fn a_sound_run_is_trusted_whatever_its_seed_and_each_summary_has_its_own_error() {
+    for seed in 1..=20 {
+        let lens = lens(&format!("view=compute&method=gibbs&model=normal-unknown&n=30&seed={seed}"));
+        assert!(lens.figure().sentence.contains("can be trusted"), "{}", lens.figure().sentence);
+        let errors: Vec<&str> =
+            lens.figure().tables[0].rows.iter().map(|row| row[1].split_once(" ± ").unwrap().1).collect();
+        assert!(errors[0] != errors[1] && errors[0] != errors[4], "{errors:?}");
     }
 }

@@ -26,11 +26,6 @@ fn inferences() -> Vec<(String, Inference)> {
     all
 }
 
-/// Of a probability: exact, or four standard errors where it is counted from draws.
-fn slack(inference: &Inference) -> f64 {
-    inference.diagnostics().map_or(1e-5, |it| 2.0 / it.bulk_ess.sqrt())
-}
-
 #[test]
 fn every_posterior_agrees_with_itself_and_with_its_own_draws() {
     for (name, it) in inferences() {
@@ -38,12 +33,12 @@ fn every_posterior_agrees_with_itself_and_with_its_own_draws() {
         let draws: Vec<f64> = (0..2500).map(|_| it.joint.draw(&mut random)[it.question.focus]).collect();
         for p in [0.05, 0.5, 0.9] {
             let x = dist.quantile(Tail::Lower, p);
-            assert!((dist.tail(Tail::Lower, x) - p).abs() < slack(&it), "{name}: the cdf does not undo the quantile");
+            assert!((dist.tail(Tail::Lower, x) - p).abs() < 1e-5, "{name}: the cdf does not undo the quantile");
             let share = draws.iter().filter(|&&draw| draw <= x).count() as f64 / 2500.0;
             assert!((share - p).abs() < 4.0 * (p * (1.0 - p) / 2500.0).sqrt(), "{name}: {share} of draws below {p}");
         }
         let held: f64 = dist.highest_density(0.9).into_iter().map(|piece| dist.probability(piece).value()).sum();
-        assert!((held - 0.9).abs() < slack(&it), "{name}: the highest-density set holds {held}");
+        assert!((held - 0.9).abs() < 1e-5, "{name}: the highest-density set holds {held}");
     }
 }
 
@@ -81,7 +76,7 @@ fn with_much_data_every_posterior_meets_its_mle() {
         let many = it.question.answer(it.model.with_data(&it.model.data().resized(1e6))).unwrap();
         let (mle, posterior) = (many.estimate().unwrap(), &many.posterior.dist);
         assert!((posterior.median() - mle.value).abs() < 0.1 * mle.standard_error, "{name}");
-        assert_close(posterior.equal_tailed(0.95).width(), mle.wald(0.95).width(), 0.02 + 2.0 * slack(&many), &name);
+        assert_close(posterior.equal_tailed(0.95).width(), mle.wald(0.95).width(), 0.02, &name);
     }
 }
 

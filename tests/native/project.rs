@@ -72,7 +72,8 @@ fn the_teaching_guide_links_to_every_example() {
             .lines()
             .find_map(|line| line.strip_prefix(&start))
             .expect(example.name);
-        let titled = Scenario::parse(link).unwrap().edited(vec![keys::TITLE.set(example.title)]).unwrap();
-        assert_eq!(titled.text(), example.scenario().unwrap().text());
+        let [linked, own] =
+            [Scenario::parse(link), example.scenario()].map(|it| it.unwrap().without(&[&keys::TITLE, &keys::AUTO]));
+        assert_eq!(linked.text(), own.text());
     }
 }

@@ -102,6 +102,11 @@ fn defaults_never_change() {
 }
 
 #[test]
+fn two_unknowns_from_scipy() {
+    check(include_str!("../reference/bivariate.json"));
+}
+
+#[test]
 fn grid_from_mpmath() {
     check(include_str!("../reference/grid.json"));
 }

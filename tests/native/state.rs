@@ -197,7 +197,7 @@ fn adopting_or_a_new_secret_stops_play_at_zero() {
     {
         let mut lens = lens(&format!("{scenario}&view=learn"));
         lens.input("player", "play");
-        (0..50).for_each(|_| drop(lens.advance(100.0)));
+        (0..50).for_each(|_| _ = lens.advance(100.0));
         assert_ne!(shown(&lens, "step"), "0");
         lens.input(id, input);
         lens.advance(100.0);
@@ -209,9 +209,9 @@ fn adopting_or_a_new_secret_stops_play_at_zero() {
 fn share_gives_the_link_of_the_figure_during_play_and_after_back() {
     let mut lens = lens("view=learn");
     lens.input("player", "play");
-    (0..10).for_each(|_| drop(lens.advance(100.0)));
+    (0..10).for_each(|_| _ = lens.advance(100.0));
     lens.set_sharing(true);
-    (0..10).for_each(|_| drop(lens.advance(100.0)));
+    (0..10).for_each(|_| _ = lens.advance(100.0));
     assert!(lens.share("", "", false).link.contains(&format!("step={}&", shown(&lens, "step"))) && !lens.is_playing());
     lens.visit("successes=1&trials=3");
     lens.refresh();

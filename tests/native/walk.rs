@@ -42,7 +42,7 @@ pub fn walk(bytes: &[u8], seen: &mut dyn FnMut(&str)) {
         if which >= 245 {
             lens.lay_out(&Surface::still(940.0, 540.0, Theme::Light));
             let place = |x: usize, y: usize| (3.7 * x as f64, 2.1 * y as f64);
-            assert!(!serde_json::to_string(&lens.readout(place(x, y))).unwrap().contains("NaN"));
+            assert!(!has_nan(&lens.readout(place(x, y))));
             lens.grab(place(x, y), false);
             lens.drag(place(y, how));
         } else {
@@ -87,13 +87,17 @@ fn use_control(lens: &mut Lens, which: usize, how: usize, position: usize) {
     lens.input(&id, &text);
 }
 
+/// In any number or any text. RON, unlike JSON, writes NaN as it is.
+pub fn has_nan(value: &impl serde::Serialize) -> bool {
+    ron::to_string(value).unwrap().contains("NaN")
+}
+
 /// There is a sentence, no NaN, only finite marks, and a link that opens.
 pub fn assert_sound(lens: &mut Lens) {
     lens.set_sharing(true);
     lens.finish();
     let link = lens.written(Scenario::link);
-    let words =
-        serde_json::to_string(&(lens.page(true), lens.words(), lens.exports(), lens.share("", "", false))).unwrap();
+
     assert!(!lens.is_pending(), "{link}");
     for control in lens.controls() {
         if let Widget::Number { slider, .. } = control.widget {
@@ -105,12 +109,8 @@ pub fn assert_sound(lens: &mut Lens) {
         }
     }
     let has_own_words = link.contains("NaN");
-    let fault = words.find("NaN").filter(|_| !has_own_words);
-    assert!(
-        fault.is_none(),
-        "{link}: {}",
-        String::from_utf8_lossy(&words.as_bytes()[fault.unwrap().saturating_sub(120)..][..125])
-    );
+    let outputs = (lens.page(true), lens.words(), lens.figure(), lens.exports(), lens.share("", "", false));
+    assert!(has_own_words || !has_nan(&outputs), "{link}");
     assert!(!lens.figure().sentence.is_empty(), "{link}");
     for mark in lens.figure().panels.iter().flat_map(|panel| &panel.marks) {
         assert!(mark.points().iter().all(|(x, y)| x.is_finite() && y.is_finite()), "{link}: {:?}", mark.role);

@@ -18,7 +18,7 @@ fn truth_panel(context: &Context, window: Interval) -> Panel {
     let mut panel = parameter::parameter_panel(context, window, std::slice::from_ref(truth))
         .headed(parameter::data_heading(context.analysis));
     panel.y.range.high *= 1.15;
-    let name = if inference.diagnostics().is_some() { "Tuned run" } else { "Posterior" };
-    plot::named_curve(&mut panel, truth, Role::Posterior, name);
+
+    plot::named_curve(&mut panel, truth, Role::Posterior, "Posterior");
     panel
 }

@@ -148,7 +148,6 @@ pub fn range(context: &Context) -> Figure {
 /// Why a point null has no Bayes factor.
 pub fn no_factor(inference: &Inference) -> &'static str {
     match inference.joint.ln_evidence() {
-        None if inference.diagnostics().is_some() => "A Bayes factor needs the evidence, which MCMC does not give.",
         None => "An improper prior has no evidence, so the Bayes factor does not exist. Choose a proper prior.",
         Some(_) => "The prior’s density at this null is infinite or zero, so the Bayes factor does not exist.",
     }

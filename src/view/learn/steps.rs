@@ -57,7 +57,7 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
 /// The posterior becomes the prior, and only the unseen data remain, so that none is counted twice.
 fn adoption(context: &Context, sequence: &Sequence, step: usize) -> Option<Vec<Edit>> {
     let (scenario, model) = (context.scenario, &context.inference.model);
-    let priors = scenario.definition.priors.iter().zip(context.inference.as_priors()?);
+    let priors = scenario.slots().into_iter().zip(context.inference.as_priors()?);
     let mut edits: Vec<Edit> = priors.map(|(slot, prior)| slot.key.set(prior)).chain([keys::STEP.set(0.0)]).collect();
     if scenario.is_simulated() {
         edits.push(keys::DATA_SEED.set((scenario.seed(Stream::Order) + 1.0) % 1e15));

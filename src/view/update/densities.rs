@@ -37,7 +37,7 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     match prior_curve {
         Some((prior, curve)) => {
             plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
-            if let Some(slot) = scenario.definition.priors.get(scenario.focus) {
+            if let Some(slot) = scenario.slots().get(scenario.focus) {
                 handles::attach(&mut panel, slot.key, prior, Role::Prior);
             }
         }

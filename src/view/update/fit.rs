@@ -23,8 +23,9 @@ pub fn curve(
 ) -> Option<Panel> {
     let (level, seen) = (context.scenario.level(), Interval::spanning(data.iter().map(|point| point.0)));
     let xs = Axis::drawable(if seen.width() > 0.0 { seen } else { Interval::around(data.first()?.0, 1.0) }).padded(0.1);
-    let fit = |x: f64| context.inference.joint.fitted(x, level).map(|(median, interval)| (x, median, interval));
-    let fits: Vec<Fit> = xs.grid(if context.analysis.is_rough() { 16 } else { 48 }).map(fit).collect::<Option<_>>()?;
+    let places: Vec<f64> = xs.grid(if context.analysis.is_rough() { 16 } else { 48 }).collect();
+    let bands = context.inference.joint.fitted(&places, level)?;
+    let fits: Vec<Fit> = places.into_iter().zip(bands).map(|(x, band)| (x, band.median, band.interval)).collect();
     let mut panel = panel(Axis::new(&axes[0], xs), &axes[1], &data, &fits);
     let medians: Vec<Point> = fits.iter().map(|fit| (fit.0, fit.1)).collect();
     let landmark = crossing.and_then(|(height, name)| {
@@ -40,11 +41,9 @@ pub fn curve(
 }
 
 pub fn forest(context: &Context, axes: &[String; 2], rows: &[ForestRow]) -> Option<(Panel, Table)> {
-    let (level, place) = (context.scenario.level(), |index: usize| index as f64 + 1.0);
-    let fit = |(index, row): (usize, &ForestRow)| {
-        context.inference.joint.outline(row.quantity, level).map(|(median, interval)| (place(index), median, interval))
-    };
-    let fits: Vec<Fit> = rows.iter().enumerate().map(fit).collect::<Option<_>>()?;
+    let level = context.scenario.level();
+    let bands = context.inference.joint.forest(level)?.into_iter().zip(1..);
+    let fits: Vec<Fit> = bands.map(|(band, place)| (f64::from(place), band.median, band.interval)).collect();
     let pulls: Vec<[Point; 2]> =
         rows.iter().zip(&fits).filter_map(|(row, fit)| Some([(fit.0, row.estimate?), (fit.0, fit.1)])).collect();
     let data: Vec<Point> = pulls.iter().map(|pull| pull[0]).collect();
@@ -67,7 +66,7 @@ pub fn forest(context: &Context, axes: &[String; 2], rows: &[ForestRow]) -> Opti
         [("", Role::Ink), ("Alone", Role::Likelihood), ("Pooled", Role::Posterior), (&interval, Role::Posterior)];
     let mut table = Table::new(&format!("{} by {}", axes[1], axes[0].to_lowercase()), &columns);
     for (index, (row, &(_, median, interval))) in rows.iter().zip(&fits).enumerate() {
-        let shown = |value: f64| write::to_error(value, interval.width() / 100.0);
+        let shown = |value: f64| write::to_error(value, interval.width() / 50.0);
         let name =
             if row.name == (index + 1).to_string() { row.name.clone() } else { format!("{}. {}", index + 1, row.name) };
         let alone = row.estimate.map_or("–".into(), |estimate| write::brief(estimate, 6));
