@@ -45,7 +45,7 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
               <Group {...shown} name="view" />
             </div>
             <Notices {...shown} />
-<Inputs {...shown} />
+            <Inputs {...shown} />
           </div>
         )}
         <Stage {...shown} />

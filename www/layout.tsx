@@ -32,7 +32,7 @@ function Full(shown: Shown): JSX.Element {
       <div class="hero">
         <Stage {...shown} />
         <Sentence {...shown} />
-<Notices {...shown} />
+        <Notices {...shown} />
         <div class="toolbar">
           <Group {...shown} name="stage" />
           <Group {...shown} name="view" />
