@@ -89,7 +89,7 @@ pub fn update(scenario: &str) -> Result<Update> {
     let analysis = analyse(scenario)?;
     let (scenario, inference) = (&analysis.scenario, analysis.inference.clone()?);
     Ok(Update {
-        diagnostics: inference.diagnostics(),
+        diagnostics: None,
         method: inference.method(),
         posterior: inference.as_priors().filter(|priors| priors.len() == 1).map(|priors| priors[0].text()),
         log_evidence: inference.joint.ln_evidence(),
@@ -100,20 +100,17 @@ pub fn update(scenario: &str) -> Result<Update> {
 /// Summarises the posterior, or with `of=prior` the prior.
 pub fn summary(scenario: &str) -> Result<Summary> {
     let analysis = analyse(scenario)?;
-    let (scenario, inference) = (&analysis.scenario, analysis.inference.clone()?);
-    Ok(Summary {
-        diagnostics: inference.diagnostics(),
-        ..Summary::of(&*analysis.marginal()?.dist, scenario.level(), scenario.range(&keys::RANGE))
-    })
+    let scenario = &analysis.scenario;
+    Ok(Summary::of(&*analysis.marginal()?.dist, scenario.level(), scenario.range(&keys::RANGE)))
 }
 
 /// Predicts `future` observations from the posterior, or with `of=prior` from the prior.
 pub fn predictive(scenario: &str) -> Result<Prediction> {
     let analysis = analyse(scenario)?;
-    let (scenario, inference) = (&analysis.scenario, analysis.inference.clone()?);
+    let scenario = &analysis.scenario;
     let dist = analysis.joint()?.predictive(scenario.future())?;
     Ok(Prediction {
-        diagnostics: inference.diagnostics(),
+        diagnostics: None,
         mean: dist.mean(),
         sd: dist.sd(),
         equal_tailed: dist.equal_tailed(scenario.level()),

@@ -2,7 +2,7 @@
 
 import type { Field, Widget } from "core";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { takeFile } from "./files";
 import { Scrolling } from "./notes";
 import type { Session } from "./session";
@@ -83,6 +83,13 @@ function NumberControl({ field, widget, session }: Props<"number">): JSX.Element
 }
 
 function Select({ field, widget, session }: Props<"choice">): JSX.Element {
+  const option = ([input, label]: [string, string]): JSX.Element => (
+    <option key={input} value={input}>
+      {label}
+    </option>
+  );
+  // Options are most of the page's nodes, and seldom change.
+  const options = useMemo(() => widget.options.map(option), [String(widget.options)]);
   return (
     <>
       <label for={field.id}>{field.label}</label>
@@ -91,11 +98,7 @@ function Select({ field, widget, session }: Props<"choice">): JSX.Element {
         value={widget.chosen}
         onChange={(event) => session.choose(field.id, event.currentTarget.value)}
       >
-        {widget.options.map(([input, label]) => (
-          <option key={input} value={input}>
-            {label}
-          </option>
-        ))}
+        {options}
       </select>
     </>
   );
@@ -170,23 +173,29 @@ function Input({ field, widget, session }: Props): JSX.Element {
   }
 }
 
+function Control({ field, session }: { field: Field; session: Session }): JSX.Element {
+  return (
+    <div class={`control ${field.widget.kind} ${field.role}`} data-id={field.id}>
+      <Input field={field} widget={field.widget} session={session} />
+      {(field.error || field.report) && (
+        <p
+          key={field.error ? "error" : "report"}
+          id={`${field.id}-note`}
+          class="note"
+          role={field.error ? "alert" : "status"}
+        >
+          {field.error ?? field.report}
+        </p>
+      )}
+    </div>
+  );
+}
+
 export function Controls({ fields, session }: { fields: Field[]; session: Session }): JSX.Element {
   return (
     <>
       {fields.map((field) => (
-        <div key={field.id} class={`control ${field.widget.kind} ${field.role}`} data-id={field.id}>
-          <Input field={field} widget={field.widget} session={session} />
-          {(field.error || field.report) && (
-            <p
-              key={field.error ? "error" : "report"}
-              id={`${field.id}-note`}
-              class="note"
-              role={field.error ? "alert" : "status"}
-            >
-              {field.error ?? field.report}
-            </p>
-          )}
-        </div>
+        <Control key={field.id} field={field} session={session} />
       ))}
     </>
   );

@@ -2,6 +2,7 @@
 
 import type { MathNode, Table } from "core";
 import { type ComponentChild, h, type JSX } from "preact";
+import { PausedOffScreen } from "./offscreen";
 import type { Shown } from "./shown";
 
 function Numbers({ table }: { table: Table }): JSX.Element {
@@ -76,7 +77,7 @@ export function Notes({ session, page }: Shown): JSX.Element {
   }
 
   return (
-    <div class={page.progress === null ? "notes" : "notes outdated"}>
+    <PausedOffScreen isChanging={session.isChanging} class={page.progress === null ? "notes" : "notes outdated"}>
       {page.tables.map((table, index) => (
         <Scrolling key={index} table={table} />
       ))}
@@ -102,6 +103,6 @@ export function Notes({ session, page }: Shown): JSX.Element {
           <Tables tables={words.tables} />
         </details>
       </div>
-    </div>
+    </PausedOffScreen>
   );
 }

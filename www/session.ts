@@ -101,6 +101,10 @@ export class Session {
     if (!this.crashed) this.lens.free();
   }
 
+  get isChanging(): boolean {
+    return this.#timer !== 0;
+  }
+
   text(): string {
     return this.crashed ? this.#settledLink : this.lens.text();
   }

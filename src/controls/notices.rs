@@ -11,7 +11,8 @@ pub fn controls(context: &Context) -> impl Iterator<Item = Control> {
 
 fn fitted(context: &Context) -> Option<Control> {
     let (scenario, keys) = (context.scenario, context.scenario.fitted_keys());
-    let priors: Vec<String> = keys.iter().filter_map(|key| Some(scenario.prior(key)?.title())).collect();
+    let open = scenario.open_keys().into_iter().filter(|_| scenario.has_fitted_prior());
+    let priors: Vec<String> = open.filter_map(|key| Some(scenario.prior(key)?.title())).collect();
     let mut news = Vec::new();
     match &priors[..] {
         [] => {}

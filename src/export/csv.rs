@@ -26,12 +26,6 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
     row("Data", "size", None, Some(analysis.data.model.data().size()));
     row("Data", "log evidence", None, inference.and_then(|it| it.joint.ln_evidence()));
     figure.results.iter().for_each(|(series, quantity, value)| row(series, quantity, None, Some(*value)));
-    row(
-        "Posterior",
-        "Monte Carlo error of the mean",
-        None,
-        inference.and_then(|it| it.diagnostics()).map(|it| it.mcse),
-    );
     for (name, marginal) in
         [("Prior", analysis.question.prior.as_ref()), ("Posterior", inference.map(|it| &it.posterior))]
     {

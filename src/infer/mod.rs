@@ -22,7 +22,7 @@ pub use sequence::Sequence;
 use crate::dist::DistRef;
 use crate::error::Result;
 use crate::math::Interval;
-use crate::mcmc::Diagnostics;
+
 use crate::model::*;
 use crate::prior::Prior;
 use std::rc::Rc;
@@ -88,15 +88,7 @@ impl Inference {
     }
 
     pub fn method(&self) -> Method {
-        match (self.diagnostics(), self.posterior.error) {
-            (Some(_), _) => Method::Mcmc,
-            (_, Some(_)) => Method::Quadrature,
-            _ => Method::Exact,
-        }
-    }
-
-    pub fn diagnostics(&self) -> Option<Diagnostics> {
-        self.joint.diagnostics(self.question.focus)
+        if self.posterior.error.is_some() { Method::Quadrature } else { Method::Exact }
     }
 
     pub fn estimate(&self) -> Option<Estimate> {

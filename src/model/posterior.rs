@@ -5,7 +5,7 @@ use crate::bivariate::Band;
 use crate::dist::DistRef;
 use crate::error::Result;
 use crate::math::random::Random;
-use crate::mcmc::{Diagnostics, Target};
+use crate::mcmc::Target;
 use crate::prior::Prior;
 use serde::Serialize;
 use std::rc::Rc;
@@ -16,7 +16,6 @@ use std::rc::Rc;
 pub enum Method {
     Exact,
     Quadrature,
-    Mcmc,
 }
 
 impl Method {
@@ -24,7 +23,6 @@ impl Method {
         match self {
             Self::Exact => "exact",
             Self::Quadrature => "quadrature",
-            Self::Mcmc => "mcmc",
         }
     }
 }
@@ -74,10 +72,6 @@ pub trait Posterior {
 
     /// Where the posterior mean is a weighted average of the prior's and the data's.
     fn weights(&self) -> Option<Weights> {
-        None
-    }
-
-    fn diagnostics(&self, _quantity: usize) -> Option<Diagnostics> {
         None
     }
 

@@ -27,6 +27,10 @@ impl Scenario {
         open.into_iter().filter(|key| !is_original(key)).collect()
     }
 
+    pub fn has_fitted_prior(&self) -> bool {
+        self.fitted_keys().into_iter().any(|key| matches!(key.kind, Kind::Prior))
+    }
+
     fn suited(&self) -> Vec<Edit> {
         let open = self.open_keys();
         if open.is_empty() || !self.model.has_data() {

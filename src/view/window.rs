@@ -52,7 +52,9 @@ pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
     // A posterior that is nearly all spike has no width of its own to show.
     let spiked = inference.prior().filter(|_| !inference.posterior.dist.atoms().is_empty());
     let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
+    // A prior that was set to suit the data is meant to be far wider than the answer, and would squeeze it.
     let prior = inference.prior().map(|prior| prior.dist.clone());
+    let prior = prior.filter(|_| scenario.is(&keys::ZOOM, "all") || !scenario.has_fitted_prior());
     let others: Vec<DistRef> = inference.scaled_likelihood().into_iter().chain(prior).collect();
     let window = match scenario.option(&keys::ZOOM) {
         "posterior" => framed(posterior.padded(0.05), range),

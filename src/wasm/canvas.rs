@@ -1,9 +1,7 @@
 //! Showing a scene on a canvas.
 
 use crate::figure::Point;
-use crate::render::{
-    self, Align, Backdrop, Colour, FINE, Painted, Painter, Pen, Scene, Stroke, Surface, Text, Theme, fine,
-};
+use crate::render::{self, Align, Colour, FINE, Painted, Painter, Pen, Scene, Stroke, Surface, Text, Theme, fine};
 use js_sys::Array;
 use plotters_canvas::CanvasBackend;
 
@@ -23,10 +21,6 @@ pub struct Canvas {
     font: Option<(i32, bool)>,
     align: Option<Align>,
     ink: Option<Colour>,
-    /// During a drag: what stays put, and whether `beneath` has it yet.
-    backdrop: Option<(Backdrop, bool)>,
-    /// Kept between drags, since a new canvas costs a frame.
-    beneath: Option<Box<Canvas>>,
     /// The context's list of dashes, which is filled afresh for each line, and the empty one.
     dashes: [Array; 2],
 }
@@ -46,8 +40,7 @@ impl Canvas {
         Some(Self {
             backend: CanvasBackend::with_canvas_object(element.clone())?,
             element,
-            backdrop: None,
-            beneath: None,
+
             dashes: [Array::new(), Array::new()],
 
             context,
@@ -70,7 +63,7 @@ impl Canvas {
     }
 
     /// Paints `strokes` of `scene` over a picture of the same size, or else on bare paper.
-    fn show_over(&mut self, beneath: Option<&Self>, strokes: &[&Stroke], scene: &Scene, surface: &Surface) {
+    pub fn show_over(&mut self, beneath: Option<&Self>, strokes: &[&Stroke], scene: &Scene, surface: &Surface) {
         let ([width, height], unit) = (self.pixels, scene.magnification / FINE);
         self.context.reset_transform().ok();
         if let Some(beneath) = beneath {
@@ -89,21 +82,13 @@ impl Canvas {
         }
     }
 
-    /// `is_dragged` says that more frames are coming, with the same axes.
-    pub fn show(&mut self, scene: &Scene, surface: &Surface, is_dragged: bool) {
-        let Some((mut backdrop, is_painted)) = self.backdrop.take().filter(|_| is_dragged) else {
-            self.backdrop = is_dragged.then(|| (Backdrop::after(&scene.strokes), false));
-            return self.show_over(None, &scene.strokes.iter().collect::<Vec<_>>(), scene, surface);
-        };
-        let count = backdrop.strokes.len();
-        let twin = || Some(Box::new(Self::new(self.element.clone_node().ok()?.unchecked_into())?));
-        let Some(mut beneath) = self.beneath.take().or_else(twin) else { return self.show(scene, surface, false) };
-        let moving = backdrop.leave_out_of(&scene.strokes);
-        if !is_painted || backdrop.strokes.len() < count {
-            beneath.show_over(None, &backdrop.strokes.iter().collect::<Vec<_>>(), scene, surface);
-        }
-        self.show_over(Some(&beneath), &moving, scene, surface);
-        (self.backdrop, self.beneath) = (Some((backdrop, true)), Some(beneath));
+    pub fn show(&mut self, scene: &Scene, surface: &Surface) {
+        self.show_over(None, &scene.strokes.iter().collect::<Vec<_>>(), scene, surface);
+    }
+
+    /// Another of the same size, which is not on the page.
+    pub fn twin(&self) -> Option<Self> {
+        Self::new(self.element.clone_node().ok()?.unchecked_into())
     }
 }
 

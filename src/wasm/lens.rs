@@ -1,6 +1,7 @@
 //! `app::Lens`, with a canvas to draw on. Its methods are documented there.
 
 use super::canvas::Canvas;
+use super::layers::LayeredCanvas;
 use super::{plain, theme};
 use crate::app;
 use crate::render::{Scene, Surface};
@@ -11,7 +12,7 @@ use web_sys::HtmlCanvasElement;
 #[wasm_bindgen]
 pub struct Lens {
     core: app::Lens,
-    canvas: Option<Canvas>,
+    canvas: Option<LayeredCanvas>,
 }
 
 #[wasm_bindgen]
@@ -89,7 +90,7 @@ impl Lens {
 
     /// Takes a canvas to draw on, or the same one again after it was resized or wiped.
     pub fn attach(&mut self, canvas: HtmlCanvasElement) {
-        self.canvas = Canvas::new(canvas);
+        self.canvas = Canvas::new(canvas).map(LayeredCanvas::new);
     }
 
     /// Draws on the whole canvas, as if it were `width` by `height` CSS pixels.
@@ -98,7 +99,7 @@ impl Lens {
             let surface = Surface {
                 interactive: true,
                 large: self.core.is_presenting,
-                ..canvas.surface(width, height, theme(dark))
+                ..canvas.front.surface(width, height, theme(dark))
             };
             let is_dragged = self.core.is_dragged();
             canvas.show(self.core.lay_out(&surface), &surface, is_dragged);
@@ -110,7 +111,7 @@ impl Lens {
         let (width, height) = (element.width().into(), element.height().into());
         if let Some(mut canvas) = Canvas::new(element) {
             let surface = canvas.surface(width, height, theme(dark));
-            canvas.show(&Scene::new(self.core.figure(), &surface), &surface, false);
+            canvas.show(&Scene::new(self.core.figure(), &surface), &surface);
         }
     }
 

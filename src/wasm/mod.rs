@@ -2,6 +2,7 @@
 
 mod canvas;
 mod engine;
+mod layers;
 mod lens;
 
 pub use engine::Engine;

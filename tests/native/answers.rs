@@ -63,7 +63,7 @@ fn a_chosen_prior_never_changes_and_nor_does_any_under_a_slider() {
     let mut chosen = lens("model=normal");
     enter(&mut chosen, "prior.sd", "3");
     enter(&mut chosen, "data", HEIGHTS);
-    assert!(text(&chosen).contains("prior=normal(0,3)&sigma=9.74"));
+    assert!(text(&chosen).contains("prior=normal(0,3)&sigma=9.79"));
     let mut stated = lens("model=normal&prior=normal(0,2)&sigma=3");
     enter(&mut stated, "data", HEIGHTS);
     assert!(text(&stated).contains("prior=normal(0,2)&sigma=3"));
@@ -142,7 +142,11 @@ fn every_way_of_stating_every_prior_shows_what_it_was_given() {
                 // A small step from where it is, which every family can follow.
                 let (low, high): (f64, f64) =
                     (shown(&lens, first).parse().unwrap(), shown(&lens, second).parse().unwrap());
-                let wanted = if *way == "quantiles" { [low + 0.02 * (high - low), high] } else { [low, 0.97 * high] };
+                let wanted = match *way {
+                    "quantiles" => [low + 0.02 * (high - low), high],
+                    "mode-size" => [low, 1.03 * high],
+                    _ => [low, 0.97 * high],
+                };
                 for (id, value) in [first, second].into_iter().zip(wanted) {
                     lens.input(id, &value.to_string());
                     lens.leave();

@@ -34,7 +34,7 @@ fn values_and_their_summaries_give_the_same_numbers() {
     for (values, summaries) in [
         ("data=1,0,1,1", "successes=3&trials=4"),
         ("data=H,t,yes,TRUE", "successes=3&trials=4"),
-        ("model=normal&data=1,2,6", "model=normal&n=3&mean=3"),
+        ("model=normal&sigma=3&data=1,2,6", "model=normal&sigma=3&n=3&mean=3"),
     ] {
         assert_eq!(update(values), update(summaries));
         assert_eq!(summary(values), summary(summaries));

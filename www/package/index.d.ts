@@ -2,7 +2,7 @@
 
 export type Interval = [low: number, high: number];
 
-/** Of the parameter in question, where the method is MCMC. */
+/** Of an answer that comes from draws. No built-in model gives one. */
 export interface Diagnostics {
   rHat: number;
   bulkEss: number;
@@ -14,7 +14,7 @@ export interface Diagnostics {
 }
 
 export interface Update {
-  method: "exact" | "quadrature" | "mcmc";
+  method: "exact" | "quadrature";
   /** Valid as the next `prior`. */
   posterior: string | null;
   logEvidence: number | null;

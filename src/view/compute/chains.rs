@@ -10,7 +10,7 @@ use crate::mcmc::{Diagnostics, Doubt, Outcome};
 use crate::text::write;
 use crate::view::{Context, plot, window};
 
-pub fn diagnostic_rows(it: Diagnostics) -> [(&'static str, String); 5] {
+fn diagnostic_rows(it: Diagnostics) -> [(&'static str, String); 5] {
     [
         ("R-hat", write::significant(it.r_hat, 4)),
         ("Bulk ESS", write::given(it.bulk_ess.round())),

@@ -5,8 +5,6 @@ pub mod comparison;
 mod path;
 pub mod simple;
 
-pub use chains::diagnostic_rows;
-
 use super::{Context, parameter, plot};
 use crate::figure::{Panel, Role};
 use crate::math::Interval;

@@ -49,12 +49,8 @@ pub fn summaries(context: &Context) -> Table {
     let method = match inference.method() {
         Method::Exact => "Exact".into(),
         Method::Quadrature => format!("Quadrature, error below {}", write::brief(error, 1)),
-        Method::Mcmc => "MCMC".into(),
     };
     table.row("Method", &[String::new(), method]);
-    for (name, value) in inference.diagnostics().into_iter().flat_map(crate::view::compute::diagnostic_rows) {
-        table.row(name, &[String::new(), value]);
-    }
     table
 }
 

@@ -1,0 +1,42 @@
+// Laying out a table that nobody can see takes over a tenth of a frame, so it waits for the drag to end.
+
+import { Component, type ComponentChildren, createRef, type JSX } from "preact";
+
+interface Props {
+  /** Whether more input is on its way. */
+  isChanging: boolean;
+  class: string;
+  children: ComponentChildren;
+}
+
+export class PausedOffScreen extends Component<Props> {
+  #root = createRef<HTMLDivElement>();
+  #isSeen = true;
+  // The strip that peeps over the fold holds only headings.
+  #observer = new IntersectionObserver(
+    (entries) => {
+      this.#isSeen = entries.at(-1)?.isIntersecting ?? true;
+    },
+    { rootMargin: "0px 0px -40px" },
+  );
+
+  override componentDidMount(): void {
+    if (this.#root.current) this.#observer.observe(this.#root.current);
+  }
+
+  override componentWillUnmount(): void {
+    this.#observer.disconnect();
+  }
+
+  override shouldComponentUpdate({ isChanging }: Props): boolean {
+    return this.#isSeen || !isChanging;
+  }
+
+  override render(): JSX.Element {
+    return (
+      <div ref={this.#root} class={this.props.class}>
+        {this.props.children}
+      </div>
+    );
+  }
+}
