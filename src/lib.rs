@@ -6,6 +6,9 @@
 mod error;
 
 #[doc(hidden)]
+pub mod progress;
+
+#[doc(hidden)]
 pub mod math;
 
 #[doc(hidden)]

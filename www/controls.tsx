@@ -1,10 +1,10 @@
 // Native controls for the core's descriptions of them.
 
 import type { Field, Widget } from "core";
-import type { JSX } from "preact";
+import type { JSX, TargetedInputEvent } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { takeFile } from "./files";
-import { Scrolling } from "./notes";
+import { paste, takeFile } from "./files";
+
 import type { Session } from "./session";
 
 interface Props<Kind extends Widget["kind"] = Widget["kind"]> {
@@ -104,24 +104,31 @@ function Select({ field, widget, session }: Props<"choice">): JSX.Element {
   );
 }
 
-function FileControl({ field, widget, session }: Props<"file">): JSX.Element {
+function FileControl({ field, session }: Props<"file">): JSX.Element {
   const label = useRef<HTMLLabelElement>(null);
-  const news = String(widget.preview?.columns ?? field.error ?? field.report ?? "");
-  // What became of a table, and any choices about it, may lie below the fold.
+  const news = field.error;
+  // Why a dropped file was refused may lie below the fold.
   useEffect(() => {
     const fold = news ? label.current?.closest("details") : null;
     fold?.toggleAttribute("open", true);
     fold?.scrollIntoView({ block: "nearest" });
   }, [news]);
   return (
-    <>
-      <label ref={label}>
-        {field.label}
-        <input type="file" class="unseen" onChange={({ currentTarget }) => takeFile(session, currentTarget)} />
-      </label>
-      {widget.preview && <Scrolling table={widget.preview} />}
-    </>
+    <label ref={label}>
+      {field.label}
+      <input type="file" class="unseen" onChange={({ currentTarget }) => takeFile(session, currentTarget)} />
+    </label>
   );
+}
+
+/** Pasted rows go the way of a file. More numbers for the list that is there are left to the box. */
+function takeTable(event: TargetedInputEvent<HTMLTextAreaElement>, session: Session): void {
+  const [text, { value, selectionStart, selectionEnd }] = [event.data ?? "", event.currentTarget];
+  const isWhole = selectionEnd - selectionStart === value.length;
+  const isTable = /[\n\r\t]/.test(text.trim()) && (isWhole || /[\p{L}\t]/u.test(text));
+  if (!isTable && !(isWhole && event.inputType === "insertFromPaste")) return;
+  event.preventDefault();
+  paste(session, text);
 }
 
 function Input({ field, widget, session }: Props): JSX.Element {
@@ -147,7 +154,11 @@ function Input({ field, widget, session }: Props): JSX.Element {
         <>
           <label for={field.id}>{field.label}</label>
           {widget.multiline ? (
-            <textarea rows={field.group === "data" ? 7 : 3} {...typing({ field, widget, session })} />
+            <textarea
+              rows={field.group === "data" ? 7 : 3}
+              onBeforeInput={field.id === "data" ? (event) => takeTable(event, session) : undefined}
+              {...typing({ field, widget, session })}
+            />
           ) : (
             <input type="text" {...typing({ field, widget, session })} />
           )}

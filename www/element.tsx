@@ -4,6 +4,7 @@ import { palette } from "core";
 import { render } from "preact";
 import { followAddress, linkTo } from "./address";
 import { compiled, ready } from "./core";
+import { keepInTab } from "./keeping";
 import { shareKeys, undoKeys } from "./keyboard";
 import { Layout } from "./layout";
 import { Crash } from "./messages";
@@ -99,9 +100,14 @@ export function defineElement(): void {
           writeAddress?.(byUser);
           if (byUser) this.dispatchEvent(new Event("change", { bubbles: true }));
         },
+        // An element starts again from its attribute, so it has nothing to gain by keeping data.
+        keep: async (bytes) => (await keep?.(bytes)) ?? false,
         crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, isPage)} />, this.#root)),
       };
       const session = new Session(host, linked || this.#text);
+      // A saved page has the values that its address has only summed up.
+      if (linked && this.#text) session.lens.recall(this.#text);
+      const keep = isPage ? keepInTab(session) : null;
       const screen = new Screen(this, session, this.#stop.signal);
       const writeAddress = isPage ? followAddress(session, this.#stop.signal) : null;
       this.#session = session;

@@ -1,6 +1,7 @@
 // Files in and out.
 
 import { pageFile } from "core";
+import { fromFile, fromText } from "./arrival";
 import type { Session } from "./session";
 import type { Shown } from "./shown";
 
@@ -33,17 +34,13 @@ export async function save(format: Format, shown: Shown, summariesOnly: boolean)
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Room for the core's limit of 20 MB. A larger file is refused by its size, without being read. */
-const MOST_READ = 2e7;
+export async function loadFile(session: Session, file: File | undefined): Promise<void> {
+  const arrival = file && (await fromFile(file));
+  if (arrival && !session.closed) session.act((lens) => lens.load(arrival, true));
+}
 
-export function loadFile(session: Session, file: File | undefined): void {
-  if (!file) return;
-  const reader = new FileReader();
-  reader.onloadend = () => {
-    if (session.closed) return;
-    session.act((lens) => lens.load(String(reader.result ?? ""), file.size));
-  };
-  reader.readAsText(file.size > MOST_READ ? new Blob() : file);
+export function paste(session: Session, text: string): void {
+  session.act((lens) => lens.load(fromText(text), false));
 }
 
 export function takeFile(session: Session, input: HTMLInputElement): void {

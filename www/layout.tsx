@@ -6,12 +6,13 @@ import { isFramed, linkTo } from "./address";
 import { Compact } from "./compact";
 import { Dialog } from "./dialog";
 import { Examples, Lesson } from "./examples";
-import { loadFile } from "./files";
+import { loadFile, paste } from "./files";
 import { Group, Inputs, Notices, Views } from "./inputs";
 import { turn } from "./keyboard";
 import { Broken } from "./messages";
 import { Notes, Sentence } from "./notes";
 import { LargeQr, Share } from "./share";
+import { DataSheet } from "./sheet";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
 import { Undo } from "./undo";
@@ -26,6 +27,17 @@ function Full(shown: Shown): JSX.Element {
 
     loadFile(shown.session, event.dataTransfer.files[0]);
   }
+
+  // Cells that are pasted on the page, and into no field, are data.
+  useEffect(() => {
+    function take(event: ClipboardEvent): void {
+      const [[target], text] = [event.composedPath(), event.clipboardData?.getData("text") ?? ""];
+      const isInField = target instanceof Element && target.closest("input:not([type=range]), textarea, dialog");
+      if (!isInField && /[\t\n\r]/.test(text.trim())) paste(shown.session, text);
+    }
+    addEventListener("paste", take);
+    return () => removeEventListener("paste", take);
+  }, [shown.session]);
 
   return (
     <main onDragOver={receive} onDrop={receive}>
@@ -99,7 +111,7 @@ export function Layout(shown: Shown): JSX.Element {
     <div
       ref={root}
       aria-busy={page.isPending}
-      class={`lens ${controls ? "compact" : "full"} ${screen.dark ? "dark" : "light"} ${presenting ? "presenting" : ""}`}
+      class={`lens ${controls ? "compact" : "full"} ${screen.dark ? "dark" : "light"} ${presenting ? "presenting" : ""} ${page.sheet ? "asking" : ""}`}
     >
       {!controls && (
         <header>
@@ -146,6 +158,7 @@ export function Layout(shown: Shown): JSX.Element {
           <Content {...shown} />
         </Dialog>
       )}
+      {page.sheet && <DataSheet sheet={page.sheet} session={session} />}
       <p class="unseen" aria-live="polite">
         {session.announcement}
       </p>

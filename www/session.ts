@@ -5,6 +5,7 @@ import { Background } from "./background";
 
 /** How long input must pause before the link, the errors and the live region follow it. */
 const SETTLE_MS = 250;
+const READING_SLICE_MS = 12;
 
 export interface Host {
   /** Brings the DOM and the canvas up to date. */
@@ -13,6 +14,8 @@ export interface Host {
   relinked(byUser: boolean): void;
   /** The core trapped, and must not be called again. */
   crashed(link: string): void;
+  /** Keeps data through a reload, and says whether it could. */
+  keep(bytes: Uint8Array): Promise<boolean>;
 }
 
 export class Session {
@@ -38,6 +41,7 @@ export class Session {
   #frame = 0;
   #lastFrameTime: number | null = null;
   #timer = 0;
+  #reader = 0;
   #lastInput = 0;
   #touched = false;
   #wordsAreStale = true;
@@ -94,6 +98,7 @@ export class Session {
   close(): void {
     cancelAnimationFrame(this.#frame);
     clearTimeout(this.#timer);
+    clearTimeout(this.#reader);
     this.#frame = this.#timer = 0;
     this.#visible = false;
     this.closed = true;
@@ -178,6 +183,35 @@ export class Session {
     change(this.lens);
     this.#touched = true;
     this.#expectMore();
+    this.#readOn();
+  }
+
+  restore(bytes: Uint8Array): void {
+    if (this.closed || this.crashed) return;
+    this.lens.restore(bytes);
+    this.#expectMore();
+    this.#readOn();
+  }
+
+  /** A long table is read in slices, with frames between them. */
+  #readOn(): void {
+    if (this.#reader || !this.lens.readOn()) return;
+    this.#reader = window.setTimeout(() => {
+      const until = performance.now() + READING_SLICE_MS;
+      while (performance.now() < until && this.lens.readOn());
+      this.#reader = 0;
+      this.#readOn();
+      this.#expectMore();
+    });
+  }
+
+  async #keep(): Promise<void> {
+    const bytes = this.lens.toKeep();
+    if (!bytes) return;
+    const isKept = await this.#host.keep(bytes);
+    if (this.closed || this.crashed) return;
+    this.lens.setCanKeep(isKept);
+    this.redraw();
   }
 
   /** For a single choice or press. What came before it settles first, so that Back returns to that. */
@@ -211,6 +245,7 @@ export class Session {
     if (this.#visible || this.#touched) this.lens.settle();
     this.redraw();
     this.#relink(this.#touched);
+    this.#keep();
   }
 
   #relink(byUser: boolean): void {

@@ -43,11 +43,12 @@ function Warning({ link }: { link: string }): JSX.Element | null {
 }
 
 export function LargeQr(shown: Shown): JSX.Element {
-  const { link, qr } = useShare(shown, false);
+  const { link, qr, qrNote } = useShare(shown, false);
   return (
     <>
       <Warning link={link} />
       <Qr code={qr} />
+      {qrNote && <p>{qrNote}</p>}
     </>
   );
 }
@@ -75,7 +76,7 @@ function Copy({ text, label }: { text: string | null; label: string }): JSX.Elem
 export function Share(shown: Shown): JSX.Element {
   const [summariesOnly, setSummariesOnly] = useState(false);
   const [chosen, choose] = useState(0);
-  const { link, dataNote, qr, snippets, isReady } = useShare(shown, summariesOnly);
+  const { link, dataNote, qr, qrNote, snippets, isReady } = useShare(shown, summariesOnly);
   const [name, snippet] = snippets[chosen] ?? ["", ""];
   return (
     <>
@@ -119,7 +120,10 @@ export function Share(shown: Shown): JSX.Element {
             </p>
           )}
         </div>
-        <Qr code={qr} />
+        <div>
+          <Qr code={qr} />
+          {qrNote && <p class="note">{qrNote}</p>}
+        </div>
       </div>
       <h3>Code</h3>
       <div class="control buttons">

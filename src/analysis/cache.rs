@@ -1,10 +1,10 @@
 //! Results that outlast a frame. Each is kept beside the values that it was made from.
 
 use super::data::Simulation;
-use super::{Distances, Pace, Study, Survey};
+use super::{Distances, Histogram, Pace, Study, Survey};
 use crate::error::Result;
 use crate::infer::{Chains, Inference, Question, Sequence};
-use crate::key::Settings;
+use crate::key::{Settings, Value};
 use crate::model::{Accuracy, Dataset};
 use crate::scenario::Scenario;
 use std::cell::RefCell;
@@ -56,6 +56,8 @@ pub struct Cache {
     /// By the seed, and the true values too.
     pub(super) order: Cached<(Inputs, f64), Rc<Sequence>>,
     pub(super) simulation: Cached<(Inputs, f64, Vec<f64>), Simulation>,
+    /// By the values, and how many are seen.
+    pub(super) histogram: Cached<(Value, usize), Rc<Histogram>>,
     /// By the number of points too.
     pub(super) survey: Cached<(Scenario, usize), Rc<Survey>>,
     pub(super) distances: Cached<(Scenario, usize, f64), Distances>,

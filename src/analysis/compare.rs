@@ -35,7 +35,7 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
             Some(scenario.text_of(keys::NAMES[index])).filter(|name| !name.is_empty()).unwrap_or_else(usual_name);
         let rival = || {
             let priors = replaced(&question.priors, scenario.varied(), &[ResolvedPrior::new(slot, &prior)?]);
-            Question::new(&data.model, priors, question.focus, question.accuracy).answer(data.model.clone())
+            Question::new(&data.model, priors, question.focus, "", question.accuracy).answer(data.model.clone())
         };
         match if index == 0 { analysis.inference.clone() } else { rival() } {
             Ok(inference) => contenders.push(Contender { slot, name, inference }),

@@ -5,6 +5,7 @@ mod compare;
 mod compute;
 mod data;
 pub mod defaults;
+mod histogram;
 mod learn;
 mod predict;
 
@@ -12,6 +13,7 @@ pub use cache::Cache;
 pub use compare::{Contender, Repeats, procedures};
 pub use compute::{ChainRun, most_steps, step_size, steps};
 pub use data::{Data, Origin};
+pub use histogram::Histogram;
 pub use learn::{Distances, Milestone, Survey, distance, normal_approximation};
 pub use predict::{Check, Prediction, statistics};
 
@@ -28,6 +30,8 @@ pub enum Study {
     None,
     /// Why the figure cannot be drawn.
     Unavailable(String),
+    /// Of the values in effect.
+    Histogram(Rc<Histogram>),
     Prediction(Prediction),
     Check(Check),
     /// The posteriors before this one, ever further back.
@@ -85,13 +89,21 @@ impl Analysis {
         let settled: Vec<&Key> = priors
             .chain(definition.parameter)
             .chain(definition.labels)
+            .chain(definition.predictor)
+            .chain([&keys::MEASURE])
             .chain(definition.constants.iter().chain(&definition.future[1..]).copied())
             .collect();
         let inputs = ((definition.name, scenario.only(&settled)), scenario.model.origin());
         let question = cache.question.get((inputs.clone(), accuracy), || {
             let priors =
                 scenario.slots().into_iter().zip(&scenario.priors).map(|(slot, it)| ResolvedPrior::new(slot, it));
-            Ok(Question::new(&scenario.model, priors.collect::<Result<_>>()?, scenario.focus, accuracy))
+            Ok(Question::new(
+                &scenario.model,
+                priors.collect::<Result<_>>()?,
+                scenario.focus,
+                &scenario.text_of(&keys::MEASURE),
+                accuracy,
+            ))
         })?;
         let (data, mut defaults) = Data::of(scenario, &question, cache)?;
         let inference =
@@ -107,9 +119,8 @@ impl Analysis {
                 (Mode::Trace | Mode::Factor, _) => learn::survey(self, cache, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
                 (Mode::Priors, _) => compare::priors(self, progress).await,
-                (_, Err(_)) | (Mode::Update | Mode::Estimate | Mode::Range | Mode::Point | Mode::Frequentist, _) => {
-                    Study::None
-                }
+                (Mode::Update, _) => histogram::study(self, cache),
+                (_, Err(_)) | (Mode::Estimate | Mode::Range | Mode::Point | Mode::Frequentist, _) => Study::None,
                 (Mode::Future, Ok(inference)) => predict::future(self, inference),
                 (Mode::Check, Ok(inference)) => predict::check(self, inference, progress).await,
                 (Mode::Steps, _) => learn::earlier(self, progress).await,

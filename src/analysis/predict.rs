@@ -54,8 +54,7 @@ pub fn statistics(scenario: &Scenario) -> Vec<(&'static str, &'static str)> {
 pub(super) async fn check(analysis: &Analysis, inference: &Inference, progress: &Progress) -> Study {
     let scenario = &analysis.scenario;
     let Some(values) = analysis.data.seen().filter(|values| (2..=MOST_CHECKED).contains(&values.len())) else {
-        let need = "A model check needs the data one by one: from 2 to 5000 values, pasted or from a file.";
-        return Study::Unavailable(need.into());
+        return future(analysis, inference);
     };
     let joint = match analysis.joint() {
         Ok(joint) => joint,

@@ -1,22 +1,20 @@
-//! Undo and redo: a stack of whole scenarios.
-
-use crate::scenario::Scenario;
+//! Undo and redo: a stack of whole states.
 
 const MOST_STEPS: usize = 100;
 
-pub struct History {
-    past: Vec<Scenario>,
-    pub present: Scenario,
-    future: Vec<Scenario>,
+pub struct History<State> {
+    past: Vec<State>,
+    pub present: State,
+    future: Vec<State>,
 }
 
-impl History {
-    pub fn new(present: Scenario) -> Self {
+impl<State: PartialEq> History<State> {
+    pub fn new(present: State) -> Self {
         Self { past: Vec::new(), present, future: Vec::new() }
     }
 
     /// Takes a new step. To amend the last one, assign to `present`.
-    pub fn push(&mut self, next: Scenario) {
+    pub fn push(&mut self, next: State) {
         if self.past.len() == MOST_STEPS {
             self.past.remove(0);
         }
@@ -46,7 +44,7 @@ impl History {
     }
 
     /// The nearest to the present first.
-    pub fn scenarios(&self) -> impl Iterator<Item = &Scenario> {
+    pub fn states(&self) -> impl Iterator<Item = &State> {
         [&self.present].into_iter().chain(self.past.iter().rev()).chain(self.future.iter().rev())
     }
 }

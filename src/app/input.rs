@@ -1,10 +1,10 @@
 //! Input from the controls, gathered into gestures that are each one step to undo.
 
 use super::Lens;
-use crate::controls::{Control, FILE, PLAY, PLAYER, Widget};
+use crate::controls::{Control, PLAY, PLAYER, Widget};
 use crate::prior::Prior;
 use crate::scenario::{Action, Scenario, keys, reduce};
-use crate::text::{read, values};
+use crate::text::read;
 
 /// Typing in one field, one drag, or a quick run of arrow keys on one slider.
 pub struct Gesture {
@@ -48,6 +48,7 @@ fn is_new_place(before: &Scenario, after: &Scenario) -> bool {
         || before.option(&keys::VIEW) != after.option(&keys::VIEW)
         || replaces_work
         || is_adoption
+        || (after.uses_table() && before.table() != after.table())
 }
 
 impl Lens {
@@ -79,6 +80,7 @@ impl Lens {
     /// Changes the scenario, as part of the gesture in hand or else as a step of its own.
     pub(super) fn apply(&mut self, action: Action) -> Result<(), String> {
         let before = self.history.present.clone();
+        let is_other_model = matches!(action, Action::Model(_));
         let next = reduce(&before, action, self.fresh_seed).map_err(|error| error.message)?;
         if next == before {
             return Ok(());
@@ -91,10 +93,14 @@ impl Lens {
             _ => self.history.push(next),
         }
         if let Some(gesture) = &mut self.gesture {
-            gesture.origin.get_or_insert(before);
+            gesture.origin.get_or_insert(before.clone());
             gesture.has_moved_place |= moves;
         }
         self.review_refusals();
+        if is_other_model {
+            self.job = None;
+            self.consult_table(before.uses_table());
+        }
         Ok(())
     }
 
@@ -118,7 +124,7 @@ impl Lens {
         self.refusals = refusals;
     }
 
-    fn attempt(&mut self, id: &str, typed: Option<&str>, action: Result<Action, String>) -> bool {
+    pub(super) fn attempt(&mut self, id: &str, typed: Option<&str>, action: Result<Action, String>) -> bool {
         let was_showing = self.refusals.iter().any(|refusal| refusal.id == id && refusal.is_settled);
         self.refusals.retain(|refusal| refusal.id != id);
         let Err(message) = action.and_then(|action| self.apply(action)) else { return true };
@@ -132,6 +138,10 @@ impl Lens {
     pub fn input(&mut self, id: &str, text: &str) {
         if (id, text) == (PLAYER, PLAY) {
             return self.toggle_play();
+        }
+        if id.starts_with("sheet.") {
+            self.end_gesture();
+            return self.sheet_input(id, text);
         }
         let Some(control) = self.take_up(id, true) else { return };
         self.motion.touch();
@@ -161,13 +171,6 @@ impl Lens {
         self.motion.touch();
         self.pause_if_playing(id);
         self.attempt(id, None, control.action_at(position));
-    }
-
-    /// A file was chosen or dropped. `text` is cut short where `bytes` is past the limit.
-    pub fn load(&mut self, text: &str, bytes: usize) {
-        self.interrupt();
-        let action = values::check_size(bytes).map(|()| Action::Load(text.to_owned()));
-        self.attempt(FILE, None, action);
     }
 
     /// Focus left a field, or Enter was pressed in it.

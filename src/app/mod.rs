@@ -1,13 +1,18 @@
 //! One lens: a scenario with its history, the figure that answers it, and the input in progress.
 
+mod draft;
 mod history;
+mod importer;
 mod input;
+mod keeping;
 mod motion;
 mod page;
 mod pointer;
 mod share;
+mod sheet;
 mod work;
 
+pub use importer::Arrival;
 pub use page::{ExampleLink, Page, Words, examples, palette};
 pub use pointer::Readout;
 pub use share::Share;
@@ -24,7 +29,7 @@ use history::History;
 use work::Work;
 
 pub struct Lens {
-    history: History,
+    history: History<Scenario>,
     /// Text that could not be read, which is shown as its error in place of everything else.
     broken: Option<(String, Error)>,
     /// Counts the changes that the browser's Back should return from.
@@ -36,6 +41,9 @@ pub struct Lens {
     refusals: Vec<input::Refusal>,
     drag: Option<pointer::Drag>,
     motion: motion::Motion,
+    draft: Option<draft::Draft>,
+    job: Option<importer::Job>,
+    keeping: keeping::Keeping,
     fresh_seed: fn() -> u32,
     pub is_presenting: bool,
     /// Whether the exports are on show, and so must be kept up to date.
@@ -60,6 +68,9 @@ impl Lens {
             refusals: Vec::new(),
             drag: None,
             motion: motion::Motion::default(),
+            draft: None,
+            job: None,
+            keeping: keeping::Keeping::default(),
             fresh_seed,
             is_presenting: false,
             is_sharing: false,
@@ -88,14 +99,26 @@ impl Lens {
         let Some(linked) = self.read(text) else { return };
         let link = linked.link();
         let is_its_source = |it: &&Scenario| it.model.data() == linked.model.data() && it.link() == link;
-        let next = self.history.scenarios().find(is_its_source).cloned().unwrap_or(linked);
+        let next = self
+            .history
+            .states()
+            .find(is_its_source)
+            .cloned()
+            .unwrap_or_else(|| self.with_known_values(linked.beside(self.history.present.table().cloned())));
         if next != self.history.present {
             self.history.push(next);
         }
+        self.draft.iter_mut().for_each(|draft| draft.is_open = false);
+        self.consult_table(false);
     }
 
     /// The first use takes back a refused entry or a broken link, where there is one.
     pub fn undo(&mut self) {
+        if let Some(draft) = self.open_draft() {
+            draft.history.undo();
+            draft.last.clear();
+            return self.read_draft();
+        }
         let has_fault = self.refusals.iter().any(input::Refusal::is_typed) || self.broken.is_some();
         self.interrupt();
         if !has_fault {
@@ -104,6 +127,10 @@ impl Lens {
     }
 
     pub fn redo(&mut self) {
+        if let Some(draft) = self.open_draft() {
+            draft.history.redo();
+            return self.read_draft();
+        }
         self.interrupt();
         self.history.redo();
     }
@@ -112,7 +139,7 @@ impl Lens {
     fn interrupt(&mut self) {
         self.end_gesture();
         self.motion.pause();
-        (self.refusals, self.drag, self.broken) = Default::default();
+        (self.refusals, self.drag, self.broken, self.job) = Default::default();
     }
 
     pub fn scenario(&self) -> Option<&Scenario> {
@@ -144,7 +171,8 @@ impl Lens {
         let Some(scenario) = self.scenario() else { return Vec::new() };
         let blank = Guide::default();
         let (guide, is_playing) = (self.guide().unwrap_or(&blank), self.is_playing());
-        controls::controls(&controls::Context { scenario, guide, is_playing, is_presenting: self.is_presenting })
+        let (is_presenting, has_draft, is_at_risk) = (self.is_presenting, self.draft.is_some(), self.is_at_risk());
+        controls::controls(&controls::Context { scenario, guide, is_playing, is_presenting, has_draft, is_at_risk })
     }
 
     fn request(&self) -> Request {
@@ -181,7 +209,7 @@ impl Lens {
             [&keys::VARY, &keys::SOURCE].iter().all(|key| request.scenario.given(key) == present.given(key));
         if !defaults.is_empty()
             && is_same_source
-            && let Ok(filled) = present.edited(defaults.clone())
+            && let Ok(filled) = present.suggesting(defaults.clone())
         {
             (*present, request.scenario) = (filled, request.scenario.edited(defaults).unwrap_or(request.scenario));
         }
@@ -228,6 +256,9 @@ impl Lens {
 
     /// Stop, or Resume.
     pub fn toggle_stop(&mut self) {
+        if self.job.take().is_some() {
+            return;
+        }
         self.motion.pause();
         self.refresh();
         self.work.toggle_stop();
@@ -235,6 +266,7 @@ impl Lens {
 
     /// Brings the figure up to date, however long that takes.
     pub fn finish(&mut self) {
+        while self.read_on() {}
         self.refresh();
         self.abandon();
         let engine = Engine::default();

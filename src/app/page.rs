@@ -1,6 +1,7 @@
 //! Everything around the canvas, as plain values for the shell. Their TypeScript declarations are generated.
 
 use super::Lens;
+use super::sheet::SheetPage;
 use crate::controls::{self, Control, Group, Widget};
 use crate::figure::mathml::{self, MathNode};
 use crate::figure::{Role, Table};
@@ -39,6 +40,8 @@ pub struct Page {
     pub embedded: String,
     pub has_one_prior: bool,
     pub controls: Vec<Field>,
+    /// While it is open, the figure is not shown.
+    pub sheet: Option<SheetPage>,
 }
 
 /// A control as it stands, with what has been typed into it.
@@ -102,17 +105,20 @@ impl Lens {
     /// The formulas are left out unless `with_working`, since they are folded away at first.
     pub fn page(&self, with_working: bool) -> Page {
         let (scenario, figure, controls) = (&self.history.present, &self.figure, self.controls());
-        let featured = controls::featured(&controls);
+        let featured = controls::featured(&controls, scenario);
         let steps = figure.working.iter().filter(|_| with_working).map(|step| WorkingStep {
             heading: step.heading.clone(),
             lines: step.lines.iter().map(|line| mathml::line(line)).collect(),
         });
+        let (sheet, reading) = (self.sheet_page(), self.reading_progress());
         Page {
             broken: self.broken.as_ref().map(|(_, error)| (error.key.clone(), error.message.clone())),
             place: self.place,
             title: scenario.title(),
             is_drawn: !figure.panels.is_empty(),
             sentence: match (self.work.is_stopped(), self.work.progress()) {
+                _ if sheet.is_some() => "The figure waits for the data sheet.".into(),
+                _ if reading.is_some() => "Reading the table…".into(),
                 (true, _) => "Stopped before there was an answer.".into(),
                 (_, Some(_)) => "Working it out…".into(),
                 _ => figure.sentence.clone(),
@@ -121,8 +127,8 @@ impl Lens {
             tables: figure.tables.clone(),
             working: (!figure.working.is_empty()).then(|| steps.collect()),
             lesson: scenario.example().map(|it| (if it.describes(scenario) { it.story } else { "" }, it.question)),
-            is_pending: self.is_pending(),
-            progress: self.work.progress(),
+            is_pending: self.is_pending() || self.job.is_some(),
+            progress: reading.or(self.work.progress()),
             is_stopped: self.work.is_stopped(),
             can_undo: self.history.can_undo() || self.refusals.iter().any(|refusal| refusal.is_typed()),
             can_redo: self.history.can_redo(),
@@ -130,6 +136,7 @@ impl Lens {
             embedded: scenario.text_of(&keys::CONTROLS),
             has_one_prior: scenario.priors.len() == 1,
             controls: controls.into_iter().map(|control| self.field(control, &featured)).collect(),
+            sheet,
         }
     }
 
@@ -156,11 +163,11 @@ impl Lens {
         {
             (slider.positions, slider.step) = (held.positions, held.step);
         }
-        let (report, failure) = report.map_or((None, None), |it| (it.clone().ok(), it.err()));
+
         Field {
             is_featured: featured.contains(&id),
-            error: refusal.filter(|it| it.is_settled).map(|it| it.message.clone()).or(failure),
-            report: report.filter(|report| !report.is_empty() && refusal.is_none()),
+            error: refusal.filter(|it| it.is_settled).map(|it| it.message.clone()),
+            report: Some(report).filter(|report| !report.is_empty() && refusal.is_none()),
             id,
             label,
             group,

@@ -18,6 +18,8 @@ pub struct Share {
     pub data_note: Option<&'static str>,
     /// The width in modules, and an SVG path of the dark ones.
     pub qr: Option<(i32, String)>,
+    /// What the code lacks of the data.
+    pub qr_note: Option<&'static str>,
     /// As (name, code). A script is `None` until its numbers have come.
     pub snippets: Vec<(&'static str, Option<String>)>,
     /// Whether the pictures and the CSV file are those of the scenario yet.
@@ -46,9 +48,7 @@ impl Lens {
         let script = if script.is_empty() { "bayeslens.js" } else { script };
         let data_note = match (summaries_only, scenario.link_holds_values()) {
             (true, _) => "The link holds summaries, not your values.",
-            (_, true) if link.len() > MOST_IN_QR => {
-                "The link holds your values. The QR code has room only for their summaries."
-            }
+
             (_, true) => "The link holds your values, one by one.",
             _ => "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all.",
         };
@@ -59,6 +59,9 @@ impl Lens {
             } else {
                 format!("{page}{}", full.summary_link())
             }),
+            qr_note: (scenario.values().is_some()
+                && (summaries_only || !scenario.link_holds_values() || link.len() > MOST_IN_QR))
+                .then_some("The code holds the summaries of your values, and not each one."),
             snippets: vec![
                 ("iframe", Some(export::iframe(&format!("{page}{embedded}"), &title))),
                 ("Element", Some(export::element(script, &embedded))),

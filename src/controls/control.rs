@@ -2,7 +2,7 @@
 
 use super::Slider;
 use crate::figure::Role;
-use crate::figure::Table;
+
 use crate::key::{Edit, Key, Kind, Settings};
 use crate::math::Interval;
 use crate::scenario::Action;
@@ -37,6 +37,10 @@ pub enum Group {
     Notice,
     /// The note that comes with an example.
     Lesson,
+    /// In the data sheet: which column is what, which rows to keep, and how the text is cut up.
+    Columns,
+    Filter,
+    Format,
 }
 
 /// Options and buttons are (input, label).
@@ -55,10 +59,7 @@ pub enum Widget {
     Switch {
         on: bool,
     },
-    /// Opens a file, and shows the first rows of the last one.
-    File {
-        preview: Option<Table>,
-    },
+    File,
     Text {
         text: String,
         multiline: bool,
@@ -102,8 +103,8 @@ pub struct Control {
     pub group: Group,
     pub role: Role,
     pub widget: Widget,
-    /// What the last accepted input came to, or why it could not be used.
-    pub report: Option<Result<String, String>>,
+    /// What the last accepted input came to.
+    pub report: String,
     act: Act,
     /// For a slider that does not do what typing its value would: it may push another number along.
     push: Option<Rc<dyn Fn(f64) -> Vec<Edit>>>,
@@ -112,7 +113,16 @@ pub struct Control {
 impl Control {
     pub fn new(id: &str, label: &str, widget: Widget, act: impl Fn(&str) -> Result<Action, String> + 'static) -> Self {
         let (id, label) = (id.into(), label.into());
-        Self { id, label, group: Group::View, role: Role::Ink, widget, report: None, act: Rc::new(act), push: None }
+        Self {
+            id,
+            label,
+            group: Group::View,
+            role: Role::Ink,
+            widget,
+            report: String::new(),
+            act: Rc::new(act),
+            push: None,
+        }
     }
 
     /// For text typed, an option chosen or a button pressed. The error says why it is refused.

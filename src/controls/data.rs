@@ -1,16 +1,18 @@
 //! The controls for the user's own data: summaries, buttons, pasted values and files.
 
 use super::{Context, Control, Group, Widget};
-use crate::figure::{Role, Table};
+use crate::figure::Role;
 use crate::key::Key;
 use crate::math::Interval;
 use crate::model::Entry;
 use crate::scenario::{Action, Scenario};
-use crate::table::{Import, Pick};
+
 use crate::text::rule::Travel;
 use crate::text::{read, write};
 
 pub const FILE: &str = "file";
+pub const VALUES: &str = "data";
+pub const OPEN_SHEET: &str = "sheet.open";
 
 /// A longer list would make every frame slow, and nobody edits one by hand.
 const MOST_VALUES_SHOWN: usize = 2000;
@@ -21,8 +23,10 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let (mut controls, text, label, group): (Vec<Control>, _, _, _) = match definition.entry {
         Entry::Table(columns) => (Vec::new(), as_table(scenario, columns), "One row for each group", Group::Data),
         Entry::FieldsByRow(rows) => {
+            let names =
+                scenario.row_names().map_or_else(|| rows.iter().map(|&it| it.to_owned()).collect(), |it| it.to_vec());
             let numbers =
-                rows.iter().enumerate().flat_map(|row| fields().map(move |key| number(context, key, Some(row))));
+                names.iter().enumerate().flat_map(|row| fields().map(move |key| number(context, key, Some(row))));
             (numbers.collect(), String::new(), "Cells from a spreadsheet", Group::Values)
         }
         Entry::Fields(buttons) => {
@@ -40,25 +44,41 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.push(Control::button("restore", "Put the values back", Action::RestoreValues).within(Group::Data));
     }
 
-    // A box that is empty only because the values are too many to show must not erase them.
-    let is_blank = text.is_empty();
-    let mut paste = Control::new("data", label, Widget::Text { text, multiline: true }, move |text| {
-        Ok(if is_blank && text.trim().is_empty() { Action::Edit(Vec::new()) } else { Action::Paste(text.to_owned()) })
+    let is_hidden = text.is_empty() && scenario.values().is_some();
+    let mut values = Control::new(VALUES, label, Widget::Text { text, multiline: true }, move |text| match is_hidden {
+        // The box is empty only because the values are too many to show, so typing there must not replace them.
+        true if text.trim().is_empty() => Ok(Action::Edit(Vec::new())),
+        true => Err("The values are too many to edit here. Paste others over them, or open the data sheet.".into()),
+        false => Ok(Action::Type(text.to_owned())),
     });
-    let imported = scenario.unlinked.imported.as_ref();
-    let table = imported.and_then(|imported| imported.table.as_ref());
-    let widget = Widget::File { preview: table.filter(|table| !table.is_one_column()).map(preview) };
-    let mut file = Control::new(FILE, "Choose or drop a file", widget, |text| Ok(Action::Load(text.to_owned())));
-    if let Some(imported) = imported {
-        (if imported.is_file { &mut file } else { &mut paste }).report = Some(imported.outcome.clone());
+    let file = Control::new(FILE, "Choose or drop a file", Widget::File, |_| Ok(Action::Edit(Vec::new())));
+    let has_table = context.has_draft || scenario.table().is_some();
+    let mut sheet = Control::button(
+        OPEN_SHEET,
+        if has_table { "Open the data sheet" } else { "Type a table" },
+        Action::Edit(Vec::new()),
+    );
+    let report = |report: &str| match context.is_at_risk {
+        true => format!("{report} A reload here would lose the data: save them with Share, as one HTML file."),
+        false => report.to_owned(),
+    };
+    if has_table {
+        let is_in_use = scenario.uses_table() && !context.has_draft;
+        sheet.report = report(if is_in_use { &scenario.unlinked.report } else { "The sheet is not in use." });
     }
-    controls.extend([paste.within(group), file.within(Group::Values)]);
-    controls.extend(table.into_iter().flat_map(pickers));
+    if !scenario.uses_table() {
+        values.report = if has_table { scenario.unlinked.report.clone() } else { report(&scenario.unlinked.report) };
+    }
+    controls.extend([
+        values.within(group),
+        file.within(Group::Values),
+        sheet.within(if has_table { Group::Data } else { Group::Values }),
+    ]);
     controls
 }
 
 /// A summary, or one row's share of it.
-fn number(context: &Context, key: &'static Key, row: Option<(usize, &&str)>) -> Control {
+fn number(context: &Context, key: &'static Key, row: Option<(usize, &String)>) -> Control {
     let (scenario, index) = (context.scenario.clone(), row.map_or(0, |row| row.0));
     let (value, pair) = (scenario.element(key, index), scenario.definition.part_of_whole);
     let view = match pair {
@@ -117,22 +137,4 @@ fn as_table(scenario: &Scenario, columns: &[&Key]) -> String {
         .chain((0..lists[0].len()).map(line))
         .collect::<Vec<_>>()
         .join("\n")
-}
-
-fn preview(table: &Import) -> Table {
-    let mut rows = table.preview();
-    let names = rows.remove(0);
-    Table { rows, ..Table::plain("First rows", &names.iter().map(String::as_str).collect::<Vec<_>>()) }
-}
-
-fn pickers(table: &Import) -> impl Iterator<Item = Control> {
-    table.pickers.iter().map(|picker| {
-        let (Pick(choice, chosen), count) = (picker.pick, picker.options.len());
-        let blank = picker.blank.map(|blank| (String::new(), blank.to_owned()));
-        let named = picker.options.iter().enumerate().map(|(index, name)| (index.to_string(), name.clone()));
-        let chosen = chosen.map_or(String::new(), |index| index.to_string());
-        let widget = Widget::Choice { options: blank.into_iter().chain(named).collect(), chosen };
-        let act = move |input: &str| Ok(Action::Pick(Pick(choice, input.parse().ok().filter(|&index| index < count))));
-        Control::new(&format!("pick{choice}"), picker.label, widget, act).within(Group::Values)
-    })
 }

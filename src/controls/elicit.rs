@@ -91,7 +91,15 @@ fn quantiles(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Cont
     let shares = [0, 1].map(|index| context.scenario.element(&keys::QUANTILES, index));
     let labels = shares.map(|share| format!("{} lies below", write::given_percent(share)));
     let field = |index: usize, id| (id, labels[index].as_str(), dist.quantile(Tail::Lower, shares[index]), true);
-    let make = move |values: [f64; 2]| {
+    let before = shares.map(|share| dist.quantile(Tail::Lower, share));
+    let make = move |mut values: [f64; 2]| {
+        // One that is typed past the other takes it along, so that the two can be typed in either order.
+        if (values[0] < values[1]) != (before[0] < before[1]) {
+            let typed = usize::from((values[1] - before[1]).abs() > (values[0] - before[0]).abs());
+            let Interval { low, high } = owner.slot.range;
+            let pushed = values[typed] + before[1 - typed] - before[typed];
+            values[1 - typed] = pushed.clamp((values[typed] + low) / 2.0, (values[typed] + high) / 2.0);
+        }
         Ok(owner
             .edits(prior.fitted_to_quantiles(owner.slot.range, [0, 1].map(|index| (shares[index], values[index])))?))
     };

@@ -7,12 +7,13 @@ mod elicit;
 mod notices;
 mod player;
 mod prior;
+pub mod sheet;
 mod slider;
 mod source;
 mod views;
 
 pub use control::{Control, Group, Widget};
-pub use data::FILE;
+pub use data::{FILE, OPEN_SHEET, VALUES};
 pub use dragging::{as_drawn, dragged, painted};
 pub use player::{PLAY, PLAYER, Player};
 pub use slider::Slider;
@@ -30,6 +31,10 @@ pub struct Context<'a> {
     pub guide: &'a Guide,
     pub is_playing: bool,
     pub is_presenting: bool,
+    /// Whether the data sheet holds choices that have not been used.
+    pub has_draft: bool,
+    /// Whether there are data that neither the link nor the tab can keep.
+    pub is_at_risk: bool,
 }
 
 /// The view's own, and then those that every view shares.
@@ -53,12 +58,19 @@ pub fn controls(context: &Context) -> Vec<Control> {
     if !scenario.is_simulated() {
         controls.extend(data::controls(context));
     }
+
     let mut title = Control::of(&keys::TITLE, scenario);
     title.widget = Widget::Text { text: scenario.title(), multiline: false };
     controls.extend(
-        [Control::of(&keys::LEVEL, scenario), Control::of(&keys::THEME, scenario), title]
-            .map(|it| it.within(Group::More)),
+        [
+            Control::of(&keys::LEVEL, scenario),
+            Control::of(&keys::THEME, scenario),
+            title,
+            Control::of(&keys::MEASURE, scenario),
+        ]
+        .map(|it| it.within(Group::More)),
     );
+
     if let Some(example) = scenario.example() {
         let outdated =
             (scenario.is(&keys::TITLE, example.title) && scenario.title().is_empty()).then(|| keys::TITLE.unset());
@@ -80,10 +92,16 @@ fn about(scenario: &Scenario, key: &'static Key) -> Control {
 }
 
 /// The ids of the few controls that a compact layout has room for: the view's own first.
-pub fn featured(controls: &[Control]) -> Vec<String> {
+pub fn featured(controls: &[Control], scenario: &Scenario) -> Vec<String> {
     let fits = |it: &&Control| matches!(it.widget, Widget::Number { .. }) || [PLAYER, RESEED].contains(&it.id.as_str());
     let of = |group| controls.iter().filter(move |control| control.group == group).filter(fits);
-    let ids = of(Group::View).chain(of(Group::Prior).take(2)).chain(of(Group::Data)).map(|control| control.id.clone());
+    // The prior's fields have no room to say whose they are, so they are those of the parameter on show.
+    let prior = scenario.slots().get(scenario.focus).map(|slot| format!("{}.", slot.key.name));
+    let is_own = |it: &&Control| prior.as_ref().is_some_and(|prior| it.id.starts_with(prior));
+    let ids = of(Group::View)
+        .chain(of(Group::Prior).filter(is_own).take(2))
+        .chain(of(Group::Data))
+        .map(|control| control.id.clone());
     let others = controls.iter().filter(|control| control.group == Group::Stage || control.id == PLAYER);
     ids.take(4_usize.saturating_sub(others.count())).collect()
 }

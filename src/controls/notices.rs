@@ -36,5 +36,5 @@ fn conflict(context: &Context) -> Option<Control> {
     context
         .guide
         .is_in_conflict
-        .then(|| button.named("The prior and the data disagree, so the answer leans on the prior."))
+        .then(|| button.named("The prior and the data disagree, and the prior pulls the answer away from the data."))
 }

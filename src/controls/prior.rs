@@ -121,36 +121,32 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
     if let Some(family) = prior.family().filter(|family| !options.iter().any(|option| option.0 == family.name)) {
         options.push((family.name, family.label));
     }
-    let is_one_of_two = scenario.priors.len() > 1 && definition.priors.iter().any(|slot| slot.key.name == place.id);
+    let one_of_two = definition.priors.iter().position(|slot| slot.key.name == place.id && scenario.priors.len() > 1);
+    let label = one_of_two.map(|row| scenario.row_names().map_or(key.label.to_owned(), |names| names[row].clone()));
 
     let outline = guide.outlines.iter().find(|it| it.0 == *prior).map(|it| it.1.clone());
     let (owner, before) = (place.clone(), if is_slow(prior) { outline } else { Some(prior.clone()) });
     let (centre, spread) = place.stand_in(guide, scenario);
     let second = definition.priors.get(1).map(|&slot| (slot, Place::of(slot).stand_in(guide, scenario)));
     let was_joint = prior.is_joint();
-    Control::new(
-        &place.id,
-        if is_one_of_two { key.label } else { "Family" },
-        Widget::choice(&options, prior.kind()),
-        move |kind| {
-            if let Some((family, (_, (sd, _)))) =
-                FAMILIES.into_iter().find(|it| it.name == kind && it.is_joint()).zip(second)
-            {
-                return Ok(Action::Edit(owner.edits(Prior::near(family, centre, sd))));
-            }
-            let own = before.as_ref().and_then(|it| Marginal::of(it, range).ok()?).filter(|it| it.dist.spread() > 0.0);
-            let start = own
-                .map(|it| it.dist)
-                .or_else(|| Prior::near(Prior::usual_family(range), centre, spread).dist(range).ok()?);
-            let mut edits = start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default();
-            edits.extend(
-                second
-                    .filter(|_| was_joint)
-                    .map(|(slot, (sd, spread))| slot.key.set(Prior::near(slot.usual, sd, spread.min(0.7 * sd)))),
-            );
-            Ok(Action::Edit(edits))
-        },
-    )
+    Control::new(&place.id, label.as_deref().unwrap_or("Family"), Widget::choice(&options, prior.kind()), move |kind| {
+        if let Some((family, (_, (sd, _)))) =
+            FAMILIES.into_iter().find(|it| it.name == kind && it.is_joint()).zip(second)
+        {
+            return Ok(Action::Edit(owner.edits(Prior::near(family, centre, sd))));
+        }
+        let own = before.as_ref().and_then(|it| Marginal::of(it, range).ok()?).filter(|it| it.dist.spread() > 0.0);
+        let start = own
+            .map(|it| it.dist)
+            .or_else(|| Prior::near(Prior::usual_family(range), centre, spread).dist(range).ok()?);
+        let mut edits = start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default();
+        edits.extend(
+            second
+                .filter(|_| was_joint)
+                .map(|(slot, (sd, spread))| slot.key.set(Prior::near(slot.usual, sd, spread.min(0.7 * sd)))),
+        );
+        Ok(Action::Edit(edits))
+    })
 }
 
 /// A prior of another kind that says about the same as `dist`.

@@ -260,6 +260,19 @@ fn heaviest_points(level: f64, language: Language) -> String {
     }
 }
 
+/// Lines that print the probability of a range: the share of a million evenly spaced quantiles that lie in it.
+fn probability(range: Interval, language: Language) -> String {
+    let [low, high] = [range.low.max(-1e300), range.high.min(1e300)].map(literal);
+    match language {
+        Language::R => format!(
+            "places <- inverse_cdf(ppoints(1e6))\ncat(\"probability of the range\n\", mean(places >= {low} & places <= {high}), \"\n\")\n"
+        ),
+        Language::Python => format!(
+            "places = inverse_cdf((np.arange(1e6) + 0.5) / 1e6)\nprint(\"probability of the range\")\nprint(np.mean((places >= {low}) & (places <= {high})))\n"
+        ),
+    }
+}
+
 pub fn script(scenario: &Scenario, inference: &Inference, language: Language) -> String {
     let (dist, level) = (&inference.posterior.dist, scenario.level());
     let extra = match scenario.is(&keys::INTERVAL, "highest-density") {
@@ -270,7 +283,8 @@ pub fn script(scenario: &Scenario, inference: &Inference, language: Language) ->
         }
         false => String::new(),
     };
-    summaries(scenario, inference, language) + &extra
+    let range = scenario.range(&keys::RANGE).map(|range| probability(range, language));
+    summaries(scenario, inference, language) + &extra + &range.unwrap_or_default()
 }
 
 fn summaries(scenario: &Scenario, inference: &Inference, language: Language) -> String {

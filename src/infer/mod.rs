@@ -6,16 +6,16 @@ mod experiments;
 mod loss;
 pub mod methods;
 mod problem;
-mod progress;
+
 mod replicates;
 mod sequence;
 
+pub use crate::progress::{Progress, finish, resume};
 pub use chains::{CHAINS, Chains, Setup};
 pub use discrepancy::Discrepancy;
 pub use experiments::{Experiment, Procedure, Truths};
 pub use loss::{ExpectedLoss, Loss};
 pub use problem::Problem;
-pub use progress::{Progress, finish, resume};
 pub use replicates::{Replicates, Statistic};
 pub use sequence::Sequence;
 
@@ -40,14 +40,24 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn new(model: &ModelRef, priors: Vec<ResolvedPrior>, focus: usize, accuracy: Accuracy) -> Rc<Self> {
+    pub fn new(
+        model: &ModelRef,
+        priors: Vec<ResolvedPrior>,
+        focus: usize,
+        measure: &str,
+        accuracy: Accuracy,
+    ) -> Rc<Self> {
         let joint_prior = model.with_data(&model.data().emptied()).posterior(&priors, accuracy).ok();
         let prior = match priors.get(focus).filter(|prior| !prior.stated.is_joint()) {
             Some(own) => own.marginal.clone(),
             // A prior too wild to integrate can still have a posterior. It is then treated as an improper one is.
             None => joint_prior.as_ref().and_then(|joint| joint.marginal(focus).ok()),
         };
-        Rc::new(Self { quantity: model.quantities().swap_remove(focus), priors, focus, accuracy, joint_prior, prior })
+        let mut quantity = model.quantities().swap_remove(focus);
+        if !measure.is_empty() {
+            quantity.name = format!("{} ({measure})", quantity.name);
+        }
+        Rc::new(Self { quantity, priors, focus, accuracy, joint_prior, prior })
     }
 
     /// Bayes' rule on the model's data.
@@ -85,6 +95,12 @@ impl Inference {
     /// The prior, or the posterior where that is improper: something to take a scale from.
     pub fn widest(&self) -> &DistRef {
         &self.prior().unwrap_or(&self.posterior).dist
+    }
+
+    /// The mean. It is the median where there is no mean, and for a ratio, whose mean favours its numerator.
+    pub fn centre(&self) -> f64 {
+        let is_ratio = self.quantity().neutral.as_ref().is_some_and(|neutral| neutral.0 == 1.0);
+        if is_ratio { self.posterior.dist.median() } else { self.posterior.dist.centre() }
     }
 
     pub fn method(&self) -> Method {

@@ -32,6 +32,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     summaries: &[&SUCCESSES, &TRIALS],
     fitted: &[],
     labels: None,
+    predictor: None,
     entry: Entry::Fields(&[(1.0, "+ Success"), (0.0, "+ Failure")]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
     values: Some(Values {

@@ -23,6 +23,8 @@ pub struct ModelDefinition {
     pub fitted: &'static [&'static Key],
     /// The names of the rows.
     pub labels: Option<&'static Key>,
+    /// The name of x, where the outcomes depend on one.
+    pub predictor: Option<&'static Key>,
     pub entry: Entry,
     /// Two summaries, of which the first cannot exceed the second.
     pub part_of_whole: Option<[&'static Key; 2]>,
@@ -84,10 +86,18 @@ pub enum Content {
     TwoGroups,
 }
 
+impl Content {
+    /// Whether its numbers have no decimals.
+    pub fn is_whole(self) -> bool {
+        !matches!(self, Self::Values(Observation::Number(rule)) if !rule.whole)
+    }
+}
+
 pub struct Column {
     pub part: Part,
     pub label: &'static str,
-    /// Headers, in lower case, that mark a column as this one.
+    /// Headers that mark a column as this one, in lower case and with spaces for punctuation. The first says nothing of
+    /// the user's problem.
     pub headers: &'static [&'static str],
     pub content: Content,
     pub required: bool,
@@ -95,16 +105,21 @@ pub struct Column {
 
 impl Column {
     pub const FREQUENCY: Self = Self::optional(Part::Frequency, "Frequency", &["freq", "frequency"], Rule::COUNT);
-    pub const TRIALS: Self = Self::optional(Part::Size, "Trials", &["trials"], Rule::COUNT);
+    pub const TRIALS: Self = Self::optional(
+        Part::Size,
+        "Trials",
+        &["trials", "n", "total", "attempts", "applications", "tested", "population"],
+        Rule::COUNT,
+    );
     pub const SUCCESSES: Self =
-        Self { content: Content::Values(Observation::Binary), ..Self::value(&["successes"], Rule::COUNT) };
+        Self { content: Content::Values(Observation::Binary), ..Self::value("Successes", &["successes"], Rule::COUNT) };
 
     pub const fn optional(part: Part, label: &'static str, headers: &'static [&'static str], rule: Rule) -> Self {
         Self { part, label, headers, content: Content::Values(Observation::Number(rule)), required: false }
     }
 
-    pub const fn value(headers: &'static [&'static str], rule: Rule) -> Self {
-        Self { required: true, ..Self::optional(Part::Value, "Column", headers, rule) }
+    pub const fn value(label: &'static str, headers: &'static [&'static str], rule: Rule) -> Self {
+        Self { required: true, ..Self::optional(Part::Value, label, headers, rule) }
     }
 }
 
@@ -117,6 +132,21 @@ impl ModelDefinition {
     /// The key of the first prior.
     pub fn prior(&self) -> &'static Key {
         self.priors[0].key
+    }
+
+    pub fn compares_groups(&self) -> bool {
+        self.columns.iter().any(|column| column.content == Content::TwoGroups)
+    }
+
+    /// Those of a table that is to be typed.
+    pub fn stock_headers(&self) -> Vec<&'static str> {
+        let names = self.labels.filter(|_| !self.compares_groups()).map(|key| key.label);
+        let columns = self.columns.iter().filter(|column| column.part != Part::Frequency);
+        names.into_iter().chain(columns.map(|column| column.headers[0])).collect()
+    }
+
+    pub fn is_stock_header(&self, header: &str) -> bool {
+        self.columns.iter().any(|column| column.headers.first().is_some_and(|it| it.eq_ignore_ascii_case(header)))
     }
 
     pub fn values_key(&self) -> Option<&'static Key> {

@@ -27,6 +27,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     summaries: &[&SIZE, &TOTAL],
     fitted: &[&PRIOR],
     labels: None,
+    predictor: None,
     entry: Entry::Fields(&[]),
     part_of_whole: None,
     values: Some(Values {
@@ -34,7 +35,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         summarise: |values| vec![values.len() as f64, sum(values)],
     }),
     future: &[&normal::FUTURE],
-    columns: &[Column::value(&[], Rule::AMOUNT), Column::FREQUENCY],
+    columns: &[Column::value("Waiting times", &["times"], Rule::AMOUNT), Column::FREQUENCY],
     gather: |_| Vec::new(),
     build: |settings| {
         let (size, total) = (settings.number(&SIZE), settings.number(&TOTAL));

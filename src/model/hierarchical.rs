@@ -39,13 +39,22 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     summaries: &[&ESTIMATES],
     fitted: &[&MEAN, &SPREAD],
     labels: Some(&NAMES),
+    predictor: None,
     entry: Entry::Table(&[&ESTIMATES, &ERRORS]),
     part_of_whole: None,
     values: None,
     future: &[&Key::new("future", "New groups", Kind::Number(Rule::whole(1.0, 1e10)), "1")],
     columns: &[
-        Column::value(&["estimate"], Rule::PLACE),
-        Column { required: true, ..Column::optional(Part::Other, "Standard error", &["se"], Rule::SCALE) },
+        Column::value("Estimate", &["estimate", "effect", "y", "mean"], Rule::PLACE),
+        Column {
+            required: true,
+            ..Column::optional(
+                Part::Other,
+                "Standard error",
+                &["se", "s e", "sigma", "stderr", "std error", "standard error"],
+                Rule::SCALE,
+            )
+        },
     ],
     gather: |rows| {
         let column = |part: Part| rows.iter().map(|row| row[part as usize]).collect::<Vec<_>>();

@@ -28,6 +28,7 @@ static PARAMETER: Key = Key::new(
     "slope",
 );
 static CENTRE: Key = Key::new("centre", "Intercept at the mean of x", Kind::Switch, "no");
+static PREDICTOR: Key = Key::new("predictor", "Name of x", Kind::Text, "");
 static AT: Key = Key::new("at", "At x", Kind::Number(Rule::PLACE), "0");
 
 static INTERCEPT: Key = Key::new("prior", "Intercept", Kind::Prior, "normal(0,5)");
@@ -47,6 +48,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     summaries: &[&SUCCESSES, &TRIALS],
     fitted: &[&INTERCEPT, &SLOPE, &CENTRE, &AT],
     labels: None,
+    predictor: Some(&PREDICTOR),
     entry: Entry::Table(&[&X, &SUCCESSES, &TRIALS]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
     values: None,
@@ -76,7 +78,12 @@ fn gather(rows: &[Row]) -> Vec<Edit> {
 fn build(settings: &Settings) -> Result<ModelRef> {
     let [xs, successes, trials] = settings.equally_long([&X, &SUCCESSES, &TRIALS])?;
     let rows = (0..xs.len()).map(|row| Ok((xs[row], Binomial::checked(successes[row], trials[row])?)));
-    let model = Logistic { rows: rows.collect::<Result<_>>()?, origin: 0.0, at: settings.number(&AT) };
+    let model = Logistic {
+        rows: rows.collect::<Result<_>>()?,
+        origin: 0.0,
+        at: settings.number(&AT),
+        predictor: settings.text_of(&PREDICTOR),
+    };
     Ok(Rc::new(Logistic { origin: if settings.is_on(&CENTRE) { model.mean_and_sd_of_x().0 } else { 0.0 }, ..model }))
 }
 
@@ -87,6 +94,8 @@ struct Logistic {
     origin: f64,
     /// The x at which to predict.
     at: f64,
+    /// Empty for a dose.
+    predictor: String,
 }
 
 /// ln(1 + eᶻ).
@@ -137,7 +146,10 @@ impl Described for Logistic {
             "{} of {} at {}",
             given(round_to(observed().map(|row| row.1.successes).sum(), 0.01)),
             self.size_in_words(round_to(self.data().size(), 0.01)),
-            count_of(observed().count() as f64, "dose", "doses")
+            match &*self.predictor {
+                "" => count_of(observed().count() as f64, "dose", "doses"),
+                name => format!("{} of {name}", count_of(observed().count() as f64, "value", "values")),
+            }
         )
     }
 
@@ -201,7 +213,7 @@ impl Model for Logistic {
 
     fn with_data(&self, data: &Dataset) -> ModelRef {
         let rows = self.rows.iter().zip(&data.rows).map(|(row, &stats)| (row.0, Binomial::of(stats)));
-        Rc::new(Self { rows: rows.collect(), ..*self })
+        Rc::new(Self { rows: rows.collect(), predictor: self.predictor.clone(), ..*self })
     }
 
     fn edits(&self) -> Vec<Edit> {
@@ -293,7 +305,10 @@ impl Model for Logistic {
     fn displays(&self) -> Vec<Display> {
         let points = self.rows.iter().filter(|row| row.1.trials() > 0.0).map(|row| (row.0, row.1.data().mean()));
         vec![Display::Curve {
-            axes: ["x, dose".into(), "Chance of success".into()],
+            axes: [
+                format!("x, {}", if self.predictor.is_empty() { "dose" } else { &self.predictor }),
+                "Chance of success".into(),
+            ],
             points: points.collect(),
             crossing: Some((0.5, "LD50".into())),
         }]

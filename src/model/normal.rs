@@ -19,7 +19,7 @@ static MEAN: Key = Key::new("mean", "Sample mean", Kind::Number(Rule::PLACE), "3
 
 pub(super) static VALUES: Key = Key::new("data", "Values", Kind::Observations(Observation::Number(Rule::PLACE)), "");
 pub(super) static FUTURE: Key = Key::new("future", "New observations", Kind::Number(Rule::whole(1.0, MOST_COUNT)), "1");
-pub(super) const COLUMNS: &[Column] = &[Column::value(&[], Rule::PLACE), Column::FREQUENCY];
+pub(super) const COLUMNS: &[Column] = &[Column::value("Values", &["values"], Rule::PLACE), Column::FREQUENCY];
 
 pub(super) fn averaged_in_words(size: f64, thing: &str) -> String {
     if size == 1.0 { format!("next {thing}") } else { format!("mean of {} new {thing}s", given(size)) }
@@ -37,6 +37,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     summaries: &[&MEAN, &SIZE],
     fitted: &[&PRIOR, &SIGMA],
     labels: None,
+    predictor: None,
     entry: Entry::Fields(&[]),
     part_of_whole: None,
     values: Some(Values { key: &VALUES, summarise: |values| vec![mean(values), values.len() as f64] }),

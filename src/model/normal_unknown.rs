@@ -43,6 +43,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     summaries: &[&MEAN, &SD, &SIZE],
     fitted: &[],
     labels: None,
+    predictor: None,
     entry: Entry::Fields(&[]),
     part_of_whole: None,
     values: Some(Values {

@@ -26,6 +26,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     summaries: &[&COUNT, &EXPOSURE],
     fitted: &[&PRIOR],
     labels: None,
+    predictor: None,
     entry: Entry::Fields(&[]),
     part_of_whole: None,
     values: Some(Values {
@@ -39,8 +40,13 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     }),
     future: &[&Key::new("future", "Future exposure", Kind::Number(Rule::SCALE), "1")],
     columns: &[
-        Column::value(&["count"], Rule::COUNT),
-        Column::optional(Part::Size, "Exposure", &["exposure"], Rule::AMOUNT),
+        Column::value("Events", &["count", "counts", "events", "cases"], Rule::COUNT),
+        Column::optional(
+            Part::Size,
+            "Exposure",
+            &["exposure", "person years", "patient years", "person time", "population"],
+            Rule::AMOUNT,
+        ),
         Column::FREQUENCY,
     ],
     gather: |rows| {

@@ -10,7 +10,7 @@ use crate::mcmc::Target;
 use crate::prior::{BETA, explain};
 use crate::text::num;
 use crate::text::rule::Rule;
-use crate::text::write::{given, round_to};
+use crate::text::write::{capitalised, given, round_to};
 
 static SUCCESSES: Key = Key::new("successes", "Successes", Kind::List(Rule::COUNT, 2, 2), "6,12");
 static TRIALS: Key = Key::new("trials", "Trials", Kind::List(Rule::COUNT, 2, 2), "20,20");
@@ -20,6 +20,7 @@ static PARAMETER: Key = Key::new(
     Kind::Choice(&[("difference", "Difference"), ("ratio", "Ratio"), ("odds-ratio", "Odds ratio")]),
     "difference",
 );
+static NAMES: Key = Key::new("groups", "Groups", Kind::Labels, "");
 static GROUP: Key = Key::new("group", "Group", Kind::Choice(&[("1", "1"), ("2", "2")]), "2");
 
 pub static DEFINITION: ModelDefinition = ModelDefinition {
@@ -38,7 +39,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
     fitted: &[],
-    labels: None,
+    labels: Some(&NAMES),
+    predictor: None,
     entry: Entry::FieldsByRow(&["Group 1", "Group 2"]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
     values: None,
@@ -47,7 +49,13 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         Column::SUCCESSES,
         Column::TRIALS,
         Column::FREQUENCY,
-        Column { part: Part::Other, label: "Groups", headers: &["group"], content: Content::TwoGroups, required: true },
+        Column {
+            part: Part::Other,
+            label: "Groups",
+            headers: &["group", "arm", "treatment", "condition"],
+            content: Content::TwoGroups,
+            required: true,
+        },
     ],
     gather: |rows| {
         let by_group =
@@ -57,7 +65,12 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     build: |settings| {
         let [successes, trials] = [&SUCCESSES, &TRIALS].map(|key| settings.numbers(key).unwrap_or_default());
         let groups = [Binomial::checked(successes[0], trials[0])?, Binomial::checked(successes[1], trials[1])?];
-        Ok(Rc::new(TwoBinomials { groups, predicted: usize::from(settings.is(&GROUP, "2")) }))
+        let names = match settings.labels(&NAMES).as_deref() {
+            None => ["group 1".into(), "group 2".into()],
+            Some([first, second]) => [first.clone(), second.clone()],
+            Some(_) => return Err(NAMES.error("Give two names, separated by a comma.")),
+        };
+        Ok(Rc::new(TwoBinomials { groups, names, predicted: usize::from(settings.is(&GROUP, "2")) }))
     },
 };
 
@@ -74,10 +87,18 @@ fn with_contrasts(chances: &[f64]) -> Vec<f64> {
 
 struct TwoBinomials {
     groups: [Binomial; 2],
+    names: [String; 2],
     predicted: usize,
 }
 
 impl TwoBinomials {
+    /// "θ₂ − θ₁", or the same in the groups' own names.
+    fn between(&self, sign: &str) -> String {
+        let [first, second] =
+            if self.names[0] == "group 1" { ["θ₁", "θ₂"] } else { [&*self.names[0], &*self.names[1]] };
+        format!("{second} {sign} {first}")
+    }
+
     /// Successes and failures in the first group, then in the second.
     fn counts(&self) -> [f64; 4] {
         let [first, second] = self.groups;
@@ -89,7 +110,7 @@ impl Described for TwoBinomials {
     fn data_in_words(&self) -> String {
         let rounded = |count: f64| given(round_to(count, 0.01));
         let [first, second] = self.groups.map(|it| format!("{} of {}", rounded(it.successes), rounded(it.trials())));
-        format!("{first} in group 1 and {second} in group 2")
+        format!("{first} in {} and {second} in {}", self.names[0], self.names[1])
     }
 
     fn size_in_words(&self, size: f64) -> String {
@@ -97,11 +118,11 @@ impl Described for TwoBinomials {
     }
 
     fn outcome_in_words(&self, size: f64) -> String {
-        format!("{} of group {}", self.groups[0].outcome_in_words(size), self.predicted + 1)
+        format!("{} of {}", self.groups[0].outcome_in_words(size), self.names[self.predicted])
     }
 
     fn row_in_words(&self, row: usize) -> String {
-        format!(" in group {}", row + 1)
+        format!(" in {}", self.names[row])
     }
 
     fn formulas(&self) -> [String; 2] {
@@ -125,22 +146,30 @@ impl Described for TwoBinomials {
 impl Model for TwoBinomials {
     fn parameters(&self) -> Vec<Quantity> {
         vec![
-            Quantity::new("theta1", "θ₁", "group 1", Interval::UNIT),
-            Quantity::new("theta2", "θ₂", "group 2", Interval::UNIT),
+            Quantity::new("theta1", "θ₁", &self.names[0], Interval::UNIT),
+            Quantity::new("theta2", "θ₂", &self.names[1], Interval::UNIT),
         ]
     }
 
     fn quantities(&self) -> Vec<Quantity> {
         let contrasts = CONTRASTS.map(|contrast| Quantity {
-            neutral: Some((contrast.even(), "Group 2 is higher".into())),
+            neutral: Some((contrast.even(), format!("{} is higher", capitalised(&self.names[1])))),
             ..match contrast {
-                Contrast::Difference => {
-                    Quantity::new("difference", "δ", "the difference θ₂ − θ₁", Interval::new(-1.0, 1.0))
+                Contrast::Difference => Quantity::new(
+                    "difference",
+                    "δ",
+                    &format!("the difference {}", self.between("−")),
+                    Interval::new(-1.0, 1.0),
+                ),
+                Contrast::Ratio => {
+                    Quantity::new("ratio", "ρ", &format!("the ratio {}", self.between("/")), Interval::POSITIVE)
                 }
-                Contrast::Ratio => Quantity::new("ratio", "ρ", "the ratio θ₂ / θ₁", Interval::POSITIVE),
-                Contrast::OddsRatio => {
-                    Quantity::new("odds-ratio", "ψ", "the odds of group 2 over group 1", Interval::POSITIVE)
-                }
+                Contrast::OddsRatio => Quantity::new(
+                    "odds-ratio",
+                    "ψ",
+                    &format!("the odds of {} over {}", self.names[1], self.names[0]),
+                    Interval::POSITIVE,
+                ),
             }
         });
         [self.parameters(), contrasts.into()].concat()
@@ -155,7 +184,11 @@ impl Model for TwoBinomials {
     }
 
     fn with_data(&self, data: &Dataset) -> ModelRef {
-        Rc::new(Self { groups: [0, 1].map(|row| Binomial::of(data.rows[row])), predicted: self.predicted })
+        Rc::new(Self {
+            groups: [0, 1].map(|row| Binomial::of(data.rows[row])),
+            names: self.names.clone(),
+            predicted: self.predicted,
+        })
     }
 
     fn edits(&self) -> Vec<Edit> {

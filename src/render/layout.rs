@@ -151,7 +151,7 @@ fn arrange(panels: &[Panel], free: Rect) -> Vec<Vec<(usize, Rect)>> {
             stack(panels, asides, Rect { x: Interval::new(cut + GAP, free.x.high), ..free }),
         ];
     }
-    // Asides come before strips, and are the first to be left out.
+    // Asides come before strips, and the last panels are the first to be left out.
     let strips = main.iter().position(|&index| matches!(panels[index].place, Place::Strip(_))).unwrap_or(main.len());
     main.splice(strips..strips, asides);
     vec![stack(panels, main, free)]
@@ -168,7 +168,7 @@ fn stack(panels: &[Panel], mut chosen: Vec<usize>, column: Rect) -> Vec<(usize, 
     while chosen.len() > 1 && chosen.iter().map(need).sum::<f64>() > column.y.width() {
         let aside = chosen.iter().rposition(|&index| panels[index].place == Place::Aside);
         let strip = chosen.iter().rposition(|&index| matches!(panels[index].place, Place::Strip(_)));
-        let Some(last) = aside.or(strip).or((column.y.width() < 150.0).then_some(chosen.len() - 1)) else { break };
+        let Some(last) = strip.or(aside).or((column.y.width() < 150.0).then_some(chosen.len() - 1)) else { break };
         chosen.remove(last);
     }
     let (fixed, shares) =

@@ -3,7 +3,7 @@
 use super::{Scenario, Stream, importing, keys, link};
 use crate::error::Result;
 use crate::key::{Edit, Key, Value};
-use crate::table::Pick;
+use crate::table::Reading;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -15,11 +15,12 @@ pub enum Action {
     Reseed(Vec<&'static Key>, Vec<Edit>),
     /// Switches to the model of this name.
     Model(String),
-    Paste(String),
-    /// The text of a file.
-    Load(String),
-    /// Chooses something about the table in hand.
-    Pick(Pick),
+    /// The text of the box for the data.
+    Type(String),
+    /// Takes the data that a table gives, under the model that it was read for.
+    Use(Rc<Reading>),
+    /// Drops the table, and keeps the data that it gave.
+    ForgetTable,
     RestoreValues,
 }
 
@@ -31,15 +32,24 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
         Action::Enter(edits) if scenario.example().is_some() && scenario.fitted_keys().is_empty() => {
             edit(scenario, edits)
         }
-        Action::Enter(edits) => edit(scenario, edits)?.fitted(),
+        Action::Enter(edits) => {
+            let (after, estimate) =
+                (edit(scenario, edits)?, |it: &Scenario| it.model.estimate(it.focus).map(|it| it.value));
+            // More or less of the demonstration's data is still the demonstration.
+            if estimate(&after) == estimate(scenario) && scenario.fitted_keys().is_empty() {
+                Ok(after)
+            } else {
+                after.fitted()
+            }
+        }
         Action::Reseed(seeds, edits) => {
             let seed = f64::from(fresh_seed() % 1_000_000);
             edit(scenario, [seeds_in_use(scenario), seeds.iter().map(|key| key.set(seed)).collect(), edits].concat())
         }
         Action::Model(name) => switch_model(scenario, &name),
-        Action::Paste(text) => importing::read(scenario, &text, false),
-        Action::Load(text) => importing::read(scenario, &text, true),
-        Action::Pick(pick) => importing::pick(scenario, pick),
+        Action::Type(text) => importing::typed(scenario, &text),
+        Action::Use(reading) => importing::using(scenario, &reading),
+        Action::ForgetTable => Ok(scenario.clone().beside(None)),
         Action::RestoreValues => {
             let values = scenario.definition.values_key().zip(scenario.unlinked.set_aside.clone());
             edit(scenario, values.map(|(key, values)| key.set(values)).into_iter().collect())
@@ -84,13 +94,14 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
     if is_about_values || is_about_data {
         let lost = definition.values_key().and_then(|key| before.given(key)).or(before.unlinked.set_aside.as_ref());
         after.unlinked.set_aside = lost.filter(|_| !is_about_values).cloned();
-        after.unlinked.imported = None;
+        after.unlinked.report.clear();
+        after = after.clone().beside(after.table().cloned());
     }
     Ok(after)
 }
 
 /// The other model is as it was left, or else has its defaults. The view, the title and any values come along.
-fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
+pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     let (definition, mut unlinked) = (link::model_named(name)?, before.unlinked.clone());
     unlinked.shelf.retain(|it| it.0 != before.definition.name);
     unlinked.shelf.push((before.definition.name, Rc::new(before.settings.clone())));
@@ -111,10 +122,14 @@ fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     if let Some((key, values)) = shared.and_then(|key| Some((key, before.given(key)?)))
         && after.given(key) != Some(values)
     {
-        after = after.edited(vec![key.set(values.clone())])?.fitted()?;
+        let measure = Edit { key: &keys::MEASURE, value: before.given(&keys::MEASURE).cloned() };
+        after = after.edited(vec![key.set(values.clone()), measure])?.fitted()?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
-    unlinked.imported = unlinked.imported.and_then(|imported| imported.under(definition));
+    if shared.is_none() {
+        unlinked.report.clear();
+        unlinked.imported.iter_mut().for_each(|imported| imported.is_in_use = false);
+    }
     unlinked.replaced = after.unlinked.replaced.clone();
     Ok(Scenario { unlinked, ..after })
 }

@@ -54,7 +54,9 @@ impl Scenario {
         for edit in edits.iter().filter(|edit| !self.unlinked.replaced.iter().any(|it| it.key == edit.key)) {
             earlier.push(Edit { key: edit.key, value: self.given(edit.key).cloned() });
         }
-        let mut fitted = self.edited(edits)?;
+        // What the page picked for the earlier data goes with the prior that it picked for them.
+        let stale = self.unlinked.suggested.iter().filter(|edit| edit.value.as_ref() == self.given(edit.key));
+        let mut fitted = self.edited(stale.map(|edit| edit.key.unset()).chain(edits).collect())?;
         fitted.unlinked.replaced = earlier;
         Ok(fitted)
     }
@@ -80,6 +82,14 @@ impl Scenario {
         }
         scenario.unlinked.replaced.clear();
         scenario.edited(vec![open])
+    }
+
+    /// With defaults that a figure has shown.
+    pub fn suggesting(&self, defaults: Vec<Edit>) -> Result<Self> {
+        let mut after = self.edited(defaults.clone())?;
+        after.unlinked.suggested.retain(|old| defaults.iter().all(|new| new.key != old.key));
+        after.unlinked.suggested.extend(defaults);
+        Ok(after)
     }
 
     /// The edits that take back what was set to suit the data, and keep it so.

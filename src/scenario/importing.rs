@@ -1,108 +1,114 @@
-//! Data from a file or a paste.
+//! Data from a table, or from a list of values.
 
-use super::Scenario;
-use super::action::edit;
+use super::action::{edit, switch_model};
+use super::{Scenario, keys};
 use crate::error::{Error, Result};
-use crate::key::Kind;
-use crate::model::ModelDefinition;
-use crate::table::{Import, Pick, Sheet};
-use crate::text::values::{self, Observation};
+use crate::key::{Edit, Kind, Value};
+use crate::progress::{Progress, finish};
+use crate::table::{Loaded, Problem, Reading, Separator, Source, Table};
+use crate::text::values;
+use std::rc::Rc;
 
-/// What the last file or paste came to.
+/// The user's table. It stays through changes of model and of data, until another comes.
 #[derive(Clone, PartialEq)]
 pub struct Imported {
-    /// Kept while there are choices to make or to change.
-    pub table: Option<Import>,
-    /// What was used and skipped, or why the table's present choices cannot be read.
-    pub outcome: std::result::Result<String, String>,
-    pub is_file: bool,
+    pub table: Rc<Table>,
+    /// Whether the data are still just what it gave.
+    pub is_in_use: bool,
 }
 
-impl Imported {
-    /// The same table, with nothing chosen yet for another model.
-    pub(super) fn under(self, definition: &'static ModelDefinition) -> Option<Self> {
-        let mut table = self.table?;
-        table.set_model(definition);
-        Some(Self { table: Some(table), outcome: Ok(String::new()), ..self })
-    }
-}
-
-fn refusal(message: String) -> Error {
+fn refusal(message: impl Into<String>) -> Error {
     Error::new("data", message)
 }
 
-fn noting(mut scenario: Scenario, imported: Imported) -> Scenario {
-    scenario.unlinked.imported = Some(imported);
-    scenario
+fn outcome(reading: &Reading) -> Result<&Loaded> {
+    reading.outcome.as_ref().map_err(|(Problem::Open(message) | Problem::Fault(message, _))| refusal(message))
 }
 
-pub(super) fn read(scenario: &Scenario, text: &str, is_file: bool) -> Result<Scenario> {
-    let (definition, key) = (scenario.definition, scenario.definition.values_key());
-    values::check_size(if is_file { 0 } else { text.len() }).map_err(refusal)?;
-    if let Some(key) = key.filter(|_| !is_file && text.trim().is_empty()) {
-        return edit(scenario, vec![key.unset()]);
-    }
-    // Counts have no decimals, and a spreadsheet pastes tabs between its columns.
-    let is_counts = key.is_none_or(|key| key.rule().whole);
-    let sheet = Sheet::parse(text, if is_counts { Some(false) } else { (!is_file).then_some(true) });
-    let is_tosses = text.chars().all(|c| "HTht \r\n".contains(c));
-    let is_plain_list =
-        (is_tosses || !text.trim().contains(['\n', '\r'])) && sheet.as_ref().is_ok_and(|it| it.height() > 0);
-    let table = sheet.and_then(|sheet| Import::new(sheet, definition));
-    let is_list = |import: &Import| {
-        let is_tabular = import.has_header()
-            || import.is_one_column()
-            || import.sheet.delimiter == b'\t'
-            || (is_file && !import.is_ragged());
-        import.sheet.height() == 1
-            || !is_tabular
-            || (import.is_one_column() && !import.has_header() && (!is_file || text.contains(", ")))
+/// New data replace any simulated ones, and bring their own name or none.
+fn replacing(scenario: &Scenario, edits: Vec<Edit>, measure: &str, report: String) -> Result<Scenario> {
+    let measure = Edit { key: &keys::MEASURE, value: (!measure.is_empty()).then(|| measure.into()) };
+    let is_too_long = |edit: &Edit| match (&edit.key.kind, &edit.value) {
+        (&Kind::List(_, fewest, most), Some(Value::Numbers(list))) if !(fewest..=most).contains(&list.len()) => Some(
+            refusal(format!("This gives {} different rows, and the model takes from {fewest} to {most}.", list.len())),
+        ),
+        _ => None,
     };
-    if let Some(key) = key.filter(|_| is_plain_list || table.as_ref().is_ok_and(is_list)) {
-        let observation =
-            if let Kind::Observations(observation) = key.kind { observation } else { Observation::Binary };
-        let reading = values::pasted(text, observation).map_err(refusal)?;
-        if reading.values.is_empty() {
-            return Err(refusal("There are no values.".into()));
-        }
-        let imported = Imported { table: None, outcome: Ok(reading.report()), is_file };
-        return Ok(noting(edit(scenario, vec![key.set(reading.values)])?.fitted()?, imported));
-    }
-    let table = table.map_err(refusal)?;
-    // A paste that needs no choices is read or refused, and leaves no table behind.
-    if !is_file && table.unchosen().is_none() && (table.is_one_column() || key.is_none()) {
-        match table.read() {
-            Ok((edits, report)) => {
-                return Ok(noting(
-                    edit(scenario, edits)?.fitted()?,
-                    Imported { table: None, outcome: Ok(report), is_file },
-                ));
-            }
-            Err(message) if !table.offers_more() => return Err(refusal(message)),
-            Err(_) => {}
-        }
-    }
-    Ok(with_table(scenario, table, is_file))
+    edits.iter().find_map(is_too_long).map_or(Ok(()), Err)?;
+    let mut after = edit(scenario, [edits, vec![measure, keys::SOURCE.unset()]].concat())?.fitted()?;
+    after.unlinked.report = report;
+    Ok(after)
 }
 
-pub(super) fn pick(scenario: &Scenario, pick: Pick) -> Result<Scenario> {
-    let Some(mut table) = scenario.unlinked.imported.as_ref().and_then(|it| it.table.clone()) else {
-        return Ok(scenario.clone());
+/// Text in the box for the data: a list of values, or the model's own small table.
+pub(super) fn typed(scenario: &Scenario, text: &str) -> Result<Scenario> {
+    values::check_size(text.len()).map_err(refusal)?;
+    let measure = scenario.text_of(&keys::MEASURE);
+    let Some((key, &Kind::Observations(observation))) = scenario.definition.values_key().map(|key| (key, &key.kind))
+    else {
+        let source = Source { name: String::new(), text: text.to_owned(), separator: None, is_workbook: false };
+        let mut table = Table::new(vec![source]).ok_or_else(|| refusal("There are no rows of data."))?;
+        table.choices.separator = Some(Separator::Comma);
+        let reading = finish(Reading::of(table, scenario.definition, None, Progress::default()));
+        let (loaded, predictor) = (outcome(&reading)?, scenario.definition.predictor);
+        reading.doubts.first().map_or(Ok(()), |doubt| Err(refusal(&doubt.1)))?;
+        let edits = loaded.edits.iter().filter(|edit| Some(edit.key) != predictor || edit.value.is_some());
+        return replacing(scenario, edits.cloned().collect(), &measure, loaded.report.clone());
     };
-    table.pick(pick).map_err(refusal)?;
-    Ok(with_table(scenario, table, true))
+    if text.trim().is_empty() {
+        return edit(scenario, vec![key.unset(), keys::MEASURE.unset()]);
+    }
+    let reading = values::pasted(text, observation).map_err(refusal)?;
+    if reading.values.is_empty() {
+        return Err(refusal("There are no values."));
+    }
+    // A list that is mended or added to keeps its name.
+    let is_same_list = scenario
+        .values()
+        .is_some_and(|old| old.first() == reading.values.first() || old.last() == reading.values.last());
+    let (report, measure) =
+        (reading.report(), reading.heading.unwrap_or(if is_same_list { measure } else { String::new() }));
+    replacing(scenario, vec![key.set(reading.values)], &measure, report)
 }
 
-/// The table stays even where it cannot be read, since another choice may mend that. The data then stay as they were.
-fn with_table(scenario: &Scenario, table: Import, is_file: bool) -> Scenario {
-    let read = table.read().and_then(|(edits, report)| {
-        let after =
-            if edits.is_empty() { Ok(scenario.clone()) } else { edit(scenario, edits).and_then(Scenario::fitted) };
-        Ok((after.map_err(|error| error.message)?, report))
-    });
-    let (scenario, outcome) = match read {
-        Ok((after, report)) => (after, Ok(report)),
-        Err(message) => (scenario.clone(), Err(message)),
-    };
-    noting(scenario, Imported { table: Some(table), outcome, is_file })
+pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> {
+    let (loaded, name) = (outcome(reading)?, reading.definition.name);
+    let before = if name == scenario.definition.name { scenario.clone() } else { switch_model(scenario, name)? };
+    let mut after = replacing(&before, loaded.edits.clone(), &loaded.measure, loaded.report.clone())?;
+    (after.unlinked.imported, after.unlinked.set_aside) =
+        (Some(Imported { table: Rc::new(reading.settled()), is_in_use: true }), None);
+    Ok(after)
+}
+
+impl Scenario {
+    pub fn table(&self) -> Option<&Rc<Table>> {
+        Some(&self.unlinked.imported.as_ref()?.table)
+    }
+
+    pub fn uses_table(&self) -> bool {
+        self.unlinked.imported.as_ref().is_some_and(|it| it.is_in_use)
+    }
+
+    /// With a table at hand that is not in use.
+    pub fn beside(mut self, table: Option<Rc<Table>>) -> Self {
+        self.unlinked.imported = table.map(|table| Imported { table, is_in_use: false });
+        self
+    }
+
+    /// With the data that these edits give, if they are the very data that a link had only summed up.
+    pub fn recognising(&self, edits: &[Edit]) -> Option<Self> {
+        let kept = [&keys::STEP, &keys::AMOUNT].map(|key| Edit { key, value: self.given(key).cloned() });
+        let after = self.edited([edits, &kept].concat()).ok()?;
+        (after.summary_link() == self.summary_link() && self.values().is_none_or(|own| Some(own) == after.values()))
+            .then_some(after)
+    }
+
+    /// The same for what a table gives, which is then in use.
+    pub fn recognising_table(&self, reading: &Reading) -> Option<Self> {
+        let loaded = reading.outcome.as_ref().ok()?;
+        let mut after = self.recognising(&loaded.edits)?;
+        after.unlinked.imported.as_mut()?.is_in_use = true;
+        after.unlinked.report = loaded.report.clone();
+        Some(after)
+    }
 }

@@ -18,6 +18,8 @@ pub static VIEW: Key = Key::new(
     "update",
 );
 pub static TITLE: Key = Key::new("title", "Title", Kind::Text, "");
+/// What was measured or counted, as the user's table heads it.
+pub static MEASURE: Key = Key::new("measure", "Name of the data", Kind::Text, "");
 pub static LEVEL: Key = Key::new(
     "level",
     "Interval level",
@@ -221,6 +223,7 @@ pub static OF_THE_QUANTITY: &[&Key] = &[&RANGE, &NULL, &AXES, &ESTIMATE, &TOLERA
 
 /// Keys that are about one model's parameters or data, and mean nothing under another.
 pub static OF_THE_MODEL: &[&Key] = &[
+    &MEASURE,
     &RANGE,
     &NULL,
     &AXES,

@@ -47,6 +47,10 @@ pub struct Unlinked {
     /// Values that summaries replaced, until they are put back or others come.
     pub set_aside: Option<Value>,
     pub imported: Option<Imported>,
+    /// What the last table or list came to, while the data are those.
+    pub report: String,
+    /// The defaults that the page has stored, such as a null or a rival prior.
+    suggested: Vec<Edit>,
     /// What the keys held before they were set to suit the data.
     replaced: Vec<Edit>,
 }
@@ -94,7 +98,15 @@ fn stated_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
 /// The keys that belong to a model, in the order of a link.
 pub fn model_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
     let (values, labels) = (definition.values_key(), definition.labels);
-    [&stated_keys(definition), definition.summaries, values.as_slice(), labels.as_slice(), definition.future].concat()
+    [
+        &stated_keys(definition),
+        definition.summaries,
+        values.as_slice(),
+        labels.as_slice(),
+        definition.predictor.as_slice(),
+        definition.future,
+    ]
+    .concat()
 }
 
 pub fn all_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
@@ -119,6 +131,11 @@ impl Scenario {
     /// Edits that came by name. Those for another model's keys are left out.
     pub fn resolve(&self, edits: &[NamedEdit]) -> Vec<Edit> {
         resolve(self.definition, edits)
+    }
+
+    /// The name of each row of the data, where the model has a field for each.
+    pub fn row_names(&self) -> Option<Rc<[String]>> {
+        self.labels(self.definition.labels.filter(|_| self.definition.compares_groups())?)
     }
 
     pub fn quantity(&self) -> Quantity {

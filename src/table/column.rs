@@ -1,61 +1,127 @@
-//! Reading one column: its decimal mark, and the words that it holds.
+//! Reading one column: the spelling and unit of its numbers, or the names that it holds.
 
-use super::Sheet;
-use crate::text::{read, values};
-use std::ops::Range;
+use crate::text::read;
+use crate::text::values;
+use crate::text::write::quoted;
+use std::collections::BTreeMap;
 
-const MOST_LEVELS: usize = 30;
+const MOST_LEVELS: usize = 1000;
+const CURRENCIES: [char; 9] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪'];
+const UNITS: &str = "% $ € £ ¥ kr CHF USD EUR GBP mm cm m km in ft mg g kg lb lbs ms s min h ml mL l L °C °F";
 
-pub struct Cells<'a> {
-    pub sheet: &'a Sheet,
-    pub rows: Range<usize>,
-    pub column: usize,
+/// A number's text without its currency or unit, and that unit.
+fn without_unit(cell: &str) -> (String, &str) {
+    // Accounts put a loss in brackets.
+    let inner = cell.strip_suffix(')').and_then(|it| it.strip_prefix('(')).filter(|it| it.contains(CURRENCIES));
+    let signed = inner.or(cell.strip_prefix(['-', '−']));
+    let (sign, rest) = (if signed.is_some() { "-" } else { "" }, signed.unwrap_or(cell));
+    let (number, unit) = match rest.strip_prefix(CURRENCIES) {
+        Some(number) => (number, &rest[..rest.len() - number.len()]),
+        None => rest.split_at(rest.trim_end_matches(|c: char| !c.is_ascii_digit()).len()),
+    };
+    match unit.trim() {
+        unit if unit.starts_with(CURRENCIES) && unit.chars().count() == 1 || UNITS.split(' ').any(|it| it == unit) => {
+            (format!("{sign}{}", number.trim()), unit)
+        }
+        _ => (cell.to_owned(), ""),
+    }
 }
 
-impl<'a> Cells<'a> {
-    fn present(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        self.rows.clone().map(|row| (row, self.sheet.cell(row, self.column))).filter(|cell| !values::is_missing(cell.1))
+/// The value, and its unit.
+pub fn number(cell: &str, decimal_comma: bool) -> Result<(f64, &str), String> {
+    read::in_column(cell, decimal_comma).map(|value| (value, "")).or_else(|error| {
+        let (text, unit) = without_unit(cell);
+        Ok((read::in_column(&text, decimal_comma).map_err(|_| error)?, unit))
+    })
+}
+
+/// Under either decimal mark.
+pub fn any_number(cell: &str) -> Option<f64> {
+    let has_digit = cell.len() < 60 && cell.bytes().any(|byte| byte.is_ascii_digit());
+    has_digit.then(|| number(cell, false).or_else(|_| number(cell, true)).ok())?.map(|it| it.0)
+}
+
+pub fn is_number(cell: &str) -> bool {
+    any_number(cell).is_some()
+}
+
+/// What one cell shows of the decimal mark.
+pub enum Mark {
+    /// Whether it is a comma.
+    Certain(bool),
+    /// This mark has three digits after it, so it may be either.
+    Unclear(char),
+}
+
+pub fn mark_in(cell: &str) -> Option<Mark> {
+    let mark = cell.chars().rfind(|c| [',', '.'].contains(c)).filter(|_| is_number(cell))?;
+    Some(match read::could_group(&without_unit(cell).0, mark) {
+        false => Mark::Certain(mark == ','),
+        true if cell.matches(mark).count() > 1 => Mark::Certain(mark == '.'),
+        true => Mark::Unclear(mark),
+    })
+}
+
+/// Reads the numbers of a column, and holds them to one unit.
+pub struct Numbers<'a> {
+    pub decimal_comma: bool,
+    /// That of the first number to have one.
+    pub unit: &'a str,
+    pub has_bare: bool,
+}
+
+impl<'a> Numbers<'a> {
+    pub fn read(&mut self, cell: &'a str) -> Result<f64, String> {
+        let (value, unit) = number(cell, self.decimal_comma)?;
+        if self.unit.is_empty() {
+            self.unit = unit;
+        }
+        self.has_bare |= unit.is_empty();
+        // Beside 45%, 0.5 could be half or half a per cent.
+        if (!unit.is_empty() && unit != self.unit) || (self.unit == "%" && self.has_bare) {
+            return Err(format!("{} is not in the same unit as the numbers above it.", quoted(cell)));
+        }
+        Ok(value)
+    }
+}
+
+/// In lower case, with single spaces.
+pub fn folded(text: &str) -> String {
+    text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// As `folded`, with any punctuation taken for a space.
+pub fn plain_words(text: &str) -> String {
+    folded(&text.replace(|c: char| !c.is_alphanumeric(), " "))
+}
+
+/// The different names in a column, whatever their case, in order of appearance.
+#[derive(Default)]
+pub struct Levels<'a> {
+    pub names: Vec<&'a str>,
+    by_spelling: BTreeMap<&'a str, usize>,
+    by_name: BTreeMap<String, usize>,
+}
+
+impl<'a> Levels<'a> {
+    /// Gives the place of a cell's name. `None` once there are too many to offer.
+    pub fn add(&mut self, cell: &'a str) -> Option<usize> {
+        if let Some(&known) = self.by_spelling.get(cell) {
+            return Some(known);
+        } else if self.by_spelling.len() == MOST_LEVELS {
+            return None;
+        }
+        let place = *self.by_name.entry(folded(cell)).or_insert(self.names.len());
+        self.names.extend((place == self.names.len()).then_some(cell));
+        self.by_spelling.insert(cell, place);
+        Some(place)
     }
 
-    /// Whether commas are decimal marks here. `whole` says that counts are expected.
-    pub fn has_decimal_commas(&self, whole: bool) -> Result<bool, String> {
-        let mut unclear = None;
-        for (row, cell) in self.present() {
-            let Some(last) = cell.rfind([',', '.']).filter(|_| super::layout::is_number(cell)) else { continue };
-            let mark = if cell[last..].starts_with(',') { ',' } else { '.' };
-            if !read::could_group(cell, mark) {
-                return Ok(mark == ',');
-            } else if cell.matches(mark).count() > 1 {
-                return Ok(mark == '.');
-            }
-            unclear = unclear.or(Some((row, cell, mark)));
-        }
-        // Every mark has three digits after it. Semicolons go with decimal commas.
-        // Beside 532, though, 1.236 is more likely to be over a thousand.
-        let has_hundreds =
-            || self.present().any(|(_, cell)| cell.len() == 3 && cell.bytes().all(|byte| byte.is_ascii_digit()));
-        match (unclear, self.sheet.delimiter == b';') {
-            (None, _) => Ok(false),
-            (Some((_, _, '.')), false) if !has_hundreds() => Ok(false),
-            (Some((_, _, ',')), true) if !whole && !has_hundreds() => Ok(true),
-            (Some((_, _, ',')), false) if whole => Ok(false),
-            (Some((row, cell, mark)), _) => {
-                Err(format!("Line {}: {}", self.sheet.line(row), read::ambiguous(cell, mark)))
-            }
-        }
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.by_name.get(&folded(name)).copied()
     }
 
-    /// The different values in order of appearance, whatever their case, or `None` where there are too many to offer.
-    pub fn levels(&self) -> Option<Vec<&'a str>> {
-        let mut levels: Vec<&str> = Vec::new();
-        for (_, cell) in self.present() {
-            if !levels.iter().any(|level| level.eq_ignore_ascii_case(cell)) {
-                levels.push(cell);
-            }
-            if levels.len() > MOST_LEVELS {
-                return None;
-            }
-        }
-        Some(levels)
+    pub fn known(&self) -> Vec<&'a str> {
+        self.names.iter().copied().filter(|name| !values::is_missing(name)).collect()
     }
 }

@@ -1,124 +1,249 @@
-//! Which rows of a sheet are title, header and data, and which columns are data at all.
+//! Which row of a sheet is its header, which rows are not data, and what each column holds.
 
-use super::Sheet;
-use crate::text::{read, values};
-use std::ops::Range;
+use super::column::{Levels, any_number, is_number, plain_words};
+use super::margins::{self, Reason};
+use super::{Grid, Separator};
+use crate::text::values::{self, is_missing};
+use crate::text::write::quoted;
+use std::collections::BTreeMap;
 
 /// Rows enough to judge a column by.
-const SAMPLE: usize = 200;
-const MOST_TITLE_ROWS: usize = 12;
+const SAMPLE: usize = 300;
+/// Of titles, a header, and what lies under it.
+const MOST_ABOVE: usize = 30;
 
+/// Headers of columns that say which row it is, and measure nothing.
+const NAMING: &str = "id code no nr index row rownames unnamed key zip phone date timestamp year month day";
+/// Headers that are common over a column of names.
+const OVER_NAMES: &str = "name student subject participant country state region school class group site town id";
+
+pub struct Column {
+    pub name: String,
+    pub is_numeric: bool,
+    pub is_whole: bool,
+    /// Row names, codes and dates, which are never taken for the data unasked.
+    pub is_naming: bool,
+    pub is_blank: bool,
+    /// The different values in the sample, missing ones apart.
+    pub levels: Vec<String>,
+    /// Whether no value of the sample comes twice.
+    pub is_distinct: bool,
+}
+
+impl Column {
+    /// Whether it holds nothing but 1 and 0, yes and no, and the like.
+    pub fn is_plain_binary(&self) -> bool {
+        !self.is_blank && self.levels.iter().all(|level| values::outcome(level, false).is_some())
+    }
+}
+
+#[derive(Default)]
 pub struct Layout {
     pub header: Option<usize>,
-    pub body: Range<usize>,
-    pub width: usize,
-    /// The data columns, as (place, name). Row names are not among them.
-    pub columns: Vec<(usize, String)>,
-    pub has_total: bool,
-}
-
-pub fn is_number(cell: &str) -> bool {
-    read::in_column(cell, false).is_ok() || read::in_column(cell, true).is_ok()
-}
-
-/// Whether most of the cells that are there pass a test.
-pub fn mostly(sheet: &Sheet, rows: Range<usize>, column: usize, test: &dyn Fn(&str) -> bool) -> bool {
-    let cells = rows.map(|row| sheet.cell(row, column)).filter(|cell| !values::is_missing(cell)).take(SAMPLE);
-    cells.fold(0, |lead, cell| lead + if test(cell) { 1 } else { -1 }) > 0
-}
-
-impl Layout {
-    /// `has_header` overrides what the cells suggest.
-    pub fn of(sheet: &Sheet, has_header: Option<bool>) -> Result<Self, String> {
-        let height = sheet.height();
-        if height == 0 {
-            return Err("There are no rows of data.".into());
-        }
-        let later = (height / 2).min(MOST_TITLE_ROWS)..height.min(SAMPLE);
-        let votes = |width: &usize| later.clone().filter(|&row| sheet.width(row) == *width).count();
-        let width = later.clone().take(9).map(|row| sheet.width(row)).max_by_key(votes).unwrap_or(1);
-        let numeric: Vec<usize> =
-            (0..width).filter(|&column| mostly(sheet, later.clone(), column, &is_number)).collect();
-        // A name has no digit in front, and among words it is one that never comes again.
-        let is_name = |row: usize, column: usize| {
-            let cell = sheet.cell(row, column);
-            let recurs =
-                || (row + 1..height.min(SAMPLE)).any(|other| sheet.cell(other, column).eq_ignore_ascii_case(cell));
-            let is_word = !values::is_missing(cell) && !is_number(cell) && !is_mistyped(cell);
-            is_word
-                && (numeric.contains(&column)
-                    || (numeric.is_empty() && values::binary(cell, false).is_none() && !recurs()))
-        };
-        let is_data = |&row: &usize| {
-            let is_value =
-                |cell: &str| !cell.is_empty() && (is_number(cell) || values::is_missing(cell) || is_mistyped(cell));
-            let has_values = numeric.is_empty() || numeric.iter().any(|&column| is_value(sheet.cell(row, column)));
-            let names = (0..width).filter(|&column| is_name(row, column)).count();
-            let is_title = width > 1 && sheet.used_width(row) == 1 && !is_number(sheet.cell(row, 0));
-            has_values && !is_title && 2 * names < (if numeric.is_empty() { width } else { numeric.len() })
-        };
-        let first = (0..height.min(MOST_TITLE_ROWS)).find(is_data).unwrap_or(1);
-        // The header is the first row that could be one, so that a row of bad data is never taken for it.
-        let block =
-            (0..first.min(height)).rfind(|&row| row == 0 || sheet.line(row) > sheet.line(row - 1) + 1).unwrap_or(0);
-        let could_head = |&row: &usize| {
-            if width > 1 {
-                sheet.used_width(row) > 1 && sheet.used_width(row) + 1 >= width
-            } else {
-                !sheet.cell(row, 0).contains(' ')
-            }
-        };
-        let last_above = first.checked_sub(1).filter(|&row| sheet.used_width(row) + 1 >= width);
-        let above = (block..first.min(height)).find(could_head).or(last_above);
-        let first = above.map_or(first, |row| row + 1);
-        let (header, first) = match (has_header, above) {
-            (Some(true), None) => (Some(first), first + 1),
-            (Some(false), Some(row)) => (None, row),
-            _ => (above, first),
-        };
-        if first >= height {
-            return Err("There are no rows of data.".into());
-        }
-
-        // R writes no header over its row names, or an empty one.
-        let is_whole =
-            |cell: &str| values::is_missing(cell) || read::plain(cell).is_ok_and(|number| number == number.floor());
-        let is_counting = (first..height.min(first + 3)).all(|row| is_whole(sheet.cell(row, 0)));
-        let shift = header
-            .map_or(0, |row| usize::from(sheet.width(row) + 1 == width && (is_counting || !numeric.contains(&0))));
-        let name =
-            |column: usize| header.zip(column.checked_sub(shift)).map_or("", |(row, column)| sheet.cell(row, column));
-        let is_row_names = |column| {
-            let counts_up =
-                || (first..height.min(first + 3)).all(|row| sheet.cell(row, column).parse() == Ok(row - first + 1));
-            width > 1
-                && header.is_some()
-                && ["", "rownames", "Unnamed: 0"].contains(&name(column))
-                && (column == 0 || counts_up())
-        };
-        let is_filled = |column| (first..height).any(|row| !sheet.cell(row, column).is_empty());
-        let named = |column: usize| {
-            (
-                column,
-                if name(column).is_empty() {
-                    format!("Column {}", column + 1)
-                } else {
-                    name(column).chars().take(40).collect()
-                },
-            )
-        };
-        let columns = (0..width).filter(|&column| !is_row_names(column) && is_filled(column)).map(named).collect();
-        let last = (0..width).map(|column| sheet.cell(height - 1, column)).find(|cell| !cell.is_empty()).unwrap_or("");
-        let has_total = width > 1
-            && ["total", "totals", "grand total", "sum", "mean", "average"]
-                .iter()
-                .any(|word| last.trim_end_matches(':').eq_ignore_ascii_case(word));
-        Ok(Self { header, body: first..height - usize::from(has_total), width, columns, has_total })
-    }
+    /// 1 where the header has no name for the first column, as R writes it.
+    pub shift: usize,
+    pub columns: Vec<Column>,
+    /// The rows near the top and the foot that are not data.
+    pub margins: BTreeMap<usize, Reason>,
+    /// What a careful reader would ask, with the row that it is about.
+    pub doubts: Vec<(usize, String)>,
 }
 
 /// A mistyped number, such as 1O.5, which must be named as a fault rather than taken for a header.
 fn is_mistyped(cell: &str) -> bool {
     let has_word = cell.split(|c: char| !c.is_alphabetic()).any(|letters| letters.len() > 2);
     cell.trim_start_matches(['-', '−', '<', '>', '$']).starts_with(|c: char| c.is_ascii_digit()) && !has_word
+        || (cell.starts_with('#') && cell.ends_with(['!', '?']))
+}
+
+fn is_word(cell: &str) -> bool {
+    !is_missing(cell) && !is_number(cell) && !is_mistyped(cell)
+}
+
+fn is_mostly_numbers(grid: Grid, rows: &[usize], column: usize) -> bool {
+    let cells = rows.iter().map(|&row| grid.cell(row, column)).filter(|cell| !is_missing(cell));
+    let [words, numbers] = cells.fold([0, 0], |[words, numbers], cell| match is_number(cell) {
+        true => [words, numbers + 1],
+        false => [words + 1, numbers],
+    });
+    numbers > 0 && numbers >= words
+}
+
+/// The commonest number of cells, and the largest of those that tie.
+fn usual_width(grid: Grid, rows: &[usize]) -> usize {
+    let mut votes = BTreeMap::new();
+    rows.iter().for_each(|&row| *votes.entry(grid.width(row)).or_insert(0) += 1);
+    votes.into_iter().max_by_key(|vote| vote.1).map_or(1, |vote| vote.0)
+}
+
+impl Layout {
+    pub fn of(grid: Grid, separator: Separator) -> Self {
+        let is_written = |&row: &usize| grid.filled(row).next().is_some();
+        let written: Vec<usize> = (0..grid.height().min(100 * SAMPLE)).filter(is_written).take(SAMPLE).collect();
+        let wide: Vec<usize> = written.iter().copied().filter(|&row| grid.width(row) > 1).collect();
+        let width = if separator == Separator::None { 1 } else { usual_width(grid, &wide) };
+        let rows: Vec<usize> = written.into_iter().filter(|&row| !margins::is_comment(grid, row, width)).collect();
+        let mut layout = Self::default();
+        let first = layout.find_header(grid, &rows, width);
+        let named = layout.header.map_or(0, |row| grid.filled(row).next_back().map_or(0, |last| last.0 + 1));
+        let edited = grid.choices.cells.keys().map(|cell| cell.1 + 1).max().unwrap_or(0);
+        let body: Vec<usize> = rows.iter().copied().filter(|&row| row >= first).collect();
+        if let Some(header) = layout.header.filter(|&row| grid.width(row) < width) {
+            let names: Vec<Option<f64>> = body.iter().take(5).map(|&row| any_number(grid.cell(row, 0))).collect();
+            let is_short = grid.width(header) + 1 == width;
+            layout.shift = usize::from(is_short && names.iter().all(|it| it.is_none_or(|it| it == it.floor())));
+            if layout.shift == 0 || !names.iter().copied().eq((1..=5).take(names.len()).map(|it| Some(f64::from(it)))) {
+                layout.doubts.push((header, "The header has fewer cells than the rows. Are the columns right?".into()));
+            }
+        }
+        let width = width.max(named + layout.shift).max(edited);
+        layout.columns = (0..width).map(|column| layout.column(grid, &body, column)).collect();
+        for &row in rows.iter().filter(|&&row| row < first && Some(row) != layout.header) {
+            let reason =
+                if layout.header.is_some_and(|header| row > header) { Reason::Subheader } else { Reason::Title };
+            layout.margins.insert(row, reason);
+        }
+        margins::find(&mut layout, grid, first);
+        // Totals and notes must not count in judging a column.
+        let body: Vec<usize> = body.into_iter().filter(|&row| layout.reason(grid, row).is_none()).collect();
+        layout.columns = (0..width).map(|column| layout.column(grid, &body, column)).collect();
+        layout
+    }
+
+    /// Gives the first row of data.
+    fn find_header(&mut self, grid: Grid, rows: &[usize], width: usize) -> usize {
+        let is_full = |row: usize| width == 1 || grid.filled(row).nth(1).is_some();
+        let later: Vec<usize> = rows.iter().copied().filter(|&row| is_full(row)).collect();
+        let later = &later[(later.len() / 2).min(MOST_ABOVE)..];
+        let numeric: Vec<usize> = (0..width).filter(|&column| is_mostly_numbers(grid, later, column)).collect();
+        // Among words, a name is one that never comes again, and is no partner to the others as "no" is to "yes".
+        let is_name = |row: usize, column: usize| {
+            let (cell, mut below) =
+                (grid.cell(row, column), rows.iter().filter(|&&other| other > row).map(|&it| grid.cell(it, column)));
+            let is_partner = below.clone().filter(|it| !is_missing(it)).all(|it| values::are_partners(cell, it));
+            is_word(cell) && !is_partner && !below.any(|other| other.eq_ignore_ascii_case(cell))
+        };
+        // Where every cell is a word, only a column whose words recur can tell a header from a row.
+        let telling: Vec<usize> =
+            (0..width).filter(|&column| later.iter().take(9).any(|&row| !is_name(row, column))).collect();
+        let is_data = |row: usize| {
+            let cells = || numeric.iter().map(move |&column| grid.cell(row, column));
+            let label = plain_words(grid.cell(row, 0));
+            if numeric.is_empty() {
+                return is_full(row)
+                    && 2 * telling.iter().filter(|&&column| is_name(row, column)).count() < telling.len();
+            }
+            let has_values = cells().any(|cell| !cell.is_empty() && !is_word(cell));
+            has_values
+                && (is_full(row) || !is_word(grid.cell(row, 0)))
+                && 2 * cells().filter(|cell| is_word(cell)).count() < numeric.len()
+                && !OVER_NAMES.split(' ').any(|word| word == label)
+        };
+        let start = grid.choices.header.flatten().map_or(0, |header| header + 1);
+        let mut candidates = rows.iter().copied().filter(|&row| row >= start).take(MOST_ABOVE);
+        let found = candidates.clone().find(|&row| is_data(row));
+        let mut first = match grid.choices.header {
+            Some(None) => 0,
+            Some(Some(_)) if numeric.is_empty() => start,
+            Some(Some(_)) => found.unwrap_or(start),
+            None => found.or(candidates.find(|&row| is_full(row)).map(|row| row + 1)).unwrap_or(0),
+        };
+        self.header = grid.choices.header.unwrap_or_else(|| {
+            let above: Vec<usize> = rows.iter().copied().filter(|&row| row < first).collect();
+            let fullest = above.iter().map(|&row| grid.filled(row).count()).max().filter(|&most| most >= width / 2)?;
+            let full: Vec<usize> = above.into_iter().filter(|&row| grid.filled(row).count() == fullest).collect();
+            // A title has a gap under it, or many words.
+            let block =
+                full.windows(2).rposition(|pair| pair[1] > pair[0] + 1).map_or(&full[..], |gap| &full[gap + 1..]);
+            block.iter().copied().find(|&row| width > 1 || !grid.cell(row, 0).contains(' ')).or(block.last().copied())
+        });
+        let Some(&top) = rows.iter().find(|&&row| row >= first) else { return first };
+        if let (Some(header), None) = (self.header, grid.choices.header) {
+            // A row whose number is missing still has a name of its own.
+            let is_entry =
+                |&row: &usize| numeric.iter().all(|&column| is_missing(grid.cell(row, column))) && !numeric.is_empty();
+            first = (header + 1..first).rev().take_while(is_entry).last().unwrap_or(first);
+            let words = |column| {
+                rows.iter().filter(|&&row| row > header).all(|&row| grid.cell(row, column) == grid.cell(top, column))
+            };
+            if numeric.is_empty()
+                && (found.is_none()
+                    || telling.iter().all(|&it| words(it) && values::outcome(grid.cell(top, it), false).is_none()))
+            {
+                self.doubts
+                    .push((header, format!("{} was taken for a header. Is it data?", quoted(grid.cell(header, 0)))));
+            }
+        }
+        let is_year = |row: usize, column| {
+            any_number(grid.cell(row, column)).is_some_and(|it| (1900.0..2100.0).contains(&it) && it == it.floor())
+        };
+        if self.header.is_none()
+            && grid.choices.header.is_none()
+            && rows.len() > 2
+            && let Some(&column) =
+                numeric.iter().find(|&&it| is_year(top, it) && !rows.iter().any(|&row| row > top && is_year(row, it)))
+        {
+            self.doubts.push((top, format!("{} was taken for data. Is it a header?", quoted(grid.cell(top, column)))));
+        }
+        first
+    }
+
+    /// What the header calls a column. Empty where it does not.
+    pub fn heading<'a>(&self, grid: Grid<'a>, column: usize) -> &'a str {
+        self.header.zip(column.checked_sub(self.shift)).map_or("", |(row, column)| grid.cell(row, column))
+    }
+
+    fn column(&self, grid: Grid, rows: &[usize], column: usize) -> Column {
+        let heading = self.heading(grid, column);
+        let cells: Vec<&str> =
+            rows.iter().map(|&row| grid.cell(row, column)).filter(|cell| !is_missing(cell)).collect();
+        let mut levels = Levels::default();
+        cells.iter().for_each(|cell| _ = levels.add(cell));
+        let is_numeric = is_mostly_numbers(grid, rows, column);
+        let is_whole = is_numeric && cells.iter().filter_map(|cell| any_number(cell)).all(|it| it == it.floor());
+        let counts_up = cells.len() > 1 && cells.iter().zip(1..).all(|(cell, place)| cell.parse() == Ok(place));
+        let is_padded = cells
+            .iter()
+            .any(|cell| cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|it| it.is_ascii_digit()));
+        let words = plain_words(heading);
+        let is_named_so = [words.split(' ').next(), words.rsplit(' ').next()]
+            .into_iter()
+            .flatten()
+            .any(|word| NAMING.split(' ').any(|it| it == word));
+        let is_row_name = column == 0
+            && rows.iter().any(|&row| grid.filled(row).nth(1).is_some())
+            && (counts_up || (self.header.is_some() && words.is_empty()));
+        // "Steps per day" and "No. of eggs" are measurements.
+        let is_measure = words.contains(" per ") || words.contains(" of ") || words.starts_with("person ");
+        Column {
+            name: if heading.is_empty() {
+                format!("Column {}", column + 1)
+            } else {
+                heading.chars().take(60).collect()
+            },
+            is_numeric,
+            is_whole,
+            is_naming: is_padded || is_row_name || (is_named_so && !is_measure && (is_whole || !is_numeric)),
+            is_blank: cells.is_empty(),
+            is_distinct: levels.names.len() == cells.len(),
+            levels: levels.names.into_iter().map(str::to_owned).collect(),
+        }
+    }
+
+    /// Why a row is not data, whichever columns are read. The user's word goes first.
+    pub fn reason(&self, grid: Grid, row: usize) -> Option<Reason> {
+        let Some((_, label)) = grid.filled(row).next().filter(|_| Some(row) != self.header) else {
+            return Some(if Some(row) == self.header { Reason::Header } else { Reason::Blank });
+        };
+        match grid.choices.is_in.get(&row) {
+            Some(is_in) => (!is_in).then_some(Reason::ByHand),
+            None if margins::is_comment(grid, row, self.columns.len()) => Some(Reason::Comment),
+            None if self.margins.contains_key(&row) => self.margins.get(&row).copied(),
+            None if self.columns.len() > 1 && margins::is_subtotal(label) => Some(Reason::Summary),
+            None => self
+                .header
+                .filter(|&header| row > header && grid.filled(header).eq(grid.filled(row)))
+                .map(|_| Reason::Repeat),
+        }
+    }
 }

@@ -14,7 +14,7 @@ pub enum Observation {
 
 const SUCCESS_WORDS: [&str; 9] = ["1", "h", "head", "heads", "y", "yes", "true", "s", "success"];
 const FAILURE_WORDS: [&str; 9] = ["0", "t", "tail", "tails", "n", "no", "false", "f", "failure"];
-const MISSING_WORDS: [&str; 6] = ["na", "n/a", "#n/a", "nan", "null", "."];
+const MISSING_WORDS: [&str; 9] = ["na", "n/a", "#n/a", "nan", "null", ".", "-", "–", "—"];
 
 fn is_among(words: &[&str], text: &str) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(text))
@@ -33,6 +33,17 @@ pub fn binary(text: &str, t_is_true: bool) -> Option<f64> {
     } else {
         read::literal(text).ok().filter(|&value| value == 0.0 || value == 1.0)
     }
+}
+
+/// As `binary`, in a table, where 1 may be written 1,0.
+pub fn outcome(text: &str, t_is_true: bool) -> Option<f64> {
+    binary(text, t_is_true).or_else(|| binary(&text.replace(',', "."), false))
+}
+
+/// Whether two words belong together as the outcomes of one column, as yes and no do, and Success and TRUE do not.
+pub fn are_partners(a: &str, b: &str) -> bool {
+    let pairs = SUCCESS_WORDS.into_iter().zip(FAILURE_WORDS).chain([("t", "f")]);
+    pairs.map(<[&str; 2]>::from).any(|pair| is_among(&pair, a) && is_among(&pair, b))
 }
 
 pub struct Reading {

@@ -61,6 +61,11 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (Mode::Frequentist | Mode::Repeated, _) if !context.inference.model.has_data() => {
             Figure::saying("A frequentist has nothing to say without data. Add some.")
         }
+        (Mode::Check, Study::Prediction(prediction)) => {
+            let figure = predict::figure(context, prediction);
+            let need = "A model check needs from 2 to 5000 values, one by one, so this is the prediction.";
+            Figure { sentence: format!("{need} {}", figure.sentence), ..figure }
+        }
         (_, Study::Prediction(prediction)) => predict::figure(context, prediction),
         (_, Study::Check(check)) => check::figure(context, check),
         (_, Study::Earlier(earlier)) => learn::steps::figure(context, earlier),
@@ -78,6 +83,7 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::MonteCarlo(reference, draws)) => compute::simple::monte_carlo(context, reference, draws),
         (_, Study::Chains(run)) => compute::chains::figure(context, run),
         (_, Study::Methods(reference, comparison)) => compute::comparison::figure(context, reference, comparison),
-        (_, Study::None | Study::Survey(_)) => update::figure(context),
+        (_, Study::Histogram(histogram)) => update::figure(context, Some(histogram)),
+        (_, Study::None | Study::Survey(_)) => update::figure(context, None),
     }
 }

@@ -169,7 +169,11 @@ pub fn stacked_intervals(above: &mut Panel, rows: &[(Role, String, Interval, f64
         panel.add(Mark::dot(*role, (*estimate, y)));
         let seen = interval.within(panel.x.range);
         let left = panel.x.range.fraction_of(seen.middle()) > 0.5;
-        let (x, side) = if left { (seen.low, Side::Left) } else { (seen.high, Side::Right) };
+        let (x, side) = match left {
+            _ if seen.width() > 0.4 * panel.x.range.width() => (seen.middle(), Side::Above),
+            true => (seen.low, Side::Left),
+            false => (seen.high, Side::Right),
+        };
         panel.add(Mark::text(*role, (x, y), side, format!("{name} {}", write::interval(*interval))).or_just(name));
     }
     panel.placed(Place::Main(0.25 + 0.15 * rows.len() as f64))

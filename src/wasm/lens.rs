@@ -119,8 +119,31 @@ impl Lens {
         self.core.input(id, text);
     }
 
-    pub fn load(&mut self, text: &str, bytes: f64) {
-        self.core.load(text, bytes as usize);
+    pub fn load(&mut self, #[wasm_bindgen(unchecked_param_type = "Arrival")] arrival: JsValue, is_file: bool) {
+        self.core.load(serde_wasm_bindgen::from_value(arrival).unwrap_throw(), is_file);
+    }
+
+    #[wasm_bindgen(js_name = readOn)]
+    pub fn read_on(&mut self) -> bool {
+        self.core.read_on()
+    }
+
+    #[wasm_bindgen(js_name = setCanKeep)]
+    pub fn set_can_keep(&mut self, can_keep: bool) {
+        self.core.set_can_keep(can_keep);
+    }
+
+    #[wasm_bindgen(js_name = toKeep)]
+    pub fn to_keep(&mut self) -> Option<Vec<u8>> {
+        self.core.to_keep()
+    }
+
+    pub fn recall(&mut self, text: &str) {
+        self.core.recall(text);
+    }
+
+    pub fn restore(&mut self, bytes: &[u8]) {
+        self.core.restore(bytes);
     }
 
     pub fn slide(&mut self, id: &str, position: f64) {

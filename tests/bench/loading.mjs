@@ -83,19 +83,25 @@ function load(browser, rows) {
     const used = async () =>
       (await metric(page, "JSHeapUsedSize")) + (await page.evaluate(() => wasmMemory.buffer.byteLength));
     const before = await used();
-    const [seconds, text] = await input.evaluate(async (input) => {
+    const [seconds, text, longest] = await input.evaluate(async (input) => {
       const [start, sentence, { size }] = [
         performance.now(),
         input.getRootNode().querySelector(".sentence"),
         input.files[0],
       ];
-      const earlier = sentence.textContent;
+      let longest = 0;
+      new PerformanceObserver((tasks) => {
+        longest = Math.max(longest, ...tasks.getEntries().map((it) => it.duration));
+      }).observe({ type: "longtask" });
       input.dispatchEvent(new Event("change"));
-      while (sentence.textContent === earlier) await nextFrame();
-      return [(performance.now() - start) / 1000, size];
+      while (!sentence.textContent.includes("score")) await nextFrame();
+      const seconds = (performance.now() - start) / 1000;
+      // Keeping the table for a reload comes after the figure.
+      await new Promise((done) => setTimeout(done, 3000));
+      return [seconds, size, longest];
     });
     // The browser keeps the file's text outside both heaps.
-    return [seconds, ((await used()) - before + text) / 1e6];
+    return [seconds, ((await used()) - before + text) / 1e6, longest];
   });
 }
 
@@ -103,6 +109,7 @@ export async function* imports(browser) {
   const [small, large] = [await load(browser, 1e5), await load(browser, 1e6)];
   yield ["10⁶ rows: time", large[0], "s", 2];
   yield ["10⁶ rows: memory", large[1], "MB", 200];
+  yield ["10⁶ rows: the longest task, if over 50", large[2], "ms"];
   yield ["against 10⁵ rows: time", large[0] / small[0], "×", 12];
   yield ["against 10⁵ rows: memory", large[1] / small[1], "×", 12];
 }

@@ -1,46 +1,154 @@
-import { expect, frames, open, test } from "./fixtures.mjs";
+import { readFileSync } from "node:fs";
+import { strToU8, zipSync } from "fflate";
+import { button, expect, host, open, PHONE, SITE, settled, test } from "./fixtures.mjs";
 
 const sentence = (page) => page.locator(".sentence");
+const load = (page, buffer, name = "class.csv") =>
+  page.locator("[type=file]").setInputFiles({ name, mimeType: "", buffer: Buffer.from(buffer) });
+const valueCount = (page) =>
+  page.locator("bayes-lens").evaluate((lens) => lens.scenario.match(/data=([^&]*)/)?.[1].split(",").length);
+const HEIGHTS = `name,height\n${Array.from({ length: 3000 }, (_, row) => `Pupil ${row},${150.5 + (row % 40)}`).join("\n")}`;
 
-test("a UTF-16 file with one usable column just loads, and says what it skipped", async ({ page }) => {
-  await open(page, "model=normal");
-  const buffer = Buffer.from("\ufeffname;größe\r\nA;1,5\r\nB;NA\r\nC;3,5\r\n", "utf16le");
-  await page.locator("[type=file]").setInputFiles({ name: "heights.csv", mimeType: "text/csv", buffer });
-  await expect(page).toHaveURL(/data=1.5,3.5&/);
-  await expect(page.locator("#file-note")).toHaveText("Used 2 rows of “größe”. Skipped 1 with a missing value.");
+/** The least that makes an .xlsx file, from its sheets' rows by name. */
+function workbook(sheets) {
+  const names = Object.keys(sheets);
+  const each = (make) => names.map((name, index) => make(index + 1, name)).join("");
+  const cell = (value, place) =>
+    typeof value === "number"
+      ? `<c r="${place}"><v>${value}</v></c>`
+      : `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`;
+  const row = (cells, at) =>
+    `<row r="${at + 1}">${cells.map((it, column) => cell(it, "ABC"[column] + (at + 1))).join("")}</row>`;
+  const type = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+  const parts = {
+    "xl/workbook.xml": `<workbook xmlns:r="${type}"><sheets>${each((id, name) => `<sheet name="${name}" sheetId="${id}" r:id="r${id}"/>`)}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${each((id) => `<Relationship Id="r${id}" Type="${type}/worksheet" Target="${id}.xml"/>`)}</Relationships>`,
+    ...Object.fromEntries(
+      names.map((name, index) => [
+        `xl/${index + 1}.xml`,
+        `<worksheet><sheetData>${sheets[name].map(row).join("")}</sheetData></worksheet>`,
+      ]),
+    ),
+  };
+  return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));
+}
+
+test("an accent is one letter however it is stored, and names reach the sentence", async ({ page }) => {
+  await open(page, "model=two-binomials");
+  await load(page, "group,passed\ncontrol,yes\ncaf\u00e9,no\ncontrol,no\ncafe\u0301,yes\n");
+  await expect(sentence(page)).toContainText("For “passed”, after 1 of 2 in control and 1 of 2 in café");
 });
 
-test("a dropped table shows a preview, and loads once a column and a success are picked", async ({ page }) => {
-  await open(page);
-  const dataTransfer = await page.evaluateHandle(() => {
-    const dropped = new DataTransfer();
-    dropped.items.add(new File(["sex,result\nf,pass\nm,fail\nf,pass\n"], "class.csv"));
-    return dropped;
+test.describe("on a phone", () => {
+  test.use(PHONE);
+  test("a pasted table opens the sheet, which hides the figure until a column and a success are picked", async ({
+    page,
+  }) => {
+    await open(page);
+    await page.getByText("Paste values or open a file").click();
+    await page.locator("#data").focus();
+    await page.keyboard.insertText("sex\tresult\nf\twon\nm\tlost\nf\twon\nm\tNA\n");
+    await expect(page.locator("canvas")).toBeHidden();
+    await expect(button(page, "Use these data")).toBeDisabled();
+    await page.getByRole("combobox", { name: "Successes" }).selectOption("result");
+    await page.getByLabel("Success is").selectOption("won");
+    await expect(page.getByRole("row", { name: "Missing value" }).getByRole("textbox").first()).toHaveCSS(
+      "text-decoration-line",
+      "line-through",
+    );
+    await button(page, "Use these data").click();
+    await expect(sentence(page)).toContainText("For “result = won”, after 2 successes in 3 trials");
   });
-  await page.locator("main").dispatchEvent("drop", { dataTransfer });
-  await expect(page.getByRole("region", { name: "First rows" })).toContainText("pass");
-  await expect(page.getByLabel("Column")).toBeInViewport();
-  await page.getByLabel("Column").selectOption("result");
-  await page.getByLabel("Success is").selectOption("pass");
-  await expect(sentence(page)).toContainText("2 successes in 3 trials");
 });
 
-test("a prior drawn as zero over a region leaves the posterior none there, until Back undoes the stroke", async ({
-  page,
-}) => {
-  await open(page);
-  await page.getByLabel("Family").selectOption("drawn");
-  await frames(page);
-  const box = await page.locator("canvas").boundingBox();
-  const at = (across, down) => [box.x + across * box.width, box.y + down * box.height];
-  await page.mouse.move(...at(0.55, 0.8));
-  await page.mouse.down();
-  await page.mouse.move(...at(0.56, 0.99));
-  await page.mouse.move(...at(0.85, 0.99), { steps: 5 });
-  await page.mouse.up();
-  const chance = () => page.evaluate(() => BayesLens.summary(`${location.hash}&range=0.62,0.78`).probability);
-  await expect.poll(chance).toBe(0);
+test("a table is typed from nothing with the keyboard", async ({ page }) => {
+  await open(page, "model=normal");
+  await page.getByText("Paste values or open a file").click();
+  await button(page, "Type a table").click();
+  for (const [line, value] of ["170.5", "182", "165"].entries()) {
+    const cell = page.getByLabel(`values, line ${line + 2}`);
+    if (line === 0) await cell.click();
+await expect(cell).toBeFocused();
+    await page.keyboard.type(`${value}\n`);
+  }
+  await button(page, "Use these data").click();
+  await expect(page).toHaveURL(/data=170.5,182,165&/);
+});
+
+test("a workbook offers its sheets, and one that unpacks past the limit is refused", async ({ page }) => {
+  await open(page, "model=normal");
+  await load(page, workbook({ Huge: [["x".repeat(2.1e7)]] }), "huge.xlsx");
+  await expect(page.getByRole("alert")).toContainText("limit of 20 MB");
+  await load(
+    page,
+    workbook({
+      Notes: [["Read me"]],
+      Lab: [
+        ["who", "mass"],
+        ["a", 1.236],
+        ["b", 532],
+      ],
+    }),
+    "lab.xlsx",
+  );
+  await page.getByRole("combobox", { name: "Sheet" }).selectOption("Lab");
+  await button(page, "Use these data").click();
+  await expect(page).toHaveURL(/data=1.236,532&/);
+});
+
+test("the whole table survives reload and Back in its tab, and reaches no other", async ({ page, context }) => {
+  await open(page, "model=normal");
+  await load(page, HEIGHTS);
+  await expect.poll(() => page.evaluate(() => sessionStorage.length)).toBe(1);
+  await page.getByLabel("Model").selectOption("exponential");
+  await expect(sentence(page)).toContainText("3000 waits");
+  await page.waitForTimeout(300);
+  await page.reload();
+  await expect.poll(() => valueCount(page)).toBe(3000);
   await page.goBack();
-  await expect(page.getByLabel("Family")).toHaveValue("drawn");
-  expect(await chance()).toBeGreaterThan(0.3);
+  await expect(page.getByLabel("Model")).toHaveValue("normal");
+  await expect.poll(() => valueCount(page)).toBe(3000);
+  await button(page, "Open the data sheet").click();
+  await expect(page.getByLabel("name, line 2", { exact: true })).toHaveValue("Pupil 0");
+
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await settled(other);
+  expect([await valueCount(other), await other.evaluate(() => localStorage.length + sessionStorage.length)]).toEqual([
+    undefined,
+    0,
+  ]);
+  await button(page, "Forget the table").click();
+  await page.waitForTimeout(300);
+  await page.reload();
+  await expect.poll(() => valueCount(page)).toBe(3000);
+  await expect(button(page, "Open the data sheet")).toHaveCount(0);
+});
+
+test("a saved page has the values and no names, and keeps them through a reload", async ({ page }) => {
+  await open(page, "model=normal");
+  await load(page, HEIGHTS);
+  await expect(sentence(page)).toContainText("3000 observations");
+  await button(page, "Share").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "One HTML file").click()]);
+  const path = test.info().outputPath("saved.html");
+  await download.saveAs(path);
+  expect(readFileSync(path, "utf8")).not.toContain("Pupil");
+  await page.goto(`file://${path}`);
+  await page.getByRole("textbox", { name: "Prior sd" }).fill("3");
+  await expect(page).toHaveURL(/,3\)/);
+  await page.evaluate(() => sessionStorage.clear());
+  await page.reload();
+  await expect.poll(() => valueCount(page)).toBe(3000);
+});
+
+test("a frame that forbids storage says that a reload would lose the data", async ({ page }) => {
+  await host(
+    page,
+    `<iframe sandbox="allow-scripts" width="960" height="540" src="${SITE}index.html#model=normal&controls=all"></iframe>`,
+  );
+  const frame = page.frameLocator("iframe");
+  await button(frame, "Controls").click();
+  await load(frame, HEIGHTS);
+  await expect(frame.getByText("A reload here would lose the data")).toBeVisible();
 });

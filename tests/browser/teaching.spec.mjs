@@ -1,4 +1,4 @@
-import { button, expect, field, ink, open, read, test } from "./fixtures.mjs";
+import { button, expect, field, frames, ink, open, read, test } from "./fixtures.mjs";
 
 test("every example opens from the menu, with a figure and its question", async ({ page }) => {
   await open(page);
@@ -42,4 +42,24 @@ test("presenting reveals step by step from a clicker, after a guess", async ({ p
   await expect(page.locator(".sentence")).toContainText("Your guess shares");
   await button(page, "Exit").click();
   await expect(button(page, "Present")).toBeVisible();
+});
+
+test("a prior drawn as zero over a region leaves the posterior none there, until Back undoes the stroke", async ({
+  page,
+}) => {
+  await open(page);
+  await page.getByLabel("Family").selectOption("drawn");
+  await frames(page);
+  const box = await page.locator("canvas").boundingBox();
+  const at = (across, down) => [box.x + across * box.width, box.y + down * box.height];
+  await page.mouse.move(...at(0.55, 0.8));
+  await page.mouse.down();
+  await page.mouse.move(...at(0.56, 0.99));
+  await page.mouse.move(...at(0.85, 0.99), { steps: 5 });
+  await page.mouse.up();
+  const chance = () => page.evaluate(() => BayesLens.summary(`${location.hash}&range=0.62,0.78`).probability);
+  await expect.poll(chance).toBe(0);
+  await page.goBack();
+  await expect(page.getByLabel("Family")).toHaveValue("drawn");
+  expect(await chance()).toBeGreaterThan(0.3);
 });

@@ -261,3 +261,38 @@ fn the_search_for_nan_can_fail() {
     // JSON would write this one as null.
     assert!(crate::walk::has_nan(&[Some(1.0), Some(nan)]) && !crate::walk::has_nan(&[Some(f64::INFINITY), None]));
 }
+
+#[test]
+fn more_of_the_demonstrations_data_keeps_its_prior() {
+    let mut lens = lens("model=normal");
+    enter(&mut lens, "n", "20");
+    enter(&mut lens, "sigma", "4");
+    assert!(text(&lens).contains("prior=normal(0,2)&sigma=4"));
+}
+
+#[test]
+fn what_the_page_picked_follows_the_data_to_their_scale_and_what_the_user_set_stays() {
+    let mut lens = lens("model=normal&view=compare&rival2=normal(1,1)");
+    enter(&mut lens, "mean", "52000");
+    let rival = |key: usize| lens.scenario().unwrap().prior(keys::RIVALS[key]).unwrap().arguments()[0];
+    assert!((rival(0) - 52000.0).abs() < 100.0 && rival(1) == 1.0, "{}", text(&lens));
+}
+
+#[test]
+fn quantiles_can_be_typed_in_either_order() {
+    let mut lens = lens("model=normal&prior=normal(0,2)&given=quantiles");
+    enter(&mut lens, "prior.first", "170");
+    enter(&mut lens, "prior.second", "180");
+    // 10 / qnorm(0.9).
+    assert!(text(&lens).contains("prior=normal(170,7.803"), "{}", text(&lens));
+}
+
+#[test]
+fn sentences_do_without_moments_that_mislead_or_do_not_exist() {
+    let ratio = "model=two-binomials&parameter=ratio";
+    assert!(lens(&format!("{ratio}&successes=5,5")).figure().sentence.contains("ρ is about 1.00,"));
+    let sizes = lens(&format!("{ratio}&successes=0,7&view=learn&learn=sizes")).figure().sentence.clone();
+    assert!(sizes.contains("median from") && !sizes.contains("exist"), "{sizes}");
+    let separated = lens("model=logistic&x=10,20,30,40&successes=0,0,8,8&trials=8,8,8,8");
+    assert!(separated.figure().sentence.contains("no best-fitting curve"));
+}

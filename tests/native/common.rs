@@ -1,10 +1,11 @@
 pub use crate::walk::SEED;
 use bayes_lens::analysis::{Analysis, Cache, Pace};
-use bayes_lens::app::Lens;
+use bayes_lens::app::{Arrival, Lens};
 use bayes_lens::infer::Inference;
 use bayes_lens::math::random::Random;
 use bayes_lens::render::{Surface, Theme};
 use bayes_lens::scenario::Scenario;
+use bayes_lens::table::Source;
 use serde_json::Value;
 
 pub fn lens(scenario: &str) -> Lens {
@@ -61,4 +62,14 @@ pub fn between(random: &mut Random, low: f64, high: f64) -> f64 {
 #[track_caller]
 pub fn assert_close(got: f64, expected: f64, tolerance: f64, what: &str) {
     assert!(got == expected || (got - expected).abs() <= tolerance * expected.abs(), "{what}: {got}, not {expected}");
+}
+
+/// As the shell gives a text file.
+pub fn load(lens: &mut Lens, file: &str) {
+    let separator = ['\t', ';', ','].into_iter().find(|&it| file.contains(it));
+    lens.load(
+        Arrival::Sources(vec![Source { name: String::new(), text: file.into(), separator, is_workbook: false }]),
+        true,
+    );
+    lens.finish();
 }

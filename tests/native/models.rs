@@ -17,7 +17,7 @@ fn inferences() -> Vec<(String, Inference)> {
         let simulated = default.model.with_data(&default.model.simulate(&default.joint.draw(&mut random), &mut random));
         for (focus, quantity) in default.model.quantities().into_iter().enumerate().take(5) {
             let question =
-                Question::new(&default.model, default.question.priors.clone(), focus, default.question.accuracy);
+                Question::new(&default.model, default.question.priors.clone(), focus, "", default.question.accuracy);
             for model in [&default.model, &simulated] {
                 all.push((format!("{} {}", definition.name, quantity.key), question.answer(model.clone()).unwrap()));
             }

@@ -3,9 +3,8 @@
 use crate::common::lens;
 use crate::walk::{assert_sound, walk};
 use bayes_lens::math::random::Random;
-use bayes_lens::model::MODELS;
+
 use bayes_lens::summary;
-use bayes_lens::table::{Import, Sheet};
 
 #[test]
 fn random_walks_stay_sound() {
@@ -34,10 +33,4 @@ fn a_cut_t_with_next_to_no_degrees_of_freedom_has_no_moments() {
 #[test]
 fn a_formula_that_is_zero_but_for_rounding_is_refused() {
     assert!(summary("model=normal&prior=formula(4x--4x-04x-4x-0)").unwrap_err().message.contains("no weight"));
-}
-
-#[test]
-fn a_header_alone_is_no_table() {
-    let import = Sheet::parse("name;score\n", None).and_then(|sheet| Import::new(sheet, MODELS[1]));
-    assert_eq!(import.err().unwrap(), "There are no rows of data.");
 }

@@ -167,8 +167,9 @@ fn every_control_of_every_model_is_one_step_to_undo_and_redo() {
                 Widget::Text { .. } => {
                     ["1", "1 0", "1 0 1"].into_iter().for_each(|typed| lens.input(&control.id, typed))
                 }
-                Widget::File { .. } => lens.load("y\n1\n0\n1\n", 8),
+                Widget::File => crate::common::load(&mut lens, "y\n1\n0\n1\n"),
             }
+            lens.input("sheet.close", "");
             // A refused text is taken back first.
             if page(&lens)["canUndo"] == true {
                 let after = text(&lens);

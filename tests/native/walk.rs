@@ -71,7 +71,7 @@ pub fn walk(bytes: &[u8], seen: &mut dyn FnMut(&str)) {
 
 fn use_control(lens: &mut Lens, which: usize, how: usize, position: usize) {
     let controls: Vec<_> =
-        lens.controls().into_iter().filter(|it| !["model", "file"].contains(&it.id.as_str())).collect();
+        lens.controls().into_iter().filter(|it| !["model", "file", "sheet.open"].contains(&it.id.as_str())).collect();
     let control = &controls[which % controls.len()];
     let id = control.id.clone();
     let text = match &control.widget {

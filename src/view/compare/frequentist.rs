@@ -17,7 +17,7 @@ pub fn figure(context: &Context) -> Figure {
     };
     let likelihood = now.scaled_likelihood();
     let posterior = &now.posterior.dist;
-    let mut rows = vec![(Role::Posterior, "Credible".to_owned(), posterior.equal_tailed(level), posterior.centre())];
+    let mut rows = vec![(Role::Posterior, "Credible".to_owned(), posterior.equal_tailed(level), now.centre())];
     let confidence = now.model.confidence(now.question.focus, level).into_iter().zip([Role::Second, Role::Third]);
     rows.extend(
         confidence

@@ -19,11 +19,11 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
     let mut rows = Vec::new();
     for ((it, dist), role) in contenders.iter().zip(&posteriors).zip(Role::SERIES) {
         plot::named_curve(&mut main, dist, role, &it.name);
-        rows.push((role, it.name.clone(), dist.equal_tailed(level), dist.centre()));
+        rows.push((role, it.name.clone(), dist.equal_tailed(level), it.inference.centre()));
     }
     let centres = Interval::spanning(rows.iter().map(|row| row.3));
     let [low, high] = [centres.low, centres.high]
-        .map(|centre| write::resolved(centre, centres.width().max(posteriors[0].spread() / 100.0)));
+        .map(|centre| write::resolved(centre, centres.width().max(posteriors[0].spread() / 10.0)));
     let mut sentence = format!(
         "At n = {}, the estimates of {} run from {low} to {high}.",
         write::given(write::tidy(model.data().size())),

@@ -28,9 +28,14 @@ fn against(value: f64, truth: f64) -> String {
 }
 
 fn verdict(reference: &ReferencePosterior, answer: &Answer) -> String {
-    match reference.truth.mean() {
-        Some(truth) => format!("a mean of {}", against(answer.mean(), truth)),
-        None => format!("a median of {}", against(answer.quantile(0.5), reference.truth.median())),
+    // By symmetry alone, three points can have the mean exactly. The sd shows how rough they are.
+    let sd = |mean: f64| answer.expect(&|x| (x - mean).powi(2)).sqrt();
+    match (reference.truth.mean(), reference.truth.sd()) {
+        (Some(mean), Some(right)) => {
+            format!("a mean of {} and an sd of {}", against(answer.mean(), mean), against(sd(answer.mean()), right))
+        }
+        (Some(mean), None) => format!("a mean of {}", against(answer.mean(), mean)),
+        _ => format!("a median of {}", against(answer.quantile(0.5), reference.truth.median())),
     }
 }
 

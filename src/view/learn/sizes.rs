@@ -43,14 +43,20 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     }
     panel.marks.extend(mle.map(|mle| panel.upright(Role::Likelihood, mle)));
     let beside = mle_text.map_or(String::new(), |mle| format!(", beside an MLE of {mle}"));
+    let change = |name: &str, of: &dyn Fn(&DistRef) -> Option<f64>| {
+        Some(format!("{name} from {} to {}", widest.shown(Some(of(widest)?)), narrowest.shown(Some(of(narrowest)?))))
+    };
+    let width = change("sd goes", &|it| it.sd())
+        .or_else(|| change("interval goes in width", &|it| Some(it.equal_tailed(scenario.level()).width())));
+    let centre = change("mean", &|it| it.mean()).or_else(|| change("median", &|it| Some(it.median())));
+    let [least, most] = [least, most].map(|size| write::given(*size));
     figure.sentence = format!(
-        "From n = {} to {}, the posterior’s sd goes from {} to {}, and its mean from {} to {}{beside}.",
-        write::given(*least),
-        write::given(*most),
-        widest.shown(widest.sd()),
-        narrowest.shown(narrowest.sd()),
-        widest.shown(widest.mean()),
-        narrowest.shown(narrowest.mean()),
+        "From n = {least} to {most}, the posterior’s {}, and its {}{beside}.",
+        width.unwrap_or_default(),
+        centre.unwrap_or_default()
     );
+    if inference.model.dimension() > inference.model.parameters().len() {
+        figure.sentence += " A larger n sharpens each row of the data, and adds no rows.";
+    }
     figure.with_panels(vec![panel]).with_tables(vec![table])
 }

@@ -33,7 +33,7 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     }
     mark_truth(analysis, &mut panel, Panel::upright);
 
-    let shown = |inference: &Inference| write::resolved(inference.posterior.dist.centre(), posterior.spread() / 10.0);
+    let shown = |inference: &Inference| write::resolved(inference.centre(), posterior.spread() / 10.0);
     let symbol = &now.quantity().symbol;
     let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
     let sentence = match (sequence.arrival(step), last) {
@@ -41,11 +41,15 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
         (_, None) => format!("The first data put {symbol} at about {}.", shown(now)),
         (Some((row, new)), Some(last)) => {
             let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));
-            let news = match new.size {
-                1.0 => format!("Observation {number} is {}{place}, and moves", write::brief(new.total, 6)),
-                size => format!("The last {}{place} move", write::given(size)),
+            let news = match (new.size, now.model.data().rows.len()) {
+                (1.0, _) => format!("Observation {number} is {}{place}, and", write::brief(new.total, 6)),
+                (_, 1) => format!("The latest step, {},", now.model.with_data(&new.into()).data_in_words()),
+                (size, _) => format!("The latest step, {}{place},", now.model.size_in_words(size)),
             };
-            format!("{news} the estimate of {symbol} from {} to {}.", shown(last), shown(now))
+            match [shown(last), shown(now)] {
+                [before, after] if before == after => format!("{news} leaves the estimate of {symbol} at {after}."),
+                [before, after] => format!("{news} moves the estimate of {symbol} from {before} to {after}."),
+            }
         }
     };
     let mut figure = Figure::saying(sentence).with_panels(vec![panel]);

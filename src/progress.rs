@@ -22,6 +22,13 @@ impl Progress {
         let mut has_paused = false;
         poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
     }
+
+    /// For a loop over rows, each of which takes well under a microsecond.
+    pub async fn at_row(&self, row: usize, rows: usize) {
+        if (row + 1).is_multiple_of(10_000) {
+            self.report(row, rows).await;
+        }
+    }
 }
 
 /// Runs up to the next pause.

@@ -1,0 +1,57 @@
+//! The data one by one: a row of outcomes, dots along an axis, or a histogram.
+
+use crate::analysis::Histogram;
+use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape};
+use crate::math::Interval;
+use crate::scenario::keys;
+use crate::text::write::given;
+use crate::view::Context;
+
+const IN_A_ROW: usize = 40;
+const MOST_OUTCOMES: usize = 3 * IN_A_ROW;
+const MOST_DOTS: usize = 40;
+
+pub fn panel(context: &Context, histogram: &Histogram) -> Option<Panel> {
+    let (scenario, values) = (context.scenario, context.analysis.data.seen()?);
+    if scenario.definition.values_key()?.rule().allowed == Interval::UNIT {
+        return Some(outcomes(values));
+    }
+    let name = Some(scenario.text_of(&keys::MEASURE)).filter(|it| !it.is_empty()).unwrap_or("Value".into());
+    let reach = Interval::spanning(histogram.bins.iter().map(|bin| bin.0));
+    let x = Axis::new(name, Interval::new(reach.low - histogram.width, reach.high + histogram.width));
+    let x = x.scaled(if histogram.is_whole { Scale::Whole } else { Scale::Linear });
+    let tallest = histogram.bins.iter().fold(0.0, |most, bin| bin.1.max(most));
+    let (y, mark) = if values.len() <= MOST_DOTS && tallest <= 10.0 {
+        // Each dot is at its own value, and above the earlier ones that it would touch.
+        let mut dots: Vec<Point> = Vec::new();
+        for &value in values {
+            let is_free =
+                |level: &f64| !dots.iter().any(|dot| dot.1 == *level && (dot.0 - value).abs() < x.range.width() / 30.0);
+            dots.push((value, (1..=MOST_DOTS).map(|level| level as f64).find(is_free)?));
+        }
+        let top = dots.iter().fold(7.0, |top, dot| dot.1.max(top));
+        (Axis::hidden(Interval::new(0.3, top + 1.0)), Mark::new(Role::Likelihood, Shape::Dots(dots)).bold())
+    } else {
+        let bars = Mark::new(Role::Likelihood, Shape::Bars(histogram.bins.clone(), 0.92 * histogram.width));
+        (Axis::new("Count", Interval::new(0.0, 1.08 * tallest)).scaled(Scale::Whole), bars.faded(0.6))
+    };
+    let mut panel = Panel::new(x, y).placed(Place::Aside).headed("The data");
+    panel.add(mark);
+    Some(panel)
+}
+
+/// In their order, from left to right.
+fn outcomes(values: &[f64]) -> Panel {
+    let shown = &values[..values.len().min(MOST_OUTCOMES)];
+    let lines = shown.len().div_ceil(IN_A_ROW) as f64 + 1.3;
+    let place = |index: usize| {
+        (((index % IN_A_ROW) as f64 + 0.8) / (IN_A_ROW as f64 + 0.6), 1.0 - ((index / IN_A_ROW) as f64 + 1.7) / lines)
+    };
+    let where_it_is = |value: f64| (0..shown.len()).filter(|&index| shown[index] == value).map(place).collect();
+    let heading =
+        if shown.len() < values.len() { format!("The first {}", given(shown.len() as f64)) } else { "In order".into() };
+    let mut panel = Panel::strip(lines).headed(format!("{heading}: ● 1 or yes, ○ 0 or no"));
+    panel.add(Mark::new(Role::Likelihood, Shape::Dots(where_it_is(1.0))));
+    panel.add(Mark::new(Role::Likelihood, Shape::Rings(where_it_is(0.0))));
+    panel
+}
