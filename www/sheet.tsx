@@ -35,7 +35,7 @@ function Row({ sheet, session, row, line, cells, note, state, canSwitch }: Props
         <td key={column} class={sheet.columns[column]?.[1] ? "picked" : undefined}>
           <input
             value={cell}
-            size={Math.min(24, Math.max(5, cell.length))}
+            style={{ "--length": `${Math.min(20, Math.max(4, cell.length))}ch` }}
             data-cell={`${row} ${column}`}
             aria-label={`${sheet.columns[column]?.[0] ?? "Extra cell"}, line ${line}`}
             autocomplete="off"

@@ -170,7 +170,7 @@ fn format(table: &Table, reading: &Reading) -> Vec<Setting> {
     let marks = among(
         ["Point: 1,234.5".into(), "Comma: 1.234,5".into()],
         choices.decimal_comma.map(usize::from),
-        Some("As each column shows"),
+        Some("Automatic"),
     );
     let separator = setting(Group::Format, ("separator", "Separator"), separators, |choices, input| {
         // Other columns come of it, so what was said of the present ones no longer holds.

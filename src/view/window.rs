@@ -52,9 +52,16 @@ pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
     // A posterior that is nearly all spike has no width of its own to show.
     let spiked = inference.prior().filter(|_| !inference.posterior.dist.atoms().is_empty());
     let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
-    // A prior that was set to suit the data is meant to be far wider than the answer, and would squeeze it.
     let prior = inference.prior().map(|prior| prior.dist.clone());
-    let prior = prior.filter(|_| scenario.is(&keys::ZOOM, "all") || !scenario.has_fitted_prior());
+    // A prior that is merely vague is as plain from its middle as from its whole width, which would squeeze the answer.
+    let is_vague = |prior: &DistRef| {
+        let (own, answer) = (prior.equal_tailed(0.5), inference.posterior.dist.equal_tailed(0.5));
+        !range.is_finite()
+            && prior.atoms().is_empty()
+            && own.width() > 6.0 * answer.width()
+            && bulk(&**prior).contains(answer.middle())
+    };
+    let prior = prior.filter(|prior| scenario.is(&keys::ZOOM, "all") || !is_vague(prior));
     let others: Vec<DistRef> = inference.scaled_likelihood().into_iter().chain(prior).collect();
     let window = match scenario.option(&keys::ZOOM) {
         "posterior" => framed(posterior.padded(0.05), range),

@@ -68,7 +68,7 @@ test("a table is typed from nothing with the keyboard", async ({ page }) => {
   for (const [line, value] of ["170.5", "182", "165"].entries()) {
     const cell = page.getByLabel(`values, line ${line + 2}`);
     if (line === 0) await cell.click();
-await expect(cell).toBeFocused();
+    await expect(cell).toBeFocused();
     await page.keyboard.type(`${value}\n`);
   }
   await button(page, "Use these data").click();

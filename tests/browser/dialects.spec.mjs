@@ -7,7 +7,10 @@ const TABLES = 300;
 /** Park and Miller's generator. */
 function generator(seed) {
   let state = seed;
-const next = () => { state = (state * 48271) % 2147483647; return state / 2147483647; };
+  const next = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
   return {
     below: (end) => Math.floor(next() * end),
     chance: (p) => next() < p,

@@ -231,7 +231,9 @@ fn a_table_is_typed_from_nothing_and_outlasts_a_closed_sheet() {
 fn names_reach_the_figure_and_only_what_is_used_travels() {
     let mut lens = loaded("normal", "Student,Ward,Score\nAda,North,70\nBo,South,85\nCy,North,64\n");
     assert!(lens.figure().sentence.starts_with("For “Score”, after 3 observations"));
-    assert_eq!([0, 1].map(|panel| &lens.figure().panels[panel].x.label), ["μ, mean (Score)", "Score"]);
+    let main = &lens.figure().panels[0];
+    assert_eq!(main.x.label, "μ, mean (Score)");
+    assert!(main.marks.iter().any(|mark| mark.points().iter().map(|dot| dot.0).eq([70.0, 85.0, 64.0])));
     lens.set_sharing(true);
     lens.finish();
     let shared =

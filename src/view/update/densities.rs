@@ -1,5 +1,6 @@
 //! The main panel: prior, likelihood and posterior, with the interval shaded.
 
+use super::observations;
 use crate::dist::{Dist, DistRef};
 use crate::figure::{Mark, Panel, Role, Side};
 use crate::math::Interval;
@@ -16,7 +17,10 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
         .into_iter()
         .flatten()
         .collect();
-    let mut panel = parameter_panel(context, window::of_parameter(scenario, inference), &dists)
+    let (fit, values) = (window::of_parameter(scenario, inference), observations::on_axis(context));
+    let span =
+        values.map(|values| Interval::spanning(values.iter().copied()).padded(0.06).within(inference.quantity().range));
+    let mut panel = parameter_panel(context, span.map_or(fit, |span| fit.union(span)), &dists)
         .headed(data_heading(context.analysis));
 
     let prior_curve =
@@ -53,6 +57,8 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     if let Some((curve, dist)) = likelihood {
         plot::add_named(&mut panel, curve, &*dist, "Likelihood (scaled)".into());
     }
+
+    panel.marks.extend(values.map(|values| observations::dots(&panel, values)));
 
     let (shaded, share) = match scenario.range(&keys::RANGE) {
         Some(range) => (vec![range], posterior.probability(range).to_string()),

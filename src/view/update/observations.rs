@@ -2,41 +2,52 @@
 
 use crate::analysis::Histogram;
 use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape};
-use crate::math::Interval;
+use crate::math::{Interval, mean};
 use crate::scenario::keys;
 use crate::text::write::given;
-use crate::view::Context;
+use crate::view::{Context, window};
 
 const IN_A_ROW: usize = 40;
 const MOST_OUTCOMES: usize = 3 * IN_A_ROW;
 const MOST_DOTS: usize = 40;
+
+/// A few values that are on the parameter's own scale, and so can lie along its axis.
+pub fn on_axis<'a>(context: &Context<'a>) -> Option<&'a [f64]> {
+    let values = context.analysis.data.seen().filter(|values| (1..=MOST_DOTS).contains(&values.len()))?;
+    let (span, centre) = (Interval::spanning(values.iter().copied()), context.inference.estimate()?.value);
+    let is_same_scale =
+        !context.inference.quantity().range.is_finite() && (centre - mean(values)).abs() <= 1e-9 * centre.abs();
+    let leaves_room = window::bulk(&*context.inference.posterior.dist).width() > 0.15 * span.width();
+    (is_same_scale && leaves_room && context.scenario.is(&keys::ZOOM, "auto")).then_some(values)
+}
+
+/// Each dot is at its own value, and above the earlier ones that it would touch.
+pub fn dots(panel: &Panel, values: &[f64]) -> Mark {
+    let (gap, rise) = (panel.x.range.width() / 50.0, panel.y.range.high / (values.len() as f64).max(25.0));
+    let mut dots: Vec<Point> = Vec::new();
+    for &value in values {
+        let is_free = |y: &f64| !dots.iter().any(|dot| dot.1 == *y && (dot.0 - value).abs() < gap);
+        dots.extend((0..MOST_DOTS).map(|level| (level as f64 + 0.6) * rise).find(is_free).map(|y| (value, y)));
+    }
+    Mark::new(Role::Likelihood, Shape::Dots(dots)).labelled("Data")
+}
 
 pub fn panel(context: &Context, histogram: &Histogram) -> Option<Panel> {
     let (scenario, values) = (context.scenario, context.analysis.data.seen()?);
     if scenario.definition.values_key()?.rule().allowed == Interval::UNIT {
         return Some(outcomes(values));
     }
+    if on_axis(context).is_some() {
+        return None;
+    }
     let name = Some(scenario.text_of(&keys::MEASURE)).filter(|it| !it.is_empty()).unwrap_or("Value".into());
     let reach = Interval::spanning(histogram.bins.iter().map(|bin| bin.0));
     let x = Axis::new(name, Interval::new(reach.low - histogram.width, reach.high + histogram.width));
     let x = x.scaled(if histogram.is_whole { Scale::Whole } else { Scale::Linear });
     let tallest = histogram.bins.iter().fold(0.0, |most, bin| bin.1.max(most));
-    let (y, mark) = if values.len() <= MOST_DOTS && tallest <= 10.0 {
-        // Each dot is at its own value, and above the earlier ones that it would touch.
-        let mut dots: Vec<Point> = Vec::new();
-        for &value in values {
-            let is_free =
-                |level: &f64| !dots.iter().any(|dot| dot.1 == *level && (dot.0 - value).abs() < x.range.width() / 30.0);
-            dots.push((value, (1..=MOST_DOTS).map(|level| level as f64).find(is_free)?));
-        }
-        let top = dots.iter().fold(7.0, |top, dot| dot.1.max(top));
-        (Axis::hidden(Interval::new(0.3, top + 1.0)), Mark::new(Role::Likelihood, Shape::Dots(dots)).bold())
-    } else {
-        let bars = Mark::new(Role::Likelihood, Shape::Bars(histogram.bins.clone(), 0.92 * histogram.width));
-        (Axis::new("Count", Interval::new(0.0, 1.08 * tallest)).scaled(Scale::Whole), bars.faded(0.6))
-    };
+    let y = Axis::new("Count", Interval::new(0.0, 1.08 * tallest)).scaled(Scale::Whole);
     let mut panel = Panel::new(x, y).placed(Place::Aside).headed("The data");
-    panel.add(mark);
+    panel.add(Mark::new(Role::Likelihood, Shape::Bars(histogram.bins.clone(), 0.92 * histogram.width)).faded(0.6));
     Some(panel)
 }
 
