@@ -8,6 +8,7 @@ integration must agree. Which moments exist is stated with each problem, from th
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +16,13 @@ from scipy import optimize, special, stats
 
 np.seterr(all="ignore")
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(8)
-LADDER = np.concatenate([-(2.0 ** np.arange(34, -15, -1)), [0], 2.0 ** np.arange(-14, 35)])
 SOURCE = "SciPy on dense panels, by bivariate.py"
 
 
 class Prior:
     """Cut to [low, inf) and scaled to 1. `knots` are where panels must end."""
 
-    def __init__(self, text, low):
+    def __init__(self, text, low, stride=1):
         name, _, inside = text.partition("(")
         inside, self.low, self.high, self.proper, self.knots = inside[:-1], low, np.inf, True, np.zeros(1)
         if name in ("flat", "formula"):
@@ -49,7 +49,7 @@ class Prior:
             kept = np.log(dist.sf(low))
             self.log = lambda x: dist.logpdf(x) - kept
             self.low, self.high = max(low, dist.support()[0]), dist.support()[1]
-            tails = np.concatenate([stats.norm.sf(np.arange(0, 3, 0.5)), 4.0 ** -np.arange(5, 18)])
+            tails = np.concatenate([stats.norm.sf(np.arange(0, 3, 0.5)), 4.0 ** -np.arange(5, 18)])[::stride]
             self.knots = np.concatenate([dist.ppf(tails), dist.isf(tails)])
 
 
@@ -58,24 +58,34 @@ def panels(cuts):
     return middle + half * NODES, half * WEIGHTS
 
 
-def ladders(places, knots, low, high):
-    """Sorted cuts for each row of `places`, a list of (centre, scale)."""
-    cuts = [centre[:, None] + np.reshape(scale, (-1, 1)) * LADDER for centre, scale in places]
-    knots = np.broadcast_to(knots, (len(cuts[0]), np.shape(knots)[-1]))
-    return np.sort(np.clip(np.hstack([*cuts, knots]), np.reshape(low, (-1, 1)), np.reshape(high, (-1, 1))))
+class Mesh:
+    """Each rung of a ladder is 2^`stride` times as far out as the last, from 2^`first` to 2^`last` of its scale."""
+
+    def __init__(self, first, last, stride, peak_cuts, roughness):
+        rungs = 2.0 ** np.arange(first, last + 1, stride)
+        self.ladder, self.peak = np.concatenate([-rungs[::-1], [0], rungs]), np.linspace(-1, 1, peak_cuts)
+        self.stride, self.roughness = stride, roughness
+
+    def ladders(self, places, knots, low, high):
+        """Sorted cuts for each row of `places`, a list of (centre, scale)."""
+        cuts = [centre[:, None] + np.reshape(scale, (-1, 1)) * self.ladder for centre, scale in places]
+        knots = np.broadcast_to(knots, (len(cuts[0]), np.shape(knots)[-1]))
+        return np.sort(np.clip(np.hstack([*cuts, knots]), np.reshape(low, (-1, 1)), np.reshape(high, (-1, 1))))
+
+    def along(self, log_f, places, knots, low, high):
+        """The nodes and log masses of a batch of integrals, with one more ladder at the highest point of each."""
+        cuts = self.ladders(places, knots, low, high)
+        nodes = panels(cuts)[0].reshape(len(cuts), -1)
+        heights = np.nan_to_num(log_f(nodes), nan=-np.inf, posinf=-np.inf, neginf=-np.inf)
+        best, rows = heights.argmax(1), np.arange(len(cuts))
+        reach = nodes[rows, np.minimum(best + 8, nodes.shape[1] - 1)] - nodes[rows, np.maximum(best - 8, 0)]
+        peak = nodes[rows, best][:, None] + reach[:, None] * self.peak
+        cuts = np.sort(np.hstack([cuts, np.clip(peak, cuts[:, :1], cuts[:, -1:])]))
+        nodes, weights = (it.reshape(len(cuts), -1) for it in panels(cuts))
+        return nodes, np.nan_to_num(log_f(nodes) + np.log(weights), nan=-np.inf, posinf=-np.inf, neginf=-np.inf)
 
 
-def along(log_f, places, knots, low, high):
-    """The nodes and log masses of a batch of integrals, with one more ladder at the highest point of each."""
-    cuts = ladders(places, knots, low, high)
-    nodes = panels(cuts)[0].reshape(len(cuts), -1)
-    heights = np.nan_to_num(log_f(nodes), nan=-np.inf, posinf=-np.inf, neginf=-np.inf)
-    best, rows = heights.argmax(1), np.arange(len(cuts))
-    reach = nodes[rows, np.minimum(best + 8, nodes.shape[1] - 1)] - nodes[rows, np.maximum(best - 8, 0)]
-    peak = nodes[rows, best][:, None] + reach[:, None] * np.linspace(-1, 1, 41)
-    cuts = np.sort(np.hstack([cuts, np.clip(peak, cuts[:, :1], cuts[:, -1:])]))
-    nodes, weights = (it.reshape(len(cuts), -1) for it in panels(cuts))
-    return nodes, np.nan_to_num(log_f(nodes) + np.log(weights), nan=-np.inf, posinf=-np.inf, neginf=-np.inf)
+FINE, COARSE = Mesh(-14, 34, 1, 41, 1e-7), Mesh(-4, 22, 2, 17, 1e-6)
 
 
 def total(integrals):
@@ -85,11 +95,11 @@ def total(integrals):
 class Curve:
     """A distribution from its log density. Panels are halved until that changes none of their masses."""
 
-    def __init__(self, log_f, centre, scale, knots, low, high):
+    def __init__(self, mesh, log_f, centre, scale, knots, low, high):
         self.log_f = lambda t: np.concatenate([log_f(it) for it in np.array_split(np.ravel(t), 1 + np.size(t) // 100)])
         self.low = low
         cuts = np.unique(
-            ladders([(np.array([centre]), scale), (np.zeros(1), scale * 1e-3)][: 1 + (low == 0)], knots, low, high)
+            mesh.ladders([(np.array([centre]), scale), (np.zeros(1), scale * 1e-3)][: 1 + (low == 0)], knots, low, high)
         )
         known = {}
 
@@ -104,7 +114,7 @@ class Curve:
             self.log_area = special.logsumexp(self.logs + np.log(weights))
             self.masses = np.exp(self.logs - self.log_area) * weights
             last_term = self.masses @ special.eval_legendre(np.array([[6], [7]]), NODES).T
-            rough = np.abs(last_term).sum(1) > 1e-7
+            rough = np.abs(last_term).sum(1) > mesh.roughness
             if not rough.any():
                 break
             cuts = np.unique(np.concatenate([cuts, (cuts[1:] + cuts[:-1])[rough] / 2]))
@@ -161,11 +171,11 @@ def numbers(text):
     return np.array(text.split(","), float)
 
 
-def logistic(keys):
+def logistic(keys, mesh):
     x, successes, trials = (numbers(keys[name]) for name in ("x", "successes", "trials"))
     middle = np.average(x, weights=trials)
     origin = middle if keys.get("centre") == "yes" else 0
-    priors, unit = [Prior(keys[name], -np.inf) for name in ("prior", "prior2")], np.ptp(x) or 1
+    priors, unit = [Prior(keys[name], -np.inf, mesh.stride) for name in ("prior", "prior2")], np.ptp(x) or 1
     constant = (
         special.gammaln(trials + 1) - special.gammaln(successes + 1) - special.gammaln(trials - successes + 1)
     ).sum()
@@ -194,23 +204,26 @@ def logistic(keys):
         )
         low, high = np.maximum(ends[:, 0], priors[1].low), np.minimum(ends[:, 1], priors[1].high)
         log_f = lambda b: log_joint(a_at_0[:, None] + rate[:, None] * b, b) + log_weight(b)
-        return total(along(log_f, places, knots, low, np.maximum(low, high)))
+        return total(mesh.along(log_f, places, knots, low, np.maximum(low, high)))
 
     def over_intercept(b):
         places = [(-b * (at - origin), 1) for at in crossings]
-        return total(along(lambda a: log_joint(a, b[:, None]), places, priors[0].knots, priors[0].low, priors[0].high))
+        return total(mesh.along(lambda a: log_joint(a, b[:, None]), places, priors[0].knots, priors[0].low, priors[0].high))
 
-    slope = Curve(over_intercept, 0, 1 / unit, priors[1].knots, priors[1].low, priors[1].high)
-    intercept = Curve(lambda a: over_slope(a, 0.0), 0, 1, priors[0].knots, priors[0].low, priors[0].high)
+    @cache
+    def slope():
+        return Curve(mesh, over_intercept, 0, 1 / unit, priors[1].knots, priors[1].low, priors[1].high)
+
+    def intercept():
+        return Curve(mesh, lambda a: over_slope(a, 0.0), 0, 1, priors[0].knots, priors[0].low, priors[0].high)
+
+    def ld50():
+        log_f = lambda t: over_slope(0.0, origin - t, lambda b: np.log(np.abs(b)))
+        return Curve(mesh, log_f, middle, unit, np.append(x, origin), -np.inf, np.inf)
 
     def derived(name, moments):
-        if name == "ld50":
-            log_f = lambda t: over_slope(0.0, origin - t, lambda b: np.log(np.abs(b)))
-            curve = Curve(log_f, middle, unit, np.append(x, origin), -np.inf, np.inf)
-            assert abs(curve.log_area - slope.log_area) < 1e-6
-            return curve.summary(moments)
-        odds = Curve(lambda t: over_slope(t, origin - float(keys["at"])), 0, 1, np.linspace(-8, 8, 65), -np.inf, np.inf)
-        assert abs(odds.log_area - slope.log_area) < 1e-6
+        odds = Curve(mesh, lambda t: over_slope(t, origin - float(keys["at"])), 0, 1, np.linspace(-8, 8, 65), -np.inf, np.inf)
+        assert abs(odds.log_area - slope().log_area) < 1e-6
         counts = np.arange(int(keys["future"]) + 1)
         masses = np.array(
             [
@@ -221,11 +234,11 @@ def logistic(keys):
         mean = masses @ counts
         return summary(mean, masses @ (counts - mean) ** 2, lambda p: int(np.searchsorted(masses.cumsum(), p)), 2)
 
-    return priors, {"intercept": intercept, "slope": slope}, derived
+    return priors, {"intercept": intercept, "slope": slope, "ld50": ld50}, derived
 
 
-def location_scale(keys):
-    priors = [Prior(keys["prior"], -np.inf), Prior(keys["prior2"], 0)]
+def location_scale(keys, mesh):
+    priors = [Prior(keys["prior"], -np.inf, mesh.stride), Prior(keys["prior2"], 0, mesh.stride)]
     if keys["model"] == "hierarchical":
         names, data, errors = ("mu", "tau"), numbers(keys["data"]), numbers(keys["se"])
         centre, unit = np.average(data, weights=errors**-2), errors.min()
@@ -243,20 +256,24 @@ def location_scale(keys):
     def over_location(scale, log_weight=lambda mu: 0, places=()):
         places = [(centre + 0 * scale, np.minimum(scale, unit) if names[0] == "mean" else unit), *places]
         log_f = lambda mu: log_joint(mu, scale[:, None]) + log_weight(mu)
-        return along(log_f, places, priors[0].knots, priors[0].low, priors[0].high)
+        return mesh.along(log_f, places, priors[0].knots, priors[0].low, priors[0].high)
 
     def over_scale(mu):
         places = [(0 * mu, unit * 1e-4), (0 * mu, unit * 1.4)]
         if names[0] == "mean" and size > 100:
             places.append((np.hypot(sd, mu - centre), unit))
-        return total(along(lambda s: log_joint(mu[:, None], s), places, priors[1].knots, priors[1].low, priors[1].high))
+        return total(mesh.along(lambda s: log_joint(mu[:, None], s), places, priors[1].knots, priors[1].low, priors[1].high))
 
-    location = Curve(over_scale, centre, unit, priors[0].knots, priors[0].low, priors[0].high)
-    scale = Curve(lambda s: total(over_location(s)), 0, unit, priors[1].knots, priors[1].low, priors[1].high)
+    def location():
+        return Curve(mesh, over_scale, centre, unit, priors[0].knots, priors[0].low, priors[0].high)
+
+    @cache
+    def scale():
+        return Curve(mesh, lambda s: total(over_location(s)), 0, unit, priors[1].knots, priors[1].low, priors[1].high)
 
     def derived(name, moments):
         """Given both unknowns, the quantity is Normal(offset + gain * mu, noise)."""
-        s, weights = scale.nodes[scale.masses > 1e-30], scale.masses[scale.masses > 1e-30]
+        s, weights = (it[scale().masses > 1e-30] for it in (scale().nodes, scale().masses))
         offset, gain, noise = 0 * s, 1 + 0 * s, s / float(keys.get("future", 1)) ** 0.5
         if name.startswith("theta"):
             y, se = data[int(name[5:]) - 1], errors[int(name[5:]) - 1]
@@ -370,10 +387,11 @@ def problems():
 def solve(model, prior, prior2, data, moments):
     scenario = f"model={model}&prior={prior}&prior2={prior2}&{data}"
     keys = dict(pair.split("=") for pair in scenario.split("&"))
-    priors, marginals, derived = (logistic if model == "logistic" else location_scale)(keys)
-    first, second = (curve.log_area for curve in marginals.values())
-    assert abs(first - second) < 1e-6, (scenario, first, second)
-    evidence = second if all(it.proper for it in priors) else None
+    priors, curves, derived = (logistic if model == "logistic" else location_scale)(keys, FINE)
+    marginals = {name: curve() for name, curve in curves.items() if name != "ld50" or name in moments}
+    areas = [curve.log_area for curve in marginals.values()]
+    assert np.ptp(areas) < 1e-6, (scenario, areas)
+    evidence = areas[1] if all(it.proper for it in priors) else None
     yield {
         "source": SOURCE,
         "call": "update",

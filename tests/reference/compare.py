@@ -1,15 +1,17 @@
 """Holds the built wasm against SciPy and mpmath on random scenarios, and prints the worst errors.
 
-    pip install scipy mpmath && ./dev build && python3 tests/reference/compare.py [count] [seed] [problem]
+    ./dev compare [count] [seed] [problem]
 """
 
 import collections
 import json
+import math
 import pathlib
 import random
 import subprocess
 import sys
 
+from common import size
 from problems import PROBLEMS
 
 ASK = """
@@ -22,19 +24,20 @@ lens.ready.then(() => console.log(JSON.stringify(JSON.parse(require("fs").readFi
 """
 
 
-def errors(answer, truth):
-    """Yields (quantity, relative error). A truth is a value and the least size to hold its error against."""
-    for (call, field), right in truth.items():
-        got = answer[call][field]
-        for got, (right, floor) in zip(got, right) if isinstance(got, list) else [(got, right)]:
-            if right is None or got is None:
-                yield f"{call}.{field}", 0.0 if right is got else float("inf")
-            else:
-                error = abs(got - float(right)) / max(abs(float(right)), float(floor), 1e-300)
-                yield f"{call}.{field}", error if error == error else float("inf")
+def error(got, right):
+    if isinstance(right, list):
+        return max(map(error, got, right), default=0.0) if len(got) == len(right) else math.inf
+    if got is None or right[0] is None:
+        return 0.0 if got is right[0] else math.inf
+    share = abs(got - float(right[0])) / size(right)
+    return math.inf if math.isnan(share) else share
 
 
-def main(count=10_000, seed=1, only=""):
+def values(right):
+    return [values(part) for part in right] if isinstance(right, list) else right[0] and float(right[0])
+
+
+def main(count=2000, seed=1, only=""):
     random.seed(int(seed))
     shares = {kind: share for kind, (share, _, _) in PROBLEMS.items() if only in kind}
     kinds = random.choices(list(shares), list(shares.values()), k=int(count))
@@ -48,11 +51,13 @@ def main(count=10_000, seed=1, only=""):
             refused[kind] += 1
             print(f"refused: {scenario}: {answer['refused']}", file=sys.stderr)
             continue
-        for quantity, error in errors(answer, truth(answer)):
-            worst[kind] = max(worst[kind], (error, quantity))
-            if error > PROBLEMS[kind][1]:
+        for (call, field), right in truth(answer).items():
+            got = answer[call][field]
+            off = error(got, right)
+            worst[kind] = max(worst[kind], (off, f"{call}.{field}"))
+            if off > PROBLEMS[kind][1]:
                 wrong += 1
-                print(f"wrong by {error:.1e}: {quantity} of {scenario}", file=sys.stderr)
+                print(f"wrong by {off:.1e}: {call}.{field} is {got}, not {values(right)}, in {scenario}", file=sys.stderr)
     print("| Problem | Scenarios | Refused | Worst error | In | Promise |\n|---|--:|--:|--:|---|--:|")
     for kind in shares:
         print(f"| {kind} | {kinds.count(kind)} | {refused[kind]} | {worst[kind][0]:.0e} | `{worst[kind][1]}` | {PROBLEMS[kind][1]:.0e} |")

@@ -1,12 +1,14 @@
 """Random scenarios with no closed form. Their right answers come from SciPy's tanh-sinh quadrature."""
 
+import bisect
 import math
 import random
 
 import numpy as np
 from scipy import integrate, optimize, special, stats
 
-from common import between, count, evidence, level, signed, summary
+from common import bayes_factor, between, count, evidence, level, shape, signed, summary
+from shapes import Shape, subdivided
 
 SHARES = special.expit(np.linspace(-30, 30, 31))
 
@@ -53,6 +55,44 @@ class Product:
         return optimize.brentq(excess, self.knots[at], self.knots[at + 1], xtol=1e-300, rtol=1e-11)
 
 
+class Blend:
+    """Distributions added together with weights. Its `ppf` lists those of all the parts, which serve as knots."""
+
+    def __init__(self, weights, parts):
+        self.weights, self.parts = np.divide(weights, sum(weights)), parts
+
+    def logpdf(self, x):
+        return np.logaddexp.reduce([np.log(weight) + part.logpdf(x) for weight, part in zip(self.weights, self.parts)])
+
+    def cdf(self, x):
+        return self.weights @ [part.cdf(x) for part in self.parts]
+
+    def ppf(self, shares):
+        return np.concatenate([part.ppf(shares) for part in self.parts])
+
+    def support(self):
+        return min(part.support()[0] for part in self.parts), max(part.support()[1] for part in self.parts)
+
+
+def humped_prior(size):
+    """As `random_prior`, with two humps."""
+    low, dip, high = (round(size * random.uniform(start, start + 0.25), 3) for start in (0.05, 0.35, 0.65))
+    weight, (first, second) = between(0.2, 5), (round(size * between(0.02, 0.3), 4) for _ in range(2))
+    xs, heights = [-size, 0, low, dip, high, size, 10 * size], [0, between(0.05, 2), 1, between(0.01, 0.19), weight, between(0.05, 2), 0]
+    # A drawn prior is a sum of triangles, one on each point.
+    triangles = [stats.triang((b - a) / (c - a), a, c - a) for a, b, c in zip(xs, xs[1:], xs[2:])]
+    drawn = Blend([height * (c - a) for height, a, c in zip(heights[1:], xs, xs[2:])], triangles)
+    bells = Blend([first, weight * second], [stats.norm(low, first), stats.norm(high, second)])
+    spires = Blend([first, weight * second], [stats.cauchy(low, first), stats.laplace(high, second * math.pi / 2)])
+    return random.choice(
+        [
+            ("drawn(" + ",".join(f"{x}:{height}" for x, height in zip(xs, heights)) + ")", drawn, xs),
+            (f"formula(exp(-((x-{low})/{first})^2/2)+{weight}*exp(-((x-{high})/{second})^2/2))", bells, []),
+            (f"formula(1/(1+((x-{low})/{first})^2)+{weight}*exp(-2*abs(x-{high})/(pi*{second})))", spires, [high]),
+        ]
+    )
+
+
 def random_prior(size):
     """Its text, its distribution and its kinks."""
     centre, width, df = round(size * random.random(), 3), size * between(0.02, 3), between(0.3, 30)
@@ -82,24 +122,97 @@ def random_data(model, n):
     return f"n={n}&total={total}", (0, np.inf), stats.gamma(n + 1, scale=1 / total), math.log(n / total**2)
 
 
-def random_problem(most):
+def random_problem(most, make_prior=random_prior):
     model = random.choice(["binomial", "normal", "poisson", "exponential"])
     data, bounds, likelihood, ln_constant = random_data(model, count(most) + 1)
-    name, prior, kinks = random_prior(1 if model == "binomial" else 10)
+    name, prior, kinks = make_prior(1 if model == "binomial" else 10)
     return model, f"model={model}&prior={name}&{data}", [prior, likelihood], bounds, kinks, ln_constant
 
 
-def any_prior():
-    share, (_, scenario, factors, bounds, kinks, ln_constant) = level(), random_problem(1e6)
+def random_null(likelihood):
+    return float(f"{likelihood.ppf(special.expit(random.uniform(-8, 8))):.8g}")
+
+
+def any_prior(most, make_prior):
+    share, (_, scenario, factors, bounds, kinks, ln_constant) = level(), random_problem(most, make_prior)
+    null = random_null(factors[1])
 
     def truth(_):
         posterior = Product(factors, bounds, kinks)
         mean = posterior.expect(lambda x: x)
         sd = math.sqrt(posterior.expect(lambda x: (x - mean) ** 2))
-        ln = posterior.ln_area + ln_constant - math.log(factors[0].cdf(bounds[1]) - factors[0].cdf(bounds[0]))
-        return {**summary(mean, sd, posterior.ppf, share, sd if posterior.bounds[0] < 0 else 0), **evidence(ln)}
+        ln = posterior.ln_area - math.log(factors[0].cdf(bounds[1]) - factors[0].cdf(bounds[0]))
+        humps = Shape(posterior.ln_f, posterior.cdf, subdivided(posterior.knots), kinks)
+        return {
+            **summary(mean, sd, posterior.ppf, share, sd if posterior.bounds[0] < 0 else 0),
+            **shape(humps.modes(), humps.highest_density(share), sd),
+            **evidence(ln + ln_constant),
+            **bayes_factor(ln - factors[1].logpdf(null)),
+        }
 
-    return f"{scenario}&level={share}", truth
+    return f"{scenario}&level={share}&null={null}", truth
+
+
+def conjugate_mixture():
+    model, share = random.choice(["binomial", "normal", "poisson", "exponential"]), level()
+    data, bounds, likelihood, ln_constant = random_data(model, count(random.choice([5, 100])) + 1)
+    null, weights = random_null(likelihood), [between(0.1, 1) for _ in range(random.randint(2, 3))]
+
+    def part():
+        """Its text, and its distribution before and after the data."""
+        a, b = between(0.5, 100), between(0.5, 100)
+        if model == "binomial":
+            return f"beta({a},{b})", stats.beta(a, b), stats.beta(a + likelihood.args[0] - 1, b + likelihood.args[1] - 1)
+        if model == "normal":
+            centre, width, (mean, error) = round(likelihood.mean() + random.gauss(0, 3), 2), between(0.1, 5), likelihood.args
+            variance = 1 / (width**-2 + error**-2)
+            return f"normal({centre},{width})", stats.norm(centre, width), stats.norm(variance * (centre / width**2 + mean / error**2), variance**0.5)
+        b = float(f"{a / likelihood.mean() * between(0.3, 3):.4g}")
+        return f"gamma({a},{b})", stats.gamma(a, scale=1 / b), stats.gamma(a + likelihood.args[0] - 1, scale=1 / (b + 1 / likelihood.kwds["scale"]))
+
+    texts, priors, parts = zip(*(part() for _ in weights))
+
+    def truth(_):
+        # Bayes' rule at any one place gives a part's evidence.
+        lns = [old.logpdf(new.mean()) + likelihood.logpdf(new.mean()) - new.logpdf(new.mean()) for old, new in zip(priors, parts)]
+        lns = np.log(weights) - math.log(sum(weights)) + lns
+        posterior, ln = Blend(special.softmax(lns), parts), special.logsumexp(lns)
+        mean = posterior.weights @ [it.mean() for it in parts]
+        sd = math.sqrt(posterior.weights @ [it.var() + (it.mean() - mean) ** 2 for it in parts])
+        grid = subdivided(np.append(posterior.ppf(SHARES), bounds), 64)
+        quantile = lambda p: optimize.brentq(lambda x: posterior.cdf(x) - p, grid[0], grid[-1], xtol=1e-300, rtol=1e-14, maxiter=2000)
+        humps = Shape(posterior.logpdf, posterior.cdf, grid)
+        return {
+            **summary(mean, sd, quantile, share, sd if model == "normal" else 0),
+            **shape(humps.modes(), humps.highest_density(share), sd),
+            **evidence(ln + ln_constant),
+            **bayes_factor(ln - likelihood.logpdf(null)),
+        }
+
+    prior = ",".join(f"{weight}:{text}" for weight, text in zip(weights, texts))
+    return f"model={model}&prior=mix({prior})&{data}&level={share}&null={null}", truth
+
+
+def searched(below, share, back):
+    """The equal-tailed interval by search alone. `back` maps the whole line onto the quantity's range."""
+
+    def end(p):
+        excess, low, high = lambda t: below(back(t)) - p, -1, 1
+        while excess(low) > 0:
+            low, high = 2 * low, low
+        while excess(high) < 0:
+            low, high = high, 2 * high
+        return back(optimize.brentq(excess, low, high, xtol=1e-12))
+
+    return [end((1 - share) / 2), end((1 + share) / 2)]
+
+
+def first_count(below, p):
+    """The least count at which the distribution function reaches p."""
+    high = 1
+    while below(high) < p:
+        high *= 2
+    return bisect.bisect_left(range(high), p, key=below)
 
 
 def corrected(ends, below, share, is_signed):
@@ -123,7 +236,7 @@ def any_prior_predictive():
     }[model]
 
     def truth(answer):
-        belief, ends = Product(factors[: 1 + (of == "posterior")], bounds, kinks), answer["predictive"]["equalTailed"]
+        belief, ends = Product(factors[: 1 + (of == "posterior")], bounds, kinks), answer and answer["predictive"]["equalTailed"]
 
         def below(x):
             if is_counts and (x < 0 or model == "binomial" and x >= future):
@@ -131,7 +244,9 @@ def any_prior_predictive():
             return belief.expect(mirror(x).cdf if model == "exponential" else mirror(x).sf, mirror(x).ppf(SHARES))
 
         if not is_counts:
+            ends = ends or searched(below, share, math.sinh if model == "normal" else math.exp)
             return {("predictive", "equalTailed"): corrected(ends, below, share, model == "normal")}
+        ends = ends or [first_count(below, p) for p in ((1 - share) / 2, (1 + share) / 2)]
         checked = lambda x, p: (x if below(x - 1) < p * (1 + 1e-7) and p * (1 - 1e-7) <= below(x) else None, 1)
         chance = below(outcome)
         return {
@@ -173,6 +288,7 @@ def two_proportions(is_conjugate):
 
     def truth(answer):
         below = by_quantiles() if is_conjugate else by_densities()
-        return {("summary", "equalTailed"): corrected(answer["summary"]["equalTailed"], below, 0.95, name == "difference")}
+        ends = answer["summary"]["equalTailed"] if answer else searched(below, 0.95, math.tanh if name == "difference" else math.exp)
+        return {("summary", "equalTailed"): corrected(ends, below, 0.95, name == "difference")}
 
     return scenario, truth
