@@ -59,7 +59,10 @@ impl Shape {
                 .filter(|&corner| around.contains(corner) && last <= first + 1)
                 .chain([0.0].into_iter().filter(|&zero| around.contains(zero)));
             let is_as_good = |x: &f64| depth(*x) <= depth(found) + 4.0 * f64::EPSILON * depth(found).abs().max(1.0);
-            if edge.is_finite() { edge } else { exact.into_iter().find(is_as_good).unwrap_or(found) }
+            if edge.is_finite() {
+                return edge;
+            }
+            search::polished_minimum(&depth, exact.into_iter().find(is_as_good).unwrap_or(found), around)
         };
         let mut shape = Self::default();
         let (mut highest, mut lowest, mut rising) = (0, 0, None);

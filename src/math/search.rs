@@ -114,6 +114,25 @@ pub fn minimum(f: &dyn Fn(f64) -> f64, range: Interval) -> f64 {
     [range.low, range.high].into_iter().find(|&end| f(end) <= lowest).unwrap_or(best)
 }
 
+/// Values place a smooth minimum to only half their digits. A step of Newton's method on the slope finds most of the
+/// rest. At a kink, or where the slope is lost in rounding, `x` stays. `f` must be a log, so that 1 is a large change.
+pub fn polished_minimum(f: &dyn Fn(f64) -> f64, x: f64, range: Interval) -> f64 {
+    let (lowest, probe) = (f(x), range.width() / 4.0);
+    // A five-hundredth of an sd balances rounding against the error of the differences.
+    let step = probe * (4e-6 / (f(x - probe) + f(x + probe) - 2.0 * lowest)).sqrt();
+    if !step.is_normal() {
+        return x;
+    }
+    let [a, b, c, d] = [-2.0, -1.0, 1.0, 2.0].map(|steps| f(x + steps * step) - lowest);
+    let (slope, rounding) = ((a - d + 8.0 * (c - b)) / 12.0, 1e-14 * lowest.abs().max(1.0));
+    let moved = x - step * slope / (b + c);
+    // A minimum that is exactly at x has a slope of this size, from the rounding of the places beside it.
+    let least = rounding + (b + c) * f64::EPSILON * (x / step).abs();
+    // `x` was chosen for its low value, and so has the luckiest rounding. A step off a kink loses far more than this.
+    let is_as_low = || f(moved) <= lowest + 100.0 * rounding;
+    if slope.abs() > least && range.contains(moved) && is_as_low() { moved } else { x }
+}
+
 /// The lowest point of any `f`: the best of the ascending `grid`, refined between its neighbours.
 pub fn global_minimum(f: &dyn Fn(f64) -> f64, grid: &[f64]) -> Option<f64> {
     let values = grid.iter().map(|&x| f(x)).enumerate();
