@@ -45,7 +45,7 @@ fn humps(dist: &dyn Dist) -> Vec<Hump> {
 /// The probability outside ascending pieces, less what `level` leaves. Levels near 1 need all the digits of the tails.
 fn excess_outside(dist: &dyn Dist, pieces: &[Interval], level: f64) -> f64 {
     let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return level };
-    let is_fine = level > 0.9999;
+    let is_fine = level > 0.99;
     let tail = |tail, x| if is_fine { dist.tail(tail, x) } else { dist.rough_tail(tail, x) };
     let gap = |from, to| {
         if is_fine {
