@@ -20,5 +20,6 @@ mod project;
 mod quadrature;
 mod reference;
 mod robustness;
+mod scipy;
 mod state;
 mod walk;

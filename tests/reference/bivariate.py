@@ -85,7 +85,7 @@ class Mesh:
         return nodes, np.nan_to_num(log_f(nodes) + np.log(weights), nan=-np.inf, posinf=-np.inf, neginf=-np.inf)
 
 
-FINE, COARSE = Mesh(-14, 34, 1, 41, 1e-7), Mesh(-4, 22, 2, 17, 1e-6)
+FINE, MEDIUM, COARSE = Mesh(-14, 34, 1, 41, 1e-7), Mesh(-6, 24, 1, 41, 1e-8), Mesh(-4, 22, 2, 17, 1e-6)
 
 
 def total(integrals):

@@ -7,8 +7,9 @@ import random
 import numpy as np
 from scipy import integrate, optimize, special, stats
 
+from bivariate import Curve, Mesh
 from common import bayes_factor, between, count, evidence, level, shape, signed, summary
-from shapes import Shape, subdivided
+from shapes import Shape, of_curve, subdivided
 
 SHARES = special.expit(np.linspace(-30, 30, 31))
 
@@ -290,5 +291,48 @@ def two_proportions(is_conjugate):
         below = by_quantiles() if is_conjugate else by_densities()
         ends = answer["summary"]["equalTailed"] if answer else searched(below, 0.95, math.tanh if name == "difference" else math.exp)
         return {("summary", "equalTailed"): corrected(ends, below, 0.95, name == "difference")}
+
+    return scenario, truth
+
+
+def contrast_density(name, first, second):
+    """Of two betas with whole shapes. Their densities are polynomials, which Gauss-Legendre rules integrate exactly."""
+    nodes, weights = np.polynomial.legendre.leggauss(sum(first + second) // 2 + 2)
+
+    def ln_f(t):
+        t = np.reshape(t, (-1, 1))
+        if name == "odds-ratio":
+            u, step = np.linspace(-50, 50, 2001, retstep=True)
+            of_logit = lambda u, a, b: a * special.log_expit(u) + b * special.log_expit(-u) - special.betaln(a, b)
+            return special.logsumexp(of_logit(u, *first) + of_logit(u + np.log(t), *second) + np.log(step / t), axis=1)
+        low, high = (np.maximum(0, -t), np.minimum(1, 1 - t)) if name == "difference" else (0, np.minimum(1, 1 / t))
+        p = low + (high - low) * (nodes + 1) / 2
+        other = stats.beta.logpdf(p + t, *second) if name == "difference" else stats.beta.logpdf(p * t, *second) + np.log(p)
+        return special.logsumexp(stats.beta.logpdf(p, *first) + other + np.log(weights * (high - low) / 2), axis=1)
+
+    return ln_f
+
+
+def two_proportions_shape():
+    name, share = random.choice(["difference", "ratio", "odds-ratio"]), random.choice([0.5, 0.9, 0.95, 0.99])
+    priors, trials = ([random.choice([(1, 1), (2, 2), (2, 5)]) for _ in range(2)], [round(between(2, 100)) for _ in range(2)])
+    successes, equal = [round(n * random.random()) for n in trials], float(name != "difference")
+    posteriors = [(a + k, b + n - k) for (a, b), k, n in zip(priors, successes, trials)]
+    null = random.choice([equal, round(equal + random.uniform(-0.5, 0.5), 2)])
+    scenario = (
+        f"model=two-binomials&parameter={name}&prior=beta({priors[0][0]},{priors[0][1]})&prior2=beta({priors[1][0]},{priors[1][1]})"
+        f"&successes={successes[0]},{successes[1]}&trials={trials[0]},{trials[1]}&null={null}&level={share}"
+    )
+
+    def truth(_):
+        ln_f, bounds = contrast_density(name, *posteriors), (-1, 1) if name == "difference" else (0, np.inf)
+        curve = Curve(Mesh(-14, 50, 1, 41, 1e-9), ln_f, equal, 0.1, np.zeros(1), *bounds)
+        assert abs(curve.log_area) < 1e-8, scenario
+        humps, width = of_curve(curve, [equal], 1e-9), (curve.quantile(0.975) - curve.quantile(0.025)) / 3.92
+        return {
+            **shape(humps.modes(), humps.highest_density(share), width),
+            **bayes_factor(contrast_density(name, *priors)(null)[0] - ln_f(null)[0]),
+            **evidence(sum(stats.betabinom.logpmf(k, n, *prior) for prior, k, n in zip(priors, successes, trials))),
+        }
 
     return scenario, truth

@@ -13,7 +13,7 @@ from scipy import special, stats
 
 from common import bayes_factor, between, count, evidence, level, shape, signed, summary
 from exact import Beta, BetaBinomial, Gamma, Normal
-from integrals import any_prior, any_prior_predictive, conjugate_mixture, humped_prior, random_prior, two_proportions
+from integrals import any_prior, any_prior_predictive, conjugate_mixture, humped_prior, random_prior, two_proportions, two_proportions_shape
 from shapes import one_hump
 from unknowns import hierarchical, logistic, separate_priors
 
@@ -176,6 +176,7 @@ PROBLEMS = {
     "Predictions under other priors": (6, 1e-6, any_prior_predictive),
     "Two proportions, to 10⁶ trials": (4, 1e-6, functools.partial(two_proportions, is_conjugate=True)),
     "Two proportions under other priors": (2, 1e-6, functools.partial(two_proportions, is_conjugate=False)),
+    "Two proportions, classroom": (3, 1e-6, two_proportions_shape),
     "Two unknowns, logistic": (5, 1e-3, logistic),
     "Two unknowns, hierarchical": (4, 1e-3, hierarchical),
     "Two unknowns, mean and sd": (3, 1e-3, separate_priors),

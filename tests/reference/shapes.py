@@ -1,7 +1,10 @@
 """Modes and highest-density sets, from a log density and a distribution function."""
 
 import numpy as np
+from numpy.polynomial import legendre
 from scipy import optimize
+
+from bivariate import NODES
 
 # The product lists no hump with less probability. Within a factor of ten of it, either answer is right.
 LEAST_HUMP = 1e-9
@@ -22,7 +25,7 @@ def one_hump(ln_density, outside, turn, width, share):
         return turn + side * root(excess, 0, reach)
 
     ends = lambda ln_depth: [end(np.exp(ln_depth), side) for side in (-1, 1)]
-    return ends(optimize.brentq(lambda it: outside(*ends(it)) - (1 - share), -30, 5, xtol=1e-13))
+    return ends(optimize.brentq(lambda it: float(outside(*ends(it))) - (1 - share), -30, 15, xtol=1e-13))
 
 
 def subdivided(knots, parts=16):
@@ -99,3 +102,32 @@ class Shape:
             assert reach < 1e4
         line = optimize.brentq(lambda it: sum(masses(it)) - share, guess - reach, guess + reach, xtol=1e-13)
         return pieces(line).tolist() if min(masses(line)) > LEAST_HUMP * 10 else None
+
+
+def tabulated(curve):
+    """The log density and distribution function of the polynomials through a curve's nodes."""
+    series = legendre.legfit(NODES, np.exp(curve.logs - curve.log_area).T, len(NODES) - 1)
+    areas, before = legendre.legint(series, lbnd=-1), np.append(0, curve.masses.sum(1).cumsum())
+
+    def place(x):
+        at = np.clip(np.searchsorted(curve.cuts, x) - 1, 0, len(curve.cuts) - 2)
+        half = (curve.cuts[at + 1] - curve.cuts[at]) / 2
+        return at, half, (x - curve.cuts[at]) / half - 1
+
+    def ln_f(x):
+        at, _, u = place(x)
+        return np.log(max(legendre.legval(u, series[:, at]), 1e-300)) + curve.log_area
+
+    def cdf(x):
+        at, half, u = place(x)
+        return before[at] + half * legendre.legval(u, areas[:, at])
+
+    return ln_f, cdf
+
+
+def of_curve(curve, kinks, noise):
+    # The outermost nodes stand for the edges, where a density may have no value.
+    grid, heights = curve.nodes.ravel().copy(), np.maximum(curve.logs.ravel(), curve.logs.max() - 300)
+    grid[[0, -1]] = curve.cuts[[0, -1]]
+    inside = lambda x: curve.log_f(np.clip(x, *curve.nodes.ravel()[[0, -1]]))[0]
+    return Shape(inside, tabulated(curve)[1], grid, kinks, noise, heights)

@@ -3,38 +3,19 @@
 import random
 
 import numpy as np
-from numpy.polynomial import legendre
 from scipy import optimize, special, stats
 
 import bivariate
-from bivariate import COARSE, FINE, NODES, Curve, listed
+from bivariate import COARSE, FINE, MEDIUM, Curve, listed
 from common import Absolute, between, shape, summary
-from shapes import Shape
+from shapes import of_curve, tabulated
+
+# With two unknowns, the product lists no hump that is this far below the density at the quartiles, in logs.
+FAINT = 18
 
 
 def rounded(value, digits=3):
     return float(f"{value:.{digits}g}")
-
-
-def tabulated(curve):
-    """The log density and distribution function of the polynomials through a curve's nodes."""
-    series = legendre.legfit(NODES, np.exp(curve.logs - curve.log_area).T, len(NODES) - 1)
-    areas, before = legendre.legint(series, lbnd=-1), np.append(0, curve.masses.sum(1).cumsum())
-
-    def place(x):
-        at = np.clip(np.searchsorted(curve.cuts, x) - 1, 0, len(curve.cuts) - 2)
-        half = (curve.cuts[at + 1] - curve.cuts[at]) / 2
-        return at, half, (x - curve.cuts[at]) / half - 1
-
-    def ln_f(x):
-        at, _, u = place(x)
-        return np.log(max(legendre.legval(u, series[:, at]), 1e-300)) + curve.log_area
-
-    def cdf(x):
-        at, half, u = place(x)
-        return before[at] + half * legendre.legval(u, areas[:, at])
-
-    return ln_f, cdf
 
 
 def answers(curve, share, has_moments):
@@ -44,12 +25,11 @@ def answers(curve, share, has_moments):
     mean = curve.expect(lambda t: t) if has_moments else None
     sd = curve.expect(lambda t: (t - mean) ** 2) ** 0.5 if has_moments else None
     unit = min((quantile(0.975) - quantile(0.025)) / 3.92, sd or np.inf)
-    # The outermost nodes stand for the edges, where a density may have no value.
-    grid, heights = curve.nodes.ravel().copy(), np.maximum(curve.logs.ravel(), curve.logs.max() - 300)
-    grid[[0, -1]] = curve.cuts[[0, -1]]
-    inside = lambda x: curve.log_f(np.clip(x, *curve.nodes.ravel()[[0, -1]]))[0]
-    humps = Shape(inside, cdf, grid, noise=1e-5, heights=heights)
-    fields = summary(mean, sd, quantile, share) | shape(humps.modes(), humps.highest_density(share, ln_f), 0)
+    humps = of_curve(curve, [], 1e-5)
+    floor, modes = min(ln_f(quantile(p)) for p in (0.25, 0.5, 0.75)) - FAINT, humps.modes()
+    is_borderline = modes is None or any(abs(humps.ln_f(mode) - floor) < 0.1 for mode in modes)
+    modes = None if is_borderline else [mode for mode in modes if humps.ln_f(mode) > floor]
+    fields = summary(mean, sd, quantile, share) | shape(modes, humps.highest_density(share, ln_f), 0)
     in_units = lambda it: [in_units(part) for part in it] if isinstance(it, list) else Absolute(it[0], unit)
     return {name: in_units(right) for name, right in fields.items()}
 
@@ -61,13 +41,14 @@ def problem(model, priors, data, parameter, null, has_moments=True):
     null = float(keys["null"])
 
     def truth(_):
-        # Two ways of integrating must find the same area.
-        for mesh in (COARSE, FINE):
+        # Two ways of integrating must find the same area. A second hump is apt to be slight, and needs a finer mesh.
+        for mesh in (COARSE, MEDIUM, FINE):
             beliefs, marginals, _ = (bivariate.logistic if model == "logistic" else bivariate.location_scale)(keys, mesh)
             names = list(marginals)
             other = marginals[names[parameter != names[1]]]()
             curve, ln_prior = first_group(keys, other, beliefs, mesh) if parameter == "theta1" else (marginals[parameter](), None)
-            if abs(curve.log_area - other.log_area) < 1e-5:
+            fields = answers(curve, share, has_moments)
+            if abs(curve.log_area - other.log_area) < 1e-5 and (mesh is not COARSE or len(fields.get(("summary", "modes"), ())) == 1):
                 break
         else:
             raise ArithmeticError(f"SciPy's integrals disagree on {scenario}")
@@ -75,7 +56,7 @@ def problem(model, priors, data, parameter, null, has_moments=True):
             ln_prior = ld50_prior(keys, beliefs) if parameter == "ld50" else beliefs[names.index(parameter)].log
         is_proper = all(it.proper for it in beliefs)
         factor = float(np.squeeze(ln_prior(null))) - curve.log_f(null)[0] + curve.log_area if is_proper else None
-        return answers(curve, share, has_moments) | {
+        return fields | {
             ("update", "logEvidence"): Absolute(curve.log_area if is_proper else None, 1),
             ("update", "logBayesFactor"): Absolute(factor, 1),
         }

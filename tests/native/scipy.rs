@@ -1,0 +1,46 @@
+//! Random scenarios of every kind that `./dev compare` runs, with answers from SciPy and mpmath.
+//! `tests/reference/slice.py` writes them.
+
+use crate::common::assert_close;
+use crate::reference::answer;
+use serde_json::Value;
+
+fn agrees(got: &Value, right: &Value) -> bool {
+    match (got, right) {
+        (Value::Array(got), Value::Array(right)) => {
+            got.len() == right.len() && got.iter().zip(right).all(|(got, right)| agrees(got, right))
+        }
+        (Value::Number(got), Value::Object(right)) => {
+            (got.as_f64().unwrap() - right["is"].as_f64().unwrap()).abs() <= right["within"].as_f64().unwrap()
+        }
+        _ => got.is_null() && right.is_null(),
+    }
+}
+
+#[test]
+fn random_scenarios_are_as_accurate_as_promised() {
+    let cases: Vec<Value> = serde_json::from_str(include_str!("../reference/slice.json")).unwrap();
+    assert!(cases.len() >= 150);
+    let mut failures = Vec::new();
+    for case in &cases {
+        let scenario = case["scenario"].as_str().unwrap();
+        for (call, fields) in case.as_object().unwrap().iter().filter(|(key, _)| *key != "scenario") {
+            let got = answer(call, scenario).unwrap_or_else(|error| panic!("{scenario}: {error}"));
+            for (field, right) in fields.as_object().unwrap() {
+                if !agrees(&got[field], right) {
+                    failures.push(format!("{scenario}: {call}.{field} is {}, not {right}", got[field]));
+                }
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{} wrong in {} scenarios:\n{}", failures.len(), cases.len(), failures.join("\n"));
+}
+
+/// The ends are from mpmath's `quad` and `findroot`.
+#[test]
+fn a_densest_set_far_into_the_tails_keeps_its_digits() {
+    let prior = "formula(1/(1+((x-2.342)/2.808)^2)+4.167*exp(-2*abs(x-8.945)/(pi*0.2308)))";
+    let found = bayes_lens::summary(&format!("model=poisson&prior={prior}&count=1&exposure=2&level=0.9999")).unwrap();
+    assert_close(found.highest_density[0].low, 6.990_971_478_885e-5, 1e-6, "low");
+    assert_close(found.highest_density[0].high, 5.492_824_749_729, 1e-6, "high");
+}
