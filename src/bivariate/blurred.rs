@@ -40,6 +40,10 @@ fn ln_density(plane: &Plane, blur: &dyn Fn(f64) -> Blur, value: f64, mut scales:
     };
     // A value far out comes from a scale that is large enough to reach it.
     let (prior, reach) = (&plane.priors[1], (value - middle).abs());
+    // Under a light tail that scale is a compromise, anywhere between the usual ones and the whole distance.
+    let ratio = reach / 4.0 / scales.breaks.iter().copied().fold(0.0, f64::max);
+    let rungs = (ratio.log2() / 2.0).clamp(0.0, 8.0) as i32;
+    scales.breaks.extend((1..rungs).map(|rung| reach / 4.0 / ratio.powf(f64::from(rung) / f64::from(rungs))));
     scales.breaks.extend(prior.kinks.iter().chain(&[reach / 4.0, reach, reach / blur(1.0).noise]));
     Survey::new(&ln_f, prior.kernel.support, scales, prior.kinks.clone(), plane.is_plain()).area(plane.slack)
 }

@@ -40,7 +40,8 @@ impl Logistic {
         if arm == 0.0 {
             return Ok(self.joint.marginal(0));
         }
-        let breaks = self.joint.landmarks().into_iter().map(|[a, b]| a + b * arm).collect();
+        // Separated data cut the density off near even odds, at a cliff that can be far narrower than the landmarks.
+        let breaks = self.joint.landmarks().into_iter().map(|[a, b]| a + b * arm).chain([0.0]).collect();
         let spreads = [0, 1].map(|axis| self.joint.marginal(axis).spread());
         self.joint.derived(Recipe::new(Hints { breaks, foci: Vec::new() }, move |plane: &Plane, value| {
             // Far out, either unknown can give the value while the other stays near 0, and no one s resolves both.

@@ -44,3 +44,18 @@ fn a_densest_set_far_into_the_tails_keeps_its_digits() {
     assert_close(found.highest_density[0].low, 6.990_971_478_885e-5, 1e-6, "low");
     assert_close(found.highest_density[0].high, 5.492_824_749_729, 1e-6, "high");
 }
+
+/// The factor is from `unknowns.py`.
+#[test]
+fn a_group_has_a_bayes_factor_under_a_narrow_prior_on_tau() {
+    let data = "data=12.009,12.0547,12.0193&se=0.0055,0.0049,0.02";
+    let text = format!("model=hierarchical&prior=normal(0,17)&prior2=gamma(1,160)&{data}&parameter=theta1&null=11.994");
+    assert_close(bayes_lens::update(&text).unwrap().log_bayes_factor.unwrap(), -3.390_517_6, 1e-4, "factor");
+}
+
+#[test]
+fn separated_dollars_predict_no_successes_at_zero() {
+    let data = "x=20000,35000,105000,110000&successes=0,0,9,39&trials=7,35,9,39&centre=yes";
+    let text = format!("model=logistic&prior=normal(0,3.8)&prior2=student_t(5,0,10)&{data}&at=0");
+    assert!(bayes_lens::predictive(&text).unwrap().mean.unwrap() < 1e-6);
+}
