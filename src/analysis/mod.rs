@@ -174,5 +174,7 @@ impl Analysis {
 }
 
 fn improper_prior() -> crate::Error {
-    keys::OF.error("An improper prior has no summary and predicts nothing. Choose a proper prior.")
+    keys::OF.error(
+        "This prior is improper, or too wild to integrate, so it has no summary and predicts nothing. Choose another.",
+    )
 }

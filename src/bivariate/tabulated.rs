@@ -73,7 +73,19 @@ impl Dist for Tabulated {
     }
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
-        self.numeric.quantile(tail, p)
+        let mut x = self.numeric.quantile(tail, p.max(SMALLEST_TABULATED));
+        // Further out, Newton's method on ln of the tail's own integral.
+        for _ in (0..60).filter(|_| 0.0 < p && p < SMALLEST_TABULATED) {
+            let ln_tail = self.ln_tail(tail, x);
+            let outward = if tail == Tail::Lower { -1.0 } else { 1.0 };
+            let next = x + outward * (ln_tail - p.ln()) * (ln_tail - self.ln_density_in_full(x)).exp();
+            if !next.is_finite() || (ln_tail - p.ln()).abs() < 1e-4 {
+                break;
+            }
+            let Interval { low, high } = self.support();
+            x = next.clamp(x + 0.9 * (low - x), x + 0.9 * (high - x));
+        }
+        if p > 0.0 { x } else { self.numeric.quantile(tail, p) }
     }
 
     fn mean(&self) -> Option<f64> {

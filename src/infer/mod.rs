@@ -119,7 +119,9 @@ impl Inference {
     pub fn ln_bayes_factor(&self, null: f64) -> Option<f64> {
         let ln_evidence = self.joint.ln_evidence()?;
         let ln_factor = match self.model.as_one_parameter() {
-            Some(model) => ln_evidence - model.ln_likelihood(null),
+            Some(model) => model
+                .ln_bayes_factor(&self.question.priors[0].stated, null)
+                .unwrap_or_else(|| ln_evidence - model.ln_likelihood(null)),
             // The Savage–Dickey ratio, which is undefined where the prior's density is infinite.
             None => {
                 let ln_prior = Some(self.prior()?.dist.ln_density_in_full(null)).filter(|&ln| ln < f64::INFINITY)?;

@@ -166,6 +166,14 @@ impl OneParameter for KnownSd {
         })
     }
 
+    /// Under a prior narrower than the likelihood, both logs are huge where the data lie far off. With d = ȳ − μ₀ and
+    /// e = μ₀ − null in standard errors, and r = (τ₀ / error)², it is (e (2d + e) + d² r / (1 + r) − ln(1 + r)) / 2.
+    fn ln_bayes_factor(&self, prior: &Prior, null: f64) -> Option<f64> {
+        let ([mean, sd], error) = (prior.of(&NORMAL)?, self.standard_error(self.size));
+        let (d, e, r) = ((self.mean - mean) / error, (mean - null) / error, (sd / error).powi(2));
+        (self.size > 0.0 && r < 1.0).then(|| (e * (2.0 * d + e) + d * d * r / (1.0 + r) - r.ln_1p()) / 2.0)
+    }
+
     fn conjugate_predictive(&self, marginal: &Prior, size: f64) -> Option<DistRef> {
         let [mean, sd] = marginal.of(&NORMAL)?;
         Some(Rc::new(Normal { mean, sd: sd.hypot(self.standard_error(size)) }))

@@ -65,6 +65,11 @@ pub trait OneParameter: Described {
     /// The update in closed form, where `prior` allows one.
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate>;
 
+    /// ln of the evidence over the likelihood at `null`, where taking one from the other would lose its digits.
+    fn ln_bayes_factor(&self, _prior: &Prior, _null: f64) -> Option<f64> {
+        None
+    }
+
     /// The conjugate prior that counts as this much data, with its mean or else its mode at `centre`.
     fn conjugate_prior(&self, centre: f64, is_mode: bool, prior_sample_size: f64) -> Prior;
 

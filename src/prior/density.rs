@@ -89,7 +89,7 @@ pub fn explain(failure: Failure) -> String {
         }
         Failure::Undefined(x) => format!("The density is negative or undefined near x = {}.", write::brief(x, 3)),
         Failure::Inexact => {
-            "Quadrature cannot reach a relative error of 10⁻⁶ here. Try a conjugate prior, or other units.".into()
+            "Quadrature cannot reach its promised accuracy here. Try a smoother prior, or other units.".into()
         }
     }
 }

@@ -59,3 +59,19 @@ fn separated_dollars_predict_no_successes_at_zero() {
     let text = format!("model=logistic&prior=normal(0,3.8)&prior2=student_t(5,0,10)&{data}&at=0");
     assert!(bayes_lens::predictive(&text).unwrap().mean.unwrap() < 1e-6);
 }
+
+/// By mpmath at 50 digits.
+#[test]
+fn a_bayes_factor_keeps_its_digits_far_from_a_narrow_prior() {
+    let scenario = "model=normal&prior=normal(944300000,5.036e-08)&sigma=2.055&n=6&mean=-19400&null=944299999.999997";
+    assert_close(bayes_lens::update(scenario).unwrap().log_bayes_factor.unwrap(), -1715.8711, 1e-6, "ln factor");
+}
+
+/// Far out, three groups under a flat μ and a half-Cauchy τ leave τ a density ∝ τ⁻⁴, and so a tail ∝ τ⁻³.
+#[test]
+fn far_quantiles_of_two_unknowns_follow_their_tails() {
+    let scenario =
+        "model=hierarchical&prior=flat&prior2=cauchy(0,800)&data=1200,1850,1430&se=150,200,120&parameter=tau";
+    let high = |level: &str| bayes_lens::summary(&format!("{scenario}&level={level}")).unwrap().equal_tailed.high;
+    assert_close(high("0.999999999") / high("0.999999"), 10.0, 1e-3, "ratio");
+}

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { button, expect, field, open, test } from "../browser/fixtures.mjs";
 
-/** Each with the error allowed, in sds of the posterior: closed forms, one-dimensional grids, planes, and draws. */
+/** Each with the error allowed, in sds of the posterior: closed forms, one-dimensional grids, and planes. */
 const CASES = [
   [1e-8, ["", "model=normal&level=0.8", "model=poisson", "model=exponential&prior=flat"]],
   [
@@ -19,6 +19,11 @@ const CASES = [
       "model=normal&prior=cauchy(0,1)&mean=-12",
       "model=poisson&prior=student_t(3,2,1)",
       "model=exponential&prior=uniform(0.5,3)",
+      "model=normal&prior=formula(exp(-x^2/2))&mean=100&n=100&sigma=1",
+      `prior=formula(${Array.from({ length: 60 }, (_, term) => `x^${term}`).join("+")})`,
+      "prior=normal(0.5,0.3)&source=simulated&truth=0.3&step=30",
+      "prior=normal(0.5,0.3)&interval=highest-density&range=0.5,0.7",
+      "successes=3&trials=20&interval=highest-density&range=0.1,0.2",
     ],
   ],
   [
@@ -28,9 +33,18 @@ const CASES = [
       "model=normal-unknown&parameter=sd&prior=normal_inv_chi2(0,1,3,2)",
       "model=two-binomials",
       "model=two-binomials&parameter=odds-ratio&prior2=normal(0.5,0.2)",
+      "model=normal-unknown&prior=normal(0,10)&prior2=exponential(0.5)",
+      "model=logistic",
+      "model=logistic&x=2015,2017,2019,2021&successes=2,5,9,14&trials=20,20,20,20",
+      "model=hierarchical",
+      "model=hierarchical&data=1200,1850,1430&se=150,200,120&parameter=tau",
     ],
   ],
-  [0.3, ["model=logistic", "model=hierarchical", "model=hierarchical&parameter=theta1"]],
+  // A group's effect is drawn, given each cell.
+  [
+    3e-2,
+    ["model=hierarchical&parameter=theta1", "model=hierarchical&data=1200,1850,1430&se=150,200,120&parameter=theta2"],
+  ],
 ];
 
 for (const [tolerance, scenarios] of CASES) {
@@ -49,7 +63,9 @@ for (const [tolerance, scenarios] of CASES) {
         const printed = execFileSync(program, [path], { encoding: "utf8" })
           .match(/-?\d[\d.e+-]*/g)
           .map(Number);
-        const misses = [ours.mean, ours.sd, ours.median, ...ours.equalTailed].map(
+        const densest = scenario.includes("highest-density") ? ours.highestDensity.flat() : [];
+        if (ours.probability !== null) expect(printed.at(-1)).toBeCloseTo(ours.probability, 4);
+        const misses = [ours.mean, ours.sd, ours.median, ...ours.equalTailed, ...densest].map(
           (value, at) => Math.abs(printed[at] - value) / ours.sd,
         );
         expect(Math.max(...misses), `${language}: ${printed}`).toBeLessThan(tolerance);
