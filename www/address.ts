@@ -12,13 +12,19 @@ export const scriptAddress =
 
 export const isFramed = (): boolean => window.parent !== window;
 
-/** The full page is this one, or else the one that lies beside the script. Empty where there is none. */
-export function linkTo(scenario: string, isPage: boolean): string {
-  const page = isPage
-    ? location.href.split("#")[0]
-    : /^(https?|file):/.test(scriptAddress) && new URL("index.html", scriptAddress).href;
-  return page ? `${page}#${scenario}` : "";
+/** A sandbox lets no link out, and a frame on disk is in the same case as far as it can tell. */
+export const isShutIn = (): boolean => isFramed() && window.origin === "null";
+
+/** The full page is this one, or else the one that an element's `home` names. Empty where there is none. */
+export function homeOf(element: HTMLElement): string {
+  const home = Object.assign(document.createElement("a"), {
+    href: element.hasAttribute("page") ? location.href : element.getAttribute("home"),
+  });
+  const isNamed = element.hasAttribute("page") || element.hasAttribute("home");
+  return isNamed && /^(https?|file):$/.test(home.protocol) ? (home.href.split("#")[0] ?? "") : "";
 }
+
+export const linkTo = (scenario: string, home: string): string => home && `${home}#${scenario}`;
 
 /** Whether a link can open on someone else's device. */
 export function isPublic(link: string): boolean {
@@ -32,6 +38,8 @@ export function followAddress(session: Session, signal: AbortSignal): (byUser: b
   document.body.style.margin = "0";
   let place: number | null = null;
   let isReading = false;
+  let owesEntry = false;
+  let retry = 0;
 
   function write(byUser: boolean): void {
     const page = session.lens.page(false);
@@ -40,11 +48,16 @@ export function followAddress(session: Session, signal: AbortSignal): (byUser: b
     place = page.place;
     document.title = page.title ? `${page.title} · Bayes Lens` : "Bayes Lens";
     if (page.broken) return;
+    clearTimeout(retry);
+    owesEntry ||= isNewEntry;
+    const hash = `#${session.lens.link()}`;
     try {
-      history[isNewEntry ? "pushState" : "replaceState"](null, "", `#${session.lens.link()}`);
+      history[owesEntry ? "pushState" : "replaceState"](null, "", hash);
     } catch {
-      // A frame made with srcdoc has no address to keep.
+      // Browsers refuse more than about ten writes a second, and a frame made with srcdoc has no address.
     }
+    if (location.hash === hash || location.protocol === "about:") owesEntry = false;
+    else retry = window.setTimeout(() => signal.aborted || write(false), 1000);
   }
 
   function read(): void {

@@ -4,6 +4,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Controls } from "./controls";
 
+import { Lesson } from "./examples";
 import { Group, Inputs, Notices, Views } from "./inputs";
 
 import { Sentence, Tables } from "./notes";
@@ -13,13 +14,14 @@ import { Undo } from "./undo";
 
 interface Props extends Shown {
   controls: string;
+  isPresenting: boolean;
   /** The buttons in the corner. */
   children: ComponentChildren;
   /** A button for the row of views. */
   extra: ComponentChildren;
 }
 
-export function Compact({ controls, children, extra, ...shown }: Props): JSX.Element {
+export function Compact({ controls, isPresenting, children, extra, ...shown }: Props): JSX.Element {
   const { session, page } = shown;
   const [wantsDrawer, setDrawer] = useState(false);
   const drawer = wantsDrawer && controls === "all";
@@ -50,9 +52,18 @@ export function Compact({ controls, children, extra, ...shown }: Props): JSX.Ele
         )}
         <Stage {...shown} />
       </div>
-      {featured.length > 0 && sentence}
+      {(featured.length > 0 || isPresenting) && sentence}
       <div class="bottom">
-        <div class="featured">{featured.length > 0 ? <Controls fields={featured} session={session} /> : sentence}</div>
+        {isPresenting && <Lesson {...shown} />}
+        <div class="featured">
+          {featured.length > 0 ? <Controls fields={featured} session={session} /> : !isPresenting && sentence}
+        </div>
+        {isPresenting && (
+          <div class="calls">
+            <Group {...shown} name="calls" />
+            {!drawer && <Notices {...shown} />}
+          </div>
+        )}
         <div class="corner">{children}</div>
       </div>
       <div class="unseen">

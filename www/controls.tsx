@@ -1,7 +1,7 @@
 // Native controls for the core's descriptions of them.
 
 import type { Field, Widget } from "core";
-import type { JSX, TargetedInputEvent } from "preact";
+import type { JSX, TargetedInputEvent, TargetedKeyboardEvent } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { paste, takeFile } from "./files";
 
@@ -121,6 +121,28 @@ function FileControl({ field, session }: Props<"file">): JSX.Element {
   );
 }
 
+function Entry({ field, widget, session }: Props<"entry">): JSX.Element {
+  function give(event: TargetedKeyboardEvent<HTMLInputElement>): void {
+    if (event.key !== "Enter") return;
+    const before = session.lens.link();
+    session.choose(field.id, event.currentTarget.value);
+    if (session.lens.link() !== before) event.currentTarget.value = "";
+  }
+  return (
+    <>
+      <label for={field.id}>{field.label}</label>
+      <input
+        type="text"
+        id={field.id}
+        placeholder={widget.example || "then Enter"}
+        autocomplete="off"
+        enterkeyhint="enter"
+        onKeyDown={give}
+      />
+    </>
+  );
+}
+
 /** Pasted rows go the way of a file. More numbers for the list that is there are left to the box. */
 function takeTable(event: TargetedInputEvent<HTMLTextAreaElement>, session: Session): void {
   const [text, { value, selectionStart, selectionEnd }] = [event.data ?? "", event.currentTarget];
@@ -164,6 +186,8 @@ function Input({ field, widget, session }: Props): JSX.Element {
           )}
         </>
       );
+    case "entry":
+      return <Entry field={field} widget={widget} session={session} />;
     case "file":
       return <FileControl field={field} widget={widget} session={session} />;
     case "buttons":

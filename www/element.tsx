@@ -2,13 +2,15 @@
 
 import { palette } from "core";
 import { render } from "preact";
-import { followAddress, linkTo } from "./address";
+import { followAddress, homeOf, linkTo } from "./address";
 import { compiled, ready } from "./core";
+import { takePastes } from "./files";
 import { keepInTab } from "./keeping";
-import { shareKeys, undoKeys } from "./keyboard";
+import { shareInput, undoKeys } from "./keyboard";
 import { Layout } from "./layout";
 import { Crash } from "./messages";
 import type { BayesLensElement } from "./package/index";
+import { printOnPaper } from "./paper";
 import { Screen } from "./screen";
 import { type Host, Session } from "./session";
 
@@ -86,7 +88,7 @@ export function defineElement(): void {
       sheets ??= [base, sheet(colours(false) + colours(true))];
       this.#root.adoptedStyleSheets = sheets;
       this.#stop = new AbortController();
-      const isPage = this.hasAttribute("page");
+      const [isPage, home] = [this.hasAttribute("page"), homeOf(this)];
       const linked = isPage ? location.hash.slice(1) : "";
       const host: Host = {
         render: () => {
@@ -94,7 +96,7 @@ export function defineElement(): void {
           // Drawing text settles the page's styles, so it goes before the DOM changes them again.
           // A canvas that is new or resized gets its figure from its observer.
           screen.draw(page);
-          render(<Layout session={session} page={page} screen={screen} isPage={isPage} />, this.#root);
+          render(<Layout session={session} page={page} screen={screen} isPage={isPage} home={home} />, this.#root);
         },
         relinked: (byUser) => {
           writeAddress?.(byUser);
@@ -102,7 +104,7 @@ export function defineElement(): void {
         },
         // An element starts again from its attribute, so it has nothing to gain by keeping data.
         keep: async (bytes) => (await keep?.(bytes)) ?? false,
-        crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, isPage)} />, this.#root)),
+        crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, home)} />, this.#root)),
       };
       const session = new Session(host, linked || this.#text);
       // A saved page has the values that its address has only summed up.
@@ -113,7 +115,9 @@ export function defineElement(): void {
       this.#session = session;
       // Moving the element must not move what Reset returns to.
       session.original = linked || this.#original;
-      shareKeys(this.#root, isPage, this.#stop.signal);
+      shareInput(this.#root, isPage, this.#stop.signal);
+      if (isPage) takePastes(session, this.#stop.signal);
+      printOnPaper(this.#root, session, this.#stop.signal);
       undoKeys(this, session, isPage, this.#stop.signal);
     }
 

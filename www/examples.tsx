@@ -3,15 +3,14 @@
 import { examples } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
 import { useMemo } from "preact/hooks";
-import { linkTo } from "./address";
 
 import { Group } from "./inputs";
 import type { Shown } from "./shown";
 
-export function Examples({ session }: Shown): JSX.Element {
+export function Examples({ session, home }: Shown): JSX.Element {
   const all = useMemo(examples, []);
   function open(event: TargetedMouseEvent<HTMLAnchorElement>, link: string): void {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (home && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
     event.preventDefault();
     session.visit(link);
     event.currentTarget.closest("dialog")?.close();
@@ -24,7 +23,7 @@ export function Examples({ session }: Shown): JSX.Element {
           {all
             .filter((example) => example.topic === topic)
             .map(({ title, story, link }) => (
-              <a key={title} href={linkTo(link, true)} title={story} onClick={(event) => open(event, link)}>
+              <a key={title} href={`${home}#${link}`} title={story} onClick={(event) => open(event, link)}>
                 {title}
               </a>
             ))}

@@ -43,6 +43,16 @@ export function paste(session: Session, text: string): void {
   session.act((lens) => lens.load(fromText(text), false));
 }
 
+/** Cells that are pasted on the page, and into no field, are data. */
+export function takePastes(session: Session, signal: AbortSignal): void {
+  function take(event: ClipboardEvent): void {
+    const [[target], text] = [event.composedPath(), event.clipboardData?.getData("text") ?? ""];
+    const isInField = target instanceof Element && target.closest("input:not([type=range]), textarea, dialog");
+    if (!isInField && /[\t\n\r]/.test(text.trim())) paste(session, text);
+  }
+  addEventListener("paste", take, { signal });
+}
+
 export function takeFile(session: Session, input: HTMLInputElement): void {
   loadFile(session, input.files?.[0]);
   // So that the same file can be chosen again after it was mended.

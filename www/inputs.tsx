@@ -45,25 +45,28 @@ export function Views(shown: Shown): JSX.Element | null {
   );
 }
 
+/** Not a fieldset, whose rule WebKit runs into its legend. */
+const group = (name: string, kind: string) => ({ role: "group", "aria-label": name, class: `group ${kind}` }) as const;
+
 export function Inputs(shown: Shown): JSX.Element {
   return (
     <div class="inputs">
       <div class="model">
         <Group {...shown} name="model" />
       </div>
-      <fieldset class={shown.page.hasOnePrior ? "prior lone" : "prior"}>
-        <legend>Prior</legend>
+      <div {...group("Prior", shown.page.hasOnePrior ? "prior lone" : "prior")}>
+        <b>Prior</b>
         <Group {...shown} name="prior" />
-      </fieldset>
-      <fieldset class="likelihood">
-        <legend>Data</legend>
+      </div>
+      <div {...group("Data", "likelihood")}>
+        <b>Data</b>
         <Group {...shown} name="source" />
         <Group {...shown} name="data" />
         <details class="values" hidden={inGroup(shown, "values").length === 0}>
           <summary>Paste values or open a file</summary>
           <Group {...shown} name="values" />
         </details>
-      </fieldset>
+      </div>
       <details class="more" hidden={inGroup(shown, "chains").length === 0}>
         <summary>Start and warm-up</summary>
         <Group {...shown} name="chains" />

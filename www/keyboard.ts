@@ -3,32 +3,40 @@
 import { isFramed } from "./address";
 import type { Session } from "./session";
 
-const CLICKER_KEYS: Record<string, "next" | "prev"> = {
-  PageDown: "next",
-  ArrowRight: "next",
-  PageUp: "prev",
-  ArrowLeft: "prev",
-};
+const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
+const BACK = ["PageUp", "ArrowLeft", "ArrowUp"];
 
-/** Which way a key turns the page, unless the focused control needs it. */
-export function turn(event: KeyboardEvent): "next" | "prev" | undefined {
-  return isForControl(event) ? undefined : CLICKER_KEYS[event.key];
-}
+/** Whether the focus got where it is by the Tab key, rather than by a pointer. */
+let isTabbing = false;
 
-/** A clicker sends Page Up and Page Down, so no control keeps those. */
+/** The keys that each kind of control uses. A clicker sends Page Up and Page Down, so none keeps those. */
+const USES: [string, RegExp][] = [
+  ["[type=range]", /^(Arrow|Home|End)/],
+  ["[type=checkbox]", /^ $/],
+  ["button, summary, a, [type=file]", /^( |Enter)$/],
+  ["input, select, textarea", /^(?!Page|Escape|F\d)/],
+];
+
 function isForControl(event: KeyboardEvent): boolean {
   const [target] = event.composedPath();
   if (!(target instanceof HTMLElement)) return false;
-  if (target.closest("dialog")) return true;
-  if (event.key.startsWith("Page")) return false;
-  return (
-    target.matches("input, select, textarea") ||
-    (target.matches("button, summary, a") && [" ", "Enter"].includes(event.key))
-  );
+  if (target.closest("dialog:not(.qr)")) return !event.key.startsWith("Page") || !!target.closest(".sheet");
+  return USES.find(([kind]) => target.matches(kind))?.[1].test(event.key) ?? false;
 }
 
-export function shareKeys(root: ShadowRoot, isPage: boolean, signal: AbortSignal): void {
+/** Which way a key goes in Present. Clickers also send arrows and spaces, which only someone who is tabbing means for a control. */
+export function turn(event: KeyboardEvent): 1 | -1 | 0 {
+  const [target] = event.composedPath();
+  const isTyping = event.key === " " && target instanceof HTMLInputElement && target.type === "text";
+  const isInSheet = target instanceof HTMLElement && target.closest("dialog.sheet");
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping || isInSheet || (isTabbing && isForControl(event)))
+    return 0;
+  return FORWARD.includes(event.key) ? 1 : BACK.includes(event.key) ? -1 : 0;
+}
+
+export function shareInput(root: ShadowRoot, isPage: boolean, signal: AbortSignal): void {
   function sort(event: KeyboardEvent): void {
+    isTabbing ||= event.key === "Tab";
     if (isForControl(event)) event.stopPropagation();
     else if (
       event.key.startsWith("Page") &&
@@ -39,15 +47,28 @@ export function shareKeys(root: ShadowRoot, isPage: boolean, signal: AbortSignal
       event.preventDefault();
   }
 
-  /** A focused frame swallows keys. reveal.js, and so Quarto, takes this message in their place. */
+  /** reveal.js takes any touch for a swipe, unless it finds this attribute outside the shadow root. */
+  function press({ target }: Event): void {
+    isTabbing = false;
+    const isTaken = target instanceof Element && target.closest("canvas, .control, .drawer, dialog, .full");
+    root.host.toggleAttribute("data-prevent-swipe", !!isTaken);
+  }
+
+  /** A focused frame swallows keys. reveal.js, and so Quarto, takes these messages in their place. */
   function forward(event: KeyboardEvent): void {
-    const method = turn(event);
-    if (!method || !root.querySelector(".compact")) return;
-    parent.postMessage(JSON.stringify({ method }), "*");
+    const isOurs =
+      isForControl(event) || event.ctrlKey || event.metaKey || event.altKey || ["Tab", "Shift"].includes(event.key);
+    if (isOurs || !root.querySelector(".compact") || (event.key === "Escape" && root.querySelector("dialog"))) return;
+    const isBack = event.key === " " && event.shiftKey;
+    parent.postMessage(
+      JSON.stringify(isBack ? { method: "prev" } : { method: "triggerKey", args: [event.keyCode] }),
+      "*",
+    );
     parent.focus();
   }
 
   root.addEventListener("keydown", sort as EventListener, { signal });
+  root.addEventListener("pointerdown", press, { signal });
   if (isPage && isFramed()) addEventListener("keydown", forward, { signal });
 }
 

@@ -19,4 +19,21 @@ globalThis.BayesLens = {
   predictive: checked(core.predictive),
 };
 
-if (typeof customElements !== "undefined" && !customElements.get("bayes-lens")) defineElement();
+/** It needs nothing that the element does, so that a browser that is too old can say so. */
+function defineApology(): void {
+  class Apology extends HTMLElement {
+    connectedCallback(): void {
+      this.textContent =
+        "This browser is too old for Bayes Lens. It needs Safari 16.4, Chrome or Edge 111, Firefox 113, or later.";
+    }
+  }
+  customElements.define("bayes-lens", Apology);
+}
+
+if (typeof customElements !== "undefined" && !customElements.get("bayes-lens")) {
+  const isRecent =
+    "DecompressionStream" in window &&
+    "adoptedStyleSheets" in document &&
+    CSS.supports("color", "color-mix(in srgb, red, red)");
+  (isRecent ? defineElement : defineApology)();
+}

@@ -10,6 +10,7 @@ export class Screen {
   #session: Session;
   #canvas: HTMLCanvasElement | null = null;
   #size = { width: 0, height: 0 };
+  #leastHeight = 0;
   #stale = true;
   #isDark: boolean | null = null;
 
@@ -61,6 +62,7 @@ export class Screen {
   attach = (canvas: HTMLCanvasElement | null): void => {
     this.#resizes.disconnect();
     this.#canvas = canvas;
+    this.#leastHeight = 0;
     this.#stale = true;
     if (canvas) this.#resizes.observe(canvas);
     // A phone may wipe the canvas of a page in the background.
@@ -80,6 +82,12 @@ export class Screen {
     if (!canvas || this.#session.crashed) return;
     // Measuring forces a layout, so it happens only when something may have moved.
     if (this.#stale) this.#measure(canvas);
+    const least = this.#session.lens.leastHeight(this.#size.width);
+    if (least !== this.#leastHeight) {
+      this.#leastHeight = least;
+      // The observer must not be told of a new size while it is reporting one.
+      requestAnimationFrame(() => canvas.parentElement?.style.setProperty("--least", `${least}px`));
+    }
     const { width, height } = this.#size;
     if (width > 0 && height > 0) this.#session.lens.draw(width, height, this.dark);
   }

@@ -3,7 +3,7 @@
 import type { Share as Shareable } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { isFramed, isPublic, linkTo, scriptAddress } from "./address";
+import { isFramed, isPublic, isShutIn, linkTo, scriptAddress } from "./address";
 import { type Format, save } from "./files";
 import type { Shown } from "./shown";
 
@@ -14,20 +14,28 @@ const FORMATS: [Format, string][] = [
   ["html", "One HTML file"],
 ];
 
+const HOMELESS = "This figure has no page of its own to link to. Send the HTML file instead.";
+
 /** It follows the scenario for as long as it is on show. */
-function useShare({ session, isPage }: Shown, summariesOnly: boolean): Shareable {
+function useShare({ session, screen, home }: Shown, summariesOnly: boolean): Shareable {
   useLayoutEffect(() => {
     session.act((lens) => lens.setSharing(true));
     return () => void (session.closed || session.act((lens) => lens.setSharing(false)));
   }, [session]);
-  return session.lens.share(linkTo("", isPage), scriptAddress, summariesOnly);
+  return session.lens.share(linkTo("", home), scriptAddress, summariesOnly, screen.dark);
 }
 
 function Qr({ code }: { code: Shareable["qr"] }): JSX.Element {
   if (!code) return <p>This link is too long for a QR code.</p>;
   const [size, path] = code;
   return (
-    <svg class="qr" viewBox={`-4 -4 ${size + 8} ${size + 8}`} role="img" aria-label="QR code of the link">
+    <svg
+      class="qr"
+      style={{ "--modules": size + 8 }}
+      viewBox={`-4 -4 ${size + 8} ${size + 8}`}
+      role="img"
+      aria-label="QR code of the link"
+    >
       <path d={path} />
     </svg>
   );
@@ -44,6 +52,7 @@ function Warning({ link }: { link: string }): JSX.Element | null {
 
 export function LargeQr(shown: Shown): JSX.Element {
   const { link, qr, qrNote } = useShare(shown, false);
+  if (!shown.home) return <p>{HOMELESS}</p>;
   return (
     <>
       <Warning link={link} />
@@ -80,14 +89,18 @@ export function Share(shown: Shown): JSX.Element {
   const [name, snippet] = snippets[chosen] ?? ["", ""];
   return (
     <>
-      <Warning link={link} />
+      {shown.home && <Warning link={link} />}
       <div class="beside">
         <div class="stack">
           <h3>Link</h3>
-          <div class="row">
-            <input type="text" readOnly value={link} aria-label="Link" />
-            <Copy text={link} label="Copy link" />
-          </div>
+          {shown.home ? (
+            <div class="row">
+              <input type="text" readOnly value={link} aria-label="Link" />
+              <Copy text={link} label="Copy link" />
+            </div>
+          ) : (
+            <p>{HOMELESS}</p>
+          )}
           {dataNote && (
             <div class="control switch">
               <label>
@@ -110,7 +123,8 @@ export function Share(shown: Shown): JSX.Element {
               </button>
             ))}
           </div>
-          {isFramed() && (
+          {isShutIn() && <p>If this frame blocks saving, copy the link above into a new tab.</p>}
+          {isFramed() && !isShutIn() && shown.home && (
             <p>
               If this frame blocks saving,{" "}
               <a href={link} target="_blank" rel="noopener">
@@ -120,7 +134,7 @@ export function Share(shown: Shown): JSX.Element {
             </p>
           )}
         </div>
-        <div>
+        <div hidden={!shown.home}>
           <Qr code={qr} />
           {qrNote && <p class="note">{qrNote}</p>}
         </div>

@@ -9,4 +9,6 @@ export interface Shown {
   screen: Screen;
   /** Whether the lens is the whole document, rather than an element in someone else's. */
   isPage: boolean;
+  /** The address of the full page. Empty where there is none. */
+  home: string;
 }

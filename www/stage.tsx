@@ -5,6 +5,9 @@ import type { JSX, TargetedMouseEvent, TargetedPointerEvent } from "preact";
 import { useRef } from "preact/hooks";
 import type { Shown } from "./shown";
 
+/** In pixels. */
+const SIDEWAYS = 8;
+
 function Tooltip({ readout, width }: { readout: Readout; width: number }): JSX.Element {
   const { x, top, height } = readout;
   return (
@@ -42,6 +45,7 @@ export function Stage(shown: Shown): JSX.Element {
   const { session, page, screen } = shown;
   const dragging = useRef(false);
   const width = useRef(0);
+  const strokeStart = useRef<[number, number] | null>(null);
   const { readout } = session;
 
   function read(event: TargetedPointerEvent<HTMLCanvasElement>): void {
@@ -50,28 +54,43 @@ export function Stage(shown: Shown): JSX.Element {
     session.redraw();
   }
 
+  function grab(event: TargetedPointerEvent<HTMLCanvasElement>, [x, y]: [number, number]): void {
+    dragging.current = session.lens.grab(x, y, event.pointerType === "touch");
+    if (!dragging.current) return;
+    // A frame must have the focus to hear Ctrl+Z.
+    if (shown.isPage) window.focus();
+    session.readout = null;
+    session.redraw();
+    if (event.isTrusted) event.currentTarget.setPointerCapture(event.pointerId);
+  }
+
   function down(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     if (event.button !== 0 || !event.isPrimary) return;
     session.settle();
-    dragging.current = session.lens.grab(...screen.locate(event), event.pointerType === "touch");
-    if (dragging.current) {
-      // A frame must have the focus to hear Ctrl+Z.
-      if (shown.isPage) window.focus();
-      session.readout = null;
-      session.redraw();
-      event.currentTarget.setPointerCapture(event.pointerId);
-    } else read(event);
+    const place = screen.locate(event);
+    // A finger on a drawing may be about to scroll, so it paints only once it goes sideways.
+    const mayPaint = event.pointerType === "touch" && session.lens.readout(...place)?.cursor === "drawable";
+    strokeStart.current = mayPaint ? place : null;
+    if (!mayPaint) grab(event, place);
+    if (!dragging.current) read(event);
   }
 
   function move(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     if (!event.isPrimary) return;
-    if (dragging.current) session.edit((lens) => lens.drag(...screen.locate(event)));
+    const [[x, y], start] = [screen.locate(event), strokeStart.current];
+    if (start && Math.abs(x - start[0]) > Math.max(SIDEWAYS, Math.abs(y - start[1]))) {
+      strokeStart.current = null;
+      grab(event, start);
+      session.edit((lens) => lens.drag(...start));
+    }
+    if (dragging.current) session.edit((lens) => lens.drag(x, y));
     else read(event);
   }
 
   function up(): void {
     if (dragging.current) session.release();
     dragging.current = false;
+    strokeStart.current = null;
   }
 
   function leave(event: PointerEvent): void {
@@ -103,6 +122,7 @@ export function Stage(shown: Shown): JSX.Element {
         }}
         // A finger on a handle drags it; anywhere else it may scroll the page.
         onTouchStart={(event) => dragging.current && event.preventDefault()}
+        onTouchMove={(event) => dragging.current && event.cancelable && event.preventDefault()}
       />
       {readout && readout.lines.length > 0 && <Tooltip readout={readout} width={width.current} />}
       {page.progress !== null && <Progress {...shown} />}

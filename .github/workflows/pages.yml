@@ -1,4 +1,4 @@
-# Hosts this copy of Bayes Lens. In the repository's settings, set Pages to build from GitHub Actions.
+# Hosts this copy of Bayes Lens. docs/embedding.md says how to turn it on in a fork.
 name: Pages
 
 on:
@@ -21,17 +21,17 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
-      - uses: actions/cache@v4
+          node-version: 24
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/bayes-lens
           key: tools-${{ hashFiles('dev', 'Cargo.lock') }}
       - run: ./dev build
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -37,12 +37,15 @@ impl Lens {
         self.work.shown.as_ref().filter(|_| !self.is_pending() && self.figure.failure.is_none())?.1.exports.as_ref()
     }
 
-    /// `page` is the address of the full page, up to and including its `#`.
-    pub fn share(&self, page: &str, script: &str, summaries_only: bool) -> Share {
+    /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
+    pub fn share(&self, page: &str, script: &str, summaries_only: bool, theme: Theme) -> Share {
         let scenario = &self.history.present;
         let write = if summaries_only { Scenario::summary_link } else { Scenario::link };
         let full = scenario.without(&[&keys::CONTROLS]);
-        let compact = scenario.edited(vec![keys::CONTROLS.set("some")]).ok().filter(|_| !scenario.has(&keys::CONTROLS));
+        // An embed looks as its author saw it, whatever its reader's device prefers.
+        let controls = (!scenario.has(&keys::CONTROLS)).then(|| keys::CONTROLS.set("some"));
+        let theme = keys::THEME.set(if theme == Theme::Dark { "dark" } else { "light" });
+        let compact = scenario.edited(controls.into_iter().chain([theme]).collect()).ok();
         let (link, embedded) = (format!("{page}{}", write(&full)), write(compact.as_ref().unwrap_or(scenario)));
         let title = Some(scenario.title()).filter(|it| !it.is_empty()).unwrap_or("Bayes Lens".into());
         let script = if script.is_empty() { "bayeslens.js" } else { script };
@@ -62,17 +65,26 @@ impl Lens {
             qr_note: (scenario.values().is_some()
                 && (summaries_only || !scenario.link_holds_values() || link.len() > MOST_IN_QR))
                 .then_some("The code holds the summaries of your values, and not each one."),
-            snippets: vec![
+            snippets: [
                 ("iframe", Some(export::iframe(&format!("{page}{embedded}"), &title))),
-                ("Element", Some(export::element(script, &embedded))),
+                ("Element", Some(export::element(script, &embedded, page.trim_end_matches('#')))),
                 ("Markdown", Some(export::markdown(&link, &title))),
                 ("LaTeX", Some(export::latex(&link, &title))),
                 ("R", self.exports().map(|it| it.r.clone())),
                 ("Python", self.exports().map(|it| it.python.clone())),
-            ],
+            ]
+            .into_iter()
+            .filter(|it| !page.is_empty() || ["Element", "R", "Python"].contains(&it.0))
+            .collect(),
             is_ready: self.exports().is_some(),
             link,
         }
+    }
+
+    /// The figure for paper, once any work is finished.
+    pub fn printed(&mut self) -> String {
+        self.finish();
+        render::svg(&self.figure, &Surface::still(840.0, 440.0, Theme::Light))
     }
 
     /// The figure on a 16:9 slide.

@@ -28,6 +28,8 @@ pub enum Group {
     Data,
     /// Folded away inside the data group.
     Values,
+    /// Adding data as a class calls them out.
+    Calls,
     /// How a sampler starts.
     Chains,
     /// The other priors of a comparison.
@@ -60,6 +62,10 @@ pub enum Widget {
         on: bool,
     },
     File,
+    /// A field whose text is given with Enter, and then cleared.
+    Entry {
+        example: String,
+    },
     Text {
         text: String,
         multiline: bool,

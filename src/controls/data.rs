@@ -2,9 +2,9 @@
 
 use super::{Context, Control, Group, Widget};
 use crate::figure::Role;
-use crate::key::Key;
+use crate::key::{Edit, Key};
 use crate::math::Interval;
-use crate::model::Entry;
+use crate::model::{Entry, SufficientStats};
 use crate::scenario::{Action, Scenario};
 
 use crate::text::rule::Travel;
@@ -32,7 +32,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         Entry::Fields(buttons) => {
             let shown = scenario.values().filter(|values| values.len() <= MOST_VALUES_SHOWN);
             (
-                fields().map(|key| number(context, key, None)).chain(add_buttons(scenario, buttons)).collect(),
+                fields().map(|key| number(context, key, None)).chain(add_buttons(scenario, 0, buttons)).collect(),
                 shown.map(|values| write::exact_list(&values, ", ")).unwrap_or_default(),
                 definition.values_key().map_or("", |key| key.label),
                 Group::Values,
@@ -102,25 +102,30 @@ fn number(context: &Context, key: &'static Key, row: Option<(usize, &String)>) -
     })
 }
 
-fn add_buttons(scenario: &Scenario, buttons: &[(f64, &str)]) -> Option<Control> {
-    let (key, scenario) = (scenario.definition.values_key().filter(|_| !buttons.is_empty())?, scenario.clone());
-    let inputs: Vec<String> = buttons.iter().map(|button| write::exact(button.0)).collect();
+/// The edits that add observations to one row of the data.
+pub(super) fn adding(scenario: &Scenario, row: usize, new: &[f64]) -> Vec<Edit> {
+    let (model, mut data) = (&scenario.model, scenario.model.data());
+    match (scenario.definition.values_key(), scenario.values()) {
+        (Some(key), Some(values)) => vec![key.set([&values[..], new].concat())],
+        (Some(key), None) if !model.has_data() => vec![key.set(new.to_vec())],
+        _ => {
+            data.rows[row] = new.iter().fold(data.rows[row], |all, &value| all.plus(SufficientStats::new(1.0, value)));
+            model.with_data(&data).edits()
+        }
+    }
+}
+
+pub(super) fn add_buttons(scenario: &Scenario, row: usize, buttons: &[(f64, &str)]) -> Option<Control> {
+    let (inputs, scenario): (Vec<String>, _) =
+        (buttons.iter().map(|button| write::exact(button.0)).collect(), scenario.clone());
     let options: Vec<(&str, &str)> =
         inputs.iter().zip(buttons).map(|(input, button)| (input.as_str(), button.1)).collect();
-    Some(Control::buttons("add", &options, move |input| {
-        let (value, model) = (input.parse().unwrap_or(0.0), &scenario.model);
-        Action::Edit(match scenario.values() {
-            Some(values) => vec![key.set([&values[..], &[value]].concat())],
-            None if !model.has_data() => vec![key.set(vec![value])],
-            None => model
-                .with_data(&model.data().rows[0].plus(crate::model::SufficientStats::new(1.0, value)).into())
-                .edits(),
-        })
-    }))
+    let add = move |input: &str| Action::Edit(adding(&scenario, row, &[input.parse().unwrap_or(0.0)]));
+    (!buttons.is_empty()).then(|| Control::buttons("add", &options, add))
 }
 
 /// The columns side by side, under headers that the importer knows.
-fn as_table(scenario: &Scenario, columns: &[&Key]) -> String {
+pub(super) fn as_table(scenario: &Scenario, columns: &[&Key]) -> String {
     let names = scenario.definition.labels.and_then(|key| Some((key.label, scenario.labels(key)?)));
     let lists: Vec<_> = columns.iter().map(|key| scenario.numbers(key).unwrap_or_default()).collect();
     let header = names.iter().map(|names| names.0).chain(columns.iter().map(|key| key.label));

@@ -1,5 +1,6 @@
 //! The controls for a scenario. They never wait for an analysis, and take only hints from the last figure.
 
+mod calls;
 mod control;
 mod data;
 mod dragging;
@@ -55,6 +56,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     controls.extend(switches.map(|key| Control::of(key, scenario).within(Group::Prior).coloured(Role::Prior)));
     controls.extend(notices::controls(context));
     controls.extend(source::controls(context));
+    controls.extend(calls::controls(context));
     if !scenario.is_simulated() {
         controls.extend(data::controls(context));
     }

@@ -110,10 +110,13 @@ fn range_ends(context: &Context, key: &'static Key) -> Vec<Control> {
     let rule = Rule { whole: context.guide.is_whole, ..Rule::within(Interval::REAL) };
     let set = move |low, high| vec![key.set(Interval::new(low, high))];
     let [from, to] = ["low", "high"].map(|end| format!("{}.{end}", key.name));
+    // Without a figure there is no window, and an end may be infinite.
+    let finite = [low, high].into_iter().find(|end| end.is_finite());
+    let window = context.guide.window.or(Some(context.around(finite.unwrap_or(0.0))));
     vec![
-        Control::number((&from, "From"), rule, low, context.guide.window, move |low| set(low, high))
+        Control::number((&from, "From"), rule, low, window, move |low| set(low, high))
             .pushing(move |low| set(low, high.max(low))),
-        Control::number((&to, "To"), rule, high, context.guide.window, move |high| set(low, high))
+        Control::number((&to, "To"), rule, high, window, move |high| set(low, high))
             .pushing(move |high| set(low.min(high), high)),
     ]
 }

@@ -18,18 +18,36 @@ fn html(text: &str) -> String {
 pub fn iframe(link: &str, title: &str) -> String {
     let (link, title) = (html(link), html(title));
     format!(
-        "<iframe src=\"{link}\" title=\"{title}\" width=\"960\" height=\"540\" style=\"border:0;max-width:100%\" data-external=\"1\"></iframe>"
+        "<iframe src=\"{link}\" title=\"{title}\" width=\"960\" height=\"540\" style=\"border:0;max-width:100%\" allow=\"clipboard-write; fullscreen\" data-external=\"1\"></iframe>"
     )
 }
 
-pub fn element(script: &str, scenario: &str) -> String {
-    format!("<script src=\"{}\"></script>\n<bayes-lens scenario=\"{}\"></bayes-lens>", html(script), html(scenario))
+/// `home` is the full page that its links lead to, if there is one.
+pub fn element(script: &str, scenario: &str, home: &str) -> String {
+    let home = if home.is_empty() { String::new() } else { format!(" home=\"{}\"", html(home)) };
+    format!(
+        "<script src=\"{}\"></script>\n<bayes-lens scenario=\"{}\"{home}></bayes-lens>",
+        html(script),
+        html(scenario)
+    )
 }
 
+/// R Markdown takes a backslash before a bracket for mathematics, so brackets are written as entities.
 pub fn markdown(link: &str, title: &str) -> String {
     let link = escaped(link, |c| "()<> \\".contains(c).then(|| format!("%{:02X}", c as u32)));
-    format!("[{}]({link})", escaped(title, |c| c.is_ascii_punctuation().then(|| format!("\\{c}"))))
+    let title = escaped(title, |c| match c {
+        '(' | ')' | '[' | ']' => Some(format!("&#{};", c as u32)),
+        _ => c.is_ascii_punctuation().then(|| format!("\\{c}")),
+    });
+    format!("[{title}]({link})")
 }
+
+/// Signs that pdfLaTeX has only in mathematics, each with its code there.
+const IN_MATHEMATICS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda
+μ\mu µ\mu ν\nu ξ\xi οo π\pi ρ\rho σ\sigma ς\varsigma τ\tau υ\upsilon φ\varphi ϕ\phi χ\chi ψ\psi ω\omega Γ\Gamma Δ\Delta
+∆\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega ≤\le ≥\ge ≠\ne ≈\approx ≡\equiv ∼\sim ∝\propto
+±\pm ×\times ·\cdot ÷\div −- ∞\infty √\surd ∑\sum ∏\prod ∫\int ∂\partial ∈\in ∩\cap ∪\cup →\to ←\gets ⇒\Rightarrow ∣\mid
+ȳ\bar{y} ⁰^0 ¹^1 ²^2 ³^3 ⁴^4 ⁵^5 ⁶^6 ⁷^7 ⁸^8 ⁹^9 ⁻^- ₀_0 ₁_1 ₂_2 ₃_3 ₄_4 ₅_5 ₆_6 ₇_7 ₈_8 ₉_9";
 
 /// For hyperref. The escapes in the address hold inside a Beamer frame too.
 pub fn latex(link: &str, title: &str) -> String {
@@ -48,11 +66,12 @@ pub fn latex(link: &str, title: &str) -> String {
             ('|', "bar"),
         ];
         let named = names.iter().find(|name| name.0 == c).map(|name| format!("\\text{}{{}}", name.1));
-        // pdfLaTeX has no Greek in text.
-        const GREEK: &str =
-            "αalpha βbeta γgamma δdelta θtheta κkappa λlambda μmu νnu πpi ρrho σsigma τtau φphi χchi ψpsi";
-        let greek = || GREEK.split(' ').find_map(|word| word.strip_prefix(c)).map(|name| format!("$\\{name}$"));
-        named.or_else(greek).or_else(|| "#$%&_{}".contains(c).then(|| format!("\\{c}")))
+        let sign =
+            || IN_MATHEMATICS.split_whitespace().find_map(|word| word.strip_prefix(c)).map(|code| format!("${code}$"));
+        // Any other character would stop pdfLaTeX, so only XeLaTeX and LuaLaTeX get it.
+        let is_safe = c.is_ascii() || (('À'..='ÿ').contains(&c) && !"ÐðÞþ".contains(c)) || "‘’“”–—…°£€§".contains(c);
+        let other = || (!is_safe).then(|| format!("\\ifdefined\\Umathchar {c}\\else?\\fi{{}}"));
+        named.or_else(sign).or_else(other).or_else(|| "#$%&_{}".contains(c).then(|| format!("\\{c}")))
     });
     format!("\\href{{{link}}}{{{title}}}")
 }

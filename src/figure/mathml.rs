@@ -30,14 +30,55 @@ fn is_tall(node: &MathNode) -> bool {
     matches!(node, MathNode::Element { tag, children, .. } if *tag == "mfrac" || children.iter().any(is_tall))
 }
 
-/// One `<math>` for each side of a relation, because browsers do not break lines inside one.
-pub fn line(notation: &str) -> Vec<MathNode> {
-    let mut pieces = vec![Vec::new()];
-    for node in Parser(notation.chars().peekable()).row() {
-        if ["=", "∝", "≈"].iter().any(|relation| node == leaf("mo", relation)) {
-            pieces.push(Vec::new());
+/// A piece with more characters than this may not fit a phone.
+const MOST_IN_PIECE: usize = 16;
+
+fn length(node: &MathNode) -> usize {
+    match node {
+        MathNode::Text(text) => text.chars().count(),
+        MathNode::Element { children, .. } => children.iter().map(length).sum(),
+    }
+}
+
+/// A long row as its terms, and long text as its words, each in the colour that it had.
+fn loosened(node: MathNode) -> Vec<MathNode> {
+    match node {
+        _ if length(&node) <= MOST_IN_PIECE => vec![node],
+        MathNode::Element { tag: "mrow", attribute, children } => {
+            let wrapped = |child| match attribute {
+                None => child,
+                _ => MathNode::Element { tag: "mrow", attribute: attribute.clone(), children: vec![child] },
+            };
+            children.into_iter().flat_map(loosened).map(wrapped).collect()
         }
-        pieces.last_mut().into_iter().for_each(|piece| piece.push(node.clone()));
+        MathNode::Element { tag: "mtext", children, .. } => match &children[..] {
+            [MathNode::Text(text)] => text.split_inclusive('\u{a0}').map(|word| leaf("mtext", word)).collect(),
+            _ => Vec::new(),
+        },
+        _ => vec![node],
+    }
+}
+
+/// Whether it is one of these signs, in any colour.
+fn is_sign(node: &MathNode, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| *node == leaf("mo", sign))
+        || matches!(node, MathNode::Element { tag: "mrow", children, .. } if children.len() == 1 && is_sign(&children[0], signs))
+}
+
+/// One `<math>` for each side of a relation, and several for a long one, because browsers do not break lines inside one.
+pub fn line(notation: &str) -> Vec<MathNode> {
+    let mut pieces: Vec<Vec<MathNode>> = Vec::new();
+    for node in Parser(notation.chars().peekable()).row().into_iter().flat_map(loosened) {
+        let room = if is_sign(&node, &["+", "×", "·"]) { MOST_IN_PIECE / 2 } else { MOST_IN_PIECE + 8 };
+        match pieces.last_mut() {
+            Some(piece)
+                if !is_sign(&node, &["=", "∝", "≈"])
+                    && piece.iter().chain([&node]).map(length).sum::<usize>() <= room =>
+            {
+                piece.push(node)
+            }
+            _ => pieces.push(vec![node]),
+        }
     }
     pieces.into_iter().map(|piece| with("math", "displaystyle", "true", piece)).collect()
 }

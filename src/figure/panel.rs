@@ -100,7 +100,7 @@ impl Axis {
 pub enum Place {
     /// Stacked in the main column, with this share of its height.
     Main(f64),
-    /// Beside the main column where there is width, under it where there is height, else left out.
+    /// Beside the main column where there is width, and else under it.
     Aside,
     /// A schematic under the main column, this many lines of text high. A small figure leaves it out.
     Strip(f64),
@@ -156,6 +156,8 @@ pub struct Brush {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Panel {
     pub place: Place,
+    /// Whether no sentence speaks of it, so that a lecture hall is better served by larger curves.
+    pub is_extra: bool,
     pub heading: String,
     pub x: Axis,
     pub y: Axis,
@@ -169,6 +171,7 @@ impl Panel {
     pub fn new(x: Axis, y: Axis) -> Self {
         Self {
             place: Place::Main(1.0),
+            is_extra: false,
             heading: String::new(),
             x,
             y,

@@ -92,11 +92,6 @@ impl Inference {
         self.question.prior.as_ref()
     }
 
-    /// The prior, or the posterior where that is improper: something to take a scale from.
-    pub fn widest(&self) -> &DistRef {
-        &self.prior().unwrap_or(&self.posterior).dist
-    }
-
     /// The mean. It is the median where there is no mean, and for a ratio, whose mean favours its numerator.
     pub fn centre(&self) -> f64 {
         let is_ratio = self.quantity().neutral.as_ref().is_some_and(|neutral| neutral.0 == 1.0);

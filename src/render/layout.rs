@@ -1,7 +1,7 @@
 //! Shares the surface out among a figure's title and panels.
 
-use super::{Align, Colour, FONT, LINE, Rect, Stroke, Text, Theme, axis, ems, marks};
-use crate::figure::{Figure, Panel, Place, Point, Role};
+use super::{Align, Colour, FONT, LINE, Rect, Stroke, Text, Theme, arrangement, axis, ems, marks};
+use crate::figure::{Figure, Point, Role};
 use crate::math::Interval;
 
 /// What a figure is drawn on.
@@ -24,7 +24,7 @@ impl Surface {
     }
 
     fn magnification(&self) -> f64 {
-        let (width, height, least) = if self.large { (700.0, 340.0, 1.0) } else { (840.0, 430.0, 0.94) };
+        let (width, height, least) = if self.large { (700.0, 340.0, 1.0) } else { (840.0, 430.0, SMALLEST) };
         (self.width / width).min(self.height / height).max(least)
     }
 
@@ -84,8 +84,10 @@ pub struct Scene {
 }
 
 const MARGIN: f64 = 6.0;
-const GAP: f64 = 6.0;
-const LEAST_PANEL_HEIGHT: f64 = 130.0;
+
+const MOST_TITLE_LINES: usize = 4;
+/// The least magnification.
+const SMALLEST: f64 = 0.94;
 
 impl Scene {
     pub fn new(figure: &Figure, surface: &Surface) -> Self {
@@ -107,7 +109,7 @@ impl Scene {
             )));
             free.y.low += 1.3 * LINE;
         }
-        for column in arrange(&figure.panels, free) {
+        for column in arrangement::columns(&figure.panels, free, surface.large) {
             let gutter = column
                 .iter()
                 .map(|&(index, cell)| axis::gutter(&figure.panels[index], cell, surface))
@@ -129,55 +131,24 @@ impl Scene {
     }
 }
 
-/// A title on one line, or two if it is long.
+/// A title on as many lines as it needs. The last takes all that is left.
 fn wrapped(surface: &Surface, title: &str, room: f64) -> Vec<String> {
-    let fits = |end: &usize| surface.text_width(&title[..*end], 1.2 * FONT, true) <= room;
-    match title.match_indices(' ').map(|gap| gap.0).take_while(fits).last() {
-        _ if title.is_empty() => Vec::new(),
-        Some(gap) if !fits(&title.len()) => vec![title[..gap].to_owned(), title[gap + 1..].to_owned()],
-        _ => vec![title.to_owned()],
+    let mut lines: Vec<String> = Vec::new();
+    for word in title.split(' ').filter(|word| !word.is_empty()) {
+        let is_last = lines.len() == MOST_TITLE_LINES;
+        match lines.last_mut() {
+            Some(line) if is_last || surface.text_width(&format!("{line} {word}"), 1.2 * FONT, true) <= room => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.to_owned()),
+        }
     }
+    lines
 }
 
-/// Columns of (panel, cell).
-fn arrange(panels: &[Panel], free: Rect) -> Vec<Vec<(usize, Rect)>> {
-    let (asides, mut main): (Vec<usize>, Vec<usize>) =
-        (0..panels.len()).partition(|&index| panels[index].place == Place::Aside);
-    if !asides.is_empty() && free.x.width() >= 600.0 && free.x.width() > 1.15 * free.y.width() {
-        let cut = free.x.at(0.6);
-        let left = Rect { x: Interval::new(free.x.low, cut - GAP), ..free };
-        return vec![
-            stack(panels, main, left),
-            stack(panels, asides, Rect { x: Interval::new(cut + GAP, free.x.high), ..free }),
-        ];
-    }
-    // Asides come before strips, and the last panels are the first to be left out.
-    let strips = main.iter().position(|&index| matches!(panels[index].place, Place::Strip(_))).unwrap_or(main.len());
-    main.splice(strips..strips, asides);
-    vec![stack(panels, main, free)]
-}
-
-fn stack(panels: &[Panel], mut chosen: Vec<usize>, column: Rect) -> Vec<(usize, Rect)> {
-    // (fixed height, share of what is left)
-    let claim = |index: usize| match panels[index].place {
-        Place::Main(share) => (GAP, share),
-        Place::Aside => (GAP, 0.8),
-        Place::Strip(lines) => (GAP + lines * LINE, 0.0),
-    };
-    let need = |index: &usize| if claim(*index).1 > 0.0 { LEAST_PANEL_HEIGHT } else { claim(*index).0 + 70.0 };
-    while chosen.len() > 1 && chosen.iter().map(need).sum::<f64>() > column.y.width() {
-        let aside = chosen.iter().rposition(|&index| panels[index].place == Place::Aside);
-        let strip = chosen.iter().rposition(|&index| matches!(panels[index].place, Place::Strip(_)));
-        let Some(last) = strip.or(aside).or((column.y.width() < 150.0).then_some(chosen.len() - 1)) else { break };
-        chosen.remove(last);
-    }
-    let (fixed, shares) =
-        chosen.iter().map(|&index| claim(index)).fold((-GAP, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-    let mut top = column.y.low;
-    let place = |index: usize| {
-        let height = claim(index).0 + (column.y.width() - fixed) * claim(index).1 / f64::max(shares, 1e-9);
-        top += height;
-        (index, Rect { y: Interval::new(top - height, top - GAP), ..column })
-    };
-    chosen.into_iter().map(place).collect()
+/// The height, in pixels, below which a figure's plots would be too low to read. None of them is ever left out.
+pub fn least_height(figure: &Figure, surface: &Surface) -> f64 {
+    let room = surface.width / SMALLEST - 2.0 * MARGIN;
+    let title = wrapped(surface, &figure.title, room).len() as f64 * 1.3 * LINE;
+    SMALLEST * (2.0 * MARGIN + title + arrangement::least_height(&figure.panels, room))
 }

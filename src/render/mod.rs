@@ -1,5 +1,6 @@
 //! A `Figure` to pixels or SVG: laid out once as plain strokes, then painted on any plotters backend.
 
+mod arrangement;
 mod axis;
 mod backdrop;
 mod clip;
@@ -14,7 +15,7 @@ mod theme;
 mod ticks;
 
 pub use backdrop::Backdrop;
-pub use layout::{Frame, Scene, Surface};
+pub use layout::{Frame, Scene, Surface, least_height};
 pub use paint::{FINE, Painted, Painter, fine};
 pub use svg::svg;
 pub use theme::{Colour, Theme, hex};

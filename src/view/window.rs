@@ -75,6 +75,25 @@ pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
     atoms.iter().filter(|atom| window.contains(atom.at)).map(room).fold(window, Interval::union)
 }
 
+/// A window that gives nothing away: on the prior alone, or `with_data` on them too.
+pub fn before_posterior(inference: &Inference, with_data: bool) -> Interval {
+    let (range, prior) = (inference.quantity().range, inference.prior().map(|prior| prior.dist.clone()));
+    let estimated = || {
+        inference.estimate().map(|it| Interval::around(it.value, 4.0 * it.standard_error)).filter(|it| it.width() > 0.0)
+    };
+    let data = inference.scaled_likelihood().map(|it| bulk(&*it)).or_else(estimated).filter(|_| with_data);
+    match (data.map(|it| it.within(range)), prior) {
+        (Some(data), Some(prior)) if bulk(&*prior).width() > 6.0 * data.width() && !range.is_finite() => {
+            framed(data.padded(0.6), range)
+        }
+        (Some(data), prior) => around(data.padded(0.2).within(range), prior.as_slice(), range),
+        (None, Some(prior)) => around(bulk(&*prior), &[], range),
+        // Where the data have no estimate, their scale can be had only from the posterior.
+        (None, None) if with_data => framed(bulk(&*inference.posterior.dist).including(0.0).padded(1.0), range),
+        (None, None) => Interval::around(0.0, 10.0).within(range),
+    }
+}
+
 /// The greatest density worth showing in `window`. An infinite edge counts from a little way in.
 pub fn peak(dist: &dyn Dist, window: Interval) -> f64 {
     if dist.is_discrete() {

@@ -67,12 +67,16 @@ impl Lens {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Share")]
-    pub fn share(&self, page: &str, script: &str, summaries_only: bool) -> JsValue {
-        plain(&self.core.share(page, script, summaries_only))
+    pub fn share(&self, page: &str, script: &str, summaries_only: bool, dark: bool) -> JsValue {
+        plain(&self.core.share(page, script, summaries_only, theme(dark)))
     }
 
     pub fn svg(&self, dark: bool) -> String {
         self.core.svg(theme(dark))
+    }
+
+    pub fn printed(&mut self) -> String {
+        self.core.printed()
     }
 
     pub fn csv(&self) -> String {
@@ -104,6 +108,13 @@ impl Lens {
             let is_dragged = self.core.is_dragged();
             canvas.show(self.core.lay_out(&surface), &surface, is_dragged);
         }
+    }
+
+    /// In CSS pixels, at this width.
+    #[wasm_bindgen(js_name = leastHeight)]
+    pub fn least_height(&self, width: f64) -> f64 {
+        let surface = self.canvas.as_ref().map(|canvas| canvas.front.surface(width, 0.0, theme(false)));
+        surface.map_or(0.0, |surface| crate::render::least_height(self.core.figure(), &surface).ceil())
     }
 
     /// Draws the figure, without handles, on a canvas that is not on the page.

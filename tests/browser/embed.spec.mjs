@@ -5,10 +5,12 @@ import {
   host,
   ink,
   ORIGIN,
+  printed,
   priorHandle,
   read,
   SCRIPT,
   SITE,
+  swipe,
   test,
   VIEWS,
 } from "./fixtures.mjs";
@@ -43,7 +45,7 @@ test("the compact layout fills its box with nothing cut off, from 480×270 to fu
 });
 
 test("an element fires change, resets, offers the full page and leaves the address alone", async ({ page }) => {
-  await host(page, `${SCRIPT}<bayes-lens scenario="successes=3&controls=some"></bayes-lens>`);
+  await host(page, `${SCRIPT}<bayes-lens scenario="successes=3&controls=some" home="dist/index.html"></bayes-lens>`);
   await page.evaluate(() =>
     addEventListener("change", (event) => Object.assign(window, { heard: event.target.scenario })),
   );
@@ -70,7 +72,10 @@ test("works in a sandboxed frame, and offers the text where the clipboard is for
   await button(frame, "Share").click();
   await button(frame, "Copy link").click();
   await expect(button(frame, "Selected: now copy it")).toBeVisible();
-  await expect(frame.getByRole("link", { name: "open the full page" })).toBeVisible();
+  await expect(frame.getByRole("link")).toHaveCount(0);
+  await button(frame, "Close").click();
+  await button(frame, "Full page").click();
+  await expect(frame.getByLabel("Model")).toBeVisible();
 });
 
 test("works under the documented Content-Security-Policy", async ({ page }) => {
@@ -166,5 +171,46 @@ test.describe("in reveal.js", () => {
     expect(await slide(page)).toBe(2);
     await page.keyboard.press("PageDown");
     await expect.poll(() => slide(page)).toBe(3);
+  });
+
+  for (const [kind, at] of [
+    ["an element", 1],
+    ["a frame", 2],
+  ]) {
+    test(`every key that a slider in ${kind} does not use reaches the deck`, async ({ page }) => {
+      const slider = (at === 1 ? page.locator("#update") : page.frameLocator("iframe")).getByRole("slider").first();
+      for (const [key, isDone] of [
+        ["Space", (at) => Reveal.getIndices().h === at + 1],
+        ["b", () => Reveal.isPaused()],
+        [".", () => Reveal.isPaused()],
+        ["Escape", () => Reveal.isOverview()],
+      ]) {
+        await page.evaluate((at) => [Reveal.togglePause(false), Reveal.toggleOverview(false), Reveal.slide(at)], at);
+        await slider.click();
+        await page.keyboard.press(key);
+        await expect.poll(() => page.evaluate(isDone, at), key).toBe(true);
+      }
+    });
+  }
+
+  test.describe("by touch", () => {
+    test.use({ hasTouch: true });
+    test("a finger on a slider moves the slider, and one beside the element turns the slide", async ({ page }) => {
+      await page.evaluate(() => Reveal.slide(1));
+      const box = await page.locator("#update").getByRole("slider", { name: "Successes", exact: true }).boundingBox();
+      await swipe(page, [box.x + 0.7 * box.width, box.y + box.height / 2], [-0.6 * box.width, 0]);
+      await expect(page.locator("#update .sentence")).toContainText(/After [0-2] succ/);
+      expect(await slide(page)).toBe(1);
+      await swipe(page, [800, 100], [-300, 0]);
+      await expect.poll(() => slide(page)).toBe(2);
+    });
+  });
+
+  test("the deck prints every figure", async ({ page }) => {
+    await page.goto(`${ORIGIN}/examples/deck.html?print-pdf`);
+    await page.locator(".pdf-page").first().waitFor();
+    await page.frameLocator("iframe").locator(".lens").waitFor();
+    const papers = await printed(page);
+    expect(papers.flat().filter((paper) => paper.marks > 20)).toHaveLength(4);
   });
 });

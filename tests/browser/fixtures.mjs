@@ -88,6 +88,33 @@ export async function priorHandle(canvas) {
   return { x: box.x + across * box.width, y: box.y + down * box.height, box };
 }
 
+/** A real touch, from a place and by a distance. */
+export async function swipe(page, [x, y], [across, down]) {
+  const devtools = await page.context().newCDPSession(page);
+  for (let step = 0; step <= 10; step++) {
+    const touchPoints = [{ x: x + (across * step) / 10, y: y + (down * step) / 10 }];
+    await devtools.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
+  }
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
+
+/** Prints to PDF, and gives for each frame what its elements had on paper. */
+export async function printed(page) {
+  const note = () => {
+    const paper = (lens) => lens.shadowRoot.querySelector(".paper");
+    const noted = (lens) => ({
+      marks: paper(lens).querySelectorAll("svg *").length,
+      caption: paper(lens).lastChild.textContent,
+    });
+    addEventListener("beforeprint", () =>
+      Object.assign(window, { papers: [...document.querySelectorAll("bayes-lens")].map(noted) }),
+    );
+  };
+  await Promise.all(page.frames().map((frame) => frame.evaluate(note)));
+  await page.pdf({ path: test.info().outputPath("printed.pdf"), preferCSSPageSize: true });
+  return Promise.all(page.frames().map((frame) => frame.evaluate(() => window.papers)));
+}
+
 export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export { expect };

@@ -16,7 +16,7 @@ pub fn csv(scenario: &str) -> String {
 #[test]
 fn markup_is_escaped() {
     let link = "https://a.test/#p=beta(2,2)&title=%20";
-    assert_eq!(markdown(link, "[x](y)*"), r"[\[x\]\(y\)\*](https://a.test/#p=beta%282,2%29&title=%20)");
+    assert_eq!(markdown(link, "[x](y)*"), r"[&#91;x&#93;&#40;y&#41;\*](https://a.test/#p=beta%282,2%29&title=%20)");
     assert_eq!(
         latex(link, TITLE),
         r#"\href{https://a.test/\#p=beta(2,2)\&title=\%20}{=\textless{}b\textgreater{}"a'\&\textbackslash{} \textless{}/script\textgreater{} \$\_\{x\}\%\#}"#

@@ -236,8 +236,9 @@ fn names_reach_the_figure_and_only_what_is_used_travels() {
     assert!(main.marks.iter().any(|mark| mark.points().iter().map(|dot| dot.0).eq([70.0, 85.0, 64.0])));
     lens.set_sharing(true);
     lens.finish();
-    let shared =
-        serde_json::to_string(&lens.share("", "", false)).unwrap() + &lens.exports().unwrap().csv + &text(&lens);
+    let shared = serde_json::to_string(&lens.share("#", "", false, bayes_lens::render::Theme::Light)).unwrap()
+        + &lens.exports().unwrap().csv
+        + &text(&lens);
     assert!(shared.contains("70,85,64") && !["Ada", "Student", "North"].iter().any(|name| shared.contains(name)));
     assert!(!text(&loaded("hierarchical", "name,estimate,se\nAda,1,2\nBo,3,4\n")).contains("Ada"));
     assert!(
@@ -307,7 +308,7 @@ fn values_that_are_put_back_are_the_filtered_ones() {
 fn a_code_that_lacks_the_values_says_so_and_opens_on_a_figure() {
     let mut lens = lens("model=normal&view=predict&predict=check");
     load(&mut lens, &(0..150).map(|it| format!("{it}.125\n")).collect::<String>());
-    assert!(lens.share("", "", false).qr_note.is_some());
+    assert!(lens.share("#", "", false, bayes_lens::render::Theme::Light).qr_note.is_some());
     let scanned = crate::common::lens(&lens.written(Scenario::summary_link));
     assert!(!scanned.figure().panels.is_empty() && scanned.figure().sentence.starts_with("A model check needs"));
 }

@@ -7,6 +7,7 @@ mod common;
 mod controls;
 mod exports;
 mod figures;
+mod hall;
 mod hard;
 mod ideas;
 mod importer;

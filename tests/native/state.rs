@@ -164,7 +164,7 @@ fn every_control_of_every_model_is_one_step_to_undo_and_redo() {
                     lens.input(&control.id, &options.last().unwrap().0)
                 }
                 Widget::Switch { on } => lens.input(&control.id, if *on { "no" } else { "yes" }),
-                Widget::Text { .. } => {
+                Widget::Text { .. } | Widget::Entry { .. } => {
                     ["1", "1 0", "1 0 1"].into_iter().for_each(|typed| lens.input(&control.id, typed))
                 }
                 Widget::File => crate::common::load(&mut lens, "y\n1\n0\n1\n"),
@@ -213,10 +213,18 @@ fn share_gives_the_link_of_the_figure_during_play_and_after_back() {
     (0..10).for_each(|_| _ = lens.advance(100.0));
     lens.set_sharing(true);
     (0..10).for_each(|_| _ = lens.advance(100.0));
-    assert!(lens.share("", "", false).link.contains(&format!("step={}&", shown(&lens, "step"))) && !lens.is_playing());
+    assert!(
+        lens.share("#", "", false, bayes_lens::render::Theme::Light)
+            .link
+            .contains(&format!("step={}&", shown(&lens, "step")))
+            && !lens.is_playing()
+    );
     lens.visit("successes=1&trials=3");
     lens.refresh();
-    assert!(lens.share("", "", false).link.contains("trials=3") && lens.exports().unwrap().python.contains("3.0, 4.0"));
+    assert!(
+        lens.share("#", "", false, bayes_lens::render::Theme::Light).link.contains("trials=3")
+            && lens.exports().unwrap().python.contains("3.0, 4.0")
+    );
 }
 
 #[test]

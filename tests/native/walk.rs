@@ -109,7 +109,13 @@ pub fn assert_sound(lens: &mut Lens) {
         }
     }
     let has_own_words = link.contains("NaN");
-    let outputs = (lens.page(true), lens.words(), lens.figure(), lens.exports(), lens.share("", "", false));
+    let outputs = (
+        lens.page(true),
+        lens.words(),
+        lens.figure(),
+        lens.exports(),
+        lens.share("#", "", false, bayes_lens::render::Theme::Light),
+    );
     assert!(has_own_words || !has_nan(&outputs), "{link}");
     assert!(!lens.figure().sentence.is_empty(), "{link}");
     for mark in lens.figure().panels.iter().flat_map(|panel| &panel.marks) {

@@ -1,13 +1,12 @@
 // The packages, installed outside the checkout. Those from git hold the last commit.
 
 import { execSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { expect, ink, ROOT, read, test } from "../browser/fixtures.mjs";
 
-const { version } = JSON.parse(read("package.json"));
 const inCheckout = (path) => fileURLToPath(new URL(path, ROOT));
 let folder;
 const run = (command) => execSync(command, { cwd: folder, encoding: "utf8", stdio: "pipe" }).trim();
@@ -26,13 +25,14 @@ async function expectFigure(page, path) {
 }
 
 for (const [name, source] of [
-  ["the tarball", inCheckout(`package/bayes-lens-${version}.tgz`)],
+  ["the tarball", String(read("docs/functions.md")).match(/npm install (\S+\.tgz)/)[1]],
   ["git", `git+${ROOT}`],
 ]) {
   test(`installed from ${name}, the functions answer in Node.js, are typed, and the element draws`, async ({
     page,
   }) => {
     write("package.json", "{}");
+    cpSync(inCheckout("package"), join(folder, "package"), { recursive: true });
     run(`npm install "${source}"`);
     write(
       "use.mts",

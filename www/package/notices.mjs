@@ -12,9 +12,23 @@ const used = run(`cargo tree --target ${target} --edges normal,no-proc-macro --p
 const { packages } = JSON.parse(run(`cargo metadata --format-version 1 --filter-platform ${target}`));
 const crates = packages.filter((it) => it.source && used.includes(`\n${it.name} v${it.version}`));
 
-const libraries = crates.map((it) => [`${it.name} ${it.version} (${it.license})`, dirname(it.manifest_path)]);
-for (const [name, folder] of [...libraries, ...BUNDLED.map((name) => [`${name} (MIT)`, `node_modules/${name}`])]) {
+const MIT = readFileSync("LICENSE-MIT", "utf8").match(/Permission is hereby granted.*/s)[0];
+
+/** Some crates ship only a link to their licence, or none. Theirs is the standard MIT text, with their authors. */
+function licence({ name, license, authors, folder }) {
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying)/i.test(file));
   const file = files.find((file) => /mit/i.test(file)) ?? files[0];
-  console.log(`==== ${name}\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`);
+  const text = file ? readFileSync(join(folder, file), "utf8") : "";
+  if (text.length > 500) return text;
+  if (license !== "MIT" || !authors?.length) throw new Error(`There is no licence text for ${name}.`);
+  return `Copyright (c) ${authors.join(", ")}\n\n${MIT}`;
 }
+
+const libraries = [
+  ...crates.map((it) => ({ ...it, folder: dirname(it.manifest_path) })),
+  ...BUNDLED.map((name) => ({
+    ...JSON.parse(readFileSync(`node_modules/${name}/package.json`)),
+    folder: `node_modules/${name}`,
+  })),
+];
+for (const it of libraries) console.log(`==== ${it.name} ${it.version} (${it.license})\n\n${licence(it)}`);

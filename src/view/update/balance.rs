@@ -12,7 +12,7 @@ pub fn panel(inference: &Inference) -> Option<Panel> {
     let shown = |value| write::resolved(value, posterior.spread());
     let (beam, height) = (Interval::new(0.12, 0.88), 0.42);
     let ends = if prior_mean <= mle { beam } else { Interval::new(beam.high, beam.low) };
-    let mut panel = Panel::inset();
+    let mut panel = Panel { is_extra: true, ..Panel::inset() };
     panel.add(Mark::line(Role::Muted, vec![(0.02, height), (0.98, height)]));
     for (role, name, value, weight, x) in [
         (Role::Prior, "prior mean", prior_mean, weights.prior, ends.low),

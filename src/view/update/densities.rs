@@ -13,16 +13,36 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     let Context { scenario, inference, .. } = context;
     let (posterior, likelihood) = (&inference.posterior.dist, inference.scaled_likelihood());
     let prior = inference.prior().map(|prior| prior.dist.clone());
-    let dists: Vec<DistRef> = [Some(posterior.clone()), likelihood.clone().filter(|_| !posterior.is_discrete()), prior]
-        .into_iter()
-        .flatten()
-        .collect();
-    let (fit, values) = (window::of_parameter(scenario, inference), observations::on_axis(context));
+    // Until the posterior is revealed, the axes must not fit it.
+    let [has_data, has_posterior] =
+        ["prior", "data"].map(|stage| !scenario.is(&keys::STAGE, "prior") && !scenario.is(&keys::STAGE, stage));
+    let dists: Vec<DistRef> = [
+        has_posterior.then(|| posterior.clone()),
+        likelihood.clone().filter(|_| has_data && !posterior.is_discrete()),
+        prior,
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+    let fit = if has_posterior {
+        window::of_parameter(scenario, inference)
+    } else {
+        window::before_posterior(inference, has_data)
+    };
+    let values = observations::on_axis(context).filter(|_| has_data);
     let span =
         values.map(|values| Interval::spanning(values.iter().copied()).padded(0.06).within(inference.quantity().range));
     let mut panel = parameter_panel(context, span.map_or(fit, |span| fit.union(span)), &dists)
         .headed(data_heading(context.analysis));
 
+    if !has_posterior && !scenario.has(&keys::AXES) && !posterior.is_discrete() {
+        // There must be room for a guess that is taller than either curve.
+        let tall = (1.25 * panel.y.range.high).max(6.0 / panel.x.range.width());
+        panel.y.range = context.axes.steady(
+            "unrevealed",
+            Interval::new(0.0, if dists.is_empty() { 6.0 / panel.x.range.width() } else { tall }),
+        );
+    }
     let prior_curve =
         inference.prior().map(|prior| (prior, plot::curve(&mut panel, &prior.dist, Role::Prior, "Prior")));
     let likelihood = likelihood.map(|dist| {
@@ -52,7 +72,13 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
             let shape = plot::trace(&panel, &|x| height * (ln_f(x) - ln_top).exp(), &[]);
             panel.add(Mark::line(Role::Prior, shape).labelled("Prior (improper)"));
         }
+        None if !has_posterior => {
+            panel.add(panel.level(Role::Prior, 0.1 * panel.y.range.high).labelled("Prior (improper)"))
+        }
         None => {}
+    }
+    if let Some(estimate) = inference.estimate().filter(|_| likelihood.is_none() && !has_posterior) {
+        panel.add(panel.upright(Role::Likelihood, estimate.value).bold().labelled("Estimate from the data"));
     }
     if let Some((curve, dist)) = likelihood {
         plot::add_named(&mut panel, curve, &*dist, "Likelihood (scaled)".into());

@@ -61,7 +61,7 @@ fn outcomes(values: &[f64]) -> Panel {
     let where_it_is = |value: f64| (0..shown.len()).filter(|&index| shown[index] == value).map(place).collect();
     let heading =
         if shown.len() < values.len() { format!("The first {}", given(shown.len() as f64)) } else { "In order".into() };
-    let mut panel = Panel::strip(lines).headed(format!("{heading}: ● 1 or yes, ○ 0 or no"));
+    let mut panel = Panel { is_extra: true, ..Panel::strip(lines) }.headed(format!("{heading}: ● 1 or yes, ○ 0 or no"));
     panel.add(Mark::new(Role::Likelihood, Shape::Dots(where_it_is(1.0))));
     panel.add(Mark::new(Role::Likelihood, Shape::Rings(where_it_is(0.0))));
     panel

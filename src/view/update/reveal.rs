@@ -1,12 +1,12 @@
 //! The Update view step by step: prior, then data, then the posterior, perhaps after a guess.
 
-use crate::figure::{Figure, Role, Shape};
+use crate::figure::{Figure, Mark, Panel, Place, Role, Shape};
 
 use crate::model::Marginal;
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
-use crate::view::{Context, handles, plot};
+use crate::view::{Context, handles, plot, window};
 
 /// Takes back what the stage has not reached, and adds the guess.
 pub fn apply(context: &Context, figure: &mut Figure) {
@@ -18,8 +18,16 @@ pub fn apply(context: &Context, figure: &mut Figure) {
     let (panels, symbol) = (&mut figure.panels, inference.quantity().symbol.clone());
     if stage != "posterior" {
         let is_shown = |role: Role| role == Role::Prior || (role == Role::Likelihood && stage == "data");
-        panels.truncate(1);
+        // Segments join the data to what the posterior makes of them.
+        let is_plain = |mark: &Mark| is_shown(mark.role) && !matches!(mark.shape, Shape::Segments(_));
+        let others: Vec<Panel> = panels.split_off(1);
         panels[0].marks.retain(|mark| is_shown(mark.role));
+        for mut panel in others.into_iter().filter(|panel| panel.place == Place::Aside && stage == "data") {
+            panel.marks.retain(is_plain);
+            panel.readings.clear();
+            panels
+                .extend(panel.marks.iter().any(|mark| mark.role == Role::Likelihood).then(|| panel.headed("The data")));
+        }
         panels[0].readings.retain(|reading| is_shown(reading.role));
         panels[0].x.callouts.clear();
         (figure.tables, figure.working) = Default::default();
@@ -52,7 +60,6 @@ pub fn apply(context: &Context, figure: &mut Figure) {
             figure.sentence += &format!(" Your guess shares {:.0}% of its area.", 100.0 * overlap);
         }
     }
-    let start = inference.widest();
-    figure.guide.guess =
-        Some(Prior::near(Prior::usual_family(range), start.equal_tailed(0.4).low, start.spread() / 1.5));
+    let start = window::before_posterior(inference, true);
+    figure.guide.guess = Some(Prior::near(Prior::usual_family(range), start.at(0.25), start.width() / 10.0));
 }
