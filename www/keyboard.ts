@@ -6,8 +6,10 @@ import type { Session } from "./session";
 const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const BACK = ["PageUp", "ArrowLeft", "ArrowUp"];
 
-/** Whether the focus got where it is by the Tab key, rather than by a pointer. */
+/** Whether the focus got where it is by a keyboard or a screen reader, rather than in the wake of a pointer. */
 let isTabbing = false;
+let lastPointer = -Infinity;
+const WAKE_MS = 100;
 
 /** The keys that each kind of control uses. A clicker sends Page Up and Page Down, so none keeps those. */
 const USES: [string, RegExp][] = [
@@ -36,7 +38,7 @@ export function turn(event: KeyboardEvent): 1 | -1 | 0 {
 
 export function shareInput(root: ShadowRoot, isPage: boolean, signal: AbortSignal): void {
   function sort(event: KeyboardEvent): void {
-    isTabbing ||= event.key === "Tab";
+    if (event.key === "Tab") lastPointer = -Infinity;
     if (isForControl(event)) event.stopPropagation();
     else if (
       event.key.startsWith("Page") &&
@@ -69,6 +71,22 @@ export function shareInput(root: ShadowRoot, isPage: boolean, signal: AbortSigna
 
   root.addEventListener("keydown", sort as EventListener, { signal });
   root.addEventListener("pointerdown", press, { signal });
+  for (const type of ["pointerdown", "pointerup"])
+    root.addEventListener(
+      type,
+      () => {
+        lastPointer = performance.now();
+      },
+      { signal },
+    );
+  root.addEventListener(
+    "focusin",
+    ({ target }) => {
+      const isInDialog = target instanceof Element && target.closest("dialog");
+      if (!isInDialog) isTabbing = performance.now() - lastPointer > WAKE_MS;
+    },
+    { signal },
+  );
   if (isPage && isFramed()) addEventListener("keydown", forward, { signal });
 }
 

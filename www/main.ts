@@ -27,6 +27,7 @@ function defineApology(): void {
         "This browser is too old for Bayes Lens. It needs Safari 16.4, Chrome or Edge 111, Firefox 113, or later.";
     }
   }
+  ready.catch(() => undefined);
   customElements.define("bayes-lens", Apology);
 }
 

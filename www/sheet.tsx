@@ -35,10 +35,11 @@ function Row({ sheet, session, row, line, cells, note, state, canSwitch }: Props
         <td key={column} class={sheet.columns[column]?.[1] ? "picked" : undefined}>
           <input
             value={cell}
-            style={{ "--length": `${Math.min(20, Math.max(4, cell.length))}ch` }}
+            style={{ "--length": `${Math.min(20, Math.max(4, cell.length + 1))}ch` }}
             data-cell={`${row} ${column}`}
             aria-label={`${sheet.columns[column]?.[0] ?? "Extra cell"}, line ${line}`}
             autocomplete="off"
+            {...(sheet.rows.length === 2 && state === "spare" && column === 0 && { autofocus: true })}
             onInput={({ currentTarget }) =>
               session.edit((lens) => lens.input(`sheet.cell.${row}.${column}`, currentTarget.value))
             }

@@ -126,7 +126,16 @@ impl Lens {
             is_failure: figure.failure.is_some() && self.work.progress().is_none(),
             tables: figure.tables.clone(),
             working: (!figure.working.is_empty()).then(|| steps.collect()),
-            lesson: scenario.example().map(|it| (if it.describes(scenario) { it.story } else { "" }, it.question)),
+            lesson: scenario.example().map(|it| {
+                (
+                    if it.describes(scenario) && !["prior", "data"].iter().any(|it| scenario.is_withholding(it)) {
+                        it.story
+                    } else {
+                        ""
+                    },
+                    it.question,
+                )
+            }),
             is_pending: self.is_pending() || self.job.is_some(),
             progress: reading.or(self.work.progress()),
             is_stopped: self.work.is_stopped(),

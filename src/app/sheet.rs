@@ -107,10 +107,7 @@ impl Lens {
         let models = Widget::choice(&MODELS.map(|it| (it.name, it.label)), draft.definition().name);
         let settings =
             sheet::settings(draft.table(), reading).into_iter().map(|it| field(it.id, it.label, it.group, it.widget));
-        let role = |index: usize| {
-            let wanted = reading.definition.columns.iter().find(|it| reading.picks.column(it.part) == Some(index));
-            wanted.map_or(if reading.picks.names == Some(index) { "Names" } else { "" }, |it| it.label)
-        };
+        let role = |column| reading.picks.role(reading.definition, column);
         let (verdict, is_fault) = match (&reading.outcome, &draft.refusal) {
             _ if draft.fresh().is_none() => (waiting.verdict, false),
             (Err(Problem::Open(message)), _) => (message.clone(), false),

@@ -102,10 +102,12 @@ pub fn featured(controls: &[Control], scenario: &Scenario) -> Vec<String> {
     let is_own = |it: &&Control| prior.as_ref().is_some_and(|prior| it.id.starts_with(prior));
     let ids = of(Group::View)
         .chain(of(Group::Prior).filter(is_own).take(2))
-        .chain(of(Group::Data))
+        .chain(of(Group::Data).filter(|_| !scenario.is_withholding("prior")))
         .map(|control| control.id.clone());
     let others = controls.iter().filter(|control| control.group == Group::Stage || control.id == PLAYER);
-    ids.take(4_usize.saturating_sub(others.count())).collect()
+    // Present has a column for them.
+    let room: usize = if controls.iter().any(|control| control.group == Group::Calls) { 6 } else { 4 };
+    ids.take(room.saturating_sub(others.count())).collect()
 }
 
 /// A round stretch of the number line around `value`, a few times `spread` wide.

@@ -66,12 +66,21 @@ fn columns(table: &Table, reading: &Reading) -> Vec<Setting> {
     }
     for wanted in definition.columns.iter().filter(|wanted| names.len() > 1 || wanted.required) {
         let (part, blank) = (wanted.part, if wanted.required { "Choose…" } else { "None" });
-        let widget = among(names.clone(), picks.column(part), Some(blank));
+        let widget =
+            among(names.clone(), picks.column(part).filter(|_| part != Part::Size || !picks.has_failures), Some(blank));
         settings.push(picking(
             (&format!("part{}", part as usize), wanted.label),
             widget,
             Box::new(move |picks, column| picks.set(part, column)),
         ));
+        if part == Part::Size && definition.part_of_whole.is_some() {
+            let widget = among(names.clone(), picks.column(part).filter(|_| picks.has_failures), Some("None"));
+            let choose = |picks: &mut Picks, column: Option<usize>| {
+                picks.set(Part::Size, column);
+                picks.has_failures = true;
+            };
+            settings.push(picking(("failures", "Or failures"), widget, Box::new(choose)));
+        }
         let Some(levels) = levels_of(part) else { continue };
         if wanted.content == Content::TwoGroups {
             for (side, label) in ["Group 1", "Group 2"].into_iter().enumerate() {

@@ -52,6 +52,11 @@ impl Scenario {
         keys::METHOD.options().iter().copied().filter(suits).collect()
     }
 
+    /// Whether Update is held at this stage, so that nothing may give away what comes after it.
+    pub fn is_withholding(&self, stage: &str) -> bool {
+        self.mode() == Mode::Update && self.is(&keys::STAGE, stage)
+    }
+
     pub fn mode(&self) -> Mode {
         match self.option(&keys::VIEW) {
             "predict" if self.is(&keys::PREDICT, "check") => Mode::Check,

@@ -11,6 +11,10 @@ const UNITS: &str = "% $ € £ ¥ kr CHF USD EUR GBP mm cm m km in ft mg g kg l
 
 /// A number's text without its currency or unit, and that unit.
 fn without_unit(cell: &str) -> (String, &str) {
+    // A quiz gives 7.00 / 10. A date has no spaces there.
+    if let Some((mark, most)) = cell.split_once(" / ").filter(|it| it.1.parse::<u32>().is_ok()) {
+        return (mark.to_owned(), &cell[cell.len() - most.len() - 2..]);
+    }
     // Accounts put a loss in brackets.
     let inner = cell.strip_suffix(')').and_then(|it| it.strip_prefix('(')).filter(|it| it.contains(CURRENCIES));
     let signed = inner.or(cell.strip_prefix(['-', '−']));
@@ -72,7 +76,15 @@ pub struct Numbers<'a> {
 
 impl<'a> Numbers<'a> {
     pub fn read(&mut self, cell: &'a str) -> Result<f64, String> {
-        let (value, unit) = number(cell, self.decimal_comma)?;
+        let is_time = || cell.contains(':') && cell.bytes().all(|byte| b"0123456789:.-T".contains(&byte));
+        let as_time = |error| {
+            if is_time() {
+                format!("{} is a time. Give times as one number, such as seconds.", quoted(cell))
+            } else {
+                error
+            }
+        };
+        let (value, unit) = number(cell, self.decimal_comma).map_err(as_time)?;
         if self.unit.is_empty() {
             self.unit = unit;
         }

@@ -15,7 +15,10 @@ const MOST_ABOVE: usize = 30;
 /// Headers of columns that say which row it is, and measure nothing.
 const NAMING: &str = "id code no nr index row rownames unnamed key zip phone date timestamp year month day";
 /// Headers that are common over a column of names.
-const OVER_NAMES: &str = "name student subject participant country state region school class group site town id";
+const OVER_NAMES: &str = "name student subject participant patient person respondent obs observation case trial run country state region school class group site town id";
+
+/// What stands in a gradebook in place of a mark.
+const EXCUSES: &str = "absent abs excused ex missing sick ill incomplete withdrawn dnf";
 
 pub struct Column {
     pub name: String,
@@ -23,6 +26,8 @@ pub struct Column {
     pub is_whole: bool,
     /// Row names, codes and dates, which are never taken for the data unasked.
     pub is_naming: bool,
+    /// Whether it is so only for running 1, 2, 3, as a rating scale does too.
+    pub may_be_scale: bool,
     pub is_blank: bool,
     /// The different values in the sample, missing ones apart.
     pub levels: Vec<String>,
@@ -163,6 +168,9 @@ impl Layout {
             let is_entry =
                 |&row: &usize| numeric.iter().all(|&column| is_missing(grid.cell(row, column))) && !numeric.is_empty();
             first = (header + 1..first).rev().take_while(is_entry).last().unwrap_or(first);
+            let excuse = grid.filled(header).find(|cell| EXCUSES.split(' ').any(|it| it.eq_ignore_ascii_case(cell.1)));
+            self.doubts
+                .extend(excuse.map(|cell| (header, format!("{} was taken for a header. Is it data?", quoted(cell.1)))));
             let words = |column| {
                 rows.iter().filter(|&&row| row > header).all(|&row| grid.cell(row, column) == grid.cell(top, column))
             };
@@ -201,7 +209,11 @@ impl Layout {
         cells.iter().for_each(|cell| _ = levels.add(cell));
         let is_numeric = is_mostly_numbers(grid, rows, column);
         let is_whole = is_numeric && cells.iter().filter_map(|cell| any_number(cell)).all(|it| it == it.floor());
-        let counts_up = cells.len() > 1 && cells.iter().zip(1..).all(|(cell, place)| cell.parse() == Ok(place));
+        let counts_up = cells.len() > 1
+            && [0, 1].into_iter().any(|start| {
+                cells.iter().zip(start..).all(|(cell, place)| cell.parse() == Ok(place))
+                    && (start == 1 || heading.is_empty() && cells.len() > 2)
+            });
         let is_padded = cells
             .iter()
             .any(|cell| cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|it| it.is_ascii_digit()));
@@ -224,6 +236,10 @@ impl Layout {
             is_numeric,
             is_whole,
             is_naming: is_padded || is_row_name || (is_named_so && !is_measure && (is_whole || !is_numeric)),
+            may_be_scale: is_row_name
+                && !is_named_so
+                && !words.is_empty()
+                && !OVER_NAMES.split(' ').any(|it| it == words),
             is_blank: cells.is_empty(),
             is_distinct: levels.names.len() == cells.len(),
             levels: levels.names.into_iter().map(str::to_owned).collect(),

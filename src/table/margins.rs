@@ -2,6 +2,7 @@
 
 use super::column::{any_number, plain_words};
 use super::{Grid, Layout};
+use crate::math::{mean, sum_of_squares};
 use crate::text::values::is_missing;
 use crate::text::write::quoted;
 
@@ -10,8 +11,7 @@ const MOST_AT_FOOT: usize = 30;
 const MOST_ADDED: usize = 5000;
 
 const TOTALS: &str = "total totals subtotal sum totale totaal gesamt summe somme suma";
-const STATISTICS: &str =
-    "mean average avg median sd stdev std stddev deviation variance overall mittelwert moyenne promedio";
+const STATISTICS: &str = "mean average avg median sd stdev std stddev deviation variance overall highest lowest mittelwert durchschnitt standardabweichung moyenne écart médiane promedio desviación gemiddelde";
 /// These can also be a name or a category.
 const LESSER_STATISTICS: &str = "n count min max minimum maximum range se all mode";
 const MOST_POINTS: [&str; 6] =
@@ -88,6 +88,25 @@ fn adds_up(layout: &Layout, grid: Grid, first: usize, row: usize, may_be_mean: b
     above.len() > 1 && !checks.is_empty() && !checks.contains(&false)
 }
 
+/// Whether a row gives the mean of the data above it too well for chance: to many digits, or with their sd under it.
+fn starts_statistics(layout: &Layout, grid: Grid, first: usize, row: usize) -> bool {
+    let above: Vec<usize> =
+        (first..row.min(first + MOST_ADDED)).filter(|&it| layout.reason(grid, it).is_none()).collect();
+    layout.columns.iter().enumerate().filter(|it| it.1.is_numeric && !it.1.is_naming).take(20).any(|(column, _)| {
+        let values: Vec<f64> = above.iter().filter_map(|&it| any_number(grid.cell(it, column))).collect();
+        let sd = (sum_of_squares(&values) / (values.len() as f64 - 1.0)).sqrt();
+        let is_near = |row: usize, right: f64, share: f64| {
+            any_number(grid.cell(row, column)).is_some_and(|it| (it - right).abs() < share * sd)
+        };
+        // A mean has more decimals than the values that it is of.
+        let decimals = |row: usize| {
+            any_number(grid.cell(row, column)).map_or(0, |it| it.to_string().split('.').nth(1).map_or(0, str::len))
+        };
+        let is_finer = || above.iter().all(|&other| decimals(other) < decimals(row));
+        values.len() > 2 && is_near(row, mean(&values), 0.01) && (is_near(row + 1, sd, 0.01) || is_finer())
+    })
+}
+
 /// Adds to the layout's margins and doubts. `first` is the first row of data.
 pub fn find(layout: &mut Layout, grid: Grid, first: usize) {
     let label =
@@ -111,6 +130,11 @@ pub fn find(layout: &mut Layout, grid: Grid, first: usize) {
     let mut foot: Vec<usize> =
         (first..grid.height()).rev().take(100 * MOST_AT_FOOT).filter(is_written).take(MOST_AT_FOOT).collect();
     let is_note = |row: usize| {
+        // Between spaces, a note falls into many cells.
+        if label(row).ends_with(':') && grid.filled(row).all(|cell| any_number(cell.1).is_none()) && !numeric.is_empty()
+        {
+            return true;
+        }
         let is_alone = grid.filled(row).nth(1).is_none()
             || numeric.iter().all(|&it| is_missing(grid.cell(row, it))) && !numeric.is_empty();
         let is_apart = row > first && !is_written(&(row - 1)) && layout.columns.len() > 1;
@@ -148,7 +172,17 @@ pub fn find(layout: &mut Layout, grid: Grid, first: usize) {
         is_under_summary |= !is_note && is_sure;
         layout.margins.insert(row, if is_note { Reason::Note } else { Reason::Summary });
     }
-    if let Some(row) = last_of_data.filter(|&row| row >= first + 3 && adds_up(layout, grid, first, row, false)) {
+    let last_rows: Vec<usize> =
+        last_of_data.into_iter().flat_map(|last| last.saturating_sub(3).max(first + 3)..=last).collect();
+    if let Some(place) = last_rows.iter().position(|&row| starts_statistics(layout, grid, first, row)) {
+        layout.margins.extend(last_rows[place..].iter().map(|&row| (row, Reason::Summary)));
+        let shown = grid.filled(last_rows[place]).next_back().map_or("", |cell| cell.1);
+        layout.doubts.push(doubt(
+            last_rows[place],
+            shown,
+            "is the mean of the rows above. It and the rest are left out. Are they data?",
+        ));
+    } else if let Some(row) = last_of_data.filter(|&row| row >= first + 3 && adds_up(layout, grid, first, row, false)) {
         let is_unnamed = layout.columns.len() > 1 && grid.cell(row, 0).is_empty();
         let shown = grid.filled(row).next_back().map_or("", |cell| cell.1);
         layout.margins.extend(is_unnamed.then_some((row, Reason::Summary)));

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 pub struct Picks {
     /// By `Part`.
     pub columns: [Option<usize>; 4],
+    /// Whether the column for `Part::Size` counts only the failures.
+    pub has_failures: bool,
     /// The column that names each row, where the model has names.
     pub names: Option<usize>,
     /// What counts as a success, where that is not 1 or yes.
@@ -38,6 +40,16 @@ impl Picks {
         self.columns[part as usize]
     }
 
+    /// What a column is read as, if anything.
+    pub fn role(&self, definition: &ModelDefinition, column: usize) -> &'static str {
+        match definition.columns.iter().find(|it| self.column(it.part) == Some(column)) {
+            Some(wanted) if wanted.part == Part::Size && self.has_failures => "Failures",
+            Some(wanted) => wanted.label,
+            None if self.names == Some(column) => "Names",
+            None => "",
+        }
+    }
+
     /// Whether each row is one trial, rather than a count of successes.
     pub fn is_binary(&self, definition: &ModelDefinition) -> bool {
         definition.columns[0].content == Content::Values(Observation::Binary) && self.column(Part::Size).is_none()
@@ -49,6 +61,7 @@ impl Picks {
         self.columns[part as usize] = column;
         match part {
             Part::Value => self.success = None,
+            Part::Size => self.has_failures = false,
             Part::Other => self.groups = Default::default(),
             _ => {}
         }
@@ -118,6 +131,24 @@ impl Picks {
             });
         } else if let (Some(spare), None) = (&spare, picks.column(Part::Size).or(picks.column(Part::Other))) {
             doubt = Some(format!("Is {} the column that you want, and not {spare}?", quoted(&value.name)));
+        }
+        let scale =
+            free(&picks).into_iter().find(|&it| columns[it].may_be_scale && value.is_whole && !value.is_plain_binary());
+        let group = picks
+            .column(Part::Other)
+            .map(|it| &columns[it])
+            .filter(|it| definition.compares_groups() && it.is_plain_binary());
+        if let Some(scale) = scale {
+            doubt = Some(format!(
+                "Does {} only number the rows? If it is the data, make {} their frequency.",
+                quoted(&columns[scale].name),
+                quoted(&value.name)
+            ));
+        } else if let Some(group) = group {
+            doubt = Some(format!(
+                "Does {} say which group each row is in? Groups in two columns must first be put one under the other.",
+                quoted(&group.name)
+            ));
         }
         let is_public = |&index: &usize| PUBLIC_NAMES.split(' ').any(|it| it == plain_words(&columns[index].name));
         picks.names = free(&picks).into_iter().find(is_public).filter(|_| definition.labels.is_some());

@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 /// How many of a column's cells are searched for its decimal mark.
 const MOST_SEARCHED: usize = 5000;
 
+const MISSING_CODES: [f64; 5] = [-99.0, -999.0, -9999.0, 999.0, 9999.0];
+
 enum Reader<'a> {
     Number(Numbers<'a>, Rule),
     /// 1 or yes. Says whether T is true, rather than tails.
@@ -159,7 +161,7 @@ impl<'a> Rows<'a> {
                         Ok(Reader::Outcome(levels.place_of("f").is_some()))
                     }
                     None if self.layout.columns[column].is_numeric => {
-                        open("Choose the column of trials, or what counts as a success.")
+                        open("Choose the column of trials or of failures, or what counts as a success.")
                     }
                     None => open("Choose what counts as a success."),
                 };
@@ -253,6 +255,9 @@ impl<'a> Rows<'a> {
                 }
                 continue 'rows;
             }
+            if self.picks.has_failures && self.picks.column(Part::Size).is_some() {
+                parts[1] += parts[0];
+            }
             if definition.part_of_whole.is_some() && parts[0] > parts[1] {
                 fail(&|| " has more successes than trials.".into());
             }
@@ -264,6 +269,17 @@ impl<'a> Rows<'a> {
         if rows.is_empty() {
             return open("No row is left to read.");
         }
+        // Such a code stands far from every true value.
+        let stands_out = |code: f64| {
+            rows.iter().any(|row| row[0] == code)
+                && rows
+                    .iter()
+                    .all(|row| row[0] == code || row[0].abs() < code.abs() / 2.0 || (code < 0.0 && row[0] >= 0.0))
+        };
+        let code = MISSING_CODES.into_iter().find(|&code| rows.len() > 2 && stands_out(code));
+        self.doubts.extend(code.map(|code| {
+            format!("{} is read as a value. If it stands for a missing one, filter it out.", write::exact(code))
+        }));
         let unit = if let Reader::Number(numbers, _) = &readers[0].2 { numbers.unit } else { "" };
         let edits = self.edits(&rows, names).map_err(|message| Problem::Fault(message, None))?;
         Ok(Loaded { edits, measure: self.measure(unit), report: self.report(rows.len()) })
@@ -315,6 +331,7 @@ impl<'a> Rows<'a> {
             Some(success) if name.is_empty() => success.chars().take(60).collect(),
             Some(success) => format!("{name} = {}", success.chars().take(60).collect::<String>()),
             None if name.is_empty() || name.contains(unit) => name,
+            None if unit.starts_with('/') => format!("{name} {unit}"),
             None => format!("{name} in {unit}"),
         }
     }

@@ -36,7 +36,11 @@ pub fn is_list(source: &Source) -> bool {
             && !lines.iter().all(|line| is_number(line.trim()))
             && !lines.iter().all(|line| line.contains(';'))
     };
-    !source.is_workbook && (lines.len() == 1 || is_tosses || (lines.iter().all(is_plain) && is_uneven()))
+    !source.is_workbook
+        && (lines.len() == 1
+            || source.text.trim_start().starts_with("[1] ")
+            || is_tosses
+            || (lines.iter().all(is_plain) && is_uneven()))
 }
 
 impl Separator {
@@ -88,7 +92,11 @@ impl Separator {
                     && (is_headed || !is_label))
         };
         let found = Self::ALL.iter().find(|it| Some(char::from(it.1)) == source.separator).map(|it| it.0);
-        match found {
+        // One that only a title or a note has is no separator.
+        match found.filter(|found| {
+            body.len() < 3
+                || 2 * lines.iter().filter(|line| line.contains(char::from(found.byte()))).count() >= body.len()
+        }) {
             Some(Self::Comma) if header.is_some_and(|header| header.contains(',')) => (Self::Comma, None),
             Some(Self::Comma) if mostly(&|line| is_number(line) || values::is_missing(line)) => {
                 let is_sure = header.is_some() || body.iter().any(|line| !line.contains(','));

@@ -119,10 +119,13 @@ pub fn pasted(text: &str, observation: Observation) -> Result<Reading, String> {
     let text = text.trim_end();
     // R and Python print their vectors inside c( ) and [ ].
     let text = text.strip_prefix("c(").map_or(text, |rest| rest.trim_end_matches(')'));
+    let is_printed_by_r = text.trim_start().starts_with("[1] ");
     let tokens = || {
         text.split(['\n', '\r']).enumerate().filter(|(_, line)| !line.trim_start().starts_with("# ")).flat_map(
             move |(index, line)| {
                 line.split(move |c| is_gap(c) || (c == ',' && !decimal_commas))
+                    // R starts each line of a printed vector with its place.
+                    .skip_while(move |word| is_printed_by_r && (word.is_empty() || word.ends_with(']')))
                     .map(|word| word.trim_matches([',', '"', '\'', '[', ']']))
                     .filter(|word| !word.is_empty())
                     .map(move |word| (index + 1, word))

@@ -153,7 +153,8 @@ pub fn split_bar(parts: [(Role, f64, String); 2]) -> Panel {
     let places = [(0.0, (cut - 0.002).max(0.0), 0.0, Side::Right), ((cut + 0.002).min(1.0), 1.0, 1.0, Side::Left)];
     for ((role, _, text), (from, to, end, side)) in parts.into_iter().zip(places) {
         panel.add(Mark::new(role, Shape::Fill(vec![(from, 0.1), (from, 0.36), (to, 0.36), (to, 0.1)])).faded(0.8));
-        panel.add(Mark::text(role, (end, 0.7), side, text));
+        let share = text.split(' ').find(|word| word.ends_with('%')).unwrap_or("").to_owned();
+        panel.add(Mark::text(role, (end, 0.7), side, text).or_just(&share));
     }
 
     panel
@@ -176,7 +177,7 @@ pub fn stacked_intervals(above: &mut Panel, rows: &[(Role, String, Interval, f64
         };
         panel.add(Mark::text(*role, (x, y), side, format!("{name} {}", write::interval(*interval))).or_just(name));
     }
-    panel.placed(Place::Main(0.25 + 0.15 * rows.len() as f64))
+    panel.placed(Place::Main(0.3 + 0.18 * rows.len() as f64))
 }
 
 /// Axes for a quantity against the amount of data, which runs in logs over `sizes`.

@@ -209,7 +209,10 @@ test.describe("in reveal.js", () => {
   test("the deck prints every figure", async ({ page }) => {
     await page.goto(`${ORIGIN}/examples/deck.html?print-pdf`);
     await page.locator(".pdf-page").first().waitFor();
-    await page.frameLocator("iframe").locator(".lens").waitFor();
+    await page
+      .frameLocator("iframe")
+      .locator("bayes-lens")
+      .evaluate(() => BayesLens.ready);
     const papers = await printed(page);
     expect(papers.flat().filter((paper) => paper.marks > 20)).toHaveLength(4);
   });

@@ -93,7 +93,7 @@ test("a handout prints every figure, seen or not, and no controls", async ({ pag
 
 test("a browser that is too old says so", async ({ page }) => {
   await page.addInitScript(() => Reflect.deleteProperty(window, "DecompressionStream"));
-  await host(page, `${SCRIPT}<bayes-lens></bayes-lens><script>BayesLens.ready.catch(() => {})</script>`);
+  await host(page, `${SCRIPT}<bayes-lens></bayes-lens>`);
   await expect(page.locator("bayes-lens")).toContainText("It needs Safari 16.4");
 });
 

@@ -1,4 +1,4 @@
-import { expect, field, frames, ink, open, ROOT, test } from "./fixtures.mjs";
+import { button, expect, field, frames, ink, open, ROOT, test } from "./fixtures.mjs";
 
 test("should the wasm trap, the page says so and keeps the link", async ({ context }) => {
   const page = await context.newPage();
@@ -117,6 +117,7 @@ for (const [index, model] of MODELS.entries()) {
       await frames(page);
       await lens.evaluate(useControl, [random(), random()]);
       await frames(page);
+      if (await page.locator("dialog.sheet").count()) await button(page, "Close").click();
       const [text, scenario, isDrawn] = await lens.evaluate((it) => [
         it.shadowRoot.textContent,
         it.scenario,

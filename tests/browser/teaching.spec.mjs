@@ -33,6 +33,7 @@ test("presenting reveals step by step from a clicker, after a guess", async ({ p
   await button(page, "Present").click();
   await expect.poll(() => page.evaluate(() => !!document.fullscreenElement)).toBe(true);
   await page.getByLabel("Guess first").check();
+  await page.waitForTimeout(200);
   await page.getByRole("slider", { name: "Centre" }).press("ArrowRight");
   await expect(page.locator(".sentence")).toContainText("Where will the posterior lie?");
   await page.keyboard.press("PageUp");

@@ -37,11 +37,10 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
 
     if !has_posterior && !scenario.has(&keys::AXES) && !posterior.is_discrete() {
         // There must be room for a guess that is taller than either curve.
-        let tall = (1.25 * panel.y.range.high).max(6.0 / panel.x.range.width());
-        panel.y.range = context.axes.steady(
-            "unrevealed",
-            Interval::new(0.0, if dists.is_empty() { 6.0 / panel.x.range.width() } else { tall }),
-        );
+        let error = inference.estimate().map(|it| it.standard_error).filter(|&it| has_data && it > 0.0);
+        let tall = (if dists.is_empty() { 0.0 } else { 1.25 * panel.y.range.high })
+            .max(error.map_or(6.0 / panel.x.range.width(), |error| 0.6 / error));
+        panel.y.range = context.axes.steady("unrevealed", Interval::new(0.0, tall));
     }
     let prior_curve =
         inference.prior().map(|prior| (prior, plot::curve(&mut panel, &prior.dist, Role::Prior, "Prior")));
