@@ -7,12 +7,16 @@ use crate::table::{Choices, Filter, Grid, Picks, Reading, Relation, Separator, T
 /// A header further down than this is not offered.
 const MOST_ABOVE: usize = 30;
 
+/// Takes the place of the option that was chosen.
+type Pick = Box<dyn Fn(&mut Picks, Option<usize>)>;
+type Set = Box<dyn Fn(&mut Choices, &str)>;
+
 pub struct Setting {
     pub id: String,
     pub label: String,
     pub group: Group,
     pub widget: Widget,
-    pub set: Box<dyn Fn(&mut Choices, &str)>,
+    pub set: Set,
 }
 
 fn setting(
@@ -47,7 +51,7 @@ fn column_names(reading: &Reading) -> Vec<String> {
 fn columns(table: &Table, reading: &Reading) -> Vec<Setting> {
     let (definition, names) = (reading.definition, column_names(reading));
     let picks = table.choices.picks.get(definition.name).filter(|_| *table != reading.table).unwrap_or(&reading.picks);
-    let picking = |name: (&str, &str), widget, change: Box<dyn Fn(&mut Picks, Option<usize>)>| {
+    let picking = |name: (&str, &str), widget, change: Pick| {
         let picks = picks.clone();
         setting(Group::Columns, name, widget, move |choices, input| {
             let mut picks = picks.clone();

@@ -14,12 +14,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut lens = Lens::new(&format!("model={}", MODELS[choices[0] % MODELS.len()].name), || 1);
     let separator = [None, Some(','), Some(';'), Some('\t')][choices[1] % 4];
     let word: String = text.chars().rev().take(3).collect();
-    lens.load(Arrival::Sources(vec![Source { name: String::new(), text, separator, is_workbook: choices[1] > 240 }]), true);
+    lens.load(
+        Arrival::Sources(vec![Source { name: String::new(), text, separator, is_workbook: choices[1] > 240 }]),
+        true,
+    );
     lens.input("sheet.open", "");
     for pair in choices[2..].chunks(2) {
         let Some(sheet) = lens.page(false).sheet else { return };
         let (id, input) = match sheet.fields.get(pair[0] % 20).map(|field| (field.id.clone(), &field.widget)) {
-            Some((id, Widget::Choice { options, .. })) => (id, options.get(pair[1] % 9).map_or(String::new(), |it| it.0.clone())),
+            Some((id, Widget::Choice { options, .. })) => {
+                (id, options.get(pair[1] % 9).map_or(String::new(), |it| it.0.clone()))
+            }
             Some((id, _)) => (id, word.clone()),
             None if pair[0] < 100 => (format!("sheet.cell.{}.{}", pair[1] % 8, pair[1] / 64), word.clone()),
             None if pair[0] < 200 => (format!("sheet.row.{}", pair[1] % 8), "yes".into()),
