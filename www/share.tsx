@@ -148,7 +148,12 @@ export function Share(shown: Shown): JSX.Element {
         ))}
       </div>
       <div class="stack">
-        <textarea readOnly rows={7} value={snippet ?? shown.page.sentence} aria-label={`${name} code`} />
+        <textarea
+          readOnly
+          rows={7}
+          value={snippet ?? (shown.page.isFailure ? shown.page.sentence : "…")}
+          aria-label={`${name} code`}
+        />
         <Copy text={snippet} label="Copy code" />
       </div>
     </>

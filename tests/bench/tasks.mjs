@@ -40,7 +40,7 @@ const PROBLEMS = [
 
 /** Runs in the page: moves the last slider among the inputs by a step. */
 function nudge(lens) {
-  const slider = [...lens.shadowRoot.querySelectorAll("fieldset.prior [type=range]")].at(-1);
+  const slider = [...lens.shadowRoot.querySelectorAll(".group.prior [type=range]")].at(-1);
   slider?.stepUp();
   slider?.dispatchEvent(new Event("input"));
 }
