@@ -21,7 +21,10 @@ export function useEnlarged(
     function key(event: KeyboardEvent): void {
       const dialog = root.current?.querySelector("dialog");
       const direction = enlarged === "presenting" ? turn(event) : 0;
-      if (event.key === "Escape" && !dialog) enlarge(null);
+      // A clicker turns the slide behind an opened embed, which must then get out of the way.
+      const isLeaving = event.key === "Escape" || (enlarged === "opened" && event.key.startsWith("Page"));
+      if (isLeaving && !dialog) enlarge(null);
+      else if (enlarged === "opened" && event.target === document.body) event.stopPropagation();
       if (!direction) return;
       event.preventDefault();
       event.stopPropagation();

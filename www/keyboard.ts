@@ -29,7 +29,12 @@ function isForControl(event: KeyboardEvent): boolean {
 /** Which way a key goes in Present. Clickers also send arrows and spaces, which only someone who is tabbing means for a control. */
 export function turn(event: KeyboardEvent): 1 | -1 | 0 {
   const [target] = event.composedPath();
-  const isTyping = event.key === " " && target instanceof HTMLInputElement && target.type === "text";
+  const isTyping =
+    event.key === " " &&
+    target instanceof HTMLInputElement &&
+    target.type === "text" &&
+    target.value !== "" &&
+    !!target.placeholder;
   const isInSheet = target instanceof HTMLElement && target.closest("dialog.sheet");
   if (event.ctrlKey || event.metaKey || event.altKey || isTyping || isInSheet || (isTabbing && isForControl(event)))
     return 0;
@@ -39,7 +44,8 @@ export function turn(event: KeyboardEvent): 1 | -1 | 0 {
 export function shareInput(root: ShadowRoot, isPage: boolean, signal: AbortSignal): void {
   function sort(event: KeyboardEvent): void {
     if (event.key === "Tab") lastPointer = -Infinity;
-    if (isForControl(event)) event.stopPropagation();
+    if (isForControl(event) || (root.querySelector(".opened") && !event.key.startsWith("Page")))
+      event.stopPropagation();
     else if (
       event.key.startsWith("Page") &&
       event.target instanceof HTMLElement &&

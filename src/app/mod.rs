@@ -213,13 +213,14 @@ impl Lens {
         {
             (*present, request.scenario) = (filled, request.scenario.edited(defaults).unwrap_or(request.scenario));
         }
-        // Where there is no posterior, the last figure stays beside the cause.
+        // Where there is no posterior, the last figure stays beside the cause. A class would take it for the answer.
         let last = std::mem::replace(&mut self.figure, std::mem::take(&mut reply.figure));
         // A notice that came or went would move the plot under the pointer.
         if self.motion.is_held() {
             self.figure.guide.is_in_conflict = last.guide.is_in_conflict;
         }
         if self.figure.failure.is_some()
+            && !self.is_presenting
             && self.work.shown.as_ref().is_some_and(|it| is_same_subject(&it.0.scenario, &request.scenario))
         {
             self.figure.panels = last.panels;

@@ -18,6 +18,9 @@ pub fn controls(context: &Context) -> Vec<Control> {
         Action::Edit(scenario.model.with_data(&scenario.model.data().emptied()).edits()),
     );
     let controls: Vec<Control> = match definition.entry {
+        // Nothing would show that an observation had been added.
+        Entry::Table(_) if scenario.is_withholding("prior") => Vec::new(),
+        _ if scenario.is_withholding("prior") => vec![clear],
         Entry::Fields([]) => {
             let observation = Observation::Number(definition.values_key().unwrap_or(definition.summaries[0]).rule());
             let add = move |text: &str| {
@@ -43,7 +46,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
             let widget = Widget::Entry { example: table.lines().next().unwrap_or("").to_owned() };
             let width = table.lines().next().map_or(0, |header| header.split(',').count());
             let add = move |text: &str| match text.split(',').filter(|cell| !cell.trim().is_empty()).count() == width {
-                true => Ok(Action::Type(format!("{table}\n{text}"))),
+                true => Ok(Action::Call(format!("{table}\n{text}"))),
                 false => Err(format!("Give {width} cells, separated by commas.")),
             };
             vec![Control::new("add", "Add a row", widget, add)]

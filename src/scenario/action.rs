@@ -17,6 +17,8 @@ pub enum Action {
     Model(String),
     /// The text of the box for the data.
     Type(String),
+    /// The same in front of a class, who have seen the prior. It stays.
+    Call(String),
     /// Takes the data that a table gives, under the model that it was read for.
     Use(Rc<Reading>),
     /// Drops the table, and keeps the data that it gave.
@@ -48,6 +50,7 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
         }
         Action::Model(name) => switch_model(scenario, &name),
         Action::Type(text) => importing::typed(scenario, &text),
+        Action::Call(text) => importing::typed(&scenario.edited(vec![keys::AUTO.unset()])?, &text),
         Action::Use(reading) => importing::using(scenario, &reading),
         Action::ForgetTable => Ok(scenario.clone().beside(None)),
         Action::RestoreValues => {

@@ -206,6 +206,15 @@ test.describe("in reveal.js", () => {
     });
   });
 
+  test("a clicker closes a full page that was opened in place, and turns the slide", async ({ page }) => {
+    await page.evaluate(() => Reveal.slide(1));
+    await button(page.locator("#update"), "Full page").click();
+    await page.locator(".opened").waitFor();
+    await page.keyboard.press("PageDown");
+    await expect(page.locator(".opened")).toHaveCount(0);
+    expect(await slide(page)).toBe(2);
+  });
+
   test("the deck prints every figure", async ({ page }) => {
     await page.goto(`${ORIGIN}/examples/deck.html?print-pdf`);
     await page.locator(".pdf-page").first().waitFor();

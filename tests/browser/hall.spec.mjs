@@ -19,7 +19,7 @@ test("Present shows an example's question, and gives its curves 60% of the heigh
 });
 
 test("any clicker advances in Present, whatever was last pressed", async ({ page }) => {
-  await present(page, "stage=prior");
+  await present(page, "stage=data");
   const stage = page.locator("[data-id=stage] [aria-pressed=true]");
   for (const [control, key] of [
     [page.getByRole("slider", { name: "Trials" }), "ArrowRight"],
@@ -28,6 +28,7 @@ test("any clicker advances in Present, whatever was last pressed", async ({ page
     [button(page, "QR code"), "PageDown"],
     [page.getByLabel("Guess first"), "ArrowRight"],
   ]) {
+    await button(page, "Data").click();
     await control.click();
     await settled(page);
     const before = await stage.textContent();
@@ -49,6 +50,7 @@ test("Present takes data as the class calls them out", async ({ page }) => {
   await field(page, "Add a row").fill("1.5, 4, 5");
   await page.keyboard.press("Enter");
   await expect(sentence(page)).toContainText("13 of 25 trials at 5 doses");
+  await expect(page).toHaveURL(/prior2=normal\(0,10\)/);
 });
 
 test("the copied element has a plot as its largest part from 320 px up, in its author's theme", async ({ page }) => {

@@ -20,6 +20,10 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
         has_posterior.then(|| posterior.clone()),
         likelihood.clone().filter(|_| has_data && !posterior.is_discrete()),
         prior,
+        scenario
+            .prior(&keys::GUESS)
+            .filter(|_| has_posterior)
+            .and_then(|guess| guess.dist(inference.quantity().range).ok()?),
     ]
     .into_iter()
     .flatten()
