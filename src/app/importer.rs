@@ -5,7 +5,7 @@ use super::draft::Draft;
 use crate::controls::{FILE, OPEN_SHEET, VALUES};
 use crate::model::ModelDefinition;
 use crate::progress::{Progress, resume};
-use crate::scenario::{Action, reduce};
+use crate::scenario::{Action, Scenario, reduce};
 use crate::table::{Problem, Reading, Source, Table, is_list};
 use crate::text::values;
 use serde::Deserialize;
@@ -111,7 +111,7 @@ impl Lens {
         let is_settled = reading.is_clean() || reading.table.choices.picks.contains_key(reading.definition.name);
         match (used, purpose) {
             (Ok(used), Purpose::Follow) if is_settled => self.history.present = used,
-            (Ok(_), Purpose::Load) if is_settled => self.use_reading(reading),
+            (Ok(used), Purpose::Load) if is_settled => self.take(used),
             (used, _) => {
                 let earlier = self.draft.take().filter(|_| purpose == Purpose::Show);
                 let draft =
@@ -127,10 +127,10 @@ impl Lens {
         }
     }
 
-    fn use_reading(&mut self, reading: Rc<Reading>) {
-        if self.attempt(FILE, None, Ok(Action::Use(reading))) {
-            self.draft = None;
-        }
+    /// The scenario has the data, so the sheet has done its work.
+    fn take(&mut self, used: Scenario) {
+        self.draft = None;
+        self.commit(used);
     }
 
     pub(super) fn open_draft(&mut self) -> Option<&mut Draft> {
@@ -167,13 +167,15 @@ impl Lens {
                 (draft.is_open, self.job) = (false, None);
                 self.draft.take_if(|_| is_untouched);
             }
-            ("sheet.use", Some(draft)) => {
-                draft.fresh().cloned().into_iter().for_each(|reading| self.use_reading(reading))
-            }
-            ("sheet.list", Some(draft)) => {
-                let list = Action::Type(draft.table().source().text.clone());
-                match reduce(present, list.clone(), self.fresh_seed) {
-                    Ok(_) => (self.draft, _) = (None, self.apply(list)),
+            ("sheet.use" | "sheet.list", Some(draft)) => {
+                let list = || Action::Type(draft.table().source().text.clone());
+                let Some(action) =
+                    draft.fresh().map(|it| if id == "sheet.use" { Action::Use(it.clone()) } else { list() })
+                else {
+                    return;
+                };
+                match reduce(present, action, self.fresh_seed) {
+                    Ok(used) => self.take(used),
                     Err(error) => draft.refusal = Some(error.message),
                 }
             }

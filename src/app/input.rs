@@ -79,11 +79,20 @@ impl Lens {
 
     /// Changes the scenario, as part of the gesture in hand or else as a step of its own.
     pub(super) fn apply(&mut self, action: Action) -> Result<(), String> {
+        let (is_other_model, used_table) = (matches!(action, Action::Model(_)), self.history.present.uses_table());
+        self.commit(reduce(&self.history.present, action, self.fresh_seed).map_err(|error| error.message)?);
+        if is_other_model {
+            self.job = None;
+            self.consult_table(used_table);
+        }
+        Ok(())
+    }
+
+    /// Takes what `reduce` gave.
+    pub(super) fn commit(&mut self, next: Scenario) {
         let before = self.history.present.clone();
-        let is_other_model = matches!(action, Action::Model(_));
-        let next = reduce(&before, action, self.fresh_seed).map_err(|error| error.message)?;
         if next == before {
-            return Ok(());
+            return;
         }
         let has_moved = self.gesture.as_ref().is_some_and(|gesture| gesture.has_moved_place);
         let moves = !has_moved && is_new_place(&before, &next);
@@ -93,15 +102,10 @@ impl Lens {
             _ => self.history.push(next),
         }
         if let Some(gesture) = &mut self.gesture {
-            gesture.origin.get_or_insert(before.clone());
+            gesture.origin.get_or_insert(before);
             gesture.has_moved_place |= moves;
         }
         self.review_refusals();
-        if is_other_model {
-            self.job = None;
-            self.consult_table(before.uses_table());
-        }
-        Ok(())
     }
 
     /// After a change, a refused text stays in its field only while the field still stands for the same value.

@@ -5,6 +5,7 @@ use super::{Frame, Pen, Rect, Stroke, Surface, Theme, clip};
 use crate::figure::{Mark, Panel, Point, Role, Shape, Weight};
 use crate::math::Interval;
 
+const MOST_BARS: usize = 400;
 const HANDLE_RADIUS: f64 = 6.5;
 
 fn pen(mark: &Mark, theme: Theme) -> Pen {
@@ -36,7 +37,20 @@ fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
         Shape::Bars(_, width) => {
             let (half, base) = (width / 2.0 / frame.x.width() * frame.rect.x.width(), frame.to_scene((0.0, 0.0)).1);
             let bar = |&(x, y): &Point| Rect { x: Interval::around(x, half), y: Interval::new(y, base) }.corners();
-            points.iter().filter_map(|top| polygon(&bar(top))).collect()
+            if points.len() <= MOST_BARS {
+                return points.iter().filter_map(|top| polygon(&bar(top))).collect();
+            }
+            // So many run together, so they are one outline, through the tallest in each unit of width.
+            let tallest = |column: &[Point]| column.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1));
+            let tops = points.chunk_by(|a, b| a.0.floor() == b.0.floor()).filter_map(tallest);
+            let half = half.clamp(0.5, frame.rect.x.width() / MOST_BARS as f64);
+            polygon(
+                &tops
+                    .flat_map(|(x, y)| [(x - half, base), (x - half, y), (x + half, y), (x + half, base)])
+                    .collect::<Vec<_>>(),
+            )
+            .into_iter()
+            .collect()
         }
         Shape::Dots(_) => visible.map(|centre| Stroke::Circle(centre, radius, fill)).collect(),
         Shape::Rings(_) => {
