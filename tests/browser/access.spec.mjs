@@ -43,6 +43,12 @@ for (const [name, options] of [
         await frames(page);
         expect(await faults(page), `${scenario} ${press}`).toEqual([]);
       }
+      await open(page, "model=normal");
+      const buffer = Buffer.from("who,mass\na,1\nb,2\nc,absent\nd,4\nTotal,7\n");
+      await page.locator("[type=file]").setInputFiles({ name: "class.csv", mimeType: "text/csv", buffer });
+      await button(page, "Add a filter").click();
+      await frames(page);
+      expect(await faults(page), "the data sheet").toEqual([]);
     });
   });
 }
