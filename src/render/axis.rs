@@ -27,10 +27,13 @@ pub fn gutter(panel: &Panel, cell: Rect, surface: &Surface) -> f64 {
     if panel.y.scale == Scale::Hidden {
         return if panel.y.label.is_empty() { 8.0 } else { LINE + 4.0 };
     }
+    wanted_gutter(panel, cell, surface).min(0.45 * cell.x.width())
+}
+
+fn wanted_gutter(panel: &Panel, cell: Rect, surface: &Surface) -> f64 {
     // Room for three digits keeps the plot from shifting as the ticks change.
     let widths = y_ticks(panel, cell).into_iter().map(|tick| surface.text_width(&tick.1, TICK_FONT, false));
-    (widths.fold(surface.text_width("0.0", TICK_FONT, false), f64::max) + LINE + 2.0 * TICK + 2.0)
-        .min(0.45 * cell.x.width())
+    widths.fold(surface.text_width("0.0", TICK_FONT, false), f64::max) + LINE + 2.0 * TICK + 2.0
 }
 
 pub fn plot_area(panel: &Panel, cell: Rect, gutter: f64) -> Rect {
@@ -68,8 +71,16 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
     );
     caption(&panel.x.label, (rect.x.middle(), cell.y.high - LINE / 2.0), Align::Middle, cell.x.width(), muted);
     let fits = surface.text_width(&panel.y.label, 0.8 * FONT, false) <= rect.y.width() + 10.0;
+    // In a narrow panel, long ticks take the label's place.
+    let is_crowded = panel.y.scale != Scale::Hidden
+        && cell.x.width() < 260.0
+        && wanted_gutter(panel, cell, surface) > 0.45 * cell.x.width();
     caption(
-        if fits { &panel.y.label } else { panel.y.label.split([',', ' ']).next().unwrap_or("") },
+        match fits {
+            _ if is_crowded => "",
+            true => &panel.y.label,
+            false => panel.y.label.split([',', ' ']).next().unwrap_or(""),
+        },
         (cell.x.low + 0.6 * FONT, rect.y.middle()),
         Align::Upwards,
         rect.y.width() + 10.0,
