@@ -1,6 +1,7 @@
 // Loads the Rust core, which travels inside the script.
 
 import init from "core";
+import { unpacked } from "./gzip";
 
 /** In base64. Filled in by bundle.mjs. */
 declare const GZIPPED_WASM: string;
@@ -9,11 +10,7 @@ declare const GZIPPED_WASM: string;
 export let compiled: WebAssembly.Module | null = null;
 
 async function load(): Promise<void> {
-  const text = atob(GZIPPED_WASM);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  const wasm = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compile(await new Response(wasm).arrayBuffer());
+  const module = await WebAssembly.compile(await unpacked(GZIPPED_WASM));
   await init({ module_or_path: module });
   compiled = module;
 }

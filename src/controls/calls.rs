@@ -1,6 +1,6 @@
 //! Adding data in Present, as a class calls them out.
 
-use super::data::{add_buttons, adding, as_table};
+use super::data::{add_buttons, adding, as_table, row_labels};
 use super::{Context, Control, Group, Widget};
 use crate::figure::Role;
 use crate::model::Entry;
@@ -35,8 +35,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         }
         Entry::Fields(buttons) => add_buttons(&scenario, 0, buttons).into_iter().chain([clear]).collect(),
         Entry::FieldsByRow(rows) => {
-            let names =
-                scenario.row_names().map_or_else(|| rows.iter().map(|&it| it.to_owned()).collect(), |it| it.to_vec());
+            let names = row_labels(&scenario, rows);
             let one =
                 |(row, name)| add_buttons(&scenario, row, &[(1.0, &format!("{name}: + success")), (0.0, "+ failure")]);
             names.iter().enumerate().filter_map(one).chain([clear]).collect()

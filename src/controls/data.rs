@@ -23,8 +23,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let (mut controls, text, label, group): (Vec<Control>, _, _, _) = match definition.entry {
         Entry::Table(columns) => (Vec::new(), as_table(scenario, columns), "One row for each group", Group::Data),
         Entry::FieldsByRow(rows) => {
-            let names =
-                scenario.row_names().map_or_else(|| rows.iter().map(|&it| it.to_owned()).collect(), |it| it.to_vec());
+            let names = row_labels(scenario, rows);
             let numbers =
                 names.iter().enumerate().flat_map(|row| fields().map(move |key| number(context, key, Some(row))));
             (numbers.collect(), String::new(), "Cells from a spreadsheet", Group::Values)
@@ -75,6 +74,11 @@ pub fn controls(context: &Context) -> Vec<Control> {
         sheet.within(if has_table { Group::Data } else { Group::Values }),
     ]);
     controls
+}
+
+/// The user's names for the rows, or else the model's `stock` ones.
+pub(super) fn row_labels(scenario: &Scenario, stock: &[&str]) -> Vec<String> {
+    scenario.row_names().map_or_else(|| stock.iter().map(|&it| it.to_owned()).collect(), |it| it.to_vec())
 }
 
 /// A summary, or one row's share of it.

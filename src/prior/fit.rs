@@ -63,11 +63,6 @@ impl Prior {
         self.with_last_two(start).refined(&miss).ok_or_else(|| impossible(family, support, "this mean and sd"))
     }
 
-    /// `fitted_to_quantiles` with no cut.
-    pub fn with_quantiles(&self, quantiles: [(f64, f64); 2]) -> Result<Self, String> {
-        self.fitted_to_quantiles(Interval::REAL, quantiles)
-    }
-
     /// The family, if it has two arguments to fit, and the part of `range` that its members can cover.
     fn adjustable(&self, range: Interval) -> Result<(&'static Family, Interval), String> {
         let family = self
