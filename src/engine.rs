@@ -59,13 +59,17 @@ impl Request {
         }
         let is_exact = is_conjugate(&scenario.priors);
         match mode {
-            Mode::Update => is_exact || (scenario.model.as_one_parameter().is_some() && is_light(&scenario.priors[0])),
+            _ if scenario.model.as_hypotheses().is_some() => true,
+            Mode::Update | Mode::Product | Mode::Panels => {
+                is_exact || (scenario.model.as_one_parameter().is_some() && is_light(&scenario.priors[0]))
+            }
             Mode::Future => is_exact && scenario.future() <= 1000.0 && scenario.number(&keys::DRAWS) <= 40.0,
             Mode::Priors => {
                 is_exact && keys::RIVALS.iter().filter_map(|key| scenario.prior(key)).all(|it| is_conjugate(&[it]))
             }
             Mode::Steps | Mode::Sizes | Mode::Trace | Mode::Estimate | Mode::Range | Mode::Point => is_exact,
             Mode::Frequentist | Mode::Grid | Mode::Laplace => is_exact,
+            Mode::Sampling => is_exact && scenario.model.as_one_parameter().is_some(),
             _ => false,
         }
     }

@@ -1,5 +1,6 @@
 // Where the page lives, and keeping its address and its one lens in step.
 
+import { welcome } from "core";
 import type { Session } from "./session";
 
 /** Empty where the script is part of the page. */
@@ -61,7 +62,7 @@ export function followAddress(session: Session, signal: AbortSignal): (byUser: b
   }
 
   function read(): void {
-    session.original = location.hash.slice(1);
+    session.original = location.hash.slice(1) || welcome();
     isReading = true;
     session.visit(session.original);
     isReading = false;

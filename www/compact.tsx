@@ -7,7 +7,7 @@ import { Controls } from "./controls";
 import { Lesson } from "./examples";
 import { Group, Inputs, Notices, Views } from "./inputs";
 
-import { Sentence, Tables } from "./notes";
+import { AuthorsNote, Sentence, Tables } from "./notes";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
 import { Undo } from "./undo";
@@ -53,6 +53,7 @@ export function Compact({ controls, isPresenting, children, extra, ...shown }: P
         <Stage {...shown} />
       </div>
       {(featured.length > 0 || isPresenting) && sentence}
+      <AuthorsNote {...shown} />
       <div class="bottom">
         {isPresenting && <Lesson {...shown} />}
         <div class="featured">

@@ -82,14 +82,24 @@ function NumberControl({ field, widget, session }: Props<"number">): JSX.Element
   );
 }
 
-function Select({ field, widget, session }: Props<"choice">): JSX.Element {
+function Select({ field, widget, session }: Props<"choice" | "menu">): JSX.Element {
   const option = ([input, label]: [string, string]): JSX.Element => (
     <option key={input} value={input}>
       {label}
     </option>
   );
   // Options are most of the page's nodes, and seldom change.
-  const options = useMemo(() => widget.options.map(option), [String(widget.options)]);
+  const options = useMemo(
+    () =>
+      widget.kind === "choice"
+        ? widget.options.map(option)
+        : widget.sections.map(([label, options]) => (
+            <optgroup key={label} label={label}>
+              {options.map(option)}
+            </optgroup>
+          )),
+    [String(widget.kind === "choice" && widget.options)],
+  );
   return (
     <>
       <label for={field.id}>{field.label}</label>
@@ -157,6 +167,9 @@ function Input({ field, widget, session }: Props): JSX.Element {
   switch (widget.kind) {
     case "number":
       return <NumberControl field={field} widget={widget} session={session} />;
+    case "note":
+      return <p>{field.label}</p>;
+    case "menu":
     case "choice":
       return <Select field={field} widget={widget} session={session} />;
     case "switch":
@@ -177,7 +190,14 @@ function Input({ field, widget, session }: Props): JSX.Element {
           <label for={field.id}>{field.label}</label>
           {widget.multiline ? (
             <textarea
-              rows={field.group === "data" ? 7 : 3}
+              rows={
+                field.id === "code"
+                  ? Math.min(14, Math.max(5, widget.text.split("\n").length + 1))
+                  : field.group === "data"
+                    ? 7
+                    : 3
+              }
+              autocapitalize={field.id === "code" ? "off" : undefined}
               onBeforeInput={field.id === "data" ? (event) => takeTable(event, session) : undefined}
               {...typing({ field, widget, session })}
             />
@@ -197,6 +217,7 @@ function Input({ field, widget, session }: Props): JSX.Element {
             <button
               key={input}
               type="button"
+              aria-label={field.columns > 0 ? field.label : undefined}
               aria-pressed={widget.chosen === null ? undefined : widget.chosen === input}
               onClick={() => session.choose(field.id, input)}
             >
@@ -210,7 +231,10 @@ function Input({ field, widget, session }: Props): JSX.Element {
 
 function Control({ field, session }: { field: Field; session: Session }): JSX.Element {
   return (
-    <div class={`control ${field.widget.kind} ${field.role}`} data-id={field.id}>
+    <div
+      class={`control ${field.widget.kind === "note" ? "remark" : field.widget.kind} ${field.role}`}
+      data-id={field.id}
+    >
       <Input field={field} widget={field.widget} session={session} />
       {(field.error || field.report) && (
         <p
@@ -226,12 +250,26 @@ function Control({ field, session }: { field: Field; session: Session }): JSX.El
   );
 }
 
+/** Fields that are cells of a table are set in a grid. */
 export function Controls({ fields, session }: { fields: Field[]; session: Session }): JSX.Element {
+  const runs: [Field, ...Field[]][] = [];
+  for (const field of fields) {
+    const run = runs.at(-1);
+    if (field.columns > 0 && run?.[0].columns === field.columns) run.push(field);
+    else runs.push([field]);
+  }
+  const control = (field: Field): JSX.Element => <Control key={field.id} field={field} session={session} />;
   return (
     <>
-      {fields.map((field) => (
-        <Control key={field.id} field={field} session={session} />
-      ))}
+      {runs.map((run) =>
+        run[0].columns > 0 ? (
+          <div key={run[0].id} class="table" style={{ "--columns": run[0].columns - 1 }}>
+            {run.map(control)}
+          </div>
+        ) : (
+          control(run[0])
+        ),
+      )}
     </>
   );
 }

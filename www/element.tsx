@@ -1,8 +1,8 @@
 // <bayes-lens>: a session, a shadow root, and their life cycle.
 
-import { palette } from "core";
+import { palette, welcome } from "core";
 import { render } from "preact";
-import { followAddress, homeOf, linkTo } from "./address";
+import { followAddress, homeOf, isFramed, linkTo } from "./address";
 import { compiled, ready } from "./core";
 import { takePastes } from "./files";
 import { keepInTab } from "./keeping";
@@ -106,7 +106,7 @@ export function defineElement(): void {
         keep: async (bytes) => (await keep?.(bytes)) ?? false,
         crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, home)} />, this.#root)),
       };
-      const session = new Session(host, linked || this.#text);
+      const session = new Session(host, linked || this.#text || (isPage && !isFramed() ? welcome() : ""));
       // A saved page has the values that its address has only summed up.
       if (linked && this.#text) session.lens.recall(this.#text);
       const keep = isPage ? keepInTab(session) : null;

@@ -6,6 +6,7 @@ import { useMemo } from "preact/hooks";
 
 import { Group } from "./inputs";
 import type { Shown } from "./shown";
+import { withTerms } from "./tips";
 
 export function Examples({ session, home }: Shown): JSX.Element {
   const all = useMemo(examples, []);
@@ -34,12 +35,18 @@ export function Examples({ session, home }: Shown): JSX.Element {
 }
 
 export function Lesson(shown: Shown): JSX.Element | null {
-  const { lesson } = shown.page;
+  const { lesson, isWelcome } = shown.page;
+  if (lesson && isWelcome)
+    return (
+      <p class="lesson welcome">
+        <b>{lesson[1]}</b> {withTerms(lesson[0], shown.session)}
+      </p>
+    );
   return (
     lesson && (
       <div class="lesson">
         <p>
-          {lesson[0]} <b>{lesson[1]}</b>
+          {withTerms(lesson[0], shown.session)} <b>{lesson[1]}</b>
         </p>
         <Group {...shown} name="lesson" />
       </div>

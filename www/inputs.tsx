@@ -54,7 +54,10 @@ export function Inputs(shown: Shown): JSX.Element {
       <div class="model">
         <Group {...shown} name="model" />
       </div>
-      <div {...group("Prior", shown.page.hasOnePrior ? "prior lone" : "prior")}>
+      <div
+        {...group("Prior", shown.page.hasOnePrior ? "prior lone" : "prior")}
+        hidden={inGroup(shown, "prior").length === 0}
+      >
         <b>Prior</b>
         <Group {...shown} name="prior" />
       </div>
@@ -67,6 +70,9 @@ export function Inputs(shown: Shown): JSX.Element {
           <Group {...shown} name="values" />
         </details>
       </div>
+      <div class="group ask" hidden={inGroup(shown, "ask").length === 0}>
+        <Group {...shown} name="ask" />
+      </div>
       <details class="more" hidden={inGroup(shown, "chains").length === 0}>
         <summary>Start and warm-up</summary>
         <Group {...shown} name="chains" />
@@ -78,6 +84,17 @@ export function Inputs(shown: Shown): JSX.Element {
       <details class="more">
         <summary>More</summary>
         <Group {...shown} name="more" />
+        <details>
+          <summary>Your words</summary>
+          <Controls
+            fields={inGroup(shown, "words").filter(({ id }) => !shown.session.tip?.fields.includes(id))}
+            session={shown.session}
+          />
+        </details>
+        <details hidden={inGroup(shown, "layers").length === 0}>
+          <summary>What the figure shows</summary>
+          <Group {...shown} name="layers" />
+        </details>
       </details>
     </div>
   );

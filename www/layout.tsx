@@ -8,13 +8,15 @@ import { Dialog } from "./dialog";
 import { useEnlarged } from "./enlarged";
 import { Examples, Lesson } from "./examples";
 import { loadFile } from "./files";
+import { useKeptFocus } from "./focus";
 import { Group, Inputs, Notices, Views } from "./inputs";
 import { Broken } from "./messages";
-import { Notes, Sentence } from "./notes";
+import { AuthorsNote, Notes, Sentence } from "./notes";
 import { LargeQr, Share } from "./share";
 import { DataSheet } from "./sheet";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
+import { TipCard } from "./tips";
 import { Undo } from "./undo";
 
 const DIALOGS = { Examples, Share, "QR code": LargeQr };
@@ -31,14 +33,16 @@ function Full(shown: Shown): JSX.Element {
   return (
     <main onDragOver={receive} onDrop={receive}>
       <div class="hero">
+        {shown.page.isWelcome && <Lesson {...shown} />}
         <Stage {...shown} />
         <Sentence {...shown} />
+        <AuthorsNote {...shown} />
         <Notices {...shown} />
         <div class="toolbar">
           <Group {...shown} name="stage" />
           <Group {...shown} name="view" />
         </div>
-        <Lesson {...shown} />
+        {!shown.page.isWelcome && <Lesson {...shown} />}
       </div>
       <Inputs {...shown} />
       <Notes {...shown} />
@@ -51,13 +55,14 @@ export function Layout(shown: Shown): JSX.Element {
   const root = useRef<HTMLDivElement>(null);
   const [enlarged, enlarge] = useEnlarged(session, root);
   const presenting = enlarged === "presenting";
+  useKeptFocus(root, presenting);
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
   const embedded = page.embedded || (isPage && !isFramed() ? "" : "some");
   const controls = presenting ? "all" : enlarged ? "" : embedded;
   const Content = dialog && (!page.broken || dialog === "Examples") && DIALOGS[dialog];
 
   const action = (label: string, act: () => void): JSX.Element => (
-    <button type="button" disabled={!!page.broken && label !== "Examples"} onClick={act}>
+    <button type="button" name={label} disabled={!!page.broken && label !== "Examples"} onClick={act}>
       {label}
     </button>
   );
@@ -117,6 +122,7 @@ export function Layout(shown: Shown): JSX.Element {
           <Content {...shown} />
         </Dialog>
       )}
+      {session.tip && <TipCard {...shown} tip={session.tip} canEdit={!controls} />}
       {page.sheet && <DataSheet sheet={page.sheet} session={session} />}
       <p class="unseen" aria-live="polite">
         {session.announcement}

@@ -1,5 +1,6 @@
 // What shows in place of a figure.
 
+import { welcome } from "core";
 import type { JSX } from "preact";
 import type { Shown } from "./shown";
 
@@ -13,7 +14,7 @@ export function Broken({ session, page, isPage }: Shown): JSX.Element {
         </p>
       </div>
       {isPage && (
-        <button type="button" onClick={() => session.visit("")}>
+        <button type="button" onClick={() => session.visit(welcome())}>
           Start afresh
         </button>
       )}

@@ -1,11 +1,20 @@
 // The sentence, the numbers and the working, under the figure.
 
 import type { MathNode, Table } from "core";
-import { type ComponentChild, h, type JSX } from "preact";
+import { type ComponentChild, type ComponentChildren, h, type JSX } from "preact";
 import { PausedOffScreen } from "./offscreen";
+import type { Session } from "./session";
 import type { Shown } from "./shown";
+import { Glossary, withTerms } from "./tips";
 
-function Numbers({ table }: { table: Table }): JSX.Element {
+interface Props {
+  table: Table;
+  /** With one, the terms in its headers can be tapped. */
+  session?: Session;
+}
+
+function Numbers({ table, session }: Props): JSX.Element {
+  const header = (name = ""): ComponentChildren => (session ? withTerms(name, session) : name);
   return (
     <table>
       <caption>{table.caption}</caption>
@@ -14,7 +23,7 @@ function Numbers({ table }: { table: Table }): JSX.Element {
           {table.columns.map(([name, role]) =>
             name ? (
               <th scope="col" class={role}>
-                {name}
+                {header(name)}
               </th>
             ) : (
               <td />
@@ -25,7 +34,7 @@ function Numbers({ table }: { table: Table }): JSX.Element {
       <tbody>
         {table.rows.map(([name, ...cells]) => (
           <tr>
-            <th scope="row">{name}</th>
+            <th scope="row">{header(name)}</th>
             {cells.map((cell) => (
               <td class={cell.includes("\n") ? "stacked" : cell.length > 50 ? "prose" : undefined}>{cell}</td>
             ))}
@@ -37,10 +46,10 @@ function Numbers({ table }: { table: Table }): JSX.Element {
 }
 
 /** A table that may be wider than a phone. The keyboard can scroll it. */
-export function Scrolling({ table }: { table: Table }): JSX.Element {
+export function Scrolling({ table, session }: Props): JSX.Element {
   return (
     <section class="scrolling" aria-label={table.caption} tabindex={0}>
-      <Numbers table={table} />
+      <Numbers table={table} session={session} />
     </section>
   );
 }
@@ -50,12 +59,16 @@ function markup(node: MathNode): ComponentChild {
   return h(node.tag, node.attribute && Object.fromEntries([node.attribute]), ...node.children.map(markup));
 }
 
-export function Sentence({ page }: Shown): JSX.Element {
+export function Sentence({ page, session }: Shown): JSX.Element {
   return (
-    <p key={page.isFailure} class="sentence" role={page.isFailure ? "alert" : undefined}>
-      {page.sentence}
+    <p key={page.isFailure} class="sentence" tabindex={-1} role={page.isFailure ? "alert" : undefined}>
+      {page.isFailure ? page.sentence : withTerms(page.sentence, session)}
     </p>
   );
+}
+
+export function AuthorsNote({ page }: Shown): JSX.Element | null {
+  return page.note ? <p class="authors-note">{page.note}</p> : null;
 }
 
 export function Tables({ tables }: { tables: Table[] }): JSX.Element {
@@ -68,7 +81,8 @@ export function Tables({ tables }: { tables: Table[] }): JSX.Element {
   );
 }
 
-export function Notes({ session, page }: Shown): JSX.Element {
+export function Notes(shown: Shown): JSX.Element {
+  const { session, page } = shown;
   const { words } = session;
 
   function toggle(event: { currentTarget: HTMLDetailsElement }): void {
@@ -79,7 +93,7 @@ export function Notes({ session, page }: Shown): JSX.Element {
   return (
     <PausedOffScreen isChanging={session.isChanging} class={page.progress === null ? "notes" : "notes outdated"}>
       {page.tables.map((table, index) => (
-        <Scrolling key={index} table={table} />
+        <Scrolling key={index} table={table} session={session} />
       ))}
       <div class="folds">
         {page.working && (
@@ -97,6 +111,7 @@ export function Notes({ session, page }: Shown): JSX.Element {
             </ol>
           </details>
         )}
+        <Glossary {...shown} />
         <details class="words" hidden={!words.description}>
           <summary>The figure in words and numbers</summary>
           <p>{words.description}</p>

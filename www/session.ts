@@ -2,6 +2,7 @@
 
 import { Lens, type Page, type Readout, type Words } from "core";
 import { Background } from "./background";
+import type { PlacedTip } from "./tips";
 
 /** How long input must pause before the link, the errors and the live region follow it. */
 const SETTLE_MS = 250;
@@ -21,9 +22,10 @@ export interface Host {
 export class Session {
   lens: Lens;
   readout: Readout | null = null;
+  tip: PlacedTip | null = null;
   showsWorking = false;
   /** The figure in words, as it stood when it last came to rest. */
-  words: Words = { description: "", tables: [], fullLink: "" };
+  words: Words = { description: "", tables: [], glossary: [], fullLink: "" };
   /** What the live region says. It stays silent until the user has changed something. */
   announcement = "";
   /** The scenario that Reset returns to. */

@@ -4,6 +4,7 @@ import type { Readout } from "core";
 import type { JSX, TargetedMouseEvent, TargetedPointerEvent } from "preact";
 import { useRef } from "preact/hooks";
 import type { Shown } from "./shown";
+import { showTip } from "./tips";
 
 /** In pixels. */
 const SIDEWAYS = 8;
@@ -46,11 +47,14 @@ export function Stage(shown: Shown): JSX.Element {
   const dragging = useRef(false);
   const width = useRef(0);
   const strokeStart = useRef<[number, number] | null>(null);
+  const pressed = useRef<[number, number] | null>(null);
+  const isOnTerm = useRef(false);
   const { readout } = session;
 
   function read(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     width.current = event.currentTarget.clientWidth;
-    session.readout = session.lens.readout(...screen.locate(event));
+    session.readout = session.tip ? null : session.lens.readout(...screen.locate(event));
+    isOnTerm.current = !!session.lens.tipAt(...screen.locate(event), false);
     session.redraw();
   }
 
@@ -68,6 +72,7 @@ export function Stage(shown: Shown): JSX.Element {
     if (event.button !== 0 || !event.isPrimary) return;
     session.settle();
     const place = screen.locate(event);
+    pressed.current = place;
     // A finger on a drawing may be about to scroll, so it paints only once it goes sideways.
     const mayPaint = event.pointerType === "touch" && session.lens.readout(...place)?.cursor === "drawable";
     strokeStart.current = mayPaint ? place : null;
@@ -87,7 +92,16 @@ export function Stage(shown: Shown): JSX.Element {
     else read(event);
   }
 
+  /** A press that did not move is a tap on whatever word is there. */
+  function tap(event: TargetedPointerEvent<HTMLCanvasElement>): void {
+    const [[x, y], start] = [screen.locate(event), pressed.current];
+    const isTap = start && Math.hypot(x - start[0], y - start[1]) < 4;
+    if (isTap) showTip(session, session.lens.tipAt(x, y, event.pointerType === "touch"), event);
+    up();
+  }
+
   function up(): void {
+    pressed.current = null;
     if (dragging.current) session.release();
     dragging.current = false;
     strokeStart.current = null;
@@ -109,12 +123,12 @@ export function Stage(shown: Shown): JSX.Element {
         role="img"
         aria-hidden={!page.isDrawn || page.isFailure}
         aria-label={session.words.description}
-        class={dragging.current ? "grabbing" : (readout?.cursor ?? undefined)}
+        class={dragging.current ? "grabbing" : (readout?.cursor ?? (isOnTerm.current ? "term" : undefined))}
         onPointerDown={down}
         // Focus stays where it was, so that a clicker still turns the slides.
         onMouseDown={keepFocus}
         onPointerMove={move}
-        onPointerUp={up}
+        onPointerUp={tap}
         onPointerLeave={leave}
         onPointerCancel={(event) => {
           up();

@@ -1,7 +1,7 @@
 //! Inference under other priors, and on other data from the same source.
 
 use super::{Analysis, Study};
-use crate::infer::{Experiment, Inference, Procedure, Progress, Question, Truths};
+use crate::infer::{Experiment, Inference, Procedure, Progress, Question, SamplingDistribution, Truths};
 use crate::math::replaced;
 use crate::model::{Model, PriorSlot, ResolvedPrior};
 use crate::scenario::{Stream, keys};
@@ -35,7 +35,8 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
             Some(scenario.text_of(keys::NAMES[index])).filter(|name| !name.is_empty()).unwrap_or_else(usual_name);
         let rival = || {
             let priors = replaced(&question.priors, scenario.varied(), &[ResolvedPrior::new(slot, &prior)?]);
-            Question::new(&data.model, priors, question.focus, "", question.accuracy).answer(data.model.clone())
+            Question::new(&data.model, priors, question.focus, &question.words, question.accuracy)
+                .answer(data.model.clone())
         };
         match if index == 0 { analysis.inference.clone() } else { rival() } {
             Ok(inference) => contenders.push(Contender { slot, name, inference }),
@@ -52,22 +53,50 @@ pub fn procedures(model: &dyn Model, quantity: usize) -> Vec<(&'static str, &'st
     keys::PROCEDURE.options().iter().copied().filter(|it| it.0 == "credible" || known.contains(&it.0)).collect()
 }
 
+/// Every quantity's value in experiments that are imagined, or why it cannot be used.
+fn fixed_truth(analysis: &Analysis) -> Result<Vec<f64>, Study> {
+    let (scenario, model) = (&analysis.scenario, &analysis.data.model);
+    match &analysis.data.truth {
+        Some(_) if !scenario.is_on(&keys::REVEAL) => {
+            Err(Study::Unavailable("The true value is hidden. Show it first.".into()))
+        }
+        Some(truth) => Ok(truth.clone()),
+        None => {
+            let parameters = keys::TRUTH.map(|key| scenario.number(key));
+            Ok(model.complete(&parameters[..model.parameters().len()], &mut scenario.random(Stream::Truth)))
+        }
+    }
+}
+
+pub(super) async fn sampling(analysis: &Analysis, progress: &Progress) -> Study {
+    let (model, random) = (&analysis.data.model, analysis.scenario.random(Stream::Experiments));
+    match fixed_truth(analysis) {
+        _ if !model.has_data() => Study::None,
+        Ok(truth) => Study::Sampling(
+            SamplingDistribution::of(
+                model,
+                &truth,
+                analysis.question.focus,
+                analysis.scenario.level(),
+                random,
+                progress,
+            )
+            .await,
+        ),
+        Err(why) => why,
+    }
+}
+
 pub(super) async fn repeats(analysis: &Analysis, inference: &Inference, progress: &Progress) -> Study {
-    let (Analysis { scenario, question, data, .. }, model) = (analysis, &inference.model);
+    let (Analysis { scenario, question, .. }, model) = (analysis, &inference.model);
     if !model.has_data() {
         return Study::None;
     }
-    let truths = match (scenario.is(&keys::TRUTHS, "fixed"), &data.truth, &question.joint_prior) {
-        (false, _, Some(prior)) => Truths::Drawn(prior.clone()),
-        (false, _, None) => return Study::Unavailable("No truth can be drawn from an improper prior.".into()),
-        (true, Some(_), _) if !scenario.is_on(&keys::REVEAL) => {
-            return Study::Unavailable("The true value is hidden. Show it, or draw the truths from the prior.".into());
-        }
-        (true, Some(truth), _) => Truths::Fixed(truth.clone()),
-        (true, None, _) => {
-            let parameters = keys::TRUTH.map(|key| scenario.number(key));
-            Truths::Fixed(model.complete(&parameters[..model.parameters().len()], &mut scenario.random(Stream::Truth)))
-        }
+    let truths = match (scenario.is(&keys::TRUTHS, "fixed").then(|| fixed_truth(analysis)), &question.joint_prior) {
+        (None, Some(prior)) => Truths::Drawn(prior.clone()),
+        (None, None) => return Study::Unavailable("No truth can be drawn from an improper prior.".into()),
+        (Some(Ok(truth)), _) => Truths::Fixed(truth),
+        (Some(Err(why)), _) => return why,
     };
     let name = scenario.option_among(&keys::PROCEDURE, &procedures(&**model, question.focus));
     let procedure = Procedure::new(question.clone(), model.clone(), scenario.level(), name);

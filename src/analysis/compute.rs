@@ -62,7 +62,9 @@ pub(super) async fn study(analysis: &Analysis, inference: &Inference, cache: &Ca
     }
     let (steps, random) = (steps(scenario, most_steps(mode).unwrap_or(0)), scenario.random(Stream::MonteCarlo));
     match (mode, ReferencePosterior::new(inference)) {
-        (Mode::Chains(sampler), _) => Study::Chains(chains(analysis, inference, sampler, steps, cache, progress).await),
+        (Mode::Chains(sampler), _) => {
+            chains(analysis, inference, sampler, steps, cache, progress).await.map_or(Study::None, Study::Chains)
+        }
         (Mode::MonteCarlo, Some(reference)) => {
             Study::MonteCarlo(reference, monte_carlo(&**posterior, steps, random, progress).await)
         }
@@ -70,7 +72,7 @@ pub(super) async fn study(analysis: &Analysis, inference: &Inference, cache: &Ca
             "The methods are compared on the posterior’s mean and variance, and here those do not both exist.",
         ),
         (Mode::Methods, Some(reference)) => {
-            let problem = Problem::new(inference, false);
+            let Some(problem) = Problem::new(inference, false) else { return Study::None };
             Study::Methods(reference, MethodComparison::of(&**posterior, &problem, random, progress).await)
         }
         (_, reference) => reference.map_or(Study::None, Study::Reference),
@@ -84,14 +86,14 @@ async fn chains(
     steps: usize,
     cache: &Cache,
     progress: &Progress,
-) -> ChainRun {
+) -> Option<ChainRun> {
     let scenario = &analysis.scenario;
     let key = (analysis.key_without(&[&keys::STEPS, &keys::WARM_UP, &keys::LEVEL]), analysis.is_rough());
-    let mut chains = cache.chains.take(&key).unwrap_or_else(|| {
+    let mut chains = cache.chains.take(&key).or_else(|| {
         let setup = Setup { sampler, step_size: step_size(scenario, sampler), start: scenario.number(&keys::START) };
-        let problem = Problem::new(inference, scenario.is(&keys::FORM, "centred"));
-        Rc::new(Chains::new(problem, setup, scenario.random(Stream::Chains)))
-    });
+        let problem = Problem::new(inference, scenario.is(&keys::FORM, "centred"))?;
+        Some(Rc::new(Chains::new(problem, setup, scenario.random(Stream::Chains))))
+    })?;
     Rc::make_mut(&mut chains).run(steps, progress).await;
     let (chains, warm_up, focus) =
         (cache.chains.keep(key, chains), scenario.number(&keys::WARM_UP) as usize, scenario.focus);
@@ -106,5 +108,5 @@ async fn chains(
         let truth = inference.joint.marginal(quantity).ok()?.dist;
         Some((quantity, Discrepancy::of(&chains.kept(quantity, warm_up, steps), found, &*truth)?))
     });
-    ChainRun { chains, steps, warm_up, diagnostics, autocorrelations, discrepancy }
+    Some(ChainRun { chains, steps, warm_up, diagnostics, autocorrelations, discrepancy })
 }

@@ -7,7 +7,7 @@ use crate::infer::{Inference, Question};
 use crate::key::{Edit, Key};
 use crate::math::Interval;
 use crate::model::{Marginal, PriorSlot};
-use crate::prior::Prior;
+use crate::prior::{BETA, Prior};
 use crate::scenario::{Mode, Scenario, Stream, keys};
 use crate::text::rule::Rule;
 use crate::text::write;
@@ -87,7 +87,9 @@ pub(super) fn for_mode(
                 edits.push(keys::TOLERANCE.set(usual_tolerance(posterior)));
             }
         }
-        (Mode::Repeated, Some(now)) if scenario.is(&keys::TRUTHS, "fixed") && data.truth.is_none() => {
+        (mode @ (Mode::Repeated | Mode::Sampling), Some(now))
+            if (mode == Mode::Sampling || scenario.is(&keys::TRUTHS, "fixed")) && data.truth.is_none() =>
+        {
             let truths = keys::TRUTH.into_iter().zip(middle_values(now)).filter(|it| lacks(it.0));
             edits.extend(truths.map(|(key, value)| key.set(value)));
         }
@@ -114,11 +116,14 @@ fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data) -> Option<V
     let mut edits: Vec<Edit> = (question.priors.len() > 1).then(|| keys::VARY.set(key.name)).into_iter().collect();
     for (index, slot) in missing {
         let (name, mean, sd) = suggestions[index - 1];
+
         let prior = match usual.is_joint() {
             // μ | σ has an sd of σ / √κ.
             true => marginal(1)
                 .map(|sigma| sigma.median())
                 .map(|sigma| Prior::named(usual, &[mean, (sigma / sd).powi(2), 3.0, sigma]).rounded(3))?,
+            // A chance's prior that is any wider than the flat one is a U, which is far from vague.
+            false if *usual == BETA && index == 3 => Prior::named(usual, &[1.0, 1.0]),
             false => Prior::near(usual, if range.is_finite() { mean } else { range.clamp(mean) }, sd),
         };
         edits.push(slot.key.set(prior));

@@ -19,7 +19,7 @@ pub use predict::{Check, Prediction, statistics};
 
 use crate::error::Result;
 use crate::infer::methods::{MethodComparison, ReferencePosterior};
-use crate::infer::{Inference, Progress, Question};
+use crate::infer::{Inference, Progress, Question, SamplingDistribution};
 use crate::key::{Edit, Key};
 use crate::model::{Accuracy, Marginal, PosteriorRef, ResolvedPrior};
 use crate::scenario::{Mode, Scenario, keys};
@@ -42,6 +42,7 @@ pub enum Study {
     Distances(Distances),
     Priors(Vec<Contender>),
     Repeats(Repeats),
+    Sampling(SamplingDistribution),
     Reference(ReferencePosterior),
     MonteCarlo(ReferencePosterior, Vec<f64>),
     Chains(ChainRun),
@@ -70,7 +71,7 @@ pub enum Pace {
 }
 
 /// Keys that change how a result is drawn, but no result.
-static OF_THE_DRAWING: &[&Key] = &[&keys::ZOOM, &keys::AXES, &keys::STAGE, &keys::GUESS, &keys::INTERVAL];
+static OF_THE_DRAWING: &[&Key] = &[&keys::ZOOM, &keys::AXES, &keys::STAGE, &keys::GUESS, &keys::INTERVAL, &keys::HIDE];
 
 impl Analysis {
     /// Fails only where there are no priors or data to speak of.
@@ -90,7 +91,9 @@ impl Analysis {
             .chain(definition.parameter)
             .chain(definition.labels)
             .chain(definition.predictor)
+            .chain(keys::NAMING)
             .chain([&keys::MEASURE])
+            .chain(definition.nouns.iter().map(|slot| slot.key))
             .chain(definition.constants.iter().chain(&definition.future[1..]).copied())
             .collect();
         let inputs = ((definition.name, scenario.only(&settled)), scenario.model.origin());
@@ -101,7 +104,7 @@ impl Analysis {
                 &scenario.model,
                 priors.collect::<Result<_>>()?,
                 scenario.focus,
-                &scenario.text_of(&keys::MEASURE),
+                &scenario.words,
                 accuracy,
             ))
         })?;
@@ -116,15 +119,20 @@ impl Analysis {
     pub async fn study(&self, cache: &Cache, progress: &Progress) -> Rc<Study> {
         let make = async {
             Rc::new(match (self.scenario.mode(), &self.inference) {
+                _ if self.data.model.as_hypotheses().is_some() => Study::None,
                 (Mode::Trace | Mode::Factor, _) => learn::survey(self, cache, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
                 (Mode::Priors, _) => compare::priors(self, progress).await,
                 (Mode::Update, _) => histogram::study(self, cache),
-                (_, Err(_)) | (Mode::Estimate | Mode::Range | Mode::Point | Mode::Frequentist, _) => Study::None,
+                (_, Err(_))
+                | (Mode::Product | Mode::Panels | Mode::Estimate | Mode::Range | Mode::Point | Mode::Frequentist, _) => {
+                    Study::None
+                }
                 (Mode::Future, Ok(inference)) => predict::future(self, inference),
                 (Mode::Check, Ok(inference)) => predict::check(self, inference, progress).await,
                 (Mode::Steps, _) => learn::earlier(self, progress).await,
                 (Mode::Normal, _) => learn::distances(self, cache, progress).await,
+                (Mode::Sampling, _) => compare::sampling(self, progress).await,
                 (Mode::Repeated, Ok(inference)) => compare::repeats(self, inference, progress).await,
                 (_, Ok(inference)) => compute::study(self, inference, cache, progress).await,
             })

@@ -5,7 +5,7 @@ use crate::dist::DistRef;
 use crate::error::Result;
 use crate::infer::{Inference, Progress, Replicates, Statistic};
 use crate::math::Interval;
-use crate::model::VarianceSplit;
+use crate::model::{PlugIn, VarianceSplit};
 use crate::scenario::{Scenario, Stream, keys};
 
 const MOST_CHECKED: usize = 5000;
@@ -30,13 +30,17 @@ pub struct Check {
 
 pub(super) fn future(analysis: &Analysis, inference: &Inference) -> Study {
     let (scenario, size) = (&analysis.scenario, analysis.scenario.future());
+    let in_words = |it: PlugIn| {
+        let each = it.assumed.iter().map(|(index, value)| format!("{} = {value}", scenario.quantities[*index].symbol));
+        (each.collect::<Vec<_>>().join(", "), it.outcome)
+    };
     let predict = || -> Result<Prediction> {
         let (joint, mut random) = (analysis.joint()?, scenario.random(Stream::Draws));
         let draw = |_| inference.model.future_sampling(&joint.draw(&mut random), size);
         let predictive = joint.predictive(size)?;
         Ok(Prediction {
             interval: predictive.equal_tailed(scenario.level()),
-            plug_in: scenario.is_on(&keys::PLUG_IN).then(|| joint.plug_in(size)),
+            plug_in: scenario.is_on(&keys::PLUG_IN).then(|| joint.plug_in(size)).flatten().map(in_words),
             draws: (0..scenario.number(&keys::DRAWS) as usize).map(draw).collect(),
             split: joint.variance_split(size),
             predictive,
@@ -71,6 +75,6 @@ pub(super) async fn check(analysis: &Analysis, inference: &Inference, progress: 
         statistic,
         observed: statistic.of(values),
         replicates: Replicates::of(&*inference.model, &*joint, statistic, random, progress).await,
-        is_whole: joint.plug_in(1.0).1.is_counts() && statistic != Statistic::Spread,
+        is_whole: joint.plug_in(1.0).is_some_and(|it| it.outcome.is_counts()) && statistic != Statistic::Spread,
     })
 }

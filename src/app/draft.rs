@@ -25,7 +25,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(table: Table, definition: &ModelDefinition) -> Self {
-        let model = MODELS.iter().position(|it| it.name == definition.name).unwrap_or(0);
+        let model = MODELS.iter().position(|it| it.name == definition.name && it.reads_tables()).unwrap_or(0);
         Self {
             history: History::new((table, model)),
             reading: None,
@@ -70,7 +70,7 @@ impl Draft {
         let shift = |row: usize| if layout.header == Some(row) { layout.shift } else { 0 };
         match id.split('.').collect::<Vec<_>>()[1..] {
             ["show"] => return index(input, height + SPARE_ROWS).map(|row| self.show(row)),
-            ["model"] => model = MODELS.iter().position(|it| it.name == input)?,
+            ["model"] => model = MODELS.iter().position(|it| it.name == input && it.reads_tables())?,
             ["row", row] => _ = table.choices.is_in.insert(index(row, height)?, input == "yes"),
             ["cell", row, column] => {
                 let row = index(row, height + SPARE_ROWS)?;

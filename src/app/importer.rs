@@ -44,9 +44,17 @@ impl Lens {
     /// A refusal shows beside the control for a file, or for a paste.
     pub fn load(&mut self, arrival: Arrival, is_file: bool) {
         self.interrupt();
-        let (id, definition) = (if is_file { FILE } else { VALUES }, self.history.present.definition);
+        let definition = self.history.present.definition;
+        let id = if !definition.reads_tables() {
+            "model"
+        } else if is_file {
+            FILE
+        } else {
+            VALUES
+        };
         let unreadable = "This is not a text file or an .xlsx workbook. Save it as one of those, or paste its cells.";
         let table = match arrival {
+            _ if !definition.reads_tables() => Err("This model reads no file. Choose another model first.".into()),
             Arrival::Sources(all) if all.iter().any(|source| source.text.contains('\0')) => Err(unreadable.into()),
             Arrival::Sources(all) => values::check_size(all.iter().map(|source| source.text.len()).sum())
                 .and_then(|()| Table::new(all).ok_or("There are no data in it.".into())),
@@ -75,7 +83,9 @@ impl Lens {
     pub(super) fn consult_table(&mut self, follows: bool) {
         let present = &self.history.present;
         let is_worth = |table: &&Rc<Table>| follows || !table.choices.picks.is_empty();
-        if let Some(table) = present.table().filter(is_worth).filter(|_| !present.uses_table()) {
+        if let Some(table) =
+            present.table().filter(is_worth).filter(|_| !present.uses_table() && present.definition.reads_tables())
+        {
             self.start_reading(
                 (**table).clone(),
                 present.definition,

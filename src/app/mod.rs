@@ -10,12 +10,14 @@ mod page;
 mod pointer;
 mod share;
 mod sheet;
+mod tips;
 mod work;
 
 pub use importer::Arrival;
-pub use page::{ExampleLink, Page, Words, examples, palette};
+pub use page::{ExampleLink, Page, Words, examples, palette, welcome};
 pub use pointer::Readout;
 pub use share::Share;
+pub use tips::{Tip, spellings};
 
 use crate::analysis::Pace;
 use crate::controls::{self, Control};
@@ -193,7 +195,8 @@ impl Lens {
         if let Some((request, reply)) = self.scenario().map(|_| self.request()).and_then(|it| self.work.want(it)) {
             self.show(request, reply);
         }
-        self.figure.title = self.history.present.title();
+        (self.figure.title, self.figure.note) =
+            (self.history.present.title(), self.history.present.text_of(&keys::NOTE));
         self.show_ink();
     }
 

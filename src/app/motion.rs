@@ -118,8 +118,9 @@ impl Lens {
     /// Under reduced motion it shows one still picture a second.
     fn play(&mut self, seconds: f64) {
         let Some((head, still_for)) = self.motion.playhead else { return };
-        let Some(Player { key, at, end, stride, .. }) = self.player() else { return self.motion.pause() };
-        let head = (head + seconds * (0.45 * head).max(2.0 * stride)).min(end);
+        let Some(player @ Player { key, at, end, stride, .. }) = self.player() else { return self.motion.pause() };
+        let speed = if player.is_steady() { end / 7.0 } else { (0.45 * head).max(2.0 * stride) };
+        let head = (head + seconds * speed).min(end);
         let next = if head == end { end } else { (head / stride).floor() * stride };
         let is_due = next != at && (!self.motion.is_reduced || still_for >= 1.0);
         self.motion.playhead = (at < end).then_some((head, if is_due { 0.0 } else { still_for + seconds }));

@@ -18,6 +18,9 @@ pub struct Page {
     /// Changes when the user has gone somewhere that Back should return from.
     pub place: u32,
     pub title: String,
+    pub note: String,
+    /// Whether the example is the bare page's, whose story explains the curves.
+    pub is_welcome: bool,
     pub is_drawn: bool,
     pub sentence: String,
     /// Whether the sentence says why there is no posterior.
@@ -55,6 +58,7 @@ pub struct Field {
     pub role: Role,
     /// One of the few that a compact layout shows.
     pub is_featured: bool,
+    pub columns: usize,
     pub error: Option<String>,
     pub report: Option<String>,
     pub widget: Widget,
@@ -74,6 +78,7 @@ pub struct WorkingStep {
 pub struct Words {
     pub description: String,
     pub tables: Vec<Table>,
+    pub glossary: Vec<super::Tip>,
     /// The scenario without the key that makes it compact.
     pub full_link: String,
 }
@@ -94,11 +99,17 @@ pub fn palette(theme: Theme) -> Vec<(String, String)> {
     all.map(|(name, colour)| (name, hex(colour))).collect()
 }
 
+/// The link that the bare page opens.
+pub fn welcome() -> String {
+    let example = examples::all().into_iter().find(|it| it.name == examples::WELCOME);
+    example.and_then(|it| it.scenario().ok()).unwrap_or_default().link()
+}
+
 pub fn examples() -> Vec<ExampleLink> {
     let one = |it: examples::Example| {
         Some(ExampleLink { topic: it.topic, title: it.title, story: it.story, link: it.scenario().ok()?.link() })
     };
-    examples::all().into_iter().filter_map(one).collect()
+    examples::all().into_iter().filter(|it| it.name != examples::WELCOME).filter_map(one).collect()
 }
 
 impl Lens {
@@ -108,13 +119,19 @@ impl Lens {
         let featured = controls::featured(&controls, scenario);
         let steps = figure.working.iter().filter(|_| with_working).map(|step| WorkingStep {
             heading: step.heading.clone(),
-            lines: step.lines.iter().map(|line| mathml::line(line)).collect(),
+            lines: step
+                .lines
+                .iter()
+                .map(|line| mathml::line(line, [&figure.stock_symbol, &scenario.quantity().symbol]))
+                .collect(),
         });
         let (sheet, reading) = (self.sheet_page(), self.reading_progress());
         Page {
             broken: self.broken.as_ref().map(|(_, error)| (error.key.clone(), error.message.clone())),
             place: self.place,
             title: scenario.title(),
+            note: scenario.text_of(&keys::NOTE),
+            is_welcome: scenario.is_welcoming(),
             is_drawn: !figure.panels.is_empty(),
             sentence: match (self.work.is_stopped(), self.work.progress()) {
                 _ if sheet.is_some() => "The figure waits for the data sheet.".into(),
@@ -126,15 +143,9 @@ impl Lens {
             is_failure: figure.failure.is_some() && self.work.progress().is_none(),
             tables: figure.tables.clone(),
             working: (!figure.working.is_empty()).then(|| steps.collect()),
-            lesson: scenario.example().map(|it| {
-                (
-                    if it.describes(scenario) && !["prior", "data"].iter().any(|it| scenario.is_withholding(it)) {
-                        it.story
-                    } else {
-                        ""
-                    },
-                    it.question,
-                )
+            lesson: scenario.example().filter(|it| it.name != examples::WELCOME || scenario.is_welcoming()).map(|it| {
+                let is_true = scenario.is_welcoming() || (it.describes(scenario) && !scenario.is_unrevealed());
+                (if is_true { it.story } else { "" }, it.question)
             }),
             is_pending: self.is_pending() || self.job.is_some(),
             progress: reading.or(self.work.progress()),
@@ -154,12 +165,13 @@ impl Lens {
         Words {
             description: if is_answer { self.figure.description() } else { String::new() },
             tables: if is_answer { self.figure.data_tables() } else { Vec::new() },
+            glossary: self.glossary(),
             full_link: self.history.present.without(&[&keys::CONTROLS]).link(),
         }
     }
 
     fn field(&self, control: Control, featured: &[String]) -> Field {
-        let Control { id, label, group, role, mut widget, report, .. } = control;
+        let Control { id, label, group, role, mut widget, report, columns, .. } = control;
         let refusal = self.refusals.iter().find(|refusal| refusal.id == id);
         let gesture = self.gesture.as_ref().and_then(|it| Some((it.control.as_ref().filter(|it| it.id == id)?, it)));
         let typed = refusal.and_then(|it| it.typed.as_ref()).or(gesture.and_then(|it| it.1.typed.as_ref()));
@@ -175,6 +187,7 @@ impl Lens {
 
         Field {
             is_featured: featured.contains(&id),
+            columns,
             error: refusal.filter(|it| it.is_settled).map(|it| it.message.clone()),
             report: Some(report).filter(|report| !report.is_empty() && refusal.is_none()),
             id,

@@ -2,7 +2,7 @@
 
 use super::Lens;
 use crate::controls;
-use crate::figure::{Brush, Handle, Panel, Point, Reading, Role, Shape};
+use crate::figure::{Brush, Handle, Panel, Point, Reading, Role, Scale, Shape};
 use crate::prior::Points;
 use crate::render::Frame;
 use crate::scenario::Action;
@@ -61,7 +61,7 @@ fn is_on_line_of(handle: &Handle, panel: &Panel, frame: &Frame, point: Point) ->
 }
 
 impl Lens {
-    fn in_scene(&self, (x, y): Point) -> Option<(Point, f64)> {
+    pub(super) fn in_scene(&self, (x, y): Point) -> Option<(Point, f64)> {
         let magnification = self.scene.as_ref()?.magnification;
         Some(((x / magnification, y / magnification), magnification))
     }
@@ -154,7 +154,10 @@ impl Lens {
             x: frame.to_scene((x, 0.0)).0 * magnification,
             top: frame.rect.y.low * magnification,
             height: frame.rect.y.width() * magnification,
-            heading: panel.x.symbol.iter().fold(write::brief(x, 15), |value, symbol| format!("{symbol} = {value}")),
+            heading: panel.x.symbol.iter().fold(
+                write::brief(panel.x.value(x), if panel.x.scale == Scale::Log { 3 } else { 15 }),
+                |value, symbol| format!("{symbol} = {value}"),
+            ),
             lines: panel.readings.iter().filter(|_| is_current).filter_map(line).collect(),
         })
     }

@@ -58,7 +58,7 @@ pub enum RowState {
 }
 
 fn field(id: String, label: String, group: Group, widget: Widget) -> Field {
-    Field { id, label, group, role: Role::Ink, is_featured: false, error: None, report: None, widget }
+    Field { id, label, group, role: Role::Ink, is_featured: false, columns: 0, error: None, report: None, widget }
 }
 
 fn rows(draft: &Draft, reading: &Reading) -> Option<Vec<SheetRow>> {
@@ -104,7 +104,10 @@ impl Lens {
         };
         let waiting = SheetPage { verdict: "Reading…".into(), privacy, ..SheetPage::default() };
         let Some((reading, grid)) = draft.reading.as_ref().zip(draft.grid()) else { return Some(waiting) };
-        let models = Widget::choice(&MODELS.map(|it| (it.name, it.label)), draft.definition().name);
+        let models = Widget::choice(
+            &MODELS.iter().filter(|it| it.reads_tables()).map(|it| (it.name, it.label)).collect::<Vec<_>>(),
+            draft.definition().name,
+        );
         let settings =
             sheet::settings(draft.table(), reading).into_iter().map(|it| field(it.id, it.label, it.group, it.widget));
         let role = |column| reading.picks.role(reading.definition, column);

@@ -21,7 +21,10 @@ pub fn controls(context: &Context) -> Vec<Control> {
         // Nothing would show that an observation had been added.
         Entry::Table(_) if scenario.is_withholding("prior") => Vec::new(),
         _ if scenario.is_withholding("prior") => vec![clear],
-        Entry::Fields([]) => {
+        Entry::Hypotheses => {
+            scenario.model.as_hypotheses().map(super::hypotheses::observing).into_iter().chain([clear]).collect()
+        }
+        Entry::Fields if definition.part_of_whole.is_none() => {
             let observation = Observation::Number(definition.values_key().unwrap_or(definition.summaries[0]).rule());
             let add = move |text: &str| {
                 let reading = values::pasted(text, observation)?;
@@ -33,11 +36,10 @@ pub fn controls(context: &Context) -> Vec<Control> {
             };
             vec![Control::new("add", "Add a value", Widget::Entry { example: String::new() }, add), clear]
         }
-        Entry::Fields(buttons) => add_buttons(&scenario, 0, buttons).into_iter().chain([clear]).collect(),
+        Entry::Fields => add_buttons(&scenario, 0, "").into_iter().chain([clear]).collect(),
         Entry::FieldsByRow(rows) => {
             let names = row_labels(&scenario, rows);
-            let one =
-                |(row, name)| add_buttons(&scenario, row, &[(1.0, &format!("{name}: + success")), (0.0, "+ failure")]);
+            let one = |(row, name)| add_buttons(&scenario, row, &format!("{name}: "));
             names.iter().enumerate().filter_map(one).chain([clear]).collect()
         }
         Entry::Table(columns) => {

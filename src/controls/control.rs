@@ -30,6 +30,12 @@ pub enum Group {
     Values,
     /// Adding data as a class calls them out.
     Calls,
+    /// Questions that add to the figure once they are switched on.
+    Ask,
+    /// The author's own words.
+    Words,
+    /// What the figure shows, and how.
+    Layers,
     /// How a sampler starts.
     Chains,
     /// The other priors of a comparison.
@@ -58,10 +64,17 @@ pub enum Widget {
         options: Vec<(String, String)>,
         chosen: String,
     },
+    /// A choice whose options come under headings.
+    Menu {
+        sections: Vec<(String, Vec<(String, String)>)>,
+        chosen: String,
+    },
     Switch {
         on: bool,
     },
     File,
+    /// Nothing but its label.
+    Note,
     /// A field whose text is given with Enter, and then cleared.
     Entry {
         example: String,
@@ -111,6 +124,8 @@ pub struct Control {
     pub widget: Widget,
     /// What the last accepted input came to.
     pub report: String,
+    /// The number of columns in the table that it is a cell of, or 0. A cell's label is heard but not seen.
+    pub columns: usize,
     act: Act,
     /// For a slider that does not do what typing its value would: it may push another number along.
     push: Option<Rc<dyn Fn(f64) -> Vec<Edit>>>,
@@ -126,6 +141,7 @@ impl Control {
             role: Role::Ink,
             widget,
             report: String::new(),
+            columns: 0,
             act: Rc::new(act),
             push: None,
         }
@@ -190,11 +206,37 @@ impl Control {
             Kind::Choice(options) => Widget::choice(options, &text),
             Kind::Switch => Widget::Switch { on: settings.is_on(key) },
             Kind::Text => Widget::Text { text, multiline: false },
+            Kind::Lines(_) => Widget::Text { text, multiline: true },
             _ => Widget::Text { text: text.replace(',', ", "), multiline: false },
         };
         Self::new(key.name, key.label, widget, move |text| {
             Ok(Action::Edit(vec![key.set(key.typed(text).map_err(|error| error.message)?)]))
         })
+    }
+
+    pub fn note(id: &str, text: &str) -> Self {
+        Self::new(id, text, Widget::Note, |_| Ok(Action::Edit(Vec::new())))
+    }
+
+    pub fn text(
+        (id, label): (&str, &str),
+        text: &str,
+        edits: impl Fn(&str) -> Result<Vec<Edit>, String> + 'static,
+    ) -> Self {
+        Self::new(id, label, Widget::Text { text: text.into(), multiline: false }, move |text| {
+            edits(text).map(Action::Edit)
+        })
+    }
+
+    /// A field for a number, with no slider.
+    pub fn cell(name: (&str, &str), rule: Rule, value: f64, edits: impl Fn(f64) -> Vec<Edit> + 'static) -> Self {
+        Self::text(name, &write::as_typed(value), move |text| {
+            Ok(edits(rule.check("This", read::typed(text, rule.whole)?)?))
+        })
+    }
+
+    pub fn in_table(self, columns: usize) -> Self {
+        Self { columns, ..self }
     }
 
     pub fn pushing(self, edits: impl Fn(f64) -> Vec<Edit> + 'static) -> Self {

@@ -11,6 +11,7 @@ use crate::text::rule::Travel;
 use crate::text::{read, write};
 
 pub const FILE: &str = "file";
+const ADD: &str = "add";
 pub const VALUES: &str = "data";
 pub const OPEN_SHEET: &str = "sheet.open";
 
@@ -21,6 +22,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let (scenario, definition) = (context.scenario, context.scenario.definition);
     let fields = || definition.summaries.iter().chain(definition.constants);
     let (mut controls, text, label, group): (Vec<Control>, _, _, _) = match definition.entry {
+        Entry::Hypotheses => return Vec::new(),
         Entry::Table(columns) => (Vec::new(), as_table(scenario, columns), "One row for each group", Group::Data),
         Entry::FieldsByRow(rows) => {
             let names = row_labels(scenario, rows);
@@ -28,17 +30,20 @@ pub fn controls(context: &Context) -> Vec<Control> {
                 names.iter().enumerate().flat_map(|row| fields().map(move |key| number(context, key, Some(row))));
             (numbers.collect(), String::new(), "Cells from a spreadsheet", Group::Values)
         }
-        Entry::Fields(buttons) => {
+        Entry::Fields => {
             let shown = scenario.values().filter(|values| values.len() <= MOST_VALUES_SHOWN);
             (
-                fields().map(|key| number(context, key, None)).chain(add_buttons(scenario, 0, buttons)).collect(),
+                fields().map(|key| number(context, key, None)).chain(add_buttons(scenario, 0, "")).collect(),
                 shown.map(|values| write::exact_list(&values, ", ")).unwrap_or_default(),
                 definition.values_key().map_or("", |key| key.label),
                 Group::Values,
             )
         }
     };
-    controls = controls.into_iter().map(|control| control.within(Group::Data).coloured(Role::Likelihood)).collect();
+    // On the bare page, adding an observation is the first thing to try, so it stands by the figure.
+    let is_featured = |control: &Control| control.id == ADD && scenario.is_welcoming();
+    let grouped = |control: Control| if is_featured(&control) { control } else { control.within(Group::Data) };
+    controls = controls.into_iter().map(|control| grouped(control).coloured(Role::Likelihood)).collect();
     if scenario.unlinked.set_aside.is_some() {
         controls.push(Control::button("restore", "Put the values back", Action::RestoreValues).within(Group::Data));
     }
@@ -89,9 +94,10 @@ fn number(context: &Context, key: &'static Key, row: Option<(usize, &String)>) -
         Some([part, whole]) if part == key => Some(Interval::new(0.0, scenario.element(whole, index))),
         _ => (key.rule().travel == Travel::Place).then(|| context.around(value)),
     };
+    let label = scenario.definition.label_of(key, &scenario);
     let (id, label) = match row {
-        Some((_, name)) => (format!("{}.{}", key.name, index + 1), format!("{name}: {}", key.label.to_lowercase())),
-        None => (key.name.to_owned(), key.label.to_owned()),
+        Some((_, name)) => (format!("{}.{}", key.name, index + 1), format!("{name}: {}", label.to_lowercase())),
+        None => (key.name.to_owned(), label),
     };
     let (before, rule) = (scenario.clone(), key.rule());
     let control = Control::new(&id, &label, Widget::number(rule, value, view), move |text| {
@@ -119,13 +125,14 @@ pub(super) fn adding(scenario: &Scenario, row: usize, new: &[f64]) -> Vec<Edit> 
     }
 }
 
-pub(super) fn add_buttons(scenario: &Scenario, row: usize, buttons: &[(f64, &str)]) -> Option<Control> {
-    let (inputs, scenario): (Vec<String>, _) =
-        (buttons.iter().map(|button| write::exact(button.0)).collect(), scenario.clone());
-    let options: Vec<(&str, &str)> =
-        inputs.iter().zip(buttons).map(|(input, button)| (input.as_str(), button.1)).collect();
-    let add = move |input: &str| Action::Edit(adding(&scenario, row, &[input.parse().unwrap_or(0.0)]));
-    (!buttons.is_empty()).then(|| Control::buttons("add", &options, add))
+/// For observations that are each one thing or its opposite. `before` leads the first label.
+pub(super) fn add_buttons(scenario: &Scenario, row: usize, before: &str) -> Option<Control> {
+    scenario.definition.part_of_whole?;
+    let [event, other] =
+        [&scenario.words.event, &scenario.words.other].map(|noun| format!("+ {}", write::capitalised(&noun.one)));
+    let scenario = scenario.clone();
+    let add = move |input: &str| Action::Edit(adding(&scenario, row, &[f64::from(input == "1")]));
+    Some(Control::buttons(ADD, &[("1", &format!("{before}{event}")), ("0", &other)], add))
 }
 
 /// The columns side by side, under headers that the importer knows.

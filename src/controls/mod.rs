@@ -5,13 +5,16 @@ mod control;
 mod data;
 mod dragging;
 mod elicit;
+mod hypotheses;
 mod notices;
 mod player;
+mod points;
 mod prior;
 pub mod sheet;
 mod slider;
 mod source;
 mod views;
+mod words;
 
 pub use control::{Control, Group, Widget};
 pub use data::{FILE, OPEN_SHEET, VALUES};
@@ -22,7 +25,7 @@ pub use slider::Slider;
 use crate::figure::{Guide, Role, round_up};
 use crate::key::{Key, Kind};
 use crate::math::Interval;
-use crate::model::MODELS;
+use crate::model::{MODELS, ModelDefinition};
 use crate::scenario::{Action, Scenario, keys};
 
 pub const RESEED: &str = "reseed";
@@ -41,13 +44,22 @@ pub struct Context<'a> {
 /// The view's own, and then those that every view shares.
 pub fn controls(context: &Context) -> Vec<Control> {
     let (scenario, definition) = (context.scenario, context.scenario.definition);
-    let models: Vec<(&str, &str)> = MODELS.iter().map(|definition| (definition.name, definition.label)).collect();
-    let model =
-        Control::new("model", "Model", Widget::choice(&models, definition.name), |name| Ok(Action::Model(name.into())));
-    let mut controls = vec![model.within(Group::Model), Control::of(&keys::VIEW, scenario).within(Group::Tabs)];
+    let section = |models: &[&ModelDefinition]| {
+        (models[0].topic.to_owned(), models.iter().map(|it| (it.name.to_owned(), it.label.to_owned())).collect())
+    };
+    let menu = Widget::Menu {
+        sections: MODELS.chunk_by(|a, b| a.topic == b.topic).map(section).collect(),
+        chosen: definition.name.into(),
+    };
+    let model = Control::new("model", "Model", menu, |name| Ok(Action::Model(name.into())));
+    let tabs = Control::choice(&keys::VIEW, &scenario.offered(&keys::VIEW), scenario.chosen(&keys::VIEW), Vec::new());
+    let mut controls = vec![model.within(Group::Model), tabs.within(Group::Tabs)];
     controls.extend(definition.parameter.map(|key| about(scenario, key).within(Group::Model)));
     controls.extend(views::controls(context));
-    for (slot, stated) in scenario.slots().iter().zip(&scenario.priors) {
+    controls.extend(scenario.model.as_hypotheses().into_iter().flat_map(|model| hypotheses::controls(context, model)));
+    for (slot, stated) in
+        scenario.slots().iter().zip(&scenario.priors).filter(|_| scenario.model.as_hypotheses().is_none())
+    {
         let grouped = |it: Control| if it.group == Group::More { it } else { it.within(Group::Prior) };
         let own = prior::controls(context, prior::Place::of(*slot), stated);
         controls.extend(own.into_iter().map(|control| grouped(control).coloured(Role::Prior)));
@@ -61,19 +73,10 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.extend(data::controls(context));
     }
 
-    let mut title = Control::of(&keys::TITLE, scenario);
-    title.widget = Widget::Text { text: scenario.title(), multiline: false };
-    controls.extend(
-        [
-            Control::of(&keys::LEVEL, scenario),
-            Control::of(&keys::THEME, scenario),
-            title,
-            Control::of(&keys::MEASURE, scenario),
-        ]
-        .map(|it| it.within(Group::More)),
-    );
-
-    if let Some(example) = scenario.example() {
+    controls.extend(words::controls(scenario));
+    let level = scenario.model.as_hypotheses().is_none().then_some(&keys::LEVEL);
+    controls.extend(level.into_iter().chain([&keys::THEME]).map(|key| Control::of(key, scenario).within(Group::More)));
+    if let Some(example) = scenario.example().filter(|_| !scenario.is_welcoming()) {
         let outdated =
             (scenario.is(&keys::TITLE, example.title) && scenario.title().is_empty()).then(|| keys::TITLE.unset());
         let hide = Action::Edit([keys::EXAMPLE.unset()].into_iter().chain(outdated).collect());
@@ -84,7 +87,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
 
 /// The choice of the quantity in question.
 fn about(scenario: &Scenario, key: &'static Key) -> Control {
-    let quantities = scenario.model.quantities();
+    let quantities = &scenario.quantities;
     let labels: Vec<String> = quantities.iter().map(|quantity| quantity.label()).collect();
     let options: Vec<(&str, &str)> = match key.kind {
         Kind::Choice(options) => options.to_vec(),
@@ -95,7 +98,10 @@ fn about(scenario: &Scenario, key: &'static Key) -> Control {
 
 /// The ids of the few controls that a compact layout has room for: the view's own first.
 pub fn featured(controls: &[Control], scenario: &Scenario) -> Vec<String> {
-    let fits = |it: &&Control| matches!(it.widget, Widget::Number { .. }) || [PLAYER, RESEED].contains(&it.id.as_str());
+    let fits = |it: &&Control| {
+        matches!(it.widget, Widget::Number { .. })
+            || [PLAYER, RESEED, hypotheses::OBSERVE, keys::PICTURE.name].contains(&it.id.as_str())
+    };
     let of = |group| controls.iter().filter(move |control| control.group == group).filter(fits);
     // The prior's fields have no room to say whose they are, so they are those of the parameter on show.
     let prior = scenario.slots().get(scenario.focus).map(|slot| format!("{}.", slot.key.name));

@@ -28,6 +28,15 @@ impl Player {
         let mode = scenario.mode();
         let label = match mode {
             _ if mode.is_sequential() => return Some(Self::of_observations(scenario)),
+            Mode::Product => {
+                return Some(Self {
+                    key: &keys::PHASE,
+                    label: keys::PHASE.label,
+                    at: scenario.number(&keys::PHASE),
+                    end: 100.0,
+                    stride: 1.0,
+                });
+            }
             Mode::Grid => "Points",
             Mode::Quadrature => "Splits",
             Mode::Laplace => "Tries",
@@ -48,9 +57,17 @@ impl Player {
         Self { key: &keys::STEP, label: keys::STEP.label, at, end: size.ceil(), stride }
     }
 
-    /// By this many strides, forwards or back.
+    /// Whether it runs an animation, rather than counting something.
+    pub fn is_steady(self) -> bool {
+        *self.key == keys::PHASE
+    }
+
+    /// By this many strides, forwards or back. An animation goes half its way at a time.
     pub fn stepped(self, strides: f64) -> Action {
-        Action::Edit(vec![self.key.set((self.at + strides * self.stride).clamp(0.0, self.end))])
+        let half = self.end / 2.0;
+        let halves = if strides > 0.0 { (self.at / half).floor() } else { (self.at / half).ceil() };
+        let next = if self.is_steady() { (halves + strides) * half } else { self.at + strides * self.stride };
+        Action::Edit(vec![self.key.set(next.clamp(0.0, self.end))])
     }
 
     pub(super) fn slider(self) -> Control {

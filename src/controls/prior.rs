@@ -1,6 +1,6 @@
 //! The controls for a prior of any kind.
 
-use super::{Context, Control, Group, Widget, elicit, reach};
+use super::{Context, Control, Group, Widget, elicit, points, reach};
 use crate::dist::DistRef;
 use crate::figure::Guide;
 use crate::key::Edit;
@@ -67,8 +67,8 @@ pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> 
         Prior::Named(family, _) => controls.extend(
             elicit::controls(context, &place, prior).unwrap_or_else(|| arguments(context, &place, family, prior)),
         ),
-        Prior::Discrete(points) => controls.extend(one_point(context, &place, points, ("Weight", Prior::Discrete))),
-        Prior::Drawn(points) => controls.extend(one_point(context, &place, points, ("Height", Prior::Drawn))),
+        Prior::Discrete(points) => controls.extend(points::discrete(context, &place, points)),
+        Prior::Drawn(points) => controls.extend(points::drawn(context, &place, points)),
         Prior::Mix(parts) => controls.extend(mixture(context, &place, parts)),
         Prior::Formula(formula) => {
             let (widget, owner) = (Widget::Text { text: formula.text.clone(), multiline: true }, place.clone());
@@ -185,61 +185,19 @@ fn arguments(context: &Context, place: &Place, family: &'static Family, prior: &
             _ => None,
         };
         let make = move |value| Prior::Named(family, replaced(&values, index, &[value]));
-        place.number((argument.name, argument.label), argument.rule, value, view, Box::new(make))
+        let label = match context
+            .scenario
+            .definition
+            .nouns
+            .get(1 + index)
+            .filter(|_| *family == BETA && place.slot.range == Interval::UNIT)
+        {
+            Some(slot) => format!("{}, prior {}", argument.label, slot.noun(context.scenario).many),
+            None => argument.label.to_owned(),
+        };
+        place.number((argument.name, &label), argument.rule, value, view, Box::new(make))
     };
     family.arguments.iter().enumerate().map(one).collect()
-}
-
-/// Picks one point and moves it, which does by keyboard what dragging and drawing do.
-fn one_point(
-    context: &Context,
-    place: &Place,
-    points: &Points,
-    (height, make): (&str, fn(Points) -> Prior),
-) -> Vec<Control> {
-    let last = points.len() - 1;
-    let index = (context.scenario.number(&keys::POINT) as usize - 1).min(last);
-    let (x, y) = points[index];
-    let all = Interval::spanning(points.iter().map(|point| point.0));
-    let gap = if last > 0 { all.width() / last as f64 } else { x.abs().max(0.2) / 2.0 };
-    let (before, after) = (
-        index.checked_sub(1).map_or(x - 2.0 * gap, |it| points[it].0),
-        points.get(index + 1).map_or(x + 2.0 * gap, |it| it.0),
-    );
-    let moved = |point: Box<dyn Fn(f64) -> (f64, f64)>| -> Box<dyn Fn(f64) -> Prior> {
-        let points = points.clone();
-        Box::new(move |value| make(replaced(&points, index, &[point(value)]).into()))
-    };
-    let (range, top) = (place.slot.range, points.iter().fold(0.0, |top, point| point.1.max(top)));
-    let added = write::round_to(x.midpoint(range.clamp(after)), (range.clamp(after) - x) / 20.0);
-    let choose = |point| vec![keys::POINT.set(point)];
-    vec![
-        Control::number(
-            (&format!("{}.point", place.id), "Point"),
-            Rule::whole(1.0, points.len() as f64),
-            index as f64 + 1.0,
-            None,
-            choose,
-        ),
-        place.number(
-            ("height", height),
-            Rule::AMOUNT.travelling(Travel::Place),
-            y,
-            Some(Interval::new(0.0, 1.5 * top)),
-            moved(Box::new(move |y| (x, y))),
-        ),
-        place.number(
-            ("at", "At"),
-            Rule::within(range),
-            x,
-            Some(Interval::new(before, after).padded(-0.03).within(range)),
-            moved(Box::new(move |x| (x, y))),
-        ),
-        place.buttons(
-            ["Add a point", "Remove"],
-            [&[(x, y), (added, y)][..], &[]].map(|with| make(replaced(points, index, with).into())),
-        ),
-    ]
 }
 
 /// A round value in the middle of a mixture, where that is quick to find.

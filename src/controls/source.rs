@@ -9,7 +9,7 @@ use crate::text::write;
 /// Offered in Learn, and wherever simulated data are in use.
 pub fn controls(context: &Context) -> Vec<Control> {
     let (scenario, mode) = (context.scenario, context.scenario.mode());
-    if !(scenario.is_simulated() || scenario.is(&keys::VIEW, "learn")) {
+    if !(scenario.is_simulated() || scenario.is(&keys::VIEW, "learn")) || !scenario.model.has_sufficient_stats() {
         return Vec::new();
     }
     let mut controls = vec![choice(context)];
@@ -57,7 +57,7 @@ fn choice(context: &Context) -> Control {
 
 /// A slider for the true value of each parameter.
 pub fn truths(context: &Context) -> Vec<Control> {
-    let (scenario, guide, parameters) = (context.scenario, context.guide, context.scenario.model.parameters());
+    let (scenario, guide, parameters) = (context.scenario, context.guide, context.scenario.parameters());
     let one = |index: usize| {
         let (key, parameter) = (keys::TRUTH[index], &parameters[index]);
         let value = scenario.optional(key).or(guide.truth.get(index).copied())?;

@@ -1,7 +1,7 @@
 //! The controls that belong to one view.
 
 use super::prior::{self, Place};
-use super::{Context, Control, Group, RESEED, elicit, player, source};
+use super::{Context, Control, Group, RESEED, Widget, elicit, player, source};
 use crate::analysis::{procedures, statistics, step_size};
 use crate::figure::Role;
 use crate::key::Key;
@@ -16,17 +16,28 @@ use crate::text::write;
 pub fn controls(context: &Context) -> Vec<Control> {
     let (scenario, mode) = (context.scenario, context.scenario.mode());
     let of = |key| Control::of(key, scenario);
-    let chooser = match scenario.option(&keys::VIEW) {
+    let offered = |key, forgets| {
+        Some(scenario.offered(key)).filter(|all| all.len() > 1).map(|all| among(scenario, key, &all, forgets))
+    };
+    let is_named = scenario.model.as_hypotheses().is_some();
+    let chooser = match scenario.chosen(&keys::VIEW) {
         // The check is offered once there are values to check.
         "predict" => (has_values(scenario) || mode == Mode::Check).then(|| of(&keys::PREDICT)),
-        "learn" => Some(of(&keys::LEARN)),
-        "decide" => Some(of(&keys::DECIDE)),
-        "compare" => Some(of(&keys::COMPARE)),
-        "compute" => Some(among(scenario, &keys::METHOD, &scenario.methods(), &[&keys::STEPS, &keys::STEP_SIZE])),
-        _ => None,
+        "learn" => offered(&keys::LEARN, &[]),
+        "decide" => offered(&keys::DECIDE, &[]),
+        "compare" => offered(&keys::COMPARE, &[]),
+        "compute" => offered(&keys::METHOD, &[&keys::STEPS, &keys::STEP_SIZE]),
+        _ if is_named => Some(of(&keys::PICTURE).spread_out().named("")),
+        _ => offered(&keys::UPDATE, &[&keys::STAGE]).map(|it| it.within(asking(scenario))),
     };
     let own: Vec<Control> = match mode {
+        Mode::Update if is_named => stages(context),
         Mode::Update => update(context),
+        Mode::Future if is_named => vec![of(&keys::OF)],
+        Mode::Sampling => {
+            let truths = source::truths(context).into_iter().filter(|_| !scenario.is_simulated());
+            truths.chain(amount(scenario)).collect()
+        }
         Mode::Future => future(context),
         Mode::Check => {
             vec![
@@ -37,7 +48,15 @@ pub fn controls(context: &Context) -> Vec<Control> {
         }
         Mode::Steps => {
             let adopt = |edits| Control::button("adopt", "Make this the prior", Action::Edit(scenario.resolve(edits)));
-            context.guide.adoption.as_deref().map(adopt).into_iter().collect()
+            let why_not = || Control::note("adopt", "This posterior has no formula, so it cannot be made the prior.");
+            context
+                .guide
+                .adoption
+                .as_deref()
+                .map(adopt)
+                .or_else(|| context.guide.spread.map(|_| why_not()))
+                .into_iter()
+                .collect()
         }
         Mode::Sizes => vec![of(&keys::SIZES)],
         Mode::Normal | Mode::Frequentist => amount(scenario).into_iter().collect(),
@@ -57,7 +76,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         }
         Mode::MonteCarlo | Mode::Methods => vec![reseed("New draws")],
         Mode::Chains(sampler) => chains(scenario, sampler),
-        Mode::Trace | Mode::Grid | Mode::Quadrature | Mode::Laplace => Vec::new(),
+        Mode::Product | Mode::Panels | Mode::Trace | Mode::Grid | Mode::Quadrature | Mode::Laplace => Vec::new(),
     };
     chooser.into_iter().chain(player::controls(context)).chain(own).collect()
 }
@@ -121,10 +140,15 @@ fn range_ends(context: &Context, key: &'static Key) -> Vec<Control> {
     ]
 }
 
-/// A switch under More that asks for the probability of a range. Its ends join the figure once it is on.
+/// Where the commonest questions go. The bare page keeps them folded away until it is first touched.
+fn asking(scenario: &Scenario) -> Group {
+    if scenario.is_opening() { Group::More } else { Group::Ask }
+}
+
+/// A switch that asks for the probability of a range. Its ends join the figure once it is on.
 fn optional_range(context: &Context, key: &'static Key) -> Vec<Control> {
     let suggested = context.guide.range.unwrap_or(Interval::POSITIVE);
-    let switch = Control::switch(key, context.scenario, vec![key.set(suggested)]).within(Group::More);
+    let switch = Control::switch(key, context.scenario, vec![key.set(suggested)]).within(asking(context.scenario));
     [switch].into_iter().chain(range_ends(context, key)).collect()
 }
 
@@ -138,21 +162,45 @@ fn update(context: &Context) -> Vec<Control> {
     let mut controls: Vec<Control> = axes.map(|control| control.within(Group::More)).into();
     controls.extend(optional_range(context, &keys::RANGE));
     controls.push(Control::of(&keys::INTERVAL, scenario).within(Group::More));
-    controls.extend(stages(context).into_iter().map(|control| control.within(Group::Stage).coloured(Role::Second)));
+    controls.extend(stages(context));
+    controls.extend(layers(scenario));
     controls
+}
+
+/// A switch for each layer that the model's figure has.
+fn layers(scenario: &Scenario) -> Vec<Control> {
+    let is_single = scenario.model.as_one_parameter().is_some();
+    let applies = |layer: &&(&str, &str)| match layer.0 {
+        "likelihood" | "balance" => is_single,
+        "data" => has_values(scenario),
+        "side" => !is_single,
+        _ => true,
+    };
+    let switch = |&(layer, label): &(&'static str, &str)| {
+        let others: Vec<&str> =
+            keys::HIDE.options().iter().map(|it| it.0).filter(|&it| it != layer && !scenario.shows(it)).collect();
+        Control::new(&format!("hide.{layer}"), label, Widget::Switch { on: scenario.shows(layer) }, move |input| {
+            let hidden =
+                [&others[..], if input == "yes" { &[] } else { std::slice::from_ref(&layer) }].concat().join(",");
+            Ok(Action::Edit(vec![if hidden.is_empty() { keys::HIDE.unset() } else { keys::HIDE.set(&*hidden) }]))
+        })
+    };
+    let scaled = is_single.then(|| Control::of(&keys::SCALED, scenario));
+    keys::HIDE.options().iter().filter(applies).map(switch).chain(scaled).map(|it| it.within(Group::Layers)).collect()
 }
 
 fn stages(context: &Context) -> Vec<Control> {
     let (scenario, guess) = (context.scenario, context.scenario.prior(&keys::GUESS));
-    if !context.is_presenting && scenario.is(&keys::STAGE, "posterior") && guess.is_none() {
-        return Vec::new();
-    }
+    let is_staged = context.is_presenting || !scenario.is(&keys::STAGE, "posterior") || guess.is_some();
     let begin =
         context.guide.guess.clone().map(|guess| keys::GUESS.set(guess)).into_iter().chain([keys::STAGE.set("data")]);
-    let mut controls = vec![
-        Control::of(&keys::STAGE, scenario).spread_out(),
-        Control::switch(&keys::GUESS, scenario, begin.collect()),
-    ];
+    let switch =
+        scenario.model.as_hypotheses().is_none().then(|| Control::switch(&keys::GUESS, scenario, begin.collect()));
+    if !is_staged {
+        return switch.into_iter().map(|it| it.within(asking(scenario))).collect();
+    }
+    let mut controls: Vec<Control> =
+        [Control::of(&keys::STAGE, scenario).spread_out()].into_iter().chain(switch).collect();
     if let Some(guess) = guess.filter(|guess| scenario.is(&keys::STAGE, "data") && guess.family().is_some()) {
         let range = scenario.quantity().range;
         let place = Place::of(PriorSlot { key: &keys::GUESS, range, usual: Prior::usual_family(range) });
@@ -165,7 +213,7 @@ fn stages(context: &Context) -> Vec<Control> {
             Control::button("sketch", "Sketch", Action::Edit(place.edits(level)))
         }));
     }
-    controls
+    controls.into_iter().map(|control| control.within(Group::Stage).coloured(Role::Second)).collect()
 }
 
 fn future(context: &Context) -> Vec<Control> {
@@ -212,8 +260,8 @@ fn priors(context: &Context) -> Vec<Control> {
 
 fn chains(scenario: &Scenario, sampler: Sampler) -> Vec<Control> {
     let of = |key| Control::of(key, scenario);
-    let mut controls =
-        vec![Control::number_key(&keys::STEP_SIZE, step_size(scenario, sampler), Some(Interval::new(0.02, 50.0)))];
+    let size = Control::number_key(&keys::STEP_SIZE, step_size(scenario, sampler), Some(Interval::new(0.02, 50.0)));
+    let mut controls: Vec<Control> = (sampler != Sampler::Gibbs).then_some(size).into_iter().collect();
     controls.extend(scenario.model.has_forms().then(|| of(&keys::FORM).within(Group::Model)));
     controls.extend([of(&keys::START), of(&keys::WARM_UP), reseed("New chains")].map(|it| it.within(Group::Chains)));
     controls

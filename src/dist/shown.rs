@@ -41,11 +41,11 @@ impl dyn Dist + '_ {
     }
 
     /// As `shown`, for a sentence, where a bare ± would read as the distribution's own width.
-    pub fn shown_in_words(&self, value: f64) -> String {
+    pub fn shown_in_words(&self, value: f64, with_unit: &dyn Fn(&str) -> String) -> String {
         let shown = self.shown(Some(value));
         match shown.split_once(" ± ") {
-            Some((value, error)) => format!("{value} (Monte Carlo error {error})"),
-            None => shown,
+            Some((value, error)) => format!("{} (Monte Carlo error {error})", with_unit(value)),
+            None => with_unit(&shown),
         }
     }
 

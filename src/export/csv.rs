@@ -19,8 +19,14 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
         let [x, value] = [x, value].map(|number| number.map(write::exact).unwrap_or_default());
         text += &format!("{},{},{x},{value}\r\n", text_cell(series), text_cell(quantity));
     };
-    if !figure.title.is_empty() {
-        row(&figure.title, "title", None, None);
+    let quantity = scenario.quantity();
+    let data = analysis.data.model.data_in_words(&scenario.words);
+    for (name, words) in
+        [("title", &figure.title), ("note", &figure.note), ("unknown", &quantity.label()), ("data", &data)]
+    {
+        if !words.is_empty() {
+            row(words, name, None, None);
+        }
     }
     row("Interval", "level", None, Some(scenario.level()));
     row("Data", "size", None, Some(analysis.data.model.data().size()));
@@ -29,8 +35,9 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
     for (name, marginal) in
         [("Prior", analysis.question.prior.as_ref()), ("Posterior", inference.map(|it| &it.posterior))]
     {
-        let Some(it) =
-            marginal.map(|marginal| Summary::of(&*marginal.dist, scenario.level(), scenario.range(&keys::RANGE)))
+        let Some(it) = marginal
+            .filter(|_| scenario.model.as_hypotheses().is_none())
+            .map(|marginal| Summary::of(&*marginal.dist, scenario.level(), scenario.range(&keys::RANGE)))
         else {
             continue;
         };
@@ -51,7 +58,7 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
     for panel in figure.panels.iter().filter(|panel| panel.y.scale != Scale::Hidden) {
         for reading in &panel.readings {
             let quantity = if reading.is_discrete { "Probability" } else { &panel.y.label };
-            reading.points.iter().for_each(|&(x, y)| row(&reading.name, quantity, Some(x), Some(y)));
+            reading.points.iter().for_each(|&(x, y)| row(&reading.name, quantity, Some(panel.x.value(x)), Some(y)));
         }
         for (name, mark) in panel.series().into_iter().filter(|_| panel.readings.is_empty()) {
             mark.points()

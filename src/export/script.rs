@@ -5,7 +5,7 @@
 use crate::dist::{Dist, DistRef};
 use crate::infer::Inference;
 use crate::math::Interval;
-use crate::model::{Marginal, literal};
+use crate::model::{Described, Hypotheses, Marginal, literal};
 use crate::prior::{Formula, Prior, filled, height_at};
 use crate::scenario::{Scenario, keys};
 
@@ -273,7 +273,33 @@ fn probability(range: Interval, language: Language) -> String {
     }
 }
 
+/// A string, as both languages read it. The text has no control characters.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+fn bayes_table(model: &Hypotheses, language: Language) -> String {
+    let names = model.names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    let (priors, logs) = (list(model.priors().into_iter()), model.code());
+    let body = format!(
+        "prior = {priors}\nlog_likelihood = {logs}\nproduct = prior * exp(log_likelihood - max(log_likelihood[prior > 0]))\nposterior = product / sum(product)\n"
+    );
+    match language {
+        Language::R => format!(
+            "# Bayes' rule, from Bayes Lens.\n{}print(setNames(posterior, c({names})), digits = 10)\n",
+            body.replace(" = ", " <- ")
+        ),
+        Language::Python => format!(
+            "# Bayes' rule, from Bayes Lens.\nfrom numpy import array, exp\n\nc = lambda *parts: array(parts)\n{body}\
+             for name, probability in zip([{names}], posterior):\n    print(name, probability)\n"
+        ),
+    }
+}
+
 pub fn script(scenario: &Scenario, inference: &Inference, language: Language) -> String {
+    if let Some(model) = inference.model.as_hypotheses() {
+        return bayes_table(model, language);
+    }
     let (dist, level) = (&inference.posterior.dist, scenario.level());
     let extra = match scenario.is(&keys::INTERVAL, "highest-density") {
         true if dist.is_discrete() => heaviest_points(level, language),
@@ -288,7 +314,9 @@ pub fn script(scenario: &Scenario, inference: &Inference, language: Language) ->
 }
 
 fn summaries(scenario: &Scenario, inference: &Inference, language: Language) -> String {
-    let heading = format!("# The posterior of {}, from Bayes Lens.\n", inference.quantity().key);
+    // Python takes "coding:" in a comment on the first two lines for an order, so the author's words come after those.
+    let (quantity, data) = (inference.quantity(), inference.data_in_words());
+    let heading = format!("# From Bayes Lens.\n#\n# The posterior of {}, after {data}.\n", quantity.label());
     if let Some(script) = closed_form(scenario, inference, language) {
         return heading + &script;
     }

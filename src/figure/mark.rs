@@ -1,5 +1,6 @@
 //! The few kinds of thing that can be drawn, in the units of a panel's axes.
 
+use crate::math::Interval;
 use serde::{Deserialize, Serialize};
 
 pub type Point = (f64, f64);
@@ -43,7 +44,14 @@ impl Role {
         Self::Ink,
         Self::Muted,
     ];
+    /// For things that have names and no role, such as hypotheses. They repeat after these.
+    const HUES: [Self; 6] =
+        [Self::Posterior, Self::Second, Self::Third, Self::Fourth, Self::Predictive, Self::Contrast];
     pub const SERIES: [Self; 4] = [Self::Posterior, Self::Second, Self::Third, Self::Fourth];
+
+    pub fn hue(index: usize) -> Self {
+        Self::HUES[index % Self::HUES.len()]
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,6 +65,10 @@ pub enum Shape {
     Rings(Vec<Point>),
     /// A small triangle that points up at this point.
     Pointer(Point),
+    /// Dots on a lattice with these gaps, as large as it allows.
+    Lattice(Vec<Point>, Point),
+    /// A label that stays just where it is put, and within this width.
+    Caption(Point, f64),
     /// Nothing but a place for a label.
     Spot(Point),
 }
@@ -117,6 +129,15 @@ impl Mark {
         Self::new(role, Shape::Spot(at)).labelled_on(side, text)
     }
 
+    /// `side` is `Right` for text that starts at the point, `Left` for text that ends there, and else centres it.
+    pub fn caption(role: Role, at: Point, side: Side, room: f64, text: impl Into<String>) -> Self {
+        Self::new(role, Shape::Caption(at, room)).labelled_on(side, text)
+    }
+
+    pub fn block(role: Role, x: Interval, y: Interval) -> Self {
+        Self::new(role, Shape::Fill(vec![(x.low, y.low), (x.low, y.high), (x.high, y.high), (x.high, y.low)]))
+    }
+
     pub fn labelled(self, text: impl Into<String>) -> Self {
         self.labelled_on(Side::Above, text)
     }
@@ -166,9 +187,10 @@ impl Mark {
             | Shape::Fill(points)
             | Shape::Bars(points, _)
             | Shape::Dots(points)
+            | Shape::Lattice(points, _)
             | Shape::Rings(points) => points,
             Shape::Segments(segments) => segments.as_flattened(),
-            Shape::Pointer(point) | Shape::Spot(point) => std::slice::from_ref(point),
+            Shape::Pointer(point) | Shape::Spot(point) | Shape::Caption(point, _) => std::slice::from_ref(point),
         }
     }
 }

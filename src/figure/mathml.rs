@@ -1,7 +1,7 @@
 //! Formulas, from a small TeX-like notation to MathML.
 //!
 //! `^` and `_` take one character or a `{group}`. The commands are `\frac{}{}`, `\sqrt{}`, `\bar{}`,
-//! `\hat{}`, `\text{}`, `\num{}`, and `\prior{}`, `\likelihood{}`, `\posterior{}`, `\predictive{}` for colour.
+//! `\hat{}`, `\text{}`, `\name{}`, `\num{}`, and `\prior{}`, `\likelihood{}`, `\posterior{}`, `\predictive{}` for colour.
 
 use std::iter::Peekable;
 use std::str::Chars;
@@ -65,10 +65,34 @@ fn is_sign(node: &MathNode, signs: &[&str]) -> bool {
         || matches!(node, MathNode::Element { tag: "mrow", children, .. } if children.len() == 1 && is_sign(&children[0], signs))
 }
 
+/// Someone's words, set into a formula as `\text` or as a `\name`.
+pub fn quote(command: &str, words: &str) -> String {
+    format!("\\{command}{{{}}}", words.replace('\\', "\\\\").replace('}', "\\}"))
+}
+
+/// Whether it starts with a number below zero.
+fn is_negative(node: &MathNode) -> bool {
+    match node {
+        MathNode::Element { tag: "mn", children, .. } => {
+            matches!(&children[..], [MathNode::Text(text)] if text.starts_with('−'))
+        }
+        MathNode::Element { tag: "mrow", children, .. } => children.len() == 1 && is_negative(&children[0]),
+        _ => false,
+    }
+}
+
+fn bracketed(inside: Vec<MathNode>) -> MathNode {
+    let stretchy = if inside.iter().any(is_tall) { "true" } else { "false" };
+    let bracket = |text: &str| vec![with("mo", "stretchy", stretchy, vec![MathNode::Text(text.into())])];
+    element("mrow", [bracket("("), inside, bracket(")")].concat())
+}
+
 /// One `<math>` for each side of a relation, and several for a long one, because browsers do not break lines inside one.
-pub fn line(notation: &str) -> Vec<MathNode> {
+///
+/// The first of `symbols` is written as the second.
+pub fn line(notation: &str, symbols: [&str; 2]) -> Vec<MathNode> {
     let mut pieces: Vec<Vec<MathNode>> = Vec::new();
-    for node in Parser(notation.chars().peekable()).row().into_iter().flat_map(loosened) {
+    for node in Parser(notation.chars().peekable(), symbols).row().into_iter().flat_map(loosened) {
         let room = if is_sign(&node, &["+", "×", "·"]) { MOST_IN_PIECE / 2 } else { MOST_IN_PIECE + 8 };
         match pieces.last_mut() {
             Some(piece)
@@ -83,7 +107,7 @@ pub fn line(notation: &str) -> Vec<MathNode> {
     pieces.into_iter().map(|piece| with("math", "displaystyle", "true", piece)).collect()
 }
 
-struct Parser<'a>(Peekable<Chars<'a>>);
+struct Parser<'a>(Peekable<Chars<'a>>, [&'a str; 2]);
 
 impl Parser<'_> {
     /// Up to and including the closing bracket, or the end.
@@ -91,7 +115,9 @@ impl Parser<'_> {
         let mut nodes: Vec<MathNode> = Vec::new();
         while let Some(&next) = self.0.peek() {
             if !matches!(next, ' ' | '}' | ')' | '^' | '_') {
-                nodes.push(self.atom());
+                let (atom, follows_sign) =
+                    (self.atom(), nodes.last().is_some_and(|last| is_sign(last, &["+", "−", "×", "·"])));
+                nodes.push(if follows_sign && is_negative(&atom) { bracketed(vec![atom]) } else { atom });
                 continue;
             }
             self.0.next();
@@ -120,22 +146,22 @@ impl Parser<'_> {
 
     fn verbatim(&mut self) -> String {
         self.0.next();
-        self.0.by_ref().take_while(|&character| character != '}').collect()
+        let mut text = String::new();
+        while let Some(character) = self.0.next().filter(|&character| character != '}') {
+            text.extend(if character == '\\' { self.0.next() } else { Some(character) });
+        }
+        text
     }
 
     fn atom(&mut self) -> MathNode {
         let Some(first) = self.0.next() else { return element("mrow", Vec::new()) };
         match first {
             '{' => element("mrow", self.row()),
-            '(' => {
-                let inside = self.row();
-                let stretchy = if inside.iter().any(is_tall) { "true" } else { "false" };
-                let bracket = |text: &str| vec![with("mo", "stretchy", stretchy, vec![MathNode::Text(text.into())])];
-                element("mrow", [bracket("("), inside, bracket(")")].concat())
-            }
+            '(' => bracketed(self.row()),
             '\\' => self.command(),
             '0'..='9' => leaf("mn", &self.run(Some(first), |c| c.is_ascii_digit() || *c == '.')),
             'a'..='z' | 'A'..='Z' => leaf("mi", &self.run(Some(first), char::is_ascii_alphabetic)),
+            _ if self.1[0].chars().eq([first]) => leaf("mi", self.1[1]),
             _ if first.is_alphabetic() => leaf("mi", &first.to_string()),
             '|' => leaf("mo", "∣"),
             '[' | ']' => with("mo", "stretchy", "false", vec![MathNode::Text(first.into())]),
@@ -151,6 +177,7 @@ impl Parser<'_> {
             "bar" => with("mover", "accent", "true", vec![self.atom(), leaf("mo", "¯")]),
             "hat" => with("mover", "accent", "true", vec![self.atom(), leaf("mo", "^")]),
             "text" => leaf("mtext", &self.verbatim().replace(' ', "\u{a0}")),
+            "name" => leaf("mi", &self.verbatim()),
             "num" => leaf("mn", &self.verbatim()),
             role => with("mrow", "class", role, vec![self.atom()]),
         }

@@ -1,6 +1,7 @@
 //! `Figure`: what a view shows, as plain data. The canvas, the SVG, the CSV and the spoken description all come from it.
 
 mod axes;
+pub mod glossary;
 mod guide;
 mod mark;
 pub mod mathml;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Figure {
     pub title: String,
+    pub note: String,
     /// Empty where the view does not apply; the sentence then says why.
     pub panels: Vec<Panel>,
     pub sentence: String,
@@ -26,6 +28,9 @@ pub struct Figure {
     /// The view's own findings at full precision, as (of what, which, value).
     pub results: Vec<(String, String, f64)>,
     pub guide: Guide,
+    pub facts: glossary::Facts,
+    /// The model's own symbol for the quantity in question, which the working shows as the author's.
+    pub stock_symbol: String,
     /// Why there is no posterior.
     pub failure: Option<Error>,
 }

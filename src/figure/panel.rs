@@ -1,6 +1,6 @@
 //! One pair of axes, with what is drawn, read and dragged on it.
 
-use super::{Mark, Point, Role, Shape};
+use super::{Mark, Point, Role};
 use crate::math::{Interval, sorted_distinct};
 use crate::text::write;
 use serde::{Deserialize, Serialize};
@@ -102,6 +102,8 @@ pub enum Place {
     Main(f64),
     /// Beside the main column where there is width, and else under it.
     Aside,
+    /// One of several of equal size, in reading order, in place of a main column.
+    Tile,
     /// A schematic under the main column, this many lines of text high. A small figure leaves it out.
     Strip(f64),
 }
@@ -158,6 +160,8 @@ pub struct Panel {
     pub place: Place,
     /// Whether no sentence speaks of it, so that a lecture hall is better served by larger curves.
     pub is_extra: bool,
+    /// In lines of text, where it needs more than a plot does.
+    pub least_height: f64,
     pub heading: String,
     pub x: Axis,
     pub y: Axis,
@@ -172,6 +176,7 @@ impl Panel {
         Self {
             place: Place::Main(1.0),
             is_extra: false,
+            least_height: 0.0,
             heading: String::new(),
             x,
             y,
@@ -182,16 +187,20 @@ impl Panel {
         }
     }
 
+    /// A picture with no axes.
+    pub fn bare(x: Interval, y: Interval) -> Self {
+        Self::new(Axis::hidden(x), Axis::hidden(y))
+    }
+
     /// A schematic on the unit square.
     pub fn strip(lines: f64) -> Self {
-        Self::new(Axis::hidden(Interval::UNIT), Axis::hidden(Interval::UNIT)).placed(Place::Strip(lines))
+        Self::bare(Interval::UNIT, Interval::UNIT).placed(Place::Strip(lines))
     }
 
     /// A schematic with a scale of its own, on a wash that sets it apart from the axis above.
     pub fn inset() -> Self {
         let mut panel = Self::strip(4.0);
-        panel
-            .add(Mark::new(Role::Muted, Shape::Fill(vec![(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)])).faded(0.07));
+        panel.add(Mark::block(Role::Muted, Interval::UNIT, Interval::UNIT).faded(0.07));
         panel
     }
 
@@ -207,6 +216,15 @@ impl Panel {
 
     pub fn add(&mut self, mark: Mark) {
         self.marks.push(mark);
+    }
+
+    /// Takes out all that stands for a role.
+    pub fn remove(&mut self, role: Role) {
+        self.marks.retain(|mark| mark.role != role);
+        self.readings.retain(|reading| reading.role != role);
+        self.handles.retain(|handle| handle.role != role);
+        self.x.callouts.retain(|callout| callout.role != role);
+        self.brush.take_if(|brush| brush.role == role);
     }
 
     /// Lets `f` be read off at a hundred or two round places.

@@ -70,7 +70,7 @@ impl ReferencePosterior {
         let window = truth.equal_tailed(1.0 - 2e-7).padded(0.15).within(core.padded(8.0)).within(support);
         Some(Self {
             model: inference.model.as_one_parameter()?,
-            target: inference.joint.target(false),
+            target: inference.joint.target(false)?,
             window: if window.width() > 0.3 * support.width() { support } else { window },
             truth,
         })

@@ -8,6 +8,7 @@ pub mod methods;
 mod problem;
 
 mod replicates;
+mod sampling;
 mod sequence;
 
 pub use crate::progress::{Progress, finish, resume};
@@ -17,6 +18,7 @@ pub use experiments::{Experiment, Procedure, Truths};
 pub use loss::{ExpectedLoss, Loss};
 pub use problem::Problem;
 pub use replicates::{Replicates, Statistic};
+pub use sampling::{SamplingDistribution, Spread};
 pub use sequence::Sequence;
 
 use crate::dist::DistRef;
@@ -32,6 +34,9 @@ pub struct Question {
     pub priors: Vec<ResolvedPrior>,
     pub focus: usize,
     pub quantity: Quantity,
+    /// All of the model's, in the author's words.
+    pub quantities: Vec<Quantity>,
+    pub words: Rc<Words>,
     pub accuracy: Accuracy,
     /// `None` where any prior is improper.
     pub joint_prior: Option<PosteriorRef>,
@@ -44,7 +49,7 @@ impl Question {
         model: &ModelRef,
         priors: Vec<ResolvedPrior>,
         focus: usize,
-        measure: &str,
+        words: &Rc<Words>,
         accuracy: Accuracy,
     ) -> Rc<Self> {
         let joint_prior = model.with_data(&model.data().emptied()).posterior(&priors, accuracy).ok();
@@ -53,11 +58,17 @@ impl Question {
             // A prior too wild to integrate can still have a posterior. It is then treated as an improper one is.
             None => joint_prior.as_ref().and_then(|joint| joint.marginal(focus).ok()),
         };
-        let mut quantity = model.quantities().swap_remove(focus);
-        if !measure.is_empty() {
-            quantity.name = format!("{} ({measure})", quantity.name);
-        }
-        Rc::new(Self { quantity, priors, focus, accuracy, joint_prior, prior })
+        let quantities = words.quantities(&**model, focus);
+        Rc::new(Self {
+            quantity: quantities[focus].clone(),
+            quantities,
+            words: words.clone(),
+            priors,
+            focus,
+            accuracy,
+            joint_prior,
+            prior,
+        })
     }
 
     /// Bayes' rule on the model's data.
@@ -88,14 +99,21 @@ impl Inference {
         &self.question.quantity
     }
 
+    pub fn parameters(&self) -> &[Quantity] {
+        &self.question.quantities[..self.model.parameters().len()]
+    }
+
+    pub fn data_in_words(&self) -> String {
+        self.model.data_in_words(&self.question.words)
+    }
+
     pub fn prior(&self) -> Option<&Marginal> {
         self.question.prior.as_ref()
     }
 
     /// The mean. It is the median where there is no mean, and for a ratio, whose mean favours its numerator.
     pub fn centre(&self) -> f64 {
-        let is_ratio = self.quantity().neutral.as_ref().is_some_and(|neutral| neutral.0 == 1.0);
-        if is_ratio { self.posterior.dist.median() } else { self.posterior.dist.centre() }
+        if self.quantity().is_ratio() { self.posterior.dist.median() } else { self.posterior.dist.centre() }
     }
 
     pub fn method(&self) -> Method {

@@ -20,8 +20,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(inference: &Inference, centred: bool) -> Self {
-        let mut target = UnconstrainedTarget::new(inference.joint.target(centred));
+    pub fn new(inference: &Inference, centred: bool) -> Option<Self> {
+        let mut target = UnconstrainedTarget::new(inference.joint.target(centred)?);
         let mut random = Random::new(0, 0);
         let examples: Vec<Vec<f64>> = match target.dimension() {
             1 => (0..25)
@@ -38,7 +38,13 @@ impl Problem {
             *scale = ((high - low) / 2.0).max(1e-15 * middle.abs()).max(1e-100);
             centre.push(middle);
         }
-        Self { target, centre, quantities: inference.model.quantities(), focus: inference.question.focus, examples }
+        Some(Self {
+            target,
+            centre,
+            quantities: inference.question.quantities.clone(),
+            focus: inference.question.focus,
+            examples,
+        })
     }
 
     /// The two quantities to watch. With many, one of the rest against the scale that they share shows any funnel.

@@ -39,6 +39,10 @@ pub enum Kind {
     /// `yes` or `no`.
     Switch,
     Text,
+    /// Text on several lines, of at most this many characters.
+    Lines(usize),
+    /// Any of these options, separated by commas.
+    Set(Options),
     /// A name for each row of the data.
     Labels,
     Prior,
@@ -57,7 +61,7 @@ impl Key {
 
     pub fn options(&self) -> Options {
         match self.kind {
-            Kind::Choice(options) => options,
+            Kind::Choice(options) | Kind::Set(options) => options,
             Kind::Switch => SWITCH,
             _ => &[],
         }
@@ -95,8 +99,8 @@ impl Key {
                 text.split(',').map(one).collect::<std::result::Result<_, _>>().map(Value::Numbers)
             }
             Kind::List(..) | Kind::Range | Kind::Observations(_) => numbers().map(Value::Numbers),
-            Kind::Choice(_) | Kind::Switch => Ok(Value::Text(text.to_ascii_lowercase())),
-            Kind::Text => Ok(Value::Text(text.to_owned())),
+            Kind::Choice(_) | Kind::Switch | Kind::Set(_) => Ok(Value::Text(text.to_ascii_lowercase())),
+            Kind::Text | Kind::Lines(_) => Ok(Value::Text(text.to_owned())),
             Kind::Labels => Ok(Value::labels(text)),
             Kind::Prior => Prior::parse(text).map(Value::Prior),
         };
@@ -129,11 +133,23 @@ impl Key {
                 values::check_count(list.len())?;
                 list.iter().try_for_each(|&number| self.rule().check("Each value", number).map(drop))?;
             }
-            (Kind::Choice(_) | Kind::Switch, Value::Text(word)) => {
-                let names: Vec<&str> = self.options().iter().map(|option| option.0).collect();
-                if !names.contains(&word.as_str()) {
-                    return Err(format!("{} is not one of {}.", write::quoted(word), write::listing(&names, "or")));
-                }
+            (Kind::Choice(_) | Kind::Switch, Value::Text(word)) => self.check_option(word)?,
+            (Kind::Set(options), Value::Text(text)) => {
+                let words: Vec<&str> = text.split(',').map(str::trim).filter(|word| !word.is_empty()).collect();
+                words.iter().try_for_each(|word| self.check_option(word))?;
+                let chosen: Vec<&str> =
+                    options.iter().map(|option| option.0).filter(|name| words.contains(name)).collect();
+                return Ok(Value::Text(chosen.join(",")));
+            }
+            (&Kind::Lines(most), Value::Text(text)) if text.chars().nth(most).is_some() => {
+                return Err(format!(
+                    "{} is longer than the limit of {} characters.",
+                    self.label,
+                    write::given(most as f64)
+                ));
+            }
+            (Kind::Lines(_), Value::Text(text)) => {
+                return Ok(Value::Text(text.lines().map(one_line).collect::<Vec<_>>().join("\n").trim().to_owned()));
             }
             (Kind::Text, Value::Text(text)) if text.chars().nth(MOST_TEXT).is_some() => {
                 return Err(format!("{} is longer than the limit of {MOST_TEXT} characters.", self.label));
@@ -149,6 +165,14 @@ impl Key {
             _ => return Err(format!("{} cannot take this kind of value.", self.label)),
         }
         Ok(value)
+    }
+
+    fn check_option(&self, word: &str) -> std::result::Result<(), String> {
+        let names: Vec<&str> = self.options().iter().map(|option| option.0).collect();
+        match names.contains(&word) {
+            true => Ok(()),
+            false => Err(format!("{} is not one of {}.", write::quoted(word), write::listing(&names, "or"))),
+        }
     }
 
     pub fn set(&'static self, value: impl Into<Value>) -> Edit {

@@ -126,6 +126,11 @@ impl Settings {
         offered.iter().find(|option| self.is(key, option.0)).or(offered.first()).map_or("", |option| option.0)
     }
 
+    /// Whether a set holds this option.
+    pub fn includes(&self, key: &Key, option: &str) -> bool {
+        matches!(self.given(key), Some(Value::Text(text)) if text.split(',').any(|it| it == option))
+    }
+
     pub fn is_on(&self, key: &Key) -> bool {
         self.is(key, "yes")
     }

@@ -1,6 +1,6 @@
 //! Bayes' rule for one parameter: exact where it can be, and by quadrature elsewhere.
 
-use super::{Marginal, OneParameter, Posterior, ResolvedPrior, SufficientStats, VarianceSplit, Weights};
+use super::{Marginal, OneParameter, PlugIn, Posterior, ResolvedPrior, SufficientStats, VarianceSplit, Weights};
 use crate::dist::{Atom, Compound, Counts, DistRef, Kernel, Mixture, Numeric};
 use crate::error::{Error, Result};
 use crate::math::Interval;
@@ -132,8 +132,8 @@ impl Posterior for UnivariatePosterior {
         self.ln_evidence
     }
 
-    fn target(&self, _: bool) -> Rc<dyn Target> {
-        Rc::new(self.clone())
+    fn target(&self, _: bool) -> Option<Rc<dyn Target>> {
+        Some(Rc::new(self.clone()))
     }
 
     fn predictive(&self, size: f64) -> Result<DistRef> {
@@ -149,10 +149,10 @@ impl Posterior for UnivariatePosterior {
         self.model.variance_split(&*self.marginal.dist, size)
     }
 
-    fn plug_in(&self, size: f64) -> (String, DistRef) {
-        let (centre, symbol) = (self.marginal.dist.centre(), self.model.parameter().symbol);
-        let words = format!("{symbol} = {}", write::resolved(centre, self.marginal.dist.spread()));
-        (words, self.model.sampling(centre, size))
+    fn plug_in(&self, size: f64) -> Option<PlugIn> {
+        let centre = self.marginal.dist.centre();
+        let assumed = vec![(0, write::resolved(centre, self.marginal.dist.spread()))];
+        Some(PlugIn { assumed, outcome: self.model.sampling(centre, size) })
     }
 
     fn as_priors(&self) -> Option<Vec<Prior>> {

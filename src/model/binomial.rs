@@ -12,7 +12,7 @@ use crate::prior::{BETA, FLAT, Prior, UNIFORM};
 use crate::text::num;
 use crate::text::rule::Rule;
 use crate::text::values::Observation;
-use crate::text::write::{count_of, given, round_to};
+use crate::text::write::{capitalised, given, round_to};
 use std::rc::Rc;
 
 static SUCCESSES: Key = Key::new("successes", "Successes", Kind::Number(Rule::COUNT), "7");
@@ -26,32 +26,35 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         range: Interval::UNIT,
         usual: &BETA,
     }],
-    joint_prior: None,
-    parameter: None,
-    constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
-    fitted: &[],
-    labels: None,
-    predictor: None,
-    entry: Entry::Fields(&[(1.0, "+ Success"), (0.0, "+ Failure")]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
     values: Some(Values {
         key: &Key::new("data", "Values: 1 or 0, H or T, yes or no", Kind::Observations(Observation::Binary), ""),
         summarise: |values| vec![sum(values), values.len() as f64],
     }),
+    nouns: &[
+        NounSlot::new(&TRIAL, "trial", Some(&TRIALS)),
+        NounSlot::new(&SUCCESS, "success", Some(&SUCCESSES)),
+        NounSlot::new(&FAILURE, "failure", None),
+    ],
     future: &[&FUTURE],
     columns: &[Column::SUCCESSES, Column::TRIALS, Column::FREQUENCY],
     gather: |rows| {
         vec![SUCCESSES.set(total(rows, Part::Value, &|_| true)), TRIALS.set(total(rows, Part::Size, &|_| true))]
     },
     build,
+    ..ModelDefinition::BARE
 };
 
 /// One future trial would show none of the extra width that uncertainty about θ brings.
 pub(super) static FUTURE: Key = Key::new("future", "Future trials", Kind::Number(Rule::whole(1.0, 1e5)), "10");
 
+pub(super) static TRIAL: Key = Key::new("observation", "A trial is called", Kind::Text, "");
+pub(super) static SUCCESS: Key = Key::new("success", "A success is called", Kind::Text, "");
+pub(super) static FAILURE: Key = Key::new("failure", "A failure is called", Kind::Text, "");
+
 fn build(settings: &Settings) -> Result<ModelRef> {
-    Univariate::of(Binomial::checked(settings.number(&SUCCESSES), settings.number(&TRIALS))?)
+    Univariate::of(Binomial::checked(settings.number(&SUCCESSES), settings.number(&TRIALS), settings)?)
 }
 
 #[derive(Clone, Copy)]
@@ -75,9 +78,11 @@ impl Binomial {
         Self { successes, failures, ln_ways: (trials < MODEST).then(ln_ways) }
     }
 
-    pub fn checked(successes: f64, trials: f64) -> Result<Self> {
+    pub fn checked(successes: f64, trials: f64, settings: &Settings) -> Result<Self> {
         if successes > trials {
-            let message = format!("Successes ({}) cannot be more than trials ({}).", given(successes), given(trials));
+            let Words { event, observation, .. } = Words::of(&DEFINITION, settings);
+            let (part, whole) = (capitalised(&event.many), observation.many);
+            let message = format!("{part} ({}) cannot be more than {whole} ({}).", given(successes), given(trials));
             return Err(SUCCESSES.error(message));
         }
         Ok(Self::new(successes, trials - successes))
@@ -93,20 +98,24 @@ impl Binomial {
 }
 
 impl Described for Binomial {
-    fn size_in_words(&self, trials: f64) -> String {
-        count_of(trials, "trial", "trials")
+    fn size_in_words(&self, trials: f64, words: &Words) -> String {
+        words.observation.count(trials)
     }
 
-    fn data_in_words(&self) -> String {
-        format!(
-            "{} in {}",
-            count_of(round_to(self.successes, 0.01), "success", "successes"),
-            self.size_in_words(self.trials())
-        )
+    fn data_in_words(&self, words: &Words) -> String {
+        format!("{} in {}", words.event.count(round_to(self.successes, 0.01)), self.size_in_words(self.trials(), words))
     }
 
-    fn outcome_in_words(&self, trials: f64) -> String {
-        format!("number of successes in {}", count_of(trials, "new trial", "new trials"))
+    fn outcome_in_words(&self, trials: f64, words: &Words) -> String {
+        format!("number of {} in {}", words.event.many, words.observation.count_new(trials))
+    }
+
+    fn observation_in_words(&self, value: f64, words: &Words) -> String {
+        (if value > 0.0 { &words.event } else { &words.other }).one.clone()
+    }
+
+    fn name_in_words(&self, _: usize, words: &Words) -> Option<String> {
+        words.event.is_given.then(|| format!("true share of {}", words.event.many))
     }
 
     fn formulas(&self) -> [String; 2] {

@@ -1,6 +1,6 @@
 //! How a model appears in a scenario, and in a table of data.
 
-use super::ModelRef;
+use super::{ModelRef, NounSlot};
 use crate::error::Result;
 use crate::key::{Edit, Key, Settings};
 use crate::math::Interval;
@@ -11,6 +11,8 @@ use crate::text::values::Observation;
 pub struct ModelDefinition {
     pub name: &'static str,
     pub label: &'static str,
+    /// The question that it answers, which heads its part of the menu.
+    pub topic: &'static str,
     pub priors: &'static [PriorSlot],
     /// The usual family for a prior on all the parameters at once. One of those takes the first slot, and is alone.
     pub joint_prior: Option<&'static Family>,
@@ -25,6 +27,8 @@ pub struct ModelDefinition {
     pub labels: Option<&'static Key>,
     /// The name of x, where the outcomes depend on one.
     pub predictor: Option<&'static Key>,
+    /// What an observation is called, and then what is counted among them, and its opposite.
+    pub nouns: &'static [NounSlot],
     pub entry: Entry,
     /// Two summaries, of which the first cannot exceed the second.
     pub part_of_whole: Option<[&'static Key; 2]>,
@@ -40,8 +44,10 @@ pub struct ModelDefinition {
 
 /// How the data are typed in.
 pub enum Entry {
-    /// A field for each summary and constant, and buttons that add one observation, as (value, label).
-    Fields(&'static [(f64, &'static str)]),
+    /// A field for each summary and constant.
+    Fields,
+    /// A table of hypotheses, and a button for each kind of evidence.
+    Hypotheses,
     /// The same fields for each of these rows.
     FieldsByRow(&'static [&'static str]),
     /// A table with these columns.
@@ -129,9 +135,36 @@ pub fn total(rows: &[Row], part: Part, keep: &dyn Fn(&Row) -> bool) -> f64 {
 }
 
 impl ModelDefinition {
+    /// What a definition does not have, unless it says so.
+    pub const BARE: Self = Self {
+        name: "",
+        label: "",
+        topic: "How large is it?",
+        priors: &[],
+        joint_prior: None,
+        parameter: None,
+        constants: &[],
+        summaries: &[],
+        fitted: &[],
+        labels: None,
+        predictor: None,
+        nouns: &[],
+        entry: Entry::Fields,
+        part_of_whole: None,
+        values: None,
+        future: &[],
+        columns: &[],
+        gather: |_| Vec::new(),
+        build: |_| Err(crate::Error::new("model", "There is no such model.")),
+    };
+
     /// The key of the first prior.
     pub fn prior(&self) -> &'static Key {
         self.priors[0].key
+    }
+
+    pub fn reads_tables(&self) -> bool {
+        !self.columns.is_empty()
     }
 
     pub fn compares_groups(&self) -> bool {

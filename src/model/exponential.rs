@@ -11,7 +11,7 @@ use crate::prior::GAMMA;
 use crate::text::num;
 use crate::text::rule::Rule;
 use crate::text::values::Observation;
-use crate::text::write::{brief, count_of};
+use crate::text::write::brief;
 
 static SIZE: Key = Key::new("n", "Waits", Kind::Number(Rule::COUNT), "5");
 static TOTAL: Key = Key::new("total", "Total time", Kind::Number(Rule::AMOUNT), "8");
@@ -21,22 +21,15 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "exponential",
     label: "Waiting times",
     priors: &[PriorSlot { key: &PRIOR, range: Interval::POSITIVE, usual: &GAMMA }],
-    joint_prior: None,
-    parameter: None,
-    constants: &[],
     summaries: &[&SIZE, &TOTAL],
     fitted: &[&PRIOR],
-    labels: None,
-    predictor: None,
-    entry: Entry::Fields(&[]),
-    part_of_whole: None,
     values: Some(Values {
         key: &Key::new("data", "Waiting times", Kind::Observations(Observation::Number(Rule::AMOUNT)), ""),
         summarise: |values| vec![values.len() as f64, sum(values)],
     }),
+    nouns: &[NounSlot::new(&Key::new("observation", "A wait is called", Kind::Text, ""), "wait", Some(&SIZE))],
     future: &[&normal::FUTURE],
     columns: &[Column::value("Waiting times", &["times"], Rule::AMOUNT), Column::FREQUENCY],
-    gather: |_| Vec::new(),
     build: |settings| {
         let (size, total) = (settings.number(&SIZE), settings.number(&TOTAL));
         if size > 0.0 {
@@ -44,6 +37,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         }
         Univariate::of(Exponential { size, total: if size > 0.0 { total } else { 0.0 } })
     },
+    ..ModelDefinition::BARE
 };
 
 struct Exponential {
@@ -52,16 +46,16 @@ struct Exponential {
 }
 
 impl Described for Exponential {
-    fn size_in_words(&self, size: f64) -> String {
-        count_of(size, "wait", "waits")
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.count(size)
     }
 
-    fn data_in_words(&self) -> String {
-        format!("{} with a total of {}", self.size_in_words(self.size), brief(self.total, 6))
+    fn data_in_words(&self, words: &Words) -> String {
+        format!("{} with a total of {}", self.size_in_words(self.size, words), brief(self.total, 6))
     }
 
-    fn outcome_in_words(&self, size: f64) -> String {
-        normal::averaged_in_words(size, "wait")
+    fn outcome_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.next_or_mean(size)
     }
 
     fn formulas(&self) -> [String; 2] {

@@ -13,7 +13,7 @@ use crate::math::{mean, sum_of_squares};
 use crate::mcmc::Target;
 use crate::prior::{CAUCHY, NORMAL};
 use crate::text::rule::Rule;
-use crate::text::write::{count_of, round_significant, round_to};
+use crate::text::write::{capitalised, count_of, round_significant, round_to};
 
 const MOST_GROUPS: usize = 100;
 
@@ -29,20 +29,18 @@ static SPREAD: Key = Key::new("prior2", "τ, spread", Kind::Prior, "cauchy(0,5)"
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "hierarchical",
     label: "Many groups",
+    topic: "How do many groups compare?",
     priors: &[
         PriorSlot { key: &MEAN, range: Interval::REAL, usual: &NORMAL },
         PriorSlot { key: &SPREAD, range: Interval::POSITIVE, usual: &CAUCHY },
     ],
-    joint_prior: None,
     parameter: Some(&PARAMETER),
     constants: &[&ERRORS],
     summaries: &[&ESTIMATES],
     fitted: &[&MEAN, &SPREAD],
     labels: Some(&NAMES),
-    predictor: None,
     entry: Entry::Table(&[&ESTIMATES, &ERRORS]),
-    part_of_whole: None,
-    values: None,
+    nouns: &[NounSlot::new(&Key::new("observation", "A group is called", Kind::Text, ""), "group", None)],
     future: &[&Key::new("future", "New groups", Kind::Number(Rule::whole(1.0, 1e10)), "1")],
     columns: &[
         Column::value("Estimate", &["estimate", "effect", "y", "mean"], Rule::PLACE),
@@ -61,6 +59,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         vec![ESTIMATES.set(column(Part::Value)), ERRORS.set(column(Part::Other))]
     },
     build,
+    ..ModelDefinition::BARE
 };
 
 fn build(settings: &Settings) -> Result<ModelRef> {
@@ -112,22 +111,26 @@ impl Hierarchical {
 }
 
 impl Described for Hierarchical {
-    fn data_in_words(&self) -> String {
+    fn data_in_words(&self, words: &Words) -> String {
         let (size, groups) = (round_to(self.data.size(), 0.01), self.observed().count() as f64);
-        let estimates = if size == groups { "estimates".into() } else { self.size_in_words(size) };
-        format!("{estimates} from {}", count_of(groups, "group", "groups"))
+        let estimates = if size == groups { "estimates".into() } else { self.size_in_words(size, words) };
+        format!("{estimates} from {}", words.observation.count(groups))
     }
 
-    fn size_in_words(&self, size: f64) -> String {
+    fn size_in_words(&self, size: f64, _: &Words) -> String {
         count_of(size, "estimate", "estimates")
     }
 
-    fn outcome_in_words(&self, size: f64) -> String {
+    fn outcome_in_words(&self, size: f64, words: &Words) -> String {
         if size == 1.0 {
-            "true effect in a new group".into()
+            format!("true effect in a new {}", words.observation.one)
         } else {
-            format!("mean effect in {}", count_of(size, "", "new groups"))
+            format!("mean effect in {}", words.observation.count_new(size))
         }
+    }
+
+    fn name_in_words(&self, quantity: usize, words: &Words) -> Option<String> {
+        (quantity == 1 && words.observation.is_given).then(|| format!("sd between {}", words.observation.many))
     }
 
     fn row_in_words(&self, row: usize) -> String {
@@ -215,10 +218,6 @@ impl Model for Hierarchical {
         Rc::new(Normal { mean: truth[0], sd: truth[1].max(1e-100) / size.sqrt() })
     }
 
-    fn split(&self, all: SufficientStats, size: f64, _: &mut Random) -> SufficientStats {
-        all.resized(size)
-    }
-
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
         let rows: Vec<[f64; 2]> = self.groups.iter().map(|&group| group.into()).collect();
         integrated::posterior(self.clone(), priors, |priors| {
@@ -247,14 +246,14 @@ impl Model for Hierarchical {
         }
     }
 
-    fn displays(&self) -> Vec<Display> {
+    fn displays(&self, words: &Words) -> Vec<Display> {
         let row = |(group, &(estimate, error)): (usize, &(f64, f64))| ForestRow {
             name: self.name(group),
 
             estimate: error.is_finite().then_some(estimate),
         };
         let rows = self.groups.iter().enumerate().map(row).collect();
-        vec![Display::Forest { axes: ["Group".into(), "Effect".into()], rows }]
+        vec![Display::Forest { axes: [capitalised(&words.observation.one), "Effect".into()], rows }]
     }
 
     fn suited_to_data(&self, _: &dyn Fn(&Key) -> bool, _: Option<&[f64]>) -> Vec<Edit> {

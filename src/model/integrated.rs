@@ -1,6 +1,6 @@
 //! The posterior of any two parameters that have no closed form, by quadrature within quadrature.
 
-use super::{Marginal, ModelRef, Posterior, PosteriorRef, ResolvedPrior, VarianceSplit};
+use super::{Marginal, ModelRef, PlugIn, Posterior, PosteriorRef, ResolvedPrior, VarianceSplit};
 use crate::bivariate::{Band, Factor, Joint, Prediction};
 use crate::dist::{DistRef, Kernel};
 use crate::error::{Error, Result};
@@ -106,9 +106,9 @@ impl Posterior for Integrated {
         self.solution.joint().ln_evidence
     }
 
-    fn target(&self, centred: bool) -> Rc<dyn Target> {
+    fn target(&self, centred: bool) -> Option<Rc<dyn Target>> {
         let plain = || Rc::new(Product { model: self.model.clone(), priors: self.priors.clone() }) as Rc<dyn Target>;
-        self.solution.target(self.priors.clone(), centred).unwrap_or_else(plain)
+        Some(self.solution.target(self.priors.clone(), centred).unwrap_or_else(plain))
     }
 
     fn predictive(&self, size: f64) -> Result<DistRef> {
@@ -119,12 +119,11 @@ impl Posterior for Integrated {
         self.prediction(size).ok()?.variance_split.map(|[sampling, parameter]| VarianceSplit { sampling, parameter })
     }
 
-    fn plug_in(&self, size: f64) -> (String, DistRef) {
+    fn plug_in(&self, size: f64) -> Option<PlugIn> {
         let dists = [0, 1].map(|index| self.solution.joint().marginal(index));
-        let (medians, parameters) = (dists.each_ref().map(|dist| dist.median()), self.model.parameters());
-        let words = [0, 1]
-            .map(|it| format!("{} = {}", parameters[it].symbol, write::resolved(medians[it], dists[it].spread())));
-        (words.join(", "), self.model.future_sampling(&medians, size))
+        let medians = dists.each_ref().map(|dist| dist.median());
+        let assumed = [0, 1].map(|it| (it, write::resolved(medians[it], dists[it].spread()))).into();
+        Some(PlugIn { assumed, outcome: self.model.future_sampling(&medians, size) })
     }
 
     fn forest(&self, level: f64) -> Option<Vec<Band>> {

@@ -38,20 +38,23 @@ static SLOPE: Key = Key::new("prior2", "Slope", Kind::Prior, "normal(0,10)");
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "logistic",
     label: "Dose and response",
+    topic: "How does one thing depend on another?",
     priors: &[
         PriorSlot { key: &INTERCEPT, range: Interval::REAL, usual: &NORMAL },
         PriorSlot { key: &SLOPE, range: Interval::REAL, usual: &NORMAL },
     ],
-    joint_prior: None,
     parameter: Some(&PARAMETER),
     constants: &[&X, &CENTRE],
     summaries: &[&SUCCESSES, &TRIALS],
     fitted: &[&INTERCEPT, &SLOPE, &CENTRE, &AT],
-    labels: None,
     predictor: Some(&PREDICTOR),
     entry: Entry::Table(&[&X, &SUCCESSES, &TRIALS]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
-    values: None,
+    nouns: &[
+        NounSlot::new(&binomial::TRIAL, "trial", Some(&TRIALS)),
+        NounSlot::new(&binomial::SUCCESS, "success", Some(&SUCCESSES)),
+        NounSlot::new(&binomial::FAILURE, "failure", None),
+    ],
     future: &[&binomial::FUTURE, &AT],
     columns: &[
         Column::SUCCESSES,
@@ -61,6 +64,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     ],
     gather,
     build,
+    ..ModelDefinition::BARE
 };
 
 /// Rows with the same x are pooled.
@@ -77,7 +81,7 @@ fn gather(rows: &[Row]) -> Vec<Edit> {
 
 fn build(settings: &Settings) -> Result<ModelRef> {
     let [xs, successes, trials] = settings.equally_long([&X, &SUCCESSES, &TRIALS])?;
-    let rows = (0..xs.len()).map(|row| Ok((xs[row], Binomial::checked(successes[row], trials[row])?)));
+    let rows = (0..xs.len()).map(|row| Ok((xs[row], Binomial::checked(successes[row], trials[row], settings)?)));
     let model = Logistic {
         rows: rows.collect::<Result<_>>()?,
         origin: 0.0,
@@ -140,12 +144,13 @@ impl Logistic {
 }
 
 impl Described for Logistic {
-    fn data_in_words(&self) -> String {
+    fn data_in_words(&self, words: &Words) -> String {
         let observed = || self.rows.iter().filter(|row| row.1.trials() > 0.0);
+        let successes = round_to(observed().map(|row| row.1.successes).sum(), 0.01);
         format!(
-            "{} of {} at {}",
-            given(round_to(observed().map(|row| row.1.successes).sum(), 0.01)),
-            self.size_in_words(round_to(self.data().size(), 0.01)),
+            "{} {} at {}",
+            if words.event.is_given { words.event.count(successes) + " in" } else { given(successes) + " of" },
+            self.size_in_words(round_to(self.data().size(), 0.01), words),
             match &*self.predictor {
                 "" => count_of(observed().count() as f64, "dose", "doses"),
                 name => format!("{} of {name}", count_of(observed().count() as f64, "value", "values")),
@@ -153,12 +158,21 @@ impl Described for Logistic {
         )
     }
 
-    fn size_in_words(&self, trials: f64) -> String {
-        count_of(trials, "trial", "trials")
+    fn size_in_words(&self, trials: f64, words: &Words) -> String {
+        words.observation.count(trials)
     }
 
-    fn outcome_in_words(&self, trials: f64) -> String {
-        format!("number of successes in {} at x = {}", count_of(trials, "new trial", "new trials"), brief(self.at, 6))
+    fn outcome_in_words(&self, trials: f64, words: &Words) -> String {
+        format!(
+            "number of {} in {} at x = {}",
+            words.event.many,
+            words.observation.count_new(trials),
+            brief(self.at, 6)
+        )
+    }
+
+    fn observation_in_words(&self, value: f64, words: &Words) -> String {
+        self.rows[0].1.observation_in_words(value, words)
     }
 
     fn row_in_words(&self, row: usize) -> String {
@@ -302,12 +316,12 @@ impl Model for Logistic {
         None
     }
 
-    fn displays(&self) -> Vec<Display> {
+    fn displays(&self, words: &Words) -> Vec<Display> {
         let points = self.rows.iter().filter(|row| row.1.trials() > 0.0).map(|row| (row.0, row.1.data().mean()));
         vec![Display::Curve {
             axes: [
                 format!("x, {}", if self.predictor.is_empty() { "dose" } else { &self.predictor }),
-                "Chance of success".into(),
+                format!("Chance of {}", words.event.one),
             ],
             points: points.collect(),
             crossing: Some((0.5, "LD50".into())),

@@ -28,6 +28,12 @@ impl Marginal {
         Self { dist, form: None, parts: Vec::new(), error: None }
     }
 
+    /// Whether its family reaches past the range that it was cut to.
+    pub fn is_cut(&self) -> bool {
+        let uncut = self.form.as_ref().and_then(|form| (form.family()?.dist)(form.arguments()));
+        uncut.is_some_and(|uncut| uncut.support() != self.dist.support())
+    }
+
     /// `None` where the prior is improper.
     pub fn of(form: &Prior, range: Interval) -> Result<Option<Self>, String> {
         let Prior::Mix(parts) = form else {

@@ -8,6 +8,7 @@ mod display;
 mod estimate;
 mod exponential;
 mod hierarchical;
+pub mod hypotheses;
 mod integrated;
 mod logistic;
 mod marginal;
@@ -19,14 +20,17 @@ mod poisson;
 mod posterior;
 
 mod two_binomials;
+pub mod words;
 
 pub use dataset::{Dataset, SufficientStats};
 pub use definition::*;
 pub use display::{Display, ForestRow};
 pub use estimate::{Confidence, Estimate};
+pub use hypotheses::Hypotheses;
 pub use marginal::{Marginal, ResolvedPrior};
 pub use one_parameter::{OneParameter, Weights};
-pub use posterior::{Accuracy, Method, Posterior, PosteriorRef, VarianceSplit};
+pub use posterior::{Accuracy, Method, PlugIn, Posterior, PosteriorRef, VarianceSplit};
+pub use words::{Noun, NounSlot, Words, in_unit};
 
 use crate::dist::DistRef;
 use crate::error::Result;
@@ -37,7 +41,7 @@ use crate::prior::Prior;
 use std::rc::Rc;
 
 /// A line here gives a model its controls, links, views and exports, and puts it under the laws in the tests.
-pub static MODELS: [&ModelDefinition; 8] = [
+pub static MODELS: [&ModelDefinition; 9] = [
     &binomial::DEFINITION,
     &normal::DEFINITION,
     &poisson::DEFINITION,
@@ -46,6 +50,7 @@ pub static MODELS: [&ModelDefinition; 8] = [
     &two_binomials::DEFINITION,
     &logistic::DEFINITION,
     &hierarchical::DEFINITION,
+    &hypotheses::DEFINITION,
 ];
 
 /// A parameter, or something that follows from the parameters.
@@ -55,6 +60,9 @@ pub struct Quantity {
     pub key: String,
     pub symbol: String,
     pub name: String,
+    /// Whether the name is in the author's words.
+    pub is_named: bool,
+    pub unit: String,
     pub range: Interval,
     /// For a contrast: the value that stands for no difference, and what lying above it means.
     pub neutral: Option<(f64, String)>,
@@ -62,27 +70,56 @@ pub struct Quantity {
 
 impl Quantity {
     pub fn new(key: &str, symbol: &str, name: &str, range: Interval) -> Self {
-        Self { key: key.into(), symbol: symbol.into(), name: name.into(), range, neutral: None }
+        Self {
+            key: key.into(),
+            symbol: symbol.into(),
+            name: name.into(),
+            is_named: false,
+            unit: String::new(),
+            range,
+            neutral: None,
+        }
     }
 
     /// "θ, chance of success".
     pub fn label(&self) -> String {
-        format!("{}, {}", self.symbol, self.name)
+        let named = if self.name.is_empty() { self.symbol.clone() } else { format!("{}, {}", self.symbol, self.name) };
+        if self.unit.is_empty() { named } else { format!("{named} ({})", self.unit) }
+    }
+
+    /// As a sentence first speaks of it: with its name, where that is the author's.
+    pub fn introduced(&self) -> String {
+        if self.is_named { format!("{} ({})", self.symbol, self.name) } else { self.symbol.clone() }
+    }
+
+    /// Whether it is one thing over another, so that 2 and 1/2 are equally far from 1.
+    pub fn is_ratio(&self) -> bool {
+        self.neutral.as_ref().is_some_and(|neutral| neutral.0 == 1.0)
     }
 }
 
 /// A model and its data in words, formulas and code.
 pub trait Described {
     /// "7 successes in 10 trials".
-    fn data_in_words(&self) -> String;
+    fn data_in_words(&self, words: &Words) -> String;
     /// "10 trials".
-    fn size_in_words(&self, size: f64) -> String;
+    fn size_in_words(&self, size: f64, words: &Words) -> String;
     /// "number of successes in 10 new trials".
-    fn outcome_in_words(&self, size: f64) -> String;
+    fn outcome_in_words(&self, size: f64, words: &Words) -> String;
     /// The sampling model, and the likelihood up to a constant, as formulas.
     fn formulas(&self) -> [String; 2];
     /// The log likelihood up to a constant, as R and Python both read it. The parameters are `x`, and then `y`.
     fn code(&self) -> String;
+
+    /// One observation: "heads", or "172 cm".
+    fn observation_in_words(&self, value: f64, words: &Words) -> String {
+        in_unit(&crate::text::write::brief(value, 6), &words.unit)
+    }
+
+    /// A name for a quantity, where the author's nouns make one.
+    fn name_in_words(&self, _quantity: usize, _words: &Words) -> Option<String> {
+        None
+    }
 
     /// " in group 2", where the data have several rows.
     fn row_in_words(&self, _row: usize) -> String {
@@ -133,7 +170,15 @@ pub trait Model: Described {
     }
 
     /// A draw of the first `size` of some observations, given the statistics of `all` of them.
-    fn split(&self, all: SufficientStats, size: f64, random: &mut Random) -> SufficientStats;
+    fn split(&self, all: SufficientStats, size: f64, _random: &mut Random) -> SufficientStats {
+        all.resized(size)
+    }
+
+    /// Whether its `Dataset` is all that it knows of the outcomes, so that they can be simulated, shuffled and rescaled.
+    /// Otherwise the model keeps its observations, and a `Dataset` says only how many of the first are in effect.
+    fn has_sufficient_stats(&self) -> bool {
+        true
+    }
 
     /// Bayes' rule, by the best method that the priors allow.
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef>;
@@ -148,7 +193,9 @@ pub trait Model: Described {
     }
 
     /// `None` where the likelihood has no maximum.
-    fn estimate(&self, quantity: usize) -> Option<Estimate>;
+    fn estimate(&self, _quantity: usize) -> Option<Estimate> {
+        None
+    }
 
     /// The names of the intervals that `confidence` gives, where the data allow any.
     fn procedures(&self, _quantity: usize) -> Vec<&'static str> {
@@ -160,7 +207,7 @@ pub trait Model: Described {
         self.estimate(quantity).map(|estimate| ("wald", estimate.wald(level))).into_iter().collect()
     }
 
-    fn displays(&self) -> Vec<Display> {
+    fn displays(&self, _words: &Words) -> Vec<Display> {
         Vec::new()
     }
 
@@ -182,6 +229,11 @@ pub trait Model: Described {
     /// The part of the model that one parameter has to itself, where the likelihood factors so.
     fn factor(&self, _parameter: usize) -> Option<Rc<dyn OneParameter>> {
         self.as_one_parameter()
+    }
+
+    /// An unknown whose values are names has pictures of its own.
+    fn as_hypotheses(&self) -> Option<&Hypotheses> {
+        None
     }
 
     /// A single parameter has more to show, such as its likelihood as a curve.

@@ -10,7 +10,7 @@ use crate::prior::{FLAT, NORMAL, Prior};
 use crate::text::num;
 use crate::text::rule::{MOST_COUNT, Rule};
 use crate::text::values::Observation;
-use crate::text::write::{count_of, given, resolved_brief, round_significant, tidy};
+use crate::text::write::{resolved_brief, round_significant, tidy};
 use std::rc::Rc;
 
 static SIGMA: Key = Key::new("sigma", "σ, known sd", Kind::Number(Rule::SCALE), "3");
@@ -21,9 +21,7 @@ pub(super) static VALUES: Key = Key::new("data", "Values", Kind::Observations(Ob
 pub(super) static FUTURE: Key = Key::new("future", "New observations", Kind::Number(Rule::whole(1.0, MOST_COUNT)), "1");
 pub(super) const COLUMNS: &[Column] = &[Column::value("Values", &["values"], Rule::PLACE), Column::FREQUENCY];
 
-pub(super) fn averaged_in_words(size: f64, thing: &str) -> String {
-    if size == 1.0 { format!("next {thing}") } else { format!("mean of {} new {thing}s", given(size)) }
-}
+pub(super) static OBSERVATION: Key = Key::new("observation", "An observation is called", Kind::Text, "");
 
 static PRIOR: Key = Key::new("prior", "Prior", Kind::Prior, "normal(0,2)");
 
@@ -31,23 +29,18 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "normal",
     label: "Mean (known sd)",
     priors: &[PriorSlot { key: &PRIOR, range: Interval::REAL, usual: &NORMAL }],
-    joint_prior: None,
-    parameter: None,
     constants: &[&SIGMA],
     summaries: &[&MEAN, &SIZE],
     fitted: &[&PRIOR, &SIGMA],
-    labels: None,
-    predictor: None,
-    entry: Entry::Fields(&[]),
-    part_of_whole: None,
     values: Some(Values { key: &VALUES, summarise: |values| vec![mean(values), values.len() as f64] }),
+    nouns: &[NounSlot::new(&OBSERVATION, "observation", Some(&SIZE))],
     future: &[&FUTURE],
     columns: COLUMNS,
-    gather: |_| Vec::new(),
     build: |settings| {
         let [sigma, size, mean] = [&SIGMA, &SIZE, &MEAN].map(|key| settings.number(key));
         Univariate::of(KnownSd { sigma, size, mean })
     },
+    ..ModelDefinition::BARE
 };
 
 struct KnownSd {
@@ -63,21 +56,21 @@ impl KnownSd {
 }
 
 impl Described for KnownSd {
-    fn size_in_words(&self, size: f64) -> String {
-        count_of(size, "observation", "observations")
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.count(size)
     }
 
-    fn data_in_words(&self) -> String {
-        let mean = resolved_brief(self.mean, self.standard_error(self.size) / 100.0);
+    fn data_in_words(&self, words: &Words) -> String {
+        let mean = in_unit(&resolved_brief(self.mean, self.standard_error(self.size) / 100.0), &words.unit);
         format!(
             "{} with mean {mean} (σ = {})",
-            self.size_in_words(self.size),
+            self.size_in_words(self.size, words),
             resolved_brief(self.sigma, self.sigma / 100.0)
         )
     }
 
-    fn outcome_in_words(&self, size: f64) -> String {
-        averaged_in_words(size, "observation")
+    fn outcome_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.next_or_mean(size)
     }
 
     fn formulas(&self) -> [String; 2] {

@@ -1,6 +1,6 @@
 //! The conjugate distribution of a normal mean and sd (Gelman and others, Bayesian Data Analysis, §3.3).
 
-use super::{Marginal, Posterior, VarianceSplit};
+use super::{Marginal, PlugIn, Posterior, VarianceSplit};
 use crate::dist::{DistRef, Normal, closed};
 use crate::error::Result;
 use crate::math::Interval;
@@ -63,8 +63,8 @@ impl Posterior for NormalInverseChi2 {
         self.ln_evidence
     }
 
-    fn target(&self, _: bool) -> Rc<dyn Target> {
-        Rc::new(*self)
+    fn target(&self, _: bool) -> Option<Rc<dyn Target>> {
+        Some(Rc::new(*self))
     }
 
     fn predictive(&self, size: f64) -> Result<DistRef> {
@@ -76,9 +76,9 @@ impl Posterior for NormalInverseChi2 {
         Some(VarianceSplit { sampling: variance / size, parameter: variance / self.kappa })
     }
 
-    fn plug_in(&self, size: f64) -> (String, DistRef) {
-        let words = format!("μ = {}, σ = {}", resolved(self.mean, self.sd), resolved(self.sd, self.sd));
-        (words, Rc::new(Normal { mean: self.mean, sd: self.sd / size.sqrt() }))
+    fn plug_in(&self, size: f64) -> Option<PlugIn> {
+        let assumed = vec![(0, resolved(self.mean, self.sd)), (1, resolved(self.sd, self.sd))];
+        Some(PlugIn { assumed, outcome: Rc::new(Normal { mean: self.mean, sd: self.sd / size.sqrt() }) })
     }
 
     fn as_priors(&self) -> Option<Vec<Prior>> {

@@ -14,7 +14,7 @@ use crate::math::adaptive::Failure;
 use crate::prior::{GAMMA, NORMAL, NORMAL_INVERSE_CHI2, explain};
 use crate::text::num;
 use crate::text::rule::Rule;
-use crate::text::write::{count_of, resolved_brief, tidy};
+use crate::text::write::{resolved_brief, tidy};
 
 static SIZE: Key = Key::new("n", "Observations", Kind::Number(Rule::COUNT), "8");
 static MEAN: Key = Key::new("mean", "Sample mean", Kind::Number(Rule::PLACE), "3");
@@ -39,13 +39,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     ],
     joint_prior: Some(&NORMAL_INVERSE_CHI2),
     parameter: Some(&PARAMETER),
-    constants: &[],
     summaries: &[&MEAN, &SD, &SIZE],
-    fitted: &[],
-    labels: None,
-    predictor: None,
-    entry: Entry::Fields(&[]),
-    part_of_whole: None,
     values: Some(Values {
         key: &normal::VALUES,
         summarise: |values| {
@@ -54,9 +48,9 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
             vec![mean, (squares / (size - 1.0).max(1.0)).sqrt() + 0.0, size]
         },
     }),
+    nouns: &[NounSlot::new(&normal::OBSERVATION, "observation", Some(&SIZE))],
     future: &[&normal::FUTURE],
     columns: normal::COLUMNS,
-    gather: |_| Vec::new(),
     build: |settings| {
         let [size, mean, sd] = [&SIZE, &MEAN, &SD].map(|key| settings.number(key));
         if sd > 0.0 {
@@ -64,6 +58,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         }
         Ok(Rc::new(UnknownSd { size, mean, sd }))
     },
+    ..ModelDefinition::BARE
 };
 
 struct UnknownSd {
@@ -73,17 +68,18 @@ struct UnknownSd {
 }
 
 impl Described for UnknownSd {
-    fn size_in_words(&self, size: f64) -> String {
-        count_of(size, "observation", "observations")
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.count(size)
     }
 
-    fn data_in_words(&self) -> String {
+    fn data_in_words(&self, words: &Words) -> String {
         let [mean, sd] = [self.mean, self.sd].map(|value| resolved_brief(value, self.sd / 10.0 / self.size.sqrt()));
-        format!("{} with mean {mean} and sd {sd}", count_of(self.size, "observation", "observations"))
+        let [mean, sd] = [mean, sd].map(|value| in_unit(&value, &words.unit));
+        format!("{} with mean {mean} and sd {sd}", words.observation.count(self.size))
     }
 
-    fn outcome_in_words(&self, size: f64) -> String {
-        normal::averaged_in_words(size, "observation")
+    fn outcome_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.next_or_mean(size)
     }
 
     fn formulas(&self) -> [String; 2] {
@@ -192,7 +188,7 @@ impl Model for UnknownSd {
         vec![("wald", estimate.wald(level)), exact]
     }
 
-    fn displays(&self) -> Vec<Display> {
+    fn displays(&self, _: &Words) -> Vec<Display> {
         vec![Display::Contours { common_axis: None }]
     }
 }

@@ -94,16 +94,24 @@ impl Univariate {
 }
 
 impl Described for Univariate {
-    fn data_in_words(&self) -> String {
-        self.0.data_in_words()
+    fn data_in_words(&self, words: &Words) -> String {
+        self.0.data_in_words(words)
     }
 
-    fn size_in_words(&self, size: f64) -> String {
-        self.0.size_in_words(size)
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        self.0.size_in_words(size, words)
     }
 
-    fn outcome_in_words(&self, size: f64) -> String {
-        self.0.outcome_in_words(size)
+    fn outcome_in_words(&self, size: f64, words: &Words) -> String {
+        self.0.outcome_in_words(size, words)
+    }
+
+    fn observation_in_words(&self, value: f64, words: &Words) -> String {
+        self.0.observation_in_words(value, words)
+    }
+
+    fn name_in_words(&self, quantity: usize, words: &Words) -> Option<String> {
+        self.0.name_in_words(quantity, words)
     }
 
     fn formulas(&self) -> [String; 2] {

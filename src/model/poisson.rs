@@ -10,7 +10,7 @@ use crate::prior::{FLAT, GAMMA};
 use crate::text::num;
 use crate::text::rule::Rule;
 use crate::text::values::Observation;
-use crate::text::write::{brief, count_of, round_significant, round_to};
+use crate::text::write::{brief, round_significant, round_to};
 
 static COUNT: Key = Key::new("count", "Events", Kind::Number(Rule::COUNT), "11");
 static EXPOSURE: Key = Key::new("exposure", "Exposure", Kind::Number(Rule::AMOUNT), "4");
@@ -20,15 +20,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "poisson",
     label: "Rate of events",
     priors: &[PriorSlot { key: &PRIOR, range: Interval::POSITIVE, usual: &GAMMA }],
-    joint_prior: None,
-    parameter: None,
-    constants: &[],
     summaries: &[&COUNT, &EXPOSURE],
     fitted: &[&PRIOR],
-    labels: None,
-    predictor: None,
-    entry: Entry::Fields(&[]),
-    part_of_whole: None,
     values: Some(Values {
         key: &Key::new(
             "data",
@@ -38,6 +31,14 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         ),
         summarise: |values| vec![sum(values), values.len() as f64],
     }),
+    nouns: &[
+        NounSlot::new(
+            &Key::new("observation", "Exposure is counted in", Kind::Text, ""),
+            "unit of exposure, units of exposure",
+            Some(&EXPOSURE),
+        ),
+        NounSlot::new(&Key::new("event", "An event is called", Kind::Text, ""), "event", Some(&COUNT)),
+    ],
     future: &[&Key::new("future", "Future exposure", Kind::Number(Rule::SCALE), "1")],
     columns: &[
         Column::value("Events", &["count", "counts", "events", "cases"], Rule::COUNT),
@@ -59,6 +60,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         }
         Univariate::of(Poisson { count, exposure })
     },
+    ..ModelDefinition::BARE
 };
 
 struct Poisson {
@@ -83,16 +85,32 @@ pub(super) fn gamma_formulas(prior: &Prior, events: f64, time: f64) -> Vec<Strin
 }
 
 impl Described for Poisson {
-    fn size_in_words(&self, exposure: f64) -> String {
-        format!("an exposure of {}", brief(exposure, 7))
+    fn size_in_words(&self, exposure: f64, words: &Words) -> String {
+        match words.observation.is_given {
+            true => words.observation.count(round_significant(exposure, 7)),
+            false => format!("an exposure of {}", brief(exposure, 7)),
+        }
     }
 
-    fn data_in_words(&self) -> String {
-        format!("{} in {}", count_of(round_to(self.count, 0.01), "event", "events"), self.size_in_words(self.exposure))
+    fn data_in_words(&self, words: &Words) -> String {
+        format!("{} in {}", words.event.count(round_to(self.count, 0.01)), self.size_in_words(self.exposure, words))
     }
 
-    fn outcome_in_words(&self, exposure: f64) -> String {
-        format!("number of events in a new exposure of {}", brief(exposure, 6))
+    fn outcome_in_words(&self, exposure: f64, words: &Words) -> String {
+        let new = match words.observation.is_given {
+            true => words.observation.count_new(exposure),
+            false => format!("a new exposure of {}", brief(exposure, 6)),
+        };
+        format!("number of {} in {new}", words.event.many)
+    }
+
+    fn observation_in_words(&self, count: f64, words: &Words) -> String {
+        words.event.count(count)
+    }
+
+    fn name_in_words(&self, _: usize, words: &Words) -> Option<String> {
+        (words.event.is_given || words.observation.is_given)
+            .then(|| format!("{} per {}", words.event.many, words.observation.one))
     }
 
     fn formulas(&self) -> [String; 2] {

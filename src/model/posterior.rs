@@ -48,6 +48,12 @@ pub struct VarianceSplit {
     pub parameter: f64,
 }
 
+pub struct PlugIn {
+    /// Each quantity, and its value as text.
+    pub assumed: Vec<(usize, String)>,
+    pub outcome: DistRef,
+}
+
 pub type PosteriorRef = Rc<dyn Posterior>;
 
 pub trait Posterior {
@@ -56,14 +62,18 @@ pub trait Posterior {
     fn draw(&self, random: &mut Random) -> Vec<f64>;
     /// `None` under an improper prior.
     fn ln_evidence(&self) -> Option<f64>;
-    /// The joint density, for a sampler to explore.
-    fn target(&self, centred: bool) -> Rc<dyn Target>;
+    /// The joint density, for a sampler to explore. `None` where the unknown has separate values.
+    fn target(&self, centred: bool) -> Option<Rc<dyn Target>>;
 
     /// Of the outcome of `size` future observations.
     fn predictive(&self, size: f64) -> Result<DistRef>;
-    fn variance_split(&self, size: f64) -> Option<VarianceSplit>;
-    /// One best guess at the parameters that the future depends on, in words, and the outcome were it true.
-    fn plug_in(&self, size: f64) -> (String, DistRef);
+    fn variance_split(&self, _size: f64) -> Option<VarianceSplit> {
+        None
+    }
+    /// One best guess at each quantity that the future depends on, and the outcome were they true.
+    fn plug_in(&self, _size: f64) -> Option<PlugIn> {
+        None
+    }
 
     /// The same distribution as priors for more data, where it can be stated so.
     fn as_priors(&self) -> Option<Vec<Prior>> {

@@ -26,6 +26,7 @@ static GROUP: Key = Key::new("group", "Group", Kind::Choice(&[("1", "1"), ("2", 
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "two-binomials",
     label: "Two proportions",
+    topic: "Do two groups differ?",
     priors: &[
         PriorSlot { key: &Key::new("prior", "Group 1", Kind::Prior, "beta(1,1)"), range: Interval::UNIT, usual: &BETA },
         PriorSlot {
@@ -34,16 +35,16 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
             usual: &BETA,
         },
     ],
-    joint_prior: None,
     parameter: Some(&PARAMETER),
-    constants: &[],
     summaries: &[&SUCCESSES, &TRIALS],
-    fitted: &[],
     labels: Some(&NAMES),
-    predictor: None,
     entry: Entry::FieldsByRow(&["Group 1", "Group 2"]),
     part_of_whole: Some([&SUCCESSES, &TRIALS]),
-    values: None,
+    nouns: &[
+        NounSlot::new(&binomial::TRIAL, "trial", Some(&TRIALS)),
+        NounSlot::new(&binomial::SUCCESS, "success", Some(&SUCCESSES)),
+        NounSlot::new(&binomial::FAILURE, "failure", None),
+    ],
     future: &[&binomial::FUTURE, &GROUP],
     columns: &[
         Column::SUCCESSES,
@@ -64,7 +65,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     },
     build: |settings| {
         let [successes, trials] = [&SUCCESSES, &TRIALS].map(|key| settings.numbers(key).unwrap_or_default());
-        let groups = [Binomial::checked(successes[0], trials[0])?, Binomial::checked(successes[1], trials[1])?];
+        let group = |row: usize| Binomial::checked(successes[row], trials[row], settings);
+        let groups = [group(0)?, group(1)?];
         let names = match settings.labels(&NAMES).as_deref() {
             None => ["group 1".into(), "group 2".into()],
             Some([first, second]) => [first.clone(), second.clone()],
@@ -72,6 +74,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         };
         Ok(Rc::new(TwoBinomials { groups, names, predicted: usize::from(settings.is(&GROUP, "2")) }))
     },
+    ..ModelDefinition::BARE
 };
 
 /// The quantities after the two chances.
@@ -107,18 +110,24 @@ impl TwoBinomials {
 }
 
 impl Described for TwoBinomials {
-    fn data_in_words(&self) -> String {
+    fn data_in_words(&self, words: &Words) -> String {
         let rounded = |count: f64| given(round_to(count, 0.01));
         let [first, second] = self.groups.map(|it| format!("{} of {}", rounded(it.successes), rounded(it.trials())));
+        let noun = |noun: &Noun| if noun.is_given { format!(" {}", noun.many) } else { String::new() };
+        let first = first.replacen(" of", &format!("{} of", noun(&words.event)), 1) + &noun(&words.observation);
         format!("{first} in {} and {second} in {}", self.names[0], self.names[1])
     }
 
-    fn size_in_words(&self, size: f64) -> String {
-        self.groups[0].size_in_words(size)
+    fn observation_in_words(&self, value: f64, words: &Words) -> String {
+        self.groups[0].observation_in_words(value, words)
     }
 
-    fn outcome_in_words(&self, size: f64) -> String {
-        format!("{} of {}", self.groups[0].outcome_in_words(size), self.names[self.predicted])
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        self.groups[0].size_in_words(size, words)
+    }
+
+    fn outcome_in_words(&self, size: f64, words: &Words) -> String {
+        format!("{} of {}", self.groups[0].outcome_in_words(size, words), self.names[self.predicted])
     }
 
     fn row_in_words(&self, row: usize) -> String {
@@ -247,8 +256,10 @@ impl Model for TwoBinomials {
         Some(Rc::new(self.groups[parameter]))
     }
 
-    fn displays(&self) -> Vec<Display> {
-        vec![Display::Contours { common_axis: Some(self.groups[0].parameter().label()) }]
+    fn displays(&self, words: &Words) -> Vec<Display> {
+        let mut shared = self.groups[0].parameter();
+        shared.name = self.groups[0].name_in_words(0, words).unwrap_or(shared.name);
+        vec![Display::Contours { common_axis: Some(shared.label()) }]
     }
 }
 
@@ -275,8 +286,8 @@ impl Posterior for Independent {
         Some(self.groups[0].ln_evidence()? + self.groups[1].ln_evidence()?)
     }
 
-    fn target(&self, _: bool) -> Rc<dyn Target> {
-        Rc::new(self.clone())
+    fn target(&self, _: bool) -> Option<Rc<dyn Target>> {
+        Some(Rc::new(self.clone()))
     }
 
     fn predictive(&self, size: f64) -> Result<DistRef> {
@@ -287,8 +298,10 @@ impl Posterior for Independent {
         self.groups[self.predicted].variance_split(size)
     }
 
-    fn plug_in(&self, size: f64) -> (String, DistRef) {
-        self.groups[self.predicted].plug_in(size)
+    fn plug_in(&self, size: f64) -> Option<PlugIn> {
+        let mut own = self.groups[self.predicted].plug_in(size)?;
+        own.assumed[0].0 = self.predicted;
+        Some(own)
     }
 
     fn as_priors(&self) -> Option<Vec<Prior>> {

@@ -71,10 +71,7 @@ const SCALE: Argument = argument("scale", "Scale", Rule::SCALE);
 pub static BETA: Family = Family {
     name: "beta",
     label: "Beta",
-    arguments: &[
-        argument("alpha", "α, prior successes", Rule::SHAPE.or_zero()),
-        argument("beta", "β, prior failures", Rule::SHAPE.or_zero()),
-    ],
+    arguments: &[argument("alpha", "α", Rule::SHAPE.or_zero()), argument("beta", "β", Rule::SHAPE.or_zero())],
     dist: |it| (!it.contains(&0.0)).then(|| Rc::new(Beta::new(it[0], it[1])) as DistRef),
     kernel: "@^{#0 − 1} (1 − @)^{#1 − 1}",
     code: "(#0 - 1) * log(@) + (#1 - 1) * log(1 - @)",

@@ -17,14 +17,15 @@ use crate::math::Interval;
 use crate::text::{num, write};
 use std::rc::Rc;
 
-/// Ascending (value, weight) or (x, height) pairs.
+/// (value, weight) or (x, height) pairs.
 pub type Points = Rc<[(f64, f64)]>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Prior {
     Named(&'static Family, Vec<f64>),
+    /// In the user's order. A value that comes twice has both weights.
     Discrete(Points),
-    /// Joined by straight lines, and zero outside.
+    /// Ascending, joined by straight lines, and zero outside.
     Drawn(Points),
     Mix(Vec<(f64, Prior)>),
     Formula(Rc<Formula>),
@@ -33,6 +34,11 @@ pub enum Prior {
 impl Prior {
     pub fn named(family: &'static Family, arguments: &[f64]) -> Self {
         Self::Named(family, arguments.to_vec())
+    }
+
+    pub fn drawn(mut points: Vec<(f64, f64)>) -> Self {
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self::Drawn(points.into())
     }
 
     /// The family that suits a parameter with this range.
@@ -130,6 +136,18 @@ impl Prior {
         bracketed(family.label, &arguments.iter().map(shown).collect::<Vec<_>>().join(", "))
     }
 
+    /// Its mean and its variance as formulas in its arguments, where they are ones that a course derives.
+    pub fn moment_formulas(&self) -> Option<[String; 2]> {
+        let templates = match self.kind() {
+            _ if self.is_improper_limit() => return None,
+            "beta" => [r"\frac{#0}{#0 + #1}", r"\frac{#0 · #1}{(#0 + #1)^2 (#0 + #1 + 1)}"],
+            "gamma" => [r"\frac{#0}{#1}", r"\frac{#0}{#1^2}"],
+            "normal" => ["", "#1^2"],
+            _ => return None,
+        };
+        Some(templates.map(|template| filled(template, "", self.arguments(), num)))
+    }
+
     /// The density of `symbol` up to a constant, in the notation of `mathml`.
     pub fn notation(&self, symbol: &str) -> String {
         match self {
@@ -151,7 +169,7 @@ impl Prior {
 /// A template with `symbol` for `@`, and the arguments for `#0`, `#1`, ….
 pub fn filled(template: &str, symbol: &str, arguments: &[f64], write: fn(f64) -> String) -> String {
     let fill = |text: String, (index, &value): (usize, &f64)| text.replace(&format!("#{index}"), &write(value));
-    arguments.iter().enumerate().fold(template.replace('@', symbol), fill)
+    arguments.iter().enumerate().fold(template.to_owned(), fill).replace('@', symbol)
 }
 
 fn bracketed(name: &str, inside: &str) -> String {

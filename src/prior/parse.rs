@@ -1,7 +1,7 @@
 //! Reading a prior's text, and checking it against the limits.
 
-use super::{FAMILIES, Formula, Points, Prior, UNIFORM};
-use crate::math::{Interval, sorted_distinct};
+use super::{FAMILIES, Formula, Prior, UNIFORM};
+use crate::math::Interval;
 use crate::text::rule::{MOST_MAGNITUDE, Rule};
 use crate::text::{self, read, write};
 use std::rc::Rc;
@@ -25,22 +25,9 @@ fn pair<'a>(item: &'a str, form: &str) -> Result<(f64, &'a str), String> {
     Ok((read::plain(first)?, second))
 }
 
-/// In ascending order. Discrete values that repeat pool their weight.
-fn points(inside: &str, form: &str) -> Result<Points, String> {
-    let given =
-        items(inside).take(MOST_POINTS + 1).map(|item| pair(item, form).and_then(|(x, y)| Ok((x, read::plain(y)?))));
-    let given: Vec<(f64, f64)> = given.collect::<Result<_, _>>()?;
-    check_points(&given)?;
-    let mut points: Vec<(f64, f64)> =
-        sorted_distinct(given.iter().map(|it| it.0).collect()).into_iter().map(|x| (x, 0.0)).collect();
-    if points.len() < given.len() && form.starts_with('x') {
-        return Err("Give each x once. For a step, put two close together.".into());
-    }
-    for (x, y) in given {
-        let index = points.partition_point(|point| point.0 < x);
-        points[index].1 += y;
-    }
-    Ok(points.into())
+fn points(inside: &str, form: &str) -> Result<Vec<(f64, f64)>, String> {
+    let point = |item| pair(item, form).and_then(|(x, y)| Ok((x, read::plain(y)?)));
+    items(inside).take(MOST_POINTS + 1).map(point).collect()
 }
 
 fn check_weights(weights: &mut dyn Iterator<Item = f64>) -> Result<(), String> {
@@ -81,8 +68,8 @@ impl Prior {
             return Ok(Self::Named(family, parts.map(read::plain).collect::<Result<_, _>>()?));
         }
         match name.as_str() {
-            "discrete" => points(inside, "value:weight").map(Self::Discrete),
-            "drawn" => points(inside, "x:height").map(Self::Drawn),
+            "discrete" => Ok(Self::Discrete(points(inside, "value:weight")?.into())),
+            "drawn" => points(inside, "x:height").map(Self::drawn),
             "formula" => Formula::parse(inside).map(|formula| Self::Formula(Rc::new(formula))),
             _ if depth >= 4 => Err("Mixtures are nested deeper than the limit of 4.".into()),
             _ => {
@@ -117,8 +104,8 @@ impl Prior {
                 })
             }
             Self::Drawn(points) if points.len() < 2 => Err("A drawn prior needs at least two points.".into()),
-            Self::Discrete(points) | Self::Drawn(points) if !points.is_sorted_by(|a, b| a.0 < b.0) => {
-                Err("A point cannot pass its neighbour.".into())
+            Self::Drawn(points) if !points.is_sorted_by(|a, b| a.0 < b.0) => {
+                Err("Give each x once. For a step, put two close together.".into())
             }
             Self::Discrete(points) | Self::Drawn(points) => check_points(points),
             Self::Mix(_) if self.components() > MOST_COMPONENTS => {

@@ -37,18 +37,44 @@ fn rows(panels: &[Panel], is_wide: bool) -> [Vec<Row>; 2] {
 fn claim(panel: &Panel) -> (f64, f64) {
     match panel.place {
         Place::Main(share) => (GAP, share),
-        Place::Aside => (GAP, 0.9),
+        Place::Aside | Place::Tile => (GAP, 0.9),
         Place::Strip(lines) => (GAP + lines * LINE, 0.0),
     }
 }
 
+fn are_tiles(panels: &[Panel]) -> bool {
+    panels.first().is_some_and(|panel| panel.place == Place::Tile)
+}
+
+fn tiles_across(count: usize, width: f64) -> usize {
+    ((count as f64).sqrt().ceil() as usize).min((width / 170.0) as usize).max(1)
+}
+
+fn tiles(count: usize, free: Rect) -> Vec<Column> {
+    let across = tiles_across(count, free.x.width());
+    let part = |side: Interval, index: usize, parts: usize| {
+        Interval::new(side.at(index as f64 / parts as f64), side.at((index + 1) as f64 / parts as f64) - GAP)
+    };
+    let cell = |tile: usize| Rect {
+        x: part(free.x, tile % across, across),
+        y: part(free.y, tile / across, count.div_ceil(across)),
+    };
+    (0..across).map(|column| (column..count).step_by(across).map(|tile| (tile, cell(tile))).collect()).collect()
+}
+
 pub fn least_height(panels: &[Panel], width: f64) -> f64 {
-    let need = |row: &Row| claim(&panels[row[0]]).1.min(1.0) * LEAST_HEIGHT;
+    let need = |row: &Row| (claim(&panels[row[0]]).1.min(1.0) * LEAST_HEIGHT).max(panels[row[0]].least_height * LINE);
+    if are_tiles(panels) {
+        return panels.len().div_ceil(tiles_across(panels.len(), width)) as f64 * LEAST_HEIGHT;
+    }
     rows(panels, width >= WIDE).iter().map(|rows| rows.iter().map(need).sum()).fold(0.0, f64::max)
 }
 
 /// With `is_large`, panels that only add to the figure give their room to the curves.
 pub fn columns(panels: &[Panel], free: Rect, is_large: bool) -> Vec<Column> {
+    if are_tiles(panels) {
+        return tiles(panels.len(), free);
+    }
     let is_wide = free.x.width() >= WIDE && free.x.width() > 1.15 * free.y.width();
     let [mut main, beside] = rows(panels, is_wide);
     main.retain(|row| !(is_large && panels[row[0]].is_extra));

@@ -38,7 +38,8 @@ fn wanted_gutter(panel: &Panel, cell: Rect, surface: &Surface) -> f64 {
 
 pub fn plot_area(panel: &Panel, cell: Rect, gutter: f64) -> Rect {
     match panel.place {
-        Place::Strip(_) if cell.x.width() < 520.0 => cell,
+        // A strip with a symbol is on the scale of the axis above it.
+        Place::Strip(_) if cell.x.width() < 520.0 && panel.x.symbol.is_none() => cell,
         Place::Strip(_) => Rect { x: Interval::new(cell.x.low + gutter, cell.x.high - 8.0), ..cell },
         _ => Rect { x: Interval::new(cell.x.low + gutter, cell.x.high - 8.0), y: heights(panel, cell) },
     }

@@ -2,7 +2,7 @@
 
 use super::ink::{Ink, walk};
 use super::{Align, FONT, Frame, Pen, Rect, Stroke, Surface};
-use crate::figure::{Label, Mark, Point, Shape, Side};
+use crate::figure::{Label, Mark, Point, Shape, Side, Weight};
 use crate::math::Interval;
 
 const COST_OF_CROSSING: f64 = 400.0;
@@ -63,10 +63,34 @@ impl<'a> Labeller<'a> {
     /// `own` is what `avoid` gave for this mark.
     pub fn place(&mut self, mark: &Mark, strokes: &[Stroke], own: Option<&Ink>) -> Vec<Stroke> {
         let Some(label) = &mark.label else { return Vec::new() };
+        if let Shape::Caption(at, room) = mark.shape {
+            return self.caption(mark, label, at, room).into_iter().collect();
+        }
         let brief = label.brief.as_deref();
         let whole =
             self.place_text(mark, (&label.text, label), (strokes, own), brief.is_none() && label.side != Side::Inside);
         whole.or_else(|| self.place_text(mark, (brief?, label), (strokes, own), true)).unwrap_or_default()
+    }
+
+    /// Its brief form stands in where the text would be cut short. Either is left out where it would meet another label.
+    fn caption(&mut self, mark: &Mark, label: &Label, at: Point, room: f64) -> Option<Stroke> {
+        let (frame, surface, bold) = (self.frame, self.surface, mark.weight == Weight::Bold);
+        let room = room / frame.x.width() * frame.rect.x.width();
+        let fits = surface.text_width(&label.text, 0.78 * FONT, bold) <= room;
+        let (words, size) =
+            surface.fitted(label.brief.as_ref().filter(|_| !fits).unwrap_or(&label.text), FONT, bold, room);
+        let align = match label.side {
+            Side::Right => Align::Start,
+            Side::Left => Align::End,
+            _ => Align::Middle,
+        };
+        let text = surface.text(&words, frame.to_scene(at), align, size, bold, surface.theme.colour(mark.role));
+        let is_clear =
+            words != "…" && !words.is_empty() && !self.taken.iter().any(|other| other.grown(-1.0).overlaps(text.rect));
+        is_clear.then(|| {
+            self.reserve(text.rect);
+            Stroke::Text(text)
+        })
     }
 
     fn place_text(

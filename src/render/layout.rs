@@ -85,7 +85,9 @@ pub struct Scene {
 
 const MARGIN: f64 = 6.0;
 
-const MOST_TITLE_LINES: usize = 4;
+/// Its size, whether it is bold, and the most lines that it may have.
+const TITLE: (f64, bool, usize) = (1.2 * FONT, true, 4);
+const MOST_NOTE_LINES: usize = 9;
 /// The least magnification.
 const SMALLEST: f64 = 0.94;
 
@@ -96,7 +98,7 @@ impl Scene {
             .map(|length| Interval::new(0.0, (length / magnification).clamp(120.0, 5000.0)));
         let mut free = Rect { x, y }.grown(-MARGIN);
         let mut scene = Self { magnification, strokes: Vec::new(), frames: Vec::new() };
-        for line in wrapped(surface, &figure.title, free.x.width()) {
+        for line in wrapped(surface, &figure.title, TITLE, free.x.width()) {
             let (line, size) = surface.fitted(&line, 1.2 * FONT, true, free.x.width());
             let at = (free.x.low, free.y.low + 0.6 * LINE);
             scene.strokes.push(Stroke::Text(surface.text(
@@ -108,6 +110,21 @@ impl Scene {
                 surface.theme.colour(Role::Ink),
             )));
             free.y.low += 1.3 * LINE;
+        }
+        // On a screen the note is text beside the canvas.
+        let note = if surface.interactive { "" } else { &figure.note };
+        for line in wrapped(surface, note, (FONT, false, MOST_NOTE_LINES), free.x.width()).iter().rev() {
+            let ((line, size), at) =
+                (surface.fitted(line, FONT, false, free.x.width()), (free.x.low, free.y.high - 0.5 * LINE));
+            scene.strokes.push(Stroke::Text(surface.text(
+                &line,
+                at,
+                Align::Start,
+                size,
+                false,
+                surface.theme.colour(Role::Muted),
+            )));
+            free.y.high -= LINE;
         }
         for column in arrangement::columns(&figure.panels, free, surface.large) {
             let gutter = column
@@ -131,13 +148,13 @@ impl Scene {
     }
 }
 
-/// A title on as many lines as it needs. The last takes all that is left.
-fn wrapped(surface: &Surface, title: &str, room: f64) -> Vec<String> {
+/// Text on as many lines as it needs. The last takes all that is left.
+fn wrapped(surface: &Surface, text: &str, (size, bold, most): (f64, bool, usize), room: f64) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in title.split(' ').filter(|word| !word.is_empty()) {
-        let is_last = lines.len() == MOST_TITLE_LINES;
+    for word in text.split([' ', '\n']).filter(|word| !word.is_empty()) {
+        let is_last = lines.len() == most;
         match lines.last_mut() {
-            Some(line) if is_last || surface.text_width(&format!("{line} {word}"), 1.2 * FONT, true) <= room => {
+            Some(line) if is_last || surface.text_width(&format!("{line} {word}"), size, bold) <= room => {
                 *line += &format!(" {word}")
             }
             _ => lines.push(word.to_owned()),
@@ -149,6 +166,6 @@ fn wrapped(surface: &Surface, title: &str, room: f64) -> Vec<String> {
 /// The height, in pixels, below which a figure's plots would be too low to read. None of them is ever left out.
 pub fn least_height(figure: &Figure, surface: &Surface) -> f64 {
     let room = surface.width / SMALLEST - 2.0 * MARGIN;
-    let title = wrapped(surface, &figure.title, room).len() as f64 * 1.3 * LINE;
+    let title = wrapped(surface, &figure.title, TITLE, room).len() as f64 * 1.3 * LINE;
     SMALLEST * (2.0 * MARGIN + title + arrangement::least_height(&figure.panels, room))
 }

@@ -53,13 +53,18 @@ fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
             .collect()
         }
         Shape::Dots(_) => visible.map(|centre| Stroke::Circle(centre, radius, fill)).collect(),
+        Shape::Lattice(_, gaps) => {
+            let [across, up] =
+                [gaps.0 / frame.x.width() * frame.rect.x.width(), gaps.1 / frame.y.width() * frame.rect.y.width()];
+            visible.map(|centre| Stroke::Circle(centre, (0.42 * across.min(up)).min(9.0), fill)).collect()
+        }
         Shape::Rings(_) => {
             visible.flat_map(|centre| ring(centre, radius - 0.4, Pen { width: 1.5, ..fill }, theme)).collect()
         }
         Shape::Pointer(_) => visible
             .map(|(x, y)| Stroke::Polygon(vec![(x, y), (x + 6.5, y + 10.0), (x - 6.5, y + 10.0)], fill))
             .collect(),
-        Shape::Spot(_) => Vec::new(),
+        Shape::Spot(_) | Shape::Caption(..) => Vec::new(),
     }
 }
 

@@ -91,6 +91,9 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
         }
         (after, _) => after?,
     };
+    if after.quantity().key != before.quantity().key {
+        after = renamed(before, after)?;
+    }
     if before.open_keys().into_iter().any(touches) {
         after = after.edited(vec![Scenario::opening(before.open_keys().into_iter().filter(|key| !touches(key)))])?;
     }
@@ -101,6 +104,16 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
         after = after.clone().beside(after.table().cloned());
     }
     Ok(after)
+}
+
+/// The author's words stay with their quantity, and come back when it does.
+fn renamed(before: &Scenario, mut after: Scenario) -> Result<Scenario> {
+    let [left, now] = [before, &after].map(|it| (it.definition.name, it.quantity().key.clone()));
+    let namings = &mut after.unlinked.namings;
+    namings.retain(|it| it.0 != left);
+    namings.push((left, before.only(&keys::NAMING)));
+    let kept = namings.iter().find(|it| it.0 == now).map(|it| it.1.clone()).unwrap_or_default();
+    after.edited(keys::NAMING.map(|key| Edit { key, value: kept.given(key).cloned() }).into())
 }
 
 /// The other model is as it was left, or else has its defaults. The view, the title and any values come along.
@@ -125,8 +138,8 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     if let Some((key, values)) = shared.and_then(|key| Some((key, before.given(key)?)))
         && after.given(key) != Some(values)
     {
-        let measure = Edit { key: &keys::MEASURE, value: before.given(&keys::MEASURE).cloned() };
-        after = after.edited(vec![key.set(values.clone()), measure])?.fitted()?;
+        let words = [&keys::MEASURE, &keys::UNIT].map(|key| Edit { key, value: before.given(key).cloned() });
+        after = after.edited([key.set(values.clone())].into_iter().chain(words).collect())?.fitted()?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
     if shared.is_none() {

@@ -2,6 +2,10 @@
 
 use super::{Scenario, all_keys, keys};
 use crate::error::Result;
+use crate::key::Edit;
+
+/// The example that the bare page opens on.
+pub const WELCOME: &str = "welcome";
 
 pub struct Example {
     pub name: &'static str,
@@ -38,7 +42,8 @@ impl Example {
     pub fn scenario(&self) -> Result<Scenario> {
         let stated = self.stated()?;
         let open = Scenario::opening(stated.definition.fitted.iter().copied());
-        stated.edited(vec![keys::EXAMPLE.set(self.name), keys::TITLE.set(self.title), open])
+        let title = (self.name != WELCOME).then(|| keys::TITLE.set(self.title));
+        stated.edited([keys::EXAMPLE.set(self.name), open].into_iter().chain(title).collect())
     }
 
     /// Whether its title and its story are still true of `scenario`.
@@ -55,6 +60,28 @@ impl Example {
 impl Scenario {
     pub fn example(&self) -> Option<Example> {
         self.given(&keys::EXAMPLE).and_then(|_| all().into_iter().find(|it| self.is(&keys::EXAMPLE, it.name)))
+    }
+
+    /// Whether this is the bare page, with nothing changed yet.
+    pub fn is_opening(&self) -> bool {
+        self.is_welcoming() && self.example().is_some_and(|it| it.scenario().is_ok_and(|own| *own == **self))
+    }
+
+    /// Whether the bare page's story is on show.
+    pub fn is_welcoming(&self) -> bool {
+        self.is(&keys::EXAMPLE, WELCOME) && self.mode() == super::Mode::Update && !self.is_unrevealed()
+    }
+
+    /// The edits that take away an example's words, which are not about data that the user brings.
+    pub(super) fn dropping_borrowed_words(&self) -> Vec<Edit> {
+        let Some(own) = self.example().and_then(|it| it.stated().ok()) else { return Vec::new() };
+        let words = self.definition.nouns.iter().map(|slot| slot.key).chain(keys::NAMING);
+        let welcome = self.is(&keys::EXAMPLE, WELCOME).then_some(&keys::EXAMPLE);
+        words
+            .filter(|key| own.has(key) && own.given(key) == self.given(key))
+            .chain(welcome)
+            .map(|key| key.unset())
+            .collect()
     }
 
     /// The author's title. An example's own shows only while it is true.

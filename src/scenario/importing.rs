@@ -35,7 +35,9 @@ fn replacing(scenario: &Scenario, edits: Vec<Edit>, measure: &str, report: Strin
         _ => None,
     };
     edits.iter().find_map(is_too_long).map_or(Ok(()), Err)?;
-    let mut after = edit(scenario, [edits, vec![measure, keys::SOURCE.unset()]].concat())?.fitted()?;
+    let mut after =
+        edit(scenario, [scenario.dropping_borrowed_words(), edits, vec![measure, keys::SOURCE.unset()]].concat())?
+            .fitted()?;
     after.unlinked.report = report;
     Ok(after)
 }

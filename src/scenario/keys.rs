@@ -2,6 +2,7 @@
 
 use crate::key::{Key, Kind};
 use crate::math::Interval;
+pub use crate::model::words::{LABEL, MEASURE, NAMING, SYMBOL, UNIT};
 use crate::text::rule::{Rule, Travel};
 
 pub static VIEW: Key = Key::new(
@@ -10,7 +11,7 @@ pub static VIEW: Key = Key::new(
     Kind::Choice(&[
         ("update", "Update"),
         ("predict", "Predict"),
-        ("learn", "Learn"),
+        ("learn", "As data grow"),
         ("decide", "Decide"),
         ("compare", "Compare"),
         ("compute", "Compute"),
@@ -18,8 +19,37 @@ pub static VIEW: Key = Key::new(
     "update",
 );
 pub static TITLE: Key = Key::new("title", "Title", Kind::Text, "");
-/// What was measured or counted, as the user's table heads it.
-pub static MEASURE: Key = Key::new("measure", "Name of the data", Kind::Text, "");
+pub static NOTE: Key = Key::new("note", "Note under the figure", Kind::Lines(1000), "");
+pub static HIDE: Key = Key::new(
+    "hide",
+    "Hide",
+    Kind::Set(&[
+        ("prior", "Prior"),
+        ("likelihood", "Likelihood"),
+        ("posterior", "Posterior"),
+        ("interval", "Shaded interval"),
+        ("tails", "The tails’ labels"),
+        ("balance", "Balance"),
+        ("data", "The data one by one"),
+        ("side", "Side plots"),
+    ]),
+    "",
+);
+pub static UPDATE: Key = Key::new(
+    "update",
+    "Draw as",
+    Kind::Choice(&[("curves", "Three curves"), ("product", "Multiply, then rescale"), ("panels", "Four steps")]),
+    "curves",
+);
+/// From 0 to 50 the product is formed, and from there to 100 it is rescaled.
+pub static PHASE: Key = Key::new("phase", "Progress, %", Kind::Number(Rule::whole(0.0, 100.0)), "50");
+pub static SCALED: Key = Key::new("scaled", "Scale the likelihood to an area of 1", Kind::Switch, "yes");
+pub static PICTURE: Key = Key::new(
+    "picture",
+    "Show",
+    Kind::Choice(&[("population", "Population"), ("area", "Area"), ("table", "Table")]),
+    "population",
+);
 pub static LEVEL: Key = Key::new(
     "level",
     "Interval level",
@@ -68,7 +98,7 @@ pub static MODE: [&Key; 2] = [
 /// The keys that the user has not touched, which the page may set to suit the data.
 pub static AUTO: Key = Key::new("auto", "Set from the data", Kind::Labels, "");
 pub static QUANTILES: Key = Key::new("quantiles", "Quantiles at", Kind::List(Rule::SHARE, 2, 2), "0.5,0.9");
-/// Which point of a discrete or drawn prior the controls move.
+/// The value of a discrete prior whose weight has a slider.
 pub static POINT: Key = Key::new("point", "Point", Kind::Number(Rule::whole(1.0, 2000.0)), "1");
 
 pub static PREDICT: Key =
@@ -142,7 +172,12 @@ pub static ODDS: Key = Key::new("odds", "Prior odds against it", Kind::Number(Ru
 pub static COMPARE: Key = Key::new(
     "compare",
     "Compare",
-    Kind::Choice(&[("priors", "Priors"), ("frequentist", "With a frequentist"), ("repeated", "Repeats")]),
+    Kind::Choice(&[
+        ("priors", "Priors"),
+        ("frequentist", "With a frequentist"),
+        ("repeated", "Repeats"),
+        ("sampling", "Spread of the MLE"),
+    ]),
     "priors",
 );
 pub static PRIORS: Key = Key::new("priors", "Priors", Kind::Choice(&[("2", "2"), ("3", "3"), ("4", "4")]), "3");
@@ -223,6 +258,9 @@ pub static OF_THE_QUANTITY: &[&Key] = &[&RANGE, &NULL, &AXES, &ESTIMATE, &TOLERA
 
 /// Keys that are about one model's parameters or data, and mean nothing under another.
 pub static OF_THE_MODEL: &[&Key] = &[
+    &LABEL,
+    &SYMBOL,
+    &UNIT,
     &MEASURE,
     &RANGE,
     &NULL,
@@ -258,10 +296,11 @@ pub static OF_THE_MODEL: &[&Key] = &[
 
 /// Keys that only the controls and the page around the figure read.
 pub static OF_THE_SHELL: &[&Key] =
-    &[&TITLE, &EXAMPLE, &GIVEN, &QUANTILES, MODE[0], MODE[1], &AUTO, &POINT, &THEME, &CONTROLS];
+    &[&TITLE, &NOTE, &EXAMPLE, &GIVEN, &QUANTILES, MODE[0], MODE[1], &AUTO, &POINT, &THEME, &CONTROLS];
 
 pub static OF_THE_PAGE: &[&Key] = &[
-    &TITLE, &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE,
-    &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE,
-    &METHOD, &START, &WARM_UP, &FORM, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
+    &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &SCALED, &PICTURE, &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES,
+    &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE, &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS,
+    &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE, &METHOD, &START, &WARM_UP, &FORM, &SEED, &STAGE, &THEME,
+    &CONTROLS, &VIEW,
 ];

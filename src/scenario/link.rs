@@ -126,7 +126,8 @@ impl Scenario {
             }
             let value = self.text_of(key);
             if always || value != key.default {
-                let escaped = if key.kind == Kind::Text { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
+                let escaped =
+                    if matches!(key.kind, Kind::Text | Kind::Lines(_)) { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
                 text += &format!("&{}={}", key.name, utf8_percent_encode(&value, escaped));
             }
         }

@@ -17,7 +17,7 @@ pub use mode::Mode;
 use crate::error::{Error, Result};
 use crate::key::{Edit, Key, NamedEdit, Settings, Value};
 use crate::math::random::Random;
-use crate::model::{MODELS, ModelDefinition, ModelRef, PriorSlot, Quantity};
+use crate::model::{MODELS, ModelDefinition, ModelRef, PriorSlot, Quantity, Words};
 use crate::prior::Prior;
 use crate::text::write;
 use serde::{Deserialize, Serialize};
@@ -30,12 +30,15 @@ pub struct Scenario {
     pub definition: &'static ModelDefinition,
     /// Holds the summaries even where the data came as values.
     settings: Settings,
-    /// With the user's own data. Like the next two, it follows from the settings.
+    /// With the user's own data. Like the next four, it follows from the settings.
     pub model: ModelRef,
     /// One for each of `slots`.
     pub priors: Vec<Prior>,
     /// The quantity in question.
     pub focus: usize,
+    pub words: Rc<Words>,
+    /// All of the model's, in the author's words.
+    pub quantities: Rc<[Quantity]>,
     pub unlinked: Unlinked,
 }
 
@@ -44,6 +47,8 @@ pub struct Scenario {
 pub struct Unlinked {
     /// The settings under each model that was left, so that trying another loses nothing.
     shelf: Vec<(&'static str, Rc<Settings>)>,
+    /// The author's words for each quantity that was left, by its model and its key.
+    namings: Vec<((&'static str, String), Settings)>,
     /// Values that summaries replaced, until they are put back or others come.
     pub set_aside: Option<Value>,
     pub imported: Option<Imported>,
@@ -98,12 +103,14 @@ fn stated_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
 /// The keys that belong to a model, in the order of a link.
 pub fn model_keys(definition: &ModelDefinition) -> Vec<&'static Key> {
     let (values, labels) = (definition.values_key(), definition.labels);
+    let nouns: Vec<&Key> = definition.nouns.iter().map(|slot| slot.key).collect();
     [
         &stated_keys(definition),
         definition.summaries,
         values.as_slice(),
         labels.as_slice(),
         definition.predictor.as_slice(),
+        &nouns,
         definition.future,
     ]
     .concat()
@@ -138,8 +145,12 @@ impl Scenario {
         self.labels(self.definition.labels.filter(|_| self.definition.compares_groups())?)
     }
 
-    pub fn quantity(&self) -> Quantity {
-        self.model.quantities().swap_remove(self.focus)
+    pub fn quantity(&self) -> &Quantity {
+        &self.quantities[self.focus]
+    }
+
+    pub fn parameters(&self) -> &[Quantity] {
+        &self.quantities[..self.model.parameters().len()]
     }
 
     pub fn level(&self) -> f64 {
@@ -156,7 +167,7 @@ impl Scenario {
     }
 
     pub fn is_simulated(&self) -> bool {
-        self.is(&keys::SOURCE, "simulated")
+        self.is(&keys::SOURCE, "simulated") && self.model.has_sufficient_stats()
     }
 
     /// The slots that are in use.
@@ -233,7 +244,10 @@ impl Scenario {
             priors.truncate(1);
         }
         let focus = definition.parameter.map_or(Ok(0), |key| find_quantity(&model, key, &settings.text_of(key)))?;
-        let scenario = Self { definition, model, priors, focus, settings, unlinked: Unlinked::default() };
+        let words = Rc::new(Words::of(definition, &settings));
+        let quantities = words.quantities(&*model, focus).into();
+        let scenario =
+            Self { definition, model, priors, focus, words, quantities, settings, unlinked: Unlinked::default() };
         scenario.check()?;
         Ok(scenario)
     }
@@ -253,8 +267,8 @@ impl Scenario {
                 }));
             }
         }
-        let truths = keys::TRUTH.into_iter().zip(self.model.parameters());
-        for (key, Quantity { range, .. }) in truths.chain([(&keys::NULL, self.quantity())]) {
+        let truths = keys::TRUTH.into_iter().zip(self.parameters());
+        for (key, &Quantity { range, .. }) in truths.chain([(&keys::NULL, self.quantity())]) {
             if self.optional(key).is_some_and(|value| !range.contains(value)) {
                 return Err(key.error(format!("This must lie in {}.", write::interval(range))));
             }

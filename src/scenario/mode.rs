@@ -1,12 +1,14 @@
 //! The view and its own choice of figure, as one value.
 
 use super::{Scenario, keys};
+use crate::key::Key;
 use crate::mcmc::Sampler;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Update,
-
+    Product,
+    Panels,
     Future,
     Check,
 
@@ -23,7 +25,7 @@ pub enum Mode {
     Priors,
     Frequentist,
     Repeated,
-
+    Sampling,
     Grid,
     Quadrature,
     Laplace,
@@ -40,45 +42,72 @@ impl Mode {
 
     /// Whether it shows the data grown or shrunk to `amount`.
     pub fn is_rescalable(self) -> bool {
-        matches!(self, Self::Normal | Self::Priors | Self::Frequentist)
+        matches!(self, Self::Normal | Self::Priors | Self::Frequentist | Self::Sampling)
     }
 }
 
 impl Scenario {
-    /// The options of `method` that suit the model. With several parameters, only the samplers do.
-    pub fn methods(&self) -> Vec<(&'static str, &'static str)> {
-        let is_one = self.model.as_one_parameter().is_some();
-        let suits = |option: &(&str, &str)| is_one || matches!(option.0, "metropolis" | "gibbs" | "hmc");
-        keys::METHOD.options().iter().copied().filter(suits).collect()
+    /// The options of a choice that suit the model. The first stands in for any other.
+    pub fn offered(&self, key: &Key) -> Vec<(&'static str, &'static str)> {
+        let model = &self.model;
+        let suits = |option: &(&str, &str)| match (key.name, option.0) {
+            ("view", "decide" | "compare" | "compute") | ("learn", "trace" | "factor") => {
+                model.as_hypotheses().is_none()
+            }
+            ("update", "product" | "panels")
+            | ("method", "grid" | "quadrature" | "laplace" | "monte-carlo" | "all") => {
+                model.as_one_parameter().is_some()
+            }
+            ("learn", "sizes" | "normal")
+            | ("compare", "frequentist" | "repeated" | "sampling")
+            | ("source", "simulated") => model.has_sufficient_stats(),
+            _ => true,
+        };
+        key.options().iter().copied().filter(suits).collect()
+    }
+
+    /// The option of a choice that is in effect.
+    pub fn chosen(&self, key: &Key) -> &'static str {
+        self.option_among(key, &self.offered(key))
     }
 
     /// Whether Update is held at this stage, so that nothing may give away what comes after it.
     pub fn is_withholding(&self, stage: &str) -> bool {
-        self.mode() == Mode::Update && self.is(&keys::STAGE, stage)
+        self.is(&keys::STAGE, stage) && self.mode() == Mode::Update
+    }
+
+    /// Whether Update has yet to reveal the posterior.
+    pub fn is_unrevealed(&self) -> bool {
+        self.is_withholding("prior") || self.is_withholding("data")
+    }
+
+    pub fn shows(&self, layer: &str) -> bool {
+        !self.includes(&keys::HIDE, layer)
     }
 
     pub fn mode(&self) -> Mode {
-        match self.option(&keys::VIEW) {
+        match self.chosen(&keys::VIEW) {
             "predict" if self.is(&keys::PREDICT, "check") => Mode::Check,
             "predict" => Mode::Future,
-            "learn" => match self.option(&keys::LEARN) {
+            "learn" => match self.chosen(&keys::LEARN) {
                 "sizes" => Mode::Sizes,
                 "trace" => Mode::Trace,
                 "normal" => Mode::Normal,
                 "factor" => Mode::Factor,
                 _ => Mode::Steps,
             },
-            "decide" => match self.option(&keys::DECIDE) {
+            "decide" => match self.chosen(&keys::DECIDE) {
                 "range" => Mode::Range,
                 "point" => Mode::Point,
                 _ => Mode::Estimate,
             },
-            "compare" => match self.option(&keys::COMPARE) {
+            "compare" => match self.chosen(&keys::COMPARE) {
                 "frequentist" => Mode::Frequentist,
                 "repeated" => Mode::Repeated,
+                "sampling" => Mode::Sampling,
                 _ => Mode::Priors,
             },
-            "compute" => match self.option_among(&keys::METHOD, &self.methods()) {
+            "compute" => match self.chosen(&keys::METHOD) {
                 "grid" => Mode::Grid,
                 "quadrature" => Mode::Quadrature,
                 "laplace" => Mode::Laplace,
@@ -88,7 +117,13 @@ impl Scenario {
                 "all" => Mode::Methods,
                 _ => Mode::Chains(Sampler::Metropolis),
             },
-            _ => Mode::Update,
+            _ => match self.chosen(&keys::UPDATE) {
+                // Both show the posterior at once, so neither can be revealed in stages.
+                _ if !self.is(&keys::STAGE, "posterior") => Mode::Update,
+                "product" => Mode::Product,
+                "panels" => Mode::Panels,
+                _ => Mode::Update,
+            },
         }
     }
 }

@@ -14,6 +14,16 @@ pub fn exact(x: f64) -> String {
     }
 }
 
+/// For a field: a simple fraction such as 2/7 where the decimal has no end, and never too long to read.
+pub fn as_typed(x: f64) -> String {
+    let is_whole = |below: &f64| ((x * below).round() / below - x).abs() <= 4.0 * f64::EPSILON;
+    match (2..=100).map(f64::from).find(is_whole) {
+        _ if exact(x).len() <= 10 => exact(x),
+        Some(below) if x.abs() > 0.001 && exact(tidy(x)).len() > 10 => format!("{}/{below}", (x * below).round()),
+        _ => exact(round_significant(x, 6.max(power_of_ten(x) + 3))),
+    }
+}
+
 pub fn exact_list(values: &[f64], separator: &str) -> String {
     values.iter().map(|&value| exact(value)).collect::<Vec<_>>().join(separator)
 }

@@ -4,6 +4,7 @@ use super::window;
 use crate::analysis::Analysis;
 use crate::dist::Dist;
 use crate::figure::Guide;
+use crate::figure::glossary::Facts;
 use crate::math::{Interval, sorted_distinct};
 use crate::prior::{Points, Prior};
 use crate::text::write;
@@ -23,6 +24,29 @@ pub fn complete(analysis: &Analysis, guide: &mut Guide) {
     let parameters = 0..inference.model.parameters().len();
     let marginals = parameters.map_while(|index| inference.joint.marginal(index).ok());
     guide.parameters = marginals.map(|it| (it.dist.median(), it.dist.equal_tailed(0.95))).collect();
+}
+
+pub fn facts(analysis: &Analysis) -> Facts {
+    let (scenario, question, model) = (&analysis.scenario, &analysis.question, &analysis.data.model);
+    let unknowns = [&question.quantity].into_iter().chain(scenario.parameters().iter().take(12));
+    let mut facts = Facts { level: scenario.level(), ..Facts::default() };
+    // No word is tapped in the middle of a drag.
+    if model.as_hypotheses().is_some() || analysis.is_rough() {
+        return facts;
+    }
+    facts.unknowns = unknowns.map(|it| (it.symbol.clone(), it.name.clone())).collect();
+    facts.prior_centre = question
+        .prior
+        .as_ref()
+        .map(|it| if question.quantity.is_ratio() { it.dist.median() } else { it.dist.centre() });
+    if model.has_data() && !scenario.is_withholding("prior") {
+        (facts.data, facts.mle) =
+            (Some(model.data_in_words(&scenario.words)), model.estimate(question.focus).map(|it| it.value));
+    }
+    if let Some(now) = analysis.inference.as_ref().ok().filter(|_| !scenario.is_unrevealed()) {
+        (facts.centre, facts.interval) = (Some(now.centre()), Some(now.posterior.dist.equal_tailed(facts.level)));
+    }
+    facts
 }
 
 /// Whether normalising it may take longer than a frame.

@@ -13,7 +13,7 @@ pub fn attach(panel: &mut Panel, key: &Key, marginal: &Marginal, role: Role) {
             let mean = (family.dist)(arguments).map(|uncut| uncut.centre());
             panel.handles.extend(mean.map(|mean| handle((mean, marginal.dist.density(mean)), Effect::Peak)));
         }
-        Some(Prior::Discrete(points)) if (2..=40).contains(&points.len()) => {
+        Some(Prior::Discrete(points)) if (2..=101).contains(&points.len()) => {
             let (shift, scale) = (plot::bar_width(panel, &*marginal.dist) / 2.0, plot::mass_scale(panel));
             for (index, &(x, _)) in points.iter().enumerate() {
                 panel

@@ -7,6 +7,7 @@ mod contours;
 mod decide;
 pub mod guide;
 mod handles;
+mod hypotheses;
 mod learn;
 mod parameter;
 mod plot;
@@ -18,7 +19,7 @@ mod working;
 use crate::analysis::{Analysis, Study};
 use crate::figure::{Axes, Figure};
 use crate::infer::Inference;
-use crate::scenario::{Mode, Scenario};
+use crate::scenario::{Mode, Scenario, keys};
 
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -47,18 +48,23 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
         (_, Err(error)) => Figure::failed(error.clone()),
         (_, Ok(inference)) => of_inference(&Context { analysis, scenario, inference, axes }, study),
     };
-    figure.title = scenario.title();
+    (figure.title, figure.note) = (scenario.title(), scenario.text_of(&keys::NOTE));
+    figure.stock_symbol = scenario.model.quantities().swap_remove(scenario.focus).symbol;
+    figure.facts = guide::facts(analysis);
     guide::complete(analysis, &mut figure.guide);
     figure
 }
 
 fn of_inference(context: &Context, study: &Study) -> Figure {
+    if let Some(model) = context.inference.model.as_hypotheses() {
+        return hypotheses::figure(context, model);
+    }
     match (context.scenario.mode(), study) {
         (_, Study::Unavailable(why)) => Figure::saying(why),
         (Mode::Sizes | Mode::Normal, _) if !context.inference.model.has_data() => {
             Figure::saying("Add some data first: their mean is held fixed as n grows.")
         }
-        (Mode::Frequentist | Mode::Repeated, _) if !context.inference.model.has_data() => {
+        (Mode::Frequentist | Mode::Repeated | Mode::Sampling, _) if !context.inference.model.has_data() => {
             Figure::saying("A frequentist has nothing to say without data. Add some.")
         }
         (Mode::Check, Study::Prediction(prediction)) => {
@@ -71,6 +77,9 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Earlier(earlier)) => learn::steps::figure(context, earlier),
         (_, Study::Sizes(sizes)) => learn::sizes::figure(context, sizes),
         (_, Study::Distances(curve)) => learn::normal::figure(context, curve),
+        (Mode::Product, _) => update::rule::product(context),
+        (Mode::Panels, _) => update::rule::four_steps(context),
+        (_, Study::Sampling(sampling)) => compare::sampling::figure(context, sampling),
         (Mode::Estimate, _) => decide::estimate::figure(context),
         (Mode::Range, _) => decide::hypotheses::range(context),
         (Mode::Point, _) => decide::hypotheses::point(context),

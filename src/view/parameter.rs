@@ -35,7 +35,7 @@ pub fn data_heading(analysis: &Analysis) -> String {
         Origin::Simulated => " (simulated)",
         Origin::Own | Origin::MadeUp => "",
     };
-    format!("Data: {}{origin}", data.model.data_in_words())
+    format!("Data: {}{origin}", data.model.data_in_words(&analysis.scenario.words))
 }
 
 /// "Posterior Beta(9, 5)".

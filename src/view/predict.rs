@@ -57,7 +57,7 @@ fn axes(context: &Context, prediction: &Prediction) -> Panel {
     // A new amount of future data changes what the axes mean, so they follow that slider at once.
     let [x, y] =
         [("outcome", fit), ("chance", heights)].map(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
-    let x = Axis::new(write::capitalised(&context.inference.model.outcome_in_words(size)), x);
+    let x = Axis::new(write::capitalised(&context.inference.model.outcome_in_words(size, &context.scenario.words)), x);
     let panel = Panel::new(x.scaled(if counts { Scale::Whole } else { Scale::Linear }), Axis::of_heights(counts, y));
     panel.headed(if is_of_prior(context) { "Before any data".into() } else { data_heading(context.analysis) })
 }
@@ -132,8 +132,7 @@ fn average(panel: &Panel, draws: &[DistRef], counts: bool) -> Mark {
 
 fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: VarianceSplit) -> Option<Panel> {
     let total = Some(sampling + parameter).filter(|&total| total > 0.0)?;
-    let symbol =
-        context.inference.model.as_one_parameter().map_or("the parameters".into(), |model| model.parameter().symbol);
+    let symbol = if let [only] = context.inference.parameters() { &only.symbol } else { "the parameters" };
     let role = if is_of_prior(context) { Role::Prior } else { Role::Posterior };
     Some(plot::split_bar([
         (Role::Contrast, sampling, format!("Variance: {} sampling", write::percent(sampling / total))),
@@ -142,7 +141,7 @@ fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: Varian
 }
 
 fn sentence(context: &Context, prediction: &Prediction) -> String {
-    let outcome = context.inference.model.outcome_in_words(context.scenario.future());
+    let outcome = context.inference.model.outcome_in_words(context.scenario.future(), &context.scenario.words);
     let opening = if is_of_prior(context) { "Before any data, the" } else { "The" };
     let predictive = &prediction.predictive;
     let range = context.scenario.range(&keys::OUTCOME).unwrap_or(prediction.interval);
@@ -183,8 +182,8 @@ fn working(context: &Context, prediction: &Prediction) -> Vec<Step> {
     } else {
         ("| y", format!("\\posterior{{p({x} | y)}}"))
     };
-    let average =
-        format!("\\predictive{{p(ỹ {given})}} = ∫ p(ỹ | {x}) {marginal} d {x} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
+    let total = super::working::total(context, &x, &format!("p(ỹ | {x}) {marginal}"));
+    let average = format!("\\predictive{{p(ỹ {given})}} = {total} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
     let mut steps = vec![Step::new("Average over the parameter", vec![average])];
     steps.extend(prediction.split.map(|split| {
         let [sampling, parameter, total] = [split.sampling, split.parameter, split.sampling + split.parameter]

@@ -2,12 +2,45 @@
 
 use super::Context;
 use crate::figure::Step;
+use crate::figure::mathml::quote;
 use crate::math::Interval;
+use crate::model::Marginal;
+use crate::prior::Prior;
 use crate::text::write;
 
 /// Text that is already formatted, set into a formula as a number.
 pub fn shown(text: String) -> String {
     format!("\\num{{{text}}}")
+}
+
+/// `terms` over every value of `x`: a sum where those are separate, and else an integral.
+pub fn total(context: &Context, x: &str, terms: &str) -> String {
+    if context.inference.posterior.dist.is_discrete() {
+        format!("∑_{x} {terms}")
+    } else {
+        format!("∫ {terms} d {x}")
+    }
+}
+
+/// The mean and the variance, from the family's formulas where it has any.
+fn moments(x: &str, given: &str, marginal: &Marginal, with_mean: bool) -> Vec<String> {
+    let (dist, formulas) =
+        (&marginal.dist, marginal.form.as_ref().and_then(Prior::moment_formulas).unwrap_or_default());
+    let by =
+        |formula: &String| if formula.is_empty() || marginal.is_cut() { String::new() } else { format!("= {formula}") };
+    let mean = dist
+        .mean()
+        .filter(|_| with_mean)
+        .map(|mean| format!("E[{x} {given}] {} = {}", by(&formulas[0]), shown(dist.shown(Some(mean)))));
+    let variance = dist.variance().filter(|_| dist.effective_draws().is_none()).map(|variance| {
+        format!(
+            "Var[{x} {given}] {} = {} \\text{{, so sd }} = {}",
+            by(&formulas[1]),
+            shown(write::significant(variance, 3)),
+            shown(dist.shown_sd())
+        )
+    });
+    mean.into_iter().chain(variance).collect()
 }
 
 pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
@@ -18,17 +51,27 @@ pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
     let [sampling, likelihood] = model.formulas();
     let resolved = |value| shown(posterior.dist.shown(Some(value)));
 
-    let parameters = model.parameters();
-    let symbol = |index: usize| if prior.is_joint() { x.clone() } else { parameters[index].symbol.clone() };
+    let parameters = inference.parameters();
+    let symbol = |index: usize| if prior.is_joint() { x.clone() } else { quote("name", &parameters[index].symbol) };
     let stated = scenario.priors.iter().enumerate();
     let prior_kernel =
         stated.clone().map(|(index, prior)| prior.notation(&symbol(index))).collect::<Vec<_>>().join(" · ");
     let mut prior_lines: Vec<String> =
         stated.map(|(index, prior)| format!("{} ∼ \\prior{{\\text{{{}}}}}", symbol(index), prior.title())).collect();
     prior_lines.push(format!("p({x}) ∝ \\prior{{{prior_kernel}}}"));
+    let (quantity, own) = (inference.quantity(), quote("name", &inference.quantity().symbol));
+    prior_lines
+        .splice(0..0, quantity.is_named.then(|| format!("{own} {}", quote("text", &format!(": {}", quantity.name)))));
+    prior_lines.extend(
+        inference.prior().filter(|it| it.form.is_some()).into_iter().flat_map(|it| moments(&own, "", it, true)),
+    );
 
     let model_lines = if model.has_data() {
-        vec![sampling, format!("p(y | {x}) ∝ \\likelihood{{{likelihood}}}")]
+        vec![
+            quote("text", &write::capitalised(&inference.data_in_words())),
+            sampling,
+            format!("p(y | {x}) ∝ \\likelihood{{{likelihood}}}"),
+        ]
     } else {
         vec![format!("p(y | {x}) = \\likelihood{{1}} \\text{{, as there are no data yet}}")]
     };
@@ -50,14 +93,11 @@ pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
             .enumerate()
             .map(|(index, form)| format!("{} | y ∼ \\posterior{{\\text{{{}}}}}", symbol(index), form.title())),
     );
-    rule.extend(
-        inference
-            .joint
-            .ln_evidence()
-            .map(|ln| format!("p(y) = ∫ p({x}) p(y | {x}) d {x} = {}", shown(write::from_ln(ln)))),
-    );
+    rule.extend(inference.joint.ln_evidence().map(|ln| {
+        format!("p(y) = {} = {}", total(context, &x, &format!("p({x}) p(y | {x})")), shown(write::from_ln(ln)))
+    }));
 
-    let (x, mut results) = (&inference.quantity().symbol, Vec::new());
+    let (x, mut results) = (own, Vec::new());
     if let Some(mean) = posterior.dist.mean() {
         let parts = inference
             .joint
@@ -75,6 +115,7 @@ pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
         results.push(format!("E[{x} | y] {average} = \\posterior{{{}}}", resolved(mean)));
     }
 
+    results.extend(moments(&x, "| y", posterior, false));
     let [low, high] = [interval.low, interval.high].map(|end| shown(posterior.dist.shown_end(interval, end)));
     let relation = if posterior.dist.atoms().is_empty() { "=" } else { "≥" };
     results.push(format!("P({low} ≤ {x} ≤ {high} | y) {relation} {}", shown(write::given(scenario.level()))));

@@ -194,6 +194,16 @@ impl Lens {
         plain(&self.core.readout((x, y)))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Tip | null")]
+    pub fn explain(&self, text: &str) -> JsValue {
+        plain(&self.core.explain(text))
+    }
+
+    #[wasm_bindgen(js_name = tipAt, unchecked_return_type = "Tip | null")]
+    pub fn tip_at(&self, x: f64, y: f64, finger: bool) -> JsValue {
+        plain(&self.core.tip_at((x, y), finger))
+    }
+
     #[wasm_bindgen(js_name = isPlaying)]
     pub fn is_playing(&self) -> bool {
         self.core.is_playing()

@@ -58,6 +58,16 @@ pub fn examples() -> JsValue {
     plain(&app::examples())
 }
 
+#[wasm_bindgen]
+pub fn welcome() -> String {
+    app::welcome()
+}
+
+#[wasm_bindgen(unchecked_return_type = "string[]")]
+pub fn spellings() -> JsValue {
+    plain(&app::spellings())
+}
+
 #[wasm_bindgen(js_name = pageFile)]
 pub fn page_file(scenario: &str, script: &str) -> String {
     crate::export::page_file(scenario, script)

@@ -26,7 +26,7 @@ export const test = base.extend({
   },
 });
 
-export async function open(page, scenario = "") {
+export async function open(page, scenario = "view=update") {
   await page.goto("about:blank");
   await page.goto(`${SITE}index.html#${scenario}`);
   await settled(page);

@@ -39,7 +39,7 @@ fn each_sampler_matches_every_exact_posterior_within_its_monte_carlo_error() {
         "model=logistic&centre=yes&parameter=intercept",
     ] {
         let inference = infer(scenario);
-        let (problem, exact) = (Problem::new(&inference, false), &inference.posterior.dist);
+        let (problem, exact) = (Problem::new(&inference, false), &inference.posterior.dist).unwrap();
         for sampler in SAMPLERS {
             let setup = Setup { sampler, step_size: sampler.usual_step(problem.target.dimension()), start: 2.0 };
             let mut chains = Chains::new(problem.clone(), setup, Random::new(3, 0));
@@ -65,7 +65,7 @@ fn gradients_match_finite_differences() {
         ("model=hierarchical", false),
         ("model=hierarchical", true),
     ] {
-        let problem = Problem::new(&infer(scenario), centred);
+        let problem = Problem::new(&infer(scenario), centred).unwrap();
         let (target, size) = (&problem.target, problem.centre.len());
         for _ in 0..10 {
             let at: Vec<f64> =
@@ -104,7 +104,7 @@ fn calibration(sampler: Sampler, without_jacobian: bool) -> f64 {
     for _ in 0..600 {
         let truth = prior.posterior.dist.draw(random);
         let successes = (0..3).filter(|_| random.uniform() < truth).count();
-        let target = infer(&format!("prior=beta(1.5,6)&successes={successes}&trials=3")).joint.target(false);
+        let target = infer(&format!("prior=beta(1.5,6)&successes={successes}&trials=3")).joint.target(false).unwrap();
         let space = UnconstrainedTarget::new(Rc::new(WithoutJacobian(target, without_jacobian)));
         let mut chain = Chain::new(space, vec![-1.0], sampler.usual_step(1), random.fork());
         let mut thinned = || (0..15).map(|_| chain.step(sampler)).last().map(|_| chain.quantities()[0]).unwrap();

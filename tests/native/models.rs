@@ -11,13 +11,18 @@ use bayes_lens::scenario::{Scenario, keys};
 /// The default problem of each model, for its first few quantities, and the same with simulated data.
 fn inferences() -> Vec<(String, Inference)> {
     let mut all = Vec::new();
-    for definition in MODELS {
+    for definition in MODELS.into_iter().filter(|it| it.reads_tables()) {
         let default = infer(&format!("model={}", definition.name));
         let mut random = Random::new(5, 0);
         let simulated = default.model.with_data(&default.model.simulate(&default.joint.draw(&mut random), &mut random));
         for (focus, quantity) in default.model.quantities().into_iter().enumerate().take(5) {
-            let question =
-                Question::new(&default.model, default.question.priors.clone(), focus, "", default.question.accuracy);
+            let question = Question::new(
+                &default.model,
+                default.question.priors.clone(),
+                focus,
+                &default.question.words,
+                default.question.accuracy,
+            );
             for model in [&default.model, &simulated] {
                 all.push((format!("{} {}", definition.name, quantity.key), question.answer(model.clone()).unwrap()));
             }
@@ -45,7 +50,7 @@ fn every_posterior_agrees_with_itself_and_with_its_own_draws() {
 #[test]
 fn every_posterior_is_proportional_to_prior_times_likelihood() {
     for (name, it) in inferences().into_iter().filter(|it| it.1.model.dimension() == it.1.question.priors.len()) {
-        let (target, mut random) = (it.joint.target(false), Random::new(7, 0));
+        let (target, mut random) = (it.joint.target(false).unwrap(), Random::new(7, 0));
         let gap = |_| {
             let at = &it.joint.draw(&mut random)[..it.question.priors.len()];
             let ln_prior: f64 = it.question.priors.iter().zip(at).map(|(prior, &x)| (prior.kernel().ln_f)(x)).sum();
@@ -83,7 +88,7 @@ fn with_much_data_every_posterior_meets_its_mle() {
 #[test]
 fn every_sampler_has_a_start_with_some_density() {
     for (name, it) in inferences() {
-        let problem = Problem::new(&it, false);
+        let problem = Problem::new(&it, false).unwrap();
         assert_eq!(problem.target.dimension(), it.model.dimension(), "{name}");
         assert!(problem.target.ln_density(&problem.centre).is_finite(), "{name}");
     }

@@ -31,8 +31,9 @@ fn imports_run_one_way() {
 
 /// The first word in `text` that belongs to one model.
 fn word_of_a_model(text: &str) -> Option<String> {
-    // "normal" is also a figure of Learn.
-    let names = MODELS.map(|definition| definition.name).into_iter().filter(|&name| name != "normal");
+    // "normal" is also a figure of Learn, and "hypotheses" a kind of unknown.
+    let names =
+        MODELS.map(|definition| definition.name).into_iter().filter(|name| !["normal", "hypotheses"].contains(name));
     let text = text.to_lowercase();
     names
         .chain(["ld50", "dose", "success", "trials", "group 1", "group 2", "groups", "school"])
@@ -48,7 +49,7 @@ fn no_view_knows_a_model_and_nor_does_the_shell() {
         }
     }
     // The check can fail: it does on every model's own file.
-    for definition in MODELS.into_iter().filter(|it| !it.name.starts_with("normal")) {
+    for definition in MODELS.into_iter().filter(|it| !it.name.starts_with("normal") && it.name != "hypotheses") {
         let text = fs::read_to_string(format!("src/model/{}.rs", definition.name.replace('-', "_"))).unwrap();
         assert!(word_of_a_model(&text).is_some());
     }

@@ -3,3 +3,4 @@
 pub mod frequentist;
 pub mod priors;
 pub mod repeated;
+pub mod sampling;

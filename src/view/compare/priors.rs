@@ -81,7 +81,7 @@ fn overlay(context: &Context, dists: &[DistRef], range: Interval) -> Panel {
 /// Of the parameter whose prior is varied.
 fn priors(context: &Context, contenders: &[Contender]) -> Option<Panel> {
     let varied = context.scenario.varied();
-    let parameter = &context.inference.model.parameters()[varied];
+    let parameter = &context.inference.parameters()[varied];
     let marginal = |it: &Contender| {
         let question = &it.inference.question;
         question.priors[varied].marginal.clone().or_else(|| question.joint_prior.as_ref()?.marginal(varied).ok())

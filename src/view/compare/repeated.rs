@@ -12,7 +12,8 @@ use crate::view::parameter::quantity_axis;
 pub fn figure(context: &Context, repeats: &Repeats) -> Figure {
     let (level, model, quantity) = (context.scenario.level(), &context.inference.model, context.inference.quantity());
     let label = keys::PROCEDURE.label_of(repeats.procedure);
-    let heading = format!("{label} intervals from {} each", model.size_in_words(model.data().size()));
+    let heading =
+        format!("{label} intervals from {} each", model.size_in_words(model.data().size(), &context.scenario.words));
     let truth = repeats.truth.map(|truth| format!("{} = {}", quantity.symbol, write::brief(truth, 6)));
     let (hits, count) = (repeats.experiments.iter().filter(|it| it.hits()).count(), repeats.experiments.len());
     let mut figure = Figure::saying(format!(

@@ -148,10 +148,12 @@ fn traces(context: &Context, run: &ChainRun, usual: Interval) -> Panel {
     let x = Axis::new("Step", Interval::new(0.0, (steps as f64).max(10.0))).scaled(Scale::Whole);
     let mut panel = Panel::new(x, Axis::new(problem.quantities[problem.focus].symbol.clone(), heights))
         .headed("Four chains; warm-up shaded");
-    let (end, Interval { low, high }) = (*warm_up as f64, panel.y.range);
-    panel.add(Mark::new(Role::Muted, Shape::Fill(vec![(0.0, low), (0.0, high), (end, high), (end, low)])).faded(0.15));
+    panel.add(Mark::block(Role::Muted, Interval::new(0.0, *warm_up as f64), panel.y.range).faded(0.15));
+    let dashes = [Role::Ink, Role::Prior, Role::Contrast, Role::Likelihood];
     panel.marks.extend(
-        (0..CHAINS).rev().map(|chain| Mark::line(Role::SERIES[chain], trace(chain).collect()).thin().faded(0.8)),
+        (0..CHAINS)
+            .rev()
+            .map(|chain| Mark::line(Role::SERIES[chain], trace(chain).collect()).thin().dashed_like(dashes[chain])),
     );
     panel.placed(Place::Aside)
 }

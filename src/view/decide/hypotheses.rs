@@ -1,6 +1,7 @@
 //! Weighing hypotheses: prior odds × Bayes factor = posterior odds.
 
 use crate::dist::DistRef;
+use crate::figure::mathml::quote;
 use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
 use crate::infer::Inference;
 use crate::key::Key;
@@ -88,7 +89,7 @@ fn weigh(figure: &mut Figure, claims: [&str; 2], ln_prior: f64, ln_factor: f64) 
     let [before, factor, after] = [ln_prior, ln_factor, ln_posterior].map(|ln| shown(write::from_ln(ln)));
     let rule = "\\prior{\\frac{P(H_1)}{P(H_0)}} × \\likelihood{\\frac{p(y | H_1)}{p(y | H_0)}} = \\posterior{\\frac{P(H_1 | y)}{P(H_0 | y)}}";
     let numbers = format!("\\prior{{{before}}} × \\likelihood{{{factor}}} = \\posterior{{{after}}}");
-    let names = format!("H_1: \\text{{{}; }} H_0: \\text{{{}}}", claims[0], claims[1]);
+    let names = format!("H_1: {} \\text{{; }} H_0: {}", quote("text", claims[0]), quote("text", claims[1]));
     figure.working.push(Step::new("Bayes’ rule in odds", vec![names, rule.into(), numbers]));
 }
 
@@ -178,6 +179,7 @@ pub fn point(context: &Context) -> Figure {
     weigh(&mut figure, [&alternative, &claim], own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()), ln_factor);
     if let [after, before] = heights[..] {
         let [before, after, factor] = [before, after, ln_factor].map(|ln| shown(write::from_ln(ln)));
+        let symbol = quote("name", &symbol);
         let line = format!(
             "\\frac{{\\prior{{p({symbol}_0)}}}}{{\\posterior{{p({symbol}_0 | y)}}}} = \\frac{{\\prior{{{before}}}}}{{\\posterior{{{after}}}}} = \\likelihood{{{factor}}}"
         );

@@ -34,7 +34,7 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     mark_truth(analysis, &mut panel, Panel::upright);
 
     let shown = |inference: &Inference| write::resolved(inference.centre(), posterior.spread() / 10.0);
-    let symbol = &now.quantity().symbol;
+    let (symbol, words) = (&now.quantity().symbol, &*scenario.words);
     let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
     let sentence = match (sequence.arrival(step), last) {
         (None, _) => format!("Before any data, {symbol} is about {}. Press Step or Play.", shown(now)),
@@ -42,9 +42,16 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
         (Some((row, new)), Some(last)) => {
             let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));
             let news = match (new.size, now.model.data().rows.len()) {
-                (1.0, _) => format!("Observation {number} is {}{place}, and", write::brief(new.total, 6)),
-                (_, 1) => format!("The latest step, {},", now.model.with_data(&new.into()).data_in_words()),
-                (size, _) => format!("The latest step, {}{place},", now.model.size_in_words(size)),
+                (1.0, _) => {
+                    let noun = if words.observation.is_given {
+                        write::capitalised(&words.observation.one)
+                    } else {
+                        "Number".into()
+                    };
+                    format!("{noun} {number}{place}: {}. That", now.model.observation_in_words(new.total, words))
+                }
+                (_, 1) => format!("The latest step, {},", now.model.with_data(&new.into()).data_in_words(words)),
+                (size, _) => format!("The latest step, {}{place},", now.model.size_in_words(size, words)),
             };
             match [shown(last), shown(now)] {
                 [before, after] if before == after => format!("{news} leaves the estimate of {symbol} at {after}."),

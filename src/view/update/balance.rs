@@ -1,40 +1,34 @@
 //! The posterior mean as a balance.
 
-use crate::figure::{Mark, Panel, Role, Shape, Side};
+use crate::figure::{Axis, Mark, Panel, Role, Shape, Side};
 use crate::infer::Inference;
 use crate::math::Interval;
 use crate::text::write;
 
-/// The posterior mean as the point where the prior mean and the MLE balance, each with its weight.
-pub fn panel(inference: &Inference) -> Option<Panel> {
+/// The prior mean and the MLE, each with its weight, balance at the posterior mean. It is on the scale of `axis`.
+pub fn panel(inference: &Inference, axis: &Axis) -> Option<Panel> {
     let (weights, posterior) = (inference.joint.weights()?, &inference.posterior.dist);
-    let (prior_mean, mle) = (inference.prior()?.dist.mean()?, inference.estimate()?.value);
+    let (prior_mean, mle, mean) = (inference.prior()?.dist.mean()?, inference.estimate()?.value, posterior.mean()?);
     let shown = |value| write::resolved(value, posterior.spread());
-    let (beam, height) = (Interval::new(0.12, 0.88), 0.42);
-    let ends = if prior_mean <= mle { beam } else { Interval::new(beam.high, beam.low) };
-    let mut panel = Panel { is_extra: true, ..Panel::inset() };
-    panel.add(Mark::line(Role::Muted, vec![(0.02, height), (0.98, height)]));
-    for (role, name, value, weight, x) in [
-        (Role::Prior, "prior mean", prior_mean, weights.prior, ends.low),
-        (Role::Likelihood, "MLE", mle, weights.data, ends.high),
-    ] {
-        let (half, top) = (0.1 * weight.max(0.01), height + 0.2);
-        panel.add(Mark::new(
-            role,
-            Shape::Fill(vec![(x - half, height), (x - half, top), (x + half, top), (x + half, height)]),
-        ));
-        panel.add(
-            Mark::text(role, (x, top), Side::Above, format!("{} × {name} {}", write::percent(weight), shown(value)))
-                .or_just(name),
-        );
+    let (window, beam) = (axis.range, 0.5);
+    let mut panel = Panel { is_extra: true, ..Panel::strip(3.6) };
+    (panel.x.range, panel.x.symbol) = (window, axis.symbol.clone());
+    panel.add(Mark::line(Role::Muted, [prior_mean, mle].map(|x| (window.clamp(x), beam)).into()));
+    let sides = if prior_mean <= mle { [Side::Left, Side::Right] } else { [Side::Right, Side::Left] };
+    let loads = [(Role::Prior, "prior mean", prior_mean, weights.prior), (Role::Likelihood, "MLE", mle, weights.data)];
+    for ((role, name, value, weight), side) in loads.into_iter().zip(sides) {
+        let across = Interval::around(value, 0.009 * window.width());
+        panel.add(Mark::block(role, across, Interval::new(beam, beam + 0.03 + 0.45 * weight)));
+        let edge = window.clamp(if side == Side::Left { across.low } else { across.high });
+        let text = format!("{} × {name} {}", write::percent(weight), shown(value));
+        panel.add(Mark::text(role, (edge, 0.72), side, text).or_just(name));
     }
-    let (x, foot) = (ends.at(weights.data), height - 0.14);
-    panel.add(Mark::new(Role::Posterior, Shape::Pointer((x, height))));
+    panel.add(Mark::new(Role::Posterior, Shape::Pointer((mean, beam))));
     panel.add(Mark::text(
         Role::Posterior,
-        (x, foot),
+        (window.clamp(mean), beam - 0.17),
         Side::Below,
-        format!("= posterior mean {}", shown(posterior.mean()?)),
+        format!("= posterior mean {}", shown(mean)),
     ));
     Some(panel)
 }

@@ -2,16 +2,20 @@
 
 use super::observations;
 use crate::dist::{Dist, DistRef};
-use crate::figure::{Mark, Panel, Role, Side};
+use crate::figure::{Axis, Mark, Panel, Place, Role, Side};
 use crate::math::Interval;
+use crate::model::ResolvedPrior;
+use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
-use crate::view::parameter::{data_heading, parameter_panel, titled};
+use crate::view::parameter::{data_heading, parameter_panel, quantity_axis, titled};
 use crate::view::{Context, handles, plot, window};
 
 pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     let Context { scenario, inference, .. } = context;
-    let (posterior, likelihood) = (&inference.posterior.dist, inference.scaled_likelihood());
+    let posterior = &inference.posterior.dist;
+    let likelihood =
+        inference.scaled_likelihood().filter(|_| scenario.shows("likelihood") && !is_likelihood_apart(context));
     let prior = inference.prior().map(|prior| prior.dist.clone());
     // Until the posterior is revealed, the axes must not fit it.
     let [has_data, has_posterior] =
@@ -68,19 +72,15 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
                 handles::attach(&mut panel, slot.key, prior, Role::Prior);
             }
         }
-        None if inference.model.as_one_parameter().is_some() => {
-            let (ln_f, window) = (inference.question.priors[0].kernel().ln_f, panel.x.range);
-            let (ln_top, height) =
-                (window.padded(-0.02).grid(40).map(&*ln_f).fold(-1e300, f64::max), 0.15 * panel.y.range.high);
-            let shape = plot::trace(&panel, &|x| height * (ln_f(x) - ln_top).exp(), &[]);
-            panel.add(Mark::line(Role::Prior, shape).labelled("Prior (improper)"));
-        }
+        None if inference.model.as_one_parameter().is_some() => add_improper_prior(context, &mut panel),
         None if !has_posterior => {
             panel.add(panel.level(Role::Prior, 0.1 * panel.y.range.high).labelled("Prior (improper)"))
         }
         None => {}
     }
-    if let Some(estimate) = inference.estimate().filter(|_| likelihood.is_none() && !has_posterior) {
+    if let Some(estimate) =
+        inference.estimate().filter(|_| likelihood.is_none() && !has_posterior && scenario.shows("likelihood"))
+    {
         panel.add(panel.upright(Role::Likelihood, estimate.value).bold().labelled("Estimate from the data"));
     }
     if let Some((curve, dist)) = likelihood {
@@ -91,7 +91,7 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
 
     let (shaded, share) = match scenario.range(&keys::RANGE) {
         Some(range) => (vec![range], posterior.probability(range).to_string()),
-        None if !posterior.atoms().is_empty() => (Vec::new(), String::new()),
+        None if !posterior.atoms().is_empty() || !scenario.shows("interval") => (Vec::new(), String::new()),
         None => (pieces.to_vec(), write::given_percent(scenario.level())),
     };
     for &piece in &shaded {
@@ -101,13 +101,46 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     if let [only] = shaded[..] {
         plot::name_area(&mut panel, &**posterior, only, Role::Posterior, share);
     }
-    if scenario.range(&keys::RANGE).is_none()
+    if !shaded.is_empty()
+        && scenario.shows("tails")
+        && !scenario.has(&keys::RANGE)
         && scenario.is(&keys::INTERVAL, "equal-tailed")
-        && posterior.atoms().is_empty()
     {
         name_tails(&mut panel, &**posterior, pieces[0], scenario.level());
     }
     panel
+}
+
+/// Whether the likelihood has its own heights, and so an axis of its own.
+pub fn is_likelihood_apart(context: &Context) -> bool {
+    !context.scenario.is_on(&keys::SCALED) && !context.scenario.is_unrevealed()
+}
+
+/// It has a shape but no scale, so it is drawn low.
+pub fn add_improper_prior(context: &Context, panel: &mut Panel) {
+    let (ln_f, window) = (context.inference.question.priors[0].kernel().ln_f, panel.x.range);
+    let (ln_top, height) =
+        (window.padded(-0.02).grid(40).map(&*ln_f).fold(-1e300, f64::max), 0.15 * panel.y.range.high);
+    let shape = plot::trace(panel, &|x| height * (ln_f(x) - ln_top).exp(), &[]);
+    panel.add(Mark::line(Role::Prior, shape).labelled("Prior (improper)"));
+}
+
+/// A place to draw each drawn prior that the main panel does not show.
+pub fn drawing_boards(context: &Context) -> Vec<Panel> {
+    let (inference, focus) = (context.inference, context.scenario.focus);
+    let board = |(index, prior): (usize, &ResolvedPrior)| {
+        let marginal = prior.marginal.as_ref().filter(|_| index != focus && matches!(prior.stated, Prior::Drawn(_)))?;
+        let (key, fit) = (prior.slot.key, window::around(window::bulk(&*marginal.dist), &[], prior.slot.range));
+        let heights = window::heights(1.3 * window::peak(&*marginal.dist, fit), []);
+        let [x, y] = [("across", fit), ("up", heights)]
+            .map(|(way, fit)| context.axes.steady(&format!("{} {way}", key.name), fit));
+        let mut panel = Panel::new(quantity_axis(&inference.parameters()[index], x), Axis::of_heights(false, y));
+        let curve = plot::curve(&mut panel, &marginal.dist, Role::Prior, "Prior");
+        panel.add(curve);
+        handles::attach(&mut panel, key, marginal, Role::Prior);
+        Some(panel.headed("Draw this prior here").placed(Place::Aside))
+    };
+    inference.question.priors.iter().enumerate().filter_map(board).collect()
 }
 
 fn name_tails(panel: &mut Panel, dist: &dyn Dist, interval: Interval, level: f64) {
@@ -115,6 +148,8 @@ fn name_tails(panel: &mut Panel, dist: &dyn Dist, interval: Interval, level: f64
     let inside_tails = dist.equal_tailed((1.0 + 2.0 * level) / 3.0).union(interval);
     for (x, side) in [(inside_tails.low, Side::Left), (inside_tails.high, Side::Right)] {
         let y = (0.4 * dist.density(x)).min(0.5 * panel.y.range.high);
-        panel.add(Mark::text(Role::Posterior, (x, y), side, format!("α/2 = {share}")).with_leader().or_just(&share));
+        panel.add(
+            Mark::text(Role::Posterior, (x, y), side, format!("{share} in each tail")).with_leader().or_just(&share),
+        );
     }
 }

@@ -6,7 +6,7 @@ use crate::view::parameter::quantity_axis;
 use crate::view::{Context, plot, window};
 
 pub fn panels(context: &Context, common_axis: Option<String>) -> Option<[Panel; 2]> {
-    let (inference, parameters) = (context.inference, context.inference.model.parameters());
+    let (inference, parameters) = (context.inference, context.inference.parameters());
     let dists = [inference.joint.marginal(0).ok()?.dist, inference.joint.marginal(1).ok()?.dist];
     let [x, y] = [0, 1].map(|index| {
         let fit = window::framed(window::bulk(&*dists[index]), parameters[index].range);
@@ -17,7 +17,7 @@ pub fn panels(context: &Context, common_axis: Option<String>) -> Option<[Panel; 
         ([_, _], Some(label)) => (Axis::new(label, x.range.union(y.range)), [Role::Second, Role::Third]),
         _ => (if others[0] == 0 { x.clone() } else { y.clone() }, [Role::Posterior; 2]),
     };
-    let (window, target) = (axis.range, inference.joint.target(false));
+    let (window, target) = (axis.range, inference.joint.target(false)?);
     let mut joint = Panel::new(x, y).headed("Joint posterior: 50, 80, 95%").placed(Place::Aside);
     let cells = if context.analysis.is_rough() { 24 } else { 64 };
     joint.marks = contours(&joint, &|x, y| target.ln_density(&[x, y]), cells, Role::Posterior);

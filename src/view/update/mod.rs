@@ -5,7 +5,9 @@ mod densities;
 mod fit;
 mod joint;
 mod observations;
+mod ratio;
 mod reveal;
+pub mod rule;
 mod tables;
 
 use super::parameter::range_in_words;
@@ -13,9 +15,9 @@ use super::{Context, working};
 use crate::analysis::Histogram;
 use crate::analysis::defaults::suggested_range;
 use crate::dist::Dist;
-use crate::figure::Figure;
+use crate::figure::{Figure, Role};
 use crate::math::Interval;
-use crate::model::Display;
+use crate::model::{Display, in_unit};
 use crate::scenario::keys;
 use crate::text::write;
 
@@ -26,7 +28,7 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
         true => posterior.highest_density(scenario.level()),
         false => vec![posterior.equal_tailed(scenario.level())],
     };
-    let main = densities::panel(context, &pieces);
+    let mut main = densities::panel(context, &pieces);
     let mut figure = Figure::saying(sentence(context, &pieces));
     let (x, top) = (main.x.range, write::round_significant(main.y.range.high, 4));
     let [left, right] = [x.low, x.high].map(|end| write::round_to(end, x.width() / 1000.0));
@@ -34,14 +36,19 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
     figure.guide.is_in_conflict =
         scenario.is(&keys::STAGE, "posterior") && !scenario.is_simulated() && inference.is_in_conflict();
     figure.guide.range = Some(suggested_range(posterior));
-    figure.panels = [main]
-        .into_iter()
-        .chain(histogram.and_then(|it| observations::panel(context, it)))
-        .chain(balance::panel(inference))
-        .collect();
+    let mut under = Vec::new();
+    if densities::is_likelihood_apart(context) && scenario.shows("likelihood") {
+        under.extend(rule::likelihood(context, &main.x).inspect(|_| main.x.label.clear()));
+    }
+    under.extend(
+        balance::panel(inference, &main.x).filter(|_| ["balance", "posterior"].iter().all(|it| scenario.shows(it))),
+    );
+    under.extend(histogram.filter(|_| scenario.shows("data")).and_then(|it| observations::panel(context, it)));
+    figure.panels = [ratio::panel(context, &pieces).unwrap_or(main)].into_iter().chain(under).collect();
     figure.tables = [tables::summaries(context)].into_iter().chain(tables::components(inference)).collect();
     figure.working = working::of_update(context, posterior.equal_tailed(scenario.level()));
-    for display in inference.model.displays() {
+    let boards = densities::drawing_boards(context);
+    for display in inference.model.displays(&scenario.words).into_iter().filter(|_| scenario.shows("side")) {
         match display {
             Display::Contours { common_axis } => {
                 figure.panels.extend(joint::panels(context, common_axis).into_iter().flatten())
@@ -49,7 +56,7 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
             Display::Curve { axes, points, crossing } => {
                 figure.panels.extend(fit::curve(context, &axes, points, crossing));
                 if inference.model.has_data() && inference.estimate().is_none() {
-                    figure.sentence += "  These data have no best-fitting curve, so the prior sets how far it can go.";
+                    figure.sentence += " These data have no best-fitting curve, so the prior sets how far it can go.";
                 }
             }
             Display::Forest { axes, rows } => {
@@ -61,10 +68,26 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
         }
     }
     reveal::apply(context, &mut figure);
+    figure.panels.extend(boards);
+    for (_, role) in
+        [("prior", Role::Prior), ("posterior", Role::Posterior)].into_iter().filter(|it| !scenario.shows(it.0))
+    {
+        figure.panels[0].remove(role);
+    }
     figure
 }
 
 fn pieces_in_words(dist: &dyn Dist, pieces: &[Interval]) -> String {
+    if dist.is_discrete() {
+        let inside = dist.atoms().iter().filter(|atom| pieces.iter().any(|piece| piece.contains(atom.at)));
+        let mut values: Vec<String> = inside.map(|atom| write::given(atom.at)).collect();
+        if values.len() > 6 && pieces.len() == 1 {
+            values.splice(2..values.len() - 1, ["…".to_owned()]);
+        }
+        if values.len() <= 12 {
+            return format!("{{{}}}", values.join(", "));
+        }
+    }
     if let [first, _, _, _, .., last] = pieces {
         return format!("{} pieces of {}", pieces.len(), write::interval(first.union(*last)));
     }
@@ -77,11 +100,11 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
     let parameter = inference.quantity();
     let opening = match scenario.text_of(&keys::MEASURE) {
         _ if !model.has_data() => "With no data yet".into(),
-        measure if measure.is_empty() => format!("After {}", model.data_in_words()),
-        measure => format!("For “{measure}”, after {}", model.data_in_words()),
+        measure if measure.is_empty() => format!("After {}", inference.data_in_words()),
+        measure => format!("For “{measure}”, after {}", inference.data_in_words()),
     };
     if let Some(range) = scenario.range(&keys::RANGE) {
-        let claim = range_in_words(&parameter.symbol, range, parameter.range);
+        let claim = in_unit(&range_in_words(&parameter.introduced(), range, parameter.range), &parameter.unit);
         return format!("{opening}, the probability that {claim} is {}.", posterior.probability(range));
     }
     if let Some(value) = posterior
@@ -89,21 +112,24 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
         .filter(|_| !posterior.atoms().is_empty())
         .or(posterior.atoms().first().map(|atom| atom.at))
     {
-        let (claim, only) = (format!("{} = {}", parameter.symbol, write::given(value)), Interval::new(value, value));
+        let (claim, only) = (
+            format!("{} = {}", parameter.introduced(), in_unit(&write::given(value), &parameter.unit)),
+            Interval::new(value, value),
+        );
         let before = inference
             .prior()
             .map_or(String::new(), |prior| format!(", against {} before", prior.dist.probability(only)));
         return format!("{opening}, the probability that {claim} is {}{before}.", posterior.probability(only));
     }
-    let centre = posterior.shown_in_words(inference.centre());
+    let centre = posterior.shown_in_words(inference.centre(), &|number| in_unit(number, &parameter.unit));
     let level = write::given_percent(scenario.level());
     let verdict = parameter.neutral.as_ref().map(|(neutral, claim)| {
         format!(" {claim} with probability {}.", posterior.probability(Interval::new(*neutral, f64::INFINITY)))
     });
     format!(
         "{opening}, {} is about {centre}, and lies in {} with probability {level}.{}",
-        parameter.symbol,
-        pieces_in_words(&**posterior, pieces),
+        parameter.introduced(),
+        in_unit(&pieces_in_words(&**posterior, pieces), &parameter.unit),
         verdict.unwrap_or_default()
     )
 }

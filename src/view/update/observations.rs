@@ -3,6 +3,7 @@
 use crate::analysis::Histogram;
 use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape};
 use crate::math::{Interval, mean};
+use crate::model::Words;
 use crate::scenario::keys;
 use crate::text::write::given;
 use crate::view::{Context, window};
@@ -18,7 +19,8 @@ pub fn on_axis<'a>(context: &Context<'a>) -> Option<&'a [f64]> {
     let is_same_scale =
         !context.inference.quantity().range.is_finite() && (centre - mean(values)).abs() <= 1e-9 * centre.abs();
     let leaves_room = window::bulk(&*context.inference.posterior.dist).width() > 0.15 * span.width();
-    (is_same_scale && leaves_room && context.scenario.is(&keys::ZOOM, "auto")).then_some(values)
+    (is_same_scale && leaves_room && context.scenario.is(&keys::ZOOM, "auto") && context.scenario.shows("data"))
+        .then_some(values)
 }
 
 /// Each dot is at its own value, and above the earlier ones that it would touch.
@@ -35,7 +37,7 @@ pub fn dots(panel: &Panel, values: &[f64]) -> Mark {
 pub fn panel(context: &Context, histogram: &Histogram) -> Option<Panel> {
     let (scenario, values) = (context.scenario, context.analysis.data.seen()?);
     if scenario.definition.values_key()?.rule().allowed == Interval::UNIT {
-        return Some(outcomes(values));
+        return Some(outcomes(values, &scenario.words));
     }
     if on_axis(context).is_some() {
         return None;
@@ -52,7 +54,7 @@ pub fn panel(context: &Context, histogram: &Histogram) -> Option<Panel> {
 }
 
 /// In their order, from left to right.
-fn outcomes(values: &[f64]) -> Panel {
+fn outcomes(values: &[f64], words: &Words) -> Panel {
     let shown = &values[..values.len().min(MOST_OUTCOMES)];
     let lines = shown.len().div_ceil(IN_A_ROW) as f64 + 1.3;
     let place = |index: usize| {
@@ -61,7 +63,8 @@ fn outcomes(values: &[f64]) -> Panel {
     let where_it_is = |value: f64| (0..shown.len()).filter(|&index| shown[index] == value).map(place).collect();
     let heading =
         if shown.len() < values.len() { format!("The first {}", given(shown.len() as f64)) } else { "In order".into() };
-    let mut panel = Panel { is_extra: true, ..Panel::strip(lines) }.headed(format!("{heading}: ● 1 or yes, ○ 0 or no"));
+    let mut panel = Panel { is_extra: true, ..Panel::strip(lines) }
+        .headed(format!("{heading}: ● {}, ○ {}", words.event.one, words.other.one));
     panel.add(Mark::new(Role::Likelihood, Shape::Dots(where_it_is(1.0))));
     panel.add(Mark::new(Role::Likelihood, Shape::Rings(where_it_is(0.0))));
     panel

@@ -2,7 +2,7 @@
 
 use crate::figure::{Figure, Mark, Panel, Place, Role, Shape};
 
-use crate::model::Marginal;
+use crate::model::{Marginal, in_unit};
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
@@ -31,13 +31,15 @@ pub fn apply(context: &Context, figure: &mut Figure) {
         panels[0].readings.retain(|reading| is_shown(reading.role));
         panels[0].x.callouts.clear();
         (figure.tables, figure.working) = Default::default();
-        figure.sentence = format!("The data are {}. Where will the posterior lie?", inference.model.data_in_words());
+        figure.sentence = format!("The data are {}. Where will the posterior lie?", inference.data_in_words());
     }
     if stage == "prior" {
         panels[0].heading = "Before any data".into();
         figure.sentence = inference.prior().map_or(format!("The prior favours no value of {symbol}."), |prior| {
             let (interval, level) = (prior.dist.equal_tailed(scenario.level()), write::given_percent(scenario.level()));
-            format!("Before any data, {symbol} lies in {} with probability {level}.", write::interval(interval))
+            let (named, interval) =
+                (inference.quantity().introduced(), in_unit(&write::interval(interval), &inference.quantity().unit));
+            format!("Before any data, {named} lies in {interval} with probability {level}.")
         });
     }
 

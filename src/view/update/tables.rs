@@ -33,7 +33,7 @@ pub fn summaries(context: &Context) -> Table {
         }
         modes => write::listing(&modes.iter().map(|&mode| dist.shown_mode(mode)).collect::<Vec<_>>(), "and"),
     });
-    row(&format!("{level} equal-tailed"), &|dist| dist.shown_interval(dist.equal_tailed(share)));
+    row(&format!("{level} equal-tailed"), &|dist| pieces_in_words(dist, &[dist.equal_tailed(share)]));
     row(&format!("{level} highest density"), &|dist| pieces_in_words(dist, &dist.highest_density(share)));
     if let Some(range) = scenario.range(&keys::RANGE) {
         let parameter = inference.quantity();
@@ -43,7 +43,7 @@ pub fn summaries(context: &Context) -> Table {
     if let Some((weights, model)) = inference.joint.weights().zip(inference.model.as_one_parameter()) {
         let sizes = [weights.prior_sample_size, weights.prior_sample_size + model.data().size];
         let rounded = |size: f64| if size >= 100.0 { size.round() } else { write::round_significant(size, 3) };
-        table.row("Worth as much as", &sizes.map(|size| model.size_in_words(rounded(size))));
+        table.row("Worth as much as", &sizes.map(|size| model.size_in_words(rounded(size), &scenario.words)));
     }
     let error = round_up(inference.posterior.error.unwrap_or(0.0).max(1e-12));
     let method = match inference.method() {

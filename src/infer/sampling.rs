@@ -1,0 +1,77 @@
+//! How the MLE would vary over repeats of an experiment.
+
+use super::Progress;
+use crate::math::random::Random;
+use crate::math::{Interval, sort, sorted_distinct};
+use crate::model::{ModelRef, OneParameter, SufficientStats};
+
+const REPEATS: usize = 2000;
+const MOST_POINTS: usize = 200;
+
+pub struct SamplingDistribution {
+    pub truth: f64,
+    pub spread: Spread,
+    /// The estimates of the middle share of repeats.
+    pub middle: Interval,
+}
+
+pub enum Spread {
+    /// The density at ascending estimates. Where they are evenly spaced and there are no others, that spacing too.
+    Exact(Vec<(f64, f64)>, Option<f64>),
+    /// The estimates of those repeats that had one, and how many repeats there were.
+    Simulated(Vec<f64>, usize),
+}
+
+impl SamplingDistribution {
+    pub async fn of(
+        model: &ModelRef,
+        truth: &[f64],
+        focus: usize,
+        level: f64,
+        mut random: Random,
+        progress: &Progress,
+    ) -> Self {
+        if let Some(one) = model.as_one_parameter() {
+            return exact(&*one, truth[0], level);
+        }
+        let mut estimates = Vec::new();
+        for done in 0..REPEATS {
+            estimates.extend(model.with_data(&model.simulate(truth, &mut random)).estimate(focus).map(|it| it.value));
+            progress.report(done, REPEATS).await;
+        }
+        sort(&mut estimates);
+        let at = |share: f64| estimates.get((share * estimates.len() as f64) as usize).copied().unwrap_or(truth[focus]);
+        let middle = Interval::new(at((1.0 - level) / 2.0), at((1.0 + level) / 2.0));
+        Self { truth: truth[focus], middle, spread: Spread::Simulated(estimates, REPEATS) }
+    }
+}
+
+/// The MLE is a monotone function of the outcome, so its density is the outcome's over that function's slope.
+fn exact(model: &dyn OneParameter, truth: f64, level: f64) -> SamplingDistribution {
+    let size = model.data().size;
+    let outcome = model.sampling(truth, size);
+    let estimate = |y: f64| {
+        model.with_data(SufficientStats::of_outcome(&*outcome, size, y)).estimate().map_or(f64::NAN, |it| it.value)
+    };
+    let Interval { low, high } = outcome.equal_tailed(0.9999);
+    let (places, step) = match outcome.is_counts() {
+        true => {
+            let counts = Interval::new(low, high).grid(((high - low) as usize).min(MOST_POINTS));
+            (sorted_distinct(counts.map(f64::round).collect()), -1.0)
+        }
+        false => (Interval::new(low, high).grid(MOST_POINTS).collect(), 1e-5 * (high - low)),
+    };
+    // Counts are a whole step apart, and their estimates are in proportion to them.
+    let slope = |y: f64| if step < 0.0 { 1.0 / size } else { (estimate(y + step) - estimate(y)).abs() / step };
+    let mut points: Vec<(f64, f64)> =
+        places.into_iter().map(|y| (estimate(y), outcome.density(y) / slope(y))).collect();
+    points.retain(|point| (point.0 + point.1).is_finite());
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (spacing, middle) =
+        ((outcome.is_counts() && high - low <= 60.0).then(|| 1.0 / size), outcome.equal_tailed(level));
+    SamplingDistribution {
+        truth,
+        middle: Interval::spanning([middle.low, middle.high].map(estimate)),
+        spread: Spread::Exact(points, spacing),
+    }
+}

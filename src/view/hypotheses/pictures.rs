@@ -1,0 +1,123 @@
+//! Prior × likelihood as areas and as a table, and the chance of the next observation.
+
+use super::{Row, condition, decimal, percent};
+use crate::figure::{Axis, Mark, Panel, Place, Role, Shape, Side};
+use crate::math::Interval;
+use crate::model::Hypotheses;
+use crate::text::write;
+
+/// Stretches of these widths, end to end from 0.
+fn end_to_end(widths: impl Iterator<Item = f64>) -> Vec<Interval> {
+    widths.scan(0.0, |end, width| Some(Interval::new(std::mem::replace(end, *end + width), *end))).collect()
+}
+
+/// With a line down its middle, so that even the thinnest can be seen.
+fn add_block(panel: &mut Panel, role: Role, across: Interval, up: Interval) {
+    panel.add(Mark::block(role, across, up).faded(0.75));
+    if across.width() > 0.0 && across.width() < 0.004 {
+        panel.add(Mark::new(role, Shape::Segments(vec![[(across.middle(), up.low), (across.middle(), up.high)]])));
+    }
+}
+
+/// Each hypothesis is as wide as its prior, and is filled to the height of its likelihood.
+pub(super) fn areas(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<Panel> {
+    let tallest = rows.iter().map(|row| row.likelihood).fold(f64::MIN, f64::max);
+    let (top, name) = if tallest < -3.0 { (tallest, "Likelihood, beside the best") } else { (0.0, "Likelihood") };
+    let mut square =
+        Panel::new(Axis::new("Prior", Interval::new(-0.01, 1.0)), Axis::new(name, Interval::new(0.0, 1.14)));
+    square.heading = if model.observed.is_empty() {
+        "No evidence yet".into()
+    } else {
+        format!("Filled: {}", model.seen_in_words(&str::to_owned))
+    };
+    for (row, across) in rows.iter().zip(end_to_end(rows.iter().map(|row| row.prior.exp()))) {
+        let height = (row.likelihood - top).exp();
+        square.add(Mark::block(row.role, across, Interval::UNIT).faded(0.1));
+        add_block(&mut square, row.role, across, Interval::new(0.0, height));
+        let text = match model.observed.is_empty() {
+            true => format!("{}: {}", row.name, decimal(row.prior)),
+            false => format!("{}: {} × {}", row.name, decimal(row.prior), decimal(row.likelihood)),
+        };
+        square.add(Mark::text(row.role, (across.middle(), height), Side::Above, text).or_just(&row.name));
+    }
+    if !is_revealed {
+        return vec![square];
+    }
+    let mut bar = Panel::bare(square.x.range, Interval::UNIT)
+        .placed(Place::Main(0.3))
+        .headed("Posterior: each one’s share of the filled area");
+    for (row, across) in rows.iter().zip(end_to_end(rows.iter().map(|row| row.posterior.exp()))) {
+        add_block(&mut bar, row.role, across, Interval::new(0.55, 0.95));
+        let share = percent(row.posterior);
+        bar.add(
+            Mark::text(row.role, (across.middle(), 0.55), Side::Below, format!("{} {share}", row.name)).or_just(&share),
+        );
+    }
+    vec![square, bar]
+}
+
+/// Each number stands over a bar of its size.
+pub(super) fn table(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Panel {
+    let lines = rows.len() as f64 + 2.0;
+    let mut panel = Panel::bare(Interval::new(0.0, 5.2), Interval::new(0.5 - lines.max(6.0), 0.5));
+    panel.least_height = 1.7 * lines + 1.5;
+    let ln_evidence = model.ln_products().1;
+    let columns: [(_, _, fn(&Row) -> f64, _); 4] = [
+        ("Prior", Role::Prior, |row| row.prior, Some(0.0)),
+        ("× Likelihood", Role::Likelihood, |row| row.likelihood, None),
+        ("= Product", Role::Ink, |row| row.prior + row.likelihood, Some(ln_evidence)),
+        ("Posterior", Role::Posterior, |row| row.posterior, Some(0.0)),
+    ];
+    let known = if is_revealed { 4 } else { 1 + usize::from(!model.observed.is_empty()) };
+    let names = rows.iter().map(|row| row.name.as_str()).chain(["Total"]);
+    panel.marks.extend(
+        names.zip(1..).map(|(name, line)| Mark::caption(Role::Ink, (0.0, -f64::from(line)), Side::Right, 1.15, name)),
+    );
+    for (index, (heading, role, value, total)) in columns.into_iter().enumerate() {
+        let left = 1.25 + index as f64;
+        let cell = |line: f64, text: String| Mark::caption(role, (left, -line), Side::Right, 0.96, text);
+        panel.add(cell(0.0, heading.into()).or_just(heading.trim_start_matches(['×', '=', ' '])).bold());
+        for (row, line) in rows.iter().zip((1..).map(f64::from)) {
+            panel.add(cell(line - 0.08, if index < known { decimal(value(row)) } else { "?".into() }));
+            let (across, up) =
+                (Interval::new(left, left + 0.85 * value(row).exp()), Interval::new(-line - 0.36, -line - 0.24));
+            panel.marks.extend((index < known).then(|| Mark::block(role, across, up).faded(0.7)));
+        }
+        panel.marks.extend(total.filter(|_| index < known).map(|ln| cell(lines - 1.0, decimal(ln)).bold()));
+    }
+    panel.marks.extend([-0.45, 1.5 - lines].map(|y| panel.level(Role::Muted, y).faded(0.3)));
+    panel.headed(if model.observed.is_empty() { "No evidence yet".into() } else { condition(model) })
+}
+
+/// A bar for each kind of evidence, made of what each hypothesis adds to its chance.
+pub(super) fn next(model: &Hypotheses, beliefs: &[f64], chances: &[f64]) -> Panel {
+    let count = model.kinds.len() as f64;
+    let mut panel = Panel::new(
+        Axis::new("Probability of the next observation", Interval::UNIT),
+        Axis::hidden(Interval::new(-count.max(3.0) - 0.6, 0.0)),
+    );
+    panel.least_height = 2.6 * count + 6.0;
+    for (kind, name) in model.kinds.iter().enumerate() {
+        let y = -0.75 - kind as f64;
+        panel.add(
+            Mark::caption(
+                Role::Ink,
+                (0.0, y - 0.1),
+                Side::Right,
+                1.0,
+                format!("{}: {}", write::capitalised(name), percent(chances[kind].ln())),
+            )
+            .bold(),
+        );
+        let parts = end_to_end(beliefs.iter().zip(&model.chances).map(|(belief, chances)| belief * chances[kind]));
+        parts.into_iter().enumerate().for_each(|(index, across)| {
+            add_block(&mut panel, Role::hue(index), across, Interval::new(y - 0.75, y - 0.35))
+        });
+    }
+    let room = 1.0 / model.names.len().max(4) as f64;
+    let legend = model.names.iter().enumerate().map(|(index, name)| {
+        Mark::caption(Role::hue(index), (index as f64 * room, -0.25), Side::Right, 0.95 * room, format!("■ {name}"))
+    });
+    panel.marks.extend(legend);
+    panel
+}
