@@ -19,7 +19,11 @@ fn spaced(axis: &Axis, step: f64) -> Vec<Tick> {
         let step = if axis.scale == Scale::Whole { step.max(1.0) } else { step };
         return multiples(range, step).map(|value| (value, write::on_grid(value, step))).collect();
     }
-    let factors: &[f64] = if step < 0.4 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+    let factors: &[f64] = match step {
+        ..0.4 => &[1.0, 2.0, 5.0],
+        ..0.9 => &[1.0, 3.0],
+        _ => &[1.0],
+    };
     let decades = multiples(Interval::new(range.low - 1.0, range.high), step.max(1.0));
     let places = decades.flat_map(|decade| factors.iter().map(move |factor| decade + factor.log10()));
     let text = |place: f64| match place.abs() < 300.0 {

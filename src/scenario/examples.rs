@@ -64,7 +64,8 @@ impl Scenario {
 
     /// Whether this is the bare page, with nothing changed yet.
     pub fn is_opening(&self) -> bool {
-        self.is_welcoming() && self.example().is_some_and(|it| it.scenario().is_ok_and(|own| *own == **self))
+        self.is_welcoming()
+            && self.example().is_some_and(|it| it.scenario().is_ok_and(|own| own.summary_link() == self.summary_link()))
     }
 
     /// Whether the bare page's story is on show.

@@ -167,6 +167,8 @@ fn every_control_of_every_model_is_one_step_to_undo_and_redo() {
                 Widget::Text { .. } | Widget::Entry { .. } => {
                     ["1", "1 0", "1 0 1"].into_iter().for_each(|typed| lens.input(&control.id, typed))
                 }
+                Widget::Menu { sections, .. } => lens.input(&control.id, &sections[0].1[1].0),
+                Widget::Note => {}
                 Widget::File => crate::common::load(&mut lens, "y\n1\n0\n1\n"),
             }
             lens.input("sheet.close", "");

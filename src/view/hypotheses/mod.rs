@@ -53,6 +53,7 @@ fn decimal(ln: f64) -> String {
 fn percent(ln: f64) -> String {
     match ln.exp() {
         p @ 0.01..=0.99 => format!("{}%", write::brief(write::round_to(100.0 * p, 0.1), 3)),
+        p @ 1e-6..0.01 => format!("{}%", write::brief(100.0 * p, 2)),
         _ => write::chance(ln, (-ln.min(0.0).exp_m1()).ln()),
     }
 }

@@ -11,12 +11,14 @@ fn end_to_end(widths: impl Iterator<Item = f64>) -> Vec<Interval> {
     widths.scan(0.0, |end, width| Some(Interval::new(std::mem::replace(end, *end + width), *end))).collect()
 }
 
-/// With a line down its middle, so that even the thinnest can be seen.
+/// For a block too thin to see.
+fn hairline(role: Role, across: Interval, up: Interval) -> Option<Mark> {
+    let ends = [up.low, up.high].map(|y| (across.middle(), y));
+    (across.width() > 0.0 && across.width() < 0.004).then(|| Mark::new(role, Shape::Segments(vec![ends])))
+}
+
 fn add_block(panel: &mut Panel, role: Role, across: Interval, up: Interval) {
-    panel.add(Mark::block(role, across, up).faded(0.75));
-    if across.width() > 0.0 && across.width() < 0.004 {
-        panel.add(Mark::new(role, Shape::Segments(vec![[(across.middle(), up.low), (across.middle(), up.high)]])));
-    }
+    panel.marks.extend([Mark::block(role, across, up).faded(0.75)].into_iter().chain(hairline(role, across, up)));
 }
 
 /// Each hypothesis is as wide as its prior, and is filled to the height of its likelihood.
@@ -33,7 +35,8 @@ pub(super) fn areas(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<
     for (row, across) in rows.iter().zip(end_to_end(rows.iter().map(|row| row.prior.exp()))) {
         let height = (row.likelihood - top).exp();
         square.add(Mark::block(row.role, across, Interval::UNIT).faded(0.1));
-        add_block(&mut square, row.role, across, Interval::new(0.0, height));
+        square.add(Mark::new(row.role, Shape::Bars(vec![(across.middle(), height)], across.width())).faded(0.75));
+        square.marks.extend(hairline(row.role, across, Interval::new(0.0, height)));
         let text = match model.observed.is_empty() {
             true => format!("{}: {}", row.name, decimal(row.prior)),
             false => format!("{}: {} × {}", row.name, decimal(row.prior), decimal(row.likelihood)),
@@ -75,7 +78,7 @@ pub(super) fn table(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Pane
     );
     for (index, (heading, role, value, total)) in columns.into_iter().enumerate() {
         let left = 1.25 + index as f64;
-        let cell = |line: f64, text: String| Mark::caption(role, (left, -line), Side::Right, 0.96, text);
+        let cell = |line: f64, text: String| Mark::caption(role, (left, -line), Side::Right, 0.88, text);
         panel.add(cell(0.0, heading.into()).or_just(heading.trim_start_matches(['×', '=', ' '])).bold());
         for (row, line) in rows.iter().zip((1..).map(f64::from)) {
             panel.add(cell(line - 0.08, if index < known { decimal(value(row)) } else { "?".into() }));

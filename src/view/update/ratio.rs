@@ -31,7 +31,7 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Option<Panel> {
     let x = Axis { range: context.axes.steady("ratio", bulk.including(0.0).padded(0.06)), ..x };
     let heights = window::heights(0.0, bulk.grid(24).map(|log| density(posterior, log)));
     let mut panel = Panel::new(x, Axis::new("Density of its log₁₀", context.axes.steady("ratio density", heights)));
-    panel.add(panel.upright(Role::Muted, 0.0).faded(0.3));
+    panel.add(panel.upright(Role::Muted, 0.0).labelled_on(Side::Left, "1: no difference").or_just("1"));
     let prior = inference.prior().map(|prior| (&*prior.dist, Role::Prior, "Prior"));
     for (dist, role, name) in [(posterior, Role::Posterior, "Posterior")].into_iter().chain(prior) {
         let points = plot::trace(&panel, &|log| density(dist, log), &[bulk.middle()]);

@@ -73,6 +73,14 @@ pub fn product(context: &Context) -> Figure {
         (0.0, _) => format!("Prior × likelihood × {}", power_of_ten(power)),
         _ => "Rescaling".into(),
     };
+    let (total, area) =
+        (if posterior.is_discrete() { "total" } else { "area" }, write::from_ln(ln_evidence * (1.0 - rescaled)));
+    let name = match phase {
+        ..1.0 => name,
+        2.0 => format!("{name}: {total} 1"),
+        _ if power == 0.0 => format!("{name}: {total} {area}"),
+        _ => name,
+    };
     let mut whole = Panel::new(main.x.clone(), main.y.clone());
     let curve = plot::curve(&mut whole, posterior, role, "");
     for mut mark in
@@ -95,15 +103,10 @@ pub fn product(context: &Context) -> Figure {
     }
 
     let (symbol, evidence) = (&now.quantity().symbol, write::from_ln(ln_evidence));
-    let total = if posterior.is_discrete() { "total" } else { "area" };
     let sentence = if phase < 1.0 {
         [&mut above, &mut main].into_iter().for_each(|panel| panel.add(panel.upright(Role::Ink, swept)));
         format!("At each value of {symbol}, multiply the height of the prior by the height of the likelihood.")
     } else {
-        let peak = window.clamp(posterior.median());
-        let area = if rescaled == 1.0 { "1".into() } else { write::from_ln(ln_evidence * (1.0 - rescaled)) };
-        let spot = (peak, (0.4 * scale * posterior.density(peak)).min(0.4 * main.y.range.high));
-        main.add(Mark::text(role, spot, Side::Right, format!("{} {area}", write::capitalised(total))).with_leader());
         match rescaled {
             0.0 => format!(
                 "The product’s {total} is {evidence}. That is the evidence: how well this prior foresaw the data."
