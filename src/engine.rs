@@ -1,6 +1,6 @@
 //! From a request to a figure. The same engine runs within a frame, in a worker, or in slices between frames.
 
-use crate::analysis::{Analysis, Cache, Pace};
+use crate::analysis::{Analysis, Cache, Pace, Study};
 use crate::export::Exports;
 use crate::figure::{Axes, Figure};
 use crate::infer::{Progress, finish, resume};
@@ -36,6 +36,8 @@ pub struct Reply {
     /// What the scenario left open, and the figure shows.
     pub defaults: Vec<NamedEdit>,
     pub exports: Option<Exports>,
+    /// Whether the same request must be made again for the rest.
+    pub is_partial: bool,
 }
 
 impl Request {
@@ -57,6 +59,11 @@ impl Request {
         if drawn > 1000.0 || !others.into_iter().all(|prior| is_light(&prior)) {
             return false;
         }
+        if scenario.priors.is_empty() && scenario.model.as_hypotheses().is_none() {
+            // A point that is dragged must take its line along.
+            let is_dragged = self.pace == Pace::Dragging && scenario.model.as_text().is_some_and(|it| it.is_light());
+            return mode == Mode::Update && is_dragged && ["lines", "bands"].contains(&scenario.chosen(&keys::PICTURE));
+        }
         let is_exact = is_conjugate(&scenario.priors);
         match mode {
             _ if scenario.model.as_hypotheses().is_some() => true,
@@ -75,22 +82,45 @@ impl Request {
     }
 }
 
-async fn answer(request: Request, cache: Rc<Cache>, progress: Progress) -> Reply {
-    let Request { scenario, pace, with_exports, axes } = request;
-    let analysis = match Analysis::of(&scenario, pace, &cache) {
+fn reply(request: Request, analysis: crate::Result<Analysis>, study: &Study) -> Reply {
+    let Request { with_exports, axes, .. } = request;
+    let analysis = match analysis {
         Ok(analysis) => analysis,
-        Err(error) => return Reply { figure: Figure::failed(error), axes, defaults: Vec::new(), exports: None },
+        Err(error) => {
+            return Reply {
+                figure: Figure::failed(error),
+                axes,
+                defaults: Vec::new(),
+                exports: None,
+                is_partial: false,
+            };
+        }
     };
-    let figure = view(&analysis, &*analysis.study(&cache, &progress).await, &axes);
+    let figure = view(&analysis, study, &axes);
     let exports = with_exports.then(|| Exports::of(&analysis, &figure));
-    Reply { figure, axes, defaults: analysis.defaults.into_iter().map(Edit::named).collect(), exports }
+    Reply {
+        figure,
+        axes,
+        defaults: analysis.defaults.into_iter().map(Edit::named).collect(),
+        exports,
+        is_partial: false,
+    }
+}
+
+async fn answer(request: Request, cache: Rc<Cache>, progress: Progress) -> Reply {
+    let analysis = Analysis::later(&request.scenario, request.pace, &cache, &progress).await;
+    let study = match &analysis {
+        Ok(analysis) => analysis.study(&cache, &progress).await,
+        Err(_) => Rc::new(Study::None),
+    };
+    reply(request, analysis, &study)
 }
 
 #[derive(Default)]
 pub struct Engine {
     cache: Rc<Cache>,
     progress: Progress,
-    work: Option<Pin<Box<dyn Future<Output = Reply>>>>,
+    work: Option<(Request, Pin<Box<dyn Future<Output = Reply>>>)>,
 }
 
 impl Engine {
@@ -98,17 +128,26 @@ impl Engine {
         finish(answer(request, self.cache.clone(), Progress::default()))
     }
 
-    /// Drops any work in hand.
+    /// Drops any other work in hand. The same request goes on from its last partial reply.
     pub fn start(&mut self, request: Request) {
-        self.progress = Progress::default();
-        self.work = Some(Box::pin(answer(request, self.cache.clone(), self.progress.clone())));
+        if self.work.as_ref().is_none_or(|work| work.0 != request) {
+            self.progress = Progress::default();
+            self.work = Some((request.clone(), Box::pin(answer(request, self.cache.clone(), self.progress.clone()))));
+        }
     }
 
-    /// Does the work up to its next pause. Gives the reply at its end.
+    /// Does the work up to its next pause. Gives the reply at its end, and partial ones as a sampler's draws come.
     pub fn resume(&mut self) -> Option<Reply> {
-        let reply = resume(self.work.as_mut()?.as_mut())?;
-        self.work = None;
-        Some(reply)
+        let (request, work) = self.work.as_mut()?;
+        if let Some(reply) = resume(work.as_mut()) {
+            self.work = None;
+            return Some(reply);
+        }
+        let fit =
+            self.progress.take_offer().filter(|_| matches!(request.scenario.mode(), Mode::Update | Mode::Nuts))?;
+        let analysis = Analysis::provisional(&request.scenario, &self.cache, fit);
+        let partial = reply(Request { with_exports: false, ..request.clone() }, analysis, &Study::None);
+        partial.figure.failure.is_none().then_some(Reply { is_partial: true, defaults: Vec::new(), ..partial })
     }
 
     pub fn progress(&self) -> f64 {

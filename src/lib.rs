@@ -30,6 +30,9 @@ pub mod key;
 pub mod mcmc;
 
 #[doc(hidden)]
+pub mod language;
+
+#[doc(hidden)]
 pub mod model;
 
 #[doc(hidden)]

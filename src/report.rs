@@ -89,9 +89,13 @@ pub fn update(scenario: &str) -> Result<Update> {
     let analysis = analyse(scenario)?;
     let (scenario, inference) = (&analysis.scenario, analysis.inference.clone()?);
     Ok(Update {
-        diagnostics: None,
+        diagnostics: inference.joint.diagnostics(scenario.focus),
         method: inference.method(),
-        posterior: inference.as_priors().filter(|priors| priors.len() == 1).map(|priors| priors[0].text()),
+        posterior: inference
+            .as_priors()
+            .filter(|priors| priors.len() == 1)
+            .map(|priors| priors[0].text())
+            .or_else(|| inference.joint.text()),
         log_evidence: inference.joint.ln_evidence(),
         log_bayes_factor: scenario.optional(&keys::NULL).and_then(|null| inference.ln_bayes_factor(null)),
     })
@@ -101,7 +105,8 @@ pub fn update(scenario: &str) -> Result<Update> {
 pub fn summary(scenario: &str) -> Result<Summary> {
     let analysis = analyse(scenario)?;
     let scenario = &analysis.scenario;
-    Ok(Summary::of(&*analysis.marginal()?.dist, scenario.level(), scenario.range(&keys::RANGE)))
+    let summary = Summary::of(&*analysis.marginal()?.dist, scenario.level(), scenario.range(&keys::RANGE));
+    Ok(Summary { diagnostics: analysis.joint().ok().and_then(|it| it.diagnostics(scenario.focus)), ..summary })
 }
 
 /// Predicts `future` observations from the posterior, or with `of=prior` from the prior.
@@ -110,7 +115,7 @@ pub fn predictive(scenario: &str) -> Result<Prediction> {
     let scenario = &analysis.scenario;
     let dist = analysis.joint()?.predictive(scenario.future())?;
     Ok(Prediction {
-        diagnostics: None,
+        diagnostics: analysis.joint()?.diagnostics(scenario.focus),
         mean: dist.mean(),
         sd: dist.sd(),
         equal_tailed: dist.equal_tailed(scenario.level()),

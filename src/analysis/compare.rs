@@ -4,6 +4,7 @@ use super::{Analysis, Study};
 use crate::infer::{Experiment, Inference, Procedure, Progress, Question, SamplingDistribution, Truths};
 use crate::math::replaced;
 use crate::model::{Model, PriorSlot, ResolvedPrior};
+use crate::prior::Prior;
 use crate::scenario::{Stream, keys};
 
 const EXPERIMENTS: usize = 100;
@@ -11,6 +12,7 @@ const EXPERIMENTS: usize = 100;
 pub struct Contender {
     pub slot: PriorSlot,
     pub name: String,
+    pub prior: Prior,
     pub inference: Inference,
 }
 
@@ -29,22 +31,36 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
     let Analysis { scenario, question, data, .. } = analysis;
     let (slots, mut contenders) = (scenario.compared_slots(), Vec::new());
     for (index, &slot) in slots.iter().enumerate() {
-        let Some(prior) = scenario.prior(slot.key) else { return Study::None };
+        let in_text = scenario.varied_in_text().zip(data.model.as_text());
+        let own = in_text.filter(|_| index == 0).and_then(|it| it.0.1.prior());
+        let Some(prior) = own.or_else(|| scenario.prior(slot.key)) else { return Study::None };
         let usual_name = || if index == 0 { "Yours".into() } else { prior.title() };
         let name =
             Some(scenario.text_of(keys::NAMES[index])).filter(|name| !name.is_empty()).unwrap_or_else(usual_name);
-        let rival = || {
-            let priors = replaced(&question.priors, scenario.varied(), &[ResolvedPrior::new(slot, &prior)?]);
-            Question::new(&data.model, priors, question.focus, &question.words, question.accuracy)
-                .answer(data.model.clone())
+        let rival = async {
+            let (model, priors) = match in_text {
+                Some(((variable, _), text)) => (text.with_prior(variable, &prior)?, Vec::new()),
+                None => (
+                    data.model.clone(),
+                    replaced(&question.priors, scenario.varied(), &[ResolvedPrior::new(slot, &prior)?]),
+                ),
+            };
+            Question::new(&model, priors, question.focus, &question.words, question.accuracy)
+                .answer_later(model.clone(), &Progress::default())
+                .await
         };
-        match if index == 0 { analysis.inference.clone() } else { rival() } {
-            Ok(inference) => contenders.push(Contender { slot, name, inference }),
+        let rival = if index == 0 { analysis.inference.clone() } else { rival.await };
+        match rival {
+            Ok(inference) => contenders.push(Contender { slot, name, prior: prior.clone(), inference }),
             Err(error) => return Study::Unavailable(format!("{name}: {}", error.message)),
         }
         progress.report(index, slots.len()).await;
     }
-    Study::Priors(contenders)
+    if contenders.is_empty() {
+        Study::Unavailable("No unknown has a prior of plain numbers to vary.".into())
+    } else {
+        Study::Priors(contenders)
+    }
 }
 
 /// The options of `procedure` that the model has for a quantity.

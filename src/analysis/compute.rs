@@ -60,6 +60,12 @@ pub(super) async fn study(analysis: &Analysis, inference: &Inference, cache: &Ca
             "This posterior is too narrow for a computer’s numbers to step across. Only a formula can give it.",
         );
     }
+    if inference.model.dimension() > 150
+        || inference.question.quantities.len() > 400
+        || inference.model.as_text().is_some_and(|it| it.whole.cost * it.whole.dimension() > 600_000)
+    {
+        return unavailable("This model is too large for the samplers that are here to be watched. Choose NUTS.");
+    }
     let (steps, random) = (steps(scenario, most_steps(mode).unwrap_or(0)), scenario.random(Stream::MonteCarlo));
     match (mode, ReferencePosterior::new(inference)) {
         (Mode::Chains(sampler), _) => {

@@ -57,7 +57,7 @@ impl Data {
             let order =
                 || values.as_ref().map_or_else(|| Sequence::made_up(&**own, random), |it| Sequence::of_values(it));
             let sequence = cache.order.get((inputs, seed), || Rc::new(order()));
-            (Some(sequence), if values.is_some() { Origin::Own } else { Origin::MadeUp })
+            (Some(sequence), if values.is_some() || definition.has_frame() { Origin::Own } else { Origin::MadeUp })
         } else {
             (None, Origin::Own)
         };
@@ -69,10 +69,12 @@ impl Data {
             }
             _ => own.clone(),
         };
-        let model = match scenario.optional(&keys::AMOUNT).filter(|_| mode.is_rescalable()) {
-            Some(size) => own.with_data(&unscaled.data().resized(size)),
-            None => unscaled.clone(),
-        };
+        let model =
+            match scenario.optional(&keys::AMOUNT).filter(|_| mode.is_rescalable() && own.has_sufficient_stats()) {
+                Some(size) => own.with_data(&unscaled.data().resized(size)),
+                None => unscaled.clone(),
+            };
+        let values = values.or_else(|| model.observations().filter(|_| !mode.is_sequential()));
         Ok((Self { model, unscaled, origin, values, sequence, truth }, defaults))
     }
 

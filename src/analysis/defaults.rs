@@ -87,20 +87,21 @@ pub(super) fn for_mode(
                 edits.push(keys::TOLERANCE.set(usual_tolerance(posterior)));
             }
         }
-        (mode @ (Mode::Repeated | Mode::Sampling), Some(now))
-            if (mode == Mode::Sampling || scenario.is(&keys::TRUTHS, "fixed")) && data.truth.is_none() =>
+        (mode @ (Mode::Repeated | Mode::Sampling | Mode::Trial), Some(now))
+            if (mode != Mode::Repeated || scenario.is(&keys::TRUTHS, "fixed"))
+                && (data.truth.is_none() || mode == Mode::Trial) =>
         {
             let truths = keys::TRUTH.into_iter().zip(middle_values(now)).filter(|it| lacks(it.0));
             edits.extend(truths.map(|(key, value)| key.set(value)));
         }
-        (Mode::Priors, _) => edits = rivals(scenario, question, data).unwrap_or_default(),
+        (Mode::Priors, _) => edits = rivals(scenario, question, data, now).unwrap_or_default(),
         _ => {}
     }
     edits
 }
 
 /// Firm and low, firm and high, and vague, beside the user's prior.
-fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data) -> Option<Vec<Edit>> {
+fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data, now: Option<&Inference>) -> Option<Vec<Edit>> {
     let (varied, slots) = (scenario.varied(), scenario.compared_slots());
     let missing: Vec<_> = slots.iter().enumerate().skip(1).filter(|it| !scenario.has(it.1.key)).collect();
     missing.first()?;
@@ -109,11 +110,17 @@ fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data) -> Option<V
         let posterior = || data.unscaled.clone().posterior(&question.priors, question.accuracy).ok();
         Some(own.or_else(|| question.joint_prior.clone().or_else(posterior)?.marginal(index).ok())?.dist)
     };
-    let (dist, PriorSlot { usual, range, key }) = (marginal(varied)?, slots[0]);
+    let in_text = scenario.varied_in_text().zip(scenario.model.as_text());
+    let dist = match in_text.map(|((variable, _), text)| text.elements(variable)[0]) {
+        Some(quantity) => data.model.prior_of(quantity).or_else(|| now?.joint.marginal(quantity).ok())?.dist,
+        None => marginal(varied)?,
+    };
+    let PriorSlot { usual, range, key } = slots[0];
     let (ends, spread) = (dist.equal_tailed(0.85), dist.spread());
     let suggestions =
         [("Low", ends.low, 0.4 * spread), ("High", ends.high, 0.4 * spread), ("Vague", dist.centre(), 3.0 * spread)];
     let mut edits: Vec<Edit> = (question.priors.len() > 1).then(|| keys::VARY.set(key.name)).into_iter().collect();
+    edits.extend(in_text.map(|it| keys::VARY.set(it.0.1.name())));
     for (index, slot) in missing {
         let (name, mean, sd) = suggestions[index - 1];
 

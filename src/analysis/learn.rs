@@ -2,9 +2,11 @@
 
 use super::{Analysis, Cache, Study};
 use crate::dist::{DistRef, Normal};
+use crate::infer::trial::{Design, MOST_PATIENTS, Trials};
 use crate::infer::{Inference, Progress, Sequence};
 use crate::math::{Interval, sorted_distinct};
-use crate::scenario::{Mode, keys};
+use crate::model::ResolvedPrior;
+use crate::scenario::{Mode, Stream, keys};
 use std::rc::Rc;
 
 /// The distance from the normal approximation, against log₁₀ n.
@@ -49,16 +51,48 @@ fn null(analysis: &Analysis) -> Option<f64> {
     analysis.scenario.optional(&keys::NULL).filter(|_| analysis.scenario.mode() == Mode::Factor)
 }
 
-fn after(analysis: &Analysis, sequence: &Sequence, step: usize) -> Option<Inference> {
-    analysis.question.answer(analysis.data.model.with_data(&sequence.after(step))).ok()
+async fn after(analysis: &Analysis, sequence: &Sequence, step: usize) -> Option<Inference> {
+    // Its own pauses, so that its draws are not taken for those of the figure.
+    analysis
+        .question
+        .answer_later(analysis.data.model.with_data(&sequence.after(step)), &Progress::default())
+        .await
+        .ok()
+}
+
+pub(super) async fn trials(analysis: &Analysis, progress: &Progress) -> Study {
+    let (scenario, is_lower) = (&analysis.scenario, analysis.scenario.is(&keys::BETTER, "lower"));
+    let shapes = |prior: &ResolvedPrior| {
+        prior
+            .marginal
+            .as_ref()?
+            .dist
+            .as_beta()
+            .map(|it| if is_lower { [it.beta, it.alpha] } else { [it.alpha, it.beta] })
+    };
+    let Some((first, second)) = shapes(&analysis.question.priors[0]).zip(shapes(&analysis.question.priors[1])) else {
+        return Study::Unavailable("An adaptive trial needs a proper beta prior for each arm.".into());
+    };
+    let design = Design {
+        priors: [first, second],
+        truth: keys::TRUTH.map(|key| if is_lower { 1.0 - scenario.number(key) } else { scenario.number(key) }),
+        is_adaptive: scenario.is(&keys::ASSIGN, "thompson"),
+        threshold: scenario.number(&keys::STOP),
+        patients: (scenario.number(&keys::SIMULATE) as usize).min(MOST_PATIENTS),
+    };
+    Study::Trials(Trials::of(design, scenario.random(Stream::Order), progress).await)
 }
 
 pub(super) async fn earlier(analysis: &Analysis, progress: &Progress) -> Study {
     let Some((sequence, step)) = &analysis.data.sequence else { return Study::None };
-    let backs = [1, 2, 3, 5, 8, 13, 30, 100, 300, 1000].into_iter().take(analysis.resolution());
+    let backs = [1, 2, 3, 5, 8, 13, 30, 100, 300, 1000].into_iter().take(if analysis.scenario.definition.has_frame() {
+        usize::from(analysis.pace == super::Pace::AtRest)
+    } else {
+        analysis.resolution()
+    });
     let (steps, mut earlier): (Vec<usize>, _) = (backs.filter_map(|back| step.checked_sub(back)).collect(), Vec::new());
     for (done, &step) in steps.iter().enumerate() {
-        earlier.extend(after(analysis, sequence, step));
+        earlier.extend(after(analysis, sequence, step).await);
         progress.report(done, steps.len()).await;
     }
     Study::Earlier(earlier)
@@ -69,7 +103,7 @@ pub(super) async fn survey(analysis: &Analysis, cache: &Cache, progress: &Progre
     let make = async {
         let (steps, mut milestones) = (sequence.milestones(analysis.resolution()), Vec::new());
         for (done, &step) in steps.iter().enumerate() {
-            milestones.extend(after(analysis, sequence, step).map(|it| Milestone::of(analysis, &it, step)));
+            milestones.extend(after(analysis, sequence, step).await.map(|it| Milestone::of(analysis, &it, step)));
             progress.report(done, steps.len()).await;
         }
         let least = analysis.scenario.number(&keys::THRESHOLD).ln() - 1e-12;
@@ -80,7 +114,8 @@ pub(super) async fn survey(analysis: &Analysis, cache: &Cache, progress: &Progre
         if let Some(null) = null(analysis).filter(|_| is_exhaustive && analysis.question.prior.is_some()) {
             let last = crossing.map_or(sequence.steps(), |it| it.0);
             for step in 1..=last {
-                crossing = passing(step, after(analysis, sequence, step).and_then(|it| it.ln_factor_against(null)));
+                crossing =
+                    passing(step, after(analysis, sequence, step).await.and_then(|it| it.ln_factor_against(null)));
                 if crossing.is_some() {
                     break;
                 }

@@ -19,8 +19,11 @@ pub use predict::{Check, Prediction, statistics};
 
 use crate::error::Result;
 use crate::infer::methods::{MethodComparison, ReferencePosterior};
-use crate::infer::{Inference, Progress, Question, SamplingDistribution};
+use crate::infer::trial::Trials;
+use crate::infer::{Inference, Progress, Question, SamplingDistribution, finish};
 use crate::key::{Edit, Key};
+use crate::language::fit::Fit;
+use crate::model::text::TextPosterior;
 use crate::model::{Accuracy, Marginal, PosteriorRef, ResolvedPrior};
 use crate::scenario::{Mode, Scenario, keys};
 use std::rc::Rc;
@@ -40,6 +43,7 @@ pub enum Study {
     Sizes(Vec<(f64, Inference)>),
     Survey(Rc<Survey>),
     Distances(Distances),
+    Trials(Trials),
     Priors(Vec<Contender>),
     Repeats(Repeats),
     Sampling(SamplingDistribution),
@@ -70,21 +74,48 @@ pub enum Pace {
     Playing,
 }
 
+/// Where a posterior is to come from.
+enum Source<'a> {
+    Work(&'a Progress),
+    Draws(Fit),
+}
+
 /// Keys that change how a result is drawn, but no result.
-static OF_THE_DRAWING: &[&Key] = &[&keys::ZOOM, &keys::AXES, &keys::STAGE, &keys::GUESS, &keys::INTERVAL, &keys::HIDE];
+static OF_THE_DRAWING: &[&Key] =
+    &[&keys::ZOOM, &keys::AXES, &keys::STAGE, &keys::GUESS, &keys::INTERVAL, &keys::HIDE, &keys::PICTURE];
 
 impl Analysis {
     /// Fails only where there are no priors or data to speak of.
     pub fn of(scenario: &Scenario, pace: Pace, cache: &Cache) -> Result<Self> {
-        // A rough rule may refuse what the full one can answer.
-        let rough = (pace == Pace::Dragging).then(|| Self::within(scenario, pace, Accuracy::Rough, cache));
-        match rough {
-            Some(Ok(analysis)) if analysis.inference.is_ok() => Ok(analysis),
-            _ => Self::within(scenario, pace, Accuracy::Full, cache),
-        }
+        finish(Self::later(scenario, pace, cache, &Progress::default()))
     }
 
-    fn within(scenario: &Scenario, pace: Pace, accuracy: Accuracy, cache: &Cache) -> Result<Self> {
+    /// The same with pauses. A sampler offers `progress` its draws so far.
+    pub async fn later(scenario: &Scenario, pace: Pace, cache: &Cache, progress: &Progress) -> Result<Self> {
+        // A rough rule may refuse what the full one can answer.
+        let is_rough = pace == Pace::Dragging
+            || (pace == Pace::Playing && scenario.definition.has_frame() && scenario.mode().is_sequential());
+        if is_rough
+            && let Ok(rough) = Self::within(scenario, pace, Accuracy::Rough, cache, Source::Work(progress)).await
+            && (rough.inference.is_ok() || scenario.definition.has_frame())
+        {
+            return Ok(rough);
+        }
+        Self::within(scenario, pace, Accuracy::Full, cache, Source::Work(progress)).await
+    }
+
+    /// From the draws that a sampler has made so far.
+    pub fn provisional(scenario: &Scenario, cache: &Cache, fit: Fit) -> Result<Self> {
+        finish(Self::within(scenario, Pace::Dragging, Accuracy::Full, cache, Source::Draws(fit)))
+    }
+
+    async fn within(
+        scenario: &Scenario,
+        pace: Pace,
+        accuracy: Accuracy,
+        cache: &Cache,
+        source: Source<'_>,
+    ) -> Result<Self> {
         let definition = scenario.definition;
         let priors = definition.priors.iter().map(|slot| slot.key);
         let settled: Vec<&Key> = priors
@@ -109,8 +140,20 @@ impl Analysis {
             ))
         })?;
         let (data, mut defaults) = Data::of(scenario, &question, cache)?;
-        let inference =
-            cache.inference.get((inputs, accuracy, data.model.data()), || question.answer(data.model.clone()));
+        let inference = match (source, data.model.as_text()) {
+            (Source::Draws(fit), Some(text)) => question.with(data.model.clone(), TextPosterior::from_fit(text, fit)),
+            (Source::Work(progress), Some(text)) => {
+                // Asking about another quantity must not run the sampler again.
+                let sampled = (
+                    definition.name,
+                    scenario.only(&[definition.constants, &definition.future[1..], &[&keys::SEED]].concat()),
+                );
+                let make = async { TextPosterior::of(Rc::new(text.clone()), accuracy, progress.clone()).await };
+                let joint = cache.joint.get_later((sampled, accuracy, data.model.data()), make).await;
+                joint.and_then(|joint| question.with(data.model.clone(), joint))
+            }
+            _ => cache.inference.get((inputs, accuracy, data.model.data()), || question.answer(data.model.clone())),
+        };
         defaults.extend(defaults::for_mode(scenario, &question, &data, inference.as_ref().ok()));
         let scenario = if defaults.is_empty() { scenario.clone() } else { scenario.edited(defaults.clone())? };
         Ok(Self { scenario, defaults, question, data, inference, pace })
@@ -121,13 +164,22 @@ impl Analysis {
             Rc::new(match (self.scenario.mode(), &self.inference) {
                 _ if self.data.model.as_hypotheses().is_some() => Study::None,
                 (Mode::Trace | Mode::Factor, _) => learn::survey(self, cache, progress).await,
+                (Mode::Trial, _) => learn::trials(self, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
                 (Mode::Priors, _) => compare::priors(self, progress).await,
+                (Mode::Update, _) if self.scenario.definition.has_frame() => Study::None,
                 (Mode::Update, _) => histogram::study(self, cache),
                 (_, Err(_))
-                | (Mode::Product | Mode::Panels | Mode::Estimate | Mode::Range | Mode::Point | Mode::Frequentist, _) => {
-                    Study::None
-                }
+                | (
+                    Mode::Nuts
+                    | Mode::Product
+                    | Mode::Panels
+                    | Mode::Estimate
+                    | Mode::Range
+                    | Mode::Point
+                    | Mode::Frequentist,
+                    _,
+                ) => Study::None,
                 (Mode::Future, Ok(inference)) => predict::future(self, inference),
                 (Mode::Check, Ok(inference)) => predict::check(self, inference, progress).await,
                 (Mode::Steps, _) => learn::earlier(self, progress).await,
@@ -153,6 +205,7 @@ impl Analysis {
     pub fn resolution(&self) -> usize {
         let is_exact = self.inference.as_ref().is_ok_and(|it| it.method() == crate::model::Method::Exact);
         match (self.is_rough(), is_exact) {
+            (false, _) if self.scenario.definition.has_frame() => 10,
             (false, _) => 48,
             (true, true) => 12,
             (true, false) => 3,

@@ -51,7 +51,8 @@ pub(super) fn future(analysis: &Analysis, inference: &Inference) -> Study {
 
 /// The options of `statistic` that suit the model. Of zeros and ones, only the order shows anything that the total does not.
 pub fn statistics(scenario: &Scenario) -> Vec<(&'static str, &'static str)> {
-    let is_binary = scenario.definition.values_key().is_some_and(|key| key.rule().allowed == Interval::UNIT);
+    let is_binary = scenario.definition.values_key().is_some_and(|key| key.rule().allowed == Interval::UNIT)
+        || scenario.model.observations().is_some_and(|all| all.iter().all(|it| [0.0, 1.0].contains(it)));
     keys::STATISTIC.options().iter().copied().filter(|option| (option.0 == "switches") == is_binary).collect()
 }
 
@@ -75,6 +76,6 @@ pub(super) async fn check(analysis: &Analysis, inference: &Inference, progress: 
         statistic,
         observed: statistic.of(values),
         replicates: Replicates::of(&*inference.model, &*joint, statistic, random, progress).await,
-        is_whole: joint.plug_in(1.0).is_some_and(|it| it.outcome.is_counts()) && statistic != Statistic::Spread,
+        is_whole: inference.model.sampling(&joint.draws(1)[0], 0, 1.0).is_counts() && statistic != Statistic::Spread,
     })
 }

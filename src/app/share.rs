@@ -70,11 +70,14 @@ impl Lens {
                 ("Element", Some(export::element(script, &embedded, page.trim_end_matches('#')))),
                 ("Markdown", Some(export::markdown(&link, &title))),
                 ("LaTeX", Some(export::latex(&link, &title))),
-                ("R", self.exports().map(|it| it.r.clone())),
-                ("Python", self.exports().map(|it| it.python.clone())),
             ]
             .into_iter()
-            .filter(|it| !page.is_empty() || ["Element", "R", "Python"].contains(&it.0))
+            .filter(|it| !page.is_empty() || it.0 == "Element")
+            .chain(
+                Exports::languages(scenario)
+                    .iter()
+                    .map(|&name| (name, self.exports().and_then(|it| Some(it.script(name)?.to_owned())))),
+            )
             .collect(),
             is_ready: self.exports().is_some(),
             link,

@@ -21,7 +21,7 @@ pub struct Work {
 impl Work {
     /// Gives the reply where it is new, and could be made at once.
     pub fn want(&mut self, request: Request) -> Option<(Request, Reply)> {
-        let is_served = self.shown.as_ref().is_some_and(|shown| shown.0 == request);
+        let is_served = self.shown.as_ref().is_some_and(|shown| shown.0 == request && !shown.1.is_partial);
         if is_served || request.is_quick() {
             (self.wanted, self.running, self.progress, self.is_late, self.is_stopped) = Default::default();
             return (!is_served).then(|| (request.clone(), self.engine.answer(request)));

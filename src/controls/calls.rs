@@ -19,8 +19,10 @@ pub fn controls(context: &Context) -> Vec<Control> {
     );
     let controls: Vec<Control> = match definition.entry {
         // Nothing would show that an observation had been added.
+        Entry::Columns(_) => Vec::new(),
         Entry::Table(_) if scenario.is_withholding("prior") => Vec::new(),
         _ if scenario.is_withholding("prior") => vec![clear],
+        Entry::Categories => vec![super::categories::adding(&scenario), clear],
         Entry::Hypotheses => {
             scenario.model.as_hypotheses().map(super::hypotheses::observing).into_iter().chain([clear]).collect()
         }

@@ -23,6 +23,15 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let fields = || definition.summaries.iter().chain(definition.constants);
     let (mut controls, text, label, group): (Vec<Control>, _, _, _) = match definition.entry {
         Entry::Hypotheses => return Vec::new(),
+        Entry::Categories => {
+            (vec![super::categories::adding(scenario)], String::new(), "Cells from a spreadsheet", Group::Values)
+        }
+        Entry::Columns(_) => (
+            Vec::new(),
+            super::text::as_table(&scenario.columns().unwrap_or_default()),
+            "Names on the first line, then the rows",
+            Group::Data,
+        ),
         Entry::Table(columns) => (Vec::new(), as_table(scenario, columns), "One row for each group", Group::Data),
         Entry::FieldsByRow(rows) => {
             let names = row_labels(scenario, rows);
@@ -48,7 +57,8 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.push(Control::button("restore", "Put the values back", Action::RestoreValues).within(Group::Data));
     }
 
-    let is_hidden = text.is_empty() && scenario.values().is_some();
+    let is_hidden =
+        text.is_empty() && (scenario.values().is_some() || scenario.columns().is_some_and(|it| it.cells() > 0));
     let mut values = Control::new(VALUES, label, Widget::Text { text, multiline: true }, move |text| match is_hidden {
         // The box is empty only because the values are too many to show, so typing there must not replace them.
         true if text.trim().is_empty() => Ok(Action::Edit(Vec::new())),
@@ -75,8 +85,8 @@ pub fn controls(context: &Context) -> Vec<Control> {
     }
     controls.extend([
         values.within(group),
-        file.within(Group::Values),
-        sheet.within(if has_table { Group::Data } else { Group::Values }),
+        file.within(if definition.has_frame() { Group::Data } else { Group::Values }),
+        sheet.within(if has_table || definition.has_frame() { Group::Data } else { Group::Values }),
     ]);
     controls
 }

@@ -1,7 +1,7 @@
 //! What a handle or a brush on the plot does to the scenario.
 
 use crate::figure::{Brush, Effect, Handle, Point, round_up};
-use crate::key::{Edit, Key};
+use crate::key::{Edit, Key, Value};
 use crate::math::{Interval, replaced};
 use crate::prior::{self, Points, Prior, height_at};
 use crate::scenario::{Scenario, all_keys};
@@ -24,6 +24,18 @@ pub fn dragged(scenario: &Scenario, handle: &Handle, (x, y): Point, window: Inte
         (Effect::Element(index), _) => scenario.with_element(key, index, round),
         (Effect::Peak, Some(prior)) => {
             key.set(prior.through(window.within(range).padded(-0.005).clamp(x), y.max(0.005 * top))?)
+        }
+        (Effect::Point { row, columns, bounds, is_whole }, _) => {
+            let (mut frame, y) = (scenario.columns()?, bounds.clamp(y));
+            for (column, value) in columns
+                .into_iter()
+                .zip([round, if is_whole { y.round() } else { write::round_to(y, bounds.width() / 100.0) }])
+            {
+                // An outcome that is a word stays the word that it is.
+                let own = frame.columns.get_mut(column).filter(|it| it.labels.is_empty() && row < it.values.len());
+                own.into_iter().for_each(|it| it.values = replaced(&it.values, row, &[value]).into());
+            }
+            key.set(Value::Frame(frame))
         }
         // The other bars shrink or grow to make room.
         (Effect::Bar(index, scale), Some(Prior::Discrete(points))) => {

@@ -1,6 +1,7 @@
 //! The controls for a scenario. They never wait for an analysis, and take only hints from the last figure.
 
 mod calls;
+mod categories;
 mod control;
 mod data;
 mod dragging;
@@ -13,6 +14,7 @@ mod prior;
 pub mod sheet;
 mod slider;
 mod source;
+mod text;
 mod views;
 mod words;
 
@@ -25,7 +27,7 @@ pub use slider::Slider;
 use crate::figure::{Guide, Role, round_up};
 use crate::key::{Key, Kind};
 use crate::math::Interval;
-use crate::model::{MODELS, ModelDefinition};
+use crate::model::{Entry, MODELS, ModelDefinition};
 use crate::scenario::{Action, Scenario, keys};
 
 pub const RESEED: &str = "reseed";
@@ -54,7 +56,18 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let model = Control::new("model", "Model", menu, |name| Ok(Action::Model(name.into())));
     let tabs = Control::choice(&keys::VIEW, &scenario.offered(&keys::VIEW), scenario.chosen(&keys::VIEW), Vec::new());
     let mut controls = vec![model.within(Group::Model), tabs.within(Group::Tabs)];
-    controls.extend(definition.parameter.map(|key| about(scenario, key).within(Group::Model)));
+    controls.extend(text::model(scenario).into_iter().map(|it| it.within(Group::Model)));
+    controls.extend(
+        matches!(definition.entry, Entry::Categories).then(|| categories::controls(scenario)).into_iter().flatten(),
+    );
+    controls.extend(
+        definition
+            .parameter
+            .filter(|_| scenario.quantities.len() > 1)
+            .map(|key| about(scenario, key).within(Group::Model)),
+    );
+    let numbers = scenario.model.as_text().into_iter().flat_map(|it| text::priors(scenario, it));
+    controls.extend(numbers.map(|it| it.within(Group::Prior).coloured(Role::Prior)));
     controls.extend(views::controls(context));
     controls.extend(scenario.model.as_hypotheses().into_iter().flat_map(|model| hypotheses::controls(context, model)));
     for (slot, stated) in
@@ -65,7 +78,13 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.extend(own.into_iter().map(|control| grouped(control).coloured(Role::Prior)));
     }
     let switches = definition.constants.iter().filter(|key| key.kind == Kind::Switch);
-    controls.extend(switches.map(|key| Control::of(key, scenario).within(Group::Prior).coloured(Role::Prior)));
+    // Where the intercept is changes what its prior is about.
+    let switch = |key: &&'static Key| {
+        let (key, stale) = (*key, definition.has_frame().then(|| crate::model::text::ASSUME.unset()));
+        let act = move |input: &str| Ok(Action::Edit(stale.iter().cloned().chain([key.set(input)]).collect()));
+        Control::new(key.name, key.label, Widget::Switch { on: scenario.is_on(key) }, act)
+    };
+    controls.extend(switches.map(|key| switch(key).within(Group::Prior).coloured(Role::Prior)));
     controls.extend(notices::controls(context));
     controls.extend(source::controls(context));
     controls.extend(calls::controls(context));
@@ -73,6 +92,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.extend(data::controls(context));
     }
 
+    controls.extend(text::rewrite(scenario));
     controls.extend(words::controls(scenario));
     let level = scenario.model.as_hypotheses().is_none().then_some(&keys::LEVEL);
     controls.extend(level.into_iter().chain([&keys::THEME]).map(|key| Control::of(key, scenario).within(Group::More)));
@@ -91,7 +111,10 @@ fn about(scenario: &Scenario, key: &'static Key) -> Control {
     let labels: Vec<String> = quantities.iter().map(|quantity| quantity.label()).collect();
     let options: Vec<(&str, &str)> = match key.kind {
         Kind::Choice(options) => options.to_vec(),
-        _ => quantities.iter().zip(&labels).map(|(quantity, label)| (quantity.key.as_str(), label.as_str())).collect(),
+        _ => {
+            let offered = quantities.iter().zip(&labels).enumerate().filter(|it| it.0 < 300 || it.0 == scenario.focus);
+            offered.map(|(_, (quantity, label))| (quantity.key.as_str(), label.as_str())).collect()
+        }
     };
     Control::choice(key, &options, &quantities[scenario.focus].key, Vec::new())
 }
@@ -104,7 +127,11 @@ pub fn featured(controls: &[Control], scenario: &Scenario) -> Vec<String> {
     };
     let of = |group| controls.iter().filter(move |control| control.group == group).filter(fits);
     // The prior's fields have no room to say whose they are, so they are those of the parameter on show.
-    let prior = scenario.slots().get(scenario.focus).map(|slot| format!("{}.", slot.key.name));
+    let prior = scenario
+        .slots()
+        .get(scenario.focus)
+        .map(|slot| format!("{}.", slot.key.name))
+        .or(scenario.definition.has_frame().then(|| "prior.".into()));
     let is_own = |it: &&Control| prior.as_ref().is_some_and(|prior| it.id.starts_with(prior));
     let ids = of(Group::View)
         .chain(of(Group::Prior).filter(is_own).take(2))

@@ -37,6 +37,7 @@ impl Player {
                     stride: 1.0,
                 });
             }
+            Mode::Trial => "Patients",
             Mode::Grid => "Points",
             Mode::Quadrature => "Splits",
             Mode::Laplace => "Tries",

@@ -101,7 +101,7 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
     let (scenario, guide, PriorSlot { range, key, .. }) = (context.scenario, context.guide, place.slot);
     let definition = scenario.definition;
     // The model's first prior may be one on all its parameters. Rivals to such a prior must be so too.
-    let is_first = place.id == definition.prior().name;
+    let is_first = definition.prior().is_some_and(|key| key.name == place.id);
     let joint = definition.joint_prior.filter(|_| is_first || prior.is_joint()).map(|usual| [usual, &REFERENCE]);
     let mut options: Vec<(&str, &str)> =
         joint.into_iter().flatten().map(|family| (family.name, family.label)).collect();
@@ -114,6 +114,9 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
             ("formula", "Formula"),
             ("mix", "Mixture"),
         ]);
+    }
+    if definition.has_frame() {
+        options.retain(|option| FAMILIES.iter().any(|family| family.name == option.0));
     }
     if scenario.model.as_one_parameter().is_none() {
         options.retain(|option| !["point", "discrete"].contains(&option.0));

@@ -114,7 +114,7 @@ fn columns(table: &Table, reading: &Reading) -> Vec<Setting> {
             settings.push(picking(("success", "Success is"), widget, Box::new(choose)));
         }
     }
-    if definition.labels.is_some() && !definition.compares_groups() {
+    if definition.names_rows() {
         settings.push(picking(
             ("names", "Names"),
             among(names, picks.names, Some("None")),

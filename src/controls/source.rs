@@ -3,13 +3,16 @@
 use super::{Context, Control, Group, Player, RESEED, Widget};
 use crate::figure::Role;
 use crate::key::Edit;
-use crate::scenario::{Action, keys};
+use crate::scenario::{Action, Mode, keys};
 use crate::text::write;
 
 /// Offered in Learn, and wherever simulated data are in use.
 pub fn controls(context: &Context) -> Vec<Control> {
     let (scenario, mode) = (context.scenario, context.scenario.mode());
-    if !(scenario.is_simulated() || scenario.is(&keys::VIEW, "learn")) || !scenario.model.has_sufficient_stats() {
+    if !(scenario.is_simulated() || scenario.is(&keys::VIEW, "learn"))
+        || !scenario.model.has_sufficient_stats()
+        || mode == Mode::Trial
+    {
         return Vec::new();
     }
     let mut controls = vec![choice(context)];

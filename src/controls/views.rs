@@ -1,7 +1,7 @@
 //! The controls that belong to one view.
 
 use super::prior::{self, Place};
-use super::{Context, Control, Group, RESEED, Widget, elicit, player, source};
+use super::{Context, Control, Group, RESEED, Widget, elicit, player, source, text};
 use crate::analysis::{procedures, statistics, step_size};
 use crate::figure::Role;
 use crate::key::Key;
@@ -16,14 +16,14 @@ use crate::text::write;
 pub fn controls(context: &Context) -> Vec<Control> {
     let (scenario, mode) = (context.scenario, context.scenario.mode());
     let of = |key| Control::of(key, scenario);
-    let offered = |key, forgets| {
+    let offered = |key, forgets: &[&'static Key]| {
         Some(scenario.offered(key)).filter(|all| all.len() > 1).map(|all| among(scenario, key, &all, forgets))
     };
     let is_named = scenario.model.as_hypotheses().is_some();
     let chooser = match scenario.chosen(&keys::VIEW) {
         // The check is offered once there are values to check.
         "predict" => (has_values(scenario) || mode == Mode::Check).then(|| of(&keys::PREDICT)),
-        "learn" => offered(&keys::LEARN, &[]),
+        "learn" => offered(&keys::LEARN, &[&keys::STEPS]),
         "decide" => offered(&keys::DECIDE, &[]),
         "compare" => offered(&keys::COMPARE, &[]),
         "compute" => offered(&keys::METHOD, &[&keys::STEPS, &keys::STEP_SIZE]),
@@ -54,7 +54,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
                 .adoption
                 .as_deref()
                 .map(adopt)
-                .or_else(|| context.guide.spread.map(|_| why_not()))
+                .or_else(|| context.guide.spread.filter(|_| !scenario.priors.is_empty()).map(|_| why_not()))
                 .into_iter()
                 .collect()
         }
@@ -64,7 +64,10 @@ pub fn controls(context: &Context) -> Vec<Control> {
         Mode::Estimate => estimate(context),
         Mode::Range => range_ends(context, &keys::RANGE),
         Mode::Point => {
-            let has_spike = scenario.optional(&keys::NULL).is_some_and(|null| has_atom(&scenario.priors[0], null));
+            let has_spike = scenario
+                .optional(&keys::NULL)
+                .zip(scenario.priors.first())
+                .is_some_and(|(null, prior)| has_atom(prior, null));
             place(context, &keys::NULL).into_iter().chain((!has_spike).then(|| of(&keys::ODDS))).collect()
         }
         Mode::Priors => priors(context),
@@ -76,13 +79,30 @@ pub fn controls(context: &Context) -> Vec<Control> {
         }
         Mode::MonteCarlo | Mode::Methods => vec![reseed("New draws")],
         Mode::Chains(sampler) => chains(scenario, sampler),
+        Mode::Trial => {
+            let most = Control::of(&keys::SIMULATE, scenario).named("Patients at most");
+            let design = [of(&keys::ASSIGN), of(&keys::BETTER), of(&keys::STOP), most]
+                .into_iter()
+                .chain(source::truths(context));
+            let again =
+                Control::button(RESEED, "New trial", Action::Reseed(vec![&keys::DATA_SEED], vec![keys::STEPS.unset()]));
+            design.map(|it| it.within(Group::Model)).chain([again]).collect()
+        }
+        Mode::Nuts => vec![reseed("Run again")],
         Mode::Product | Mode::Panels | Mode::Trace | Mode::Grid | Mode::Quadrature | Mode::Laplace => Vec::new(),
     };
-    chooser.into_iter().chain(player::controls(context)).chain(own).collect()
+    let is_pictured = !is_named && matches!(mode, Mode::Update | Mode::Steps);
+    let picture = offered(&keys::PICTURE, &[])
+        .filter(|_| is_pictured)
+        .map(|it| it.named(if mode == Mode::Steps { "As" } else { "Show" }));
+    let adding =
+        (mode == Mode::Update && !scenario.is_withholding("prior")).then(|| text::add_point(scenario)).flatten();
+    chooser.into_iter().chain(picture).chain(adding).chain(player::controls(context)).chain(own).collect()
 }
 
 fn has_values(scenario: &Scenario) -> bool {
     scenario.definition.values_key().is_some_and(|key| scenario.has(key) || scenario.is_simulated())
+        || scenario.model.as_text().is_some_and(|it| it.rows > 1)
 }
 
 fn has_atom(prior: &Prior, at: f64) -> bool {
@@ -120,7 +140,8 @@ fn amount(scenario: &Scenario) -> Option<Control> {
         scenario.model.data().size()
     };
     let size = scenario.optional(&keys::AMOUNT).unwrap_or(own);
-    (own > 0.0).then(|| Control::number_key(&keys::AMOUNT, size, None).coloured(Role::Likelihood))
+    (own > 0.0 && scenario.model.has_sufficient_stats())
+        .then(|| Control::number_key(&keys::AMOUNT, size, None).coloured(Role::Likelihood))
 }
 
 /// A slider pushes the other end ahead of it.
@@ -172,7 +193,7 @@ fn layers(scenario: &Scenario) -> Vec<Control> {
     let is_single = scenario.model.as_one_parameter().is_some();
     let applies = |layer: &&(&str, &str)| match layer.0 {
         "likelihood" | "balance" => is_single,
-        "data" => has_values(scenario),
+        "data" => has_values(scenario) && !scenario.definition.has_frame(),
         "side" => !is_single,
         _ => true,
     };
@@ -218,11 +239,12 @@ fn stages(context: &Context) -> Vec<Control> {
 
 fn future(context: &Context) -> Vec<Control> {
     let scenario = context.scenario;
-    let keys = scenario.definition.future.iter().copied().chain([&keys::OF, &keys::DRAWS]);
-    let mut controls: Vec<Control> = keys.map(|key| Control::of(key, scenario)).collect();
+    let own = scenario.definition.future.iter().copied().filter(|_| !scenario.definition.has_frame());
+    let mut controls = scenario.model.as_text().map_or(Vec::new(), |it| text::future(context, it));
+    controls.extend(own.chain([&keys::OF, &keys::DRAWS]).map(|key| Control::of(key, scenario)));
     controls.extend((scenario.number(&keys::DRAWS) > 0.0).then(|| reseed("New draws")));
     controls.extend(optional_range(context, &keys::OUTCOME));
-    controls.push(Control::of(&keys::PLUG_IN, scenario).within(Group::More));
+    controls.extend((!scenario.priors.is_empty()).then(|| Control::of(&keys::PLUG_IN, scenario).within(Group::More)));
     controls
 }
 
@@ -242,10 +264,18 @@ fn estimate(context: &Context) -> Vec<Control> {
 fn priors(context: &Context) -> Vec<Control> {
     let (scenario, slots) = (context.scenario, context.scenario.slots());
     let mut controls = vec![Control::of(&keys::PRIORS, scenario)];
-    if scenario.priors.len() > 1 {
-        let options: Vec<(&str, &str)> = slots.iter().map(|slot| (slot.key.name, slot.key.label)).collect();
+    let options: Vec<(&'static str, &str)> = slots.iter().map(|slot| (slot.key.name, slot.key.label)).collect();
+    let stated = scenario
+        .model
+        .as_text()
+        .into_iter()
+        .flat_map(|it| it.stated().into_iter().map(|place| &it.program().variables[place]));
+    let options: Vec<(&str, &str)> =
+        options.into_iter().chain(stated.filter(|it| it.prior().is_some()).map(|it| (it.name(), it.name()))).collect();
+    if options.len() > 1 {
+        let chosen = scenario.varied_in_text().map_or_else(|| slots[scenario.varied()].key.name, |it| it.1.name());
         let forgotten = keys::RIVALS.iter().chain(&keys::NAMES[1..]).map(|key| key.unset());
-        controls.push(Control::choice(&keys::VARY, &options, slots[scenario.varied()].key.name, forgotten.collect()));
+        controls.push(Control::choice(&keys::VARY, &options, chosen, forgotten.collect()));
     }
     controls.extend(amount(scenario));
     controls.push(Control::of(keys::NAMES[0], scenario).within(Group::Rivals));

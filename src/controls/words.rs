@@ -36,7 +36,9 @@ pub fn controls(scenario: &Scenario) -> Vec<Control> {
             control
         }));
         controls.extend(row_names(scenario));
-        controls.extend(definition.predictor.into_iter().chain([&keys::MEASURE]).map(of));
+        controls.extend(
+            definition.predictor.into_iter().chain((!definition.has_frame()).then_some(&keys::MEASURE)).map(of),
+        );
     }
     controls.push(of(&keys::NOTE));
     controls.into_iter().map(|control| control.within(Group::Words)).collect()

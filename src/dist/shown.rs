@@ -15,6 +15,7 @@ impl dyn Dist + '_ {
     /// Draws that are all tied around a value give an error of 0, which is left out.
     fn shown_with(&self, value: Option<f64>, error: Option<f64>) -> String {
         match (value, error) {
+            (None, _) if self.effective_draws().is_some() => "tails too heavy".into(),
             (None, _) => "does not exist".into(),
             (Some(value), Some(error)) if error != 0.0 => write::with_error(value, error),
             (Some(value), _) => write::resolved(value, self.spread()),

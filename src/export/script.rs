@@ -278,6 +278,21 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+/// Each share of a Dirichlet is a beta.
+fn dirichlet(posterior: &str, level: f64, language: Language) -> String {
+    let shapes = list(crate::key::dirichlet(posterior).unwrap_or_default().into_iter());
+    match language {
+        Language::R => format!(
+            "# From Bayes Lens.\na <- {shapes}\nb <- sum(a) - a\nlevel <- {level:?}\n\
+             print(cbind(mean = a / sum(a), low = qbeta((1 - level) / 2, a, b), high = qbeta((1 + level) / 2, a, b)), digits = 10)\n"
+        ),
+        Language::Python => format!(
+            "# From Bayes Lens.\nimport numpy as np\nfrom scipy import stats\n\nc = lambda *parts: np.array(parts)\na = {shapes}\n\
+             shares = stats.beta(a, a.sum() - a)\nprint(\"mean, low, high\")\nprint(np.column_stack([shares.mean(), *shares.interval({level:?})]))\n"
+        ),
+    }
+}
+
 fn bayes_table(model: &Hypotheses, language: Language) -> String {
     let names = model.names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
     let (priors, logs) = (list(model.priors().into_iter()), model.code());
@@ -297,6 +312,9 @@ fn bayes_table(model: &Hypotheses, language: Language) -> String {
 }
 
 pub fn script(scenario: &Scenario, inference: &Inference, language: Language) -> String {
+    if let Some(posterior) = inference.joint.text().filter(|_| scenario.priors.is_empty()) {
+        return dirichlet(&posterior, scenario.level(), language);
+    }
     if let Some(model) = inference.model.as_hypotheses() {
         return bayes_table(model, language);
     }

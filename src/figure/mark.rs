@@ -63,6 +63,8 @@ pub enum Shape {
     Bars(Vec<Point>, f64),
     Dots(Vec<Point>),
     Rings(Vec<Point>),
+    /// From the first point to the second.
+    Arrow([Point; 2]),
     /// A small triangle that points up at this point.
     Pointer(Point),
     /// Dots on a lattice with these gaps, as large as it allows.
@@ -190,6 +192,7 @@ impl Mark {
             | Shape::Lattice(points, _)
             | Shape::Rings(points) => points,
             Shape::Segments(segments) => segments.as_flattened(),
+            Shape::Arrow(ends) => ends,
             Shape::Pointer(point) | Shape::Spot(point) | Shape::Caption(point, _) => std::slice::from_ref(point),
         }
     }

@@ -65,11 +65,6 @@ fn is_sign(node: &MathNode, signs: &[&str]) -> bool {
         || matches!(node, MathNode::Element { tag: "mrow", children, .. } if children.len() == 1 && is_sign(&children[0], signs))
 }
 
-/// Someone's words, set into a formula as `\text` or as a `\name`.
-pub fn quote(command: &str, words: &str) -> String {
-    format!("\\{command}{{{}}}", words.replace('\\', "\\\\").replace('}', "\\}"))
-}
-
 /// Whether it starts with a number below zero.
 fn is_negative(node: &MathNode) -> bool {
     match node {

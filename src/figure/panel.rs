@@ -144,6 +144,8 @@ pub enum Effect {
     Peak,
     /// One bar of a discrete prior, and the height of a probability of 1.
     Bar(usize, f64),
+    /// A row of the data, which is its own mark. Its x and y are in these columns.
+    Point { row: usize, columns: [usize; 2], bounds: Interval, is_whole: bool },
 }
 
 /// A drawn prior, which a stroke anywhere on the panel changes.

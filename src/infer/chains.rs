@@ -60,7 +60,7 @@ impl Chains {
 
     /// Goes on until each chain has taken at least this many steps.
     pub async fn run(&mut self, steps: usize, progress: &Progress) {
-        let [x, y] = self.problem.watched();
+        let [x, y] = self.problem.watched;
         for done in self.trails.len()..steps {
             for (number, Record { chain, values, outcomes }) in self.records.iter_mut().enumerate() {
                 let transition = chain.step(self.setup.sampler);

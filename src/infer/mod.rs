@@ -10,6 +10,7 @@ mod problem;
 mod replicates;
 mod sampling;
 mod sequence;
+pub mod trial;
 
 pub use crate::progress::{Progress, finish, resume};
 pub use chains::{CHAINS, Chains, Setup};
@@ -23,6 +24,7 @@ pub use sequence::Sequence;
 
 use crate::dist::DistRef;
 use crate::error::Result;
+use crate::language::fit;
 use crate::math::Interval;
 
 use crate::model::*;
@@ -56,7 +58,7 @@ impl Question {
         let prior = match priors.get(focus).filter(|prior| !prior.stated.is_joint()) {
             Some(own) => own.marginal.clone(),
             // A prior too wild to integrate can still have a posterior. It is then treated as an improper one is.
-            None => joint_prior.as_ref().and_then(|joint| joint.marginal(focus).ok()),
+            None => model.prior_of(focus).or_else(|| joint_prior.as_ref()?.marginal(focus).ok()),
         };
         let quantities = words.quantities(&**model, focus);
         Rc::new(Self {
@@ -73,7 +75,18 @@ impl Question {
 
     /// Bayes' rule on the model's data.
     pub fn answer(self: &Rc<Self>, model: ModelRef) -> Result<Inference> {
-        let joint = model.clone().posterior(&self.priors, self.accuracy)?;
+        self.with(model.clone(), model.posterior(&self.priors, self.accuracy)?)
+    }
+
+    /// The same, with pauses where it takes long.
+    pub async fn answer_later(self: &Rc<Self>, model: ModelRef, progress: &Progress) -> Result<Inference> {
+        match model.clone().posterior_later(self.accuracy, progress.clone()) {
+            Some(joint) => self.with(model, joint.await?),
+            None => self.answer(model),
+        }
+    }
+
+    pub fn with(self: &Rc<Self>, model: ModelRef, joint: PosteriorRef) -> Result<Inference> {
         Ok(Inference { question: self.clone(), posterior: joint.marginal(self.focus)?, joint, model })
     }
 
@@ -117,7 +130,16 @@ impl Inference {
     }
 
     pub fn method(&self) -> Method {
-        if self.posterior.error.is_some() { Method::Quadrature } else { Method::Exact }
+        match self.joint.fit().map(|it| &it.method) {
+            Some(fit::Method::Nuts(_) | fit::Method::Laplace) => Method::Mcmc,
+            _ if self.posterior.error.is_some() => Method::Quadrature,
+            _ => Method::Exact,
+        }
+    }
+
+    /// Whether it is only on its way to an answer.
+    pub fn is_provisional(&self) -> bool {
+        self.joint.fit().is_some_and(|it| it.is_provisional)
     }
 
     pub fn estimate(&self) -> Option<Estimate> {
@@ -125,7 +147,9 @@ impl Inference {
     }
 
     pub fn scaled_likelihood(&self) -> Option<DistRef> {
-        self.model.as_one_parameter()?.scaled_likelihood()
+        self.model
+            .as_one_parameter()
+            .map_or_else(|| self.joint.scaled_likelihood(self.question.focus), |it| it.scaled_likelihood())
     }
 
     /// ln of p(data | prior) / p(data | quantity = null). Other unknowns keep their prior, given the null.
@@ -135,6 +159,7 @@ impl Inference {
             Some(model) => model
                 .ln_bayes_factor(&self.question.priors[0].stated, null)
                 .unwrap_or_else(|| ln_evidence - model.ln_likelihood(null)),
+            None if self.posterior.dist.effective_draws().is_some() => return None,
             // The Savage–Dickey ratio, which is undefined where the prior's density is infinite.
             None => {
                 let ln_prior = Some(self.prior()?.dist.ln_density_in_full(null)).filter(|&ln| ln < f64::INFINITY)?;
@@ -163,7 +188,8 @@ impl Inference {
             let is_surprised = !prior.is_discrete() && prior.probability(likely(0.95)?).value() < 0.01;
             Some(is_surprised && !likely(0.68)?.contains(self.joint.marginal(index).ok()?.dist.median()))
         };
-        (0..self.model.parameters().len()).any(|index| conflicts(index) == Some(true))
+        self.model.has_sufficient_stats()
+            && (0..self.model.parameters().len()).any(|index| conflicts(index) == Some(true))
     }
 
     /// The posterior as priors for more data, where it has a form that is within the limits.

@@ -17,6 +17,8 @@ pub struct Problem {
     pub focus: usize,
     /// Values of all the quantities, spread as the posterior is.
     pub examples: Vec<Vec<f64>>,
+    /// The two quantities to watch. With groups, one of them against the scale that they share shows any funnel.
+    pub watched: [usize; 2],
 }
 
 impl Problem {
@@ -24,7 +26,7 @@ impl Problem {
         let mut target = UnconstrainedTarget::new(inference.joint.target(centred)?);
         let mut random = Random::new(0, 0);
         let examples: Vec<Vec<f64>> = match target.dimension() {
-            1 => (0..25)
+            1 if inference.model.as_text().is_none() => (0..25)
                 .map(|it| vec![inference.posterior.dist.quantile(Tail::Lower, (f64::from(it) + 0.5) / 25.0)])
                 .collect(),
             _ => (0..400).map(|_| inference.joint.draw(&mut random)).collect(),
@@ -38,17 +40,21 @@ impl Problem {
             *scale = ((high - low) / 2.0).max(1e-15 * middle.abs()).max(1e-100);
             centre.push(middle);
         }
+        let quantities = &inference.question.quantities;
+        let (dimension, singles) = (target.dimension(), inference.parameters().len());
+        let scale = (0..singles).find(|&it| quantities[it].range.low == 0.0).filter(|_| dimension > singles);
+        let watched = match (inference.model.as_text().map(|it| it.whole.outputs_of_coordinates()), scale) {
+            (Some(outputs), Some(scale)) => [outputs.into_iter().find(|&it| it >= singles).unwrap_or(0), scale],
+            (Some(outputs), None) => [outputs[0], outputs[1.min(dimension - 1)]],
+            (None, _) => [[0, 0], [0, 1], [2, 1]][dimension.min(3) - 1],
+        };
         Some(Self {
+            watched,
             target,
             centre,
             quantities: inference.question.quantities.clone(),
             focus: inference.question.focus,
             examples,
         })
-    }
-
-    /// The two quantities to watch. With many, one of the rest against the scale that they share shows any funnel.
-    pub fn watched(&self) -> [usize; 2] {
-        [[0, 0], [0, 1], [2, 1]][self.target.dimension().min(3) - 1]
     }
 }

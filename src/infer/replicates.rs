@@ -45,12 +45,16 @@ impl Replicates {
         mut random: Random,
         progress: &Progress,
     ) -> Self {
-        let (mut replicates, size) = (Self::default(), model.data().size() as usize);
+        let mut replicates = Self::default();
         for done in 0..Self::COUNT {
-            let sampling = model.sampling(&joint.draw(&mut random), 0, 1.0);
-            let values: Vec<f64> = (0..size).map(|_| sampling.draw(&mut random).clamp(-1e100, 1e100)).collect();
+            let truth = joint.draw(&mut random);
+            let values: Vec<f64> =
+                model.replicate(&truth, &mut random).into_iter().map(|it| it.clamp(-1e100, 1e100)).collect();
+            if values.iter().any(|it| it.is_nan()) {
+                continue;
+            }
             replicates.statistics.push(statistic.of(&values));
-            if done < 5 {
+            if replicates.examples.len() < 5 {
                 replicates.examples.push(values);
             }
             progress.report(done, Self::COUNT).await;

@@ -1,8 +1,10 @@
 //! One declaration of a key drives its validation, its control and its place in the link.
 
+mod frame;
 mod settings;
 mod value;
 
+pub use frame::{Column, Frame, identifier};
 pub use settings::{Edit, NamedEdit, Settings};
 pub use value::Value;
 
@@ -46,6 +48,10 @@ pub enum Kind {
     /// A name for each row of the data.
     Labels,
     Prior,
+    /// `dirichlet(1,1,1)`, kept as text.
+    Dirichlet,
+    /// Named columns. A link has a pair for each, as `column.NAME=1,2,3`.
+    Frame,
 }
 
 const SWITCH: Options = &[("no", "No"), ("yes", "Yes")];
@@ -100,8 +106,9 @@ impl Key {
             }
             Kind::List(..) | Kind::Range | Kind::Observations(_) => numbers().map(Value::Numbers),
             Kind::Choice(_) | Kind::Switch | Kind::Set(_) => Ok(Value::Text(text.to_ascii_lowercase())),
-            Kind::Text | Kind::Lines(_) => Ok(Value::Text(text.to_owned())),
+            Kind::Text | Kind::Lines(_) | Kind::Dirichlet => Ok(Value::Text(text.to_owned())),
             Kind::Labels => Ok(Value::labels(text)),
+            Kind::Frame => Frame::parse(text).map(Value::Frame),
             Kind::Prior => Prior::parse(text).map(Value::Prior),
         };
         self.check(value.map_err(|message| self.error(message))?)
@@ -149,7 +156,8 @@ impl Key {
                 ));
             }
             (Kind::Lines(_), Value::Text(text)) => {
-                return Ok(Value::Text(text.lines().map(one_line).collect::<Vec<_>>().join("\n").trim().to_owned()));
+                let plain = |line: &str| line.replace(is_unwritable, " ").trim_end().to_owned();
+                return Ok(Value::Text(text.lines().map(plain).collect::<Vec<_>>().join("\n").trim_end().to_owned()));
             }
             (Kind::Text, Value::Text(text)) if text.chars().nth(MOST_TEXT).is_some() => {
                 return Err(format!("{} is longer than the limit of {MOST_TEXT} characters.", self.label));
@@ -161,6 +169,8 @@ impl Key {
                 }
                 return Ok(Value::Labels(labels.iter().map(|label| one_line(label)).collect()));
             }
+            (Kind::Frame, Value::Frame(_)) => {}
+            (Kind::Dirichlet, Value::Text(text)) => return Ok(Value::Text(dirichlet_text(&dirichlet(text)?))),
             (Kind::Prior, Value::Prior(prior)) => return prior.clone().checked().map(Value::Prior),
             _ => return Err(format!("{} cannot take this kind of value.", self.label)),
         }
@@ -184,9 +194,27 @@ impl Key {
     }
 }
 
-/// Without the characters that XML cannot hold.
+/// Whether XML cannot hold it.
+fn is_unwritable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
+}
+
 fn one_line(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ").trim().to_owned()
+    text.replace(is_unwritable, " ").trim().to_owned()
+}
+
+/// The shapes of a Dirichlet prior.
+pub fn dirichlet(text: &str) -> std::result::Result<Vec<f64>, String> {
+    let text = text.to_ascii_lowercase().replace(' ', "");
+    let inside = text
+        .strip_prefix("dirichlet(")
+        .and_then(|it| it.strip_suffix(')'))
+        .ok_or("Write a shape for each category, as in dirichlet(1,1,1).")?;
+    inside.split(',').take(100).map(|shape| Rule::SHAPE.check("Each shape", read::plain(shape)?)).collect()
+}
+
+pub fn dirichlet_text(shapes: &[f64]) -> String {
+    format!("dirichlet({})", write::exact_list(shapes, ","))
 }
 
 fn check_range(ends: &[f64]) -> std::result::Result<(), String> {

@@ -67,6 +67,10 @@ impl Settings {
         if let Some(Value::Labels(labels)) = self.get(key) { Some(labels) } else { None }
     }
 
+    pub fn frame(&self, key: &Key) -> super::Frame {
+        if let Some(Value::Frame(frame)) = self.get(key) { frame } else { Default::default() }
+    }
+
     pub fn get(&self, key: &Key) -> Option<Value> {
         self.given(key).cloned().or_else(|| (!key.default.is_empty()).then(|| key.parse(key.default).ok())?)
     }

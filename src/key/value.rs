@@ -13,6 +13,7 @@ pub enum Value {
     Text(String),
     Labels(Rc<[String]>),
     Prior(Prior),
+    Frame(super::Frame),
 }
 
 impl Value {
@@ -25,6 +26,7 @@ impl Value {
             Self::Text(text) => text.clone(),
             Self::Labels(labels) => labels.iter().map(escaped).collect::<Vec<_>>().join(","),
             Self::Prior(prior) => prior.text(),
+            Self::Frame(frame) => frame.text(),
         }
     }
 
@@ -51,6 +53,7 @@ impl PartialEq for Value {
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Labels(a), Self::Labels(b)) => a == b,
             (Self::Prior(a), Self::Prior(b)) => a == b,
+            (Self::Frame(a), Self::Frame(b)) => a == b,
             _ => false,
         }
     }

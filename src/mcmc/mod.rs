@@ -4,10 +4,11 @@ mod diagnostics;
 mod gibbs;
 mod hmc;
 mod metropolis;
+pub mod nuts;
 mod unconstrained;
 
 pub use diagnostics::{Diagnostics, Doubt, autocorrelation};
-pub use unconstrained::UnconstrainedTarget;
+pub use unconstrained::{UnconstrainedTarget, constrain, unconstrain};
 
 use crate::dist::DistRef;
 use crate::math::Interval;

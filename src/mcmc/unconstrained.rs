@@ -17,7 +17,7 @@ pub struct UnconstrainedTarget {
 }
 
 /// The constrained value for an unconstrained one, and its derivative: a logistic between two bounds, an exponential from one.
-fn constrain(range: Interval, u: f64) -> (f64, f64) {
+pub fn constrain(range: Interval, u: f64) -> (f64, f64) {
     match (range.low > f64::NEG_INFINITY, range.high < f64::INFINITY) {
         (false, false) => (u, 1.0),
         (true, true) => {
@@ -36,6 +36,13 @@ fn constrain(range: Interval, u: f64) -> (f64, f64) {
     }
 }
 
+/// The inverse of `constrain`, kept finite at and past the bounds.
+pub fn unconstrain(Interval { low, high }: Interval, x: f64) -> f64 {
+    let [above, below] = [(x - low, low), (high - x, high)]
+        .map(|(gap, end)| if end.is_finite() { gap.max(1e-300).max(4.0 * f64::EPSILON * end.abs()).ln() } else { 0.0 });
+    if low.is_finite() || high.is_finite() { above - below } else { x }
+}
+
 impl UnconstrainedTarget {
     pub fn new(constrained: Rc<dyn Target>) -> Self {
         let ranges = constrained.ranges();
@@ -46,13 +53,8 @@ impl UnconstrainedTarget {
         self.ranges.len()
     }
 
-    /// The inverse of `constrain`, kept finite at and past the bounds.
     pub fn unconstrain(&self, index: usize, x: f64) -> f64 {
-        let Interval { low, high } = self.ranges[index];
-        let [above, below] = [(x - low, low), (high - x, high)].map(|(gap, end)| {
-            if end.is_finite() { gap.max(1e-300).max(4.0 * f64::EPSILON * end.abs()).ln() } else { 0.0 }
-        });
-        if low.is_finite() || high.is_finite() { above - below } else { x }
+        unconstrain(self.ranges[index], x)
     }
 
     /// The constrained point, and the determinant of the Jacobian there.

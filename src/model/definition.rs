@@ -48,10 +48,21 @@ pub enum Entry {
     Fields,
     /// A table of hypotheses, and a button for each kind of evidence.
     Hypotheses,
+    /// Named columns, of which these keys pick some.
+    Columns(&'static [Pick]),
+    /// A name, a prior shape and a count for each category.
+    Categories,
     /// The same fields for each of these rows.
     FieldsByRow(&'static [&'static str]),
     /// A table with these columns.
     Table(&'static [&'static Key]),
+}
+
+/// A key that names a column, or several.
+pub struct Pick {
+    pub key: &'static Key,
+    /// What having none is called, where that is allowed.
+    pub none: Option<&'static str>,
 }
 
 /// A place for a prior.
@@ -90,6 +101,8 @@ pub enum Content {
     Values(Observation),
     /// Names of two groups to compare.
     TwoGroups,
+    /// Names to be counted.
+    Categories,
 }
 
 impl Content {
@@ -158,13 +171,31 @@ impl ModelDefinition {
         build: |_| Err(crate::Error::new("model", "There is no such model.")),
     };
 
-    /// The key of the first prior.
-    pub fn prior(&self) -> &'static Key {
-        self.priors[0].key
+    /// The key of the first prior, where the model has a place for one.
+    pub fn prior(&self) -> Option<&'static Key> {
+        self.priors.first().map(|slot| slot.key)
     }
 
     pub fn reads_tables(&self) -> bool {
-        !self.columns.is_empty()
+        !self.columns.is_empty() || self.has_frame()
+    }
+
+    /// Whether its data are named columns, and so its model a text.
+    pub fn has_frame(&self) -> bool {
+        matches!(self.entry, Entry::Columns(_))
+    }
+
+    /// Whether a table has a column of its own for the names.
+    pub fn names_rows(&self) -> bool {
+        self.labels.is_some() && matches!(self.entry, Entry::Table(_))
+    }
+
+    pub fn picks(&self) -> &'static [Pick] {
+        if let Entry::Columns(picks) = self.entry { picks } else { &[] }
+    }
+
+    pub fn frame_key(&self) -> Option<&'static Key> {
+        self.constants.iter().copied().find(|key| key.kind == crate::key::Kind::Frame)
     }
 
     pub fn compares_groups(&self) -> bool {
@@ -173,7 +204,10 @@ impl ModelDefinition {
 
     /// Those of a table that is to be typed.
     pub fn stock_headers(&self) -> Vec<&'static str> {
-        let names = self.labels.filter(|_| !self.compares_groups()).map(|key| key.label);
+        if self.has_frame() {
+            return vec!["x", "y"];
+        }
+        let names = self.labels.filter(|_| self.names_rows()).map(|key| key.label);
         let columns = self.columns.iter().filter(|column| column.part != Part::Frequency);
         names.into_iter().chain(columns.map(|column| column.headers[0])).collect()
     }

@@ -1,5 +1,9 @@
 //! The pictures that a model asks for beside the density of one quantity.
 
+use crate::language::Role;
+use crate::math::Interval;
+use crate::math::random::Random;
+
 pub enum Display {
     /// The joint density of two parameters. Where both measure the same thing, `common_axis` names it.
     Contours { common_axis: Option<String> },
@@ -19,4 +23,75 @@ pub struct ForestRow {
 
     /// From this row's data alone.
     pub estimate: Option<f64>,
+}
+
+/// A picture that can fill the figure. Its quantities are known by their places.
+pub enum Picture {
+    Scatter(Scatter),
+    Intervals(Intervals),
+    /// The densities of these, each beside its prior.
+    Marginals(Vec<usize>),
+    /// Each two of these against each other.
+    Pairs(Vec<usize>),
+    /// Each after those that it depends on.
+    Diagram(Vec<Vertex>),
+    /// The complete rows, and for each missing value its quantity and what is known of its row: x, or else y.
+    Imputed {
+        axes: [String; 2],
+        points: Vec<(f64, f64)>,
+        gaps: Vec<(usize, [Option<f64>; 2])>,
+    },
+    /// Three shares that add up to 1, which are the first quantities, and the same in the data.
+    Triangle {
+        names: [String; 3],
+        observed: Option<[f64; 3]>,
+    },
+}
+
+/// From all the quantities, an x and a series, to the mean outcome there.
+pub type Line = Box<dyn Fn(&[f64], f64, usize) -> f64>;
+/// From all the quantities and a mean outcome, to a draw of one.
+pub type Noise = Box<dyn Fn(&[f64], f64, &mut Random) -> f64>;
+
+pub struct Scatter {
+    pub axes: [String; 2],
+    /// What is held still, in words. Empty for nothing.
+    pub held: String,
+    pub points: Vec<Observation>,
+    /// How many of the points are in effect.
+    pub seen: usize,
+    /// The name of each, where there are several.
+    pub series: Vec<String>,
+    /// The names of the places along x, where it has no numbers.
+    pub places: Vec<String>,
+    /// The values that the outcome can have.
+    pub range: Interval,
+    /// The columns of x and y in the scenario's data, where points can be moved.
+    pub columns: Option<[usize; 2]>,
+    pub is_whole: bool,
+    pub line: Line,
+    pub noise: Option<Noise>,
+}
+
+pub struct Observation {
+    pub at: (f64, f64),
+    pub series: usize,
+    /// In the scenario's data.
+    pub row: usize,
+}
+
+pub struct Intervals {
+    pub axis: String,
+    /// Each quantity, with its name and its estimate from its own data alone.
+    pub rows: Vec<(usize, ForestRow)>,
+    /// The one estimate that all the data give together.
+    pub pooled: Option<f64>,
+}
+
+pub struct Vertex {
+    pub name: String,
+    pub role: Role,
+    /// Whether it has a distribution, rather than being given or worked out.
+    pub is_random: bool,
+    pub parents: Vec<usize>,
 }

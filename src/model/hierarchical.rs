@@ -28,7 +28,7 @@ static SPREAD: Key = Key::new("prior2", "τ, spread", Kind::Prior, "cauchy(0,5)"
 
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "hierarchical",
-    label: "Many groups",
+    label: "Groups from estimates",
     topic: "How do many groups compare?",
     priors: &[
         PriorSlot { key: &MEAN, range: Interval::REAL, usual: &NORMAL },

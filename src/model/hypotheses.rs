@@ -167,10 +167,6 @@ impl Described for Hypotheses {
         "next observation".into()
     }
 
-    fn formulas(&self) -> [String; 2] {
-        [String::new(), "P(E | H)".into()]
-    }
-
     fn code(&self) -> String {
         let logs: Vec<String> = self.ln_likelihoods().into_iter().map(|ln| literal(ln.max(-1e300))).collect();
         format!("c({})", logs.join(", "))
@@ -217,6 +213,10 @@ impl Model for Hypotheses {
 
     fn is_conjugate(&self, _: &[Prior]) -> bool {
         true
+    }
+
+    fn pictures(&self) -> Vec<&'static str> {
+        vec!["population", "area", "table"]
     }
 
     fn as_hypotheses(&self) -> Option<&Hypotheses> {

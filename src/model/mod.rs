@@ -2,6 +2,7 @@
 
 mod bayes_rule;
 mod binomial;
+pub mod custom;
 mod dataset;
 mod definition;
 mod display;
@@ -12,25 +13,35 @@ pub mod hypotheses;
 mod integrated;
 mod logistic;
 mod marginal;
+pub mod multinomial;
 mod normal;
 mod normal_inverse_chi2;
 mod normal_unknown;
 mod one_parameter;
+mod paired;
 mod poisson;
+mod pooling;
 mod posterior;
+mod regression;
+pub mod text;
+mod two_means;
+mod two_rates;
+mod written;
 
 mod two_binomials;
 pub mod words;
 
 pub use dataset::{Dataset, SufficientStats};
 pub use definition::*;
-pub use display::{Display, ForestRow};
+pub use display::*;
 pub use estimate::{Confidence, Estimate};
 pub use hypotheses::Hypotheses;
 pub use marginal::{Marginal, ResolvedPrior};
 pub use one_parameter::{OneParameter, Weights};
 pub use posterior::{Accuracy, Method, PlugIn, Posterior, PosteriorRef, VarianceSplit};
+pub use text::Text;
 pub use words::{Noun, NounSlot, Words, in_unit};
+pub use written::as_text;
 
 use crate::dist::DistRef;
 use crate::error::Result;
@@ -38,19 +49,30 @@ use crate::key::{Edit, Key};
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::prior::Prior;
+use crate::progress::Progress;
+use std::pin::Pin;
 use std::rc::Rc;
 
 /// A line here gives a model its controls, links, views and exports, and puts it under the laws in the tests.
-pub static MODELS: [&ModelDefinition; 9] = [
+pub static MODELS: [&ModelDefinition; 18] = [
     &binomial::DEFINITION,
     &normal::DEFINITION,
+    &normal_unknown::DEFINITION,
     &poisson::DEFINITION,
     &exponential::DEFINITION,
-    &normal_unknown::DEFINITION,
-    &two_binomials::DEFINITION,
-    &logistic::DEFINITION,
-    &hierarchical::DEFINITION,
+    &multinomial::DEFINITION,
     &hypotheses::DEFINITION,
+    &two_binomials::DEFINITION,
+    &two_means::DEFINITION,
+    &paired::DEFINITION,
+    &two_rates::DEFINITION,
+    &regression::LINEAR,
+    &regression::LOGISTIC,
+    &regression::POISSON,
+    &logistic::DEFINITION,
+    &pooling::DEFINITION,
+    &hierarchical::DEFINITION,
+    &custom::DEFINITION,
 ];
 
 /// A parameter, or something that follows from the parameters.
@@ -106,10 +128,14 @@ pub trait Described {
     fn size_in_words(&self, size: f64, words: &Words) -> String;
     /// "number of successes in 10 new trials".
     fn outcome_in_words(&self, size: f64, words: &Words) -> String;
-    /// The sampling model, and the likelihood up to a constant, as formulas.
-    fn formulas(&self) -> [String; 2];
+    /// The sampling model, and the likelihood up to a constant, as formulas. A text has its own lines instead.
+    fn formulas(&self) -> [String; 2] {
+        Default::default()
+    }
     /// The log likelihood up to a constant, as R and Python both read it. The parameters are `x`, and then `y`.
-    fn code(&self) -> String;
+    fn code(&self) -> String {
+        String::new()
+    }
 
     /// One observation: "heads", or "172 cm".
     fn observation_in_words(&self, value: f64, words: &Words) -> String {
@@ -153,9 +179,14 @@ pub trait Model: Described {
     /// The same model and design, with other outcomes.
     fn with_data(&self, data: &Dataset) -> ModelRef;
     /// The edits that give a scenario these data.
-    fn edits(&self) -> Vec<Edit>;
+    fn edits(&self) -> Vec<Edit> {
+        Vec::new()
+    }
     /// ln of the probability, or density, of the sufficient statistics, constants included.
-    fn ln_likelihood(&self, parameters: &[f64]) -> f64;
+    /// A model with no `priors` slots has no use for it.
+    fn ln_likelihood(&self, _parameters: &[f64]) -> f64 {
+        0.0
+    }
 
     /// The distribution of the outcome of `size` observations in one row: their total if counts, and else their mean.
     fn sampling(&self, truth: &[f64], row: usize, size: f64) -> DistRef;
@@ -182,6 +213,54 @@ pub trait Model: Described {
 
     /// Bayes' rule, by the best method that the priors allow.
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef>;
+    /// The same where it takes long enough to need pauses.
+    fn posterior_later(
+        self: Rc<Self>,
+        _accuracy: Accuracy,
+        _progress: Progress,
+    ) -> Option<Pin<Box<dyn Future<Output = Result<PosteriorRef>>>>> {
+        None
+    }
+
+    /// A quantity's prior, where the model states its own and it has a closed form.
+    fn prior_of(&self, _quantity: usize) -> Option<Marginal> {
+        None
+    }
+
+    /// The quantity that this value of `parameter` names. It is empty where none was asked for.
+    fn find(&self, name: &str) -> Option<usize> {
+        self.quantities().iter().position(|it| it.key.eq_ignore_ascii_case(name))
+    }
+
+    /// Settings that the model has filled in, which the scenario must keep.
+    fn settled(&self) -> Vec<Edit> {
+        Vec::new()
+    }
+
+    /// The outcomes in effect, where it keeps them itself.
+    fn observations(&self) -> Option<Rc<[f64]>> {
+        None
+    }
+
+    /// Others in their place, were `truth` true.
+    fn replicate(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
+        let sampling = self.sampling(truth, 0, 1.0);
+        (0..self.data().size() as usize).map(|_| sampling.draw(random)).collect()
+    }
+
+    /// The options of the `picture` key that it has, the usual one first.
+    fn pictures(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    fn picture(&self, _name: &str) -> Option<Picture> {
+        None
+    }
+
+    fn as_text(&self) -> Option<&Text> {
+        None
+    }
+
     /// Whether every quantity's posterior has a closed form.
     fn is_conjugate(&self, _priors: &[Prior]) -> bool {
         false

@@ -5,7 +5,7 @@ use crate::bivariate::Band;
 use crate::dist::DistRef;
 use crate::error::Result;
 use crate::math::random::Random;
-use crate::mcmc::Target;
+use crate::mcmc::{Diagnostics, Target};
 use crate::prior::Prior;
 use serde::Serialize;
 use std::rc::Rc;
@@ -16,6 +16,7 @@ use std::rc::Rc;
 pub enum Method {
     Exact,
     Quadrature,
+    Mcmc,
 }
 
 impl Method {
@@ -23,6 +24,7 @@ impl Method {
         match self {
             Self::Exact => "exact",
             Self::Quadrature => "quadrature",
+            Self::Mcmc => "mcmc",
         }
     }
 }
@@ -60,6 +62,32 @@ pub trait Posterior {
     fn marginal(&self, quantity: usize) -> Result<Marginal>;
     /// Of all the quantities.
     fn draw(&self, random: &mut Random) -> Vec<f64>;
+    /// Up to this many draws, which change as little as they can when the posterior does.
+    fn draws(&self, count: usize) -> Vec<Vec<f64>> {
+        let mut random = Random::new(0, 0);
+        (0..count).map(|_| self.draw(&mut random)).collect()
+    }
+
+    /// How it was found, where the model is a text.
+    fn fit(&self) -> Option<&crate::language::fit::Fit> {
+        None
+    }
+
+    /// Where it comes from chains.
+    fn diagnostics(&self, _quantity: usize) -> Option<Diagnostics> {
+        None
+    }
+
+    /// The likelihood of a model's only unknown, with an area of 1, where the model cannot give it.
+    fn scaled_likelihood(&self, _quantity: usize) -> Option<DistRef> {
+        None
+    }
+
+    /// As the next `prior`, where that is no `Prior`.
+    fn text(&self) -> Option<String> {
+        None
+    }
+
     /// `None` under an improper prior.
     fn ln_evidence(&self) -> Option<f64>;
     /// The joint density, for a sampler to explore. `None` where the unknown has separate values.

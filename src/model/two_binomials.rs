@@ -275,7 +275,7 @@ impl Posterior for Independent {
     fn marginal(&self, quantity: usize) -> Result<Marginal> {
         let Some(contrast) = contrast(quantity) else { return self.groups[quantity].marginal(0) };
         let numeric = contrast.of(self.groups.each_ref().map(|group| group.marginal.dist.clone()), self.slack);
-        numeric.map(Marginal::integrated).map_err(|failure| DEFINITION.prior().error(explain(failure)))
+        numeric.map(Marginal::integrated).map_err(|failure| crate::Error::new("prior", explain(failure)))
     }
 
     fn draw(&self, random: &mut Random) -> Vec<f64> {

@@ -2,7 +2,7 @@
 
 use super::labels::Labeller;
 use super::{Frame, Pen, Rect, Stroke, Surface, Theme, clip};
-use crate::figure::{Mark, Panel, Point, Role, Shape, Weight};
+use crate::figure::{Effect, Mark, Panel, Point, Role, Shape, Weight};
 use crate::math::Interval;
 
 const MOST_BARS: usize = 400;
@@ -33,6 +33,12 @@ fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
     match mark.shape {
         Shape::Line(_) => paths(&points).collect(),
         Shape::Segments(_) => points.chunks(2).flat_map(paths).collect(),
+        Shape::Arrow(_) => {
+            let ((x, y), angle) = (points[1], (points[0].1 - points[1].1).atan2(points[0].0 - points[1].0));
+            let [left, right] =
+                [-0.4, 0.4].map(|turn: f64| (x + 8.0 * (angle + turn).cos(), y + 8.0 * (angle + turn).sin()));
+            paths(&points).chain(polygon(&[(x, y), left, right])).collect()
+        }
         Shape::Fill(_) => polygon(&points).into_iter().collect(),
         Shape::Bars(_, width) => {
             let (half, base) = (width / 2.0 / frame.x.width() * frame.rect.x.width(), frame.to_scene((0.0, 0.0)).1);
@@ -78,7 +84,7 @@ pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<S
     let mut labeller = Labeller::new(frame, surface);
     let inks = panel.marks.iter().zip(&drawn).map(|(mark, strokes)| labeller.avoid(mark, strokes)).collect::<Vec<_>>();
     let mut on_top = Vec::new();
-    for handle in panel.handles.iter().filter(|_| surface.interactive) {
+    for handle in panel.handles.iter().filter(|it| surface.interactive && !matches!(it.effect, Effect::Point { .. })) {
         let centre = frame.to_scene(handle.at);
         if frame.rect.grown(0.01).contains(centre) {
             on_top.extend(ring(centre, HANDLE_RADIUS, Pen::plain(theme.colour(handle.role), 2.4), theme));

@@ -2,7 +2,8 @@
 
 use super::{Scenario, Stream, importing, keys, link};
 use crate::error::Result;
-use crate::key::{Edit, Key, Value};
+use crate::key::{Edit, Frame, Key, Value};
+use crate::model::{as_text, custom};
 use crate::table::Reading;
 use std::rc::Rc;
 
@@ -24,6 +25,8 @@ pub enum Action {
     /// Drops the table, and keeps the data that it gave.
     ForgetTable,
     RestoreValues,
+    /// Goes to the same model as a text of the user's own.
+    Rewrite,
 }
 
 /// `fresh_seed` is used only by `Action::Reseed`.
@@ -53,6 +56,7 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
         Action::Call(text) => importing::typed(&scenario.edited(vec![keys::AUTO.unset()])?, &text),
         Action::Use(reading) => importing::using(scenario, &reading),
         Action::ForgetTable => Ok(scenario.clone().beside(None)),
+        Action::Rewrite => rewritten(scenario),
         Action::RestoreValues => {
             let values = scenario.definition.values_key().zip(scenario.unlinked.set_aside.clone());
             edit(scenario, values.map(|(key, values)| key.set(values)).into_iter().collect())
@@ -73,15 +77,15 @@ fn seeds_in_use(scenario: &Scenario) -> Vec<Edit> {
 pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> {
     let definition = before.definition;
     // Rivals to a joint prior are no rivals to a separate one, nor the other way round.
-    let changes_kind = |edit: &Edit| matches!(&edit.value, Some(Value::Prior(prior)) if edit.key == definition.prior() && prior.is_joint() != before.priors[0].is_joint());
+    let changes_kind = |edit: &Edit| matches!(&edit.value, Some(Value::Prior(prior)) if Some(edit.key) == definition.prior() && prior.is_joint() != before.priors[0].is_joint());
     if edits.iter().any(changes_kind) {
         let others = definition.priors[1..].iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::VARY]);
         edits.splice(0..0, others.chain(keys::NAMES[1..].iter().copied()).map(|key| key.unset()));
     }
     let touches = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name);
     let changes = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name && edit.value != before.get(key));
-    let (is_about_values, is_about_data) =
-        (definition.values_key().is_some_and(touches), definition.summaries.iter().any(|key| touches(key)));
+    let is_about_values = definition.values_key().is_some_and(touches);
+    let is_about_data = definition.summaries.iter().copied().chain(definition.frame_key()).any(touches);
     let forgetting = |keys: &[&'static Key]| keys.iter().map(|key| key.unset()).chain(edits.clone()).collect();
     let mut after = match (before.edited(edits.clone()), definition.parameter) {
         (_, Some(key)) if changes(key) => before.edited(forgetting(keys::OF_THE_QUANTITY))?,
@@ -91,7 +95,9 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
         }
         (after, _) => after?,
     };
-    if after.quantity().key != before.quantity().key {
+    // A text that cannot be read has no quantity, and the words wait for it.
+    if after.quantity().key != before.quantity().key && [&after, before].iter().all(|it| !it.quantity().key.is_empty())
+    {
         after = renamed(before, after)?;
     }
     if before.open_keys().into_iter().any(touches) {
@@ -104,6 +110,18 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
         after = after.clone().beside(after.table().cloned());
     }
     Ok(after)
+}
+
+fn rewritten(before: &Scenario) -> Result<Scenario> {
+    let written = as_text(before.definition, before, &*before.model, &before.priors, before.focus);
+    let (code, frame, name) = written.ok_or_else(|| custom::CODE.error("This model cannot be written as text."))?;
+    let kept =
+        keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| Edit { key, value: before.given(key).cloned() });
+    let own =
+        [custom::CODE.set(&*code), custom::COLUMNS.set(Value::Frame(frame)), crate::model::text::PARAMETER.set(&*name)];
+    let after = switch_model(before, custom::DEFINITION.name)?
+        .edited(own.into_iter().chain(kept).chain([keys::EXAMPLE.unset()]).collect())?;
+    Ok(after.beside(before.table().cloned()))
 }
 
 /// The author's words stay with their quantity, and come back when it does.
@@ -140,6 +158,16 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     {
         let words = [&keys::MEASURE, &keys::UNIT].map(|key| Edit { key, value: before.given(key).cloned() });
         after = after.edited([key.set(values.clone())].into_iter().chain(words).collect())?.fitted()?;
+    }
+    let is_own = |frame: &Frame| {
+        before.example().is_none()
+            && before.definition.frame_key().is_some_and(|key| frame.text() != key.default)
+            && Some(frame) != after.columns().as_ref()
+    };
+    if let Some((key, frame)) =
+        definition.frame_key().zip(before.columns().filter(|it| it.is_private || it.cells() > 1000 || is_own(it)))
+    {
+        after = after.edited(importing::with_frame(&after, key.set(Value::Frame(frame)), true))?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
     if shared.is_none() {

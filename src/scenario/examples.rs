@@ -52,7 +52,13 @@ impl Example {
         let definition = own.definition;
         let subject =
             all_keys(definition).into_iter().filter(|key| self.subject.split(' ').any(|name| name == key.name));
-        let data = definition.constants.iter().chain(definition.summaries).copied().chain([&keys::SOURCE]);
+        let data = definition
+            .constants
+            .iter()
+            .chain(definition.summaries)
+            .copied()
+            .filter(|key| !matches!(key.name, "assume" | "errors"))
+            .chain([&keys::SOURCE]);
         scenario.definition.name == definition.name && data.chain(subject).all(|key| scenario.get(key) == own.get(key))
     }
 }

@@ -3,7 +3,8 @@
 use super::action::{edit, switch_model};
 use super::{Scenario, keys};
 use crate::error::{Error, Result};
-use crate::key::{Edit, Kind, Value};
+use crate::key::{Edit, Frame, Key, Kind, Value};
+use crate::model::text;
 use crate::progress::{Progress, finish};
 use crate::table::{Loaded, Problem, Reading, Separator, Source, Table};
 use crate::text::values;
@@ -25,8 +26,34 @@ fn outcome(reading: &Reading) -> Result<&Loaded> {
     reading.outcome.as_ref().map_err(|(Problem::Open(message) | Problem::Fault(message, _))| refusal(message))
 }
 
+/// The edit that brings other columns, and those that forget what was chosen for the old ones.
+pub(super) fn with_frame(scenario: &Scenario, edit: Edit, is_other_source: bool) -> Vec<Edit> {
+    let (Some(Value::Frame(frame)), Some(old)) = (&edit.value, scenario.columns()) else { return vec![edit] };
+    let (definition, text) = (scenario.definition, scenario.model.as_text());
+    if *frame == old || definition.picks().is_empty() {
+        return vec![edit];
+    }
+    let has_all =
+        definition.picks().iter().flat_map(|pick| scenario.picked(pick.key)).all(|name| frame.column(&name).is_some());
+    let forgotten: Vec<&'static Key> = match text {
+        Some(it) if has_all && !is_other_source && !it.wording.is_suited => Vec::new(),
+        Some(_) if has_all => vec![&text::ASSUME],
+        // Switches and choices with a default are about the model, and not the columns.
+        _ => definition
+            .constants
+            .iter()
+            .chain(&definition.future[1..])
+            .copied()
+            .filter(|key| key.default.is_empty())
+            .chain(definition.parameter)
+            .collect(),
+    };
+    forgotten.into_iter().map(|key| key.unset()).chain([edit]).collect()
+}
+
 /// New data replace any simulated ones, and bring their own name or none.
 fn replacing(scenario: &Scenario, edits: Vec<Edit>, measure: &str, report: String) -> Result<Scenario> {
+    let edits: Vec<Edit> = edits.into_iter().flat_map(|edit| with_frame(scenario, edit, false)).collect();
     let measure = Edit { key: &keys::MEASURE, value: (!measure.is_empty()).then(|| measure.into()) };
     let is_too_long = |edit: &Edit| match (&edit.key.kind, &edit.value) {
         (&Kind::List(_, fewest, most), Some(Value::Numbers(list))) if !(fewest..=most).contains(&list.len()) => Some(
@@ -46,16 +73,30 @@ fn replacing(scenario: &Scenario, edits: Vec<Edit>, measure: &str, report: Strin
 pub(super) fn typed(scenario: &Scenario, text: &str) -> Result<Scenario> {
     values::check_size(text.len()).map_err(refusal)?;
     let measure = scenario.text_of(&keys::MEASURE);
+    if let Some(key) =
+        scenario.definition.frame_key().filter(|_| text.trim().is_empty() && scenario.definition.picks().is_empty())
+    {
+        return edit(scenario, vec![key.set(Value::Frame(Frame::default()))]);
+    }
     let Some((key, &Kind::Observations(observation))) = scenario.definition.values_key().map(|key| (key, &key.kind))
     else {
         let source = Source { name: String::new(), text: text.to_owned(), separator: None, is_workbook: false };
         let mut table = Table::new(vec![source]).ok_or_else(|| refusal("There are no rows of data."))?;
         table.choices.separator = Some(Separator::Comma);
+        table.choices.header = scenario.definition.has_frame().then_some(Some(0));
         let reading = finish(Reading::of(table, scenario.definition, None, Progress::default()));
         let (loaded, predictor) = (outcome(&reading)?, scenario.definition.predictor);
         reading.doubts.first().map_or(Ok(()), |doubt| Err(refusal(&doubt.1)))?;
         let edits = loaded.edits.iter().filter(|edit| Some(edit.key) != predictor || edit.value.is_some());
-        return replacing(scenario, edits.cloned().collect(), &measure, loaded.report.clone());
+        // What is typed here is meant for the link, whether or not the model uses it yet.
+        let public = |edit: &Edit| match &edit.value {
+            Some(Value::Frame(frame)) => edit.key.set(Value::Frame(Frame {
+                is_private: scenario.columns().is_some_and(|it| it.is_private),
+                ..frame.clone()
+            })),
+            _ => edit.clone(),
+        };
+        return replacing(scenario, edits.map(public).collect(), &measure, loaded.report.clone());
     };
     if text.trim().is_empty() {
         return edit(scenario, vec![key.unset(), keys::MEASURE.unset()]);
@@ -76,7 +117,8 @@ pub(super) fn typed(scenario: &Scenario, text: &str) -> Result<Scenario> {
 pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> {
     let (loaded, name) = (outcome(reading)?, reading.definition.name);
     let before = if name == scenario.definition.name { scenario.clone() } else { switch_model(scenario, name)? };
-    let mut after = replacing(&before, loaded.edits.clone(), &loaded.measure, loaded.report.clone())?;
+    let edits = loaded.edits.iter().flat_map(|edit| with_frame(&before, edit.clone(), true)).collect();
+    let mut after = replacing(&before, edits, &loaded.measure, loaded.report.clone())?;
     (after.unlinked.imported, after.unlinked.set_aside) =
         (Some(Imported { table: Rc::new(reading.settled()), is_in_use: true }), None);
     Ok(after)
@@ -85,6 +127,15 @@ pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> 
 impl Scenario {
     pub fn table(&self) -> Option<&Rc<Table>> {
         Some(&self.unlinked.imported.as_ref()?.table)
+    }
+
+    /// The columns that a key names.
+    pub fn picked(&self, key: &Key) -> Vec<String> {
+        self.labels(key)
+            .map_or(vec![self.text_of(key)], |it| it.to_vec())
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .collect()
     }
 
     pub fn uses_table(&self) -> bool {

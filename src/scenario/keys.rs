@@ -2,6 +2,7 @@
 
 use crate::key::{Key, Kind};
 use crate::math::Interval;
+pub use crate::model::text::SEED;
 pub use crate::model::words::{LABEL, MEASURE, NAMING, SYMBOL, UNIT};
 use crate::text::rule::{Rule, Travel};
 
@@ -47,7 +48,20 @@ pub static SCALED: Key = Key::new("scaled", "Scale the likelihood to an area of 
 pub static PICTURE: Key = Key::new(
     "picture",
     "Show",
-    Kind::Choice(&[("population", "Population"), ("area", "Area"), ("table", "Table")]),
+    Kind::Choice(&[
+        ("population", "Population"),
+        ("area", "Area"),
+        ("table", "Table"),
+        ("posterior", "One posterior"),
+        ("lines", "Lines"),
+        ("bands", "Bands"),
+        ("intervals", "Intervals"),
+        ("marginals", "Each unknown"),
+        ("pairs", "Pairs"),
+        ("data", "Missing values"),
+        ("triangle", "Triangle"),
+        ("diagram", "Diagram"),
+    ]),
     "population",
 );
 pub static LEVEL: Key = Key::new(
@@ -64,7 +78,6 @@ pub static INTERVAL: Key = Key::new(
 );
 pub static OF: Key =
     Key::new("of", "Based on", Kind::Choice(&[("posterior", "Posterior"), ("prior", "Prior")]), "posterior");
-pub static SEED: Key = Key::new("seed", "Seed", Kind::Number(Rule::whole(0.0, 1e15)), "1");
 
 pub static RANGE: Key = Key::new("range", "Probability of a range", Kind::Range, "");
 pub static NULL: Key = Key::new("null", "Null", Kind::Number(Rule::PLACE), "");
@@ -127,6 +140,7 @@ pub static LEARN: Key = Key::new(
         ("trace", "Estimate against n"),
         ("normal", "Normal approximation"),
         ("factor", "Bayes factor against n"),
+        ("trial", "An adaptive trial"),
     ]),
     "steps",
 );
@@ -150,6 +164,24 @@ pub static REVEAL: Key = Key::new("reveal", "Show the true value", Kind::Switch,
 pub static SIZES: Key = Key::new("sizes", "Sizes, n", Kind::List(Rule::whole(1.0, 1e10), 1, 4), "10,50,200");
 pub static AMOUNT: Key =
     Key::new("amount", "Amount of data, n", Kind::Number(Rule::whole(1.0, 1e10).by_ladder(10_000.0)), "");
+pub static ASSIGN: Key = Key::new(
+    "assign",
+    "Assign",
+    Kind::Choice(&[("thompson", "By Thompson sampling"), ("equal", "Equally")]),
+    "thompson",
+);
+pub static STOP: Key = Key::new(
+    "stop",
+    "Stop at probability",
+    Kind::Number(Rule::within(Interval::new(0.6, 1.0)).travelling(Travel::Even(Interval::new(0.8, 1.0), 0.005))),
+    "0.99",
+);
+pub static BETTER: Key = Key::new(
+    "better",
+    "Better is",
+    Kind::Choice(&[("higher", "A higher chance"), ("lower", "A lower chance")]),
+    "higher",
+);
 pub static THRESHOLD: Key = Key::new("threshold", "Threshold", Kind::Number(Rule::ladder(1.1, 1e15)), "10");
 
 pub static DECIDE: Key = Key::new(
@@ -181,8 +213,8 @@ pub static COMPARE: Key = Key::new(
     "priors",
 );
 pub static PRIORS: Key = Key::new("priors", "Priors", Kind::Choice(&[("2", "2"), ("3", "3"), ("4", "4")]), "3");
-/// The key of the prior that the rivals replace, where a model has two.
-pub static VARY: Key = Key::new("vary", "Vary", Kind::Choice(&[("prior", "First"), ("prior2", "Second")]), "");
+/// The key of the prior that the rivals replace where a model has two, or in a text the name of its unknown.
+pub static VARY: Key = Key::new("vary", "Vary", Kind::Text, "");
 pub static RIVALS: [&Key; 3] = [
     &Key::new("rival1", "Second prior", Kind::Prior, ""),
     &Key::new("rival2", "Third prior", Kind::Prior, ""),
@@ -214,6 +246,7 @@ pub static METHOD: Key = Key::new(
     "method",
     "Method",
     Kind::Choice(&[
+        ("nuts", "NUTS, as it ran"),
         ("grid", "Grid"),
         ("quadrature", "Quadrature"),
         ("laplace", "Laplace"),
@@ -292,6 +325,7 @@ pub static OF_THE_MODEL: &[&Key] = &[
     MODE[1],
     &AUTO,
     &EXAMPLE,
+    &PICTURE,
 ];
 
 /// Keys that only the controls and the page around the figure read.
@@ -299,8 +333,8 @@ pub static OF_THE_SHELL: &[&Key] =
     &[&TITLE, &NOTE, &EXAMPLE, &GIVEN, &QUANTILES, MODE[0], MODE[1], &AUTO, &POINT, &THEME, &CONTROLS];
 
 pub static OF_THE_PAGE: &[&Key] = &[
-    &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &SCALED, &PICTURE, &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES,
-    &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE, &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS,
-    &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE, &METHOD, &START, &WARM_UP, &FORM, &SEED, &STAGE, &THEME,
-    &CONTROLS, &VIEW,
+    &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &SCALED, &ASSIGN, &STOP, &BETTER, &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN,
+    &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE, &SIMULATE, &REVEAL, &SIZES, &THRESHOLD,
+    &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE, &METHOD, &START, &WARM_UP, &FORM, &SEED,
+    &STAGE, &THEME, &CONTROLS, &VIEW,
 ];

@@ -2,12 +2,15 @@
 
 use super::{Scenario, all_keys, keys, migration, owner_of};
 use crate::error::{Error, Result};
-use crate::key::{Key, Kind, Settings};
-use crate::model::{MODELS, ModelDefinition};
+use crate::key::{Column, Frame, Key, Kind, Settings, identifier};
+use crate::model::{MODELS, ModelDefinition, custom};
 use crate::text::values::check_size;
 use crate::text::{nearest, write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+const COLUMN: &str = "column";
+/// Past this, browsers refuse an address.
+const MOST_CELLS: usize = 60_000;
 const VERSION: &str = "2";
 
 /// Longer links break in mail programs and learning platforms.
@@ -33,9 +36,12 @@ fn decoded(key: &str, text: &str) -> Result<String> {
 pub(super) fn pairs(text: &str) -> Result<Vec<(String, String)>> {
     let mut pairs: Vec<(String, String)> = Vec::new();
     // There are fewer keys than this, so a longer text is refused for an unknown one.
-    for part in text.trim().trim_start_matches('#').split('&').filter(|part| !part.trim().is_empty()).take(200) {
+    for part in text.trim().trim_start_matches('#').split('&').filter(|part| !part.trim().is_empty()).take(1200) {
         let (name, value) = part.split_once('=').map_or((part, None), |(name, value)| (name, Some(value)));
-        let name: String = decoded("scenario", name)?.to_ascii_lowercase().chars().take(40).collect();
+        let mut name: String = decoded("scenario", name)?.chars().take(80).collect();
+        // The name of a column keeps its case.
+        let (whole, end) = (name.len(), name.find('.').filter(|&at| name[..at].eq_ignore_ascii_case(COLUMN)));
+        name[..end.unwrap_or(whole)].make_ascii_lowercase();
         let Some(value) = value else {
             return Err(Error::new(
                 &name,
@@ -74,7 +80,12 @@ fn unknown_key(name: &str, definition: &ModelDefinition) -> Error {
 impl Scenario {
     pub fn parse(text: &str) -> Result<Self> {
         check_size(text.len()).map_err(|message| Error::new("scenario", message))?;
-        let pairs = pairs(text)?;
+        let (columns, mut pairs): (Vec<_>, Vec<_>) =
+            pairs(text)?.into_iter().partition(|pair| pair.0.starts_with("column."));
+        let lines = columns.iter().map(|(name, cells)| {
+            format!("{}={cells}", name[COLUMN.len() + 1..].replace('=', " ")).replace(['\n', '\r'], " ")
+        });
+        pairs.extend((!columns.is_empty()).then(|| (COLUMN.to_owned(), lines.collect::<Vec<_>>().join("\n"))));
         let value_of = |name: &str| pairs.iter().find(|pair| pair.0 == name).map(|pair| pair.1.as_str());
         if let Some(version) = value_of("v").filter(|version| !["1", VERSION].contains(version)) {
             return Err(Error::new(
@@ -86,7 +97,11 @@ impl Scenario {
         let known = all_keys(definition);
         let edits = pairs.iter().filter(|pair| pair.0 != "model" && pair.0 != "v").map(|(name, text)| {
             let key = known.iter().find(|key| key.name == name).ok_or_else(|| unknown_key(name, definition))?;
-            Ok(key.set(key.parse(text)?))
+            Ok(if text.is_empty() && key.default.is_empty() && definition.has_frame() {
+                key.unset()
+            } else {
+                key.set(key.parse(text)?)
+            })
         });
         let scenario = Self::build(definition, Settings::default(), edits.collect::<Result<_>>()?)?;
         if value_of("v") == Some("1") { migration::from_version_1(scenario) } else { scenario.with_unstated_fitted() }
@@ -94,24 +109,57 @@ impl Scenario {
 
     /// The whole state.
     pub fn text(&self) -> String {
-        self.written(self.values().is_some())
+        self.written(self.values().is_some(), usize::MAX)
     }
 
     /// The whole state, with summaries in place of values that would make the link too long.
     pub fn link(&self) -> String {
-        self.written(self.link_holds_values())
+        self.written(self.link_holds_values(), MOST_CELLS)
     }
 
     pub fn link_holds_values(&self) -> bool {
-        self.values().is_some_and(|values| values.len() < MOST_LINK / 2 && self.written(true).len() <= MOST_LINK)
+        self.values().is_some_and(|values| values.len() < MOST_LINK / 2 && self.written(true, 0).len() <= MOST_LINK)
     }
 
     /// The state with the data as summaries only.
     pub fn summary_link(&self) -> String {
-        self.written(false)
+        self.written(false, MOST_CELLS)
     }
 
-    fn written(&self, with_values: bool) -> String {
+    /// The columns that may travel. Of a file, those are the ones that the model names.
+    pub fn shared_columns(&self) -> Option<Frame> {
+        let (mut frame, code) = (self.columns()?, self.text_of(&custom::CODE));
+        let picked: Vec<String> = self.definition.picks().iter().flat_map(|pick| self.picked(pick.key)).collect();
+        let is_written = |name: &str| {
+            self.definition.picks().is_empty()
+                && code.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)).any(|word| word == name)
+        };
+        let is_used = |name: &str| picked.iter().any(|it| it == name) || is_written(name);
+        if frame.is_private {
+            frame.columns.retain(|it| is_used(&it.name) || is_used(&identifier(&it.name)));
+        }
+        Some(frame)
+    }
+
+    pub fn link_holds_columns(&self) -> bool {
+        self.shared_columns().is_some_and(|it| !it.is_omitted() && it.cells() <= MOST_CELLS)
+    }
+
+    fn written_columns(&self, most_cells: usize) -> String {
+        let pair = |it: &Column| {
+            format!(
+                "&{COLUMN}.{}={}",
+                utf8_percent_encode(&it.name, ESCAPED_IN_TEXT),
+                utf8_percent_encode(&it.text(), ESCAPED_ELSEWHERE)
+            )
+        };
+        match self.shared_columns().filter(|it| !it.is_omitted() && it.cells() <= most_cells) {
+            Some(frame) => frame.columns.iter().map(pair).collect(),
+            None => format!("&{COLUMN}={}", Frame::OMITTED),
+        }
+    }
+
+    fn written(&self, with_values: bool, most_cells: usize) -> String {
         let definition = self.definition;
         let among = |keys: &[&Key], key: &Key| keys.iter().any(|other| other.name == key.name);
         let (values, stated) =
@@ -124,10 +172,14 @@ impl Scenario {
             if !always && !self.has(key) {
                 continue;
             }
+            if key.kind == Kind::Frame {
+                text += &self.written_columns(most_cells);
+                continue;
+            }
             let value = self.text_of(key);
-            if always || value != key.default {
+            if (always && !(value.is_empty() && key.default.is_empty())) || value != key.default {
                 let escaped =
-                    if matches!(key.kind, Kind::Text | Kind::Lines(_)) { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
+                    if key.kind == Kind::Text || *key == keys::NOTE { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE };
                 text += &format!("&{}={}", key.name, utf8_percent_encode(&value, escaped));
             }
         }

@@ -15,7 +15,8 @@ pub use migration::is_version_1;
 pub use mode::Mode;
 
 use crate::error::{Error, Result};
-use crate::key::{Edit, Key, NamedEdit, Settings, Value};
+use crate::key::{Edit, Frame, Key, NamedEdit, Settings, Value};
+use crate::language::Variable;
 use crate::math::random::Random;
 use crate::model::{MODELS, ModelDefinition, ModelRef, PriorSlot, Quantity, Words};
 use crate::prior::Prior;
@@ -172,7 +173,7 @@ impl Scenario {
 
     /// The slots that are in use.
     pub fn slots(&self) -> Vec<PriorSlot> {
-        match self.definition.joint_prior.filter(|_| self.priors[0].is_joint()) {
+        match self.definition.joint_prior.filter(|_| self.priors.iter().any(Prior::is_joint)) {
             Some(usual) => vec![PriorSlot { usual, ..self.definition.priors[0] }],
             None => self.definition.priors.to_vec(),
         }
@@ -181,12 +182,39 @@ impl Scenario {
     /// The place of the prior that Compare varies: as chosen, or else that of the parameter in question, or the last.
     pub fn varied(&self) -> usize {
         let slots = self.slots();
-        slots.iter().position(|slot| self.is(&keys::VARY, slot.key.name)).unwrap_or(self.focus.min(slots.len() - 1))
+        slots
+            .iter()
+            .position(|slot| self.is(&keys::VARY, slot.key.name))
+            .unwrap_or(self.focus.min(slots.len().saturating_sub(1)))
+    }
+
+    /// The same where the model is a text: the place of the variable, and the variable.
+    pub fn varied_in_text(&self) -> Option<(usize, &Variable)> {
+        let text = self.model.as_text()?;
+        let open: Vec<_> = text
+            .stated()
+            .into_iter()
+            .map(|it| (it, &text.program().variables[it]))
+            .filter(|it| it.1.prior().is_some())
+            .collect();
+        let asked = || open.iter().find(|it| it.0 == text.whole.outputs[self.focus].variable);
+        open.iter().find(|it| self.is(&keys::VARY, it.1.name())).or_else(asked).or(open.first()).copied()
+    }
+
+    /// The data as named columns, where the model takes them so.
+    pub fn columns(&self) -> Option<Frame> {
+        Some(self.frame(self.definition.frame_key()?))
     }
 
     /// The slot of each prior that Compare shows. The first is the user's own.
     pub fn compared_slots(&self) -> Vec<PriorSlot> {
-        let (own, count) = (self.slots()[self.varied()], self.option(&keys::PRIORS).parse().unwrap_or(2));
+        let in_text = self.varied_in_text().map(|(_, it)| PriorSlot {
+            key: keys::NAMES[0],
+            range: it.range,
+            usual: Prior::usual_family(it.range),
+        });
+        let Some(own) = self.slots().get(self.varied()).copied().or(in_text) else { return Vec::new() };
+        let count = self.option(&keys::PRIORS).parse().unwrap_or(2);
         [own.key].into_iter().chain(keys::RIVALS).take(count).map(|key| PriorSlot { key, ..own }).collect()
     }
 
@@ -232,8 +260,11 @@ impl Scenario {
         let blamed = definition.values_key().filter(|&key| settings.has(key));
         let model = (definition.build)(&settings)
             .map_err(|error| blamed.map_or(error.clone(), |key| key.error(error.message)))?;
+        model.settled().into_iter().try_for_each(|edit| settings.apply(edit))?;
         let mut priors: Vec<Prior> = definition.priors.iter().filter_map(|slot| settings.prior(slot.key)).collect();
-        if let (true, Some(_), [first, second]) = (priors[0].is_joint(), definition.joint_prior, definition.priors) {
+        if let (true, Some(_), [first, second]) =
+            (priors.first().is_some_and(Prior::is_joint), definition.joint_prior, definition.priors)
+        {
             if settings.has(second.key) {
                 return Err(second.key.error(format!(
                     "Give {} a prior of its own too, such as flat: {} is about both.",
@@ -256,7 +287,7 @@ impl Scenario {
     fn check(&self) -> Result<()> {
         let slots = self.slots();
         let is_joint = |slot: &PriorSlot| slot.usual.is_joint();
-        let rivals = keys::RIVALS.map(|key| (key, is_joint(&slots[self.varied()])));
+        let rivals = keys::RIVALS.map(|key| (key, slots.get(self.varied()).is_some_and(is_joint)));
         let marginals = [&keys::GUESS].into_iter().chain(keys::SECRET).map(|key| (key, false));
         for (key, wants_joint) in slots.iter().map(|slot| (slot.key, is_joint(slot))).chain(rivals).chain(marginals) {
             let is_wrong = |prior: Prior| prior.is_joint() != wants_joint || (wants_joint && prior.family().is_none());
@@ -267,11 +298,20 @@ impl Scenario {
                 }));
             }
         }
+        // What a text's unknown can be changes as it is typed, and must not be refused for a null.
         let truths = keys::TRUTH.into_iter().zip(self.parameters());
-        for (key, &Quantity { range, .. }) in truths.chain([(&keys::NULL, self.quantity())]) {
+        for (key, &Quantity { range, .. }) in
+            truths.chain([(&keys::NULL, self.quantity())]).filter(|_| !slots.is_empty())
+        {
             if self.optional(key).is_some_and(|value| !range.contains(value)) {
                 return Err(key.error(format!("This must lie in {}.", write::interval(range))));
             }
+        }
+        if !slots.is_empty()
+            && self.has(&keys::VARY)
+            && !["prior", "prior2"].iter().any(|name| self.is(&keys::VARY, name))
+        {
+            return Err(keys::VARY.error("Give prior or prior2."));
         }
         if self.numbers(&keys::AXES).is_some_and(|axes| axes[0] >= axes[1] || axes[2] <= 0.0) {
             return Err(keys::AXES.error("Give left,right,top, with left below right and top above 0."));
@@ -282,7 +322,7 @@ impl Scenario {
 
 fn find_quantity(model: &ModelRef, key: &Key, name: &str) -> Result<usize> {
     let mut names: Vec<String> = model.quantities().into_iter().map(|quantity| quantity.key).collect();
-    names.iter().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+    model.find(name).ok_or_else(|| {
         if names.len() > 5 {
             names.splice(3..names.len() - 1, ["…".to_owned()]);
         }

@@ -17,7 +17,7 @@ pub enum Mode {
     Trace,
     Normal,
     Factor,
-
+    Trial,
     Estimate,
     Range,
     Point,
@@ -32,6 +32,7 @@ pub enum Mode {
     MonteCarlo,
     Chains(Sampler),
     Methods,
+    Nuts,
 }
 
 impl Mode {
@@ -49,16 +50,20 @@ impl Mode {
 impl Scenario {
     /// The options of a choice that suit the model. The first stands in for any other.
     pub fn offered(&self, key: &Key) -> Vec<(&'static str, &'static str)> {
-        let model = &self.model;
+        let (model, is_text) = (&self.model, self.definition.has_frame());
+        if *key == keys::PICTURE {
+            return model.pictures().into_iter().map(|name| (name, key.label_of(name))).collect();
+        }
         let suits = |option: &(&str, &str)| match (key.name, option.0) {
-            ("view", "decide" | "compare" | "compute") | ("learn", "trace" | "factor") => {
-                model.as_hypotheses().is_none()
-            }
+            ("view", "decide") | ("learn", "trace") => model.as_hypotheses().is_none(),
+            ("view", "compare" | "compute") => is_text || model.has_sufficient_stats(),
+            ("learn", "trial") => self.definition.compares_groups(),
+            ("method", "nuts") => is_text,
             ("update", "product" | "panels")
             | ("method", "grid" | "quadrature" | "laplace" | "monte-carlo" | "all") => {
                 model.as_one_parameter().is_some()
             }
-            ("learn", "sizes" | "normal")
+            ("learn", "sizes" | "normal" | "factor")
             | ("compare", "frequentist" | "repeated" | "sampling")
             | ("source", "simulated") => model.has_sufficient_stats(),
             _ => true,
@@ -94,6 +99,7 @@ impl Scenario {
                 "trace" => Mode::Trace,
                 "normal" => Mode::Normal,
                 "factor" => Mode::Factor,
+                "trial" => Mode::Trial,
                 _ => Mode::Steps,
             },
             "decide" => match self.chosen(&keys::DECIDE) {
@@ -108,6 +114,7 @@ impl Scenario {
                 _ => Mode::Priors,
             },
             "compute" => match self.chosen(&keys::METHOD) {
+                "nuts" => Mode::Nuts,
                 "grid" => Mode::Grid,
                 "quadrature" => Mode::Quadrature,
                 "laplace" => Mode::Laplace,

@@ -6,6 +6,7 @@
 mod choices;
 mod column;
 mod filter;
+mod frame;
 mod layout;
 mod margins;
 mod picks;

@@ -3,7 +3,7 @@
 use super::column::{folded, plain_words};
 use super::layout::Column;
 use crate::model::{self, Content, ModelDefinition, Part};
-use crate::text::values::{self, Observation};
+use crate::text::values::{self, BASELINES, Observation};
 use crate::text::write::quoted;
 use serde::{Deserialize, Serialize};
 
@@ -22,11 +22,11 @@ pub struct Picks {
 
 /// Headers over names that may travel in a link. People's names do so only when the user picks them.
 const PUBLIC_NAMES: &str = "group school study site trial centre center hospital country region";
-const BASELINES: [&str; 6] = ["control", "placebo", "before", "old", "standard", "untreated"];
 
 fn fits(wanted: &model::Column, column: &Column, has_size: bool) -> bool {
     match wanted.content {
         Content::TwoGroups => column.levels.len() == 2,
+        Content::Categories => !column.is_numeric,
         Content::Values(Observation::Binary) if has_size => column.is_whole,
         Content::Values(Observation::Binary) => {
             column.is_plain_binary() || (!column.is_numeric && column.levels.len() == 2)
@@ -52,7 +52,8 @@ impl Picks {
 
     /// Whether each row is one trial, rather than a count of successes.
     pub fn is_binary(&self, definition: &ModelDefinition) -> bool {
-        definition.columns[0].content == Content::Values(Observation::Binary) && self.column(Part::Size).is_none()
+        definition.columns.first().is_some_and(|it| it.content == Content::Values(Observation::Binary))
+            && self.column(Part::Size).is_none()
     }
 
     /// A column has one part at a time, and names that were chosen in another column are forgotten.
@@ -96,7 +97,7 @@ impl Picks {
             let mut fitting: Vec<usize> =
                 Some(fitting(has_size)).filter(|it| it.iter().any(is_data)).unwrap_or_else(|| fitting(false));
             // A year can be the x of a trend, but is no outcome.
-            if wanted.part == Part::Value || fitting.iter().any(is_data) {
+            if (wanted.part == Part::Value && wanted.content != Content::Categories) || fitting.iter().any(is_data) {
                 fitting.retain(is_data);
             }
             let plain: Vec<usize> = fitting.iter().copied().filter(|&it| columns[it].is_plain_binary()).collect();
@@ -151,7 +152,7 @@ impl Picks {
             ));
         }
         let is_public = |&index: &usize| PUBLIC_NAMES.split(' ').any(|it| it == plain_words(&columns[index].name));
-        picks.names = free(&picks).into_iter().find(is_public).filter(|_| definition.labels.is_some());
+        picks.names = free(&picks).into_iter().find(is_public).filter(|_| definition.names_rows());
         (picks, doubt)
     }
 

@@ -50,9 +50,9 @@ impl Reading {
         earlier: Option<Rc<Self>>,
         progress: Progress,
     ) -> Self {
-        let (choices, wanted) = (&table.choices, definition.columns[0].content);
+        let (choices, is_whole) = (&table.choices, definition.columns.first().is_some_and(|it| it.content.is_whole()));
         let (separator, unclear) =
-            choices.separator.map_or_else(|| Separator::of(table.source(), wanted.is_whole()), |it| (it, None));
+            choices.separator.map_or_else(|| Separator::of(table.source(), is_whole), |it| (it, None));
         let is_same = |it: &Rc<Self>| {
             std::ptr::eq(it.table.source(), table.source()) && it.separator == separator && it.sheet.is_whole()
         };
@@ -70,6 +70,7 @@ impl Reading {
         picks.columns = picks.columns.map(|it| it.filter(|&column| column < layout.columns.len()));
         let mut rows = Rows::new(&table, grid, separator, &layout, definition, picks, &progress).await;
         let outcome = match split {
+            Ok(_) if definition.has_frame() => rows.read_frame(&progress).await,
             Ok(_) => rows.read(&progress).await,
             Err(message) => Err(Problem::Fault(message, None)),
         };

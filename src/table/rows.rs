@@ -26,17 +26,21 @@ enum Reader<'a> {
 
 pub(super) struct Rows<'a> {
     table: &'a Table,
-    grid: Grid<'a>,
+    pub grid: Grid<'a>,
     separator: Separator,
-    layout: &'a Layout,
-    definition: &'static ModelDefinition,
+    pub layout: &'a Layout,
+    pub definition: &'static ModelDefinition,
     pub picks: Picks,
     pub reasons: Vec<Option<Reason>>,
     pub levels: BTreeMap<usize, Levels<'a>>,
     pub doubts: Vec<String>,
 }
 
-fn open<T>(message: impl Into<String>) -> Result<T, Problem> {
+fn counts_names(definition: &ModelDefinition) -> bool {
+    definition.columns.first().is_some_and(|it| it.content == Content::Categories)
+}
+
+pub(super) fn open<T>(message: impl Into<String>) -> Result<T, Problem> {
     Err(Problem::Open(message.into()))
 }
 
@@ -51,7 +55,7 @@ impl<'a> Rows<'a> {
         mut picks: Picks,
         progress: &Progress,
     ) -> Self {
-        let outcomes = picks.column(Part::Value).filter(|_| picks.is_binary(definition));
+        let outcomes = picks.column(Part::Value).filter(|_| picks.is_binary(definition) || counts_names(definition));
         let groups = picks.column(Part::Other).filter(|_| definition.compares_groups());
         let filtered = table
             .choices
@@ -77,7 +81,7 @@ impl<'a> Rows<'a> {
         Self { table, grid, separator, layout, definition, picks, reasons, levels, doubts: Vec::new() }
     }
 
-    fn name(&self, column: usize) -> String {
+    pub fn name(&self, column: usize) -> String {
         quoted(&self.layout.columns[column].name)
     }
 
@@ -87,7 +91,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Goes by the column's own cells, then by the other columns, and then by custom.
-    fn has_decimal_comma(&mut self, column: usize, is_whole: bool) -> bool {
+    pub fn has_decimal_comma(&mut self, column: usize, is_whole: bool) -> bool {
         let certain = |cell: &str| if let Mark::Certain(is_comma) = mark_in(cell)? { Some(is_comma) } else { None };
         let known = self.table.choices.decimal_comma.or(self.table.source().is_workbook.then_some(false));
         if let Some(is_comma) = known.or_else(|| self.cells(column, MOST_SEARCHED).find_map(certain)) {
@@ -149,6 +153,17 @@ impl<'a> Rows<'a> {
                     .extend(third.map(|it| format!("{} is taken for a missing value. Is it a group?", quoted(it.1))));
                 return Ok(reader);
             }
+            Content::Categories => {
+                let levels = self.levels.get(&column).ok_or_else(too_many)?;
+                let known = levels.known();
+                return Ok(Reader::Level(
+                    levels
+                        .names
+                        .iter()
+                        .map(|name| known.iter().position(|it| it == name).map(|it| it as f64))
+                        .collect(),
+                ));
+            }
             Content::Values(Observation::Binary) if self.picks.is_binary(self.definition) => {
                 let levels = self.levels.get(&column).ok_or_else(too_many)?;
                 let is_plain = |level: &&str| values::outcome(level, false).is_some();
@@ -189,17 +204,50 @@ impl<'a> Rows<'a> {
         }
     }
 
-    pub async fn read(&mut self, progress: &Progress) -> Result<Loaded, Problem> {
-        let (grid, definition, width) = (self.grid, self.definition, self.layout.columns.len());
+    /// Marks the rows that a filter leaves out. Gives the first row that is out of shape, or that a filter cannot read.
+    pub async fn sift(&mut self, progress: &Progress) -> Result<Option<Problem>, Problem> {
+        let (grid, width) = (self.grid, self.layout.columns.len());
         if !self.reasons.contains(&None) {
             return open("There are no rows of data yet.");
         }
-        let mut filters = Vec::new();
+        let (mut filters, mut fault) = (Vec::new(), None);
         for filter in self.table.choices.filters.iter().filter(|it| it.column < width) {
             let test = filter
                 .test(self.layout.columns[filter.column].is_numeric, self.has_decimal_comma(filter.column, false));
             filters.push((filter.column, test.map_err(Problem::Open)?));
         }
+        for row in 0..grid.height() {
+            progress.at_row(row, grid.height()).await;
+            if self.reasons[row].is_some() {
+                continue;
+            }
+            // Between spaces, a cell that is left out moves all the rest along.
+            let is_short =
+                self.separator == Separator::Spaces && grid.width(row) < width && grid.choices.cells.is_empty();
+            let mut tests = filters
+                .iter()
+                .filter(|_| !grid.choices.is_in.contains_key(&row))
+                .map(|(column, test)| (*column, test(grid.cell(row, *column))));
+            let cause = match is_short || (grid.width(row) > width && grid.filled(row).any(|cell| cell.0 >= width)) {
+                true => Some(format!(
+                    " has {}, where the others have {width}.",
+                    count_of(grid.width(row) as f64, "cell", "cells")
+                )),
+                false => match tests.find(|it| it.1 != Ok(true)) {
+                    Some((column, Err(cause))) => Some(format!(", {}: {cause}", self.name(column))),
+                    left_out => {
+                        self.reasons[row] = left_out.map(|_| Reason::Filter);
+                        None
+                    }
+                },
+            };
+            fault = fault.or(cause.map(|cause| Problem::Fault(format!("Line {}{cause}", grid.line(row)), Some(row))));
+        }
+        Ok(fault)
+    }
+
+    pub async fn read(&mut self, progress: &Progress) -> Result<Loaded, Problem> {
+        let (grid, definition, mut fault) = (self.grid, self.definition, self.sift(progress).await?);
         let mut readers = Vec::new();
         for wanted in definition.columns {
             match self.picks.column(wanted.part) {
@@ -208,7 +256,7 @@ impl<'a> Rows<'a> {
                 None => {}
             }
         }
-        let (mut rows, mut names, mut fault) = (Vec::with_capacity(grid.height().min(1_000_001)), Vec::new(), None);
+        let (mut rows, mut names) = (Vec::with_capacity(grid.height().min(1_000_001)), Vec::new());
         'rows: for row in 0..grid.height() {
             progress.at_row(row, grid.height()).await;
             if self.reasons[row].is_some() {
@@ -216,28 +264,10 @@ impl<'a> Rows<'a> {
             }
             // Later rows are still read, so that the sheet can show which are left out.
             let mut fail = |cause: &dyn Fn() -> String| {
-                fault.get_or_insert_with(|| Problem::Fault(format!("Line {}{}", grid.line(row), cause()), Some(row)));
-            };
-            // Between spaces, a cell that is left out moves all the rest along.
-            let is_short =
-                self.separator == Separator::Spaces && grid.width(row) < width && grid.choices.cells.is_empty();
-            if is_short || (grid.width(row) > width && grid.filled(row).any(|cell| cell.0 >= width)) {
-                fail(&|| {
-                    format!(
-                        " has {}, where the others have {width}.",
-                        count_of(grid.width(row) as f64, "cell", "cells")
-                    )
-                });
-                continue;
-            }
-            for (column, test) in filters.iter().filter(|_| !grid.choices.is_in.contains_key(&row)) {
-                match test(grid.cell(row, *column)) {
-                    Ok(true) => continue,
-                    Ok(false) => self.reasons[row] = Some(Reason::Filter),
-                    Err(cause) => fail(&|| format!(", {}: {cause}", self.name(*column))),
+                if !matches!(fault, Some(Problem::Fault(_, Some(earlier))) if earlier <= row) {
+                    fault = Some(Problem::Fault(format!("Line {}{}", grid.line(row), cause()), Some(row)));
                 }
-                continue 'rows;
-            }
+            };
             let mut parts: Row = [0.0, 1.0, 1.0, 0.0];
             // A row of another group is not read, so its faults do not count.
             for (wanted, column, reader) in readers.iter_mut().rev() {
@@ -315,6 +345,12 @@ impl<'a> Rows<'a> {
             true => format!("{} {name}", self.heading(Part::Other)),
             false => name,
         };
+        let counted =
+            self.picks.column(Part::Value).and_then(|it| self.levels.get(&it)).filter(|_| counts_names(definition));
+        let last = rows.iter().fold(0, |most, row| most.max(row[0] as usize));
+        let names = counted.map_or(names, |levels| {
+            levels.known().into_iter().take(last + 1).map(|it| it.chars().take(60).collect()).collect()
+        });
         let names = if definition.compares_groups() { groups.map(named).collect() } else { names };
         edits.extend(
             definition.labels.map(|key| Edit { key, value: (!names.is_empty()).then(|| Value::Labels(names.into())) }),
@@ -336,7 +372,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn report(&self, used: usize) -> String {
+    pub fn report(&self, used: usize) -> String {
         let mut counts = BTreeMap::new();
         self.reasons
             .iter()

@@ -1,5 +1,6 @@
 //! Numbers and observations to text and back.
 
+pub mod expression;
 pub mod read;
 pub mod rule;
 pub mod values;
@@ -15,4 +16,9 @@ pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> &'a str {
 /// A number set into a formula. See `figure::mathml` for the notation.
 pub fn num(x: f64) -> String {
     format!("\\num{{{}}}", write::brief(x, 11.min(6.max(x.abs().log10() as i32 + 3))))
+}
+
+/// Someone's words, set into a formula as `\text` or as a `\name`.
+pub fn quote(command: &str, words: &str) -> String {
+    format!("\\{command}{{{}}}", words.replace('\\', "\\\\").replace('}', "\\}"))
 }

@@ -164,3 +164,6 @@ pub fn pasted(text: &str, observation: Observation) -> Result<Reading, String> {
     }
     Ok(reading)
 }
+
+/// The names of a group that others are set against.
+pub const BASELINES: [&str; 6] = ["control", "placebo", "before", "old", "standard", "untreated"];

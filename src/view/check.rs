@@ -11,6 +11,9 @@ use crate::text::write;
 
 pub fn figure(context: &Context, check: &Check) -> Figure {
     let (Check { statistic, replicates, .. }, seen) = (check, check.observed);
+    if replicates.statistics.is_empty() {
+        return Figure::saying("The model gives no data at these values of its unknowns.");
+    }
     let values = context.analysis.data.seen().unwrap_or_default();
     let source = context.scenario.option(&keys::OF);
     let noun = match statistic {

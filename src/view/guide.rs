@@ -21,7 +21,8 @@ pub fn complete(analysis: &Analysis, guide: &mut Guide) {
     let (posterior, prior) = (inference.posterior.dist.spread(), inference.prior().map_or(0.0, |it| it.dist.spread()));
     let data = inference.estimate().map_or(0.0, |estimate| estimate.standard_error);
     guide.spread = Some(prior.max(data).min(20.0 * posterior).max(posterior));
-    let parameters = 0..inference.model.parameters().len();
+    let parameters =
+        0..analysis.scenario.priors.len().max(1) + usize::from(analysis.scenario.priors.iter().any(Prior::is_joint));
     let marginals = parameters.map_while(|index| inference.joint.marginal(index).ok());
     guide.parameters = marginals.map(|it| (it.dist.median(), it.dist.equal_tailed(0.95))).collect();
 }

@@ -10,6 +10,7 @@ mod handles;
 mod hypotheses;
 mod learn;
 mod parameter;
+mod pictures;
 mod plot;
 mod predict;
 mod update;
@@ -46,7 +47,15 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
             Figure::saying("This prior needs more data before there is a posterior. Let more be seen.")
         }
         (_, Err(error)) => Figure::failed(error.clone()),
-        (_, Ok(inference)) => of_inference(&Context { analysis, scenario, inference, axes }, study),
+        (_, Ok(inference)) => {
+            let context = Context { analysis, scenario, inference, axes };
+            let mut figure = of_inference(&context, study);
+            pictures::apply(&context, &mut figure);
+            if inference.is_provisional() && !scenario.is_unrevealed() {
+                figure.sentence.insert_str(0, "Provisional. ");
+            }
+            figure
+        }
     };
     (figure.title, figure.note) = (scenario.title(), scenario.text_of(&keys::NOTE));
     figure.stock_symbol = scenario.model.quantities().swap_remove(scenario.focus).symbol;
@@ -77,6 +86,8 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Earlier(earlier)) => learn::steps::figure(context, earlier),
         (_, Study::Sizes(sizes)) => learn::sizes::figure(context, sizes),
         (_, Study::Distances(curve)) => learn::normal::figure(context, curve),
+        (Mode::Nuts, _) => compute::nuts::figure(context),
+        (_, Study::Trials(runs)) => learn::trial::figure(context, runs),
         (Mode::Product, _) => update::rule::product(context),
         (Mode::Panels, _) => update::rule::four_steps(context),
         (_, Study::Sampling(sampling)) => compare::sampling::figure(context, sampling),

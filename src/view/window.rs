@@ -12,7 +12,7 @@ const NARROWEST: f64 = 0.035;
 /// Where a distribution can be seen: its middle 99.9%, less the far reaches of heavy tails.
 pub fn bulk(dist: &dyn Dist) -> Interval {
     if dist.is_discrete() {
-        let all = dist.support();
+        let all = if dist.atoms().len() > 60 { dist.equal_tailed(0.9999) } else { dist.support() };
         return if all.width() > 0.0 {
             all.padded(0.08)
         } else {

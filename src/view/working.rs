@@ -2,10 +2,12 @@
 
 use super::Context;
 use crate::figure::Step;
-use crate::figure::mathml::quote;
+use crate::language::fit::Method;
+use crate::language::{Role, notation};
 use crate::math::Interval;
 use crate::model::Marginal;
 use crate::prior::Prior;
+use crate::text::quote;
 use crate::text::write;
 
 /// Text that is already formatted, set into a formula as a number.
@@ -43,13 +45,57 @@ fn moments(x: &str, given: &str, marginal: &Marginal, with_mean: bool) -> Vec<St
     mean.into_iter().chain(variance).collect()
 }
 
+/// For a model that states its own priors.
+fn of_statements(context: &Context) -> Vec<Step> {
+    let Context { inference, .. } = context;
+    let Some(text) = inference.model.as_text() else {
+        let [before, after] = inference.model.formulas();
+        return vec![Step::new("Prior and model", vec![before]), Step::new("Bayes’ rule", vec![after])];
+    };
+    let program = text.program();
+    let mut variables: Vec<_> = program.variables.iter().collect();
+    variables.sort_by_key(|it| it.statement.span.start);
+    let lines = |is_prior: bool| {
+        let colour = if is_prior { "prior" } else { "likelihood" };
+        variables
+            .iter()
+            .filter(|it| (it.role == Role::Unknown) == is_prior)
+            .map(|it| notation::line(&it.statement, &program.text, colour))
+            .collect()
+    };
+    let all = variables
+        .iter()
+        .filter(|it| it.role == Role::Unknown)
+        .take(8)
+        .map(|it| quote("name", &notation::symbol(it.name())))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let how = match inference.joint.fit().map(|it| &it.method) {
+        Some(Method::Nuts(run)) if run.standardised.is_empty() => "Drawn from by four chains of NUTS.",
+        Some(Method::Nuts(_)) => "Drawn from by four chains of NUTS, in a non-centred form.",
+        Some(Method::Enumeration(_)) => "Added up over every value.",
+        Some(Method::Quadrature(_)) => "Integrated by quadrature.",
+        _ => "",
+    };
+    let mut rule = vec![
+        format!("\\posterior{{p({all} | y)}} ∝ \\prior{{p({all})}} × \\likelihood{{p(y | {all})}}"),
+        quote("text", how),
+    ];
+    rule.extend(inference.joint.ln_evidence().map(|ln| format!("p(y) = {}", shown(write::from_ln(ln)))));
+    vec![Step::new("Prior", lines(true)), Step::new("Model", lines(false)), Step::new("Bayes’ rule", rule)]
+}
+
 pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
+    let steps = if context.scenario.priors.is_empty() { of_statements(context) } else { of_slots(context) };
+    [steps, vec![summary(context, interval)]].concat()
+}
+
+fn of_slots(context: &Context) -> Vec<Step> {
     let Context { scenario, inference, .. } = context;
-    let (model, prior, posterior) = (&inference.model, &scenario.priors[0], &inference.posterior);
+    let (model, prior) = (&inference.model, &scenario.priors[0]);
     // With several unknowns, θ stands for them all until the summary.
     let x = inference.model.as_one_parameter().map_or("θ".into(), |model| model.parameter().symbol);
     let [sampling, likelihood] = model.formulas();
-    let resolved = |value| shown(posterior.dist.shown(Some(value)));
 
     let parameters = inference.parameters();
     let symbol = |index: usize| if prior.is_joint() { x.clone() } else { quote("name", &parameters[index].symbol) };
@@ -97,7 +143,15 @@ pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
         format!("p(y) = {} = {}", total(context, &x, &format!("p({x}) p(y | {x})")), shown(write::from_ln(ln)))
     }));
 
-    let (x, mut results) = (own, Vec::new());
+    [("Prior", prior_lines), ("Model", model_lines), ("Bayes’ rule", rule)]
+        .map(|(heading, lines)| Step::new(heading, lines))
+        .to_vec()
+}
+
+fn summary(context: &Context, interval: Interval) -> Step {
+    let Context { scenario, inference, .. } = context;
+    let (x, posterior, mut results) = (quote("name", &inference.quantity().symbol), &inference.posterior, Vec::new());
+    let resolved = |value| shown(posterior.dist.shown(Some(value)));
     if let Some(mean) = posterior.dist.mean() {
         let parts = inference
             .joint
@@ -120,6 +174,5 @@ pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
     let relation = if posterior.dist.atoms().is_empty() { "=" } else { "≥" };
     results.push(format!("P({low} ≤ {x} ≤ {high} | y) {relation} {}", shown(write::given(scenario.level()))));
 
-    let steps = [("Prior", prior_lines), ("Model", model_lines), ("Bayes’ rule", rule), ("Summary", results)];
-    steps.map(|(heading, lines)| Step::new(heading, lines)).to_vec()
+    Step::new("Summary", results)
 }

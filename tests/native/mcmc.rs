@@ -39,7 +39,7 @@ fn each_sampler_matches_every_exact_posterior_within_its_monte_carlo_error() {
         "model=logistic&centre=yes&parameter=intercept",
     ] {
         let inference = infer(scenario);
-        let (problem, exact) = (Problem::new(&inference, false), &inference.posterior.dist).unwrap();
+        let (problem, exact) = (Problem::new(&inference, false).unwrap(), &inference.posterior.dist);
         for sampler in SAMPLERS {
             let setup = Setup { sampler, step_size: sampler.usual_step(problem.target.dimension()), start: 2.0 };
             let mut chains = Chains::new(problem.clone(), setup, Random::new(3, 0));

@@ -17,7 +17,7 @@ use curve::Curve;
 use extended_float::ExtendedFloat;
 use std::cell::RefCell;
 use std::rc::Rc;
-use step::{Function, Operator, Step};
+use step::Step;
 
 #[derive(Debug)]
 pub struct Formula {

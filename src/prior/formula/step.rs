@@ -2,27 +2,7 @@
 
 use super::ExtendedFloat;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Function {
-    Negative,
-    Exp,
-    Log,
-    Sqrt,
-    Abs,
-    Sin,
-    Cos,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operator {
-    Plus,
-    Minus,
-    Times,
-    Over,
-    Power,
-    Min,
-    Max,
-}
+pub use crate::text::expression::{Function, Operator};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {

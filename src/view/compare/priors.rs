@@ -3,7 +3,9 @@
 use crate::analysis::Contender;
 use crate::dist::DistRef;
 use crate::figure::{Figure, Panel, Place, Role, Table};
+use crate::key::Kind;
 use crate::math::Interval;
+use crate::model::Method;
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel, quantity_axis};
 use crate::view::{Context, handles, plot, window};
@@ -48,12 +50,17 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
     let mut table = Table::plain("Posterior under each prior", &columns);
     for ((it, dist), row) in contenders.iter().zip(&posteriors).zip(&rows) {
         let evidence = |less: f64| {
-            it.inference.joint.ln_evidence().map_or("does not exist".into(), |ln| write::from_ln(ln - less))
+            it.inference
+                .joint
+                .ln_evidence()
+                .map_or(if it.inference.method() == Method::Mcmc { "–" } else { "does not exist" }.into(), |ln| {
+                    write::from_ln(ln - less)
+                })
         };
         let cells = [
-            it.inference.question.priors[scenario.varied()].stated.title(),
+            it.prior.title(),
             dist.shown(dist.mean()),
-            write::interval(row.2),
+            dist.shown_interval(row.2),
             evidence(0.0),
             evidence(best.unwrap_or(0.0)),
         ];
@@ -81,10 +88,21 @@ fn overlay(context: &Context, dists: &[DistRef], range: Interval) -> Panel {
 /// Of the parameter whose prior is varied.
 fn priors(context: &Context, contenders: &[Contender]) -> Option<Panel> {
     let varied = context.scenario.varied();
-    let parameter = &context.inference.parameters()[varied];
+    let in_text = context
+        .scenario
+        .varied_in_text()
+        .zip(context.inference.model.as_text())
+        .map(|(it, text)| text.elements(it.0)[0]);
+    let parameter = &context.scenario.quantities[in_text.unwrap_or(varied)];
     let marginal = |it: &Contender| {
         let question = &it.inference.question;
-        question.priors[varied].marginal.clone().or_else(|| question.joint_prior.as_ref()?.marginal(varied).ok())
+        match in_text {
+            Some(quantity) => it.inference.model.prior_of(quantity),
+            None => question.priors[varied]
+                .marginal
+                .clone()
+                .or_else(|| question.joint_prior.as_ref()?.marginal(varied).ok()),
+        }
     };
     let proper: Vec<_> =
         contenders.iter().zip(Role::SERIES).filter_map(|(it, role)| Some((it, role, marginal(it)?))).collect();
@@ -95,7 +113,7 @@ fn priors(context: &Context, contenders: &[Contender]) -> Option<Panel> {
     for (it, role, prior) in &proper {
         let curve = plot::curve(&mut panel, &prior.dist, *role, &it.name);
         panel.add(curve.dashed_like(Role::Prior).labelled(it.name.clone()));
-        if prior.form.as_ref().is_some_and(|form| form.family().is_some()) {
+        if prior.form.as_ref().is_some_and(|form| form.family().is_some()) && it.slot.key.kind == Kind::Prior {
             handles::attach(&mut panel, it.slot.key, prior, *role);
         }
     }

@@ -10,7 +10,7 @@ use crate::mcmc::{Diagnostics, Doubt, Outcome};
 use crate::text::write;
 use crate::view::{Context, plot, window};
 
-fn diagnostic_rows(it: Diagnostics) -> [(&'static str, String); 5] {
+pub(super) fn diagnostic_rows(it: Diagnostics) -> [(&'static str, String); 5] {
     [
         ("R-hat", write::significant(it.r_hat, 4)),
         ("Bulk ESS", write::given(it.bulk_ess.round())),
@@ -19,6 +19,9 @@ fn diagnostic_rows(it: Diagnostics) -> [(&'static str, String); 5] {
         ("Divergences", format!("{} in {}", it.divergences, write::given(it.draws as f64))),
     ]
 }
+
+/// So that chains differ in more than colour.
+pub(super) const DASHES: [Role; CHAINS] = [Role::Ink, Role::Prior, Role::Contrast, Role::Likelihood];
 
 pub fn figure(context: &Context, run: &ChainRun) -> Figure {
     let (chains, problem, truth) = (&run.chains, &run.chains.problem, &*context.inference.posterior.dist);
@@ -149,16 +152,16 @@ fn traces(context: &Context, run: &ChainRun, usual: Interval) -> Panel {
     let mut panel = Panel::new(x, Axis::new(problem.quantities[problem.focus].symbol.clone(), heights))
         .headed("Four chains; warm-up shaded");
     panel.add(Mark::block(Role::Muted, Interval::new(0.0, *warm_up as f64), panel.y.range).faded(0.15));
-    let dashes = [Role::Ink, Role::Prior, Role::Contrast, Role::Likelihood];
+
     panel.marks.extend(
         (0..CHAINS)
             .rev()
-            .map(|chain| Mark::line(Role::SERIES[chain], trace(chain).collect()).thin().dashed_like(dashes[chain])),
+            .map(|chain| Mark::line(Role::SERIES[chain], trace(chain).collect()).thin().dashed_like(DASHES[chain])),
     );
     panel.placed(Place::Aside)
 }
 
-fn correlations(correlations: &[f64]) -> Panel {
+pub(super) fn correlations(correlations: &[f64]) -> Panel {
     let lowest = correlations.iter().take(31).fold(0.0, |lowest, it| it.min(lowest));
     let mut panel = Panel::new(
         Axis::new("Lag", Interval::new(-0.6, 30.6)).scaled(Scale::Whole),

@@ -2,6 +2,7 @@
 
 pub mod chains;
 pub mod comparison;
+pub mod nuts;
 mod path;
 pub mod simple;
 

@@ -24,7 +24,7 @@ pub fn last_step(run: &ChainRun) -> String {
 
 /// `place` puts a pair of quantities, at a moment counted in steps, on the panel.
 fn draw(panel: &mut Panel, run: &ChainRun, place: &dyn Fn(Point, f64) -> Point) {
-    let (chains, last, [x, y]) = (&run.chains, run.steps, run.chains.problem.watched());
+    let (chains, last, [x, y]) = (&run.chains, run.steps, run.chains.problem.watched);
     let at = |step: usize| (chains.value(0, step, x), chains.value(0, step, y));
     let safely = |point: Point, time: f64| Some(place(point, time)).filter(|it| (it.0 + it.1).abs() < 1e100);
     let (mut rejections, mut visits) = (Vec::new(), Vec::new());
@@ -56,8 +56,8 @@ fn draw(panel: &mut Panel, run: &ChainRun, place: &dyn Fn(Point, f64) -> Point) 
 /// The main column, of which `density` is one panel.
 pub fn panels(context: &Context, run: &ChainRun, mut density: Panel) -> Vec<Panel> {
     let (chains, problem) = (&run.chains, &run.chains.problem);
-    let (last, shown) = (run.steps, problem.watched());
-    if problem.target.dimension() == 1 {
+    let (last, shown) = (run.steps, problem.watched);
+    if problem.target.dimension() == 1 && shown[0] == problem.focus {
         // Time runs upwards, so that the newest step is right under the density.
         let first = last.saturating_sub(RECENT) as f64;
         let mut walk = Panel::new(
@@ -68,7 +68,8 @@ pub fn panels(context: &Context, run: &ChainRun, mut density: Panel) -> Vec<Pane
         draw(&mut walk, run, &|point, time| (point.0, time));
         return vec![density, walk.placed(Place::Main(0.8))];
     }
-    let is_log = problem.target.dimension() > 2;
+    let is_plane = problem.target.dimension() == 2 && !context.inference.model.has_forms();
+    let is_log = problem.target.dimension() > 2 && problem.quantities[shown[1]].range.low == 0.0;
     let lift = move |(x, y): Point| (x, if is_log { y.max(1e-100).log10() } else { y });
     let [x, y] = [0, 1].map(|side| {
         let mut values: Vec<f64> =
@@ -85,13 +86,13 @@ pub fn panels(context: &Context, run: &ChainRun, mut density: Panel) -> Vec<Pane
     });
     let mut plane = Panel::new(x, y).headed(std::mem::take(&mut density.heading));
     let (target, ranges) = (&problem.target.constrained, problem.target.constrained.ranges());
-    if !is_log {
+    if is_plane {
         let ln_density = |x, y| {
             if ranges[0].contains(x) && ranges[1].contains(y) { target.ln_density(&[x, y]) } else { f64::NEG_INFINITY }
         };
         plane.marks = contours(&plane, &ln_density, if context.analysis.is_rough() { 24 } else { 56 }, Role::Posterior);
     }
-    if is_log && !context.analysis.is_rough() {
+    if !is_plane && !context.analysis.is_rough() {
         let tuned = problem.examples.iter().map(|it| lift((it[shown[0]], it[shown[1]])));
         plane.add(Mark::new(Role::Muted, Shape::Dots(tuned.collect())).thin().faded(0.25));
         plane.heading += "; the posterior in grey";

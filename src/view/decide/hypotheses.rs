@@ -1,13 +1,13 @@
 //! Weighing hypotheses: prior odds × Bayes factor = posterior odds.
 
 use crate::dist::DistRef;
-use crate::figure::mathml::quote;
 use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
 use crate::infer::Inference;
 use crate::key::Key;
 use crate::math::Interval;
 use crate::math::special::ln_add;
 use crate::scenario::keys;
+use crate::text::quote;
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel, range_in_words};
 use crate::view::working::shown;
@@ -149,6 +149,9 @@ pub fn range(context: &Context) -> Figure {
 /// Why a point null has no Bayes factor.
 pub fn no_factor(inference: &Inference) -> &'static str {
     match inference.joint.ln_evidence() {
+        _ if inference.posterior.dist.effective_draws().is_some() => {
+            "Draws cannot give the Bayes factor of one exact value. Decide on a narrow range around it instead."
+        }
         None => "An improper prior has no evidence, so the Bayes factor does not exist. Choose a proper prior.",
         Some(_) => "The prior’s density at this null is infinite or zero, so the Bayes factor does not exist.",
     }

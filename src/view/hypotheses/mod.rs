@@ -6,13 +6,13 @@ mod population;
 use super::Context;
 use super::parameter::data_heading;
 use super::working::shown;
-use crate::figure::mathml::quote;
 use crate::figure::{Axis, Figure, Mark, Panel, Role, Scale, Shape, Step, Table};
 use crate::key::Edit;
 use crate::math::Interval;
 use crate::model::Hypotheses;
 use crate::model::hypotheses::{OBSERVED, PRIOR};
 use crate::scenario::{Mode, keys};
+use crate::text::quote;
 use crate::text::write;
 
 /// Evidence that starts with one of these reads well after "those who". Any other gets a sentence that suits all.

@@ -5,6 +5,7 @@ pub mod normal;
 pub mod sizes;
 pub mod steps;
 pub mod trace;
+pub mod trial;
 
 use crate::analysis::{Analysis, Milestone, Survey};
 use crate::figure::{Axis, Mark, Panel, Role};

@@ -38,10 +38,16 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
     let sentence = match (sequence.arrival(step), last) {
         (None, _) => format!("Before any data, {symbol} is about {}. Press Step or Play.", shown(now)),
-        (_, None) => format!("The first data put {symbol} at about {}.", shown(now)),
+        (_, None) => format!("The data so far put {symbol} at about {}.", shown(now)),
         (Some((row, new)), Some(last)) => {
             let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));
             let news = match (new.size, now.model.data().rows.len()) {
+                (1.0, _) if !now.model.has_sufficient_stats() => {
+                    format!("{} {number}{place}", write::capitalised(&words.observation.one))
+                }
+                (size, _) if !now.model.has_sufficient_stats() => {
+                    format!("The latest step, {}{place},", now.model.size_in_words(size, words))
+                }
                 (1.0, _) => {
                     let noun = if words.observation.is_given {
                         write::capitalised(&words.observation.one)

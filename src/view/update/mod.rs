@@ -45,7 +45,11 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
     );
     under.extend(histogram.filter(|_| scenario.shows("data")).and_then(|it| observations::panel(context, it)));
     figure.panels = [ratio::panel(context, &pieces).unwrap_or(main)].into_iter().chain(under).collect();
-    figure.tables = [tables::summaries(context)].into_iter().chain(tables::components(inference)).collect();
+    figure.tables = [tables::summaries(context)]
+        .into_iter()
+        .chain(tables::components(inference))
+        .chain(tables::unknowns(context))
+        .collect();
     figure.working = working::of_update(context, posterior.equal_tailed(scenario.level()));
     let boards = densities::drawing_boards(context);
     for display in inference.model.displays(&scenario.words).into_iter().filter(|_| scenario.shows("side")) {
@@ -107,11 +111,9 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
         let claim = in_unit(&range_in_words(&parameter.introduced(), range, parameter.range), &parameter.unit);
         return format!("{opening}, the probability that {claim} is {}.", posterior.probability(range));
     }
-    if let Some(value) = posterior
-        .highest_mode()
-        .filter(|_| !posterior.atoms().is_empty())
-        .or(posterior.atoms().first().map(|atom| atom.at))
-    {
+    // Among many values, no one of them is the news.
+    let is_few = !posterior.atoms().is_empty() && (posterior.atoms().len() <= 12 || !posterior.is_discrete());
+    if let Some(value) = is_few.then(|| posterior.highest_mode().unwrap_or(posterior.atoms()[0].at)) {
         let (claim, only) = (
             format!("{} = {}", parameter.introduced(), in_unit(&write::given(value), &parameter.unit)),
             Interval::new(value, value),
@@ -122,7 +124,14 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
         return format!("{opening}, the probability that {claim} is {}{before}.", posterior.probability(only));
     }
     let centre = posterior.shown_in_words(inference.centre(), &|number| in_unit(number, &parameter.unit));
-    let level = write::given_percent(scenario.level());
+    let level = match pieces {
+        [only] if posterior.is_discrete() || posterior.is_counts() => posterior.probability(*only).to_string(),
+        _ => format!(
+            "{}{}",
+            if posterior.is_discrete() { "at least " } else { "" },
+            write::given_percent(scenario.level())
+        ),
+    };
     let verdict = parameter.neutral.as_ref().map(|(neutral, claim)| {
         format!(" {claim} with probability {}.", posterior.probability(Interval::new(*neutral, f64::INFINITY)))
     });

@@ -5,7 +5,7 @@ use crate::dist::Dist;
 use crate::figure::{Role, Table, round_up};
 use crate::infer::Inference;
 use crate::math::special::ln_add;
-use crate::model::Method;
+use crate::model::{Marginal, Method};
 use crate::scenario::keys;
 use crate::text::write;
 use crate::view::Context;
@@ -47,11 +47,38 @@ pub fn summaries(context: &Context) -> Table {
     }
     let error = round_up(inference.posterior.error.unwrap_or(0.0).max(1e-12));
     let method = match inference.method() {
+        Method::Mcmc => inference.joint.diagnostics(scenario.focus).map_or("Provisional".into(), |it| {
+            format!(
+                "NUTS: R-hat {}, ESS {}",
+                write::significant(it.r_hat, 4),
+                write::given(it.bulk_ess.min(it.tail_ess).round())
+            )
+        }),
+        Method::Exact if inference.posterior.dist.effective_draws().is_some() => "Simulation".into(),
+        Method::Quadrature if inference.posterior.dist.effective_draws().is_some() => {
+            "Quadrature, then simulation".into()
+        }
         Method::Exact => "Exact".into(),
         Method::Quadrature => format!("Quadrature, error below {}", write::brief(error, 1)),
     };
     table.row("Method", &[String::new(), method]);
     table
+}
+
+/// Every quantity that is one number, where the model has pictures of several.
+pub fn unknowns(context: &Context) -> Option<Table> {
+    let Context { scenario, inference, .. } = context;
+    let singles = scenario.quantities.iter().enumerate().filter(|it| !it.1.key.contains('[')).take(70);
+    let interval = format!("{} interval", write::given_percent(scenario.level()));
+    let mut table = Table::plain("Every unknown", &["", "Mean", "Standard deviation", &interval]);
+    for (index, quantity) in singles.filter(|_| scenario.slots().is_empty() && !context.analysis.is_rough()) {
+        let Ok(Marginal { dist, .. }) = inference.joint.marginal(index) else { continue };
+        table.row(
+            &quantity.label(),
+            &[dist.shown(dist.mean()), dist.shown_sd(), dist.shown_interval(dist.equal_tailed(scenario.level()))],
+        );
+    }
+    (table.rows.len() > 1).then_some(table)
 }
 
 /// Bayes' rule row by row, for a prior made of separate values or parts.

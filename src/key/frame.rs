@@ -1,0 +1,156 @@
+//! Data as named columns, of numbers or of labels, with values missing anywhere.
+
+use super::Value;
+use crate::math::sorted_distinct;
+use crate::text::{read, values, write};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    /// NaN where missing. In a column of labels, each is a place in `labels`.
+    pub values: Rc<[f64]>,
+    /// In alphabetical order. Empty in a column of numbers.
+    pub labels: Rc<[String]>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub columns: Vec<Column>,
+    /// Whether it is a whole file, so that a link must leave out the columns that the model does not use.
+    pub is_private: bool,
+}
+
+impl PartialEq for Column {
+    fn eq(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.values.iter().map(|value| value.to_bits()));
+        self.name == other.name
+            && (Rc::ptr_eq(&self.values, &other.values) || (self.labels == other.labels && own.eq(others)))
+    }
+}
+
+/// A header as a model's text can spell it: "Height (cm)" is Height_cm.
+pub fn identifier(name: &str) -> String {
+    if crate::text::expression::name_length(name) == name.len() && !name.is_empty() {
+        return name.into();
+    }
+    let joined =
+        name.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    if joined.starts_with(char::is_alphabetic) { joined } else { format!("x{joined}") }
+}
+
+impl Column {
+    pub fn of_numbers(name: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        Self { name: name.into(), values: values.into_iter().collect(), labels: Rc::default() }
+    }
+
+    /// `None` is a missing one.
+    pub fn of_labels(name: &str, cells: &[Option<&str>]) -> Self {
+        let mut places: BTreeMap<&str, f64> = cells.iter().flatten().map(|&label| (label, 0.0)).collect();
+        places.values_mut().zip(0..).for_each(|(place, index)| *place = f64::from(index));
+        let values = cells.iter().map(|cell| cell.map_or(f64::NAN, |label| places[label])).collect();
+        Self { name: name.into(), values, labels: places.into_keys().map(str::to_owned).collect() }
+    }
+
+    /// As a link has it: `1,2,NA,4`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, String> {
+        values::check_count(text.matches(',').count() + 1)?;
+        let Value::Labels(cells) = Value::labels(&text.replace(char::is_control, " ")) else {
+            return Err(String::new());
+        };
+        let cells: Vec<Option<&str>> =
+            cells.iter().map(|cell| Some(cell.trim()).filter(|it| !["", "NA"].contains(it))).collect();
+        let number =
+            |cell: &Option<&str>| cell.map_or(Some(f64::NAN), |it| read::plain(it).ok().filter(|it| it.abs() <= 1e15));
+        Ok(match cells.iter().map(number).collect::<Option<Vec<f64>>>() {
+            Some(numbers) => Self::of_numbers(name, numbers),
+            None => Self::of_labels(name, &cells),
+        })
+    }
+
+    /// A value as it is written.
+    pub fn cell(&self, value: f64) -> String {
+        match self.labels.get(value as usize) {
+            _ if value.is_nan() => "NA".into(),
+            Some(label) => label.clone(),
+            None => write::exact(value),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        Value::Labels(self.values.iter().map(|&value| self.cell(value)).collect()).text()
+    }
+
+    /// The different values, in ascending order.
+    pub fn levels(&self) -> Vec<f64> {
+        sorted_distinct(self.values.to_vec())
+    }
+
+    pub fn with_values(&self, values: impl IntoIterator<Item = f64>) -> Self {
+        Self { values: values.into_iter().collect(), ..self.clone() }
+    }
+
+    pub fn at_rows(&self, rows: &[usize]) -> Self {
+        self.with_values(rows.iter().map(|&row| self.values[row]))
+    }
+
+    /// Yes and no, and the like, count as 1 and 0. The error is a label that is no number.
+    pub fn numbers(&self) -> Result<Rc<[f64]>, &str> {
+        let t_is_true = self.labels.iter().any(|label| label.eq_ignore_ascii_case("f"));
+        match self.labels.iter().map(|label| values::outcome(label, t_is_true)).collect::<Option<Vec<f64>>>() {
+            _ if self.labels.is_empty() => Ok(self.values.clone()),
+            Some(outcomes) => {
+                Ok(self.values.iter().map(|&it| if it.is_nan() { it } else { outcomes[it as usize] }).collect())
+            }
+            None => Err(self.labels.iter().find(|label| read::plain(label).is_err()).unwrap_or(&self.labels[0])),
+        }
+    }
+}
+
+impl Frame {
+    /// What a link has in place of columns that are too long for it.
+    pub const OMITTED: &str = "omitted";
+
+    pub fn is_omitted(&self) -> bool {
+        self.is_private && self.columns.is_empty()
+    }
+
+    pub fn of(columns: Vec<Column>) -> Self {
+        Self { columns, is_private: false }
+    }
+
+    /// By its name, or by its `identifier`.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns
+            .iter()
+            .find(|it| it.name == name)
+            .or_else(|| self.columns.iter().find(|it| identifier(&it.name) == name))
+    }
+
+    pub fn rows(&self) -> usize {
+        self.columns.iter().map(|column| column.values.len()).max().unwrap_or(0)
+    }
+
+    pub fn cells(&self) -> usize {
+        self.columns.iter().map(|column| column.values.len()).sum()
+    }
+
+    /// A column on each line, as `name=1,2,3`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text == Self::OMITTED {
+            return Ok(Self { columns: Vec::new(), is_private: true });
+        }
+        let column = |line: &str| {
+            line.split_once('=')
+                .ok_or("Write column.NAME=1,2,3.".into())
+                .and_then(|(name, text)| Column::parse(name, text))
+        };
+        text.lines().take(1000).map(column).collect::<Result<_, _>>().map(Self::of)
+    }
+
+    pub fn text(&self) -> String {
+        self.columns.iter().map(|column| format!("{}={}", column.name, column.text())).collect::<Vec<_>>().join("\n")
+    }
+}

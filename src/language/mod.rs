@@ -1,0 +1,31 @@
+//! Models written as on a board: `y ~ normal(mu, sigma)`.
+//!
+//! `statement` reads the text, and `program` says what each name is. `graph` turns that into a `tape` of operations on
+//! whole columns, whose log density `fit` explores. `notation` and `stan` write the same statements out again.
+
+pub mod fit;
+mod graph;
+mod law;
+pub mod notation;
+mod program;
+mod rows;
+pub mod stan;
+mod statement;
+mod tape;
+
+pub use graph::{Form, Graph, Output};
+pub use law::Law;
+pub use program::{Program, Role, Variable};
+pub use statement::{Argument, Relation, Statement};
+
+use crate::text::expression::Fault;
+
+/// A fault with its line and column, and the text around it.
+pub fn located(text: &str, Fault(cause, at): Fault) -> String {
+    let (before, after) = text.split_at_checked(at).unwrap_or((text, ""));
+    let lead: Vec<char> = before.rsplit('\n').next().unwrap_or("").chars().collect();
+    let shown: String = lead[lead.len().saturating_sub(16)..].iter().collect();
+    let next: String = after.chars().take_while(|&it| it != '\n').take(14).collect();
+    let stop = if cause.ends_with(['.', '?']) { "" } else { "." };
+    format!("Line {}, column {} ({shown}▸{next}): {cause}{stop}", before.matches('\n').count() + 1, lead.len() + 1)
+}

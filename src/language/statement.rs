@@ -1,0 +1,149 @@
+//! A model's text as a list of statements.
+
+use super::Law;
+use crate::text::expression::{Expression, Fault, Function, Item, Parser};
+use crate::text::{nearest, write};
+use std::ops::Range;
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub expression: Expression,
+    /// In bytes of the text.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Relation {
+    Drawn(Law),
+    /// With the inverse of any function on the left side.
+    Defined(Option<Item>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub name: String,
+    /// The column in square brackets after the name.
+    pub index: Option<String>,
+    pub relation: Relation,
+    /// Those of the distribution, or the right side of a definition.
+    pub arguments: Vec<Argument>,
+    /// In bytes of the text.
+    pub span: Range<usize>,
+}
+
+impl Argument {
+    fn read(parser: &mut Parser) -> Result<Self, Fault> {
+        parser.take(&[]);
+        let (start, rest) = (parser.at(), parser.rest);
+        let expression = parser.expression()?;
+        Ok(Self { expression, span: start..start + rest[..parser.at() - start].trim_end().len() })
+    }
+
+    /// The name that it consists of, if it is nothing more.
+    pub fn bare_name(&self) -> Option<&str> {
+        if let [(Item::Name(name, _), _)] = &self.expression[..] { Some(name) } else { None }
+    }
+
+    /// Its value, where it is arithmetic on numbers alone.
+    pub fn literal(&self) -> Option<f64> {
+        let step = |item: &Item, _, operands: Vec<f64>| match (item, &operands[..]) {
+            (Item::Number(number), _) => Ok(*number),
+            (Item::One(function), &[x]) => Ok(super::tape::Unary::Plain(*function).value(x)),
+            (Item::Two(operator), &[a, b]) => Ok(super::tape::combined(*operator, a, b)),
+            _ => Err(()),
+        };
+        crate::text::expression::fold(&self.expression, step).ok()
+    }
+}
+
+fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
+    parser.take(&[]);
+    let (at, name) = (parser.at(), parser.name());
+    let mut arguments = Vec::new();
+    if parser.take(&["("]) && !parser.take(&[")"]) {
+        arguments.push(Argument::read(parser)?);
+        while parser.take(&[","]) {
+            arguments.push(Argument::read(parser)?);
+        }
+        parser.expect(")")?;
+    }
+    let Some(law) = Law::ALL.into_iter().find(|law| law.name().eq_ignore_ascii_case(name)) else {
+        let names = Law::ALL.map(Law::name);
+        return match name.to_lowercase().as_str() {
+            "point" if arguments.len() == 1 => Ok((Relation::Defined(None), arguments)),
+            "" => Err(Fault("A distribution is missing, such as normal(0, 1)".into(), at)),
+            "n" => Err(Fault("Write normal(mean, sd). Its second number is the sd, not the variance".into(), at)),
+            lower => {
+                let whole = names.into_iter().find(|it| it.starts_with(lower.trim_start_matches('d')));
+                let meant = whole.filter(|_| lower.len() > 2).unwrap_or(if lower == "t" {
+                    "student_t"
+                } else {
+                    nearest(lower, &names)
+                });
+                Err(Fault(format!("{} is not a distribution. Did you mean {meant}?", write::quoted(name)), at))
+            }
+        };
+    };
+    if arguments.len() != law.arguments().len() {
+        return Err(Fault(format!("Write it as {}", law.signature()), at));
+    }
+    Ok((Relation::Drawn(law), arguments))
+}
+
+fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
+    let mut parser = Parser::new(text, start);
+    let Argument { expression: left, span } = Argument::read(&mut parser)?;
+    let (Item::Name(name, index), inverse) = (left[0].0.clone(), left.get(1).map(|it| &it.0)) else {
+        return Err(Fault(
+            "A line starts with a name. Put observed numbers in the data, under a name".into(),
+            span.start,
+        ));
+    };
+    let inverse = match inverse {
+        None => None,
+        Some(Item::Logit) if left.len() == 2 => Some(Item::InvLogit),
+        Some(Item::One(Function::Log)) if left.len() == 2 => Some(Item::One(Function::Exp)),
+        _ => {
+            return Err(Fault(
+                "The left side must be a name, or logit(name) or log(name). Is a “~” or an “=” missing?".into(),
+                span.start,
+            ));
+        }
+    };
+    let (relation, arguments) = if parser.take(&["=", "<-"]) {
+        (Relation::Defined(inverse), vec![Argument::read(&mut parser)?])
+    } else if !parser.take(&["~", "∼"]) {
+        return parser.fail("Write “~” and a distribution here, or “=” and a formula");
+    } else if inverse.is_some() {
+        return Err(Fault(
+            format!("Only a name can stand before “~”. For a log, write {name} ~ lognormal(…)"),
+            span.start,
+        ));
+    } else {
+        law(&mut parser)?
+    };
+    match parser.rest.trim() {
+        "" => Ok(Statement { name, index, relation, arguments, span: span.start..start + text.trim_end().len() }),
+        _ => parser.fail("This does not belong. Put each statement on a line of its own"),
+    }
+}
+
+/// A statement ends at a `;`, or with its line unless that ends in an operator or a comma. A `#` starts a comment.
+pub fn parse(text: &str) -> Result<Vec<Statement>, Fault> {
+    let blanked = |line: &str| {
+        line.split_once('#').map_or(line.to_owned(), |(kept, comment)| format!("{kept} {}", " ".repeat(comment.len())))
+    };
+    let text = text.split('\n').map(blanked).collect::<Vec<_>>().join("\n");
+    let (mut statements, mut start) = (Vec::new(), 0);
+    for end in text.match_indices([';', '\n']).map(|found| found.0).chain([text.len()]) {
+        let part = &text[start..end];
+        if text[end..].starts_with('\n') && part.trim_end().ends_with(['+', '-', '*', '/', ',']) {
+            continue;
+        }
+        if !part.trim().is_empty() {
+            statements.push(statement(part, start)?);
+        }
+        start = end + 1;
+    }
+    Ok(statements)
+}

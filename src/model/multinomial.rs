@@ -1,0 +1,270 @@
+//! Counts in several categories, whose shares add up to 1. The Dirichlet family is conjugate.
+
+use super::*;
+use crate::dist::{Beta, Binomial, Counts, Draws};
+use crate::key::{Kind, Settings, dirichlet, dirichlet_text};
+use crate::math::special::ln_beta_binomial;
+use crate::mcmc::Target;
+use crate::prior::BETA;
+use crate::text::num;
+use crate::text::rule::Rule;
+use crate::text::write::{given, listing, tidy};
+
+pub const MOST_CATEGORIES: usize = 20;
+
+pub static PRIOR: Key = Key::new("prior", "Prior", Kind::Dirichlet, "");
+pub static COUNTS: Key = Key::new("counts", "Counts", Kind::List(Rule::COUNT, 2, MOST_CATEGORIES), "12,7,3");
+pub static NAMES: Key = Key::new("categories", "Categories", Kind::Labels, "");
+static PARAMETER: Key = Key::new("parameter", "About", Kind::Text, "theta1");
+
+pub static DEFINITION: ModelDefinition = ModelDefinition {
+    name: "multinomial",
+    label: "Several categories",
+    parameter: Some(&PARAMETER),
+    constants: &[&PRIOR],
+    summaries: &[&COUNTS],
+    labels: Some(&NAMES),
+    nouns: &[NounSlot::new(&normal::OBSERVATION, "observation", None)],
+    entry: Entry::Categories,
+    future: &[&Key::new("future", "New observations", Kind::Number(Rule::whole(1.0, 1e5)), "10")],
+    columns: &[
+        Column {
+            content: Content::Categories,
+            ..Column::value("Categories", &["category", "choice", "answer"], Rule::COUNT)
+        },
+        Column { headers: &["count", "counts", "freq", "frequency", "n", "votes"], ..Column::FREQUENCY },
+    ],
+    gather: |rows| {
+        let count = rows.iter().fold(0.0, |most, row| row[0].max(most)) as u32 + 1;
+        let of = |category: u32| {
+            rows.iter()
+                .filter(|row| row[0] == f64::from(category))
+                .map(|row| row[Part::Frequency as usize])
+                .sum::<f64>()
+        };
+        vec![COUNTS.set((0..count).map(of).collect::<Vec<_>>()), PRIOR.unset(), PARAMETER.unset()]
+    },
+    build,
+    ..ModelDefinition::BARE
+};
+
+#[derive(Clone)]
+struct Multinomial {
+    names: Rc<[String]>,
+    shapes: Vec<f64>,
+    counts: Vec<f64>,
+    /// The category that is predicted.
+    asked: usize,
+}
+
+/// The name of each category.
+pub fn names(settings: &Settings) -> Rc<[String]> {
+    settings.labels(&NAMES).unwrap_or_else(|| {
+        (1..=settings.numbers(&COUNTS).map_or(0, |it| it.len())).map(|it| format!("category {it}")).collect()
+    })
+}
+
+fn build(settings: &Settings) -> Result<ModelRef> {
+    let (counts, names) = (settings.numbers(&COUNTS).unwrap_or_default().to_vec(), names(settings));
+    let shapes = dirichlet(&settings.text_of(&PRIOR)).unwrap_or(vec![1.0; counts.len()]);
+    if let Some((key, _)) = [(&PRIOR, shapes.len()), (&NAMES, names.len())].into_iter().find(|it| it.1 != counts.len())
+    {
+        return Err(key.error(format!("Give as many as counts has numbers: {}.", counts.len())));
+    }
+    let asked = (0..counts.len())
+        .find(|it| settings.text_of(&PARAMETER).eq_ignore_ascii_case(&format!("theta{}", it + 1)))
+        .unwrap_or(0);
+    Ok(Rc::new(Multinomial { names, shapes, counts, asked }))
+}
+
+impl Multinomial {
+    fn updated(&self) -> Vec<f64> {
+        self.shapes.iter().zip(&self.counts).map(|(shape, count)| tidy(shape + count)).collect()
+    }
+
+    /// A category against all the rest is a beta.
+    fn shapes_of(&self, category: usize) -> [f64; 2] {
+        let all = self.updated();
+        [all[category], all.iter().enumerate().filter(|it| it.0 != category).map(|it| it.1).sum()]
+    }
+}
+
+impl Described for Multinomial {
+    fn data_in_words(&self, words: &Words) -> String {
+        let each: Vec<String> =
+            self.counts.iter().zip(&*self.names).map(|(&count, name)| format!("{} for {name}", given(count))).collect();
+        if each.len() <= 4 {
+            listing(&each, "and")
+        } else {
+            format!("{} in {} categories", words.observation.count(self.counts.iter().sum()), each.len())
+        }
+    }
+
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.count(size)
+    }
+
+    fn outcome_in_words(&self, size: f64, words: &Words) -> String {
+        format!("number for {} in {}", self.names[self.asked], words.observation.count_new(size))
+    }
+
+    fn row_in_words(&self, row: usize) -> String {
+        format!(" for {}", self.names[row])
+    }
+
+    /// The prior, and then Bayes' rule.
+    fn formulas(&self) -> [String; 2] {
+        let listed = |values: &[f64]| values.iter().map(|&it| num(it)).collect::<Vec<_>>().join(", ");
+        let sums = self
+            .shapes
+            .iter()
+            .zip(&self.counts)
+            .map(|(&shape, &count)| format!("\\prior{{{}}} + \\likelihood{{{}}}", num(shape), num(count)));
+        [
+            format!(
+                "θ ∼ \\prior{{Dirichlet({})}} \\text{{, and }} y | θ ∼ Multinomial({}, θ)",
+                listed(&self.shapes),
+                num(self.counts.iter().sum())
+            ),
+            format!(
+                "θ | y ∼ Dirichlet({}) = \\posterior{{Dirichlet({})}}",
+                sums.collect::<Vec<_>>().join(", "),
+                listed(&self.updated())
+            ),
+        ]
+    }
+}
+
+impl Model for Multinomial {
+    fn parameters(&self) -> Vec<Quantity> {
+        let one = |(number, name): (usize, &String)| {
+            let key = format!("theta{number}");
+            Quantity {
+                is_named: true,
+                ..Quantity::new(
+                    &key,
+                    &crate::language::notation::symbol(&key),
+                    &format!("share of {name}"),
+                    Interval::UNIT,
+                )
+            }
+        };
+        (1..).zip(&*self.names).map(one).collect()
+    }
+
+    fn quantities(&self) -> Vec<Quantity> {
+        let difference = Quantity::new(
+            "difference",
+            "δ",
+            &format!("lead of {} over {}", self.names[0], self.names[1]),
+            Interval::new(-1.0, 1.0),
+        );
+        let neutral = Some((0.0, format!("{} leads", crate::text::write::capitalised(&self.names[0]))));
+        [self.parameters(), vec![Quantity { neutral, is_named: true, ..difference }]].concat()
+    }
+
+    fn settled(&self) -> Vec<Edit> {
+        vec![PRIOR.set(&*dirichlet_text(&self.shapes))]
+    }
+
+    fn data(&self) -> Dataset {
+        Dataset { rows: self.counts.iter().map(|&count| SufficientStats::new(count, 0.0)).collect() }
+    }
+
+    fn with_data(&self, data: &Dataset) -> ModelRef {
+        Rc::new(Self { counts: data.rows.iter().map(|row| row.size).collect(), ..self.clone() })
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        vec![COUNTS.set(self.counts.clone())]
+    }
+
+    fn sampling(&self, truth: &[f64], _: usize, trials: f64) -> DistRef {
+        Rc::new(Binomial { trials, chance: truth[self.asked] })
+    }
+
+    fn has_sufficient_stats(&self) -> bool {
+        false
+    }
+
+    fn posterior(self: Rc<Self>, _: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {
+        Ok(self)
+    }
+
+    fn pictures(&self) -> Vec<&'static str> {
+        ["posterior", "triangle", "intervals"]
+            .into_iter()
+            .filter(|&it| it != "triangle" || self.counts.len() == 3)
+            .collect()
+    }
+
+    fn picture(&self, name: &str) -> Option<Picture> {
+        let total = Some(self.counts.iter().sum::<f64>()).filter(|&it| it > 0.0);
+        let row = |(index, name): (usize, &String)| {
+            (index, ForestRow { name: name.clone(), estimate: total.map(|it| self.counts[index] / it) })
+        };
+        match name {
+            "triangle" => Some(Picture::Triangle {
+                names: [0, 1, 2].map(|it| self.names[it].clone()),
+                observed: total.map(|all| [0, 1, 2].map(|it| self.counts[it] / all)),
+            }),
+            "intervals" => Some(Picture::Intervals(Intervals {
+                axis: "Share".into(),
+                rows: self.names.iter().enumerate().map(row).collect(),
+                pooled: None,
+            })),
+            _ => None,
+        }
+    }
+}
+
+impl Posterior for Multinomial {
+    fn marginal(&self, quantity: usize) -> Result<Marginal> {
+        if quantity == self.counts.len() {
+            let draws: Vec<f64> = self.draws(20_000).into_iter().map(|it| it[quantity]).collect();
+            return Ok(Marginal::nameless(Rc::new(Draws::new(draws, Interval::new(-1.0, 1.0), false, 2, 20_000.0))));
+        }
+        let [alpha, beta] = self.shapes_of(quantity);
+        Ok(Marginal {
+            form: Some(Prior::named(&BETA, &[alpha, beta])),
+            ..Marginal::nameless(Rc::new(Beta::new(alpha, beta)))
+        })
+    }
+
+    /// Gamma draws over their total, in logs, since with a tiny shape all of them can underflow.
+    fn draw(&self, random: &mut Random) -> Vec<f64> {
+        let logs: Vec<f64> = self
+            .updated()
+            .into_iter()
+            .map(|shape| random.gamma(shape + 1.0).ln() + random.uniform().ln() / shape)
+            .collect();
+        let total = logs.iter().copied().fold(f64::NEG_INFINITY, crate::math::special::ln_add);
+        let shares: Vec<f64> = logs.iter().map(|ln| (ln - total).exp()).collect();
+        [&shares[..], &[shares[0] - shares[1]]].concat()
+    }
+
+    fn text(&self) -> Option<String> {
+        Some(dirichlet_text(&self.updated()))
+    }
+
+    /// Each count against those after it is a beta-binomial.
+    fn ln_evidence(&self) -> Option<f64> {
+        let after = |values: &[f64], index: usize| values[index + 1..].iter().sum();
+        Some(
+            (0..self.counts.len() - 1)
+                .map(|it| {
+                    ln_beta_binomial(self.counts[it], after(&self.counts, it), self.shapes[it], after(&self.shapes, it))
+                })
+                .sum(),
+        )
+    }
+
+    fn target(&self, _: bool) -> Option<Rc<dyn Target>> {
+        None
+    }
+
+    fn predictive(&self, size: f64) -> Result<DistRef> {
+        let [alpha, beta] = self.shapes_of(self.asked);
+        Ok(Rc::new(Counts::beta_binomial(size, Beta::new(alpha, beta))))
+    }
+}

@@ -1,0 +1,156 @@
+//! Groups from raw data. Their means, log odds or log rates are drawn from one Normal(μ, τ).
+
+use super::text::{ASSUME, BY, Data, FUTURE, PARAMETER, RESPONSE, Recipe, SIZE, weak_exponential};
+use super::*;
+use crate::key::{Column, Kind, Settings};
+use crate::language::Law;
+use crate::prior::NORMAL;
+use crate::text::write::{capitalised, round_significant};
+
+static FAMILY: Key = Key::new(
+    "family",
+    "Outcomes are",
+    Kind::Choice(&[("measurements", "Measurements"), ("proportions", "Proportions"), ("counts", "Counts")]),
+    "",
+);
+static COLUMNS: Key = Key::new(
+    "column",
+    "Data",
+    Kind::Frame,
+    "group=A,A,A,A,A,B,B,C,C,C,C,D,E,E,E,F,F,F,F,F\ny=52,47,55,49,51,63,58,44,50,41,46,68,55,49,58,57,53,61,54,56",
+);
+
+pub static DEFINITION: ModelDefinition = ModelDefinition {
+    name: "pooling",
+    label: "Groups from raw data",
+    topic: "How do many groups compare?",
+    parameter: Some(&PARAMETER),
+    constants: &[&FAMILY, &RESPONSE, &SIZE, &BY, &ASSUME, &COLUMNS],
+    nouns: custom::ROWS,
+    entry: Entry::Columns(&[
+        Pick { key: &RESPONSE, none: None },
+        Pick { key: &SIZE, none: Some("None") },
+        Pick { key: &BY, none: Some("Each row is one") },
+    ]),
+    future: &[&FUTURE],
+    build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
+    ..ModelDefinition::BARE
+};
+
+/// As chosen, or else as the columns suggest.
+fn family(settings: &Settings, response: &Column, size: Option<&Column>) -> &'static str {
+    match size {
+        _ if !settings.text_of(&FAMILY).is_empty() => settings.option(&FAMILY),
+        Some(size) if two_rates::EXPOSURES.contains(&&*size.name.to_lowercase().replace(['_', '-'], " ")) => "counts",
+        Some(_) => "proportions",
+        None if response.levels() == [0.0, 1.0] => "proportions",
+        None => "measurements",
+    }
+}
+
+fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
+    let (mut recipe, mut size) =
+        (Recipe::default(), data.size(&[super::Column::TRIALS.headers, two_rates::EXPOSURES].concat())?);
+    // Totals with no column of groups are each a group.
+    let is_grouped = !settings.text_of(&BY).is_empty()
+        || size.is_none()
+        || (!settings.has(&RESPONSE) && data.unpicked().iter().any(|it| !it.labels.is_empty()));
+    let by = is_grouped
+        .then(|| {
+            data.pick(&BY, |all| Data::only(|it| it.numbers().is_err())(all).or(Some(0).filter(|_| all.len() == 2)))
+        })
+        .transpose()?;
+    let mut response = data.pick(&RESPONSE, Data::only(|it| it.numbers().is_ok()))?.as_numbers()?;
+    let mut by = by.unwrap_or_else(|| Column::of_numbers("row", (1..=response.values.len()).map(|row| row as f64)));
+    let family = family(settings, &response, size.as_ref());
+    data.settle(FAMILY.set(family));
+    size.take_if(|_| family == "measurements");
+    Data::complete(
+        &mut [&mut by, &mut response].into_iter().chain(&mut size).collect::<Vec<_>>(),
+        &mut recipe.wording,
+    )?;
+    let (y, g, n, name) =
+        (recipe.add(&response), recipe.add(&by), size.as_ref().map(|it| recipe.add(it)), response.name.clone());
+    let sizes: Vec<f64> = (0..by.values.len()).map(|row| size.as_ref().map_or(1.0, |it| it.values[row])).collect();
+    let (total, whole) = (response.values.iter().sum::<f64>(), sizes.iter().sum::<f64>());
+    let typical = round_significant(whole / sizes.len() as f64, 1);
+    let (law, link, (centre, scale), what) = match family {
+        "proportions" => (
+            Law::Binomial,
+            "logit",
+            (((total + 0.5) / (whole - total + 0.5)).max(1e-15).ln(), 1.0),
+            format!("chance of {name}"),
+        ),
+        "counts" => {
+            (Law::Poisson, "log", (((total + 0.5) / whole).clamp(1e-15, 1e15).ln(), 1.0), format!("rate of {name}"))
+        }
+        _ => (Law::Normal, "", response.centre_and_scale(), format!("mean {name}")),
+    };
+    recipe.lines = match law {
+        Law::Binomial => vec![format!("{y} ~ binomial({}, theta[{g}])", n.as_deref().unwrap_or("1"))],
+        Law::Poisson => vec![format!("{y} ~ poisson(theta[{g}]{})", n.map_or(String::new(), |n| format!(" * {n}")))],
+        _ => vec![
+            format!("{y} ~ normal(theta[{g}], sigma)"),
+            format!("theta[{g}] ~ normal(mu, tau)"),
+            "new ~ normal(mu, tau)".into(),
+        ],
+    };
+    if law != Law::Normal {
+        recipe.lines.extend([
+            format!("{link}(theta[{g}]) = eta[{g}]"),
+            format!("eta[{g}] ~ normal(mu, tau)"),
+            format!("{link}(new) = eta2"),
+            "eta2 ~ normal(mu, tau)".into(),
+        ]);
+    }
+    let scaled = if law == Law::Normal { what.clone() } else { format!("{link} of the {what}") };
+    recipe.prior(
+        "mu",
+        &format!("{scaled} in a typical group"),
+        Prior::weak_normal(centre, if law == Law::Normal { 10.0 } else { 2.5 } * scale),
+    );
+    recipe.prior(
+        "tau",
+        &format!("sd between groups in the {scaled}"),
+        Prior::named(&NORMAL, &[0.0, round_significant(2.0 * scale, 1).clamp(1e-15, 1e15)]),
+    );
+    if law == Law::Normal {
+        recipe.prior("sigma", &format!("sd of {name} within a group"), weak_exponential(scale));
+    }
+    recipe.name("new", &format!("{what} in a new group"));
+    let levels = by.levels();
+    levels.iter().take(2000).for_each(|&level| {
+        recipe.name(&format!("theta[{}]", by.cell(level)), &format!("{what} in {}", by.level_name(level)))
+    });
+
+    let wording = &mut recipe.wording;
+    (wording.focus, wording.subject, wording.pictures) =
+        ("new".into(), format!("{name} in {} groups", levels.len()), vec!["intervals"]);
+    let of = size.as_ref().map_or(String::new(), |it| format!(" with {} = {typical}", it.name));
+    let outcome = move |text: &Text, truth: &[f64]| match (law, truth[text.place("new")]) {
+        (Law::Binomial, chance) => (law, vec![typical, chance]),
+        (Law::Poisson, rate) => (law, vec![typical * rate]),
+        (_, mean) => (law, vec![mean, truth[2]]),
+    };
+    wording.outcome = Some((format!("{name} of a new group{of}"), Box::new(outcome)));
+    wording.draw = Some(Box::new(move |text, picture| {
+        let first = text.elements(text.program().place("theta").filter(|_| picture == "intervals")?)[0];
+        let mut sums = vec![[0.0; 2]; levels.len()];
+        for row in 0..text.rows {
+            let own = &mut sums[levels.partition_point(|&level| level < by.values[row])];
+            *own = [own[0] + response.values[row], own[1] + sizes[row]];
+        }
+        let estimate = |[total, size]: [f64; 2]| (size > 0.0).then(|| total / size);
+        let row = |(index, &level): (usize, &f64)| {
+            (first + index, ForestRow { name: by.level_name(level), estimate: estimate(sums[index]) })
+        };
+        let new = (text.place("new"), ForestRow { name: "A new group".into(), estimate: None });
+        let pooled = estimate([0, 1].map(|part| sums.iter().map(|it| it[part]).sum()));
+        Some(Picture::Intervals(Intervals {
+            axis: capitalised(&what),
+            rows: levels.iter().enumerate().map(row).chain([new]).collect(),
+            pooled,
+        }))
+    }));
+    Ok(recipe)
+}

@@ -1,0 +1,443 @@
+//! A model that is a text in the language, whether the user wrote it or a `Recipe` did.
+
+mod pictures;
+mod posterior;
+mod recipe;
+
+pub use posterior::TextPosterior;
+pub use recipe::{ASSUME, BY, Data, RESPONSE, Recipe, SIZE, weak_exponential};
+
+use super::*;
+use crate::dist::{Atom, Mixture};
+use crate::error::Error;
+use crate::key::{Column, Frame, Kind, Settings};
+use crate::language::{self, Form, Graph, Law, Program, Role, notation};
+use crate::text::rule::Rule;
+use crate::text::write::{count_of, given, listing};
+use std::cell::OnceCell;
+
+pub static SEED: Key = Key::new("seed", "Seed", Kind::Number(Rule::whole(0.0, 1e15)), "1");
+pub static PARAMETER: Key = Key::new("parameter", "About", Kind::Text, "");
+pub static FUTURE: Key = Key::new("future", "New observations", Kind::Number(Rule::whole(1.0, 1.0)), "1");
+pub static PREDICTED: Key = Key::new("predicted", "Predict", Kind::Text, "");
+pub static ROW: Key = Key::new("row", "Like row", Kind::Number(Rule::whole(1.0, 1e6)), "1");
+/// A value for each predictor.
+pub static AT: Key = Key::new("at", "At", Kind::Labels, "");
+
+/// The distribution of a new observation, given all the quantities.
+type Outcome = Box<dyn Fn(&Text, &[f64]) -> (Law, Vec<f64>)>;
+type Drawing = Box<dyn Fn(&Text, &str) -> Option<Picture>>;
+
+/// What a built-in model adds to its text.
+#[derive(Default)]
+pub struct Wording {
+    /// By the key of a quantity.
+    pub names: Vec<(String, String)>,
+    /// The same for the value that stands for no difference, and what lying above it means.
+    pub neutrals: Vec<(String, f64, String)>,
+    /// The key of the quantity that is asked about at first.
+    pub focus: String,
+    /// What the rows are of, as in "12 rows of height".
+    pub subject: String,
+    /// What is predicted, in words, and how.
+    pub outcome: Option<(String, Outcome)>,
+    /// The predictors, each with the value to predict at.
+    pub design: Vec<(Column, f64)>,
+    pub pictures: Vec<&'static str>,
+    pub draw: Option<Drawing>,
+    /// The rows that were left out before the text saw them.
+    pub dropped: usize,
+    /// Whether the priors are just those that suit the data.
+    pub is_suited: bool,
+    pub settled: Vec<Edit>,
+}
+
+#[derive(Clone)]
+pub struct Text {
+    /// With all the rows observed.
+    pub whole: Rc<Graph>,
+    pub frame: Frame,
+    /// The key that holds the text from this byte on.
+    source: (&'static Key, usize),
+    pub wording: Rc<Wording>,
+    /// How many of the rows are in effect.
+    pub rows: usize,
+    graph: OnceCell<Rc<Graph>>,
+    seed: u64,
+    /// The variable to predict, and the row whose other columns go with it.
+    pub predicted: Option<(usize, usize)>,
+}
+
+/// A model that cannot be worked out yet. The scenario keeps all that was typed, and its figure says what is wrong.
+struct Unready(Error, Vec<Edit>);
+
+pub fn unready(error: Error, settled: Vec<Edit>) -> Result<ModelRef> {
+    Ok(Rc::new(Unready(error, settled)))
+}
+
+pub fn check_present(frame: &Frame) -> Result<()> {
+    let message = "The data were too many for this link. Open their file again, or ask for the page as one HTML file.";
+    if frame.is_omitted() { Err(Error::new("column", message)) } else { Ok(()) }
+}
+
+fn compiled(code: &str, frame: &Frame) -> std::result::Result<Rc<Graph>, crate::text::expression::Fault> {
+    let program = Rc::new(Program::new(code, frame)?);
+    Graph::new(&program, Form { rows: program.rows(), standardised: Vec::new() }).map(Rc::new)
+}
+
+impl Text {
+    pub fn new(
+        code: &str,
+        frame: Frame,
+        source: (&'static Key, usize),
+        settings: &Settings,
+        wording: Wording,
+    ) -> Result<Self> {
+        // Nobody sees the lines of a built-in model.
+        let explain = |fault: crate::text::expression::Fault| {
+            if source.1 > 0 {
+                Error::new("column", fault.0 + ".")
+            } else {
+                source.0.error(language::located(code, fault))
+            }
+        };
+        let whole = compiled(code, &frame).map_err(explain)?;
+        let program = &whole.program;
+        let observed = || program.variables.iter().enumerate().filter(|it| it.1.role == Role::Observed);
+        let outermost = || observed().filter(|it| !it.1.is_needed).min_by_key(|it| it.1.statement.span.start);
+        let predicted =
+            observed().find(|it| settings.is(&PREDICTED, it.1.name())).or_else(outermost).map(|(place, it)| {
+                let numbers = &program.numbers[it.name()];
+                (
+                    place,
+                    numbers.partition_point(|&number| (number as f64) < settings.number(&ROW)).min(numbers.len() - 1),
+                )
+            });
+        Ok(Self {
+            rows: program.rows(),
+            graph: whole.clone().into(),
+            whole,
+            frame,
+            source,
+            wording: Rc::new(wording),
+            seed: settings.number(&SEED) as u64,
+            predicted,
+        })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.whole.program
+    }
+
+    /// With the rows in effect. The form cannot bring faults that the whole did not have.
+    pub fn graph(&self) -> &Rc<Graph> {
+        self.graph.get_or_init(|| {
+            Graph::new(&self.whole.program, Form { rows: self.rows, standardised: Vec::new() })
+                .map_or(self.whole.clone(), Rc::new)
+        })
+    }
+
+    /// The edit that puts `new` in place of some bytes of the text.
+    pub fn rewriting(&self, span: std::ops::Range<usize>, new: &str) -> Edit {
+        let mut text = self.program().text.clone();
+        text.replace_range(span, new);
+        self.source.0.set(&text[self.source.1..])
+    }
+
+    /// The unknowns whose priors are plain and can be changed, in the order of the text.
+    pub fn stated(&self) -> Vec<usize> {
+        let variables = &self.program().variables;
+        let is_open = |&it: &usize| {
+            variables[it].role == Role::Unknown
+                && variables[it].literals().is_some()
+                && variables[it].statement.span.start >= self.source.1
+        };
+        let mut places: Vec<usize> = (0..variables.len()).filter(is_open).collect();
+        places.sort_by_key(|&it| variables[it].statement.span.start);
+        places
+    }
+
+    pub fn with_prior(&self, variable: usize, prior: &Prior) -> Result<ModelRef> {
+        let (own, mut code) = (&self.program().variables[variable].statement, self.program().text.clone());
+        let fault = || Error::new("prior", "Here a prior must be of a named family, such as a normal.");
+        prior.family().filter(|family| Law::ALL.iter().any(|law| law.name() == family.name)).ok_or_else(fault)?;
+        let index = own.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
+        code.replace_range(own.span.clone(), &format!("{}{index} ~ {}", own.name, prior.text()));
+        let whole = compiled(&code, &self.frame).map_err(|fault| Error::new("prior", fault.0))?;
+        Ok(Rc::new(Self { whole, graph: OnceCell::new(), ..self.clone() }))
+    }
+
+    /// The place of a quantity.
+    pub fn place(&self, key: &str) -> usize {
+        self.whole.outputs.iter().position(|it| it.key == key).unwrap_or(0)
+    }
+
+    /// The quantities of one variable.
+    pub fn elements(&self, variable: usize) -> Vec<usize> {
+        (0..self.whole.outputs.len()).filter(|&it| self.whole.outputs[it].variable == variable).collect()
+    }
+
+    pub fn dropped(&self) -> usize {
+        self.wording.dropped + self.program().dropped
+    }
+
+    /// Whether a rough posterior is known to fit in a frame.
+    pub fn is_light(&self) -> bool {
+        let graph = &self.whole;
+        let is_plain = |it: usize| {
+            !graph.is_dependent(graph.variable_of(it))
+                && self.program().variables[graph.variable_of(it)].prior().is_some()
+        };
+        (2..=8).contains(&graph.dimension())
+            && graph.cost < 12_000
+            && graph.outputs.len() < 20
+            && (0..graph.dimension()).all(is_plain)
+    }
+
+    /// The distribution of the predicted variable in each of `rows`, were `truth` true.
+    fn laws(&self, truth: &[f64], rows: impl Iterator<Item = usize>) -> Option<(Law, Vec<Vec<f64>>)> {
+        let ((variable, _), graph) = (self.predicted?, &self.whole);
+        let point: Vec<f64> = graph.outputs_of_coordinates().into_iter().map(|output| truth[output]).collect();
+        Some((self.program().variables[variable].law()?, graph.arguments_at(variable, &point, rows)))
+    }
+
+    fn outcome(&self, truth: &[f64]) -> Option<(Law, Vec<f64>)> {
+        match &self.wording.outcome {
+            Some((_, outcome)) => Some(outcome(self, truth)),
+            None => self.laws(truth, [self.predicted?.1].into_iter()).map(|(law, mut all)| (law, all.remove(0))),
+        }
+    }
+
+    /// Whether the predicted variable's distribution differs from row to row.
+    pub fn depends_on_row(&self) -> bool {
+        let differs = |name: &String| self.program().columns[name].values.len() > 1;
+        self.predicted
+            .map(|it| &self.program().variables[it.0])
+            .is_some_and(|it| it.columns.iter().any(|name| name != it.name() && differs(name)))
+    }
+
+    /// The predicted column, and those of its rows that are in effect and have a value.
+    fn seen(&self) -> Option<(Rc<[f64]>, Vec<usize>)> {
+        let values = self.program().columns[self.program().variables[self.predicted?.0].name()].numbers().ok()?;
+        let rows = (0..(self.rows * values.len()).div_ceil(self.program().rows()).min(values.len()))
+            .filter(|&row| !values[row].is_nan())
+            .collect();
+        Some((values, rows))
+    }
+}
+
+impl Described for Text {
+    fn data_in_words(&self, words: &Words) -> String {
+        let program = self.program();
+        let observed: Vec<&str> =
+            program.variables.iter().filter(|it| it.role == Role::Observed).map(|it| it.name()).take(4).collect();
+        let lengths: Vec<usize> = observed.iter().map(|name| program.columns[*name].values.len()).collect();
+        let rows = self.size_in_words(self.rows as f64, words);
+        let used = match &*self.wording.subject {
+            "" if program.rows() == 1 => listing(
+                &program
+                    .columns
+                    .iter()
+                    .take(5)
+                    .map(|(name, it)| format!("{name} = {}", it.cell(it.values[0])))
+                    .collect::<Vec<_>>(),
+                "and",
+            ),
+            "" if self.rows == program.rows() && lengths.iter().any(|&it| it != self.rows) => listing(
+                &observed
+                    .iter()
+                    .zip(lengths)
+                    .map(|(name, count)| format!("{} of {name}", count_of(count as f64, "value", "values")))
+                    .collect::<Vec<_>>(),
+                "and",
+            ),
+            _ if words.observation.is_given => rows,
+            "" => format!("{rows} of {}", listing(&observed, "and")),
+            subject => format!("{rows} of {subject}"),
+        };
+        if self.dropped() == 0 {
+            used
+        } else {
+            format!("{used} ({} incomplete left out)", given(self.dropped() as f64))
+        }
+    }
+
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.count(size)
+    }
+
+    fn outcome_in_words(&self, _: f64, _: &Words) -> String {
+        let Some((variable, row)) = self.predicted else { return String::new() };
+        let name = self.program().variables[variable].name();
+        match &self.wording.outcome {
+            Some((words, _)) => words.clone(),
+            None if self.depends_on_row() => {
+                format!("next {name} in a row like row {}", self.program().numbers[name][row])
+            }
+            None => format!("next {name}"),
+        }
+    }
+}
+
+impl Model for Text {
+    fn parameters(&self) -> Vec<Quantity> {
+        let variables = &self.program().variables;
+        let singles =
+            self.whole.outputs.iter().take_while(|it| {
+                variables[it.variable].role == Role::Unknown && variables[it.variable].levels.is_empty()
+            });
+        self.quantities().into_iter().take(singles.count().max(1)).collect()
+    }
+
+    fn quantities(&self) -> Vec<Quantity> {
+        let one = |output: &language::Output| {
+            let (key, variable) = (&output.key, &self.program().variables[output.variable]);
+            let name = self.wording.names.iter().find(|it| it.0 == *key).map(|it| &*it.1);
+            let neutral = self.wording.neutrals.iter().find(|it| it.0 == *key).map(|it| (it.1, it.2.clone()));
+            let symbol = notation::symbol(variable.name()) + &key[variable.name().len()..];
+            let stock = if variable.role == Role::Observed { "a missing value" } else { "" };
+            Quantity {
+                is_named: name.is_some(),
+                neutral,
+                ..Quantity::new(key, &symbol, name.unwrap_or(stock), variable.range)
+            }
+        };
+        self.whole.outputs.iter().map(one).collect()
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        let (name, outputs) = (name.replace("[ ", "[").replace(" ]", "]"), &self.whole.outputs);
+        let exact = outputs.iter().position(|it| it.key == name);
+        if name.is_empty() { Some(self.place(&self.wording.focus)) } else { exact }
+    }
+
+    fn settled(&self) -> Vec<Edit> {
+        self.wording.settled.clone()
+    }
+
+    fn data(&self) -> Dataset {
+        SufficientStats::new(self.rows as f64, 0.0).into()
+    }
+
+    fn with_data(&self, data: &Dataset) -> ModelRef {
+        let rows = (data.size() as usize).min(self.program().rows());
+        Rc::new(Self {
+            rows,
+            graph: if rows == self.rows { self.graph.clone() } else { OnceCell::new() },
+            ..self.clone()
+        })
+    }
+
+    fn sampling(&self, truth: &[f64], _: usize, _: f64) -> DistRef {
+        let dist = self.outcome(truth).and_then(|(law, arguments)| law.dist(&arguments));
+        dist.unwrap_or_else(|| Rc::new(Mixture::new(Vec::new(), vec![Atom { at: 0.0, ln_mass: 0.0 }])))
+    }
+
+    fn observations(&self) -> Option<Rc<[f64]>> {
+        self.seen().map(|(values, rows)| rows.into_iter().map(|row| values[row]).collect())
+    }
+
+    fn replicate(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
+        let laws = self.seen().and_then(|(_, rows)| self.laws(truth, rows.into_iter()));
+        laws.map_or(Vec::new(), |(law, all)| {
+            all.iter().map(|arguments| law.draw(Interval::REAL, arguments, random)).collect()
+        })
+    }
+
+    fn has_sufficient_stats(&self) -> bool {
+        false
+    }
+
+    fn posterior(self: Rc<Self>, _: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
+        crate::progress::finish(TextPosterior::of(self, accuracy, Progress::default()))
+    }
+
+    fn posterior_later(
+        self: Rc<Self>,
+        accuracy: Accuracy,
+        progress: Progress,
+    ) -> Option<Pin<Box<dyn Future<Output = Result<PosteriorRef>>>>> {
+        Some(Box::pin(TextPosterior::of(self, accuracy, progress)))
+    }
+
+    fn prior_of(&self, quantity: usize) -> Option<Marginal> {
+        let variable = &self.program().variables[self.whole.outputs[quantity].variable];
+        match (variable.prior(), variable.law()?, variable.literals()?) {
+            (Some(prior), Law::Flat, _) if variable.range.is_finite() => {
+                Marginal::of(&prior, Interval::UNIT).ok()?.filter(|_| variable.range == Interval::UNIT)
+            }
+            (Some(prior), ..) => Marginal::of(&prior, variable.range).ok()?,
+            (None, law, arguments) => {
+                posterior::listed(&*law.dist(&arguments)?, variable.range).map(Marginal::nameless)
+            }
+        }
+    }
+
+    fn dimension(&self) -> usize {
+        self.whole.dimension()
+    }
+
+    fn has_forms(&self) -> bool {
+        !self.whole.dependents(&[Law::Normal, Law::LogNormal]).is_empty()
+    }
+
+    fn pictures(&self) -> Vec<&'static str> {
+        pictures::names(self)
+    }
+
+    fn picture(&self, name: &str) -> Option<Picture> {
+        self.wording.draw.as_ref().and_then(|draw| draw(self, name)).or_else(|| pictures::of(self, name))
+    }
+
+    fn as_text(&self) -> Option<&Text> {
+        Some(self)
+    }
+}
+
+impl Described for Unready {
+    fn data_in_words(&self, _: &Words) -> String {
+        String::new()
+    }
+
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.count(size)
+    }
+
+    fn outcome_in_words(&self, _: f64, _: &Words) -> String {
+        String::new()
+    }
+}
+
+impl Model for Unready {
+    fn parameters(&self) -> Vec<Quantity> {
+        vec![Quantity::new("", "θ", "", Interval::REAL)]
+    }
+
+    fn find(&self, _: &str) -> Option<usize> {
+        Some(0)
+    }
+
+    fn settled(&self) -> Vec<Edit> {
+        self.1.clone()
+    }
+
+    fn data(&self) -> Dataset {
+        SufficientStats::default().into()
+    }
+
+    fn with_data(&self, _: &Dataset) -> ModelRef {
+        Rc::new(Self(self.0.clone(), Vec::new()))
+    }
+
+    fn sampling(&self, _: &[f64], _: usize, _: f64) -> DistRef {
+        Rc::new(crate::dist::Normal { mean: 0.0, sd: 1.0 })
+    }
+
+    fn has_sufficient_stats(&self) -> bool {
+        false
+    }
+
+    fn posterior(self: Rc<Self>, _: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {
+        Err(self.0.clone())
+    }
+}

@@ -1,0 +1,209 @@
+//! What the built-in texts share: columns picked by name, their complete rows, and priors that suit them.
+
+use super::*;
+use crate::key::{Value, identifier};
+use crate::math::{mean, sum_of_squares};
+use crate::prior::EXPONENTIAL;
+use crate::text::write::{quoted, round_significant};
+
+pub static RESPONSE: Key = Key::new("response", "Outcome", Kind::Text, "");
+pub static BY: Key = Key::new("by", "Groups", Kind::Text, "");
+pub static SIZE: Key = Key::new("size", "Trials or exposure", Kind::Text, "");
+/// A line for each prior, as in a model's text. Those that it lacks are set to suit the data.
+pub static ASSUME: Key = Key::new("assume", "Priors", Kind::Lines(10_000), "");
+
+/// The names that the built-in texts give their own variables.
+const OWN: [&str; 16] = [
+    "alpha",
+    "mu",
+    "sigma",
+    "tau",
+    "theta",
+    "p",
+    "rate",
+    "lambda",
+    "delta",
+    "rho",
+    "eta",
+    "new",
+    "intercept",
+    "effect",
+    "ratio",
+    "difference",
+];
+
+/// The scenario's columns, and those that have been picked so far.
+pub struct Data<'a> {
+    settings: &'a Settings,
+    pub frame: Frame,
+    picked: Vec<String>,
+    settled: Vec<Edit>,
+}
+
+/// A text in the making.
+#[derive(Default)]
+pub struct Recipe {
+    pub lines: Vec<String>,
+    pub priors: Vec<(String, Prior)>,
+    pub columns: Vec<Column>,
+    pub wording: Wording,
+}
+
+/// A prior for an sd that is about this size.
+pub fn weak_exponential(scale: f64) -> Prior {
+    Prior::named(&EXPONENTIAL, &[Rule::SCALE.allowed.clamp(round_significant(1.0 / scale, 1))])
+}
+
+impl Column {
+    /// Its mean, and its sd or else a stand-in for one.
+    pub(in crate::model) fn centre_and_scale(&self) -> (f64, f64) {
+        let (centre, sd) =
+            (mean(&self.values), (sum_of_squares(&self.values) / (self.values.len() as f64 - 1.0)).sqrt());
+        (centre, [sd, centre.abs()].into_iter().find(|&it| it > 0.0).unwrap_or(1.0))
+    }
+
+    pub(in crate::model) fn as_numbers(&self) -> Result<Self> {
+        let fault = |label| {
+            Error::new("column", format!("{} must hold numbers, but it has {}.", quoted(&self.name), quoted(label)))
+        };
+        Ok(Self { values: self.numbers().map_err(fault)?, labels: Rc::default(), name: self.name.clone() })
+    }
+
+    /// A level as a reader knows it: "0" and "2" say little without the name of their column.
+    pub(in crate::model) fn level_name(&self, level: f64) -> String {
+        if self.labels.is_empty() { format!("{} {}", self.name, self.cell(level)) } else { self.cell(level) }
+    }
+
+    /// The same, with any control or placebo first.
+    pub(in crate::model) fn baseline_first(&self) -> Vec<f64> {
+        let mut levels = self.levels();
+        levels.sort_by_key(|&it| !crate::text::values::BASELINES.contains(&&*self.cell(it).to_lowercase()));
+        levels
+    }
+}
+
+impl<'a> Data<'a> {
+    /// Runs a recipe. Until it can, the model is one that says what is lacking.
+    pub fn cook(
+        settings: &'a Settings,
+        key: &'static Key,
+        recipe: impl FnOnce(&mut Self) -> Result<Recipe>,
+    ) -> Result<ModelRef> {
+        let frame = settings.frame(key);
+        let mut data =
+            Self { settings, settled: vec![key.set(Value::Frame(frame.clone()))], frame, picked: Vec::new() };
+        let text = check_present(&data.frame)
+            .and_then(|()| recipe(&mut data))
+            .and_then(|recipe| recipe.text(settings, data.settled.clone()));
+        text.map_or_else(|error| unready(error, data.settled), |text| Ok(Rc::new(text)))
+    }
+
+    pub fn named(&mut self, key: &Key, name: &str) -> Result<Column> {
+        let column = self
+            .frame
+            .column(name)
+            .ok_or_else(|| key.error(format!("{} is not a column of the data.", quoted(name))))?;
+        if self.picked.contains(&column.name) {
+            return Err(key.error(format!("{} is chosen twice.", quoted(name))));
+        }
+        self.picked.push(column.name.clone());
+        Ok(column.clone())
+    }
+
+    pub fn unpicked(&self) -> Vec<&Column> {
+        self.frame.columns.iter().filter(|it| !self.picked.contains(&it.name)).collect()
+    }
+
+    pub fn settle(&mut self, edit: Edit) {
+        self.settled.push(edit);
+    }
+
+    /// The column that a key names, or else the one that `guess` is sure of.
+    pub fn pick(&mut self, key: &'static Key, guess: impl Fn(&[&Column]) -> Option<usize>) -> Result<Column> {
+        let guessed = || guess(&self.unpicked()).map(|place| self.unpicked()[place].name.clone());
+        let name = Some(self.settings.text_of(key)).filter(|it| !it.is_empty()).or_else(guessed);
+        let name = name.ok_or_else(|| key.error(format!("Choose the column for “{}”.", key.label)))?;
+        self.settle(key.set(&*name));
+        self.named(key, &name)
+    }
+
+    /// Trials or an exposure: as chosen, or else under a header that says so.
+    pub fn size(&mut self, headers: &[&str]) -> Result<Option<Column>> {
+        let is_named = |it: &&Column| headers.contains(&&*it.name.to_lowercase().replace(['_', '-', '.'], " "));
+        let is_new = !self.settings.has(&RESPONSE) && self.unpicked().iter().any(is_named);
+        let is_chosen = !self.settings.text_of(&SIZE).is_empty();
+        (is_new || is_chosen).then(|| self.pick(&SIZE, |all| all.iter().position(is_named))?.as_numbers()).transpose()
+    }
+
+    /// The place of the only column that passes a test.
+    pub fn only(test: impl Fn(&Column) -> bool) -> impl Fn(&[&Column]) -> Option<usize> {
+        move |all| all.iter().position(|it| test(it)).filter(|_| all.iter().filter(|it| test(it)).count() == 1)
+    }
+
+    /// The rows that have a value in each of `columns`, which are cut down to those.
+    pub fn complete(columns: &mut [&mut Column], wording: &mut Wording) -> Result<Vec<usize>> {
+        let all = columns.iter().map(|it| it.values.len()).max().unwrap_or(0);
+        let has = |row: &usize| columns.iter().all(|it| it.values.get(*row).is_some_and(|value| !value.is_nan()));
+        let rows: Vec<usize> = (0..all).filter(has).collect();
+        columns.iter_mut().for_each(|column| **column = column.at_rows(&rows));
+        wording.dropped += all - rows.len();
+        if rows.is_empty() {
+            Err(Error::new("column", "No row has a value in every column that is chosen."))
+        } else {
+            Ok(rows)
+        }
+    }
+}
+
+impl Recipe {
+    /// Gives the text a column, and the name that it has there.
+    pub fn add(&mut self, column: &Column) -> String {
+        let is_taken = |name: &String| {
+            OWN.contains(&name.trim_end_matches(['1', '2']))
+                || name.starts_with("beta_")
+                || self.columns.iter().any(|it| it.name == *name)
+        };
+        let names =
+            std::iter::successors(Some(identifier(&column.name.chars().take(40).collect::<String>())), |name| {
+                Some(format!("col_{name}"))
+            });
+        let name = names.take(100).find(|it| !is_taken(it)).unwrap_or_default();
+        self.columns.push(Column { name: name.clone(), ..column.clone() });
+        name
+    }
+
+    pub fn prior(&mut self, key: &str, name: &str, prior: Prior) {
+        self.priors.push((key.into(), prior));
+        self.name(key, name);
+    }
+
+    pub fn name(&mut self, key: &str, name: &str) {
+        self.wording.names.push((key.into(), name.into()));
+    }
+
+    fn text(mut self, settings: &Settings, settled: Vec<Edit>) -> Result<Text> {
+        let assumed = settings.text_of(&ASSUME);
+        let stated: Vec<(&str, &str)> = assumed.split(['\n', ';']).filter_map(|line| line.split_once('~')).collect();
+        let mut lines = Vec::new();
+        self.wording.is_suited = true;
+        for (name, suited) in &self.priors {
+            let own = stated
+                .iter()
+                .find(|it| it.0.trim() == name)
+                .map(|it| Prior::parse(it.1))
+                .transpose()
+                .map_err(|message| ASSUME.error(message))?;
+            self.wording.is_suited &= own.as_ref().is_none_or(|own| own == suited);
+            lines.push(format!("{name} ~ {}", own.as_ref().unwrap_or(suited).text().replace(',', ", ")));
+        }
+        let (structure, priors) = (self.lines.join("\n") + "\n", lines.join("\n"));
+        self.wording.settled = [settled, vec![ASSUME.set(&*priors)]].concat();
+        Text::new(
+            &(structure.clone() + &priors),
+            Frame::of(self.columns),
+            (&ASSUME, structure.len()),
+            settings,
+            self.wording,
+        )
+    }
+}

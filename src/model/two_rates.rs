@@ -1,0 +1,73 @@
+//! Counts of events in two groups, each at its own steady rate.
+
+use super::poisson::weak_gamma;
+use super::text::{ASSUME, BY, Data, FUTURE, PARAMETER, PREDICTED, RESPONSE, ROW, Recipe, SIZE};
+use super::two_means::halves;
+use super::*;
+use crate::key::{Column, Kind};
+use crate::text::write::capitalised;
+
+static COLUMNS: Key = Key::new("column", "Data", Kind::Frame, "group=A,B\ncount=12,25\nexposure=40,45");
+
+pub static DEFINITION: ModelDefinition = ModelDefinition {
+    name: "two-rates",
+    label: "Two rates",
+    topic: "Do two groups differ?",
+    parameter: Some(&PARAMETER),
+    constants: &[&RESPONSE, &SIZE, &BY, &ASSUME, &COLUMNS],
+    nouns: custom::ROWS,
+    entry: Entry::Columns(&[
+        Pick { key: &RESPONSE, none: None },
+        Pick { key: &SIZE, none: Some("The same in each row") },
+        Pick { key: &BY, none: None },
+    ]),
+    future: &[&FUTURE, &PREDICTED, &ROW],
+    build: |settings| Data::cook(settings, &COLUMNS, recipe),
+    ..ModelDefinition::BARE
+};
+
+pub(super) const EXPOSURES: &[&str] = &["exposure", "person years", "patient years", "person time", "population"];
+
+fn recipe(data: &mut Data) -> Result<Recipe> {
+    let (mut recipe, mut size) = (Recipe::default(), data.size(EXPOSURES)?);
+    let mut by = data
+        .pick(&BY, |all| Data::only(|it| it.labels.len() == 2)(all).or(Data::only(|it| it.levels().len() == 2)(all)))?;
+    let mut counts = data.pick(&RESPONSE, Data::only(|it| it.labels.is_empty()))?.as_numbers()?;
+    Data::complete(&mut [&mut by, &mut counts].into_iter().chain(&mut size).collect::<Vec<_>>(), &mut recipe.wording)?;
+    let total = |column: Option<&Column>, rows: &[usize]| {
+        rows.iter().map(|&row| column.map_or(1.0, |it| it.values[row])).sum::<f64>()
+    };
+    let (groups, all) = (halves(&by)?, Vec::from_iter(0..by.values.len()));
+    let per = size.as_ref().map_or("row", |it| &it.name);
+    for (number, (name, rows)) in (1..).zip(&groups) {
+        let y = recipe.add(&Column { name: format!("{} {name}", counts.name), ..counts.at_rows(rows) });
+        let times = size.as_ref().map(|it| {
+            format!(" * {}", recipe.add(&Column { name: format!("{} {name}", it.name), ..it.at_rows(rows) }))
+        });
+        recipe.lines.push(format!("{y} ~ poisson(lambda{number}{})", times.unwrap_or_default()));
+        let prior = weak_gamma(total(Some(&counts), &all).max(0.0) + 1.0, total(size.as_ref(), &all));
+        recipe.prior(&format!("lambda{number}"), &format!("{} per {per} in {name}", counts.name), prior);
+    }
+    let [first, second] = groups.each_ref().map(|it| it.0.clone());
+    recipe.lines.extend(["rho = lambda2 / lambda1", "delta = lambda2 - lambda1"].map(String::from));
+    recipe.name("rho", &format!("rate of {second} over rate of {first}"));
+    recipe.name("delta", &format!("rate of {second} − rate of {first}"));
+    let (wording, axis) = (&mut recipe.wording, format!("{} per {per}", capitalised(&counts.name)));
+    wording.neutrals = [("rho", 1.0), ("delta", 0.0)]
+        .map(|(key, even)| (key.into(), even, format!("{} is higher", capitalised(&second))))
+        .into();
+    wording.focus = "rho".into();
+    wording.draw = Some(Box::new(move |text, picture| {
+        let row = |(number, it): (usize, &(String, _))| {
+            (text.place(&format!("lambda{number}")), ForestRow { name: it.0.clone(), estimate: None })
+        };
+        (picture == "intervals").then(|| {
+            Picture::Intervals(Intervals {
+                axis: axis.clone(),
+                rows: (1..).zip(&groups).map(row).collect(),
+                pooled: None,
+            })
+        })
+    }));
+    Ok(recipe)
+}

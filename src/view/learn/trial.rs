@@ -1,0 +1,118 @@
+//! One adaptive trial patient by patient, and how its design does over many runs.
+
+use crate::analysis::steps;
+use crate::figure::{Axis, Figure, Mark, Panel, Place, Point, Role, Scale, Shape, Side, Table};
+use crate::infer::trial::{Operating, RUNS, Trials};
+use crate::math::Interval;
+use crate::text::write;
+use crate::view::Context;
+
+const ARMS: [Role; 2] = [Role::Second, Role::Third];
+const WAYS: [&str; 2] = ["Equal", "Thompson"];
+
+fn share(value: f64) -> String {
+    format!("{:.0}%", 100.0 * value)
+}
+
+/// With equal arms, any conclusion is wrong.
+fn wrong(it: &Operating, better: Option<usize>) -> f64 {
+    better.map_or(it.verdicts[0] + it.verdicts[1], |arm| it.verdicts[1 - arm])
+}
+
+fn bars(heading: &str, values: [f64; 2], top: f64, role: Role) -> Panel {
+    let mut panel = Panel::bare(Interval::new(0.0, top), Interval::new(-2.0, 0.0)).headed(heading).placed(Place::Aside);
+    for (index, value) in values.into_iter().enumerate() {
+        let y = -(index as f64);
+        panel.add(Mark::caption(
+            role,
+            (0.0, y - 0.25),
+            Side::Right,
+            top,
+            format!("{}: {:.1}%", WAYS[index], 100.0 * value),
+        ));
+        panel.add(Mark::block(Role::Muted, panel.x.range, Interval::new(y - 0.85, y - 0.5)).faded(0.08));
+        panel.add(Mark::block(role, Interval::new(0.0, value), Interval::new(y - 0.85, y - 0.5)).faded(0.75));
+    }
+    panel
+}
+
+pub fn figure(context: &Context, Trials { design, shown, operating }: &Trials) -> Figure {
+    let names = [0, 1].map(|arm| context.inference.parameters()[arm].name.clone());
+    let (seen, start) = (&shown[..steps(context.scenario, shown.len())], design.start());
+    let x =
+        Axis::new("Patients", Interval::new(0.0, design.patients as f64 + 1.0)).scaled(Scale::Whole).with_symbol("n");
+    let mut main =
+        Panel::new(Axis { label: String::new(), ..x.clone() }, Axis::new("Probability", Interval::new(-0.04, 1.04)))
+            .headed(format!("That {} is better", names[1]));
+    let path: Vec<Point> = [start]
+        .into_iter()
+        .chain(seen.iter().map(|it| it.probability))
+        .zip(0..)
+        .map(|(p, n)| (f64::from(n), p))
+        .collect();
+    let now = path[path.len() - 1];
+    main.marks.extend([design.threshold, 1.0 - design.threshold].map(|y| main.level(Role::Contrast, y)));
+    main.marks.extend([Mark::line(Role::Posterior, path).bold(), Mark::dot(Role::Posterior, now)]);
+    let mut arms = Panel::new(x, Axis::hidden(Interval::new(-0.35, 2.0))).placed(Place::Main(0.6));
+    for (arm, role) in ARMS.into_iter().enumerate() {
+        let y = 1.1 * arm as f64;
+        let at = |is_good: bool| -> Vec<Point> {
+            seen.iter()
+                .zip(1..)
+                .filter(|it| (it.0.arm, it.0.is_good) == (arm, is_good))
+                .map(|it| (f64::from(it.1), y))
+                .collect()
+        };
+        let (good, bad) = (at(true), at(false));
+        let text = format!("{}: ● {} did well, ○ {} did not", write::capitalised(&names[arm]), good.len(), bad.len());
+        arms.marks.extend([
+            Mark::new(role, Shape::Rings(bad)).thin(),
+            Mark::new(role, Shape::Dots(good)).thin(),
+            Mark::caption(role, (0.0, y + 0.5), Side::Right, arms.x.range.high, text),
+        ]);
+    }
+
+    let better = (design.truth[0] != design.truth[1]).then_some(usize::from(design.truth[1] > design.truth[0]));
+    let (own, wrongs) = (&operating[usize::from(design.is_adaptive)], operating.each_ref().map(|it| wrong(it, better)));
+    let here = match design.verdict(now.1) {
+        Some(arm) => format!(
+            "This trial stops at patient {} and picks {}{}.",
+            seen.len(),
+            names[arm],
+            if better == Some(arm) { "" } else { ", wrongly" }
+        ),
+        None if seen.len() == design.patients => {
+            format!("This trial ends at patient {} with no conclusion.", seen.len())
+        }
+        None => format!(
+            "After {}, {} is better with probability {}.",
+            write::count_of(now.0, "patient", "patients"),
+            names[1],
+            write::percent(now.1)
+        ),
+    };
+    let treated = better.map_or("the two are equal".into(), |arm| {
+        format!("{} of patients got the better treatment", share(own.shares[arm]))
+    });
+    let mut figure = Figure::saying(format!(
+        "{here} Over {RUNS} runs, {treated}, and {:.1}% of runs picked wrongly.",
+        100.0 * wrong(own, better)
+    ));
+    let mut table = Table::plain(&format!("Over {RUNS} simulated runs"), &["", WAYS[0], WAYS[1]]);
+    let mut row = |name: &str, value: &dyn Fn(&Operating) -> f64, write: fn(f64) -> String| {
+        table.row(name, &operating.each_ref().map(|it| write(value(it))));
+        WAYS.iter().zip(operating).for_each(|(way, it)| figure.record(way, name, value(it)));
+    };
+    row("Patients in a run", &|it| it.patients, |it| format!("{it:.0}"));
+    for arm in [0, 1] {
+        row(&format!("Given {}", names[arm]), &|it| it.shares[arm], share);
+        row(&format!("Picked {}", names[arm]), &|it| it.verdicts[arm], |it| format!("{:.1}%", 100.0 * it));
+    }
+    row("No conclusion", &|it| (1.0 - it.verdicts[0] - it.verdicts[1]).max(0.0), |it| format!("{:.1}%", 100.0 * it));
+    let got = better
+        .map(|arm| bars("Got the better one", operating.each_ref().map(|it| it.shares[arm]), 1.0, Role::Likelihood));
+    let mistakes =
+        bars("Picked wrongly", wrongs, crate::figure::round_up(wrongs[0].max(wrongs[1]).max(0.1)), Role::Fault);
+    figure.guide.most_steps = Some(shown.len());
+    figure.with_panels([main, arms].into_iter().chain(got).chain([mistakes]).collect()).with_tables(vec![table])
+}

@@ -1,0 +1,98 @@
+//! A forest: an interval for each of several quantities, beside what their data alone would say.
+
+use super::Belief;
+use crate::figure::{Axis, Figure, Mark, Panel, Point, Role, Shape, Side, Table};
+use crate::math::Interval;
+use crate::model::Intervals;
+use crate::text::write;
+use crate::view::Context;
+
+const MOST_NAMED: usize = 14;
+const MOST_ROWS: usize = 200;
+
+/// It also gives `figure` their table.
+pub(super) fn panel(
+    context: &Context,
+    belief: Belief,
+    Intervals { axis, rows, pooled }: &Intervals,
+    is_side: bool,
+    figure: &mut Figure,
+) -> Panel {
+    let (level, stride) = (context.scenario.level(), rows.len().div_ceil(MOST_ROWS));
+    let percent = write::given_percent(level);
+    let (has_own, interval) = (rows.iter().any(|it| it.1.estimate.is_some()), format!("{percent} interval"));
+    let columns = [
+        ("", Role::Ink),
+        ("Median", belief.role),
+        (&interval, belief.role),
+        (if pooled.is_some() { "No pooling" } else { "In the data" }, Role::Likelihood),
+    ];
+    let (mut table, mut found) = (Table::new(axis, &columns[..3 + usize::from(has_own)]), Vec::new());
+    for (quantity, row) in rows.iter().step_by(stride) {
+        let Ok(marginal) = belief.joint.marginal(*quantity) else { continue };
+        let (dist, ends) = (&marginal.dist, marginal.dist.equal_tailed(level));
+        if !context.analysis.is_rough() {
+            let cells = [
+                write::resolved(dist.median(), 3.0 * dist.spread()),
+                dist.shown_interval(ends),
+                row.estimate.map_or("–".into(), |it| write::resolved_brief(it, dist.spread())),
+            ];
+            table.row(&row.name, &cells[..table.columns.len() - 1]);
+        }
+        figure.record(&row.name, "median", dist.median());
+        figure.record_interval(&row.name, ends);
+        found.push((row, dist.median(), ends));
+    }
+    figure.tables.extend((has_own || found.len() > context.inference.parameters().len()).then_some(table));
+    let is_named = found.len() <= if is_side { 5 } else { MOST_NAMED };
+    if !is_named {
+        found.sort_by(|a, b| {
+            a.0.estimate
+                .is_none()
+                .cmp(&b.0.estimate.is_none())
+                .then(b.0.estimate.unwrap_or(b.1).total_cmp(&a.0.estimate.unwrap_or(a.1)))
+        });
+    }
+    let span = Interval::spanning(
+        found.iter().flat_map(|(row, _, ends)| [ends.low, ends.high].into_iter().chain(row.estimate)).chain(*pooled),
+    );
+    let (count, room) = (found.len() as f64, if is_named { 0.2 } else { 0.04 });
+    let x = context.axes.steady("intervals", Interval::new(span.at(-room), span.at(1.04)));
+    let top = if pooled.is_some() { 0.09 * count.max(8.0) } else { 0.3 };
+    let mut panel = Panel::new(Axis::new(axis, x), Axis::hidden(Interval::new(-count.max(2.0) + 0.3, top + 0.4)));
+    panel.least_height = if is_named { 1.25 * count + 4.0 } else { 0.0 };
+    let y = |index: usize| -(index as f64);
+    let lines: Vec<[Point; 2]> =
+        found.iter().enumerate().map(|(index, it)| [(it.2.low, y(index)), (it.2.high, y(index))]).collect();
+    let weighed = |mark: Mark| if found.len() > 30 { mark.thin() } else { mark };
+    panel.marks.extend(pooled.map(|it| panel.upright(Role::Contrast, it).labelled_on(Side::Right, "Complete pooling")));
+    panel.marks.extend(
+        (x.contains(0.0) && span.low < 0.0 && pooled.is_none()).then(|| panel.upright(Role::Muted, 0.0).faded(0.3)),
+    );
+    panel.add(weighed(Mark::new(belief.role, Shape::Segments(lines)).solid().faded(0.6)));
+    panel.add(weighed(Mark::new(
+        Role::Likelihood,
+        Shape::Rings(found.iter().enumerate().filter_map(|(index, it)| Some((it.0.estimate?, y(index)))).collect()),
+    )));
+    panel.add(weighed(Mark::new(
+        belief.role,
+        Shape::Dots(found.iter().enumerate().map(|(index, it)| (it.1, y(index))).collect()),
+    )));
+    for (index, (row, _, ends)) in found
+        .iter()
+        .enumerate()
+        .filter(|it| is_named || (pooled.is_some() && it.1.0.estimate.is_none() && it.0 + 1 == found.len()))
+    {
+        let end = row.estimate.map_or(ends.low, |it| it.min(ends.low)) - 0.012 * x.width();
+        panel.add(match is_named {
+            true => Mark::caption(Role::Ink, (end, y(index)), Side::Left, end - x.low, &row.name),
+            false => Mark::text(Role::Ink, (ends.high, y(index)), Side::Right, &row.name),
+        });
+    }
+    let some = if stride > 1 { format!("; one in {stride} shown") } else { String::new() };
+    panel.headed(match (pooled, has_own) {
+        (Some(_), _) => format!("○ no pooling, ● partial pooling with {percent}{some}"),
+        (None, true) => format!("○ data, ● median with {percent}"),
+        _ => format!("Medians with {percent}{some}"),
+    })
+}

@@ -1,0 +1,88 @@
+//! Several quantities at once: side by side, in pairs, or three shares in a triangle.
+
+use super::Belief;
+use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape, Side};
+use crate::math::Interval;
+use crate::view::{Context, plot, window};
+
+fn axis(context: &Context, belief: Belief, index: usize) -> Option<Axis> {
+    let (quantity, dist) = (&context.scenario.quantities[index], belief.joint.marginal(index).ok()?.dist);
+    let fit = window::framed(window::bulk(&*dist).padded(0.1), quantity.range);
+    Some(Axis::new(&quantity.symbol, context.axes.steady(&quantity.key, fit)).with_symbol(&quantity.symbol))
+}
+
+pub(super) fn marginals(context: &Context, quantities: &[usize]) -> Vec<Panel> {
+    let Context { inference, .. } = context;
+    let tile = |(place, &index): (usize, &usize)| {
+        let (x, posterior) = (
+            axis(context, Belief { joint: &*inference.joint, role: Role::Posterior }, index)?,
+            inference.joint.marginal(index).ok()?.dist,
+        );
+        let heights = window::heights(window::peak(&*posterior, x.range), []);
+        let mut panel =
+            Panel::new(x, Axis::of_heights(posterior.is_discrete(), heights).scaled(Scale::Hidden)).placed(Place::Tile);
+        panel.y.label.clear();
+        let prior =
+            inference.model.prior_of(index).or_else(|| inference.question.joint_prior.as_ref()?.marginal(index).ok());
+        for (dist, role, name) in [(posterior.clone(), Role::Posterior, "Posterior")]
+            .into_iter()
+            .chain(prior.map(|it| (it.dist, Role::Prior, "Prior")))
+        {
+            let curve = plot::curve(&mut panel, &dist, role, name);
+            if role == Role::Posterior {
+                let interval = dist.equal_tailed(context.scenario.level());
+                plot::shade(&mut panel, &*dist, curve.points(), interval, role);
+                plot::call_out(&mut panel, &*dist, interval, role);
+            }
+            panel.add(if place == 0 { curve.labelled(name) } else { curve });
+        }
+        Some(panel)
+    };
+    quantities.iter().enumerate().filter_map(tile).collect()
+}
+
+fn cloud(role: Role, points: impl Iterator<Item = Point>) -> Mark {
+    Mark::new(role, Shape::Dots(points.filter(|it| (it.0 + it.1).abs() < 1e100).collect())).thin().faded(0.3)
+}
+
+pub(super) fn pairs(context: &Context, belief: Belief, quantities: &[usize]) -> Vec<Panel> {
+    let pairs: Vec<[usize; 2]> = (1..quantities.len())
+        .flat_map(|second| (0..second).map(move |first| [quantities[first], quantities[second]]))
+        .collect();
+    let draws = belief.joint.draws(if pairs.len() > 3 || context.analysis.is_rough() { 300 } else { 600 });
+    let tile = |&[x, y]: &[usize; 2]| {
+        let mut panel = Panel::new(axis(context, belief, x)?, axis(context, belief, y)?).placed(Place::Tile);
+        panel.add(cloud(belief.role, draws.iter().map(|it| (it[x], it[y]))));
+        Some(if pairs.len() == 1 { panel.headed("Draws of both together") } else { panel })
+    };
+    pairs.iter().filter_map(tile).collect()
+}
+
+/// Each corner is one category having everything.
+pub(super) fn triangle(belief: Belief, names: &[String; 3], observed: Option<[f64; 3]>) -> Panel {
+    let place = |shares: &[f64]| (shares[1] + shares[2] / 2.0, shares[2]);
+    let mut panel = Panel::bare(Interval::new(-0.15, 1.15), Interval::new(-0.14, 1.14));
+    let lines = (1..4).flat_map(|step| {
+        let (some, rest) = (f64::from(step) / 4.0, 1.0 - f64::from(step) / 4.0);
+        [
+            [[some, rest, 0.0], [some, 0.0, rest]],
+            [[rest, some, 0.0], [0.0, some, rest]],
+            [[rest, 0.0, some], [0.0, rest, some]],
+        ]
+        .map(|ends| ends.map(|it| place(&it)))
+    });
+    panel.add(Mark::new(Role::Muted, Shape::Segments(lines.collect())).thin().faded(0.15));
+    panel.add(Mark::line(Role::Muted, vec![(0.0, 0.0), (1.0, 0.0), (0.5, 1.0), (0.0, 0.0)]).thin());
+    panel.add(cloud(belief.role, belief.joint.draws(600).iter().map(|it| place(it))));
+    let corners = [((-0.12, -0.07), Side::Right), ((1.12, -0.07), Side::Left), ((0.5, 1.07), Side::Inside)];
+    panel.marks.extend(
+        names
+            .iter()
+            .zip(corners)
+            .map(|(name, (at, side))| Mark::caption(Role::Ink, at, side, 0.6, format!("All {name}")).or_just(name)),
+    );
+    panel
+        .marks
+        .extend(observed.map(|it| Mark::new(Role::Likelihood, Shape::Rings(vec![place(&it)])).bold().labelled("Data")));
+    panel
+}
