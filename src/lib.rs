@@ -62,6 +62,9 @@ pub mod render;
 pub mod export;
 
 #[doc(hidden)]
+pub mod lesson;
+
+#[doc(hidden)]
 pub mod engine;
 
 #[doc(hidden)]

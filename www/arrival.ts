@@ -7,7 +7,7 @@ import Papa from "papaparse";
 import readWorkbook from "read-excel-file/universal";
 
 /** The core's limit. Anything larger is refused by its size, without being read. */
-const MOST_BYTES = 2e7;
+export const MOST_BYTES = 2e7;
 /** Enough of a file to tell its encoding and its separator by. */
 const SAMPLE = 1 << 16;
 /** What spreadsheets save, the most telling first. Digits give too little to tell others by. ASCII is read as Windows-1252. */

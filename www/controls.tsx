@@ -195,7 +195,9 @@ function Input({ field, widget, session }: Props): JSX.Element {
                   ? Math.min(14, Math.max(5, widget.text.split("\n").length + 1))
                   : field.group === "data"
                     ? 7
-                    : 3
+                    : field.id === "editor.text"
+                      ? 5
+                      : 3
               }
               autocapitalize={field.id === "code" ? "off" : undefined}
               onBeforeInput={field.id === "data" ? (event) => takeTable(event, session) : undefined}

@@ -1,36 +1,16 @@
-// The menu of examples, and the note that comes with one.
+// The note that comes with an example.
 
-import { examples } from "core";
-import type { JSX, TargetedMouseEvent } from "preact";
-import { useMemo } from "preact/hooks";
-
+import type { JSX } from "preact";
 import { Group } from "./inputs";
+import { opening } from "./library";
 import type { Shown } from "./shown";
 import { withTerms } from "./tips";
 
-export function Examples({ session, home }: Shown): JSX.Element {
-  const all = useMemo(examples, []);
-  function open(event: TargetedMouseEvent<HTMLAnchorElement>, link: string): void {
-    if (home && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
-    event.preventDefault();
-    session.visit(link);
-    event.currentTarget.closest("dialog")?.close();
-  }
+export function FirstLesson(shown: Shown): JSX.Element {
   return (
-    <div class="topics">
-      {[...new Set(all.map((example) => example.topic))].map((topic) => (
-        <section key={topic}>
-          <h3>{topic}</h3>
-          {all
-            .filter((example) => example.topic === topic)
-            .map(({ title, story, link }) => (
-              <a key={title} href={`${home}#${link}`} title={story} onClick={(event) => open(event, link)}>
-                {title}
-              </a>
-            ))}
-        </section>
-      ))}
-    </div>
+    <a class="offer" {...opening(shown, "lesson=first&v=2")}>
+      New to this? Take the five-minute lesson
+    </a>
   );
 }
 

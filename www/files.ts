@@ -1,7 +1,8 @@
 // Files in and out.
 
 import { pageFile } from "core";
-import { fromFile, fromText } from "./arrival";
+import type { TargetedDragEvent } from "preact";
+import { fromFile, fromText, MOST_BYTES } from "./arrival";
 import type { Session } from "./session";
 import type { Shown } from "./shown";
 
@@ -16,27 +17,57 @@ function png({ session, screen }: Shown): Promise<Blob | null> {
   return new Promise((done) => canvas.toBlob(done));
 }
 
+export const ownScript = (): string => `(${bayesLensScript})()`;
+
 export type Format = "png" | "svg" | "csv" | "html";
 
 export function fileText(format: Exclude<Format, "png">, { session, screen }: Shown, summariesOnly: boolean): string {
   if (format === "svg") return session.lens.svg(screen.dark);
   if (format === "csv") return session.lens.csv();
-  return pageFile(summariesOnly ? session.lens.summaryLink() : session.lens.text(), `(${bayesLensScript})()`);
+  return pageFile(summariesOnly ? session.lens.summaryLink() : session.lens.text(), ownScript());
 }
 
-export async function save(format: Format, shown: Shown, summariesOnly: boolean): Promise<void> {
+export function download(name: string, content: Blob | string): void {
   // Excel reads a CSV file as UTF-8 only after a byte-order mark.
-  const mark = format === "csv" ? "\ufeff" : "";
-  const blob = format === "png" ? await png(shown) : new Blob([mark, fileText(format, shown, summariesOnly)]);
-  if (!blob) return;
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: `bayes-lens.${format}` }).click();
+  const href = URL.createObjectURL(
+    content instanceof Blob ? content : new Blob([name.endsWith(".csv") ? "\ufeff" : "", content]),
+  );
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export async function save(format: Format, shown: Shown, summariesOnly: boolean): Promise<void> {
+  const content = format === "png" ? await png(shown) : fileText(format, shown, summariesOnly);
+  if (content !== null) download(`bayes-lens.${format}`, content);
+}
+
+/** One byte past the limit is enough for the core to refuse it. */
+export async function openLesson(session: Session, file: File | undefined): Promise<void> {
+  const text = await file
+    ?.slice(0, MOST_BYTES + 1)
+    .text()
+    .catch(() => "");
+  if (text !== undefined && !session.closed) session.choose("editor.import", text);
+}
+
+/** A file holds a class's codes while those are being collected, and else a lesson or data. */
 export async function loadFile(session: Session, file: File | undefined): Promise<void> {
   const arrival = file && (await fromFile(file));
-  if (arrival && !session.closed) session.act((lens) => lens.load(arrival, true));
+  if (!arrival || session.closed) return;
+  const text = typeof arrival === "string" ? null : arrival.sources.map((source) => source.text).join("\n");
+  if (session.lens.page(false).course?.class)
+    session.choose(text === null ? "class.unreadable" : "class.add", text ?? "");
+  else if (text?.trimStart().startsWith("@lesson")) session.choose("editor.import", text);
+  else session.act((lens) => lens.load(arrival, true));
+}
+
+export function dropTarget(session: Session) {
+  function receive(event: TargetedDragEvent<HTMLElement>): void {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (event.type === "drop") loadFile(session, event.dataTransfer.files[0]);
+  }
+  return { onDragOver: receive, onDrop: receive };
 }
 
 export function paste(session: Session, text: string): void {

@@ -1,17 +1,21 @@
 // Chooses between the full page, the compact layout and presenting.
 
-import type { JSX, TargetedDragEvent } from "preact";
+import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { isFramed, isShutIn, linkTo } from "./address";
 import { Compact } from "./compact";
+import { Course } from "./course";
 import { Dialog } from "./dialog";
+import { Editor, WritingBar } from "./editor";
 import { useEnlarged } from "./enlarged";
-import { Examples, Lesson } from "./examples";
-import { loadFile } from "./files";
+import { FirstLesson, Lesson } from "./examples";
+import { dropTarget } from "./files";
 import { useKeptFocus } from "./focus";
 import { Group, Inputs, Notices, Views } from "./inputs";
+import { Library } from "./library";
 import { Broken } from "./messages";
 import { AuthorsNote, Notes, Sentence } from "./notes";
+import { SendLesson } from "./sending";
 import { LargeQr, Share } from "./share";
 import { DataSheet } from "./sheet";
 import type { Shown } from "./shown";
@@ -19,19 +23,11 @@ import { Stage } from "./stage";
 import { TipCard } from "./tips";
 import { Undo } from "./undo";
 
-const DIALOGS = { Examples, Share, "QR code": LargeQr };
+const DIALOGS = { Library, Share, "QR code": LargeQr };
 
 function Full(shown: Shown): JSX.Element {
-  function receive(event: TargetedDragEvent<HTMLElement>): void {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    if (event.type !== "drop") return;
-
-    loadFile(shown.session, event.dataTransfer.files[0]);
-  }
-
   return (
-    <main onDragOver={receive} onDrop={receive}>
+    <main {...dropTarget(shown.session)}>
       <div class="hero">
         {shown.page.isWelcome && <Lesson {...shown} />}
         <Stage {...shown} />
@@ -41,8 +37,10 @@ function Full(shown: Shown): JSX.Element {
         <div class="toolbar">
           <Group {...shown} name="stage" />
           <Group {...shown} name="view" />
+          {shown.page.isWelcome && <FirstLesson {...shown} />}
         </div>
         {!shown.page.isWelcome && <Lesson {...shown} />}
+        <WritingBar {...shown} />
       </div>
       <Inputs {...shown} />
       <Notes {...shown} />
@@ -58,11 +56,13 @@ export function Layout(shown: Shown): JSX.Element {
   useKeptFocus(root, presenting);
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
   const embedded = page.embedded || (isPage && !isFramed() ? "" : "some");
-  const controls = presenting ? "all" : enlarged ? "" : embedded;
-  const Content = dialog && (!page.broken || dialog === "Examples") && DIALOGS[dialog];
+  const { course, editor } = page;
+  const controls = presenting || course ? "all" : enlarged ? "" : embedded;
+  const Content =
+    dialog && (!page.broken || dialog === "Library") && (course && dialog === "Share" ? SendLesson : DIALOGS[dialog]);
 
   const action = (label: string, act: () => void): JSX.Element => (
-    <button type="button" name={label} disabled={!!page.broken && label !== "Examples"} onClick={act}>
+    <button type="button" name={label} disabled={!!page.broken && label !== "Library"} onClick={act}>
       {label}
     </button>
   );
@@ -85,7 +85,7 @@ export function Layout(shown: Shown): JSX.Element {
           <Views {...shown} />
           <div class="actions">
             <Undo {...shown} />
-            {opener("Examples")}
+            {opener("Library")}
             {enlarged ? action("Close", () => enlarge(null)) : action("Present", () => enlarge("presenting"))}
             {opener("Share")}
           </div>
@@ -93,6 +93,33 @@ export function Layout(shown: Shown): JSX.Element {
       )}
       {page.broken ? (
         <Broken {...shown} />
+      ) : course ? (
+        <Course
+          {...shown}
+          course={course}
+          isPresenting={presenting}
+          onward={
+            isPage &&
+            !embedded && (
+              <>
+                {opener("Library")}
+                {action("Explore on your own", () => session.choose("lesson.exit", ""))}
+              </>
+            )
+          }
+        >
+          {presenting ? (
+            action("Exit", () => enlarge(null))
+          ) : (
+            <>
+              {action("Present", () => enlarge("presenting"))}
+              {opener("Share")}
+              {course.isPreview
+                ? action("Edit", () => session.choose("editor.open", ""))
+                : (!embedded || enlarged) && action("Close", () => session.choose("lesson.exit", ""))}
+            </>
+          )}
+        </Course>
       ) : controls ? (
         <div class="box" {...(isPage ? { role: "main" } : { role: "group", "aria-label": "Bayes Lens" })}>
           {isPage && <h1 class="unseen">Bayes Lens</h1>}
@@ -123,6 +150,7 @@ export function Layout(shown: Shown): JSX.Element {
         </Dialog>
       )}
       {session.tip && <TipCard {...shown} tip={session.tip} canEdit={!controls} />}
+      {editor?.desk && <Editor {...shown} desk={editor.desk} onSend={() => setDialog("Share")} />}
       {page.sheet && <DataSheet sheet={page.sheet} session={session} />}
       <p class="unseen" aria-live="polite">
         {session.announcement}

@@ -1,8 +1,9 @@
 // The sentence, the numbers and the working, under the figure.
 
-import type { MathNode, Table } from "core";
-import { type ComponentChild, type ComponentChildren, h, type JSX } from "preact";
+import type { Table } from "core";
+import type { ComponentChildren, JSX } from "preact";
 import { PausedOffScreen } from "./offscreen";
+import { markup } from "./prose";
 import type { Session } from "./session";
 import type { Shown } from "./shown";
 import { Glossary, withTerms } from "./tips";
@@ -54,11 +55,6 @@ export function Scrolling({ table, session }: Props): JSX.Element {
   );
 }
 
-function markup(node: MathNode): ComponentChild {
-  if (typeof node === "string") return node;
-  return h(node.tag, node.attribute && Object.fromEntries([node.attribute]), ...node.children.map(markup));
-}
-
 export function Sentence({ page, session }: Shown): JSX.Element {
   return (
     <p key={page.isFailure} class="sentence" tabindex={-1} role={page.isFailure ? "alert" : undefined}>
@@ -104,7 +100,7 @@ export function Notes(shown: Shown): JSX.Element {
                 <li key={step.heading}>
                   <b>{step.heading}</b>
                   {step.lines.map((line) => (
-                    <p>{line.map(markup)}</p>
+                    <p>{markup(line)}</p>
                   ))}
                 </li>
               ))}

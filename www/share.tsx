@@ -25,7 +25,7 @@ function useShare({ session, screen, home }: Shown, summariesOnly: boolean): Sha
   return session.lens.share(linkTo("", home), scriptAddress, summariesOnly, screen.dark);
 }
 
-function Qr({ code }: { code: Shareable["qr"] }): JSX.Element {
+export function Qr({ code }: { code: Shareable["qr"] }): JSX.Element {
   if (!code) return <p>This link is too long for a QR code.</p>;
   const [size, path] = code;
   return (
@@ -41,7 +41,7 @@ function Qr({ code }: { code: Shareable["qr"] }): JSX.Element {
   );
 }
 
-function Warning({ link }: { link: string }): JSX.Element | null {
+export function Warning({ link }: { link: string }): JSX.Element | null {
   return isPublic(link) ? null : (
     <p class="warning">
       This page is only on your computer, so its link will not work for others. Send them the HTML file from Share
@@ -63,7 +63,7 @@ export function LargeQr(shown: Shown): JSX.Element {
 }
 
 /** Where the clipboard is forbidden, the text is selected for the user to copy. */
-function Copy({ text, label }: { text: string | null; label: string }): JSX.Element {
+export function Copy({ text, label }: { text: string | null; label: string }): JSX.Element {
   const [outcome, setOutcome] = useState(["", ""]);
   async function copy({ currentTarget }: TargetedMouseEvent<HTMLButtonElement>): Promise<void> {
     if (text === null) return;
@@ -122,6 +122,18 @@ export function Share(shown: Shown): JSX.Element {
                 {label}
               </button>
             ))}
+          </div>
+          <h3>Teach with it</h3>
+          <div class="control buttons">
+            <button
+              type="button"
+              onClick={({ currentTarget }) => {
+                currentTarget.closest("dialog")?.close();
+                shown.session.choose("editor.add", "");
+              }}
+            >
+              Add to lesson
+            </button>
           </div>
           {isShutIn() && <p>If this frame blocks saving, copy the link above into a new tab.</p>}
           {isFramed() && !isShutIn() && shown.home && (

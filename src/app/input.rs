@@ -143,6 +143,12 @@ impl Lens {
         if (id, text) == (PLAYER, PLAY) {
             return self.toggle_play();
         }
+        match id.split_once('.') {
+            Some(("lesson", id)) => return self.lesson_input(id, text),
+            Some(("class", id)) => return self.class_input(id, text),
+            Some(("editor", id)) => return self.editor_input(id, text),
+            _ => {}
+        }
         if id.starts_with("sheet.") {
             self.end_gesture();
             return self.sheet_input(id, text);
@@ -197,6 +203,9 @@ impl Lens {
 
     /// A presenter's clicker steps the player, or else goes round the stages.
     pub fn turn(&mut self, forward: bool) {
+        if self.course.is_some() {
+            return self.turn_lesson(forward, true);
+        }
         self.interrupt();
         if let Some(player) = self.player() {
             self.apply(player.stepped(if forward { 1.0 } else { -1.0 })).ok();

@@ -1,22 +1,31 @@
 //! One lens: a scenario with its history, the figure that answers it, and the input in progress.
 
+mod collection;
+mod course;
+mod course_page;
 mod draft;
+mod editor;
+mod editor_page;
 mod history;
 mod importer;
 mod input;
 mod keeping;
+mod library;
 mod motion;
 mod page;
 mod pointer;
 mod share;
 mod sheet;
+mod store;
 mod tips;
 mod work;
 
 pub use importer::Arrival;
-pub use page::{ExampleLink, Page, Words, examples, palette, welcome};
+pub use library::{library, welcome};
+pub use page::{Page, Words, palette};
 pub use pointer::Readout;
 pub use share::Share;
+pub use store::{Shelf, Store};
 pub use tips::{Tip, spellings};
 
 use crate::analysis::Pace;
@@ -25,9 +34,11 @@ use crate::engine::{Engine, Reply, Request};
 use crate::error::Error;
 use crate::figure::{Figure, Guide};
 use crate::key::Edit;
+use crate::lesson;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
 use history::History;
+use std::rc::Rc;
 use work::Work;
 
 pub struct Lens {
@@ -46,6 +57,10 @@ pub struct Lens {
     draft: Option<draft::Draft>,
     job: Option<importer::Job>,
     keeping: keeping::Keeping,
+    /// The lesson that is being taken, whose page the history is then of.
+    course: Option<course::Course>,
+    editor: editor::Editor,
+    store: Rc<dyn Store>,
     fresh_seed: fn() -> u32,
     pub is_presenting: bool,
     /// Whether the exports are on show, and so must be kept up to date.
@@ -59,6 +74,10 @@ fn is_same_subject(a: &Scenario, b: &Scenario) -> bool {
 
 impl Lens {
     pub fn new(text: &str, fresh_seed: fn() -> u32) -> Self {
+        Self::with_store(text, fresh_seed, Rc::new(store::Nowhere))
+    }
+
+    pub fn with_store(text: &str, fresh_seed: fn() -> u32, store: Rc<dyn Store>) -> Self {
         let mut lens = Self {
             history: History::new(Scenario::default()),
             broken: None,
@@ -73,16 +92,29 @@ impl Lens {
             draft: None,
             job: None,
             keeping: keeping::Keeping::default(),
+            course: None,
+            editor: editor::Editor::default(),
+            store,
             fresh_seed,
             is_presenting: false,
             is_sharing: false,
         };
+        lens.editor.recall(&*lens.store);
         lens.open(text);
         lens
     }
 
+    /// A lesson is entered, and gives no scenario.
     fn read(&mut self, text: &str) -> Option<Scenario> {
         self.interrupt();
+        if lesson::is_lesson(text) {
+            if let Err(error) = self.enter_lesson(text) {
+                self.leave_lesson();
+                self.broken = Some((text.to_owned(), error));
+            }
+            return None;
+        }
+        self.leave_lesson();
         let read = Scenario::parse(text);
         self.broken = read.as_ref().err().map(|error| (text.to_owned(), error.clone()));
         read.ok()
@@ -116,6 +148,9 @@ impl Lens {
 
     /// The first use takes back a refused entry or a broken link, where there is one.
     pub fn undo(&mut self) {
+        if self.editor.is_open {
+            return self.editor_input("undo", "");
+        }
         if let Some(draft) = self.open_draft() {
             draft.history.undo();
             draft.last.clear();
@@ -129,6 +164,9 @@ impl Lens {
     }
 
     pub fn redo(&mut self) {
+        if self.editor.is_open {
+            return self.editor_input("redo", "");
+        }
         if let Some(draft) = self.open_draft() {
             draft.history.redo();
             return self.read_draft();
@@ -145,12 +183,17 @@ impl Lens {
     }
 
     pub fn scenario(&self) -> Option<&Scenario> {
-        self.broken.is_none().then_some(&self.history.present)
+        let is_live = self.broken.is_none() && self.course.as_ref().is_none_or(course::Course::is_live);
+        is_live.then_some(&self.history.present)
     }
 
-    /// The scenario as `write` gives it, or the very text that could not be read.
+    /// The scenario as `write` gives it, or a lesson's link, or the very text that could not be read.
     pub fn written(&self, write: fn(&Scenario) -> String) -> String {
-        self.broken.as_ref().map_or_else(|| write(&self.history.present), |broken| broken.0.clone())
+        match (&self.broken, &self.course) {
+            (Some(broken), _) => broken.0.clone(),
+            (_, Some(course)) => course.link(),
+            _ => write(&self.history.present),
+        }
     }
 
     /// The last one that came. See `is_pending`.
@@ -173,8 +216,18 @@ impl Lens {
         let Some(scenario) = self.scenario() else { return Vec::new() };
         let blank = Guide::default();
         let (guide, is_playing) = (self.guide().unwrap_or(&blank), self.is_playing());
-        let (is_presenting, has_draft, is_at_risk) = (self.is_presenting, self.draft.is_some(), self.is_at_risk());
-        controls::controls(&controls::Context { scenario, guide, is_playing, is_presenting, has_draft, is_at_risk })
+        let (is_presenting, has_draft, is_at_risk) =
+            (self.is_presenting && self.course.is_none(), self.draft.is_some(), self.is_at_risk());
+        let mut all = controls::controls(&controls::Context {
+            scenario,
+            guide,
+            is_playing,
+            is_presenting,
+            has_draft,
+            is_at_risk,
+        });
+        all.retain(|control| self.course.as_ref().is_none_or(|course| course.offers(control)));
+        all
     }
 
     fn request(&self) -> Request {
@@ -194,6 +247,11 @@ impl Lens {
     pub fn refresh(&mut self) {
         if let Some((request, reply)) = self.scenario().map(|_| self.request()).and_then(|it| self.work.want(it)) {
             self.show(request, reply);
+        }
+        if self.course.as_ref().is_some_and(|it| !it.is_live()) {
+            return;
+        } else if self.begin_guess() {
+            return self.refresh();
         }
         (self.figure.title, self.figure.note) =
             (self.history.present.title(), self.history.present.text_of(&keys::NOTE));
@@ -229,6 +287,7 @@ impl Lens {
             self.figure.panels = last.panels;
         }
         self.work.shown = Some((request, reply));
+        self.fit_to_lesson();
     }
 
     /// Work to start in the background, in place of any that is there.

@@ -1,6 +1,8 @@
 //! Everything around the canvas, as plain values for the shell. Their TypeScript declarations are generated.
 
 use super::Lens;
+use super::course_page::CoursePage;
+use super::editor_page::EditorPage;
 use super::sheet::SheetPage;
 use crate::controls::{self, Control, Group, Widget};
 use crate::figure::mathml::{self, MathNode};
@@ -45,6 +47,10 @@ pub struct Page {
     pub controls: Vec<Field>,
     /// While it is open, the figure is not shown.
     pub sheet: Option<SheetPage>,
+    /// The lesson that is being taken.
+    pub course: Option<CoursePage>,
+    /// The lesson that is being written.
+    pub editor: Option<EditorPage>,
 }
 
 /// A control as it stands, with what has been typed into it.
@@ -83,15 +89,6 @@ pub struct Words {
     pub full_link: String,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
-pub struct ExampleLink {
-    pub topic: &'static str,
-    pub title: &'static str,
-    pub story: &'static str,
-    pub link: String,
-}
-
 /// The theme's colours by name, so that controls and formulas match the figure.
 pub fn palette(theme: Theme) -> Vec<(String, String)> {
     let colours = Role::ALL.into_iter().map(|role| (format!("{role:?}").to_ascii_lowercase(), theme.colour(role)));
@@ -99,17 +96,22 @@ pub fn palette(theme: Theme) -> Vec<(String, String)> {
     all.map(|(name, colour)| (name, hex(colour))).collect()
 }
 
-/// The link that the bare page opens.
-pub fn welcome() -> String {
-    let example = examples::all().into_iter().find(|it| it.name == examples::WELCOME);
-    example.and_then(|it| it.scenario().ok()).unwrap_or_default().link()
-}
-
-pub fn examples() -> Vec<ExampleLink> {
-    let one = |it: examples::Example| {
-        Some(ExampleLink { topic: it.topic, title: it.title, story: it.story, link: it.scenario().ok()?.link() })
-    };
-    examples::all().into_iter().filter(|it| it.name != examples::WELCOME).filter_map(one).collect()
+impl Field {
+    /// One that belongs to no scenario.
+    pub(super) fn plain(id: &str, label: &str, widget: Widget) -> Self {
+        let (id, label) = (id.into(), label.into());
+        Self {
+            id,
+            label,
+            group: Group::View,
+            role: Role::Ink,
+            is_featured: false,
+            columns: 0,
+            error: None,
+            report: None,
+            widget,
+        }
+    }
 }
 
 impl Lens {
@@ -126,7 +128,9 @@ impl Lens {
                 .collect(),
         });
         let (sheet, reading) = (self.sheet_page(), self.reading_progress());
-        Page {
+        let mut page = Page {
+            course: self.course_page(),
+            editor: self.editor.page(),
             broken: self.broken.as_ref().map(|(_, error)| (error.key.clone(), error.message.clone())),
             place: self.place,
             title: scenario.title(),
@@ -157,7 +161,15 @@ impl Lens {
             has_one_prior: scenario.priors.len() == 1,
             controls: controls.into_iter().map(|control| self.field(control, &featured)).collect(),
             sheet,
+        };
+        if let Some(course) = &self.course {
+            (page.title, page.is_dark) = (course.lesson.name().into(), course.address.is_dark);
+            page.note = figure.note.clone();
         }
+        if self.editor.is_open {
+            (page.can_undo, page.can_redo) = (self.editor.history.can_undo(), self.editor.history.can_redo());
+        }
+        page
     }
 
     pub fn words(&self) -> Words {
@@ -166,7 +178,10 @@ impl Lens {
             description: if is_answer { self.figure.description() } else { String::new() },
             tables: if is_answer { self.figure.data_tables() } else { Vec::new() },
             glossary: self.glossary(),
-            full_link: self.history.present.without(&[&keys::CONTROLS]).link(),
+            full_link: self
+                .course
+                .as_ref()
+                .map_or_else(|| self.history.present.without(&[&keys::CONTROLS]).link(), |it| it.link()),
         }
     }
 

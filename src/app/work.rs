@@ -59,6 +59,11 @@ impl Work {
         (self.running, self.progress) = (None, None);
     }
 
+    /// Drops the last reply too, and whatever was wanted.
+    pub fn forget(&mut self) {
+        *self = Self { engine: std::mem::take(&mut self.engine), ..Self::default() };
+    }
+
     pub fn toggle_stop(&mut self) {
         self.abandon();
         self.is_stopped = !self.is_stopped && self.is_pending();

@@ -7,7 +7,7 @@ use crate::scenario::keys;
 use crate::text::write;
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn text_cell(text: &str) -> String {
+pub fn text_cell(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
 }

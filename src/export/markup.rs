@@ -49,6 +49,14 @@ const IN_MATHEMATICS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon 
 ±\pm ×\times ·\cdot ÷\div −- ∞\infty √\surd ∑\sum ∏\prod ∫\int ∂\partial ∈\in ∩\cap ∪\cup →\to ←\gets ⇒\Rightarrow ∣\mid
 ȳ\bar{y} ⁰^0 ¹^1 ²^2 ³^3 ⁴^4 ⁵^5 ⁶^6 ⁷^7 ⁸^8 ⁹^9 ⁻^- ₀_0 ₁_1 ₂_2 ₃_3 ₄_4 ₅_5 ₆_6 ₇_7 ₈_8 ₉_9";
 
+/// The sign that a TeX command such as `theta` stands for.
+pub fn sign_named(name: &str) -> Option<char> {
+    let alias =
+        [("leq", "le"), ("geq", "ge"), ("neq", "ne"), ("epsilon", "varepsilon")].into_iter().find(|it| it.0 == name);
+    let name = alias.map_or(name, |it| it.1);
+    IN_MATHEMATICS.split_whitespace().filter_map(|word| word.split_once('\\')).find(|it| it.1 == name)?.0.chars().next()
+}
+
 /// For hyperref. The escapes in the address hold inside a Beamer frame too.
 pub fn latex(link: &str, title: &str) -> String {
     let link = escaped(link, |c| match c {

@@ -4,7 +4,8 @@ mod csv;
 mod markup;
 mod script;
 
-pub use markup::{element, iframe, latex, markdown, page_file, qr_code};
+pub use csv::text_cell;
+pub use markup::{element, iframe, latex, markdown, page_file, qr_code, sign_named};
 
 use crate::analysis::Analysis;
 use crate::figure::Figure;

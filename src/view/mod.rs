@@ -10,7 +10,7 @@ mod handles;
 mod hypotheses;
 mod learn;
 mod parameter;
-mod plot;
+pub mod plot;
 mod predict;
 mod update;
 pub mod window;

@@ -2,10 +2,12 @@
 
 use super::canvas::Canvas;
 use super::layers::LayeredCanvas;
+use super::store::BrowserStore;
 use super::{plain, theme};
 use crate::app;
 use crate::render::{Scene, Surface};
 use crate::scenario::Scenario;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -19,7 +21,10 @@ pub struct Lens {
 impl Lens {
     #[wasm_bindgen(constructor)]
     pub fn new(scenario: &str) -> Self {
-        Self { core: app::Lens::new(scenario, || getrandom::u32().unwrap_throw()), canvas: None }
+        Self {
+            core: app::Lens::with_store(scenario, || getrandom::u32().unwrap_throw(), Rc::new(BrowserStore)),
+            canvas: None,
+        }
     }
 
     pub fn open(&mut self, scenario: &str) {
@@ -79,12 +84,32 @@ impl Lens {
         self.core.printed()
     }
 
+    #[wasm_bindgen(js_name = shareLesson, unchecked_return_type = "LessonShare | null")]
+    pub fn share_lesson(&self, page: &str, script: &str) -> JsValue {
+        plain(&self.core.share_lesson(page, script))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Handout[] | null")]
+    pub fn handout(&self) -> JsValue {
+        plain(&self.core.handout())
+    }
+
+    #[wasm_bindgen(js_name = lessonText)]
+    pub fn lesson_text(&self) -> String {
+        self.core.lesson_text()
+    }
+
+    #[wasm_bindgen(js_name = classCsv)]
+    pub fn class_csv(&self) -> String {
+        self.core.class_csv()
+    }
+
     pub fn csv(&self) -> String {
         self.core.exports().map(|exports| exports.csv.clone()).unwrap_or_default()
     }
 
     pub fn present(&mut self, is_presenting: bool) {
-        self.core.is_presenting = is_presenting;
+        self.core.present(is_presenting);
     }
 
     #[wasm_bindgen(js_name = reduceMotion)]
@@ -126,12 +151,23 @@ impl Lens {
         }
     }
 
+    /// Draws a small picture of the figure, with three pixels of the canvas to two of its own.
+    pub fn thumbnail(&self, element: HtmlCanvasElement, dark: bool) {
+        let [width, height] = [element.width(), element.height()].map(|length| f64::from(length) / 1.5);
+        if let Some(mut canvas) = Canvas::new(element) {
+            let surface = canvas.surface(width, height, theme(dark));
+            canvas.show(&self.core.thumbnail(&surface), &surface);
+        }
+    }
+
     pub fn input(&mut self, id: &str, text: &str) {
         self.core.input(id, text);
     }
 
     pub fn load(&mut self, #[wasm_bindgen(unchecked_param_type = "Arrival")] arrival: JsValue, is_file: bool) {
-        self.core.load(serde_wasm_bindgen::from_value(arrival).unwrap_throw(), is_file);
+        if !self.core.is_in_lesson() {
+            self.core.load(serde_wasm_bindgen::from_value(arrival).unwrap_throw(), is_file);
+        }
     }
 
     #[wasm_bindgen(js_name = readOn)]
@@ -146,7 +182,8 @@ impl Lens {
 
     #[wasm_bindgen(js_name = toKeep)]
     pub fn to_keep(&mut self) -> Option<Vec<u8>> {
-        self.core.to_keep()
+        // A lesson's figures are its own, and leave alone what the tab has kept.
+        (!self.core.is_in_lesson()).then(|| self.core.to_keep())?
     }
 
     pub fn recall(&mut self, text: &str) {
@@ -154,7 +191,9 @@ impl Lens {
     }
 
     pub fn restore(&mut self, bytes: &[u8]) {
-        self.core.restore(bytes);
+        if !self.core.is_in_lesson() {
+            self.core.restore(bytes);
+        }
     }
 
     pub fn slide(&mut self, id: &str, position: f64) {

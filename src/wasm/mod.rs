@@ -4,6 +4,7 @@ mod canvas;
 mod engine;
 mod layers;
 mod lens;
+mod store;
 
 pub use engine::Engine;
 pub use lens::Lens;
@@ -53,9 +54,9 @@ pub fn palette(dark: bool) -> JsValue {
     plain(&app::palette(theme(dark)))
 }
 
-#[wasm_bindgen(unchecked_return_type = "ExampleLink[]")]
-pub fn examples() -> JsValue {
-    plain(&app::examples())
+#[wasm_bindgen(unchecked_return_type = "Exhibit[]")]
+pub fn library() -> JsValue {
+    plain(&app::library())
 }
 
 #[wasm_bindgen]

@@ -1,0 +1,136 @@
+//! The class view: the codes that an instructor has collected, and the figure of each question.
+
+use super::Lens;
+use super::course::Course;
+use super::page::Field;
+use super::store::Shelf;
+use crate::controls::Widget;
+use crate::figure::Table;
+use crate::lesson::{Class, Kind, Shown, chart};
+use crate::text::write;
+use serde::Serialize;
+
+const TIMES: [(&str, &str); 3] = [("1", "These data"), ("10", "10 times as much"), ("100", "100 times")];
+
+pub struct Collection {
+    /// `None` until the tab's storage has been read.
+    class: Option<Class>,
+    report: Vec<String>,
+    shown: Shown,
+    /// Made when it is switched on, since it takes every answer's mark.
+    roster: Option<Table>,
+}
+
+impl Default for Collection {
+    fn default() -> Self {
+        Self { class: None, report: Vec::new(), shown: Shown { are_latest: false, times: 1.0 }, roster: None }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct ClassPage {
+    /// "60 students".
+    pub size: String,
+    pub is_empty: bool,
+    /// What became of the last codes.
+    pub report: Vec<String>,
+    pub tables: Vec<Table>,
+    pub fields: Vec<Field>,
+}
+
+fn key(course: &Course) -> String {
+    format!("class {:08x}", course.record.lesson)
+}
+
+impl Lens {
+    pub(super) fn chart_class(&mut self) {
+        let Some(course) = self.course.as_mut().filter(|it| it.address.is_collecting) else { return };
+        let (key, number) = (key(course), course.question().map(|it| it.0));
+        let Collection { class, shown, .. } = &mut course.collection;
+        let class = class.get_or_insert_with(|| {
+            let mut class = Class::default();
+            class.add(&course.lesson, &self.store.get(Shelf::Tab, &key).unwrap_or_default());
+            class
+        });
+        let figure = number.map(|it| {
+            chart(&course.lesson, &course.solutions, course.at, &class.answers(it, shown.are_latest), *shown)
+        });
+        self.figure = figure.unwrap_or_default();
+    }
+
+    pub(super) fn class_input(&mut self, id: &str, text: &str) {
+        let Some(course) = self.course.as_mut().filter(|it| it.address.is_collecting) else { return };
+        let key = key(course);
+        let Collection { class: Some(class), report, shown, roster } = &mut course.collection else { return };
+        let mut shows_names = roster.is_some();
+        match id {
+            "add" => {
+                *report = class.add(&course.lesson, text);
+                let is_kept = self.store.set(Shelf::Tab, &key, &class.text());
+                report.extend((!is_kept).then(|| "A reload here would lose the codes.".into()));
+            }
+            "unreadable" => {
+                *report = vec!["That file could not be read. It may be text, CSV or .xlsx, of up to 20 MB.".into()]
+            }
+            "clear" => {
+                (*class, *report) = Default::default();
+                self.store.set(Shelf::Tab, &key, "");
+            }
+            "names" => shows_names = text == "yes",
+            "which" => shown.are_latest = text == "latest",
+            "times" => {
+                shown.times = TIMES.iter().find(|it| it.0 == text).and_then(|it| it.0.parse().ok()).unwrap_or(1.0)
+            }
+            _ => {}
+        }
+        *roster = shows_names.then(|| class.roster(&course.lesson, &course.solutions));
+        self.chart_class();
+    }
+
+    /// The gradebook.
+    pub fn class_csv(&self) -> String {
+        let csv = |course: &Course| Some(course.collection.class.as_ref()?.csv(&course.lesson, &course.solutions));
+        self.course.as_ref().and_then(csv).unwrap_or_default()
+    }
+
+    /// Present never has a name, not even hidden.
+    pub(super) fn class_page(&self, course: &Course) -> Option<ClassPage> {
+        let Collection { class, report, shown, roster } = &course.collection;
+        let class = class.as_ref().filter(|_| course.address.is_collecting)?;
+        let buttons = |id, options: &[(&str, &str)], chosen: &str| {
+            let options = options.iter().map(|it| (it.0.to_owned(), it.1.to_owned())).collect();
+            Field::plain(id, "", Widget::Buttons { options, chosen: Some(chosen.into()) })
+        };
+        let (mut tables, mut fields) = (Vec::new(), Vec::new());
+        match course.question() {
+            _ if class.students.is_empty() => {}
+            Some((_, question)) => {
+                let chosen = if shown.are_latest { "latest" } else { "first" };
+                fields.push(buttons(
+                    "class.which",
+                    &[("first", "First answers"), ("latest", "Latest answers")],
+                    chosen,
+                ));
+                fields.extend(
+                    (question.kind == Kind::Prior).then(|| buttons("class.times", &TIMES, &write::exact(shown.times))),
+                );
+            }
+            None => {
+                let mut table = Table::plain("Questions", &["Page", "Answered"]);
+                for (number, (page, _)) in course.lesson.questions().enumerate() {
+                    let name = format!("{}. {}", page + 1, course.lesson.heading(page));
+                    table.row(&name, &[class.answers(number, true).len().to_string()]);
+                }
+                tables.extend((!table.rows.is_empty()).then_some(table));
+                if !self.is_presenting {
+                    fields.push(Field::plain("class.names", "Show names", Widget::Switch { on: roster.is_some() }));
+                    tables.extend(roster.clone());
+                }
+            }
+        }
+        let size = write::count_of(class.students.len() as f64, "student", "students");
+        Some(ClassPage { size, is_empty: class.students.is_empty(), report: report.clone(), tables, fields })
+    }
+}

@@ -1,0 +1,269 @@
+//! A lesson's page as plain values for the shell, and the whole lesson for sending and for paper.
+
+use super::Lens;
+use super::collection::ClassPage;
+use super::course::{Course, conceal};
+use super::page::Field;
+use crate::analysis::Pace;
+use crate::controls::Widget;
+use crate::engine::{Engine, Request};
+use crate::export;
+use crate::figure::mathml::MathNode;
+use crate::figure::{Axes, Table};
+use crate::lesson::{self, Address, Answer, Kind, Question, prose};
+use crate::render::{self, Surface, Theme};
+use crate::scenario::keys;
+use serde::Serialize;
+
+/// Longer links break in mail programs and learning platforms.
+const MOST_LINK: usize = 8000;
+/// Longer text makes a code too dense to scan from a seat.
+const MOST_IN_QR: usize = 1200;
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct CoursePage {
+    pub title: String,
+    pub heading: String,
+    pub prose: Vec<MathNode>,
+    pub at: usize,
+    /// The pages that can be turned to, by index and name.
+    pub stops: Vec<(usize, String)>,
+    pub can_go_back: bool,
+    /// The label of the button that goes on.
+    pub next: Option<&'static str>,
+    pub has_figure: bool,
+    /// Why the page cannot be shown.
+    pub fault: Option<String>,
+    pub question: Option<QuestionPage>,
+    pub ending: Option<Ending>,
+    pub class: Option<ClassPage>,
+    /// Whether it is the one in the editor.
+    pub is_preview: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct QuestionPage {
+    pub prompt: Vec<MathNode>,
+    /// Each with whether it is chosen and, once that may be known, right.
+    pub options: Vec<(Vec<MathNode>, bool, bool)>,
+    /// What is in the field for a number, and the hint that it shows while empty.
+    pub entry: Option<(String, &'static str)>,
+    pub error: Option<String>,
+    /// `None` while the question is open.
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    pub is_right: Option<bool>,
+    pub verdict: &'static str,
+    pub details: String,
+    pub feedback: Vec<MathNode>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Ending {
+    pub sentence: String,
+    pub answers: Option<Table>,
+    pub name: Field,
+    /// `None` in Present, where a class could copy it.
+    pub code: Option<String>,
+    pub is_kept: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct LessonShare {
+    /// The element's `scenario`, which opens on the first page.
+    pub scenario: String,
+    pub link: String,
+    pub is_too_long: bool,
+    pub qr: Option<(i32, String)>,
+    /// As (name, code).
+    pub snippets: Vec<(&'static str, String)>,
+    /// Its text holds the answers, so a student may take it only when no question is left.
+    pub can_copy: bool,
+}
+
+/// One page of a handout.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Handout {
+    pub heading: String,
+    pub prose: Vec<MathNode>,
+    pub svg: Option<String>,
+    pub caption: String,
+    pub question: Option<QuestionPage>,
+}
+
+fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
+    // A guess is scored by the figure's own sentence.
+    let solution = (question.kind != Kind::Guess).then(|| course.solutions.of(&course.lesson, course.at));
+    let is_right = solution.as_ref().and_then(|it| it.is_right(question, answer));
+    let first = course.attempts().map(|it| &it.first).filter(|it| *it != answer && **it != Answer::Shown);
+    let details = [
+        answer.number().map(|_| format!("You said {}.", question.in_words(answer))),
+        solution.map(|it| it.in_words(question)).filter(|it| !it.is_empty()),
+        first.map(|it| format!("Your first answer is kept: {}.", question.in_words(it).trim_end_matches('.'))),
+    ];
+    Outcome {
+        is_right,
+        verdict: match (is_right, answer) {
+            (_, Answer::Shown) => "",
+            (Some(true), _) => "Right.",
+            (Some(false), _) => "Not quite.",
+            (None, _) => "Your answer is in.",
+        },
+        details: details.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        feedback: prose::blocks(&question.feedback),
+    }
+}
+
+fn asked(question: &Question, entry: &str) -> QuestionPage {
+    let option = |(index, it): (usize, &(String, bool))| (prose::line(&it.0), entry == index.to_string(), false);
+    let hint = if question.target.is_probability() { "0 to 1, or with %" } else { "A number" };
+    QuestionPage {
+        prompt: prose::line(&question.prompt),
+        options: question.choices().iter().enumerate().map(option).collect(),
+        entry: (question.kind == Kind::Number).then(|| (entry.to_owned(), hint)),
+        error: None,
+        outcome: None,
+    }
+}
+
+fn question_page(course: &Course, question: &Question) -> QuestionPage {
+    let mut page = QuestionPage { error: course.entry.1.clone(), ..asked(question, &course.entry.0) };
+    if course.address.is_collecting {
+        (page.options, page.entry) = Default::default();
+    } else if let Some(answer) = &course.given {
+        for (index, (option, own)) in page.options.iter_mut().zip(&question.options).enumerate() {
+            (option.1, option.2) = (*answer == Answer::Choice(index as u8), own.1);
+        }
+        (page.entry, page.outcome) = (None, Some(outcome(course, question, answer)));
+    }
+    page
+}
+
+impl Lens {
+    fn ending(&self, course: &Course) -> Ending {
+        let mut table = Table::plain("Your answers", &["Page", "First", "Latest"]);
+        for ((page, question), attempts) in course.lesson.questions().zip(&course.record.answers) {
+            let cells = [attempts.as_ref().map(|it| &it.first), attempts.as_ref().and_then(|it| it.later.as_ref())];
+            let name = format!("{}. {}", page + 1, course.lesson.heading(page));
+            table.row(&name, &cells.map(|it| it.map_or("–".into(), |it| question.in_words(it))));
+        }
+        if course.record.answers.iter().flatten().all(|it| it.later.is_none()) {
+            table.columns.truncate(2);
+            table.columns[1].0 = "Answer".into();
+            table.rows.iter_mut().for_each(|row| row.truncate(2));
+        }
+        let (all, is_private) = (table.rows.len(), !self.is_presenting);
+        Ending {
+            sentence: match all {
+                1.. if is_private => format!("You have answered {} of {all}.", course.record.answered()),
+                _ => "That is the whole lesson.".into(),
+            },
+            answers: (all > 0 && is_private).then_some(table),
+            name: Field::plain(
+                "lesson.name",
+                "Your name, if you wish",
+                Widget::Text { text: course.name.clone(), multiline: false },
+            ),
+            code: is_private.then(|| course.record.code()),
+            is_kept: course.is_kept,
+        }
+    }
+
+    pub(super) fn course_page(&self) -> Option<CoursePage> {
+        let course = self.course.as_ref()?;
+        let (lesson, is_collecting) = (&course.lesson, course.address.is_collecting);
+        let end = if is_collecting { "The class" } else { "The end" };
+        let stop = |index: usize| match index < lesson.pages.len() {
+            true => (index, format!("{}. {}", index + 1, lesson.heading(index))),
+            false => (index, end.to_owned()),
+        };
+        Some(CoursePage {
+            title: lesson.name().into(),
+            heading: course.page().map_or(end.into(), |_| lesson.heading(course.at)),
+            prose: course.page().filter(|_| !is_collecting).map(|it| prose::blocks(&it.text)).unwrap_or_default(),
+            at: course.at,
+            stops: course.stops().into_iter().map(stop).collect(),
+            can_go_back: course.neighbour(false).is_some() || self.next_stage(false).is_some(),
+            next: match self.next_stage(true) {
+                Some("data") => Some("Show the data"),
+                Some(_) => Some("Show the posterior"),
+                None => course
+                    .neighbour(true)
+                    .map(|_| if course.open_question().is_some() && !is_collecting { "Skip" } else { "Next" }),
+            },
+            has_figure: course.is_live() || (is_collecting && course.page().is_some()),
+            fault: course.stated.clone().err(),
+            question: course.question().filter(|_| course.stated.is_ok()).map(|it| question_page(course, it.1)),
+            ending: (course.page().is_none() && !is_collecting).then(|| self.ending(course)),
+            class: self.class_page(course),
+            is_preview: self.editor.is_active && *lesson.as_ref() == self.editor.history.present,
+        })
+    }
+
+    /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
+    pub fn share_lesson(&self, page: &str, script: &str) -> Option<LessonShare> {
+        let course = self.course.as_ref()?;
+        let scenario = Address { page: None, is_collecting: false, ..course.address.clone() }.link();
+        let (link, title) = (format!("{page}{scenario}"), course.lesson.name());
+        let script = if script.is_empty() { "bayeslens.js" } else { script };
+        let snippets = [
+            ("Element", export::element(script, &scenario, page.trim_end_matches('#'))),
+            ("iframe", export::iframe(&link, title)),
+            ("Markdown", export::markdown(&link, title)),
+        ];
+        Some(LessonShare {
+            is_too_long: link.len() > MOST_LINK,
+            qr: (link.len() <= MOST_IN_QR).then(|| export::qr_code(&link)).flatten(),
+            snippets: snippets.into_iter().take(if page.is_empty() { 1 } else { 3 }).collect(),
+            can_copy: course.record.answers.iter().all(Option::is_some),
+            scenario,
+            link,
+        })
+    }
+
+    /// Every page, with each question open and each figure as it first shows. `None` outside a lesson.
+    pub fn handout(&self) -> Option<Vec<Handout>> {
+        let (course, engine) = (self.course.as_ref().filter(|it| !it.address.is_collecting)?, Engine::default());
+        let sheet = |(index, page): (usize, &lesson::Page)| {
+            let (stated, question) = (page.scenario(), page.question.as_ref());
+            let figure = stated.as_ref().ok().and_then(Option::as_ref).map(|stated| {
+                let scenario = question.map_or_else(|| stated.without(&[&keys::STAGE]), |it| it.asking(stated));
+                let request = Request { scenario, pace: Pace::AtRest, with_exports: false, axes: Axes::default() };
+                let mut figure = engine.answer(request).figure;
+                question.into_iter().for_each(|it| conceal(it, &mut figure));
+                figure
+            });
+            let surface = |figure| {
+                let surface = Surface::still(760.0, 300.0, Theme::Light);
+                Surface { height: (1.15 * render::least_height(figure, &surface)).max(300.0), ..surface }
+            };
+            Handout {
+                heading: format!("{}. {}", index + 1, course.lesson.heading(index)),
+                prose: prose::blocks(&page.text),
+                svg: figure.as_ref().filter(|it| !it.panels.is_empty()).map(|it| render::svg(it, &surface(it))),
+                caption: stated
+                    .as_ref()
+                    .err()
+                    .cloned()
+                    .or(figure.as_ref().filter(|_| question.is_none()).map(|it| it.sentence.clone()))
+                    .unwrap_or_default(),
+                question: question.map(|it| asked(it, "")),
+            }
+        };
+        Some(course.lesson.pages.iter().enumerate().map(sheet).collect())
+    }
+}

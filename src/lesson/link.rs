@@ -1,0 +1,122 @@
+//! A lesson in a link: `lesson=first&page=2&v=2`, or an author's own as `lesson=1.` and its text, deflated, in base64.
+
+use super::Lesson;
+use super::text::OPENING;
+use crate::error::{Error, Result};
+use crate::text::values::check_size;
+use crate::text::write;
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::{deflate, inflate};
+
+/// As (name in a link, text).
+pub const SHIPPED: &[(&str, &str)] = &[
+    ("first", include_str!("shipped/first.txt")),
+    ("thinking", include_str!("shipped/thinking.txt")),
+    ("estimating", include_str!("shipped/estimating.txt")),
+];
+
+const PACKING: &str = "1";
+const MOST_UNPACKED: usize = 20_000_000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Address {
+    /// A shipped lesson's name, or a packed text.
+    pub lesson: String,
+    /// From 0.
+    pub page: Option<usize>,
+    /// Whether it opens on the class's answers.
+    pub is_collecting: bool,
+    /// `None` to follow the device.
+    pub is_dark: Option<bool>,
+}
+
+fn parts(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let parts = text.trim().trim_start_matches('#').split('&').filter(|part| !part.trim().is_empty());
+    parts.map(|part| part.split_once('=').unwrap_or((part, ""))).map(|(key, value)| (key.trim(), value.trim()))
+}
+
+fn is_plain_text(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}').trim_start().starts_with(OPENING)
+}
+
+/// Whether it is a lesson's link or text, rather than a scenario.
+pub fn is_lesson(text: &str) -> bool {
+    is_plain_text(text) || parts(text).any(|(key, _)| key.eq_ignore_ascii_case("lesson"))
+}
+
+impl Address {
+    pub fn of(lesson: &Lesson) -> Self {
+        let packed = URL_SAFE_NO_PAD.encode(deflate::compress_to_vec_zlib(lesson.text().as_bytes(), 9));
+        Self { lesson: format!("{PACKING}.{packed}"), ..Self::default() }
+    }
+
+    /// Takes a lesson's plain text too.
+    pub fn parse(text: &str) -> Result<Self> {
+        check_size(text.len()).map_err(|message| Error::new("lesson", message))?;
+        if is_plain_text(text) {
+            return Lesson::parse(text).map(|it| Self::of(&it)).map_err(|message| Error::new("lesson", message));
+        }
+        let (mut address, mut seen) = (Self::default(), Vec::new());
+        for (key, value) in parts(text) {
+            let key: String = key.chars().take(40).collect::<String>().to_ascii_lowercase();
+            let refuse = |message: &str| Err(Error::new(&key, message));
+            // A link at the end of a sentence takes its punctuation along.
+            let word = value.trim_end_matches(|c: char| !c.is_alphanumeric()).to_ascii_lowercase();
+            match (&*key, &*word) {
+                _ if seen.contains(&key) => return refuse(&format!("{} is given twice.", write::quoted(&key))),
+                ("lesson", _) if SHIPPED.iter().any(|it| it.0 == word) => address.lesson = word,
+                ("lesson", _) => address.lesson = value.to_owned(),
+                ("page", _) => match word.parse::<usize>() {
+                    Ok(number @ 1..) => address.page = Some(number - 1),
+                    _ => return refuse("Pages are whole numbers, from 1."),
+                },
+                ("collect", "yes" | "no") => address.is_collecting = word == "yes",
+                ("collect", _) => return refuse("This is yes or no."),
+                ("theme", "auto" | "light" | "dark") => address.is_dark = (word != "auto").then_some(word == "dark"),
+                ("theme", _) => return refuse("This is auto, light or dark."),
+                ("v", "1" | "2") => {}
+                ("v", _) => return refuse("This version reads links with v=1 or v=2."),
+                _ => return refuse("Beside lesson, a link takes only page, collect, theme and v."),
+            }
+            seen.push(key);
+        }
+        Ok(address)
+    }
+
+    pub fn open(&self) -> Result<Lesson> {
+        let shipped = SHIPPED.iter().find(|it| it.0 == self.lesson).map(|it| Ok(it.1.to_owned()));
+        let lesson = shipped.unwrap_or_else(|| self.unpacked()).and_then(|text| Lesson::parse(&text));
+        let lesson = lesson.map_err(|message| Error::new("lesson", message))?;
+        if lesson.pages.is_empty() {
+            Err(Error::new("lesson", "It has no pages. Each starts with ##."))
+        } else {
+            Ok(lesson)
+        }
+    }
+
+    fn unpacked(&self) -> std::result::Result<String, String> {
+        let Some((version, packed)) = self.lesson.split_once('.') else {
+            let names: Vec<&str> = SHIPPED.iter().map(|it| it.0).collect();
+            return Err(format!("{} is not one of {}.", write::quoted(&self.lesson), write::listing(&names, "or")));
+        };
+        if version != PACKING {
+            return Err(format!(
+                "This version reads lessons packed in format {PACKING}, not {}.",
+                write::quoted(version)
+            ));
+        }
+        let bytes = URL_SAFE_NO_PAD.decode(packed).ok();
+        let bytes = bytes.and_then(|it| inflate::decompress_to_vec_zlib_with_limit(&it, MOST_UNPACKED).ok());
+        let text = bytes.and_then(|it| String::from_utf8(it).ok());
+        text.ok_or("The link is cut short or damaged. Ask for it again, or for the lesson as a file.".into())
+    }
+
+    pub fn link(&self) -> String {
+        let mut link = format!("lesson={}", self.lesson);
+        link.extend(self.page.map(|index| format!("&page={}", index + 1)));
+        link.extend(self.is_collecting.then_some("&collect=yes"));
+        link.extend(self.is_dark.map(|is_dark| if is_dark { "&theme=dark" } else { "&theme=light" }));
+        link + "&v=2"
+    }
+}

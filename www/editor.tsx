@@ -1,0 +1,167 @@
+// Writing a lesson: the bar that adds the page's figure to it, and the editor.
+
+import type { Desk, Field } from "core";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Controls } from "./controls";
+import { Dialog } from "./dialog";
+import { download, openLesson } from "./files";
+import { Picture } from "./picture";
+import { markup } from "./prose";
+import type { Session } from "./session";
+import type { Shown } from "./shown";
+import { Undo } from "./undo";
+
+const button = (session: Session, id: string, label: string, isEnabled = true): JSX.Element => (
+  <button type="button" aria-disabled={!isEnabled} onClick={() => isEnabled && session.choose(`editor.${id}`, "")}>
+    {label}
+  </button>
+);
+
+export function WritingBar({ page: { editor }, session }: Shown): JSX.Element | null {
+  return (
+    editor && (
+      <section class="writing" aria-label="Your lesson">
+        <p>Your lesson has {editor.size}.</p>
+        {editor.replace && button(session, "replace", editor.replace)}
+        {button(session, "add", "Add to lesson")}
+        {button(session, "open", "Edit")}
+        {button(session, "stop", "Hide")}
+      </section>
+    )
+  );
+}
+
+function Opening({ session }: Shown): JSX.Element {
+  const [link, setLink] = useState("");
+  return (
+    <details>
+      <summary>Open another lesson</summary>
+      <div class="stack">
+        <p class="note">It takes this one’s place. Undo brings this one back, until a reload.</p>
+        <div class="control file">
+          <label>
+            Choose a lesson’s text file
+            <input
+              type="file"
+              class="unseen"
+              onChange={({ currentTarget }) => {
+                openLesson(session, currentTarget.files?.[0]);
+                currentTarget.value = "";
+              }}
+            />
+          </label>
+        </div>
+        <div class="row">
+          <input
+            type="text"
+            aria-label="A lesson’s link"
+            placeholder="Or paste its link"
+            value={link}
+            onInput={(event) => setLink(event.currentTarget.value)}
+          />
+          <button type="button" onClick={() => session.choose("editor.import", link)}>
+            Open
+          </button>
+        </div>
+        {button(session, "new", "Start an empty one")}
+      </div>
+    </details>
+  );
+}
+
+export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(): void }): JSX.Element {
+  const { session, screen } = shown;
+  const { headings, selected, picture } = desk;
+  const fields = (group: Field["group"]): JSX.Element => (
+    <Controls fields={desk.fields.filter((field) => field.group === group)} session={session} />
+  );
+  function send(): void {
+    session.choose("editor.send", "");
+    if (session.lens.page(false).course) onSend();
+  }
+
+  return (
+    <Dialog title="Your lesson" kind="sheet editor" onClose={() => session.choose("editor.close", "")}>
+      <div class="workspace">
+        <div class="contents">
+          {fields("model")}
+          <ol aria-label="Pages">
+            {headings.map((heading, index) => (
+              <li key={index}>
+                <button
+                  type="button"
+                  aria-current={index === selected}
+                  onClick={() => session.choose("editor.select", `${index}`)}
+                >
+                  {index + 1}. {heading}
+                </button>
+              </li>
+            ))}
+          </ol>
+          {headings.length > 0 && (
+            <div class="control buttons">
+              {button(session, "up", "Move up", selected > 0)}
+              {button(session, "down", "Move down", selected < headings.length - 1)}
+              {button(session, "remove", "Remove")}
+            </div>
+          )}
+          <div class="control buttons">
+            {button(session, "close", "Set up a figure")}
+            {button(session, "blank", "Add a text page")}
+          </div>
+          <Opening {...shown} />
+        </div>
+        {headings.length === 0 ? (
+          <div class="fields empty">
+            <p>A lesson is a list of pages, each with a few sentences, a live figure and perhaps a question.</p>
+            <p>Set up a figure on the page as you want students to find it, and press “Add to lesson”.</p>
+            {button(session, "add", "Add the figure that is there now")}
+          </div>
+        ) : (
+          <div class="fields" key={selected}>
+            <div>
+              {fields("words")}
+              {desk.prose.length > 0 && <div class="proof">{markup(desk.prose)}</div>}
+              {fields("ask")}
+            </div>
+            <div>
+              {picture && <Picture scenario={picture} dark={screen.dark} />}
+              <div class="control buttons">
+                {button(session, "borrow", picture ? "Change the figure" : "Add a figure")}
+                {picture && button(session, "unfigure", "No figure")}
+              </div>
+              {picture && (
+                <div>
+                  <h3>Controls that students get</h3>
+                  {fields("view")}
+                  <details>
+                    <summary>Other controls</summary>
+                    {fields("more")}
+                  </details>
+                </div>
+              )}
+            </div>
+          </div>
+        )}
+      </div>
+      <div class="verdict">
+        <div role="status">
+          {desk.refusal && <p class="refused">{desk.refusal}</p>}
+          {desk.fault && <p class="warning">{desk.fault}</p>}
+          {!desk.isKept && (
+            <p class="warning">This browser cannot keep the lesson through a reload. Save it as text.</p>
+          )}
+        </div>
+        <Undo {...shown} />
+        <button type="button" onClick={() => download("lesson.txt", session.lens.lessonText())}>
+          Save as text
+        </button>
+        {button(session, "preview", "Preview")}
+        <button type="button" class="primary" onClick={send}>
+          Send
+        </button>
+      </div>
+    </Dialog>
+  );
+}
