@@ -38,7 +38,6 @@ function Opening({ session }: Shown): JSX.Element {
     <details>
       <summary>Open another lesson</summary>
       <div class="stack">
-        <p class="note">It takes this one’s place. Undo brings this one back, until a reload.</p>
         <div class="control file">
           <label>
             Choose a lesson’s text file
@@ -101,8 +100,8 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
           </ol>
           {headings.length > 0 && (
             <div class="control buttons">
-              {button(session, "up", "Move up", selected > 0)}
-              {button(session, "down", "Move down", selected < headings.length - 1)}
+              {button(session, "up", "Up", selected > 0)}
+              {button(session, "down", "Down", selected < headings.length - 1)}
               {button(session, "remove", "Remove")}
             </div>
           )}
@@ -148,6 +147,9 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
       <div class="verdict">
         <div role="status">
           {desk.refusal && <p class="refused">{desk.refusal}</p>}
+          {desk.hasReplaced && (
+            <p class="warning">This has taken the place of your last lesson. Undo brings that back, until a reload.</p>
+          )}
           {desk.fault && <p class="warning">{desk.fault}</p>}
           {!desk.isKept && (
             <p class="warning">This browser cannot keep the lesson through a reload. Save it as text.</p>

@@ -10,7 +10,8 @@ export function useKeptFocus(root: { current: HTMLElement | null }, isPresenting
     wasPresenting.current = isPresenting;
     if (!focused || focused.isConnected || shadow?.activeElement) return;
     const twin = focused.id ? shadow?.getElementById(focused.id) : null;
-    const heir = twin ?? root.current?.querySelector<HTMLElement>(hasExited ? "[name=Present]" : ".sentence");
+    const heir =
+      twin ?? root.current?.querySelector<HTMLElement>(hasExited ? "[name=Present]" : ".telling h2, .sentence");
     heir?.focus({ preventScroll: true });
   });
 }

@@ -15,7 +15,7 @@ import { Group, Inputs, Notices, Views } from "./inputs";
 import { Library } from "./library";
 import { Broken } from "./messages";
 import { AuthorsNote, Notes, Sentence } from "./notes";
-import { SendLesson } from "./sending";
+import { LessonQr, SendLesson } from "./sending";
 import { LargeQr, Share } from "./share";
 import { DataSheet } from "./sheet";
 import type { Shown } from "./shown";
@@ -24,6 +24,8 @@ import { TipCard } from "./tips";
 import { Undo } from "./undo";
 
 const DIALOGS = { Library, Share, "QR code": LargeQr };
+
+const IN_LESSON = { Library, Share: SendLesson, "QR code": LessonQr };
 
 function Full(shown: Shown): JSX.Element {
   return (
@@ -58,8 +60,7 @@ export function Layout(shown: Shown): JSX.Element {
   const embedded = page.embedded || (isPage && !isFramed() ? "" : "some");
   const { course, editor } = page;
   const controls = presenting || course ? "all" : enlarged ? "" : embedded;
-  const Content =
-    dialog && (!page.broken || dialog === "Library") && (course && dialog === "Share" ? SendLesson : DIALOGS[dialog]);
+  const Content = dialog && (!page.broken || dialog === "Library") && (course ? IN_LESSON : DIALOGS)[dialog];
 
   const action = (label: string, act: () => void): JSX.Element => (
     <button type="button" name={label} disabled={!!page.broken && label !== "Library"} onClick={act}>
@@ -109,7 +110,10 @@ export function Layout(shown: Shown): JSX.Element {
           }
         >
           {presenting ? (
-            action("Exit", () => enlarge(null))
+            <>
+              {opener("QR code")}
+              {action("Exit", () => enlarge(null))}
+            </>
           ) : (
             <>
               {action("Present", () => enlarge("presenting"))}

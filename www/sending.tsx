@@ -8,6 +8,18 @@ import { download, ownScript } from "./files";
 import { Copy, Qr, Warning } from "./share";
 import type { Shown } from "./shown";
 
+/** For a class to open the lesson from their seats. */
+export function LessonQr({ session, home }: Shown): JSX.Element {
+  const share = useMemo(() => session.lens.shareLesson(linkTo("", home), scriptAddress), [session, home]);
+  if (!home || !share) return <p>This lesson has no page of its own to link to. Send the HTML file instead.</p>;
+  return (
+    <>
+      <Warning link={share.link} />
+      <Qr code={share.qr} />
+    </>
+  );
+}
+
 export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element | null {
   const [chosen, choose] = useState(0);
   const share = useMemo(() => session.lens.shareLesson(linkTo("", home), scriptAddress), [session, home, page.place]);

@@ -10,7 +10,7 @@ use crate::lesson::{Class, Kind, Shown, chart};
 use crate::text::write;
 use serde::Serialize;
 
-const TIMES: [(&str, &str); 3] = [("1", "These data"), ("10", "10 times as much"), ("100", "100 times")];
+const TIMES: [(&str, &str); 3] = [("1", "These data"), ("10", "Data × 10"), ("100", "× 100")];
 
 pub struct Collection {
     /// `None` until the tab's storage has been read.

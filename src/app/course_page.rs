@@ -18,7 +18,7 @@ use serde::Serialize;
 /// Longer links break in mail programs and learning platforms.
 const MOST_LINK: usize = 8000;
 /// Longer text makes a code too dense to scan from a seat.
-const MOST_IN_QR: usize = 1200;
+const MOST_IN_QR: usize = 1500;
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]

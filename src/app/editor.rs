@@ -24,6 +24,8 @@ pub struct Editor {
     /// The field in hand as (id, text, why that was refused). Typing in it is one step to undo.
     pub typed: Option<(String, String, Option<String>)>,
     pub refusal: Option<String>,
+    /// Whether the last step put another lesson in the place of one with pages.
+    pub has_replaced: bool,
     /// The text in storage, or `None` where it could not be put there.
     pub kept: Option<String>,
 }
@@ -39,6 +41,7 @@ impl Default for Editor {
             borrowed: None,
             typed: None,
             refusal: None,
+            has_replaced: false,
             kept: Some(String::new()),
         }
     }
@@ -251,11 +254,16 @@ impl Lens {
 
     pub(super) fn editor_input(&mut self, id: &str, text: &str) {
         self.editor.recall(&*self.store);
+        // Undo may move the pages.
+        self.editor.borrowed.take_if(|_| ["undo", "redo"].contains(&id));
         if ["open", "copy", "add", "replace", "import"].contains(&id) {
             self.motion.pause();
             (self.editor.is_open, self.editor.is_active) = (true, true);
         }
+        let had_pages = !self.editor.history.present.pages.is_empty();
         self.editor.refusal = self.use_editor(id, text).err();
+        self.editor.has_replaced =
+            had_pages && self.editor.refusal.is_none() && ["copy", "import", "new"].contains(&id);
         self.editor.keep(&*self.store);
     }
 

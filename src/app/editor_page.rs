@@ -36,6 +36,7 @@ pub struct Desk {
     /// What keeps the selected page from being used.
     pub fault: Option<String>,
     pub refusal: Option<String>,
+    pub has_replaced: bool,
     pub is_kept: bool,
 }
 
@@ -154,6 +155,7 @@ impl Editor {
             fields: self.fields(),
             fault: figure.as_ref().map_or_else(|message| Some(message.clone()), check),
             refusal: self.refusal.clone(),
+            has_replaced: self.has_replaced,
             is_kept: self.kept.is_some(),
         }
     }

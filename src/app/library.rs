@@ -29,7 +29,8 @@ pub fn library() -> Vec<Exhibit> {
     let lesson = |&(name, text): &(&str, &str)| {
         let Lesson { title, summary, pages } = Lesson::parse(text).ok()?;
         // A question's figure would give its answer away.
-        let picture = pages.iter().rfind(|it| it.question.is_none() && !it.figure.is_empty())?.figure.text();
+        let plain: Vec<_> = pages.iter().filter(|it| it.question.is_none() && !it.figure.is_empty()).collect();
+        let picture = plain.get(plain.len() / 2).map(|it| it.figure.text()).unwrap_or_default();
         let link = Address { lesson: name.into(), ..Address::default() }.link();
         Some(Exhibit { topic: None, title, story: summary, link, picture })
     };
@@ -48,7 +49,7 @@ pub fn library() -> Vec<Exhibit> {
 }
 
 fn wordless(panel: &Panel) -> Panel {
-    let mut panel = Panel { heading: String::new(), least_height: 0.0, ..panel.clone() };
+    let mut panel = Panel { place: Place::Main(1.0), heading: String::new(), least_height: 0.0, ..panel.clone() };
     for axis in [&mut panel.x, &mut panel.y] {
         (axis.scale, axis.label, axis.callouts) = (Scale::Hidden, String::new(), Vec::new());
     }
@@ -57,15 +58,20 @@ fn wordless(panel: &Panel) -> Panel {
 }
 
 impl Lens {
-    /// The figure's main plots, with no words or axes.
+    /// The figure's largest plot, with no words or axes.
     pub fn thumbnail(&self, surface: &Surface) -> Scene {
-        let main =
-            self.figure.panels.iter().filter(|it| matches!(it.place, Place::Main(_) | Place::Tile)).map(wordless);
-        let panels = main
-            .enumerate()
-            .take_while(|(index, it)| *index < if it.place == Place::Tile { 4 } else { 2 })
-            .map(|it| it.1);
-        let mut scene = Scene::new(&Figure::default().with_panels(panels.collect()), surface);
+        let panels = &self.figure.panels;
+        // Of tiles, the last has the conclusion. A stack of intervals only goes with the plot above it.
+        let share = |panel: &&Panel| match panel.place {
+            Place::Main(share) if panel.y.scale != Scale::Hidden => share,
+            _ => 0.0,
+        };
+        let largest = panels
+            .iter()
+            .rfind(|it| it.place == Place::Tile)
+            .or(panels.iter().rev().max_by(|a, b| share(a).total_cmp(&share(b))));
+        let mut scene =
+            Scene::new(&Figure::default().with_panels(largest.map(wordless).into_iter().collect()), surface);
         scene.strokes.retain(|it| !matches!(it, Stroke::Text(_)));
         scene
     }

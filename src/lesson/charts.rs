@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 /// Each prior that is not conjugate takes an integral, so only this many of those are worked out.
 const MOST_INTEGRALS: usize = 200;
-const BINS: usize = 41;
+const BINS: usize = 21;
 
 /// What the instructor has chosen to see.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +38,7 @@ fn tally(question: &Question, answers: &[&Answer]) -> Figure {
         .map(|index| answers.iter().filter(|it| ***it == Answer::Choice(index as u8)).count())
         .collect();
     let most = counts.iter().copied().fold(1, usize::max) as f64;
-    let mut panel = Panel::bare(Interval::UNIT, Interval::new(-(options.len().max(4) as f64), 0.0));
+    let mut panel = Panel::bare(Interval::UNIT, Interval::new(-(options.len().max(3) as f64), 0.0));
     let mut table = Table::plain("Tally", &["Option", "Students"]);
     for (index, ((text, is_right), &count)) in options.iter().zip(&counts).enumerate() {
         let (top, role) = (-(index as f64), if *is_right { Role::Likelihood } else { Role::Muted });
@@ -121,7 +121,7 @@ fn crowd(x: Axis, curves: &[(DistRef, usize)], role: Role, least_top: f64) -> Pa
     let top = 1.7 * median(each(curves, |it| window::peak(&**it, x.range)));
     let is_discrete = curves.iter().all(|it| it.0.is_discrete());
     let mut panel = Panel::new(x, Axis::of_heights(is_discrete, window::heights(top.max(least_top), [])));
-    let opacity = (1.6 / (curves.len() as f64).sqrt()).clamp(0.04, 0.8);
+    let opacity = (2.6 / (curves.len() as f64).sqrt()).clamp(0.04, 0.8);
     for (dist, count) in curves {
         let points = match curves.len() > 200 {
             true if !dist.is_discrete() => {

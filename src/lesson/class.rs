@@ -5,7 +5,6 @@ use crate::export::text_cell;
 use crate::figure::Table;
 use crate::text::values::check_size;
 use crate::text::write;
-use std::collections::BTreeMap;
 
 pub const MOST_STUDENTS: usize = 2000;
 const MOST_BESIDE: usize = 200;
@@ -21,8 +20,6 @@ pub struct Student {
 #[derive(Default)]
 pub struct Class {
     pub students: Vec<Student>,
-    /// The students under each random number. A shared device gives several names the same one.
-    by_number: BTreeMap<u32, Vec<usize>>,
 }
 
 fn lines_in_words(lines: &[usize]) -> String {
@@ -32,7 +29,13 @@ fn lines_in_words(lines: &[usize]) -> String {
 }
 
 fn beside(line: &str, first: usize, last: usize) -> String {
-    let rest: String = line[..first].chars().chain([' ']).chain(line[last..].chars()).take(MOST_BESIDE).collect();
+    let rest: String = line[..first]
+        .trim_end()
+        .chars()
+        .chain([' '])
+        .chain(line[last..].trim_start().chars())
+        .take(MOST_BESIDE)
+        .collect();
     let cells = rest.split(['\t', ',', ';', '"']).map(super::plain).filter(|cell| !cell.is_empty());
     cells.collect::<Vec<_>>().join(", ")
 }
@@ -52,11 +55,11 @@ impl Class {
         } else if !record.fits(lesson) {
             return Err("has answers that do not fit the questions");
         }
-        let namesakes = self.by_number.get(&record.student).map_or(&[][..], |it| it);
+        // A shared device gives several names the same random number.
+        let is_shared = self.students.iter().any(|it| it.record.student == record.student);
         let is_same = |other: &Record| other.name == record.name || other.name.is_empty() || record.name.is_empty();
-        let earlier = namesakes.iter().copied().find(|&index| is_same(&self.students[index].record));
-        let (is_shared, mut student) =
-            (!namesakes.is_empty(), Student { record, code: code.into(), beside: beside.into() });
+        let earlier = self.students.iter().position(|it| it.record.student == record.student && is_same(&it.record));
+        let mut student = Student { record, code: code.into(), beside: beside.into() };
         if let Some(old) = earlier.map(|index| &mut self.students[index]) {
             if old.record == student.record || student.record.answered() < old.record.answered() {
                 return Err("is a repeat, and counts once");
@@ -72,7 +75,7 @@ impl Class {
         }
         let name = &student.record.name;
         let is_namesake = !name.is_empty() && self.students.iter().any(|it| it.record.name == *name);
-        self.by_number.entry(student.record.student).or_default().push(self.students.len());
+
         self.students.push(student);
         Ok(match (is_shared, is_namesake) {
             (true, _) => Some("was made in the same browser as one with another name. Both count"),
@@ -87,18 +90,21 @@ impl Class {
             return vec![message];
         }
         let (before, fingerprint) = (self.students.len(), lesson.fingerprint());
-        let (mut remarks, mut bare): (BTreeMap<&str, Vec<usize>>, _) = Default::default();
+        let (mut remarks, mut bare): (Vec<(&str, Vec<usize>)>, Vec<usize>) = Default::default();
         for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
             let next = |from: usize| code::find(&line[from..]).map(|it| from + it.start..from + it.end);
             let places: Vec<_> = std::iter::successors(next(0), |last| next(last.end)).collect();
             let Some((first, last)) = places.first().zip(places.last()) else {
-                Vec::extend(&mut bare, line.contains(char::is_alphanumeric).then_some(number));
+                bare.extend(line.contains(char::is_alphanumeric).then_some(number));
                 continue;
             };
             let beside = if places.len() == 1 { beside(line, first.start, last.end) } else { String::new() };
             for place in places {
                 if let Ok(Some(remark)) | Err(remark) = self.admit(lesson, fingerprint, &line[place], &beside) {
-                    remarks.entry(remark).or_default().push(number);
+                    match remarks.iter_mut().find(|it| it.0 == remark) {
+                        Some((_, lines)) => lines.push(number),
+                        None => remarks.push((remark, vec![number])),
+                    }
                 }
             }
         }

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 const PREFIX: &str = "BL1-";
 /// Crockford's: it survives a change of case, and has no sign that a chat would take for formatting.
 const DIGITS: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+/// zlib's.
+pub(super) static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 const MOST_BYTES: usize = 200_000;
 pub const MOST_IN_NAME: usize = 80;
 
@@ -116,7 +118,7 @@ impl Record {
         let plain = postcard::to_allocvec(self).unwrap_or_default();
         let deflated = deflate::compress_to_vec(&plain, 6);
         let mut bytes = if deflated.len() < plain.len() { [vec![1], deflated] } else { [vec![0], plain] }.concat();
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(CRC.checksum(&bytes).to_le_bytes());
         let digits = regrouped(&bytes, 8, 5, (8 * bytes.len()).div_ceil(5));
         PREFIX.chars().chain(digits.into_iter().map(|it| char::from(DIGITS[usize::from(it)]))).collect()
     }
@@ -129,7 +131,7 @@ impl Record {
             let digits: Vec<u8> = body.bytes().take(2 * MOST_BYTES).map(digit).collect::<Option<_>>()?;
             let bytes = regrouped(&digits, 5, 8, 5 * digits.len() / 8);
             let (bytes, _) =
-                bytes.split_last_chunk().filter(|(bytes, sum)| crc32fast::hash(bytes).to_le_bytes() == **sum)?;
+                bytes.split_last_chunk().filter(|(bytes, sum)| CRC.checksum(bytes).to_le_bytes() == **sum)?;
             let mut record: Self = match bytes.split_first()? {
                 (0, plain) => postcard::from_bytes(plain).ok()?,
                 (1, deflated) => {

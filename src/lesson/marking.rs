@@ -8,7 +8,6 @@ use crate::prior::Prior;
 use crate::scenario::{Scenario, keys};
 use crate::text::write;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 #[derive(Clone)]
 pub enum Solution {
@@ -127,7 +126,7 @@ impl Solution {
 
 /// Those of one lesson, each worked out when it is first wanted.
 #[derive(Default)]
-pub struct Solutions(RefCell<BTreeMap<usize, Solution>>);
+pub struct Solutions(RefCell<Vec<(usize, Solution)>>);
 
 impl Solutions {
     pub fn of(&self, lesson: &Lesson, page: usize) -> Solution {
@@ -141,6 +140,11 @@ impl Solutions {
                     .unwrap_or_else(Solution::Failed),
             )
         };
-        self.0.borrow_mut().entry(page).or_insert_with(|| solve().unwrap_or(Solution::None)).clone()
+        let mut known = self.0.borrow_mut();
+        let place = known.iter().position(|it| it.0 == page).unwrap_or_else(|| {
+            known.push((page, solve().unwrap_or(Solution::None)));
+            known.len() - 1
+        });
+        known[place].1.clone()
     }
 }

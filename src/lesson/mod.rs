@@ -104,7 +104,7 @@ impl Lesson {
 
     /// Ties a code to its lesson. It covers only what was asked, so that mending the prose or the marking keeps codes valid.
     pub fn fingerprint(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
+        let mut hasher = code::CRC.digest();
         let mut add = |text: &str| [text.as_bytes(), b"\n"].into_iter().for_each(|bytes| hasher.update(bytes));
         add(&self.title);
         for (index, question) in self.questions() {

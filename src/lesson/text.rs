@@ -148,22 +148,24 @@ impl Lesson {
     /// A long value that comes more than once is written once, whatever its key.
     pub fn text(&self) -> String {
         let long = || self.pages.iter().flat_map(|page| &page.figure.0).filter(|it| it.1.len() >= LEAST_SHARED);
-        let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-        long().for_each(|(_, value)| *uses.entry(value).or_default() += 1);
+        // Each value's number of uses, and the name that it has been given.
+        let mut shared: BTreeMap<&str, (usize, Option<String>)> = BTreeMap::new();
+        long().for_each(|(_, value)| shared.entry(value).or_default().0 += 1);
 
         let mut text = format!("{OPENING} {VERSION}\n{}{}", command("#", &self.title), escaped(&self.summary));
-        let mut names: BTreeMap<&str, String> = BTreeMap::new();
-        for (key, value) in long().filter(|it| uses[&*it.1] > 1) {
-            if !names.contains_key(&**value) {
-                let name = format!("{}-{}", key.replace(' ', "-"), names.len() + 1);
-                text += &format!("@let {name} {value}\n");
-                names.insert(value, format!("${name}"));
+        let mut count = 0;
+        for (key, value) in long() {
+            if let Some((2.., name @ None)) = shared.get_mut(&**value) {
+                count += 1;
+                let own = format!("{}-{count}", key.replace(' ', "-"));
+                text += &format!("@let {own} {value}\n");
+                *name = Some(format!("${own}"));
             }
         }
         for page in &self.pages {
             text += &format!("\n{}{}", command("##", &page.heading), escaped(&page.text));
             let pair = |(key, value): &(String, Rc<str>)| {
-                format!("{key}={}", names.get(&**value).map_or(&**value, |name| name))
+                format!("{key}={}", shared.get(&**value).and_then(|it| it.1.as_deref()).unwrap_or(value))
             };
             let figure = page.figure.0.iter().map(pair).collect::<Vec<_>>().join("&");
             text.extend((!figure.is_empty()).then(|| command("@figure", &figure)));

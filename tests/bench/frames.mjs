@@ -7,7 +7,11 @@ const DRAWN = "prior=drawn(0:1,0.5:2,1:1)";
 const BASELINE = "tests/bench/baseline.html";
 
 export async function* baseline(browser) {
-  const pages = [await openLens(browser, ""), await openLens(browser, ""), await openPage(browser, BASELINE)];
+  const pages = [
+    await openLens(browser, "view=update"),
+    await openLens(browser, "view=update"),
+    await openPage(browser, BASELINE),
+  ];
   const [dragged, scripted, theirs] = await mainThreadTimes(pages, [slide, animate, slide]);
   yield ["main thread a frame: jStat and uPlot", theirs, "ms"];
   yield ["a drag, against that", dragged / theirs, "×", 1.1];
@@ -17,7 +21,7 @@ export async function* baseline(browser) {
 export async function* size(browser) {
   const pages = [];
   for (const count of [1e6, 10]) {
-    pages.push(await openLens(browser, ""));
+    pages.push(await openLens(browser, "view=update"));
     await pages
       .at(-1)
       .locator("bayes-lens")

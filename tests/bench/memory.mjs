@@ -22,7 +22,7 @@ async function churn() {
 }
 
 export async function* memory(browser) {
-  const [page, rounds] = [await openLens(browser, ""), []];
+  const [page, rounds] = [await openLens(browser, "view=update"), []];
   for (let round = 0; round < 20; round++) {
     await page.evaluate(churn);
     await page.waitForTimeout(500);

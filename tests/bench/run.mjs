@@ -2,6 +2,7 @@
 
 import { chromium } from "@playwright/test";
 import { baseline, size, throttled } from "./frames.mjs";
+import * as lessons from "./lessons.mjs";
 import * as loading from "./loading.mjs";
 import * as memory from "./memory.mjs";
 import * as tasks from "./tasks.mjs";
@@ -9,7 +10,15 @@ import * as tasks from "./tasks.mjs";
 const wanted = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--js-flags=--expose-gc"] });
 console.log(`Chromium ${browser.version()}`);
-for (const [name, measure] of Object.entries({ ...loading, ...memory, baseline, size, throttled, ...tasks })) {
+for (const [name, measure] of Object.entries({
+  ...loading,
+  ...memory,
+  baseline,
+  size,
+  throttled,
+  ...tasks,
+  ...lessons,
+})) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
   for await (const [what, value, unit, budget] of measure(browser)) {
     const verdict = budget === undefined ? "" : `${value <= budget ? "within" : "OVER"} ${budget}`;

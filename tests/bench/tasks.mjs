@@ -60,7 +60,7 @@ async function longestTask(browser, page, work) {
 
 export async function* tasks(browser) {
   for (const [name, problem, views] of PROBLEMS) {
-    const page = await openLens(browser, "");
+    const page = await openLens(browser, "view=update");
     const lens = page.locator("bayes-lens");
     const press = (label) =>
       lens.evaluate(

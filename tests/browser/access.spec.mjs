@@ -1,12 +1,4 @@
-import { button, expect, frames, ink, open, PHONE, read, test, VIEWS } from "./fixtures.mjs";
-
-async function faults(page) {
-  await expect(page.locator(".progress")).toHaveCount(0);
-  await page.evaluate(String(read("node_modules/axe-core/axe.min.js")));
-  const rules = { "target-size": { enabled: true } };
-  const { violations } = await page.evaluate((rules) => axe.run({ rules }), rules);
-  return violations.flatMap((it) => it.nodes.map((node) => `${it.id}: ${node.html.slice(0, 120)}`));
-}
+import { button, expect, faults, frames, ink, open, PHONE, test, VIEWS } from "./fixtures.mjs";
 
 const unfold = (page) =>
   page.locator("details").evaluateAll((all) => all.map((it) => it.toggleAttribute("open", true)));
@@ -32,7 +24,7 @@ for (const [name, options] of [
     test("axe-core finds nothing in dialogs, embeds or a broken link", async ({ page }) => {
       for (const [scenario, press] of [
         ["", "Share"],
-        ["", "Examples"],
+        ["", "Library"],
         ["", "Present"],
         ["controls=some"],
         ["controls=all", "Controls"],

@@ -51,7 +51,7 @@ test.describe("on a phone", () => {
     await expect(page.locator("canvas")).toBeHidden();
     await expect(button(page, "Use these data")).toBeDisabled();
     await page.getByRole("combobox", { name: "Successes" }).selectOption("result");
-    await page.getByLabel("Success is").selectOption("won");
+    await page.getByLabel("Success is", { exact: true }).selectOption("won");
     await expect(page.getByRole("row", { name: "Missing value" }).getByRole("textbox").first()).toHaveCSS(
       "text-decoration-line",
       "line-through",

@@ -167,7 +167,7 @@ test.describe("in reveal.js", () => {
     const frame = page.frameLocator("iframe");
     await frame.locator("canvas").click();
     await frame.getByRole("slider", { name: "Seen" }).press("ArrowRight");
-    await expect(frame.locator(".sentence")).toContainText("Observation 2");
+    await expect(frame.locator(".sentence")).toContainText("Number 2: success");
     expect(await slide(page)).toBe(2);
     await page.keyboard.press("PageDown");
     await expect.poll(() => slide(page)).toBe(3);

@@ -115,6 +115,23 @@ export async function printed(page) {
   return Promise.all(page.frames().map((frame) => frame.evaluate(() => window.papers)));
 }
 
+/** What axe-core finds. */
+export async function faults(page) {
+  await expect(page.locator(".progress")).toHaveCount(0);
+  await page.evaluate(String(read("node_modules/axe-core/axe.min.js")));
+  const rules = { "target-size": { enabled: true } };
+  const { violations } = await page.evaluate((rules) => axe.run({ rules }), rules);
+  return violations.flatMap((it) => it.nodes.map((node) => `${it.id}: ${node.html.slice(0, 120)}`));
+}
+
+/** Presses a button that downloads a file, and gives the file's path. */
+export async function saved(page, label) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  const path = test.info().outputPath(download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
 export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export { expect };

@@ -43,7 +43,7 @@ test("hovering reads off values", async ({ page }) => {
 test("pasted values and a decimal comma are understood", async ({ page }) => {
   await open(page);
   await page.locator("summary", { hasText: /values/i }).click();
-  await page.locator("textarea").fill("H\r\nT\r\nH\r\nNA\r\n");
+  await page.locator("#data").fill("H\r\nT\r\nH\r\nNA\r\n");
   await field(page, "α, prior successes").fill("3,26");
   await expect(page).toHaveURL(/prior=beta\(3.26,2\)&data=1,0,1&/);
 });

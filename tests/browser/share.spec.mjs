@@ -2,17 +2,10 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 import jsQR from "jsqr";
-import { button, expect, field, host, open, ROOT, test } from "./fixtures.mjs";
+import { button, expect, field, host, open, ROOT, saved, test } from "./fixtures.mjs";
 
 const TITLE = `<img src=x onerror="throw 1"> '"\\ </script> & é`;
 const TITLED = `data=1,0,1,1&title=${encodeURIComponent(TITLE)}`;
-
-async function saved(page, label) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
-  const path = test.info().outputPath(download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
-}
 
 test("the link can be copied, with or without the values, and its QR code reads back", async ({ page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);

@@ -70,17 +70,19 @@ test("undo works in a frame, in Present, and in only the element that was last u
 
 test("Back undoes one keyboard edit of a drawn prior", async ({ page }) => {
   await open(page, "prior=drawn(0:1,0.5:2,1:1)");
+  const points = field(page, "Or type its points: x, height");
   for (const height of ["1.02", "1.04"]) {
-    await page.getByRole("slider", { name: "Height" }).press("ArrowRight");
+    await points.fill(`0, ${height}\n0.5, 2\n1, 1`);
+    await points.blur();
     await expect(page).toHaveURL(new RegExp(`0:${height},`));
   }
   await page.goBack();
-  await expect(field(page, "Height")).toHaveValue("1.02");
+  await expect(points).toHaveValue(/^0, 1.02\n/);
 });
 
 test("Share follows Play and Back", async ({ page }) => {
   await open(page, "trials=900");
-  await button(page, "Learn").click();
+  await button(page, "As data grow").click();
   await button(page, "Play").click();
   await expect(field(page, "Seen")).toHaveValue("2");
   await button(page, "Share").click();

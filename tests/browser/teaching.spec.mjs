@@ -1,14 +1,14 @@
 import { button, expect, field, frames, ink, open, read, test } from "./fixtures.mjs";
 
-test("every example opens from the menu, with a figure and its question", async ({ page }) => {
+test("every example opens from the library, with a figure and its question", async ({ page }) => {
   await open(page);
   const titles = String(read("src/scenario/examples.txt"))
     .split("\n\n")
     .map((block) => block.split("\n"))
-    .filter((lines) => lines.length > 4);
+    .filter((lines) => lines.length > 4 && lines[0] !== "welcome");
   expect(titles.length).toBeGreaterThan(15);
   for (const [name, title, , question] of titles) {
-    await button(page, "Examples").click();
+    await button(page, "Library").click();
     await page.getByRole("link", { name: title, exact: true }).click();
     await expect(page).toHaveURL(new RegExp(`example=${name}&`));
     await expect(page.locator(".lesson")).toContainText(question);

@@ -12,6 +12,7 @@ mod hard;
 mod ideas;
 mod importer;
 mod laws;
+mod lessons;
 mod links;
 mod mcmc;
 mod models;

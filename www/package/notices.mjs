@@ -16,7 +16,10 @@ const MIT = readFileSync("LICENSE-MIT", "utf8").match(/Permission is hereby gran
 
 /** Some crates ship only a link to their licence, or none. Theirs is the standard MIT text, with their authors. */
 function licence({ name, license, authors, folder }) {
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying)/i.test(file));
+  const named = readdirSync(folder, { withFileTypes: true }).filter((it) => /^(licen[cs]e|copying)/i.test(it.name));
+  const files = named.flatMap((it) =>
+    it.isDirectory() ? readdirSync(join(folder, it.name)).map((file) => join(it.name, file)) : it.name,
+  );
   const file = files.find((file) => /mit/i.test(file)) ?? files[0];
   const text = file ? readFileSync(join(folder, file), "utf8") : "";
   if (text.length > 500) return text;

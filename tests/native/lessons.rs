@@ -1,0 +1,475 @@
+//! Lessons, their questions, and the codes that come back.
+//!
+//! The frozen link and code were written with Node's zlib by tests/browser/codes.mjs. Never edit them: add others.
+
+use crate::common::{SEED, control, page};
+use bayes_lens::app::{Lens, Shelf, Store, library};
+use bayes_lens::lesson::{
+    Address, Answer, Attempts, Class, Kind, Lesson, Record, SHIPPED, Solution, Solutions, TABLE, belongs, prose,
+};
+use bayes_lens::scenario::Scenario;
+use serde_json::{Value, json};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+const QUIZ: &str = include_str!("../reference/lesson.txt");
+const LINK: &str = include_str!("../reference/lesson-link.txt");
+const CODE: &str = include_str!("../reference/code.txt");
+
+#[derive(Default)]
+struct Memory(RefCell<HashMap<String, String>>);
+
+impl Store for Memory {
+    fn get(&self, shelf: Shelf, key: &str) -> Option<String> {
+        self.0.borrow().get(&format!("{shelf:?} {key}")).filter(|it| !it.is_empty()).cloned()
+    }
+
+    fn set(&self, shelf: Shelf, key: &str, text: &str) -> bool {
+        self.0.borrow_mut().insert(format!("{shelf:?} {key}"), text.into());
+        true
+    }
+}
+
+fn open(text: &str, store: &Rc<Memory>) -> Lens {
+    let mut lens = Lens::with_store(text, SEED, store.clone());
+    lens.finish();
+    lens
+}
+
+fn give(lens: &mut Lens, inputs: &[(&str, &str)]) -> Value {
+    for (id, input) in inputs {
+        lens.input(id, input);
+        lens.leave();
+        lens.finish();
+    }
+    page(lens)
+}
+
+/// All that the shell could show, say or print.
+fn everything(lens: &Lens) -> String {
+    let tips: Vec<_> = ["posterior", "prior", "interval", "mean", "θ"].map(|term| lens.explain(term)).into();
+    json!([
+        page(lens),
+        lens.words().description,
+        lens.words().tables,
+        lens.words().glossary,
+        tips,
+        lens.figure().panels
+    ])
+    .to_string()
+}
+
+fn ids(lens: &Lens) -> Vec<String> {
+    lens.controls().into_iter().map(|it| it.id).collect()
+}
+
+fn code(student: u32, name: &str, answers: &[Answer]) -> String {
+    let mut record = Record::new(&Lesson::parse(QUIZ).unwrap(), student);
+    record.set_name(name);
+    answers.iter().enumerate().for_each(|(question, answer)| record.add(question, answer.clone()));
+    record.code()
+}
+
+#[test]
+fn the_frozen_link_opens_its_lesson() {
+    let lesson = Address::parse(LINK).unwrap().open().unwrap();
+    assert_eq!(lesson, Lesson::parse(QUIZ).unwrap());
+    assert_eq!((&*lesson.title, lesson.pages.len()), ("Seven of ten", 5));
+    assert_eq!(lesson.pages[0].figure.text(), "prior=beta(2,2)&data=1,1,0,1,1,1,0,1,0,1&stage=prior");
+    let kinds: Vec<Kind> = lesson.questions().map(|it| it.1.kind).collect();
+    assert_eq!(kinds, [Kind::Choice, Kind::Number, Kind::Guess, Kind::Prior]);
+    let lens = open(&format!("{}).", LINK.trim()), &Rc::default());
+    assert_eq!(page(&lens)["course"]["heading"], "The mean");
+}
+
+#[test]
+fn the_frozen_code_is_read_and_written_alike() {
+    let record = Record::decode(CODE.trim()).unwrap();
+    let attempts = |first, later| Some(Attempts { first, later });
+    let answers = vec![
+        attempts(Answer::Choice(2), Some(Answer::Choice(1))),
+        attempts(Answer::Number("0.64".into()), None),
+        attempts(Answer::Shown, Some(Answer::Curve("beta(9,5)".into()))),
+        None,
+    ];
+    let lesson = Lesson::parse(QUIZ).unwrap().fingerprint();
+    assert_eq!(record, Record { lesson, student: 123_456_789, name: "Zoë".into(), answers });
+    assert_eq!(record.code(), CODE.trim());
+    assert_eq!(Record::decode(&CODE.trim().to_lowercase()), Ok(record));
+}
+
+#[test]
+fn a_code_with_any_one_letter_changed_or_cut_off_is_refused() {
+    let code = CODE.trim();
+    // The last letter has bits that only fill it up.
+    for at in 4..code.len() - 1 {
+        let other = if &code[at..=at] == "7" { "8" } else { "7" };
+        assert!(Record::decode(&format!("{}{other}{}", &code[..at], &code[at + 1..])).is_err(), "{at}");
+        assert!(Record::decode(&code[..at]).is_err(), "{at}");
+    }
+}
+
+#[test]
+fn text_survives_a_round_trip_and_shared_values_are_written_once() {
+    for text in SHIPPED.iter().map(|it| it.1).chain([QUIZ, "@lesson 1\n##\n\\@figure is prose\n\\## so is this\n\\\\a"])
+    {
+        let lesson = Lesson::parse(text).unwrap();
+        assert_eq!(Lesson::parse(&lesson.text()).unwrap(), lesson);
+    }
+    let values = (0..3000).map(|it| (it * 7919 % 10_007).to_string()).collect::<Vec<_>>().join(",");
+    let pages = |count| {
+        format!(
+            "@lesson 1\n{}",
+            format!("## A\n@figure model=normal&data={values}\n## B\n@figure column.x={values}\n").repeat(count)
+        )
+    };
+    let [few, many] = [1, 100].map(|count| Lesson::parse(&pages(count)).unwrap());
+    assert_eq!(many.text().matches(&values).count(), 1);
+    assert!(Address::of(&many).link().len() < Address::of(&few).link().len() + 200);
+}
+
+#[test]
+fn bad_lessons_and_links_say_what_is_wrong() {
+    let link = LINK.trim();
+    let bomb = format!("@lesson 1\n@let a {}\n{}", "1".repeat(1_000_000), "##\n@figure data=$a\n".repeat(101));
+    for (text, words) in [
+        ("@lesson 2\n## A", "format 1, not “2”"),
+        ("@lesson 1\n## A\n\n@figur x=1", "Line 4: “@figur” is not a command. Did you mean @figure?"),
+        ("@lesson 1\n## A\n@right B", "must follow @choice"),
+        ("@lesson 1\n## A\n@figure data=$b", "No @let above gives “b”"),
+        ("@lesson 1\n## A\n@number B\n@within -1", "above 0"),
+        ("@lesson 1\n# Only a title", "no pages"),
+        (&format!("@lesson 1\n{}", "## A\n".repeat(201)), "Line 202: A lesson has at most 200 pages"),
+        (&bomb, "100 MB"),
+        (&link[..link.len() / 2], "cut short or damaged"),
+        ("lesson=2.abc", "format 1, not “2”"),
+        ("lesson=frist", "is not one of first"),
+        ("lesson=first&page=0", "from 1"),
+        ("lesson=first&trials=3", "takes only"),
+    ] {
+        let broken = page(&open(text, &Rc::default()))["broken"][1].to_string();
+        assert!(broken.contains(words), "{words}: {broken}");
+    }
+    let mut lens = open("@lesson 1\n## A\n@figure trails=3\n## B\n@figure trials=30", &Rc::default());
+    assert!(page(&lens)["course"]["fault"].as_str().unwrap().contains("Did you mean trials?"));
+    assert!(give(&mut lens, &[("lesson.next", "")])["sentence"].as_str().unwrap().contains("30 trials"));
+}
+
+#[test]
+fn prose_has_only_our_own_tags() {
+    let tree = |text| serde_json::to_value(prose::blocks(text)).unwrap();
+    let tag = |tag: &str, children: Value| json!({ "tag": tag, "attribute": null, "children": children });
+    let plain = "<img src=x> ![a](https://b.test/c) costs $5 or $6, and 2 * 3 * 4";
+    assert_eq!(tree(plain), json!([tag("p", json!([plain]))]));
+    assert_eq!(
+        tree("a\nb\n- **c**\n- `*d*`"),
+        json!([
+            tag("p", json!(["a b"])),
+            tag(
+                "ul",
+                json!([
+                    tag("li", json!([tag("strong", json!(["c"]))])),
+                    tag("li", json!([tag("code", json!(["*d*"]))]))
+                ])
+            )
+        ])
+    );
+    // An unknown command would otherwise name a class of the page's.
+    assert_eq!(tree(r"$\unseen{a}$"), json!([tag("p", json!([tag("code", json!([r"\unseen{a}"]))]))]));
+    assert_eq!(prose::bare(r"$\frac{\alpha}{n - 1} \le \hat y^2$"), "(α)/(n−1)≤y^^2");
+}
+
+#[test]
+fn shipped_lessons_are_sound_on_every_page() {
+    assert_eq!(
+        library().iter().filter(|it| it.topic.is_none() && Scenario::parse(&it.picture).is_ok()).count(),
+        SHIPPED.len()
+    );
+    for (name, text) in SHIPPED {
+        let (lesson, solutions) = (Lesson::parse(text).unwrap(), Solutions::default());
+        assert_eq!(lesson.first_fault(), None, "{name}");
+        for (index, own) in lesson.pages.iter().enumerate() {
+            let mut lens = open(&format!("lesson={name}&page={}", index + 1), &Rc::default());
+            assert!(!lens.figure().panels.is_empty(), "{name}: {}", own.heading);
+            let shown = give(&mut lens, &[("lesson.entry", "1"), ("lesson.commit", "")]);
+            assert_eq!(shown["course"]["question"]["outcome"].is_object(), own.question.is_some(), "{}", own.heading);
+            assert!(!lens.figure().panels.is_empty() && lens.figure().failure.is_none(), "{}", own.heading);
+            assert!(
+                !shown["course"].to_string().contains(r#""tag":"code""#),
+                "a formula of {} is not set",
+                own.heading
+            );
+            assert!(!matches!(solutions.of(&lesson, index), Solution::Failed(_)), "{}", own.heading);
+            // A loss's own settings come with that loss.
+            for id in own.controls.iter().filter(|it| !["tolerance", "cost", TABLE].contains(&it.as_str())) {
+                assert!(ids(&lens).iter().any(|it| belongs(it, id)), "{}: no {id}", own.heading);
+            }
+        }
+    }
+}
+
+/// Beta(9, 5), whose cdf at x is P(Binomial(13, x) ≥ 9). The hypothesis's probability is 0.00095 / (0.00095 + 0.00999).
+#[test]
+fn numbers_are_the_cores_own() {
+    for (figure, target, expected) in [
+        ("", "mean", 9.0 / 14.0),
+        ("", "mode", 2.0 / 3.0),
+        ("", "median", 0.649_837),
+        ("", "sd", (45.0_f64 / (196.0 * 15.0)).sqrt()),
+        ("", "low", 0.385_738),
+        ("", "high", 0.861_421),
+        ("&of=prior", "mean", 0.5),
+        ("&range=0,0.5", "probability", 1093.0 / 8192.0),
+        ("&future=28", "predicted-mean", 18.0),
+        ("&future=2&outcome=2,2", "predicted-probability", 9.0 / 14.0 * 10.0 / 15.0),
+        ("&model=hypotheses&prior=discrete(1:0.001,2:0.999)&chances=0.95,0.01&observed=1", "probability", 0.086_837),
+    ] {
+        let lesson =
+            Lesson::parse(&format!("@lesson 1\n##\n@figure v=2{figure}\n@number ?\n@answer {target}")).unwrap();
+        let Solution::Number { value, .. } = Solutions::default().of(&lesson, 0) else { panic!("{figure} {target}") };
+        assert!((value - expected).abs() < 1e-6, "{figure} {target}: {value}");
+    }
+}
+
+#[test]
+fn nothing_gives_the_answer_away_before_it_is_committed() {
+    let figures = [
+        "view=update&note=It is 0.643&example=coin",
+        "update=product",
+        "view=decide",
+        "view=learn",
+        "view=compute",
+        "view=predict&future=1&outcome=1,1",
+    ];
+    for (figure, question) in figures.into_iter().flat_map(|it| {
+        ["@number ?\n@within 0.01", "@guess ?", "@choice ?\n@right a\n@wrong b"].map(|question| (it, question))
+    }) {
+        let text = format!(
+            "@lesson 1\n##\n@figure {figure}\n@controls stage, view, prior, hide\n{question}\n@feedback Because"
+        );
+        let mut lens = open(&text, &Rc::default());
+        for (id, input) in [("stage", "posterior"), ("view", "decide"), ("lesson.again", "")] {
+            give(&mut lens, &[(id, input)]);
+        }
+        lens.undo();
+        lens.finish();
+        let before = everything(&lens) + &json!(lens.handout()).to_string();
+        for secret in
+            ["0.643\"", "0.643 ", "0.643.", "64.3%", "Beta(9, 5)", "Because", "\"role\":\"posterior\"", "false,true]"]
+        {
+            assert!(!before.contains(secret), "{figure} {question}: {secret}");
+        }
+        assert!(!lens.share_lesson("", "").unwrap().can_copy);
+        give(&mut lens, &[("lesson.entry", "1"), ("lesson.commit", "")]);
+        assert!(
+            everything(&lens).contains("Because") && lens.share_lesson("", "").unwrap().can_copy,
+            "{figure} {question}"
+        );
+    }
+    let mut lens = open(&LINK.replace("page=3", "page=5"), &Rc::default());
+    assert!(!everything(&lens).contains("7 successes"));
+    assert_eq!(ids(&lens), ["prior.mean", "prior.sd"]);
+    assert!(
+        give(&mut lens, &[("lesson.collect", "yes"), ("lesson.go", "2")])["sentence"]
+            .as_str()
+            .unwrap()
+            .starts_with("Nobody")
+    );
+}
+
+#[test]
+fn the_first_answer_is_kept_beside_a_later_one_through_reloads_and_other_tabs() {
+    let store = Rc::default();
+    let (mut lens, mut other_tab) = (open(LINK, &store), open(LINK, &store));
+    assert!(
+        give(&mut lens, &[("lesson.entry", "most"), ("lesson.commit", "")])["course"]["question"]["error"].is_string()
+    );
+    let outcome = &give(&mut lens, &[("lesson.entry", "70%"), ("lesson.commit", "")])["course"]["question"]["outcome"];
+    assert_eq!(outcome["details"], "You said 0.7. The answer is 0.643, give or take 0.01.");
+    assert_eq!((&outcome["isRight"], ids(&lens)), (&json!(false), vec!["successes".to_owned()]));
+    let panel = &lens.figure().panels[0];
+    assert!(
+        panel.handles.is_empty()
+            && panel.marks.iter().any(|it| it.name() == Some("Your answer") && it.points()[0].0 == 0.7)
+    );
+
+    give(&mut other_tab, &[("lesson.entry", "9/14"), ("lesson.commit", "")]);
+    let mut lens = open(LINK, &store);
+    assert_eq!(page(&lens)["course"]["question"]["outcome"]["isRight"], true);
+    let end = give(&mut lens, &[("lesson.go", "5"), ("lesson.name", "A ")]);
+    let record = Record::decode(end["course"]["ending"]["code"].as_str().unwrap()).unwrap();
+    let attempts = record.answers[1].as_ref().unwrap();
+    assert_eq!(
+        (attempts.first.number(), attempts.latest().number(), &*record.name),
+        (Some(0.7), Some(9.0 / 14.0), "A")
+    );
+    give(&mut lens, &[("lesson.restart", "")]);
+    assert!(page(&open(LINK, &store))["course"]["question"]["outcome"].is_null());
+}
+
+#[test]
+fn a_clicker_runs_through_stages_answers_and_pages_and_a_peek_is_recorded() {
+    let store = Rc::default();
+    let mut lens = open(&LINK.replace("page=3", "page=1"), &store);
+    lens.present(true);
+    let mut press = |forward| {
+        lens.turn(forward);
+        lens.finish();
+        let shown = page(&lens);
+        (shown["course"]["at"].as_u64().unwrap(), shown["sentence"].as_str().unwrap().starts_with("After"))
+    };
+    let seen = [true, true, true, true, false, true, true].map(&mut press);
+    assert_eq!(seen, [(0, false), (0, true), (1, false), (1, true), (1, false), (1, true), (2, false)]);
+    assert_eq!(press(false), (1, false));
+    lens.present(false);
+    let end = give(&mut lens, &[("lesson.entry", "1"), ("lesson.commit", ""), ("lesson.go", "5")]);
+    assert_eq!(
+        end["course"]["ending"]["answers"]["rows"][0],
+        json!(["2. Which way", "Shown without an answer", "Between a half and 0.7"])
+    );
+}
+
+#[test]
+fn a_class_reports_each_bad_code_and_loses_no_other() {
+    let lesson = Lesson::parse(QUIZ).unwrap();
+    let (right, wrong) = ([Answer::Choice(1), Answer::Number("0.65".into())], [Answer::Choice(0)]);
+    let foreign = Record::new(&Lesson::parse(SHIPPED[0].1).unwrap(), 9).code();
+    let lines = [
+        "Address;Code".to_owned(),
+        format!("a@course.test;\"{}\"", code(1, "=1+1", &wrong)),
+        format!("[10:02] here: {}{}!", code(2, "", &right), code(3, "", &right)),
+        code(2, "", &right),
+        code(4, "", &right)[..30].to_owned(),
+        foreign,
+        code(5, "", &[Answer::Choice(3)]),
+        "BL2-ABC".into(),
+        code(3, "", &[&right[..], &[Answer::Curve("beta(9,5)".into())]].concat()),
+    ];
+    let mut class = Class::default();
+    assert_eq!(
+        class.add(&lesson, &lines.join("\r\n")),
+        [
+            "Added 3 students.",
+            "Line 4: the code is a repeat, and counts once.",
+            "Line 5: the code is damaged or cut short.",
+            "Line 6: the code is from another lesson, or from before its title or questions changed.",
+            "Line 7: the code has answers that do not fit the questions.",
+            "Line 8: the code is in a format that this version does not read.",
+            "Line 9: the code is a student’s second, and replaces their first.",
+            "Line 1: no code.",
+        ]
+    );
+    let csv = class.csv(&lesson, &Solutions::default());
+    let rows: Vec<&str> = csv.lines().collect();
+    assert!(
+        rows[0]
+            .starts_with("name,beside the code,answered,right at first,page 2 first,page 2 first score,page 2 last,")
+    );
+    assert_eq!(rows[1], r#""'=1+1","a@course.test",1,0,"Below a half",0,"Below a half",0,,,,,,,,,,,,"#);
+    assert!(
+        rows[3].starts_with(r#""","",3,2,"#) && rows[3].ends_with(r#",0.65,1,0.65,1,"beta(9,5)",1,"beta(9,5)",1,,,,"#),
+        "{}",
+        rows[3]
+    );
+
+    let crowd: Vec<String> = (10..2010).map(|student| code(student, "", &wrong)).collect();
+    let report = class.add(&lesson, &crowd.join("\n"));
+    assert_eq!(
+        report,
+        ["Added 1997 students.", "Lines 1998, 1999 and 2000: the code is past the limit of 2000 in one class."]
+    );
+}
+
+#[test]
+fn the_class_view_draws_each_kind_and_present_has_no_names() {
+    let curve = |text: &str| Answer::Curve(text.into());
+    let codes = [
+        code(
+            1,
+            "Student one",
+            &[Answer::Choice(1), Answer::Number("0.64".into()), curve("beta(9,5)"), curve("beta(1,9)")],
+        ),
+        code(
+            2,
+            "Student two",
+            &[Answer::Choice(0), Answer::Number("1e9".into()), curve("beta(9,5)"), curve("beta(9,1)")],
+        ),
+        code(3, "", &[Answer::Choice(1), Answer::Number("0.7".into()), curve("drawn(0:1,1:1)"), curve("beta(9,1)")]),
+    ];
+    let (store, link) = (Rc::default(), LINK.replace("page=3", "collect=yes"));
+    give(&mut open(&link, &store), &[("class.add", &codes.join(" "))]);
+    let mut lens = open(&link, &store);
+    assert!(!everything(&lens).contains("Student one"));
+    assert_eq!(
+        give(&mut lens, &[("class.names", "yes")])["course"]["class"]["tables"][1]["rows"][0],
+        json!(["Student one", "4", "2"])
+    );
+    lens.present(true);
+    assert!(!everything(&lens).contains("Student one"));
+    // The means are (α + 7) / 20, and at 100 times the data (α + 700) / 1010.
+    for (id, input, words) in [
+        ("lesson.next", "", "2 of 3 (67%) chose rightly."),
+        (
+            "lesson.next",
+            "",
+            "1 of 3 (33%) were close enough. The answer is 0.643, give or take 0.01. The class’s median is 0.7. Off the plot: 1.",
+        ),
+        ("lesson.next", "", "shares 100% of its area with the posterior, and 1 of 3 (33%) are wider"),
+        ("lesson.next", "", "span [0.100, 0.900]. After 7 successes in 10 trials, they span [0.400, 0.800]."),
+        ("class.times", "100", "they span [0.6941, 0.7020]."),
+    ] {
+        let sentence = give(&mut lens, &[(id, input)])["sentence"].to_string();
+        assert!(sentence.contains(words) && !lens.figure().panels.is_empty(), "{sentence}");
+    }
+}
+
+#[test]
+fn writing_survives_a_reload_and_each_step_can_be_undone() {
+    let store = Rc::default();
+    let mut lens = open("trials=20&example=coin", &store);
+    give(
+        &mut lens,
+        &[
+            ("editor.add", ""),
+            ("editor.heading", "O"),
+            ("editor.heading", "One "),
+            ("editor.offer.trials", "no"),
+            ("editor.close", ""),
+        ],
+    );
+    give(
+        &mut lens,
+        &[
+            ("trials", "30"),
+            ("editor.add", ""),
+            ("editor.kind", "choice"),
+            ("editor.prompt", "Which?"),
+            ("editor.up", ""),
+        ],
+    );
+    let desk = |lens: &Lens| page(lens)["editor"]["desk"].clone();
+    assert_eq!(desk(&lens)["headings"], json!(["Page 1", "One"]));
+    give(&mut lens, &[("editor.select", "1"), ("editor.send", "")]);
+    assert_eq!(
+        (&desk(&lens)["selected"], &desk(&lens)["fault"]),
+        (&json!(0), &json!("A choice needs at least two options."))
+    );
+    give(&mut lens, &[("editor.options", "*a\n**b**"), ("editor.remove", ""), ("editor.import", "# Not a lesson")]);
+    assert_eq!(desk(&lens)["refusal"], "A lesson starts with the line “@lesson 1”.");
+    lens.undo();
+
+    let mut lens = open("trials=40", &store);
+    give(&mut lens, &[("editor.open", ""), ("editor.select", "1"), ("editor.borrow", "")]);
+    assert_eq!(control(&lens, "trials")["widget"]["text"], "20");
+    give(&mut lens, &[("trials", "25"), ("editor.replace", "")]);
+    assert_eq!(
+        lens.lesson_text(),
+        "@lesson 1\n#\n\n##\n@figure model=binomial&prior=beta(2,2)&successes=7&trials=30&view=update&v=2\n\
+         @controls prior.alpha, prior.beta, successes, trials\n@choice Which?\n@right a\n@wrong **b**\n\n\
+         ## One\n@figure model=binomial&prior=beta(2,2)&successes=7&trials=25&view=update&v=2\n@controls prior.alpha, prior.beta, successes\n"
+    );
+    assert_eq!(give(&mut lens, &[("editor.preview", "")])["course"]["isPreview"], true);
+    give(&mut lens, &[("successes", "1"), ("editor.open", ""), ("editor.close", "")]);
+    assert!(lens.written(Scenario::text).contains("successes=7&trials=25"));
+}
