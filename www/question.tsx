@@ -11,7 +11,7 @@ import { Copy } from "./share";
 import type { Shown } from "./shown";
 
 export function Question({ question, session, page }: Shown & { question: QuestionPage }): JSX.Element {
-  const { prompt, options, entry, error, outcome } = question;
+  const { prompt, options, entry, hint, error, outcome } = question;
   const [verdict, wasOpen] = [useRef<HTMLDivElement>(null), useRef(false)];
   useLayoutEffect(() => {
     if (wasOpen.current) {
@@ -29,6 +29,7 @@ export function Question({ question, session, page }: Shown & { question: Questi
       <section class="question" aria-labelledby="prompt">
         <p id="prompt">{markup(prompt)}</p>
         {!outcome && controls}
+        {hint && <p class="note">{hint}</p>}
         <div role="radiogroup" aria-labelledby="prompt" hidden={options.length === 0}>
           {options.map(([text, isChosen, isRight], index) => (
             <label key={index} class={isRight ? "right" : isChosen && outcome?.isRight === false ? "wrong" : undefined}>

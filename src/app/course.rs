@@ -289,8 +289,9 @@ impl Lens {
     pub(super) fn fit_to_lesson(&mut self) {
         let Some(course) = &self.course else { return };
         let ids: Vec<String> = self.controls().into_iter().map(|it| it.id).collect();
-        let is_offered =
-            |key: &str| ids.iter().any(|id| belongs(id, key) || (id == "sketch" && key == keys::GUESS.name));
+        // A sketch has no control but the plot.
+        let is_guessing = course.open_question().is_some_and(|it| it.kind == Kind::Guess);
+        let is_offered = |key: &str| (is_guessing && key == keys::GUESS.name) || ids.iter().any(|id| belongs(id, key));
         for panel in &mut self.figure.panels {
             panel.handles.retain(|handle| is_offered(&handle.key));
             panel.brush.take_if(|brush| !is_offered(&brush.key));

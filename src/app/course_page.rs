@@ -11,8 +11,9 @@ use crate::export;
 use crate::figure::mathml::MathNode;
 use crate::figure::{Axes, Table};
 use crate::lesson::{self, Address, Answer, Kind, Question, prose};
+use crate::prior::Prior;
 use crate::render::{self, Surface, Theme};
-use crate::scenario::keys;
+use crate::scenario::{Scenario, keys};
 use serde::Serialize;
 
 /// Longer links break in mail programs and learning platforms.
@@ -52,6 +53,7 @@ pub struct QuestionPage {
     pub options: Vec<(Vec<MathNode>, bool, bool)>,
     /// What is in the field for a number, and the hint that it shows while empty.
     pub entry: Option<(String, &'static str)>,
+    pub hint: Option<&'static str>,
     pub error: Option<String>,
     /// `None` while the question is open.
     pub outcome: Option<Outcome>,
@@ -106,13 +108,14 @@ pub struct Handout {
 }
 
 fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
-    // A guess is scored by the figure's own sentence.
-    let solution = (question.kind != Kind::Guess).then(|| course.solutions.of(&course.lesson, course.at));
-    let is_right = solution.as_ref().and_then(|it| it.is_right(question, answer));
+    let solution = course.solutions.of(&course.lesson, course.at);
+    let is_right = solution.is_right(question, answer);
+    let shared = solution.score(question, answer).filter(|_| question.kind == Kind::Guess);
     let first = course.attempts().map(|it| &it.first).filter(|it| *it != answer && **it != Answer::Shown);
     let details = [
         answer.number().map(|_| format!("You said {}.", question.in_words(answer))),
-        solution.map(|it| it.in_words(question)).filter(|it| !it.is_empty()),
+        shared.map(|it| format!("It shares {:.0}% of the posterior’s area.", 100.0 * it)),
+        Some(solution.in_words(question)).filter(|it| !it.is_empty()),
         first.map(|it| format!("Your first answer is kept: {}.", question.in_words(it).trim_end_matches('.'))),
     ];
     Outcome {
@@ -135,12 +138,13 @@ fn asked(question: &Question, entry: &str) -> QuestionPage {
         prompt: prose::line(&question.prompt),
         options: question.choices().iter().enumerate().map(option).collect(),
         entry: (question.kind == Kind::Number).then(|| (entry.to_owned(), hint)),
+        hint: None,
         error: None,
         outcome: None,
     }
 }
 
-fn question_page(course: &Course, question: &Question) -> QuestionPage {
+fn question_page(course: &Course, question: &Question, figure: &Scenario) -> QuestionPage {
     let mut page = QuestionPage { error: course.entry.1.clone(), ..asked(question, &course.entry.0) };
     if course.address.is_collecting {
         (page.options, page.entry) = Default::default();
@@ -149,6 +153,8 @@ fn question_page(course: &Course, question: &Question) -> QuestionPage {
             (option.1, option.2) = (*answer == Answer::Choice(index as u8), own.1);
         }
         (page.entry, page.outcome) = (None, Some(outcome(course, question, answer)));
+    } else if question.kind == Kind::Guess && matches!(figure.prior(&keys::GUESS), Some(Prior::Drawn(_))) {
+        page.hint = Some("Drag across the plot to draw it. Undo brings the sliders back.");
     }
     page
 }
@@ -207,7 +213,10 @@ impl Lens {
             },
             has_figure: course.is_live() || (is_collecting && course.page().is_some()),
             fault: course.stated.clone().err(),
-            question: course.question().filter(|_| course.stated.is_ok()).map(|it| question_page(course, it.1)),
+            question: course
+                .question()
+                .filter(|_| course.stated.is_ok())
+                .map(|it| question_page(course, it.1, &self.history.present)),
             ending: (course.page().is_none() && !is_collecting).then(|| self.ending(course)),
             class: self.class_page(course),
             is_preview: self.editor.is_active && *lesson.as_ref() == self.editor.history.present,
@@ -235,13 +244,14 @@ impl Lens {
         })
     }
 
-    /// Every page, with each question open and each figure as it first shows. `None` outside a lesson.
+    /// Every page, with each question open and its answer withheld. `None` outside a lesson.
     pub fn handout(&self) -> Option<Vec<Handout>> {
         let (course, engine) = (self.course.as_ref().filter(|it| !it.address.is_collecting)?, Engine::default());
         let sheet = |(index, page): (usize, &lesson::Page)| {
             let (stated, question) = (page.scenario(), page.question.as_ref());
             let figure = stated.as_ref().ok().and_then(Option::as_ref).map(|stated| {
-                let scenario = question.map_or_else(|| stated.without(&[&keys::STAGE]), |it| it.asking(stated));
+                let scenario =
+                    question.map_or_else(|| stated.without(&[&keys::STAGE, &keys::PHASE]), |it| it.asking(stated));
                 let request = Request { scenario, pace: Pace::AtRest, with_exports: false, axes: Axes::default() };
                 let mut figure = engine.answer(request).figure;
                 question.into_iter().for_each(|it| conceal(it, &mut figure));

@@ -76,8 +76,8 @@ fn ask(question: &mut Question, id: &str, text: &str) -> Result<(), String> {
         "options" => {
             question.options.clear();
             for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-                // Two stars open bold type.
-                let right = line.strip_prefix('*').filter(|rest| !rest.starts_with('*'));
+                // A star that is closed later opens italic or bold type.
+                let right = line.strip_prefix('*').filter(|rest| rest.starts_with(' ') || !rest.contains('*'));
                 question.add_option(right.unwrap_or(line), right.is_some())?;
             }
         }

@@ -113,7 +113,7 @@ fn usual_span(curves: &[(DistRef, usize)]) -> Interval {
         ends.sort_by(f64::total_cmp);
         ends[if sds < 0.0 { ends.len() / 10 } else { ends.len() - 1 - ends.len() / 10 }]
     });
-    Interval::spanning(ends.into_iter())
+    Interval::spanning(ends)
 }
 
 /// Thin curves, fainter the more there are.
@@ -188,7 +188,7 @@ fn priors(stated: &Scenario, answers: &[&Answer], times: f64) -> Option<Figure> 
     before.first()?;
     let x = axis(&scenario, usual_span(&before).union(usual_span(&after)));
     let [from, to] =
-        [&before, &after].map(|curves| write::interval(Interval::spanning(each(curves, |it| it.centre()).into_iter())));
+        [&before, &after].map(|curves| write::interval(Interval::spanning(each(curves, |it| it.centre()))));
     let (seen, drawn) = (scenario.model.data_in_words(&scenario.words), before.iter().map(|it| it.1).sum::<usize>());
     let mut sentence = format!("Before the data, the class’s means span {from}. After {seen}, they span {to}.");
     sentence.extend((drawn < answers.len()).then(|| format!(" {drawn} of the {} priors are drawn.", answers.len())));

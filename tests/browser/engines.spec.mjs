@@ -79,6 +79,7 @@ for (const [name, program, command] of ENGINES) {
       inWorker: logistic,
       withoutWorker: logistic,
       pastedAndReloaded: expect.stringContaining("2000 observations with mean 1111"),
+      lessonAnsweredAndReloaded: "Right.",
       addressAfterQuickSteps: "step=230",
     });
     expect(colours).toBeGreaterThan(100);

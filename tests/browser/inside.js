@@ -121,6 +121,16 @@ const CHECKS = {
     sessionStorage.clear();
     return pasted;
   },
+  async lessonAnsweredAndReloaded() {
+    const lens = await Lens.open("lesson=first&page=2");
+    lens.find("[role=radiogroup] label:nth-child(2) input").click();
+    await lens.press("Answer");
+    await lens.says("75%");
+    const again = await Lens.open("lesson=first&page=2");
+    const verdict = again.find(".outcome b")?.textContent;
+    localStorage.clear();
+    return verdict;
+  },
   async addressAfterQuickSteps() {
     const lens = await Lens.open("source=simulated&simulate=500&truth=0.5&step=0&view=learn");
     for (let step = 0; step < 230; step++) await lens.press("Step");

@@ -225,6 +225,8 @@ test.describe("on a phone", () => {
     await settled(page);
     const box = await page.locator("canvas").boundingBox();
     await swipe(page, [box.x + 0.62 * box.width, box.y + 0.4 * box.height], [0.2 * box.width, 0]);
+    // Chromium takes a tap just after a swipe for stopping a fling.
+    await page.waitForTimeout(600);
     await button(page, "Answer").tap();
     await expect(sentence(page)).toContainText(/Your guess shares [5-8]\d%/);
     await button(page, "Close").tap();
