@@ -5,7 +5,8 @@ mod markup;
 mod script;
 mod stan;
 
-pub use markup::{element, iframe, latex, markdown, page_file, qr_code};
+pub use csv::text_cell;
+pub use markup::{element, iframe, latex, markdown, page_file, qr_code, sign_named};
 
 use crate::analysis::Analysis;
 use crate::figure::Figure;

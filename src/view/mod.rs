@@ -11,7 +11,7 @@ mod hypotheses;
 mod learn;
 mod parameter;
 mod pictures;
-mod plot;
+pub mod plot;
 mod predict;
 mod update;
 pub mod window;

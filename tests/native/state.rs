@@ -82,7 +82,7 @@ fn every_export_and_function_holds_the_numbers_of_the_figure() {
         let mut lens = lens(&scenario);
         lens.set_sharing(true);
         lens.finish();
-        assert!(lens.exports().unwrap().python.contains(&format!("a, b = {shapes}")), "{scenario}");
+        assert!(lens.exports().unwrap().script("Python").unwrap().contains(&format!("a, b = {shapes}")), "{scenario}");
         assert!(format!("{} {}", lens.figure().sentence, lens.words().description).contains(&format!("{low:.3}")));
     }
 }
@@ -225,7 +225,7 @@ fn share_gives_the_link_of_the_figure_during_play_and_after_back() {
     lens.refresh();
     assert!(
         lens.share("#", "", false, bayes_lens::render::Theme::Light).link.contains("trials=3")
-            && lens.exports().unwrap().python.contains("3.0, 4.0")
+            && lens.exports().unwrap().script("Python").unwrap().contains("3.0, 4.0")
     );
 }
 
