@@ -85,7 +85,7 @@ export function Copy({ text, label }: { text: string | null; label: string }): J
 export function Share(shown: Shown): JSX.Element {
   const [summariesOnly, setSummariesOnly] = useState(false);
   const [chosen, choose] = useState(0);
-  const { link, dataNote, qr, qrNote, snippets, isReady } = useShare(shown, summariesOnly);
+  const { link, dataNote, columnsNote, qr, qrNote, snippets, isReady } = useShare(shown, summariesOnly);
   const [name, snippet] = snippets[chosen] ?? ["", ""];
   return (
     <>
@@ -110,6 +110,7 @@ export function Share(shown: Shown): JSX.Element {
               <p class="note">{dataNote}</p>
             </div>
           )}
+          {columnsNote && <p class="note">{columnsNote}</p>}
           <h3>Save as</h3>
           <div class="control buttons">
             {FORMATS.map(([format, label]) => (

@@ -13,6 +13,7 @@ export interface PlacedTip extends Tip {
 }
 
 const CURVES = /^(prior|likelihood|posterior)$/i;
+const INTERVAL = /(\[[^\]]{3,30}\])/;
 let terms: RegExp | undefined;
 
 export function showTip(session: Session, tip: Tip | null, { clientX, clientY }: MouseEvent): void {
@@ -33,7 +34,7 @@ export function withTerms(text: string, session: Session): ComponentChild[] {
         {part}
       </dfn>
     ) : (
-      part
+      part.split(INTERVAL).map((piece, at) => (at % 2 ? <span class="unbroken">{piece}</span> : piece))
     ),
   );
 }

@@ -2,7 +2,7 @@
 
 use super::{Analysis, Cache, Study};
 use crate::dist::{DistRef, Normal};
-use crate::infer::trial::{Design, MOST_PATIENTS, Trials};
+use crate::infer::trial::{Design, MOST_PATIENTS, TrialRuns};
 use crate::infer::{Inference, Progress, Sequence};
 use crate::math::{Interval, sorted_distinct};
 use crate::model::ResolvedPrior;
@@ -60,7 +60,7 @@ async fn after(analysis: &Analysis, sequence: &Sequence, step: usize) -> Option<
         .ok()
 }
 
-pub(super) async fn trials(analysis: &Analysis, progress: &Progress) -> Study {
+pub(super) async fn trial(analysis: &Analysis, progress: &Progress) -> Study {
     let (scenario, is_lower) = (&analysis.scenario, analysis.scenario.is(&keys::BETTER, "lower"));
     let shapes = |prior: &ResolvedPrior| {
         prior
@@ -80,7 +80,7 @@ pub(super) async fn trials(analysis: &Analysis, progress: &Progress) -> Study {
         threshold: scenario.number(&keys::STOP),
         patients: (scenario.number(&keys::SIMULATE) as usize).min(MOST_PATIENTS),
     };
-    Study::Trials(Trials::of(design, scenario.random(Stream::Order), progress).await)
+    Study::TrialRuns(TrialRuns::of(design, scenario.random(Stream::Order), progress).await)
 }
 
 pub(super) async fn earlier(analysis: &Analysis, progress: &Progress) -> Study {

@@ -19,7 +19,7 @@ pub use predict::{Check, Prediction, statistics};
 
 use crate::error::Result;
 use crate::infer::methods::{MethodComparison, ReferencePosterior};
-use crate::infer::trial::Trials;
+use crate::infer::trial::TrialRuns;
 use crate::infer::{Inference, Progress, Question, SamplingDistribution, finish};
 use crate::key::{Edit, Key};
 use crate::language::fit::Fit;
@@ -43,7 +43,7 @@ pub enum Study {
     Sizes(Vec<(f64, Inference)>),
     Survey(Rc<Survey>),
     Distances(Distances),
-    Trials(Trials),
+    TrialRuns(TrialRuns),
     Priors(Vec<Contender>),
     Repeats(Repeats),
     Sampling(SamplingDistribution),
@@ -164,7 +164,7 @@ impl Analysis {
             Rc::new(match (self.scenario.mode(), &self.inference) {
                 _ if self.data.model.as_hypotheses().is_some() => Study::None,
                 (Mode::Trace | Mode::Factor, _) => learn::survey(self, cache, progress).await,
-                (Mode::Trial, _) => learn::trials(self, progress).await,
+                (Mode::Trial, _) => learn::trial(self, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
                 (Mode::Priors, _) => compare::priors(self, progress).await,
                 (Mode::Update, _) if self.scenario.definition.has_frame() => Study::None,

@@ -13,11 +13,9 @@ use crate::figure::{Axes, Table};
 use crate::lesson::{self, Address, Answer, Kind, Question, prose};
 use crate::prior::Prior;
 use crate::render::{self, Surface, Theme};
-use crate::scenario::{Scenario, keys};
+use crate::scenario::{MOST_LINK, Scenario, keys};
 use serde::Serialize;
 
-/// Longer links break in mail programs and learning platforms.
-const MOST_LINK: usize = 8000;
 /// Longer text makes a code too dense to scan from a seat.
 const MOST_IN_QR: usize = 1500;
 
@@ -163,7 +161,7 @@ impl Lens {
     fn ending(&self, course: &Course) -> Ending {
         let mut table = Table::plain("Your answers", &["Page", "First", "Latest"]);
         for ((page, question), attempts) in course.lesson.questions().zip(&course.record.answers) {
-            let cells = [attempts.as_ref().map(|it| &it.first), attempts.as_ref().and_then(|it| it.later.as_ref())];
+            let cells = [attempts.as_ref().map(|it| &it.first), attempts.as_ref().map(|it| it.later.as_ref().unwrap_or(&it.first))];
             let name = format!("{}. {}", page + 1, course.lesson.heading(page));
             table.row(&name, &cells.map(|it| it.map_or("–".into(), |it| question.in_words(it))));
         }

@@ -3,7 +3,7 @@
 use super::Lens;
 use crate::export::{self, Exports};
 use crate::render::{self, Surface, Theme};
-use crate::scenario::{Scenario, keys};
+use crate::scenario::{MOST_LINK, Scenario, keys};
 use serde::Serialize;
 
 /// Longer text makes a code too dense to scan from a seat.
@@ -16,6 +16,8 @@ pub struct Share {
     pub link: String,
     /// What the link holds of the data, where they were given one by one.
     pub data_note: Option<&'static str>,
+    /// The same where the data are columns, which have no summaries.
+    pub columns_note: Option<&'static str>,
     /// The width in modules, and an SVG path of the dark ones.
     pub qr: Option<(i32, String)>,
     /// What the code lacks of the data.
@@ -55,8 +57,14 @@ impl Lens {
             (_, true) => "The link holds your values, one by one.",
             _ => "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all.",
         };
+        let columns_note = match scenario.link_holds_columns() {
+            false => "Your data are too many for a link, so it opens without them. The HTML file keeps them all.",
+            true if link.len() > MOST_LINK => "The link holds the columns in use. It is too long for some mail programs, where the HTML file is safer.",
+            true => "The link holds the columns in use, value by value.",
+        };
         Share {
             data_note: scenario.values().map(|_| data_note),
+            columns_note: scenario.columns().map(|_| columns_note),
             qr: export::qr_code(&if link.len() <= MOST_IN_QR {
                 link.clone()
             } else {

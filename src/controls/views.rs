@@ -27,7 +27,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         "decide" => offered(&keys::DECIDE, &[]),
         "compare" => offered(&keys::COMPARE, &[]),
         "compute" => offered(&keys::METHOD, &[&keys::STEPS, &keys::STEP_SIZE]),
-        _ if is_named => Some(of(&keys::PICTURE).spread_out().named("")),
+        _ if is_named => offered(&keys::PICTURE, &[]).map(|it| it.spread_out().named("")),
         _ => offered(&keys::UPDATE, &[&keys::STAGE]).map(|it| it.within(asking(scenario))),
     };
     let own: Vec<Control> = match mode {

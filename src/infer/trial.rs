@@ -38,7 +38,7 @@ pub struct Operating {
     pub verdicts: [f64; 2],
 }
 
-pub struct Trials {
+pub struct TrialRuns {
     pub design: Design,
     pub shown: Vec<Patient>,
     /// With equal assignment, and with Thompson sampling.
@@ -81,7 +81,7 @@ impl Design {
     }
 }
 
-impl Trials {
+impl TrialRuns {
     pub async fn of(design: Design, mut random: Random, progress: &Progress) -> Self {
         let (start, mut operating) = (design.start(), <[Operating; 2]>::default());
         let shown = design.run(start, &mut random);

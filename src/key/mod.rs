@@ -149,11 +149,7 @@ impl Key {
                 return Ok(Value::Text(chosen.join(",")));
             }
             (&Kind::Lines(most), Value::Text(text)) if text.chars().nth(most).is_some() => {
-                return Err(format!(
-                    "{} is longer than the limit of {} characters.",
-                    self.label,
-                    write::given(most as f64)
-                ));
+                return Err(format!("This is longer than the limit of {} characters.", write::given(most as f64)));
             }
             (Kind::Lines(_), Value::Text(text)) => {
                 let plain = |line: &str| line.replace(is_unwritable, " ").trim_end().to_owned();

@@ -6,7 +6,7 @@ use crate::text::{num, quote, write};
 
 const GREEK: &str = "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta κkappa λlambda μmu νnu ξxi πpi ρrho σsigma τtau φphi ψpsi ωomega";
 
-/// "mu" is μ, and "beta1" is β₁. Other names stay as they are.
+/// "mu" is μ, "beta1" is β₁, and "beta_age" is β[age]. Other names stay as they are.
 pub fn symbol(name: &str) -> String {
     let (stem, rest) = name.split_at(name.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(name.len()));
     let Some(letter) = GREEK.split(' ').find_map(|entry| entry.strip_suffix(stem).filter(|it| it.chars().count() == 1))
@@ -15,7 +15,11 @@ pub fn symbol(name: &str) -> String {
     };
     let lowered: Option<String> =
         rest.trim_start_matches('_').chars().map(|it| char::from_u32(0x2080 + it.to_digit(10)?)).collect();
-    format!("{letter}{}", lowered.unwrap_or(rest.into()))
+    match (lowered, rest.strip_prefix('_')) {
+        (Some(digits), _) => format!("{letter}{digits}"),
+        (None, Some(words)) => format!("{letter}[{}]", words.replace('_', " ")),
+        (None, None) => format!("{letter}{rest}"),
+    }
 }
 
 fn named(name: &str, index: Option<&str>) -> String {

@@ -164,7 +164,7 @@ fn guesses(scenario: &Scenario, posterior: &DistRef, answers: &[&Answer]) -> Opt
 }
 
 fn priors(stated: &Scenario, answers: &[&Answer], times: f64) -> Option<Figure> {
-    let (data, key) = (analysed(stated).ok()?.data.model, stated.definition.prior());
+    let (data, key) = (analysed(stated).ok()?.data.model, stated.definition.prior()?);
     let grown = data.with_data(&data.data().resized(times * data.data().size()));
     let plain = stated.without(&[&keys::SOURCE, &keys::VIEW, &keys::AMOUNT, &keys::STEP]);
     let scenario = plain.edited(if data.has_data() { grown.edits() } else { Vec::new() }).ok()?;
@@ -188,9 +188,12 @@ fn priors(stated: &Scenario, answers: &[&Answer], times: f64) -> Option<Figure> 
     before.first()?;
     let x = axis(&scenario, usual_span(&before).union(usual_span(&after)));
     let [from, to] =
-        [&before, &after].map(|curves| write::interval(Interval::spanning(each(curves, |it| it.centre()))));
+        [&before, &after].map(|curves| match Interval::spanning(each(curves, |it| it.centre())) {
+        span if span.width() > 0.0 => format!("span {}", write::interval(span)),
+        span => format!("are all {}", write::brief(span.low, 3)),
+    });
     let (seen, drawn) = (scenario.model.data_in_words(&scenario.words), before.iter().map(|it| it.1).sum::<usize>());
-    let mut sentence = format!("Before the data, the class’s means span {from}. After {seen}, they span {to}.");
+    let mut sentence = format!("Before the data, the class’s means {from}. After {seen}, they {to}.");
     sentence.extend((drawn < answers.len()).then(|| format!(" {drawn} of the {} priors are drawn.", answers.len())));
     Some(Figure::saying(sentence).with_panels(vec![
         crowd(Axis { label: String::new(), ..x.clone() }, &before, Role::Prior, 0.0).headed("Everyone’s prior"),

@@ -14,6 +14,8 @@ pub const SHIPPED: &[(&str, &str)] = &[
     ("first", include_str!("shipped/first.txt")),
     ("thinking", include_str!("shipped/thinking.txt")),
     ("estimating", include_str!("shipped/estimating.txt")),
+    ("regression", include_str!("shipped/regression.txt")),
+    ("pooling", include_str!("shipped/pooling.txt")),
 ];
 
 const PACKING: &str = "1";

@@ -102,13 +102,14 @@ impl Lesson {
         self.pages.iter().enumerate().filter_map(|(index, page)| Some((index, page.question.as_ref()?)))
     }
 
-    /// Ties a code to its lesson. It covers only what was asked, so that mending the prose or the marking keeps codes valid.
+    /// Ties a code to its lesson. It covers only what gives an answer its meaning, so that mending the words or the
+    /// marking keeps codes valid.
     pub fn fingerprint(&self) -> u32 {
         let mut hasher = code::CRC.digest();
         let mut add = |text: &str| [text.as_bytes(), b"\n"].into_iter().for_each(|bytes| hasher.update(bytes));
         add(&self.title);
         for (index, question) in self.questions() {
-            [question.kind.name(), &question.prompt, &self.pages[index].figure.text()].into_iter().for_each(&mut add);
+            [question.kind.name(), &self.pages[index].figure.text()].into_iter().for_each(&mut add);
             question.choices().iter().for_each(|option| add(&option.0));
         }
         hasher.finalize()

@@ -32,7 +32,7 @@ fn notation(tex: &str) -> Option<String> {
                     "text" | "mathrm" => {
                         let words;
                         (words, rest) = rest.strip_prefix('{')?.split_once('}')?;
-                        notation += &mathml::quote("text", words);
+                        notation += &crate::text::quote("text", words);
                     }
                     _ if KEPT.contains(&name) => {
                         // The parser takes what comes next as the argument, even a space.

@@ -173,9 +173,9 @@ impl Question {
         if self.kind == Kind::Guess && stated.mode() != Mode::Update {
             edits.extend([keys::VIEW.set("update"), keys::UPDATE.unset()]);
         }
-        let key = if self.kind == Kind::Prior { stated.definition.prior() } else { &keys::GUESS };
+        let key = if self.kind == Kind::Prior { stated.definition.prior() } else { Some(&keys::GUESS) };
         let whole = stated.edited(edits).unwrap_or_else(|_| stated.clone());
-        answer.curve().and_then(|curve| whole.edited(vec![key.set(curve)]).ok()).unwrap_or(whole)
+        key.zip(answer.curve()).and_then(|(key, curve)| whole.edited(vec![key.set(curve)]).ok()).unwrap_or(whole)
     }
 
     /// What the student has entered, or has made of the figure.
@@ -223,7 +223,7 @@ impl Question {
             &Answer::Choice(index) => {
                 self.options.get(usize::from(index)).map(|it| super::prose::bare(&it.0)).unwrap_or_default()
             }
-            Answer::Number(_) => answer.number().map(|it| self.number_in_words(it, 10)).unwrap_or_default(),
+            Answer::Number(_) => answer.number().map(|it| self.number_in_words(it, 6)).unwrap_or_default(),
             Answer::Curve(_) => answer.curve().map(|it| it.title()).unwrap_or_default(),
         }
     }

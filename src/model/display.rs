@@ -33,6 +33,8 @@ pub enum Picture {
     Marginals(Vec<usize>),
     /// Each two of these against each other.
     Pairs(Vec<usize>),
+    /// Samples of one kind, each under its name.
+    Values(Vec<(String, Vec<f64>)>),
     /// Each after those that it depends on.
     Diagram(Vec<Vertex>),
     /// The complete rows, and for each missing value its quantity and what is known of its row: x, or else y.
@@ -81,6 +83,7 @@ pub struct Observation {
 }
 
 pub struct Intervals {
+    /// Empty where the quantities are of different kinds.
     pub axis: String,
     /// Each quantity, with its name and its estimate from its own data alone.
     pub rows: Vec<(usize, ForestRow)>,

@@ -42,6 +42,7 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
     recipe.name("effect", "the mean difference in sds");
     recipe.wording.neutrals =
         ["delta", "effect"].map(|key| (key.into(), 0.0, format!("{} is higher", capitalised(&second.name)))).into();
+    recipe.name("change", &subject);
     recipe.wording.subject = subject;
     Ok(recipe)
 }

@@ -92,15 +92,15 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         _ => vec![
             format!("{y} ~ normal(theta[{g}], sigma)"),
             format!("theta[{g}] ~ normal(mu, tau)"),
-            "new ~ normal(mu, tau)".into(),
+            "theta_new ~ normal(mu, tau)".into(),
         ],
     };
     if law != Law::Normal {
         recipe.lines.extend([
             format!("{link}(theta[{g}]) = eta[{g}]"),
             format!("eta[{g}] ~ normal(mu, tau)"),
-            format!("{link}(new) = eta2"),
-            "eta2 ~ normal(mu, tau)".into(),
+            format!("{link}(theta_new) = eta_new"),
+            "eta_new ~ normal(mu, tau)".into(),
         ]);
     }
     let scaled = if law == Law::Normal { what.clone() } else { format!("{link} of the {what}") };
@@ -117,7 +117,7 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     if law == Law::Normal {
         recipe.prior("sigma", &format!("sd of {name} within a group"), weak_exponential(scale));
     }
-    recipe.name("new", &format!("{what} in a new group"));
+    recipe.name("theta_new", &format!("{what} in a new group"));
     let levels = by.levels();
     levels.iter().take(2000).for_each(|&level| {
         recipe.name(&format!("theta[{}]", by.cell(level)), &format!("{what} in {}", by.level_name(level)))
@@ -125,9 +125,9 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
 
     let wording = &mut recipe.wording;
     (wording.focus, wording.subject, wording.pictures) =
-        ("new".into(), format!("{name} in {} groups", levels.len()), vec!["intervals"]);
+        ("theta_new".into(), format!("{name} in {} groups", levels.len()), vec!["intervals"]);
     let of = size.as_ref().map_or(String::new(), |it| format!(" with {} = {typical}", it.name));
-    let outcome = move |text: &Text, truth: &[f64]| match (law, truth[text.place("new")]) {
+    let outcome = move |text: &Text, truth: &[f64]| match (law, truth[text.place("theta_new")]) {
         (Law::Binomial, chance) => (law, vec![typical, chance]),
         (Law::Poisson, rate) => (law, vec![typical * rate]),
         (_, mean) => (law, vec![mean, truth[2]]),
@@ -144,7 +144,7 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         let row = |(index, &level): (usize, &f64)| {
             (first + index, ForestRow { name: by.level_name(level), estimate: estimate(sums[index]) })
         };
-        let new = (text.place("new"), ForestRow { name: "A new group".into(), estimate: None });
+        let new = (text.place("theta_new"), ForestRow { name: "A new group".into(), estimate: None });
         let pooled = estimate([0, 1].map(|part| sums.iter().map(|it| it[part]).sum()));
         Some(Picture::Intervals(Intervals {
             axis: capitalised(&what),

@@ -1,10 +1,12 @@
 //! Measurements in two groups, each with its own mean and sd.
 
-use super::text::{ASSUME, BY, Data, FUTURE, PARAMETER, PREDICTED, RESPONSE, Recipe, weak_exponential};
+use super::text::{ASSUME, Data, FUTURE, PARAMETER, PREDICTED, Recipe, weak_exponential};
 use super::*;
 use crate::key::{Column, Kind};
 use crate::text::write::{capitalised, quoted};
 
+static RESPONSE: Key = Key::new("response", "Values", Kind::Text, "");
+static BY: Key = Key::new("by", "Groups, or other values", Kind::Text, "");
 static COLUMNS: Key = Key::new(
     "column",
     "Data",
@@ -57,6 +59,7 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
         Column::of_numbers("", samples.iter().flat_map(|it| it.values.iter().copied())).centre_and_scale();
     for (number, sample) in (1..).zip(&samples) {
         let y = recipe.add(sample);
+        recipe.name(&y, &sample.name);
         recipe.lines.push(format!("{y} ~ normal(mu{number}, sigma{number})"));
         recipe.prior(
             &format!("mu{number}"),

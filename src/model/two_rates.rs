@@ -5,7 +5,7 @@ use super::text::{ASSUME, BY, Data, FUTURE, PARAMETER, PREDICTED, RESPONSE, ROW,
 use super::two_means::halves;
 use super::*;
 use crate::key::{Column, Kind};
-use crate::text::write::capitalised;
+use crate::text::write::{capitalised, given};
 
 static COLUMNS: Key = Key::new("column", "Data", Kind::Frame, "group=A,B\ncount=12,25\nexposure=40,45");
 
@@ -38,6 +38,8 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
         rows.iter().map(|&row| column.map_or(1.0, |it| it.values[row])).sum::<f64>()
     };
     let (groups, all) = (halves(&by)?, Vec::from_iter(0..by.values.len()));
+    let estimates = groups.each_ref().map(|it| Some(total(Some(&counts), &it.1) / total(size.as_ref(), &it.1)).filter(|it| it.is_finite()));
+    let counted = groups.each_ref().map(|it| format!("{} for {}", given(total(Some(&counts), &it.1)), it.0));
     let per = size.as_ref().map_or("row", |it| &it.name);
     for (number, (name, rows)) in (1..).zip(&groups) {
         let y = recipe.add(&Column { name: format!("{} {name}", counts.name), ..counts.at_rows(rows) });
@@ -57,9 +59,10 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
         .map(|(key, even)| (key.into(), even, format!("{} is higher", capitalised(&second))))
         .into();
     wording.focus = "rho".into();
+    wording.summary = format!("{} of {} and {}", counts.name, counted[0], counted[1]);
     wording.draw = Some(Box::new(move |text, picture| {
         let row = |(number, it): (usize, &(String, _))| {
-            (text.place(&format!("lambda{number}")), ForestRow { name: it.0.clone(), estimate: None })
+            (text.place(&format!("lambda{number}")), ForestRow { name: it.0.clone(), estimate: estimates[number - 1].filter(|_| text.rows == text.program().rows()) })
         };
         (picture == "intervals").then(|| {
             Picture::Intervals(Intervals {

@@ -100,6 +100,10 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
     {
         after = renamed(before, after)?;
     }
+    // The first page's story is about its own coin.
+    if before.is_welcoming() && keys::NAMING.into_iter().chain(definition.nouns.iter().map(|slot| slot.key)).any(changes) {
+        after = after.edited(vec![keys::EXAMPLE.unset()])?;
+    }
     if before.open_keys().into_iter().any(touches) {
         after = after.edited(vec![Scenario::opening(before.open_keys().into_iter().filter(|key| !touches(key)))])?;
     }

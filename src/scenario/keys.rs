@@ -58,6 +58,7 @@ pub static PICTURE: Key = Key::new(
         ("intervals", "Intervals"),
         ("marginals", "Each unknown"),
         ("pairs", "Pairs"),
+        ("values", "The data"),
         ("data", "Missing values"),
         ("triangle", "Triangle"),
         ("diagram", "Diagram"),

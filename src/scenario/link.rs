@@ -14,7 +14,7 @@ const MOST_CELLS: usize = 60_000;
 const VERSION: &str = "2";
 
 /// Longer links break in mail programs and learning platforms.
-const MOST_LINK: usize = 8000;
+pub const MOST_LINK: usize = 8000;
 
 const ESCAPED_IN_TEXT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 const ESCAPED_ELSEWHERE: &AsciiSet =

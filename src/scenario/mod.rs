@@ -11,6 +11,7 @@ mod mode;
 
 pub use action::{Action, reduce};
 pub use importing::Imported;
+pub use link::MOST_LINK;
 pub use migration::is_version_1;
 pub use mode::Mode;
 

@@ -87,7 +87,7 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Sizes(sizes)) => learn::sizes::figure(context, sizes),
         (_, Study::Distances(curve)) => learn::normal::figure(context, curve),
         (Mode::Nuts, _) => compute::nuts::figure(context),
-        (_, Study::Trials(runs)) => learn::trial::figure(context, runs),
+        (_, Study::TrialRuns(runs)) => learn::trial::figure(context, runs),
         (Mode::Product, _) => update::rule::product(context),
         (Mode::Panels, _) => update::rule::four_steps(context),
         (_, Study::Sampling(sampling)) => compare::sampling::figure(context, sampling),

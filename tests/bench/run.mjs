@@ -5,6 +5,7 @@ import { baseline, size, throttled } from "./frames.mjs";
 import * as lessons from "./lessons.mjs";
 import * as loading from "./loading.mjs";
 import * as memory from "./memory.mjs";
+import * as models from "./models.mjs";
 import * as tasks from "./tasks.mjs";
 
 const wanted = process.argv.slice(2);
@@ -18,6 +19,7 @@ for (const [name, measure] of Object.entries({
   throttled,
   ...tasks,
   ...lessons,
+  ...models,
 })) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
   for await (const [what, value, unit, budget] of measure(browser)) {

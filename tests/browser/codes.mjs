@@ -42,10 +42,10 @@ export const QUIZ = readFileSync(new URL("../reference/lesson.txt", import.meta.
 
 export const QUIZ_FINGERPRINT = fingerprint([
   "Seven of ten",
-  ...["choice", "Where is the posterior mean?", COIN, "Below a half", "Between a half and 0.7", "Above 0.7"],
-  ...["number", "What is the posterior mean?", COIN],
-  ...["guess", "Where does the posterior lie?", COIN],
-  ...["prior", "What do you believe?", COIN],
+  ...["choice", COIN, "Below a half", "Between a half and 0.7", "Above 0.7"],
+  ...["number", COIN],
+  ...["guess", COIN],
+  ...["prior", COIN],
 ]);
 
 /** A form's export with a code for each student, all with curves of their own. */

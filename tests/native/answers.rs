@@ -120,7 +120,8 @@ fn what_does_not_exist_is_said_not_to() {
 #[test]
 fn every_way_of_stating_every_prior_shows_what_it_was_given() {
     let mut count = 0;
-    for definition in MODELS {
+    // The priors of hypotheses are a column of their table.
+    for definition in MODELS.into_iter().filter(|it| it.name != "hypotheses") {
         for slot in definition.priors {
             let (name, separate) = (slot.key.name, if definition.joint_prior.is_some() { "&prior=flat" } else { "" });
             let start = format!("model={}{separate}", definition.name);

@@ -1,4 +1,5 @@
-//! Laws for every model in `MODELS`, and every quantity of it, on data simulated from its own prior.
+//! Laws for every model of sufficient statistics, and every quantity of it, on data simulated from its own prior.
+//! Texts have theirs in `language.rs`.
 
 use crate::common::{assert_close, infer, lens, page};
 use bayes_lens::dist::Tail;
@@ -11,7 +12,7 @@ use bayes_lens::scenario::{Scenario, keys};
 /// The default problem of each model, for its first few quantities, and the same with simulated data.
 fn inferences() -> Vec<(String, Inference)> {
     let mut all = Vec::new();
-    for definition in MODELS.into_iter().filter(|it| it.reads_tables()) {
+    for definition in MODELS.into_iter().filter(|it| it.reads_tables() && !it.priors.is_empty()) {
         let default = infer(&format!("model={}", definition.name));
         let mut random = Random::new(5, 0);
         let simulated = default.model.with_data(&default.model.simulate(&default.joint.draw(&mut random), &mut random));
@@ -95,11 +96,13 @@ fn every_sampler_has_a_start_with_some_density() {
 }
 
 #[test]
-fn every_model_has_every_figure_of_learn_and_compare() {
+fn every_model_has_the_figures_of_learn_and_compare_that_it_offers() {
     for definition in MODELS {
         for key in [&keys::LEARN, &keys::COMPARE] {
-            for ((option, _), source) in key.options().iter().flat_map(|it| [(it, "own"), (it, "simulated")]) {
-                let (model, view) = (definition.name, key.name);
+            let (model, view) = (definition.name, key.name);
+            let scenario = Scenario::parse(&format!("model={model}")).unwrap();
+            let (options, sources) = (scenario.offered(key), scenario.offered(&keys::SOURCE));
+            for (option, source) in options.iter().flat_map(|it| sources.iter().map(|source| (&it.0, source.0))) {
                 let text = format!("model={model}&view={view}&{view}={option}&source={source}&simulate=40");
                 let (lens, has_evidence) = (lens(&text), infer(&text).joint.ln_evidence().is_some());
                 let figure = lens.figure();

@@ -29,11 +29,12 @@ fn imports_run_one_way() {
     }
 }
 
+/// Names of models that also mean something else: a figure, a kind of unknown, a kind of element and a kind of display.
+const COMMON_WORDS: [&str; 4] = ["normal", "hypotheses", "custom", "pooling"];
+
 /// The first word in `text` that belongs to one model.
 fn word_of_a_model(text: &str) -> Option<String> {
-    // "normal" is also a figure of Learn, and "hypotheses" a kind of unknown.
-    let names =
-        MODELS.map(|definition| definition.name).into_iter().filter(|name| !["normal", "hypotheses"].contains(name));
+    let names = MODELS.map(|definition| definition.name).into_iter().filter(|name| !COMMON_WORDS.contains(name));
     let text = text.to_lowercase();
     names
         .chain(["ld50", "dose", "success", "trials", "group 1", "group 2", "groups", "school"])
@@ -49,15 +50,15 @@ fn no_view_knows_a_model_and_nor_does_the_shell() {
         }
     }
     // The check can fail: it does on every model's own file.
-    for definition in MODELS.into_iter().filter(|it| !it.name.starts_with("normal") && it.name != "hypotheses") {
-        let text = fs::read_to_string(format!("src/model/{}.rs", definition.name.replace('-', "_"))).unwrap();
-        assert!(word_of_a_model(&text).is_some());
+    let models = sources(Path::new("src/model"));
+    for name in MODELS.map(|it| it.name).into_iter().filter(|name| !COMMON_WORDS.contains(name)) {
+        assert!(word_of_a_model(&models.iter().find(|it| it.1.contains(&format!("name: {name:?}"))).expect(name).1).is_some());
     }
 }
 
 #[test]
 fn every_key_and_option_is_documented() {
-    let docs = [include_str!("../../docs/links.md"), include_str!("../../docs/embedding.md")].concat();
+    let docs = ["links", "models", "embedding"].map(|name| fs::read_to_string(format!("docs/{name}.md")).unwrap()).concat();
     for key in MODELS.into_iter().flat_map(all_keys) {
         for word in key.options().iter().map(|option| option.0).chain([key.name]) {
             assert!(docs.contains(&format!("`{word}`")), "{}: {word}", key.name);

@@ -69,7 +69,7 @@ fn textbook_examples_and_extremes() {
     check(include_str!("../reference/textbook.json"));
 }
 
-/// Links as released, with numbers from SciPy. Lines may be added, but never changed.
+/// Links as released, with numbers from SciPy, a closed form or symmetry. Lines may be added, but never changed.
 #[test]
 fn frozen_links_open_whole_and_use_every_key() {
     let file = include_str!("../reference/links.json");
@@ -85,20 +85,22 @@ fn frozen_links_open_whole_and_use_every_key() {
         crate::walk::assert_sound(&mut lens);
     }
     for key in MODELS.into_iter().flat_map(all_keys) {
-        assert!(file.contains(&format!("&{}=", key.name)), "no frozen link has {}", key.name);
+        assert!(['=', '.'].iter().any(|end| file.contains(&format!("&{}{end}", key.name))), "no frozen link has {}", key.name);
     }
 }
 
 /// A link that leaves a key out relies on its default, so these are frozen too.
 #[test]
 fn defaults_never_change() {
-    let frozen = include_str!("../reference/defaults.txt");
+    let (frozen, mut missing) = (include_str!("../reference/defaults.txt"), Vec::new());
     for definition in MODELS {
         for key in all_keys(definition).into_iter().filter(|key| !key.default.is_empty()) {
-            let has = |model: &str| frozen.lines().any(|line| line == format!("{model} {}={}", key.name, key.default));
-            assert!(has(definition.name) || has("*"), "{} {}={}", definition.name, key.name, key.default);
+            let pair = format!("{}={}", key.name, key.default.replace('\n', "\\n"));
+            let has = |model: &str| frozen.lines().any(|line| line == format!("{model} {pair}"));
+            missing.extend((!has(definition.name) && !has("*")).then(|| format!("{} {pair}", definition.name)));
         }
     }
+    assert!(missing.is_empty(), "{}", missing.join("\n"));
 }
 
 #[test]

@@ -59,13 +59,13 @@ fn new_data_come_from_the_same_hidden_value_and_new_draws_leave_the_data() {
 fn simulated_data_are_the_data_in_every_view_until_the_user_goes_back() {
     let mut lens = example("secret");
     let data = heading(&lens);
-    assert!(data.contains("in 30 trials (simulated)"));
+    assert!(data.contains("in 30 tosses (simulated)"));
     for (view, _) in keys::VIEW.options() {
         enter(&mut lens, "view", view);
         assert_eq!(heading(&lens), data, "{view}");
     }
     enter(&mut lens, "source", "own");
-    assert_eq!(heading(&lens), "Data: 7 successes in 10 trials");
+    assert_eq!(heading(&lens), "Data: 7 heads in 10 tosses");
 }
 
 #[test]
@@ -90,11 +90,11 @@ fn every_export_and_function_holds_the_numbers_of_the_figure() {
 #[test]
 fn a_refused_entry_is_never_applied_later() {
     let mut lens = lens("prior=discrete(0.1:1,0.3:1,0.8:1)");
-    enter(&mut lens, "prior.at", "0.4");
-    assert!(control(&lens, "prior.at")["error"].is_string());
-    enter(&mut lens, "prior.point", "2");
-    assert!(text(&lens).contains("discrete(0.1:1,0.3:1,0.8:1)"));
-    assert!(shown(&lens, "prior.at") == "0.3" && control(&lens, "prior.at")["error"].is_null());
+    enter(&mut lens, "prior.value1", "1.4");
+    assert!(control(&lens, "prior.value1")["error"].is_string());
+    enter(&mut lens, "prior.remove1", "");
+    assert!(text(&lens).contains("discrete(0.3:1,0.8:1)"));
+    assert!(shown(&lens, "prior.value1") == "0.3" && control(&lens, "prior.value1")["error"].is_null());
 }
 
 #[test]
@@ -133,9 +133,13 @@ fn a_space_in_a_box_too_full_to_show_loses_nothing() {
 fn each_change_to_a_drawn_prior_is_one_step_for_undo_and_for_back() {
     let mut lens = lens("prior=drawn(0:1,0.5:2,1:1)");
     let mut states = vec![(text(&lens), page(&lens)["place"].clone())];
-    for height in [1.1, 1.2] {
-        lens.slide("prior.height", height);
+    for across in [300.0, 600.0] {
+        lens.lay_out(&crate::common::laptop());
+        lens.grab((across, 300.0), false);
+        lens.drag((across + 40.0, 280.0));
+        lens.release();
         lens.settle();
+        lens.finish();
         states.push((text(&lens), page(&lens)["place"].clone()));
     }
     assert!(states[0].1 != states[1].1 && states[1].1 != states[2].1);

@@ -2,7 +2,7 @@
 
 export type Interval = [low: number, high: number];
 
-/** Of an answer that comes from draws. No built-in model gives one. */
+/** Of an answer that comes from MCMC. */
 export interface Diagnostics {
   rHat: number;
   bulkEss: number;
@@ -14,7 +14,7 @@ export interface Diagnostics {
 }
 
 export interface Update {
-  method: "exact" | "quadrature";
+  method: "exact" | "quadrature" | "mcmc";
   /** Valid as the next `prior`. */
   posterior: string | null;
   logEvidence: number | null;

@@ -23,8 +23,8 @@ function licence({ name, license, authors, folder }) {
   const file = files.find((file) => /mit/i.test(file)) ?? files[0];
   const text = file ? readFileSync(join(folder, file), "utf8") : "";
   if (text.length > 500) return text;
-  if (license !== "MIT" || !authors?.length) throw new Error(`There is no licence text for ${name}.`);
-  return `Copyright (c) ${authors.join(", ")}\n\n${MIT}`;
+  if (!/^MIT\b/.test(license)) throw new Error(`There is no licence text for ${name}.`);
+  return `Copyright (c) ${authors?.join(", ") || `the authors of ${name}`}\n\n${MIT}`;
 }
 
 const libraries = [

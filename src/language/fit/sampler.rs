@@ -93,7 +93,7 @@ impl Sampler<'_> {
     }
 
     async fn step(&mut self, nuts: &mut Nuts, share: (usize, usize)) -> Result<crate::mcmc::nuts::Draw, String> {
-        let draw = nuts.draw().ok_or(IMPOSSIBLE)?;
+        let draw = nuts.draw().ok_or_else(|| lost(self.plain))?;
         self.work += (draw.leapfrog_steps * (self.plain.cost + OVERHEAD + 12 * self.plain.dimension())) as f64;
         if self.work > self.due[0] {
             self.due[0] = self.work + WORK[0];
@@ -128,7 +128,7 @@ impl Sampler<'_> {
             };
             Nuts::new(Box::new(density), &start, warm_up, target_accept, &mut self.random)
         };
-        (0..40).find_map(attempt).ok_or(IMPOSSIBLE.into())
+        (0..40).find_map(attempt).ok_or_else(|| lost(self.plain))
     }
 
     /// Non-centring helps while the data say less of a member than its group does. For z = (θ − μ) / τ, the mean
@@ -230,6 +230,11 @@ impl Sampler<'_> {
             .map(|index| (outputs[index], Diagnostics::of(&draws(index), chains.length, chains.divergences)))
             .collect()
     }
+}
+
+/// Why a chain cannot move, though there was a point with some density. Under a flat prior it has run out onto a plain.
+fn lost(graph: &Graph) -> String {
+    improper(graph).map_or(IMPOSSIBLE.into(), not_pinned_down)
 }
 
 fn doubt(diagnostics: &[(usize, Diagnostics)]) -> Option<Doubt> {

@@ -31,7 +31,7 @@ type Drawing = Box<dyn Fn(&Text, &str) -> Option<Picture>>;
 /// What a built-in model adds to its text.
 #[derive(Default)]
 pub struct Wording {
-    /// By the key of a quantity.
+    /// By the key of a quantity, or the name of a column.
     pub names: Vec<(String, String)>,
     /// The same for the value that stands for no difference, and what lying above it means.
     pub neutrals: Vec<(String, f64, String)>,
@@ -39,6 +39,8 @@ pub struct Wording {
     pub focus: String,
     /// What the rows are of, as in "12 rows of height".
     pub subject: String,
+    /// All the data in a few words, where those say more than a count of the rows.
+    pub summary: String,
     /// What is predicted, in words, and how.
     pub outcome: Option<(String, Outcome)>,
     /// The predictors, each with the value to predict at.
@@ -216,44 +218,42 @@ impl Text {
             .is_some_and(|it| it.columns.iter().any(|name| name != it.name() && differs(name)))
     }
 
-    /// The predicted column, and those of its rows that are in effect and have a value.
+    /// Those rows of an observed column that are in effect and have a value.
+    fn rows_seen(&self, values: &[f64]) -> Vec<usize> {
+        let count = (self.rows * values.len()).div_ceil(self.program().rows()).min(values.len());
+        (0..count).filter(|&row| !values[row].is_nan()).collect()
+    }
+
+    /// The predicted column, and its `rows_seen`.
     fn seen(&self) -> Option<(Rc<[f64]>, Vec<usize>)> {
         let values = self.program().columns[self.program().variables[self.predicted?.0].name()].numbers().ok()?;
-        let rows = (0..(self.rows * values.len()).div_ceil(self.program().rows()).min(values.len()))
-            .filter(|&row| !values[row].is_nan())
-            .collect();
-        Some((values, rows))
+        Some((values.clone(), self.rows_seen(&values)))
+    }
+
+    /// The values in effect of each observed column that nothing else depends on.
+    fn samples(&self) -> Vec<(String, Vec<f64>)> {
+        let sample = |variable: &language::Variable| {
+            let values = self.program().columns.get(variable.name()).filter(|_| !variable.is_needed)?.numbers().ok()?;
+            let name = self.wording.names.iter().find(|it| it.0 == variable.name()).map_or(variable.name(), |it| &it.1);
+            Some((name.to_owned(), self.rows_seen(&values).into_iter().map(|row| values[row]).collect()))
+        };
+        self.program().variables.iter().filter_map(sample).take(4).collect()
     }
 }
 
 impl Described for Text {
     fn data_in_words(&self, words: &Words) -> String {
         let program = self.program();
-        let observed: Vec<&str> =
-            program.variables.iter().filter(|it| it.role == Role::Observed).map(|it| it.name()).take(4).collect();
-        let lengths: Vec<usize> = observed.iter().map(|name| program.columns[*name].values.len()).collect();
-        let rows = self.size_in_words(self.rows as f64, words);
-        let used = match &*self.wording.subject {
-            "" if program.rows() == 1 => listing(
-                &program
-                    .columns
-                    .iter()
-                    .take(5)
-                    .map(|(name, it)| format!("{name} = {}", it.cell(it.values[0])))
-                    .collect::<Vec<_>>(),
-                "and",
-            ),
-            "" if self.rows == program.rows() && lengths.iter().any(|&it| it != self.rows) => listing(
-                &observed
-                    .iter()
-                    .zip(lengths)
-                    .map(|(name, count)| format!("{} of {name}", count_of(count as f64, "value", "values")))
-                    .collect::<Vec<_>>(),
-                "and",
-            ),
-            _ if words.observation.is_given => rows,
-            "" => format!("{rows} of {}", listing(&observed, "and")),
-            subject => format!("{rows} of {subject}"),
+        let (samples, rows) = (self.samples(), self.size_in_words(self.rows as f64, words));
+        let cell = |(name, column): (&String, &Column)| format!("{name} = {}", column.cell(column.values[0]));
+        let counted = |(name, values): &(String, Vec<f64>)| format!("{} of {name}", count_of(values.len() as f64, "value", "values"));
+        let used = match (&*self.wording.subject, &samples[..]) {
+            _ if !self.wording.summary.is_empty() && self.rows == program.rows() => self.wording.summary.clone(),
+            ("", _) if program.rows() == 1 => listing(&program.columns.iter().take(5).map(cell).collect::<Vec<_>>(), "and"),
+            ("", [_, _, ..]) => listing(&samples.iter().map(counted).collect::<Vec<_>>(), "and"),
+            ("", [(name, _)]) if !words.observation.is_given => format!("{rows} of {name}"),
+            (subject, _) if subject.is_empty() || words.observation.is_given => rows,
+            (subject, _) => format!("{rows} of {subject}"),
         };
         if self.dropped() == 0 {
             used

@@ -19,6 +19,7 @@ pub(super) fn names(text: &Text) -> Vec<&'static str> {
     let is_many = text.whole.outputs.len() > 1;
     let usual = [
         ("posterior", true),
+        ("values", text.wording.pictures.is_empty() && text.program().rows() > 1),
         ("data", incomplete(text).is_some()),
         ("intervals", is_many),
         ("marginals", is_many),
@@ -37,7 +38,7 @@ fn intervals(text: &Text) -> Picture {
         |it| text.elements(it),
     );
     let row = |place: usize| (place, ForestRow { name: quantities[place].symbol.clone(), estimate: None });
-    let axis = indexed.map_or("Value".into(), |it| notation::symbol(variables[it].name()));
+    let axis = indexed.map_or(String::new(), |it| notation::symbol(variables[it].name()));
     Picture::Intervals(Intervals { axis, rows: places.into_iter().map(row).collect(), pooled: None })
 }
 
@@ -99,6 +100,7 @@ pub(super) fn of(text: &Text, name: &str) -> Option<Picture> {
         "intervals" => Some(intervals(text)),
         "marginals" => Some(Picture::Marginals(first(singles, 9))),
         "pairs" => Some(Picture::Pairs(first((0..text.parameters().len()).collect(), 4))),
+        "values" => Some(Picture::Values(text.samples())),
         "diagram" => Some(diagram(text)),
         "data" => imputed(text),
         _ => None,

@@ -13,7 +13,7 @@ pub static SIZE: Key = Key::new("size", "Trials or exposure", Kind::Text, "");
 pub static ASSUME: Key = Key::new("assume", "Priors", Kind::Lines(10_000), "");
 
 /// The names that the built-in texts give their own variables.
-const OWN: [&str; 16] = [
+const OWN: [&str; 17] = [
     "alpha",
     "mu",
     "sigma",
@@ -25,7 +25,7 @@ const OWN: [&str; 16] = [
     "delta",
     "rho",
     "eta",
-    "new",
+    "theta_new", "eta_new",
     "intercept",
     "effect",
     "ratio",

@@ -24,9 +24,10 @@ fn add_block(panel: &mut Panel, role: Role, across: Interval, up: Interval) {
 /// Each hypothesis is as wide as its prior, and is filled to the height of its likelihood.
 pub(super) fn areas(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<Panel> {
     let tallest = rows.iter().map(|row| row.likelihood).fold(f64::MIN, f64::max);
-    let (top, name) = if tallest < -3.0 { (tallest, "Likelihood, beside the best") } else { (0.0, "Likelihood") };
-    let mut square =
-        Panel::new(Axis::new("Prior", Interval::new(-0.01, 1.0)), Axis::new(name, Interval::new(0.0, 1.14)));
+    let (top, name) = if tallest < -3.0 { (tallest, "Share of the best") } else { (0.0, "Likelihood") };
+    let heights = Interval::new(0.0, 1.14);
+    let y = if model.observed.is_empty() { Axis::hidden(heights) } else { Axis::new(name, heights) };
+    let mut square = Panel::new(Axis::new("Prior", Interval::new(-0.01, 1.0)), y);
     square.heading = if model.observed.is_empty() {
         "No evidence yet".into()
     } else {
@@ -52,9 +53,9 @@ pub(super) fn areas(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<
     for (row, across) in rows.iter().zip(end_to_end(rows.iter().map(|row| row.posterior.exp()))) {
         add_block(&mut bar, row.role, across, Interval::new(0.55, 0.95));
         let share = percent(row.posterior);
-        bar.add(
-            Mark::text(row.role, (across.middle(), 0.55), Side::Below, format!("{} {share}", row.name)).or_just(&share),
-        );
+        let label = Mark::text(row.role, (across.middle(), 0.55), Side::Below, format!("{} {share}", row.name));
+        // What is ruled out has no part to stand under.
+        bar.marks.extend(row.posterior.is_finite().then(|| label.or_just(&share)));
     }
     vec![square, bar]
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::steps;
 use crate::figure::{Axis, Figure, Mark, Panel, Place, Point, Role, Scale, Shape, Side, Table};
-use crate::infer::trial::{Operating, RUNS, Trials};
+use crate::infer::trial::{Operating, RUNS, TrialRuns};
 use crate::math::Interval;
 use crate::text::write;
 use crate::view::Context;
@@ -36,7 +36,7 @@ fn bars(heading: &str, values: [f64; 2], top: f64, role: Role) -> Panel {
     panel
 }
 
-pub fn figure(context: &Context, Trials { design, shown, operating }: &Trials) -> Figure {
+pub fn figure(context: &Context, TrialRuns { design, shown, operating }: &TrialRuns) -> Figure {
     let names = [0, 1].map(|arm| context.inference.parameters()[arm].name.clone());
     let (seen, start) = (&shown[..steps(context.scenario, shown.len())], design.start());
     let x =

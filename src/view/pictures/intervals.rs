@@ -19,7 +19,7 @@ pub(super) fn panel(
     figure: &mut Figure,
 ) -> Panel {
     let (level, stride) = (context.scenario.level(), rows.len().div_ceil(MOST_ROWS));
-    let percent = write::given_percent(level);
+    let (percent, axis) = (write::given_percent(level), if axis.is_empty() { "Value" } else { axis });
     let (has_own, interval) = (rows.iter().any(|it| it.1.estimate.is_some()), format!("{percent} interval"));
     let columns = [
         ("", Role::Ink),
@@ -43,7 +43,8 @@ pub(super) fn panel(
         figure.record_interval(&row.name, ends);
         found.push((row, dist.median(), ends));
     }
-    figure.tables.extend((has_own || found.len() > context.inference.parameters().len()).then_some(table));
+    let is_news = has_own || found.len() > context.inference.parameters().len();
+    figure.tables.extend((is_news && !context.scenario.is_unrevealed()).then_some(table));
     let is_named = found.len() <= if is_side { 5 } else { MOST_NAMED };
     if !is_named {
         found.sort_by(|a, b| {
@@ -91,6 +92,7 @@ pub(super) fn panel(
     }
     let some = if stride > 1 { format!("; one in {stride} shown") } else { String::new() };
     panel.headed(match (pooled, has_own) {
+        (_, true) if belief.role == Role::Prior => format!("○ data, ● prior median with {percent}"),
         (Some(_), _) => format!("○ no pooling, ● partial pooling with {percent}{some}"),
         (None, true) => format!("○ data, ● median with {percent}"),
         _ => format!("Medians with {percent}{some}"),

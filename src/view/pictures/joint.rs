@@ -13,11 +13,18 @@ fn axis(context: &Context, belief: Belief, index: usize) -> Option<Axis> {
 
 pub(super) fn marginals(context: &Context, quantities: &[usize]) -> Vec<Panel> {
     let Context { inference, .. } = context;
+    let belief = Belief { joint: &*inference.joint, role: Role::Posterior };
+    let axes: Vec<Option<Axis>> = quantities.iter().map(|&index| axis(context, belief, index)).collect();
+    let forms: Vec<_> = quantities.iter().map(|&index| inference.model.prior_of(index)?.form).collect();
     let tile = |(place, &index): (usize, &usize)| {
-        let (x, posterior) = (
-            axis(context, Belief { joint: &*inference.joint, role: Role::Posterior }, index)?,
-            inference.joint.marginal(index).ok()?.dist,
-        );
+        let (mut x, posterior) = (axes[place].clone()?, inference.joint.marginal(index).ok()?.dist);
+        // Unknowns with one prior are of one kind, and share a scale unless that would flatten one.
+        let alike = (0..axes.len()).filter(|&other| forms[place].is_some() && forms[other] == forms[place]);
+        let ranges: Vec<Interval> = alike.filter_map(|other| Some(axes[other].as_ref()?.range)).collect();
+        let shared = ranges.iter().copied().fold(x.range, Interval::union);
+        if ranges.iter().all(|it| shared.width() < 4.0 * it.width()) {
+            x.range = shared;
+        }
         let heights = window::heights(window::peak(&*posterior, x.range), []);
         let mut panel =
             Panel::new(x, Axis::of_heights(posterior.is_discrete(), heights).scaled(Scale::Hidden)).placed(Place::Tile);

@@ -12,7 +12,9 @@ use crate::model::{Picture, Posterior};
 use crate::scenario::{Mode, keys};
 
 /// Those that are worth a place beside one posterior, the best first.
-const SIDES: [&str; 4] = ["data", "triangle", "intervals", "pairs"];
+const SIDES: [&str; 5] = ["data", "values", "triangle", "intervals", "pairs"];
+
+const OF_THE_PRIOR: [&str; 3] = ["lines", "bands", "diagram"];
 
 /// The distribution that a picture is of.
 #[derive(Clone, Copy)]
@@ -24,11 +26,15 @@ struct Belief<'a> {
 fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: &mut Figure) -> Option<Vec<Panel>> {
     Some(match context.inference.model.picture(name)? {
         Picture::Scatter(scatter) => vec![scatter::fitted(context, belief, &scatter, name == "bands")],
+        // Unlike things on one axis are not worth a place of their own.
+        Picture::Intervals(rows) if is_side && rows.axis.is_empty() => return None,
+        Picture::Intervals(it) if context.scenario.is_unrevealed() && it.rows.iter().all(|row| row.1.estimate.is_none()) => return None,
         Picture::Intervals(rows) => vec![intervals::panel(context, belief, &rows, is_side, figure)],
         Picture::Marginals(quantities) => joint::marginals(context, &quantities),
         Picture::Pairs(quantities) => {
             joint::pairs(context, belief, if is_side { &quantities[..2] } else { &quantities })
         }
+        Picture::Values(samples) => vec![scatter::strips(&samples)?],
         Picture::Diagram(vertices) => vec![diagram::panel(&vertices)],
         Picture::Imputed { axes, points, gaps } => vec![scatter::imputed(context, &axes, points, &gaps)],
         Picture::Triangle { names, observed } => vec![joint::triangle(belief, &names, observed)],
@@ -50,18 +56,14 @@ pub(super) fn apply(context: &Context, figure: &mut Figure) -> Option<()> {
         true => Belief { joint: &**inference.question.joint_prior.as_ref()?, role: Role::Prior },
         false => Belief { joint: &*inference.joint, role: Role::Posterior },
     };
-    if chosen == "posterior" || is_guessing {
-        let sides = SIDES.into_iter().filter(|it| {
-            offered.contains(it)
-                && scenario.mode() == Mode::Update
-                && scenario.shows("side")
-                && !scenario.is_unrevealed()
-        });
-        for name in sides.take(2) {
-            let panel = panels(context, belief, name, true, figure)?.into_iter().next()?;
-            figure.panels.push(Panel { is_extra: true, ..panel.placed(Place::Aside) });
-        }
-    } else if !scenario.is_unrevealed() || ["lines", "bands", "diagram"].contains(&chosen) {
+    // Until the posterior is revealed, a picture has only the prior and the data to show.
+    let is_whole = chosen != "posterior" && !is_guessing && (!scenario.is_unrevealed() || OF_THE_PRIOR.contains(&chosen));
+    if !is_whole {
+        let has_room = scenario.mode() == Mode::Update && scenario.shows("side") && !scenario.is_withholding("prior");
+        let sides = SIDES.into_iter().filter(|it| has_room && offered.contains(it) && !(scenario.is_unrevealed() && ["data", "pairs"].contains(it)));
+        let drawn: Vec<Panel> = sides.filter_map(|name| panels(context, belief, name, true, figure)?.into_iter().next()).take(2).collect();
+        figure.panels.extend(drawn.into_iter().map(|panel| Panel { is_extra: true, ..panel.placed(Place::Aside) }));
+    } else {
         figure.panels = panels(context, belief, chosen, false, figure)?;
         if let [only] = &mut figure.panels[..]
             && only.heading.is_empty()

@@ -1,4 +1,5 @@
 //! Data against a predictor: under lines that are drawn from the posterior, in its bands, or with their gaps filled.
+//! And data by themselves.
 
 use super::Belief;
 use crate::figure::{Axis, Callout, Effect, Handle, Mark, Panel, Point, Role, Scale, Shape, Side};
@@ -168,4 +169,19 @@ pub(super) fn imputed(
     ));
     panel.add(Mark::new(Role::Posterior, Shape::Rings(middles)));
     panel
+}
+
+/// A row of dots for each sample, spread a little up and down so that ties show.
+pub(super) fn strips(samples: &[(String, Vec<f64>)]) -> Option<Panel> {
+    let span = Interval::spanning(samples.iter().flat_map(|it| it.1.iter().copied()));
+    let span = Some(if span.width() > 0.0 { span.padded(0.08) } else { Interval::around(span.low, 1.0) }).filter(|it| it.is_finite())?;
+    let name = if let [only] = samples { &only.0 } else { "Value" };
+    let mut panel = Panel::new(Axis::new(name, span), Axis::hidden(Interval::new(-(samples.len() as f64), 0.0))).headed("The data");
+    for ((name, values), top) in samples.iter().zip((0..).map(|row| -f64::from(row))) {
+        let height = |index: usize| top - 0.45 - 0.35 * (0.618_034 * index as f64).fract();
+        let points = values.iter().step_by(values.len() / MOST_POINTS + 1).enumerate().map(|(index, &x)| (x, height(index)));
+        panel.add(dots(Role::Likelihood, points.collect(), 4 * values.len()));
+        panel.marks.extend((samples.len() > 1).then(|| Mark::caption(Role::Ink, (span.low, top - 0.2), Side::Right, span.width(), name)));
+    }
+    Some(panel)
 }

@@ -1,0 +1,271 @@
+//! Models written as text: against Stan and closed forms, their gradients, their calibration and their refusals.
+
+use crate::common::{assert_close, enter, infer, lens, page, text};
+use bayes_lens::dist::Tail;
+use bayes_lens::language::{Form, Graph, Law};
+use bayes_lens::math::random::Random;
+use bayes_lens::model::MODELS;
+use bayes_lens::text::expression::FUNCTIONS;
+use bayes_lens::{predictive, summary, update};
+use serde_json::Value;
+
+fn columns(model: &Value) -> String {
+    let cells = |values: &Value| values.to_string().replace(['[', ']', '"'], "");
+    model["columns"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .map(|(name, values)| format!("&column.{name}={}", cells(values)))
+        .collect()
+}
+
+/// Each mean is within 0.15 sd, and each sd within 12%.
+fn check(file: &str) {
+    for model in serde_json::from_str::<Vec<Value>>(file).unwrap() {
+        let settings = model["settings"]
+            .as_str()
+            .map_or_else(|| format!("model=custom&code={}", model["code"].as_str().unwrap()), Into::into);
+        let it = infer(&(settings + &columns(&model)));
+        for (name, expected) in model["expected"].as_object().unwrap() {
+            let (what, [mean, sd]) =
+                (format!("{}: {name}", model["source"]), ["mean", "sd"].map(|key| expected[key].as_f64().unwrap()));
+            let dist = it.joint.marginal(it.model.find(name).expect(&what)).unwrap().dist;
+            assert!((dist.mean().expect(&what) - mean).abs() < 0.15 * sd, "{what}: {:?}, not {mean}", dist.mean());
+            assert_close(dist.sd().expect(&what), sd, 0.12, &what);
+        }
+    }
+}
+
+#[test]
+fn published_posteriors() {
+    check(include_str!("../reference/models.json"));
+}
+
+#[test]
+fn textbook_models_and_built_in_texts_agree_with_stan() {
+    check(include_str!("../reference/programs.json"));
+}
+
+/// With gamma posteriors, the ratio of the rates is (a₂ / b₂) / (a₁ / b₁) times an F(2 a₂, 2 a₁).
+#[test]
+fn two_rates_agree_with_the_f_distribution() {
+    let stated = "model=two-rates&assume=lambda1 ~ gamma(1, 2); lambda2 ~ gamma(1, 2)";
+    let ratio = summary(stated).unwrap();
+    assert_close(ratio.mean.unwrap(), 26.0 / 47.0 * 42.0 / 12.0, 2e-3, "mean");
+    // SciPy's f(52, 26).ppf.
+    for (end, f) in [(ratio.equal_tailed.low, 0.527692), (ratio.equal_tailed.high, 2.046744)] {
+        assert_close(end, 26.0 / 47.0 * 42.0 / 13.0 * f, 5e-3, "interval");
+    }
+    assert_close(
+        summary(&format!("{stated}&parameter=lambda2")).unwrap().sd.unwrap(),
+        26_f64.sqrt() / 47.0,
+        1e-5,
+        "sd",
+    );
+}
+
+/// Under flat priors on the line and on ln σ, a new value is a t around the least-squares line, which is 2.2 + 0.6 x.
+#[test]
+fn a_regression_predicts_as_the_closed_form_does() {
+    let data = "column.x=1,2,3,4,5,1,2,3,4,5,1,2,3,4,5&column.y=2,4,5,4,5,2,4,5,4,5,2,4,5,4,5";
+    let priors = "assume=alpha ~ flat; beta_x ~ flat; sigma ~ gamma(0, 0)";
+    let next = predictive(&format!("model=linear-regression&{data}&{priors}&at=8")).unwrap();
+    let sd = (7.2_f64 / 11.0 * (1.0 + 1.0 / 15.0 + 25.0 / 30.0)).sqrt();
+    assert!((next.mean.unwrap() - 7.0).abs() < 0.05 * sd, "{next:?}");
+    assert_close(next.sd.unwrap(), sd, 0.04, "sd");
+}
+
+fn assert_gradient(code: &str, data: &str) {
+    let scenario = bayes_lens::scenario::Scenario::parse(&format!("model=custom&code={code}&{data}")).unwrap();
+    let plain = &scenario.model.as_text().expect(code).whole;
+    let standardised = plain.dependents(&[Law::Normal, Law::LogNormal, Law::Uniform]);
+    let other = Graph::new(&plain.program, Form { standardised, ..plain.form }).unwrap();
+    for graph in [&**plain, &other] {
+        let point: Vec<f64> = (0..graph.dimension()).map(|index| 0.31 + 0.047 * index as f64).collect();
+        let mut gradient = point.clone();
+        assert!(graph.gradient(&point, &mut gradient).is_finite(), "{code}");
+        for (index, slope) in gradient.into_iter().enumerate() {
+            let at = |by: f64| graph.ln_density(&bayes_lens::math::replaced(&point, index, &[point[index] + by]));
+            let difference = (at(1e-6) - at(-1e-6)) / 2e-6;
+            assert!((slope - difference).abs() < 1e-5 * (1.0 + slope.abs()), "{code}: {slope}, not {difference}");
+        }
+    }
+}
+
+#[test]
+fn gradients_match_finite_differences() {
+    let data =
+        "column.y=0.2,0.5,0.9,0.7&column.k=0,1,1,0&column.n=1,4,2,3&column.x=0.3,0.9,0.6,0.1&column.g=A,B,A,C&column.m=0.4,NA,0.2,NA";
+    let priors = "a ~ normal(0, 1); b ~ normal(0, 1); c ~ normal(0, 1)";
+    let calls = FUNCTIONS.map(|(name, _)| {
+        if ["min", "max"].contains(&name) {
+            format!("{name}(a + x, 2 * b)")
+        } else {
+            format!("{name}(a * x + b)")
+        }
+    });
+    let operators =
+        ["a + b", "a - b * x", "x / a", "a / (b + x)", "a ^ b", "(a + x) ^ 2", "x ^ b", "-a", "(a + x) / 3"];
+    for mean in calls.iter().map(String::as_str).chain(operators) {
+        assert_gradient(&format!("y ~ normal({mean}, c); {priors}"), data);
+    }
+    // Arguments are the same in every row, and then differ.
+    for law in Law::ALL.into_iter().filter(|it| ![Law::Flat, Law::DiscreteUniform].contains(it)) {
+        for scale in ["", " * (1 + x)"] {
+            let arguments = match law {
+                Law::Uniform => format!("a{scale} - 1, b{scale} + 1"),
+                Law::Binomial => format!("3, a{scale}"),
+                _ => ["a", "b", "c"][..law.arguments().len()].join(&format!("{scale}, ")) + scale,
+            };
+            assert_gradient(
+                &format!("{} ~ {}({arguments}); {priors}", if law.is_whole() { "k" } else { "y" }, law.name()),
+                data,
+            );
+        }
+    }
+    for rest in [
+        "k ~ bernoulli(p); logit(p) = a + b * x",
+        "k ~ binomial(n, p); logit(p) = a + b * x",
+        "k ~ poisson(r); log(r) = a + b * x",
+        "y ~ normal(t[g], c); t[g] ~ normal(a, b)",
+        "y ~ normal(0, t[g]); t[g] ~ normal(a, b)",
+        "y ~ normal(t[g], c); t[g] ~ lognormal(a, b)",
+        "y ~ normal(t[g], c); t[g] ~ uniform(a - 1, b + 1)",
+        "y ~ normal(a * m, c); m ~ normal(b, c)",
+        "y ~ normal(a + f, c); f ~ flat",
+    ] {
+        assert_gradient(&format!("{rest}; {priors}"), data);
+    }
+}
+
+/// Talts and others (2018): where the truth comes from the prior, its place in the posterior is uniform.
+#[test]
+fn simulation_based_calibration() {
+    const RUNS: usize = 60;
+    let mut random = Random::new(3, 0);
+    for (code, design, name) in [
+        ("y ~ poisson(r); r ~ lognormal(1, 0.5)", "", "r"),
+        ("y ~ student_t(4, m, s); m ~ normal(0, 2); s ~ gamma(4, 4)", "", "s"),
+        (
+            "y ~ normal(a + b * x, s); a ~ normal(0, 50); b ~ normal(0, 1); s ~ gamma(4, 4)",
+            "&column.x=101,102,103,104,105,106",
+            "b",
+        ),
+        ("y ~ normal(t[g], 1); t[g] ~ normal(m, s); m ~ normal(0, 2); s ~ normal(0, 1)", "&column.g=1,1,2,3,4,4", "s"),
+    ] {
+        let stated = |values: &str| format!("model=custom&code={code}{design}&parameter={name}&column.y={values}");
+        let blank = bayes_lens::scenario::Scenario::parse(&stated("1,1,1,1,1,1")).unwrap();
+        let mut place = |_| {
+            let truth = blank.model.as_text().unwrap().whole.draw(None, &mut random);
+            let values: Vec<String> =
+                blank.model.replicate(&truth, &mut random).iter().map(|it| it.to_string()).collect();
+            infer(&stated(&values.join(","))).posterior.dist.tail(Tail::Lower, truth[blank.focus])
+        };
+        let mut places: Vec<f64> = (0..RUNS).map(&mut place).collect();
+        places.sort_by(f64::total_cmp);
+        let gap = places
+            .iter()
+            .enumerate()
+            .fold(0.0, |most, (rank, it)| (it - (rank as f64 + 0.5) / RUNS as f64).abs().max(most));
+        // Kolmogorov's 1% point.
+        assert!(gap < 1.63 / (RUNS as f64).sqrt(), "{code}: {gap}");
+    }
+}
+
+fn assert_refused(cases: &[(&str, &str)], data: &str) {
+    let wrong = |&(code, words): &(&str, &str)| {
+        let said = summary(&format!("model=custom&code={code}&{data}"))
+            .map_or_else(|error| error.to_string(), |it| format!("{it:?}"));
+        (!said.contains(words)).then(|| format!("{code:.80}: {said:.300}"))
+    };
+    assert_eq!(cases.iter().filter_map(wrong).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn errors_point_at_the_place_and_say_what_to_do() {
+    let cases = [
+        ("a ~ normal(0, 1)%0Aheight ~ normal(a * wieght, 1)", "Line 2, column 21"),
+        ("height ~ normal(a * wieght, 1); a ~ flat", "Did you mean weight?"),
+        ("heigth ~ normal(a, 1); a ~ normal(0, 1)", "Did you mean height?"),
+        ("height ~ normal(mu, 1)", "“mu” has no prior"),
+        ("height ~ normal(a, 1); a = b; b = a + c; c ~ flat", "a needs b needs a"),
+        ("weight ~ poisson(r); r ~ gamma(1, 1)", "60.5 in row 2, but poisson gives only whole numbers"),
+        ("height ~ binomial(160, p); p ~ beta(1, 1)", "only 160 trials"),
+        ("height ~ norml(a, 1); a ~ flat", "Did you mean normal?"),
+        ("height ~ normal(a); a ~ flat", "normal(mean, sd)"),
+        ("height ~ normal(a, -1); a ~ flat", "sd must be above 0"),
+        ("height ~ normal(a * sex, 1); a ~ flat", "write a[sex]"),
+        ("height ~ normal(a * two, 1); a ~ flat", "cannot pair them up"),
+        ("height ~ binomial(n, p); n ~ poisson(200); p ~ beta(1, 1)", "must be the model’s only one"),
+    ];
+    assert_refused(&cases, "column.height=150,160,170&column.weight=50,60.5,70&column.sex=F,M,F&column.two=1,2");
+}
+
+#[test]
+fn an_improper_or_unconverged_posterior_is_no_answer() {
+    let cases = [
+        ("y ~ normal(a + b, 1); a ~ flat; b ~ flat", "improper"),
+        ("y ~ normal(a + b, s); a ~ flat; b ~ flat; s ~ exponential(1)", "improper"),
+        ("k ~ bernoulli(p); logit(p) = a + b * y; a ~ flat; b ~ flat", "improper"),
+        ("k ~ bernoulli(p); logit(p) = a + b * y + c * y^2; a ~ flat; b ~ flat; c ~ flat", "improper"),
+        ("y ~ normal(t[y2], 3); t[y2] ~ normal(0, tau); tau ~ gamma(0, 0)", "do not pin down tau"),
+        ("y ~ normal(a^2 + b, s); a ~ normal(0, 5); b ~ normal(0, 0.1); s ~ exponential(1)", "disagree about a"),
+    ];
+    assert_refused(&cases, "column.y=3.8,3.9,4,4.1,4.2,4.3&column.y2=1,2,3,4,5,6&column.k=0,0,0,1,1,1");
+}
+
+#[test]
+fn each_limit_is_refused() {
+    let rows = |count: usize| (0..count).map(|it| it.to_string()).collect::<Vec<_>>().join(",");
+    let (long, deep) = (
+        format!("a ~ flat; b = a{}", " + 1".repeat(2500)),
+        format!("a ~ flat; b = {}a{}", "(".repeat(51), ")".repeat(51)),
+    );
+    let cases = [
+        (&*long, "10\u{202f}000"),
+        (&*deep, "50"),
+        ("g ~ normal(a[h], 1); a[h] ~ normal(0, 1)", "limit is 2000"),
+        ("y ~ normal(a + b * y2, s); a ~ flat; b ~ flat; s ~ flat", "limit of 100 000"),
+    ];
+    assert_refused(&cases, &format!("column.g={0}&column.h={0}&column.y={1}&column.y2={1}", rows(2001), rows(100_001)));
+}
+
+#[test]
+fn the_method_follows_from_the_model_and_incomplete_rows_are_counted() {
+    let stated = |code: &str| format!("model=custom&code={code}&column.y=1,3,2,5,4&column.x=1,2,NA,4,5");
+    let method = |code: &str| update(&stated(code)).unwrap().method.name();
+    assert_eq!(method("y ~ normal(a, s); a ~ flat; s ~ exponential(1)"), "quadrature");
+    let line = "y ~ normal(a + b * x, s); a ~ flat; b ~ flat; s ~ exponential(1)";
+    assert_eq!(method(line), "mcmc");
+    assert!(lens(&stated(line)).figure().sentence.contains("1 incomplete left out"));
+}
+
+#[test]
+fn a_priors_number_is_a_slider_that_edits_the_text() {
+    let mut lens = lens("model=custom&code=k ~ binomial(10, p) %23 mine%0Ap ~ beta(2, 2)&column.k=7");
+    let id = page(&lens)["controls"].as_array().unwrap().iter().find(|it| it["widget"]["text"] == "2").unwrap()["id"]
+        .clone();
+    enter(&mut lens, id.as_str().unwrap(), "5");
+    assert_close(summary(&text(&lens)).unwrap().mean.unwrap(), 12.0 / 17.0, 1e-8, "mean");
+    assert!(text(&lens).contains("mine"));
+}
+
+#[test]
+fn editing_a_model_as_text_keeps_its_answer() {
+    let others = [
+        "model=normal-unknown&data=1,3,2,6,4,5&parameter=sd",
+        "model=two-binomials&parameter=odds-ratio",
+        "model=logistic&parameter=slope&x=1,2,3&successes=1,3,4&trials=5,5,5",
+        "data=1,0,1&prior=normal(0.5,0.2)",
+    ];
+    let defaults =
+        MODELS.map(|it| it.name).into_iter().filter(|it| !["hypotheses", "multinomial", "custom"].contains(it));
+    for stated in defaults.map(|name| format!("model={name}")).chain(others.map(Into::into)) {
+        let (mut lens, before) = (lens(&stated), summary(&stated).unwrap().equal_tailed);
+        enter(&mut lens, "rewrite", "");
+        assert!(text(&lens).starts_with("model=custom"), "{stated}");
+        let after = summary(&text(&lens)).unwrap_or_else(|error| panic!("{stated}: {error}")).equal_tailed;
+        let miss = (after.low - before.low).abs().max((after.high - before.high).abs());
+        assert!(miss < 0.05 * before.width(), "{stated}: {after:?}, not {before:?}");
+    }
+}

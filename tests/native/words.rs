@@ -1,0 +1,36 @@
+//! The author's words, and named hypotheses.
+
+use crate::common::{assert_close, lens, page};
+use bayes_lens::render::Theme;
+use bayes_lens::summary;
+
+fn probability(scenario: &str, hypothesis: usize) -> f64 {
+    summary(&format!("{scenario}&range={hypothesis},{hypothesis}")).unwrap().probability.unwrap()
+}
+
+#[test]
+fn hypotheses_with_equal_likelihoods_stay_apart() {
+    let stated = "model=hypotheses&hypotheses=A,B,C&prior=discrete(1:0.4,2:0.1,3:0.5)&chances=2/7,2/7,1/2";
+    for (hypothesis, expected) in [(1, 16.0 / 55.0), (2, 4.0 / 55.0), (3, 35.0 / 55.0)] {
+        assert_close(probability(stated, hypothesis), expected, 1e-12, "posterior");
+    }
+}
+
+#[test]
+fn evidence_can_be_seen_again_and_the_sentence_names_the_event() {
+    assert!(lens("model=hypotheses").figure().sentence.contains("Of those who test positive, 8.7% are ill."));
+    let (ill, healthy) = (0.001 * 0.95 * 0.95 * 0.05, 0.999 * 0.01 * 0.01 * 0.99);
+    assert_close(probability("model=hypotheses&observed=1,2,1", 1), ill / (ill + healthy), 1e-12, "posterior");
+}
+
+#[test]
+fn words_reach_every_output_and_stay_text() {
+    let mut lens = lens("label=<i>tram support&symbol=π&observation=voter&success=supporter&failure=opponent&note=<b>May");
+    lens.set_sharing(true);
+    lens.finish();
+    let (page, svg) = (page(&lens), lens.svg(Theme::Light));
+    assert!(lens.figure().sentence.contains("<i>tram support") && lens.words().description.contains("10 voters"));
+    assert!(page["controls"].to_string().contains("Supporters") && page.to_string().contains("<b>May"));
+    assert!(svg.contains("&lt;i&gt;tram support") && svg.contains('π') && !svg.contains(['θ']) && !svg.contains("<i>"));
+    assert!(lens.exports().unwrap().csv.contains("<i>tram support"));
+}
