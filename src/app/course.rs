@@ -191,7 +191,8 @@ impl Lens {
     fn commit_answer(&mut self, is_skipped: bool) {
         let Some(course) = self.course.as_mut().filter(|it| it.given.is_none() && it.stated.is_ok()) else { return };
         let Some((number, question)) = course.question() else { return };
-        let is_untouched = question.kind == Kind::Guess && self.history.present.prior(&keys::GUESS) == self.figure.guide.guess;
+        let is_untouched =
+            question.kind == Kind::Guess && self.history.present.prior(&keys::GUESS) == self.figure.guide.guess;
         let given = match question.answer(&course.entry.0, &self.history.present) {
             Ok(_) if !is_skipped && self.refusals.iter().any(|it| it.is_typed()) => {
                 return course.entry.1 = Some("Mend the number above first.".into());

@@ -161,7 +161,10 @@ impl Lens {
     fn ending(&self, course: &Course) -> Ending {
         let mut table = Table::plain("Your answers", &["Page", "First", "Latest"]);
         for ((page, question), attempts) in course.lesson.questions().zip(&course.record.answers) {
-            let cells = [attempts.as_ref().map(|it| &it.first), attempts.as_ref().map(|it| it.later.as_ref().unwrap_or(&it.first))];
+            let cells = [
+                attempts.as_ref().map(|it| &it.first),
+                attempts.as_ref().map(|it| it.later.as_ref().unwrap_or(&it.first)),
+            ];
             let name = format!("{}. {}", page + 1, course.lesson.heading(page));
             table.row(&name, &cells.map(|it| it.map_or("–".into(), |it| question.in_words(it))));
         }

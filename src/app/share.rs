@@ -59,7 +59,9 @@ impl Lens {
         };
         let columns_note = match scenario.link_holds_columns() {
             false => "Your data are too many for a link, so it opens without them. The HTML file keeps them all.",
-            true if link.len() > MOST_LINK => "The link holds the columns in use. It is too long for some mail programs, where the HTML file is safer.",
+            true if link.len() > MOST_LINK => {
+                "The link holds the columns in use. It is too long for some mail programs, where the HTML file is safer."
+            }
             true => "The link holds the columns in use, value by value.",
         };
         Share {

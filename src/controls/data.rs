@@ -78,7 +78,11 @@ pub fn controls(context: &Context) -> Vec<Control> {
     };
     if has_table {
         let is_in_use = scenario.uses_table() && !context.has_draft;
-        sheet.report = report(if is_in_use { &scenario.unlinked.report } else { "The sheet is not in use." });
+        sheet.report = report(if is_in_use {
+            &scenario.unlinked.report
+        } else {
+            "The sheet is kept, but the data now differ from it."
+        });
     }
     if !scenario.uses_table() {
         values.report = if has_table { scenario.unlinked.report.clone() } else { report(&scenario.unlinked.report) };

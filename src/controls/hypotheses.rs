@@ -163,7 +163,8 @@ pub fn controls(context: &Context, model: &Hypotheses) -> Vec<Control> {
     let (owner, asked, priors) = (model.clone(), model.asked, model.priors());
     let (label, own) = (format!("Prior of {}", model.names[asked]), priors[asked]);
     // Under strong evidence, it is the small priors that matter.
-    let is_strong = (0..model.kinds.len()).any(|kind| model.chances.iter().any(|it| it[kind] > 0.0 && 20.0 * it[kind] < model.chances[asked][kind]));
+    let is_strong = (0..model.kinds.len())
+        .any(|kind| model.chances.iter().any(|it| it[kind] > 0.0 && 20.0 * it[kind] < model.chances[asked][kind]));
     let travel = if is_strong { Travel::Ladder(Interval::new(0.001, 1.0)) } else { Travel::Even(Interval::UNIT, 0.01) };
     let rule = Rule::within(Interval::UNIT).travelling(travel);
     // The others keep their proportions.

@@ -5,7 +5,7 @@ use crate::figure::Role;
 use crate::key::{Column, Edit, Frame, Key, Kind, Value};
 use crate::language::{self, notation};
 use crate::math::{Interval, replaced};
-use crate::model::text::{ASSUME, AT, PARAMETER, PREDICTED, ROW};
+use crate::model::text::{ASSUME, AT, FACTORS, PARAMETER, PREDICTED, ROW};
 use crate::model::{Pick, Picture, Text, as_text, custom};
 use crate::scenario::{Action, Scenario};
 use crate::text::rule::{Rule, Travel};
@@ -18,6 +18,22 @@ const MOST_CELLS_SHOWN: usize = 2000;
 /// What was set for other columns, or another kind of outcome, does not suit these.
 fn afresh(edit: Edit) -> Vec<Edit> {
     vec![ASSUME.unset(), AT.unset(), PARAMETER.unset(), edit]
+}
+
+/// For a predictor whose few whole numbers may be the codes of groups.
+fn as_groups(scenario: &Scenario, column: &Column) -> Option<Control> {
+    let (chosen, name, levels) = (scenario.picked(&FACTORS), &column.name, column.levels());
+    let is_coded = (3..=12).contains(&levels.len())
+        && 2 * levels.len() <= column.values.len()
+        && levels.iter().all(|it| it.fract() == 0.0);
+    let on = chosen.contains(name);
+    let toggled: Vec<String> =
+        chosen.iter().filter(|it| *it != name).cloned().chain((!on).then(|| name.clone())).collect();
+    let edits =
+        vec![AT.unset(), if toggled.is_empty() { FACTORS.unset() } else { FACTORS.set(Value::Labels(toggled.into())) }];
+    let (id, label) = (format!("{}.{}", FACTORS.name, crate::key::identifier(name)), format!("Treat {name} as groups"));
+    (on || (is_coded && column.labels.is_empty()))
+        .then(|| Control::new(&id, &label, Widget::Switch { on }, move |_| Ok(Action::Edit(edits.clone()))))
 }
 
 fn pick(scenario: &Scenario, frame: &Frame, &Pick { key, none }: &Pick) -> Vec<Control> {
@@ -55,7 +71,8 @@ fn pick(scenario: &Scenario, frame: &Frame, &Pick { key, none }: &Pick) -> Vec<C
         })
     };
     let switches = names.enumerate().filter(|it| !taken.iter().any(|name| name == it.1)).take(MOST_OFFERED).map(switch);
-    [Control::note(key.name, key.label)].into_iter().chain(switches).collect()
+    let factors = chosen.iter().filter_map(|name| as_groups(scenario, frame.column(name)?));
+    [Control::note(key.name, key.label)].into_iter().chain(switches).chain(factors).collect()
 }
 
 /// For the model group: the text itself, or the columns and options that write it.
@@ -106,6 +123,10 @@ pub fn priors(scenario: &Scenario, text: &Text) -> Vec<Control> {
     let of_variable = |place: usize| {
         let variable = &text.program().variables[place];
         let (law, values, symbol) = (variable.law()?, variable.literals()?, notation::symbol(variable.name()));
+        // β needs its brackets only beside another β.
+        let stem = |name: &str| notation::symbol(name).split('[').next().map(str::to_owned);
+        let is_alone =
+            text.program().variables.iter().filter(|it| stem(it.name()) == stem(variable.name())).count() == 1;
         let spread = law.dist(&values).map_or(values.iter().fold(1.0, |most, it| it.abs().max(most)), |it| it.spread());
         let one = |(index, argument): (usize, &language::Argument)| {
             let (name, range) = law.arguments()[index];
@@ -121,7 +142,8 @@ pub fn priors(scenario: &Scenario, text: &Text) -> Vec<Control> {
             let view =
                 view.or(Some(Interval::new(values[index] / 30.0, values[index] * 30.0)).filter(|it| it.low > 0.0));
             let (owner, span) = (text.clone(), argument.span.clone());
-            let label = format!("{symbol}, {} {name}", law.name());
+            let label =
+                format!("{}, {} {name}", symbol.split('[').next().filter(|_| is_alone).unwrap_or(&symbol), law.name());
             Control::number(
                 (&format!("prior.{}.{name}", variable.name()), &label),
                 rule,
@@ -130,7 +152,10 @@ pub fn priors(scenario: &Scenario, text: &Text) -> Vec<Control> {
                 move |value| vec![owner.rewriting(span.clone(), &write::exact(value))],
             )
         };
-        Some(variable.statement.arguments.iter().enumerate().map(one).collect::<Vec<_>>())
+        let name = Some(text.name_of(variable.name())).filter(|&it| it != variable.name() && !values.is_empty());
+        let heading =
+            name.map(|name| Control::note(&format!("prior.{}", variable.name()), &format!("{symbol}: {name}")));
+        Some(heading.into_iter().chain(variable.statement.arguments.iter().enumerate().map(one)).collect::<Vec<_>>())
     };
     // The prior of the unknown on show comes first, since an embed has room for no more.
     let mut places = text.stated();
@@ -196,7 +221,7 @@ pub fn future(context: &Context, text: &Text) -> Vec<Control> {
         if column.labels.is_empty() {
             let view = Interval::spanning(column.values.iter().copied()).padded(0.2);
             return Control::number(
-                (&id, &format!("At {}", column.name)),
+                (&id, &format!("At {}", text.name_of(&column.name))),
                 Rule::PLACE,
                 *value,
                 Some(view),
@@ -212,11 +237,16 @@ pub fn future(context: &Context, text: &Text) -> Vec<Control> {
     let mut controls: Vec<Control> = design.iter().enumerate().take(8).map(at).collect();
     let Some((variable, row)) = text.predicted.filter(|_| text.wording.outcome.is_none()) else { return controls };
     let (variables, own) = (&text.program().variables, text.program().variables[variable].name());
-    let observed: Vec<(&str, &str)> =
-        variables.iter().filter(|it| it.role == language::Role::Observed).map(|it| (it.name(), it.name())).collect();
-    controls.extend((observed.len() > 1).then(|| Control::choice(&PREDICTED, &observed, own, Vec::new())));
-    let (numbers, has_row) =
-        (&text.program().numbers[own], context.scenario.definition.future.contains(&&ROW) && text.depends_on_row());
+    let observed: Vec<(&str, &str)> = variables
+        .iter()
+        .filter(|it| it.role == language::Role::Observed)
+        .map(|it| (it.name(), text.name_of(it.name())))
+        .collect();
+    controls.extend((observed.len() > 1).then(|| Control::choice(&PREDICTED, &observed, own, vec![AT.unset()])));
+    let (numbers, has_row) = (
+        &text.program().numbers[own],
+        context.scenario.definition.future.contains(&&ROW) && !text.taken_from_row().is_empty(),
+    );
     controls.extend(has_row.then(|| {
         Control::number_key(&ROW, numbers[row] as f64, Some(Interval::new(1.0, numbers[numbers.len() - 1] as f64)))
     }));

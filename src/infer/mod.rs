@@ -131,7 +131,7 @@ impl Inference {
 
     pub fn method(&self) -> Method {
         match self.joint.fit().map(|it| &it.method) {
-            Some(fit::Method::Nuts(_) | fit::Method::Laplace) => Method::Mcmc,
+            Some(fit::Method::Nuts(_) | fit::Method::Laplace | fit::Method::Weighting) => Method::Mcmc,
             _ if self.posterior.error.is_some() => Method::Quadrature,
             _ => Method::Exact,
         }

@@ -79,6 +79,24 @@ impl Column {
         }
     }
 
+    /// The inverse of `cell`.
+    pub fn value_of(&self, cell: &str) -> Option<f64> {
+        match self.labels.is_empty() {
+            true => read::plain(cell).ok().filter(|it| it.abs() <= 1e15),
+            false => self.levels().into_iter().find(|&level| self.cell(level) == cell),
+        }
+    }
+
+    /// Its numbers as labels, in their own order.
+    pub fn as_labels(&self) -> Self {
+        let levels = self.levels();
+        let place = |&value: &f64| if value.is_nan() { value } else { levels.partition_point(|&it| it < value) as f64 };
+        Self {
+            labels: levels.iter().map(|&it| self.cell(it)).collect(),
+            ..self.with_values(self.values.iter().map(place))
+        }
+    }
+
     pub fn text(&self) -> String {
         Value::Labels(self.values.iter().map(|&value| self.cell(value)).collect()).text()
     }

@@ -1,8 +1,9 @@
 //! Models written as on a board: `y ~ normal(mu, sigma)`.
 //!
-//! `statement` reads the text, and `program` says what each name is. `graph` turns that into a `tape` of operations on
-//! whole columns, whose log density `fit` explores. `notation` and `stan` write the same statements out again.
+//! `statement` reads the text, and `program` says what each name is. `builder` records that on a `tape` of operations on
+//! whole columns, which gives a `graph`, whose log density `fit` explores. `notation` and `stan` write the same statements out again.
 
+mod builder;
 pub mod fit;
 mod graph;
 mod law;

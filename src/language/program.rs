@@ -36,6 +36,7 @@ pub struct Variable {
     pub is_needed: bool,
 }
 
+#[derive(Clone)]
 pub struct Program {
     pub text: String,
     /// Each after those that it depends on.
@@ -84,6 +85,13 @@ pub(super) fn constant(name: &str) -> Option<f64> {
     }
 }
 
+/// The known name that this one is a slip for.
+fn misspelt<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let near =
+        Some(nearest(name, known)).filter(|it| name.len() > 2 && 3 * strsim::osa_distance(name, it) <= name.len() + 1);
+    known.iter().copied().find(|it| it.eq_ignore_ascii_case(name)).or(near)
+}
+
 fn unknown_name(name: &str, at: usize, statements: &[Statement], frame: &Frame) -> Fault {
     let columns: Vec<String> = frame.columns.iter().map(|it| identifier(&it.name)).collect();
     let known: Vec<&str> = columns
@@ -92,10 +100,7 @@ fn unknown_name(name: &str, at: usize, statements: &[Statement], frame: &Frame) 
         .map(String::as_str)
         .chain(FUNCTIONS.map(|it| it.0))
         .collect();
-    let near = known.iter().copied().find(|it| it.eq_ignore_ascii_case(name));
-    let near = near
-        .or(Some(nearest(name, &known))
-            .filter(|it| name.len() > 2 && 3 * strsim::osa_distance(name, it) <= name.len() + 1));
+    let near = misspelt(name, &known);
     let advice = match near {
         _ if Law::ALL.iter().any(|law| law.name() == name) => "A distribution goes after “~”, not in a formula".into(),
         Some(near) if near != name => {
@@ -220,8 +225,9 @@ impl Program {
         let variables = ordered(statements)?.into_iter().map(variable).collect();
         let mut program = Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0 };
         program.connect();
+        program.check_observed(frame)?;
         rows::settle(&mut program)?;
-        program.check_unknowns(frame)?;
+        program.check_unknowns()?;
         Ok(program)
     }
 
@@ -282,25 +288,31 @@ impl Program {
         }
     }
 
-    fn check_unknowns(&self, frame: &Frame) -> Result<(), Fault> {
+    /// A misspelt column on the left would otherwise pass for one more unknown, and leave the data unused.
+    fn check_observed(&self, frame: &Frame) -> Result<(), Fault> {
+        let is_unused = !frame.columns.is_empty() && self.variables.iter().all(|it| it.role != Role::Observed);
+        let Some(last) = self.variables.iter().rfind(|it| it.law().is_some()).filter(|_| is_unused) else {
+            return Ok(());
+        };
+        let names: Vec<String> = frame.columns.iter().map(|it| identifier(&it.name)).collect();
+        let advice = match misspelt(last.name(), &names.iter().map(String::as_str).collect::<Vec<_>>()) {
+            Some(near) => format!("Did you mean {near}?"),
+            None => "Put the column that you want to explain in its place".into(),
+        };
+        let cause = format!(
+            "No line says where the data come from, and {} is not a column. {advice}",
+            write::quoted(last.name())
+        );
+        Err(Fault(cause, last.statement.span.start))
+    }
+
+    fn check_unknowns(&self) -> Result<(), Fault> {
         let Some(last) = self.variables.iter().rfind(|it| it.law().is_some() && it.role != Role::Observed) else {
             return Err(Fault(
                 "The model has no unknown. Give one a prior, as in p ~ beta(2, 2)".into(),
                 self.text.len(),
             ));
         };
-        // A misspelt column on the left would otherwise pass for one more unknown, and leave the data unused.
-        if !frame.columns.is_empty() && self.variables.iter().all(|it| it.role != Role::Observed) {
-            let names: Vec<String> = frame.columns.iter().map(|it| identifier(&it.name)).collect();
-            let near = nearest(last.name(), &names.iter().map(String::as_str).collect::<Vec<_>>());
-            return Err(Fault(
-                format!(
-                    "No line says where the data come from, and {} is not a column. Did you mean {near}?",
-                    write::quoted(last.name())
-                ),
-                last.statement.span.start,
-            ));
-        }
         let count = |it: &Variable| match it.role {
             Role::Observed if it.is_needed => self.missing(it).len(),
             Role::Unknown | Role::Generated => it.levels.len().max(1),

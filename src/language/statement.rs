@@ -111,6 +111,10 @@ fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
         }
     };
     let (relation, arguments) = if parser.take(&["=", "<-"]) {
+        let called = parser.rest.split_once('(').map(|it| it.0.trim());
+        if Law::ALL.iter().any(|law| Some(law.name()) == called) {
+            return parser.fail("A distribution goes after “~”, and not “=”");
+        }
         (Relation::Defined(inverse), vec![Argument::read(&mut parser)?])
     } else if !parser.take(&["~", "∼"]) {
         return parser.fail("Write “~” and a distribution here, or “=” and a formula");

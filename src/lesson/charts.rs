@@ -187,8 +187,7 @@ fn priors(stated: &Scenario, answers: &[&Answer], times: f64) -> Option<Figure> 
     }
     before.first()?;
     let x = axis(&scenario, usual_span(&before).union(usual_span(&after)));
-    let [from, to] =
-        [&before, &after].map(|curves| match Interval::spanning(each(curves, |it| it.centre())) {
+    let [from, to] = [&before, &after].map(|curves| match Interval::spanning(each(curves, |it| it.centre())) {
         span if span.width() > 0.0 => format!("span {}", write::interval(span)),
         span => format!("are all {}", write::brief(span.low, 3)),
     });

@@ -51,7 +51,9 @@ impl Class {
     ) -> Result<Option<&'static str>, &'static str> {
         let record = Record::decode(code)?;
         if record.lesson != fingerprint {
-            return Err("is from another lesson, or from before its title, figures or options changed. Collect it from the link that you sent");
+            return Err(
+                "is from another lesson, or from before its title, figures or options changed. Collect it from the link that you sent",
+            );
         } else if !record.fits(lesson) {
             return Err("has answers that do not fit the questions");
         }

@@ -1,6 +1,6 @@
 //! A model of the user's own, written as text.
 
-use super::text::{self, FUTURE, PARAMETER, PREDICTED, ROW, Wording};
+use super::text::{self, AT, FUTURE, PARAMETER, PREDICTED, ROW, Wording};
 use super::*;
 use crate::key::{Frame, Kind, Settings, Value};
 
@@ -22,7 +22,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     constants: &[&CODE, &COLUMNS],
     nouns: ROWS,
     entry: Entry::Columns(&[]),
-    future: &[&FUTURE, &PREDICTED, &ROW],
+    future: &[&FUTURE, &PREDICTED, &ROW, &AT],
     build,
     ..ModelDefinition::BARE
 };

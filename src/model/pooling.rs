@@ -41,7 +41,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
 fn family(settings: &Settings, response: &Column, size: Option<&Column>) -> &'static str {
     match size {
         _ if !settings.text_of(&FAMILY).is_empty() => settings.option(&FAMILY),
-        Some(size) if two_rates::EXPOSURES.contains(&&*size.name.to_lowercase().replace(['_', '-'], " ")) => "counts",
+        Some(size) if size.is_headed(two_rates::EXPOSURES) => "counts",
         Some(_) => "proportions",
         None if response.levels() == [0.0, 1.0] => "proportions",
         None => "measurements",

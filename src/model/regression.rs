@@ -1,6 +1,6 @@
 //! Linear, logistic and Poisson regression: a mean that, through a link, is a straight line in the predictors.
 
-use super::text::{self, ASSUME, AT, Data, FUTURE, PARAMETER, RESPONSE, Recipe, SIZE, weak_exponential};
+use super::text::{self, ASSUME, AT, Data, FACTORS, FUTURE, PARAMETER, RESPONSE, Recipe, SIZE, weak_exponential};
 use super::*;
 use crate::bivariate::inv_logit;
 use crate::error::Error;
@@ -11,6 +11,8 @@ use crate::text::write::{self, listing, quoted};
 const MOST_SLOPES: usize = 60;
 /// Those of t errors: few enough that an outlier loses its pull.
 const DF: f64 = 4.0;
+
+const NO_PREDICTOR: &str = "No column is left to be a predictor. For these data alone, choose a model of one unknown, or Groups from raw data.";
 
 static PREDICTORS: Key = Key::new("predictors", "Predictors", Kind::Labels, "");
 static CENTRE: Key = Key::new("centre", "Intercept at the predictors’ means", Kind::Switch, "yes");
@@ -35,7 +37,7 @@ const ANY: Pick = Pick { key: &PREDICTORS, none: None };
 pub static LINEAR: ModelDefinition = ModelDefinition {
     name: "linear-regression",
     label: "Linear regression",
-    constants: &[&RESPONSE, &PREDICTORS, &ERRORS, &CENTRE, &ASSUME, &LINE],
+    constants: &[&RESPONSE, &PREDICTORS, &FACTORS, &ERRORS, &CENTRE, &ASSUME, &LINE],
     entry: Entry::Columns(&[OUTCOME, ANY]),
     build: |settings| {
         Data::cook(settings, &LINE, |data| {
@@ -48,7 +50,7 @@ pub static LINEAR: ModelDefinition = ModelDefinition {
 pub static LOGISTIC: ModelDefinition = ModelDefinition {
     name: "logistic-regression",
     label: "Logistic regression",
-    constants: &[&RESPONSE, &SIZE, &PREDICTORS, &CENTRE, &ASSUME, &CHANCES],
+    constants: &[&RESPONSE, &SIZE, &PREDICTORS, &FACTORS, &CENTRE, &ASSUME, &CHANCES],
     entry: Entry::Columns(&[OUTCOME, Pick { key: &SIZE, none: Some("One trial in each row") }, ANY]),
     build: |settings| Data::cook(settings, &CHANCES, |data| recipe(settings, data, Law::Bernoulli)),
     ..SHARED
@@ -57,7 +59,7 @@ pub static LOGISTIC: ModelDefinition = ModelDefinition {
 pub static POISSON: ModelDefinition = ModelDefinition {
     name: "poisson-regression",
     label: "Poisson regression",
-    constants: &[&RESPONSE, &SIZE, &PREDICTORS, &CENTRE, &ASSUME, &COUNTS],
+    constants: &[&RESPONSE, &SIZE, &PREDICTORS, &FACTORS, &CENTRE, &ASSUME, &COUNTS],
     entry: Entry::Columns(&[OUTCOME, Pick { key: &SIZE, none: Some("The same in each row") }, ANY]),
     build: |settings| Data::cook(settings, &COUNTS, |data| recipe(settings, data, Law::Poisson)),
     ..SHARED
@@ -169,8 +171,7 @@ fn response(column: &Column, law: Law) -> Result<Column> {
 }
 
 fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -> Result<Design> {
-    let headers: &[&str] =
-        if law == Law::Poisson { &["exposure", "person years", "population"] } else { super::Column::TRIALS.headers };
+    let headers: &[&str] = if law == Law::Poisson { two_rates::EXPOSURES } else { super::Column::TRIALS.headers };
     let mut size = if law.is_whole() { data.size(headers)? } else { None };
     // Of two columns, the outcome is the second, unless only the first can be one.
     let suits = |it: &Column| {
@@ -185,27 +186,27 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
     let mut response =
         response(&data.pick(&RESPONSE, |all| all.iter().rposition(|it| suits(it)).filter(|_| all.len() == 2))?, law)?;
     let only = Some(data.unpicked()).filter(|all| all.len() == 1).map(|all| [all[0].name.clone()].into());
-    let names: Rc<[String]> = settings
-        .labels(&PREDICTORS)
-        .filter(|it| !it.concat().is_empty())
-        .or(only)
-        .ok_or_else(|| PREDICTORS.error("Tick one or more predictors."))?;
+    let names: Rc<[String]> =
+        settings.labels(&PREDICTORS).filter(|it| !it.concat().is_empty()).or(only).ok_or_else(|| {
+            PREDICTORS.error(if data.unpicked().is_empty() { NO_PREDICTOR } else { "Tick one or more predictors." })
+        })?;
     data.settle(PREDICTORS.set(Value::Labels(names.clone())));
     let mut predictors: Vec<Column> = names.iter().map(|name| data.named(&PREDICTORS, name)).collect::<Result<_>>()?;
+    // One mistyped cell must not turn a column of numbers into as many groups.
+    let is_mistyped = |it: &&Column| it.labels.iter().filter(|label| crate::text::read::plain(label).is_ok()).count() > 6;
+    predictors.iter().find(is_mistyped).map(Column::as_numbers).transpose()?;
+    let factors = settings.labels(&FACTORS).unwrap_or_default();
+    predictors
+        .iter_mut()
+        .filter(|it| it.labels.is_empty() && factors.contains(&it.name))
+        .for_each(|it| *it = it.as_labels());
     let mut all: Vec<&mut Column> = predictors.iter_mut().chain(&mut size).chain([&mut response]).collect();
     let rows = Data::complete(&mut all, &mut recipe.wording)?;
     let chosen = settings.labels(&AT).unwrap_or_default();
     let at = |(index, it): (usize, &Column)| {
         let (given, (centre, scale)) =
             (chosen.get(index).filter(|_| chosen.len() == names.len()), it.centre_and_scale());
-        let found = |text: &String| {
-            if it.labels.is_empty() {
-                crate::text::read::plain(text).ok().filter(|it| it.abs() <= 1e15)
-            } else {
-                it.levels().into_iter().find(|&level| it.cell(level) == *text)
-            }
-        };
-        given.and_then(found).unwrap_or(if it.labels.is_empty() {
+        given.and_then(|text| it.value_of(text)).unwrap_or(if it.labels.is_empty() {
             write::round_to(centre, scale / 3.0)
         } else {
             it.baseline_first()[0]

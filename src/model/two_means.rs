@@ -2,11 +2,13 @@
 
 use super::text::{ASSUME, Data, FUTURE, PARAMETER, PREDICTED, Recipe, weak_exponential};
 use super::*;
-use crate::key::{Column, Kind};
+use crate::key::{Column, Kind, Settings};
 use crate::text::write::{capitalised, quoted};
 
 static RESPONSE: Key = Key::new("response", "Values", Kind::Text, "");
 static BY: Key = Key::new("by", "Groups, or other values", Kind::Text, "");
+static LAYOUT: Key =
+    Key::new("layout", "Groups are", Kind::Choice(&[("long", "Named in a column"), ("wide", "Side by side")]), "");
 static COLUMNS: Key = Key::new(
     "column",
     "Data",
@@ -19,29 +21,37 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     label: "Two means",
     topic: "Do two groups differ?",
     parameter: Some(&PARAMETER),
-    constants: &[&RESPONSE, &BY, &ASSUME, &COLUMNS],
+    constants: &[&LAYOUT, &RESPONSE, &BY, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
     entry: Entry::Columns(&[Pick { key: &RESPONSE, none: None }, Pick { key: &BY, none: None }]),
     future: &[&FUTURE, &PREDICTED],
-    build: |settings| Data::cook(settings, &COLUMNS, recipe),
+    build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
     ..ModelDefinition::BARE
 };
 
 /// The rows of each of a column's two groups, under its name.
 pub(super) fn halves(by: &Column) -> Result<[(String, Vec<usize>); 2]> {
     let [first, second] = by.baseline_first()[..] else {
-        return Err(BY.error(format!("{} has {} different values, and there must be two. Filter the rows in the data sheet, or choose another column.", quoted(&by.name), by.levels().len())));
+        return Err(BY.error(format!("{} has {} different values, and there must be two. Filter the rows in the data sheet, or choose the model Groups from raw data.", quoted(&by.name), by.levels().len())));
     };
     Ok([first, second]
         .map(|level| (by.level_name(level), (0..by.values.len()).filter(|&row| by.values[row] == level).collect())))
 }
 
 /// Each group's values: from a column of groups, or from two columns side by side.
-fn samples(data: &mut Data, recipe: &mut Recipe) -> Result<[Column; 2]> {
+fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<[Column; 2]> {
     let has_two = |it: &Column| it.levels().len() == 2;
+    // Groups repeat, and measurements seldom do.
+    let is_sample = |it: &Column| {
+        it.labels.is_empty() && 2 * it.levels().len() > it.values.iter().filter(|it| !it.is_nan()).count().max(4)
+    };
+    let looks_wide = data.frame.columns.len() == 2 && data.frame.columns.iter().all(is_sample);
+    let is_wide = settings.is(&LAYOUT, "wide") || (looks_wide && !settings.is(&LAYOUT, "long"));
+    data.settle(LAYOUT.set(if is_wide { "wide" } else { "long" }));
     let mut by = data.pick(&BY, |all| Data::only(has_two)(all).or(Some(0).filter(|_| all.len() == 2)))?;
     let mut response = data.pick(&RESPONSE, Data::only(|it| it.labels.is_empty()))?.as_numbers()?;
-    if by.labels.is_empty() && !has_two(&by) {
+    if is_wide {
+        by = by.as_numbers()?;
         // The shorter of two columns ends in blanks, which are no lost rows.
         [&mut by, &mut response]
             .into_iter()
@@ -52,9 +62,9 @@ fn samples(data: &mut Data, recipe: &mut Recipe) -> Result<[Column; 2]> {
     Ok(halves(&by)?.map(|(name, rows)| Column { name, ..response.at_rows(&rows) }))
 }
 
-fn recipe(data: &mut Data) -> Result<Recipe> {
+fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let mut recipe = Recipe::default();
-    let samples = samples(data, &mut recipe)?;
+    let samples = samples(settings, data, &mut recipe)?;
     let (centre, scale) =
         Column::of_numbers("", samples.iter().flat_map(|it| it.values.iter().copied())).centre_and_scale();
     for (number, sample) in (1..).zip(&samples) {

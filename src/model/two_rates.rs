@@ -1,7 +1,7 @@
 //! Counts of events in two groups, each at its own steady rate.
 
 use super::poisson::weak_gamma;
-use super::text::{ASSUME, BY, Data, FUTURE, PARAMETER, PREDICTED, RESPONSE, ROW, Recipe, SIZE};
+use super::text::{ASSUME, AT, BY, Data, FUTURE, PARAMETER, PREDICTED, RESPONSE, Recipe, SIZE};
 use super::two_means::halves;
 use super::*;
 use crate::key::{Column, Kind};
@@ -21,7 +21,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         Pick { key: &SIZE, none: Some("The same in each row") },
         Pick { key: &BY, none: None },
     ]),
-    future: &[&FUTURE, &PREDICTED, &ROW],
+    future: &[&FUTURE, &PREDICTED, &AT],
     build: |settings| Data::cook(settings, &COLUMNS, recipe),
     ..ModelDefinition::BARE
 };
@@ -38,14 +38,21 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
         rows.iter().map(|&row| column.map_or(1.0, |it| it.values[row])).sum::<f64>()
     };
     let (groups, all) = (halves(&by)?, Vec::from_iter(0..by.values.len()));
-    let estimates = groups.each_ref().map(|it| Some(total(Some(&counts), &it.1) / total(size.as_ref(), &it.1)).filter(|it| it.is_finite()));
-    let counted = groups.each_ref().map(|it| format!("{} for {}", given(total(Some(&counts), &it.1)), it.0));
+    let estimates = groups
+        .each_ref()
+        .map(|it| Some(total(Some(&counts), &it.1) / total(size.as_ref(), &it.1)).filter(|it| it.is_finite()));
+    let counted = groups.each_ref().map(|(name, rows)| {
+        let [events, exposure] = [Some(&counts), size.as_ref()].map(|it| given(total(it, rows)));
+        format!("{events} {} in {exposure} {} ({name})", counts.name, size.as_ref().map_or("rows", |it| &it.name))
+    });
     let per = size.as_ref().map_or("row", |it| &it.name);
     for (number, (name, rows)) in (1..).zip(&groups) {
         let y = recipe.add(&Column { name: format!("{} {name}", counts.name), ..counts.at_rows(rows) });
-        let times = size.as_ref().map(|it| {
-            format!(" * {}", recipe.add(&Column { name: format!("{} {name}", it.name), ..it.at_rows(rows) }))
-        });
+        recipe.name(&y, &format!("count of {} in {name}", counts.name));
+        let exposure =
+            size.as_ref().map(|it| recipe.add(&Column { name: format!("{} {name}", it.name), ..it.at_rows(rows) }));
+        exposure.iter().for_each(|it| recipe.name(it, per));
+        let times = exposure.map(|it| format!(" * {it}"));
         recipe.lines.push(format!("{y} ~ poisson(lambda{number}{})", times.unwrap_or_default()));
         let prior = weak_gamma(total(Some(&counts), &all).max(0.0) + 1.0, total(size.as_ref(), &all));
         recipe.prior(&format!("lambda{number}"), &format!("{} per {per} in {name}", counts.name), prior);
@@ -59,10 +66,16 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
         .map(|(key, even)| (key.into(), even, format!("{} is higher", capitalised(&second))))
         .into();
     wording.focus = "rho".into();
-    wording.summary = format!("{} of {} and {}", counts.name, counted[0], counted[1]);
+    wording.summary = counted.join(" and ");
     wording.draw = Some(Box::new(move |text, picture| {
         let row = |(number, it): (usize, &(String, _))| {
-            (text.place(&format!("lambda{number}")), ForestRow { name: it.0.clone(), estimate: estimates[number - 1].filter(|_| text.rows == text.program().rows()) })
+            (
+                text.place(&format!("lambda{number}")),
+                ForestRow {
+                    name: it.0.clone(),
+                    estimate: estimates[number - 1].filter(|_| text.rows == text.program().rows()),
+                },
+            )
         };
         (picture == "intervals").then(|| {
             Picture::Intervals(Intervals {

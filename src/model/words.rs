@@ -81,7 +81,11 @@ impl Words {
         let noun = |index: usize| definition.nouns.get(index).map(|slot| slot.noun(settings)).unwrap_or_default();
         let [label, symbol, unit, measure] = [&LABEL, &SYMBOL, &UNIT, &MEASURE].map(|key| settings.text_of(key));
         // As in TeX, \pi is π.
-        let greek = symbol.trim_matches('$').strip_prefix('\\').map(crate::language::notation::symbol).filter(|it| !it.is_ascii());
+        let greek = symbol
+            .trim_matches('$')
+            .strip_prefix('\\')
+            .map(crate::language::notation::symbol)
+            .filter(|it| !it.is_ascii());
         let symbol = greek.unwrap_or(symbol).chars().take(MOST_IN_SYMBOL).collect();
         Self { observation: noun(0), event: noun(1), other: noun(2), label, symbol, unit, measure }
     }

@@ -1,7 +1,7 @@
 //! The built-in models as texts, for "Edit as text".
 
 use super::*;
-use crate::key::{Column, Frame, Settings};
+use crate::key::{Column, Frame, Settings, identifier};
 use crate::language::Law;
 use crate::text::write::exact;
 
@@ -64,8 +64,21 @@ pub fn as_text(
     focus: usize,
 ) -> Option<(String, Frame, String)> {
     if let Some(text) = model.as_text() {
-        return Some((text.program().text.clone(), text.frame.clone(), text.whole.outputs[focus].key.clone()))
-            .filter(|_| definition.name != custom::DEFINITION.name);
+        // The columns that it does not use come along, to be written into it.
+        let (whole, mut frame) = (settings.frame(definition.frame_key()?), text.frame.clone());
+        let is_new = |it: &&Column| {
+            text.frame.column(&identifier(&it.name)).is_none() && text.program().place(&identifier(&it.name)).is_none()
+        };
+        let kept = |it: &Column| {
+            it.with_values(text.wording.kept.iter().map(|&row| it.values.get(row).copied().unwrap_or(f64::NAN)))
+        };
+        frame.columns.extend(whole.columns.iter().filter(is_new).filter(|_| !text.wording.kept.is_empty()).map(kept));
+        return Some((
+            text.program().text.clone(),
+            Frame { is_private: whole.is_private, ..frame },
+            text.whole.outputs[focus].key.clone(),
+        ))
+        .filter(|_| definition.name != custom::DEFINITION.name);
     }
     let (mut text, columns, names) = likelihood(definition, settings, model).filter(|_| !model.data().is_empty())?;
     for ((prior, slot), name) in priors.iter().zip(definition.priors).zip(&names) {

@@ -101,7 +101,9 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
         after = renamed(before, after)?;
     }
     // The first page's story is about its own coin.
-    if before.is_welcoming() && keys::NAMING.into_iter().chain(definition.nouns.iter().map(|slot| slot.key)).any(changes) {
+    if before.is_welcoming()
+        && keys::NAMING.into_iter().chain(definition.nouns.iter().map(|slot| slot.key)).any(changes)
+    {
         after = after.edited(vec![keys::EXAMPLE.unset()])?;
     }
     if before.open_keys().into_iter().any(touches) {
@@ -121,10 +123,14 @@ fn rewritten(before: &Scenario) -> Result<Scenario> {
     let (code, frame, name) = written.ok_or_else(|| custom::CODE.error("This model cannot be written as text."))?;
     let kept =
         keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| Edit { key, value: before.given(key).cloned() });
-    let own =
-        [custom::CODE.set(&*code), custom::COLUMNS.set(Value::Frame(frame)), crate::model::text::PARAMETER.set(&*name)];
-    let after = switch_model(before, custom::DEFINITION.name)?
+    let own = [
+        custom::CODE.set(&*code),
+        custom::COLUMNS.set(Value::Frame(frame.clone())),
+        crate::model::text::PARAMETER.set(&*name),
+    ];
+    let mut after = switch_model(before, custom::DEFINITION.name)?
         .edited(own.into_iter().chain(kept).chain([keys::EXAMPLE.unset()]).collect())?;
+    after.unlinked.rewritten = Some(frame);
     Ok(after.beside(before.table().cloned()))
 }
 
@@ -168,9 +174,12 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
             && before.definition.frame_key().is_some_and(|key| frame.text() != key.default)
             && Some(frame) != after.columns().as_ref()
     };
-    if let Some((key, frame)) =
-        definition.frame_key().zip(before.columns().filter(|it| it.is_private || it.cells() > 1000 || is_own(it)))
-    {
+    if let Some((key, frame)) = definition.frame_key().zip(
+        before
+            .columns()
+            .filter(|it| Some(it) != unlinked.rewritten.as_ref())
+            .filter(|it| it.is_private || it.cells() > 1000 || is_own(it)),
+    ) {
         after = after.edited(importing::with_frame(&after, key.set(Value::Frame(frame)), true))?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());

@@ -52,7 +52,9 @@ impl Scenario {
     pub fn offered(&self, key: &Key) -> Vec<(&'static str, &'static str)> {
         let (model, is_text) = (&self.model, self.definition.has_frame());
         if *key == keys::PICTURE {
-            return model.pictures().into_iter().map(|name| (name, key.label_of(name))).collect();
+            // Data change nothing in a diagram.
+            let suits = |name: &&str| *name != "diagram" || !self.is(&keys::VIEW, "learn");
+            return model.pictures().into_iter().filter(suits).map(|name| (name, key.label_of(name))).collect();
         }
         let suits = |option: &(&str, &str)| match (key.name, option.0) {
             ("view", "decide") | ("learn", "trace") => model.as_hypotheses().is_none(),

@@ -43,6 +43,13 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
     let mut figure = match (study, &analysis.inference) {
         (Study::Survey(survey), _) if mode == Mode::Factor => learn::factor::figure(analysis, axes, survey),
         (Study::Survey(survey), _) => learn::trace::figure(analysis, axes, survey),
+        (_, Err(_))
+            if analysis.data.is_incomplete()
+                && analysis.question.joint_prior.is_some()
+                && scenario.definition.has_frame() =>
+        {
+            Figure::saying("So few data leave the posterior too wild for the sampler to be trusted. Let more be seen.")
+        }
         (_, Err(_)) if analysis.data.is_incomplete() => {
             Figure::saying("This prior needs more data before there is a posterior. Let more be seen.")
         }

@@ -144,7 +144,13 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
     let outcome = context.inference.model.outcome_in_words(context.scenario.future(), &context.scenario.words);
     let opening = if is_of_prior(context) { "Before any data, the" } else { "The" };
     let predictive = &prediction.predictive;
-    let range = context.scenario.range(&keys::OUTCOME).unwrap_or(prediction.interval);
+    // An interval says nothing of a yes or a no.
+    let is_binary = predictive.is_counts() && predictive.support() == Interval::UNIT;
+    let range = context.scenario.range(&keys::OUTCOME).unwrap_or(if is_binary {
+        Interval::new(1.0, 1.0)
+    } else {
+        prediction.interval
+    });
     let place = if range.width() == 0.0 {
         format!("be {}", write::given(range.low))
     } else {

@@ -73,6 +73,7 @@ fn of_statements(context: &Context) -> Vec<Step> {
     let how = match inference.joint.fit().map(|it| &it.method) {
         Some(Method::Nuts(run)) if run.standardised.is_empty() => "Drawn from by four chains of NUTS.",
         Some(Method::Nuts(_)) => "Drawn from by four chains of NUTS, in a non-centred form.",
+        Some(Method::Weighting) => "Draws from the prior, weighted by the likelihood.",
         Some(Method::Enumeration(_)) => "Added up over every value.",
         Some(Method::Quadrature(_)) => "Integrated by quadrature.",
         _ => "",

@@ -5,7 +5,7 @@ import { crc32, deflateSync } from "node:zlib";
 
 export const packed = (text) => `lesson=1.${deflateSync(text).toString("base64url")}`;
 
-/** `lines` are the title, and then each question's kind, prompt, figure and options. */
+/** `lines` are the title, and then each question's kind, figure and options. */
 export const fingerprint = (lines) => crc32(lines.map((line) => `${line}\n`).join(""));
 
 const word = (number) => [0, 8, 16, 24].map((shift) => (number >>> shift) & 255);

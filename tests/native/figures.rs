@@ -133,7 +133,8 @@ fn rounded(svg: &str) -> String {
 fn snapshots() {
     let examples = bayes_lens::scenario::examples::all().into_iter().map(|it| (it.name, it.scenario().unwrap().text()));
     // Hamiltonian trajectories magnify the last bit of `exp`, in which maths libraries differ.
-    let is_sampled = |text: &str| text.contains("method=hmc") || bayes_lens::update(text).is_ok_and(|it| it.diagnostics.is_some());
+    let is_sampled =
+        |text: &str| text.contains("method=hmc") || bayes_lens::update(text).is_ok_and(|it| it.diagnostics.is_some());
     for (name, scenario) in examples.filter(|it| !is_sampled(&it.1)) {
         let (path, drawn) = (format!("tests/snapshots/{name}.svg"), rounded(&svg(lens(&scenario).figure(), &laptop())));
         if std::env::var("UPDATE_SNAPSHOTS").is_ok() {

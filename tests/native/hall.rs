@@ -39,7 +39,9 @@ fn a_long_title_is_whole_on_a_phone() {
 
 #[test]
 fn every_model_reveals_its_prior_and_then_its_data_and_not_the_answer() {
-    for definition in MODELS {
+    // Hypotheses have colours of their own.
+    assert!(!serde_json::to_string(lens("model=hypotheses&stage=data").figure()).unwrap().contains("8.7%"));
+    for definition in MODELS.into_iter().filter(|it| it.name != "hypotheses") {
         for (stage, role) in [("prior", Role::Prior), ("data", Role::Likelihood)] {
             let lens = lens(&format!("model={}&stage={stage}", definition.name));
             let has = |role| {

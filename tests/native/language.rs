@@ -73,6 +73,53 @@ fn a_regression_predicts_as_the_closed_form_does() {
     let sd = (7.2_f64 / 11.0 * (1.0 + 1.0 / 15.0 + 25.0 / 30.0)).sqrt();
     assert!((next.mean.unwrap() - 7.0).abs() < 0.05 * sd, "{next:?}");
     assert_close(next.sd.unwrap(), sd, 0.04, "sd");
+    let code = "y ~ normal(a + b * (x - mean(x)), s); a ~ flat; b ~ flat; s ~ gamma(0, 0)";
+    let own = predictive(&format!("model=custom&code={code}&{data}&at=8")).unwrap();
+    assert!((own.mean.unwrap() - 7.0).abs() < 0.05 * sd, "{own:?}");
+}
+
+/// SciPy's quad over σ, given which the line is normal.
+#[test]
+fn a_line_has_a_posterior_from_its_first_point() {
+    let priors = "assume=alpha ~ normal(0, 3); beta_x ~ normal(0, 2); sigma ~ exponential(0.5)";
+    for (step, mean, sd) in [(1, 0.500, 1.737), (2, 2.044, 1.241), (3, 1.039, 0.882)] {
+        let it = summary(&format!(
+            "model=linear-regression&centre=no&column.x=1,2,3,4&column.y=2,5,4,9&{priors}&view=learn&step={step}"
+        ))
+        .unwrap();
+        assert!((it.mean.unwrap() - mean).abs() < 0.1 * sd, "{step}: {it:?}");
+        assert_close(it.sd.unwrap(), sd, 0.08, "sd");
+    }
+}
+
+#[test]
+fn codes_of_groups_are_not_taken_for_measurements() {
+    let data = "column.arm=1,1,2,2,3,3,1,2&column.y=120,124,131,129,140,138,122,133";
+    assert!(summary(&format!("model=two-means&{data}")).unwrap_err().message.contains("3 different values"));
+    let typo = "model=linear-regression&column.x=1,2,3,4,5,6,7,8o&column.y=1,3,2,5,4,7,6,9";
+    assert!(summary(typo).unwrap_err().message.contains("“8o”"));
+    let slope = summary(&format!("model=linear-regression&{data}&factors=arm&parameter=beta_arm_3")).unwrap();
+    assert!((slope.median - 17.0).abs() < 0.5, "{slope:?}");
+}
+
+#[test]
+fn editing_as_text_keeps_the_other_columns_and_the_way_back() {
+    let mut lens = lens("model=linear-regression");
+    crate::common::load(&mut lens, "y,heat,rain,id\n1,1,0,a\n3,2,1,b\nNA,3,1,c\n4,4,0,d\n7,5,1,e\n8,6,1,f");
+    enter(&mut lens, "response", "y");
+    enter(&mut lens, "predictors.2", "yes");
+    let before = text(&lens);
+    enter(&mut lens, "rewrite", "");
+    enter(&mut lens, "code", "y ~ normal(a + b * rain, 1); a ~ flat; b ~ flat");
+    assert_close(
+        summary(&format!("{}&parameter=b", text(&lens).replace("&parameter=", "&vary="))).unwrap().median,
+        3.5,
+        1e-5,
+        "b",
+    );
+    assert!(!text(&lens).contains("column.id"));
+    enter(&mut lens, "model", "linear-regression");
+    assert_eq!(text(&lens), before);
 }
 
 fn assert_gradient(code: &str, data: &str) {
@@ -94,15 +141,10 @@ fn assert_gradient(code: &str, data: &str) {
 
 #[test]
 fn gradients_match_finite_differences() {
-    let data =
-        "column.y=0.2,0.5,0.9,0.7&column.k=0,1,1,0&column.n=1,4,2,3&column.x=0.3,0.9,0.6,0.1&column.g=A,B,A,C&column.m=0.4,NA,0.2,NA";
+    let data = "column.y=0.2,0.5,0.9,0.7&column.k=0,1,1,0&column.n=1,4,2,3&column.x=0.3,0.9,0.6,0.1&column.g=A,B,A,C&column.m=0.4,NA,0.2,NA";
     let priors = "a ~ normal(0, 1); b ~ normal(0, 1); c ~ normal(0, 1)";
     let calls = FUNCTIONS.map(|(name, _)| {
-        if ["min", "max"].contains(&name) {
-            format!("{name}(a + x, 2 * b)")
-        } else {
-            format!("{name}(a * x + b)")
-        }
+        if ["min", "max"].contains(&name) { format!("{name}(a + x, 2 * b)") } else { format!("{name}(a * x + b)") }
     });
     let operators =
         ["a + b", "a - b * x", "x / a", "a / (b + x)", "a ^ b", "(a + x) ^ 2", "x ^ b", "-a", "(a + x) / 3"];
@@ -187,6 +229,8 @@ fn errors_point_at_the_place_and_say_what_to_do() {
         ("a ~ normal(0, 1)%0Aheight ~ normal(a * wieght, 1)", "Line 2, column 21"),
         ("height ~ normal(a * wieght, 1); a ~ flat", "Did you mean weight?"),
         ("heigth ~ normal(a, 1); a ~ normal(0, 1)", "Did you mean height?"),
+        ("Height ~ normal(a * weight, 1); a ~ flat", "Did you mean height?"),
+        ("height = normal(a, 1); a ~ flat", "goes after “~”"),
         ("height ~ normal(mu, 1)", "“mu” has no prior"),
         ("height ~ normal(a, 1); a = b; b = a + c; c ~ flat", "a needs b needs a"),
         ("weight ~ poisson(r); r ~ gamma(1, 1)", "60.5 in row 2, but poisson gives only whole numbers"),

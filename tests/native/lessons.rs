@@ -17,6 +17,9 @@ const QUIZ: &str = include_str!("../reference/lesson.txt");
 const LINK: &str = include_str!("../reference/lesson-link.txt");
 const CODE: &str = include_str!("../reference/code.txt");
 
+/// A guess is given a spread that no starting one has.
+const ANY_ANSWER: [(&str, &str); 3] = [("guess.sd", "0.07"), ("lesson.entry", "1"), ("lesson.commit", "")];
+
 #[derive(Default)]
 struct Memory(RefCell<HashMap<String, String>>);
 
@@ -192,7 +195,7 @@ fn shipped_lessons_are_sound_on_every_page() {
         for (index, own) in lesson.pages.iter().enumerate() {
             let mut lens = open(&format!("lesson={name}&page={}", index + 1), &Rc::default());
             assert!(!lens.figure().panels.is_empty(), "{name}: {}", own.heading);
-            let shown = give(&mut lens, &[("lesson.entry", "1"), ("lesson.commit", "")]);
+            let shown = give(&mut lens, &ANY_ANSWER);
             assert_eq!(shown["course"]["question"]["outcome"].is_object(), own.question.is_some(), "{}", own.heading);
             assert!(!lens.figure().panels.is_empty() && lens.figure().failure.is_none(), "{}", own.heading);
             assert!(
@@ -261,7 +264,7 @@ fn nothing_gives_the_answer_away_before_it_is_committed() {
             assert!(!before.contains(secret), "{figure} {question}: {secret}");
         }
         assert!(!lens.share_lesson("", "").unwrap().can_copy);
-        give(&mut lens, &[("lesson.entry", "1"), ("lesson.commit", "")]);
+        give(&mut lens, &ANY_ANSWER);
         assert!(
             everything(&lens).contains("Because") && lens.share_lesson("", "").unwrap().can_copy,
             "{figure} {question}"
@@ -353,7 +356,7 @@ fn a_class_reports_each_bad_code_and_loses_no_other() {
             "Added 3 students.",
             "Line 4: the code is a repeat, and counts once.",
             "Line 5: the code is damaged or cut short.",
-            "Line 6: the code is from another lesson, or from before its title or questions changed.",
+            "Line 6: the code is from another lesson, or from before its title, figures or options changed. Collect it from the link that you sent.",
             "Line 7: the code has answers that do not fit the questions.",
             "Line 8: the code is in a format that this version does not read.",
             "Line 9: the code is a student’s second, and replaces their first.",
@@ -472,4 +475,13 @@ fn writing_survives_a_reload_and_each_step_can_be_undone() {
     assert_eq!(give(&mut lens, &[("editor.preview", "")])["course"]["isPreview"], true);
     give(&mut lens, &[("successes", "1"), ("editor.open", ""), ("editor.close", "")]);
     assert!(lens.written(Scenario::text).contains("successes=7&trials=25"));
+}
+
+#[test]
+fn an_untouched_guess_is_no_answer_and_rewording_a_question_keeps_its_codes() {
+    let mut lens = open(&LINK.replace("page=3", "page=4"), &Rc::default());
+    assert_eq!(give(&mut lens, &[("lesson.commit", "")])["course"]["question"]["error"], "Move the guess first.");
+    let fingerprint = |from, to| Lesson::parse(&QUIZ.replace(from, to)).unwrap().fingerprint();
+    assert_eq!(fingerprint("Where is", "Where lies"), fingerprint("", ""));
+    assert_ne!(fingerprint("Above 0.7", "Below 0.7"), fingerprint("", ""));
 }

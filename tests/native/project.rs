@@ -52,13 +52,17 @@ fn no_view_knows_a_model_and_nor_does_the_shell() {
     // The check can fail: it does on every model's own file.
     let models = sources(Path::new("src/model"));
     for name in MODELS.map(|it| it.name).into_iter().filter(|name| !COMMON_WORDS.contains(name)) {
-        assert!(word_of_a_model(&models.iter().find(|it| it.1.contains(&format!("name: {name:?}"))).expect(name).1).is_some());
+        assert!(
+            word_of_a_model(&models.iter().find(|it| it.1.contains(&format!("name: {name:?}"))).expect(name).1)
+                .is_some()
+        );
     }
 }
 
 #[test]
 fn every_key_and_option_is_documented() {
-    let docs = ["links", "models", "embedding"].map(|name| fs::read_to_string(format!("docs/{name}.md")).unwrap()).concat();
+    let docs =
+        ["links", "models", "embedding"].map(|name| fs::read_to_string(format!("docs/{name}.md")).unwrap()).concat();
     for key in MODELS.into_iter().flat_map(all_keys) {
         for word in key.options().iter().map(|option| option.0).chain([key.name]) {
             assert!(docs.contains(&format!("`{word}`")), "{}: {word}", key.name);

@@ -85,7 +85,11 @@ fn frozen_links_open_whole_and_use_every_key() {
         crate::walk::assert_sound(&mut lens);
     }
     for key in MODELS.into_iter().flat_map(all_keys) {
-        assert!(['=', '.'].iter().any(|end| file.contains(&format!("&{}{end}", key.name))), "no frozen link has {}", key.name);
+        assert!(
+            ['=', '.'].iter().any(|end| file.contains(&format!("&{}{end}", key.name))),
+            "no frozen link has {}",
+            key.name
+        );
     }
 }
 

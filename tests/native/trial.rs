@@ -6,11 +6,15 @@ use bayes_lens::infer::{Progress, finish};
 use bayes_lens::math::random::Random;
 use statrs::function::beta::ln_beta;
 
-const DESIGN: Design = Design { priors: [[1.0, 1.0], [2.0, 3.0]], truth: [0.4, 0.6], is_adaptive: true, threshold: 1.0, patients: 300 };
+const DESIGN: Design =
+    Design { priors: [[1.0, 1.0], [2.0, 3.0]], truth: [0.4, 0.6], is_adaptive: true, threshold: 1.0, patients: 300 };
 
 /// P(θ₂ > θ₁) as a finite sum, which it is for a whole α₂.
 fn exact([[a, b], [c, d]]: [[f64; 2]; 2]) -> f64 {
-    (0..c as u32).map(f64::from).map(|i| (ln_beta(a + i, b + d) - (d + i).ln() - ln_beta(1.0 + i, d) - ln_beta(a, b)).exp()).sum()
+    (0..c as u32)
+        .map(f64::from)
+        .map(|i| (ln_beta(a + i, b + d) - (d + i).ln() - ln_beta(1.0 + i, d) - ln_beta(a, b)).exp())
+        .sum()
 }
 
 #[test]

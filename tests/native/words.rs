@@ -25,7 +25,8 @@ fn evidence_can_be_seen_again_and_the_sentence_names_the_event() {
 
 #[test]
 fn words_reach_every_output_and_stay_text() {
-    let mut lens = lens("label=<i>tram support&symbol=π&observation=voter&success=supporter&failure=opponent&note=<b>May");
+    let mut lens =
+        lens("label=<i>tram support&symbol=π&observation=voter&success=supporter&failure=opponent&note=<b>May");
     lens.set_sharing(true);
     lens.finish();
     let (page, svg) = (page(&lens), lens.svg(Theme::Light));

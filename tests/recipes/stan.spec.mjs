@@ -5,14 +5,25 @@ import { button, expect, field, open, read, test } from "../browser/fixtures.mjs
 
 const withColumns = ({ name, source, settings, code, columns, expected }) => [
   name ?? source,
-  [settings ?? `model=custom&code=${code}`, ...Object.entries(columns).map(([key, all]) => `column.${key}=${all}`)].join("&"),
+  [
+    settings ?? `model=custom&code=${code}`,
+    ...Object.entries(columns).map(([key, all]) => `column.${key}=${all}`),
+  ].join("&"),
   Object.keys(expected).filter((key) => !key.includes("[") && key !== "theta_new"),
 ];
 
 const CASES = [
   ...["models", "programs"].flatMap((file) => JSON.parse(read(`tests/reference/${file}.json`)).map(withColumns)),
-  ["missing values", "model=custom&code=y ~ normal(2*x, 1); x ~ normal(m, 1); m ~ flat&column.x=1,2,NA,0&column.y=2,4,8,NA", ["m"]],
-  ["a cut prior", "model=custom&code=y ~ normal(0, s[g]); s[g] ~ normal(m, 1); m ~ normal(0, 1)&column.y=1,-2,3,1,2,-1&column.g=A,A,B,B,C,C", ["m"]],
+  [
+    "missing values",
+    "model=custom&code=y ~ normal(2*x, 1); x ~ normal(m, 1); m ~ flat&column.x=1,2,NA,0&column.y=2,4,8,NA",
+    ["m"],
+  ],
+  [
+    "a cut prior",
+    "model=custom&code=y ~ normal(0, s[g]); s[g] ~ normal(m, 1); m ~ normal(0, 1)&column.y=1,-2,3,1,2,-1&column.g=A,A,B,B,C,C",
+    ["m"],
+  ],
   ["two rates", "model=two-rates", ["rho"]],
 ];
 

@@ -152,7 +152,7 @@ case(
 SLEEP = {"A": [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2], "B": [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]}
 case(
     "Extra sleep, unpaired: Student (1908)",
-    "model=two-means&by=A&response=B&assume=mu1 ~ normal(0, 20); mu2 ~ normal(0, 20); sigma1 ~ exponential(0.5); sigma2 ~ exponential(0.5)",
+    "model=two-means&layout=wide&by=A&response=B&assume=mu1 ~ normal(0, 20); mu2 ~ normal(0, 20); sigma1 ~ exponential(0.5); sigma2 ~ exponential(0.5)",
     SLEEP,
     """data { vector[10] A; vector[10] B; } parameters { real m; real n; real<lower=0> s; real<lower=0> t; }
     model { m ~ normal(0, 20); n ~ normal(0, 20); s ~ exponential(0.5); t ~ exponential(0.5); A ~ normal(m, s); B ~ normal(n, t); }

@@ -5,6 +5,7 @@ mod line;
 mod modes;
 mod sampler;
 mod space;
+mod weighted;
 
 pub use sampler::CHAINS;
 
@@ -29,6 +30,8 @@ pub enum Method {
     Quadrature(f64),
     /// The normal approximation at the mode, for a frame in a drag.
     Laplace,
+    /// Importance sampling from the prior.
+    Weighting,
     Nuts(Run),
 }
 
@@ -167,6 +170,18 @@ pub async fn fit(graph: Rc<Graph>, seed: u64, is_rough: bool, progress: &Progres
         }
         _ => {}
     }
+    let values: usize =
+        variables.iter().filter_map(|it| graph.program.columns.get(it.name())).map(|it| it.values.len()).sum();
+    let seen = (graph.form.rows * values).div_ceil(graph.program.rows());
+    let is_few = seen <= graph.dimension() && graph.cost < 20_000 && improper(&graph).is_none();
+    let weigh = async || if is_few { weighted::sample(&graph, seed, is_rough, progress).await } else { None };
+    // So few rows may have no mode to approximate.
+    if is_rough
+        && graph.dimension() > 1
+        && let Some(fit) = weigh().await
+    {
+        return Ok(fit);
+    }
     if let Some(fit) = (is_rough && graph.dimension() > 1).then(|| laplace(&graph)).flatten() {
         return Ok(fit);
     }
@@ -181,6 +196,9 @@ pub async fn fit(graph: Rc<Graph>, seed: u64, is_rough: bool, progress: &Progres
             "This model needs MCMC, and {} rows are past its limit of 100 000.",
             write::given(graph.form.rows as f64)
         )),
-        None => sampler::sample(&graph, seed, is_rough, progress).await,
+        None => match sampler::sample(&graph, seed, is_rough, progress).await {
+            Err(refusal) => weigh().await.ok_or(refusal),
+            fit => fit,
+        },
     }
 }

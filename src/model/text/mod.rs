@@ -2,6 +2,7 @@
 
 mod pictures;
 mod posterior;
+mod prediction;
 mod recipe;
 
 pub use posterior::TextPosterior;
@@ -23,6 +24,9 @@ pub static PREDICTED: Key = Key::new("predicted", "Predict", Kind::Text, "");
 pub static ROW: Key = Key::new("row", "Like row", Kind::Number(Rule::whole(1.0, 1e6)), "1");
 /// A value for each predictor.
 pub static AT: Key = Key::new("at", "At", Kind::Labels, "");
+
+/// The predictors whose numbers are to be read as labels.
+pub static FACTORS: Key = Key::new("factors", "As groups", Kind::Labels, "");
 
 /// The distribution of a new observation, given all the quantities.
 type Outcome = Box<dyn Fn(&Text, &[f64]) -> (Law, Vec<f64>)>;
@@ -49,6 +53,8 @@ pub struct Wording {
     pub draw: Option<Drawing>,
     /// The rows that were left out before the text saw them.
     pub dropped: usize,
+    /// Those that were kept, where the text's rows are the table's.
+    pub kept: Vec<usize>,
     /// Whether the priors are just those that suit the data.
     pub is_suited: bool,
     pub settled: Vec<Edit>,
@@ -65,6 +71,8 @@ pub struct Text {
     /// How many of the rows are in effect.
     pub rows: usize,
     graph: OnceCell<Rc<Graph>>,
+    /// With the values to predict at in the predicted row.
+    moved: OnceCell<Option<Rc<Graph>>>,
     seed: u64,
     /// The variable to predict, and the row whose other columns go with it.
     pub predicted: Option<(usize, usize)>,
@@ -93,7 +101,7 @@ impl Text {
         frame: Frame,
         source: (&'static Key, usize),
         settings: &Settings,
-        wording: Wording,
+        mut wording: Wording,
     ) -> Result<Self> {
         // Nobody sees the lines of a built-in model.
         let explain = |fault: crate::text::expression::Fault| {
@@ -115,7 +123,11 @@ impl Text {
                     numbers.partition_point(|&number| (number as f64) < settings.number(&ROW)).min(numbers.len() - 1),
                 )
             });
+        if let Some(predicted) = predicted.filter(|_| wording.outcome.is_none() && whole.can_move()) {
+            wording.design = prediction::design(program, predicted, &settings.labels(&AT).unwrap_or_default());
+        }
         Ok(Self {
+            moved: OnceCell::new(),
             rows: program.rows(),
             graph: whole.clone().into(),
             whole,
@@ -166,7 +178,7 @@ impl Text {
         let index = own.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
         code.replace_range(own.span.clone(), &format!("{}{index} ~ {}", own.name, prior.text()));
         let whole = compiled(&code, &self.frame).map_err(|fault| Error::new("prior", fault.0))?;
-        Ok(Rc::new(Self { whole, graph: OnceCell::new(), ..self.clone() }))
+        Ok(Rc::new(Self { whole, graph: OnceCell::new(), moved: OnceCell::new(), ..self.clone() }))
     }
 
     /// The place of a quantity.
@@ -196,26 +208,9 @@ impl Text {
             && (0..graph.dimension()).all(is_plain)
     }
 
-    /// The distribution of the predicted variable in each of `rows`, were `truth` true.
-    fn laws(&self, truth: &[f64], rows: impl Iterator<Item = usize>) -> Option<(Law, Vec<Vec<f64>>)> {
-        let ((variable, _), graph) = (self.predicted?, &self.whole);
-        let point: Vec<f64> = graph.outputs_of_coordinates().into_iter().map(|output| truth[output]).collect();
-        Some((self.program().variables[variable].law()?, graph.arguments_at(variable, &point, rows)))
-    }
-
-    fn outcome(&self, truth: &[f64]) -> Option<(Law, Vec<f64>)> {
-        match &self.wording.outcome {
-            Some((_, outcome)) => Some(outcome(self, truth)),
-            None => self.laws(truth, [self.predicted?.1].into_iter()).map(|(law, mut all)| (law, all.remove(0))),
-        }
-    }
-
-    /// Whether the predicted variable's distribution differs from row to row.
-    pub fn depends_on_row(&self) -> bool {
-        let differs = |name: &String| self.program().columns[name].values.len() > 1;
-        self.predicted
-            .map(|it| &self.program().variables[it.0])
-            .is_some_and(|it| it.columns.iter().any(|name| name != it.name() && differs(name)))
+    /// A quantity or a column, in the user's words where it has some.
+    pub fn name_of<'a>(&'a self, key: &'a str) -> &'a str {
+        self.wording.names.iter().find(|it| it.0 == key).map_or(key, |it| &it.1)
     }
 
     /// Those rows of an observed column that are in effect and have a value.
@@ -234,8 +229,10 @@ impl Text {
     fn samples(&self) -> Vec<(String, Vec<f64>)> {
         let sample = |variable: &language::Variable| {
             let values = self.program().columns.get(variable.name()).filter(|_| !variable.is_needed)?.numbers().ok()?;
-            let name = self.wording.names.iter().find(|it| it.0 == variable.name()).map_or(variable.name(), |it| &it.1);
-            Some((name.to_owned(), self.rows_seen(&values).into_iter().map(|row| values[row]).collect()))
+            Some((
+                self.name_of(variable.name()).to_owned(),
+                self.rows_seen(&values).into_iter().map(|row| values[row]).collect(),
+            ))
         };
         self.program().variables.iter().filter_map(sample).take(4).collect()
     }
@@ -246,11 +243,18 @@ impl Described for Text {
         let program = self.program();
         let (samples, rows) = (self.samples(), self.size_in_words(self.rows as f64, words));
         let cell = |(name, column): (&String, &Column)| format!("{name} = {}", column.cell(column.values[0]));
-        let counted = |(name, values): &(String, Vec<f64>)| format!("{} of {name}", count_of(values.len() as f64, "value", "values"));
+        let counted = |(name, values): &(String, Vec<f64>)| {
+            format!("{} of {name}", count_of(values.len() as f64, "value", "values"))
+        };
         let used = match (&*self.wording.subject, &samples[..]) {
             _ if !self.wording.summary.is_empty() && self.rows == program.rows() => self.wording.summary.clone(),
-            ("", _) if program.rows() == 1 => listing(&program.columns.iter().take(5).map(cell).collect::<Vec<_>>(), "and"),
+            ("", _) if program.rows() == 1 => {
+                listing(&program.columns.iter().take(5).map(cell).collect::<Vec<_>>(), "and")
+            }
             ("", [_, _, ..]) => listing(&samples.iter().map(counted).collect::<Vec<_>>(), "and"),
+            ("", [sample]) if sample.1.len() < self.rows => {
+                format!("{} ({} missing)", counted(sample), given((self.rows - sample.1.len()) as f64))
+            }
             ("", [(name, _)]) if !words.observation.is_given => format!("{rows} of {name}"),
             (subject, _) if subject.is_empty() || words.observation.is_given => rows,
             (subject, _) => format!("{rows} of {subject}"),
@@ -267,15 +271,7 @@ impl Described for Text {
     }
 
     fn outcome_in_words(&self, _: f64, _: &Words) -> String {
-        let Some((variable, row)) = self.predicted else { return String::new() };
-        let name = self.program().variables[variable].name();
-        match &self.wording.outcome {
-            Some((words, _)) => words.clone(),
-            None if self.depends_on_row() => {
-                format!("next {name} in a row like row {}", self.program().numbers[name][row])
-            }
-            None => format!("next {name}"),
-        }
+        self.predicted_in_words()
     }
 }
 
@@ -338,7 +334,7 @@ impl Model for Text {
     }
 
     fn replicate(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
-        let laws = self.seen().and_then(|(_, rows)| self.laws(truth, rows.into_iter()));
+        let laws = self.seen().and_then(|(_, rows)| self.laws(&self.whole, truth, rows.into_iter()));
         laws.map_or(Vec::new(), |(law, all)| {
             all.iter().map(|arguments| law.draw(Interval::REAL, arguments, random)).collect()
         })

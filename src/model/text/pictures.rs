@@ -1,6 +1,7 @@
 //! The pictures that any text has.
 
 use super::*;
+use crate::text::expression::Item;
 
 /// The quantities that are one number each and are no simulation of new data.
 fn singles(text: &Text) -> Vec<usize> {
@@ -49,10 +50,11 @@ fn diagram(text: &Text) -> Picture {
         |name: &&String| Vertex { name: (*name).clone(), role: Role::Observed, is_random: false, parents: Vec::new() };
     let variable = |it: &language::Variable| {
         let items = it.statement.arguments.iter().flat_map(|argument| &argument.expression);
-        let names = items.filter_map(|item| {
-            if let crate::text::expression::Item::Name(name, _) = &item.0 { Some(name) } else { None }
+        let names = items.flat_map(|item| match &item.0 {
+            Item::Name(name, index) => [Some(name), index.as_ref()],
+            _ => [None, None],
         });
-        let columns = names.filter_map(|name| given.iter().position(|it| *it == name));
+        let columns = names.flatten().filter_map(|name| given.iter().position(|it| *it == name));
         let index = it.statement.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
         let parents = columns.chain(it.parents.iter().map(|parent| given.len() + parent)).collect();
         Vertex { name: notation::symbol(it.name()) + &index, role: it.role, is_random: it.law().is_some(), parents }

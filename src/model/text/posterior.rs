@@ -115,10 +115,16 @@ impl TextPosterior {
         let stride = table.len().div_ceil((200_000_000 / cost).max(200));
         let (mut draws, mut support) = (Vec::new(), Interval::REAL);
         for truth in table.iter().step_by(stride) {
-            let (law, arguments) = self
-                .model
-                .outcome(truth)
-                .ok_or_else(|| Error::new("column", "The model has no data, so it has no column to predict."))?;
+            let (law, arguments) = self.model.outcome(truth).ok_or_else(|| {
+                Error::new(
+                    "column",
+                    if self.model.predicted.is_some() {
+                        "The model gives no outcome at these values. Choose others."
+                    } else {
+                        "The model has no data, so it has no column to predict."
+                    },
+                )
+            })?;
             support = if law == Law::Binomial
                 && !self
                     .model

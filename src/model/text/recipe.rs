@@ -25,7 +25,8 @@ const OWN: [&str; 17] = [
     "delta",
     "rho",
     "eta",
-    "theta_new", "eta_new",
+    "theta_new",
+    "eta_new",
     "intercept",
     "effect",
     "ratio",
@@ -60,6 +61,12 @@ impl Column {
         let (centre, sd) =
             (mean(&self.values), (sum_of_squares(&self.values) / (self.values.len() as f64 - 1.0)).sqrt());
         (centre, [sd, centre.abs()].into_iter().find(|&it| it > 0.0).unwrap_or(1.0))
+    }
+
+    /// Whatever its case, spaces and signs.
+    pub(in crate::model) fn is_headed(&self, headers: &[&str]) -> bool {
+        let bare = |text: &str| text.to_lowercase().replace(['_', '-', '.', ' '], "");
+        headers.iter().any(|it| bare(it) == bare(&self.name))
     }
 
     pub(in crate::model) fn as_numbers(&self) -> Result<Self> {
@@ -129,7 +136,7 @@ impl<'a> Data<'a> {
 
     /// Trials or an exposure: as chosen, or else under a header that says so.
     pub fn size(&mut self, headers: &[&str]) -> Result<Option<Column>> {
-        let is_named = |it: &&Column| headers.contains(&&*it.name.to_lowercase().replace(['_', '-', '.'], " "));
+        let is_named = |it: &&Column| it.is_headed(headers);
         let is_new = !self.settings.has(&RESPONSE) && self.unpicked().iter().any(is_named);
         let is_chosen = !self.settings.text_of(&SIZE).is_empty();
         (is_new || is_chosen).then(|| self.pick(&SIZE, |all| all.iter().position(is_named))?.as_numbers()).transpose()
@@ -146,7 +153,7 @@ impl<'a> Data<'a> {
         let has = |row: &usize| columns.iter().all(|it| it.values.get(*row).is_some_and(|value| !value.is_nan()));
         let rows: Vec<usize> = (0..all).filter(has).collect();
         columns.iter_mut().for_each(|column| **column = column.at_rows(&rows));
-        wording.dropped += all - rows.len();
+        (wording.dropped, wording.kept) = (wording.dropped + all - rows.len(), rows.clone());
         if rows.is_empty() {
             Err(Error::new("column", "No row has a value in every column that is chosen."))
         } else {

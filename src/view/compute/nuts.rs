@@ -15,7 +15,7 @@ pub fn figure(context: &Context) -> Figure {
     let mut density = truth_panel(context, window::framed(window::bulk(posterior), inference.quantity().range));
     let Some((fit, Method::Nuts(run))) = inference.joint.fit().map(|fit| (fit, &fit.method)) else {
         let sentence =
-            "With no data, or only one or two unknowns, no sampler was needed. Choose another method to watch one.";
+            "With so few data or unknowns, NUTS did not give this answer. Choose another method to watch one.";
         return Figure::saying(sentence).with_panels(vec![density]);
     };
     let draws: Vec<f64> = fit.draws(scenario.focus).into_iter().map(|it| it.clamp(-1e100, 1e100)).collect();

@@ -19,19 +19,15 @@ fn wrong(it: &Operating, better: Option<usize>) -> f64 {
     better.map_or(it.verdicts[0] + it.verdicts[1], |arm| it.verdicts[1 - arm])
 }
 
-fn bars(heading: &str, values: [f64; 2], top: f64, role: Role) -> Panel {
-    let mut panel = Panel::bare(Interval::new(0.0, top), Interval::new(-2.0, 0.0)).headed(heading).placed(Place::Aside);
+/// A share under each way of assigning, on a track from 0 to 100%.
+fn bars(heading: &str, values: [f64; 2], role: Role) -> Panel {
+    let mut panel = Panel::bare(Interval::UNIT, Interval::new(-2.0, 0.0)).headed(heading).placed(Place::Aside);
     for (index, value) in values.into_iter().enumerate() {
-        let y = -(index as f64);
-        panel.add(Mark::caption(
-            role,
-            (0.0, y - 0.25),
-            Side::Right,
-            top,
-            format!("{}: {:.1}%", WAYS[index], 100.0 * value),
-        ));
-        panel.add(Mark::block(Role::Muted, panel.x.range, Interval::new(y - 0.85, y - 0.5)).faded(0.08));
-        panel.add(Mark::block(role, Interval::new(0.0, value), Interval::new(y - 0.85, y - 0.5)).faded(0.75));
+        let (y, text) = (-(index as f64), format!("{}: {:.1}%", WAYS[index], 100.0 * value));
+        let track = Interval::new(y - 0.9, y - 0.62);
+        panel.add(Mark::caption(role, (0.0, y - 0.3), Side::Right, 1.0, text));
+        panel.add(Mark::block(Role::Muted, Interval::UNIT, track).faded(0.08));
+        panel.add(Mark::block(role, Interval::new(0.0, value), track).faded(0.75));
     }
     panel
 }
@@ -43,7 +39,7 @@ pub fn figure(context: &Context, TrialRuns { design, shown, operating }: &TrialR
         Axis::new("Patients", Interval::new(0.0, design.patients as f64 + 1.0)).scaled(Scale::Whole).with_symbol("n");
     let mut main =
         Panel::new(Axis { label: String::new(), ..x.clone() }, Axis::new("Probability", Interval::new(-0.04, 1.04)))
-            .headed(format!("That {} is better", names[1]));
+            .headed(format!("Is {} the better?", names[1]));
     let path: Vec<Point> = [start]
         .into_iter()
         .chain(seen.iter().map(|it| it.probability))
@@ -54,6 +50,7 @@ pub fn figure(context: &Context, TrialRuns { design, shown, operating }: &TrialR
     main.marks.extend([design.threshold, 1.0 - design.threshold].map(|y| main.level(Role::Contrast, y)));
     main.marks.extend([Mark::line(Role::Posterior, path).bold(), Mark::dot(Role::Posterior, now)]);
     let mut arms = Panel::new(x, Axis::hidden(Interval::new(-0.35, 2.0))).placed(Place::Main(0.6));
+    arms.least_height = 9.0;
     for (arm, role) in ARMS.into_iter().enumerate() {
         let y = 1.1 * arm as f64;
         let at = |is_good: bool| -> Vec<Point> {
@@ -92,10 +89,14 @@ pub fn figure(context: &Context, TrialRuns { design, shown, operating }: &TrialR
         ),
     };
     let treated = better.map_or("the two are equal".into(), |arm| {
-        format!("{} of patients got the better treatment", share(own.shares[arm]))
+        format!(
+            "{} of patients got the better treatment, {} of runs found it",
+            share(own.shares[arm]),
+            share(own.verdicts[arm])
+        )
     });
     let mut figure = Figure::saying(format!(
-        "{here} Over {RUNS} runs, {treated}, and {:.1}% of runs picked wrongly.",
+        "{here} Over {RUNS} runs, {treated}, and {:.1}% picked wrongly.",
         100.0 * wrong(own, better)
     ));
     let mut table = Table::plain(&format!("Over {RUNS} simulated runs"), &["", WAYS[0], WAYS[1]]);
@@ -109,10 +110,11 @@ pub fn figure(context: &Context, TrialRuns { design, shown, operating }: &TrialR
         row(&format!("Picked {}", names[arm]), &|it| it.verdicts[arm], |it| format!("{:.1}%", 100.0 * it));
     }
     row("No conclusion", &|it| (1.0 - it.verdicts[0] - it.verdicts[1]).max(0.0), |it| format!("{:.1}%", 100.0 * it));
-    let got = better
-        .map(|arm| bars("Got the better one", operating.each_ref().map(|it| it.shares[arm]), 1.0, Role::Likelihood));
-    let mistakes =
-        bars("Picked wrongly", wrongs, crate::figure::round_up(wrongs[0].max(wrongs[1]).max(0.1)), Role::Fault);
+    let gains = better.into_iter().flat_map(|arm| {
+        let got = bars("Patients on the better one", operating.each_ref().map(|it| it.shares[arm]), Role::Likelihood);
+        [got, bars("Runs that found it", operating.each_ref().map(|it| it.verdicts[arm]), Role::Posterior)]
+    });
+    let mistakes = bars("Runs that picked wrongly", wrongs, Role::Fault);
     figure.guide.most_steps = Some(shown.len());
-    figure.with_panels([main, arms].into_iter().chain(got).chain([mistakes]).collect()).with_tables(vec![table])
+    figure.with_panels([main, arms].into_iter().chain(gains).chain([mistakes]).collect()).with_tables(vec![table])
 }

@@ -28,7 +28,11 @@ fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: 
         Picture::Scatter(scatter) => vec![scatter::fitted(context, belief, &scatter, name == "bands")],
         // Unlike things on one axis are not worth a place of their own.
         Picture::Intervals(rows) if is_side && rows.axis.is_empty() => return None,
-        Picture::Intervals(it) if context.scenario.is_unrevealed() && it.rows.iter().all(|row| row.1.estimate.is_none()) => return None,
+        Picture::Intervals(it)
+            if context.scenario.is_unrevealed() && it.rows.iter().all(|row| row.1.estimate.is_none()) =>
+        {
+            return None;
+        }
         Picture::Intervals(rows) => vec![intervals::panel(context, belief, &rows, is_side, figure)],
         Picture::Marginals(quantities) => joint::marginals(context, &quantities),
         Picture::Pairs(quantities) => {
@@ -57,11 +61,15 @@ pub(super) fn apply(context: &Context, figure: &mut Figure) -> Option<()> {
         false => Belief { joint: &*inference.joint, role: Role::Posterior },
     };
     // Until the posterior is revealed, a picture has only the prior and the data to show.
-    let is_whole = chosen != "posterior" && !is_guessing && (!scenario.is_unrevealed() || OF_THE_PRIOR.contains(&chosen));
+    let is_whole =
+        chosen != "posterior" && !is_guessing && (!scenario.is_unrevealed() || OF_THE_PRIOR.contains(&chosen));
     if !is_whole {
         let has_room = scenario.mode() == Mode::Update && scenario.shows("side") && !scenario.is_withholding("prior");
-        let sides = SIDES.into_iter().filter(|it| has_room && offered.contains(it) && !(scenario.is_unrevealed() && ["data", "pairs"].contains(it)));
-        let drawn: Vec<Panel> = sides.filter_map(|name| panels(context, belief, name, true, figure)?.into_iter().next()).take(2).collect();
+        let sides = SIDES.into_iter().filter(|it| {
+            has_room && offered.contains(it) && !(scenario.is_unrevealed() && ["data", "pairs"].contains(it))
+        });
+        let drawn: Vec<Panel> =
+            sides.filter_map(|name| panels(context, belief, name, true, figure)?.into_iter().next()).take(2).collect();
         figure.panels.extend(drawn.into_iter().map(|panel| Panel { is_extra: true, ..panel.placed(Place::Aside) }));
     } else {
         figure.panels = panels(context, belief, chosen, false, figure)?;

@@ -5,9 +5,10 @@ use super::Belief;
 use crate::figure::{Axis, Callout, Effect, Handle, Mark, Panel, Point, Role, Scale, Shape, Side};
 use crate::math::Interval;
 use crate::math::random::Random;
-use crate::model::Scatter;
+use crate::model::{Observation, Scatter};
 use crate::text::write;
 use crate::view::{Context, plot};
+use std::collections::BTreeMap;
 
 const LINES: usize = 30;
 /// More points than this are thinned, and cannot be dragged.
@@ -16,6 +17,18 @@ const MOST_POINTS: usize = 1500;
 fn dots(role: Role, points: Vec<Point>, all: usize) -> Mark {
     let mark = Mark::new(role, Shape::Dots(points));
     if all > 100 { mark.thin().faded(0.55) } else { mark }
+}
+
+/// Each point with its series. A yes or a no that repeats another is stacked on it, towards the middle.
+fn stacked(points: &[Observation], range: Interval, heights: Interval) -> Vec<(usize, Point)> {
+    let (mut counts, rise) = (BTreeMap::new(), heights.width() / (points.len() as f64).max(45.0));
+    let place = |it: &Observation| {
+        let ((x, y), is_on_edge) = (it.at, range.is_finite() && [range.low, range.high].contains(&it.at.1));
+        let below: &mut f64 = counts.entry([x, y].map(f64::to_bits)).or_insert(-1.0);
+        *below += f64::from(is_on_edge || *below < 0.0);
+        (it.series, (x, y + (*below * rise).copysign(heights.middle() - y)))
+    };
+    points.iter().step_by(points.len() / MOST_POINTS + 1).map(place).collect()
 }
 
 fn middle(mut values: Vec<f64>, level: f64) -> (f64, Interval) {
@@ -124,8 +137,9 @@ pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_b
         }
     }
     let seen = &scatter.points[..if context.scenario.is_withholding("prior") { 0 } else { scatter.seen }];
+    let shown = stacked(seen, scatter.range, panel.y.range);
     for series in 0..count {
-        let points = seen.iter().step_by(seen.len() / MOST_POINTS + 1).filter(|it| it.series == series).map(|it| it.at);
+        let points = shown.iter().filter(|it| it.0 == series).map(|it| it.1);
         panel.add(dots(if count > 1 { Role::hue(series) } else { Role::Likelihood }, points.collect(), seen.len()));
     }
     if let Some(columns) = scatter.columns.filter(|_| seen.len() < MOST_POINTS && scatter.seen == scatter.points.len())
@@ -174,14 +188,20 @@ pub(super) fn imputed(
 /// A row of dots for each sample, spread a little up and down so that ties show.
 pub(super) fn strips(samples: &[(String, Vec<f64>)]) -> Option<Panel> {
     let span = Interval::spanning(samples.iter().flat_map(|it| it.1.iter().copied()));
-    let span = Some(if span.width() > 0.0 { span.padded(0.08) } else { Interval::around(span.low, 1.0) }).filter(|it| it.is_finite())?;
+    let span = Some(if span.width() > 0.0 { span.padded(0.08) } else { Interval::around(span.low, 1.0) })
+        .filter(|it| it.is_finite())?;
     let name = if let [only] = samples { &only.0 } else { "Value" };
-    let mut panel = Panel::new(Axis::new(name, span), Axis::hidden(Interval::new(-(samples.len() as f64), 0.0))).headed("The data");
+    let mut panel =
+        Panel::new(Axis::new(name, span), Axis::hidden(Interval::new(-(samples.len() as f64), 0.0))).headed("The data");
     for ((name, values), top) in samples.iter().zip((0..).map(|row| -f64::from(row))) {
         let height = |index: usize| top - 0.45 - 0.35 * (0.618_034 * index as f64).fract();
-        let points = values.iter().step_by(values.len() / MOST_POINTS + 1).enumerate().map(|(index, &x)| (x, height(index)));
+        let points =
+            values.iter().step_by(values.len() / MOST_POINTS + 1).enumerate().map(|(index, &x)| (x, height(index)));
         panel.add(dots(Role::Likelihood, points.collect(), 4 * values.len()));
-        panel.marks.extend((samples.len() > 1).then(|| Mark::caption(Role::Ink, (span.low, top - 0.2), Side::Right, span.width(), name)));
+        panel.marks.extend(
+            (samples.len() > 1)
+                .then(|| Mark::caption(Role::Ink, (span.low, top - 0.2), Side::Right, span.width(), name)),
+        );
     }
     Some(panel)
 }

@@ -47,7 +47,8 @@ pub fn summaries(context: &Context) -> Table {
     }
     let error = round_up(inference.posterior.error.unwrap_or(0.0).max(1e-12));
     let method = match inference.method() {
-        Method::Mcmc => inference.joint.diagnostics(scenario.focus).map_or("Provisional".into(), |it| {
+        Method::Mcmc if inference.is_provisional() => "Provisional".into(),
+        Method::Mcmc => inference.joint.diagnostics(scenario.focus).map_or("Importance sampling".into(), |it| {
             format!(
                 "NUTS: R-hat {}, ESS {}",
                 write::significant(it.r_hat, 4),

@@ -1,0 +1,81 @@
+//! One new observation of a text's predicted column: like one of its rows, or at chosen values.
+
+use super::*;
+
+/// The columns that can be given any value for a prediction, each with the `chosen` one or else that of the row.
+pub(super) fn design(program: &Program, (variable, row): (usize, usize), chosen: &[String]) -> Vec<(Column, f64)> {
+    let is_of_groups =
+        |name: &String| program.variables.iter().any(|it| it.statement.index.is_some() && it.columns.contains(name));
+    let names =
+        program.variables[variable].columns.iter().filter(|name| program.place(name).is_none() && !is_of_groups(name));
+    let is_index = |name: &String| program.text.contains(&format!("[{name}]"));
+    let columns: Vec<Column> = names
+        .filter(|name| !is_index(name))
+        .map(|name| Column { name: name.clone(), ..program.columns[name].clone() })
+        .collect();
+    let value = |(index, column): (usize, &Column)| {
+        let given = chosen.get(index).filter(|_| chosen.len() == columns.len()).and_then(|text| column.value_of(text));
+        (column.clone(), given.unwrap_or(column.values[row.min(column.values.len() - 1)]))
+    };
+    columns.iter().enumerate().map(value).collect()
+}
+
+impl Text {
+    /// The distribution of the predicted variable in each of `rows`, were `truth` true.
+    pub(super) fn laws(
+        &self,
+        graph: &Graph,
+        truth: &[f64],
+        rows: impl Iterator<Item = usize>,
+    ) -> Option<(Law, Vec<Vec<f64>>)> {
+        let point: Vec<f64> = self.whole.outputs_of_coordinates().into_iter().map(|output| truth[output]).collect();
+        let variable = self.predicted?.0;
+        Some((self.program().variables[variable].law()?, graph.arguments_at(variable, &point, rows)))
+    }
+
+    fn moved(&self) -> Option<Rc<Graph>> {
+        let (variable, row) = self.predicted.map(|(variable, row)| (&self.program().variables[variable], row))?;
+        let chosen = self.wording.design.iter().map(|(column, value)| (&*column.name, *value));
+        // The row's own successes may be more than the trials that are chosen.
+        let emptied = (variable.law() == Some(Law::Binomial)).then(|| (variable.name(), 0.0));
+        let graph = self.whole.moved(row, &chosen.chain(emptied).collect::<Vec<_>>()).ok()?;
+        Some(Rc::new(graph)).filter(|it| it.dimension() == self.whole.dimension())
+    }
+
+    /// `None` where there is no column to predict, or the chosen values are impossible.
+    pub(super) fn outcome(&self, truth: &[f64]) -> Option<(Law, Vec<f64>)> {
+        let graph = match &self.wording.outcome {
+            Some((_, outcome)) => return Some(outcome(self, truth)),
+            None if self.wording.design.is_empty() => &self.whole,
+            None => self.moved.get_or_init(|| self.moved()).as_ref()?,
+        };
+        self.laws(graph, truth, [self.predicted?.1].into_iter()).map(|(law, mut all)| (law, all.remove(0)))
+    }
+
+    /// The columns whose values the prediction takes from its row.
+    pub fn taken_from_row(&self) -> Vec<&String> {
+        let Some(variable) = self.predicted.map(|it| &self.program().variables[it.0]) else { return Vec::new() };
+        let is_taken =
+            |name: &&String| *name != variable.name() && self.wording.design.iter().all(|it| it.0.name != **name);
+        variable.columns.iter().filter(is_taken).filter(|name| self.program().columns[*name].values.len() > 1).collect()
+    }
+
+    pub(super) fn predicted_in_words(&self) -> String {
+        let (variable, row) = match (&self.wording.outcome, self.predicted) {
+            (Some((words, _)), _) => return words.clone(),
+            (_, Some(predicted)) => predicted,
+            _ => return String::new(),
+        };
+        let chosen = self.wording.design.iter().map(|(column, value)| (&column.name, column.cell(*value)));
+        let columns = &self.program().columns;
+        let taken = self.taken_from_row().into_iter().map(|name| (name, columns[name].cell(columns[name].values[row])));
+        let settings: Vec<String> =
+            chosen.chain(taken).take(6).map(|(name, cell)| format!("{} = {cell}", self.name_of(name))).collect();
+        let name = self.name_of(self.program().variables[variable].name());
+        if settings.is_empty() {
+            format!("next {name}")
+        } else {
+            format!("next {name} at {}", listing(&settings, "and"))
+        }
+    }
+}
