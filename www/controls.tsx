@@ -163,6 +163,22 @@ function takeTable(event: TargetedInputEvent<HTMLTextAreaElement>, session: Sess
   paste(session, text);
 }
 
+function Lines({ field, widget, session }: Props<"text">): JSX.Element {
+  const [isCode, isData, shown] = [field.id === "code", field.id === "data", useRef(widget.text)];
+  // Laying out hundreds of rows costs more than the figure does, so they wait for a dragged point to land.
+  if (!isData || !session.lens.isDragged()) shown.current = widget.text;
+  const usual = field.group === "data" ? 7 : field.id === "editor.text" ? 5 : 3;
+  return (
+    <textarea
+      rows={isCode ? Math.min(14, Math.max(5, widget.text.split("\n").length + 1)) : usual}
+      autocapitalize={isCode ? "off" : undefined}
+      onBeforeInput={isData ? (event) => takeTable(event, session) : undefined}
+      {...typing({ field, widget, session })}
+      value={shown.current}
+    />
+  );
+}
+
 function Input({ field, widget, session }: Props): JSX.Element {
   switch (widget.kind) {
     case "number":
@@ -189,20 +205,7 @@ function Input({ field, widget, session }: Props): JSX.Element {
         <>
           <label for={field.id}>{field.label}</label>
           {widget.multiline ? (
-            <textarea
-              rows={
-                field.id === "code"
-                  ? Math.min(14, Math.max(5, widget.text.split("\n").length + 1))
-                  : field.group === "data"
-                    ? 7
-                    : field.id === "editor.text"
-                      ? 5
-                      : 3
-              }
-              autocapitalize={field.id === "code" ? "off" : undefined}
-              onBeforeInput={field.id === "data" ? (event) => takeTable(event, session) : undefined}
-              {...typing({ field, widget, session })}
-            />
+            <Lines field={field} widget={widget} session={session} />
           ) : (
             <input type="text" {...typing({ field, widget, session })} />
           )}

@@ -38,6 +38,8 @@ pub struct Axis {
     /// Whether heights on it are probabilities, rather than densities.
     pub is_probability: bool,
     pub scale: Scale,
+    /// The values that can occur. Room for names beyond them has no ticks.
+    pub domain: Interval,
     pub callouts: Vec<Callout>,
 }
 
@@ -49,6 +51,7 @@ impl Axis {
             symbol: None,
             is_probability: false,
             scale: Scale::Linear,
+            domain: Interval::REAL,
             callouts: Vec::new(),
         }
     }

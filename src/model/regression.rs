@@ -193,7 +193,8 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
     data.settle(PREDICTORS.set(Value::Labels(names.clone())));
     let mut predictors: Vec<Column> = names.iter().map(|name| data.named(&PREDICTORS, name)).collect::<Result<_>>()?;
     // One mistyped cell must not turn a column of numbers into as many groups.
-    let is_mistyped = |it: &&Column| it.labels.iter().filter(|label| crate::text::read::plain(label).is_ok()).count() > 6;
+    let is_mistyped =
+        |it: &&Column| it.labels.iter().filter(|label| crate::text::read::plain(label).is_ok()).count() > 6;
     predictors.iter().find(is_mistyped).map(Column::as_numbers).transpose()?;
     let factors = settings.labels(&FACTORS).unwrap_or_default();
     predictors

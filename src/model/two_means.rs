@@ -3,7 +3,7 @@
 use super::text::{ASSUME, Data, FUTURE, PARAMETER, PREDICTED, Recipe, weak_exponential};
 use super::*;
 use crate::key::{Column, Kind, Settings};
-use crate::text::write::{capitalised, quoted};
+use crate::text::write::quoted;
 
 static RESPONSE: Key = Key::new("response", "Values", Kind::Text, "");
 static BY: Key = Key::new("by", "Groups, or other values", Kind::Text, "");
@@ -90,7 +90,7 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     recipe.name("ratio", &format!("sd of {second} over sd of {first}"));
     let wording = &mut recipe.wording;
     wording.neutrals =
-        ["delta", "effect"].map(|key| (key.into(), 0.0, format!("{} is higher", capitalised(&second)))).into();
+        ["delta", "effect"].map(|key| (key.into(), 0.0, format!("The mean is higher for {second}"))).into();
     wording.focus = "delta".into();
     wording.draw = Some(Box::new(move |text, picture| {
         let row = |(number, it): (usize, &Column)| {

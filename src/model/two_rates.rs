@@ -41,10 +41,11 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
     let estimates = groups
         .each_ref()
         .map(|it| Some(total(Some(&counts), &it.1) / total(size.as_ref(), &it.1)).filter(|it| it.is_finite()));
-    let counted = groups.each_ref().map(|(name, rows)| {
-        let [events, exposure] = [Some(&counts), size.as_ref()].map(|it| given(total(it, rows)));
-        format!("{events} {} in {exposure} {} ({name})", counts.name, size.as_ref().map_or("rows", |it| &it.name))
-    });
+    let [events, exposures] =
+        [Some(&counts), size.as_ref()].map(|column| groups.each_ref().map(|it| given(total(column, &it.1))));
+    let units = size.as_ref().map_or("rows", |it| &it.name);
+    let summary =
+        format!("{} {} in {} {units}, and {} in {}", events[0], counts.name, exposures[0], events[1], exposures[1]);
     let per = size.as_ref().map_or("row", |it| &it.name);
     for (number, (name, rows)) in (1..).zip(&groups) {
         let y = recipe.add(&Column { name: format!("{} {name}", counts.name), ..counts.at_rows(rows) });
@@ -63,10 +64,10 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
     recipe.name("delta", &format!("rate of {second} − rate of {first}"));
     let (wording, axis) = (&mut recipe.wording, format!("{} per {per}", capitalised(&counts.name)));
     wording.neutrals = [("rho", 1.0), ("delta", 0.0)]
-        .map(|(key, even)| (key.into(), even, format!("{} is higher", capitalised(&second))))
+        .map(|(key, even)| (key.into(), even, format!("The rate is higher for {second}")))
         .into();
     wording.focus = "rho".into();
-    wording.summary = counted.join(" and ");
+    wording.summary = summary;
     wording.draw = Some(Box::new(move |text, picture| {
         let row = |(number, it): (usize, &(String, _))| {
             (

@@ -140,7 +140,9 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
         surface.text_width(text, TICK_FONT, false) + if panel.x.scale == Scale::Whole { 14.0 } else { 34.0 }
     };
     let mut axis = vec![(frame.rect.x.low, base)];
-    for (value, text) in ticks::choose(&panel.x, frame.rect.x.width(), &room) {
+    for (value, text) in
+        ticks::choose(&panel.x, frame.rect.x.width(), &room).into_iter().filter(|it| panel.x.domain.contains(it.0))
+    {
         axis.extend([0.0, TICK, 0.0].map(|out| (x_of(value), base + out)));
         let text = label(&text, value, Role::Muted);
         if is_clear(&text, &placed) {

@@ -2,9 +2,12 @@
 //! changed. They can be painted once, and copied under each frame.
 
 use super::{Rect, Stroke};
+use std::collections::VecDeque;
 
 /// Among more strokes than this, looking for repeats costs more than it saves.
-const MOST_KEPT: usize = 100;
+const MOST_KEPT: usize = 1600;
+/// Smaller dots are those of a cloud, which hide little unless they are opaque.
+const SPECK: f64 = 3.0;
 
 #[derive(Default)]
 pub struct Backdrop {
@@ -14,7 +17,11 @@ pub struct Backdrop {
 
 /// Bars, dots and halos hide what is under them.
 fn is_solid(stroke: &Stroke) -> bool {
-    matches!(stroke, Stroke::Polygon(_, pen) | Stroke::Circle(_, _, pen) if pen.opacity > 0.3)
+    match stroke {
+        Stroke::Circle(_, radius, pen) => pen.opacity > if *radius < SPECK { 0.6 } else { 0.3 },
+        Stroke::Polygon(_, pen) => pen.opacity > 0.3,
+        _ => false,
+    }
 }
 
 fn extent(stroke: &Stroke) -> Rect {
@@ -39,7 +46,7 @@ impl Backdrop {
 
     /// Drops what `frame` has moved or would hide, and gives the strokes to paint over the rest.
     pub fn leave_out_of<'a>(&mut self, frame: &'a [Stroke]) -> Vec<&'a Stroke> {
-        let (mut earlier, mut moving) = (std::mem::take(&mut self.strokes), Vec::new());
+        let (mut earlier, mut moving) = (VecDeque::from(std::mem::take(&mut self.strokes)), Vec::new());
         let (mut solids, mut summits) = (Vec::new(), Vec::new());
         let meets = |rect: Rect, others: &[Rect]| others.iter().any(|other| other.overlaps(rect));
         for stroke in frame {
@@ -48,7 +55,7 @@ impl Backdrop {
                     && summit(stroke).is_none_or(|it| !meets(it, &summits))
             };
             if let Some(index) = earlier.iter().position(|kept| kept == stroke).filter(is_clear) {
-                self.strokes.push(earlier.swap_remove(index));
+                self.strokes.extend(earlier.remove(index));
                 continue;
             }
             moving.push(stroke);

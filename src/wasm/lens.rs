@@ -212,6 +212,11 @@ impl Lens {
         self.core.settle();
     }
 
+    #[wasm_bindgen(js_name = isDragged)]
+    pub fn is_dragged(&self) -> bool {
+        self.core.is_dragged()
+    }
+
     pub fn hold(&mut self) {
         self.core.hold();
     }

@@ -1,6 +1,16 @@
 // How long a frame takes while something is dragged. Each measure yields [what, value, unit, budget].
 
-import { animate, mainThreadTimes, median, openLens, openPage, quantile, sketch, slide } from "./harness.mjs";
+import {
+  animate,
+  dragPoint,
+  mainThreadTimes,
+  median,
+  openLens,
+  openPage,
+  quantile,
+  sketch,
+  slide,
+} from "./harness.mjs";
 
 const DRAWN = "prior=drawn(0:1,0.5:2,1:1)";
 
@@ -74,11 +84,26 @@ async function slowly(page, drag) {
 
 const sliding = (id) => (page, count) => slide(page, id, count);
 
-export async function* throttled(browser) {
+async function slowBaseline(browser) {
   const baselines = [];
   for (let round = 0; round < 5; round++)
     baselines.push(await slowly(await openPage(browser, BASELINE), sliding("prior.alpha")));
-  const theirs = median(baselines);
+  return median(baselines);
+}
+
+export async function* point(browser) {
+  const rows = Array.from({ length: 500 }, (_, row) => row);
+  const heights = rows.map((row) => (row / 50 + 3 * Math.sin(row * row)).toFixed(2));
+  const scenario = `model=linear-regression&column.x=${rows}&column.y=${heights}`;
+  const page = await openLens(browser, scenario);
+  await dragPoint(page, 24);
+  yield ["a dragged point among 500: the median frame", median(await dragPoint(page, 120)), "ms", 16.7];
+  const ours = await slowly(page, dragPoint);
+  yield ["its 95th percentile at 4× throttle, against jStat and uPlot", ours / (await slowBaseline(browser)), "×", 2];
+}
+
+export async function* throttled(browser) {
+  const theirs = await slowBaseline(browser);
   yield ["95th percentile of a frame: jStat and uPlot, median of 5", theirs, "ms"];
   const drags = DRAGS.flatMap(([problem, id, views]) => views.map((view) => [`${problem}&${view}`, sliding(id)]));
   for (const [scenario, drag] of [...drags, [DRAWN, sketch], ["model=hierarchical&prior=drawn(-10:1,20:1)", sketch]]) {

@@ -1,5 +1,7 @@
 // Opening a page, and timing frames in it.
 
+import { lowestPoint } from "../browser/points.mjs";
+
 export const ROOT = new URL("../../", import.meta.url);
 export const VIEWPORT = { width: 1280, height: 720 };
 
@@ -116,6 +118,33 @@ export async function sketch(page, count) {
     [box, count],
   );
   await page.mouse.up();
+  return frames;
+}
+
+/** Moves a regression's lowest point up and down with the mouse held, a move a frame. Gives the same as `slide`. */
+export async function dragPoint(page, count) {
+  const [x, y] = await page.locator("canvas").evaluate(lowestPoint);
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  const frames = await page.locator("canvas").evaluate(
+    async (canvas, [clientX, y, count]) => {
+      const frames = [];
+      for (let frame = 1; frame <= count; frame++) {
+        const clientY = y - 60 * Math.abs(Math.sin((Math.PI * frame) / 12));
+        frames.push(
+          await nextFrame(() =>
+            canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, isPrimary: true })),
+          ),
+        );
+      }
+      if (!/provisional/i.test(canvas.getRootNode().querySelector(".sentence").textContent))
+        throw new Error("No point was held.");
+      return frames;
+    },
+    [x, y, count],
+  );
+  await page.mouse.up();
+  await idle(page);
   return frames;
 }
 

@@ -1,7 +1,7 @@
 // `./dev bench [name…]`: runs the measures in Chromium and holds each against its budget.
 
 import { chromium } from "@playwright/test";
-import { baseline, size, throttled } from "./frames.mjs";
+import { baseline, point, size, throttled } from "./frames.mjs";
 import * as lessons from "./lessons.mjs";
 import * as loading from "./loading.mjs";
 import * as memory from "./memory.mjs";
@@ -17,6 +17,7 @@ for (const [name, measure] of Object.entries({
   baseline,
   size,
   throttled,
+  point,
   ...tasks,
   ...lessons,
   ...models,

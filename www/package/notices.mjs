@@ -22,9 +22,13 @@ function licence({ name, license, authors, folder }) {
   );
   const file = files.find((file) => /mit/i.test(file)) ?? files[0];
   const text = file ? readFileSync(join(folder, file), "utf8") : "";
-  if (text.length > 500) return text;
+  // faer's files are the notices of the projects that it draws on, and its own licence is only named.
+  const borrowed = files
+    .filter((it) => /^copying\.\w+\./i.test(it))
+    .map((it) => `\n${it}\n\n${readFileSync(join(folder, it), "utf8")}`);
+  if (text.length > 500 && borrowed.length === 0) return text;
   if (!/^MIT\b/.test(license)) throw new Error(`There is no licence text for ${name}.`);
-  return `Copyright (c) ${authors?.join(", ") || `the authors of ${name}`}\n\n${MIT}`;
+  return `Copyright (c) ${authors?.join(", ") || `the authors of ${name}`}\n\n${MIT}${borrowed.join("")}`;
 }
 
 const libraries = [

@@ -19,15 +19,24 @@ fn wrong(it: &Operating, better: Option<usize>) -> f64 {
     better.map_or(it.verdicts[0] + it.verdicts[1], |arm| it.verdicts[1 - arm])
 }
 
-/// A share under each way of assigning, on a track from 0 to 100%.
-fn bars(heading: &str, values: [f64; 2], role: Role) -> Panel {
-    let mut panel = Panel::bare(Interval::UNIT, Interval::new(-2.0, 0.0)).headed(heading).placed(Place::Aside);
-    for (index, value) in values.into_iter().enumerate() {
-        let (y, text) = (-(index as f64), format!("{}: {:.1}%", WAYS[index], 100.0 * value));
-        let track = Interval::new(y - 0.9, y - 0.62);
-        panel.add(Mark::caption(role, (0.0, y - 0.3), Side::Right, 1.0, text));
-        panel.add(Mark::block(Role::Muted, Interval::UNIT, track).faded(0.08));
-        panel.add(Mark::block(role, Interval::new(0.0, value), track).faded(0.75));
+/// For each measure, its share under each way of assigning, on a track from 0 to 100%.
+fn bars(measures: &[(&str, [f64; 2], Role)]) -> Panel {
+    let mut panel = Panel::bare(Interval::UNIT, Interval::new(-9.0, 0.0)).placed(Place::Aside);
+    panel.least_height = 9.0;
+    for (&(heading, values, role), top) in measures.iter().zip([-0.5, -3.5, -6.5]) {
+        panel.add(Mark::caption(Role::Ink, (0.0, top), Side::Right, 1.0, heading));
+        for ((way, value), left) in WAYS.into_iter().zip(values).zip([0.0, 0.52]) {
+            let (track, thickness) = (Interval::new(left, left + 0.48), Interval::around(top - 1.95, 0.17));
+            panel.add(Mark::caption(
+                role,
+                (left, top - 1.25),
+                Side::Right,
+                0.48,
+                format!("{way}: {:.1}%", 100.0 * value),
+            ));
+            panel.add(Mark::block(Role::Muted, track, thickness).faded(0.08));
+            panel.add(Mark::block(role, Interval::new(left, track.at(value)), thickness).faded(0.75));
+        }
     }
     panel
 }
@@ -49,8 +58,7 @@ pub fn figure(context: &Context, TrialRuns { design, shown, operating }: &TrialR
     let now = path[path.len() - 1];
     main.marks.extend([design.threshold, 1.0 - design.threshold].map(|y| main.level(Role::Contrast, y)));
     main.marks.extend([Mark::line(Role::Posterior, path).bold(), Mark::dot(Role::Posterior, now)]);
-    let mut arms = Panel::new(x, Axis::hidden(Interval::new(-0.35, 2.0))).placed(Place::Main(0.6));
-    arms.least_height = 9.0;
+    let mut arms = Panel::new(x, Axis::hidden(Interval::new(-0.35, 2.0))).placed(Place::Main(0.8));
     for (arm, role) in ARMS.into_iter().enumerate() {
         let y = 1.1 * arm as f64;
         let at = |is_good: bool| -> Vec<Point> {
@@ -111,10 +119,10 @@ pub fn figure(context: &Context, TrialRuns { design, shown, operating }: &TrialR
     }
     row("No conclusion", &|it| (1.0 - it.verdicts[0] - it.verdicts[1]).max(0.0), |it| format!("{:.1}%", 100.0 * it));
     let gains = better.into_iter().flat_map(|arm| {
-        let got = bars("Patients on the better one", operating.each_ref().map(|it| it.shares[arm]), Role::Likelihood);
-        [got, bars("Runs that found it", operating.each_ref().map(|it| it.verdicts[arm]), Role::Posterior)]
+        let got = ("Patients on the better one", operating.each_ref().map(|it| it.shares[arm]), Role::Likelihood);
+        [got, ("Runs that found it", operating.each_ref().map(|it| it.verdicts[arm]), Role::Posterior)]
     });
-    let mistakes = bars("Runs that picked wrongly", wrongs, Role::Fault);
+    let measures: Vec<_> = gains.chain([("Runs that picked wrongly", wrongs, Role::Fault)]).collect();
     figure.guide.most_steps = Some(shown.len());
-    figure.with_panels([main, arms].into_iter().chain(gains).chain([mistakes]).collect()).with_tables(vec![table])
+    figure.with_panels(vec![main, arms, bars(&measures)]).with_tables(vec![table])
 }

@@ -45,7 +45,7 @@ pub(super) fn panel(
     }
     let is_news = has_own || found.len() > context.inference.parameters().len();
     figure.tables.extend((is_news && !context.scenario.is_unrevealed()).then_some(table));
-    let is_named = found.len() <= if is_side { 5 } else { MOST_NAMED };
+    let is_named = found.len() <= if is_side { 4 } else { MOST_NAMED };
     if !is_named {
         found.sort_by(|a, b| {
             a.0.estimate
@@ -57,10 +57,16 @@ pub(super) fn panel(
     let span = Interval::spanning(
         found.iter().flat_map(|(row, _, ends)| [ends.low, ends.high].into_iter().chain(row.estimate)).chain(*pooled),
     );
-    let (count, room) = (found.len() as f64, if is_named { 0.2 } else { 0.04 });
+    let room = match (is_named, is_side) {
+        (true, true) => 0.7,
+        (true, false) => 0.2,
+        _ => 0.04,
+    };
+    let count = found.len() as f64;
     let x = context.axes.steady("intervals", Interval::new(span.at(-room), span.at(1.04)));
     let top = if pooled.is_some() { 0.09 * count.max(8.0) } else { 0.3 };
     let mut panel = Panel::new(Axis::new(axis, x), Axis::hidden(Interval::new(-count.max(2.0) + 0.3, top + 0.4)));
+    panel.x.domain = rows.iter().map(|it| context.scenario.quantities[it.0].range).reduce(Interval::union).unwrap_or(x);
     panel.least_height = if is_named { 1.25 * count + 4.0 } else { 0.0 };
     let y = |index: usize| -(index as f64);
     let lines: Vec<[Point; 2]> =

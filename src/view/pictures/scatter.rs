@@ -11,12 +11,14 @@ use crate::view::{Context, plot};
 use std::collections::BTreeMap;
 
 const LINES: usize = 30;
+/// More points than this are drawn small and faint.
+const CLOUD: usize = 100;
 /// More points than this are thinned, and cannot be dragged.
 const MOST_POINTS: usize = 1500;
 
 fn dots(role: Role, points: Vec<Point>, all: usize) -> Mark {
     let mark = Mark::new(role, Shape::Dots(points));
-    if all > 100 { mark.thin().faded(0.55) } else { mark }
+    if all > CLOUD { mark.thin().faded(0.55) } else { mark }
 }
 
 /// Each point with its series. A yes or a no that repeats another is stacked on it, towards the middle.
@@ -71,6 +73,8 @@ pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_b
     let reach = panel.y.range.padded(1e4);
     let draws = belief.joint.draws(if is_rough { 200 } else { 2000 });
     let xs: Vec<f64> = match scatter.places.len() {
+        // With no link and no band to bend it, a line needs only its ends.
+        0 if scatter.range == Interval::REAL && !has_bands => panel.x.range.grid(1).collect(),
         0 => panel.x.range.grid(if is_rough { 16 } else { 48 }).collect(),
         count => (0..count).flat_map(|it| [-0.2, 0.2].map(|side| it as f64 + side)).collect(),
     };
@@ -122,7 +126,7 @@ pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_b
                     .faded(0.28);
                 let source = if belief.role == Role::Prior { "prior" } else { "posterior" };
                 panel.add(if is_named && index == 0 && count == 1 {
-                    line.labelled(format!("Lines from the {source}"))
+                    line.labelled(format!("Lines from the {source}")).or_just(&write::capitalised(source))
                 } else {
                     line
                 });
@@ -140,7 +144,9 @@ pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_b
     let shown = stacked(seen, scatter.range, panel.y.range);
     for series in 0..count {
         let points = shown.iter().filter(|it| it.0 == series).map(|it| it.1);
-        panel.add(dots(if count > 1 { Role::hue(series) } else { Role::Likelihood }, points.collect(), seen.len()));
+        let mark = dots(if count > 1 { Role::hue(series) } else { Role::Likelihood }, points.collect(), seen.len());
+        // A cloud would hide the lines, and lines a few dots.
+        panel.marks.insert(if seen.len() > CLOUD { 0 } else { panel.marks.len() }, mark);
     }
     if let Some(columns) = scatter.columns.filter(|_| seen.len() < MOST_POINTS && scatter.seen == scatter.points.len())
     {
