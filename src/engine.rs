@@ -116,11 +116,13 @@ async fn answer(request: Request, cache: Rc<Cache>, progress: Progress) -> Reply
     reply(request, analysis, &study)
 }
 
+type Work = Pin<Box<dyn Future<Output = Reply>>>;
+
 #[derive(Default)]
 pub struct Engine {
     cache: Rc<Cache>,
     progress: Progress,
-    work: Option<(Request, Pin<Box<dyn Future<Output = Reply>>>)>,
+    work: Option<(Request, Work)>,
 }
 
 impl Engine {

@@ -70,12 +70,10 @@ pub fn procedures(model: &dyn Model, quantity: usize) -> Vec<(&'static str, &'st
 }
 
 /// Every quantity's value in experiments that are imagined, or why it cannot be used.
-fn fixed_truth(analysis: &Analysis) -> Result<Vec<f64>, Study> {
+fn fixed_truth(analysis: &Analysis) -> Result<Vec<f64>, &'static str> {
     let (scenario, model) = (&analysis.scenario, &analysis.data.model);
     match &analysis.data.truth {
-        Some(_) if !scenario.is_on(&keys::REVEAL) => {
-            Err(Study::Unavailable("The true value is hidden. Show it first.".into()))
-        }
+        Some(_) if !scenario.is_on(&keys::REVEAL) => Err("The true value is hidden. Show it first."),
         Some(truth) => Ok(truth.clone()),
         None => {
             let parameters = keys::TRUTH.map(|key| scenario.number(key));
@@ -99,7 +97,7 @@ pub(super) async fn sampling(analysis: &Analysis, progress: &Progress) -> Study 
             )
             .await,
         ),
-        Err(why) => why,
+        Err(why) => Study::Unavailable(why.into()),
     }
 }
 
@@ -112,7 +110,7 @@ pub(super) async fn repeats(analysis: &Analysis, inference: &Inference, progress
         (None, Some(prior)) => Truths::Drawn(prior.clone()),
         (None, None) => return Study::Unavailable("No truth can be drawn from an improper prior.".into()),
         (Some(Ok(truth)), _) => Truths::Fixed(truth),
-        (Some(Err(why)), _) => return why,
+        (Some(Err(why)), _) => return Study::Unavailable(why.into()),
     };
     let name = scenario.option_among(&keys::PROCEDURE, &procedures(&**model, question.focus));
     let procedure = Procedure::new(question.clone(), model.clone(), scenario.level(), name);

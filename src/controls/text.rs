@@ -206,7 +206,7 @@ pub fn add_point(scenario: &Scenario) -> Option<Control> {
             .with_values(column.values.iter().copied().chain(std::iter::repeat(f64::NAN)).take(rows).chain([value]));
     }
     Some(
-        Control::button("point", "Add a point", Action::Edit(vec![key.set(Value::Frame(frame))]))
+        Control::button("column.add", "Add a point", Action::Edit(vec![key.set(Value::Frame(frame))]))
             .coloured(Role::Likelihood),
     )
 }

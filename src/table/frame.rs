@@ -1,6 +1,7 @@
 //! Reading every column, for a model that picks its own by name.
 
 use super::column::{Numbers, folded};
+use super::margins::Reason;
 use super::rows::{Rows, open};
 use super::{Loaded, Problem};
 use crate::key::{Column, Frame, Value};
@@ -53,6 +54,12 @@ impl Rows<'_> {
 
     pub async fn read_frame(&mut self, progress: &Progress) -> Result<Loaded, Problem> {
         self.sift(progress).await?.map_or(Ok(()), Err)?;
+        // In a single column a gap may be an unknown, but in a table an empty row is nothing.
+        let is_empty =
+            |row: usize| self.layout.columns.len() > 1 && self.grid.filled(row).all(|cell| is_missing(cell.1));
+        let empty: Vec<usize> =
+            (0..self.reasons.len()).filter(|&row| self.reasons[row].is_none() && is_empty(row)).collect();
+        empty.into_iter().for_each(|row| self.reasons[row] = Some(Reason::Missing));
         let rows: Vec<usize> = (0..self.reasons.len()).filter(|&row| self.reasons[row].is_none()).collect();
         values::check_count(rows.len()).map_err(|message| Problem::Fault(message, None))?;
         if rows.is_empty() {

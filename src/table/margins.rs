@@ -61,6 +61,10 @@ fn has_any(words: &str, among: &str) -> bool {
 /// A row such as `#101,2.5` is as wide as the others, and a spreadsheet's error values are cells.
 pub fn is_comment(grid: Grid, row: usize, width: usize) -> bool {
     let first = grid.cell(row, 0);
+    // The fence around a table that was copied from a chat.
+    if first.starts_with("```") {
+        return true;
+    }
     let is_error = !first.contains(' ') && first.ends_with(['!', '?', 'A']);
     first.starts_with('#')
         && !is_error
@@ -115,11 +119,16 @@ pub fn find(layout: &mut Layout, grid: Grid, first: usize) {
         |row: usize, text: &str, what: &str| (row, format!("Line {}, {}, {what}", grid.line(row), quoted(text)));
     let numeric: Vec<usize> = (0..layout.columns.len()).filter(|&column| layout.columns[column].is_numeric).collect();
     for (&row, _) in layout.margins.iter().filter(|it| *it.1 == Reason::Subheader) {
+        let cells = || numeric.iter().map(move |&column| grid.cell(row, column));
+        let is_partly_numbers =
+            cells().any(|it| any_number(it).is_some()) && !MOST_POINTS.contains(&plain_words(label(row)).as_str());
         // Under a name, "absent" is a fault in the data. Units have no name beside them.
         if let ([column], true) = (&numeric[..], numeric == [0] || !grid.cell(row, 0).is_empty())
             && !grid.cell(row, *column).starts_with(['(', '['])
         {
             layout.doubts.push(doubt(row, grid.cell(row, *column), "was taken for part of the header. Is it data?"));
+        } else if let Some(cell) = cells().find(|it| any_number(it).is_none()).filter(|_| is_partly_numbers) {
+            layout.doubts.push(doubt(row, cell, "was taken for part of the header. Is it data?"));
         }
     }
     let gradebook =

@@ -324,3 +324,18 @@ fn a_code_that_lacks_the_values_says_so_and_opens_on_a_figure() {
     let scanned = crate::common::lens(&lens.written(Scenario::summary_link));
     assert!(!scanned.figure().panels.is_empty() && scanned.figure().sentence.starts_with("A model check needs"));
 }
+
+#[test]
+fn columns_lose_no_row_in_silence_and_gain_none() {
+    let rows = "Bo,51,23.5\nCy,29,9.75\nDi,45,18.5\nEd,62,30.5\n";
+    let clean = "column.age=51,29,45,62";
+    let read = |file: String| {
+        let mut lens = lens("model=custom&code=pay ~ normal(b * age, 1); b ~ flat");
+        load(&mut lens, &file);
+        lens
+    };
+    for file in [format!("who,age,pay\n,-,-\n{rows}"), format!("```csv\nwho,age,pay\n{rows}```\n")] {
+        assert!(text(&read(file.clone())).contains(&format!("&{clean}&")), "{file}");
+    }
+    assert!(sheet(&read(format!("who,age,pay\nAl,34,about 12.5\n{rows}"))).to_string().contains("Is it data?"));
+}

@@ -116,7 +116,7 @@ impl Grid {
             (self.spans.map(|span| (fineness * span.width()) as usize), std::mem::take(&mut self.rows));
         for (row, t) in self.spans[0].grid(down).enumerate() {
             let known = |column: usize| {
-                old.get(row / 2).filter(|_| (row | column) % 2 == 0).map(|it: &Vec<f64>| it[column / 2])
+                old.get(row / 2).filter(|_| (row | column).is_multiple_of(2)).map(|it: &Vec<f64>| it[column / 2])
             };
             let heights = self.spans[1]
                 .grid(across)

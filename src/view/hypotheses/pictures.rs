@@ -66,7 +66,8 @@ pub(super) fn table(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Pane
     let mut panel = Panel::bare(Interval::new(0.0, 5.2), Interval::new(0.5 - lines.max(6.0), 0.5));
     panel.least_height = 1.7 * lines + 1.5;
     let ln_evidence = model.ln_products().1;
-    let columns: [(_, _, fn(&Row) -> f64, _); 4] = [
+    type Entry = fn(&Row) -> f64;
+    let columns: [(_, _, Entry, _); 4] = [
         ("Prior", Role::Prior, |row| row.prior, Some(0.0)),
         ("× Likelihood", Role::Likelihood, |row| row.likelihood, None),
         ("= Product", Role::Ink, |row| row.prior + row.likelihood, Some(ln_evidence)),
