@@ -61,7 +61,8 @@ impl Request {
         }
         if scenario.priors.is_empty() && scenario.model.as_hypotheses().is_none() {
             // A point that is dragged must take its line along.
-            let is_dragged = self.pace == Pace::Dragging && scenario.model.as_text().is_some_and(|it| it.is_light());
+            let is_dragged = self.pace == Pace::Dragging
+                && scenario.model.as_text().is_some_and(|it| it.is_light() && !it.wording.pictures.is_empty());
             return mode == Mode::Update && is_dragged && ["lines", "bands"].contains(&scenario.chosen(&keys::PICTURE));
         }
         let is_exact = is_conjugate(&scenario.priors);

@@ -1,11 +1,12 @@
 // `./dev pictures`: retakes the README's screenshots from the built page.
 
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 
 const PICTURES = {
   update: ["", "light"],
-  compute: ["model=logistic&view=compute&method=hmc", "dark"],
+  regression: [readFileSync("docs/teaching.md", "utf8").match(/^\[summers\]: .*#(.*)/m)[1], "dark"],
 };
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });

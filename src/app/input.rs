@@ -83,7 +83,7 @@ impl Lens {
         self.commit(reduce(&self.history.present, action, self.fresh_seed).map_err(|error| error.message)?);
         if is_other_model {
             self.job = None;
-            self.consult_table(used_table);
+            self.consult_table(used_table && !self.history.present.has_typed_data());
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ use crate::text::write;
 
 const MOST_SLIDERS: usize = 60;
 const MOST_OFFERED: usize = 60;
+const MOST_GROUPS: usize = 100;
 const MOST_CELLS_SHOWN: usize = 2000;
 
 /// What was set for other columns, or another kind of outcome, does not suit these.
@@ -219,7 +220,7 @@ pub fn future(context: &Context, text: &Text) -> Vec<Control> {
         let (id, all) = (format!("{}.{}", AT.name, index + 1), cells.clone());
         let set = move |cell: String| vec![AT.set(Value::Labels(replaced(&all, index, &[cell]).into()))];
         if column.labels.is_empty() {
-            let view = Interval::spanning(column.values.iter().copied()).padded(0.2);
+            let view = Interval::spanning(column.levels()).padded(0.2);
             return Control::number(
                 (&id, &format!("At {}", text.name_of(&column.name))),
                 Rule::PLACE,
@@ -243,12 +244,30 @@ pub fn future(context: &Context, text: &Text) -> Vec<Control> {
         .map(|it| (it.name(), text.name_of(it.name())))
         .collect();
     controls.extend((observed.len() > 1).then(|| Control::choice(&PREDICTED, &observed, own, vec![AT.unset()])));
-    let (numbers, has_row) = (
-        &text.program().numbers[own],
-        context.scenario.definition.future.contains(&&ROW) && !text.taken_from_row().is_empty(),
-    );
-    controls.extend(has_row.then(|| {
-        Control::number_key(&ROW, numbers[row] as f64, Some(Interval::new(1.0, numbers[numbers.len() - 1] as f64)))
-    }));
+    let has_row = context.scenario.definition.future.contains(&&ROW) && !text.taken_from_row().is_empty();
+    controls.extend(has_row.then(|| like_row(text, &text.program().numbers[own], row)));
     controls
+}
+
+/// A menu of the groups, each standing for its first row. Where they are too many, the row's number.
+fn like_row(text: &Text, numbers: &[usize], row: usize) -> Control {
+    let (named, mut groups) = (|row: usize| text.row_in_effect(row).join(", "), Vec::<(String, String)>::new());
+    for (index, number) in numbers.iter().enumerate().take(MOST_CELLS_SHOWN).map(|(index, it)| (index, it.to_string()))
+    {
+        let name = named(index);
+        if groups.len() <= MOST_GROUPS && groups.iter().all(|it| it.1 != name) {
+            groups.push((number, name));
+        }
+    }
+    let options: Vec<(&str, &str)> = groups.iter().map(|it| (&*it.0, &*it.1)).collect();
+    match groups
+        .iter()
+        .find(|it| it.1 == named(row))
+        .filter(|_| groups.len() <= MOST_GROUPS && numbers.len() <= MOST_CELLS_SHOWN)
+    {
+        Some(chosen) => Control::choice(&ROW, &options, &chosen.0, Vec::new()).named("For"),
+        None => {
+            Control::number_key(&ROW, numbers[row] as f64, Some(Interval::new(1.0, numbers[numbers.len() - 1] as f64)))
+        }
+    }
 }

@@ -270,8 +270,11 @@ fn priors(context: &Context) -> Vec<Control> {
         .as_text()
         .into_iter()
         .flat_map(|it| it.stated().into_iter().map(|place| &it.program().variables[place]));
-    let options: Vec<(&str, &str)> =
-        options.into_iter().chain(stated.filter(|it| it.prior().is_some()).map(|it| (it.name(), it.name()))).collect();
+    let symbols: Vec<_> = stated
+        .filter(|it| it.prior().is_some())
+        .map(|it| (it.name(), crate::language::notation::symbol(it.name())))
+        .collect();
+    let options: Vec<(&str, &str)> = options.into_iter().chain(symbols.iter().map(|it| (it.0, &*it.1))).collect();
     if options.len() > 1 {
         let chosen = scenario.varied_in_text().map_or_else(|| slots[scenario.varied()].key.name, |it| it.1.name());
         let forgotten = keys::RIVALS.iter().chain(&keys::NAMES[1..]).map(|key| key.unset());

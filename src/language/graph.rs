@@ -83,6 +83,16 @@ impl Graph {
         Self::with_summaries(&Rc::new(program), Form::default(), self.summaries.clone())
     }
 
+    /// The same with that row alone, which is far quicker to work out. It does not suit a model with groups.
+    pub fn of_one_row(&self, row: usize, cells: &[(&str, f64)]) -> Result<Self, Fault> {
+        let mut program = (*self.program).clone();
+        for (name, column) in &mut program.columns {
+            let given = cells.iter().find(|it| it.0 == name).map(|it| it.1);
+            *column = column.with_values([given.unwrap_or(column.values[row.min(column.values.len() - 1)])]);
+        }
+        Self::with_summaries(&Rc::new(program), Form::default(), self.summaries.clone())
+    }
+
     /// Whether `moved` changes nothing but its row.
     pub fn can_move(&self) -> bool {
         self.summaries.values().all(Option::is_some)

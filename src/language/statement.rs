@@ -91,6 +91,12 @@ fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
 }
 
 fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
+    if let Some(at) = ["==", "!=", ">", "<=", "< "].iter().find_map(|sign| text.find(sign)) {
+        return Err(Fault(
+            "There are no comparisons. For an effect of each label, write b[column] and give it a prior".into(),
+            start + at,
+        ));
+    }
     let mut parser = Parser::new(text, start);
     let Argument { expression: left, span } = Argument::read(&mut parser)?;
     let (Item::Name(name, index), inverse) = (left[0].0.clone(), left.get(1).map(|it| &it.0)) else {

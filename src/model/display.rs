@@ -71,6 +71,7 @@ pub struct Scatter {
     /// The columns of x and y in the scenario's data, where points can be moved.
     pub columns: Option<[usize; 2]>,
     pub is_whole: bool,
+    pub is_straight: bool,
     pub line: Line,
     pub noise: Option<Noise>,
 }

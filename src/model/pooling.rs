@@ -127,12 +127,16 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     (wording.focus, wording.subject, wording.pictures) =
         ("theta_new".into(), format!("{name} in {} groups", levels.len()), vec!["intervals"]);
     let of = size.as_ref().map_or(String::new(), |it| format!(" with {} = {typical}", it.name));
-    let outcome = move |text: &Text, truth: &[f64]| match (law, truth[text.place("theta_new")]) {
+    // The group that is asked about is the one predicted.
+    let asked = levels.iter().find(|&&it| settings.text_of(&PARAMETER) == format!("theta[{}]", by.cell(it)));
+    let (key, whose) = asked
+        .map_or(("theta_new".into(), "a new group".into()), |&it| (settings.text_of(&PARAMETER), by.level_name(it)));
+    let outcome = move |text: &Text, truth: &[f64]| match (law, truth[text.place(&key)]) {
         (Law::Binomial, chance) => (law, vec![typical, chance]),
         (Law::Poisson, rate) => (law, vec![typical * rate]),
         (_, mean) => (law, vec![mean, truth[2]]),
     };
-    wording.outcome = Some((format!("{name} of a new group{of}"), Box::new(outcome)));
+    wording.outcome = Some((format!("next {name} in {whose}{of}"), Box::new(outcome)));
     wording.draw = Some(Box::new(move |text, picture| {
         let first = text.elements(text.program().place("theta").filter(|_| picture == "intervals")?)[0];
         let mut sums = vec![[0.0; 2]; levels.len()];

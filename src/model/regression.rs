@@ -150,6 +150,7 @@ impl Design {
             range: self.law.support(),
             columns: place(&self.predictors[x]).zip(place(&self.response)).map(Into::into),
             is_whole: self.law.is_whole(),
+            is_straight: !self.law.is_whole(),
             noise: Some(noise).filter(|_| self.law != Law::Bernoulli && self.size.is_none()),
             line: Box::new(move |truth, place, series| {
                 let mut at = crate::math::replaced(&own.at, x, &[place]);
@@ -204,9 +205,9 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
     let mut all: Vec<&mut Column> = predictors.iter_mut().chain(&mut size).chain([&mut response]).collect();
     let rows = Data::complete(&mut all, &mut recipe.wording)?;
     let chosen = settings.labels(&AT).unwrap_or_default();
+    let count = names.len() + usize::from(law == Law::Poisson && size.is_some());
     let at = |(index, it): (usize, &Column)| {
-        let (given, (centre, scale)) =
-            (chosen.get(index).filter(|_| chosen.len() == names.len()), it.centre_and_scale());
+        let (given, (centre, scale)) = (chosen.get(index).filter(|_| chosen.len() == count), it.centre_and_scale());
         given.and_then(|text| it.value_of(text)).unwrap_or(if it.labels.is_empty() {
             write::round_to(centre, scale / 3.0)
         } else {
@@ -295,11 +296,11 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
         .clone();
     (wording.subject, wording.pictures) = (name.clone(), vec!["lines", "bands", "intervals"]);
     wording.design = design.predictors.iter().cloned().zip(design.at.clone()).collect();
-    let exposure = design
-        .size
-        .as_ref()
-        .filter(|_| law == Law::Poisson)
-        .map(|it| (it.name.clone(), write::round_significant(it.centre_and_scale().0, 1)));
+    let exposure = design.size.as_ref().filter(|_| law == Law::Poisson).map(|it| {
+        let chosen = settings.labels(&AT).and_then(|all| it.value_of(all.get(design.at.len())?)).filter(|&it| it > 0.0);
+        (it.name.clone(), chosen.unwrap_or(write::round_significant(it.centre_and_scale().0, 1)))
+    });
+    wording.design.extend(design.size.clone().zip(exposure.as_ref().map(|it| it.1)));
     let all = (0..design.at.len())
         .map(|it| design.setting(it))
         .chain(exposure.iter().map(|it| format!("{} = {}", it.0, write::given(it.1))));

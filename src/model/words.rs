@@ -30,6 +30,15 @@ pub struct Noun {
     pub is_given: bool,
 }
 
+const IRREGULAR: [[&str; 2]; 6] = [
+    ["child", "children"],
+    ["person", "people"],
+    ["man", "men"],
+    ["woman", "women"],
+    ["mouse", "mice"],
+    ["fish", "fish"],
+];
+
 impl Noun {
     /// From "toss, tosses", or from either of those by the regular rules of English.
     pub fn of(text: &str) -> Self {
@@ -38,6 +47,9 @@ impl Noun {
         let (one, many) = match text.split_once([',', '/']).map(|(one, many)| (one.trim(), many.trim())) {
             Some(("", word) | (word, "")) => return Self::of(word.replace([',', '/'], " ").trim()),
             Some((one, many)) => (one.to_owned(), many.to_owned()),
+            None if IRREGULAR.iter().any(|it| it.contains(&text)) => {
+                IRREGULAR.iter().find(|it| it.contains(&text)).copied().unwrap_or_default().map(str::to_owned).into()
+            }
             None if ends(&["sses", "ches", "shes", "xes", "yeses"]) => (cut(2).into(), text.into()),
             None if ends(&["ies"]) => (format!("{}y", cut(3)), text.into()),
             None if ends(&["ss", "us", "is", "ch", "sh", "x", "yes"]) => (text.into(), format!("{text}es")),

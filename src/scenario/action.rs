@@ -149,6 +149,15 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     let (definition, mut unlinked) = (link::model_named(name)?, before.unlinked.clone());
     unlinked.shelf.retain(|it| it.0 != before.definition.name);
     unlinked.shelf.push((before.definition.name, Rc::new(before.settings.clone())));
+    let is_changed = |key: &Key| before.has(key) && before.text_of(key) != key.default;
+    let mut own_keys = before.definition.summaries.iter().copied().chain(before.definition.frame_key());
+    unlinked.typed_into.retain(|&it| it != before.definition.name);
+    unlinked.typed_into.extend(
+        (!before.uses_table()
+            && before.example().is_none_or(|_| before.is_welcoming() && !before.is_opening())
+            && own_keys.any(is_changed))
+        .then_some(before.definition.name),
+    );
     let shelved =
         unlinked.shelf.iter().find(|it| it.0 == definition.name).map(|it| (*it.1).clone()).unwrap_or_default();
 
@@ -174,10 +183,18 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
             && before.definition.frame_key().is_some_and(|key| frame.text() != key.default)
             && Some(frame) != after.columns().as_ref()
     };
+    // A table that was typed for the other model stays, unless this is a newer version of it.
+    let typed = after.columns().filter(|it| {
+        !it.is_private
+            && after.example().is_none()
+            && definition.frame_key().is_some_and(|key| it.text() != key.default)
+    });
+    let may_replace =
+        |new: &Frame| typed.as_ref().is_none_or(|old| old.columns.iter().all(|it| new.column(&it.name).is_some()));
     if let Some((key, frame)) = definition.frame_key().zip(
         before
             .columns()
-            .filter(|it| Some(it) != unlinked.rewritten.as_ref())
+            .filter(|it| Some(it) != unlinked.rewritten.as_ref() && may_replace(it))
             .filter(|it| it.is_private || it.cells() > 1000 || is_own(it)),
     ) {
         after = after.edited(importing::with_frame(&after, key.set(Value::Frame(frame)), true))?;

@@ -138,6 +138,11 @@ impl Scenario {
             .collect()
     }
 
+    /// Whether this model was last left with data that were typed into it, which no table may replace unasked.
+    pub fn has_typed_data(&self) -> bool {
+        self.unlinked.typed_into.contains(&self.definition.name)
+    }
+
     pub fn uses_table(&self) -> bool {
         self.unlinked.imported.as_ref().is_some_and(|it| it.is_in_use)
     }

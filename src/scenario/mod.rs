@@ -54,6 +54,8 @@ pub struct Unlinked {
     /// Values that summaries replaced, until they are put back or others come.
     pub set_aside: Option<Value>,
     pub imported: Option<Imported>,
+    /// The models that were left with data typed into them.
+    typed_into: Vec<&'static str>,
     /// The columns that "Edit as text" made, which are no new data to any other model.
     rewritten: Option<crate::key::Frame>,
     /// What the last table or list came to, while the data are those.

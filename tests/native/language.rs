@@ -231,6 +231,7 @@ fn errors_point_at_the_place_and_say_what_to_do() {
         ("heigth ~ normal(a, 1); a ~ normal(0, 1)", "Did you mean height?"),
         ("Height ~ normal(a * weight, 1); a ~ flat", "Did you mean height?"),
         ("height = normal(a, 1); a ~ flat", "goes after “~”"),
+        ("height ~ normal(a * (sex == F), 1); a ~ flat", "write b[column]"),
         ("height ~ normal(mu, 1)", "“mu” has no prior"),
         ("height ~ normal(a, 1); a = b; b = a + c; c ~ flat", "a needs b needs a"),
         ("weight ~ poisson(r); r ~ gamma(1, 1)", "60.5 in row 2, but poisson gives only whole numbers"),
@@ -253,6 +254,11 @@ fn an_improper_or_unconverged_posterior_is_no_answer() {
         ("k ~ bernoulli(p); logit(p) = a + b * y; a ~ flat; b ~ flat", "improper"),
         ("k ~ bernoulli(p); logit(p) = a + b * y + c * y^2; a ~ flat; b ~ flat; c ~ flat", "improper"),
         ("y ~ normal(t[y2], 3); t[y2] ~ normal(0, tau); tau ~ gamma(0, 0)", "do not pin down tau"),
+        (
+            "y2 ~ normal(a + b * y, s); a ~ normal(0, 99); b ~ normal(0, 99); s ~ exponential(1)",
+            "fit these data exactly",
+        ),
+        ("y ~ normal(t[k], 1); t[k] ~ normal(m, tau); m ~ flat; tau ~ flat", "improper"),
         ("y ~ normal(a^2 + b, s); a ~ normal(0, 5); b ~ normal(0, 0.1); s ~ exponential(1)", "disagree about a"),
     ];
     assert_refused(&cases, "column.y=3.8,3.9,4,4.1,4.2,4.3&column.y2=1,2,3,4,5,6&column.k=0,0,0,1,1,1");
@@ -312,4 +318,55 @@ fn editing_a_model_as_text_keeps_its_answer() {
         let miss = (after.low - before.low).abs().max((after.high - before.high).abs());
         assert!(miss < 0.05 * before.width(), "{stated}: {after:?}, not {before:?}");
     }
+}
+
+/// With flat priors on the mean and on ln σ, the mean is a t. The tail is SciPy's t(99).logsf(30).
+#[test]
+fn two_unknowns_are_right_far_into_a_tail() {
+    let (data, error) = ("-1,1,".repeat(50), 99_f64.sqrt().recip());
+    let stated = format!("model=custom&code=y ~ normal(m, s); m ~ flat; s ~ gamma(0, 0)&column.y={}", &data[..249]);
+    let tail = summary(&format!("{stated}&range={},inf", 30.0 * error)).unwrap().probability.unwrap();
+    assert!((tail.ln() + 117.59386).abs() < 1e-3, "{}", tail.ln());
+}
+
+#[test]
+fn a_tail_too_heavy_for_a_mean_is_given_none() {
+    let code = "y ~ bernoulli(p); logit(p) = a + b * x; a ~ cauchy(0, 10); b ~ cauchy(0, 2.5)";
+    assert_eq!(
+        summary(&format!("model=custom&code={code}&column.x=-2,-1,1,2&column.y=0,0,1,1&parameter=b")).unwrap().mean,
+        None
+    );
+}
+
+/// The median of τ is from SciPy's quad, on equation 5.21 of Bayesian Data Analysis.
+#[test]
+fn a_flat_prior_on_the_spread_of_eight_schools_is_allowed() {
+    let code = "y ~ normal(t[g], se); t[g] ~ normal(mu, tau); mu ~ flat; tau ~ flat";
+    let data = "column.g=1,2,3,4,5,6,7,8&column.y=28,8,-3,7,-1,1,18,12&column.se=15,10,16,11,9,11,10,18";
+    assert_close(summary(&format!("model=custom&code={code}&{data}&parameter=tau")).unwrap().median, 5.239, 0.1, "tau");
+}
+
+#[test]
+fn ones_own_curve_is_drawn_through_its_data() {
+    let code = "y ~ normal(top * x / (mean(x) + x), 0.01); top ~ flat";
+    let lens = lens(&format!("model=custom&code={code}&column.x=1,2,6&column.y=3,4.8,8&picture=lines"));
+    let line = lens.figure().panels[0].marks.iter().find(|it| it.points().len() > 10).unwrap();
+    line.points().iter().for_each(|&(x, y)| assert_close(y, 12.0 * x / (3.0 + x), 0.01, "curve"));
+}
+
+#[test]
+fn a_typed_table_outlasts_a_file_that_is_opened_for_another_model() {
+    let mut lens = lens("");
+    enter(&mut lens, "trials", "2400");
+    enter(&mut lens, "model", "logistic-regression");
+    crate::common::load(&mut lens, "heat,failed\n50,yes\n60,no\n70,yes\n80,no");
+    enter(&mut lens, "model", "binomial");
+    assert!(text(&lens).contains("trials=2400"));
+    let mut lens = crate::common::lens("model=two-rates");
+    enter(&mut lens, "data", "road, crashes, exposure\nold, 30, 4\nnew, 17, 4");
+    let before = text(&lens);
+    enter(&mut lens, "model", "linear-regression");
+    crate::common::load(&mut lens, "area,price\n1,3\n2,4\n3,7\n4,7\n5,11");
+    enter(&mut lens, "model", "two-rates");
+    assert!(before.contains("column.crashes=30,17") && text(&lens) == before, "{}", text(&lens));
 }

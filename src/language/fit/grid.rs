@@ -7,9 +7,9 @@ use super::space::Space;
 use super::{Fit, Method, Points, name_of, not_pinned_down};
 use crate::dist::{DistRef, Kernel, Numeric};
 use crate::language::Graph;
-use crate::math::Interval;
 use crate::math::adaptive::Hints;
 use crate::math::special::ln_add;
+use crate::math::{Interval, replaced};
 use crate::mcmc::{constrain, unconstrain};
 use crate::progress::Progress;
 use std::cell::OnceCell;
@@ -20,6 +20,8 @@ const FLOOR: f64 = -30.0;
 const PROMISE: f64 = 1e-6;
 /// In t, where the distance is 2 sds × sinh t.
 const FARTHEST: f64 = 24.0;
+/// About 400 sds.
+const FAR: f64 = 6.0;
 
 /// Heights in logs, a row for each value of the `outer` coordinate. Each row is centred on the ridge there.
 struct Grid {
@@ -132,8 +134,22 @@ impl Grid {
         self.rows.iter().map(|row| ln_sum(row.iter().copied())).collect()
     }
 
-    /// Of the outer coordinate. Past the grid it goes on as a power law.
-    fn marginal(&self, range: Interval) -> Option<DistRef> {
+    /// A row's sum at any t, centred on its own peak. Far from the mode, the ridge has left the grid.
+    fn far_sum(&self, space: &Space, t: f64) -> f64 {
+        let inner = 1 - self.outer;
+        let peak = modes::climb(space, self.position([t, 0.0]).into(), &[inner]);
+        let (scale, step) = (2.0 * peak.covariance(inner)[inner].sqrt(), 0.2);
+        let height = |s: f64| {
+            space.ln_density(&replaced(&peak.at, inner, &[peak.at[inner] + scale * s.sinh()])) + (scale * s.cosh()).ln()
+        };
+        let heights: Vec<f64> = Interval::around(0.0, 20.0 * step).grid(40).map(height).collect();
+        let own_step = self.spans[1].width() / (self.rows[0].len() - 1) as f64;
+        (ln_sum(heights.into_iter()) + (self.scales[0] * t.cosh() * step / own_step).ln()).max(-1e300)
+    }
+
+    /// Of the outer coordinate. Past the grid it is worked out row by row, and past `FAR` it goes on as a power law.
+    fn marginal(self: &Rc<Self>, space: &Rc<Space>) -> Option<DistRef> {
+        let (range, grid, space) = (space.ranges[self.outer], self.clone(), space.clone());
         let (mut logs, centre, scale, span) = (self.sums(), self.centre[0], self.scales[0], self.spans[0]);
         let (top, step) = (logs.iter().copied().fold(f64::MIN, f64::max), span.width() / (logs.len() - 1) as f64);
         logs.iter_mut().for_each(|ln| *ln = (*ln - top).max(-1e4));
@@ -142,20 +158,26 @@ impl Grid {
             logs.iter().rposition(|&ln| ln > 0.7 * FLOOR)?.max(1),
         );
         let at = move |index: usize| span.low + index as f64 * step;
+        let per_u = |ln: f64, t: f64| ln - t.cosh().ln();
+        let far = move |t: f64| per_u(grid.far_sum(&space, t) - top, t);
+        // The last two places on each side, as (t, ln of the density), through which the power law goes.
+        let ends =
+            [(first + 1, first, -1.0), (last - 1, last, 1.0)].map(|(inside, edge, sign)| match sign * at(edge) < FAR {
+                true => [FAR - 0.5, FAR].map(|t| (sign * t, far(sign * t))),
+                false => [inside, edge].map(|index| (at(index), per_u(logs[index], at(index)))),
+            });
         let ln_f = move |x: f64| {
             let u = unconstrain(range, x);
             let t = ((u - centre) / scale).asinh();
-            let per_u = |ln: f64, t: f64| ln - t.cosh().ln();
-            let place = (t - span.low) / step;
-            let beyond = |edge: usize, inside: usize| {
+            let beyond = |[(inside, from), (edge, to)]: [(f64, f64); 2]| {
                 let along = |t: f64| if range == Interval::REAL { t } else { t.sinh() };
-                let [from, to] = [inside, edge].map(|index| per_u(logs[index], at(index)));
-                to + (to - from).min(-1e-9) * (along(t) - along(at(edge))) / (along(at(edge)) - along(at(inside)))
+                to + (to - from).min(-1e-9) * (along(t) - along(edge)) / (along(edge) - along(inside))
             };
-            let ln = match place {
-                _ if place < first as f64 => beyond(first, first + 1),
-                _ if place > last as f64 => beyond(last, last - 1),
-                _ => per_u(interpolated(&logs, place), t),
+            let ln = match t {
+                _ if t < ends[0][1].0 => beyond(ends[0]),
+                _ if t > ends[1][1].0 => beyond(ends[1]),
+                _ if t < at(first) || t > at(last) => far(t),
+                _ => per_u(interpolated(&logs, ((t - span.low) / step).max(0.0)), t),
             };
             (ln - constrain(range, u).1.ln()).max(f64::NEG_INFINITY)
         };
@@ -171,7 +193,7 @@ impl Grid {
     }
 
     /// The inner coordinate's quantile is taken between those of the two nearest rows.
-    fn into_points(self, space: Space) -> Points {
+    fn into_points(self: Rc<Self>, space: Rc<Space>) -> Points {
         let tables = OnceCell::new();
         Points::ByQuantile(Box::new(move |[first, second]| {
             let (outer, inner): &(_, Vec<OnceCell<_>>) =
@@ -188,7 +210,7 @@ impl Grid {
 
 /// `None` where it cannot reach its accuracy.
 pub async fn quadrature(graph: &Rc<Graph>, progress: &Progress) -> Result<Option<Fit>, String> {
-    let space = Space::new(graph.clone());
+    let space = Rc::new(Space::new(graph.clone()));
     let modes = modes::search(&space, 8);
     let Some(best) = modes.first().filter(|it| it.is_peak && it.block.len() == 2) else { return Ok(None) };
     let mut grids = [0, 1].map(|outer| Grid::new(&modes, outer));
@@ -211,7 +233,8 @@ pub async fn quadrature(graph: &Rc<Graph>, progress: &Progress) -> Result<Option
         let (change, gap) = ((areas[0] - std::mem::replace(&mut earlier, areas[0])).abs(), (areas[0] - areas[1]).abs());
         let holds_all = areas[0] > modes.iter().map(Mode::ln_mass).fold(f64::NEG_INFINITY, ln_add) - 0.3;
         if change < 30.0 * PROMISE && gap < PROMISE && (holds_all || modes.len() == 1) {
-            let marginals: Vec<_> = grids.iter().map(|grid| grid.marginal(space.ranges[grid.outer])).collect();
+            let grids = grids.map(Rc::new);
+            let marginals: Vec<_> = grids.iter().map(|grid| grid.marginal(&space)).collect();
             let [grid, _] = grids;
             let fit = Fit::new(graph, Method::Quadrature(10.0 * PROMISE), grid.into_points(space));
             return Ok(marginals.iter().all(Option::is_some).then(|| Fit { marginals, ..fit }.with_area(areas[0])));

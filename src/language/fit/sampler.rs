@@ -5,7 +5,7 @@ use super::space::Space;
 use super::{Fit, IMPOSSIBLE, Method, Points, Run, improper, name_of, not_pinned_down};
 use crate::language::{Form, Graph, Law};
 use crate::math::random::Random;
-use crate::math::{mean, sum_of_squares};
+use crate::math::{Interval, mean, sum_of_squares};
 use crate::mcmc::nuts::Nuts;
 use crate::mcmc::{Diagnostics, Doubt};
 use crate::progress::Progress;
@@ -71,8 +71,23 @@ impl Sampler<'_> {
             .level
             .filter(is_lost)
             .filter(|&it| space.graph.program.variables[space.graph.variable_of(it)].is_improper());
-        if let Some(index) = space.improper_direction(&best.at).or(level.filter(|_| best.block.len() == best.at.len()))
-        {
+        // While its members sit at their centre, a group's spread has no effect on the data.
+        let apart: Vec<f64> = best
+            .at
+            .iter()
+            .enumerate()
+            .map(|(index, it)| it + if best.block.contains(&index) { 0.0 } else { 0.3 })
+            .collect();
+        let middle = space.position(&space.graph.start(None));
+        let has_collapsed =
+            |&&it: &&usize| !best.is_peak && space.ranges[it] == Interval::POSITIVE && best.at[it] < middle[it] - 20.0;
+        if let Some(&index) = best.block.iter().find(has_collapsed) {
+            let name = name_of(&space.graph, index);
+            return Err(format!(
+                "The model can fit these data exactly, so {name} runs to 0 and there is no answer. Use data with some scatter, or give {name} a fixed value."
+            ));
+        }
+        if let Some(index) = space.improper_direction(&apart).or(level.filter(|_| best.block.len() == best.at.len())) {
             return Err(not_pinned_down(&name_of(&space.graph, index)));
         }
         modes.retain(|it| it.ln_mass() > best.ln_mass() - 6.0);

@@ -1,5 +1,6 @@
 //! A model that is a text in the language, whether the user wrote it or a `Recipe` did.
 
+mod curve;
 mod pictures;
 mod posterior;
 mod prediction;
@@ -115,14 +116,9 @@ impl Text {
         let program = &whole.program;
         let observed = || program.variables.iter().enumerate().filter(|it| it.1.role == Role::Observed);
         let outermost = || observed().filter(|it| !it.1.is_needed).min_by_key(|it| it.1.statement.span.start);
+        let predicted = observed().find(|it| settings.is(&PREDICTED, it.1.name())).or_else(outermost);
         let predicted =
-            observed().find(|it| settings.is(&PREDICTED, it.1.name())).or_else(outermost).map(|(place, it)| {
-                let numbers = &program.numbers[it.name()];
-                (
-                    place,
-                    numbers.partition_point(|&number| (number as f64) < settings.number(&ROW)).min(numbers.len() - 1),
-                )
-            });
+            predicted.map(|(place, it)| (place, prediction::complete_row(program, it, settings.number(&ROW))));
         if let Some(predicted) = predicted.filter(|_| wording.outcome.is_none() && whole.can_move()) {
             wording.design = prediction::design(program, predicted, &settings.labels(&AT).unwrap_or_default());
         }

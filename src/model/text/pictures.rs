@@ -17,10 +17,11 @@ fn incomplete(text: &Text) -> Option<usize> {
 }
 
 pub(super) fn names(text: &Text) -> Vec<&'static str> {
-    let is_many = text.whole.outputs.len() > 1;
+    let (is_many, has_curve) = (text.whole.outputs.len() > 1, curve::plan(text).is_some());
     let usual = [
         ("posterior", true),
-        ("values", text.wording.pictures.is_empty() && text.program().rows() > 1),
+        ("lines", has_curve),
+        ("values", text.wording.pictures.is_empty() && text.program().rows() > 1 && !has_curve),
         ("data", incomplete(text).is_some()),
         ("intervals", is_many),
         ("marginals", is_many),
@@ -34,12 +35,17 @@ pub(super) fn names(text: &Text) -> Vec<&'static str> {
 fn intervals(text: &Text) -> Picture {
     let (outputs, quantities, variables) = (&text.whole.outputs, text.quantities(), &text.program().variables);
     let indexed = outputs.iter().map(|it| it.variable).find(|&it| !variables[it].levels.is_empty());
+    // Several short vectors share the picture.
+    let elements: Vec<usize> =
+        (0..outputs.len()).filter(|&it| !variables[outputs[it].variable].levels.is_empty()).collect();
+    let is_shared = elements.len() <= 22 && elements.iter().any(|&it| Some(outputs[it].variable) != indexed);
     let places = indexed.map_or_else(
         || Some(singles(text)).filter(|it| it.len() > 1).unwrap_or((0..outputs.len()).collect()),
-        |it| text.elements(it),
+        |it| if is_shared { elements } else { text.elements(it) },
     );
     let row = |place: usize| (place, ForestRow { name: quantities[place].symbol.clone(), estimate: None });
-    let axis = indexed.map_or(String::new(), |it| notation::symbol(variables[it].name()));
+    let axis = indexed
+        .map_or(String::new(), |it| if is_shared { "Effect".into() } else { notation::symbol(variables[it].name()) });
     Picture::Intervals(Intervals { axis, rows: places.into_iter().map(row).collect(), pooled: None })
 }
 
@@ -102,6 +108,7 @@ pub(super) fn of(text: &Text, name: &str) -> Option<Picture> {
         "intervals" => Some(intervals(text)),
         "marginals" => Some(Picture::Marginals(first(singles, 9))),
         "pairs" => Some(Picture::Pairs(first((0..text.parameters().len()).collect(), 4))),
+        "lines" => curve::scatter(text).map(Picture::Scatter),
         "values" => Some(Picture::Values(text.samples())),
         "diagram" => Some(diagram(text)),
         "data" => imputed(text),

@@ -42,15 +42,17 @@ fn moments(draws: &[f64], support: Interval) -> usize {
 }
 
 /// `None` where any draw has no value.
-fn of_draws(draws: Vec<f64>, support: Interval, is_outcome: bool) -> Option<DistRef> {
+fn of_draws(draws: Vec<f64>, support: Interval, is_outcome: bool, most_moments: usize) -> Option<DistRef> {
     draws.iter().all(|it| !it.is_nan()).then_some(())?;
     let (span, is_whole) =
         (Interval::spanning(draws.iter().copied()), draws.iter().all(|it| *it == it.round() && it.abs() < 1e15));
     if span.width() <= 1e-13 * span.low.abs() && !is_outcome {
         return Some(Rc::new(Mixture::new(Vec::new(), vec![Atom { at: span.low, ln_mass: 0.0 }])));
     }
-    let (moments, effective) =
-        (moments(&draws, support), effective_size(&draws.iter().map(|it| it.clamp(-1e100, 1e100)).collect::<Vec<_>>()));
+    let (moments, effective) = (
+        moments(&draws, support).min(most_moments),
+        effective_size(&draws.iter().map(|it| it.clamp(-1e100, 1e100)).collect::<Vec<_>>()),
+    );
     Some(Rc::new(Draws::new(draws, support, is_whole && is_outcome, moments, effective)))
 }
 
@@ -94,7 +96,10 @@ impl TextPosterior {
         };
         let variable = &variables[output.variable];
         let is_count = variable.law().is_some_and(Law::is_whole);
-        let drawn = || of_draws(self.fit.draws(quantity), variable.range, is_count).map(Marginal::nameless);
+        let drawn = || {
+            of_draws(self.fit.draws(quantity), variable.range, is_count, self.fit.most_moments(quantity))
+                .map(Marginal::nameless)
+        };
         let undefined = || {
             self.model.source.0.error(format!(
                 "{} has no value for some values of the unknowns, as with the log of a negative number.",
@@ -144,7 +149,7 @@ impl TextPosterior {
             );
         }
         let impossible = "The unknowns can have values that give no outcome, such as a rate below 0. Keep them in range with their priors.";
-        of_draws(draws, support, true).ok_or_else(|| self.model.source.0.error(impossible))
+        of_draws(draws, support, true, 2).ok_or_else(|| self.model.source.0.error(impossible))
     }
 }
 

@@ -2,12 +2,24 @@
 
 use super::*;
 
+/// The first row from the `number` asked for, or else the last before it, in which no predictor is missing.
+pub(super) fn complete_row(program: &Program, variable: &language::Variable, number: f64) -> usize {
+    let numbers = &program.numbers[variable.name()];
+    let asked = numbers.partition_point(|&it| (it as f64) < number).min(numbers.len() - 1);
+    let predictors =
+        || variable.columns.iter().filter(|name| *name != variable.name()).map(|name| &program.columns[name].values);
+    let is_complete = |&row: &usize| predictors().all(|values| !values[row.min(values.len() - 1)].is_nan());
+    (asked..numbers.len()).chain((0..asked).rev()).find(is_complete).unwrap_or(asked)
+}
+
 /// The columns that can be given any value for a prediction, each with the `chosen` one or else that of the row.
 pub(super) fn design(program: &Program, (variable, row): (usize, usize), chosen: &[String]) -> Vec<(Column, f64)> {
     let is_of_groups =
         |name: &String| program.variables.iter().any(|it| it.statement.index.is_some() && it.columns.contains(name));
-    let names =
-        program.variables[variable].columns.iter().filter(|name| program.place(name).is_none() && !is_of_groups(name));
+    let names = program.variables[variable]
+        .columns
+        .iter()
+        .filter(|name| *name != program.variables[variable].name() && !is_of_groups(name));
     let is_index = |name: &String| program.text.contains(&format!("[{name}]"));
     let columns: Vec<Column> = names
         .filter(|name| !is_index(name))
@@ -60,17 +72,27 @@ impl Text {
         variable.columns.iter().filter(is_taken).filter(|name| self.program().columns[*name].values.len() > 1).collect()
     }
 
+    /// The values that a row gives the prediction, in words.
+    pub fn row_in_effect(&self, row: usize) -> Vec<String> {
+        let (columns, names) = (&self.program().columns, self.taken_from_row());
+        names
+            .into_iter()
+            .map(|name| format!("{} = {}", self.name_of(name), columns[name].cell(columns[name].values[row])))
+            .collect()
+    }
+
     pub(super) fn predicted_in_words(&self) -> String {
         let (variable, row) = match (&self.wording.outcome, self.predicted) {
             (Some((words, _)), _) => return words.clone(),
             (_, Some(predicted)) => predicted,
             _ => return String::new(),
         };
-        let chosen = self.wording.design.iter().map(|(column, value)| (&column.name, column.cell(*value)));
-        let columns = &self.program().columns;
-        let taken = self.taken_from_row().into_iter().map(|name| (name, columns[name].cell(columns[name].values[row])));
-        let settings: Vec<String> =
-            chosen.chain(taken).take(6).map(|(name, cell)| format!("{} = {cell}", self.name_of(name))).collect();
+        let chosen = self
+            .wording
+            .design
+            .iter()
+            .map(|(column, value)| format!("{} = {}", self.name_of(&column.name), column.cell(*value)));
+        let settings: Vec<String> = chosen.chain(self.row_in_effect(row)).take(6).collect();
         let name = self.name_of(self.program().variables[variable].name());
         if settings.is_empty() {
             format!("next {name}")

@@ -45,9 +45,11 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
         }
         _ => sentence += &format!(" {among}{} tie for foreseeing the data best.", write::listing(&leaders, "and")),
     }
+    // Draws give no evidence.
+    let is_drawn = contenders.iter().all(|it| it.inference.method() == Method::Mcmc);
     let columns =
         ["", "Prior", "Mean", &format!("{} interval", write::given_percent(level)), "Evidence", "Beside the best"];
-    let mut table = Table::plain("Posterior under each prior", &columns);
+    let mut table = Table::plain("Posterior under each prior", &columns[..if is_drawn { 4 } else { 6 }]);
     for ((it, dist), row) in contenders.iter().zip(&posteriors).zip(&rows) {
         let evidence = |less: f64| {
             it.inference
@@ -64,7 +66,7 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
             evidence(0.0),
             evidence(best.unwrap_or(0.0)),
         ];
-        table.row(&it.name, &cells);
+        table.row(&it.name, &cells[..table.columns.len() - 1]);
     }
     let intervals = plot::stacked_intervals(&mut main, &rows);
     let before = model.has_data().then(|| priors(context, contenders)).flatten();

@@ -79,11 +79,16 @@ pub fn figure(context: &Context) -> Figure {
 
     let mut table = Table::plain("Estimates under this loss", &["", "Value", "Expected loss"]);
     let usual = [("Mean", posterior.mean()), ("Median", Some(posterior.median())), ("Mode", posterior.highest_mode())];
-    for (name, value) in [("Yours", Some(estimate)), ("Best", Some(best))].into_iter().chain(usual) {
+    for (index, (name, value)) in [("Yours", Some(estimate)), ("Best", Some(best))].into_iter().chain(usual).enumerate()
+    {
         table.row(
             name,
             &[
-                posterior.shown(value),
+                if index == 0 && posterior.effective_draws().is_some() {
+                    write::brief(estimate, 6)
+                } else {
+                    posterior.shown(value)
+                },
                 value.map_or("–".into(), |value| {
                     rough(expected_loss.at(value))
                         .unwrap_or_else(|| write::resolved(expected_loss.at(value), least / 100.0))

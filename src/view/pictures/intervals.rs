@@ -7,7 +7,7 @@ use crate::model::Intervals;
 use crate::text::write;
 use crate::view::Context;
 
-const MOST_NAMED: usize = 14;
+const MOST_NAMED: usize = 22;
 const MOST_ROWS: usize = 200;
 
 /// It also gives `figure` their table.
@@ -31,21 +31,11 @@ pub(super) fn panel(
     for (quantity, row) in rows.iter().step_by(stride) {
         let Ok(marginal) = belief.joint.marginal(*quantity) else { continue };
         let (dist, ends) = (&marginal.dist, marginal.dist.equal_tailed(level));
-        if !context.analysis.is_rough() {
-            let cells = [
-                write::resolved(dist.median(), 3.0 * dist.spread()),
-                dist.shown_interval(ends),
-                row.estimate.map_or("–".into(), |it| write::resolved_brief(it, dist.spread())),
-            ];
-            table.row(&row.name, &cells[..table.columns.len() - 1]);
-        }
         figure.record(&row.name, "median", dist.median());
         figure.record_interval(&row.name, ends);
-        found.push((row, dist.median(), ends));
+        found.push((row, dist.median(), ends, dist.clone()));
     }
-    let is_news = has_own || found.len() > context.inference.parameters().len();
-    figure.tables.extend((is_news && !context.scenario.is_unrevealed()).then_some(table));
-    let is_named = found.len() <= if is_side { 4 } else { MOST_NAMED };
+    let is_named = found.len() <= if is_side { 8 } else { MOST_NAMED };
     if !is_named {
         found.sort_by(|a, b| {
             a.0.estimate
@@ -54,8 +44,19 @@ pub(super) fn panel(
                 .then(b.0.estimate.unwrap_or(b.1).total_cmp(&a.0.estimate.unwrap_or(a.1)))
         });
     }
+    // In the order of the plot, so that rows with no name there can be found.
+    for (row, median, ends, dist) in found.iter().filter(|_| !context.analysis.is_rough()) {
+        let own = row.estimate.map_or("–".into(), |it| write::resolved_brief(it, dist.spread()));
+        table.row(
+            &row.name,
+            &[write::resolved(*median, 3.0 * dist.spread()), dist.shown_interval(*ends), own]
+                [..table.columns.len() - 1],
+        );
+    }
+    let is_news = has_own || found.len() > context.inference.parameters().len();
+    figure.tables.extend((is_news && !context.scenario.is_unrevealed()).then_some(table));
     let span = Interval::spanning(
-        found.iter().flat_map(|(row, _, ends)| [ends.low, ends.high].into_iter().chain(row.estimate)).chain(*pooled),
+        found.iter().flat_map(|(row, _, ends, _)| [ends.low, ends.high].into_iter().chain(row.estimate)).chain(*pooled),
     );
     let room = match (is_named, is_side) {
         (true, true) => 0.7,
@@ -85,7 +86,7 @@ pub(super) fn panel(
         belief.role,
         Shape::Dots(found.iter().enumerate().map(|(index, it)| (it.1, y(index))).collect()),
     )));
-    for (index, (row, _, ends)) in found
+    for (index, (row, _, ends, _)) in found
         .iter()
         .enumerate()
         .filter(|it| is_named || (pooled.is_some() && it.1.0.estimate.is_none() && it.0 + 1 == found.len()))

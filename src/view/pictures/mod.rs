@@ -12,7 +12,7 @@ use crate::model::{Picture, Posterior};
 use crate::scenario::{Mode, keys};
 
 /// Those that are worth a place beside one posterior, the best first.
-const SIDES: [&str; 5] = ["data", "values", "triangle", "intervals", "pairs"];
+const SIDES: [&str; 6] = ["data", "lines", "values", "triangle", "intervals", "pairs"];
 
 const OF_THE_PRIOR: [&str; 3] = ["lines", "bands", "diagram"];
 

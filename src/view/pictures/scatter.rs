@@ -71,17 +71,18 @@ fn axes(context: &Context, scatter: &Scatter) -> Panel {
 pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_bands: bool) -> Panel {
     let (mut panel, level, is_rough) = (axes(context, scatter), context.scenario.level(), context.analysis.is_rough());
     let reach = panel.y.range.padded(1e4);
-    let draws = belief.joint.draws(if is_rough { 200 } else { 2000 });
+    let draws = belief.joint.draws(if is_rough || !(has_bands || scatter.is_straight) { 300 } else { 2000 });
     let xs: Vec<f64> = match scatter.places.len() {
-        // With no link and no band to bend it, a line needs only its ends.
-        0 if scatter.range == Interval::REAL && !has_bands => panel.x.range.grid(1).collect(),
+        0 if scatter.is_straight && !has_bands => panel.x.range.grid(1).collect(),
         0 => panel.x.range.grid(if is_rough { 16 } else { 48 }).collect(),
         count => (0..count).flat_map(|it| [-0.2, 0.2].map(|side| it as f64 + side)).collect(),
     };
     let mean = |truth: &[f64], x: f64, series: usize| {
-        reach.clamp((scatter.line)(truth, if scatter.places.is_empty() { x } else { x.round() }, series))
+        reach.clamp((scatter.line)(truth, if scatter.places.is_empty() { x } else { x.round() }, series).max(f64::MIN))
     };
-    let pieces: Vec<&[f64]> = xs.chunks(if scatter.places.is_empty() { xs.len() } else { 2 }).collect();
+    let xs: Vec<f64> =
+        xs.into_iter().filter(|&x| !scatter.places.is_empty() || !(scatter.line)(&draws[0], x, 0).is_nan()).collect();
+    let pieces: Vec<&[f64]> = xs.chunks(if scatter.places.is_empty() { xs.len().max(1) } else { 2 }).collect();
     let (count, percent) = (scatter.series.len().max(1), write::given_percent(level));
     for (series, (piece, xs)) in
         (0..count).flat_map(|series| pieces.iter().enumerate().map(move |piece| (series, piece)))

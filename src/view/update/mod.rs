@@ -45,11 +45,8 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
     );
     under.extend(histogram.filter(|_| scenario.shows("data")).and_then(|it| observations::panel(context, it)));
     figure.panels = [ratio::panel(context, &pieces).unwrap_or(main)].into_iter().chain(under).collect();
-    figure.tables = [tables::summaries(context)]
-        .into_iter()
-        .chain(tables::components(inference))
-        .chain(tables::unknowns(context))
-        .collect();
+    figure.tables = [tables::summaries(context)].into_iter().chain(tables::components(inference)).collect();
+    tables::add_unknowns(context, &mut figure);
     figure.working = working::of_update(context, posterior.equal_tailed(scenario.level()));
     let boards = densities::drawing_boards(context);
     for display in inference.model.displays(&scenario.words).into_iter().filter(|_| scenario.shows("side")) {

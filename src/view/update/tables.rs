@@ -2,7 +2,7 @@
 
 use super::pieces_in_words;
 use crate::dist::Dist;
-use crate::figure::{Role, Table, round_up};
+use crate::figure::{Figure, Role, Table, round_up};
 use crate::infer::Inference;
 use crate::math::special::ln_add;
 use crate::model::{Marginal, Method};
@@ -66,20 +66,23 @@ pub fn summaries(context: &Context) -> Table {
     table
 }
 
-/// Every quantity that is one number, where the model has pictures of several.
-pub fn unknowns(context: &Context) -> Option<Table> {
+/// Adds a table of every quantity that is one number, where the model has pictures of several.
+pub fn add_unknowns(context: &Context, figure: &mut Figure) {
     let Context { scenario, inference, .. } = context;
     let singles = scenario.quantities.iter().enumerate().filter(|it| !it.1.key.contains('[')).take(70);
     let interval = format!("{} interval", write::given_percent(scenario.level()));
     let mut table = Table::plain("Every unknown", &["", "Mean", "Standard deviation", &interval]);
     for (index, quantity) in singles.filter(|_| scenario.slots().is_empty() && !context.analysis.is_rough()) {
         let Ok(Marginal { dist, .. }) = inference.joint.marginal(index) else { continue };
+        figure.record(&quantity.key, "mean", dist.mean());
+        figure.record(&quantity.key, "sd", dist.sd());
+        figure.record_interval(&quantity.key, dist.equal_tailed(scenario.level()));
         table.row(
             &quantity.label(),
             &[dist.shown(dist.mean()), dist.shown_sd(), dist.shown_interval(dist.equal_tailed(scenario.level()))],
         );
     }
-    (table.rows.len() > 1).then_some(table)
+    figure.tables.extend((table.rows.len() > 1).then_some(table));
 }
 
 /// Bayes' rule row by row, for a prior made of separate values or parts.
