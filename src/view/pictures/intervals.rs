@@ -20,6 +20,8 @@ pub(super) fn panel(
 ) -> Panel {
     let (level, stride) = (context.scenario.level(), rows.len().div_ceil(MOST_ROWS));
     let (percent, axis) = (write::given_percent(level), if axis.is_empty() { "Value" } else { axis });
+    // Before the reveal, it shows the data alone.
+    let is_withheld = context.scenario.is_unrevealed();
     let (has_own, interval) = (rows.iter().any(|it| it.1.estimate.is_some()), format!("{percent} interval"));
     let columns = [
         ("", Role::Ink),
@@ -29,13 +31,21 @@ pub(super) fn panel(
     ];
     let (mut table, mut found) = (Table::new(axis, &columns[..3 + usize::from(has_own)]), Vec::new());
     for (quantity, row) in rows.iter().step_by(stride) {
+        if is_withheld && row.estimate.is_none() {
+            continue;
+        }
         let Ok(marginal) = belief.joint.marginal(*quantity) else { continue };
-        let (dist, ends) = (&marginal.dist, marginal.dist.equal_tailed(level));
+        let (dist, ends) = (
+            &marginal.dist,
+            row.estimate
+                .filter(|_| is_withheld)
+                .map_or_else(|| marginal.dist.equal_tailed(level), |it| Interval::new(it, it)),
+        );
         figure.record(&row.name, "median", dist.median());
         figure.record_interval(&row.name, ends);
         found.push((row, dist.median(), ends, dist.clone()));
     }
-    let is_named = found.len() <= if is_side { 8 } else { MOST_NAMED };
+    let is_named = found.len() <= if is_side { 12 } else { MOST_NAMED };
     if !is_named {
         found.sort_by(|a, b| {
             a.0.estimate
@@ -54,7 +64,7 @@ pub(super) fn panel(
         );
     }
     let is_news = has_own || found.len() > context.inference.parameters().len();
-    figure.tables.extend((is_news && !context.scenario.is_unrevealed()).then_some(table));
+    figure.tables.extend((is_news && !is_withheld).then_some(table));
     let span = Interval::spanning(
         found.iter().flat_map(|(row, _, ends, _)| [ends.low, ends.high].into_iter().chain(row.estimate)).chain(*pooled),
     );
@@ -84,7 +94,7 @@ pub(super) fn panel(
     )));
     panel.add(weighed(Mark::new(
         belief.role,
-        Shape::Dots(found.iter().enumerate().map(|(index, it)| (it.1, y(index))).collect()),
+        Shape::Dots(found.iter().enumerate().map(|(index, it)| (it.1, y(index))).filter(|_| !is_withheld).collect()),
     )));
     for (index, (row, _, ends, _)) in found
         .iter()
@@ -99,6 +109,7 @@ pub(super) fn panel(
     }
     let some = if stride > 1 { format!("; one in {stride} shown") } else { String::new() };
     panel.headed(match (pooled, has_own) {
+        _ if is_withheld => "Each one’s own data".into(),
         (_, true) if belief.role == Role::Prior => format!("○ data, ● prior median with {percent}"),
         (Some(_), _) => format!("○ no pooling, ● partial pooling with {percent}{some}"),
         (None, true) => format!("○ data, ● median with {percent}"),

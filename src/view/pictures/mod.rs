@@ -26,8 +26,8 @@ struct Belief<'a> {
 fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: &mut Figure) -> Option<Vec<Panel>> {
     Some(match context.inference.model.picture(name)? {
         Picture::Scatter(scatter) => vec![scatter::fitted(context, belief, &scatter, name == "bands")],
-        // Unlike things on one axis are not worth a place of their own.
-        Picture::Intervals(rows) if is_side && rows.axis.is_empty() => return None,
+        // One thing, or unlike things on one axis, are not worth a place of their own.
+        Picture::Intervals(it) if is_side && (it.axis.is_empty() || it.rows.len() < 2) => return None,
         Picture::Intervals(it)
             if context.scenario.is_unrevealed() && it.rows.iter().all(|row| row.1.estimate.is_none()) =>
         {

@@ -70,11 +70,18 @@ fn axes(context: &Context, scatter: &Scatter) -> Panel {
 
 pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_bands: bool) -> Panel {
     let (mut panel, level, is_rough) = (axes(context, scatter), context.scenario.level(), context.analysis.is_rough());
+    let is_positive = !scatter.is_straight && scatter.points.iter().all(|it| it.at.0 >= 0.0);
     let reach = panel.y.range.padded(1e4);
     let draws = belief.joint.draws(if is_rough || !(has_bands || scatter.is_straight) { 300 } else { 2000 });
     let xs: Vec<f64> = match scatter.places.len() {
         0 if scatter.is_straight && !has_bands => panel.x.range.grid(1).collect(),
-        0 => panel.x.range.grid(if is_rough { 16 } else { 48 }).collect(),
+        // A curve may mean nothing below 0, as with a concentration.
+        0 => panel
+            .x
+            .range
+            .within(if is_positive { Interval::POSITIVE } else { Interval::REAL })
+            .grid(if is_rough { 16 } else { 48 })
+            .collect(),
         count => (0..count).flat_map(|it| [-0.2, 0.2].map(|side| it as f64 + side)).collect(),
     };
     let mean = |truth: &[f64], x: f64, series: usize| {
