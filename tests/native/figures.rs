@@ -104,6 +104,30 @@ fn marks_are_finite_and_labels_apart_up_to_the_limits() {
 }
 
 #[test]
+fn so_are_those_of_texts_in_every_picture() {
+    let problems = [
+        "model=custom&code=y ~ normal(a * log(x), 1); a ~ flat&column.x=1e-9,2,3&column.y=NA,1,2",
+        "model=custom&code=k ~ binomial(n, 0.5); n ~ poisson(9); h = n / 2&column.k=4",
+        "model=custom&code=a ~ cauchy(0, 1e9); b = exp(a); c ~ bernoulli(0.5)",
+        "model=custom&code=y ~ poisson(r); r ~ gamma(1, 1)&column.y=NA,NA",
+        "model=logistic-regression&column.x=a,b,a,b,c&column.y=0,0,0,0,0",
+        "model=poisson-regression&column.x=5,5,5&column.y=0,1e9,3",
+        "model=paired&column.a=1e15,2&column.b=-1e15,3",
+        "model=two-rates&column.group=A,B&column.count=0,0&column.exposure=1e-9,1e9",
+        "model=pooling&column.y=0,1,5&column.trials=0,1,5",
+        "model=multinomial&counts=0,0,1e10&prior=dirichlet(0.001,0.001,1)",
+    ];
+    let pictures = ["posterior", "lines", "bands", "intervals", "marginals", "pairs", "values", "data", "diagram"];
+    let others =
+        ["stage=data", "view=predict", "view=predict&predict=check&of=prior", "view=learn&step=1", "view=decide"];
+    for problem in problems {
+        let offered = bayes_lens::scenario::Scenario::parse(problem).unwrap().model.pictures();
+        let views = pictures.iter().filter(|it| offered.contains(it)).map(|it| format!("picture={it}"));
+        views.chain(others.map(Into::into)).for_each(|view| assert_sound(&format!("{problem}&{view}")));
+    }
+}
+
+#[test]
 fn a_very_narrow_posterior_still_has_a_shape() {
     let lens = lens("successes=700000&trials=1000000");
     let window = lens.figure().panels[0].x.range;

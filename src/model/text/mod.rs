@@ -1,13 +1,16 @@
 //! A model that is a text in the language, whether the user wrote it or a `Recipe` did.
 
 mod curve;
+mod described;
 mod pictures;
 mod posterior;
 mod prediction;
 mod recipe;
+mod unready;
 
 pub use posterior::TextPosterior;
 pub use recipe::{ASSUME, BY, Data, RESPONSE, Recipe, SIZE, weak_exponential};
+pub use unready::unready;
 
 use super::*;
 use crate::dist::{Atom, Mixture};
@@ -77,13 +80,6 @@ pub struct Text {
     seed: u64,
     /// The variable to predict, and the row whose other columns go with it.
     pub predicted: Option<(usize, usize)>,
-}
-
-/// A model that cannot be worked out yet. The scenario keeps all that was typed, and its figure says what is wrong.
-struct Unready(Error, Vec<Edit>);
-
-pub fn unready(error: Error, settled: Vec<Edit>) -> Result<ModelRef> {
-    Ok(Rc::new(Unready(error, settled)))
 }
 
 pub fn check_present(frame: &Frame) -> Result<()> {
@@ -234,43 +230,6 @@ impl Text {
     }
 }
 
-impl Described for Text {
-    fn data_in_words(&self, words: &Words) -> String {
-        let program = self.program();
-        let (samples, rows) = (self.samples(), self.size_in_words(self.rows as f64, words));
-        let cell = |(name, column): (&String, &Column)| format!("{name} = {}", column.cell(column.values[0]));
-        let counted = |(name, values): &(String, Vec<f64>)| {
-            format!("{} of {name}", count_of(values.len() as f64, "value", "values"))
-        };
-        let used = match (&*self.wording.subject, &samples[..]) {
-            _ if !self.wording.summary.is_empty() && self.rows == program.rows() => self.wording.summary.clone(),
-            ("", _) if program.rows() == 1 => {
-                listing(&program.columns.iter().take(5).map(cell).collect::<Vec<_>>(), "and")
-            }
-            ("", [_, _, ..]) => listing(&samples.iter().map(counted).collect::<Vec<_>>(), "and"),
-            ("", [sample]) if sample.1.len() < self.rows => {
-                format!("{} ({} missing)", counted(sample), given((self.rows - sample.1.len()) as f64))
-            }
-            ("", [(name, _)]) if !words.observation.is_given => format!("{rows} of {name}"),
-            (subject, _) if subject.is_empty() || words.observation.is_given => rows,
-            (subject, _) => format!("{rows} of {subject}"),
-        };
-        if self.dropped() == 0 {
-            used
-        } else {
-            format!("{used} ({} incomplete left out)", given(self.dropped() as f64))
-        }
-    }
-
-    fn size_in_words(&self, size: f64, words: &Words) -> String {
-        words.observation.count(size)
-    }
-
-    fn outcome_in_words(&self, _: f64, _: &Words) -> String {
-        self.predicted_in_words()
-    }
-}
-
 impl Model for Text {
     fn parameters(&self) -> Vec<Quantity> {
         let variables = &self.program().variables;
@@ -383,53 +342,5 @@ impl Model for Text {
 
     fn as_text(&self) -> Option<&Text> {
         Some(self)
-    }
-}
-
-impl Described for Unready {
-    fn data_in_words(&self, _: &Words) -> String {
-        String::new()
-    }
-
-    fn size_in_words(&self, size: f64, words: &Words) -> String {
-        words.observation.count(size)
-    }
-
-    fn outcome_in_words(&self, _: f64, _: &Words) -> String {
-        String::new()
-    }
-}
-
-impl Model for Unready {
-    fn parameters(&self) -> Vec<Quantity> {
-        vec![Quantity::new("", "θ", "", Interval::REAL)]
-    }
-
-    fn find(&self, _: &str) -> Option<usize> {
-        Some(0)
-    }
-
-    fn settled(&self) -> Vec<Edit> {
-        self.1.clone()
-    }
-
-    fn data(&self) -> Dataset {
-        SufficientStats::default().into()
-    }
-
-    fn with_data(&self, _: &Dataset) -> ModelRef {
-        Rc::new(Self(self.0.clone(), Vec::new()))
-    }
-
-    fn sampling(&self, _: &[f64], _: usize, _: f64) -> DistRef {
-        Rc::new(crate::dist::Normal { mean: 0.0, sd: 1.0 })
-    }
-
-    fn has_sufficient_stats(&self) -> bool {
-        false
-    }
-
-    fn posterior(self: Rc<Self>, _: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {
-        Err(self.0.clone())
     }
 }

@@ -1,0 +1,40 @@
+//! A text's data in words.
+
+use super::*;
+
+impl Described for Text {
+    fn data_in_words(&self, words: &Words) -> String {
+        let program = self.program();
+        let (samples, rows) = (self.samples(), self.size_in_words(self.rows as f64, words));
+        let cell = |(name, column): (&String, &Column)| format!("{name} = {}", column.cell(column.values[0]));
+        let counted = |(name, values): &(String, Vec<f64>)| {
+            format!("{} of {name}", count_of(values.len() as f64, "value", "values"))
+        };
+        let used = match (&*self.wording.subject, &samples[..]) {
+            _ if !self.wording.summary.is_empty() && self.rows == program.rows() => self.wording.summary.clone(),
+            ("", _) if program.rows() == 1 => {
+                listing(&program.columns.iter().take(5).map(cell).collect::<Vec<_>>(), "and")
+            }
+            ("", [_, _, ..]) => listing(&samples.iter().map(counted).collect::<Vec<_>>(), "and"),
+            ("", [sample]) if sample.1.len() < self.rows => {
+                format!("{} ({} missing)", counted(sample), given((self.rows - sample.1.len()) as f64))
+            }
+            ("", [(name, _)]) if !words.observation.is_given => format!("{rows} of {name}"),
+            (subject, _) if subject.is_empty() || words.observation.is_given => rows,
+            (subject, _) => format!("{rows} of {subject}"),
+        };
+        if self.dropped() == 0 {
+            used
+        } else {
+            format!("{used} ({} incomplete left out)", given(self.dropped() as f64))
+        }
+    }
+
+    fn size_in_words(&self, size: f64, words: &Words) -> String {
+        words.observation.count(size)
+    }
+
+    fn outcome_in_words(&self, _: f64, _: &Words) -> String {
+        self.predicted_in_words()
+    }
+}
