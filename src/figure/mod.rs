@@ -76,6 +76,18 @@ pub struct Table {
 }
 
 impl Table {
+    /// For Bayes' rule by hand, with a row to come for each hypothesis.
+    pub fn bayes() -> Self {
+        let columns = [
+            ("", Role::Ink),
+            ("Prior", Role::Prior),
+            ("Likelihood", Role::Likelihood),
+            ("Product", Role::Ink),
+            ("Posterior", Role::Posterior),
+        ];
+        Self::new("Bayes table", &columns)
+    }
+
     pub fn new(caption: &str, columns: &[(&str, Role)]) -> Self {
         let columns = columns.iter().map(|&(name, role)| (name.to_owned(), role)).collect();
         Self { caption: caption.to_owned(), columns, rows: Vec::new() }

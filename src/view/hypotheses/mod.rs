@@ -84,14 +84,7 @@ fn sentence(model: &Hypotheses, rows: &[Row]) -> String {
 }
 
 fn table(rows: &[Row], ln_evidence: f64) -> Table {
-    let columns = [
-        ("", Role::Ink),
-        ("Prior", Role::Prior),
-        ("Likelihood", Role::Likelihood),
-        ("Product", Role::Ink),
-        ("Posterior", Role::Posterior),
-    ];
-    let mut table = Table::new("Bayes table", &columns);
+    let mut table = Table::bayes();
     rows.iter().for_each(|it| {
         table.row(&it.name, &[it.prior, it.likelihood, it.prior + it.likelihood, it.posterior].map(decimal))
     });

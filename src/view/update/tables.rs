@@ -89,14 +89,7 @@ pub fn add_unknowns(context: &Context, figure: &mut Figure) {
 pub fn components(inference: &Inference) -> Option<Table> {
     let (prior, ln_evidence, model) =
         (inference.prior()?, inference.joint.ln_evidence()?, inference.model.as_one_parameter()?);
-    let columns = [
-        ("", Role::Ink),
-        ("Prior", Role::Prior),
-        ("Likelihood", Role::Likelihood),
-        ("Product", Role::Ink),
-        ("Posterior", Role::Posterior),
-    ];
-    let mut table = Table::new("Bayes table", &columns);
+    let mut table = Table::bayes();
     let mut row = |name: String, before: f64, likelihood: f64| {
         table.row(
             &name,
