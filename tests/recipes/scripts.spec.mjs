@@ -58,7 +58,7 @@ for (const [tolerance, scenarios] of CASES) {
         ["Python", "python"],
       ]) {
         await button(page, language).click();
-        await expect(field(page, `${language} code`)).toHaveValue(/^# The posterior/, { timeout: 60_000 });
+        await expect(field(page, `${language} code`)).toHaveValue(/^# The posterior/m, { timeout: 60_000 });
         const path = test.info().outputPath(`posterior-${language}`);
         writeFileSync(path, await field(page, `${language} code`).inputValue());
         const printed = execFileSync(program, [path], { encoding: "utf8" })
