@@ -149,15 +149,20 @@ pub(super) fn add_buttons(scenario: &Scenario, row: usize, before: &str) -> Opti
     Some(Control::buttons(ADD, &[("1", &format!("{before}{event}")), ("0", &other)], add))
 }
 
+/// In quotes where it could be taken for a separator or a comment.
+pub(super) fn cell(text: &str) -> String {
+    if text.contains([',', ';', '"', '#', '\t']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text.to_owned()
+    }
+}
+
 /// The columns side by side, under headers that the importer knows.
 pub(super) fn as_table(scenario: &Scenario, columns: &[&Key]) -> String {
     let names = scenario.definition.labels.and_then(|key| Some((key.label, scenario.labels(key)?)));
     let lists: Vec<_> = columns.iter().map(|key| scenario.numbers(key).unwrap_or_default()).collect();
     let header = names.iter().map(|names| names.0).chain(columns.iter().map(|key| key.label));
-    let cell = |name: &String| match name.contains([',', ';', '"', '#', '\t']) {
-        true => format!("\"{}\"", name.replace('"', "\"\"")),
-        false => name.clone(),
-    };
     let line = |row: usize| {
         let numbers = lists.iter().map(|list| write::exact(list[row]));
         names.iter().map(|names| cell(&names.1[row])).chain(numbers).collect::<Vec<_>>().join(", ")

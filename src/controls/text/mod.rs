@@ -111,11 +111,9 @@ pub fn priors(scenario: &Scenario, text: &Text) -> Vec<Control> {
 
 /// The columns side by side. Empty where they are too long to edit here.
 pub(super) fn as_table(frame: &Frame) -> String {
-    let cell = |text: String| {
-        if text.contains([',', ';', '"', '#', '\t']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    let line = |of: &dyn Fn(&Column) -> String| {
+        frame.columns.iter().map(|it| super::data::cell(&of(it))).collect::<Vec<_>>().join(", ")
     };
-    let line =
-        |of: &dyn Fn(&Column) -> String| frame.columns.iter().map(|it| cell(of(it))).collect::<Vec<_>>().join(", ");
     let rows =
         (0..frame.rows()).map(|row| line(&|it| it.values.get(row).map_or(String::new(), |&value| it.cell(value))));
     if frame.cells() > MOST_CELLS_SHOWN {

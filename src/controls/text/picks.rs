@@ -7,6 +7,13 @@ pub(super) fn afresh(edit: Edit) -> Vec<Edit> {
     vec![ASSUME.unset(), AT.unset(), PARAMETER.unset(), edit]
 }
 
+/// The edits that put a name in a key's list, or take it out.
+fn toggling(key: &'static Key, chosen: &[String], name: &str) -> Vec<Edit> {
+    let added = chosen.iter().all(|it| it != name).then(|| name.to_owned());
+    let names: Vec<String> = chosen.iter().filter(|it| *it != name).cloned().chain(added).collect();
+    vec![AT.unset(), if names.is_empty() { key.unset() } else { key.set(Value::Labels(names.into())) }]
+}
+
 /// For a predictor whose few whole numbers may be the codes of groups.
 fn as_groups(scenario: &Scenario, column: &Column) -> Option<Control> {
     let (chosen, name, levels) = (scenario.picked(&FACTORS), &column.name, column.levels());
@@ -14,10 +21,7 @@ fn as_groups(scenario: &Scenario, column: &Column) -> Option<Control> {
         && 2 * levels.len() <= column.values.len()
         && levels.iter().all(|it| it.fract() == 0.0);
     let on = chosen.contains(name);
-    let toggled: Vec<String> =
-        chosen.iter().filter(|it| *it != name).cloned().chain((!on).then(|| name.clone())).collect();
-    let edits =
-        vec![AT.unset(), if toggled.is_empty() { FACTORS.unset() } else { FACTORS.set(Value::Labels(toggled.into())) }];
+    let edits = toggling(&FACTORS, &chosen, name);
     let (id, label) = (format!("{}.{}", FACTORS.name, crate::key::identifier(name)), format!("Treat {name} as groups"));
     (on || (is_coded && column.labels.is_empty()))
         .then(|| Control::new(&id, &label, Widget::Switch { on }, move |_| Ok(Action::Edit(edits.clone()))))
@@ -49,10 +53,7 @@ pub(super) fn pick(scenario: &Scenario, frame: &Frame, &Pick { key, none }: &Pic
     let taken: Vec<String> =
         scenario.definition.picks().iter().filter(|it| it.key != key).flat_map(|it| scenario.picked(it.key)).collect();
     let switch = |(index, name): (usize, &str)| {
-        let toggled: Vec<String> =
-            chosen.iter().filter(|it| *it != name).cloned().chain((!is_chosen(name)).then(|| name.into())).collect();
-        let edits =
-            vec![AT.unset(), if toggled.is_empty() { key.unset() } else { key.set(Value::Labels(toggled.into())) }];
+        let edits = toggling(key, &chosen, name);
         Control::new(&format!("{}.{}", key.name, index + 1), name, Widget::Switch { on: is_chosen(name) }, move |_| {
             Ok(Action::Edit(edits.clone()))
         })
