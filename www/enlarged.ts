@@ -1,29 +1,20 @@
 // Present, and an embed opened out into the full page. Both take the screen where that is allowed, and else the window.
 
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { turn } from "./keyboard";
 import type { Session } from "./session";
 
-export type Enlarged = "presenting" | "opened" | null;
-
-export function useEnlarged(
-  session: Session,
-  root: { current: HTMLElement | null },
-): [Enlarged, (to: Enlarged) => void] {
-  const [enlarged, enlarge] = useState<Enlarged>(null);
-  useEffect(() => {
-    if (!enlarged) return;
-    const stop = new AbortController();
-    const show = (on: boolean): void => {
-      session.lens.present(on);
-      session.redraw();
-    };
+export function useEnlarged(session: Session, root: { current: HTMLElement | null }): void {
+  // Keys go by the session, which is a frame ahead of the layout.
+  useLayoutEffect(() => {
     function key(event: KeyboardEvent): void {
+      const { enlarged } = session;
+      if (!enlarged) return;
       const dialog = root.current?.querySelector("dialog");
       const direction = enlarged === "presenting" ? turn(event) : 0;
       // A clicker turns the slide behind an opened embed, which must then get out of the way.
       const isLeaving = event.key === "Escape" || (enlarged === "opened" && event.key.startsWith("Page"));
-      if (isLeaving && !dialog) enlarge(null);
+      if (isLeaving && !dialog) session.enlarge(null);
       else if (enlarged === "opened" && event.target === document.body) event.stopPropagation();
       if (!direction) return;
       event.preventDefault();
@@ -31,15 +22,18 @@ export function useEnlarged(
       dialog?.close();
       session.act((lens) => lens.turn(direction > 0));
     }
-    show(enlarged === "presenting");
+    addEventListener("keydown", key, { capture: true });
+    return () => removeEventListener("keydown", key, { capture: true });
+  }, [session, root]);
+
+  useLayoutEffect(() => {
+    if (!session.enlarged) return;
+    const follow = (): void => void (document.fullscreenElement || session.enlarge(null));
     root.current?.requestFullscreen?.().catch(() => undefined);
-    addEventListener("keydown", key, { signal: stop.signal, capture: true });
-    document.addEventListener("fullscreenchange", () => document.fullscreenElement || enlarge(null), stop);
+    document.addEventListener("fullscreenchange", follow);
     return () => {
-      stop.abort();
-      if (!session.crashed && !session.closed) show(false);
+      document.removeEventListener("fullscreenchange", follow);
       if (document.fullscreenElement) document.exitFullscreen();
     };
-  }, [enlarged, session, root]);
-  return [enlarged, enlarge];
+  }, [session, session.enlarged, root]);
 }

@@ -53,7 +53,8 @@ function Full(shown: Shown): JSX.Element {
 export function Layout(shown: Shown): JSX.Element {
   const { session, page, screen, isPage } = shown;
   const root = useRef<HTMLDivElement>(null);
-  const [enlarged, enlarge] = useEnlarged(session, root);
+  useEnlarged(session, root);
+  const { enlarged } = session;
   const presenting = enlarged === "presenting";
   useKeptFocus(root, presenting);
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
@@ -87,7 +88,9 @@ export function Layout(shown: Shown): JSX.Element {
           <div class="actions">
             <Undo {...shown} />
             {opener("Library")}
-            {enlarged ? action("Close", () => enlarge(null)) : action("Present", () => enlarge("presenting"))}
+            {enlarged
+              ? action("Close", () => session.enlarge(null))
+              : action("Present", () => session.enlarge("presenting"))}
             {opener("Share")}
           </div>
         </header>
@@ -112,11 +115,11 @@ export function Layout(shown: Shown): JSX.Element {
           {presenting ? (
             <>
               {opener("QR code")}
-              {action("Exit", () => enlarge(null))}
+              {action("Exit", () => session.enlarge(null))}
             </>
           ) : (
             <>
-              {action("Present", () => enlarge("presenting"))}
+              {action("Present", () => session.enlarge("presenting"))}
               {opener("Share")}
               {course.isPreview
                 ? action("Edit", () => session.choose("editor.open", ""))
@@ -133,13 +136,13 @@ export function Layout(shown: Shown): JSX.Element {
               {presenting ? opener("QR code") : action("Reset", () => session.visit(session.original))}
             </div>
             {presenting ? (
-              action("Exit", () => enlarge(null))
+              action("Exit", () => session.enlarge(null))
             ) : fullPage ? (
               <a href={fullPage} target="_blank" rel="noopener" aria-label="Open full page">
                 Full page
               </a>
             ) : (
-              <button type="button" class="link" onClick={() => enlarge("opened")}>
+              <button type="button" class="link" onClick={() => session.enlarge("opened")}>
                 Full page
               </button>
             )}

@@ -24,6 +24,8 @@ export class Session {
   readout: Readout | null = null;
   tip: PlacedTip | null = null;
   showsWorking = false;
+  /** Present, or an embed opened out into the full page. */
+  enlarged: "presenting" | "opened" | null = null;
   /** The figure in words, as it stood when it last came to rest. */
   words: Words = { description: "", tables: [], glossary: [], fullLink: "" };
   /** What the live region says. It stays silent until the user has changed something. */
@@ -77,6 +79,7 @@ export class Session {
 
   #crash(error: unknown): never {
     this.crashed = true;
+    this.enlarged = null;
     this.#background.cancel();
     this.#host.crashed(this.#settledLink);
     throw error;
@@ -124,6 +127,13 @@ export class Session {
       if (this.#touched) this.announcement = `${page.sentence} ${this.words.description}`;
     }
     return page;
+  }
+
+  /** The core and the layout change in one frame, so that no name or answer is ever projected. */
+  enlarge(to: Session["enlarged"]): void {
+    this.enlarged = to;
+    this.lens.present(to === "presenting");
+    this.redraw();
   }
 
   /** A hidden lens does no work. */

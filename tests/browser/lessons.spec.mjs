@@ -35,6 +35,18 @@ async function paste(box, text) {
   }, text);
 }
 
+/** Presses Present, and gives the markup as it stands the moment that the layout changes. */
+const firstProjected = (page) =>
+  button(page, "Present").evaluate((present) => {
+    const lens = present.closest(".lens");
+    const projected = new Promise((done) => {
+      const look = () => lens.matches(".presenting") && done(lens.innerHTML);
+      new MutationObserver(look).observe(lens, { attributes: true });
+    });
+    present.click();
+    return projected;
+  });
+
 test("a lesson is written, sent by link and by file, answered on a phone, and collected", async ({ page }) => {
   await open(page);
   await button(page, "Share").click();
@@ -116,9 +128,9 @@ test("a lesson is written, sent by link and by file, answered on a phone, and co
   expect(rows[2]).toBe(`"Second","here: .",2,0,"Up",0,"Up",0,0.7,0,0.64,1`);
   await page.getByLabel("Show names").check();
   await expect(page.getByRole("rowheader", { name: "Second" })).toBeVisible();
-  await button(page, "Present").click();
-  await expect(button(page, "Exit")).toBeVisible();
-  expect(await page.locator(".lens").innerHTML()).not.toContain("Second");
+  const projected = await firstProjected(page);
+  expect(projected).toContain("2 students");
+  expect(projected).not.toContain("Second");
   await page.keyboard.press("PageDown");
   await expect(sentence(page)).toHaveText("1 of 2 (50%) chose rightly.");
   await page.keyboard.press("PageDown");
