@@ -2,15 +2,12 @@
 
 use crate::dist::{Dist, DistRef, Tail};
 use crate::math::adaptive::{self, Hints};
+use crate::math::special::inv_logit;
 use crate::math::{Interval, search, sorted_distinct};
 use std::cell::OnceCell;
 
 /// Log odds beyond these give a chance that a double cannot tell from 0 or 1.
 const SHOWN: Interval = Interval::new(-700.0, 36.0);
-
-pub fn inv_logit(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
 
 fn logit(p: f64) -> f64 {
     p.ln() - (-p).ln_1p()

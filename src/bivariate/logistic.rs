@@ -1,6 +1,6 @@
 //! Successes whose log odds are a + b (x − origin). The unknowns are the intercept a and the slope b.
 
-use super::chance::{Chance, inv_logit};
+use super::chance::Chance;
 use super::curve::Recipe;
 use super::plane::Plane;
 use super::rows::Rows;
@@ -8,6 +8,7 @@ use super::{Band, Factor, Joint, Line, Prediction};
 use crate::dist::{Binomial, Compound, Counts, DistRef};
 use crate::math::Interval;
 use crate::math::adaptive::{Failure, Hints};
+use crate::math::special::inv_logit;
 use std::rc::Rc;
 
 pub struct Logistic {

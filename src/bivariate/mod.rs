@@ -21,7 +21,6 @@ mod survey;
 mod tabulated;
 
 pub use bell::Bell;
-pub use chance::inv_logit;
 pub use factor::Factor;
 pub use hierarchical::Hierarchical;
 pub use joint::Joint;

@@ -1,9 +1,9 @@
 //! The likelihood of binomial counts whose log odds are a straight line, and where its ridge lies.
 
-use super::chance::inv_logit;
 use super::{Bell, Likelihood, Line, Section};
 use crate::math::Interval;
 use crate::math::adaptive::Hints;
+use crate::math::special::inv_logit;
 use crate::math::special::{ln_binomial, times_ln};
 
 /// Above this many trials the plain formula loses digits that matter.

@@ -1,10 +1,10 @@
 //! The trapezoid rule, which is the quickest on a smooth function. The line is first stretched, so that a power law
 //! at an edge or in a tail becomes a geometric series.
 
-use super::chance::inv_logit;
 use super::survey::{Area, DEPTH};
 use crate::math::Interval;
 use crate::math::piece::LnFunction;
+use crate::math::special::inv_logit;
 
 const MOST_STEPS: u32 = 80;
 

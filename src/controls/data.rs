@@ -65,7 +65,6 @@ pub fn controls(context: &Context) -> Vec<Control> {
         true => Err("The values are too many to edit here. Paste others over them, or open the data sheet.".into()),
         false => Ok(Action::Type(text.to_owned())),
     });
-    let file = Control::new(FILE, "Choose or drop a file", Widget::File, |_| Ok(Action::Edit(Vec::new())));
     let has_table = context.has_draft || scenario.table().is_some();
     let mut sheet = Control::button(
         OPEN_SHEET,
@@ -87,12 +86,14 @@ pub fn controls(context: &Context) -> Vec<Control> {
     if !scenario.uses_table() {
         values.report = if has_table { scenario.unlinked.report.clone() } else { report(&scenario.unlinked.report) };
     }
-    controls.extend([
-        values.within(group),
-        file.within(if definition.has_frame() { Group::Data } else { Group::Values }),
-        sheet.within(if has_table || definition.has_frame() { Group::Data } else { Group::Values }),
-    ]);
+    controls.push(values.within(group));
+    controls.extend((!definition.has_frame()).then(|| file().within(Group::Values)));
+    controls.push(sheet.within(if has_table || definition.has_frame() { Group::Data } else { Group::Values }));
     controls
+}
+
+pub(super) fn file() -> Control {
+    Control::new(FILE, "Choose or drop a file", Widget::File, |_| Ok(Action::Edit(Vec::new())))
 }
 
 /// The user's names for the rows, or else the model's `stock` ones.

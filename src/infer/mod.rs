@@ -124,9 +124,13 @@ impl Inference {
         self.question.prior.as_ref()
     }
 
-    /// The mean. It is the median where there is no mean, and for a ratio, whose mean favours its numerator.
+    /// The mean, where there is one. A ratio's favours its numerator, and so is no centre.
+    pub fn central_mean(&self) -> Option<f64> {
+        self.posterior.dist.mean().filter(|_| !self.quantity().is_ratio())
+    }
+
     pub fn centre(&self) -> f64 {
-        if self.quantity().is_ratio() { self.posterior.dist.median() } else { self.posterior.dist.centre() }
+        self.central_mean().unwrap_or_else(|| self.posterior.dist.median())
     }
 
     pub fn method(&self) -> Method {

@@ -114,6 +114,13 @@ impl Column {
         self.with_values(rows.iter().map(|&row| self.values[row]))
     }
 
+    /// Of just two labels, those for 0 and 1. Unless they are yes and no, or the like, that is their alphabetical order.
+    pub fn binary_labels(&self) -> Option<[String; 2]> {
+        let [first, second] = <[String; 2]>::try_from(self.labels.to_vec()).ok()?;
+        let is_reversed = self.with_values([0.0, 1.0]).numbers().is_ok_and(|it| it[0] > it[1]);
+        Some(if is_reversed { [second, first] } else { [first, second] })
+    }
+
     /// Yes and no, and the like, count as 1 and 0. The error is a label that is no number.
     pub fn numbers(&self) -> Result<Rc<[f64]>, &str> {
         let t_is_true = self.labels.iter().any(|label| label.eq_ignore_ascii_case("f"));

@@ -73,22 +73,25 @@ impl Graph {
 
     /// With other values in one row, to predict there. Means and sds stay those of the data.
     pub fn moved(&self, row: usize, cells: &[(&str, f64)]) -> Result<Self, Fault> {
-        let mut program = (*self.program).clone();
-        for &(name, value) in cells {
-            program
-                .columns
-                .entry(name.into())
-                .and_modify(|it| *it = it.with_values(replaced(&it.values, row.min(it.values.len() - 1), &[value])));
-        }
-        Self::with_summaries(&Rc::new(program), Form::default(), self.summaries.clone())
+        self.with_cells(row, cells, |values, row, cell| replaced(values, row, &[cell]))
     }
 
     /// The same with that row alone, which is far quicker to work out. It does not suit a model with groups.
     pub fn of_one_row(&self, row: usize, cells: &[(&str, f64)]) -> Result<Self, Fault> {
+        self.with_cells(row, cells, |_, _, cell| vec![cell])
+    }
+
+    fn with_cells(
+        &self,
+        row: usize,
+        cells: &[(&str, f64)],
+        put: fn(&[f64], usize, f64) -> Vec<f64>,
+    ) -> Result<Self, Fault> {
         let mut program = (*self.program).clone();
         for (name, column) in &mut program.columns {
-            let given = cells.iter().find(|it| it.0 == name).map(|it| it.1);
-            *column = column.with_values([given.unwrap_or(column.values[row.min(column.values.len() - 1)])]);
+            let row = row.min(column.values.len() - 1);
+            let cell = cells.iter().find(|it| it.0 == name).map_or(column.values[row], |it| it.1);
+            *column = column.with_values(put(&column.values, row, cell));
         }
         Self::with_summaries(&Rc::new(program), Form::default(), self.summaries.clone())
     }

@@ -235,6 +235,11 @@ impl Program {
         self.variables.iter().position(|it| it.name() == name)
     }
 
+    /// Whether a column stands in square brackets on a right side.
+    pub fn is_index(&self, column: &str) -> bool {
+        self.variables.iter().flat_map(|it| mentions(&it.statement)).any(|it| it.index == Some(column))
+    }
+
     /// Fills in each variable's parents, columns and range, and finds those that are only generated.
     fn connect(&mut self) {
         for index in 0..self.variables.len() {

@@ -3,6 +3,7 @@
 
 use super::Law;
 use crate::math::Interval;
+use crate::math::special::inv_logit;
 use crate::text::expression::{Function, Operator};
 use statrs::function::gamma::{digamma, ln_gamma};
 use std::ops::Range;
@@ -45,10 +46,6 @@ pub struct Tape {
     ops: Vec<(Op, Range<usize>)>,
     values: Vec<f64>,
     adjoints: Vec<f64>,
-}
-
-fn inv_logit(x: f64) -> f64 {
-    1.0 / (1.0 + (-x).exp())
 }
 
 impl Unary {

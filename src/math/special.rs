@@ -171,3 +171,7 @@ pub fn ln_normal_density(x: f64, mean: f64, sd: f64) -> f64 {
     let z = (x - mean) / sd;
     -0.5 * z * z - sd.ln() - LN_SQRT_2PI
 }
+
+pub fn inv_logit(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}

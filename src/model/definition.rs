@@ -63,6 +63,18 @@ pub struct Pick {
     pub key: &'static Key,
     /// What having none is called, where that is allowed.
     pub none: Option<&'static str>,
+    /// Whether the other settings call for it.
+    pub applies: fn(&Settings) -> bool,
+}
+
+impl Pick {
+    pub const fn of(key: &'static Key) -> Self {
+        Self { key, none: None, applies: |_| true }
+    }
+
+    pub const fn or_none(key: &'static Key, none: &'static str) -> Self {
+        Self { none: Some(none), ..Self::of(key) }
+    }
 }
 
 /// A place for a prior.

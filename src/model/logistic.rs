@@ -4,10 +4,11 @@ use super::binomial::Binomial;
 use super::integrated::{self, Integral, Solution, prior_slope};
 use super::one_parameter::split_at_estimate;
 use super::*;
-use crate::bivariate::{self, Band, Joint, Prediction, inv_logit};
+use crate::bivariate::{self, Band, Joint, Prediction};
 use crate::dist::{self, Kernel};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
+use crate::math::special::inv_logit;
 
 use crate::math::sorted_distinct;
 use crate::mcmc::Target;

@@ -128,6 +128,10 @@ pub trait Described {
     fn size_in_words(&self, size: f64, words: &Words) -> String;
     /// "number of successes in 10 new trials".
     fn outcome_in_words(&self, size: f64, words: &Words) -> String;
+    /// What the data call 0 and 1, where a new observation is one of two labels.
+    fn outcome_labels(&self) -> Option<[String; 2]> {
+        None
+    }
     /// The sampling model, and the likelihood up to a constant, as formulas. A text has its own lines instead.
     fn formulas(&self) -> [String; 2] {
         Default::default()

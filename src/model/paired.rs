@@ -17,7 +17,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     parameter: Some(&PARAMETER),
     constants: &[&FIRST, &SECOND, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
-    entry: Entry::Columns(&[Pick { key: &FIRST, none: None }, Pick { key: &SECOND, none: None }]),
+    entry: Entry::Columns(&[Pick::of(&FIRST), Pick::of(&SECOND)]),
     future: &[&FUTURE],
     build: |settings| Data::cook(settings, &COLUMNS, recipe),
     ..ModelDefinition::BARE

@@ -1,12 +1,13 @@
 //! Groups from raw data. Their means, log odds or log rates are drawn from one Normal(μ, τ).
 
-use super::text::{ASSUME, BY, Data, FUTURE, PARAMETER, RESPONSE, Recipe, SIZE, weak_exponential};
+use super::text::{ASSUME, BY, Data, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use super::*;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Law;
 use crate::prior::NORMAL;
 use crate::text::write::{capitalised, round_significant};
 
+static SIZE: Key = Key::new("size", "Trials or exposure", Kind::Text, "");
 static FAMILY: Key = Key::new(
     "family",
     "Outcomes are",
@@ -28,9 +29,12 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     constants: &[&FAMILY, &RESPONSE, &SIZE, &BY, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
     entry: Entry::Columns(&[
-        Pick { key: &RESPONSE, none: None },
-        Pick { key: &SIZE, none: Some("None") },
-        Pick { key: &BY, none: Some("Each row is one") },
+        Pick::of(&RESPONSE),
+        Pick {
+            applies: |it| !it.is(&FAMILY, "measurements") || !it.text_of(&SIZE).is_empty(),
+            ..Pick::or_none(&SIZE, "None")
+        },
+        Pick::or_none(&BY, "Each row is one"),
     ]),
     future: &[&FUTURE],
     build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
@@ -50,7 +54,7 @@ fn family(settings: &Settings, response: &Column, size: Option<&Column>) -> &'st
 
 fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let (mut recipe, mut size) =
-        (Recipe::default(), data.size(&[super::Column::TRIALS.headers, two_rates::EXPOSURES].concat())?);
+        (Recipe::default(), data.size(&SIZE, &[super::Column::TRIALS.headers, two_rates::EXPOSURES].concat())?);
     // Totals with no column of groups are each a group.
     let is_grouped = !settings.text_of(&BY).is_empty()
         || size.is_none()

@@ -1,11 +1,11 @@
 //! Linear, logistic and Poisson regression: a mean that, through a link, is a straight line in the predictors.
 
-use super::text::{self, ASSUME, AT, Data, FACTORS, FUTURE, PARAMETER, RESPONSE, Recipe, SIZE, weak_exponential};
+use super::text::{self, ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use super::*;
-use crate::bivariate::inv_logit;
 use crate::error::Error;
 use crate::key::{Column, Kind, Settings, Value};
 use crate::language::Law;
+use crate::math::special::inv_logit;
 use crate::text::write::{self, listing, quoted};
 
 const MOST_SLOPES: usize = 60;
@@ -15,6 +15,7 @@ const DF: f64 = 4.0;
 const NO_PREDICTOR: &str = "No column is left to be a predictor. For these data alone, choose a model of one unknown, or Groups from raw data.";
 
 static PREDICTORS: Key = Key::new("predictors", "Predictors", Kind::Labels, "");
+static TRIALS: Key = Key::new("size", "Trials", Kind::Text, "");
 static CENTRE: Key = Key::new("centre", "Intercept at the predictors’ means", Kind::Switch, "yes");
 static ERRORS: Key =
     Key::new("errors", "Errors", Kind::Choice(&[("normal", "Normal"), ("t", "t, for outliers")]), "normal");
@@ -31,8 +32,8 @@ const SHARED: ModelDefinition = ModelDefinition {
     future: &[&FUTURE, &AT],
     ..ModelDefinition::BARE
 };
-const OUTCOME: Pick = Pick { key: &RESPONSE, none: None };
-const ANY: Pick = Pick { key: &PREDICTORS, none: None };
+const OUTCOME: Pick = Pick::of(&RESPONSE);
+const ANY: Pick = Pick::of(&PREDICTORS);
 
 pub static LINEAR: ModelDefinition = ModelDefinition {
     name: "linear-regression",
@@ -50,8 +51,8 @@ pub static LINEAR: ModelDefinition = ModelDefinition {
 pub static LOGISTIC: ModelDefinition = ModelDefinition {
     name: "logistic-regression",
     label: "Logistic regression",
-    constants: &[&RESPONSE, &SIZE, &PREDICTORS, &FACTORS, &CENTRE, &ASSUME, &CHANCES],
-    entry: Entry::Columns(&[OUTCOME, Pick { key: &SIZE, none: Some("One trial in each row") }, ANY]),
+    constants: &[&RESPONSE, &TRIALS, &PREDICTORS, &FACTORS, &CENTRE, &ASSUME, &CHANCES],
+    entry: Entry::Columns(&[OUTCOME, Pick::or_none(&TRIALS, "One trial in each row"), ANY]),
     build: |settings| Data::cook(settings, &CHANCES, |data| recipe(settings, data, Law::Bernoulli)),
     ..SHARED
 };
@@ -59,8 +60,8 @@ pub static LOGISTIC: ModelDefinition = ModelDefinition {
 pub static POISSON: ModelDefinition = ModelDefinition {
     name: "poisson-regression",
     label: "Poisson regression",
-    constants: &[&RESPONSE, &SIZE, &PREDICTORS, &FACTORS, &CENTRE, &ASSUME, &COUNTS],
-    entry: Entry::Columns(&[OUTCOME, Pick { key: &SIZE, none: Some("The same in each row") }, ANY]),
+    constants: &[&RESPONSE, &EXPOSURE, &PREDICTORS, &FACTORS, &CENTRE, &ASSUME, &COUNTS],
+    entry: Entry::Columns(&[OUTCOME, Pick::or_none(&EXPOSURE, "The same in each row"), ANY]),
     build: |settings| Data::cook(settings, &COUNTS, |data| recipe(settings, data, Law::Poisson)),
     ..SHARED
 };
@@ -77,6 +78,8 @@ struct Slope {
 #[derive(Clone)]
 struct Design {
     law: Law,
+    /// The header of the response, whose own name may add the label that counts as 1.
+    outcome: String,
     response: Column,
     size: Option<Column>,
     predictors: Vec<Column>,
@@ -172,8 +175,11 @@ fn response(column: &Column, law: Law) -> Result<Column> {
 }
 
 fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -> Result<Design> {
-    let headers: &[&str] = if law == Law::Poisson { two_rates::EXPOSURES } else { super::Column::TRIALS.headers };
-    let mut size = if law.is_whole() { data.size(headers)? } else { None };
+    let mut size = match law {
+        Law::Poisson => data.size(&EXPOSURE, two_rates::EXPOSURES)?,
+        Law::Bernoulli => data.size(&TRIALS, super::Column::TRIALS.headers)?,
+        _ => None,
+    };
     // Of two columns, the outcome is the second, unless only the first can be one.
     let suits = |it: &Column| {
         response(it, law).is_ok_and(|it| {
@@ -184,8 +190,9 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
             })
         })
     };
-    let mut response =
-        response(&data.pick(&RESPONSE, |all| all.iter().rposition(|it| suits(it)).filter(|_| all.len() == 2))?, law)?;
+    let picked = data.pick(&RESPONSE, |all| all.iter().rposition(|it| suits(it)).filter(|_| all.len() == 2))?;
+    let mut response = response(&picked, law)?;
+    recipe.wording.outcome_labels = picked.binary_labels();
     let only = Some(data.unpicked()).filter(|all| all.len() == 1).map(|all| [all[0].name.clone()].into());
     let names: Rc<[String]> =
         settings.labels(&PREDICTORS).filter(|it| !it.concat().is_empty()).or(only).ok_or_else(|| {
@@ -216,6 +223,7 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
     };
     Ok(Design {
         law,
+        outcome: picked.name,
         response,
         size,
         at: predictors.iter().enumerate().map(at).collect(),
@@ -304,7 +312,8 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
     let all = (0..design.at.len())
         .map(|it| design.setting(it))
         .chain(exposure.iter().map(|it| format!("{} = {}", it.0, write::given(it.1))));
-    let (own, words) = (design.clone(), format!("next {name} at {}", listing(&all.collect::<Vec<_>>(), "and")));
+    let (own, words) =
+        (design.clone(), format!("next {} at {}", design.outcome, listing(&all.collect::<Vec<_>>(), "and")));
     wording.outcome = Some((
         words,
         Box::new(move |_, truth| {

@@ -2,13 +2,20 @@
 
 use super::text::{ASSUME, Data, FUTURE, PARAMETER, PREDICTED, Recipe, weak_exponential};
 use super::*;
+use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
-use crate::text::write::quoted;
+use crate::text::write::{given, quoted};
 
 static RESPONSE: Key = Key::new("response", "Values", Kind::Text, "");
 static BY: Key = Key::new("by", "Groups, or other values", Kind::Text, "");
-static LAYOUT: Key =
-    Key::new("layout", "Groups are", Kind::Choice(&[("long", "Named in a column"), ("wide", "Side by side")]), "");
+static LAYOUT: Key = Key::new(
+    "layout",
+    "Groups are",
+    Kind::Choice(&[("long", "Named in a column"), ("wide", "Side by side"), ("summaries", "Mean, sd and n")]),
+    "",
+);
+static SD: Key = Key::new("spread", "Their sds", Kind::Text, "");
+static SIZE: Key = Key::new("size", "Their sizes", Kind::Text, "");
 static COLUMNS: Key = Key::new(
     "column",
     "Data",
@@ -21,13 +28,26 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     label: "Two means",
     topic: "Do two groups differ?",
     parameter: Some(&PARAMETER),
-    constants: &[&LAYOUT, &RESPONSE, &BY, &ASSUME, &COLUMNS],
+    constants: &[&LAYOUT, &RESPONSE, &SD, &SIZE, &BY, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
-    entry: Entry::Columns(&[Pick { key: &RESPONSE, none: None }, Pick { key: &BY, none: None }]),
+    entry: Entry::Columns(&[
+        Pick::of(&RESPONSE),
+        Pick { applies: is_summarised, ..Pick::of(&SD) },
+        Pick { applies: is_summarised, ..Pick::of(&SIZE) },
+        Pick::of(&BY),
+    ]),
     future: &[&FUTURE, &PREDICTED],
     build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
     ..ModelDefinition::BARE
 };
+
+/// The headers of a group's mean, sd and size.
+const SUMMARIES: [&[&str]; 3] =
+    [&["mean", "average", "m"], &["sd", "s", "stdev", "std dev", "standard deviation"], &["n", "size", "sample size"]];
+
+fn is_summarised(settings: &Settings) -> bool {
+    settings.is(&LAYOUT, "summaries")
+}
 
 /// The rows of each of a column's two groups, under its name.
 pub(super) fn halves(by: &Column) -> Result<[(String, Vec<usize>); 2]> {
@@ -62,25 +82,68 @@ fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<
     Ok(halves(&by)?.map(|(name, rows)| Column { name, ..response.at_rows(&rows) }))
 }
 
-fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
-    let mut recipe = Recipe::default();
-    let samples = samples(settings, data, &mut recipe)?;
-    let (centre, scale) =
-        Column::of_numbers("", samples.iter().flat_map(|it| it.values.iter().copied())).centre_and_scale();
+/// The groups' names, and the centre and scale of all their values.
+type Groups = ([String; 2], (f64, f64));
+
+fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
+    let samples = samples(settings, data, recipe)?;
     for (number, sample) in (1..).zip(&samples) {
         let y = recipe.add(sample);
         recipe.name(&y, &sample.name);
         recipe.lines.push(format!("{y} ~ normal(mu{number}, sigma{number})"));
-        recipe.prior(
-            &format!("mu{number}"),
-            &format!("mean of {}", sample.name),
-            Prior::weak_normal(centre, 10.0 * scale),
-        );
     }
-    (1..).zip(&samples).for_each(|(number, it)| {
-        recipe.prior(&format!("sigma{number}"), &format!("sd of {}", it.name), weak_exponential(scale))
-    });
-    let [first, second] = samples.each_ref().map(|it| it.name.clone());
+    let all = Column::of_numbers("", samples.iter().flat_map(|it| it.values.iter().copied()));
+    Ok((samples.map(|it| it.name), all.centre_and_scale()))
+}
+
+/// The mean and variance are sufficient, and independent: ȳ ~ N(μ, σ/√n) and (n − 1)s²/σ² ~ χ²(n − 1).
+fn of_summaries(data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
+    data.settle(LAYOUT.set("summaries"));
+    if data.frame.rows() != 2 {
+        return Err(Error::new("column", "Give two rows, one for each group, under the names group, mean, sd and n."));
+    }
+    let mut pick = |key, headers| data.pick(key, Data::only(move |it| it.is_headed(headers)))?.as_numbers();
+    let (means, sds, sizes) = (pick(&RESPONSE, SUMMARIES[0])?, pick(&SD, SUMMARIES[1])?, pick(&SIZE, SUMMARIES[2])?);
+    let groups = halves(&data.pick(&BY, Data::only(|_| true))?)?;
+    let (mut ends, mut words) = (Vec::new(), Vec::new());
+    for (number, (name, rows)) in (1..).zip(&groups) {
+        let [mean, sd, n] = [&means, &sds, &sizes].map(|it| it.values.get(rows[0]).copied().unwrap_or(f64::NAN));
+        if !(mean.is_finite() && sd > 0.0 && n >= 2.0 && n.fract() == 0.0) {
+            return Err(Error::new(
+                "column",
+                format!("{} needs a mean, an sd above 0 and a whole size of 2 or more.", quoted(name)),
+            ));
+        }
+        let [y, v, size] = [("ybar", mean), ("variance", sd * sd), ("n", n)]
+            .map(|(stem, value)| recipe.add(&Column::of_numbers(&format!("{stem}{number}"), [value])));
+        recipe.lines.extend([
+            format!("{y} ~ normal(mu{number}, sigma{number} / sqrt({size}))"),
+            format!("{v} ~ gamma(({size} - 1) / 2, ({size} - 1) / (2 * sigma{number}^2))"),
+        ]);
+        recipe.name(&y, &format!("mean of {} values of {name}", given(n)));
+        recipe.name(&v, &format!("variance of {} values of {name}", given(n)));
+        ends.extend([mean - sd, mean + sd]);
+        words.push(format!("{} values of {name}", given(n)));
+    }
+    recipe.wording.summary = words.join(" and ");
+    Ok((groups.map(|it| it.0), Column::of_numbers("", ends).centre_and_scale()))
+}
+
+fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
+    let mut recipe = Recipe::default();
+    let looks_summarised = settings.text_of(&LAYOUT).is_empty()
+        && SUMMARIES.iter().all(|headers| data.frame.columns.iter().any(|it| it.is_headed(headers)));
+    let (names, (centre, scale)) = match is_summarised(settings) || looks_summarised {
+        true => of_summaries(data, &mut recipe)?,
+        false => of_values(settings, data, &mut recipe)?,
+    };
+    for (number, name) in (1..).zip(&names) {
+        recipe.prior(&format!("mu{number}"), &format!("mean of {name}"), Prior::weak_normal(centre, 10.0 * scale));
+    }
+    for (number, name) in (1..).zip(&names) {
+        recipe.prior(&format!("sigma{number}"), &format!("sd of {name}"), weak_exponential(scale));
+    }
+    let [first, second] = &names;
     recipe.lines.extend(
         ["delta = mu2 - mu1", "effect = delta / sqrt((sigma1^2 + sigma2^2) / 2)", "ratio = sigma2 / sigma1"]
             .map(String::from),
@@ -93,13 +156,13 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         ["delta", "effect"].map(|key| (key.into(), 0.0, format!("The mean is higher for {second}"))).into();
     wording.focus = "delta".into();
     wording.draw = Some(Box::new(move |text, picture| {
-        let row = |(number, it): (usize, &Column)| {
-            (text.place(&format!("mu{number}")), ForestRow { name: it.name.clone(), estimate: None })
+        let row = |(number, it): (usize, &String)| {
+            (text.place(&format!("mu{number}")), ForestRow { name: it.clone(), estimate: None })
         };
         (picture == "intervals").then(|| {
             Picture::Intervals(Intervals {
                 axis: "Mean".into(),
-                rows: (1..).zip(&samples).map(row).collect(),
+                rows: (1..).zip(&names).map(row).collect(),
                 pooled: None,
             })
         })

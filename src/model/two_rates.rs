@@ -1,26 +1,22 @@
 //! Counts of events in two groups, each at its own steady rate.
 
 use super::poisson::weak_gamma;
-use super::text::{ASSUME, AT, BY, Data, FUTURE, PARAMETER, PREDICTED, RESPONSE, Recipe, SIZE};
+use super::text::{ASSUME, AT, BY, Data, EXPOSURE, FUTURE, PARAMETER, PREDICTED, RESPONSE, Recipe};
 use super::two_means::halves;
 use super::*;
 use crate::key::{Column, Kind};
 use crate::text::write::{capitalised, given};
 
-static COLUMNS: Key = Key::new("column", "Data", Kind::Frame, "group=A,B\ncount=12,25\nexposure=40,45");
+static COLUMNS: Key = Key::new("column", "Data", Kind::Frame, "group=A,B\nevents=12,25\nperson-years=40,45");
 
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "two-rates",
     label: "Two rates",
     topic: "Do two groups differ?",
     parameter: Some(&PARAMETER),
-    constants: &[&RESPONSE, &SIZE, &BY, &ASSUME, &COLUMNS],
+    constants: &[&RESPONSE, &EXPOSURE, &BY, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
-    entry: Entry::Columns(&[
-        Pick { key: &RESPONSE, none: None },
-        Pick { key: &SIZE, none: Some("The same in each row") },
-        Pick { key: &BY, none: None },
-    ]),
+    entry: Entry::Columns(&[Pick::of(&RESPONSE), Pick::or_none(&EXPOSURE, "The same in each row"), Pick::of(&BY)]),
     future: &[&FUTURE, &PREDICTED, &AT],
     build: |settings| Data::cook(settings, &COLUMNS, recipe),
     ..ModelDefinition::BARE
@@ -29,7 +25,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
 pub(super) const EXPOSURES: &[&str] = &["exposure", "person years", "patient years", "person time", "population"];
 
 fn recipe(data: &mut Data) -> Result<Recipe> {
-    let (mut recipe, mut size) = (Recipe::default(), data.size(EXPOSURES)?);
+    let (mut recipe, mut size) = (Recipe::default(), data.size(&EXPOSURE, EXPOSURES)?);
     let mut by = data
         .pick(&BY, |all| Data::only(|it| it.labels.len() == 2)(all).or(Data::only(|it| it.levels().len() == 2)(all)))?;
     let mut counts = data.pick(&RESPONSE, Data::only(|it| it.labels.is_empty()))?.as_numbers()?;

@@ -1,7 +1,7 @@
 //! Puts each label beside what it names: never on another label, and off the lines wherever possible.
 
 use super::ink::{Ink, walk};
-use super::{Align, FONT, Frame, Pen, Rect, Stroke, Surface};
+use super::{Align, FONT, Frame, Pen, Rect, Stroke, Surface, clip};
 use crate::figure::{Label, Mark, Point, Shape, Side, Weight};
 use crate::math::Interval;
 
@@ -12,18 +12,23 @@ pub struct Labeller<'a> {
     frame: &'a Frame,
     surface: &'a Surface,
     ink: Ink,
+    /// Lines too faint to be worth avoiding, which would still cut through letters.
+    faint: Vec<&'a [Point]>,
     taken: Vec<Rect>,
 }
 
 impl<'a> Labeller<'a> {
     pub fn new(frame: &'a Frame, surface: &'a Surface) -> Self {
-        Self { frame, surface, ink: Ink::blank(frame.rect), taken: Vec::new() }
+        Self { frame, surface, ink: Ink::blank(frame.rect), faint: Vec::new(), taken: Vec::new() }
     }
 
     /// Notes where a mark has ink, and gives that. Faint lines and washes may be written over.
-    pub fn avoid(&mut self, mark: &Mark, strokes: &[Stroke]) -> Option<Ink> {
+    pub fn avoid(&mut self, mark: &Mark, strokes: &'a [Stroke]) -> Option<Ink> {
         let is_bars = matches!(mark.shape, Shape::Bars(..));
         if strokes.is_empty() || !(mark.opacity > 0.3 || is_bars) {
+            self.faint.extend(
+                strokes.iter().filter_map(|it| if let Stroke::Path(path, _) = it { Some(&path[..]) } else { None }),
+            );
             return None;
         }
         let mut own = mark.label.as_ref().map(|_| Ink::blank(self.frame.rect));
@@ -154,7 +159,7 @@ impl<'a> Labeller<'a> {
         let reach = rect.grown(2.0);
         let tip = (reach.x.clamp(anchor.0), reach.y.clamp(anchor.1));
         let leader = label.leader.then(|| Stroke::Path(vec![anchor, tip], Pen::plain(text.colour, 0.8)));
-        let halo = crosses
+        let halo = (crosses || self.faint.iter().filter(|path| !clip::line(path, rect).is_empty()).count() > 1)
             .then(|| Stroke::Polygon(rect.corners(), Pen { opacity: 0.82, ..Pen::plain(surface.theme.paper(), 0.0) }));
         Some(leader.into_iter().chain(halo).chain([Stroke::Text(text)]).collect())
     }

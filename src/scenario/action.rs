@@ -178,25 +178,7 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
         let words = [&keys::MEASURE, &keys::UNIT].map(|key| Edit { key, value: before.given(key).cloned() });
         after = after.edited([key.set(values.clone())].into_iter().chain(words).collect())?.fitted()?;
     }
-    let is_own = |frame: &Frame| {
-        before.example().is_none()
-            && before.definition.frame_key().is_some_and(|key| frame.text() != key.default)
-            && Some(frame) != after.columns().as_ref()
-    };
-    // A table that was typed for the other model stays, unless this is a newer version of it.
-    let typed = after.columns().filter(|it| {
-        !it.is_private
-            && after.example().is_none()
-            && definition.frame_key().is_some_and(|key| it.text() != key.default)
-    });
-    let may_replace =
-        |new: &Frame| typed.as_ref().is_none_or(|old| old.columns.iter().all(|it| new.column(&it.name).is_some()));
-    if let Some((key, frame)) = definition.frame_key().zip(
-        before
-            .columns()
-            .filter(|it| Some(it) != unlinked.rewritten.as_ref() && may_replace(it))
-            .filter(|it| it.is_private || it.cells() > 1000 || is_own(it)),
-    ) {
+    if let Some((key, frame)) = definition.frame_key().zip(carried_columns(before, &after)) {
         after = after.edited(importing::with_frame(&after, key.set(Value::Frame(frame)), true))?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
@@ -206,4 +188,18 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     }
     unlinked.replaced = after.unlinked.replaced.clone();
     Ok(Scenario { unlinked, ..after })
+}
+
+/// The columns, unless they are a demonstration's or an example's. Neither of those is a file, or long.
+fn own_columns(scenario: &Scenario) -> Option<Frame> {
+    let (key, frame) = (scenario.definition.frame_key()?, scenario.columns()?);
+    (frame.is_private || frame.cells() > 1000 || (scenario.example().is_none() && frame.text() != key.default))
+        .then_some(frame)
+}
+
+/// The user's columns go along to another model. A table that was typed there stays, unless they are a newer version of it.
+fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
+    let new = own_columns(before).filter(|it| Some(it) != before.unlinked.rewritten.as_ref())?;
+    let typed = own_columns(after).filter(|it| !it.is_private);
+    typed.is_none_or(|old| old != new && old.columns.iter().all(|it| new.column(&it.name).is_some())).then_some(new)
 }

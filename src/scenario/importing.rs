@@ -4,7 +4,7 @@ use super::action::{edit, switch_model};
 use super::{Scenario, keys};
 use crate::error::{Error, Result};
 use crate::key::{Edit, Frame, Key, Kind, Value};
-use crate::model::text;
+use crate::model::{Pick, text};
 use crate::progress::{Progress, finish};
 use crate::table::{Loaded, Problem, Reading, Separator, Source, Table};
 use crate::text::values;
@@ -33,8 +33,7 @@ pub(super) fn with_frame(scenario: &Scenario, edit: Edit, is_other_source: bool)
     if *frame == old || definition.picks().is_empty() {
         return vec![edit];
     }
-    let has_all =
-        definition.picks().iter().flat_map(|pick| scenario.picked(pick.key)).all(|name| frame.column(&name).is_some());
+    let has_all = scenario.picks().flat_map(|pick| scenario.picked(pick.key)).all(|name| frame.column(&name).is_some());
     let forgotten: Vec<&'static Key> = match text {
         Some(it) if has_all && !is_other_source && !it.wording.is_suited => Vec::new(),
         Some(_) if has_all => vec![&text::ASSUME],
@@ -127,6 +126,10 @@ pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> 
 impl Scenario {
     pub fn table(&self) -> Option<&Rc<Table>> {
         Some(&self.unlinked.imported.as_ref()?.table)
+    }
+
+    pub fn picks(&self) -> impl Iterator<Item = &'static Pick> {
+        self.definition.picks().iter().filter(|it| (it.applies)(self))
     }
 
     /// The columns that a key names.

@@ -129,7 +129,7 @@ impl Scenario {
     /// The columns that may travel. Of a file, those are the ones that the model names.
     pub fn shared_columns(&self) -> Option<Frame> {
         let (mut frame, code) = (self.columns()?, self.text_of(&custom::CODE));
-        let picked: Vec<String> = self.definition.picks().iter().flat_map(|pick| self.picked(pick.key)).collect();
+        let picked: Vec<String> = self.picks().flat_map(|pick| self.picked(pick.key)).collect();
         let is_written = |name: &str| {
             self.definition.picks().is_empty()
                 && code.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)).any(|word| word == name)

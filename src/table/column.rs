@@ -97,9 +97,12 @@ impl<'a> Numbers<'a> {
     }
 }
 
-/// In lower case, with single spaces.
+/// In lower case and ordinary width, with single spaces and no full stop at the end.
 pub fn folded(text: &str) -> String {
-    text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+    let narrow = |it: char| if ('！'..='～').contains(&it) { char::from((it as u32 - 0xFEE0) as u8) } else { it };
+    let plain = text.chars().map(narrow).collect::<String>().to_lowercase();
+    let bare = plain.trim_end().strip_suffix('.').filter(|it| it.ends_with(char::is_alphabetic));
+    bare.unwrap_or(&plain).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// As `folded`, with any punctuation taken for a space.

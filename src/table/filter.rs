@@ -62,7 +62,7 @@ impl Filter {
             }),
             _ if !self.relation.is_ordered() => Box::new(move |cell| {
                 let is_same = cell.eq_ignore_ascii_case(&name)
-                    || ((!cell.is_ascii() || cell.contains("  ")) && folded(cell) == name);
+                    || ((!cell.is_ascii() || cell.contains("  ") || cell.ends_with('.')) && folded(cell) == name);
                 Ok(meets.contains(if is_same { &Equal } else { &Less }))
             }),
             _ if is_iso_date(&name) => {

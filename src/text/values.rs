@@ -12,8 +12,8 @@ pub enum Observation {
     Number(Rule),
 }
 
-const SUCCESS_WORDS: [&str; 9] = ["1", "h", "head", "heads", "y", "yes", "true", "s", "success"];
-const FAILURE_WORDS: [&str; 9] = ["0", "t", "tail", "tails", "n", "no", "false", "f", "failure"];
+const SUCCESS_WORDS: [&str; 10] = ["1", "h", "head", "heads", "y", "yes", "true", "s", "success", "pass"];
+const FAILURE_WORDS: [&str; 10] = ["0", "t", "tail", "tails", "n", "no", "false", "f", "failure", "fail"];
 const MISSING_WORDS: [&str; 9] = ["na", "n/a", "#n/a", "nan", "null", ".", "-", "–", "—"];
 
 fn is_among(words: &[&str], text: &str) -> bool {

@@ -6,7 +6,7 @@ use super::{Context, plot, window};
 use crate::analysis::Prediction;
 use crate::analysis::defaults::suggested_range;
 use crate::dist::{Dist, DistRef};
-use crate::figure::{Axis, Figure, Mark, Panel, Role, Scale, Shape, Step, Table};
+use crate::figure::{Axis, Callout, Figure, Mark, Panel, Role, Scale, Shape, Step, Table};
 use crate::math::Interval;
 use crate::model::VarianceSplit;
 use crate::scenario::keys;
@@ -34,6 +34,14 @@ pub fn figure(context: &Context, prediction: &Prediction) -> Figure {
 
 fn is_of_prior(context: &Context) -> bool {
     context.scenario.is(&keys::OF, "prior")
+}
+
+fn is_binary(predictive: &dyn Dist) -> bool {
+    predictive.is_counts() && predictive.support() == Interval::UNIT
+}
+
+fn outcome_labels(context: &Context, prediction: &Prediction) -> Option<[String; 2]> {
+    context.inference.model.outcome_labels().filter(|_| is_binary(&*prediction.predictive))
 }
 
 fn axes(context: &Context, prediction: &Prediction) -> Panel {
@@ -96,7 +104,14 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
             predictive.probability(shaded).to_string(),
         );
     }
-    plot::call_out(&mut panel, &**predictive, shaded, Role::Predictive);
+    match outcome_labels(context, prediction) {
+        Some(labels) => panel.x.callouts.extend(labels.into_iter().zip([0.0, 1.0]).map(|(text, at)| Callout {
+            at,
+            text,
+            role: Role::Predictive,
+        })),
+        None => plot::call_out(&mut panel, &**predictive, shaded, Role::Predictive),
+    }
 
     for draw in prediction.draws.iter().take(MOST_CURVES) {
         panel.add(Mark::line(Role::Draw, plot::density_points(&panel, &**draw)).thin().faded(0.55));
@@ -145,14 +160,15 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
     let opening = if is_of_prior(context) { "Before any data, the" } else { "The" };
     let predictive = &prediction.predictive;
     // An interval says nothing of a yes or a no.
-    let is_binary = predictive.is_counts() && predictive.support() == Interval::UNIT;
-    let range = context.scenario.range(&keys::OUTCOME).unwrap_or(if is_binary {
+    let range = context.scenario.range(&keys::OUTCOME).unwrap_or(if is_binary(&**predictive) {
         Interval::new(1.0, 1.0)
     } else {
         prediction.interval
     });
     let place = if range.width() == 0.0 {
-        format!("be {}", write::given(range.low))
+        let label =
+            outcome_labels(context, prediction).into_iter().flatten().zip([0.0, 1.0]).find(|it| it.1 == range.low);
+        format!("be {}", label.map_or(write::given(range.low), |it| write::quoted(&it.0)))
     } else {
         format!("lie in {}", predictive.shown_interval(range))
     };

@@ -61,12 +61,15 @@ pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
             && own.width() > 6.0 * answer.width()
             && bulk(&**prior).contains(answer.middle())
     };
-    let prior = prior.filter(|prior| scenario.is(&keys::ZOOM, "all") || !is_vague(prior));
+    // So would the long tail of a ratio's prior. What matters there is where 1 lies.
+    let is_ratio = inference.quantity().is_ratio();
+    let prior = prior.filter(|prior| scenario.is(&keys::ZOOM, "all") || !(is_vague(prior) || is_ratio));
     let others: Vec<DistRef> = inference.scaled_likelihood().into_iter().chain(prior).collect();
     let window = match scenario.option(&keys::ZOOM) {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,
         "all" => framed(others.iter().fold(posterior, |all, dist| all.union(bulk(&**dist))), range),
+        _ if is_ratio && posterior.padded(3.0).contains(1.0) => around(posterior.including(1.0), &others, range),
         _ => around(posterior, &others, range),
     };
     // Bars stand to either side of their value, even at an edge.

@@ -129,7 +129,7 @@ fn what_is_doubtful_is_asked_and_nothing_is_answered_meanwhile() {
         ("normal", "id,name\n17,Ada\n18,Bo\n", "Choose the column"),
         ("poisson", "count,km\n3,1.5\n4,2\n", "Does it give the exposure"),
         ("binomial", "colour\nred\nblue\nred\n", "what counts as a success"),
-        ("two-binomials", "group,ok\nmale.,1\nfemale,0\nmale,1\nmale,0\n", "Choose the two groups"),
+        ("two-binomials", "group,ok\nmael,1\nfemale,0\nmale,1\nmale,0\n", "Choose the two groups"),
         ("two-binomials", "group,ok\nEU,1\nNA,0\nAS,1\nEU,0\n", "Is it a group?"),
     ] {
         let (lens, before) = (loaded(model, file), text(&lens(&format!("model={model}"))));

@@ -6,7 +6,7 @@ use bayes_lens::language::{Form, Graph, Law};
 use bayes_lens::math::random::Random;
 use bayes_lens::model::MODELS;
 use bayes_lens::text::expression::FUNCTIONS;
-use bayes_lens::{predictive, summary, update};
+use bayes_lens::{summary, update};
 use serde_json::Value;
 
 fn columns(model: &Value) -> String {
@@ -47,80 +47,6 @@ fn textbook_models_and_built_in_texts_agree_with_stan() {
 }
 
 /// With gamma posteriors, the ratio of the rates is (a₂ / b₂) / (a₁ / b₁) times an F(2 a₂, 2 a₁).
-#[test]
-fn two_rates_agree_with_the_f_distribution() {
-    let stated = "model=two-rates&assume=lambda1 ~ gamma(1, 2); lambda2 ~ gamma(1, 2)";
-    let ratio = summary(stated).unwrap();
-    assert_close(ratio.mean.unwrap(), 26.0 / 47.0 * 42.0 / 12.0, 2e-3, "mean");
-    // SciPy's f(52, 26).ppf.
-    for (end, f) in [(ratio.equal_tailed.low, 0.527692), (ratio.equal_tailed.high, 2.046744)] {
-        assert_close(end, 26.0 / 47.0 * 42.0 / 13.0 * f, 5e-3, "interval");
-    }
-    assert_close(
-        summary(&format!("{stated}&parameter=lambda2")).unwrap().sd.unwrap(),
-        26_f64.sqrt() / 47.0,
-        1e-5,
-        "sd",
-    );
-}
-
-/// Under flat priors on the line and on ln σ, a new value is a t around the least-squares line, which is 2.2 + 0.6 x.
-#[test]
-fn a_regression_predicts_as_the_closed_form_does() {
-    let data = "column.x=1,2,3,4,5,1,2,3,4,5,1,2,3,4,5&column.y=2,4,5,4,5,2,4,5,4,5,2,4,5,4,5";
-    let priors = "assume=alpha ~ flat; beta_x ~ flat; sigma ~ gamma(0, 0)";
-    let next = predictive(&format!("model=linear-regression&{data}&{priors}&at=8")).unwrap();
-    let sd = (7.2_f64 / 11.0 * (1.0 + 1.0 / 15.0 + 25.0 / 30.0)).sqrt();
-    assert!((next.mean.unwrap() - 7.0).abs() < 0.05 * sd, "{next:?}");
-    assert_close(next.sd.unwrap(), sd, 0.04, "sd");
-    let code = "y ~ normal(a + b * (x - mean(x)), s); a ~ flat; b ~ flat; s ~ gamma(0, 0)";
-    let own = predictive(&format!("model=custom&code={code}&{data}&at=8")).unwrap();
-    assert!((own.mean.unwrap() - 7.0).abs() < 0.05 * sd, "{own:?}");
-}
-
-/// SciPy's quad over σ, given which the line is normal.
-#[test]
-fn a_line_has_a_posterior_from_its_first_point() {
-    let priors = "assume=alpha ~ normal(0, 3); beta_x ~ normal(0, 2); sigma ~ exponential(0.5)";
-    for (step, mean, sd) in [(1, 0.500, 1.737), (2, 2.044, 1.241), (3, 1.039, 0.882)] {
-        let it = summary(&format!(
-            "model=linear-regression&centre=no&column.x=1,2,3,4&column.y=2,5,4,9&{priors}&view=learn&step={step}"
-        ))
-        .unwrap();
-        assert!((it.mean.unwrap() - mean).abs() < 0.1 * sd, "{step}: {it:?}");
-        assert_close(it.sd.unwrap(), sd, 0.08, "sd");
-    }
-}
-
-#[test]
-fn codes_of_groups_are_not_taken_for_measurements() {
-    let data = "column.arm=1,1,2,2,3,3,1,2&column.y=120,124,131,129,140,138,122,133";
-    assert!(summary(&format!("model=two-means&{data}")).unwrap_err().message.contains("3 different values"));
-    let typo = "model=linear-regression&column.x=1,2,3,4,5,6,7,8o&column.y=1,3,2,5,4,7,6,9";
-    assert!(summary(typo).unwrap_err().message.contains("“8o”"));
-    let slope = summary(&format!("model=linear-regression&{data}&factors=arm&parameter=beta_arm_3")).unwrap();
-    assert!((slope.median - 17.0).abs() < 0.5, "{slope:?}");
-}
-
-#[test]
-fn editing_as_text_keeps_the_other_columns_and_the_way_back() {
-    let mut lens = lens("model=linear-regression");
-    crate::common::load(&mut lens, "y,heat,rain,id\n1,1,0,a\n3,2,1,b\nNA,3,1,c\n4,4,0,d\n7,5,1,e\n8,6,1,f");
-    enter(&mut lens, "response", "y");
-    enter(&mut lens, "predictors.2", "yes");
-    let before = text(&lens);
-    enter(&mut lens, "rewrite", "");
-    enter(&mut lens, "code", "y ~ normal(a + b * rain, 1); a ~ flat; b ~ flat");
-    assert_close(
-        summary(&format!("{}&parameter=b", text(&lens).replace("&parameter=", "&vary="))).unwrap().median,
-        3.5,
-        1e-5,
-        "b",
-    );
-    assert!(!text(&lens).contains("column.id"));
-    enter(&mut lens, "model", "linear-regression");
-    assert_eq!(text(&lens), before);
-}
 
 fn assert_gradient(code: &str, data: &str) {
     let scenario = bayes_lens::scenario::Scenario::parse(&format!("model=custom&code={code}&{data}")).unwrap();
@@ -352,21 +278,4 @@ fn ones_own_curve_is_drawn_through_its_data() {
     let lens = lens(&format!("model=custom&code={code}&column.x=1,2,6&column.y=3,4.8,8&picture=lines"));
     let line = lens.figure().panels[0].marks.iter().find(|it| it.points().len() > 10).unwrap();
     line.points().iter().for_each(|&(x, y)| assert_close(y, 12.0 * x / (3.0 + x), 0.01, "curve"));
-}
-
-#[test]
-fn a_typed_table_outlasts_a_file_that_is_opened_for_another_model() {
-    let mut lens = lens("");
-    enter(&mut lens, "trials", "2400");
-    enter(&mut lens, "model", "logistic-regression");
-    crate::common::load(&mut lens, "heat,failed\n50,yes\n60,no\n70,yes\n80,no");
-    enter(&mut lens, "model", "binomial");
-    assert!(text(&lens).contains("trials=2400"));
-    let mut lens = crate::common::lens("model=two-rates");
-    enter(&mut lens, "data", "road, crashes, exposure\nold, 30, 4\nnew, 17, 4");
-    let before = text(&lens);
-    enter(&mut lens, "model", "linear-regression");
-    crate::common::load(&mut lens, "area,price\n1,3\n2,4\n3,7\n4,7\n5,11");
-    enter(&mut lens, "model", "two-rates");
-    assert!(before.contains("column.crashes=30,17") && text(&lens) == before, "{}", text(&lens));
 }

@@ -21,6 +21,7 @@ mod numbers;
 mod priors;
 mod project;
 mod quadrature;
+mod ready_made;
 mod reference;
 mod robustness;
 mod scipy;

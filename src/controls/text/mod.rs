@@ -11,7 +11,7 @@ use crate::key::{Column, Edit, Frame, Key, Kind, Value};
 use crate::language::{self, notation};
 use crate::math::{Interval, replaced};
 use crate::model::text::{ASSUME, AT, FACTORS, PARAMETER, PREDICTED, ROW};
-use crate::model::{Pick, Picture, Text, as_text, custom};
+use crate::model::{Pick, Picture, Scatter, Text, as_text, custom};
 use crate::scenario::{Action, Scenario};
 use crate::text::rule::{Rule, Travel};
 use crate::text::write;
@@ -21,10 +21,11 @@ const MOST_SLIDERS: usize = 60;
 const MOST_OFFERED: usize = 60;
 const MOST_CELLS_SHOWN: usize = 2000;
 
-/// For the model group: the text itself, or the columns and options that write it.
+/// For the model group: a file, and then the text itself, or the columns and options that write it.
 pub fn model(scenario: &Scenario) -> Vec<Control> {
     let (definition, Some(frame)) = (scenario.definition, scenario.columns()) else { return Vec::new() };
-    let mut controls: Vec<Control> = definition.picks().iter().flat_map(|it| pick(scenario, &frame, it)).collect();
+    let mut controls = Vec::from_iter((!scenario.is_simulated()).then(super::data::file));
+    controls.extend(scenario.picks().flat_map(|it| pick(scenario, &frame, it)));
     for &key in definition.constants {
         controls.extend(match key.kind {
             // A choice with no default says what the outcomes are.
@@ -123,34 +124,29 @@ pub(super) fn as_table(frame: &Frame) -> String {
     }
 }
 
-/// A new row three quarters of the way along x, at the height of the lowest point, from where it can be dragged.
 pub fn add_point(scenario: &Scenario) -> Option<Control> {
-    let (text, key) = (scenario.model.as_text()?, scenario.definition.frame_key()?);
+    let (text, key) = (scenario.model.as_text()?.clone(), scenario.definition.frame_key()?);
     let picture = Some(scenario.chosen(&crate::scenario::keys::PICTURE))
         .filter(|it| ["lines", "bands"].contains(it) && text.rows < 1000)?;
-    let (Picture::Scatter(scatter), mut frame) = (scenario.model.picture(picture)?, scenario.columns()?) else {
+    let (Picture::Scatter(scatter), frame) = (scenario.model.picture(picture)?, scenario.columns()?) else {
         return None;
     };
-    let [x, y] = scatter.columns.filter(|it| frame.columns[it[1]].labels.is_empty())?;
-    let (xs, lowest) = (
-        Interval::spanning(scatter.points.iter().map(|it| it.at.0)),
-        Interval::spanning(scatter.points.iter().map(|it| it.at.1)).low,
-    );
-    let (rows, turn) = (frame.rows(), 0.75 + 0.04 * (text.rows % 6) as f64);
-    for (index, column) in frame.columns.iter_mut().enumerate() {
-        let held = text.wording.design.iter().find(|it| it.0.name == column.name).map_or(f64::NAN, |it| it.1);
-        let value = if index == x {
-            write::round_to(xs.at(turn), xs.width() / 30.0)
-        } else if index == y {
-            lowest
-        } else {
-            held
+    let columns = scatter.columns.filter(|it| frame.columns[it[1]].labels.is_empty())?;
+    let add = move |_: &str| Action::Edit(vec![key.set(Value::Frame(with_point(&frame, &text, &scatter, columns)))]);
+    Some(Control::buttons("column.add", &[("", "Add a point")], add).coloured(Role::Likelihood))
+}
+
+/// With a new row three quarters of the way along x, at the height of the lowest point, from where it can be dragged.
+fn with_point(frame: &Frame, text: &Text, scatter: &Scatter, [x, y]: [usize; 2]) -> Frame {
+    let xs = Interval::spanning(scatter.points.iter().map(|it| it.at.0));
+    let longer = |(index, column): (usize, &Column)| {
+        let value = match index {
+            _ if index == x => write::round_to(xs.at(0.75 + 0.04 * (text.rows % 6) as f64), xs.width() / 30.0),
+            _ if index == y => Interval::spanning(scatter.points.iter().map(|it| it.at.1)).low,
+            _ => text.wording.design.iter().find(|it| it.0.name == column.name).map_or(f64::NAN, |it| it.1),
         };
-        *column = column
-            .with_values(column.values.iter().copied().chain(std::iter::repeat(f64::NAN)).take(rows).chain([value]));
-    }
-    Some(
-        Control::button("column.add", "Add a point", Action::Edit(vec![key.set(Value::Frame(frame))]))
-            .coloured(Role::Likelihood),
-    )
+        let padded = column.values.iter().copied().chain(std::iter::repeat(f64::NAN)).take(frame.rows());
+        column.with_values(padded.chain([value]))
+    };
+    Frame { columns: frame.columns.iter().enumerate().map(longer).collect(), is_private: frame.is_private }
 }

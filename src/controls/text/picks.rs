@@ -27,7 +27,7 @@ fn as_groups(scenario: &Scenario, column: &Column) -> Option<Control> {
         .then(|| Control::new(&id, &label, Widget::Switch { on }, move |_| Ok(Action::Edit(edits.clone()))))
 }
 
-pub(super) fn pick(scenario: &Scenario, frame: &Frame, &Pick { key, none }: &Pick) -> Vec<Control> {
+pub(super) fn pick(scenario: &Scenario, frame: &Frame, &Pick { key, none, .. }: &Pick) -> Vec<Control> {
     let (chosen, names) = (scenario.picked(key), frame.columns.iter().map(|it| it.name.as_str()));
     let is_chosen = |name: &str| chosen.iter().any(|it| it == name);
     if key.kind != Kind::Labels {
@@ -51,7 +51,7 @@ pub(super) fn pick(scenario: &Scenario, frame: &Frame, &Pick { key, none }: &Pic
         })];
     }
     let taken: Vec<String> =
-        scenario.definition.picks().iter().filter(|it| it.key != key).flat_map(|it| scenario.picked(it.key)).collect();
+        scenario.picks().filter(|it| it.key != key).flat_map(|it| scenario.picked(it.key)).collect();
     let switch = |(index, name): (usize, &str)| {
         let edits = toggling(key, &chosen, name);
         Control::new(&format!("{}.{}", key.name, index + 1), name, Widget::Switch { on: is_chosen(name) }, move |_| {

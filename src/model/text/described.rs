@@ -37,4 +37,9 @@ impl Described for Text {
     fn outcome_in_words(&self, _: f64, _: &Words) -> String {
         self.predicted_in_words()
     }
+
+    fn outcome_labels(&self) -> Option<[String; 2]> {
+        let own = || self.program().columns[self.program().variables[self.predicted?.0].name()].binary_labels();
+        self.wording.outcome_labels.clone().or_else(own)
+    }
 }

@@ -9,7 +9,7 @@ mod recipe;
 mod unready;
 
 pub use posterior::TextPosterior;
-pub use recipe::{ASSUME, BY, Data, RESPONSE, Recipe, SIZE, weak_exponential};
+pub use recipe::{ASSUME, BY, Data, EXPOSURE, RESPONSE, Recipe, weak_exponential};
 pub use unready::unready;
 
 use super::*;
@@ -51,6 +51,7 @@ pub struct Wording {
     pub summary: String,
     /// What is predicted, in words, and how.
     pub outcome: Option<(String, Outcome)>,
+    pub outcome_labels: Option<[String; 2]>,
     /// The predictors, each with the value to predict at.
     pub design: Vec<(Column, f64)>,
     pub pictures: Vec<&'static str>,

@@ -44,8 +44,10 @@ fn intervals(text: &Text) -> Picture {
         |it| if is_shared { elements } else { text.elements(it) },
     );
     let row = |place: usize| (place, ForestRow { name: quantities[place].symbol.clone(), estimate: None });
-    let axis = indexed
-        .map_or(String::new(), |it| if is_shared { "Effect".into() } else { notation::symbol(variables[it].name()) });
+    let mut names: Vec<String> =
+        places.iter().map(|&it| notation::symbol(variables[outputs[it].variable].name())).collect();
+    names.dedup();
+    let axis = if indexed.is_some() { listing(&names, "and") } else { String::new() };
     Picture::Intervals(Intervals { axis, rows: places.into_iter().map(row).collect(), pooled: None })
 }
 

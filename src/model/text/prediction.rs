@@ -20,9 +20,8 @@ pub(super) fn design(program: &Program, (variable, row): (usize, usize), chosen:
         .columns
         .iter()
         .filter(|name| *name != program.variables[variable].name() && !is_of_groups(name));
-    let is_index = |name: &String| program.text.contains(&format!("[{name}]"));
     let columns: Vec<Column> = names
-        .filter(|name| !is_index(name))
+        .filter(|name| !program.is_index(name))
         .map(|name| Column { name: name.clone(), ..program.columns[name].clone() })
         .collect();
     let value = |(index, column): (usize, &Column)| {

@@ -8,7 +8,7 @@ use crate::text::write::{quoted, round_significant};
 
 pub static RESPONSE: Key = Key::new("response", "Outcome", Kind::Text, "");
 pub static BY: Key = Key::new("by", "Groups", Kind::Text, "");
-pub static SIZE: Key = Key::new("size", "Trials or exposure", Kind::Text, "");
+pub static EXPOSURE: Key = Key::new("size", "Exposure", Kind::Text, "");
 /// A line for each prior, as in a model's text. Those that it lacks are set to suit the data.
 pub static ASSUME: Key = Key::new("assume", "Priors", Kind::Lines(10_000), "");
 
@@ -135,11 +135,11 @@ impl<'a> Data<'a> {
     }
 
     /// Trials or an exposure: as chosen, or else under a header that says so.
-    pub fn size(&mut self, headers: &[&str]) -> Result<Option<Column>> {
+    pub fn size(&mut self, key: &'static Key, headers: &[&str]) -> Result<Option<Column>> {
         let is_named = |it: &&Column| it.is_headed(headers);
         let is_new = !self.settings.has(&RESPONSE) && self.unpicked().iter().any(is_named);
-        let is_chosen = !self.settings.text_of(&SIZE).is_empty();
-        (is_new || is_chosen).then(|| self.pick(&SIZE, |all| all.iter().position(is_named))?.as_numbers()).transpose()
+        let is_chosen = !self.settings.text_of(key).is_empty();
+        (is_new || is_chosen).then(|| self.pick(key, |all| all.iter().position(is_named))?.as_numbers()).transpose()
     }
 
     /// The place of the only column that passes a test.

@@ -22,6 +22,7 @@ pub(super) fn panel(
     let (percent, axis) = (write::given_percent(level), if axis.is_empty() { "Value" } else { axis });
     // Before the reveal, it shows the data alone.
     let is_withheld = context.scenario.is_unrevealed();
+    let pooled = &pooled.filter(|_| !is_withheld);
     let (has_own, interval) = (rows.iter().any(|it| it.1.estimate.is_some()), format!("{percent} interval"));
     let columns = [
         ("", Role::Ink),

@@ -61,8 +61,10 @@ pub(super) fn apply(context: &Context, figure: &mut Figure) -> Option<()> {
         false => Belief { joint: &*inference.joint, role: Role::Posterior },
     };
     // Until the posterior is revealed, a picture has only the prior and the data to show.
-    let is_whole =
-        chosen != "posterior" && !is_guessing && (!scenario.is_unrevealed() || OF_THE_PRIOR.contains(&chosen));
+    let is_of_data = chosen == "intervals" && !scenario.is_withholding("prior");
+    let is_whole = chosen != "posterior"
+        && !is_guessing
+        && (!scenario.is_unrevealed() || OF_THE_PRIOR.contains(&chosen) || is_of_data);
     if !is_whole {
         let has_room = scenario.mode() == Mode::Update && scenario.shows("side") && !scenario.is_withholding("prior");
         let sides = SIDES.into_iter().filter(|it| {

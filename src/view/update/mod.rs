@@ -133,8 +133,9 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
         format!(" {claim} with probability {}.", posterior.probability(Interval::new(*neutral, f64::INFINITY)))
     });
     format!(
-        "{opening}, {} is about {centre}, and lies in {} with probability {level}.{}",
+        "{opening}, {} {} {centre}, and lies in {} with probability {level}.{}",
         parameter.introduced(),
+        if inference.central_mean().is_some() { "is about" } else { "has a median of" },
         in_unit(&pieces_in_words(&**posterior, pieces), &parameter.unit),
         verdict.unwrap_or_default()
     )

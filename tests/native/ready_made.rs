@@ -1,0 +1,150 @@
+//! The ready-made models of data in columns, against closed forms and through their controls.
+
+use crate::common::{assert_close, enter, lens, load, page, text};
+use bayes_lens::{predictive, summary};
+
+#[test]
+fn two_rates_agree_with_the_f_distribution() {
+    let stated = "model=two-rates&assume=lambda1 ~ gamma(1, 2); lambda2 ~ gamma(1, 2)";
+    let ratio = summary(stated).unwrap();
+    assert_close(ratio.mean.unwrap(), 26.0 / 47.0 * 42.0 / 12.0, 2e-3, "mean");
+    // SciPy's f(52, 26).ppf.
+    for (end, f) in [(ratio.equal_tailed.low, 0.527692), (ratio.equal_tailed.high, 2.046744)] {
+        assert_close(end, 26.0 / 47.0 * 42.0 / 13.0 * f, 5e-3, "interval");
+    }
+    assert_close(
+        summary(&format!("{stated}&parameter=lambda2")).unwrap().sd.unwrap(),
+        26_f64.sqrt() / 47.0,
+        1e-5,
+        "sd",
+    );
+}
+
+/// Under flat priors on the line and on ln σ, a new value is a t around the least-squares line, which is 2.2 + 0.6 x.
+#[test]
+fn a_regression_predicts_as_the_closed_form_does() {
+    let data = "column.x=1,2,3,4,5,1,2,3,4,5,1,2,3,4,5&column.y=2,4,5,4,5,2,4,5,4,5,2,4,5,4,5";
+    let priors = "assume=alpha ~ flat; beta_x ~ flat; sigma ~ gamma(0, 0)";
+    let next = predictive(&format!("model=linear-regression&{data}&{priors}&at=8")).unwrap();
+    let sd = (7.2_f64 / 11.0 * (1.0 + 1.0 / 15.0 + 25.0 / 30.0)).sqrt();
+    assert!((next.mean.unwrap() - 7.0).abs() < 0.05 * sd, "{next:?}");
+    assert_close(next.sd.unwrap(), sd, 0.04, "sd");
+    let code = "y ~ normal(a + b * (x - mean(x)), s); a ~ flat; b ~ flat; s ~ gamma(0, 0)";
+    let own = predictive(&format!("model=custom&code={code}&{data}&at=8")).unwrap();
+    assert!((own.mean.unwrap() - 7.0).abs() < 0.05 * sd, "{own:?}");
+}
+
+/// SciPy's quad over σ, given which the line is normal.
+#[test]
+fn a_line_has_a_posterior_from_its_first_point() {
+    let priors = "assume=alpha ~ normal(0, 3); beta_x ~ normal(0, 2); sigma ~ exponential(0.5)";
+    for (step, mean, sd) in [(1, 0.500, 1.737), (2, 2.044, 1.241), (3, 1.039, 0.882)] {
+        let it = summary(&format!(
+            "model=linear-regression&centre=no&column.x=1,2,3,4&column.y=2,5,4,9&{priors}&view=learn&step={step}"
+        ))
+        .unwrap();
+        assert!((it.mean.unwrap() - mean).abs() < 0.1 * sd, "{step}: {it:?}");
+        assert_close(it.sd.unwrap(), sd, 0.08, "sd");
+    }
+}
+
+#[test]
+fn codes_of_groups_are_not_taken_for_measurements() {
+    let data = "column.arm=1,1,2,2,3,3,1,2&column.y=120,124,131,129,140,138,122,133";
+    assert!(summary(&format!("model=two-means&{data}")).unwrap_err().message.contains("3 different values"));
+    let typo = "model=linear-regression&column.x=1,2,3,4,5,6,7,8o&column.y=1,3,2,5,4,7,6,9";
+    assert!(summary(typo).unwrap_err().message.contains("“8o”"));
+    let slope = summary(&format!("model=linear-regression&{data}&factors=arm&parameter=beta_arm_3")).unwrap();
+    assert!((slope.median - 17.0).abs() < 0.5, "{slope:?}");
+}
+
+#[test]
+fn editing_as_text_keeps_the_other_columns_and_the_way_back() {
+    let mut lens = lens("model=linear-regression");
+    load(&mut lens, "y,heat,rain,id\n1,1,0,a\n3,2,1,b\nNA,3,1,c\n4,4,0,d\n7,5,1,e\n8,6,1,f");
+    enter(&mut lens, "response", "y");
+    enter(&mut lens, "predictors.2", "yes");
+    let before = text(&lens);
+    enter(&mut lens, "rewrite", "");
+    enter(&mut lens, "code", "y ~ normal(a + b * rain, 1); a ~ flat; b ~ flat");
+    assert_close(
+        summary(&format!("{}&parameter=b", text(&lens).replace("&parameter=", "&vary="))).unwrap().median,
+        3.5,
+        1e-5,
+        "b",
+    );
+    assert!(!text(&lens).contains("column.id"));
+    enter(&mut lens, "model", "linear-regression");
+    assert_eq!(text(&lens), before);
+}
+
+#[test]
+fn a_typed_table_outlasts_a_file_that_is_opened_for_another_model() {
+    let mut lens = lens("");
+    enter(&mut lens, "trials", "2400");
+    enter(&mut lens, "model", "logistic-regression");
+    load(&mut lens, "heat,failed\n50,yes\n60,no\n70,yes\n80,no");
+    enter(&mut lens, "model", "binomial");
+    assert!(text(&lens).contains("trials=2400"));
+    let mut lens = crate::common::lens("model=two-rates");
+    enter(&mut lens, "data", "road, crashes, exposure\nold, 30, 4\nnew, 17, 4");
+    let before = text(&lens);
+    enter(&mut lens, "model", "linear-regression");
+    load(&mut lens, "area,price\n1,3\n2,4\n3,7\n4,7\n5,11");
+    enter(&mut lens, "model", "two-rates");
+    assert!(before.contains("column.crashes=30,17") && text(&lens) == before, "{}", text(&lens));
+}
+
+/// Under flat priors on each mean and ln σ, each mean is a t with n − 1 degrees of freedom, scaled by s/√n.
+#[test]
+fn two_means_take_a_table_of_summaries_and_keep_it_in_the_link() {
+    let mut lens = lens("model=two-means");
+    load(&mut lens, "Diet,N,Mean,SD\nrich,9,13.5,4\ncontrol,12,10,2.5");
+    let link = text(&lens);
+    assert!(link.contains("layout=summaries") && link.contains("column.SD=4,2.5") && link.contains("column.N=9,12"));
+    let data = "column.diet=rich,control&column.n=9,12&column.mean=13.5,10&column.sd=4,2.5";
+    let priors = "assume=mu1 ~ flat; mu2 ~ flat; sigma1 ~ gamma(0, 0); sigma2 ~ gamma(0, 0)";
+    let difference = summary(&format!("model=two-means&{data}&{priors}")).unwrap();
+    let sd = (16.0 / 9.0 * 8.0 / 6.0 + 6.25 / 12.0 * 11.0 / 9.0_f64).sqrt();
+    assert!((difference.mean.unwrap() - 3.5).abs() < 0.05 * sd, "{difference:?}");
+    assert_close(difference.sd.unwrap(), sd, 0.05, "sd");
+    let one = summary(&format!("model=two-means&{}", data.replace("n=9,", "n=1,"))).unwrap_err();
+    assert!(one.message.contains("“rich” needs"), "{one}");
+}
+
+#[test]
+fn a_yes_or_no_is_predicted_in_the_words_of_the_data() {
+    for (outcomes, words) in [("alive,alive,dead,alive,dead,dead", "dead"), ("fail,fail,Pass,fail,Pass,Pass", "Pass")] {
+        let lens =
+            lens(&format!("model=logistic-regression&column.age=1,2,3,4,5,6&column.fate={outcomes}&view=predict&at=6"));
+        let sentence = &lens.figure().sentence;
+        assert!(sentence.starts_with(&format!("The next fate at age = 6 will be “{words}” with")), "{sentence}");
+    }
+    let own = lens("model=custom&code=y ~ bernoulli(p); p ~ beta(1, 1)&column.y=Yes,Yes,no&view=predict");
+    assert!(own.figure().sentence.contains("will be “Yes”"), "{}", own.figure().sentence);
+}
+
+#[test]
+fn a_column_of_groups_is_never_offered_as_a_number_to_predict_at() {
+    let code = "y ~ normal(a[ side ], 1); a[g] ~ normal(0, 5)";
+    let lens =
+        lens(&format!("model=custom&code={code}&column.g=1,2,1,2&column.side=2,1,1,2&column.y=1,2,3,4&view=predict"));
+    assert!(page(&lens)["controls"].as_array().unwrap().iter().all(|it| it["id"] != "at.1"));
+}
+
+#[test]
+fn a_label_is_one_group_however_it_is_typed() {
+    let mut lens = lens("model=pooling");
+    load(&mut lens, "site,y\nNorth,1\nnorth.,2\nＮｏｒｔｈ,3\nSouth,4\nSouth ,6");
+    assert!(text(&lens).contains("column.site=North,North,North,South,South"), "{}", text(&lens));
+}
+
+#[test]
+fn a_ratio_fills_its_axis_and_is_said_to_be_a_median() {
+    let figure = lens("model=two-rates").figure().clone();
+    assert!(
+        figure.panels[0].x.range.high < 10.0 && figure.sentence.contains("has a median of 1.80"),
+        "{}",
+        figure.sentence
+    );
+}
