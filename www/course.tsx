@@ -7,6 +7,7 @@ import { Classroom } from "./classroom";
 import { Controls } from "./controls";
 import { dropTarget } from "./files";
 import { AuthorsNote, Notes, Sentence } from "./notes";
+import { Pager } from "./pager";
 import { markup } from "./prose";
 import { Ending, Question } from "./question";
 import type { Shown } from "./shown";
@@ -20,36 +21,6 @@ interface Props extends Shown {
   children: ComponentChildren;
   /** What to do next, on the last page. */
   onward: ComponentChildren;
-}
-
-function Pager({ course, session }: Shown & { course: CoursePage }): JSX.Element {
-  const place = course.stops.findIndex(([index]) => index === course.at);
-  return (
-    <div class="pager" style={{ "--done": `${(100 * place) / Math.max(1, course.stops.length - 1)}%` }}>
-      <button type="button" aria-disabled={!course.canGoBack} onClick={() => session.choose("lesson.back", "")}>
-        Back
-      </button>
-      <select
-        aria-label="Page"
-        value={course.at}
-        onChange={({ currentTarget }) => session.choose("lesson.go", currentTarget.value)}
-      >
-        {course.stops.map(([index, name]) => (
-          <option key={index} value={index}>
-            {name}
-          </option>
-        ))}
-      </select>
-      <button
-        type="button"
-        class={course.next && course.next !== "Skip" ? "primary" : undefined}
-        aria-disabled={!course.next}
-        onClick={() => session.choose("lesson.next", "")}
-      >
-        {course.next ?? "Next"}
-      </button>
-    </div>
-  );
 }
 
 export function Course({ course, isPresenting, children, onward, ...shown }: Props): JSX.Element {

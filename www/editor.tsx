@@ -32,7 +32,7 @@ export function WritingBar({ page: { editor }, session }: Shown): JSX.Element | 
   );
 }
 
-function Opening({ session }: Shown): JSX.Element {
+function Opening({ session, earlier }: Shown & Pick<Desk, "earlier">): JSX.Element {
   const [link, setLink] = useState("");
   return (
     <details>
@@ -64,6 +64,11 @@ function Opening({ session }: Shown): JSX.Element {
           </button>
         </div>
         {button(session, "new", "Start an empty one")}
+        {earlier.map(([index, name]) => (
+          <button key={index} type="button" onClick={() => session.choose("editor.earlier", `${index}`)}>
+            Back to {name}
+          </button>
+        ))}
       </div>
     </details>
   );
@@ -109,7 +114,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
             {button(session, "close", "Set up a figure")}
             {button(session, "blank", "Add a text page")}
           </div>
-          <Opening {...shown} />
+          <Opening {...shown} earlier={desk.earlier} />
         </div>
         {headings.length === 0 ? (
           <div class="fields empty">
@@ -147,9 +152,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
       <div class="verdict">
         <div role="status">
           {desk.refusal && <p class="refused">{desk.refusal}</p>}
-          {desk.hasReplaced && (
-            <p class="warning">This has taken the place of your last lesson. Undo brings that back, until a reload.</p>
-          )}
+          {desk.notice && <p class="warning">{desk.notice}</p>}
           {desk.fault && <p class="warning">{desk.fault}</p>}
           {!desk.isKept && (
             <p class="warning">This browser cannot keep the lesson through a reload. Save it as text.</p>

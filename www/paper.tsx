@@ -20,6 +20,7 @@ function Leaf({ heading, prose, svg, caption, question }: Handout): JSX.Element 
           {question.options.map(([text]) => (
             <p>◯ {markup(text)}</p>
           ))}
+          {question.hint && <p>{question.hint}</p>}
           {question.entry && <p class="blank" />}
         </div>
       )}

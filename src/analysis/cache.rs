@@ -5,7 +5,8 @@ use super::{Distances, Histogram, Pace, Study, Survey};
 use crate::error::Result;
 use crate::infer::{Chains, Inference, Question, Sequence};
 use crate::key::{Settings, Value};
-use crate::model::{Accuracy, Dataset, PosteriorRef};
+use crate::language::fit::Fit;
+use crate::model::{Accuracy, Dataset};
 use crate::scenario::Scenario;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -54,7 +55,7 @@ pub struct Cache {
     pub(super) question: Cached<(Settled, Accuracy), Result<Rc<Question>>>,
     pub(super) inference: Cached<(Settled, Accuracy, Dataset), Result<Inference>>,
     /// Of a text, whatever the quantity in question.
-    pub(super) joint: Cached<(Inputs, Accuracy, Dataset), Result<PosteriorRef>>,
+    pub(super) fit: Cached<(Inputs, Accuracy, Dataset), Result<Rc<Fit>>>,
     /// By the seed, and the true values too.
     pub(super) order: Cached<(Inputs, f64), Rc<Sequence>>,
     pub(super) simulation: Cached<(Inputs, f64, Vec<f64>), Simulation>,

@@ -126,6 +126,7 @@ impl Analysis {
             .chain([&keys::MEASURE])
             .chain(definition.nouns.iter().map(|slot| slot.key))
             .chain(definition.constants.iter().chain(&definition.future[1..]).copied())
+            .chain(definition.has_frame().then_some(&keys::SEED))
             .collect();
         let inputs = ((definition.name, scenario.only(&settled)), scenario.model.origin());
         let question = cache.question.get((inputs.clone(), accuracy), || {
@@ -141,16 +142,16 @@ impl Analysis {
         })?;
         let (data, mut defaults) = Data::of(scenario, &question, cache)?;
         let inference = match (source, data.model.as_text()) {
-            (Source::Draws(fit), Some(text)) => question.with(data.model.clone(), TextPosterior::from_fit(text, fit)),
+            (Source::Draws(fit), Some(text)) => {
+                question.with(data.model.clone(), TextPosterior::from_fit(text, fit.into()))
+            }
             (Source::Work(progress), Some(text)) => {
-                // Asking about another quantity must not run the sampler again.
-                let sampled = (
-                    definition.name,
-                    scenario.only(&[definition.constants, &definition.future[1..], &[&keys::SEED]].concat()),
-                );
-                let make = async { TextPosterior::of(Rc::new(text.clone()), accuracy, progress.clone()).await };
-                let joint = cache.joint.get_later((sampled, accuracy, data.model.data()), make).await;
-                joint.and_then(|joint| question.with(data.model.clone(), joint))
+                // Asking about another quantity, or predicting elsewhere, must not run the sampler again.
+                let sampled = (definition.name, scenario.only(&[definition.constants, &[&keys::SEED]].concat()));
+                let fit =
+                    cache.fit.get_later((sampled, accuracy, data.model.data()), text.fit(accuracy, progress)).await;
+                let key = (inputs, accuracy, data.model.data());
+                cache.inference.get(key, || question.with(data.model.clone(), TextPosterior::from_fit(text, fit?)))
             }
             _ => cache.inference.get((inputs, accuracy, data.model.data()), || question.answer(data.model.clone())),
         };

@@ -131,6 +131,7 @@ impl Lens {
             }
         }
         let size = write::count_of(class.students.len() as f64, "student", "students");
-        Some(ClassPage { size, is_empty: class.students.is_empty(), report: report.clone(), tables, fields })
+        let report = if self.is_presenting { Vec::new() } else { report.clone() };
+        Some(ClassPage { size, is_empty: class.students.is_empty(), report, tables, fields })
     }
 }

@@ -197,7 +197,8 @@ impl Lens {
             Ok(_) if !is_skipped && self.refusals.iter().any(|it| it.is_typed()) => {
                 return course.entry.1 = Some("Mend the number above first.".into());
             }
-            Ok(_) if !is_skipped && is_untouched => return course.entry.1 = Some("Move the guess first.".into()),
+            Ok(_) if is_skipped && is_untouched => Answer::Shown,
+            Ok(_) if is_untouched => return course.entry.1 = Some("Move the guess first.".into()),
             Ok(answer) => answer,
             Err(_) if is_skipped => Answer::Shown,
             Err(message) => return course.entry.1 = Some(message),

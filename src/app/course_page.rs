@@ -272,7 +272,10 @@ impl Lens {
                     .cloned()
                     .or(figure.as_ref().filter(|_| question.is_none()).map(|it| it.sentence.clone()))
                     .unwrap_or_default(),
-                question: question.map(|it| asked(it, "")),
+                question: question.map(|it| {
+                    let is_sketched = matches!(it.kind, Kind::Guess | Kind::Prior);
+                    QuestionPage { hint: is_sketched.then_some("Sketch your curve on the plot."), ..asked(it, "") }
+                }),
             }
         };
         Some(course.lesson.pages.iter().enumerate().map(sheet).collect())

@@ -1,8 +1,8 @@
 //! Writing a lesson: its pages, an undo of its own, and a copy in the browser after every change.
 
-use super::Lens;
 use super::history::History;
 use super::store::{Shelf, Store};
+use super::{Lens, earlier};
 use crate::controls::{self, Control, Group, Widget};
 use crate::figure::Guide;
 use crate::lesson::{self, Address, Kind, Lesson, Page, Question, Setup, Target, belongs, one_line, paragraphs};
@@ -24,8 +24,10 @@ pub struct Editor {
     /// The field in hand as (id, text, why that was refused). Typing in it is one step to undo.
     pub typed: Option<(String, String, Option<String>)>,
     pub refusal: Option<String>,
-    /// Whether the last step put another lesson in the place of one with pages.
-    pub has_replaced: bool,
+    /// What became of the lesson that the last step replaced.
+    pub notice: Option<&'static str>,
+    /// Those that were replaced before, as read when the editor opened.
+    pub earlier: Vec<Lesson>,
     /// The text in storage, or `None` where it could not be put there.
     pub kept: Option<String>,
 }
@@ -41,7 +43,8 @@ impl Default for Editor {
             borrowed: None,
             typed: None,
             refusal: None,
-            has_replaced: false,
+            notice: None,
+            earlier: Vec::new(),
             kept: Some(String::new()),
         }
     }
@@ -116,7 +119,10 @@ impl Editor {
             ("text", ..) => page.text = paragraphs(text)?,
             ("unfigure", ..) => (page.figure, page.controls) = Default::default(),
             ("kind", _, question) => {
-                *question = Kind::named(text).map(|kind| Question { kind, ..question.take().unwrap_or_default() })
+                let has_names = self.figure.1.iter().flatten().any(|it| it.model.as_hypotheses().is_some());
+                let mut own = question.take().unwrap_or_default();
+                own.target = if has_names { Target::Probability } else { own.target };
+                *question = Kind::named(text).map(|kind| Question { kind, ..own })
             }
             (_, Some(control), _) if text == "yes" => page.controls.push(control.into()),
             (_, Some(control), _) => {
@@ -155,6 +161,10 @@ impl Editor {
                 lesson.pages[selected].figure = figure()?;
             }
             "new" => lesson = Lesson::default(),
+            "earlier" => {
+                let chosen = text.parse().ok().and_then(|index: usize| self.earlier.get(index));
+                (lesson, selected) = (chosen.ok_or("That lesson is gone.")?.clone(), 0);
+            }
             "import" => {
                 let text = if text.trim_start().starts_with(['h', 'f']) {
                     text.split_once('#').map_or(text, |it| it.1)
@@ -260,10 +270,18 @@ impl Lens {
             self.motion.pause();
             (self.editor.is_open, self.editor.is_active) = (true, true);
         }
-        let had_pages = !self.editor.history.present.pages.is_empty();
+        let replaces = ["copy", "import", "new", "earlier"].contains(&id);
+        let old = replaces.then(|| self.editor.history.present.clone()).filter(|it| !it.pages.is_empty());
         self.editor.refusal = self.use_editor(id, text).err();
-        self.editor.has_replaced =
-            had_pages && self.editor.refusal.is_none() && ["copy", "import", "new"].contains(&id);
+        self.editor.notice = old.filter(|it| *it != self.editor.history.present).map(|old| {
+            match earlier::put_aside(&*self.store, &old) {
+                true => "Your last lesson is kept under “Open another lesson”.",
+                false => "This has taken the place of your last lesson. Undo brings that back, until a reload.",
+            }
+        });
+        if replaces || ["open", "add", "replace"].contains(&id) {
+            self.editor.earlier = earlier::all(&*self.store);
+        }
         self.editor.keep(&*self.store);
     }
 

@@ -36,7 +36,9 @@ pub struct Desk {
     /// What keeps the selected page from being used.
     pub fault: Option<String>,
     pub refusal: Option<String>,
-    pub has_replaced: bool,
+    pub notice: Option<&'static str>,
+    /// The lessons that can be gone back to, by index and name.
+    pub earlier: Vec<(usize, String)>,
     pub is_kept: bool,
 }
 
@@ -155,7 +157,16 @@ impl Editor {
             fields: self.fields(),
             fault: figure.as_ref().map_or_else(|message| Some(message.clone()), check),
             refusal: self.refusal.clone(),
-            has_replaced: self.has_replaced,
+            notice: self.notice,
+            earlier: self
+                .earlier
+                .iter()
+                .enumerate()
+                .filter(|it| it.1 != lesson)
+                .map(|(index, it)| {
+                    (index, format!("{} ({})", it.name(), write::count_of(it.pages.len() as f64, "page", "pages")))
+                })
+                .collect(),
             is_kept: self.kept.is_some(),
         }
     }

@@ -4,6 +4,7 @@ mod collection;
 mod course;
 mod course_page;
 mod draft;
+mod earlier;
 mod editor;
 mod editor_page;
 mod history;

@@ -53,7 +53,7 @@ pub fn adding(scenario: &Scenario) -> Control {
 
 pub fn controls(scenario: &Scenario) -> Vec<Control> {
     let rows = rows(scenario);
-    let mut cells: Vec<Control> = [("names", "Category"), ("shapes", "Prior α"), ("counts", "Count")]
+    let mut cells: Vec<Control> = [("categories", "Category"), ("shapes", "Prior α"), ("counts", "Count")]
         .map(|(id, text)| Control::note(&format!("table.{id}"), text))
         .into();
     for (index, (name, shape, count)) in rows.iter().cloned().enumerate() {

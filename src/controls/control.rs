@@ -179,7 +179,11 @@ impl Control {
     /// Some of a key's options. Choosing one also makes the `others` edits.
     pub fn choice(key: &'static Key, options: &[(&str, &str)], chosen: &str, others: Vec<Edit>) -> Self {
         Self::new(key.name, key.label, Widget::choice(options, chosen), move |option| {
-            Ok(Action::Edit([vec![key.set(option)], others.clone()].concat()))
+            let value = match key.kind {
+                Kind::Number(_) => key.parse(option).map_err(|error| error.message)?,
+                _ => option.into(),
+            };
+            Ok(Action::Edit([vec![key.set(value)], others.clone()].concat()))
         })
     }
 

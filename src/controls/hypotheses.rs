@@ -44,6 +44,19 @@ fn number(
     Control::cell(name, rule, value, move |value| changed(&model, |it| set(it, value)))
 }
 
+/// The last kind has what the others leave, so it is set through the one before. Those to the right of any other give
+/// way to it, so that a row can be typed from left to right.
+fn set_chance(chances: &mut [f64], kind: usize, chance: f64) {
+    let last = chances.len() - 1;
+    if kind == last {
+        return chances[last - 1] = rest(chance + chances[..last - 1].iter().sum::<f64>());
+    }
+    chances[kind] = chance;
+    for later in kind + 1..last {
+        chances[later] = chances[later].min(rest(chances[..later].iter().sum()).max(0.0));
+    }
+}
+
 fn row(model: &Hypotheses, index: usize) -> Vec<Control> {
     let (id, own) = (|part: &str| format!("hypothesis{}.{part}", index + 1), &model.names[index]);
     let mut cells = vec![
@@ -64,18 +77,11 @@ fn row(model: &Hypotheses, index: usize) -> Vec<Control> {
         )
         .coloured(Role::Prior),
     ];
-    let last = model.kinds.len() - 1;
     for (kind, &chance) in model.chances[index].iter().enumerate() {
         let (id, label) = (id(&format!("chance{}", kind + 1)), format!("Chance of {} if {own}", model.kinds[kind]));
-        // The last kind has what the others leave, so it is set through the one before.
         cells.push(
             number(model, (&id, &label), Rule::within(Interval::UNIT), chance, move |it, chance| {
-                let chances = &mut it.chances[index];
-                if kind < last {
-                    chances[kind] = chance
-                } else {
-                    chances[last - 1] = rest(chance + chances[..last - 1].iter().sum::<f64>())
-                }
+                set_chance(&mut it.chances[index], kind, chance)
             })
             .coloured(Role::Likelihood),
         );
@@ -156,10 +162,7 @@ pub fn controls(context: &Context, model: &Hypotheses) -> Vec<Control> {
     let numbers: Vec<String> = (1..=model.names.len()).map(|number| number.to_string()).collect();
     let options: Vec<(&str, &str)> =
         numbers.iter().zip(&*model.names).map(|(number, name)| (&**number, &**name)).collect();
-    let choice = super::Widget::choice(&options, &numbers[model.asked]);
-    let about = Control::new(ASKED.name, ASKED.label, choice, |number| {
-        Ok(Action::Edit(vec![ASKED.set(ASKED.parse(number).map_err(|it| it.message)?)]))
-    });
+    let about = Control::choice(&ASKED, &options, &numbers[model.asked], Vec::new());
     let (owner, asked, priors) = (model.clone(), model.asked, model.priors());
     let (label, own) = (format!("Prior of {}", model.names[asked]), priors[asked]);
     // Under strong evidence, it is the small priors that matter.

@@ -18,6 +18,8 @@ pub struct Draws {
     effective: f64,
     /// A smoothed histogram, and the stretch that it covers.
     curve: OnceCell<(Interval, Vec<f64>)>,
+    /// The same draws on the whole line, where they pile up at an edge.
+    opened: OnceCell<Option<Box<Draws>>>,
 }
 
 impl Draws {
@@ -30,17 +32,58 @@ impl Draws {
         let centre = mean(&values);
         let variance = sum_of_squares(&values) / (values.len() as f64 - 1.0).max(1.0);
         let moments = [(moments > 0).then_some(centre), (moments > 1).then_some(variance)];
-        Self { series, sorted: values, support, counts, moments, effective, curve: OnceCell::new() }
+        Self {
+            series,
+            sorted: values,
+            support,
+            counts,
+            moments,
+            effective,
+            curve: OnceCell::new(),
+            opened: OnceCell::new(),
+        }
     }
 
     fn share_below(&self, x: f64) -> f64 {
         self.sorted.partition_point(|&value| value <= x) as f64 / self.sorted.len() as f64
     }
 
-    /// A Gaussian kernel estimate with Silverman's bandwidth, reflected at the edges of the support.
+    /// Silverman's.
+    fn bandwidth(&self) -> f64 {
+        (1.3 * self.spread() * self.effective.max(2.0).powf(-0.2)).max(1e-200)
+    }
+
+    /// The edge, if any, that the density climbs to within one bandwidth: there a kernel would flatten it.
+    fn piled_edge(&self) -> Option<f64> {
+        let (Interval { low, high }, step) = (self.support, self.bandwidth() / 2.0);
+        let pile = |(edge, step): (f64, f64)| {
+            let [at, near, far] = [0.0, 1.0, 2.0].map(|steps| self.share_below(edge + steps * step));
+            let (first, second) = ((near - at).abs(), (far - near).abs());
+            let is_clear = first - 1.4 * second > 3.0 * ((first + 2.0 * second) / self.effective.max(1.0)).sqrt();
+            (edge.is_finite() && is_clear).then_some((edge, first))
+        };
+        [(low, step), (high, -step)].into_iter().filter_map(pile).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+    }
+
+    /// t = ln(x − low) − ln(high − x), less the term of an infinite end, and ln dt/dx.
+    fn open(&self, x: f64) -> (f64, f64) {
+        let Interval { low, high } = self.support;
+        let [above, below] = [x - low, high - x].map(|gap| if gap.is_finite() { gap.ln().max(-700.0) } else { 0.0 });
+        (above - below, if self.support.is_finite() { self.support.width().ln() } else { 0.0 } - above - below)
+    }
+
+    fn opened(&self) -> Option<&Self> {
+        let make = || {
+            let values = self.piled_edge().map(|_| self.sorted.iter().map(|&x| self.open(x).0).collect())?;
+            Some(Box::new(Self::new(values, Interval::REAL, false, 0, self.effective)))
+        };
+        self.opened.get_or_init(make).as_deref()
+    }
+
+    /// A Gaussian kernel estimate, reflected at the edges of the support.
     fn curve(&self) -> &(Interval, Vec<f64>) {
         self.curve.get_or_init(|| {
-            let bandwidth = (1.3 * self.spread() * self.effective.max(2.0).powf(-0.2)).max(1e-200);
+            let bandwidth = self.bandwidth();
             let seen =
                 Interval::new(self.sorted[0] - 3.0 * bandwidth, self.sorted[self.sorted.len() - 1] + 3.0 * bandwidth);
             let range =
@@ -115,6 +158,10 @@ impl Dist for Draws {
             return ((self.share_below(x + reach) - self.share_below(x.next_down() - reach)) / (2.0 * reach + 1.0))
                 .ln();
         }
+        if let Some(opened) = self.opened().filter(|_| self.support.contains(x)) {
+            let (t, ln_slope) = self.open(x);
+            return opened.ln_density(t) + ln_slope;
+        }
         let (range, heights) = self.curve();
         let place = (range.fraction_of(x) * BINS as f64 - 0.5).max(0.0).min(BINS as f64 - 1.001);
         if range.contains(x) {
@@ -151,6 +198,9 @@ impl Dist for Draws {
 
     /// Only the highest, since the lesser humps of a smoothed histogram are mostly noise.
     fn modes(&self) -> Vec<f64> {
+        if let Some(edge) = self.piled_edge() {
+            return vec![edge];
+        }
         let (range, heights) = self.curve();
         let highest = (0..BINS).fold(0, |best, bin| if heights[bin] > heights[best] { bin } else { best });
         vec![range.at(highest as f64 / (BINS - 1) as f64)]

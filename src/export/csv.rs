@@ -29,7 +29,10 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
         }
     }
     row("Interval", "level", None, Some(scenario.level()));
-    row("Data", "size", None, Some(analysis.data.model.data().size()));
+    // Columns that are counted apart have no one size.
+    if analysis.data.model.as_text().is_none_or(|it| it.samples().len() < 2) {
+        row("Data", "size", None, Some(analysis.data.model.data().size()));
+    }
     row("Data", "log evidence", None, inference.and_then(|it| it.joint.ln_evidence()));
     figure.results.iter().for_each(|(series, quantity, value)| row(series, quantity, None, Some(*value)));
     for (name, marginal) in

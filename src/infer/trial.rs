@@ -57,12 +57,17 @@ impl Design {
     /// (Cook, 2005, "Exact calculation of beta inequalities").
     pub fn run(&self, mut probability: f64, random: &mut Random) -> Vec<Patient> {
         let (mut shapes, mut patients) = (self.priors, Vec::new());
-        let [[a, b], [c, d]] = shapes;
+        // The arm that always went first would be a patient ahead, and be picked more often.
+        let ([[a, b], [c, d]], first) = (shapes, usize::from(random.uniform() < 0.5));
         let mut h = (ln_beta(a + c, b + d) - ln_beta(a, b) - ln_beta(c, d)).exp();
         while patients.len() < self.patients
             && (self.threshold == 1.0 || probability.max(1.0 - probability) < self.threshold)
         {
-            let arm = if self.is_adaptive { usize::from(random.uniform() < probability) } else { patients.len() % 2 };
+            let arm = if self.is_adaptive {
+                usize::from(random.uniform() < probability)
+            } else {
+                (first + patients.len()) % 2
+            };
             let is_good = random.uniform() < self.truth[arm];
             let side = usize::from(!is_good);
             let (shape, all) = (shapes[arm][side], shapes.as_flattened().iter().sum::<f64>());
@@ -86,7 +91,7 @@ impl TrialRuns {
         let (start, mut operating) = (design.start(), <[Operating; 2]>::default());
         let shown = design.run(start, &mut random);
         for (index, own) in operating.iter_mut().enumerate() {
-            let (design, mut random) = (Design { is_adaptive: index == 1, ..design }, Random::new(0, index as u64));
+            let (design, mut random) = (Design { is_adaptive: index == 1, ..design }, random.fork());
             for run in 0..RUNS {
                 let patients = design.run(start, &mut random);
                 patients.iter().for_each(|it| own.shares[it.arm] += 1.0);

@@ -100,7 +100,11 @@ fn unknown_name(name: &str, at: usize, statements: &[Statement], frame: &Frame) 
         .map(String::as_str)
         .chain(FUNCTIONS.map(|it| it.0))
         .collect();
-    let near = misspelt(name, &known);
+    // A prior that nothing uses is likely to be this name's.
+    let used: BTreeSet<&str> = statements.iter().flat_map(mentions).map(|it| it.name).collect();
+    let is_spare =
+        |it: &&Statement| !used.contains(&*it.name) && frame.column(&it.name).is_none() && it.name.starts_with(name);
+    let near = misspelt(name, &known).or_else(|| statements.iter().find(is_spare).map(|it| &*it.name));
     let advice = match near {
         _ if Law::ALL.iter().any(|law| law.name() == name) => "A distribution goes after “~”, not in a formula".into(),
         Some(near) if near != name => {
@@ -173,11 +177,22 @@ impl Program {
             let (name, at) = (&statement.name, statement.span.start);
             let twice = |what: &str| Err(Fault(format!("{} {what}", write::quoted(name)), at));
             match (&statement.relation, frame.column(name)) {
+                (Relation::Drawn(_), None)
+                    if statements[..place]
+                        .iter()
+                        .any(|it| it.name == *name && matches!(it.relation, Relation::Defined(_))) =>
+                {
+                    return twice(
+                        "is defined by a formula, so it cannot have a “~” line too. Put the column itself before “~”: for a normal log, with lognormal(…)",
+                    );
+                }
                 _ if statements[..place].iter().any(|it| it.name == *name) => {
                     return twice("has a line already, and each name has one. An observed value goes in the data");
                 }
                 (Relation::Defined(_), Some(_)) => {
-                    return twice("is a column of the data, so it cannot be defined too. Choose another name");
+                    return twice(&format!(
+                        "is a column of the data, so it cannot be defined too. To say how it arises, write {name} ~ normal(formula, sigma)"
+                    ));
                 }
                 (_, Some(_)) if statement.index.is_some() => {
                     return twice("is a column, and stands for all its rows. Leave out the square brackets");

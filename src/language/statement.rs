@@ -72,6 +72,9 @@ fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
         return match name.to_lowercase().as_str() {
             "point" if arguments.len() == 1 => Ok((Relation::Defined(None), arguments)),
             "" => Err(Fault("A distribution is missing, such as normal(0, 1)".into(), at)),
+            _ if parser.rest.trim_start().starts_with(['+', '-', '*', '/', '^']) => {
+                Err(Fault("A formula goes after “=”, and not “~”".into(), at))
+            }
             "n" => Err(Fault("Write normal(mean, sd). Its second number is the sd, not the variance".into(), at)),
             lower => {
                 let whole = names.into_iter().find(|it| it.starts_with(lower.trim_start_matches('d')));

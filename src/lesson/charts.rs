@@ -65,10 +65,7 @@ fn numbers(question: &Question, solution: &Solution, answers: &[&Answer]) -> Fig
     let reach = 6.0 * median(given.iter().map(|it| (it - value).abs()).collect()).max(2.0 * tolerance);
     let near = given.iter().copied().filter(|it| (it - value).abs() <= reach);
     let span = near.fold(Interval::around(value, 3.0 * tolerance), Interval::including).padded(0.08);
-    let x = Axis::new(
-        "Answer",
-        if question.target.is_probability() { Interval::UNIT.padded(0.5 / (BINS - 1) as f64) } else { span },
-    );
+    let x = Axis::new("Answer", if question.target.is_probability() { span.within(Interval::UNIT) } else { span });
     let (mut counts, range) = ([0.0; BINS], x.range);
     given
         .iter()

@@ -20,6 +20,8 @@ pub struct Student {
 #[derive(Default)]
 pub struct Class {
     pub students: Vec<Student>,
+    /// What stood beside each of the last codes that could not be used.
+    unread: Vec<String>,
 }
 
 fn lines_in_words(lines: &[usize]) -> String {
@@ -92,6 +94,7 @@ impl Class {
             return vec![message];
         }
         let (before, fingerprint) = (self.students.len(), lesson.fingerprint());
+        self.unread.clear();
         let (mut remarks, mut bare): (Vec<(&str, Vec<usize>)>, Vec<usize>) = Default::default();
         for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
             let next = |from: usize| code::find(&line[from..]).map(|it| from + it.start..from + it.end);
@@ -102,7 +105,12 @@ impl Class {
             };
             let beside = if places.len() == 1 { beside(line, first.start, last.end) } else { String::new() };
             for place in places {
-                if let Ok(Some(remark)) | Err(remark) = self.admit(lesson, fingerprint, &line[place], &beside) {
+                if let Ok(Some(remark)) | Err(remark) = self.admit(lesson, fingerprint, &line[place.clone()], &beside) {
+                    let is_lost =
+                        !Record::decode(&line[place]).is_ok_and(|it| it.lesson == fingerprint && it.fits(lesson));
+                    if is_lost && self.unread.len() < MOST_STUDENTS {
+                        self.unread.push(format!("Line {number}: {beside}").trim_end_matches([':', ' ']).into());
+                    }
                     match remarks.iter_mut().find(|it| it.0 == remark) {
                         Some((_, lines)) => lines.push(number),
                         None => remarks.push((remark, vec![number])),
@@ -143,6 +151,7 @@ impl Class {
 
     pub fn roster(&self, lesson: &Lesson, solutions: &Solutions) -> Table {
         let mut table = Table::plain("Students", &["Name", "Answered", "Right at first"]);
+        self.unread.iter().for_each(|line| table.row(line, &["Code not used".into(), "–".into()]));
         for (student, right) in self.students.iter().zip(self.right_at_first(lesson, solutions)) {
             let name = [&*student.record.name, &student.beside].into_iter().find(|it| !it.is_empty());
             table.row(name.unwrap_or("No name"), &[student.record.answered().to_string(), right.to_string()]);

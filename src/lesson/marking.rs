@@ -110,13 +110,15 @@ impl Solution {
         }
     }
 
-    /// "The answer is 0.643, give or take 0.01."
+    /// "The answer is 0.643, and 0.633 to 0.653 counts as right."
     pub fn in_words(&self, question: &Question) -> String {
         match self {
             &Self::Number { value, tolerance } => {
                 let digits = ((value.abs() / tolerance).log10() + 2.0).clamp(3.0, 15.0) as i32;
-                let [value, tolerance] = [value, tolerance].map(|it| question.number_in_words(it, digits.max(3)));
-                format!("The answer is {value}, give or take {tolerance}.")
+                let possible = if question.target.is_probability() { Interval::UNIT } else { Interval::REAL };
+                let Interval { low, high } = Interval::around(value, tolerance).within(possible);
+                let [value, low, high] = [value, low, high].map(|it| question.number_in_words(it, digits));
+                format!("The answer is {value}, and {low} to {high} counts as right.")
             }
             Self::Failed(why) => format!("This cannot be marked. {why}"),
             _ => String::new(),

@@ -107,7 +107,14 @@ impl Described for Binomial {
     }
 
     fn outcome_in_words(&self, trials: f64, words: &Words) -> String {
-        format!("number of {} in {}", words.event.many, words.observation.count_new(trials))
+        match trials {
+            1.0 => words.observation.next_or_mean(1.0),
+            _ => format!("number of {} in {}", words.event.many, words.observation.count_new(trials)),
+        }
+    }
+
+    fn outcome_labels(&self, words: &Words) -> Option<[String; 2]> {
+        Some([&words.other, &words.event].map(|it| it.one.clone()))
     }
 
     fn observation_in_words(&self, value: f64, words: &Words) -> String {

@@ -20,9 +20,16 @@ pub enum Display {
 
 pub struct ForestRow {
     pub name: String,
-
     /// From this row's data alone.
     pub estimate: Option<f64>,
+    /// The amount of those data, where it tells how far the row is pooled.
+    pub size: Option<f64>,
+}
+
+impl ForestRow {
+    pub fn new(name: String, estimate: Option<f64>) -> Self {
+        Self { name, estimate, size: None }
+    }
 }
 
 /// A picture that can fill the figure. Its quantities are known by their places.

@@ -248,6 +248,7 @@ impl Model for Hierarchical {
 
     fn displays(&self, words: &Words) -> Vec<Display> {
         let row = |(group, &(estimate, error)): (usize, &(f64, f64))| ForestRow {
+            size: None,
             name: self.name(group),
 
             estimate: error.is_finite().then_some(estimate),

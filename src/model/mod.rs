@@ -129,8 +129,12 @@ pub trait Described {
     /// "number of successes in 10 new trials".
     fn outcome_in_words(&self, size: f64, words: &Words) -> String;
     /// What the data call 0 and 1, where a new observation is one of two labels.
-    fn outcome_labels(&self) -> Option<[String; 2]> {
+    fn outcome_labels(&self, _words: &Words) -> Option<[String; 2]> {
         None
+    }
+    /// Whether a new observation is in the unit of every quantity.
+    fn shares_unit(&self) -> bool {
+        false
     }
     /// The sampling model, and the likelihood up to a constant, as formulas. A text has its own lines instead.
     fn formulas(&self) -> [String; 2] {

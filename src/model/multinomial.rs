@@ -201,7 +201,7 @@ impl Model for Multinomial {
     fn picture(&self, name: &str) -> Option<Picture> {
         let total = Some(self.counts.iter().sum::<f64>()).filter(|&it| it > 0.0);
         let row = |(index, name): (usize, &String)| {
-            (index, ForestRow { name: name.clone(), estimate: total.map(|it| self.counts[index] / it) })
+            (index, ForestRow::new(name.clone(), total.map(|it| self.counts[index] / it)))
         };
         match name {
             "triangle" => Some(Picture::Triangle {

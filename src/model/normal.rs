@@ -73,6 +73,10 @@ impl Described for KnownSd {
         words.observation.next_or_mean(size)
     }
 
+    fn shares_unit(&self) -> bool {
+        true
+    }
+
     fn formulas(&self) -> [String; 2] {
         let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
         [

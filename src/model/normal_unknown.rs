@@ -82,6 +82,10 @@ impl Described for UnknownSd {
         words.observation.next_or_mean(size)
     }
 
+    fn shares_unit(&self) -> bool {
+        true
+    }
+
     fn formulas(&self) -> [String; 2] {
         let [size, mean, sd] = [self.size, self.mean, self.sd].map(num);
         [

@@ -1,11 +1,11 @@
 //! Groups from raw data. Their means, log odds or log rates are drawn from one Normal(μ, τ).
 
-use super::text::{ASSUME, BY, Data, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
+use super::text::{ASSUME, AT, BY, Data, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use super::*;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Law;
 use crate::prior::NORMAL;
-use crate::text::write::{capitalised, round_significant};
+use crate::text::write::{capitalised, given, round_significant};
 
 static SIZE: Key = Key::new("size", "Trials or exposure", Kind::Text, "");
 static FAMILY: Key = Key::new(
@@ -36,7 +36,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         },
         Pick::or_none(&BY, "Each row is one"),
     ]),
-    future: &[&FUTURE],
+    future: &[&FUTURE, &AT],
     build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
     ..ModelDefinition::BARE
 };
@@ -61,7 +61,11 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         || (!settings.has(&RESPONSE) && data.unpicked().iter().any(|it| !it.labels.is_empty()));
     let by = is_grouped
         .then(|| {
-            data.pick(&BY, |all| Data::only(|it| it.numbers().is_err())(all).or(Some(0).filter(|_| all.len() == 2)))
+            // Numbers that seldom repeat are no groups, and may be each row's exposure.
+            let repeats = |it: &Column| 2 * it.levels().len() <= it.values.len();
+            data.pick(&BY, |all| {
+                Data::only(|it| it.numbers().is_err())(all).or(Some(0).filter(|_| all.len() == 2 && repeats(all[0])))
+            })
         })
         .transpose()?;
     let mut response = data.pick(&RESPONSE, Data::only(|it| it.numbers().is_ok()))?.as_numbers()?;
@@ -77,7 +81,9 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         (recipe.add(&response), recipe.add(&by), size.as_ref().map(|it| recipe.add(it)), response.name.clone());
     let sizes: Vec<f64> = (0..by.values.len()).map(|row| size.as_ref().map_or(1.0, |it| it.values[row])).collect();
     let (total, whole) = (response.values.iter().sum::<f64>(), sizes.iter().sum::<f64>());
-    let typical = round_significant(whole / sizes.len() as f64, 1);
+    let chosen = size.as_ref().zip(settings.labels(&AT)).and_then(|(size, at)| size.value_of(at.first()?));
+    let typical = chosen.filter(|&it| it > 0.0).unwrap_or(round_significant(whole / sizes.len() as f64, 1));
+    let typical = if family == "proportions" { typical.round().clamp(1.0, 1e10) } else { typical };
     let (law, link, (centre, scale), what) = match family {
         "proportions" => (
             Law::Binomial,
@@ -121,26 +127,29 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     if law == Law::Normal {
         recipe.prior("sigma", &format!("sd of {name} within a group"), weak_exponential(scale));
     }
-    recipe.name("theta_new", &format!("{what} in a new group"));
+    let newcomer = format!("a new {}", if is_grouped { &by.name } else { "group" });
+    recipe.name("theta_new", &format!("{what} for {newcomer}"));
+    recipe.name("eta_new", &format!("{scaled} for {newcomer}"));
     let levels = by.levels();
     levels.iter().take(2000).for_each(|&level| {
-        recipe.name(&format!("theta[{}]", by.cell(level)), &format!("{what} in {}", by.level_name(level)))
+        recipe.name(&format!("theta[{}]", by.cell(level)), &format!("{what} for {}", by.level_name(level)))
     });
 
     let wording = &mut recipe.wording;
     (wording.focus, wording.subject, wording.pictures) =
         ("theta_new".into(), format!("{name} in {} groups", levels.len()), vec!["intervals"]);
-    let of = size.as_ref().map_or(String::new(), |it| format!(" with {} = {typical}", it.name));
+    let of = size.as_ref().map_or(String::new(), |it| format!(" with {} = {}", it.name, given(typical)));
     // The group that is asked about is the one predicted.
     let asked = levels.iter().find(|&&it| settings.text_of(&PARAMETER) == format!("theta[{}]", by.cell(it)));
-    let (key, whose) = asked
-        .map_or(("theta_new".into(), "a new group".into()), |&it| (settings.text_of(&PARAMETER), by.level_name(it)));
+    let (key, whose) =
+        asked.map_or(("theta_new".into(), newcomer.clone()), |&it| (settings.text_of(&PARAMETER), by.level_name(it)));
     let outcome = move |text: &Text, truth: &[f64]| match (law, truth[text.place(&key)]) {
         (Law::Binomial, chance) => (law, vec![typical, chance]),
         (Law::Poisson, rate) => (law, vec![typical * rate]),
         (_, mean) => (law, vec![mean, truth[2]]),
     };
-    wording.outcome = Some((format!("next {name} in {whose}{of}"), Box::new(outcome)));
+    wording.outcome = Some((format!("next {name} for {whose}{of}"), Box::new(outcome)));
+    wording.design.extend(size.map(|it| (it, typical)));
     wording.draw = Some(Box::new(move |text, picture| {
         let first = text.elements(text.program().place("theta").filter(|_| picture == "intervals")?)[0];
         let mut sums = vec![[0.0; 2]; levels.len()];
@@ -150,9 +159,12 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         }
         let estimate = |[total, size]: [f64; 2]| (size > 0.0).then(|| total / size);
         let row = |(index, &level): (usize, &f64)| {
-            (first + index, ForestRow { name: by.level_name(level), estimate: estimate(sums[index]) })
+            (
+                first + index,
+                ForestRow { size: Some(sums[index][1]), ..ForestRow::new(by.level_name(level), estimate(sums[index])) },
+            )
         };
-        let new = (text.place("theta_new"), ForestRow { name: "A new group".into(), estimate: None });
+        let new = (text.place("theta_new"), ForestRow::new(capitalised(&newcomer), None));
         let pooled = estimate([0, 1].map(|part| sums.iter().map(|it| it[part]).sum()));
         Some(Picture::Intervals(Intervals {
             axis: capitalised(&what),

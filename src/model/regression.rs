@@ -249,6 +249,9 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
         _ => (design.response.centre_and_scale(), name.clone()),
     };
     let (mut terms, mut shifts, mut reach) = (String::new(), String::new(), 1.0);
+    let units = Interval::spanning(
+        design.predictors.iter().map(|it| if it.labels.is_empty() { it.centre_and_scale().1 } else { 0.5 }),
+    );
     for (index, predictor) in design.predictors.iter().enumerate() {
         let levels = if predictor.labels.is_empty() { vec![f64::NAN; 2] } else { predictor.baseline_first() };
         if design.slopes.len() + levels.len() > MOST_SLOPES + 1 {
@@ -322,12 +325,16 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
     ));
     let (asked, columns): (_, Vec<String>) =
         (settings.text_of(&PARAMETER), data.frame.columns.iter().map(|it| it.name.clone()).collect());
+    // On one axis, the slope for a finely divided unit would look like no effect.
+    let is_mixed = units.high > 5.0 * units.low;
     wording.draw = Some(Box::new(move |text: &text::Text, picture| match picture {
         "lines" | "bands" => Some(Picture::Scatter(design.scatter(&asked, text.rows, &columns))),
+        "intervals" if is_mixed && design.slopes.len() <= 9 => {
+            Some(Picture::Marginals(design.slopes.iter().map(|it| text.place(&it.key)).collect()))
+        }
         "intervals" => {
-            let row = |it: &Slope| {
-                (text.place(&it.key), ForestRow { name: it.key["beta_".len()..].replace('_', " "), estimate: None })
-            };
+            let row =
+                |it: &Slope| (text.place(&it.key), ForestRow::new(it.key["beta_".len()..].replace('_', " "), None));
             Some(Picture::Intervals(Intervals {
                 axis: format!("Slope of {subject}"),
                 rows: design.slopes.iter().map(row).collect(),

@@ -58,8 +58,8 @@ pub(super) fn halves(by: &Column) -> Result<[(String, Vec<usize>); 2]> {
         .map(|level| (by.level_name(level), (0..by.values.len()).filter(|&row| by.values[row] == level).collect())))
 }
 
-/// Each group's values: from a column of groups, or from two columns side by side.
-fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<[Column; 2]> {
+/// Each group's values, and their name: from a column of groups. Or else from two columns side by side.
+fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<([Column; 2], Option<String>)> {
     let has_two = |it: &Column| it.levels().len() == 2;
     // Groups repeat, and measurements seldom do.
     let is_sample = |it: &Column| {
@@ -76,20 +76,20 @@ fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<
         [&mut by, &mut response]
             .into_iter()
             .try_for_each(|it| Data::complete(&mut [it], &mut Default::default()).map(drop))?;
-        return Ok([by, response]);
+        return Ok(([by, response], None));
     }
     Data::complete(&mut [&mut by, &mut response], &mut recipe.wording)?;
-    Ok(halves(&by)?.map(|(name, rows)| Column { name, ..response.at_rows(&rows) }))
+    Ok((halves(&by)?.map(|(name, rows)| Column { name, ..response.at_rows(&rows) }), Some(response.name)))
 }
 
 /// The groups' names, and the centre and scale of all their values.
 type Groups = ([String; 2], (f64, f64));
 
 fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
-    let samples = samples(settings, data, recipe)?;
+    let (samples, measure) = samples(settings, data, recipe)?;
     for (number, sample) in (1..).zip(&samples) {
         let y = recipe.add(sample);
-        recipe.name(&y, &sample.name);
+        recipe.name(&y, &measure.as_ref().map_or(sample.name.clone(), |it| format!("{it} for {}", sample.name)));
         recipe.lines.push(format!("{y} ~ normal(mu{number}, sigma{number})"));
     }
     let all = Column::of_numbers("", samples.iter().flat_map(|it| it.values.iter().copied()));
@@ -156,9 +156,8 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         ["delta", "effect"].map(|key| (key.into(), 0.0, format!("The mean is higher for {second}"))).into();
     wording.focus = "delta".into();
     wording.draw = Some(Box::new(move |text, picture| {
-        let row = |(number, it): (usize, &String)| {
-            (text.place(&format!("mu{number}")), ForestRow { name: it.clone(), estimate: None })
-        };
+        let row =
+            |(number, it): (usize, &String)| (text.place(&format!("mu{number}")), ForestRow::new(it.clone(), None));
         (picture == "intervals").then(|| {
             Picture::Intervals(Intervals {
                 axis: "Mean".into(),

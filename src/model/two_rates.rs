@@ -63,12 +63,13 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
         .map(|(key, even)| (key.into(), even, format!("The rate is higher for {second}")))
         .into();
     wording.focus = "rho".into();
-    wording.summary = summary;
+    (wording.summary, wording.has_exposure) = (summary, size.is_some());
     wording.draw = Some(Box::new(move |text, picture| {
         let row = |(number, it): (usize, &(String, _))| {
             (
                 text.place(&format!("lambda{number}")),
                 ForestRow {
+                    size: None,
                     name: it.0.clone(),
                     estimate: estimates[number - 1].filter(|_| text.rows == text.program().rows()),
                 },

@@ -64,18 +64,23 @@ pub fn as_text(
     focus: usize,
 ) -> Option<(String, Frame, String)> {
     if let Some(text) = model.as_text() {
-        // The columns that it does not use come along, to be written into it.
-        let (whole, mut frame) = (settings.frame(definition.frame_key()?), text.frame.clone());
+        // The rows and columns that it does not use come along, to be written into it.
+        let (whole, kept) = (settings.frame(definition.frame_key()?), &text.wording.kept);
+        let with_gaps = |own: &Column| {
+            if text.wording.dropped == 0 || own.values.len() != kept.len() {
+                return own.clone();
+            }
+            let original = whole.column(&own.name).map(|it| Column { name: own.name.clone(), ..it.clone() });
+            let value = |row: usize| kept.binary_search(&row).map_or(f64::NAN, |place| own.values[place]);
+            original.unwrap_or_else(|| own.with_values((0..whole.rows()).map(value)))
+        };
         let is_new = |it: &&Column| {
             text.frame.column(&identifier(&it.name)).is_none() && text.program().place(&identifier(&it.name)).is_none()
         };
-        let kept = |it: &Column| {
-            it.with_values(text.wording.kept.iter().map(|&row| it.values.get(row).copied().unwrap_or(f64::NAN)))
-        };
-        frame.columns.extend(whole.columns.iter().filter(is_new).filter(|_| !text.wording.kept.is_empty()).map(kept));
+        let columns = text.frame.columns.iter().map(with_gaps).chain(whole.columns.iter().filter(is_new).cloned());
         return Some((
             text.program().text.clone(),
-            Frame { is_private: whole.is_private, ..frame },
+            Frame { is_private: whole.is_private, columns: columns.collect() },
             text.whole.outputs[focus].key.clone(),
         ))
         .filter(|_| definition.name != custom::DEFINITION.name);

@@ -136,13 +136,15 @@ fn draw_x_ticks(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, str
             placed.push(text);
         }
     }
-    let room = |text: &str| {
-        surface.text_width(text, TICK_FONT, false) + if panel.x.scale == Scale::Whole { 14.0 } else { 34.0 }
+    let spaced = |gap: f64| {
+        let all =
+            ticks::choose(&panel.x, frame.rect.x.width(), &|text| surface.text_width(text, TICK_FONT, false) + gap);
+        all.into_iter().filter(|it| panel.x.domain.contains(it.0)).collect::<Vec<_>>()
     };
+    // One tick gives no scale, so a short axis takes them closer.
+    let roomy = Some(spaced(if panel.x.scale == Scale::Whole { 14.0 } else { 34.0 })).filter(|it| it.len() > 1);
     let mut axis = vec![(frame.rect.x.low, base)];
-    for (value, text) in
-        ticks::choose(&panel.x, frame.rect.x.width(), &room).into_iter().filter(|it| panel.x.domain.contains(it.0))
-    {
+    for (value, text) in roomy.unwrap_or_else(|| spaced(8.0)) {
         axis.extend([0.0, TICK, 0.0].map(|out| (x_of(value), base + out)));
         let text = label(&text, value, Role::Muted);
         if is_clear(&text, &placed) {

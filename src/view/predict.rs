@@ -8,7 +8,7 @@ use crate::analysis::defaults::suggested_range;
 use crate::dist::{Dist, DistRef};
 use crate::figure::{Axis, Callout, Figure, Mark, Panel, Role, Scale, Shape, Step, Table};
 use crate::math::Interval;
-use crate::model::VarianceSplit;
+use crate::model::{VarianceSplit, in_unit};
 use crate::scenario::keys;
 use crate::text::write;
 
@@ -36,12 +36,16 @@ fn is_of_prior(context: &Context) -> bool {
     context.scenario.is(&keys::OF, "prior")
 }
 
+fn unit<'a>(context: &'a Context) -> &'a str {
+    if context.inference.model.shares_unit() { &context.scenario.words.unit } else { "" }
+}
+
 fn is_binary(predictive: &dyn Dist) -> bool {
     predictive.is_counts() && predictive.support() == Interval::UNIT
 }
 
 fn outcome_labels(context: &Context, prediction: &Prediction) -> Option<[String; 2]> {
-    context.inference.model.outcome_labels().filter(|_| is_binary(&*prediction.predictive))
+    context.inference.model.outcome_labels(&context.scenario.words).filter(|_| is_binary(&*prediction.predictive))
 }
 
 fn axes(context: &Context, prediction: &Prediction) -> Panel {
@@ -65,7 +69,8 @@ fn axes(context: &Context, prediction: &Prediction) -> Panel {
     // A new amount of future data changes what the axes mean, so they follow that slider at once.
     let [x, y] =
         [("outcome", fit), ("chance", heights)].map(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
-    let x = Axis::new(write::capitalised(&context.inference.model.outcome_in_words(size, &context.scenario.words)), x);
+    let name = write::capitalised(&context.inference.model.outcome_in_words(size, &context.scenario.words));
+    let x = Axis::new(if unit(context).is_empty() { name } else { format!("{name} ({})", unit(context)) }, x);
     let panel = Panel::new(x.scaled(if counts { Scale::Whole } else { Scale::Linear }), Axis::of_heights(counts, y));
     panel.headed(if is_of_prior(context) { "Before any data".into() } else { data_heading(context.analysis) })
 }
@@ -170,9 +175,16 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
             outcome_labels(context, prediction).into_iter().flatten().zip([0.0, 1.0]).find(|it| it.1 == range.low);
         format!("be {}", label.map_or(write::given(range.low), |it| write::quoted(&it.0)))
     } else {
-        format!("lie in {}", predictive.shown_interval(range))
+        format!("lie in {}", in_unit(&predictive.shown_interval(range), unit(context)))
     };
-    format!("{opening} {outcome} will {place} with probability {}.", predictive.probability(range))
+    // The level was chosen, and has no error. It is the interval's ends that come from draws.
+    let is_level = range == prediction.interval && !predictive.is_counts() && predictive.effective_draws().is_some();
+    let probability = if is_level {
+        write::given_percent(context.scenario.level())
+    } else {
+        predictive.probability(range).to_string()
+    };
+    format!("{opening} {outcome} will {place} with probability {probability}.")
 }
 
 fn table(context: &Context, prediction: &Prediction) -> Table {

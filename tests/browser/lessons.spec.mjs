@@ -128,9 +128,11 @@ test("a lesson is written, sent by link and by file, answered on a phone, and co
   expect(rows[2]).toBe(`"Second","here: .",2,0,"Up",0,"Up",0,0.7,0,0.64,1`);
   await page.getByLabel("Show names").check();
   await expect(page.getByRole("rowheader", { name: "Second" })).toBeVisible();
+  await paste(page.locator("#codes"), `Third ${codes[0].slice(0, -3)}`);
+  await expect(page.getByRole("rowheader", { name: "Line 1: Third" })).toBeVisible();
   const projected = await firstProjected(page);
   expect(projected).toContain("2 students");
-  expect(projected).not.toContain("Second");
+  expect(projected).not.toMatch(/Second|Third|damaged/);
   await page.keyboard.press("PageDown");
   await expect(sentence(page)).toHaveText("1 of 2 (50%) chose rightly.");
   await page.keyboard.press("PageDown");
@@ -226,6 +228,13 @@ test("the library has a picture for every lesson and example", async ({ page }) 
 
 test.describe("on a phone", () => {
   test.use(PHONE);
+
+  test("a question that starts out of sight is offered before Skip", async ({ page }) => {
+    await open(page, "lesson=pooling&page=2");
+    await button(page, "Question ↓").tap();
+    await expect(button(page, "Answer")).toBeInViewport();
+    await expect(button(page, "Skip")).toBeVisible();
+  });
 
   test("the bare page offers the first lesson, whose guess is sketched with a finger", async ({ page }) => {
     await open(page, "");

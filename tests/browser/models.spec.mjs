@@ -82,3 +82,13 @@ test.describe("on a phone", () => {
     });
   }
 });
+
+test("each cell of the categories' table stands under its heading", async ({ page }) => {
+  await open(page, "model=multinomial");
+  const left = async (locator) => (await locator.boundingBox()).x;
+  for (const heading of ["Category", "Prior α", "Count"]) {
+    const x = await left(page.locator(".table").getByText(heading, { exact: true }));
+    const cells = await page.getByRole("textbox", { name: new RegExp(`^${heading} `) }).all();
+    expect(await Promise.all(cells.map(left))).toEqual([x, x, x]);
+  }
+});

@@ -279,3 +279,24 @@ fn ones_own_curve_is_drawn_through_its_data() {
     let line = lens.figure().panels[0].marks.iter().find(|it| it.points().len() > 10).unwrap();
     line.points().iter().for_each(|&(x, y)| assert_close(y, 12.0 * x / (3.0 + x), 0.01, "curve"));
 }
+
+/// The density of inv_logit of a Normal(0.7, 3) is φ((logit p − 0.7) / 3) / (3 p (1 − p)).
+#[test]
+fn a_curve_from_draws_keeps_its_peaks_at_the_edges() {
+    let code = "logit(p) = a + b + c; a ~ normal(0.7, 1); b ~ normal(0, 2); c ~ normal(0, 2)";
+    let dist = infer(&format!("model=custom&code={code}; y ~ normal(d, 1); d ~ normal(0, 1)&column.y=0&parameter=p"))
+        .question
+        .prior
+        .clone()
+        .unwrap()
+        .dist;
+    for p in [0.01, 0.1, 0.5, 0.8, 0.9, 0.99_f64] {
+        let z = ((p / (1.0 - p)).ln() - 0.7) / 3.0;
+        assert_close(
+            dist.density(p),
+            (-0.5 * z * z).exp() / (3.0 * std::f64::consts::TAU.sqrt() * p * (1.0 - p)),
+            0.1,
+            "density",
+        );
+    }
+}

@@ -289,7 +289,7 @@ fn the_first_answer_is_kept_beside_a_later_one_through_reloads_and_other_tabs() 
         give(&mut lens, &[("lesson.entry", "most"), ("lesson.commit", "")])["course"]["question"]["error"].is_string()
     );
     let outcome = &give(&mut lens, &[("lesson.entry", "70%"), ("lesson.commit", "")])["course"]["question"]["outcome"];
-    assert_eq!(outcome["details"], "You said 0.7. The answer is 0.643, give or take 0.01.");
+    assert_eq!(outcome["details"], "You said 0.7. The answer is 0.643, and 0.633 to 0.653 counts as right.");
     assert_eq!((&outcome["isRight"], ids(&lens)), (&json!(false), vec!["successes".to_owned()]));
     let panel = &lens.figure().panels[0];
     assert!(
@@ -416,7 +416,7 @@ fn the_class_view_draws_each_kind_and_present_has_no_names() {
         (
             "lesson.next",
             "",
-            "1 of 3 (33%) were close enough. The answer is 0.643, give or take 0.01. The class’s median is 0.7. Off the plot: 1.",
+            "1 of 3 (33%) were close enough. The answer is 0.643, and 0.633 to 0.653 counts as right. The class’s median is 0.7. Off the plot: 1.",
         ),
         ("lesson.next", "", "shares 100% of its area with the posterior, and 1 of 3 (33%) are wider"),
         ("lesson.next", "", "span [0.100, 0.900]. After 7 successes in 10 trials, they span [0.400, 0.800]."),
@@ -484,4 +484,18 @@ fn an_untouched_guess_is_no_answer_and_rewording_a_question_keeps_its_codes() {
     let fingerprint = |from, to| Lesson::parse(&QUIZ.replace(from, to)).unwrap().fingerprint();
     assert_eq!(fingerprint("Where is", "Where lies"), fingerprint("", ""));
     assert_ne!(fingerprint("Above 0.7", "Below 0.7"), fingerprint("", ""));
+}
+
+#[test]
+fn a_lesson_that_another_replaces_outlasts_a_reload() {
+    let store = Rc::default();
+    let mut lens = open("trials=20", &store);
+    give(&mut lens, &[("editor.add", ""), ("editor.title", "Mine")]);
+    let mine = lens.lesson_text();
+    give(&mut lens, &[("editor.import", "lesson=first"), ("editor.import", "lesson=thinking")]);
+    let mut lens = open("trials=40", &store);
+    let earlier = give(&mut lens, &[("editor.open", "")])["editor"]["desk"]["earlier"].clone();
+    assert_eq!(earlier, json!([[0, "Bayes in five minutes (8 pages)"], [1, "Mine (1 page)"]]));
+    give(&mut lens, &[("editor.earlier", "1")]);
+    assert_eq!(lens.lesson_text(), mine);
 }

@@ -1,6 +1,8 @@
 //! The ready-made models of data in columns, against closed forms and through their controls.
 
-use crate::common::{assert_close, enter, lens, load, page, text};
+use crate::common::{assert_close, control, enter, lens, load, page, text};
+use bayes_lens::controls::Widget;
+use bayes_lens::model::MODELS;
 use bayes_lens::{predictive, summary};
 
 #[test]
@@ -147,4 +149,55 @@ fn a_ratio_fills_its_axis_and_is_said_to_be_a_median() {
         "{}",
         figure.sentence
     );
+}
+
+/// A menu must never refuse its own option, and no cache may outlive what the option changes.
+#[test]
+fn each_menu_in_predict_leads_to_the_figure_that_its_link_opens() {
+    let own =
+        "model=custom&code=y ~ normal(a[g], 1); a[g] ~ normal(0, 20)&column.g=A,A,B,B&column.y=1,3,11,13".to_owned();
+    let ready_made = MODELS.iter().filter(|it| it.has_frame()).map(|it| format!("model={}", it.name));
+    for start in ready_made.chain([own]) {
+        let mut lens = lens(&format!("{start}&view=predict"));
+        for id in ["parameter", "row", "predicted", "errors", "of"] {
+            let Some(Widget::Choice { options, .. }) =
+                lens.controls().into_iter().find(|it| it.id == id).map(|it| it.widget)
+            else {
+                continue;
+            };
+            for (option, _) in [&options[options.len() / 2], &options[0]] {
+                enter(&mut lens, id, option);
+                assert!(control(&lens, id)["error"].is_null(), "{start}: {id}={option}");
+                let fresh = crate::common::lens(&text(&lens));
+                assert_eq!(lens.figure().sentence, fresh.figure().sentence, "{start}: {id}={option}");
+            }
+        }
+    }
+}
+
+/// With 714 trials of its own, a group's chance is all but known: Binomial(50, 46/714) has a mean of 3.22.
+#[test]
+fn pooling_predicts_in_the_chosen_group_at_the_chosen_size() {
+    let mut lens =
+        lens("model=pooling&column.dept=A,B,F&column.admit=601,370,46&column.trials=933,585,714&view=predict");
+    enter(&mut lens, "parameter", "theta[F]");
+    enter(&mut lens, "at.1", "50");
+    let mean = lens.figure().results.iter().find(|it| it.1 == "mean").unwrap().2;
+    assert!((mean - 3.22).abs() < 0.2, "{mean}: {}", lens.figure().sentence);
+}
+
+#[test]
+fn editing_as_text_keeps_the_rows_that_were_left_out() {
+    let data = "column.y=1,NA,4,3,7,8&column.x=1,2,NA,4,5,6&column.z=1,2,3,4,5,15";
+    let mut lens = lens(&format!("model=linear-regression&{data}&response=y&predictors=x"));
+    enter(&mut lens, "rewrite", "");
+    assert!(text(&lens).contains("column.y=1,NA,4,3,7,8") && text(&lens).contains("column.x=1,2,NA,4,5,6"));
+    enter(&mut lens, "code", "z ~ normal(m, 1); m ~ flat");
+    assert_close(summary(&text(&lens)).unwrap().median, 5.0, 1e-6, "m");
+}
+
+#[test]
+fn exposures_are_not_taken_for_groups() {
+    let error = summary("model=pooling&column.e=532,584,672,722,904&column.y=0,0,2,1,1").unwrap_err();
+    assert!(error.message.contains("Choose the column for “Groups”"), "{error}");
 }

@@ -37,3 +37,10 @@ fn a_tiny_trial_concludes_as_often_as_counting_says() {
     // The second patient follows the first's outcome: (1/2 + 8/15) / 2.
     assert!((thompson.shares[1] - 31.0 / 60.0).abs() < 0.035, "{:?}", thompson.shares);
 }
+
+#[test]
+fn equal_arms_are_picked_equally_often() {
+    let design = Design { priors: [[1.0; 2]; 2], truth: [0.95; 2], threshold: 0.6, patients: 1, ..DESIGN };
+    let [equal, _] = finish(TrialRuns::of(design, Random::new(2, 0), &Progress::default())).operating;
+    assert!((equal.verdicts[0] - 0.5).abs() < 0.05, "{:?}", equal.verdicts);
+}

@@ -1,6 +1,6 @@
 //! The author's words, and named hypotheses.
 
-use crate::common::{assert_close, lens, page};
+use crate::common::{assert_close, enter, lens, page, text};
 use bayes_lens::render::Theme;
 use bayes_lens::summary;
 
@@ -34,4 +34,13 @@ fn words_reach_every_output_and_stay_text() {
     assert!(page["controls"].to_string().contains("Supporters") && page.to_string().contains("<b>May"));
     assert!(svg.contains("&lt;i&gt;tram support") && svg.contains('π') && !svg.contains(['θ']) && !svg.contains("<i>"));
     assert!(lens.exports().unwrap().csv.contains("<i>tram support"));
+}
+
+#[test]
+fn a_row_of_chances_can_be_typed_from_left_to_right() {
+    let mut lens = lens("model=hypotheses&evidence=cracked,sound,chipped&chances=0.02,0.98,0.05,0.95&observed=1");
+    for (id, chance) in [("chance1", "0.1"), ("chance2", "0.7"), ("chance3", "0.2")] {
+        enter(&mut lens, &format!("hypothesis1.{id}"), chance);
+    }
+    assert!(text(&lens).contains("chances=0.1,0.7,0.05,0.95"), "{}", text(&lens));
 }

@@ -38,7 +38,7 @@ impl Described for Text {
         self.predicted_in_words()
     }
 
-    fn outcome_labels(&self) -> Option<[String; 2]> {
+    fn outcome_labels(&self, _: &Words) -> Option<[String; 2]> {
         let own = || self.program().columns[self.program().variables[self.predicted?.0].name()].binary_labels();
         self.wording.outcome_labels.clone().or_else(own)
     }

@@ -56,6 +56,8 @@ pub struct Wording {
     pub design: Vec<(Column, f64)>,
     pub pictures: Vec<&'static str>,
     pub draw: Option<Drawing>,
+    /// Whether the counts mean nothing without their exposures.
+    pub has_exposure: bool,
     /// The rows that were left out before the text saw them.
     pub dropped: usize,
     /// Those that were kept, where the text's rows are the table's.
@@ -219,7 +221,7 @@ impl Text {
     }
 
     /// The values in effect of each observed column that nothing else depends on.
-    fn samples(&self) -> Vec<(String, Vec<f64>)> {
+    pub fn samples(&self) -> Vec<(String, Vec<f64>)> {
         let sample = |variable: &language::Variable| {
             let values = self.program().columns.get(variable.name()).filter(|_| !variable.is_needed)?.numbers().ok()?;
             Some((

@@ -21,7 +21,10 @@ pub(super) fn names(text: &Text) -> Vec<&'static str> {
     let usual = [
         ("posterior", true),
         ("lines", has_curve),
-        ("values", text.wording.pictures.is_empty() && text.program().rows() > 1 && !has_curve),
+        (
+            "values",
+            text.wording.pictures.is_empty() && text.program().rows() > 1 && !has_curve && !text.wording.has_exposure,
+        ),
         ("data", incomplete(text).is_some()),
         ("intervals", is_many),
         ("marginals", is_many),
@@ -43,7 +46,7 @@ fn intervals(text: &Text) -> Picture {
         || Some(singles(text)).filter(|it| it.len() > 1).unwrap_or((0..outputs.len()).collect()),
         |it| if is_shared { elements } else { text.elements(it) },
     );
-    let row = |place: usize| (place, ForestRow { name: quantities[place].symbol.clone(), estimate: None });
+    let row = |place: usize| (place, ForestRow::new(quantities[place].symbol.clone(), None));
     let mut names: Vec<String> =
         places.iter().map(|&it| notation::symbol(variables[outputs[it].variable].name())).collect();
     names.dedup();

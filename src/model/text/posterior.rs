@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 pub struct TextPosterior {
     model: Text,
-    fit: Fit,
+    fit: Rc<Fit>,
     marginals: RefCell<BTreeMap<usize, Result<Marginal>>>,
     likelihood: OnceCell<Option<DistRef>>,
     predictive: OnceCell<Result<DistRef>>,
@@ -56,8 +56,15 @@ fn of_draws(draws: Vec<f64>, support: Interval, is_outcome: bool, most_moments: 
     Some(Rc::new(Draws::new(draws, support, is_whole && is_outcome, moments, effective)))
 }
 
+impl Text {
+    pub async fn fit(&self, accuracy: Accuracy, progress: &Progress) -> Result<Rc<Fit>> {
+        let fit = fit::fit(self.graph().clone(), self.seed, accuracy == Accuracy::Rough, progress).await;
+        fit.map(Rc::new).map_err(|message| self.source.0.error(message))
+    }
+}
+
 impl TextPosterior {
-    pub fn from_fit(model: &Text, fit: Fit) -> PosteriorRef {
+    pub fn from_fit(model: &Text, fit: Rc<Fit>) -> PosteriorRef {
         Rc::new(Self {
             model: model.clone(),
             fit,
@@ -68,12 +75,11 @@ impl TextPosterior {
     }
 
     pub async fn of(model: Rc<Text>, accuracy: Accuracy, progress: Progress) -> Result<PosteriorRef> {
-        let fit = fit::fit(model.graph().clone(), model.seed, accuracy == Accuracy::Rough, &progress).await;
-        Ok(Self::from_fit(&model, fit.map_err(|message| model.source.0.error(message))?))
+        Ok(Self::from_fit(&model, model.fit(accuracy, &progress).await?))
     }
 
     fn find_marginal(&self, quantity: usize) -> Result<Marginal> {
-        let (Fit { graph, method, marginals, .. }, output) = (&self.fit, &self.fit.graph.outputs[quantity]);
+        let (Fit { graph, method, marginals, .. }, output) = (&*self.fit, &self.fit.graph.outputs[quantity]);
         let (variables, coordinate) =
             (&graph.program.variables, graph.outputs_of_coordinates().iter().position(|&it| it == quantity));
         let is_settled =

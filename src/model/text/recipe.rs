@@ -76,9 +76,13 @@ impl Column {
         Ok(Self { values: self.numbers().map_err(fault)?, labels: Rc::default(), name: self.name.clone() })
     }
 
-    /// A level as a reader knows it: "0" and "2" say little without the name of their column.
+    /// A level as a reader knows it: "2" and "yes" say little without the name of their column.
     pub(in crate::model) fn level_name(&self, level: f64) -> String {
-        if self.labels.is_empty() { format!("{} {}", self.name, self.cell(level)) } else { self.cell(level) }
+        if self.labels.len() <= 2 && self.numbers().is_ok() {
+            format!("{} {}", self.name, self.cell(level))
+        } else {
+            self.cell(level)
+        }
     }
 
     /// The same, with any control or placebo first.

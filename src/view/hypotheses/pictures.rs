@@ -47,15 +47,22 @@ pub(super) fn areas(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<
     if !is_revealed {
         return vec![square];
     }
-    let mut bar = Panel::bare(square.x.range, Interval::UNIT)
-        .placed(Place::Main(0.3))
+    // With more than two, a part can be too thin to have its name under it, so they are listed.
+    let lines = if rows.len() > 2 { rows.len().div_ceil(2) as f64 } else { 1.0 };
+    let mut bar = Panel::bare(square.x.range, Interval::new(0.55 - 0.55 * lines, 1.0))
+        .placed(Place::Main(0.2 + 0.1 * lines))
         .headed("Posterior: each one’s share of the filled area");
-    for (row, across) in rows.iter().zip(end_to_end(rows.iter().map(|row| row.posterior.exp()))) {
+    bar.least_height = if rows.len() > 2 { 3.0 + 1.3 * lines } else { 0.0 };
+    for (index, (row, across)) in rows.iter().zip(end_to_end(rows.iter().map(|row| row.posterior.exp()))).enumerate() {
         add_block(&mut bar, row.role, across, Interval::new(0.55, 0.95));
         let share = percent(row.posterior);
-        let label = Mark::text(row.role, (across.middle(), 0.55), Side::Below, format!("{} {share}", row.name));
-        // What is ruled out has no part to stand under.
-        bar.marks.extend(row.posterior.is_finite().then(|| label.or_just(&share)));
+        if rows.len() > 2 {
+            let at = ((index % 2) as f64 / 2.0, 0.25 - 0.55 * (index / 2) as f64);
+            bar.add(Mark::caption(row.role, at, Side::Right, 0.48, format!("■ {share} {}", row.name)).bold());
+        } else if row.posterior.is_finite() {
+            let text = format!("{} {share}", row.name);
+            bar.add(Mark::text(row.role, (across.middle(), 0.55), Side::Below, text).or_just(&share));
+        }
     }
     vec![square, bar]
 }

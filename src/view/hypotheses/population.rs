@@ -80,13 +80,13 @@ pub(super) fn panels(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec
             format!("{}: {}", row.name, percent(row.posterior)),
         ]
     };
-    let among = if power > 0.0 {
-        format!(", in {}", write::from_ln((power + 3.0) * LN_10).replace("1.00×", ""))
-    } else {
-        String::new()
+    let heading = match power > 0.0 {
+        true => format!(
+            "Of {}: {}",
+            write::from_ln((power + 3.0) * LN_10).replace("1.00×", ""),
+            model.seen_in_words(&|it| format!("“{it}”"))
+        ),
+        false => condition(model),
     };
-    vec![
-        before,
-        crowd(rows, &dots, across, rows.iter().zip(&left).map(line).collect()).headed(condition(model) + &among),
-    ]
+    vec![before, crowd(rows, &dots, across, rows.iter().zip(&left).map(line).collect()).headed(heading)]
 }

@@ -37,7 +37,7 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     let (symbol, words) = (&now.quantity().symbol, &*scenario.words);
     let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
     let sentence = match (sequence.arrival(step), last) {
-        (None, _) => format!("Before any data, {symbol} is about {}. Press Step or Play.", shown(now)),
+        (None, _) => format!("Before any data, {symbol} is about {}.", shown(now)),
         (_, None) => format!("The data so far put {symbol} at about {}.", shown(now)),
         (Some((row, new)), Some(last)) => {
             let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));

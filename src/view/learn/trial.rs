@@ -96,18 +96,16 @@ pub fn figure(context: &Context, TrialRuns { design, shown, operating }: &TrialR
             write::percent(now.1)
         ),
     };
-    let treated = better.map_or("the two are equal".into(), |arm| {
-        format!(
-            "{} of patients got the better treatment, {} of runs found it",
-            share(own.shares[arm]),
-            share(own.verdicts[arm])
-        )
-    });
-    let mut figure = Figure::saying(format!(
-        "{here} Over {RUNS} runs, {treated}, and {:.1}% picked wrongly.",
-        100.0 * wrong(own, better)
-    ));
-    let mut table = Table::plain(&format!("Over {RUNS} simulated runs"), &["", WAYS[0], WAYS[1]]);
+    let mistaken = format!("{:.1}%", 100.0 * wrong(own, better));
+    let over_runs = match better.map(|arm| [own.shares[arm], own.verdicts[arm]].map(share)) {
+        Some([got, found]) => format!(
+            "Over {RUNS} runs, {got} of patients got the better treatment, {found} of runs found it, and {mistaken} picked wrongly."
+        ),
+        None => format!("The two are equally good, yet {mistaken} of {RUNS} runs picked one."),
+    };
+    let mut figure = Figure::saying(format!("{here} {over_runs}"));
+    let caption = format!("Over {RUNS} simulated runs (Monte Carlo error up to {:.1}%)", 50.0 / (RUNS as f64).sqrt());
+    let mut table = Table::plain(&caption, &["", WAYS[0], WAYS[1]]);
     let mut row = |name: &str, value: &dyn Fn(&Operating) -> f64, write: fn(f64) -> String| {
         table.row(name, &operating.each_ref().map(|it| write(value(it))));
         WAYS.iter().zip(operating).for_each(|(way, it)| figure.record(way, name, value(it)));

@@ -71,7 +71,7 @@ pub(super) fn panel(
     );
     let room = match (is_named, is_side) {
         (true, true) => 0.7,
-        (true, false) => 0.2,
+        (true, false) => 0.25,
         _ => 0.04,
     };
     let count = found.len() as f64;
@@ -102,9 +102,13 @@ pub(super) fn panel(
         .enumerate()
         .filter(|it| is_named || (pooled.is_some() && it.1.0.estimate.is_none() && it.0 + 1 == found.len()))
     {
-        let end = row.estimate.map_or(ends.low, |it| it.min(ends.low)) - 0.012 * x.width();
+        let end = row.estimate.map_or(ends.low, |it| it.min(ends.low)) - 0.018 * x.width();
         panel.add(match is_named {
-            true => Mark::caption(Role::Ink, (end, y(index)), Side::Left, end - x.low, &row.name),
+            true => {
+                let sized =
+                    row.size.map_or(row.name.clone(), |it| format!("{} (n = {})", row.name, write::brief(it, 4)));
+                Mark::caption(Role::Ink, (end, y(index)), Side::Left, end - x.low, sized).or_just(&row.name)
+            }
             false => Mark::text(Role::Ink, (ends.high, y(index)), Side::Right, &row.name),
         });
     }

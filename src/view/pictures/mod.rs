@@ -34,6 +34,7 @@ fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: 
             return None;
         }
         Picture::Intervals(rows) => vec![intervals::panel(context, belief, &rows, is_side, figure)],
+        Picture::Marginals(_) if is_side || context.scenario.is_unrevealed() => return None,
         Picture::Marginals(quantities) => joint::marginals(context, &quantities),
         Picture::Pairs(quantities) => {
             joint::pairs(context, belief, if is_side { &quantities[..2] } else { &quantities })

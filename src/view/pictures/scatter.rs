@@ -57,7 +57,9 @@ fn axes(context: &Context, scatter: &Scatter) -> Panel {
         [("across", xs.padded(0.08)), ("up", ys.padded(0.04))].map(|(name, fit)| context.axes.steady(name, fit));
     let mut panel = Panel::new(Axis::new(&scatter.axes[0], x), Axis::new(&scatter.axes[1], y));
     if !scatter.places.is_empty() {
-        panel.x = Axis { range: xs.padded(0.3), scale: Scale::Whole, ..panel.x };
+        // Labels stand in for ticks, so the domain holds no whole number.
+        let range = Interval::new(xs.low - 0.6, xs.high + 0.6);
+        panel.x = Axis { range, scale: Scale::Whole, domain: Interval::around(0.5, 0.0), ..panel.x };
         panel.x.callouts = scatter
             .places
             .iter()
@@ -91,9 +93,19 @@ pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_b
         xs.into_iter().filter(|&x| !scatter.places.is_empty() || !(scatter.line)(&draws[0], x, 0).is_nan()).collect();
     let pieces: Vec<&[f64]> = xs.chunks(if scatter.places.is_empty() { xs.len().max(1) } else { 2 }).collect();
     let (count, percent) = (scatter.series.len().max(1), write::given_percent(level));
+    // Over a label, the series stand side by side.
+    let dodged = |x: f64, series: usize| match scatter.places.len() {
+        0 => x,
+        _ => {
+            x.round()
+                + ((x - x.round()) * (count as f64).min(1.5) + 0.7 * series as f64 - 0.35 * (count - 1) as f64)
+                    / count as f64
+        }
+    };
     for (series, (piece, xs)) in
         (0..count).flat_map(|series| pieces.iter().enumerate().map(move |piece| (series, piece)))
     {
+        let xs: Vec<f64> = xs.iter().map(|&x| dodged(x, series)).collect();
         let role = if count > 1 { Role::hue(series) } else { belief.role };
         let fits: Vec<(f64, Interval)> =
             xs.iter().map(|&x| middle(draws.iter().map(|truth| mean(truth, x, series)).collect(), level)).collect();
@@ -151,7 +163,7 @@ pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_b
     let seen = &scatter.points[..if context.scenario.is_withholding("prior") { 0 } else { scatter.seen }];
     let shown = stacked(seen, scatter.range, panel.y.range);
     for series in 0..count {
-        let points = shown.iter().filter(|it| it.0 == series).map(|it| it.1);
+        let points = shown.iter().filter(|it| it.0 == series).map(|&(_, (x, y))| (dodged(x, series), y));
         let mark = dots(if count > 1 { Role::hue(series) } else { Role::Likelihood }, points.collect(), seen.len());
         // A cloud would hide the lines, and lines a few dots.
         panel.marks.insert(if seen.len() > CLOUD { 0 } else { panel.marks.len() }, mark);

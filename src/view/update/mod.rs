@@ -82,7 +82,9 @@ fn pieces_in_words(dist: &dyn Dist, pieces: &[Interval]) -> String {
     if dist.is_discrete() {
         let inside = dist.atoms().iter().filter(|atom| pieces.iter().any(|piece| piece.contains(atom.at)));
         let mut values: Vec<String> = inside.map(|atom| write::given(atom.at)).collect();
-        if values.len() > 6 && pieces.len() == 1 {
+        let all = pieces.iter().copied().reduce(Interval::union);
+        let spanned = dist.atoms().iter().filter(|atom| all.is_some_and(|all| all.contains(atom.at)));
+        if values.len() > 6 && spanned.count() == values.len() {
             values.splice(2..values.len() - 1, ["…".to_owned()]);
         }
         if values.len() <= 12 {
