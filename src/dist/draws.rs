@@ -19,7 +19,7 @@ pub struct Draws {
     /// A smoothed histogram, and the stretch that it covers.
     curve: OnceCell<(Interval, Vec<f64>)>,
     /// The same draws on the whole line, where they pile up at an edge.
-    opened: OnceCell<Option<Box<Draws>>>,
+    opened: OnceCell<Box<Draws>>,
 }
 
 impl Draws {
@@ -53,16 +53,15 @@ impl Draws {
         (1.3 * self.spread() * self.effective.max(2.0).powf(-0.2)).max(1e-200)
     }
 
-    /// The edge, if any, that the density climbs to within one bandwidth: there a kernel would flatten it.
-    fn piled_edge(&self) -> Option<f64> {
+    /// For each edge, the share of the draws that are piled against it, where a kernel would flatten them.
+    fn piles(&self) -> [Option<f64>; 2] {
         let (Interval { low, high }, step) = (self.support, self.bandwidth() / 2.0);
-        let pile = |(edge, step): (f64, f64)| {
+        [(low, step), (high, -step)].map(|(edge, step)| {
             let [at, near, far] = [0.0, 1.0, 2.0].map(|steps| self.share_below(edge + steps * step));
             let (first, second) = ((near - at).abs(), (far - near).abs());
             let is_clear = first - 1.4 * second > 3.0 * ((first + 2.0 * second) / self.effective.max(1.0)).sqrt();
-            (edge.is_finite() && is_clear).then_some((edge, first))
-        };
-        [(low, step), (high, -step)].into_iter().filter_map(pile).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+            (edge.is_finite() && is_clear).then_some(first)
+        })
     }
 
     /// t = ln(x − low) − ln(high − x), less the term of an infinite end, and ln dt/dx.
@@ -72,12 +71,20 @@ impl Draws {
         (above - below, if self.support.is_finite() { self.support.width().ln() } else { 0.0 } - above - below)
     }
 
-    fn opened(&self) -> Option<&Self> {
-        let make = || {
-            let values = self.piled_edge().map(|_| self.sorted.iter().map(|&x| self.open(x).0).collect())?;
-            Some(Box::new(Self::new(values, Interval::REAL, false, 0, self.effective)))
-        };
-        self.opened.get_or_init(make).as_deref()
+    /// The kernel estimate of t, carried back to x. `None` where nothing is piled, or x is impossible.
+    fn ln_density_of_piled(&self, x: f64) -> Option<f64> {
+        let piles = Some(self.piles()).filter(|it| *it != [None; 2] && self.support.contains(x))?;
+        if piles.iter().zip([self.support.low, self.support.high]).any(|(pile, edge)| pile.is_some() && x == edge) {
+            return Some(f64::INFINITY);
+        }
+        let opened = self.opened.get_or_init(|| {
+            let values = self.sorted.iter().map(|&x| self.open(x).0).collect();
+            Box::new(Self::new(values, Interval::REAL, false, 0, self.effective))
+        });
+        // Past the last few draws, a pile stays at their height.
+        let x = piles[0].map_or(x, |_| x.max(self.quantile(Tail::Lower, 0.002)));
+        let (t, ln_slope) = self.open(piles[1].map_or(x, |_| x.min(self.quantile(Tail::Upper, 0.002))));
+        Some(opened.ln_density(t) + ln_slope)
     }
 
     /// A Gaussian kernel estimate, reflected at the edges of the support.
@@ -158,9 +165,8 @@ impl Dist for Draws {
             return ((self.share_below(x + reach) - self.share_below(x.next_down() - reach)) / (2.0 * reach + 1.0))
                 .ln();
         }
-        if let Some(opened) = self.opened().filter(|_| self.support.contains(x)) {
-            let (t, ln_slope) = self.open(x);
-            return opened.ln_density(t) + ln_slope;
+        if let Some(ln_density) = self.ln_density_of_piled(x) {
+            return ln_density;
         }
         let (range, heights) = self.curve();
         let place = (range.fraction_of(x) * BINS as f64 - 0.5).max(0.0).min(BINS as f64 - 1.001);
@@ -198,8 +204,9 @@ impl Dist for Draws {
 
     /// Only the highest, since the lesser humps of a smoothed histogram are mostly noise.
     fn modes(&self) -> Vec<f64> {
-        if let Some(edge) = self.piled_edge() {
-            return vec![edge];
+        let [low, high] = self.piles();
+        if low.or(high).is_some() {
+            return vec![if low > high { self.support.low } else { self.support.high }];
         }
         let (range, heights) = self.curve();
         let highest = (0..BINS).fold(0, |best, bin| if heights[bin] > heights[best] { bin } else { best });

@@ -42,7 +42,12 @@ pub(super) fn areas(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<
             true => format!("{}: {}", row.name, decimal(row.prior)),
             false => format!("{}: {} × {}", row.name, decimal(row.prior), decimal(row.likelihood)),
         };
-        square.add(Mark::text(row.role, (across.middle(), height), Side::Above, text).or_just(&row.name));
+        // Among several, a label that strayed from its column would seem to name the next.
+        let label = match rows.len() > 2 {
+            true => Mark::caption(row.role, (across.middle(), height + 0.07), Side::Inside, across.width(), text),
+            false => Mark::text(row.role, (across.middle(), height), Side::Above, text),
+        };
+        square.add(label.or_just(&row.name));
     }
     if !is_revealed {
         return vec![square];
@@ -58,7 +63,7 @@ pub(super) fn areas(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<
         let share = percent(row.posterior);
         if rows.len() > 2 {
             let at = ((index % 2) as f64 / 2.0, 0.25 - 0.55 * (index / 2) as f64);
-            bar.add(Mark::caption(row.role, at, Side::Right, 0.48, format!("■ {share} {}", row.name)).bold());
+            bar.add(Mark::caption(row.role, at, Side::Right, 0.45, format!("■ {share} {}", row.name)).bold());
         } else if row.posterior.is_finite() {
             let text = format!("{} {share}", row.name);
             bar.add(Mark::text(row.role, (across.middle(), 0.55), Side::Below, text).or_just(&share));
