@@ -9,6 +9,7 @@ mod graph;
 mod law;
 pub mod notation;
 mod program;
+mod range;
 mod rows;
 pub mod stan;
 mod statement;

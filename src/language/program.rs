@@ -1,7 +1,7 @@
 //! What each name in a model's text is, and in which order they can be worked out.
 
 use super::statement::{self, Relation, Statement};
-use super::{Law, rows};
+use super::{Law, range, rows};
 use crate::key::{Column, Frame, identifier};
 use crate::math::Interval;
 use crate::prior::Prior;
@@ -26,7 +26,7 @@ pub struct Variable {
     pub role: Role,
     /// The label of each element, where it has an index.
     pub levels: Vec<String>,
-    /// That which its uses allow.
+    /// That which its law, its formula and its uses allow.
     pub range: Interval,
     /// The variables that its right side names.
     pub parents: BTreeSet<usize>,
@@ -240,6 +240,7 @@ impl Program {
         let variables = ordered(statements)?.into_iter().map(variable).collect();
         let mut program = Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0 };
         program.connect();
+        program.narrow_defined();
         program.check_observed(frame)?;
         rows::settle(&mut program)?;
         program.check_unknowns()?;
@@ -304,6 +305,16 @@ impl Program {
                 variable.parents.clone().into_iter().for_each(|parent| self.variables[parent].is_needed = true);
             } else if variable.role == Role::Unknown && variable.prior().is_none() && !variable.parents.is_empty() {
                 variable.role = Role::Generated;
+            }
+        }
+    }
+
+    fn narrow_defined(&mut self) {
+        for index in 0..self.variables.len() {
+            let Variable { statement, range: allowed, .. } = &self.variables[index];
+            if matches!(statement.relation, Relation::Defined(None)) && *allowed == Interval::REAL {
+                let of_name = |name: &str| self.place(name).map_or(Interval::REAL, |it| self.variables[it].range);
+                self.variables[index].range = range::of(&statement.arguments[0].expression, &of_name);
             }
         }
     }

@@ -106,6 +106,14 @@ impl Described for Univariate {
         self.0.outcome_in_words(size, words)
     }
 
+    fn outcome_labels(&self, words: &Words) -> Option<[String; 2]> {
+        self.0.outcome_labels(words)
+    }
+
+    fn shares_unit(&self) -> bool {
+        self.0.shares_unit()
+    }
+
     fn observation_in_words(&self, value: f64, words: &Words) -> String {
         self.0.observation_in_words(value, words)
     }

@@ -3,8 +3,10 @@
 use crate::common::{assert_close, enter, infer, lens, page, text};
 use bayes_lens::dist::Tail;
 use bayes_lens::language::{Form, Graph, Law};
+use bayes_lens::math::Interval;
 use bayes_lens::math::random::Random;
 use bayes_lens::model::MODELS;
+use bayes_lens::scenario::Scenario;
 use bayes_lens::text::expression::FUNCTIONS;
 use bayes_lens::{summary, update};
 use serde_json::Value;
@@ -298,5 +300,27 @@ fn a_curve_from_draws_keeps_its_peaks_at_the_edges() {
             0.1,
             "density",
         );
+    }
+}
+
+#[test]
+fn a_defined_quantity_has_the_range_that_its_formula_allows() {
+    let (unit, positive, any) = (Interval::UNIT, Interval::POSITIVE, Interval::REAL);
+    for (formula, range) in [
+        ("m^2", positive),
+        ("m^3", any),
+        ("1 - (1 - p)^10", unit),
+        ("p / (1 - p)", positive),
+        ("p * exp(m)", positive),
+        ("p + p", positive),
+        ("p - 0.5", any),
+        ("-p", any),
+        ("log(p)", any),
+    ] {
+        let text = format!(
+            "model=custom&code=m ~ normal(0, 1); p ~ beta(2, 2); q = {}&parameter=q",
+            formula.replace('+', "%2B")
+        );
+        assert_eq!(Scenario::parse(&text).unwrap().quantity().range, range, "{formula}");
     }
 }

@@ -44,3 +44,13 @@ fn a_row_of_chances_can_be_typed_from_left_to_right() {
     }
     assert!(text(&lens).contains("chances=0.1,0.7,0.05,0.95"), "{}", text(&lens));
 }
+
+#[test]
+fn a_prediction_has_the_authors_outcome_and_unit() {
+    let toss = lens("observation=toss&success=head&failure=tail&view=predict&future=1");
+    assert_eq!(toss.figure().sentence, "The next toss will be “head” with probability 64.3%.");
+    let plant = lens("model=normal&observation=plant&unit=cm&view=predict&future=1");
+    assert!(
+        plant.figure().sentence.contains("]\u{a0}cm with") && plant.figure().panels[0].x.label == "Next plant (cm)"
+    );
+}

@@ -1,0 +1,35 @@
+//! Whether a formula is bound to be positive, or a share, so that no curve is drawn where it cannot lie.
+
+use crate::math::Interval;
+use crate::text::expression::{self, Expression, Function, Item, Operator};
+
+const UNIT: Interval = Interval::UNIT;
+const POSITIVE: Interval = Interval::POSITIVE;
+
+/// The unit interval, the positive numbers or else the whole line. `of_name` gives the range of each name.
+pub(super) fn of(formula: &Expression, of_name: &dyn Fn(&str) -> Interval) -> Interval {
+    let is_share = |it: Interval| it.low >= 0.0 && it.high <= 1.0;
+    let is_number = |it: Interval, test: fn(f64) -> bool| it.low == it.high && test(it.low);
+    let step = |item: &Item, _, operands: Vec<Interval>| {
+        let [are_shares, are_positive] =
+            [is_share, |it: Interval| it.low >= 0.0].map(|test| operands.iter().copied().all(test));
+        Ok::<_, ()>(match (item, &operands[..]) {
+            (&Item::Number(number), _) => Interval::new(number, number),
+            (Item::Name(name, _), _) => of_name(name),
+            (Item::InvLogit, _) => UNIT,
+            (Item::One(Function::Sqrt) | Item::Two(Operator::Times | Operator::Min | Operator::Max), _)
+                if are_shares =>
+            {
+                UNIT
+            }
+            (Item::Two(Operator::Minus), &[a, b]) if is_number(a, |it| it == 1.0) && is_share(b) => UNIT,
+            (Item::Two(Operator::Power), &[a, b]) if is_share(a) && b.low >= 0.0 => UNIT,
+            (Item::Two(Operator::Power), &[a, b]) if a.low >= 0.0 || is_number(b, |it| it % 2.0 == 0.0) => POSITIVE,
+            (Item::One(Function::Exp | Function::Sqrt | Function::Abs) | Item::Sd, _) => POSITIVE,
+            (Item::Two(operator), _) if are_positive && *operator != Operator::Minus => POSITIVE,
+            _ => Interval::REAL,
+        })
+    };
+    let found = expression::fold(formula, step).unwrap_or(Interval::REAL);
+    [UNIT, POSITIVE].into_iter().find(|it| found.within(*it) == found).unwrap_or(Interval::REAL)
+}
