@@ -57,7 +57,10 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
         progress.report(index, slots.len()).await;
     }
     if contenders.is_empty() {
-        Study::Unavailable("No unknown has a prior of plain numbers to vary.".into())
+        Study::Unavailable(
+            "Compare varies a continuous prior of plain numbers, and this model has none. Use the sliders in Update."
+                .into(),
+        )
     } else {
         Study::Priors(contenders)
     }

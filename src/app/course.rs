@@ -8,6 +8,7 @@ use crate::controls::{Control, Group, PLAYER};
 use crate::error::Result;
 use crate::figure::{Figure, Role, Scale};
 use crate::lesson::{self, Address, Answer, Attempts, Kind, Lesson, Question, Record, Solutions, belongs};
+use crate::prior::Prior;
 use crate::scenario::{Action, Mode, Scenario, keys};
 use std::rc::Rc;
 
@@ -191,8 +192,9 @@ impl Lens {
     fn commit_answer(&mut self, is_skipped: bool) {
         let Some(course) = self.course.as_mut().filter(|it| it.given.is_none() && it.stated.is_ok()) else { return };
         let Some((number, question)) = course.question() else { return };
-        let is_untouched =
-            question.kind == Kind::Guess && self.history.present.prior(&keys::GUESS) == self.figure.guide.guess;
+        let guess = self.history.present.prior(&keys::GUESS);
+        let is_blank = matches!(&guess, Some(Prior::Drawn(points)) if points.iter().all(|it| it.1 == points[0].1));
+        let is_untouched = question.kind == Kind::Guess && (is_blank || guess == self.figure.guide.guess);
         let given = match question.answer(&course.entry.0, &self.history.present) {
             Ok(_) if !is_skipped && self.refusals.iter().any(|it| it.is_typed()) => {
                 return course.entry.1 = Some("Mend the number above first.".into());

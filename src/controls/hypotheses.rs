@@ -8,7 +8,7 @@ use crate::model::Hypotheses;
 use crate::model::hypotheses::{ASKED, MOST_HYPOTHESES, MOST_KINDS};
 use crate::scenario::Action;
 use crate::text::rule::{Rule, Travel};
-use crate::text::write;
+use crate::text::{read, write};
 
 pub const OBSERVE: &str = "observe";
 
@@ -33,58 +33,51 @@ fn name(
     Control::text(name, text, move |text| Ok(changed(&model, |it| rename(it, text.trim().to_owned()))))
 }
 
-fn number(
-    model: &Hypotheses,
-    name: (&str, &str),
-    rule: Rule,
-    value: f64,
-    set: impl Fn(&mut Hypotheses, f64) + 'static,
-) -> Control {
-    let model = model.clone();
-    Control::cell(name, rule, value, move |value| changed(&model, |it| set(it, value)))
-}
-
-/// The last kind has what the others leave, so it is set through the one before. Those to the right of any other give
-/// way to it, so that a row can be typed from left to right.
-fn set_chance(chances: &mut [f64], kind: usize, chance: f64) {
-    let last = chances.len() - 1;
-    if kind == last {
-        return chances[last - 1] = rest(chance + chances[..last - 1].iter().sum::<f64>());
+/// The last kind has what the others leave. Those to the right of any other give way to it, so that a row can be typed
+/// from left to right.
+fn with_chance(chances: &[f64], kind: usize, chance: f64) -> Result<Vec<f64>, String> {
+    let (mut row, last) = (replaced(chances, kind, &[chance]), chances.len() - 1);
+    if !Interval::UNIT.contains(chance) {
+        return Err("A chance lies from 0 to 1. Give a percentage its % sign.".into());
+    } else if (kind, last) == (1, 1) {
+        row[0] = rest(chance);
+    } else if kind == last && (chance - chances[last]).abs() > 1e-9 {
+        let [total, left] = [row.iter().sum(), chances[last]].map(|it| write::brief(it, 6));
+        return Err(format!(
+            "This row would add up to {total}, and must add up to 1. The others leave {left} for the last."
+        ));
     }
-    chances[kind] = chance;
     for later in kind + 1..last {
-        chances[later] = chances[later].min(rest(chances[..later].iter().sum()).max(0.0));
+        row[later] = row[later].min(rest(row[..later].iter().sum()).max(0.0));
     }
+    Ok(row)
 }
 
 fn row(model: &Hypotheses, index: usize) -> Vec<Control> {
     let (id, own) = (|part: &str| format!("hypothesis{}.{part}", index + 1), &model.names[index]);
+    let owner = model.clone();
     let mut cells = vec![
         name(model, (&id("name"), &format!("Hypothesis {}", index + 1)), own, move |it, name| {
             it.names = replaced(&it.names, index, &[name]).into()
         }),
-        number(
-            model,
-            (&id("prior"), &format!("Prior of {own}")),
-            Rule::AMOUNT,
-            model.weights[index],
-            move |it, weight| {
+        Control::cell((&id("prior"), &format!("Prior of {own}")), Rule::AMOUNT, model.weights[index], move |weight| {
+            changed(&owner, |it| {
                 it.weights[index] = weight;
                 if it.weights.len() == 2 && weight < 1.0 {
                     it.weights[1 - index] = rest(weight);
                 }
-            },
-        )
+            })
+        })
         .coloured(Role::Prior),
     ];
     for (kind, &chance) in model.chances[index].iter().enumerate() {
         let (id, label) = (id(&format!("chance{}", kind + 1)), format!("Chance of {} if {own}", model.kinds[kind]));
-        cells.push(
-            number(model, (&id, &label), Rule::within(Interval::UNIT), chance, move |it, chance| {
-                set_chance(&mut it.chances[index], kind, chance)
-            })
-            .coloured(Role::Likelihood),
-        );
+        let model = model.clone();
+        let cell = Control::text((&id, &label), &write::as_typed(chance), move |text| {
+            let chances = with_chance(&model.chances[index], kind, read::typed(text, false)?)?;
+            Ok(changed(&model, |it| it.chances[index] = chances))
+        });
+        cells.push(cell.coloured(Role::Likelihood));
     }
     cells
 }

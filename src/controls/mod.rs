@@ -78,9 +78,9 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.extend(own.into_iter().map(|control| grouped(control).coloured(Role::Prior)));
     }
     let switches = definition.constants.iter().filter(|key| key.kind == Kind::Switch);
-    // Where the intercept is changes what its prior is about.
+    // Where the intercept is changes what its prior is about, and no other.
     let switch = |key: &&'static Key| {
-        let (key, stale) = (*key, definition.has_frame().then(|| crate::model::text::ASSUME.unset()));
+        let (key, stale) = (*key, scenario.model.as_text().map(|it| it.forgetting_first_prior()));
         let act = move |input: &str| Ok(Action::Edit(stale.iter().cloned().chain([key.set(input)]).collect()));
         Control::new(key.name, key.label, Widget::Switch { on: scenario.is_on(key) }, act)
     };

@@ -40,11 +40,9 @@ pub fn controls(context: &Context) -> Vec<Control> {
         }
         Mode::Future => future(context),
         Mode::Check => {
-            vec![
-                among(scenario, &keys::STATISTIC, &statistics(scenario), &[]),
-                of(&keys::OF),
-                reseed("Replicate again"),
-            ]
+            let column = scenario.model.as_text().and_then(text::predicted).map(|it| it.named("Of"));
+            let statistic = among(scenario, &keys::STATISTIC, &statistics(scenario), &[]);
+            [statistic].into_iter().chain(column).chain([of(&keys::OF), reseed("Replicate again")]).collect()
         }
         Mode::Steps => {
             let adopt = |edits| Control::button("adopt", "Make this the prior", Action::Edit(scenario.resolve(edits)));

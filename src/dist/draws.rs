@@ -18,7 +18,7 @@ pub struct Draws {
     effective: f64,
     /// A smoothed histogram, and the stretch that it covers.
     curve: OnceCell<(Interval, Vec<f64>)>,
-    /// The same draws on the whole line, where they pile up at an edge.
+    /// The same draws on the whole line, where they pile up at an edge or trail far from one.
     opened: OnceCell<Box<Draws>>,
 }
 
@@ -64,6 +64,14 @@ impl Draws {
         })
     }
 
+    /// Whether so long a tail trails from the lower edge that no one bandwidth suits both.
+    fn is_skewed(&self) -> bool {
+        let [low, middle, high] = [0.16, 0.5, 0.84].map(|p| self.quantile(Tail::Lower, p));
+        self.support.low.is_finite()
+            && high - middle > 3.0 * (middle - low)
+            && middle - self.support.low < high - middle
+    }
+
     /// t = ln(x − low) − ln(high − x), less the term of an infinite end, and ln dt/dx.
     fn open(&self, x: f64) -> (f64, f64) {
         let Interval { low, high } = self.support;
@@ -71,9 +79,10 @@ impl Draws {
         (above - below, if self.support.is_finite() { self.support.width().ln() } else { 0.0 } - above - below)
     }
 
-    /// The kernel estimate of t, carried back to x. `None` where nothing is piled, or x is impossible.
-    fn ln_density_of_piled(&self, x: f64) -> Option<f64> {
-        let piles = Some(self.piles()).filter(|it| *it != [None; 2] && self.support.contains(x))?;
+    /// The kernel estimate of t, carried back to x. `None` where x itself does as well, or is impossible.
+    fn ln_density_opened(&self, x: f64) -> Option<f64> {
+        let piles =
+            Some(self.piles()).filter(|it| (*it != [None; 2] || self.is_skewed()) && self.support.contains(x))?;
         if piles.iter().zip([self.support.low, self.support.high]).any(|(pile, edge)| pile.is_some() && x == edge) {
             return Some(f64::INFINITY);
         }
@@ -165,7 +174,7 @@ impl Dist for Draws {
             return ((self.share_below(x + reach) - self.share_below(x.next_down() - reach)) / (2.0 * reach + 1.0))
                 .ln();
         }
-        if let Some(ln_density) = self.ln_density_of_piled(x) {
+        if let Some(ln_density) = self.ln_density_opened(x) {
             return ln_density;
         }
         let (range, heights) = self.curve();
@@ -207,6 +216,9 @@ impl Dist for Draws {
         let [low, high] = self.piles();
         if low.or(high).is_some() {
             return vec![if low > high { self.support.low } else { self.support.high }];
+        } else if self.is_skewed() {
+            let places = Interval::new(0.02, 0.8).grid(78).map(|p| self.quantile(Tail::Lower, p));
+            return places.max_by(|&a, &b| self.ln_density(a).total_cmp(&self.ln_density(b))).into_iter().collect();
         }
         let (range, heights) = self.curve();
         let highest = (0..BINS).fold(0, |best, bin| if heights[bin] > heights[best] { bin } else { best });

@@ -30,7 +30,7 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
     }
     row("Interval", "level", None, Some(scenario.level()));
     // Columns that are counted apart have no one size.
-    if analysis.data.model.as_text().is_none_or(|it| it.samples().len() < 2) {
+    if analysis.data.model.as_text().is_none_or(|it| it.has_one_sample()) {
         row("Data", "size", None, Some(analysis.data.model.data().size()));
     }
     row("Data", "log evidence", None, inference.and_then(|it| it.joint.ln_evidence()));

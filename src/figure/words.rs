@@ -1,6 +1,6 @@
 //! A figure in words and tables, for those who cannot see it.
 
-use super::{Axis, Figure, Mark, Panel, Place, Point, Scale, Shape, Table};
+use super::{Axis, Figure, Mark, Panel, Place, Point, Reading, Scale, Shape, Table};
 use crate::math::{Interval, sorted_distinct};
 use crate::text::write;
 
@@ -72,7 +72,12 @@ impl Panel {
             let [low, high] = [self.x.range.low, self.x.range.high].map(|end| self.x.words(end));
             let across = if self.x.label.is_empty() { "values" } else { &self.x.label };
             sentences.push(format!("{} against {across}, from {low} to {high}.", self.y.label));
-            sentences.extend(self.series().into_iter().map(|(name, mark)| self.shape_in_words(name, mark.points())));
+            sentences.extend(self.series().into_iter().map(|(name, mark)| {
+                // Bars stand beside their values, which their reading has.
+                let is_own =
+                    |it: &&Reading| it.is_discrete && it.role == mark.role && it.points.len() == mark.points().len();
+                self.shape_in_words(name, self.readings.iter().find(is_own).map_or(mark.points(), |it| &it.points))
+            }));
         }
         let mut notes: Vec<&str> = self.marks.iter().filter(|mark| !mark.is_series()).filter_map(Mark::name).collect();
         notes.dedup();

@@ -17,7 +17,7 @@ mod tape;
 
 pub use graph::{Form, Graph, Output};
 pub use law::Law;
-pub use program::{Program, Role, Variable};
+pub use program::{Program, Role, Variable, names};
 pub use statement::{Argument, Relation, Statement};
 
 use crate::text::expression::Fault;

@@ -77,6 +77,18 @@ pub(super) fn mentions(statement: &Statement) -> Vec<Mention<'_>> {
     all
 }
 
+/// Every name in a text's statements, and so none from a comment. Of a faulty text, those in its sound lines.
+pub fn names(text: &str) -> Vec<String> {
+    let by_line = |_| text.lines().flat_map(|line| statement::parse(line).unwrap_or_default()).collect();
+    let statements: Vec<Statement> = statement::parse(text).unwrap_or_else(by_line);
+    statements.iter().flat_map(names_in).map(str::to_owned).collect()
+}
+
+fn names_in(statement: &Statement) -> impl Iterator<Item = &str> {
+    let right = mentions(statement).into_iter().flat_map(|it| [Some(it.name), it.index]);
+    right.chain([Some(&*statement.name), statement.index.as_deref()]).flatten()
+}
+
 pub(super) fn constant(name: &str) -> Option<f64> {
     match name {
         "pi" | "π" => Some(std::f64::consts::PI),
@@ -215,11 +227,7 @@ impl Program {
             if let Some(it) = mentioned.iter().find(|it| !is_known(it.name)) {
                 return Err(unknown_name(it.name, it.at, &statements, frame));
             }
-            let names = mentioned
-                .iter()
-                .flat_map(|it| [Some(it.name), it.index])
-                .chain([Some(&**name), statement.index.as_deref()]);
-            columns.extend(names.flatten().filter_map(|name| Some((name.to_owned(), frame.column(name)?.clone()))));
+            columns.extend(names_in(statement).filter_map(|name| Some((name.to_owned(), frame.column(name)?.clone()))));
         }
         let variable = |statement: Statement| {
             let role = match statement.relation {

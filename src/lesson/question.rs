@@ -145,11 +145,17 @@ impl Question {
                 "The figure has no range of outcomes. Switch on “Probability of a range” in Predict."
             }
             (Kind::Prior, Some(it)) if it.model.as_one_parameter().is_none() => {
-                "Students can state their own prior only in a model with one unknown."
+                "Students can state their own prior only for one proportion, rate, waiting time or mean with a known sd."
             }
             _ => return Ok(()),
         };
         Err(fault.into())
+    }
+
+    /// A guess is a curve, so it needs the picture that has one.
+    fn picture(&self, stated: &Scenario) -> Option<Edit> {
+        (self.kind == Kind::Guess && stated.model.pictures().contains(&"posterior"))
+            .then(|| keys::PICTURE.set("posterior"))
     }
 
     /// The figure while the question is open. Only Update can hold its answer back, so it stands in for any other view.
@@ -164,12 +170,13 @@ impl Question {
         // Locked axes were fitted to the answer, and a note may speak of it.
         edits.extend([&keys::AXES, &keys::NOTE, &keys::GUESS].map(|key| key.unset()));
         edits.extend((self.kind == Kind::Prior && !stated.has(&keys::GIVEN)).then(|| keys::GIVEN.set("mean-sd")));
+        edits.extend(self.picture(stated));
         stated.edited(edits).unwrap_or_default()
     }
 
     /// The figure once the answer is in.
     pub fn revealed(&self, stated: &Scenario, answer: &Answer) -> Scenario {
-        let mut edits: Vec<Edit> = vec![keys::STAGE.unset()];
+        let mut edits: Vec<Edit> = [keys::STAGE.unset()].into_iter().chain(self.picture(stated)).collect();
         if self.kind == Kind::Guess && stated.mode() != Mode::Update {
             edits.extend([keys::VIEW.set("update"), keys::UPDATE.unset()]);
         }

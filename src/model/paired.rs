@@ -3,7 +3,6 @@
 use super::text::{ASSUME, Data, FUTURE, PARAMETER, Recipe, weak_exponential};
 use super::*;
 use crate::key::{Column, Kind};
-use crate::text::write::capitalised;
 
 static FIRST: Key = Key::new("first", "First", Kind::Text, "");
 static SECOND: Key = Key::new("second", "Second", Kind::Text, "");
@@ -41,7 +40,7 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
     recipe.prior("sigma", &format!("sd of {subject}"), weak_exponential(scale));
     recipe.name("effect", "the mean difference in sds");
     recipe.wording.neutrals =
-        ["delta", "effect"].map(|key| (key.into(), 0.0, format!("{} is higher", capitalised(&second.name)))).into();
+        ["delta", "effect"].map(|key| (key.into(), 0.0, format!("The mean is higher for {}", second.name))).into();
     recipe.name("change", &subject);
     recipe.wording.subject = subject;
     Ok(recipe)

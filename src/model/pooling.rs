@@ -7,6 +7,8 @@ use crate::language::Law;
 use crate::prior::NORMAL;
 use crate::text::write::{capitalised, given, round_significant};
 
+const NO_GROUPS: &str = "Choose the column for “Groups”. Or, if each row is a group, choose its trials or exposure.";
+
 static SIZE: Key = Key::new("size", "Trials or exposure", Kind::Text, "");
 static FAMILY: Key = Key::new(
     "family",
@@ -67,7 +69,8 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
                 Data::only(|it| it.numbers().is_err())(all).or(Some(0).filter(|_| all.len() == 2 && repeats(all[0])))
             })
         })
-        .transpose()?;
+        .transpose()
+        .map_err(|error| if settings.text_of(&BY).is_empty() { BY.error(NO_GROUPS) } else { error })?;
     let mut response = data.pick(&RESPONSE, Data::only(|it| it.numbers().is_ok()))?.as_numbers()?;
     let mut by = by.unwrap_or_else(|| Column::of_numbers("row", (1..=response.values.len()).map(|row| row as f64)));
     let family = family(settings, &response, size.as_ref());

@@ -4,7 +4,8 @@ use super::text::{ASSUME, Data, FUTURE, PARAMETER, PREDICTED, Recipe, weak_expon
 use super::*;
 use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
-use crate::text::write::{given, quoted};
+use crate::language::Law;
+use crate::text::write::{count_of, given, quoted, round_significant};
 
 static RESPONSE: Key = Key::new("response", "Values", Kind::Text, "");
 static BY: Key = Key::new("by", "Groups, or other values", Kind::Text, "");
@@ -97,10 +98,14 @@ fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Resul
 }
 
 /// The mean and variance are sufficient, and independent: ȳ ~ N(μ, σ/√n) and (n − 1)s²/σ² ~ χ²(n − 1).
-fn of_summaries(data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
+fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
     data.settle(LAYOUT.set("summaries"));
     if data.frame.rows() != 2 {
-        return Err(Error::new("column", "Give two rows, one for each group, under the names group, mean, sd and n."));
+        let advice = "Summaries take two, each with a group’s name, mean, sd and n. The data sheet can leave rows out.";
+        return Err(Error::new(
+            "column",
+            format!("The data have {}. {advice}", count_of(data.frame.rows() as f64, "row", "rows")),
+        ));
     }
     let mut pick = |key, headers| data.pick(key, Data::only(move |it| it.is_headed(headers)))?.as_numbers();
     let (means, sds, sizes) = (pick(&RESPONSE, SUMMARIES[0])?, pick(&SD, SUMMARIES[1])?, pick(&SIZE, SUMMARIES[2])?);
@@ -114,7 +119,7 @@ fn of_summaries(data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
                 format!("{} needs a mean, an sd above 0 and a whole size of 2 or more.", quoted(name)),
             ));
         }
-        let [y, v, size] = [("ybar", mean), ("variance", sd * sd), ("n", n)]
+        let [y, v, size] = [("ybar", mean), ("variance", round_significant(sd * sd, 14)), ("n", n)]
             .map(|(stem, value)| recipe.add(&Column::of_numbers(&format!("{stem}{number}"), [value])));
         recipe.lines.extend([
             format!("{y} ~ normal(mu{number}, sigma{number} / sqrt({size}))"),
@@ -126,6 +131,12 @@ fn of_summaries(data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
         words.push(format!("{} values of {name}", given(n)));
     }
     recipe.wording.summary = words.join(" and ");
+    // A new value is of the first group where that is asked about, and else of the second.
+    let number = if settings.text_of(&PARAMETER).ends_with('1') { 1 } else { 2 };
+    let keys = ["mu", "sigma"].map(|stem| format!("{stem}{number}"));
+    let outcome =
+        move |text: &Text, truth: &[f64]| (Law::Normal, keys.iter().map(|key| truth[text.place(key)]).collect());
+    recipe.wording.outcome = Some((format!("next value of {}", groups[number - 1].0), Box::new(outcome)));
     Ok((groups.map(|it| it.0), Column::of_numbers("", ends).centre_and_scale()))
 }
 
@@ -134,7 +145,7 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let looks_summarised = settings.text_of(&LAYOUT).is_empty()
         && SUMMARIES.iter().all(|headers| data.frame.columns.iter().any(|it| it.is_headed(headers)));
     let (names, (centre, scale)) = match is_summarised(settings) || looks_summarised {
-        true => of_summaries(data, &mut recipe)?,
+        true => of_summaries(settings, data, &mut recipe)?,
         false => of_values(settings, data, &mut recipe)?,
     };
     for (number, name) in (1..).zip(&names) {

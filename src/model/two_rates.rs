@@ -39,7 +39,7 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
         .map(|it| Some(total(Some(&counts), &it.1) / total(size.as_ref(), &it.1)).filter(|it| it.is_finite()));
     let [events, exposures] =
         [Some(&counts), size.as_ref()].map(|column| groups.each_ref().map(|it| given(total(column, &it.1))));
-    let units = size.as_ref().map_or("rows", |it| &it.name);
+    let units = size.as_ref().map_or(if groups[0].1.len() == 1 { "row" } else { "rows" }, |it| &it.name);
     let summary =
         format!("{} {} in {} {units}, and {} in {}", events[0], counts.name, exposures[0], events[1], exposures[1]);
     let per = size.as_ref().map_or("row", |it| &it.name);

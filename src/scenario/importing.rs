@@ -113,11 +113,23 @@ pub(super) fn typed(scenario: &Scenario, text: &str) -> Result<Scenario> {
     replacing(scenario, vec![key.set(reading.values)], &measure, report)
 }
 
+/// A column that the user's own text observed, and that would pass for an unknown under the new data.
+fn turned_unknown(before: &Scenario, after: &Scenario) -> Option<String> {
+    let (old, new) = (before.model.as_text()?.program(), after.model.as_text()?.program());
+    let mut names = new.variables.iter().map(|it| it.name()).filter(|_| after.definition.picks().is_empty());
+    names.find(|&name| old.columns.contains_key(name) && !new.columns.contains_key(name)).map(str::to_owned)
+}
+
 pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> {
     let (loaded, name) = (outcome(reading)?, reading.definition.name);
     let before = if name == scenario.definition.name { scenario.clone() } else { switch_model(scenario, name)? };
     let edits = loaded.edits.iter().flat_map(|edit| with_frame(&before, edit.clone(), true)).collect();
     let mut after = replacing(&before, edits, &loaded.measure, loaded.report.clone())?;
+    if let Some(name) = turned_unknown(&before, &after) {
+        return Err(refusal(format!(
+            "Your model reads a column “{name}”, which this table lacks. Change the model’s text first."
+        )));
+    }
     (after.unlinked.imported, after.unlinked.set_aside) =
         (Some(Imported { table: Rc::new(reading.settled()), is_in_use: true }), None);
     Ok(after)

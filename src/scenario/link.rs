@@ -128,13 +128,12 @@ impl Scenario {
 
     /// The columns that may travel. Of a file, those are the ones that the model names.
     pub fn shared_columns(&self) -> Option<Frame> {
-        let (mut frame, code) = (self.columns()?, self.text_of(&custom::CODE));
-        let picked: Vec<String> = self.picks().flat_map(|pick| self.picked(pick.key)).collect();
-        let is_written = |name: &str| {
-            self.definition.picks().is_empty()
-                && code.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)).any(|word| word == name)
-        };
-        let is_used = |name: &str| picked.iter().any(|it| it == name) || is_written(name);
+        let (mut frame, mut used) =
+            (self.columns()?, Vec::from_iter(self.picks().flat_map(|pick| self.picked(pick.key))));
+        if self.definition.picks().is_empty() {
+            used = crate::language::names(&self.text_of(&custom::CODE));
+        }
+        let is_used = |name: &str| used.iter().any(|it| it == name);
         if frame.is_private {
             frame.columns.retain(|it| is_used(&it.name) || is_used(&identifier(&it.name)));
         }

@@ -81,6 +81,7 @@ impl Picks {
             // A lone column called Frequency is what was measured.
             let leaves_values = wanted.required
                 || picks.column(Part::Value).is_some()
+                || (definition.columns[0].content == Content::Categories && present.len() > 1)
                 || free(&picks)
                     .into_iter()
                     .filter(|it| is_data(it) && (columns[*it].is_numeric || picks.is_binary(definition)))

@@ -22,6 +22,10 @@ pub fn figure(context: &Context, check: &Check) -> Figure {
         Statistic::Spread => "standard deviation",
         Statistic::Switches => "number of switches",
     };
+    let noun = match context.inference.model.as_text().and_then(|it| it.checked()) {
+        Some(column) => format!("{noun} of {column}"),
+        None => noun.to_owned(),
+    };
     let all = Interval::spanning(replicates.statistics.iter().copied().chain([seen]));
     let whole = check.is_whole && all.width() < 60.0;
     let (bins, fit) = if whole {
@@ -30,7 +34,7 @@ pub fn figure(context: &Context, check: &Check) -> Figure {
         (40, Axis::drawable(all).padded(0.06))
     };
     let bars = plot::histogram(fit, &mut replicates.statistics.iter().copied(), bins, Role::Predictive);
-    let x = Axis::new(format!("{} in a data set", write::capitalised(noun)), fit).scaled(if whole {
+    let x = Axis::new(format!("{} in a data set", write::capitalised(&noun)), fit).scaled(if whole {
         Scale::Whole
     } else {
         Scale::Linear

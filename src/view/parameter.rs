@@ -38,6 +38,14 @@ pub fn data_heading(analysis: &Analysis) -> String {
     format!("Data: {}{origin}", data.model.data_in_words(&analysis.scenario.words))
 }
 
+/// "At n = 10". A text's rows may be totals, or of several lengths, so it has its data in words instead.
+pub fn at_size(analysis: &Analysis, size: f64) -> String {
+    match analysis.data.model.as_text() {
+        Some(_) => format!("After {}", analysis.data.model.data_in_words(&analysis.scenario.words)),
+        None => format!("At n = {}", write::given(size)),
+    }
+}
+
 /// "Posterior Beta(9, 5)".
 pub fn titled(name: &str, marginal: &Marginal) -> String {
     marginal

@@ -1,7 +1,7 @@
 //! Which stretch of each axis is worth showing.
 
 use crate::dist::{Atom, Dist, DistRef};
-use crate::figure::Axis;
+use crate::figure::{Axis, round_up};
 use crate::infer::Inference;
 use crate::math::Interval;
 use crate::scenario::{Scenario, keys};
@@ -55,21 +55,24 @@ pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
     let prior = inference.prior().map(|prior| prior.dist.clone());
     // A prior that is merely vague is as plain from its middle as from its whole width, which would squeeze the answer.
     let is_vague = |prior: &DistRef| {
-        let (own, answer) = (prior.equal_tailed(0.5), inference.posterior.dist.equal_tailed(0.5));
-        !range.is_finite()
+        let (own, answer, whole) =
+            (prior.equal_tailed(0.5), inference.posterior.dist.equal_tailed(0.5), bulk(&**prior));
+        // A long tail would too, as a ratio's prior has.
+        let has_tail = whole.width() > (6.0 * own.width()).max(3.0 * posterior.width())
+            && posterior.padded(0.5).contains(prior.median());
+        (!range.is_finite() || (posterior.width() < NARROWEST * range.width() && scenario.definition.has_frame()))
             && prior.atoms().is_empty()
-            && own.width() > 6.0 * answer.width()
-            && bulk(&**prior).contains(answer.middle())
+            && (own.width() > 6.0 * answer.width() || has_tail)
+            && whole.contains(answer.middle())
     };
-    // So would the long tail of a ratio's prior. What matters there is where 1 lies.
-    let is_ratio = inference.quantity().is_ratio();
-    let prior = prior.filter(|prior| scenario.is(&keys::ZOOM, "all") || !(is_vague(prior) || is_ratio));
+    let prior = prior.filter(|prior| scenario.is(&keys::ZOOM, "all") || !is_vague(prior));
+    let is_near_one = inference.quantity().is_ratio() && posterior.padded(3.0).contains(1.0);
     let others: Vec<DistRef> = inference.scaled_likelihood().into_iter().chain(prior).collect();
     let window = match scenario.option(&keys::ZOOM) {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,
         "all" => framed(others.iter().fold(posterior, |all, dist| all.union(bulk(&**dist))), range),
-        _ if is_ratio && posterior.padded(3.0).contains(1.0) => around(posterior.including(1.0), &others, range),
+        _ if is_near_one => around(posterior.including(1.0), &others, range),
         _ => around(posterior, &others, range),
     };
     // Bars stand to either side of their value, even at an edge.
@@ -85,14 +88,22 @@ pub fn before_posterior(inference: &Inference, with_data: bool) -> Interval {
         inference.estimate().map(|it| Interval::around(it.value, 4.0 * it.standard_error)).filter(|it| it.width() > 0.0)
     };
     let data = inference.scaled_likelihood().map(|it| bulk(&*it)).or_else(estimated).filter(|_| with_data);
+    let answer = || bulk(&*inference.posterior.dist);
     match (data.map(|it| it.within(range)), prior) {
         (Some(data), Some(prior)) if bulk(&*prior).width() > 6.0 * data.width() && !range.is_finite() => {
             framed(data.padded(0.6), range)
         }
         (Some(data), prior) => around(data.padded(0.2).within(range), prior.as_slice(), range),
+        // Without an estimate, only the posterior has the data's scale. Round ends keep it from the middle.
+        (None, Some(prior)) if with_data && bulk(&*prior).width() > 6.0 * answer().width() && !range.is_finite() => {
+            let (step, wide) = (round_up(answer().width()), answer().padded(0.3));
+            framed(
+                Interval::new((wide.low / step).floor() * step, (wide.high / step).ceil() * step).within(range),
+                range,
+            )
+        }
         (None, Some(prior)) => around(bulk(&*prior), &[], range),
-        // Where the data have no estimate, their scale can be had only from the posterior.
-        (None, None) if with_data => framed(bulk(&*inference.posterior.dist).including(0.0).padded(1.0), range),
+        (None, None) if with_data => framed(answer().including(0.0).padded(1.0), range),
         (None, None) => Interval::around(0.0, 10.0).within(range),
     }
 }

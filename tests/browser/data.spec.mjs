@@ -102,6 +102,7 @@ test("the whole table survives reload and Back in its tab, and reaches no other"
   await expect.poll(() => page.evaluate(() => sessionStorage.length)).toBe(1);
   await page.getByLabel("Model").selectOption("exponential");
   await expect(sentence(page)).toContainText("3000 waits");
+  await expect(page).toHaveURL(/model=exponential/);
   await page.waitForTimeout(300);
   await page.reload();
   await expect.poll(() => valueCount(page)).toBe(3000);

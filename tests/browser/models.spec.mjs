@@ -59,10 +59,15 @@ test("a long run shows provisional draws before its answer", async ({ page }) =>
   const rows = Array.from({ length: 4000 }, (_, row) => row);
   const data = `column.x=${rows.map((it) => it % 17)}&column.y=${rows.map((it) => Number(it % 17 > it % 13))}`;
   await open(page);
+  // They may be on show for less time than lies between two polls.
   await page.locator("bayes-lens").evaluate((lens, scenario) => {
+    const provisional = new Promise((seen) => {
+      const look = () => /provisional/i.test(lens.shadowRoot.querySelector(".sentence").textContent) && seen();
+      new MutationObserver(look).observe(lens.shadowRoot, { subtree: true, childList: true, characterData: true });
+    });
     lens.scenario = scenario;
+    return provisional;
   }, `model=custom&code=y ~ bernoulli(p); logit(p) = a + b*x + c*x^2; a ~ normal(0,5); b ~ normal(0,5); c ~ normal(0,5)&${data}`);
-  await expect(sentence(page)).toContainText(/provisional/i, { timeout: 30_000 });
   await settled(page);
   await expect(sentence(page)).not.toContainText(/provisional/i);
 });

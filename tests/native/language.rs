@@ -48,8 +48,6 @@ fn textbook_models_and_built_in_texts_agree_with_stan() {
     check(include_str!("../reference/programs.json"));
 }
 
-/// With gamma posteriors, the ratio of the rates is (a₂ / b₂) / (a₁ / b₁) times an F(2 a₂, 2 a₁).
-
 fn assert_gradient(code: &str, data: &str) {
     let scenario = bayes_lens::scenario::Scenario::parse(&format!("model=custom&code={code}&{data}")).unwrap();
     let plain = &scenario.model.as_text().expect(code).whole;
@@ -323,4 +321,15 @@ fn a_defined_quantity_has_the_range_that_its_formula_allows() {
         );
         assert_eq!(Scenario::parse(&text).unwrap().quantity().range, range, "{formula}");
     }
+}
+
+/// One over a Gamma(1, 100) has the density 100 exp(−100 / t) / t², which peaks at 50.
+#[test]
+fn a_curve_from_draws_keeps_its_shape_beside_a_long_tail() {
+    let text = "model=custom&code=t ~ exponential(r); r ~ gamma(1, 100); life = 1 / r&column.t=90&parameter=life";
+    let dist = infer(text).question.prior.clone().unwrap().dist;
+    for t in [30.0, 50.0, 100.0, 400.0_f64] {
+        assert_close(dist.density(t), 100.0 * (-100.0 / t).exp() / (t * t), 0.1, "density");
+    }
+    assert!(dist.density(5.0) < 1e-4 && (dist.modes()[0] - 50.0).abs() < 12.0, "{:?}", dist.modes());
 }

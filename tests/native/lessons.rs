@@ -481,6 +481,8 @@ fn writing_survives_a_reload_and_each_step_can_be_undone() {
 fn an_untouched_guess_is_no_answer_and_rewording_a_question_keeps_its_codes() {
     let mut lens = open(&LINK.replace("page=3", "page=4"), &Rc::default());
     assert_eq!(give(&mut lens, &[("lesson.commit", "")])["course"]["question"]["error"], "Move the guess first.");
+    let sketched = give(&mut lens, &[("sketch", ""), ("lesson.commit", "")]);
+    assert_eq!(sketched["course"]["question"]["error"], "Move the guess first.");
     let fingerprint = |from, to| Lesson::parse(&QUIZ.replace(from, to)).unwrap().fingerprint();
     assert_eq!(fingerprint("Where is", "Where lies"), fingerprint("", ""));
     assert_ne!(fingerprint("Above 0.7", "Below 0.7"), fingerprint("", ""));

@@ -5,6 +5,7 @@ use bayes_lens::controls::Widget;
 use bayes_lens::model::MODELS;
 use bayes_lens::{predictive, summary};
 
+/// With gamma posteriors, the ratio of the rates is (a₂ / b₂) / (a₁ / b₁) times an F(2 a₂, 2 a₁).
 #[test]
 fn two_rates_agree_with_the_f_distribution() {
     let stated = "model=two-rates&assume=lambda1 ~ gamma(1, 2); lambda2 ~ gamma(1, 2)";
@@ -200,4 +201,63 @@ fn editing_as_text_keeps_the_rows_that_were_left_out() {
 fn exposures_are_not_taken_for_groups() {
     let error = summary("model=pooling&column.e=532,584,672,722,904&column.y=0,0,2,1,1").unwrap_err();
     assert!(error.message.contains("Choose the column for “Groups”"), "{error}");
+}
+
+#[test]
+fn a_column_that_no_statement_reads_stays_out_of_the_link() {
+    let mut lens = lens("model=custom");
+    load(&mut lens, "Student,Score,Ward,normal\nAda,55,x,1\nBo,71,y,0");
+    let sound = "Score ~ normal(mu, 9) # one for each Student\nmu ~ normal(70, 5)\n# mu = a + b[Ward]";
+    for code in [sound, &format!("{sound}\nEach Student has a Ward")] {
+        enter(&mut lens, "code", code);
+        let link = lens.written(bayes_lens::scenario::Scenario::link);
+        assert!(link.contains("column.Score=55,71") && link.matches("column.").count() == 1, "{link}");
+    }
+}
+
+#[test]
+fn a_table_never_turns_an_observed_column_into_an_unknown() {
+    let code = "a ~ normal(m, 1); b ~ normal(m, 1); m ~ normal(0, 9)";
+    let mut lens = lens(&format!("model=custom&code={code}&column.a=1,2&column.b=5,6"));
+    load(&mut lens, "a,c\n1,7\n2,8");
+    assert!(text(&lens).contains("column.b=5,6") && page(&lens).to_string().contains("which this table lacks"));
+}
+
+#[test]
+fn centring_resets_only_the_intercepts_prior() {
+    let mut lens = lens("model=linear-regression");
+    enter(&mut lens, "prior.beta_x.sd", "0.123");
+    enter(&mut lens, "prior.alpha.sd", "0.456");
+    enter(&mut lens, "centre", "no");
+    assert!(text(&lens).contains("0.123") && !text(&lens).contains("0.456"), "{}", text(&lens));
+}
+
+/// Under those flat priors, a new value is a t with n − 1 degrees of freedom, scaled by s √(1 + 1/n).
+#[test]
+fn summaries_predict_one_new_value() {
+    let data = "column.diet=rich,control&column.n=9,12&column.mean=13.5,10&column.sd=4,2.5";
+    let priors = "assume=mu1 ~ flat; mu2 ~ flat; sigma1 ~ gamma(0, 0); sigma2 ~ gamma(0, 0)";
+    let next = predictive(&format!("model=two-means&{data}&{priors}&parameter=mu1")).unwrap();
+    assert_close(next.sd.unwrap(), 2.5 * (13.0 / 12.0 * 11.0 / 9.0_f64).sqrt(), 0.04, "sd");
+}
+
+#[test]
+fn a_model_check_of_one_group_names_it() {
+    let mut lens = lens("model=two-means&view=predict&predict=check&statistic=largest");
+    enter(&mut lens, "predicted", "B");
+    assert!(lens.figure().sentence.contains("largest value of y for B"), "{}", lens.figure().sentence);
+    assert!(lens.figure().results.iter().any(|it| it.2 == 7.4));
+}
+
+#[test]
+fn categories_take_their_counts_whatever_their_own_header() {
+    let mut lens = lens("model=multinomial");
+    load(&mut lens, "type,count\nO,88\nA,79\nB,24");
+    assert!(text(&lens).contains("counts=88,79,24"), "{}", text(&lens));
+}
+
+#[test]
+fn a_guess_under_a_vague_prior_is_made_on_the_scale_of_the_data() {
+    let range = lens("model=pooling&parameter=theta[A]&picture=posterior&stage=data").figure().panels[0].x.range;
+    assert!(range.low < 41.0 && range.high > 60.0 && range.width() < 80.0, "{range:?}");
 }

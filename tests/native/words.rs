@@ -42,6 +42,8 @@ fn a_row_of_chances_can_be_typed_from_left_to_right() {
     for (id, chance) in [("chance1", "0.1"), ("chance2", "0.7"), ("chance3", "0.2")] {
         enter(&mut lens, &format!("hypothesis1.{id}"), chance);
     }
+    enter(&mut lens, "hypothesis1.chance3", "0.1");
+    assert!(page(&lens).to_string().contains("would add up to 0.9"));
     assert!(text(&lens).contains("chances=0.1,0.7,0.05,0.95"), "{}", text(&lens));
 }
 
@@ -53,4 +55,10 @@ fn a_prediction_has_the_authors_outcome_and_unit() {
     assert!(
         plant.figure().sentence.contains("]\u{a0}cm with") && plant.figure().panels[0].x.label == "Next plant (cm)"
     );
+}
+
+#[test]
+fn bars_are_described_at_their_own_values() {
+    let words = lens("prior=discrete(0.3:1,0.5:3,0.7:2,0.9:1)&successes=7&trials=10").words().description;
+    assert!(words.contains("Posterior peaks at 0.7,") && words.contains("Prior peaks at 0.5,"), "{words}");
 }

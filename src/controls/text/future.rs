@@ -11,7 +11,8 @@ pub fn future(context: &Context, text: &Text) -> Vec<Control> {
         let (id, all) = (format!("{}.{}", AT.name, index + 1), cells.clone());
         let set = move |cell: String| vec![AT.set(Value::Labels(replaced(&all, index, &[cell]).into()))];
         if column.labels.is_empty() {
-            let view = Interval::spanning(column.levels()).padded(0.2);
+            let seen = Interval::spanning(column.levels());
+            let view = seen.padded(1.0).within(if seen.low >= 0.0 { Interval::POSITIVE } else { Interval::REAL });
             return Control::number(
                 (&id, &format!("At {}", text.name_of(&column.name))),
                 Rule::PLACE,
@@ -28,16 +29,20 @@ pub fn future(context: &Context, text: &Text) -> Vec<Control> {
     };
     let mut controls: Vec<Control> = design.iter().enumerate().take(8).map(at).collect();
     let Some((variable, row)) = text.predicted.filter(|_| text.wording.outcome.is_none()) else { return controls };
-    let (variables, own) = (&text.program().variables, text.program().variables[variable].name());
-    let observed: Vec<(&str, &str)> = variables
-        .iter()
-        .filter(|it| it.role == language::Role::Observed)
-        .map(|it| (it.name(), text.name_of(it.name())))
-        .collect();
-    controls.extend((observed.len() > 1).then(|| Control::choice(&PREDICTED, &observed, own, vec![AT.unset()])));
+    let own = text.program().variables[variable].name();
+    controls.extend(predicted(text));
     let has_row = context.scenario.definition.future.contains(&&ROW) && !text.taken_from_row().is_empty();
     controls.extend(has_row.then(|| like_row(text, &text.program().numbers[own], row)));
     controls
+}
+
+/// The choice among several observed columns.
+pub fn predicted(text: &Text) -> Option<Control> {
+    let variables = &text.program().variables;
+    let observed = variables.iter().filter(|it| it.role == language::Role::Observed);
+    let options: Vec<(&str, &str)> = observed.map(|it| (it.name(), text.name_of(it.name()))).collect();
+    let own = variables[text.predicted?.0].name();
+    (options.len() > 1).then(|| Control::choice(&PREDICTED, &options, own, vec![AT.unset()]))
 }
 
 /// A menu of the groups, each standing for its first row. Where they are too many, the row's number.

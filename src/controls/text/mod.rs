@@ -3,7 +3,7 @@
 mod future;
 mod picks;
 
-pub use future::future;
+pub use future::{future, predicted};
 
 use super::{Context, Control, Group, Widget, reach};
 use crate::figure::Role;

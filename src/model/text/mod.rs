@@ -153,6 +153,11 @@ impl Text {
         self.source.0.set(&text[self.source.1..])
     }
 
+    /// The edit that leaves a built-in model's first prior to be suited to the data again.
+    pub fn forgetting_first_prior(&self) -> Edit {
+        self.source.0.set(self.program().text[self.source.1..].split_once('\n').map_or("", |it| it.1))
+    }
+
     /// The unknowns whose priors are plain and can be changed, in the order of the text.
     pub fn stated(&self) -> Vec<usize> {
         let variables = &self.program().variables;
@@ -220,8 +225,12 @@ impl Text {
         Some((values.clone(), self.rows_seen(&values)))
     }
 
+    pub fn has_one_sample(&self) -> bool {
+        self.program().variables.iter().filter(|it| it.role == Role::Observed && !it.is_needed).count() < 2
+    }
+
     /// The values in effect of each observed column that nothing else depends on.
-    pub fn samples(&self) -> Vec<(String, Vec<f64>)> {
+    fn samples(&self) -> Vec<(String, Vec<f64>)> {
         let sample = |variable: &language::Variable| {
             let values = self.program().columns.get(variable.name()).filter(|_| !variable.is_needed)?.numbers().ok()?;
             Some((

@@ -63,6 +63,12 @@ impl Text {
         self.laws(graph, truth, [self.predicted?.1].into_iter()).map(|(law, mut all)| (law, all.remove(0)))
     }
 
+    /// The column that a model check is of, where there are several.
+    pub fn checked(&self) -> Option<&str> {
+        let variable = &self.program().variables[self.predicted?.0];
+        (!self.has_one_sample()).then(|| self.name_of(variable.name()))
+    }
+
     /// The columns whose values the prediction takes from its row.
     pub fn taken_from_row(&self) -> Vec<&String> {
         let Some(variable) = self.predicted.map(|it| &self.program().variables[it.0]) else { return Vec::new() };

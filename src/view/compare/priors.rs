@@ -7,7 +7,7 @@ use crate::key::Kind;
 use crate::math::Interval;
 use crate::model::Method;
 use crate::text::write;
-use crate::view::parameter::{data_heading, parameter_panel, quantity_axis};
+use crate::view::parameter::{at_size, data_heading, parameter_panel, quantity_axis};
 use crate::view::{Context, handles, plot, window};
 
 /// Evidences closer than this, in logs, are a tie.
@@ -27,8 +27,8 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
     let [low, high] = [centres.low, centres.high]
         .map(|centre| write::resolved(centre, centres.width().max(posteriors[0].spread() / 10.0)));
     let mut sentence = format!(
-        "At n = {}, the estimates of {} run from {low} to {high}.",
-        write::given(write::tidy(model.data().size())),
+        "{}, the estimates of {} run from {low} to {high}.",
+        at_size(context.analysis, write::tidy(model.data().size())),
         quantity.symbol
     );
     let evidences: Vec<(&str, f64)> =

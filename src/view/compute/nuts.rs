@@ -14,8 +14,12 @@ pub fn figure(context: &Context) -> Figure {
     let posterior = &*inference.posterior.dist;
     let mut density = truth_panel(context, window::framed(window::bulk(posterior), inference.quantity().range));
     let Some((fit, Method::Nuts(run))) = inference.joint.fit().map(|fit| (fit, &fit.method)) else {
-        let sentence =
-            "With so few data or unknowns, NUTS did not give this answer. Choose another method to watch one.";
+        let sentence = match inference.joint.target(false) {
+            Some(_) => {
+                "With so few data or unknowns, this answer needed no NUTS. Choose another method to watch a sampler."
+            }
+            None => "This answer is a sum over every value of the unknown, and needs no sampler.",
+        };
         return Figure::saying(sentence).with_panels(vec![density]);
     };
     let draws: Vec<f64> = fit.draws(scenario.focus).into_iter().map(|it| it.clamp(-1e100, 1e100)).collect();

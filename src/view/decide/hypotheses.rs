@@ -150,7 +150,7 @@ pub fn range(context: &Context) -> Figure {
 pub fn no_factor(inference: &Inference) -> &'static str {
     match inference.joint.ln_evidence() {
         _ if inference.posterior.dist.effective_draws().is_some() => {
-            "Draws cannot give the Bayes factor of one exact value. Decide on a narrow range around it instead."
+            "Draws cannot give the Bayes factor of one exact value. Decide on a range instead, such as the values too small to matter."
         }
         None => "An improper prior has no evidence, so the Bayes factor does not exist. Choose a proper prior.",
         Some(_) => "The prior’s density at this null is infinite or zero, so the Bayes factor does not exist.",

@@ -24,7 +24,7 @@ fn add_block(panel: &mut Panel, role: Role, across: Interval, up: Interval) {
 /// Each hypothesis is as wide as its prior, and is filled to the height of its likelihood.
 pub(super) fn areas(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<Panel> {
     let tallest = rows.iter().map(|row| row.likelihood).fold(f64::MIN, f64::max);
-    let (top, name) = if tallest < -3.0 { (tallest, "Share of the best") } else { (0.0, "Likelihood") };
+    let (top, name) = if tallest < -3.0 { (tallest, "Relative likelihood") } else { (0.0, "Likelihood") };
     let heights = Interval::new(0.0, 1.14);
     let y = if model.observed.is_empty() { Axis::hidden(heights) } else { Axis::new(name, heights) };
     let mut square = Panel::new(Axis::new("Prior", Interval::new(-0.01, 1.0)), y);

@@ -31,14 +31,14 @@ fn in_words(expected: f64) -> String {
 
 /// Each row's solid dots and then its faint ones, in reading order, under a line of `legend` for each row.
 fn crowd(rows: &[Row], dots: &[[usize; 2]], across: usize, legend: Vec<[String; 2]>) -> Panel {
-    let (gap, columns) = (1.0 / across as f64, if rows.len() > 4 { 2 } else { 1 });
+    let (gap, columns) = (1.0 / across as f64, if rows.len() > 6 { 2 } else { 1 });
     let top = 0.09 * rows.len().div_ceil(columns) as f64 + 0.02;
     let mut panel = Panel::bare(Interval::UNIT, Interval::new(-1.0, top)).placed(Place::Tile);
     let mut places =
         (0..).map(|index: usize| (((index % across) as f64 + 0.5) * gap, -((index / across) as f64 + 0.5) * gap));
     for (index, ((row, dots), [text, brief])) in rows.iter().zip(dots).zip(legend).enumerate() {
         let at = ((index % columns) as f64 / 2.0, top - 0.09 * ((index / columns) as f64 + 0.5));
-        panel.add(Mark::caption(row.role, at, Side::Right, 0.98 / columns as f64, text).or_just(&brief).bold());
+        panel.add(Mark::caption(row.role, at, Side::Right, 1.0 / columns as f64 - 0.04, text).or_just(&brief).bold());
         for (&count, opacity) in dots.iter().zip([1.0, 0.18]) {
             let points: Vec<Point> = places.by_ref().take(count).collect();
             panel.add(Mark::new(row.role, Shape::Lattice(points, (gap, gap))).faded(opacity));
@@ -56,17 +56,24 @@ pub(super) fn panels(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec
         .zip(apportioned(&kept))
         .map(|(all, kept)| [kept.min(all), all.saturating_sub(kept)])
         .collect();
+    // A brief form has its number first, since it may yet be cut short.
     let named = |row: &Row, count: f64| {
-        [format!("{}: {}", row.name, in_words(count)), format!("{}: {}", row.name, count.round())]
+        [format!("{}: {}", row.name, in_words(count)), format!("{} {}", count.round(), row.name)]
     };
     let before = crowd(rows, &dots, ACROSS, rows.iter().zip(&all).map(|(row, &count)| named(row, count)).collect())
         .headed(format!("1000 {noun}"));
     if !is_revealed {
         let mut blank = Panel::bare(Interval::UNIT, Interval::UNIT).placed(Place::Tile);
-        let (heading, hint) =
-            if model.observed.is_empty() { (String::new(), "No evidence yet") } else { (condition(model), "?") };
-        blank.add(Mark::caption(crate::figure::Role::Muted, (0.5, 0.5), Side::Inside, 1.0, hint));
-        return vec![before, blank.headed(heading)];
+        if model.observed.is_empty() {
+            blank.add(Mark::caption(crate::figure::Role::Muted, (0.5, 0.5), Side::Inside, 1.0, "No evidence yet"));
+            return vec![before, blank];
+        }
+        let chance = |(index, row): (usize, &Row)| {
+            let y = 1.0 - (index as f64 + 0.5) / (rows.len() as f64).max(9.0);
+            Mark::caption(row.role, (0.0, y), Side::Right, 0.98, format!("{} if {}", percent(row.likelihood), row.name))
+        };
+        blank.marks.extend(rows.iter().enumerate().map(chance));
+        return vec![before, blank.headed(format!("Chance of {}", model.seen_in_words(&|it| format!("“{it}”"))))];
     }
     // Evidence so rare that a thousand would leave next to none is shown in a larger population.
     let ln_kept = model.ln_products().1 + POPULATION.ln();
@@ -77,7 +84,7 @@ pub(super) fn panels(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec
     let line = |(row, &count): (&Row, &f64)| {
         [
             format!("{} ({})", named(row, count)[0], percent(row.posterior)),
-            format!("{}: {}", row.name, percent(row.posterior)),
+            format!("{} {}", percent(row.posterior), row.name),
         ]
     };
     let heading = match power > 0.0 {

@@ -36,8 +36,15 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     let shown = |inference: &Inference| write::resolved(inference.centre(), posterior.spread() / 10.0);
     let (symbol, words) = (&now.quantity().symbol, &*scenario.words);
     let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
+    // Columns that are counted apart share no rows.
+    let last = last.filter(|_| now.model.as_text().is_none_or(|it| it.has_one_sample()));
     let sentence = match (sequence.arrival(step), last) {
-        (None, _) => format!("Before any data, {symbol} is about {}.", shown(now)),
+        (None, _) => format!(
+            "Before any data, {symbol} is about {}, and lies in {} with probability {}.",
+            shown(now),
+            posterior.shown_interval(interval),
+            write::given_percent(scenario.level())
+        ),
         (_, None) => format!("The data so far put {symbol} at about {}.", shown(now)),
         (Some((row, new)), Some(last)) => {
             let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));

@@ -6,7 +6,7 @@ use crate::figure::{Axes, Axis, Figure, Mark, Panel, Place, Point, Role, Scale};
 use crate::infer::Sequence;
 use crate::math::Interval;
 use crate::text::write;
-use crate::view::parameter::{data_heading, quantity_axis};
+use crate::view::parameter::{at_size, data_heading, quantity_axis};
 use crate::view::{plot, window};
 
 pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
@@ -54,12 +54,8 @@ pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
         let weight = state
             .weight
             .map_or(String::new(), |weight| format!(", and the data have {} of the weight", write::percent(weight)));
-        let (size, level) = (write::given(sequence.size_after(step)), write::given_percent(level));
-        format!(
-            "At n = {size}, the {level} interval for {} is {}{weight}.",
-            parameter.symbol,
-            write::interval(state.interval)
-        )
+        let (size, level) = (at_size(analysis, sequence.size_after(step)), write::given_percent(level));
+        format!("{size}, the {level} interval for {} is {}{weight}.", parameter.symbol, write::interval(state.interval))
     });
     Figure::saying(sentence).with_panels(panels)
 }

@@ -116,7 +116,7 @@ pub(super) fn panel(
     panel.headed(match (pooled, has_own) {
         _ if is_withheld => "Each one’s own data".into(),
         (_, true) if belief.role == Role::Prior => format!("○ data, ● prior median with {percent}"),
-        (Some(_), _) => format!("○ no pooling, ● partial pooling with {percent}{some}"),
+        (Some(_), _) => format!("○ no pooling, ● partial pooling: median, {percent}{some}"),
         (None, true) => format!("○ data, ● median with {percent}"),
         _ => format!("Medians with {percent}{some}"),
     })
