@@ -90,10 +90,18 @@ impl Draws {
             let values = self.sorted.iter().map(|&x| self.open(x).0).collect();
             Box::new(Self::new(values, Interval::REAL, false, 0, self.effective))
         });
-        // Past the last few draws, a pile stays at their height.
-        let x = piles[0].map_or(x, |_| x.max(self.quantile(Tail::Lower, 0.002)));
-        let (t, ln_slope) = self.open(piles[1].map_or(x, |_| x.min(self.quantile(Tail::Upper, 0.002))));
-        Some(opened.ln_density(t) + ln_slope)
+        let ln_density = |x: f64| {
+            let (t, ln_slope) = self.open(x);
+            opened.ln_density(t) + ln_slope
+        };
+        // Past the last few draws, a pile stays at their height. So does a density that is not falling to the edge.
+        let near = self.quantile(Tail::Lower, 0.02);
+        let x = match piles[0] {
+            Some(_) => x.max(self.quantile(Tail::Lower, 0.002)),
+            None if x < near && ln_density(near).exp() * (near - self.support.low) < 1.3 * 0.02 => near,
+            None => x,
+        };
+        Some(ln_density(piles[1].map_or(x, |_| x.min(self.quantile(Tail::Upper, 0.002)))))
     }
 
     /// A Gaussian kernel estimate, reflected at the edges of the support.

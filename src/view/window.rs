@@ -59,7 +59,7 @@ pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
             (prior.equal_tailed(0.5), inference.posterior.dist.equal_tailed(0.5), bulk(&**prior));
         // A long tail would too, as a ratio's prior has.
         let has_tail = whole.width() > (6.0 * own.width()).max(3.0 * posterior.width())
-            && posterior.padded(0.5).contains(prior.median());
+            && (inference.quantity().is_ratio() || posterior.contains(prior.median()));
         (!range.is_finite() || (posterior.width() < NARROWEST * range.width() && scenario.definition.has_frame()))
             && prior.atoms().is_empty()
             && (own.width() > 6.0 * answer.width() || has_tail)
