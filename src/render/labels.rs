@@ -40,6 +40,11 @@ impl<'a> Labeller<'a> {
         self.taken.push(rect);
     }
 
+    fn is_over_faint_lines(&self, rect: Rect) -> bool {
+        let enters = |piece: &[Point]| Rect::spanning(piece).overlaps(rect) && !clip::line(piece, rect).is_empty();
+        self.faint.iter().filter(|path| path.windows(2).any(enters)).nth(1).is_some()
+    }
+
     /// Places to attach a label, each with a cost. High on a curve is best.
     fn anchors(&self, mark: &Mark, strokes: &[Stroke]) -> Vec<(Point, f64)> {
         let mut points: Vec<Point> = Vec::new();
@@ -159,7 +164,7 @@ impl<'a> Labeller<'a> {
         let reach = rect.grown(2.0);
         let tip = (reach.x.clamp(anchor.0), reach.y.clamp(anchor.1));
         let leader = label.leader.then(|| Stroke::Path(vec![anchor, tip], Pen::plain(text.colour, 0.8)));
-        let halo = (crosses || self.faint.iter().filter(|path| !clip::line(path, rect).is_empty()).count() > 1)
+        let halo = (crosses || self.is_over_faint_lines(rect))
             .then(|| Stroke::Polygon(rect.corners(), Pen { opacity: 0.82, ..Pen::plain(surface.theme.paper(), 0.0) }));
         Some(leader.into_iter().chain(halo).chain([Stroke::Text(text)]).collect())
     }
