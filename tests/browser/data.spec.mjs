@@ -100,10 +100,12 @@ test("the whole table survives reload and Back in its tab, and reaches no other"
   await open(page, "model=normal");
   await load(page, HEIGHTS);
   await expect.poll(() => page.evaluate(() => sessionStorage.length)).toBe(1);
+  const kept = () => page.evaluate(() => JSON.stringify(sessionStorage));
+  let before = await kept();
   await page.getByLabel("Model").selectOption("exponential");
   await expect(sentence(page)).toContainText("3000 waits");
   await expect(page).toHaveURL(/model=exponential/);
-  await page.waitForTimeout(300);
+  await expect.poll(kept).not.toBe(before);
   await page.reload();
   await expect.poll(() => valueCount(page)).toBe(3000);
   await page.goBack();
@@ -119,8 +121,9 @@ test("the whole table survives reload and Back in its tab, and reaches no other"
     undefined,
     0,
   ]);
+  before = await kept();
   await button(page, "Forget the table").click();
-  await page.waitForTimeout(300);
+  await expect.poll(kept).not.toBe(before);
   await page.reload();
   await expect.poll(() => valueCount(page)).toBe(3000);
   await expect(button(page, "Open the data sheet")).toHaveCount(0);

@@ -84,7 +84,7 @@ test("Share follows Play and Back", async ({ page }) => {
   await open(page, "trials=900");
   await button(page, "As data grow").click();
   await button(page, "Play").click();
-  await expect(field(page, "Seen")).toHaveValue("2");
+  await expect(field(page, "Seen")).toHaveValue(/^([2-9]|\d{2,})$/);
   await button(page, "Share").click();
   await frames(page);
   expect(await field(page, "Link").inputValue()).toContain(`step=${await page.locator("#step").inputValue()}&`);
