@@ -18,7 +18,7 @@ pub struct Gesture {
     has_moved_place: bool,
 }
 
-/// Input that was not used. Only the user can give it again.
+/// Input that was not used. It is tried again only when the user types in another field.
 pub struct Refusal {
     pub id: String,
     pub typed: Option<String>,
@@ -114,18 +114,42 @@ impl Lens {
         refusals.retain_mut(|refusal| {
             let control = self.control(&refusal.id).filter(|it| it.widget.text() == refusal.value.as_deref());
             let Some((control, typed)) = control.zip(refusal.typed.as_ref()) else { return false };
-            let would_pass = |action| reduce(&self.history.present, action, self.fresh_seed).is_ok();
-            if let (Widget::Number { text, .. }, true) = (
-                &control.widget,
-                control
-                    .action(typed)
-                    .is_ok_and(|it| matches!(it, Action::Edit(_) | Action::Enter(_)) && would_pass(it)),
-            ) {
+            if let Widget::Number { text, .. } | Widget::Text { text, multiline: false } = &control.widget
+                && self.edited_by(&control, typed).is_some()
+            {
                 refusal.message = format!("This was not used: the value is still {text}. Press Enter here to use it.");
             }
             true
         });
         self.refusals = refusals;
+    }
+
+    fn edited_by(&self, control: &Control, typed: &str) -> Option<Scenario> {
+        let action = control.action(typed).ok().filter(|it| matches!(it, Action::Edit(_) | Action::Enter(_)))?;
+        reduce(&self.history.present, action, self.fresh_seed).ok()
+    }
+
+    /// Numbers that limit each other are typed in any order: 30 heads wait in their field for the 50 tosses.
+    fn take_waiting(&mut self) {
+        let Some(Gesture { control: Some(in_hand), typed: Some(typed), origin: Some(_), .. }) = &self.gesture else {
+            return;
+        };
+        let (in_hand, typed, before) = (in_hand.id.clone(), typed.clone(), self.refusals.len());
+        if self.refusals.iter().any(|it| it.id == in_hand) {
+            return;
+        }
+        for id in self.refusals.iter().map(|it| it.id.clone()).collect::<Vec<_>>() {
+            let waiting = self.refusals.iter().find(|it| it.id == id).and_then(|it| it.typed.as_ref());
+            if let Some(next) = waiting.and_then(|text| self.edited_by(&self.control(&id)?, text)) {
+                self.refusals.retain(|it| it.id != id);
+                self.commit(next);
+            }
+        }
+        // The control in hand knows only the scenario from before.
+        if self.refusals.len() < before {
+            self.begin_gesture(self.control(&in_hand));
+            self.gesture.iter_mut().for_each(|gesture| gesture.typed = Some(typed.clone()));
+        }
     }
 
     pub(super) fn attempt(&mut self, id: &str, typed: Option<&str>, action: Result<Action, String>) -> bool {
@@ -185,6 +209,7 @@ impl Lens {
 
     /// Focus left a field, or Enter was pressed in it.
     pub fn leave(&mut self) {
+        self.take_waiting();
         if !self.motion.is_held() {
             self.end_gesture();
         }
@@ -193,6 +218,7 @@ impl Lens {
 
     /// Input has paused, so errors are no longer those of a half-typed number.
     pub fn settle(&mut self) {
+        self.take_waiting();
         self.refusals.iter_mut().for_each(|refusal| refusal.is_settled = true);
         if self.gesture.as_ref().is_some_and(|gesture| gesture.typed.is_none()) && !self.motion.is_held() {
             self.end_gesture();

@@ -36,7 +36,9 @@ pub fn controls(context: &Context) -> Vec<Control> {
         Mode::Future if is_named => vec![of(&keys::OF)],
         Mode::Sampling => {
             let truths = source::truths(context).into_iter().filter(|_| !scenario.is_simulated());
-            truths.chain(amount(scenario)).collect()
+            // Data scaled up from a few would keep their own MLE, and never come to the truth.
+            let amount = amount(scenario).filter(|_| !scenario.is_simulated() || scenario.has(&keys::AMOUNT));
+            truths.chain(amount).collect()
         }
         Mode::Future => future(context),
         Mode::Check => {
@@ -61,13 +63,10 @@ pub fn controls(context: &Context) -> Vec<Control> {
         Mode::Factor => place(context, &keys::NULL).into_iter().chain([of(&keys::THRESHOLD)]).collect(),
         Mode::Estimate => estimate(context),
         Mode::Range => range_ends(context, &keys::RANGE),
-        Mode::Point => {
-            let has_spike = scenario
-                .optional(&keys::NULL)
-                .zip(scenario.priors.first())
-                .is_some_and(|(null, prior)| has_atom(prior, null));
-            place(context, &keys::NULL).into_iter().chain((!has_spike).then(|| of(&keys::ODDS))).collect()
-        }
+        Mode::Point => place(context, &keys::NULL)
+            .into_iter()
+            .chain((!context.guide.has_own_odds).then(|| of(&keys::ODDS)))
+            .collect(),
         Mode::Priors => priors(context),
         Mode::Repeated => {
             let procedure = among(scenario, &keys::PROCEDURE, &procedures(&*scenario.model, scenario.focus), &[]);
@@ -101,14 +100,6 @@ pub fn controls(context: &Context) -> Vec<Control> {
 fn has_values(scenario: &Scenario) -> bool {
     scenario.definition.values_key().is_some_and(|key| scenario.has(key) || scenario.is_simulated())
         || scenario.model.as_text().is_some_and(|it| it.rows > 1)
-}
-
-fn has_atom(prior: &Prior, at: f64) -> bool {
-    match prior {
-        Prior::Mix(parts) => parts.iter().any(|part| part.0 > 0.0 && has_atom(&part.1, at)),
-        Prior::Discrete(points) => points.iter().any(|point| point.0 == at && point.1 > 0.0),
-        _ => prior.of(&crate::prior::POINT) == Some([at]),
-    }
 }
 
 /// A choice among the options on offer, which `forgets` what was set for the last one.

@@ -27,7 +27,13 @@ pub fn controls(scenario: &Scenario) -> Vec<Control> {
     let mut controls = vec![of(&keys::TITLE)];
     controls[0].widget = Widget::Text { text: scenario.title(), multiline: false };
     if scenario.model.as_hypotheses().is_none() {
-        controls.extend(keys::NAMING.map(of));
+        controls.extend(keys::NAMING.map(|key| {
+            let mut control = of(key);
+            if key == &keys::UNIT && scenario.quantity().misreads(&scenario.text_of(key)) {
+                control.report = "This is a share out of 1 and not out of 100, so the unit is left off.".into();
+            }
+            control
+        }));
         controls.extend(definition.nouns.iter().map(|slot| {
             let (noun, mut control) = (slot.noun(scenario), of(slot.key));
             if noun.is_given && !scenario.text_of(slot.key).contains(',') {

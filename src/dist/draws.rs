@@ -177,8 +177,8 @@ impl Dist for Draws {
 
     fn ln_density(&self, x: f64) -> f64 {
         if self.counts {
-            // Counts spread thinner than the draws borrow from their neighbours.
-            let reach = (self.spread() / 8.0).floor();
+            // Counts spread thinner than the draws borrow from their neighbours, but less so where they may pile up.
+            let reach = (self.spread().min(x - self.support.low).min(self.support.high - x) / 8.0).floor().max(0.0);
             return ((self.share_below(x + reach) - self.share_below(x.next_down() - reach)) / (2.0 * reach + 1.0))
                 .ln();
         }

@@ -27,8 +27,18 @@ impl dyn Dist + '_ {
         self.shown_with(value, self.central_error())
     }
 
+    /// A centre without its error. It is told from values `apart` away, as far as any draws allow.
+    pub fn shown_centre(&self, value: f64, apart: f64) -> String {
+        let error = self.central_error().filter(|&it| it > 0.0);
+        error.map_or_else(|| write::resolved(value, apart), |error| write::to_error(value, error))
+    }
+
     pub fn shown_sd(&self) -> String {
-        self.shown_with(self.sd(), self.sd_error())
+        self.shown_sd_times(1.0)
+    }
+
+    pub fn shown_sd_times(&self, factor: f64) -> String {
+        self.shown_with(self.sd().map(|it| it * factor), self.sd_error().map(|it| it * factor))
     }
 
     pub fn shown_median(&self) -> String {

@@ -3,7 +3,7 @@
 use crate::analysis::Analysis;
 use crate::figure::{Figure, Scale};
 use crate::report::Summary;
-use crate::scenario::keys;
+use crate::scenario::{Mode, keys};
 use crate::text::write;
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
@@ -21,9 +21,17 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
     };
     let quantity = scenario.quantity();
     let data = analysis.data.model.data_in_words(&scenario.words);
-    for (name, words) in
-        [("title", &figure.title), ("note", &figure.note), ("unknown", &quantity.label()), ("data", &data)]
-    {
+    let predicted = match scenario.mode() {
+        Mode::Future => analysis.data.model.outcome_in_words(scenario.future(), &scenario.words),
+        _ => String::new(),
+    };
+    for (name, words) in [
+        ("title", &figure.title),
+        ("note", &figure.note),
+        ("unknown", &quantity.label()),
+        ("data", &data),
+        ("predicted", &predicted),
+    ] {
         if !words.is_empty() {
             row(words, name, None, None);
         }

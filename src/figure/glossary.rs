@@ -1,6 +1,5 @@
 //! The terms of art, each in two plain sentences: what it is, and what it comes to in the figure at hand.
 
-use crate::math::Interval;
 use crate::text::write;
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +10,10 @@ pub struct Facts {
     pub unknowns: Vec<(String, String)>,
     pub data: Option<String>,
     pub level: f64,
-    pub prior_centre: Option<f64>,
-    pub mle: Option<f64>,
-    pub centre: Option<f64>,
-    pub interval: Option<Interval>,
+    pub prior_centre: Option<String>,
+    pub mle: Option<String>,
+    pub centre: Option<String>,
+    pub interval: Option<String>,
 }
 
 pub struct Term {
@@ -109,8 +108,8 @@ pub static TERMS: &[Term] = &[
     term(
         "Evidence",
         &["evidence"],
-        "The evidence is the chance of these data, averaged over all that the prior allows.",
-        &["It is the total of prior × likelihood, and dividing by it gives the posterior."],
+        "Evidence is what was observed, and also the name for its chance, averaged over all that the prior allows.",
+        &["That chance is the total of prior × likelihood, and dividing by it gives the posterior."],
     ),
     term(
         "Standard deviation",
@@ -174,7 +173,7 @@ pub static TERMS: &[Term] = &[
     ),
     term(
         "Confidence interval",
-        &["wald", "wilson", "frequentist"],
+        &["confidence intervals", "confidence interval", "wald", "wilson", "frequentist"],
         "A confidence interval comes from a recipe that is meant to catch the truth in {level} of repeated experiments.",
         &["It uses no prior, and gives no probability that this one interval holds {x}."],
     ),
@@ -249,17 +248,15 @@ impl Term {
 
 impl Facts {
     fn blank(&self, name: &str) -> Option<String> {
-        let number =
-            |value: Option<f64>| Some(write::resolved_brief(value?, self.interval.map_or(0.0, Interval::width)));
         match name {
             "x" => Some(self.unknowns.first().map_or("the unknown".into(), |it| it.0.clone())),
             "data" => self.data.clone(),
             "level" => Some(write::given_percent(self.level)),
             "tail" => Some(write::given_percent((1.0 - self.level) / 2.0)),
-            "prior" => number(self.prior_centre),
-            "mle" => number(self.mle),
-            "centre" => number(self.centre),
-            _ => self.interval.map(write::interval),
+            "prior" => self.prior_centre.clone(),
+            "mle" => self.mle.clone(),
+            "centre" => self.centre.clone(),
+            _ => self.interval.clone(),
         }
     }
 

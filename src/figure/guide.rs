@@ -26,6 +26,8 @@ pub struct Guide {
     pub axes: Option<[f64; 3]>,
     /// Whether the prior and the data disagree.
     pub is_in_conflict: bool,
+    /// Whether the prior has mass at the null, and so gives the odds against it.
+    pub has_own_odds: bool,
     /// A guess to start from.
     pub guess: Option<Prior>,
     /// The end of the `steps` slider, where that depends on the posterior.

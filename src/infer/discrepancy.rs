@@ -22,8 +22,10 @@ impl Discrepancy {
     pub fn of(draws: &[f64], found: Diagnostics, truth: &dyn Dist) -> Option<Self> {
         let share =
             |range: Interval| draws.iter().filter(|&&draw| range.contains(draw)).count() as f64 / draws.len() as f64;
-        let ess = found.bulk_ess.min(found.tail_ess).max(1.0);
-        let is_off = |share: f64, p: f64| (share - p).abs() > MOST_ERRORS * (p * (1.0 - p) / ess).sqrt();
+        // The variances of two runs add up, and `truth` may be a run too.
+        let per_draw = truth.effective_draws().map_or(0.0, f64::recip);
+        let both = per_draw + found.bulk_ess.min(found.tail_ess).max(1.0).recip();
+        let is_off = |share: f64, p: f64| (share - p).abs() > MOST_ERRORS * (p * (1.0 - p) * both).sqrt();
         let troughs = truth.troughs();
         let missed = truth.modes().into_iter().filter_map(|mode| {
             let low = troughs.iter().rev().find(|&&trough| trough < mode).unwrap_or(&f64::NEG_INFINITY);
@@ -32,8 +34,9 @@ impl Discrepancy {
             (share(hump) < p / 10.0 && is_off(share(hump), p)).then_some((mode, p))
         });
         let of_mean = || {
-            let (own, right) = (mean(draws), truth.variance().and(truth.mean())?);
-            ((own - right).abs() > MOST_ERRORS * found.mcse).then_some(Self::Mean(own, right))
+            let (own, right) = (mean(draws), truth.mean()?);
+            let error = found.mcse.hypot((truth.variance()? * per_draw).sqrt());
+            ((own - right).abs() > MOST_ERRORS * error).then_some(Self::Mean(own, right))
         };
         let of_share = |p: f64| {
             let x = truth.quantile(Tail::Lower, p);

@@ -91,7 +91,12 @@ fn span(text: &str, depth: usize) -> Option<(MathNode, &str)> {
 fn spans(text: &str, depth: usize) -> Vec<MathNode> {
     let (mut nodes, mut rest) = (Vec::new(), text);
     while let Some(next) = rest.chars().next() {
-        if let Some((node, after)) = (depth < 3).then(|| span(rest, depth)).flatten() {
+        // As in 0.4*0.1 + (a)*b.
+        let is_times = next == '*'
+            && text[..text.len() - rest.len()]
+                .trim_end_matches('*')
+                .ends_with(|c: char| c.is_alphanumeric() || ")%".contains(c));
+        if let Some((node, after)) = (depth < 3 && !is_times).then(|| span(rest, depth)).flatten() {
             nodes.push(node);
             rest = after;
             continue;

@@ -128,6 +128,15 @@ impl Question {
         Ok(())
     }
 
+    fn takes_any_number(&self, scenario: &Scenario) -> bool {
+        let possible = match self.target {
+            Target::PredictedMean => f64::INFINITY,
+            target if target.is_probability() => 1.0,
+            _ => scenario.quantity().range.width(),
+        };
+        self.tolerance.is_some_and(|it| 2.0 * it >= possible)
+    }
+
     /// Whether it can be put to this figure.
     pub fn check(&self, scenario: Option<&Scenario>) -> Result<(), String> {
         let is_named = scenario.is_some_and(|it| it.model.as_hypotheses().is_some());
@@ -136,6 +145,9 @@ impl Question {
             (Kind::Choice, _) if self.options.len() < 2 => "A choice needs at least two options.",
             (Kind::Choice, _) => return Ok(()),
             (_, None) => "This kind of question needs a figure.",
+            (Kind::Number, Some(it)) if self.takes_any_number(it) => {
+                "The tolerance is so wide that nearly any answer would be right. For two points in a hundred, write 0.02 or 2%."
+            }
             (Kind::Number, _) if is_named && self.target == Target::Probability => return Ok(()),
             _ if is_named => "With named hypotheses, ask for a choice or for the hypothesis’s probability.",
             (Kind::Number, Some(it)) if self.target == Target::Probability && !it.has(&keys::RANGE) => {

@@ -136,7 +136,13 @@ impl Hypotheses {
             2.0 => format!("{} twice", write(kind)),
             _ => format!("{} {} times", write(kind), given(count)),
         };
-        listing(&self.kinds.iter().zip(self.counts()).filter(|it| it.1 > 0.0).map(one).collect::<Vec<_>>(), "and")
+        let counted: Vec<String> = self.kinds.iter().zip(self.counts()).filter(|it| it.1 > 0.0).map(one).collect();
+        // The likelihoods are those of one order, and not of all that give these counts.
+        match self.observed.len() {
+            _ if counted.len() < 2 => counted.concat(),
+            ..=3 => self.observed.iter().map(|&kind| write(&self.kinds[kind])).collect::<Vec<_>>().join(" then "),
+            _ => format!("{} (in the order seen)", listing(&counted, "and")),
+        }
     }
 
     /// The edits that give a scenario this table and these observations.

@@ -5,9 +5,10 @@ use super::*;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Law;
 use crate::prior::NORMAL;
-use crate::text::write::{capitalised, given, round_significant};
+use crate::text::write::{capitalised, given, quoted, round_significant};
 
 const NO_GROUPS: &str = "Choose the column for “Groups”. Or, if each row is a group, choose its trials or exposure.";
+const ONE_ROW_EACH: &str = "Each group has one row, which cannot show the spread within a group. If the outcome is a count, choose its trials or exposure.";
 
 static SIZE: Key = Key::new("size", "Trials or exposure", Kind::Text, "");
 static FAMILY: Key = Key::new(
@@ -74,7 +75,13 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let mut response = data.pick(&RESPONSE, Data::only(|it| it.numbers().is_ok()))?.as_numbers()?;
     let mut by = by.unwrap_or_else(|| Column::of_numbers("row", (1..=response.values.len()).map(|row| row as f64)));
     let family = family(settings, &response, size.as_ref());
+    if family == "measurements" && settings.text_of(&FAMILY).is_empty() && by.levels().len() == by.values.len() {
+        return Err(SIZE.error(ONE_ROW_EACH));
+    }
     data.settle(FAMILY.set(family));
+    if family == "proportions" && size.is_none() && response.values.iter().any(|&it| it > 1.0) {
+        return Err(SIZE.error(format!("{} goes above 1, so choose the column of trials.", quoted(&response.name))));
+    }
     size.take_if(|_| family == "measurements");
     Data::complete(
         &mut [&mut by, &mut response].into_iter().chain(&mut size).collect::<Vec<_>>(),
@@ -152,6 +159,7 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         (_, mean) => (law, vec![mean, truth[2]]),
     };
     wording.outcome = Some((format!("next {name} for {whose}{of}"), Box::new(outcome)));
+    wording.ends_in_size = size.is_some();
     wording.design.extend(size.map(|it| (it, typical)));
     wording.draw = Some(Box::new(move |text, picture| {
         let first = text.elements(text.program().place("theta").filter(|_| picture == "intervals")?)[0];

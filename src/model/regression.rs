@@ -98,7 +98,7 @@ impl Design {
         let line = truth[0] + self.slopes.iter().zip(&truth[1..]).map(term).sum::<f64>();
         match self.law {
             Law::Bernoulli => inv_logit(line),
-            Law::Poisson => line.min(34.0).exp(),
+            Law::Poisson => line.min(200.0).exp(),
             _ => line,
         }
     }
@@ -311,6 +311,7 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
         let chosen = settings.labels(&AT).and_then(|all| it.value_of(all.get(design.at.len())?)).filter(|&it| it > 0.0);
         (it.name.clone(), chosen.unwrap_or(write::round_significant(it.centre_and_scale().0, 1)))
     });
+    wording.ends_in_size = exposure.is_some();
     wording.design.extend(design.size.clone().zip(exposure.as_ref().map(|it| it.1)));
     let all = (0..design.at.len())
         .map(|it| design.setting(it))

@@ -119,8 +119,18 @@ impl Words {
         if !self.symbol.is_empty() {
             own.symbol = self.symbol.clone();
         }
-        own.unit = self.unit.clone();
+        own.unit = if own.misreads(&self.unit) { String::new() } else { self.unit.clone() };
         quantities
+    }
+}
+
+impl Quantity {
+    /// A share is given from 0 to 1, so with this unit 0.64 would read as 0.64%.
+    pub fn misreads(&self, unit: &str) -> bool {
+        let unit = unit.to_lowercase().replace(' ', "");
+        self.range.high == 1.0
+            && self.range.low >= -1.0
+            && (unit.contains('%') || unit.starts_with("percent") || unit == "pp")
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Scenario, Stream, importing, keys, link};
 use crate::error::Result;
 use crate::key::{Edit, Frame, Key, Value};
-use crate::model::{as_text, custom};
+use crate::model::{as_text, custom, text};
 use crate::table::Reading;
 use std::rc::Rc;
 
@@ -95,6 +95,7 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
         }
         (after, _) => after?,
     };
+    after = without_stale(before, after, &edits)?;
     // A text that cannot be read has no quantity, and the words wait for it.
     if after.quantity().key != before.quantity().key && [&after, before].iter().all(|it| !it.quantity().key.is_empty())
     {
@@ -118,18 +119,34 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
     Ok(after)
 }
 
+/// Rivals are to one unknown's prior, and a value such as a null is on the scale of one outcome.
+fn without_stale(before: &Scenario, after: Scenario, edits: &[Edit]) -> Result<Scenario> {
+    let rivalry = || keys::RIVALS.iter().chain(&keys::NAMES[1..]).copied().chain([&keys::VARY]);
+    let is_varied_gone =
+        after.has(&keys::VARY) && after.varied_in_text().is_some_and(|it| !after.is(&keys::VARY, it.1.name()));
+    let is_other_outcome = before.picks().take(1).any(|pick| before.picked(pick.key) != after.picked(pick.key));
+    let mut stale: Vec<Edit> = rivalry().filter(|_| is_varied_gone).map(|key| key.unset()).collect();
+    if is_other_outcome {
+        stale.extend(
+            rivalry().chain(keys::OF_THE_QUANTITY.iter().copied()).chain([&keys::OUTCOME]).map(|key| key.unset()),
+        );
+    } else if edits.contains(&text::ASSUME.unset()) {
+        stale.extend(after.unsuggesting());
+    }
+    if stale.is_empty() { Ok(after) } else { after.edited(stale) }
+}
+
 fn rewritten(before: &Scenario) -> Result<Scenario> {
     let written = as_text(before.definition, before, &*before.model, &before.priors, before.focus);
     let (code, frame, name) = written.ok_or_else(|| custom::CODE.error("This model cannot be written as text."))?;
     let kept =
         keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| Edit { key, value: before.given(key).cloned() });
-    let own = [
-        custom::CODE.set(&*code),
-        custom::COLUMNS.set(Value::Frame(frame.clone())),
-        crate::model::text::PARAMETER.set(&*name),
-    ];
+    let own = [custom::CODE.set(&*code), custom::COLUMNS.set(Value::Frame(frame.clone())), text::PARAMETER.set(&*name)];
     let mut after = switch_model(before, custom::DEFINITION.name)?
         .edited(own.into_iter().chain(kept).chain([keys::EXAMPLE.unset()]).collect())?;
+    if let Some((old, new)) = before.model.as_text().zip(after.model.as_text()) {
+        after = after.edited(new.predicting_as(old, &name))?;
+    }
     after.unlinked.rewritten = Some(frame);
     Ok(after.beside(before.table().cloned()))
 }
@@ -179,7 +196,9 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
         after = after.edited([key.set(values.clone())].into_iter().chain(words).collect())?.fitted()?;
     }
     if let Some((key, frame)) = definition.frame_key().zip(carried_columns(before, &after)) {
-        after = after.edited(importing::with_frame(&after, key.set(Value::Frame(frame)), true))?;
+        let edits = importing::with_frame(&after, key.set(Value::Frame(frame)), true);
+        after.unlinked.suggested = unlinked.suggested.clone();
+        after = without_stale(&after, after.edited(edits.clone())?, &edits)?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
     if shared.is_none() {
@@ -198,8 +217,11 @@ fn own_columns(scenario: &Scenario) -> Option<Frame> {
 }
 
 /// The user's columns go along to another model. A table that was typed there stays, unless they are a newer version of it.
+/// So does one that the user's own text needs.
 fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
     let new = own_columns(before).filter(|it| Some(it) != before.unlinked.rewritten.as_ref())?;
-    let typed = own_columns(after).filter(|it| !it.is_private);
+    let own_text = after.model.as_text().filter(|_| after.definition.picks().is_empty());
+    let is_needed = own_text.is_some_and(|it| it.program().columns.keys().any(|name| new.column(name).is_none()));
+    let typed = own_columns(after).filter(|it| !it.is_private || is_needed);
     typed.is_none_or(|old| old != new && old.columns.iter().all(|it| new.column(&it.name).is_some())).then_some(new)
 }

@@ -54,9 +54,7 @@ impl Scenario {
         for edit in edits.iter().filter(|edit| !self.unlinked.replaced.iter().any(|it| it.key == edit.key)) {
             earlier.push(Edit { key: edit.key, value: self.given(edit.key).cloned() });
         }
-        // What the page picked for the earlier data goes with the prior that it picked for them.
-        let stale = self.unlinked.suggested.iter().filter(|edit| edit.value.as_ref() == self.given(edit.key));
-        let mut fitted = self.edited(stale.map(|edit| edit.key.unset()).chain(edits).collect())?;
+        let mut fitted = self.edited(self.unsuggesting().chain(edits).collect())?;
         fitted.unlinked.replaced = earlier;
         Ok(fitted)
     }
@@ -82,6 +80,12 @@ impl Scenario {
         }
         scenario.unlinked.replaced.clear();
         scenario.edited(vec![open])
+    }
+
+    /// What the page picked for the earlier data goes with the prior that it picked for them.
+    pub(super) fn unsuggesting(&self) -> impl Iterator<Item = Edit> {
+        let untouched = self.unlinked.suggested.iter().filter(|edit| edit.value.as_ref() == self.given(edit.key));
+        untouched.map(|edit| edit.key.unset())
     }
 
     /// With defaults that a figure has shown.

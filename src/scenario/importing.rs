@@ -36,6 +36,9 @@ pub(super) fn with_frame(scenario: &Scenario, edit: Edit, is_other_source: bool)
     let has_all = scenario.picks().flat_map(|pick| scenario.picked(pick.key)).all(|name| frame.column(&name).is_some());
     let forgotten: Vec<&'static Key> = match text {
         Some(it) if has_all && !is_other_source && !it.wording.is_suited => Vec::new(),
+        Some(_) if has_all && is_other_source && definition.future.contains(&&text::AT) => {
+            vec![&text::ASSUME, &text::AT]
+        }
         Some(_) if has_all => vec![&text::ASSUME],
         // Switches and choices with a default are about the model, and not the columns.
         _ => definition

@@ -61,6 +61,7 @@ impl Scenario {
             ("view", "compare" | "compute") => is_text || model.has_sufficient_stats(),
             ("learn", "trial") => self.definition.compares_groups(),
             ("method", "nuts") => is_text,
+            ("decide", "point") => model.as_text().is_none_or(|it| it.may_have_density(self.focus)),
             ("update", "product" | "panels")
             | ("method", "grid" | "quadrature" | "laplace" | "monte-carlo" | "all") => {
                 model.as_one_parameter().is_some()

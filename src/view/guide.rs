@@ -2,7 +2,7 @@
 
 use super::window;
 use crate::analysis::Analysis;
-use crate::dist::Dist;
+use crate::dist::{Dist, DistRef};
 use crate::figure::Guide;
 use crate::figure::glossary::Facts;
 use crate::math::{Interval, sorted_distinct};
@@ -36,17 +36,23 @@ pub fn facts(analysis: &Analysis) -> Facts {
         return facts;
     }
     facts.unknowns = unknowns.map(|it| (it.symbol.clone(), it.name.clone())).collect();
+    let now = analysis.inference.as_ref().ok().filter(|_| !scenario.is_unrevealed());
+    let interval = now.map(|it| it.posterior.dist.equal_tailed(facts.level));
+    let width = interval.map_or(0.0, Interval::width);
+    let centre = |dist: &DistRef, value: f64| match dist.effective_draws() {
+        Some(_) => dist.shown_centre(value, width),
+        None => write::resolved_brief(value, width),
+    };
     facts.prior_centre = question
         .prior
         .as_ref()
-        .map(|it| if question.quantity.is_ratio() { it.dist.median() } else { it.dist.centre() });
+        .map(|it| centre(&it.dist, if question.quantity.is_ratio() { it.dist.median() } else { it.dist.centre() }));
     if model.has_data() && !scenario.is_withholding("prior") {
-        (facts.data, facts.mle) =
-            (Some(model.data_in_words(&scenario.words)), model.estimate(question.focus).map(|it| it.value));
+        facts.data = Some(model.data_in_words(&scenario.words));
+        facts.mle = model.estimate(question.focus).map(|it| write::resolved_brief(it.value, width));
     }
-    if let Some(now) = analysis.inference.as_ref().ok().filter(|_| !scenario.is_unrevealed()) {
-        (facts.centre, facts.interval) = (Some(now.centre()), Some(now.posterior.dist.equal_tailed(facts.level)));
-    }
+    facts.centre = now.map(|it| centre(&it.posterior.dist, it.centre()));
+    facts.interval = now.zip(interval).map(|(it, interval)| it.posterior.dist.shown_interval(interval));
     facts
 }
 

@@ -1,7 +1,7 @@
 //! Distributions as marks.
 
 use crate::dist::{Dist, DistRef};
-use crate::figure::{Axis, Callout, Mark, Panel, Place, Point, Reading, Role, Shape, Side};
+use crate::figure::{Axis, Callout, Effect, Mark, Panel, Place, Point, Reading, Role, Shape, Side};
 use crate::math::{Interval, sorted_distinct};
 use crate::text::write;
 
@@ -60,6 +60,15 @@ fn bars(panel: &Panel, dist: &dyn Dist, role: Role) -> Mark {
     let shift = if role == Role::Prior { -width / 2.0 } else { width / 2.0 };
     let tops = dist.atoms().iter().map(|atom| (atom.at + shift, scale * atom.ln_mass.exp()));
     Mark::new(role, Shape::Bars(tops.collect(), width)).faded(if role == Role::Prior { 0.45 } else { 0.9 })
+}
+
+/// For a prior whose posterior is yet to be revealed.
+pub fn centre_bars(panel: &mut Panel) {
+    for mark in panel.marks.iter_mut().filter(|it| it.role == Role::Prior) {
+        let Shape::Bars(tops, width) = &mut mark.shape else { continue };
+        let handles = panel.handles.iter_mut().filter(|it| matches!(it.effect, Effect::Bar(..)));
+        tops.iter_mut().chain(handles.map(|it| &mut it.at)).for_each(|top| top.0 += *width / 2.0);
+    }
 }
 
 pub fn density_points(panel: &Panel, dist: &dyn Dist) -> Vec<Point> {
@@ -161,21 +170,23 @@ pub fn split_bar(parts: [(Role, f64, String); 2]) -> Panel {
 }
 
 /// Intervals one above another, each with a name and a point estimate, on the x axis of `above`.
-pub fn stacked_intervals(above: &mut Panel, rows: &[(Role, String, Interval, f64)]) -> Panel {
+/// `shown` has them as text.
+pub fn stacked_intervals(above: &mut Panel, rows: &[(Role, String, Interval, f64)], shown: &[String]) -> Panel {
     let mut panel = Panel::new(above.x.clone(), Axis::hidden(Interval::new(0.6, rows.len() as f64 + 0.9)));
     above.x.label.clear();
-    for (index, (role, name, interval, estimate)) in rows.iter().enumerate() {
+    for (index, ((role, name, interval, estimate), shown)) in rows.iter().zip(shown).enumerate() {
         let y = (rows.len() - index) as f64;
         panel.add(Mark::line(*role, vec![(interval.low, y), (interval.high, y)]).solid().bold());
         panel.add(Mark::dot(*role, (*estimate, y)));
         let seen = interval.within(panel.x.range);
-        let left = panel.x.range.fraction_of(seen.middle()) > 0.5;
-        let (x, side) = match left {
-            _ if seen.width() > 0.4 * panel.x.range.width() => (seen.middle(), Side::Above),
+        let [before, after] = [seen.low - panel.x.range.low, panel.x.range.high - seen.high];
+        // In line with its interval, a label cannot be taken for another's.
+        let (x, side) = match before > after {
+            _ if before.max(after) < 0.33 * panel.x.range.width() => (seen.middle(), Side::Above),
             true => (seen.low, Side::Left),
             false => (seen.high, Side::Right),
         };
-        panel.add(Mark::text(*role, (x, y), side, format!("{name} {}", write::interval(*interval))).or_just(name));
+        panel.add(Mark::text(*role, (x, y), side, format!("{name} {shown}")).or_just(name));
     }
     panel.placed(Place::Main(0.3 + 0.18 * rows.len() as f64))
 }

@@ -21,7 +21,14 @@ pub fn bulk(dist: &dyn Dist) -> Interval {
     }
     let most = dist.equal_tailed(0.999);
     let core = (!dist.support().is_finite()).then(|| dist.equal_tailed(0.9));
-    core.filter(|core| core.width() > 1e-3 * most.width()).map_or(most, |core| most.within(core.padded(1.0)))
+    match core {
+        Some(core) if core.width() > 1e-3 * most.width() => most.within(core.padded(1.0)),
+        // The last few draws of so long a tail would leave the rest no room.
+        Some(core) if core.width() > 0.0 && dist.effective_draws().is_some() => {
+            most.within(dist.equal_tailed(0.95).padded(0.2))
+        }
+        _ => most,
+    }
 }
 
 /// Pads `wanted`, and runs on to an edge of the parameter's range that is close by.

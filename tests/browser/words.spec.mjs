@@ -15,7 +15,7 @@ test.describe("on a phone", () => {
 
   test("the bare page has its story, its figure and + Head on the first screen", async ({ page }) => {
     await open(page, "");
-    await expect(page.locator(".welcome")).toContainText("Is this coin fair?");
+    await expect(page.locator(".welcome")).toContainText("How often does this coin land heads?");
     for (const part of [page.locator(".welcome"), page.locator("canvas"), button(page, "+ Head")]) {
       await expect(part).toBeInViewport({ ratio: 1 });
     }

@@ -16,15 +16,34 @@ fn bad_input_keeps_the_figure_and_what_was_typed() {
 }
 
 #[test]
-fn successes_typed_before_their_trials_wait_for_the_user() {
+fn numbers_that_limit_each_other_are_typed_in_any_order() {
+    for (typed, expected) in [
+        ([("successes", "44"), ("trials", "274")], "successes=44&trials=274"),
+        ([("trials", "5"), ("successes", "3")], "successes=3&trials=5"),
+    ] {
+        let mut lens = lens("");
+        typed.into_iter().for_each(|(id, input)| enter(&mut lens, id, input));
+        assert!(text(&lens).contains(expected) && control(&lens, typed[0].0)["error"].is_null(), "{}", text(&lens));
+        lens.undo();
+        assert!(text(&lens).contains("successes=7&trials=10"));
+    }
+    // A pause takes the waiting cell, and further typing keeps it.
+    let mut table = lens("model=hypotheses&evidence=a,b,c&chances=0.7,0.2,0.5,0.3&observed=3");
+    enter(&mut table, "hypothesis1.chance2", "0.4");
+    table.input("hypothesis1.chance1", "0.5");
+    table.settle();
+    enter(&mut table, "hypothesis1.chance1", "0.55");
+    assert!(text(&table).contains("chances=0.55,0.4,0.5,0.3"), "{}", text(&table));
+}
+
+#[test]
+fn a_slider_applies_no_refused_entry() {
     let mut lens = lens("");
-    enter(&mut lens, "successes", "44");
-    enter(&mut lens, "trials", "274");
-    assert!(text(&lens).contains("successes=7&trials=274"));
-    assert_eq!(shown(&lens, "successes"), "44");
+    enter(&mut lens, "successes", "12");
+    lens.slide("trials", 15.0);
+    lens.leave();
+    assert!(text(&lens).contains("successes=7&trials=15") && shown(&lens, "successes") == "12");
     assert!(control(&lens, "successes")["error"].as_str().unwrap().contains("still 7"));
-    enter(&mut lens, "successes", "44");
-    assert!(text(&lens).contains("successes=44&trials=274") && control(&lens, "successes")["error"].is_null());
 }
 
 #[test]
@@ -115,7 +134,7 @@ fn the_digits_on_the_way_to_a_number_leave_no_trace() {
     type_slowly(&mut counting, "successes", "32");
     assert!(text(&counting).contains("successes=8&trials=10"));
     type_slowly(&mut counting, "trials", "40");
-    assert!(text(&counting).contains("successes=8&trials=40"));
+    assert!(text(&counting).contains("successes=32&trials=40"));
 }
 
 #[test]

@@ -102,6 +102,17 @@ fn the_frozen_code_is_read_and_written_alike() {
     assert_eq!(Record::decode(&CODE.trim().to_lowercase()), Ok(record));
 }
 
+/// A change to a shipped lesson's title, or to a question's figure or options, would refuse its students' codes.
+#[test]
+fn every_shipped_lesson_takes_its_frozen_code() {
+    for (name, text) in SHIPPED {
+        let mut frozen = include_str!("../reference/shipped-codes.txt").lines().filter_map(|it| it.split_once(' '));
+        let record = Record::decode(frozen.find(|it| it.0 == *name).unwrap().1).unwrap();
+        let lesson = Lesson::parse(text).unwrap();
+        assert!(record.lesson == lesson.fingerprint() && record.fits(&lesson), "{name}");
+    }
+}
+
 #[test]
 fn a_code_with_any_one_letter_changed_or_cut_off_is_refused() {
     let code = CODE.trim();
@@ -163,7 +174,7 @@ fn bad_lessons_and_links_say_what_is_wrong() {
 fn prose_has_only_our_own_tags() {
     let tree = |text| serde_json::to_value(prose::blocks(text)).unwrap();
     let tag = |tag: &str, children: Value| json!({ "tag": tag, "attribute": null, "children": children });
-    let plain = "<img src=x> ![a](https://b.test/c) costs $5 or $6, and 2 * 3 * 4";
+    let plain = "<img src=x> ![a](https://b.test/c) costs $5 or $6, and 2 * 3 * 4, 0.4*0.117 + (1 - p)*q, 2**3 or 3**2";
     assert_eq!(tree(plain), json!([tag("p", json!([plain]))]));
     assert_eq!(
         tree("a\nb\n- **c**\n- `*d*`"),
@@ -500,4 +511,14 @@ fn a_lesson_that_another_replaces_outlasts_a_reload() {
     assert_eq!(earlier, json!([[0, "Bayes in five minutes (8 pages)"], [1, "Mine (1 page)"]]));
     give(&mut lens, &[("editor.earlier", "1")]);
     assert_eq!(lens.lesson_text(), mine);
+}
+
+#[test]
+fn a_tolerance_that_would_pass_everyone_is_refused() {
+    let fault = |answer, within| {
+        let text = format!("@lesson 1\n##\n@figure range=0,0.5\n@number ?\n@answer {answer}\n@within {within}");
+        Lesson::parse(&text).unwrap().first_fault().is_some()
+    };
+    assert!(fault("probability", "2") && fault("mean", "0.5"));
+    assert!(!fault("probability", "2%") && !fault("predicted-mean", "2"));
 }

@@ -1,9 +1,12 @@
 //! The ready-made models of data in columns, against closed forms and through their controls.
 
 use crate::common::{assert_close, control, enter, lens, load, page, text};
+use bayes_lens::app::Lens;
 use bayes_lens::controls::Widget;
 use bayes_lens::model::MODELS;
+use bayes_lens::scenario::keys;
 use bayes_lens::{predictive, summary};
+use std::collections::BTreeSet;
 
 /// With gamma posteriors, the ratio of the rates is (a₂ / b₂) / (a₁ / b₁) times an F(2 a₂, 2 a₁).
 #[test]
@@ -260,4 +263,121 @@ fn categories_take_their_counts_whatever_their_own_header() {
 fn a_guess_under_a_vague_prior_is_made_on_the_scale_of_the_data() {
     let range = lens("model=pooling&parameter=theta[A]&picture=posterior&stage=data").figure().panels[0].x.range;
     assert!(range.low < 41.0 && range.high > 60.0 && range.width() < 80.0, "{range:?}");
+}
+
+const HOUSES: &str =
+    "area,district,price\n90,North,250\n120,South,340\n70,East,190\n150,North,410\n100,South,300\n130,East,330";
+
+fn houses() -> Lens {
+    let mut lens = lens("model=linear-regression");
+    load(&mut lens, HOUSES);
+    for (id, input) in [("response", "price"), ("predictors.1", "yes"), ("predictors.2", "yes")] {
+        enter(&mut lens, id, input);
+    }
+    lens
+}
+
+#[test]
+fn rivals_and_suggestions_go_with_the_columns_that_they_were_for() {
+    let rivals = |lens: &Lens| text(lens).split('&').filter(|it| it.starts_with("rival")).collect::<String>();
+    let mut lens = houses();
+    enter(&mut lens, "view", "compare");
+    let of_area = rivals(&lens);
+    enter(&mut lens, "predictors.1", "no");
+    assert!(!of_area.is_empty() && rivals(&lens) != of_area && text(&lens).contains("vary=beta_district_North"));
+
+    let mut lens = crate::common::lens("model=two-means");
+    load(&mut lens, "arm,time\na,300\na,317\na,290\nb,350\nb,362\nb,333");
+    ["decide", "compare"].into_iter().for_each(|view| enter(&mut lens, "view", view));
+    load(&mut lens, "arm,time\na,0.3\na,0.317\na,0.29\nb,0.35\nb,0.362\nb,0.333");
+    let scenario = lens.scenario().unwrap();
+    assert!(!scenario.has(&keys::ESTIMATE) && scenario.prior(keys::RIVALS[0]).unwrap().arguments()[1] < 1.0);
+}
+
+#[test]
+fn editing_as_text_keeps_the_prediction_and_outlasts_a_look_at_another_model() {
+    let mean = |lens: &Lens| lens.figure().results.iter().find(|it| it.1 == "mean").unwrap().2;
+    let groups = "column.dept=A,B,F&column.admit=601,370,46&column.trials=933,585,714";
+    let mut lenses = [houses(), lens(&format!("model=pooling&{groups}&parameter=theta[F]&at=50"))];
+    enter(&mut lenses[0], "view", "predict");
+    enter(&mut lenses[0], "at.1", "140");
+    enter(&mut lenses[0], "at.2", "South");
+    enter(&mut lenses[1], "view", "predict");
+    for (lens, model) in lenses.iter_mut().zip(["linear-regression", "pooling"]) {
+        let before = mean(lens);
+        enter(lens, "rewrite", "");
+        assert_close(mean(lens), before, 0.03, model);
+        let pairs = |lens: &Lens| text(lens).split('&').map(String::from).collect::<BTreeSet<_>>();
+        let own = pairs(lens);
+        enter(lens, "model", model);
+        enter(lens, "model", "custom");
+        assert_eq!(pairs(lens), own);
+    }
+}
+
+/// With y ~ Poisson(r) and ln r ~ Normal(0, 6), SciPy's quad gives P(y = 0) = 0.4632.
+#[test]
+fn a_long_tail_of_counts_keeps_its_zeros_and_has_no_ceiling() {
+    let lens = lens("model=custom&code=y ~ poisson(r); log(r) = a; a ~ normal(0, 6)&column.y=1&view=predict&of=prior");
+    let panel = &lens.figure().panels[0];
+    let zero = panel.readings[0].points.iter().find(|it| it.0.abs() < 0.5).map(|it| it.1);
+    assert!(zero.is_some_and(|it| (it - 0.4632).abs() < 0.02) && panel.x.range.high < 1e6, "{zero:?}");
+    // The log rate is 0.5 + 0.5 × 100, all but surely.
+    let firm = "assume=alpha ~ normal(0.5, 0.0001); beta_x ~ normal(0.5, 0.0001)&centre=no";
+    let far = predictive(&format!("model=poisson-regression&column.x=0,1,2&column.y=2,3,4&{firm}&at=100")).unwrap();
+    assert_close(far.mean.unwrap().ln(), 50.5, 1e-3, "mean");
+}
+
+#[test]
+fn a_prediction_has_no_mean_where_its_outcome_has_none() {
+    for code in ["y ~ lognormal(m, s); m ~ normal(10, 2); s ~ exponential(1)", "y ~ cauchy(m, 9000); m ~ flat"] {
+        let next = predictive(&format!("model=custom&code={code}&column.y=21000,35000,18000,120000,54000,41000"));
+        assert_eq!(next.unwrap().mean, None, "{code}");
+    }
+}
+
+/// Quadrature in SciPy puts the mean of this ratio at 1.025, where the page's own run may be 0.05 out.
+#[test]
+fn a_run_is_not_condemned_for_the_noise_of_the_run_that_it_is_held_against() {
+    let data = "column.arm=a,a,a,a,b,b,b,b&column.y=0.3,0.31,0.28,0.33,0.35,0.36,0.33,0.39";
+    let lens = lens(&format!("model=two-means&{data}&parameter=ratio&view=compute&method=hmc"));
+    assert!(lens.figure().sentence.starts_with("This run can be trusted"), "{}", lens.figure().sentence);
+}
+
+#[test]
+fn numbers_from_draws_have_the_same_digits_in_every_view() {
+    let interval = |view: &str| {
+        let sentence = lens(&format!("model=pooling&{view}")).figure().sentence.clone();
+        sentence[sentence.rfind('[').unwrap()..=sentence.rfind(']').unwrap()].to_owned()
+    };
+    assert_eq!(interval("view=learn&learn=trace"), interval("view=update"));
+    let compared = lens("model=two-means&view=compare");
+    let labels: Vec<&str> = compared.figure().panels[1].marks.iter().filter_map(|it| it.name()).collect();
+    for (label, row) in labels.iter().zip(&compared.figure().tables[0].rows) {
+        assert_eq!(*label, format!("{} {}", row[0], row[3]));
+    }
+    assert_eq!(labels.len(), 3);
+}
+
+#[test]
+fn a_point_null_is_offered_only_where_it_has_an_answer() {
+    let has = |lens: &Lens, text: &str| page(lens)["controls"].to_string().contains(text);
+    assert!(!has(&lens("model=two-means&view=decide"), "point null"));
+    assert!(has(&lens("model=paired&view=decide&decide=point"), "Prior odds"));
+    let tanks = "model=custom&code=y ~ discrete_uniform(1, N); N ~ discrete_uniform(1, 99)&column.y=19,40";
+    let tanks = lens(&format!("{tanks}&view=decide&decide=point&null=50"));
+    assert!(has(&tanks, "point null") && !has(&tanks, "Prior odds"));
+}
+
+#[test]
+fn one_row_for_each_group_asks_for_its_trials() {
+    let mut lens = lens("model=pooling");
+    load(&mut lens, "hospital,deaths,operations\nA,0,47\nB,18,148\nC,8,119\nD,46,810");
+    enter(&mut lens, "response", "deaths");
+    assert!(page(&lens).to_string().contains("choose its trials or exposure"));
+    enter(&mut lens, "size", "operations");
+    assert!(lens.figure().sentence.contains("chance of deaths"), "{}", lens.figure().sentence);
+    enter(&mut lens, "view", "predict");
+    enter(&mut lens, "at.1", "0");
+    assert!(control(&lens, "at.1")["error"].is_string());
 }

@@ -1,6 +1,7 @@
 //! The author's words, and named hypotheses.
 
 use crate::common::{assert_close, enter, lens, page, text};
+use bayes_lens::figure::Shape;
 use bayes_lens::render::Theme;
 use bayes_lens::summary;
 
@@ -61,4 +62,35 @@ fn a_prediction_has_the_authors_outcome_and_unit() {
 fn bars_are_described_at_their_own_values() {
     let words = lens("prior=discrete(0.3:1,0.5:3,0.7:2,0.9:1)&successes=7&trials=10").words().description;
     assert!(words.contains("Posterior peaks at 0.7,") && words.contains("Prior peaks at 0.5,"), "{words}");
+}
+
+#[test]
+fn bars_stand_on_their_values_until_the_posterior_joins_them() {
+    let lens = lens("prior=discrete(0.5:4,0.6:3,0.7:2)&stage=data");
+    let panel = &lens.figure().panels[0];
+    let bars = panel.marks.iter().find(|it| matches!(it.shape, Shape::Bars(..))).unwrap();
+    for ((top, handle), at) in bars.points().iter().zip(&panel.handles).zip([0.5, 0.6, 0.7]) {
+        assert_close(top.0, at, 1e-12, "bar");
+        assert_close(handle.at.0, at, 1e-12, "handle");
+    }
+    assert_eq!(panel.handles.len(), 3);
+}
+
+#[test]
+fn a_share_never_reads_as_a_percentage() {
+    assert!(lens("unit=%25").figure().sentence.contains("about 0.643, and"));
+    assert!(lens("model=normal&unit=%25").figure().sentence.contains("]% with"));
+}
+
+#[test]
+fn mixed_evidence_is_told_in_its_order() {
+    let told = |seen| lens(&format!("model=hypotheses&evidence=red,blue&observed={seen}")).figure().sentence.clone();
+    assert!(told("2,1,2").starts_with("Given “blue” then “red” then “blue”,"));
+    assert!(told("2,1,2,2").starts_with("Given “red” once and “blue” 3 times (in the order seen),"));
+    assert!(told("1,1").starts_with("Given “red” twice,"));
+}
+
+#[test]
+fn a_confidence_interval_is_not_explained_as_a_credible_one() {
+    assert_eq!(lens("").explain("confidence interval").unwrap().heading, "Confidence interval");
 }

@@ -3,6 +3,7 @@
 use super::*;
 
 const MOST_GROUPS: usize = 100;
+const SIZE: Rule = Rule::within(Rule::SCALE.allowed);
 
 pub fn future(context: &Context, text: &Text) -> Vec<Control> {
     let design = &text.wording.design;
@@ -15,7 +16,7 @@ pub fn future(context: &Context, text: &Text) -> Vec<Control> {
             let view = seen.padded(1.0).within(if seen.low >= 0.0 { Interval::POSITIVE } else { Interval::REAL });
             return Control::number(
                 (&id, &format!("At {}", text.name_of(&column.name))),
-                Rule::PLACE,
+                if text.wording.ends_in_size && index + 1 == design.len() { SIZE } else { Rule::PLACE },
                 *value,
                 Some(view),
                 move |value| set(write::exact(value)),

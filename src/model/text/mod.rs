@@ -54,6 +54,8 @@ pub struct Wording {
     pub outcome_labels: Option<[String; 2]>,
     /// The predictors, each with the value to predict at.
     pub design: Vec<(Column, f64)>,
+    /// Whether the last of those is an exposure or a number of trials, and so above 0.
+    pub ends_in_size: bool,
     pub pictures: Vec<&'static str>,
     pub draw: Option<Drawing>,
     /// Whether the counts mean nothing without their exposures.
@@ -193,6 +195,14 @@ impl Text {
 
     pub fn dropped(&self) -> usize {
         self.wording.dropped + self.program().dropped
+    }
+
+    /// Whether a quantity's posterior may be known without draws, which give no density at one exact value.
+    pub fn may_have_density(&self, quantity: usize) -> bool {
+        let graph = &self.whole;
+        let is_whole = |it: usize| self.program().variables[graph.variable_of(it)].law().is_some_and(Law::is_whole);
+        graph.dimension() <= 2
+            && (graph.outputs_of_coordinates().contains(&quantity) || (0..graph.dimension()).any(is_whole))
     }
 
     /// Whether a rough posterior is known to fit in a frame.

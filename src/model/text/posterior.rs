@@ -44,8 +44,9 @@ fn moments(draws: &[f64], support: Interval) -> usize {
 /// `None` where any draw has no value.
 fn of_draws(draws: Vec<f64>, support: Interval, is_outcome: bool, most_moments: usize) -> Option<DistRef> {
     draws.iter().all(|it| !it.is_nan()).then_some(())?;
-    let (span, is_whole) =
-        (Interval::spanning(draws.iter().copied()), draws.iter().all(|it| *it == it.round() && it.abs() < 1e15));
+    let span = Interval::spanning(draws.iter().copied());
+    // Past 10¹⁵, every double is whole.
+    let is_whole = draws.iter().all(|it| *it == it.round()) && draws.iter().any(|it| it.abs() < 1e15);
     if span.width() <= 1e-13 * span.low.abs() && !is_outcome {
         return Some(Rc::new(Mixture::new(Vec::new(), vec![Atom { at: span.low, ln_mass: 0.0 }])));
     }
@@ -124,7 +125,7 @@ impl TextPosterior {
             self.model.whole.cost + self.model.whole.outputs.len()
         };
         let stride = table.len().div_ceil((200_000_000 / cost).max(200));
-        let (mut draws, mut support) = (Vec::new(), Interval::REAL);
+        let (mut draws, mut support, mut means, mut most_moments) = (Vec::new(), Interval::REAL, Vec::new(), 2);
         for truth in table.iter().step_by(stride) {
             let (law, arguments) = self.model.outcome(truth).ok_or_else(|| {
                 Error::new(
@@ -149,13 +150,23 @@ impl TextPosterior {
             } else {
                 law.support()
             };
+            // A moment that the outcome lacks at some draws, or that runs away over them, is one that the mixture lacks.
+            match (law, &arguments[..]) {
+                (Law::Cauchy, _) => most_moments = 0,
+                (Law::Student, &[df, ..]) => most_moments = most_moments.min((df.ceil() - 1.0) as usize),
+                (Law::LogNormal, &[location, scale]) => means.push((location + scale * scale / 2.0).min(200.0).exp()),
+                _ => {}
+            }
             draws.extend(
                 (0..(20_000 * stride / table.len()).clamp(1, 5))
                     .map(|_| law.draw(Interval::REAL, &arguments, &mut random)),
             );
         }
         let impossible = "The unknowns can have values that give no outcome, such as a rate below 0. Keep them in range with their priors.";
-        of_draws(draws, support, true, 2).ok_or_else(|| self.model.source.0.error(impossible))
+        if means.len() > 2 {
+            most_moments = moments(&means, support);
+        }
+        of_draws(draws, support, true, most_moments).ok_or_else(|| self.model.source.0.error(impossible))
     }
 }
 

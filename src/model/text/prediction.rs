@@ -1,6 +1,7 @@
 //! One new observation of a text's predicted column: like one of its rows, or at chosen values.
 
 use super::*;
+use crate::key::{Value, identifier};
 
 /// The first row from the `number` asked for, or else the last before it, in which no predictor is missing.
 pub(super) fn complete_row(program: &Program, variable: &language::Variable, number: f64) -> usize {
@@ -61,6 +62,39 @@ impl Text {
             None => self.moved.get_or_init(|| self.moved()).as_ref()?,
         };
         self.laws(graph, truth, [self.predicted?.1].into_iter()).map(|(law, mut all)| (law, all.remove(0)))
+    }
+
+    /// The edits that make this text predict what the built-in model that it came from did, asked about `focus`.
+    pub fn predicting_as(&self, old: &Self, focus: &str) -> Vec<Edit> {
+        let Some(variable) = old.predicted.map(|it| &old.program().variables[it.0]) else { return Vec::new() };
+        let mut chosen: Vec<(String, f64)> = Vec::new();
+        for (column, value) in &old.wording.design {
+            chosen.push((identifier(&column.name), *value));
+            // A predictor of labels has become a column of 0 and 1 for each.
+            let markers = column.levels().into_iter().filter(|_| !column.labels.is_empty());
+            chosen.extend(
+                markers
+                    .map(|it| (identifier(&format!("{} {}", column.name, column.cell(it))), f64::from(it == *value))),
+            );
+        }
+        let cell = |(column, own): &(Column, f64)| {
+            let given = chosen.iter().find(|it| it.0 == column.name || it.0 == column.name.trim_start_matches("col_"));
+            column.cell(given.map_or(*own, |it| it.1))
+        };
+        let Some(place) = self.program().place(variable.name()) else { return Vec::new() };
+        let group = focus.split_once('[').and_then(|it| it.1.strip_suffix(']'));
+        let is_in_group = |row: &usize| {
+            let mut indexes = self.program().columns.iter().filter(|it| self.program().is_index(it.0));
+            indexes.any(|(_, it)| it.values.get(*row).is_some_and(|&value| Some(&*it.cell(value)) == group))
+        };
+        let numbers = &self.program().numbers[variable.name()];
+        let row = group.and_then(|_| (0..numbers.len()).find(is_in_group));
+        let cells: Vec<String> = design(self.program(), (place, row.unwrap_or(0)), &[]).iter().map(cell).collect();
+        vec![
+            Edit { key: &PREDICTED, value: (!self.has_one_sample()).then(|| variable.name().into()) },
+            Edit { key: &ROW, value: row.map(|it| (numbers[it] as f64).into()) },
+            Edit { key: &AT, value: (!cells.is_empty()).then(|| Value::Labels(cells.into())) },
+        ]
     }
 
     /// The column that a model check is of, where there are several.

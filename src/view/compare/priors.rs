@@ -25,9 +25,11 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
     }
     let centres = Interval::spanning(rows.iter().map(|row| row.3));
     let [low, high] = [centres.low, centres.high]
-        .map(|centre| write::resolved(centre, centres.width().max(posteriors[0].spread() / 10.0)));
+        .map(|centre| posteriors[0].shown_centre(centre, centres.width().max(posteriors[0].spread() / 10.0)));
+    let shown: Vec<String> = posteriors.iter().zip(&rows).map(|(dist, row)| dist.shown_interval(row.2)).collect();
+    let span = if low == high { format!("are all {low}") } else { format!("run from {low} to {high}") };
     let mut sentence = format!(
-        "{}, the estimates of {} run from {low} to {high}.",
+        "{}, the estimates of {} {span}.",
         at_size(context.analysis, write::tidy(model.data().size())),
         quantity.symbol
     );
@@ -47,10 +49,11 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
     }
     // Draws give no evidence.
     let is_drawn = contenders.iter().all(|it| it.inference.method() == Method::Mcmc);
+    let centre = if quantity.is_ratio() { "Median" } else { "Mean" };
     let columns =
-        ["", "Prior", "Mean", &format!("{} interval", write::given_percent(level)), "Evidence", "Beside the best"];
+        ["", "Prior", centre, &format!("{} interval", write::given_percent(level)), "Evidence", "Beside the best"];
     let mut table = Table::plain("Posterior under each prior", &columns[..if is_drawn { 4 } else { 6 }]);
-    for ((it, dist), row) in contenders.iter().zip(&posteriors).zip(&rows) {
+    for ((it, dist), interval) in contenders.iter().zip(&posteriors).zip(&shown) {
         let evidence = |less: f64| {
             it.inference
                 .joint
@@ -61,18 +64,19 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
         };
         let cells = [
             it.prior.title(),
-            dist.shown(dist.mean()),
-            dist.shown_interval(row.2),
+            if quantity.is_ratio() { dist.shown_median() } else { dist.shown(dist.mean()) },
+            interval.clone(),
             evidence(0.0),
             evidence(best.unwrap_or(0.0)),
         ];
         table.row(&it.name, &cells[..table.columns.len() - 1]);
     }
-    let intervals = plot::stacked_intervals(&mut main, &rows);
+    let intervals = plot::stacked_intervals(&mut main, &rows, &shown);
     let before = model.has_data().then(|| priors(context, contenders)).flatten();
     let mut figure = Figure::saying(sentence).with_tables(vec![table]);
     for ((it, dist), row) in contenders.iter().zip(&posteriors).zip(&rows) {
         figure.record(&it.name, "mean", dist.mean());
+        figure.record(&it.name, "median", quantity.is_ratio().then_some(row.3));
         figure.record_interval(&it.name, row.2);
         figure.record(&it.name, "log evidence", it.inference.joint.ln_evidence());
     }

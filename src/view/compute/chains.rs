@@ -61,15 +61,14 @@ fn summaries(context: &Context, draws: Vec<f64>, found: Diagnostics) -> Table {
     let (truth, level) = (&*context.inference.posterior.dist, context.scenario.level());
     let moments = [truth.mean(), truth.variance()].iter().flatten().count();
     let drawn = Draws::new(draws, truth.support(), false, moments, found.bulk_ess.max(1.0));
-    let mut table = Table::new(
-        "The draws beside the right answer",
-        &[("", Role::Ink), ("Draws", Role::Draw), ("Right answer", Role::Posterior)],
-    );
+    let (heading, column) = match truth.effective_draws() {
+        Some(_) => ("The draws beside the page’s own", "The page’s"),
+        None => ("The draws beside the right answer", "Right answer"),
+    };
+    let mut table = Table::new(heading, &[("", Role::Ink), ("Draws", Role::Draw), (column, Role::Posterior)]);
+    let [own, right] = [&drawn as &dyn Dist, truth].map(|dist| dist.shown(dist.mean()));
+    table.row("Mean", &[drawn.mean().map_or(own, |mean| write::with_error(mean, found.mcse)), right]);
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| table.row(name, &[cell(&drawn), cell(truth)]);
-    row("Mean", &|dist| match (dist.effective_draws(), dist.mean()) {
-        (Some(_), Some(mean)) => write::with_error(mean, found.mcse),
-        (_, mean) => dist.shown(mean),
-    });
     row("Standard deviation", &|dist| dist.shown_sd());
     row("Median", &|dist| dist.shown_median());
     for p in [(1.0 - level) / 2.0, (1.0 + level) / 2.0] {
@@ -123,8 +122,9 @@ fn verdict(context: &Context, run: &ChainRun, mean: f64, accepted: &str) -> Stri
             let truth = &context.inference.posterior.dist;
             let means = truth.sd().map_or(String::new(), |_| {
                 format!(
-                    " Its mean is {}; the right one is {}.",
+                    " Its mean is {}; {} is {}.",
                     write::with_error(mean, found[0].mcse),
+                    if truth.effective_draws().is_some() { "the page’s own" } else { "the right one" },
                     truth.shown(truth.mean())
                 )
             });

@@ -162,10 +162,12 @@ pub fn point(context: &Context) -> Figure {
     let (null, symbol) = (scenario.number(&keys::NULL), inference.quantity().symbol.clone());
     let own_odds = inference.question.ln_odds_against(null);
     let Some(ln_factor) = inference.ln_factor_against(null) else {
-        return Figure::saying(match own_odds {
+        let mut figure = Figure::saying(match own_odds {
             Some(_) => "The prior is certain of the null, so there is nothing to weigh it against.",
             None => no_factor(inference),
         });
+        figure.guide.has_own_odds = own_odds.is_some();
+        return figure;
     };
     let (mut panel, drawn) = prior_and_posterior(context, Some(null));
     add_handle(&mut panel, null, &keys::NULL, Effect::Value);
@@ -177,6 +179,7 @@ pub fn point(context: &Context) -> Figure {
     }
     let evidence = evidence(context, &panel, null).filter(|_| own_odds.is_none());
     let mut figure = with_main(panel);
+    figure.guide.has_own_odds = own_odds.is_some();
     figure.panels.extend(evidence);
     let [alternative, claim] = ["≠", "="].map(|relation| format!("{symbol} {relation} {}", write::given(null)));
     weigh(&mut figure, [&alternative, &claim], own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()), ln_factor);

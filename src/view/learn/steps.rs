@@ -33,7 +33,8 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     }
     mark_truth(analysis, &mut panel, Panel::upright);
 
-    let shown = |inference: &Inference| write::resolved(inference.centre(), posterior.spread() / 10.0);
+    let shown =
+        |inference: &Inference| inference.posterior.dist.shown_centre(inference.centre(), posterior.spread() / 10.0);
     let (symbol, words) = (&now.quantity().symbol, &*scenario.words);
     let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
     // Columns that are counted apart share no rows.

@@ -55,7 +55,11 @@ pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
             .weight
             .map_or(String::new(), |weight| format!(", and the data have {} of the weight", write::percent(weight)));
         let (size, level) = (at_size(analysis, sequence.size_after(step)), write::given_percent(level));
-        format!("{size}, the {level} interval for {} is {}{weight}.", parameter.symbol, write::interval(state.interval))
+        let interval = analysis
+            .inference
+            .as_ref()
+            .map_or_else(|_| write::interval(state.interval), |now| now.posterior.dist.shown_interval(state.interval));
+        format!("{size}, the {level} interval for {} is {interval}{weight}.", parameter.symbol)
     });
     Figure::saying(sentence).with_panels(panels)
 }

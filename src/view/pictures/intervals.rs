@@ -1,9 +1,10 @@
 //! A forest: an interval for each of several quantities, beside what their data alone would say.
 
 use super::Belief;
+use crate::dist::DistRef;
 use crate::figure::{Axis, Figure, Mark, Panel, Point, Role, Shape, Side, Table};
 use crate::math::Interval;
-use crate::model::Intervals;
+use crate::model::{ForestRow, Intervals};
 use crate::text::write;
 use crate::view::Context;
 
@@ -60,7 +61,7 @@ pub(super) fn panel(
         let own = row.estimate.map_or("–".into(), |it| write::resolved_brief(it, dist.spread()));
         table.row(
             &row.name,
-            &[write::resolved(*median, 3.0 * dist.spread()), dist.shown_interval(*ends), own]
+            &[dist.shown_centre(*median, 3.0 * dist.spread()), dist.shown_interval(*ends), own]
                 [..table.columns.len() - 1],
         );
     }
@@ -75,7 +76,13 @@ pub(super) fn panel(
         _ => 0.04,
     };
     let count = found.len() as f64;
-    let x = context.axes.steady("intervals", Interval::new(span.at(-room), span.at(1.04)));
+    // Each name has the share of the width that it takes on a phone, where about 52 letters fit across.
+    let left = |(row, _, ends, _): &(&ForestRow, f64, Interval, DistRef)| {
+        let share = ((row.name.chars().count() + 2) as f64 / 52.0).min(0.4);
+        (row.estimate.map_or(ends.low, |it| it.min(ends.low)) - share * span.at(1.04)) / (1.0 - share)
+    };
+    let low = found.iter().filter(|_| is_named).map(left).fold(span.at(-room), f64::min);
+    let x = context.axes.steady("intervals", Interval::new(low, span.at(1.04)));
     let top = if pooled.is_some() { 0.09 * count.max(8.0) } else { 0.3 };
     let mut panel = Panel::new(Axis::new(axis, x), Axis::hidden(Interval::new(-count.max(2.0) + 0.3, top + 0.4)));
     panel.x.domain = rows.iter().map(|it| context.scenario.quantities[it.0].range).reduce(Interval::union).unwrap_or(x);

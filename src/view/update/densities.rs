@@ -78,6 +78,9 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
         }
         None => {}
     }
+    if !has_posterior {
+        plot::centre_bars(&mut panel);
+    }
     if let Some(estimate) =
         inference.estimate().filter(|_| likelihood.is_none() && !has_posterior && scenario.shows("likelihood"))
     {

@@ -37,8 +37,10 @@ pub fn apply(context: &Context, figure: &mut Figure) {
         panels[0].heading = "Before any data".into();
         figure.sentence = inference.prior().map_or(format!("The prior favours no value of {symbol}."), |prior| {
             let (interval, level) = (prior.dist.equal_tailed(scenario.level()), write::given_percent(scenario.level()));
-            let (named, interval) =
-                (inference.quantity().introduced(), in_unit(&write::interval(interval), &inference.quantity().unit));
+            let (named, interval) = (
+                inference.quantity().introduced(),
+                in_unit(&prior.dist.shown_interval(interval), &inference.quantity().unit),
+            );
             format!("Before any data, {named} lies in {interval} with probability {level}.")
         });
     }
