@@ -48,7 +48,12 @@ impl dyn Dist + '_ {
     /// The quantile with `p` below it.
     pub fn shown_quantile(&self, p: f64) -> String {
         let value = if p == 0.5 { self.median() } else { self.quantile(Tail::Lower, p) };
-        if self.is_counts() { write::given(value) } else { self.shown_with(Some(value), self.quantile_error(p)) }
+        let error = self.quantile_error(p);
+        if self.is_counts() && error.is_none_or(|it| it < 5.0) {
+            write::given(value)
+        } else {
+            self.shown_with(Some(value), error)
+        }
     }
 
     /// As `shown`, for a sentence, where a bare ± would read as the distribution's own width.
@@ -69,7 +74,7 @@ impl dyn Dist + '_ {
     /// One end of an interval.
     pub fn shown_end(&self, interval: Interval, end: f64) -> String {
         // An end that someone typed is short, and exact.
-        if self.effective_draws().is_none() || self.is_counts() || write::exact(end).len() <= 9 {
+        if self.effective_draws().is_none() || write::exact(end).len() <= 9 {
             return write::end_of(interval, end);
         }
         let error = |end: f64| self.quantile_error(self.tail(Tail::Lower, end)).unwrap_or(0.0);
