@@ -10,6 +10,8 @@ use crate::scenario::{Stream, keys};
 const EXPERIMENTS: usize = 100;
 
 pub struct Contender {
+    /// Among the priors that were asked for.
+    pub index: usize,
     pub slot: PriorSlot,
     pub name: String,
     pub prior: Prior,
@@ -29,7 +31,7 @@ pub struct Repeats {
 
 pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
     let Analysis { scenario, question, data, .. } = analysis;
-    let (slots, mut contenders) = (scenario.compared_slots(), Vec::new());
+    let (slots, mut contenders, mut failures) = (scenario.compared_slots(), Vec::new(), Vec::new());
     for (index, &slot) in slots.iter().enumerate() {
         let in_text = scenario.varied_in_text().zip(data.model.as_text());
         let own = in_text.filter(|_| index == 0).and_then(|it| it.0.1.prior());
@@ -51,8 +53,9 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
         };
         let rival = if index == 0 { analysis.inference.clone() } else { rival.await };
         match rival {
-            Ok(inference) => contenders.push(Contender { slot, name, prior: prior.clone(), inference }),
-            Err(error) => return Study::Unavailable(format!("{name}: {}", error.message)),
+            Ok(inference) => contenders.push(Contender { index, slot, name, prior: prior.clone(), inference }),
+            Err(error) if index == 0 => return Study::Unavailable(format!("{name}: {}", error.message)),
+            Err(error) => failures.push((name, error.message)),
         }
         progress.report(index, slots.len()).await;
     }
@@ -62,7 +65,7 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
                 .into(),
         )
     } else {
-        Study::Priors(contenders)
+        Study::Priors(contenders, failures)
     }
 }
 

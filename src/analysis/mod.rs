@@ -44,7 +44,8 @@ pub enum Study {
     Survey(Rc<Survey>),
     Distances(Distances),
     TrialRuns(TrialRuns),
-    Priors(Vec<Contender>),
+    /// With the name of each rival that has no answer, and why.
+    Priors(Vec<Contender>, Vec<(String, String)>),
     Repeats(Repeats),
     Sampling(SamplingDistribution),
     Reference(ReferencePosterior),

@@ -148,7 +148,7 @@ impl Editor {
             "title" => lesson.title = one_line(text)?,
             "add" => {
                 let (figure, all) = (figure()?, scenario.map(controls_of).unwrap_or_default());
-                let featured = scenario.map(|it| controls::featured(&all, it)).unwrap_or_default();
+                let featured = scenario.map(|it| controls::featured(&all, it, false)).unwrap_or_default();
                 lesson.pages.push(Page { figure, controls: featured, ..Page::default() });
                 selected = count;
             }

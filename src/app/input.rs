@@ -114,10 +114,19 @@ impl Lens {
         refusals.retain_mut(|refusal| {
             let control = self.control(&refusal.id).filter(|it| it.widget.text() == refusal.value.as_deref());
             let Some((control, typed)) = control.zip(refusal.typed.as_ref()) else { return false };
-            if let Widget::Number { text, .. } | Widget::Text { text, multiline: false } = &control.widget
-                && self.edited_by(&control, typed).is_some()
-            {
-                refusal.message = format!("This was not used: the value is still {text}. Press Enter here to use it.");
+            let tried = control.action(typed).and_then(|action| match action {
+                Action::Edit(_) | Action::Enter(_) => {
+                    reduce(&self.history.present, action, self.fresh_seed).map_err(|error| error.message)
+                }
+                _ => Err(refusal.message.clone()),
+            });
+            match (tried, &control.widget) {
+                (Err(message), _) => refusal.message = message,
+                (Ok(_), Widget::Number { text, .. } | Widget::Text { text, multiline: false }) => {
+                    refusal.message =
+                        format!("This was not used: the value is still {text}. Press Enter here to use it.");
+                }
+                _ => {}
             }
             true
         });
@@ -130,14 +139,8 @@ impl Lens {
     }
 
     /// Numbers that limit each other are typed in any order: 30 heads wait in their field for the 50 tosses.
-    fn take_waiting(&mut self) {
-        let Some(Gesture { control: Some(in_hand), typed: Some(typed), origin: Some(_), .. }) = &self.gesture else {
-            return;
-        };
-        let (in_hand, typed, before) = (in_hand.id.clone(), typed.clone(), self.refusals.len());
-        if self.refusals.iter().any(|it| it.id == in_hand) {
-            return;
-        }
+    fn take_waiting(&mut self, in_hand: &str, typed: String) {
+        let before = self.refusals.len();
         for id in self.refusals.iter().map(|it| it.id.clone()).collect::<Vec<_>>() {
             let waiting = self.refusals.iter().find(|it| it.id == id).and_then(|it| it.typed.as_ref());
             if let Some(next) = waiting.and_then(|text| self.edited_by(&self.control(&id)?, text)) {
@@ -147,7 +150,7 @@ impl Lens {
         }
         // The control in hand knows only the scenario from before.
         if self.refusals.len() < before {
-            self.begin_gesture(self.control(&in_hand));
+            self.begin_gesture(self.control(in_hand));
             self.gesture.iter_mut().for_each(|gesture| gesture.typed = Some(typed.clone()));
         }
     }
@@ -185,17 +188,25 @@ impl Lens {
             return self.end_gesture();
         }
         self.pause_if_playing(id);
-        let earlier = self.gesture.as_mut().and_then(|gesture| gesture.typed.replace(text.to_owned()));
-        let is_longer_number = earlier.is_some_and(|it| text.starts_with(&it)) && read::typed(text, false).is_ok();
-        // Where 32 is refused, the 3 on the way to it was never meant.
-        if !self.attempt(id, Some(text), control.action(text))
-            && let Some(origin) = self.gesture.as_ref().filter(|_| is_longer_number).and_then(|it| it.origin.clone())
-        {
-            self.history.present = origin;
-            self.refusals
-                .iter_mut()
-                .filter(|it| it.id == id)
-                .for_each(|it| it.value = control.widget.text().map(str::to_owned));
+        self.gesture.iter_mut().for_each(|gesture| gesture.typed = Some(text.to_owned()));
+        self.attempt(id, Some(text), control.action(text));
+    }
+
+    /// Typing has paused or ended.
+    fn rest_typing(&mut self) {
+        let Some(Gesture { control: Some(control), typed: Some(typed), origin: Some(origin), .. }) = &self.gesture
+        else {
+            return;
+        };
+        let is_number =
+            matches!(control.widget, Widget::Number { .. }) || control.columns > 0 || read::typed(typed, false).is_ok();
+        match self.refusals.iter_mut().find(|it| it.id == control.id) {
+            // Where 32 or "1 in 500" is refused, the 3 or the 1 on the way to it was never meant.
+            Some(refusal) if is_number => {
+                (self.history.present, refusal.value) = (origin.clone(), control.widget.text().map(str::to_owned));
+            }
+            Some(_) => {}
+            None => self.take_waiting(&control.id.clone(), typed.clone()),
         }
     }
 
@@ -209,7 +220,7 @@ impl Lens {
 
     /// Focus left a field, or Enter was pressed in it.
     pub fn leave(&mut self) {
-        self.take_waiting();
+        self.rest_typing();
         if !self.motion.is_held() {
             self.end_gesture();
         }
@@ -218,7 +229,7 @@ impl Lens {
 
     /// Input has paused, so errors are no longer those of a half-typed number.
     pub fn settle(&mut self) {
-        self.take_waiting();
+        self.rest_typing();
         self.refusals.iter_mut().for_each(|refusal| refusal.is_settled = true);
         if self.gesture.as_ref().is_some_and(|gesture| gesture.typed.is_none()) && !self.motion.is_held() {
             self.end_gesture();

@@ -2,7 +2,7 @@
 
 use super::Lens;
 use super::draft::Draft;
-use crate::key::Value;
+use crate::key::{Frame, Value};
 use crate::scenario::Scenario;
 use crate::table::Table;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,9 @@ use std::rc::Rc;
 /// Any link has room for this many values, so one with only their summaries was meant to be so.
 const FEWEST_UNLINKED: usize = 100;
 
+/// More would crowd the table itself out of the tab's storage.
+const MOST_CELLS: usize = 100_000;
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Kept {
     table: Option<Rc<Table>>,
@@ -18,6 +21,8 @@ struct Kept {
     draft: Option<Table>,
     /// The latest that came from no table, and are too many for a link.
     values: Option<Value>,
+    /// The latest that differ from the table's, as after a dragged point. A link has only those that the model uses.
+    columns: Option<Frame>,
 }
 
 #[derive(Default)]
@@ -46,8 +51,16 @@ impl Lens {
     pub fn to_keep(&mut self) -> Option<Vec<u8>> {
         let (present, last) = (&self.history.present, &mut self.keeping.last);
         let values = unlinked_values(present).or(last.values.clone().filter(|_| !present.uses_table()));
-        let mut kept =
-            Kept { table: present.table().cloned(), draft: self.draft.as_ref().map(|it| it.table().clone()), values };
+        let columns = present.columns().filter(|it| it.is_private && it.cells() <= MOST_CELLS && !present.uses_table());
+        let columns = columns
+            .or_else(|| last.columns.clone().filter(|_| present.table() == last.table.as_ref()))
+            .filter(|_| present.table().is_some());
+        let mut kept = Kept {
+            table: present.table().cloned(),
+            draft: self.draft.as_ref().map(|it| it.table().clone()),
+            values,
+            columns,
+        };
         if std::mem::replace(last, kept.clone()) == kept {
             return None;
         }
@@ -79,8 +92,11 @@ impl Lens {
         self.history.present = self.with_known_values(self.history.present.clone());
     }
 
-    /// A link may hold only the summaries of values that this lens has had.
+    /// A link may hold only the summaries of values that this lens has had, or some of its columns.
     pub(super) fn with_known_values(&self, linked: Scenario) -> Scenario {
+        if let Some((key, columns)) = linked.definition.frame_key().zip(self.keeping.last.columns.clone()) {
+            return linked.recognising(&[key.set(Value::Frame(columns))]).unwrap_or(linked);
+        }
         let Some(key) = linked.definition.values_key().filter(|&key| !linked.has(key)) else { return linked };
         let mut known: Vec<Value> = self.history.states().filter_map(|it| it.values().map(Value::Numbers)).collect();
         known.extend([&self.keeping.last.values, &self.keeping.recalled].into_iter().flatten().cloned());

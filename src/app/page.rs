@@ -118,7 +118,7 @@ impl Lens {
     /// The formulas are left out unless `with_working`, since they are folded away at first.
     pub fn page(&self, with_working: bool) -> Page {
         let (scenario, figure, controls) = (&self.history.present, &self.figure, self.controls());
-        let featured = controls::featured(&controls, scenario);
+        let featured = controls::featured(&controls, scenario, self.is_presenting && self.course.is_none());
         let steps = figure.working.iter().filter(|_| with_working).map(|step| WorkingStep {
             heading: step.heading.clone(),
             lines: step

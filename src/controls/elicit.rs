@@ -14,6 +14,9 @@ use std::rc::Rc;
 
 type Make = Rc<dyn Fn([f64; 2]) -> Result<Vec<Edit>, String>>;
 
+/// What both numbers become when a slider has moved the one at this index.
+type Push = Rc<dyn Fn([f64; 2], usize) -> [f64; 2]>;
+
 /// The model to which the prior in a slot is conjugate, and so has a sample size.
 fn conjugate_model(scenario: &Scenario, slot: usize) -> Option<Rc<dyn OneParameter>> {
     let (model, prior) = (scenario.model.factor(slot)?, &scenario.priors[slot]);
@@ -47,7 +50,7 @@ fn pair(
     place: &Place,
     fields: [(&str, &str, f64, bool); 2],
     width: f64,
-    make: Make,
+    (make, push): (Make, Push),
 ) -> Vec<Control> {
     // The prior holds six digits, so four bring back what was typed.
     let values =
@@ -64,12 +67,14 @@ fn pair(
         } else {
             (Rule::SCALE, Interval::new(values[index] / 10.0, values[index] * 10.0))
         };
-        let (widget, make) = (Widget::number(rule, values[index], Some(view)), make.clone());
+        let widget = Widget::number(rule, values[index], Some(view));
+        let with = move |value| if index == 0 { [value, values[1]] } else { [values[0], value] };
+        let (typed, slid, push) = (make.clone(), make.clone(), push.clone());
+        // A slider stops where no prior has both numbers.
         Control::new(&format!("{}.{name}", place.id), label, widget, move |text| {
-            let mut values = values;
-            values[index] = rule.check("This", read::typed(text, false)?)?;
-            Ok(Action::Edit(make(values)?))
+            Ok(Action::Edit(typed(with(rule.check("This", read::typed(text, false)?)?))?))
         })
+        .pushing(move |value| slid(push(with(value), index)).unwrap_or_default())
     };
     vec![one(0), one(1)]
 }
@@ -83,7 +88,13 @@ pub fn mean_and_sd(context: &Context, place: &Place, prior: &Prior, labels: [&st
     let (dist, owner, prior) = (cut(prior, place)?, place.clone(), prior.clone());
     let fields = [("mean", labels[0], dist.mean()?, true), ("sd", labels[1], dist.sd()?, false)];
     let make = move |[mean, sd]: [f64; 2]| Ok(owner.edits(prior.fitted_to_moments(owner.slot.range, mean, sd)?));
-    Some(pair(context, place, fields, dist.sd()?, Rc::new(make)))
+    // Within a finite range, the variance is below (mean − low)(high − mean).
+    let range = place.slot.range;
+    let push = move |[mean, sd]: [f64; 2], moved: usize| {
+        let most = ((mean - range.low) * (range.high - mean)).sqrt();
+        [mean, if moved == 0 && sd >= most { write::round_significant(most / 2.0, 2) } else { sd }]
+    };
+    Some(pair(context, place, fields, dist.sd()?, (Rc::new(make), Rc::new(push))))
 }
 
 fn quantiles(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Control>> {
@@ -92,19 +103,30 @@ fn quantiles(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Cont
     let labels = shares.map(|share| format!("{} lies below", write::given_percent(share)));
     let field = |index: usize, id| (id, labels[index].as_str(), dist.quantile(Tail::Lower, shares[index]), true);
     let before = shares.map(|share| dist.quantile(Tail::Lower, share));
-    let make = move |mut values: [f64; 2]| {
-        // One that is typed past the other takes it along, so that the two can be typed in either order.
-        if (values[0] < values[1]) != (before[0] < before[1]) {
-            let typed = usize::from((values[1] - before[1]).abs() > (values[0] - before[0]).abs());
-            let Interval { low, high } = owner.slot.range;
-            let pushed = values[typed] + before[1 - typed] - before[typed];
-            values[1 - typed] = pushed.clamp((values[typed] + low) / 2.0, (values[typed] + high) / 2.0);
+    let is_crossed = move |values: [f64; 2]| (values[0] < values[1]) != (before[0] < before[1]);
+    let Interval { low, high } = place.slot.range;
+    let push = move |mut values: [f64; 2], moved: usize| {
+        if is_crossed(values) {
+            let pushed = values[moved] + before[1 - moved] - before[moved];
+            values[1 - moved] = pushed.clamp((values[moved] + low) / 2.0, (values[moved] + high) / 2.0);
+        }
+        values
+    };
+    let make = move |values: [f64; 2]| {
+        if is_crossed(values) {
+            return Err("The larger share must lie below the larger value. Change this one, or the other.".into());
         }
         Ok(owner
             .edits(prior.fitted_to_quantiles(owner.slot.range, [0, 1].map(|index| (shares[index], values[index])))?))
     };
     // The mean of a heavy tail says little of its width.
-    Some(pair(context, place, [field(0, "first"), field(1, "second")], dist.equal_tailed(0.5).width(), Rc::new(make)))
+    Some(pair(
+        context,
+        place,
+        [field(0, "first"), field(1, "second")],
+        dist.equal_tailed(0.5).width(),
+        (Rc::new(make), Rc::new(push)),
+    ))
 }
 
 /// A flat prior has no mode of its own, so the one that was typed is kept in the scenario.
@@ -137,7 +159,7 @@ fn centre_and_size(context: &Context, place: &Place, slot: usize, is_mode: bool)
             }
         }
     };
-    Some(pair(context, place, fields, dist.spread(), Rc::new(make)))
+    Some(pair(context, place, fields, dist.spread(), (Rc::new(make), Rc::new(|values, _| values))))
 }
 
 /// `None` where the prior is set by its own parameters.

@@ -33,8 +33,7 @@ fn name(
     Control::text(name, text, move |text| Ok(changed(&model, |it| rename(it, text.trim().to_owned()))))
 }
 
-/// The last kind has what the others leave. Those to the right of any other give way to it, so that a row can be typed
-/// from left to right.
+/// The last kind has what the others leave.
 fn with_chance(chances: &[f64], kind: usize, chance: f64) -> Result<Vec<f64>, String> {
     let (mut row, last) = (replaced(chances, kind, &[chance]), chances.len() - 1);
     if !Interval::UNIT.contains(chance) {
@@ -47,8 +46,12 @@ fn with_chance(chances: &[f64], kind: usize, chance: f64) -> Result<Vec<f64>, St
             "This row would add up to {total}, and must add up to 1. The others leave {left} for the last."
         ));
     }
-    for later in kind + 1..last {
-        row[later] = row[later].min(rest(row[..later].iter().sum()).max(0.0));
+    let total = row[..last].iter().sum::<f64>();
+    if total > 1.0 + 1e-9 {
+        return Err(format!(
+            "This row would add up to {} or more. Lower this chance, or another in it.",
+            write::brief(total, 6)
+        ));
     }
     Ok(row)
 }

@@ -120,7 +120,7 @@ fn about(scenario: &Scenario, key: &'static Key) -> Control {
 }
 
 /// The ids of the few controls that a compact layout has room for: the view's own first.
-pub fn featured(controls: &[Control], scenario: &Scenario) -> Vec<String> {
+pub fn featured(controls: &[Control], scenario: &Scenario, is_presenting: bool) -> Vec<String> {
     let fits = |it: &&Control| {
         matches!(it.widget, Widget::Number { .. })
             || [PLAYER, RESEED, hypotheses::OBSERVE, keys::PICTURE.name].contains(&it.id.as_str())
@@ -139,7 +139,7 @@ pub fn featured(controls: &[Control], scenario: &Scenario) -> Vec<String> {
         .map(|control| control.id.clone());
     let others = controls.iter().filter(|control| control.group == Group::Stage || control.id == PLAYER);
     // Present has a column for them.
-    let room: usize = if controls.iter().any(|control| control.group == Group::Calls) { 6 } else { 4 };
+    let room: usize = if is_presenting { 6 } else { 4 };
     ids.take(room.saturating_sub(others.count())).collect()
 }
 

@@ -51,16 +51,24 @@ fn even_grid(place: &Place, span: Interval) -> Control {
     let span = if range.is_finite() { range } else { span };
     let example =
         write::exact_list(&[span.low, span.high, crate::figure::round_up(span.width().max(1e-9) / 10.0)], ", ");
-    Control::new(&format!("{}.grid", place.id), "Even grid: from, to, step", Widget::Entry { example }, move |text| {
-        let [from, to, step] = numbers(text)?[..] else { return Err("Give three numbers: from, to and step.".into()) };
-        let gaps = ((to - from) / step + 1e-9).floor();
-        if !(step > 0.0 && (1.0..MOST_IN_GRID).contains(&gaps)) {
-            return Err("That must make from 2 to 2000 values, going up.".into());
-        }
-        let value = |index: u32| write::round_to(from + f64::from(index) * step, step * 1e-9);
-        let values = (0..=gaps as u32).map(|index| Ok((Rule::within(range).check("Each value", value(index))?, 1.0)));
-        Ok(Action::Edit(owner.edits(Prior::Discrete(values.collect::<Result<_, String>>()?))))
-    })
+    Control::new(
+        &format!("{}.grid", place.id),
+        "Even grid: from, to, step; then Enter",
+        Widget::Entry { example },
+        move |text| {
+            let [from, to, step] = numbers(text)?[..] else {
+                return Err("Give three numbers: from, to and step.".into());
+            };
+            let gaps = ((to - from) / step + 1e-9).floor();
+            if !(step > 0.0 && (1.0..MOST_IN_GRID).contains(&gaps)) {
+                return Err("That must make from 2 to 2000 values, going up.".into());
+            }
+            let value = |index: u32| write::round_to(from + f64::from(index) * step, step * 1e-9);
+            let values =
+                (0..=gaps as u32).map(|index| Ok((Rule::within(range).check("Each value", value(index))?, 1.0)));
+            Ok(Action::Edit(owner.edits(Prior::Discrete(values.collect::<Result<_, String>>()?))))
+        },
+    )
 }
 
 fn table(place: &Place, points: &Points, symbol: &str) -> Vec<Control> {
@@ -113,7 +121,12 @@ pub fn discrete(context: &Context, place: &Place, points: &Points) -> Vec<Contro
         .find(|&x| range.contains(x));
     let added = (write::round_to(free.unwrap_or(span.low), gap / 20.0), points[points.len() - 1].1);
     let longer = Prior::Discrete([&points[..], &[added]].concat().into());
-    controls.push(Control::button(&format!("{}.add", place.id), "Add a value", Action::Edit(place.edits(longer))));
-    controls.push(even_grid(place, span));
+    let mut add = Control::button(&format!("{}.add", place.id), "Add a value", Action::Edit(place.edits(longer)));
+    // Whole weights are shares on purpose. Others may be probabilities with a slip.
+    let total = points.iter().map(|it| it.1).sum::<f64>();
+    if (total - 1.0).abs() > 1e-9 && points.iter().all(|it| it.1 < 1.0) {
+        add.report = format!("The weights add up to {}, so each is divided by that.", write::brief(total, 6));
+    }
+    controls.extend([add, even_grid(place, span)]);
     controls
 }

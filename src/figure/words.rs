@@ -127,6 +127,14 @@ impl Panel {
         }
         (!table.rows.is_empty() && self.y.scale != Scale::Hidden).then_some(table)
     }
+
+    /// For a scatter plot, its first hundred points. Faint ones are draws, and not data.
+    fn point_table(&self) -> Option<Table> {
+        let mut table = Table::plain("The points", &[&self.x.label, &self.y.label]);
+        let dots = self.marks.iter().filter(|it| matches!(it.shape, Shape::Dots(_)) && it.opacity > 0.3);
+        dots.flat_map(Mark::points).take(MOST_ROWS).for_each(|&(x, y)| table.row(&self.x.words(x), &[self.y.words(y)]));
+        (table.rows.len() > 1 && self.y.scale != Scale::Hidden).then_some(table)
+    }
 }
 
 impl Figure {
@@ -136,6 +144,9 @@ impl Figure {
     }
 
     pub fn data_tables(&self) -> Vec<Table> {
-        self.panels.iter().filter_map(|panel| panel.data_table().or_else(|| panel.segment_table())).collect()
+        self.panels
+            .iter()
+            .filter_map(|panel| panel.data_table().or_else(|| panel.segment_table()).or_else(|| panel.point_table()))
+            .collect()
     }
 }

@@ -101,9 +101,12 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
             (((total + 0.5) / (whole - total + 0.5)).max(1e-15).ln(), 1.0),
             format!("chance of {name}"),
         ),
-        "counts" => {
-            (Law::Poisson, "log", (((total + 0.5) / whole).clamp(1e-15, 1e15).ln(), 1.0), format!("rate of {name}"))
-        }
+        "counts" => (
+            Law::Poisson,
+            "log",
+            (((total + 0.5) / whole).clamp(1e-15, 1e15).ln(), 1.0),
+            size.as_ref().map_or(format!("rate of {name}"), |it| format!("rate of {name} per {}", it.name)),
+        ),
         _ => (Law::Normal, "", response.centre_and_scale(), format!("mean {name}")),
     };
     recipe.lines = match law {
@@ -159,6 +162,7 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         (_, mean) => (law, vec![mean, truth[2]]),
     };
     wording.outcome = Some((format!("next {name} for {whose}{of}"), Box::new(outcome)));
+    let has_exposure = size.is_some() && law == Law::Poisson;
     wording.ends_in_size = size.is_some();
     wording.design.extend(size.map(|it| (it, typical)));
     wording.draw = Some(Box::new(move |text, picture| {
@@ -172,7 +176,10 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         let row = |(index, &level): (usize, &f64)| {
             (
                 first + index,
-                ForestRow { size: Some(sums[index][1]), ..ForestRow::new(by.level_name(level), estimate(sums[index])) },
+                ForestRow {
+                    size: Some(sums[index][1]).filter(|_| !has_exposure),
+                    ..ForestRow::new(by.level_name(level), estimate(sums[index]))
+                },
             )
         };
         let new = (text.place("theta_new"), ForestRow::new(capitalised(&newcomer), None));

@@ -1,5 +1,6 @@
 //! The only ways in which a scenario changes.
 
+use super::choices::{with_own_priors, without_stale};
 use super::{Scenario, Stream, importing, keys, link};
 use crate::error::Result;
 use crate::key::{Edit, Frame, Key, Value};
@@ -95,12 +96,16 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
         }
         (after, _) => after?,
     };
-    after = without_stale(before, after, &edits)?;
     // A text that cannot be read has no quantity, and the words wait for it.
     if after.quantity().key != before.quantity().key && [&after, before].iter().all(|it| !it.quantity().key.is_empty())
     {
         after = renamed(before, after)?;
+        let own_text = after.model.as_text().filter(|_| definition.picks().is_empty() && touches(&text::PARAMETER));
+        if let Some(edit) = own_text.and_then(|it| it.predicting_for(after.focus)) {
+            after = after.edited(vec![edit])?;
+        }
     }
+    after = with_own_priors(before, without_stale(before, after, &edits)?, &edits)?;
     // The first page's story is about its own coin.
     if before.is_welcoming()
         && keys::NAMING.into_iter().chain(definition.nouns.iter().map(|slot| slot.key)).any(changes)
@@ -119,23 +124,6 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
     Ok(after)
 }
 
-/// Rivals are to one unknown's prior, and a value such as a null is on the scale of one outcome.
-fn without_stale(before: &Scenario, after: Scenario, edits: &[Edit]) -> Result<Scenario> {
-    let rivalry = || keys::RIVALS.iter().chain(&keys::NAMES[1..]).copied().chain([&keys::VARY]);
-    let is_varied_gone =
-        after.has(&keys::VARY) && after.varied_in_text().is_some_and(|it| !after.is(&keys::VARY, it.1.name()));
-    let is_other_outcome = before.picks().take(1).any(|pick| before.picked(pick.key) != after.picked(pick.key));
-    let mut stale: Vec<Edit> = rivalry().filter(|_| is_varied_gone).map(|key| key.unset()).collect();
-    if is_other_outcome {
-        stale.extend(
-            rivalry().chain(keys::OF_THE_QUANTITY.iter().copied()).chain([&keys::OUTCOME]).map(|key| key.unset()),
-        );
-    } else if edits.contains(&text::ASSUME.unset()) {
-        stale.extend(after.unsuggesting());
-    }
-    if stale.is_empty() { Ok(after) } else { after.edited(stale) }
-}
-
 fn rewritten(before: &Scenario) -> Result<Scenario> {
     let written = as_text(before.definition, before, &*before.model, &before.priors, before.focus);
     let (code, frame, name) = written.ok_or_else(|| custom::CODE.error("This model cannot be written as text."))?;
@@ -145,20 +133,23 @@ fn rewritten(before: &Scenario) -> Result<Scenario> {
     let mut after = switch_model(before, custom::DEFINITION.name)?
         .edited(own.into_iter().chain(kept).chain([keys::EXAMPLE.unset()]).collect())?;
     if let Some((old, new)) = before.model.as_text().zip(after.model.as_text()) {
-        after = after.edited(new.predicting_as(old, &name))?;
+        after = after.edited(new.predicting_as(old).into_iter().chain(new.predicting_for(after.focus)).collect())?;
     }
     after.unlinked.rewritten = Some(frame);
     Ok(after.beside(before.table().cloned()))
 }
 
-/// The author's words stay with their quantity, and come back when it does.
+/// The author's words, and values such as a null, stay with their quantity and come back when it does.
 fn renamed(before: &Scenario, mut after: Scenario) -> Result<Scenario> {
     let [left, now] = [before, &after].map(|it| (it.definition.name, it.quantity().key.clone()));
     let namings = &mut after.unlinked.namings;
     namings.retain(|it| it.0 != left);
-    namings.push((left, before.only(&keys::NAMING)));
+    namings.push((left, before.only(&[&keys::NAMING, keys::OF_THE_QUANTITY].concat())));
     let kept = namings.iter().find(|it| it.0 == now).map(|it| it.1.clone()).unwrap_or_default();
-    after.edited(keys::NAMING.map(|key| Edit { key, value: kept.given(key).cloned() }).into())
+    let values = keys::OF_THE_QUANTITY.iter().copied().filter(|key| kept.has(key) && !after.has(key));
+    after.edited(
+        keys::NAMING.into_iter().chain(values).map(|key| Edit { key, value: kept.given(key).cloned() }).collect(),
+    )
 }
 
 /// The other model is as it was left, or else has its defaults. The view, the title and any values come along.
@@ -197,8 +188,9 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     }
     if let Some((key, frame)) = definition.frame_key().zip(carried_columns(before, &after)) {
         let edits = importing::with_frame(&after, key.set(Value::Frame(frame)), true);
-        after.unlinked.suggested = unlinked.suggested.clone();
-        after = without_stale(&after, after.edited(edits.clone())?, &edits)?;
+        (after.unlinked.suggested, after.unlinked.assumptions) =
+            (unlinked.suggested.clone(), unlinked.assumptions.clone());
+        after = with_own_priors(&after, without_stale(&after, after.edited(edits.clone())?, &edits)?, &edits)?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
     if shared.is_none() {

@@ -1,6 +1,7 @@
 //! `Scenario`: all that the user has, always valid. Only `reduce` changes it.
 
 mod action;
+mod choices;
 pub mod examples;
 mod fitting;
 mod importing;
@@ -49,7 +50,9 @@ pub struct Scenario {
 pub struct Unlinked {
     /// The settings under each model that was left, so that trying another loses nothing.
     shelf: Vec<(&'static str, Rc<Settings>)>,
-    /// The author's words for each quantity that was left, by its model and its key.
+    /// The priors that the user has set in ready-made models of columns.
+    assumptions: Vec<choices::Assumption>,
+    /// The author's words and values for each quantity that was left, by its model and its key.
     namings: Vec<((&'static str, String), Settings)>,
     /// Values that summaries replaced, until they are put back or others come.
     pub set_aside: Option<Value>,

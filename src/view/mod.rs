@@ -101,7 +101,7 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (Mode::Estimate, _) => decide::estimate::figure(context),
         (Mode::Range, _) => decide::hypotheses::range(context),
         (Mode::Point, _) => decide::hypotheses::point(context),
-        (_, Study::Priors(contenders)) => compare::priors::figure(context, contenders),
+        (_, Study::Priors(contenders, failures)) => compare::priors::figure(context, contenders, failures),
         (Mode::Frequentist, _) => compare::frequentist::figure(context),
         (_, Study::Repeats(repeats)) => compare::repeated::figure(context, repeats),
         (Mode::Grid, Study::Reference(reference)) => compute::simple::grid(context, reference),

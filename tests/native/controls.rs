@@ -138,6 +138,30 @@ fn the_digits_on_the_way_to_a_number_leave_no_trace() {
 }
 
 #[test]
+fn a_slip_moves_no_other_number_and_leaves_none_of_its_own() {
+    let mut row = lens("model=hypotheses&evidence=a,b,c&chances=0.08,0.6,0.3,0.3");
+    ["0.9", "0.09"].into_iter().for_each(|chance| type_slowly(&mut row, "hypothesis1.chance1", chance));
+    assert!(text(&row).contains("chances=0.09,0.6,0.3,0.3"), "{}", text(&row));
+    let before = text(&row);
+    type_slowly(&mut row, "hypothesis1.prior", "1 in 500");
+    assert_eq!(text(&row), before);
+
+    let mut eliciting = lens("given=quantiles");
+    type_slowly(&mut eliciting, "prior.first", "0.2");
+    ["0.4", "0.05", "0.5"].into_iter().for_each(|value| type_slowly(&mut eliciting, "prior.second", value));
+    assert_eq!([shown(&eliciting, "prior.first"), shown(&eliciting, "prior.second")], ["0.2", "0.5"]);
+}
+
+#[test]
+fn a_waiting_entry_says_what_is_wrong_with_it_now() {
+    let mut lens = lens("");
+    enter(&mut lens, "successes", "45");
+    ["60", "30"].into_iter().for_each(|trials| lens.input("trials", trials));
+    lens.leave();
+    assert!(control(&lens, "successes")["error"].as_str().unwrap().contains("30"));
+}
+
+#[test]
 fn sliding_trials_down_and_back_brings_the_successes_back() {
     let mut lens = lens("");
     [4.0, 10.0].into_iter().for_each(|trials| lens.slide("trials", trials));

@@ -1,6 +1,6 @@
 //! The ready-made models of data in columns, against closed forms and through their controls.
 
-use crate::common::{assert_close, control, enter, lens, load, page, text};
+use crate::common::{assert_close, control, enter, lens, load, page, shown, text};
 use bayes_lens::app::Lens;
 use bayes_lens::controls::Widget;
 use bayes_lens::model::MODELS;
@@ -380,4 +380,78 @@ fn one_row_for_each_group_asks_for_its_trials() {
     enter(&mut lens, "view", "predict");
     enter(&mut lens, "at.1", "0");
     assert!(control(&lens, "at.1")["error"].is_string());
+}
+
+#[test]
+fn a_typed_prior_comes_back_with_its_predictor_its_outcome_and_a_new_file() {
+    let mut lens = houses();
+    enter(&mut lens, "prior.beta_area.sd", "0.123");
+    let has_it = |lens: &Lens| text(lens).contains("0.123");
+    for (id, away, back) in [("predictors.1", "no", "yes"), ("response", "area", "price")] {
+        enter(&mut lens, id, away);
+        assert!(!has_it(&lens), "{id}");
+        enter(&mut lens, id, back);
+        if id == "response" {
+            enter(&mut lens, "predictors.1", "yes");
+        }
+        assert!(has_it(&lens), "{id}: {}", text(&lens));
+    }
+    let alpha = shown(&lens, "prior.alpha.mean");
+    load(&mut lens, &HOUSES.replace("0\n", "0000\n"));
+    assert!(has_it(&lens) && shown(&lens, "prior.alpha.mean") != alpha, "{}", text(&lens));
+}
+
+#[test]
+fn a_range_and_the_values_to_predict_at_outlast_a_change_of_mind() {
+    let mut lens = houses();
+    for (id, input) in [("view", "decide"), ("decide", "range"), ("range.low", "2.345"), ("parameter", "sigma")] {
+        enter(&mut lens, id, input);
+    }
+    assert_ne!(shown(&lens, "range.low"), "2.345");
+    enter(&mut lens, "parameter", "beta_area");
+    assert_eq!(shown(&lens, "range.low"), "2.345");
+    for (id, input) in [("view", "predict"), ("at.2", "South"), ("predictors.1", "no"), ("predictors.1", "yes")] {
+        enter(&mut lens, id, input);
+    }
+    assert!(lens.figure().sentence.contains("district = South and area = 110"), "{}", lens.figure().sentence);
+}
+
+#[test]
+fn unused_columns_outlast_a_reload_after_the_data_have_left_the_table() {
+    let mut lens = lens("model=linear-regression");
+    load(&mut lens, "y,heat,rain\n1,1,0\n3,2,1\n4,4,0\n7,5,1");
+    for (id, input) in [("response", "y"), ("predictors.2", "yes"), ("rewrite", "")] {
+        enter(&mut lens, id, input);
+    }
+    let mut reloaded = crate::common::lens(&lens.written(bayes_lens::scenario::Scenario::link));
+    reloaded.restore(&lens.to_keep().unwrap());
+    assert!(!text(&reloaded).contains("column.rain"));
+    enter(&mut reloaded, "code", "y ~ normal(a + b * rain, 1); a ~ flat; b ~ flat");
+    assert!(text(&reloaded).contains("column.rain=0,1,0,1"), "{}", text(&reloaded));
+}
+
+#[test]
+fn compare_goes_on_without_a_rival_that_has_no_answer() {
+    let model = "model=custom&code=y ~ uniform(0, top); top ~ exponential(0.1)&column.y=3,9";
+    let lens = lens(&format!("{model}&view=compare&rival1=uniform(0,5)&name1=Tight&rival2=gamma(2,0.1)"));
+    let figure = lens.figure();
+    assert!(
+        figure.sentence.contains("no answer under “Tight”") && figure.tables[0].rows.len() == 2,
+        "{}",
+        figure.sentence
+    );
+}
+
+#[test]
+fn a_text_predicts_in_the_group_that_is_asked_about() {
+    let mut lens =
+        lens("model=custom&code=y ~ normal(a[g], 1); a[g] ~ normal(0, 99)&column.g=p,p,q&column.y=1,2,50&view=predict");
+    enter(&mut lens, "parameter", "a[q]");
+    assert!(lens.figure().sentence.contains("g = q"), "{}", lens.figure().sentence);
+}
+
+#[test]
+fn a_scatter_plot_lists_its_points_for_those_who_cannot_see_it() {
+    let tables = lens("model=linear-regression&column.x=1,2,4&column.y=5,9,7&stage=data").figure().data_tables();
+    assert_eq!(tables[0].rows, [["1", "5"], ["2", "9"], ["4", "7"]]);
 }

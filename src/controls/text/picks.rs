@@ -11,7 +11,19 @@ pub(super) fn afresh(edit: Edit) -> Vec<Edit> {
 fn toggling(key: &'static Key, chosen: &[String], name: &str) -> Vec<Edit> {
     let added = chosen.iter().all(|it| it != name).then(|| name.to_owned());
     let names: Vec<String> = chosen.iter().filter(|it| *it != name).cloned().chain(added).collect();
-    vec![AT.unset(), if names.is_empty() { key.unset() } else { key.set(Value::Labels(names.into())) }]
+    vec![if names.is_empty() { key.unset() } else { key.set(Value::Labels(names.into())) }]
+}
+
+/// The values to predict at, once a predictor has been put in or taken out. NA leaves a new one at its usual value.
+fn predicting_at(scenario: &Scenario, chosen: &[String], name: &str) -> Edit {
+    let Some(mut at) = scenario.labels(&AT).map(|it| it.to_vec()).filter(|it| it.len() >= chosen.len()) else {
+        return AT.unset();
+    };
+    match chosen.iter().position(|it| it == name) {
+        Some(place) => drop(at.remove(place)),
+        None => at.insert(chosen.len(), "NA".into()),
+    }
+    if at.is_empty() { AT.unset() } else { AT.set(Value::Labels(at.into())) }
 }
 
 /// For a predictor whose few whole numbers may be the codes of groups.
@@ -53,7 +65,7 @@ pub(super) fn pick(scenario: &Scenario, frame: &Frame, &Pick { key, none, .. }: 
     let taken: Vec<String> =
         scenario.picks().filter(|it| it.key != key).flat_map(|it| scenario.picked(it.key)).collect();
     let switch = |(index, name): (usize, &str)| {
-        let edits = toggling(key, &chosen, name);
+        let edits = [toggling(key, &chosen, name), vec![predicting_at(scenario, &chosen, name)]].concat();
         Control::new(&format!("{}.{}", key.name, index + 1), name, Widget::Switch { on: is_chosen(name) }, move |_| {
             Ok(Action::Edit(edits.clone()))
         })

@@ -77,8 +77,9 @@ fn diagram(text: &Text) -> Picture {
 fn imputed(text: &Text) -> Option<Picture> {
     let (program, place) = (text.program(), incomplete(text)?);
     let own = program.variables[place].name();
-    let is_numbers =
-        |name: &&String| program.columns[*name].labels.is_empty() && program.columns[*name].values.len() > 1;
+    let is_numbers = |name: &&String| {
+        program.columns[*name].labels.is_empty() && program.columns[*name].values.len() > 1 && !program.is_index(name)
+    };
     let paired =
         program.variables.iter().filter(|it| it.role == Role::Observed && it.columns.contains(own)).find_map(|it| {
             let other = it.columns.iter().filter(is_numbers).find(|name| *name != it.name())?;

@@ -64,8 +64,29 @@ impl Text {
         self.laws(graph, truth, [self.predicted?.1].into_iter()).map(|(law, mut all)| (law, all.remove(0)))
     }
 
-    /// The edits that make this text predict what the built-in model that it came from did, asked about `focus`.
-    pub fn predicting_as(&self, old: &Self, focus: &str) -> Vec<Edit> {
+    /// The edit that makes the prediction one for the group of a quantity such as `a[North]`, or for the row of `y[3]`.
+    pub fn predicting_for(&self, quantity: usize) -> Option<Edit> {
+        let (program, output, (place, _)) = (self.program(), self.whole.outputs.get(quantity)?, self.predicted?);
+        let (numbers, variable) =
+            (&program.numbers[program.variables[place].name()], &program.variables[output.variable]);
+        let row = if output.variable == place {
+            output.element
+        } else {
+            let (index, group) = (
+                program.columns.get(variable.statement.index.as_ref()?)?,
+                output.key.split_once('[')?.1.strip_suffix(']')?,
+            );
+            index
+                .values
+                .iter()
+                .position(|&it| index.cell(it) == group)
+                .filter(|_| index.values.len() == numbers.len())?
+        };
+        Some(ROW.set(*numbers.get(row)? as f64))
+    }
+
+    /// The edits that make this text predict at the values of the built-in model that it came from.
+    pub fn predicting_as(&self, old: &Self) -> Vec<Edit> {
         let Some(variable) = old.predicted.map(|it| &old.program().variables[it.0]) else { return Vec::new() };
         let mut chosen: Vec<(String, f64)> = Vec::new();
         for (column, value) in &old.wording.design {
@@ -82,17 +103,9 @@ impl Text {
             column.cell(given.map_or(*own, |it| it.1))
         };
         let Some(place) = self.program().place(variable.name()) else { return Vec::new() };
-        let group = focus.split_once('[').and_then(|it| it.1.strip_suffix(']'));
-        let is_in_group = |row: &usize| {
-            let mut indexes = self.program().columns.iter().filter(|it| self.program().is_index(it.0));
-            indexes.any(|(_, it)| it.values.get(*row).is_some_and(|&value| Some(&*it.cell(value)) == group))
-        };
-        let numbers = &self.program().numbers[variable.name()];
-        let row = group.and_then(|_| (0..numbers.len()).find(is_in_group));
-        let cells: Vec<String> = design(self.program(), (place, row.unwrap_or(0)), &[]).iter().map(cell).collect();
+        let cells: Vec<String> = design(self.program(), (place, 0), &[]).iter().map(cell).collect();
         vec![
             Edit { key: &PREDICTED, value: (!self.has_one_sample()).then(|| variable.name().into()) },
-            Edit { key: &ROW, value: row.map(|it| (numbers[it] as f64).into()) },
             Edit { key: &AT, value: (!cells.is_empty()).then(|| Value::Labels(cells.into())) },
         ]
     }

@@ -13,13 +13,14 @@ use crate::view::{Context, handles, plot, window};
 /// Evidences closer than this, in logs, are a tie.
 const TIE: f64 = 0.005;
 
-pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
+pub fn figure(context: &Context, contenders: &[Contender], failures: &[(String, String)]) -> Figure {
     let (scenario, model, quantity) = (context.scenario, &context.inference.model, context.inference.quantity());
     let posteriors: Vec<DistRef> = contenders.iter().map(|it| it.inference.posterior.dist.clone()).collect();
     let (level, range) = (scenario.level(), quantity.range);
     let mut main = overlay(context, &posteriors, range).headed(data_heading(context.analysis));
     let mut rows = Vec::new();
-    for ((it, dist), role) in contenders.iter().zip(&posteriors).zip(Role::SERIES) {
+    for (it, dist) in contenders.iter().zip(&posteriors) {
+        let role = Role::SERIES[it.index];
         plot::named_curve(&mut main, dist, role, &it.name);
         rows.push((role, it.name.clone(), dist.equal_tailed(level), it.inference.centre()));
     }
@@ -27,12 +28,13 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
     let [low, high] = [centres.low, centres.high]
         .map(|centre| posteriors[0].shown_centre(centre, centres.width().max(posteriors[0].spread() / 10.0)));
     let shown: Vec<String> = posteriors.iter().zip(&rows).map(|(dist, row)| dist.shown_interval(row.2)).collect();
-    let span = if low == high { format!("are all {low}") } else { format!("run from {low} to {high}") };
-    let mut sentence = format!(
-        "{}, the estimates of {} {span}.",
-        at_size(context.analysis, write::tidy(model.data().size())),
-        quantity.symbol
-    );
+    let symbol = &quantity.symbol;
+    let span = match low == high {
+        true if contenders.len() == 1 => format!("the estimate of {symbol} is {low}"),
+        true => format!("the estimates of {symbol} are all {low}"),
+        false => format!("the estimates of {symbol} run from {low} to {high}"),
+    };
+    let mut sentence = format!("{}, {span}.", at_size(context.analysis, write::tidy(model.data().size())));
     let evidences: Vec<(&str, f64)> =
         contenders.iter().filter_map(|it| Some((it.name.as_str(), it.inference.joint.ln_evidence()?))).collect();
     let best = evidences.iter().map(|it| it.1).reduce(f64::max);
@@ -46,6 +48,10 @@ pub fn figure(context: &Context, contenders: &[Contender]) -> Figure {
             sentence += &format!(" {} foresaw the data equally well.", write::listing(&leaders, "and"))
         }
         _ => sentence += &format!(" {among}{} tie for foreseeing the data best.", write::listing(&leaders, "and")),
+    }
+    if let Some((_, why)) = failures.first() {
+        let names: Vec<String> = failures.iter().map(|it| format!("“{}”", it.0)).collect();
+        sentence += &format!(" There is no answer under {}. {why}", write::listing(&names, "or"));
     }
     // Draws give no evidence.
     let is_drawn = contenders.iter().all(|it| it.inference.method() == Method::Mcmc);
@@ -110,8 +116,7 @@ fn priors(context: &Context, contenders: &[Contender]) -> Option<Panel> {
                 .or_else(|| question.joint_prior.as_ref()?.marginal(varied).ok()),
         }
     };
-    let proper: Vec<_> =
-        contenders.iter().zip(Role::SERIES).filter_map(|(it, role)| Some((it, role, marginal(it)?))).collect();
+    let proper: Vec<_> = contenders.iter().filter_map(|it| Some((it, Role::SERIES[it.index], marginal(it)?))).collect();
     proper.first()?;
     let mut panel = overlay(context, &proper.iter().map(|it| it.2.dist.clone()).collect::<Vec<_>>(), parameter.range);
     panel.x = quantity_axis(parameter, context.axes.steady("priors", panel.x.range));
