@@ -435,11 +435,7 @@ fn compare_goes_on_without_a_rival_that_has_no_answer() {
     let model = "model=custom&code=y ~ uniform(0, top); top ~ exponential(0.1)&column.y=3,9";
     let lens = lens(&format!("{model}&view=compare&rival1=uniform(0,5)&name1=Tight&rival2=gamma(2,0.1)"));
     let figure = lens.figure();
-    assert!(
-        figure.sentence.contains("no answer under “Tight”") && figure.tables[0].rows.len() == 2,
-        "{}",
-        figure.sentence
-    );
+    assert!(figure.sentence.contains("leaves out “Tight”") && figure.tables[0].rows.len() == 2, "{}", figure.sentence);
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub fn figure(context: &Context, contenders: &[Contender], failures: &[(String, 
     }
     if let Some((_, why)) = failures.first() {
         let names: Vec<String> = failures.iter().map(|it| format!("“{}”", it.0)).collect();
-        sentence += &format!(" There is no answer under {}. {why}", write::listing(&names, "or"));
+        sentence += &format!(" This leaves out {}. {why}", write::listing(&names, "and"));
     }
     // Draws give no evidence.
     let is_drawn = contenders.iter().all(|it| it.inference.method() == Method::Mcmc);
