@@ -153,7 +153,7 @@ impl Key {
             }
             (Kind::Lines(_), Value::Text(text)) => {
                 let plain = |line: &str| line.replace(is_unwritable, " ").trim_end().to_owned();
-                return Ok(Value::Text(text.lines().map(plain).collect::<Vec<_>>().join("\n").trim_end().to_owned()));
+                return Ok(Value::Text(text.lines().map(plain).collect::<Vec<_>>().join("\n").trim().to_owned()));
             }
             (Kind::Text, Value::Text(text)) if text.chars().nth(MOST_TEXT).is_some() => {
                 return Err(format!("{} is longer than the limit of {MOST_TEXT} characters.", self.label));

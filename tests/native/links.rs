@@ -92,3 +92,9 @@ fn each_limit_is_met_and_then_refused() {
         assert!(predictive(past).unwrap_err().message.contains(limit), "{limit}");
     }
 }
+
+#[test]
+fn a_text_that_starts_with_a_control_character_is_written_the_same_each_time() {
+    let link = rewritten("model=custom&code=%00%00y ~ normal(m, 1); m ~ flat&column.y=1,2");
+    assert!(link.contains("code=y%20") && rewritten(&link) == link, "{link}");
+}
