@@ -114,15 +114,9 @@ impl Lens {
         refusals.retain_mut(|refusal| {
             let control = self.control(&refusal.id).filter(|it| it.widget.text() == refusal.value.as_deref());
             let Some((control, typed)) = control.zip(refusal.typed.as_ref()) else { return false };
-            let tried = control.action(typed).and_then(|action| match action {
-                Action::Edit(_) | Action::Enter(_) => {
-                    reduce(&self.history.present, action, self.fresh_seed).map_err(|error| error.message)
-                }
-                _ => Err(refusal.message.clone()),
-            });
-            match (tried, &control.widget) {
-                (Err(message), _) => refusal.message = message,
-                (Ok(_), Widget::Number { text, .. } | Widget::Text { text, multiline: false }) => {
+            match (self.edited_by(&control, typed), &control.widget) {
+                (Some(Err(message)), _) => refusal.message = message,
+                (Some(Ok(_)), Widget::Number { text, .. } | Widget::Text { text, multiline: false }) => {
                     refusal.message =
                         format!("This was not used: the value is still {text}. Press Enter here to use it.");
                 }
@@ -133,9 +127,15 @@ impl Lens {
         self.refusals = refusals;
     }
 
-    fn edited_by(&self, control: &Control, typed: &str) -> Option<Scenario> {
-        let action = control.action(typed).ok().filter(|it| matches!(it, Action::Edit(_) | Action::Enter(_)))?;
-        reduce(&self.history.present, action, self.fresh_seed).ok()
+    /// What a text would do in a field now. `None` where it is more than an edit, such as a list of data to read.
+    fn edited_by(&self, control: &Control, typed: &str) -> Option<Result<Scenario, String>> {
+        match control.action(typed) {
+            Ok(action @ (Action::Edit(_) | Action::Enter(_))) => {
+                Some(reduce(&self.history.present, action, self.fresh_seed).map_err(|error| error.message))
+            }
+            Ok(_) => None,
+            Err(message) => Some(Err(message)),
+        }
     }
 
     /// Numbers that limit each other are typed in any order: 30 heads wait in their field for the 50 tosses.
@@ -143,7 +143,7 @@ impl Lens {
         let before = self.refusals.len();
         for id in self.refusals.iter().map(|it| it.id.clone()).collect::<Vec<_>>() {
             let waiting = self.refusals.iter().find(|it| it.id == id).and_then(|it| it.typed.as_ref());
-            if let Some(next) = waiting.and_then(|text| self.edited_by(&self.control(&id)?, text)) {
+            if let Some(Ok(next)) = waiting.and_then(|text| self.edited_by(&self.control(&id)?, text)) {
                 self.refusals.retain(|it| it.id != id);
                 self.commit(next);
             }

@@ -266,7 +266,7 @@ fn priors(context: &Context) -> Vec<Control> {
     let options: Vec<(&str, &str)> = options.into_iter().chain(symbols.iter().map(|it| (it.0, &*it.1))).collect();
     if options.len() > 1 {
         let chosen = scenario.varied_in_text().map_or_else(|| slots[scenario.varied()].key.name, |it| it.1.name());
-        let forgotten = keys::RIVALS.iter().chain(&keys::NAMES[1..]).map(|key| key.unset());
+        let forgotten = keys::OF_THE_RIVALS.iter().map(|key| key.unset());
         controls.push(Control::choice(&keys::VARY, &options, chosen, forgotten.collect()));
     }
     controls.extend(amount(scenario));

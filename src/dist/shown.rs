@@ -34,11 +34,7 @@ impl dyn Dist + '_ {
     }
 
     pub fn shown_sd(&self) -> String {
-        self.shown_sd_times(1.0)
-    }
-
-    pub fn shown_sd_times(&self, factor: f64) -> String {
-        self.shown_with(self.sd().map(|it| it * factor), self.sd_error().map(|it| it * factor))
+        self.shown_with(self.sd(), self.sd_error())
     }
 
     pub fn shown_median(&self) -> String {

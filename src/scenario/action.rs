@@ -1,7 +1,6 @@
 //! The only ways in which a scenario changes.
 
-use super::choices::{with_own_priors, without_stale};
-use super::{Scenario, Stream, importing, keys, link};
+use super::{Scenario, Stream, choices, importing, keys, link};
 use crate::error::Result;
 use crate::key::{Edit, Frame, Key, Value};
 use crate::model::{as_text, custom, text};
@@ -80,8 +79,8 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
     // Rivals to a joint prior are no rivals to a separate one, nor the other way round.
     let changes_kind = |edit: &Edit| matches!(&edit.value, Some(Value::Prior(prior)) if Some(edit.key) == definition.prior() && prior.is_joint() != before.priors[0].is_joint());
     if edits.iter().any(changes_kind) {
-        let others = definition.priors[1..].iter().map(|slot| slot.key).chain(keys::RIVALS).chain([&keys::VARY]);
-        edits.splice(0..0, others.chain(keys::NAMES[1..].iter().copied()).map(|key| key.unset()));
+        let others = definition.priors[1..].iter().map(|slot| slot.key).chain([&keys::VARY]);
+        edits.splice(0..0, others.chain(keys::OF_THE_RIVALS.iter().copied()).map(|key| key.unset()));
     }
     let touches = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name);
     let changes = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name && edit.value != before.get(key));
@@ -100,12 +99,12 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
     if after.quantity().key != before.quantity().key && [&after, before].iter().all(|it| !it.quantity().key.is_empty())
     {
         after = renamed(before, after)?;
-        let own_text = after.model.as_text().filter(|_| definition.picks().is_empty() && touches(&text::PARAMETER));
+        let own_text = after.own_text().filter(|_| touches(&text::PARAMETER));
         if let Some(edit) = own_text.and_then(|it| it.predicting_for(after.focus)) {
             after = after.edited(vec![edit])?;
         }
     }
-    after = with_own_priors(before, without_stale(before, after, &edits)?, &edits)?;
+    after = choices::reviewed(before, after, &edits)?;
     // The first page's story is about its own coin.
     if before.is_welcoming()
         && keys::NAMING.into_iter().chain(definition.nouns.iter().map(|slot| slot.key)).any(changes)
@@ -190,7 +189,7 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
         let edits = importing::with_frame(&after, key.set(Value::Frame(frame)), true);
         (after.unlinked.suggested, after.unlinked.assumptions) =
             (unlinked.suggested.clone(), unlinked.assumptions.clone());
-        after = with_own_priors(&after, without_stale(&after, after.edited(edits.clone())?, &edits)?, &edits)?;
+        after = choices::reviewed(&after, after.edited(edits.clone())?, &edits)?;
     }
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
     if shared.is_none() {
@@ -212,8 +211,8 @@ fn own_columns(scenario: &Scenario) -> Option<Frame> {
 /// So does one that the user's own text needs.
 fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
     let new = own_columns(before).filter(|it| Some(it) != before.unlinked.rewritten.as_ref())?;
-    let own_text = after.model.as_text().filter(|_| after.definition.picks().is_empty());
-    let is_needed = own_text.is_some_and(|it| it.program().columns.keys().any(|name| new.column(name).is_none()));
+    let is_needed =
+        after.own_text().is_some_and(|it| it.program().columns.keys().any(|name| new.column(name).is_none()));
     let typed = own_columns(after).filter(|it| !it.is_private || is_needed);
     typed.is_none_or(|old| old != new && old.columns.iter().all(|it| new.column(&it.name).is_some())).then_some(new)
 }

@@ -32,8 +32,13 @@ impl Scenario {
     }
 }
 
+/// `after` is what the `edits` made of `before`.
+pub(super) fn reviewed(before: &Scenario, after: Scenario, edits: &[Edit]) -> Result<Scenario> {
+    with_own_priors(before, without_stale(before, after, edits)?, edits)
+}
+
 /// A prior that the user set comes back whenever its unknown does, for the same outcome.
-pub(super) fn with_own_priors(before: &Scenario, mut after: Scenario, edits: &[Edit]) -> Result<Scenario> {
+fn with_own_priors(before: &Scenario, mut after: Scenario, edits: &[Edit]) -> Result<Scenario> {
     if after.model.as_text().is_none() || after.definition.picks().is_empty() {
         return Ok(after);
     }
@@ -57,20 +62,22 @@ pub(super) fn with_own_priors(before: &Scenario, mut after: Scenario, edits: &[E
 }
 
 /// Rivals are to one unknown's prior, and a value such as a null is on the scale of one outcome.
-pub(super) fn without_stale(before: &Scenario, mut after: Scenario, edits: &[Edit]) -> Result<Scenario> {
-    let rivalry = || keys::RIVALS.iter().chain(&keys::NAMES[1..]).copied().chain([&keys::VARY]);
+fn without_stale(before: &Scenario, mut after: Scenario, edits: &[Edit]) -> Result<Scenario> {
     let is_varied_gone =
         after.has(&keys::VARY) && after.varied_in_text().is_some_and(|it| !after.is(&keys::VARY, it.1.name()));
     let is_other_outcome = before.picks().take(1).any(|pick| before.picked(pick.key) != after.picked(pick.key));
-    let mut stale: Vec<Edit> = rivalry().filter(|_| is_varied_gone).map(|key| key.unset()).collect();
+    let mut stale: Vec<Edit> = Vec::new();
+    if is_varied_gone || is_other_outcome {
+        stale.extend(keys::OF_THE_RIVALS.iter().chain([&&keys::VARY]).map(|key| key.unset()));
+    }
     if is_other_outcome {
-        stale.extend(
-            rivalry().chain(keys::OF_THE_QUANTITY.iter().copied()).chain([&keys::OUTCOME]).map(|key| key.unset()),
-        );
-    } else if edits.contains(&ASSUME.unset()) {
+        stale.extend(keys::OF_THE_QUANTITY.iter().chain([&&keys::OUTCOME]).map(|key| key.unset()));
+    }
+    let has_new_priors = edits.contains(&ASSUME.unset());
+    if has_new_priors && !is_other_outcome {
         stale.extend(after.unsuggesting());
     }
-    if is_other_outcome || edits.contains(&ASSUME.unset()) {
+    if has_new_priors || is_other_outcome {
         after.unlinked.namings.iter_mut().for_each(|it| it.1 = it.1.only(&keys::NAMING));
     }
     if stale.is_empty() { Ok(after) } else { after.edited(stale) }

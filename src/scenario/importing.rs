@@ -118,8 +118,8 @@ pub(super) fn typed(scenario: &Scenario, text: &str) -> Result<Scenario> {
 
 /// A column that the user's own text observed, and that would pass for an unknown under the new data.
 fn turned_unknown(before: &Scenario, after: &Scenario) -> Option<String> {
-    let (old, new) = (before.model.as_text()?.program(), after.model.as_text()?.program());
-    let mut names = new.variables.iter().map(|it| it.name()).filter(|_| after.definition.picks().is_empty());
+    let (old, new) = (before.model.as_text()?.program(), after.own_text()?.program());
+    let mut names = new.variables.iter().map(|it| it.name());
     names.find(|&name| old.columns.contains_key(name) && !new.columns.contains_key(name)).map(str::to_owned)
 }
 
@@ -145,6 +145,11 @@ impl Scenario {
 
     pub fn picks(&self) -> impl Iterator<Item = &'static Pick> {
         self.definition.picks().iter().filter(|it| (it.applies)(self))
+    }
+
+    /// The model, where it is a text that the user wrote.
+    pub(super) fn own_text(&self) -> Option<&text::Text> {
+        self.model.as_text().filter(|_| self.definition.picks().is_empty())
     }
 
     /// The columns that a key names.

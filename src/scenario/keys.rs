@@ -290,6 +290,9 @@ pub static EXAMPLE: Key = Key::new("example", "Example", Kind::Text, "");
 /// Keys that hold values of the quantity in question, and mean nothing for another.
 pub static OF_THE_QUANTITY: &[&Key] = &[&RANGE, &NULL, &AXES, &ESTIMATE, &TOLERANCE, &GUESS];
 
+/// The rival priors of a comparison, and their names.
+pub static OF_THE_RIVALS: &[&Key] = &[RIVALS[0], RIVALS[1], RIVALS[2], NAMES[1], NAMES[2], NAMES[3]];
+
 /// Keys that are about one model's parameters or data, and mean nothing under another.
 pub static OF_THE_MODEL: &[&Key] = &[
     &LABEL,

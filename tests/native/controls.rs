@@ -44,6 +44,8 @@ fn a_slider_applies_no_refused_entry() {
     lens.leave();
     assert!(text(&lens).contains("successes=7&trials=15") && shown(&lens, "successes") == "12");
     assert!(control(&lens, "successes")["error"].as_str().unwrap().contains("still 7"));
+    enter(&mut lens, "successes", "12");
+    assert!(text(&lens).contains("successes=12&trials=15") && control(&lens, "successes")["error"].is_null());
 }
 
 #[test]

@@ -336,7 +336,7 @@ fn a_prediction_has_no_mean_where_its_outcome_has_none() {
     }
 }
 
-/// Quadrature in SciPy puts the mean of this ratio at 1.025, where the page's own run may be 0.05 out.
+/// With four values in each group the ratio has a long tail, so both runs' means are noisy.
 #[test]
 fn a_run_is_not_condemned_for_the_noise_of_the_run_that_it_is_held_against() {
     let data = "column.arm=a,a,a,a,b,b,b,b&column.y=0.3,0.31,0.28,0.33,0.35,0.36,0.33,0.39";

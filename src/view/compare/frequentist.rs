@@ -38,28 +38,23 @@ pub fn figure(context: &Context) -> Figure {
 
     let (symbol, level) = (&now.quantity().symbol, write::given_percent(level));
     let mut table = Table::plain("What each interval says", &["", "Estimate", "Interval", "Reading"]);
-    let confident = rows[1..].iter().map(|row| write::interval(row.2));
-    let shown: Vec<String> = [posterior.shown_interval(rows[0].2)].into_iter().chain(confident).collect();
-    for ((role, name, _, estimate), interval) in rows.iter().zip(&shown) {
+    for (role, name, interval, estimate) in &rows {
         let reading = match role {
             Role::Posterior => format!("Given this prior and these data, {symbol} is inside with probability {level}."),
             _ => format!(
                 "The recipe aims to catch {symbol} in {level} of repeated experiments. This one did or did not."
             ),
         };
-        let estimate = match role {
-            Role::Posterior => posterior.shown(Some(*estimate)),
-            _ => write::resolved(*estimate, posterior.spread()),
-        };
-        table.row(name, &[estimate, interval.clone(), reading]);
+        table.row(name, &[posterior.shown(Some(*estimate)), write::interval(*interval), reading]);
     }
     let sentence = format!(
         "A Bayesian says that {symbol} is in {} with probability {level}. A frequentist says that {} ({}) comes from a recipe meant to catch {symbol} {level} of the time.",
-        shown[0],
-        shown[rows.len() - 1],
+        write::interval(rows[0].2),
+        write::interval(rows[rows.len() - 1].2),
         rows[rows.len() - 1].1
     );
-    let intervals = plot::stacked_intervals(&mut main, &rows, &shown);
+    let intervals =
+        plot::stacked_intervals(&mut main, &rows, &rows.iter().map(|row| write::interval(row.2)).collect::<Vec<_>>());
     let mut figure = Figure::saying(sentence).with_panels(vec![main, intervals]).with_tables(vec![table]);
     figure.record("Data", "maximum likelihood estimate", mle.value);
     rows.iter().for_each(|row| figure.record_interval(&row.1, row.2));

@@ -33,11 +33,9 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
         figure.record(&name, "mean", dist.mean());
         figure.record(&name, "sd", dist.sd());
         figure.record_interval(&name, dist.equal_tailed(scenario.level()));
-        let interval = dist.shown_interval(dist.equal_tailed(scenario.level()));
-        table.row(
-            &write::given(*size),
-            &[dist.shown(dist.mean()), dist.shown_sd(), dist.shown_sd_times(size.sqrt()), interval],
-        );
+        let [mean, sd, scaled] =
+            [dist.mean(), dist.sd(), dist.sd().map(|sd| sd * size.sqrt())].map(|value| dist.shown(value));
+        table.row(&write::given(*size), &[mean, sd, scaled, write::interval(dist.equal_tailed(scenario.level()))]);
     }
     table.rows.reverse();
     if let Some(prior) = prior {
@@ -46,8 +44,7 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     panel.marks.extend(mle.map(|mle| panel.upright(Role::Likelihood, mle)));
     let beside = mle_text.map_or(String::new(), |mle| format!(", beside an MLE of {mle}"));
     let change = |name: &str, of: &dyn Fn(&DistRef) -> Option<f64>| {
-        let shown = |dist: &DistRef| Some(dist.shown_centre(of(dist)?, dist.spread()));
-        Some(format!("{name} from {} to {}", shown(widest)?, shown(narrowest)?))
+        Some(format!("{name} from {} to {}", widest.shown(Some(of(widest)?)), narrowest.shown(Some(of(narrowest)?))))
     };
     let width = change("sd goes", &|it| it.sd())
         .or_else(|| change("interval goes in width", &|it| Some(it.equal_tailed(scenario.level()).width())));
