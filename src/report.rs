@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::math::Interval;
 use crate::mcmc::Diagnostics;
 use crate::model::Method;
-use crate::scenario::{Scenario, is_version_1, keys};
+use crate::scenario::{Scenario, keys};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,7 +18,7 @@ pub struct Update {
     pub posterior: Option<String>,
     /// ln of the marginal probability of the sufficient statistic. `None` under an improper prior.
     pub log_evidence: Option<f64>,
-    /// Positive where the data favour the prior over `null`.
+    /// Positive where the data favour the prior over `null`. `None` where the prior was left to be suited to the data.
     pub log_bayes_factor: Option<f64>,
     /// Of the parameter, where the method is MCMC.
     pub diagnostics: Option<Diagnostics>,
@@ -70,10 +70,9 @@ impl Summary {
 
 /// The analysis behind the scenario's figure.
 fn analyse(text: &str) -> Result<Analysis> {
-    let mut scenario = Scenario::parse(text)?;
-    // Version 1 defined the functions on the scenario's own data in full, and its links are answered so still.
-    if is_version_1(text) {
-        scenario = scenario.without(&[&keys::SOURCE, &keys::STEP, &keys::AMOUNT]);
+    let scenario = Scenario::parse(text)?;
+    if let Some(request) = scenario.unhonoured_in_data().pop() {
+        return Err(request.into());
     }
     Analysis::of(&scenario, Pace::AtRest, &Cache::default())
 }
@@ -88,6 +87,7 @@ fn analyse(text: &str) -> Result<Analysis> {
 pub fn update(scenario: &str) -> Result<Update> {
     let analysis = analyse(scenario)?;
     let (scenario, inference) = (&analysis.scenario, analysis.inference.clone()?);
+    let null = if scenario.has_prior_only_for_estimation() { None } else { scenario.optional(&keys::NULL) };
     Ok(Update {
         diagnostics: inference.joint.diagnostics(scenario.focus),
         method: inference.method(),
@@ -97,7 +97,7 @@ pub fn update(scenario: &str) -> Result<Update> {
             .map(|priors| priors[0].text())
             .or_else(|| inference.joint.text()),
         log_evidence: inference.joint.ln_evidence(),
-        log_bayes_factor: scenario.optional(&keys::NULL).and_then(|null| inference.ln_bayes_factor(null)),
+        log_bayes_factor: null.and_then(|null| inference.ln_bayes_factor(null)),
     })
 }
 
@@ -113,6 +113,9 @@ pub fn summary(scenario: &str) -> Result<Summary> {
 pub fn predictive(scenario: &str) -> Result<Prediction> {
     let analysis = analyse(scenario)?;
     let scenario = &analysis.scenario;
+    if let Some(request) = scenario.unhonoured_in_prediction().pop() {
+        return Err(request.into());
+    }
     let dist = analysis.joint()?.predictive(scenario.future())?;
     Ok(Prediction {
         diagnostics: analysis.joint()?.diagnostics(scenario.focus),

@@ -5,12 +5,18 @@ import type { JSX } from "preact";
 import type { Shown } from "./shown";
 
 export function Broken({ session, page, isPage }: Shown): JSX.Element {
+  const [key, message] = page.broken ?? [];
   return (
     <div class="broken" role={isPage ? "main" : undefined}>
       <div role="alert">
         <h2>This {isPage ? "link" : "scenario"} cannot be shown</h2>
         <p>
-          The part <code>{page.broken?.[0]}</code> is wrong. {page.broken?.[1]}
+          {key !== "end" && (
+            <>
+              The part <code>{key}</code> is wrong.{" "}
+            </>
+          )}
+          {message}
         </p>
       </div>
       {isPage && (

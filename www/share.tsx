@@ -85,7 +85,7 @@ export function Copy({ text, label }: { text: string | null; label: string }): J
 export function Share(shown: Shown): JSX.Element {
   const [summariesOnly, setSummariesOnly] = useState(false);
   const [chosen, choose] = useState(0);
-  const { link, dataNote, columnsNote, qr, qrNote, snippets, isReady } = useShare(shown, summariesOnly);
+  const { link, lengthWarning, dataNote, columnsNote, qr, qrNote, snippets, isReady } = useShare(shown, summariesOnly);
   const [name, snippet] = snippets[chosen] ?? ["", ""];
   return (
     <>
@@ -101,6 +101,7 @@ export function Share(shown: Shown): JSX.Element {
           ) : (
             <p>{HOMELESS}</p>
           )}
+          {shown.home && lengthWarning && <p class="warning">{lengthWarning}</p>}
           {dataNote && (
             <div class="control switch">
               <label>

@@ -3,7 +3,7 @@
 use super::{Analysis, Study};
 use crate::infer::{Experiment, Inference, Procedure, Progress, Question, SamplingDistribution, Truths};
 use crate::math::replaced;
-use crate::model::{Model, PriorSlot, ResolvedPrior};
+use crate::model::{PriorSlot, ResolvedPrior};
 use crate::prior::Prior;
 use crate::scenario::{Stream, keys};
 
@@ -69,12 +69,6 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
     }
 }
 
-/// The options of `procedure` that the model has for a quantity.
-pub fn procedures(model: &dyn Model, quantity: usize) -> Vec<(&'static str, &'static str)> {
-    let known = model.procedures(quantity);
-    keys::PROCEDURE.options().iter().copied().filter(|it| it.0 == "credible" || known.contains(&it.0)).collect()
-}
-
 /// Every quantity's value in experiments that are imagined, or why it cannot be used.
 fn fixed_truth(analysis: &Analysis) -> Result<Vec<f64>, &'static str> {
     let (scenario, model) = (&analysis.scenario, &analysis.data.model);
@@ -118,7 +112,7 @@ pub(super) async fn repeats(analysis: &Analysis, inference: &Inference, progress
         (Some(Ok(truth)), _) => Truths::Fixed(truth),
         (Some(Err(why)), _) => return Study::Unavailable(why.into()),
     };
-    let name = scenario.option_among(&keys::PROCEDURE, &procedures(&**model, question.focus));
+    let name = scenario.chosen(&keys::PROCEDURE);
     let procedure = Procedure::new(question.clone(), model.clone(), scenario.level(), name);
     let truth = if let Truths::Fixed(truth) = &truths { Some(truth[question.focus]) } else { None };
     let is_exact = procedure.has_exact_coverage();

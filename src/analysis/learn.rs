@@ -2,7 +2,7 @@
 
 use super::{Analysis, Cache, Study};
 use crate::dist::{DistRef, Normal};
-use crate::infer::trial::{Design, MOST_PATIENTS, TrialRuns};
+use crate::infer::trial::{Design, TrialRuns};
 use crate::infer::{Inference, Progress, Sequence};
 use crate::math::{Interval, sorted_distinct};
 use crate::model::ResolvedPrior;
@@ -78,7 +78,7 @@ pub(super) async fn trial(analysis: &Analysis, progress: &Progress) -> Study {
         truth: keys::TRUTH.map(|key| if is_lower { 1.0 - scenario.number(key) } else { scenario.number(key) }),
         is_adaptive: scenario.is(&keys::ASSIGN, "thompson"),
         threshold: scenario.number(&keys::STOP),
-        patients: (scenario.number(&keys::SIMULATE) as usize).min(MOST_PATIENTS),
+        patients: scenario.number(&keys::SIMULATE) as usize,
     };
     Study::TrialRuns(TrialRuns::of(design, scenario.random(Stream::Order), progress).await)
 }

@@ -1,6 +1,7 @@
 //! `Analysis`: everything that is worked out from a scenario. Every output reads the same one.
 
 mod cache;
+mod check;
 mod compare;
 mod compute;
 mod data;
@@ -10,12 +11,13 @@ mod learn;
 mod predict;
 
 pub use cache::Cache;
-pub use compare::{Contender, Repeats, procedures};
+pub use check::Check;
+pub use compare::{Contender, Repeats};
 pub use compute::{ChainRun, most_steps, step_size, steps};
 pub use data::{Data, Origin};
 pub use histogram::Histogram;
 pub use learn::{Distances, Milestone, Survey, distance, normal_approximation};
-pub use predict::{Check, Prediction, statistics};
+pub use predict::Prediction;
 
 use crate::error::Result;
 use crate::infer::methods::{MethodComparison, ReferencePosterior};
@@ -183,7 +185,7 @@ impl Analysis {
                     _,
                 ) => Study::None,
                 (Mode::Future, Ok(inference)) => predict::future(self, inference),
-                (Mode::Check, Ok(inference)) => predict::check(self, inference, progress).await,
+                (Mode::Check, Ok(inference)) => check::study(self, inference, progress).await,
                 (Mode::Steps, _) => learn::earlier(self, progress).await,
                 (Mode::Normal, _) => learn::distances(self, cache, progress).await,
                 (Mode::Sampling, _) => compare::sampling(self, progress).await,

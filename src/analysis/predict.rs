@@ -1,14 +1,12 @@
-//! Future data, and replicates of the data in hand.
+//! Future data.
 
 use super::{Analysis, Study};
 use crate::dist::DistRef;
 use crate::error::Result;
-use crate::infer::{Inference, Progress, Replicates, Statistic};
+use crate::infer::Inference;
 use crate::math::Interval;
 use crate::model::{PlugIn, VarianceSplit};
-use crate::scenario::{Scenario, Stream, keys};
-
-const MOST_CHECKED: usize = 5000;
+use crate::scenario::{Stream, keys};
 
 pub struct Prediction {
     pub predictive: DistRef,
@@ -18,14 +16,6 @@ pub struct Prediction {
     /// The sampling distribution at each of several draws.
     pub draws: Vec<DistRef>,
     pub split: Option<VarianceSplit>,
-}
-
-pub struct Check {
-    pub statistic: Statistic,
-    pub observed: f64,
-    pub replicates: Replicates,
-    /// Whether the statistic takes only whole values.
-    pub is_whole: bool,
 }
 
 pub(super) fn future(analysis: &Analysis, inference: &Inference) -> Study {
@@ -47,35 +37,4 @@ pub(super) fn future(analysis: &Analysis, inference: &Inference) -> Study {
         })
     };
     predict().map_or_else(|error| Study::Unavailable(error.message), Study::Prediction)
-}
-
-/// The options of `statistic` that suit the model. Of zeros and ones, only the order shows anything that the total does not.
-pub fn statistics(scenario: &Scenario) -> Vec<(&'static str, &'static str)> {
-    let is_binary = scenario.definition.values_key().is_some_and(|key| key.rule().allowed == Interval::UNIT)
-        || scenario.model.observations().is_some_and(|all| all.iter().all(|it| [0.0, 1.0].contains(it)));
-    keys::STATISTIC.options().iter().copied().filter(|option| (option.0 == "switches") == is_binary).collect()
-}
-
-pub(super) async fn check(analysis: &Analysis, inference: &Inference, progress: &Progress) -> Study {
-    let scenario = &analysis.scenario;
-    let Some(values) = analysis.data.seen().filter(|values| (2..=MOST_CHECKED).contains(&values.len())) else {
-        return future(analysis, inference);
-    };
-    let joint = match analysis.joint() {
-        Ok(joint) => joint,
-        Err(error) => return Study::Unavailable(error.message),
-    };
-    let statistic = match scenario.option_among(&keys::STATISTIC, &statistics(scenario)) {
-        "largest" => Statistic::Largest,
-        "sd" => Statistic::Spread,
-        "switches" => Statistic::Switches,
-        _ => Statistic::Smallest,
-    };
-    let random = scenario.random(Stream::Replicates);
-    Study::Check(Check {
-        statistic,
-        observed: statistic.of(values),
-        replicates: Replicates::of(&*inference.model, &*joint, statistic, random, progress).await,
-        is_whole: inference.model.sampling(&joint.draws(1)[0], 0, 1.0).is_counts() && statistic != Statistic::Spread,
-    })
 }

@@ -279,7 +279,7 @@ impl Lens {
         let last = std::mem::replace(&mut self.figure, std::mem::take(&mut reply.figure));
         // A notice that came or went would move the plot under the pointer.
         if self.motion.is_held() {
-            self.figure.guide.is_in_conflict = last.guide.is_in_conflict;
+            self.figure.guide.conflict = last.guide.conflict;
         }
         if self.figure.failure.is_some()
             && !self.is_presenting

@@ -3,7 +3,9 @@
 use super::Lens;
 use crate::export::{self, Exports};
 use crate::render::{self, Surface, Theme};
-use crate::scenario::{MOST_LINK, Scenario, keys};
+use crate::scenario::{Scenario, keys};
+use crate::text::link::LONG_LINK;
+use crate::text::write;
 use serde::Serialize;
 
 /// Longer text makes a code too dense to scan from a seat.
@@ -14,6 +16,8 @@ const MOST_IN_QR: usize = 900;
 #[serde(rename_all = "camelCase")]
 pub struct Share {
     pub link: String,
+    /// Where the link is long enough for mail to break it.
+    pub length_warning: Option<String>,
     /// What the link holds of the data, where they were given one by one.
     pub data_note: Option<&'static str>,
     /// The same where the data are columns, which have no summaries.
@@ -26,6 +30,13 @@ pub struct Share {
     pub snippets: Vec<(&'static str, Option<String>)>,
     /// Whether the pictures and the CSV file are those of the scenario yet.
     pub is_ready: bool,
+}
+
+pub(super) fn length_warning(link: &str) -> Option<String> {
+    let length = write::given(link.len() as f64);
+    (link.len() >= LONG_LINK).then(|| {
+        format!("This link has {length} characters, and mail or chat may cut it short. The HTML file is safer.")
+    })
 }
 
 impl Lens {
@@ -42,13 +53,13 @@ impl Lens {
     /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
     pub fn share(&self, page: &str, script: &str, summaries_only: bool, theme: Theme) -> Share {
         let scenario = &self.history.present;
-        let write = if summaries_only { Scenario::summary_link } else { Scenario::link };
+        let written = if summaries_only { Scenario::summary_link } else { Scenario::link };
         let full = scenario.without(&[&keys::CONTROLS]);
         // An embed looks as its author saw it, whatever its reader's device prefers.
         let controls = (!scenario.has(&keys::CONTROLS)).then(|| keys::CONTROLS.set("some"));
         let theme = keys::THEME.set(if theme == Theme::Dark { "dark" } else { "light" });
         let compact = scenario.edited(controls.into_iter().chain([theme]).collect()).ok();
-        let (link, embedded) = (format!("{page}{}", write(&full)), write(compact.as_ref().unwrap_or(scenario)));
+        let (link, embedded) = (format!("{page}{}", written(&full)), written(compact.as_ref().unwrap_or(scenario)));
         let title = Some(scenario.title()).filter(|it| !it.is_empty()).unwrap_or("Bayes Lens".into());
         let script = if script.is_empty() { "bayeslens.js" } else { script };
         let data_note = match (summaries_only, scenario.link_holds_values()) {
@@ -57,23 +68,20 @@ impl Lens {
             (_, true) => "The link holds your values, one by one.",
             _ => "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all.",
         };
-        let columns_note = match scenario.link_holds_columns() {
-            false => "Your data are too many for a link, so it opens without them. The HTML file keeps them all.",
-            true if link.len() > MOST_LINK => {
-                "The link holds the columns in use. It is too long for some mail programs, where the HTML file is safer."
-            }
-            true => "The link holds the columns in use, value by value.",
+        let columns_note = if scenario.link_holds_columns() {
+            "The link holds the columns in use, value by value."
+        } else {
+            "Your data are too many for a link, so it opens without them. The HTML file keeps them all."
         };
+        let summary_link = format!("{page}{}", full.summary_link());
+        let scannable = [&link, &summary_link].into_iter().find(|link| link.len() <= MOST_IN_QR);
+        let has_values_in_qr = scannable == Some(&link) && !summaries_only && scenario.link_holds_values();
         Share {
             data_note: scenario.values().map(|_| data_note),
             columns_note: scenario.columns().map(|_| columns_note),
-            qr: export::qr_code(&if link.len() <= MOST_IN_QR {
-                link.clone()
-            } else {
-                format!("{page}{}", full.summary_link())
-            }),
-            qr_note: (scenario.values().is_some()
-                && (summaries_only || !scenario.link_holds_values() || link.len() > MOST_IN_QR))
+            length_warning: length_warning(&link),
+            qr: scannable.and_then(|link| export::qr_code(link)),
+            qr_note: (scenario.values().is_some() && scannable.is_some() && !has_values_in_qr)
                 .then_some("The code holds the summaries of your values, and not each one."),
             snippets: [
                 ("iframe", Some(export::iframe(&format!("{page}{embedded}"), &title))),

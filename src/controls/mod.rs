@@ -78,13 +78,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.extend(own.into_iter().map(|control| grouped(control).coloured(Role::Prior)));
     }
     let switches = definition.constants.iter().filter(|key| key.kind == Kind::Switch);
-    // Where the intercept is changes what its prior is about, and no other.
-    let switch = |key: &&'static Key| {
-        let (key, stale) = (*key, scenario.model.as_text().map(|it| it.forgetting_first_prior()));
-        let act = move |input: &str| Ok(Action::Edit(stale.iter().cloned().chain([key.set(input)]).collect()));
-        Control::new(key.name, key.label, Widget::Switch { on: scenario.is_on(key) }, act)
-    };
-    controls.extend(switches.map(|key| switch(key).within(Group::Prior).coloured(Role::Prior)));
+    controls.extend(switches.map(|key| Control::of(key, scenario).within(Group::Prior).coloured(Role::Prior)));
     controls.extend(notices::controls(context));
     controls.extend(source::controls(context));
     controls.extend(calls::controls(context));

@@ -6,7 +6,10 @@ use crate::scenario::{Action, keys};
 use crate::text::write;
 
 pub fn controls(context: &Context) -> impl Iterator<Item = Control> {
-    [fitted(context), conflict(context)].into_iter().flatten().map(|control| control.within(Group::Notice))
+    [for_testing(context).or_else(|| fitted(context)), conflict(context)]
+        .into_iter()
+        .flatten()
+        .map(|control| control.within(Group::Notice))
 }
 
 fn fitted(context: &Context) -> Option<Control> {
@@ -33,8 +36,19 @@ fn conflict(context: &Context) -> Option<Control> {
         scenario.model.as_one_parameter().map(|model| future.set(future.rule().allowed.clamp(model.data().size)));
     let edits = [keys::VIEW.set("predict"), keys::PREDICT.unset(), keys::OF.set("prior")].into_iter().chain(size);
     let button = Control::button("conflict", "See what it predicts", Action::Edit(edits.collect()));
-    context
-        .guide
-        .is_in_conflict
-        .then(|| button.named("The prior and the data disagree, and the prior pulls the answer away from the data."))
+    let unknown = context.guide.conflict.as_ref()?;
+    let prior = if scenario.parameters().len() > 1 { format!("The prior on {unknown}") } else { "The prior".into() };
+    Some(button.named(&format!("{prior} and the data disagree, and the prior pulls the answer away from the data.")))
+}
+
+/// Makes the suggested prior the user's own, so that a Bayes factor can rest on it.
+fn for_testing(context: &Context) -> Option<Control> {
+    let scenario = context.scenario;
+    let prior = context.guide.prior_for_testing.as_ref()?;
+    let edit = match scenario.model.as_text() {
+        Some(text) => text.restating(scenario.focus, prior),
+        None => scenario.slots().get(scenario.focus)?.key.set(prior.clone()),
+    };
+    let button = Control::button("test", &format!("Use {}", prior.title()), Action::Edit(vec![edit]));
+    Some(button.named("A common choice for a test is centred on the null, and about as wide as one observation."))
 }

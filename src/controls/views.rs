@@ -2,7 +2,7 @@
 
 use super::prior::{self, Place};
 use super::{Context, Control, Group, RESEED, Widget, elicit, player, source, text};
-use crate::analysis::{procedures, statistics, step_size};
+use crate::analysis::step_size;
 use crate::figure::Role;
 use crate::key::Key;
 use crate::math::Interval;
@@ -43,7 +43,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         Mode::Future => future(context),
         Mode::Check => {
             let column = scenario.model.as_text().and_then(text::predicted).map(|it| it.named("Of"));
-            let statistic = among(scenario, &keys::STATISTIC, &statistics(scenario), &[]);
+            let statistic = among(scenario, &keys::STATISTIC, &scenario.offered(&keys::STATISTIC), &[]);
             [statistic].into_iter().chain(column).chain([of(&keys::OF), reseed("Replicate again")]).collect()
         }
         Mode::Steps => {
@@ -69,7 +69,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
             .collect(),
         Mode::Priors => priors(context),
         Mode::Repeated => {
-            let procedure = among(scenario, &keys::PROCEDURE, &procedures(&*scenario.model, scenario.focus), &[]);
+            let procedure = among(scenario, &keys::PROCEDURE, &scenario.offered(&keys::PROCEDURE), &[]);
             let is_fixed = scenario.is(&keys::TRUTHS, "fixed") && !scenario.is_simulated();
             let truths = source::truths(context).into_iter().filter(|_| is_fixed);
             [procedure, of(&keys::TRUTHS)].into_iter().chain(truths).chain([reseed("Run again")]).collect()

@@ -24,8 +24,10 @@ pub struct Guide {
     pub is_whole: bool,
     /// Left, right and top of the main plot.
     pub axes: Option<[f64; 3]>,
-    /// Whether the prior and the data disagree.
-    pub is_in_conflict: bool,
+    /// The symbol of an unknown whose prior the data disagree with.
+    pub conflict: Option<String>,
+    /// A prior to take a Bayes factor under, where the one in effect was only suited for estimation.
+    pub prior_for_testing: Option<Prior>,
     /// Whether the prior has mass at the null, and so gives the odds against it.
     pub has_own_odds: bool,
     /// A guess to start from.

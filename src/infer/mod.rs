@@ -10,6 +10,7 @@ mod problem;
 mod replicates;
 mod sampling;
 mod sequence;
+mod statistic;
 pub mod trial;
 
 pub use crate::progress::{Progress, finish, resume};
@@ -18,9 +19,10 @@ pub use discrepancy::Discrepancy;
 pub use experiments::{Experiment, Procedure, Truths};
 pub use loss::{ExpectedLoss, Loss};
 pub use problem::Problem;
-pub use replicates::{Replicates, Statistic};
+pub use replicates::{Comparison, Replicates};
 pub use sampling::{SamplingDistribution, Spread};
 pub use sequence::Sequence;
+pub use statistic::{Bands, Statistic};
 
 use crate::dist::DistRef;
 use crate::error::Result;
@@ -179,9 +181,12 @@ impl Inference {
         before.is_finite().then(|| -self.posterior.dist.probability(Interval::new(null, null)).ln_odds() - before)
     }
 
-    /// Whether, for some parameter, the prior gives under 1% to the likelihood's 95% interval, and keeps the
-    /// posterior's median out of its 68% one. A prior that is only vague, or that yields, does not do both.
-    pub fn is_in_conflict(&self) -> bool {
+    /// An unknown whose prior gives under 1% to the likelihood's 95% interval, and keeps the posterior's median
+    /// out of its 68% one. A prior that is only vague, or that yields, does not do both.
+    pub fn conflict(&self) -> Option<&Quantity> {
+        if let Some((text, fit)) = self.model.as_text().zip(self.joint.fit()) {
+            return Some(&self.question.quantities[text.conflict(fit)?]);
+        }
         let conflicts = |index: usize| {
             let own = self.question.priors.get(index).and_then(|prior| prior.marginal.clone());
             let prior = own.or_else(|| self.question.joint_prior.as_ref()?.marginal(index).ok())?.dist;
@@ -189,11 +194,11 @@ impl Inference {
                 Some(model) => model.scaled_likelihood()?.highest_density(level).first().copied(),
                 None => Some(self.model.confidence(index, level).pop()?.1).filter(|it| it.width() > 0.0),
             };
-            let is_surprised = !prior.is_discrete() && prior.probability(likely(0.95)?).value() < 0.01;
+            let is_surprised = !prior.is_discrete() && prior.probability(likely(0.95)?).value() < LEAST_EXPECTED;
             Some(is_surprised && !likely(0.68)?.contains(self.joint.marginal(index).ok()?.dist.median()))
         };
-        self.model.has_sufficient_stats()
-            && (0..self.model.parameters().len()).any(|index| conflicts(index) == Some(true))
+        let index = (0..self.model.parameters().len()).find(|&index| conflicts(index) == Some(true))?;
+        Some(&self.question.quantities[index])
     }
 
     /// The posterior as priors for more data, where it has a form that is within the limits.

@@ -1,63 +1,76 @@
 //! Data sets that the fitted model might have given, to hold against the real one.
 
-use super::Progress;
+use super::{Progress, Statistic};
 use crate::math::random::Random;
-use crate::math::{Interval, mean};
 use crate::model::{Model, Posterior};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Statistic {
-    Smallest,
-    Largest,
-    Spread,
-    /// How often a value differs from the one before.
-    Switches,
+const COUNT: usize = 1000;
+const EXAMPLES: usize = 5;
+
+/// One statistic, of the data and of each replicate.
+pub struct Comparison {
+    pub statistic: Statistic,
+    pub observed: f64,
+    pub replicated: Vec<f64>,
 }
 
-impl Statistic {
-    pub fn of(self, values: &[f64]) -> f64 {
-        match self {
-            Self::Smallest => Interval::spanning(values.iter().copied()).low,
-            Self::Largest => Interval::spanning(values.iter().copied()).high,
-            Self::Spread => {
-                let mean = mean(values);
-                (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0)).sqrt()
-            }
-            Self::Switches => values.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64,
+/// The replicates that are as extreme as the data, on the side where they are fewer.
+#[derive(Clone, Copy)]
+pub struct Extremes {
+    pub count: usize,
+    pub is_high: bool,
+}
+
+impl Comparison {
+    pub fn extremes(&self) -> Extremes {
+        let slack = 1e-9 * self.observed.abs();
+        let as_low = self.replicated.iter().filter(|&&value| value <= self.observed + slack).count();
+        let as_high = self.replicated.iter().filter(|&&value| value >= self.observed - slack).count();
+        if as_high < as_low || self.statistic.is_one_sided() {
+            Extremes { count: as_high, is_high: true }
+        } else {
+            Extremes { count: as_low, is_high: false }
         }
+    }
+
+    /// The share of the replicates that those are.
+    pub fn tail(&self) -> f64 {
+        self.extremes().count as f64 / self.replicated.len() as f64
     }
 }
 
-#[derive(Default)]
 pub struct Replicates {
     /// The first few data sets, whole.
     pub examples: Vec<Vec<f64>>,
-    pub statistics: Vec<f64>,
+    pub comparisons: Vec<Comparison>,
 }
 
 impl Replicates {
-    const COUNT: usize = 1000;
-
     pub async fn of(
         model: &dyn Model,
         joint: &dyn Posterior,
-        statistic: Statistic,
+        data: &[f64],
+        statistics: Vec<Statistic>,
         mut random: Random,
         progress: &Progress,
     ) -> Self {
-        let mut replicates = Self::default();
-        for done in 0..Self::COUNT {
+        let begin =
+            |statistic: Statistic| Comparison { observed: statistic.of(data), statistic, replicated: Vec::new() };
+        let mut replicates = Self { examples: Vec::new(), comparisons: statistics.into_iter().map(begin).collect() };
+        for done in 0..COUNT {
             let truth = joint.draw(&mut random);
             let values: Vec<f64> =
-                model.replicate(&truth, &mut random).into_iter().map(|it| it.clamp(-1e100, 1e100)).collect();
-            if values.iter().any(|it| it.is_nan()) {
+                model.replicate(&truth, &mut random).into_iter().map(|value| value.clamp(-1e100, 1e100)).collect();
+            if values.len() != data.len() || values.iter().any(|value| value.is_nan()) {
                 continue;
             }
-            replicates.statistics.push(statistic.of(&values));
-            if replicates.examples.len() < 5 {
+            for comparison in &mut replicates.comparisons {
+                comparison.replicated.push(comparison.statistic.of(&values));
+            }
+            if replicates.examples.len() < EXAMPLES {
                 replicates.examples.push(values);
             }
-            progress.report(done, Self::COUNT).await;
+            progress.report(done, COUNT).await;
         }
         replicates
     }

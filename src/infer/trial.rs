@@ -6,7 +6,6 @@ use crate::math::random::Random;
 use crate::math::special::ln_beta;
 
 pub const RUNS: usize = 1000;
-pub const MOST_PATIENTS: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Design {

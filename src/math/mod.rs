@@ -2,6 +2,7 @@
 
 pub mod adaptive;
 pub mod autocorrelation;
+pub mod cholesky;
 mod interval;
 mod legendre;
 pub mod piece;

@@ -175,3 +175,8 @@ pub fn ln_normal_density(x: f64, mean: f64, sd: f64) -> f64 {
 pub fn inv_logit(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())
 }
+
+/// ln(1 + eᶻ).
+pub fn softplus(z: f64) -> f64 {
+    z.max(0.0) + (-z.abs()).exp().ln_1p()
+}

@@ -8,7 +8,7 @@ use crate::bivariate::{self, Band, Joint, Prediction};
 use crate::dist::{self, Kernel};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
-use crate::math::special::inv_logit;
+use crate::math::special::{inv_logit, softplus};
 
 use crate::math::sorted_distinct;
 use crate::mcmc::Target;
@@ -101,11 +101,6 @@ struct Logistic {
     at: f64,
     /// Empty for a dose.
     predictor: String,
-}
-
-/// ln(1 + eᶻ).
-fn softplus(z: f64) -> f64 {
-    z.max(0.0) + (-z.abs()).exp().ln_1p()
 }
 
 impl Logistic {

@@ -8,6 +8,7 @@ mod definition;
 mod display;
 mod estimate;
 mod exponential;
+mod glm;
 mod hierarchical;
 pub mod hypotheses;
 mod integrated;
@@ -74,6 +75,9 @@ pub static MODELS: [&ModelDefinition; 18] = [
     &hierarchical::DEFINITION,
     &custom::DEFINITION,
 ];
+
+/// A prior that gives less than this to where the data point is in conflict with them.
+pub const LEAST_EXPECTED: f64 = 0.01;
 
 /// A parameter, or something that follows from the parameters.
 #[derive(Clone, Debug)]

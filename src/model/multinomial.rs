@@ -183,6 +183,14 @@ impl Model for Multinomial {
         Rc::new(Binomial { trials, chance: truth[self.asked] })
     }
 
+    /// One category against all the rest.
+    fn factor(&self, category: usize) -> Option<Rc<dyn OneParameter>> {
+        Some(Rc::new(super::binomial::Binomial::of(SufficientStats::new(
+            self.counts.iter().sum(),
+            self.counts[category],
+        ))))
+    }
+
     fn has_sufficient_stats(&self) -> bool {
         false
     }

@@ -1,6 +1,6 @@
 //! Groups from raw data. Their means, log odds or log rates are drawn from one Normal(μ, τ).
 
-use super::text::{ASSUME, AT, BY, Data, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
+use super::text::{ASSUME, AT, BY, Data, FUTURE, Finding, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use super::*;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Law;
@@ -55,6 +55,57 @@ fn family(settings: &Settings, response: &Column, size: Option<&Column>) -> &'st
     }
 }
 
+/// The total outcome of a group, and its number of rows, trials or units of exposure.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    outcome: f64,
+    size: f64,
+}
+
+impl Totals {
+    /// Those of each group in turn, over the first `rows` rows.
+    fn by_group(by: &Column, outcomes: &[f64], sizes: &[f64], rows: usize) -> Vec<Self> {
+        let levels = by.levels();
+        let mut groups = vec![Self::default(); levels.len()];
+        for row in 0..rows {
+            let group = &mut groups[levels.partition_point(|&level| level < by.values[row])];
+            group.outcome += outcomes[row];
+            group.size += sizes[row];
+        }
+        groups
+    }
+
+    fn of_all(groups: &[Self]) -> Self {
+        Self {
+            outcome: groups.iter().map(|group| group.outcome).sum(),
+            size: groups.iter().map(|group| group.size).sum(),
+        }
+    }
+
+    fn estimate(self) -> Option<f64> {
+        (self.size > 0.0).then(|| self.outcome / self.size)
+    }
+
+    /// The mean, log odds or log rate. Half an event keeps it finite.
+    fn on_scale_of(self, law: Law) -> f64 {
+        match law {
+            Law::Binomial => ((self.outcome + 0.5) / (self.size - self.outcome + 0.5)).max(1e-15).ln(),
+            Law::Poisson => ((self.outcome + 0.5) / self.size).clamp(1e-15, 1e15).ln(),
+            _ => self.outcome / self.size,
+        }
+    }
+}
+
+/// μ and τ are about the groups, each counted once however large it is.
+fn findings(groups: &[Totals], law: Law) -> Vec<Finding> {
+    let seen = groups.iter().filter(|group| group.size > 0.0);
+    let effects = Column::of_numbers("", seen.map(|group| group.on_scale_of(law)));
+    if effects.levels().len() < 2 {
+        return Vec::new();
+    }
+    vec![Finding::new("mu", effects.estimate_of_mean()), Finding::of_spread("tau", effects.centre_and_scale().1)]
+}
+
 fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let (mut recipe, mut size) =
         (Recipe::default(), data.size(&SIZE, &[super::Column::TRIALS.headers, two_rates::EXPOSURES].concat())?);
@@ -78,11 +129,16 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     if family == "measurements" && settings.text_of(&FAMILY).is_empty() && by.levels().len() == by.values.len() {
         return Err(SIZE.error(ONE_ROW_EACH));
     }
-    data.settle(FAMILY.set(family));
+    data.settle_guess(FAMILY.set(family));
     if family == "proportions" && size.is_none() && response.values.iter().any(|&it| it > 1.0) {
         return Err(SIZE.error(format!("{} goes above 1, so choose the column of trials.", quoted(&response.name))));
     }
-    size.take_if(|_| family == "measurements");
+    if let (Some(size), "measurements") = (&size, family) {
+        let name = quoted(&size.name);
+        return Err(SIZE.error(format!(
+            "Measurements have no trials or exposure. Choose None in place of {name}, or another kind of outcome."
+        )));
+    }
     Data::complete(
         &mut [&mut by, &mut response].into_iter().chain(&mut size).collect::<Vec<_>>(),
         &mut recipe.wording,
@@ -90,21 +146,17 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let (y, g, n, name) =
         (recipe.add(&response), recipe.add(&by), size.as_ref().map(|it| recipe.add(it)), response.name.clone());
     let sizes: Vec<f64> = (0..by.values.len()).map(|row| size.as_ref().map_or(1.0, |it| it.values[row])).collect();
-    let (total, whole) = (response.values.iter().sum::<f64>(), sizes.iter().sum::<f64>());
+    let groups = Totals::by_group(&by, &response.values, &sizes, sizes.len());
+    let all = Totals::of_all(&groups);
     let chosen = size.as_ref().zip(settings.labels(&AT)).and_then(|(size, at)| size.value_of(at.first()?));
-    let typical = chosen.filter(|&it| it > 0.0).unwrap_or(round_significant(whole / sizes.len() as f64, 1));
+    let typical = chosen.filter(|&it| it > 0.0).unwrap_or(round_significant(all.size / sizes.len() as f64, 1));
     let typical = if family == "proportions" { typical.round().clamp(1.0, 1e10) } else { typical };
     let (law, link, (centre, scale), what) = match family {
-        "proportions" => (
-            Law::Binomial,
-            "logit",
-            (((total + 0.5) / (whole - total + 0.5)).max(1e-15).ln(), 1.0),
-            format!("chance of {name}"),
-        ),
+        "proportions" => (Law::Binomial, "logit", (all.on_scale_of(Law::Binomial), 1.0), format!("chance of {name}")),
         "counts" => (
             Law::Poisson,
             "log",
-            (((total + 0.5) / whole).clamp(1e-15, 1e15).ln(), 1.0),
+            (all.on_scale_of(Law::Poisson), 1.0),
             size.as_ref().map_or(format!("rate of {name}"), |it| format!("rate of {name} per {}", it.name)),
         ),
         _ => (Law::Normal, "", response.centre_and_scale(), format!("mean {name}")),
@@ -140,6 +192,7 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     if law == Law::Normal {
         recipe.prior("sigma", &format!("sd of {name} within a group"), weak_exponential(scale));
     }
+    recipe.leave_room_for(findings(&groups, law));
     let newcomer = format!("a new {}", if is_grouped { &by.name } else { "group" });
     recipe.name("theta_new", &format!("{what} for {newcomer}"));
     recipe.name("eta_new", &format!("{scaled} for {newcomer}"));
@@ -167,23 +220,18 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     wording.design.extend(size.map(|it| (it, typical)));
     wording.draw = Some(Box::new(move |text, picture| {
         let first = text.elements(text.program().place("theta").filter(|_| picture == "intervals")?)[0];
-        let mut sums = vec![[0.0; 2]; levels.len()];
-        for row in 0..text.rows {
-            let own = &mut sums[levels.partition_point(|&level| level < by.values[row])];
-            *own = [own[0] + response.values[row], own[1] + sizes[row]];
-        }
-        let estimate = |[total, size]: [f64; 2]| (size > 0.0).then(|| total / size);
+        let seen = Totals::by_group(&by, &response.values, &sizes, text.rows);
         let row = |(index, &level): (usize, &f64)| {
             (
                 first + index,
                 ForestRow {
-                    size: Some(sums[index][1]).filter(|_| !has_exposure),
-                    ..ForestRow::new(by.level_name(level), estimate(sums[index]))
+                    size: (!has_exposure).then_some(seen[index].size),
+                    ..ForestRow::new(by.level_name(level), seen[index].estimate())
                 },
             )
         };
         let new = (text.place("theta_new"), ForestRow::new(capitalised(&newcomer), None));
-        let pooled = estimate([0, 1].map(|part| sums.iter().map(|it| it[part]).sum()));
+        let pooled = Totals::of_all(&seen).estimate();
         Some(Picture::Intervals(Intervals {
             axis: capitalised(&what),
             rows: levels.iter().enumerate().map(row).chain([new]).collect(),

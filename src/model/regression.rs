@@ -1,11 +1,16 @@
 //! Linear, logistic and Poisson regression: a mean that, through a link, is a straight line in the predictors.
 
-use super::text::{self, ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
+use super::glm::{Coefficient, Family, Regression};
+use super::text::{
+    self, ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, Finding, PARAMETER, PriorLine, RESPONSE, Recipe,
+    weak_exponential,
+};
 use super::*;
 use crate::error::Error;
 use crate::key::{Column, Kind, Settings, Value};
 use crate::language::Law;
 use crate::math::special::inv_logit;
+use crate::prior::NORMAL;
 use crate::text::write::{self, listing, quoted};
 
 const MOST_SLOPES: usize = 60;
@@ -72,6 +77,8 @@ struct Slope {
     key: String,
     predictor: usize,
     level: Option<f64>,
+    /// What it multiplies in each row.
+    values: Rc<[f64]>,
     origin: f64,
 }
 
@@ -109,6 +116,49 @@ impl Design {
             Law::Student => vec![DF, mean, truth[1 + self.slopes.len()]],
             _ => vec![mean],
         }
+    }
+
+    /// What the data alone say of the intercept and the slopes, whose `priors` come first and in that order.
+    fn findings(&self, priors: &[PriorLine]) -> Vec<Finding> {
+        let rows: Vec<usize> = (0..self.rows.len()).collect();
+        let ones: Rc<[f64]> = vec![1.0; rows.len()].into();
+        let multiplied =
+            [(ones, 0.0)].into_iter().chain(self.slopes.iter().map(|slope| (slope.values.clone(), slope.origin)));
+        let coefficient = |((values, origin), line): ((Rc<[f64]>, f64), &PriorLine)| {
+            let [mean, sd] = line.prior.of(&NORMAL)?;
+            Some(Coefficient { values, origin, mean, sd })
+        };
+        let regression = Regression {
+            family: match self.law {
+                Law::Bernoulli => Family::Binomial,
+                Law::Poisson => Family::Poisson,
+                _ => Family::Normal,
+            },
+            outcomes: self.response.values.clone(),
+            sizes: self.size.as_ref().map(|size| size.values.clone()),
+            coefficients: multiplied.zip(priors).filter_map(coefficient).collect(),
+        };
+        let mut fits = vec![regression.estimates(&rows)];
+        // A line with t errors may ignore the rows that lie far out along a predictor, and follow the rest.
+        if self.law == Law::Student {
+            fits.push(regression.estimates(&self.typical_rows()));
+        }
+        let named = fits.into_iter().flat_map(|estimates| estimates.into_iter().zip(priors));
+        named.filter_map(|(estimate, line)| Some(Finding::new(&line.name, estimate?))).collect()
+    }
+
+    /// Those within Tukey's outer fences, three interquartile ranges beyond the quartiles, in every predictor.
+    fn typical_rows(&self) -> Vec<usize> {
+        let mut rows: Vec<usize> = (0..self.rows.len()).collect();
+        for slope in &self.slopes {
+            let mut sorted = slope.values.to_vec();
+            crate::math::sort(&mut sorted);
+            let quartiles = Interval::new(sorted[sorted.len() / 4], sorted[3 * sorted.len() / 4]);
+            if quartiles.width() > 0.0 {
+                rows.retain(|&row| quartiles.padded(3.0).contains(slope.values[row]));
+            }
+        }
+        rows
     }
 
     fn setting(&self, predictor: usize) -> String {
@@ -233,7 +283,7 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
     })
 }
 
-/// The priors are those of Gelman, Hill and Vehtari (2020, §9.5): 2.5 sds of the outcome for each sd of a predictor.
+/// The priors start from those of Gelman, Hill and Vehtari (2020, §9.5): 2.5 sds of the outcome for each sd of a predictor.
 fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
     let mut recipe = Recipe::default();
     let mut design = design(settings, data, law, &mut recipe)?;
@@ -277,7 +327,8 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
             });
             recipe.prior(&key, &meaning, Prior::weak_normal(0.0, 2.5 * scale / sd));
             recipe.wording.neutrals.push((key.clone(), 0.0, "It is above 0".into()));
-            design.slopes.push(Slope { key, predictor: index, level, origin: if is_centred { mean } else { 0.0 } });
+            let origin = if is_centred { mean } else { 0.0 };
+            design.slopes.push(Slope { key, predictor: index, level, values: column.values, origin });
         }
     }
     recipe.prior(
@@ -286,6 +337,8 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
         Prior::weak_normal(centre, 2.5 * scale * if is_centred { 1.0 } else { reach }),
     );
     recipe.priors.rotate_right(1);
+    let (fitted, priors) = (design.clone(), recipe.priors.clone());
+    recipe.findings = Some(Box::new(move || fitted.findings(&priors)));
     let (outcome, link) = match (law, n) {
         (Law::Bernoulli, n) => (n.map_or("bernoulli(p)".into(), |n| format!("binomial({n}, p)")), "logit(p)"),
         (Law::Poisson, n) => (n.map_or("poisson(rate)".into(), |n| format!("poisson(rate * {n})")), "log(rate)"),

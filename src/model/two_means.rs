@@ -1,6 +1,6 @@
 //! Measurements in two groups, each with its own mean and sd.
 
-use super::text::{ASSUME, Data, FUTURE, PARAMETER, PREDICTED, Recipe, weak_exponential};
+use super::text::{ASSUME, Data, FUTURE, Finding, PARAMETER, PREDICTED, Recipe, weak_exponential};
 use super::*;
 use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
@@ -83,8 +83,22 @@ fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<
     Ok((halves(&by)?.map(|(name, rows)| Column { name, ..response.at_rows(&rows) }), Some(response.name)))
 }
 
-/// The groups' names, and the centre and scale of all their values.
-type Groups = ([String; 2], (f64, f64));
+struct Groups {
+    names: [String; 2],
+    /// Values that have the centre and the scale of both groups together.
+    pooled: Column,
+    findings: Vec<Finding>,
+}
+
+/// What one group says. Both groups' priors leave room for it, so that neither is favoured.
+fn findings_of(mean: Estimate, sd: f64) -> [Finding; 4] {
+    [
+        Finding::new("mu1", mean),
+        Finding::new("mu2", mean),
+        Finding::of_spread("sigma1", sd),
+        Finding::of_spread("sigma2", sd),
+    ]
+}
 
 fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
     let (samples, measure) = samples(settings, data, recipe)?;
@@ -93,8 +107,11 @@ fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Resul
         recipe.name(&y, &measure.as_ref().map_or(sample.name.clone(), |it| format!("{it} for {}", sample.name)));
         recipe.lines.push(format!("{y} ~ normal(mu{number}, sigma{number})"));
     }
-    let all = Column::of_numbers("", samples.iter().flat_map(|it| it.values.iter().copied()));
-    Ok((samples.map(|it| it.name), all.centre_and_scale()))
+    let pooled = Column::of_numbers("", samples.iter().flat_map(|sample| sample.values.iter().copied()));
+    let scattered = samples.iter().filter(|sample| sample.levels().len() > 1);
+    let findings =
+        scattered.flat_map(|sample| findings_of(sample.estimate_of_mean(), sample.centre_and_scale().1)).collect();
+    Ok(Groups { names: samples.map(|sample| sample.name), pooled, findings })
 }
 
 /// The mean and variance are sufficient, and independent: ȳ ~ N(μ, σ/√n) and (n − 1)s²/σ² ~ χ²(n − 1).
@@ -110,7 +127,9 @@ fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Re
     let mut pick = |key, headers| data.pick(key, Data::only(move |it| it.is_headed(headers)))?.as_numbers();
     let (means, sds, sizes) = (pick(&RESPONSE, SUMMARIES[0])?, pick(&SD, SUMMARIES[1])?, pick(&SIZE, SUMMARIES[2])?);
     let groups = halves(&data.pick(&BY, Data::only(|_| true))?)?;
-    let (mut ends, mut words) = (Vec::new(), Vec::new());
+    let mut ends = Vec::new();
+    let mut words = Vec::new();
+    let mut findings = Vec::new();
     for (number, (name, rows)) in (1..).zip(&groups) {
         let [mean, sd, n] = [&means, &sds, &sizes].map(|it| it.values.get(rows[0]).copied().unwrap_or(f64::NAN));
         if !(mean.is_finite() && sd > 0.0 && n >= 2.0 && n.fract() == 0.0) {
@@ -128,6 +147,7 @@ fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Re
         recipe.name(&y, &format!("mean of {} values of {name}", given(n)));
         recipe.name(&v, &format!("variance of {} values of {name}", given(n)));
         ends.extend([mean - sd, mean + sd]);
+        findings.extend(findings_of(Estimate { value: mean, standard_error: sd / n.sqrt() }, sd));
         words.push(format!("{} values of {name}", given(n)));
     }
     recipe.wording.summary = words.join(" and ");
@@ -137,17 +157,19 @@ fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Re
     let outcome =
         move |text: &Text, truth: &[f64]| (Law::Normal, keys.iter().map(|key| truth[text.place(key)]).collect());
     recipe.wording.outcome = Some((format!("next value of {}", groups[number - 1].0), Box::new(outcome)));
-    Ok((groups.map(|it| it.0), Column::of_numbers("", ends).centre_and_scale()))
+    Ok(Groups { names: groups.map(|(name, _)| name), pooled: Column::of_numbers("", ends), findings })
 }
 
 fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let mut recipe = Recipe::default();
     let looks_summarised = settings.text_of(&LAYOUT).is_empty()
         && SUMMARIES.iter().all(|headers| data.frame.columns.iter().any(|it| it.is_headed(headers)));
-    let (names, (centre, scale)) = match is_summarised(settings) || looks_summarised {
+    let Groups { names, pooled, findings } = match is_summarised(settings) || looks_summarised {
         true => of_summaries(settings, data, &mut recipe)?,
         false => of_values(settings, data, &mut recipe)?,
     };
+    let (centre, scale) = pooled.centre_and_scale();
+    recipe.leave_room_for(findings);
     for (number, name) in (1..).zip(&names) {
         recipe.prior(&format!("mu{number}"), &format!("mean of {name}"), Prior::weak_normal(centre, 10.0 * scale));
     }

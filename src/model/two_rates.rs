@@ -1,7 +1,7 @@
 //! Counts of events in two groups, each at its own steady rate.
 
 use super::poisson::weak_gamma;
-use super::text::{ASSUME, AT, BY, Data, EXPOSURE, FUTURE, PARAMETER, PREDICTED, RESPONSE, Recipe};
+use super::text::{ASSUME, AT, BY, Data, EXPOSURE, FUTURE, Finding, PARAMETER, PREDICTED, RESPONSE, Recipe};
 use super::two_means::halves;
 use super::*;
 use crate::key::{Column, Kind};
@@ -54,6 +54,16 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
         let prior = weak_gamma(total(Some(&counts), &all).max(0.0) + 1.0, total(size.as_ref(), &all));
         recipe.prior(&format!("lambda{number}"), &format!("{} per {per} in {name}", counts.name), prior);
     }
+    // Both priors leave room for both rates, so that neither group is favoured.
+    let mut findings = Vec::new();
+    for (_, rows) in &groups {
+        let events = total(Some(&counts), rows);
+        let exposure = total(size.as_ref(), rows);
+        if let Some(rate) = Estimate::finite(events / exposure, (events + 1.0).sqrt() / exposure) {
+            findings.extend([Finding::new("lambda1", rate), Finding::new("lambda2", rate)]);
+        }
+    }
+    recipe.leave_room_for(findings);
     let [first, second] = groups.each_ref().map(|it| it.0.clone());
     recipe.lines.extend(["rho = lambda2 / lambda1", "delta = lambda2 - lambda1"].map(String::from));
     recipe.name("rho", &format!("rate of {second} over rate of {first}"));

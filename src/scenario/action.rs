@@ -22,7 +22,7 @@ pub enum Action {
     Call(String),
     /// Takes the data that a table gives, under the model that it was read for.
     Use(Rc<Reading>),
-    /// Drops the table, and keeps the data that it gave.
+    /// Drops the table, and the data that it gave to any model.
     ForgetTable,
     RestoreValues,
     /// Goes to the same model as a text of the user's own.
@@ -55,7 +55,7 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
         Action::Type(text) => importing::typed(scenario, &text),
         Action::Call(text) => importing::typed(&scenario.edited(vec![keys::AUTO.unset()])?, &text),
         Action::Use(reading) => importing::using(scenario, &reading),
-        Action::ForgetTable => Ok(scenario.clone().beside(None)),
+        Action::ForgetTable => importing::without_table(scenario),
         Action::Rewrite => rewritten(scenario),
         Action::RestoreValues => {
             let values = scenario.definition.values_key().zip(scenario.unlinked.set_aside.clone());
@@ -74,7 +74,8 @@ fn seeds_in_use(scenario: &Scenario) -> Vec<Edit> {
     seeds.into_iter().filter(|it| it.0).map(|(_, key, stream)| key.set(scenario.seed(stream))).collect()
 }
 
-pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> {
+pub(super) fn edit(before: &Scenario, edits: Vec<Edit>) -> Result<Scenario> {
+    let mut edits = choices::prepared(before, edits);
     let definition = before.definition;
     // Rivals to a joint prior are no rivals to a separate one, nor the other way round.
     let changes_kind = |edit: &Edit| matches!(&edit.value, Some(Value::Prior(prior)) if Some(edit.key) == definition.prior() && prior.is_joint() != before.priors[0].is_joint());
@@ -112,7 +113,7 @@ pub(super) fn edit(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> 
         after = after.edited(vec![keys::EXAMPLE.unset()])?;
     }
     if before.open_keys().into_iter().any(touches) {
-        after = after.edited(vec![Scenario::opening(before.open_keys().into_iter().filter(|key| !touches(key)))])?;
+        after = after.edited(vec![before.opening(before.open_keys().into_iter().filter(|key| !touches(key)))])?;
     }
     if is_about_values || is_about_data {
         let lost = definition.values_key().and_then(|key| before.given(key)).or(before.unlinked.set_aside.as_ref());
@@ -168,10 +169,13 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     let shelved =
         unlinked.shelf.iter().find(|it| it.0 == definition.name).map(|it| (*it.1).clone()).unwrap_or_default();
 
-    let carried = keys::OF_THE_PAGE.iter().map(|&key| Edit { key, value: before.given(key).cloned() });
+    // A choice that the model on show does not offer waits on the shelf.
+    let comes_along = |key: &&&Key| before.has(key) || !shelved.has(key) || before.offers(key, shelved.option(key));
+    let carried =
+        keys::OF_THE_PAGE.iter().filter(comes_along).map(|&key| Edit { key, value: before.given(key).cloned() });
     let mut after = Scenario::build(definition, shelved.clone(), carried.collect())?;
     if shelved == Default::default() {
-        after = after.with_unstated_fitted()?;
+        after = after.with_unstated_fitted(Scenario::fitted)?;
     }
     // An example's title is about its own model.
     if before.example().is_some_and(|example| before.is(&keys::TITLE, example.title)) || !before.has(&keys::TITLE) {
@@ -186,11 +190,13 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
         after = after.edited([key.set(values.clone())].into_iter().chain(words).collect())?.fitted()?;
     }
     if let Some((key, frame)) = definition.frame_key().zip(carried_columns(before, &after)) {
-        let edits = importing::with_frame(&after, key.set(Value::Frame(frame)), true);
+        let edits = choices::prepared(&after, importing::with_frame(&after, key.set(Value::Frame(frame)), true));
         (after.unlinked.suggested, after.unlinked.assumptions) =
             (unlinked.suggested.clone(), unlinked.assumptions.clone());
         after = choices::reviewed(&after, after.edited(edits.clone())?, &edits)?;
+        unlinked.assumptions = after.unlinked.assumptions.clone();
     }
+    after = without_unoffered(after)?;
     unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
     if shared.is_none() {
         unlinked.report.clear();
@@ -198,6 +204,13 @@ pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
     }
     unlinked.replaced = after.unlinked.replaced.clone();
     Ok(Scenario { unlinked, ..after })
+}
+
+/// Choices of figure that came along from another model were not asked of this one.
+fn without_unoffered(scenario: Scenario) -> Result<Scenario> {
+    let is_unoffered = |key: &&&Key| scenario.has(key) && !scenario.offers(key, scenario.option(key));
+    let edits: Vec<Edit> = keys::OF_THE_PAGE.iter().filter(is_unoffered).map(|key| key.unset()).collect();
+    if edits.is_empty() { Ok(scenario) } else { scenario.edited(edits) }
 }
 
 /// The columns, unless they are a demonstration's or an example's. Neither of those is a file, or long.

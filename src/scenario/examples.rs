@@ -41,7 +41,7 @@ impl Example {
     /// Its prior is a demonstration's, and gives way to one that suits any data that the user loads.
     pub fn scenario(&self) -> Result<Scenario> {
         let stated = self.stated()?;
-        let open = Scenario::opening(stated.definition.fitted.iter().copied());
+        let open = stated.opening(stated.definition.fitted.iter().copied());
         let title = (self.name != WELCOME).then(|| keys::TITLE.set(self.title));
         stated.edited([keys::EXAMPLE.set(self.name), open].into_iter().chain(title).collect())
     }

@@ -2,20 +2,60 @@
 
 use super::{Scenario, keys};
 use crate::error::Result;
-use crate::key::{Edit, Key, Kind, Value};
+use crate::key::{Edit, Key, Kind};
+use crate::math::Interval;
 use crate::model::Entry;
 
 impl Scenario {
-    /// The keys that the page may set.
+    /// The names of the keys, and of a text's priors, that the page may set.
+    pub fn automatic(&self) -> Vec<String> {
+        self.labels(&keys::AUTO).unwrap_or_default().to_vec()
+    }
+
+    /// The keys among those.
     pub fn open_keys(&self) -> Vec<&'static Key> {
-        let names = self.labels(&keys::AUTO).unwrap_or_default();
+        let names = self.automatic();
         self.definition.fitted.iter().copied().filter(|key| names.iter().any(|name| name == key.name)).collect()
     }
 
-    /// The edit that leaves just these keys open.
-    pub(super) fn opening(keys: impl IntoIterator<Item = &'static Key>) -> Edit {
-        let names: Vec<String> = keys.into_iter().map(|key| key.name.to_owned()).collect();
-        Edit { key: &keys::AUTO, value: (!names.is_empty()).then(|| Value::Labels(names.into())) }
+    /// The edit that leaves just these of the model's `fitted` keys open.
+    pub(super) fn opening(&self, open: impl IntoIterator<Item = &'static Key>) -> Edit {
+        let mut names = self.automatic();
+        names.retain(|name| self.definition.fitted.iter().all(|key| key.name != name));
+        names.extend(open.into_iter().map(|key| key.name.to_owned()));
+        keys::automatic(names)
+    }
+
+    /// Whether a prior that the quantity in question rests on was only suited to the data. Such a prior is wide, or
+    /// centred on them, so as to leave an estimate alone. It says nothing of what to expect, as a Bayes factor needs.
+    pub fn has_prior_only_for_estimation(&self) -> bool {
+        self.priors_in_question().iter().any(|name| self.suited_priors().contains(name))
+    }
+
+    /// The edit that makes those priors the user's own, where they are not.
+    pub(super) fn adopting_priors(&self) -> Option<Edit> {
+        let adopted = self.priors_in_question();
+        let others = self.automatic().into_iter().filter(|name| !adopted.contains(name));
+        self.has_prior_only_for_estimation().then(|| keys::automatic(others.collect()))
+    }
+
+    /// As `automatic` names them, less those of a demonstration.
+    fn suited_priors(&self) -> Vec<String> {
+        if self.definition.has_frame() {
+            self.automatic()
+        } else {
+            self.fitted_keys().into_iter().map(|key| key.name.to_owned()).collect()
+        }
+    }
+
+    /// The priors that the quantity in question rests on, as `automatic` would name them.
+    fn priors_in_question(&self) -> Vec<String> {
+        if let Some(text) = self.model.as_text() {
+            return text.names_behind(self.focus);
+        }
+        let slots = self.slots();
+        let own = slots.get(self.focus..=self.focus).unwrap_or(&slots);
+        own.iter().map(|slot| slot.key.name.to_owned()).collect()
     }
 
     /// The open keys that have been set to suit the data, and so are no longer the demonstration's.
@@ -44,9 +84,33 @@ impl Scenario {
             .collect()
     }
 
-    /// With every open key set to suit the data.
+    /// With every open key set to suit the data, and its priors wide enough to leave them alone.
     pub(super) fn fitted(self) -> Result<Self> {
-        let edits: Vec<Edit> = self.suited().into_iter().filter(|edit| edit.value != self.get(edit.key)).collect();
+        let mut edits = self.suited();
+        if edits.is_empty() {
+            return Ok(self);
+        }
+        let scaled = self.edited(edits.clone())?;
+        for (parameter, slot) in scaled.slots().into_iter().enumerate() {
+            let edit = edits.iter_mut().find(|edit| edit.key == slot.key);
+            if let Some((edit, estimate)) = edit.zip(scaled.model.estimate(parameter))
+                && slot.range == Interval::REAL
+            {
+                *edit = slot.key.set(estimate.given_room_in(&scaled.priors[parameter], scaled.priors.len()));
+            }
+        }
+        self.replacing_open(edits)
+    }
+
+    /// With every open key on the data's scale, and no more.
+    pub(super) fn scaled(self) -> Result<Self> {
+        let edits = self.suited();
+        self.replacing_open(edits)
+    }
+
+    /// Remembers what the keys held, so that it can be put back.
+    fn replacing_open(self, mut edits: Vec<Edit>) -> Result<Self> {
+        edits.retain(|edit| edit.value != self.get(edit.key));
         if edits.is_empty() {
             return Ok(self);
         }
@@ -60,7 +124,7 @@ impl Scenario {
     }
 
     /// For text as it is read: what it leaves out is open, and suits any data that it gives.
-    pub(super) fn with_unstated_fitted(self) -> Result<Self> {
+    pub(super) fn with_unstated_fitted(self, suit: fn(Self) -> Result<Self>) -> Result<Self> {
         let definition = self.definition;
         let unstated: Vec<&'static Key> = definition.fitted.iter().copied().filter(|key| !self.has(key)).collect();
         let columns = if let Entry::Table(columns) = definition.entry { columns } else { &[] };
@@ -73,10 +137,10 @@ impl Scenario {
         if !lacks_prior && !lacks_constant {
             return Ok(self);
         }
-        let open = Self::opening(definition.fitted.iter().copied().filter(is_open));
-        let mut scenario = self.edited(vec![Self::opening(unstated.clone())])?;
+        let open = self.opening(definition.fitted.iter().copied().filter(is_open));
+        let mut scenario = self.edited(vec![self.opening(unstated.clone())])?;
         if has_own_data {
-            scenario = scenario.fitted()?;
+            scenario = suit(scenario)?;
         }
         scenario.unlinked.replaced.clear();
         scenario.edited(vec![open])
@@ -100,6 +164,8 @@ impl Scenario {
     pub fn unfitting(&self) -> Vec<Edit> {
         let earlier =
             |key: &'static Key| self.unlinked.replaced.iter().find(|it| it.key == key).cloned().unwrap_or(key.unset());
-        self.fitted_keys().into_iter().map(earlier).collect()
+        let fitted = self.fitted_keys();
+        let is_taken_back = |key: &&Key| fitted.contains(key) || (key.kind == Kind::Prior && self.has_fitted_prior());
+        self.open_keys().into_iter().filter(is_taken_back).map(earlier).collect()
     }
 }

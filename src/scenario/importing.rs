@@ -4,7 +4,7 @@ use super::action::{edit, switch_model};
 use super::{Scenario, keys};
 use crate::error::{Error, Result};
 use crate::key::{Edit, Frame, Key, Kind, Value};
-use crate::model::{Pick, text};
+use crate::model::{Pick, custom, text};
 use crate::progress::{Progress, finish};
 use crate::table::{Loaded, Problem, Reading, Separator, Source, Table};
 use crate::text::values;
@@ -35,7 +35,6 @@ pub(super) fn with_frame(scenario: &Scenario, edit: Edit, is_other_source: bool)
     }
     let has_all = scenario.picks().flat_map(|pick| scenario.picked(pick.key)).all(|name| frame.column(&name).is_some());
     let forgotten: Vec<&'static Key> = match text {
-        Some(it) if has_all && !is_other_source && !it.wording.is_suited => Vec::new(),
         Some(_) if has_all && is_other_source && definition.future.contains(&&text::AT) => {
             vec![&text::ASSUME, &text::AT]
         }
@@ -135,6 +134,26 @@ pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> 
     }
     (after.unlinked.imported, after.unlinked.set_aside) =
         (Some(Imported { table: Rc::new(reading.settled()), is_in_use: true }), None);
+    Ok(after)
+}
+
+/// With nothing left of the table in any model: no value, and no name of a column or a group. Typed data stay.
+pub(super) fn without_table(scenario: &Scenario) -> Result<Scenario> {
+    let definition = scenario.definition;
+    let is_from_table = scenario.uses_table() || scenario.columns().is_some_and(|frame| frame.is_private);
+    let mut after = if is_from_table {
+        let kept = scenario.only(&[keys::OF_THE_PAGE, &[&custom::CODE]].concat());
+        Scenario::build(definition, kept, Vec::new())?.with_unstated_fitted(Scenario::fitted)?
+    } else {
+        scenario.without(&[])
+    };
+    let typed_into = scenario.unlinked.typed_into.clone();
+    after.unlinked.shelf = scenario.unlinked.shelf.clone();
+    after
+        .unlinked
+        .shelf
+        .retain(|(model, settings)| typed_into.contains(model) && !settings.frame(&custom::COLUMNS).is_private);
+    after.unlinked.typed_into = typed_into;
     Ok(after)
 }
 

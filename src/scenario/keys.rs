@@ -2,7 +2,7 @@
 
 use crate::key::{Key, Kind};
 use crate::math::Interval;
-pub use crate::model::text::SEED;
+pub use crate::model::text::{AUTO, SEED, automatic};
 pub use crate::model::words::{LABEL, MEASURE, NAMING, SYMBOL, UNIT};
 use crate::text::rule::{Rule, Travel};
 
@@ -109,8 +109,6 @@ pub static MODE: [&Key; 2] = [
     &Key::new("mode", "Prior mode", Kind::Number(Rule::PLACE), ""),
     &Key::new("mode2", "Prior mode", Kind::Number(Rule::PLACE), ""),
 ];
-/// The keys that the user has not touched, which the page may set to suit the data.
-pub static AUTO: Key = Key::new("auto", "Set from the data", Kind::Labels, "");
 pub static QUANTILES: Key = Key::new("quantiles", "Quantiles at", Kind::List(Rule::SHARE, 2, 2), "0.5,0.9");
 /// The value of a discrete prior whose weight has a slider.
 pub static POINT: Key = Key::new("point", "Point", Kind::Number(Rule::whole(1.0, 2000.0)), "1");
@@ -121,12 +119,16 @@ pub static STATISTIC: Key = Key::new(
     "statistic",
     "Look at",
     Kind::Choice(&[
+        ("worst", "The worst fit"),
         ("smallest", "Smallest value"),
         ("largest", "Largest value"),
         ("sd", "Sd"),
+        ("mean", "Mean"),
+        ("zeros", "Zeros"),
+        ("pattern", "Pattern of errors"),
         ("switches", "Switches"),
     ]),
-    "smallest",
+    "worst",
 );
 pub static OUTCOME: Key = Key::new("outcome", "Probability of a range", Kind::Range, "");
 pub static PLUG_IN: Key = Key::new("plugin", "Show the plug-in prediction", Kind::Switch, "yes");
@@ -333,8 +335,7 @@ pub static OF_THE_MODEL: &[&Key] = &[
 ];
 
 /// Keys that only the controls and the page around the figure read.
-pub static OF_THE_SHELL: &[&Key] =
-    &[&TITLE, &NOTE, &EXAMPLE, &GIVEN, &QUANTILES, MODE[0], MODE[1], &AUTO, &POINT, &THEME, &CONTROLS];
+pub static OF_THE_SHELL: &[&Key] = &[&TITLE, &NOTE, &GIVEN, &QUANTILES, MODE[0], MODE[1], &POINT, &THEME, &CONTROLS];
 
 pub static OF_THE_PAGE: &[&Key] = &[
     &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &SCALED, &ASSIGN, &STOP, &BETTER, &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN,

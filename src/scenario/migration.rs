@@ -1,14 +1,18 @@
 //! Opening links of earlier versions as they opened then.
 
-use super::{Mode, Scenario, keys, link};
+use super::{Mode, Scenario, keys};
 use crate::error::Result;
+use crate::key::{Edit, Settings, Value};
+use crate::model::ModelDefinition;
+use crate::model::text::{ASSUME, PriorLine};
 
-pub fn is_version_1(text: &str) -> bool {
-    link::pairs(text).is_ok_and(|pairs| pairs.iter().any(|(name, value)| name == "v" && value == "1"))
-}
+/// An adaptive trial of versions 1 and 2 stopped here, whatever was asked for.
+const MOST_PATIENTS: f64 = 1000.0;
 
-/// In version 1, only Learn showed simulated data, and only its sequential figures stopped at `step`.
-pub(super) fn from_version_1(scenario: Scenario) -> Result<Scenario> {
+/// Version 1 had the default priors whatever the data. Only Learn showed simulated data, and only its sequential
+/// figures stopped at `step`.
+pub(super) fn from_version_1(definition: &'static ModelDefinition, edits: Vec<Edit>) -> Result<Scenario> {
+    let scenario = with_old_defaults(Scenario::build(definition, Settings::default(), edits)?)?;
     let is_shown = scenario.is(&keys::VIEW, "learn") && scenario.model.as_one_parameter().is_some();
     match scenario.mode() {
         _ if !scenario.is_simulated() => Ok(scenario),
@@ -16,4 +20,53 @@ pub(super) fn from_version_1(scenario: Scenario) -> Result<Scenario> {
         Mode::Sizes | Mode::Normal => scenario.edited(vec![keys::STEP.unset()]),
         _ => Ok(scenario),
     }
+}
+
+/// Version 2 suited a prior that was left out to the scale of the data, and never widened it.
+pub(super) fn from_version_2(definition: &'static ModelDefinition, mut edits: Vec<Edit>) -> Result<Scenario> {
+    let assumed = edits.iter().position(|edit| *edit.key == ASSUME).and_then(|place| edits.remove(place).value);
+    let scenario = Scenario::build(definition, Settings::default(), edits)?;
+    let scenario = with_unwidened_priors(scenario, assumed)?.with_unstated_fitted(Scenario::scaled)?;
+    with_old_defaults(scenario)
+}
+
+/// A line for a name that the model lacks was passed over. One that equals the page's own was the page's.
+fn with_unwidened_priors(scenario: Scenario, assumed: Option<Value>) -> Result<Scenario> {
+    let Some(text) = scenario.model.as_text().filter(|text| !text.wording.scaled_priors.is_empty()) else {
+        return scenario.edited(assumed.map(|lines| ASSUME.set(lines)).into_iter().collect());
+    };
+    let assumed = assumed.map(|lines| lines.text()).unwrap_or_default();
+    let stated: Vec<(&str, &str)> = assumed.split(['\n', ';']).filter_map(|line| line.split_once('~')).collect();
+    let mut lines = Vec::new();
+    let mut automatic = scenario.automatic();
+    for scaled in &text.wording.scaled_priors {
+        let line = match stated.iter().find(|(name, _)| name.trim() == scaled.name) {
+            Some((name, prior)) => format!("{name}~{prior}"),
+            None => scaled.text(),
+        };
+        if PriorLine::parse(&line).as_ref() != Ok(scaled) {
+            automatic.retain(|name| *name != scaled.name);
+        }
+        lines.push(line);
+    }
+    scenario.edited(vec![ASSUME.set(&*lines.join("\n")), keys::automatic(automatic)])
+}
+
+fn with_old_defaults(scenario: Scenario) -> Result<Scenario> {
+    // What could not be honoured was passed over in silence.
+    let mut edits: Vec<Edit> = scenario.unhonoured().into_iter().map(|request| request.key.unset()).collect();
+    match scenario.mode() {
+        Mode::Check if !scenario.has(&keys::STATISTIC) && scenario.offers(&keys::STATISTIC, "smallest") => {
+            edits.push(keys::STATISTIC.set("smallest"));
+        }
+        Mode::Trial if scenario.number(&keys::SIMULATE) > MOST_PATIENTS => {
+            edits.push(keys::SIMULATE.set(MOST_PATIENTS))
+        }
+        _ => {}
+    }
+    // A Bayes factor rested on whatever prior there was, so the link's priors count as its author's.
+    if scenario.has(&keys::NULL) || matches!(scenario.mode(), Mode::Point | Mode::Factor | Mode::Range) {
+        edits.extend(scenario.adopting_priors());
+    }
+    if edits.is_empty() { Ok(scenario) } else { scenario.edited(edits) }
 }

@@ -9,11 +9,11 @@ pub mod keys;
 mod link;
 mod migration;
 mod mode;
+mod unhonoured;
 
 pub use action::{Action, reduce};
 pub use importing::Imported;
 pub use link::MOST_LINK;
-pub use migration::is_version_1;
 pub use mode::Mode;
 
 use crate::error::{Error, Result};

@@ -1,7 +1,8 @@
 //! The view and its own choice of figure, as one value.
 
 use super::{Scenario, keys};
-use crate::key::Key;
+use crate::key::{Key, Kind};
+use crate::math::Interval;
 use crate::mcmc::Sampler;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,9 +70,37 @@ impl Scenario {
             ("learn", "sizes" | "normal" | "factor")
             | ("compare", "frequentist" | "repeated" | "sampling")
             | ("source", "simulated") => model.has_sufficient_stats(),
+            ("procedure", name) => name == "credible" || model.procedures(self.focus).contains(&name),
+            ("statistic", name) => self.suits_statistic(name),
             _ => true,
         };
         key.options().iter().copied().filter(suits).collect()
+    }
+
+    /// A key that is no choice takes any value.
+    pub fn offers(&self, key: &Key, option: &str) -> bool {
+        !matches!(key.kind, Kind::Choice(_)) || self.offered(key).iter().any(|(name, _)| *name == option)
+    }
+
+    /// Whether an option of `statistic` can tell anything of the outcomes.
+    fn suits_statistic(&self, name: &str) -> bool {
+        let observed = self.model.observations();
+        let (is_count, is_binary) = match (&observed, self.definition.values_key()) {
+            (Some(values), _) => (
+                values.iter().all(|&value| value >= 0.0 && value.fract() == 0.0),
+                values.iter().all(|value| [0.0, 1.0].contains(value)),
+            ),
+            (None, Some(key)) => (key.rule().whole, key.rule().allowed == Interval::UNIT),
+            (None, None) => (false, false),
+        };
+        match name {
+            "smallest" | "largest" | "sd" => !is_binary,
+            "zeros" => is_count && !is_binary,
+            "pattern" => observed.is_some(),
+            // A list of trials is in the order that they came in. The rows of a table are in none.
+            "switches" => is_binary && observed.is_none(),
+            _ => true,
+        }
     }
 
     /// The option of a choice that is in effect.

@@ -1,6 +1,7 @@
 //! Numbers and observations to text and back.
 
 pub mod expression;
+pub mod link;
 pub mod read;
 pub mod rule;
 pub mod values;

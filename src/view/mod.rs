@@ -41,6 +41,11 @@ impl<'a> Context<'a> {
 pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
     let (scenario, mode) = (&analysis.scenario, analysis.scenario.mode());
     let mut figure = match (study, &analysis.inference) {
+        (_, Ok(inference))
+            if matches!(mode, Mode::Point | Mode::Factor) && scenario.has_prior_only_for_estimation() =>
+        {
+            decide::untested::figure(&Context { analysis, scenario, inference, axes })
+        }
         (Study::Survey(survey), _) if mode == Mode::Factor => learn::factor::figure(analysis, axes, survey),
         (Study::Survey(survey), _) => learn::trace::figure(analysis, axes, survey),
         (_, Err(_))
@@ -64,6 +69,10 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
             figure
         }
     };
+    if figure.failure.is_none() {
+        let apologies = scenario.unhonoured().into_iter().map(|request| request.message + " ");
+        figure.sentence.insert_str(0, &apologies.collect::<String>());
+    }
     (figure.title, figure.note) = (scenario.title(), scenario.text_of(&keys::NOTE));
     figure.stock_symbol = scenario.model.quantities().swap_remove(scenario.focus).symbol;
     figure.facts = guide::facts(analysis);

@@ -124,8 +124,10 @@ test("the whole table survives reload and Back in its tab, and reaches no other"
   before = await kept();
   await button(page, "Forget the table").click();
   await expect.poll(kept).not.toBe(before);
+  await expect(page).not.toHaveURL(/n=3000/);
   await page.reload();
-  await expect.poll(() => valueCount(page)).toBe(3000);
+  await settled(page);
+  expect(await valueCount(page)).toBeUndefined();
   await expect(button(page, "Open the data sheet")).toHaveCount(0);
 });
 

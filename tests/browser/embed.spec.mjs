@@ -53,7 +53,7 @@ test("an element fires change, resets, offers the full page and leaves the addre
   await expect.poll(() => page.evaluate(() => window.heard)).toContain("successes=4");
   await expect(page.getByRole("link")).toHaveAttribute(
     "href",
-    `${SITE}index.html#model=binomial&prior=beta(2,2)&successes=4&trials=10&view=update&v=2`,
+    `${SITE}index.html#v=3&model=binomial&prior=beta(2,2)&successes=4&trials=10&view=update&end`,
   );
   await button(page, "Reset").click();
   await expect(page.locator(".sentence")).toContainText("3 successes");

@@ -80,7 +80,7 @@ fn trying_another_model_loses_nothing() {
     let mut lens = lens("prior=beta(5,1)&data=0,1,1");
     let before = text(&lens);
     lens.input("model", "normal");
-    assert!(text(&lens).starts_with("model=normal"));
+    assert!(text(&lens).starts_with("v=3&model=normal"));
     lens.input("model", "binomial");
     assert_eq!(text(&lens), before);
 }

@@ -319,7 +319,7 @@ fn values_that_are_put_back_are_the_filtered_ones() {
 #[test]
 fn a_code_that_lacks_the_values_says_so_and_opens_on_a_figure() {
     let mut lens = lens("model=normal&view=predict&predict=check");
-    load(&mut lens, &(0..150).map(|it| format!("{it}.125\n")).collect::<String>());
+    load(&mut lens, &(0..600).map(|it| format!("{it}.125\n")).collect::<String>());
     assert!(lens.share("#", "", false, bayes_lens::render::Theme::Light).qr_note.is_some());
     let scanned = crate::common::lens(&lens.written(Scenario::summary_link));
     assert!(!scanned.figure().panels.is_empty() && scanned.figure().sentence.starts_with("A model check needs"));

@@ -239,7 +239,7 @@ fn editing_a_model_as_text_keeps_its_answer() {
     for stated in defaults.map(|name| format!("model={name}")).chain(others.map(Into::into)) {
         let (mut lens, before) = (lens(&stated), summary(&stated).unwrap().equal_tailed);
         enter(&mut lens, "rewrite", "");
-        assert!(text(&lens).starts_with("model=custom"), "{stated}");
+        assert!(text(&lens).starts_with("v=3&model=custom"), "{stated}");
         let after = summary(&text(&lens)).unwrap_or_else(|error| panic!("{stated}: {error}")).equal_tailed;
         let miss = (after.low - before.low).abs().max((after.high - before.high).abs());
         assert!(miss < 0.05 * before.width(), "{stated}: {after:?}, not {before:?}");

@@ -145,7 +145,9 @@ fn the_model_check_exposes_newcombs_outliers() {
             .sentence
             .clone()
     };
-    assert!(sentence("smallest").starts_with("0 of 1000") && sentence("sd").ends_with("can explain this."));
+    assert!(sentence("smallest").starts_with("0 of 1000"));
+    // The sd is as the model expects, which does not acquit it.
+    assert!(!sentence("sd").starts_with("0 of") && sentence("sd").ends_with("does not explain the smallest value."));
 }
 
 /// A member of each family that has two arguments to fit, with its bulk in or near [0, 1].

@@ -79,7 +79,11 @@ fn frozen_links_open_whole_and_use_every_key() {
         let mut lens = crate::common::lens(link);
         // It is written back with every key that it had, and perhaps with the defaults that it showed.
         let written = lens.written(Scenario::link);
-        for pair in link.split('&').filter(|pair| !pair.starts_with("v=")) {
+        // Only what had no effect in its version, and is now refused, may go: `factors` for no column, and the like.
+        let unversioned = link.replace("&v=1", "").replace("&v=2", "");
+        let refused = Scenario::parse(&unversioned).map(|today| today.unhonoured()).unwrap_or_default();
+        let is_idle = |pair: &str| refused.iter().any(|request| pair.split('=').next() == Some(request.key.name));
+        for pair in link.split('&').filter(|pair| !pair.starts_with("v=") && *pair != "end" && !is_idle(pair)) {
             assert!(written.split('&').any(|other| other == pair), "{link} lost {pair}");
         }
         crate::walk::assert_sound(&mut lens);
@@ -93,7 +97,8 @@ fn frozen_links_open_whole_and_use_every_key() {
     }
 }
 
-/// A link that leaves a key out relies on its default, so these are frozen too.
+/// A link that leaves a key out relies on its default, so these are frozen too. A later line for a key is its default
+/// from a later version on.
 #[test]
 fn defaults_never_change() {
     let (frozen, mut missing) = (include_str!("../reference/defaults.txt"), Vec::new());

@@ -14,6 +14,7 @@ from scipy import special, stats
 from common import bayes_factor, between, count, evidence, level, shape, signed, summary
 from exact import Beta, BetaBinomial, Gamma, Normal
 from integrals import any_prior, any_prior_predictive, conjugate_mixture, humped_prior, random_prior, two_proportions, two_proportions_shape
+from regressions import regression
 from shapes import one_hump
 from unknowns import hierarchical, logistic, separate_priors
 
@@ -180,4 +181,7 @@ PROBLEMS = {
     "Two unknowns, logistic": (5, 1e-3, logistic),
     "Two unknowns, hierarchical": (4, 1e-3, hierarchical),
     "Two unknowns, mean and sd": (3, 1e-3, separate_priors),
+} | {
+    f"Own priors against flat ones, {family} regression": (4, 0.25, functools.partial(regression, family))
+    for family in ["linear", "logistic", "poisson"]
 }

@@ -3,10 +3,12 @@
 mod grid;
 mod line;
 mod modes;
+mod peak;
 mod sampler;
 mod space;
 mod weighted;
 
+pub use peak::Peak;
 pub use sampler::CHAINS;
 
 use super::{Graph, Law};

@@ -3,6 +3,7 @@
 
 use super::space::Space;
 use crate::language::Role;
+use crate::math::cholesky::Cholesky;
 use crate::math::random::Random;
 
 /// The most coordinates whose curvature is found together.
@@ -14,42 +15,12 @@ pub struct Mode {
     pub ln_density: f64,
     /// The coordinates that were searched over. The others stay where they started, with a scale of 1.
     pub block: Vec<usize>,
-    /// The rows of L, where L Lᵀ is the curvature among those.
-    factor: Vec<Vec<f64>>,
+    /// Of the curvature among those.
+    factor: Cholesky,
     /// Whether the search came to rest where the density falls in every direction.
     pub is_peak: bool,
     /// If not, a coordinate along which it is level.
     pub level: Option<usize>,
-}
-
-/// Cholesky's factor of `matrix` with `damping` times its diagonal added. The error is the row at which it fails.
-fn factorised(matrix: &[Vec<f64>], damping: f64) -> Result<Vec<Vec<f64>>, usize> {
-    let mut rows: Vec<Vec<f64>> = Vec::new();
-    for (index, own) in matrix.iter().enumerate() {
-        let mut row = own[..index].to_vec();
-        solve_lower(&rows, &mut row);
-        let size = own[index].abs().max(1e-200);
-        let pivot = own[index] + damping * size - row.iter().map(|it| it * it).sum::<f64>();
-        row.push(Some(pivot).filter(|&it| it > 1e-13 * size && it.is_finite()).ok_or(index)?.sqrt());
-        rows.push(row);
-    }
-    Ok(rows)
-}
-
-/// x becomes L⁻¹ x.
-fn solve_lower(rows: &[Vec<f64>], x: &mut [f64]) {
-    for (index, row) in rows.iter().enumerate() {
-        x[index] = (x[index] - row[..index].iter().zip(&*x).map(|(a, b)| a * b).sum::<f64>()) / row[index];
-    }
-}
-
-/// x becomes L⁻ᵀ x.
-fn solve_upper(rows: &[Vec<f64>], x: &mut [f64]) {
-    for (index, row) in rows.iter().enumerate().rev() {
-        x[index] /= row[index];
-        let own = x[index];
-        x.iter_mut().zip(&row[..index]).for_each(|(x, entry)| *x -= entry * own);
-    }
 }
 
 /// Minus the Hessian, by central differences of the gradient. `steps` are kept a small part of each width.
@@ -73,23 +44,23 @@ fn curvature(space: &Space, at: &[f64], block: &[usize], steps: &mut [f64]) -> V
 /// Newton's method, damped as Levenberg and Marquardt do where the density is not concave.
 pub fn climb(space: &Space, mut at: Vec<f64>, block: &[usize]) -> Mode {
     let (mut gradient, mut steps, size) = (at.clone(), vec![1e-6; block.len()], block.len());
-    let mut factor: Vec<Vec<f64>> =
-        (0..size).map(|index| (0..=index).map(|other| f64::from(other == index)).collect()).collect();
+    let mut factor = Cholesky::identity(size);
     let (mut is_peak, mut level) = (false, None);
     for round in 0..if size > 30 { 60 } else { 200 } {
         let height = space.evaluate(&at, &mut gradient);
         let matrix = curvature(space, &at, block, &mut steps);
-        level = factorised(&matrix, 0.0).err().map(|place| block[place]);
+        level = Cholesky::of(&matrix, 0.0).err().map(|place| block[place]);
         let mut dampings = [0.0, 1e-10, 1e-7, 1e-4, 1e-2, 0.3, 3.0, 30.0, 1e3, 1e6, 1e12].into_iter();
-        let Some(found) = dampings.find_map(|damping| factorised(&matrix, damping).ok()).filter(|_| height.is_finite())
+        let Some(found) =
+            dampings.find_map(|damping| Cholesky::of(&matrix, damping).ok()).filter(|_| height.is_finite())
         else {
             break;
         };
         factor = found;
         let mut step: Vec<f64> = block.iter().map(|&index| gradient[index]).collect();
-        solve_lower(&factor, &mut step);
+        factor.solve_lower(&mut step);
         let gain: f64 = step.iter().map(|it| it * it).sum();
-        solve_upper(&factor, &mut step);
+        factor.solve_upper(&mut step);
         let moved = |length: f64| {
             let mut moved = at.clone();
             block.iter().zip(&step).for_each(|(&index, step)| moved[index] += length * step);
@@ -186,11 +157,11 @@ pub fn distinct(mut modes: Vec<Mode>) -> Vec<Mode> {
 impl Mode {
     /// By Laplace's approximation.
     pub fn ln_mass(&self) -> f64 {
-        let ln_widths = self.factor.iter().map(|row| 0.5 * std::f64::consts::TAU.ln() - row[row.len() - 1].ln());
+        let ln_widths = self.factor.diagonal().map(|entry| 0.5 * std::f64::consts::TAU.ln() - entry.ln());
         self.ln_density + ln_widths.sum::<f64>()
     }
 
-    fn on_block(&self, values: &mut [f64], scratch: &mut Vec<f64>, change: fn(&[Vec<f64>], &mut [f64])) {
+    fn on_block(&self, values: &mut [f64], scratch: &mut Vec<f64>, change: fn(&Cholesky, &mut [f64])) {
         scratch.clear();
         scratch.extend(self.block.iter().map(|&index| values[index]));
         change(&self.factor, scratch);
@@ -199,13 +170,13 @@ impl Mode {
 
     /// From whitened coordinates to a position, in place.
     pub fn unwhiten(&self, values: &mut [f64], scratch: &mut Vec<f64>) {
-        self.on_block(values, scratch, solve_upper);
+        self.on_block(values, scratch, Cholesky::solve_upper);
         values.iter_mut().zip(&self.at).for_each(|(value, centre)| *value += centre);
     }
 
     /// From a gradient by the position to one by whitened coordinates, in place.
     pub fn whiten_gradient(&self, gradient: &mut [f64], scratch: &mut Vec<f64>) {
-        self.on_block(gradient, scratch, solve_lower);
+        self.on_block(gradient, scratch, Cholesky::solve_lower);
     }
 
     pub fn unwhitened(&self, whitened: &[f64]) -> Vec<f64> {
@@ -216,16 +187,14 @@ impl Mode {
 
     pub fn whitened(&self, position: &[f64]) -> Vec<f64> {
         let mut gaps: Vec<f64> = position.iter().zip(&self.at).map(|(a, b)| a - b).collect();
-        self.on_block(&mut gaps, &mut Vec::new(), |rows, x| {
-            (0..x.len()).for_each(|index| x[index] = (index..x.len()).map(|row| rows[row][index] * x[row]).sum())
-        });
+        self.on_block(&mut gaps, &mut Vec::new(), Cholesky::times_upper);
         gaps
     }
 
     /// Of one coordinate with each, by Laplace's approximation.
     pub fn covariance(&self, index: usize) -> Vec<f64> {
         let mut unit: Vec<f64> = (0..self.at.len()).map(|other| f64::from(other == index)).collect();
-        [solve_lower, solve_upper].into_iter().for_each(|solve| self.on_block(&mut unit, &mut Vec::new(), solve));
+        self.on_block(&mut unit, &mut Vec::new(), Cholesky::solve);
         unit
     }
 }

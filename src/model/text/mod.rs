@@ -1,15 +1,18 @@
 //! A model that is a text in the language, whether the user wrote it or a `Recipe` did.
 
+mod conflict;
 mod curve;
 mod described;
 mod pictures;
 mod posterior;
 mod prediction;
+mod priors;
 mod recipe;
 mod unready;
 
 pub use posterior::TextPosterior;
-pub use recipe::{ASSUME, BY, Data, EXPOSURE, RESPONSE, Recipe, weak_exponential};
+pub use priors::{ASSUME, AUTO, Finding, PriorLine, automatic};
+pub use recipe::{BY, Data, EXPOSURE, RESPONSE, Recipe, weak_exponential};
 pub use unready::unready;
 
 use super::*;
@@ -64,8 +67,8 @@ pub struct Wording {
     pub dropped: usize,
     /// Those that were kept, where the text's rows are the table's.
     pub kept: Vec<usize>,
-    /// Whether the priors are just those that suit the data.
-    pub is_suited: bool,
+    /// The priors on the data's scale, before any is widened or replaced.
+    pub scaled_priors: Vec<PriorLine>,
     pub settled: Vec<Edit>,
 }
 
@@ -155,9 +158,10 @@ impl Text {
         self.source.0.set(&text[self.source.1..])
     }
 
-    /// The edit that leaves a built-in model's first prior to be suited to the data again.
-    pub fn forgetting_first_prior(&self) -> Edit {
-        self.source.0.set(self.program().text[self.source.1..].split_once('\n').map_or("", |it| it.1))
+    /// The edit that gives a quantity, which is a single unknown, another prior.
+    pub fn restating(&self, quantity: usize, prior: &Prior) -> Edit {
+        let statement = &self.program().variables[self.whole.outputs[quantity].variable].statement;
+        self.rewriting(statement.span.clone(), &PriorLine { name: statement.name.clone(), prior: prior.clone() }.text())
     }
 
     /// The unknowns whose priors are plain and can be changed, in the order of the text.
@@ -174,18 +178,42 @@ impl Text {
     }
 
     pub fn with_prior(&self, variable: usize, prior: &Prior) -> Result<ModelRef> {
-        let (own, mut code) = (&self.program().variables[variable].statement, self.program().text.clone());
-        let fault = || Error::new("prior", "Here a prior must be of a named family, such as a normal.");
-        prior.family().filter(|family| Law::ALL.iter().any(|law| law.name() == family.name)).ok_or_else(fault)?;
-        let index = own.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
-        code.replace_range(own.span.clone(), &format!("{}{index} ~ {}", own.name, prior.text()));
+        Ok(Rc::new(self.with_prior_on(&[variable], prior)?))
+    }
+
+    fn with_prior_on(&self, variables: &[usize], prior: &Prior) -> Result<Self> {
+        if !prior.family().is_some_and(|family| Law::ALL.iter().any(|law| law.name() == family.name)) {
+            return Err(Error::new("prior", "Here a prior must be of a named family, such as a normal."));
+        }
+        let mut statements: Vec<_> =
+            variables.iter().map(|&place| &self.program().variables[place].statement).collect();
+        statements.sort_by_key(|statement| statement.span.start);
+        let mut code = self.program().text.clone();
+        // From the end, so that the earlier ones stay in their places.
+        for statement in statements.into_iter().rev() {
+            let index = statement.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
+            code.replace_range(statement.span.clone(), &format!("{}{index} ~ {}", statement.name, prior.text()));
+        }
         let whole = compiled(&code, &self.frame).map_err(|fault| Error::new("prior", fault.0))?;
-        Ok(Rc::new(Self { whole, graph: OnceCell::new(), moved: OnceCell::new(), ..self.clone() }))
+        Ok(Self { whole, graph: OnceCell::new(), moved: OnceCell::new(), ..self.clone() })
     }
 
     /// The place of a quantity.
     pub fn place(&self, key: &str) -> usize {
         self.whole.outputs.iter().position(|it| it.key == key).unwrap_or(0)
+    }
+
+    /// The names of a quantity's variable, and of all that it depends on.
+    pub fn names_behind(&self, quantity: usize) -> Vec<String> {
+        let variables = &self.program().variables;
+        let mut behind = std::collections::BTreeSet::from([self.whole.outputs[quantity].variable]);
+        // Each variable comes after its parents.
+        for place in (0..variables.len()).rev() {
+            if behind.contains(&place) {
+                behind.extend(&variables[place].parents);
+            }
+        }
+        behind.into_iter().map(|place| variables[place].name().to_owned()).collect()
     }
 
     /// The quantities of one variable.

@@ -110,6 +110,13 @@ impl Text {
         ]
     }
 
+    /// The distribution of the predicted column in each row that has a value, were `truth` true.
+    pub fn row_distributions(&self, truth: &[f64]) -> Option<Vec<DistRef>> {
+        let (_, rows) = self.seen()?;
+        let (law, arguments) = self.laws(&self.whole, truth, rows.into_iter())?;
+        arguments.iter().map(|arguments| law.dist(arguments)).collect()
+    }
+
     /// The column that a model check is of, where there are several.
     pub fn checked(&self) -> Option<&str> {
         let variable = &self.program().variables[self.predicted?.0];

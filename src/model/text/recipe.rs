@@ -1,5 +1,6 @@
 //! What the built-in texts share: columns picked by name, their complete rows, and priors that suit them.
 
+use super::priors::{self, ASSUME, AUTO, Finding, PriorLine};
 use super::*;
 use crate::key::{Value, identifier};
 use crate::math::{mean, sum_of_squares};
@@ -9,8 +10,6 @@ use crate::text::write::{quoted, round_significant};
 pub static RESPONSE: Key = Key::new("response", "Outcome", Kind::Text, "");
 pub static BY: Key = Key::new("by", "Groups", Kind::Text, "");
 pub static EXPOSURE: Key = Key::new("size", "Exposure", Kind::Text, "");
-/// A line for each prior, as in a model's text. Those that it lacks are set to suit the data.
-pub static ASSUME: Key = Key::new("assume", "Priors", Kind::Lines(10_000), "");
 
 /// The names that the built-in texts give their own variables.
 const OWN: [&str; 17] = [
@@ -39,13 +38,18 @@ pub struct Data<'a> {
     pub frame: Frame,
     picked: Vec<String>,
     settled: Vec<Edit>,
+    /// The names of the keys whose values were guessed.
+    guessed: Vec<String>,
 }
 
 /// A text in the making.
 #[derive(Default)]
 pub struct Recipe {
     pub lines: Vec<String>,
-    pub priors: Vec<(String, Prior)>,
+    /// On the scale of the data.
+    pub priors: Vec<PriorLine>,
+    /// Works out what the data say of the unknowns, which those priors are widened to leave alone.
+    pub findings: Option<Box<dyn FnOnce() -> Vec<Finding>>>,
     pub columns: Vec<Column>,
     pub wording: Wording,
 }
@@ -61,6 +65,12 @@ impl Column {
         let (centre, sd) =
             (mean(&self.values), (sum_of_squares(&self.values) / (self.values.len() as f64 - 1.0)).sqrt());
         (centre, [sd, centre.abs()].into_iter().find(|&it| it > 0.0).unwrap_or(1.0))
+    }
+
+    /// Its mean, with that mean's standard error.
+    pub(in crate::model) fn estimate_of_mean(&self) -> Estimate {
+        let (centre, scale) = self.centre_and_scale();
+        Estimate { value: centre, standard_error: scale / (self.values.len() as f64).sqrt() }
     }
 
     /// Whatever its case, spaces and signs.
@@ -101,11 +111,9 @@ impl<'a> Data<'a> {
         recipe: impl FnOnce(&mut Self) -> Result<Recipe>,
     ) -> Result<ModelRef> {
         let frame = settings.frame(key);
-        let mut data =
-            Self { settings, settled: vec![key.set(Value::Frame(frame.clone()))], frame, picked: Vec::new() };
-        let text = check_present(&data.frame)
-            .and_then(|()| recipe(&mut data))
-            .and_then(|recipe| recipe.text(settings, data.settled.clone()));
+        let settled = vec![key.set(Value::Frame(frame.clone()))];
+        let mut data = Self { settings, frame, picked: Vec::new(), settled, guessed: Vec::new() };
+        let text = check_present(&data.frame).and_then(|()| recipe(&mut data)).and_then(|recipe| recipe.text(&data));
         text.map_or_else(|error| unready(error, data.settled), |text| Ok(Rc::new(text)))
     }
 
@@ -118,6 +126,10 @@ impl<'a> Data<'a> {
             return Err(key.error(format!("{} is chosen twice.", quoted(name))));
         }
         self.picked.push(column.name.clone());
+        if column.values.iter().all(|value| value.is_nan()) {
+            let advice = "A link holds only the columns that its author had chosen, so open the file again.";
+            return Err(key.error(format!("{} has no values. {advice}", quoted(name))));
+        }
         Ok(column.clone())
     }
 
@@ -127,6 +139,15 @@ impl<'a> Data<'a> {
 
     pub fn settle(&mut self, edit: Edit) {
         self.settled.push(edit);
+    }
+
+    /// The same for a choice that the columns suggest where the user has made none, and may suggest otherwise later.
+    pub fn settle_guess(&mut self, edit: Edit) {
+        let name = edit.key.name.to_owned();
+        if !self.settings.has(edit.key) || self.settings.labels(&AUTO).is_some_and(|names| names.contains(&name)) {
+            self.guessed.push(name);
+        }
+        self.settle(edit);
     }
 
     /// The column that a key names, or else the one that `guess` is sure of.
@@ -184,7 +205,7 @@ impl Recipe {
     }
 
     pub fn prior(&mut self, key: &str, name: &str, prior: Prior) {
-        self.priors.push((key.into(), prior));
+        self.priors.push(PriorLine { name: key.into(), prior });
         self.name(key, name);
     }
 
@@ -192,29 +213,20 @@ impl Recipe {
         self.wording.names.push((key.into(), name.into()));
     }
 
-    fn text(mut self, settings: &Settings, settled: Vec<Edit>) -> Result<Text> {
-        let assumed = settings.text_of(&ASSUME);
-        let stated: Vec<(&str, &str)> = assumed.split(['\n', ';']).filter_map(|line| line.split_once('~')).collect();
-        let mut lines = Vec::new();
-        self.wording.is_suited = true;
-        for (name, suited) in &self.priors {
-            let own = stated
-                .iter()
-                .find(|it| it.0.trim() == name)
-                .map(|it| Prior::parse(it.1))
-                .transpose()
-                .map_err(|message| ASSUME.error(message))?;
-            self.wording.is_suited &= own.as_ref().is_none_or(|own| own == suited);
-            lines.push(format!("{name} ~ {}", own.as_ref().unwrap_or(suited).text().replace(',', ", ")));
-        }
-        let (structure, priors) = (self.lines.join("\n") + "\n", lines.join("\n"));
-        self.wording.settled = [settled, vec![ASSUME.set(&*priors)]].concat();
-        Text::new(
-            &(structure.clone() + &priors),
-            Frame::of(self.columns),
-            (&ASSUME, structure.len()),
-            settings,
-            self.wording,
-        )
+    /// For findings that take no time to work out.
+    pub fn leave_room_for(&mut self, findings: Vec<Finding>) {
+        self.findings = Some(Box::new(move || findings));
+    }
+
+    fn text(self, data: &Data) -> Result<Text> {
+        let Self { lines, priors: scaled, findings, columns, mut wording } = self;
+        let settled = priors::settle(data.settings, &scaled, || findings.map_or(Vec::new(), |find| find()))?;
+        let structure = lines.join("\n") + "\n";
+        let assumed = PriorLine::text_of_all(&settled.lines);
+        let automatic = priors::automatic([settled.automatic, data.guessed.clone()].concat());
+        wording.settled = [data.settled.clone(), vec![ASSUME.set(&*assumed), automatic]].concat();
+        wording.scaled_priors = scaled;
+        let code = format!("{structure}{assumed}");
+        Text::new(&code, Frame::of(columns), (&ASSUME, structure.len()), data.settings, wording)
     }
 }

@@ -14,7 +14,7 @@ use crate::view::working::shown;
 use crate::view::{Context, plot, window};
 
 /// The prior and the posterior, on axes that take in `place`. Also returns their points.
-fn prior_and_posterior(context: &Context, place: Option<f64>) -> (Panel, Vec<(DistRef, Role, Vec<Point>)>) {
+pub(super) fn prior_and_posterior(context: &Context, place: Option<f64>) -> (Panel, Vec<(DistRef, Role, Vec<Point>)>) {
     let inference = context.inference;
     let fit = window::of_parameter(context.scenario, inference);
     let fit = place
@@ -118,6 +118,11 @@ pub fn range(context: &Context) -> Figure {
     add_handle(&mut panel, range.high, &keys::RANGE, Effect::Element(1));
     let (mut figure, after) = (with_main(panel), posterior.probability(range));
     match inference.prior().map(|prior| prior.dist.probability(range).ln_odds()) {
+        _ if scenario.has_prior_only_for_estimation() => {
+            figure.sentence = format!(
+                "The probability that {claim} is {after}. For a Bayes factor, choose a prior: this one was only set from the data."
+            );
+        }
         Some(before) if before.is_finite() && after.draws.is_none() => {
             weigh(&mut figure, [&claim, "the rest"], before, after.ln_odds() - before)
         }

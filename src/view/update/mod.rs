@@ -33,8 +33,9 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
     let (x, top) = (main.x.range, write::round_significant(main.y.range.high, 4));
     let [left, right] = [x.low, x.high].map(|end| write::round_to(end, x.width() / 1000.0));
     (figure.guide.window, figure.guide.axes) = (Some(x), Some([left, right, top]));
-    figure.guide.is_in_conflict =
-        scenario.is(&keys::STAGE, "posterior") && !scenario.is_simulated() && inference.is_in_conflict();
+    if scenario.is(&keys::STAGE, "posterior") && !scenario.is_simulated() {
+        figure.guide.conflict = inference.conflict().map(|unknown| unknown.symbol.clone());
+    }
     figure.guide.range = Some(suggested_range(posterior));
     let mut under = Vec::new();
     if densities::is_likelihood_apart(context) && scenario.shows("likelihood") {

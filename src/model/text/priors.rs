@@ -1,0 +1,118 @@
+//! The priors of a ready-made text: those that the user states in `assume`, and the page's own for the rest.
+
+use crate::error::Result;
+use crate::key::{Edit, Key, Kind, Settings, Value};
+use crate::model::Estimate;
+use crate::prior::Prior;
+use crate::text::write::{listing, quoted};
+
+/// A line for each prior, as in a model's text. Those that it lacks are set to suit the data.
+pub static ASSUME: Key = Key::new("assume", "Priors", Kind::Lines(10_000), "");
+
+/// The keys and the priors that the page chose, and so may choose again for other data.
+pub static AUTO: Key = Key::new("auto", "Set from the data", Kind::Labels, "");
+
+/// The edit that lists just these names in `auto`.
+pub fn automatic(names: Vec<String>) -> Edit {
+    if names.is_empty() { AUTO.unset() } else { AUTO.set(Value::Labels(names.into())) }
+}
+
+/// `name ~ prior`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PriorLine {
+    pub name: String,
+    pub prior: Prior,
+}
+
+impl PriorLine {
+    pub fn parse(line: &str) -> Result<Self> {
+        let Some((name, prior)) = line.split_once('~') else {
+            return Err(ASSUME.error(format!("{} is not a prior. Write one as name ~ normal(0, 1).", quoted(line))));
+        };
+        let prior = Prior::parse(prior).map_err(|message| ASSUME.error(message))?;
+        Ok(Self { name: name.trim().to_owned(), prior })
+    }
+
+    pub fn parse_all(text: &str) -> Result<Vec<Self>> {
+        let statements = text.lines().flat_map(|line| line.split('#').take(1)).flat_map(|line| line.split(';'));
+        statements.map(str::trim).filter(|line| !line.is_empty()).map(Self::parse).collect()
+    }
+
+    pub fn text(&self) -> String {
+        format!("{} ~ {}", self.name, self.prior.text().replace(',', ", "))
+    }
+
+    pub fn text_of_all(lines: &[Self]) -> String {
+        lines.iter().map(Self::text).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// What the data alone say of an unknown, which the page's prior for it must leave room for.
+pub struct Finding {
+    pub name: String,
+    pub estimate: Estimate,
+}
+
+impl Finding {
+    pub fn new(name: &str, estimate: Estimate) -> Self {
+        Self { name: name.to_owned(), estimate }
+    }
+
+    /// An sd has only to lie within its prior's reach.
+    pub fn of_spread(name: &str, sd: f64) -> Self {
+        Self::new(name, Estimate { value: sd, standard_error: 0.0 })
+    }
+}
+
+/// The priors in effect, in the order of the model's unknowns.
+pub(super) struct Settled {
+    pub lines: Vec<PriorLine>,
+    /// The names of those that are the page's own.
+    pub automatic: Vec<String>,
+}
+
+/// `scaled` has a prior on the data's scale for every unknown. `findings` can take long, so it is called only at need.
+pub(super) fn settle(
+    settings: &Settings,
+    scaled: &[PriorLine],
+    findings: impl FnOnce() -> Vec<Finding>,
+) -> Result<Settled> {
+    let stated = PriorLine::parse_all(&settings.text_of(&ASSUME))?;
+    check_names(&stated, scaled)?;
+    let findings = if stated.len() < scaled.len() { findings() } else { Vec::new() };
+    let was_automatic = settings.labels(&AUTO).unwrap_or_default();
+    let mut settled = Settled { lines: Vec::new(), automatic: Vec::new() };
+    for line in scaled {
+        let own = stated.iter().find(|own| own.name == line.name);
+        if own.is_none() || was_automatic.contains(&line.name) {
+            settled.automatic.push(line.name.clone());
+        }
+        settled.lines.push(own.cloned().unwrap_or_else(|| widened(line, &findings, scaled.len())));
+    }
+    Ok(settled)
+}
+
+fn widened(line: &PriorLine, findings: &[Finding], unknowns: usize) -> PriorLine {
+    let mut prior = line.prior.clone();
+    for finding in findings.iter().filter(|finding| finding.name == line.name) {
+        prior = finding.estimate.given_room_in(&prior, unknowns);
+    }
+    PriorLine { name: line.name.clone(), prior }
+}
+
+fn check_names(stated: &[PriorLine], scaled: &[PriorLine]) -> Result<()> {
+    let known: Vec<&str> = scaled.iter().map(|line| line.name.as_str()).collect();
+    for (place, line) in stated.iter().enumerate() {
+        let name = quoted(&line.name);
+        if !known.contains(&line.name.as_str()) {
+            let others = listing(&known, "and");
+            return Err(
+                ASSUME.error(format!("{name} has a prior in “assume”, but this model’s unknowns are {others}."))
+            );
+        }
+        if stated[..place].iter().any(|earlier| earlier.name == line.name) {
+            return Err(ASSUME.error(format!("{name} has two priors in “assume”.")));
+        }
+    }
+    Ok(())
+}

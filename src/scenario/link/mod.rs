@@ -1,0 +1,13 @@
+//! A scenario as one line of text: `v=3&model=binomial&prior=beta(2,2)&successes=7&trials=10&view=update&end`.
+
+mod read;
+mod write;
+
+pub(super) use read::model_named;
+pub use write::MOST_LINK;
+
+/// Each column of data is a key of its own, as `column.NAME`.
+const COLUMN: &str = "column";
+
+/// The key that holds long data, as the packed text of their own keys.
+const PACKED: &str = "packed";

@@ -1,0 +1,142 @@
+//! What was asked for and cannot be had. The figure says so, and the functions refuse where a number would differ.
+
+use super::{Mode, Scenario, keys};
+use crate::error::Error;
+use crate::key::Key;
+use crate::model::text::{AT, FACTORS, PREDICTED, ROW, Text};
+use crate::text::write::{self, count_of, quoted};
+
+pub struct Unhonoured {
+    pub key: &'static Key,
+    pub message: String,
+}
+
+impl From<Unhonoured> for Error {
+    fn from(request: Unhonoured) -> Self {
+        request.key.error(request.message)
+    }
+}
+
+impl Scenario {
+    /// All that bears on the figure on show.
+    pub fn unhonoured(&self) -> Vec<Unhonoured> {
+        let mut all = self.unhonoured_in_data();
+        all.extend(self.choices_on_show().into_iter().filter_map(|key| self.unoffered(key)));
+        match self.mode() {
+            Mode::Future | Mode::Check => all.extend(self.unhonoured_in_prediction()),
+            Mode::Priors => all.extend(self.unvaried()),
+            _ => {}
+        }
+        if self.mode().is_rescalable() && self.has(&keys::AMOUNT) && !self.model.has_sufficient_stats() {
+            let message = "This model cannot grow or shrink its data, so “amount” is not used.".into();
+            all.push(Unhonoured { key: &keys::AMOUNT, message });
+        }
+        all
+    }
+
+    /// Those that bear on every number.
+    pub fn unhonoured_in_data(&self) -> Vec<Unhonoured> {
+        let mut all = Vec::new();
+        if self.is(&keys::SOURCE, "simulated") && !self.is_simulated() {
+            let message = "This model cannot simulate its data, so “source=simulated” is not used.".into();
+            all.push(Unhonoured { key: &keys::SOURCE, message });
+        }
+        let frame = self.columns().unwrap_or_default();
+        if let Some(name) = self.picked(&FACTORS).into_iter().find(|name| frame.column(name).is_none()) {
+            let message = format!("{} in “factors” is not a column, so it is not used.", quoted(&name));
+            all.push(Unhonoured { key: &FACTORS, message });
+        }
+        all
+    }
+
+    pub fn unhonoured_in_prediction(&self) -> Vec<Unhonoured> {
+        let Some(text) = self.model.as_text() else { return Vec::new() };
+        [self.unused_at(text), self.unpredicted(text), self.absent_row(text)].into_iter().flatten().collect()
+    }
+
+    /// The keys that choose among figures, and apply to the one on show.
+    fn choices_on_show(&self) -> Vec<&'static Key> {
+        let of_view = match self.chosen(&keys::VIEW) {
+            "predict" => &keys::PREDICT,
+            "learn" => &keys::LEARN,
+            "decide" => &keys::DECIDE,
+            "compare" => &keys::COMPARE,
+            "compute" => &keys::METHOD,
+            _ => &keys::UPDATE,
+        };
+        let of_mode = match self.mode() {
+            Mode::Update | Mode::Steps => Some(&keys::PICTURE),
+            Mode::Check => Some(&keys::STATISTIC),
+            Mode::Repeated => Some(&keys::PROCEDURE),
+            _ => None,
+        };
+        [&keys::VIEW, of_view].into_iter().chain(of_mode).collect()
+    }
+
+    fn unoffered(&self, key: &'static Key) -> Option<Unhonoured> {
+        let asked = self.option(key);
+        if !self.has(key) || self.offers(key, asked) {
+            return None;
+        }
+        let missing = format!("“{}” ({}={asked}) is not available here", key.label_of(asked), key.name);
+        let message = match self.chosen(key) {
+            "" => format!("{missing}."),
+            shown => format!("{missing}, so this shows “{}”.", key.label_of(shown)),
+        };
+        Some(Unhonoured { key, message })
+    }
+
+    fn unvaried(&self) -> Option<Unhonoured> {
+        let (_, varied) = self.varied_in_text()?;
+        if !self.has(&keys::VARY) || self.is(&keys::VARY, varied.name()) {
+            return None;
+        }
+        let asked = quoted(&self.text_of(&keys::VARY));
+        let message = format!("{asked} has no prior to vary, so this varies that of {}.", varied.name());
+        Some(Unhonoured { key: &keys::VARY, message })
+    }
+
+    fn unused_at(&self, text: &Text) -> Option<Unhonoured> {
+        let cells = self.labels(&AT)?;
+        let design = &text.wording.design;
+        if cells.len() != design.len() {
+            let given = count_of(cells.len() as f64, "value", "values");
+            let message = format!("“at” has {given} where this model takes {}, so it is not used.", design.len());
+            return Some(Unhonoured { key: &AT, message });
+        }
+        // NA asks for the usual value.
+        let (cell, (column, _)) = cells
+            .iter()
+            .zip(design)
+            .find(|(cell, (column, value))| *cell != "NA" && column.value_of(cell) != Some(*value))?;
+        let message = format!("{} in “at” is no value of {}, so it is not used.", quoted(cell), column.name);
+        Some(Unhonoured { key: &AT, message })
+    }
+
+    fn unpredicted(&self, text: &Text) -> Option<Unhonoured> {
+        let (variable, _) = text.predicted?;
+        let name = text.program().variables[variable].name();
+        if !self.has(&PREDICTED) || self.is(&PREDICTED, name) {
+            return None;
+        }
+        let asked = quoted(&self.text_of(&PREDICTED));
+        Some(Unhonoured {
+            key: &PREDICTED,
+            message: format!("{asked} is no outcome of this model, so it is not predicted."),
+        })
+    }
+
+    fn absent_row(&self, text: &Text) -> Option<Unhonoured> {
+        let asked = self.given(&ROW).and(self.optional(&ROW))?;
+        let (variable, row) = text.predicted?;
+        let used = text.program().numbers[text.program().variables[variable].name()][row] as f64;
+        if used == asked {
+            return None;
+        }
+        let [asked, used] = [asked, used].map(write::given);
+        Some(Unhonoured {
+            key: &ROW,
+            message: format!("The data have no complete row {asked}, and row {used} is the nearest."),
+        })
+    }
+}
