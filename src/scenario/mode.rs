@@ -2,6 +2,7 @@
 
 use super::{Scenario, keys};
 use crate::key::{Key, Kind};
+use crate::language::Law;
 use crate::math::Interval;
 use crate::mcmc::Sampler;
 
@@ -84,21 +85,22 @@ impl Scenario {
 
     /// Whether an option of `statistic` can tell anything of the outcomes.
     fn suits_statistic(&self, name: &str) -> bool {
-        let observed = self.model.observations();
-        let (is_count, is_binary) = match (&observed, self.definition.values_key()) {
-            (Some(values), _) => (
-                values.iter().all(|&value| value >= 0.0 && value.fract() == 0.0),
-                values.iter().all(|value| [0.0, 1.0].contains(value)),
-            ),
+        let law = self.model.as_text().and_then(|text| text.program().variables[text.predicted?.0].law());
+        let (is_count, is_binary) = match (law, self.definition.values_key()) {
+            (Some(Law::Bernoulli), _) => (true, true),
+            (Some(Law::Binomial), _) => {
+                (true, self.model.observations().is_some_and(|counts| counts.iter().all(|&count| count <= 1.0)))
+            }
+            (Some(law), _) => (law.is_whole(), false),
             (None, Some(key)) => (key.rule().whole, key.rule().allowed == Interval::UNIT),
             (None, None) => (false, false),
         };
         match name {
             "smallest" | "largest" | "sd" => !is_binary,
             "zeros" => is_count && !is_binary,
-            "pattern" => observed.is_some(),
+            "pattern" => law.is_some(),
             // A list of trials is in the order that they came in. The rows of a table are in none.
-            "switches" => is_binary && observed.is_none(),
+            "switches" => is_binary && law.is_none(),
             _ => true,
         }
     }

@@ -79,9 +79,10 @@ impl Scenario {
             return None;
         }
         let missing = format!("“{}” ({}={asked}) is not available here", key.label_of(asked), key.name);
-        let message = match self.chosen(key) {
-            "" => format!("{missing}."),
-            shown => format!("{missing}, so this shows “{}”.", key.label_of(shown)),
+        let message = if self.offered(key).len() > 1 {
+            format!("{missing}, so this shows “{}”.", key.label_of(self.chosen(key)))
+        } else {
+            format!("{missing}.")
         };
         Some(Unhonoured { key, message })
     }

@@ -103,6 +103,16 @@ fn the_check_finds_excess_zeros_whichever_statistic_is_on_show() {
 }
 
 #[test]
+fn a_measurement_of_exactly_zero_is_no_misfit_and_an_arch_under_a_line_is() {
+    let line = "model=linear-regression&column.x=1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20";
+    assert!(
+        verdict(&format!("{line}&column.y=0,3,2,5,4,7,5,9,8,11,12,11,14,13,16,15,18,17,21,19")).contains("None of the")
+    );
+    let arch = verdict(&format!("{line}&column.y=1,20,35,50,62,71,80,85,88,91,90,87,84,77,70,60,46,33,18,0"));
+    assert!(arch.contains("pattern in the errors") && !arch.contains("None of"), "{arch}");
+}
+
+#[test]
 fn the_check_of_a_regression_is_the_same_in_any_order_of_the_rows() {
     let scenario = |rows: &[usize], outcome: fn(usize) -> bool| {
         let column =

@@ -60,7 +60,7 @@ def main(count=2000, seed=1, only=""):
                 print(f"wrong by {off:.1e}: {call}.{field} is {got}, not {values(right)}, in {scenario}", file=sys.stderr)
     print("| Problem | Scenarios | Refused | Worst error | In | Promise |\n|---|--:|--:|--:|---|--:|")
     for kind in shares:
-        print(f"| {kind} | {kinds.count(kind)} | {refused[kind]} | {worst[kind][0]:.0e} | `{worst[kind][1]}` | {PROBLEMS[kind][1]:.0e} |")
+        print(f"| {kind} | {kinds.count(kind)} | {refused[kind]} | {worst[kind][0]:.0e} | `{worst[kind][1]}` | {PROBLEMS[kind][1]:.2g} |")
     return wrong > 0
 
 
