@@ -71,6 +71,7 @@ export function Classroom({
         ))}
       </div>
       {questions && <Scrolling table={questions} />}
+      {room.unmarked && <p class="warning">{room.unmarked}</p>}
       {!room.isEmpty && !isPresenting && (
         <div class="commit">
           <button type="button" onClick={() => download("class.csv", session.lens.classCsv())}>

@@ -64,6 +64,7 @@ function Opening({ session, earlier }: Shown & Pick<Desk, "earlier">): JSX.Eleme
           </button>
         </div>
         {button(session, "new", "Start an empty one")}
+        {button(session, "apart", "Start a new one from this")}
         {earlier.map(([index, name]) => (
           <button key={index} type="button" onClick={() => session.choose("editor.earlier", `${index}`)}>
             Back to {name}
@@ -154,9 +155,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
           {desk.refusal && <p class="refused">{desk.refusal}</p>}
           {desk.notice && <p class="warning">{desk.notice}</p>}
           {desk.fault && <p class="warning">{desk.fault}</p>}
-          {!desk.isKept && (
-            <p class="warning">This browser cannot keep the lesson through a reload. Save it as text.</p>
-          )}
+          {desk.risk && <p class="warning">{desk.risk}</p>}
         </div>
         <Undo {...shown} />
         <button type="button" onClick={() => download("lesson.txt", session.lens.lessonText())}>

@@ -30,8 +30,7 @@ function useUnseenQuestion(pager: { current: HTMLElement | null }, place: string
 
 export function Pager({ course, session }: Shown & { course: CoursePage }): JSX.Element {
   const pager = useRef<HTMLDivElement>(null);
-  const isAsking = course.question && !course.question.outcome && !course.class;
-  const unseen = useUnseenQuestion(pager, isAsking ? `${course.title} ${course.at}` : null);
+  const unseen = useUnseenQuestion(pager, course.wouldSkip ? `${course.title} ${course.at}` : null);
   const place = course.stops.findIndex(([index]) => index === course.at);
   return (
     <div ref={pager} class="pager" style={{ "--done": `${(100 * place) / Math.max(1, course.stops.length - 1)}%` }}>
@@ -51,7 +50,7 @@ export function Pager({ course, session }: Shown & { course: CoursePage }): JSX.
       </select>
       <button
         type="button"
-        class={unseen || (course.next && !isAsking) ? "primary" : undefined}
+        class={unseen || (course.next && !course.wouldSkip) ? "primary" : undefined}
         aria-disabled={!course.next}
         onClick={() => (unseen ? unseen.scrollIntoView({ block: "end" }) : session.choose("lesson.next", ""))}
       >

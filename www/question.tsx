@@ -58,6 +58,7 @@ export function Question({ question, session, page }: Shown & { question: Questi
               {outcome.details}
             </p>
             {markup(outcome.feedback, session)}
+            {page.course?.risk && <p class="warning">{page.course.risk}</p>}
             <button type="button" onClick={() => session.choose("lesson.again", "")}>
               Answer again
             </button>
@@ -92,8 +93,8 @@ export function Question({ question, session, page }: Shown & { question: Questi
   );
 }
 
-export function Ending({ ending, session }: Shown & { ending: EndingPage }): JSX.Element {
-  const { sentence, answers, name, code, isKept } = ending;
+export function Ending({ ending, session, page }: Shown & { ending: EndingPage }): JSX.Element {
+  const { sentence, answers, name, code } = ending;
   return (
     <>
       <p>{sentence}</p>
@@ -105,9 +106,9 @@ export function Ending({ ending, session }: Shown & { ending: EndingPage }): JSX
             <textarea readOnly rows={3} value={code} aria-label="Your code" />
             <Copy text={code} label="Copy code" />
           </div>
+          {page.course?.risk && <p class="warning">{page.course.risk}</p>}
           <p class="note">
-            It holds your first and latest answers, and the name. Nothing is sent from this page.
-            {!isKept && " A reload here would lose your answers."} It is for practice and participation, since anyone
+            It holds your first and latest answers, and the name. Nothing is sent from this page. It is for practice and participation, since anyone
             can forge a code.
           </p>
         </section>

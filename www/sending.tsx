@@ -62,9 +62,14 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
               {page.course?.class ? "Back to the lesson" : "Collect answers"}
             </button>
             {share.canCopy && isPage && !page.course?.isPreview && (
-              <button type="button" onClick={leaving("editor.copy", "")}>
-                Edit a copy
-              </button>
+              <>
+                <button type="button" onClick={leaving("editor.mend", "")}>
+                  Mend this lesson
+                </button>
+                <button type="button" onClick={leaving("editor.copy", "")}>
+                  Start a new one from it
+                </button>
+              </>
             )}
           </div>
         </div>

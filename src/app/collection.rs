@@ -3,10 +3,10 @@
 use super::Lens;
 use super::course::Course;
 use super::page::Field;
-use super::store::Shelf;
+use super::store::{Shelf, Store};
 use crate::controls::Widget;
-use crate::figure::Table;
-use crate::lesson::{Class, Kind, Shown, chart};
+use crate::figure::{Figure, Table};
+use crate::lesson::{Class, Kind, Lesson, Shown, chart};
 use crate::text::write;
 use serde::Serialize;
 
@@ -36,33 +36,46 @@ pub struct ClassPage {
     pub is_empty: bool,
     /// What became of the last codes.
     pub report: Vec<String>,
+    /// Why some answers cannot be marked.
+    pub unmarked: Option<&'static str>,
     pub tables: Vec<Table>,
     pub fields: Vec<Field>,
 }
 
-fn key(course: &Course) -> String {
-    format!("class {:08x}", course.record.lesson)
+const UNMARKED: &str = "Some answers cannot be marked here, because the figure’s numbers, the kind of question or \
+    the chosen option are not in this copy. To mark those, collect the same codes from the link that those students had.";
+
+fn key(lesson: &Lesson) -> String {
+    format!("class {}", lesson.id)
+}
+
+/// Where the first release kept the same.
+fn released_key(lesson: &Lesson) -> Option<String> {
+    Some(format!("class {:08x}", lesson.released.as_ref()?.fingerprint))
+}
+
+fn stored_class(store: &dyn Store, lesson: &Lesson) -> Class {
+    let codes = store.get(Shelf::Tab, &key(lesson)).or_else(|| store.get(Shelf::Tab, &released_key(lesson)?));
+    let mut class = Class::default();
+    class.add(lesson, &codes.unwrap_or_default());
+    class
 }
 
 impl Lens {
     pub(super) fn chart_class(&mut self) {
-        let Some(course) = self.course.as_mut().filter(|it| it.address.is_collecting) else { return };
-        let (key, number) = (key(course), course.question().map(|it| it.0));
+        let Some(course) = self.course.as_mut().filter(|course| course.address.is_collecting) else { return };
+        let lesson = &course.lesson;
         let Collection { class, shown, .. } = &mut course.collection;
-        let class = class.get_or_insert_with(|| {
-            let mut class = Class::default();
-            class.add(&course.lesson, &self.store.get(Shelf::Tab, &key).unwrap_or_default());
-            class
-        });
-        let figure = number.map(|it| {
-            chart(&course.lesson, &course.solutions, course.at, &class.answers(it, shown.are_latest), *shown)
-        });
-        self.figure = figure.unwrap_or_default();
+        let class = class.get_or_insert_with(|| stored_class(&*self.store, lesson));
+        self.figure = match lesson.question_on(course.at) {
+            Some(asked) => chart(lesson, &course.solutions, course.at, &class.answers(asked, shown.are_latest), *shown),
+            None => Figure::default(),
+        };
     }
 
     pub(super) fn class_input(&mut self, id: &str, text: &str) {
         let Some(course) = self.course.as_mut().filter(|it| it.address.is_collecting) else { return };
-        let key = key(course);
+        let key = key(&course.lesson);
         let Collection { class: Some(class), report, shown, roster } = &mut course.collection else { return };
         let mut shows_names = roster.is_some();
         match id {
@@ -76,7 +89,9 @@ impl Lens {
             }
             "clear" => {
                 (*class, *report) = Default::default();
-                self.store.set(Shelf::Tab, &key, "");
+                for key in [key].into_iter().chain(released_key(&course.lesson)) {
+                    self.store.set(Shelf::Tab, &key, "");
+                }
             }
             "names" => shows_names = text == "yes",
             "which" => shown.are_latest = text == "latest",
@@ -106,7 +121,7 @@ impl Lens {
         let (mut tables, mut fields) = (Vec::new(), Vec::new());
         match course.question() {
             _ if class.students.is_empty() => {}
-            Some((_, question)) => {
+            Some(question) => {
                 let chosen = if shown.are_latest { "latest" } else { "first" };
                 fields.push(buttons(
                     "class.which",
@@ -118,11 +133,7 @@ impl Lens {
                 );
             }
             None => {
-                let mut table = Table::plain("Questions", &["Page", "Answered"]);
-                for (number, (page, _)) in course.lesson.questions().enumerate() {
-                    let name = format!("{}. {}", page + 1, course.lesson.heading(page));
-                    table.row(&name, &[class.answers(number, true).len().to_string()]);
-                }
+                let table = class.overview(&course.lesson);
                 tables.extend((!table.rows.is_empty()).then_some(table));
                 if !self.is_presenting {
                     fields.push(Field::plain("class.names", "Show names", Widget::Switch { on: roster.is_some() }));
@@ -132,6 +143,7 @@ impl Lens {
         }
         let size = write::count_of(class.students.len() as f64, "student", "students");
         let report = if self.is_presenting { Vec::new() } else { report.clone() };
-        Some(ClassPage { size, is_empty: class.students.is_empty(), report, tables, fields })
+        let unmarked = (course.question().is_none() && class.has_unmarked(&course.lesson)).then_some(UNMARKED);
+        Some(ClassPage { size, is_empty: class.students.is_empty(), report, unmarked, tables, fields })
     }
 }

@@ -7,9 +7,10 @@ use super::store::{Shelf, Store};
 use crate::controls::{Control, Group, PLAYER};
 use crate::error::Result;
 use crate::figure::{Figure, Role, Scale};
-use crate::lesson::{self, Address, Answer, Attempts, Kind, Lesson, Question, Record, Solutions, belongs};
+use crate::lesson::{self, Address, Answer, Kind, Lesson, Question, Record, Response, Solutions, belongs};
 use crate::prior::Prior;
 use crate::scenario::{Action, Mode, Scenario, keys};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A clicker takes at most this many presses to play a page's figure to its end.
@@ -24,8 +25,10 @@ pub struct Course {
     pub stated: std::result::Result<Option<Scenario>, String>,
     /// The answer whose feedback is on show. While there is none, the page's question is open.
     pub given: Option<Answer>,
-    /// What has been chosen or typed, and why it was refused.
-    pub entry: (String, Option<String>),
+    /// What has been chosen or typed on each page, and not yet given as its answer.
+    entries: BTreeMap<usize, String>,
+    /// Why this page's answer was refused.
+    pub refusal: Option<String>,
     pub record: Record,
     /// As it is being typed.
     pub name: String,
@@ -41,17 +44,21 @@ impl Course {
         self.lesson.pages.get(self.at)
     }
 
-    /// With its place among the lesson's questions.
-    pub fn question(&self) -> Option<(usize, &Question)> {
-        self.lesson.questions().enumerate().find(|it| it.1.0 == self.at).map(|(number, it)| (number, it.1))
+    pub fn question(&self) -> Option<&Question> {
+        self.page()?.question.as_ref()
+    }
+
+    pub fn entry(&self) -> &str {
+        self.entries.get(&self.at).map_or("", String::as_str)
     }
 
     pub fn open_question(&self) -> Option<&Question> {
         self.page()?.question.as_ref().filter(|_| self.given.is_none())
     }
 
-    pub fn attempts(&self) -> Option<&Attempts> {
-        self.record.answers.get(self.question()?.0)?.as_ref()
+    /// To this page's question as it stands.
+    pub fn response(&self) -> Option<&Response> {
+        self.record.current(self.lesson.question_on(self.at)?)
     }
 
     /// Whether the figure is a scenario's.
@@ -90,23 +97,28 @@ impl Course {
         }
     }
 
-    fn key(&self) -> String {
-        format!("answers {:08x}", self.record.lesson)
+    /// Where the answers are kept, and then where the first release kept them.
+    fn keys(&self) -> Vec<String> {
+        let released = self.lesson.released.iter().map(|released| format!("answers {:08x}", released.fingerprint));
+        [format!("answers {}", self.lesson.id)].into_iter().chain(released).collect()
     }
 
     /// Another tab may have answered meanwhile.
     fn recall(&mut self, store: &dyn Store) {
-        let kept =
-            store.get(Shelf::Browser, &self.key()).filter(|_| self.is_kept).and_then(|code| Record::decode(&code).ok());
-        if let Some(record) = kept.filter(|it| it.lesson == self.record.lesson && it.fits(&self.lesson)) {
-            (self.name, self.record) = (record.name.clone(), record);
+        if !self.is_kept {
+            return;
+        }
+        let read = |key: &String| Record::decode(&store.get(Shelf::Browser, key)?, &self.lesson).ok();
+        if let Some(record) = self.keys().iter().find_map(read) {
+            self.name = record.name.clone();
+            self.record = record;
         }
     }
 
     fn amend(&mut self, store: &dyn Store, change: impl FnOnce(&mut Record)) {
         self.recall(store);
         change(&mut self.record);
-        self.is_kept = store.set(Shelf::Browser, &self.key(), &self.record.code());
+        self.is_kept = store.set(Shelf::Browser, &self.keys()[0], &self.record.code());
     }
 }
 
@@ -127,7 +139,8 @@ impl Lens {
                 at: 0,
                 stated: Ok(None),
                 given: None,
-                entry: Default::default(),
+                entries: BTreeMap::new(),
+                refusal: None,
                 name: String::new(),
                 is_kept: true,
                 solutions: Solutions::default(),
@@ -164,21 +177,49 @@ impl Lens {
         course.at = if course.stops().contains(&page) { page } else { course.lesson.pages.len() };
         course.stated =
             course.page().filter(|_| !course.address.is_collecting).map_or(Ok(None), lesson::Page::scenario);
-        let latest = course.attempts().map(|it| it.latest().clone());
-        self.set_given(latest.filter(|it| *it != Answer::Shown && !self.is_presenting));
+        let latest = course.response().map(Response::latest);
+        course.given = match (course.question(), latest) {
+            _ if self.is_presenting => None,
+            (Some(question), Some(answer)) if *answer != Answer::Shown && question.takes(answer) => {
+                Some(answer.clone())
+            }
+            _ => None,
+        };
+        course.refusal = None;
+        self.reset_figure();
         self.chart_class();
     }
 
-    fn set_given(&mut self, given: Option<Answer>) {
+    /// Goes back to the author's figure, as far as the answer lets it show.
+    fn reset_figure(&mut self) {
         self.forget_figure();
-        let Some(course) = &mut self.course else { return };
-        (course.given, course.entry) = (given, Default::default());
+        let Some(course) = &self.course else { return };
         let Ok(Some(stated)) = &course.stated else { return };
         self.history = History::new(match (course.question(), &course.given) {
-            (Some((_, question)), Some(answer)) => question.revealed(stated, answer),
-            (Some((_, question)), None) => question.asking(stated),
+            (Some(question), Some(answer)) => question.revealed(stated, answer),
+            (Some(question), None) => question.asking(stated),
             (None, _) => stated.clone(),
         });
+    }
+
+    /// Closes the question with an answer, or opens it again.
+    fn set_given(&mut self, given: Option<Answer>) {
+        let Some(course) = &mut self.course else { return };
+        course.entries.remove(&course.at);
+        course.refusal = None;
+        course.given = given;
+        let (Some(question), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
+        if !question.is_explored() {
+            return self.reset_figure();
+        }
+        // The feedback speaks of what the student has made of the figure, so that stays.
+        let stage = match course.given {
+            None if stated.has(&keys::STAGE) => keys::STAGE.set(stated.option(&keys::STAGE)),
+            _ => keys::STAGE.unset(),
+        };
+        if let Ok(staged) = self.history.present.edited(vec![stage]) {
+            self.history.present = staged;
+        }
     }
 
     pub fn present(&mut self, is_presenting: bool) {
@@ -188,25 +229,50 @@ impl Lens {
         }
     }
 
-    /// With `is_skipped`, the presenter reveals the figure, which is recorded as coming before any answer.
-    fn commit_answer(&mut self, is_skipped: bool) {
-        let Some(course) = self.course.as_mut().filter(|it| it.given.is_none() && it.stated.is_ok()) else { return };
-        let Some((number, question)) = course.question() else { return };
-        let guess = self.history.present.prior(&keys::GUESS);
-        let is_blank = matches!(&guess, Some(Prior::Drawn(points)) if points.iter().all(|it| it.1 == points[0].1));
-        let is_untouched = question.kind == Kind::Guess && (is_blank || guess == self.figure.guide.guess);
-        let given = match question.answer(&course.entry.0, &self.history.present) {
-            Ok(_) if !is_skipped && self.refusals.iter().any(|it| it.is_typed()) => {
-                return course.entry.1 = Some("Mend the number above first.".into());
-            }
-            Ok(_) if is_skipped && is_untouched => Answer::Shown,
-            Ok(_) if is_untouched => return course.entry.1 = Some("Move the guess first.".into()),
-            Ok(answer) => answer,
-            Err(_) if is_skipped => Answer::Shown,
-            Err(message) => return course.entry.1 = Some(message),
-        };
-        course.amend(&*self.store, |record| record.add(number, if is_skipped { Answer::Shown } else { given.clone() }));
-        self.set_given(Some(given));
+    /// Whether the student has chosen, typed or moved something that turning the page would drop.
+    pub(super) fn has_answer_in_hand(&self) -> bool {
+        let Some(course) = self.course.as_ref().filter(|course| !course.address.is_collecting) else { return false };
+        let (Some(question), Ok(stated)) = (course.open_question(), &course.stated) else { return false };
+        let figure = &self.history.present;
+        match question.kind {
+            Kind::Choice | Kind::Number => !course.entry().trim().is_empty(),
+            Kind::Prior => stated.as_ref().is_some_and(|stated| stated.priors != figure.priors),
+            Kind::Guess => match figure.prior(&keys::GUESS) {
+                Some(Prior::Drawn(points)) => {
+                    let heights: Vec<f64> = points.iter().map(|&(_, height)| height).collect();
+                    heights.iter().any(|&height| height != heights[0])
+                }
+                guess => guess.is_some() && guess != self.figure.guide.guess,
+            },
+        }
+    }
+
+    fn answer_in_hand(&self, question: &Question, entry: &str) -> std::result::Result<Answer, String> {
+        let answer = question.answer(entry, &self.history.present)?;
+        if self.refusals.iter().any(|refusal| refusal.is_typed()) {
+            Err("Mend the number above first.".into())
+        } else if question.kind == Kind::Guess && !self.has_answer_in_hand() {
+            Err("Move the guess first.".into())
+        } else {
+            Ok(answer)
+        }
+    }
+
+    fn commit_answer(&mut self) {
+        let Some(course) = self.course.as_ref().filter(|course| course.stated.is_ok()) else { return };
+        let Some(question) = course.open_question() else { return };
+        match self.answer_in_hand(question, course.entry()) {
+            Ok(answer) => self.record_answer(answer),
+            Err(message) => self.course.iter_mut().for_each(|course| course.refusal = Some(message.clone())),
+        }
+    }
+
+    fn record_answer(&mut self, answer: Answer) {
+        let Some(course) = &mut self.course else { return };
+        let lesson = course.lesson.clone();
+        let Some(asked) = lesson.question_on(course.at) else { return };
+        course.amend(&*self.store, |record| record.add(asked, answer.clone()));
+        self.set_given(Some(answer));
     }
 
     /// The stage that Next or Back comes to, on a page that its author left before the posterior.
@@ -222,6 +288,9 @@ impl Lens {
 
     /// A clicker also reveals answers and steps the player, which a student does by their own buttons.
     pub(super) fn turn_lesson(&mut self, forward: bool, is_clicker: bool) {
+        if forward && self.has_answer_in_hand() {
+            return self.commit_answer();
+        }
         self.interrupt();
         let Some(course) = &self.course else { return };
         let is_asked =
@@ -229,7 +298,7 @@ impl Lens {
         let player =
             self.player().filter(|it| is_clicker && forward && it.at < it.end && self.control(PLAYER).is_some());
         if is_asked && forward && course.given.is_none() {
-            self.commit_answer(true);
+            self.record_answer(Answer::Shown);
         } else if is_asked && !forward && course.given.is_some() {
             self.set_given(None);
         } else if let Some(stage) = self.next_stage(forward) {
@@ -259,16 +328,23 @@ impl Lens {
                 (course.address.is_collecting, self.place) = (text == "yes", self.place + 1);
                 self.go_to(if text == "yes" { usize::MAX } else { 0 });
             }
-            "entry" => course.entry = (text.chars().take(100).collect(), None),
-            "commit" => self.commit_answer(false),
+            "entry" => {
+                course.entries.insert(course.at, text.chars().take(100).collect());
+                course.refusal = None;
+            }
+            "commit" => self.commit_answer(),
             "again" => self.set_given(None),
             "name" => {
                 course.amend(&*self.store, |record| record.set_name(text));
                 course.name = text.chars().take(lesson::MOST_IN_NAME).collect();
             }
             "restart" => {
-                self.store.set(Shelf::Browser, &course.key(), "");
-                (course.record, course.name) = (Record::new(&course.lesson, (self.fresh_seed)()), String::new());
+                for key in course.keys() {
+                    self.store.set(Shelf::Browser, &key, "");
+                }
+                course.record = Record::new(&course.lesson, (self.fresh_seed)());
+                course.name.clear();
+                course.entries.clear();
                 self.lesson_input("go", "0");
             }
             "exit" => {
@@ -302,7 +378,7 @@ impl Lens {
             panel.handles.retain(|handle| is_offered(&handle.key));
             panel.brush.take_if(|brush| !is_offered(&brush.key));
         }
-        let (Some((_, question)), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
+        let (Some(question), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
         let now = &self.history.present;
         match &course.given {
             None => conceal(question, &mut self.figure),
@@ -330,7 +406,7 @@ impl Lens {
 
 /// What a figure held at a stage still says, that the question may be about.
 pub(super) fn conceal(question: &Question, figure: &mut Figure) {
-    if !(question.kind == Kind::Choice && question.shows_figure) {
+    if !question.is_explored() {
         figure.facts.prior_centre = None;
         // The figure would ask a question of its own beside the author's.
         if matches!(question.kind, Kind::Choice | Kind::Number) && figure.failure.is_none() {

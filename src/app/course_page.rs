@@ -4,20 +4,23 @@ use super::Lens;
 use super::collection::ClassPage;
 use super::course::{Course, conceal};
 use super::page::Field;
+use super::store::Risk;
 use crate::analysis::Pace;
 use crate::controls::Widget;
 use crate::engine::{Engine, Request};
 use crate::export;
 use crate::figure::mathml::MathNode;
 use crate::figure::{Axes, Table};
-use crate::lesson::{self, Address, Answer, Kind, Question, prose};
+use crate::lesson::{self, Address, Answer, Asked, Choice, Kind, Question, Response, prose};
 use crate::prior::Prior;
 use crate::render::{self, Surface, Theme};
-use crate::scenario::{MOST_LINK, Scenario, keys};
+use crate::scenario::{Scenario, keys};
 use serde::Serialize;
 
 /// Longer text makes a code too dense to scan from a seat.
 const MOST_IN_QR: usize = 1500;
+/// Some mail programs cut a link at about this length.
+const LONG_LINK: usize = 2000;
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -32,12 +35,16 @@ pub struct CoursePage {
     pub can_go_back: bool,
     /// The label of the button that goes on.
     pub next: Option<&'static str>,
+    /// Whether that button would pass over an open question.
+    pub would_skip: bool,
     pub has_figure: bool,
     /// Why the page cannot be shown.
     pub fault: Option<String>,
     pub question: Option<QuestionPage>,
     pub ending: Option<Ending>,
     pub class: Option<ClassPage>,
+    /// Why the student should save their code.
+    pub risk: Option<&'static str>,
     /// Whether it is the one in the editor.
     pub is_preview: bool,
 }
@@ -76,7 +83,6 @@ pub struct Ending {
     pub name: Field,
     /// `None` in Present, where a class could copy it.
     pub code: Option<String>,
-    pub is_kept: bool,
 }
 
 #[derive(Serialize)]
@@ -109,7 +115,8 @@ fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
     let solution = course.solutions.of(&course.lesson, course.at);
     let is_right = solution.is_right(question, answer);
     let shared = solution.score(question, answer).filter(|_| question.kind == Kind::Guess);
-    let first = course.attempts().map(|it| &it.first).filter(|it| *it != answer && **it != Answer::Shown);
+    let first =
+        course.response().map(|response| &response.first).filter(|first| *first != answer && **first != Answer::Shown);
     let details = [
         answer.number().map(|_| format!("You said {}.", question.in_words(answer))),
         shared.map(|it| format!("It shares {:.0}% of the posterior’s area.", 100.0 * it)),
@@ -130,7 +137,7 @@ fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
 }
 
 fn asked(question: &Question, entry: &str) -> QuestionPage {
-    let option = |(index, it): (usize, &(String, bool))| (prose::line(&it.0), entry == index.to_string(), false);
+    let option = |(index, option): (usize, &Choice)| (prose::line(&option.text), entry == index.to_string(), false);
     let hint = if question.target.is_probability() { "0 to 1, or with %" } else { "A number" };
     QuestionPage {
         prompt: prose::line(&question.prompt),
@@ -142,17 +149,25 @@ fn asked(question: &Question, entry: &str) -> QuestionPage {
     }
 }
 
+fn has_outdated_answer(course: &Course, asked: Asked) -> bool {
+    let response = course.record.response(asked);
+    response.is_some_and(|response| response.is_answered() && !asked.can_mark(response, response.latest()))
+}
+
 fn question_page(course: &Course, question: &Question, figure: &Scenario) -> QuestionPage {
-    let mut page = QuestionPage { error: course.entry.1.clone(), ..asked(question, &course.entry.0) };
+    let mut page = QuestionPage { error: course.refusal.clone(), ..asked(question, course.entry()) };
     if course.address.is_collecting {
         (page.options, page.entry) = Default::default();
     } else if let Some(answer) = &course.given {
-        for (index, (option, own)) in page.options.iter_mut().zip(&question.options).enumerate() {
-            (option.1, option.2) = (*answer == Answer::Choice(index as u8), own.1);
+        for ((_, is_chosen, is_right), option) in page.options.iter_mut().zip(&question.options) {
+            *is_chosen = answer.chooses(option);
+            *is_right = option.is_right;
         }
         (page.entry, page.outcome) = (None, Some(outcome(course, question, answer)));
     } else if question.kind == Kind::Guess && matches!(figure.prior(&keys::GUESS), Some(Prior::Drawn(_))) {
         page.hint = Some("Drag across the plot to draw it. Undo brings the sliders back.");
+    } else if course.lesson.question_on(course.at).is_some_and(|asked| has_outdated_answer(course, asked)) {
+        page.hint = Some("This question has changed since you answered it. Your code keeps that answer too.");
     }
     page
 }
@@ -160,15 +175,17 @@ fn question_page(course: &Course, question: &Question, figure: &Scenario) -> Que
 impl Lens {
     fn ending(&self, course: &Course) -> Ending {
         let mut table = Table::plain("Your answers", &["Page", "First", "Latest"]);
-        for ((page, question), attempts) in course.lesson.questions().zip(&course.record.answers) {
-            let cells = [
-                attempts.as_ref().map(|it| &it.first),
-                attempts.as_ref().map(|it| it.later.as_ref().unwrap_or(&it.first)),
-            ];
-            let name = format!("{}. {}", page + 1, course.lesson.heading(page));
-            table.row(&name, &cells.map(|it| it.map_or("–".into(), |it| question.in_words(it))));
+        let mut has_retried = false;
+        for asked in course.lesson.questions() {
+            let response = course.record.response(asked);
+            let cells = match response {
+                Some(response) => [&response.first, response.latest()].map(|answer| asked.question.in_words(answer)),
+                None => ["–".into(), "–".into()],
+            };
+            table.row(&course.lesson.numbered_heading(asked.page), &cells);
+            has_retried |= response.is_some_and(|response| response.later.is_some());
         }
-        if course.record.answers.iter().flatten().all(|it| it.later.is_none()) {
+        if !has_retried {
             table.columns.truncate(2);
             table.columns[1].0 = "Answer".into();
             table.rows.iter_mut().for_each(|row| row.truncate(2));
@@ -176,7 +193,7 @@ impl Lens {
         let (all, is_private) = (table.rows.len(), !self.is_presenting);
         Ending {
             sentence: match all {
-                1.. if is_private => format!("You have answered {} of {all}.", course.record.answered()),
+                1.. if is_private => format!("You have answered {} of {all}.", course.record.answered(&course.lesson)),
                 _ => "That is the whole lesson.".into(),
             },
             answers: (all > 0 && is_private).then_some(table),
@@ -186,8 +203,18 @@ impl Lens {
                 Widget::Text { text: course.name.clone(), multiline: false },
             ),
             code: is_private.then(|| course.record.code()),
-            is_kept: course.is_kept,
         }
+    }
+
+    /// It is told with the first answer, in case the student leaves early, and again beside the code.
+    fn risk_to_answers(&self, course: &Course) -> Option<Risk> {
+        let mut answered = course.record.responses.iter().filter(|response| response.is_answered());
+        let first: &Response = answered.next()?;
+        let is_due = course.page().is_none() || (course.given.is_some() && course.response() == Some(first));
+        if !is_due || self.is_presenting || course.address.is_collecting {
+            return None;
+        }
+        if course.is_kept { self.store.risk() } else { Some(Risk::NotKept) }
     }
 
     pub(super) fn course_page(&self) -> Option<CoursePage> {
@@ -195,7 +222,7 @@ impl Lens {
         let (lesson, is_collecting) = (&course.lesson, course.address.is_collecting);
         let end = if is_collecting { "The class" } else { "The end" };
         let stop = |index: usize| match index < lesson.pages.len() {
-            true => (index, format!("{}. {}", index + 1, lesson.heading(index))),
+            true => (index, lesson.numbered_heading(index)),
             false => (index, end.to_owned()),
         };
         Some(CoursePage {
@@ -206,21 +233,24 @@ impl Lens {
             stops: course.stops().into_iter().map(stop).collect(),
             can_go_back: course.neighbour(false).is_some() || self.next_stage(false).is_some(),
             next: match self.next_stage(true) {
+                _ if self.has_answer_in_hand() => Some("Submit"),
                 Some("data") => Some("Show the data"),
                 Some(_) => Some("Show the posterior"),
                 None => course
                     .neighbour(true)
                     .map(|_| if course.open_question().is_some() && !is_collecting { "Skip" } else { "Next" }),
             },
+            would_skip: course.open_question().is_some() && !is_collecting && !self.has_answer_in_hand(),
             has_figure: course.is_live() || (is_collecting && course.page().is_some()),
             fault: course.stated.clone().err(),
             question: course
                 .question()
                 .filter(|_| course.stated.is_ok())
-                .map(|it| question_page(course, it.1, &self.history.present)),
+                .map(|question| question_page(course, question, &self.history.present)),
             ending: (course.page().is_none() && !is_collecting).then(|| self.ending(course)),
             class: self.class_page(course),
-            is_preview: self.editor.is_active && *lesson.as_ref() == self.editor.history.present,
+            risk: self.risk_to_answers(course).map(Risk::to_student),
+            is_preview: self.editor.is_active && lesson.as_ref() == self.editor.lesson(),
         })
     }
 
@@ -236,10 +266,10 @@ impl Lens {
             ("Markdown", export::markdown(&link, title)),
         ];
         Some(LessonShare {
-            is_too_long: link.len() > MOST_LINK,
+            is_too_long: link.len() >= LONG_LINK,
             qr: (link.len() <= MOST_IN_QR).then(|| export::qr_code(&link)).flatten(),
             snippets: snippets.into_iter().take(if page.is_empty() { 1 } else { 3 }).collect(),
-            can_copy: course.record.answers.iter().all(Option::is_some),
+            can_copy: course.lesson.questions().all(|asked| course.record.response(asked).is_some()),
             scenario,
             link,
         })
@@ -263,7 +293,7 @@ impl Lens {
                 Surface { height: (1.15 * render::least_height(figure, &surface)).max(300.0), ..surface }
             };
             Handout {
-                heading: format!("{}. {}", index + 1, course.lesson.heading(index)),
+                heading: course.lesson.numbered_heading(index),
                 prose: prose::blocks(&page.text),
                 svg: figure.as_ref().filter(|it| !it.panels.is_empty()).map(|it| render::svg(it, &surface(it))),
                 caption: stated

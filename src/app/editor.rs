@@ -1,51 +1,68 @@
 //! Writing a lesson: its pages, an undo of its own, and a copy in the browser after every change.
 
+use super::Lens;
+use super::drafts::{self, LessonDraft};
+use super::editing::Input;
 use super::history::History;
-use super::store::{Shelf, Store};
-use super::{Lens, earlier};
+use super::store::{Risk, Shelf, Store};
 use crate::controls::{self, Control, Group, Widget};
 use crate::figure::Guide;
-use crate::lesson::{self, Address, Kind, Lesson, Page, Question, Setup, Target, belongs, one_line, paragraphs};
+use crate::lesson::{Address, Id, Lesson, Setup, fresh_id};
 use crate::scenario::Scenario;
+use std::collections::BTreeMap;
 
-const DRAFT: &str = "lesson";
+/// In the tab's storage: whether it shows "Add to lesson", and the key of the draft that it writes.
 const ACTIVE: &str = "writing";
+const OWN_DRAFT: &str = "draft";
+
+/// The field in hand. Typing in it is one step to undo.
+pub struct Typed {
+    pub id: String,
+    pub text: String,
+    pub refusal: Option<String>,
+}
+
+/// The selected page's figure, so that it is not read again at each key.
+pub struct ReadFigure {
+    setup: Setup,
+    pub scenario: Result<Option<Scenario>, String>,
+}
 
 pub struct Editor {
-    pub history: History<Lesson>,
+    pub history: History<LessonDraft>,
     /// Whether the page shows "Add to lesson".
     pub is_active: bool,
     pub is_open: bool,
     pub selected: usize,
-    /// The selected page's figure, and the text that it was read from.
-    pub figure: (Setup, Result<Option<Scenario>, String>),
+    pub figure: ReadFigure,
     /// The page whose figure is out on the full page to be changed.
     pub borrowed: Option<usize>,
-    /// The field in hand as (id, text, why that was refused). Typing in it is one step to undo.
-    pub typed: Option<(String, String, Option<String>)>,
+    pub typed: Option<Typed>,
     pub refusal: Option<String>,
     /// What became of the lesson that the last step replaced.
     pub notice: Option<&'static str>,
-    /// Those that were replaced before, as read when the editor opened.
-    pub earlier: Vec<Lesson>,
-    /// The text in storage, or `None` where it could not be put there.
-    pub kept: Option<String>,
+    /// The browser's drafts, as read when the editor opened.
+    pub earlier: Vec<LessonDraft>,
+    pub risk: Option<Risk>,
+    /// What this tab last read or wrote under each key. Any other text there is another tab's.
+    stored: BTreeMap<String, String>,
 }
 
 impl Default for Editor {
     fn default() -> Self {
         Self {
-            history: History::new(Lesson::default()),
+            history: History::new(LessonDraft::default()),
             is_active: false,
             is_open: false,
             selected: 0,
-            figure: (Setup::default(), Ok(None)),
+            figure: ReadFigure { setup: Setup::default(), scenario: Ok(None) },
             borrowed: None,
             typed: None,
             refusal: None,
             notice: None,
             earlier: Vec::new(),
-            kept: Some(String::new()),
+            risk: None,
+            stored: BTreeMap::new(),
         }
     }
 }
@@ -69,159 +86,132 @@ pub fn controls_of(scenario: &Scenario) -> Vec<Control> {
     controls::controls(&context).into_iter().filter(can_be_offered).collect()
 }
 
-fn ask(question: &mut Question, id: &str, text: &str) -> Result<(), String> {
-    match id {
-        "prompt" => question.prompt = one_line(text)?,
-        "feedback" => question.feedback = paragraphs(text)?,
-        "shows" => question.shows_figure = text == "yes",
-        "target" => question.target = Target::named(text)?,
-        "tolerance" => question.set_tolerance(text)?,
-        "options" => {
-            question.options.clear();
-            for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-                // A star that is closed later opens italic or bold type.
-                let right = line.strip_prefix('*').filter(|rest| rest.starts_with(' ') || !rest.contains('*'));
-                question.add_option(right.unwrap_or(line), right.is_some())?;
-            }
-        }
-        _ => {}
-    }
-    Ok(())
-}
-
 impl Editor {
-    /// Another tab may have added a page meanwhile.
-    pub fn recall(&mut self, store: &dyn Store) {
-        self.is_active |= store.get(Shelf::Tab, ACTIVE).is_some();
-        let text = store.get(Shelf::Browser, DRAFT).filter(|it| self.kept.as_ref().is_some_and(|kept| kept != it));
-        if let Some((lesson, text)) = text.and_then(|text| Some((Lesson::parse(&text).ok()?, text))) {
-            (self.history, self.kept, self.borrowed) = (History::new(lesson), Some(text), None);
+    pub fn lesson(&self) -> &Lesson {
+        &self.history.present.lesson
+    }
+
+    /// The selected page's.
+    pub fn scenario(&self) -> Option<&Scenario> {
+        self.figure.scenario.as_ref().ok()?.as_ref()
+    }
+
+    /// `lesson` under a key that no draft has.
+    pub(super) fn new_draft(&self, lesson: Lesson, store: &dyn Store, seed: u32) -> LessonDraft {
+        let key_of = |id: &str| format!("draft {id}");
+        let is_taken = |key: String| self.stored.contains_key(&key) || store.get(Shelf::Browser, &key).is_some();
+        LessonDraft { key: key_of(&fresh_id(Id::Lesson, seed, |id| is_taken(key_of(id)))), lesson }
+    }
+
+    pub(super) fn empty_draft(&self, store: &dyn Store, seed: u32) -> LessonDraft {
+        let mut lesson = Lesson { id: self.lesson().id.clone(), ..Lesson::default() };
+        lesson.set_apart(seed);
+        self.new_draft(lesson, store, seed)
+    }
+
+    /// After a reload, a tab that was writing goes on.
+    pub fn resume(&mut self, store: &dyn Store, fresh_seed: fn() -> u32) {
+        if store.get(Shelf::Tab, ACTIVE).is_some() {
+            self.is_active = true;
+            self.recall(store, fresh_seed);
+        }
+    }
+
+    /// A tab starts on the draft that was last changed, and then keeps to its own. Another may have added to that.
+    fn recall(&mut self, store: &dyn Store, fresh_seed: fn() -> u32) {
+        if self.history.present.key.is_empty() {
+            let empty = self.empty_draft(store, fresh_seed());
+            let key = store.get(Shelf::Tab, OWN_DRAFT).or_else(|| drafts::keys(store).into_iter().next());
+            self.history.present = LessonDraft { key: key.unwrap_or(empty.key), ..empty };
+        }
+        let key = self.history.present.key.clone();
+        if let Some(text) = store.get(Shelf::Browser, &key)
+            && self.stored.get(&key) != Some(&text)
+            && let Ok(lesson) = Lesson::parse(&text)
+        {
+            // The steps to undo are of a lesson without the other tab's work.
+            if self.stored.insert(key.clone(), text).is_some() {
+                self.history = History::new(LessonDraft::default());
+            }
+            self.history.present = LessonDraft { key, lesson };
+            self.borrowed = None;
+            self.typed = None;
+        }
+        self.read_figure();
+    }
+
+    fn read_figure(&mut self) {
+        self.selected = self.selected.min(self.lesson().pages.len().saturating_sub(1));
+        let setup = self.lesson().pages.get(self.selected).map(|page| page.figure.clone()).unwrap_or_default();
+        if setup != self.figure.setup {
+            self.figure = ReadFigure { scenario: setup.scenario(), setup };
         }
     }
 
     fn keep(&mut self, store: &dyn Store) {
-        let lesson = &self.history.present;
-        let text = if *lesson == Lesson::default() { String::new() } else { lesson.text() };
-        if self.kept.as_ref() != Some(&text) {
-            self.kept = store.set(Shelf::Browser, DRAFT, &text).then_some(text);
+        let LessonDraft { key, lesson } = &self.history.present;
+        let is_blank = lesson.title.is_empty() && lesson.summary.is_empty() && lesson.pages.is_empty();
+        let text = if is_blank { String::new() } else { lesson.text() };
+        let is_kept = store.get(Shelf::Browser, key).unwrap_or_default() == text || drafts::put(store, key, &text);
+        let stored = self.stored.entry(key.clone()).or_default();
+        if is_kept {
+            *stored = text;
         }
+        self.risk = if is_kept { store.risk() } else { Some(Risk::NotKept) };
+        store.set(Shelf::Tab, OWN_DRAFT, key);
         store.set(Shelf::Tab, ACTIVE, if self.is_active { "yes" } else { "" });
-        self.selected = self.selected.min(lesson.pages.len().saturating_sub(1));
-        let setup = lesson.pages.get(self.selected).map(|it| it.figure.clone()).unwrap_or_default();
-        if setup != self.figure.0 {
-            self.figure = (setup.clone(), setup.scenario());
-        }
-    }
-
-    fn edit_page(&self, page: &mut Page, id: &str, text: &str) -> Result<(), String> {
-        match (id, id.strip_prefix("offer."), &mut page.question) {
-            ("heading", ..) => page.heading = one_line(text)?,
-            ("text", ..) => page.text = paragraphs(text)?,
-            ("unfigure", ..) => (page.figure, page.controls) = Default::default(),
-            ("kind", _, question) => {
-                let has_names = self.figure.1.iter().flatten().any(|it| it.model.as_hypotheses().is_some());
-                let mut own = question.take().unwrap_or_default();
-                own.target = if has_names { Target::Probability } else { own.target };
-                *question = Kind::named(text).map(|kind| Question { kind, ..own })
-            }
-            (_, Some(control), _) if text == "yes" => page.controls.push(control.into()),
-            (_, Some(control), _) => {
-                // Switching off one part of a whole leaves its other parts on.
-                let wholes: Vec<String> =
-                    page.controls.extract_if(.., |it| belongs(control, it)).filter(|it| it != control).collect();
-                let all = self.figure.1.iter().flatten().flat_map(controls_of).map(|it| it.id);
-                page.controls
-                    .extend(all.filter(|id| !belongs(control, id) && wholes.iter().any(|whole| belongs(id, whole))));
-            }
-            (.., Some(question)) => ask(question, id, text)?,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// The lesson after some input, and the page to select.
-    fn edited(&self, id: &str, text: &str, scenario: Option<&Scenario>) -> Result<(Lesson, usize), String> {
-        let (mut lesson, at) = (self.history.present.clone(), self.selected);
-        let (count, mut selected) = (lesson.pages.len(), at);
-        let figure = || Setup::of(scenario.ok_or("There is no figure on the page.")?);
-        match id {
-            "title" => lesson.title = one_line(text)?,
-            "add" => {
-                let (figure, all) = (figure()?, scenario.map(controls_of).unwrap_or_default());
-                let featured = scenario.map(|it| controls::featured(&all, it, false)).unwrap_or_default();
-                lesson.pages.push(Page { figure, controls: featured, ..Page::default() });
-                selected = count;
-            }
-            "blank" => {
-                lesson.pages.push(Page::default());
-                selected = count;
-            }
-            "replace" => {
-                selected = self.borrowed.filter(|&it| it < count).ok_or("That page is gone.")?;
-                lesson.pages[selected].figure = figure()?;
-            }
-            "new" => lesson = Lesson::default(),
-            "earlier" => {
-                let chosen = text.parse().ok().and_then(|index: usize| self.earlier.get(index));
-                (lesson, selected) = (chosen.ok_or("That lesson is gone.")?.clone(), 0);
-            }
-            "import" => {
-                let text = if text.trim_start().starts_with(['h', 'f']) {
-                    text.split_once('#').map_or(text, |it| it.1)
-                } else {
-                    text
-                };
-                let is_text = text.trim().contains('\n') || !lesson::is_lesson(text);
-                lesson = if is_text {
-                    Lesson::parse(text)?
-                } else {
-                    Address::parse(text).and_then(|it| it.open()).map_err(|it| it.message)?
-                };
-                selected = 0;
-            }
-            "remove" if at < count => drop(lesson.pages.remove(at)),
-            "up" | "down" => {
-                selected = if id == "up" { at.saturating_sub(1) } else { at + 1 };
-                if selected < count {
-                    lesson.pages.swap(at, selected);
-                }
-            }
-            _ => lesson.pages.get_mut(at).into_iter().try_for_each(|page| self.edit_page(page, id, text))?,
-        }
-        lesson.check_size().map(|()| (lesson, selected))
     }
 
     /// Where a link could not be used, goes to the page that is to blame.
     fn address(&mut self) -> Result<Address, String> {
-        let lesson = &self.history.present;
-        match lesson.first_fault() {
-            _ if lesson.pages.is_empty() => Err("Add a page first.".into()),
+        match self.lesson().first_fault() {
+            _ if self.lesson().pages.is_empty() => Err("Add a page first.".into()),
             Some((page, _)) => {
                 self.selected = page;
                 Err(format!("Page {} is not ready. Its note says why.", page + 1))
             }
-            None => Ok(Address::of(lesson)),
+            None => Ok(Address::of(self.lesson())),
         }
+    }
+
+    /// The id of the field whose text was refused.
+    fn refused_field(&self) -> Option<&str> {
+        self.typed.as_ref().filter(|typed| typed.refusal.is_some()).map(|typed| typed.id.as_str())
+    }
+
+    /// Refused text is only in its field, so nothing that would clear the field may happen until it is dealt with.
+    fn check_nothing_is_dropped(&self, id: &str) -> Result<(), String> {
+        let Some(refused) = self.refused_field() else { return Ok(()) };
+        if [refused, "undo", "open", "close", "stop"].contains(&id) {
+            return Ok(());
+        }
+        let field = self.fields().into_iter().find(|field| field.id.strip_prefix("editor.") == Some(refused));
+        let label = field.map(|field| field.label).unwrap_or_default();
+        Err(format!("What you typed under “{label}” is not in the lesson yet. Mend it first, or undo it."))
     }
 }
 
 impl Lens {
     fn change_lesson(&mut self, id: &str, text: &str) -> Result<(), String> {
-        let field = self.editor.fields().into_iter().find(|it| it.id.strip_prefix("editor.") == Some(id));
-        let is_typed = field.is_some_and(|it| matches!(it.widget, Widget::Text { .. }));
-        let edited = self.editor.edited(id, text, self.scenario().filter(|_| self.course.is_none()));
+        let field = self.editor.fields().into_iter().find(|field| field.id.strip_prefix("editor.") == Some(id));
+        let is_typed = field.is_some_and(|field| matches!(field.widget, Widget::Text { .. }));
+        let goes_on = self.editor.typed.take().is_some_and(|typed| typed.id == id && typed.refusal.is_none());
+        let figure = if self.course.is_none() { self.scenario() } else { None };
+        let input = Input { id, text, figure, goes_on, store: &*self.store, seed: (self.fresh_seed)() };
+        let edited = self.editor.edited(&input);
+
         let editor = &mut self.editor;
-        let goes_on = editor.typed.take().is_some_and(|it| it.0 == id && it.2.is_none());
         if is_typed {
-            editor.typed = Some((id.into(), text.into(), edited.as_ref().err().cloned()));
+            editor.typed = Some(Typed { id: id.into(), text: text.into(), refusal: edited.as_ref().err().cloned() });
         }
         match edited {
-            Ok((lesson, _)) if goes_on => editor.history.present = lesson,
-            Ok((lesson, selected)) => {
-                if is_typed || lesson != editor.history.present {
-                    editor.history.push(lesson);
+            Ok((draft, _)) if goes_on => editor.history.present = draft,
+            Ok((draft, selected)) => {
+                if is_typed || draft != editor.history.present {
+                    editor.history.push(draft);
                 }
-                (editor.selected, editor.borrowed) = (selected, None);
+                editor.selected = selected;
+                editor.borrowed = None;
             }
             Err(message) if !is_typed => return Err(message),
             Err(_) => {}
@@ -231,18 +221,29 @@ impl Lens {
 
     fn use_editor(&mut self, id: &str, text: &str) -> Result<(), String> {
         let editor = &mut self.editor;
+        editor.check_nothing_is_dropped(id)?;
         match id {
             "open" => {
-                editor.selected = self.course.as_ref().map_or(editor.selected, |it| it.at);
+                if let Some(course) = self.course.as_ref().filter(|_| editor.refused_field().is_none()) {
+                    editor.selected = course.at;
+                }
                 self.lesson_input("exit", "");
             }
-            "copy" => {
-                let copy = self.course.as_ref().map(|it| it.lesson.text()).unwrap_or_default();
+            "mend" | "copy" => {
+                let mut lesson =
+                    self.course.as_ref().map(|course| (*course.lesson).clone()).ok_or("Open a lesson first.")?;
+                if id == "copy" {
+                    lesson.set_apart((self.fresh_seed)());
+                }
                 self.lesson_input("exit", "");
-                self.change_lesson("import", &copy)?;
+                self.change_lesson("import", &lesson.text())?;
             }
-            "close" | "stop" => (editor.is_open, editor.is_active) = (false, id == "close"),
+            "close" | "stop" => {
+                editor.is_open = false;
+                editor.is_active = id == "close";
+            }
             "select" => editor.selected = text.parse().unwrap_or(0),
+            "undo" if editor.refused_field().is_some() => editor.typed = None,
             "undo" => editor.history.undo(),
             "redo" => editor.history.redo(),
             "preview" | "send" => {
@@ -250,43 +251,54 @@ impl Lens {
                 self.visit(&address.link());
             }
             "borrow" => {
-                (editor.borrowed, editor.is_open) = (Some(editor.selected), false);
-                let figure = editor.figure.0.text();
+                editor.borrowed = Some(editor.selected);
+                editor.is_open = false;
+                let figure = editor.figure.setup.text();
                 if !figure.is_empty() {
                     self.visit(&figure);
                 }
             }
             _ => return self.change_lesson(id, text),
         }
-        self.editor.typed = None;
+        self.editor.typed.take_if(|typed| typed.refusal.is_none());
         Ok(())
     }
 
     pub(super) fn editor_input(&mut self, id: &str, text: &str) {
-        self.editor.recall(&*self.store);
+        let store = self.store.clone();
+        self.editor.recall(&*store, self.fresh_seed);
         // Undo may move the pages.
-        self.editor.borrowed.take_if(|_| ["undo", "redo"].contains(&id));
-        if ["open", "copy", "add", "replace", "import"].contains(&id) {
+        if ["undo", "redo"].contains(&id) {
+            self.editor.borrowed = None;
+        }
+        let opens = ["open", "mend", "copy", "add", "replace", "import"].contains(&id);
+        if opens {
             self.motion.pause();
-            (self.editor.is_open, self.editor.is_active) = (true, true);
+            self.editor.is_open = true;
+            self.editor.is_active = true;
         }
-        let replaces = ["copy", "import", "new", "earlier"].contains(&id);
-        let old = replaces.then(|| self.editor.history.present.clone()).filter(|it| !it.pages.is_empty());
+        let last_key = self.editor.history.present.key.clone();
+        let had_pages = !self.editor.lesson().pages.is_empty();
         self.editor.refusal = self.use_editor(id, text).err();
-        self.editor.notice = old.filter(|it| *it != self.editor.history.present).map(|old| {
-            match earlier::put_aside(&*self.store, &old) {
-                true => "Your last lesson is kept under “Open another lesson”.",
-                false => "This has taken the place of your last lesson. Undo brings that back, until a reload.",
+
+        let editor = &mut self.editor;
+        let is_other_draft = editor.history.present.key != last_key;
+        editor.notice = match editor.risk {
+            _ if !(is_other_draft && had_pages) => None,
+            Some(Risk::NotKept) => {
+                Some("This has taken the place of your last lesson. Undo brings that back, until a reload.")
             }
-        });
-        if replaces || ["open", "add", "replace"].contains(&id) {
-            self.editor.earlier = earlier::all(&*self.store);
+            _ => Some("Your last lesson is kept under “Open another lesson”."),
+        };
+        editor.recall(&*store, self.fresh_seed);
+        editor.keep(&*store);
+        if opens || is_other_draft {
+            editor.earlier = drafts::all(&*store);
         }
-        self.editor.keep(&*self.store);
     }
 
     /// The lesson in the editor, as a text file.
     pub fn lesson_text(&self) -> String {
-        self.editor.history.present.text()
+        self.editor.lesson().text()
     }
 }

@@ -2,10 +2,11 @@
 
 use super::editor::{Editor, controls_of};
 use super::page::Field;
+use super::store::Risk;
 use crate::controls::{Control, Group, Widget};
 use crate::figure::mathml::MathNode;
-use crate::lesson::{Kind, Page, Question, TABLE, Target, prose};
-use crate::scenario::Scenario;
+use crate::lesson::{Amount, Kind, Lesson, Page, Question, TABLE, Target, prose};
+use crate::scenario::{Scenario, keys};
 use crate::text::write;
 use serde::Serialize;
 
@@ -39,7 +40,8 @@ pub struct Desk {
     pub notice: Option<&'static str>,
     /// The lessons that can be gone back to, by index and name.
     pub earlier: Vec<(usize, String)>,
-    pub is_kept: bool,
+    /// Why the lesson should be saved as text.
+    pub risk: Option<&'static str>,
 }
 
 fn field(id: &str, label: &str, group: Group, widget: Widget) -> Field {
@@ -50,6 +52,26 @@ fn text(text: &str, multiline: bool) -> Widget {
     Widget::Text { text: text.into(), multiline }
 }
 
+/// It says how the stars were read, since a star also makes italics.
+fn options_note(question: &Question) -> String {
+    let right = question.options.iter().filter(|option| option.is_right);
+    let right: Vec<String> = right.map(|option| write::quoted(&prose::bare(&option.text))).collect();
+    if right.is_empty() {
+        "One on each line. Start a right one with *. With none right, it is a poll.".into()
+    } else {
+        format!("One on each line. The * marks {} as right.", write::listing(&right, "and"))
+    }
+}
+
+/// Update stands in for the view while a number or a guess is asked for, and shows all the data at their own size.
+fn data_notice(question: &Question, scenario: &Scenario) -> Option<&'static str> {
+    let is_partial = scenario.mode().is_sequential() && scenario.has(&keys::STEP) && !scenario.is_simulated();
+    let is_rescaled = scenario.mode().is_rescalable() && scenario.has(&keys::AMOUNT);
+    (matches!(question.kind, Kind::Number | Kind::Guess) && (is_partial || is_rescaled)).then_some(
+        "Students will see all the data at their own size, and be marked on those. To ask about others, enter them as the data.",
+    )
+}
+
 fn question_fields(question: Option<&Question>) -> Vec<Field> {
     let ask = |id, label, widget| field(id, label, Group::Ask, widget);
     let noted = |note: &str, field| Field { report: Some(note.into()), ..field };
@@ -57,14 +79,9 @@ fn question_fields(question: Option<&Question>) -> Vec<Field> {
     let mut fields = vec![ask("kind", "Question", Widget::choice(&kinds, question.map_or("", |it| it.kind.name())))];
     let Some(question) = question else { return fields };
     fields.push(ask("prompt", "Ask", text(&question.prompt, false)));
-    let options =
-        question.options.iter().map(|(text, is_right)| format!("{}{text}", if *is_right { "* " } else { "" }));
     match question.kind {
         Kind::Choice => fields.extend([
-            noted(
-                "One on each line. Start a right one with *. With none right, it is a poll.",
-                ask("options", "Options", text(&options.collect::<Vec<_>>().join("\n"), true)),
-            ),
+            noted(&options_note(question), ask("options", "Options", text(&question.option_lines(), true))),
             ask(
                 "shows",
                 "Show the whole figure and its controls before the answer",
@@ -78,7 +95,7 @@ fn question_fields(question: Option<&Question>) -> Vec<Field> {
                 ask(
                     "tolerance",
                     "Give or take",
-                    text(&question.tolerance.map(write::exact).unwrap_or_default(), false),
+                    text(&question.tolerance.map(Amount::text).unwrap_or_default(), false),
                 ),
             ),
         ]),
@@ -117,9 +134,17 @@ fn offers(page: &Page, scenario: &Scenario) -> Vec<Field> {
     fields
 }
 
+fn size_in_words(lesson: &Lesson) -> String {
+    write::count_of(lesson.pages.len() as f64, "page", "pages")
+}
+
+fn described(lesson: &Lesson) -> String {
+    format!("{} ({})", lesson.name(), size_in_words(lesson))
+}
+
 impl Editor {
     pub fn fields(&self) -> Vec<Field> {
-        let lesson = &self.history.present;
+        let lesson = self.lesson();
         let mut fields = vec![field("title", "Title of the lesson", Group::Model, text(&lesson.title, false))];
         if let Some(page) = lesson.pages.get(self.selected) {
             let marks =
@@ -130,22 +155,24 @@ impl Editor {
                 ..field("text", "Text", Group::Words, text(&page.text, true))
             });
             fields.extend(question_fields(page.question.as_ref()));
-            fields.extend(self.figure.1.iter().flatten().flat_map(|scenario| offers(page, scenario)));
+            fields.extend(self.scenario().into_iter().flat_map(|scenario| offers(page, scenario)));
         }
-        for (id, typed, error) in self.typed.iter() {
-            if let Some(Field { widget: Widget::Text { text, .. }, error: shown, .. }) =
-                fields.iter_mut().find(|it| it.id.strip_prefix("editor.") == Some(id))
-            {
-                (*text, *shown) = (typed.clone(), error.clone());
-            }
+        if let Some(typed) = &self.typed
+            && let Some(field) = fields.iter_mut().find(|field| field.id.strip_prefix("editor.") == Some(&typed.id))
+            && let Widget::Text { text, .. } = &mut field.widget
+        {
+            text.clone_from(&typed.text);
+            field.error.clone_from(&typed.refusal);
         }
         fields
     }
 
     fn desk(&self) -> Desk {
-        let (lesson, figure) = (&self.history.present, &self.figure.1);
+        let lesson = self.lesson();
+        let figure = &self.figure.scenario;
         let page = lesson.pages.get(self.selected);
         let check = |scenario: &Option<Scenario>| page?.question.as_ref()?.check(scenario.as_ref()).err();
+        let others = self.earlier.iter().enumerate().filter(|(_, draft)| draft.key != self.history.present.key);
         Desk {
             headings: (0..lesson.pages.len()).map(|index| lesson.heading(index)).collect(),
             selected: self.selected,
@@ -157,23 +184,15 @@ impl Editor {
             fields: self.fields(),
             fault: figure.as_ref().map_or_else(|message| Some(message.clone()), check),
             refusal: self.refusal.clone(),
-            notice: self.notice,
-            earlier: self
-                .earlier
-                .iter()
-                .enumerate()
-                .filter(|it| it.1 != lesson)
-                .map(|(index, it)| {
-                    (index, format!("{} ({})", it.name(), write::count_of(it.pages.len() as f64, "page", "pages")))
-                })
-                .collect(),
-            is_kept: self.kept.is_some(),
+            notice: self.notice.or_else(|| data_notice(page?.question.as_ref()?, self.scenario()?)),
+            earlier: others.map(|(index, draft)| (index, described(&draft.lesson))).collect(),
+            risk: self.risk.map(Risk::to_author),
         }
     }
 
     pub fn page(&self) -> Option<EditorPage> {
         self.is_active.then(|| EditorPage {
-            size: write::count_of(self.history.present.pages.len() as f64, "page", "pages"),
+            size: size_in_words(self.lesson()),
             replace: self.borrowed.map(|page| format!("Use on page {}", page + 1)),
             desk: self.is_open.then(|| self.desk()),
         })

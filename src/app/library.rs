@@ -27,7 +27,7 @@ pub fn welcome() -> String {
 
 pub fn library() -> Vec<Exhibit> {
     let lesson = |&(name, text): &(&str, &str)| {
-        let Lesson { title, summary, pages } = Lesson::parse(text).ok()?;
+        let Lesson { title, summary, pages, .. } = Lesson::parse(text).ok()?;
         // A question's figure would give its answer away.
         let plain: Vec<_> = pages.iter().filter(|it| it.question.is_none() && !it.figure.is_empty()).collect();
         let picture = plain.get(plain.len() / 2).map(|it| it.figure.text()).unwrap_or_default();

@@ -4,7 +4,8 @@ mod collection;
 mod course;
 mod course_page;
 mod draft;
-mod earlier;
+mod drafts;
+mod editing;
 mod editor;
 mod editor_page;
 mod history;
@@ -26,7 +27,7 @@ pub use library::{library, welcome};
 pub use page::{Page, Words, palette};
 pub use pointer::Readout;
 pub use share::Share;
-pub use store::{Shelf, Store};
+pub use store::{Risk, Shelf, Store};
 pub use tips::{Tip, spellings};
 
 use crate::analysis::Pace;
@@ -100,7 +101,7 @@ impl Lens {
             is_presenting: false,
             is_sharing: false,
         };
-        lens.editor.recall(&*lens.store);
+        lens.editor.resume(&*lens.store, fresh_seed);
         lens.open(text);
         lens
     }

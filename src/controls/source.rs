@@ -25,12 +25,15 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.push(Control::of(&keys::REVEAL, scenario));
         let forgotten = keys::TRUTH.into_iter().chain(keys::SECRET).map(|key| key.unset());
         let seen = mode.is_sequential().then(|| keys::STEP.set(0.0));
-        let hide: Vec<Edit> = forgotten.chain([keys::REVEAL.set("no")]).chain(seen).collect();
+        // These figures are drawn around the true value, and would be blank without it.
+        let needs_truth = matches!(mode, Mode::Sampling | Mode::Repeated);
+        let reveal = keys::REVEAL.set(if needs_truth { "yes" } else { "no" });
+        let start_again: Vec<Edit> = forgotten.chain([reveal]).chain(seen).collect();
         controls.push(Control::buttons(
             "simulate.again",
             &[("data", "New data"), ("secret", "New secret")],
             move |input| match input {
-                "secret" => Action::Reseed(vec![&keys::DATA_SEED, &keys::SECRET_SEED], hide.clone()),
+                "secret" => Action::Reseed(vec![&keys::DATA_SEED, &keys::SECRET_SEED], start_again.clone()),
                 _ => Action::Reseed(vec![&keys::DATA_SEED], Vec::new()),
             },
         ));

@@ -14,15 +14,15 @@ pub enum MathNode {
     Element { tag: &'static str, attribute: Option<(&'static str, String)>, children: Vec<MathNode> },
 }
 
-fn element(tag: &'static str, children: Vec<MathNode>) -> MathNode {
+pub fn element(tag: &'static str, children: Vec<MathNode>) -> MathNode {
     MathNode::Element { tag, attribute: None, children }
 }
 
-fn leaf(tag: &'static str, text: &str) -> MathNode {
+pub fn leaf(tag: &'static str, text: &str) -> MathNode {
     element(tag, vec![MathNode::Text(text.to_owned())])
 }
 
-fn with(tag: &'static str, name: &'static str, value: &str, children: Vec<MathNode>) -> MathNode {
+pub fn with(tag: &'static str, name: &'static str, value: &str, children: Vec<MathNode>) -> MathNode {
     MathNode::Element { tag, attribute: Some((name, value.to_owned())), children }
 }
 
@@ -82,12 +82,15 @@ fn bracketed(inside: Vec<MathNode>) -> MathNode {
     element("mrow", [bracket("("), inside, bracket(")")].concat())
 }
 
-/// One `<math>` for each side of a relation, and several for a long one, because browsers do not break lines inside one.
-///
 /// The first of `symbols` is written as the second.
 pub fn line(notation: &str, symbols: [&str; 2]) -> Vec<MathNode> {
+    breakable(Parser(notation.chars().peekable(), symbols).row())
+}
+
+/// One `<math>` for each side of a relation, and several for a long one, because browsers do not break lines inside one.
+pub fn breakable(row: Vec<MathNode>) -> Vec<MathNode> {
     let mut pieces: Vec<Vec<MathNode>> = Vec::new();
-    for node in Parser(notation.chars().peekable(), symbols).row().into_iter().flat_map(loosened) {
+    for node in row.into_iter().flat_map(loosened) {
         let room = if is_sign(&node, &["+", "×", "·"]) { MOST_IN_PIECE / 2 } else { MOST_IN_PIECE + 8 };
         match pieces.last_mut() {
             Some(piece)

@@ -1,7 +1,7 @@
 //! A class's answers to one question, as a figure.
 
 use super::marking::{analysed, guessed, overlap};
-use super::{Answer, Kind, Lesson, Question, Solution, Solutions, prose};
+use super::{Answer, Answers, Choice, Kind, Lesson, Question, Solution, Solutions, prose};
 use crate::dist::DistRef;
 use crate::figure::{Axis, Figure, Mark, Panel, Role, Scale, Shape, Side, Table};
 use crate::math::Interval;
@@ -10,6 +10,7 @@ use crate::scenario::{Scenario, keys};
 use crate::text::write;
 use crate::view::{plot, window};
 use std::collections::BTreeMap;
+use std::ops::Add;
 
 /// Each prior that is not conjugate takes an integral, so only this many of those are worked out.
 const MOST_INTEGRALS: usize = 200;
@@ -34,13 +35,12 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 fn tally(question: &Question, answers: &[&Answer]) -> Figure {
     let options = &question.options;
-    let counts: Vec<usize> = (0..options.len())
-        .map(|index| answers.iter().filter(|it| ***it == Answer::Choice(index as u8)).count())
-        .collect();
+    let counts: Vec<usize> =
+        options.iter().map(|option| answers.iter().filter(|answer| answer.chooses(option)).count()).collect();
     let most = counts.iter().copied().fold(1, usize::max) as f64;
     let mut panel = Panel::bare(Interval::UNIT, Interval::new(-(options.len().max(3) as f64), 0.0));
     let mut table = Table::plain("Tally", &["Option", "Students"]);
-    for (index, ((text, is_right), &count)) in options.iter().zip(&counts).enumerate() {
+    for (index, (Choice { text, is_right, .. }, &count)) in options.iter().zip(&counts).enumerate() {
         let (top, role) = (-(index as f64), if *is_right { Role::Likelihood } else { Role::Muted });
         let (name, end) =
             (format!("{}{}", prose::bare(text), if *is_right { " (right)" } else { "" }), 0.84 * count as f64 / most);
@@ -51,7 +51,8 @@ fn tally(question: &Question, answers: &[&Answer]) -> Figure {
         panel.add(Mark::caption(role, (end + 0.015, top - 0.63), Side::Right, 0.14, count.to_string()));
         table.row(&name, &[count.to_string()]);
     }
-    let right = options.iter().zip(&counts).filter(|it| it.0.1).map(|it| *it.1).reduce(|a, b| a + b);
+    let right =
+        options.iter().zip(counts).filter(|(option, _)| option.is_right).map(|(_, count)| count).reduce(usize::add);
     let sentence = right.map_or(format!("{} answered.", answers.len()), |right| {
         format!("{} chose rightly.", share_in_words(right, answers.len()))
     });
@@ -197,8 +198,21 @@ fn priors(stated: &Scenario, answers: &[&Answer], times: f64) -> Option<Figure> 
     ]))
 }
 
+pub fn chart(lesson: &Lesson, solutions: &Solutions, page: usize, answers: &Answers, shown: Shown) -> Figure {
+    if answers.unmarked == 0 {
+        return drawn(lesson, solutions, page, &answers.marked, shown);
+    }
+    let count = write::count_of(answers.unmarked as f64, "answer", "answers");
+    let left_out = format!("{count} to an earlier form of this question cannot be marked.");
+    if answers.marked.is_empty() {
+        return Figure::saying(left_out);
+    }
+    let figure = drawn(lesson, solutions, page, &answers.marked, shown);
+    Figure { sentence: format!("{} {left_out}", figure.sentence), ..figure }
+}
+
 /// With no answers it shows nothing, so that the class view gives away no more than the lesson does.
-pub fn chart(lesson: &Lesson, solutions: &Solutions, page: usize, answers: &[&Answer], shown: Shown) -> Figure {
+fn drawn(lesson: &Lesson, solutions: &Solutions, page: usize, answers: &[&Answer], shown: Shown) -> Figure {
     let Some(question) = lesson.pages[page].question.as_ref().filter(|_| !answers.is_empty()) else {
         return Figure::saying("Nobody has answered this yet.");
     };

@@ -1,91 +1,163 @@
-//! The codes of a class: found in any text, checked one by one, and written out for a gradebook.
+//! The codes of a class. Who is in it, and with which answers, does not depend on the order in which they came.
 
-use super::{Answer, Kind, Lesson, Record, Solutions, code};
-use crate::export::text_cell;
-use crate::figure::Table;
+use super::{Answer, Asked, Lesson, Record, Unusable, intake};
 use crate::text::values::check_size;
 use crate::text::write;
+use std::collections::BTreeMap;
 
-pub const MOST_STUDENTS: usize = 2000;
-const MOST_BESIDE: usize = 200;
+const MOST_STUDENTS: usize = 2000;
+const MOST_CODES: usize = 5 * MOST_STUDENTS;
 const MOST_LINES_NAMED: usize = 12;
 
+#[derive(Clone)]
 pub struct Student {
     pub record: Record,
-    code: String,
-    /// The rest of its line, such as the address that a form recorded.
-    beside: String,
+    /// The rest of its row, such as the address that a form recorded.
+    pub(super) beside: String,
 }
 
 #[derive(Default)]
 pub struct Class {
+    /// Every different code so far, in the order of arrival.
+    codes: Vec<Student>,
+    /// Each with their newest code.
     pub students: Vec<Student>,
     /// What stood beside each of the last codes that could not be used.
-    unread: Vec<String>,
+    pub(super) unread: Vec<String>,
+}
+
+/// A class's first or latest answers to one question.
+#[derive(Default)]
+pub struct Answers<'a> {
+    pub marked: Vec<&'a Answer>,
+    /// How many were to another form of the question, or chose an option that it lacks.
+    pub unmarked: usize,
+}
+
+/// What the report says of a code.
+#[derive(Clone, Copy, PartialEq)]
+enum Remark {
+    Unusable(Unusable),
+    OverLimit,
+    Repeat,
+    Newer,
+    Older,
+    Unordered,
+    SharedBrowser,
+    Namesake,
+    OtherWording,
+    OtherQuestions,
+}
+
+impl Remark {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Unusable(Unusable::Damaged) => "the code is damaged or cut short.",
+            Self::Unusable(Unusable::LaterFormat) => "the code is in a format that this version does not read.",
+            Self::Unusable(Unusable::OtherLesson) => {
+                "the code is from another lesson. Collect it from the link that the student had."
+            }
+            Self::OverLimit => "the code is past the limit of 2000 students or 10,000 codes in one class.",
+            Self::Repeat => "the code is a repeat, and counts once.",
+            Self::Newer => "the code is a student’s newest, and replaces their earlier one.",
+            Self::Older => "the code is older than another from the same student, which counts instead.",
+            Self::Unordered => {
+                "the code differs from another by the same student, and neither says which is newer. One counts."
+            }
+            Self::SharedBrowser => "the code was made in the same browser as one with another name. Both count.",
+            Self::Namesake => "the code has the same name as another. Both count.",
+            Self::OtherWording => "the code is from a copy whose questions are worded differently. It counts.",
+            Self::OtherQuestions => "the code also answers a question that this copy lacks. Its other answers count.",
+        }
+    }
+}
+
+/// Larger for a newer record. Codes of format 1 have no revision, but answers and names were only ever added.
+fn progress(record: &Record) -> (u64, usize, usize, bool) {
+    let retried = record.responses.iter().filter(|response| response.later.is_some()).count();
+    (record.revision, record.responses.len(), retried, !record.name.is_empty())
+}
+
+/// The students behind the codes of one browser: one for each name, as the browser may be shared.
+fn students_of_browser(mut codes: Vec<&Student>) -> Vec<Student> {
+    codes.sort_by_cached_key(|code| (progress(&code.record), code.record.code()));
+    // A code with no name is from whoever was named last, or else first.
+    let mut name = codes.iter().map(|code| &code.record.name).find(|name| !name.is_empty());
+    let mut students: Vec<Student> = Vec::new();
+    for code in &codes {
+        if !code.record.name.is_empty() {
+            name = Some(&code.record.name);
+        }
+        let record = Record { name: name.cloned().unwrap_or_default(), ..code.record.clone() };
+        match students.iter_mut().find(|student| student.record.name == record.name) {
+            Some(student) if code.beside.is_empty() => student.record = record,
+            Some(student) => *student = Student { record, beside: code.beside.clone() },
+            None => students.push(Student { record, beside: code.beside.clone() }),
+        }
+    }
+    students
 }
 
 fn lines_in_words(lines: &[usize]) -> String {
     let mut named: Vec<String> = lines.iter().take(MOST_LINES_NAMED).map(usize::to_string).collect();
-    named.extend((lines.len() > MOST_LINES_NAMED).then(|| format!("{} more", lines.len() - MOST_LINES_NAMED)));
+    if lines.len() > MOST_LINES_NAMED {
+        named.push(format!("{} more", lines.len() - MOST_LINES_NAMED));
+    }
     format!("{} {}", if lines.len() == 1 { "Line" } else { "Lines" }, write::listing(&named, "and"))
 }
 
-fn beside(line: &str, first: usize, last: usize) -> String {
-    let rest: String = line[..first]
-        .trim_end()
-        .chars()
-        .chain([' '])
-        .chain(line[last..].trim_start().chars())
-        .take(MOST_BESIDE)
-        .collect();
-    let cells = rest.split(['\t', ',', ';', '"']).map(super::plain).filter(|cell| !cell.is_empty());
-    cells.collect::<Vec<_>>().join(", ")
-}
-
 impl Class {
-    /// Gives anything that should be said of the code. The error is for one that adds no student.
-    fn admit(
-        &mut self,
-        lesson: &Lesson,
-        fingerprint: u32,
-        code: &str,
-        beside: &str,
-    ) -> Result<Option<&'static str>, &'static str> {
-        let record = Record::decode(code)?;
-        if record.lesson != fingerprint {
-            return Err(
-                "is from another lesson, or from before its title, figures or options changed. Collect it from the link that you sent",
-            );
-        } else if !record.fits(lesson) {
-            return Err("has answers that do not fit the questions");
+    /// How a new code stands to those that came before it.
+    fn relation(&self, record: &Record) -> Option<Remark> {
+        let known = || self.codes.iter().map(|code| &code.record);
+        let of_browser = || known().filter(|other| other.student == record.student);
+        let is_same_name =
+            |other: &&Record| other.name == record.name || other.name.is_empty() || record.name.is_empty();
+        match of_browser().filter(is_same_name).map(progress).max() {
+            Some(newest) if newest < progress(record) => Some(Remark::Newer),
+            Some(newest) if newest > progress(record) => Some(Remark::Older),
+            Some(_) => Some(Remark::Unordered),
+            None if of_browser().next().is_some() => Some(Remark::SharedBrowser),
+            None if !record.name.is_empty() && known().any(|other| other.name == record.name) => Some(Remark::Namesake),
+            None => None,
         }
-        // A shared device gives several names the same random number.
-        let is_shared = self.students.iter().any(|it| it.record.student == record.student);
-        let is_same = |other: &Record| other.name == record.name || other.name.is_empty() || record.name.is_empty();
-        let earlier = self.students.iter().position(|it| it.record.student == record.student && is_same(&it.record));
-        let mut student = Student { record, code: code.into(), beside: beside.into() };
-        if let Some(old) = earlier.map(|index| &mut self.students[index]) {
-            if old.record == student.record || student.record.answered() < old.record.answered() {
-                return Err("is a repeat, and counts once");
-            }
-            if student.record.name.is_empty() {
-                student.record.name = old.record.name.clone();
-                student.code = student.record.code();
-            }
-            *old = student;
-            return Err("is a student’s second, and replaces their first");
-        } else if self.students.len() == MOST_STUDENTS {
-            return Err("is past the limit of 2000 in one class");
-        }
-        let name = &student.record.name;
-        let is_namesake = !name.is_empty() && self.students.iter().any(|it| it.record.name == *name);
+    }
 
-        self.students.push(student);
-        Ok(match (is_shared, is_namesake) {
-            (true, _) => Some("was made in the same browser as one with another name. Both count"),
-            (_, true) => Some("has the same name as another. Both count"),
-            _ => None,
-        })
+    /// Gives what should be said of the code. The error is for one that is lost.
+    fn admit(&mut self, lesson: &Lesson, code: &str, beside: &str, size: &mut usize) -> Result<Vec<Remark>, Remark> {
+        let record = Record::decode(code, lesson).map_err(Remark::Unusable)?;
+        if let Some(same) = self.codes.iter_mut().find(|known| known.record == record) {
+            if same.beside.is_empty() {
+                same.beside = beside.into();
+            }
+            return Ok(vec![Remark::Repeat]);
+        }
+        let relation = self.relation(&record);
+        let is_newcomer = !matches!(relation, Some(Remark::Newer | Remark::Older | Remark::Unordered));
+        if self.codes.len() == MOST_CODES || (is_newcomer && *size >= MOST_STUDENTS) {
+            return Err(Remark::OverLimit);
+        }
+        *size += usize::from(is_newcomer);
+
+        let mut remarks = Vec::from_iter(relation);
+        if record.lesson != lesson.id {
+            remarks.push(Remark::OtherWording);
+        }
+        if !record.responses.iter().all(|response| lesson.has_question(&response.question)) {
+            remarks.push(Remark::OtherQuestions);
+        }
+        self.codes.push(Student { record, beside: beside.into() });
+        Ok(remarks)
+    }
+
+    /// In the order in which their browsers were first heard from.
+    fn list_students(&mut self) {
+        let mut by_browser: BTreeMap<u32, Vec<&Student>> = BTreeMap::new();
+        for code in &self.codes {
+            by_browser.entry(code.record.student).or_default().push(code);
+        }
+        let browsers = self.codes.iter().filter_map(|code| by_browser.remove(&code.record.student));
+        self.students = browsers.flat_map(students_of_browser).collect();
     }
 
     /// Takes every code in `text`, and reports what became of them. The report names lines, and never students.
@@ -93,97 +165,55 @@ impl Class {
         if let Err(message) = check_size(text.len()) {
             return vec![message];
         }
-        let (before, fingerprint) = (self.students.len(), lesson.fingerprint());
+        let size_before = self.students.len();
+        let mut size = size_before;
+        let mut lines_of_remarks: Vec<(Remark, Vec<usize>)> = Vec::new();
+        let mut lines_without_code = Vec::new();
         self.unread.clear();
-        let (mut remarks, mut bare): (Vec<(&str, Vec<usize>)>, Vec<usize>) = Default::default();
-        for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
-            let next = |from: usize| code::find(&line[from..]).map(|it| from + it.start..from + it.end);
-            let places: Vec<_> = std::iter::successors(next(0), |last| next(last.end)).collect();
-            let Some((first, last)) = places.first().zip(places.last()) else {
-                bare.extend(line.contains(char::is_alphanumeric).then_some(number));
-                continue;
-            };
-            let beside = if places.len() == 1 { beside(line, first.start, last.end) } else { String::new() };
-            for place in places {
-                if let Ok(Some(remark)) | Err(remark) = self.admit(lesson, fingerprint, &line[place.clone()], &beside) {
-                    let is_lost =
-                        !Record::decode(&line[place]).is_ok_and(|it| it.lesson == fingerprint && it.fits(lesson));
-                    if is_lost && self.unread.len() < MOST_STUDENTS {
-                        self.unread.push(format!("Line {number}: {beside}").trim_end_matches([':', ' ']).into());
-                    }
-                    match remarks.iter_mut().find(|it| it.0 == remark) {
-                        Some((_, lines)) => lines.push(number),
-                        None => remarks.push((remark, vec![number])),
+        for row in intake::rows(&text.replace("\r\n", "\n").replace('\r', "\n")) {
+            if row.codes.is_empty() {
+                lines_without_code.push(row.line);
+            }
+            for code in row.codes {
+                let admitted = self.admit(lesson, code, &row.beside, &mut size);
+                if admitted.is_err() && self.unread.len() < MOST_STUDENTS {
+                    self.unread.push(format!("Line {}: {}", row.line, row.beside).trim_end_matches([':', ' ']).into());
+                }
+                for remark in admitted.unwrap_or_else(|remark| vec![remark]) {
+                    match lines_of_remarks.iter_mut().find(|(known, _)| *known == remark) {
+                        Some((_, lines)) => lines.push(row.line),
+                        None => lines_of_remarks.push((remark, vec![row.line])),
                     }
                 }
             }
         }
-        let added = format!("Added {}.", write::count_of((self.students.len() - before) as f64, "student", "students"));
-        let remarks =
-            remarks.into_iter().map(|(remark, lines)| format!("{}: the code {remark}.", lines_in_words(&lines)));
-        let bare = (!bare.is_empty()).then(|| format!("{}: no code.", lines_in_words(&bare)));
-        [added].into_iter().chain(remarks).chain(bare).collect()
+        self.list_students();
+
+        let added = write::count_of((self.students.len() - size_before) as f64, "student", "students");
+        let mut report = vec![format!("Added {added}.")];
+        for (remark, lines) in lines_of_remarks {
+            report.push(format!("{}: {}", lines_in_words(&lines), remark.words()));
+        }
+        if !lines_without_code.is_empty() {
+            report.push(format!("{}: no code.", lines_in_words(&lines_without_code)));
+        }
+        report
     }
 
     /// What `add` makes the same class from.
     pub fn text(&self) -> String {
-        self.students.iter().map(|it| format!("{}\t{}\n", it.beside, it.code)).collect()
+        self.codes.iter().map(|code| format!("{}\t{}\n", code.beside, code.record.code())).collect()
     }
 
-    /// The first or the latest answers to a question, from those who gave one.
-    pub fn answers(&self, question: usize, are_latest: bool) -> Vec<&Answer> {
-        let attempts = self.students.iter().filter_map(|it| it.record.answers.get(question)?.as_ref());
-        attempts.map(|it| if are_latest { it.latest() } else { &it.first }).filter(|it| **it != Answer::Shown).collect()
-    }
-
-    /// How many questions each student got right at the first try.
-    fn right_at_first(&self, lesson: &Lesson, solutions: &Solutions) -> Vec<usize> {
-        let mut counts = vec![0; self.students.len()];
-        for (number, (page, question)) in lesson.questions().enumerate().filter(|it| it.1.1.kind != Kind::Guess) {
-            let solution = solutions.of(lesson, page);
-            for (count, student) in counts.iter_mut().zip(&self.students) {
-                let first = student.record.answers[number].as_ref().map(|it| &it.first);
-                *count += usize::from(first.and_then(|it| solution.is_right(question, it)) == Some(true));
+    pub fn answers(&self, asked: Asked, are_latest: bool) -> Answers<'_> {
+        let mut answers = Answers::default();
+        for response in self.students.iter().filter_map(|student| student.record.response(asked)) {
+            match if are_latest { response.latest() } else { &response.first } {
+                Answer::Shown => {}
+                answer if asked.can_mark(response, answer) => answers.marked.push(answer),
+                _ => answers.unmarked += 1,
             }
         }
-        counts
-    }
-
-    pub fn roster(&self, lesson: &Lesson, solutions: &Solutions) -> Table {
-        let mut table = Table::plain("Students", &["Name", "Answered", "Right at first"]);
-        self.unread.iter().for_each(|line| table.row(line, &["Code not used".into(), "–".into()]));
-        for (student, right) in self.students.iter().zip(self.right_at_first(lesson, solutions)) {
-            let name = [&*student.record.name, &student.beside].into_iter().find(|it| !it.is_empty());
-            table.row(name.unwrap_or("No name"), &[student.record.answered().to_string(), right.to_string()]);
-        }
-        table
-    }
-
-    /// A row for each student. Each question has a first and a last answer, each with its score.
-    pub fn csv(&self, lesson: &Lesson, solutions: &Solutions) -> String {
-        let mut rows = vec!["name,beside the code,answered,right at first".to_owned()];
-        rows.extend(self.students.iter().zip(self.right_at_first(lesson, solutions)).map(|(it, right)| {
-            format!("{},{},{},{right}", text_cell(&it.record.name), text_cell(&it.beside), it.record.answered())
-        }));
-        for (number, (page, question)) in lesson.questions().enumerate() {
-            let solution = solutions.of(lesson, page);
-            rows[0].extend(["first", "first score", "last", "last score"].map(|it| format!(",page {} {it}", page + 1)));
-            let cells = |answer: &Answer| {
-                let given = match (answer, answer.number()) {
-                    (_, Some(number)) => write::exact(number),
-                    (Answer::Curve(text), _) => text_cell(text),
-                    _ => text_cell(&question.in_words(answer)),
-                };
-                let score = solution.score(question, answer).map(|it| write::exact((it * 1000.0).round() / 1000.0));
-                format!(",{given},{}", score.unwrap_or_default())
-            };
-            for (row, student) in rows[1..].iter_mut().zip(&self.students) {
-                let attempts = student.record.answers[number].as_ref();
-                let first = attempts.map_or(",,".into(), |it| cells(&it.first));
-                *row += &first;
-                *row += &attempts.and_then(|it| it.later.as_ref()).map_or(first, cells);
-            }
-        }
-        rows.join("\r\n") + "\r\n"
+        answers
     }
 }

@@ -1,4 +1,6 @@
-//! A lesson in a link: `lesson=first&page=2&v=2`, or an author's own as `lesson=1.` and its text, deflated, in base64.
+//! A lesson in a link: `v=3&lesson=first&page=2&end`.
+//!
+//! An author's own is `lesson=1.` and its text, deflated, in base64.
 
 use super::Lesson;
 use super::text::OPENING;
@@ -18,6 +20,10 @@ pub const SHIPPED: &[(&str, &str)] = &[
     ("pooling", include_str!("shipped/pooling.txt")),
 ];
 
+/// A link that the page writes starts and ends so, which shows when it has been cut short.
+const START: &str = "v=3&";
+pub(super) const END: &str = "end";
+const CUT_SHORT: &str = "The link is cut short or damaged. Ask for it again, or for the lesson as a file.";
 const PACKING: &str = "1";
 const MOST_UNPACKED: usize = 20_000_000;
 
@@ -36,6 +42,19 @@ pub struct Address {
 fn parts(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let parts = text.trim().trim_start_matches('#').split('&').filter(|part| !part.trim().is_empty());
     parts.map(|part| part.split_once('=').unwrap_or((part, ""))).map(|(key, value)| (key.trim(), value.trim()))
+}
+
+/// A link at the end of a sentence takes its punctuation along.
+fn bare_word(text: &str) -> String {
+    text.trim_end_matches(|c: char| !c.is_alphanumeric()).to_ascii_lowercase()
+}
+
+fn is_end(key: &str, value: &str) -> bool {
+    value.is_empty() && bare_word(key) == END
+}
+
+fn is_cut_short(text: &str) -> bool {
+    text.trim().trim_start_matches('#').starts_with(START) && !parts(text).any(|(key, value)| is_end(key, value))
 }
 
 fn is_plain_text(text: &str) -> bool {
@@ -59,12 +78,15 @@ impl Address {
         if is_plain_text(text) {
             return Lesson::parse(text).map(|it| Self::of(&it)).map_err(|message| Error::new("lesson", message));
         }
-        let (mut address, mut seen) = (Self::default(), Vec::new());
-        for (key, value) in parts(text) {
+        if is_cut_short(text) {
+            return Err(Error::new("lesson", CUT_SHORT));
+        }
+        let mut address = Self::default();
+        let mut seen = Vec::new();
+        for (key, value) in parts(text).filter(|(key, value)| !is_end(key, value)) {
             let key: String = key.chars().take(40).collect::<String>().to_ascii_lowercase();
             let refuse = |message: &str| Err(Error::new(&key, message));
-            // A link at the end of a sentence takes its punctuation along.
-            let word = value.trim_end_matches(|c: char| !c.is_alphanumeric()).to_ascii_lowercase();
+            let word = bare_word(value);
             match (&*key, &*word) {
                 _ if seen.contains(&key) => return refuse(&format!("{} is given twice.", write::quoted(&key))),
                 ("lesson", _) if SHIPPED.iter().any(|it| it.0 == word) => address.lesson = word,
@@ -77,8 +99,8 @@ impl Address {
                 ("collect", _) => return refuse("This is yes or no."),
                 ("theme", "auto" | "light" | "dark") => address.is_dark = (word != "auto").then_some(word == "dark"),
                 ("theme", _) => return refuse("This is auto, light or dark."),
-                ("v", "1" | "2") => {}
-                ("v", _) => return refuse("This version reads links with v=1 or v=2."),
+                ("v", "1" | "2" | "3") => {}
+                ("v", _) => return refuse("This version reads links with v=1, v=2 or v=3."),
                 _ => return refuse("Beside lesson, a link takes only page, collect, theme and v."),
             }
             seen.push(key);
@@ -111,14 +133,14 @@ impl Address {
         let bytes = URL_SAFE_NO_PAD.decode(packed).ok();
         let bytes = bytes.and_then(|it| inflate::decompress_to_vec_zlib_with_limit(&it, MOST_UNPACKED).ok());
         let text = bytes.and_then(|it| String::from_utf8(it).ok());
-        text.ok_or("The link is cut short or damaged. Ask for it again, or for the lesson as a file.".into())
+        text.ok_or(CUT_SHORT.into())
     }
 
     pub fn link(&self) -> String {
-        let mut link = format!("lesson={}", self.lesson);
+        let mut link = format!("{START}lesson={}", self.lesson);
         link.extend(self.page.map(|index| format!("&page={}", index + 1)));
         link.extend(self.is_collecting.then_some("&collect=yes"));
         link.extend(self.is_dark.map(|is_dark| if is_dark { "&theme=dark" } else { "&theme=light" }));
-        link + "&v=2"
+        format!("{link}&{END}")
     }
 }

@@ -63,14 +63,15 @@ fn number(target: Target, analysis: &Analysis) -> crate::Result<Option<[f64; 3]>
     }))
 }
 
+/// An answer is marked on the figure that the student had while the question was open.
 fn solved(question: &Question, scenario: &Scenario) -> crate::Result<Solution> {
-    let analysis = analysed(&question.revealed(scenario, &Answer::Shown))?;
+    let analysis = analysed(&question.asking(scenario))?;
     if question.kind == Kind::Guess {
         return Ok(Solution::Posterior(analysis.inference?.posterior.dist, scenario.quantity().range));
     }
     Ok(match number(question.target, &analysis)? {
         Some([value, usual, error]) => {
-            let tolerance = question.tolerance.unwrap_or(write::round_significant(usual, 1));
+            let tolerance = question.tolerance_on(scenario).unwrap_or(write::round_significant(usual, 1));
             Solution::Number { value, tolerance: tolerance.max(write::round_significant(3.0 * error, 1)) }
         }
         None => Solution::Failed("The number that is asked for does not exist here.".into()),
@@ -91,8 +92,8 @@ impl Solution {
     /// `None` where there is no right or wrong.
     pub fn is_right(&self, question: &Question, answer: &Answer) -> Option<bool> {
         match (self, answer) {
-            (_, &Answer::Choice(index)) if question.options.iter().any(|it| it.1) => {
-                question.options.get(usize::from(index)).map(|it| it.1)
+            (_, Answer::Choice(_)) if question.options.iter().any(|option| option.is_right) => {
+                question.chosen(answer).map(|option| option.is_right)
             }
             // An answer at the very edge is in, whatever the rounding of the subtraction.
             (&Self::Number { value, tolerance }, _) => {

@@ -3,19 +3,30 @@
 mod charts;
 mod class;
 mod code;
+mod gradebook;
+mod identity;
+mod intake;
 mod link;
 mod marking;
+mod options;
 pub mod prose;
 mod question;
+mod record;
+mod released;
 mod setup;
+mod tex;
 mod text;
 
 pub use charts::{Shown, chart};
-pub use class::Class;
-pub use code::{Answer, Attempts, MOST_IN_NAME, Record};
+pub use class::{Answers, Class};
+pub use code::Unusable;
+pub use identity::{Id, fresh_id};
 pub use link::{Address, SHIPPED, is_lesson};
 pub use marking::{Solution, Solutions};
-pub use question::{Kind, Question, Target};
+pub use options::Choice;
+pub use question::{Amount, Kind, Question, Target};
+pub use record::{Answer, MOST_IN_NAME, Record, Response};
+pub use released::Released;
 pub use setup::Setup;
 
 use crate::controls::Control;
@@ -32,6 +43,10 @@ pub const TABLE: &str = "table";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lesson {
+    /// What ties answers to it, however it is mended.
+    pub id: String,
+    /// What it was in format 1, if it began so.
+    pub released: Option<Released>,
     pub title: String,
     /// What the library says of it.
     pub summary: String,
@@ -48,6 +63,22 @@ pub struct Page {
     pub question: Option<Question>,
 }
 
+/// A question in its place.
+#[derive(Clone, Copy)]
+pub struct Asked<'a> {
+    pub page: usize,
+    pub question: &'a Question,
+    /// A checksum of its kind and its figure's numbers. It holds nothing of the right answer.
+    pub form: u32,
+}
+
+impl Asked<'_> {
+    /// Whether the student who gave `answer` saw what this question asks now.
+    pub fn can_mark(&self, response: &Response, answer: &Answer) -> bool {
+        response.form == self.form && self.question.takes(answer)
+    }
+}
+
 fn plain(text: &str) -> String {
     text.replace(char::is_control, " ").trim().to_owned()
 }
@@ -59,9 +90,14 @@ fn within(text: String, most: usize) -> Result<String, String> {
     }
 }
 
-/// A heading or a prompt as it is stored.
+/// A title or a heading as it is stored.
 pub fn one_line(text: &str) -> Result<String, String> {
     within(plain(text), MOST_IN_LINE)
+}
+
+/// A question's words or an option as it is stored.
+pub fn one_paragraph(text: &str) -> Result<String, String> {
+    within(plain(text), MOST_IN_PROSE)
 }
 
 /// Prose as it is stored.
@@ -97,22 +133,29 @@ impl Lesson {
         own.unwrap_or_else(|| format!("Page {}", index + 1))
     }
 
-    /// With the index of each one's page.
-    pub fn questions(&self) -> impl Iterator<Item = (usize, &Question)> {
-        self.pages.iter().enumerate().filter_map(|(index, page)| Some((index, page.question.as_ref()?)))
+    /// "3. The mean".
+    pub fn numbered_heading(&self, index: usize) -> String {
+        format!("{}. {}", index + 1, self.heading(index))
     }
 
-    /// Ties a code to its lesson. It covers only what gives an answer its meaning, so that mending the words or the
-    /// marking keeps codes valid.
-    pub fn fingerprint(&self) -> u32 {
-        let mut hasher = code::CRC.digest();
-        let mut add = |text: &str| [text.as_bytes(), b"\n"].into_iter().for_each(|bytes| hasher.update(bytes));
-        add(&self.title);
-        for (index, question) in self.questions() {
-            [question.kind.name(), &self.pages[index].figure.text()].into_iter().for_each(&mut add);
-            question.choices().iter().for_each(|option| add(&option.0));
-        }
-        hasher.finalize()
+    pub fn question_on(&self, index: usize) -> Option<Asked<'_>> {
+        let page = self.pages.get(index)?;
+        let question = page.question.as_ref()?;
+        Some(Asked { page: index, question, form: page.figure.checksum().wrapping_add(question.kind as u32) })
+    }
+
+    pub fn questions(&self) -> impl Iterator<Item = Asked<'_>> {
+        (0..self.pages.len()).filter_map(|index| self.question_on(index))
+    }
+
+    pub fn has_question(&self, id: &str) -> bool {
+        self.questions().any(|asked| asked.question.id == id)
+    }
+
+    /// Makes it another lesson, which takes none of the answers that this one was given.
+    pub fn set_apart(&mut self, seed: u32) {
+        self.id = fresh_id(Id::Lesson, seed, |id| id == self.id);
+        self.released = None;
     }
 
     pub fn check_size(&self) -> Result<(), String> {

@@ -2,73 +2,17 @@
 //!
 //! Every tag is one of ours and the author's words are only ever text in it, so nothing can become markup or load anything.
 
-use crate::export::sign_named;
-use crate::figure::mathml::{self, MathNode};
+use super::tex;
+use crate::figure::mathml::{self, MathNode, element, leaf};
 
-/// It also bounds how deep the parser of formulas goes.
-const MOST_IN_FORMULA: usize = 300;
 /// As (mark, tag). Longer marks come before those that they start with.
 const SPANS: [(&str, &str); 5] = [("$$", "math"), ("$", "math"), ("`", "code"), ("**", "strong"), ("*", "em")];
-const KEPT: [&str; 8] = ["frac", "sqrt", "bar", "hat", "prior", "likelihood", "posterior", "predictive"];
-
-fn element(tag: &'static str, children: Vec<MathNode>) -> MathNode {
-    MathNode::Element { tag, attribute: None, children }
-}
-
-/// From TeX to the notation of `mathml`. `None` for unknown commands and unmatched brackets.
-fn notation(tex: &str) -> Option<String> {
-    let (mut rest, mut notation, mut open) = (tex, String::new(), Vec::new());
-    while let Some(next) = rest.chars().next() {
-        rest = &rest[next.len_utf8()..];
-        match next {
-            '\\' => {
-                let name;
-                (name, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len()));
-                match name {
-                    "" => rest = rest.strip_prefix([',', ';', '!', ' ']).or(rest.starts_with('%').then_some(rest))?,
-                    "left" | "right" => {}
-                    "log" | "ln" | "exp" | "min" | "max" => notation += &format!(" {name} "),
-                    "dots" | "ldots" => notation.push('…'),
-                    "text" | "mathrm" => {
-                        let words;
-                        (words, rest) = rest.strip_prefix('{')?.split_once('}')?;
-                        notation += &crate::text::quote("text", words);
-                    }
-                    _ if KEPT.contains(&name) => {
-                        // The parser takes what comes next as the argument, even a space.
-                        rest = rest.trim_start();
-                        let (argument, after) =
-                            rest.split_at(usize::from(rest.starts_with(|c: char| c.is_ascii_alphabetic())));
-                        notation +=
-                            &if argument.is_empty() { format!("\\{name}") } else { format!("\\{name}{{{argument}}}") };
-                        rest = after;
-                    }
-                    _ if notation.ends_with(|c: char| c.is_ascii_alphabetic()) => {
-                        notation += &format!("{{{}}}", sign_named(name)?)
-                    }
-                    _ => notation.push(sign_named(name)?),
-                }
-                continue;
-            }
-            '(' => open.push(')'),
-            '{' => open.push('}'),
-            ')' | '}' => drop(open.pop().filter(|&wanted| wanted == next)?),
-            _ => {}
-        }
-        notation.push(match next {
-            '-' => '−',
-            '~' => ' ',
-            _ => next,
-        });
-    }
-    open.is_empty().then_some(notation)
-}
 
 /// A formula that cannot be set is shown as it was typed.
-fn formula(tex: &str) -> MathNode {
-    match Some(tex).filter(|it| it.len() <= MOST_IN_FORMULA).and_then(notation) {
-        Some(notation) => element("span", mathml::line(&notation, ["", ""])),
-        None => element("code", vec![MathNode::Text(tex.into())]),
+fn formula(source: &str) -> MathNode {
+    match tex::typeset(source) {
+        Some(row) => element("span", mathml::breakable(row)),
+        None => leaf("code", source),
     }
 }
 
@@ -82,7 +26,7 @@ fn span(text: &str, depth: usize) -> Option<(MathNode, &str)> {
     }
     let node = match tag {
         "math" => formula(inside),
-        "code" => element(tag, vec![MathNode::Text(inside.into())]),
+        "code" => leaf(tag, inside),
         _ => element(tag, spans(inside, depth + 1)),
     };
     Some((node, after))
@@ -116,14 +60,24 @@ pub fn line(text: &str) -> Vec<MathNode> {
     spans(text, 0)
 }
 
+/// Whether the star that `text` starts with opens italic or bold type. The second star of `*0.4*0.1` multiplies.
+pub fn opens_with_emphasis(text: &str) -> bool {
+    let is_factor = |after: &str| after.starts_with(|next: char| next.is_alphanumeric() || "(.".contains(next));
+    let is_sentence_end = |after: &str| after == "." || after.starts_with(". ");
+    text.starts_with('*') && span(text, 0).is_some_and(|(_, after)| is_sentence_end(after) || !is_factor(after))
+}
+
 /// A line without its marks, for a figure or a table.
 pub fn bare(text: &str) -> String {
     fn words(node: &MathNode) -> String {
         match node {
             MathNode::Text(text) => text.clone(),
-            MathNode::Element { tag, children, .. } => {
+            MathNode::Element { tag, attribute, children } => {
                 let parts: Vec<String> = children.iter().map(words).collect();
                 match *tag {
+                    "mfrac" if attribute.is_some() => parts.join(" choose "),
+                    "mroot" => format!("({})^(1/{})", parts[0], parts[1]),
+                    "msubsup" => format!("{}{}^{}", parts[0], parts[1], parts[2]),
                     "mfrac" => format!("({})", parts.join(")/(")),
                     "msqrt" => format!("√{}", parts.concat()),
                     "msup" => parts.join("^"),

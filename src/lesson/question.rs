@@ -1,13 +1,12 @@
 //! What a page asks, and its figure before and after the answer.
 
-use super::{Answer, one_line};
+use super::{Answer, Choice, prose};
 use crate::key::Edit;
 use crate::prior::Prior;
 use crate::scenario::{Mode, Scenario, keys};
 use crate::text::{read, write};
 
-const MOST_OPTIONS: usize = 12;
-
+/// The order is part of the format of codes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Kind {
     #[default]
@@ -84,48 +83,96 @@ impl Target {
     }
 }
 
+/// A number, a fraction or a percentage, as it was typed. What its % sign means depends on the figure's unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Amount {
+    number: f64,
+    has_percent_sign: bool,
+}
+
+impl Amount {
+    fn parse(text: &str) -> Result<Self, String> {
+        let before_sign = text.trim().strip_suffix('%');
+        let number = read::typed(before_sign.unwrap_or(text).trim(), false)?;
+        if number.abs() <= 1e300 {
+            Ok(Self { number, has_percent_sign: before_sign.is_some() })
+        } else {
+            Err("Give a finite number.".into())
+        }
+    }
+
+    pub fn text(self) -> String {
+        write::exact(self.number) + if self.has_percent_sign { "%" } else { "" }
+    }
+
+    /// 20% is 20 of a quantity that is measured in per cent, and 0.2 of any other.
+    fn value_in(self, unit: &str) -> f64 {
+        let unit = unit.to_lowercase().replace(' ', "");
+        let is_in_percent = unit.contains('%') || unit.starts_with("percent") || unit == "pp";
+        if self.has_percent_sign && !is_in_percent { write::tidy(self.number / 100.0) } else { self.number }
+    }
+}
+
 /// Every kind has every field, so that an author who tries another kind loses nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Question {
+    /// What ties answers to it, however it is moved or reworded.
+    pub id: String,
     pub kind: Kind,
     pub prompt: String,
-    /// Each with whether it is right. With none right, the choice is a poll.
-    pub options: Vec<(String, bool)>,
+    /// With none right, the choice is a poll.
+    pub options: Vec<Choice>,
     /// Whether a choice is about the whole figure, which then shows from the start.
     pub shows_figure: bool,
     pub target: Target,
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Amount>,
     pub feedback: String,
 }
 
-/// A number, a fraction or a percentage.
-fn amount(text: &str) -> Result<f64, String> {
-    let number = match text.trim().strip_suffix('%') {
-        Some(percent) => write::tidy(read::typed(percent.trim(), false)? / 100.0),
-        None => read::typed(text.trim(), false)?,
-    };
-    if number.abs() <= 1e300 { Ok(number) } else { Err("Give a finite number.".into()) }
-}
-
 impl Question {
-    pub fn choices(&self) -> &[(String, bool)] {
+    pub fn choices(&self) -> &[Choice] {
         if self.kind == Kind::Choice { &self.options } else { &[] }
     }
 
-    pub fn add_option(&mut self, text: &str, is_right: bool) -> Result<(), String> {
-        if self.options.len() == MOST_OPTIONS {
-            return Err(format!("A choice has at most {MOST_OPTIONS} options."));
-        }
-        self.options.push((one_line(text)?, is_right));
-        Ok(())
+    pub fn chosen(&self, answer: &Answer) -> Option<&Choice> {
+        self.options.iter().find(|option| answer.chooses(option))
+    }
+
+    /// Whether the student works with the whole figure while it is open.
+    pub fn is_explored(&self) -> bool {
+        self.kind == Kind::Choice && self.shows_figure
     }
 
     pub fn set_tolerance(&mut self, text: &str) -> Result<(), String> {
-        match (!text.trim().is_empty()).then(|| amount(text)).transpose()? {
-            Some(..=0.0) => return Err("The tolerance must be above 0.".into()),
-            tolerance => self.tolerance = tolerance,
+        let tolerance = if text.trim().is_empty() { None } else { Some(Amount::parse(text)?) };
+        if tolerance.is_some_and(|amount| amount.number <= 0.0) {
+            return Err("The tolerance must be above 0.".into());
         }
+        self.tolerance = tolerance;
         Ok(())
+    }
+
+    /// That of the number that is asked for.
+    fn unit<'a>(&self, figure: &'a Scenario) -> &'a str {
+        match self.target {
+            Target::Probability | Target::PredictedProbability => "",
+            _ => &figure.quantity().unit,
+        }
+    }
+
+    pub fn tolerance_on(&self, figure: &Scenario) -> Option<f64> {
+        self.tolerance.map(|amount| amount.value_in(self.unit(figure)))
+    }
+
+    /// The figure's unit may follow the number.
+    fn typed_number(&self, entry: &str, figure: &Scenario) -> Result<f64, String> {
+        let unit = self.unit(figure);
+        let entry = entry.trim();
+        let number = Amount::parse(entry.strip_suffix(unit).unwrap_or(entry))?.value_in(unit);
+        if self.target.is_probability() && !(0.0..=1.0).contains(&number) {
+            return Err("Give a probability from 0 to 1, or a percentage with its % sign.".into());
+        }
+        Ok(number)
     }
 
     fn takes_any_number(&self, scenario: &Scenario) -> bool {
@@ -134,7 +181,7 @@ impl Question {
             target if target.is_probability() => 1.0,
             _ => scenario.quantity().range.width(),
         };
-        self.tolerance.is_some_and(|it| 2.0 * it >= possible)
+        self.tolerance_on(scenario).is_some_and(|tolerance| 2.0 * tolerance >= possible)
     }
 
     /// Whether it can be put to this figure.
@@ -192,6 +239,13 @@ impl Question {
         if self.kind == Kind::Guess && stated.mode() != Mode::Update {
             edits.extend([keys::VIEW.set("update"), keys::UPDATE.unset()]);
         }
+        // Update showed the user's data whole and at their own size, and the right number is about those.
+        if self.kind == Kind::Number {
+            edits.push(keys::AMOUNT.unset());
+            if !stated.is_simulated() {
+                edits.push(keys::STEP.unset());
+            }
+        }
         let key = if self.kind == Kind::Prior { stated.definition.prior() } else { Some(&keys::GUESS) };
         let whole = stated.edited(edits).unwrap_or_else(|_| stated.clone());
         key.zip(answer.curve()).and_then(|(key, curve)| whole.edited(vec![key.set(curve)]).ok()).unwrap_or(whole)
@@ -203,26 +257,21 @@ impl Question {
             |prior: Option<Prior>| prior.map(|it| Answer::Curve(it.text())).ok_or("Wait for the figure.".into());
         match self.kind {
             Kind::Choice => {
-                let chosen = entry.parse().ok().filter(|&index: &u8| usize::from(index) < self.options.len());
-                chosen.map(Answer::Choice).ok_or("Choose one first.".into())
+                let chosen = entry.parse().ok().and_then(|index: usize| self.options.get(index));
+                chosen.map(|option| Answer::Choice(option.id.clone())).ok_or("Choose one first.".into())
             }
             Kind::Number if entry.trim().is_empty() => Err("Type a number first.".into()),
-            Kind::Number => match amount(entry)? {
-                number if self.target.is_probability() && !(0.0..=1.0).contains(&number) => {
-                    Err("Give a probability from 0 to 1, or a percentage with its % sign.".into())
-                }
-                number => Ok(Answer::Number(write::exact(number))),
-            },
+            Kind::Number => Ok(Answer::Number(write::exact(self.typed_number(entry, figure)?))),
             Kind::Guess => curve(figure.prior(&keys::GUESS)),
             Kind::Prior => curve(figure.priors.first().cloned()),
         }
     }
 
-    /// Whether an answer from a code is of this question's kind.
-    pub(super) fn takes(&self, answer: &Answer) -> bool {
+    /// Whether an answer from a code is of this question's kind, or one of its options.
+    pub fn takes(&self, answer: &Answer) -> bool {
         match (self.kind, answer) {
             (_, Answer::Shown) | (Kind::Guess | Kind::Prior, Answer::Curve(_)) => true,
-            (Kind::Choice, &Answer::Choice(index)) => usize::from(index) < self.options.len(),
+            (Kind::Choice, _) => self.chosen(answer).is_some(),
             (Kind::Number, _) => answer.number().is_some(),
             _ => false,
         }
@@ -239,8 +288,8 @@ impl Question {
     pub fn in_words(&self, answer: &Answer) -> String {
         match answer {
             Answer::Shown => "Shown without an answer".into(),
-            &Answer::Choice(index) => {
-                self.options.get(usize::from(index)).map(|it| super::prose::bare(&it.0)).unwrap_or_default()
+            Answer::Choice(_) => {
+                self.chosen(answer).map_or("An option that this copy lacks".into(), |option| prose::bare(&option.text))
             }
             Answer::Number(_) => answer.number().map(|it| self.number_in_words(it, 6)).unwrap_or_default(),
             Answer::Curve(_) => answer.curve().map(|it| it.title()).unwrap_or_default(),

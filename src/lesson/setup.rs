@@ -1,5 +1,8 @@
 //! A page's figure: scenario text, cut into values that pages can share.
 
+use super::code::CRC;
+use super::link::END;
+use super::marking::analysed;
 use crate::scenario::{Scenario, keys};
 use crate::text::values::check_size;
 use crate::text::write::quoted;
@@ -8,61 +11,155 @@ use std::rc::Rc;
 
 /// More keys than any scenario has.
 const MOST_KEYS: usize = 1200;
+/// The keys that word or draw a figure, and change none of its numbers. The list is part of the format of codes.
+const WORDING: &str = "axes categories controls event evidence example failure given groups hide hypotheses label \
+    measure name name1 name2 name3 note observation phase picture predictor quantiles stage success symbol theme \
+    title unit zoom";
 
-/// As (key, value), both still escaped. Empty where the page has no figure.
+/// `key=value`, both still escaped, or the `end` that closes a link.
+#[derive(Clone, Debug, PartialEq)]
+struct Part {
+    key: String,
+    value: Option<Rc<str>>,
+}
+
+/// Empty where the page has no figure.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Setup(pub(super) Vec<(String, Rc<str>)>);
+pub struct Setup {
+    parts: Vec<Part>,
+    checksum: u32,
+}
+
+impl Part {
+    fn parse(text: &str, shared: &BTreeMap<String, Rc<str>>) -> Result<Self, String> {
+        if text.trim() == END {
+            return Ok(Self { key: END.into(), value: None });
+        }
+        let (key, value) =
+            text.split_once('=').ok_or_else(|| format!("{} has no value: write key=value.", quoted(text)))?;
+        if key.contains([':', '#']) {
+            return Err(format!("{} is not a key.", quoted(key)));
+        }
+        let value = match value.trim().strip_prefix('$') {
+            Some(name) => shared.get(name).cloned().ok_or_else(|| format!("No @let above gives {}.", quoted(name)))?,
+            None => value.trim().into(),
+        };
+        Ok(Self { key: key.trim().to_owned(), value: Some(value) })
+    }
+
+    fn is_wording(&self) -> bool {
+        WORDING.split(' ').any(|key| key.eq_ignore_ascii_case(&self.key))
+    }
+}
+
+fn size_of_parts(parts: &[Part]) -> usize {
+    let sizes = parts.iter().map(|part| part.key.len() + part.value.as_deref().map_or(0, str::len) + 2);
+    sizes.fold(0, usize::saturating_add)
+}
 
 impl Setup {
+    fn new(parts: Vec<Part>) -> Result<Self, String> {
+        if parts.len() > MOST_KEYS {
+            return Err(format!("A figure has at most {MOST_KEYS} keys."));
+        }
+        check_size(size_of_parts(&parts))?;
+        // A sum does not depend on the order of the keys.
+        let mut checksum = 0_u32;
+        for part in parts.iter().filter(|part| !part.is_wording()) {
+            if let Some(value) = &part.value {
+                checksum = checksum.wrapping_add(CRC.checksum(format!("{}={value}", part.key).as_bytes()));
+            }
+        }
+        Ok(Self { parts, checksum })
+    }
+
     /// A value written `$name` is looked up in `shared`. A whole link is read from its `#`.
     pub(super) fn parse(text: &str, shared: &BTreeMap<String, Rc<str>>) -> Result<Self, String> {
         let is_address = ["http:", "https:", "file:", "#"].iter().any(|start| text.starts_with(start));
-        let text = text.split_once('#').filter(|_| is_address).map_or(text, |parts| parts.1);
-        let pair = |part: &str| {
-            let (key, value) =
-                part.split_once('=').ok_or_else(|| format!("{} has no value: write key=value.", quoted(part)))?;
-            if key.contains([':', '#']) {
-                return Err(format!("{} is not a key.", quoted(key)));
-            }
-            let value = match value.trim().strip_prefix('$') {
-                Some(name) => {
-                    shared.get(name).cloned().ok_or_else(|| format!("No @let above gives {}.", quoted(name)))?
-                }
-                None => value.trim().into(),
-            };
-            Ok((key.trim().to_owned(), value))
+        let text = match text.split_once('#') {
+            Some((_, scenario)) if is_address => scenario,
+            _ => text,
         };
         let parts = text.split('&').filter(|part| !part.trim().is_empty()).take(MOST_KEYS + 1);
-        let setup = Self(parts.map(pair).collect::<Result<_, String>>()?);
-        if setup.0.len() > MOST_KEYS {
-            return Err(format!("A figure has at most {MOST_KEYS} keys."));
-        }
-        check_size(setup.size()).map(|()| setup)
+        Self::new(parts.map(|part| Part::parse(part, shared)).collect::<Result<_, _>>()?)
     }
 
     /// Without an example's story, which could give an answer away, or what belongs to the page around the figure.
     pub fn of(scenario: &Scenario) -> Result<Self, String> {
-        let is_borrowed = scenario.example().is_some_and(|it| scenario.is(&keys::TITLE, it.title));
-        let dropped = [&keys::EXAMPLE, &keys::AUTO, &keys::THEME, &keys::CONTROLS, &keys::TITLE];
-        Self::parse(&scenario.without(&dropped[..if is_borrowed { 5 } else { 4 }]).text(), &BTreeMap::new())
+        let mut dropped = vec![&keys::EXAMPLE, &keys::AUTO, &keys::THEME, &keys::CONTROLS];
+        if scenario.example().is_some_and(|example| scenario.is(&keys::TITLE, example.title)) {
+            dropped.push(&keys::TITLE);
+        }
+        Self::parse(&scenario.without(&dropped).text(), &BTreeMap::new())
+    }
+
+    /// The figure of `scenario`, to take this one's place. The page may spell the same numbers in another way, so
+    /// where only the words are new the numbers stay as they were written, and answers can still be marked.
+    pub fn mended_to(&self, scenario: &Scenario) -> Result<Self, String> {
+        let wanted = Self::of(scenario)?;
+        if wanted.checksum == self.checksum || self.is_empty() {
+            return Ok(wanted);
+        }
+        let (mut parts, ending): (Vec<Part>, Vec<Part>) =
+            self.parts.iter().filter(|part| !part.is_wording()).cloned().partition(|part| part.value.is_some());
+        parts.extend(wanted.parts.iter().filter(|part| part.is_wording()).cloned());
+        parts.extend(ending);
+        let reworded = Self::new(parts)?;
+
+        let Ok(Some(stated)) = reworded.scenario() else { return Ok(wanted) };
+        let is_wanted = |scenario: &Scenario| Self::of(scenario).is_ok_and(|setup| setup == wanted);
+        // On the full page, a figure stores the defaults that it shows.
+        let is_same = is_wanted(&stated) || analysed(&stated).is_ok_and(|shown| is_wanted(&shown.scenario));
+        Ok(if is_same { reworded } else { wanted })
+    }
+
+    /// A figure that names no version of the link format is given this one.
+    pub(super) fn or_version(&self, version: &str) -> Result<Self, String> {
+        let mut parts = self.parts.clone();
+        if !self.is_empty() && !self.pairs().any(|(key, _)| key.eq_ignore_ascii_case("v")) {
+            parts.push(Part { key: "v".into(), value: Some(version.into()) });
+        }
+        Self::new(parts)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.parts.is_empty()
     }
 
     pub(super) fn size(&self) -> usize {
-        self.0.iter().fold(0, |size, (key, value)| size.saturating_add(key.len() + value.len() + 2))
+        size_of_parts(&self.parts)
+    }
+
+    /// Of its numbers, and none of its words.
+    pub(super) fn checksum(&self) -> u32 {
+        self.checksum
+    }
+
+    /// As (key, value).
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.parts.iter().filter_map(|part| Some((part.key.as_str(), part.value.as_deref()?)))
     }
 
     pub fn text(&self) -> String {
-        self.0.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join("&")
+        self.text_with(&BTreeMap::new())
+    }
+
+    /// A value that is among `names` is written as its name.
+    pub(super) fn text_with(&self, names: &BTreeMap<&str, String>) -> String {
+        let written = |part: &Part| match part.value.as_deref() {
+            Some(value) => format!("{}={}", part.key, names.get(value).map_or(value, String::as_str)),
+            None => part.key.clone(),
+        };
+        self.parts.iter().map(written).collect::<Vec<_>>().join("&")
     }
 
     pub fn scenario(&self) -> Result<Option<Scenario>, String> {
-        let read = (!self.is_empty()).then(|| Scenario::parse(&self.text())).transpose();
-        let scenario =
-            read.map_err(|error| format!("In the figure, {} is wrong. {}", quoted(&error.key), error.message))?;
-        Ok(scenario.map(|it| it.without(&[&keys::EXAMPLE, &keys::AUTO, &keys::CONTROLS])))
+        if self.is_empty() {
+            return Ok(None);
+        }
+        match Scenario::parse(&self.text()) {
+            Ok(scenario) => Ok(Some(scenario.without(&[&keys::EXAMPLE, &keys::AUTO, &keys::CONTROLS]))),
+            Err(error) => Err(format!("In the figure, {} is wrong. {}", quoted(&error.key), error.message)),
+        }
     }
 }

@@ -1,25 +1,33 @@
 //! A lesson as plain text: Markdown headings and prose, and lines that start with `@` for the rest.
 
-use super::{Kind, Lesson, MOST_PAGES, Page, Question, Setup, Target, one_line, paragraphs, plain};
+use super::{Kind, Lesson, MOST_PAGES, Page, Question, Released, Setup, Target, identity};
+use super::{one_line, one_paragraph, paragraphs, plain, released};
 use crate::text::values::check_size;
 use crate::text::{nearest, write};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub(super) const OPENING: &str = "@lesson";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
 /// A shorter value is easier to read where it is used.
 const LEAST_SHARED: usize = 60;
 const MOST_CONTROLS: usize = 200;
 /// A line of prose that starts with one of these is written after a backslash.
 const SPECIAL: [char; 3] = ['@', '#', '\\'];
-const COMMANDS: [&str; 13] = [
-    "let", "figure", "controls", "choice", "number", "guess", "prior", "right", "wrong", "show", "answer", "within",
-    "feedback",
+const COMMANDS: [&str; 15] = [
+    "id", "released", "let", "figure", "controls", "choice", "number", "guess", "prior", "right", "wrong", "show",
+    "answer", "within", "feedback",
 ];
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    /// Nothing has an id, so each thing is known by its place.
+    First,
+    Second,
+}
+
 struct Reader {
+    format: Format,
     lesson: Lesson,
     shared: BTreeMap<String, Rc<str>>,
     is_in_feedback: bool,
@@ -69,36 +77,100 @@ impl Reader {
         }
     }
 
-    fn command(&mut self, command: &str, rest: &str) -> Result<(), String> {
-        if !COMMANDS.contains(&command) {
-            let quoted = write::quoted(&format!("@{command}"));
-            return Err(format!("{quoted} is not a command. Did you mean @{}?", nearest(command, &COMMANDS)));
-        } else if command == "let" {
-            return self.share(rest);
-        } else if command == "feedback" && !self.is_in_feedback {
-            self.end_prose()?;
-            self.is_in_feedback = true;
+    /// Parts "[id] words". `by_place` is the id in format 1.
+    fn identified<'a>(&self, command: &str, rest: &'a str, by_place: String) -> Result<(String, &'a str), String> {
+        if self.format == Format::First {
+            return Ok((by_place, rest));
         }
-        let page = self.lesson.pages.last_mut().ok_or(format!("@{command} must follow the ## heading of a page."))?;
-        match (command, Kind::named(command), &mut page.question) {
-            ("figure", ..) if !page.figure.is_empty() => return Err("A page has one figure.".into()),
-            ("figure", ..) => page.figure = Setup::parse(rest, &self.shared)?,
-            ("controls", ..) => {
+        let parts = rest.strip_prefix('[').and_then(|inside| inside.split_once(']'));
+        match parts.filter(|(id, _)| identity::is_id(id)) {
+            Some((id, words)) => Ok((id.to_owned(), words)),
+            None => Err(format!(
+                "Start with an id of your choice in square brackets, such as @{command} [{by_place}]. \
+                 It keeps students’ answers when you mend the lesson."
+            )),
+        }
+    }
+
+    fn page(&mut self, command: &str) -> Result<&mut Page, String> {
+        self.lesson.pages.last_mut().ok_or_else(|| format!("@{command} must follow the ## heading of a page."))
+    }
+
+    fn question(&mut self, command: &str) -> Result<&mut Question, String> {
+        let question = self.page(command)?.question.as_mut();
+        question.ok_or_else(|| format!("@{command} must follow @choice, @number, @guess or @prior."))
+    }
+
+    fn ask(&mut self, kind: Kind, rest: &str) -> Result<(), String> {
+        if self.page(kind.name())?.question.is_some() {
+            return Err("A page has one question.".into());
+        }
+        let by_place = released::question_id(self.lesson.questions().count());
+        let (id, words) = self.identified(kind.name(), rest, by_place)?;
+        if self.lesson.has_question(&id) {
+            return Err(format!("Another question has the id [{id}]. Give the newer one an id of its own."));
+        }
+        let question = Question { id, kind, prompt: one_paragraph(words)?, ..Question::default() };
+        self.page(kind.name())?.question = Some(question);
+        Ok(())
+    }
+
+    fn offer(&mut self, command: &str, rest: &str) -> Result<(), String> {
+        let by_place = released::option_id(self.question(command)?.options.len());
+        let (id, words) = self.identified(command, rest, by_place)?;
+        self.question(command)?.add_option(id, words, command == "right")
+    }
+
+    fn command(&mut self, command: &str, rest: &str) -> Result<(), String> {
+        if let Some(kind) = Kind::named(command) {
+            return self.ask(kind, rest);
+        }
+        match command {
+            "id" | "released" if self.format == Format::First => {
+                return Err(format!("@{command} needs “{OPENING} {VERSION}” as the first line."));
+            }
+            "id" if !self.lesson.id.is_empty() => return Err("A lesson has one @id.".into()),
+            "id" if !identity::is_id(rest) => return Err("An id is up to 40 letters, digits and hyphens.".into()),
+            "id" => self.lesson.id = rest.to_owned(),
+            "released" => self.lesson.released = Some(Released::parse(rest)?),
+            "let" => self.share(rest)?,
+            "figure" if !self.page(command)?.figure.is_empty() => return Err("A page has one figure.".into()),
+            "figure" => self.page(command)?.figure = Setup::parse(rest, &self.shared)?,
+            "controls" => {
                 let ids = rest.split([',', ' ']).filter(|id| !id.is_empty());
-                page.controls = ids.take(MOST_CONTROLS).map(one_line).collect::<Result<_, _>>()?;
+                self.page(command)?.controls = ids.take(MOST_CONTROLS).map(one_line).collect::<Result<_, _>>()?;
             }
-            (_, Some(_), Some(_)) => return Err("A page has one question.".into()),
-            (_, Some(kind), question) => {
-                *question = Some(Question { kind, prompt: one_line(rest)?, ..Question::default() })
+            "right" | "wrong" => self.offer(command, rest)?,
+            "show" => self.question(command)?.shows_figure = true,
+            "answer" => self.question(command)?.target = Target::named(rest)?,
+            "within" => self.question(command)?.set_tolerance(rest)?,
+            "feedback" => {
+                if !self.is_in_feedback {
+                    self.end_prose()?;
+                    self.is_in_feedback = true;
+                }
+                self.question(command)?.feedback.extend([rest, "\n"]);
             }
-            (_, _, None) => return Err(format!("@{command} must follow @choice, @number, @guess or @prior.")),
-            ("right" | "wrong", _, Some(question)) => question.add_option(rest, command == "right")?,
-            ("show", _, Some(question)) => question.shows_figure = true,
-            ("answer", _, Some(question)) => question.target = Target::named(rest)?,
-            ("within", _, Some(question)) => question.set_tolerance(rest)?,
-            (_, _, Some(question)) => question.feedback.extend([rest, "\n"]),
+            _ => {
+                let quoted = write::quoted(&format!("@{command}"));
+                return Err(format!("{quoted} is not a command. Did you mean @{}?", nearest(command, &COMMANDS)));
+            }
         }
         Ok(())
+    }
+
+    fn finish(mut self) -> Result<Lesson, String> {
+        self.end_prose()?;
+        self.lesson.check_size()?;
+        match self.format {
+            Format::First => released::upgraded(self.lesson),
+            Format::Second if self.lesson.id.is_empty() => {
+                Err("Give the lesson an id of your choice, on a line such as “@id stats101-week3”. \
+                 It keeps students’ answers when you mend the lesson."
+                    .into())
+            }
+            Format::Second => Ok(self.lesson),
+        }
     }
 }
 
@@ -111,15 +183,16 @@ fn command(name: &str, rest: &str) -> String {
 }
 
 fn question_text(question: &Question) -> String {
-    let mut text = command(&format!("@{}", question.kind.name()), &question.prompt);
-    text.extend(
-        question.options.iter().map(|(option, is_right)| command(if *is_right { "@right" } else { "@wrong" }, option)),
-    );
+    let mut text = command(&format!("@{} [{}]", question.kind.name(), question.id), &question.prompt);
+    for option in &question.options {
+        let verdict = if option.is_right { "right" } else { "wrong" };
+        text += &command(&format!("@{verdict} [{}]", option.id), &option.text);
+    }
     text.extend(question.shows_figure.then_some("@show\n"));
     if question.kind == Kind::Number || question.target != Target::default() {
         text += &command("@answer", question.target.name());
     }
-    text.extend(question.tolerance.map(|it| command("@within", &write::exact(it))));
+    text.extend(question.tolerance.map(|amount| command("@within", &amount.text())));
     text.extend((!question.feedback.is_empty()).then(|| format!("@feedback\n{}", escaped(&question.feedback))));
     text
 }
@@ -128,46 +201,53 @@ impl Lesson {
     /// Figures and questions are checked only as their pages are opened, so that unfinished work can be read back.
     pub fn parse(text: &str) -> Result<Self, String> {
         check_size(text.len())?;
-        let mut lines =
-            text.trim_start_matches('\u{feff}').lines().map(plain).zip(1..).skip_while(|it| it.0.is_empty());
-        match lines.next().as_ref().and_then(|line| line.0.strip_prefix(OPENING)).map(str::trim) {
-            Some(VERSION) => {}
+        let mut lines = text
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .map(plain)
+            .zip(1_usize..)
+            .skip_while(|(line, _)| line.is_empty());
+        let opening = lines.next().map(|(line, _)| line).unwrap_or_default();
+        let format = match opening.strip_prefix(OPENING).map(str::trim) {
+            Some("1") => Format::First,
+            Some(VERSION) => Format::Second,
             Some(other) => {
-                return Err(format!("This version reads lessons of format {VERSION}, not {}.", write::quoted(other)));
+                return Err(format!("This version reads lessons of format 1 or 2, not {}.", write::quoted(other)));
             }
             None => return Err(format!("A lesson starts with the line “{OPENING} {VERSION}”.")),
+        };
+        let mut reader = Reader { format, lesson: Self::default(), shared: BTreeMap::new(), is_in_feedback: false };
+        for (line, number) in lines {
+            reader.line(&line).map_err(|message| format!("Line {number}: {message}"))?;
         }
-        let mut reader = Reader::default();
-        lines.try_for_each(|(line, number): (_, usize)| {
-            reader.line(&line).map_err(|message| format!("Line {number}: {message}"))
-        })?;
-        reader.end_prose()?;
-        reader.lesson.check_size().map(|()| reader.lesson)
+        reader.finish()
     }
 
     /// A long value that comes more than once is written once, whatever its key.
     pub fn text(&self) -> String {
-        let long = || self.pages.iter().flat_map(|page| &page.figure.0).filter(|it| it.1.len() >= LEAST_SHARED);
-        // Each value's number of uses, and the name that it has been given.
-        let mut shared: BTreeMap<&str, (usize, Option<String>)> = BTreeMap::new();
-        long().for_each(|(_, value)| shared.entry(value).or_default().0 += 1);
+        let mut text = format!("{OPENING} {VERSION}\n{}", command("@id", &self.id));
+        if let Some(released) = &self.released {
+            text += &command("@released", &released.text());
+        }
+        text += &command("#", &self.title);
+        text += &escaped(&self.summary);
 
-        let mut text = format!("{OPENING} {VERSION}\n{}{}", command("#", &self.title), escaped(&self.summary));
-        let mut count = 0;
-        for (key, value) in long() {
-            if let Some((2.., name @ None)) = shared.get_mut(&**value) {
-                count += 1;
-                let own = format!("{}-{count}", key.replace(' ', "-"));
-                text += &format!("@let {own} {value}\n");
-                *name = Some(format!("${own}"));
+        let pairs = || self.pages.iter().flat_map(|page| page.figure.pairs());
+        let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+        for (_, value) in pairs().filter(|(_, value)| value.len() >= LEAST_SHARED) {
+            *uses.entry(value).or_default() += 1;
+        }
+        let mut names: BTreeMap<&str, String> = BTreeMap::new();
+        for (key, value) in pairs() {
+            if uses.remove(value).is_some_and(|count| count > 1) {
+                let name = format!("{}-{}", key.replace(' ', "-"), names.len() + 1);
+                text += &format!("@let {name} {value}\n");
+                names.insert(value, format!("${name}"));
             }
         }
         for page in &self.pages {
             text += &format!("\n{}{}", command("##", &page.heading), escaped(&page.text));
-            let pair = |(key, value): &(String, Rc<str>)| {
-                format!("{key}={}", shared.get(&**value).and_then(|it| it.1.as_deref()).unwrap_or(value))
-            };
-            let figure = page.figure.0.iter().map(pair).collect::<Vec<_>>().join("&");
+            let figure = page.figure.text_with(&names);
             text.extend((!figure.is_empty()).then(|| command("@figure", &figure)));
             text.extend((!page.controls.is_empty()).then(|| command("@controls", &page.controls.join(", "))));
             text.extend(page.question.as_ref().map(question_text));

@@ -1,6 +1,8 @@
 //! The browser's storage. A sandboxed frame has none, and any may be full.
 
-use crate::app::{Shelf, Store};
+use crate::app::{Risk, Shelf, Store};
+use js_sys::Reflect;
+use wasm_bindgen::JsValue;
 use web_sys::Storage;
 
 pub struct BrowserStore;
@@ -10,7 +12,26 @@ fn storage(shelf: Shelf) -> Option<Storage> {
     if shelf == Shelf::Tab { window.session_storage() } else { window.local_storage() }.ok()?
 }
 
+/// A property of a property of the window, or `None` where the browser forbids reading it.
+fn window_property(object: &str, name: &str) -> Option<JsValue> {
+    let object = Reflect::get(&js_sys::global(), &object.into()).ok()?;
+    Reflect::get(&object, &name.into()).ok()
+}
+
 impl Store for BrowserStore {
+    fn risk(&self) -> Option<Risk> {
+        if window_property("location", "protocol").is_some_and(|protocol| protocol == "file:") {
+            Some(Risk::File)
+        } else if window_property("top", "document").is_none() {
+            Some(Risk::Frame)
+        } else if window_property("navigator", "vendor").is_some_and(|vendor| vendor == "Apple Computer, Inc.") {
+            // Every browser on an iPhone says so, and keeps Safari's rule.
+            Some(Risk::Safari)
+        } else {
+            None
+        }
+    }
+
     fn get(&self, shelf: Shelf, key: &str) -> Option<String> {
         storage(shelf)?.get_item(&format!("bayes-lens {key}")).ok()?
     }

@@ -13,26 +13,40 @@ const count = (number) => (number < 128 ? [number] : [128 | (number & 127), ...c
 const text = (words) => [...count(Buffer.byteLength(words)), ...Buffer.from(words)];
 
 /** An answer is `{ choice }`, `{ number }`, `{ curve }`, or `{}` where the figure was shown without one. */
-const answer = ({ choice, number, curve }) =>
-  choice !== undefined ? [1, choice] : number ? [2, ...text(number)] : curve ? [3, ...text(curve)] : [0];
+function answer({ choice, number, curve }) {
+  // Format 1 names an option by its place, and format 2 by its id.
+  if (choice !== undefined) return [1, ...(typeof choice === "number" ? [choice] : text(choice))];
+  if (number) return [2, ...text(number)];
+  return curve ? [3, ...text(curve)] : [0];
+}
 
-/** `answers` has for each question null, or the first answer and perhaps a later one. */
-export function code(lesson, student, name, answers) {
-  const attempts = (it) => (it ? [1, ...answer(it[0]), ...(it[1] ? [1, ...answer(it[1])] : [0])] : [0]);
-  const bytes = [
-    0,
-    ...word(lesson),
-    ...word(student),
-    ...text(name),
-    ...count(answers.length),
-    ...answers.flatMap(attempts),
-  ];
+const attempts = ([first, later]) => [...answer(first), ...(later ? [1, ...answer(later)] : [0])];
+
+function base32(record) {
+  const bytes = [0, ...record];
   const bits = [...bytes, ...word(crc32(Buffer.from(bytes)))].map((byte) => byte.toString(2).padStart(8, "0")).join("");
   const digit = (five) => "0123456789ABCDEFGHJKMNPQRSTVWXYZ"[Number.parseInt(five.padEnd(5, "0"), 2)];
-  return `BL1-${bits
+  return bits
     .match(/.{1,5}/g)
     .map(digit)
-    .join("")}`;
+    .join("");
+}
+
+/** Of format 1. `answers` has for each question null, or the first answer and perhaps a later one. */
+export function releasedCode(lesson, student, name, answers) {
+  const given = answers.flatMap((both) => (both ? [1, ...attempts(both)] : [0]));
+  return `BL1-${base32([...word(lesson), ...word(student), ...text(name), ...count(answers.length), ...given])}`;
+}
+
+/** `numbers` are the figure's `key=value` pairs, without those that only word or draw it. */
+export const form = (kind, numbers) =>
+  numbers.reduce((sum, pair) => (sum + crc32(pair)) >>> 0, ["choice", "number", "guess", "prior"].indexOf(kind));
+
+/** A response is `{ question, form, answers }`, with the first answer and perhaps a later one. */
+export function code({ lesson, student, revision, name, responses }) {
+  const given = responses.flatMap((one) => [...text(one.question), ...word(one.form), ...attempts(one.answers)]);
+  const who = [...text(lesson), ...word(student), ...count(revision), ...text(name)];
+  return `BL2-${base32([...who, ...count(responses.length), ...given])}`;
 }
 
 const COIN = "prior=beta(2,2)&successes=7&trials=10";
@@ -52,7 +66,7 @@ export const QUIZ_FINGERPRINT = fingerprint([
 export function formExport(size) {
   const shape = (student, step) => (1.5 + ((student * step) % 997) / 70).toFixed(3);
   const row = (student) =>
-    `s${student}@course.test,${code(QUIZ_FINGERPRINT, student, `Student ${student}`, [
+    `s${student}@course.test,${releasedCode(QUIZ_FINGERPRINT, student, `Student ${student}`, [
       [{ choice: [1, 1, 0, 2, 1][student % 5] }],
       [{ number: (0.55 + ((student * 7) % 20) / 100).toFixed(2) }],
       [{ curve: `beta(${shape(student, 389)},${(2 + ((student * 61) % 601) / 100).toFixed(2)})` }],

@@ -78,7 +78,7 @@ test("a lesson is written, sent by link and by file, answered on a phone, and co
     "2. Ten trials",
   ]);
   const text = await saved(page, "Save as text");
-  expect(readFileSync(text, "utf8")).toContain("@choice Which way?\n@wrong Up\n@right Down\n");
+  expect(readFileSync(text, "utf8")).toMatch(/@choice \[\w+\] Which way\?\n@wrong \[\w+\] Up\n@right \[\w+\] Down\n/);
   await button(page, "Send").click();
   const [link, file] = [await field(page, "Link").inputValue(), pathToFileURL(await saved(page, "One HTML file")).href];
 
@@ -114,7 +114,7 @@ test("a lesson is written, sent by link and by file, answered on a phone, and co
     codes.push(await field(page, "Your code").inputValue());
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
   }
-  expect(Math.max(...codes.map((it) => it.length))).toBeLessThan(100);
+  expect(Math.max(...codes.map((it) => it.length))).toBeLessThan(150);
 
   await page.setViewportSize({ width: 1280, height: 720 });
   await page.goto(link);
@@ -211,6 +211,47 @@ test("a lesson works as one element under the documented policy, and in a frame 
   await expect(frame.locator(".course")).toContainText(/answered 1 of 4.*A reload here would lose/);
 });
 
+test("a released lesson is mended in the editor, and takes the codes from before and after", async ({ page }) => {
+  await open(page);
+  await page.locator("[type=file]").setInputFiles({ name: "quiz.txt", mimeType: "text/plain", buffer: Buffer.from(QUIZ) });
+  await field(page, "Title of the lesson").fill("Seven out of ten");
+  await button(page, "2. Which way").click();
+  await field(page, "Options").fill("Above 0.7\nBelow one half\n* Between a half and 0.70");
+  await button(page, "Preview").click();
+  await page.getByRole("radio", { name: "Between" }).check();
+  await button(page, "Submit").click();
+  await expect(page.locator(".outcome")).toContainText("Right.");
+  await page.getByLabel("Page").selectOption("The end");
+  const newer = await field(page, "Your code").inputValue();
+  await button(page, "Share").click();
+  await button(page, "Collect answers").click();
+  await paste(page.locator("#codes"), `${formExport(5)}\n${newer}`);
+  await expect(page.locator(".report p").first()).toHaveText("Added 6 students.");
+  await button(page, "Next").click();
+  await expect(sentence(page)).toHaveText("4 of 6 (67%) chose rightly.");
+});
+
+test("a student is told to save the code where storage is shared with other files or may be erased", async ({ page }) => {
+  const answer = async (scope) => {
+    await field(scope, "What is the posterior mean?").fill("0.64");
+    await button(scope, "Answer").click();
+    await expect(scope.locator(".outcome")).toContainText("Right.");
+    return scope.locator(".outcome");
+  };
+  await open(page, quiz("page=3"));
+  await expect(await answer(page)).not.toContainText("Save the code");
+  await button(page, "Share").click();
+  const file = pathToFileURL(await saved(page, "One HTML file")).href;
+
+  await page.addInitScript(() => Object.defineProperty(navigator, "vendor", { value: "Apple Computer, Inc." }));
+  await page.reload();
+  await expect(page.locator(".outcome")).toContainText("after a week without a visit");
+
+  await page.goto(file);
+  await page.getByLabel("Page").selectOption("3. The mean");
+  await expect(await answer(page)).toContainText("Other files that you open");
+});
+
 test("the library has a picture for every lesson and example", async ({ page }) => {
   await open(page);
   await button(page, "Library").click();
@@ -223,7 +264,7 @@ test("the library has a picture for every lesson and example", async ({ page }) 
       .toBeGreaterThan(500);
   }
   await page.getByRole("link", { name: "Thinking like a Bayesian" }).click();
-  await expect(page).toHaveURL(/#lesson=thinking&page=1&v=2$/);
+  await expect(page).toHaveURL(/#v=3&lesson=thinking&page=1&end$/);
 });
 
 test.describe("on a phone", () => {

@@ -1,11 +1,16 @@
 //! Lessons, their questions, and the codes that come back.
 //!
-//! The frozen link and code were written with Node's zlib by tests/browser/codes.mjs. Never edit them: add others.
+//! The frozen links and codes were written with Node's zlib by tests/browser/codes.mjs. Never edit them: add others.
+
+mod drafts;
+mod formulas;
+mod mending;
+mod taking;
 
 use crate::common::{SEED, control, page};
-use bayes_lens::app::{Lens, Shelf, Store, library};
+use bayes_lens::app::{Lens, Risk, Shelf, Store, library};
 use bayes_lens::lesson::{
-    Address, Answer, Attempts, Class, Kind, Lesson, Record, SHIPPED, Solution, Solutions, TABLE, belongs, prose,
+    Address, Answer, Class, Kind, Lesson, Page, Record, SHIPPED, Solution, Solutions, TABLE, belongs, prose,
 };
 use bayes_lens::scenario::Scenario;
 use serde_json::{Value, json};
@@ -16,21 +21,42 @@ use std::rc::Rc;
 const QUIZ: &str = include_str!("../reference/lesson.txt");
 const LINK: &str = include_str!("../reference/lesson-link.txt");
 const CODE: &str = include_str!("../reference/code.txt");
+const QUIZ_2: &str = include_str!("../reference/lesson-2.txt");
+const LINK_2: &str = include_str!("../reference/lesson-link-2.txt");
+const CODE_2: &str = include_str!("../reference/code-2.txt");
 
 /// A guess is given a spread that no starting one has.
 const ANY_ANSWER: [(&str, &str); 3] = [("guess.sd", "0.07"), ("lesson.entry", "1"), ("lesson.commit", "")];
 
 #[derive(Default)]
-struct Memory(RefCell<HashMap<String, String>>);
+struct Memory {
+    browser: Rc<RefCell<HashMap<String, String>>>,
+    tab: RefCell<HashMap<String, String>>,
+    risk: Option<Risk>,
+}
+
+impl Memory {
+    fn other_tab(&self) -> Rc<Self> {
+        Rc::new(Self { browser: self.browser.clone(), ..Self::default() })
+    }
+
+    fn shelf(&self, shelf: Shelf) -> &RefCell<HashMap<String, String>> {
+        if shelf == Shelf::Tab { &self.tab } else { &self.browser }
+    }
+}
 
 impl Store for Memory {
     fn get(&self, shelf: Shelf, key: &str) -> Option<String> {
-        self.0.borrow().get(&format!("{shelf:?} {key}")).filter(|it| !it.is_empty()).cloned()
+        self.shelf(shelf).borrow().get(key).filter(|text| !text.is_empty()).cloned()
     }
 
     fn set(&self, shelf: Shelf, key: &str, text: &str) -> bool {
-        self.0.borrow_mut().insert(format!("{shelf:?} {key}"), text.into());
+        self.shelf(shelf).borrow_mut().insert(key.into(), text.into());
         true
+    }
+
+    fn risk(&self) -> Option<Risk> {
+        self.risk
     }
 }
 
@@ -67,10 +93,17 @@ fn ids(lens: &Lens) -> Vec<String> {
     lens.controls().into_iter().map(|it| it.id).collect()
 }
 
+fn choice(id: &str) -> Answer {
+    Answer::Choice(id.into())
+}
+
 fn code(student: u32, name: &str, answers: &[Answer]) -> String {
-    let mut record = Record::new(&Lesson::parse(QUIZ).unwrap(), student);
+    let lesson = Lesson::parse(QUIZ).unwrap();
+    let mut record = Record::new(&lesson, student);
     record.set_name(name);
-    answers.iter().enumerate().for_each(|(question, answer)| record.add(question, answer.clone()));
+    for (asked, answer) in lesson.questions().zip(answers) {
+        record.add(asked, answer.clone());
+    }
     record.code()
 }
 
@@ -79,49 +112,98 @@ fn the_frozen_link_opens_its_lesson() {
     let lesson = Address::parse(LINK).unwrap().open().unwrap();
     assert_eq!(lesson, Lesson::parse(QUIZ).unwrap());
     assert_eq!((&*lesson.title, lesson.pages.len()), ("Seven of ten", 5));
-    assert_eq!(lesson.pages[0].figure.text(), "prior=beta(2,2)&data=1,1,0,1,1,1,0,1,0,1&stage=prior");
-    let kinds: Vec<Kind> = lesson.questions().map(|it| it.1.kind).collect();
+    assert_eq!(lesson.pages[0].figure.text(), "prior=beta(2,2)&data=1,1,0,1,1,1,0,1,0,1&stage=prior&v=2");
+    let kinds: Vec<Kind> = lesson.questions().map(|asked| asked.question.kind).collect();
     assert_eq!(kinds, [Kind::Choice, Kind::Number, Kind::Guess, Kind::Prior]);
     let lens = open(&format!("{}).", LINK.trim()), &Rc::default());
     assert_eq!(page(&lens)["course"]["heading"], "The mean");
 }
 
 #[test]
-fn the_frozen_code_is_read_and_written_alike() {
-    let record = Record::decode(CODE.trim()).unwrap();
-    let attempts = |first, later| Some(Attempts { first, later });
-    let answers = vec![
-        attempts(Answer::Choice(2), Some(Answer::Choice(1))),
-        attempts(Answer::Number("0.64".into()), None),
-        attempts(Answer::Shown, Some(Answer::Curve("beta(9,5)".into()))),
-        None,
-    ];
-    let lesson = Lesson::parse(QUIZ).unwrap().fingerprint();
-    assert_eq!(record, Record { lesson, student: 123_456_789, name: "Zoë".into(), answers });
-    assert_eq!(record.code(), CODE.trim());
-    assert_eq!(Record::decode(&CODE.trim().to_lowercase()), Ok(record));
+fn the_frozen_code_of_format_1_is_read() {
+    let lesson = Lesson::parse(QUIZ).unwrap();
+    let record = Record::decode(CODE.trim(), &lesson).unwrap();
+    let given = |asked| record.current(asked).map(|response| (response.first.clone(), response.later.clone()));
+    assert_eq!(
+        lesson.questions().map(given).collect::<Vec<_>>(),
+        [
+            Some((choice("c"), Some(choice("b")))),
+            Some((Answer::Number("0.64".into()), None)),
+            Some((Answer::Shown, Some(Answer::Curve("beta(9,5)".into())))),
+            None,
+        ]
+    );
+    assert_eq!((record.student, &*record.name), (123_456_789, "Zoë"));
+    assert_eq!(Record::decode(&CODE.trim().to_lowercase(), &lesson), Ok(record));
 }
 
-/// A change to a shipped lesson's title, or to a question's figure or options, would refuse its students' codes.
+#[test]
+fn the_frozen_lesson_link_and_code_of_format_2_are_read_and_written_alike() {
+    let lesson = Address::parse(LINK_2).unwrap().open().unwrap();
+    assert_eq!(lesson.text(), QUIZ_2);
+    let questions: Vec<_> = lesson.questions().collect();
+    let mut record = Record::new(&lesson, 123_456_789);
+    record.add(questions[0], choice("high"));
+    record.add(questions[0], choice("mid"));
+    record.add(questions[1], Answer::Number("0.64".into()));
+    record.set_name("Zoë");
+    assert_eq!(Record::decode(CODE_2.trim(), &lesson).as_ref(), Ok(&record));
+    assert_eq!(record.code(), CODE_2.trim());
+}
+
+/// Students hold these codes, so a shipped lesson must go on marking them.
 #[test]
 fn every_shipped_lesson_takes_its_frozen_code() {
     for (name, text) in SHIPPED {
         let mut frozen = include_str!("../reference/shipped-codes.txt").lines().filter_map(|it| it.split_once(' '));
-        let record = Record::decode(frozen.find(|it| it.0 == *name).unwrap().1).unwrap();
         let lesson = Lesson::parse(text).unwrap();
-        assert!(record.lesson == lesson.fingerprint() && record.fits(&lesson), "{name}");
+        let record = Record::decode(frozen.find(|(own, _)| own == name).unwrap().1, &lesson).unwrap();
+        for asked in lesson.questions() {
+            let response = record.response(asked).unwrap();
+            assert!(asked.can_mark(response, &response.first), "{name}");
+        }
     }
 }
 
 #[test]
 fn a_code_with_any_one_letter_changed_or_cut_off_is_refused() {
-    let code = CODE.trim();
-    // The last letter has bits that only fill it up.
-    for at in 4..code.len() - 1 {
-        let other = if &code[at..=at] == "7" { "8" } else { "7" };
-        assert!(Record::decode(&format!("{}{other}{}", &code[..at], &code[at + 1..])).is_err(), "{at}");
-        assert!(Record::decode(&code[..at]).is_err(), "{at}");
+    for (code, text) in [(CODE.trim(), QUIZ), (CODE_2.trim(), QUIZ_2)] {
+        let lesson = Lesson::parse(text).unwrap();
+        // The last letter has bits that only fill it up.
+        for at in 4..code.len() - 1 {
+            let other = if &code[at..=at] == "7" { "8" } else { "7" };
+            assert!(Record::decode(&format!("{}{other}{}", &code[..at], &code[at + 1..]), &lesson).is_err(), "{at}");
+            assert!(Record::decode(&code[..at], &lesson).is_err(), "{at}");
+        }
     }
+}
+
+#[test]
+fn a_link_that_is_cut_anywhere_is_refused_and_a_long_one_is_warned_of() {
+    for lesson in ["lesson=first", LINK_2] {
+        let link = Address { page: Some(11), ..Address::parse(lesson).unwrap() }.link();
+        assert!(link.starts_with("v=3&lesson=") && link.ends_with("&page=12&end"), "{link}");
+        assert!(Address::parse(&format!("#{link}).")).unwrap().open().is_ok());
+        for length in "v=3&".len()..link.len() {
+            assert!(Address::parse(&link[..length]).unwrap_err().message.contains("cut short"), "{length}");
+        }
+    }
+    let lens = open(QUIZ, &Rc::default());
+    let length = lens.share_lesson("", "").unwrap().link.len();
+    let is_too_long = |total: usize| lens.share_lesson(&"a".repeat(total - length), "").unwrap().is_too_long;
+    assert!(!is_too_long(1999) && is_too_long(2000));
+}
+
+#[test]
+fn a_figure_keeps_its_version_and_ending_and_takes_version_2_in_format_1() {
+    let figure = |opening: &str, figure: &str| {
+        let lesson = Lesson::parse(&format!("{opening}\n##\n@figure {figure}")).unwrap();
+        Lesson::parse(&lesson.text()).unwrap().pages[0].figure.text()
+    };
+    assert_eq!(figure("@lesson 1", "trials=20"), "trials=20&v=2");
+    assert_eq!(figure("@lesson 1", "trials=20&v=1"), "trials=20&v=1");
+    assert_eq!(figure("@lesson 2\n@id a", "trials=20"), "trials=20");
+    assert_eq!(figure("@lesson 2\n@id a", "https://a.test/#v=3&column.x=~AQ-_&end"), "v=3&column.x=~AQ-_&end");
 }
 
 #[test]
@@ -148,7 +230,11 @@ fn bad_lessons_and_links_say_what_is_wrong() {
     let link = LINK.trim();
     let bomb = format!("@lesson 1\n@let a {}\n{}", "1".repeat(1_000_000), "##\n@figure data=$a\n".repeat(101));
     for (text, words) in [
-        ("@lesson 2\n## A", "format 1, not “2”"),
+        ("@lesson 3\n## A", "format 1 or 2, not “3”"),
+        ("@lesson 2\n## A", "Give the lesson an id"),
+        ("@lesson 2\n@id a\n## A\n@choice [0, 1] holds what?", "Line 4: Start with an id of your choice"),
+        ("@lesson 2\n@id a\n##\n@guess [b] ?\n##\n@guess [b] ?", "Another question has the id [b]"),
+        ("@lesson 2\n@id a\n##\n@choice [b] ?\n@right [c] x\n@wrong [c] y", "Another option has the id [c]"),
         ("@lesson 1\n## A\n\n@figur x=1", "Line 4: “@figur” is not a command. Did you mean @figure?"),
         ("@lesson 1\n## A\n@right B", "must follow @choice"),
         ("@lesson 1\n## A\n@figure data=$b", "No @let above gives “b”"),
@@ -312,8 +398,9 @@ fn the_first_answer_is_kept_beside_a_later_one_through_reloads_and_other_tabs() 
     let mut lens = open(LINK, &store);
     assert_eq!(page(&lens)["course"]["question"]["outcome"]["isRight"], true);
     let end = give(&mut lens, &[("lesson.go", "5"), ("lesson.name", "A ")]);
-    let record = Record::decode(end["course"]["ending"]["code"].as_str().unwrap()).unwrap();
-    let attempts = record.answers[1].as_ref().unwrap();
+    let record =
+        Record::decode(end["course"]["ending"]["code"].as_str().unwrap(), &Lesson::parse(QUIZ).unwrap()).unwrap();
+    let attempts = &record.responses[0];
     assert_eq!(
         (attempts.first.number(), attempts.latest().number(), &*record.name),
         (Some(0.7), Some(9.0 / 14.0), "A")
@@ -347,7 +434,7 @@ fn a_clicker_runs_through_stages_answers_and_pages_and_a_peek_is_recorded() {
 #[test]
 fn a_class_reports_each_bad_code_and_loses_no_other() {
     let lesson = Lesson::parse(QUIZ).unwrap();
-    let (right, wrong) = ([Answer::Choice(1), Answer::Number("0.65".into())], [Answer::Choice(0)]);
+    let (right, wrong) = ([choice("b"), Answer::Number("0.65".into())], [choice("a")]);
     let foreign = Record::new(&Lesson::parse(SHIPPED[0].1).unwrap(), 9).code();
     let lines = [
         "Address;Code".to_owned(),
@@ -356,8 +443,8 @@ fn a_class_reports_each_bad_code_and_loses_no_other() {
         code(2, "", &right),
         code(4, "", &right)[..30].to_owned(),
         foreign,
-        code(5, "", &[Answer::Choice(3)]),
-        "BL2-ABC".into(),
+        "No answer from me".into(),
+        "BL3-ABC".into(),
         code(3, "", &[&right[..], &[Answer::Curve("beta(9,5)".into())]].concat()),
     ];
     let mut class = Class::default();
@@ -367,11 +454,10 @@ fn a_class_reports_each_bad_code_and_loses_no_other() {
             "Added 3 students.",
             "Line 4: the code is a repeat, and counts once.",
             "Line 5: the code is damaged or cut short.",
-            "Line 6: the code is from another lesson, or from before its title, figures or options changed. Collect it from the link that you sent.",
-            "Line 7: the code has answers that do not fit the questions.",
+            "Line 6: the code is from another lesson. Collect it from the link that the student had.",
             "Line 8: the code is in a format that this version does not read.",
-            "Line 9: the code is a student’s second, and replaces their first.",
-            "Line 1: no code.",
+            "Line 9: the code is a student’s newest, and replaces their earlier one.",
+            "Lines 1 and 7: no code.",
         ]
     );
     let csv = class.csv(&lesson, &Solutions::default());
@@ -391,7 +477,10 @@ fn a_class_reports_each_bad_code_and_loses_no_other() {
     let report = class.add(&lesson, &crowd.join("\n"));
     assert_eq!(
         report,
-        ["Added 1997 students.", "Lines 1998, 1999 and 2000: the code is past the limit of 2000 in one class."]
+        [
+            "Added 1997 students.",
+            "Lines 1998, 1999 and 2000: the code is past the limit of 2000 students or 10,000 codes in one class."
+        ]
     );
 }
 
@@ -399,17 +488,9 @@ fn a_class_reports_each_bad_code_and_loses_no_other() {
 fn the_class_view_draws_each_kind_and_present_has_no_names() {
     let curve = |text: &str| Answer::Curve(text.into());
     let codes = [
-        code(
-            1,
-            "Student one",
-            &[Answer::Choice(1), Answer::Number("0.64".into()), curve("beta(9,5)"), curve("beta(1,9)")],
-        ),
-        code(
-            2,
-            "Student two",
-            &[Answer::Choice(0), Answer::Number("1e9".into()), curve("beta(9,5)"), curve("beta(9,1)")],
-        ),
-        code(3, "", &[Answer::Choice(1), Answer::Number("0.7".into()), curve("drawn(0:1,1:1)"), curve("beta(9,1)")]),
+        code(1, "Student one", &[choice("b"), Answer::Number("0.64".into()), curve("beta(9,5)"), curve("beta(1,9)")]),
+        code(2, "Student two", &[choice("a"), Answer::Number("1e9".into()), curve("beta(9,5)"), curve("beta(9,1)")]),
+        code(3, "", &[choice("b"), Answer::Number("0.7".into()), curve("drawn(0:1,1:1)"), curve("beta(9,1)")]),
     ];
     let (store, link) = (Rc::default(), LINK.replace("page=3", "collect=yes"));
     give(&mut open(&link, &store), &[("class.add", &codes.join(" "))]);
@@ -477,26 +558,23 @@ fn writing_survives_a_reload_and_each_step_can_be_undone() {
     give(&mut lens, &[("editor.open", ""), ("editor.select", "1"), ("editor.borrow", "")]);
     assert_eq!(control(&lens, "trials")["widget"]["text"], "20");
     give(&mut lens, &[("trials", "25"), ("editor.replace", "")]);
-    assert_eq!(
-        lens.lesson_text(),
-        "@lesson 1\n#\n\n##\n@figure model=binomial&prior=beta(2,2)&successes=7&trials=30&view=update&v=2\n\
-         @controls prior.alpha, prior.beta, successes, trials\n@choice Which?\n@right a\n@wrong **b**\n\n\
-         ## One\n@figure model=binomial&prior=beta(2,2)&successes=7&trials=25&view=update&v=2\n@controls prior.alpha, prior.beta, successes\n"
-    );
+    let lesson = Lesson::parse(&lens.lesson_text()).unwrap();
+    let trials = |page: &Page| page.scenario().unwrap().unwrap().model.data().size();
+    assert_eq!(lesson.pages.iter().map(trials).collect::<Vec<_>>(), [30.0, 25.0]);
+    assert_eq!(lesson.pages[0].question.as_ref().unwrap().option_lines(), "* a\n**b**");
+    assert_eq!(lesson.pages[0].controls, ["prior.alpha", "prior.beta", "successes", "trials"]);
+    assert_eq!(lesson.pages[1].controls, ["prior.alpha", "prior.beta", "successes"]);
     assert_eq!(give(&mut lens, &[("editor.preview", "")])["course"]["isPreview"], true);
     give(&mut lens, &[("successes", "1"), ("editor.open", ""), ("editor.close", "")]);
     assert!(lens.written(Scenario::text).contains("successes=7&trials=25"));
 }
 
 #[test]
-fn an_untouched_guess_is_no_answer_and_rewording_a_question_keeps_its_codes() {
+fn an_untouched_guess_is_no_answer() {
     let mut lens = open(&LINK.replace("page=3", "page=4"), &Rc::default());
     assert_eq!(give(&mut lens, &[("lesson.commit", "")])["course"]["question"]["error"], "Move the guess first.");
     let sketched = give(&mut lens, &[("sketch", ""), ("lesson.commit", "")]);
     assert_eq!(sketched["course"]["question"]["error"], "Move the guess first.");
-    let fingerprint = |from, to| Lesson::parse(&QUIZ.replace(from, to)).unwrap().fingerprint();
-    assert_eq!(fingerprint("Where is", "Where lies"), fingerprint("", ""));
-    assert_ne!(fingerprint("Above 0.7", "Below 0.7"), fingerprint("", ""));
 }
 
 #[test]
@@ -508,8 +586,8 @@ fn a_lesson_that_another_replaces_outlasts_a_reload() {
     give(&mut lens, &[("editor.import", "lesson=first"), ("editor.import", "lesson=thinking")]);
     let mut lens = open("trials=40", &store);
     let earlier = give(&mut lens, &[("editor.open", "")])["editor"]["desk"]["earlier"].clone();
-    assert_eq!(earlier, json!([[0, "Bayes in five minutes (8 pages)"], [1, "Mine (1 page)"]]));
-    give(&mut lens, &[("editor.earlier", "1")]);
+    assert_eq!(earlier, json!([[1, "Bayes in five minutes (8 pages)"], [2, "Mine (1 page)"]]));
+    give(&mut lens, &[("editor.earlier", "2")]);
     assert_eq!(lens.lesson_text(), mine);
 }
 
