@@ -108,8 +108,8 @@ export function Ending({ ending, session, page }: Shown & { ending: EndingPage }
           </div>
           {page.course?.risk && <p class="warning">{page.course.risk}</p>}
           <p class="note">
-            It holds your first and latest answers, and the name. Nothing is sent from this page. It is for practice and participation, since anyone
-            can forge a code.
+            It holds your first and latest answers, and the name. Nothing is sent from this page. It is for practice and
+            participation, since anyone can forge a code.
           </p>
         </section>
       )}

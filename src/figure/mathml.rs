@@ -99,6 +99,8 @@ pub fn breakable(row: Vec<MathNode>) -> Vec<MathNode> {
             {
                 piece.push(node)
             }
+            // With nothing before it, a plus would be spaced as a number's sign.
+            Some(_) if is_sign(&node, &["+", "−"]) => pieces.push(vec![element("mrow", Vec::new()), node]),
             _ => pieces.push(vec![node]),
         }
     }

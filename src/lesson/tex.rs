@@ -13,18 +13,9 @@ const MOST_IN_FORMULA: usize = 600;
 /// The commands for the figure's colours. Each goes through the parser as a colour whose red is its place here.
 const ROLES: [&str; 4] = ["prior", "likelihood", "posterior", "predictive"];
 /// A definition can expand to any size, and an author's own colour may vanish in one of the themes.
-const REFUSED: [&str; 10] = [
-    "def",
-    "let",
-    "futurelet",
-    "newcommand",
-    "renewcommand",
-    "providecommand",
-    "color",
-    "textcolor",
-    "colorbox",
-    "fcolorbox",
-];
+const REFUSED: &str = "def let futurelet newcommand renewcommand providecommand color textcolor colorbox fcolorbox";
+/// These take a whole number, and pulldown-latex 0.8 panics on a bad one.
+const UNSAFE: [&str; 3] = [r"\char", "alignat", "alignedat"];
 const THIN_SPACE: &str = "0.167em";
 
 /// `source` with our own commands in the parser's terms. In a lesson, % is a sign and starts no comment.
@@ -42,7 +33,7 @@ fn standard_tex(source: &str) -> Option<String> {
         // A command is a run of letters, or any one other character.
         let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
         let (name, after) = rest.split_at(letters.max(rest.chars().next()?.len_utf8()));
-        if REFUSED.contains(&name) {
+        if REFUSED.split(' ').any(|refused| refused == name) {
             return None;
         }
         tex += &match ROLES.iter().position(|role| *role == name) {
@@ -125,8 +116,6 @@ fn content_node(content: Content, font: Option<Font>) -> MathNode {
         Content::Number(digits) => leaf("mn", &words(digits, font)),
         Content::Function(name) => leaf_with("mi", "mathvariant", "normal", &words(name, None)),
         Content::Ordinary { content, stretchy: true } => leaf_with("mo", "stretchy", "true", &content.to_string()),
-        // In p(θ | y) the bar is spaced as a relation.
-        Content::Ordinary { content: '|', .. } => leaf("mo", "∣"),
         Content::Ordinary { content, .. } => {
             let letter = in_font(content, font).to_string();
             if font == Some(Font::UpRight) || ('Α'..='Ω').contains(&content) {
@@ -160,6 +149,24 @@ fn is_operator(node: &MathNode) -> bool {
     matches!(node, MathNode::Element { tag: "mo" | "mspace", .. })
 }
 
+/// Whether a minus after it is a number's sign: it is a relation, an operator or an opening bracket.
+fn awaits_operand(node: &MathNode) -> bool {
+    let is_opening = ["(", "[", "{"].iter().any(|bracket| *node == leaf_with("mo", "stretchy", "false", bracket));
+    is_opening || matches!(node, MathNode::Element { tag: "mo", attribute: None, .. })
+}
+
+/// Adds `node` to a row, with the spacing that TeX would give it and a browser would not.
+fn append(row: &mut Vec<MathNode>, mut node: MathNode) {
+    if let Some(last) = row.last() {
+        if node == leaf("mo", "−") && awaits_operand(last) {
+            node = leaf_with("mo", "form", "prefix", "−");
+        } else if (is_function(last) && !is_operator(&node)) || (is_function(&node) && !is_operator(last)) {
+            row.push(space(THIN_SPACE));
+        }
+    }
+    row.push(node);
+}
+
 /// The events that are left. Each method gives `None` for a formula that cannot be set.
 struct Setter<'a> {
     events: Peekable<std::vec::IntoIter<Event<'a>>>,
@@ -174,14 +181,7 @@ impl Setter<'_> {
                 None | Some(Event::End | Event::EnvironmentFlow(_)) => return Some(nodes),
                 Some(&Event::StateChange(change)) => change,
                 Some(_) => {
-                    let node = self.atom(font)?;
-                    let needs_space = |last: &MathNode| {
-                        (is_function(last) && !is_operator(&node)) || (is_function(&node) && !is_operator(last))
-                    };
-                    if nodes.last().is_some_and(needs_space) {
-                        nodes.push(space(THIN_SPACE));
-                    }
-                    nodes.push(node);
+                    append(&mut nodes, self.atom(font)?);
                     continue;
                 }
             };
@@ -243,8 +243,7 @@ impl Setter<'_> {
         if is_stacked && kind == ScriptType::Superscript {
             let accent = ["^", "~", "‾", "˙", "¨", "→", "ˇ", "˘"].into_iter().find(|sign| parts[1] == leaf("mi", sign));
             if let Some(accent) = accent {
-                parts[1] = leaf("mo", if accent == "‾" { "¯" } else { accent });
-                return Some(with("mover", "accent", "true", parts));
+                parts[1] = leaf_with("mo", "stretchy", "false", accent);
             }
         }
         let tag = match (kind, is_stacked) {
@@ -291,10 +290,11 @@ impl Setter<'_> {
 
 /// The formula's terms in a row, or `None` where it is not TeX that can be set.
 pub fn typeset(source: &str) -> Option<Vec<MathNode>> {
-    if source.len() > MOST_IN_FORMULA {
+    if source.len() > MOST_IN_FORMULA || UNSAFE.iter().any(|word| source.contains(word)) {
         return None;
     }
-    let tex = standard_tex(source)?;
+    // The parser also panics on a space of more than one byte after a length.
+    let tex = standard_tex(&source.replace(char::is_whitespace, " "))?;
     let storage = Storage::new();
     let events: Vec<Event> = Parser::new(&tex, &storage).collect::<Result<_, _>>().ok()?;
     let mut setter = Setter { events: events.into_iter().peekable() };

@@ -213,7 +213,9 @@ test("a lesson works as one element under the documented policy, and in a frame 
 
 test("a released lesson is mended in the editor, and takes the codes from before and after", async ({ page }) => {
   await open(page);
-  await page.locator("[type=file]").setInputFiles({ name: "quiz.txt", mimeType: "text/plain", buffer: Buffer.from(QUIZ) });
+  await page
+    .locator("[type=file]")
+    .setInputFiles({ name: "quiz.txt", mimeType: "text/plain", buffer: Buffer.from(QUIZ) });
   await field(page, "Title of the lesson").fill("Seven out of ten");
   await button(page, "2. Which way").click();
   await field(page, "Options").fill("Above 0.7\nBelow one half\n* Between a half and 0.70");
@@ -231,7 +233,9 @@ test("a released lesson is mended in the editor, and takes the codes from before
   await expect(sentence(page)).toHaveText("4 of 6 (67%) chose rightly.");
 });
 
-test("a student is told to save the code where storage is shared with other files or may be erased", async ({ page }) => {
+test("a student is told to save the code where storage is shared with other files or may be erased", async ({
+  page,
+}) => {
   const answer = async (scope) => {
     await field(scope, "What is the posterior mean?").fill("0.64");
     await button(scope, "Answer").click();
@@ -246,6 +250,12 @@ test("a student is told to save the code where storage is shared with other file
   await page.addInitScript(() => Object.defineProperty(navigator, "vendor", { value: "Apple Computer, Inc." }));
   await page.reload();
   await expect(page.locator(".outcome")).toContainText("after a week without a visit");
+
+  const body = `<iframe width="900" height="540" src="${SITE}index.html#${quiz("page=3")}"></iframe>`;
+  await page.route("https://campus.course.test/", (route) => route.fulfill({ contentType: "text/html", body }));
+  await page.evaluate(() => localStorage.clear());
+  await page.goto("https://campus.course.test/");
+  await expect(await answer(page.frameLocator("iframe"))).toContainText("Inside another site");
 
   await page.goto(file);
   await page.getByLabel("Page").selectOption("3. The mean");

@@ -551,7 +551,7 @@ fn writing_survives_a_reload_and_each_step_can_be_undone() {
         (&json!(0), &json!("A choice needs at least two options."))
     );
     give(&mut lens, &[("editor.options", "*a\n**b**"), ("editor.remove", ""), ("editor.import", "# Not a lesson")]);
-    assert_eq!(desk(&lens)["refusal"], "A lesson starts with the line “@lesson 1”.");
+    assert_eq!(desk(&lens)["refusal"], "A lesson starts with the line “@lesson 2”.");
     lens.undo();
 
     let mut lens = open("trials=40", &store);

@@ -29,7 +29,7 @@ fn formulas_are_set_as_tex_sets_them() {
         (r"\frac12", "mfrac(1 2)"),
         (r"\sqrt[3]{x}", "mroot(x 3)"),
         (r"\binom nk", "( mfrac(n k) )"),
-        (r"\tilde y \bar{x}", "mover(y ~) mover(x ¯)"),
+        (r"\tilde y \bar{x}", "mover(y ~) mover(x ‾)"),
         (r"\mathcal{N} \mathcal L \mathbb{E} \mathbb R \mathbf x \boldsymbol\beta", "𝒩 ℒ 𝔼 ℝ 𝐱 𝜷"),
         (r"\operatorname{Var}(x) \log y", "Var ( x ) log · y"),
         (r"\prior{p(\theta)} \posterior y", "prior(p ( θ )) posterior(y)"),
@@ -50,6 +50,7 @@ fn any_run_of_tokens_is_set_or_shown_as_typed() {
         \hline \char \kern \hspace 1em 99999999999999999999 - ` \big \substack \genfrac \overset \relax \displaystyle
         \begingroup \endgroup \begin{alignat} \end{alignat} \over \choose \bf \mathop \pmod"
             .split_whitespace()
+            .chain([" ", "\u{a0}"])
             .collect();
     let mut random = Random::new(1, 1);
     let mut set = 0;

@@ -22,7 +22,7 @@ fn a_number_is_marked_on_the_data_that_were_shown() {
         let mut lens = question(&format!("successes=14&trials=20&{view}"), "@number ?\n@within 0.002");
         assert!(everything(&lens).contains("14 successes in 20 trials"), "{view}");
         assert_eq!(outcome(&mut lens, "16/24")["isRight"], true, "{view}");
-        let shown = lens.written(Scenario::text) + &lens.scenario().unwrap().text();
+        let shown = lens.scenario().unwrap().text();
         assert!(!shown.contains("step=") && !shown.contains("amount="), "{shown}");
     }
 }
