@@ -43,9 +43,7 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
               <Copy text={share.link} label="Copy link" />
             </div>
           )}
-          {home && share.isTooLong && (
-            <p class="warning">A link this long may break in mail or a course’s site. The HTML file is safer.</p>
-          )}
+          {home && share.lengthWarning && <p class="warning">{share.lengthWarning}</p>}
           <div class="control buttons">
             <button type="button" onClick={() => download("lesson.html", pageFile(share.scenario, ownScript()))}>
               One HTML file

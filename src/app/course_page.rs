@@ -19,8 +19,6 @@ use serde::Serialize;
 
 /// Longer text makes a code too dense to scan from a seat.
 const MOST_IN_QR: usize = 1500;
-/// Some mail programs cut a link at about this length.
-const LONG_LINK: usize = 2000;
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -92,7 +90,7 @@ pub struct LessonShare {
     /// The element's `scenario`, which opens on the first page.
     pub scenario: String,
     pub link: String,
-    pub is_too_long: bool,
+    pub length_warning: Option<String>,
     pub qr: Option<(i32, String)>,
     /// As (name, code).
     pub snippets: Vec<(&'static str, String)>,
@@ -266,7 +264,7 @@ impl Lens {
             ("Markdown", export::markdown(&link, title)),
         ];
         Some(LessonShare {
-            is_too_long: link.len() >= LONG_LINK,
+            length_warning: super::share::length_warning(&link),
             qr: (link.len() <= MOST_IN_QR).then(|| export::qr_code(&link)).flatten(),
             snippets: snippets.into_iter().take(if page.is_empty() { 1 } else { 3 }).collect(),
             can_copy: course.lesson.questions().all(|asked| course.record.response(asked).is_some()),

@@ -4,9 +4,11 @@ use super::Lens;
 use crate::export::{self, Exports};
 use crate::render::{self, Surface, Theme};
 use crate::scenario::{Scenario, keys};
-use crate::text::link::LONG_LINK;
 use crate::text::write;
 use serde::Serialize;
+
+/// From this many characters on, some mail programs break a link.
+const LONG_LINK: usize = 2000;
 
 /// Longer text makes a code too dense to scan from a seat.
 const MOST_IN_QR: usize = 900;

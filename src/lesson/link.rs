@@ -5,11 +5,9 @@
 use super::Lesson;
 use super::text::OPENING;
 use crate::error::{Error, Result};
+use crate::text::link;
 use crate::text::values::check_size;
 use crate::text::write;
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use miniz_oxide::{deflate, inflate};
 
 /// As (name in a link, text).
 pub const SHIPPED: &[(&str, &str)] = &[
@@ -20,12 +18,7 @@ pub const SHIPPED: &[(&str, &str)] = &[
     ("pooling", include_str!("shipped/pooling.txt")),
 ];
 
-/// A link that the page writes starts and ends so, which shows when it has been cut short.
-const START: &str = "v=3&";
-pub(super) const END: &str = "end";
-const CUT_SHORT: &str = "The link is cut short or damaged. Ask for it again, or for the lesson as a file.";
 const PACKING: &str = "1";
-const MOST_UNPACKED: usize = 20_000_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Address {
@@ -39,22 +32,9 @@ pub struct Address {
     pub is_dark: Option<bool>,
 }
 
-fn parts(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let parts = text.trim().trim_start_matches('#').split('&').filter(|part| !part.trim().is_empty());
-    parts.map(|part| part.split_once('=').unwrap_or((part, ""))).map(|(key, value)| (key.trim(), value.trim()))
-}
-
-/// A link at the end of a sentence takes its punctuation along.
-fn bare_word(text: &str) -> String {
-    text.trim_end_matches(|c: char| !c.is_alphanumeric()).to_ascii_lowercase()
-}
-
-fn is_end(key: &str, value: &str) -> bool {
-    value.is_empty() && bare_word(key) == END
-}
-
-fn is_cut_short(text: &str) -> bool {
-    text.trim().trim_start_matches('#').starts_with(START) && !parts(text).any(|(key, value)| is_end(key, value))
+fn key_and_value(part: &str) -> (&str, &str) {
+    let (key, value) = part.split_once('=').unwrap_or((part, ""));
+    (key.trim(), value.trim())
 }
 
 fn is_plain_text(text: &str) -> bool {
@@ -63,13 +43,13 @@ fn is_plain_text(text: &str) -> bool {
 
 /// Whether it is a lesson's link or text, rather than a scenario.
 pub fn is_lesson(text: &str) -> bool {
-    is_plain_text(text) || parts(text).any(|(key, _)| key.eq_ignore_ascii_case("lesson"))
+    let mut pairs = text.trim().trim_start_matches('#').split('&').map(key_and_value);
+    is_plain_text(text) || pairs.any(|(key, _)| key.eq_ignore_ascii_case("lesson"))
 }
 
 impl Address {
     pub fn of(lesson: &Lesson) -> Self {
-        let packed = URL_SAFE_NO_PAD.encode(deflate::compress_to_vec_zlib(lesson.text().as_bytes(), 9));
-        Self { lesson: format!("{PACKING}.{packed}"), ..Self::default() }
+        Self { lesson: format!("{PACKING}.{}", link::packed(&lesson.text())), ..Self::default() }
     }
 
     /// Takes a lesson's plain text too.
@@ -78,15 +58,12 @@ impl Address {
         if is_plain_text(text) {
             return Lesson::parse(text).map(|it| Self::of(&it)).map_err(|message| Error::new("lesson", message));
         }
-        if is_cut_short(text) {
-            return Err(Error::new("lesson", CUT_SHORT));
-        }
         let mut address = Self::default();
         let mut seen = Vec::new();
-        for (key, value) in parts(text).filter(|(key, value)| !is_end(key, value)) {
+        for (key, value) in link::opened(text)?.parts.into_iter().map(key_and_value) {
             let key: String = key.chars().take(40).collect::<String>().to_ascii_lowercase();
             let refuse = |message: &str| Err(Error::new(&key, message));
-            let word = bare_word(value);
+            let word = link::without_punctuation(value).to_ascii_lowercase();
             match (&*key, &*word) {
                 _ if seen.contains(&key) => return refuse(&format!("{} is given twice.", write::quoted(&key))),
                 ("lesson", _) if SHIPPED.iter().any(|it| it.0 == word) => address.lesson = word,
@@ -99,8 +76,6 @@ impl Address {
                 ("collect", _) => return refuse("This is yes or no."),
                 ("theme", "auto" | "light" | "dark") => address.is_dark = (word != "auto").then_some(word == "dark"),
                 ("theme", _) => return refuse("This is auto, light or dark."),
-                ("v", "1" | "2" | "3") => {}
-                ("v", _) => return refuse("This version reads links with v=1, v=2 or v=3."),
                 _ => return refuse("Beside lesson, a link takes only page, collect, theme and v."),
             }
             seen.push(key);
@@ -130,17 +105,15 @@ impl Address {
                 write::quoted(version)
             ));
         }
-        let bytes = URL_SAFE_NO_PAD.decode(packed).ok();
-        let bytes = bytes.and_then(|it| inflate::decompress_to_vec_zlib_with_limit(&it, MOST_UNPACKED).ok());
-        let text = bytes.and_then(|it| String::from_utf8(it).ok());
-        text.ok_or(CUT_SHORT.into())
+        link::unpacked(packed)
+            .ok_or("The link is cut short or damaged. Ask for it again, or for the lesson as a file.".into())
     }
 
     pub fn link(&self) -> String {
-        let mut link = format!("{START}lesson={}", self.lesson);
-        link.extend(self.page.map(|index| format!("&page={}", index + 1)));
-        link.extend(self.is_collecting.then_some("&collect=yes"));
-        link.extend(self.is_dark.map(|is_dark| if is_dark { "&theme=dark" } else { "&theme=light" }));
-        format!("{link}&{END}")
+        let mut pairs = format!("lesson={}", self.lesson);
+        pairs.extend(self.page.map(|index| format!("&page={}", index + 1)));
+        pairs.extend(self.is_collecting.then_some("&collect=yes"));
+        pairs.extend(self.is_dark.map(|is_dark| if is_dark { "&theme=dark" } else { "&theme=light" }));
+        link::sealed(&pairs)
     }
 }

@@ -66,6 +66,28 @@ fn fingerprint(lesson: &Lesson) -> u32 {
     checksum_of_lines(lines.iter().map(String::as_str))
 }
 
+/// Format 1 raised the whole number in `$x^10$`, where TeX would raise only the 1.
+fn with_numbers_grouped(prose: &str) -> String {
+    let mut grouped = String::new();
+    let mut is_in_formula = false;
+    let mut rest = prose;
+    while let Some(character) = rest.chars().next() {
+        rest = &rest[character.len_utf8()..];
+        // $$ opens or closes one formula, and \$ is a dollar sign.
+        is_in_formula ^= character == '$' && !grouped.ends_with(['$', '\\']);
+        grouped.push(character);
+        if is_in_formula && matches!(character, '^' | '_') {
+            let end = rest.find(|next: char| !next.is_ascii_digit() && next != '.').unwrap_or(rest.len());
+            let number = rest[..end].trim_end_matches('.');
+            if number.len() > 1 {
+                grouped += &format!("{{{number}}}");
+                rest = &rest[number.len()..];
+            }
+        }
+    }
+    grouped
+}
+
 /// Completes a lesson that was read from format 1.
 pub(super) fn upgraded(mut lesson: Lesson) -> Result<Lesson, String> {
     let fingerprint = fingerprint(&lesson);
@@ -74,6 +96,14 @@ pub(super) fn upgraded(mut lesson: Lesson) -> Result<Lesson, String> {
     lesson.id = format!("{fingerprint:08x}-{:04x}", prompts & 0xffff);
     for page in &mut lesson.pages {
         page.figure = page.figure.or_version(LINK_VERSION)?;
+        let mut texts = vec![&mut page.text];
+        if let Some(question) = &mut page.question {
+            texts.extend([&mut question.prompt, &mut question.feedback]);
+            texts.extend(question.options.iter_mut().map(|option| &mut option.text));
+        }
+        for text in texts {
+            *text = with_numbers_grouped(text);
+        }
     }
     lesson.released = Some(Released { fingerprint, forms: lesson.questions().map(|asked| asked.form).collect() });
     Ok(lesson)

@@ -1,9 +1,10 @@
 //! A page's figure: scenario text, cut into values that pages can share.
 
 use super::code::CRC;
-use super::link::END;
 use super::marking::analysed;
+use crate::key::Key;
 use crate::scenario::{Scenario, keys};
+use crate::text::link::ENDING;
 use crate::text::values::check_size;
 use crate::text::write::quoted;
 use std::collections::BTreeMap;
@@ -32,8 +33,8 @@ pub struct Setup {
 
 impl Part {
     fn parse(text: &str, shared: &BTreeMap<String, Rc<str>>) -> Result<Self, String> {
-        if text.trim() == END {
-            return Ok(Self { key: END.into(), value: None });
+        if text.trim() == ENDING {
+            return Ok(Self { key: ENDING.into(), value: None });
         }
         let (key, value) =
             text.split_once('=').ok_or_else(|| format!("{} has no value: write key=value.", quoted(text)))?;
@@ -50,6 +51,15 @@ impl Part {
     fn is_wording(&self) -> bool {
         WORDING.split(' ').any(|key| key.eq_ignore_ascii_case(&self.key))
     }
+}
+
+/// A lesson's priors are its author's, whoever set them. But one that the author saw refused for a Bayes factor stays so.
+fn keys_left_out(scenario: &Scenario) -> Vec<&'static Key> {
+    let mut left_out = vec![&keys::EXAMPLE, &keys::CONTROLS];
+    if !(scenario.mode().has_bayes_factor() && scenario.has_prior_only_for_estimation()) {
+        left_out.push(&keys::AUTO);
+    }
+    left_out
 }
 
 fn size_of_parts(parts: &[Part]) -> usize {
@@ -86,7 +96,7 @@ impl Setup {
 
     /// Without an example's story, which could give an answer away, or what belongs to the page around the figure.
     pub fn of(scenario: &Scenario) -> Result<Self, String> {
-        let mut dropped = vec![&keys::EXAMPLE, &keys::AUTO, &keys::THEME, &keys::CONTROLS];
+        let mut dropped = [keys_left_out(scenario), vec![&keys::THEME]].concat();
         if scenario.example().is_some_and(|example| scenario.is(&keys::TITLE, example.title)) {
             dropped.push(&keys::TITLE);
         }
@@ -158,7 +168,7 @@ impl Setup {
             return Ok(None);
         }
         match Scenario::parse(&self.text()) {
-            Ok(scenario) => Ok(Some(scenario.without(&[&keys::EXAMPLE, &keys::AUTO, &keys::CONTROLS]))),
+            Ok(scenario) => Ok(Some(scenario.without(&keys_left_out(&scenario)))),
             Err(error) => Err(format!("In the figure, {} is wrong. {}", quoted(&error.key), error.message)),
         }
     }

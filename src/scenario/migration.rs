@@ -65,7 +65,7 @@ fn with_old_defaults(scenario: Scenario) -> Result<Scenario> {
         _ => {}
     }
     // A Bayes factor rested on whatever prior there was, so the link's priors count as its author's.
-    if scenario.has(&keys::NULL) || matches!(scenario.mode(), Mode::Point | Mode::Factor | Mode::Range) {
+    if scenario.has(&keys::NULL) || scenario.mode().has_bayes_factor() {
         edits.extend(scenario.adopting_priors());
     }
     if edits.is_empty() { Ok(scenario) } else { scenario.edited(edits) }

@@ -43,6 +43,10 @@ impl Mode {
         matches!(self, Self::Steps | Self::Trace | Self::Factor)
     }
 
+    pub fn has_bayes_factor(self) -> bool {
+        matches!(self, Self::Point | Self::Range | Self::Factor)
+    }
+
     /// Whether it shows the data grown or shrunk to `amount`.
     pub fn is_rescalable(self) -> bool {
         matches!(self, Self::Normal | Self::Priors | Self::Frequentist | Self::Sampling)

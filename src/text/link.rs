@@ -8,13 +8,10 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::{deflate, inflate};
 
 const OPENING: &str = "v=3&";
-const ENDING: &str = "end";
+pub const ENDING: &str = "end";
 const MOST_UNPACKED: usize = 20_000_000;
 
-/// From this many characters on, some mail programs break a link.
-pub const LONG_LINK: usize = 2000;
-
-pub const CUT_SHORT: &str =
+const CUT_SHORT: &str =
     "The link is cut short, as mail and chat can leave a long one. Ask for it again, or for the page as one HTML file.";
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -48,7 +45,7 @@ pub struct Opened<'a> {
 }
 
 /// A link at the end of a sentence takes its punctuation along.
-fn without_punctuation(text: &str) -> &str {
+pub fn without_punctuation(text: &str) -> &str {
     text.trim().trim_end_matches(|character: char| !character.is_alphanumeric())
 }
 

@@ -62,3 +62,9 @@ fn any_run_of_tokens_is_set_or_shown_as_typed() {
     }
     assert!(set > 1000, "{set}");
 }
+
+#[test]
+fn a_lesson_of_format_1_keeps_its_powers_of_several_digits() {
+    let lesson = bayes_lens::lesson::Lesson::parse("@lesson 1\n## A\nIn 2^10, $x^10 + y_2$ and $$z^0.5.$$").unwrap();
+    assert_eq!(lesson.pages[0].text, "In 2^10, $x^{10} + y_2$ and $$z^{0.5}.$$");
+}
