@@ -8,12 +8,7 @@ pub const LANGUAGES: [&str; 3] = ["Stan", "Stan’s data", "Python"];
 
 /// The program and the data hold only ASCII names and numbers, so neither can end its string early.
 pub fn scripts(text: &Text, inference: &Inference) -> Vec<(String, String)> {
-    let graph = &text.whole;
-    let standardised = match inference.joint.fit().map(|it| &it.method) {
-        Some(fit::Method::Nuts(run)) => run.standardised.clone(),
-        _ => graph.dependents(&[Law::Uniform]),
-    };
-    let codes = match stan::write(graph, &standardised, text.rows) {
+    let codes = match written(text, inference) {
         Ok(stan::Stan { program, data }) => {
             let python = format!(
                 "# pip install stanli\nimport json\n\nimport stanli\n\nprogram = \"\"\"\n{program}\"\"\"\ndata = json.loads(\"\"\"{data}\"\"\")\n\
@@ -24,4 +19,17 @@ pub fn scripts(text: &Text, inference: &Inference) -> Vec<(String, String)> {
         Err(why) => [format!("// {why}\n"), "{}\n".into(), format!("# {why}\n")],
     };
     LANGUAGES.into_iter().map(String::from).zip(codes).collect()
+}
+
+fn written(text: &Text, inference: &Inference) -> Result<stan::Stan, String> {
+    let graph = &text.whole;
+    if text.rows < graph.form.rows {
+        return Err("Only some of the rows have been seen. Open Update to export the model with all of them.".into());
+    }
+    let fit = inference.joint.fit();
+    let standardised = match fit.map(|fit| &fit.method) {
+        Some(fit::Method::Nuts(run)) => run.standardised.clone(),
+        _ => graph.dependents(&[Law::Uniform]),
+    };
+    stan::write(graph, &standardised, fit.map_or(&[], |fit| fit.table()))
 }

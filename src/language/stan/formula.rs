@@ -1,0 +1,160 @@
+//! A formula of the model's text as Stan code.
+
+use super::Writer;
+use super::blocks::Numbers;
+use crate::language::Argument;
+use crate::language::program::constant;
+use crate::math::{mean, sum_of_squares};
+use crate::text::expression::{self, Function, Item, Operator};
+
+/// How tightly code holds together, the loosest first.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Binding {
+    Sum,
+    Product,
+    #[default]
+    Whole,
+}
+
+#[derive(Clone, Default)]
+pub struct Code {
+    pub text: String,
+    binding: Binding,
+    pub is_vector: bool,
+    /// Whether it depends on anything that is not known.
+    pub is_random: bool,
+}
+
+impl Code {
+    /// A name or a number that the data settle.
+    pub fn known(text: String, is_vector: bool) -> Self {
+        Self { text, binding: Binding::Whole, is_vector, is_random: false }
+    }
+
+    /// In brackets, unless it holds together at least this tightly.
+    pub fn within(&self, least: Binding) -> String {
+        if self.binding >= least { self.text.clone() } else { format!("({})", self.text) }
+    }
+
+    /// Its elements in these rows. One number is the same in all of them.
+    pub fn at_rows(&self, rows: &str) -> Self {
+        if !self.is_vector {
+            return self.clone();
+        }
+        Self { text: format!("{}[{rows}]", self.within(Binding::Whole)), binding: Binding::Whole, ..*self }
+    }
+
+    /// Its value in one row, fit to stand anywhere in a formula.
+    pub fn in_row(&self, row: &str) -> String {
+        self.at_rows(row).within(Binding::Whole)
+    }
+
+    fn made_of(operands: &[Self], text: String, binding: Binding) -> Self {
+        let is_vector = operands.iter().any(|operand| operand.is_vector);
+        let is_random = operands.iter().any(|operand| operand.is_random);
+        Self { text, binding, is_vector, is_random }
+    }
+}
+
+pub fn listed(arguments: &[Code]) -> String {
+    arguments.iter().map(|argument| argument.text.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// An operator, or a function that works row by row.
+fn applied(item: &Item, operands: &[Code]) -> Code {
+    let infix = |sign: &str, binding: Binding, on_the_right: Binding| {
+        let text = format!("{} {sign} {}", operands[0].within(binding), operands[1].within(on_the_right));
+        Code::made_of(operands, text, binding)
+    };
+    let call = |function: &str| Code::made_of(operands, format!("{function}({})", listed(operands)), Binding::Whole);
+    match item {
+        Item::One(Function::Negative) => {
+            Code::made_of(operands, format!("-{}", operands[0].within(Binding::Whole)), Binding::Sum)
+        }
+        Item::Two(Operator::Plus) => infix("+", Binding::Sum, Binding::Product),
+        Item::Two(Operator::Minus) => infix("-", Binding::Sum, Binding::Product),
+        Item::Two(Operator::Times) => {
+            let sign = if operands.iter().all(|operand| operand.is_vector) { ".*" } else { "*" };
+            infix(sign, Binding::Product, Binding::Whole)
+        }
+        Item::Two(Operator::Over) => {
+            infix(if operands[1].is_vector { "./" } else { "/" }, Binding::Product, Binding::Whole)
+        }
+        Item::Two(Operator::Power) => call("pow"),
+        Item::Two(Operator::Min) => call("fmin"),
+        Item::Two(Operator::Max) => call("fmax"),
+        _ => call(item.function_name().unwrap_or("")),
+    }
+}
+
+/// `mean` or `sd` of the values that a column has. Stan has no way to skip the others.
+fn summary_of_known(item: &Item, column: &[f64]) -> Code {
+    let known: Vec<f64> = column.iter().copied().filter(|value| !value.is_nan()).collect();
+    let value = match item {
+        Item::Mean => mean(&known),
+        _ => (sum_of_squares(&known) / (known.len() as f64 - 1.0)).sqrt(),
+    };
+    Code::known(format!("({value:?})"), false)
+}
+
+impl Writer<'_> {
+    /// A name with no square brackets after it.
+    fn whole(&mut self, name: &str) -> Code {
+        let program = self.program;
+        let values = self.column(name);
+        match program.place(name) {
+            Some(place) if values.is_empty() => {
+                let is_vector = !program.variables[place].levels.is_empty() || !self.graph.is_single(place);
+                Code { is_random: !self.settled.contains(&place), ..Code::known(self.names.of(name), is_vector) }
+            }
+            Some(place) if !program.missing(&program.variables[place]).is_empty() => {
+                Code { is_random: true, ..Code::known(self.names.of(name), true) }
+            }
+            _ if values.is_empty() => Code::known(format!("{:?}", constant(name).unwrap_or(0.0)), false),
+            _ => Code::known(self.blocks.datum(self.names.of(name), &values, Numbers::Real), values.len() > 1),
+        }
+    }
+
+    fn indexed(&mut self, name: &str, index: &str) -> Code {
+        let program = self.program;
+        let whole = self.whole(name);
+        if !whole.is_vector {
+            return whole;
+        }
+        let variable = program.place(name).map(|place| &program.variables[place]);
+        let element = match variable.filter(|variable| !variable.levels.is_empty()) {
+            Some(variable) if program.columns.contains_key(index) => {
+                let elements = program.elements(variable, index);
+                if elements.len() > 1 {
+                    let rows = self.blocks.rows(self.names.further(index, &format!("_of_{name}")), &elements);
+                    return whole.at_rows(&rows);
+                }
+                elements.first().copied()
+            }
+            Some(variable) => variable.levels.iter().position(|level| level == index),
+            None => program.numbers[name].iter().position(|number| number.to_string() == index),
+        };
+        Code { is_vector: false, ..whole.at_rows(&(element.unwrap_or(0) + 1).to_string()) }
+    }
+
+    pub(super) fn code(&mut self, argument: &Argument) -> Code {
+        // The values of the item before, where that is a column.
+        let mut last_column = Vec::new();
+        let step = |item: &Item, _, operands: Vec<Code>| {
+            let column: Vec<f64> = std::mem::take(&mut last_column);
+            Ok::<_, ()>(match item {
+                Item::Number(number) => Code::known(format!("{number:?}"), false),
+                Item::Name(name, Some(index)) => self.indexed(name, index),
+                Item::Name(name, None) => {
+                    last_column = self.column(name);
+                    self.whole(name)
+                }
+                Item::Mean | Item::Sd if column.iter().any(|value| value.is_nan()) => summary_of_known(item, &column),
+                Item::Mean | Item::Sd if !operands[0].is_vector => operands[0].clone(),
+                Item::Mean | Item::Sd => Code { is_vector: false, ..applied(item, &operands) },
+                _ => applied(item, &operands),
+            })
+        };
+        expression::fold(&argument.expression, step).unwrap_or_default()
+    }
+}

@@ -1,0 +1,352 @@
+//! A program as a Stan program, with its data as JSON.
+
+mod blocks;
+mod formula;
+mod names;
+mod scaling;
+mod simulation;
+
+use super::{Graph, Law, Program, Relation, Role, Variable};
+use crate::math::Interval;
+use crate::text::expression::Item;
+use blocks::{Blocks, LARGEST_INT, Numbers, declared};
+use formula::{Binding, Code, listed};
+use names::Names;
+use scaling::Parameter;
+use std::collections::BTreeSet;
+
+/// Enough to tell a parameter's scale.
+const MOST_DRAWS: usize = 1000;
+
+pub struct Stan {
+    pub program: String,
+    pub data: String,
+}
+
+struct Writer<'a> {
+    graph: &'a Graph,
+    program: &'a Program,
+    /// From the posterior, each with a value for every output of the graph.
+    draws: &'a [Vec<f64>],
+    names: Names,
+    blocks: Blocks,
+    /// Those that are still to be declared.
+    parameters: Vec<Parameter>,
+    /// The places of the variables that are formulas in the data alone.
+    settled: BTreeSet<usize>,
+}
+
+fn no_whole_unknowns(variable: &Variable) -> String {
+    format!("Stan has no unknowns that are whole numbers, as {} is.", variable.name())
+}
+
+/// `None` for one number.
+fn length_of(variable: &Variable) -> Option<usize> {
+    if variable.levels.is_empty() { None } else { Some(variable.levels.len()) }
+}
+
+impl Writer<'_> {
+    /// It is empty for a name that is no column.
+    fn column(&self, name: &str) -> Vec<f64> {
+        let numbers = self.program.columns.get(name).and_then(|column| column.numbers().ok());
+        numbers.map_or(Vec::new(), |numbers| numbers.to_vec())
+    }
+
+    /// Those of each element of a variable, or of each of its missing values.
+    fn draws_of(&self, place: usize) -> Vec<Vec<f64>> {
+        let outputs = (0..self.graph.outputs.len()).filter(|&output| self.graph.outputs[output].variable == place);
+        let some = self.draws.iter().step_by(self.draws.len() / MOST_DRAWS + 1);
+        outputs.map(|output| some.clone().map(|draw| draw[output]).collect()).collect()
+    }
+
+    fn arguments(&mut self, variable: &Variable) -> Vec<Code> {
+        let arguments = variable.statement.arguments.iter().map(|argument| self.code(argument)).collect();
+        match self.program.first_rows(variable) {
+            Some(rows) => self.in_rows(arguments, variable, "_first_rows", &rows),
+            None => arguments,
+        }
+    }
+
+    /// The arguments in some of the rows, which the data list under the variable's name and `suffix`.
+    fn in_rows(&mut self, arguments: Vec<Code>, variable: &Variable, suffix: &str, rows: &[usize]) -> Vec<Code> {
+        if !arguments.iter().any(|argument| argument.is_vector) {
+            return arguments;
+        }
+        let rows = self.blocks.rows(self.names.further(variable.name(), suffix), rows);
+        arguments.iter().map(|argument| argument.at_rows(&rows)).collect()
+    }
+
+    /// A `~` line. Stan has no improper limits of its families, so their densities are written out.
+    fn state(&mut self, left: &str, law: Law, arguments: &[Code], variable: &Variable) {
+        let limit = variable.literals().filter(|literals| law.is_improper_limit(literals));
+        self.blocks.model.push(match (law, limit.as_deref()) {
+            (Law::Flat, _) => return,
+            (Law::Gamma, Some(&[shape, rate])) => {
+                format!("target += ({shape:?} - 1) * log({left}) - {rate:?} * {left};")
+            }
+            (_, Some(&[alpha, beta])) => {
+                format!("target += ({alpha:?} - 1) * log({left}) + ({beta:?} - 1) * log1m({left});")
+            }
+            (Law::NegativeBinomial, _) => format!("{left} ~ neg_binomial_2({});", listed(arguments)),
+            _ => format!("{left} ~ {}({});", law.name(), listed(arguments)),
+        });
+    }
+
+    fn observed(&mut self, place: usize, law: Law) -> Result<(), String> {
+        let variable = &self.program.variables[place];
+        let name = variable.name();
+        let values = self.column(name);
+        let mut arguments = self.arguments(variable);
+        let seen: Vec<usize> = (0..values.len()).filter(|&row| !values[row].is_nan()).collect();
+        let has_gaps = seen.len() < values.len();
+        if has_gaps && variable.is_needed {
+            return self.imputed(place, law, &arguments);
+        }
+        if has_gaps {
+            self.filled_by_draws(place, law, &arguments);
+            arguments = self.in_rows(arguments, variable, "_rows", &seen);
+        }
+        let known: Vec<f64> = seen.iter().map(|&row| values[row]).collect();
+        if known.is_empty() {
+            return Ok(());
+        }
+        if law.is_whole() {
+            self.counted(place, law, &seen, arguments);
+        } else if has_gaps {
+            let left = self.blocks.list(self.names.further(name, "_seen"), &known, Numbers::Real);
+            self.state(&left, law, &arguments, variable);
+        } else {
+            let left = self.blocks.datum(self.names.of(name), &known, Numbers::Real);
+            self.state(&left, law, &arguments, variable);
+        }
+        Ok(())
+    }
+
+    /// The likelihood of the counts in the rows that are `seen`. It is written out where Stan's own cannot take them.
+    fn counted(&mut self, place: usize, law: Law, seen: &[usize], mut arguments: Vec<Code>) {
+        let variable = &self.program.variables[place];
+        let values = self.column(variable.name());
+        let counts: Vec<f64> = seen.iter().map(|&row| values[row]).collect();
+        let left = self.names.further(variable.name(), "_seen");
+        let mut trials = Vec::new();
+        if law == Law::Binomial && !arguments[0].is_random {
+            let rows = self.graph.arguments_at(place, &self.graph.start(None), seen.iter().copied());
+            trials = rows.iter().map(|row| row[0]).collect();
+        }
+        let are_ints = counts.iter().chain(&trials).all(|&count| count <= LARGEST_INT);
+        let is_in_stan = law != Law::DiscreteUniform && (law != Law::Binomial || !trials.is_empty());
+        if are_ints && is_in_stan {
+            if law == Law::Binomial {
+                let name = self.names.further(variable.name(), "_trials");
+                arguments[0] = Code::known(self.blocks.list(name, &trials, Numbers::Int), true);
+            }
+            let left = self.blocks.list(left, &counts, Numbers::Int);
+            return self.state(&left, law, &arguments, variable);
+        }
+        let row = self.names.counter();
+        let y = format!("{}[{row}]", self.blocks.list(left, &counts, Numbers::Real));
+        let arguments: Vec<String> = arguments.iter().map(|argument| argument.in_row(&row)).collect();
+        let ln_mass = match (law, &arguments[..]) {
+            (Law::Poisson, [rate]) => format!("lmultiply({y}, {rate}) - {rate}"),
+            (Law::Binomial, [n, p]) => {
+                format!("lchoose({n}, {y}) + lmultiply({y}, {p}) + lmultiply({n} - {y}, 1 - {p})")
+            }
+            (Law::NegativeBinomial, [mean, size]) => {
+                format!(
+                    "-lbeta({size}, {y} + 1) - log({y} + {size}) - {y} * log1p({size} / {mean}) - {size} * log1p({mean} / {size})"
+                )
+            }
+            (Law::DiscreteUniform, [low, high]) => {
+                format!("{low} <= {y} && {y} <= {high} ? -log({high} - {low} + 1) : negative_infinity()")
+            }
+            // Any other count is 0 or 1, which Stan takes as it is.
+            _ => return,
+        };
+        self.blocks.model.push(format!("for ({row} in 1:{}) target += {ln_mass};", counts.len()));
+    }
+
+    /// Declares a column with gaps, which holds 0 in them for now. Also gives the name of the list of those rows.
+    fn with_gaps(&mut self, variable: &Variable) -> (String, String) {
+        let name = variable.name();
+        let filled: Vec<f64> =
+            self.column(name).iter().map(|&value| if value.is_nan() { 0.0 } else { value }).collect();
+        let given = self.blocks.list(self.names.further(name, "_given"), &filled, Numbers::Real);
+        let gaps = self.blocks.rows(self.names.further(name, "_missing"), &self.program.missing(variable));
+        (format!("{} = {given};", declared(Some(filled.len()), "", &self.names.of(name))), gaps)
+    }
+
+    /// Missing values that other data depend on are parameters.
+    fn imputed(&mut self, place: usize, law: Law, arguments: &[Code]) -> Result<(), String> {
+        let variable = &self.program.variables[place];
+        if law.is_whole() {
+            return Err(no_whole_unknowns(variable));
+        }
+        let own = self.names.of(variable.name());
+        let imputed = self.names.further(variable.name(), "_imputed");
+        let (declaration, gaps) = self.with_gaps(variable);
+        self.blocks.transformed.extend([declaration, format!("{own}[{gaps}] = {imputed};")]);
+        self.parameters.push(Parameter {
+            name: variable.name().into(),
+            suffix: "_imputed",
+            length: Some(self.program.missing(variable).len()),
+            range: law.support(),
+            draws: self.draws_of(place),
+        });
+        self.state(&own, law, arguments, variable);
+        Ok(())
+    }
+
+    /// Missing values that no data depend on are simulated.
+    fn filled_by_draws(&mut self, place: usize, law: Law, arguments: &[Code]) {
+        let variable = &self.program.variables[place];
+        let own = self.names.of(variable.name());
+        let row = self.names.counter();
+        let (declaration, gaps) = self.with_gaps(variable);
+        let draw = self.draw(law, law.support(), arguments, &row);
+        self.blocks.generated.extend([declaration, format!("for ({row} in {gaps}) {own}[{row}] = {draw};")]);
+    }
+
+    fn defined(&mut self, place: usize, inverse: Option<&Item>) {
+        let variable = &self.program.variables[place];
+        let formula = self.arguments(variable).remove(0);
+        if !formula.is_random {
+            self.settled.insert(place);
+        }
+        let mut value = match inverse.and_then(Item::function_name) {
+            Some(function) => format!("{function}({})", formula.text),
+            None => formula.text,
+        };
+        let mut length = length_of(variable);
+        match (length, formula.is_vector) {
+            (Some(levels), false) => value = format!("rep_vector({value}, {levels})"),
+            (None, true) => length = variable.columns.iter().map(|name| self.program.columns[name].values.len()).max(),
+            _ => {}
+        }
+        let line = format!("{} = {value};", declared(length, "", &self.names.of(variable.name())));
+        if variable.is_needed { self.blocks.transformed.push(line) } else { self.blocks.generated.push(line) }
+    }
+
+    fn generated(&mut self, variable: &Variable, law: Law) {
+        let own = self.names.of(variable.name());
+        let row = self.names.counter();
+        let arguments = self.arguments(variable);
+        let draw = self.draw(law, variable.range, &arguments, &row);
+        self.blocks.generated.push(match length_of(variable) {
+            Some(levels) => format!("vector[{levels}] {own};\nfor ({row} in 1:{levels}) {own}[{row}] = {draw};"),
+            None => format!("real {own} = {draw};"),
+        });
+    }
+
+    /// As μ + τ z, or as a share of the way across a uniform.
+    fn non_centred(&mut self, variable: &Variable, law: Law) {
+        let arguments = self.arguments(variable);
+        let [first, second] = &arguments[..] else { return };
+        let length = length_of(variable);
+        let z = self.names.further(variable.name(), "_z");
+        let is_uniform = law == Law::Uniform;
+        let stretch = match law {
+            Law::Uniform => format!("({} - {})", second.text, first.within(Binding::Product)),
+            _ => second.within(Binding::Whole),
+        };
+        let times = if second.is_vector || (first.is_vector && is_uniform) { ".*" } else { "*" };
+        let value = match law {
+            Law::LogNormal => format!("exp({} + {stretch} {times} {z})", first.text),
+            _ => format!("{} + {stretch} {times} {z}", first.text),
+        };
+        self.blocks.transformed.push(format!("{} = {value};", declared(length, "", &self.names.of(variable.name()))));
+        if !is_uniform {
+            self.blocks.model.push(format!("{z} ~ std_normal();"));
+        }
+        let range = if is_uniform { Interval::UNIT } else { Interval::REAL };
+        self.parameters.push(Parameter {
+            name: variable.name().into(),
+            suffix: "_z",
+            length,
+            range,
+            draws: Vec::new(),
+        });
+    }
+
+    /// What the prior and the data leave possible. An unknown end of a uniform lies beyond all of its values.
+    fn possible(&self, place: usize) -> Interval {
+        let own = &self.program.variables[place];
+        let mut range = own.range;
+        for other in &self.program.variables {
+            let is_uniform = matches!(other.law(), Some(Law::Uniform | Law::DiscreteUniform));
+            let seen: Vec<f64> = self.column(other.name()).into_iter().filter(|value| !value.is_nan()).collect();
+            if !is_uniform || seen.is_empty() || !own.levels.is_empty() {
+                continue;
+            }
+            let span = Interval::spanning(seen);
+            let limits = [Interval::new(f64::NEG_INFINITY, span.low), Interval::new(span.high, f64::INFINITY)];
+            for (end, limit) in other.statement.arguments.iter().zip(limits) {
+                if end.bare_name() == Some(own.name()) {
+                    range = range.within(limit);
+                }
+            }
+        }
+        range
+    }
+
+    fn unknown(&mut self, place: usize, law: Law) {
+        let variable = &self.program.variables[place];
+        let own = self.names.of(variable.name());
+        let arguments = self.arguments(variable);
+        let length = length_of(variable);
+        self.parameters.push(Parameter {
+            name: variable.name().into(),
+            suffix: "",
+            length,
+            range: self.possible(place),
+            draws: self.draws_of(place),
+        });
+        self.state(&own, law, &arguments, variable);
+        // The share that a cut leaves matters where it depends on other unknowns.
+        if variable.range != law.support() && self.graph.is_dependent(place) {
+            let row = self.names.counter();
+            let each: Vec<String> = arguments.iter().map(|argument| argument.in_row(&row)).collect();
+            let tail = |kind: &str, end: f64| format!("{}_{kind}({end:?} | {})", law.name(), each.join(", "));
+            let Interval { low, high } = variable.range;
+            let ln_share = match (high.is_finite(), low > law.support().low) {
+                (true, true) => format!("log_diff_exp({}, {})", tail("lcdf", high), tail("lcdf", low)),
+                (true, false) => tail("lcdf", high),
+                _ => tail("lccdf", low),
+            };
+            self.blocks.model.push(format!("for ({row} in 1:{}) target += -{ln_share};", length.unwrap_or(1)));
+        }
+    }
+}
+
+/// `graph` is in its plain form, and `standardised` are the variables to non-centre. `draws` are from the posterior,
+/// with a value for each output. The error says why Stan cannot take the model.
+pub fn write(graph: &Graph, standardised: &[usize], draws: &[Vec<f64>]) -> Result<Stan, String> {
+    let program = &*graph.program;
+    let own_names: Vec<&str> =
+        program.variables.iter().map(Variable::name).chain(program.columns.keys().map(String::as_str)).collect();
+    let mut writer = Writer {
+        graph,
+        program,
+        draws,
+        names: Names::new(&own_names),
+        blocks: Blocks::default(),
+        parameters: Vec::new(),
+        settled: BTreeSet::new(),
+    };
+    for (place, variable) in program.variables.iter().enumerate() {
+        match (&variable.statement.relation, variable.role) {
+            (Relation::Defined(inverse), _) => writer.defined(place, inverse.as_ref()),
+            (&Relation::Drawn(law), Role::Observed) => writer.observed(place, law)?,
+            (&Relation::Drawn(law), _) if law.is_whole() && variable.is_needed => {
+                return Err(no_whole_unknowns(variable));
+            }
+            (&Relation::Drawn(law), role) if law.is_whole() || role == Role::Generated => {
+                writer.generated(variable, law)
+            }
+            (&Relation::Drawn(law), _) if standardised.contains(&place) => writer.non_centred(variable, law),
+            (&Relation::Drawn(law), _) => writer.unknown(place, law),
+        }
+    }
+    let parameters = std::mem::take(&mut writer.parameters);
+    writer.declare(parameters);
+    Ok(Stan { program: writer.blocks.program(), data: writer.blocks.json() })
+}

@@ -1,0 +1,113 @@
+//! Random draws in Stan, for the quantities that no data depend on.
+//!
+//! Stan's own draws of counts are integers of 32 bits, and need a number of trials that is declared whole. These are reals.
+
+use super::Writer;
+use super::formula::Code;
+use crate::language::Law;
+use crate::math::Interval;
+
+const POISSON: &str = "\
+real poisson_count_rng(real rate) {
+  if (rate > 1e9) return round(normal_rng(rate, sqrt(rate)));
+  if (rate == 0) return 0;
+  return poisson_rng(rate);
+}";
+
+/// The median of n uniform numbers has a beta distribution, and settles half of the trials (Devroye 1986, X.4.3).
+const BINOMIAL: &str = "\
+real binomial_count_rng(real trials, real chance) {
+  real n = round(trials);
+  real p = chance;
+  real count = 0;
+  while (n > 0) {
+    real rank = floor(n / 2) + 1;
+    real middle = beta_rng(rank, n + 1 - rank);
+    if (middle < p) {
+      count += rank;
+      n -= rank;
+      p = (p - middle) / (1 - middle);
+    } else {
+      n = rank - 1;
+      p /= middle;
+    }
+  }
+  return count;
+}";
+
+/// `{…}` are blanks. It draws until a value is in the range.
+const CUT: &str = "\
+real {name}(real from, real to, {declarations}) {
+  real x = {draw};
+  int attempts = 1;
+  while ((x < from || x > to) && attempts < {most_attempts}) {
+    x = {draw};
+    attempts += 1;
+  }
+  if (x < from || x > to) {
+    {last_resort}
+  }
+  return x;
+}";
+
+/// Each point's weight is its density times the gap that it stands for. Gumbel's trick picks one in proportion.
+const FAR_IN_A_TAIL: &str = "\
+// The range is far out in a tail, so choose among points near its end by their density.
+    real end = x < from ? from : to;
+    real inwards = x < from ? 1 : -1;
+    real best = negative_infinity();
+    for (place in -400:400) {
+      real log_gap = (place + uniform_rng(0, 1)) / 10;
+      real candidate = end + inwards * exp(log_gap);
+      if (from <= candidate && candidate <= to) {
+        real score = {density} + log_gap - log(exponential_rng(1));
+        if (score > best) {
+          best = score;
+          x = candidate;
+        }
+      }
+    }";
+
+impl Writer<'_> {
+    /// One draw from the part of `law` in `range`, with its arguments as they are in `row`.
+    pub(super) fn draw(&mut self, law: Law, range: Interval, arguments: &[Code], row: &str) -> String {
+        let arguments: Vec<String> = arguments.iter().map(|argument| argument.in_row(row)).collect();
+        if range == law.support() {
+            return self.uncut_draw(law, &arguments);
+        }
+        let name = format!("{}_between_rng", law.name());
+        let blanks: Vec<String> = law.arguments().iter().map(|&(argument, _)| argument.to_owned()).collect();
+        let declarations: Vec<String> = blanks.iter().map(|blank| format!("real {blank}")).collect();
+        let (most_attempts, last_resort) =
+            if law.is_whole() { ("1000000", "x = not_a_number();") } else { ("200", FAR_IN_A_TAIL) };
+        let function = CUT
+            .replace("{most_attempts}", most_attempts)
+            .replace("{last_resort}", last_resort)
+            .replace("{name}", &name)
+            .replace("{declarations}", &declarations.join(", "))
+            .replace("{draw}", &self.uncut_draw(law, &blanks))
+            .replace("{density}", &format!("{}_lpdf(candidate | {})", law.name(), blanks.join(", ")));
+        self.blocks.define(function);
+        let from = if range.low.is_finite() { format!("{:?}", range.low) } else { "negative_infinity()".into() };
+        let to = if range.high.is_finite() { format!("{:?}", range.high) } else { "positive_infinity()".into() };
+        format!("{name}({from}, {to}, {})", arguments.join(", "))
+    }
+
+    fn uncut_draw(&mut self, law: Law, arguments: &[String]) -> String {
+        match (law, arguments) {
+            (Law::Poisson, [rate]) => {
+                self.blocks.define(POISSON.into());
+                format!("poisson_count_rng({rate})")
+            }
+            (Law::NegativeBinomial, [mean, size]) => {
+                self.uncut_draw(Law::Poisson, &[format!("{mean} * gamma_rng({size}, {size})")])
+            }
+            (Law::Binomial, [trials, chance]) => {
+                self.blocks.define(BINOMIAL.into());
+                format!("binomial_count_rng({trials}, {chance})")
+            }
+            (Law::DiscreteUniform, [low, high]) => format!("floor(uniform_rng({low}, {high} + 1))"),
+            _ => format!("{}_rng({})", law.name(), arguments.join(", ")),
+        }
+    }
+}
