@@ -2,6 +2,7 @@
 
 mod csv;
 mod markup;
+mod probability;
 mod script;
 mod stan;
 

@@ -2,7 +2,8 @@
 //!
 //! Both languages get the same arithmetic: prior × likelihood on a fine grid, in one or two dimensions.
 
-use crate::dist::{Dist, DistRef};
+use super::probability::{self, Source};
+use crate::dist::{Dist, DistRef, Tail};
 use crate::infer::Inference;
 use crate::math::Interval;
 use crate::model::{Described, Hypotheses, Marginal, literal};
@@ -20,7 +21,7 @@ interp <- function(x, xs, heights) approx(xs, heights, x, yleft = 0, yright = 0)
 # Cells that crowd around the centre, and towards both ends.
 edges <- function(low, high, centre, scale, n) {
   ends <- asinh((c(low, high) - centre) / scale)
-  centre + scale * sinh(ends[1] + diff(ends) * (1 - cos(pi * (0:n) / n)) / 2)
+  pmin(pmax(centre + scale * sinh(ends[1] + diff(ends) * (1 - cos(pi * (0:n) / n)) / 2), low), high)
 }
 logaddexp <- function(a, b) ifelse(pmax(a, b) == -Inf, -Inf, pmax(a, b) + log1p(exp(-abs(a - b))))
 softplus <- function(z) pmax(z, 0) + log1p(exp(-abs(z)))
@@ -40,7 +41,7 @@ rnorm = lambda x: np.random.default_rng(1).normal(size=len(x))
 def edges(low, high, centre, scale, n):
     \"\"\"Cells that crowd around the centre, and towards both ends.\"\"\"
     a, b = np.arcsinh((c(low, high) - centre) / scale)
-    return centre + scale * np.sinh(a + (b - a) * (1 - cos(np.pi * np.arange(n + 1) / n)) / 2)
+    return np.clip(centre + scale * np.sinh(a + (b - a) * (1 - cos(np.pi * np.arange(n + 1) / n)) / 2), low, high)
 ";
 
 const R_END: &str = "\
@@ -141,6 +142,29 @@ fn cells(dist: &dyn Dist, count: u32) -> String {
     format!("edges({low}, {high}, {centre}, {scale}, {count})")
 }
 
+/// The same with more cells at each end of `range`, and on into the tail beyond it, however little that holds.
+fn cells_for_range(dist: &dyn Dist, count: u32, range: Option<Interval>, language: Language) -> String {
+    let support = dist.support();
+    let spread = dist.equal_tailed(0.5).width().max(dist.spread() / 10.0);
+    let mut calls = vec![cells(dist, count)];
+    for end in range.into_iter().flat_map(|range| [range.low, range.high]) {
+        if end <= support.low || end >= support.high {
+            continue;
+        }
+        let tail = if end < dist.median() { Tail::Lower } else { Tail::Upper };
+        let beyond = dist.tail(tail, end);
+        let far = if beyond > 1e-290 { dist.quantile(tail, 1e-7 * beyond) } else { end };
+        let reach = Interval::around(end, 8.0 * spread).including(far).including(dist.median()).within(support);
+        let [low, high, end, scale] = [reach.low, reach.high, end, spread / 100.0].map(literal);
+        calls.push(format!("{end}, edges({low}, {high}, {end}, {scale}, {})", count / 4));
+    }
+    match (&calls[..], language) {
+        ([only], _) => only.clone(),
+        (_, Language::R) => format!("sort(unique(c({})))", calls.join(", ")),
+        (_, Language::Python) => format!("np.unique(c({}))", calls.join(", ")),
+    }
+}
+
 /// Lines that set `value` and `log_weight`, as (name, expression).
 fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(&'static str, String)> {
     let (slots, priors) = (&scenario.slots(), &scenario.priors);
@@ -154,7 +178,8 @@ fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(
         let mut lines = vec![("x", places.clone()), ("log_prior", masses.clone())];
         if !posterior.is_discrete() {
             let prior = format!("{} + log(diff(e))", ln_prior(&priors[0], slots[0].range, "x"));
-            lines = vec![("e", cells(&**posterior, 200_000)), ("x", "middles(e)".into()), ("log_prior", prior)];
+            let edges = cells_for_range(&**posterior, 200_000, scenario.range(&keys::RANGE), language);
+            lines = vec![("e", edges), ("x", "middles(e)".into()), ("log_prior", prior)];
             lines.extend(
                 [("x", format!("c(x, {places})")), ("log_prior", format!("c(log_prior, {masses})"))]
                     .into_iter()
@@ -209,6 +234,7 @@ fn closed_form(scenario: &Scenario, inference: &Inference, language: Language) -
     Some(match language {
         Language::R => format!(
             "a <- {a}\nb <- {b}\nlevel <- {level}\ninverse_cdf <- function(p) q{name}(p, a, b)\n\
+             cdf <- function(x, ...) p{name}(x, a, b, ...)\n\
              print(c(mean = {mean}, sd = {sd}, median = inverse_cdf(0.5), low = inverse_cdf((1 - level) / 2), \
              high = inverse_cdf((1 + level) / 2)), digits = 10)\n"
         ),
@@ -256,19 +282,6 @@ fn heaviest_points(level: f64, language: Language) -> String {
         Language::Python => format!(
             "heaviest = np.sort(w)[::-1]\nleast = heaviest[np.argmax(np.cumsum(heaviest) >= {level:?} - 1e-12)]\n\
              print(\"highest density\")\nprint(*np.repeat(value[w >= least * (1 - 1e-12)], 2))\n"
-        ),
-    }
-}
-
-/// Lines that print the probability of a range: the share of a million evenly spaced quantiles that lie in it.
-fn probability(range: Interval, language: Language) -> String {
-    let [low, high] = [range.low.max(-1e300), range.high.min(1e300)].map(literal);
-    match language {
-        Language::R => format!(
-            "places <- inverse_cdf(ppoints(1e6))\ncat(\"probability of the range\n\", mean(places >= {low} & places <= {high}), \"\n\")\n"
-        ),
-        Language::Python => format!(
-            "places = inverse_cdf((np.arange(1e6) + 0.5) / 1e6)\nprint(\"probability of the range\")\nprint(np.mean((places >= {low}) & (places <= {high})))\n"
         ),
     }
 }
@@ -327,17 +340,20 @@ pub fn script(scenario: &Scenario, inference: &Inference, language: Language) ->
         }
         false => String::new(),
     };
-    let range = scenario.range(&keys::RANGE).map(|range| probability(range, language));
-    summaries(scenario, inference, language) + &extra + &range.unwrap_or_default()
+    // Python takes "coding:" in a comment on the first two lines for an order, so the author's words come after those.
+    let quantity = inference.quantity().label();
+    let heading =
+        format!("# From Bayes Lens.\n#\n# The posterior of {quantity}, after {}.\n", inference.data_in_words());
+    let (summaries, source) = match closed_form(scenario, inference, language) {
+        Some(script) => (script, Source::Tails),
+        None if inference.model.parameters().len() > 1 => (on_a_grid(scenario, inference, language), Source::Plane),
+        None => (on_a_grid(scenario, inference, language), Source::Line),
+    };
+    let range = scenario.range(&keys::RANGE).map(|range| probability::lines(range, source, language));
+    heading + &summaries + &extra + &range.unwrap_or_default()
 }
 
-fn summaries(scenario: &Scenario, inference: &Inference, language: Language) -> String {
-    // Python takes "coding:" in a comment on the first two lines for an order, so the author's words come after those.
-    let (quantity, data) = (inference.quantity(), inference.data_in_words());
-    let heading = format!("# From Bayes Lens.\n#\n# The posterior of {}, after {data}.\n", quantity.label());
-    if let Some(script) = closed_form(scenario, inference, language) {
-        return heading + &script;
-    }
+fn on_a_grid(scenario: &Scenario, inference: &Inference, language: Language) -> String {
     let is_r = language == Language::R;
     let lines = grid(scenario, inference, language)
         .into_iter()
@@ -369,8 +385,5 @@ fn summaries(scenario: &Scenario, inference: &Inference, language: Language) -> 
     let is_used = |line: &&str| {
         ["interp", "logaddexp", "softplus", "rnorm"].iter().all(|name| !line.starts_with(name) || body.contains(name))
     };
-    format!(
-        "{heading}{}\n{body}\n{end}{quantile}\n{print}\n",
-        start.split_inclusive('\n').filter(is_used).collect::<String>()
-    )
+    format!("{}\n{body}\n{end}{quantile}\n{print}\n", start.split_inclusive('\n').filter(is_used).collect::<String>())
 }

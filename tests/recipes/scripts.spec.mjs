@@ -47,23 +47,29 @@ const CASES = [
   ],
 ];
 
+/** What the scripts in the Share dialog print, by their language. */
+async function outputs(page) {
+  const printed = {};
+  await button(page, "Share").click();
+  for (const [language, program] of Object.entries({ R: "Rscript", Python: "python" })) {
+    await button(page, language).click();
+    await expect(field(page, `${language} code`)).toHaveValue(/^# The posterior/m, { timeout: 60_000 });
+    const path = test.info().outputPath(`posterior-${language}`);
+    writeFileSync(path, await field(page, `${language} code`).inputValue());
+    printed[language] = execFileSync(program, [path], { encoding: "utf8" });
+  }
+  return Object.entries(printed);
+}
+
+const numbers = (output) => output.match(/-?\d[\d.e+-]*/g).map(Number);
+
 for (const [tolerance, scenarios] of CASES) {
   for (const scenario of scenarios) {
     test(`R and Python agree with the page: ${scenario}`, async ({ page }) => {
       await open(page, scenario);
       const ours = await page.evaluate((scenario) => BayesLens.summary(scenario), scenario);
-      await button(page, "Share").click();
-      for (const [language, program] of [
-        ["R", "Rscript"],
-        ["Python", "python"],
-      ]) {
-        await button(page, language).click();
-        await expect(field(page, `${language} code`)).toHaveValue(/^# The posterior/m, { timeout: 60_000 });
-        const path = test.info().outputPath(`posterior-${language}`);
-        writeFileSync(path, await field(page, `${language} code`).inputValue());
-        const printed = execFileSync(program, [path], { encoding: "utf8" })
-          .match(/-?\d[\d.e+-]*/g)
-          .map(Number);
+      for (const [language, output] of await outputs(page)) {
+        const printed = numbers(output);
         const densest = scenario.includes("highest-density") ? ours.highestDensity.flat() : [];
         if (ours.probability !== null) expect(printed.at(-1)).toBeCloseTo(ours.probability, 4);
         const misses = [ours.mean, ours.sd, ours.median, ...ours.equalTailed, ...densest].map(
@@ -73,4 +79,34 @@ for (const [tolerance, scenarios] of CASES) {
       }
     });
   }
+}
+
+const BIRTHS = "successes=241945&trials=493472";
+
+for (const scenario of [
+  `prior=beta(1,1)&${BIRTHS}&range=0.5,1`,
+  `prior=beta(1,1)&${BIRTHS}&range=0.4,0.48`,
+  `prior=normal(0.5,0.1)&${BIRTHS}&range=0.5,1`,
+  "model=normal&prior=cauchy(0,1)&mean=3&n=9&sigma=1&range=-9,-1",
+  "model=poisson&range=30,40",
+  "prior=discrete(0.1:1,0.5:1,0.9:1)&successes=70&trials=80&range=0,0.1",
+]) {
+  test(`R and Python keep the digits of a tiny probability: ${scenario}`, async ({ page }) => {
+    await open(page, scenario);
+    const ours = await page.evaluate((scenario) => BayesLens.summary(scenario), scenario);
+    expect(ours.probability).toBeLessThan(1e-9);
+    for (const [language, output] of await outputs(page)) {
+      expect(numbers(output).at(-1) / ours.probability, `${language}: ${output}`).toBeCloseTo(1, 3);
+    }
+  });
+}
+
+for (const scenario of [
+  `${BIRTHS}&range=0.9,1`,
+  "model=two-binomials&successes=10,90&trials=100,100&parameter=difference&range=-0.1,0.1",
+]) {
+  test(`a probability past a script's reach is given as a bound: ${scenario}`, async ({ page }) => {
+    await open(page, scenario);
+    for (const [, output] of await outputs(page)) expect(output).toMatch(/under 1e-\d+\s*$/);
+  });
 }
