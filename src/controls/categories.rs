@@ -1,10 +1,10 @@
 //! The table of categories, each with its prior shape and its count.
 
-use super::{Control, Group};
+use super::{Control, Group, Widget};
 use crate::figure::Role;
 use crate::key::{Edit, Value, dirichlet, dirichlet_text};
 use crate::math::replaced;
-use crate::model::multinomial::{self, COUNTS, MOST_CATEGORIES, NAMES, PRIOR};
+use crate::model::multinomial::{self, COUNTS, MOST_CATEGORIES, NAMES, PAIR, PRIOR, Pair};
 use crate::scenario::{Action, Scenario};
 use crate::text::rule::Rule;
 
@@ -76,9 +76,36 @@ pub fn controls(scenario: &Scenario) -> Vec<Control> {
     let longer = edits(&[&rows[..], &[(format!("category {}", rows.len() + 1), 1.0, 0.0)]].concat());
     let sizes =
         [(rows.len() < MOST_CATEGORIES, ("more", "Add a category")), (rows.len() > 2, ("fewer", "Remove last"))];
-    let resize =
-        move |input: &str| Action::Edit(if input == "more" { longer.clone() } else { edits(&rows[..rows.len() - 1]) });
+    let mut shorter = edits(&rows[..rows.len() - 1]);
+    let pair = Pair::of(scenario);
+    if pair.first.max(pair.second) == rows.len() - 1 {
+        shorter.push(PAIR.unset());
+    }
+    let resize = move |input: &str| Action::Edit(if input == "more" { longer.clone() } else { shorter.clone() });
     let size =
         Control::buttons("categories.size", &sizes.iter().filter(|it| it.0).map(|it| it.1).collect::<Vec<_>>(), resize);
     cells.into_iter().map(|it| it.in_table(3)).chain([size]).map(|it| it.within(Group::Model)).collect()
+}
+
+/// While the lead is in question, a menu for each of its two categories. Choosing the other one swaps them.
+pub fn pair(scenario: &Scenario) -> Vec<Control> {
+    let names = multinomial::names(scenario);
+    if scenario.focus < names.len() {
+        return Vec::new();
+    }
+    let places: Vec<String> = (0..names.len()).map(|place| place.to_string()).collect();
+    let options: Vec<(&str, &str)> = places.iter().zip(names.iter()).map(|(place, name)| (&**place, &**name)).collect();
+    let Pair { first, second } = Pair::of(scenario);
+    let place_of = |input: &str| input.parse::<usize>().map_err(|_| "Choose a category.".to_owned());
+    let lead_of = Control::new("pair.first", "Lead of", Widget::choice(&options, &places[first]), move |input| {
+        let chosen = place_of(input)?;
+        let pair = Pair { first: chosen, second: if chosen == second { first } else { second } };
+        Ok(Action::Edit(vec![pair.edit()]))
+    });
+    let over = Control::new("pair.second", "Over", Widget::choice(&options, &places[second]), move |input| {
+        let chosen = place_of(input)?;
+        let pair = Pair { first: if chosen == first { second } else { first }, second: chosen };
+        Ok(Action::Edit(vec![pair.edit()]))
+    });
+    vec![lead_of.within(Group::Model), over.within(Group::Model)]
 }

@@ -66,6 +66,9 @@ pub fn controls(context: &Context) -> Vec<Control> {
             .filter(|_| scenario.quantities.len() > 1)
             .map(|key| about(scenario, key).within(Group::Model)),
     );
+    if matches!(definition.entry, Entry::Categories) {
+        controls.extend(categories::pair(scenario));
+    }
     let numbers = scenario.model.as_text().into_iter().flat_map(|it| text::priors(scenario, it));
     controls.extend(numbers.map(|it| it.within(Group::Prior).coloured(Role::Prior)));
     controls.extend(views::controls(context));

@@ -15,13 +15,15 @@ pub const MOST_CATEGORIES: usize = 20;
 pub static PRIOR: Key = Key::new("prior", "Prior", Kind::Dirichlet, "");
 pub static COUNTS: Key = Key::new("counts", "Counts", Kind::List(Rule::COUNT, 2, MOST_CATEGORIES), "12,7,3");
 pub static NAMES: Key = Key::new("categories", "Categories", Kind::Labels, "");
+/// The numbers of the category whose lead is asked about, and of the one that it is over.
+pub static PAIR: Key = Key::new("pair", "Lead of", Kind::List(Rule::whole(1.0, MOST_CATEGORIES as f64), 2, 2), "");
 static PARAMETER: Key = Key::new("parameter", "About", Kind::Text, "theta1");
 
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "multinomial",
     label: "Several categories",
     parameter: Some(&PARAMETER),
-    constants: &[&PRIOR],
+    constants: &[&PRIOR, &PAIR],
     summaries: &[&COUNTS],
     labels: Some(&NAMES),
     nouns: &[NounSlot::new(&normal::OBSERVATION, "observation", None)],
@@ -42,7 +44,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
                 .map(|row| row[Part::Frequency as usize])
                 .sum::<f64>()
         };
-        vec![COUNTS.set((0..count).map(of).collect::<Vec<_>>()), PRIOR.unset(), PARAMETER.unset()]
+        vec![COUNTS.set((0..count).map(of).collect::<Vec<_>>()), PRIOR.unset(), PAIR.unset(), PARAMETER.unset()]
     },
     build,
     ..ModelDefinition::BARE
@@ -55,6 +57,33 @@ struct Multinomial {
     counts: Vec<f64>,
     /// The category that is predicted.
     asked: usize,
+    pair: Pair,
+}
+
+/// The places of two categories. The difference is the share of the first less that of the second.
+#[derive(Clone, Copy)]
+pub struct Pair {
+    pub first: usize,
+    pub second: usize,
+}
+
+impl Pair {
+    /// As chosen, or else the leader and the runner-up by their posterior means.
+    pub fn of(settings: &Settings) -> Self {
+        if let Some(&[first, second]) = settings.numbers(&PAIR).as_deref() {
+            return Self { first: first as usize - 1, second: second as usize - 1 };
+        }
+        let counts = settings.numbers(&COUNTS).unwrap_or_default();
+        let shapes = dirichlet(&settings.text_of(&PRIOR)).unwrap_or_default();
+        let weight = |category: usize| counts[category] + shapes.get(category).unwrap_or(&1.0);
+        let mut ranked: Vec<usize> = (0..counts.len()).collect();
+        ranked.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
+        Self { first: ranked[0], second: ranked[1] }
+    }
+
+    pub fn edit(self) -> Edit {
+        PAIR.set(vec![self.first as f64 + 1.0, self.second as f64 + 1.0])
+    }
 }
 
 /// The name of each category.
@@ -74,7 +103,11 @@ fn build(settings: &Settings) -> Result<ModelRef> {
     let asked = (0..counts.len())
         .find(|it| settings.text_of(&PARAMETER).eq_ignore_ascii_case(&format!("theta{}", it + 1)))
         .unwrap_or(0);
-    Ok(Rc::new(Multinomial { names, shapes, counts, asked }))
+    let pair = Pair::of(settings);
+    if pair.first == pair.second || pair.first.max(pair.second) >= counts.len() {
+        return Err(PAIR.error(format!("Give the numbers of two different categories, from 1 to {}.", counts.len())));
+    }
+    Ok(Rc::new(Multinomial { names, shapes, counts, asked, pair }))
 }
 
 impl Multinomial {
@@ -153,13 +186,11 @@ impl Model for Multinomial {
     }
 
     fn quantities(&self) -> Vec<Quantity> {
-        let difference = Quantity::new(
-            "difference",
-            "δ",
-            &format!("lead of {} over {}", self.names[0], self.names[1]),
-            Interval::new(-1.0, 1.0),
-        );
-        let neutral = Some((0.0, format!("{} leads", crate::text::write::capitalised(&self.names[0]))));
+        let first = &self.names[self.pair.first];
+        let second = &self.names[self.pair.second];
+        let name = format!("lead of {first} over {second}");
+        let difference = Quantity::new("difference", "δ", &name, Interval::new(-1.0, 1.0));
+        let neutral = Some((0.0, format!("{} leads {second}", crate::text::write::capitalised(first))));
         [self.parameters(), vec![Quantity { neutral, is_named: true, ..difference }]].concat()
     }
 
@@ -240,7 +271,7 @@ impl Posterior for Multinomial {
             .collect();
         let total = logs.iter().copied().fold(f64::NEG_INFINITY, crate::math::special::ln_add);
         let shares: Vec<f64> = logs.iter().map(|ln| (ln - total).exp()).collect();
-        [&shares[..], &[shares[0] - shares[1]]].concat()
+        [&shares[..], &[shares[self.pair.first] - shares[self.pair.second]]].concat()
     }
 
     fn text(&self) -> Option<String> {
