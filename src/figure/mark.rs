@@ -112,11 +112,13 @@ pub struct Mark {
     /// The role whose dashes it takes, which is its own unless changed.
     pub dashes: Role,
     pub label: Option<Label>,
+    /// What an export calls it, where its label or its role would not say.
+    pub export_name: Option<String>,
 }
 
 impl Mark {
     pub fn new(role: Role, shape: Shape) -> Self {
-        Self { shape, role, weight: Weight::Normal, opacity: 1.0, dashes: role, label: None }
+        Self { shape, role, weight: Weight::Normal, opacity: 1.0, dashes: role, label: None, export_name: None }
     }
 
     pub fn line(role: Role, points: Vec<Point>) -> Self {
@@ -146,6 +148,11 @@ impl Mark {
 
     pub fn labelled_on(mut self, side: Side, text: impl Into<String>) -> Self {
         self.label = Some(Label { text: text.into(), side, leader: false, brief: None });
+        self
+    }
+
+    pub fn exported_as(mut self, name: impl Into<String>) -> Self {
+        self.export_name = Some(name.into());
         self
     }
 

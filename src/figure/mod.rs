@@ -6,12 +6,14 @@ mod guide;
 mod mark;
 pub mod mathml;
 mod panel;
+mod series;
 mod words;
 
 pub use axes::Axes;
 pub use guide::Guide;
 pub use mark::{Label, Mark, Point, Role, Shape, Side, Weight};
 pub use panel::{Axis, Brush, Callout, Effect, Handle, Panel, Place, Reading, Scale, round_up};
+pub use series::Series;
 
 use crate::error::Error;
 use serde::{Deserialize, Serialize};

@@ -165,6 +165,8 @@ pub struct Panel {
     pub place: Place,
     /// Whether no sentence speaks of it, so that a lecture hall is better served by larger curves.
     pub is_extra: bool,
+    /// For a strip: whether it shows the view's main result, so that the plots shrink before it is left out.
+    pub is_essential: bool,
     /// In lines of text, where it needs more than a plot does.
     pub least_height: f64,
     pub heading: String,
@@ -181,6 +183,7 @@ impl Panel {
         Self {
             place: Place::Main(1.0),
             is_extra: false,
+            is_essential: false,
             least_height: 0.0,
             heading: String::new(),
             x,

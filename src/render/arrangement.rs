@@ -63,7 +63,15 @@ fn tiles(count: usize, free: Rect) -> Vec<Column> {
 }
 
 pub fn least_height(panels: &[Panel], width: f64) -> f64 {
-    let need = |row: &Row| (claim(&panels[row[0]]).1.min(1.0) * LEAST_HEIGHT).max(panels[row[0]].least_height * LINE);
+    let need = |row: &Row| {
+        let panel = &panels[row[0]];
+        let (fixed, share) = claim(panel);
+        // A wide figure may be in a low box on a slide, which must not scroll for a strip.
+        if panel.is_essential && width < WIDE {
+            return fixed;
+        }
+        (share.min(1.0) * LEAST_HEIGHT).max(panel.least_height * LINE)
+    };
     if are_tiles(panels) {
         return panels.len().div_ceil(tiles_across(panels.len(), width)) as f64 * LEAST_HEIGHT;
     }
@@ -89,7 +97,13 @@ pub fn columns(panels: &[Panel], free: Rect, is_large: bool) -> Vec<Column> {
 
 fn stack(panels: &[Panel], mut rows: Vec<Row>, room: Rect) -> Vec<Column> {
     let claim = |row: &Row| claim(&panels[row[0]]);
-    let need = |row: &Row| if claim(row).1 > 0.0 { AMPLE_HEIGHT } else { claim(row).0 + 70.0 };
+    let has_essential_strip = rows.iter().any(|row| panels[row[0]].is_essential);
+    let need = |row: &Row| match (claim(row), has_essential_strip) {
+        ((height, 0.0), true) => height,
+        ((height, 0.0), false) => height + 70.0,
+        ((_, share), true) => share.min(1.0) * LEAST_HEIGHT,
+        (_, false) => AMPLE_HEIGHT,
+    };
     while rows.len() > 1 && rows.iter().map(need).sum::<f64>() > room.y.width() {
         let Some(strip) = rows.iter().rposition(|row| claim(row).1 == 0.0) else { break };
         rows.remove(strip);

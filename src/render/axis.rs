@@ -55,6 +55,21 @@ fn kept_inside(text: Text, room: Interval) -> Text {
     shifted(text, by)
 }
 
+/// The label of a y axis, and the stretch that it may take: beside the plot, or else the whole height of the cell.
+/// Only a gloss after a comma may be left off, since the first word of "Prior × likelihood" names something else.
+fn y_label<'a>(label: &'a str, plot: Rect, cell: Rect, surface: &Surface) -> (&'a str, Interval) {
+    let fits = |text: &str, room: Interval| surface.text_width(text, 0.8 * FONT, false) <= room.width();
+    let beside_plot = Interval::around(plot.y.middle(), plot.y.width() / 2.0 + 5.0);
+    let without_gloss = label.split_once(", ").map_or(label, |(name, _)| name);
+    if fits(label, beside_plot) {
+        (label, beside_plot)
+    } else if fits(without_gloss, beside_plot) {
+        (without_gloss, beside_plot)
+    } else {
+        (without_gloss, cell.y)
+    }
+}
+
 pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes: &mut Vec<Stroke>) {
     let (rect, theme) = (frame.rect, surface.theme);
     let (muted, rule) = (theme.colour(Role::Muted), Pen::plain(theme.rule(), 1.0));
@@ -71,22 +86,14 @@ pub fn draw(panel: &Panel, frame: &Frame, cell: Rect, surface: &Surface, strokes
         theme.colour(Role::Ink),
     );
     caption(&panel.x.label, (rect.x.middle(), cell.y.high - LINE / 2.0), Align::Middle, cell.x.width(), muted);
-    let fits = surface.text_width(&panel.y.label, 0.8 * FONT, false) <= rect.y.width() + 10.0;
     // In a narrow panel, long ticks take the label's place.
     let is_crowded = panel.y.scale != Scale::Hidden
         && cell.x.width() < 260.0
         && wanted_gutter(panel, cell, surface) > 0.45 * cell.x.width();
-    caption(
-        match fits {
-            _ if is_crowded => "",
-            true => &panel.y.label,
-            false => panel.y.label.split([',', ' ']).next().unwrap_or(""),
-        },
-        (cell.x.low + 0.6 * FONT, rect.y.middle()),
-        Align::Upwards,
-        rect.y.width() + 10.0,
-        muted,
-    );
+    if !is_crowded {
+        let (label, room) = y_label(&panel.y.label, rect, cell, surface);
+        caption(label, (cell.x.low + 0.6 * FONT, room.middle()), Align::Upwards, room.width(), muted);
+    }
 
     // Each axis is one line, out to each tick and back, since every stroke has a cost.
     let mut side = vec![(rect.x.low, rect.y.high)];

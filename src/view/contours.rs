@@ -26,11 +26,9 @@ pub fn contours(panel: &Panel, ln_density: &dyn Fn(f64, f64) -> f64, cells: usiz
             left < 0.0
         };
         let level = sorted.iter().find(is_last_outside).copied().unwrap_or(0.0);
-        marks.extend(
-            trace(&heights, side, level, &place)
-                .into_iter()
-                .map(|curve| Mark::line(role, curve).solid().faded(opacity)),
-        );
+        marks.extend(trace(&heights, side, level, &place).into_iter().map(|curve| {
+            Mark::line(role, curve).solid().faded(opacity).exported_as(format!("{}% contour", 100.0 * share))
+        }));
     }
     marks
 }

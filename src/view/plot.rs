@@ -176,8 +176,9 @@ pub fn stacked_intervals(above: &mut Panel, rows: &[(Role, String, Interval, f64
     above.x.label.clear();
     for (index, ((role, name, interval, estimate), shown)) in rows.iter().zip(shown).enumerate() {
         let y = (rows.len() - index) as f64;
-        panel.add(Mark::line(*role, vec![(interval.low, y), (interval.high, y)]).solid().bold());
-        panel.add(Mark::dot(*role, (*estimate, y)));
+        let line = Mark::line(*role, vec![(interval.low, y), (interval.high, y)]).solid().bold();
+        panel.add(line.exported_as(format!("{name}: interval")));
+        panel.add(Mark::dot(*role, (*estimate, y)).exported_as(format!("{name}: estimate")));
         let seen = interval.within(panel.x.range);
         let [before, after] = [seen.low - panel.x.range.low, panel.x.range.high - seen.high];
         // In line with its interval, a label cannot be taken for another's.
@@ -204,6 +205,7 @@ pub fn band(role: Role, intervals: &[(f64, Interval)]) -> Mark {
     let upper = intervals.iter().rev().map(|(x, interval)| (*x, interval.high));
     Mark::new(role, Shape::Fill(intervals.iter().map(|(x, interval)| (*x, interval.low)).chain(upper).collect()))
         .faded(0.2)
+        .exported_as(if role == Role::Predictive { "Predictive band" } else { "Band" })
 }
 
 /// Draws a density with its name, and returns its points.

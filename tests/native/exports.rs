@@ -1,5 +1,8 @@
 //! Users' text stays text in every export.
 
+mod series;
+mod slides;
+
 use crate::common::lens;
 use bayes_lens::export::{iframe, latex, markdown, page_file};
 use bayes_lens::render::Theme;

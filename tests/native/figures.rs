@@ -3,7 +3,7 @@
 use crate::common::{laptop, lens, phone};
 use bayes_lens::render::{Backdrop, Stroke, svg};
 
-const VIEWS: &[&str] = &[
+pub const VIEWS: &[&str] = &[
     "view=update",
     "view=update&interval=highest-density&zoom=posterior",
     "view=predict&draws=3",

@@ -89,12 +89,18 @@ pub fn figure(context: &Context, contenders: &[Contender], failures: &[(String, 
     figure.with_panels([main, intervals].into_iter().chain(before).collect())
 }
 
-/// Axes that show all of `dists`.
+/// Axes that show all of `dists`, whole.
 fn overlay(context: &Context, dists: &[DistRef], range: Interval) -> Panel {
     let all = dists.iter().map(|dist| window::bulk(&**dist)).reduce(Interval::union).unwrap_or(Interval::UNIT);
     let axes = Default::default();
     // The amount of data changes the scale a hundredfold, so the axes follow it at once.
-    parameter_panel(&context.with_own_axes(&axes), window::around(all.padded(0.1).within(range), &[], range), dists)
+    let fit = window::around(all.padded(0.1).within(range), &[], range);
+    // The heights are fitted to whichever comes first. Bars and curves have no common scale to be compared on.
+    let mut dists = dists.to_vec();
+    if dists.iter().all(|dist| dist.is_discrete() == dists[0].is_discrete()) {
+        dists.sort_by(|a, b| window::peak(&**b, fit).total_cmp(&window::peak(&**a, fit)));
+    }
+    parameter_panel(&context.with_own_axes(&axes), fit, &dists)
 }
 
 /// Of the parameter whose prior is varied.

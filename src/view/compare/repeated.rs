@@ -57,14 +57,16 @@ fn intervals(context: &Context, done: &[Experiment], fixed: Option<f64>) -> Pane
             .filter_map(|(x, it)| Some([(x, it.interval?.low), (x, it.interval?.high)]))
             .collect()
     };
-    panel.add(Mark::new(Role::Muted, Shape::Segments(segments(true))).thin().faded(0.7));
+    panel.add(Mark::new(Role::Muted, Shape::Segments(segments(true))).thin().faded(0.7).exported_as("Caught"));
     let misses = segments(false);
     // Rings mark the misses without colour, and show intervals of no width.
     let rings = Mark::new(
         Role::Fault,
         Shape::Rings(misses.iter().map(|[low, high]| (low.0, low.1.midpoint(high.1))).collect()),
     );
-    panel.marks.extend([Mark::new(Role::Fault, Shape::Segments(misses)), rings.labelled("Missed")]);
+    panel
+        .marks
+        .extend([Mark::new(Role::Fault, Shape::Segments(misses)).exported_as("Missed"), rings.labelled("Missed")]);
     panel.add(match fixed {
         Some(truth) => panel.level(Role::Ink, truth),
         None => Mark::new(Role::Ink, Shape::Dots(numbered().map(|(x, it)| (x, it.truth)).collect())).thin(),

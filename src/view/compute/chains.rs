@@ -3,7 +3,7 @@
 use super::{path, truth_panel};
 use crate::analysis::ChainRun;
 use crate::dist::{Dist, Draws};
-use crate::figure::{Axis, Figure, Mark, Panel, Place, Role, Scale, Shape, Table};
+use crate::figure::{Axis, Figure, Mark, Panel, Place, Point, Role, Scale, Shape, Table};
 use crate::infer::{CHAINS, Discrepancy};
 use crate::math::{Interval, mean};
 use crate::mcmc::{Diagnostics, Doubt, Outcome};
@@ -21,7 +21,14 @@ pub(super) fn diagnostic_rows(it: Diagnostics) -> [(&'static str, String); 5] {
 }
 
 /// So that chains differ in more than colour.
-pub(super) const DASHES: [Role; CHAINS] = [Role::Ink, Role::Prior, Role::Contrast, Role::Likelihood];
+const DASHES: [Role; CHAINS] = [Role::Ink, Role::Prior, Role::Contrast, Role::Likelihood];
+
+pub(super) fn chain_line(chain: usize, points: Vec<Point>) -> Mark {
+    Mark::line(Role::SERIES[chain], points)
+        .thin()
+        .dashed_like(DASHES[chain])
+        .exported_as(format!("Chain {}", chain + 1))
+}
 
 pub fn figure(context: &Context, run: &ChainRun) -> Figure {
     let (chains, problem, truth) = (&run.chains, &run.chains.problem, &*context.inference.posterior.dist);
@@ -50,6 +57,7 @@ pub fn figure(context: &Context, run: &ChainRun) -> Figure {
         ("R-hat", r_hat),
         ("bulk ESS", bulk_ess),
         ("tail ESS", tail_ess),
+        ("divergences", first.divergences as f64),
     ] {
         figure.record("Chains", name, value);
     }
@@ -153,11 +161,7 @@ fn traces(context: &Context, run: &ChainRun, usual: Interval) -> Panel {
         .headed("Four chains; warm-up shaded");
     panel.add(Mark::block(Role::Muted, Interval::new(0.0, *warm_up as f64), panel.y.range).faded(0.15));
 
-    panel.marks.extend(
-        (0..CHAINS)
-            .rev()
-            .map(|chain| Mark::line(Role::SERIES[chain], trace(chain).collect()).thin().dashed_like(DASHES[chain])),
-    );
+    panel.marks.extend((0..CHAINS).rev().map(|chain| chain_line(chain, trace(chain).collect())));
     panel.placed(Place::Aside)
 }
 
@@ -172,7 +176,8 @@ pub(super) fn correlations(correlations: &[f64]) -> Panel {
             Role::Draw,
             Shape::Bars(correlations.iter().take(31).enumerate().map(|(lag, &it)| (lag as f64, it)).collect(), 0.7),
         )
-        .faded(0.8),
+        .faded(0.8)
+        .exported_as("Autocorrelation"),
     );
     panel.headed("Autocorrelation").placed(Place::Aside)
 }

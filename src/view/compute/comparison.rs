@@ -37,23 +37,25 @@ pub fn figure(context: &Context, reference: &ReferencePosterior, comparison: &Me
     let errors: Vec<Point> = integrals.map(|integral| of(Answer::of_integral(&integral))).collect();
     panel.marks.extend([
         Mark::line(Role::Posterior, errors.clone()).bold().labelled("Quadrature"),
-        Mark::new(Role::Posterior, crate::figure::Shape::Dots(errors)),
+        Mark::new(Role::Posterior, crate::figure::Shape::Dots(errors)).exported_as("Quadrature, as dots"),
     ]);
     for (errors, (role, name)) in
         comparison.errors(mean).into_iter().zip([(Role::Second, "Monte Carlo"), (Role::Third, "Metropolis")])
     {
         panel.add(Mark::line(role, errors.into_iter().map(point).collect()).labelled(name));
     }
-    Figure::saying("Random draws need 100 times the work for each digit. In one dimension, quadrature needs far less.")
-        .with_panels(vec![panel])
-        .with_tables(vec![table(context, reference, comparison)])
+    let sentence = "Random draws need 100 times the work for each digit. In one dimension, quadrature needs far less.";
+    let mut figure = Figure::saying(sentence).with_panels(vec![panel]);
+    add_table(&mut figure, context, reference, comparison);
+    figure
 }
 
 fn against(value: f64, truth: f64) -> String {
     with_miss(value, truth).join("\n")
 }
 
-fn table(context: &Context, reference: &ReferencePosterior, comparison: &MethodComparison) -> Table {
+/// Its numbers are the figure's results too.
+fn add_table(figure: &mut Figure, context: &Context, reference: &ReferencePosterior, comparison: &MethodComparison) {
     let Context { scenario, inference, .. } = context;
     let (truth, size, level) = (&*reference.truth, scenario.future(), scenario.level());
     let predictive = inference.joint.predictive(size).ok();
@@ -83,6 +85,11 @@ fn table(context: &Context, reference: &ReferencePosterior, comparison: &MethodC
         .map(|ln| if ln.abs() < 600.0 { write::significant(ln.exp(), 6) } else { format!("ln {}", write::given(ln)) });
     let exact = right.map(|value| value.map_or(String::new(), |value| write::significant(value, 6)));
     table.row("Right answer", &[&[evidence.unwrap_or_default()], &exact[..], &[String::new()]].concat());
+    let quantities = ["mean", "variance", "mode", "interval low", "interval high", &claim];
+    figure.record("Right answer", "log evidence", inference.joint.ln_evidence());
+    for (quantity, value) in quantities.into_iter().zip(right) {
+        figure.record("Right answer", quantity, value);
+    }
 
     let (by_laplace, normal) = reference.laplace(&reference.climb());
     let by_quadrature = reference.quadrature(100).map(|integral| Answer::of_integral(&integral)).unwrap_or_default();
@@ -100,20 +107,19 @@ fn table(context: &Context, reference: &ReferencePosterior, comparison: &MethodC
         let ends = dist.map_or_else(of_points, |dist| dist.equal_tailed(level));
         let predicted = event
             .map(|event| answer.expect(&|x| reference.model.sampling(range.clamp(x), size).probability(event).value()));
-        let summaries = [
-            Some(mean),
-            Some(answer.expect(&|x| (x - mean).powi(2))),
-            answer.mode,
-            Some(ends.low),
-            Some(ends.high),
-            predicted,
-        ];
-        let cell = |index: usize| {
-            summaries[index]
-                .zip(right[index])
-                .filter(|_| index == 2 || !answer.points.is_empty())
-                .map_or(String::new(), |(got, right)| against(got, right))
+        let summaries = if answer.points.is_empty() {
+            [None, None, answer.mode, None, None, None]
+        } else {
+            let variance = answer.expect(&|x| (x - mean).powi(2));
+            [Some(mean), Some(variance), answer.mode, Some(ends.low), Some(ends.high), predicted]
         };
+        figure.record(name, "log evidence", inference.joint.ln_evidence().and(answer.ln_area));
+        for (index, quantity) in quantities.into_iter().enumerate() {
+            figure.record(name, quantity, right[index].and(summaries[index]));
+        }
+        figure.record(name, "evaluations", answer.evaluations);
+        let cell =
+            |index: usize| summaries[index].zip(right[index]).map_or(String::new(), |(got, right)| against(got, right));
         let evidence = answer.ln_area.zip(inference.joint.ln_evidence()).map_or(String::new(), |(got, right)| {
             match right.abs() < 600.0 {
                 true => against(got.min(700.0).exp(), right.exp()),
@@ -129,5 +135,5 @@ fn table(context: &Context, reference: &ReferencePosterior, comparison: &MethodC
                 .collect::<Vec<_>>(),
         );
     }
-    table
+    figure.tables.push(table);
 }

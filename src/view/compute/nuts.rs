@@ -1,8 +1,8 @@
 //! The run of NUTS that gave the answer: its chains, and their diagnostics.
 
-use super::chains::{DASHES, correlations, diagnostic_rows};
+use super::chains::{chain_line, correlations, diagnostic_rows};
 use super::truth_panel;
-use crate::figure::{Axis, Figure, Mark, Panel, Place, Role, Scale, Table};
+use crate::figure::{Axis, Figure, Panel, Place, Role, Scale, Table};
 use crate::language::fit::{CHAINS, Method};
 use crate::math::Interval;
 use crate::mcmc::autocorrelation;
@@ -29,7 +29,7 @@ pub fn figure(context: &Context) -> Figure {
     let mut traces = Panel::new(x, Axis::new(&inference.quantity().symbol, heights)).headed("Four chains");
     for (chain, draws) in draws.chunks(length).enumerate() {
         let points = draws.iter().enumerate().step_by(length / 200 + 1).map(|(step, &value)| (step as f64, value));
-        traces.add(Mark::line(Role::SERIES[chain], points.collect()).thin().faded(0.8).dashed_like(DASHES[chain]));
+        traces.add(chain_line(chain, points.collect()).faded(0.8));
     }
     density.add(plot::histogram(density.x.range, &mut draws.iter().copied(), 40, Role::Draw).labelled("Draws"));
     let mut figure = Figure::saying(format!("Each chain has made {length} draws."));

@@ -41,7 +41,8 @@ fn draw(panel: &mut Panel, run: &ChainRun, place: &dyn Fn(Point, f64) -> Point) 
             .collect();
         rejections.extend(points.last().copied().filter(|_| !accepted));
         visits.extend(safely(at(step), step as f64));
-        let line = Mark::line(if accepted { Role::Ink } else { Role::Fault }, points);
+        let line =
+            Mark::line(if accepted { Role::Ink } else { Role::Fault }, points).exported_as(format!("Step {step}"));
         panel.add(if step == last {
             line
         } else {
@@ -49,8 +50,10 @@ fn draw(panel: &mut Panel, run: &ChainRun, place: &dyn Fn(Point, f64) -> Point) 
         });
     }
     panel.add(Mark::new(Role::Fault, Shape::Rings(rejections)).thin().labelled_on(Side::Right, "Rejected"));
-    panel.add(Mark::new(Role::Ink, Shape::Dots(visits)).thin());
-    panel.marks.extend(safely(at(last), last as f64).map(|now| Mark::dot(Role::Ink, now).bold()));
+    panel.add(Mark::new(Role::Ink, Shape::Dots(visits)).thin().exported_as("Recent draws"));
+    panel
+        .marks
+        .extend(safely(at(last), last as f64).map(|now| Mark::dot(Role::Ink, now).bold().exported_as("Latest draw")));
 }
 
 /// The main column, of which `density` is one panel.
@@ -94,7 +97,9 @@ pub fn panels(context: &Context, run: &ChainRun, mut density: Panel) -> Vec<Pane
     }
     if !is_plane && !context.analysis.is_rough() {
         let tuned = problem.examples.iter().map(|it| lift((it[shown[0]], it[shown[1]])));
-        plane.add(Mark::new(Role::Muted, Shape::Dots(tuned.collect())).thin().faded(0.25));
+        plane.add(
+            Mark::new(Role::Muted, Shape::Dots(tuned.collect())).thin().faded(0.25).exported_as("Posterior draws"),
+        );
         plane.heading += "; the posterior in grey";
     }
     let at =

@@ -1,5 +1,6 @@
 //! Weighing hypotheses: prior odds × Bayes factor = posterior odds.
 
+use super::prior_in_words::under_the_prior;
 use crate::dist::DistRef;
 use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
 use crate::infer::Inference;
@@ -32,7 +33,7 @@ fn prior_and_posterior(context: &Context, place: Option<f64>) -> (Panel, Vec<(Di
 
 /// Odds on a log scale, with the Bayes factor as the arrow from prior to posterior.
 fn odds_strip(claim: &str, ln_prior: f64, ln_factor: f64) -> Panel {
-    let mut panel = Panel::inset();
+    let mut panel = Panel { is_essential: true, ..Panel::inset() };
     let ends = [ln_prior, ln_prior + ln_factor].map(|ln| ln.clamp(-1e200, 1e200));
     let reach = 1.6 * ends[0].abs().max(ends[1].abs()).max(1.0);
     let ([from, to], y) = (ends.map(|ln| 0.5 + ln / (2.0 * reach)), 0.5);
@@ -58,7 +59,7 @@ fn odds_strip(claim: &str, ln_prior: f64, ln_factor: f64) -> Panel {
 }
 
 /// The strip, the table and the sentence that weigh the first of two `claims` against the second.
-fn weigh(figure: &mut Figure, claims: [&str; 2], ln_prior: f64, ln_factor: f64) {
+fn weigh(figure: &mut Figure, inference: &Inference, claims: [&str; 2], ln_prior: f64, ln_factor: f64) {
     let ln_posterior = ln_prior + ln_factor;
     let chance = |ln_odds: f64| write::chance(-ln_add(0.0, -ln_odds), -ln_add(0.0, ln_odds));
     let (winner, loser) = if ln_factor >= 0.0 { (claims[0], claims[1]) } else { (claims[1], claims[0]) };
@@ -69,7 +70,8 @@ fn weigh(figure: &mut Figure, claims: [&str; 2], ln_prior: f64, ln_factor: f64) 
     };
     let sign = if ln_factor >= 0.0 { 1.0 } else { -1.0 };
     figure.sentence = format!(
-        "{verdict}, so the probability of {winner} goes from {} to {}.",
+        "{verdict} {}, so the probability of {winner} goes from {} to {}.",
+        under_the_prior(inference),
         chance(sign * ln_prior),
         chance(sign * ln_posterior)
     );
@@ -119,14 +121,15 @@ pub fn range(context: &Context) -> Figure {
     let (mut figure, after) = (with_main(panel), posterior.probability(range));
     match inference.prior().map(|prior| prior.dist.probability(range).ln_odds()) {
         Some(before) if before.is_finite() && after.draws.is_none() => {
-            weigh(&mut figure, [&claim, "the rest"], before, after.ln_odds() - before)
+            weigh(&mut figure, inference, [&claim, "the rest"], before, after.ln_odds() - before)
         }
         Some(before) if before.is_finite() && after.ln_odds().abs() < 4.6 => {
             let factor = (after.ln_odds() - before).exp();
             let error = factor * (2.0 + 2.0 * after.ln_odds().cosh()).sqrt() / after.draws.unwrap_or(1.0).sqrt();
             figure.sentence = format!(
-                "The probability that {claim} is {after}. The data multiply its odds by {}.",
-                write::with_error(factor, error)
+                "The probability that {claim} is {after}. The data multiply its odds by {} {}.",
+                write::with_error(factor, error),
+                under_the_prior(inference)
             );
         }
         Some(before) if before.is_infinite() && after.draws.is_none() => {
@@ -182,7 +185,13 @@ pub fn point(context: &Context) -> Figure {
     figure.guide.has_own_odds = own_odds.is_some();
     figure.panels.extend(evidence);
     let [alternative, claim] = ["≠", "="].map(|relation| format!("{symbol} {relation} {}", write::given(null)));
-    weigh(&mut figure, [&alternative, &claim], own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()), ln_factor);
+    weigh(
+        &mut figure,
+        inference,
+        [&alternative, &claim],
+        own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()),
+        ln_factor,
+    );
     if let [after, before] = heights[..] {
         let [before, after, factor] = [before, after, ln_factor].map(|ln| shown(write::from_ln(ln)));
         let symbol = quote("name", &symbol);

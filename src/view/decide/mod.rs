@@ -2,3 +2,4 @@
 
 pub mod estimate;
 pub mod hypotheses;
+pub mod prior_in_words;

@@ -7,6 +7,7 @@ use crate::math::Interval;
 use crate::scenario::keys;
 use crate::text::write;
 use crate::view::decide::hypotheses::no_factor;
+use crate::view::decide::prior_in_words::under_the_prior;
 use crate::view::parameter::data_heading;
 use crate::view::window;
 use std::f64::consts::LN_10;
@@ -17,21 +18,17 @@ pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
     };
     let (null, threshold) = (scenario.number(&keys::NULL), scenario.number(&keys::THRESHOLD));
     let claim = format!("{} = {}", analysis.question.quantity.symbol, write::given(null));
-    let ln_now = match &analysis.inference {
-        Ok(now) => match now.ln_factor_against(null) {
-            Some(ln) => {
-                if step == 0 {
-                    0.0
-                } else {
-                    ln
-                }
-            }
-            None => return Figure::saying(no_factor(now)),
-        },
+    let now = match &analysis.inference {
+        Ok(now) => now,
         Err(_) if analysis.question.joint_prior.is_none() => {
             return Figure::saying("An improper prior has no Bayes factor. Choose a proper prior.");
         }
         Err(error) => return Figure::failed(error.clone()),
+    };
+    let ln_now = match now.ln_factor_against(null) {
+        None => return Figure::saying(no_factor(now)),
+        Some(_) if step == 0 => 0.0,
+        Some(ln_factor) => ln_factor,
     };
     let found = survey.crossing.filter(|found| found.0 <= step);
     let bar = threshold.log10();
@@ -76,16 +73,14 @@ pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
         None if survey.is_exhaustive => format!("The factor has not reached {threshold} either way."),
         None => String::new(),
     };
+    let prior = under_the_prior(now);
+    let side = if ln_now > 0.0 { "against" } else { "for" };
     let verdict = match ln_now.abs() {
-        ..1e-9 => format!("The data so far neither favour {claim} nor count against it."),
-        size => format!(
-            "The data so far are {} {} {claim}.",
-            write::odds(size),
-            if ln_now > 0.0 { "against" } else { "for" }
-        ),
+        ..1e-9 => format!("The data so far neither favour {claim} nor count against it, {prior}."),
+        size => format!("The data so far are {} {side} {claim}, {prior}.", write::odds(size)),
     };
     let mut figure = Figure::saying(format!("{verdict} {history}").trim_end()).with_panels(vec![panel]);
     figure.record(&format!("Against {claim}"), "log Bayes factor", ln_now);
-    figure.guide.window = analysis.inference.as_ref().ok().map(|now| window::of_parameter(scenario, now));
+    figure.guide.window = Some(window::of_parameter(scenario, now));
     figure
 }

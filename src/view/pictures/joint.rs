@@ -49,7 +49,10 @@ pub(super) fn marginals(context: &Context, quantities: &[usize]) -> Vec<Panel> {
 }
 
 fn cloud(role: Role, points: impl Iterator<Item = Point>) -> Mark {
-    Mark::new(role, Shape::Dots(points.filter(|it| (it.0 + it.1).abs() < 1e100).collect())).thin().faded(0.3)
+    Mark::new(role, Shape::Dots(points.filter(|it| (it.0 + it.1).abs() < 1e100).collect()))
+        .thin()
+        .faded(0.3)
+        .exported_as("Draws")
 }
 
 pub(super) fn pairs(context: &Context, belief: Belief, quantities: &[usize]) -> Vec<Panel> {

@@ -17,7 +17,7 @@ const CLOUD: usize = 100;
 const MOST_POINTS: usize = 1500;
 
 fn dots(role: Role, points: Vec<Point>, all: usize) -> Mark {
-    let mark = Mark::new(role, Shape::Dots(points));
+    let mark = Mark::new(role, Shape::Dots(points)).exported_as("Data, as drawn");
     if all > CLOUD { mark.thin().faded(0.55) } else { mark }
 }
 
@@ -143,7 +143,8 @@ pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_b
                 let line = Mark::line(role, xs.iter().map(|&x| (x, mean(truth, x, series))).collect())
                     .solid()
                     .thin()
-                    .faded(0.28);
+                    .faded(0.28)
+                    .exported_as(format!("Drawn line {}", index + 1));
                 let source = if belief.role == Role::Prior { "prior" } else { "posterior" };
                 panel.add(if is_named && index == 0 && count == 1 {
                     line.labelled(format!("Lines from the {source}")).or_just(&write::capitalised(source))
