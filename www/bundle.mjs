@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { notices } from "./package/notices.mjs";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 const core = "target/core";
@@ -15,9 +16,14 @@ for (const name of readdirSync(staging).filter((name) => name.startsWith("bayes-
   rmSync(join(staging, name));
 }
 
-const bundled = (entry, options) =>
-  buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false, charset: "utf8", ...options })
-    .outputFiles[0].text;
+const bundledFiles = [];
+
+function bundled(entry, options) {
+  const shared = { bundle: true, minify: true, write: false, metafile: true, charset: "utf8" };
+  const { outputFiles, metafile } = buildSync({ entryPoints: [entry], ...shared, ...options });
+  bundledFiles.push(...Object.keys(metafile.inputs));
+  return outputFiles[0].text;
+}
 
 // Base64 makes gzipped bytes a third larger, but the server's own gzip takes nearly all of that back.
 const wasm = gzipSync(readFileSync(join(core, "bayes-lens_bg.wasm")), { level: 9 });
@@ -31,11 +37,13 @@ const code = bundled("www/main.ts", {
     STYLES: JSON.stringify(bundled("www/style/index.css", { target: "safari16.4" })),
   },
 });
-// As a named function, the script can read its own text when it saves itself in an HTML file.
-const notice =
-  "/*! Bayes Lens, MIT OR Apache-2.0. THIRD-PARTY.txt in the package has the licences of its libraries. */";
+const licences = notices(bundledFiles);
+writeFileSync(join(staging, "THIRD-PARTY.txt"), licences);
+// Nothing in them may end the comment, or the script element of an HTML file.
+const comment = `\n/*!\n${licences.replaceAll("*/", "* /").replace(/<(?=\/|!--|script)/gi, "< ")}*/`;
+// As a named function, the script can read its own text, licences and all, when it saves itself in an HTML file.
 // The first line has Chromium compile every function while the rest downloads.
-const script = `//# allFunctionsCalledOnLoad\n(function bayesLensScript(){${notice}${code}})();\n`;
+const script = `//# allFunctionsCalledOnLoad\n(function bayesLensScript(){${code}${comment}})();\n`;
 writeFileSync(join(staging, "bayeslens.js"), script);
 
 const page = readFileSync(join(staging, "index.html"), "utf8");

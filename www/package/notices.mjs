@@ -1,18 +1,33 @@
-// Prints the licence of every library that is compiled or bundled into bayeslens.js.
+// The licence of everything that is compiled or bundled into bayeslens.js.
 
 import { execSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const BUNDLED = ["preact", "chardet", "papaparse", "read-excel-file", "fflate", "saxen"];
-
 const run = (command) => execSync(command, { encoding: "utf8", maxBuffer: 1e8 });
-const target = "wasm32-unknown-unknown";
-const used = run(`cargo tree --target ${target} --edges normal,no-proc-macro --prefix none`);
-const { packages } = JSON.parse(run(`cargo metadata --format-version 1 --filter-platform ${target}`));
-const crates = packages.filter((it) => it.source && used.includes(`\n${it.name} v${it.version}`));
 
-const MIT = readFileSync("LICENSE-MIT", "utf8").match(/Permission is hereby granted.*/s)[0];
+/** read-excel-file has its own copy of this, so the bundler never sees the package. */
+const COPIED = ["node_modules/saxen"];
+
+const OWN_LICENCE = readFileSync("LICENSE-MIT", "utf8");
+const MIT = OWN_LICENCE.match(/Permission is hereby granted.*/s)[0];
+
+function crates() {
+  const target = "wasm32-unknown-unknown";
+  const used = run(`cargo tree --target ${target} --edges normal,no-proc-macro --prefix none`);
+  const { packages } = JSON.parse(run(`cargo metadata --format-version 1 --filter-platform ${target}`));
+  return packages
+    .filter((crate) => crate.source && used.includes(`\n${crate.name} v${crate.version}`))
+    .map((crate) => ({ ...crate, folder: dirname(crate.manifest_path) }));
+}
+
+/** The npm packages that these files belong to. */
+function packagesOf(files) {
+  const folders = files.flatMap((file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+  return [...new Set(folders)]
+    .sort()
+    .map((folder) => ({ ...JSON.parse(readFileSync(join(folder, "package.json"))), folder }));
+}
 
 /** Some crates ship only a link to their licence, or none. Theirs is the standard MIT text, with their authors. */
 function licence({ name, license, authors, folder }) {
@@ -31,11 +46,13 @@ function licence({ name, license, authors, folder }) {
   return `Copyright (c) ${authors?.join(", ") || `the authors of ${name}`}\n\n${MIT}${borrowed.join("")}`;
 }
 
-const libraries = [
-  ...crates.map((it) => ({ ...it, folder: dirname(it.manifest_path) })),
-  ...BUNDLED.map((name) => ({
-    ...JSON.parse(readFileSync(`node_modules/${name}/package.json`)),
-    folder: `node_modules/${name}`,
-  })),
-];
-for (const it of libraries) console.log(`==== ${it.name} ${it.version} (${it.license})\n\n${licence(it)}`);
+/** `bundledFiles` are the paths of the scripts that went into the bundle. */
+export function notices(bundledFiles) {
+  const libraries = [...crates(), ...packagesOf([...bundledFiles, ...COPIED])].map(
+    (library) => `==== ${library.name} ${library.version} (${library.license})\n\n${licence(library)}`,
+  );
+  const own = `Bayes Lens is under the MIT licence, as follows, or Apache-2.0, at your choice.\n\n${OWN_LICENCE}`;
+  // Rust's standard library and the examples' data, which no package manager lists.
+  const unlisted = readFileSync("www/package/other-notices.txt", "utf8");
+  return [own, ...libraries, unlisted].join("\n");
+}
