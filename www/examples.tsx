@@ -18,9 +18,11 @@ export function Lesson(shown: Shown): JSX.Element | null {
   const { lesson, isWelcome } = shown.page;
   if (lesson && isWelcome)
     return (
-      <p class="lesson welcome">
-        <b>{lesson[1]}</b> {withTerms(lesson[0], shown.session)}
-      </p>
+      <div class="lesson welcome">
+        <p>
+          <b>{lesson[1]}</b> {withTerms(lesson[0], shown.session)}
+        </p>
+      </div>
     );
   return (
     lesson && (

@@ -6,8 +6,25 @@ import { useRef } from "preact/hooks";
 import type { Shown } from "./shown";
 import { showTip } from "./tips";
 
+type Place = [number, number];
+
+/** A finger on a drawing that has not yet gone sideways. It may be starting a steep stroke, or scrolling. */
+interface UndecidedStroke {
+  start: Place;
+  path: Place[];
+}
+
 /** In pixels. */
-const SIDEWAYS = 8;
+const SIDEWAYS = 16;
+
+/** Scrolls whatever a finger on `element` would have. */
+function scrollAround(element: Element, by: number): void {
+  let box: Element | null = element;
+  while (box && !(box.scrollHeight > box.clientHeight && /auto|scroll/.test(getComputedStyle(box).overflowY))) {
+    box = box.parentElement ?? (box.getRootNode() as ShadowRoot).host ?? null;
+  }
+  (box ?? window).scrollBy({ top: by, behavior: "smooth" });
+}
 
 function Tooltip({ readout, width }: { readout: Readout; width: number }): JSX.Element {
   const { x, top, height } = readout;
@@ -46,8 +63,8 @@ export function Stage(shown: Shown): JSX.Element {
   const { session, page, screen } = shown;
   const dragging = useRef(false);
   const width = useRef(0);
-  const strokeStart = useRef<[number, number] | null>(null);
-  const pressed = useRef<[number, number] | null>(null);
+  const stroke = useRef<UndecidedStroke | null>(null);
+  const pressed = useRef<Place | null>(null);
   const isOnTerm = useRef(false);
   const { readout } = session;
 
@@ -58,7 +75,7 @@ export function Stage(shown: Shown): JSX.Element {
     session.redraw();
   }
 
-  function grab(event: TargetedPointerEvent<HTMLCanvasElement>, [x, y]: [number, number]): void {
+  function grab(event: TargetedPointerEvent<HTMLCanvasElement>, [x, y]: Place): void {
     dragging.current = session.lens.grab(x, y, event.pointerType === "touch");
     if (!dragging.current) return;
     // A frame must have the focus to hear Ctrl+Z.
@@ -73,30 +90,32 @@ export function Stage(shown: Shown): JSX.Element {
     session.settle();
     const place = screen.locate(event);
     pressed.current = place;
-    // A finger on a drawing may be about to scroll, so it paints only once it goes sideways.
     const mayPaint = event.pointerType === "touch" && session.lens.readout(...place)?.cursor === "drawable";
-    strokeStart.current = mayPaint ? place : null;
+    stroke.current = mayPaint ? { start: place, path: [place] } : null;
     if (!mayPaint) grab(event, place);
     if (!dragging.current) read(event);
   }
 
   function move(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     if (!event.isPrimary) return;
-    const [[x, y], start] = [screen.locate(event), strokeStart.current];
-    if (start && Math.abs(x - start[0]) > Math.max(SIDEWAYS, Math.abs(y - start[1]))) {
-      strokeStart.current = null;
-      grab(event, start);
-      session.edit((lens) => lens.drag(...start));
+    const [x, y] = screen.locate(event);
+    const undecided = stroke.current;
+    undecided?.path.push([x, y]);
+    if (undecided && Math.abs(x - undecided.start[0]) > SIDEWAYS) {
+      stroke.current = null;
+      grab(event, undecided.start);
+      for (const place of undecided.path) session.edit((lens) => lens.drag(...place));
     }
     if (dragging.current) session.edit((lens) => lens.drag(x, y));
     else read(event);
   }
 
-  /** A press that did not move is a tap on whatever word is there. */
+  /** A press that did not move is a tap on whatever word is there. One that never went sideways was a scroll. */
   function tap(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     const [[x, y], start] = [screen.locate(event), pressed.current];
     const isTap = start && Math.hypot(x - start[0], y - start[1]) < 4;
     if (isTap) showTip(session, session.lens.tipAt(x, y, event.pointerType === "touch"), event);
+    else if (stroke.current) scrollAround(event.currentTarget, stroke.current.start[1] - y);
     up();
   }
 
@@ -104,7 +123,13 @@ export function Stage(shown: Shown): JSX.Element {
     pressed.current = null;
     if (dragging.current) session.release();
     dragging.current = false;
-    strokeStart.current = null;
+    stroke.current = null;
+  }
+
+  /** The browser would take a steep stroke for a scroll, and never give it back. Two fingers may still zoom. */
+  function keepTouch(event: TouchEvent): void {
+    const isOurs = dragging.current || (stroke.current && event.touches.length === 1);
+    if (isOurs && event.cancelable) event.preventDefault();
   }
 
   function leave(event: PointerEvent): void {
@@ -136,7 +161,7 @@ export function Stage(shown: Shown): JSX.Element {
         }}
         // A finger on a handle drags it; anywhere else it may scroll the page.
         onTouchStart={(event) => dragging.current && event.preventDefault()}
-        onTouchMove={(event) => dragging.current && event.cancelable && event.preventDefault()}
+        onTouchMove={keepTouch}
       />
       {readout && readout.lines.length > 0 && <Tooltip readout={readout} width={width.current} />}
       {page.progress !== null && <Progress {...shown} />}

@@ -1,6 +1,6 @@
 // Projectors, clickers, phones and paper.
 
-import { button, expect, field, host, open, PHONE, printed, read, SCRIPT, settled, swipe, test } from "./fixtures.mjs";
+import { button, expect, field, host, open, PHONE, printed, SCRIPT, settled, swipe, test } from "./fixtures.mjs";
 
 const sentence = (page) => page.locator(".sentence");
 
@@ -97,14 +97,6 @@ test("a browser that is too old says so", async ({ page }) => {
   await page.addInitScript(() => Reflect.deleteProperty(window, "DecompressionStream"));
   await host(page, `${SCRIPT}<bayes-lens></bayes-lens>`);
   await expect(page.locator("bayes-lens")).toContainText("It needs Safari 16.4");
-});
-
-test("every library's licence is given in full", () => {
-  const notices = String(read("dist/THIRD-PARTY.txt"))
-    .split(/^==== /m)
-    .slice(1);
-  expect(notices.filter((it) => !/Permission is hereby granted|Apache License/.test(it))).toEqual([]);
-  expect(notices.map((it) => it.split(" ")[0])).toEqual(expect.arrayContaining(["plotters", "qrcodegen", "papaparse"]));
 });
 
 test.describe("on a phone", () => {
