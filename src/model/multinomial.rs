@@ -61,7 +61,7 @@ struct Multinomial {
 }
 
 /// The places of two categories. The difference is the share of the first less that of the second.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Pair {
     pub first: usize,
     pub second: usize,
