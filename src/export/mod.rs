@@ -2,11 +2,12 @@
 
 mod csv;
 mod markup;
+mod probability;
 mod script;
 mod stan;
 
 pub use csv::text_cell;
-pub use markup::{element, iframe, latex, markdown, page_file, qr_code, sign_named};
+pub use markup::{element, iframe, latex, markdown, page_file, qr_code};
 
 use crate::analysis::Analysis;
 use crate::figure::Figure;

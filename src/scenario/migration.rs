@@ -4,6 +4,7 @@ use super::{Mode, Scenario, keys};
 use crate::error::Result;
 use crate::key::{Edit, Settings, Value};
 use crate::model::ModelDefinition;
+use crate::model::multinomial::{self, Pair};
 use crate::model::text::{ASSUME, PriorLine};
 
 /// An adaptive trial of versions 1 and 2 stopped here, whatever was asked for.
@@ -63,6 +64,13 @@ fn with_old_defaults(scenario: Scenario) -> Result<Scenario> {
             edits.push(keys::SIMULATE.set(MOST_PATIENTS))
         }
         _ => {}
+    }
+    // The lead was always that of the first category over the second.
+    if scenario.definition.name == multinomial::DEFINITION.name && scenario.quantity().key == "difference" {
+        let first_two = Pair { first: 0, second: 1 };
+        if !scenario.has(&multinomial::PAIR) && Pair::of(&scenario) != first_two {
+            edits.push(first_two.edit());
+        }
     }
     // A Bayes factor rested on whatever prior there was, so the link's priors count as its author's.
     if scenario.has(&keys::NULL) || scenario.mode().has_bayes_factor() {

@@ -29,7 +29,7 @@ pub fn figure(context: &Context) -> Figure {
     let (posterior, range) = (&inference.posterior.dist, inference.quantity().range);
     let (loss, answer) = chosen_loss(scenario);
     let Some(expected_loss) = ExpectedLoss::new(posterior.clone(), loss) else {
-        return Figure::saying("The posterior’s tails are so heavy that every estimate has an infinite expected loss.");
+        return Figure::saying("The posterior’s tails may be so heavy that every estimate has an infinite expected loss.");
     };
     let estimate = scenario.number(&keys::ESTIMATE);
     let best = expected_loss.best();

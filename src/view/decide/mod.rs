@@ -3,3 +3,4 @@
 pub mod estimate;
 pub mod hypotheses;
 pub mod untested;
+pub mod prior_in_words;
