@@ -1,6 +1,6 @@
 //! A distribution known only by draws from it.
 
-use super::{Beta, Dist, Tail};
+use super::{Atom, Beta, Dist, Tail};
 use crate::math::autocorrelation::effective_size;
 use crate::math::random::Random;
 use crate::math::{Interval, mean, sort, sum_of_squares};
@@ -14,6 +14,8 @@ pub struct Draws {
     sorted: Vec<f64>,
     support: Interval,
     counts: bool,
+    /// Empty unless it is `discrete`.
+    atoms: Vec<Atom>,
     moments: [Option<f64>; 2],
     effective: f64,
     /// A smoothed histogram, and the stretch that it covers.
@@ -37,11 +39,23 @@ impl Draws {
             sorted: values,
             support,
             counts,
+            atoms: Vec::new(),
             moments,
             effective,
             curve: OnceCell::new(),
             opened: OnceCell::new(),
         }
+    }
+
+    /// For a quantity that takes separate values: each that was drawn becomes a point mass.
+    pub fn discrete(mut self) -> Self {
+        self.support = Interval::spanning(self.sorted.iter().copied());
+        let atom = |ties: &[f64]| {
+            let ln_share = (ties.len() as f64 / self.sorted.len() as f64).ln();
+            Atom { at: ties[0], ln_mass: if self.counts { self.ln_density(ties[0]) } else { ln_share } }
+        };
+        self.atoms = self.sorted.chunk_by(|a, b| a == b).map(atom).collect();
+        self
     }
 
     fn share_below(&self, x: f64) -> f64 {
@@ -149,6 +163,14 @@ impl Dist for Draws {
         self.counts
     }
 
+    fn is_discrete(&self) -> bool {
+        !self.atoms.is_empty()
+    }
+
+    fn atoms(&self) -> &[Atom] {
+        &self.atoms
+    }
+
     fn effective_draws(&self) -> Option<f64> {
         Some(self.effective)
     }
@@ -181,6 +203,9 @@ impl Dist for Draws {
             let reach = (self.spread().min(x - self.support.low).min(self.support.high - x) / 8.0).floor().max(0.0);
             return ((self.share_below(x + reach) - self.share_below(x.next_down() - reach)) / (2.0 * reach + 1.0))
                 .ln();
+        }
+        if self.is_discrete() {
+            return f64::NEG_INFINITY;
         }
         if let Some(ln_density) = self.ln_density_opened(x) {
             return ln_density;
@@ -221,6 +246,9 @@ impl Dist for Draws {
 
     /// Only the highest, since the lesser humps of a smoothed histogram are mostly noise.
     fn modes(&self) -> Vec<f64> {
+        if let Some(heaviest) = self.atoms.iter().max_by(|a, b| a.ln_mass.total_cmp(&b.ln_mass)) {
+            return vec![heaviest.at];
+        }
         let [low, high] = self.piles();
         if low.or(high).is_some() {
             return vec![if low > high { self.support.low } else { self.support.high }];
@@ -233,11 +261,13 @@ impl Dist for Draws {
         vec![range.at(highest as f64 / (BINS - 1) as f64)]
     }
 
-    /// The shortest single interval.
+    /// The shortest single interval, and of several such the most probable.
     fn special_highest_density(&self, level: f64) -> Option<Vec<Interval>> {
         let span = ((level * self.sorted.len() as f64).ceil() as usize).clamp(1, self.sorted.len());
         let intervals = self.sorted.windows(span).map(|run| Interval::new(run[0], run[span - 1]));
-        intervals.min_by(|a, b| a.width().total_cmp(&b.width())).map(|shortest| vec![shortest])
+        let held = |interval: &Interval| self.share_below(interval.high) - self.share_below(interval.low.next_down());
+        let best = intervals.min_by(|a, b| a.width().total_cmp(&b.width()).then_with(|| held(b).total_cmp(&held(a))));
+        best.map(|interval| vec![interval])
     }
 
     fn draw(&self, random: &mut Random) -> f64 {

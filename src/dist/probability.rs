@@ -52,7 +52,8 @@ impl dyn Dist + '_ {
     pub fn probability(&self, range: Interval) -> Probability {
         let (range, just_below) = if self.is_counts() {
             (Interval::new(range.low.ceil(), range.high.floor()), range.low.ceil() - 1.0)
-        } else if self.ln_mass(range.low) > f64::NEG_INFINITY {
+        } else if self.effective_draws().is_some() || self.ln_mass(range.low) > f64::NEG_INFINITY {
+            // Draws may be tied at the end, as those of max(b, 0) are at 0.
             (range, range.low.next_down())
         } else {
             (range, range.low)

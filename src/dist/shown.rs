@@ -15,7 +15,7 @@ impl dyn Dist + '_ {
     /// Draws that are all tied around a value give an error of 0, which is left out.
     fn shown_with(&self, value: Option<f64>, error: Option<f64>) -> String {
         match (value, error) {
-            (None, _) if self.effective_draws().is_some() => "tails too heavy".into(),
+            (None, _) if self.effective_draws().is_some() => "tails may be too heavy".into(),
             (None, _) => "does not exist".into(),
             (Some(value), Some(error)) if error != 0.0 => write::with_error(value, error),
             (Some(value), _) => write::resolved(value, self.spread()),
@@ -45,7 +45,7 @@ impl dyn Dist + '_ {
     pub fn shown_quantile(&self, p: f64) -> String {
         let value = if p == 0.5 { self.median() } else { self.quantile(Tail::Lower, p) };
         let error = self.quantile_error(p);
-        if self.is_counts() && error.is_none_or(|it| it < 5.0) {
+        if self.is_counts() && error.is_none_or(|error| error < 5.0) {
             write::given(value)
         } else {
             self.shown_with(Some(value), error)
@@ -63,6 +63,9 @@ impl dyn Dist + '_ {
 
     /// A mode, which draws place far less well than a mean.
     pub fn shown_mode(&self, mode: f64) -> String {
+        if self.is_discrete() && self.effective_draws().is_some() {
+            return format!("about {}", write::given(mode));
+        }
         self.central_error()
             .map_or_else(|| self.shown(Some(mode)), |error| format!("about {}", write::to_error(mode, 10.0 * error)))
     }

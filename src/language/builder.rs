@@ -274,9 +274,7 @@ impl Builder<'_> {
         let values = self.numbers(variable.name(), variable.statement.span.start)?;
         self.check_observed(variable, law, &values, arguments)?;
         let (mut whole, missing) = (self.tape.constant(&values), program.missing(variable));
-        // Shorter columns come in at the same pace as the longest.
-        let seen = (self.form.rows as f64 / program.rows() as f64 * values.len() as f64 - 1e-9).ceil() as usize;
-        let rows: Vec<usize> = (0..seen.min(values.len())).filter(|&row| !values[row].is_nan()).collect();
+        let rows = self.form.rows_seen(program, &values);
         if !rows.is_empty() {
             let (y, own): (_, Vec<Node>) =
                 (self.tape.gather(whole, &rows), arguments.iter().map(|&it| self.tape.gather(it, &rows)).collect());

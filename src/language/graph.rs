@@ -21,6 +21,15 @@ pub struct Form {
     pub standardised: Vec<usize>,
 }
 
+impl Form {
+    /// The rows of an observed column that are in effect and have a value.
+    pub(super) fn rows_seen(&self, program: &Program, values: &[f64]) -> Vec<usize> {
+        // Shorter columns come in at the same pace as the longest.
+        let count = (self.rows as f64 / program.rows() as f64 * values.len() as f64 - 1e-9).ceil() as usize;
+        (0..count.min(values.len())).filter(|&row| !values[row].is_nan()).collect()
+    }
+}
+
 /// Values that the tape is given, and the distribution that they have.
 #[derive(Clone)]
 pub struct Input {
@@ -51,12 +60,12 @@ pub struct Output {
 pub struct Graph {
     pub program: Rc<Program>,
     pub form: Form,
-    tape: RefCell<Tape>,
-    inputs: Vec<Input>,
+    pub(super) tape: RefCell<Tape>,
+    pub(super) inputs: Vec<Input>,
     /// The single unknowns, then single defined numbers, then elements, then missing values.
     pub outputs: Vec<Output>,
     /// For each variable: its values, and its distribution's arguments.
-    nodes: Vec<(Node, Vec<Node>)>,
+    pub(super) nodes: Vec<(Node, Vec<Node>)>,
     /// The plans for the log posterior, for the log likelihood, and for the outputs.
     plans: [Vec<Node>; 3],
     /// For each coordinate: its input, and its place there.

@@ -2,22 +2,31 @@
 //!
 //! `statement` reads the text, and `program` says what each name is. `builder` records that on a `tape` of operations on
 //! whole columns, which gives a `graph`, whose log density `fit` explores. `notation` and `stan` write the same statements out again.
+//! `moments` tells from the tape which means and sds exist.
 
 mod builder;
+mod cell;
 pub mod fit;
 mod graph;
+mod hints;
 mod law;
+mod moments;
 pub mod notation;
 mod program;
 mod range;
+mod reach;
 mod rows;
 pub mod stan;
 mod statement;
 mod tape;
 
+pub use cell::Values;
 pub use graph::{Form, Graph, Output};
+pub use hints::with_e_spelt_out;
 pub use law::Law;
+pub use moments::{Moments, Tails};
 pub use program::{Program, Role, Variable, names};
+pub use reach::Unreached;
 pub use statement::{Argument, Relation, Statement};
 
 use crate::text::expression::Fault;

@@ -1,12 +1,12 @@
 //! What each name in a model's text is, and in which order they can be worked out.
 
 use super::statement::{self, Relation, Statement};
-use super::{Law, range, rows};
-use crate::key::{Column, Frame, identifier};
+use super::{Law, hints, range, rows};
+use crate::key::{Column, Frame};
 use crate::math::Interval;
 use crate::prior::Prior;
-use crate::text::expression::{self, FUNCTIONS, Fault, Item};
-use crate::text::{nearest, write};
+use crate::text::expression::{self, Fault, Item};
+use crate::text::write;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const MOST_UNKNOWNS: usize = 2000;
@@ -95,39 +95,6 @@ pub(super) fn constant(name: &str) -> Option<f64> {
         "e" => Some(std::f64::consts::E),
         _ => None,
     }
-}
-
-/// The known name that this one is a slip for.
-fn misspelt<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
-    let near =
-        Some(nearest(name, known)).filter(|it| name.len() > 2 && 3 * strsim::osa_distance(name, it) <= name.len() + 1);
-    known.iter().copied().find(|it| it.eq_ignore_ascii_case(name)).or(near)
-}
-
-fn unknown_name(name: &str, at: usize, statements: &[Statement], frame: &Frame) -> Fault {
-    let columns: Vec<String> = frame.columns.iter().map(|it| identifier(&it.name)).collect();
-    let known: Vec<&str> = columns
-        .iter()
-        .chain(statements.iter().map(|it| &it.name))
-        .map(String::as_str)
-        .chain(FUNCTIONS.map(|it| it.0))
-        .collect();
-    // A prior that nothing uses is likely to be this name's.
-    let used: BTreeSet<&str> = statements.iter().flat_map(mentions).map(|it| it.name).collect();
-    let is_spare =
-        |it: &&Statement| !used.contains(&*it.name) && frame.column(&it.name).is_none() && it.name.starts_with(name);
-    let near = misspelt(name, &known).or_else(|| statements.iter().find(is_spare).map(|it| &*it.name));
-    let advice = match near {
-        _ if Law::ALL.iter().any(|law| law.name() == name) => "A distribution goes after “~”, not in a formula".into(),
-        Some(near) if near != name => {
-            format!("{} is not a column or an unknown. Did you mean {near}?", write::quoted(name))
-        }
-        _ => format!(
-            "{} has no prior, and is not a column of the data. Give it a line such as {name} ~ normal(0, 10)",
-            write::quoted(name)
-        ),
-    };
-    Fault(advice, at)
 }
 
 /// Each statement after those that it names, and otherwise in the order of the text.
@@ -224,11 +191,13 @@ impl Program {
             let is_known = |name: &str| {
                 statements.iter().any(|it| it.name == name) || frame.column(name).is_some() || constant(name).is_some()
             };
-            if let Some(it) = mentioned.iter().find(|it| !is_known(it.name)) {
-                return Err(unknown_name(it.name, it.at, &statements, frame));
+            if let Some(stray) = mentioned.iter().find(|mention| !is_known(mention.name)) {
+                let after = &text[stray.at + stray.name.len()..];
+                return Err(Fault(hints::unknown_name(stray.name, after, statement, &statements, frame), stray.at));
             }
             columns.extend(names_in(statement).filter_map(|name| Some((name.to_owned(), frame.column(name)?.clone()))));
         }
+        hints::check_e(&statements, frame)?;
         let variable = |statement: Statement| {
             let role = match statement.relation {
                 Relation::Defined(_) => Role::Defined,
@@ -249,7 +218,7 @@ impl Program {
         let mut program = Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0 };
         program.connect();
         program.narrow_defined();
-        program.check_observed(frame)?;
+        hints::check_columns_are_read(&program, frame)?;
         rows::settle(&mut program)?;
         program.check_unknowns()?;
         Ok(program)
@@ -325,24 +294,6 @@ impl Program {
                 self.variables[index].range = range::of(&statement.arguments[0].expression, &of_name);
             }
         }
-    }
-
-    /// A misspelt column on the left would otherwise pass for one more unknown, and leave the data unused.
-    fn check_observed(&self, frame: &Frame) -> Result<(), Fault> {
-        let is_unused = !frame.columns.is_empty() && self.variables.iter().all(|it| it.role != Role::Observed);
-        let Some(last) = self.variables.iter().rfind(|it| it.law().is_some()).filter(|_| is_unused) else {
-            return Ok(());
-        };
-        let names: Vec<String> = frame.columns.iter().map(|it| identifier(&it.name)).collect();
-        let advice = match misspelt(last.name(), &names.iter().map(String::as_str).collect::<Vec<_>>()) {
-            Some(near) => format!("Did you mean {near}?"),
-            None => "Put the column that you want to explain in its place".into(),
-        };
-        let cause = format!(
-            "No line says where the data come from, and {} is not a column. {advice}",
-            write::quoted(last.name())
-        );
-        Err(Fault(cause, last.statement.span.start))
     }
 
     fn check_unknowns(&self) -> Result<(), Fault> {

@@ -1,9 +1,11 @@
 //! Lining up the rows of a model's columns: their lengths, the rows that a missing value drops, and the groups.
 
-use super::program::{MOST_UNKNOWNS, Program, Role, mentions};
+use super::program::{Program, Role, mentions};
 use crate::text::expression::Fault;
 use crate::text::write::quoted;
 use std::collections::BTreeSet;
+
+const MOST_GROUPS: usize = 1000;
 
 /// The sets of columns that some chain of statements mixes. A column of one value goes with any.
 fn tables(program: &Program) -> Result<Vec<BTreeSet<String>>, Fault> {
@@ -60,9 +62,9 @@ fn find_levels(program: &mut Program, place: usize) -> Result<(), Fault> {
     let mut levels: Vec<String> = Vec::new();
     for name in [own.as_str()].into_iter().chain(others) {
         let (column, values) = (&program.columns[name], program.columns[name].levels());
-        if values.len() > MOST_UNKNOWNS {
+        if values.len() > MOST_GROUPS {
             return fault(format!(
-                "{} has {} different values, and the limit is {MOST_UNKNOWNS} unknowns",
+                "{} has {} different values, and the limit is {MOST_GROUPS} groups",
                 quoted(name),
                 values.len()
             ));

@@ -1,8 +1,7 @@
 //! A model's text as a list of statements.
 
-use super::Law;
+use super::{Law, hints};
 use crate::text::expression::{Expression, Fault, Function, Item, Parser};
-use crate::text::{nearest, write};
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -56,9 +55,8 @@ impl Argument {
     }
 }
 
-fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
-    parser.take(&[]);
-    let (at, name) = (parser.at(), parser.name());
+/// Those in the brackets that come next, if any do.
+fn arguments(parser: &mut Parser) -> Result<Vec<Argument>, Fault> {
     let mut arguments = Vec::new();
     if parser.take(&["("]) && !parser.take(&[")"]) {
         arguments.push(Argument::read(parser)?);
@@ -67,30 +65,32 @@ fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
         }
         parser.expect(")")?;
     }
-    let Some(law) = Law::ALL.into_iter().find(|law| law.name().eq_ignore_ascii_case(name)) else {
-        let names = Law::ALL.map(Law::name);
-        return match name.to_lowercase().as_str() {
-            "point" if arguments.len() == 1 => Ok((Relation::Defined(None), arguments)),
-            "" => Err(Fault("A distribution is missing, such as normal(0, 1)".into(), at)),
-            _ if parser.rest.trim_start().starts_with(['+', '-', '*', '/', '^']) => {
-                Err(Fault("A formula goes after “=”, and not “~”".into(), at))
-            }
-            "n" => Err(Fault("Write normal(mean, sd). Its second number is the sd, not the variance".into(), at)),
-            lower => {
-                let whole = names.into_iter().find(|it| it.starts_with(lower.trim_start_matches('d')));
-                let meant = whole.filter(|_| lower.len() > 2).unwrap_or(if lower == "t" {
-                    "student_t"
-                } else {
-                    nearest(lower, &names)
-                });
-                Err(Fault(format!("{} is not a distribution. Did you mean {meant}?", write::quoted(name)), at))
-            }
-        };
-    };
-    if arguments.len() != law.arguments().len() {
-        return Err(Fault(format!("Write it as {}", law.signature()), at));
+    Ok(arguments)
+}
+
+fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
+    parser.take(&[]);
+    let at = parser.at();
+    let name = parser.name();
+    let arguments = arguments(parser);
+    if let Some(law) = Law::ALL.into_iter().find(|law| law.name().eq_ignore_ascii_case(name)) {
+        let arguments = arguments?;
+        if arguments.len() != law.arguments().len() {
+            return Err(Fault(format!("Write it as {}", law.signature()), at));
+        }
+        return Ok((Relation::Drawn(law), arguments));
     }
-    Ok((Relation::Drawn(law), arguments))
+    let cause = match arguments {
+        Ok(value) if name.eq_ignore_ascii_case("point") && value.len() == 1 => {
+            return Ok((Relation::Defined(None), value));
+        }
+        _ if name.is_empty() => "A distribution is missing, such as normal(0, 1)".into(),
+        Ok(_) if parser.rest.trim_start().starts_with(['+', '-', '*', '/', '^']) => {
+            "A formula goes after “=”, and not “~”".into()
+        }
+        _ => hints::unknown_distribution(name),
+    };
+    Err(Fault(cause, at))
 }
 
 fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
@@ -127,11 +127,12 @@ fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
         (Relation::Defined(inverse), vec![Argument::read(&mut parser)?])
     } else if !parser.take(&["~", "∼"]) {
         return parser.fail("Write “~” and a distribution here, or “=” and a formula");
-    } else if inverse.is_some() {
-        return Err(Fault(
-            format!("Only a name can stand before “~”. For a log, write {name} ~ lognormal(…)"),
-            span.start,
-        ));
+    } else if let Some(inverse) = inverse {
+        let advice = match inverse {
+            Item::InvLogit => format!("For an unknown, write logit({name}) = z, and put z before “~”"),
+            _ => format!("Where log({name}) is normal, write {name} ~ lognormal(…)"),
+        };
+        return Err(Fault(format!("Only a name can stand before “~”. {advice}"), span.start));
     } else {
         law(&mut parser)?
     };
@@ -154,7 +155,7 @@ pub fn parse(text: &str) -> Result<Vec<Statement>, Fault> {
             continue;
         }
         if !part.trim().is_empty() {
-            statements.push(statement(part, start)?);
+            statements.push(statement(part, start).map_err(|fault| hints::of_call_with_commas(part, start, fault))?);
         }
         start = end + 1;
     }

@@ -2,8 +2,9 @@
 
 use super::{FAMILIES, Formula, Prior, UNIFORM};
 use crate::math::Interval;
+use crate::text::foreign::{self, Place};
 use crate::text::rule::{MOST_MAGNITUDE, Rule};
-use crate::text::{self, read, write};
+use crate::text::{read, write};
 use std::rc::Rc;
 
 const MOST_COMPONENTS: usize = 20;
@@ -55,11 +56,7 @@ impl Prior {
         let names: Vec<&str> =
             FAMILIES.iter().map(|family| family.name).chain(["discrete", "drawn", "mix", "formula"]).collect();
         if !names.contains(&name.as_str()) {
-            let (quoted, nearest) = (write::quoted(&name), text::nearest(&name, &names));
-            return Err(format!(
-                "{quoted} is not a prior. Did you mean {nearest}? The priors are {}.",
-                write::listing(&names, "and")
-            ));
+            return Err(foreign::unavailable(&name, "prior", foreign::distribution(&name, Place::Prior), &names));
         }
         let inside =
             rest.trim_end().strip_suffix(')').ok_or_else(|| format!("The closing bracket of {name}(…) is missing."))?;

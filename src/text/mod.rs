@@ -1,6 +1,7 @@
 //! Numbers and observations to text and back.
 
 pub mod expression;
+pub mod foreign;
 pub mod read;
 pub mod rule;
 pub mod values;
@@ -11,6 +12,31 @@ pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> &'a str {
     let word: String = word.chars().take(40).collect();
     let distance = |candidate: &&str| strsim::osa_distance(&word, candidate);
     candidates.iter().copied().min_by_key(distance).unwrap_or("")
+}
+
+/// The candidate that `word` is a slip of the fingers for, if there is one.
+///
+/// Names that differ in a digit, in their first letter or in just their last are different names on purpose, as with
+/// beta1 and beta2, logit and ilogit, or mu_a and mu_b.
+pub fn misspelt<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
+    let letters = |name: &str| -> Vec<char> { name.to_lowercase().chars().take(60).collect() };
+    let digits = |name: &[char]| -> String { name.iter().filter(|letter| letter.is_numeric()).collect() };
+    let typed = letters(word);
+    let slips = |candidate: &str| {
+        let right = letters(candidate);
+        let distance = strsim::osa_distance(&String::from_iter(&typed), &String::from_iter(&right));
+        let allowed = match typed.len().max(right.len()) {
+            3 if typed.len() == right.len() && right.iter().all(|letter| typed.contains(letter)) => 1,
+            ..4 => 0,
+            8.. if typed.len().abs_diff(right.len()) < 2 => 2,
+            _ => 1,
+        };
+        let shared = typed.iter().zip(&right).take_while(|(own, other)| own == other).count();
+        let has_other_ending = typed.len() == right.len() && shared + 1 == typed.len();
+        (distance <= allowed && shared > 0 && !has_other_ending && digits(&typed) == digits(&right)).then_some(distance)
+    };
+    let near = candidates.iter().filter_map(|&candidate| Some((slips(candidate)?, candidate)));
+    near.min().map(|(_, candidate)| candidate)
 }
 
 /// A number set into a formula. See `figure::mathml` for the notation.

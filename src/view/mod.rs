@@ -61,6 +61,10 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
             if inference.is_provisional() && !scenario.is_unrevealed() {
                 figure.sentence.insert_str(0, "Provisional. ");
             }
+            let is_of_data = matches!(study, Study::Prediction(_) | Study::Check(_));
+            if !is_of_data && let Some(warning) = parameter::unreached_in_words(&context) {
+                figure.sentence = format!("{} {warning}", figure.sentence);
+            }
             figure
         }
     };

@@ -2,7 +2,8 @@
 
 use crate::analysis::{Analysis, Origin};
 use crate::dist::DistRef;
-use crate::figure::{Axis, Panel};
+use crate::figure::{Axis, Panel, Scale};
+use crate::language::{Unreached, notation};
 use crate::math::Interval;
 use crate::model::{Marginal, Quantity};
 use crate::scenario::keys;
@@ -18,7 +19,8 @@ pub(super) fn parameter_panel(context: &Context, fit: Interval, dists: &[DistRef
     let fitted = window::heights(peaks.next().unwrap_or(0.0), peaks);
     let y = locked.map_or_else(|| context.axes.steady("density", fitted), |axes| Interval::new(0.0, axes[2]));
     let is_discrete = dists.first().is_some_and(|dist| dist.is_discrete());
-    Panel::new(quantity_axis(context.inference.quantity(), x), Axis::of_heights(is_discrete, y))
+    let scale = if dists.first().is_some_and(|dist| dist.is_counts()) { Scale::Whole } else { Scale::Linear };
+    Panel::new(quantity_axis(context.inference.quantity(), x).scaled(scale), Axis::of_heights(is_discrete, y))
 }
 
 pub fn quantity_axis(quantity: &Quantity, range: Interval) -> Axis {
@@ -36,6 +38,20 @@ pub fn data_heading(analysis: &Analysis) -> String {
         Origin::Own | Origin::MadeUp => "",
     };
     format!("Data: {}{origin}", data.model.data_in_words(&analysis.scenario.words))
+}
+
+/// What to add where the data say nothing of the quantity in question, or of an unknown that it depends on.
+pub(super) fn unreached_in_words(context: &Context) -> Option<String> {
+    let text = context.inference.model.as_text().filter(|text| text.rows > 0)?;
+    let symbol = &context.inference.quantity().symbol;
+    match text.program().unreached(text.whole.outputs[context.scenario.focus].variable) {
+        Unreached::Nothing => None,
+        Unreached::All => Some(format!("The data never reach {symbol}, so this is only its prior.")),
+        Unreached::Some(names) => {
+            let symbols: Vec<String> = names.into_iter().take(6).map(notation::symbol).collect();
+            Some(format!("The data never reach {}, on which {symbol} depends.", write::listing(&symbols, "or")))
+        }
+    }
 }
 
 /// "At n = 10". A text's rows may be totals, or of several lengths, so it has its data in words instead.

@@ -97,3 +97,11 @@ test("each cell of the categories' table stands under its heading", async ({ pag
     expect(await Promise.all(cells.map(left))).toEqual([x, x, x]);
   }
 });
+
+test("a defined whole number has a chance of being exactly 0", async ({ page }) => {
+  const rates = "f ~ poisson(a); c ~ poisson(b); a ~ gamma(1.4, 1); b ~ gamma(1.4, 1)";
+  const rematch = "f2 ~ poisson(a); c2 ~ poisson(b); d = f2 - c2";
+  await open(page, `model=custom&code=${rates}; ${rematch}&column.f=4&column.c=2&parameter=d&range=0,0`);
+  // It is 16.5%, from two negative binomials.
+  await expect(sentence(page)).toContainText(/the probability that d = 0 is 1[67]\.\d/, { timeout: 30_000 });
+});

@@ -1,5 +1,9 @@
 //! Models written as text: against Stan and closed forms, their gradients, their calibration and their refusals.
 
+mod moments;
+mod slips;
+mod whole;
+
 use crate::common::{assert_close, enter, infer, lens, page, text};
 use bayes_lens::dist::Tail;
 use bayes_lens::language::{Form, Graph, Law};
@@ -200,10 +204,16 @@ fn each_limit_is_refused() {
     let cases = [
         (&*long, "10\u{202f}000"),
         (&*deep, "50"),
-        ("g ~ normal(a[h], 1); a[h] ~ normal(0, 1)", "limit is 2000"),
+        ("g ~ normal(a[h] + b[h], 1); a[h] ~ normal(m, 1); b[h] ~ normal(0, 1); m ~ flat", "limit is 2000"),
         ("y ~ normal(a + b * y2, s); a ~ flat; b ~ flat; s ~ flat", "limit of 100 000"),
     ];
-    assert_refused(&cases, &format!("column.g={0}&column.h={0}&column.y={1}&column.y2={1}", rows(2001), rows(100_001)));
+    assert_refused(&cases, &format!("column.g={0}&column.h={0}&column.y={1}&column.y2={1}", rows(1000), rows(100_001)));
+    for model in
+        ["model=pooling&family=measurements&response=y&by=g", "model=custom&code=y ~ normal(a[g], 1); a[g] ~ flat"]
+    {
+        let error = summary(&format!("{model}&column.g={0}&column.y={0}", rows(1200))).unwrap_err();
+        assert!(error.message.contains("1200 different values, and the limit is 1000 groups"), "{error}");
+    }
 }
 
 #[test]

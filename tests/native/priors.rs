@@ -31,8 +31,8 @@ fn formulas_follow_the_conventions_of_paper() {
 fn a_bad_formula_is_pointed_at() {
     for (text, words) in [
         ("x*(1-x", "“)” is missing at character 7"),
-        ("2*epx(x)", "did you mean exp?) at character 3: 2*▸epx"),
-        ("alert(1)", "unknown"),
+        ("2*epx(x)", "Did you mean exp? See character 3: 2*▸epx"),
+        ("alert(1)", "not available"),
         ("0,5*x", "with a point"),
     ] {
         let message = Formula::parse(text).unwrap_err();

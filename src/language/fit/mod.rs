@@ -105,20 +105,6 @@ impl Fit {
         })
     }
 
-    /// How many moments an output can have, by the density's power law far out along it. Draws seldom get that far.
-    pub fn most_moments(&self, output: usize) -> usize {
-        let (graph, outputs) = (&self.graph, self.graph.outputs_of_coordinates());
-        let Some(index) = outputs.iter().position(|&it| it == output).filter(|_| graph.form.rows > 0) else { return 2 };
-        let point: Vec<f64> = outputs.iter().map(|&it| self.table()[0][it]).collect();
-        let moments = |sign: f64| {
-            let places = [1e10, 1e12].map(|reach| sign * reach * point[index].abs().max(1.0));
-            let [near, far] = places.map(|x| graph.ln_density(&crate::math::replaced(&point, index, &[x])));
-            let is_open = graph.ranges()[index].contains(places[1]) && far.is_finite();
-            if is_open { ((near - far) / 100_f64.ln() - 1.01).clamp(0.0, 2.0) as usize } else { 2 }
-        };
-        moments(1.0).min(moments(-1.0))
-    }
-
     pub fn draws(&self, output: usize) -> Vec<f64> {
         self.table().iter().map(|row| row[output]).collect()
     }

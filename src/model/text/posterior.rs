@@ -3,15 +3,18 @@
 use super::*;
 use crate::dist::{Dist, Draws, Tail};
 use crate::language::fit::{self, CHAINS, Fit};
+use crate::language::{Moments, Values};
 use crate::math::autocorrelation::effective_size;
 use crate::math::{mean, sort};
 use crate::mcmc::{Diagnostics, Target};
+use crate::text::write::round_significant;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 pub struct TextPosterior {
     model: Text,
     fit: Rc<Fit>,
+    moments: Moments,
     marginals: RefCell<BTreeMap<usize, Result<Marginal>>>,
     likelihood: OnceCell<Option<DistRef>>,
     predictive: OnceCell<Result<DistRef>>,
@@ -26,8 +29,9 @@ pub fn listed(dist: &dyn Dist, range: Interval) -> Option<DistRef> {
     (!atoms.is_empty()).then(|| Rc::new(Mixture::new(Vec::new(), atoms)) as DistRef)
 }
 
-/// How many moments the draws can estimate, by Hill's estimate k of the tail: it takes k < 1/2 to have a variance.
-fn moments(draws: &[f64], support: Interval) -> usize {
+/// A moment that exists may still rest on a tail that the draws never reach, as for a lognormal with a large sdlog.
+/// This is how many they can estimate, by Hill's estimate k of the tail: it takes k < 1/2 to settle a variance.
+fn estimable_moments(draws: &[f64], support: Interval) -> usize {
     let mut gaps = draws.to_vec();
     let median = *gaps.select_nth_unstable_by(draws.len() / 2, f64::total_cmp).1;
     gaps.iter_mut().for_each(|it| *it = (*it - median).abs());
@@ -41,20 +45,16 @@ fn moments(draws: &[f64], support: Interval) -> usize {
     }
 }
 
-/// `None` where any draw has no value.
-fn of_draws(draws: Vec<f64>, support: Interval, is_outcome: bool, most_moments: usize) -> Option<DistRef> {
-    draws.iter().all(|it| !it.is_nan()).then_some(())?;
-    let span = Interval::spanning(draws.iter().copied());
-    // Past 10¹⁵, every double is whole.
-    let is_whole = draws.iter().all(|it| *it == it.round()) && draws.iter().any(|it| it.abs() < 1e15);
-    if span.width() <= 1e-13 * span.low.abs() && !is_outcome {
-        return Some(Rc::new(Mixture::new(Vec::new(), vec![Atom { at: span.low, ln_mass: 0.0 }])));
+/// `existing` is how many moments are known to exist. `None` where any draw has no value.
+fn of_draws(draws: Vec<f64>, support: Interval, is_whole: bool, existing: usize) -> Option<Draws> {
+    if draws.iter().any(|draw| draw.is_nan()) {
+        return None;
     }
-    let (moments, effective) = (
-        moments(&draws, support).min(most_moments),
-        effective_size(&draws.iter().map(|it| it.clamp(-1e100, 1e100)).collect::<Vec<_>>()),
-    );
-    Some(Rc::new(Draws::new(draws, support, is_whole && is_outcome, moments, effective)))
+    // Past 10¹⁵, a double cannot step from one whole number to the next.
+    let is_counts = is_whole && draws.iter().any(|draw| draw.abs() < 1e15);
+    let moments = estimable_moments(&draws, support).min(existing);
+    let effective = effective_size(&draws.iter().map(|draw| draw.clamp(-1e100, 1e100)).collect::<Vec<_>>());
+    Some(Draws::new(draws, support, is_counts, moments, effective))
 }
 
 impl Text {
@@ -68,6 +68,7 @@ impl TextPosterior {
     pub fn from_fit(model: &Text, fit: Rc<Fit>) -> PosteriorRef {
         Rc::new(Self {
             model: model.clone(),
+            moments: Moments::new(&fit.graph),
             fit,
             marginals: RefCell::default(),
             likelihood: OnceCell::new(),
@@ -79,94 +80,93 @@ impl TextPosterior {
         Ok(Self::from_fit(&model, model.fit(accuracy, &progress).await?))
     }
 
-    fn find_marginal(&self, quantity: usize) -> Result<Marginal> {
-        let (Fit { graph, method, marginals, .. }, output) = (&*self.fit, &self.fit.graph.outputs[quantity]);
-        let (variables, coordinate) =
-            (&graph.program.variables, graph.outputs_of_coordinates().iter().position(|&it| it == quantity));
-        let is_settled =
-            || variables.iter().all(|it| it.role != Role::Generated && graph.program.missing(it).is_empty());
-        let known = match (method, coordinate.and_then(|it| marginals.get(it)?.clone())) {
-            (fit::Method::Simulation, _) => self.model.prior_of(quantity),
-            (_, Some(dist)) => Some(Marginal::nameless(dist)),
-            (fit::Method::Enumeration(terms), _) if is_settled() => {
-                let atom = |&(value, ln_mass): &(f64, f64)| Atom {
-                    at: graph.draw(Some(&[value]), &mut Random::new(0, 0))[quantity],
-                    ln_mass,
-                };
-                let atoms: Vec<Atom> = terms.iter().map(atom).collect();
-                atoms
-                    .iter()
-                    .all(|it| it.at.is_finite())
-                    .then(|| Marginal::nameless(Rc::new(Mixture::new(Vec::new(), atoms))))
+    /// A formula of the model's one whole-number unknown, worked out at each value of that.
+    fn enumerated(&self, quantity: usize, terms: &[(f64, f64)]) -> Option<DistRef> {
+        let graph = &self.fit.graph;
+        let program = &graph.program;
+        let is_simulated =
+            |variable: &language::Variable| variable.role == Role::Generated || !program.missing(variable).is_empty();
+        // A sum that was cut short has every moment, whether or not the endless one does.
+        let is_endless = !graph.ranges()[0].is_finite();
+        if program.variables.iter().any(is_simulated) || (is_endless && self.moments.of_output(quantity) < 2) {
+            return None;
+        }
+        let atom = |&(value, ln_mass): &(f64, f64)| Atom {
+            at: graph.draw(Some(&[value]), &mut Random::new(0, 0))[quantity],
+            ln_mass,
+        };
+        let atoms: Vec<Atom> = terms.iter().map(atom).collect();
+        atoms.iter().all(|atom| atom.at.is_finite()).then(|| Rc::new(Mixture::new(Vec::new(), atoms)) as DistRef)
+    }
+
+    /// `None` where any draw has no value.
+    fn drawn(&self, quantity: usize) -> Option<DistRef> {
+        let graph = &self.fit.graph;
+        let values = graph.values_of(quantity);
+        let mut draws = self.fit.draws(quantity);
+        let span = Interval::spanning(draws.iter().copied());
+        let is_fixed = span.width() <= 1e-13 * span.low.abs() && draws.iter().all(|draw| !draw.is_nan());
+        if is_fixed && values == Values::Continuous {
+            return Some(Rc::new(Mixture::new(Vec::new(), vec![Atom { at: span.low, ln_mass: 0.0 }])));
+        }
+        if values == Values::Separate {
+            // 3 × 0.1 must be the 0.3 that a range names.
+            for draw in draws.iter_mut().filter(|draw| draw.is_normal()) {
+                *draw = round_significant(*draw, 14);
             }
+        }
+        let range = graph.program.variables[graph.outputs[quantity].variable].range;
+        let dist = of_draws(draws, range, values == Values::Whole, self.moments.of_output(quantity))?;
+        Some(Rc::new(if values == Values::Continuous { dist } else { dist.discrete() }))
+    }
+
+    fn find_marginal(&self, quantity: usize) -> Result<Marginal> {
+        let Fit { graph, method, marginals, .. } = &*self.fit;
+        let coordinate = graph.outputs_of_coordinates().iter().position(|&output| output == quantity);
+        let known = match (method, coordinate.and_then(|place| marginals.get(place)?.clone())) {
+            (fit::Method::Simulation, _) => self.model.prior_of(quantity),
+            // A normal approximation has every moment, whether or not the posterior does.
+            (fit::Method::Laplace, _) if self.moments.of_output(quantity) < 2 => None,
+            (_, Some(dist)) => Some(Marginal::nameless(dist)),
+            (fit::Method::Enumeration(terms), _) => self.enumerated(quantity, terms).map(Marginal::nameless),
             _ => None,
         };
-        let variable = &variables[output.variable];
-        let is_count = variable.law().is_some_and(Law::is_whole);
-        let drawn = || {
-            of_draws(self.fit.draws(quantity), variable.range, is_count, self.fit.most_moments(quantity))
-                .map(Marginal::nameless)
-        };
-        let undefined = || {
-            self.model.source.0.error(format!(
+        let Some(marginal) = known.or_else(|| self.drawn(quantity).map(Marginal::nameless)) else {
+            return Err(self.model.source.0.error(format!(
                 "{} has no value for some values of the unknowns, as with the log of a negative number.",
-                output.key
-            ))
+                graph.outputs[quantity].key
+            )));
         };
         let error = if let fit::Method::Quadrature(error) = method { Some(*error) } else { None };
-        Ok(Marginal { error, ..known.or_else(drawn).ok_or_else(undefined)? })
+        Ok(Marginal { error, ..marginal })
     }
 
     fn find_predictive(&self) -> Result<DistRef> {
-        let (table, mut random) = (self.fit.table(), Random::new(self.model.seed, 1));
-        let cost = if self.model.wording.outcome.is_some() {
-            1
-        } else {
-            self.model.whole.cost + self.model.whole.outputs.len()
-        };
+        let model = &self.model;
+        let table = self.fit.table();
+        let cost = if model.wording.outcome.is_some() { 1 } else { model.whole.cost + model.whole.outputs.len() };
         let stride = table.len().div_ceil((200_000_000 / cost).max(200));
-        let (mut draws, mut support, mut means, mut most_moments) = (Vec::new(), Interval::REAL, Vec::new(), 2);
+        let repeats = (20_000 * stride / table.len()).clamp(1, 5);
+        let no_outcome = match model.predicted {
+            Some(_) => "The model gives no outcome at these values. Choose others.",
+            None => "The model has no data, so it has no column to predict.",
+        };
+        let mut random = Random::new(model.seed, 1);
+        let mut draws = Vec::new();
+        let mut support = Interval::new(f64::INFINITY, f64::NEG_INFINITY);
+        let mut is_whole = false;
         for truth in table.iter().step_by(stride) {
-            let (law, arguments) = self.model.outcome(truth).ok_or_else(|| {
-                Error::new(
-                    "column",
-                    if self.model.predicted.is_some() {
-                        "The model gives no outcome at these values. Choose others."
-                    } else {
-                        "The model has no data, so it has no column to predict."
-                    },
-                )
-            })?;
-            support = if law == Law::Binomial
-                && !self
-                    .model
-                    .whole
-                    .program
-                    .variables
-                    .iter()
-                    .any(|it| it.role == Role::Unknown && it.law().is_some_and(Law::is_whole))
-            {
-                Interval::new(0.0, arguments[0])
-            } else {
-                law.support()
-            };
-            // A moment that the outcome lacks at some draws, or that runs away over them, is one that the mixture lacks.
-            match (law, &arguments[..]) {
-                (Law::Cauchy, _) => most_moments = 0,
-                (Law::Student, &[df, ..]) => most_moments = most_moments.min((df.ceil() - 1.0) as usize),
-                (Law::LogNormal, &[location, scale]) => means.push((location + scale * scale / 2.0).min(200.0).exp()),
-                _ => {}
-            }
-            draws.extend(
-                (0..(20_000 * stride / table.len()).clamp(1, 5))
-                    .map(|_| law.draw(Interval::REAL, &arguments, &mut random)),
-            );
+            let (law, arguments) = model.outcome(truth).ok_or_else(|| Error::new("column", no_outcome))?;
+            support =
+                support.union(if law == Law::Binomial { Interval::new(0.0, arguments[0]) } else { law.support() });
+            is_whole = law.is_whole();
+            draws.extend((0..repeats).map(|_| law.draw(Interval::REAL, &arguments, &mut random)));
         }
         let impossible = "The unknowns can have values that give no outcome, such as a rate below 0. Keep them in range with their priors.";
-        if means.len() > 2 {
-            most_moments = moments(&means, support);
+        match of_draws(draws, support, is_whole, model.moments_of_outcome(&self.moments, table)) {
+            Some(dist) => Ok(Rc::new(dist)),
+            None => Err(model.source.0.error(impossible)),
         }
-        of_draws(draws, support, true, most_moments).ok_or_else(|| self.model.source.0.error(impossible))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::key::{Value, identifier};
+use crate::language::{Moments, Tails};
 
 /// The first row from the `number` asked for, or else the last before it, in which no predictor is missing.
 pub(super) fn complete_row(program: &Program, variable: &language::Variable, number: f64) -> usize {
@@ -62,6 +63,45 @@ impl Text {
             None => self.moved.get_or_init(|| self.moved()).as_ref()?,
         };
         self.laws(graph, truth, [self.predicted?.1].into_iter()).map(|(law, mut all)| (law, all.remove(0)))
+    }
+
+    /// How many moments a new observation is known to have. `draws` are of all the quantities.
+    pub(super) fn moments_of_outcome(&self, moments: &Moments, draws: &[Vec<f64>]) -> usize {
+        match (&self.wording.outcome, self.predicted) {
+            (Some((_, outcome)), _) => self.moments_of_built_in(outcome, moments, draws[0].len()),
+            (None, Some((variable, row))) => {
+                let moved = self.moved.get().and_then(Option::as_deref);
+                moments.of_new_value(variable, row, moved)
+            }
+            (None, None) => 0,
+        }
+    }
+
+    /// A built-in outcome is not in the text. Each of its arguments is a number, a weighted sum of quantities, or such a
+    /// sum through a link, and trying it on the quantities one by one shows which.
+    fn moments_of_built_in(&self, outcome: &Outcome, moments: &Moments, quantities: usize) -> usize {
+        let mut truth = vec![0.0; quantities];
+        let (law, at_zero) = outcome(self, &truth);
+        let mut terms = vec![Vec::new(); at_zero.len()];
+        for quantity in 0..quantities {
+            truth[quantity] = 1.0;
+            let (_, arguments) = outcome(self, &truth);
+            truth[quantity] = 0.0;
+            for place in (0..at_zero.len()).filter(|&place| arguments[place] != at_zero[place]) {
+                terms[place].push(quantity);
+            }
+        }
+        moments.of_formula(|of_quantity| {
+            let argument = |(terms, &at_zero): (&Vec<usize>, &f64)| {
+                if terms.is_empty() {
+                    return Tails::number(at_zero);
+                }
+                let sum = Tails::of_any_weighted_sum(terms.iter().map(|&quantity| of_quantity(quantity)));
+                // Only a link turns 0 into something else, and no link grows faster than the exponential.
+                if at_zero == 0.0 { sum } else { sum.exp() }
+            };
+            Tails::drawn(law, &terms.iter().zip(&at_zero).map(argument).collect::<Vec<_>>())
+        })
     }
 
     /// The edit that makes the prediction one for the group of a quantity such as `a[North]`, or for the row of `y[3]`.

@@ -2,7 +2,8 @@
 
 use super::Step;
 use crate::text::expression::{FUNCTIONS, Fault, Item, Parser};
-use crate::text::{self, write};
+use crate::text::foreign::{self, Place};
+use crate::text::write;
 use std::f64::consts::{E, PI};
 
 const MOST_CHARACTERS: usize = 1000;
@@ -24,10 +25,10 @@ fn step((item, at): (Item, usize)) -> Result<Step, Fault> {
         "e" => Ok(Step::Number(E)),
         _ if UNKNOWN.contains(&name) => Ok(Step::Unknown),
         _ if functions.contains(&name) => Err(Fault("“(” is missing".into(), at + name.len())),
-        _ => {
-            let nearest = if name.len() < 3 { "x" } else { text::nearest(name, &functions) };
-            Err(Fault(format!("{} is unknown (did you mean {nearest}?)", write::quoted(name)), at))
+        _ if name.chars().count() < 3 => {
+            Err(Fault(format!("{} is unknown. A formula has only x and numbers in it.", write::quoted(name)), at))
         }
+        _ => Err(Fault(foreign::unavailable(name, "function", foreign::function(name, Place::Prior), &functions), at)),
     }
 }
 
@@ -49,7 +50,8 @@ pub fn parse(text: &str) -> Result<(String, Vec<Step>), String> {
     let steps = steps(&text).map_err(|Fault(cause, at)| {
         let count = text[..at].chars().count();
         let lead: String = text[..at].chars().skip(count.saturating_sub(12)).collect();
-        format!("{cause} at character {}: {lead}▸{}", count + 1, text[at..].chars().take(8).collect::<String>())
+        let place = format!("character {}: {lead}▸{}", count + 1, text[at..].chars().take(8).collect::<String>());
+        if cause.ends_with(['.', '?']) { format!("{cause} See {place}") } else { format!("{cause} at {place}") }
     })?;
     Ok((text, steps))
 }
