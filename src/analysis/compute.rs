@@ -50,6 +50,11 @@ pub fn step_size(scenario: &Scenario, sampler: Sampler) -> f64 {
 pub(super) async fn study(analysis: &Analysis, inference: &Inference, cache: &Cache, progress: &Progress) -> Study {
     let (scenario, posterior, mode) = (&analysis.scenario, &inference.posterior.dist, analysis.scenario.mode());
     let unavailable = |why: &str| Study::Unavailable(why.into());
+    if posterior.is_discrete() && posterior.effective_draws().is_some() {
+        return unavailable(
+            "These methods are for a smooth posterior, and this quantity takes separate values. Ask about another.",
+        );
+    }
     if !posterior.atoms().is_empty() {
         return unavailable(
             "These methods are for a smooth posterior. Point masses need only a sum, which Update shows as a table.",

@@ -97,15 +97,22 @@ impl<'a> Cells<'a> {
         inputs.binary_search_by_key(&cell.node, |input| input.node).ok().map(|place| &inputs[place])
     }
 
+    /// Those of an operation that goes row by row. A total has none.
+    fn operands_in_row(&self, cell: Cell) -> Vec<Cell> {
+        match *self.op(cell) {
+            Op::One(_, a) => vec![self.at(a, cell.row)],
+            Op::Two(_, a, b) => vec![self.at(a, cell.row), self.at(b, cell.row)],
+            _ => Vec::new(),
+        }
+    }
+
     /// Those of a sum of products come in pairs.
     pub fn operands(&self, cell: Cell) -> Vec<Cell> {
         let rows = |node: Node| 0..self.tape.length(node);
         match *self.op(cell) {
-            Op::One(_, a) => vec![self.at(a, cell.row)],
-            Op::Two(_, a, b) => vec![self.at(a, cell.row), self.at(b, cell.row)],
             Op::Sum(a) => rows(a).map(|row| self.at(a, row)).collect(),
             Op::Dot(a, b) => rows(a).flat_map(|row| [self.at(a, row), self.at(b, row)]).collect(),
-            _ => Vec::new(),
+            _ => self.operands_in_row(cell),
         }
     }
 
@@ -121,7 +128,7 @@ impl<'a> Cells<'a> {
         let is_positive = |cell: Cell| self.number(cell).is_some_and(|number| number > 0.0);
         let mut power = Power { base: cell, exponent: 1.0 };
         loop {
-            let (base, factor) = match (self.op(power.base), &self.operands(power.base)[..]) {
+            let (base, factor) = match (self.op(power.base), &self.operands_in_row(power.base)[..]) {
                 (Op::One(Unary::Plain(Function::Sqrt), _), &[a]) => (a, 0.5),
                 (Op::Two(Operator::Times, ..), &[a, b]) if a == b => (a, 2.0),
                 (Op::Two(Operator::Times | Operator::Over, ..), &[a, b]) if is_positive(b) => (a, 1.0),
@@ -163,7 +170,7 @@ impl<'a> Cells<'a> {
                 sum.offset += weight * number;
                 continue;
             }
-            match (self.op(cell), &self.operands(cell)[..]) {
+            match (self.op(cell), &self.operands_in_row(cell)[..]) {
                 (Op::One(Unary::Plain(Function::Negative), _), &[a]) => pass_on(a, -1.0),
                 (&Op::Two(operator, ..), &[a, b]) => match (operator, self.number(a), self.number(b)) {
                     (Operator::Plus | Operator::Minus, ..) => {

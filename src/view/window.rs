@@ -12,7 +12,15 @@ const NARROWEST: f64 = 0.035;
 /// Where a distribution can be seen: its middle 99.9%, less the far reaches of heavy tails.
 pub fn bulk(dist: &dyn Dist) -> Interval {
     if dist.is_discrete() {
-        let all = if dist.atoms().len() > 60 { dist.equal_tailed(0.9999) } else { dist.support() };
+        let all = if dist.effective_draws().is_some() && dist.atoms().len() > 12 {
+            // The farthest few draws are bars too low to see.
+            let core = dist.equal_tailed(0.95);
+            dist.equal_tailed(0.999).within(if core.width() > 0.0 { core.padded(1.0) } else { Interval::REAL })
+        } else if dist.atoms().len() > 60 {
+            dist.equal_tailed(0.9999)
+        } else {
+            dist.support()
+        };
         return if all.width() > 0.0 {
             all.padded(0.08)
         } else {
@@ -53,11 +61,16 @@ pub fn around(focus: Interval, others: &[DistRef], range: Interval) -> Interval 
     framed(others.iter().fold(focus, widen), range)
 }
 
+/// Whether it has point masses that were stated, and not merely drawn.
+fn has_spikes(dist: &dyn Dist) -> bool {
+    !dist.atoms().is_empty() && dist.effective_draws().is_none()
+}
+
 /// The window on the parameter that the `zoom` key asks for.
 pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
     let range = inference.quantity().range;
     // A posterior that is nearly all spike has no width of its own to show.
-    let spiked = inference.prior().filter(|_| !inference.posterior.dist.atoms().is_empty());
+    let spiked = if has_spikes(&*inference.posterior.dist) { inference.prior() } else { None };
     let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
     let prior = inference.prior().map(|prior| prior.dist.clone());
     // A prior that is merely vague is as plain from its middle as from its whole width, which would squeeze the answer.
@@ -68,7 +81,7 @@ pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
         let has_tail = whole.width() > (6.0 * own.width()).max(3.0 * posterior.width())
             && (inference.quantity().is_ratio() || posterior.contains(prior.median()));
         (!range.is_finite() || (posterior.width() < NARROWEST * range.width() && scenario.definition.has_frame()))
-            && prior.atoms().is_empty()
+            && !has_spikes(&**prior)
             && (own.width() > 6.0 * answer.width() || has_tail)
             && whole.contains(answer.middle())
     };

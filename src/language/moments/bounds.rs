@@ -8,6 +8,9 @@ use crate::math::Interval;
 use crate::text::expression::{Function, Operator};
 use std::collections::BTreeMap;
 
+/// Past this many, nothing is known of any further cell.
+const MOST_CELLS: usize = 500_000;
+
 /// What the data say of some cells, beyond what their priors do.
 #[derive(Default)]
 pub(super) struct Learnt {
@@ -43,6 +46,9 @@ impl<'a> Bounds<'a> {
             if self.found.contains_key(&cell) {
                 waiting.pop();
                 continue;
+            }
+            if self.found.len() > MOST_CELLS {
+                return Tails::UNKNOWN;
             }
             let sources = match self.cells.input(cell) {
                 Some(input) => input.arguments.iter().map(|&node| self.cells.at(node, cell.row)).collect(),

@@ -6,8 +6,10 @@ use crate::language::{Law, Role};
 use crate::text::expression::Function;
 use std::collections::BTreeMap;
 
-/// Of one column. Leaving rows out can only make the bounds more cautious.
+/// The rows that are read of one column, and the cells behind those of all columns. Leaving rows out can only make the
+/// bounds more cautious.
 const MOST_ROWS: usize = 20_000;
+const MOST_CELLS: usize = 2_000_000;
 const ALL: f64 = f64::INFINITY;
 const EXP: Unary = Unary::Plain(Function::Exp);
 
@@ -97,12 +99,16 @@ impl Scatter {
 impl Evidence {
     pub fn of(cells: &Cells) -> Self {
         let program = &cells.graph.program;
+        let columns = program.variables.iter().filter(|variable| variable.role == Role::Observed).count();
+        let arguments = program.variables.iter().flat_map(|variable| &variable.statement.arguments);
+        let operations: usize = arguments.map(|argument| argument.expression.len()).sum();
+        let most_rows = (MOST_CELLS / (columns * operations).max(1)).clamp(1, MOST_ROWS);
         let mut evidence = Self::default();
         for (place, variable) in program.variables.iter().enumerate() {
             let (Role::Observed, Some(law)) = (variable.role, variable.law()) else { continue };
             let Ok(values) = program.columns[variable.name()].numbers() else { continue };
             let seen = cells.graph.form.rows_seen(program, &values);
-            for &row in seen.iter().step_by(seen.len() / MOST_ROWS + 1) {
+            for &row in seen.iter().step_by(seen.len() / most_rows + 1) {
                 evidence.observe(cells, law, values[row], &cells.arguments(place, row));
             }
         }

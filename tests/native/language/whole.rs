@@ -59,6 +59,14 @@ fn a_whole_number_is_drawn_as_bars_and_read_as_probabilities() {
 }
 
 #[test]
+fn the_bars_stay_in_sight_when_the_data_are_far_from_the_prior() {
+    let scenario = "model=custom&code=k ~ poisson(r); r ~ gamma(1, 1); new ~ poisson(r)&column.k=200&parameter=new";
+    let interval = summary(scenario).unwrap().equal_tailed;
+    let window = lens(scenario).figure().panels[0].x.range;
+    assert!(window.contains(interval.low) && window.contains(interval.high), "{window:?}");
+}
+
+#[test]
 fn every_view_of_a_whole_number_has_something_to_say() {
     for view in [
         "view=predict",
