@@ -3,7 +3,7 @@
 use super::{Kind, Lesson, MOST_PAGES, Page, Question, Released, Setup, Target, identity};
 use super::{one_line, one_paragraph, paragraphs, plain, released};
 use crate::text::values::check_size;
-use crate::text::{nearest, write};
+use crate::text::{misspelt, write};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -153,7 +153,10 @@ impl Reader {
             }
             _ => {
                 let quoted = write::quoted(&format!("@{command}"));
-                return Err(format!("{quoted} is not a command. Did you mean @{}?", nearest(command, &COMMANDS)));
+                return Err(match misspelt(command, &COMMANDS) {
+                    Some(meant) => format!("{quoted} is not a command. Did you mean @{meant}?"),
+                    None => format!("{quoted} is not a command. The commands are @{}.", COMMANDS.join(", @")),
+                });
             }
         }
         Ok(())

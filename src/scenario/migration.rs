@@ -3,9 +3,10 @@
 use super::{Mode, Scenario, keys};
 use crate::error::Result;
 use crate::key::{Edit, Settings, Value};
-use crate::model::ModelDefinition;
+use crate::language::with_e_spelt_out;
 use crate::model::multinomial::{self, Pair};
 use crate::model::text::{ASSUME, PriorLine};
+use crate::model::{ModelDefinition, custom};
 
 /// An adaptive trial of versions 1 and 2 stopped here, whatever was asked for.
 const MOST_PATIENTS: f64 = 1000.0;
@@ -71,6 +72,11 @@ fn with_old_defaults(scenario: Scenario) -> Result<Scenario> {
         if !scenario.has(&multinomial::PAIR) && Pair::of(&scenario) != first_two {
             edits.push(first_two.edit());
         }
+    }
+    // A lone e was Euler's number, which is now taken for a slip.
+    if scenario.has(&custom::CODE) {
+        let code = scenario.text_of(&custom::CODE);
+        edits.push(custom::CODE.set(&*with_e_spelt_out(&code, &scenario.frame(&custom::COLUMNS))));
     }
     // A Bayes factor rested on whatever prior there was, so the link's priors count as its author's.
     if scenario.has(&keys::NULL) || scenario.mode().has_bayes_factor() {

@@ -206,3 +206,10 @@ fn a_column_keeps_a_long_name_with_an_equals_sign() {
     let link = rewritten(&format!("model=linear-regression&column.x=1,2,3,4,5&column.{name}=2,3,5,4,7"));
     assert!(link.contains(&format!("&column.{name}=")) && rewritten(&link) == link, "{link}");
 }
+
+#[test]
+fn a_lone_e_keeps_its_meaning_in_a_link_of_version_2() {
+    let text = "model=custom&code=a ~ normal(0, 1); q = a + e&parameter=q";
+    assert!(summary(text).is_err());
+    assert_close(summary(&format!("{text}&v=2")).unwrap().median, std::f64::consts::E, 0.02, "median");
+}

@@ -4,10 +4,10 @@ use super::{COLUMN, PACKED};
 use crate::error::{Error, Result};
 use crate::key::{Column, Edit, Frame, Settings, Value};
 use crate::model::{MODELS, ModelDefinition};
-use crate::scenario::{Scenario, all_keys, migration, owner_of};
+use crate::scenario::{Scenario, all_keys, migration, owner_of, stated_keys};
 use crate::text::link::{self, Version};
 use crate::text::values::check_size;
-use crate::text::{nearest, write};
+use crate::text::{misspelt, write};
 use percent_encoding::percent_decode_str;
 
 const MOST_COLUMNS: usize = 1000;
@@ -89,13 +89,15 @@ fn unknown_key(name: &str, definition: &ModelDefinition) -> Error {
     let mut names: Vec<&str> = all_keys(definition).iter().map(|key| key.name).collect();
     names.extend(["model", "v"]);
     let quoted = write::quoted(name);
-    let nearest = nearest(name, &names);
-    let message = match owner_of(name) {
-        Some(owner) => format!(
-            "{quoted} belongs to model={}, not to model={}, whose nearest key is {nearest}.",
-            owner.name, definition.name
-        ),
-        None => format!("{quoted} is not a key. Did you mean {nearest}?"),
+    let message = match (owner_of(name), misspelt(name, &names)) {
+        (Some(owner), _) => {
+            let own: Vec<&str> =
+                [stated_keys(definition), definition.summaries.to_vec()].concat().iter().map(|key| key.name).collect();
+            let own = write::listing(&own, "and");
+            format!("{quoted} belongs to model={}, not to model={}, which takes {own}.", owner.name, definition.name)
+        }
+        (None, Some(meant)) => format!("{quoted} is not a key. Did you mean {meant}?"),
+        (None, None) => format!("{quoted} is not a key."),
     };
     Error::new(name, message)
 }

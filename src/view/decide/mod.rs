@@ -2,5 +2,5 @@
 
 pub mod estimate;
 pub mod hypotheses;
-pub mod untested;
 pub mod prior_in_words;
+pub mod untested;
