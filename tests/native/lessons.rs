@@ -190,7 +190,8 @@ fn a_link_that_is_cut_anywhere_is_refused_and_a_long_one_is_warned_of() {
     }
     let lens = open(QUIZ, &Rc::default());
     let length = lens.share_lesson("", "").unwrap().link.len();
-    let is_too_long = |total: usize| lens.share_lesson(&"a".repeat(total - length), "").unwrap().is_too_long;
+    let is_too_long =
+        |total: usize| lens.share_lesson(&"a".repeat(total - length), "").unwrap().length_warning.is_some();
     assert!(!is_too_long(1999) && is_too_long(2000));
 }
 
