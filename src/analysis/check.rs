@@ -1,7 +1,7 @@
 //! Replicates of the data in hand, compared with them in every statistic that suits.
 
 use super::{Analysis, Study, predict};
-use crate::infer::{Bands, Comparison, Inference, Progress, Replicates, Statistic};
+use crate::infer::{Bends, Comparison, Inference, Progress, Replicates, Statistic};
 use crate::model::Posterior;
 use crate::scenario::{Stream, keys};
 
@@ -19,7 +19,7 @@ pub struct Check {
     pub is_counts: bool,
 }
 
-/// `None` for an option that is no statistic, and for a pattern where every row is fitted alike.
+/// `None` for an option that is no statistic, and for a pattern where the fitted values are too few.
 fn statistic_named(name: &str, inference: &Inference, joint: &dyn Posterior) -> Option<Statistic> {
     Some(match name {
         "smallest" => Statistic::Smallest,
@@ -32,7 +32,7 @@ fn statistic_named(name: &str, inference: &Inference, joint: &dyn Posterior) -> 
             let text = inference.model.as_text()?;
             let draws: Vec<_> =
                 joint.draws(FITTED_DRAWS).iter().filter_map(|truth| text.row_distributions(truth)).collect();
-            Statistic::Pattern(Bands::of(&draws)?)
+            Statistic::Pattern(Bends::of(&draws)?)
         }
         _ => return None,
     })
@@ -60,7 +60,7 @@ pub(super) async fn study(analysis: &Analysis, inference: &Inference, progress: 
     }
     if shown.is_none() && asked == "pattern" {
         return Study::Unavailable(
-            "This model expects the same of every row, so its errors can have no pattern.".into(),
+            "This model has under three different fitted values, so its errors can have no pattern.".into(),
         );
     }
     let random = scenario.random(Stream::Replicates);

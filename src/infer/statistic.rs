@@ -3,8 +3,6 @@
 use crate::dist::DistRef;
 use crate::math::{Interval, mean, sort, sum_of_squares};
 
-const MOST_BANDS: usize = 8;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statistic {
     Smallest,
@@ -12,7 +10,7 @@ pub enum Statistic {
     Spread,
     Mean,
     Zeros,
-    Pattern(Bands),
+    Pattern(Bends),
     /// How often a value differs from the one before.
     Switches,
 }
@@ -25,7 +23,7 @@ impl Statistic {
             Self::Spread => (sum_of_squares(values) / (values.len() as f64 - 1.0)).sqrt(),
             Self::Mean => mean(values),
             Self::Zeros => values.iter().filter(|&&value| value == 0.0).count() as f64,
-            Self::Pattern(bands) => bands.misfit(values),
+            Self::Pattern(bends) => bends.misfit(values),
             Self::Switches => values.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64,
         }
     }
@@ -36,50 +34,68 @@ impl Statistic {
     }
 }
 
-/// The rows, in bands from the lowest fitted value to the highest. Where the model has the right shape, the errors
-/// in each band cancel.
+/// The ways in which errors can bend as the fitted value rises: an arch, and an S. Where the model has the right shape,
+/// they follow neither. This is Ramsey's RESET, on the ranks of the fitted values so that a far row cannot decide it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Bands {
-    rows: Vec<FittedRow>,
+pub struct Bends {
+    fitted: Vec<f64>,
+    /// A weight for each row. Under the model, the errors' sum with those weights has a variance of 1.
+    shapes: Vec<Vec<f64>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct FittedRow {
-    centre: f64,
-    variance: f64,
-    band: usize,
-}
-
-impl Bands {
-    /// From each row's distribution at some draws. Rows that are fitted alike share a band, so their order is of no account.
+impl Bends {
+    /// From each row's distribution at some draws. `None` where the fitted values are too few to bend.
     pub fn of(draws: &[Vec<DistRef>]) -> Option<Self> {
-        let count = draws.first()?.len();
-        let fitted = |row: usize| {
-            let centres: Vec<f64> = draws.iter().map(|dists| dists[row].centre()).collect();
-            let variances: Vec<f64> = draws.iter().map(|dists| dists[row].spread().powi(2)).collect();
-            FittedRow { centre: mean(&centres), variance: mean(&variances), band: 0 }
+        let rows = 0..draws.first()?.len();
+        let averaged = |of: fn(&DistRef) -> f64| -> Vec<f64> {
+            rows.clone().map(|row| mean(&draws.iter().map(|dists| of(&dists[row])).collect::<Vec<_>>())).collect()
         };
-        let mut rows: Vec<FittedRow> = (0..count).map(fitted).collect();
-        let mut sorted: Vec<f64> = rows.iter().map(|row| row.centre).collect();
-        sort(&mut sorted);
-        // About √n bands of about √n rows.
-        let bands = count.isqrt().clamp(3, MOST_BANDS);
-        for row in &mut rows {
-            row.band = sorted.partition_point(|&other| other < row.centre) * bands / count;
+        let fitted = averaged(|dist| dist.centre());
+        let variances = averaged(|dist| dist.spread().powi(2));
+        let ranks = centred_ranks(&fitted);
+        let powers = |power: i32| ranks.iter().map(|rank| rank.powi(power)).collect::<Vec<f64>>();
+        // A level and a straight line are what the model has fitted, so the bends are what is left beside them.
+        let level = beside(powers(0), &[], &variances)?;
+        let line = beside(fitted.clone(), std::slice::from_ref(&level), &variances)?;
+        let mut shapes = vec![level, line];
+        for power in [2, 3] {
+            shapes.extend(beside(powers(power), &shapes, &variances));
         }
-        let is_finite = rows.iter().all(|row| row.centre.is_finite() && row.variance.is_finite());
-        (is_finite && rows.iter().any(|row| row.band > 0)).then_some(Self { rows })
+        let shapes = shapes.split_off(2);
+        (!shapes.is_empty()).then_some(Self { fitted, shapes })
     }
 
-    /// Σ (observed − expected)² / variance over the bands, as in Hosmer and Lemeshow's test.
     fn misfit(&self, values: &[f64]) -> f64 {
-        let mut errors = [0.0; MOST_BANDS];
-        let mut variances = [0.0; MOST_BANDS];
-        for (row, value) in self.rows.iter().zip(values) {
-            errors[row.band] += value - row.centre;
-            variances[row.band] += row.variance;
-        }
-        let filled = (0..MOST_BANDS).filter(|&band| variances[band] > 0.0);
-        filled.map(|band| errors[band] * errors[band] / variances[band]).sum::<f64>().min(1e100)
+        let along = |shape: &Vec<f64>| -> f64 {
+            (0..values.len()).map(|row| shape[row] * (values[row] - self.fitted[row])).sum()
+        };
+        self.shapes.iter().map(|shape| along(shape).powi(2)).sum::<f64>().min(1e100)
     }
+}
+
+/// From −1 to 1. Equal values share a rank, so the order of the rows is of no account.
+fn centred_ranks(values: &[f64]) -> Vec<f64> {
+    let mut sorted = values.to_vec();
+    sort(&mut sorted);
+    let rank = |&value: &f64| {
+        let below = sorted.partition_point(|&other| other < value);
+        let up_to = sorted.partition_point(|&other| other <= value);
+        (below + up_to) as f64 / values.len() as f64 - 1.0
+    };
+    values.iter().map(rank).collect()
+}
+
+/// The part of `shape` that is orthogonal to the orthonormal `others`, with a length of 1 (Gram and Schmidt).
+/// `None` where nothing is left.
+fn beside(mut shape: Vec<f64>, others: &[Vec<f64>], weights: &[f64]) -> Option<Vec<f64>> {
+    let product = |a: &[f64], b: &[f64]| -> f64 { (0..weights.len()).map(|row| weights[row] * a[row] * b[row]).sum() };
+    let length_before = product(&shape, &shape).sqrt();
+    for other in others {
+        let overlap = product(&shape, other);
+        for (value, along) in shape.iter_mut().zip(other) {
+            *value -= overlap * along;
+        }
+    }
+    let length = product(&shape, &shape).sqrt();
+    (length > 1e-10 * length_before).then(|| shape.iter().map(|value| value / length).collect())
 }
