@@ -1,7 +1,7 @@
 //! Replicates of the data in hand, compared with them in every statistic that suits.
 
 use super::{Analysis, Study, predict};
-use crate::infer::{Bends, Comparison, Inference, Progress, Replicates, Statistic};
+use crate::infer::{Bends, Comparison, Fitted, Inference, Progress, Replicates, Statistic};
 use crate::model::Posterior;
 use crate::scenario::{Stream, keys};
 
@@ -20,7 +20,7 @@ pub struct Check {
 }
 
 /// `None` for an option that is no statistic, and for a pattern where the fitted values are too few.
-fn statistic_named(name: &str, inference: &Inference, joint: &dyn Posterior) -> Option<Statistic> {
+fn statistic_named(name: &str, fitted: Option<&Fitted>) -> Option<Statistic> {
     Some(match name {
         "smallest" => Statistic::Smallest,
         "largest" => Statistic::Largest,
@@ -28,14 +28,16 @@ fn statistic_named(name: &str, inference: &Inference, joint: &dyn Posterior) -> 
         "mean" => Statistic::Mean,
         "zeros" => Statistic::Zeros,
         "switches" => Statistic::Switches,
-        "pattern" => {
-            let text = inference.model.as_text()?;
-            let draws: Vec<_> =
-                joint.draws(FITTED_DRAWS).iter().filter_map(|truth| text.row_distributions(truth)).collect();
-            Statistic::Pattern(Bends::of(&draws)?)
-        }
+        "outlier" => Statistic::Outlier(fitted?.clone()),
+        "pattern" => Statistic::Pattern(Bends::of(fitted?.clone())?),
         _ => return None,
     })
+}
+
+fn fitted(inference: &Inference, joint: &dyn Posterior) -> Option<Fitted> {
+    let text = inference.model.as_text()?;
+    let draws: Vec<_> = joint.draws(FITTED_DRAWS).iter().filter_map(|truth| text.row_distributions(truth)).collect();
+    Fitted::of(&draws)
 }
 
 pub(super) async fn study(analysis: &Analysis, inference: &Inference, progress: &Progress) -> Study {
@@ -48,10 +50,11 @@ pub(super) async fn study(analysis: &Analysis, inference: &Inference, progress: 
         Err(error) => return Study::Unavailable(error.message),
     };
     let asked = scenario.chosen(&keys::STATISTIC);
+    let fitted = fitted(inference, &*joint);
     let mut statistics = Vec::new();
     let mut shown = None;
     for (name, _) in scenario.offered(&keys::STATISTIC) {
-        if let Some(statistic) = statistic_named(name, inference, &*joint) {
+        if let Some(statistic) = statistic_named(name, fitted.as_ref()) {
             if name == asked {
                 shown = Some(statistics.len());
             }

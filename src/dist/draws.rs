@@ -176,6 +176,11 @@ impl Dist for Draws {
     }
 
     /// With d = (x − x̄)², the variance has an error of sd(d) / √ESS(d), and the sd has that over 2 sd.
+    fn mean_error(&self) -> Option<f64> {
+        let variance = || sum_of_squares(&self.sorted) / self.sorted.len() as f64;
+        self.mean().map(|_| (self.variance().unwrap_or_else(variance) / self.effective).sqrt())
+    }
+
     fn sd_error(&self) -> Option<f64> {
         let (centre, sd) = (self.mean()?, self.variance()?.sqrt());
         if sd == 0.0 {

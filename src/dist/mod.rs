@@ -116,6 +116,11 @@ pub trait Dist {
         None
     }
 
+    /// For a distribution made of draws, the Monte Carlo standard error of its mean.
+    fn mean_error(&self) -> Option<f64> {
+        None
+    }
+
     /// For a distribution made of draws, the Monte Carlo standard error of its sd.
     fn sd_error(&self) -> Option<f64> {
         None

@@ -7,9 +7,7 @@ use crate::text::write;
 impl dyn Dist + '_ {
     /// The Monte Carlo error of `centre`: of the mean, or of the median where there is no mean.
     fn central_error(&self) -> Option<f64> {
-        let draws = self.effective_draws()?;
-        let of_median = self.mean().is_none().then(|| self.quantile_error(0.5)).flatten();
-        Some(of_median.unwrap_or_else(|| self.sd().unwrap_or(self.spread()) / draws.sqrt()))
+        self.mean_error().or_else(|| self.quantile_error(0.5))
     }
 
     /// Draws that are all tied around a value give an error of 0, which is left out.
@@ -52,9 +50,10 @@ impl dyn Dist + '_ {
         }
     }
 
-    /// As `shown`, for a sentence, where a bare ± would read as the distribution's own width.
+    /// The mean or the median for a sentence, where a bare ± would read as the distribution's own width.
     pub fn shown_in_words(&self, value: f64, with_unit: &dyn Fn(&str) -> String) -> String {
-        let shown = self.shown(Some(value));
+        let error = if Some(value) == self.mean() { self.mean_error() } else { self.quantile_error(0.5) };
+        let shown = self.shown_with(Some(value), error);
         match shown.split_once(" ± ") {
             Some((value, error)) => format!("{} (Monte Carlo error {error})", with_unit(value)),
             None => with_unit(&shown),
@@ -64,10 +63,20 @@ impl dyn Dist + '_ {
     /// A mode, which draws place far less well than a mean.
     pub fn shown_mode(&self, mode: f64) -> String {
         if self.is_discrete() && self.effective_draws().is_some() {
-            return format!("about {}", write::given(mode));
+            return format!("about {}", self.shown_atom(mode));
         }
         self.central_error()
             .map_or_else(|| self.shown(Some(mode)), |error| format!("about {}", write::to_error(mode, 10.0 * error)))
+    }
+
+    /// One of a discrete distribution's values: whole where it is short, as when someone chose it. 4/7 reads 0.571.
+    pub fn shown_atom(&self, value: f64) -> String {
+        let whole = write::given(value);
+        if whole.chars().count() < 12 || value.fract() == 0.0 {
+            return whole;
+        }
+        let gaps = self.atoms().windows(2).map(|pair| pair[1].at - pair[0].at);
+        write::resolved_brief(value, gaps.fold(value.abs(), f64::min))
     }
 
     /// One end of an interval.

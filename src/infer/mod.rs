@@ -22,7 +22,7 @@ pub use problem::Problem;
 pub use replicates::{Comparison, Replicates};
 pub use sampling::{SamplingDistribution, Spread};
 pub use sequence::Sequence;
-pub use statistic::{Bends, Statistic};
+pub use statistic::{Bends, Fitted, Statistic};
 
 use crate::dist::DistRef;
 use crate::error::Result;

@@ -10,6 +10,8 @@ pub enum Statistic {
     Spread,
     Mean,
     Zeros,
+    /// The largest error, over the typical one.
+    Outlier(Fitted),
     Pattern(Bends),
     /// How often a value differs from the one before.
     Switches,
@@ -23,6 +25,7 @@ impl Statistic {
             Self::Spread => (sum_of_squares(values) / (values.len() as f64 - 1.0)).sqrt(),
             Self::Mean => mean(values),
             Self::Zeros => values.iter().filter(|&&value| value == 0.0).count() as f64,
+            Self::Outlier(fitted) => fitted.largest_error(values),
             Self::Pattern(bends) => bends.misfit(values),
             Self::Switches => values.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64,
         }
@@ -30,7 +33,34 @@ impl Statistic {
 
     /// Whether only a high value speaks against the model.
     pub fn is_one_sided(&self) -> bool {
-        matches!(self, Self::Pattern(_))
+        matches!(self, Self::Outlier(_) | Self::Pattern(_))
+    }
+}
+
+/// What the model expects of each row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fitted {
+    centres: Vec<f64>,
+    variances: Vec<f64>,
+}
+
+impl Fitted {
+    /// From each row's distribution at some draws.
+    pub fn of(draws: &[Vec<DistRef>]) -> Option<Self> {
+        let rows = 0..draws.first()?.len();
+        let averaged = |of: fn(&DistRef) -> f64| -> Vec<f64> {
+            rows.clone().map(|row| mean(&draws.iter().map(|dists| of(&dists[row])).collect::<Vec<_>>())).collect()
+        };
+        Some(Self { centres: averaged(|dist| dist.centre()), variances: averaged(|dist| dist.spread().powi(2)) })
+    }
+
+    /// In root mean square errors of the same data, since an outlier inflates the fitted sd too.
+    fn largest_error(&self, values: &[f64]) -> f64 {
+        let square =
+            |row: usize| ((values[row] - self.centres[row]).powi(2) / self.variances[row].max(1e-200)).min(1e200);
+        let squares: Vec<f64> = (0..values.len()).map(square).collect();
+        let largest = squares.iter().copied().fold(0.0, f64::max);
+        if largest > 0.0 { (largest / mean(&squares)).sqrt() } else { 0.0 }
     }
 }
 
@@ -44,14 +74,8 @@ pub struct Bends {
 }
 
 impl Bends {
-    /// From each row's distribution at some draws. `None` where the fitted values are too few to bend.
-    pub fn of(draws: &[Vec<DistRef>]) -> Option<Self> {
-        let rows = 0..draws.first()?.len();
-        let averaged = |of: fn(&DistRef) -> f64| -> Vec<f64> {
-            rows.clone().map(|row| mean(&draws.iter().map(|dists| of(&dists[row])).collect::<Vec<_>>())).collect()
-        };
-        let fitted = averaged(|dist| dist.centre());
-        let variances = averaged(|dist| dist.spread().powi(2));
+    /// `None` where the fitted values are too few to bend.
+    pub fn of(Fitted { centres: fitted, variances }: Fitted) -> Option<Self> {
         let ranks = centred_ranks(&fitted);
         let powers = |power: i32| ranks.iter().map(|rank| rank.powi(power)).collect::<Vec<f64>>();
         // A level and a straight line are what the model has fitted, so the bends are what is left beside them.

@@ -93,13 +93,40 @@ pub(super) fn check_e(statements: &[Statement], frame: &Frame) -> Result<(), Fau
     }
 }
 
-/// A text from a link of version 1 or 2, where `e` alone was 2.718, with the meaning that it had there.
-pub fn with_e_spelt_out(text: &str, frame: &Frame) -> String {
-    let mut places = stray_es(&statement::parse(text).unwrap_or_default(), frame);
-    places.sort_unstable();
+/// The bytes at which a product with no sign follows a division, as at the c of `b/2c`.
+fn products_after_divisions(statements: &[Statement], text: &str) -> Vec<usize> {
+    let mut places = Vec::new();
+    for argument in statements.iter().flat_map(|statement| &statement.arguments) {
+        // Each value says whether it is a quotient.
+        let _ = expression::fold::<bool, ()>(&argument.expression, |item, at, operands| {
+            let has_no_sign = !text[..at].trim_end().ends_with(['*', '×', '·', ')']);
+            if *item == Item::Two(Operator::Times) && operands[0] && has_no_sign {
+                places.push(at);
+            }
+            Ok(*item == Item::Two(Operator::Over))
+        });
+    }
+    places
+}
+
+/// On paper, b/2c is b/(2c) as often as (b/2)c.
+pub(super) fn check_divisions(statements: &[Statement], text: &str) -> Result<(), Fault> {
+    match products_after_divisions(statements, text).first() {
+        Some(&at) => Err(Fault("This could be above the line or below it. Write b / (2 * c), or b / 2 * c".into(), at)),
+        None => Ok(()),
+    }
+}
+
+/// A text from a link of version 1 or 2, with the meaning that it had there: `e` alone was 2.718, and b/2c was (b/2)c.
+pub fn with_slips_spelt_out(text: &str, frame: &Frame) -> String {
+    let statements = statement::parse(text).unwrap_or_default();
+    let es = stray_es(&statements, frame).into_iter().map(|at| (at..at + 1, "exp(1)"));
+    let products = products_after_divisions(&statements, text).into_iter().map(|at| (at..at, "*"));
+    let mut changes: Vec<_> = es.chain(products).collect();
+    changes.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
     let mut spelt = text.to_owned();
-    for at in places.into_iter().rev() {
-        spelt.replace_range(at..=at, "exp(1)");
+    for (bytes, meant) in changes.into_iter().rev() {
+        spelt.replace_range(bytes, meant);
     }
     spelt
 }

@@ -22,7 +22,7 @@ mod tape;
 
 pub use cell::Values;
 pub use graph::{Form, Graph, Output};
-pub use hints::with_e_spelt_out;
+pub use hints::with_slips_spelt_out;
 pub use law::Law;
 pub use moments::{Moments, Tails};
 pub use program::{Program, Role, Variable, names};

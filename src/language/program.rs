@@ -198,6 +198,7 @@ impl Program {
             columns.extend(names_in(statement).filter_map(|name| Some((name.to_owned(), frame.column(name)?.clone()))));
         }
         hints::check_e(&statements, frame)?;
+        hints::check_divisions(&statements, text)?;
         let variable = |statement: Statement| {
             let role = match statement.relation {
                 Relation::Defined(_) => Role::Defined,

@@ -338,7 +338,7 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
     );
     recipe.priors.rotate_right(1);
     let (fitted, priors) = (design.clone(), recipe.priors.clone());
-    recipe.findings = Some(Box::new(move || fitted.findings(&priors)));
+    recipe.wording.findings = Some(Box::new(move || fitted.findings(&priors)));
     let (outcome, link) = match (law, n) {
         (Law::Bernoulli, n) => (n.map_or("bernoulli(p)".into(), |n| format!("binomial({n}, p)")), "logit(p)"),
         (Law::Poisson, n) => (n.map_or("poisson(rate)".into(), |n| format!("poisson(rate * {n})")), "log(rate)"),

@@ -85,6 +85,15 @@ impl Scenario {
         if automatic == self.automatic() { Ok(self) } else { self.edited(vec![keys::automatic(automatic)]) }
     }
 
+    /// With the page's priors as they were, but wider where a point has been moved out of their reach.
+    fn with_room_for_data(self) -> Result<Self> {
+        let automatic = self.automatic();
+        let Some(text) = self.model.as_text().filter(|_| !automatic.is_empty()) else { return Ok(self) };
+        let lines = self.prior_lines();
+        let roomy = text.with_room_for_data(&lines, &automatic);
+        if roomy == lines { Ok(self) } else { self.edited(vec![ASSUME.set(&*PriorLine::text_of_all(&roomy))]) }
+    }
+
     /// Whether the edits call for new priors. Dragging a point does not.
     fn is_redesigned_by(&self, edits: &[Edit]) -> bool {
         let redesigns = |edit: &Edit| match edit.key.kind {
@@ -112,6 +121,8 @@ pub(super) fn reviewed(before: &Scenario, after: Scenario, edits: &[Edit]) -> Re
     let is_redesigned = before.is_redesigned_by(edits);
     let after = if is_redesigned {
         after.with_assumptions(before.assumptions())?
+    } else if edits.iter().any(|edit| edit.key.kind == Kind::Frame) {
+        after.with_room_for_data()?
     } else {
         after.with_changed_priors_owned(before)?
     };

@@ -32,7 +32,14 @@ impl Scenario {
         self.priors_in_question().iter().any(|name| self.suited_priors().contains(name))
     }
 
-    /// The edit that makes those priors the user's own, where they are not.
+    /// The same for the prior that Compare varies.
+    pub fn varies_prior_only_for_estimation(&self) -> bool {
+        let in_text = self.varied_in_text().map(|(_, variable)| variable.name());
+        let varied = in_text.or(self.slots().get(self.varied()).map(|slot| slot.key.name));
+        self.suited_priors().iter().any(|name| Some(name.as_str()) == varied)
+    }
+
+    /// The edit that makes the priors in question the user's own, where they are not.
     pub(super) fn adopting_priors(&self) -> Option<Edit> {
         let adopted = self.priors_in_question();
         let others = self.automatic().into_iter().filter(|name| !adopted.contains(name));
@@ -42,10 +49,11 @@ impl Scenario {
     /// As `automatic` names them, less those of a demonstration.
     fn suited_priors(&self) -> Vec<String> {
         if self.definition.has_frame() {
-            self.automatic()
-        } else {
-            self.fitted_keys().into_iter().map(|key| key.name.to_owned()).collect()
+            return self.automatic();
         }
+        // What suits the data may happen to be the demonstration's prior too.
+        let unchanged = self.suited().into_iter().filter(|edit| edit.value == self.get(edit.key)).map(|edit| edit.key);
+        self.fitted_keys().into_iter().chain(unchanged).map(|key| key.name.to_owned()).collect()
     }
 
     /// The priors that the quantity in question rests on, as `automatic` would name them.

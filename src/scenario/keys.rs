@@ -125,6 +125,7 @@ pub static STATISTIC: Key = Key::new(
         ("sd", "Sd"),
         ("mean", "Mean"),
         ("zeros", "Zeros"),
+        ("outlier", "Largest error"),
         ("pattern", "Pattern of errors"),
         ("switches", "Switches"),
     ]),

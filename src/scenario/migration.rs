@@ -3,7 +3,7 @@
 use super::{Mode, Scenario, keys};
 use crate::error::Result;
 use crate::key::{Edit, Settings, Value};
-use crate::language::with_e_spelt_out;
+use crate::language::with_slips_spelt_out;
 use crate::model::multinomial::{self, Pair};
 use crate::model::text::{ASSUME, PriorLine};
 use crate::model::{ModelDefinition, custom};
@@ -73,10 +73,10 @@ fn with_old_defaults(scenario: Scenario) -> Result<Scenario> {
             edits.push(first_two.edit());
         }
     }
-    // A lone e was Euler's number, which is now taken for a slip.
+    // Some slips that are now refused had a meaning.
     if scenario.has(&custom::CODE) {
         let code = scenario.text_of(&custom::CODE);
-        edits.push(custom::CODE.set(&*with_e_spelt_out(&code, &scenario.frame(&custom::COLUMNS))));
+        edits.push(custom::CODE.set(&*with_slips_spelt_out(&code, &scenario.frame(&custom::COLUMNS))));
     }
     // A Bayes factor rested on whatever prior there was, so the link's priors count as its author's.
     if scenario.has(&keys::NULL) || scenario.mode().has_bayes_factor() {

@@ -102,6 +102,7 @@ impl Scenario {
         match name {
             "smallest" | "largest" | "sd" => !is_binary,
             "zeros" => is_count && !is_binary,
+            "outlier" => law.is_some() && !is_binary,
             "pattern" => law.is_some(),
             // A list of trials is in the order that they came in. The rows of a table are in none.
             "switches" => is_binary && law.is_none(),

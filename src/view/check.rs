@@ -40,6 +40,7 @@ fn noun(context: &Context, statistic: &Statistic) -> String {
         Statistic::Spread => "standard deviation",
         Statistic::Mean => "mean",
         Statistic::Zeros => "number of zeros",
+        Statistic::Outlier(_) => "largest error",
         Statistic::Pattern(_) => "pattern in the errors",
         Statistic::Switches => "number of switches",
     };
@@ -88,7 +89,7 @@ fn histogram(context: &Context, comparison: &Comparison, is_counts: bool) -> Pan
     let is_whole = match statistic {
         Statistic::Smallest | Statistic::Largest => is_counts,
         Statistic::Zeros | Statistic::Switches => true,
-        Statistic::Spread | Statistic::Mean | Statistic::Pattern(_) => false,
+        Statistic::Spread | Statistic::Mean | Statistic::Outlier(_) | Statistic::Pattern(_) => false,
     };
     let (bins, range, scale) = if is_whole && span.width() < MOST_BARS {
         (span.width() as usize + 3, Interval::around(span.middle(), span.width() / 2.0 + 1.5), Scale::Whole)

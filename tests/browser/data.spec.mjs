@@ -7,7 +7,7 @@ const load = (page, buffer, name = "class.csv") =>
   page.locator("[type=file]").setInputFiles({ name, mimeType: "", buffer: Buffer.from(buffer) });
 const valueCount = (page) =>
   page.locator("bayes-lens").evaluate((lens) => lens.scenario.match(/data=([^&]*)/)?.[1].split(",").length);
-const HEIGHTS = `name,height\n${Array.from({ length: 3000 }, (_, row) => `Pupil ${row},${150.5 + (row % 40)}`).join("\n")}`;
+const HEIGHTS = `name,height\n${Array.from({ length: 3000 }, (_, row) => `Pupil ${row},${150 + ((row * row * 7919) % 40009) / 1000}`).join("\n")}`;
 
 /** The least that makes an .xlsx file, from its sheets' rows by name. */
 function workbook(sheets) {

@@ -208,6 +208,15 @@ fn a_column_keeps_a_long_name_with_an_equals_sign() {
 }
 
 #[test]
+fn a_product_after_a_division_needs_its_sign_but_in_a_link_of_version_2() {
+    let text = |formula: &str| format!("model=custom&code=c ~ normal(4, 0.001); q = {formula}&parameter=q");
+    assert!(summary(&text("-6/2c")).unwrap_err().message.contains("above the line or below"));
+    for sound in [text("-6/2c") + "&v=2", text("(-6/2)c"), text("-6/2*c"), text("-6c/2")] {
+        assert_close(summary(&sound).unwrap().median, -12.0, 0.001, &sound);
+    }
+}
+
+#[test]
 fn a_lone_e_keeps_its_meaning_in_a_link_of_version_2() {
     let text = "model=custom&code=a ~ normal(0, 1); q = a + e&parameter=q";
     assert!(summary(text).is_err());

@@ -2,8 +2,10 @@
 //! that was only suited for estimation.
 
 use crate::common::*;
+use bayes_lens::key::Value;
 use bayes_lens::model::MODELS;
-use bayes_lens::scenario::{Scenario, examples};
+use bayes_lens::model::text::ASSUME;
+use bayes_lens::scenario::{Action, Scenario, examples, reduce};
 use bayes_lens::{summary, update};
 
 const DOSES: &str = "model=logistic-regression&response=dead&size=n&predictors=dose\
@@ -43,6 +45,20 @@ fn ticking_a_square_widens_the_prior_of_the_slope_that_was_there() {
     enter(&mut lens, "predictors.2", "yes");
     // Least squares.
     assert_close(summary(&text(&lens)).unwrap().median, 29.6714, 0.01, "slope of x");
+}
+
+#[test]
+fn they_make_room_for_a_point_that_is_dragged_and_otherwise_stay() {
+    let before = Scenario::parse("model=linear-regression&column.x=1,2,3,4,5,100&column.y=11,19,31,39,51,60").unwrap();
+    let dragged_to = |x: f64| {
+        let mut frame = before.columns().unwrap();
+        frame.columns[0] = frame.columns[0].with_values([1.0, 2.0, 3.0, 4.0, 5.0, x]);
+        let edit = before.definition.frame_key().unwrap().set(Value::Frame(frame));
+        reduce(&before, Action::Edit(vec![edit]), SEED).unwrap()
+    };
+    assert_eq!(dragged_to(99.0).text_of(&ASSUME), before.text_of(&ASSUME));
+    // Least squares.
+    assert_close(summary(&dragged_to(7.0).link()).unwrap().median, 8.557, 0.02, "slope");
 }
 
 #[test]
@@ -99,6 +115,22 @@ fn every_model_says_when_a_prior_and_the_data_conflict() {
 }
 
 #[test]
+fn a_conflict_is_noticed_where_sigma_could_absorb_it_and_is_laid_on_the_right_prior() {
+    let paired = "model=paired&column.a=10,12,11,13,9,10&column.b=20,23,21,22,19,21";
+    let falling = "model=linear-regression&column.x=1,2,3,4,5,6,7,8&column.y=14,13,9,9,8,4,5,3";
+    let heights = "model=custom&column.y=170,172,168,181,175,166&code=y ~ normal(m, s); s ~ exponential(0.1); m";
+    for (scenario, blamed) in [
+        (format!("{paired}&assume=delta ~ uniform(-5, 5)"), "δ"),
+        (format!("{paired}&assume=delta ~ normal(0, 2)"), "δ"),
+        (format!("{falling}&assume=beta_x ~ lognormal(0, 1)"), "β[x]"),
+        (format!("{falling}&assume=beta_x ~ uniform(0, 3)"), "β[x]"),
+        (format!("{heights} ~ uniform(0, 100)"), "m"),
+    ] {
+        assert_eq!(lens(&scenario).figure().guide.conflict.as_deref(), Some(blamed), "{scenario}");
+    }
+}
+
+#[test]
 fn a_prior_that_is_firm_and_right_or_vague_is_no_conflict() {
     for prior in [
         "beta_x ~ normal(0.7, 0.01)",
@@ -118,9 +150,12 @@ fn a_prior_that_is_firm_and_right_or_vague_is_no_conflict() {
 
 #[test]
 fn a_bayes_factor_waits_for_a_prior_that_was_chosen() {
-    for scenario in
-        [SLEEP, "model=normal&data=1.2,2.4,1.3,1.3,0,1,1.8,0.8,4.6,1.4", "model=poisson&count=30&exposure=4"]
-    {
+    for scenario in [
+        SLEEP,
+        "model=normal&data=1.2,2.4,1.3,1.3,0,1,1.8,0.8,4.6,1.4",
+        "model=poisson&count=30&exposure=4",
+        "model=logistic&x=1,2,3&successes=1,5,8&trials=10,10,10",
+    ] {
         let null = if scenario.contains("poisson") { 5 } else { 0 };
         let scenario = format!("{scenario}&null={null}&view=decide&decide=point");
         assert_eq!(update(&scenario).unwrap().log_bayes_factor, None, "{scenario}");
@@ -130,6 +165,8 @@ fn a_bayes_factor_waits_for_a_prior_that_was_chosen() {
         assert!(lens.figure().sentence.contains("by a factor of"), "{}", lens.figure().sentence);
         assert!(update(&text(&lens)).unwrap().log_bayes_factor.is_some());
     }
+    assert!(!lens("model=normal&data=1,2,3,2,4&view=compare").figure().sentence.contains("foresaw"));
+    assert!(lens("model=normal&prior=normal(2,3)&data=1,2,3,2,4&view=compare").figure().sentence.contains("foresaw"));
     let of_range = lens(&format!("{SLEEP}&view=decide&decide=range&range=0,inf"));
     assert!(of_range.figure().sentence.contains("choose a prior"));
 }

@@ -113,6 +113,38 @@ fn a_measurement_of_exactly_zero_is_no_misfit_and_an_arch_under_a_line_is() {
 }
 
 #[test]
+fn the_check_finds_an_outlier_that_is_neither_the_smallest_value_nor_the_largest() {
+    let sentence = verdict(
+        "model=linear-regression&column.x=1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20\
+         &column.y=10.1,19.8,30.2,40,49.9,60.1,70,79.8,90.2,130,110.1,119.9,130,140.2,149.8,160,170.1,179.9,190,200.1",
+    );
+    assert!(sentence.ends_with("does not explain the largest error."), "{sentence}");
+}
+
+#[test]
+fn a_mean_from_draws_is_within_its_stated_error_or_is_withheld() {
+    // The means of a lognormal, and of the reciprocals of two gammas.
+    for (code, right) in [
+        ("a ~ normal(0, 2); d = exp(a)", 7.389),
+        ("a ~ gamma(1.5, 1); d = 1 / a", 2.0),
+        ("a ~ gamma(2, 1); d = 1 / a", 1.0),
+    ] {
+        let dist = infer(&format!("model=custom&code={code}&parameter=d")).posterior.dist;
+        if let Some((mean, error)) = dist.mean().zip(dist.mean_error()) {
+            assert!((mean - right).abs() < 4.0 * error, "{code}: {mean} ± {error}");
+        }
+    }
+    assert!(summary("model=custom&code=a ~ gamma(2, 1); d = 1 / a&parameter=d").unwrap().mean.is_some());
+}
+
+#[test]
+fn a_share_of_whole_numbers_reads_with_a_few_digits() {
+    let code = "k ~ binomial(10, p); p ~ beta(1, 1); new ~ binomial(7, p); share = new / 7";
+    let sentence = lens(&format!("model=custom&code={code}&column.k=6&parameter=share")).figure().sentence.clone();
+    assert!(sentence.contains("share = 0.571 ") || sentence.contains("share = 0.714 "), "{sentence}");
+}
+
+#[test]
 fn the_check_of_a_regression_is_the_same_in_any_order_of_the_rows() {
     let scenario = |rows: &[usize], outcome: fn(usize) -> bool| {
         let column =

@@ -28,6 +28,10 @@ impl Peak {
         mode.is_peak.then_some(Self { space, mode })
     }
 
+    pub fn is_unbounded(&self, coordinate: usize) -> bool {
+        self.space.ranges[coordinate] == Interval::REAL
+    }
+
     /// A coordinate's value at the peak, give or take this many sds of Laplace's approximation. `None` if it was held.
     pub fn interval(&self, coordinate: usize, sds: f64) -> Option<Interval> {
         if !self.mode.block.contains(&coordinate) {

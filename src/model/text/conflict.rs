@@ -1,17 +1,19 @@
 //! Which of a text's priors the data disagree with.
 //!
 //! Draws cannot tell: under a prior that is firm and wrong, the posterior is that prior again. So the peak of the
-//! posterior is found twice, with the priors and with the doubtful ones made flat.
+//! posterior is found twice, with the priors and with flat ones.
 
 use super::Text;
 use crate::dist::{Dist, DistRef};
 use crate::language::fit::{Fit, Peak};
-use crate::math::{Interval, sort};
 use crate::model::{LEAST_EXPECTED, Model};
 use crate::prior::{FLAT, Prior};
 
-/// The most draws that a median and a width are read from.
+/// The most draws that a median is read from.
 const MOST_DRAWS: usize = 1000;
+
+/// The most priors that are made flat one at a time, where the posterior has no peak with all of them so.
+const MOST_ALONE: usize = 8;
 
 /// An unknown with a proper prior of its own.
 struct Unknown {
@@ -20,20 +22,21 @@ struct Unknown {
     prior: DistRef,
     /// Of the posterior.
     median: f64,
-    spread: f64,
 }
 
 impl Unknown {
-    /// A prior that is much wider than the posterior, and has it well inside, can have pulled it nowhere.
-    fn is_doubtful(&self) -> bool {
-        self.spread > 0.5 * self.prior.spread() || !self.prior.equal_tailed(0.95).contains(self.median)
-    }
-
-    /// The prior gives next to nothing to where the likelihood is, and moves the peak by more than a standard error.
+    /// The likelihood lies in the prior's tail, and the prior moves the answer by more than a standard error.
     fn is_pulled(&self, with_priors: &Peak, without: &Peak) -> Option<bool> {
-        let is_surprised = self.prior.probability(without.interval(self.coordinate, 1.96)?).value() < LEAST_EXPECTED;
-        let peak = with_priors.interval(self.coordinate, 0.0)?.low;
-        Some(is_surprised && !without.interval(self.coordinate, 1.0)?.contains(peak))
+        let likeliest = without.interval(self.coordinate, 0.0)?.low;
+        let is_surprised = self.prior.probability(without.interval(self.coordinate, 1.96)?).value() < LEAST_EXPECTED
+            && !self.prior.equal_tailed(0.8).contains(likeliest);
+        // The median of a scale lies well above its peak under any prior, so a scale goes by its peak.
+        let answer = if without.is_unbounded(self.coordinate) {
+            self.median
+        } else {
+            with_priors.interval(self.coordinate, 0.0)?.low
+        };
+        Some(is_surprised && !without.interval(self.coordinate, 1.0)?.contains(answer))
     }
 
     /// Where there is no peak to go by: the data have dragged the posterior to where the prior has next to no density.
@@ -51,33 +54,28 @@ impl Text {
         }
         let outputs = fit.graph.outputs_of_coordinates();
         let draws: Vec<&Vec<f64>> = fit.table().iter().step_by(fit.table().len().div_ceil(MOST_DRAWS)).collect();
-        let quantiles = |output: usize| {
+        let median = |&output: &usize| {
             let mut values: Vec<f64> = draws.iter().map(|draw| draw[output]).collect();
-            sort(&mut values);
-            [0.16, 0.5, 0.84].map(|share| values[(share * values.len() as f64) as usize])
+            *values.select_nth_unstable_by(draws.len() / 2, f64::total_cmp).1
         };
-        let mut doubtful = Vec::new();
-        let mut medians = Vec::new();
+        let medians: Vec<f64> = outputs.iter().map(median).collect();
+        let mut unknowns = Vec::new();
         for (coordinate, &quantity) in outputs.iter().enumerate() {
-            let [low, median, high] = quantiles(quantity);
-            medians.push(median);
             if let Some(prior) = self.continuous_prior_of(quantity) {
-                let spread = Interval::new(low, high).width() / 2.0;
-                doubtful
-                    .extend(Some(Unknown { quantity, coordinate, prior, median, spread }).filter(Unknown::is_doubtful));
+                unknowns.push(Unknown { quantity, coordinate, prior, median: medians[coordinate] });
             }
         }
-        if doubtful.is_empty() {
-            return None;
-        }
+        let peak_without = |freed: &[Unknown]| Peak::near(self.with_flat_priors(freed)?.graph().clone(), &medians);
         let with_priors = Peak::near(fit.graph.clone(), &medians);
-        let without = self.with_flat_priors(&doubtful).and_then(|text| Peak::near(text.graph().clone(), &medians));
-        let conflicts = |unknown: &&Unknown| {
-            let peaks = with_priors.as_ref().zip(without.as_ref());
+        let without_any = peak_without(&unknowns);
+        let conflicts = |(place, unknown): &(usize, &Unknown)| {
+            let needs_own = without_any.is_none() && *place < MOST_ALONE;
+            let without_own = needs_own.then(|| peak_without(std::slice::from_ref(*unknown))).flatten();
+            let peaks = with_priors.as_ref().zip(without_any.as_ref().or(without_own.as_ref()));
             let is_pulled = peaks.and_then(|(with_priors, without)| unknown.is_pulled(with_priors, without));
             is_pulled.unwrap_or_else(|| unknown.is_dragged())
         };
-        doubtful.iter().find(conflicts).map(|unknown| unknown.quantity)
+        unknowns.iter().enumerate().find(conflicts).map(|(_, unknown)| unknown.quantity)
     }
 
     /// Of an unknown that is one number, and whose prior depends on no other.

@@ -69,6 +69,8 @@ pub struct Wording {
     pub kept: Vec<usize>,
     /// The priors on the data's scale, before any is widened or replaced.
     pub scaled_priors: Vec<PriorLine>,
+    /// Works out what the data say of the unknowns, which the page's priors are widened to leave alone.
+    pub findings: Option<Box<dyn Fn() -> Vec<Finding>>>,
     pub settled: Vec<Edit>,
 }
 

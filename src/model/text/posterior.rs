@@ -30,7 +30,8 @@ pub fn listed(dist: &dyn Dist, range: Interval) -> Option<DistRef> {
 }
 
 /// A moment that exists may still rest on a tail that the draws never reach, as for a lognormal with a large sdlog.
-/// This is how many they can estimate, by Hill's estimate k of the tail: it takes k < 1/2 to settle a variance.
+/// This is how many they can estimate, by Hill's estimate k of the tail: past k = 1/2 they settle neither, and the
+/// estimate is itself a little high.
 fn estimable_moments(draws: &[f64], support: Interval) -> usize {
     let mut gaps = draws.to_vec();
     let median = *gaps.select_nth_unstable_by(draws.len() / 2, f64::total_cmp).1;
@@ -40,7 +41,6 @@ fn estimable_moments(draws: &[f64], support: Interval) -> usize {
     match mean(&farthest.iter().map(|gap| (gap / farthest[0]).ln()).collect::<Vec<_>>()) {
         _ if support.is_finite() || farthest[0] == 0.0 || draws.len() < 1000 => 2,
         ..0.6 => 2,
-        ..0.8 => 1,
         _ => 0,
     }
 }

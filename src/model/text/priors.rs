@@ -48,6 +48,7 @@ impl PriorLine {
 }
 
 /// What the data alone say of an unknown, which the page's prior for it must leave room for.
+#[derive(Clone)]
 pub struct Finding {
     pub name: String,
     pub estimate: Estimate,
@@ -75,7 +76,7 @@ pub(super) struct Settled {
 pub(super) fn settle(
     settings: &Settings,
     scaled: &[PriorLine],
-    findings: impl FnOnce() -> Vec<Finding>,
+    findings: impl Fn() -> Vec<Finding>,
 ) -> Result<Settled> {
     let stated = PriorLine::parse_all(&settings.text_of(&ASSUME))?;
     check_names(&stated, scaled)?;
@@ -90,6 +91,23 @@ pub(super) fn settle(
         settled.lines.push(own.cloned().unwrap_or_else(|| widened(line, &findings, scaled.len())));
     }
     Ok(settled)
+}
+
+impl super::Text {
+    /// Its priors, with those that are `automatic` widened where the data have moved out of their reach.
+    pub fn with_room_for_data(&self, lines: &[PriorLine], automatic: &[String]) -> Vec<PriorLine> {
+        let findings = self.wording.findings();
+        let roomy = |line: &PriorLine| {
+            if automatic.contains(&line.name) { widened(line, &findings, lines.len()) } else { line.clone() }
+        };
+        lines.iter().map(roomy).collect()
+    }
+}
+
+impl super::Wording {
+    pub(super) fn findings(&self) -> Vec<Finding> {
+        self.findings.as_ref().map_or(Vec::new(), |find| find())
+    }
 }
 
 fn widened(line: &PriorLine, findings: &[Finding], unknowns: usize) -> PriorLine {

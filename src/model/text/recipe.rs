@@ -48,8 +48,6 @@ pub struct Recipe {
     pub lines: Vec<String>,
     /// On the scale of the data.
     pub priors: Vec<PriorLine>,
-    /// Works out what the data say of the unknowns, which those priors are widened to leave alone.
-    pub findings: Option<Box<dyn FnOnce() -> Vec<Finding>>>,
     pub columns: Vec<Column>,
     pub wording: Wording,
 }
@@ -215,12 +213,12 @@ impl Recipe {
 
     /// For findings that take no time to work out.
     pub fn leave_room_for(&mut self, findings: Vec<Finding>) {
-        self.findings = Some(Box::new(move || findings));
+        self.wording.findings = Some(Box::new(move || findings.clone()));
     }
 
     fn text(self, data: &Data) -> Result<Text> {
-        let Self { lines, priors: scaled, findings, columns, mut wording } = self;
-        let settled = priors::settle(data.settings, &scaled, || findings.map_or(Vec::new(), |find| find()))?;
+        let Self { lines, priors: scaled, columns, mut wording } = self;
+        let settled = priors::settle(data.settings, &scaled, || wording.findings())?;
         let structure = lines.join("\n") + "\n";
         let assumed = PriorLine::text_of_all(&settled.lines);
         let automatic = priors::automatic([settled.automatic, data.guessed.clone()].concat());

@@ -41,8 +41,10 @@ pub fn figure(context: &Context, contenders: &[Contender], failures: &[(String, 
     let leaders: Vec<String> =
         evidences.iter().filter(|it| Some(it.1 + TIE) >= best).map(|it| format!("“{}”", it.0)).collect();
     let among = if evidences.len() < contenders.len() { "Of the proper priors, " } else { "" };
+    // A prior that was set from the data cannot be said to have foreseen them, nor can rivals that were set from it.
+    let is_contest = !scenario.varies_prior_only_for_estimation();
     match &leaders[..] {
-        _ if evidences.len() < 2 || !model.has_data() => {}
+        _ if evidences.len() < 2 || !model.has_data() || !is_contest => {}
         [leader] => sentence += &format!(" {among}{leader} foresaw the data best."),
         _ if leaders.len() == evidences.len() => {
             sentence += &format!(" {} foresaw the data equally well.", write::listing(&leaders, "and"))
@@ -58,7 +60,7 @@ pub fn figure(context: &Context, contenders: &[Contender], failures: &[(String, 
     let centre = if quantity.is_ratio() { "Median" } else { "Mean" };
     let columns =
         ["", "Prior", centre, &format!("{} interval", write::given_percent(level)), "Evidence", "Beside the best"];
-    let mut table = Table::plain("Posterior under each prior", &columns[..if is_drawn { 4 } else { 6 }]);
+    let mut table = Table::plain("Posterior under each prior", &columns[..if is_drawn || !is_contest { 4 } else { 6 }]);
     for ((it, dist), interval) in contenders.iter().zip(&posteriors).zip(&shown) {
         let evidence = |less: f64| {
             it.inference

@@ -82,7 +82,7 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
 fn pieces_in_words(dist: &dyn Dist, pieces: &[Interval]) -> String {
     if dist.is_discrete() {
         let inside = dist.atoms().iter().filter(|atom| pieces.iter().any(|piece| piece.contains(atom.at)));
-        let mut values: Vec<String> = inside.map(|atom| write::given(atom.at)).collect();
+        let mut values: Vec<String> = inside.map(|atom| dist.shown_atom(atom.at)).collect();
         let all = pieces.iter().copied().reduce(Interval::union);
         let spanned = dist.atoms().iter().filter(|atom| all.is_some_and(|all| all.contains(atom.at)));
         if values.len() > 6 && spanned.count() == values.len() {
@@ -115,7 +115,7 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
     let is_few = !posterior.atoms().is_empty() && (posterior.atoms().len() <= 12 || !posterior.is_discrete());
     if let Some(value) = is_few.then(|| posterior.highest_mode().unwrap_or(posterior.atoms()[0].at)) {
         let (claim, only) = (
-            format!("{} = {}", parameter.introduced(), in_unit(&write::given(value), &parameter.unit)),
+            format!("{} = {}", parameter.introduced(), in_unit(&posterior.shown_atom(value), &parameter.unit)),
             Interval::new(value, value),
         );
         let before = inference

@@ -3,7 +3,7 @@
 use super::assert_refused;
 use crate::common::lens;
 use bayes_lens::key::{Column, Frame};
-use bayes_lens::language::with_e_spelt_out;
+use bayes_lens::language::with_slips_spelt_out;
 use bayes_lens::summary;
 
 const DATA: &str = "column.x=1,2,3,4&column.y=2,2.9,3.4,4.6";
@@ -60,11 +60,14 @@ fn an_error_term_is_not_taken_for_a_number() {
 fn an_old_text_keeps_the_meaning_of_its_e() {
     let none = Frame::default();
     let old = "q = 2e + e^x * log(e) - 1e3 # e\nμ ~ normal(e, 2^e)";
-    assert_eq!(with_e_spelt_out(old, &none), "q = 2exp(1) + e^x * log(exp(1)) - 1e3 # e\nμ ~ normal(exp(1), 2^exp(1))");
+    assert_eq!(
+        with_slips_spelt_out(old, &none),
+        "q = 2exp(1) + e^x * log(exp(1)) - 1e3 # e\nμ ~ normal(exp(1), 2^exp(1))"
+    );
     for own in ["q = a + e; e ~ normal(0, 1)", "q = = e"] {
-        assert_eq!(with_e_spelt_out(own, &none), own);
+        assert_eq!(with_slips_spelt_out(own, &none), own);
     }
-    assert_eq!(with_e_spelt_out("q = a + e", &Frame::of(vec![Column::of_numbers("e", [1.0])])), "q = a + e");
+    assert_eq!(with_slips_spelt_out("q = a + e", &Frame::of(vec![Column::of_numbers("e", [1.0])])), "q = a + e");
 }
 
 #[test]
