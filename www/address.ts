@@ -1,7 +1,7 @@
 // Where the page lives, and keeping its address and its one lens in step.
 
 import { welcome } from "core";
-import type { Session } from "./session";
+import type { Session } from "./lens/session";
 
 /** Empty where the script is part of the page. */
 export const scriptAddress =

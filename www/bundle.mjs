@@ -32,7 +32,7 @@ const code = bundled("www/main.ts", {
   ...options,
   define: {
     ...options.define,
-    WORKER: JSON.stringify(bundled("www/worker.ts", options)),
+    WORKER: JSON.stringify(bundled("www/engine/worker.ts", options)),
     GZIPPED_WASM: JSON.stringify(wasm.toString("base64")),
     STYLES: JSON.stringify(bundled("www/style/index.css", { target: "safari16.4" })),
   },

@@ -3,16 +3,16 @@
 import { palette, welcome } from "core";
 import { render } from "preact";
 import { followAddress, homeOf, isFramed, linkTo } from "./address";
-import { compiled, ready } from "./core";
-import { takePastes } from "./files";
-import { keepInTab } from "./keeping";
-import { shareInput, undoKeys } from "./keyboard";
-import { Layout } from "./layout";
-import { Crash } from "./messages";
+import { compiled, ready } from "./engine/core";
+import { shareInput, undoKeys } from "./lens/keyboard";
+import { Layout } from "./lens/layout";
+import { Crash } from "./lens/messages";
+import { Screen } from "./lens/screen";
+import { type Host, Session } from "./lens/session";
 import type { BayesLensElement } from "./package/index";
-import { printOnPaper } from "./paper";
-import { Screen } from "./screen";
-import { type Host, Session } from "./session";
+import { takePastes } from "./share/files";
+import { printOnPaper } from "./share/paper";
+import { keepInTab } from "./sheet/keeping";
 
 /** Filled in by bundle.mjs. */
 declare const STYLES: string;

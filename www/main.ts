@@ -1,8 +1,8 @@
 // The entry point of bayeslens.js: defines the global `BayesLens` and the element <bayes-lens>.
 
 import * as core from "core";
-import { compiled, ready } from "./core";
 import { defineElement } from "./element";
+import { compiled, ready } from "./engine/core";
 
 function checked<Answer>(call: (scenario: string) => Answer): (scenario: string) => Answer {
   return (scenario) => {

@@ -1,7 +1,7 @@
 //! What the tab must keep through a reload, since the address cannot: the table, and long lists of values.
 
 use super::Lens;
-use super::draft::Draft;
+use super::sheet::draft::Draft;
 use crate::key::{Frame, Value};
 use crate::scenario::Scenario;
 use crate::table::Table;

@@ -1,17 +1,9 @@
 //! One lens: a scenario with its history, the figure that answers it, and the input in progress.
 
-mod collection;
-mod course;
-mod course_page;
-mod draft;
-mod drafts;
-mod editing;
-mod editor;
-mod editor_page;
 mod history;
-mod importer;
 mod input;
 mod keeping;
+mod lesson;
 mod library;
 mod motion;
 mod page;
@@ -22,11 +14,11 @@ mod store;
 mod tips;
 mod work;
 
-pub use importer::Arrival;
 pub use library::{library, welcome};
 pub use page::{Page, Words, palette};
 pub use pointer::Readout;
 pub use share::Share;
+pub use sheet::importer::Arrival;
 pub use store::{Risk, Shelf, Store};
 pub use tips::{Tip, spellings};
 
@@ -36,10 +28,11 @@ use crate::engine::{Engine, Reply, Request};
 use crate::error::Error;
 use crate::figure::{Figure, Guide};
 use crate::key::Edit;
-use crate::lesson;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
 use history::History;
+use lesson::{course, editor};
+use sheet::{draft, importer};
 use std::rc::Rc;
 use work::Work;
 
@@ -109,7 +102,7 @@ impl Lens {
     /// A lesson is entered, and gives no scenario.
     fn read(&mut self, text: &str) -> Option<Scenario> {
         self.interrupt();
-        if lesson::is_lesson(text) {
+        if crate::lesson::is_lesson(text) {
             if let Err(error) = self.enter_lesson(text) {
                 self.leave_lesson();
                 self.broken = Some((text.to_owned(), error));

@@ -1,9 +1,9 @@
 //! Everything around the canvas, as plain values for the shell. Their TypeScript declarations are generated.
 
 use super::Lens;
-use super::course_page::CoursePage;
-use super::editor_page::EditorPage;
-use super::sheet::SheetPage;
+use super::lesson::course_page::CoursePage;
+use super::lesson::editor_page::EditorPage;
+use super::sheet::page::SheetPage;
 use crate::controls::{self, Control, Group, Widget};
 use crate::figure::mathml::{self, MathNode};
 use crate::figure::{Role, Table};

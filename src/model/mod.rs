@@ -1,48 +1,29 @@
 //! `Model`: a likelihood with named parameters, and the data that it is fitted to.
 
-mod bayes_rule;
-mod binomial;
-pub mod custom;
 mod dataset;
 mod definition;
 mod display;
 mod estimate;
-mod exponential;
-mod glm;
-mod hierarchical;
-pub mod hypotheses;
-mod integrated;
-mod logistic;
 mod marginal;
-pub mod multinomial;
-mod normal;
-mod normal_inverse_chi2;
-mod normal_unknown;
-mod one_parameter;
-mod paired;
-mod poisson;
-mod pooling;
+mod menu;
 mod posterior;
-mod regression;
+mod solver;
 pub mod text;
-mod two_means;
-mod two_rates;
-mod written;
 
-mod two_binomials;
 pub mod words;
 
 pub use dataset::{Dataset, SufficientStats};
 pub use definition::*;
 pub use display::*;
 pub use estimate::{Confidence, Estimate};
-pub use hypotheses::Hypotheses;
 pub use marginal::{Marginal, ResolvedPrior};
-pub use one_parameter::{OneParameter, Weights};
+pub use menu::hypotheses::Hypotheses;
+pub use menu::written::as_text;
+pub use menu::{MODELS, custom, hypotheses, multinomial};
 pub use posterior::{Accuracy, Method, PlugIn, Posterior, PosteriorRef, VarianceSplit};
+pub use solver::one_parameter::{OneParameter, Weights};
 pub use text::Text;
 pub use words::{Noun, NounSlot, Words, in_unit};
-pub use written::as_text;
 
 use crate::dist::DistRef;
 use crate::error::Result;
@@ -53,28 +34,6 @@ use crate::prior::Prior;
 use crate::progress::Progress;
 use std::pin::Pin;
 use std::rc::Rc;
-
-/// A line here gives a model its controls, links, views and exports, and puts it under the laws in the tests.
-pub static MODELS: [&ModelDefinition; 18] = [
-    &binomial::DEFINITION,
-    &normal::DEFINITION,
-    &normal_unknown::DEFINITION,
-    &poisson::DEFINITION,
-    &exponential::DEFINITION,
-    &multinomial::DEFINITION,
-    &hypotheses::DEFINITION,
-    &two_binomials::DEFINITION,
-    &two_means::DEFINITION,
-    &paired::DEFINITION,
-    &two_rates::DEFINITION,
-    &regression::LINEAR,
-    &regression::LOGISTIC,
-    &regression::POISSON,
-    &logistic::DEFINITION,
-    &pooling::DEFINITION,
-    &hierarchical::DEFINITION,
-    &custom::DEFINITION,
-];
 
 /// A prior that gives less than this to where the data point is in conflict with them.
 pub const LEAST_EXPECTED: f64 = 0.01;

@@ -1,0 +1,416 @@
+//! A lesson being taken: its page, the student's answers, and what the figure may show.
+
+use super::collection::Collection;
+use crate::app::Lens;
+use crate::app::history::History;
+use crate::app::store::{Shelf, Store};
+use crate::controls::{Control, Group, PLAYER};
+use crate::error::Result;
+use crate::figure::{Figure, Role, Scale};
+use crate::lesson::{self, Address, Answer, Kind, Lesson, Question, Record, Response, Solutions, belongs};
+use crate::prior::Prior;
+use crate::scenario::{Action, Mode, Scenario, keys};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// A clicker takes at most this many presses to play a page's figure to its end.
+const MOST_PRESSES: f64 = 10.0;
+
+pub struct Course {
+    pub lesson: Rc<Lesson>,
+    pub address: Address,
+    /// One past the last page is the end, which has the code, or the class.
+    pub at: usize,
+    /// The author's figure for this page.
+    pub stated: std::result::Result<Option<Scenario>, String>,
+    /// The answer whose feedback is on show. While there is none, the page's question is open.
+    pub given: Option<Answer>,
+    /// What has been chosen or typed on each page, and not yet given as its answer.
+    entries: BTreeMap<usize, String>,
+    /// Why this page's answer was refused.
+    pub refusal: Option<String>,
+    pub record: Record,
+    /// As it is being typed.
+    pub name: String,
+    pub is_kept: bool,
+    pub solutions: Solutions,
+    pub collection: Collection,
+    /// What the user had before the lesson.
+    outside: History<Scenario>,
+}
+
+impl Course {
+    pub fn page(&self) -> Option<&lesson::Page> {
+        self.lesson.pages.get(self.at)
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        self.page()?.question.as_ref()
+    }
+
+    pub fn entry(&self) -> &str {
+        self.entries.get(&self.at).map_or("", String::as_str)
+    }
+
+    pub fn open_question(&self) -> Option<&Question> {
+        self.page()?.question.as_ref().filter(|_| self.given.is_none())
+    }
+
+    /// To this page's question as it stands.
+    pub fn response(&self) -> Option<&Response> {
+        self.record.current(self.lesson.question_on(self.at)?)
+    }
+
+    /// Whether the figure is a scenario's.
+    pub fn is_live(&self) -> bool {
+        !self.address.is_collecting && matches!(self.stated, Ok(Some(_)))
+    }
+
+    /// The pages that can be turned to, the end included.
+    pub fn stops(&self) -> Vec<usize> {
+        let is_stop = |index: &usize| !self.address.is_collecting || self.lesson.pages[*index].question.is_some();
+        let (pages, end) = ((0..self.lesson.pages.len()).filter(is_stop), [self.lesson.pages.len()]);
+        if self.address.is_collecting { end.into_iter().chain(pages).collect() } else { pages.chain(end).collect() }
+    }
+
+    pub fn neighbour(&self, forward: bool) -> Option<usize> {
+        let stops = self.stops();
+        let place = stops.iter().position(|&stop| stop == self.at)?;
+        stops.get(if forward { place + 1 } else { place.checked_sub(1)? }).copied()
+    }
+
+    pub fn link(&self) -> String {
+        Address { page: Some(self.at), ..self.address.clone() }.link()
+    }
+
+    /// While a question is open, the only controls are those that answer it: another could show the answer.
+    pub fn offers(&self, control: &Control) -> bool {
+        let (Some(page), id) = (self.page(), &control.id) else { return false };
+        let is_chosen = page.offers(control) && super::editor::can_be_offered(control);
+        match self.open_question() {
+            Some(Question { kind: Kind::Guess, .. }) => id.starts_with("guess.") || id == "sketch",
+            Some(Question { kind: Kind::Prior, .. }) => {
+                control.group == Group::Prior && (is_chosen || id.starts_with("prior."))
+            }
+            Some(Question { kind: Kind::Choice, shows_figure: true, .. }) | None => is_chosen,
+            Some(_) => false,
+        }
+    }
+
+    /// Where the answers are kept, and then where the first release kept them.
+    fn keys(&self) -> Vec<String> {
+        let released = self.lesson.released.iter().map(|released| format!("answers {:08x}", released.fingerprint));
+        [format!("answers {}", self.lesson.id)].into_iter().chain(released).collect()
+    }
+
+    /// Another tab may have answered meanwhile.
+    fn recall(&mut self, store: &dyn Store) {
+        if !self.is_kept {
+            return;
+        }
+        let read = |key: &String| Record::decode(&store.get(Shelf::Browser, key)?, &self.lesson).ok();
+        if let Some(record) = self.keys().iter().find_map(read) {
+            self.name = record.name.clone();
+            self.record = record;
+        }
+    }
+
+    fn amend(&mut self, store: &dyn Store, change: impl FnOnce(&mut Record)) {
+        self.recall(store);
+        change(&mut self.record);
+        self.is_kept = store.set(Shelf::Browser, &self.keys()[0], &self.record.code());
+    }
+}
+
+impl Lens {
+    pub fn is_in_lesson(&self) -> bool {
+        self.course.is_some()
+    }
+
+    pub(in crate::app) fn enter_lesson(&mut self, text: &str) -> Result<()> {
+        let address = Address::parse(text)?;
+        if self.course.as_ref().is_none_or(|it| it.address.lesson != address.lesson) {
+            let lesson = Rc::new(address.open()?);
+            self.leave_lesson();
+            self.course = Some(Course {
+                record: Record::new(&lesson, (self.fresh_seed)()),
+                lesson,
+                address: address.clone(),
+                at: 0,
+                stated: Ok(None),
+                given: None,
+                entries: BTreeMap::new(),
+                refusal: None,
+                name: String::new(),
+                is_kept: true,
+                solutions: Solutions::default(),
+                collection: Collection::default(),
+                outside: std::mem::replace(&mut self.history, History::new(Scenario::default())),
+            });
+        }
+        let page = address.page.unwrap_or(if address.is_collecting { usize::MAX } else { 0 });
+        self.course.iter_mut().for_each(|course| course.address = address.clone());
+        self.draft.iter_mut().for_each(|draft| draft.is_open = false);
+        self.editor.is_open = false;
+        self.go_to(page);
+        Ok(())
+    }
+
+    pub(in crate::app) fn leave_lesson(&mut self) {
+        if let Some(course) = self.course.take() {
+            self.history = course.outside;
+            self.forget_figure();
+        }
+    }
+
+    /// The last figure, or one on its way, may hold an answer that must now be hidden.
+    fn forget_figure(&mut self) {
+        self.interrupt();
+        self.work.forget();
+        (self.figure, self.scene) = Default::default();
+    }
+
+    /// A question that was answered opens on its feedback, except in front of a class.
+    pub(in crate::app) fn go_to(&mut self, page: usize) {
+        let Some(course) = &mut self.course else { return };
+        course.recall(&*self.store);
+        course.at = if course.stops().contains(&page) { page } else { course.lesson.pages.len() };
+        course.stated =
+            course.page().filter(|_| !course.address.is_collecting).map_or(Ok(None), lesson::Page::scenario);
+        let latest = course.response().map(Response::latest);
+        course.given = match (course.question(), latest) {
+            _ if self.is_presenting => None,
+            (Some(question), Some(answer)) if *answer != Answer::Shown && question.takes(answer) => {
+                Some(answer.clone())
+            }
+            _ => None,
+        };
+        course.refusal = None;
+        self.reset_figure();
+        self.chart_class();
+    }
+
+    /// Goes back to the author's figure, as far as the answer lets it show.
+    fn reset_figure(&mut self) {
+        self.forget_figure();
+        let Some(course) = &self.course else { return };
+        let Ok(Some(stated)) = &course.stated else { return };
+        self.history = History::new(match (course.question(), &course.given) {
+            (Some(question), Some(answer)) => question.revealed(stated, answer),
+            (Some(question), None) => question.asking(stated),
+            (None, _) => stated.clone(),
+        });
+    }
+
+    /// Closes the question with an answer, or opens it again.
+    fn set_given(&mut self, given: Option<Answer>) {
+        let Some(course) = &mut self.course else { return };
+        course.entries.remove(&course.at);
+        course.refusal = None;
+        course.given = given;
+        let (Some(question), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
+        if !question.is_explored() {
+            return self.reset_figure();
+        }
+        // The feedback speaks of what the student has made of the figure, so that stays.
+        let stage = match course.given {
+            None if stated.has(&keys::STAGE) => keys::STAGE.set(stated.option(&keys::STAGE)),
+            _ => keys::STAGE.unset(),
+        };
+        if let Ok(staged) = self.history.present.edited(vec![stage]) {
+            self.history.present = staged;
+        }
+    }
+
+    pub fn present(&mut self, is_presenting: bool) {
+        let is_change = std::mem::replace(&mut self.is_presenting, is_presenting) != is_presenting;
+        if let Some(course) = self.course.as_ref().filter(|it| is_change && it.question().is_some()) {
+            self.go_to(course.at);
+        }
+    }
+
+    /// Whether the student has chosen, typed or moved something that turning the page would drop.
+    pub(in crate::app) fn has_answer_in_hand(&self) -> bool {
+        let Some(course) = self.course.as_ref().filter(|course| !course.address.is_collecting) else { return false };
+        let (Some(question), Ok(stated)) = (course.open_question(), &course.stated) else { return false };
+        let figure = &self.history.present;
+        match question.kind {
+            Kind::Choice | Kind::Number => !course.entry().trim().is_empty(),
+            Kind::Prior => stated.as_ref().is_some_and(|stated| stated.priors != figure.priors),
+            Kind::Guess => match figure.prior(&keys::GUESS) {
+                Some(Prior::Drawn(points)) => {
+                    let heights: Vec<f64> = points.iter().map(|&(_, height)| height).collect();
+                    heights.iter().any(|&height| height != heights[0])
+                }
+                guess => guess.is_some() && guess != self.figure.guide.guess,
+            },
+        }
+    }
+
+    fn answer_in_hand(&self, question: &Question, entry: &str) -> std::result::Result<Answer, String> {
+        let answer = question.answer(entry, &self.history.present)?;
+        if self.refusals.iter().any(|refusal| refusal.is_typed()) {
+            Err("Mend the number above first.".into())
+        } else if question.kind == Kind::Guess && !self.has_answer_in_hand() {
+            Err("Move the guess first.".into())
+        } else {
+            Ok(answer)
+        }
+    }
+
+    fn commit_answer(&mut self) {
+        let Some(course) = self.course.as_ref().filter(|course| course.stated.is_ok()) else { return };
+        let Some(question) = course.open_question() else { return };
+        match self.answer_in_hand(question, course.entry()) {
+            Ok(answer) => self.record_answer(answer),
+            Err(message) => self.course.iter_mut().for_each(|course| course.refusal = Some(message.clone())),
+        }
+    }
+
+    fn record_answer(&mut self, answer: Answer) {
+        let Some(course) = &mut self.course else { return };
+        let lesson = course.lesson.clone();
+        let Some(asked) = lesson.question_on(course.at) else { return };
+        course.amend(&*self.store, |record| record.add(asked, answer.clone()));
+        self.set_given(Some(answer));
+    }
+
+    /// The stage that Next or Back comes to, on a page that its author left before the posterior.
+    pub(in crate::app) fn next_stage(&self, forward: bool) -> Option<&'static str> {
+        let course = self.course.as_ref().filter(|it| it.is_live() && it.question().is_none())?;
+        let stated = course.stated.as_ref().ok()?.as_ref().filter(|it| it.is_unrevealed())?;
+        let stages = keys::STAGE.options();
+        let [first, now] =
+            [stated, &self.history.present].map(|it| stages.iter().position(|stage| it.is(&keys::STAGE, stage.0)));
+        let next = if forward { now? + 1 } else { now?.checked_sub(1).filter(|&it| Some(it) >= first)? };
+        Some(stages.get(next).filter(|_| self.history.present.mode() == Mode::Update)?.0)
+    }
+
+    /// A clicker also reveals answers and steps the player, which a student does by their own buttons.
+    pub(in crate::app) fn turn_lesson(&mut self, forward: bool, is_clicker: bool) {
+        if forward && self.has_answer_in_hand() {
+            return self.commit_answer();
+        }
+        self.interrupt();
+        let Some(course) = &self.course else { return };
+        let is_asked =
+            is_clicker && !course.address.is_collecting && course.stated.is_ok() && course.question().is_some();
+        let player =
+            self.player().filter(|it| is_clicker && forward && it.at < it.end && self.control(PLAYER).is_some());
+        if is_asked && forward && course.given.is_none() {
+            self.record_answer(Answer::Shown);
+        } else if is_asked && !forward && course.given.is_some() {
+            self.set_given(None);
+        } else if let Some(stage) = self.next_stage(forward) {
+            self.apply(Action::Edit(vec![keys::STAGE.set(stage)])).ok();
+        } else if let Some(player) = player {
+            self.apply(player.stepped(if player.is_steady() {
+                1.0
+            } else {
+                (player.end / player.stride / MOST_PRESSES).ceil()
+            }))
+            .ok();
+        } else if let Some(page) = course.neighbour(forward) {
+            self.place += 1;
+            self.go_to(page);
+        }
+    }
+
+    pub(in crate::app) fn lesson_input(&mut self, id: &str, text: &str) {
+        let Some(course) = &mut self.course else { return };
+        match id {
+            "next" | "back" => self.turn_lesson(id == "next", false),
+            "go" => {
+                self.place += 1;
+                self.go_to(text.parse().unwrap_or(0));
+            }
+            "collect" => {
+                (course.address.is_collecting, self.place) = (text == "yes", self.place + 1);
+                self.go_to(if text == "yes" { usize::MAX } else { 0 });
+            }
+            "entry" => {
+                course.entries.insert(course.at, text.chars().take(100).collect());
+                course.refusal = None;
+            }
+            "commit" => self.commit_answer(),
+            "again" => self.set_given(None),
+            "name" => {
+                course.amend(&*self.store, |record| record.set_name(text));
+                course.name = text.chars().take(lesson::MOST_IN_NAME).collect();
+            }
+            "restart" => {
+                for key in course.keys() {
+                    self.store.set(Shelf::Browser, &key, "");
+                }
+                course.record = Record::new(&course.lesson, (self.fresh_seed)());
+                course.name.clear();
+                course.entries.clear();
+                self.lesson_input("go", "0");
+            }
+            "exit" => {
+                let is_untouched = !course.outside.can_undo() && course.outside.present == Scenario::default();
+                self.place += 1;
+                self.leave_lesson();
+                if is_untouched {
+                    self.open(&crate::app::welcome());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A guess starts from where the first figure suggests. Says whether that changed the scenario.
+    pub(in crate::app) fn begin_guess(&mut self) -> bool {
+        let is_wanted = self.course.as_ref().and_then(Course::open_question).is_some_and(|it| it.kind == Kind::Guess);
+        let guess = self.figure.guide.guess.as_ref().filter(|_| is_wanted && !self.history.present.has(&keys::GUESS));
+        let begun = guess.and_then(|it| self.history.present.edited(vec![keys::GUESS.set(it.clone())]).ok());
+        begun.map(|it| self.history.present = it).is_some()
+    }
+
+    /// Takes out of a new figure what the page does not offer, and marks the student's number on it.
+    pub(in crate::app) fn fit_to_lesson(&mut self) {
+        let Some(course) = &self.course else { return };
+        let ids: Vec<String> = self.controls().into_iter().map(|it| it.id).collect();
+        // A sketch has no control but the plot.
+        let is_guessing = course.open_question().is_some_and(|it| it.kind == Kind::Guess);
+        let is_offered = |key: &str| (is_guessing && key == keys::GUESS.name) || ids.iter().any(|id| belongs(id, key));
+        for panel in &mut self.figure.panels {
+            panel.handles.retain(|handle| is_offered(&handle.key));
+            panel.brush.take_if(|brush| !is_offered(&brush.key));
+        }
+        let (Some(question), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
+        let now = &self.history.present;
+        match &course.given {
+            None => conceal(question, &mut self.figure),
+            Some(answer)
+                if question.target.is_place()
+                    && now.priors == stated.priors
+                    && now.model.data() == stated.model.data() =>
+            {
+                let label = now.quantity().label();
+                let panel = self
+                    .figure
+                    .panels
+                    .iter_mut()
+                    .find(|it| it.x.label == label || it.x.symbol.as_ref() == Some(&now.quantity().symbol));
+                if let Some((panel, number)) = panel.zip(answer.number()).filter(|it| it.0.x.scale == Scale::Linear) {
+                    let mark =
+                        panel.upright(Role::Second, number).bold().dashed_like(Role::Contrast).labelled("Your answer");
+                    panel.marks.extend(panel.x.range.contains(number).then_some(mark));
+                }
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+/// What a figure held at a stage still says, that the question may be about.
+pub(in crate::app) fn conceal(question: &Question, figure: &mut Figure) {
+    if !question.is_explored() {
+        figure.facts.prior_centre = None;
+        // The figure would ask a question of its own beside the author's.
+        if matches!(question.kind, Kind::Choice | Kind::Number) && figure.failure.is_none() {
+            figure.sentence = "The rest of the figure shows once you have answered.".into();
+        }
+    }
+}

@@ -1,0 +1,311 @@
+//! A lesson's page as plain values for the shell, and the whole lesson for sending and for paper.
+
+use super::collection::ClassPage;
+use super::course::{Course, conceal};
+use crate::analysis::Pace;
+use crate::app::Lens;
+use crate::app::page::Field;
+use crate::app::store::Risk;
+use crate::controls::Widget;
+use crate::engine::{Engine, Request};
+use crate::export;
+use crate::figure::mathml::MathNode;
+use crate::figure::{Axes, Table};
+use crate::lesson::{self, Address, Answer, Asked, Choice, Kind, Question, Response, prose};
+use crate::prior::Prior;
+use crate::render::{self, Surface, Theme};
+use crate::scenario::{Scenario, keys};
+use serde::Serialize;
+
+/// Longer text makes a code too dense to scan from a seat.
+const MOST_IN_QR: usize = 1500;
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct CoursePage {
+    pub title: String,
+    pub heading: String,
+    pub prose: Vec<MathNode>,
+    pub at: usize,
+    /// The pages that can be turned to, by index and name.
+    pub stops: Vec<(usize, String)>,
+    pub can_go_back: bool,
+    /// The label of the button that goes on.
+    pub next: Option<&'static str>,
+    /// Whether that button would pass over an open question.
+    pub would_skip: bool,
+    pub has_figure: bool,
+    /// Why the page cannot be shown.
+    pub fault: Option<String>,
+    pub question: Option<QuestionPage>,
+    pub ending: Option<Ending>,
+    pub class: Option<ClassPage>,
+    /// Why the student should save their code.
+    pub risk: Option<&'static str>,
+    /// Whether it is the one in the editor.
+    pub is_preview: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct QuestionPage {
+    pub prompt: Vec<MathNode>,
+    /// Each with whether it is chosen and, once that may be known, right.
+    pub options: Vec<(Vec<MathNode>, bool, bool)>,
+    /// What is in the field for a number, and the hint that it shows while empty.
+    pub entry: Option<(String, &'static str)>,
+    pub hint: Option<&'static str>,
+    pub error: Option<String>,
+    /// `None` while the question is open.
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    pub is_right: Option<bool>,
+    pub verdict: &'static str,
+    pub details: String,
+    pub feedback: Vec<MathNode>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Ending {
+    pub sentence: String,
+    pub answers: Option<Table>,
+    pub name: Field,
+    /// `None` in Present, where a class could copy it.
+    pub code: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct LessonShare {
+    /// The element's `scenario`, which opens on the first page.
+    pub scenario: String,
+    pub link: String,
+    pub length_warning: Option<String>,
+    pub qr: Option<(i32, String)>,
+    /// As (name, code).
+    pub snippets: Vec<(&'static str, String)>,
+    /// Its text holds the answers, so a student may take it only when no question is left.
+    pub can_copy: bool,
+}
+
+/// One page of a handout.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Handout {
+    pub heading: String,
+    pub prose: Vec<MathNode>,
+    pub svg: Option<String>,
+    pub caption: String,
+    pub question: Option<QuestionPage>,
+}
+
+fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
+    let solution = course.solutions.of(&course.lesson, course.at);
+    let is_right = solution.is_right(question, answer);
+    let shared = solution.score(question, answer).filter(|_| question.kind == Kind::Guess);
+    let first =
+        course.response().map(|response| &response.first).filter(|first| *first != answer && **first != Answer::Shown);
+    let details = [
+        answer.number().map(|_| format!("You said {}.", question.in_words(answer))),
+        shared.map(|it| format!("It shares {:.0}% of the posterior’s area.", 100.0 * it)),
+        Some(solution.in_words(question)).filter(|it| !it.is_empty()),
+        first.map(|it| format!("Your first answer is kept: {}.", question.in_words(it).trim_end_matches('.'))),
+    ];
+    Outcome {
+        is_right,
+        verdict: match (is_right, answer) {
+            (_, Answer::Shown) => "",
+            (Some(true), _) => "Right.",
+            (Some(false), _) => "Not quite.",
+            (None, _) => "Your answer is in.",
+        },
+        details: details.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        feedback: prose::blocks(&question.feedback),
+    }
+}
+
+fn asked(question: &Question, entry: &str) -> QuestionPage {
+    let option = |(index, option): (usize, &Choice)| (prose::line(&option.text), entry == index.to_string(), false);
+    let hint = if question.target.is_probability() { "0 to 1, or with %" } else { "A number" };
+    QuestionPage {
+        prompt: prose::line(&question.prompt),
+        options: question.choices().iter().enumerate().map(option).collect(),
+        entry: (question.kind == Kind::Number).then(|| (entry.to_owned(), hint)),
+        hint: None,
+        error: None,
+        outcome: None,
+    }
+}
+
+fn has_outdated_answer(course: &Course, asked: Asked) -> bool {
+    let response = course.record.response(asked);
+    response.is_some_and(|response| response.is_answered() && !asked.can_mark(response, response.latest()))
+}
+
+fn question_page(course: &Course, question: &Question, figure: &Scenario) -> QuestionPage {
+    let mut page = QuestionPage { error: course.refusal.clone(), ..asked(question, course.entry()) };
+    if course.address.is_collecting {
+        (page.options, page.entry) = Default::default();
+    } else if let Some(answer) = &course.given {
+        for ((_, is_chosen, is_right), option) in page.options.iter_mut().zip(&question.options) {
+            *is_chosen = answer.chooses(option);
+            *is_right = option.is_right;
+        }
+        (page.entry, page.outcome) = (None, Some(outcome(course, question, answer)));
+    } else if question.kind == Kind::Guess && matches!(figure.prior(&keys::GUESS), Some(Prior::Drawn(_))) {
+        page.hint = Some("Drag across the plot to draw it. Undo brings the sliders back.");
+    } else if course.lesson.question_on(course.at).is_some_and(|asked| has_outdated_answer(course, asked)) {
+        page.hint = Some("This question has changed since you answered it. Your code keeps that answer too.");
+    }
+    page
+}
+
+impl Lens {
+    fn ending(&self, course: &Course) -> Ending {
+        let mut table = Table::plain("Your answers", &["Page", "First", "Latest"]);
+        let mut has_retried = false;
+        for asked in course.lesson.questions() {
+            let response = course.record.response(asked);
+            let cells = match response {
+                Some(response) => [&response.first, response.latest()].map(|answer| asked.question.in_words(answer)),
+                None => ["–".into(), "–".into()],
+            };
+            table.row(&course.lesson.numbered_heading(asked.page), &cells);
+            has_retried |= response.is_some_and(|response| response.later.is_some());
+        }
+        if !has_retried {
+            table.columns.truncate(2);
+            table.columns[1].0 = "Answer".into();
+            table.rows.iter_mut().for_each(|row| row.truncate(2));
+        }
+        let (all, is_private) = (table.rows.len(), !self.is_presenting);
+        Ending {
+            sentence: match all {
+                1.. if is_private => format!("You have answered {} of {all}.", course.record.answered(&course.lesson)),
+                _ => "That is the whole lesson.".into(),
+            },
+            answers: (all > 0 && is_private).then_some(table),
+            name: Field::plain(
+                "lesson.name",
+                "Your name, if you wish",
+                Widget::Text { text: course.name.clone(), multiline: false },
+            ),
+            code: is_private.then(|| course.record.code()),
+        }
+    }
+
+    /// It is told with the first answer, in case the student leaves early, and again beside the code.
+    fn risk_to_answers(&self, course: &Course) -> Option<Risk> {
+        let mut answered = course.record.responses.iter().filter(|response| response.is_answered());
+        let first: &Response = answered.next()?;
+        let is_due = course.page().is_none() || (course.given.is_some() && course.response() == Some(first));
+        if !is_due || self.is_presenting || course.address.is_collecting {
+            return None;
+        }
+        if course.is_kept { self.store.risk() } else { Some(Risk::NotKept) }
+    }
+
+    pub(in crate::app) fn course_page(&self) -> Option<CoursePage> {
+        let course = self.course.as_ref()?;
+        let (lesson, is_collecting) = (&course.lesson, course.address.is_collecting);
+        let end = if is_collecting { "The class" } else { "The end" };
+        let stop = |index: usize| match index < lesson.pages.len() {
+            true => (index, lesson.numbered_heading(index)),
+            false => (index, end.to_owned()),
+        };
+        Some(CoursePage {
+            title: lesson.name().into(),
+            heading: course.page().map_or(end.into(), |_| lesson.heading(course.at)),
+            prose: course.page().filter(|_| !is_collecting).map(|it| prose::blocks(&it.text)).unwrap_or_default(),
+            at: course.at,
+            stops: course.stops().into_iter().map(stop).collect(),
+            can_go_back: course.neighbour(false).is_some() || self.next_stage(false).is_some(),
+            next: match self.next_stage(true) {
+                _ if self.has_answer_in_hand() => Some("Submit"),
+                Some("data") => Some("Show the data"),
+                Some(_) => Some("Show the posterior"),
+                None => course
+                    .neighbour(true)
+                    .map(|_| if course.open_question().is_some() && !is_collecting { "Skip" } else { "Next" }),
+            },
+            would_skip: course.open_question().is_some() && !is_collecting && !self.has_answer_in_hand(),
+            has_figure: course.is_live() || (is_collecting && course.page().is_some()),
+            fault: course.stated.clone().err(),
+            question: course
+                .question()
+                .filter(|_| course.stated.is_ok())
+                .map(|question| question_page(course, question, &self.history.present)),
+            ending: (course.page().is_none() && !is_collecting).then(|| self.ending(course)),
+            class: self.class_page(course),
+            risk: self.risk_to_answers(course).map(Risk::to_student),
+            is_preview: self.editor.is_active && lesson.as_ref() == self.editor.lesson(),
+        })
+    }
+
+    /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
+    pub fn share_lesson(&self, page: &str, script: &str) -> Option<LessonShare> {
+        let course = self.course.as_ref()?;
+        let scenario = Address { page: None, is_collecting: false, ..course.address.clone() }.link();
+        let (link, title) = (format!("{page}{scenario}"), course.lesson.name());
+        let script = if script.is_empty() { "bayeslens.js" } else { script };
+        let snippets = [
+            ("Element", export::element(script, &scenario, page.trim_end_matches('#'))),
+            ("iframe", export::iframe(&link, title)),
+            ("Markdown", export::markdown(&link, title)),
+        ];
+        Some(LessonShare {
+            length_warning: crate::app::share::length_warning(&link),
+            qr: (link.len() <= MOST_IN_QR).then(|| export::qr_code(&link)).flatten(),
+            snippets: snippets.into_iter().take(if page.is_empty() { 1 } else { 3 }).collect(),
+            can_copy: course.lesson.questions().all(|asked| course.record.response(asked).is_some()),
+            scenario,
+            link,
+        })
+    }
+
+    /// Every page, with each question open and its answer withheld. `None` outside a lesson.
+    pub fn handout(&self) -> Option<Vec<Handout>> {
+        let (course, engine) = (self.course.as_ref().filter(|it| !it.address.is_collecting)?, Engine::default());
+        let sheet = |(index, page): (usize, &lesson::Page)| {
+            let (stated, question) = (page.scenario(), page.question.as_ref());
+            let figure = stated.as_ref().ok().and_then(Option::as_ref).map(|stated| {
+                let scenario =
+                    question.map_or_else(|| stated.without(&[&keys::STAGE, &keys::PHASE]), |it| it.asking(stated));
+                let request = Request { scenario, pace: Pace::AtRest, with_exports: false, axes: Axes::default() };
+                let mut figure = engine.answer(request).figure;
+                question.into_iter().for_each(|it| conceal(it, &mut figure));
+                figure
+            });
+            let surface = |figure| {
+                let surface = Surface::still(760.0, 300.0, Theme::Light);
+                Surface { height: (1.15 * render::least_height(figure, &surface)).max(300.0), ..surface }
+            };
+            Handout {
+                heading: course.lesson.numbered_heading(index),
+                prose: prose::blocks(&page.text),
+                svg: figure.as_ref().filter(|it| !it.panels.is_empty()).map(|it| render::svg(it, &surface(it))),
+                caption: stated
+                    .as_ref()
+                    .err()
+                    .cloned()
+                    .or(figure.as_ref().filter(|_| question.is_none()).map(|it| it.sentence.clone()))
+                    .unwrap_or_default(),
+                question: question.map(|it| {
+                    let is_sketched = matches!(it.kind, Kind::Guess | Kind::Prior);
+                    QuestionPage { hint: is_sketched.then_some("Sketch your curve on the plot."), ..asked(it, "") }
+                }),
+            }
+        };
+        Some(course.lesson.pages.iter().enumerate().map(sheet).collect())
+    }
+}

@@ -1,0 +1,160 @@
+//! What each field and button of the editor makes of the lesson. Every id that the lesson had stays as it was.
+
+use super::drafts::{self, LessonDraft};
+use super::editor::{Editor, controls_of};
+use crate::app::store::Store;
+use crate::controls;
+use crate::lesson::{self, Address, Choice, Id, Kind, Lesson, Page, Question, Setup, Target};
+use crate::lesson::{belongs, fresh_id, one_line, one_paragraph, paragraphs};
+use crate::scenario::Scenario;
+
+pub struct Input<'a> {
+    /// Of the field or the button.
+    pub id: &'a str,
+    pub text: &'a str,
+    /// The one on the full page.
+    pub figure: Option<&'a Scenario>,
+    /// Whether it is more typing in the field that the last step came from.
+    pub goes_on: bool,
+    pub store: &'a dyn Store,
+    /// For new ids.
+    pub seed: u32,
+}
+
+/// From a lesson's text, or its link.
+fn imported(text: &str) -> Result<Lesson, String> {
+    let text = match text.split_once('#') {
+        Some((_, link)) if text.trim_start().starts_with(['h', 'f']) => link,
+        _ => text,
+    };
+    if text.trim().contains('\n') || !lesson::is_lesson(text) {
+        return Lesson::parse(text);
+    }
+    Address::parse(text).and_then(|address| address.open()).map_err(|error| error.message)
+}
+
+impl Editor {
+    /// A question's options before the typing in hand, and at each step that can be undone or redone.
+    fn earlier_options(&self, id: &str, input: &Input) -> Vec<&[Choice]> {
+        let states = self.history.states().skip(usize::from(input.goes_on));
+        let versions = states.filter(|draft| draft.lesson.id == self.lesson().id);
+        let questions = versions.flat_map(|draft| draft.lesson.questions()).map(|asked| asked.question);
+        questions.filter(|question| question.id == id).map(|question| &question.options[..]).collect()
+    }
+
+    fn edit_question(&self, question: &mut Question, input: &Input) -> Result<(), String> {
+        let text = input.text;
+        match input.id {
+            "prompt" => question.prompt = one_paragraph(text)?,
+            "feedback" => question.feedback = paragraphs(text)?,
+            "shows" => question.shows_figure = text == "yes",
+            "target" => question.target = Target::named(text)?,
+            "tolerance" => question.set_tolerance(text)?,
+            "options" => question.set_option_lines(text, &self.earlier_options(&question.id, input), input.seed)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn question_of_kind(&self, kind: Kind, old: Option<Question>, seed: u32) -> Question {
+        let is_taken = |id: &str| self.history.states().any(|draft| draft.lesson.has_question(id));
+        let mut question =
+            old.unwrap_or_else(|| Question { id: fresh_id(Id::Part, seed, is_taken), ..Question::default() });
+        question.kind = kind;
+        if self.scenario().is_some_and(|scenario| scenario.model.as_hypotheses().is_some()) {
+            question.target = Target::Probability;
+        }
+        question
+    }
+
+    /// Switching off one part of a whole leaves its other parts on.
+    fn withhold(&self, page: &mut Page, control: &str) {
+        let removed = page.controls.extract_if(.., |offered| belongs(control, offered));
+        let wholes: Vec<String> = removed.filter(|offered| offered != control).collect();
+        for other in self.scenario().into_iter().flat_map(controls_of) {
+            if !belongs(control, &other.id) && wholes.iter().any(|whole| belongs(&other.id, whole)) {
+                page.controls.push(other.id);
+            }
+        }
+    }
+
+    fn edit_page(&self, page: &mut Page, input: &Input) -> Result<(), String> {
+        let text = input.text;
+        match (input.id, input.id.strip_prefix("offer.")) {
+            ("heading", _) => page.heading = one_line(text)?,
+            ("text", _) => page.text = paragraphs(text)?,
+            ("unfigure", _) => {
+                page.figure = Setup::default();
+                page.controls.clear();
+            }
+            ("kind", _) => {
+                let old = page.question.take();
+                page.question = Kind::named(text).map(|kind| self.question_of_kind(kind, old, input.seed));
+            }
+            (_, Some(control)) if text == "yes" => page.controls.push(control.into()),
+            (_, Some(control)) => self.withhold(page, control),
+            _ => page.question.iter_mut().try_for_each(|question| self.edit_question(question, input))?,
+        }
+        Ok(())
+    }
+
+    /// The draft that takes this one's place, where the input calls for another. This one stays in the browser.
+    fn other_draft(&self, input: &Input) -> Result<Option<LessonDraft>, String> {
+        Ok(Some(match input.id {
+            "new" => self.empty_draft(input.store, input.seed),
+            "apart" => {
+                let mut lesson = self.lesson().clone();
+                lesson.set_apart(input.seed);
+                self.new_draft(lesson, input.store, input.seed)
+            }
+            "earlier" => {
+                let chosen = input.text.parse().ok().and_then(|index: usize| self.earlier.get(index));
+                chosen.ok_or("That lesson is gone.")?.clone()
+            }
+            "import" => {
+                let lesson = imported(input.text)?;
+                let same = drafts::all(input.store).into_iter().find(|draft| draft.lesson == lesson);
+                same.unwrap_or_else(|| self.new_draft(lesson, input.store, input.seed))
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The draft after some input, and the page to select.
+    pub(in crate::app) fn edited(&self, input: &Input) -> Result<(LessonDraft, usize), String> {
+        if let Some(other) = self.other_draft(input)? {
+            return Ok((other, 0));
+        }
+        let mut draft = self.history.present.clone();
+        let pages = &mut draft.lesson.pages;
+        let mut selected = self.selected;
+        let figure = input.figure.ok_or("There is no figure on the page.");
+        match input.id {
+            "title" => draft.lesson.title = one_line(input.text)?,
+            "add" => {
+                let scenario = figure?;
+                let controls = controls::featured(&controls_of(scenario), scenario, false);
+                selected = pages.len();
+                pages.push(Page { figure: Setup::of(scenario)?, controls, ..Page::default() });
+            }
+            "blank" => {
+                selected = pages.len();
+                pages.push(Page::default());
+            }
+            "replace" => {
+                selected = self.borrowed.filter(|&page| page < pages.len()).ok_or("That page is gone.")?;
+                pages[selected].figure = pages[selected].figure.mended_to(figure?)?;
+            }
+            "remove" if selected < pages.len() => drop(pages.remove(selected)),
+            "up" | "down" => {
+                selected = if input.id == "up" { selected.saturating_sub(1) } else { selected + 1 };
+                if selected < pages.len() {
+                    pages.swap(self.selected, selected);
+                }
+            }
+            _ => pages.get_mut(selected).into_iter().try_for_each(|page| self.edit_page(page, input))?,
+        }
+        draft.lesson.check_size()?;
+        Ok((draft, selected))
+    }
+}

@@ -1,0 +1,200 @@
+//! The lesson editor as plain values for the shell.
+
+use super::editor::{Editor, controls_of};
+use crate::app::page::Field;
+use crate::app::store::Risk;
+use crate::controls::{Control, Group, Widget};
+use crate::figure::mathml::MathNode;
+use crate::lesson::{Amount, Kind, Lesson, Page, Question, TABLE, Target, prose};
+use crate::scenario::{Scenario, keys};
+use crate::text::write;
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct EditorPage {
+    /// "3 pages".
+    pub size: String,
+    /// The label of the button that puts the page's figure back where it was borrowed from.
+    pub replace: Option<String>,
+    /// `None` while the editor is closed.
+    pub desk: Option<Desk>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Desk {
+    pub headings: Vec<String>,
+    pub selected: usize,
+    /// A scenario for the small picture.
+    pub picture: Option<String>,
+    /// The selected page's text as it will look, where that differs from what is typed.
+    pub prose: Vec<MathNode>,
+    /// By group: the lesson's are `model`, a page's `words`, its question's `ask`, and its controls `view` or `more`.
+    pub fields: Vec<Field>,
+    /// What keeps the selected page from being used.
+    pub fault: Option<String>,
+    pub refusal: Option<String>,
+    pub notice: Option<&'static str>,
+    /// The lessons that can be gone back to, by index and name.
+    pub earlier: Vec<(usize, String)>,
+    /// Why the lesson should be saved as text.
+    pub risk: Option<&'static str>,
+}
+
+fn field(id: &str, label: &str, group: Group, widget: Widget) -> Field {
+    Field { group, ..Field::plain(&format!("editor.{id}"), label, widget) }
+}
+
+fn text(text: &str, multiline: bool) -> Widget {
+    Widget::Text { text: text.into(), multiline }
+}
+
+/// It says how the stars were read, since a star also makes italics.
+fn options_note(question: &Question) -> String {
+    let right = question.options.iter().filter(|option| option.is_right);
+    let right: Vec<String> = right.map(|option| write::quoted(&prose::bare(&option.text))).collect();
+    if right.is_empty() {
+        "One on each line. Start a right one with *. With none right, it is a poll.".into()
+    } else {
+        format!("One on each line. The * marks {} as right.", write::listing(&right, "and"))
+    }
+}
+
+/// Update stands in for the view while a number or a guess is asked for, and shows all the data at their own size.
+fn data_notice(question: &Question, scenario: &Scenario) -> Option<&'static str> {
+    let is_partial = scenario.mode().is_sequential() && scenario.has(&keys::STEP) && !scenario.is_simulated();
+    let is_rescaled = scenario.mode().is_rescalable() && scenario.has(&keys::AMOUNT);
+    (matches!(question.kind, Kind::Number | Kind::Guess) && (is_partial || is_rescaled)).then_some(
+        "Students will see all the data at their own size, and be marked on those. To ask about others, enter them as the data.",
+    )
+}
+
+fn question_fields(question: Option<&Question>) -> Vec<Field> {
+    let ask = |id, label, widget| field(id, label, Group::Ask, widget);
+    let noted = |note: &str, field| Field { report: Some(note.into()), ..field };
+    let kinds: Vec<_> = [("", "None")].into_iter().chain(Kind::ALL.map(|it| (it.1, it.2))).collect();
+    let mut fields = vec![ask("kind", "Question", Widget::choice(&kinds, question.map_or("", |it| it.kind.name())))];
+    let Some(question) = question else { return fields };
+    fields.push(ask("prompt", "Ask", text(&question.prompt, false)));
+    match question.kind {
+        Kind::Choice => fields.extend([
+            noted(&options_note(question), ask("options", "Options", text(&question.option_lines(), true))),
+            ask(
+                "shows",
+                "Show the whole figure and its controls before the answer",
+                Widget::Switch { on: question.shows_figure },
+            ),
+        ]),
+        Kind::Number => fields.extend([
+            ask("target", "Right answer", Widget::choice(&Target::ALL.map(|it| (it.1, it.2)), question.target.name())),
+            noted(
+                "Left empty, it is a tenth of the sd, or of the probability.",
+                ask(
+                    "tolerance",
+                    "Give or take",
+                    text(&question.tolerance.map(Amount::text).unwrap_or_default(), false),
+                ),
+            ),
+        ]),
+        Kind::Guess | Kind::Prior => {}
+    }
+    fields.push(ask("feedback", "After the answer, say", text(&question.feedback, true)));
+    fields
+}
+
+fn name_of(control: &Control) -> String {
+    match &control.widget {
+        Widget::Buttons { options, .. } if control.label.is_empty() => {
+            options.iter().map(|it| &*it.1).collect::<Vec<_>>().join(", ")
+        }
+        _ if control.group == Group::Prior && !control.id.contains('.') => {
+            format!("{}, with all its numbers", control.label)
+        }
+        _ if control.group == Group::Layers => format!("Show or hide: {}", control.label),
+        _ => control.label.clone(),
+    }
+}
+
+/// A switch for each control that the page could offer.
+fn offers(page: &Page, scenario: &Scenario) -> Vec<Field> {
+    let mut fields: Vec<Field> = Vec::new();
+    for control in controls_of(scenario).iter().filter(|it| !matches!(it.widget, Widget::Note)) {
+        let (id, name) =
+            if control.columns > 0 { (TABLE, "The table".into()) } else { (&*control.id, name_of(control)) };
+        let is_main = matches!(control.group, Group::View | Group::Prior | Group::Data | Group::Stage | Group::Source);
+        let switch = Widget::Switch { on: page.offers(control) };
+        let own = field(&format!("offer.{id}"), &name, if is_main { Group::View } else { Group::More }, switch);
+        if fields.iter().all(|it| it.id != own.id) {
+            fields.push(own);
+        }
+    }
+    fields
+}
+
+fn size_in_words(lesson: &Lesson) -> String {
+    write::count_of(lesson.pages.len() as f64, "page", "pages")
+}
+
+fn described(lesson: &Lesson) -> String {
+    format!("{} ({})", lesson.name(), size_in_words(lesson))
+}
+
+impl Editor {
+    pub fn fields(&self) -> Vec<Field> {
+        let lesson = self.lesson();
+        let mut fields = vec![field("title", "Title of the lesson", Group::Model, text(&lesson.title, false))];
+        if let Some(page) = lesson.pages.get(self.selected) {
+            let marks =
+                r"You can write **bold**, *italic*, lists and formulas such as $\frac{\alpha}{\alpha + \beta}$.";
+            fields.push(field("heading", "Heading", Group::Words, text(&page.heading, false)));
+            fields.push(Field {
+                report: Some(marks.into()),
+                ..field("text", "Text", Group::Words, text(&page.text, true))
+            });
+            fields.extend(question_fields(page.question.as_ref()));
+            fields.extend(self.scenario().into_iter().flat_map(|scenario| offers(page, scenario)));
+        }
+        if let Some(typed) = &self.typed
+            && let Some(field) = fields.iter_mut().find(|field| field.id.strip_prefix("editor.") == Some(&typed.id))
+            && let Widget::Text { text, .. } = &mut field.widget
+        {
+            text.clone_from(&typed.text);
+            field.error.clone_from(&typed.refusal);
+        }
+        fields
+    }
+
+    fn desk(&self) -> Desk {
+        let lesson = self.lesson();
+        let figure = &self.figure.scenario;
+        let page = lesson.pages.get(self.selected);
+        let check = |scenario: &Option<Scenario>| page?.question.as_ref()?.check(scenario.as_ref()).err();
+        let others = self.earlier.iter().enumerate().filter(|(_, draft)| draft.key != self.history.present.key);
+        Desk {
+            headings: (0..lesson.pages.len()).map(|index| lesson.heading(index)).collect(),
+            selected: self.selected,
+            picture: figure.iter().flatten().map(Scenario::link).next(),
+            prose: page
+                .filter(|it| it.text.contains(['$', '*', '`']))
+                .map(|it| prose::blocks(&it.text))
+                .unwrap_or_default(),
+            fields: self.fields(),
+            fault: figure.as_ref().map_or_else(|message| Some(message.clone()), check),
+            refusal: self.refusal.clone(),
+            notice: self.notice.or_else(|| data_notice(page?.question.as_ref()?, self.scenario()?)),
+            earlier: others.map(|(index, draft)| (index, described(&draft.lesson))).collect(),
+            risk: self.risk.map(Risk::to_author),
+        }
+    }
+
+    pub fn page(&self) -> Option<EditorPage> {
+        self.is_active.then(|| EditorPage {
+            size: size_in_words(self.lesson()),
+            replace: self.borrowed.map(|page| format!("Use on page {}", page + 1)),
+            desk: self.is_open.then(|| self.desk()),
+        })
+    }
+}

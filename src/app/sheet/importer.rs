@@ -1,0 +1,203 @@
+//! From a file or a paste to the scenario: at once where it has one reading, and else through the data sheet.
+
+use super::draft::Draft;
+use crate::app::Lens;
+use crate::controls::{FILE, OPEN_SHEET, VALUES};
+use crate::model::ModelDefinition;
+use crate::progress::{Progress, resume};
+use crate::scenario::{Action, Scenario, reduce};
+use crate::table::{Problem, Reading, Source, Table, is_list};
+use crate::text::values;
+use serde::Deserialize;
+use std::pin::Pin;
+use std::rc::Rc;
+
+/// What the shell made of a file or a paste.
+#[derive(Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub enum Arrival {
+    Sources(Vec<Source>),
+    TooLarge,
+    Unreadable,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// To use it if it is clean, and else to ask.
+    Load,
+    /// The same after a change of model, as part of that step.
+    Follow,
+    /// To see whether the scenario's data came from it.
+    Recognise,
+    Show,
+}
+
+/// Reading a million rows takes a second, so it goes on between frames.
+pub struct Job {
+    work: Pin<Box<dyn Future<Output = Reading>>>,
+    progress: Progress,
+    purpose: Purpose,
+}
+
+impl Lens {
+    /// A refusal shows beside the control for a file, or for a paste.
+    pub fn load(&mut self, arrival: Arrival, is_file: bool) {
+        self.interrupt();
+        let definition = self.history.present.definition;
+        let id = if !definition.reads_tables() {
+            "model"
+        } else if is_file {
+            FILE
+        } else {
+            VALUES
+        };
+        let unreadable = "This is not a text file or an .xlsx workbook. Save it as one of those, or paste its cells.";
+        let table = match arrival {
+            _ if !definition.reads_tables() => Err("This model reads no file. Choose another model first.".into()),
+            Arrival::Sources(all) if all.iter().any(|source| source.text.contains('\0')) => Err(unreadable.into()),
+            Arrival::Sources(all) => values::check_size(all.iter().map(|source| source.text.len()).sum())
+                .and_then(|()| Table::new(all).ok_or("There are no data in it.".into())),
+            Arrival::TooLarge => Err("It holds more than the limit of 20 MB.".into()),
+            Arrival::Unreadable => Err(unreadable.into()),
+        };
+        match table {
+            Err(message) => _ = self.attempt(id, None, Err(message)),
+            Ok(table) if definition.values.is_some() && is_list(table.source()) => {
+                if self.attempt(id, None, Ok(Action::Type(table.source().text.clone()))) {
+                    self.draft = None;
+                }
+            }
+            Ok(table) => self.start_reading(table, definition, Purpose::Load),
+        }
+    }
+
+    fn start_reading(&mut self, table: Table, definition: &'static ModelDefinition, purpose: Purpose) {
+        let (earlier, progress) = (self.draft.as_ref().and_then(|draft| draft.reading.clone()), Progress::default());
+        self.job =
+            Some(Job { work: Box::pin(Reading::of(table, definition, earlier, progress.clone())), progress, purpose });
+        self.read_on();
+    }
+
+    /// Looks for the scenario's data in the table at hand. With `follows`, it takes them from there otherwise.
+    pub(in crate::app) fn consult_table(&mut self, follows: bool) {
+        let present = &self.history.present;
+        let is_worth = |table: &&Rc<Table>| follows || !table.choices.picks.is_empty();
+        if let Some(table) =
+            present.table().filter(is_worth).filter(|_| !present.uses_table() && present.definition.reads_tables())
+        {
+            self.start_reading(
+                (**table).clone(),
+                present.definition,
+                if follows { Purpose::Follow } else { Purpose::Recognise },
+            );
+        }
+    }
+
+    /// From 0 to 1, while the user waits for a table to be read.
+    pub fn reading_progress(&self) -> Option<f64> {
+        self.job.as_ref().filter(|job| job.purpose != Purpose::Recognise).map(|job| job.progress.share().min(1.0))
+    }
+
+    /// Reads the next few thousand rows. Returns whether there are more.
+    pub fn read_on(&mut self) -> bool {
+        let Some(job) = &mut self.job else { return false };
+        let Some(reading) = resume(job.work.as_mut()).map(Rc::new) else { return true };
+        let (purpose, present) = (job.purpose, &self.history.present);
+        self.job = None;
+        if let Purpose::Follow | Purpose::Recognise = purpose
+            && let Some(known) = present.recognising_table(&reading)
+        {
+            self.history.present = known;
+        } else if purpose != Purpose::Recognise {
+            self.offer(reading, purpose);
+        }
+        false
+    }
+
+    fn offer(&mut self, reading: Rc<Reading>, purpose: Purpose) {
+        let used = reduce(&self.history.present, Action::Use(reading.clone()), self.fresh_seed);
+        // Choices that were used before have had their doubts answered.
+        let is_settled = reading.is_clean() || reading.table.choices.picks.contains_key(reading.definition.name);
+        match (used, purpose) {
+            (Ok(used), Purpose::Follow) if is_settled => self.history.present = used,
+            (Ok(used), Purpose::Load) if is_settled => self.take(used),
+            (used, _) => {
+                let earlier = self.draft.take().filter(|_| purpose == Purpose::Show);
+                let draft =
+                    self.draft.insert(earlier.unwrap_or_else(|| Draft::new(reading.table.clone(), reading.definition)));
+                (draft.refusal, draft.is_open) = (used.err().map(|error| error.message), true);
+                draft.reading = Some(reading.clone());
+                match reading.outcome {
+                    Err(Problem::Fault(_, Some(row))) if !draft.last.contains(".cell.") => draft.show(row),
+                    _ if draft.top > reading.reasons.len() => draft.top = 0,
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// The scenario has the data, so the sheet has done its work.
+    fn take(&mut self, used: Scenario) {
+        self.draft = None;
+        self.commit(used);
+    }
+
+    pub(in crate::app) fn open_draft(&mut self) -> Option<&mut Draft> {
+        self.draft.as_mut().filter(|draft| draft.is_open)
+    }
+
+    pub(in crate::app) fn read_draft(&mut self) {
+        if let Some(draft) = self.draft.as_ref().filter(|draft| draft.fresh().is_none()) {
+            self.start_reading(draft.table().clone(), draft.definition(), Purpose::Show);
+        }
+    }
+
+    /// Input to the data sheet, or to the button that opens it.
+    pub(in crate::app) fn sheet_input(&mut self, id: &str, input: &str) {
+        let present = &self.history.present;
+        match (id, &mut self.draft) {
+            (OPEN_SHEET, _) => {
+                let table = present
+                    .table()
+                    .map_or_else(|| Table::headed(&present.definition.stock_headers()), |it| (**it).clone());
+                let draft = match self.draft.take() {
+                    Some(draft) if draft.definition().name == present.definition.name => draft,
+                    other => Draft::new(other.map_or(table, |it| it.table().clone()), present.definition),
+                };
+                self.draft = Some(Draft { is_open: true, ..draft });
+                self.read_draft();
+            }
+            // Choices are kept for when the sheet is opened again.
+            ("sheet.close", Some(draft)) => {
+                let is_own = present.table().is_some_and(|table| **table == *draft.table());
+                let is_untouched = is_own
+                    || (!draft.history.can_undo()
+                        && draft.table().source().text == present.definition.stock_headers().join("\t"));
+                (draft.is_open, self.job) = (false, None);
+                self.draft.take_if(|_| is_untouched);
+            }
+            ("sheet.use" | "sheet.list", Some(draft)) => {
+                let list = || Action::Type(draft.table().source().text.clone());
+                let Some(action) =
+                    draft.fresh().map(|it| if id == "sheet.use" { Action::Use(it.clone()) } else { list() })
+                else {
+                    return;
+                };
+                match reduce(present, action, self.fresh_seed) {
+                    Ok(used) => self.take(used),
+                    Err(error) => draft.refusal = Some(error.message),
+                }
+            }
+            ("sheet.forget", _) => {
+                (self.draft, self.job) = (None, None);
+                self.apply(Action::ForgetTable).ok();
+            }
+            (_, Some(draft)) => {
+                draft.input(id, input);
+                self.read_draft();
+            }
+            _ => {}
+        }
+    }
+}

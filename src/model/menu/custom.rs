@@ -1,0 +1,39 @@
+//! A model of the user's own, written as text.
+
+use super::*;
+use crate::key::{Frame, Kind, Settings, Value};
+use crate::model::text::{self, AT, FUTURE, PARAMETER, PREDICTED, ROW, Wording};
+
+pub static CODE: Key = Key::new(
+    "code",
+    "Your model, one statement on each line",
+    Kind::Lines(10_000),
+    "y ~ normal(mu, sigma)\nmu ~ normal(170, 20)\nsigma ~ exponential(0.1)",
+);
+pub static COLUMNS: Key = Key::new("column", "Data", Kind::Frame, "y=171,164,180,158,175,169,183,166");
+pub(super) const ROWS: &[NounSlot] =
+    &[NounSlot::new(&Key::new("observation", "A row is called", Kind::Text, ""), "row", None)];
+
+pub static DEFINITION: ModelDefinition = ModelDefinition {
+    name: "custom",
+    label: "Write your own",
+    topic: "Something else",
+    parameter: Some(&PARAMETER),
+    constants: &[&CODE, &COLUMNS],
+    nouns: ROWS,
+    entry: Entry::Columns(&[]),
+    future: &[&FUTURE, &PREDICTED, &ROW, &AT],
+    build,
+    ..ModelDefinition::BARE
+};
+
+fn build(settings: &Settings) -> Result<ModelRef> {
+    // The default data belong to the default text.
+    let frame =
+        if settings.has(&CODE) && !settings.has(&COLUMNS) { Frame::default() } else { settings.frame(&COLUMNS) };
+    let settled = vec![COLUMNS.set(Value::Frame(frame.clone()))];
+    let wording = Wording { settled: settled.clone(), ..Wording::default() };
+    let model = text::check_present(&frame)
+        .and_then(|()| Text::new(&settings.text_of(&CODE), frame, (&CODE, 0), settings, wording));
+    model.map_or_else(|error| text::unready(error, settled), |model| Ok(Rc::new(model)))
+}

@@ -1,0 +1,47 @@
+//! Two measurements of each subject, of which only the difference is modelled.
+
+use super::*;
+use crate::key::{Column, Kind};
+use crate::model::text::{ASSUME, Data, FUTURE, PARAMETER, Recipe, weak_exponential};
+
+static FIRST: Key = Key::new("first", "First", Kind::Text, "");
+static SECOND: Key = Key::new("second", "Second", Kind::Text, "");
+static COLUMNS: Key =
+    Key::new("column", "Data", Kind::Frame, "before=62,71,55,80,68,74,59,66\nafter=66,73,61,79,75,77,60,72");
+
+pub static DEFINITION: ModelDefinition = ModelDefinition {
+    name: "paired",
+    label: "Paired measurements",
+    topic: "Do two groups differ?",
+    parameter: Some(&PARAMETER),
+    constants: &[&FIRST, &SECOND, &ASSUME, &COLUMNS],
+    nouns: custom::ROWS,
+    entry: Entry::Columns(&[Pick::of(&FIRST), Pick::of(&SECOND)]),
+    future: &[&FUTURE],
+    build: |settings| Data::cook(settings, &COLUMNS, recipe),
+    ..ModelDefinition::BARE
+};
+
+fn recipe(data: &mut Data) -> Result<Recipe> {
+    let (mut recipe, is_numbers) = (Recipe::default(), |it: &Column| it.labels.is_empty());
+    let of_two = |all: &[&Column]| {
+        all.iter().position(|it| is_numbers(it)).filter(|_| all.iter().filter(|it| is_numbers(it)).count() == 2)
+    };
+    let mut first = data.pick(&FIRST, of_two)?.as_numbers()?;
+    let mut second = data.pick(&SECOND, Data::only(is_numbers))?.as_numbers()?;
+    Data::complete(&mut [&mut first, &mut second], &mut recipe.wording)?;
+    let change = Column::of_numbers(
+        "change",
+        second.values.iter().zip(&*first.values).map(|(b, a)| crate::text::write::round_significant(b - a, 14)),
+    );
+    let ((centre, scale), subject) = (change.centre_and_scale(), format!("{} − {}", second.name, first.name));
+    recipe.lines = vec![format!("{} ~ normal(delta, sigma)", recipe.add(&change)), "effect = delta / sigma".into()];
+    recipe.prior("delta", &format!("mean of {subject}"), Prior::weak_normal(0.0, 10.0 * scale.max(centre.abs())));
+    recipe.prior("sigma", &format!("sd of {subject}"), weak_exponential(scale));
+    recipe.name("effect", "the mean difference in sds");
+    recipe.wording.neutrals =
+        ["delta", "effect"].map(|key| (key.into(), 0.0, format!("The mean is higher for {}", second.name))).into();
+    recipe.name("change", &subject);
+    recipe.wording.subject = subject;
+    Ok(recipe)
+}

@@ -1,0 +1,280 @@
+// Native controls for the core's descriptions of them.
+
+import type { Field, Widget } from "core";
+import type { JSX, TargetedInputEvent, TargetedKeyboardEvent } from "preact";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { paste, takeFile } from "../share/files";
+
+import type { Session } from "./session";
+
+interface Props<Kind extends Widget["kind"] = Widget["kind"]> {
+  field: Field;
+  widget: Extract<Widget, { kind: Kind }>;
+  session: Session;
+}
+
+/** The attributes that a typed field has, whether it is one line or many. */
+function typing({ field, widget, session }: Props<"number" | "text">) {
+  type FieldEvent = { currentTarget: HTMLInputElement | HTMLTextAreaElement };
+  const type = ({ currentTarget }: FieldEvent): void =>
+    session.edit((lens) => lens.input(field.id, currentTarget.value));
+  return {
+    id: field.id,
+    value: widget.text,
+    autocomplete: "off",
+    spellcheck: false,
+    "aria-invalid": field.error !== null,
+    "aria-describedby": field.error || field.report ? `${field.id}-note` : undefined,
+    onInput: type,
+    onKeyDown: (event: FieldEvent & { key: string }): void => {
+      if (event.key !== "Enter" || event.currentTarget instanceof HTMLTextAreaElement) return;
+      if (field.error) type(event);
+      session.leave();
+    },
+    onBlur: ({ currentTarget }: FieldEvent): void => {
+      if (currentTarget.isConnected) session.leave();
+    },
+  } as const;
+}
+
+function NumberControl({ field, widget, session }: Props<"number">): JSX.Element {
+  const [name, gloss] = field.label.split(/(?=, )/);
+  const { positions, step, position } = widget.slider;
+
+  function hold(): void {
+    session.settle();
+    session.lens.hold();
+    const letGo = new AbortController();
+    const release = (): void => {
+      letGo.abort();
+      session.release();
+    };
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: letGo.signal });
+  }
+
+  return (
+    <>
+      <label for={field.id}>
+        {name}
+        {gloss && <span class="gloss">{gloss}</span>}
+      </label>
+      <div>
+        <input
+          type="text"
+          style={{ "--length": `${Math.max(3, widget.text.length)}ch` }}
+          {...typing({ field, widget, session })}
+        />
+      </div>
+      <div class="track">
+        <input
+          type="range"
+          min={positions[0]}
+          max={positions[1]}
+          step={step}
+          value={`${position}`}
+          aria-label={field.label}
+          aria-valuetext={widget.text}
+          onPointerDown={hold}
+          onInput={({ currentTarget }) => session.edit((lens) => lens.slide(field.id, currentTarget.valueAsNumber))}
+        />
+      </div>
+    </>
+  );
+}
+
+function Select({ field, widget, session }: Props<"choice" | "menu">): JSX.Element {
+  const option = ([input, label]: [string, string]): JSX.Element => (
+    <option key={input} value={input}>
+      {label}
+    </option>
+  );
+  // Options are most of the page's nodes, and seldom change.
+  const options = useMemo(
+    () =>
+      widget.kind === "choice"
+        ? widget.options.map(option)
+        : widget.sections.map(([label, options]) => (
+            <optgroup key={label} label={label}>
+              {options.map(option)}
+            </optgroup>
+          )),
+    [String(widget.kind === "choice" && widget.options)],
+  );
+  return (
+    <>
+      <label for={field.id}>{field.label}</label>
+      <select
+        id={field.id}
+        value={widget.chosen}
+        onChange={(event) => session.choose(field.id, event.currentTarget.value)}
+      >
+        {options}
+      </select>
+    </>
+  );
+}
+
+function FileControl({ field, session }: Props<"file">): JSX.Element {
+  const label = useRef<HTMLLabelElement>(null);
+  const news = field.error;
+  // Why a dropped file was refused may lie below the fold.
+  useEffect(() => {
+    const fold = news ? label.current?.closest("details") : null;
+    fold?.toggleAttribute("open", true);
+    fold?.scrollIntoView({ block: "nearest" });
+  }, [news]);
+  return (
+    <label ref={label}>
+      {field.label}
+      <input type="file" class="unseen" onChange={({ currentTarget }) => takeFile(session, currentTarget)} />
+    </label>
+  );
+}
+
+function Entry({ field, widget, session }: Props<"entry">): JSX.Element {
+  function give(event: TargetedKeyboardEvent<HTMLInputElement>): void {
+    if (event.key !== "Enter") return;
+    const before = session.lens.link();
+    session.choose(field.id, event.currentTarget.value);
+    if (session.lens.link() !== before) event.currentTarget.value = "";
+  }
+  return (
+    <>
+      <label for={field.id}>{field.label}</label>
+      <input
+        type="text"
+        id={field.id}
+        placeholder={widget.example || "then Enter"}
+        autocomplete="off"
+        enterkeyhint="enter"
+        onKeyDown={give}
+      />
+    </>
+  );
+}
+
+/** Pasted rows go the way of a file. More numbers for the list that is there are left to the box. */
+function takeTable(event: TargetedInputEvent<HTMLTextAreaElement>, session: Session): void {
+  const [text, { value, selectionStart, selectionEnd }] = [event.data ?? "", event.currentTarget];
+  const isWhole = selectionEnd - selectionStart === value.length;
+  const isTable = /[\n\r\t]/.test(text.trim()) && (isWhole || /[\p{L}\t]/u.test(text));
+  if (!isTable && !(isWhole && event.inputType === "insertFromPaste")) return;
+  event.preventDefault();
+  paste(session, text);
+}
+
+function Lines({ field, widget, session }: Props<"text">): JSX.Element {
+  const [isCode, isData, shown] = [field.id === "code", field.id === "data", useRef(widget.text)];
+  // Laying out hundreds of rows costs more than the figure does, so they wait for a dragged point to land.
+  if (!isData || !session.lens.isDragged()) shown.current = widget.text;
+  const usual = field.group === "data" ? 7 : field.id === "editor.text" ? 5 : 3;
+  return (
+    <textarea
+      rows={isCode ? Math.min(14, Math.max(5, widget.text.split("\n").length + 1)) : usual}
+      autocapitalize={isCode ? "off" : undefined}
+      onBeforeInput={isData ? (event) => takeTable(event, session) : undefined}
+      {...typing({ field, widget, session })}
+      value={shown.current}
+    />
+  );
+}
+
+function Input({ field, widget, session }: Props): JSX.Element {
+  switch (widget.kind) {
+    case "number":
+      return <NumberControl field={field} widget={widget} session={session} />;
+    case "note":
+      return <p>{field.label}</p>;
+    case "menu":
+    case "choice":
+      return <Select field={field} widget={widget} session={session} />;
+    case "switch":
+      return (
+        <label>
+          <input
+            type="checkbox"
+            id={field.id}
+            checked={widget.on}
+            onChange={(event) => session.choose(field.id, event.currentTarget.checked ? "yes" : "no")}
+          />
+          {field.label}
+        </label>
+      );
+    case "text":
+      return (
+        <>
+          <label for={field.id}>{field.label}</label>
+          {widget.multiline ? (
+            <Lines field={field} widget={widget} session={session} />
+          ) : (
+            <input type="text" {...typing({ field, widget, session })} />
+          )}
+        </>
+      );
+    case "entry":
+      return <Entry field={field} widget={widget} session={session} />;
+    case "file":
+      return <FileControl field={field} widget={widget} session={session} />;
+    case "buttons":
+      return (
+        <>
+          {widget.options.map(([input, label]) => (
+            <button
+              key={input}
+              type="button"
+              aria-label={field.columns > 0 ? field.label : undefined}
+              aria-pressed={widget.chosen === null ? undefined : widget.chosen === input}
+              onClick={() => session.choose(field.id, input)}
+            >
+              {label}
+            </button>
+          ))}
+        </>
+      );
+  }
+}
+
+function Control({ field, session }: { field: Field; session: Session }): JSX.Element {
+  return (
+    <div
+      class={`control ${field.widget.kind === "note" ? "remark" : field.widget.kind} ${field.role}`}
+      data-id={field.id}
+    >
+      <Input field={field} widget={field.widget} session={session} />
+      {(field.error || field.report) && (
+        <p
+          key={field.error ? "error" : "report"}
+          id={`${field.id}-note`}
+          class="note"
+          role={field.error ? "alert" : "status"}
+        >
+          {field.error ?? field.report}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Fields that are cells of a table are set in a grid. */
+export function Controls({ fields, session }: { fields: Field[]; session: Session }): JSX.Element {
+  const runs: [Field, ...Field[]][] = [];
+  for (const field of fields) {
+    const run = runs.at(-1);
+    if (field.columns > 0 && run?.[0].columns === field.columns) run.push(field);
+    else runs.push([field]);
+  }
+  const control = (field: Field): JSX.Element => <Control key={field.id} field={field} session={session} />;
+  return (
+    <>
+      {runs.map((run) =>
+        run[0].columns > 0 ? (
+          <div key={run[0].id} class="table" style={{ "--columns": run[0].columns - 1 }}>
+            {run.map(control)}
+          </div>
+        ) : (
+          control(run[0])
+        ),
+      )}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+// Collecting a class's codes.
+
+import type { ClassPage } from "core";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { Controls } from "../lens/controls";
+import { Scrolling } from "../lens/notes";
+import type { Shown } from "../lens/shown";
+import { download, loadFile } from "../share/files";
+import { Confirm } from "../widget/confirm";
+
+/** A form's export holds names, so pasted text is taken at once and never shown. */
+function Intake({ session }: Shown): JSX.Element {
+  const box = useRef<HTMLTextAreaElement>(null);
+  function add(text = box.current?.value ?? ""): void {
+    session.choose("class.add", text);
+    if (box.current) box.current.value = "";
+  }
+  return (
+    <section class="question" aria-label="Add codes">
+      <label for="codes">Paste the codes here, with any text around them</label>
+      <textarea
+        id="codes"
+        ref={box}
+        rows={2}
+        spellcheck={false}
+        onPaste={(event) => {
+          event.preventDefault();
+          add(`${event.currentTarget.value}\n${event.clipboardData?.getData("text") ?? ""}`.trimStart());
+        }}
+      />
+      <div class="commit">
+        <div class="control file">
+          <label>
+            Choose or drop the form’s export
+            <input
+              type="file"
+              class="unseen"
+              onChange={({ currentTarget }) => {
+                loadFile(session, currentTarget.files?.[0]);
+                currentTarget.value = "";
+              }}
+            />
+          </label>
+        </div>
+        <button type="button" onClick={() => add()}>
+          Add codes
+        </button>
+      </div>
+    </section>
+  );
+}
+
+export function Classroom({
+  room,
+  isPresenting,
+  ...shown
+}: Shown & { room: ClassPage; isPresenting: boolean }): JSX.Element {
+  const { session } = shown;
+  const [questions, roster] = room.tables;
+  return (
+    <>
+      <p>
+        {room.isEmpty ? "Each student gets a code at the end of the lesson." : `${room.size} so far.`} Use this for
+        practice and participation, since a student can forge a code. The codes stay in this tab.
+      </p>
+      {!isPresenting && <Intake {...shown} />}
+      <div role="status" class="report">
+        {room.report.map((line, index) => (
+          <p class={index ? "warning" : undefined}>{line}</p>
+        ))}
+      </div>
+      {questions && <Scrolling table={questions} />}
+      {room.unmarked && <p class="warning">{room.unmarked}</p>}
+      {!room.isEmpty && !isPresenting && (
+        <div class="commit">
+          <button type="button" onClick={() => download("class.csv", session.lens.classCsv())}>
+            Save CSV for the gradebook
+          </button>
+          <Confirm
+            label="Clear"
+            warning="This erases the codes from this tab."
+            act={() => session.choose("class.clear", "")}
+          />
+        </div>
+      )}
+      <Controls fields={room.fields} session={session} />
+      {roster && <Scrolling table={roster} />}
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+// A lesson's question, and the code that carries the answers back.
+
+import type { Ending as EndingPage, QuestionPage } from "core";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Controls } from "../lens/controls";
+import { Scrolling } from "../lens/notes";
+import type { Shown } from "../lens/shown";
+import { Copy } from "../share/share";
+import { Confirm } from "../widget/confirm";
+import { markup } from "./prose";
+
+export function Question({ question, session, page }: Shown & { question: QuestionPage }): JSX.Element {
+  const { prompt, options, entry, hint, error, outcome } = question;
+  const [verdict, wasOpen] = [useRef<HTMLDivElement>(null), useRef(false)];
+  useLayoutEffect(() => {
+    if (wasOpen.current) {
+      verdict.current?.focus({ preventScroll: true });
+      verdict.current?.scrollIntoView({ block: "nearest" });
+    }
+    wasOpen.current = !outcome;
+  }, [!outcome]);
+  const commit = (): void => session.choose("lesson.commit", "");
+  const controls = <Controls fields={page.controls} session={session} />;
+
+  // Not a form, which a sandboxed frame cannot submit.
+  return (
+    <>
+      <section class="question" aria-labelledby="prompt">
+        <p id="prompt">{markup(prompt)}</p>
+        {!outcome && controls}
+        {hint && <p class="note">{hint}</p>}
+        <div role="radiogroup" aria-labelledby="prompt" hidden={options.length === 0}>
+          {options.map(([text, isChosen, isRight], index) => (
+            <label key={index} class={isRight ? "right" : isChosen && outcome?.isRight === false ? "wrong" : undefined}>
+              <input
+                type="radio"
+                name="option"
+                checked={isChosen}
+                disabled={!!outcome}
+                onChange={() => session.choose("lesson.entry", `${index}`)}
+              />
+              <span>{markup(text)}</span>
+              {isRight && (
+                <b role="img" aria-label="(right)">
+                  ✓
+                </b>
+              )}
+            </label>
+          ))}
+        </div>
+        {outcome ? (
+          <div ref={verdict} class="outcome" tabindex={-1}>
+            <p>
+              <b class={outcome.isRight === null ? undefined : outcome.isRight ? "right" : "wrong"}>
+                {outcome.verdict}
+              </b>{" "}
+              {outcome.details}
+            </p>
+            {markup(outcome.feedback, session)}
+            {page.course?.risk && <p class="warning">{page.course.risk}</p>}
+            <button type="button" onClick={() => session.choose("lesson.again", "")}>
+              Answer again
+            </button>
+          </div>
+        ) : (
+          <div class="commit">
+            {entry && (
+              <input
+                type="text"
+                aria-labelledby="prompt"
+                aria-invalid={!!error}
+                autocomplete="off"
+                value={entry[0]}
+                placeholder={entry[1]}
+                onInput={({ currentTarget }) => session.edit((lens) => lens.input("lesson.entry", currentTarget.value))}
+                onKeyDown={(event) => event.key === "Enter" && commit()}
+              />
+            )}
+            <button type="button" class="primary" onClick={commit}>
+              Answer
+            </button>
+          </div>
+        )}
+        {error && (
+          <p class="note" role="alert">
+            {error}
+          </p>
+        )}
+      </section>
+      {outcome && controls}
+    </>
+  );
+}
+
+export function Ending({ ending, session, page }: Shown & { ending: EndingPage }): JSX.Element {
+  const { sentence, answers, name, code } = ending;
+  return (
+    <>
+      <p>{sentence}</p>
+      {code && (
+        <section class="question" aria-label="Your code">
+          <p>If your teacher asked for your answers, paste this code into the course’s form or chat.</p>
+          <Controls fields={[name]} session={session} />
+          <div class="stack">
+            <textarea readOnly rows={3} value={code} aria-label="Your code" />
+            <Copy text={code} label="Copy code" />
+          </div>
+          {page.course?.risk && <p class="warning">{page.course.risk}</p>}
+          <p class="note">
+            It holds your first and latest answers, and the name. Nothing is sent from this page. It is for practice and
+            participation, since anyone can forge a code.
+          </p>
+        </section>
+      )}
+      {answers && <Scrolling table={answers} />}
+      {answers && (
+        <Confirm
+          label="Start again"
+          warning="This erases these answers from this browser."
+          act={() => session.choose("lesson.restart", "")}
+        />
+      )}
+    </>
+  );
+}
