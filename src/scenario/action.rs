@@ -1,6 +1,6 @@
 //! The only ways in which a scenario changes.
 
-use super::{Scenario, Stream, choices, importing, keys, link};
+use super::{Scenario, Stream, choices, importing, keys, link, typed};
 use crate::error::Result;
 use crate::key::{Edit, Frame, Key, Value};
 use crate::model::{as_text, custom, text};
@@ -52,8 +52,8 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
             edit(scenario, [seeds_in_use(scenario), seeds.iter().map(|key| key.set(seed)).collect(), edits].concat())
         }
         Action::Model(name) => switch_model(scenario, &name),
-        Action::Type(text) => importing::typed(scenario, &text),
-        Action::Call(text) => importing::typed(&scenario.edited(vec![keys::AUTO.unset()])?, &text),
+        Action::Type(text) => typed::typed(scenario, &text),
+        Action::Call(text) => typed::typed(&scenario.edited(vec![keys::AUTO.unset()])?, &text),
         Action::Use(reading) => importing::using(scenario, &reading),
         Action::ForgetTable => importing::without_table(scenario),
         Action::Rewrite => rewritten(scenario),

@@ -9,6 +9,7 @@ pub mod keys;
 mod link;
 mod migration;
 mod mode;
+mod typed;
 mod unhonoured;
 
 pub use action::{Action, reduce};
@@ -173,10 +174,6 @@ impl Scenario {
     /// The user's observations one by one, where they were given so.
     pub fn values(&self) -> Option<Rc<[f64]>> {
         self.numbers(self.definition.values_key()?)
-    }
-
-    pub fn is_simulated(&self) -> bool {
-        self.is(&keys::SOURCE, "simulated") && self.model.has_sufficient_stats()
     }
 
     /// The slots that are in use.

@@ -115,6 +115,10 @@ impl Scenario {
         self.option_among(key, &self.offered(key))
     }
 
+    pub fn is_simulated(&self) -> bool {
+        self.is(&keys::SOURCE, "simulated") && self.model.has_sufficient_stats()
+    }
+
     /// Whether Update is held at this stage, so that nothing may give away what comes after it.
     pub fn is_withholding(&self, stage: &str) -> bool {
         self.is(&keys::STAGE, stage) && self.mode() == Mode::Update
