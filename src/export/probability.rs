@@ -11,7 +11,7 @@ pub enum Source {
     Tails,
     /// Cells in one unknown, which end where the range does.
     Line,
-    /// Cells in two unknowns, which leave out the far tails.
+    /// Cells in two unknowns, or draws, which leave out the far tails.
     Plane,
 }
 

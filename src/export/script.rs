@@ -6,6 +6,7 @@ use super::probability::{self, Source};
 use crate::dist::{Dist, DistRef, Tail};
 use crate::infer::Inference;
 use crate::math::Interval;
+use crate::model::multinomial::Pair;
 use crate::model::{Described, Hypotheses, Marginal, literal};
 use crate::prior::{Formula, Prior, filled, height_at};
 use crate::scenario::{Scenario, keys};
@@ -222,8 +223,12 @@ fn grid(scenario: &Scenario, inference: &Inference, language: Language) -> Vec<(
 
 /// A posterior in a named family needs no grid.
 fn closed_form(scenario: &Scenario, inference: &Inference, language: Language) -> Option<String> {
-    let (form, level) =
-        (inference.as_priors().filter(|_| inference.joint.weights().is_some())?.remove(0), literal(scenario.level()));
+    inference.joint.weights()?;
+    named_family(inference.as_priors()?.first()?, scenario.level(), language)
+}
+
+fn named_family(form: &Prior, level: f64, language: Language) -> Option<String> {
+    let level = literal(level);
     let [a, b] = [*form.arguments().first()?, *form.arguments().get(1)?].map(literal);
     let (name, python, mean, sd) = match form.kind() {
         "beta" => ("beta", "beta(a, b)", "a / (a + b)", "sqrt(a * b / (a + b + 1)) / (a + b)"),
@@ -286,24 +291,62 @@ fn heaviest_points(level: f64, language: Language) -> String {
     }
 }
 
-/// A string, as both languages read it. The text has no control characters.
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+/// A string, as both languages read it.
+pub(super) fn quoted(text: &str) -> String {
+    let escaped = |letter: char| match letter {
+        '\\' | '"' => format!("\\{letter}"),
+        _ if letter.is_control() => format!("\\u{:04x}", letter as u32),
+        _ => letter.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }
 
-/// Each share of a Dirichlet is a beta.
-fn dirichlet(posterior: &str, level: f64, language: Language) -> String {
-    let shapes = list(crate::key::dirichlet(posterior).unwrap_or_default().into_iter());
+/// The lead of one share of a Dirichlet over another, by draws.
+///
+/// The two shares together are a beta. The first one's part of that is another, which is independent of it.
+fn lead(shapes: &[f64], pair: Pair, level: f64, language: Language) -> String {
+    let first = literal(shapes[pair.first]);
+    let second = literal(shapes[pair.second]);
+    let others = (0..shapes.len()).filter(|&category| category != pair.first && category != pair.second);
+    let rest = literal(others.map(|category| shapes[category]).sum());
+    let together = match language {
+        _ if shapes.len() == 2 => "1".to_owned(),
+        Language::R => format!("rbeta(n, a + b, {rest})"),
+        Language::Python => format!("random.beta(a + b, {rest}, n)"),
+    };
+    let level = literal(level);
     match language {
         Language::R => format!(
-            "# From Bayes Lens.\na <- {shapes}\nb <- sum(a) - a\nlevel <- {level:?}\n\
-             print(cbind(mean = a / sum(a), low = qbeta((1 - level) / 2, a, b), high = qbeta((1 + level) / 2, a, b)), digits = 10)\n"
+            "set.seed(1)\nn <- 1e6\na <- {first}\nb <- {second}\nlevel <- {level}\ntogether <- {together}\n\
+             value <- sort(together * (2 * rbeta(n, a, b) - 1))\nw <- rep(1 / n, n)\n\
+             inverse_cdf <- function(p) quantile(value, p, names = FALSE)\n\
+             print(c(mean = mean(value), sd = sd(value), median = inverse_cdf(0.5), low = inverse_cdf((1 - level) / 2), \
+             high = inverse_cdf((1 + level) / 2)), digits = 3)\n"
         ),
         Language::Python => format!(
-            "# From Bayes Lens.\nimport numpy as np\nfrom scipy import stats\n\nc = lambda *parts: np.array(parts)\na = {shapes}\n\
-             shares = stats.beta(a, a.sum() - a)\nprint(\"mean, low, high\")\nprint(np.column_stack([shares.mean(), *shares.interval({level:?})]))\n"
+            "import numpy as np\n\nrandom = np.random.default_rng(1)\nn = 10**6\na, b = {first}, {second}\n\
+             level = {level}\ntogether = {together}\n\
+             value = np.sort(together * (2 * random.beta(a, b, n) - 1))\nw = np.full(n, 1 / n)\n\
+             inverse_cdf = lambda p: np.interp(p, np.linspace(0, 1, n), value)\nprint(\"mean, sd, median, low, high\")\n\
+             print(value.mean(), value.std(), *inverse_cdf([0.5, (1 - level) / 2, (1 + level) / 2]))\n"
         ),
     }
+}
+
+/// For a Dirichlet posterior, lines that name and summarise the quantity in question. Each share is a beta.
+fn of_categories(scenario: &Scenario, inference: &Inference, language: Language) -> Option<(String, Source)> {
+    inference.joint.text()?;
+    let shape_of = |category| inference.joint.marginal(category).ok()?.form?.arguments().first().copied();
+    let shapes: Vec<f64> = (0..inference.model.parameters().len()).map(shape_of).collect::<Option<_>>()?;
+    let name = quoted(&inference.quantity().name);
+    let label = match language {
+        Language::R => format!("writeLines({name})\n"),
+        Language::Python => format!("print({name})\n"),
+    };
+    Some(match &inference.posterior.form {
+        Some(share) => (label + &named_family(share, scenario.level(), language)?, Source::Tails),
+        None => (label + &lead(&shapes, Pair::of(scenario), scenario.level(), language), Source::Plane),
+    })
 }
 
 fn bayes_table(model: &Hypotheses, language: Language) -> String {
@@ -325,9 +368,6 @@ fn bayes_table(model: &Hypotheses, language: Language) -> String {
 }
 
 pub fn script(scenario: &Scenario, inference: &Inference, language: Language) -> String {
-    if let Some(posterior) = inference.joint.text().filter(|_| scenario.priors.is_empty()) {
-        return dirichlet(&posterior, scenario.level(), language);
-    }
     if let Some(model) = inference.model.as_hypotheses() {
         return bayes_table(model, language);
     }
@@ -344,8 +384,10 @@ pub fn script(scenario: &Scenario, inference: &Inference, language: Language) ->
     let quantity = inference.quantity().label();
     let heading =
         format!("# From Bayes Lens.\n#\n# The posterior of {quantity}, after {}.\n", inference.data_in_words());
-    let (summaries, source) = match closed_form(scenario, inference, language) {
-        Some(script) => (script, Source::Tails),
+    let without_grid = of_categories(scenario, inference, language)
+        .or_else(|| Some((closed_form(scenario, inference, language)?, Source::Tails)));
+    let (summaries, source) = match without_grid {
+        Some(found) => found,
         None if inference.model.parameters().len() > 1 => (on_a_grid(scenario, inference, language), Source::Plane),
         None => (on_a_grid(scenario, inference, language), Source::Line),
     };

@@ -44,3 +44,27 @@ fn a_title_is_text_in_svg_and_no_formula_in_csv() {
 fn csv_has_full_precision() {
     assert!(csv("").contains(&format!("\"Posterior\",\"mean\",,{}\r\n", 9.0 / 14.0)));
 }
+
+fn script(scenario: &str, language: &str) -> String {
+    let mut lens = lens(scenario);
+    lens.set_sharing(true);
+    lens.finish();
+    lens.exports().unwrap().script(language).unwrap().to_owned()
+}
+
+#[test]
+fn a_script_of_categories_names_the_quantity_in_question() {
+    for language in ["R", "Python"] {
+        let about = |key: &str| script(&format!("model=multinomial&counts=41,12,33&parameter={key}"), language);
+        assert!(about("difference").contains(r#"("lead of category 1 over category 3")"#));
+        assert!(about("theta2").contains(r#"("share of category 2")"#));
+    }
+}
+
+#[test]
+fn a_stan_script_names_its_groups_as_text() {
+    let model = "model=custom&code=y ~ normal(theta[g], 1); theta[g] ~ normal(0, 5)&column.y=1,2,3";
+    let python = script(&format!("{model}&column.g=Zoë,a{{b}},O'Neil"), "Python");
+    let key = python.split_once("print(fit.summary())").unwrap().1;
+    assert!(["\"Zoë\"", "\"a{b}\"", "\"O'Neil\"", "theta[{number}] is"].iter().all(|part| key.contains(part)), "{key}");
+}

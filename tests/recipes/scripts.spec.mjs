@@ -110,3 +110,23 @@ for (const scenario of [
     for (const [, output] of await outputs(page)) expect(output).toMatch(/under 1e-\d+\s*$/);
   });
 }
+
+for (const [settings, name] of [
+  ["counts=41,12,33&parameter=difference&range=0,1", "lead of category 1 over category 3"],
+  ["counts=41,12&parameter=difference&interval=highest-density", "lead of category 1 over category 2"],
+  ["counts=41,12,33&parameter=theta2&range=0,0.2", "share of category 2"],
+]) {
+  test(`R and Python name and work out the quantity asked of categories: ${settings}`, async ({ page }) => {
+    const scenario = `model=multinomial&${settings}`;
+    await open(page, scenario);
+    const ours = await page.evaluate((scenario) => BayesLens.summary(scenario), scenario);
+    for (const [, output] of await outputs(page)) {
+      expect(output.split("\n")[0]).toBe(name);
+      const printed = numbers(output.slice(name.length));
+      // The page has a lead from 20,000 draws, so an interval's end has an error of 0.02 sd.
+      for (const [at, value] of [ours.mean, ours.sd, ours.median, ...ours.equalTailed].entries())
+        expect(Math.abs(printed[at] - value) / ours.sd, output).toBeLessThan(0.06);
+      if (ours.probability !== null) expect(Math.abs(printed.at(-1) - ours.probability)).toBeLessThan(0.01);
+    }
+  });
+}

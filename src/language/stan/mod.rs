@@ -21,6 +21,15 @@ const MOST_DRAWS: usize = 1000;
 pub struct Stan {
     pub program: String,
     pub data: String,
+    pub grouped: Vec<Grouped>,
+}
+
+/// A variable with an element for each group. Stan knows them only by number.
+pub struct Grouped {
+    /// As the program spells it.
+    pub name: String,
+    /// In the order of the elements.
+    pub groups: Vec<String>,
 }
 
 struct Writer<'a> {
@@ -348,5 +357,9 @@ pub fn write(graph: &Graph, standardised: &[usize], draws: &[Vec<f64>]) -> Resul
     }
     let parameters = std::mem::take(&mut writer.parameters);
     writer.declare(parameters);
-    Ok(Stan { program: writer.blocks.program(), data: writer.blocks.json() })
+    let with_groups = program.variables.iter().filter(|variable| !variable.levels.is_empty());
+    let grouped = with_groups
+        .map(|variable| Grouped { name: writer.names.of(variable.name()), groups: variable.levels.clone() })
+        .collect();
+    Ok(Stan { program: writer.blocks.program(), data: writer.blocks.json(), grouped })
 }
