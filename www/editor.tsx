@@ -2,7 +2,7 @@
 
 import type { Desk, Field } from "core";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Controls } from "./controls";
 import { Dialog } from "./dialog";
 import { download, openLesson } from "./files";
@@ -81,6 +81,12 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
   const fields = (group: Field["group"]): JSX.Element => (
     <Controls fields={desk.fields.filter((field) => field.group === group)} session={session} />
   );
+  const writing = useRef<HTMLDivElement>(null);
+  // A new option is ready to be typed in.
+  useLayoutEffect(() => {
+    if (!writing.current?.querySelector('[data-id="editor.add-option"] :focus')) return;
+    [...writing.current.querySelectorAll<HTMLElement>('.table [type="text"]')].at(-1)?.focus();
+  }, [desk.fields.length]);
   function send(): void {
     session.choose("editor.send", "");
     if (session.lens.page(false).course) onSend();
@@ -125,7 +131,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
           </div>
         ) : (
           <div class="fields" key={selected}>
-            <div>
+            <div ref={writing}>
               {fields("words")}
               {desk.prose.length > 0 && <div class="proof">{markup(desk.prose)}</div>}
               {fields("ask")}
@@ -155,6 +161,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
           {desk.refusal && <p class="refused">{desk.refusal}</p>}
           {desk.notice && <p class="warning">{desk.notice}</p>}
           {desk.fault && <p class="warning">{desk.fault}</p>}
+          {desk.unset && <p class="warning">{desk.unset}</p>}
           {desk.risk && <p class="warning">{desk.risk}</p>}
         </div>
         <Undo {...shown} />

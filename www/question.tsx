@@ -16,7 +16,9 @@ export function Question({ question, session, page }: Shown & { question: Questi
   useLayoutEffect(() => {
     if (wasOpen.current) {
       verdict.current?.focus({ preventScroll: true });
+      // As much of the feedback as fits, but its first line whatever happens.
       verdict.current?.scrollIntoView({ block: "nearest" });
+      verdict.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
     }
     wasOpen.current = !outcome;
   }, [!outcome]);

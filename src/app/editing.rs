@@ -4,7 +4,7 @@ use super::drafts::{self, LessonDraft};
 use super::editor::{Editor, controls_of};
 use super::store::Store;
 use crate::controls;
-use crate::lesson::{self, Address, Choice, Id, Kind, Lesson, Page, Question, Setup, Target};
+use crate::lesson::{self, Address, Id, Kind, Lesson, Page, Question, Setup, Target};
 use crate::lesson::{belongs, fresh_id, one_line, one_paragraph, paragraphs};
 use crate::scenario::Scenario;
 
@@ -14,8 +14,6 @@ pub struct Input<'a> {
     pub text: &'a str,
     /// The one on the full page.
     pub figure: Option<&'a Scenario>,
-    /// Whether it is more typing in the field that the last step came from.
-    pub goes_on: bool,
     pub store: &'a dyn Store,
     /// For new ids.
     pub seed: u32,
@@ -33,13 +31,28 @@ fn imported(text: &str) -> Result<Lesson, String> {
     Address::parse(text).and_then(|address| address.open()).map_err(|error| error.message)
 }
 
+/// The fields of an option's row are `option.ID.text` and so on.
+fn edit_option(question: &mut Question, input: &Input) -> Result<(), String> {
+    let Some((id, part)) = input.id.strip_prefix("option.").and_then(|rest| rest.split_once('.')) else {
+        return Ok(());
+    };
+    let place = question.place_of_option(id).ok_or("That option is gone.")?;
+    let options = &mut question.options;
+    match part {
+        "text" => options[place].text = one_paragraph(input.text)?,
+        "right" => options[place].is_right = input.text == "yes",
+        "up" => options.swap(place, place.saturating_sub(1)),
+        "remove" => drop(options.remove(place)),
+        _ => {}
+    }
+    Ok(())
+}
+
 impl Editor {
-    /// A question's options before the typing in hand, and at each step that can be undone or redone.
-    fn earlier_options(&self, id: &str, input: &Input) -> Vec<&[Choice]> {
-        let states = self.history.states().skip(usize::from(input.goes_on));
-        let versions = states.filter(|draft| draft.lesson.id == self.lesson().id);
-        let questions = versions.flat_map(|draft| draft.lesson.questions()).map(|asked| asked.question);
-        questions.filter(|question| question.id == id).map(|question| &question.options[..]).collect()
+    /// Every question that undo, redo or switching it on again could bring back.
+    fn known_questions(&self) -> impl Iterator<Item = &Question> {
+        let pages = self.history.states().flat_map(|draft| &draft.lesson.pages);
+        pages.flat_map(|page| page.question.iter().chain(&page.set_aside))
     }
 
     fn edit_question(&self, question: &mut Question, input: &Input) -> Result<(), String> {
@@ -50,16 +63,19 @@ impl Editor {
             "shows" => question.shows_figure = text == "yes",
             "target" => question.target = Target::named(text)?,
             "tolerance" => question.set_tolerance(text)?,
-            "options" => question.set_option_lines(text, &self.earlier_options(&question.id, input), input.seed)?,
-            _ => {}
+            "add-option" => {
+                let is_taken = |id: &str| self.known_questions().any(|known| known.place_of_option(id).is_some());
+                question.add_option(fresh_id(Id::Option, input.seed, is_taken), "", false)?;
+            }
+            _ => edit_option(question, input)?,
         }
         Ok(())
     }
 
     fn question_of_kind(&self, kind: Kind, old: Option<Question>, seed: u32) -> Question {
-        let is_taken = |id: &str| self.history.states().any(|draft| draft.lesson.has_question(id));
+        let is_taken = |id: &str| self.known_questions().any(|known| known.id == id);
         let mut question =
-            old.unwrap_or_else(|| Question { id: fresh_id(Id::Part, seed, is_taken), ..Question::default() });
+            old.unwrap_or_else(|| Question { id: fresh_id(Id::Question, seed, is_taken), ..Question::default() });
         question.kind = kind;
         if self.scenario().is_some_and(|scenario| scenario.model.as_hypotheses().is_some()) {
             question.target = Target::Probability;
@@ -88,8 +104,11 @@ impl Editor {
                 page.controls.clear();
             }
             ("kind", _) => {
-                let old = page.question.take();
-                page.question = Kind::named(text).map(|kind| self.question_of_kind(kind, old, input.seed));
+                let old = page.question.take().or(page.set_aside.take());
+                match Kind::named(text) {
+                    Some(kind) => page.question = Some(self.question_of_kind(kind, old, input.seed)),
+                    None => page.set_aside = old,
+                }
             }
             (_, Some(control)) if text == "yes" => page.controls.push(control.into()),
             (_, Some(control)) => self.withhold(page, control),

@@ -197,7 +197,7 @@ impl Lens {
         let is_typed = field.is_some_and(|field| matches!(field.widget, Widget::Text { .. }));
         let goes_on = self.editor.typed.take().is_some_and(|typed| typed.id == id && typed.refusal.is_none());
         let figure = if self.course.is_none() { self.scenario() } else { None };
-        let input = Input { id, text, figure, goes_on, store: &*self.store, seed: (self.fresh_seed)() };
+        let input = Input { id, text, figure, store: &*self.store, seed: (self.fresh_seed)() };
         let edited = self.editor.edited(&input);
 
         let editor = &mut self.editor;

@@ -36,6 +36,8 @@ pub struct Desk {
     pub fields: Vec<Field>,
     /// What keeps the selected page from being used.
     pub fault: Option<String>,
+    /// Names the selected page's formulas that cannot be set.
+    pub unset: Option<String>,
     pub refusal: Option<String>,
     pub notice: Option<&'static str>,
     /// The lessons that can be gone back to, by index and name.
@@ -52,15 +54,32 @@ fn text(text: &str, multiline: bool) -> Widget {
     Widget::Text { text: text.into(), multiline }
 }
 
-/// It says how the stars were read, since a star also makes italics.
-fn options_note(question: &Question) -> String {
-    let right = question.options.iter().filter(|option| option.is_right);
-    let right: Vec<String> = right.map(|option| write::quoted(&prose::bare(&option.text))).collect();
-    if right.is_empty() {
-        "One on each line. Start a right one with *. With none right, it is a poll.".into()
-    } else {
-        format!("One on each line. The * marks {} as right.", write::listing(&right, "and"))
+/// A table with a row for each option: whether it is right, its words, and buttons that move and remove it.
+fn option_fields(question: &Question) -> Vec<Field> {
+    let cell = |id: &str, label: &str, widget| Field { columns: 4, ..field(id, label, Group::Ask, widget) };
+    let button = |face: &str| Widget::Buttons { options: vec![(String::new(), face.into())], chosen: None };
+    let mut fields = vec![cell("options", "Options. Tick the right ones, or none for a poll.", Widget::Note)];
+    for (number, option) in (1..).zip(&question.options) {
+        let id = |part: &str| format!("option.{}.{part}", option.id);
+        fields.push(cell(&id("right"), &format!("Option {number} is right"), Widget::Switch { on: option.is_right }));
+        fields.push(cell(&id("text"), &format!("Option {number}"), text(&option.text, false)));
+        if number > 1 {
+            fields.push(cell(&id("up"), &format!("Move option {number} up"), button("↑")));
+        }
+        fields.push(cell(&id("remove"), &format!("Remove option {number}"), button("×")));
     }
+    fields.push(cell("add-option", "Add an option", button("Add an option")));
+    fields
+}
+
+fn formula_notice(page: &Page) -> Option<String> {
+    let sources: Vec<String> = page.unset_formulas().iter().map(|source| write::quoted(source)).collect();
+    let first = sources.first()?;
+    Some(match sources.len() {
+        1 => format!("The formula {first} cannot be set, so it shows as typed."),
+        2 | 3 => format!("The formulas {} cannot be set, so they show as typed.", write::listing(&sources, "and")),
+        count => format!("The formula {first} and {} others cannot be set, so they show as typed.", count - 1),
+    })
 }
 
 /// Update stands in for the view while a number or a guess is asked for, and shows all the data at their own size.
@@ -80,14 +99,11 @@ fn question_fields(question: Option<&Question>) -> Vec<Field> {
     let Some(question) = question else { return fields };
     fields.push(ask("prompt", "Ask", text(&question.prompt, false)));
     match question.kind {
-        Kind::Choice => fields.extend([
-            noted(&options_note(question), ask("options", "Options", text(&question.option_lines(), true))),
-            ask(
-                "shows",
-                "Show the whole figure and its controls before the answer",
-                Widget::Switch { on: question.shows_figure },
-            ),
-        ]),
+        Kind::Choice => {
+            fields.extend(option_fields(question));
+            let shows = Widget::Switch { on: question.shows_figure };
+            fields.push(ask("shows", "Show the whole figure and its controls before the answer", shows));
+        }
         Kind::Number => fields.extend([
             ask("target", "Right answer", Widget::choice(&Target::ALL.map(|it| (it.1, it.2)), question.target.name())),
             noted(
@@ -171,7 +187,10 @@ impl Editor {
         let lesson = self.lesson();
         let figure = &self.figure.scenario;
         let page = lesson.pages.get(self.selected);
-        let check = |scenario: &Option<Scenario>| page?.question.as_ref()?.check(scenario.as_ref()).err();
+        let check = |scenario: &Option<Scenario>| {
+            let question = page?.question.as_ref()?;
+            question.check(scenario.as_ref()).and(question.check_options_have_words()).err()
+        };
         let others = self.earlier.iter().enumerate().filter(|(_, draft)| draft.key != self.history.present.key);
         Desk {
             headings: (0..lesson.pages.len()).map(|index| lesson.heading(index)).collect(),
@@ -183,6 +202,7 @@ impl Editor {
                 .unwrap_or_default(),
             fields: self.fields(),
             fault: figure.as_ref().map_or_else(|message| Some(message.clone()), check),
+            unset: page.and_then(formula_notice),
             refusal: self.refusal.clone(),
             notice: self.notice.or_else(|| data_notice(page?.question.as_ref()?, self.scenario()?)),
             earlier: others.map(|(index, draft)| (index, described(&draft.lesson))).collect(),

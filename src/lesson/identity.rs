@@ -8,8 +8,9 @@ const MOST_IN_ID: usize = 40;
 #[derive(Clone, Copy)]
 pub enum Id {
     Lesson,
-    /// A question or an option, which need differ only from its neighbours.
-    Part,
+    Question,
+    /// Long enough that chance does not bring back the id of one that was removed on another day.
+    Option,
 }
 
 pub(super) fn is_id(text: &str) -> bool {
@@ -21,7 +22,8 @@ pub(super) fn is_id(text: &str) -> bool {
 pub fn fresh_id(purpose: Id, seed: u32, is_taken: impl Fn(&str) -> bool) -> String {
     let length = match purpose {
         Id::Lesson => 7,
-        Id::Part => 3,
+        Id::Question => 3,
+        Id::Option => 6,
     };
     let candidate = |attempt: u32| -> String {
         let bits = CRC.checksum(&seed.wrapping_add(attempt).to_le_bytes());

@@ -61,6 +61,8 @@ pub struct Page {
     /// The ids of the controls on offer. `prior` stands for `prior.alpha` too.
     pub controls: Vec<String>,
     pub question: Option<Question>,
+    /// The question that the author switched off, to come back whole. It is no part of the lesson's text.
+    pub set_aside: Option<Question>,
 }
 
 /// A question in its place.
@@ -113,6 +115,17 @@ pub fn belongs(id: &str, whole: &str) -> bool {
 impl Page {
     pub fn offers(&self, control: &Control) -> bool {
         self.controls.iter().any(|chosen| belongs(&control.id, chosen) || (chosen == TABLE && control.columns > 0))
+    }
+
+    /// The TeX that is shown as typed, wherever on the page it is.
+    pub fn unset_formulas(&self) -> Vec<String> {
+        let mut nodes = prose::blocks(&self.text);
+        if let Some(question) = &self.question {
+            nodes.extend(prose::line(&question.prompt));
+            nodes.extend(question.choices().iter().flat_map(|option| prose::line(&option.text)));
+            nodes.extend(prose::blocks(&question.feedback));
+        }
+        prose::unset_formulas(&nodes)
     }
 
     /// The author's figure, if there is one, or else why the page cannot be used.
@@ -168,8 +181,10 @@ impl Lesson {
         }
     }
 
-    /// The first page that a reader could not use, and why.
+    /// The first page that is not ready to be sent, and why.
     pub fn first_fault(&self) -> Option<(usize, String)> {
-        self.pages.iter().enumerate().find_map(|(index, page)| Some((index, page.scenario().err()?)))
+        let fault_of =
+            |page: &Page| page.scenario().err().or_else(|| page.question.as_ref()?.check_options_have_words().err());
+        self.pages.iter().enumerate().find_map(|(index, page)| Some((index, fault_of(page)?)))
     }
 }

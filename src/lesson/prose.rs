@@ -3,7 +3,7 @@
 //! Every tag is one of ours and the author's words are only ever text in it, so nothing can become markup or load anything.
 
 use super::tex;
-use crate::figure::mathml::{self, MathNode, element, leaf};
+use crate::figure::mathml::{self, MathNode, element, leaf, with};
 
 /// As (mark, tag). Longer marks come before those that they start with.
 const SPANS: [(&str, &str); 5] = [("$$", "math"), ("$", "math"), ("`", "code"), ("**", "strong"), ("*", "em")];
@@ -12,8 +12,21 @@ const SPANS: [(&str, &str); 5] = [("$$", "math"), ("$", "math"), ("`", "code"), 
 fn formula(source: &str) -> MathNode {
     match tex::typeset(source) {
         Some(row) => element("span", mathml::breakable(row)),
-        None => leaf("code", source),
+        None => with("code", "class", "unset", vec![MathNode::Text(source.into())]),
     }
+}
+
+/// The TeX of each formula in a tree that could not be set.
+pub fn unset_formulas(nodes: &[MathNode]) -> Vec<String> {
+    let mut sources = Vec::new();
+    for node in nodes {
+        let MathNode::Element { tag, attribute, children } = node else { continue };
+        match (*tag, attribute, &children[..]) {
+            ("code", Some(_), [MathNode::Text(source)]) => sources.push(source.trim().to_owned()),
+            _ => sources.extend(unset_formulas(children)),
+        }
+    }
+    sources
 }
 
 /// The span that `text` starts with, and what follows it. As in Pandoc, "$5 or $6" and "2 * 3 * 4" have none.
@@ -60,13 +73,6 @@ pub fn line(text: &str) -> Vec<MathNode> {
     spans(text, 0)
 }
 
-/// Whether the star that `text` starts with opens italic or bold type. The second star of `*0.4*0.1` multiplies.
-pub fn opens_with_emphasis(text: &str) -> bool {
-    let is_factor = |after: &str| after.starts_with(|next: char| next.is_alphanumeric() || "(.".contains(next));
-    let is_sentence_end = |after: &str| after == "." || after.starts_with(". ");
-    text.starts_with('*') && span(text, 0).is_some_and(|(_, after)| is_sentence_end(after) || !is_factor(after))
-}
-
 /// A line without its marks, for a figure or a table.
 pub fn bare(text: &str) -> String {
     fn words(node: &MathNode) -> String {
@@ -80,6 +86,7 @@ pub fn bare(text: &str) -> String {
                     "msubsup" => format!("{}{}^{}", parts[0], parts[1], parts[2]),
                     "mfrac" => format!("({})", parts.join(")/(")),
                     "msqrt" => format!("√{}", parts.concat()),
+                    "mpadded" => format!("{}‾", parts.concat()),
                     "msup" => parts.join("^"),
                     _ => parts.concat(),
                 }

@@ -12,6 +12,8 @@ use std::iter::Peekable;
 const MOST_IN_FORMULA: usize = 600;
 /// The commands for the figure's colours. Each goes through the parser as a colour whose red is its place here.
 const ROLES: [&str; 4] = ["prior", "likelihood", "posterior", "predictive"];
+/// The parser reads `\overline` as `\bar`, which does not stretch. So it too goes through as a colour, with this red.
+const OVERLINE: u8 = 9;
 /// A definition can expand to any size, and an author's own colour may vanish in one of the themes.
 const REFUSED: &str = "def let futurelet newcommand renewcommand providecommand color textcolor colorbox fcolorbox";
 /// These take a whole number, and pulldown-latex 0.8 panics on a bad one.
@@ -38,6 +40,7 @@ fn standard_tex(source: &str) -> Option<String> {
         }
         tex += &match ROLES.iter().position(|role| *role == name) {
             Some(place) => format!(r"\textcolor{{#{place:02}0000}}"),
+            None if name == "overline" => format!(r"\textcolor{{#{OVERLINE:02}0000}}"),
             None => format!(r"\{name}"),
         };
         rest = after;
@@ -190,7 +193,11 @@ impl Setter<'_> {
                 StateChange::Font(chosen) => font = chosen,
                 StateChange::Color(colour) => {
                     let (red, ..) = colour.color;
-                    nodes.push(with("mrow", "class", ROLES.get(usize::from(red))?, self.row(font)?));
+                    let inside = self.row(font)?;
+                    nodes.push(match red {
+                        OVERLINE => with("mpadded", "class", "overline", inside),
+                        _ => with("mrow", "class", ROLES.get(usize::from(red))?, inside),
+                    });
                 }
                 StateChange::Style(style) => {
                     let is_display = if style == Style::Display { "true" } else { "false" };

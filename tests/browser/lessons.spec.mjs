@@ -1,6 +1,6 @@
 // Writing a lesson, sending it, answering it and collecting the codes.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { formExport, packed, QUIZ } from "./codes.mjs";
 import {
@@ -66,7 +66,12 @@ test("a lesson is written, sent by link and by file, answered on a phone, and co
   await field(page, "Ask").fill("Which way?");
   await button(page, "Send").click();
   await expect(page.getByRole("dialog")).toContainText("at least two options");
-  await field(page, "Options").pressSequentially("Up\n*Down");
+  for (const words of ["Up", "Sideways", "Down"]) {
+    await button(page, "Add an option").click();
+    await page.keyboard.type(words);
+  }
+  await page.getByRole("checkbox", { name: "Option 3 is right" }).check();
+  await button(page, "Remove option 2").click();
   await button(page, "Up").click();
   await button(page, "Remove").click();
   await page.keyboard.press("Control+z");
@@ -218,7 +223,10 @@ test("a released lesson is mended in the editor, and takes the codes from before
     .setInputFiles({ name: "quiz.txt", mimeType: "text/plain", buffer: Buffer.from(QUIZ) });
   await field(page, "Title of the lesson").fill("Seven out of ten");
   await button(page, "2. Which way").click();
-  await field(page, "Options").fill("Above 0.7\nBelow one half\n* Between a half and 0.70");
+  await field(page, "Option 1").fill("Below one half");
+  await field(page, "Option 2").fill("Between a half and 0.70");
+  await button(page, "Move option 3 up").click();
+  await button(page, "Move option 2 up").click();
   await button(page, "Preview").click();
   await page.getByRole("radio", { name: "Between" }).check();
   await button(page, "Submit").click();
@@ -277,6 +285,30 @@ test("the library has a picture for every lesson and example", async ({ page }) 
   await expect(page).toHaveURL(/#v=3&lesson=thinking&page=1&end$/);
 });
 
+for (const file of readdirSync("src/lesson/shipped")) {
+  test(`a projector shows every option without scrolling: ${file}`, async ({ page }) => {
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await open(page, `lesson=${file.split(".")[0]}`);
+    await button(page, "Present").click();
+    const pages = readFileSync(`src/lesson/shipped/${file}`, "utf8").split(/^## /m).slice(1);
+    for (const [index, text] of pages.entries()) {
+      if (!text.includes("@choice")) continue;
+      await page.getByLabel("Page").selectOption(`${index}`);
+      await settled(page);
+      await expect(page.locator("[role=radiogroup]"), `page ${index + 1}`).toBeInViewport({ ratio: 1 });
+    }
+  });
+}
+
+test("a bar covers its terms, brackets stretch, and cases keep their gap among aligned lines", async ({ page }) => {
+  const tex = String.raw`\begin{aligned} \overline{x+y} &= \begin{cases} 1 & a \\ 0 & b \end{cases} \end{aligned}`;
+  await open(page, packed(`@lesson 2\n@id a\n## A\n$$${tex}$$`));
+  await expect(page.locator(".overline")).toHaveText("x+y");
+  await expect(page.locator(".overline")).toHaveCSS("border-top-style", "solid");
+  await expect(page.locator(".cases mtd").first()).not.toHaveCSS("padding-right", "0px");
+  await expect(page.locator(".telling math").first()).toHaveCSS("font-family", /Cambria Math.*, math$/);
+});
+
 test.describe("on a phone", () => {
   test.use(PHONE);
 
@@ -285,6 +317,18 @@ test.describe("on a phone", () => {
     await button(page, "Question ↓").tap();
     await expect(button(page, "Answer")).toBeInViewport();
     await expect(button(page, "Skip")).toBeVisible();
+  });
+
+  test("the verdict is in sight below the pinned figure", async ({ page }) => {
+    await open(page, "lesson=pooling");
+    await page.getByRole("radio", { name: "Player A" }).check();
+    await page.locator(".commit .primary").tap();
+    await settled(page);
+    await frames(page);
+    const verdict = page.locator(".outcome > p").first();
+    await expect(verdict).toBeInViewport({ ratio: 1 });
+    const figure = await page.locator(".stage").boundingBox();
+    expect((await verdict.boundingBox()).y).toBeGreaterThanOrEqual(figure.y + figure.height);
   });
 
   test("the bare page offers the first lesson, whose guess is sketched with a finger", async ({ page }) => {

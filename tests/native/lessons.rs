@@ -277,7 +277,8 @@ fn prose_has_only_our_own_tags() {
         ])
     );
     // An unknown command would otherwise name a class of the page's.
-    assert_eq!(tree(r"$\unseen{a}$"), json!([tag("p", json!([tag("code", json!([r"\unseen{a}"]))]))]));
+    let as_typed = json!({ "tag": "code", "attribute": ["class", "unset"], "children": [r"\unseen{a}"] });
+    assert_eq!(tree(r"$\unseen{a}$"), json!([tag("p", json!([as_typed]))]));
     assert_eq!(prose::bare(r"$\frac{\alpha}{n - 1} \le \hat y^2$"), "(α)/(n−1)≤y^^2");
 }
 
@@ -551,7 +552,12 @@ fn writing_survives_a_reload_and_each_step_can_be_undone() {
         (&desk(&lens)["selected"], &desk(&lens)["fault"]),
         (&json!(0), &json!("A choice needs at least two options."))
     );
-    give(&mut lens, &[("editor.options", "*a\n**b**"), ("editor.remove", ""), ("editor.import", "# Not a lesson")]);
+    give(&mut lens, &[("editor.add-option", ""), ("editor.add-option", "")]);
+    let options = Lesson::parse(&lens.lesson_text()).unwrap().pages.remove(0).question.unwrap().options;
+    for option in &options {
+        give(&mut lens, &[(&format!("editor.option.{}.text", option.id), "**b**")]);
+    }
+    give(&mut lens, &[("editor.remove", ""), ("editor.import", "# Not a lesson")]);
     assert_eq!(desk(&lens)["refusal"], "A lesson starts with the line “@lesson 2”.");
     lens.undo();
 
@@ -562,7 +568,7 @@ fn writing_survives_a_reload_and_each_step_can_be_undone() {
     let lesson = Lesson::parse(&lens.lesson_text()).unwrap();
     let trials = |page: &Page| page.scenario().unwrap().unwrap().model.data().size();
     assert_eq!(lesson.pages.iter().map(trials).collect::<Vec<_>>(), [30.0, 25.0]);
-    assert_eq!(lesson.pages[0].question.as_ref().unwrap().option_lines(), "* a\n**b**");
+    assert_eq!(lesson.pages[0].question.as_ref().unwrap().options[1].text, "**b**");
     assert_eq!(lesson.pages[0].controls, ["prior.alpha", "prior.beta", "successes", "trials"]);
     assert_eq!(lesson.pages[1].controls, ["prior.alpha", "prior.beta", "successes"]);
     assert_eq!(give(&mut lens, &[("editor.preview", "")])["course"]["isPreview"], true);

@@ -71,14 +71,23 @@ fn a_long_question_is_kept_and_text_that_is_refused_cannot_be_left_behind() {
 }
 
 #[test]
-fn a_leading_star_marks_a_right_option_unless_it_opens_italics() {
+fn a_blank_option_is_kept_but_not_sent() {
     let mut lens = open("", &Rc::default());
-    let typed = "*0.4*0.1\n*p*(1 - p)\n*0.4*.1\n*very* likely\n**bold**\n*never*.\n* *both*";
-    give(&mut lens, &[("editor.blank", ""), ("editor.kind", "choice"), ("editor.options", typed)]);
-    assert_eq!(
-        written(&lens).pages[0].question.as_ref().unwrap().option_lines(),
-        "* 0.4*0.1\n* p*(1 - p)\n* 0.4*.1\n*very* likely\n**bold**\n*never*.\n* *both*"
-    );
+    let desk = desk(&mut lens, &[("editor.import", QUIZ_2), ("editor.add-option", ""), ("editor.send", "")]);
+    assert_eq!(desk["fault"], "Option 4 has no words yet.");
+    assert_eq!(desk["refusal"], "Page 1 is not ready. Its note says why.");
+    assert_eq!(written(&lens).pages[0].question.as_ref().unwrap().options.len(), 4);
+}
+
+#[test]
+fn a_formula_that_cannot_be_set_is_named_wherever_it_is() {
+    for field in ["editor.text", "editor.prompt", "editor.option.low.text", "editor.feedback"] {
+        let mut lens = open("", &Rc::default());
+        let sound = desk(&mut lens, &[("editor.import", QUIZ_2), (field, r"`\bm` and $x^2$")]);
+        assert!(sound["unset"].is_null());
+        let faulty = desk(&mut lens, &[(field, r"So **${n \choose k}$** it is")]);
+        assert_eq!(faulty["unset"], r"The formula “{n \choose k}” cannot be set, so it shows as typed.");
+    }
 }
 
 #[test]

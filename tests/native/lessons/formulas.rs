@@ -30,6 +30,7 @@ fn formulas_are_set_as_tex_sets_them() {
         (r"\sqrt[3]{x}", "mroot(x 3)"),
         (r"\binom nk", "( mfrac(n k) )"),
         (r"\tilde y \bar{x}", "mover(y ~) mover(x ‾)"),
+        (r"\overline{x+y}^2 z \overline x y", "msup(mpadded(x + y) 2) z mpadded(x) y"),
         (r"\mathcal{N} \mathcal L \mathbb{E} \mathbb R \mathbf x \boldsymbol\beta", "𝒩 ℒ 𝔼 ℝ 𝐱 𝜷"),
         (r"\operatorname{Var}(x) \log y", "Var ( x ) log · y"),
         (r"\prior{p(\theta)} \posterior y", "prior(p ( θ )) posterior(y)"),

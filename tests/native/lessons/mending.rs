@@ -45,7 +45,7 @@ fn codes_from_before_and_after_any_mend_go_into_the_class_view_of_either_link() 
         QUIZ_2.replace("prior=beta(2,2)&successes=7", "successes=7&prior=beta(2,2)"),
         format!("{QUIZ_2}\n## More\n@choice [more] More?\n@right [a] Yes\n@wrong [b] No"),
         mended_in_editor(QUIZ_2, &[("editor.title", "Another title")]),
-        mended_in_editor(QUIZ_2, &[("editor.options", "Above 0.70\n* Betwen a half and 0.7\nBelow one half\nIt is 1")]),
+        mended_in_editor(QUIZ_2, &[("editor.option.low.text", "Lower"), ("editor.add-option", "")]),
         mended_in_editor(QUIZ_2, &relabelled),
         mended_in_editor(QUIZ_2, &new_question),
     ];
@@ -69,7 +69,10 @@ fn a_released_lesson_takes_its_old_codes_through_mends_and_reordering() {
         &[
             ("editor.title", "Mended"),
             ("editor.select", "1"),
-            ("editor.options", "* Between one half and 0.7\nAbove 0.70\nBelow a half"),
+            ("editor.option.b.text", "Between one half and 0.7"),
+            ("editor.option.c.text", "Above 0.70"),
+            ("editor.option.b.up", ""),
+            ("editor.option.c.up", ""),
             ("editor.borrow", ""),
             ("label", "chance"),
             ("editor.replace", ""),
@@ -96,27 +99,37 @@ fn a_new_label_on_a_figure_that_stores_defaults_keeps_its_answers() {
 }
 
 #[test]
-fn an_option_keeps_its_id_while_it_is_retyped_or_cut_and_pasted_but_another_does_not_take_it() {
-    let ids = |inputs: &[(&str, &str)]| {
+fn an_option_is_its_row_whatever_its_words_and_a_new_row_is_a_new_option() {
+    let options = |inputs: &[(&str, &str)]| {
         let lesson = Lesson::parse(&mended_in_editor(QUIZ_2, inputs)).unwrap();
-        lesson.pages[0]
-            .question
-            .iter()
-            .flat_map(|question| &question.options)
-            .map(|option| option.id.clone())
-            .collect::<Vec<_>>()
+        lesson.pages[0].question.clone().unwrap().options
     };
-    let typing = ["\n* Between a half and 0.7\nAbove 0.7", "B\n* Between a half and 0.7\nAbove 0.7"];
-    let mut inputs = typing.map(|text| ("editor.options", text)).to_vec();
-    inputs.push(("editor.options", "Below one half\n* Between a half and 0.7\nAbove 0.7"));
-    assert_eq!(ids(&inputs), ["low", "mid", "high"]);
-    let moved = [
-        ("editor.options", "* Between a half and 0.7\nAbove 0.7"),
-        ("editor.prompt", "Where?"),
-        ("editor.options", "* Between a half and 0.7\nAbove 0.7\nBelow a half"),
-    ];
-    assert_eq!(ids(&moved), ["mid", "high", "low"]);
-    assert_ne!(ids(&[("editor.options", "Nobody can say\n* Between a half and 0.7\nAbove 0.7")])[0], "low");
+    let reworded = options(&[
+        ("editor.option.low.text", "Between a half and 0.7"),
+        ("editor.option.mid.text", "*0.4*0.1"),
+        ("editor.option.high.right", "yes"),
+        ("editor.option.high.up", ""),
+    ]);
+    let rows: Vec<_> = reworded.iter().map(|option| (&*option.id, &*option.text, option.is_right)).collect();
+    assert_eq!(
+        rows,
+        [("low", "Between a half and 0.7", false), ("high", "Above 0.7", true), ("mid", "*0.4*0.1", true)]
+    );
+
+    // The seed is the same each time, so chance alone would give the same id again.
+    let added = options(&[("editor.add-option", "")]).remove(3).id;
+    let removal = format!("editor.option.{added}.remove");
+    let again = options(&[("editor.add-option", ""), (&removal, ""), ("editor.add-option", "")]);
+    assert_eq!(again.len(), 4);
+    assert_ne!(again[3].id, added);
+}
+
+#[test]
+fn a_question_that_is_switched_off_and_on_comes_back_whole() {
+    let off = [("editor.kind", ""), ("editor.down", ""), ("editor.up", "")];
+    assert!(!mended_in_editor(QUIZ_2, &off).contains("@choice"));
+    let on = [&off[..], &[("editor.kind", "choice")]].concat();
+    assert_eq!(mended_in_editor(QUIZ_2, &on), mended_in_editor(QUIZ_2, &[]));
 }
 
 #[test]
