@@ -3,27 +3,35 @@
 use crate::figure::{Brush, Effect, Handle, Point, round_up};
 use crate::key::{Edit, Key, Value};
 use crate::math::{Interval, replaced};
+use crate::model::PriorSlot;
 use crate::prior::{self, Points, Prior, height_at};
-use crate::scenario::{Scenario, all_keys};
+use crate::scenario::{PriorPlace, Scenario, all_keys};
 use crate::text::write;
 
-/// The key of this name, and the range of the parameter that it is about.
-fn find(scenario: &Scenario, name: &str) -> Option<(&'static Key, Interval)> {
-    let slots = [scenario.slots(), scenario.compared_slots()].concat();
-    let range =
-        slots.iter().find(|slot| slot.key.name == name).map_or_else(|| scenario.quantity().range, |it| it.range);
-    Some((all_keys(scenario.definition).into_iter().find(|key| key.name == name)?, range))
+fn key_named(scenario: &Scenario, name: &str) -> Option<&'static Key> {
+    all_keys(scenario.definition).into_iter().find(|key| key.name == name)
+}
+
+/// The prior with this id: one of the model's own, a rival or a guess.
+fn prior_named(scenario: &Scenario, id: &str) -> Option<(PriorPlace, Prior)> {
+    if let Some(own) = scenario.stated_priors().into_iter().find(|(place, _)| place.id == id) {
+        return Some(own);
+    }
+    let key = key_named(scenario, id)?;
+    let rival = scenario.compared_slots().into_iter().find(|slot| slot.key == key);
+    let range = rival.map_or(scenario.quantity().range, |slot| slot.range);
+    Some((PriorPlace::of(PriorSlot { key, range, usual: Prior::usual_family(range) }), scenario.prior(key)?))
 }
 
 /// For a handle taken to `(x, y)` on a plot that shows `window` and reaches up to `top`.
 pub fn dragged(scenario: &Scenario, handle: &Handle, (x, y): Point, window: Interval, top: f64) -> Option<Edit> {
-    let (key, range) = find(scenario, &handle.key)?;
+    let key = key_named(scenario, &handle.key);
     let round = write::round_to(window.clamp(x), window.width() / 100.0);
-    Some(match (handle.effect, scenario.prior(key)) {
-        (Effect::Value, _) => key.set(round),
-        (Effect::Element(index), _) => scenario.with_element(key, index, round),
-        (Effect::Peak, Some(prior)) => {
-            key.set(prior.through(window.within(range).padded(-0.005).clamp(x), y.max(0.005 * top))?)
+    Some(match (handle.effect, prior_named(scenario, &handle.key)) {
+        (Effect::Value, _) => key?.set(round),
+        (Effect::Element(index), _) => scenario.with_element(key?, index, round),
+        (Effect::Peak, Some((place, prior))) => {
+            place.edit(prior.through(window.within(place.range).padded(-0.005).clamp(x), y.max(0.005 * top))?)
         }
         (Effect::Point { row, columns, bounds, is_whole }, _) => {
             let (mut frame, y) = (scenario.columns()?, bounds.clamp(y));
@@ -35,14 +43,14 @@ pub fn dragged(scenario: &Scenario, handle: &Handle, (x, y): Point, window: Inte
                 let own = frame.columns.get_mut(column).filter(|it| it.labels.is_empty() && row < it.values.len());
                 own.into_iter().for_each(|it| it.values = replaced(&it.values, row, &[value]).into());
             }
-            key.set(Value::Frame(frame))
+            key?.set(Value::Frame(frame))
         }
         // The other bars shrink or grow to make room.
-        (Effect::Bar(index, scale), Some(Prior::Discrete(points))) => {
+        (Effect::Bar(index, scale), Some((place, Prior::Discrete(points)))) => {
             let (at, weight) = *points.get(index)?;
             let (others, share) = (points.iter().map(|it| it.1).sum::<f64>() - weight, (y / scale).clamp(0.0, 0.99));
             let weight = write::round_significant(others * share / (1.0 - share), 3);
-            key.set(Prior::Discrete(replaced(&points, index, &[(at, weight)]).into()))
+            place.edit(Prior::Discrete(replaced(&points, index, &[(at, weight)]).into()))
         }
         _ => return None,
     })
@@ -50,10 +58,9 @@ pub fn dragged(scenario: &Scenario, handle: &Handle, (x, y): Point, window: Inte
 
 /// The brush's prior with the heights at which it is drawn, which is how a stroke must start.
 pub fn as_drawn(scenario: &Scenario, brush: &Brush) -> Option<Points> {
-    let (key, range) = find(scenario, &brush.key)?;
-    let Prior::Drawn(points) = scenario.prior(key)? else { return None };
+    let (place, Prior::Drawn(points)) = prior_named(scenario, &brush.key)? else { return None };
     let trapezoid = |pair: &[Point]| {
-        let [low, high] = [pair[0].0, pair[1].0].map(|x| range.clamp(x));
+        let [low, high] = [pair[0].0, pair[1].0].map(|x| place.range.clamp(x));
         (high - low) * height_at(pair, low).midpoint(height_at(pair, high))
     };
     let area = Some(points.windows(2).map(trapezoid).sum::<f64>())
@@ -71,9 +78,9 @@ pub fn painted(
     window: Interval,
     top: f64,
 ) -> Option<(Points, Edit)> {
-    let (key, range) = find(scenario, &brush.key)?;
+    let (place, _) = prior_named(scenario, &brush.key)?;
     // Near the axis counts as zero, which is otherwise hard to draw.
     let stroke = stroke.map(|(x, y)| (window.clamp(x), if y < 0.025 * top { 0.0 } else { y.min(top) }));
-    let points: Points = prior::painted(points, stroke, round_up(window.width() / 60.0), range).into();
-    Some((points.clone(), key.set(Prior::Drawn(points))))
+    let points: Points = prior::painted(points, stroke, round_up(window.width() / 60.0), place.range).into();
+    Some((points.clone(), place.edit(Prior::Drawn(points))))
 }

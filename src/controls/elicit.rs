@@ -1,13 +1,12 @@
 //! Setting a prior by what someone believes, rather than by its parameters.
 
-use super::prior::Place;
-use super::{Context, Control, Widget};
+use super::{Context, Control, Group, Widget};
 use crate::dist::{DistRef, Tail};
 use crate::key::Edit;
 use crate::math::Interval;
 use crate::model::OneParameter;
 use crate::prior::{CAUCHY, Prior};
-use crate::scenario::{Action, Scenario, keys};
+use crate::scenario::{Action, PriorPlace, Scenario, keys};
 use crate::text::rule::Rule;
 use crate::text::{read, write};
 use std::rc::Rc;
@@ -17,37 +16,42 @@ type Make = Rc<dyn Fn([f64; 2]) -> Result<Vec<Edit>, String>>;
 /// What both numbers become when a slider has moved the one at this index.
 type Push = Rc<dyn Fn([f64; 2], usize) -> [f64; 2]>;
 
-/// The model to which the prior in a slot is conjugate, and so has a sample size.
-fn conjugate_model(scenario: &Scenario, slot: usize) -> Option<Rc<dyn OneParameter>> {
-    let (model, prior) = (scenario.model.factor(slot)?, &scenario.priors[slot]);
-    (prior.family() == Some(scenario.slots()[slot].usual) && model.conjugate(prior).is_some()).then_some(model)
+/// The model to which a prior is conjugate, and so has a sample size.
+fn conjugate_model(scenario: &Scenario, place: &PriorPlace, prior: &Prior) -> Option<Rc<dyn OneParameter>> {
+    let model = scenario.model.factor(place.quantity?)?;
+    (prior.family() == Some(place.usual) && model.conjugate(prior).is_some()).then_some(model)
 }
 
-/// Whether the prior in a slot can be set in this way.
-fn suits(scenario: &Scenario, slot: usize, way: &str) -> bool {
-    let prior = &scenario.priors[slot];
+/// Whether a prior can be set in this way.
+fn suits(scenario: &Scenario, place: &PriorPlace, prior: &Prior, way: &str) -> bool {
     match way {
         "parameters" => true,
         _ if prior.arguments().len() < 2 || prior.is_joint() || prior.is_improper_limit() => false,
         "mean-sd" => prior.arguments().len() == 2 && prior.family() != Some(&CAUCHY),
         "quantiles" => true,
-        _ => conjugate_model(scenario, slot).is_some(),
+        _ => conjugate_model(scenario, place, prior).is_some(),
     }
 }
 
-/// Among the ways that suit any of the model's priors.
-pub fn chooser(context: &Context) -> Option<Control> {
-    let scenario = context.scenario;
-    let is_offered = |way: &(&str, &str)| (0..scenario.priors.len()).any(|slot| suits(scenario, slot, way.0));
+/// What all the priors share: the way in which they are set, and for quantiles the two probabilities.
+pub fn shared(scenario: &Scenario, priors: &[(PriorPlace, Prior)]) -> Vec<Control> {
+    let is_offered = |way: &(&str, &str)| priors.iter().any(|(place, prior)| suits(scenario, place, prior, way.0));
     let ways: Vec<_> = keys::GIVEN.options().iter().copied().filter(is_offered).collect();
     let chosen = scenario.option_among(&keys::GIVEN, &ways);
-    (ways.len() > 1).then(|| Control::choice(&keys::GIVEN, &ways, chosen, Vec::new()).named("Prior by"))
+    let mut controls = Vec::new();
+    if chosen == "quantiles" {
+        controls.push(Control::of(&keys::QUANTILES, scenario).within(Group::Prior));
+    }
+    if ways.len() > 1 {
+        controls.push(Control::choice(&keys::GIVEN, &ways, chosen, Vec::new()).named("Prior by").within(Group::More));
+    }
+    controls
 }
 
 /// Two numbers that together make the prior. Each is (id, label, value, whether it is a place rather than a size).
 fn pair(
     context: &Context,
-    place: &Place,
+    place: &PriorPlace,
     fields: [(&str, &str, f64, bool); 2],
     width: f64,
     (make, push): (Make, Push),
@@ -56,11 +60,12 @@ fn pair(
     let values =
         fields.map(|it| if it.3 { write::round_to(it.2, width / 1000.0) } else { write::round_significant(it.2, 4) });
     let one = |index: usize| {
-        let ((name, label, _, is_place), range) = (fields[index], place.slot.range);
+        let ((name, label, _, is_place), range) = (fields[index], place.range);
         let view = if range.is_finite() {
             range
         } else {
-            super::reach(values[index], width.max(context.guide.spread.unwrap_or(0.0))).within(range)
+            let on_show = context.guide.spread.filter(|_| place.symbol.is_none());
+            super::reach(values[index], width.max(on_show.unwrap_or(0.0))).within(range)
         };
         let (rule, view) = if is_place {
             (Rule::PLACE, view.padded(-0.005))
@@ -71,7 +76,7 @@ fn pair(
         let with = move |value| if index == 0 { [value, values[1]] } else { [values[0], value] };
         let (typed, slid, push) = (make.clone(), make.clone(), push.clone());
         // A slider stops where no prior has both numbers.
-        Control::new(&format!("{}.{name}", place.id), label, widget, move |text| {
+        Control::new(&format!("{}.{name}", place.id), &place.labelled(label), widget, move |text| {
             Ok(Action::Edit(typed(with(rule.check("This", read::typed(text, false)?)?))?))
         })
         .pushing(move |value| slid(push(with(value), index)).unwrap_or_default())
@@ -80,16 +85,16 @@ fn pair(
 }
 
 /// As it is once cut to its parameter's range, which is what the fields show and set.
-fn cut(prior: &Prior, place: &Place) -> Option<DistRef> {
-    prior.dist(place.slot.range).ok()?
+fn cut(prior: &Prior, place: &PriorPlace) -> Option<DistRef> {
+    prior.dist(place.range).ok()?
 }
 
-pub fn mean_and_sd(context: &Context, place: &Place, prior: &Prior, labels: [&str; 2]) -> Option<Vec<Control>> {
+pub fn mean_and_sd(context: &Context, place: &PriorPlace, prior: &Prior, labels: [&str; 2]) -> Option<Vec<Control>> {
     let (dist, owner, prior) = (cut(prior, place)?, place.clone(), prior.clone());
     let fields = [("mean", labels[0], dist.mean()?, true), ("sd", labels[1], dist.sd()?, false)];
-    let make = move |[mean, sd]: [f64; 2]| Ok(owner.edits(prior.fitted_to_moments(owner.slot.range, mean, sd)?));
+    let make = move |[mean, sd]: [f64; 2]| Ok(owner.edits(prior.fitted_to_moments(owner.range, mean, sd)?));
     // Within a finite range, the variance is below (mean − low)(high − mean).
-    let range = place.slot.range;
+    let range = place.range;
     let push = move |[mean, sd]: [f64; 2], moved: usize| {
         let most = ((mean - range.low) * (range.high - mean)).sqrt();
         [mean, if moved == 0 && sd >= most { write::round_significant(most / 2.0, 2) } else { sd }]
@@ -97,14 +102,14 @@ pub fn mean_and_sd(context: &Context, place: &Place, prior: &Prior, labels: [&st
     Some(pair(context, place, fields, dist.sd()?, (Rc::new(make), Rc::new(push))))
 }
 
-fn quantiles(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Control>> {
+fn quantiles(context: &Context, place: &PriorPlace, prior: &Prior) -> Option<Vec<Control>> {
     let (dist, owner, prior) = (cut(prior, place)?, place.clone(), prior.clone());
     let shares = [0, 1].map(|index| context.scenario.element(&keys::QUANTILES, index));
     let labels = shares.map(|share| format!("{} lies below", write::given_percent(share)));
     let field = |index: usize, id| (id, labels[index].as_str(), dist.quantile(Tail::Lower, shares[index]), true);
     let before = shares.map(|share| dist.quantile(Tail::Lower, share));
     let is_crossed = move |values: [f64; 2]| (values[0] < values[1]) != (before[0] < before[1]);
-    let Interval { low, high } = place.slot.range;
+    let Interval { low, high } = place.range;
     let push = move |mut values: [f64; 2], moved: usize| {
         if is_crossed(values) {
             let pushed = values[moved] + before[1 - moved] - before[moved];
@@ -116,8 +121,7 @@ fn quantiles(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Cont
         if is_crossed(values) {
             return Err("The larger share must lie below the larger value. Change this one, or the other.".into());
         }
-        Ok(owner
-            .edits(prior.fitted_to_quantiles(owner.slot.range, [0, 1].map(|index| (shares[index], values[index])))?))
+        Ok(owner.edits(prior.fitted_to_quantiles(owner.range, [0, 1].map(|index| (shares[index], values[index])))?))
     };
     // The mean of a heavy tail says little of its width.
     Some(pair(
@@ -130,9 +134,9 @@ fn quantiles(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Cont
 }
 
 /// A flat prior has no mode of its own, so the one that was typed is kept in the scenario.
-fn centre_and_size(context: &Context, place: &Place, slot: usize, is_mode: bool) -> Option<Vec<Control>> {
-    let (scenario, prior) = (context.scenario, &context.scenario.priors[slot]);
-    let (dist, model, owner) = (cut(prior, place)?, conjugate_model(scenario, slot)?, place.clone());
+fn centre_and_size(context: &Context, place: &PriorPlace, prior: &Prior, is_mode: bool) -> Option<Vec<Control>> {
+    let (scenario, slot) = (context.scenario, place.quantity?);
+    let (dist, model, owner) = (cut(prior, place)?, conjugate_model(scenario, place, prior)?, place.clone());
     let centre = match is_mode {
         true => (
             "mode",
@@ -154,28 +158,20 @@ fn centre_and_size(context: &Context, place: &Place, slot: usize, is_mode: bool)
                 let kept = (is_mode && mode.is_some_and(|modes| modes.is_empty())).then_some(centre.into());
                 Ok([owner.edits(prior), vec![Edit { key: keys::MODE[slot], value: kept }]].concat())
             }
-            _ => {
-                Err(format!("No {} prior within the limits has both of these.", owner.slot.usual.label.to_lowercase()))
-            }
+            _ => Err(format!("No {} prior within the limits has both of these.", owner.usual.label.to_lowercase())),
         }
     };
     Some(pair(context, place, fields, dist.spread(), (Rc::new(make), Rc::new(|values, _| values))))
 }
 
 /// `None` where the prior is set by its own parameters.
-pub fn controls(context: &Context, place: &Place, prior: &Prior) -> Option<Vec<Control>> {
+pub fn controls(context: &Context, place: &PriorPlace, prior: &Prior) -> Option<Vec<Control>> {
     let (scenario, way) = (context.scenario, context.scenario.option(&keys::GIVEN));
-    let slot = scenario.slots().iter().position(|slot| slot.key.name == place.id)?;
     match way {
-        _ if !suits(scenario, slot, way) => None,
+        _ if !place.is_own() || !suits(scenario, place, prior, way) => None,
         "mean-sd" => mean_and_sd(context, place, prior, ["Prior mean", "Prior sd"]),
-        "quantiles" => {
-            // One pair of probabilities serves both priors.
-            let is_last = !(slot + 1..scenario.priors.len()).any(|later| suits(scenario, later, way));
-            let shares = is_last.then(|| Control::of(&keys::QUANTILES, scenario));
-            Some(quantiles(context, place, prior)?.into_iter().chain(shares).collect())
-        }
-        "mean-size" | "mode-size" => centre_and_size(context, place, slot, way == "mode-size"),
+        "quantiles" => quantiles(context, place, prior),
+        "mean-size" | "mode-size" => centre_and_size(context, place, prior, way == "mode-size"),
         _ => None,
     }
 }

@@ -27,7 +27,7 @@ pub use slider::Slider;
 use crate::figure::{Guide, Role, round_up};
 use crate::key::{Key, Kind};
 use crate::math::Interval;
-use crate::model::{Entry, MODELS, ModelDefinition};
+use crate::model::{Entry, MODELS, ModelDefinition, UNLISTED};
 use crate::scenario::{Action, Scenario, keys};
 
 pub const RESEED: &str = "reseed";
@@ -46,16 +46,8 @@ pub struct Context<'a> {
 /// The view's own, and then those that every view shares.
 pub fn controls(context: &Context) -> Vec<Control> {
     let (scenario, definition) = (context.scenario, context.scenario.definition);
-    let section = |models: &[&ModelDefinition]| {
-        (models[0].topic.to_owned(), models.iter().map(|it| (it.name.to_owned(), it.label.to_owned())).collect())
-    };
-    let menu = Widget::Menu {
-        sections: MODELS.chunk_by(|a, b| a.topic == b.topic).map(section).collect(),
-        chosen: definition.name.into(),
-    };
-    let model = Control::new("model", "Model", menu, |name| Ok(Action::Model(name.into())));
     let tabs = Control::choice(&keys::VIEW, &scenario.offered(&keys::VIEW), scenario.chosen(&keys::VIEW), Vec::new());
-    let mut controls = vec![model.within(Group::Model), tabs.within(Group::Tabs)];
+    let mut controls = vec![menu(definition).within(Group::Model), tabs.within(Group::Tabs)];
     controls.extend(text::model(scenario).into_iter().map(|it| it.within(Group::Model)));
     controls.extend(
         matches!(definition.entry, Entry::Categories).then(|| categories::controls(scenario)).into_iter().flatten(),
@@ -69,17 +61,12 @@ pub fn controls(context: &Context) -> Vec<Control> {
     if matches!(definition.entry, Entry::Categories) {
         controls.extend(categories::pair(scenario));
     }
-    let numbers = scenario.model.as_text().into_iter().flat_map(|it| text::priors(scenario, it));
-    controls.extend(numbers.map(|it| it.within(Group::Prior).coloured(Role::Prior)));
     controls.extend(views::controls(context));
-    controls.extend(scenario.model.as_hypotheses().into_iter().flat_map(|model| hypotheses::controls(context, model)));
-    for (slot, stated) in
-        scenario.slots().iter().zip(&scenario.priors).filter(|_| scenario.model.as_hypotheses().is_none())
-    {
-        let grouped = |it: Control| if it.group == Group::More { it } else { it.within(Group::Prior) };
-        let own = prior::controls(context, prior::Place::of(*slot), stated);
-        controls.extend(own.into_iter().map(|control| grouped(control).coloured(Role::Prior)));
+    match scenario.model.as_hypotheses() {
+        Some(model) => controls.extend(hypotheses::controls(context, model)),
+        None => controls.extend(prior::editors(context)),
     }
+    controls.extend(text::priors(scenario).into_iter().map(|it| it.within(Group::Prior).coloured(Role::Prior)));
     let switches = definition.constants.iter().filter(|key| key.kind == Kind::Switch);
     controls.extend(switches.map(|key| Control::of(key, scenario).within(Group::Prior).coloured(Role::Prior)));
     controls.extend(notices::controls(context));
@@ -100,6 +87,20 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.push(Control::button("dismiss", "Hide", hide).within(Group::Lesson));
     }
     controls
+}
+
+/// The models by topic. One that is not listed shows only while it is the one in use.
+fn menu(chosen: &ModelDefinition) -> Control {
+    let is_listed =
+        |model: &&ModelDefinition| model.name == chosen.name || !UNLISTED.iter().any(|it| it.name == model.name);
+    let listed: Vec<&ModelDefinition> = MODELS.into_iter().filter(is_listed).collect();
+    let section = |models: &[&ModelDefinition]| {
+        let options = models.iter().map(|model| (model.name.to_owned(), model.label.to_owned()));
+        (models[0].topic.to_owned(), options.collect())
+    };
+    let sections = listed.chunk_by(|a, b| a.topic == b.topic).map(section).collect();
+    let widget = Widget::Menu { sections, chosen: chosen.name.into() };
+    Control::new("model", "Model", widget, |name| Ok(Action::Model(name.into())))
 }
 
 /// The choice of the quantity in question.

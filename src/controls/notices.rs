@@ -45,10 +45,7 @@ fn conflict(context: &Context) -> Option<Control> {
 fn for_testing(context: &Context) -> Option<Control> {
     let scenario = context.scenario;
     let prior = context.guide.prior_for_testing.as_ref()?;
-    let edit = match scenario.model.as_text() {
-        Some(text) => text.restating(scenario.focus, prior),
-        None => scenario.slots().get(scenario.focus)?.key.set(prior.clone()),
-    };
+    let edit = scenario.prior_place(scenario.focus)?.edit(prior.clone());
     let button = Control::button("test", &format!("Use {}", prior.title()), Action::Edit(vec![edit]));
     Some(button.named("A common choice for a test is centred on the null, and about as wide as one observation."))
 }

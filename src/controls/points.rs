@@ -1,10 +1,9 @@
 //! The controls for priors that are made of points: discrete ones, and drawn ones.
 
-use super::prior::Place;
 use super::{Context, Control, Widget};
 use crate::math::{Interval, replaced};
 use crate::prior::{Points, Prior};
-use crate::scenario::{Action, keys};
+use crate::scenario::{Action, PriorPlace, keys};
 use crate::text::rule::{Rule, Travel};
 use crate::text::{read, write};
 
@@ -24,7 +23,7 @@ fn numbers(text: &str) -> Result<Vec<f64>, String> {
 }
 
 /// One point on each line.
-fn as_text(place: &Place, points: &Points, label: &str, make: fn(Vec<(f64, f64)>) -> Prior) -> Control {
+fn as_text(place: &PriorPlace, points: &Points, label: &str, make: fn(Vec<(f64, f64)>) -> Prior) -> Control {
     let lines: Vec<String> = points.iter().map(|&(x, y)| write::exact_list(&[x, y], ", ")).collect();
     let (widget, owner) = (Widget::Text { text: lines.join("\n"), multiline: true }, place.clone());
     Control::new(&format!("{}.points", place.id), label, widget, move |text| {
@@ -37,17 +36,17 @@ fn as_text(place: &Place, points: &Points, label: &str, make: fn(Vec<(f64, f64)>
     })
 }
 
-pub fn drawn(context: &Context, place: &Place, points: &Points) -> Vec<Control> {
+pub fn drawn(place: &PriorPlace, points: &Points) -> Vec<Control> {
     let span = Interval::spanning(points.iter().map(|point| point.0));
     let level = Prior::drawn(span.grid(1).map(|x| (x, 1.0)).collect());
-    let is_on_plot = context.scenario.slots().iter().any(|slot| slot.key.name == place.id);
+    let is_on_plot = place.is_own();
     let hint = is_on_plot.then(|| Control::note(&format!("{}.hint", place.id), "Drag across the plot to draw it."));
     let clear = Control::button(&format!("{}.clear", place.id), "Clear", Action::Edit(place.edits(level)));
     hint.into_iter().chain([clear, as_text(place, points, "Or type its points: x, height", Prior::drawn)]).collect()
 }
 
-fn even_grid(place: &Place, span: Interval) -> Control {
-    let (range, owner) = (place.slot.range, place.clone());
+fn even_grid(place: &PriorPlace, span: Interval) -> Control {
+    let (range, owner) = (place.range, place.clone());
     let span = if range.is_finite() { range } else { span };
     let example =
         write::exact_list(&[span.low, span.high, crate::figure::round_up(span.width().max(1e-9) / 10.0)], ", ");
@@ -71,7 +70,7 @@ fn even_grid(place: &Place, span: Interval) -> Control {
     )
 }
 
-fn table(place: &Place, points: &Points, symbol: &str) -> Vec<Control> {
+fn table(place: &PriorPlace, points: &Points, symbol: &str) -> Vec<Control> {
     let id = |name: &str| format!("{}.{name}", place.id);
     let mut cells: Vec<Control> = [("values", symbol), ("weights", "Weight"), ("removals", "")]
         .map(|(name, text)| Control::note(&id(name), text))
@@ -83,7 +82,7 @@ fn table(place: &Place, points: &Points, symbol: &str) -> Vec<Control> {
         cells.extend([
             Control::cell(
                 (&id(&format!("value{row}")), &format!("Value {row}")),
-                Rule::within(place.slot.range),
+                Rule::within(place.range),
                 x,
                 move |x| moved(&[(x, y)]),
             ),
@@ -97,8 +96,8 @@ fn table(place: &Place, points: &Points, symbol: &str) -> Vec<Control> {
     cells.into_iter().map(|cell| cell.in_table(3)).collect()
 }
 
-pub fn discrete(context: &Context, place: &Place, points: &Points) -> Vec<Control> {
-    let (span, range) = (Interval::spanning(points.iter().map(|point| point.0)), place.slot.range);
+pub fn discrete(context: &Context, place: &PriorPlace, points: &Points) -> Vec<Control> {
+    let (span, range) = (Interval::spanning(points.iter().map(|point| point.0)), place.range);
     let mut controls = match points.len() {
         ..=MOST_ROWS => table(place, points, &context.scenario.quantity().symbol),
         _ => vec![as_text(place, points, "Its points: value, weight", |points| Prior::Discrete(points.into()))],

@@ -2,37 +2,32 @@
 
 use super::{Context, Control, Group, Widget, elicit, points, reach};
 use crate::dist::DistRef;
-use crate::figure::Guide;
+use crate::figure::{Guide, Role};
 use crate::key::Edit;
 use crate::math::{Interval, replaced};
-use crate::model::{Marginal, PriorSlot};
 use crate::prior::*;
-use crate::scenario::{Action, Scenario, keys};
+use crate::scenario::{Action, PriorPlace, Scenario, keys};
 use crate::text::rule::{Rule, Travel};
 use crate::text::write;
 use crate::view::guide::{heights, is_slow};
 use crate::view::window;
 use std::rc::Rc;
 
-/// Where a prior sits: in a key, or in a mixture in a key.
-#[derive(Clone)]
-pub struct Place {
-    pub slot: PriorSlot,
-    pub id: String,
-    put: Rc<dyn Fn(Prior) -> Prior>,
-}
-
-impl Place {
-    pub fn of(slot: PriorSlot) -> Self {
-        Self { slot, id: slot.key.name.to_owned(), put: Rc::new(|prior| prior) }
+impl PriorPlace {
+    pub(super) fn edits(&self, prior: Prior) -> Vec<Edit> {
+        vec![self.edit(prior)]
     }
 
-    pub fn edits(&self, prior: Prior) -> Vec<Edit> {
-        vec![self.slot.key.set((self.put)(prior))]
+    /// A field's label, with the unknown that it is about where that is not plain from its place.
+    pub(super) fn labelled(&self, label: &str) -> String {
+        match &self.symbol {
+            Some(symbol) => format!("{symbol}, {}", label.to_lowercase()),
+            None => label.to_owned(),
+        }
     }
 
     /// A number that is part of the prior.
-    pub fn number(
+    pub(super) fn number(
         &self,
         (name, label): (&str, &str),
         rule: Rule,
@@ -41,17 +36,16 @@ impl Place {
         make: Box<dyn Fn(f64) -> Prior>,
     ) -> Control {
         let place = self.clone();
-        Control::number((&format!("{}.{name}", self.id), label), rule, value, view, move |value| {
+        Control::number((&format!("{}.{name}", self.id), &self.labelled(label)), rule, value, view, move |value| {
             place.edits(make(value))
         })
     }
 
     /// A centre and a spread for this place's parameter, where its prior has none: from the posterior, widened.
     fn stand_in(&self, guide: &Guide, scenario: &Scenario) -> (f64, f64) {
-        let index =
-            scenario.definition.priors.iter().position(|slot| slot.key == self.slot.key).unwrap_or(scenario.varied());
+        let index = self.quantity.unwrap_or(scenario.varied());
         let (centre, spread) = guide.parameters.get(index).map_or((0.5, 0.25), |it| (it.0, 0.75 * it.1.width()));
-        (self.slot.range.clamp(centre), spread)
+        (self.range.clamp(centre), spread)
     }
 
     fn buttons(&self, labels: [&str; 2], results: [Prior; 2]) -> Control {
@@ -61,14 +55,25 @@ impl Place {
     }
 }
 
-pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> {
+/// An editor for each of the model's priors.
+pub fn editors(context: &Context) -> Vec<Control> {
+    let stated = context.scenario.stated_priors();
+    let mut all = Vec::new();
+    for (place, prior) in &stated {
+        all.extend(controls(context, place.clone(), prior).into_iter().map(|control| control.within(Group::Prior)));
+    }
+    all.extend(elicit::shared(context.scenario, &stated));
+    all.into_iter().map(|control| control.coloured(Role::Prior)).collect()
+}
+
+pub fn controls(context: &Context, place: PriorPlace, prior: &Prior) -> Vec<Control> {
     let mut controls = vec![kinds(context, &place, prior)];
     match prior {
         Prior::Named(family, _) => controls.extend(
             elicit::controls(context, &place, prior).unwrap_or_else(|| arguments(context, &place, family, prior)),
         ),
         Prior::Discrete(points) => controls.extend(points::discrete(context, &place, points)),
-        Prior::Drawn(points) => controls.extend(points::drawn(context, &place, points)),
+        Prior::Drawn(points) => controls.extend(points::drawn(&place, points)),
         Prior::Mix(parts) => controls.extend(mixture(context, &place, parts)),
         Prior::Formula(formula) => {
             let (widget, owner) = (Widget::Text { text: formula.text.clone(), multiline: true }, place.clone());
@@ -80,34 +85,33 @@ pub fn controls(context: &Context, place: Place, prior: &Prior) -> Vec<Control> 
             ));
         }
     }
-    if context.scenario.slots().last().is_some_and(|slot| slot.key.name == place.id) {
-        controls.extend(elicit::chooser(context).map(|control| control.within(Group::More)));
-    }
     controls
 }
 
-/// The families on offer for one parameter: the usual one, and those whose support is its range or can be cut to it.
-fn families(PriorSlot { range, usual, .. }: PriorSlot) -> impl Iterator<Item = &'static Family> {
+/// The families that suit one parameter: the usual one, and those that can be cut to its range or lie within it.
+fn families(range: Interval, usual: &'static Family) -> impl Iterator<Item = &'static Family> {
     let suits = move |family: &&Family| match (family.dist)(&(family.matching)(0.5, 0.1)).map(|dist| dist.support()) {
         _ if family.name == usual.name || family.is_joint() => false,
-        Some(Interval::UNIT) => range == Interval::UNIT,
-        Some(Interval::POSITIVE) => range == Interval::POSITIVE || (range.low == 0.0 && **family == LOG_NORMAL),
+        Some(Interval::UNIT) => range != Interval::POSITIVE,
+        Some(Interval::POSITIVE) => range != Interval::UNIT || **family == LOG_NORMAL,
         _ => true,
     };
     [usual].into_iter().chain(FAMILIES.into_iter().filter(suits))
 }
 
-fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
-    let (scenario, guide, PriorSlot { range, key, .. }) = (context.scenario, context.guide, place.slot);
+/// The name and the label of each kind of prior on offer.
+fn kinds_offered(scenario: &Scenario, place: &PriorPlace, prior: &Prior) -> Vec<(&'static str, &'static str)> {
     let definition = scenario.definition;
+    let option = |family: &Family| (family.name, family.label);
     // The model's first prior may be one on all its parameters. Rivals to such a prior must be so too.
     let is_first = definition.prior().is_some_and(|key| key.name == place.id);
-    let joint = definition.joint_prior.filter(|_| is_first || prior.is_joint()).map(|usual| [usual, &REFERENCE]);
-    let mut options: Vec<(&str, &str)> =
-        joint.into_iter().flatten().map(|family| (family.name, family.label)).collect();
+    let mut options = Vec::new();
+    if let Some(joint) = definition.joint_prior.filter(|_| is_first || prior.is_joint()) {
+        options.extend([joint, &REFERENCE].map(option));
+    }
     if is_first || !prior.is_joint() {
-        let slot = if is_first { definition.priors[0] } else { place.slot };
-        options.extend(families(slot).map(|family| (family.name, family.label)));
+        let usual = if is_first { definition.priors[0].usual } else { place.usual };
+        options.extend(families(place.range, usual).map(option));
         options.extend([
             ("drawn", "Drawn by hand"),
             ("discrete", "Discrete"),
@@ -115,39 +119,53 @@ fn kinds(context: &Context, place: &Place, prior: &Prior) -> Control {
             ("mix", "Mixture"),
         ]);
     }
-    if definition.has_frame() {
-        options.retain(|option| FAMILIES.iter().any(|family| family.name == option.0));
-    }
     if scenario.model.as_one_parameter().is_none() {
-        options.retain(|option| !["point", "discrete"].contains(&option.0));
+        options.retain(|&(name, _)| name != "point" && (name != "discrete" || scenario.model.dimension() == 1));
     }
-    if let Some(family) = prior.family().filter(|family| !options.iter().any(|option| option.0 == family.name)) {
-        options.push((family.name, family.label));
+    if !options.iter().any(|&(name, _)| name == prior.kind()) {
+        options.push(prior.family().map_or(("discrete", "Discrete"), option));
     }
-    let one_of_two = definition.priors.iter().position(|slot| slot.key.name == place.id && scenario.priors.len() > 1);
-    let label = one_of_two.map(|row| scenario.row_names().map_or(key.label.to_owned(), |names| names[row].clone()));
+    options
+}
 
+/// Whose prior it is, where there are several.
+fn heading(scenario: &Scenario, place: &PriorPlace) -> String {
+    let Some(quantity) = place.quantity.filter(|_| place.is_own()) else { return "Family".into() };
+    match (&place.symbol, scenario.row_names()) {
+        (Some(symbol), _) if scenario.quantities[quantity].is_named => {
+            format!("{symbol}: {}", scenario.quantities[quantity].name)
+        }
+        (Some(symbol), _) => format!("Prior on {symbol}"),
+        _ if scenario.priors.len() == 1 => "Family".into(),
+        (None, Some(names)) => names[quantity].clone(),
+        (None, None) => scenario.definition.priors[quantity].key.label.to_owned(),
+    }
+}
+
+fn kinds(context: &Context, place: &PriorPlace, prior: &Prior) -> Control {
+    let (scenario, guide, range) = (context.scenario, context.guide, place.range);
+    let widget = Widget::choice(&kinds_offered(scenario, place, prior), prior.kind());
     let outline = guide.outlines.iter().find(|it| it.0 == *prior).map(|it| it.1.clone());
-    let (owner, before) = (place.clone(), if is_slow(prior) { outline } else { Some(prior.clone()) });
+    let before = if is_slow(prior) { outline } else { Some(prior.clone()) };
     let (centre, spread) = place.stand_in(guide, scenario);
-    let second = definition.priors.get(1).map(|&slot| (slot, Place::of(slot).stand_in(guide, scenario)));
+    let second = scenario.definition.priors.get(1).map(|&slot| {
+        let mut place = PriorPlace::of(slot);
+        place.quantity = Some(1);
+        (slot, place.stand_in(guide, scenario))
+    });
     let was_joint = prior.is_joint();
-    Control::new(&place.id, label.as_deref().unwrap_or("Family"), Widget::choice(&options, prior.kind()), move |kind| {
-        if let Some((family, (_, (sd, _)))) =
-            FAMILIES.into_iter().find(|it| it.name == kind && it.is_joint()).zip(second)
-        {
+    let owner = place.clone();
+    Control::new(&place.id, &heading(scenario, place), widget, move |kind| {
+        let joint = FAMILIES.into_iter().find(|family| family.name == kind && family.is_joint());
+        if let Some((family, (_, (sd, _)))) = joint.zip(second) {
             return Ok(Action::Edit(owner.edits(Prior::near(family, centre, sd))));
         }
-        let own = before.as_ref().and_then(|it| Marginal::of(it, range).ok()?).filter(|it| it.dist.spread() > 0.0);
-        let start = own
-            .map(|it| it.dist)
-            .or_else(|| Prior::near(Prior::usual_family(range), centre, spread).dist(range).ok()?);
+        let own = before.as_ref().and_then(|prior| prior.dist(range).ok()?).filter(|dist| dist.spread() > 0.0);
+        let start = own.or_else(|| Prior::near(Prior::usual_family(range), centre, spread).dist(range).ok()?);
         let mut edits = start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default();
-        edits.extend(
-            second
-                .filter(|_| was_joint)
-                .map(|(slot, (sd, spread))| slot.key.set(Prior::near(slot.usual, sd, spread.min(0.7 * sd)))),
-        );
+        if let Some((slot, (sd, spread))) = second.filter(|_| was_joint) {
+            edits.push(slot.key.set(Prior::near(slot.usual, sd, spread.min(0.7 * sd))));
+        }
         Ok(Action::Edit(edits))
     })
 }
@@ -169,22 +187,31 @@ fn converted(dist: &DistRef, kind: &str, range: Interval) -> Prior {
             write::exact(dist.round(mean, 2.0)),
             write::exact(write::round_significant(sd, 1))
         )),
-        _ => FAMILIES
-            .iter()
-            .find(|family| family.name == kind)
-            .map_or(smooth.clone(), |family| Prior::near(family, mean, sd)),
+        _ => {
+            FAMILIES.iter().find(|family| family.name == kind).map_or(smooth.clone(), |family| member(family, mean, sd))
+        }
     }
 }
 
-fn arguments(context: &Context, place: &Place, family: &'static Family, prior: &Prior) -> Vec<Control> {
-    let own_spread =
-        (family.dist)(prior.arguments()).map(|dist| dist.spread()).filter(|_| context.scenario.priors.len() > 1);
+/// The member of a family with about this mean and sd, or else one well inside the family's support.
+fn member(family: &'static Family, mean: f64, sd: f64) -> Prior {
+    match (family.dist)(&(family.matching)(0.5, 0.1)).map(|dist| dist.support()) {
+        Some(Interval::UNIT) if mean <= 0.0 || mean >= 1.0 => Prior::named(family, &[2.0, 2.0]),
+        Some(Interval::POSITIVE) if mean <= 0.0 => Prior::near(family, sd, 0.7 * sd),
+        _ => Prior::near(family, mean, sd),
+    }
+}
+
+fn arguments(context: &Context, place: &PriorPlace, family: &'static Family, prior: &Prior) -> Vec<Control> {
+    let is_one_of_several = context.scenario.priors.len() > 1 || place.symbol.is_some();
+    let own_spread = (family.dist)(prior.arguments()).map(|dist| dist.spread()).filter(|_| is_one_of_several);
     let one = |(index, argument): (usize, &Argument)| {
         let (value, values) = (prior.arguments()[index], prior.arguments().to_vec());
         let view = match argument.rule.travel {
             Travel::Place if *family == LOG_NORMAL => Some(reach(value, 1.0)),
-            Travel::Place if place.slot.range.is_finite() => Some(place.slot.range),
+            Travel::Place if place.range.is_finite() => Some(place.range),
             Travel::Place => Some(own_spread.map_or_else(|| context.around(value), |spread| reach(value, spread))),
+            _ if place.symbol.is_some() && value > 0.0 => Some(Interval::new(value / 30.0, value * 30.0)),
             _ => None,
         };
         let make = move |value| Prior::Named(family, replaced(&values, index, &[value]));
@@ -193,7 +220,7 @@ fn arguments(context: &Context, place: &Place, family: &'static Family, prior: &
             .definition
             .nouns
             .get(1 + index)
-            .filter(|_| *family == BETA && place.slot.range == Interval::UNIT)
+            .filter(|_| *family == BETA && place.range == Interval::UNIT && place.symbol.is_none())
         {
             Some(slot) => format!("{}, prior {}", argument.label, slot.noun(context.scenario).many),
             None => argument.label.to_owned(),
@@ -213,7 +240,7 @@ fn middle(parts: &[(f64, Prior)], range: Interval) -> Option<f64> {
     centre.is_finite().then(|| range.clamp(write::round_to(centre, spread.max(1e-3 * centre.abs()))))
 }
 
-fn mixture(context: &Context, place: &Place, parts: &[(f64, Prior)]) -> Vec<Control> {
+fn mixture(context: &Context, place: &PriorPlace, parts: &[(f64, Prior)]) -> Vec<Control> {
     let (mut all, parts): (_, Rc<[(f64, Prior)]>) = (Vec::new(), parts.into());
     for (index, (weight, part)) in parts.iter().enumerate() {
         let (name, rule) = (
@@ -223,23 +250,20 @@ fn mixture(context: &Context, place: &Place, parts: &[(f64, Prior)]) -> Vec<Cont
         let (shared, same) = (parts.clone(), part.clone());
         let reweigh = move |weight| Prior::Mix(replaced(&shared, index, &[(weight, same.clone())]));
         all.push(place.number((&name, &format!("Part {}: weight", index + 1)), rule, *weight, None, Box::new(reweigh)));
-        let (shared, outer, weight) = (parts.clone(), place.put.clone(), *weight);
-        let put = Rc::new(move |part| outer(Prior::Mix(replaced(&shared, index, &[(weight, part)]))));
-        all.extend(controls(context, Place { slot: place.slot, id: format!("{}.{}", place.id, index + 1), put }, part));
+        let (shared, weight) = (parts.clone(), *weight);
+        let whole = move |part| Prior::Mix(replaced(&shared, index, &[(weight, part)]));
+        all.extend(controls(context, place.of_part(index + 1, whole), part));
     }
     // A spike is the commonest part to add, but a model of several parameters cannot take one.
     let (centre, spread) = place.stand_in(context.guide, context.scenario);
     let added = match context.scenario.model.as_one_parameter() {
         Some(_) => Prior::named(
             &POINT,
-            &[place.slot.range.clamp(
-                context
-                    .scenario
-                    .optional(&keys::NULL)
-                    .unwrap_or_else(|| middle(&parts, place.slot.range).unwrap_or(centre)),
+            &[place.range.clamp(
+                context.scenario.optional(&keys::NULL).unwrap_or_else(|| middle(&parts, place.range).unwrap_or(centre)),
             )],
         ),
-        None => Prior::near(Prior::usual_family(place.slot.range), centre, spread),
+        None => Prior::near(Prior::usual_family(place.range), centre, spread),
     };
     let fewer = if parts.len() > 2 { Prior::Mix(parts[..parts.len() - 1].to_vec()) } else { parts[0].1.clone() };
     all.push(place.buttons(["Add a part", "Remove"], [Prior::Mix([&parts[..], &[(0.5, added)]].concat()), fewer]));

@@ -1,6 +1,6 @@
 //! The controls that belong to one view.
 
-use super::prior::{self, Place};
+use super::prior;
 use super::{Context, Control, Group, RESEED, Widget, elicit, player, source, text};
 use crate::analysis::step_size;
 use crate::figure::Role;
@@ -9,7 +9,7 @@ use crate::math::Interval;
 use crate::mcmc::Sampler;
 use crate::model::PriorSlot;
 use crate::prior::Prior;
-use crate::scenario::{Action, Mode, Scenario, keys};
+use crate::scenario::{Action, Mode, PriorPlace, Scenario, keys};
 use crate::text::rule::Rule;
 use crate::text::write;
 
@@ -213,7 +213,7 @@ fn stages(context: &Context) -> Vec<Control> {
         [Control::of(&keys::STAGE, scenario).spread_out()].into_iter().chain(switch).collect();
     if let Some(guess) = guess.filter(|guess| scenario.is(&keys::STAGE, "data") && guess.family().is_some()) {
         let range = scenario.quantity().range;
-        let place = Place::of(PriorSlot { key: &keys::GUESS, range, usual: Prior::usual_family(range) });
+        let place = PriorPlace::of(PriorSlot { key: &keys::GUESS, range, usual: Prior::usual_family(range) });
         controls.extend(elicit::mean_and_sd(context, &place, &guess, ["Centre", "Spread"]).unwrap_or_default());
         controls.extend(context.guide.window.map(|window| {
             // A prior must have some area, but what is not drawn should count as nothing.
@@ -274,7 +274,7 @@ fn priors(context: &Context) -> Vec<Control> {
     for (index, slot) in scenario.compared_slots().into_iter().enumerate().skip(1) {
         let Some(rival) = scenario.prior(slot.key) else { continue };
         let name = Control::of(keys::NAMES[index], scenario).named(slot.key.label);
-        let own = [name].into_iter().chain(prior::controls(context, Place::of(slot), &rival));
+        let own = [name].into_iter().chain(prior::controls(context, PriorPlace::of(slot), &rival));
         controls.extend(own.map(|control| control.within(Group::Rivals).coloured(Role::SERIES[index])));
     }
     controls

@@ -220,6 +220,16 @@ impl dyn Dist + '_ {
         self.special_highest_density(level).unwrap_or_else(|| highest_density::of_continuous(self, level))
     }
 
+    /// A draw from its part in `range`: by rejection, or by inversion where that part is small.
+    pub fn draw_within(&self, range: Interval, random: &mut Random) -> f64 {
+        if let Some(draw) = (0..8).map(|_| self.draw(random)).find(|&draw| range.contains(draw)) {
+            return draw;
+        }
+        let tail = if self.tail(Tail::Lower, range.low) > 0.5 { Tail::Upper } else { Tail::Lower };
+        let shares = Interval::new(self.tail(tail, range.low), self.tail(tail, range.high));
+        range.clamp(self.quantile(tail, shares.at(random.uniform())))
+    }
+
     /// E[exp(ln_g)] by quadrature, or `None` where that is infinite.
     pub fn expect(&self, ln_g: &dyn Fn(f64) -> f64) -> Option<f64> {
         let ln_f = |x: f64| {

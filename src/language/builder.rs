@@ -249,7 +249,10 @@ impl Builder<'_> {
             (own_law, range) = if law == Law::Uniform { (law, Interval::UNIT) } else { (Law::Normal, Interval::REAL) };
             value = if law == Law::LogNormal { tape.one(Unary::Plain(Function::Exp), value) } else { value };
         }
-        if !is_generated {
+        if let Some(shape) = variable.shape.as_ref().filter(|_| !is_generated) {
+            let ln_densities = tape.ln_shape(shape, node);
+            self.terms[0].push((1.0, tape.sum(ln_densities, length)));
+        } else if !is_generated {
             self.terms[0].extend(own_law.ln_density(tape, node, &own, length));
             if range != own_law.support() && value == node && law != Law::Flat && !variable.is_improper() {
                 let ln_mass = tape.ln_mass(law, range, &arguments);
@@ -262,6 +265,7 @@ impl Builder<'_> {
             value,
             law: own_law,
             arguments: own,
+            shape: variable.shape.as_ref().map(|shape| shape.dist.clone()),
             range,
             possible: range,
             is_generated,
@@ -308,7 +312,7 @@ impl Builder<'_> {
                 let length = variable.levels.len().max(1);
                 match role {
                     Role::Observed => self.observed(place, law, &arguments)?,
-                    _ if variable.range.width() <= 0.0 => {
+                    _ if variable.range.width() <= 0.0 && variable.shape.is_none() => {
                         return Err(Fault(
                             format!(
                                 "This prior has no weight on the values that {} can take where it is used",

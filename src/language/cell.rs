@@ -213,16 +213,17 @@ impl<'a> Cells<'a> {
 }
 
 impl Graph {
-    /// A formula takes separate values where every unknown in it is a whole number.
+    /// A formula takes separate values where every unknown in it does.
     pub fn values_of(&self, output: usize) -> Values {
         let cells = Cells::of(self);
         let mut values = Values::Whole;
         let mut waiting = BTreeSet::from([cells.of_output(&self.outputs[output])]);
         while let Some(cell) = waiting.pop_last() {
-            if cells.input(cell).is_some_and(|input| !input.law.is_whole()) {
+            let input = cells.input(cell);
+            if input.is_some_and(|input| !self.program.variables[input.variable].is_discrete()) {
                 return Values::Continuous;
             }
-            if !cells.keeps_whole(cell) {
+            if !cells.keeps_whole(cell) || input.is_some_and(|input| !input.law.is_whole()) {
                 values = Values::Separate;
             }
             waiting.extend(cells.operands(cell));

@@ -3,6 +3,7 @@
 use super::builder::Builder;
 use super::tape::{Node, Tape};
 use super::{Law, Program, Role};
+use crate::dist::{DistRef, Tail};
 use crate::math::random::Random;
 use crate::math::{Interval, replaced};
 use crate::text::expression::Fault;
@@ -39,10 +40,33 @@ pub struct Input {
     pub(super) value: Node,
     pub(super) law: Law,
     pub(super) arguments: Vec<Node>,
+    /// Their prior, where it is of no named family.
+    pub(super) shape: Option<DistRef>,
     /// That which the prior is cut to, and the part of it that the data leave possible.
     pub(super) range: Interval,
     pub(super) possible: Interval,
     pub(super) is_generated: bool,
+}
+
+impl Input {
+    /// `None` where it is improper, or the arguments are impossible.
+    pub(super) fn dist(&self, arguments: &[f64]) -> Option<DistRef> {
+        self.shape.clone().or_else(|| self.law.dist(arguments))
+    }
+
+    fn draw(&self, range: Interval, arguments: &[f64], random: &mut Random) -> f64 {
+        match &self.shape {
+            Some(dist) => dist.draw_within(range, random),
+            None => self.law.draw(range, arguments, random),
+        }
+    }
+
+    /// The median of the part of its prior that the data leave possible.
+    fn middle(&self, arguments: &[f64]) -> f64 {
+        let Some(dist) = self.dist(arguments) else { return f64::NAN };
+        let [low, high] = [self.possible.low, self.possible.high].map(|end| dist.tail(Tail::Lower, end));
+        dist.quantile(Tail::Lower, low.midpoint(high))
+    }
 }
 
 /// One number that can be asked about.
@@ -233,19 +257,15 @@ impl Graph {
 
     /// Every output at a point, with what is only generated drawn. With no point, all of them from the prior.
     pub fn draw(&self, point: Option<&[f64]>, random: &mut Random) -> Vec<f64> {
-        self.run(point, &mut |input, arguments| input.law.draw(input.range, arguments, random))
+        self.run(point, &mut |input, arguments| input.draw(input.range, arguments, random))
     }
 
     /// A point to start a search from: a draw from the prior, or without `random` its middle.
     pub fn start(&self, mut random: Option<&mut Random>) -> Vec<f64> {
         self.run(None, &mut |input, arguments| {
             let value = match &mut random {
-                Some(random) => input.law.draw(input.possible, arguments, random),
-                None => input.law.dist(arguments).map_or(f64::NAN, |dist| {
-                    let [low, high] =
-                        [input.possible.low, input.possible.high].map(|end| dist.tail(crate::dist::Tail::Lower, end));
-                    dist.quantile(crate::dist::Tail::Lower, low.midpoint(high))
-                }),
+                Some(random) => input.draw(input.possible, arguments, random),
+                None => input.middle(arguments),
             };
             let (range, offset) = (input.possible, random.as_mut().map_or(0.0, |it| 2.0 * it.normal()));
             // A vague gamma has its middle at next to nothing.

@@ -1,7 +1,7 @@
 //! The distributions that can stand after `~`.
 
 use super::tape::{Node, Op, Tape, Unary};
-use crate::dist::{Atom, Beta, Binomial, DistRef, Mixture, Normal, Tail, closed};
+use crate::dist::{Atom, Beta, Binomial, DistRef, Mixture, Normal, closed};
 use crate::math::random::Random;
 use crate::math::{Interval, mean, sum_of_squares};
 use crate::prior::{FAMILIES, Family};
@@ -25,12 +25,15 @@ pub enum Law {
     Poisson,
     NegativeBinomial,
     DiscreteUniform,
+    /// A prior of no named family, which its statement holds.
+    Shaped,
 }
 
 const REAL: Interval = Interval::REAL;
 const POSITIVE: Interval = Interval::POSITIVE;
 
 impl Law {
+    /// Those that have a name.
     pub const ALL: [Self; 14] = [
         Self::Normal,
         Self::Beta,
@@ -65,6 +68,7 @@ impl Law {
             Self::Poisson => ("poisson", &[("rate", POSITIVE)], POSITIVE),
             Self::NegativeBinomial => ("neg_binomial", &[("mean", POSITIVE), ("size", POSITIVE)], POSITIVE),
             Self::DiscreteUniform => ("discrete_uniform", &[("low", REAL), ("high", REAL)], REAL),
+            Self::Shaped => ("shaped", &[], REAL),
         }
     }
 
@@ -92,7 +96,10 @@ impl Law {
     }
 
     pub fn is_whole(self) -> bool {
-        self.family().is_none()
+        matches!(
+            self,
+            Self::Bernoulli | Self::Binomial | Self::Poisson | Self::NegativeBinomial | Self::DiscreteUniform
+        )
     }
 
     /// Whether these arguments make it one of the improper limits that priors may be.
@@ -146,12 +153,7 @@ impl Law {
             }
             _ => self.dist(arguments),
         };
-        let Some(dist) = dist else { return f64::NAN };
-        (0..8).map(|_| dist.draw(random)).find(|&it| range.contains(it)).unwrap_or_else(|| {
-            let tail = if dist.tail(Tail::Lower, range.low) > 0.5 { Tail::Upper } else { Tail::Lower };
-            let share = Interval::new(dist.tail(tail, range.low), dist.tail(tail, range.high)).at(random.uniform());
-            range.clamp(dist.quantile(tail, share))
-        })
+        dist.map_or(f64::NAN, |dist| dist.draw_within(range, random))
     }
 
     /// Records ln of the density of `rows` values, as a sum of these terms, each with its factor.

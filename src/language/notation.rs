@@ -1,6 +1,7 @@
 //! Names and statements as a textbook sets them, in the notation of `figure::mathml`.
 
 use super::{Relation, Statement};
+use crate::prior::Prior;
 use crate::text::expression::{self, Function, Item, Operator};
 use crate::text::{num, quote, write};
 
@@ -69,6 +70,7 @@ pub fn line(statement: &Statement, text: &str, colour: &str) -> String {
         Relation::Drawn(law) => {
             let name =
                 law.family().map_or(write::capitalised(&law.name().replace('_', " ")), |family| family.label.into());
+            let name = statement.shape.as_ref().map_or(name, Prior::title);
             format!("{left} ∼ \\{colour}{{{}}}", call(&name, arguments))
         }
         Relation::Defined(inverse) => {

@@ -1,11 +1,12 @@
 //! What each name in a model's text is, and in which order they can be worked out.
 
-use super::statement::{self, Relation, Statement};
+use super::shape::Shape;
+use super::statement::{self, Argument, Relation, Statement};
 use super::{Law, hints, range, rows};
 use crate::key::{Column, Frame};
 use crate::math::Interval;
 use crate::prior::Prior;
-use crate::text::expression::{self, Fault, Item};
+use crate::text::expression::{self, Fault, Function, Item, Operator};
 use crate::text::write;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,6 +29,10 @@ pub struct Variable {
     pub levels: Vec<String>,
     /// That which its law, its formula and its uses allow.
     pub range: Interval,
+    /// That which its uses alone allow, and so any prior is cut to.
+    pub allowed: Interval,
+    /// Its prior, where that is of no named family.
+    pub shape: Option<Shape>,
     /// The variables that its right side names.
     pub parents: BTreeSet<usize>,
     /// The columns whose rows it is worked out on.
@@ -46,6 +51,15 @@ pub struct Program {
     /// The number that each row of a column had before any were dropped, from 1.
     pub numbers: BTreeMap<String, Vec<usize>>,
     pub dropped: usize,
+}
+
+/// What settles the sign of a formula.
+#[derive(Clone, Copy, Default)]
+enum Sign<'a> {
+    Positive,
+    Of(&'a str),
+    #[default]
+    Either,
 }
 
 /// A name on a right side.
@@ -136,9 +150,15 @@ impl Variable {
         self.law().and(self.statement.arguments.iter().map(|it| it.literal()).collect())
     }
 
-    /// Its prior, where that is a named family with plain numbers.
+    /// Its prior, where that rests on no other unknown and is not a law of counts.
     pub fn prior(&self) -> Option<Prior> {
-        Some(Prior::Named(self.law().filter(|_| self.role == Role::Unknown)?.family()?, self.literals()?))
+        let law = self.law().filter(|_| self.role == Role::Unknown)?;
+        self.statement.shape.clone().or_else(|| Some(Prior::Named(law.family()?, self.literals()?)))
+    }
+
+    /// Whether it takes separate values.
+    pub fn is_discrete(&self) -> bool {
+        self.law().is_some_and(Law::is_whole) || self.shape.as_ref().is_some_and(|shape| shape.dist.is_discrete())
     }
 
     pub fn is_improper(&self) -> bool {
@@ -210,6 +230,8 @@ impl Program {
                 role,
                 levels: Vec::new(),
                 range: Interval::REAL,
+                allowed: Interval::REAL,
+                shape: None,
                 parents: BTreeSet::new(),
                 columns: BTreeSet::new(),
                 is_needed: false,
@@ -218,6 +240,7 @@ impl Program {
         let variables = ordered(statements)?.into_iter().map(variable).collect();
         let mut program = Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0 };
         program.connect();
+        program.cut_shapes()?;
         program.narrow_defined();
         hints::check_columns_are_read(&program, frame)?;
         rows::settle(&mut program)?;
@@ -262,8 +285,11 @@ impl Program {
             );
             let law = self.variables[index].law();
             for (argument, &(_, range)) in statement.arguments.iter().zip(law.map_or(&[][..], Law::arguments)) {
-                if let Some(used) = argument.bare_name().and_then(|name| self.place(name)) {
-                    self.variables[used].range = self.variables[used].range.within(range);
+                let name = if range == Interval::POSITIVE { self.sign_giver(argument) } else { argument.bare_name() };
+                if let Some(used) = name.and_then(|name| self.place(name)) {
+                    let used = &mut self.variables[used];
+                    used.range = used.range.within(range);
+                    used.allowed = used.allowed.within(range);
                 }
             }
             let variable = &mut self.variables[index];
@@ -285,6 +311,44 @@ impl Program {
                 variable.role = Role::Generated;
             }
         }
+    }
+
+    /// The name whose sign a formula has, as in `sigma / sqrt(n)` and `rate * exposure`.
+    fn sign_giver<'a>(&self, argument: &'a Argument) -> Option<&'a str> {
+        let is_never_negative = |name: &str| {
+            let values = self.columns.get(name).and_then(|column| column.numbers().ok());
+            self.place(name).is_none() && values.is_some_and(|values| !values.iter().any(|&value| value < 0.0))
+        };
+        let mut items = argument.expression.iter();
+        let step = |_: &Item, _, operands: Vec<Sign<'a>>| {
+            Ok::<_, ()>(match (items.next().map(|(item, _)| item), &operands[..]) {
+                (Some(Item::Name(name, _)), _) if is_never_negative(name) => Sign::Positive,
+                (Some(Item::Name(name, _)), _) => Sign::Of(name),
+                (Some(Item::Number(_) | Item::One(Function::Sqrt | Function::Exp)), _) => Sign::Positive,
+                (
+                    Some(Item::Two(Operator::Times | Operator::Over)),
+                    &[sign, Sign::Positive] | &[Sign::Positive, sign],
+                ) => sign,
+                _ => Sign::Either,
+            })
+        };
+        if let Ok(Sign::Of(name)) = expression::fold(&argument.expression, step) { Some(name) } else { None }
+    }
+
+    /// Each prior of no named family is cut to the range that its unknown's uses allow.
+    fn cut_shapes(&mut self) -> Result<(), Fault> {
+        for variable in &mut self.variables {
+            let Some(prior) = &variable.statement.shape else { continue };
+            let at = variable.statement.span.start;
+            if variable.role == Role::Observed {
+                let cause = format!("{}(…) can only be a prior. Data need a named distribution", prior.kind());
+                return Err(Fault(cause, at));
+            }
+            let shape = Shape::new(prior, variable.allowed).map_err(|cause| Fault(cause, at))?;
+            variable.range = shape.range;
+            variable.shape = Some(shape);
+        }
+        Ok(())
     }
 
     fn narrow_defined(&mut self) {

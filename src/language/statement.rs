@@ -1,6 +1,8 @@
 //! A model's text as a list of statements.
 
+use super::shape::Shape;
 use super::{Law, hints};
+use crate::prior::Prior;
 use crate::text::expression::{Expression, Fault, Function, Item, Parser};
 use std::ops::Range;
 
@@ -26,8 +28,17 @@ pub struct Statement {
     pub relation: Relation,
     /// Those of the distribution, or the right side of a definition.
     pub arguments: Vec<Argument>,
+    /// Where its law is `Law::Shaped`.
+    pub shape: Option<Prior>,
     /// In bytes of the text.
     pub span: Range<usize>,
+}
+
+impl Statement {
+    /// Its name, with any index.
+    pub fn left_side(&self) -> String {
+        self.index.as_ref().map_or(self.name.clone(), |index| format!("{}[{index}]", self.name))
+    }
 }
 
 impl Argument {
@@ -66,6 +77,18 @@ fn arguments(parser: &mut Parser) -> Result<Vec<Argument>, Fault> {
         parser.expect(")")?;
     }
     Ok(arguments)
+}
+
+/// The rest of the statement, where it is a prior of no named family.
+fn shape(parser: &mut Parser) -> Result<Option<Prior>, Fault> {
+    let called = parser.rest.split_once('(').map_or("", |(name, _)| name.trim());
+    if !Shape::KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(called)) {
+        return Ok(None);
+    }
+    parser.take(&[]);
+    let prior = Prior::parse(parser.rest).map_err(|message| Fault(message, parser.at()))?;
+    parser.rest = &parser.rest[parser.rest.len()..];
+    Ok(Some(prior))
 }
 
 fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
@@ -119,6 +142,7 @@ fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
             ));
         }
     };
+    let mut shaped = None;
     let (relation, arguments) = if parser.take(&["=", "<-"]) {
         let called = parser.rest.split_once('(').map(|it| it.0.trim());
         if Law::ALL.iter().any(|law| Some(law.name()) == called) {
@@ -134,10 +158,12 @@ fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
         };
         return Err(Fault(format!("Only a name can stand before “~”. {advice}"), span.start));
     } else {
-        law(&mut parser)?
+        shaped = shape(&mut parser)?;
+        if shaped.is_some() { (Relation::Drawn(Law::Shaped), Vec::new()) } else { law(&mut parser)? }
     };
+    let span = span.start..start + text.trim_end().len();
     match parser.rest.trim() {
-        "" => Ok(Statement { name, index, relation, arguments, span: span.start..start + text.trim_end().len() }),
+        "" => Ok(Statement { name, index, relation, arguments, shape: shaped, span }),
         _ => parser.fail("This does not belong. Put each statement on a line of its own"),
     }
 }

@@ -2,6 +2,7 @@
 //! in every row. An operation on data alone is done once, as it is recorded.
 
 use super::Law;
+use super::shape::Shape;
 use crate::math::Interval;
 use crate::math::special::inv_logit;
 use crate::text::expression::{Function, Operator};
@@ -39,6 +40,8 @@ pub enum Op {
     SumSoftplus(Node),
     /// ln of the probability that a distribution with these arguments gives to a range.
     LnMass(Law, Interval, Vec<Node>),
+    /// ln of the density of a prior of no named family.
+    LnShape(Shape, Node),
 }
 
 #[derive(Clone, Default)]
@@ -140,6 +143,7 @@ impl Op {
         match self {
             Self::Constant | Self::Input => Vec::new(),
             Self::One(_, a) | Self::Gather(a, _) | Self::Sum(a) | Self::SumSoftplus(a) => vec![*a],
+            Self::LnShape(_, a) => vec![*a],
             Self::Two(_, a, b) | Self::Fill(a, b, _) | Self::Dot(a, b) => vec![*a, *b],
             Self::LnMass(_, _, arguments) => arguments.clone(),
         }
@@ -238,6 +242,10 @@ impl Tape {
         self.push(Op::LnMass(law, range, arguments.into()), length)
     }
 
+    pub fn ln_shape(&mut self, shape: &Shape, a: Node) -> Node {
+        self.push(Op::LnShape(shape.clone(), a), self.length(a))
+    }
+
     /// Over this many rows.
     pub fn sum(&mut self, a: Node, rows: usize) -> Node {
         match (self.op(a), self.length(a)) {
@@ -280,6 +288,7 @@ impl Tape {
         match op {
             Op::Constant | Op::Input => {}
             Op::One(unary, a) => out.iter_mut().zip(of(a)).for_each(|(out, &x)| *out = unary.value(x)),
+            Op::LnShape(shape, a) => out.iter_mut().zip(of(a)).for_each(|(out, &x)| *out = shape.ln_density(x)),
             Op::Two(Operator::Plus, a, b) => zip_into(out, of(a), of(b), |a, b| a + b),
             Op::Two(Operator::Minus, a, b) => zip_into(out, of(a), of(b), |a, b| a - b),
             Op::Two(Operator::Times, a, b) => zip_into(out, of(a), of(b), |a, b| a * b),
@@ -382,6 +391,7 @@ impl Tape {
                 pull(&mut before[to(b)], of(a), own, |a, it| it * a);
             }
             Op::SumSoftplus(a) => pull(&mut before[to(a)], of(a), own, |x, it| it * inv_logit(x)),
+            Op::LnShape(shape, a) => pull(&mut before[to(a)], own, of(a), |adjoint, x| adjoint * shape.slope(x)),
             // A distribution function has no derivative in closed form by its shapes, so this is a central difference.
             Op::LnMass(law, range, arguments) => {
                 for (row, adjoint) in own.iter().enumerate() {

@@ -19,7 +19,7 @@ pub use estimate::{Confidence, Estimate};
 pub use marginal::{Marginal, ResolvedPrior};
 pub use menu::hypotheses::Hypotheses;
 pub use menu::written::as_text;
-pub use menu::{MODELS, custom, hypotheses, multinomial};
+pub use menu::{MODELS, UNLISTED, custom, hypotheses, multinomial};
 pub use posterior::{Accuracy, Method, PlugIn, Posterior, PosteriorRef, VarianceSplit};
 pub use solver::one_parameter::{OneParameter, Weights};
 pub use text::Text;

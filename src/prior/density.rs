@@ -40,12 +40,17 @@ impl Prior {
         kernel.within(range)
     }
 
-    /// `None` where the prior is improper, or a mixture.
+    /// `None` where the prior is improper.
     pub fn dist(&self, range: Interval) -> Result<Option<DistRef>, String> {
         let outside = || format!("The prior has no weight in the parameter’s range, {}.", write::interval(range));
         match self {
-            // Its parts are kept apart, by `Marginal`.
-            Self::Mix(_) => return Ok(None),
+            Self::Mix(parts) => {
+                let mut weighted = Vec::new();
+                for (weight, part) in parts {
+                    weighted.push((weight.ln(), part.dist(range)?.ok_or("Every part of a mixture must be proper.")?));
+                }
+                return Ok(Some(Rc::new(Mixture::new(weighted, Vec::new()))));
+            }
             Self::Discrete(points) => {
                 let kept = points.iter().filter(|point| range.contains(point.0) && point.1 > 0.0);
                 let atoms: Vec<Atom> = kept.map(|&(at, weight)| Atom { at, ln_mass: weight.ln() }).collect();

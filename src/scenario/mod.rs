@@ -9,6 +9,7 @@ pub mod keys;
 mod link;
 mod migration;
 mod mode;
+mod priors;
 mod typed;
 mod unhonoured;
 
@@ -16,6 +17,7 @@ pub use action::{Action, reduce};
 pub use importing::Imported;
 pub use link::MOST_LINK;
 pub use mode::Mode;
+pub use priors::PriorPlace;
 
 use crate::error::{Error, Result};
 use crate::key::{Edit, Frame, Key, NamedEdit, Settings, Value};

@@ -7,24 +7,39 @@ use crate::figure::Guide;
 use crate::figure::glossary::Facts;
 use crate::math::{Interval, sorted_distinct};
 use crate::prior::{Points, Prior};
+use crate::scenario::Scenario;
 use crate::text::write;
 
 pub fn complete(analysis: &Analysis, guide: &mut Guide) {
-    for prior in analysis.question.priors.iter().filter(|prior| is_slow(&prior.stated)) {
-        let dist = prior.marginal.as_ref().map(|it| &*it.dist).filter(|dist| dist.atoms().is_empty());
-        let outline = |dist: &dyn Dist| heights(dist, window::around(window::bulk(dist), &[], prior.slot.range), 20);
-        let drawn = dist.and_then(|dist| Prior::Drawn(outline(dist)).checked().ok());
-        guide.outlines.extend(drawn.map(|drawn| (prior.stated.clone(), drawn)));
+    let keyed = analysis.question.priors.iter();
+    let keyed = keyed.filter_map(|prior| Some((&prior.stated, &prior.marginal.as_ref()?.dist, prior.slot.range)));
+    let variables = analysis.scenario.model.as_text().map_or(&[][..], |text| &text.program().variables);
+    let written =
+        variables.iter().filter_map(|it| Some((it.statement.shape.as_ref()?, &it.shape.as_ref()?.dist, it.allowed)));
+    for (prior, dist, range) in keyed.chain(written) {
+        if is_slow(prior) && dist.atoms().is_empty() {
+            let outline = heights(&**dist, window::around(window::bulk(&**dist), &[], range), 20);
+            guide.outlines.extend(Prior::Drawn(outline).checked().ok().map(|drawn| (prior.clone(), drawn)));
+        }
     }
     guide.truth = analysis.data.truth.clone().unwrap_or_default();
     let Ok(inference) = &analysis.inference else { return };
     let (posterior, prior) = (inference.posterior.dist.spread(), inference.prior().map_or(0.0, |it| it.dist.spread()));
     let data = inference.estimate().map_or(0.0, |estimate| estimate.standard_error);
     guide.spread = Some(prior.max(data).min(20.0 * posterior).max(posterior));
-    let parameters =
-        0..analysis.scenario.priors.len().max(1) + usize::from(analysis.scenario.priors.iter().any(Prior::is_joint));
-    let marginals = parameters.map_while(|index| inference.joint.marginal(index).ok());
+    let marginals =
+        (0..parameters_to_outline(&analysis.scenario)).map_while(|index| inference.joint.marginal(index).ok());
     guide.parameters = marginals.map(|it| (it.dist.median(), it.dist.equal_tailed(0.95))).collect();
+}
+
+/// The editor takes a new prior's scale from the posterior where the old one cannot give it. That costs time in a
+/// text, so there it goes only as far as such priors do.
+fn parameters_to_outline(scenario: &Scenario) -> usize {
+    let keyed = scenario.priors.len() + usize::from(scenario.priors.iter().any(Prior::is_joint));
+    let lacks_scale = |prior: &Prior| prior.family().is_none_or(|family| (family.dist)(prior.arguments()).is_none());
+    let stated = scenario.stated_priors().into_iter().filter(|(_, prior)| lacks_scale(prior));
+    let singles = stated.filter_map(|(place, _)| place.quantity).filter(|&it| it < scenario.parameters().len());
+    singles.map(|quantity| quantity + 1).fold(keyed.max(1), usize::max)
 }
 
 pub fn facts(analysis: &Analysis) -> Facts {

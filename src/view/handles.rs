@@ -2,12 +2,12 @@
 
 use super::plot;
 use crate::figure::{Brush, Effect, Handle, Panel, Role};
-use crate::key::Key;
 use crate::model::Marginal;
 use crate::prior::Prior;
 
-pub fn attach(panel: &mut Panel, key: &Key, marginal: &Marginal, role: Role) {
-    let handle = |at, effect| Handle { at, role, key: key.name.to_owned(), effect };
+/// `id` names the place where the prior is kept.
+pub fn attach(panel: &mut Panel, id: &str, marginal: &Marginal, role: Role) {
+    let handle = |at, effect| Handle { at, role, key: id.to_owned(), effect };
     match &marginal.form {
         Some(Prior::Named(family, arguments)) if arguments.len() >= 2 => {
             let mean = (family.dist)(arguments).map(|uncut| uncut.centre());
@@ -21,7 +21,7 @@ pub fn attach(panel: &mut Panel, key: &Key, marginal: &Marginal, role: Role) {
                     .push(handle((x - shift, scale * marginal.dist.ln_mass(x).exp()), Effect::Bar(index, scale)));
             }
         }
-        Some(Prior::Drawn(_)) => panel.brush = Some(Brush { key: key.name.to_owned(), is_scaled: true, role }),
+        Some(Prior::Drawn(_)) => panel.brush = Some(Brush { key: id.to_owned(), is_scaled: true, role }),
         _ => {}
     }
 }

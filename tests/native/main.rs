@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod answers;
+mod any_prior;
 mod bivariate;
 mod common;
 mod controls;

@@ -8,7 +8,7 @@ pub use future::{future, predicted};
 use super::{Context, Control, Group, Widget, reach};
 use crate::figure::Role;
 use crate::key::{Column, Edit, Frame, Key, Kind, Value};
-use crate::language::{self, notation};
+use crate::language::{self, Law, Variable, notation};
 use crate::math::{Interval, replaced};
 use crate::model::text::{ASSUME, AT, FACTORS, PARAMETER, PREDICTED, ROW};
 use crate::model::{Pick, Picture, Scatter, Text, as_text, custom};
@@ -66,48 +66,35 @@ pub fn rewrite(scenario: &Scenario) -> Option<Control> {
     is_offered.then(|| Control::button("rewrite", "Edit as text", Action::Rewrite).within(Group::More))
 }
 
-pub fn priors(scenario: &Scenario, text: &Text) -> Vec<Control> {
-    let of_variable = |place: usize| {
-        let variable = &text.program().variables[place];
-        let (law, values, symbol) = (variable.law()?, variable.literals()?, notation::symbol(variable.name()));
-        // β needs its brackets only beside another β.
-        let stem = |name: &str| notation::symbol(name).split('[').next().map(str::to_owned);
-        let is_alone =
-            text.program().variables.iter().filter(|it| stem(it.name()) == stem(variable.name())).count() == 1;
-        let spread = law.dist(&values).map_or(values.iter().fold(1.0, |most, it| it.abs().max(most)), |it| it.spread());
-        let one = |(index, argument): (usize, &language::Argument)| {
-            let (name, range) = law.arguments()[index];
-            let own = law.family().map(|family| family.arguments[index].rule);
-            let rule = own.unwrap_or(if law == language::Law::DiscreteUniform || name == "n" {
-                Rule::whole(-1e10, 1e10).travelling(Travel::Place)
-            } else {
-                Rule::within(range.within(Rule::PLACE.allowed))
-            });
-            let view = (rule.travel == Travel::Place).then(|| {
-                reach(values[index], if law == language::Law::LogNormal { 1.0 } else { spread }).within(range)
-            });
-            let view =
-                view.or(Some(Interval::new(values[index] / 30.0, values[index] * 30.0)).filter(|it| it.low > 0.0));
-            let (owner, span) = (text.clone(), argument.span.clone());
-            let label =
-                format!("{}, {} {name}", symbol.split('[').next().filter(|_| is_alone).unwrap_or(&symbol), law.name());
-            Control::number(
-                (&format!("prior.{}.{name}", variable.name()), &label),
-                rule,
-                values[index],
-                view,
-                move |value| vec![owner.rewriting(span.clone(), &write::exact(value))],
-            )
+/// What only a text's priors have: the reference prior for all at once, and the numbers in a law of counts.
+pub fn priors(scenario: &Scenario) -> Vec<Control> {
+    let Some(text) = scenario.model.as_text() else { return Vec::new() };
+    let variables = text.stated().into_iter().map(|place| &text.program().variables[place]);
+    let counts = variables.filter(|variable| variable.prior().is_none());
+    let mut controls: Vec<Control> = counts.flat_map(|it| arguments_of_count(text, it)).take(MOST_SLIDERS).collect();
+    if let Some(edit) = text.giving_reference_prior() {
+        controls.push(Control::button("reference", "Use the reference prior", Action::Edit(vec![edit])));
+    }
+    controls
+}
+
+fn arguments_of_count(text: &Text, variable: &Variable) -> Vec<Control> {
+    let Some((law, values)) = variable.law().zip(variable.literals()) else { return Vec::new() };
+    let spread = law.dist(&values).map_or(1.0, |dist| dist.spread());
+    let mut controls = Vec::new();
+    for ((argument, &(name, range)), value) in variable.statement.arguments.iter().zip(law.arguments()).zip(values) {
+        let (rule, view) = if law == Law::DiscreteUniform || name == "n" {
+            (Rule::whole(-1e10, 1e10).travelling(Travel::Place), reach(value, spread))
+        } else {
+            (Rule::within(range.within(Rule::PLACE.allowed)), reach(value, spread.min(value.max(0.1))))
         };
-        let name = Some(text.name_of(variable.name())).filter(|&it| it != variable.name() && !values.is_empty());
-        let heading =
-            name.map(|name| Control::note(&format!("prior.{}", variable.name()), &format!("{symbol}: {name}")));
-        Some(heading.into_iter().chain(variable.statement.arguments.iter().enumerate().map(one)).collect::<Vec<_>>())
-    };
-    // The prior of the unknown on show comes first, since an embed has room for no more.
-    let mut places = text.stated();
-    places.sort_by_key(|&it| it != text.whole.outputs[scenario.focus].variable);
-    places.into_iter().filter_map(of_variable).flatten().take(MOST_SLIDERS).collect()
+        let id = format!("prior.{}.{name}", variable.name());
+        let label = format!("{}, {} {name}", notation::symbol(variable.name()), law.name());
+        let (owner, span) = (text.clone(), argument.span.clone());
+        let rewrite = move |value| vec![owner.rewriting(span.clone(), &write::exact(value))];
+        controls.push(Control::number((&id, &label), rule, value, Some(view.within(range)), rewrite));
+    }
+    controls
 }
 
 /// The columns side by side. Empty where they are too long to edit here.

@@ -1,4 +1,4 @@
-//! The posterior of one unknown: a sum over whole numbers, or an adaptive integral.
+//! The posterior of one unknown: a sum over separate values, or an adaptive integral.
 
 use super::space::Space;
 use super::{Fit, IMPOSSIBLE, Method, Points, modes, name_of, not_pinned_down};
@@ -27,11 +27,14 @@ pub fn inverse(cdf: &[(f64, f64)], share: f64) -> f64 {
 pub async fn enumeration(graph: &Rc<Graph>, progress: &Progress) -> Result<Fit, String> {
     let variable = graph.variable_of(0);
     let arguments = graph.arguments_at(variable, &[0.0], 0..1).remove(0);
-    let prior = graph.program.variables[variable].law().and_then(|law| law.dist(&arguments)).ok_or(IMPOSSIBLE)?;
+    let prior = graph.inputs[graph.coordinates[0].0].dist(&arguments).ok_or(IMPOSSIBLE)?;
     let (range, bulk) = (prior.support().within(graph.ranges()[0]), prior.quantile(Tail::Upper, 1e-12));
     let (mut terms, mut ln_area) = (Vec::new(), f64::NEG_INFINITY);
-    for step in 0.. {
-        let value = range.low.ceil() + step as f64;
+    let values: Box<dyn Iterator<Item = f64>> = match prior.atoms() {
+        [] => Box::new((0..).map(|step: u32| range.low.ceil() + f64::from(step))),
+        listed => Box::new(listed.iter().map(|atom| atom.at).filter(|&value| value >= range.low)),
+    };
+    for (step, value) in values.enumerate() {
         if value > range.high || terms.last().is_some_and(|&(last, ln)| last > bulk && ln < ln_area - 40.0) {
             break;
         } else if step == MOST_VALUES {
@@ -96,7 +99,8 @@ fn hints(graph: &Rc<Graph>) -> Hints {
         let hump = Hints::hump(mode.at[0], if mode.is_peak { mode.covariance(0)[0].sqrt() } else { 0.1 });
         breaks.extend(hump.breaks.into_iter().map(|u| constrain(space.ranges[0], u).0));
     }
-    Hints { breaks, foci: Vec::new() }
+    let shape = graph.inputs[graph.coordinates[0].0].shape.as_ref();
+    Hints { breaks, foci: Vec::new() }.and(shape.map(|dist| dist.hints()).unwrap_or_default())
 }
 
 impl Fit {

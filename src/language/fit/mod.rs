@@ -11,7 +11,7 @@ mod weighted;
 pub use peak::Peak;
 pub use sampler::CHAINS;
 
-use super::{Graph, Law};
+use super::Graph;
 use crate::dist::{DistRef, Normal, closed};
 use crate::math::Interval;
 use crate::math::random::Random;
@@ -157,20 +157,21 @@ pub async fn fit(graph: Rc<Graph>, seed: u64, is_rough: bool, progress: &Progres
         let prior = Fit::new(&graph, Method::Simulation, Points::Prior).with_area(0.0);
         return improper(&graph).map_or(Ok(prior), |name| Err(not_pinned_down(name)));
     }
-    if let Some(index) = graph.ranges().iter().position(|range| range.width() <= 0.0) {
-        return Err(format!("These data are impossible under the prior of {}.", name_of(&graph, index)));
-    }
-    let whole =
-        (0..graph.dimension()).find(|&index| variables[graph.variable_of(index)].law().is_some_and(Law::is_whole));
-    match (whole, graph.dimension()) {
+    let discrete = (0..graph.dimension()).find(|&index| variables[graph.variable_of(index)].is_discrete());
+    match (discrete, graph.dimension()) {
         (Some(_), 1) => return line::enumeration(&graph, progress).await,
         (Some(index), _) => {
+            let is_listed = variables[graph.variable_of(index)].shape.is_some();
+            let kind = if is_listed { "has a discrete prior" } else { "is a whole number" };
             return Err(format!(
-                "{} is a whole number, and such an unknown must be the model’s only one. Give the others fixed values, or make it continuous.",
+                "{} {kind}, and such an unknown must be the model’s only one. Give the others fixed values, or make it continuous.",
                 name_of(&graph, index)
             ));
         }
         _ => {}
+    }
+    if let Some(index) = graph.ranges().iter().position(|range| range.width() <= 0.0) {
+        return Err(format!("These data are impossible under the prior of {}.", name_of(&graph, index)));
     }
     let values: usize =
         variables.iter().filter_map(|it| graph.program.columns.get(it.name())).map(|it| it.values.len()).sum();

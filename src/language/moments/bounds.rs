@@ -81,10 +81,13 @@ impl<'a> Bounds<'a> {
     fn of_unknown(&self, input: &Input, arguments: &[Tails]) -> Tails {
         let graph = self.cells.graph;
         let mut tails = Tails::drawn(input.law, arguments);
-        if graph.program.variables[input.variable].is_improper() {
+        let variable = &graph.program.variables[input.variable];
+        if variable.is_improper() {
             tails = Tails::UNKNOWN;
         } else if self.learnt.is_unsettled && !input.is_generated {
             tails = Tails::UNKNOWN.within(tails.range);
+        } else if let Some(prior) = &variable.statement.shape {
+            tails = Tails::of_prior(prior, variable.allowed);
         } else if arguments.is_empty() {
             tails = Tails { near_zero: 1.0, near_one: 1.0, ..Tails::UNKNOWN };
         } else if input.range != input.law.support() && graph.is_dependent(input.variable) {

@@ -3,6 +3,7 @@
 
 use crate::language::Law;
 use crate::math::Interval;
+use crate::prior::Prior;
 
 const ALL: f64 = f64::INFINITY;
 
@@ -283,6 +284,45 @@ impl Tails {
             _ if sd.range.is_finite() => Decay::Normal(1.0 / sd.largest()),
             Decay::Normal(steepness) => Decay::Exponential(steepness),
             other => Decay::Power(other.power()),
+        }
+    }
+
+    /// Of a draw from a prior with plain numbers, once it is cut to `range`.
+    pub fn of_prior(prior: &Prior, range: Interval) -> Self {
+        let bounded_density = Self { near_zero: 1.0, near_one: 1.0, ..Self::UNKNOWN };
+        let span = |points: &[(f64, f64)]| Interval::spanning(points.iter().map(|&(x, _)| x));
+        let tails = match prior {
+            Prior::Named(family, arguments) => {
+                let numbers: Vec<Self> = arguments.iter().map(|&argument| Self::number(argument)).collect();
+                match Law::ALL.into_iter().find(|law| law.name() == family.name) {
+                    Some(law) => Self::drawn(law, &numbers),
+                    None => numbers.first().copied().unwrap_or(Self::UNKNOWN),
+                }
+            }
+            Prior::Mix(parts) => {
+                let of_parts = parts.iter().map(|(_, part)| Self::of_prior(part, range));
+                of_parts.reduce(Self::either).unwrap_or(Self::UNKNOWN)
+            }
+            Prior::Discrete(points) => Self::UNKNOWN.within(span(points)),
+            Prior::Drawn(points) => bounded_density.within(span(points)),
+            // Quadrature tells whether its mean and its variance exist, and no more.
+            Prior::Formula(_) => {
+                let dist = prior.dist(range).ok().flatten();
+                let moments = dist.map_or(0, |dist| dist.mean().iter().chain(&dist.variance()).count());
+                Self::both_ways(Decay::Power(1.001 * moments as f64))
+            }
+        };
+        tails.within(range)
+    }
+
+    /// Of a quantity that is one of two.
+    fn either(self, other: Self) -> Self {
+        Self {
+            range: self.range.union(other.range),
+            above: self.above.heavier(other.above),
+            below: self.below.heavier(other.below),
+            near_zero: self.near_zero.min(other.near_zero),
+            near_one: self.near_one.min(other.near_one),
         }
     }
 

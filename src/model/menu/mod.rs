@@ -41,3 +41,6 @@ pub static MODELS: [&ModelDefinition; 18] = [
     &hierarchical::DEFINITION,
     &custom::DEFINITION,
 ];
+
+/// Links and programs still name these, but the menu offers logistic regression and groups in their place.
+pub static UNLISTED: [&ModelDefinition; 2] = [&logistic::DEFINITION, &hierarchical::DEFINITION];

@@ -84,7 +84,7 @@ impl Text {
         if !variable.levels.is_empty() || variable.prior().is_none() || !variable.is_needed {
             return None;
         }
-        Some(self.prior_of(quantity)?.dist)
+        Some(self.prior_of(quantity)?.dist).filter(|prior| !prior.is_discrete())
     }
 
     fn with_flat_priors(&self, unknowns: &[Unknown]) -> Option<Self> {

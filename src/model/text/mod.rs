@@ -160,12 +160,6 @@ impl Text {
         self.source.0.set(&text[self.source.1..])
     }
 
-    /// The edit that gives a quantity, which is a single unknown, another prior.
-    pub fn restating(&self, quantity: usize, prior: &Prior) -> Edit {
-        let statement = &self.program().variables[self.whole.outputs[quantity].variable].statement;
-        self.rewriting(statement.span.clone(), &PriorLine { name: statement.name.clone(), prior: prior.clone() }.text())
-    }
-
     /// The unknowns whose priors are plain and can be changed, in the order of the text.
     pub fn stated(&self) -> Vec<usize> {
         let variables = &self.program().variables;
@@ -184,17 +178,13 @@ impl Text {
     }
 
     fn with_prior_on(&self, variables: &[usize], prior: &Prior) -> Result<Self> {
-        if !prior.family().is_some_and(|family| Law::ALL.iter().any(|law| law.name() == family.name)) {
-            return Err(Error::new("prior", "Here a prior must be of a named family, such as a normal."));
-        }
         let mut statements: Vec<_> =
             variables.iter().map(|&place| &self.program().variables[place].statement).collect();
         statements.sort_by_key(|statement| statement.span.start);
         let mut code = self.program().text.clone();
         // From the end, so that the earlier ones stay in their places.
         for statement in statements.into_iter().rev() {
-            let index = statement.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
-            code.replace_range(statement.span.clone(), &format!("{}{index} ~ {}", statement.name, prior.text()));
+            code.replace_range(statement.span.clone(), &format!("{} ~ {}", statement.left_side(), prior.text()));
         }
         let whole = compiled(&code, &self.frame).map_err(|fault| Error::new("prior", fault.0))?;
         Ok(Self { whole, graph: OnceCell::new(), moved: OnceCell::new(), ..self.clone() })
@@ -230,7 +220,7 @@ impl Text {
     /// Whether a quantity's posterior may be known without draws, which give no density at one exact value.
     pub fn may_have_density(&self, quantity: usize) -> bool {
         let graph = &self.whole;
-        let is_whole = |it: usize| self.program().variables[graph.variable_of(it)].law().is_some_and(Law::is_whole);
+        let is_whole = |it: usize| self.program().variables[graph.variable_of(it)].is_discrete();
         graph.dimension() <= 2
             && (graph.outputs_of_coordinates().contains(&quantity) || (0..graph.dimension()).any(is_whole))
     }
@@ -369,6 +359,7 @@ impl Model for Text {
             (Some(prior), Law::Flat, _) if variable.range.is_finite() => {
                 Marginal::of(&prior, Interval::UNIT).ok()?.filter(|_| variable.range == Interval::UNIT)
             }
+            (Some(prior), Law::Shaped, _) => Marginal::of(&prior, variable.allowed).ok()?,
             (Some(prior), ..) => Marginal::of(&prior, variable.range).ok()?,
             (None, law, arguments) => {
                 posterior::listed(&*law.dist(&arguments)?, variable.range).map(Marginal::nameless)

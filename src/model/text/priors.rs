@@ -2,9 +2,11 @@
 
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings, Value};
+use crate::language::{Law, Role, Variable};
+use crate::math::Interval;
 use crate::model::Estimate;
-use crate::prior::Prior;
-use crate::text::write::{listing, quoted};
+use crate::prior::{FLAT, GAMMA, Prior};
+use crate::text::write::{exact, listing, quoted};
 
 /// A line for each prior, as in a model's text. Those that it lacks are set to suit the data.
 pub static ASSUME: Key = Key::new("assume", "Priors", Kind::Lines(10_000), "");
@@ -39,7 +41,9 @@ impl PriorLine {
     }
 
     pub fn text(&self) -> String {
-        format!("{} ~ {}", self.name, self.prior.text().replace(',', ", "))
+        let written = self.prior.text();
+        let is_spaced = self.prior.family().is_some();
+        format!("{} ~ {}", self.name, if is_spaced { written.replace(',', ", ") } else { written })
     }
 
     pub fn text_of_all(lines: &[Self]) -> String {
@@ -94,6 +98,48 @@ pub(super) fn settle(
 }
 
 impl super::Text {
+    /// The edit that gives an unknown another prior. Any argument that stays the same stays as it was typed.
+    pub fn giving_prior(&self, variable: usize, prior: &Prior) -> Edit {
+        let unknown = &self.program().variables[variable];
+        let statement = &unknown.statement;
+        let is_same_family = prior.family().is_some() && unknown.law().and_then(Law::family) == prior.family();
+        let mut line = PriorLine { name: statement.left_side(), prior: prior.clone() }.text();
+        if is_same_family {
+            line = self.program().text[statement.span.clone()].to_owned();
+            let start = statement.span.start;
+            // From the end, so that the earlier ones stay in their places.
+            for (argument, &value) in statement.arguments.iter().zip(prior.arguments()).rev() {
+                if argument.literal() != Some(value) {
+                    line.replace_range(argument.span.start - start..argument.span.end - start, &exact(value));
+                }
+            }
+        }
+        self.rewriting(statement.span.clone(), &line)
+    }
+
+    /// The edit that makes every location flat and every sd 1/σ, which gives least squares and its t intervals.
+    /// `None` where that is so already, or the model is not a ready-made one of measurements with no groups' spread.
+    pub fn giving_reference_prior(&self) -> Option<Edit> {
+        let variables = &self.program().variables;
+        let is_plain = |variable: &Variable| match variable.role {
+            Role::Observed => !variable.is_discrete(),
+            Role::Unknown => variable.prior().is_some(),
+            Role::Generated | Role::Defined => true,
+        };
+        if self.wording.scaled_priors.is_empty() || !variables.iter().all(is_plain) {
+            return None;
+        }
+        let mut lines = Vec::new();
+        let mut is_new = false;
+        for variable in self.stated().into_iter().map(|place| &variables[place]) {
+            let is_scale = variable.allowed == Interval::POSITIVE;
+            let prior = if is_scale { Prior::named(&GAMMA, &[0.0, 0.0]) } else { Prior::named(&FLAT, &[]) };
+            is_new |= variable.prior().as_ref() != Some(&prior);
+            lines.push(PriorLine { name: variable.statement.left_side(), prior });
+        }
+        is_new.then(|| ASSUME.set(&*PriorLine::text_of_all(&lines)))
+    }
+
     /// Its priors, with those that are `automatic` widened where the data have moved out of their reach.
     pub fn with_room_for_data(&self, lines: &[PriorLine], automatic: &[String]) -> Vec<PriorLine> {
         let findings = self.wording.findings();

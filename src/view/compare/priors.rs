@@ -133,7 +133,7 @@ fn priors(context: &Context, contenders: &[Contender]) -> Option<Panel> {
         let curve = plot::curve(&mut panel, &prior.dist, *role, &it.name);
         panel.add(curve.dashed_like(Role::Prior).labelled(it.name.clone()));
         if prior.form.as_ref().is_some_and(|form| form.family().is_some()) && it.slot.key.kind == Kind::Prior {
-            handles::attach(&mut panel, it.slot.key, prior, *role);
+            handles::attach(&mut panel, it.slot.key.name, prior, *role);
         }
     }
     Some(panel.headed("The priors").placed(Place::Aside))

@@ -4,9 +4,9 @@ use super::observations;
 use crate::dist::{Dist, DistRef};
 use crate::figure::{Axis, Mark, Panel, Place, Role, Side};
 use crate::math::Interval;
-use crate::model::ResolvedPrior;
+use crate::model::Marginal;
 use crate::prior::Prior;
-use crate::scenario::keys;
+use crate::scenario::{PriorPlace, keys};
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel, quantity_axis, titled};
 use crate::view::{Context, handles, plot, window};
@@ -68,8 +68,8 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     match prior_curve {
         Some((prior, curve)) => {
             plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
-            if let Some(slot) = scenario.slots().get(scenario.focus) {
-                handles::attach(&mut panel, slot.key, prior, Role::Prior);
+            if let Some(place) = scenario.prior_place(scenario.focus) {
+                handles::attach(&mut panel, &place.id, prior, Role::Prior);
             }
         }
         None if inference.model.as_one_parameter().is_some() => add_improper_prior(context, &mut panel),
@@ -130,20 +130,22 @@ pub fn add_improper_prior(context: &Context, panel: &mut Panel) {
 
 /// A place to draw each drawn prior that the main panel does not show.
 pub fn drawing_boards(context: &Context) -> Vec<Panel> {
-    let (inference, focus) = (context.inference, context.scenario.focus);
-    let board = |(index, prior): (usize, &ResolvedPrior)| {
-        let marginal = prior.marginal.as_ref().filter(|_| index != focus && matches!(prior.stated, Prior::Drawn(_)))?;
-        let (key, fit) = (prior.slot.key, window::around(window::bulk(&*marginal.dist), &[], prior.slot.range));
+    let scenario = context.scenario;
+    let board = |(place, prior): (PriorPlace, Prior)| {
+        let quantity = place.quantity.filter(|&quantity| quantity != scenario.focus)?;
+        let drawn = Some(prior).filter(|prior| matches!(prior, Prior::Drawn(_)))?;
+        let marginal = Marginal::of(&drawn, place.range).ok()??;
+        let fit = window::around(window::bulk(&*marginal.dist), &[], place.range);
         let heights = window::heights(1.3 * window::peak(&*marginal.dist, fit), []);
         let [x, y] = [("across", fit), ("up", heights)]
-            .map(|(way, fit)| context.axes.steady(&format!("{} {way}", key.name), fit));
-        let mut panel = Panel::new(quantity_axis(&inference.parameters()[index], x), Axis::of_heights(false, y));
+            .map(|(way, fit)| context.axes.steady(&format!("{} {way}", place.id), fit));
+        let mut panel = Panel::new(quantity_axis(&scenario.quantities[quantity], x), Axis::of_heights(false, y));
         let curve = plot::curve(&mut panel, &marginal.dist, Role::Prior, "Prior");
         panel.add(curve);
-        handles::attach(&mut panel, key, marginal, Role::Prior);
+        handles::attach(&mut panel, &place.id, &marginal, Role::Prior);
         Some(panel.headed("Draw this prior here").placed(Place::Aside))
     };
-    inference.question.priors.iter().enumerate().filter_map(board).collect()
+    scenario.stated_priors().into_iter().filter_map(board).collect()
 }
 
 fn name_tails(panel: &mut Panel, dist: &dyn Dist, interval: Interval, level: f64) {

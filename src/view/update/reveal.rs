@@ -57,7 +57,7 @@ pub fn apply(context: &Context, figure: &mut Figure) {
         panel.add(curve.dashed_like(Role::Contrast).bold().labelled("Your guess"));
         if stage == "data" {
             (panel.handles, panel.brush) = Default::default();
-            handles::attach(panel, &keys::GUESS, &marginal, Role::Second);
+            handles::attach(panel, keys::GUESS.name, &marginal, Role::Second);
             panel.brush.iter_mut().for_each(|brush| brush.is_scaled = false);
         } else if marginal.dist.atoms().is_empty() {
             let overlap = 1.0 - inference.posterior.dist.distance(&*marginal.dist);

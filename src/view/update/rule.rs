@@ -43,7 +43,7 @@ fn add_prior(context: &Context, panel: &mut Panel) {
     if let Some(prior) = context.inference.prior() {
         let curve = plot::curve(panel, &prior.dist, Role::Prior, "Prior");
         plot::add_named(panel, curve, &*prior.dist, titled("Prior", prior));
-        handles::attach(panel, context.scenario.definition.priors[0].key, prior, Role::Prior);
+        handles::attach(panel, context.scenario.definition.priors[0].key.name, prior, Role::Prior);
     }
 }
 
