@@ -5,10 +5,13 @@ use crate::math::Interval;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 
+const MOST_REMEMBERED: usize = 16;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Axes {
     /// The share of the old range that each axis keeps: 1 during a drag, 0 at rest.
     pub inertia: f64,
+    /// The name of each axis and its last range, with the most recently used at the end.
     shown: RefCell<Vec<(String, Interval)>>,
 }
 
@@ -17,7 +20,8 @@ impl Axes {
     pub fn steady(&self, name: &str, fit: Interval) -> Interval {
         let fit = Axis::drawable(fit);
         let mut shown = self.shown.borrow_mut();
-        let old = shown.iter().position(|axis| axis.0 == name).map(|index| shown.remove(index).1);
+        let index = shown.iter().position(|(shown_name, _)| shown_name == name);
+        let old = index.map(|index| shown.remove(index)).map(|(_, range)| range);
         let range = match old {
             Some(old) if self.inertia >= 1.0 => old,
             Some(old) if self.inertia > 0.0 => Axis::drawable(Interval::new(
@@ -26,8 +30,7 @@ impl Axes {
             )),
             _ => fit,
         };
-        // The least recently used goes first.
-        if shown.len() >= 16 {
+        if shown.len() >= MOST_REMEMBERED {
             shown.remove(0);
         }
         shown.push((name.to_owned(), range));

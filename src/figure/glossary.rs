@@ -225,11 +225,9 @@ impl Term {
     /// The first that `text` has as whole words.
     pub fn first_in(text: &str) -> Option<&'static Self> {
         let text = text.to_lowercase();
-        TERMS
-            .iter()
-            .filter_map(|term| Some((term.place_in(&text)?, term)))
-            .min_by_key(|found| found.0)
-            .map(|found| found.1)
+        let found = TERMS.iter().filter_map(|term| Some((term.place_in(&text)?, term)));
+        let (_, first) = found.min_by_key(|&(place, _)| place)?;
+        Some(first)
     }
 
     /// `text` is in lower case.
@@ -237,7 +235,7 @@ impl Term {
         let is_whole = |&(at, word): &(usize, &str)| {
             !text[..at].ends_with(char::is_alphanumeric) && !text[at + word.len()..].starts_with(char::is_alphanumeric)
         };
-        self.spellings.iter().filter_map(|word| text.match_indices(word).find(is_whole)).map(|found| found.0).min()
+        self.spellings.iter().filter_map(|word| text.match_indices(word).find(is_whole)).map(|(place, _)| place).min()
     }
 
     pub fn explained(&self, facts: &Facts) -> String {
@@ -249,7 +247,7 @@ impl Term {
 impl Facts {
     fn blank(&self, name: &str) -> Option<String> {
         match name {
-            "x" => Some(self.unknowns.first().map_or("the unknown".into(), |it| it.0.clone())),
+            "x" => Some(self.unknowns.first().map_or("the unknown".into(), |(symbol, _)| symbol.clone())),
             "data" => self.data.clone(),
             "level" => Some(write::given_percent(self.level)),
             "tail" => Some(write::given_percent((1.0 - self.level) / 2.0)),
@@ -260,15 +258,23 @@ impl Facts {
         }
     }
 
+    /// `None` if any of the template's `{blanks}` is not known.
     fn filled(&self, template: &str) -> Option<String> {
-        let piece =
-            |(index, piece): (usize, &str)| if index % 2 == 0 { Some(piece.to_owned()) } else { self.blank(piece) };
-        template.split(['{', '}']).enumerate().map(piece).collect()
+        let mut text = String::new();
+        for (index, piece) in template.split(['{', '}']).enumerate() {
+            let is_blank = index % 2 == 1;
+            if is_blank {
+                text += &self.blank(piece)?;
+            } else {
+                text += piece;
+            }
+        }
+        Some(text)
     }
 
     /// What a symbol stands for.
     pub fn introduction(&self, symbol: &str) -> Option<String> {
-        let (_, name) = self.unknowns.iter().find(|it| it.0 == symbol)?;
+        let (_, name) = self.unknowns.iter().find(|(unknown, _)| unknown == symbol)?;
         let named = if name.is_empty() { String::new() } else { format!(": {name}") };
         Some(format!(
             "{symbol} stands for a number that we do not know{named}. The curves show how believable each of its values is."

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 pub type Point = (f64, f64);
 
+/// A mark no more opaque than this is background, such as a wash or one of many draws.
+pub const FAINT: f64 = 0.3;
+
 /// What a mark stands for. The theme gives each role one colour and one line style.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -157,12 +160,16 @@ impl Mark {
     }
 
     pub fn with_leader(mut self) -> Self {
-        self.label.iter_mut().for_each(|label| label.leader = true);
+        if let Some(label) = &mut self.label {
+            label.leader = true;
+        }
         self
     }
 
     pub fn or_just(mut self, brief: &str) -> Self {
-        self.label.iter_mut().for_each(|label| label.brief = Some(brief.to_owned()));
+        if let Some(label) = &mut self.label {
+            label.brief = Some(brief.to_owned());
+        }
         self
     }
 

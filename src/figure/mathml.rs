@@ -41,7 +41,7 @@ fn length(node: &MathNode) -> usize {
 }
 
 /// A long row as its terms, and long text as its words, each in the colour that it had.
-fn loosened(node: MathNode) -> Vec<MathNode> {
+fn broken_up(node: MathNode) -> Vec<MathNode> {
     match node {
         _ if length(&node) <= MOST_IN_PIECE => vec![node],
         MathNode::Element { tag: "mrow", attribute, children } => {
@@ -49,7 +49,7 @@ fn loosened(node: MathNode) -> Vec<MathNode> {
                 None => child,
                 _ => MathNode::Element { tag: "mrow", attribute: attribute.clone(), children: vec![child] },
             };
-            children.into_iter().flat_map(loosened).map(wrapped).collect()
+            children.into_iter().flat_map(broken_up).map(wrapped).collect()
         }
         MathNode::Element { tag: "mtext", children, .. } => match &children[..] {
             [MathNode::Text(text)] => text.split_inclusive('\u{a0}').map(|word| leaf("mtext", word)).collect(),
@@ -61,8 +61,10 @@ fn loosened(node: MathNode) -> Vec<MathNode> {
 
 /// Whether it is one of these signs, in any colour.
 fn is_sign(node: &MathNode, signs: &[&str]) -> bool {
-    signs.iter().any(|sign| *node == leaf("mo", sign))
-        || matches!(node, MathNode::Element { tag: "mrow", children, .. } if children.len() == 1 && is_sign(&children[0], signs))
+    match node {
+        MathNode::Element { tag: "mrow", children, .. } => children.len() == 1 && is_sign(&children[0], signs),
+        _ => signs.iter().any(|sign| *node == leaf("mo", sign)),
+    }
 }
 
 /// Whether it starts with a number below zero.
@@ -84,21 +86,20 @@ fn bracketed(inside: Vec<MathNode>) -> MathNode {
 
 /// The first of `symbols` is written as the second.
 pub fn line(notation: &str, symbols: [&str; 2]) -> Vec<MathNode> {
-    breakable(Parser(notation.chars().peekable(), symbols).row())
+    let [stock_symbol, shown_symbol] = symbols;
+    breakable(Parser { characters: notation.chars().peekable(), stock_symbol, shown_symbol }.row())
 }
 
 /// One `<math>` for each side of a relation, and several for a long one, because browsers do not break lines inside one.
 pub fn breakable(row: Vec<MathNode>) -> Vec<MathNode> {
     let mut pieces: Vec<Vec<MathNode>> = Vec::new();
-    for node in row.into_iter().flat_map(loosened) {
+    for node in row.into_iter().flat_map(broken_up) {
+        // A long line breaks before an operator, if it can.
         let room = if is_sign(&node, &["+", "×", "·"]) { MOST_IN_PIECE / 2 } else { MOST_IN_PIECE + 8 };
+        let is_relation = is_sign(&node, &["=", "∝", "≈"]);
+        let fits = |piece: &[MathNode]| piece.iter().map(length).sum::<usize>() + length(&node) <= room;
         match pieces.last_mut() {
-            Some(piece)
-                if !is_sign(&node, &["=", "∝", "≈"])
-                    && piece.iter().chain([&node]).map(length).sum::<usize>() <= room =>
-            {
-                piece.push(node)
-            }
+            Some(piece) if !is_relation && fits(piece) => piece.push(node),
             // With nothing before it, a plus would be spaced as a number's sign.
             Some(_) if is_sign(&node, &["+", "−"]) => pieces.push(vec![element("mrow", Vec::new()), node]),
             _ => pieces.push(vec![node]),
@@ -107,61 +108,85 @@ pub fn breakable(row: Vec<MathNode>) -> Vec<MathNode> {
     pieces.into_iter().map(|piece| with("math", "displaystyle", "true", piece)).collect()
 }
 
-struct Parser<'a>(Peekable<Chars<'a>>, [&'a str; 2]);
+/// `tag` is `msup` or `msub`. A base that already has a subscript takes `script` as its superscript.
+fn scripted(tag: &'static str, base: MathNode, script: MathNode) -> MathNode {
+    match base {
+        MathNode::Element { tag: "msub", mut children, .. } => {
+            children.push(script);
+            element("msubsup", children)
+        }
+        _ => element(tag, vec![base, script]),
+    }
+}
+
+struct Parser<'a> {
+    characters: Peekable<Chars<'a>>,
+    stock_symbol: &'a str,
+    /// What is written in place of `stock_symbol`.
+    shown_symbol: &'a str,
+}
 
 impl Parser<'_> {
     /// Up to and including the closing bracket, or the end.
     fn row(&mut self) -> Vec<MathNode> {
         let mut nodes: Vec<MathNode> = Vec::new();
-        while let Some(&next) = self.0.peek() {
-            if !matches!(next, ' ' | '}' | ')' | '^' | '_') {
-                let (atom, follows_sign) =
-                    (self.atom(), nodes.last().is_some_and(|last| is_sign(last, &["+", "−", "×", "·"])));
-                nodes.push(if follows_sign && is_negative(&atom) { bracketed(vec![atom]) } else { atom });
-                continue;
-            }
-            self.0.next();
+        while let Some(next) = self.characters.next() {
             match next {
                 ' ' => {}
                 '}' | ')' => break,
-                _ => {
+                '^' | '_' => {
+                    let tag = if next == '^' { "msup" } else { "msub" };
                     let base = nodes.pop().unwrap_or(element("mrow", Vec::new()));
-                    let script = self.atom();
-                    nodes.push(match base {
-                        MathNode::Element { tag: "msub", mut children, .. } => {
-                            children.push(script);
-                            element("msubsup", children)
-                        }
-                        _ => element(if next == '^' { "msup" } else { "msub" }, vec![base, script]),
-                    });
+                    nodes.push(scripted(tag, base, self.atom()));
+                }
+                _ => {
+                    let atom = self.atom_from(next);
+                    let follows_sign = nodes.last().is_some_and(|last| is_sign(last, &["+", "−", "×", "·"]));
+                    nodes.push(if follows_sign && is_negative(&atom) { bracketed(vec![atom]) } else { atom });
                 }
             }
         }
         nodes
     }
 
+    /// `first`, and the characters after it for as long as they pass the test.
     fn run(&mut self, first: Option<char>, continues: fn(&char) -> bool) -> String {
-        first.into_iter().chain(std::iter::from_fn(|| self.0.next_if(continues))).collect()
+        let mut text: String = first.into_iter().collect();
+        while let Some(character) = self.characters.next_if(continues) {
+            text.push(character);
+        }
+        text
     }
 
+    /// The text of a `{group}`, in which a backslash escapes the next character.
     fn verbatim(&mut self) -> String {
-        self.0.next();
+        let _opening_brace = self.characters.next();
         let mut text = String::new();
-        while let Some(character) = self.0.next().filter(|&character| character != '}') {
-            text.extend(if character == '\\' { self.0.next() } else { Some(character) });
+        while let Some(character) = self.characters.next() {
+            match character {
+                '}' => break,
+                '\\' => text.extend(self.characters.next()),
+                _ => text.push(character),
+            }
         }
         text
     }
 
     fn atom(&mut self) -> MathNode {
-        let Some(first) = self.0.next() else { return element("mrow", Vec::new()) };
+        match self.characters.next() {
+            Some(first) => self.atom_from(first),
+            None => element("mrow", Vec::new()),
+        }
+    }
+
+    fn atom_from(&mut self, first: char) -> MathNode {
         match first {
             '{' => element("mrow", self.row()),
             '(' => bracketed(self.row()),
             '\\' => self.command(),
-            '0'..='9' => leaf("mn", &self.run(Some(first), |c| c.is_ascii_digit() || *c == '.')),
+            '0'..='9' => leaf("mn", &self.run(Some(first), |next| next.is_ascii_digit() || *next == '.')),
             'a'..='z' | 'A'..='Z' => leaf("mi", &self.run(Some(first), char::is_ascii_alphabetic)),
-            _ if self.1[0].chars().eq([first]) => leaf("mi", self.1[1]),
+            _ if self.stock_symbol.chars().eq([first]) => leaf("mi", self.shown_symbol),
             _ if first.is_alphabetic() => leaf("mi", &first.to_string()),
             '|' => leaf("mo", "∣"),
             '[' | ']' => with("mo", "stretchy", "false", vec![MathNode::Text(first.into())]),

@@ -7,15 +7,17 @@ mod mark;
 pub mod mathml;
 mod panel;
 mod series;
+mod tables;
 mod words;
 
 pub use axes::Axes;
 pub use guide::Guide;
-pub use mark::{Label, Mark, Point, Role, Shape, Side, Weight};
+pub use mark::{FAINT, Label, Mark, Point, Role, Shape, Side, Weight};
 pub use panel::{Axis, Brush, Callout, Effect, Handle, Panel, Place, Reading, Scale, round_up};
 pub use series::Series;
 
 use crate::error::Error;
+use crate::math::Interval;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -59,10 +61,12 @@ impl Figure {
     }
 
     pub fn record(&mut self, series: &str, quantity: &str, value: impl Into<Option<f64>>) {
-        self.results.extend(value.into().map(|value| (series.to_owned(), quantity.to_owned(), value)));
+        if let Some(value) = value.into() {
+            self.results.push((series.to_owned(), quantity.to_owned(), value));
+        }
     }
 
-    pub fn record_interval(&mut self, series: &str, interval: crate::math::Interval) {
+    pub fn record_interval(&mut self, series: &str, interval: Interval) {
         self.record(series, "interval low", interval.low);
         self.record(series, "interval high", interval.high);
     }

@@ -82,12 +82,13 @@ impl Axis {
 
     /// The gap between about ten round places along it.
     pub fn round_step(&self) -> f64 {
-        round_up(self.range.width() / 12.0).max(f64::from(self.scale == Scale::Whole))
+        let least = if self.scale == Scale::Whole { 1.0 } else { 0.0 };
+        round_up(self.range.width() / 12.0).max(least)
     }
 
     pub fn multiples_of(&self, step: f64) -> Vec<f64> {
-        let multiple =
-            |index: i32| write::round_to(((self.range.low / step).ceil() + f64::from(index)) * step, step / 10.0);
+        let first = (self.range.low / step).ceil();
+        let multiple = |index: i32| write::round_to((first + f64::from(index)) * step, step / 10.0);
         sorted_distinct((0..400).map(multiple).take_while(|&x| x <= self.range.high).collect())
     }
 
@@ -123,7 +124,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn at(&self, x: f64) -> Option<f64> {
-        self.points.iter().find(|point| point.0 == x).map(|point| point.1)
+        self.points.iter().find(|&&(place, _)| place == x).map(|&(_, height)| height)
     }
 }
 

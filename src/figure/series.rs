@@ -42,6 +42,19 @@ impl Panel {
             && self.readings.iter().any(|reading| reading.role == mark.role)
     }
 
+    /// The x of a line across the whole height, or the y of one across the whole width.
+    fn place_of_rule(&self, mark: &Mark) -> Option<(Option<f64>, Option<f64>)> {
+        let Shape::Line(points) = &mark.shape else { return None };
+        let [(x, y), (end_x, end_y)] = points[..] else { return None };
+        if x == end_x && self.y.range == Interval::new(y, end_y) {
+            Some((Some(self.x.value(x)), None))
+        } else if y == end_y && self.x.range == Interval::new(x, end_x) {
+            Some((None, Some(self.y.value(y))))
+        } else {
+            None
+        }
+    }
+
     fn series_of(&self, mark: &Mark) -> Vec<Series> {
         let quantity = if self.y.scale == Scale::Hidden { "Height in the drawing" } else { &self.y.label };
         let name = mark.name_in_export();
@@ -50,36 +63,23 @@ impl Panel {
             points.iter().map(|&(x, y)| (Some(self.x.value(x)), Some(self.y.value(y)))).collect()
         };
         let is_named = mark.export_name.is_some() || mark.label.is_some();
-        match (&mark.shape, mark.points()) {
-            (Shape::Line(_), &[(x, bottom), (same, top)])
-                if x == same && self.y.range == (Interval { low: bottom, high: top }) =>
-            {
-                if is_named {
-                    vec![series("", vec![(Some(self.x.value(x)), None)])]
-                } else {
-                    Vec::new()
-                }
-            }
-            (Shape::Line(_), &[(left, y), (right, same)])
-                if y == same && self.x.range == (Interval { low: left, high: right }) =>
-            {
-                if is_named {
-                    vec![series("", vec![(None, Some(self.y.value(y)))])]
-                } else {
-                    Vec::new()
-                }
-            }
-            _ if self.is_read(mark) => Vec::new(),
-            (Shape::Line(_) | Shape::Bars(..) | Shape::Dots(_) | Shape::Rings(_), points) => {
+        if let Some(place) = self.place_of_rule(mark) {
+            return if is_named { vec![series("", vec![place])] } else { Vec::new() };
+        }
+        if self.is_read(mark) {
+            return Vec::new();
+        }
+        match &mark.shape {
+            Shape::Line(points) | Shape::Bars(points, _) | Shape::Dots(points) | Shape::Rings(points) => {
                 vec![series("", values(points))]
             }
-            (Shape::Segments(segments), _) => {
+            Shape::Segments(segments) => {
                 let starts: Vec<Point> = segments.iter().map(|&[start, _]| start).collect();
                 let ends: Vec<Point> = segments.iter().map(|&[_, end]| end).collect();
                 vec![series(": from", values(&starts)), series(": to", values(&ends))]
             }
             // A band's outline goes out along its lower edge and back along its upper one. Other fills are shading.
-            (Shape::Fill(outline), _) if is_named => {
+            Shape::Fill(outline) if is_named => {
                 let (lower, upper) = outline.split_at(outline.len() / 2);
                 let upper: Vec<Point> = upper.iter().rev().copied().collect();
                 vec![series(": low", values(lower)), series(": high", values(&upper))]

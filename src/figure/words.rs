@@ -1,10 +1,8 @@
-//! A figure in words and tables, for those who cannot see it.
+//! A figure in words, for those who cannot see it.
 
-use super::{Axis, Figure, Mark, Panel, Place, Point, Reading, Scale, Shape, Table};
-use crate::math::{Interval, sorted_distinct};
+use super::{Axis, Figure, Mark, Panel, Place, Point, Reading, Scale, Shape};
 use crate::text::write;
-
-const MOST_ROWS: usize = 100;
+use std::f64::consts::LN_10;
 
 impl Axis {
     /// The value that a coordinate stands for.
@@ -12,9 +10,10 @@ impl Axis {
         if self.scale == Scale::Log { 10_f64.powf(place) } else { place }
     }
 
-    fn words(&self, place: f64) -> String {
+    pub(super) fn words(&self, place: f64) -> String {
         match self.scale {
-            Scale::Log => write::from_ln(place * std::f64::consts::LN_10),
+            Scale::Log => write::from_ln(place * LN_10),
+            // Adding zero turns −0 into 0.
             Scale::Whole => write::given(place.round() + 0.0),
             _ => write::resolved_brief(write::round_to(place, self.range.width() / 1000.0), self.range.width() / 10.0),
         }
@@ -28,12 +27,6 @@ impl Mark {
 
     fn is_series(&self) -> bool {
         matches!(self.shape, Shape::Line(_) | Shape::Bars(..)) && self.points().len() > 2
-    }
-
-    /// The height at `x`, between the points on either side.
-    fn height(&self, x: f64) -> Option<f64> {
-        let pair = self.points().windows(2).find(|pair| pair[0].0 <= x && x <= pair[1].0 && pair[0].0 < pair[1].0)?;
-        Some(Interval::new(pair[0].1, pair[1].1).at(Interval::new(pair[0].0, pair[1].0).fraction_of(x)))
     }
 }
 
@@ -50,103 +43,68 @@ impl Panel {
     }
 
     fn shape_in_words(&self, name: &str, points: &[Point]) -> String {
-        let (first, last) = (points[0], points[points.len() - 1]);
-        let [low, high] = [-1.0, 1.0]
-            .map(|sign| points.iter().fold(first, |best, &it| if sign * it.1 > sign * best.1 { it } else { best }));
-        let height =
-            |point: Point| if point.1 > self.y.range.high { "above the plot".into() } else { self.y.words(point.1) };
+        let (_, left_y) = points[0];
+        let (_, right_y) = points[points.len() - 1];
+        let (mut peak_x, mut peak_y) = points[0];
+        let (mut dip_x, mut dip_y) = points[0];
+        for &(x, y) in points {
+            if y > peak_y {
+                (peak_x, peak_y) = (x, y);
+            }
+            if y < dip_y {
+                (dip_x, dip_y) = (x, y);
+            }
+        }
+        let height = |y: f64| if y > self.y.range.high { "above the plot".into() } else { self.y.words(y) };
         let slack = 0.02 * self.y.range.width();
-        if high.1 > first.1.max(last.1) + slack {
-            format!("{name} peaks at {}, with height {}.", self.x.words(high.0), height(high))
-        } else if low.1 < first.1.min(last.1) - slack {
-            format!("{name} is lowest at {}, with height {}.", self.x.words(low.0), height(low))
+        if peak_y > left_y.max(right_y) + slack {
+            format!("{name} peaks at {}, with height {}.", self.x.words(peak_x), height(peak_y))
+        } else if dip_y < left_y.min(right_y) - slack {
+            format!("{name} is lowest at {}, with height {}.", self.x.words(dip_x), height(dip_y))
         } else {
-            format!("{name} runs from {} on the left to {} on the right.", height(first), height(last))
+            format!("{name} runs from {} on the left to {} on the right.", height(left_y), height(right_y))
         }
     }
 
+    /// Bars are drawn to one side of their values, so their true points come from their reading.
+    fn true_points<'a>(&'a self, mark: &'a Mark) -> &'a [Point] {
+        let is_own = |reading: &&Reading| {
+            reading.is_discrete && reading.role == mark.role && reading.points.len() == mark.points().len()
+        };
+        self.readings.iter().find(is_own).map_or(mark.points(), |reading| &reading.points)
+    }
+
     fn description(&self) -> Vec<String> {
-        let mut sentences: Vec<String> =
-            [&self.heading].iter().filter(|it| !it.is_empty()).map(|it| format!("{it}.")).collect();
+        let mut sentences = Vec::new();
+        if !self.heading.is_empty() {
+            sentences.push(format!("{}.", self.heading));
+        }
         if !matches!(self.place, Place::Strip(_)) && self.y.scale != Scale::Hidden {
-            let [low, high] = [self.x.range.low, self.x.range.high].map(|end| self.x.words(end));
+            let low = self.x.words(self.x.range.low);
+            let high = self.x.words(self.x.range.high);
             let across = if self.x.label.is_empty() { "values" } else { &self.x.label };
             sentences.push(format!("{} against {across}, from {low} to {high}.", self.y.label));
-            sentences.extend(self.series().into_iter().map(|(name, mark)| {
-                // Bars stand beside their values, which their reading has.
-                let is_own =
-                    |it: &&Reading| it.is_discrete && it.role == mark.role && it.points.len() == mark.points().len();
-                self.shape_in_words(name, self.readings.iter().find(is_own).map_or(mark.points(), |it| &it.points))
-            }));
+            for (name, mark) in self.series() {
+                sentences.push(self.shape_in_words(name, self.true_points(mark)));
+            }
         }
         let mut notes: Vec<&str> = self.marks.iter().filter(|mark| !mark.is_series()).filter_map(Mark::name).collect();
         notes.dedup();
         notes.extend(self.x.callouts.iter().map(|callout| callout.text.as_str()));
-        sentences.extend((!notes.is_empty()).then(|| format!("Marked: {}.", notes.join("; "))));
+        if !notes.is_empty() {
+            sentences.push(format!("Marked: {}.", notes.join("; ")));
+        }
         sentences
-    }
-
-    fn data_table(&self) -> Option<Table> {
-        let series = self.series();
-        let names: Vec<&str> = match self.readings.is_empty() {
-            true => series.iter().map(|it| it.0).collect(),
-            false => self.readings.iter().map(|reading| reading.name.as_str()).collect(),
-        };
-        let mut table = Table::plain(&self.y.label, &[&[self.x.symbol.as_deref().unwrap_or("x")], &names[..]].concat());
-        // A discrete distribution is listed at its own values.
-        let atoms = self
-            .readings
-            .iter()
-            .filter(|it| it.is_discrete)
-            .flat_map(|it| it.points.iter().take(MOST_ROWS))
-            .map(|it| it.0);
-        let is_smooth = self.readings.is_empty() || self.readings.iter().any(|it| !it.is_discrete);
-        let stops = self.x.multiples_of(self.x.round_step()).into_iter().filter(|_| is_smooth);
-        for x in sorted_distinct(stops.chain(atoms).collect()) {
-            let cells: Vec<String> = match self.readings.is_empty() {
-                true => series.iter().map(|it| it.1.height(x).map_or("–".into(), |y| self.y.words(y))).collect(),
-                false => {
-                    self.readings.iter().map(|it| it.at(x).map_or("–".into(), |y| write::significant(y, 3))).collect()
-                }
-            };
-            table.row(&self.x.words(x), &cells);
-        }
-        (!names.is_empty() && self.y.scale != Scale::Hidden).then_some(table)
-    }
-
-    /// For a panel with no curves, its first hundred upright lines, such as intervals.
-    fn segment_table(&self) -> Option<Table> {
-        let mut table = Table::plain(&self.heading, &[&self.x.label, "From", "To"]);
-        let segments =
-            self.marks.iter().filter_map(|mark| if let Shape::Segments(all) = &mark.shape { Some(all) } else { None });
-        let mut upright: Vec<[Point; 2]> =
-            segments.flatten().copied().filter(|[from, to]| from.0 == to.0).take(MOST_ROWS).collect();
-        while let Some(first) = (0..upright.len()).min_by(|&a, &b| upright[a][0].0.total_cmp(&upright[b][0].0)) {
-            let [from, to] = upright.remove(first);
-            table.row(&self.x.words(from.0), &[self.y.words(from.1), self.y.words(to.1)]);
-        }
-        (!table.rows.is_empty() && self.y.scale != Scale::Hidden).then_some(table)
-    }
-
-    /// For a scatter plot, its first hundred points. Faint ones are draws, and not data.
-    fn point_table(&self) -> Option<Table> {
-        let mut table = Table::plain("The points", &[&self.x.label, &self.y.label]);
-        let dots = self.marks.iter().filter(|it| matches!(it.shape, Shape::Dots(_)) && it.opacity > 0.3);
-        dots.flat_map(Mark::points).take(MOST_ROWS).for_each(|&(x, y)| table.row(&self.x.words(x), &[self.y.words(y)]));
-        (table.rows.len() > 1 && self.y.scale != Scale::Hidden).then_some(table)
     }
 }
 
 impl Figure {
     pub fn description(&self) -> String {
-        let title = (!self.title.is_empty() && !self.panels.is_empty()).then(|| format!("{}.", self.title));
-        title.into_iter().chain(self.panels.iter().flat_map(Panel::description)).collect::<Vec<_>>().join(" ")
-    }
-
-    pub fn data_tables(&self) -> Vec<Table> {
-        self.panels
-            .iter()
-            .filter_map(|panel| panel.data_table().or_else(|| panel.segment_table()).or_else(|| panel.point_table()))
-            .collect()
+        let mut sentences = Vec::new();
+        if !self.title.is_empty() && !self.panels.is_empty() {
+            sentences.push(format!("{}.", self.title));
+        }
+        sentences.extend(self.panels.iter().flat_map(Panel::description));
+        sentences.join(" ")
     }
 }
