@@ -4,19 +4,20 @@ mod arrangement;
 mod axis;
 mod backdrop;
 mod clip;
-
 mod ink;
 mod labels;
 mod layout;
 mod marks;
 mod paint;
+mod surface;
 mod svg;
 mod theme;
 mod ticks;
 
 pub use backdrop::Backdrop;
-pub use layout::{Frame, Scene, Surface, least_height};
+pub use layout::{Frame, Scene, least_height};
 pub use paint::{FINE, Painted, Painter, fine};
+pub use surface::Surface;
 pub use svg::svg;
 pub use theme::{Colour, Theme, hex};
 
@@ -110,6 +111,20 @@ pub enum Stroke {
     /// Filled where the pen has no width.
     Circle(Point, f64, Pen),
     Text(Text),
+}
+
+impl Stroke {
+    fn path(&self) -> Option<&[Point]> {
+        match self {
+            Self::Path(points, _) => Some(points),
+            _ => None,
+        }
+    }
+}
+
+/// The first of the points that are highest on the page, where y runs down.
+fn highest(points: &[Point]) -> Option<Point> {
+    points.iter().copied().min_by(|(_, y), (_, other_y)| y.total_cmp(other_y))
 }
 
 /// The size of ordinary text. Everything is laid out at this size, then magnified as a whole.

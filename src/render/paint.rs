@@ -19,7 +19,7 @@ pub fn fine(length: f64) -> i32 {
     (length * FINE).round() as i32
 }
 
-pub(super) fn at((x, y): Point) -> (i32, i32) {
+pub(super) fn fine_point((x, y): Point) -> (i32, i32) {
     (fine(x), fine(y))
 }
 
@@ -46,7 +46,7 @@ pub trait Painter {
     fn write(&mut self, text: &Text) -> Painted<Self::Backend>;
 
     fn line(&mut self, points: &[Point], pen: Pen) -> Painted<Self::Backend> {
-        PathElement::new(NO_POINTS, style(pen)).draw(points.iter().copied().map(at), self.backend(), NO_SIZE)
+        PathElement::new(NO_POINTS, style(pen)).draw(points.iter().copied().map(fine_point), self.backend(), NO_SIZE)
     }
 
     fn paint(&mut self, stroke: &Stroke) -> Painted<Self::Backend> {
@@ -55,12 +55,16 @@ pub trait Painter {
                 Some(lengths) => self.dashed(points, *pen, lengths),
                 None => self.line(points, *pen),
             },
-            Stroke::Polygon(points, pen) => {
-                Polygon::new(NO_POINTS, style(*pen)).draw(points.iter().copied().map(at), self.backend(), NO_SIZE)
-            }
-            Stroke::Circle(centre, radius, pen) => {
-                Circle::new((0, 0), fine(*radius), style(*pen)).draw([at(*centre)].into_iter(), self.backend(), NO_SIZE)
-            }
+            Stroke::Polygon(points, pen) => Polygon::new(NO_POINTS, style(*pen)).draw(
+                points.iter().copied().map(fine_point),
+                self.backend(),
+                NO_SIZE,
+            ),
+            Stroke::Circle(centre, radius, pen) => Circle::new((0, 0), fine(*radius), style(*pen)).draw(
+                [fine_point(*centre)].into_iter(),
+                self.backend(),
+                NO_SIZE,
+            ),
             Stroke::Text(text) => self.write(text),
         }
     }
