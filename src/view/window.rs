@@ -1,6 +1,6 @@
 //! Which stretch of each axis is worth showing.
 
-use crate::dist::{Atom, Dist, DistRef};
+use crate::dist::{Dist, DistRef};
 use crate::figure::{Axis, round_up};
 use crate::infer::Inference;
 use crate::math::Interval;
@@ -8,34 +8,40 @@ use crate::scenario::{Scenario, keys};
 
 /// A curve narrower than this share of the plot is a spike with no shape to see.
 const NARROWEST: f64 = 0.035;
+/// A prior this many times as wide as the data or the posterior would squeeze them if it were shown whole.
+const FAR_WIDER: f64 = 6.0;
 
 /// Where a distribution can be seen: its middle 99.9%, less the far reaches of heavy tails.
 pub fn bulk(dist: &dyn Dist) -> Interval {
-    if dist.is_discrete() {
-        let all = if dist.effective_draws().is_some() && dist.atoms().len() > 12 {
-            // The farthest few draws are bars too low to see.
-            let core = dist.equal_tailed(0.95);
-            dist.equal_tailed(0.999).within(if core.width() > 0.0 { core.padded(1.0) } else { Interval::REAL })
-        } else if dist.atoms().len() > 60 {
-            dist.equal_tailed(0.9999)
-        } else {
-            dist.support()
-        };
-        return if all.width() > 0.0 {
-            all.padded(0.08)
-        } else {
-            Interval::around(all.low, 0.2 * all.low.abs().max(1.0))
-        };
-    }
+    if dist.is_discrete() { discrete_bulk(dist) } else { continuous_bulk(dist) }
+}
+
+fn discrete_bulk(dist: &dyn Dist) -> Interval {
+    let most = if dist.effective_draws().is_some() && dist.atoms().len() > 12 {
+        // The farthest few draws are bars too low to see.
+        let core = dist.equal_tailed(0.95);
+        dist.equal_tailed(0.999).within(if core.width() > 0.0 { core.padded(1.0) } else { Interval::REAL })
+    } else if dist.atoms().len() > 60 {
+        dist.equal_tailed(0.9999)
+    } else {
+        dist.support()
+    };
+    if most.width() > 0.0 { most.padded(0.08) } else { Interval::around(most.low, 0.2 * most.low.abs().max(1.0)) }
+}
+
+fn continuous_bulk(dist: &dyn Dist) -> Interval {
     let most = dist.equal_tailed(0.999);
-    let core = (!dist.support().is_finite()).then(|| dist.equal_tailed(0.9));
-    match core {
-        Some(core) if core.width() > 1e-3 * most.width() => most.within(core.padded(1.0)),
+    if dist.support().is_finite() {
+        return most;
+    }
+    let core = dist.equal_tailed(0.9);
+    if core.width() > 1e-3 * most.width() {
+        most.within(core.padded(1.0))
+    } else if core.width() > 0.0 && dist.effective_draws().is_some() {
         // The last few draws of so long a tail would leave the rest no room.
-        Some(core) if core.width() > 0.0 && dist.effective_draws().is_some() => {
-            most.within(dist.equal_tailed(0.95).padded(0.2))
-        }
-        _ => most,
+        most.within(dist.equal_tailed(0.95).padded(0.2))
+    } else {
+        most
     }
 }
 
@@ -44,7 +50,8 @@ pub fn framed(wanted: Interval, range: Interval) -> Interval {
     let padded = Axis::drawable(wanted).padded(0.04).within(range);
     let near = padded.padded(0.15);
     let low = if near.low <= range.low { range.low } else { padded.low };
-    Interval::new(low, if near.high >= range.high { range.high } else { padded.high })
+    let high = if near.high >= range.high { range.high } else { padded.high };
+    Interval::new(low, high)
 }
 
 /// The widest window in which `focus` still has a shape: the whole range, else with as many `others` as fit.
@@ -66,28 +73,52 @@ fn has_spikes(dist: &dyn Dist) -> bool {
     !dist.atoms().is_empty() && dist.effective_draws().is_none()
 }
 
+fn posterior_bulk(inference: &Inference) -> Interval {
+    let posterior = &*inference.posterior.dist;
+    // A posterior that is nearly all spike has no width of its own to show, and takes the prior's.
+    let spread = if has_spikes(posterior)
+        && let Some(prior) = inference.prior()
+    {
+        bulk(&*prior.dist)
+    } else {
+        bulk(posterior)
+    };
+    spread.including(posterior.median())
+}
+
+/// Whether the prior says as much by its middle as by its whole width, which would squeeze the `posterior` bulk.
+fn is_vague(prior: &dyn Dist, posterior: Interval, scenario: &Scenario, inference: &Inference) -> bool {
+    let range = inference.quantity().range;
+    let prior_quartiles = prior.equal_tailed(0.5);
+    let posterior_quartiles = inference.posterior.dist.equal_tailed(0.5);
+    let prior_bulk = bulk(prior);
+    let is_far_wider = prior_quartiles.width() > FAR_WIDER * posterior_quartiles.width();
+    // A long tail, such as a ratio's prior has, would squeeze it too.
+    let has_long_tail = prior_bulk.width() > (6.0 * prior_quartiles.width()).max(3.0 * posterior.width())
+        && (inference.quantity().is_ratio() || posterior.contains(prior.median()));
+    let is_range_too_wide =
+        !range.is_finite() || (posterior.width() < NARROWEST * range.width() && scenario.definition.has_frame());
+    is_range_too_wide
+        && !has_spikes(prior)
+        && (is_far_wider || has_long_tail)
+        && prior_bulk.contains(posterior_quartiles.middle())
+}
+
+/// Bars stand to either side of their value, even at an edge of the window.
+fn with_room_for_bars(window: Interval, prior: &dyn Dist) -> Interval {
+    let in_sight = prior.atoms().iter().filter(|atom| window.contains(atom.at));
+    in_sight.map(|atom| Interval::around(atom.at, 0.06 * window.width())).fold(window, Interval::union)
+}
+
 /// The window on the parameter that the `zoom` key asks for.
 pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
     let range = inference.quantity().range;
-    // A posterior that is nearly all spike has no width of its own to show.
-    let spiked = if has_spikes(&*inference.posterior.dist) { inference.prior() } else { None };
-    let posterior = bulk(&*spiked.unwrap_or(&inference.posterior).dist).including(inference.posterior.dist.median());
+    let posterior = posterior_bulk(inference);
     let prior = inference.prior().map(|prior| prior.dist.clone());
-    // A prior that is merely vague is as plain from its middle as from its whole width, which would squeeze the answer.
-    let is_vague = |prior: &DistRef| {
-        let (own, answer, whole) =
-            (prior.equal_tailed(0.5), inference.posterior.dist.equal_tailed(0.5), bulk(&**prior));
-        // A long tail would too, as a ratio's prior has.
-        let has_tail = whole.width() > (6.0 * own.width()).max(3.0 * posterior.width())
-            && (inference.quantity().is_ratio() || posterior.contains(prior.median()));
-        (!range.is_finite() || (posterior.width() < NARROWEST * range.width() && scenario.definition.has_frame()))
-            && !has_spikes(&**prior)
-            && (own.width() > 6.0 * answer.width() || has_tail)
-            && whole.contains(answer.middle())
-    };
-    let prior = prior.filter(|prior| scenario.is(&keys::ZOOM, "all") || !is_vague(prior));
+    let shown_prior =
+        prior.filter(|prior| scenario.is(&keys::ZOOM, "all") || !is_vague(&**prior, posterior, scenario, inference));
     let is_near_one = inference.quantity().is_ratio() && posterior.padded(3.0).contains(1.0);
-    let others: Vec<DistRef> = inference.scaled_likelihood().into_iter().chain(prior).collect();
+    let others: Vec<DistRef> = inference.scaled_likelihood().into_iter().chain(shown_prior).collect();
     let window = match scenario.option(&keys::ZOOM) {
         "posterior" => framed(posterior.padded(0.05), range),
         "all" if range.is_finite() => range,
@@ -95,35 +126,46 @@ pub fn of_parameter(scenario: &Scenario, inference: &Inference) -> Interval {
         _ if is_near_one => around(posterior.including(1.0), &others, range),
         _ => around(posterior, &others, range),
     };
-    // Bars stand to either side of their value, even at an edge.
-    let atoms = inference.prior().map_or(&[][..], |prior| prior.dist.atoms());
-    let room = |atom: &Atom| Interval::around(atom.at, 0.06 * window.width());
-    atoms.iter().filter(|atom| window.contains(atom.at)).map(room).fold(window, Interval::union)
+    match inference.prior() {
+        Some(prior) => with_room_for_bars(window, &*prior.dist),
+        None => window,
+    }
+}
+
+/// Where the data alone put the parameter: the bulk of the likelihood, or else the estimate ± 4 standard errors.
+fn data_bulk(inference: &Inference) -> Option<Interval> {
+    if let Some(likelihood) = inference.scaled_likelihood() {
+        return Some(bulk(&*likelihood));
+    }
+    let estimate = inference.estimate()?;
+    let interval = Interval::around(estimate.value, 4.0 * estimate.standard_error);
+    if interval.width() > 0.0 { Some(interval) } else { None }
+}
+
+/// A window on the posterior's `bulk`, with round ends so that the posterior is not simply in the middle.
+fn with_round_ends(bulk: Interval) -> Interval {
+    let step = round_up(bulk.width());
+    let wide = bulk.padded(0.3);
+    Interval::new((wide.low / step).floor() * step, (wide.high / step).ceil() * step)
 }
 
 /// A window that gives nothing away: on the prior alone, or `with_data` on them too.
 pub fn before_posterior(inference: &Inference, with_data: bool) -> Interval {
-    let (range, prior) = (inference.quantity().range, inference.prior().map(|prior| prior.dist.clone()));
-    let estimated = || {
-        inference.estimate().map(|it| Interval::around(it.value, 4.0 * it.standard_error)).filter(|it| it.width() > 0.0)
-    };
-    let data = inference.scaled_likelihood().map(|it| bulk(&*it)).or_else(estimated).filter(|_| with_data);
-    let answer = || bulk(&*inference.posterior.dist);
-    match (data.map(|it| it.within(range)), prior) {
-        (Some(data), Some(prior)) if bulk(&*prior).width() > 6.0 * data.width() && !range.is_finite() => {
-            framed(data.padded(0.6), range)
-        }
+    let range = inference.quantity().range;
+    let prior = inference.prior().map(|prior| prior.dist.clone());
+    let data = if with_data { data_bulk(inference).map(|data| data.within(range)) } else { None };
+    let posterior = || bulk(&*inference.posterior.dist);
+    let dwarfs =
+        |prior: &DistRef, other: Interval| bulk(&**prior).width() > FAR_WIDER * other.width() && !range.is_finite();
+    match (data, prior) {
+        (Some(data), Some(prior)) if dwarfs(&prior, data) => framed(data.padded(0.6), range),
         (Some(data), prior) => around(data.padded(0.2).within(range), prior.as_slice(), range),
-        // Without an estimate, only the posterior has the data's scale. Round ends keep it from the middle.
-        (None, Some(prior)) if with_data && bulk(&*prior).width() > 6.0 * answer().width() && !range.is_finite() => {
-            let (step, wide) = (round_up(answer().width()), answer().padded(0.3));
-            framed(
-                Interval::new((wide.low / step).floor() * step, (wide.high / step).ceil() * step).within(range),
-                range,
-            )
+        // Without an estimate, only the posterior has the data's scale.
+        (None, Some(prior)) if with_data && dwarfs(&prior, posterior()) => {
+            framed(with_round_ends(posterior()).within(range), range)
         }
         (None, Some(prior)) => around(bulk(&*prior), &[], range),
-        (None, None) if with_data => framed(answer().including(0.0).padded(1.0), range),
+        (None, None) if with_data => framed(posterior().including(0.0).padded(1.0), range),
         (None, None) => Interval::around(0.0, 10.0).within(range),
     }
 }
@@ -135,11 +177,8 @@ pub fn peak(dist: &dyn Dist, window: Interval) -> f64 {
     }
     let inner = window.within(dist.support()).padded(-0.02);
     // A pole that rounding has made finite is not a peak.
-    let is_tame = |x: &f64| {
-        window.contains(*x)
-            && !(dist.density(*x) * window.width() > 1e6 && dist.density(x + 1e-3 * window.width()) > 0.0)
-    };
-    let modes = dist.modes().into_iter().filter(is_tame);
+    let is_pole = |x: f64| dist.density(x) * window.width() > 1e6 && dist.density(x + 1e-3 * window.width()) > 0.0;
+    let modes = dist.modes().into_iter().filter(|&x| window.contains(x) && !is_pole(x));
     let heights = modes.chain([inner.low, inner.high]).map(|x| dist.density(x));
     heights.filter(|height| height.is_finite()).fold(0.0, f64::max)
 }
