@@ -1,6 +1,8 @@
 //! Arithmetic as it is written on a board, read into postfix order. Formula priors and models share it.
 
 const MOST_DEPTH: usize = 50;
+const MOST_BYTES_IN_NUMBER: usize = 40;
+const MINUS_SIGNS: &[&str] = &["-", "−", "–"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Function {
@@ -71,7 +73,7 @@ impl Item {
 
     /// How a call of it is spelt.
     pub fn function_name(&self) -> Option<&'static str> {
-        FUNCTIONS.iter().find(|function| function.1 == *self).map(|function| function.0)
+        FUNCTIONS.iter().find(|(_, item)| item == self).map(|&(name, _)| name)
     }
 }
 
@@ -90,12 +92,19 @@ pub fn fold<T, E>(
 
 /// The length in bytes of the name that `text` starts with. R's names have points in them.
 pub fn name_length(text: &str) -> usize {
-    let continues = |&(at, character): &(usize, char)| match character {
-        _ if at == 0 => character.is_alphabetic(),
-        '.' => text[at + 1..].starts_with(char::is_alphabetic),
-        _ => character.is_alphanumeric() || character == '_',
-    };
-    text.char_indices().find(|it| !continues(it)).map_or(text.len(), |it| it.0)
+    for (at, character) in text.char_indices() {
+        let is_in_name = if at == 0 {
+            character.is_alphabetic()
+        } else if character == '.' {
+            text[at + 1..].starts_with(char::is_alphabetic)
+        } else {
+            character.is_alphanumeric() || character == '_'
+        };
+        if !is_in_name {
+            return at;
+        }
+    }
+    text.len()
 }
 
 pub struct Parser<'a> {
@@ -121,9 +130,20 @@ impl<'a> Parser<'a> {
         Err(Fault(cause.into(), self.at()))
     }
 
-    pub fn take(&mut self, spellings: &[&str]) -> bool {
+    fn skip_spaces(&mut self) {
         self.rest = self.rest.trim_start();
-        spellings.iter().find_map(|spelling| self.rest.strip_prefix(spelling)).map(|rest| self.rest = rest).is_some()
+    }
+
+    /// Moves past any spaces, and then past the first of `spellings` that comes next. Says whether one did.
+    pub fn take(&mut self, spellings: &[&str]) -> bool {
+        self.skip_spaces();
+        for spelling in spellings {
+            if let Some(rest) = self.rest.strip_prefix(spelling) {
+                self.rest = rest;
+                return true;
+            }
+        }
+        false
     }
 
     pub fn expect(&mut self, token: &str) -> Parsed {
@@ -132,23 +152,43 @@ impl<'a> Parser<'a> {
 
     /// Empty where none comes next.
     pub fn name(&mut self) -> &'a str {
-        self.take(&[]);
-        let name;
-        (name, self.rest) = self.rest.split_at(name_length(self.rest));
+        self.skip_spaces();
+        let (name, rest) = self.rest.split_at(name_length(self.rest));
+        self.rest = rest;
         name
     }
 
     pub fn expression(&mut self) -> Result<Expression, Fault> {
-        self.sum(0).map(|()| std::mem::take(&mut self.items))
+        self.sum(0)?;
+        Ok(std::mem::take(&mut self.items))
     }
 
-    fn operator(&mut self, operators: [(&[&str], Operator); 2]) -> Option<Operator> {
-        operators.into_iter().find(|operator| self.take(operator.0)).map(|operator| operator.1)
+    fn operator_of_sum(&mut self) -> Option<Operator> {
+        if self.take(&["+"]) {
+            Some(Operator::Plus)
+        } else if self.take(MINUS_SIGNS) {
+            Some(Operator::Minus)
+        } else {
+            None
+        }
+    }
+
+    fn operator_of_product(&mut self) -> Option<Operator> {
+        if self.take(&["*", "×", "·"]) {
+            Some(Operator::Times)
+        } else if self.take(&["/"]) {
+            Some(Operator::Over)
+        } else if self.rest.starts_with(|next: char| next == '(' || next.is_alphabetic()) {
+            // As on paper, 2x and x(1 − x) are products.
+            Some(Operator::Times)
+        } else {
+            None
+        }
     }
 
     fn sum(&mut self, depth: usize) -> Parsed {
         self.product(depth)?;
-        while let Some(operator) = self.operator([(&["+"], Operator::Plus), (&["-", "−", "–"], Operator::Minus)]) {
+        while let Some(operator) = self.operator_of_sum() {
             let at = self.at();
             self.product(depth)?;
             self.items.push((Item::Two(operator), at));
@@ -158,11 +198,7 @@ impl<'a> Parser<'a> {
 
     fn product(&mut self, depth: usize) -> Parsed {
         self.power(depth)?;
-        // As on paper, 2x and x(1 − x) are products.
-        while let Some(operator) = self
-            .operator([(&["*", "×", "·"], Operator::Times), (&["/"], Operator::Over)])
-            .or_else(|| self.rest.starts_with(|c: char| c == '(' || c.is_alphabetic()).then_some(Operator::Times))
-        {
+        while let Some(operator) = self.operator_of_product() {
             let at = self.at();
             self.power(depth)?;
             self.items.push((Item::Two(operator), at));
@@ -176,8 +212,10 @@ impl<'a> Parser<'a> {
             return self.fail("This is nested deeper than the limit of 50");
         }
         let at = self.at();
-        if self.take(&["-", "−", "–"]) {
-            return self.power(depth + 1).map(|()| self.items.push((Item::One(Function::Negative), at)));
+        if self.take(MINUS_SIGNS) {
+            self.power(depth + 1)?;
+            self.items.push((Item::One(Function::Negative), at));
+            return Ok(());
         }
         self.take(&["+"]);
         self.operand(depth)?;
@@ -188,23 +226,27 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// The longest start of the text that reads as a number.
     fn number(&mut self) -> Result<Item, Fault> {
-        let longest =
-            self.rest.find(|c: char| !c.is_ascii_digit() && !".eE+-".contains(c)).unwrap_or(self.rest.len()).min(40);
-        let number = (1..=longest).rev().find_map(|end| Some((end, self.rest[..end].parse::<f64>().ok()?)));
-        let Some((end, number)) = number.filter(|it| it.1.is_finite()) else {
-            return self.fail("This is not a number");
-        };
-        self.rest = &self.rest[end..];
-        Ok(Item::Number(number))
+        let is_in_number = |character: char| character.is_ascii_digit() || ".eE+-".contains(character);
+        let run = self.rest.find(|character| !is_in_number(character)).unwrap_or(self.rest.len());
+        let mut ends = (1..=run.min(MOST_BYTES_IN_NUMBER)).rev();
+        match ends.find_map(|end| Some((end, self.rest[..end].parse::<f64>().ok()?))) {
+            Some((end, number)) if number.is_finite() => {
+                self.rest = &self.rest[end..];
+                Ok(Item::Number(number))
+            }
+            _ => self.fail("This is not a number"),
+        }
     }
 
     fn operand(&mut self, depth: usize) -> Parsed {
         if self.take(&["("]) {
-            return self.sum(depth + 1).and_then(|()| self.expect(")"));
+            self.sum(depth + 1)?;
+            return self.expect(")");
         }
         let at = self.at();
-        let item = if self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        let item = if self.rest.starts_with(|next: char| next.is_ascii_digit() || next == '.') {
             self.number()?
         } else {
             self.named(depth)?
@@ -213,23 +255,29 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// A call of a function, or a name with or without an index.
     fn named(&mut self, depth: usize) -> Result<Item, Fault> {
         let name = self.name();
-        match FUNCTIONS.into_iter().find(|function| function.0 == name) {
-            _ if name.is_empty() => self.fail("A number, a name or a bracket is missing"),
-            Some((_, function)) if self.take(&["("]) => {
-                self.sum(depth + 1)?;
-                if function.operands() == 2 {
-                    self.expect(",").and_then(|()| self.sum(depth + 1))?;
-                }
-                self.expect(")").map(|()| function)
-            }
-            _ if self.take(&["["]) => {
-                let Some((index, rest)) = self.rest.split_once(']') else { return self.fail("“]” is missing") };
-                self.rest = rest;
-                Ok(Item::Name(name.into(), Some(index.trim().trim_matches(['"', '“', '”']).into())))
-            }
-            _ => Ok(Item::Name(name.into(), None)),
+        if name.is_empty() {
+            return self.fail("A number, a name or a bracket is missing");
         }
+        if let Some((_, function)) = FUNCTIONS.into_iter().find(|&(spelling, _)| spelling == name)
+            && self.take(&["("])
+        {
+            self.sum(depth + 1)?;
+            if function.operands() == 2 {
+                self.expect(",")?;
+                self.sum(depth + 1)?;
+            }
+            self.expect(")")?;
+            return Ok(function);
+        }
+        if !self.take(&["["]) {
+            return Ok(Item::Name(name.into(), None));
+        }
+        let Some((index, rest)) = self.rest.split_once(']') else { return self.fail("“]” is missing") };
+        self.rest = rest;
+        let index = index.trim().trim_matches(['"', '“', '”']);
+        Ok(Item::Name(name.into(), Some(index.into())))
     }
 }

@@ -16,12 +16,19 @@ pub fn exact(x: f64) -> String {
 
 /// For a field: a simple fraction such as 2/7 where the decimal has no end, and never too long to read.
 pub fn as_typed(x: f64) -> String {
-    let is_whole = |below: &f64| ((x * below).round() / below - x).abs() <= 4.0 * f64::EPSILON;
-    match (2..=100).map(f64::from).find(is_whole) {
-        _ if exact(x).len() <= 10 => exact(x),
-        Some(below) if x.abs() > 0.001 && exact(tidy(x)).len() > 10 => format!("{}/{below}", (x * below).round()),
-        _ => exact(round_significant(x, 6.max(power_of_ten(x) + 3))),
+    const MOST_CHARACTERS: usize = 10;
+    let in_full = exact(x);
+    if in_full.len() <= MOST_CHARACTERS {
+        return in_full;
     }
+    let is_denominator = |whole: &f64| ((x * whole).round() / whole - x).abs() <= 4.0 * f64::EPSILON;
+    if let Some(denominator) = (2..=100).map(f64::from).find(is_denominator)
+        && x.abs() > 0.001
+        && exact(tidy(x)).len() > MOST_CHARACTERS
+    {
+        return format!("{}/{denominator}", (x * denominator).round());
+    }
+    exact(round_significant(x, 6.max(power_of_ten(x) + 3)))
 }
 
 pub fn exact_list(values: &[f64], separator: &str) -> String {
@@ -40,8 +47,10 @@ pub fn round_significant(x: f64, digits: i32) -> f64 {
     // A whole number over an exact power of ten is rounded once, as it would be on reading its digits.
     let decimals = digits - 1 - x.abs().log10().floor().clamp(-99.0, 99.0) as i32;
     let unit = 10_f64.powi(decimals);
-    if (1..13).contains(&digits) && (0..20).contains(&decimals) && (x * unit - (x * unit).round()).abs() < 0.49 {
-        return (x * unit).round() / unit;
+    let scaled = x * unit;
+    let is_far_from_tie = (scaled - scaled.round()).abs() < 0.49;
+    if (1..13).contains(&digits) && (0..20).contains(&decimals) && is_far_from_tie {
+        return scaled.round() / unit;
     }
     format!("{x:.*e}", digits.clamp(1, 17) as usize - 1).parse().unwrap_or(x)
 }
@@ -49,8 +58,12 @@ pub fn round_significant(x: f64, digits: i32) -> f64 {
 /// Rounded to the largest power of ten that is no more than `step`.
 pub fn round_to(x: f64, step: f64) -> f64 {
     let digits = power_of_ten(x) - power_of_ten(step) + 1;
+    if digits > 0 {
+        return round_significant(x, digits);
+    }
     let unit = 10_f64.powi(power_of_ten(step).max(-300));
-    if digits > 0 { round_significant(x, digits) } else { tidy(past_tie(x / unit, 1).round() * unit) + 0.0 }
+    // Adding zero turns −0 into 0.
+    tidy(past_tie(x / unit, 1).round() * unit) + 0.0
 }
 
 /// Without the rounding error of binary arithmetic: 3.26 + 11 reads 14.26, not 14.259999999999998.
@@ -63,9 +76,14 @@ fn power_of_ten(x: f64) -> i32 {
     if x == 0.0 { 0 } else { (x.abs().log10() + 1e-12).floor().clamp(-330.0, 330.0) as i32 }
 }
 
+/// Of a digit or a minus sign.
+fn superscript(character: char) -> char {
+    const DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    character.to_digit(10).map_or('⁻', |digit| DIGITS[digit as usize])
+}
+
 fn times_ten_to(mantissa: &str, exponent: &str) -> String {
-    let raise = |c: char| c.to_digit(10).and_then(|d| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(d as usize)).unwrap_or('⁻');
-    let raised: String = exponent.chars().map(raise).collect();
+    let raised: String = exponent.chars().map(superscript).collect();
     if mantissa == "1" { format!("10{raised}") } else { format!("{mantissa}×10{raised}") }
 }
 
@@ -86,7 +104,37 @@ fn without_trailing_zeros(text: &str) -> &str {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
 }
 
-fn styled(x: f64, digits: i32, trim: bool) -> String {
+#[derive(Clone, Copy)]
+enum TrailingZeros {
+    Kept,
+    Dropped,
+}
+
+impl TrailingZeros {
+    fn apply(self, text: &str) -> &str {
+        match self {
+            Self::Kept => text,
+            Self::Dropped => without_trailing_zeros(text),
+        }
+    }
+}
+
+/// The digits of `mantissa` × 10^`power`, which is `magnitude` rounded, with the point in its place.
+/// `power` is at least −4.
+fn positional(magnitude: f64, mantissa: &str, power: i32) -> String {
+    let whole_digits = power.max(0) as usize + 1;
+    let leading_zeros = (-power).max(0) as usize;
+    let mut text = mantissa.replace('.', "");
+    text.insert_str(0, &"0000"[..leading_zeros]);
+    if text.len() > whole_digits {
+        text.insert(whole_digits, '.');
+    } else if text.len() < whole_digits {
+        text = format!("{:.0}", past_tie(magnitude, power + 1).round());
+    }
+    text
+}
+
+fn styled(x: f64, digits: i32, zeros: TrailingZeros) -> String {
     let sign = if x < 0.0 { "−" } else { "" };
     if x == 0.0 {
         return "0".into();
@@ -98,32 +146,25 @@ fn styled(x: f64, digits: i32, trim: bool) -> String {
         return format!("{sign}∞");
     }
     let digits = digits.clamp(1, 17);
-    let trimmed = |text: &str| (if trim { without_trailing_zeros(text) } else { text }).to_owned();
     let scientific = format!("{:.*e}", digits as usize - 1, past_tie(x.abs(), digits));
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
     let power: i32 = exponent.parse().unwrap_or(0);
-    let needed = without_trailing_zeros(mantissa).len() as i32;
-    if power < -4 || power >= 6.max(needed + 2) {
-        return format!("{sign}{}", times_ten_to(&trimmed(mantissa), exponent));
+    let mantissa_length = without_trailing_zeros(mantissa).len() as i32;
+    if power < -4 || power >= 6.max(mantissa_length + 2) {
+        return format!("{sign}{}", times_ten_to(zeros.apply(mantissa), exponent));
     }
-    let (mut plain, whole) = (mantissa.replace('.', ""), power.max(0) as usize + 1);
-    plain.insert_str(0, &"0000"[..(-power).max(0) as usize]);
-    if plain.len() > whole {
-        plain.insert(whole, '.');
-    } else if plain.len() < whole {
-        plain = format!("{:.0}", past_tie(x.abs(), power + 1).round());
-    }
-    [sign, &grouped(&trimmed(&plain))].concat()
+    let plain = positional(x.abs(), mantissa, power);
+    [sign, &grouped(zeros.apply(&plain))].concat()
 }
 
 /// With this many significant digits, and never fewer than its whole part has.
 pub fn significant(x: f64, digits: i32) -> String {
-    styled(x, digits, false)
+    styled(x, digits, TrailingZeros::Kept)
 }
 
 /// As `significant`, less trailing zeros.
 pub fn brief(x: f64, digits: i32) -> String {
-    styled(x, digits, true)
+    styled(x, digits, TrailingZeros::Dropped)
 }
 
 /// A multiple of `step`, with as many decimals as the step has.
