@@ -1,9 +1,13 @@
 //! Rank-normalised split R-hat, effective sample sizes and Monte Carlo error, as defined by Vehtari,
 //! Gelman, Simpson, Carpenter and Bürkner (2021).
 
+use super::fourier::{Complex, Fourier};
 use crate::math::random::normal_quantile;
 use crate::math::{Interval, mean, sort};
-use std::f64::consts::TAU;
+
+/// The thresholds of convergence that Vehtari and others recommend.
+const R_HAT_LIMIT: f64 = 1.01;
+const LEAST_ESS: f64 = 400.0;
 
 /// Of one quantity's draws.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -28,43 +32,27 @@ pub enum Doubt {
     Ess(f64),
 }
 
-/// In place, by radix 2.
-fn fourier(values: &mut [(f64, f64)], turns: &[(f64, f64)]) {
-    let size = values.len();
-    for index in 0..size {
-        let mirror = index.reverse_bits() >> (usize::BITS - size.ilog2());
-        if index < mirror {
-            values.swap(index, mirror);
-        }
-    }
-    for level in 0..size.ilog2() {
-        let (half, mut pair) = (1 << level, 0);
-        while pair < size / 2 {
-            let low = pair + (pair >> level << level);
-            let (a, b, turn) = (values[low], values[low + half], turns[(pair & (half - 1)) * (size >> (level + 1))]);
-            let turned = (b.0 * turn.0 - b.1 * turn.1, b.0 * turn.1 + b.1 * turn.0);
-            (values[low], values[low + half], pair) =
-                ((a.0 + turned.0, a.1 + turned.1), (a.0 - turned.0, a.1 - turned.1), pair + 1);
-        }
-    }
-}
-
-/// By lag, averaged over an even number of chains, which lie one after another. Two share each transform.
+/// By lag, averaged over an even number of chains, which lie one after another. It is the transform of the power
+/// spectrum. Two chains share each transform, as its real and imaginary parts.
 fn autocovariance(draws: &[f64], length: usize) -> Vec<f64> {
+    // Padding with zeros keeps the end of a chain from wrapping round to its start.
     let size = (2 * length).next_power_of_two();
-    let turns: Vec<(f64, f64)> =
-        (0..size / 2).map(|index| (TAU * index as f64 / size as f64).sin_cos()).map(|(sin, cos)| (cos, sin)).collect();
-    let mut power = vec![(0.0, 0.0); size];
+    let fourier = Fourier::new(size);
+    let mut power = vec![Complex::default(); size];
     for pair in draws.chunks_exact(2 * length) {
         let (first, second) = pair.split_at(length);
-        let (centres, mut values) = ((mean(first), mean(second)), vec![(0.0, 0.0); size]);
-        (0..length).for_each(|index| values[index] = (first[index] - centres.0, second[index] - centres.1));
-        fourier(&mut values, &turns);
-        (0..size)
-            .for_each(|index| power[index].0 += values[index].0 * values[index].0 + values[index].1 * values[index].1);
+        let centre = Complex { re: mean(first), im: mean(second) };
+        let mut values = vec![Complex::default(); size];
+        for index in 0..length {
+            values[index] = Complex { re: first[index], im: second[index] } - centre;
+        }
+        fourier.transform(&mut values);
+        for (total, value) in power.iter_mut().zip(&values) {
+            total.re += value.squared_modulus();
+        }
     }
-    fourier(&mut power, &turns);
-    power[..length].iter().map(|value| value.0 / (size * draws.len()) as f64).collect()
+    fourier.transform(&mut power);
+    power[..length].iter().map(|value| value.re / (size * draws.len()) as f64).collect()
 }
 
 pub fn autocorrelation(draws: &[f64], length: usize) -> Vec<f64> {
@@ -77,32 +65,34 @@ fn variance(values: &[f64]) -> f64 {
     values.iter().map(|value| (value - centre) * (value - centre)).sum::<f64>() / (values.len() - 1) as f64
 }
 
-fn of_each(draws: &[f64], length: usize, statistic: fn(&[f64]) -> f64) -> Vec<f64> {
+fn of_each_chain(draws: &[f64], length: usize, statistic: fn(&[f64]) -> f64) -> Vec<f64> {
     draws.chunks(length).map(statistic).collect()
 }
 
 /// Chains that never move get an R-hat of infinity.
 fn r_hat(draws: &[f64], length: usize) -> f64 {
-    let ratio = variance(&of_each(draws, length, mean)) / mean(&of_each(draws, length, variance));
+    let ratio = variance(&of_each_chain(draws, length, mean)) / mean(&of_each_chain(draws, length, variance));
     (ratio + 1.0 - 1.0 / length as f64).sqrt().min(f64::INFINITY)
 }
 
 /// Sums the autocorrelations in pairs for as long as they stay positive, and keeps them falling (Geyer, 1992).
 fn ess(draws: &[f64], length: usize) -> f64 {
-    let (count, covariances) = (draws.len() as f64, autocovariance(draws, length));
+    let count = draws.len() as f64;
+    let covariances = autocovariance(draws, length);
     if Interval::spanning(draws.iter().copied()).width() == 0.0 {
         return count;
     }
-    let (within, total) = (
-        covariances[0] * length as f64 / (length - 1) as f64,
-        covariances[0] + variance(&of_each(draws, length, mean)),
-    );
+    let within = covariances[0] * length as f64 / (length - 1) as f64;
+    let total = covariances[0] + variance(&of_each_chain(draws, length, mean));
     let correlation = |lag: usize| if lag == 0 { 1.0 } else { 1.0 - (within - covariances[lag]) / total };
     let pair = |lag: usize| correlation(lag) + correlation(lag + 1);
-    let (mut lag, mut sum, mut least) = (0, 0.0, f64::INFINITY);
+    let mut lag = 0;
+    let mut sum = 0.0;
+    let mut least = f64::INFINITY;
     while lag + 4 < length && pair(lag) > 0.0 {
         least = least.min(pair(lag));
-        (sum, lag) = (sum + least, lag + 2);
+        sum += least;
+        lag += 2;
     }
     let last = if pair(lag) >= 0.0 { correlation(lag) } else { correlation(lag).max(0.0) };
     count / (2.0 * sum - 1.0 + last).max(1.0 / count.log10())
@@ -117,7 +107,9 @@ fn normal_scores(draws: &[f64], sorted: &[f64]) -> Vec<f64> {
         } else {
             1
         };
-        normal_quantile((below as f64 + (ties + 1) as f64 / 2.0 - 0.375) / (draws.len() as f64 + 0.25))
+        let rank = below as f64 + (ties + 1) as f64 / 2.0;
+        // Blom's offsets.
+        normal_quantile((rank - 0.375) / (draws.len() as f64 + 0.25))
     };
     draws.iter().map(score).collect()
 }
@@ -133,15 +125,31 @@ fn sorted(values: &[f64]) -> Vec<f64> {
     sorted
 }
 
+/// The first and last `length / 2` draws of each chain, as chains of their own.
+fn split_chains(draws: &[f64], length: usize) -> Vec<f64> {
+    let half = length / 2;
+    let mut split = Vec::with_capacity(draws.len());
+    for chain in draws.chunks(length) {
+        split.extend(&chain[..half]);
+        split.extend(&chain[length - half..]);
+    }
+    split
+}
+
 impl Diagnostics {
-    /// The one definition of convergence, with the thresholds of Vehtari and others (2021). `None` where all is well.
+    /// The one definition of convergence. `None` where all is well.
     pub fn doubt(all: &[Self]) -> Option<Doubt> {
-        let r_hat = all.iter().fold(0.0, |worst, it| it.r_hat.max(worst));
-        let ess = all.iter().fold(f64::INFINITY, |worst, it| it.bulk_ess.min(it.tail_ess).min(worst));
-        match all.first()?.divergences {
-            0 if r_hat >= 1.01 => Some(Doubt::RHat(r_hat)),
-            0 => (ess < 400.0).then_some(Doubt::Ess(ess)),
-            count => Some(Doubt::Divergences(count)),
+        let divergences = all.first()?.divergences;
+        let r_hat = all.iter().map(|quantity| quantity.r_hat).fold(0.0, f64::max);
+        let ess = all.iter().map(|quantity| quantity.bulk_ess.min(quantity.tail_ess)).fold(f64::INFINITY, f64::min);
+        if divergences > 0 {
+            Some(Doubt::Divergences(divergences))
+        } else if r_hat >= R_HAT_LIMIT {
+            Some(Doubt::RHat(r_hat))
+        } else if ess < LEAST_ESS {
+            Some(Doubt::Ess(ess))
+        } else {
+            None
         }
     }
 
@@ -151,24 +159,23 @@ impl Diagnostics {
     /// `draws` holds chains of `length`, one after another.
     pub fn of(draws: &[f64], length: usize, divergences: usize) -> Self {
         let half = length / 2;
-        let split: Vec<f64> = draws
-            .chunks(length)
-            .flat_map(|chain| [&chain[..half], &chain[length - half..]])
-            .flatten()
-            .copied()
-            .collect();
-        let (ranked, all) = (sorted(&split), sorted(draws));
-        let (scores, median) = (normal_scores(&split, &ranked), quantile(&ranked, 0.5));
+        let split = split_chains(draws, length);
+        let sorted_split = sorted(&split);
+        let scores = normal_scores(&split, &sorted_split);
+        let median = quantile(&sorted_split, 0.5);
         // Folded about the median, R-hat sees chains that differ only in width.
         let folded: Vec<f64> = split.iter().map(|draw| (draw - median).abs()).collect();
-        let [lower, upper] = [0.05, 0.95].map(|p| {
-            let cut = quantile(&all, p);
-            ess(&split.iter().map(|&draw| f64::from(draw <= cut)).collect::<Vec<_>>(), half)
-        });
+        let folded_scores = normal_scores(&folded, &sorted(&folded));
+        let sorted_draws = sorted(draws);
+        let quantile_ess = |p: f64| {
+            let cut = quantile(&sorted_draws, p);
+            let indicators: Vec<f64> = split.iter().map(|&draw| f64::from(draw <= cut)).collect();
+            ess(&indicators, half)
+        };
         Self {
-            r_hat: r_hat(&scores, half).max(r_hat(&normal_scores(&folded, &sorted(&folded)), half)),
+            r_hat: r_hat(&scores, half).max(r_hat(&folded_scores, half)),
             bulk_ess: ess(&scores, half),
-            tail_ess: lower.min(upper),
+            tail_ess: quantile_ess(0.05).min(quantile_ess(0.95)),
             mcse: (variance(draws) / ess(&split, half)).sqrt(),
             draws: draws.len(),
             divergences,

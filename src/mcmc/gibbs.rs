@@ -21,7 +21,8 @@ impl Chain {
 
     /// Steps out to the ends of the slice under a random height, then shrinks towards the start.
     fn slice(&mut self, index: usize) -> f64 {
-        let (start, width) = (self.position[index], self.step_size * self.target.scales[index]);
+        let start = self.position[index];
+        let width = self.step_size * self.target.scales[index];
         let height = self.ln_density + self.random.uniform().ln();
         let mut is_inside = |value: f64| {
             self.position[index] = value;
@@ -30,20 +31,25 @@ impl Chain {
         let mut low = start - width * self.random.uniform();
         let mut high = low + width;
         let leftwards = (f64::from(MOST_STEPS_OUT) * self.random.uniform()) as u32;
-        for (end, step, most) in [(&mut low, -width, leftwards), (&mut high, width, MOST_STEPS_OUT - 1 - leftwards)] {
-            for _ in 0..most {
-                if !is_inside(*end) {
-                    break;
-                }
-                *end += step;
+        let rightwards = MOST_STEPS_OUT - 1 - leftwards;
+        for _ in 0..leftwards {
+            if !is_inside(low) {
+                break;
             }
+            low -= width;
+        }
+        for _ in 0..rightwards {
+            if !is_inside(high) {
+                break;
+            }
+            high += width;
         }
         for _ in 0..MOST_SHRINKS {
             let trial = low + (high - low) * self.random.uniform();
             if is_inside(trial) {
                 return trial;
             }
-            *(if trial < start { &mut low } else { &mut high }) = trial;
+            if trial < start { low = trial } else { high = trial }
         }
         start
     }

@@ -31,7 +31,8 @@ impl Chain {
         // On a standard normal, the position is independent of its start after a time of π/2.
         let leapfrog_steps = ((0.8 + 2.0 * self.random.uniform()) / self.step_size).ceil().min(MOST_LEAPFROG_STEPS);
         let step = self.step_size * (0.85 + 0.3 * self.random.uniform());
-        let (mut position, mut trajectory) = (self.position.clone(), Vec::new());
+        let mut position = self.position.clone();
+        let mut trajectory = Vec::new();
         let mut gradient = self.target.gradient(&position);
         for _ in 0..leapfrog_steps as u32 {
             self.kick(&mut momentum, &gradient, step / 2.0);

@@ -1,6 +1,7 @@
 //! Markov chain Monte Carlo. The caller steps a chain, and gets a record of what happened.
 
 mod diagnostics;
+mod fourier;
 mod gibbs;
 mod hmc;
 mod metropolis;
@@ -99,8 +100,9 @@ impl Chain {
     /// The Metropolis rule: moves to the end of `trajectory` with probability min(1, ratio).
     fn accept_or_reject(&mut self, trajectory: Vec<Vec<f64>>, ln_density: f64, ln_ratio: f64) -> Transition {
         let is_accepted = ln_ratio >= 0.0 || self.random.uniform() < ln_ratio.exp();
-        if let Some(proposal) = trajectory.last().filter(|_| is_accepted) {
-            (self.position, self.ln_density) = (proposal.clone(), ln_density);
+        if is_accepted && let Some(proposal) = trajectory.last() {
+            self.position = proposal.clone();
+            self.ln_density = ln_density;
         }
         Transition { outcome: if is_accepted { Outcome::Accepted } else { Outcome::Rejected }, trajectory }
     }

@@ -5,18 +5,22 @@ use nuts_rs::{Chain, CpuLogpFunc, CpuMath, CpuMathError, DiagNutsSettings, HasDi
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use std::collections::HashMap;
+use std::fmt;
 
 /// Writes the gradient at a position, and gives the log density there.
 pub type Density = Box<dyn FnMut(&[f64], &mut [f64]) -> f64>;
 
-struct Target(usize, Density);
+struct Target {
+    dimension: usize,
+    density: Density,
+}
 
 /// nuts-rs takes it for a divergence.
 #[derive(Debug)]
 struct NoDensity;
 
-impl std::fmt::Display for NoDensity {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for NoDensity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("no density")
     }
 }
@@ -31,7 +35,7 @@ impl LogpError for NoDensity {
 
 impl HasDims for Target {
     fn dim_sizes(&self) -> HashMap<String, u64> {
-        [("unconstrained_parameter".into(), self.0 as u64)].into()
+        [("unconstrained_parameter".into(), self.dimension as u64)].into()
     }
 }
 
@@ -41,11 +45,12 @@ impl CpuLogpFunc for Target {
     type ExpandedVector = Vec<f64>;
 
     fn dim(&self) -> usize {
-        self.0
+        self.dimension
     }
 
     fn logp(&mut self, position: &[f64], gradient: &mut [f64]) -> Result<f64, NoDensity> {
-        Some((self.1)(position, gradient)).filter(|ln| (ln + gradient.iter().sum::<f64>()).is_finite()).ok_or(NoDensity)
+        let ln_density = (self.density)(position, gradient);
+        if (ln_density + gradient.iter().sum::<f64>()).is_finite() { Ok(ln_density) } else { Err(NoDensity) }
     }
 
     fn expand_vector<R: Rng + ?Sized>(&mut self, _: &mut R, position: &[f64]) -> Result<Vec<f64>, CpuMathError> {
@@ -73,7 +78,8 @@ impl Nuts {
         let mut settings = DiagNutsSettings { num_tune: warm_up as u64, ..DiagNutsSettings::default() };
         settings.adapt_options.step_size_settings.target_accept = target_accept;
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(random.uniform().to_bits());
-        let mut chain = settings.new_chain(0, CpuMath::new(Target(start.len(), density)), &mut generator).ok()?;
+        let target = Target { dimension: start.len(), density };
+        let mut chain = settings.new_chain(0, CpuMath::new(target), &mut generator).ok()?;
         chain.set_position(start).ok()?;
         Some(Self(chain))
     }

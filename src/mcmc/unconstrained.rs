@@ -38,9 +38,15 @@ pub fn constrain(range: Interval, u: f64) -> (f64, f64) {
 
 /// The inverse of `constrain`, kept finite at and past the bounds.
 pub fn unconstrain(Interval { low, high }: Interval, x: f64) -> f64 {
-    let [above, below] = [(x - low, low), (high - x, high)]
-        .map(|(gap, end)| if end.is_finite() { gap.max(1e-300).max(4.0 * f64::EPSILON * end.abs()).ln() } else { 0.0 });
-    if low.is_finite() || high.is_finite() { above - below } else { x }
+    let ln_gap = |gap: f64, end: f64| {
+        if end.is_finite() { gap.max(1e-300).max(4.0 * f64::EPSILON * end.abs()).ln() } else { 0.0 }
+    };
+    if low.is_finite() || high.is_finite() { ln_gap(x - low, low) - ln_gap(high - x, high) } else { x }
+}
+
+/// d/du of ln |dx / du|, for a range with a bound. With only one, it is 1 from a lower bound and −1 from an upper.
+fn slope_of_ln_jacobian(range: Interval, u: f64) -> f64 {
+    if range.is_finite() { -(u / 2.0).tanh() } else { (range.low + range.high).signum() }
 }
 
 impl UnconstrainedTarget {
@@ -60,16 +66,26 @@ impl UnconstrainedTarget {
     /// The constrained point, and the determinant of the Jacobian there.
     fn constrain_all(&self, position: &[f64]) -> (Vec<f64>, f64) {
         let mut jacobian = 1.0;
-        let one = |(&range, &u): (&Interval, &f64)| {
+        let mut point = Vec::with_capacity(position.len());
+        for (&range, &u) in self.ranges.iter().zip(position) {
             let (x, derivative) = constrain(range, u);
+            point.push(x);
             jacobian *= derivative;
-            x
-        };
-        (self.ranges.iter().zip(position).map(one).collect(), jacobian)
+        }
+        (point, jacobian)
+    }
+
+    fn constrained_point(&self, position: &[f64]) -> Vec<f64> {
+        let (point, _) = self.constrain_all(position);
+        point
+    }
+
+    fn count_evaluation(&self) {
+        self.evaluations.set(self.evaluations.get().wrapping_add(1));
     }
 
     pub fn quantities(&self, position: &[f64]) -> Vec<f64> {
-        self.constrained.quantities(&self.constrain_all(position).0)
+        self.constrained.quantities(&self.constrained_point(position))
     }
 
     /// The inverse of `quantities`.
@@ -80,12 +96,12 @@ impl UnconstrainedTarget {
 
     /// Of the constrained coordinate.
     pub fn conditional(&self, index: usize, position: &[f64]) -> Option<DistRef> {
-        self.constrained.conditional(index, &self.constrain_all(position).0)
+        self.constrained.conditional(index, &self.constrained_point(position))
     }
 
     /// ln p(x(u)) + ln |dx / du|.
     pub fn ln_density(&self, position: &[f64]) -> f64 {
-        self.evaluations.set(self.evaluations.get().wrapping_add(1));
+        self.count_evaluation();
         let (x, jacobian) = self.constrain_all(position);
         let ln_density = self.constrained.ln_density(&x) + jacobian.ln();
         // Rounding onto a pole must not trap the chain there.
@@ -94,22 +110,24 @@ impl UnconstrainedTarget {
 
     /// Of `ln_density`: by the chain rule where the target has a gradient, and else by central differences.
     pub fn gradient(&self, position: &[f64]) -> Vec<f64> {
-        let Some(mut gradient) = self.constrained.gradient(&self.constrain_all(position).0) else {
-            let difference = |index: usize| {
-                let step = 1e-4 * self.scales[index];
-                let [before, after] =
-                    [-step, step].map(|shift| self.ln_density(&replaced(position, index, &[position[index] + shift])));
-                (after - before) / (2.0 * step)
-            };
-            return (0..position.len()).map(difference).collect();
+        let Some(mut gradient) = self.constrained.gradient(&self.constrained_point(position)) else {
+            return (0..position.len()).map(|index| self.central_difference(position, index)).collect();
         };
-        self.evaluations.set(self.evaluations.get().wrapping_add(1));
+        self.count_evaluation();
         for ((slope, &range), &u) in gradient.iter_mut().zip(&self.ranges).zip(position) {
             if range != Interval::REAL {
-                let of_jacobian = if range.is_finite() { -(u / 2.0).tanh() } else { (range.low + range.high).signum() };
-                *slope = *slope * constrain(range, u).1 + of_jacobian;
+                let (_, derivative) = constrain(range, u);
+                *slope = *slope * derivative + slope_of_ln_jacobian(range, u);
             }
         }
         gradient
+    }
+
+    fn central_difference(&self, position: &[f64], index: usize) -> f64 {
+        let step = 1e-4 * self.scales[index];
+        let shifted = |shift: f64| self.ln_density(&replaced(position, index, &[position[index] + shift]));
+        let before = shifted(-step);
+        let after = shifted(step);
+        (after - before) / (2.0 * step)
     }
 }
