@@ -6,8 +6,9 @@ pub type Series = [f64; ORDER];
 
 /// The polynomials at t, up to one past the last term of a series.
 const fn polynomials(t: f64) -> [f64; ORDER + 1] {
-    let (mut values, mut k) = ([t; ORDER + 1], 2);
+    let mut values = [t; ORDER + 1];
     values[0] = 1.0;
+    let mut k = 2;
     while k <= ORDER {
         // Bonnet's recursion, k Pₖ = (2k − 1) t Pₖ₋₁ − (k − 1) Pₖ₋₂, with the division kept out of the chain for speed.
         values[k] = t * values[k - 1] + (t * values[k - 1] - values[k - 2]) * ((k - 1) as f64 / k as f64);
@@ -18,11 +19,16 @@ const fn polynomials(t: f64) -> [f64; ORDER + 1] {
 
 /// For each Gauss node, what a value of 1 there adds to each term.
 static PROJECTIONS: [Series; ORDER] = {
-    let (mut rows, mut cell) = ([[0.0; ORDER]; ORDER], 0);
-    while cell < ORDER * ORDER {
-        let (node, k) = (cell / ORDER, cell % ORDER);
+    let mut rows = [[0.0; ORDER]; ORDER];
+    let mut node = 0;
+    while node < ORDER {
         let (t, weight) = gauss_node(node);
-        (rows[node][k], cell) = ((k as f64 + 0.5) * weight * polynomials(t)[k], cell + 1);
+        let mut k = 0;
+        while k < ORDER {
+            rows[node][k] = (k as f64 + 0.5) * weight * polynomials(t)[k];
+            k += 1;
+        }
+        node += 1;
     }
     rows
 };

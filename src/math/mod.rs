@@ -28,7 +28,8 @@ pub fn sort(values: &mut [f64]) {
 
 /// Neumaier's compensated sum: the error does not grow with the number of terms.
 pub fn sum(values: &[f64]) -> f64 {
-    let (mut total, mut lost) = (0.0_f64, 0.0);
+    let mut total = 0.0_f64;
+    let mut lost = 0.0;
     for &value in values {
         let next = total + value;
         lost += if total.abs() >= value.abs() { (total - next) + value } else { (value - next) + total };
@@ -49,8 +50,14 @@ pub fn mean(values: &[f64]) -> f64 {
 /// Σ (x − x̄)², which is exactly 0 for equal values.
 pub fn sum_of_squares(values: &[f64]) -> f64 {
     let centre = mean(values);
+    let mut total = 0.0;
+    let mut squares = 0.0;
+    for value in values {
+        let deviation = value - centre;
+        total += deviation;
+        squares += deviation * deviation;
+    }
     // Σ d² − (Σ d)² / n takes out what the rounding of the mean adds.
-    let (total, squares) = values.iter().map(|x| x - centre).fold((0.0, 0.0), |sums, d| (sums.0 + d, sums.1 + d * d));
     (squares - total * total / values.len().max(1) as f64).clamp(0.0, f64::INFINITY)
 }
 

@@ -4,9 +4,10 @@ use super::special::ln_add;
 use super::{Interval, search};
 
 pub const ORDER: usize = 12;
+const HALF: usize = ORDER / 2;
 
 /// The positive half of the 12-point Gauss–Legendre rule on [−1, 1], as (node, weight).
-const GAUSS: [(f64, f64); 6] = [
+const GAUSS: [(f64, f64); HALF] = [
     (0.1252334085114689, 0.24914704581340277),
     (0.3678314989981802, 0.2334925365383548),
     (0.5873179542866175, 0.20316742672306592),
@@ -15,14 +16,19 @@ const GAUSS: [(f64, f64); 6] = [
     (0.9815606342467192, 0.04717533638651183),
 ];
 
-/// On [−1, 1], counting from the left.
+/// The (node, weight) on [−1, 1], counting from the left.
 pub const fn gauss_node(index: usize) -> (f64, f64) {
-    if index < 6 { (-GAUSS[5 - index].0, GAUSS[5 - index].1) } else { GAUSS[index - 6] }
+    if index >= HALF {
+        return GAUSS[index - HALF];
+    }
+    let (node, weight) = GAUSS[HALF - 1 - index];
+    (-node, weight)
 }
 
 /// The (node, weight) pairs of the Gauss–Legendre rule on `range`, in ascending order.
 pub fn gauss_nodes(range: Interval) -> impl Iterator<Item = (f64, f64)> {
-    let (middle, half) = (range.middle(), range.width() / 2.0);
+    let middle = range.middle();
+    let half = range.width() / 2.0;
     (0..ORDER).map(gauss_node).map(move |(node, weight)| (middle + half * node, half * weight))
 }
 

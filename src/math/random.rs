@@ -38,7 +38,8 @@ impl Random {
     /// By Marsaglia's polar method. The second is kept as the spare.
     fn two_normals(&mut self) -> f64 {
         for _ in 0..MOST_TRIES {
-            let (x, y) = (2.0 * self.uniform() - 1.0, 2.0 * self.uniform() - 1.0);
+            let x = 2.0 * self.uniform() - 1.0;
+            let y = 2.0 * self.uniform() - 1.0;
             let square = x * x + y * y;
             if square < 1.0 {
                 let stretch = (-2.0 * square.ln() / square).sqrt();

@@ -9,7 +9,8 @@ use statrs::function::gamma::ln_gamma;
 
 /// ln(eᵃ + eᵇ).
 pub fn ln_add(a: f64, b: f64) -> f64 {
-    let (small, large) = if a < b { (a, b) } else { (b, a) };
+    let small = if a < b { a } else { b };
+    let large = if a < b { b } else { a };
     if large.is_infinite() { large } else { large + (small - large).exp().ln_1p() }
 }
 
@@ -63,8 +64,10 @@ pub fn deviance(count: f64, expected: f64) -> f64 {
     let v = gap / (count + expected);
     if v.abs() >= 0.1 {
         let ratio = count / expected;
-        return count * if ratio.is_normal() { ratio.ln() } else { count.ln() - expected.ln() } - gap;
+        let ln_ratio = if ratio.is_normal() { ratio.ln() } else { count.ln() - expected.ln() };
+        return count * ln_ratio - gap;
     }
+    // ln(count / expected) = 2 (v + v³ / 3 + v⁵ / 5 + …).
     let odd_powers = [17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0];
     gap * v + 2.0 * count * v * odd_powers.iter().fold(0.0, |rest, power| (rest + 1.0 / power) * v * v)
 }
@@ -98,9 +101,12 @@ pub fn ln_beta(alpha: f64, beta: f64) -> f64 {
 
 /// ln of the Beta(α, β) density at p, where q = 1 − p.
 pub fn ln_beta_density(alpha: f64, beta: f64, p: f64, q: f64) -> f64 {
-    if p == 0.0 || q == 0.0 {
-        let (near, far) = if p == 0.0 { (alpha, beta) } else { (beta, alpha) };
-        return if near == 1.0 { far.ln() } else { (1.0 - near) * f64::INFINITY };
+    let at_edge = |near: f64, far: f64| if near == 1.0 { far.ln() } else { (1.0 - near) * f64::INFINITY };
+    if p == 0.0 {
+        return at_edge(alpha, beta);
+    }
+    if q == 0.0 {
+        return at_edge(beta, alpha);
     }
     if alpha == 1.0 || beta == 1.0 {
         // Kept apart so that a flat density is flat to the last bit.
@@ -123,8 +129,10 @@ pub fn ln_beta_binomial(successes: f64, failures: f64, alpha: f64, beta: f64) ->
         return ln_no_successes(successes, beta, alpha);
     }
     // Bayes' rule solved for the evidence, at the posterior mean: likelihood × prior / posterior.
-    let (after_alpha, after_beta) = (alpha + successes, beta + failures);
-    let (p, q) = (after_alpha / (after_alpha + after_beta), after_beta / (after_alpha + after_beta));
+    let after_alpha = alpha + successes;
+    let after_beta = beta + failures;
+    let p = after_alpha / (after_alpha + after_beta);
+    let q = after_beta / (after_alpha + after_beta);
     ln_binomial(successes, failures, p, q) + ln_beta_density(alpha, beta, p, q)
         - ln_beta_density(after_alpha, after_beta, p, q)
 }
@@ -163,7 +171,8 @@ pub fn ln_negative_binomial(count: f64, exposure: f64, shape: f64, rate: f64) ->
         // In the limit the rate of events is 0.
         return f64::from(count == 0.0).ln();
     }
-    let [p, q] = [exposure, rate].map(|part| part / (exposure + rate));
+    let p = exposure / (exposure + rate);
+    let q = rate / (exposure + rate);
     ln_binomial(count, shape, p, q) - (count / shape).ln_1p()
 }
 
