@@ -20,14 +20,14 @@ pub fn beta_tail(tail: Tail, alpha: f64, beta: f64, p: f64, q: f64) -> f64 {
 
 impl Beta {
     pub fn new(alpha: f64, beta: f64) -> Self {
-        let plain = alpha + beta < MODEST && (alpha, beta) != (1.0, 1.0);
-        Self { alpha, beta, ln_scale: plain.then(|| ln_beta(alpha, beta)) }
+        let is_plain = alpha + beta < MODEST && (alpha, beta) != (1.0, 1.0);
+        Self { alpha, beta, ln_scale: is_plain.then(|| ln_beta(alpha, beta)) }
     }
 
     /// At p, given q = 1 − p with all its digits.
     pub fn ln_density_of_pair(&self, p: f64, q: f64) -> f64 {
         match self.ln_scale {
-            Some(scale) if p > 0.0 && q > 0.0 => (self.alpha - 1.0) * p.ln() + (self.beta - 1.0) * q.ln() - scale,
+            Some(ln_scale) if p > 0.0 && q > 0.0 => (self.alpha - 1.0) * p.ln() + (self.beta - 1.0) * q.ln() - ln_scale,
             _ => ln_beta_density(self.alpha, self.beta, p, q),
         }
     }
@@ -104,7 +104,7 @@ impl Dist for Beta {
     }
 
     fn troughs(&self) -> Vec<f64> {
-        self.is_u_shaped().then(|| self.turning_point()).into_iter().collect()
+        if self.is_u_shaped() { vec![self.turning_point()] } else { Vec::new() }
     }
 
     fn special_highest_density(&self, level: f64) -> Option<Vec<Interval>> {

@@ -28,26 +28,38 @@ impl Dist for Binomial {
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
         let count = x.floor();
-        if count < 0.0 || count >= self.trials {
-            return f64::from((count < 0.0) == (tail == Tail::Upper));
+        if count < 0.0 {
+            return tail.before_support();
+        }
+        if count >= self.trials {
+            return tail.after_support();
         }
         // P(X ≤ k) = I(1 − θ; n − k, k + 1).
         beta_tail(tail, self.trials - count, count + 1.0, 1.0 - self.chance, self.chance)
     }
 
     fn draw(&self, random: &mut Random) -> f64 {
-        // The middle of many uniforms is a beta draw, and says on which side of it the chance falls. Each round halves the trials.
-        let (mut trials, mut chance, mut successes) = (self.trials, self.chance, 0.0);
+        let Self { mut trials, mut chance } = *self;
+        let mut successes = 0.0;
+        // Each trial is a uniform that succeeds if it is below the chance. The middle one of many is a beta draw, and
+        // settles all those on one side of it, so each round halves the trials.
         while trials > 16.0 {
             let below = (trials / 2.0).floor();
             let share = random.gamma(below + 1.0);
             let middle = share / (share + random.gamma(trials - below));
-            (trials, chance, successes) = match middle < chance {
-                true => (trials - below - 1.0, (chance - middle) / (1.0 - middle), successes + below + 1.0),
-                false => (below, chance / middle, successes),
-            };
+            if middle < chance {
+                successes = successes + below + 1.0;
+                trials = trials - below - 1.0;
+                chance = (chance - middle) / (1.0 - middle);
+            } else {
+                trials = below;
+                chance /= middle;
+            }
         }
-        (0..trials as u32).fold(successes, |count, _| count + f64::from(random.uniform() > 1.0 - chance))
+        for _ in 0..trials as u32 {
+            successes += f64::from(random.uniform() > 1.0 - chance);
+        }
+        successes
     }
 
     fn mean(&self) -> Option<f64> {

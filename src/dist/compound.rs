@@ -1,6 +1,7 @@
 //! A sampling distribution averaged over a continuous belief about its parameter, by quadrature.
 
-use super::{Dist, DistRef, Kernel, Mixture, Tail};
+use super::moments::Moments;
+use super::{Dist, DistRef, Kernel, Mixture, Tail, quantile};
 use crate::math::Interval;
 use crate::math::adaptive::{self, Hints};
 use crate::math::special::ln_add;
@@ -8,6 +9,19 @@ use std::rc::Rc;
 
 /// Below this, a probability comes mostly from parameter values that the fixed nodes leave out.
 const SMALLEST_FROM_NODES: f64 = 1e-4;
+/// A belief that needs more breaks than this gets no fixed nodes.
+const MOST_BREAKS_FOR_NODES: usize = 30;
+/// Integrating over only the likelihood's hump is worth trying where that spares more breaks than this.
+const MOST_BREAKS_OUTSIDE: usize = 40;
+/// An outcome of greater size is taken to be past all the mass.
+const LARGEST_OUTCOME: f64 = 1e200;
+
+/// What is averaged over the belief.
+#[derive(Clone, Copy)]
+enum Averaged {
+    Density,
+    Tail(Tail),
+}
 
 pub struct Compound {
     belief: DistRef,
@@ -20,8 +34,34 @@ pub struct Compound {
     median: f64,
     /// The sampling distribution at the median.
     example: DistRef,
-    moments: [Option<f64>; 2],
+    moments: Moments,
     spread: f64,
+}
+
+/// The belief's fixed nodes as a mixture, with a break after every four times the `blur`.
+fn fixed_nodes(
+    kernel: &Kernel,
+    reach: Interval,
+    sampling: &dyn Fn(f64) -> DistRef,
+    blur: &dyn Fn(f64) -> f64,
+) -> Option<Mixture> {
+    let mut last = reach.low;
+    let mut breaks = vec![last];
+    while last < reach.high {
+        let step = 4.0 * blur(last);
+        // At an edge the standard error can be 0.
+        last += if step > 0.0 { step } else { 1e-12 * reach.width() };
+        breaks.push(last);
+        if breaks.len() > MOST_BREAKS_FOR_NODES {
+            return None;
+        }
+    }
+    let hints = kernel.hints.clone().and(Hints { breaks, foci: Vec::new() });
+    // Only the sum over each piece matters here, and that is far more accurate than its series.
+    let slack = 30.0;
+    let integral = adaptive::attempt(&*kernel.ln_f, kernel.support, &hints, slack).ok()?;
+    let kept = integral.nodes().into_iter().filter(|&(_, _, share)| share > 1e-12);
+    Some(Mixture::new(kept.map(|(x, _, share)| (share.ln(), sampling(x))).collect(), Vec::new()))
 }
 
 impl Compound {
@@ -33,26 +73,15 @@ impl Compound {
         hints_for: Box<dyn Fn(f64) -> Hints>,
         moments: [Option<f64>; 2],
     ) -> Self {
-        let (averaged, reach) = (belief.clone(), belief.equal_tailed(1.0 - 1e-7));
+        let reach = belief.equal_tailed(1.0 - 1e-7);
+        let averaged = belief.clone();
         let ln_f = belief.prepared_ln_density().unwrap_or_else(|| Rc::new(move |x| averaged.ln_averaged_density(x)));
         let kernel = Kernel { ln_f, support: belief.support(), hints: belief.hints() };
-        let mut steps = vec![reach.low];
-        while let Some(&last) = steps.last().filter(|&&last| last < reach.high && steps.len() <= 30) {
-            // At an edge the standard error can be 0.
-            steps.push(last + Some(4.0 * blur(last)).filter(|&step| step > 0.0).unwrap_or(1e-12 * reach.width()));
-        }
-        let hints = kernel.hints.clone().and(Hints { breaks: steps.clone(), foci: Vec::new() });
-        // Only the sum over each piece matters here, and that is far more accurate than its series.
-        let integral =
-            (steps.len() <= 30).then(|| adaptive::attempt(&*kernel.ln_f, kernel.support, &hints, 30.0).ok()).flatten();
-        let nodes = integral.map(|integral| {
-            let kept = integral.nodes().into_iter().filter(|node| node.2 > 1e-12);
-            Mixture::new(kept.map(|(x, _, share)| (share.ln(), sampling(x))).collect(), Vec::new())
-        });
+        let nodes = fixed_nodes(&kernel, reach, &*sampling, blur);
         let median = belief.median();
         let example = sampling(median);
-        let quartiles = belief.equal_tailed(0.68);
-        let [low, high] = [quartiles.low, quartiles.high].map(|x| sampling(x).mean().unwrap_or(0.0));
+        let within_one_sd = belief.equal_tailed(0.68);
+        let [low, high] = [within_one_sd.low, within_one_sd.high].map(|x| sampling(x).mean().unwrap_or(0.0));
         Self {
             spread: example.spread().hypot((high - low) / 2.0),
             belief: belief.clone(),
@@ -62,7 +91,7 @@ impl Compound {
             hints_for,
             nodes,
             example,
-            moments,
+            moments: moments.into(),
         }
     }
 
@@ -74,38 +103,56 @@ impl Compound {
             && noise < 1e-6 * (self.spread + (x - self.median).abs())
     }
 
-    /// ln of the average of a sampling density at `outcome`, or of a sampling `tail` there.
-    fn ln_average(&self, outcome: f64, tail: Option<Tail>) -> f64 {
-        let ln_value = |x: f64| {
-            let dist = (self.sampling)(x);
-            tail.map_or_else(|| dist.ln_density(outcome), |tail| dist.tail(tail, outcome).ln())
-        };
-        let ln_f = |x: f64| match (self.kernel.ln_f)(x) {
+    /// ln of the sampling density or tail at `outcome`, given the `parameter`.
+    fn ln_given(&self, parameter: f64, averaged: Averaged, outcome: f64) -> f64 {
+        let dist = (self.sampling)(parameter);
+        match averaged {
+            Averaged::Density => dist.ln_density(outcome),
+            Averaged::Tail(tail) => dist.tail(tail, outcome).ln(),
+        }
+    }
+
+    /// ln of the average, over the belief, of the sampling density or tail at `outcome`.
+    fn ln_average(&self, averaged: Averaged, outcome: f64) -> f64 {
+        let ln_f = |parameter: f64| match (self.kernel.ln_f)(parameter) {
             f64::NEG_INFINITY => f64::NEG_INFINITY,
-            ln_belief => ln_belief + ln_value(x),
+            ln_belief => ln_belief + self.ln_given(parameter, averaged, outcome),
         };
-        let (support, own) = (self.kernel.support, (self.hints_for)(outcome));
-        let window = Interval::spanning(own.breaks.iter().copied()).padded(-0.25).within(support);
-        let hints = self.kernel.hints.clone().and(own);
-        let ln_over = |range| adaptive::ln_integral(&ln_f, range, &hints);
-        // Outside the likelihood's hump a density only falls, and a tail only nears 0 or 1. So where the value at the
-        // window's end is 1, the belief's own tail is all that is left to add, and otherwise that value is a bound.
-        let by_window = || {
-            let (mut ln_total, mut ln_bound) = (ln_over(window), f64::NEG_INFINITY);
-            for (side, end, edge) in [(Tail::Lower, window.low, support.low), (Tail::Upper, window.high, support.high)]
-            {
-                match (end != edge).then(|| ln_value(end)) {
-                    Some(ln) if tail.is_some() && ln > -1e-10 => {
-                        ln_total = ln_add(ln_total, self.belief.ln_tail(side, end))
-                    }
-                    Some(ln) => ln_bound = ln_add(ln_bound, ln),
-                    None => {}
-                }
+        let likelihood_hints = (self.hints_for)(outcome);
+        let window = Interval::spanning(likelihood_hints.breaks.iter().copied()).padded(-0.25);
+        let window = window.within(self.kernel.support);
+        let hints = self.kernel.hints.clone().and(likelihood_hints);
+        let breaks_outside = hints.breaks.iter().filter(|&&x| !window.contains(x)).count();
+        if window.width() > 0.0 && breaks_outside > MOST_BREAKS_OUTSIDE {
+            let ln_inside = adaptive::ln_integral(&ln_f, window, &hints);
+            if let Some(ln_total) = self.with_outside(window, ln_inside, averaged, outcome) {
+                return ln_total;
             }
-            (ln_bound < ln_total - 20.0).then_some(ln_total)
-        };
-        let is_worthwhile = window.width() > 0.0 && hints.breaks.iter().filter(|&&x| !window.contains(x)).count() > 40;
-        is_worthwhile.then(by_window).flatten().unwrap_or_else(|| ln_over(support))
+        }
+        adaptive::ln_integral(&ln_f, self.kernel.support, &hints)
+    }
+
+    /// The whole of `ln_average` from its part inside `window`, where the rest is known or negligible.
+    ///
+    /// Outside the likelihood's hump a density only falls, and a tail only nears 0 or 1. So where the value at the
+    /// window's end is 1, the belief's own tail is all that is left to add, and otherwise that value is a bound.
+    fn with_outside(&self, window: Interval, ln_inside: f64, averaged: Averaged, outcome: f64) -> Option<f64> {
+        let support = self.kernel.support;
+        let mut ln_total = ln_inside;
+        let mut ln_bound = f64::NEG_INFINITY;
+        for side in [Tail::Lower, Tail::Upper] {
+            let end = side.end_of(window);
+            if end == side.end_of(support) {
+                continue;
+            }
+            let ln_at_end = self.ln_given(end, averaged, outcome);
+            if matches!(averaged, Averaged::Tail(_)) && ln_at_end > -1e-10 {
+                ln_total = ln_add(ln_total, self.belief.ln_tail(side, end));
+            } else {
+                ln_bound = ln_add(ln_bound, ln_at_end);
+            }
+        }
+        (ln_bound < ln_total - 20.0).then_some(ln_total)
     }
 }
 
@@ -122,12 +169,15 @@ impl Dist for Compound {
         if self.is_sharp(x) {
             return self.belief.ln_density(x);
         }
-        let quick = self.nodes.as_ref().map(|nodes| nodes.ln_density(x));
-        let quick = quick
-            .filter(|&ln| ln + self.spread.ln() > (1e-2 * SMALLEST_FROM_NODES).ln() || !self.support().contains(x));
+        if let Some(nodes) = &self.nodes {
+            let ln_density = nodes.ln_density(x);
+            if ln_density + self.spread.ln() > (1e-2 * SMALLEST_FROM_NODES).ln() || !self.support().contains(x) {
+                return ln_density;
+            }
+        }
         // Nearer to an edge at 0 than this, the parameters that matter are too large for a double.
         let x = if x > 0.0 { x.max(1e-100) } else { x };
-        quick.unwrap_or_else(|| self.ln_average(x, None))
+        self.ln_average(Averaged::Density, x)
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
@@ -135,14 +185,22 @@ impl Dist for Compound {
             return self.belief.tail(tail, x);
         }
         let Interval { low, high } = self.support();
-        if x < low || x >= high || x.abs() > 1e200 {
-            return f64::from((x < low.max(-1e200)) == (tail == Tail::Upper));
+        if x < low.max(-LARGEST_OUTCOME) {
+            return tail.before_support();
         }
-        let quick = self.nodes.as_ref().map(|nodes| nodes.tail(tail, x)).filter(|&tail| tail > SMALLEST_FROM_NODES);
-        let average = |tail| self.ln_average(x, Some(tail)).exp();
+        if x >= high || x > LARGEST_OUTCOME {
+            return tail.after_support();
+        }
+        if let Some(nodes) = &self.nodes {
+            let probability = nodes.tail(tail, x);
+            if probability > SMALLEST_FROM_NODES {
+                return probability;
+            }
+        }
+        let average = |tail| self.ln_average(Averaged::Tail(tail), x).exp();
+        let direct = average(tail);
         // Where parameters too large for a double matter, the integral seems to diverge. Use 1 − the other tail.
-        let slow = || Some(average(tail)).filter(|it| it.is_finite()).unwrap_or_else(|| 1.0 - average(tail.other()));
-        quick.unwrap_or_else(|| Interval::UNIT.clamp(slow()))
+        Interval::UNIT.clamp(if direct.is_finite() { direct } else { 1.0 - average(tail.other()) })
     }
 
     fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
@@ -152,16 +210,16 @@ impl Dist for Compound {
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
         match &self.nodes {
             Some(nodes) if p > SMALLEST_FROM_NODES => nodes.quantile(tail, p),
-            _ => super::quantile::by_search(self, tail, p),
+            _ => quantile::by_search(self, tail, p),
         }
     }
 
     fn mean(&self) -> Option<f64> {
-        self.moments[0]
+        self.moments.mean
     }
 
     fn variance(&self) -> Option<f64> {
-        self.moments[1]
+        self.moments.variance
     }
 
     fn spread(&self) -> f64 {

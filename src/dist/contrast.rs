@@ -1,6 +1,7 @@
 //! The difference, ratio or odds ratio of two independent chances, by quadrature within quadrature.
 
-use super::chance::{Chance, NEAREST, Proportion, logistic};
+use super::chance::{Chance, Factor, LnProportion, NEAREST, Proportion};
+use super::moments::Moments;
 use super::{DistRef, Kernel, Numeric};
 use crate::math::adaptive::{self, Failure, Hints};
 use crate::math::special::ln_add;
@@ -18,6 +19,13 @@ pub enum Contrast {
     OddsRatio,
 }
 
+/// A pair of chances on the line of those with one contrast, and ln of the Jacobian there.
+struct Point<P> {
+    first: P,
+    second: P,
+    ln_jacobian: f64,
+}
+
 fn logit(p: f64) -> f64 {
     (p / (1.0 - p)).ln()
 }
@@ -25,7 +33,7 @@ fn logit(p: f64) -> f64 {
 impl Contrast {
     /// The value at which the two chances are equal.
     pub fn even(self) -> f64 {
-        f64::from(self != Self::Difference)
+        if self == Self::Difference { 0.0 } else { 1.0 }
     }
 
     pub fn between(self, first: f64, second: f64) -> f64 {
@@ -35,171 +43,249 @@ impl Contrast {
 
     /// Of the first chance `x` and the second `y`, as R and Python both read it.
     pub fn code(self) -> &'static str {
-        ["y - x", "y / x", "y / (1 - y) / (x / (1 - x))"][self as usize]
+        match self {
+            Self::Difference => "y - x",
+            Self::Ratio => "y / x",
+            Self::OddsRatio => "y / (1 - y) / (x / (1 - x))",
+        }
     }
 
     /// The scale on which the contrast is a difference.
     fn scale(self, p: f64) -> f64 {
-        [p, p.ln(), logit(p)][self as usize]
+        match self {
+            Self::Difference => p,
+            Self::Ratio => p.ln(),
+            Self::OddsRatio => logit(p),
+        }
     }
 
-    /// The pairs with a contrast of `value`, at or below even, form a line. This is its point at t, and ln of the Jacobian.
-    fn point(self, value: f64, t: f64) -> (Proportion, Proportion, f64) {
-        let (s, rest) = logistic(t);
-        let (first, second, stretch) = match self {
-            Self::Difference => (
-                ((1.0 + value) * s - value, (1.0 + value) * rest),
-                ((1.0 + value) * s, (1.0 + value) * rest - value),
-                1.0 + value,
-            ),
-            Self::Ratio => ((s, rest), (value * s, 1.0 - value + value * rest), s),
-            Self::OddsRatio => {
-                let whole = value * s + rest;
-                ((s, rest), (value * s / whole, rest / whole), s / whole * (rest / whole))
+    /// The pairs with a contrast of `value`, at or below even, form a line. This is its point at t, the log odds of
+    /// the share of the way along it.
+    fn point(self, value: f64, t: f64) -> Point<Proportion> {
+        let along = Proportion::from_log_odds(t);
+        let Proportion { p, q } = along;
+        let ln_jacobian = |stretch: f64| (p * q).ln() + stretch.ln();
+        match self {
+            Self::Difference => {
+                let length = 1.0 + value;
+                Point {
+                    first: Proportion { p: length * p - value, q: length * q },
+                    second: Proportion { p: length * p, q: length * q - value },
+                    ln_jacobian: ln_jacobian(length),
+                }
             }
-        };
-        (first, second, (s * rest).ln() + stretch.ln())
+            Self::Ratio => {
+                let second = Proportion { p: value * p, q: 1.0 - value + value * q };
+                Point { first: along, second, ln_jacobian: ln_jacobian(p) }
+            }
+            Self::OddsRatio => {
+                let whole = value * p + q;
+                let second = Proportion { p: value * p / whole, q: q / whole };
+                Point { first: along, second, ln_jacobian: ln_jacobian(p / whole * (q / whole)) }
+            }
+        }
     }
 
     /// `point` in logs, for where a chance or its complement is too small for a double.
-    fn ln_point(self, value: f64, t: f64) -> (Proportion, Proportion, f64) {
-        let (s, rest) = (-ln_add(0.0, -t), -ln_add(0.0, t));
-        let size = value.abs().ln();
-        let (first, second, stretch) = match self {
+    fn ln_point(self, value: f64, t: f64) -> Point<LnProportion> {
+        let ln_p = -ln_add(0.0, -t);
+        let ln_q = -ln_add(0.0, t);
+        let along = LnProportion { ln_p, ln_q };
+        let ln_size = value.abs().ln();
+        let ln_jacobian = |ln_stretch: f64| ln_p + ln_q + ln_stretch;
+        match self {
             Self::Difference => {
-                let length = value.ln_1p();
-                ((ln_add(length + s, size), length + rest), (length + s, ln_add(length + rest, size)), length)
+                let ln_length = value.ln_1p();
+                Point {
+                    first: LnProportion { ln_p: ln_add(ln_length + ln_p, ln_size), ln_q: ln_length + ln_q },
+                    second: LnProportion { ln_p: ln_length + ln_p, ln_q: ln_add(ln_length + ln_q, ln_size) },
+                    ln_jacobian: ln_jacobian(ln_length),
+                }
             }
-            Self::Ratio => ((s, rest), (size + s, ln_add((-value).ln_1p(), size + rest)), s),
+            Self::Ratio => {
+                let second = LnProportion { ln_p: ln_size + ln_p, ln_q: ln_add((-value).ln_1p(), ln_size + ln_q) };
+                Point { first: along, second, ln_jacobian: ln_jacobian(ln_p) }
+            }
             Self::OddsRatio => {
-                let whole = ln_add(size + s, rest);
-                ((s, rest), (size + s - whole, rest - whole), s + rest - 2.0 * whole)
+                let ln_whole = ln_add(ln_size + ln_p, ln_q);
+                let second = LnProportion { ln_p: ln_size + ln_p - ln_whole, ln_q: ln_q - ln_whole };
+                Point { first: along, second, ln_jacobian: ln_jacobian(ln_p + ln_q - 2.0 * ln_whole) }
             }
-        };
-        (first, second, s + rest + stretch)
+        }
     }
 
-    /// The t at which the first chance is p, and at which the second is.
-    fn places(self, value: f64, (p, q): Proportion) -> [f64; 2] {
+    /// The t at which the first chance is p.
+    fn place_of_first(self, value: f64, Proportion { p, q }: Proportion) -> f64 {
+        let odds = if self == Self::Difference { (p + value) / q } else { p / q };
+        odds.ln()
+    }
+
+    /// The t at which the second chance is p.
+    fn place_of_second(self, value: f64, Proportion { p, q }: Proportion) -> f64 {
         let odds = match self {
-            Self::Difference => [(p + value) / q, p / (q + value)],
-            Self::Ratio => [p / q, p / if p < 0.5 { value - p } else { (value - 1.0) + q }],
-            Self::OddsRatio => [p / q, p / q / value],
+            Self::Difference => p / (q + value),
+            Self::Ratio if p < 0.5 => p / (value - p),
+            Self::Ratio => p / ((value - 1.0) + q),
+            Self::OddsRatio => p / q / value,
         };
-        odds.map(f64::ln)
+        odds.ln()
+    }
+
+    /// The t at which either chance takes one of the values given for it, where the line reaches that value.
+    fn places(self, value: f64, of_first: &[Proportion], of_second: &[Proportion]) -> Vec<f64> {
+        let first = of_first.iter().map(|&chance| self.place_of_first(value, chance));
+        let second = of_second.iter().map(|&chance| self.place_of_second(value, chance));
+        first.chain(second).filter(|t| t.is_finite()).collect()
     }
 
     /// The density at `value`, at or below even, where the power laws at the edges make it 0 or infinite.
-    fn ln_limit(self, [first, second]: [&Chance; 2], value: f64) -> Option<f64> {
-        let ((a1, b1), (a2, b2)) = (first.shapes, second.shapes);
+    fn ln_limit(self, first: &Chance, second: &Chance, value: f64) -> Option<f64> {
+        let &Chance { shape_at_zero: a1, shape_at_one: b1, .. } = first;
+        let &Chance { shape_at_zero: a2, shape_at_one: b2, .. } = second;
         // Shapes such as 0.7 and 0.3 must add up to 1.
         let excess = |shape: f64| if (shape - 1.0).abs() < 1e-15 { 0.0 } else { shape - 1.0 };
         if value == self.even() {
             // ∫ f₁ f₂ dp, weighted by p for the ratio and by p (1 − p) for the odds ratio.
-            let diverges =
-                [excess(a1 + a2) <= 0.0 && self == Self::Difference, excess(b1 + b2) <= 0.0 && self != Self::OddsRatio];
-            return diverges.contains(&true).then_some(f64::INFINITY);
+            let diverges_at_zero = excess(a1 + a2) <= 0.0 && self == Self::Difference;
+            let diverges_at_one = excess(b1 + b2) <= 0.0 && self != Self::OddsRatio;
+            return (diverges_at_zero || diverges_at_one).then_some(f64::INFINITY);
         }
         // Near its lower end the density goes as distance^power.
         let power = match self {
             Self::Difference if value == -1.0 => excess(b1 + a2),
             Self::Ratio if value == 0.0 => excess(a2),
             // Where both chances give the power 0, the density grows as −ln(distance).
-            Self::OddsRatio if value == 0.0 && (a2, b1) == (1.0, 1.0) => -1.0,
+            Self::OddsRatio if value == 0.0 && a2 == 1.0 && b1 == 1.0 => -1.0,
             Self::OddsRatio if value == 0.0 => excess(a2.min(b1)),
             _ => 0.0,
         };
         (power != 0.0).then_some(-power * f64::INFINITY)
     }
 
-    fn ln_density(self, [first, second]: [&Chance; 2], value: f64, slack: f64, evaluations: &Cell<u64>) -> f64 {
+    /// ln of the joint density of the contrast `value` and the place t on its line.
+    fn ln_joint_density(self, first: &Chance, second: &Chance, value: f64, t: f64) -> f64 {
+        let point = self.point(value, t);
+        let nearest = point.first.p.min(point.first.q).min(point.second.p).min(point.second.q);
+        let ln_density = if nearest > NEAREST {
+            first.ln_density(point.first) + second.ln_density(point.second) + point.ln_jacobian
+        } else {
+            let point = self.ln_point(value, t);
+            first.ln_density_from_logs(point.first) + second.ln_density_from_logs(point.second) + point.ln_jacobian
+        };
+        // `max` turns a NaN into no density.
+        ln_density.max(f64::NEG_INFINITY)
+    }
+
+    fn ln_density(self, first: &Chance, second: &Chance, value: f64, slack: f64, evaluations: &Cell<u64>) -> f64 {
         if value > self.even() {
-            let (mirror, ln_stretch) =
-                if self == Self::Difference { (-value, 0.0) } else { (1.0 / value, -2.0 * value.ln()) };
-            return self.ln_density([second, first], mirror, slack, evaluations) + ln_stretch;
+            // Exchanging the chances negates a difference, and inverts a ratio.
+            let mirrored = if self == Self::Difference { -value } else { 1.0 / value };
+            let ln_jacobian = if self == Self::Difference { 0.0 } else { -2.0 * value.ln() };
+            return self.ln_density(second, first, mirrored, slack, evaluations) + ln_jacobian;
         }
-        if let Some(limit) = self.ln_limit([first, second], value) {
+        if let Some(limit) = self.ln_limit(first, second, value) {
             return limit;
         }
         let value = if self == Self::Difference { value.max((-1.0_f64).next_up()) } else { value.max(1e-300) };
         let ln_f = |t: f64| {
             evaluations.set(evaluations.get() + 1);
-            let (a, b, ln_jacobian) = self.point(value, t);
-            let ln = if a.0.min(a.1).min(b.0).min(b.1) > NEAREST {
-                first.ln_density(a) + second.ln_density(b) + ln_jacobian
-            } else {
-                let (a, b, ln_jacobian) = self.ln_point(value, t);
-                first.ln_density_from_logs(a) + second.ln_density_from_logs(b) + ln_jacobian
-            };
-            ln.max(f64::NEG_INFINITY)
+            self.ln_joint_density(first, second, value, t)
         };
-        let marks = |of_each: [&[Proportion]; 2]| {
-            let of_one = |side: usize| of_each[side].iter().map(move |&p| self.places(value, p)[side]);
-            of_one(0).chain(of_one(1)).filter(|t| t.is_finite()).collect::<Vec<_>>()
-        };
-        let quick = first.tops.as_ref().zip(second.tops.as_ref()).and_then(|(first, second)| {
-            let starts = marks([first, second]);
-            trapezoid::ln_integral(&ln_f, if starts.is_empty() { &[0.0] } else { &starts }, 1e-6 * slack)
-        });
-        quick.unwrap_or_else(|| {
-            // One power law gives way to another where a chance is as near to its edge as the value is to even.
-            let bend = (self.even() - value).ln();
-            let bends = if bend < -8.0 && bend.is_finite() { vec![bend, -bend] } else { Vec::new() };
-            let breaks = [marks([&first.knots, &second.knots]), bends, vec![-8.0, 0.0, 8.0]].concat();
-            adaptive::attempt(&ln_f, Interval::REAL, &Hints { breaks, foci: Vec::new() }, 300.0 * slack.sqrt())
-                .map_or(f64::NEG_INFINITY, |integral| integral.ln_total)
-        })
+        // The trapezoid rule is far quicker, where both densities are smooth.
+        if let Some(first_tops) = &first.tops
+            && let Some(second_tops) = &second.tops
+        {
+            let tops = self.places(value, first_tops, second_tops);
+            let starts: &[f64] = if tops.is_empty() { &[0.0] } else { &tops };
+            if let Some(ln_density) = trapezoid::ln_integral(&ln_f, starts, 1e-6 * slack) {
+                return ln_density;
+            }
+        }
+        let mut breaks = self.places(value, &first.knots, &second.knots);
+        // One power law gives way to another where a chance is as near to its edge as the value is to even.
+        let bend = (self.even() - value).ln();
+        if bend < -8.0 && bend.is_finite() {
+            breaks.extend([bend, -bend]);
+        }
+        breaks.extend([-8.0, 0.0, 8.0]);
+        adaptive::attempt(&ln_f, Interval::REAL, &Hints { breaks, foci: Vec::new() }, 300.0 * slack.sqrt())
+            .map_or(f64::NEG_INFINITY, |integral| integral.ln_total)
     }
 
-    fn moments(self, [first, second]: &[Chance; 2]) -> [Option<f64>; 2] {
-        if self == Self::Difference {
-            return [
-                second.dist.mean().zip(first.dist.mean()).map(|(b, a)| b - a),
-                second.dist.variance().zip(first.dist.variance()).map(|(b, a)| b + a),
-            ];
+    fn moments(self, first: &Chance, second: &Chance) -> Moments {
+        match self {
+            Self::Difference => Moments {
+                mean: second.dist.mean().zip(first.dist.mean()).map(|(second, first)| second - first),
+                variance: second.dist.variance().zip(first.dist.variance()).map(|(second, first)| second + first),
+            },
+            Self::Ratio => of_product(first.moments_of(Factor::Reciprocal), second.moments_of(Factor::Chance)),
+            Self::OddsRatio => of_product(first.moments_of(Factor::OddsAgainst), second.moments_of(Factor::Odds)),
         }
-        // The contrast is a product of two independent factors.
-        let odds = f64::from(self == Self::OddsRatio);
-        let factors = first.moments_of_power(-1.0, odds).zip(second.moments_of_power(1.0, -odds));
-        let Some(((a, of_a), (b, of_b))) = factors else { return [None, None] };
-        [Some(a * b), of_a.zip(of_b).map(|(of_a, of_b)| of_a * of_b + of_a * b * b + of_b * a * a)]
+    }
+
+    fn support(self, first: Interval, second: Interval) -> Interval {
+        Interval::new(self.between(first.high, second.low), self.between(first.low, second.high))
+    }
+
+    fn hints(self, first: &DistRef, second: &DistRef) -> Hints {
+        // About one sd to each side, on the scale of the contrast.
+        let body = |dist: &DistRef| {
+            let body = dist.equal_tailed(0.68).within(Interval::new(NEAREST, 1.0 - f64::EPSILON));
+            Interval::new(self.scale(body.low), self.scale(body.high))
+        };
+        let first_body = body(first);
+        let second_body = body(second);
+        let sd = first_body.width().hypot(second_body.width()) / 2.0;
+        let mut hints = Hints::hump(second_body.middle() - first_body.middle(), sd);
+        if self != Self::Difference {
+            for place in &mut hints.breaks {
+                *place = place.clamp(-50.0, 50.0).exp();
+            }
+        }
+        // The density has a corner at even, and a pole if both chances have one at the same edge.
+        let has_pole = [0.0, 1.0].into_iter().any(|edge| first.density(edge) > 0.0 && second.density(edge) > 0.0);
+        if has_pole {
+            hints.foci.push(self.even());
+        } else {
+            hints.breaks.push(self.even());
+        }
+        hints
     }
 
     /// `slack` multiplies the error allowed.
-    pub fn of(self, chances: [DistRef; 2], slack: f64) -> Result<Numeric, Failure> {
-        let [a, b] = [0, 1]
-            .map(|index| chances[index].equal_tailed(0.68))
-            .map(|it| it.within(Interval::new(NEAREST, 1.0 - f64::EPSILON)))
-            .map(|it| Interval::new(self.scale(it.low), self.scale(it.high)));
-        let mut hints = Hints::hump(b.middle() - a.middle(), a.width().hypot(b.width()) / 2.0);
-        let (first, second) = (chances[0].support(), chances[1].support());
-        let mut support = Interval::new(
-            self.scale(second.low) - self.scale(first.high),
-            self.scale(second.high) - self.scale(first.low),
-        );
-        if self != Self::Difference {
-            hints.breaks.iter_mut().for_each(|x| *x = x.clamp(-50.0, 50.0).exp());
-            support = Interval::new(support.low.exp(), support.high.exp());
-        }
-        // The density has a corner at even, and a pole if both chances have one at the same edge.
-        let has_pole = [0.0, 1.0].into_iter().any(|edge| chances.iter().all(|dist| dist.density(edge) > 0.0));
-        (if has_pole { &mut hints.foci } else { &mut hints.breaks }).push(self.even());
-        let chances = chances.map(Chance::new);
-        let (moments, evaluations) = (self.moments(&chances), Rc::new(Cell::new(0)));
-        let (counter, limit) = (evaluations.clone(), Rc::new(Cell::new(MOST_EVALUATIONS)));
-        let (budget, [first, second]) = (limit.clone(), chances);
-        let ln_f = move |value| {
-            if counter.get() < budget.get() {
-                self.ln_density([&first, &second], value, slack, &counter)
-            } else {
-                f64::NAN
+    pub fn of(self, [first, second]: [DistRef; 2], slack: f64) -> Result<Numeric, Failure> {
+        let hints = self.hints(&first, &second);
+        let support = self.support(first.support(), second.support());
+        let first = Chance::new(first);
+        let second = Chance::new(second);
+        let Moments { mean, variance } = self.moments(&first, &second);
+        let budget = Rc::new(Cell::new(MOST_EVALUATIONS));
+        let ln_f = {
+            let budget = budget.clone();
+            let evaluations = Cell::new(0);
+            move |value| {
+                if evaluations.get() < budget.get() {
+                    self.ln_density(&first, &second, value, slack, &evaluations)
+                } else {
+                    f64::NAN
+                }
             }
         };
-        let numeric = Numeric::costly(Kernel { ln_f: Rc::new(ln_f), support, hints }, slack, moments)
-            .map_err(|_| Failure::Inexact)?;
-        limit.set(u64::MAX);
+        let kernel = Kernel { ln_f: Rc::new(ln_f), support, hints };
+        let numeric = Numeric::costly(kernel, slack, [mean, variance]).map_err(|_| Failure::Inexact)?;
+        // The budget is for this first integral only.
+        budget.set(u64::MAX);
 
         // The density must come to 1 by itself, which checks both integrals.
         if numeric.integral.ln_total.abs() < slack * adaptive::PROMISE { Ok(numeric) } else { Err(Failure::Inexact) }
     }
+}
+
+/// Of the product of two independent factors.
+fn of_product(a: Moments, b: Moments) -> Moments {
+    let Some((mean_a, mean_b)) = a.mean.zip(b.mean) else { return Moments::default() };
+    let variance = a.variance.zip(b.variance).map(|(variance_a, variance_b)| {
+        variance_a * variance_b + variance_a * mean_b * mean_b + variance_b * mean_a * mean_a
+    });
+    Moments { mean: Some(mean_a * mean_b), variance }
 }

@@ -1,10 +1,14 @@
 //! A distribution on 0, 1, …, m held as a table, for counts whose tails have no closed form.
 
+use super::tail::TailTables;
 use super::{Beta, Dist, DistRef, Tail};
 use crate::math::Interval;
 use crate::math::special::ln_beta_binomial;
 use std::cell::OnceCell;
 use std::rc::Rc;
+
+/// Counts that can go higher are not worth finding all at once.
+const MOST_REMEMBERED: f64 = 60.0;
 
 pub struct Counts {
     most: f64,
@@ -13,7 +17,7 @@ pub struct Counts {
     ratio: Option<Box<dyn Fn(f64) -> f64>>,
     mean: f64,
     variance: f64,
-    tails: OnceCell<[Vec<f64>; 2]>,
+    tails: OnceCell<TailTables>,
 }
 
 impl Counts {
@@ -31,16 +35,15 @@ impl Counts {
 
     /// Counts with few values whose probabilities are slow to find, so that each is found once. Others as they are.
     pub fn remembered(dist: DistRef) -> DistRef {
-        let (most, (Some(mean), Some(variance))) = (dist.support().high, (dist.mean(), dist.variance())) else {
-            return dist;
-        };
-        if !dist.is_counts() || most > 60.0 {
+        let most = dist.support().high;
+        let Some((mean, variance)) = dist.mean().zip(dist.variance()) else { return dist };
+        if !dist.is_counts() || most > MOST_REMEMBERED {
             return dist;
         }
-        let masses: Vec<f64> = (0..=most as u32).map(|count| dist.ln_density(count.into())).collect();
+        let ln_masses: Vec<f64> = (0..=most as u32).map(|count| dist.ln_density(count.into())).collect();
         Rc::new(Self {
             most,
-            ln_mass: Box::new(move |count| masses[count as usize]),
+            ln_mass: Box::new(move |count| ln_masses[count as usize]),
             ratio: None,
             mean,
             variance,
@@ -48,27 +51,35 @@ impl Counts {
         })
     }
 
-    /// P(X ≤ k) and P(X > k), each summed from its own end.
-    fn tabulate(&self) -> [Vec<f64>; 2] {
+    fn masses(&self) -> Vec<f64> {
         let mut masses = Vec::with_capacity(self.most as usize + 1);
-        let (mut anchor, mut relative) = (0.0, 1.0);
+        let mut last_exact = 0.0;
+        let mut relative = 1.0;
         for index in 0..=self.most as usize {
             let count = index as f64;
             // A fresh exact value now and then stops rounding, overflow and underflow from building up.
             if index % 256 == 0 || !(1e-8..1e8).contains(&relative) {
-                (anchor, relative) = ((self.ln_mass)(count).exp(), 1.0);
+                last_exact = (self.ln_mass)(count).exp();
+                relative = 1.0;
             }
-            masses.push(anchor * relative);
+            masses.push(last_exact * relative);
             relative *= self.ratio.as_ref().map_or(0.0, |ratio| ratio(count));
         }
+        masses
+    }
+
+    /// P(X ≤ k) and P(X > k).
+    fn tabulate(&self) -> TailTables {
+        let masses = self.masses();
         let mut upper = vec![0.0; masses.len()];
         for index in (1..masses.len()).rev() {
             upper[index - 1] = upper[index] + masses[index];
         }
-        for index in 1..masses.len() {
-            masses[index] += masses[index - 1];
+        let mut lower = masses;
+        for index in 1..lower.len() {
+            lower[index] += lower[index - 1];
         }
-        [masses, upper]
+        TailTables { lower, upper }
     }
 }
 
@@ -86,10 +97,13 @@ impl Dist for Counts {
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
-        if x < 0.0 || x >= self.most {
-            return f64::from((x < 0.0) == (tail == Tail::Upper));
+        if x < 0.0 {
+            return tail.before_support();
         }
-        self.tails.get_or_init(|| self.tabulate())[tail as usize][x as usize].min(1.0)
+        if x >= self.most {
+            return tail.after_support();
+        }
+        self.tails.get_or_init(|| self.tabulate())[tail][x as usize].min(1.0)
     }
 
     fn mean(&self) -> Option<f64> {

@@ -1,49 +1,64 @@
 //! A distribution known only by draws from it.
 
+use super::kernel_density::SmoothHistogram;
+use super::moments::Moments;
 use super::{Atom, Beta, Dist, Tail};
 use crate::math::autocorrelation::effective_size;
 use crate::math::random::Random;
 use crate::math::{Interval, mean, sort, sum_of_squares};
 use std::cell::OnceCell;
 
-const BINS: usize = 240;
+/// Draws are kept to a size that can be squared.
+const ALLOWED: Interval = Interval::new(-1e100, 1e100);
 
 pub struct Draws {
     /// As drawn, one chain after another.
     series: Vec<f64>,
     sorted: Vec<f64>,
     support: Interval,
-    counts: bool,
+    is_counts: bool,
     /// Empty unless it is `discrete`.
     atoms: Vec<Atom>,
-    moments: [Option<f64>; 2],
-    effective: f64,
-    /// A smoothed histogram, and the stretch that it covers.
-    curve: OnceCell<(Interval, Vec<f64>)>,
+    moments: Moments,
+    effective_size: f64,
+    histogram: OnceCell<SmoothHistogram>,
     /// The same draws on the whole line, where they pile up at an edge or trail far from one.
-    opened: OnceCell<Box<Draws>>,
+    unbounded: OnceCell<Box<Draws>>,
+}
+
+/// The share of the draws that are piled against each edge, where a kernel would flatten them.
+struct Piles {
+    low: Option<f64>,
+    high: Option<f64>,
+}
+
+impl Piles {
+    fn any(&self) -> bool {
+        self.low.is_some() || self.high.is_some()
+    }
 }
 
 impl Draws {
-    /// `values` are in the order drawn, and there must be one. `moments` is how many exist on paper, since a sample
-    /// always has them all. `effective` is the effective sample size for the mean.
-    pub fn new(mut values: Vec<f64>, support: Interval, counts: bool, moments: usize, effective: f64) -> Self {
-        values.iter_mut().for_each(|value| *value = Interval::new(-1e100, 1e100).clamp(*value));
-        let series = values.clone();
-        sort(&mut values);
-        let centre = mean(&values);
-        let variance = sum_of_squares(&values) / (values.len() as f64 - 1.0).max(1.0);
-        let moments = [(moments > 0).then_some(centre), (moments > 1).then_some(variance)];
+    /// `series` is in the order drawn, and must not be empty. `moments` is how many exist on paper, since a sample
+    /// always has them all. `effective_size` is the effective sample size for the mean.
+    pub fn new(mut series: Vec<f64>, support: Interval, is_counts: bool, moments: usize, effective_size: f64) -> Self {
+        for value in &mut series {
+            *value = ALLOWED.clamp(*value);
+        }
+        let mut sorted = series.clone();
+        sort(&mut sorted);
+        let centre = mean(&sorted);
+        let variance = sum_of_squares(&sorted) / (sorted.len() as f64 - 1.0).max(1.0);
         Self {
             series,
-            sorted: values,
+            sorted,
             support,
-            counts,
+            is_counts,
             atoms: Vec::new(),
-            moments,
-            effective,
-            curve: OnceCell::new(),
-            opened: OnceCell::new(),
+            moments: Moments { mean: (moments > 0).then_some(centre), variance: (moments > 1).then_some(variance) },
+            effective_size,
+            histogram: OnceCell::new(),
+            unbounded: OnceCell::new(),
         }
     }
 
@@ -52,7 +67,7 @@ impl Draws {
         self.support = Interval::spanning(self.sorted.iter().copied());
         let atom = |ties: &[f64]| {
             let ln_share = (ties.len() as f64 / self.sorted.len() as f64).ln();
-            Atom { at: ties[0], ln_mass: if self.counts { self.ln_density(ties[0]) } else { ln_share } }
+            Atom { at: ties[0], ln_mass: if self.is_counts { self.ln_density(ties[0]) } else { ln_share } }
         };
         self.atoms = self.sorted.chunk_by(|a, b| a == b).map(atom).collect();
         self
@@ -62,20 +77,31 @@ impl Draws {
         self.sorted.partition_point(|&value| value <= x) as f64 / self.sorted.len() as f64
     }
 
-    /// Silverman's.
-    fn bandwidth(&self) -> f64 {
-        (1.3 * self.spread() * self.effective.max(2.0).powf(-0.2)).max(1e-200)
+    /// Counts spread thinner than the draws borrow from their neighbours, but less so where they may pile up.
+    fn ln_mass_of_count(&self, count: f64) -> f64 {
+        let room = self.spread().min(count - self.support.low).min(self.support.high - count);
+        let reach = (room / 8.0).floor().max(0.0);
+        let share = self.share_below(count + reach) - self.share_below(count.next_down() - reach);
+        (share / (2.0 * reach + 1.0)).ln()
     }
 
-    /// For each edge, the share of the draws that are piled against it, where a kernel would flatten them.
-    fn piles(&self) -> [Option<f64>; 2] {
-        let (Interval { low, high }, step) = (self.support, self.bandwidth() / 2.0);
-        [(low, step), (high, -step)].map(|(edge, step)| {
-            let [at, near, far] = [0.0, 1.0, 2.0].map(|steps| self.share_below(edge + steps * step));
-            let (first, second) = ((near - at).abs(), (far - near).abs());
-            let is_clear = first - 1.4 * second > 3.0 * ((first + 2.0 * second) / self.effective.max(1.0)).sqrt();
-            (edge.is_finite() && is_clear).then_some(first)
-        })
+    /// Silverman's.
+    fn bandwidth(&self) -> f64 {
+        (1.3 * self.spread() * self.effective_size.max(2.0).powf(-0.2)).max(1e-200)
+    }
+
+    fn piles(&self) -> Piles {
+        let step = self.bandwidth() / 2.0;
+        Piles { low: self.pile_at(self.support.low, step), high: self.pile_at(self.support.high, -step) }
+    }
+
+    /// The share in the first `step` from an edge, if it is over 1.4 times that in the second by three standard errors.
+    fn pile_at(&self, edge: f64, step: f64) -> Option<f64> {
+        let [at_edge, near, far] = [0.0, 1.0, 2.0].map(|steps| self.share_below(edge + steps * step));
+        let first = (near - at_edge).abs();
+        let second = (far - near).abs();
+        let standard_error = ((first + 2.0 * second) / self.effective_size.max(1.0)).sqrt();
+        if edge.is_finite() && first - 1.4 * second > 3.0 * standard_error { Some(first) } else { None }
     }
 
     /// Whether so long a tail trails from the lower edge that no one bandwidth suits both.
@@ -87,69 +113,54 @@ impl Draws {
     }
 
     /// t = ln(x − low) − ln(high − x), less the term of an infinite end, and ln dt/dx.
-    fn open(&self, x: f64) -> (f64, f64) {
-        let Interval { low, high } = self.support;
-        let [above, below] = [x - low, high - x].map(|gap| if gap.is_finite() { gap.ln().max(-700.0) } else { 0.0 });
-        (above - below, if self.support.is_finite() { self.support.width().ln() } else { 0.0 } - above - below)
+    fn to_whole_line(&self, x: f64) -> (f64, f64) {
+        let ln_gap = |gap: f64| if gap.is_finite() { gap.ln().max(-700.0) } else { 0.0 };
+        let ln_above = ln_gap(x - self.support.low);
+        let ln_below = ln_gap(self.support.high - x);
+        let ln_width = if self.support.is_finite() { self.support.width().ln() } else { 0.0 };
+        (ln_above - ln_below, ln_width - ln_above - ln_below)
     }
 
-    /// The kernel estimate of t, carried back to x. `None` where x itself does as well, or is impossible.
-    fn ln_density_opened(&self, x: f64) -> Option<f64> {
-        let piles =
-            Some(self.piles()).filter(|it| (*it != [None; 2] || self.is_skewed()) && self.support.contains(x))?;
-        if piles.iter().zip([self.support.low, self.support.high]).any(|(pile, edge)| pile.is_some() && x == edge) {
-            return Some(f64::INFINITY);
-        }
-        let opened = self.opened.get_or_init(|| {
-            let values = self.sorted.iter().map(|&x| self.open(x).0).collect();
-            Box::new(Self::new(values, Interval::REAL, false, 0, self.effective))
+    /// The kernel estimate of t, carried back to x.
+    fn ln_density_via_whole_line(&self, x: f64) -> f64 {
+        let unbounded = self.unbounded.get_or_init(|| {
+            let values = self.sorted.iter().map(|&x| self.to_whole_line(x)).map(|(t, _)| t).collect();
+            Box::new(Self::new(values, Interval::REAL, false, 0, self.effective_size))
         });
-        let ln_density = |x: f64| {
-            let (t, ln_slope) = self.open(x);
-            opened.ln_density(t) + ln_slope
-        };
-        // Past the last few draws, a pile stays at their height. So does a density that is not falling to the edge.
-        let near = self.quantile(Tail::Lower, 0.02);
-        let x = match piles[0] {
-            Some(_) => x.max(self.quantile(Tail::Lower, 0.002)),
-            None if x < near && ln_density(near).exp() * (near - self.support.low) < 1.3 * 0.02 => near,
-            None => x,
-        };
-        Some(ln_density(piles[1].map_or(x, |_| x.min(self.quantile(Tail::Upper, 0.002)))))
+        let (t, ln_slope) = self.to_whole_line(x);
+        unbounded.ln_density(t) + ln_slope
     }
 
-    /// A Gaussian kernel estimate, reflected at the edges of the support.
-    fn curve(&self) -> &(Interval, Vec<f64>) {
-        self.curve.get_or_init(|| {
+    /// For draws that are piled or skewed, at an x in the support.
+    fn ln_density_by_edge(&self, mut x: f64, piles: &Piles) -> f64 {
+        /// Past this share of the draws, a pile stays at their height.
+        const LAST_OF_PILE: f64 = 0.002;
+        /// Past this share, so does a density that is not falling to the edge.
+        const LAST_OF_SLOPE: f64 = 0.02;
+        let Interval { low, high } = self.support;
+        if (piles.low.is_some() && x == low) || (piles.high.is_some() && x == high) {
+            return f64::INFINITY;
+        }
+        let near = self.quantile(Tail::Lower, LAST_OF_SLOPE);
+        if piles.low.is_some() {
+            x = x.max(self.quantile(Tail::Lower, LAST_OF_PILE));
+        } else if x < near && self.ln_density_via_whole_line(near).exp() * (near - low) < 1.3 * LAST_OF_SLOPE {
+            x = near;
+        }
+        if piles.high.is_some() {
+            x = x.min(self.quantile(Tail::Upper, LAST_OF_PILE));
+        }
+        self.ln_density_via_whole_line(x)
+    }
+
+    fn histogram(&self) -> &SmoothHistogram {
+        self.histogram.get_or_init(|| {
             let bandwidth = self.bandwidth();
-            let seen =
-                Interval::new(self.sorted[0] - 3.0 * bandwidth, self.sorted[self.sorted.len() - 1] + 3.0 * bandwidth);
-            let range =
-                seen.within(Interval::around(self.quantile(Tail::Lower, 0.5), 120.0 * bandwidth)).within(self.support);
-            let width = (range.width() / BINS as f64).max(1e-250);
-            let heights: Vec<f64> = (0..BINS)
-                .map(|bin| {
-                    (self.share_below(range.low + (bin + 1) as f64 * width)
-                        - self.share_below(range.low + bin as f64 * width))
-                        / width
-                })
-                .collect();
-            let reach = ((3.5 * bandwidth / width) as usize).min(BINS - 1);
-            let weights: Vec<f64> = (0..=2 * reach)
-                .map(|step| (-0.5 * ((step as f64 - reach as f64) * width / bandwidth).powi(2)).exp())
-                .collect();
-            let reflected = |bin: usize| {
-                heights[if bin < reach { reach - 1 - bin } else { (bin - reach).min(2 * BINS - 1 + reach - bin) }]
-            };
-            let total: f64 = weights.iter().sum();
-            (
-                range,
-                (0..BINS)
-                    .map(|bin| {
-                        (0..weights.len()).map(|step| weights[step] * reflected(bin + step)).sum::<f64>() / total
-                    })
-                    .collect(),
-            )
+            let margin = 3.0 * bandwidth;
+            let seen = Interval::new(self.sorted[0] - margin, self.sorted[self.sorted.len() - 1] + margin);
+            // Outliers must not make a bin wider than the bandwidth.
+            let resolved = Interval::around(self.quantile(Tail::Lower, 0.5), 120.0 * bandwidth);
+            SmoothHistogram::new(|x| self.share_below(x), seen.within(resolved).within(self.support), bandwidth)
         })
     }
 }
@@ -160,7 +171,7 @@ impl Dist for Draws {
     }
 
     fn is_counts(&self) -> bool {
-        self.counts
+        self.is_counts
     }
 
     fn is_discrete(&self) -> bool {
@@ -172,17 +183,19 @@ impl Dist for Draws {
     }
 
     fn effective_draws(&self) -> Option<f64> {
-        Some(self.effective)
+        Some(self.effective_size)
+    }
+
+    fn mean_error(&self) -> Option<f64> {
+        let Moments { mean: Some(_), variance } = self.moments else { return None };
+        let variance = variance.unwrap_or_else(|| sum_of_squares(&self.sorted) / self.sorted.len() as f64);
+        Some((variance / self.effective_size).sqrt())
     }
 
     /// With d = (x − x̄)², the variance has an error of sd(d) / √ESS(d), and the sd has that over 2 sd.
-    fn mean_error(&self) -> Option<f64> {
-        let variance = || sum_of_squares(&self.sorted) / self.sorted.len() as f64;
-        self.mean().map(|_| (self.variance().unwrap_or_else(variance) / self.effective).sqrt())
-    }
-
     fn sd_error(&self) -> Option<f64> {
-        let (centre, sd) = (self.mean()?, self.variance()?.sqrt());
+        let centre = self.mean()?;
+        let sd = self.variance()?.sqrt();
         if sd == 0.0 {
             return Some(0.0);
         }
@@ -193,34 +206,29 @@ impl Dist for Draws {
     /// With S the ESS of the indicator x ≤ quantile, the share below is Beta(Sp + 1, S(1 − p) + 1). The error is half
     /// the distance between the draws at its 16% and 84% points (Vehtari et al., 2021).
     fn quantile_error(&self, p: f64) -> Option<f64> {
-        const ONE_SD: f64 = 0.158_655_253_931_457;
-        let (p, quantile) = (Interval::UNIT.clamp(p), self.quantile(Tail::Lower, p));
-        let size = effective_size(&self.series.iter().map(|&x| f64::from(x <= quantile)).collect::<Vec<_>>());
+        const BEYOND_ONE_SD: f64 = 0.158_655_253_931_457;
+        let quantile = self.quantile(Tail::Lower, p);
+        let p = Interval::UNIT.clamp(p);
+        let indicators: Vec<f64> = self.series.iter().map(|&x| f64::from(x <= quantile)).collect();
+        let size = effective_size(&indicators);
         let share = Beta::new(size * p + 1.0, size * (1.0 - p) + 1.0);
-        let [low, high] =
-            [Tail::Lower, Tail::Upper].map(|tail| self.quantile(Tail::Lower, share.quantile(tail, ONE_SD)));
+        let low = self.quantile(Tail::Lower, share.quantile(Tail::Lower, BEYOND_ONE_SD));
+        let high = self.quantile(Tail::Lower, share.quantile(Tail::Upper, BEYOND_ONE_SD));
         Some((high - low) / 2.0)
     }
 
     fn ln_density(&self, x: f64) -> f64 {
-        if self.counts {
-            // Counts spread thinner than the draws borrow from their neighbours, but less so where they may pile up.
-            let reach = (self.spread().min(x - self.support.low).min(self.support.high - x) / 8.0).floor().max(0.0);
-            return ((self.share_below(x + reach) - self.share_below(x.next_down() - reach)) / (2.0 * reach + 1.0))
-                .ln();
+        if self.is_counts {
+            return self.ln_mass_of_count(x);
         }
         if self.is_discrete() {
             return f64::NEG_INFINITY;
         }
-        if let Some(ln_density) = self.ln_density_opened(x) {
-            return ln_density;
-        }
-        let (range, heights) = self.curve();
-        let place = (range.fraction_of(x) * BINS as f64 - 0.5).max(0.0).min(BINS as f64 - 1.001);
-        if range.contains(x) {
-            Interval::new(heights[place as usize], heights[place as usize + 1]).at(place.fract()).ln()
+        let piles = self.piles();
+        if (piles.any() || self.is_skewed()) && self.support.contains(x) {
+            self.ln_density_by_edge(x, &piles)
         } else {
-            f64::NEG_INFINITY
+            self.histogram().ln_density(x)
         }
     }
 
@@ -233,16 +241,18 @@ impl Dist for Draws {
     }
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
-        let rank = (if tail == Tail::Lower { p } else { 1.0 - p } * self.sorted.len() as f64 - 1e-9).ceil();
+        let below = if tail == Tail::Lower { p } else { 1.0 - p };
+        // Rounding must not push a whole rank up to the next.
+        let rank = (below * self.sorted.len() as f64 - 1e-9).ceil();
         self.sorted[(rank as usize).clamp(1, self.sorted.len()) - 1]
     }
 
     fn mean(&self) -> Option<f64> {
-        self.moments[0]
+        self.moments.mean
     }
 
     fn variance(&self) -> Option<f64> {
-        self.moments[1]
+        self.moments.variance
     }
 
     fn spread(&self) -> f64 {
@@ -254,16 +264,15 @@ impl Dist for Draws {
         if let Some(heaviest) = self.atoms.iter().max_by(|a, b| a.ln_mass.total_cmp(&b.ln_mass)) {
             return vec![heaviest.at];
         }
-        let [low, high] = self.piles();
-        if low.or(high).is_some() {
-            return vec![if low > high { self.support.low } else { self.support.high }];
-        } else if self.is_skewed() {
+        let piles = self.piles();
+        if piles.any() {
+            return vec![if piles.low > piles.high { self.support.low } else { self.support.high }];
+        }
+        if self.is_skewed() {
             let places = Interval::new(0.02, 0.8).grid(78).map(|p| self.quantile(Tail::Lower, p));
             return places.max_by(|&a, &b| self.ln_density(a).total_cmp(&self.ln_density(b))).into_iter().collect();
         }
-        let (range, heights) = self.curve();
-        let highest = (0..BINS).fold(0, |best, bin| if heights[bin] > heights[best] { bin } else { best });
-        vec![range.at(highest as f64 / (BINS - 1) as f64)]
+        vec![self.histogram().mode()]
     }
 
     /// The shortest single interval, and of several such the most probable.

@@ -1,139 +1,234 @@
 //! Weighted distributions and point masses together. With no distributions it is a discrete one.
 
+use super::moments::Moments;
 use super::quantile;
-use super::shape::Shape;
+use super::shape::{self, Shape};
+use super::tail::TailTables;
 use super::{Atom, Dist, DistRef, Tail};
-use crate::math::adaptive::Hints;
+use crate::math::adaptive::{Hints, Sample};
 use crate::math::random::Random;
 use crate::math::special::ln_add;
 use crate::math::{Interval, search, sorted_distinct};
 use std::cell::OnceCell;
 
-/// ln 10⁻⁶. A spike with less probability is no mode, and no piece of a highest-density set beside a curve.
-const LN_LEAST_SPIKE: f64 = -6.0 * std::f64::consts::LN_10;
+/// ln 10⁻⁶. An atom with less probability is no mode, and no piece of a highest-density set beside a curve.
+const LN_LEAST_ATOM: f64 = -6.0 * std::f64::consts::LN_10;
+/// Probabilities, or their logs, that are this close differ only by rounding.
+const TIE: f64 = 1e-12;
+/// In the search for modes, this many parts stand for a mixture of very many, which are alike.
+const MOST_PARTS_SURVEYED: usize = 21;
+
+/// A component that has no atoms of its own.
+#[derive(Clone)]
+struct Part {
+    ln_weight: f64,
+    /// exp(ln_weight), kept for speed.
+    weight: f64,
+    dist: DistRef,
+}
+
+impl Part {
+    fn new(ln_weight: f64, dist: DistRef) -> Self {
+        Self { ln_weight, weight: ln_weight.exp(), dist }
+    }
+
+    fn ln_weighted_tail(&self, tail: Tail, x: f64) -> f64 {
+        self.ln_weight + self.dist.ln_tail(tail, x)
+    }
+}
 
 pub struct Mixture {
-    /// (ln weight, distribution), none with atoms of its own.
-    parts: Vec<(f64, DistRef)>,
-    weights: Vec<f64>,
+    parts: Vec<Part>,
     atoms: Vec<Atom>,
-    /// The mass of the atoms before each, and from each on.
-    atom_tails: [Vec<f64>; 2],
-    moments: OnceCell<[Option<f64>; 2]>,
+    /// ln of the mass of the atoms before each, and from each on.
+    ln_atom_tails: TailTables,
+    moments: OnceCell<Moments>,
     shape: OnceCell<Shape>,
 }
 
+/// In ascending order, with those at one place added together.
+fn merged(atoms: &[Atom]) -> Vec<Atom> {
+    let places = sorted_distinct(atoms.iter().map(|atom| atom.at).collect());
+    let mut merged: Vec<Atom> = places.iter().map(|&at| Atom { at, ln_mass: f64::NEG_INFINITY }).collect();
+    for atom in atoms {
+        let index = places.partition_point(|&at| at < atom.at);
+        merged[index].ln_mass = ln_add(merged[index].ln_mass, atom.ln_mass);
+    }
+    merged
+}
+
+fn ln_tails_of(atoms: &[Atom]) -> TailTables {
+    let mut lower = vec![f64::NEG_INFINITY; atoms.len() + 1];
+    let mut upper = lower.clone();
+    for (index, atom) in atoms.iter().enumerate() {
+        lower[index + 1] = ln_add(lower[index], atom.ln_mass);
+    }
+    for (index, atom) in atoms.iter().enumerate().rev() {
+        upper[index] = ln_add(upper[index + 1], atom.ln_mass);
+    }
+    TailTables { lower, upper }
+}
+
 impl Mixture {
-    /// The weights need not add up to 1, but one must be positive.
-    pub fn new(given: Vec<(f64, DistRef)>, given_atoms: Vec<Atom>) -> Self {
-        let (mut parts, mut loose) = (Vec::new(), given_atoms);
-        for (ln_weight, dist) in given.into_iter().filter(|part| part.0 > f64::NEG_INFINITY) {
+    /// `components` are (ln weight, distribution). The weights need not add up to 1, but one must be positive.
+    pub fn new(components: Vec<(f64, DistRef)>, mut atoms: Vec<Atom>) -> Self {
+        let mut parts = Vec::new();
+        for (ln_weight, dist) in components.into_iter().filter(|&(ln_weight, _)| ln_weight > f64::NEG_INFINITY) {
             match dist.as_mixture() {
                 Some(inner) => {
-                    parts.extend(inner.parts.iter().map(|part| (ln_weight + part.0, part.1.clone())));
-                    loose.extend(inner.atoms.iter().map(|atom| Atom { ln_mass: ln_weight + atom.ln_mass, ..*atom }));
+                    parts.extend(
+                        inner.parts.iter().map(|part| Part::new(ln_weight + part.ln_weight, part.dist.clone())),
+                    );
+                    atoms.extend(inner.atoms.iter().map(|atom| Atom { ln_mass: ln_weight + atom.ln_mass, ..*atom }));
                 }
-                None => parts.push((ln_weight, dist)),
+                None => parts.push(Part::new(ln_weight, dist)),
             }
         }
-        loose.retain(|atom| atom.ln_mass > f64::NEG_INFINITY);
-        let logs = || parts.iter().map(|part| part.0).chain(loose.iter().map(|atom| atom.ln_mass));
-        // Taking the largest out first keeps the weights' digits when all the logs are huge.
-        let largest = logs().fold(f64::NEG_INFINITY, f64::max);
-        let ln_total = logs().map(|ln| (ln - largest).exp()).sum::<f64>().ln();
-        let places = sorted_distinct(loose.iter().map(|atom| atom.at).collect());
-        let mut atoms: Vec<Atom> = places.iter().map(|&at| Atom { at, ln_mass: f64::NEG_INFINITY }).collect();
-        for atom in &loose {
-            let merged = &mut atoms[places.partition_point(|&at| at < atom.at)].ln_mass;
-            *merged = ln_add(*merged, atom.ln_mass - largest - ln_total);
-        }
-        parts.iter_mut().for_each(|part| part.0 = part.0 - largest - ln_total);
-        let count = atoms.len();
-        let mut atom_tails = [vec![f64::NEG_INFINITY; count + 1], vec![f64::NEG_INFINITY; count + 1]];
-        for index in 0..count {
-            atom_tails[0][index + 1] = ln_add(atom_tails[0][index], atoms[index].ln_mass);
-            atom_tails[1][count - 1 - index] = ln_add(atom_tails[1][count - index], atoms[count - 1 - index].ln_mass);
-        }
-        let weights = parts.iter().map(|part| part.0.exp()).collect();
-        Self { parts, weights, atoms, atom_tails, moments: OnceCell::new(), shape: OnceCell::new() }
+        atoms.retain(|atom| atom.ln_mass > f64::NEG_INFINITY);
+        Self::normalised(parts, atoms)
     }
 
-    fn weighted(&self) -> impl Iterator<Item = (f64, &dyn Dist)> {
-        self.weights.iter().zip(&self.parts).map(|(&weight, part)| (weight, &*part.1))
+    fn normalised(parts: Vec<Part>, mut atoms: Vec<Atom>) -> Self {
+        let ln_weights = || parts.iter().map(|part| part.ln_weight).chain(atoms.iter().map(|atom| atom.ln_mass));
+        // Taking the largest out first keeps the weights' digits when all the logs are huge.
+        let largest = ln_weights().fold(f64::NEG_INFINITY, f64::max);
+        let ln_total = ln_weights().map(|ln_weight| (ln_weight - largest).exp()).sum::<f64>().ln();
+        let ln_share = |ln_weight: f64| ln_weight - largest - ln_total;
+        for atom in &mut atoms {
+            atom.ln_mass = ln_share(atom.ln_mass);
+        }
+        let atoms = merged(&atoms);
+        Self {
+            parts: parts.into_iter().map(|part| Part::new(ln_share(part.ln_weight), part.dist)).collect(),
+            ln_atom_tails: ln_tails_of(&atoms),
+            atoms,
+            moments: OnceCell::new(),
+            shape: OnceCell::new(),
+        }
     }
 
     /// The continuous part by itself.
     fn curve(&self) -> Self {
-        Self::new(self.parts.clone(), Vec::new())
+        Self::new(self.parts.iter().map(|part| (part.ln_weight, part.dist.clone())).collect(), Vec::new())
+    }
+
+    fn curve_weight(&self) -> f64 {
+        self.parts.iter().map(|part| part.weight).sum()
     }
 
     fn ln_atom_tail(&self, tail: Tail, x: f64) -> f64 {
-        self.atom_tails[tail as usize][self.atoms.partition_point(|atom| atom.at <= x)]
+        self.ln_atom_tails[tail][self.atoms.partition_point(|atom| atom.at <= x)]
     }
 
-    fn moments(&self) -> [Option<f64>; 2] {
-        *self.moments.get_or_init(|| {
-            let parts = self
-                .weighted()
-                .map(|(weight, dist)| (weight, dist.mean().unwrap_or(f64::NAN), dist.variance().unwrap_or(f64::NAN)));
-            let all: Vec<(f64, f64, f64)> =
-                parts.chain(self.atoms.iter().map(|atom| (atom.ln_mass.exp(), atom.at, 0.0))).collect();
-            let base = all.iter().fold((0.0, 0.0), |best, it| if it.0 > best.0 { (it.0, it.1) } else { best }).1;
-            let shift: f64 = all.iter().map(|it| it.0 * (it.1 - base)).sum();
-            let variance: f64 = all.iter().map(|it| it.0 * (it.2 + (it.1 - base - shift).powi(2))).sum();
-            [base + shift, variance].map(|moment| Some(moment).filter(|it| it.is_finite()))
-        })
+    fn moments(&self) -> Moments {
+        *self.moments.get_or_init(|| self.find_moments())
+    }
+
+    /// By the laws of total expectation and total variance.
+    fn find_moments(&self) -> Moments {
+        struct Term {
+            weight: f64,
+            mean: f64,
+            variance: f64,
+        }
+        let of_parts = self.parts.iter().map(|part| Term {
+            weight: part.weight,
+            mean: part.dist.mean().unwrap_or(f64::NAN),
+            variance: part.dist.variance().unwrap_or(f64::NAN),
+        });
+        let of_atoms = self.atoms.iter().map(|atom| Term { weight: atom.mass(), mean: atom.at, variance: 0.0 });
+        let terms: Vec<Term> = of_parts.chain(of_atoms).collect();
+        // Means are measured from that of the heaviest term, so that small differences keep their digits.
+        let mut heaviest = &Term { weight: 0.0, mean: 0.0, variance: 0.0 };
+        for term in &terms {
+            if term.weight > heaviest.weight {
+                heaviest = term;
+            }
+        }
+        let origin = heaviest.mean;
+        let shift: f64 = terms.iter().map(|term| term.weight * (term.mean - origin)).sum();
+        let variance = terms.iter().map(|term| term.weight * (term.variance + (term.mean - origin - shift).powi(2)));
+        Moments::where_finite(origin + shift, variance.sum())
     }
 
     /// Where the parts on one side of `found` weigh exactly `p`, the tail rounds to `p` all across the gap. The quantile
     /// is where the left parts' mass above it equals the right parts' mass below it, or the middle of an empty gap.
     fn quantile_in_gap(&self, tail: Tail, p: f64, found: f64) -> Option<f64> {
-        let ln_width = self.parts.first()?.1.spread().ln();
-        if self.is_counts() || !self.atoms.is_empty() || self.ln_density(found) + ln_width > -10.0 {
+        /// Where ln(density × spread) is higher than this, there is no gap.
+        const LN_MOST_IN_GAP: f64 = -10.0;
+        let ln_spread = self.parts.first()?.dist.spread().ln();
+        if self.is_counts() || !self.atoms.is_empty() || self.ln_density(found) + ln_spread > LN_MOST_IN_GAP {
             return None;
         }
-        let (left, right): (Vec<_>, Vec<_>) = self.parts.iter().partition(|part| part.1.tail(Tail::Lower, found) > 0.5);
-        let weight: f64 = if tail == Tail::Lower { &left } else { &right }.iter().map(|part| part.0.exp()).sum();
+        let (left, right): (Vec<&Part>, Vec<&Part>) =
+            self.parts.iter().partition(|part| part.dist.tail(Tail::Lower, found) > 0.5);
+        let in_tail = if tail == Tail::Lower { &left } else { &right };
+        let weight: f64 = in_tail.iter().map(|part| part.weight).sum();
         if (weight - p).abs() > 1e-14 * p {
             return None;
         }
         let gap = Interval::new(
-            left.iter().map(|part| part.1.median()).reduce(f64::max)?,
-            right.iter().map(|part| part.1.median()).reduce(f64::min)?,
+            left.iter().map(|part| part.dist.median()).reduce(f64::max)?,
+            right.iter().map(|part| part.dist.median()).reduce(f64::min)?,
         );
-        let ln_beyond = |parts: &[&(f64, DistRef)], tail, x| {
-            parts.iter().fold(f64::MIN, |sum, part| ln_add(sum, part.0 + part.1.ln_tail(tail, x)))
+        let ln_beyond = |parts: &[&Part], tail, x| {
+            parts.iter().fold(f64::MIN, |sum, part| ln_add(sum, part.ln_weighted_tail(tail, x)))
         };
         let balance = |x| ln_beyond(&right, Tail::Lower, x) - ln_beyond(&left, Tail::Upper, x);
-        let last = -search::root(&|x| -balance(-x), Interval::new(-gap.high, -gap.low));
-        Some(search::root(&balance, gap).midpoint(last))
+        let last_root = -search::root(&|x| -balance(-x), Interval::new(-gap.high, -gap.low));
+        let first_root = search::root(&balance, gap);
+        Some(first_root.midpoint(last_root))
     }
 
     /// Of the continuous part.
     fn shape(&self) -> &Shape {
-        self.shape.get_or_init(|| {
-            let (mut corners, mut xs) = (Vec::new(), Vec::new());
-            // A few parts stand for a mixture of very many, which are alike.
-            for (_, dist) in self.parts.iter().step_by(self.parts.len() / 21 + 1) {
-                let ends = [dist.support().low, dist.support().high];
-                corners.extend(dist.peaks().into_iter().chain(ends));
-                let body = dist.equal_tailed(0.99);
-                xs.extend(
-                    body.padded(0.4)
-                        .grid(36)
-                        .chain(dist.troughs())
-                        .chain(ends.map(f64::next_up))
-                        .chain(ends.map(f64::next_down)),
-                );
-            }
-            let support =
-                self.parts.iter().map(|part| part.1.support()).reduce(Interval::union).unwrap_or(Interval::UNIT);
-            let xs = sorted_distinct([&xs[..], &corners].concat())
-                .into_iter()
-                .filter(|&x| support.contains(x) && x.abs() < 1e300);
-            let samples: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_density(x).clamp(-1e5, 1e5))).collect();
-            Shape::of(&|x| self.ln_density(x), &samples, 1e-9, support, &corners)
-        })
+        self.shape.get_or_init(|| self.find_shape())
+    }
+
+    fn find_shape(&self) -> Shape {
+        let mut corners = Vec::new();
+        let mut places = Vec::new();
+        for Part { dist, .. } in self.parts.iter().step_by(self.parts.len() / MOST_PARTS_SURVEYED + 1) {
+            let ends = [dist.support().low, dist.support().high];
+            corners.extend(dist.peaks());
+            corners.extend(ends);
+            places.extend(dist.equal_tailed(0.99).padded(0.4).grid(36));
+            places.extend(dist.troughs());
+            places.extend(ends.map(f64::next_up));
+            places.extend(ends.map(f64::next_down));
+        }
+        places.extend(&corners);
+        let supports = self.parts.iter().map(|part| part.dist.support());
+        let support = supports.reduce(Interval::union).unwrap_or(Interval::UNIT);
+        let samples: Vec<Sample> = sorted_distinct(places)
+            .into_iter()
+            .filter(|&x| support.contains(x) && x.abs() < 1e300)
+            .map(|x| Sample { x, ln_f: self.ln_density(x).clamp(-shape::LN_REACH, shape::LN_REACH) })
+            .collect();
+        Shape::of(&|x| self.ln_density(x), &samples, shape::LN_NOISE, support, &corners)
+    }
+
+    /// Whether an atom is as heavy as both its neighbours.
+    fn is_peak(&self, index: usize) -> bool {
+        let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| self.atoms.get(other));
+        neighbours.all(|neighbour| self.atoms[index].ln_mass - neighbour.ln_mass > -TIE)
+    }
+
+    fn atoms_as_heavy_as(&self, ln_mass: f64) -> impl Iterator<Item = &Atom> {
+        self.atoms.iter().filter(move |atom| atom.ln_mass >= ln_mass - TIE)
+    }
+
+    fn mass_of_atoms_as_heavy_as(&self, ln_mass: f64) -> f64 {
+        self.atoms_as_heavy_as(ln_mass).map(Atom::mass).sum()
+    }
+
+    /// ln of the mass of the lightest atom that the highest-density region of `level` takes in.
+    fn ln_lightest_within(&self, level: f64) -> f64 {
+        let ln_masses = sorted_distinct(self.atoms.iter().map(|atom| atom.ln_mass).collect());
+        let sufficient = ln_masses.partition_point(|&ln_mass| self.mass_of_atoms_as_heavy_as(ln_mass) >= level - TIE);
+        let ln_lightest = ln_masses[sufficient.saturating_sub(1)];
+        let is_curve_enough = self.mass_of_atoms_as_heavy_as(LN_LEAST_ATOM) + self.curve_weight() > level + TIE;
+        if is_curve_enough { ln_lightest.max(LN_LEAST_ATOM) } else { ln_lightest }
     }
 }
 
@@ -144,11 +239,11 @@ impl Dist for Mixture {
 
     fn support(&self) -> Interval {
         let ends = self.atoms.first().into_iter().chain(self.atoms.last()).map(|atom| Interval::new(atom.at, atom.at));
-        self.parts.iter().map(|part| part.1.support()).chain(ends).reduce(Interval::union).unwrap_or(Interval::UNIT)
+        self.parts.iter().map(|part| part.dist.support()).chain(ends).reduce(Interval::union).unwrap_or(Interval::UNIT)
     }
 
     fn is_counts(&self) -> bool {
-        self.parts.first().is_some_and(|part| part.1.is_counts())
+        self.parts.first().is_some_and(|part| part.dist.is_counts())
     }
 
     fn is_discrete(&self) -> bool {
@@ -160,30 +255,26 @@ impl Dist for Mixture {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
-        let direct: f64 = self.weighted().map(|(weight, dist)| weight * dist.density(x)).sum();
+        let direct: f64 = self.parts.iter().map(|part| part.weight * part.dist.density(x)).sum();
         if direct.is_normal() {
-            direct.ln()
-        } else {
-            self.parts.iter().fold(f64::NEG_INFINITY, |sum, part| ln_add(sum, part.0 + part.1.ln_density(x)))
+            return direct.ln();
         }
+        self.parts.iter().map(|part| part.ln_weight + part.dist.ln_density(x)).fold(f64::NEG_INFINITY, ln_add)
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
-        (self.weighted().map(|(weight, dist)| weight * dist.tail(tail, x)).sum::<f64>()
-            + self.ln_atom_tail(tail, x).exp())
-        .min(1.0)
+        let of_parts: f64 = self.parts.iter().map(|part| part.weight * part.dist.tail(tail, x)).sum();
+        (of_parts + self.ln_atom_tail(tail, x).exp()).min(1.0)
     }
 
     fn rough_tail(&self, tail: Tail, x: f64) -> f64 {
-        self.weighted().map(|(weight, dist)| weight * dist.rough_tail(tail, x)).sum::<f64>()
-            + self.ln_atom_tail(tail, x).exp()
+        let of_parts: f64 = self.parts.iter().map(|part| part.weight * part.dist.rough_tail(tail, x)).sum();
+        of_parts + self.ln_atom_tail(tail, x).exp()
     }
 
     fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
-        self.parts
-            .iter()
-            .fold(self.ln_atom_tail(tail, x), |sum, part| ln_add(sum, part.0 + part.1.ln_tail(tail, x)))
-            .min(0.0)
+        let of_parts = self.parts.iter().map(|part| part.ln_weighted_tail(tail, x));
+        of_parts.fold(self.ln_atom_tail(tail, x), ln_add).min(0.0)
     }
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
@@ -192,29 +283,27 @@ impl Dist for Mixture {
     }
 
     fn mean(&self) -> Option<f64> {
-        self.moments()[0]
+        self.moments().mean
     }
 
     fn variance(&self) -> Option<f64> {
-        self.moments()[1]
+        self.moments().variance
     }
 
-    /// A spike stands above any density. Among spikes alone, a mode is as high as both its neighbours.
+    /// An atom stands above any density. Among atoms alone, a mode is as heavy as both its neighbours.
     fn modes(&self) -> Vec<f64> {
-        let lead =
-            |index: usize, other: usize| self.atoms.get(other).map(|other| self.atoms[index].ln_mass - other.ln_mass);
-        let is_peak = |&index: &usize| {
-            [index.wrapping_sub(1), index + 1].iter().all(|&other| lead(index, other).is_none_or(|lead| lead > -1e-12))
-        };
-        let peaks: Vec<f64> = (0..self.atoms.len())
-            .filter(|&index| self.atoms[index].ln_mass >= LN_LEAST_SPIKE)
-            .filter(|index| !self.is_discrete() || is_peak(index))
-            .map(|index| self.atoms[index].at)
-            .collect();
-        if self.is_discrete() {
-            return if peaks.len() == self.atoms.len() && peaks.len() > 1 { Vec::new() } else { peaks };
+        let mut modes = Vec::new();
+        for (index, atom) in self.atoms.iter().enumerate() {
+            if atom.ln_mass >= LN_LEAST_ATOM && (!self.is_discrete() || self.is_peak(index)) {
+                modes.push(atom.at);
+            }
         }
-        sorted_distinct([&peaks[..], &self.shape().notable_modes(&self.curve(), self.weights.iter().sum())].concat())
+        if self.is_discrete() {
+            let is_flat = modes.len() == self.atoms.len() && modes.len() > 1;
+            return if is_flat { Vec::new() } else { modes };
+        }
+        modes.extend(self.shape().notable_modes(&self.curve(), self.curve_weight()));
+        sorted_distinct(modes)
     }
 
     fn peaks(&self) -> Vec<f64> {
@@ -226,26 +315,26 @@ impl Dist for Mixture {
     }
 
     fn hints(&self) -> Hints {
-        let edges = |dist: &DistRef| Hints { breaks: Vec::new(), foci: vec![dist.support().low, dist.support().high] };
-        self.parts.iter().fold(Hints::default(), |hints, part| hints.and(part.1.hints()).and(edges(&part.1)))
+        let mut hints = Hints::default();
+        for Part { dist, .. } in &self.parts {
+            hints = hints.and(dist.hints());
+            hints.foci.extend([dist.support().low, dist.support().high]);
+        }
+        hints
     }
 
-    /// The heaviest spikes come first, since any spike is denser than any curve.
+    /// The heaviest atoms come first, since any atom is denser than any curve.
     fn special_highest_density(&self, level: f64) -> Option<Vec<Interval>> {
-        self.atoms.first()?;
-        let masses = sorted_distinct(self.atoms.iter().map(|atom| atom.ln_mass).collect());
-        let held = |least: f64| {
-            self.atoms.iter().filter(|atom| atom.ln_mass >= least - 1e-12).map(|atom| atom.ln_mass.exp()).sum::<f64>()
-        };
-        let least = masses[masses.partition_point(|&least| held(least) >= level - 1e-12).max(1) - 1];
-        let is_curve_enough = held(LN_LEAST_SPIKE) + self.weights.iter().sum::<f64>() > level + 1e-12;
-        let least = if is_curve_enough { least.max(LN_LEAST_SPIKE) } else { least };
-        let missing = (level - held(least)) / self.weights.iter().sum::<f64>();
-        let mut pieces = Vec::new();
-        if missing > 1e-12 && !self.is_discrete() {
-            pieces = <dyn Dist>::highest_density(&self.curve(), missing.min(1.0 - 1e-12));
+        if self.atoms.is_empty() {
+            return None;
         }
-        for atom in self.atoms.iter().filter(|atom| atom.ln_mass >= least - 1e-12) {
+        let ln_lightest = self.ln_lightest_within(level);
+        let level_of_curve = (level - self.mass_of_atoms_as_heavy_as(ln_lightest)) / self.curve_weight();
+        let mut pieces = Vec::new();
+        if level_of_curve > TIE && !self.is_discrete() {
+            pieces = <dyn Dist>::highest_density(&self.curve(), level_of_curve.min(1.0 - TIE));
+        }
+        for atom in self.atoms_as_heavy_as(ln_lightest) {
             let place = pieces.partition_point(|piece| piece.high < atom.at);
             if pieces.get(place).is_none_or(|piece| !piece.contains(atom.at)) {
                 pieces.insert(place, Interval::new(atom.at, atom.at));
@@ -255,14 +344,18 @@ impl Dist for Mixture {
     }
 
     fn draw(&self, random: &mut Random) -> f64 {
-        let mut left = random.uniform();
-        for (weight, dist) in self.weighted() {
-            if left < weight {
-                return dist.draw(random);
+        let mut remaining = random.uniform();
+        for part in &self.parts {
+            if remaining < part.weight {
+                return part.dist.draw(random);
             }
-            left -= weight;
+            remaining -= part.weight;
         }
-        let index = self.atom_tails[0].partition_point(|&before| before <= left.ln()).clamp(1, self.atoms.len().max(1));
-        self.atoms.get(index - 1).map_or_else(|| self.quantile(Tail::Lower, 0.5), |atom| atom.at)
+        // Without atoms, only the rounding of the weights leads here.
+        if self.atoms.is_empty() {
+            return self.quantile(Tail::Lower, 0.5);
+        }
+        let reached = self.ln_atom_tails.lower.partition_point(|&before| before <= remaining.ln());
+        self.atoms[reached.clamp(1, self.atoms.len()) - 1].at
     }
 }

@@ -10,13 +10,16 @@ mod counts;
 mod distance;
 mod draws;
 mod highest_density;
+mod kernel_density;
 mod mixture;
+mod moments;
 mod normal;
 mod numeric;
 mod probability;
 mod quantile;
 mod shape;
 mod shown;
+mod tail;
 
 pub use beta::Beta;
 pub use binomial::Binomial;
@@ -28,6 +31,7 @@ pub use mixture::Mixture;
 pub use normal::Normal;
 pub use numeric::{Kernel, Numeric};
 pub use probability::Probability;
+pub use tail::Tail;
 
 use crate::math::adaptive::{self, Hints};
 use crate::math::random::Random;
@@ -38,19 +42,6 @@ use std::rc::Rc;
 
 pub type DistRef = Rc<dyn Dist>;
 
-/// One side of a point: X ≤ x, or X > x.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tail {
-    Lower,
-    Upper,
-}
-
-impl Tail {
-    fn other(self) -> Self {
-        if self == Self::Lower { Self::Upper } else { Self::Lower }
-    }
-}
-
 /// A single value that holds probability of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Atom {
@@ -58,8 +49,16 @@ pub struct Atom {
     pub ln_mass: f64,
 }
 
+impl Atom {
+    fn mass(&self) -> f64 {
+        self.ln_mass.exp()
+    }
+}
+
 /// Below this a tail may underflow, and is integrated in logs instead.
 const SMALLEST_TAIL: f64 = 1e-280;
+/// A range that this many draws have missed is small enough to be drawn from by inversion.
+const MOST_REJECTIONS: usize = 8;
 
 pub trait Dist {
     fn support(&self) -> Interval;
@@ -102,8 +101,11 @@ pub trait Dist {
 
     /// A width by which to choose digits and steps. Unlike the sd, it always exists.
     fn spread(&self) -> f64 {
-        self.variance()
-            .map_or_else(|| (self.quantile(Tail::Upper, 0.16) - self.quantile(Tail::Lower, 0.16)) / 2.0, f64::sqrt)
+        match self.variance() {
+            Some(variance) => variance.sqrt(),
+            // A normal has 16% beyond one sd on each side.
+            None => (self.quantile(Tail::Upper, 0.16) - self.quantile(Tail::Lower, 0.16)) / 2.0,
+        }
     }
 
     /// What an integral of its density must not step over.
@@ -170,8 +172,7 @@ pub trait Dist {
         if direct > SMALLEST_TAIL || self.is_counts() || !support.contains(x) {
             return direct.ln();
         }
-        let end = if tail == Tail::Lower { support.low } else { support.high };
-        quadrature::ln_falling_integral(&|t| self.ln_density(t), x, end)
+        quadrature::ln_falling_integral(&|t| self.ln_density(t), x, tail.end_of(support))
     }
 
     /// The least x that leaves at least `p` in the lower tail, or at most `p` in the upper.
@@ -205,8 +206,9 @@ impl dyn Dist + '_ {
 
     /// A search finds a centre of symmetry at 0 only to within rounding, so such a value is set to 0.
     fn tidy_zero(&self, x: f64) -> f64 {
-        let dust = if self.mean().is_none_or(|mean| mean == 0.0) { 1e-8 } else { 1e-13 };
-        if self.support().low < 0.0 && self.atoms().is_empty() && x.abs() < dust * self.spread() { 0.0 } else { x }
+        let relative_error = if self.mean().is_none_or(|mean| mean == 0.0) { 1e-8 } else { 1e-13 };
+        let may_be_symmetric = self.support().low < 0.0 && self.atoms().is_empty();
+        if may_be_symmetric && x.abs() < relative_error * self.spread() { 0.0 } else { x }
     }
 
     pub fn equal_tailed(&self, level: f64) -> Interval {
@@ -222,8 +224,11 @@ impl dyn Dist + '_ {
 
     /// A draw from its part in `range`: by rejection, or by inversion where that part is small.
     pub fn draw_within(&self, range: Interval, random: &mut Random) -> f64 {
-        if let Some(draw) = (0..8).map(|_| self.draw(random)).find(|&draw| range.contains(draw)) {
-            return draw;
+        for _ in 0..MOST_REJECTIONS {
+            let draw = self.draw(random);
+            if range.contains(draw) {
+                return draw;
+            }
         }
         let tail = if self.tail(Tail::Lower, range.low) > 0.5 { Tail::Upper } else { Tail::Lower };
         let shares = Interval::new(self.tail(tail, range.low), self.tail(tail, range.high));
@@ -233,14 +238,14 @@ impl dyn Dist + '_ {
     /// E[exp(ln_g)] by quadrature, or `None` where that is infinite.
     pub fn expect(&self, ln_g: &dyn Fn(f64) -> f64) -> Option<f64> {
         let ln_f = |x: f64| {
-            Some(self.ln_averaged_density(x))
-                .filter(|&ln| ln > f64::NEG_INFINITY)
-                .map_or(f64::NEG_INFINITY, |ln| ln + ln_g(x))
+            let ln_density = self.ln_averaged_density(x);
+            if ln_density > f64::NEG_INFINITY { ln_density + ln_g(x) } else { f64::NEG_INFINITY }
         };
         let of_atoms: f64 = self.atoms().iter().map(|atom| (atom.ln_mass + ln_g(atom.at)).exp()).sum();
         let of_curve =
             if self.is_discrete() { 0.0 } else { adaptive::ln_integral(&ln_f, self.support(), &self.hints()).exp() };
-        Some(of_atoms + of_curve).filter(|mean| mean.is_finite())
+        let mean = of_atoms + of_curve;
+        mean.is_finite().then_some(mean)
     }
 
     /// A number near `x` that is easy to read and type, to about one part in `parts` of the spread.
@@ -266,9 +271,10 @@ impl dyn Dist + '_ {
         if self.is_counts() {
             return self.ln_density(x);
         }
-        self.atoms()
-            .get(self.atoms().partition_point(|atom| atom.at < x))
-            .filter(|atom| atom.at == x)
-            .map_or(f64::NEG_INFINITY, |atom| atom.ln_mass)
+        let atoms = self.atoms();
+        match atoms.get(atoms.partition_point(|atom| atom.at < x)) {
+            Some(atom) if atom.at == x => atom.ln_mass,
+            _ => f64::NEG_INFINITY,
+        }
     }
 }

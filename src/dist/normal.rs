@@ -22,16 +22,19 @@ impl Dist for Normal {
     }
 
     fn prepared_ln_density(&self) -> Option<Rc<dyn Fn(f64) -> f64>> {
-        let (mean, sharpness, peak) = (self.mean, 1.0 / self.sd, self.ln_density(self.mean));
+        let mean = self.mean;
+        let inverse_sd = 1.0 / self.sd;
+        let peak = self.ln_density(mean);
         Some(Rc::new(move |x| {
-            let z = (x - mean) * sharpness;
+            let z = (x - mean) * inverse_sd;
             peak - 0.5 * z * z
         }))
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
         let z = (x - self.mean) / self.sd;
-        0.5 * erfc(if tail == Tail::Lower { -z } else { z } / SQRT_2)
+        let outwards = if tail == Tail::Lower { -z } else { z };
+        0.5 * erfc(outwards / SQRT_2)
     }
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {

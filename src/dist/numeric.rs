@@ -1,9 +1,11 @@
 //! A distribution known by a density up to a constant, and found by quadrature.
 
-use super::quantile;
-use super::shape::Shape;
+use super::moments::Moments;
+use super::quantile::{self, Goal};
+use super::shape::{self, Shape};
+use super::tail::TailTables;
 use super::{Dist, DistRef, Tail};
-use crate::math::adaptive::{self, Failure, Hints, Integral};
+use crate::math::adaptive::{self, Failure, Hints, Integral, Sample};
 use crate::math::piece::LnFunction;
 use crate::math::{Interval, search, sorted_distinct};
 use std::cell::OnceCell;
@@ -11,6 +13,10 @@ use std::rc::Rc;
 
 /// Below this, a tail lies in pieces that were too light to be refined, and gets an integral of its own.
 const SMALLEST_TABULATED: f64 = 1e-7;
+/// The noise in the log of a kernel that is itself an integral.
+const LN_COSTLY_NOISE: f64 = 1e-5;
+/// The sd of a normal over its interquartile range.
+const SD_PER_INTERQUARTILE_RANGE: f64 = 0.74;
 
 /// A density up to a constant.
 #[derive(Clone)]
@@ -22,7 +28,8 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn of(dist: DistRef) -> Self {
-        let (support, hints) = (dist.support(), dist.hints());
+        let support = dist.support();
+        let hints = dist.hints();
         Self {
             support,
             hints,
@@ -43,11 +50,11 @@ pub struct Numeric {
     oscillating: Option<Rc<dyn Fn(f64) -> f64>>,
     pub integral: Rc<Integral>,
     /// The probability before each piece, and after it.
-    tails: [Vec<f64>; 2],
-    moments: OnceCell<[Option<f64>; 2]>,
+    tails: TailTables,
+    moments: OnceCell<Moments>,
     shape: OnceCell<Shape>,
     /// The mean and variance, where they are known without this integral.
-    known_moments: Option<[Option<f64>; 2]>,
+    known_moments: Option<Moments>,
 }
 
 impl Numeric {
@@ -68,23 +75,26 @@ impl Numeric {
             return Err(Failure::Inexact);
         }
         let mut numeric = Self::from_integral(kernel, integral);
-        let (integral, exact) = (numeric.integral.clone(), numeric.kernel.ln_f.clone());
+        let integral = numeric.integral.clone();
+        let exact = numeric.kernel.ln_f.clone();
         numeric.costly = Some(exact.clone());
         numeric.kernel.ln_f = Rc::new(move |x| {
             let piece = &integral.pieces[integral.piece_at(x)];
             // At the anchor itself u = ln 0, where the power law has no value.
             if piece.map.u(x).is_finite() { piece.interpolated(x) } else { exact(x) }
         });
-        Ok(Self { known_moments: Some(moments), ..numeric })
+        Ok(Self { known_moments: Some(moments.into()), ..numeric })
     }
 
     fn from_integral(kernel: Kernel, integral: Integral) -> Self {
         let count = integral.pieces.len();
         let mass = |index: usize| (integral.pieces[index].ln_mass - integral.ln_total).exp();
-        let mut tails = [vec![0.0; count], vec![0.0; count]];
+        let mut tails = TailTables { lower: vec![0.0; count], upper: vec![0.0; count] };
         for index in 1..count {
-            tails[0][index] = tails[0][index - 1] + mass(index - 1);
-            tails[1][count - 1 - index] = tails[1][count - index] + mass(count - index);
+            tails.lower[index] = tails.lower[index - 1] + mass(index - 1);
+        }
+        for index in (1..count).rev() {
+            tails.upper[index - 1] = tails.upper[index] + mass(index);
         }
         Self {
             kernel,
@@ -113,99 +123,140 @@ impl Numeric {
     fn tabulated(&self, ln_f: Option<LnFunction>, tail: Tail, x: f64) -> f64 {
         let index = self.integral.piece_at(x);
         let ln_part = self.integral.pieces[index].ln_part(ln_f, x, tail == Tail::Lower);
-        (self.tails[tail as usize][index] + (ln_part - self.integral.ln_total).exp()).min(1.0)
+        (self.tails[tail][index] + (ln_part - self.integral.ln_total).exp()).min(1.0)
     }
 
     /// The piece in which a tail reaches `p`.
     fn piece_of(&self, tail: Tail, p: f64) -> Interval {
         let index = match tail {
-            Tail::Lower => self.tails[0].partition_point(|&before| before < p).max(1) - 1,
-            Tail::Upper => self.tails[1].partition_point(|&after| after > p),
+            Tail::Lower => self.tails.lower.partition_point(|&before| before < p).saturating_sub(1),
+            Tail::Upper => self.tails.upper.partition_point(|&after| after > p),
         };
         self.integral.pieces[index.min(self.integral.pieces.len() - 1)].range()
     }
 
-    /// Heavy tails get an integral of their own, weighted by x² or |x|, which fails where the moment does not exist.
-    fn find_moments(&self) -> [Option<f64>; 2] {
-        let nodes = self.integral.nodes();
-        let mut left = 0.5;
-        let is_middle = |node: &&(f64, f64, f64)| {
-            left -= node.2;
-            left < 0.0
-        };
-        let centre = nodes.iter().find(is_middle).map_or(0.0, |node| node.0.clamp(-1e30, 1e30));
-        // The nodes may come from an integral that was weighted, and is `ln_excess` larger for it.
-        let from_nodes = |nodes: &[(f64, f64, f64)], ln_excess: f64, weight: &dyn Fn(f64) -> f64| {
-            let terms = || nodes.iter().filter(|node| node.2 > 0.0);
-            let expect = |f: &dyn Fn(f64) -> f64| {
-                ln_excess.exp() * terms().map(|node| node.2 * (f(node.0) / weight(node.0))).sum::<f64>()
-            };
-            let (shift, square) = (expect(&|x| x - centre), expect(&|x| (x - centre).powi(2)));
-            let is_dust = self.support().low < 0.0 && (centre + shift).abs() < 1e-9 * expect(&|x| x.abs());
-            [if is_dust { 0.0 } else { centre + shift }, (square - shift * shift).max(0.0)]
-        };
-        let [mean, variance] = from_nodes(&nodes, 0.0, &|_| 1.0);
-        let is_negligible = |x: f64| {
-            self.ln_averaged_density(x) + (x - mean).abs().ln() + 2.0 * ((x - mean).abs() / variance.sqrt()).ln()
-                < -30.0
-        };
-        let far = [-1e90, -50.0 * variance.sqrt(), 50.0 * variance.sqrt(), 1e90].map(|reach| mean + reach);
-        if self.support().is_finite() || (variance.is_finite() && far.into_iter().all(is_negligible)) {
-            return [Some(mean), Some(variance)];
-        }
-        let scale = (self.quantile(Tail::Upper, 0.25) - self.quantile(Tail::Lower, 0.25)).clamp(1e-290, 1e30);
-        let weighted = |power: i32| {
-            let size = |x: f64| (x - centre).hypot(scale);
-            let ln_f = |x: f64| (self.kernel.ln_f)(x) + f64::from(power) * size(x).ln();
-            let integral = adaptive::integrate(&ln_f, self.support(), &self.kernel.hints).ok()?;
-            Some(from_nodes(&integral.nodes(), integral.ln_total - self.integral.ln_total, &|x| size(x).powi(power)))
-        };
-        let mean = weighted(1).map(|moments| moments[0]);
-        [mean, mean.and_then(|_| weighted(2)).map(|moments| moments[1])]
+    /// Whether x is in the power law at an edge, and too near that edge for doubles to give a better integral.
+    fn is_at_edge(&self, x: f64) -> bool {
+        let Interval { low, high } = self.support();
+        let piece = &self.integral.pieces[self.integral.piece_at(x)];
+        !piece.span.is_finite() && (x - low).min(high - x) < 1e-11 * x.abs()
     }
 
-    fn moments(&self) -> [Option<f64>; 2] {
+    fn interquartile_range(&self) -> f64 {
+        self.quantile(Tail::Upper, 0.25) - self.quantile(Tail::Lower, 0.25)
+    }
+
+    fn moments(&self) -> Moments {
         self.known_moments.unwrap_or_else(|| *self.moments.get_or_init(|| self.find_moments()))
     }
 
+    /// Heavy tails get an integral of their own, weighted by x² or |x|, which fails where the moment does not exist.
+    fn find_moments(&self) -> Moments {
+        let nodes = self.integral.nodes();
+        let centre = median_node(&nodes);
+        let (mean, variance) = self.mean_and_variance(&nodes, centre, 0.0, &|_| 1.0);
+        if self.support().is_finite() || self.has_light_tails(mean, variance) {
+            return Moments { mean: Some(mean), variance: Some(variance) };
+        }
+        let scale = self.interquartile_range().clamp(1e-290, 1e30);
+        let size = |x: f64| (x - centre).hypot(scale);
+        let weighted_by = |power: i32| {
+            let ln_f = |x: f64| (self.kernel.ln_f)(x) + f64::from(power) * size(x).ln();
+            let integral = adaptive::integrate(&ln_f, self.support(), &self.kernel.hints).ok()?;
+            let ln_excess = integral.ln_total - self.integral.ln_total;
+            Some(self.mean_and_variance(&integral.nodes(), centre, ln_excess, &|x| size(x).powi(power)))
+        };
+        let Some((mean, _)) = weighted_by(1) else { return Moments::default() };
+        Moments { mean: Some(mean), variance: weighted_by(2).map(|(_, variance)| variance) }
+    }
+
+    /// From the `nodes` of an integral of the kernel times `weight`, which is `ln_excess` larger than the kernel's
+    /// own. The sums are taken about `centre`, to keep their digits.
+    fn mean_and_variance(
+        &self,
+        nodes: &[(f64, f64, f64)],
+        centre: f64,
+        ln_excess: f64,
+        weight: &dyn Fn(f64) -> f64,
+    ) -> (f64, f64) {
+        let expect = |f: &dyn Fn(f64) -> f64| {
+            let with_mass = nodes.iter().filter(|&&(_, _, share)| share > 0.0);
+            ln_excess.exp() * with_mass.map(|&(x, _, share)| share * (f(x) / weight(x))).sum::<f64>()
+        };
+        let shift = expect(&|x| x - centre);
+        let mean_square = expect(&|x| (x - centre).powi(2));
+        let mean = centre + shift;
+        let is_zero_but_for_rounding = self.support().low < 0.0 && mean.abs() < 1e-9 * expect(&|x| x.abs());
+        (if is_zero_but_for_rounding { 0.0 } else { mean }, (mean_square - shift * shift).max(0.0))
+    }
+
+    /// Whether the tails add nothing to the variance, either 50 sds out or very far out.
+    fn has_light_tails(&self, mean: f64, variance: f64) -> bool {
+        const LN_NEGLIGIBLE: f64 = -30.0;
+        let sd = variance.sqrt();
+        let is_negligible = |x: f64| {
+            let distance = (x - mean).abs();
+            self.ln_averaged_density(x) + distance.ln() + 2.0 * (distance / sd).ln() < LN_NEGLIGIBLE
+        };
+        variance.is_finite() && [-1e90, -50.0 * sd, 50.0 * sd, 1e90].iter().all(|reach| is_negligible(mean + reach))
+    }
+
     fn shape(&self) -> &Shape {
-        self.shape.get_or_init(|| {
-            let corners = sorted_distinct([&self.kernel.hints.breaks[..], &self.kernel.hints.foci].concat());
-            // Far from the mass, only the trend matters, and rounding can fake a hump.
-            let floor = self.integral.ln_total - 1e5;
-            let nodes = self.integral.samples(&*self.kernel.ln_f).into_iter().map(|(x, height)| (x, height.max(floor)));
-            if let Some(exact) = &self.costly {
-                return self.costly_shape(&**exact, nodes.collect(), &corners);
+        self.shape.get_or_init(|| self.find_shape())
+    }
+
+    fn find_shape(&self) -> Shape {
+        let Kernel { ln_f, support, hints } = &self.kernel;
+        let corners = sorted_distinct([&hints.breaks[..], &hints.foci].concat());
+        let floor = self.integral.ln_total - shape::LN_REACH;
+        let mut nodes = self.integral.samples(&**ln_f);
+        for node in &mut nodes {
+            node.ln_f = node.ln_f.max(floor);
+        }
+        if let Some(exact) = &self.costly {
+            return self.costly_shape(&**exact, nodes, &corners);
+        }
+        let mut samples = Vec::new();
+        let mut unvisited = corners.iter().copied().filter(|&x| support.low < x && x < support.high).peekable();
+        for node in nodes {
+            while let Some(corner) = unvisited.next_if(|&corner| corner <= node.x) {
+                samples.push(Sample { x: corner, ln_f: ln_f(corner).max(floor) });
             }
-            let mut samples: Vec<(f64, f64)> = Vec::new();
-            let mut unvisited =
-                corners.iter().copied().filter(|&x| self.support().low < x && x < self.support().high).peekable();
-            for node in nodes {
-                while let Some(corner) = unvisited.next_if(|&corner| corner <= node.0) {
-                    samples.push((corner, (self.kernel.ln_f)(corner).max(floor)));
-                }
-                samples.push(node);
-            }
-            Shape::of(&*self.kernel.ln_f, &samples, 1e-9, self.support(), &corners)
-        })
+            samples.push(node);
+        }
+        Shape::of(&**ln_f, &samples, shape::LN_NOISE, *support, &corners)
     }
 
     /// Such a kernel is known well only at its nodes, to fewer digits, and least of all close to a focus.
-    fn costly_shape(&self, exact: LnFunction, mut samples: Vec<(f64, f64)>, corners: &[f64]) -> Shape {
-        let (foci, Interval { low, high }) = (&self.kernel.hints.foci, self.support());
+    fn costly_shape(&self, exact: LnFunction, mut samples: Vec<Sample>, corners: &[f64]) -> Shape {
+        let foci = &self.kernel.hints.foci;
+        let support = self.support();
         let reach = 1e-4 * self.spread().min(1.0);
-        samples.retain(|sample| foci.iter().all(|focus| (sample.0 - focus).abs() > reach));
-        let mut shape = Shape::of(&*self.kernel.ln_f, &samples, 1e-5, self.support(), corners);
+        samples.retain(|sample| foci.iter().all(|focus| (sample.x - focus).abs() > reach));
+        let mut shape = Shape::of(&*self.kernel.ln_f, &samples, LN_COSTLY_NOISE, support, corners);
         // The series cannot find the top of a hump that is nearly level up to a focus.
-        if let ([mode], [focus]) = (&mut shape.modes[..], &foci[..])
-            && low < *mode
-            && *mode < high
-            && ((*mode - focus).abs() < reach || exact(*focus) > exact(*mode) - 1e-9)
+        if let [mode] = &mut shape.modes[..]
+            && let [focus] = foci[..]
+            && support.low < *mode
+            && *mode < support.high
+            && ((*mode - focus).abs() < reach || exact(focus) > exact(*mode) - shape::LN_NOISE)
         {
-            *mode = *focus;
+            *mode = focus;
         }
         shape
     }
+}
+
+/// The x of the node at which half the mass is passed, kept to a size that can be squared.
+fn median_node(nodes: &[(f64, f64, f64)]) -> f64 {
+    let mut remaining = 0.5;
+    for &(x, _, share) in nodes {
+        remaining -= share;
+        if remaining < 0.0 {
+            return x.clamp(-1e30, 1e30);
+        }
+    }
+    0.0
 }
 
 impl Dist for Numeric {
@@ -239,14 +290,15 @@ impl Dist for Numeric {
 
     fn ln_tail(&self, tail: Tail, x: f64) -> f64 {
         let Interval { low, high } = self.support();
-        if x <= low || x >= high {
-            return f64::from((x <= low) == (tail == Tail::Upper)).ln();
+        if x <= low {
+            return tail.before_support().ln();
+        }
+        if x >= high {
+            return tail.after_support().ln();
         }
         let tabulated = self.tabulated(Some(&*self.kernel.ln_f), tail, x);
-        if tabulated > SMALLEST_TABULATED * if self.costly.is_some() { 100.0 } else { 1.0 }
-            || !self.integral.pieces[self.integral.piece_at(x)].span.is_finite()
-                && (x - low).min(high - x) < 1e-11 * x.abs()
-        {
+        let smallest = if self.costly.is_some() { SMALLEST_TABULATED * 100.0 } else { SMALLEST_TABULATED };
+        if tabulated > smallest || self.is_at_edge(x) {
             return tabulated.ln();
         }
         let range = if tail == Tail::Lower { Interval::new(low, x) } else { Interval::new(x, high) };
@@ -254,24 +306,28 @@ impl Dist for Numeric {
     }
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {
+        let goal = Goal { tail, p };
         if p < 0.1 * SMALLEST_TABULATED {
-            return search::root(&|x| quantile::excess(self.tail(tail, x), tail, p), self.support());
+            return search::root(&|x| goal.excess(self.tail(tail, x)), self.support());
         }
-        let fine = |x| self.tabulated(Some(&*self.kernel.ln_f), tail, x);
+        let fine_tail = |x| self.tabulated(Some(&*self.kernel.ln_f), tail, x);
         let piece = self.piece_of(tail, p);
-        let found = quantile::polished(self, &fine, (tail, p), piece, None);
-        // Across a gap between two humps the tail is `p` to within the integral's error, so the trough stands for it.
-        let is_tied = |x: f64| (self.rough_tail(tail, x) - p).abs() < 1e-8 * p;
+        let found = quantile::polished(self, &fine_tail, goal, piece, None);
         let is_in_gap = self.costly.is_none() && self.ln_density(found) + (piece.width() / p).ln() < -7.0;
-        is_in_gap.then(|| self.shape().troughs.iter().copied().find(|&x| is_tied(x))).flatten().unwrap_or(found)
+        if !is_in_gap {
+            return found;
+        }
+        // Across a gap between two humps the tail is `p` to within the integral's error, so the trough stands for it.
+        let is_tied = |&x: &f64| (self.rough_tail(tail, x) - p).abs() < 1e-8 * p;
+        self.shape().troughs.iter().copied().find(is_tied).unwrap_or(found)
     }
 
     fn mean(&self) -> Option<f64> {
-        self.moments()[0]
+        self.moments().mean
     }
 
     fn variance(&self) -> Option<f64> {
-        self.moments()[1]
+        self.moments().variance
     }
 
     fn modes(&self) -> Vec<f64> {
@@ -289,8 +345,10 @@ impl Dist for Numeric {
     }
 
     fn spread(&self) -> f64 {
-        let between_quartiles = || self.quantile(Tail::Upper, 0.25) - self.quantile(Tail::Lower, 0.25);
-        self.variance().filter(|_| self.known_moments.is_none()).map_or_else(|| 0.74 * between_quartiles(), f64::sqrt)
+        match self.variance() {
+            Some(variance) if self.known_moments.is_none() => variance.sqrt(),
+            _ => SD_PER_INTERQUARTILE_RANGE * self.interquartile_range(),
+        }
     }
 
     fn hints(&self) -> Hints {

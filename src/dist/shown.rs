@@ -27,8 +27,10 @@ impl dyn Dist + '_ {
 
     /// A centre without its error. It is told from values `apart` away, as far as any draws allow.
     pub fn shown_centre(&self, value: f64, apart: f64) -> String {
-        let error = self.central_error().filter(|&it| it > 0.0);
-        error.map_or_else(|| write::resolved(value, apart), |error| write::to_error(value, error))
+        match self.central_error() {
+            Some(error) if error > 0.0 => write::to_error(value, error),
+            _ => write::resolved(value, apart),
+        }
     }
 
     pub fn shown_sd(&self) -> String {
@@ -65,8 +67,10 @@ impl dyn Dist + '_ {
         if self.is_discrete() && self.effective_draws().is_some() {
             return format!("about {}", self.shown_atom(mode));
         }
-        self.central_error()
-            .map_or_else(|| self.shown(Some(mode)), |error| format!("about {}", write::to_error(mode, 10.0 * error)))
+        match self.central_error() {
+            Some(error) => format!("about {}", write::to_error(mode, 10.0 * error)),
+            None => self.shown(Some(mode)),
+        }
     }
 
     /// One of a discrete distribution's values: whole where it is short, as when someone chose it. 4/7 reads 0.571.
