@@ -72,8 +72,7 @@ impl<'a> Cells<'a> {
 
     /// Those of a variable's distribution, in one row.
     pub fn arguments(&self, variable: usize, row: usize) -> Vec<Cell> {
-        let (_, arguments) = &self.graph.nodes[variable];
-        arguments.iter().map(|&node| self.at(node, row)).collect()
+        self.graph.arguments_of(variable).iter().map(|&node| self.at(node, row)).collect()
     }
 
     /// One for each element of an unknown.

@@ -1,15 +1,20 @@
 //! A program on a tape: its log density with the gradient, its quantities, and simulation from it.
 
 use super::builder::Builder;
+use super::density::plan_of_sum;
 use super::tape::{Node, Tape};
 use super::{Law, Program, Role};
 use crate::dist::{DistRef, Tail};
 use crate::math::random::Random;
 use crate::math::{Interval, replaced};
+use crate::mcmc::constrain;
 use crate::text::expression::Fault;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+
+/// What it costs to visit a node, in operations on single values.
+const OVERHEAD_OF_A_NODE: usize = 8;
 
 /// The value of each `mean` and `sd`, by its place in the text. `None` where it depends on unknowns.
 pub(super) type Summaries = BTreeMap<usize, Option<f64>>;
@@ -42,8 +47,9 @@ pub struct Input {
     pub(super) arguments: Vec<Node>,
     /// Their prior, where it is of no named family.
     pub(super) shape: Option<DistRef>,
-    /// That which the prior is cut to, and the part of it that the data leave possible.
+    /// That which the prior is cut to.
     pub(super) range: Interval,
+    /// The part of `range` that the data leave possible.
     pub(super) possible: Interval,
     pub(super) is_generated: bool,
 }
@@ -67,6 +73,12 @@ impl Input {
         let [low, high] = [self.possible.low, self.possible.high].map(|end| dist.tail(Tail::Lower, end));
         dist.quantile(Tail::Lower, low.midpoint(high))
     }
+
+    /// Whether a search can start at a value. The middle of a vague gamma is too near to 0.
+    fn can_start_at(&self, value: f64, arguments: &[f64]) -> bool {
+        let scale = arguments.iter().fold(1.0, |least, argument| argument.abs().min(least));
+        self.possible.low + 1e-12 * scale < value && value < self.possible.high
+    }
 }
 
 /// One number that can be asked about.
@@ -80,6 +92,31 @@ pub struct Output {
     pub(super) offset: usize,
 }
 
+/// The nodes to work out, in order, for each purpose.
+#[derive(Clone)]
+struct Plans {
+    ln_density: Vec<Node>,
+    ln_likelihood: Vec<Node>,
+    /// For the outputs, and for what it takes to draw each input.
+    outputs: Vec<Node>,
+}
+
+impl Plans {
+    fn record(builder: &mut Builder, outputs: &[Output]) -> Self {
+        let mut wanted: Vec<Node> = outputs.iter().map(|output| output.node).collect();
+        for input in &builder.inputs {
+            wanted.extend(&input.arguments);
+            wanted.push(input.value);
+        }
+        let all_terms = [&builder.prior_terms[..], &builder.likelihood_terms[..]].concat();
+        Self {
+            ln_density: plan_of_sum(&mut builder.tape, &all_terms),
+            ln_likelihood: plan_of_sum(&mut builder.tape, &builder.likelihood_terms),
+            outputs: builder.tape.plan(&wanted),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Graph {
     pub program: Rc<Program>,
@@ -90,8 +127,7 @@ pub struct Graph {
     pub outputs: Vec<Output>,
     /// For each variable: its values, and its distribution's arguments.
     pub(super) nodes: Vec<(Node, Vec<Node>)>,
-    /// The plans for the log posterior, for the log likelihood, and for the outputs.
-    plans: [Vec<Node>; 3],
+    plans: Plans,
     /// For each coordinate: its input, and its place there.
     pub coordinates: Vec<(usize, usize)>,
     /// About how many operations the log density takes.
@@ -123,7 +159,8 @@ impl Graph {
         let mut program = (*self.program).clone();
         for (name, column) in &mut program.columns {
             let row = row.min(column.values.len() - 1);
-            let cell = cells.iter().find(|it| it.0 == name).map_or(column.values[row], |it| it.1);
+            let given = cells.iter().find(|(own, _)| own == name);
+            let cell = given.map_or(column.values[row], |&(_, value)| value);
             *column = column.with_values(put(&column.values, row, cell));
         }
         Self::with_summaries(&Rc::new(program), Form::default(), self.summaries.clone())
@@ -135,28 +172,17 @@ impl Graph {
     }
 
     fn with_summaries(program: &Rc<Program>, form: Form, summaries: Summaries) -> Result<Self, Fault> {
-        let mut builder = Builder {
-            summaries,
-            program,
-            form: &form,
-            tape: Tape::default(),
-            inputs: Vec::new(),
-            nodes: Vec::new(),
-            terms: Default::default(),
-        };
-        for place in 0..program.variables.len() {
-            let nodes = builder.variable(place)?;
-            builder.nodes.push(nodes);
-        }
-        let (terms, outputs) = (builder.terms.clone(), builder.outputs());
-        let arguments = builder.inputs.iter().flat_map(|it| it.arguments.iter().copied().chain([it.value]));
-        let shown: Vec<Node> = outputs.iter().map(|it| it.node).chain(arguments).collect();
-        let plans = [builder.total(&terms.concat()), builder.total(&terms[1]), builder.tape.plan(&shown)];
+        let mut builder = Builder::record(program, &form, summaries)?;
+        let outputs = builder.outputs();
+        let plans = Plans::record(&mut builder, &outputs);
         let Builder { tape, inputs, nodes, summaries, .. } = builder;
-        let elements =
-            |(index, input): (usize, &Input)| (0..tape.length(input.node)).map(move |element| (index, element));
-        let coordinates = inputs.iter().enumerate().filter(|it| !it.1.is_generated).flat_map(elements).collect();
-        let cost = plans[0].iter().map(|&node| tape.length(node) + 8).sum();
+        let mut coordinates = Vec::new();
+        for (index, input) in inputs.iter().enumerate() {
+            if !input.is_generated {
+                coordinates.extend((0..tape.length(input.node)).map(|element| (index, element)));
+            }
+        }
+        let cost = plans.ln_density.iter().map(|&node| tape.length(node) + OVERHEAD_OF_A_NODE).sum();
         Ok(Self {
             program: program.clone(),
             form,
@@ -175,8 +201,19 @@ impl Graph {
         self.coordinates.len()
     }
 
+    pub(super) fn input_of(&self, coordinate: usize) -> &Input {
+        let (input, _) = self.coordinates[coordinate];
+        &self.inputs[input]
+    }
+
+    /// The nodes of the arguments of a variable's distribution.
+    pub(super) fn arguments_of(&self, variable: usize) -> &[Node] {
+        let (_, arguments) = &self.nodes[variable];
+        arguments
+    }
+
     pub fn variable_of(&self, coordinate: usize) -> usize {
-        self.inputs[self.coordinates[coordinate].0].variable
+        self.input_of(coordinate).variable
     }
 
     /// The range of each coordinate.
@@ -186,23 +223,25 @@ impl Graph {
 
     /// The output that each coordinate gives.
     pub fn outputs_of_coordinates(&self) -> Vec<usize> {
-        let first = |input: &Input| self.outputs.iter().position(|it| it.variable == input.variable).unwrap_or(0);
+        let first =
+            |input: &Input| self.outputs.iter().position(|output| output.variable == input.variable).unwrap_or(0);
         let firsts: Vec<usize> = self.inputs.iter().map(first).collect();
         self.coordinates.iter().map(|&(input, element)| firsts[input] + element).collect()
     }
 
     /// Whether a variable's distribution depends on other unknowns.
     pub fn is_dependent(&self, variable: usize) -> bool {
-        self.nodes[variable].1.iter().any(|&node| !self.tape.borrow().is_constant(node))
+        self.arguments_of(variable).iter().any(|&node| !self.tape.borrow().is_constant(node))
     }
 
     /// Whether a variable is the same in every row.
     pub fn is_single(&self, variable: usize) -> bool {
-        self.tape.borrow().length(self.nodes[variable].0) == 1
+        let (node, _) = self.nodes[variable];
+        self.tape.borrow().length(node) == 1
     }
 
     fn load(&self, tape: &mut Tape, mut point: &[f64]) {
-        for input in self.inputs.iter().filter(|it| !it.is_generated) {
+        for input in self.inputs.iter().filter(|input| !input.is_generated) {
             let (own, rest) = point.split_at(tape.length(input.node));
             tape.value_mut(input.node).copy_from_slice(own);
             point = rest;
@@ -219,19 +258,19 @@ impl Graph {
 
     /// Of the coordinates and the observed rows together, with all constants where the priors are proper.
     pub fn ln_density(&self, point: &[f64]) -> f64 {
-        self.total(&self.plans[0], point)
+        self.total(&self.plans.ln_density, point)
     }
 
     pub fn ln_likelihood(&self, point: &[f64]) -> f64 {
-        self.total(&self.plans[1], point)
+        self.total(&self.plans.ln_likelihood, point)
     }
 
     /// Also gives `ln_density`.
     pub fn gradient(&self, point: &[f64], mut gradient: &mut [f64]) -> f64 {
         let ln_density = self.ln_density(point);
         let tape = &mut *self.tape.borrow_mut();
-        tape.backward(&self.plans[0]);
-        for input in self.inputs.iter().filter(|it| !it.is_generated) {
+        tape.backward(&self.plans.ln_density);
+        for input in self.inputs.iter().filter(|input| !input.is_generated) {
             let (own, rest) = gradient.split_at_mut(tape.length(input.node));
             own.copy_from_slice(tape.adjoint(input.node));
             gradient = rest;
@@ -239,20 +278,25 @@ impl Graph {
         ln_density
     }
 
-    /// Works out the outputs. `choose` may set each input's elements, given its law, range and arguments.
+    /// Works out the outputs. `choose` gives each element that `point` does not, from its input and its arguments.
     fn run(&self, point: Option<&[f64]>, choose: &mut dyn FnMut(&Input, &[f64]) -> f64) -> Vec<f64> {
-        let (tape, mut inputs) = (&mut *self.tape.borrow_mut(), self.inputs.iter().peekable());
-        point.into_iter().for_each(|point| self.load(tape, point));
-        for &node in &self.plans[2] {
+        let tape = &mut *self.tape.borrow_mut();
+        if let Some(point) = point {
+            self.load(tape, point);
+        }
+        let mut inputs = self.inputs.iter().peekable();
+        for &node in &self.plans.outputs {
             tape.evaluate(node);
-            if let Some(input) = inputs.next_if(|it| it.node == node).filter(|it| it.is_generated || point.is_none()) {
+            if let Some(input) = inputs.next_if(|input| input.node == node)
+                && (input.is_generated || point.is_none())
+            {
                 for element in 0..tape.length(node) {
-                    let arguments: Vec<f64> = input.arguments.iter().map(|&it| tape.value_at(it, element)).collect();
+                    let arguments = tape.values_at(&input.arguments, element);
                     tape.value_mut(node)[element] = choose(input, &arguments);
                 }
             }
         }
-        self.outputs.iter().map(|it| tape.value(it.node)[it.offset]).collect()
+        self.outputs.iter().map(|output| tape.value(output.node)[output.offset]).collect()
     }
 
     /// Every output at a point, with what is only generated drawn. With no point, all of them from the prior.
@@ -267,11 +311,8 @@ impl Graph {
                 Some(random) => input.draw(input.possible, arguments, random),
                 None => input.middle(arguments),
             };
-            let (range, offset) = (input.possible, random.as_mut().map_or(0.0, |it| 2.0 * it.normal()));
-            // A vague gamma has its middle at next to nothing.
-            let is_inside = range.low + 1e-12 * arguments.iter().fold(1.0, |least, it| it.abs().min(least)) < value
-                && value < range.high;
-            if is_inside { value } else { crate::mcmc::constrain(range, offset).0 }
+            let fallback = random.as_mut().map_or(0.0, |random| 2.0 * random.normal());
+            if input.can_start_at(value, arguments) { value } else { constrain(input.possible, fallback).0 }
         });
         let tape = self.tape.borrow();
         self.coordinates.iter().map(|&(input, element)| tape.value(self.inputs[input].node)[element]).collect()
@@ -279,10 +320,11 @@ impl Graph {
 
     /// The arguments of a variable's distribution in each of `rows`, at a point.
     pub fn arguments_at(&self, variable: usize, point: &[f64], rows: impl Iterator<Item = usize>) -> Vec<Vec<f64>> {
-        let (tape, arguments) = (&mut *self.tape.borrow_mut(), &self.nodes[variable].1);
+        let tape = &mut *self.tape.borrow_mut();
+        let arguments = self.arguments_of(variable);
         self.load(tape, point);
         tape.forward(&tape.plan(arguments));
-        rows.map(|row| arguments.iter().map(|&it| tape.value_at(it, row)).collect()).collect()
+        rows.map(|row| tape.values_at(arguments, row)).collect()
     }
 
     /// The values of a point's coordinates in the model's own terms, which are the coordinates of the plain form.
@@ -292,34 +334,35 @@ impl Graph {
         }
         let tape = &mut *self.tape.borrow_mut();
         self.load(tape, point);
-        tape.forward(&self.plans[2]);
+        tape.forward(&self.plans.outputs);
         self.coordinates.iter().map(|&(input, element)| tape.value(self.inputs[input].value)[element]).collect()
     }
 
     /// The inverse of `plain`, given the plain form.
     pub fn standardise(&self, plain: &Self, point: &[f64]) -> Vec<f64> {
-        let one = |(coordinate, &value): (usize, &f64)| {
+        let standardised = |(coordinate, &value): (usize, &f64)| {
             let place = self.variable_of(coordinate);
             if !self.form.standardised.contains(&place) {
                 return value;
             }
-            let arguments = plain.arguments_at(place, point, [self.coordinates[coordinate].1].into_iter()).remove(0);
+            let (_, element) = self.coordinates[coordinate];
+            let arguments = plain.arguments_at(place, point, element..element + 1).remove(0);
             match self.program.variables[place].law() {
                 Some(Law::Uniform) => Interval::new(arguments[0], arguments[1]).fraction_of(value),
                 Some(Law::LogNormal) => (value.ln() - arguments[0]) / arguments[1],
                 _ => (value - arguments[0]) / arguments[1],
             }
         };
-        point.iter().enumerate().map(one).collect()
+        point.iter().enumerate().map(standardised).collect()
     }
 
     /// The unknowns whose distribution depends on others, and that have one of these laws uncut.
     pub fn dependents(&self, laws: &[Law]) -> Vec<usize> {
         let suits = |&place: &usize| {
-            let it = &self.program.variables[place];
-            it.role == Role::Unknown
-                && self.is_dependent(place)
-                && it.law().is_some_and(|law| laws.contains(&law) && it.range == law.support())
+            let variable = &self.program.variables[place];
+            let has_law_uncut =
+                variable.law().is_some_and(|law| laws.contains(&law) && variable.range == law.support());
+            variable.role == Role::Unknown && self.is_dependent(place) && has_law_uncut
         };
         (0..self.nodes.len()).filter(suits).collect()
     }

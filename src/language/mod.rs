@@ -1,15 +1,19 @@
 //! Models written as on a board: `y ~ normal(mu, sigma)`.
 //!
-//! `statement` reads the text, and `program` says what each name is. `builder` records that on a `tape` of operations on
-//! whole columns, which gives a `graph`, whose log density `fit` explores. `notation` and `stan` write the same statements out again.
-//! `moments` tells from the tape which means and sds exist.
+//! `statement` reads the text, `program` says what each name is, and `links` how they depend on each other. `builder`
+//! records that, with its `formulas` and each `density`, on a `tape` of operations on whole columns. This gives a
+//! `graph`, whose log density `fit` explores. `notation` and `stan` write the same statements out again. `moments`
+//! tells from the tape which means and sds exist.
 
 mod builder;
 mod cell;
+mod density;
 pub mod fit;
+mod formulas;
 mod graph;
 mod hints;
 mod law;
+mod links;
 mod moments;
 pub mod notation;
 mod program;
@@ -37,7 +41,9 @@ pub fn located(text: &str, Fault(cause, at): Fault) -> String {
     let (before, after) = text.split_at_checked(at).unwrap_or((text, ""));
     let lead: Vec<char> = before.rsplit('\n').next().unwrap_or("").chars().collect();
     let shown: String = lead[lead.len().saturating_sub(16)..].iter().collect();
-    let next: String = after.chars().take_while(|&it| it != '\n').take(14).collect();
+    let next: String = after.chars().take_while(|&character| character != '\n').take(14).collect();
     let stop = if cause.ends_with(['.', '?']) { "" } else { "." };
-    format!("Line {}, column {} ({shown}▸{next}): {cause}{stop}", before.matches('\n').count() + 1, lead.len() + 1)
+    let line = before.matches('\n').count() + 1;
+    let column = lead.len() + 1;
+    format!("Line {line}, column {column} ({shown}▸{next}): {cause}{stop}")
 }

@@ -1,0 +1,272 @@
+//! Operations on whole columns, with their derivatives in reverse mode. A column of one value stands for that value
+//! in every row. An operation on data alone is done once, as it is recorded.
+
+mod passes;
+
+use super::Law;
+use super::shape::Shape;
+use crate::math::Interval;
+use crate::math::special::inv_logit;
+use crate::text::expression::{Function, Operator};
+use statrs::function::gamma::{digamma, ln_gamma};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// A place on the tape.
+pub type Node = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unary {
+    Plain(Function),
+    InvLogit,
+    /// ln(1 + eˣ).
+    Softplus,
+    Ln1p,
+    LnGamma,
+    /// 0 from 0 on, and −∞ below.
+    LnStep,
+}
+
+#[derive(Clone, Debug)]
+pub enum Op {
+    Constant,
+    Input,
+    One(Unary, Node),
+    Two(Operator, Node, Node),
+    Gather(Node, Rc<[usize]>),
+    /// The first, with the second's values at these rows.
+    Fill(Node, Node, Rc<[usize]>),
+    Sum(Node),
+    /// Σ a b, where 0 × ∞ = 0.
+    Dot(Node, Node),
+    SumSoftplus(Node),
+    /// ln of the probability that a distribution with these arguments gives to a range.
+    LnMass(Law, Interval, Vec<Node>),
+    /// ln of the density of a prior of no named family.
+    LnShape(Shape, Node),
+}
+
+#[derive(Clone)]
+struct Record {
+    op: Op,
+    /// Where its values are, and its adjoints. Those of its operands come before.
+    slots: Range<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Tape {
+    records: Vec<Record>,
+    values: Vec<f64>,
+    /// The derivative of a plan's last node by each value.
+    adjoints: Vec<f64>,
+}
+
+impl Unary {
+    pub fn value(self, x: f64) -> f64 {
+        match self {
+            Self::Plain(Function::Negative) => -x,
+            Self::Plain(Function::Exp) => x.exp(),
+            Self::Plain(Function::Log) => x.ln(),
+            Self::Plain(Function::Sqrt) => x.sqrt(),
+            Self::Plain(Function::Abs) => x.abs(),
+            Self::Plain(Function::Sin) => x.sin(),
+            Self::Plain(Function::Cos) => x.cos(),
+            Self::InvLogit => inv_logit(x),
+            Self::Softplus => x.max(0.0) + (-x.abs()).exp().ln_1p(),
+            Self::Ln1p => x.ln_1p(),
+            Self::LnGamma if x > 0.0 && x < 1e300 => ln_gamma(x),
+            Self::LnGamma => f64::NAN,
+            Self::LnStep => f64::from(x >= 0.0).ln(),
+        }
+    }
+
+    /// At `x`, where its value is `y`.
+    fn slope(self, x: f64, y: f64) -> f64 {
+        match self {
+            Self::Plain(Function::Negative) => -1.0,
+            Self::Plain(Function::Exp) => y,
+            Self::Plain(Function::Log) => 1.0 / x,
+            Self::Plain(Function::Sqrt) => 0.5 / y,
+            Self::Plain(Function::Abs) => x.signum(),
+            Self::Plain(Function::Sin) => x.cos(),
+            Self::Plain(Function::Cos) => -x.sin(),
+            Self::InvLogit => y * (1.0 - y),
+            Self::Softplus => inv_logit(x),
+            Self::Ln1p => 1.0 / (1.0 + x),
+            Self::LnGamma if y.is_finite() => digamma(x),
+            Self::LnGamma | Self::LnStep => 0.0,
+        }
+    }
+}
+
+pub fn combined(operator: Operator, a: f64, b: f64) -> f64 {
+    match operator {
+        Operator::Plus => a + b,
+        Operator::Minus => a - b,
+        Operator::Times => a * b,
+        Operator::Over => a / b,
+        Operator::Power => a.powf(b),
+        Operator::Min if a < b => a,
+        Operator::Max if a > b => a,
+        Operator::Min | Operator::Max => b,
+    }
+}
+
+fn at_row(values: &[f64], row: usize) -> f64 {
+    values[row.min(values.len() - 1)]
+}
+
+impl Op {
+    fn operands(&self) -> Vec<Node> {
+        match self {
+            Self::Constant | Self::Input => Vec::new(),
+            Self::One(_, a) | Self::Gather(a, _) | Self::Sum(a) | Self::SumSoftplus(a) => vec![*a],
+            Self::LnShape(_, a) => vec![*a],
+            Self::Two(_, a, b) | Self::Fill(a, b, _) | Self::Dot(a, b) => vec![*a, *b],
+            Self::LnMass(_, _, arguments) => arguments.clone(),
+        }
+    }
+}
+
+impl Tape {
+    pub fn op(&self, node: Node) -> &Op {
+        &self.records[node].op
+    }
+
+    pub fn value(&self, node: Node) -> &[f64] {
+        &self.values[self.records[node].slots.clone()]
+    }
+
+    pub fn value_at(&self, node: Node, row: usize) -> f64 {
+        at_row(self.value(node), row)
+    }
+
+    /// Those of several nodes in one row.
+    pub fn values_at(&self, nodes: &[Node], row: usize) -> Vec<f64> {
+        nodes.iter().map(|&node| self.value_at(node, row)).collect()
+    }
+
+    pub fn value_mut(&mut self, node: Node) -> &mut [f64] {
+        &mut self.values[self.records[node].slots.clone()]
+    }
+
+    pub fn adjoint(&self, node: Node) -> &[f64] {
+        &self.adjoints[self.records[node].slots.clone()]
+    }
+
+    pub fn length(&self, node: Node) -> usize {
+        self.records[node].slots.len()
+    }
+
+    /// How many numbers it holds.
+    pub fn size(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn is_constant(&self, node: Node) -> bool {
+        matches!(self.op(node), Op::Constant)
+    }
+
+    fn push(&mut self, op: Op, length: usize) -> Node {
+        let node = self.records.len();
+        let start = self.values.len();
+        let operands = op.operands();
+        self.values.resize(start + length, 0.0);
+        self.records.push(Record { op, slots: start..start + length });
+        if !operands.is_empty() && operands.into_iter().all(|operand| self.is_constant(operand)) {
+            self.evaluate(node);
+            self.records[node].op = Op::Constant;
+        }
+        node
+    }
+
+    pub fn constant(&mut self, values: &[f64]) -> Node {
+        let node = self.push(Op::Constant, values.len());
+        self.value_mut(node).copy_from_slice(values);
+        node
+    }
+
+    pub fn input(&mut self, length: usize) -> Node {
+        self.push(Op::Input, length)
+    }
+
+    pub fn one(&mut self, unary: Unary, a: Node) -> Node {
+        match (unary, self.op(a)) {
+            (Unary::Plain(Function::Log), &Op::One(Unary::Plain(Function::Exp), inner)) => inner,
+            _ => self.push(Op::One(unary, a), self.length(a)),
+        }
+    }
+
+    /// The two are equally long, unless one is a single value.
+    pub fn two(&mut self, operator: Operator, a: Node, b: Node) -> Node {
+        if operator == Operator::Power && self.is_constant(b) && self.value(b) == [2.0] {
+            return self.two(Operator::Times, a, a);
+        }
+        self.push(Op::Two(operator, a, b), self.length(a).max(self.length(b)))
+    }
+
+    /// The values at these rows. exp and inv_logit are put outside it, where a density can still see and undo them.
+    pub fn gather(&mut self, a: Node, rows: &[usize]) -> Node {
+        match self.op(a).clone() {
+            _ if self.length(a) == 1 || rows.iter().copied().eq(0..self.length(a)) => a,
+            Op::Gather(inner, earlier) => self.gather(inner, &rows.iter().map(|&row| earlier[row]).collect::<Vec<_>>()),
+            Op::One(unary @ (Unary::InvLogit | Unary::Plain(Function::Exp)), inner) => {
+                let gathered = self.push(Op::Gather(inner, rows.into()), rows.len());
+                self.one(unary, gathered)
+            }
+            _ => self.push(Op::Gather(a, rows.into()), rows.len()),
+        }
+    }
+
+    pub fn fill(&mut self, base: Node, values: Node, rows: &[usize]) -> Node {
+        self.push(Op::Fill(base, values, rows.into()), self.length(base))
+    }
+
+    pub fn ln_mass(&mut self, law: Law, range: Interval, arguments: &[Node]) -> Node {
+        let length = arguments.iter().map(|&argument| self.length(argument)).max().unwrap_or(1);
+        self.push(Op::LnMass(law, range, arguments.into()), length)
+    }
+
+    pub fn ln_shape(&mut self, shape: &Shape, a: Node) -> Node {
+        self.push(Op::LnShape(shape.clone(), a), self.length(a))
+    }
+
+    /// Over this many rows.
+    pub fn sum(&mut self, a: Node, rows: usize) -> Node {
+        match (self.op(a), self.length(a)) {
+            (_, 1) if rows == 1 => a,
+            (_, 1) => {
+                let count = self.constant(&[rows as f64]);
+                self.two(Operator::Times, count, a)
+            }
+            (&Op::One(Unary::Softplus, inner), _) => self.push(Op::SumSoftplus(inner), 1),
+            _ => self.push(Op::Sum(a), 1),
+        }
+    }
+
+    /// Σ a b over this many rows. A single value comes out of the sum, which is how data come down to their totals.
+    pub fn dot(&mut self, a: Node, b: Node, rows: usize) -> Node {
+        let (a, b) = match (self.length(a), self.length(b)) {
+            (1, _) => (a, self.sum(b, rows)),
+            (_, 1) => (self.sum(a, rows), b),
+            _ => (a, b),
+        };
+        self.push(Op::Dot(a, b), 1)
+    }
+
+    /// The nodes that must be worked out for these, in order, inputs included.
+    pub fn plan(&self, targets: &[Node]) -> Vec<Node> {
+        let mut is_needed = vec![false; self.records.len()];
+        for &target in targets {
+            is_needed[target] = true;
+        }
+        for node in (0..self.records.len()).rev() {
+            if is_needed[node] {
+                for operand in self.op(node).operands() {
+                    is_needed[operand] = true;
+                }
+            }
+        }
+        (0..self.records.len()).filter(|&node| is_needed[node] && !self.is_constant(node)).collect()
+    }
+}

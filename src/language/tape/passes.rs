@@ -1,0 +1,242 @@
+//! The forward pass over a tape, which works out values, and the backward pass, which works out derivatives.
+
+use super::{Node, Op, Record, Tape, at_row, combined};
+use crate::language::Law;
+use crate::math::special::inv_logit;
+use crate::math::{Interval, replaced};
+use crate::text::expression::Operator;
+use std::ops::Range;
+
+/// Sets `out` to `f`(a, b) in each row, where either may have one value for every row.
+#[inline(always)]
+fn zip_into(out: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64, f64) -> f64) {
+    match (a, b) {
+        (&[a], b) => map_into(out, b, |b| f(a, b)),
+        (a, &[b]) => map_into(out, a, |a| f(a, b)),
+        _ => {
+            for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
+                *out = f(a, b);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn map_into(out: &mut [f64], values: &[f64], f: impl Fn(f64) -> f64) {
+    for (out, &x) in out.iter_mut().zip(values) {
+        *out = f(x);
+    }
+}
+
+/// Adds `f`(a, b) to each row of `sums`, or their total where it has one value. `b` may have one value for every row.
+#[inline(always)]
+fn accumulate(sums: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64, f64) -> f64) {
+    match (sums, b) {
+        ([], _) => {}
+        ([sum], &[b]) => *sum += a.iter().map(|&a| f(a, b)).sum::<f64>(),
+        ([sum], _) => *sum += a.iter().zip(b).map(|(&a, &b)| f(a, b)).sum::<f64>(),
+        (sums, &[b]) => {
+            for (sum, &a) in sums.iter_mut().zip(a) {
+                *sum += f(a, b);
+            }
+        }
+        (sums, _) => {
+            for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
+                *sum += f(a, b);
+            }
+        }
+    }
+}
+
+/// The slot of one row, where a single slot stands for every row.
+fn slot_at_row(slots: &Range<usize>, row: usize) -> usize {
+    slots.start + row.min(slots.len() - 1)
+}
+
+/// Σ a b, where 0 × ∞ = 0.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let pairs = || a.iter().zip(b);
+    let sum: f64 = pairs().map(|(a, b)| a * b).sum();
+    if !sum.is_nan() {
+        return sum;
+    }
+    pairs().filter(|&(&a, &b)| !(a == 0.0 && b.is_infinite())).map(|(a, b)| a * b).sum()
+}
+
+/// Σ ln(1 + eˣ) = Σ max(x, 0) + ln Π (1 + e^−|x|). Each factor is from 1 to 2, so hundreds can share one logarithm.
+fn sum_of_softplus(values: &[f64]) -> f64 {
+    let of_chunk = |chunk: &[f64]| {
+        let mut twice_positive_parts = 0.0;
+        let mut product = 1.0;
+        for &x in chunk {
+            twice_positive_parts = twice_positive_parts + x + x.abs();
+            product *= 1.0 + (-x.abs()).exp();
+        }
+        twice_positive_parts / 2.0 + f64::ln(product)
+    };
+    values.chunks(512).map(of_chunk).sum()
+}
+
+/// The derivatives by a and by b of a quotient, a power, a min or a max whose value is `result`.
+#[inline(always)]
+fn slopes(operator: Operator, a: f64, b: f64, result: f64) -> [f64; 2] {
+    match operator {
+        Operator::Over => [1.0 / b, -result / b],
+        Operator::Power => [b * a.powf(b - 1.0), if result == 0.0 { 0.0 } else { result * a.ln() }],
+        _ => [f64::from(result == a), f64::from(result != a)],
+    }
+}
+
+/// `adjoint` times the derivative of ln of a range's probability by one argument. A distribution function has no
+/// derivative in closed form by its shapes, so this is a central difference.
+fn through_ln_mass(adjoint: f64, law: Law, range: Interval, arguments: &[f64], index: usize) -> f64 {
+    let (_, allowed) = law.arguments()[index];
+    // A location is moved by a small part of the last argument, which is the scale.
+    let size = if allowed == Interval::REAL { arguments[arguments.len() - 1].abs() } else { arguments[index] };
+    let step = 1e-5 * size;
+    let moved = |by: f64| law.ln_mass(range, &replaced(arguments, index, &[arguments[index] + by]));
+    adjoint * (moved(step) - moved(-step)) / (2.0 * step)
+}
+
+impl Tape {
+    /// Works out a node from the values that its operands have now.
+    pub fn evaluate(&mut self, node: Node) {
+        let Record { op, slots } = &self.records[node];
+        let (earlier, rest) = self.values.split_at_mut(slots.start);
+        let out = &mut rest[..slots.len()];
+        let value = |operand: &Node| &earlier[self.records[*operand].slots.clone()];
+        match op {
+            Op::Constant | Op::Input => {}
+            Op::One(unary, a) => map_into(out, value(a), |x| unary.value(x)),
+            Op::LnShape(shape, a) => map_into(out, value(a), |x| shape.ln_density(x)),
+            // The common operators each have a loop of their own, for speed.
+            Op::Two(Operator::Plus, a, b) => zip_into(out, value(a), value(b), |a, b| a + b),
+            Op::Two(Operator::Minus, a, b) => zip_into(out, value(a), value(b), |a, b| a - b),
+            Op::Two(Operator::Times, a, b) => zip_into(out, value(a), value(b), |a, b| a * b),
+            Op::Two(Operator::Over, a, b) => zip_into(out, value(a), value(b), |a, b| a / b),
+            Op::Two(operator, a, b) => zip_into(out, value(a), value(b), |a, b| combined(*operator, a, b)),
+            Op::Gather(a, rows) => {
+                let source = value(a);
+                for (out, &row) in out.iter_mut().zip(rows.iter()) {
+                    *out = source[row];
+                }
+            }
+            Op::Fill(base, fillers, rows) => {
+                out.copy_from_slice(value(base));
+                for (&row, &filler) in rows.iter().zip(value(fillers)) {
+                    out[row] = filler;
+                }
+            }
+            Op::Sum(a) => out[0] = value(a).iter().sum(),
+            Op::Dot(a, b) => out[0] = dot(value(a), value(b)),
+            Op::SumSoftplus(a) => out[0] = sum_of_softplus(value(a)),
+            Op::LnMass(law, range, arguments) => {
+                for (row, out) in out.iter_mut().enumerate() {
+                    let in_row: Vec<f64> = arguments.iter().map(|argument| at_row(value(argument), row)).collect();
+                    *out = law.ln_mass(*range, &in_row);
+                }
+            }
+        }
+    }
+
+    pub fn forward(&mut self, plan: &[Node]) {
+        for &node in plan {
+            self.evaluate(node);
+        }
+    }
+
+    /// Leaves in the adjoints the derivatives of the plan's last node, once `forward` has run.
+    pub fn backward(&mut self, plan: &[Node]) {
+        self.adjoints.resize(self.values.len(), 0.0);
+        for &node in plan {
+            self.adjoints[self.records[node].slots.clone()].fill(0.0);
+        }
+        if let Some(&last) = plan.last() {
+            self.adjoints[self.records[last].slots.start] = 1.0;
+        }
+        for &node in plan.iter().rev() {
+            self.pull_back(node);
+        }
+    }
+
+    /// The chain rule: adds to each operand's adjoints this node's own, times its derivative by that operand.
+    fn pull_back(&mut self, node: Node) {
+        let Self { records, values, adjoints } = self;
+        let Record { op, slots } = &records[node];
+        let (earlier, rest) = adjoints.split_at_mut(slots.start);
+        let own = &rest[..slots.len()];
+        let results = &values[slots.clone()];
+        let value = |operand: &Node| &values[records[*operand].slots.clone()];
+        // The slots of an operand's adjoints. A constant has none to add to.
+        let target = |operand: &Node| match &records[*operand] {
+            Record { op: Op::Constant, .. } => 0..0,
+            Record { slots, .. } => slots.clone(),
+        };
+        match op {
+            Op::Constant | Op::Input => {}
+            Op::One(unary, a) => {
+                for (((sum, &adjoint), &x), &y) in earlier[target(a)].iter_mut().zip(own).zip(value(a)).zip(results) {
+                    *sum += if adjoint == 0.0 { 0.0 } else { adjoint * unary.slope(x, y) };
+                }
+            }
+            Op::Two(operator @ (Operator::Plus | Operator::Minus), a, b) => {
+                let sign = if *operator == Operator::Plus { 1.0 } else { -1.0 };
+                accumulate(&mut earlier[target(a)], own, &[1.0], |adjoint, _| adjoint);
+                accumulate(&mut earlier[target(b)], own, &[sign], |adjoint, sign| adjoint * sign);
+            }
+            Op::Two(Operator::Times, a, b) => {
+                accumulate(&mut earlier[target(a)], own, value(b), |adjoint, b| adjoint * b);
+                accumulate(&mut earlier[target(b)], own, value(a), |adjoint, a| adjoint * a);
+            }
+            Op::Two(Operator::Over, a, b) if target(b).is_empty() => {
+                accumulate(&mut earlier[target(a)], own, value(b), |adjoint, b| adjoint / b);
+            }
+            Op::Two(operator, a, b) => {
+                for (row, (&adjoint, &result)) in own.iter().zip(results).enumerate() {
+                    let slopes = slopes(*operator, at_row(value(a), row), at_row(value(b), row), result);
+                    for (slots, slope) in [target(a), target(b)].into_iter().zip(slopes) {
+                        if !slots.is_empty() {
+                            earlier[slot_at_row(&slots, row)] += adjoint * slope;
+                        }
+                    }
+                }
+            }
+            Op::Gather(a, rows) => {
+                let sums = &mut earlier[target(a)];
+                for (&row, adjoint) in rows.iter().zip(own) {
+                    sums[row] += adjoint;
+                }
+            }
+            Op::Fill(_, fillers, rows) => {
+                for (sum, &row) in earlier[target(fillers)].iter_mut().zip(rows.iter()) {
+                    *sum += own[row];
+                }
+            }
+            Op::Sum(a) => {
+                for sum in &mut earlier[target(a)] {
+                    *sum += own[0];
+                }
+            }
+            Op::Dot(a, b) => {
+                accumulate(&mut earlier[target(a)], value(b), own, |b, adjoint| adjoint * b);
+                accumulate(&mut earlier[target(b)], value(a), own, |a, adjoint| adjoint * a);
+            }
+            Op::SumSoftplus(a) => {
+                accumulate(&mut earlier[target(a)], value(a), own, |x, adjoint| adjoint * inv_logit(x))
+            }
+            Op::LnShape(shape, a) => {
+                accumulate(&mut earlier[target(a)], own, value(a), |adjoint, x| adjoint * shape.slope(x));
+            }
+            Op::LnMass(law, range, arguments) => {
+                for (row, &adjoint) in own.iter().enumerate() {
+                    let in_row: Vec<f64> = arguments.iter().map(|argument| at_row(value(argument), row)).collect();
+                    for (index, slots) in arguments.iter().map(target).enumerate() {
+                        if !slots.is_empty() {
+                            earlier[slot_at_row(&slots, row)] += through_ln_mass(adjoint, *law, *range, &in_row, index);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
