@@ -1,10 +1,10 @@
 //! The posterior of two unknowns, by the trapezoid rule on a grid that is even in asinh of the distance from the mode.
 //! For a smooth density that rule's error falls exponentially as the step is halved.
 
-use super::line::inverse;
 use super::modes::{self, Mode};
 use super::space::Space;
-use super::{Fit, Method, Points, name_of, not_pinned_down};
+use super::table::{self, CdfPoint, highest, interpolated, ln_sum};
+use super::{Fit, Method, Points, improper, name_of, not_pinned_down};
 use crate::dist::{DistRef, Kernel, Numeric};
 use crate::language::Graph;
 use crate::math::adaptive::Hints;
@@ -17,228 +17,309 @@ use std::rc::Rc;
 
 /// ln of the share of the peak below which the density is left out.
 const FLOOR: f64 = -30.0;
-const PROMISE: f64 = 1e-6;
+/// Stands for ln 0, so that differences of logs stay finite.
+const LN_ZERO: f64 = -1e300;
+/// How closely the logs of the two grids' areas must agree.
+const TOLERANCE: f64 = 1e-6;
 /// In t, where the distance is 2 sds × sinh t.
 const FARTHEST: f64 = 24.0;
 /// About 400 sds.
 const FAR: f64 = 6.0;
+/// The most operations in a grid of more than eight steps to a unit.
+const MOST_WORK: f64 = 5e8;
 
-/// Heights in logs, a row for each value of the `outer` coordinate. Each row is centred on the ridge there.
+/// One coordinate, as centre + scale × sinh t, where t is evenly spaced over `span`.
+#[derive(Clone, Copy)]
+struct Axis {
+    coordinate: usize,
+    centre: f64,
+    scale: f64,
+    span: Interval,
+}
+
+impl Axis {
+    fn new(modes: &[Mode], coordinate: usize, variance: f64) -> Self {
+        let of_modes = Interval::spanning(modes.iter().map(|mode| mode.at[coordinate]));
+        let scale = 2.0 * variance.sqrt() + of_modes.width();
+        Self { coordinate, centre: of_modes.middle(), scale, span: Interval::around(0.0, 2.0) }
+    }
+}
+
+/// Heights in logs, with a row for each t of the outer axis, and a column for each s of the inner one.
 struct Grid {
-    outer: usize,
-    centre: [f64; 2],
-    scales: [f64; 2],
+    outer: Axis,
+    inner: Axis,
+    /// The slope of the inner coordinate on the outer, by which each row is centred on the ridge there.
     shear: f64,
-    spans: [Interval; 2],
     rows: Vec<Vec<f64>>,
 }
 
-/// Through the eight nearest of some evenly spaced values, at a place counted in steps.
-fn interpolated(values: &[f64], place: f64) -> f64 {
-    const WEIGHTS: [f64; 8] = [1.0, -7.0, 21.0, -35.0, 35.0, -21.0, 7.0, -1.0];
-    let first = (place as usize).saturating_sub(3).min(values.len() - 8);
-    let (near, own) = (&values[first..first + 8], (place as usize).min(values.len() - 2));
-    // A polynomial would ring beside a cliff.
-    if place.fract() == 0.0 || Interval::spanning(near.iter().copied()).width() > 60.0 {
-        return Interval::new(values[own], values[own + 1]).at(place - own as f64);
-    }
-    let weights = (0..8).map(|index| WEIGHTS[index] / (place - (first + index) as f64));
-    let (above, below) =
-        weights.zip(near).fold((0.0, 0.0), |sums, (weight, value)| (sums.0 + weight * value, sums.1 + weight));
-    above / below
-}
-
-fn ln_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
-    let top = logs.clone().fold(f64::MIN, f64::max);
-    top + logs.map(|ln| (ln - top).exp()).sum::<f64>().ln()
-}
-
-/// The share below each place of a density whose logs are evenly spaced over `span`.
-fn cdf(logs: &[f64], span: Interval) -> Vec<(f64, f64)> {
-    let steps = 8 * (logs.len() - 1);
-    let middles: Vec<f64> = (0..steps).map(|step| interpolated(logs, (step as f64 + 0.5) / 8.0)).collect();
-    let total = ln_sum(middles.iter().copied());
-    let below = middles.iter().scan(0.0, |sum, ln| {
-        *sum += (ln - total).exp();
-        Some(*sum)
-    });
-    span.grid(steps).zip([0.0].into_iter().chain(below)).collect()
+/// The rows run from top to bottom as t rises, and the columns from left to right as s does.
+#[derive(Clone, Copy)]
+enum Edge {
+    Top,
+    Bottom,
+    Left,
+    Right,
 }
 
 impl Grid {
     fn new(modes: &[Mode], outer: usize) -> Self {
-        let (inner, own) = (1 - outer, modes[0].covariance(outer));
-        let shear = if modes.len() == 1 { own[inner] / own[outer] } else { 0.0 };
-        let variances = [own[outer], modes[0].covariance(inner)[inner] - shear * own[inner]];
-        let spans = [outer, inner].map(|axis| Interval::spanning(modes.iter().map(|it| it.at[axis])));
-        let scales = [0, 1].map(|side| 2.0 * variances[side].sqrt() + spans[side].width());
+        let inner = 1 - outer;
+        let with_outer = modes[0].covariance(outer);
+        let shear = if modes.len() == 1 { with_outer[inner] / with_outer[outer] } else { 0.0 };
+        let variance_in_row = modes[0].covariance(inner)[inner] - shear * with_outer[inner];
         Self {
-            outer,
-            centre: spans.map(Interval::middle),
-            scales,
+            outer: Axis::new(modes, outer, with_outer[outer]),
+            inner: Axis::new(modes, inner, variance_in_row),
             shear,
-            spans: [Interval::around(0.0, 2.0); 2],
             rows: Vec::new(),
         }
     }
 
-    fn position(&self, [t, s]: [f64; 2]) -> [f64; 2] {
-        let away = self.scales[0] * t.sinh();
-        let (outer, inner) = (self.centre[0] + away, self.centre[1] + self.shear * away + self.scales[1] * s.sinh());
-        if self.outer == 0 { [outer, inner] } else { [inner, outer] }
+    fn position(&self, t: f64, s: f64) -> [f64; 2] {
+        let away = self.outer.scale * t.sinh();
+        let outer = self.outer.centre + away;
+        let inner = self.inner.centre + self.shear * away + self.inner.scale * s.sinh();
+        if self.outer.coordinate == 0 { [outer, inner] } else { [inner, outer] }
     }
 
-    fn height(&self, space: &Space, [t, s]: [f64; 2]) -> f64 {
-        (space.ln_density(&self.position([t, s])) + (self.scales[0] * t.cosh() * self.scales[1] * s.cosh()).ln())
-            .max(-1e300)
+    /// ln of the density of t and s.
+    fn height(&self, space: &Space, t: f64, s: f64) -> f64 {
+        let jacobian = self.outer.scale * t.cosh() * self.inner.scale * s.cosh();
+        (space.ln_density(&self.position(t, s)) + jacobian.ln()).max(LN_ZERO)
     }
 
-    /// Moves each edge out until the density along it is negligible. The error is a coordinate in which it never is.
-    fn reach_out(&mut self, space: &Space, ln_peak: f64) -> Result<(), usize> {
-        let floor = ln_peak + (self.scales[0] * self.scales[1]).ln() + FLOOR;
-        while let Some((side, sign)) = [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)].into_iter().find(|&(side, sign)| {
-            let (edge, along) =
-                (if sign < 0.0 { self.spans[side].low } else { self.spans[side].high }, self.spans[1 - side]);
-            along
-                .grid((8.0 * along.width()) as usize)
-                .any(|other| self.height(space, if side == 0 { [edge, other] } else { [other, edge] }) > floor)
-        }) {
-            let span = &mut self.spans[side];
-            *(if sign < 0.0 { &mut span.low } else { &mut span.high }) += 0.5 * sign;
-            if span.high.max(-span.low) > FARTHEST {
-                return Err(if side == 0 { self.outer } else { 1 - self.outer });
+    fn rises_above(&self, space: &Space, edge: Edge, floor: f64) -> bool {
+        let down = self.outer.span;
+        let across = self.inner.span;
+        let along = |span: Interval| span.grid((8.0 * span.width()) as usize);
+        match edge {
+            Edge::Top => along(across).any(|s| self.height(space, down.low, s) > floor),
+            Edge::Bottom => along(across).any(|s| self.height(space, down.high, s) > floor),
+            Edge::Left => along(down).any(|t| self.height(space, t, across.low) > floor),
+            Edge::Right => along(down).any(|t| self.height(space, t, across.high) > floor),
+        }
+    }
+
+    /// Moves each edge out until the density along it is negligible. Gives any coordinate in which it never is.
+    fn widen(&mut self, space: &Space, ln_peak: f64) -> Option<usize> {
+        const EDGES: [Edge; 4] = [Edge::Top, Edge::Bottom, Edge::Left, Edge::Right];
+        let floor = ln_peak + (self.outer.scale * self.inner.scale).ln() + FLOOR;
+        while let Some(edge) = EDGES.into_iter().find(|&edge| self.rises_above(space, edge, floor)) {
+            let axis = match edge {
+                Edge::Top | Edge::Bottom => &mut self.outer,
+                Edge::Left | Edge::Right => &mut self.inner,
+            };
+            match edge {
+                Edge::Top | Edge::Left => axis.span.low -= 0.5,
+                Edge::Bottom | Edge::Right => axis.span.high += 0.5,
+            }
+            if axis.span.high.max(-axis.span.low) > FARTHEST {
+                return Some(axis.coordinate);
             }
         }
-        Ok(())
+        None
     }
 
     /// With this many steps to a unit, which is twice as many as it had. Gives ln of the area.
     async fn refine(&mut self, space: &Space, fineness: f64, progress: &Progress) -> f64 {
-        let ([down, across], old) =
-            (self.spans.map(|span| (fineness * span.width()) as usize), std::mem::take(&mut self.rows));
-        for (row, t) in self.spans[0].grid(down).enumerate() {
-            let known = |column: usize| {
-                old.get(row / 2).filter(|_| (row | column).is_multiple_of(2)).map(|it: &Vec<f64>| it[column / 2])
+        let steps_down = (fineness * self.outer.span.width()) as usize;
+        let steps_across = (fineness * self.inner.span.width()) as usize;
+        let coarse = std::mem::take(&mut self.rows);
+        for (row, t) in self.outer.span.grid(steps_down).enumerate() {
+            let height = |(column, s): (usize, f64)| match coarse.get(row / 2) {
+                Some(known) if row.is_multiple_of(2) && column.is_multiple_of(2) => known[column / 2],
+                _ => self.height(space, t, s),
             };
-            let heights = self.spans[1]
-                .grid(across)
-                .enumerate()
-                .map(|(column, s)| known(column).unwrap_or_else(|| self.height(space, [t, s])));
-            self.rows.push(heights.collect());
-            progress.report(row, down).await;
+            let heights = self.inner.span.grid(steps_across).enumerate().map(height).collect();
+            self.rows.push(heights);
+            progress.report(row, steps_down).await;
         }
-        ln_sum(self.sums().into_iter()) - 2.0 * fineness.ln()
+        ln_sum(&self.row_sums()) - 2.0 * fineness.ln()
     }
 
-    fn sums(&self) -> Vec<f64> {
-        self.rows.iter().map(|row| ln_sum(row.iter().copied())).collect()
+    /// In logs.
+    fn row_sums(&self) -> Vec<f64> {
+        self.rows.iter().map(|row| ln_sum(row)).collect()
     }
 
     /// A row's sum at any t, centred on its own peak. Far from the mode, the ridge has left the grid.
-    fn far_sum(&self, space: &Space, t: f64) -> f64 {
-        let inner = 1 - self.outer;
-        let peak = modes::climb(space, self.position([t, 0.0]).into(), &[inner]);
-        let (scale, step) = (2.0 * peak.covariance(inner)[inner].sqrt(), 0.2);
+    fn far_row_sum(&self, space: &Space, t: f64) -> f64 {
+        const STEP: f64 = 0.2;
+        let inner = self.inner.coordinate;
+        let peak = modes::climb(space, self.position(t, 0.0).into(), &[inner]);
+        let scale = 2.0 * peak.covariance(inner)[inner].sqrt();
         let height = |s: f64| {
-            space.ln_density(&replaced(&peak.at, inner, &[peak.at[inner] + scale * s.sinh()])) + (scale * s.cosh()).ln()
+            let position = replaced(&peak.at, inner, &[peak.at[inner] + scale * s.sinh()]);
+            space.ln_density(&position) + (scale * s.cosh()).ln()
         };
-        let heights: Vec<f64> = Interval::around(0.0, 20.0 * step).grid(40).map(height).collect();
-        let own_step = self.spans[1].width() / (self.rows[0].len() - 1) as f64;
-        (ln_sum(heights.into_iter()) + (self.scales[0] * t.cosh() * step / own_step).ln()).max(-1e300)
-    }
-
-    /// Of the outer coordinate. Past the grid it is worked out row by row, and past `FAR` it goes on as a power law.
-    fn marginal(self: &Rc<Self>, space: &Rc<Space>) -> Option<DistRef> {
-        let (range, grid, space) = (space.ranges[self.outer], self.clone(), space.clone());
-        let (mut logs, centre, scale, span) = (self.sums(), self.centre[0], self.scales[0], self.spans[0]);
-        let (top, step) = (logs.iter().copied().fold(f64::MIN, f64::max), span.width() / (logs.len() - 1) as f64);
-        logs.iter_mut().for_each(|ln| *ln = (*ln - top).max(-1e4));
-        let (first, last) = (
-            logs.iter().position(|&ln| ln > 0.7 * FLOOR)?.min(logs.len() - 2),
-            logs.iter().rposition(|&ln| ln > 0.7 * FLOOR)?.max(1),
-        );
-        let at = move |index: usize| span.low + index as f64 * step;
-        let per_u = |ln: f64, t: f64| ln - t.cosh().ln();
-        let far = move |t: f64| per_u(grid.far_sum(&space, t) - top, t);
-        // The last two places on each side, as (t, ln of the density), through which the power law goes.
-        let ends =
-            [(first + 1, first, -1.0), (last - 1, last, 1.0)].map(|(inside, edge, sign)| match sign * at(edge) < FAR {
-                true => [FAR - 0.5, FAR].map(|t| (sign * t, far(sign * t))),
-                false => [inside, edge].map(|index| (at(index), per_u(logs[index], at(index)))),
-            });
-        let ln_f = move |x: f64| {
-            let u = unconstrain(range, x);
-            let t = ((u - centre) / scale).asinh();
-            let beyond = |[(inside, from), (edge, to)]: [(f64, f64); 2]| {
-                let along = |t: f64| if range == Interval::REAL { t } else { t.sinh() };
-                to + (to - from).min(-1e-9) * (along(t) - along(edge)) / (along(edge) - along(inside))
-            };
-            let ln = match t {
-                _ if t < ends[0][1].0 => beyond(ends[0]),
-                _ if t > ends[1][1].0 => beyond(ends[1]),
-                _ if t < at(first) || t > at(last) => far(t),
-                _ => per_u(interpolated(&logs, ((t - span.low) / step).max(0.0)), t),
-            };
-            (ln - constrain(range, u).1.ln()).max(f64::NEG_INFINITY)
-        };
-        let breaks = (first..=last)
-            .step_by(4)
-            .chain([last])
-            .map(|index| constrain(range, centre + scale * at(index).sinh()).0)
-            .collect();
-        Some(Rc::new(
-            Numeric::new(Kernel { ln_f: Rc::new(ln_f), support: range, hints: Hints { breaks, foci: Vec::new() } })
-                .ok()?,
-        ))
+        let heights: Vec<f64> = Interval::around(0.0, 20.0 * STEP).grid(40).map(height).collect();
+        let grid_step = self.inner.span.width() / (self.rows[0].len() - 1) as f64;
+        (ln_sum(&heights) + (self.outer.scale * t.cosh() * STEP / grid_step).ln()).max(LN_ZERO)
     }
 
     /// The inner coordinate's quantile is taken between those of the two nearest rows.
     fn into_points(self: Rc<Self>, space: Rc<Space>) -> Points {
-        let tables = OnceCell::new();
-        Points::ByQuantile(Box::new(move |[first, second]| {
-            let (outer, inner): &(_, Vec<OnceCell<_>>) =
-                tables.get_or_init(|| (cdf(&self.sums(), self.spans[0]), vec![OnceCell::new(); self.rows.len()]));
-            let t = inverse(outer, first);
-            let place = (self.spans[0].fraction_of(t) * (inner.len() - 1) as f64).min(inner.len() as f64 - 1.001);
-            let [low, high] = [0, 1]
-                .map(|next| place as usize + next)
-                .map(|row| inverse(inner[row].get_or_init(|| cdf(&self.rows[row], self.spans[1])), second));
-            space.constrained(&self.position([t, Interval::new(low, high).at(place.fract())]))
+        let outer_cdf = OnceCell::new();
+        let row_cdfs: Vec<OnceCell<Vec<CdfPoint>>> = vec![OnceCell::new(); self.rows.len()];
+        Points::ByQuantile(Box::new(move |[outer_share, inner_share]| {
+            let outer_cdf = outer_cdf.get_or_init(|| table::cdf(&self.row_sums(), self.outer.span));
+            let t = table::quantile(outer_cdf, outer_share);
+            let rows = self.rows.len() as f64;
+            let place = (self.outer.span.fraction_of(t) * (rows - 1.0)).min(rows - 1.001);
+            let in_row = |row: usize| {
+                let cdf = row_cdfs[row].get_or_init(|| table::cdf(&self.rows[row], self.inner.span));
+                table::quantile(cdf, inner_share)
+            };
+            let s = Interval::new(in_row(place as usize), in_row(place as usize + 1)).at(place.fract());
+            space.constrained(&self.position(t, s))
         }))
     }
+}
+
+/// ln of a marginal density at one t.
+#[derive(Clone, Copy)]
+struct Knot {
+    t: f64,
+    ln_density: f64,
+}
+
+/// The power law through the last two knots on one side.
+struct PowerTail {
+    inside: Knot,
+    edge: Knot,
+}
+
+impl PowerTail {
+    fn ln_density(&self, t: f64, range: Interval) -> f64 {
+        // Far out, this is linear in the log of the value. A bounded coordinate is in logs already.
+        let along = |t: f64| if range == Interval::REAL { t } else { t.sinh() };
+        let Self { inside, edge } = self;
+        let fall = (edge.ln_density - inside.ln_density).min(-1e-9);
+        edge.ln_density + fall * (along(t) - along(edge.t)) / (along(edge.t) - along(inside.t))
+    }
+}
+
+/// The density of a grid's outer coordinate, unconstrained, up to a constant. Past the grid it is worked out row by
+/// row, and past `FAR` it goes on as a power law.
+struct Marginal {
+    grid: Rc<Grid>,
+    space: Rc<Space>,
+    /// ln of each row's sum, less `top`.
+    logs: Vec<f64>,
+    top: f64,
+    /// In t, from row to row.
+    step: f64,
+}
+
+impl Marginal {
+    fn new(grid: &Rc<Grid>, space: &Rc<Space>) -> Self {
+        let sums = grid.row_sums();
+        let top = highest(&sums);
+        let logs = sums.iter().map(|ln| (ln - top).max(-1e4)).collect();
+        let step = grid.outer.span.width() / (sums.len() - 1) as f64;
+        Self { grid: grid.clone(), space: space.clone(), logs, top, step }
+    }
+
+    fn t_of(&self, row: usize) -> f64 {
+        self.grid.outer.span.low + row as f64 * self.step
+    }
+
+    fn ln_density_on_grid(&self, t: f64) -> f64 {
+        let place = ((t - self.grid.outer.span.low) / self.step).max(0.0);
+        interpolated(&self.logs, place) - t.cosh().ln()
+    }
+
+    fn ln_density_off_grid(&self, t: f64) -> f64 {
+        self.grid.far_row_sum(&self.space, t) - self.top - t.cosh().ln()
+    }
+
+    /// On the side of t that has this sign, where `edge` is the last row to trust and `inside` is the one before it.
+    fn tail(&self, inside: usize, edge: usize, sign: f64) -> PowerTail {
+        if sign * self.t_of(edge) < FAR {
+            let knot = |t: f64| Knot { t, ln_density: self.ln_density_off_grid(t) };
+            PowerTail { inside: knot(sign * (FAR - 0.5)), edge: knot(sign * FAR) }
+        } else {
+            let knot = |row: usize| Knot { t: self.t_of(row), ln_density: self.logs[row] - self.t_of(row).cosh().ln() };
+            PowerTail { inside: knot(inside), edge: knot(edge) }
+        }
+    }
+
+    /// In the model's own terms.
+    fn into_dist(self) -> Option<DistRef> {
+        let Axis { coordinate, centre, scale, .. } = self.grid.outer;
+        let range = self.space.ranges[coordinate];
+        let is_trusted = |&ln: &f64| ln > 0.7 * FLOOR;
+        let first = self.logs.iter().position(is_trusted)?.min(self.logs.len() - 2);
+        let last = self.logs.iter().rposition(is_trusted)?.max(1);
+        let lower = self.tail(first + 1, first, -1.0);
+        let upper = self.tail(last - 1, last, 1.0);
+        let value_in = |row: usize| constrain(range, centre + scale * self.t_of(row).sinh()).0;
+        let breaks = (first..=last).step_by(4).chain([last]).map(value_in).collect();
+        let ln_f = move |x: f64| {
+            let u = unconstrain(range, x);
+            let t = ((u - centre) / scale).asinh();
+            let ln_density = if t < lower.edge.t {
+                lower.ln_density(t, range)
+            } else if t > upper.edge.t {
+                upper.ln_density(t, range)
+            } else if t < self.t_of(first) || t > self.t_of(last) {
+                self.ln_density_off_grid(t)
+            } else {
+                self.ln_density_on_grid(t)
+            };
+            let (_, jacobian) = constrain(range, u);
+            (ln_density - jacobian.ln()).max(f64::NEG_INFINITY)
+        };
+        let kernel = Kernel { ln_f: Rc::new(ln_f), support: range, hints: Hints { breaks, foci: Vec::new() } };
+        Some(Rc::new(Numeric::new(kernel).ok()?))
+    }
+}
+
+/// Refines both grids until they agree on ln of the area. `None` if they never do.
+async fn settled_area(grids: &mut [Grid; 2], space: &Space, modes: &[Mode], progress: &Progress) -> Option<f64> {
+    let unit_squares: f64 = grids.iter().map(|grid| grid.outer.span.width() * grid.inner.span.width()).sum();
+    let ln_mass_of_modes = modes.iter().map(Mode::ln_mass).fold(f64::NEG_INFINITY, ln_add);
+    let mut earlier = f64::NAN;
+    for fineness in [4.0, 8.0, 16.0, 32.0, 64.0] {
+        let work = fineness * fineness * unit_squares * space.graph.cost as f64;
+        if fineness > 8.0 && work >= MOST_WORK {
+            break;
+        }
+        let ln_area = grids[0].refine(space, fineness, progress).await;
+        // The two orders share no node, so a hump that one has missed shows here.
+        let by_other_order = grids[1].refine(space, fineness, progress).await;
+        let is_steady = (ln_area - earlier).abs() < 30.0 * TOLERANCE;
+        let orders_agree = (ln_area - by_other_order).abs() < TOLERANCE;
+        let holds_every_mode = modes.len() == 1 || ln_area > ln_mass_of_modes - 0.3;
+        if is_steady && orders_agree && holds_every_mode {
+            return Some(ln_area);
+        }
+        earlier = ln_area;
+    }
+    None
 }
 
 /// `None` where it cannot reach its accuracy.
 pub async fn quadrature(graph: &Rc<Graph>, progress: &Progress) -> Result<Option<Fit>, String> {
     let space = Rc::new(Space::new(graph.clone()));
     let modes = modes::search(&space, 8);
-    let Some(best) = modes.first().filter(|it| it.is_peak && it.block.len() == 2) else { return Ok(None) };
+    let Some(best) = modes.first().filter(|mode| mode.is_peak && mode.block.len() == 2) else { return Ok(None) };
     let mut grids = [0, 1].map(|outer| Grid::new(&modes, outer));
     let endless = space
         .improper_direction(&best.at)
-        .map_or(Ok(()), Err)
-        .and_then(|()| grids.iter_mut().try_for_each(|grid| grid.reach_out(&space, best.ln_density)));
-    if let Err(index) = endless {
-        return super::improper(graph).map_or(Ok(None), |_| Err(not_pinned_down(&name_of(graph, index))));
+        .or_else(|| grids.iter_mut().find_map(|grid| grid.widen(&space, best.ln_density)));
+    if let Some(coordinate) = endless {
+        return if improper(graph).is_some() { Err(not_pinned_down(&name_of(graph, coordinate))) } else { Ok(None) };
     }
-    let (mut earlier, points) =
-        (f64::NAN, grids.iter().map(|it| it.spans[0].width() * it.spans[1].width()).sum::<f64>());
-    for fineness in [4.0, 8.0, 16.0, 32.0, 64.0]
-        .into_iter()
-        .take_while(|it| *it <= 8.0 || it * it * points * (graph.cost as f64) < 5e8)
-    {
-        // The two orders share no node, so a hump that one has missed shows here.
-        let areas =
-            [grids[0].refine(&space, fineness, progress).await, grids[1].refine(&space, fineness, progress).await];
-        let (change, gap) = ((areas[0] - std::mem::replace(&mut earlier, areas[0])).abs(), (areas[0] - areas[1]).abs());
-        let holds_all = areas[0] > modes.iter().map(Mode::ln_mass).fold(f64::NEG_INFINITY, ln_add) - 0.3;
-        if change < 30.0 * PROMISE && gap < PROMISE && (holds_all || modes.len() == 1) {
-            let grids = grids.map(Rc::new);
-            let marginals: Vec<_> = grids.iter().map(|grid| grid.marginal(&space)).collect();
-            let [grid, _] = grids;
-            let fit = Fit::new(graph, Method::Quadrature(10.0 * PROMISE), grid.into_points(space));
-            return Ok(marginals.iter().all(Option::is_some).then(|| Fit { marginals, ..fit }.with_area(areas[0])));
-        }
+    let Some(ln_area) = settled_area(&mut grids, &space, &modes, progress).await else { return Ok(None) };
+    let grids = grids.map(Rc::new);
+    let marginals: Vec<_> = grids.iter().map(|grid| Marginal::new(grid, &space).into_dist()).collect();
+    if marginals.iter().any(Option::is_none) {
+        return Ok(None);
     }
-    Ok(None)
+    let [grid, _] = grids;
+    let fit = Fit::new(graph, Method::Quadrature(10.0 * TOLERANCE), grid.into_points(space));
+    Ok(Some(Fit { marginals, ..fit }.with_area(ln_area)))
 }

@@ -1,91 +1,102 @@
 //! The posterior of one unknown: a sum over separate values, or an adaptive integral.
 
 use super::space::Space;
+use super::table::{self, CdfPoint};
 use super::{Fit, IMPOSSIBLE, Method, Points, modes, name_of, not_pinned_down};
 use crate::dist::{Atom, Dist, DistRef, Kernel, Mixture, Numeric, Tail};
 use crate::language::Graph;
 use crate::math::adaptive::{Failure, Hints};
+use crate::math::random::Random;
+use crate::math::search::global_minimum;
 use crate::math::special::ln_add;
 use crate::math::{Interval, sorted_distinct};
 use crate::mcmc::constrain;
 use crate::progress::Progress;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 const MOST_VALUES: usize = 100_000;
+/// Past the bulk of the prior, the sum stops at a term whose log is this far below that of the total.
+const NEGLIGIBLE: f64 = 40.0;
+const OPERATIONS_BETWEEN_PAUSES: usize = 1_000_000;
 
-/// The x at which ascending (x, probability below) points reach a share, along straight lines between them.
-pub fn inverse(cdf: &[(f64, f64)], share: f64) -> f64 {
-    let after = cdf.partition_point(|point| point.1 < share).clamp(1, cdf.len() - 1);
-    let ((from, low), (to, high)) = (cdf[after - 1], cdf[after]);
-    if high > low {
-        Interval::new(from, to).at(Interval::new(low, high).fraction_of(share).clamp(0.0, 1.0))
-    } else {
-        to
-    }
-}
-
-pub async fn enumeration(graph: &Rc<Graph>, progress: &Progress) -> Result<Fit, String> {
-    let variable = graph.variable_of(0);
-    let arguments = graph.arguments_at(variable, &[0.0], 0..1).remove(0);
-    let prior = graph.inputs[graph.coordinates[0].0].dist(&arguments).ok_or(IMPOSSIBLE)?;
-    let (range, bulk) = (prior.support().within(graph.ranges()[0]), prior.quantile(Tail::Upper, 1e-12));
-    let (mut terms, mut ln_area) = (Vec::new(), f64::NEG_INFINITY);
+/// Each value of a discrete unknown, with ln of prior × likelihood there.
+async fn joint_masses(graph: &Graph, progress: &Progress) -> Result<Vec<Atom>, String> {
+    let arguments = graph.arguments_at(graph.variable_of(0), &[0.0], 0..1).remove(0);
+    let prior = graph.input_of(0).dist(&arguments).ok_or(IMPOSSIBLE)?;
+    let range = prior.support().within(graph.ranges()[0]);
+    let end_of_bulk = prior.quantile(Tail::Upper, 1e-12);
     let values: Box<dyn Iterator<Item = f64>> = match prior.atoms() {
         [] => Box::new((0..).map(|step: u32| range.low.ceil() + f64::from(step))),
         listed => Box::new(listed.iter().map(|atom| atom.at).filter(|&value| value >= range.low)),
     };
+    let mut atoms: Vec<Atom> = Vec::new();
+    let mut ln_total = f64::NEG_INFINITY;
     for (step, value) in values.enumerate() {
-        if value > range.high || terms.last().is_some_and(|&(last, ln)| last > bulk && ln < ln_area - 40.0) {
+        let has_died_out =
+            atoms.last().is_some_and(|last| last.at > end_of_bulk && last.ln_mass < ln_total - NEGLIGIBLE);
+        if value > range.high || has_died_out {
             break;
-        } else if step == MOST_VALUES {
-            return Err(format!(
-                "{} has more possible values than the limit of 100 000. Narrow its prior.",
-                name_of(graph, 0)
-            ));
         }
-        terms.push((value, graph.ln_density(&[value])));
-        ln_area = ln_add(ln_area, terms[step].1);
-        if (step + 1) % (1_000_000 / graph.cost).max(1) == 0 {
-            progress.report(step, range.width().min(bulk) as usize).await;
+        if step == MOST_VALUES {
+            let name = name_of(graph, 0);
+            return Err(format!("{name} has more possible values than the limit of 100 000. Narrow its prior."));
+        }
+        let ln_mass = graph.ln_density(&[value]);
+        atoms.push(Atom { at: value, ln_mass });
+        ln_total = ln_add(ln_total, ln_mass);
+        if (step + 1) % (OPERATIONS_BETWEEN_PAUSES / graph.cost).max(1) == 0 {
+            progress.report(step, range.width().min(end_of_bulk) as usize).await;
         }
     }
+    Ok(atoms)
+}
+
+pub async fn enumeration(graph: &Rc<Graph>, progress: &Progress) -> Result<Fit, String> {
+    let mut atoms = joint_masses(graph, progress).await?;
+    let ln_area = atoms.iter().map(|atom| atom.ln_mass).fold(f64::NEG_INFINITY, ln_add);
     if !ln_area.is_finite() {
         return Err(IMPOSSIBLE.into());
     }
-    let terms: Vec<(f64, f64)> =
-        terms.into_iter().filter(|term| term.1 > f64::NEG_INFINITY).map(|(at, ln)| (at, ln - ln_area)).collect();
-    let dist: DistRef =
-        Rc::new(Mixture::new(Vec::new(), terms.iter().map(|&(at, ln_mass)| Atom { at, ln_mass }).collect()));
-    let below: Vec<(f64, f64)> = terms
-        .iter()
-        .scan(0.0, |sum, term| {
-            *sum += term.1.exp();
-            Some((term.0, *sum))
-        })
-        .collect();
+    atoms.retain(|atom| atom.ln_mass > f64::NEG_INFINITY);
+    let mut cdf = Vec::with_capacity(atoms.len());
+    let mut below = 0.0;
+    for atom in &mut atoms {
+        atom.ln_mass -= ln_area;
+        below += atom.ln_mass.exp();
+        cdf.push(CdfPoint { at: atom.at, below });
+    }
     let points = Points::ByQuantile(Box::new(move |[share, _]| {
-        vec![below[below.partition_point(|it| it.1 < share).min(below.len() - 1)].0]
+        let place = cdf.partition_point(|point| point.below < share).min(cdf.len() - 1);
+        vec![cdf[place].at]
     }));
-    Ok(Fit { marginals: vec![Some(dist)], ..Fit::new(graph, Method::Enumeration(terms), points) }.with_area(ln_area))
+    let method = Method::Enumeration(atoms.iter().map(|atom| (atom.at, atom.ln_mass)).collect());
+    let dist: DistRef = Rc::new(Mixture::new(Vec::new(), atoms));
+    Ok(Fit { marginals: vec![Some(dist)], ..Fit::new(graph, method, points) }.with_area(ln_area))
 }
 
-/// Where the humps are. The search starts from the prior, and from each rise among many draws of it and the data.
+/// Ascending positions at which to look for humps: about 40 values of each column, and many draws from the prior.
+fn places_to_look(space: &Space) -> Vec<f64> {
+    let graph = &space.graph;
+    let mut values = Vec::new();
+    for column in graph.program.columns.values() {
+        values.extend(column.values.iter().copied().step_by(column.values.len() / 40 + 1));
+    }
+    let mut random = Random::new(1, 0);
+    let draws = (2_000_000 / graph.cost).clamp(20, 400);
+    values.extend((0..draws).map(|_| graph.start(Some(&mut random))[0]));
+    values.retain(|&x| space.ranges[0].contains(x));
+    sorted_distinct(values.into_iter().map(|x| space.position(&[x])[0]).collect())
+}
+
+/// Where the humps are. The search starts from the prior, and from each place that is as high as its neighbours.
 fn hints(graph: &Rc<Graph>) -> Hints {
-    let (space, mut random) = (Space::new(graph.clone()), crate::math::random::Random::new(1, 0));
-    let data = graph
-        .program
-        .columns
-        .values()
-        .flat_map(|column| column.values.iter().copied().step_by(column.values.len() / 40 + 1));
-    let drawn: Vec<f64> =
-        (0..(2_000_000 / graph.cost).clamp(20, 400)).map(|_| graph.start(Some(&mut random))[0]).collect();
-    let places = sorted_distinct(
-        data.chain(drawn).filter(|&x| space.ranges[0].contains(x)).map(|x| space.position(&[x])[0]).collect(),
-    );
+    let space = Space::new(graph.clone());
+    let places = places_to_look(&space);
     let heights: Vec<f64> = places.iter().map(|&u| space.ln_density(&[u])).collect();
     let is_rise = |&at: &usize| {
-        heights[at].is_finite()
-            && heights[at.saturating_sub(1)..(at + 2).min(heights.len())].iter().all(|&it| it <= heights[at])
+        let near = &heights[at.saturating_sub(1)..(at + 2).min(heights.len())];
+        heights[at].is_finite() && near.iter().all(|&height| height <= heights[at])
     };
     let mut rises: Vec<usize> = (0..places.len()).filter(is_rise).collect();
     rises.sort_by(|&a, &b| heights[b].total_cmp(&heights[a]));
@@ -99,25 +110,35 @@ fn hints(graph: &Rc<Graph>) -> Hints {
         let hump = Hints::hump(mode.at[0], if mode.is_peak { mode.covariance(0)[0].sqrt() } else { 0.1 });
         breaks.extend(hump.breaks.into_iter().map(|u| constrain(space.ranges[0], u).0));
     }
-    let shape = graph.inputs[graph.coordinates[0].0].shape.as_ref();
+    let shape = graph.input_of(0).shape.as_ref();
     Hints { breaks, foci: Vec::new() }.and(shape.map(|dist| dist.hints()).unwrap_or_default())
 }
 
 impl Fit {
     /// The likelihood of a single continuous unknown, scaled to an area of 1 where it has one.
     pub fn scaled_likelihood(&self) -> Option<DistRef> {
-        let (graph, posterior) =
-            (self.graph.clone(), self.marginals.first().filter(|_| self.graph.dimension() == 1)?.as_ref()?);
-        let (variable, own) = (&graph.program.variables[graph.variable_of(0)], graph.clone());
-        let ln_f = move |x: f64| own.ln_likelihood(&[x]);
+        let posterior = self.marginals.first()?.as_ref()?;
+        if self.graph.dimension() != 1 || posterior.is_discrete() {
+            return None;
+        }
+        let graph = self.graph.clone();
+        let variable = &self.graph.program.variables[graph.variable_of(0)];
+        let ln_f = move |x: f64| graph.ln_likelihood(&[x]);
         // Its peak may lie far from the posterior's.
         let reaches = (0..48).map(|power| posterior.spread() * 1.5_f64.powi(power)).flat_map(|reach| [-reach, reach]);
         let places = sorted_distinct(reaches.map(|reach| variable.range.clamp(posterior.median() + reach)).collect());
-        let peak = crate::math::search::global_minimum(&|x| -ln_f(x).max(-1e300), &places)
-            .filter(|_| !posterior.is_discrete())?;
+        let peak = global_minimum(&|x| -ln_f(x).max(-1e300), &places)?;
         let hints = posterior.hints().and(Hints::hump(peak, posterior.spread()));
         Some(Rc::new(Numeric::new(Kernel { ln_f: Rc::new(ln_f), support: variable.range, hints }).ok()?))
     }
+}
+
+/// At the nodes of its integral that have any weight, and at seven places between each two.
+fn tabulated_cdf(dist: &Numeric) -> Vec<CdfPoint> {
+    let weighty = dist.integral.nodes().into_iter().filter(|&(_, _, share)| share > 1e-12);
+    let nodes = sorted_distinct(weighty.map(|(at, _, _)| at).collect());
+    let places = nodes.windows(2).flat_map(|pair| Interval::new(pair[0], pair[1]).grid(8).take(8));
+    places.chain(nodes.last().copied()).map(|at| CdfPoint { at, below: dist.rough_tail(Tail::Lower, at) }).collect()
 }
 
 /// `None` where it cannot reach its accuracy.
@@ -131,17 +152,10 @@ pub fn quadrature(graph: &Rc<Graph>) -> Result<Option<Fit>, String> {
         Err(Failure::Zero) => return Err(IMPOSSIBLE.into()),
         Err(_) => return Ok(None),
     };
-    let (integral, dist, cdf) = (numeric.integral.clone(), numeric.clone(), std::cell::OnceCell::new());
-    let quantile = move |[share, _]: [f64; 2]| {
-        let tabulate = || {
-            let nodes = sorted_distinct(
-                dist.integral.nodes().into_iter().filter(|node| node.2 > 1e-12).map(|node| node.0).collect(),
-            );
-            let places = nodes.windows(2).flat_map(|pair| Interval::new(pair[0], pair[1]).grid(8).take(8));
-            places.chain(nodes.last().copied()).map(|x| (x, dist.rough_tail(Tail::Lower, x))).collect::<Vec<_>>()
-        };
-        vec![inverse(cdf.get_or_init(tabulate), share)]
-    };
+    let integral = numeric.integral.clone();
+    let dist = numeric.clone();
+    let cdf = OnceCell::new();
+    let quantile = move |[share, _]: [f64; 2]| vec![table::quantile(cdf.get_or_init(|| tabulated_cdf(&dist)), share)];
     let fit = Fit::new(graph, Method::Quadrature(integral.error), Points::ByQuantile(Box::new(quantile)));
     Ok(Some(Fit { marginals: vec![Some(numeric)], ..fit }.with_area(integral.ln_total)))
 }

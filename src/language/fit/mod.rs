@@ -1,23 +1,27 @@
 //! A program's posterior, by the method that suits it: a sum, quadrature, or NUTS.
 
+mod convergence;
 mod grid;
 mod line;
 mod modes;
 mod peak;
 mod sampler;
+mod setup;
 mod space;
+mod table;
 mod weighted;
 
 pub use peak::Peak;
 pub use sampler::CHAINS;
 
-use super::Graph;
+use super::{Graph, Variable};
 use crate::dist::{DistRef, Normal, closed};
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::mcmc::Diagnostics;
 use crate::progress::Progress;
 use crate::text::write;
+use space::Space;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -42,6 +46,13 @@ pub struct Run {
     pub diagnostics: Vec<(usize, Diagnostics)>,
     /// The variables that were non-centred.
     pub standardised: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effort {
+    /// The answer may be provisional.
+    Rough,
+    Full,
 }
 
 /// Turns two shares, from 0 to 1, into a point.
@@ -82,26 +93,23 @@ impl Fit {
     }
 
     fn with_area(self, ln_area: f64) -> Self {
-        Self { ln_evidence: improper(&self.graph).is_none().then_some(ln_area), ..self }
+        let ln_evidence = if improper(&self.graph).is_none() { Some(ln_area) } else { None };
+        Self { ln_evidence, ..self }
     }
 
     /// Equally likely values of every output: a row for each draw.
     pub fn table(&self) -> &[Vec<f64>] {
         self.table.get_or_init(|| {
-            let (graph, mut random) = (&self.graph, Random::new(0, 0));
+            let graph = &self.graph;
+            let mut random = Random::new(0, 0);
             let count = if graph.outputs.len() > 20 || graph.cost > 5000 { 4000 } else { 20_000 };
             match &self.points {
                 Points::Prior => (0..count.min(8000)).map(|_| graph.draw(None, &mut random)).collect(),
                 Points::Drawn(points) => {
                     points.chunks(graph.dimension()).map(|point| graph.draw(Some(point), &mut random)).collect()
                 }
-                // Steps of irrational length cover the square far more evenly than draws do (Roberts's R₂ sequence).
                 Points::ByQuantile(quantile) => {
-                    let shares = |index: usize| {
-                        [0.754_877_666_246_692_7, 0.569_840_290_998_053_2]
-                            .map(|step| (0.5 + step * index as f64).fract())
-                    };
-                    (0..count).map(|index| graph.draw(Some(&quantile(shares(index))), &mut random)).collect()
+                    (0..count).map(|index| graph.draw(Some(&quantile(even_shares(index))), &mut random)).collect()
                 }
             }
         })
@@ -112,9 +120,15 @@ impl Fit {
     }
 }
 
+/// Roberts's R₂ sequence. Its steps of irrational length cover the unit square far more evenly than draws do.
+fn even_shares(index: usize) -> [f64; 2] {
+    const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
+    STEPS.map(|step| (0.5 + step * index as f64).fract())
+}
+
 /// The name of an unknown whose prior is improper.
 fn improper(graph: &Graph) -> Option<&str> {
-    graph.program.variables.iter().find(|it| it.is_improper()).map(|it| it.name())
+    graph.program.variables.iter().find(|variable| variable.is_improper()).map(Variable::name)
 }
 
 fn name_of(graph: &Graph, coordinate: usize) -> String {
@@ -129,64 +143,79 @@ fn not_pinned_down(name: &str) -> String {
 
 const IMPOSSIBLE: &str = "These data are impossible at every value that was tried. Check that rates and sds stay above 0, chances between 0 and 1, and that the priors allow the data.";
 
+/// `None` where there is no peak in all the coordinates together.
 fn laplace(graph: &Rc<Graph>) -> Option<Fit> {
-    let space = space::Space::new(graph.clone());
-    let mode =
-        modes::search(&space, 0).into_iter().next().filter(|it| it.is_peak && it.block.len() == graph.dimension())?;
-    let (mut random, mut points) = (Random::new(0, 0), Vec::new());
-    for _ in 0..200 {
-        let normals: Vec<f64> = mode.at.iter().map(|_| random.normal()).collect();
-        [1.0, -1.0].into_iter().for_each(|sign| {
-            points.extend(space.constrained(&mode.unwhitened(&normals.iter().map(|it| sign * it).collect::<Vec<_>>())))
-        });
+    const MIRRORED_PAIRS: usize = 200;
+    let space = Space::new(graph.clone());
+    let mode = modes::search(&space, 0).into_iter().next()?;
+    if !mode.is_peak || mode.block.len() != graph.dimension() {
+        return None;
     }
-    let marginal =
-        |(index, &range): (usize, &Interval)| match (range, mode.at[index], mode.covariance(index)[index].sqrt()) {
-            (Interval::REAL, mean, sd) => Some(Rc::new(Normal { mean, sd }) as DistRef),
-            (Interval::POSITIVE, mean, sd) if sd < 3.0 => Some(closed::log_normal(mean, sd)),
+    let mut random = Random::new(0, 0);
+    let mut points = Vec::new();
+    for _ in 0..MIRRORED_PAIRS {
+        let normals: Vec<f64> = mode.at.iter().map(|_| random.normal()).collect();
+        let mirrored: Vec<f64> = normals.iter().map(|z| -z).collect();
+        points.extend(space.constrained(&mode.unwhitened(&normals)));
+        points.extend(space.constrained(&mode.unwhitened(&mirrored)));
+    }
+    let marginal = |index: usize| -> Option<DistRef> {
+        let mean = mode.at[index];
+        let sd = mode.covariance(index)[index].sqrt();
+        match space.ranges[index] {
+            Interval::REAL => Some(Rc::new(Normal { mean, sd })),
+            Interval::POSITIVE if sd < 3.0 => Some(closed::log_normal(mean, sd)),
             _ => None,
-        };
-    let marginals = space.ranges.iter().enumerate().map(marginal).collect();
+        }
+    };
+    let marginals = (0..graph.dimension()).map(marginal).collect();
     Some(Fit { marginals, is_provisional: true, ..Fit::new(graph, Method::Laplace, Points::Drawn(points)) })
+}
+
+/// Whether draws from the prior can serve: it is proper and cheap, and there are no more observations than unknowns.
+fn suits_weighting(graph: &Graph) -> bool {
+    let program = &graph.program;
+    let observed = program.variables.iter().filter_map(|variable| program.columns.get(variable.name()));
+    let values: usize = observed.map(|column| column.values.len()).sum();
+    let seen = (graph.form.rows * values).div_ceil(program.rows());
+    seen <= graph.dimension() && graph.cost < 20_000 && improper(graph).is_none()
+}
+
+fn discrete_is_not_alone(graph: &Graph, coordinate: usize) -> String {
+    let is_listed = graph.program.variables[graph.variable_of(coordinate)].shape.is_some();
+    let kind = if is_listed { "has a discrete prior" } else { "is a whole number" };
+    format!(
+        "{} {kind}, and such an unknown must be the model’s only one. Give the others fixed values, or make it continuous.",
+        name_of(graph, coordinate)
+    )
 }
 
 /// `graph` is in its plain form. With `is_rough`, the answer may be provisional. Long runs offer provisional `Fit`s.
 pub async fn fit(graph: Rc<Graph>, seed: u64, is_rough: bool, progress: &Progress) -> Result<Fit, String> {
-    let variables = &graph.program.variables;
     if graph.form.rows == 0 {
-        let prior = Fit::new(&graph, Method::Simulation, Points::Prior).with_area(0.0);
-        return improper(&graph).map_or(Ok(prior), |name| Err(not_pinned_down(name)));
+        return match improper(&graph) {
+            Some(name) => Err(not_pinned_down(name)),
+            None => Ok(Fit::new(&graph, Method::Simulation, Points::Prior).with_area(0.0)),
+        };
     }
-    let discrete = (0..graph.dimension()).find(|&index| variables[graph.variable_of(index)].is_discrete());
-    match (discrete, graph.dimension()) {
-        (Some(_), 1) => return line::enumeration(&graph, progress).await,
-        (Some(index), _) => {
-            let is_listed = variables[graph.variable_of(index)].shape.is_some();
-            let kind = if is_listed { "has a discrete prior" } else { "is a whole number" };
-            return Err(format!(
-                "{} {kind}, and such an unknown must be the model’s only one. Give the others fixed values, or make it continuous.",
-                name_of(&graph, index)
-            ));
+    let is_discrete = |&index: &usize| graph.program.variables[graph.variable_of(index)].is_discrete();
+    if let Some(index) = (0..graph.dimension()).find(is_discrete) {
+        if graph.dimension() > 1 {
+            return Err(discrete_is_not_alone(&graph, index));
         }
-        _ => {}
+        return line::enumeration(&graph, progress).await;
     }
     if let Some(index) = graph.ranges().iter().position(|range| range.width() <= 0.0) {
         return Err(format!("These data are impossible under the prior of {}.", name_of(&graph, index)));
     }
-    let values: usize =
-        variables.iter().filter_map(|it| graph.program.columns.get(it.name())).map(|it| it.values.len()).sum();
-    let seen = (graph.form.rows * values).div_ceil(graph.program.rows());
-    let is_few = seen <= graph.dimension() && graph.cost < 20_000 && improper(&graph).is_none();
-    let weigh = async || if is_few { weighted::sample(&graph, seed, is_rough, progress).await } else { None };
-    // So few rows may have no mode to approximate.
-    if is_rough
-        && graph.dimension() > 1
-        && let Some(fit) = weigh().await
-    {
-        return Ok(fit);
-    }
-    if let Some(fit) = (is_rough && graph.dimension() > 1).then(|| laplace(&graph)).flatten() {
-        return Ok(fit);
+    let effort = if is_rough { Effort::Rough } else { Effort::Full };
+    let can_weigh = suits_weighting(&graph);
+    let weigh = async || if can_weigh { weighted::sample(&graph, seed, effort, progress).await } else { None };
+    if is_rough && graph.dimension() > 1 {
+        // Weighting comes first, since the few rows that it suits may have no mode to approximate.
+        if let Some(fit) = weigh().await.or_else(|| laplace(&graph)) {
+            return Ok(fit);
+        }
     }
     let integrated = match graph.dimension() {
         1 => line::quadrature(&graph)?,
@@ -199,7 +228,7 @@ pub async fn fit(graph: Rc<Graph>, seed: u64, is_rough: bool, progress: &Progres
             "This model needs MCMC, and {} rows are past its limit of 100 000.",
             write::given(graph.form.rows as f64)
         )),
-        None => match sampler::sample(&graph, seed, is_rough, progress).await {
+        None => match sampler::sample(&graph, seed, effort, progress).await {
             Err(refusal) => weigh().await.ok_or(refusal),
             fit => fit,
         },

@@ -3,11 +3,19 @@
 
 use super::space::Space;
 use crate::language::Role;
+use crate::math::Interval;
 use crate::math::cholesky::Cholesky;
 use crate::math::random::Random;
+use std::f64::consts::TAU;
 
 /// The most coordinates whose curvature is found together.
 const MOST_IN_BLOCK: usize = 120;
+/// Levenberg and Marquardt's, which are tried in turn until the curvature is positive definite.
+const DAMPINGS: [f64; 11] = [0.0, 1e-10, 1e-7, 1e-4, 1e-2, 0.3, 3.0, 30.0, 1e3, 1e6, 1e12];
+/// In a coordinate that is in logs, a longer step can overshoot to where the density is level, and stay there.
+const LONGEST_STEP_IN_LOGS: f64 = 4.0;
+/// A mode whose ln mass is this far below the best one's holds under a millionth of the probability.
+const NEGLIGIBLE_LN_MASS: f64 = 14.0;
 
 #[derive(Clone)]
 pub struct Mode {
@@ -25,92 +33,136 @@ pub struct Mode {
 
 /// Minus the Hessian, by central differences of the gradient. `steps` are kept a small part of each width.
 fn curvature(space: &Space, at: &[f64], block: &[usize], steps: &mut [f64]) -> Vec<Vec<f64>> {
-    let (mut moved, mut slopes) = (at.to_vec(), [at.to_vec(), at.to_vec()]);
-    let mut row = |(place, &index): (usize, &usize)| {
+    let mut moved = at.to_vec();
+    let mut gradient_below = at.to_vec();
+    let mut gradient_above = at.to_vec();
+    let mut rows = Vec::with_capacity(block.len());
+    for (place, &index) in block.iter().enumerate() {
         let step = steps[place].max(1e-9 * at[index].abs());
-        for (slopes, by) in slopes.iter_mut().zip([-step, step]) {
-            moved[index] = at[index] + by;
-            space.evaluate(&moved, slopes);
-        }
+        moved[index] = at[index] - step;
+        space.evaluate(&moved, &mut gradient_below);
+        moved[index] = at[index] + step;
+        space.evaluate(&moved, &mut gradient_above);
         moved[index] = at[index];
-        let row: Vec<f64> = block.iter().map(|&other| (slopes[0][other] - slopes[1][other]) / (2.0 * step)).collect();
-        let widest = if space.ranges[index] == crate::math::Interval::REAL { 1e4 * step } else { 1e-3 };
+        let difference = |&other: &usize| (gradient_below[other] - gradient_above[other]) / (2.0 * step);
+        let row: Vec<f64> = block.iter().map(difference).collect();
+        let widest = if space.ranges[index] == Interval::REAL { 1e4 * step } else { 1e-3 };
         steps[place] = if row[place].is_finite() { (1e-4 / row[place].abs().sqrt()).min(widest) } else { step / 1e3 };
-        row
-    };
-    block.iter().enumerate().map(&mut row).collect()
+        rows.push(row);
+    }
+    rows
+}
+
+/// H⁻¹ g, where g is the gradient and H is the curvature, among the coordinates of `block`.
+struct NewtonStep<'a> {
+    block: &'a [usize],
+    direction: Vec<f64>,
+    /// gᵀ H⁻¹ g, which is twice the rise in the log density that the step promises.
+    gain: f64,
+}
+
+/// A position, with ln of its density.
+struct Trial {
+    at: Vec<f64>,
+    height: f64,
+}
+
+impl<'a> NewtonStep<'a> {
+    fn new(factor: &Cholesky, gradient: &[f64], block: &'a [usize]) -> Self {
+        let mut direction: Vec<f64> = block.iter().map(|&index| gradient[index]).collect();
+        factor.solve_lower(&mut direction);
+        let gain = direction.iter().map(|slope| slope * slope).sum();
+        factor.solve_upper(&mut direction);
+        Self { block, direction, gain }
+    }
+
+    /// The greatest multiple of the step that may be taken.
+    fn longest(&self, space: &Space) -> f64 {
+        let mut most_in_logs = 1e-9;
+        for (&index, change) in self.block.iter().zip(&self.direction) {
+            if space.ranges[index] != Interval::REAL {
+                most_in_logs = change.abs().max(most_in_logs);
+            }
+        }
+        LONGEST_STEP_IN_LOGS / most_in_logs
+    }
+
+    fn trial(&self, space: &Space, from: &[f64], length: f64) -> Trial {
+        let mut at = from.to_vec();
+        for (&index, change) in self.block.iter().zip(&self.direction) {
+            at[index] += length * change;
+        }
+        Trial { height: space.ln_density(&at), at }
+    }
+
+    /// A position above `height`. The step is halved until it rises, and a whole step is doubled while that helps.
+    fn line_search(&self, space: &Space, from: &[f64], height: f64) -> Option<Vec<f64>> {
+        let longest = self.longest(space);
+        let (length, mut best) = (0..200)
+            .map(|halvings| longest.min(1.0) * 0.5_f64.powi(halvings))
+            .take_while(|length| length * self.gain > 1e-9)
+            .map(|length| (length, self.trial(space, from, length)))
+            .find(|(_, trial)| trial.height > height)?;
+        if length == 1.0 {
+            for longer in [2.0, 4.0, 8.0].into_iter().filter(|&longer| longer < longest) {
+                let further = self.trial(space, from, longer);
+                if further.height > best.height { best = further } else { break }
+            }
+        }
+        Some(best.at)
+    }
 }
 
 /// Newton's method, damped as Levenberg and Marquardt do where the density is not concave.
 pub fn climb(space: &Space, mut at: Vec<f64>, block: &[usize]) -> Mode {
-    let (mut gradient, mut steps, size) = (at.clone(), vec![1e-6; block.len()], block.len());
-    let mut factor = Cholesky::identity(size);
-    let (mut is_peak, mut level) = (false, None);
-    for round in 0..if size > 30 { 60 } else { 200 } {
+    let mut gradient = at.clone();
+    let mut difference_steps = vec![1e-6; block.len()];
+    let mut factor = Cholesky::identity(block.len());
+    let mut is_peak = false;
+    let mut level = None;
+    let most_rounds = if block.len() > 30 { 60 } else { 200 };
+    for round in 0..most_rounds {
         let height = space.evaluate(&at, &mut gradient);
-        let matrix = curvature(space, &at, block, &mut steps);
+        let matrix = curvature(space, &at, block, &mut difference_steps);
         level = Cholesky::of(&matrix, 0.0).err().map(|place| block[place]);
-        let mut dampings = [0.0, 1e-10, 1e-7, 1e-4, 1e-2, 0.3, 3.0, 30.0, 1e3, 1e6, 1e12].into_iter();
-        let Some(found) =
-            dampings.find_map(|damping| Cholesky::of(&matrix, damping).ok()).filter(|_| height.is_finite())
-        else {
-            break;
-        };
-        factor = found;
-        let mut step: Vec<f64> = block.iter().map(|&index| gradient[index]).collect();
-        factor.solve_lower(&mut step);
-        let gain: f64 = step.iter().map(|it| it * it).sum();
-        factor.solve_upper(&mut step);
-        let moved = |length: f64| {
-            let mut moved = at.clone();
-            block.iter().zip(&step).for_each(|(&index, step)| moved[index] += length * step);
-            (space.ln_density(&moved), moved)
-        };
-        // On a scale that is in logs, a long leap can land on a plain with no slope to follow.
-        let in_logs = block.iter().zip(&step).filter(|it| space.ranges[*it.0] != crate::math::Interval::REAL);
-        let longest = 4.0 / in_logs.fold(1e-9, |most, it| it.1.abs().max(most));
-        let lengths = (0..200).map(|halvings| longest.min(1.0) * 0.5_f64.powi(halvings));
-        let rising = lengths
-            .take_while(|length| length * gain > 1e-9)
-            .map(|length| (length, moved(length)))
-            .find(|it| it.1.0 > height);
-        let Some((length, mut best)) = rising.filter(|_| gain > 1e-7) else {
-            is_peak = level.is_none() && gain < 1e-2;
-            if round == 0 { continue } else { break }
-        };
-        for longer in
-            [2.0, 4.0, 8.0].map(|times| times * length).into_iter().filter(|&it| length == 1.0 && it < longest)
-        {
-            match moved(longer) {
-                further if further.0 > best.0 => best = further,
-                _ => break,
+        match DAMPINGS.into_iter().find_map(|damping| Cholesky::of(&matrix, damping).ok()) {
+            Some(damped) if height.is_finite() => factor = damped,
+            _ => break,
+        }
+        let step = NewtonStep::new(&factor, &gradient, block);
+        match step.line_search(space, &at, height) {
+            Some(higher) if step.gain > 1e-7 => at = higher,
+            _ => {
+                is_peak = level.is_none() && step.gain < 1e-2;
+                // The first round's differences were not yet fitted to the widths, so it is tried again.
+                if round > 0 {
+                    break;
+                }
             }
         }
-        at = best.1;
     }
     Mode { ln_density: space.ln_density(&at), at, block: block.into(), factor, is_peak, level }
 }
 
 /// The coordinates that have a peak with the others held still. A group's spread has none while its members are.
 pub fn searchable(space: &Space) -> Vec<usize> {
-    let (graph, variables) = (&space.graph, &space.graph.program.variables);
+    let graph = &space.graph;
+    let variables = &graph.program.variables;
     let mut is_held = vec![false; variables.len()];
     for (place, variable) in variables.iter().enumerate().rev() {
         let is_member = variable.role == Role::Unknown && graph.is_dependent(place) && graph.dimension() > 2;
-        // The centre of standardised members moves them all, and so is like any coefficient.
-        let centre = variable
-            .statement
-            .arguments
-            .first()
-            .and_then(|it| it.bare_name())
-            .filter(|_| graph.form.standardised.contains(&place));
         if is_member || (is_held[place] && variable.role == Role::Defined) {
             is_held[place] = true;
-            variable
-                .parents
-                .iter()
-                .filter(|&&it| Some(variables[it].name()) != centre)
-                .for_each(|&parent| is_held[parent] = true);
+            // The centre of standardised members moves them all, and so is like any coefficient.
+            let free_centre = match variable.statement.arguments.first() {
+                Some(centre) if graph.form.standardised.contains(&place) => centre.bare_name(),
+                _ => None,
+            };
+            for &parent in &variable.parents {
+                if Some(variables[parent].name()) != free_centre {
+                    is_held[parent] = true;
+                }
+            }
         }
     }
     let mut free: Vec<usize> = (0..graph.dimension()).filter(|&index| !is_held[graph.variable_of(index)]).collect();
@@ -123,11 +175,16 @@ pub fn searchable(space: &Space) -> Vec<usize> {
 
 /// The different modes that are reached from the middle of the prior and from this many draws, the heaviest first.
 pub fn search(space: &Space, draws: usize) -> Vec<Mode> {
-    let (block, mut random) = (searchable(space), Random::new(0, 0));
+    let block = searchable(space);
+    let mut random = Random::new(0, 0);
     let middle = space.position(&space.graph.start(None));
+    // The coordinates that are held stay at the middle, unless that has no density.
     let drawn = (0..200).map(|_| {
-        let (draw, mut start) = (space.position(&space.graph.start(Some(&mut random))), middle.clone());
-        block.iter().for_each(|&index| start[index] = draw[index]);
+        let draw = space.position(&space.graph.start(Some(&mut random)));
+        let mut start = middle.clone();
+        for &index in &block {
+            start[index] = draw[index];
+        }
         if space.ln_density(&start).is_finite() { start } else { draw }
     });
     let starts = [middle.clone()].into_iter().chain(drawn).filter(|start| space.ln_density(start).is_finite());
@@ -136,9 +193,9 @@ pub fn search(space: &Space, draws: usize) -> Vec<Mode> {
 
 /// Leaves out repeats, and those that hold next to none of the probability.
 pub fn distinct(mut modes: Vec<Mode>) -> Vec<Mode> {
-    let highest = modes.iter().fold(f64::NEG_INFINITY, |most, it| it.ln_density.max(most));
-    if modes.iter().any(|it| it.is_peak && it.ln_density > highest - 0.5) {
-        modes.retain(|it| it.is_peak);
+    let highest = modes.iter().map(|mode| mode.ln_density).fold(f64::NEG_INFINITY, f64::max);
+    if modes.iter().any(|mode| mode.is_peak && mode.ln_density > highest - 0.5) {
+        modes.retain(|mode| mode.is_peak);
         modes.sort_by(|a, b| b.ln_mass().total_cmp(&a.ln_mass()));
     } else {
         modes.sort_by(|a, b| b.ln_density.total_cmp(&a.ln_density));
@@ -146,8 +203,9 @@ pub fn distinct(mut modes: Vec<Mode>) -> Vec<Mode> {
     }
     let mut kept: Vec<Mode> = Vec::new();
     for mode in modes {
-        let is_apart = |other: &Mode| other.whitened(&mode.at).iter().any(|it| it.abs() > 1.0);
-        if kept.iter().all(is_apart) && kept.first().is_none_or(|best| mode.ln_mass() > best.ln_mass() - 14.0) {
+        let is_apart = |other: &Mode| other.whitened(&mode.at).iter().any(|sds| sds.abs() > 1.0);
+        let has_weight = kept.first().is_none_or(|best| mode.ln_mass() > best.ln_mass() - NEGLIGIBLE_LN_MASS);
+        if has_weight && kept.iter().all(is_apart) {
             kept.push(mode);
         }
     }
@@ -157,7 +215,7 @@ pub fn distinct(mut modes: Vec<Mode>) -> Vec<Mode> {
 impl Mode {
     /// By Laplace's approximation.
     pub fn ln_mass(&self) -> f64 {
-        let ln_widths = self.factor.diagonal().map(|entry| 0.5 * std::f64::consts::TAU.ln() - entry.ln());
+        let ln_widths = self.factor.diagonal().map(|entry| 0.5 * TAU.ln() - entry.ln());
         self.ln_density + ln_widths.sum::<f64>()
     }
 
@@ -165,13 +223,17 @@ impl Mode {
         scratch.clear();
         scratch.extend(self.block.iter().map(|&index| values[index]));
         change(&self.factor, scratch);
-        self.block.iter().zip(scratch).for_each(|(&index, value)| values[index] = *value);
+        for (&index, value) in self.block.iter().zip(scratch) {
+            values[index] = *value;
+        }
     }
 
     /// From whitened coordinates to a position, in place.
     pub fn unwhiten(&self, values: &mut [f64], scratch: &mut Vec<f64>) {
         self.on_block(values, scratch, Cholesky::solve_upper);
-        values.iter_mut().zip(&self.at).for_each(|(value, centre)| *value += centre);
+        for (value, centre) in values.iter_mut().zip(&self.at) {
+            *value += centre;
+        }
     }
 
     /// From a gradient by the position to one by whitened coordinates, in place.

@@ -1,7 +1,7 @@
 //! A graph's density with its bounds transformed away.
 
 use crate::language::Graph;
-use crate::math::Interval;
+use crate::math::{Interval, replaced};
 use crate::mcmc::{constrain, unconstrain};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,14 +9,20 @@ use std::rc::Rc;
 pub struct Space {
     pub graph: Rc<Graph>,
     pub ranges: Vec<Interval>,
-    /// Room for a point, and for the derivative of each of its coordinates.
-    scratch: RefCell<[Vec<f64>; 2]>,
+    scratch: RefCell<Scratch>,
+}
+
+/// Room for a point x, and for dx / du in each of its coordinates.
+struct Scratch {
+    point: Vec<f64>,
+    jacobians: Vec<f64>,
 }
 
 impl Space {
     pub fn new(graph: Rc<Graph>) -> Self {
         let ranges = graph.ranges();
-        Self { scratch: RefCell::new([(); 2].map(|()| vec![0.0; ranges.len()])), graph, ranges }
+        let scratch = Scratch { point: vec![0.0; ranges.len()], jacobians: vec![0.0; ranges.len()] };
+        Self { graph, ranges, scratch: RefCell::new(scratch) }
     }
 
     pub fn constrained(&self, position: &[f64]) -> Vec<f64> {
@@ -29,53 +35,62 @@ impl Space {
 
     /// ln p(x(u)) + ln |dx / du|, and its gradient if there is room for one.
     pub fn evaluate(&self, position: &[f64], gradient: &mut [f64]) -> f64 {
-        let ([point, slopes], mut ln_jacobian) = (&mut *self.scratch.borrow_mut(), 0.0);
+        let Scratch { point, jacobians } = &mut *self.scratch.borrow_mut();
+        let mut ln_jacobian = 0.0;
         for (index, (&range, &u)) in self.ranges.iter().zip(position).enumerate() {
-            (point[index], slopes[index]) = constrain(range, u);
-            ln_jacobian += if range == Interval::REAL { 0.0 } else { slopes[index].ln() };
+            (point[index], jacobians[index]) = constrain(range, u);
+            ln_jacobian += if range == Interval::REAL { 0.0 } else { jacobians[index].ln() };
         }
         let ln_density =
             if gradient.is_empty() { self.graph.ln_density(point) } else { self.graph.gradient(point, gradient) };
-        for (index, (slope, range)) in
-            gradient.iter_mut().zip(&self.ranges).enumerate().filter(|it| *it.1.1 != Interval::REAL)
-        {
-            let of_jacobian = if range.is_finite() {
+        for (index, (slope, range)) in gradient.iter_mut().zip(&self.ranges).enumerate() {
+            if *range == Interval::REAL {
+                continue;
+            }
+            let slope_of_ln_jacobian = if range.is_finite() {
                 1.0 - 2.0 * range.fraction_of(point[index])
             } else {
                 (range.low + range.high).signum()
             };
-            *slope = *slope * slopes[index] + of_jacobian;
+            *slope = *slope * jacobians[index] + slope_of_ln_jacobian;
         }
+        let total = ln_density + ln_jacobian;
         // Rounding onto a pole must not trap a search there.
-        Some(ln_density + ln_jacobian).filter(|ln| *ln < f64::INFINITY).unwrap_or(f64::NEG_INFINITY)
+        if total < f64::INFINITY { total } else { f64::NEG_INFINITY }
     }
 
     pub fn ln_density(&self, position: &[f64]) -> f64 {
         self.evaluate(position, &mut [])
     }
 
+    pub fn has_improper_prior(&self, coordinate: usize) -> bool {
+        self.graph.program.variables[self.graph.variable_of(coordinate)].is_improper()
+    }
+
     /// An unknown with an improper prior along which the density has an infinite area, going out from `position`.
     pub fn improper_direction(&self, position: &[f64]) -> Option<usize> {
-        let never_falls = |index: usize, sign: f64| {
-            let is_linear = self.ranges[index] == Interval::REAL;
-            let size = position[index].abs().max(1.0);
-            let reaches = if is_linear {
-                [1e20 * size, 1e24 * size]
-            } else if self.ranges[index].is_finite() {
-                [24.0, 30.0]
-            } else {
-                [80.0, 100.0]
-            };
-            let [near, far] = reaches.map(|reach| {
-                let moved = crate::math::replaced(position, index, &[sign * reach]);
-                self.ln_density(&moved) + if is_linear { reach.ln() } else { 0.0 }
-            });
-            near > -1e9 && far > near - 0.01
-        };
-        let is_improper = |&index: &usize| self.graph.program.variables[self.graph.variable_of(index)].is_improper();
         (0..position.len())
-            .filter(is_improper)
+            .filter(|&index| self.has_improper_prior(index))
             .take(200)
-            .find(|&index| never_falls(index, 1.0) || never_falls(index, -1.0))
+            .find(|&index| self.never_falls(position, index, 1.0) || self.never_falls(position, index, -1.0))
+    }
+
+    /// Compares two places far out along one coordinate, on the side that has this sign.
+    fn never_falls(&self, position: &[f64], index: usize, sign: f64) -> bool {
+        let is_linear = self.ranges[index] == Interval::REAL;
+        let size = position[index].abs().max(1.0);
+        let reaches = if is_linear {
+            [1e20 * size, 1e24 * size]
+        } else if self.ranges[index].is_finite() {
+            [24.0, 30.0]
+        } else {
+            [80.0, 100.0]
+        };
+        // A linear coordinate is put in logs like the others, so that a tail of 1 / x is level.
+        let [near, far] = reaches.map(|reach| {
+            let moved = replaced(position, index, &[sign * reach]);
+            self.ln_density(&moved) + if is_linear { reach.ln() } else { 0.0 }
+        });
+        near > -1e9 && far > near - 0.01
     }
 }
