@@ -39,6 +39,9 @@ fn unknown_function(name: &str) -> String {
 pub(super) fn of_call_with_commas(text: &str, start: usize, fault: Fault) -> Fault {
     let Fault(_, at) = fault;
     let Some((before, after)) = text.split_at_checked(at - start) else { return fault };
+    if !after.starts_with([',', '"', '\'']) {
+        return fault;
+    }
     let mut open = Vec::new();
     for (place, character) in before.char_indices() {
         match character {
@@ -47,7 +50,7 @@ pub(super) fn of_call_with_commas(text: &str, start: usize, fault: Fault) -> Fau
             _ => {}
         }
     }
-    let Some(&bracket) = open.last().filter(|_| after.starts_with([',', '"', '\''])) else { return fault };
+    let Some(&bracket) = open.last() else { return fault };
     let lead = before[..bracket].trim_end_matches(|letter: char| letter.is_alphanumeric() || "_.".contains(letter));
     let name = &before[lead.len()..bracket];
     let is_ours = FUNCTIONS.iter().any(|(own, _)| *own == name) || lead.trim_end().ends_with(['~', '∼']);

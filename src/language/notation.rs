@@ -1,21 +1,46 @@
 //! Names and statements as a textbook sets them, in the notation of `figure::mathml`.
 
-use super::{Relation, Statement};
+use super::{Argument, Relation, Statement};
 use crate::prior::Prior;
 use crate::text::expression::{self, Function, Item, Operator};
 use crate::text::{num, quote, write};
 
-const GREEK: &str = "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta κkappa λlambda μmu νnu ξxi πpi ρrho σsigma τtau φphi ψpsi ωomega";
+const GREEK: [(&str, char); 20] = [
+    ("alpha", 'α'),
+    ("beta", 'β'),
+    ("gamma", 'γ'),
+    ("delta", 'δ'),
+    ("epsilon", 'ε'),
+    ("zeta", 'ζ'),
+    ("eta", 'η'),
+    ("theta", 'θ'),
+    ("kappa", 'κ'),
+    ("lambda", 'λ'),
+    ("mu", 'μ'),
+    ("nu", 'ν'),
+    ("xi", 'ξ'),
+    ("pi", 'π'),
+    ("rho", 'ρ'),
+    ("sigma", 'σ'),
+    ("tau", 'τ'),
+    ("phi", 'φ'),
+    ("psi", 'ψ'),
+    ("omega", 'ω'),
+];
+/// Brackets and fractions nest a formula, which is read by recursion, so one of more items is set as it was typed.
+const MOST_ITEMS: usize = 120;
+
+/// `None` unless it is a digit.
+fn subscript(digit: char) -> Option<char> {
+    char::from_u32(u32::from('₀') + digit.to_digit(10)?)
+}
 
 /// "mu" is μ, "beta1" is β₁, and "beta_age" is β[age]. Other names stay as they are.
 pub fn symbol(name: &str) -> String {
-    let (stem, rest) = name.split_at(name.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(name.len()));
-    let Some(letter) = GREEK.split(' ').find_map(|entry| entry.strip_suffix(stem).filter(|it| it.chars().count() == 1))
-    else {
-        return name.into();
-    };
-    let lowered: Option<String> =
-        rest.trim_start_matches('_').chars().map(|it| char::from_u32(0x2080 + it.to_digit(10)?)).collect();
+    let stem_length = name.find(|character: char| !character.is_ascii_alphabetic()).unwrap_or(name.len());
+    let (stem, rest) = name.split_at(stem_length);
+    let Some((_, letter)) = GREEK.into_iter().find(|&(spelt, _)| spelt == stem) else { return name.into() };
+    let lowered: Option<String> = rest.trim_start_matches('_').chars().map(subscript).collect();
     match (lowered, rest.strip_prefix('_')) {
         (Some(digits), _) => format!("{letter}{digits}"),
         (None, Some(words)) => format!("{letter}[{}]", words.replace('_', " ")),
@@ -28,33 +53,55 @@ fn named(name: &str, index: Option<&str>) -> String {
     index.map_or(name.clone(), |index| format!("{name}_{{{}}}", quote("text", index)))
 }
 
-/// Text, and how tightly it holds together: a sum is 0, a product 1, a power 2 and anything whole 3.
-pub(super) type Written = (String, u8);
-
-pub(super) fn within((text, binding): &Written, least: u8) -> String {
-    if *binding >= least { text.clone() } else { format!("({text})") }
+/// How tightly a formula holds together, from the loosest.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Binding {
+    #[default]
+    Sum,
+    Product,
+    Power,
+    Whole,
 }
 
-/// Brackets and fractions nest the formula, which is read by recursion, so a very long one is set as it was typed.
-fn formula(argument: &super::Argument, text: &str) -> String {
-    if argument.expression.len() > 120 {
+#[derive(Default)]
+struct Written {
+    text: String,
+    binding: Binding,
+}
+
+impl Written {
+    /// In brackets, if it is looser than `least`.
+    fn bound(&self, least: Binding) -> String {
+        if self.binding >= least { self.text.clone() } else { format!("({})", self.text) }
+    }
+}
+
+fn written(item: &Item, operands: &[Written]) -> Written {
+    use Binding::{Power, Product, Sum, Whole};
+    let (text, binding) = match (item, operands) {
+        (Item::Number(number), _) => (num(*number), Whole),
+        (Item::Name(name, index), _) => (named(name, index.as_deref()), Whole),
+        (Item::One(Function::Negative), [a]) => (format!("−{}", a.bound(Product)), Sum),
+        (Item::One(Function::Sqrt), [a]) => (format!("\\sqrt{{{}}}", a.text), Whole),
+        (Item::Two(Operator::Plus), [a, b]) => (format!("{} + {}", a.text, b.text), Sum),
+        (Item::Two(Operator::Minus), [a, b]) => (format!("{} − {}", a.text, b.bound(Product)), Sum),
+        (Item::Two(Operator::Times), [a, b]) => (format!("{} · {}", a.bound(Product), b.bound(Product)), Product),
+        (Item::Two(Operator::Over), [a, b]) => (format!("\\frac{{{}}}{{{}}}", a.text, b.text), Power),
+        (Item::Two(Operator::Power), [a, b]) => (format!("{{{}}}^{{{}}}", a.bound(Whole), b.text), Power),
+        _ => {
+            let arguments = operands.iter().map(|operand| operand.text.clone());
+            (call(item.function_name().unwrap_or(""), arguments), Whole)
+        }
+    };
+    Written { text, binding }
+}
+
+fn formula(argument: &Argument, text: &str) -> String {
+    if argument.expression.len() > MOST_ITEMS {
         return quote("text", &text[argument.span.clone()]);
     }
-    let step = |item: &Item, _, it: Vec<Written>| {
-        Ok::<_, ()>(match item {
-            Item::Number(number) => (num(*number), 3),
-            Item::Name(name, index) => (named(name, index.as_deref()), 3),
-            Item::One(Function::Negative) => (format!("−{}", within(&it[0], 1)), 0),
-            Item::One(Function::Sqrt) => (format!("\\sqrt{{{}}}", it[0].0), 3),
-            Item::Two(Operator::Plus) => (format!("{} + {}", it[0].0, it[1].0), 0),
-            Item::Two(Operator::Minus) => (format!("{} − {}", it[0].0, within(&it[1], 1)), 0),
-            Item::Two(Operator::Times) => (format!("{} · {}", within(&it[0], 1), within(&it[1], 1)), 1),
-            Item::Two(Operator::Over) => (format!("\\frac{{{}}}{{{}}}", it[0].0, it[1].0), 2),
-            Item::Two(Operator::Power) => (format!("{{{}}}^{{{}}}", within(&it[0], 3), it[1].0), 2),
-            _ => (call(item.function_name().unwrap_or(""), it.into_iter().map(|it| it.0)), 3),
-        })
-    };
-    expression::fold(&argument.expression, step).unwrap_or_default().0
+    let step = |item: &Item, _, operands: Vec<Written>| Ok::<_, ()>(written(item, &operands));
+    expression::fold(&argument.expression, step).unwrap_or_default().text
 }
 
 fn call(name: &str, arguments: impl Iterator<Item = String>) -> String {
@@ -64,8 +111,8 @@ fn call(name: &str, arguments: impl Iterator<Item = String>) -> String {
 
 /// `text` is the whole model's, and `colour` is the command for the right side.
 pub fn line(statement: &Statement, text: &str, colour: &str) -> String {
-    let (left, mut arguments) =
-        (named(&statement.name, statement.index.as_deref()), statement.arguments.iter().map(|it| formula(it, text)));
+    let left = named(&statement.name, statement.index.as_deref());
+    let mut arguments = statement.arguments.iter().map(|argument| formula(argument, text));
     match &statement.relation {
         Relation::Drawn(law) => {
             let name =
@@ -74,12 +121,12 @@ pub fn line(statement: &Statement, text: &str, colour: &str) -> String {
             format!("{left} ∼ \\{colour}{{{}}}", call(&name, arguments))
         }
         Relation::Defined(inverse) => {
-            let link = inverse.as_ref().map(|it| if *it == Item::InvLogit { "logit" } else { "log" });
-            format!(
-                "{} = {}",
-                link.map_or(left.clone(), |link| call(link, [left].into_iter())),
-                arguments.next().unwrap_or_default()
-            )
+            let left = match inverse {
+                None => left,
+                Some(Item::InvLogit) => call("logit", [left].into_iter()),
+                Some(_) => call("log", [left].into_iter()),
+            };
+            format!("{left} = {}", arguments.next().unwrap_or_default())
         }
     }
 }

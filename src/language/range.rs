@@ -8,11 +8,12 @@ const POSITIVE: Interval = Interval::POSITIVE;
 
 /// The unit interval, the positive numbers or else the whole line. `of_name` gives the range of each name.
 pub(super) fn of(formula: &Expression, of_name: &dyn Fn(&str) -> Interval) -> Interval {
-    let is_share = |it: Interval| it.low >= 0.0 && it.high <= 1.0;
-    let is_number = |it: Interval, test: fn(f64) -> bool| it.low == it.high && test(it.low);
+    let is_share = |range: Interval| range.low >= 0.0 && range.high <= 1.0;
+    let is_one = |range: Interval| range.low == range.high && range.low == 1.0;
+    let is_even = |range: Interval| range.low == range.high && range.low % 2.0 == 0.0;
     let step = |item: &Item, _, operands: Vec<Interval>| {
-        let [are_shares, are_positive] =
-            [is_share, |it: Interval| it.low >= 0.0].map(|test| operands.iter().copied().all(test));
+        let are_shares = operands.iter().copied().all(is_share);
+        let are_positive = operands.iter().all(|range| range.low >= 0.0);
         Ok::<_, ()>(match (item, &operands[..]) {
             (&Item::Number(number), _) => Interval::new(number, number),
             (Item::Name(name, _), _) => of_name(name),
@@ -22,14 +23,14 @@ pub(super) fn of(formula: &Expression, of_name: &dyn Fn(&str) -> Interval) -> In
             {
                 UNIT
             }
-            (Item::Two(Operator::Minus), &[a, b]) if is_number(a, |it| it == 1.0) && is_share(b) => UNIT,
+            (Item::Two(Operator::Minus), &[a, b]) if is_one(a) && is_share(b) => UNIT,
             (Item::Two(Operator::Power), &[a, b]) if is_share(a) && b.low >= 0.0 => UNIT,
-            (Item::Two(Operator::Power), &[a, b]) if a.low >= 0.0 || is_number(b, |it| it % 2.0 == 0.0) => POSITIVE,
+            (Item::Two(Operator::Power), &[a, b]) if a.low >= 0.0 || is_even(b) => POSITIVE,
             (Item::One(Function::Exp | Function::Sqrt | Function::Abs) | Item::Sd, _) => POSITIVE,
             (Item::Two(operator), _) if are_positive && *operator != Operator::Minus => POSITIVE,
             _ => Interval::REAL,
         })
     };
     let found = expression::fold(formula, step).unwrap_or(Interval::REAL);
-    [UNIT, POSITIVE].into_iter().find(|it| found.within(*it) == found).unwrap_or(Interval::REAL)
+    [UNIT, POSITIVE].into_iter().find(|&range| found.within(range) == found).unwrap_or(Interval::REAL)
 }

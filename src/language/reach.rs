@@ -35,7 +35,11 @@ impl Program {
                 is_under_a_draw[parent] = true;
                 let old = parts[parent];
                 let new = parts[place];
-                parts.iter_mut().filter(|part| **part == old).for_each(|part| *part = new);
+                for part in &mut parts {
+                    if *part == old {
+                        *part = new;
+                    }
+                }
             }
         }
         parts
@@ -51,10 +55,12 @@ impl Program {
             self.ancestry(variable).into_iter().filter(is_drawn).partition(is_informed);
         let names: Vec<&str> =
             rest.into_iter().filter(has_own_prior).map(|place| self.variables[place].name()).collect();
-        match (names.is_empty(), informed.is_empty()) {
-            (true, _) => Unreached::Nothing,
-            (false, false) => Unreached::Some(names),
-            (false, true) => Unreached::All,
+        if names.is_empty() {
+            Unreached::Nothing
+        } else if informed.is_empty() {
+            Unreached::All
+        } else {
+            Unreached::Some(names)
         }
     }
 }

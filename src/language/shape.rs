@@ -53,7 +53,7 @@ impl Shape {
 
 /// From the foot of a drawing's first rise to the foot of its last.
 fn inked(points: &[(f64, f64)]) -> Interval {
-    let raised = points.windows(2).filter(|pair| pair[0].1 > 0.0 || pair[1].1 > 0.0);
+    let raised = points.windows(2).filter(|pair| pair.iter().any(|&(_, height)| height > 0.0));
     Interval::spanning(raised.flatten().map(|&(x, _)| x))
 }
 

@@ -1,9 +1,10 @@
 //! A model's text as a list of statements.
 
 use super::shape::Shape;
+use super::tape::{Unary, combined};
 use super::{Law, hints};
 use crate::prior::Prior;
-use crate::text::expression::{Expression, Fault, Function, Item, Parser};
+use crate::text::expression::{self, Expression, Fault, Function, Item, Parser};
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -34,6 +35,27 @@ pub struct Statement {
     pub span: Range<usize>,
 }
 
+struct LeftSide {
+    name: String,
+    index: Option<String>,
+    /// That of any function around the name.
+    inverse: Option<Item>,
+    /// In bytes of the text.
+    at: usize,
+}
+
+struct RightSide {
+    relation: Relation,
+    arguments: Vec<Argument>,
+    shape: Option<Prior>,
+}
+
+impl RightSide {
+    fn new(relation: Relation, arguments: Vec<Argument>) -> Self {
+        Self { relation, arguments, shape: None }
+    }
+}
+
 impl Statement {
     /// Its name, with any index.
     pub fn left_side(&self) -> String {
@@ -44,9 +66,11 @@ impl Statement {
 impl Argument {
     fn read(parser: &mut Parser) -> Result<Self, Fault> {
         parser.take(&[]);
-        let (start, rest) = (parser.at(), parser.rest);
+        let start = parser.at();
+        let rest = parser.rest;
         let expression = parser.expression()?;
-        Ok(Self { expression, span: start..start + rest[..parser.at() - start].trim_end().len() })
+        let written = rest[..parser.at() - start].trim_end();
+        Ok(Self { expression, span: start..start + written.len() })
     }
 
     /// The name that it consists of, if it is nothing more.
@@ -58,11 +82,11 @@ impl Argument {
     pub fn literal(&self) -> Option<f64> {
         let step = |item: &Item, _, operands: Vec<f64>| match (item, &operands[..]) {
             (Item::Number(number), _) => Ok(*number),
-            (Item::One(function), &[x]) => Ok(super::tape::Unary::Plain(*function).value(x)),
-            (Item::Two(operator), &[a, b]) => Ok(super::tape::combined(*operator, a, b)),
+            (Item::One(function), &[x]) => Ok(Unary::Plain(*function).value(x)),
+            (Item::Two(operator), &[a, b]) => Ok(combined(*operator, a, b)),
             _ => Err(()),
         };
-        crate::text::expression::fold(&self.expression, step).ok()
+        expression::fold(&self.expression, step).ok()
     }
 }
 
@@ -79,10 +103,14 @@ fn arguments(parser: &mut Parser) -> Result<Vec<Argument>, Fault> {
     Ok(arguments)
 }
 
+/// What stands before the next opening bracket.
+fn called<'a>(parser: &Parser<'a>) -> &'a str {
+    parser.rest.split_once('(').map_or("", |(name, _)| name.trim())
+}
+
 /// The rest of the statement, where it is a prior of no named family.
 fn shape(parser: &mut Parser) -> Result<Option<Prior>, Fault> {
-    let called = parser.rest.split_once('(').map_or("", |(name, _)| name.trim());
-    if !Shape::KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(called)) {
+    if !Shape::KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(called(parser))) {
         return Ok(None);
     }
     parser.take(&[]);
@@ -91,7 +119,11 @@ fn shape(parser: &mut Parser) -> Result<Option<Prior>, Fault> {
     Ok(Some(prior))
 }
 
-fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
+/// What follows `~`.
+fn distribution(parser: &mut Parser) -> Result<RightSide, Fault> {
+    if let Some(prior) = shape(parser)? {
+        return Ok(RightSide { relation: Relation::Drawn(Law::Shaped), arguments: Vec::new(), shape: Some(prior) });
+    }
     parser.take(&[]);
     let at = parser.at();
     let name = parser.name();
@@ -101,11 +133,11 @@ fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
         if arguments.len() != law.arguments().len() {
             return Err(Fault(format!("Write it as {}", law.signature()), at));
         }
-        return Ok((Relation::Drawn(law), arguments));
+        return Ok(RightSide::new(Relation::Drawn(law), arguments));
     }
     let cause = match arguments {
         Ok(value) if name.eq_ignore_ascii_case("point") && value.len() == 1 => {
-            return Ok((Relation::Defined(None), value));
+            return Ok(RightSide::new(Relation::Defined(None), value));
         }
         _ if name.is_empty() => "A distribution is missing, such as normal(0, 1)".into(),
         Ok(_) if parser.rest.trim_start().starts_with(['+', '-', '*', '/', '^']) => {
@@ -116,6 +148,47 @@ fn law(parser: &mut Parser) -> Result<(Relation, Vec<Argument>), Fault> {
     Err(Fault(cause, at))
 }
 
+fn left_side(parser: &mut Parser) -> Result<LeftSide, Fault> {
+    let Argument { expression, span } = Argument::read(parser)?;
+    let at = span.start;
+    let (Item::Name(name, index), _) = expression[0].clone() else {
+        return Err(Fault("A line starts with a name. Put observed numbers in the data, under a name".into(), at));
+    };
+    let inverse = match &expression[1..] {
+        [] => None,
+        [(Item::Logit, _)] => Some(Item::InvLogit),
+        [(Item::One(Function::Log), _)] => Some(Item::One(Function::Exp)),
+        _ => {
+            let cause = "The left side must be a name, or logit(name) or log(name). Is a “~” or an “=” missing?";
+            return Err(Fault(cause.into(), at));
+        }
+    };
+    Ok(LeftSide { name, index, inverse, at })
+}
+
+/// From the `=` or the `~` on.
+fn right_side(parser: &mut Parser, left: &LeftSide) -> Result<RightSide, Fault> {
+    if parser.take(&["=", "<-"]) {
+        if Law::ALL.iter().any(|law| law.name() == called(parser)) {
+            return parser.fail("A distribution goes after “~”, and not “=”");
+        }
+        return Ok(RightSide::new(Relation::Defined(left.inverse.clone()), vec![Argument::read(parser)?]));
+    }
+    if !parser.take(&["~", "∼"]) {
+        return parser.fail("Write “~” and a distribution here, or “=” and a formula");
+    }
+    if let Some(inverse) = &left.inverse {
+        let name = &left.name;
+        let advice = match inverse {
+            Item::InvLogit => format!("For an unknown, write logit({name}) = z, and put z before “~”"),
+            _ => format!("Where log({name}) is normal, write {name} ~ lognormal(…)"),
+        };
+        return Err(Fault(format!("Only a name can stand before “~”. {advice}"), left.at));
+    }
+    distribution(parser)
+}
+
+/// `text` starts at byte `start` of the model's.
 fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
     if let Some(at) = ["==", "!=", ">", "<=", "< "].iter().find_map(|sign| text.find(sign)) {
         return Err(Fault(
@@ -124,58 +197,29 @@ fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
         ));
     }
     let mut parser = Parser::new(text, start);
-    let Argument { expression: left, span } = Argument::read(&mut parser)?;
-    let (Item::Name(name, index), inverse) = (left[0].0.clone(), left.get(1).map(|it| &it.0)) else {
-        return Err(Fault(
-            "A line starts with a name. Put observed numbers in the data, under a name".into(),
-            span.start,
-        ));
-    };
-    let inverse = match inverse {
-        None => None,
-        Some(Item::Logit) if left.len() == 2 => Some(Item::InvLogit),
-        Some(Item::One(Function::Log)) if left.len() == 2 => Some(Item::One(Function::Exp)),
-        _ => {
-            return Err(Fault(
-                "The left side must be a name, or logit(name) or log(name). Is a “~” or an “=” missing?".into(),
-                span.start,
-            ));
-        }
-    };
-    let mut shaped = None;
-    let (relation, arguments) = if parser.take(&["=", "<-"]) {
-        let called = parser.rest.split_once('(').map(|it| it.0.trim());
-        if Law::ALL.iter().any(|law| Some(law.name()) == called) {
-            return parser.fail("A distribution goes after “~”, and not “=”");
-        }
-        (Relation::Defined(inverse), vec![Argument::read(&mut parser)?])
-    } else if !parser.take(&["~", "∼"]) {
-        return parser.fail("Write “~” and a distribution here, or “=” and a formula");
-    } else if let Some(inverse) = inverse {
-        let advice = match inverse {
-            Item::InvLogit => format!("For an unknown, write logit({name}) = z, and put z before “~”"),
-            _ => format!("Where log({name}) is normal, write {name} ~ lognormal(…)"),
-        };
-        return Err(Fault(format!("Only a name can stand before “~”. {advice}"), span.start));
-    } else {
-        shaped = shape(&mut parser)?;
-        if shaped.is_some() { (Relation::Drawn(Law::Shaped), Vec::new()) } else { law(&mut parser)? }
-    };
-    let span = span.start..start + text.trim_end().len();
-    match parser.rest.trim() {
-        "" => Ok(Statement { name, index, relation, arguments, shape: shaped, span }),
-        _ => parser.fail("This does not belong. Put each statement on a line of its own"),
+    let left = left_side(&mut parser)?;
+    let RightSide { relation, arguments, shape } = right_side(&mut parser, &left)?;
+    if !parser.rest.trim().is_empty() {
+        return parser.fail("This does not belong. Put each statement on a line of its own");
+    }
+    let span = left.at..start + text.trim_end().len();
+    Ok(Statement { name: left.name, index: left.index, relation, arguments, shape, span })
+}
+
+/// With spaces for any comment, so that every byte keeps its place.
+fn without_comment(line: &str) -> String {
+    match line.split_once('#') {
+        Some((kept, comment)) => format!("{kept} {}", " ".repeat(comment.len())),
+        None => line.to_owned(),
     }
 }
 
 /// A statement ends at a `;`, or with its line unless that ends in an operator or a comma. A `#` starts a comment.
 pub fn parse(text: &str) -> Result<Vec<Statement>, Fault> {
-    let blanked = |line: &str| {
-        line.split_once('#').map_or(line.to_owned(), |(kept, comment)| format!("{kept} {}", " ".repeat(comment.len())))
-    };
-    let text = text.split('\n').map(blanked).collect::<Vec<_>>().join("\n");
-    let (mut statements, mut start) = (Vec::new(), 0);
-    for end in text.match_indices([';', '\n']).map(|found| found.0).chain([text.len()]) {
+    let text = text.split('\n').map(without_comment).collect::<Vec<_>>().join("\n");
+    let mut statements = Vec::new();
+    let mut start = 0;
+    for end in text.match_indices([';', '\n']).map(|(at, _)| at).chain([text.len()]) {
         let part = &text[start..end];
         if text[end..].starts_with('\n') && part.trim_end().ends_with(['+', '-', '*', '/', ',']) {
             continue;
