@@ -13,6 +13,11 @@ pub struct Bell {
 impl Bell {
     pub const LEVEL: Self = Self { centre: 0.0, width: f64::INFINITY, ln_height: 0.0 };
 
+    /// With a height of 1.
+    pub fn around(centre: f64, width: f64) -> Self {
+        Self { centre, width, ln_height: 0.0 }
+    }
+
     pub fn ln_at(self, x: f64) -> f64 {
         self.ln_height - 0.5 * ((x - self.centre) / self.width).powi(2)
     }
@@ -25,7 +30,8 @@ impl Bell {
     pub fn times(self, other: Self) -> Self {
         let (narrow, wide) = if self.width < other.width { (self, other) } else { (other, self) };
         let ratio = if wide.width.is_finite() { narrow.width / wide.width } else { 0.0 };
-        let (gap, stretch) = (wide.centre - narrow.centre, (1.0 + ratio * ratio).sqrt());
+        let gap = wide.centre - narrow.centre;
+        let stretch = (1.0 + ratio * ratio).sqrt();
         Self {
             centre: narrow.centre + gap * (ratio / stretch) * (ratio / stretch),
             width: narrow.width / stretch,

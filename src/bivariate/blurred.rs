@@ -1,7 +1,9 @@
 //! Quantities that are normal given a location and a scale: a group's effect, or the mean of new values.
 
 use super::curve::Recipe;
-use super::location_scale::section_of;
+use super::joint::WeightedSlice;
+use super::location_scale::{LOCATION, SCALE, section_of};
+use super::moments::Moments;
 use super::plane::Plane;
 use super::survey::{Area, Survey};
 use super::{Bell, Joint, Line, Prediction};
@@ -30,49 +32,59 @@ impl Blur {
 }
 
 /// The value is one more normal observation of the location, so its density is the evidence of it and the data.
-fn ln_density(plane: &Plane, blur: &dyn Fn(f64) -> Blur, value: f64, mut scales: Hints, middle: f64) -> Area {
+/// `scales` are the hints of the scale's marginal, and `median` is that of the location.
+fn density(plane: &Plane, blur: &dyn Fn(f64) -> Blur, value: f64, mut scales: Hints, median: f64) -> Area {
     let ln_f = |scale: f64| {
         plane.charge(plane.likelihood.terms());
-        let data = plane.likelihood.along(Line::holding(1, scale));
-        let both = blur(scale).bell(value).times(Bell { centre: data.line.base[0] + data.ridge.centre, ..data.ridge });
+        let section = plane.likelihood.along(Line::holding(SCALE, scale));
+        let of_data = Bell { centre: section.line.base[LOCATION] + section.ridge.centre, ..section.ridge };
+        let both = blur(scale).bell(value).times(of_data);
         let is_sound = both.ln_height.is_finite() && both.centre.is_finite() && both.width > 0.0;
         if is_sound { plane.area(&section_of(both, scale), None).ln } else { f64::NEG_INFINITY }
     };
+    let prior = &plane.priors[SCALE];
     // A value far out comes from a scale that is large enough to reach it.
-    let (prior, reach) = (&plane.priors[1], (value - middle).abs());
+    let distance = (value - median).abs();
     // Under a light tail that scale is a compromise, anywhere between the usual ones and the whole distance.
-    let ratio = reach / 4.0 / scales.breaks.iter().copied().fold(0.0, f64::max);
+    let ratio = distance / 4.0 / scales.breaks.iter().copied().fold(0.0, f64::max);
     let rungs = (ratio.log2() / 2.0).clamp(0.0, 8.0) as i32;
-    scales.breaks.extend((1..rungs).map(|rung| reach / 4.0 / ratio.powf(f64::from(rung) / f64::from(rungs))));
-    scales.breaks.extend(prior.kinks.iter().chain(&[reach / 4.0, reach, reach / blur(1.0).noise]));
+    scales.breaks.extend((1..rungs).map(|rung| distance / 4.0 / ratio.powf(f64::from(rung) / f64::from(rungs))));
+    scales.breaks.extend(&prior.kinks);
+    scales.breaks.extend([distance / 4.0, distance, distance / blur(1.0).noise]);
     Survey::new(&ln_f, prior.kernel.support, scales, prior.kinks.clone(), plane.is_plain()).area(plane.slack)
+}
+
+/// The normal density of `value` given the unknowns, averaged over the posterior.
+fn density_from_slices(plane: &Plane, slices: &[WeightedSlice], blur: impl Fn(f64) -> Blur, value: f64) -> f64 {
+    let mut total = 0.0;
+    for WeightedSlice { slice, weight } in slices {
+        let (mean, nodes) = slice.mean_of(blur(slice.y()).bell(value));
+        plane.charge(nodes / 2);
+        total += (weight * mean).max(0.0);
+    }
+    total
 }
 
 /// `blur` is a function of the scale. The `moments` may be left out only where the tails are light.
 pub fn blurred(
     joint: &Joint,
     blur: impl Fn(f64) -> Blur + Copy + 'static,
-    moments: Option<[Option<f64>; 2]>,
+    moments: Option<Moments>,
 ) -> Result<DistRef, Failure> {
     let values = |[location, scale]: [f64; 2]| [-2.0, 0.0, 2.0].map(|z| blur(scale).at(location, z));
     let breaks = joint.landmarks().into_iter().flat_map(values).collect();
-    let hints = Hints { breaks, foci: joint.plane.likelihood.hints(0).foci };
-    let (scales, middle) = (joint.marginal(1).hints(), joint.marginal(0).median());
-    let in_full = move |plane: &Plane, value| ln_density(plane, &blur, value, scales.clone(), middle);
-    if joint.plane.priors[0].bell.is_some() {
+    let hints = Hints { breaks, foci: joint.plane.likelihood.hints(LOCATION).foci };
+    let scales = joint.marginal(SCALE).hints();
+    let median = joint.marginal(LOCATION).median();
+    let in_full = move |plane: &Plane, value| density(plane, &blur, value, scales.clone(), median);
+    if joint.plane.priors[LOCATION].bell.is_some() {
         return joint.derived(Recipe { moments, ..Recipe::new(hints, in_full) });
     }
     // With no closed form that is three integrals deep, so among the mass fixed slices stand in for two of them.
-    let (slices, ln_area) = (joint.slices(1e-10, 1)?, joint.ln_area());
-    let from_slices = move |plane: &Plane, value: f64| {
-        let mut total = 0.0;
-        for (slice, weight) in &slices {
-            let (mean, nodes) = slice.mean_of(blur(slice.y()).bell(value));
-            plane.charge(nodes / 2);
-            total += (weight * mean).max(0.0);
-        }
-        Area::exact(total.ln() + ln_area)
-    };
+    let slices = joint.slices(1e-10, 1)?;
+    let ln_area = joint.ln_area();
+    let from_slices =
+        move |plane: &Plane, value: f64| Area::exact(density_from_slices(plane, &slices, blur, value).ln() + ln_area);
     let dist = joint.derived(Recipe {
         moments,
         in_full: Some(Box::new(in_full)),
@@ -88,10 +100,15 @@ pub fn blurred(
 
 /// The mean of `size` new values from Normal(location, scale).
 pub fn predictive(joint: &Joint, size: f64) -> Result<Prediction, Failure> {
-    let [location, scale] = [0, 1].map(|axis| joint.marginal(axis));
+    let location = joint.marginal(LOCATION);
+    let scale = joint.marginal(SCALE);
+    // E[scale²] / size.
     let sampling = scale.mean().zip(scale.variance()).map(|(mean, variance)| (variance + mean * mean) / size);
-    let variance_split = sampling.zip(location.variance()).map(<[f64; 2]>::from);
-    let moments = [scale.mean().and(location.mean()), variance_split.map(|[sampling, parameter]| sampling + parameter)];
+    let variance_split = sampling.zip(location.variance()).map(|(sampling, parameter)| [sampling, parameter]);
+    let moments = Moments {
+        mean: if scale.mean().is_some() { location.mean() } else { None },
+        variance: variance_split.map(|[sampling, parameter]| sampling + parameter),
+    };
     let blur = move |scale: f64| Blur { offset: 0.0, gain: 1.0, noise: scale / size.sqrt() };
     Ok(Prediction { dist: blurred(joint, blur, Some(moments))?, variance_split })
 }

@@ -9,46 +9,90 @@ use crate::math::adaptive::Failure;
 use statrs::consts::LN_SQRT_2PI;
 use std::rc::Rc;
 
-/// The observed groups. With θ integrated out, each estimate is Normal(μ, √(se² + τ²)).
-struct Groups(Vec<[f64; 2]>);
+/// The most scales to look at, each 3 times the last. They span 33 powers of ten.
+const MOST_SCALES: i32 = 70;
 
-impl LocationScale for Groups {
+#[derive(Clone, Copy)]
+struct Group {
+    estimate: f64,
+    /// Its standard error, which is infinite if it is unobserved.
+    error: f64,
+}
+
+impl Group {
+    fn is_observed(self) -> bool {
+        self.error.is_finite()
+    }
+
+    /// Given μ and τ, its effect is normal about the precision-weighted mean of μ and its estimate.
+    fn shrunk(self, tau: f64) -> Blur {
+        let Self { estimate, error } = self;
+        if error.is_infinite() {
+            return Blur { offset: 0.0, gain: 1.0, noise: tau };
+        }
+        let variance = error * error + tau * tau;
+        Blur {
+            offset: estimate * (tau * tau / variance),
+            gain: error * error / variance,
+            noise: tau * (error / variance.sqrt()),
+        }
+    }
+}
+
+/// With θ integrated out, each estimate is Normal(μ, √(se² + τ²)).
+struct Observed {
+    groups: Vec<Group>,
+}
+
+impl Observed {
+    fn estimates(&self) -> impl Iterator<Item = f64> {
+        self.groups.iter().map(|group| group.estimate)
+    }
+}
+
+impl LocationScale for Observed {
     fn bell(&self, tau: f64) -> Bell {
-        let Some(&[mut centre, _]) = self.0.first() else { return Bell::LEVEL };
-        let (mut precision, mut squares, mut ln_product, mut product) = (0.0, 0.0, 0.0, 1.0_f64);
-        for &[estimate, error] in &self.0 {
+        let Some(first) = self.groups.first() else { return Bell::LEVEL };
+        let mut centre = first.estimate;
+        let mut precision = 0.0;
+        let mut squares = 0.0;
+        // The variances are multiplied while their product stays in range, which saves logarithms.
+        let mut product = 1.0_f64;
+        let mut ln_earlier_products = 0.0;
+        for &Group { estimate, error } in &self.groups {
             // Welford's update of a weighted mean and sum of squares.
-            let (variance, gap, before) = (error * error + tau * tau, estimate - centre, precision);
+            let variance = error * error + tau * tau;
+            let gap = estimate - centre;
+            let precision_before = precision;
             precision += 1.0 / variance;
             let share = 1.0 / (variance * precision);
             centre += share * gap;
-            squares += before * share * gap * gap;
-            // Many variances share one logarithm.
+            squares += precision_before * share * gap * gap;
             product *= variance;
             if !(1e-40..1e40).contains(&product) {
-                (ln_product, product) = (ln_product + product.ln(), 1.0);
+                ln_earlier_products += product.ln();
+                product = 1.0;
             }
         }
-        let ln_height = -0.5 * (squares + ln_product + product.ln()) - self.0.len() as f64 * LN_SQRT_2PI;
+        let ln_height = -0.5 * (squares + ln_earlier_products + product.ln()) - self.groups.len() as f64 * LN_SQRT_2PI;
         Bell { centre, width: 1.0 / precision.sqrt(), ln_height }
     }
 
     fn best_scale(&self, mu: Option<f64>) -> Bell {
-        let count = self.0.len() as f64;
-        let mu = mu.unwrap_or_else(|| self.0.iter().map(|row| row[0]).sum::<f64>() / count);
-        let spread = (self.0.iter().map(|row| (row[0] - mu).powi(2)).sum::<f64>() / count).sqrt();
-        if spread > 0.0 {
-            Bell { centre: spread, width: spread / (2.0 * count).sqrt(), ln_height: 0.0 }
-        } else {
-            Bell::LEVEL
-        }
+        let count = self.groups.len() as f64;
+        let mu = mu.unwrap_or_else(|| self.estimates().sum::<f64>() / count);
+        let spread = (self.estimates().map(|estimate| (estimate - mu).powi(2)).sum::<f64>() / count).sqrt();
+        if spread > 0.0 { Bell::around(spread, spread / (2.0 * count).sqrt()) } else { Bell::LEVEL }
     }
 
     /// Unequal errors can put a hump anywhere from the least of them to the range of the estimates.
     fn other_scales(&self) -> Vec<f64> {
-        let [estimates, errors] = [0, 1].map(|part| Interval::spanning(self.0.iter().map(|row| row[part])));
-        let ladder = (0..self.0.len().min(1) as i32 * 70).map(|step| errors.low * 3_f64.powi(step - 1));
-        ladder.take_while(|&tau| tau <= errors.high.max(estimates.width())).collect()
+        if self.groups.is_empty() {
+            return Vec::new();
+        }
+        let errors = Interval::spanning(self.groups.iter().map(|group| group.error));
+        let largest = errors.high.max(Interval::spanning(self.estimates()).width());
+        (0..MOST_SCALES).map(|step| errors.low * 3_f64.powi(step - 1)).take_while(|&tau| tau <= largest).collect()
     }
 
     fn pole(&self) -> Option<f64> {
@@ -56,39 +100,27 @@ impl LocationScale for Groups {
     }
 
     fn rows(&self) -> usize {
-        self.0.len()
-    }
-}
-
-/// Given μ and τ, a group's effect is normal about the precision-weighted mean of μ and its estimate.
-fn shrunk([estimate, error]: [f64; 2], tau: f64) -> Blur {
-    if error.is_infinite() {
-        return Blur { offset: 0.0, gain: 1.0, noise: tau };
-    }
-    let variance = error * error + tau * tau;
-    Blur {
-        offset: estimate * (tau * tau / variance),
-        gain: error * error / variance,
-        noise: tau * (error / variance.sqrt()),
+        self.groups.len()
     }
 }
 
 pub struct Hierarchical {
     pub joint: Joint,
-    rows: Vec<[f64; 2]>,
+    groups: Vec<Group>,
 }
 
 impl Hierarchical {
     /// Each row is [estimate, se]. A group with an infinite se is unobserved.
     pub fn new(priors: [Factor; 2], rows: &[[f64; 2]], slack: f64) -> Result<Self, Failure> {
-        let observed = Groups(rows.iter().copied().filter(|row| row[1].is_finite()).collect());
-        Ok(Self { joint: Joint::new(priors, Rc::new(observed), slack)?, rows: rows.into() })
+        let groups: Vec<Group> = rows.iter().map(|&[estimate, error]| Group { estimate, error }).collect();
+        let observed = Observed { groups: groups.iter().copied().filter(|group| group.is_observed()).collect() };
+        Ok(Self { joint: Joint::new(priors, Rc::new(observed), slack)?, groups })
     }
 
-    /// θ of the group in row `group`. One past the last row is a new group.
-    pub fn effect(&self, group: usize) -> Result<DistRef, Failure> {
-        match self.rows.get(group) {
-            Some(&row) if row[1].is_finite() => blurred::blurred(&self.joint, move |tau| shrunk(row, tau), None),
+    /// θ of the group in this row. One past the last row is a new group.
+    pub fn effect(&self, row: usize) -> Result<DistRef, Failure> {
+        match self.groups.get(row) {
+            Some(&group) if group.is_observed() => blurred::blurred(&self.joint, move |tau| group.shrunk(tau), None),
             _ => Ok(self.predictive(1.0)?.dist),
         }
     }
@@ -96,11 +128,11 @@ impl Hierarchical {
     /// Every group's θ, for a forest plot.
     pub fn effects(&self, level: f64) -> Result<Vec<Band>, Failure> {
         let scatter = self.joint.scatter()?;
-        let band = |&row: &[f64; 2]| {
-            let effect = |&[mu, tau, z]: &[f64; 3]| shrunk(row, tau).at(mu, z);
-            Band::of(scatter.iter().map(effect).collect(), level)
+        let band = |group: &Group| {
+            let effects = scatter.iter().map(|&[mu, tau, z]| group.shrunk(tau).at(mu, z));
+            Band::of(effects.collect(), level)
         };
-        Ok(self.rows.iter().map(band).collect())
+        Ok(self.groups.iter().map(band).collect())
     }
 
     /// The mean true effect of `groups` new groups.

@@ -3,13 +3,16 @@
 use super::chance::Chance;
 use super::curve::Recipe;
 use super::plane::Plane;
-use super::rows::Rows;
+use super::rows::{INTERCEPT, Rows, SLOPE};
 use super::{Band, Factor, Joint, Line, Prediction};
 use crate::dist::{Binomial, Compound, Counts, DistRef};
 use crate::math::Interval;
 use crate::math::adaptive::{Failure, Hints};
 use crate::math::special::inv_logit;
 use std::rc::Rc;
+
+/// Within this many spreads of 0, one parameter along a line resolves both unknowns.
+const MOST_SPREADS: f64 = 1e6;
 
 pub struct Logistic {
     pub joint: Joint,
@@ -39,19 +42,19 @@ impl Logistic {
     pub fn log_odds(&self, x: f64) -> Result<DistRef, Failure> {
         let arm = x - self.origin;
         if arm == 0.0 {
-            return Ok(self.joint.marginal(0));
+            return Ok(self.joint.marginal(INTERCEPT));
         }
         // Separated data cut the density off near even odds, at a cliff that can be far narrower than the landmarks.
         let breaks = self.joint.landmarks().into_iter().map(|[a, b]| a + b * arm).chain([0.0]).collect();
-        let spreads = [0, 1].map(|axis| self.joint.marginal(axis).spread());
+        let spread = self.joint.marginal(INTERCEPT).spread().min(self.joint.marginal(SLOPE).spread() * arm.abs());
         self.joint.derived(Recipe::new(Hints { breaks, foci: Vec::new() }, move |plane: &Plane, value| {
-            // Far out, either unknown can give the value while the other stays near 0, and no one s resolves both.
-            // So the line is cut half way, and each half is measured from its own end.
             let by_slope = Line { base: [value, 0.0], direction: [-arm, 1.0] };
-            let by_intercept = Line { base: [0.0, value / arm], direction: [-arm, 1.0] };
-            if value.abs() < 1e6 * spreads[0].min(spreads[1] * arm.abs()) {
+            if value.abs() < MOST_SPREADS * spread {
                 return plane.area(&plane.likelihood.along(by_slope), None);
             }
+            // Far out, either unknown can give the value while the other stays near 0, and no one s resolves both.
+            // So the line is cut half way, and each half is measured from its own end.
+            let by_intercept = Line { base: [0.0, value / arm], direction: [-arm, 1.0] };
             plane.area_in_halves([by_slope, by_intercept])
         }))
     }
@@ -78,15 +81,18 @@ impl Logistic {
     /// The number of successes in `trials` new trials at `x`.
     pub fn predictive(&self, x: f64, trials: f64) -> Result<Prediction, Failure> {
         let chance = Chance::new(self.log_odds(x)?);
-        let split = [trials * chance.bernoulli_variance, trials * trials * chance.variance];
-        let blur = move |t: f64| (trials * inv_logit(t) * inv_logit(-t)).powf(-0.5).min(1.0);
+        let sampling_variance = trials * chance.bernoulli_variance;
+        let parameter_variance = trials * trials * chance.variance;
+        // The standard error of the observed log odds, where the true ones are t, but at most 1.
+        let standard_error = move |t: f64| (trials * inv_logit(t) * inv_logit(-t)).powf(-0.5).min(1.0);
         let hints_for = move |count: f64| {
             let t = ((count + 0.5) / (trials - count + 0.5)).ln();
-            Hints::hump(t, blur(t))
+            Hints::hump(t, standard_error(t))
         };
         let sampling = move |t: f64| Rc::new(Binomial { trials, chance: inv_logit(t) }) as DistRef;
-        let moments = [Some(trials * chance.mean), Some(split[0] + split[1])];
-        let counts = Compound::new(&chance.log_odds, Rc::new(sampling), &blur, Box::new(hints_for), moments);
-        Ok(Prediction { dist: Counts::remembered(Rc::new(counts)), variance_split: Some(split) })
+        let moments = [Some(trials * chance.mean), Some(sampling_variance + parameter_variance)];
+        let counts = Compound::new(&chance.log_odds, Rc::new(sampling), &standard_error, Box::new(hints_for), moments);
+        let variance_split = Some([sampling_variance, parameter_variance]);
+        Ok(Prediction { dist: Counts::remembered(Rc::new(counts)), variance_split })
     }
 }

@@ -12,6 +12,7 @@ mod hierarchical;
 mod joint;
 mod location_scale;
 mod logistic;
+mod moments;
 mod normal;
 mod plane;
 mod rows;
@@ -31,6 +32,10 @@ pub use plane::{Likelihood, Line, Section};
 use crate::dist::DistRef;
 use crate::math::Interval;
 
+/// The axes: where each unknown stands in a point, and in a pair of priors or marginals.
+const X: usize = 0;
+const Y: usize = 1;
+
 pub struct Prediction {
     pub dist: DistRef,
     /// E[Var] and Var[E] of the outcome given the unknowns, where both exist.
@@ -49,7 +54,8 @@ impl Band {
     fn of(mut values: Vec<f64>, level: f64) -> Self {
         let [low, median, high] = [(1.0 - level) / 2.0, 0.5, (1.0 + level) / 2.0].map(|p| {
             let rank = ((p * values.len() as f64) as usize).min(values.len() - 1);
-            *values.select_nth_unstable_by(rank, f64::total_cmp).1
+            let (_, value, _) = values.select_nth_unstable_by(rank, f64::total_cmp);
+            *value
         });
         Self { median, interval: Interval::new(low, high) }
     }

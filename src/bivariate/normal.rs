@@ -10,28 +10,32 @@ use std::f64::consts::FRAC_2_PI;
 use std::rc::Rc;
 
 /// The likelihood is the density of the sample mean and, from two observations on, of the sample sd.
-struct Sample {
+struct Measurements {
     size: f64,
     mean: f64,
+    /// The sum of squares about the mean.
     squares: f64,
     /// The part of its log that is free of μ and σ.
     ln_constant: f64,
 }
 
-impl Sample {
+impl Measurements {
     fn new(size: f64, mean: f64, squares: f64) -> Self {
-        let (shape, squares) = ((size - 1.0) / 2.0, if size > 1.0 { squares } else { 0.0 });
+        let shape = (size - 1.0) / 2.0;
+        let squares = if size > 1.0 { squares } else { 0.0 };
         let of_sd = if squares > 0.0 {
             ln_gamma_density(shape, shape, 1.0) + 0.5 * (8.0 * shape / squares).ln()
-        } else {
+        } else if size == 2.0 {
             // The sd of two values is half-normal.
-            if size == 2.0 { 0.5 * FRAC_2_PI.ln() } else { 0.0 }
+            0.5 * FRAC_2_PI.ln()
+        } else {
+            0.0
         };
         Self { size, mean, squares, ln_constant: of_sd + 0.5 * size.ln() - LN_SQRT_2PI }
     }
 }
 
-impl LocationScale for Sample {
+impl LocationScale for Measurements {
     fn bell(&self, sigma: f64) -> Bell {
         if self.size == 0.0 {
             return Bell::LEVEL;
@@ -47,11 +51,7 @@ impl LocationScale for Sample {
 
     fn best_scale(&self, mu: Option<f64>) -> Bell {
         let centre = (self.squares / self.size).sqrt().hypot(mu.map_or(0.0, |mu| mu - self.mean));
-        if centre > 0.0 {
-            Bell { centre, width: centre / (2.0 * self.size).sqrt(), ln_height: 0.0 }
-        } else {
-            Bell::LEVEL
-        }
+        if centre > 0.0 { Bell::around(centre, centre / (2.0 * self.size).sqrt()) } else { Bell::LEVEL }
     }
 
     fn other_scales(&self) -> Vec<f64> {
@@ -59,7 +59,7 @@ impl LocationScale for Sample {
     }
 
     fn pole(&self) -> Option<f64> {
-        (self.size > 0.0 && self.squares == 0.0).then_some(self.mean)
+        if self.size > 0.0 && self.squares == 0.0 { Some(self.mean) } else { None }
     }
 
     fn rows(&self) -> usize {
@@ -75,8 +75,11 @@ impl NormalUnknown {
     /// `squares` is the sum of squares about the mean. Three or more equal values have no evidence, since a sample
     /// sd of 0 then has no density.
     pub fn new(priors: [Factor; 2], size: f64, mean: f64, squares: f64, slack: f64) -> Result<Self, Failure> {
-        let mut joint = Joint::new(priors, Rc::new(Sample::new(size, mean, squares)), slack)?;
-        joint.ln_evidence = joint.ln_evidence.filter(|_| squares > 0.0 || size <= 2.0);
+        let mut joint = Joint::new(priors, Rc::new(Measurements::new(size, mean, squares)), slack)?;
+        let has_evidence = squares > 0.0 || size <= 2.0;
+        if !has_evidence {
+            joint.ln_evidence = None;
+        }
         Ok(Self { joint })
     }
 
