@@ -42,14 +42,17 @@ fn times(a: Interval, b: Interval) -> Interval {
 }
 
 fn over(a: Interval, b: Interval) -> Interval {
-    match (b.low < 0.0, b.high > 0.0) {
-        (false, true) => times(a, monotone(b, |y| 1.0 / y.abs())),
-        (true, false) => times(a, monotone(b, |y| -1.0 / y.abs())),
-        _ => Interval::REAL,
+    let has_negatives = b.low < 0.0;
+    let has_positives = b.high > 0.0;
+    if has_negatives == has_positives {
+        return Interval::REAL;
     }
+    // The sign is given apart, so that an end at 0 goes to the right infinity.
+    let sign = if has_positives { 1.0 } else { -1.0 };
+    times(a, monotone(b, |y| sign / y.abs()))
 }
 
-/// Each function here is monotone on either side of 0.
+/// For an `f` that is monotone on either side of 0.
 fn on_both_sides(a: Interval, f: impl Fn(f64) -> f64) -> Interval {
     if a.low < 0.0 && 0.0 <= a.high {
         between(f(a.low), f(-0.0)).union(between(f(0.0), f(a.high)))
@@ -124,7 +127,8 @@ impl Bounds {
     }
 
     fn combine(self, operator: Operator, other: Self) -> Self {
-        let (a, b) = (self.value, other.value);
+        let a = self.value;
+        let b = other.value;
         match operator {
             Operator::Plus if self.is_constant() && other.is_constant() => Self::constant(a.low + b.low),
             Operator::Plus => Self::new(plus(a, b), plus(self.slope, other.slope)),
@@ -145,8 +149,9 @@ impl Bounds {
                 growth: self.growth.union(other.growth),
             },
             Operator::Min => {
-                let [a, b] = [self, other].map(|it| it.apply(Function::Negative));
-                a.combine(Operator::Max, b).apply(Function::Negative)
+                // min(a, b) = −max(−a, −b).
+                let negated = |bounds: Self| bounds.apply(Function::Negative);
+                negated(negated(self).combine(Operator::Max, negated(other)))
             }
         }
     }

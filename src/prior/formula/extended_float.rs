@@ -1,6 +1,12 @@
 //! Numbers that neither overflow nor underflow: exp(−x²/2) still has a log at x = 1000.
 
 use crate::math::special::{ln_add, ln_subtract};
+use std::ops::Range;
+
+/// The sizes at which plain arithmetic is well clear of underflow and overflow.
+pub const ORDINARY: Range<f64> = 1e-260..1e260;
+/// Just outside those sizes, in logs.
+const LN_EXTREME: f64 = 600.0;
 
 #[derive(Clone, Copy)]
 pub struct ExtendedFloat {
@@ -16,7 +22,7 @@ impl ExtendedFloat {
     }
 
     pub fn from_ln(sign: f64, ln: f64) -> Self {
-        Self { value: ln.exp().copysign(sign), beyond: Some(ln).filter(|ln| ln.abs() > 600.0) }
+        Self { value: ln.exp().copysign(sign), beyond: if ln.abs() > LN_EXTREME { Some(ln) } else { None } }
     }
 
     pub fn ln_size(self) -> f64 {
@@ -35,8 +41,8 @@ impl ExtendedFloat {
 
     /// The result of plain arithmetic, where that can be trusted.
     fn ordinary(self, other: Self, result: f64) -> Option<Self> {
-        (self.beyond.is_none() && other.beyond.is_none() && (1e-260..1e260).contains(&result.abs()))
-            .then_some(Self::plain(result))
+        let is_trusted = self.beyond.is_none() && other.beyond.is_none() && ORDINARY.contains(&result.abs());
+        if is_trusted { Some(Self::plain(result)) } else { None }
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -46,12 +52,12 @@ impl ExtendedFloat {
             return Self::plain(if sum < 0.0 && -sum < 4.0 * f64::EPSILON * self.value.abs() { 0.0 } else { sum });
         }
         let (large, small) = if self.ln_size() >= other.ln_size() { (self, other) } else { (other, self) };
-        let agree = large.value.signum() == small.value.signum();
+        let is_same_sign = large.value.signum() == small.value.signum();
         // Logs are rounded too, so x − x must be made to vanish.
-        if !agree && large.ln_size() - small.ln_size() < 8.0 * f64::EPSILON * large.ln_size().abs() {
+        if !is_same_sign && large.ln_size() - small.ln_size() < 8.0 * f64::EPSILON * large.ln_size().abs() {
             return Self::plain(0.0);
         }
-        let combine = if agree { ln_add } else { ln_subtract };
+        let combine = if is_same_sign { ln_add } else { ln_subtract };
         Self::from_ln(large.value, combine(large.ln_size(), small.ln_size()))
     }
 
@@ -79,12 +85,23 @@ impl ExtendedFloat {
         self.ordinary(exponent, result).unwrap_or_else(|| Self::from_ln(result, exponent.value * self.ln_size()))
     }
 
+    pub fn min(self, other: Self) -> Self {
+        let (lesser, _) = self.ordered(other);
+        lesser
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        let (_, greater) = self.ordered(other);
+        greater
+    }
+
     /// The lesser and the greater.
-    pub fn ordered(self, other: Self) -> (Self, Self) {
-        match self.minus(other).ln().is_nan() {
-            _ if self.value.is_nan() || other.value.is_nan() => (Self::plain(f64::NAN), Self::plain(f64::NAN)),
-            true => (self, other),
-            false => (other, self),
+    fn ordered(self, other: Self) -> (Self, Self) {
+        if self.value.is_nan() || other.value.is_nan() {
+            return (Self::plain(f64::NAN), Self::plain(f64::NAN));
         }
+        // A negative difference has no log, even where it is too small for a double.
+        let is_less = self.minus(other).ln().is_nan();
+        if is_less { (self, other) } else { (other, self) }
     }
 }

@@ -14,16 +14,13 @@ const MOST_CELLS: usize = 600;
 const MOST_OF_A_PART: usize = 48;
 const MOST_LANDMARKS: usize = 200;
 
-/// What is searched for changes of sign.
-type Measure = fn(Bounds) -> Interval;
-
 /// The zeros of the straight parts, such as x − 0.3, and 0 itself.
 pub fn of_lines(steps: &[Step]) -> Vec<f64> {
-    let roots = step::lines(steps).into_iter().map(|(slope, intercept)| write::tidy(-intercept / slope) + 0.0);
+    // Adding 0 turns −0 into 0.
+    let roots = step::lines(steps).into_iter().map(|line| write::tidy(-line.intercept / line.slope) + 0.0);
     sorted_distinct(roots.filter(|root| root.abs() <= MOST_MAGNITUDE).chain([0.0]).collect())
 }
 
-/// The zeros and turning points of the curved parts, less those that are `known`.
 pub struct Landmarks {
     /// In ascending order.
     pub places: Vec<f64>,
@@ -31,20 +28,18 @@ pub struct Landmarks {
     pub is_cut_short: bool,
 }
 
-/// `effort` multiplies each of the limits.
+/// The zeros and turning points of the curved parts, less those that are `known`. `effort` multiplies each limit.
 pub fn of_curves(steps: &[Step], range: Interval, known: &[f64], effort: usize) -> Landmarks {
     let searches = searches(steps);
-    let cells = effort * (MOST_STEPS / searches.iter().map(|it| it.0.len()).sum::<usize>().max(1)).min(MOST_CELLS);
+    let steps_in_all: usize = searches.iter().map(|search| search.part.len()).sum();
+    let most_cells = effort * (MOST_STEPS / steps_in_all.max(1)).min(MOST_CELLS);
     let range = range.within(Interval::around(0.0, MOST_MAGNITUDE));
-    let (mut found, mut is_cut_short) = (Vec::new(), false);
-    for (part, measure) in searches {
-        let bound = |x| measure(Bounds::of(&part, x));
-        let brackets = sign_changes(&bound, range, known, cells);
-        is_cut_short |= brackets.len() > effort * MOST_OF_A_PART;
-        let middle = |value: Interval| value.low.midpoint(value.high);
-        let solve =
-            |(bracket, sign): (Interval, f64)| search::root(&|x| sign * middle(bound(Interval::new(x, x))), bracket);
-        found.extend(brackets.into_iter().take(effort * MOST_OF_A_PART).map(solve).map(write::tidy));
+    let mut found = Vec::new();
+    let mut is_cut_short = false;
+    for search in searches {
+        let changes = search.sign_changes(range, known, most_cells);
+        is_cut_short |= changes.len() > effort * MOST_OF_A_PART;
+        found.extend(changes.iter().take(effort * MOST_OF_A_PART).map(|change| search.root(change)));
     }
     let mut found = sorted_distinct(found);
     found.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
@@ -53,71 +48,155 @@ pub fn of_curves(steps: &[Step], range: Interval, known: &[f64], effort: usize) 
     Landmarks { places: sorted_distinct(found), is_cut_short }
 }
 
-/// A product is zero where a factor is, and exp, abs and powers turn where their argument turns or is zero. That leaves
-/// the zeros and turning points of sums and waves, the turning points of products, and the kinks of min and max.
-fn searches(steps: &[Step]) -> Vec<(Vec<Step>, Measure)> {
-    let is_product = |step| matches!(step, Step::Two(Operator::Times | Operator::Over | Operator::Power));
-    let lines = step::lines(steps);
-    // For each step, where its own steps start, and the step that takes its result.
-    let (mut starts, mut takers) = (Vec::new(), vec![None; steps.len()]);
-    step::run(steps, None, |index, step, a: Option<usize>, b: Option<usize>| {
-        starts.push(a.map_or(index, |a| starts[a]));
-        a.into_iter().chain(b).for_each(|operand| takers[operand] = Some(step));
+/// Where a step stands in the formula.
+struct Position {
+    /// The first of the steps that make its operands, or the step itself.
+    start: usize,
+    /// The step that takes its result.
+    parent: Option<Step>,
+}
+
+fn positions(steps: &[Step]) -> Vec<Position> {
+    let mut positions: Vec<Position> = Vec::with_capacity(steps.len());
+    step::run(steps, None, |index, step, left: Option<usize>, right: Option<usize>| {
+        let start = left.map_or(index, |left| positions[left].start);
+        positions.push(Position { start, parent: None });
+        for operand in [left, right].into_iter().flatten() {
+            positions[operand].parent = Some(step);
+        }
         Some(index)
     });
-    let mut searches: Vec<(Vec<Step>, Measure)> = Vec::new();
-    for (index, &step) in steps.iter().enumerate().filter(|(index, _)| lines[*index].0.is_nan()) {
-        let (part, taker) = (&steps[starts[index]..=index], takers[index]);
-        let occurrences = part.iter().filter(|&&step| step == Step::Unknown).count();
-        let is_inner_sum = step.is_sum() && taker.is_some_and(|taker| !taker.is_sum());
-        let is_whole_product = is_product(step) && !matches!(taker, Some(Step::Two(Operator::Times | Operator::Over)));
-        let zeros_matter = !taker.is_some_and(|taker| taker.is_sum() || taker == Step::One(Function::Exp));
-        if zeros_matter && (is_inner_sum || step.is_wave() || step == Step::One(Function::Log)) {
-            searches.push((part.to_vec(), |bounds| bounds.value));
+    positions
+}
+
+/// A product is zero where a factor is, and exp, abs and powers turn where their argument turns or is zero. That leaves
+/// the zeros and turning points of sums and waves, the turning points of products, and the kinks of min and max.
+fn searches(steps: &[Step]) -> Vec<Search> {
+    let lines = step::lines(steps);
+    let mut searches = Vec::new();
+    for (index, Position { start, parent }) in positions(steps).into_iter().enumerate() {
+        if !lines[index].is_curved() {
+            continue;
         }
-        if step.is_wave() || (is_inner_sum && occurrences > 1) {
-            searches.push((part.to_vec(), |bounds| bounds.slope));
-        } else if is_whole_product && occurrences > 1 && taker.is_some() {
-            searches.push((part.to_vec(), |bounds| bounds.growth));
+        let step = steps[index];
+        let part = &steps[start..=index];
+        let repeats_x = part.iter().filter(|&&step| step == Step::Unknown).count() > 1;
+        let is_inner_sum = step.is_sum() && parent.is_some_and(|parent| !parent.is_sum());
+        let is_product = matches!(step, Step::Two(Operator::Times | Operator::Over | Operator::Power));
+        let is_factor = matches!(parent, Some(Step::Two(Operator::Times | Operator::Over)));
+        let zeros_matter = !parent.is_some_and(|parent| parent.is_sum() || parent == Step::One(Function::Exp));
+        if zeros_matter && (is_inner_sum || step.is_wave() || step == Step::One(Function::Log)) {
+            searches.push(Search { part: part.to_vec(), measure: Measure::Value });
+        }
+        if step.is_wave() || (is_inner_sum && repeats_x) {
+            searches.push(Search { part: part.to_vec(), measure: Measure::Slope });
+        } else if is_product && !is_factor && repeats_x && parent.is_some() {
+            searches.push(Search { part: part.to_vec(), measure: Measure::Growth });
         } else if let Step::Two(Operator::Min | Operator::Max) = step {
-            searches.push(([&part[..part.len() - 1], &[Step::Two(Operator::Minus)]].concat(), |bounds| bounds.value));
+            let difference = [&steps[start..index], &[Step::Two(Operator::Minus)]].concat();
+            searches.push(Search { part: difference, measure: Measure::Value });
         }
     }
     searches
 }
 
-/// Bisects each cell whose bounds hold both signs, and gives the stretches between neighbouring points of opposite
-/// sign, nearest to 0 first, each with the sign at its upper end.
-fn sign_changes(
-    bound: &dyn Fn(Interval) -> Interval,
-    range: Interval,
-    known: &[f64],
-    most_cells: usize,
-) -> Vec<(Interval, f64)> {
-    let powers = (-2..=13).flat_map(|power| [-16_f64.powi(power), 16_f64.powi(power)]);
-    let mut points = sorted_distinct(powers.chain([-1e-200, 1e-200]).map(|x| range.clamp(x)).collect());
-    // Cells that are wide beside their distance from 0 come first. Bits order positive doubles as their values do.
-    let entry = |low: f64, high: f64| {
+/// One of the fields of `Bounds`.
+enum Measure {
+    Value,
+    Slope,
+    Growth,
+}
+
+/// A search for the places where one measure of a part of the formula changes sign.
+struct Search {
+    part: Vec<Step>,
+    measure: Measure,
+}
+
+struct SignChange {
+    bracket: Interval,
+    sign_at_high_end: f64,
+}
+
+/// An interval that waits to be bisected. It is held as bits, which order positive doubles as their values do.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Cell {
+    priority: u64,
+    low: u64,
+    high: u64,
+}
+
+impl Cell {
+    /// Cells that are wide beside their distance from 0 come first.
+    fn new(low: f64, high: f64) -> Self {
         let priority = (high - low) / (1.0 + low.abs().min(high.abs())).powi(3);
-        (priority.to_bits(), low.to_bits(), high.to_bits())
-    };
-    let mut cells: BinaryHeap<_> = points.windows(2).map(|pair| entry(pair[0], pair[1])).collect();
-    for _ in 0..most_cells {
-        let Some((_, low, high)) = cells.pop() else { break };
-        let cell = Interval::new(f64::from_bits(low), f64::from_bits(high));
-        let (signs, middle) = (bound(cell), cell.middle());
-        if signs.low < 0.0 && 0.0 < signs.high && cell.width() > 1e-7 * middle.abs().max(1e-8) {
-            points.push(middle);
-            cells.extend([entry(cell.low, middle), entry(middle, cell.high)]);
+        Self { priority: priority.to_bits(), low: low.to_bits(), high: high.to_bits() }
+    }
+
+    fn interval(self) -> Interval {
+        Interval::new(f64::from_bits(self.low), f64::from_bits(self.high))
+    }
+}
+
+impl Search {
+    fn bounds_over(&self, x: Interval) -> Interval {
+        let bounds = Bounds::of(&self.part, x);
+        match self.measure {
+            Measure::Value => bounds.value,
+            Measure::Slope => bounds.slope,
+            Measure::Growth => bounds.growth,
         }
     }
-    let at = |x: f64| bound(Interval::new(x, x));
-    // Where rounding leaves the sign in doubt, a point counts as a zero.
-    let signed = sorted_distinct(points).into_iter().map(|x| (x, at(x))).filter(|point| !point.1.contains(0.0));
-    let signed: Vec<(f64, f64)> = signed.map(|(x, value)| (x, value.low.signum())).collect();
-    let changes = signed.windows(2).filter(|pair| pair[0].1 != pair[1].1);
-    let mut brackets: Vec<_> = changes.map(|pair| (Interval::new(pair[0].0, pair[1].0), pair[1].1)).collect();
-    brackets.retain(|(bracket, _)| !known.iter().any(|&x| bracket.contains(x) && at(x).contains(0.0)));
-    brackets.sort_by(|a, b| a.0.low.abs().total_cmp(&b.0.low.abs()));
-    brackets
+
+    fn bounds_at(&self, x: f64) -> Interval {
+        self.bounds_over(Interval::new(x, x))
+    }
+
+    /// Ascending points: powers of 16, and those that come from bisecting each cell whose bounds hold both signs.
+    fn bisect(&self, range: Interval, most_cells: usize) -> Vec<f64> {
+        let powers = (-2..=13).flat_map(|power| [-16_f64.powi(power), 16_f64.powi(power)]);
+        let mut points = sorted_distinct(powers.chain([-1e-200, 1e-200]).map(|x| range.clamp(x)).collect());
+        let mut cells: BinaryHeap<Cell> = points.windows(2).map(|ends| Cell::new(ends[0], ends[1])).collect();
+        for _ in 0..most_cells {
+            let Some(cell) = cells.pop().map(Cell::interval) else { break };
+            let bounds = self.bounds_over(cell);
+            let middle = cell.middle();
+            if bounds.low < 0.0 && 0.0 < bounds.high && cell.width() > 1e-7 * middle.abs().max(1e-8) {
+                points.push(middle);
+                cells.extend([Cell::new(cell.low, middle), Cell::new(middle, cell.high)]);
+            }
+        }
+        sorted_distinct(points)
+    }
+
+    /// Between neighbouring points of opposite sign, nearest to 0 first, less those that a `known` zero explains.
+    fn sign_changes(&self, range: Interval, known: &[f64], most_cells: usize) -> Vec<SignChange> {
+        let mut changes = Vec::new();
+        let mut last = None;
+        for x in self.bisect(range, most_cells) {
+            let bounds = self.bounds_at(x);
+            // Where rounding leaves the sign in doubt, a point counts as a zero.
+            if bounds.contains(0.0) {
+                continue;
+            }
+            let sign = bounds.low.signum();
+            if let Some((last_x, last_sign)) = last
+                && last_sign != sign
+            {
+                changes.push(SignChange { bracket: Interval::new(last_x, x), sign_at_high_end: sign });
+            }
+            last = Some((x, sign));
+        }
+        changes.retain(|change| !known.iter().any(|&x| change.bracket.contains(x) && self.bounds_at(x).contains(0.0)));
+        changes.sort_by(|a, b| a.bracket.low.abs().total_cmp(&b.bracket.low.abs()));
+        changes
+    }
+
+    fn root(&self, change: &SignChange) -> f64 {
+        let increasing = |x: f64| {
+            let bounds = self.bounds_at(x);
+            change.sign_at_high_end * bounds.low.midpoint(bounds.high)
+        };
+        write::tidy(search::root(&increasing, change.bracket))
+    }
 }

@@ -35,7 +35,8 @@ impl PartialEq for Formula {
 
 impl Formula {
     pub fn parse(text: &str) -> Result<Self, String> {
-        parse::parse(text).map(|(text, steps)| Self { text, steps, curve: RefCell::new(None) })
+        let (text, steps) = parse::parse(text)?;
+        Ok(Self { text, steps, curve: RefCell::new(None) })
     }
 
     pub fn value(&self, x: f64) -> ExtendedFloat {

@@ -7,23 +7,35 @@ use crate::text::write;
 use std::f64::consts::{E, PI};
 
 const MOST_CHARACTERS: usize = 1000;
-const UNKNOWN: [&str; 7] = ["x", "θ", "theta", "μ", "mu", "λ", "lambda"];
+const NAMES_OF_THE_UNKNOWN: [&str; 7] = ["x", "θ", "theta", "μ", "mu", "λ", "lambda"];
+/// How many characters a message quotes before the place of a fault, and after it.
+const QUOTED_BEFORE: usize = 12;
+const QUOTED_AFTER: usize = 8;
 
-fn step((item, at): (Item, usize)) -> Result<Step, Fault> {
-    let functions = FUNCTIONS.into_iter().filter(|it| matches!(it.1, Item::One(_) | Item::Two(_)));
-    let functions: Vec<&str> = functions.map(|function| function.0).collect();
-    let name = match &item {
-        Item::Number(number) => return Ok(Step::Number(*number)),
-        Item::One(function) => return Ok(Step::One(*function)),
-        Item::Two(operator) => return Ok(Step::Two(*operator)),
-        Item::Name(name, Some(_)) => return Err(Fault("This does not belong".into(), at + name.len())),
-        Item::Name(name, None) => name.as_str(),
-        _ => item.function_name().unwrap_or(""),
-    };
+/// The functions that a formula may call.
+fn function_names() -> Vec<&'static str> {
+    let allowed = FUNCTIONS.into_iter().filter(|(_, item)| matches!(item, Item::One(_) | Item::Two(_)));
+    allowed.map(|(name, _)| name).collect()
+}
+
+/// `at` is where the item starts in the text.
+fn step(item: &Item, at: usize) -> Result<Step, Fault> {
+    match item {
+        Item::Number(number) => Ok(Step::Number(*number)),
+        Item::One(function) => Ok(Step::One(*function)),
+        Item::Two(operator) => Ok(Step::Two(*operator)),
+        Item::Name(name, Some(_)) => Err(Fault("This does not belong".into(), at + name.len())),
+        Item::Name(name, None) => named_step(name, at),
+        _ => named_step(item.function_name().unwrap_or(""), at),
+    }
+}
+
+fn named_step(name: &str, at: usize) -> Result<Step, Fault> {
+    let functions = function_names();
     match name {
         "pi" | "π" => Ok(Step::Number(PI)),
         "e" => Ok(Step::Number(E)),
-        _ if UNKNOWN.contains(&name) => Ok(Step::Unknown),
+        _ if NAMES_OF_THE_UNKNOWN.contains(&name) => Ok(Step::Unknown),
         _ if functions.contains(&name) => Err(Fault("“(” is missing".into(), at + name.len())),
         _ if name.chars().count() < 3 => {
             Err(Fault(format!("{} is unknown. A formula has only x and numbers in it.", write::quoted(name)), at))
@@ -34,11 +46,20 @@ fn step((item, at): (Item, usize)) -> Result<Step, Fault> {
 
 fn steps(text: &str) -> Result<Vec<Step>, Fault> {
     let mut parser = Parser::new(text, 0);
-    let steps = parser.expression()?.into_iter().map(step).collect::<Result<_, _>>()?;
+    let steps = parser.expression()?.into_iter().map(|(item, at)| step(&item, at)).collect::<Result<_, _>>()?;
     match parser.rest {
         "" => Ok(steps),
         rest => parser.fail(if rest.starts_with(',') { "Write decimals with a point" } else { "This does not belong" }),
     }
+}
+
+/// The cause of a fault, with the text around its place.
+fn message(text: &str, Fault(cause, at): Fault) -> String {
+    let count = text[..at].chars().count();
+    let before: String = text[..at].chars().skip(count.saturating_sub(QUOTED_BEFORE)).collect();
+    let after: String = text[at..].chars().take(QUOTED_AFTER).collect();
+    let place = format!("character {}: {before}▸{after}", count + 1);
+    if cause.ends_with(['.', '?']) { format!("{cause} See {place}") } else { format!("{cause} at {place}") }
 }
 
 /// The text as it is kept, and its steps.
@@ -47,11 +68,6 @@ pub fn parse(text: &str) -> Result<(String, Vec<Step>), String> {
         return Err("The formula is longer than the limit of 1000 characters.".into());
     }
     let text = text.trim().to_ascii_lowercase().replace(char::is_whitespace, " ");
-    let steps = steps(&text).map_err(|Fault(cause, at)| {
-        let count = text[..at].chars().count();
-        let lead: String = text[..at].chars().skip(count.saturating_sub(12)).collect();
-        let place = format!("character {}: {lead}▸{}", count + 1, text[at..].chars().take(8).collect::<String>());
-        if cause.ends_with(['.', '?']) { format!("{cause} See {place}") } else { format!("{cause} at {place}") }
-    })?;
+    let steps = steps(&text).map_err(|fault| message(&text, fault))?;
     Ok((text, steps))
 }

@@ -69,8 +69,8 @@ impl Step {
             Self::Two(Operator::Times) => a.times(b),
             Self::Two(Operator::Over) => a.over(b),
             Self::Two(Operator::Power) => a.power(b),
-            Self::Two(Operator::Min) => a.ordered(b).0,
-            Self::Two(Operator::Max) => a.ordered(b).1,
+            Self::Two(Operator::Min) => a.min(b),
+            Self::Two(Operator::Max) => a.max(b),
         }
     }
 }
@@ -80,9 +80,9 @@ impl Step {
 pub fn run<T: Clone>(steps: &[Step], blank: T, mut apply: impl FnMut(usize, Step, T, T) -> T) -> T {
     let mut stack: Vec<T> = Vec::with_capacity(8);
     for (index, &step) in steps.iter().enumerate() {
-        let mut pop = |takes: bool| if takes { stack.pop() } else { None }.unwrap_or_else(|| blank.clone());
-        let right = pop(step.operands() == 2);
-        let left = pop(step.operands() > 0);
+        let mut pop = || stack.pop().unwrap_or_else(|| blank.clone());
+        let right = if step.operands() == 2 { pop() } else { blank.clone() };
+        let left = if step.operands() > 0 { pop() } else { blank.clone() };
         stack.push(apply(index, step, left, right));
     }
     stack.pop().unwrap_or(blank)
@@ -92,22 +92,53 @@ pub fn value(steps: &[Step], x: f64) -> ExtendedFloat {
     run(steps, ExtendedFloat::plain(0.0), |_, step, a, b| step.apply(x, a, b))
 }
 
-/// The result of each step as a line (slope, intercept) in x. A curve has a slope that is not a number.
-pub fn lines(steps: &[Step]) -> Vec<(f64, f64)> {
-    let mut lines = Vec::with_capacity(steps.len());
-    run(steps, (0.0, 0.0), |_, step, a, b| {
-        let line = match step {
-            Step::Unknown => (1.0, 0.0),
-            _ if a.0 == 0.0 && b.0 == 0.0 => {
-                (0.0, step.apply(0.0, ExtendedFloat::plain(a.1), ExtendedFloat::plain(b.1)).value)
+/// slope · x + intercept. A curve has a slope that is not a number.
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub slope: f64,
+    pub intercept: f64,
+}
+
+impl Line {
+    fn constant(value: f64) -> Self {
+        Self { slope: 0.0, intercept: value }
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.slope == 0.0
+    }
+
+    pub fn is_curved(self) -> bool {
+        self.slope.is_nan()
+    }
+
+    /// The result of a step whose operands are `a` and `b`.
+    fn of(step: Step, a: Self, b: Self) -> Self {
+        match step {
+            Step::Unknown => Self { slope: 1.0, intercept: 0.0 },
+            _ if a.is_constant() && b.is_constant() => {
+                let result = step.apply(0.0, ExtendedFloat::plain(a.intercept), ExtendedFloat::plain(b.intercept));
+                Self::constant(result.value)
             }
-            Step::One(Function::Negative) => (-a.0, -a.1),
-            Step::Two(Operator::Plus) => (a.0 + b.0, a.1 + b.1),
-            Step::Two(Operator::Minus) => (a.0 - b.0, a.1 - b.1),
-            Step::Two(Operator::Times) if a.0 == 0.0 || b.0 == 0.0 => (a.0 * b.1 + b.0 * a.1, a.1 * b.1),
-            Step::Two(Operator::Over) if b.0 == 0.0 => (a.0 / b.1, a.1 / b.1),
-            _ => (f64::NAN, 0.0),
-        };
+            Step::One(Function::Negative) => Self { slope: -a.slope, intercept: -a.intercept },
+            Step::Two(Operator::Plus) => Self { slope: a.slope + b.slope, intercept: a.intercept + b.intercept },
+            Step::Two(Operator::Minus) => Self { slope: a.slope - b.slope, intercept: a.intercept - b.intercept },
+            Step::Two(Operator::Times) if a.is_constant() || b.is_constant() => {
+                Self { slope: a.slope * b.intercept + b.slope * a.intercept, intercept: a.intercept * b.intercept }
+            }
+            Step::Two(Operator::Over) if b.is_constant() => {
+                Self { slope: a.slope / b.intercept, intercept: a.intercept / b.intercept }
+            }
+            _ => Self { slope: f64::NAN, intercept: 0.0 },
+        }
+    }
+}
+
+/// The result of each step as a line in x.
+pub fn lines(steps: &[Step]) -> Vec<Line> {
+    let mut lines = Vec::with_capacity(steps.len());
+    run(steps, Line::constant(0.0), |_, step, a, b| {
+        let line = Line::of(step, a, b);
         lines.push(line);
         line
     });
