@@ -1,5 +1,6 @@
 //! The named families of priors.
 
+use super::bracketed;
 use crate::dist::{Atom, Beta, DistRef, Mixture, Normal, closed};
 use crate::math::Interval;
 use crate::text::rule::Rule;
@@ -37,7 +38,7 @@ impl Family {
     /// "beta(alpha,beta)".
     pub fn signature(&self) -> String {
         let names: Vec<&str> = self.arguments.iter().map(|argument| argument.name).collect();
-        super::bracketed(self.name, &names.join(","))
+        bracketed(self.name, &names.join(","))
     }
 
     /// Whether it is a prior on a mean and an sd together.
@@ -72,7 +73,7 @@ pub static BETA: Family = Family {
     name: "beta",
     label: "Beta",
     arguments: &[argument("alpha", "α", Rule::SHAPE.or_zero()), argument("beta", "β", Rule::SHAPE.or_zero())],
-    dist: |it| (!it.contains(&0.0)).then(|| Rc::new(Beta::new(it[0], it[1])) as DistRef),
+    dist: |shapes| if shapes.contains(&0.0) { None } else { Some(Rc::new(Beta::new(shapes[0], shapes[1]))) },
     kernel: "@^{#0 − 1} (1 − @)^{#1 − 1}",
     code: "(#0 - 1) * log(@) + (#1 - 1) * log(1 - @)",
     matching: |mean, sd| {
@@ -85,7 +86,7 @@ pub static NORMAL: Family = Family {
     name: "normal",
     label: "Normal",
     arguments: &[argument("mean", "Prior mean", Rule::PLACE), argument("sd", "Prior sd", Rule::SCALE)],
-    dist: |it| Some(Rc::new(Normal { mean: it[0], sd: it[1] })),
+    dist: |arguments| Some(Rc::new(Normal { mean: arguments[0], sd: arguments[1] })),
     kernel: "exp(−\\frac{(@ − #0)^2}{2 · #1^2})",
     code: "-((@ - #0) / #1)**2 / 2",
     matching: |mean, sd| vec![mean, sd],
@@ -98,7 +99,7 @@ pub static GAMMA: Family = Family {
         argument("shape", "Shape", Rule::SHAPE.or_zero()),
         argument("rate", "Rate (1 / scale)", Rule::SCALE.or_zero()),
     ],
-    dist: |it| (!it.contains(&0.0)).then(|| closed::gamma(it[0], it[1])),
+    dist: |arguments| if arguments.contains(&0.0) { None } else { Some(closed::gamma(arguments[0], arguments[1])) },
     kernel: "@^{#0 − 1} exp(−#1 @)",
     code: "(#0 - 1) * log(@) - #1 * @",
     matching: |mean, sd| vec![(mean / sd).powi(2), mean / (sd * sd)],
@@ -108,7 +109,7 @@ pub static EXPONENTIAL: Family = Family {
     name: "exponential",
     label: "Exponential",
     arguments: &[argument("rate", "Rate (1 / mean)", Rule::SCALE)],
-    dist: |it| Some(closed::gamma(1.0, it[0])),
+    dist: |arguments| Some(closed::gamma(1.0, arguments[0])),
     kernel: "exp(−#0 @)",
     code: "-#0 * @",
     matching: |mean, _| vec![1.0 / mean],
@@ -118,7 +119,7 @@ pub static UNIFORM: Family = Family {
     name: "uniform",
     label: "Uniform",
     arguments: &[argument("low", "From", Rule::PLACE), argument("high", "To", Rule::PLACE)],
-    dist: |it| Some(closed::uniform(Interval::new(it[0], it[1]))),
+    dist: |arguments| Some(closed::uniform(Interval::new(arguments[0], arguments[1]))),
     kernel: "1_{[#0, #1]}",
     code: "0 * @",
     matching: |mean, sd| vec![mean - 3_f64.sqrt() * sd, mean + 3_f64.sqrt() * sd],
@@ -128,7 +129,7 @@ pub static STUDENT: Family = Family {
     name: "student_t",
     label: "Student t",
     arguments: &[argument("df", "Degrees of freedom", Rule::SHAPE), LOCATION, SCALE],
-    dist: |it| Some(closed::student(it[0], it[1], it[2])),
+    dist: |arguments| Some(closed::student(arguments[0], arguments[1], arguments[2])),
     kernel: "(1 + \\frac{(@ − #1)^2}{#0 · #2^2})^{−(#0 + 1)/2}",
     code: "-(#0 + 1) / 2 * log(1 + ((@ - #1) / #2)**2 / #0)",
     matching: |mean, sd| vec![4.0, mean, sd / 2_f64.sqrt()],
@@ -138,7 +139,7 @@ pub static CAUCHY: Family = Family {
     name: "cauchy",
     label: "Cauchy",
     arguments: &[LOCATION, SCALE],
-    dist: |it| Some(closed::student(1.0, it[0], it[1])),
+    dist: |arguments| Some(closed::student(1.0, arguments[0], arguments[1])),
     kernel: "\\frac{1}{#1^2 + (@ − #0)^2}",
     code: "-log(1 + ((@ - #0) / #1)**2)",
     matching: |mean, sd| vec![mean, sd],
@@ -152,7 +153,7 @@ pub static LOG_NORMAL: Family = Family {
         argument("meanlog", "Mean of the log", Rule::within(Interval::new(-35.0, 35.0))),
         argument("sdlog", "Sd of the log", Rule::ladder(1e-15, 15.0)),
     ],
-    dist: |it| Some(closed::log_normal(it[0], it[1])),
+    dist: |arguments| Some(closed::log_normal(arguments[0], arguments[1])),
     kernel: "\\frac{1}{@} exp(−\\frac{(ln(@) − #0)^2}{2 · #1^2})",
     code: "-log(@) - ((log(@) - #0) / #1)**2 / 2",
     matching: |mean, sd| {
@@ -175,7 +176,7 @@ pub static POINT: Family = Family {
     name: "point",
     label: "Point",
     arguments: &[argument("value", "At", Rule::PLACE)],
-    dist: |it| Some(Rc::new(Mixture::new(Vec::new(), vec![Atom { at: it[0], ln_mass: 0.0 }]))),
+    dist: |arguments| Some(Rc::new(Mixture::new(Vec::new(), vec![Atom { at: arguments[0], ln_mass: 0.0 }]))),
     kernel: "δ(@ − #0)",
     code: "",
     matching: |mean, _| vec![mean],

@@ -17,6 +17,10 @@ use crate::math::Interval;
 use crate::text::{num, write};
 use std::rc::Rc;
 
+/// Longer than these, a mixture or a formula is shown as f(θ).
+const MOST_PARTS_SHOWN: usize = 4;
+const LONGEST_FORMULA_SHOWN: usize = 40;
+
 /// (value, weight) or (x, height) pairs.
 pub type Points = Rc<[(f64, f64)]>;
 
@@ -27,6 +31,7 @@ pub enum Prior {
     Discrete(Points),
     /// Ascending, joined by straight lines, and zero outside.
     Drawn(Points),
+    /// Each part with its weight.
     Mix(Vec<(f64, Prior)>),
     Formula(Rc<Formula>),
 }
@@ -37,7 +42,7 @@ impl Prior {
     }
 
     pub fn drawn(mut points: Vec<(f64, f64)>) -> Self {
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points.sort_by(|(x, _), (other_x, _)| x.total_cmp(other_x));
         Self::Drawn(points.into())
     }
 
@@ -57,7 +62,7 @@ impl Prior {
     /// Whether it, or any part of it, is about a mean and an sd together.
     pub fn is_joint(&self) -> bool {
         if let Self::Mix(parts) = self {
-            parts.iter().any(|part| part.1.is_joint())
+            parts.iter().any(|(_, part)| part.is_joint())
         } else {
             self.family().is_some_and(Family::is_joint)
         }
@@ -69,7 +74,7 @@ impl Prior {
 
     /// The arguments, if this prior is of `family`.
     pub fn of<const N: usize>(&self, family: &Family) -> Option<[f64; N]> {
-        self.arguments().try_into().ok().filter(|_| self.family() == Some(family))
+        if self.family() == Some(family) { self.arguments().try_into().ok() } else { None }
     }
 
     /// The shape and rate of a gamma prior, or of an exponential one, which is Gamma(1, rate).
@@ -96,9 +101,7 @@ impl Prior {
     /// Without the rounding error that arithmetic leaves in the last digits of its numbers.
     pub fn tidied(&self) -> Self {
         match self {
-            Self::Named(family, arguments) => {
-                Self::Named(family, arguments.iter().map(|&it| write::tidy(it)).collect())
-            }
+            Self::Named(family, arguments) => Self::Named(family, arguments.iter().copied().map(write::tidy).collect()),
             Self::Mix(parts) => {
                 Self::Mix(parts.iter().map(|(weight, part)| (write::tidy(*weight), part.tidied())).collect())
             }
@@ -108,17 +111,16 @@ impl Prior {
 
     /// As written in a link: `beta(9,5)`.
     pub fn text(&self) -> String {
-        let mut inside = Vec::new();
-        match self {
-            Self::Named(_, arguments) => inside.push(write::exact_list(arguments, ",")),
+        let inside: Vec<String> = match self {
+            Self::Named(_, arguments) => vec![write::exact_list(arguments, ",")],
             Self::Discrete(points) | Self::Drawn(points) => {
-                points.iter().for_each(|&(x, y)| inside.push(write::exact_list(&[x, y], ":")))
+                points.iter().map(|&(x, y)| write::exact_list(&[x, y], ":")).collect()
             }
-            Self::Mix(parts) => parts
-                .iter()
-                .for_each(|(weight, part)| inside.push(format!("{}:{}", write::exact(*weight), part.text()))),
-            Self::Formula(formula) => inside.push(formula.text.clone()),
-        }
+            Self::Mix(parts) => {
+                parts.iter().map(|(weight, part)| format!("{}:{}", write::exact(*weight), part.text())).collect()
+            }
+            Self::Formula(formula) => vec![formula.text.clone()],
+        };
         bracketed(self.kind(), &inside.join(","))
     }
 
@@ -138,8 +140,10 @@ impl Prior {
 
     /// Its mean and its variance as formulas in its arguments, where they are ones that a course derives.
     pub fn moment_formulas(&self) -> Option<[String; 2]> {
+        if self.is_improper_limit() {
+            return None;
+        }
         let templates = match self.kind() {
-            _ if self.is_improper_limit() => return None,
             "beta" => [r"\frac{#0}{#0 + #1}", r"\frac{#0 · #1}{(#0 + #1)^2 (#0 + #1 + 1)}"],
             "gamma" => [r"\frac{#0}{#1}", r"\frac{#0}{#1^2}"],
             "normal" => ["", "#1^2"],
@@ -152,7 +156,7 @@ impl Prior {
     pub fn notation(&self, symbol: &str) -> String {
         match self {
             Self::Named(family, arguments) => filled(family.kernel, symbol, arguments, num),
-            Self::Mix(parts) if parts.len() <= 4 => {
+            Self::Mix(parts) if parts.len() <= MOST_PARTS_SHOWN => {
                 let terms: Vec<String> = parts
                     .iter()
                     .map(|(weight, part)| format!("{} \\text{{ {}}}", num(*weight), part.title()))
@@ -160,7 +164,9 @@ impl Prior {
                 format!("({})", terms.join(" + "))
             }
             // The parser lets no brace into a formula, so it cannot end the text early.
-            Self::Formula(formula) if formula.text.len() <= 40 => format!("(\\text{{{}}})", formula.text),
+            Self::Formula(formula) if formula.text.len() <= LONGEST_FORMULA_SHOWN => {
+                format!("(\\text{{{}}})", formula.text)
+            }
             _ => format!("f({symbol})"),
         }
     }
@@ -168,8 +174,11 @@ impl Prior {
 
 /// A template with `symbol` for `@`, and the arguments for `#0`, `#1`, ….
 pub fn filled(template: &str, symbol: &str, arguments: &[f64], write: fn(f64) -> String) -> String {
-    let fill = |text: String, (index, &value): (usize, &f64)| text.replace(&format!("#{index}"), &write(value));
-    arguments.iter().enumerate().fold(template.to_owned(), fill).replace('@', symbol)
+    let mut text = template.to_owned();
+    for (index, &value) in arguments.iter().enumerate() {
+        text = text.replace(&format!("#{index}"), &write(value));
+    }
+    text.replace('@', symbol)
 }
 
 fn bracketed(name: &str, inside: &str) -> String {
