@@ -91,8 +91,12 @@ fn slopes(operator: Operator, a: f64, b: f64, result: f64) -> [f64; 2] {
 /// derivative in closed form by its shapes, so this is a central difference.
 fn through_ln_mass(adjoint: f64, law: Law, range: Interval, arguments: &[f64], index: usize) -> f64 {
     let (_, allowed) = law.arguments()[index];
-    // A location is moved by a small part of the last argument, which is the scale.
-    let size = if allowed == Interval::REAL { arguments[arguments.len() - 1].abs() } else { arguments[index] };
+    // A location is moved by a small part of the distribution's width.
+    let size = match (law, arguments) {
+        (Law::Uniform | Law::DiscreteUniform, &[low, high]) => high - low,
+        (_, &[.., scale]) if allowed == Interval::REAL => scale.abs(),
+        _ => arguments[index],
+    };
     let step = 1e-5 * size;
     let moved = |by: f64| law.ln_mass(range, &replaced(arguments, index, &[arguments[index] + by]));
     adjoint * (moved(step) - moved(-step)) / (2.0 * step)
