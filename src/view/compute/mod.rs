@@ -2,6 +2,7 @@
 
 pub mod chains;
 pub mod comparison;
+mod diagnostics;
 pub mod nuts;
 mod path;
 pub mod simple;
@@ -9,6 +10,8 @@ pub mod simple;
 use super::{Context, parameter, plot};
 use crate::figure::{Panel, Role};
 use crate::math::Interval;
+
+const HISTOGRAM_BINS: usize = 40;
 
 /// The right answer, for a method's work to be drawn over.
 fn truth_panel(context: &Context, window: Interval) -> Panel {
@@ -20,4 +23,9 @@ fn truth_panel(context: &Context, window: Interval) -> Panel {
 
     plot::named_curve(&mut panel, truth, Role::Posterior, "Posterior");
     panel
+}
+
+fn add_histogram(panel: &mut Panel, draws: &[f64]) {
+    let bars = plot::histogram(panel.x.range, &mut draws.iter().copied(), HISTOGRAM_BINS, Role::Draw);
+    panel.add(bars.labelled("Draws"));
 }

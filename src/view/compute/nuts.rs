@@ -1,13 +1,18 @@
 //! The run of NUTS that gave the answer: its chains, and their diagnostics.
 
-use super::chains::{chain_line, correlations, diagnostic_rows};
-use super::truth_panel;
-use crate::figure::{Axis, Figure, Panel, Place, Role, Scale, Table};
+use super::diagnostics::{self, autocorrelation_panel, chain_line};
+use super::{add_histogram, truth_panel};
+use crate::figure::{Axis, Figure, Panel, Place, Scale, Table};
 use crate::language::fit::{CHAINS, Method};
 use crate::math::Interval;
-use crate::mcmc::autocorrelation;
+use crate::mcmc::{Diagnostics, autocorrelation};
 use crate::text::write;
-use crate::view::{Context, plot, window};
+use crate::view::{Context, window};
+
+/// A longer chain is thinned to about this many points for its trace.
+const MOST_TRACE_POINTS: usize = 200;
+/// Draws are held within this, so that their squares are finite.
+const LARGEST_DRAW: f64 = 1e100;
 
 pub fn figure(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
@@ -22,36 +27,57 @@ pub fn figure(context: &Context) -> Figure {
         };
         return Figure::saying(sentence).with_panels(vec![density]);
     };
-    let draws: Vec<f64> = fit.draws(scenario.focus).into_iter().map(|it| it.clamp(-1e100, 1e100)).collect();
-    let (length, heights) =
-        (draws.len() / CHAINS, Interval::spanning(draws.iter().copied()).within(density.x.range.padded(1.0)));
-    let x = Axis::new("Draw, after warm-up", Interval::new(0.0, length as f64)).scaled(Scale::Whole);
-    let mut traces = Panel::new(x, Axis::new(&inference.quantity().symbol, heights)).headed("Four chains");
-    for (chain, draws) in draws.chunks(length).enumerate() {
-        let points = draws.iter().enumerate().step_by(length / 200 + 1).map(|(step, &value)| (step as f64, value));
-        traces.add(chain_line(chain, points.collect()).faded(0.8));
-    }
-    density.add(plot::histogram(density.x.range, &mut draws.iter().copied(), 40, Role::Draw).labelled("Draws"));
+    let draws: Vec<f64> =
+        fit.draws(scenario.focus).into_iter().map(|draw| draw.clamp(-LARGEST_DRAW, LARGEST_DRAW)).collect();
+    let length = draws.len() / CHAINS;
+    let traces = traces(&inference.quantity().symbol, &draws, density.x.range);
+    add_histogram(&mut density, &draws);
     let mut figure = Figure::saying(format!("Each chain has made {length} draws."));
-    figure.panels = vec![density, traces.placed(Place::Main(0.9)), correlations(&autocorrelation(&draws, length))];
-    if let Some(own) = inference.joint.diagnostics(scenario.focus) {
-        let mut table = Table::plain("Diagnostics", &[&[""], &diagnostic_rows(own).map(|it| it.0)[..]].concat());
-        run.diagnostics.iter().for_each(|(quantity, it)| {
-            table.row(&scenario.quantities[*quantity].symbol, &diagnostic_rows(*it).map(|it| it.1))
-        });
-        let (r_hat, ess) = run
-            .diagnostics
-            .iter()
-            .fold((0.0, f64::MAX), |worst, (_, it)| (it.r_hat.max(worst.0), it.bulk_ess.min(it.tail_ess).min(worst.1)));
-        figure.sentence = format!(
-            "Four chains of {length} draws agree: at worst, R-hat is {} and the ESS is {}. No step diverged.",
-            write::significant(r_hat, 4),
-            write::given(ess.round())
-        );
-        [("R-hat", own.r_hat), ("bulk ESS", own.bulk_ess), ("tail ESS", own.tail_ess)]
-            .into_iter()
-            .for_each(|(name, value)| figure.record("Chains", name, value));
-        figure.tables.push(table);
+    figure.panels = vec![density, traces, autocorrelation_panel(&autocorrelation(&draws, length))];
+    if let Some(of_focus) = inference.joint.diagnostics(scenario.focus) {
+        figure.sentence = verdict(&run.diagnostics, length);
+        figure.record("Chains", "R-hat", of_focus.r_hat);
+        figure.record("Chains", "bulk ESS", of_focus.bulk_ess);
+        figure.record("Chains", "tail ESS", of_focus.tail_ess);
+        figure.tables.push(table(context, &run.diagnostics));
     }
     figure
+}
+
+/// `draws` holds one chain after another. `window` is that of the density above.
+fn traces(symbol: &str, draws: &[f64], window: Interval) -> Panel {
+    let length = draws.len() / CHAINS;
+    let heights = Interval::spanning(draws.iter().copied()).within(window.padded(1.0));
+    let x = Axis::new("Draw, after warm-up", Interval::new(0.0, length as f64)).scaled(Scale::Whole);
+    let mut panel = Panel::new(x, Axis::new(symbol, heights)).headed("Four chains");
+    for (chain, draws) in draws.chunks(length).enumerate() {
+        let thinned = draws.iter().enumerate().step_by(length / MOST_TRACE_POINTS + 1);
+        let points = thinned.map(|(step, &value)| (step as f64, value)).collect();
+        panel.add(chain_line(chain, points).faded(0.8));
+    }
+    panel.placed(Place::Main(0.9))
+}
+
+fn table(context: &Context, by_quantity: &[(usize, Diagnostics)]) -> Table {
+    let mut columns = vec![""];
+    columns.extend(diagnostics::NAMES);
+    let mut table = Table::plain("Diagnostics", &columns);
+    for (quantity, found) in by_quantity {
+        table.row(&context.scenario.quantities[*quantity].symbol, &diagnostics::cells(found));
+    }
+    table
+}
+
+fn verdict(by_quantity: &[(usize, Diagnostics)], length: usize) -> String {
+    let mut worst_r_hat = 0.0;
+    let mut worst_ess = f64::MAX;
+    for (_, found) in by_quantity {
+        worst_r_hat = found.r_hat.max(worst_r_hat);
+        worst_ess = found.bulk_ess.min(found.tail_ess).min(worst_ess);
+    }
+    format!(
+        "Four chains of {length} draws agree: at worst, R-hat is {} and the ESS is {}. No step diverged.",
+        write::significant(worst_r_hat, 4),
+        write::given(worst_ess.round())
+    )
 }
