@@ -2,7 +2,7 @@
 
 use super::prior_in_words::under_the_prior;
 use crate::dist::DistRef;
-use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Role, Shape, Side, Step, Table};
+use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Role, Scale, Shape, Side, Step, Table};
 use crate::infer::Inference;
 use crate::key::Key;
 use crate::math::Interval;
@@ -14,85 +14,134 @@ use crate::view::parameter::{data_heading, parameter_panel, range_in_words};
 use crate::view::working::shown;
 use crate::view::{Context, plot, window};
 
-/// The prior and the posterior, on axes that take in `place`. Also returns their points.
-pub(super) fn prior_and_posterior(context: &Context, place: Option<f64>) -> (Panel, Vec<(DistRef, Role, Vec<Point>)>) {
+/// Odds of about 100 to 1. Beyond them, too few draws fall on the unlikely side to give a Bayes factor.
+const LARGEST_LN_ODDS_FROM_DRAWS: f64 = 4.6;
+
+/// A distribution as it was drawn.
+pub(super) struct Curve {
+    dist: DistRef,
+    role: Role,
+    points: Vec<Point>,
+}
+
+/// The posterior and then the prior, if it is proper, on axes that take in `place`.
+pub(super) fn prior_and_posterior(context: &Context, place: Option<f64>) -> (Panel, Vec<Curve>) {
     let inference = context.inference;
-    let fit = window::of_parameter(context.scenario, inference);
-    let fit = place
-        .filter(|&x| !fit.contains(x))
-        .map_or(fit, |x| window::framed(fit.including(x), inference.quantity().range));
-    let dists: Vec<DistRef> =
-        [&inference.posterior].into_iter().chain(inference.prior()).map(|marginal| marginal.dist.clone()).collect();
-    let mut panel = parameter_panel(context, fit, &dists).headed(data_heading(context.analysis));
-    let named = dists.into_iter().zip([(Role::Posterior, "Posterior"), (Role::Prior, "Prior")]);
-    let drawn = named
-        .map(|(dist, (role, name))| (dist.clone(), role, plot::named_curve(&mut panel, &dist, role, name)))
-        .collect();
-    (panel, drawn)
-}
-
-/// Odds on a log scale, with the Bayes factor as the arrow from prior to posterior.
-fn odds_strip(claim: &str, ln_prior: f64, ln_factor: f64) -> Panel {
-    let mut panel = Panel { is_essential: true, ..Panel::inset() };
-    let ends = [ln_prior, ln_prior + ln_factor].map(|ln| ln.clamp(-1e200, 1e200));
-    let reach = 1.6 * ends[0].abs().max(ends[1].abs()).max(1.0);
-    let ([from, to], y) = (ends.map(|ln| 0.5 + ln / (2.0 * reach)), 0.5);
-    panel.add(
-        Mark::new(Role::Muted, Shape::Segments(vec![[(0.0, y), (1.0, y)], [(0.5, y - 0.08), (0.5, y + 0.08)]])).thin(),
-    );
-    panel.add(Mark::line(Role::Likelihood, vec![(from, y), (to, y)]).solid().bold());
-    let (back, on) = if from <= to { (Side::Left, Side::Right) } else { (Side::Right, Side::Left) };
-    panel.marks.extend([
-        Mark::dot(Role::Prior, (from, y)),
-        Mark::dot(Role::Posterior, (to, y)).bold(),
-        Mark::text(Role::Prior, (from, 0.77), back, format!("Prior {}", write::odds(ln_prior))).or_just("Prior"),
-        Mark::text(Role::Posterior, (to, 0.77), on, format!("Posterior {}", write::odds(ln_prior + ln_factor)))
-            .or_just("Posterior"),
-        Mark::text(
-            Role::Likelihood,
-            (from.midpoint(to), y - 0.08),
-            Side::Below,
-            format!("× Bayes factor {} for {claim}", write::from_ln(ln_factor)),
-        ),
-    ]);
-    panel
-}
-
-/// The strip, the table and the sentence that weigh the first of two `claims` against the second.
-fn weigh(figure: &mut Figure, inference: &Inference, claims: [&str; 2], ln_prior: f64, ln_factor: f64) {
-    let ln_posterior = ln_prior + ln_factor;
-    let chance = |ln_odds: f64| write::chance(-ln_add(0.0, -ln_odds), -ln_add(0.0, ln_odds));
-    let (winner, loser) = if ln_factor >= 0.0 { (claims[0], claims[1]) } else { (claims[1], claims[0]) };
-    let verdict = match ln_factor.abs() {
-        ..1e-9 => "The data favour neither side".into(),
-        f64::INFINITY => format!("The data rule out {loser}"),
-        size => format!("The data favour {winner} over {loser} by a factor of {}", write::from_ln(size)),
-    };
-    let sign = if ln_factor >= 0.0 { 1.0 } else { -1.0 };
-    figure.sentence = format!(
-        "{verdict} {}, so the probability of {winner} goes from {} to {}.",
-        under_the_prior(inference),
-        chance(sign * ln_prior),
-        chance(sign * ln_posterior)
-    );
-    figure.panels.push(odds_strip(claims[0], ln_prior, ln_factor));
-    let mut table =
-        Table::new("Hypotheses", &[("", Role::Ink), ("Prior", Role::Prior), ("Posterior", Role::Posterior)]);
-    table.row(claims[0], &[chance(ln_prior), chance(ln_posterior)]);
-    table.row(claims[1], &[chance(-ln_prior), chance(-ln_posterior)]);
-    table.row("Odds", &[write::odds(ln_prior), write::odds(ln_posterior)]);
-    figure.tables.push(table);
-    let series = format!("{} against {}", claims[0], claims[1]);
-    for (name, ln) in
-        [("log prior odds", ln_prior), ("log Bayes factor", ln_factor), ("log posterior odds", ln_posterior)]
+    let mut fit = window::of_parameter(context.scenario, inference);
+    if let Some(x) = place
+        && !fit.contains(x)
     {
-        figure.record(&series, name, ln);
+        fit = window::framed(fit.including(x), inference.quantity().range);
     }
-    let [before, factor, after] = [ln_prior, ln_factor, ln_posterior].map(|ln| shown(write::from_ln(ln)));
-    let rule = "\\prior{\\frac{P(H_1)}{P(H_0)}} × \\likelihood{\\frac{p(y | H_1)}{p(y | H_0)}} = \\posterior{\\frac{P(H_1 | y)}{P(H_0 | y)}}";
-    let numbers = format!("\\prior{{{before}}} × \\likelihood{{{factor}}} = \\posterior{{{after}}}");
-    let names = format!("H_1: {} \\text{{; }} H_0: {}", quote("text", claims[0]), quote("text", claims[1]));
-    figure.working.push(Step::new("Bayes’ rule in odds", vec![names, rule.into(), numbers]));
+    let mut dists = vec![inference.posterior.dist.clone()];
+    dists.extend(inference.prior().map(|prior| prior.dist.clone()));
+    let mut panel = parameter_panel(context, fit, &dists).headed(data_heading(context.analysis));
+    let mut curves = Vec::new();
+    for (dist, (role, name)) in dists.into_iter().zip([(Role::Posterior, "Posterior"), (Role::Prior, "Prior")]) {
+        let points = plot::named_curve(&mut panel, &dist, role, name);
+        curves.push(Curve { dist, role, points });
+    }
+    (panel, curves)
+}
+
+/// Bayes' rule for the odds of `claim` against `rival`.
+struct Odds<'a> {
+    claim: &'a str,
+    rival: &'a str,
+    ln_prior: f64,
+    ln_factor: f64,
+}
+
+/// The probability odds / (1 + odds), in words.
+fn chance(ln_odds: f64) -> String {
+    write::chance(-ln_add(0.0, -ln_odds), -ln_add(0.0, ln_odds))
+}
+
+impl Odds<'_> {
+    fn ln_posterior(&self) -> f64 {
+        self.ln_prior + self.ln_factor
+    }
+
+    /// The same evidence, told for the rival.
+    fn reversed(&self) -> Self {
+        Self { claim: self.rival, rival: self.claim, ln_prior: -self.ln_prior, ln_factor: -self.ln_factor }
+    }
+
+    fn add_to(&self, figure: &mut Figure, inference: &Inference) {
+        figure.sentence =
+            if self.ln_factor >= 0.0 { self.sentence(inference) } else { self.reversed().sentence(inference) };
+        figure.panels.push(self.strip());
+        figure.tables.push(self.table());
+        let series = format!("{} against {}", self.claim, self.rival);
+        figure.record(&series, "log prior odds", self.ln_prior);
+        figure.record(&series, "log Bayes factor", self.ln_factor);
+        figure.record(&series, "log posterior odds", self.ln_posterior());
+        figure.working.push(self.working());
+    }
+
+    /// For a claim that the data do not count against.
+    fn sentence(&self, inference: &Inference) -> String {
+        let Self { claim, rival, .. } = self;
+        let verdict = match self.ln_factor.abs() {
+            ..1e-9 => "The data favour neither side".into(),
+            f64::INFINITY => format!("The data rule out {rival}"),
+            size => format!("The data favour {claim} over {rival} by a factor of {}", write::from_ln(size)),
+        };
+        format!(
+            "{verdict} {}, so the probability of {claim} goes from {} to {}.",
+            under_the_prior(inference),
+            chance(self.ln_prior),
+            chance(self.ln_posterior())
+        )
+    }
+
+    /// Odds on a log scale, with evens in the middle and the Bayes factor as the arrow from prior to posterior.
+    fn strip(&self) -> Panel {
+        const LINE: f64 = 0.5;
+        const TICK: f64 = 0.08;
+        const LABELS: f64 = 0.77;
+        // Infinite odds must still have a place.
+        let [before, after] = [self.ln_prior, self.ln_posterior()].map(|ln| ln.clamp(-1e200, 1e200));
+        let reach = 1.6 * before.abs().max(after.abs()).max(1.0);
+        let [from, to] = [before, after].map(|ln| 0.5 + ln / (2.0 * reach));
+
+        let mut panel = Panel { is_essential: true, ..Panel::inset() };
+        let axis = [(0.0, LINE), (1.0, LINE)];
+        let evens = [(0.5, LINE - TICK), (0.5, LINE + TICK)];
+        panel.add(Mark::new(Role::Muted, Shape::Segments(vec![axis, evens])).thin());
+        panel.add(Mark::line(Role::Likelihood, vec![(from, LINE), (to, LINE)]).solid().bold());
+        let (behind, ahead) = if from <= to { (Side::Left, Side::Right) } else { (Side::Right, Side::Left) };
+        let prior = format!("Prior {}", write::odds(self.ln_prior));
+        let posterior = format!("Posterior {}", write::odds(self.ln_posterior()));
+        let factor = format!("× Bayes factor {} for {}", write::from_ln(self.ln_factor), self.claim);
+        panel.marks.extend([
+            Mark::dot(Role::Prior, (from, LINE)),
+            Mark::dot(Role::Posterior, (to, LINE)).bold(),
+            Mark::text(Role::Prior, (from, LABELS), behind, prior).or_just("Prior"),
+            Mark::text(Role::Posterior, (to, LABELS), ahead, posterior).or_just("Posterior"),
+            Mark::text(Role::Likelihood, (from.midpoint(to), LINE - TICK), Side::Below, factor),
+        ]);
+        panel
+    }
+
+    fn table(&self) -> Table {
+        let ln_odds = [self.ln_prior, self.ln_posterior()];
+        let mut table =
+            Table::new("Hypotheses", &[("", Role::Ink), ("Prior", Role::Prior), ("Posterior", Role::Posterior)]);
+        table.row(self.claim, &ln_odds.map(chance));
+        table.row(self.rival, &ln_odds.map(|ln| chance(-ln)));
+        table.row("Odds", &ln_odds.map(write::odds));
+        table
+    }
+
+    fn working(&self) -> Step {
+        let [before, factor, after] =
+            [self.ln_prior, self.ln_factor, self.ln_posterior()].map(|ln| shown(write::from_ln(ln)));
+        let names = format!("H_1: {} \\text{{; }} H_0: {}", quote("text", self.claim), quote("text", self.rival));
+        let rule = "\\prior{\\frac{P(H_1)}{P(H_0)}} × \\likelihood{\\frac{p(y | H_1)}{p(y | H_0)}} = \\posterior{\\frac{P(H_1 | y)}{P(H_0 | y)}}";
+        let numbers = format!("\\prior{{{before}}} × \\likelihood{{{factor}}} = \\posterior{{{after}}}");
+        Step::new("Bayes’ rule in odds", vec![names, rule.into(), numbers])
+    }
 }
 
 fn add_handle(panel: &mut Panel, x: f64, key: &Key, effect: Effect) {
@@ -100,7 +149,7 @@ fn add_handle(panel: &mut Panel, x: f64, key: &Key, effect: Effect) {
     panel.handles.push(Handle { at: (x, 0.9 * panel.y.range.high), role: Role::Ink, key: key.name.into(), effect });
 }
 
-fn with_main(panel: Panel) -> Figure {
+fn figure_around(panel: Panel) -> Figure {
     let mut figure = Figure::default();
     figure.guide.window = Some(panel.x.range);
     figure.with_panels(vec![panel])
@@ -108,66 +157,70 @@ fn with_main(panel: Panel) -> Figure {
 
 pub fn range(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
-    let (parameter, posterior) = (inference.quantity(), &inference.posterior.dist);
+    let parameter = inference.quantity();
     let range = scenario.range(&keys::RANGE).unwrap_or(Interval::REAL);
     let claim = range_in_words(&parameter.symbol, range, parameter.range);
-    let (mut panel, drawn) = prior_and_posterior(context, None);
-    for (dist, role, points) in &drawn {
-        plot::shade(&mut panel, &**dist, points, range, *role);
+    let mut figure = figure_around(range_panel(context, range));
+    let after = inference.posterior.dist.probability(range);
+    let probability_and = |remark: &str| format!("The probability that {claim} is {after}. {remark}");
+    if scenario.has_prior_only_for_estimation() {
+        return figure.with_sentence(probability_and(
+            "For a Bayes factor, choose a prior: this one was only set from the data.",
+        ));
     }
-    plot::name_area(&mut panel, &**posterior, range, Role::Posterior, posterior.probability(range).to_string());
-    add_handle(&mut panel, range.low, &keys::RANGE, Effect::Element(0));
-    add_handle(&mut panel, range.high, &keys::RANGE, Effect::Element(1));
-    let (mut figure, after) = (with_main(panel), posterior.probability(range));
-    match inference.prior().map(|prior| prior.dist.probability(range).ln_odds()) {
-        _ if scenario.has_prior_only_for_estimation() => {
-            figure.sentence = format!(
-                "The probability that {claim} is {after}. For a Bayes factor, choose a prior: this one was only set from the data."
-            );
+    let Some(prior) = inference.prior() else {
+        return figure.with_sentence(probability_and("An improper prior has no odds, so there is no Bayes factor."));
+    };
+    let ln_prior = prior.dist.probability(range).ln_odds();
+    let ln_factor = after.ln_odds() - ln_prior;
+    match after.draws {
+        None if ln_prior.is_finite() => {
+            Odds { claim: &claim, rival: "the rest", ln_prior, ln_factor }.add_to(&mut figure, inference);
         }
-        Some(before) if before.is_finite() && after.draws.is_none() => {
-            weigh(&mut figure, inference, [&claim, "the rest"], before, after.ln_odds() - before)
-        }
-        Some(before) if before.is_finite() && after.ln_odds().abs() < 4.6 => {
-            let factor = (after.ln_odds() - before).exp();
-            let error = factor * (2.0 + 2.0 * after.ln_odds().cosh()).sqrt() / after.draws.unwrap_or(1.0).sqrt();
-            figure.sentence = format!(
-                "The probability that {claim} is {after}. The data multiply its odds by {} {}.",
-                write::with_error(factor, error),
-                under_the_prior(inference)
-            );
-        }
-        Some(before) if before.is_infinite() && after.draws.is_none() => {
+        None if ln_prior.is_infinite() => {
             figure.sentence = format!("The prior has already settled whether {claim}, so no data can weigh in.");
         }
-        Some(_) => {
-            figure.sentence = format!(
-                "The probability that {claim} is {after}. Too few draws fall on one side to give a Bayes factor."
-            )
+        Some(draws) if ln_prior.is_finite() && after.ln_odds().abs() < LARGEST_LN_ODDS_FROM_DRAWS => {
+            // From n draws, the log odds have variance 1 / (n p (1 − p)) = (2 + 2 cosh(log odds)) / n.
+            let factor = ln_factor.exp();
+            let error = factor * (2.0 + 2.0 * after.ln_odds().cosh()).sqrt() / draws.sqrt();
+            let factor = write::with_error(factor, error);
+            figure.sentence =
+                probability_and(&format!("The data multiply its odds by {factor} {}.", under_the_prior(inference)));
         }
-        None => {
-            figure.sentence = format!(
-                "The probability that {claim} is {after}. An improper prior has no odds, so there is no Bayes factor."
-            )
-        }
+        _ => figure.sentence = probability_and("Too few draws fall on one side to give a Bayes factor."),
     }
     figure
 }
 
+fn range_panel(context: &Context, range: Interval) -> Panel {
+    let posterior = &*context.inference.posterior.dist;
+    let (mut panel, curves) = prior_and_posterior(context, None);
+    for curve in &curves {
+        plot::shade(&mut panel, &*curve.dist, &curve.points, range, curve.role);
+    }
+    plot::name_area(&mut panel, posterior, range, Role::Posterior, posterior.probability(range).to_string());
+    add_handle(&mut panel, range.low, &keys::RANGE, Effect::Element(0));
+    add_handle(&mut panel, range.high, &keys::RANGE, Effect::Element(1));
+    panel
+}
+
 /// Why a point null has no Bayes factor.
 pub fn no_factor(inference: &Inference) -> &'static str {
-    match inference.joint.ln_evidence() {
-        _ if inference.posterior.dist.effective_draws().is_some() => {
-            "Draws cannot give the Bayes factor of one exact value. Decide on a range instead, such as the values too small to matter."
-        }
-        None => "An improper prior has no evidence, so the Bayes factor does not exist. Choose a proper prior.",
-        Some(_) => "The prior’s density at this null is infinite or zero, so the Bayes factor does not exist.",
+    if inference.posterior.dist.effective_draws().is_some() {
+        "Draws cannot give the Bayes factor of one exact value. Decide on a range instead, such as the values too small to matter."
+    } else if inference.joint.ln_evidence().is_none() {
+        "An improper prior has no evidence, so the Bayes factor does not exist. Choose a proper prior."
+    } else {
+        "The prior’s density at this null is infinite or zero, so the Bayes factor does not exist."
     }
 }
 
 pub fn point(context: &Context) -> Figure {
     let Context { scenario, inference, .. } = context;
-    let (null, symbol) = (scenario.number(&keys::NULL), inference.quantity().symbol.clone());
+    let null = scenario.number(&keys::NULL);
+    let symbol = &inference.quantity().symbol;
+    // A prior with mass on the null itself sets the prior odds.
     let own_odds = inference.question.ln_odds_against(null);
     let Some(ln_factor) = inference.ln_factor_against(null) else {
         let mut figure = Figure::saying(match own_odds {
@@ -177,54 +230,74 @@ pub fn point(context: &Context) -> Figure {
         figure.guide.has_own_odds = own_odds.is_some();
         return figure;
     };
-    let (mut panel, drawn) = prior_and_posterior(context, Some(null));
+    let (mut panel, curves) = prior_and_posterior(context, Some(null));
     add_handle(&mut panel, null, &keys::NULL, Effect::Value);
-    // The Savage–Dickey ratio: the factor is the prior's height at the null over the posterior's.
-    let heights = drawn.iter().map(|it| it.0.ln_density_in_full(null));
-    let heights: Vec<f64> = heights.filter(|ln| ln.is_finite() && own_odds.is_none()).collect();
-    for ((_, role, _), ln) in drawn.iter().zip(&heights).filter(|_| heights.len() == 2) {
-        panel.add(Mark::dot(*role, (null, ln.exp())).bold().labelled_on(Side::Left, write::from_ln(*ln)));
+    let mut savage_dickey = None;
+    let mut evidence = None;
+    if own_odds.is_none() {
+        savage_dickey = SavageDickey::new(&curves, null);
+        evidence = evidence_panel(context, &panel, null);
     }
-    let evidence = evidence(context, &panel, null).filter(|_| own_odds.is_none());
-    let mut figure = with_main(panel);
+    if let Some(ratio) = &savage_dickey {
+        ratio.add_dots(&mut panel, null);
+    }
+    let mut figure = figure_around(panel);
     figure.guide.has_own_odds = own_odds.is_some();
     figure.panels.extend(evidence);
-    let [alternative, claim] = ["≠", "="].map(|relation| format!("{symbol} {relation} {}", write::given(null)));
-    weigh(
-        &mut figure,
-        inference,
-        [&alternative, &claim],
-        own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()),
+
+    let odds = Odds {
+        claim: &format!("{symbol} ≠ {}", write::given(null)),
+        rival: &format!("{symbol} = {}", write::given(null)),
+        ln_prior: own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()),
         ln_factor,
-    );
-    if let [after, before] = heights[..] {
-        let [before, after, factor] = [before, after, ln_factor].map(|ln| shown(write::from_ln(ln)));
-        let symbol = quote("name", &symbol);
-        let line = format!(
-            "\\frac{{\\prior{{p({symbol}_0)}}}}{{\\posterior{{p({symbol}_0 | y)}}}} = \\frac{{\\prior{{{before}}}}}{{\\posterior{{{after}}}}} = \\likelihood{{{factor}}}"
-        );
-        figure.working.push(Step::new("The Savage–Dickey ratio", vec![line]));
-    }
+    };
+    odds.add_to(&mut figure, inference);
+    figure.working.extend(savage_dickey.map(|ratio| ratio.working(symbol, ln_factor)));
     figure
 }
 
+/// The Savage–Dickey ratio: the Bayes factor is the prior's density at the null over the posterior's.
+struct SavageDickey {
+    ln_prior: f64,
+    ln_posterior: f64,
+}
+
+impl SavageDickey {
+    fn new(curves: &[Curve], null: f64) -> Option<Self> {
+        let [posterior, prior] = curves else { return None };
+        let ln_posterior = posterior.dist.ln_density_in_full(null);
+        let ln_prior = prior.dist.ln_density_in_full(null);
+        if ln_prior.is_finite() && ln_posterior.is_finite() { Some(Self { ln_prior, ln_posterior }) } else { None }
+    }
+
+    fn add_dots(&self, panel: &mut Panel, null: f64) {
+        for (role, ln) in [(Role::Posterior, self.ln_posterior), (Role::Prior, self.ln_prior)] {
+            panel.add(Mark::dot(role, (null, ln.exp())).bold().labelled_on(Side::Left, write::from_ln(ln)));
+        }
+    }
+
+    fn working(&self, symbol: &str, ln_factor: f64) -> Step {
+        let [before, after, factor] = [self.ln_prior, self.ln_posterior, ln_factor].map(|ln| shown(write::from_ln(ln)));
+        let symbol = quote("name", symbol);
+        let line = format!(
+            "\\frac{{\\prior{{p({symbol}_0)}}}}{{\\posterior{{p({symbol}_0 | y)}}}} = \\frac{{\\prior{{{before}}}}}{{\\posterior{{{after}}}}} = \\likelihood{{{factor}}}"
+        );
+        Step::new("The Savage–Dickey ratio", vec![line])
+    }
+}
+
 /// Prior × likelihood has the posterior's shape, and the evidence for its area.
-fn evidence(context: &Context, main: &Panel, null: f64) -> Option<Panel> {
+fn evidence_panel(context: &Context, main: &Panel, null: f64) -> Option<Panel> {
     let inference = context.inference;
-    let (ln_evidence, ln_null) =
-        (inference.joint.ln_evidence()?, inference.model.as_one_parameter()?.ln_likelihood(null));
-    let heights = window::heights(1.15 * window::peak(&*inference.posterior.dist, main.x.range), []);
+    let posterior = &inference.posterior.dist;
+    let ln_evidence = inference.joint.ln_evidence()?;
+    let ln_null_evidence = inference.model.as_one_parameter()?.ln_likelihood(null);
+    let heights = window::heights(1.15 * window::peak(&**posterior, main.x.range), []);
     let x = Axis::new(inference.quantity().symbol.clone(), main.x.range);
-    let mut panel = Panel::new(x, Axis::new("Prior × likelihood", heights).scaled(crate::figure::Scale::Hidden));
-    let curve = plot::curve(&mut panel, &inference.posterior.dist, Role::Ink, "");
+    let mut panel = Panel::new(x, Axis::new("Prior × likelihood", heights).scaled(Scale::Hidden));
+    let curve = plot::curve(&mut panel, posterior, Role::Ink, "");
     panel.readings.clear();
-    panel.add(plot::area(
-        &panel,
-        curve.points(),
-        &|x| inference.posterior.dist.density(x),
-        Interval::REAL,
-        Role::Likelihood,
-    ));
+    panel.add(plot::area(&panel, curve.points(), &|x| posterior.density(x), Interval::REAL, Role::Likelihood));
     panel.add(curve.labelled(format!("Area {}", write::from_ln(ln_evidence))));
-    Some(panel.headed(format!("Evidence; the null’s is {}", write::from_ln(ln_null))).placed(Place::Aside))
+    Some(panel.headed(format!("Evidence; the null’s is {}", write::from_ln(ln_null_evidence))).placed(Place::Aside))
 }

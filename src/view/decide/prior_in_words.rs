@@ -31,7 +31,9 @@ fn in_text(inference: &Inference, text: &Text) -> Vec<String> {
     // Each variable comes after its parents.
     for (place, variable) in variables.iter().enumerate().rev() {
         if is_source[place] {
-            variable.parents.iter().for_each(|&parent| is_source[parent] = true);
+            for &parent in &variable.parents {
+                is_source[parent] = true;
+            }
         }
     }
     let stated = |place: usize| {
