@@ -75,11 +75,12 @@ fn verdict(context: &Context, check: &Check) -> String {
     let noun = noun(context, &worst.statistic);
     let proviso =
         if worst.statistic == Statistic::Switches { ", if the values are in the order that they came in" } else { "" };
-    match (worst.tail() * comparisons.len() as f64, comparisons.len()) {
-        (..0.01, _) => format!("The model does not explain the {noun}{proviso}."),
-        (..0.05, _) => format!("The {noun} is unusual under the model{proviso}."),
-        (_, 1) => "That shows no misfit, but one statistic cannot show that a model is right.".into(),
-        (_, count) => format!("None of the {count} statistics checked shows a misfit, though others might."),
+    let count = comparisons.len();
+    match worst.tail() * count as f64 {
+        ..0.01 => format!("The model does not explain the {noun}{proviso}."),
+        ..0.05 => format!("The {noun} is unusual under the model{proviso}."),
+        _ if count == 1 => "That shows no misfit, but one statistic cannot show that a model is right.".into(),
+        _ => format!("None of the {count} statistics checked shows a misfit, though others might."),
     }
 }
 

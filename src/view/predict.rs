@@ -1,12 +1,12 @@
 //! Predict: what will the next observations be?
 
 use super::parameter::{data_heading, range_in_words};
-use super::working::shown;
+use super::working::{self, shown};
 use super::{Context, plot, window};
 use crate::analysis::Prediction;
 use crate::analysis::defaults::suggested_range;
 use crate::dist::{Dist, DistRef};
-use crate::figure::{Axis, Callout, Figure, Mark, Panel, Role, Scale, Shape, Step, Table};
+use crate::figure::{Axis, Callout, Figure, Mark, Panel, Point, Role, Scale, Shape, Step, Table};
 use crate::math::Interval;
 use crate::model::{VarianceSplit, in_unit};
 use crate::scenario::keys;
@@ -15,21 +15,26 @@ use crate::text::write;
 /// More thin curves than this are a smudge. The average still uses them all.
 const MOST_CURVES: usize = 40;
 const MOST_BARS: f64 = 120.0;
+const MOST_RINGS: usize = 40;
+/// Counts with a support no wider than this are shown in full.
+const WIDEST_FULL_SUPPORT: f64 = 30.0;
 
 pub fn figure(context: &Context, prediction: &Prediction) -> Figure {
-    let (main, predictive) = (distributions(context, prediction), &*prediction.predictive);
+    let predictive = &*prediction.predictive;
+    let main = distributions(context, prediction);
     let mut figure = Figure::saying(sentence(context, prediction)).with_tables(vec![table(context, prediction)]);
     figure.guide.window = Some(main.x.range.within(predictive.support()));
-    (figure.guide.range, figure.guide.is_whole) = (Some(suggested_range(predictive)), predictive.is_counts());
+    figure.guide.range = Some(suggested_range(predictive));
+    figure.guide.is_whole = predictive.is_counts();
     figure.working = working(context, prediction);
     let asked = context.scenario.range(&keys::OUTCOME);
     figure.record("Predictive", "mean", predictive.mean());
     figure.record("Predictive", "sd", predictive.sd());
     figure.record_interval("Predictive", prediction.interval);
     figure.record("Predictive", "probability of range", asked.map(|range| predictive.probability(range).value()));
-    figure.with_panels(
-        [main].into_iter().chain(prediction.split.and_then(|split| variance_bar(context, split))).collect(),
-    )
+    let mut panels = vec![main];
+    panels.extend(prediction.split.and_then(|split| variance_bar(context, split)));
+    figure.with_panels(panels)
 }
 
 fn is_of_prior(context: &Context) -> bool {
@@ -45,34 +50,53 @@ fn is_binary(predictive: &dyn Dist) -> bool {
 }
 
 fn outcome_labels(context: &Context, prediction: &Prediction) -> Option<[String; 2]> {
-    context.inference.model.outcome_labels(&context.scenario.words).filter(|_| is_binary(&*prediction.predictive))
+    if is_binary(&*prediction.predictive) {
+        context.inference.model.outcome_labels(&context.scenario.words)
+    } else {
+        None
+    }
+}
+
+fn outcome_window(predictive: &dyn Dist) -> Interval {
+    let support = predictive.support();
+    let fit = window::framed(window::bulk(predictive), support);
+    if !predictive.is_counts() {
+        return fit;
+    }
+    let counts = if support.width() <= WIDEST_FULL_SUPPORT {
+        support
+    } else {
+        Interval::new(fit.low.floor(), fit.high.ceil().max(fit.low + 4.0))
+    };
+    // Room for the bars at the ends.
+    Interval::new(counts.low - 0.6, counts.high + 0.6)
+}
+
+fn heights(prediction: &Prediction, outcomes: Interval) -> Interval {
+    let is_counts = prediction.predictive.is_counts();
+    let peak = |dist: &dyn Dist| {
+        if is_counts {
+            plot::counts_in(outcomes).into_iter().map(|count| dist.density(count)).fold(0.0, f64::max)
+        } else {
+            window::peak(dist, outcomes)
+        }
+    };
+    let contrasts = prediction.plug_in.iter().map(|(_, dist)| dist).chain(prediction.draws.iter().take(3));
+    window::heights(peak(&*prediction.predictive), contrasts.map(|dist| peak(&**dist)))
 }
 
 fn axes(context: &Context, prediction: &Prediction) -> Panel {
-    let (predictive, size) = (&*prediction.predictive, context.scenario.future());
-    let (support, counts) = (predictive.support(), predictive.is_counts());
-    let mut fit = window::framed(window::bulk(predictive), support);
-    if counts {
-        let whole = if support.width() <= 30.0 {
-            support
-        } else {
-            Interval::new(fit.low.floor(), fit.high.ceil().max(fit.low + 4.0))
-        };
-        fit = Interval::new(whole.low - 0.6, whole.high + 0.6);
-    }
-    let peak = |dist: &dyn Dist| match counts {
-        true => plot::counts_in(fit).into_iter().map(|count| dist.density(count)).fold(0.0, f64::max),
-        false => window::peak(dist, fit),
-    };
-    let contrasts = prediction.plug_in.iter().map(|plug_in| &plug_in.1).chain(prediction.draws.iter().take(3));
-    let heights = window::heights(peak(predictive), contrasts.map(|dist| peak(&**dist)));
+    let size = context.scenario.future();
+    let is_counts = prediction.predictive.is_counts();
+    let outcomes = outcome_window(&*prediction.predictive);
     // A new amount of future data changes what the axes mean, so they follow that slider at once.
-    let [x, y] =
-        [("outcome", fit), ("chance", heights)].map(|(name, fit)| context.axes.steady(&format!("{name} {size}"), fit));
+    let x_range = context.axes.steady(&format!("outcome {size}"), outcomes);
+    let y_range = context.axes.steady(&format!("chance {size}"), heights(prediction, outcomes));
     let name = write::capitalised(&context.inference.model.outcome_in_words(size, &context.scenario.words));
-    let x = Axis::new(if unit(context).is_empty() { name } else { format!("{name} ({})", unit(context)) }, x);
-    let panel = Panel::new(x.scaled(if counts { Scale::Whole } else { Scale::Linear }), Axis::of_heights(counts, y));
-    panel.headed(if is_of_prior(context) { "Before any data".into() } else { data_heading(context.analysis) })
+    let label = if unit(context).is_empty() { name } else { format!("{name} ({})", unit(context)) };
+    let x = Axis::new(label, x_range).scaled(if is_counts { Scale::Whole } else { Scale::Linear });
+    let heading = if is_of_prior(context) { "Before any data".into() } else { data_heading(context.analysis) };
+    Panel::new(x, Axis::of_heights(is_counts, y_range)).headed(heading)
 }
 
 fn distributions(context: &Context, prediction: &Prediction) -> Panel {
@@ -83,63 +107,68 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
     let name = if is_of_prior(context) { "Prior predictive" } else { "Posterior predictive" };
     let curve = plot::curve(&mut panel, predictive, Role::Predictive, "Predictive");
     if as_bars {
-        let (inside, outside) = curve.points().iter().partition(|point| shaded.contains(point.0));
         let opacity = if prediction.draws.is_empty() { 0.85 } else { 0.5 };
-        let [inside, outside] = [inside, outside].map(|points| Mark::new(Role::Predictive, Shape::Bars(points, 0.8)));
-        let (named, other) =
-            if inside.points().is_empty() { (outside.faded(0.25), inside) } else { (inside.faded(opacity), outside) };
-        panel.marks.extend([named.labelled(name), other.faded(0.25)]);
+        panel.marks.extend(bars(curve.points(), shaded, opacity, name));
     } else {
-        let points = curve.points().to_vec();
-        panel.add(curve.bold().labelled(name));
-        let shaded =
-            if predictive.is_counts() { Interval::new(shaded.low.ceil(), shaded.high.floor()) } else { shaded };
-        plot::shade(
-            &mut panel,
-            &**predictive,
-            &points,
-            shaded.within(Interval::new(points[0].0, points[points.len() - 1].0)),
-            Role::Predictive,
-        );
-        plot::name_area(
-            &mut panel,
-            &**predictive,
-            shaded,
-            Role::Predictive,
-            predictive.probability(shaded).to_string(),
-        );
+        add_shaded_curve(&mut panel, &**predictive, curve.bold().labelled(name), shaded);
     }
-    match outcome_labels(context, prediction) {
-        Some(labels) => panel.x.callouts.extend(labels.into_iter().zip([0.0, 1.0]).map(|(text, at)| Callout {
-            at,
-            text,
-            role: Role::Predictive,
-        })),
-        None => plot::call_out(&mut panel, &**predictive, shaded, Role::Predictive),
-    }
-
-    for draw in prediction.draws.iter().take(MOST_CURVES) {
-        panel.add(Mark::line(Role::Draw, plot::density_points(&panel, &**draw)).thin().faded(0.55));
+    if let Some([failure, success]) = outcome_labels(context, prediction) {
+        panel.x.callouts.push(Callout { at: 0.0, text: failure, role: Role::Predictive });
+        panel.x.callouts.push(Callout { at: 1.0, text: success, role: Role::Predictive });
+    } else {
+        plot::call_out(&mut panel, &**predictive, shaded, Role::Predictive);
     }
     if !prediction.draws.is_empty() {
-        panel.add(average(&panel, &prediction.draws, predictive.is_counts()));
-        panel.read("Average of draws", Role::Ink, |x| average_density(&prediction.draws, x));
+        add_draws(&mut panel, prediction);
     }
     if let Some((assumed, dist)) = &prediction.plug_in {
         let curve = plot::curve(&mut panel, dist, Role::Contrast, "Plug-in");
-        let rings = (as_bars && curve.points().len() <= 40)
-            .then(|| Mark::new(Role::Contrast, Shape::Rings(curve.points().to_vec())));
-        panel.marks.extend(std::iter::once(curve.labelled(format!("Plug-in, {assumed}"))).chain(rings));
+        let points = curve.points().to_vec();
+        panel.add(curve.labelled(format!("Plug-in, {assumed}")));
+        if as_bars && points.len() <= MOST_RINGS {
+            panel.add(Mark::new(Role::Contrast, Shape::Rings(points)));
+        }
     }
     panel
+}
+
+/// The bars in `shaded` are the darker. They bear the name, unless there are none.
+fn bars(tops: &[Point], shaded: Interval, opacity: f64, name: &str) -> [Mark; 2] {
+    const FAINT: f64 = 0.25;
+    let (inside, outside) = tops.iter().partition(|&&(count, _)| shaded.contains(count));
+    let [inside, outside] = [inside, outside].map(|tops| Mark::new(Role::Predictive, Shape::Bars(tops, 0.8)));
+    if inside.points().is_empty() {
+        [outside.faded(FAINT).labelled(name), inside.faded(FAINT)]
+    } else {
+        [inside.faded(opacity).labelled(name), outside.faded(FAINT)]
+    }
+}
+
+fn add_shaded_curve(panel: &mut Panel, predictive: &dyn Dist, curve: Mark, range: Interval) {
+    let points = curve.points().to_vec();
+    panel.add(curve);
+    let shaded = if predictive.is_counts() { Interval::new(range.low.ceil(), range.high.floor()) } else { range };
+    let drawn = Interval::new(points[0].0, points[points.len() - 1].0);
+    plot::shade(panel, predictive, &points, shaded.within(drawn), Role::Predictive);
+    plot::name_area(panel, predictive, shaded, Role::Predictive, predictive.probability(shaded).to_string());
+}
+
+/// The outcome's distribution at each draw of the parameter, and their average.
+fn add_draws(panel: &mut Panel, prediction: &Prediction) {
+    for draw in prediction.draws.iter().take(MOST_CURVES) {
+        panel.add(Mark::line(Role::Draw, plot::density_points(panel, &**draw)).thin().faded(0.55));
+    }
+    panel.add(average(panel, prediction));
+    panel.read("Average of draws", Role::Ink, |x| average_density(&prediction.draws, x));
 }
 
 fn average_density(draws: &[DistRef], x: f64) -> f64 {
     draws.iter().map(|draw| draw.density(x)).sum::<f64>() / draws.len() as f64
 }
 
-fn average(panel: &Panel, draws: &[DistRef], counts: bool) -> Mark {
-    let points = if counts {
+fn average(panel: &Panel, prediction: &Prediction) -> Mark {
+    let draws = &prediction.draws;
+    let points = if prediction.predictive.is_counts() {
         let window = panel.x.range.within(draws[0].support());
         plot::counts_in(window).into_iter().map(|count| (count, average_density(draws, count))).collect()
     } else {
@@ -151,7 +180,10 @@ fn average(panel: &Panel, draws: &[DistRef], counts: bool) -> Mark {
 }
 
 fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: VarianceSplit) -> Option<Panel> {
-    let total = Some(sampling + parameter).filter(|&total| total > 0.0)?;
+    let total = sampling + parameter;
+    if total.is_nan() || total <= 0.0 {
+        return None;
+    }
     let symbol = if let [only] = context.inference.parameters() { &only.symbol } else { "the parameters" };
     let role = if is_of_prior(context) { Role::Prior } else { Role::Posterior };
     Some(plot::split_bar([
@@ -171,9 +203,12 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
         prediction.interval
     });
     let place = if range.width() == 0.0 {
-        let label =
-            outcome_labels(context, prediction).into_iter().flatten().zip([0.0, 1.0]).find(|it| it.1 == range.low);
-        format!("be {}", label.map_or(write::given(range.low), |it| write::quoted(&it.0)))
+        let value = match outcome_labels(context, prediction) {
+            Some([failure, _]) if range.low == 0.0 => write::quoted(&failure),
+            Some([_, success]) if range.low == 1.0 => write::quoted(&success),
+            _ => write::given(range.low),
+        };
+        format!("be {value}")
     } else {
         format!("lie in {}", in_unit(&predictive.shown_interval(range), unit(context)))
     };
@@ -189,12 +224,14 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
 
 fn table(context: &Context, prediction: &Prediction) -> Table {
     let scenario = context.scenario;
-    let dists: Vec<&DistRef> =
-        std::iter::once(&prediction.predictive).chain(prediction.plug_in.iter().map(|it| &it.1)).collect();
+    let mut dists: Vec<&dyn Dist> = vec![&*prediction.predictive];
+    if let Some((_, plug_in)) = &prediction.plug_in {
+        dists.push(&**plug_in);
+    }
     let columns = [("", Role::Ink), ("Predictive", Role::Predictive), ("Plug-in", Role::Contrast)];
     let mut table = Table::new("Prediction", &columns[..=dists.len()]);
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| {
-        table.row(name, &dists.iter().map(|dist| cell(&***dist)).collect::<Vec<_>>());
+        table.row(name, &dists.iter().map(|&dist| cell(dist)).collect::<Vec<_>>());
     };
     row("Mean", &|dist| dist.shown(dist.mean()));
     row("Standard deviation", &|dist| dist.shown_sd());
@@ -216,16 +253,16 @@ fn working(context: &Context, prediction: &Prediction) -> Vec<Step> {
     } else {
         ("| y", format!("\\posterior{{p({x} | y)}}"))
     };
-    let total = super::working::total(context, &x, &format!("p(ỹ | {x}) {marginal}"));
+    let total = working::total(context, &x, &format!("p(ỹ | {x}) {marginal}"));
     let average = format!("\\predictive{{p(ỹ {given})}} = {total} ≈ \\frac{{1}}{{J}} ∑_j p(ỹ | {x}_j)");
     let mut steps = vec![Step::new("Average over the parameter", vec![average])];
-    steps.extend(prediction.split.map(|split| {
+    if let Some(split) = prediction.split {
         let [sampling, parameter, total] = [split.sampling, split.parameter, split.sampling + split.parameter]
             .map(|part| shown(write::significant(part, 3)));
         let line = format!(
             "Var[ỹ {given}] = E[Var(ỹ | {x})] + Var[E(ỹ | {x})] = {sampling} + {parameter} = \\predictive{{{total}}}"
         );
-        Step::new("Split the variance", vec![line])
-    }));
+        steps.push(Step::new("Split the variance", vec![line]));
+    }
     steps
 }

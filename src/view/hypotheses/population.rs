@@ -1,22 +1,28 @@
 //! A thousand cases, and those of them that the evidence leaves.
 
 use super::{Row, condition, is_about_people, percent};
-use crate::figure::{Mark, Panel, Place, Point, Shape, Side};
+use crate::figure::{Mark, Panel, Place, Point, Role, Shape, Side};
 use crate::math::Interval;
 use crate::model::Hypotheses;
 use crate::text::write;
 use std::f64::consts::LN_10;
 
 const POPULATION: f64 = 1000.0;
+/// Dots in a row: the least whose square holds the population.
 const ACROSS: usize = 32;
+const LEGEND_LINE_HEIGHT: f64 = 0.09;
+/// The evidence should leave at least 10 to this power, about five.
+const LOG10_FEWEST_LEFT: f64 = 0.7;
 
 /// Whole numbers with the rounded total, each as near its own as that allows (largest remainders).
 fn apportioned(expected: &[f64]) -> Vec<usize> {
-    let mut counts: Vec<usize> = expected.iter().map(|it| (it + 1e-9) as usize).collect();
+    let mut counts: Vec<usize> = expected.iter().map(|count| (count + 1e-9) as usize).collect();
     let mut order: Vec<usize> = (0..counts.len()).collect();
     order.sort_by(|&a, &b| (expected[b] - counts[b] as f64).total_cmp(&(expected[a] - counts[a] as f64)));
     let short = (expected.iter().sum::<f64>().round() as usize).saturating_sub(counts.iter().sum());
-    order.into_iter().take(short).for_each(|index| counts[index] += 1);
+    for index in order.into_iter().take(short) {
+        counts[index] += 1;
+    }
     counts
 }
 
@@ -29,71 +35,101 @@ fn in_words(expected: f64) -> String {
     }
 }
 
-/// Each row's solid dots and then its faint ones, in reading order, under a line of `legend` for each row.
-fn crowd(rows: &[Row], dots: &[[usize; 2]], across: usize, legend: Vec<[String; 2]>) -> Panel {
-    let (gap, columns) = (1.0 / across as f64, if rows.len() > 6 { 2 } else { 1 });
-    let top = 0.09 * rows.len().div_ceil(columns) as f64 + 0.02;
+/// The cases in which one hypothesis holds.
+struct Group {
+    role: Role,
+    solid_dots: usize,
+    faint_dots: usize,
+    legend: String,
+    /// Its number comes first, since it may yet be cut short.
+    brief_legend: String,
+}
+
+/// Each group's solid dots and then its faint ones, in reading order, under a line of legend for each group.
+fn crowd(groups: Vec<Group>, across: usize) -> Panel {
+    let gap = 1.0 / across as f64;
+    let columns = if groups.len() > 6 { 2 } else { 1 };
+    let top = LEGEND_LINE_HEIGHT * groups.len().div_ceil(columns) as f64 + 0.02;
+    let room = 1.0 / columns as f64 - 0.04;
     let mut panel = Panel::bare(Interval::UNIT, Interval::new(-1.0, top)).placed(Place::Tile);
     let mut places =
         (0..).map(|index: usize| (((index % across) as f64 + 0.5) * gap, -((index / across) as f64 + 0.5) * gap));
-    for (index, ((row, dots), [text, brief])) in rows.iter().zip(dots).zip(legend).enumerate() {
-        let at = ((index % columns) as f64 / 2.0, top - 0.09 * ((index / columns) as f64 + 0.5));
-        panel.add(Mark::caption(row.role, at, Side::Right, 1.0 / columns as f64 - 0.04, text).or_just(&brief).bold());
-        for (&count, opacity) in dots.iter().zip([1.0, 0.18]) {
+    for (index, group) in groups.into_iter().enumerate() {
+        let x = (index % columns) as f64 / 2.0;
+        let y = top - LEGEND_LINE_HEIGHT * ((index / columns) as f64 + 0.5);
+        panel.add(
+            Mark::caption(group.role, (x, y), Side::Right, room, group.legend).or_just(&group.brief_legend).bold(),
+        );
+        for (count, opacity) in [(group.solid_dots, 1.0), (group.faint_dots, 0.18)] {
             let points: Vec<Point> = places.by_ref().take(count).collect();
-            panel.add(Mark::new(row.role, Shape::Lattice(points, (gap, gap))).faded(opacity));
+            panel.add(Mark::new(group.role, Shape::Lattice(points, (gap, gap))).faded(opacity));
         }
     }
     panel
 }
 
 pub(super) fn panels(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<Panel> {
-    let noun = if is_about_people(model) { "people" } else { "cases" };
+    let second = if is_revealed { after_evidence(model, rows) } else { likelihoods(model, rows) };
+    vec![before_evidence(model, rows), second]
+}
+
+fn evidence_in_words(model: &Hypotheses) -> String {
+    model.seen_in_words(&|outcome| format!("“{outcome}”"))
+}
+
+/// The whole population. The cases that the evidence rules out are faint.
+fn before_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
     let all: Vec<f64> = rows.iter().map(|row| POPULATION * row.prior.exp()).collect();
     let kept: Vec<f64> = rows.iter().zip(&all).map(|(row, all)| all * row.likelihood.exp()).collect();
-    let dots: Vec<[usize; 2]> = apportioned(&all)
-        .into_iter()
-        .zip(apportioned(&kept))
-        .map(|(all, kept)| [kept.min(all), all.saturating_sub(kept)])
-        .collect();
-    // A brief form has its number first, since it may yet be cut short.
-    let named = |row: &Row, count: f64| {
-        [format!("{}: {}", row.name, in_words(count)), format!("{} {}", count.round(), row.name)]
-    };
-    let before = crowd(rows, &dots, ACROSS, rows.iter().zip(&all).map(|(row, &count)| named(row, count)).collect())
-        .headed(format!("1000 {noun}"));
-    if !is_revealed {
-        let mut blank = Panel::bare(Interval::UNIT, Interval::UNIT).placed(Place::Tile);
-        if model.observed.is_empty() {
-            blank.add(Mark::caption(crate::figure::Role::Muted, (0.5, 0.5), Side::Inside, 1.0, "No evidence yet"));
-            return vec![before, blank];
-        }
-        let chance = |(index, row): (usize, &Row)| {
-            let y = 1.0 - (index as f64 + 0.5) / (rows.len() as f64).max(9.0);
-            Mark::caption(row.role, (0.0, y), Side::Right, 0.98, format!("{} if {}", percent(row.likelihood), row.name))
-        };
-        blank.marks.extend(rows.iter().enumerate().map(chance));
-        return vec![before, blank.headed(format!("Chance of {}", model.seen_in_words(&|it| format!("“{it}”"))))];
+    let all_dots = apportioned(&all);
+    let kept_dots = apportioned(&kept);
+    let groups = rows.iter().enumerate().map(|(index, row)| Group {
+        role: row.role,
+        solid_dots: kept_dots[index].min(all_dots[index]),
+        faint_dots: all_dots[index].saturating_sub(kept_dots[index]),
+        legend: format!("{}: {}", row.name, in_words(all[index])),
+        brief_legend: format!("{} {}", all[index].round(), row.name),
+    });
+    let noun = if is_about_people(model) { "people" } else { "cases" };
+    crowd(groups.collect(), ACROSS).headed(format!("1000 {noun}"))
+}
+
+/// In place of the answer, the chance of the evidence under each hypothesis.
+fn likelihoods(model: &Hypotheses, rows: &[Row]) -> Panel {
+    let mut panel = Panel::bare(Interval::UNIT, Interval::UNIT).placed(Place::Tile);
+    if model.observed.is_empty() {
+        panel.add(Mark::caption(Role::Muted, (0.5, 0.5), Side::Inside, 1.0, "No evidence yet"));
+        return panel;
     }
-    // Evidence so rare that a thousand would leave next to none is shown in a larger population.
-    let ln_kept = model.ln_products().1 + POPULATION.ln();
-    let power = (0.7 - ln_kept / LN_10).ceil().max(0.0);
+    for (index, row) in rows.iter().enumerate() {
+        let y = 1.0 - (index as f64 + 0.5) / (rows.len() as f64).max(9.0);
+        let text = format!("{} if {}", percent(row.likelihood), row.name);
+        panel.add(Mark::caption(row.role, (0.0, y), Side::Right, 0.98, text));
+    }
+    panel.headed(format!("Chance of {}", evidence_in_words(model)))
+}
+
+/// The cases that the evidence leaves.
+fn after_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
+    let (_, ln_evidence) = model.ln_products();
+    let ln_kept = ln_evidence + POPULATION.ln();
+    // Evidence so rare that a thousand would leave next to none is shown in a population 10^power times as large.
+    let power = (LOG10_FEWEST_LEFT - ln_kept / LN_10).ceil().max(0.0);
     let left: Vec<f64> = rows.iter().map(|row| (row.posterior + ln_kept + power * LN_10).exp()).collect();
-    let dots: Vec<[usize; 2]> = apportioned(&left).into_iter().map(|count| [count, 0]).collect();
+    let dots = apportioned(&left);
+    let groups = rows.iter().enumerate().map(|(index, row)| Group {
+        role: row.role,
+        solid_dots: dots[index],
+        faint_dots: 0,
+        legend: format!("{}: {} ({})", row.name, in_words(left[index]), percent(row.posterior)),
+        brief_legend: format!("{} {}", percent(row.posterior), row.name),
+    });
     let across = (left.iter().sum::<f64>().sqrt().ceil() as usize).clamp(10, ACROSS);
-    let line = |(row, &count): (&Row, &f64)| {
-        [
-            format!("{} ({})", named(row, count)[0], percent(row.posterior)),
-            format!("{} {}", percent(row.posterior), row.name),
-        ]
+    let heading = if power > 0.0 {
+        let population = write::from_ln((power + 3.0) * LN_10).replace("1.00×", "");
+        format!("Of {population}: {}", evidence_in_words(model))
+    } else {
+        condition(model)
     };
-    let heading = match power > 0.0 {
-        true => format!(
-            "Of {}: {}",
-            write::from_ln((power + 3.0) * LN_10).replace("1.00×", ""),
-            model.seen_in_words(&|it| format!("“{it}”"))
-        ),
-        false => condition(model),
-    };
-    vec![before, crowd(rows, &dots, across, rows.iter().zip(&left).map(line).collect()).headed(heading)]
+    crowd(groups.collect(), across).headed(heading)
 }
