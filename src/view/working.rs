@@ -3,12 +3,15 @@
 use super::Context;
 use crate::figure::Step;
 use crate::language::fit::Method;
-use crate::language::{Role, notation};
+use crate::language::{Role, Variable, notation};
 use crate::math::Interval;
 use crate::model::Marginal;
 use crate::prior::Prior;
 use crate::text::quote;
 use crate::text::write;
+
+/// Bayes' rule for a written model names no more unknowns than this.
+const MOST_NAMED: usize = 8;
 
 /// Text that is already formatted, set into a formula as a number.
 pub fn shown(text: String) -> String {
@@ -24,96 +27,122 @@ pub fn total(context: &Context, x: &str, terms: &str) -> String {
     }
 }
 
-/// The mean and the variance, from the family's formulas where it has any.
-fn moments(x: &str, given: &str, marginal: &Marginal, with_mean: bool) -> Vec<String> {
-    let (dist, formulas) =
-        (&marginal.dist, marginal.form.as_ref().and_then(Prior::moment_formulas).unwrap_or_default());
-    let by =
-        |formula: &String| if formula.is_empty() || marginal.is_cut() { String::new() } else { format!("= {formula}") };
-    let mean = dist
-        .mean()
-        .filter(|_| with_mean)
-        .map(|mean| format!("E[{x} {given}] {} = {}", by(&formulas[0]), shown(dist.shown(Some(mean)))));
-    let variance = dist.variance().filter(|_| dist.effective_draws().is_none()).map(|variance| {
-        format!(
-            "Var[{x} {given}] {} = {} \\text{{, so sd }} = {}",
-            by(&formulas[1]),
-            shown(write::significant(variance, 3)),
-            shown(dist.shown_sd())
-        )
-    });
-    mean.into_iter().chain(variance).collect()
+/// The family's formulas for the mean and the variance, each as "= …". Empty where there is none, or the range is cut.
+fn moment_formulas(marginal: &Marginal) -> [String; 2] {
+    let formulas = marginal.form.as_ref().and_then(Prior::moment_formulas).unwrap_or_default();
+    formulas.map(|formula| if formula.is_empty() || marginal.is_cut() { String::new() } else { format!("= {formula}") })
+}
+
+fn prior_mean_line(x: &str, prior: &Marginal) -> Option<String> {
+    let mean = prior.dist.mean()?;
+    let [formula, _] = moment_formulas(prior);
+    Some(format!("E[{x} ] {formula} = {}", shown(prior.dist.shown(Some(mean)))))
+}
+
+fn variance_line(x: &str, given: &str, marginal: &Marginal) -> Option<String> {
+    let dist = &marginal.dist;
+    if dist.effective_draws().is_some() {
+        return None;
+    }
+    let variance = shown(write::significant(dist.variance()?, 3));
+    let [_, formula] = moment_formulas(marginal);
+    Some(format!("Var[{x} {given}] {formula} = {variance} \\text{{, so sd }} = {}", shown(dist.shown_sd())))
+}
+
+pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
+    let mut steps = if context.scenario.priors.is_empty() { of_statements(context) } else { of_slots(context) };
+    steps.push(summary(context, interval));
+    steps
 }
 
 /// For a model that states its own priors.
 fn of_statements(context: &Context) -> Vec<Step> {
-    let Context { inference, .. } = context;
+    let inference = context.inference;
     let Some(text) = inference.model.as_text() else {
         let [before, after] = inference.model.formulas();
         return vec![Step::new("Prior and model", vec![before]), Step::new("Bayes’ rule", vec![after])];
     };
     let program = text.program();
-    let mut variables: Vec<_> = program.variables.iter().collect();
-    variables.sort_by_key(|it| it.statement.span.start);
-    let lines = |is_prior: bool| {
-        let colour = if is_prior { "prior" } else { "likelihood" };
-        variables
-            .iter()
-            .filter(|it| (it.role == Role::Unknown) == is_prior)
-            .map(|it| notation::line(&it.statement, &program.text, colour))
-            .collect()
+    let mut variables: Vec<&Variable> = program.variables.iter().collect();
+    variables.sort_by_key(|variable| variable.statement.span.start);
+    let (unknowns, others): (Vec<&Variable>, Vec<&Variable>) =
+        variables.into_iter().partition(|variable| variable.role == Role::Unknown);
+    let lines = |variables: &[&Variable], colour: &str| {
+        variables.iter().map(|variable| notation::line(&variable.statement, &program.text, colour)).collect()
     };
-    let all = variables
-        .iter()
-        .filter(|it| it.role == Role::Unknown)
-        .take(8)
-        .map(|it| quote("name", &notation::symbol(it.name())))
-        .collect::<Vec<_>>()
-        .join(", ");
-    let how = match inference.joint.fit().map(|it| &it.method) {
+    let symbols: Vec<String> =
+        unknowns.iter().take(MOST_NAMED).map(|unknown| quote("name", &notation::symbol(unknown.name()))).collect();
+    let all = symbols.join(", ");
+    let mut rule = vec![
+        format!("\\posterior{{p({all} | y)}} ∝ \\prior{{p({all})}} × \\likelihood{{p(y | {all})}}"),
+        quote("text", method_in_words(context)),
+    ];
+    rule.extend(inference.joint.ln_evidence().map(|ln| format!("p(y) = {}", shown(write::from_ln(ln)))));
+    vec![
+        Step::new("Prior", lines(&unknowns, "prior")),
+        Step::new("Model", lines(&others, "likelihood")),
+        Step::new("Bayes’ rule", rule),
+    ]
+}
+
+fn method_in_words(context: &Context) -> &'static str {
+    match context.inference.joint.fit().map(|fit| &fit.method) {
         Some(Method::Nuts(run)) if run.standardised.is_empty() => "Drawn from by four chains of NUTS.",
         Some(Method::Nuts(_)) => "Drawn from by four chains of NUTS, in a non-centred form.",
         Some(Method::Weighting) => "Draws from the prior, weighted by the likelihood.",
         Some(Method::Enumeration(_)) => "Added up over every value.",
         Some(Method::Quadrature(_)) => "Integrated by quadrature.",
         _ => "",
-    };
-    let mut rule = vec![
-        format!("\\posterior{{p({all} | y)}} ∝ \\prior{{p({all})}} × \\likelihood{{p(y | {all})}}"),
-        quote("text", how),
-    ];
-    rule.extend(inference.joint.ln_evidence().map(|ln| format!("p(y) = {}", shown(write::from_ln(ln)))));
-    vec![Step::new("Prior", lines(true)), Step::new("Model", lines(false)), Step::new("Bayes’ rule", rule)]
+    }
 }
 
-pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
-    let steps = if context.scenario.priors.is_empty() { of_statements(context) } else { of_slots(context) };
-    [steps, vec![summary(context, interval)]].concat()
-}
-
+/// For a model whose priors are chosen in the controls.
 fn of_slots(context: &Context) -> Vec<Step> {
-    let Context { scenario, inference, .. } = context;
-    let (model, prior) = (&inference.model, &scenario.priors[0]);
     // With several unknowns, θ stands for them all until the summary.
-    let x = inference.model.as_one_parameter().map_or("θ".into(), |model| model.parameter().symbol);
-    let [sampling, likelihood] = model.formulas();
+    let x = context.inference.model.as_one_parameter().map_or("θ".into(), |model| model.parameter().symbol);
+    vec![prior_step(context, &x), model_step(context, &x), rule_step(context, &x)]
+}
 
-    let parameters = inference.parameters();
-    let symbol = |index: usize| if prior.is_joint() { x.clone() } else { quote("name", &parameters[index].symbol) };
-    let stated = scenario.priors.iter().enumerate();
-    let prior_kernel =
-        stated.clone().map(|(index, prior)| prior.notation(&symbol(index))).collect::<Vec<_>>().join(" · ");
-    let mut prior_lines: Vec<String> =
-        stated.map(|(index, prior)| format!("{} ∼ \\prior{{\\text{{{}}}}}", symbol(index), prior.title())).collect();
-    prior_lines.push(format!("p({x}) ∝ \\prior{{{prior_kernel}}}"));
-    let (quantity, own) = (inference.quantity(), quote("name", &inference.quantity().symbol));
-    prior_lines
-        .splice(0..0, quantity.is_named.then(|| format!("{own} {}", quote("text", &format!(": {}", quantity.name)))));
-    prior_lines.extend(
-        inference.prior().filter(|it| it.form.is_some()).into_iter().flat_map(|it| moments(&own, "", it, true)),
-    );
+/// What the prior at `index` is on. A joint prior is on all the unknowns, `x`.
+fn slot_symbol(context: &Context, x: &str, index: usize) -> String {
+    if context.scenario.priors[0].is_joint() {
+        x.to_owned()
+    } else {
+        quote("name", &context.inference.parameters()[index].symbol)
+    }
+}
 
-    let model_lines = if model.has_data() {
+/// The product of the priors, without their constants.
+fn prior_kernel(context: &Context, x: &str) -> String {
+    let priors = context.scenario.priors.iter().enumerate();
+    let factors: Vec<String> = priors.map(|(index, prior)| prior.notation(&slot_symbol(context, x, index))).collect();
+    factors.join(" · ")
+}
+
+fn prior_step(context: &Context, x: &str) -> Step {
+    let quantity = context.inference.quantity();
+    let symbol = quote("name", &quantity.symbol);
+    let mut lines = Vec::new();
+    if quantity.is_named {
+        lines.push(format!("{symbol} {}", quote("text", &format!(": {}", quantity.name))));
+    }
+    for (index, prior) in context.scenario.priors.iter().enumerate() {
+        lines.push(format!("{} ∼ \\prior{{\\text{{{}}}}}", slot_symbol(context, x, index), prior.title()));
+    }
+    lines.push(format!("p({x}) ∝ \\prior{{{}}}", prior_kernel(context, x)));
+    if let Some(prior) = context.inference.prior()
+        && prior.form.is_some()
+    {
+        lines.extend(prior_mean_line(&symbol, prior));
+        lines.extend(variance_line(&symbol, "", prior));
+    }
+    Step::new("Prior", lines)
+}
+
+fn model_step(context: &Context, x: &str) -> Step {
+    let inference = context.inference;
+    let lines = if inference.model.has_data() {
+        let [sampling, likelihood] = inference.model.formulas();
         vec![
             quote("text", &write::capitalised(&inference.data_in_words())),
             sampling,
@@ -122,58 +151,51 @@ fn of_slots(context: &Context) -> Vec<Step> {
     } else {
         vec![format!("p(y | {x}) = \\likelihood{{1}} \\text{{, as there are no data yet}}")]
     };
+    Step::new("Model", lines)
+}
 
-    let mut rule =
+fn rule_step(context: &Context, x: &str) -> Step {
+    let Context { scenario, inference, .. } = context;
+    let mut lines =
         vec![format!("\\posterior{{p({x} | y)}} = \\frac{{\\prior{{p({x})}} \\likelihood{{p(y | {x})}}}}{{p(y)}}")];
-    if model.has_data() {
-        rule[0] += &format!(" ∝ \\prior{{{prior_kernel}}} × \\likelihood{{{likelihood}}}");
-        rule.extend(
-            inference.model.as_one_parameter().map(|model| model.conjugate_formulas(prior)).unwrap_or_default(),
-        );
+    if inference.model.has_data() {
+        let [_, likelihood] = inference.model.formulas();
+        lines[0] += &format!(" ∝ \\prior{{{}}} × \\likelihood{{{likelihood}}}", prior_kernel(context, x));
+        if let Some(model) = inference.model.as_one_parameter() {
+            lines.extend(model.conjugate_formulas(&scenario.priors[0]));
+        }
     }
-    rule.extend(
-        inference
-            .joint
-            .as_priors()
-            .into_iter()
-            .flatten()
-            .enumerate()
-            .map(|(index, form)| format!("{} | y ∼ \\posterior{{\\text{{{}}}}}", symbol(index), form.title())),
-    );
-    rule.extend(inference.joint.ln_evidence().map(|ln| {
-        format!("p(y) = {} = {}", total(context, &x, &format!("p({x}) p(y | {x})")), shown(write::from_ln(ln)))
-    }));
+    for (index, form) in inference.joint.as_priors().into_iter().flatten().enumerate() {
+        lines.push(format!("{} | y ∼ \\posterior{{\\text{{{}}}}}", slot_symbol(context, x, index), form.title()));
+    }
+    if let Some(ln_evidence) = inference.joint.ln_evidence() {
+        let total = total(context, x, &format!("p({x}) p(y | {x})"));
+        lines.push(format!("p(y) = {total} = {}", shown(write::from_ln(ln_evidence))));
+    }
+    Step::new("Bayes’ rule", lines)
+}
 
-    [("Prior", prior_lines), ("Model", model_lines), ("Bayes’ rule", rule)]
-        .map(|(heading, lines)| Step::new(heading, lines))
-        .to_vec()
+/// The posterior mean as a weighted average of the prior mean and the maximum-likelihood estimate, where it is one.
+fn weighted_average(context: &Context) -> Option<String> {
+    let inference = context.inference;
+    let weights = inference.joint.weights()?;
+    let means = [inference.prior()?.dist.mean()?, inference.estimate()?.value];
+    let [prior_mean, estimate] = means.map(|mean| shown(inference.posterior.dist.shown(Some(mean))));
+    let [of_prior, of_data] = [weights.prior, weights.data].map(|weight| shown(write::resolved(weight, 1.0 - weight)));
+    Some(format!("= \\prior{{{of_prior} × {prior_mean}}} + \\likelihood{{{of_data} × {estimate}}}"))
 }
 
 fn summary(context: &Context, interval: Interval) -> Step {
-    let Context { scenario, inference, .. } = context;
-    let (x, posterior, mut results) = (quote("name", &inference.quantity().symbol), &inference.posterior, Vec::new());
-    let resolved = |value| shown(posterior.dist.shown(Some(value)));
+    let x = quote("name", &context.inference.quantity().symbol);
+    let posterior = &context.inference.posterior;
+    let mut lines = Vec::new();
     if let Some(mean) = posterior.dist.mean() {
-        let parts = inference
-            .joint
-            .weights()
-            .zip(inference.prior().and_then(|prior| prior.dist.mean()))
-            .zip(inference.estimate());
-        let average = parts.map_or(String::new(), |((weights, prior_mean), mle)| {
-            let [of_prior, of_data] = [weights.prior, weights.data].map(|w| shown(write::resolved(w, 1.0 - w)));
-            format!(
-                "= \\prior{{{of_prior} × {}}} + \\likelihood{{{of_data} × {}}}",
-                resolved(prior_mean),
-                resolved(mle.value)
-            )
-        });
-        results.push(format!("E[{x} | y] {average} = \\posterior{{{}}}", resolved(mean)));
+        let average = weighted_average(context).unwrap_or_default();
+        lines.push(format!("E[{x} | y] {average} = \\posterior{{{}}}", shown(posterior.dist.shown(Some(mean)))));
     }
-
-    results.extend(moments(&x, "| y", posterior, false));
+    lines.extend(variance_line(&x, "| y", posterior));
     let [low, high] = [interval.low, interval.high].map(|end| shown(posterior.dist.shown_end(interval, end)));
     let relation = if posterior.dist.atoms().is_empty() { "=" } else { "≥" };
-    results.push(format!("P({low} ≤ {x} ≤ {high} | y) {relation} {}", shown(write::given(scenario.level()))));
-
-    Step::new("Summary", results)
+    lines.push(format!("P({low} ≤ {x} ≤ {high} | y) {relation} {}", shown(write::given(context.scenario.level()))));
+    Step::new("Summary", lines)
 }
