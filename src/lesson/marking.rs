@@ -1,6 +1,6 @@
 //! The core's own answers, and how a student's compare.
 
-use super::{Answer, Kind, Lesson, Question, Target};
+use super::{Answer, Kind, Lesson, Page, Question, Target};
 use crate::analysis::{Analysis, Cache, Pace};
 use crate::dist::{Dist, DistRef};
 use crate::math::Interval;
@@ -8,6 +8,7 @@ use crate::prior::Prior;
 use crate::scenario::{Scenario, keys};
 use crate::text::write;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 #[derive(Clone)]
 pub enum Solution {
@@ -26,41 +27,52 @@ pub(super) fn analysed(scenario: &Scenario) -> crate::Result<Analysis> {
     Analysis::of(scenario, Pace::AtRest, &Cache::default())
 }
 
-/// The number, the tolerance that suits it, and its Monte Carlo error.
-fn number(target: Target, analysis: &Analysis) -> crate::Result<Option<[f64; 3]>> {
-    let scenario = &analysis.scenario;
-    if let Some(model) = analysis.inference.clone()?.model.as_hypotheses() {
-        let value = if scenario.is(&keys::OF, "prior") { model.priors() } else { model.posteriors() }[model.asked];
-        return Ok(Some([value, 0.1 * value.min(1.0 - value), 0.0]));
+/// The right answer to a question that asks for a number.
+struct RightNumber {
+    value: f64,
+    /// A tenth of the sd or, for a probability, of its distance from 0 or 1.
+    usual_tolerance: f64,
+    monte_carlo_error: f64,
+}
+
+/// The pieces of the figure's credible interval, from the lowest.
+fn credible_set(scenario: &Scenario, dist: &dyn Dist) -> Vec<Interval> {
+    if scenario.is(&keys::INTERVAL, "highest-density") {
+        dist.highest_density(scenario.level())
+    } else {
+        vec![dist.equal_tailed(scenario.level())]
     }
-    let (dist, range) = match target {
-        Target::PredictedMean | Target::PredictedProbability => {
-            (analysis.joint()?.predictive(scenario.future())?, &keys::OUTCOME)
-        }
-        _ => (analysis.marginal()?.dist, &keys::RANGE),
-    };
-    let pieces = || match scenario.is(&keys::INTERVAL, "highest-density") {
-        true => dist.highest_density(scenario.level()),
-        false => vec![dist.equal_tailed(scenario.level())],
-    };
-    let value = match target {
+}
+
+fn target_value(target: Target, scenario: &Scenario, dist: &dyn Dist) -> Option<f64> {
+    match target {
         Target::Mean | Target::PredictedMean => dist.mean(),
         Target::Median => Some(dist.median()),
         Target::Mode => dist.highest_mode(),
-        Target::Low => pieces().first().map(|it| it.low),
-        Target::High => pieces().last().map(|it| it.high),
+        Target::Low => credible_set(scenario, dist).first().map(|piece| piece.low),
+        Target::High => credible_set(scenario, dist).last().map(|piece| piece.high),
         Target::Sd => dist.sd(),
-        Target::Probability | Target::PredictedProbability => {
-            scenario.range(range).map(|it| dist.probability(it).value())
-        }
+        Target::Probability => Some(dist.probability(scenario.range(&keys::RANGE)?).value()),
+        Target::PredictedProbability => Some(dist.probability(scenario.range(&keys::OUTCOME)?).value()),
+    }
+}
+
+fn right_number(target: Target, analysis: &Analysis) -> crate::Result<Option<RightNumber>> {
+    let scenario = &analysis.scenario;
+    if let Some(model) = analysis.inference.clone()?.model.as_hypotheses() {
+        let probabilities = if scenario.is(&keys::OF, "prior") { model.priors() } else { model.posteriors() };
+        let value = probabilities[model.asked];
+        return Ok(Some(RightNumber { value, usual_tolerance: 0.1 * value.min(1.0 - value), monte_carlo_error: 0.0 }));
+    }
+    let dist = match target {
+        Target::PredictedMean | Target::PredictedProbability => analysis.joint()?.predictive(scenario.future())?,
+        _ => analysis.marginal()?.dist,
     };
-    Ok(value.filter(|it| it.is_finite()).map(|value| {
-        let (usual, sd) = match target.is_probability() {
-            true => (value.min(1.0 - value), (value * (1.0 - value)).max(0.0).sqrt()),
-            false => (dist.spread(), dist.spread()),
-        };
-        [value, 0.1 * usual, dist.effective_draws().map_or(0.0, |draws| sd / draws.max(1.0).sqrt())]
-    }))
+    let Some(value) = target_value(target, scenario, &*dist).filter(|value| value.is_finite()) else { return Ok(None) };
+    let scale = if target.is_probability() { value.min(1.0 - value) } else { dist.spread() };
+    let sd_of_one_draw = if target.is_probability() { (value * (1.0 - value)).max(0.0).sqrt() } else { scale };
+    let monte_carlo_error = dist.effective_draws().map_or(0.0, |draws| sd_of_one_draw / draws.max(1.0).sqrt());
+    Ok(Some(RightNumber { value, usual_tolerance: 0.1 * scale, monte_carlo_error }))
 }
 
 /// An answer is marked on the figure that the student had while the question was open.
@@ -69,19 +81,32 @@ fn solved(question: &Question, scenario: &Scenario) -> crate::Result<Solution> {
     if question.kind == Kind::Guess {
         return Ok(Solution::Posterior(analysis.inference?.posterior.dist, scenario.quantity().range));
     }
-    Ok(match number(question.target, &analysis)? {
-        Some([value, usual, error]) => {
-            let tolerance = question.tolerance_on(scenario).unwrap_or(write::round_significant(usual, 1));
-            Solution::Number { value, tolerance: tolerance.max(write::round_significant(3.0 * error, 1)) }
-        }
-        None => Solution::Failed("The number that is asked for does not exist here.".into()),
-    })
+    let Some(right) = right_number(question.target, &analysis)? else {
+        return Ok(Solution::Failed("The number that is asked for does not exist here.".into()));
+    };
+    let wanted = question.tolerance_on(scenario).unwrap_or(write::round_significant(right.usual_tolerance, 1));
+    let least = write::round_significant(3.0 * right.monte_carlo_error, 1);
+    Ok(Solution::Number { value: right.value, tolerance: wanted.max(least) })
+}
+
+fn solution_of(page: &Page) -> Solution {
+    let Some(question @ Question { kind: Kind::Number | Kind::Guess, .. }) = &page.question else {
+        return Solution::None;
+    };
+    match page.scenario() {
+        Ok(Some(scenario)) => solved(question, &scenario).unwrap_or_else(|error| Solution::Failed(error.message)),
+        Ok(None) => Solution::None,
+        Err(why) => Solution::Failed(why),
+    }
 }
 
 /// A guess is made with sliders or sketched. Any other kind came from no page, and could take long to integrate.
 pub(super) fn guessed(answer: &Answer, range: Interval) -> Option<DistRef> {
-    let guess = answer.curve().filter(|it| matches!(it, Prior::Named(..) | Prior::Drawn(_)) && !it.is_joint())?;
-    guess.dist(range).ok()?.filter(|it| it.atoms().is_empty())
+    let guess = answer.curve()?;
+    if !matches!(guess, Prior::Named(..) | Prior::Drawn(_)) || guess.is_joint() {
+        return None;
+    }
+    guess.dist(range).ok()?.filter(|dist| dist.atoms().is_empty())
 }
 
 pub(super) fn overlap(posterior: &dyn Dist, guess: &dyn Dist) -> f64 {
@@ -97,7 +122,7 @@ impl Solution {
             }
             // An answer at the very edge is in, whatever the rounding of the subtraction.
             (&Self::Number { value, tolerance }, _) => {
-                answer.number().map(|it| (it - value).abs() <= tolerance + 1e-12 * (value.abs() + tolerance))
+                answer.number().map(|given| (given - value).abs() <= tolerance + 1e-12 * (value.abs() + tolerance))
             }
             _ => None,
         }
@@ -118,7 +143,7 @@ impl Solution {
                 let digits = ((value.abs() / tolerance).log10() + 2.0).clamp(3.0, 15.0) as i32;
                 let possible = if question.target.is_probability() { Interval::UNIT } else { Interval::REAL };
                 let Interval { low, high } = Interval::around(value, tolerance).within(possible);
-                let [value, low, high] = [value, low, high].map(|it| question.number_in_words(it, digits));
+                let [value, low, high] = [value, low, high].map(|number| question.number_in_words(number, digits));
                 format!("The answer is {value}, and {low} to {high} counts as right.")
             }
             Self::Failed(why) => format!("This cannot be marked. {why}"),
@@ -127,27 +152,13 @@ impl Solution {
     }
 }
 
-/// Those of one lesson, each worked out when it is first wanted.
+/// Those of one lesson, by page, each worked out when it is first wanted.
 #[derive(Default)]
-pub struct Solutions(RefCell<Vec<(usize, Solution)>>);
+pub struct Solutions(RefCell<BTreeMap<usize, Solution>>);
 
 impl Solutions {
     pub fn of(&self, lesson: &Lesson, page: usize) -> Solution {
-        let solve = || {
-            let page = lesson.pages.get(page)?;
-            let question = page.question.as_ref().filter(|it| matches!(it.kind, Kind::Number | Kind::Guess))?;
-            let scenario = page.scenario().transpose()?;
-            Some(
-                scenario
-                    .and_then(|it| solved(question, &it).map_err(|error| error.message))
-                    .unwrap_or_else(Solution::Failed),
-            )
-        };
-        let mut known = self.0.borrow_mut();
-        let place = known.iter().position(|it| it.0 == page).unwrap_or_else(|| {
-            known.push((page, solve().unwrap_or(Solution::None)));
-            known.len() - 1
-        });
-        known[place].1.clone()
+        let solve = || lesson.pages.get(page).map_or(Solution::None, solution_of);
+        self.0.borrow_mut().entry(page).or_insert_with(solve).clone()
     }
 }
