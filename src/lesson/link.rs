@@ -32,6 +32,10 @@ pub struct Address {
     pub is_dark: Option<bool>,
 }
 
+fn shipped_text(name: &str) -> Option<&'static str> {
+    SHIPPED.iter().find(|(shipped, _)| *shipped == name).map(|&(_, text)| text)
+}
+
 fn key_and_value(part: &str) -> (&str, &str) {
     let (key, value) = part.split_once('=').unwrap_or((part, ""));
     (key.trim(), value.trim())
@@ -56,7 +60,8 @@ impl Address {
     pub fn parse(text: &str) -> Result<Self> {
         check_size(text.len()).map_err(|message| Error::new("lesson", message))?;
         if is_plain_text(text) {
-            return Lesson::parse(text).map(|it| Self::of(&it)).map_err(|message| Error::new("lesson", message));
+            let lesson = Lesson::parse(text).map_err(|message| Error::new("lesson", message))?;
+            return Ok(Self::of(&lesson));
         }
         let mut address = Self::default();
         let mut seen = Vec::new();
@@ -66,7 +71,7 @@ impl Address {
             let word = link::without_punctuation(value).to_ascii_lowercase();
             match (&*key, &*word) {
                 _ if seen.contains(&key) => return refuse(&format!("{} is given twice.", write::quoted(&key))),
-                ("lesson", _) if SHIPPED.iter().any(|it| it.0 == word) => address.lesson = word,
+                ("lesson", _) if shipped_text(&word).is_some() => address.lesson = word,
                 ("lesson", _) => address.lesson = value.to_owned(),
                 ("page", _) => match word.parse::<usize>() {
                     Ok(number @ 1..) => address.page = Some(number - 1),
@@ -74,7 +79,8 @@ impl Address {
                 },
                 ("collect", "yes" | "no") => address.is_collecting = word == "yes",
                 ("collect", _) => return refuse("This is yes or no."),
-                ("theme", "auto" | "light" | "dark") => address.is_dark = (word != "auto").then_some(word == "dark"),
+                ("theme", "auto") => address.is_dark = None,
+                ("theme", "light" | "dark") => address.is_dark = Some(word == "dark"),
                 ("theme", _) => return refuse("This is auto, light or dark."),
                 _ => return refuse("Beside lesson, a link takes only page, collect, theme and v."),
             }
@@ -84,8 +90,10 @@ impl Address {
     }
 
     pub fn open(&self) -> Result<Lesson> {
-        let shipped = SHIPPED.iter().find(|it| it.0 == self.lesson).map(|it| Ok(it.1.to_owned()));
-        let lesson = shipped.unwrap_or_else(|| self.unpacked()).and_then(|text| Lesson::parse(&text));
+        let lesson = match shipped_text(&self.lesson) {
+            Some(text) => Lesson::parse(text),
+            None => self.unpacked().and_then(|text| Lesson::parse(&text)),
+        };
         let lesson = lesson.map_err(|message| Error::new("lesson", message))?;
         if lesson.pages.is_empty() {
             Err(Error::new("lesson", "It has no pages. Each starts with ##."))
@@ -96,7 +104,7 @@ impl Address {
 
     fn unpacked(&self) -> std::result::Result<String, String> {
         let Some((version, packed)) = self.lesson.split_once('.') else {
-            let names: Vec<&str> = SHIPPED.iter().map(|it| it.0).collect();
+            let names: Vec<&str> = SHIPPED.iter().map(|&(name, _)| name).collect();
             return Err(format!("{} is not one of {}.", write::quoted(&self.lesson), write::listing(&names, "or")));
         };
         if version != PACKING {
@@ -111,9 +119,15 @@ impl Address {
 
     pub fn link(&self) -> String {
         let mut pairs = format!("lesson={}", self.lesson);
-        pairs.extend(self.page.map(|index| format!("&page={}", index + 1)));
-        pairs.extend(self.is_collecting.then_some("&collect=yes"));
-        pairs.extend(self.is_dark.map(|is_dark| if is_dark { "&theme=dark" } else { "&theme=light" }));
+        if let Some(index) = self.page {
+            pairs += &format!("&page={}", index + 1);
+        }
+        if self.is_collecting {
+            pairs += "&collect=yes";
+        }
+        if let Some(is_dark) = self.is_dark {
+            pairs += if is_dark { "&theme=dark" } else { "&theme=light" };
+        }
         link::sealed(&pairs)
     }
 }

@@ -8,6 +8,9 @@ use crate::figure::mathml::{self, MathNode, element, leaf, with};
 /// As (mark, tag). Longer marks come before those that they start with.
 const SPANS: [(&str, &str); 5] = [("$$", "math"), ("$", "math"), ("`", "code"), ("**", "strong"), ("*", "em")];
 
+/// Bold and italic nest no deeper than this.
+const DEEPEST: usize = 3;
+
 /// A formula that cannot be set is shown as it was typed.
 fn formula(source: &str) -> MathNode {
     match tex::typeset(source) {
@@ -31,7 +34,7 @@ pub fn unset_formulas(nodes: &[MathNode]) -> Vec<String> {
 
 /// The span that `text` starts with, and what follows it. As in Pandoc, "$5 or $6" and "2 * 3 * 4" have none.
 fn span(text: &str, depth: usize) -> Option<(MathNode, &str)> {
-    let (mark, tag) = SPANS.into_iter().find(|it| text.starts_with(it.0))?;
+    let (mark, tag) = SPANS.into_iter().find(|(mark, _)| text.starts_with(mark))?;
     let (inside, after) = text[mark.len()..].split_once(mark)?;
     let is_price = mark == "$" && after.starts_with(|c: char| c.is_ascii_digit());
     if inside.is_empty() || is_price || (mark != "$$" && inside.trim() != inside) {
@@ -45,25 +48,34 @@ fn span(text: &str, depth: usize) -> Option<(MathNode, &str)> {
     Some((node, after))
 }
 
+/// Whether a * that comes after `before` is a multiplication, as in 0.4*0.1 + (a)*b.
+fn is_times_after(before: &str) -> bool {
+    before.trim_end_matches('*').ends_with(|c: char| c.is_alphanumeric() || ")%".contains(c))
+}
+
 fn spans(text: &str, depth: usize) -> Vec<MathNode> {
-    let (mut nodes, mut rest) = (Vec::new(), text);
-    while let Some(next) = rest.chars().next() {
-        // As in 0.4*0.1 + (a)*b.
-        let is_times = next == '*'
-            && text[..text.len() - rest.len()]
-                .trim_end_matches('*')
-                .ends_with(|c: char| c.is_alphanumeric() || ")%".contains(c));
-        if let Some((node, after)) = (depth < 3 && !is_times).then(|| span(rest, depth)).flatten() {
+    let mut nodes = Vec::new();
+    let mut rest = text;
+    while let Some(mut next) = rest.chars().next() {
+        let is_times = next == '*' && is_times_after(&text[..text.len() - rest.len()]);
+        if depth < DEEPEST
+            && !is_times
+            && let Some((node, after)) = span(rest, depth)
+        {
             nodes.push(node);
             rest = after;
             continue;
         }
         rest = &rest[next.len_utf8()..];
-        let escaped = rest.chars().next().filter(|c| next == '\\' && "$*`\\".contains(*c));
-        rest = &rest[usize::from(escaped.is_some())..];
+        if next == '\\'
+            && let Some(escaped @ ('$' | '*' | '`' | '\\')) = rest.chars().next()
+        {
+            next = escaped;
+            rest = &rest[1..];
+        }
         match nodes.last_mut() {
-            Some(MathNode::Text(text)) => text.push(escaped.unwrap_or(next)),
-            _ => nodes.push(MathNode::Text(escaped.unwrap_or(next).into())),
+            Some(MathNode::Text(text)) => text.push(next),
+            _ => nodes.push(MathNode::Text(next.into())),
         }
     }
     nodes
@@ -100,28 +112,47 @@ pub fn bare(text: &str) -> String {
 fn item(line: &str) -> Option<(&'static str, &str)> {
     let (mark, text) = line.split_once(' ')?;
     let is_numbered = mark.strip_suffix('.').is_some_and(|digits| digits.len() < 3 && digits.parse::<u8>().is_ok());
-    (is_numbered || mark == "-" || mark == "*").then_some((if is_numbered { "ol" } else { "ul" }, text))
+    if is_numbered {
+        Some(("ol", text))
+    } else if mark == "-" || mark == "*" {
+        Some(("ul", text))
+    } else {
+        None
+    }
+}
+
+/// A list, or a paragraph, which has one item.
+struct Block {
+    tag: &'static str,
+    items: Vec<String>,
+}
+
+impl Block {
+    fn node(&self) -> MathNode {
+        match self.tag {
+            "p" if self.items[0].starts_with("$$") => element("div", line(&self.items[0])),
+            "p" => element("p", line(&self.items[0])),
+            list => element(list, self.items.iter().map(|item| element("li", line(item))).collect()),
+        }
+    }
 }
 
 pub fn blocks(text: &str) -> Vec<MathNode> {
-    let mut blocks: Vec<(&'static str, Vec<String>)> = Vec::new();
+    let mut blocks: Vec<Block> = Vec::new();
     let mut is_after_gap = true;
     for row in text.lines() {
         match (item(row), blocks.last_mut()) {
             _ if row.is_empty() => {}
-            (Some((tag, text)), Some((last, items))) if tag == *last => items.push(text.into()),
-            (Some((tag, text)), _) => blocks.push((tag, vec![text.into()])),
-            (None, Some((_, items))) if !is_after_gap => {
-                items.last_mut().into_iter().for_each(|it| it.extend([" ", row]))
+            (Some((tag, text)), Some(last)) if tag == last.tag => last.items.push(text.into()),
+            (Some((tag, text)), _) => blocks.push(Block { tag, items: vec![text.into()] }),
+            (None, Some(last)) if !is_after_gap => {
+                if let Some(unfinished) = last.items.last_mut() {
+                    unfinished.extend([" ", row]);
+                }
             }
-            (None, _) => blocks.push(("p", vec![row.into()])),
+            (None, _) => blocks.push(Block { tag: "p", items: vec![row.into()] }),
         }
         is_after_gap = row.is_empty();
     }
-    let block = |(tag, items): (&'static str, Vec<String>)| match tag {
-        "p" if items[0].starts_with("$$") => element("div", line(&items[0])),
-        "p" => element(tag, line(&items[0])),
-        _ => element(tag, items.iter().map(|item| element("li", line(item))).collect()),
-    };
-    blocks.into_iter().map(block).collect()
+    blocks.iter().map(Block::node).collect()
 }

@@ -26,11 +26,12 @@ impl Kind {
     ];
 
     pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
+        let (_, name, _) = Self::ALL[self as usize];
+        name
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().find(|it| it.1 == name).map(|it| it.0)
+        Self::ALL.into_iter().map(|(kind, _, _)| kind).find(|kind| kind.name() == name)
     }
 }
 
@@ -64,13 +65,15 @@ impl Target {
     ];
 
     pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
+        let (_, name, _) = Self::ALL[self as usize];
+        name
     }
 
     pub fn named(name: &str) -> Result<Self, String> {
-        let names = || write::listing(&Self::ALL.map(|it| it.1), "or");
-        let found = Self::ALL.iter().find(|it| it.1 == name);
-        found.map(|it| it.0).ok_or_else(|| format!("{} is not one of {}.", write::quoted(name), names()))
+        let targets = Self::ALL.map(|(target, _, _)| target);
+        targets.into_iter().find(|target| target.name() == name).ok_or_else(|| {
+            format!("{} is not one of {}.", write::quoted(name), write::listing(&targets.map(Self::name), "or"))
+        })
     }
 
     /// Whether it is a value of the quantity in question.
@@ -186,35 +189,52 @@ impl Question {
 
     /// Whether it can be put to this figure.
     pub fn check(&self, scenario: Option<&Scenario>) -> Result<(), String> {
-        let is_named = scenario.is_some_and(|it| it.model.as_hypotheses().is_some());
-        let fault = match (self.kind, scenario) {
-            _ if self.prompt.is_empty() => "The question has no words yet.",
-            (Kind::Choice, _) if self.options.len() < 2 => "A choice needs at least two options.",
-            (Kind::Choice, _) => return Ok(()),
-            (_, None) => "This kind of question needs a figure.",
-            (Kind::Number, Some(it)) if self.takes_any_number(it) => {
-                "The tolerance is so wide that nearly any answer would be right. For two points in a hundred, write 0.02 or 2%."
+        match self.fault(scenario) {
+            Some(fault) => Err(fault.into()),
+            None => Ok(()),
+        }
+    }
+
+    fn fault(&self, scenario: Option<&Scenario>) -> Option<&'static str> {
+        if self.prompt.is_empty() {
+            return Some("The question has no words yet.");
+        }
+        if self.kind == Kind::Choice {
+            return if self.options.len() < 2 { Some("A choice needs at least two options.") } else { None };
+        }
+        let Some(figure) = scenario else { return Some("This kind of question needs a figure.") };
+        if self.kind == Kind::Number && self.takes_any_number(figure) {
+            return Some(
+                "The tolerance is so wide that nearly any answer would be right. For two points in a hundred, write 0.02 or 2%.",
+            );
+        }
+        if figure.model.as_hypotheses().is_some() {
+            return match (self.kind, self.target) {
+                (Kind::Number, Target::Probability) => None,
+                _ => Some("With named hypotheses, ask for a choice or for the hypothesis’s probability."),
+            };
+        }
+        match (self.kind, self.target) {
+            (Kind::Number, Target::Probability) if !figure.has(&keys::RANGE) => {
+                Some("The figure has no range. Switch on “Probability of a range” in it.")
             }
-            (Kind::Number, _) if is_named && self.target == Target::Probability => return Ok(()),
-            _ if is_named => "With named hypotheses, ask for a choice or for the hypothesis’s probability.",
-            (Kind::Number, Some(it)) if self.target == Target::Probability && !it.has(&keys::RANGE) => {
-                "The figure has no range. Switch on “Probability of a range” in it."
+            (Kind::Number, Target::PredictedProbability) if !figure.has(&keys::OUTCOME) => {
+                Some("The figure has no range of outcomes. Switch on “Probability of a range” in Predict.")
             }
-            (Kind::Number, Some(it)) if self.target == Target::PredictedProbability && !it.has(&keys::OUTCOME) => {
-                "The figure has no range of outcomes. Switch on “Probability of a range” in Predict."
-            }
-            (Kind::Prior, Some(it)) if it.model.as_one_parameter().is_none() => {
-                "Students can state their own prior only for one proportion, rate, waiting time or mean with a known sd."
-            }
-            _ => return Ok(()),
-        };
-        Err(fault.into())
+            (Kind::Prior, _) if figure.model.as_one_parameter().is_none() => Some(
+                "Students can state their own prior only for one proportion, rate, waiting time or mean with a known sd.",
+            ),
+            _ => None,
+        }
     }
 
     /// A guess is a curve, so it needs the picture that has one.
     fn picture(&self, stated: &Scenario) -> Option<Edit> {
-        (self.kind == Kind::Guess && stated.model.pictures().contains(&"posterior"))
-            .then(|| keys::PICTURE.set("posterior"))
+        if self.kind == Kind::Guess && stated.model.pictures().contains(&"posterior") {
+            Some(keys::PICTURE.set("posterior"))
+        } else {
+            None
+        }
     }
 
     /// The figure while the question is open. Only Update can hold its answer back, so it stands in for any other view.
@@ -228,14 +248,17 @@ impl Question {
         let mut edits = vec![keys::VIEW.set("update"), keys::STAGE.set(stage)];
         // Locked axes were fitted to the answer, and a note may speak of it.
         edits.extend([&keys::AXES, &keys::NOTE, &keys::GUESS].map(|key| key.unset()));
-        edits.extend((self.kind == Kind::Prior && !stated.has(&keys::GIVEN)).then(|| keys::GIVEN.set("mean-sd")));
+        if self.kind == Kind::Prior && !stated.has(&keys::GIVEN) {
+            edits.push(keys::GIVEN.set("mean-sd"));
+        }
         edits.extend(self.picture(stated));
         stated.edited(edits).unwrap_or_default()
     }
 
     /// The figure once the answer is in.
     pub fn revealed(&self, stated: &Scenario, answer: &Answer) -> Scenario {
-        let mut edits: Vec<Edit> = [keys::STAGE.unset()].into_iter().chain(self.picture(stated)).collect();
+        let mut edits = vec![keys::STAGE.unset()];
+        edits.extend(self.picture(stated));
         if self.kind == Kind::Guess && stated.mode() != Mode::Update {
             edits.extend([keys::VIEW.set("update"), keys::UPDATE.unset()]);
         }
@@ -248,13 +271,14 @@ impl Question {
         }
         let key = if self.kind == Kind::Prior { stated.definition.prior() } else { Some(&keys::GUESS) };
         let whole = stated.edited(edits).unwrap_or_else(|_| stated.clone());
-        key.zip(answer.curve()).and_then(|(key, curve)| whole.edited(vec![key.set(curve)]).ok()).unwrap_or(whole)
+        let (Some(key), Some(curve)) = (key, answer.curve()) else { return whole };
+        whole.edited(vec![key.set(curve)]).unwrap_or(whole)
     }
 
     /// What the student has entered, or has made of the figure.
     pub fn answer(&self, entry: &str, figure: &Scenario) -> Result<Answer, String> {
         let curve =
-            |prior: Option<Prior>| prior.map(|it| Answer::Curve(it.text())).ok_or("Wait for the figure.".into());
+            |prior: Option<Prior>| prior.map(|prior| Answer::Curve(prior.text())).ok_or("Wait for the figure.".into());
         match self.kind {
             Kind::Choice => {
                 let chosen = entry.parse().ok().and_then(|index: usize| self.options.get(index));
@@ -279,9 +303,10 @@ impl Question {
 
     /// A probability as a percentage, and any other number as it is.
     pub fn number_in_words(&self, number: f64, digits: i32) -> String {
-        match self.target.is_probability() {
-            true => format!("{}%", write::brief(100.0 * number, digits)),
-            false => write::brief(number, digits),
+        if self.target.is_probability() {
+            format!("{}%", write::brief(100.0 * number, digits))
+        } else {
+            write::brief(number, digits)
         }
     }
 
@@ -291,8 +316,8 @@ impl Question {
             Answer::Choice(_) => {
                 self.chosen(answer).map_or("An option that this copy lacks".into(), |option| prose::bare(&option.text))
             }
-            Answer::Number(_) => answer.number().map(|it| self.number_in_words(it, 6)).unwrap_or_default(),
-            Answer::Curve(_) => answer.curve().map(|it| it.title()).unwrap_or_default(),
+            Answer::Number(_) => answer.number().map(|number| self.number_in_words(number, 6)).unwrap_or_default(),
+            Answer::Curve(_) => answer.curve().map(|curve| curve.title()).unwrap_or_default(),
         }
     }
 }
