@@ -1,12 +1,13 @@
 //! A lesson being taken: its page, the student's answers, and what the figure may show.
 
 use super::collection::Collection;
-use crate::app::Lens;
+use super::editor::can_be_offered;
 use crate::app::history::History;
 use crate::app::store::{Shelf, Store};
+use crate::app::{Lens, welcome};
 use crate::controls::{Control, Group, PLAYER};
 use crate::error::Result;
-use crate::figure::{Figure, Role, Scale};
+use crate::figure::{Axis, Figure, Role, Scale};
 use crate::lesson::{self, Address, Answer, Kind, Lesson, Question, Record, Response, Solutions, belongs};
 use crate::prior::Prior;
 use crate::scenario::{Action, Mode, Scenario, keys};
@@ -15,6 +16,9 @@ use std::rc::Rc;
 
 /// A clicker takes at most this many presses to play a page's figure to its end.
 const MOST_PRESSES: f64 = 10.0;
+/// Any page past the last one stands for the end.
+const END: usize = usize::MAX;
+const MOST_IN_ENTRY: usize = 100;
 
 pub struct Course {
     pub lesson: Rc<Lesson>,
@@ -53,7 +57,7 @@ impl Course {
     }
 
     pub fn open_question(&self) -> Option<&Question> {
-        self.page()?.question.as_ref().filter(|_| self.given.is_none())
+        if self.given.is_none() { self.question() } else { None }
     }
 
     /// To this page's question as it stands.
@@ -68,9 +72,13 @@ impl Course {
 
     /// The pages that can be turned to, the end included.
     pub fn stops(&self) -> Vec<usize> {
-        let is_stop = |index: &usize| !self.address.is_collecting || self.lesson.pages[*index].question.is_some();
-        let (pages, end) = ((0..self.lesson.pages.len()).filter(is_stop), [self.lesson.pages.len()]);
-        if self.address.is_collecting { end.into_iter().chain(pages).collect() } else { pages.chain(end).collect() }
+        let end = self.lesson.pages.len();
+        if self.address.is_collecting {
+            let questions = (0..end).filter(|&index| self.lesson.pages[index].question.is_some());
+            std::iter::once(end).chain(questions).collect()
+        } else {
+            (0..=end).collect()
+        }
     }
 
     pub fn neighbour(&self, forward: bool) -> Option<usize> {
@@ -85,8 +93,9 @@ impl Course {
 
     /// While a question is open, the only controls are those that answer it: another could show the answer.
     pub fn offers(&self, control: &Control) -> bool {
-        let (Some(page), id) = (self.page(), &control.id) else { return false };
-        let is_chosen = page.offers(control) && super::editor::can_be_offered(control);
+        let Some(page) = self.page() else { return false };
+        let id = &control.id;
+        let is_chosen = page.offers(control) && can_be_offered(control);
         match self.open_question() {
             Some(Question { kind: Kind::Guess, .. }) => id.starts_with("guess.") || id == "sketch",
             Some(Question { kind: Kind::Prior, .. }) => {
@@ -129,7 +138,7 @@ impl Lens {
 
     pub(in crate::app) fn enter_lesson(&mut self, text: &str) -> Result<()> {
         let address = Address::parse(text)?;
-        if self.course.as_ref().is_none_or(|it| it.address.lesson != address.lesson) {
+        if self.course.as_ref().is_none_or(|course| course.address.lesson != address.lesson) {
             let lesson = Rc::new(address.open()?);
             self.leave_lesson();
             self.course = Some(Course {
@@ -148,9 +157,13 @@ impl Lens {
                 outside: std::mem::replace(&mut self.history, History::new(Scenario::default())),
             });
         }
-        let page = address.page.unwrap_or(if address.is_collecting { usize::MAX } else { 0 });
-        self.course.iter_mut().for_each(|course| course.address = address.clone());
-        self.draft.iter_mut().for_each(|draft| draft.is_open = false);
+        let page = address.page.unwrap_or(if address.is_collecting { END } else { 0 });
+        if let Some(course) = &mut self.course {
+            course.address = address;
+        }
+        if let Some(draft) = &mut self.draft {
+            draft.is_open = false;
+        }
         self.editor.is_open = false;
         self.go_to(page);
         Ok(())
@@ -167,7 +180,8 @@ impl Lens {
     fn forget_figure(&mut self) {
         self.interrupt();
         self.work.forget();
-        (self.figure, self.scene) = Default::default();
+        self.figure = Figure::default();
+        self.scene = Default::default();
     }
 
     /// A question that was answered opens on its feedback, except in front of a class.
@@ -175,8 +189,10 @@ impl Lens {
         let Some(course) = &mut self.course else { return };
         course.recall(&*self.store);
         course.at = if course.stops().contains(&page) { page } else { course.lesson.pages.len() };
-        course.stated =
-            course.page().filter(|_| !course.address.is_collecting).map_or(Ok(None), lesson::Page::scenario);
+        course.stated = match course.page() {
+            Some(page) if !course.address.is_collecting => page.scenario(),
+            _ => Ok(None),
+        };
         let latest = course.response().map(Response::latest);
         course.given = match (course.question(), latest) {
             _ if self.is_presenting => None,
@@ -224,7 +240,10 @@ impl Lens {
 
     pub fn present(&mut self, is_presenting: bool) {
         let is_change = std::mem::replace(&mut self.is_presenting, is_presenting) != is_presenting;
-        if let Some(course) = self.course.as_ref().filter(|it| is_change && it.question().is_some()) {
+        if is_change
+            && let Some(course) = &self.course
+            && course.question().is_some()
+        {
             self.go_to(course.at);
         }
     }
@@ -263,7 +282,11 @@ impl Lens {
         let Some(question) = course.open_question() else { return };
         match self.answer_in_hand(question, course.entry()) {
             Ok(answer) => self.record_answer(answer),
-            Err(message) => self.course.iter_mut().for_each(|course| course.refusal = Some(message.clone())),
+            Err(message) => {
+                if let Some(course) = &mut self.course {
+                    course.refusal = Some(message);
+                }
+            }
         }
     }
 
@@ -277,13 +300,22 @@ impl Lens {
 
     /// The stage that Next or Back comes to, on a page that its author left before the posterior.
     pub(in crate::app) fn next_stage(&self, forward: bool) -> Option<&'static str> {
-        let course = self.course.as_ref().filter(|it| it.is_live() && it.question().is_none())?;
-        let stated = course.stated.as_ref().ok()?.as_ref().filter(|it| it.is_unrevealed())?;
+        let course = self.course.as_ref()?;
+        let Ok(Some(stated)) = &course.stated else { return None };
+        let figure = &self.history.present;
+        if !course.is_live() || course.question().is_some() || !stated.is_unrevealed() || figure.mode() != Mode::Update
+        {
+            return None;
+        }
         let stages = keys::STAGE.options();
-        let [first, now] =
-            [stated, &self.history.present].map(|it| stages.iter().position(|stage| it.is(&keys::STAGE, stage.0)));
-        let next = if forward { now? + 1 } else { now?.checked_sub(1).filter(|&it| Some(it) >= first)? };
-        Some(stages.get(next).filter(|_| self.history.present.mode() == Mode::Update)?.0)
+        let place_of = |scenario: &Scenario| stages.iter().position(|&(stage, ..)| scenario.is(&keys::STAGE, stage));
+        let now = place_of(figure)?;
+        let next = if forward { now + 1 } else { now.checked_sub(1)? };
+        // Back stops at the author's stage.
+        if !forward && place_of(stated).is_some_and(|first| next < first) {
+            return None;
+        }
+        stages.get(next).map(|&(stage, ..)| stage)
     }
 
     /// A clicker also reveals answers and steps the player, which a student does by their own buttons.
@@ -295,21 +327,20 @@ impl Lens {
         let Some(course) = &self.course else { return };
         let is_asked =
             is_clicker && !course.address.is_collecting && course.stated.is_ok() && course.question().is_some();
-        let player =
-            self.player().filter(|it| is_clicker && forward && it.at < it.end && self.control(PLAYER).is_some());
         if is_asked && forward && course.given.is_none() {
             self.record_answer(Answer::Shown);
         } else if is_asked && !forward && course.given.is_some() {
             self.set_given(None);
         } else if let Some(stage) = self.next_stage(forward) {
             self.apply(Action::Edit(vec![keys::STAGE.set(stage)])).ok();
-        } else if let Some(player) = player {
-            self.apply(player.stepped(if player.is_steady() {
-                1.0
-            } else {
-                (player.end / player.stride / MOST_PRESSES).ceil()
-            }))
-            .ok();
+        } else if is_clicker
+            && forward
+            && let Some(player) = self.player()
+            && player.at < player.end
+            && self.control(PLAYER).is_some()
+        {
+            let steps = if player.is_steady() { 1.0 } else { (player.end / player.stride / MOST_PRESSES).ceil() };
+            self.apply(player.stepped(steps)).ok();
         } else if let Some(page) = course.neighbour(forward) {
             self.place += 1;
             self.go_to(page);
@@ -325,11 +356,12 @@ impl Lens {
                 self.go_to(text.parse().unwrap_or(0));
             }
             "collect" => {
-                (course.address.is_collecting, self.place) = (text == "yes", self.place + 1);
-                self.go_to(if text == "yes" { usize::MAX } else { 0 });
+                course.address.is_collecting = text == "yes";
+                self.place += 1;
+                self.go_to(if text == "yes" { END } else { 0 });
             }
             "entry" => {
-                course.entries.insert(course.at, text.chars().take(100).collect());
+                course.entries.insert(course.at, text.chars().take(MOST_IN_ENTRY).collect());
                 course.refusal = None;
             }
             "commit" => self.commit_answer(),
@@ -352,55 +384,60 @@ impl Lens {
                 self.place += 1;
                 self.leave_lesson();
                 if is_untouched {
-                    self.open(&crate::app::welcome());
+                    self.open(&welcome());
                 }
             }
             _ => {}
         }
     }
 
+    fn is_guessing(&self) -> bool {
+        self.course.as_ref().and_then(Course::open_question).is_some_and(|question| question.kind == Kind::Guess)
+    }
+
     /// A guess starts from where the first figure suggests. Says whether that changed the scenario.
     pub(in crate::app) fn begin_guess(&mut self) -> bool {
-        let is_wanted = self.course.as_ref().and_then(Course::open_question).is_some_and(|it| it.kind == Kind::Guess);
-        let guess = self.figure.guide.guess.as_ref().filter(|_| is_wanted && !self.history.present.has(&keys::GUESS));
-        let begun = guess.and_then(|it| self.history.present.edited(vec![keys::GUESS.set(it.clone())]).ok());
-        begun.map(|it| self.history.present = it).is_some()
+        if !self.is_guessing() || self.history.present.has(&keys::GUESS) {
+            return false;
+        }
+        let Some(guess) = &self.figure.guide.guess else { return false };
+        let Ok(begun) = self.history.present.edited(vec![keys::GUESS.set(guess.clone())]) else { return false };
+        self.history.present = begun;
+        true
     }
 
     /// Takes out of a new figure what the page does not offer, and marks the student's number on it.
     pub(in crate::app) fn fit_to_lesson(&mut self) {
         let Some(course) = &self.course else { return };
-        let ids: Vec<String> = self.controls().into_iter().map(|it| it.id).collect();
+        let ids: Vec<String> = self.controls().into_iter().map(|control| control.id).collect();
         // A sketch has no control but the plot.
-        let is_guessing = course.open_question().is_some_and(|it| it.kind == Kind::Guess);
+        let is_guessing = self.is_guessing();
         let is_offered = |key: &str| (is_guessing && key == keys::GUESS.name) || ids.iter().any(|id| belongs(id, key));
         for panel in &mut self.figure.panels {
             panel.handles.retain(|handle| is_offered(&handle.key));
             panel.brush.take_if(|brush| !is_offered(&brush.key));
         }
         let (Some(question), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
+        let Some(answer) = &course.given else { return conceal(question, &mut self.figure) };
         let now = &self.history.present;
-        match &course.given {
-            None => conceal(question, &mut self.figure),
-            Some(answer)
-                if question.target.is_place()
-                    && now.priors == stated.priors
-                    && now.model.data() == stated.model.data() =>
-            {
-                let label = now.quantity().label();
-                let panel = self
-                    .figure
-                    .panels
-                    .iter_mut()
-                    .find(|it| it.x.label == label || it.x.symbol.as_ref() == Some(&now.quantity().symbol));
-                if let Some((panel, number)) = panel.zip(answer.number()).filter(|it| it.0.x.scale == Scale::Linear) {
-                    let mark =
-                        panel.upright(Role::Second, number).bold().dashed_like(Role::Contrast).labelled("Your answer");
-                    panel.marks.extend(panel.x.range.contains(number).then_some(mark));
-                }
-            }
-            Some(_) => {}
+        if question.target.is_place()
+            && now.priors == stated.priors
+            && now.model.data() == stated.model.data()
+            && let Some(number) = answer.number()
+        {
+            mark_answer(&mut self.figure, now, number);
         }
+    }
+}
+
+/// Draws the student's number on the first panel that has the quantity in question along its x axis.
+fn mark_answer(figure: &mut Figure, scenario: &Scenario, number: f64) {
+    let quantity = scenario.quantity();
+    let label = quantity.label();
+    let is_of_quantity = |axis: &Axis| axis.label == label || axis.symbol.as_ref() == Some(&quantity.symbol);
+    let Some(panel) = figure.panels.iter_mut().find(|panel| is_of_quantity(&panel.x)) else { return };
+    if panel.x.scale == Scale::Linear && panel.x.range.contains(number) {
+        panel.add(panel.upright(Role::Second, number).bold().dashed_like(Role::Contrast).labelled("Your answer"));
     }
 }
 

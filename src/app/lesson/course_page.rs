@@ -5,12 +5,13 @@ use super::course::{Course, conceal};
 use crate::analysis::Pace;
 use crate::app::Lens;
 use crate::app::page::Field;
+use crate::app::share::length_warning;
 use crate::app::store::Risk;
 use crate::controls::Widget;
 use crate::engine::{Engine, Request};
 use crate::export;
 use crate::figure::mathml::MathNode;
-use crate::figure::{Axes, Table};
+use crate::figure::{Axes, Figure, Table};
 use crate::lesson::{self, Address, Answer, Asked, Choice, Kind, Question, Response, prose};
 use crate::prior::Prior;
 use crate::render::{self, Surface, Theme};
@@ -112,15 +113,25 @@ pub struct Handout {
 fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
     let solution = course.solutions.of(&course.lesson, course.at);
     let is_right = solution.is_right(question, answer);
-    let shared = solution.score(question, answer).filter(|_| question.kind == Kind::Guess);
-    let first =
-        course.response().map(|response| &response.first).filter(|first| *first != answer && **first != Answer::Shown);
-    let details = [
-        answer.number().map(|_| format!("You said {}.", question.in_words(answer))),
-        shared.map(|it| format!("It shares {:.0}% of the posterior’s area.", 100.0 * it)),
-        Some(solution.in_words(question)).filter(|it| !it.is_empty()),
-        first.map(|it| format!("Your first answer is kept: {}.", question.in_words(it).trim_end_matches('.'))),
-    ];
+    let mut details = Vec::new();
+    if answer.number().is_some() {
+        details.push(format!("You said {}.", question.in_words(answer)));
+    }
+    if question.kind == Kind::Guess
+        && let Some(overlap) = solution.score(question, answer)
+    {
+        details.push(format!("It shares {:.0}% of the posterior’s area.", 100.0 * overlap));
+    }
+    let right_answer = solution.in_words(question);
+    if !right_answer.is_empty() {
+        details.push(right_answer);
+    }
+    if let Some(Response { first, .. }) = course.response()
+        && first != answer
+        && *first != Answer::Shown
+    {
+        details.push(format!("Your first answer is kept: {}.", question.in_words(first).trim_end_matches('.')));
+    }
     Outcome {
         is_right,
         verdict: match (is_right, answer) {
@@ -129,12 +140,12 @@ fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
             (Some(false), _) => "Not quite.",
             (None, _) => "Your answer is in.",
         },
-        details: details.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        details: details.join(" "),
         feedback: prose::blocks(&question.feedback),
     }
 }
 
-fn asked(question: &Question, entry: &str) -> QuestionPage {
+fn unanswered(question: &Question, entry: &str) -> QuestionPage {
     let option = |(index, option): (usize, &Choice)| (prose::line(&option.text), entry == index.to_string(), false);
     let hint = if question.target.is_probability() { "0 to 1, or with %" } else { "A number" };
     QuestionPage {
@@ -153,15 +164,17 @@ fn has_outdated_answer(course: &Course, asked: Asked) -> bool {
 }
 
 fn question_page(course: &Course, question: &Question, figure: &Scenario) -> QuestionPage {
-    let mut page = QuestionPage { error: course.refusal.clone(), ..asked(question, course.entry()) };
+    let mut page = QuestionPage { error: course.refusal.clone(), ..unanswered(question, course.entry()) };
     if course.address.is_collecting {
-        (page.options, page.entry) = Default::default();
+        page.options.clear();
+        page.entry = None;
     } else if let Some(answer) = &course.given {
         for ((_, is_chosen, is_right), option) in page.options.iter_mut().zip(&question.options) {
             *is_chosen = answer.chooses(option);
             *is_right = option.is_right;
         }
-        (page.entry, page.outcome) = (None, Some(outcome(course, question, answer)));
+        page.entry = None;
+        page.outcome = Some(outcome(course, question, answer));
     } else if question.kind == Kind::Guess && matches!(figure.prior(&keys::GUESS), Some(Prior::Drawn(_))) {
         page.hint = Some("Drag across the plot to draw it. Undo brings the sliders back.");
     } else if course.lesson.question_on(course.at).is_some_and(|asked| has_outdated_answer(course, asked)) {
@@ -186,15 +199,20 @@ impl Lens {
         if !has_retried {
             table.columns.truncate(2);
             table.columns[1].0 = "Answer".into();
-            table.rows.iter_mut().for_each(|row| row.truncate(2));
+            for row in &mut table.rows {
+                row.truncate(2);
+            }
         }
-        let (all, is_private) = (table.rows.len(), !self.is_presenting);
+        let all = table.rows.len();
+        let is_private = !self.is_presenting;
+        let shows_answers = all > 0 && is_private;
         Ending {
-            sentence: match all {
-                1.. if is_private => format!("You have answered {} of {all}.", course.record.answered(&course.lesson)),
-                _ => "That is the whole lesson.".into(),
+            sentence: if shows_answers {
+                format!("You have answered {} of {all}.", course.record.answered(&course.lesson))
+            } else {
+                "That is the whole lesson.".into()
             },
-            answers: (all > 0 && is_private).then_some(table),
+            answers: shows_answers.then_some(table),
             name: Field::plain(
                 "lesson.name",
                 "Your name, if you wish",
@@ -215,36 +233,50 @@ impl Lens {
         if course.is_kept { self.store.risk() } else { Some(Risk::NotKept) }
     }
 
+    fn next_label(&self, course: &Course) -> Option<&'static str> {
+        if self.has_answer_in_hand() {
+            return Some("Submit");
+        }
+        match self.next_stage(true) {
+            Some("data") => Some("Show the data"),
+            Some(_) => Some("Show the posterior"),
+            None if course.neighbour(true).is_none() => None,
+            None if self.would_skip(course) => Some("Skip"),
+            None => Some("Next"),
+        }
+    }
+
+    fn would_skip(&self, course: &Course) -> bool {
+        course.open_question().is_some() && !course.address.is_collecting && !self.has_answer_in_hand()
+    }
+
     pub(in crate::app) fn course_page(&self) -> Option<CoursePage> {
         let course = self.course.as_ref()?;
-        let (lesson, is_collecting) = (&course.lesson, course.address.is_collecting);
+        let lesson = &course.lesson;
+        let is_collecting = course.address.is_collecting;
         let end = if is_collecting { "The class" } else { "The end" };
-        let stop = |index: usize| match index < lesson.pages.len() {
-            true => (index, lesson.numbered_heading(index)),
-            false => (index, end.to_owned()),
+        let stop = |index: usize| {
+            let name = if index < lesson.pages.len() { lesson.numbered_heading(index) } else { end.to_owned() };
+            (index, name)
         };
         Some(CoursePage {
             title: lesson.name().into(),
-            heading: course.page().map_or(end.into(), |_| lesson.heading(course.at)),
-            prose: course.page().filter(|_| !is_collecting).map(|it| prose::blocks(&it.text)).unwrap_or_default(),
+            heading: if course.page().is_some() { lesson.heading(course.at) } else { end.into() },
+            prose: match course.page() {
+                Some(page) if !is_collecting => prose::blocks(&page.text),
+                _ => Vec::new(),
+            },
             at: course.at,
             stops: course.stops().into_iter().map(stop).collect(),
             can_go_back: course.neighbour(false).is_some() || self.next_stage(false).is_some(),
-            next: match self.next_stage(true) {
-                _ if self.has_answer_in_hand() => Some("Submit"),
-                Some("data") => Some("Show the data"),
-                Some(_) => Some("Show the posterior"),
-                None => course
-                    .neighbour(true)
-                    .map(|_| if course.open_question().is_some() && !is_collecting { "Skip" } else { "Next" }),
-            },
-            would_skip: course.open_question().is_some() && !is_collecting && !self.has_answer_in_hand(),
+            next: self.next_label(course),
+            would_skip: self.would_skip(course),
             has_figure: course.is_live() || (is_collecting && course.page().is_some()),
             fault: course.stated.clone().err(),
-            question: course
-                .question()
-                .filter(|_| course.stated.is_ok())
-                .map(|question| question_page(course, question, &self.history.present)),
+            question: match course.question() {
+                Some(question) if course.stated.is_ok() => Some(question_page(course, question, &self.history.present)),
+                _ => None,
+            },
             ending: (course.page().is_none() && !is_collecting).then(|| self.ending(course)),
             class: self.class_page(course),
             risk: self.risk_to_answers(course).map(Risk::to_student),
@@ -256,17 +288,18 @@ impl Lens {
     pub fn share_lesson(&self, page: &str, script: &str) -> Option<LessonShare> {
         let course = self.course.as_ref()?;
         let scenario = Address { page: None, is_collecting: false, ..course.address.clone() }.link();
-        let (link, title) = (format!("{page}{scenario}"), course.lesson.name());
+        let link = format!("{page}{scenario}");
+        let title = course.lesson.name();
         let script = if script.is_empty() { "bayeslens.js" } else { script };
-        let snippets = [
-            ("Element", export::element(script, &scenario, page.trim_end_matches('#'))),
-            ("iframe", export::iframe(&link, title)),
-            ("Markdown", export::markdown(&link, title)),
-        ];
+        let mut snippets = vec![("Element", export::element(script, &scenario, page.trim_end_matches('#')))];
+        if !page.is_empty() {
+            snippets.push(("iframe", export::iframe(&link, title)));
+            snippets.push(("Markdown", export::markdown(&link, title)));
+        }
         Some(LessonShare {
-            length_warning: crate::app::share::length_warning(&link),
-            qr: (link.len() <= MOST_IN_QR).then(|| export::qr_code(&link)).flatten(),
-            snippets: snippets.into_iter().take(if page.is_empty() { 1 } else { 3 }).collect(),
+            length_warning: length_warning(&link),
+            qr: if link.len() <= MOST_IN_QR { export::qr_code(&link) } else { None },
+            snippets,
             can_copy: course.lesson.questions().all(|asked| course.record.response(asked).is_some()),
             scenario,
             link,
@@ -275,37 +308,58 @@ impl Lens {
 
     /// Every page, with each question open and its answer withheld. `None` outside a lesson.
     pub fn handout(&self) -> Option<Vec<Handout>> {
-        let (course, engine) = (self.course.as_ref().filter(|it| !it.address.is_collecting)?, Engine::default());
-        let sheet = |(index, page): (usize, &lesson::Page)| {
-            let (stated, question) = (page.scenario(), page.question.as_ref());
-            let figure = stated.as_ref().ok().and_then(Option::as_ref).map(|stated| {
-                let scenario =
-                    question.map_or_else(|| stated.without(&[&keys::STAGE, &keys::PHASE]), |it| it.asking(stated));
-                let request = Request { scenario, pace: Pace::AtRest, with_exports: false, axes: Axes::default() };
-                let mut figure = engine.answer(request).figure;
-                question.into_iter().for_each(|it| conceal(it, &mut figure));
-                figure
-            });
-            let surface = |figure| {
-                let surface = Surface::still(760.0, 300.0, Theme::Light);
-                Surface { height: (1.15 * render::least_height(figure, &surface)).max(300.0), ..surface }
-            };
-            Handout {
-                heading: course.lesson.numbered_heading(index),
-                prose: prose::blocks(&page.text),
-                svg: figure.as_ref().filter(|it| !it.panels.is_empty()).map(|it| render::svg(it, &surface(it))),
-                caption: stated
-                    .as_ref()
-                    .err()
-                    .cloned()
-                    .or(figure.as_ref().filter(|_| question.is_none()).map(|it| it.sentence.clone()))
-                    .unwrap_or_default(),
-                question: question.map(|it| {
-                    let is_sketched = matches!(it.kind, Kind::Guess | Kind::Prior);
-                    QuestionPage { hint: is_sketched.then_some("Sketch your curve on the plot."), ..asked(it, "") }
-                }),
-            }
-        };
-        Some(course.lesson.pages.iter().enumerate().map(sheet).collect())
+        let course = self.course.as_ref().filter(|course| !course.address.is_collecting)?;
+        let engine = Engine::default();
+        let pages = course.lesson.pages.iter().enumerate();
+        Some(pages.map(|(index, page)| handout_page(&engine, course.lesson.numbered_heading(index), page)).collect())
     }
+}
+
+fn handout_page(engine: &Engine, heading: String, page: &lesson::Page) -> Handout {
+    let question = page.question.as_ref();
+    let mut svg = None;
+    let mut caption = String::new();
+    match page.scenario() {
+        Ok(Some(stated)) => {
+            let figure = handout_figure(engine, &stated, question);
+            if !figure.panels.is_empty() {
+                svg = Some(handout_svg(&figure));
+            }
+            if question.is_none() {
+                caption = figure.sentence;
+            }
+        }
+        Ok(None) => {}
+        Err(why) => caption = why,
+    }
+    Handout { heading, prose: prose::blocks(&page.text), svg, caption, question: question.map(handout_question) }
+}
+
+fn handout_figure(engine: &Engine, stated: &Scenario, question: Option<&Question>) -> Figure {
+    let scenario = match question {
+        Some(question) => question.asking(stated),
+        None => stated.without(&[&keys::STAGE, &keys::PHASE]),
+    };
+    let request = Request { scenario, pace: Pace::AtRest, with_exports: false, axes: Axes::default() };
+    let mut figure = engine.answer(request).figure;
+    if let Some(question) = question {
+        conceal(question, &mut figure);
+    }
+    figure
+}
+
+fn handout_svg(figure: &Figure) -> String {
+    const WIDTH: f64 = 760.0;
+    const LEAST_HEIGHT: f64 = 300.0;
+    let surface = Surface::still(WIDTH, LEAST_HEIGHT, Theme::Light);
+    let height = (1.15 * render::least_height(figure, &surface)).max(LEAST_HEIGHT);
+    render::svg(figure, &Surface { height, ..surface })
+}
+
+fn handout_question(question: &Question) -> QuestionPage {
+    let mut page = unanswered(question, "");
+    if matches!(question.kind, Kind::Guess | Kind::Prior) {
+        page.hint = Some("Sketch your curve on the plot.");
+    }
+    page
 }
