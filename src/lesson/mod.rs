@@ -131,7 +131,9 @@ impl Page {
     /// The author's figure, if there is one, or else why the page cannot be used.
     pub fn scenario(&self) -> Result<Option<Scenario>, String> {
         let scenario = self.figure.scenario()?;
-        self.question.iter().try_for_each(|question| question.check(scenario.as_ref()))?;
+        if let Some(question) = &self.question {
+            question.check(scenario.as_ref())?;
+        }
         Ok(scenario)
     }
 }
@@ -142,8 +144,10 @@ impl Lesson {
     }
 
     pub fn heading(&self, index: usize) -> String {
-        let own = self.pages.get(index).map(|page| page.heading.clone()).filter(|it| !it.is_empty());
-        own.unwrap_or_else(|| format!("Page {}", index + 1))
+        match self.pages.get(index) {
+            Some(page) if !page.heading.is_empty() => page.heading.clone(),
+            _ => format!("Page {}", index + 1),
+        }
     }
 
     /// "3. The mean".

@@ -36,7 +36,10 @@ struct Reader {
 impl Reader {
     fn prose(&mut self) -> &mut String {
         let Some(page) = self.lesson.pages.last_mut() else { return &mut self.lesson.summary };
-        page.question.as_mut().filter(|_| self.is_in_feedback).map_or(&mut page.text, |it| &mut it.feedback)
+        match &mut page.question {
+            Some(question) if self.is_in_feedback => &mut question.feedback,
+            _ => &mut page.text,
+        }
     }
 
     fn end_prose(&mut self) -> Result<(), String> {
@@ -191,7 +194,9 @@ fn question_text(question: &Question) -> String {
         let verdict = if option.is_right { "right" } else { "wrong" };
         text += &command(&format!("@{verdict} [{}]", option.id), &option.text);
     }
-    text.extend(question.shows_figure.then_some("@show\n"));
+    if question.shows_figure {
+        text += "@show\n";
+    }
     if question.kind == Kind::Number || question.target != Target::default() {
         text += &command("@answer", question.target.name());
     }

@@ -74,7 +74,7 @@ impl Lens {
     }
 
     pub(in crate::app) fn class_input(&mut self, id: &str, text: &str) {
-        let Some(course) = self.course.as_mut().filter(|it| it.address.is_collecting) else { return };
+        let Some(course) = self.course.as_mut().filter(|course| course.address.is_collecting) else { return };
         let key = key(&course.lesson);
         let Collection { class: Some(class), report, shown, roster } = &mut course.collection else { return };
         let mut shows_names = roster.is_some();
@@ -82,13 +82,16 @@ impl Lens {
             "add" => {
                 *report = class.add(&course.lesson, text);
                 let is_kept = self.store.set(Shelf::Tab, &key, &class.text());
-                report.extend((!is_kept).then(|| "A reload here would lose the codes.".into()));
+                if !is_kept {
+                    report.push("A reload here would lose the codes.".into());
+                }
             }
             "unreadable" => {
                 *report = vec!["That file could not be read. It may be text, CSV or .xlsx, of up to 20 MB.".into()]
             }
             "clear" => {
-                (*class, *report) = Default::default();
+                *class = Class::default();
+                report.clear();
                 for key in [key].into_iter().chain(released_key(&course.lesson)) {
                     self.store.set(Shelf::Tab, &key, "");
                 }
@@ -96,7 +99,8 @@ impl Lens {
             "names" => shows_names = text == "yes",
             "which" => shown.are_latest = text == "latest",
             "times" => {
-                shown.times = TIMES.iter().find(|it| it.0 == text).and_then(|it| it.0.parse().ok()).unwrap_or(1.0)
+                let is_offered = TIMES.iter().any(|&(times, _)| times == text);
+                shown.times = if is_offered { text.parse().unwrap_or(1.0) } else { 1.0 };
             }
             _ => {}
         }
@@ -113,12 +117,16 @@ impl Lens {
     /// Present never has a name, not even hidden.
     pub(in crate::app) fn class_page(&self, course: &Course) -> Option<ClassPage> {
         let Collection { class, report, shown, roster } = &course.collection;
-        let class = class.as_ref().filter(|_| course.address.is_collecting)?;
+        if !course.address.is_collecting {
+            return None;
+        }
+        let class = class.as_ref()?;
         let buttons = |id, options: &[(&str, &str)], chosen: &str| {
-            let options = options.iter().map(|it| (it.0.to_owned(), it.1.to_owned())).collect();
+            let options = options.iter().map(|&(value, label)| (value.to_owned(), label.to_owned())).collect();
             Field::plain(id, "", Widget::Buttons { options, chosen: Some(chosen.into()) })
         };
-        let (mut tables, mut fields) = (Vec::new(), Vec::new());
+        let mut tables = Vec::new();
+        let mut fields = Vec::new();
         match course.question() {
             _ if class.students.is_empty() => {}
             Some(question) => {
@@ -128,13 +136,15 @@ impl Lens {
                     &[("first", "First answers"), ("latest", "Latest answers")],
                     chosen,
                 ));
-                fields.extend(
-                    (question.kind == Kind::Prior).then(|| buttons("class.times", &TIMES, &write::exact(shown.times))),
-                );
+                if question.kind == Kind::Prior {
+                    fields.push(buttons("class.times", &TIMES, &write::exact(shown.times)));
+                }
             }
             None => {
                 let table = class.overview(&course.lesson);
-                tables.extend((!table.rows.is_empty()).then_some(table));
+                if !table.rows.is_empty() {
+                    tables.push(table);
+                }
                 if !self.is_presenting {
                     fields.push(Field::plain("class.names", "Show names", Widget::Switch { on: roster.is_some() }));
                     tables.extend(roster.clone());

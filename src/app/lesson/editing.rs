@@ -112,7 +112,11 @@ impl Editor {
             }
             (_, Some(control)) if text == "yes" => page.controls.push(control.into()),
             (_, Some(control)) => self.withhold(page, control),
-            _ => page.question.iter_mut().try_for_each(|question| self.edit_question(question, input))?,
+            _ => {
+                if let Some(question) = &mut page.question {
+                    self.edit_question(question, input)?;
+                }
+            }
         }
         Ok(())
     }
@@ -171,7 +175,11 @@ impl Editor {
                     pages.swap(self.selected, selected);
                 }
             }
-            _ => pages.get_mut(selected).into_iter().try_for_each(|page| self.edit_page(page, input))?,
+            _ => {
+                if let Some(page) = pages.get_mut(selected) {
+                    self.edit_page(page, input)?;
+                }
+            }
         }
         draft.lesson.check_size()?;
         Ok((draft, selected))

@@ -224,7 +224,9 @@ impl Lens {
         editor.check_nothing_is_dropped(id)?;
         match id {
             "open" => {
-                if let Some(course) = self.course.as_ref().filter(|_| editor.refused_field().is_none()) {
+                if let Some(course) = &self.course
+                    && editor.refused_field().is_none()
+                {
                     editor.selected = course.at;
                 }
                 self.lesson_input("exit", "");

@@ -50,8 +50,12 @@ fn field(id: &str, label: &str, group: Group, widget: Widget) -> Field {
     Field { group, ..Field::plain(&format!("editor.{id}"), label, widget) }
 }
 
-fn text(text: &str, multiline: bool) -> Widget {
-    Widget::Text { text: text.into(), multiline }
+fn one_line(text: &str) -> Widget {
+    Widget::Text { text: text.into(), multiline: false }
+}
+
+fn many_lines(text: &str) -> Widget {
+    Widget::Text { text: text.into(), multiline: true }
 }
 
 /// A table with a row for each option: whether it is right, its words, and buttons that move and remove it.
@@ -62,7 +66,7 @@ fn option_fields(question: &Question) -> Vec<Field> {
     for (number, option) in (1..).zip(&question.options) {
         let id = |part: &str| format!("option.{}.{part}", option.id);
         fields.push(cell(&id("right"), &format!("Option {number} is right"), Widget::Switch { on: option.is_right }));
-        fields.push(cell(&id("text"), &format!("Option {number}"), text(&option.text, false)));
+        fields.push(cell(&id("text"), &format!("Option {number}"), one_line(&option.text)));
         if number > 1 {
             fields.push(cell(&id("up"), &format!("Move option {number} up"), button("↑")));
         }
@@ -93,38 +97,37 @@ fn data_notice(question: &Question, scenario: &Scenario) -> Option<&'static str>
 
 fn question_fields(question: Option<&Question>) -> Vec<Field> {
     let ask = |id, label, widget| field(id, label, Group::Ask, widget);
-    let noted = |note: &str, field| Field { report: Some(note.into()), ..field };
-    let kinds: Vec<_> = [("", "None")].into_iter().chain(Kind::ALL.map(|it| (it.1, it.2))).collect();
-    let mut fields = vec![ask("kind", "Question", Widget::choice(&kinds, question.map_or("", |it| it.kind.name())))];
+    let mut kinds = vec![("", "None")];
+    kinds.extend(Kind::ALL.map(|(_, name, label)| (name, label)));
+    let chosen = question.map_or("", |question| question.kind.name());
+    let mut fields = vec![ask("kind", "Question", Widget::choice(&kinds, chosen))];
     let Some(question) = question else { return fields };
-    fields.push(ask("prompt", "Ask", text(&question.prompt, false)));
+    fields.push(ask("prompt", "Ask", one_line(&question.prompt)));
     match question.kind {
         Kind::Choice => {
             fields.extend(option_fields(question));
             let shows = Widget::Switch { on: question.shows_figure };
             fields.push(ask("shows", "Show the whole figure and its controls before the answer", shows));
         }
-        Kind::Number => fields.extend([
-            ask("target", "Right answer", Widget::choice(&Target::ALL.map(|it| (it.1, it.2)), question.target.name())),
-            noted(
-                "Left empty, it is a tenth of the sd, or of the probability.",
-                ask(
-                    "tolerance",
-                    "Give or take",
-                    text(&question.tolerance.map(Amount::text).unwrap_or_default(), false),
-                ),
-            ),
-        ]),
+        Kind::Number => {
+            let targets = Target::ALL.map(|(_, name, label)| (name, label));
+            fields.push(ask("target", "Right answer", Widget::choice(&targets, question.target.name())));
+            let tolerance = question.tolerance.map(Amount::text).unwrap_or_default();
+            fields.push(Field {
+                report: Some("Left empty, it is a tenth of the sd, or of the probability.".into()),
+                ..ask("tolerance", "Give or take", one_line(&tolerance))
+            });
+        }
         Kind::Guess | Kind::Prior => {}
     }
-    fields.push(ask("feedback", "After the answer, say", text(&question.feedback, true)));
+    fields.push(ask("feedback", "After the answer, say", many_lines(&question.feedback)));
     fields
 }
 
 fn name_of(control: &Control) -> String {
     match &control.widget {
         Widget::Buttons { options, .. } if control.label.is_empty() => {
-            options.iter().map(|it| &*it.1).collect::<Vec<_>>().join(", ")
+            options.iter().map(|(_, label)| label.as_str()).collect::<Vec<_>>().join(", ")
         }
         _ if control.group == Group::Prior && !control.id.contains('.') => {
             format!("{}, with all its numbers", control.label)
@@ -137,13 +140,14 @@ fn name_of(control: &Control) -> String {
 /// A switch for each control that the page could offer.
 fn offers(page: &Page, scenario: &Scenario) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
-    for control in controls_of(scenario).iter().filter(|it| !matches!(it.widget, Widget::Note)) {
-        let (id, name) =
-            if control.columns > 0 { (TABLE, "The table".into()) } else { (&*control.id, name_of(control)) };
+    for control in controls_of(scenario).iter().filter(|control| !matches!(control.widget, Widget::Note)) {
+        let is_cell = control.columns > 0;
+        let id = if is_cell { TABLE } else { &control.id };
+        let name = if is_cell { "The table".into() } else { name_of(control) };
         let is_main = matches!(control.group, Group::View | Group::Prior | Group::Data | Group::Stage | Group::Source);
         let switch = Widget::Switch { on: page.offers(control) };
         let own = field(&format!("offer.{id}"), &name, if is_main { Group::View } else { Group::More }, switch);
-        if fields.iter().all(|it| it.id != own.id) {
+        if fields.iter().all(|field| field.id != own.id) {
             fields.push(own);
         }
     }
@@ -161,17 +165,19 @@ fn described(lesson: &Lesson) -> String {
 impl Editor {
     pub fn fields(&self) -> Vec<Field> {
         let lesson = self.lesson();
-        let mut fields = vec![field("title", "Title of the lesson", Group::Model, text(&lesson.title, false))];
+        let mut fields = vec![field("title", "Title of the lesson", Group::Model, one_line(&lesson.title))];
         if let Some(page) = lesson.pages.get(self.selected) {
             let marks =
                 r"You can write **bold**, *italic*, lists and formulas such as $\frac{\alpha}{\alpha + \beta}$.";
-            fields.push(field("heading", "Heading", Group::Words, text(&page.heading, false)));
+            fields.push(field("heading", "Heading", Group::Words, one_line(&page.heading)));
             fields.push(Field {
                 report: Some(marks.into()),
-                ..field("text", "Text", Group::Words, text(&page.text, true))
+                ..field("text", "Text", Group::Words, many_lines(&page.text))
             });
             fields.extend(question_fields(page.question.as_ref()));
-            fields.extend(self.scenario().into_iter().flat_map(|scenario| offers(page, scenario)));
+            if let Some(scenario) = self.scenario() {
+                fields.extend(offers(page, scenario));
+            }
         }
         if let Some(typed) = &self.typed
             && let Some(field) = fields.iter_mut().find(|field| field.id.strip_prefix("editor.") == Some(&typed.id))
@@ -196,12 +202,15 @@ impl Editor {
             headings: (0..lesson.pages.len()).map(|index| lesson.heading(index)).collect(),
             selected: self.selected,
             picture: figure.iter().flatten().map(Scenario::link).next(),
-            prose: page
-                .filter(|it| it.text.contains(['$', '*', '`']))
-                .map(|it| prose::blocks(&it.text))
-                .unwrap_or_default(),
+            prose: match page {
+                Some(page) if page.text.contains(['$', '*', '`']) => prose::blocks(&page.text),
+                _ => Vec::new(),
+            },
             fields: self.fields(),
-            fault: figure.as_ref().map_or_else(|message| Some(message.clone()), check),
+            fault: match figure {
+                Ok(scenario) => check(scenario),
+                Err(message) => Some(message.clone()),
+            },
             unset: page.and_then(formula_notice),
             refusal: self.refusal.clone(),
             notice: self.notice.or_else(|| data_notice(page?.question.as_ref()?, self.scenario()?)),
