@@ -1,12 +1,12 @@
 //! Results that outlast a frame. Each is kept beside the values that it was made from.
 
-use super::data::Simulation;
+use super::data::{DataKey, Simulated};
 use super::{Distances, Histogram, Pace, Study, Survey};
 use crate::error::Result;
 use crate::infer::{Chains, Inference, Question, Sequence};
 use crate::key::{Settings, Value};
 use crate::language::fit::Fit;
-use crate::model::{Accuracy, Dataset};
+use crate::model::{Accuracy, PosteriorRef};
 use crate::scenario::Scenario;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -53,12 +53,14 @@ type Settled = (Inputs, f64);
 #[derive(Default)]
 pub struct Cache {
     pub(super) question: Cached<(Settled, Accuracy), Result<Rc<Question>>>,
-    pub(super) inference: Cached<(Settled, Accuracy, Dataset), Result<Inference>>,
+    pub(super) inference: Cached<(Settled, Accuracy, DataKey), Result<Inference>>,
     /// Of a text, whatever the quantity in question.
-    pub(super) fit: Cached<(Inputs, Accuracy, Dataset), Result<Rc<Fit>>>,
+    pub(super) fit: Cached<(Inputs, Accuracy, DataKey), Result<Rc<Fit>>>,
     /// By the seed, and the true values too.
     pub(super) order: Cached<(Inputs, f64), Rc<Sequence>>,
-    pub(super) simulation: Cached<(Inputs, f64, Vec<f64>), Simulation>,
+    pub(super) simulation: Cached<(Inputs, f64, Vec<f64>), Result<Simulated>>,
+    /// Of the user's own data, while others are simulated.
+    pub(super) own_posterior: Cached<Inputs, Result<PosteriorRef>>,
     /// By the values, and how many are seen.
     pub(super) histogram: Cached<(Value, usize), Rc<Histogram>>,
     /// By the number of points too.

@@ -1,6 +1,7 @@
 //! Inference under other priors, and on other data from the same source.
 
 use super::{Analysis, Study};
+use crate::error::Result;
 use crate::infer::{Experiment, Inference, Procedure, Progress, Question, SamplingDistribution, Truths};
 use crate::math::replaced;
 use crate::model::{PriorSlot, ResolvedPrior};
@@ -61,7 +62,7 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
     }
     if contenders.is_empty() {
         Study::Unavailable(
-            "Compare varies a continuous prior of plain numbers, and this model has none. Use the sliders in Update."
+            "This figure varies the prior of one unknown, and no unknown here has a continuous prior to itself. Change the prior in Update."
                 .into(),
         )
     } else {
@@ -69,58 +70,69 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
     }
 }
 
-/// Every quantity's value in experiments that are imagined, or why it cannot be used.
-fn fixed_truth(analysis: &Analysis) -> Result<Vec<f64>, &'static str> {
-    let (scenario, model) = (&analysis.scenario, &analysis.data.model);
+/// Every quantity's value in experiments that are imagined.
+fn fixed_truth(analysis: &Analysis) -> Result<Vec<f64>> {
+    let scenario = &analysis.scenario;
     match &analysis.data.truth {
-        Some(_) if !scenario.is_on(&keys::REVEAL) => Err("The true value is hidden. Show it first."),
+        Some(_) if !scenario.is_on(&keys::REVEAL) => {
+            Err(keys::REVEAL.error("The true value is hidden. Show it first."))
+        }
         Some(truth) => Ok(truth.clone()),
         None => {
-            let parameters = keys::TRUTH.map(|key| scenario.number(key));
-            Ok(model.complete(&parameters[..model.parameters().len()], &mut scenario.random(Stream::Truth)))
+            let values = scenario.true_values(&scenario.truths())?;
+            Ok(analysis.data.model.complete(&values, &mut scenario.random(Stream::Truth)))
         }
     }
 }
 
-pub(super) async fn sampling(analysis: &Analysis, progress: &Progress) -> Study {
-    let (model, random) = (&analysis.data.model, analysis.scenario.random(Stream::Experiments));
-    match fixed_truth(analysis) {
-        _ if !model.has_data() => Study::None,
-        Ok(truth) => Study::Sampling(
-            SamplingDistribution::of(
-                model,
-                &truth,
-                analysis.question.focus,
-                analysis.scenario.level(),
-                random,
-                progress,
-            )
-            .await,
-        ),
-        Err(why) => Study::Unavailable(why.into()),
+pub(super) async fn sampling(analysis: &Analysis, inference: &Inference, progress: &Progress) -> Study {
+    let Analysis { scenario, question, .. } = analysis;
+    if !inference.model.has_data() {
+        return Study::None;
     }
+    if let Some(why) = inference.why_no_estimate() {
+        return Study::Unavailable(why);
+    }
+    let spread = async {
+        let truth = fixed_truth(analysis)?;
+        let random = scenario.random(Stream::Experiments);
+        SamplingDistribution::of(&inference.model, &truth, question.focus, scenario.level(), random, progress).await
+    };
+    spread.await.map_or_else(|error| Study::Unavailable(error.message), Study::Sampling)
 }
 
 pub(super) async fn repeats(analysis: &Analysis, inference: &Inference, progress: &Progress) -> Study {
-    let (Analysis { scenario, question, .. }, model) = (analysis, &inference.model);
-    if !model.has_data() {
+    if !inference.model.has_data() {
         return Study::None;
     }
-    let truths = match (scenario.is(&keys::TRUTHS, "fixed").then(|| fixed_truth(analysis)), &question.joint_prior) {
-        (None, Some(prior)) => Truths::Drawn(prior.clone()),
-        (None, None) => return Study::Unavailable("No truth can be drawn from an improper prior.".into()),
-        (Some(Ok(truth)), _) => Truths::Fixed(truth),
-        (Some(Err(why)), _) => return Study::Unavailable(why.into()),
-    };
-    let name = scenario.chosen(&keys::PROCEDURE);
-    let procedure = Procedure::new(question.clone(), model.clone(), scenario.level(), name);
-    let truth = if let Truths::Fixed(truth) = &truths { Some(truth[question.focus]) } else { None };
-    let is_exact = procedure.has_exact_coverage();
-    Study::Repeats(Repeats {
-        procedure: name,
-        experiments: procedure.experiments(&truths, EXPERIMENTS, scenario.random(Stream::Experiments), progress).await,
-        coverage_curve: if is_exact { Some(procedure.coverage_curve(progress).await) } else { None },
-        coverage: truth.filter(|_| is_exact).map(|truth| procedure.coverage(truth)),
-        truth,
-    })
+    let name = analysis.scenario.chosen(&keys::PROCEDURE);
+    if name != "credible"
+        && let Some(why) = inference.why_no_estimate()
+    {
+        return Study::Unavailable(why);
+    }
+    let repeats = Repeats::of(analysis, name, progress).await;
+    repeats.map_or_else(|error| Study::Unavailable(error.message), Study::Repeats)
+}
+
+impl Repeats {
+    async fn of(analysis: &Analysis, name: &'static str, progress: &Progress) -> Result<Self> {
+        let Analysis { scenario, question, data, .. } = analysis;
+        let truths = if scenario.is(&keys::TRUTHS, "fixed") {
+            Truths::Fixed(fixed_truth(analysis)?)
+        } else {
+            let improper = || keys::TRUTHS.error("No truth can be drawn from an improper prior.");
+            Truths::Drawn(question.joint_prior.clone().ok_or_else(improper)?)
+        };
+        let procedure = Procedure::new(question.clone(), data.model.clone(), scenario.level(), name);
+        let truth = if let Truths::Fixed(truth) = &truths { Some(truth[question.focus]) } else { None };
+        let random = scenario.random(Stream::Experiments);
+        let experiments = procedure.experiments(&truths, EXPERIMENTS, random, progress).await?;
+        let mut repeats = Self { procedure: name, truth, experiments, coverage_curve: None, coverage: None };
+        if procedure.has_exact_coverage() {
+            repeats.coverage_curve = Some(procedure.coverage_curve(progress).await);
+            repeats.coverage = truth.map(|truth| procedure.coverage(truth));
+        }
+        Ok(repeats)
+    }
 }

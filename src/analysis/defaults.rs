@@ -1,14 +1,14 @@
 //! Values that a figure needs and the scenario leaves open. Once shown they are stored, so they stay put.
 
-use super::Data;
+use super::{Data, truth};
 use crate::dist::{Dist, DistRef, Tail};
-use crate::error::Result;
 use crate::infer::{Inference, Question};
 use crate::key::{Edit, Key};
 use crate::math::Interval;
-use crate::model::{Marginal, PriorSlot};
+use crate::model::PriorSlot;
 use crate::prior::{BETA, Prior};
-use crate::scenario::{Mode, Scenario, Stream, keys};
+use crate::scenario::keys::Truth;
+use crate::scenario::{Mode, Scenario, keys};
 use crate::text::rule::Rule;
 use crate::text::write;
 use std::rc::Rc;
@@ -27,41 +27,6 @@ pub fn suggested_range(dist: &dyn Dist) -> Interval {
 /// For 0–1 loss.
 pub fn usual_tolerance(posterior: &dyn Dist) -> f64 {
     Rule::SCALE.allowed.clamp(write::round_significant(posterior.spread() / 4.0, 1))
-}
-
-/// A round value of each parameter in the middle of its posterior.
-pub fn middle_values(inference: &Inference) -> Vec<f64> {
-    let count = inference.model.parameters().len();
-    (0..count).filter_map(|index| Some(round_value(&*inference.joint.marginal(index).ok()?.dist, 0.5))).collect()
-}
-
-/// Every quantity's value behind simulated data, and the edits that keep it so when the prior changes.
-///
-/// A parameter that is not given is drawn from its secret, or else its prior, or else the posterior of the user's data.
-pub(super) fn true_values(scenario: &Scenario, question: &Rc<Question>) -> Result<(Vec<f64>, Vec<Edit>)> {
-    let (mut parameters, mut edits, mut random) = (Vec::new(), Vec::new(), scenario.random(Stream::Truth));
-    for (index, parameter) in scenario.model.parameters().into_iter().enumerate() {
-        let (truth, secret, mut own_random) = (keys::TRUTH[index], keys::SECRET[index], random.clone());
-        random = random.fork();
-        let mut draw = |source: &Marginal| source.dist.round(source.dist.draw(&mut own_random), 100.0);
-        let stored = scenario.prior(secret).and_then(|it| Marginal::of(&it, parameter.range).ok()?);
-        let prior = question.priors.get(index).and_then(|prior| Some((&prior.stated, prior.marginal.as_ref()?)));
-        parameters.push(match (scenario.optional(truth), stored, prior) {
-            (Some(value), ..) => value,
-            (_, Some(source), _) => draw(&source),
-            (_, _, Some((stated, source))) => {
-                edits.push(secret.set(stated.clone()));
-                draw(source)
-            }
-            _ => {
-                let posterior = || scenario.model.clone().posterior(&question.priors, question.accuracy);
-                let value = draw(&question.joint_prior.clone().map_or_else(posterior, Ok)?.marginal(index)?);
-                edits.push(truth.set(value));
-                value
-            }
-        });
-    }
-    Ok((scenario.model.complete(&parameters, &mut random), edits))
 }
 
 /// What the scenario's figure needs.
@@ -91,8 +56,10 @@ pub(super) fn for_mode(
             if (mode != Mode::Repeated || scenario.is(&keys::TRUTHS, "fixed"))
                 && (data.truth.is_none() || mode == Mode::Trial) =>
         {
-            let truths = keys::TRUTH.into_iter().zip(middle_values(now)).filter(|it| lacks(it.0));
-            edits.extend(truths.map(|(key, value)| key.set(value)));
+            let is_new = |edit: &Edit| scenario.get(edit.key) != edit.value;
+            if scenario.truths().iter().any(|truth| truth.value.is_none()) {
+                edits.extend(Truth::edits(&truth::filled(scenario, &*now.joint, None)).into_iter().filter(is_new));
+            }
         }
         (Mode::Priors, _) => edits = rivals(scenario, question, data, now).unwrap_or_default(),
         _ => {}

@@ -2,10 +2,11 @@
 
 use super::{Analysis, Cache, Study};
 use crate::dist::{DistRef, Normal};
+use crate::error::Result;
 use crate::infer::trial::{Design, TrialRuns};
 use crate::infer::{Inference, Progress, Sequence};
 use crate::math::{Interval, sorted_distinct};
-use crate::model::ResolvedPrior;
+use crate::model::{ModelRef, ResolvedPrior};
 use crate::scenario::{Mode, Stream, keys};
 use std::rc::Rc;
 
@@ -51,13 +52,17 @@ fn null(analysis: &Analysis) -> Option<f64> {
     analysis.scenario.optional(&keys::NULL).filter(|_| analysis.scenario.mode() == Mode::Factor)
 }
 
+/// It has its own pauses, so that its draws are not taken for those of the figure.
+async fn answer(analysis: &Analysis, model: ModelRef) -> Result<Inference> {
+    analysis.question.answer_later(model, &Progress::default()).await
+}
+
 async fn after(analysis: &Analysis, sequence: &Sequence, step: usize) -> Option<Inference> {
-    // Its own pauses, so that its draws are not taken for those of the figure.
-    analysis
-        .question
-        .answer_later(analysis.data.model.with_data(&sequence.after(step)), &Progress::default())
-        .await
-        .ok()
+    answer(analysis, analysis.data.whole.with_data(&sequence.after(step))).await.ok()
+}
+
+async fn at_size(analysis: &Analysis, size: f64) -> Result<Inference> {
+    answer(analysis, analysis.data.resized(size)?).await
 }
 
 pub(super) async fn trial(analysis: &Analysis, progress: &Progress) -> Study {
@@ -73,9 +78,13 @@ pub(super) async fn trial(analysis: &Analysis, progress: &Progress) -> Study {
     let Some((first, second)) = shapes(&analysis.question.priors[0]).zip(shapes(&analysis.question.priors[1])) else {
         return Study::Unavailable("An adaptive trial needs a proper beta prior for each arm.".into());
     };
+    let truth = match scenario.true_values(&scenario.truths()) {
+        Ok(truth) => truth,
+        Err(error) => return Study::Unavailable(error.message),
+    };
     let design = Design {
         priors: [first, second],
-        truth: keys::TRUTH.map(|key| if is_lower { 1.0 - scenario.number(key) } else { scenario.number(key) }),
+        truth: [truth[0], truth[1]].map(|chance| if is_lower { 1.0 - chance } else { chance }),
         is_adaptive: scenario.is(&keys::ASSIGN, "thompson"),
         threshold: scenario.number(&keys::STOP),
         patients: scenario.number(&keys::SIMULATE) as usize,
@@ -85,11 +94,11 @@ pub(super) async fn trial(analysis: &Analysis, progress: &Progress) -> Study {
 
 pub(super) async fn earlier(analysis: &Analysis, progress: &Progress) -> Study {
     let Some((sequence, step)) = &analysis.data.sequence else { return Study::None };
-    let backs = [1, 2, 3, 5, 8, 13, 30, 100, 300, 1000].into_iter().take(if analysis.scenario.definition.has_frame() {
-        usize::from(analysis.pace == super::Pace::AtRest)
-    } else {
-        analysis.resolution()
-    });
+    let count = match analysis.data.model.solver() {
+        Some(_) => usize::from(analysis.pace == super::Pace::AtRest),
+        None => analysis.resolution(),
+    };
+    let backs = [1, 2, 3, 5, 8, 13, 30, 100, 300, 1000].into_iter().take(count);
     let (steps, mut earlier): (Vec<usize>, _) = (backs.filter_map(|back| step.checked_sub(back)).collect(), Vec::new());
     for (done, &step) in steps.iter().enumerate() {
         earlier.extend(after(analysis, sequence, step).await);
@@ -101,7 +110,11 @@ pub(super) async fn earlier(analysis: &Analysis, progress: &Progress) -> Study {
 pub(super) async fn survey(analysis: &Analysis, cache: &Cache, progress: &Progress) -> Study {
     let Some((sequence, _)) = &analysis.data.sequence else { return Study::None };
     let make = async {
-        let (steps, mut milestones) = (sequence.milestones(analysis.resolution()), Vec::new());
+        // Draws give no Bayes factor, so there is none to follow.
+        let is_drawn = analysis.data.model.solver().is_some() && analysis.data.model.dimension() > 2;
+        let steps =
+            if is_drawn && null(analysis).is_some() { Vec::new() } else { sequence.milestones(analysis.resolution()) };
+        let mut milestones = Vec::new();
         for (done, &step) in steps.iter().enumerate() {
             milestones.extend(after(analysis, sequence, step).await.map(|it| Milestone::of(analysis, &it, step)));
             progress.report(done, steps.len()).await;
@@ -129,13 +142,20 @@ pub(super) async fn survey(analysis: &Analysis, cache: &Cache, progress: &Progre
 }
 
 pub(super) async fn sizes(analysis: &Analysis, progress: &Progress) -> Study {
-    let (sizes, mut found) =
-        (sorted_distinct(analysis.scenario.numbers(&keys::SIZES).unwrap_or_default().to_vec()), Vec::new());
+    let sizes = sorted_distinct(analysis.scenario.numbers(&keys::SIZES).unwrap_or_default().to_vec());
+    let mut found = Vec::new();
+    let mut failure = None;
     for (done, &size) in sizes.iter().rev().enumerate() {
-        found.extend(analysis.question.answer(analysis.data.resized(size)).map(|inference| (size, inference)));
+        match at_size(analysis, size).await {
+            Ok(inference) => found.push((size, inference)),
+            Err(error) => failure = Some(error.message),
+        }
         progress.report(done, sizes.len()).await;
     }
-    Study::Sizes(found)
+    match failure {
+        Some(why) if found.is_empty() => Study::Unavailable(format!("There is no posterior at these sizes. {why}")),
+        _ => Study::Sizes(found),
+    }
 }
 
 /// The normal curve at the MLE. `None` where there is no MLE, or its standard error is 0.
@@ -149,14 +169,17 @@ pub fn distance(inference: &Inference) -> f64 {
     normal_approximation(inference).map_or(1.0, |normal| inference.posterior.dist.distance(&*normal))
 }
 
-pub(super) async fn distances(analysis: &Analysis, cache: &Cache, progress: &Progress) -> Study {
+pub(super) async fn distances(analysis: &Analysis, now: &Inference, cache: &Cache, progress: &Progress) -> Study {
+    if now.estimate().is_none() {
+        return Study::Distances([].into());
+    }
     let data = &analysis.data;
     let most = data.model.data().size().max(data.unscaled.data().size()).max(1e4).log10();
     let count = analysis.resolution() / 2 + 1;
     let make = async {
         let mut curve = Vec::new();
         for (done, x) in Interval::new(0.0, most).grid(count).enumerate() {
-            curve.extend(analysis.question.answer(data.resized(10_f64.powf(x))).map(|it| (x, distance(&it))));
+            curve.extend(at_size(analysis, 10_f64.powf(x)).await.map(|inference| (x, distance(&inference))));
             progress.report(done, count).await;
         }
         curve.into()

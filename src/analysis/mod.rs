@@ -9,6 +9,7 @@ pub mod defaults;
 mod histogram;
 mod learn;
 mod predict;
+mod truth;
 
 pub use cache::Cache;
 pub use check::Check;
@@ -25,7 +26,6 @@ use crate::infer::trial::TrialRuns;
 use crate::infer::{Inference, Progress, Question, SamplingDistribution, finish};
 use crate::key::{Edit, Key};
 use crate::language::fit::Fit;
-use crate::model::text::TextPosterior;
 use crate::model::{Accuracy, Marginal, PosteriorRef, ResolvedPrior};
 use crate::scenario::{Mode, Scenario, keys};
 use std::rc::Rc;
@@ -96,11 +96,11 @@ impl Analysis {
     /// The same with pauses. A sampler offers `progress` its draws so far.
     pub async fn later(scenario: &Scenario, pace: Pace, cache: &Cache, progress: &Progress) -> Result<Self> {
         // A rough rule may refuse what the full one can answer.
-        let is_rough = pace == Pace::Dragging
-            || (pace == Pace::Playing && scenario.definition.has_frame() && scenario.mode().is_sequential());
+        let is_slow = scenario.model.solver().is_some();
+        let is_rough = pace == Pace::Dragging || (pace == Pace::Playing && is_slow && scenario.mode().is_sequential());
         if is_rough
             && let Ok(rough) = Self::within(scenario, pace, Accuracy::Rough, cache, Source::Work(progress)).await
-            && (rough.inference.is_ok() || scenario.definition.has_frame())
+            && (rough.inference.is_ok() || is_slow)
         {
             return Ok(rough);
         }
@@ -129,7 +129,7 @@ impl Analysis {
             .chain([&keys::MEASURE])
             .chain(definition.nouns.iter().map(|slot| slot.key))
             .chain(definition.constants.iter().chain(&definition.future[1..]).copied())
-            .chain(definition.has_frame().then_some(&keys::SEED))
+            .chain(scenario.model.solver().map(|_| &keys::SEED))
             .collect();
         let inputs = ((definition.name, scenario.only(&settled)), scenario.model.origin());
         let question = cache.question.get((inputs.clone(), accuracy), || {
@@ -143,20 +143,19 @@ impl Analysis {
                 accuracy,
             ))
         })?;
-        let (data, mut defaults) = Data::of(scenario, &question, cache)?;
-        let inference = match (source, data.model.as_text()) {
-            (Source::Draws(fit), Some(text)) => {
-                question.with(data.model.clone(), TextPosterior::from_fit(text, fit.into()))
-            }
-            (Source::Work(progress), Some(text)) => {
+        let (data, mut defaults) = Data::of(scenario, &question, cache).await?;
+        let model = data.model.clone();
+        let key = (inputs, accuracy, data.key(scenario));
+        let inference = match (source, data.model.solver()) {
+            (Source::Draws(fit), Some(solver)) => question.with(model, solver.posterior_of(fit.into())),
+            (Source::Work(progress), Some(solver)) => {
                 // Asking about another quantity, or predicting elsewhere, must not run the sampler again.
                 let sampled = (definition.name, scenario.only(&[definition.constants, &[&keys::SEED]].concat()));
-                let fit =
-                    cache.fit.get_later((sampled, accuracy, data.model.data()), text.fit(accuracy, progress)).await;
-                let key = (inputs, accuracy, data.model.data());
-                cache.inference.get(key, || question.with(data.model.clone(), TextPosterior::from_fit(text, fit?)))
+                let sampled = (sampled, accuracy, data.key(scenario));
+                let fit = cache.fit.get_later(sampled, solver.solve(accuracy, progress)).await;
+                cache.inference.get(key, || question.with(model, solver.posterior_of(fit?)))
             }
-            _ => cache.inference.get((inputs, accuracy, data.model.data()), || question.answer(data.model.clone())),
+            (_, None) => cache.inference.get(key, || question.answer(model)),
         };
         defaults.extend(defaults::for_mode(scenario, &question, &data, inference.as_ref().ok()));
         let scenario = if defaults.is_empty() { scenario.clone() } else { scenario.edited(defaults.clone())? };
@@ -171,7 +170,7 @@ impl Analysis {
                 (Mode::Trial, _) => learn::trial(self, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
                 (Mode::Priors, _) => compare::priors(self, progress).await,
-                (Mode::Update, _) if self.scenario.definition.has_frame() => Study::None,
+                (Mode::Update, _) if self.scenario.definition.values.is_none() => Study::None,
                 (Mode::Update, _) => histogram::study(self, cache),
                 (_, Err(_))
                 | (
@@ -187,8 +186,8 @@ impl Analysis {
                 (Mode::Future, Ok(inference)) => predict::future(self, inference),
                 (Mode::Check, Ok(inference)) => check::study(self, inference, progress).await,
                 (Mode::Steps, _) => learn::earlier(self, progress).await,
-                (Mode::Normal, _) => learn::distances(self, cache, progress).await,
-                (Mode::Sampling, _) => compare::sampling(self, progress).await,
+                (Mode::Normal, Ok(inference)) => learn::distances(self, inference, cache, progress).await,
+                (Mode::Sampling, Ok(inference)) => compare::sampling(self, inference, progress).await,
                 (Mode::Repeated, Ok(inference)) => compare::repeats(self, inference, progress).await,
                 (_, Ok(inference)) => compute::study(self, inference, cache, progress).await,
             })
@@ -209,7 +208,7 @@ impl Analysis {
     pub fn resolution(&self) -> usize {
         let is_exact = self.inference.as_ref().is_ok_and(|it| it.method() == crate::model::Method::Exact);
         match (self.is_rough(), is_exact) {
-            (false, _) if self.scenario.definition.has_frame() => 10,
+            (false, _) if self.data.model.solver().is_some() => 10,
             (false, _) => 48,
             (true, true) => 12,
             (true, false) => 3,

@@ -99,7 +99,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
 
 fn has_values(scenario: &Scenario) -> bool {
     scenario.definition.values_key().is_some_and(|key| scenario.has(key) || scenario.is_simulated())
-        || scenario.model.as_text().is_some_and(|it| it.rows > 1)
+        || (scenario.model.observations().is_some() && (scenario.is_simulated() || scenario.model.data().size() > 1.0))
 }
 
 /// A choice among the options on offer, which `forgets` what was set for the last one.
@@ -129,8 +129,7 @@ fn amount(scenario: &Scenario) -> Option<Control> {
         scenario.model.data().size()
     };
     let size = scenario.optional(&keys::AMOUNT).unwrap_or(own);
-    (own > 0.0 && scenario.model.has_sufficient_stats())
-        .then(|| Control::number_key(&keys::AMOUNT, size, None).coloured(Role::Likelihood))
+    (own > 0.0).then(|| Control::number_key(&keys::AMOUNT, size, None).coloured(Role::Likelihood))
 }
 
 /// A slider pushes the other end ahead of it.
@@ -182,7 +181,7 @@ fn layers(scenario: &Scenario) -> Vec<Control> {
     let is_single = scenario.model.as_one_parameter().is_some();
     let applies = |layer: &&(&str, &str)| match layer.0 {
         "likelihood" | "balance" => is_single,
-        "data" => has_values(scenario) && !scenario.definition.has_frame(),
+        "data" => has_values(scenario) && scenario.definition.values.is_some(),
         "side" => !is_single,
         _ => true,
     };

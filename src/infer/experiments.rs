@@ -1,9 +1,10 @@
 //! What a procedure for intervals does in the long run.
 
-use super::{Progress, Question};
+use super::{Progress, Question, finish, solve};
+use crate::error::Result;
 use crate::math::random::Random;
 use crate::math::{Interval, search, sorted_distinct};
-use crate::model::{Dataset, ModelRef, PosteriorRef, SufficientStats};
+use crate::model::{Accuracy, Amount, ModelRef, PosteriorRef, SufficientStats};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -28,6 +29,8 @@ pub struct Experiment {
     pub truth: f64,
     /// `None` where the data gave none, which counts as a miss.
     pub interval: Option<Interval>,
+    /// Whether the interval is from a quick approximation to the posterior.
+    pub is_approximate: bool,
 }
 
 impl Experiment {
@@ -41,12 +44,23 @@ impl Procedure {
         Self { question, model, level, name, by_count: Default::default() }
     }
 
-    fn interval(&self, data: &Dataset) -> Option<Interval> {
-        let (model, focus) = (self.model.with_data(data), self.question.focus);
-        if self.name == "credible" {
-            return Some(self.question.answer(model).ok()?.posterior.dist.equal_tailed(self.level));
+    /// What the procedure makes of a model's data, which came from this `truth`.
+    async fn experiment(&self, model: ModelRef, truth: f64) -> Experiment {
+        if self.name != "credible" {
+            let intervals = model.confidence(self.question.focus, self.level);
+            let interval = intervals.into_iter().find(|(name, _)| *name == self.name).map(|(_, interval)| interval);
+            return Experiment { truth, interval, is_approximate: false };
         }
-        model.confidence(focus, self.level).into_iter().find(|it| it.0 == self.name).map(|it| it.1)
+        // A hundred full runs of a sampler would take minutes.
+        let needs_sampler = model.solver().is_some() && model.dimension() > 2;
+        let accuracy = if needs_sampler { Accuracy::Rough } else { self.question.accuracy };
+        let joint = solve(&model, &self.question.priors, accuracy, &Progress::default()).await;
+        let inference = joint.and_then(|joint| self.question.with(model, joint)).ok();
+        Experiment {
+            truth,
+            interval: inference.as_ref().map(|inference| inference.posterior.dist.equal_tailed(self.level)),
+            is_approximate: inference.is_some_and(|inference| inference.is_provisional()),
+        }
     }
 
     pub async fn experiments(
@@ -55,18 +69,18 @@ impl Procedure {
         count: usize,
         mut random: Random,
         progress: &Progress,
-    ) -> Vec<Experiment> {
+    ) -> Result<Vec<Experiment>> {
         let mut experiments = Vec::new();
         for done in 0..count {
             let truth = match truths {
                 Truths::Fixed(truth) => truth.clone(),
                 Truths::Drawn(prior) => prior.draw(&mut random),
             };
-            let interval = self.interval(&self.model.simulate(&truth, &mut random));
-            experiments.push(Experiment { truth: truth[self.question.focus], interval });
+            let repeat = self.model.simulate(&truth, Amount::AsObserved, &mut random)?.model;
+            experiments.push(self.experiment(repeat, truth[self.question.focus]).await);
             progress.report(done, count).await;
         }
-        experiments
+        Ok(experiments)
     }
 
     /// Whether the outcome is one count from 0 to n, so that coverage is a finite sum.
@@ -75,7 +89,8 @@ impl Procedure {
     }
 
     fn interval_of_count(&self, count: f64) -> Option<Interval> {
-        let find = || self.interval(&SufficientStats::new(self.model.data().size(), count).into());
+        let data = SufficientStats::new(self.model.data().size(), count).into();
+        let find = || finish(self.experiment(self.model.with_data(&data), f64::NAN)).interval;
         *self.by_count.borrow_mut().entry(count as u64).or_insert_with(find)
     }
 

@@ -33,6 +33,19 @@ use crate::model::*;
 use crate::prior::Prior;
 use std::rc::Rc;
 
+/// Bayes' rule, with pauses where it takes long.
+pub async fn solve(
+    model: &ModelRef,
+    priors: &[ResolvedPrior],
+    accuracy: Accuracy,
+    progress: &Progress,
+) -> Result<PosteriorRef> {
+    match model.solver() {
+        Some(solver) => Ok(solver.posterior_of(solver.solve(accuracy, progress).await?)),
+        None => model.clone().posterior(priors, accuracy),
+    }
+}
+
 /// All that is settled before any data: the priors, and which quantity is in question.
 pub struct Question {
     pub priors: Vec<ResolvedPrior>,
@@ -82,10 +95,8 @@ impl Question {
 
     /// The same, with pauses where it takes long.
     pub async fn answer_later(self: &Rc<Self>, model: ModelRef, progress: &Progress) -> Result<Inference> {
-        match model.clone().posterior_later(self.accuracy, progress.clone()) {
-            Some(joint) => self.with(model, joint.await?),
-            None => self.answer(model),
-        }
+        let joint = solve(&model, &self.priors, self.accuracy, progress).await?;
+        self.with(model, joint)
     }
 
     pub fn with(self: &Rc<Self>, model: ModelRef, joint: PosteriorRef) -> Result<Inference> {
@@ -150,6 +161,11 @@ impl Inference {
 
     pub fn estimate(&self) -> Option<Estimate> {
         self.model.estimate(self.question.focus)
+    }
+
+    /// A sentence, where the quantity in question has no MLE whatever the outcomes are.
+    pub fn why_no_estimate(&self) -> Option<String> {
+        self.model.solver()?.why_no_estimate(self.question.focus, &self.quantity().symbol)
     }
 
     pub fn scaled_likelihood(&self) -> Option<DistRef> {

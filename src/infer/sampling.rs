@@ -1,9 +1,10 @@
 //! How the MLE would vary over repeats of an experiment.
 
 use super::Progress;
+use crate::error::Result;
 use crate::math::random::Random;
 use crate::math::{Interval, sort, sorted_distinct};
-use crate::model::{ModelRef, OneParameter, SufficientStats};
+use crate::model::{Amount, ModelRef, OneParameter, SufficientStats};
 
 const REPEATS: usize = 2000;
 const MOST_POINTS: usize = 200;
@@ -30,19 +31,20 @@ impl SamplingDistribution {
         level: f64,
         mut random: Random,
         progress: &Progress,
-    ) -> Self {
+    ) -> Result<Self> {
         if let Some(one) = model.as_one_parameter() {
-            return exact(&*one, truth[0], level);
+            return Ok(exact(&*one, truth[0], level));
         }
         let mut estimates = Vec::new();
         for done in 0..REPEATS {
-            estimates.extend(model.with_data(&model.simulate(truth, &mut random)).estimate(focus).map(|it| it.value));
+            let repeat = model.simulate(truth, Amount::AsObserved, &mut random)?.model;
+            estimates.extend(repeat.estimate(focus).map(|estimate| estimate.value));
             progress.report(done, REPEATS).await;
         }
         sort(&mut estimates);
         let at = |share: f64| estimates.get((share * estimates.len() as f64) as usize).copied().unwrap_or(truth[focus]);
         let middle = Interval::new(at((1.0 - level) / 2.0), at((1.0 + level) / 2.0));
-        Self { truth: truth[focus], middle, spread: Spread::Simulated(estimates, REPEATS) }
+        Ok(Self { truth: truth[focus], middle, spread: Spread::Simulated(estimates, REPEATS) })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::math::random::Random;
 use crate::math::{Interval, sorted_distinct};
-use crate::model::{Dataset, Model, SufficientStats};
+use crate::model::{Arrival, Dataset, Model, SufficientStats};
 
 /// Up to this size, made-up data come one by one. Past it they come in about `BATCHES` lots.
 const MOST_ONE_BY_ONE: f64 = 10_000.0;
@@ -16,39 +16,30 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    /// `next` takes a row, its statistics so far and a size, and gives the statistics with that much more.
-    fn grown(sizes: &[f64], stride: f64, mut next: impl FnMut(usize, SufficientStats, f64) -> SufficientStats) -> Self {
-        // The rows take turns in proportion to their sizes: a row's step k of K comes at time (k + ½) / K.
-        let times = |(row, size): (usize, &f64)| {
-            let steps = (size / stride).ceil();
-            (0..steps as usize).map(move |step| ((step as f64 + 0.5) / steps, row))
-        };
-        let mut turns: Vec<(f64, usize)> = sizes.iter().enumerate().flat_map(times).collect();
-        turns.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut sequence = Self { rows: vec![vec![Default::default()]; sizes.len()], sizes: vec![0.0] };
-        for (step, (_, row)) in turns.into_iter().enumerate() {
-            let so_far = sequence.rows[row][sequence.rows[row].len() - 1].1;
-            let size = stride.min(sizes[row] - so_far.size);
-            sequence.rows[row].push((step + 1, next(row, so_far, size)));
-            sequence.sizes.push(sequence.sizes[step] + size);
+    fn empty(rows: usize) -> Self {
+        Self { rows: vec![vec![Default::default()]; rows], sizes: vec![0.0] }
+    }
+
+    fn latest(&self, row: usize) -> SufficientStats {
+        self.rows[row].last().map_or_else(SufficientStats::default, |&(_, stats)| stats)
+    }
+
+    /// A step that adds `size` to a row, and leaves it with these statistics.
+    fn push(&mut self, row: usize, size: f64, stats: SufficientStats) {
+        self.rows[row].push((self.sizes.len(), stats));
+        self.sizes.push(self.size() + size);
+    }
+
+    pub fn of_arrivals(rows: usize, arrivals: impl Iterator<Item = Arrival>) -> Self {
+        let mut sequence = Self::empty(rows);
+        for Arrival { row, value } in arrivals {
+            sequence.push(row, 1.0, sequence.latest(row).plus(SufficientStats::new(1.0, value)));
         }
         sequence
     }
 
     pub fn of_values(values: &[f64]) -> Self {
-        let next = |_, so_far: SufficientStats, _| so_far.plus(SufficientStats::new(1.0, values[so_far.size as usize]));
-        Self::grown(&[values.len() as f64], 1.0, next)
-    }
-
-    /// `size` observations, shared among the rows as the model's own are. Also gives them one by one.
-    pub fn simulated(model: &dyn Model, truth: &[f64], size: f64, mut random: Random) -> (Self, Vec<f64>) {
-        let mut values = Vec::new();
-        let sequence = Self::grown(&model.data().allocation(size), 1.0, |row, so_far, size| {
-            let drawn = SufficientStats::drawn(&*model.sampling(truth, row, size), size, &mut random);
-            values.push(drawn.total);
-            so_far.plus(drawn)
-        });
-        (sequence, values)
+        Self::of_arrivals(1, values.iter().map(|&value| Arrival { row: 0, value }))
     }
 
     /// The observations in one step of a made-up order.
@@ -60,10 +51,17 @@ impl Sequence {
     pub fn made_up(model: &dyn Model, mut random: Random) -> Self {
         let all = model.data();
         let stride = Self::stride_for(all.size());
-        Self::grown(&all.rows.iter().map(|row| row.size).collect::<Vec<_>>(), stride, |row, so_far, size| {
+        let sizes: Vec<f64> = all.rows.iter().map(|row| row.size).collect();
+        let mut sequence = Self::empty(sizes.len());
+        for row in Dataset::turns(&sizes, stride) {
+            let so_far = sequence.latest(row);
             let left = all.rows[row].minus(so_far);
-            if size < left.size { so_far.plus(model.split(left, size, &mut random)) } else { all.rows[row] }
-        })
+            let size = stride.min(left.size);
+            let stats =
+                if size < left.size { so_far.plus(model.split(left, size, &mut random)) } else { all.rows[row] };
+            sequence.push(row, size, stats);
+        }
+        sequence
     }
 
     pub fn steps(&self) -> usize {

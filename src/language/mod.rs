@@ -16,6 +16,7 @@ mod program;
 mod range;
 mod reach;
 mod rows;
+mod simulate;
 pub mod stan;
 mod statement;
 mod tape;

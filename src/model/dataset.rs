@@ -103,6 +103,18 @@ impl Dataset {
         };
         self.rows.iter().map(next).collect()
     }
+
+    /// The row that each step adds to, where rows of these sizes grow by `stride` at a time.
+    /// They take turns in proportion to their sizes: a row's step k of K comes at time (k + ½) / K.
+    pub fn turns(sizes: &[f64], stride: f64) -> Vec<usize> {
+        let mut turns: Vec<(f64, usize)> = Vec::new();
+        for (row, size) in sizes.iter().enumerate() {
+            let steps = (size / stride).ceil();
+            turns.extend((0..steps as usize).map(|step| ((step as f64 + 0.5) / steps, row)));
+        }
+        turns.sort_by(|(earlier, _), (later, _)| earlier.total_cmp(later));
+        turns.into_iter().map(|(_, row)| row).collect()
+    }
 }
 
 impl From<SufficientStats> for Dataset {

@@ -7,6 +7,7 @@ mod estimate;
 mod marginal;
 mod menu;
 mod posterior;
+mod simulation;
 mod solver;
 pub mod text;
 
@@ -21,6 +22,7 @@ pub use menu::hypotheses::Hypotheses;
 pub use menu::written::as_text;
 pub use menu::{MODELS, custom, hypotheses, multinomial};
 pub use posterior::{Accuracy, Method, PlugIn, Posterior, PosteriorRef, VarianceSplit};
+pub use simulation::{Amount, Arrival, Simulation};
 pub use solver::one_parameter::{OneParameter, Weights};
 pub use text::Text;
 pub use words::{Noun, NounSlot, Words, in_unit};
@@ -28,6 +30,7 @@ pub use words::{Noun, NounSlot, Words, in_unit};
 use crate::dist::DistRef;
 use crate::error::Result;
 use crate::key::{Edit, Key};
+use crate::language::fit::Fit;
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::prior::Prior;
@@ -108,7 +111,7 @@ pub trait Described {
         String::new()
     }
 
-    /// One observation: "heads", or "172 cm".
+    /// One observation: "heads", or "172 cm". Empty where it is not one value.
     fn observation_in_words(&self, value: f64, words: &Words) -> String {
         in_unit(&crate::text::write::brief(value, 6), &words.unit)
     }
@@ -129,6 +132,17 @@ pub trait Described {
     }
 }
 
+pub type Solving<'a> = Pin<Box<dyn Future<Output = Result<Rc<Fit>>> + 'a>>;
+
+/// Works on a model's log density, where it has no closed form. That takes long enough to need pauses.
+pub trait Solver {
+    /// A sampler offers `progress` its draws so far.
+    fn solve<'a>(&'a self, accuracy: Accuracy, progress: &'a Progress) -> Solving<'a>;
+    fn posterior_of(&self, fit: Rc<Fit>) -> PosteriorRef;
+    /// A sentence, where the quantity has no MLE whatever the outcomes are.
+    fn why_no_estimate(&self, quantity: usize, symbol: &str) -> Option<String>;
+}
+
 pub type ModelRef = Rc<dyn Model>;
 
 /// A quantity is known by its place in `quantities`, and `truth` is a value for each of them.
@@ -141,14 +155,30 @@ pub trait Model: Described {
         self.parameters()
     }
 
-    /// All the quantities, given the parameters and no data. Those that are latent are drawn.
+    /// The quantities whose true values settle all the others, or else their distribution.
+    fn unknowns(&self) -> Vec<usize> {
+        (0..self.parameters().len()).collect()
+    }
+
+    /// All the quantities, given the `unknowns` and no data. Those that are latent are drawn.
     fn complete(&self, parameters: &[f64], _random: &mut Random) -> Vec<f64> {
         parameters.to_vec()
     }
 
     fn data(&self) -> Dataset;
-    /// The same model and design, with other outcomes.
+    /// The same model and design, with other outcomes. One that keeps its observations takes as many of the first.
     fn with_data(&self, data: &Dataset) -> ModelRef;
+
+    /// The same pattern of data, counting as another amount, so that the MLE stays where it is.
+    fn resized(&self, size: f64) -> Result<ModelRef> {
+        Ok(self.with_data(&self.data().resized(size)))
+    }
+
+    /// New data, were `truth` true.
+    fn simulate(&self, truth: &[f64], amount: Amount, random: &mut Random) -> Result<Simulation> {
+        Ok(Simulation::by_row(self, truth, amount, random))
+    }
+
     /// The edits that give a scenario these data.
     fn edits(&self) -> Vec<Edit> {
         Vec::new()
@@ -176,20 +206,9 @@ pub trait Model: Described {
         all.resized(size)
     }
 
-    /// Whether its `Dataset` is all that it knows of the outcomes, so that they can be simulated, shuffled and rescaled.
-    /// Otherwise the model keeps its observations, and a `Dataset` says only how many of the first are in effect.
-    fn has_sufficient_stats(&self) -> bool {
-        true
-    }
-
     /// Bayes' rule, by the best method that the priors allow.
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef>;
-    /// The same where it takes long enough to need pauses.
-    fn posterior_later(
-        self: Rc<Self>,
-        _accuracy: Accuracy,
-        _progress: Progress,
-    ) -> Option<Pin<Box<dyn Future<Output = Result<PosteriorRef>>>>> {
+    fn solver(&self) -> Option<&dyn Solver> {
         None
     }
 
@@ -295,19 +314,6 @@ pub trait Model: Described {
 impl dyn Model {
     pub fn has_data(&self) -> bool {
         !self.data().is_empty()
-    }
-
-    /// New data of the same sizes, were `truth` true.
-    pub fn simulate(&self, truth: &[f64], random: &mut Random) -> Dataset {
-        let one = |(row, SufficientStats { size, .. }): (usize, SufficientStats)| {
-            if size == 0.0 {
-                return SufficientStats::default();
-            }
-            let sampling = self.sampling(truth, row, size);
-            let drawn = SufficientStats::of_outcome(&*sampling, size, sampling.draw(random));
-            SufficientStats { squares: self.simulate_squares(truth, size, random), ..drawn }
-        };
-        Dataset { rows: self.data().rows.into_iter().enumerate().map(one).collect() }
     }
 }
 

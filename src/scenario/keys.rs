@@ -1,5 +1,9 @@
 //! The keys that every model shares. Each model declares its own prior and data.
 
+mod truth;
+
+pub use truth::Truth;
+
 use crate::key::{Key, Kind};
 use crate::math::Interval;
 pub use crate::model::text::{AUTO, SEED, automatic};
@@ -153,7 +157,9 @@ pub static SOURCE: Key =
     Key::new("source", "Data", Kind::Choice(&[("own", "Your own"), ("simulated", "Simulated")]), "own");
 pub static SIMULATE: Key =
     Key::new("simulate", "Observations", Kind::Number(Rule::whole(1.0, 1e4).by_ladder(1000.0)), "100");
-/// The true value of each parameter.
+/// The true value of any unknown by its name, as in `alpha:2,sigma:0.5`.
+pub static TRUE: Key = Key::new("true", "True values", Kind::Labels, "");
+/// The true values of the first two unknowns.
 pub static TRUTH: [&Key; 2] = [
     &Key::new("truth", "True value", Kind::Number(Rule::PLACE), ""),
     &Key::new("truth2", "True value", Kind::Number(Rule::PLACE), ""),
@@ -309,6 +315,7 @@ pub static OF_THE_MODEL: &[&Key] = &[
     &STEP,
     TRUTH[0],
     TRUTH[1],
+    &TRUE,
     SECRET[0],
     SECRET[1],
     &DATA_SEED,

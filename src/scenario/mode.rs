@@ -5,6 +5,7 @@ use crate::key::{Key, Kind};
 use crate::language::Law;
 use crate::math::Interval;
 use crate::mcmc::Sampler;
+use crate::model::Entry;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -56,25 +57,25 @@ impl Mode {
 impl Scenario {
     /// The options of a choice that suit the model. The first stands in for any other.
     pub fn offered(&self, key: &Key) -> Vec<(&'static str, &'static str)> {
-        let (model, is_text) = (&self.model, self.definition.has_frame());
+        let model = &self.model;
         if *key == keys::PICTURE {
             // Data change nothing in a diagram.
             let suits = |name: &&str| *name != "diagram" || !self.is(&keys::VIEW, "learn");
             return model.pictures().into_iter().filter(suits).map(|name| (name, key.label_of(name))).collect();
         }
         let suits = |option: &(&str, &str)| match (key.name, option.0) {
-            ("view", "decide") | ("learn", "trace") => model.as_hypotheses().is_none(),
-            ("view", "compare" | "compute") => is_text || model.has_sufficient_stats(),
+            ("view", "decide" | "compare") | ("learn", "sizes" | "trace" | "normal" | "factor") => {
+                model.as_hypotheses().is_none()
+            }
+            ("view", "compute") => !matches!(self.definition.entry, Entry::Hypotheses | Entry::Categories),
             ("learn", "trial") => self.definition.compares_groups(),
-            ("method", "nuts") => is_text,
+            // Its figure is of the draws that the model's own solver makes.
+            ("method", "nuts") => self.definition.frame_key().is_some(),
             ("decide", "point") => model.as_text().is_none_or(|it| it.may_have_density(self.focus)),
             ("update", "product" | "panels")
             | ("method", "grid" | "quadrature" | "laplace" | "monte-carlo" | "all") => {
                 model.as_one_parameter().is_some()
             }
-            ("learn", "sizes" | "normal" | "factor")
-            | ("compare", "frequentist" | "repeated" | "sampling")
-            | ("source", "simulated") => model.has_sufficient_stats(),
             ("procedure", name) => name == "credible" || model.procedures(self.focus).contains(&name),
             ("statistic", name) => self.suits_statistic(name),
             _ => true,
@@ -116,7 +117,7 @@ impl Scenario {
     }
 
     pub fn is_simulated(&self) -> bool {
-        self.is(&keys::SOURCE, "simulated") && self.model.has_sufficient_stats()
+        self.is(&keys::SOURCE, "simulated")
     }
 
     /// Whether Update is held at this stage, so that nothing may give away what comes after it.

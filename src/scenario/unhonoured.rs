@@ -27,19 +27,16 @@ impl Scenario {
             Mode::Priors => all.extend(self.unvaried()),
             _ => {}
         }
-        if self.mode().is_rescalable() && self.has(&keys::AMOUNT) && !self.model.has_sufficient_stats() {
-            let message = "This model cannot grow or shrink its data, so “amount” is not used.".into();
-            all.push(Unhonoured { key: &keys::AMOUNT, message });
-        }
         all
     }
 
     /// Those that bear on every number.
     pub fn unhonoured_in_data(&self) -> Vec<Unhonoured> {
         let mut all = Vec::new();
-        if self.is(&keys::SOURCE, "simulated") && !self.is_simulated() {
-            let message = "This model cannot simulate its data, so “source=simulated” is not used.".into();
-            all.push(Unhonoured { key: &keys::SOURCE, message });
+        let uses_truth = self.is_simulated() || matches!(self.mode(), Mode::Repeated | Mode::Sampling | Mode::Trial);
+        if uses_truth && let Some(entry) = self.unused_truths().first() {
+            let message = format!("{} in “true” is not an unknown’s name:value, so it is not used.", quoted(entry));
+            all.push(Unhonoured { key: &keys::TRUE, message });
         }
         let frame = self.columns().unwrap_or_default();
         if let Some(name) = self.picked(&FACTORS).into_iter().find(|name| frame.column(name).is_none()) {
@@ -79,11 +76,16 @@ impl Scenario {
             return None;
         }
         let missing = format!("“{}” ({}={asked}) is not available here", key.label_of(asked), key.name);
-        let message = if self.offered(key).len() > 1 {
+        let mut message = if self.offered(key).len() > 1 {
             format!("{missing}, so this shows “{}”.", key.label_of(self.chosen(key)))
         } else {
             format!("{missing}.")
         };
+        if asked == "trial" {
+            message += " A trial needs two arms, each with a chance of success.";
+        } else if self.model.as_hypotheses().is_some() && [&keys::VIEW, &keys::LEARN].contains(&key) {
+            message += " It needs an unknown that is a number, and a hypothesis is a name.";
+        }
         Some(Unhonoured { key, message })
     }
 

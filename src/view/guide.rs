@@ -6,7 +6,9 @@ use crate::dist::{Dist, DistRef};
 use crate::figure::Guide;
 use crate::figure::glossary::Facts;
 use crate::math::{Interval, sorted_distinct};
+use crate::model::Estimate;
 use crate::prior::{Points, Prior};
+use crate::scenario::Mode;
 use crate::text::write;
 
 pub fn complete(analysis: &Analysis, guide: &mut Guide) {
@@ -19,12 +21,19 @@ pub fn complete(analysis: &Analysis, guide: &mut Guide) {
     guide.truth = analysis.data.truth.clone().unwrap_or_default();
     let Ok(inference) = &analysis.inference else { return };
     let (posterior, prior) = (inference.posterior.dist.spread(), inference.prior().map_or(0.0, |it| it.dist.spread()));
-    let data = inference.estimate().map_or(0.0, |estimate| estimate.standard_error);
+    let data = ready_estimate(analysis).map_or(0.0, |estimate| estimate.standard_error);
     guide.spread = Some(prior.max(data).min(20.0 * posterior).max(posterior));
     let parameters =
         0..analysis.scenario.priors.len().max(1) + usize::from(analysis.scenario.priors.iter().any(Prior::is_joint));
     let marginals = parameters.map_while(|index| inference.joint.marginal(index).ok());
     guide.parameters = marginals.map(|it| (it.dist.median(), it.dist.equal_tailed(0.95))).collect();
+}
+
+/// The MLE, unless it would take a search that the figure has no other use for.
+fn ready_estimate(analysis: &Analysis) -> Option<Estimate> {
+    let model = &analysis.data.model;
+    let is_shown = matches!(analysis.scenario.mode(), Mode::Trace | Mode::Normal | Mode::Frequentist | Mode::Sampling);
+    if is_shown || model.solver().is_none() { model.estimate(analysis.question.focus) } else { None }
 }
 
 pub fn facts(analysis: &Analysis) -> Facts {
@@ -49,7 +58,7 @@ pub fn facts(analysis: &Analysis) -> Facts {
         .map(|it| centre(&it.dist, if question.quantity.is_ratio() { it.dist.median() } else { it.dist.centre() }));
     if model.has_data() && !scenario.is_withholding("prior") {
         facts.data = Some(model.data_in_words(&scenario.words));
-        facts.mle = model.estimate(question.focus).map(|it| write::resolved_brief(it.value, width));
+        facts.mle = ready_estimate(analysis).map(|it| write::resolved_brief(it.value, width));
     }
     facts.centre = now.map(|it| centre(&it.posterior.dist, it.centre()));
     facts.interval = now.zip(interval).map(|(it, interval)| it.posterior.dist.shown_interval(interval));

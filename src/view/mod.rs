@@ -51,7 +51,7 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
         (_, Err(_))
             if analysis.data.is_incomplete()
                 && analysis.question.joint_prior.is_some()
-                && scenario.definition.has_frame() =>
+                && scenario.model.solver().is_some() =>
         {
             Figure::saying("So few data leave the posterior too wild for the sampler to be trusted. Let more be seen.")
         }

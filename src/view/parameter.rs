@@ -56,7 +56,7 @@ pub(super) fn unreached_in_words(context: &Context) -> Option<String> {
 
 /// "At n = 10". A text's rows may be totals, or of several lengths, so it has its data in words instead.
 pub fn at_size(analysis: &Analysis, size: f64) -> String {
-    match analysis.data.model.as_text() {
+    match analysis.data.model.solver() {
         Some(_) => format!("After {}", analysis.data.model.data_in_words(&analysis.scenario.words)),
         None => format!("At n = {}", write::given(size)),
     }

@@ -1,6 +1,7 @@
 //! A program's posterior, by the method that suits it: a sum, quadrature, or NUTS.
 
 mod grid;
+pub mod likelihood;
 mod line;
 mod modes;
 mod peak;

@@ -204,8 +204,14 @@ impl Model for Hypotheses {
         numbered(&self.chances[truth[0] as usize - 1])
     }
 
-    fn has_sufficient_stats(&self) -> bool {
-        false
+    fn simulate(&self, truth: &[f64], amount: Amount, random: &mut Random) -> Result<Simulation> {
+        if truth[0].fract() != 0.0 {
+            return Err(Error::new("truth", "Give the number of the hypothesis that is true."));
+        }
+        let count = amount.count(&self.data());
+        let sampling = self.sampling(truth, 0, 1.0);
+        let observed = (0..count).map(|_| sampling.draw(random) as usize - 1).collect();
+        Ok(Simulation { model: Rc::new(Self { observed, ..self.clone() }), arrivals: vec![Arrival::default(); count] })
     }
 
     fn posterior(self: Rc<Self>, _: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {

@@ -1,7 +1,7 @@
 //! Counts in several categories, whose shares add up to 1. The Dirichlet family is conjugate.
 
 use super::*;
-use crate::dist::{Beta, Binomial, Counts, Draws};
+use crate::dist::{Beta, Binomial, Counts, Dist, Draws};
 use crate::key::{Kind, Settings, dirichlet, dirichlet_text};
 use crate::math::special::ln_beta_binomial;
 use crate::mcmc::Target;
@@ -122,6 +122,23 @@ impl Multinomial {
     }
 }
 
+/// Each count is binomial, among the observations that the earlier categories have left.
+fn drawn_counts(shares: &[f64], size: f64, random: &mut Random) -> Vec<f64> {
+    let mut counts = Vec::new();
+    let mut left = size;
+    for (category, share) in shares.iter().enumerate() {
+        let rest: f64 = shares[category..].iter().sum();
+        let count = if left == 0.0 || *share >= rest {
+            left
+        } else {
+            Binomial { trials: left, chance: share / rest }.draw(random)
+        };
+        counts.push(count);
+        left -= count;
+    }
+    counts
+}
+
 impl Described for Multinomial {
     fn data_in_words(&self, words: &Words) -> String {
         let each: Vec<String> =
@@ -139,6 +156,10 @@ impl Described for Multinomial {
 
     fn outcome_in_words(&self, size: f64, words: &Words) -> String {
         format!("number for {} in {}", self.names[self.asked], words.observation.count_new(size))
+    }
+
+    fn observation_in_words(&self, _: f64, _: &Words) -> String {
+        String::new()
     }
 
     fn row_in_words(&self, row: usize) -> String {
@@ -222,8 +243,55 @@ impl Model for Multinomial {
         ))))
     }
 
-    fn has_sufficient_stats(&self) -> bool {
-        false
+    /// The last share is what the others leave.
+    fn unknowns(&self) -> Vec<usize> {
+        (0..self.counts.len() - 1).collect()
+    }
+
+    fn complete(&self, shares: &[f64], _: &mut Random) -> Vec<f64> {
+        // Past its twelfth decimal, what is left is only rounding.
+        let last = ((1.0 - shares.iter().sum::<f64>()) * 1e12).round() / 1e12;
+        let mut all = [shares, &[last]].concat();
+        all.push(all[self.pair.first] - all[self.pair.second]);
+        all
+    }
+
+    fn simulate(&self, truth: &[f64], amount: Amount, random: &mut Random) -> Result<Simulation> {
+        let shares = &truth[..self.counts.len()];
+        if shares.iter().any(|&share| share < 0.0) {
+            return Err(crate::Error::new("true", "The true shares add up to more than 1."));
+        }
+        let Amount::OneByOne(count) = amount else {
+            let counts = drawn_counts(shares, amount.count(&self.data()) as f64, random);
+            return Ok(Simulation { model: Rc::new(Self { counts, ..self.clone() }), arrivals: Vec::new() });
+        };
+        let arrival = |_| {
+            let row = drawn_counts(shares, 1.0, random).iter().position(|&count| count > 0.0).unwrap_or(0);
+            Arrival { row, value: 0.0 }
+        };
+        Ok(Simulation::of_arrivals(self, (0..count).map(arrival).collect()))
+    }
+
+    fn estimate(&self, quantity: usize) -> Option<Estimate> {
+        if quantity < self.counts.len() {
+            return self.factor(quantity)?.estimate();
+        }
+        // Var(p̂₁ − p̂₂) = (p₁ + p₂ − (p₁ − p₂)²) / n.
+        let size: f64 = self.counts.iter().sum();
+        let first = self.counts[self.pair.first] / size;
+        let second = self.counts[self.pair.second] / size;
+        Estimate::finite(first - second, ((first + second - (first - second).powi(2)) / size).sqrt())
+    }
+
+    fn procedures(&self, quantity: usize) -> Vec<&'static str> {
+        if quantity < self.counts.len() { vec!["wald", "wilson"] } else { vec!["wald"] }
+    }
+
+    fn confidence(&self, quantity: usize, level: f64) -> Vec<Confidence> {
+        if quantity < self.counts.len() {
+            return self.factor(quantity).map_or(Vec::new(), |share| share.confidence(level));
+        }
+        self.estimate(quantity).map(|estimate| ("wald", estimate.wald(level))).into_iter().collect()
     }
 
     fn posterior(self: Rc<Self>, _: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {

@@ -23,7 +23,7 @@ pub(super) fn scatter(text: &Text) -> Option<Scatter> {
     let ((along, centre), (place, row), (values, rows)) = (plan(text)?, text.predicted?, text.seen()?);
     let (variable, design) = (&text.program().variables[place], &text.wording.design);
     let (x, law) = (&design[along].0, variable.law()?);
-    let point = |row: usize| Observation { at: (x.values[row], values[row]), series: 0, row };
+    let point = |row: usize| Observation { at: (x.values[row % x.values.len()], values[row]), series: 0, row };
     let held =
         design.iter().filter(|it| it.0.name != x.name).map(|(it, value)| format!("{} = {}", it.name, it.cell(*value)));
     let (own, outputs, graphs) = (text.clone(), text.whole.outputs_of_coordinates(), RefCell::new(BTreeMap::new()));

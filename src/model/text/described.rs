@@ -5,13 +5,16 @@ use super::*;
 impl Described for Text {
     fn data_in_words(&self, words: &Words) -> String {
         let program = self.program();
+        let is_own = self.simulated.is_none();
         let (samples, rows) = (self.samples(), self.size_in_words(self.rows as f64, words));
         let cell = |(name, column): (&String, &Column)| format!("{name} = {}", column.cell(column.values[0]));
         let counted = |(name, values): &(String, Vec<f64>)| {
             format!("{} of {name}", count_of(values.len() as f64, "value", "values"))
         };
         let used = match (&*self.wording.subject, &samples[..]) {
-            _ if !self.wording.summary.is_empty() && self.rows == program.rows() => self.wording.summary.clone(),
+            _ if !self.wording.summary.is_empty() && is_own && self.rows == program.rows() => {
+                self.wording.summary.clone()
+            }
             ("", _) if program.rows() == 1 => {
                 listing(&program.columns.iter().take(5).map(cell).collect::<Vec<_>>(), "and")
             }
@@ -23,7 +26,7 @@ impl Described for Text {
             (subject, _) if subject.is_empty() || words.observation.is_given => rows,
             (subject, _) => format!("{rows} of {subject}"),
         };
-        if self.dropped() == 0 {
+        if self.dropped() == 0 || !is_own {
             used
         } else {
             format!("{used} ({} incomplete left out)", given(self.dropped() as f64))
@@ -32,6 +35,10 @@ impl Described for Text {
 
     fn size_in_words(&self, size: f64, words: &Words) -> String {
         words.observation.count(size)
+    }
+
+    fn observation_in_words(&self, _: f64, _: &Words) -> String {
+        String::new()
     }
 
     fn outcome_in_words(&self, _: f64, _: &Words) -> String {

@@ -8,6 +8,7 @@ mod posterior;
 mod prediction;
 mod priors;
 mod recipe;
+mod simulation;
 mod unready;
 
 pub use posterior::TextPosterior;
@@ -19,6 +20,7 @@ use super::*;
 use crate::dist::{Atom, Mixture};
 use crate::error::Error;
 use crate::key::{Column, Frame, Kind, Settings};
+use crate::language::fit::likelihood::Maximum;
 use crate::language::{self, Form, Graph, Law, Program, Role, notation};
 use crate::text::rule::Rule;
 use crate::text::write::{count_of, given, listing};
@@ -87,6 +89,9 @@ pub struct Text {
     graph: OnceCell<Rc<Graph>>,
     /// With the values to predict at in the predicted row.
     moved: OnceCell<Option<Rc<Graph>>>,
+    /// Of the likelihood of the rows in effect.
+    maximum: OnceCell<Option<Rc<Maximum>>>,
+    simulated: Option<simulation::Simulated>,
     seed: u64,
     /// The variable to predict, and the row whose other columns go with it.
     pub predicted: Option<(usize, usize)>,
@@ -130,6 +135,8 @@ impl Text {
         }
         Ok(Self {
             moved: OnceCell::new(),
+            maximum: OnceCell::new(),
+            simulated: None,
             rows: program.rows(),
             graph: whole.clone().into(),
             whole,
@@ -197,7 +204,7 @@ impl Text {
             code.replace_range(statement.span.clone(), &format!("{}{index} ~ {}", statement.name, prior.text()));
         }
         let whole = compiled(&code, &self.frame).map_err(|fault| Error::new("prior", fault.0))?;
-        Ok(Self { whole, graph: OnceCell::new(), moved: OnceCell::new(), ..self.clone() })
+        Ok(self.with_graph(whole, self.rows))
     }
 
     /// The place of a quantity.
@@ -324,11 +331,38 @@ impl Model for Text {
 
     fn with_data(&self, data: &Dataset) -> ModelRef {
         let rows = (data.size() as usize).min(self.program().rows());
-        Rc::new(Self {
-            rows,
-            graph: if rows == self.rows { self.graph.clone() } else { OnceCell::new() },
-            ..self.clone()
-        })
+        Rc::new(if rows == self.rows { self.clone() } else { self.with_graph(self.whole.clone(), rows) })
+    }
+
+    fn resized(&self, _: f64) -> Result<ModelRef> {
+        Err(Error::new("amount", "The rows of a table cannot count as more or fewer than they are."))
+    }
+
+    fn unknowns(&self) -> Vec<usize> {
+        let outputs = self.whole.outputs_of_coordinates();
+        let mut unknowns: Vec<usize> =
+            self.whole.independent_coordinates().into_iter().map(|coordinate| outputs[coordinate]).collect();
+        unknowns.sort_unstable();
+        unknowns
+    }
+
+    fn complete(&self, values: &[f64], random: &mut Random) -> Vec<f64> {
+        let mut known = vec![f64::NAN; self.whole.outputs.len()];
+        for (quantity, &value) in self.unknowns().into_iter().zip(values) {
+            known[quantity] = value;
+        }
+        let point = self.whole.outputs_of_coordinates().into_iter().map(|output| known[output]).collect();
+        self.whole.completed(point, random)
+    }
+
+    fn simulate(&self, truth: &[f64], amount: Amount, random: &mut Random) -> Result<Simulation> {
+        let rows = amount.count(&self.data());
+        let model = Rc::new(self.simulated_rows(truth, rows, random)?);
+        Ok(Simulation { model, arrivals: vec![Arrival::default(); rows] })
+    }
+
+    fn estimate(&self, quantity: usize) -> Option<Estimate> {
+        self.likeliest(quantity)
     }
 
     fn sampling(&self, truth: &[f64], _: usize, _: f64) -> DistRef {
@@ -347,20 +381,12 @@ impl Model for Text {
         })
     }
 
-    fn has_sufficient_stats(&self) -> bool {
-        false
-    }
-
     fn posterior(self: Rc<Self>, _: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
         crate::progress::finish(TextPosterior::of(self, accuracy, Progress::default()))
     }
 
-    fn posterior_later(
-        self: Rc<Self>,
-        accuracy: Accuracy,
-        progress: Progress,
-    ) -> Option<Pin<Box<dyn Future<Output = Result<PosteriorRef>>>>> {
-        Some(Box::pin(TextPosterior::of(self, accuracy, progress)))
+    fn solver(&self) -> Option<&dyn Solver> {
+        Some(self)
     }
 
     fn prior_of(&self, quantity: usize) -> Option<Marginal> {
@@ -389,7 +415,7 @@ impl Model for Text {
     }
 
     fn picture(&self, name: &str) -> Option<Picture> {
-        self.wording.draw.as_ref().and_then(|draw| draw(self, name)).or_else(|| pictures::of(self, name))
+        self.recipe_picture(name).or_else(|| pictures::of(self, name))
     }
 
     fn as_text(&self) -> Option<&Text> {

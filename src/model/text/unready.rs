@@ -47,8 +47,8 @@ impl Model for Unready {
         Rc::new(crate::dist::Normal { mean: 0.0, sd: 1.0 })
     }
 
-    fn has_sufficient_stats(&self) -> bool {
-        false
+    fn simulate(&self, _: &[f64], _: Amount, _: &mut Random) -> Result<Simulation> {
+        Err(self.0.clone())
     }
 
     fn posterior(self: Rc<Self>, _: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {

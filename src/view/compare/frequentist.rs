@@ -11,9 +11,8 @@ use crate::view::{Context, plot, window};
 pub fn figure(context: &Context) -> Figure {
     let (now, level) = (context.inference, context.scenario.level());
     let Some(mle) = now.estimate() else {
-        return Figure::saying(
-            "With these data the likelihood has no peak, so there is no MLE and no confidence interval.",
-        );
+        let no_peak = "With these data the likelihood has no peak, so there is no MLE and no confidence interval.";
+        return Figure::saying(now.why_no_estimate().unwrap_or(no_peak.into()));
     };
     let likelihood = now.scaled_likelihood();
     let posterior = &now.posterior.dist;
@@ -47,14 +46,19 @@ pub fn figure(context: &Context) -> Figure {
         };
         table.row(name, &[posterior.shown(Some(*estimate)), write::interval(*interval), reading]);
     }
+    let credible = if posterior.effective_draws().is_some() {
+        posterior.shown_interval(rows[0].2)
+    } else {
+        write::interval(rows[0].2)
+    };
     let sentence = format!(
-        "A Bayesian says that {symbol} is in {} with probability {level}. A frequentist says that {} ({}) comes from a recipe meant to catch {symbol} {level} of the time.",
-        write::interval(rows[0].2),
+        "A Bayesian says that {symbol} is in {credible} with probability {level}. A frequentist says that {} ({}) comes from a recipe meant to catch {symbol} {level} of the time.",
         write::interval(rows[rows.len() - 1].2),
         rows[rows.len() - 1].1
     );
-    let intervals =
-        plot::stacked_intervals(&mut main, &rows, &rows.iter().map(|row| write::interval(row.2)).collect::<Vec<_>>());
+    let labels: Vec<String> =
+        [credible].into_iter().chain(rows[1..].iter().map(|row| write::interval(row.2))).collect();
+    let intervals = plot::stacked_intervals(&mut main, &rows, &labels);
     let mut figure = Figure::saying(sentence).with_panels(vec![main, intervals]).with_tables(vec![table]);
     figure.record("Data", "maximum likelihood estimate", mle.value);
     rows.iter().for_each(|row| figure.record_interval(&row.1, row.2));

@@ -11,9 +11,8 @@ use crate::view::{Context, plot, window};
 pub fn figure(context: &Context, curve: &[Point]) -> Figure {
     let (now, size) = (context.inference, write::tidy(context.inference.model.data().size()));
     let Some(mle) = now.estimate() else {
-        return Figure::saying(
-            "With these data the likelihood has no peak, so there is no MLE to centre a normal curve on.",
-        );
+        let no_peak = "With these data the likelihood has no peak, so there is no MLE to centre a normal curve on.";
+        return Figure::saying(now.why_no_estimate().unwrap_or(no_peak.into()));
     };
     let (posterior, normal) = (now.posterior.dist.clone(), normal_approximation(now));
     let bulk = window::bulk(&*posterior);
@@ -36,6 +35,11 @@ pub fn figure(context: &Context, curve: &[Point]) -> Figure {
     aside.marks.extend([Mark::line(Role::Ink, curve.to_vec()), Mark::dot(Role::Posterior, (size.log10(), gap))]);
 
     let sentence = match normal {
+        Some(_) if posterior.effective_draws().is_some() => format!(
+            "At n = {}, the posterior and the normal curve differ by about {} at most on the probability of any claim. The posterior is known from draws, whose noise keeps this above 0.",
+            write::given(size),
+            write::brief(gap, 1)
+        ),
         Some(_) => format!(
             "At n = {}, the posterior and the normal curve differ by at most {} on the probability of any claim.",
             write::given(size),

@@ -55,7 +55,7 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
         width.unwrap_or_default(),
         centre.unwrap_or_default()
     );
-    if inference.model.dimension() > inference.model.parameters().len() {
+    if inference.model.dimension() > inference.model.unknowns().len().max(inference.model.parameters().len()) {
         figure.sentence += " A larger n sharpens each row of the data, and adds no rows.";
     }
     figure.with_panels(vec![panel]).with_tables(vec![table])

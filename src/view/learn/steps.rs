@@ -49,11 +49,12 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
         (_, None) => format!("The data so far put {symbol} at about {}.", shown(now)),
         (Some((row, new)), Some(last)) => {
             let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));
+            let value = now.model.observation_in_words(new.total, words);
             let news = match (new.size, now.model.data().rows.len()) {
-                (1.0, _) if !now.model.has_sufficient_stats() => {
+                (1.0, _) if value.is_empty() => {
                     format!("{} {number}{place}", write::capitalised(&words.observation.one))
                 }
-                (size, _) if !now.model.has_sufficient_stats() => {
+                (size, _) if value.is_empty() => {
                     format!("The latest step, {}{place},", now.model.size_in_words(size, words))
                 }
                 (1.0, _) => {
@@ -62,7 +63,7 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
                     } else {
                         "Number".into()
                     };
-                    format!("{noun} {number}{place}: {}. That", now.model.observation_in_words(new.total, words))
+                    format!("{noun} {number}{place}: {value}. That")
                 }
                 (_, 1) => format!("The latest step, {},", now.model.with_data(&new.into()).data_in_words(words)),
                 (size, _) => format!("The latest step, {}{place},", now.model.size_in_words(size, words)),

@@ -27,7 +27,9 @@ pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
         along(sequence, quantity_axis(parameter, axes.steady("trace", heights))).headed(data_heading(analysis));
     main.add(plot::band(Role::Posterior, &so_far.iter().map(|(x, state)| (*x, state.interval)).collect::<Vec<_>>()));
     main.add(Mark::line(Role::Posterior, series(|state| Some(state.centre))).bold().labelled("Estimate"));
-    main.add(Mark::line(Role::Likelihood, series(|state| state.mle)).labelled("MLE"));
+    if analysis.inference.as_ref().map_or(true, |now| now.why_no_estimate().is_none()) {
+        main.add(Mark::line(Role::Likelihood, series(|state| state.mle)).labelled("MLE"));
+    }
     main.marks.extend(so_far.last().map(|(x, state)| Mark::dot(Role::Posterior, (*x, state.centre))));
     mark_truth(analysis, &mut main, Panel::level);
     let mut panels = vec![main];

@@ -1,0 +1,106 @@
+//! New outcomes for a program's rows, drawn at known values of its unknowns.
+
+use super::{Form, Graph, Law, Program, Role, Variable};
+use crate::key::Column;
+use crate::math::Interval;
+use crate::math::random::Random;
+use crate::text::write::quoted;
+use std::rc::Rc;
+
+impl Graph {
+    /// The same statements on this many `copies` of the rows, with every observed column drawn afresh at `point`.
+    ///
+    /// Whole copies keep every group, and the mean of every predictor. Only the first copy keeps the missing values,
+    /// so the unknowns are the same ones.
+    pub fn simulated(&self, point: &[f64], copies: usize, random: &mut Random) -> Result<Self, String> {
+        let mut program = repeated(&self.program, copies);
+        let mut graph = with_all_rows(&program)?;
+        for (place, variable) in self.program.variables.iter().enumerate() {
+            let (Role::Observed, Some(law)) = (variable.role, variable.law()) else { continue };
+            let name = variable.name();
+            let mut values = program.columns[name].values.to_vec();
+            let arguments = graph.arguments_at(place, point, 0..values.len());
+            for (value, arguments) in values.iter_mut().zip(&arguments).filter(|(value, _)| !value.is_nan()) {
+                *value = law.draw(Interval::REAL, arguments, random);
+                if !value.is_finite() {
+                    return Err(format!("These true values give no value of {}", quoted(name)));
+                }
+            }
+            program.columns.insert(name.to_owned(), Column::of_numbers(name, values));
+            if variable.is_needed {
+                graph = with_all_rows(&program)?;
+            }
+        }
+        with_all_rows(&program)
+    }
+
+    /// The coordinates that take a true value of their own. The rest, such as groups, are drawn given those.
+    pub fn independent_coordinates(&self) -> Vec<usize> {
+        let is_independent = |&coordinate: &usize| {
+            let place = self.variable_of(coordinate);
+            self.program.variables[place].role == Role::Unknown && !self.is_dependent(place)
+        };
+        (0..self.dimension()).filter(is_independent).collect()
+    }
+
+    /// Every output, given a `point` that has NaN for the coordinates that are to be drawn.
+    pub fn completed(&self, mut point: Vec<f64>, random: &mut Random) -> Vec<f64> {
+        // Each input comes after those that it depends on.
+        for (index, input) in self.inputs.iter().enumerate() {
+            let open: Vec<usize> =
+                (0..point.len()).filter(|&place| self.coordinates[place].0 == index && point[place].is_nan()).collect();
+            if open.is_empty() {
+                continue;
+            }
+            let variable = &self.program.variables[input.variable];
+            let rows = match variable.role {
+                Role::Observed => self.program.missing(variable),
+                _ => (0..open.len()).collect(),
+            };
+            let arguments = self.arguments_at(input.variable, &point, rows.into_iter());
+            for (coordinate, arguments) in open.into_iter().zip(&arguments) {
+                point[coordinate] = input.law.draw(input.range, arguments, random);
+            }
+        }
+        self.draw(Some(&point), random)
+    }
+}
+
+fn with_all_rows(program: &Program) -> Result<Graph, String> {
+    let form = Form { rows: program.rows(), ..Form::default() };
+    Graph::new(&Rc::new(program.clone()), form).map_err(|fault| fault.0)
+}
+
+/// With the rows over again, and a stand-in for each outcome that is to be drawn.
+fn repeated(program: &Program, copies: usize) -> Program {
+    let mut longer = program.clone();
+    for (name, column) in &program.columns {
+        let rows = column.values.len();
+        let repeated = match program.place(name) {
+            Some(place) => {
+                let stand_in = stand_in(&program.variables[place], column);
+                let is_missing = |row: usize| row < rows && column.values[row].is_nan();
+                let cells = (0..rows * copies).map(|row| if is_missing(row) { f64::NAN } else { stand_in });
+                Column::of_numbers(name, cells)
+            }
+            // One value goes with any number of rows.
+            None if rows == 1 => continue,
+            None => column.with_values(column.values.repeat(copies)),
+        };
+        longer.columns.insert(name.clone(), repeated);
+        if let Some(numbers) = longer.numbers.get_mut(name) {
+            let last = numbers.last().copied().unwrap_or(0);
+            numbers.extend(last + 1..=last + rows * (copies - 1));
+        }
+    }
+    longer
+}
+
+/// A value that the variable can have in every row.
+fn stand_in(variable: &Variable, column: &Column) -> f64 {
+    if variable.law() == Some(Law::Binomial) {
+        return 0.0;
+    }
+    let values = column.numbers().unwrap_or_default();
+    values.iter().copied().find(|value| !value.is_nan()).unwrap_or(0.5)
+}
