@@ -184,7 +184,7 @@ pub trait Model: Described {
         Vec::new()
     }
     /// ln of the probability, or density, of the sufficient statistics, constants included.
-    /// A model with no `priors` slots has no use for it.
+    /// A model that has a `solver` keeps its likelihood there.
     fn ln_likelihood(&self, _parameters: &[f64]) -> f64 {
         0.0
     }

@@ -1,13 +1,27 @@
 //! Laws for every model of sufficient statistics, and every quantity of it, on data simulated from its own prior.
-//! Texts have theirs in `language.rs`.
+//! Those for all models are in the submodules.
+
+mod laws;
+mod simulation;
 
 use crate::common::{assert_close, infer, lens, page};
 use bayes_lens::dist::Tail;
 use bayes_lens::infer::{Inference, Problem, Question, Sequence};
 use bayes_lens::math::Interval;
 use bayes_lens::math::random::Random;
-use bayes_lens::model::{Dataset, MODELS};
+use bayes_lens::model::{Amount, Dataset, MODELS};
 use bayes_lens::scenario::{Scenario, keys};
+
+/// Every entry of the menu, and typed models of one, two and three unknowns.
+fn every_model() -> Vec<String> {
+    let typed = [
+        "y ~ poisson(rate); rate ~ lognormal(1, 1)&column.y=3,5,2,4",
+        "y ~ gamma(shape, rate); shape ~ gamma(4, 2); rate ~ gamma(4, 4)&column.y=1.2,3.1,0.7,2.2,1.9",
+        "y ~ student_t(4, a[g], s); a[g] ~ normal(0, 3); s ~ gamma(4, 4)&column.y=1,2,1.4,3,4.2,3.3&column.g=A,A,A,B,B,B",
+    ];
+    let menu = MODELS.iter().map(|definition| format!("model={}", definition.name));
+    menu.chain(typed.map(|code| format!("model=custom&code={code}"))).collect()
+}
 
 /// The default problem of each model, for its first few quantities, and the same with simulated data.
 fn inferences() -> Vec<(String, Inference)> {
@@ -15,7 +29,8 @@ fn inferences() -> Vec<(String, Inference)> {
     for definition in MODELS.into_iter().filter(|it| it.reads_tables() && !it.priors.is_empty()) {
         let default = infer(&format!("model={}", definition.name));
         let mut random = Random::new(5, 0);
-        let simulated = default.model.with_data(&default.model.simulate(&default.joint.draw(&mut random), &mut random));
+        let truth = default.joint.draw(&mut random);
+        let simulated = default.model.simulate(&truth, Amount::AsObserved, &mut random).unwrap().model;
         for (focus, quantity) in default.model.quantities().into_iter().enumerate().take(5) {
             let question = Question::new(
                 &default.model,
@@ -96,8 +111,8 @@ fn every_sampler_has_a_start_with_some_density() {
 }
 
 #[test]
-fn every_model_has_the_figures_of_learn_and_compare_that_it_offers() {
-    for definition in MODELS {
+fn a_link_to_a_figure_of_learn_or_compare_opens_on_that_figure() {
+    for definition in MODELS.into_iter().filter(|definition| !definition.priors.is_empty()) {
         for key in [&keys::LEARN, &keys::COMPARE] {
             let (model, view) = (definition.name, key.name);
             let scenario = Scenario::parse(&format!("model={model}")).unwrap();

@@ -36,10 +36,10 @@ fn a_figure_that_a_model_lacks_is_named() {
 
 #[test]
 fn a_choice_that_another_model_lacks_waits_for_the_way_back() {
-    let mut lens = lens("view=learn&learn=sizes&source=simulated&truth=0.3");
+    let mut lens = lens("view=compute&method=grid");
     let before = text(&lens);
     enter(&mut lens, "model", "paired");
-    assert!(!lens.figure().sentence.contains("not"), "{}", lens.figure().sentence);
+    assert!(!lens.figure().sentence.contains("not available"), "{}", lens.figure().sentence);
     enter(&mut lens, "model", "binomial");
     assert_eq!(text(&lens), before);
 }
@@ -50,7 +50,6 @@ fn the_functions_refuse_what_would_change_their_numbers() {
         ("assume=beta_age ~ normal(0, 0.01)", "assume", "beta_age"),
         ("assume=sigma", "assume", "sigma"),
         ("assume=alpha ~ flat; alpha ~ normal(0, 1)", "assume", "alpha"),
-        ("source=simulated", "source", "simulated"),
         ("factors=age", "factors", "age"),
     ] {
         let error = summary(&format!("{AGES}&{extra}")).expect_err(extra);

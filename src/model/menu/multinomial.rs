@@ -231,6 +231,19 @@ impl Model for Multinomial {
         vec![COUNTS.set(self.counts.clone())]
     }
 
+    /// Each count against those after it is a binomial.
+    fn ln_likelihood(&self, shares: &[f64]) -> f64 {
+        let mut total = 0.0;
+        for category in 0..self.counts.len() - 1 {
+            let trials = self.counts[category..].iter().sum();
+            let rest: f64 = shares[category..self.counts.len()].iter().sum();
+            if trials > 0.0 {
+                total += Binomial { trials, chance: shares[category] / rest }.ln_density(self.counts[category]);
+            }
+        }
+        total
+    }
+
     fn sampling(&self, truth: &[f64], _: usize, trials: f64) -> DistRef {
         Rc::new(Binomial { trials, chance: truth[self.asked] })
     }

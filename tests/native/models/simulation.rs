@@ -1,0 +1,110 @@
+//! Simulated data, the MLE, and the figures that rest on them.
+
+use super::every_model;
+use crate::common::{assert_close, control, enter, infer, lens, text};
+use bayes_lens::scenario::{Scenario, keys};
+
+/// The first of Anscombe's (1973) four sets of data.
+const ANSCOMBE: &str = "model=linear-regression&column.x=10,8,13,9,11,14,6,4,12,7,5\
+    &column.y=8.04,6.95,7.58,8.81,8.33,9.96,7.24,4.26,10.84,4.82,5.68";
+
+#[test]
+fn every_model_draws_each_figure_of_learn_and_compare_or_says_why_not() {
+    let reasons = ["It needs", "A trial needs", "MLE", "Bayes factor", "a continuous prior to itself", "prior"];
+    for model in every_model() {
+        for key in [&keys::LEARN, &keys::COMPARE] {
+            for (option, _) in key.options() {
+                let scenario =
+                    format!("{model}&view={view}&{view}={option}&source=simulated&simulate=30", view = key.name);
+                let lens = lens(&scenario);
+                let figure = lens.figure();
+                assert!(figure.failure.is_none(), "{scenario}: {:?}", figure.failure);
+                let is_drawn = !figure.panels.is_empty() && lens.scenario().unwrap().unhonoured().is_empty();
+                let says_why = reasons.iter().any(|reason| figure.sentence.contains(reason));
+                assert!(is_drawn || says_why, "{scenario}: {}", figure.sentence);
+                eprintln!("SEEN {:?} {is_drawn} {scenario}: {}", START.elapsed(), figure.sentence);
+            }
+        }
+    }
+}
+static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+
+#[test]
+fn every_picture_of_simulated_data_is_drawn_and_its_link_opens_on_the_same_figure() {
+    for model in every_model() {
+        let scenario = format!("{model}&source=simulated&simulate=25");
+        let mut lens = lens(&scenario);
+        let link = lens.written(Scenario::link);
+        assert_eq!(crate::common::lens(&link).figure().sentence, lens.figure().sentence, "{link}");
+        let pictures = lens.scenario().unwrap().offered(&keys::PICTURE);
+        for (picture, _) in pictures.iter().filter(|_| pictures.len() > 1) {
+            enter(&mut lens, "picture", picture);
+            assert!(!lens.figure().panels.is_empty(), "{scenario}&picture={picture}");
+        }
+    }
+}
+
+#[test]
+fn the_mle_of_a_line_is_least_squares() {
+    // Anscombe gives a slope of 0.5001 with a standard error of 0.1179, and a residual sum of squares of 13.763.
+    // The MLE of the variance divides by n = 11, where his divides by 9.
+    let slope = infer(ANSCOMBE).estimate().unwrap();
+    assert_close(slope.value, 0.5001, 2e-4, "slope");
+    assert_close(slope.standard_error, 0.1179 * (9.0_f64 / 11.0).sqrt(), 1e-3, "its error");
+    let sigma = infer(&format!("{ANSCOMBE}&parameter=sigma")).estimate().unwrap();
+    assert_close(sigma.value, (13.763_f64 / 11.0).sqrt(), 2e-4, "sigma");
+}
+
+#[test]
+fn the_mle_of_a_formula_has_the_error_of_the_delta_method() {
+    let ratio = infer("model=two-rates").estimate().unwrap();
+    let expected = (25.0 / 45.0) / (12.0 / 40.0);
+    assert_close(ratio.value, expected, 2e-4, "ratio");
+    assert_close(ratio.standard_error, expected * (1.0_f64 / 12.0 + 1.0 / 25.0).sqrt(), 1e-3, "its error");
+}
+
+#[test]
+fn a_likelihood_with_no_peak_has_no_mle() {
+    for scenario in [
+        "model=logistic-regression&column.x=1,2,3,4,5,6&column.y=0,0,0,1,1,1",
+        "model=logistic-regression&column.x=1,2,3,3,5,6&column.y=0,0,0,1,1,1",
+        "model=linear-regression&column.x=1,2&column.y=3,5",
+        "model=custom&code=y ~ poisson(r); r ~ gamma(2, 1)&column.y=0,0,0",
+        "model=custom&code=y ~ normal(a + b, 1); a ~ normal(0, 1); b ~ normal(0, 1)&column.y=1,2,3",
+    ] {
+        assert!(infer(scenario).estimate().is_none(), "{scenario}");
+    }
+}
+
+#[test]
+fn a_true_value_is_given_by_name_or_by_place() {
+    let simulated = format!("{ANSCOMBE}&source=simulated&simulate=2000");
+    let by_name = infer(&format!("{simulated}&true=alpha:1,beta_x:-2,sigma:0.1")).estimate().unwrap();
+    assert_close(by_name.value, -2.0, 0.002, "slope");
+    let by_place = infer(&format!("{simulated}&truth=1&truth2=-2&true=sigma:0.1")).estimate().unwrap();
+    assert_eq!(by_place.value, by_name.value);
+    for (extra, words) in [("true=slope:2", "slope:2"), ("true=sigma:-1", "must lie in")] {
+        let error = bayes_lens::summary(&format!("{simulated}&{extra}")).expect_err(extra);
+        assert!(error.key == "true" && error.message.contains(words), "{error}");
+    }
+    assert!(bayes_lens::summary("model=multinomial&source=simulated&true=theta1:0.7,theta2:0.6").is_err());
+}
+
+#[test]
+fn a_slider_moves_one_true_value_and_the_data_follow() {
+    let mut lens = lens(&format!("{ANSCOMBE}&view=learn"));
+    enter(&mut lens, "source", "simulated");
+    assert!(text(&lens).contains("beta_x:0.5"), "{}", text(&lens));
+    let sigma = control(&lens, "true.sigma");
+    enter(&mut lens, "true.beta_x", "-3");
+    assert_eq!(control(&lens, "true.sigma")["widget"]["text"], sigma["widget"]["text"]);
+    assert_close(infer(&text(&lens)).centre(), -3.0, 0.05, "slope");
+    assert!(lens.figure().sentence.contains('−'), "{}", lens.figure().sentence);
+}
+
+#[test]
+fn missing_values_stay_missing_in_the_first_copy_of_the_rows() {
+    let scenario = "model=custom&code=y ~ normal(b * x, 1); x ~ normal(m, 1); b ~ normal(0, 5); m ~ normal(0, 5)\
+        &column.x=1,NA,3,2&column.y=2,4,NA,5&source=simulated&simulate=200&true=b:2,m:1";
+    assert_close(infer(scenario).centre(), 2.0, 0.1, "slope");
+}
