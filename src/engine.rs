@@ -61,9 +61,12 @@ impl Request {
         }
         if scenario.priors.is_empty() && scenario.model.as_hypotheses().is_none() {
             // A point that is dragged must take its line along.
-            let is_dragged = self.pace == Pace::Dragging
-                && scenario.model.as_text().is_some_and(|it| it.is_light() && !it.wording.pictures.is_empty());
-            return mode == Mode::Update && is_dragged && ["lines", "bands"].contains(&scenario.chosen(&keys::PICTURE));
+            let is_dragged =
+                self.pace == Pace::Dragging && scenario.model.solver().is_some_and(|solver| solver.follows_a_drag());
+            return mode == Mode::Update
+                && is_dragged
+                && !scenario.is_simulated()
+                && ["lines", "bands"].contains(&scenario.chosen(&keys::PICTURE));
         }
         let is_exact = is_conjugate(&scenario.priors);
         match mode {

@@ -67,7 +67,7 @@ pub(super) async fn study(analysis: &Analysis, inference: &Inference, cache: &Ca
     }
     if inference.model.dimension() > 150
         || inference.question.quantities.len() > 400
-        || inference.model.as_text().is_some_and(|it| it.whole.cost * it.whole.dimension() > 600_000)
+        || inference.joint.fit().is_some_and(|fit| fit.graph.cost * fit.graph.dimension() > 600_000)
     {
         return unavailable("This model is too large for the samplers that are here to be watched. Choose NUTS.");
     }

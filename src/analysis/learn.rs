@@ -32,7 +32,7 @@ impl Milestone {
             step,
             centre: inference.posterior.dist.centre(),
             interval: inference.posterior.dist.equal_tailed(analysis.scenario.level()),
-            mle: inference.estimate().map(|estimate| estimate.value),
+            mle: inference.mle().map(|estimate| estimate.value),
             weight: inference.joint.weights().map(|weights| weights.data),
             ln_factor: null(analysis).and_then(|null| inference.ln_factor_against(null)),
         }
@@ -110,10 +110,10 @@ pub(super) async fn earlier(analysis: &Analysis, progress: &Progress) -> Study {
 pub(super) async fn survey(analysis: &Analysis, cache: &Cache, progress: &Progress) -> Study {
     let Some((sequence, _)) = &analysis.data.sequence else { return Study::None };
     let make = async {
-        // Draws give no Bayes factor, so there is none to follow.
-        let is_drawn = analysis.data.model.solver().is_some() && analysis.data.model.dimension() > 2;
-        let steps =
-            if is_drawn && null(analysis).is_some() { Vec::new() } else { sequence.milestones(analysis.resolution()) };
+        // Neither draws nor a prior that was set from the data give a Bayes factor to follow.
+        let lacks_factor = analysis.data.model.needs_sampler() || analysis.scenario.has_prior_only_for_estimation();
+        let is_idle = lacks_factor && null(analysis).is_some();
+        let steps = if is_idle { Vec::new() } else { sequence.milestones(analysis.resolution()) };
         let mut milestones = Vec::new();
         for (done, &step) in steps.iter().enumerate() {
             milestones.extend(after(analysis, sequence, step).await.map(|it| Milestone::of(analysis, &it, step)));
@@ -160,7 +160,7 @@ pub(super) async fn sizes(analysis: &Analysis, progress: &Progress) -> Study {
 
 /// The normal curve at the MLE. `None` where there is no MLE, or its standard error is 0.
 pub fn normal_approximation(inference: &Inference) -> Option<DistRef> {
-    let estimate = inference.estimate().filter(|estimate| estimate.standard_error > 0.0)?;
+    let estimate = inference.mle().filter(|estimate| estimate.standard_error > 0.0)?;
     Some(Rc::new(Normal { mean: estimate.value, sd: estimate.standard_error }))
 }
 
@@ -170,7 +170,7 @@ pub fn distance(inference: &Inference) -> f64 {
 }
 
 pub(super) async fn distances(analysis: &Analysis, now: &Inference, cache: &Cache, progress: &Progress) -> Study {
-    if now.estimate().is_none() {
+    if now.mle().is_none() {
         return Study::Distances([].into());
     }
     let data = &analysis.data;

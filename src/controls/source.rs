@@ -92,7 +92,8 @@ pub fn truths(context: &Context) -> Vec<Control> {
                 Control::number_key(key, value, view).named(&label)
             }
             _ => {
-                let whole = scenario.model.as_hypotheses().is_some();
+                let whole =
+                    scenario.model.as_hypotheses().is_some() || (guide.is_whole && truth.quantity == scenario.focus);
                 let rule = Rule { whole, ..Rule::within(quantity.range.within(Rule::PLACE.allowed)) };
                 Control::number((&id, &label), rule, value, view, set)
             }

@@ -8,6 +8,9 @@ use crate::model::{Accuracy, Amount, ModelRef, PosteriorRef, SufficientStats};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+/// With fewer, Laplace's approximation is far too narrow: on a line through 10 points it covers 86% for 95%.
+const ROWS_FOR_EACH_UNKNOWN: f64 = 15.0;
+
 /// A way to turn data of the model's sizes into an interval.
 pub struct Procedure {
     question: Rc<Question>,
@@ -51,9 +54,9 @@ impl Procedure {
             let interval = intervals.into_iter().find(|(name, _)| *name == self.name).map(|(_, interval)| interval);
             return Experiment { truth, interval, is_approximate: false };
         }
-        // A hundred full runs of a sampler would take minutes.
-        let needs_sampler = model.solver().is_some() && model.dimension() > 2;
-        let accuracy = if needs_sampler { Accuracy::Rough } else { self.question.accuracy };
+        // A hundred full runs of a sampler on many rows would take minutes.
+        let has_many_rows = model.data().size() >= ROWS_FOR_EACH_UNKNOWN * model.dimension() as f64;
+        let accuracy = if model.needs_sampler() && has_many_rows { Accuracy::Rough } else { self.question.accuracy };
         let joint = solve(&model, &self.question.priors, accuracy, &Progress::default()).await;
         let inference = joint.and_then(|joint| self.question.with(model, joint)).ok();
         Experiment {

@@ -159,7 +159,12 @@ impl Inference {
         self.joint.fit().is_some_and(|it| it.is_provisional)
     }
 
+    /// The MLE, where it takes no search. This is for figures that only mention it, and must keep up with a drag.
     pub fn estimate(&self) -> Option<Estimate> {
+        if self.model.solver().is_some() { None } else { self.mle() }
+    }
+
+    pub fn mle(&self) -> Option<Estimate> {
         self.model.estimate(self.question.focus)
     }
 
@@ -200,8 +205,8 @@ impl Inference {
     /// An unknown whose prior gives under 1% to the likelihood's 95% interval, and keeps the posterior's median
     /// out of its 68% one. A prior that is only vague, or that yields, does not do both.
     pub fn conflict(&self) -> Option<&Quantity> {
-        if let Some((text, fit)) = self.model.as_text().zip(self.joint.fit()) {
-            return Some(&self.question.quantities[text.conflict(fit)?]);
+        if let Some((solver, fit)) = self.model.solver().zip(self.joint.fit()) {
+            return Some(&self.question.quantities[solver.disputed(fit)?]);
         }
         let conflicts = |index: usize| {
             let own = self.question.priors.get(index).and_then(|prior| prior.marginal.clone());

@@ -26,7 +26,7 @@ impl Problem {
         let mut target = UnconstrainedTarget::new(inference.joint.target(centred)?);
         let mut random = Random::new(0, 0);
         let examples: Vec<Vec<f64>> = match target.dimension() {
-            1 if inference.model.as_text().is_none() => (0..25)
+            1 if inference.joint.fit().is_none() => (0..25)
                 .map(|it| vec![inference.posterior.dist.quantile(Tail::Lower, (f64::from(it) + 0.5) / 25.0)])
                 .collect(),
             _ => (0..400).map(|_| inference.joint.draw(&mut random)).collect(),
@@ -43,7 +43,7 @@ impl Problem {
         let quantities = &inference.question.quantities;
         let (dimension, singles) = (target.dimension(), inference.parameters().len());
         let scale = (0..singles).find(|&it| quantities[it].range.low == 0.0).filter(|_| dimension > singles);
-        let watched = match (inference.model.as_text().map(|it| it.whole.outputs_of_coordinates()), scale) {
+        let watched = match (inference.joint.fit().map(|fit| fit.graph.outputs_of_coordinates()), scale) {
             (Some(outputs), Some(scale)) => [outputs.into_iter().find(|&it| it >= singles).unwrap_or(0), scale],
             (Some(outputs), None) => [outputs[0], outputs[1.min(dimension - 1)]],
             (None, _) => [[0, 0], [0, 1], [2, 1]][dimension.min(3) - 1],

@@ -13,6 +13,12 @@ impl Graph {
     /// Whole copies keep every group, and the mean of every predictor. Only the first copy keeps the missing values,
     /// so the unknowns are the same ones.
     pub fn simulated(&self, point: &[f64], copies: usize, random: &mut Random) -> Result<Self, String> {
+        for (coordinate, value) in point.iter().enumerate() {
+            let variable = &self.program.variables[self.variable_of(coordinate)];
+            if variable.law().is_some_and(Law::is_whole) && value.fract() != 0.0 {
+                return Err(format!("The true {} must be a whole number", variable.name()));
+            }
+        }
         let mut program = repeated(&self.program, copies);
         let mut graph = with_all_rows(&program)?;
         for (place, variable) in self.program.variables.iter().enumerate() {
@@ -63,6 +69,13 @@ impl Graph {
             }
         }
         self.draw(Some(&point), random)
+    }
+}
+
+impl Program {
+    /// Whether at most one observed column is an outcome, on which nothing else depends.
+    pub fn has_one_sample(&self) -> bool {
+        self.variables.iter().filter(|variable| variable.role == Role::Observed && !variable.is_needed).count() < 2
     }
 }
 

@@ -139,6 +139,10 @@ pub trait Solver {
     /// A sampler offers `progress` its draws so far.
     fn solve<'a>(&'a self, accuracy: Accuracy, progress: &'a Progress) -> Solving<'a>;
     fn posterior_of(&self, fit: Rc<Fit>) -> PosteriorRef;
+    /// Whether a rough posterior, and the model's own picture of it, are known to fit in a frame.
+    fn follows_a_drag(&self) -> bool;
+    /// The place of a quantity whose prior the data disagree with.
+    fn disputed(&self, fit: &Fit) -> Option<usize>;
     /// A sentence, where the quantity has no MLE whatever the outcomes are.
     fn why_no_estimate(&self, quantity: usize, symbol: &str) -> Option<String>;
 }
@@ -314,6 +318,11 @@ pub trait Model: Described {
 impl dyn Model {
     pub fn has_data(&self) -> bool {
         !self.data().is_empty()
+    }
+
+    /// Whether it has no closed form, and too many unknowns for quadrature.
+    pub fn needs_sampler(&self) -> bool {
+        self.solver().is_some() && self.dimension() > 2
     }
 }
 

@@ -42,9 +42,9 @@ pub fn data_heading(analysis: &Analysis) -> String {
 
 /// What to add where the data say nothing of the quantity in question, or of an unknown that it depends on.
 pub(super) fn unreached_in_words(context: &Context) -> Option<String> {
-    let text = context.inference.model.as_text().filter(|text| text.rows > 0)?;
+    let graph = &context.inference.joint.fit().filter(|fit| fit.graph.form.rows > 0)?.graph;
     let symbol = &context.inference.quantity().symbol;
-    match text.program().unreached(text.whole.outputs[context.scenario.focus].variable) {
+    match graph.program.unreached(graph.outputs[context.scenario.focus].variable) {
         Unreached::Nothing => None,
         Unreached::All => Some(format!("The data never reach {symbol}, so this is only its prior.")),
         Unreached::Some(names) => {

@@ -70,7 +70,8 @@ fn credible_intervals_cover_at_their_level_when_the_truth_comes_from_the_prior()
         let inference = infer(scenario);
         let truths = Truths::Drawn(inference.question.joint_prior.clone().unwrap());
         let procedure = Procedure::new(inference.question, inference.model, 0.8, "credible");
-        let experiments = finish(procedure.experiments(&truths, 6400, Random::new(7, 0), &Progress::default()));
+        let experiments =
+            finish(procedure.experiments(&truths, 6400, Random::new(7, 0), &Progress::default())).unwrap();
         let share = experiments.iter().filter(|it| it.hits()).count() as f64 / 6400.0;
         // Three standard errors of √(0.8 × 0.2 / 6400).
         assert!((share - 0.8).abs() < 0.015, "{scenario}: {share}");

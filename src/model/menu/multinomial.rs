@@ -3,7 +3,7 @@
 use super::*;
 use crate::dist::{Beta, Binomial, Counts, Dist, Draws};
 use crate::key::{Kind, Settings, dirichlet, dirichlet_text};
-use crate::math::special::ln_beta_binomial;
+use crate::math::special::{ln_beta_binomial, ln_binomial};
 use crate::mcmc::Target;
 use crate::prior::BETA;
 use crate::text::num;
@@ -235,10 +235,12 @@ impl Model for Multinomial {
     fn ln_likelihood(&self, shares: &[f64]) -> f64 {
         let mut total = 0.0;
         for category in 0..self.counts.len() - 1 {
-            let trials = self.counts[category..].iter().sum();
+            let trials: f64 = self.counts[category..].iter().sum();
             let rest: f64 = shares[category..self.counts.len()].iter().sum();
             if trials > 0.0 {
-                total += Binomial { trials, chance: shares[category] / rest }.ln_density(self.counts[category]);
+                let count = self.counts[category];
+                let chance = shares[category] / rest;
+                total += ln_binomial(count, trials - count, chance, 1.0 - chance);
             }
         }
         total

@@ -273,7 +273,7 @@ impl Text {
     }
 
     pub fn has_one_sample(&self) -> bool {
-        self.program().variables.iter().filter(|it| it.role == Role::Observed && !it.is_needed).count() < 2
+        self.program().has_one_sample()
     }
 
     /// The values in effect of each observed column that nothing else depends on.

@@ -100,6 +100,14 @@ impl Solver for Text {
         TextPosterior::from_fit(self, fit)
     }
 
+    fn follows_a_drag(&self) -> bool {
+        self.is_light() && !self.wording.pictures.is_empty()
+    }
+
+    fn disputed(&self, fit: &Fit) -> Option<usize> {
+        self.conflict(fit)
+    }
+
     fn why_no_estimate(&self, quantity: usize, symbol: &str) -> Option<String> {
         Some(match likelihood::obstacle(&self.whole, quantity)? {
             Obstacle::Drawn => format!(

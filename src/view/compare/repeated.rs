@@ -26,8 +26,7 @@ pub fn figure(context: &Context, repeats: &Repeats) -> Figure {
         figure.sentence += &format!(" In {without}, the data gave no interval.");
     }
     if repeats.experiments.iter().any(|experiment| experiment.is_approximate) {
-        figure.sentence +=
-            " For speed, each posterior is a quick approximation, which can be too narrow with few data.";
+        figure.sentence += " For speed, each posterior is approximate, by Laplace’s method or a short run, so intervals may be a little narrow.";
     }
     figure.panels.push(intervals(context, &repeats.experiments, repeats.truth).headed(heading));
     figure.record(label, "share that caught the truth", hits as f64 / count as f64);

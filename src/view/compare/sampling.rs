@@ -43,7 +43,7 @@ pub fn figure(context: &Context, SamplingDistribution { truth, spread, middle }:
     let claim = format!("{} = {}", quantity.symbol, write::brief(*truth, 6));
     above.add(above.upright(Role::Ink, *truth).labelled_on(Side::Left, format!("True {claim}")));
     above.add(mark.labelled("MLE over repeats"));
-    if let Some(mle) = now.estimate() {
+    if let Some(mle) = now.mle() {
         above.add(Mark::dot(Role::Likelihood, (mle.value, 0.0)).bold());
         below.add(below.upright(Role::Likelihood, mle.value).bold().labelled_on(Side::Right, "This MLE"));
     }

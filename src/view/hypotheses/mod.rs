@@ -152,9 +152,9 @@ fn predict(context: &Context, model: &Hypotheses) -> Figure {
     figure.with_panels(vec![panel])
 }
 
-/// Each hypothesis's probability after each observation. `model` has the first few of the scenario's.
+/// Each hypothesis's probability after each observation. `model` has the first few of them.
 fn history(context: &Context, model: &Hypotheses) -> Figure {
-    let all = context.scenario.model.as_hypotheses().unwrap_or(model);
+    let all = context.analysis.data.whole.as_hypotheses().unwrap_or(model);
     let (seen, now) = (model.observed.len(), rows(model));
     let x = Axis::new("Observations seen", Interval::new(0.0, all.observed.len().max(1) as f64).padded(0.02))
         .scaled(Scale::Whole);
@@ -172,7 +172,10 @@ fn history(context: &Context, model: &Hypotheses) -> Figure {
     let adoption = |mut priors: Vec<_>| {
         [PRIOR.set(priors.remove(0)), OBSERVED.set(rest), keys::STEP.set(0.0)].map(Edit::named).into()
     };
-    figure.guide.adoption = context.inference.as_priors().map(adoption);
+    // Simulated observations are in no key, so those that are still to come could not be kept.
+    if !context.scenario.is_simulated() {
+        figure.guide.adoption = context.inference.as_priors().map(adoption);
+    }
     figure
 }
 

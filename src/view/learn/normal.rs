@@ -10,7 +10,7 @@ use crate::view::{Context, plot, window};
 
 pub fn figure(context: &Context, curve: &[Point]) -> Figure {
     let (now, size) = (context.inference, write::tidy(context.inference.model.data().size()));
-    let Some(mle) = now.estimate() else {
+    let Some(mle) = now.mle() else {
         let no_peak = "With these data the likelihood has no peak, so there is no MLE to centre a normal curve on.";
         return Figure::saying(now.why_no_estimate().unwrap_or(no_peak.into()));
     };

@@ -13,7 +13,7 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     let Some(((most, narrowest), (least, widest))) = posteriors.first().zip(posteriors.last()) else {
         return Figure::saying("There is no posterior at these sizes.");
     };
-    let mle = sizes[0].1.estimate().map(|estimate| estimate.value);
+    let mle = sizes[0].1.mle().map(|estimate| estimate.value);
     let mut figure = Figure::default();
     let prior = inference.prior().map(|prior| prior.dist.clone());
     let dists: Vec<DistRef> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).collect();

@@ -38,7 +38,8 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     let (symbol, words) = (&now.quantity().symbol, &*scenario.words);
     let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
     // Columns that are counted apart share no rows.
-    let last = last.filter(|_| now.model.as_text().is_none_or(|it| it.has_one_sample()));
+    let has_one_sample = now.joint.fit().is_none_or(|fit| fit.graph.program.has_one_sample());
+    let last = if has_one_sample { last } else { None };
     let sentence = match (sequence.arrival(step), last) {
         (None, _) => format!(
             "Before any data, {symbol} is about {}, and lies in {} with probability {}.",

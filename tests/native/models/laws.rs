@@ -34,14 +34,26 @@ fn ln_likelihood(model: &dyn Model, quantities: &[f64]) -> f64 {
 /// the `later` posterior, at its quartiles.
 fn assert_reweighting_gives(earlier: &Inference, later: &Inference, name: &str) {
     let mut random = Random::new(3, 0);
-    let draws: Vec<Vec<f64>> = (0..4000).map(|_| earlier.joint.draw(&mut random)).collect();
-    let ln_weight = |draw: &Vec<f64>| ln_likelihood(&*later.model, draw) - ln_likelihood(&*earlier.model, draw);
-    let ln_weights: Vec<f64> = draws.iter().map(ln_weight).collect();
-    let largest = ln_weights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    let weights: Vec<f64> = ln_weights.iter().map(|ln| (ln - largest).exp()).collect();
+    let mut draws: Vec<Vec<f64>> = Vec::new();
+    let mut ln_weights = Vec::new();
+    let mut weights: Vec<f64> = Vec::new();
+    let mut effective = 0.0;
+    // Few draws of a vague prior land where the data point.
+    while effective < 100.0 {
+        assert!(draws.len() < 400_000, "{name}: only {effective} effective draws");
+        for _ in 0..4000 {
+            let draw = match earlier.joint.fit() {
+                Some(fit) if !earlier.model.has_data() => fit.graph.draw(None, &mut random),
+                _ => earlier.joint.draw(&mut random),
+            };
+            ln_weights.push(ln_likelihood(&*later.model, &draw) - ln_likelihood(&*earlier.model, &draw));
+            draws.push(draw);
+        }
+        let largest = ln_weights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        weights = ln_weights.iter().map(|ln| (ln - largest).exp()).collect();
+        effective = weights.iter().sum::<f64>().powi(2) / weights.iter().map(|weight| weight * weight).sum::<f64>();
+    }
     let total: f64 = weights.iter().sum();
-    let effective = total * total / weights.iter().map(|weight| weight * weight).sum::<f64>();
-    assert!(effective > 30.0, "{name}: only {effective} effective draws");
     for quantity in later.model.unknowns() {
         let posterior = later.joint.marginal(quantity).unwrap().dist;
         for share in [0.25, 0.75] {

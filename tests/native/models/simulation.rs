@@ -2,6 +2,9 @@
 
 use super::every_model;
 use crate::common::{assert_close, control, enter, infer, lens, text};
+use bayes_lens::analysis::Pace;
+use bayes_lens::engine::{Engine, Request};
+use bayes_lens::figure::Axes;
 use bayes_lens::scenario::{Scenario, keys};
 
 /// The first of Anscombe's (1973) four sets of data.
@@ -10,24 +13,27 @@ const ANSCOMBE: &str = "model=linear-regression&column.x=10,8,13,9,11,14,6,4,12,
 
 #[test]
 fn every_model_draws_each_figure_of_learn_and_compare_or_says_why_not() {
-    let reasons = ["It needs", "A trial needs", "MLE", "Bayes factor", "a continuous prior to itself", "prior"];
+    let reasons = ["a hypothesis is a name", "A trial needs", "no MLE", "Bayes factor", "a continuous prior to itself"];
     for model in every_model() {
+        // At this pace a curve has few points, and each posterior is rough.
+        let answer = |scenario: Scenario, engine: &Engine| {
+            engine.answer(Request { scenario, pace: Pace::Dragging, with_exports: false, axes: Axes::default() }).figure
+        };
+        let engine = Engine::default();
         for key in [&keys::LEARN, &keys::COMPARE] {
             for (option, _) in key.options() {
-                let scenario =
-                    format!("{model}&view={view}&{view}={option}&source=simulated&simulate=30", view = key.name);
-                let lens = lens(&scenario);
-                let figure = lens.figure();
-                assert!(figure.failure.is_none(), "{scenario}: {:?}", figure.failure);
-                let is_drawn = !figure.panels.is_empty() && lens.scenario().unwrap().unhonoured().is_empty();
+                let view = key.name;
+                let text = format!("{model}&view={view}&{view}={option}&source=simulated&simulate=30");
+                let scenario = Scenario::parse(&text).unwrap();
+                let is_offered = scenario.unhonoured().is_empty();
+                let figure = answer(scenario, &engine);
+                assert!(figure.failure.is_none(), "{text}: {:?}", figure.failure);
                 let says_why = reasons.iter().any(|reason| figure.sentence.contains(reason));
-                assert!(is_drawn || says_why, "{scenario}: {}", figure.sentence);
-                eprintln!("SEEN {:?} {is_drawn} {scenario}: {}", START.elapsed(), figure.sentence);
+                assert!((is_offered && !figure.panels.is_empty()) || says_why, "{text}: {}", figure.sentence);
             }
         }
     }
 }
-static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
 
 #[test]
 fn every_picture_of_simulated_data_is_drawn_and_its_link_opens_on_the_same_figure() {
@@ -48,16 +54,16 @@ fn every_picture_of_simulated_data_is_drawn_and_its_link_opens_on_the_same_figur
 fn the_mle_of_a_line_is_least_squares() {
     // Anscombe gives a slope of 0.5001 with a standard error of 0.1179, and a residual sum of squares of 13.763.
     // The MLE of the variance divides by n = 11, where his divides by 9.
-    let slope = infer(ANSCOMBE).estimate().unwrap();
+    let slope = infer(ANSCOMBE).mle().unwrap();
     assert_close(slope.value, 0.5001, 2e-4, "slope");
     assert_close(slope.standard_error, 0.1179 * (9.0_f64 / 11.0).sqrt(), 1e-3, "its error");
-    let sigma = infer(&format!("{ANSCOMBE}&parameter=sigma")).estimate().unwrap();
+    let sigma = infer(&format!("{ANSCOMBE}&parameter=sigma")).mle().unwrap();
     assert_close(sigma.value, (13.763_f64 / 11.0).sqrt(), 2e-4, "sigma");
 }
 
 #[test]
 fn the_mle_of_a_formula_has_the_error_of_the_delta_method() {
-    let ratio = infer("model=two-rates").estimate().unwrap();
+    let ratio = infer("model=two-rates").mle().unwrap();
     let expected = (25.0 / 45.0) / (12.0 / 40.0);
     assert_close(ratio.value, expected, 2e-4, "ratio");
     assert_close(ratio.standard_error, expected * (1.0_f64 / 12.0 + 1.0 / 25.0).sqrt(), 1e-3, "its error");
@@ -72,16 +78,17 @@ fn a_likelihood_with_no_peak_has_no_mle() {
         "model=custom&code=y ~ poisson(r); r ~ gamma(2, 1)&column.y=0,0,0",
         "model=custom&code=y ~ normal(a + b, 1); a ~ normal(0, 1); b ~ normal(0, 1)&column.y=1,2,3",
     ] {
-        assert!(infer(scenario).estimate().is_none(), "{scenario}");
+        let Scenario { model, focus, .. } = Scenario::parse(scenario).unwrap();
+        assert!(model.has_data() && model.estimate(focus).is_none(), "{scenario}");
     }
 }
 
 #[test]
 fn a_true_value_is_given_by_name_or_by_place() {
     let simulated = format!("{ANSCOMBE}&source=simulated&simulate=2000");
-    let by_name = infer(&format!("{simulated}&true=alpha:1,beta_x:-2,sigma:0.1")).estimate().unwrap();
+    let by_name = infer(&format!("{simulated}&true=alpha:1,beta_x:-2,sigma:0.1")).mle().unwrap();
     assert_close(by_name.value, -2.0, 0.002, "slope");
-    let by_place = infer(&format!("{simulated}&truth=1&truth2=-2&true=sigma:0.1")).estimate().unwrap();
+    let by_place = infer(&format!("{simulated}&truth=1&truth2=-2&true=sigma:0.1")).mle().unwrap();
     assert_eq!(by_place.value, by_name.value);
     for (extra, words) in [("true=slope:2", "slope:2"), ("true=sigma:-1", "must lie in")] {
         let error = bayes_lens::summary(&format!("{simulated}&{extra}")).expect_err(extra);
