@@ -33,6 +33,19 @@ use crate::model::*;
 use crate::prior::Prior;
 use std::rc::Rc;
 
+/// Bayes' rule, with pauses where it takes long.
+pub async fn solve(
+    model: &ModelRef,
+    priors: &[ResolvedPrior],
+    accuracy: Accuracy,
+    progress: &Progress,
+) -> Result<PosteriorRef> {
+    match model.solver() {
+        Some(solver) => Ok(solver.posterior_of(solver.solve(accuracy, progress).await?)),
+        None => model.clone().posterior(priors, accuracy),
+    }
+}
+
 /// All that is settled before any data: the priors, and which quantity is in question.
 pub struct Question {
     pub priors: Vec<ResolvedPrior>,
@@ -82,10 +95,8 @@ impl Question {
 
     /// The same, with pauses where it takes long.
     pub async fn answer_later(self: &Rc<Self>, model: ModelRef, progress: &Progress) -> Result<Inference> {
-        match model.clone().posterior_later(self.accuracy, progress.clone()) {
-            Some(joint) => self.with(model, joint.await?),
-            None => self.answer(model),
-        }
+        let joint = solve(&model, &self.priors, self.accuracy, progress).await?;
+        self.with(model, joint)
     }
 
     pub fn with(self: &Rc<Self>, model: ModelRef, joint: PosteriorRef) -> Result<Inference> {
@@ -148,8 +159,18 @@ impl Inference {
         self.joint.fit().is_some_and(|it| it.is_provisional)
     }
 
+    /// The MLE, where it takes no search. This is for figures that only mention it, and must keep up with a drag.
     pub fn estimate(&self) -> Option<Estimate> {
+        if self.model.solver().is_some() { None } else { self.mle() }
+    }
+
+    pub fn mle(&self) -> Option<Estimate> {
         self.model.estimate(self.question.focus)
+    }
+
+    /// A sentence, where the quantity in question has no MLE whatever the outcomes are.
+    pub fn why_no_estimate(&self) -> Option<String> {
+        self.model.solver()?.why_no_estimate(self.question.focus, &self.quantity().symbol)
     }
 
     pub fn scaled_likelihood(&self) -> Option<DistRef> {
@@ -184,8 +205,8 @@ impl Inference {
     /// An unknown whose prior gives under 1% to the likelihood's 95% interval, and keeps the posterior's median
     /// out of its 68% one. A prior that is only vague, or that yields, does not do both.
     pub fn conflict(&self) -> Option<&Quantity> {
-        if let Some((text, fit)) = self.model.as_text().zip(self.joint.fit()) {
-            return Some(&self.question.quantities[text.conflict(fit)?]);
+        if let Some((solver, fit)) = self.model.solver().zip(self.joint.fit()) {
+            return Some(&self.question.quantities[solver.disputed(fit)?]);
         }
         let conflicts = |index: usize| {
             let own = self.question.priors.get(index).and_then(|prior| prior.marginal.clone());

@@ -21,6 +21,7 @@ mod range;
 mod reach;
 mod rows;
 mod shape;
+mod simulate;
 pub mod stan;
 mod statement;
 mod tape;

@@ -6,8 +6,9 @@ use crate::dist::{Dist, DistRef};
 use crate::figure::Guide;
 use crate::figure::glossary::Facts;
 use crate::math::{Interval, sorted_distinct};
+use crate::model::Estimate;
 use crate::prior::{Points, Prior};
-use crate::scenario::Scenario;
+use crate::scenario::{Mode, Scenario};
 use crate::text::write;
 
 pub fn complete(analysis: &Analysis, guide: &mut Guide) {
@@ -25,7 +26,7 @@ pub fn complete(analysis: &Analysis, guide: &mut Guide) {
     guide.truth = analysis.data.truth.clone().unwrap_or_default();
     let Ok(inference) = &analysis.inference else { return };
     let (posterior, prior) = (inference.posterior.dist.spread(), inference.prior().map_or(0.0, |it| it.dist.spread()));
-    let data = inference.estimate().map_or(0.0, |estimate| estimate.standard_error);
+    let data = ready_estimate(analysis).map_or(0.0, |estimate| estimate.standard_error);
     guide.spread = Some(prior.max(data).min(20.0 * posterior).max(posterior));
     let marginals =
         (0..parameters_to_outline(&analysis.scenario)).map_while(|index| inference.joint.marginal(index).ok());
@@ -40,6 +41,13 @@ fn parameters_to_outline(scenario: &Scenario) -> usize {
     let stated = scenario.stated_priors().into_iter().filter(|(_, prior)| lacks_scale(prior));
     let singles = stated.filter_map(|(place, _)| place.quantity).filter(|&it| it < scenario.parameters().len());
     singles.map(|quantity| quantity + 1).fold(keyed.max(1), usize::max)
+}
+
+/// The MLE, unless it would take a search that the figure has no other use for.
+fn ready_estimate(analysis: &Analysis) -> Option<Estimate> {
+    let model = &analysis.data.model;
+    let is_shown = matches!(analysis.scenario.mode(), Mode::Trace | Mode::Normal | Mode::Frequentist | Mode::Sampling);
+    if is_shown || model.solver().is_none() { model.estimate(analysis.question.focus) } else { None }
 }
 
 pub fn facts(analysis: &Analysis) -> Facts {
@@ -64,7 +72,7 @@ pub fn facts(analysis: &Analysis) -> Facts {
         .map(|it| centre(&it.dist, if question.quantity.is_ratio() { it.dist.median() } else { it.dist.centre() }));
     if model.has_data() && !scenario.is_withholding("prior") {
         facts.data = Some(model.data_in_words(&scenario.words));
-        facts.mle = model.estimate(question.focus).map(|it| write::resolved_brief(it.value, width));
+        facts.mle = ready_estimate(analysis).map(|it| write::resolved_brief(it.value, width));
     }
     facts.centre = now.map(|it| centre(&it.posterior.dist, it.centre()));
     facts.interval = now.zip(interval).map(|(it, interval)| it.posterior.dist.shown_interval(interval));

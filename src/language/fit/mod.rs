@@ -2,6 +2,7 @@
 
 mod convergence;
 mod grid;
+pub mod likelihood;
 mod line;
 mod modes;
 mod peak;

@@ -13,7 +13,7 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     let Some(((most, narrowest), (least, widest))) = posteriors.first().zip(posteriors.last()) else {
         return Figure::saying("There is no posterior at these sizes.");
     };
-    let mle = sizes[0].1.estimate().map(|estimate| estimate.value);
+    let mle = sizes[0].1.mle().map(|estimate| estimate.value);
     let mut figure = Figure::default();
     let prior = inference.prior().map(|prior| prior.dist.clone());
     let dists: Vec<DistRef> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).collect();
@@ -55,7 +55,7 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
         width.unwrap_or_default(),
         centre.unwrap_or_default()
     );
-    if inference.model.dimension() > inference.model.parameters().len() {
+    if inference.model.dimension() > inference.model.unknowns().len().max(inference.model.parameters().len()) {
         figure.sentence += " A larger n sharpens each row of the data, and adds no rows.";
     }
     figure.with_panels(vec![panel]).with_tables(vec![table])

@@ -38,7 +38,8 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     let (symbol, words) = (&now.quantity().symbol, &*scenario.words);
     let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
     // Columns that are counted apart share no rows.
-    let last = last.filter(|_| now.model.as_text().is_none_or(|it| it.has_one_sample()));
+    let has_one_sample = now.joint.fit().is_none_or(|fit| fit.graph.program.has_one_sample());
+    let last = if has_one_sample { last } else { None };
     let sentence = match (sequence.arrival(step), last) {
         (None, _) => format!(
             "Before any data, {symbol} is about {}, and lies in {} with probability {}.",
@@ -49,11 +50,12 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
         (_, None) => format!("The data so far put {symbol} at about {}.", shown(now)),
         (Some((row, new)), Some(last)) => {
             let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));
+            let value = now.model.observation_in_words(new.total, words);
             let news = match (new.size, now.model.data().rows.len()) {
-                (1.0, _) if !now.model.has_sufficient_stats() => {
+                (1.0, _) if value.is_empty() => {
                     format!("{} {number}{place}", write::capitalised(&words.observation.one))
                 }
-                (size, _) if !now.model.has_sufficient_stats() => {
+                (size, _) if value.is_empty() => {
                     format!("The latest step, {}{place},", now.model.size_in_words(size, words))
                 }
                 (1.0, _) => {
@@ -62,7 +64,7 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
                     } else {
                         "Number".into()
                     };
-                    format!("{noun} {number}{place}: {}. That", now.model.observation_in_words(new.total, words))
+                    format!("{noun} {number}{place}: {value}. That")
                 }
                 (_, 1) => format!("The latest step, {},", now.model.with_data(&new.into()).data_in_words(words)),
                 (size, _) => format!("The latest step, {}{place},", now.model.size_in_words(size, words)),
