@@ -213,7 +213,9 @@ impl<'a> Builder<'a> {
         if !seen.is_empty() {
             let y = self.tape.gather(column, &seen);
             let arguments = self.in_rows(arguments, &seen);
-            self.likelihood_terms.extend(law.ln_density(&mut self.tape, y, &arguments, seen.len()));
+            for term in law.ln_density(&mut self.tape, y, &arguments, seen.len()) {
+                self.likelihood_terms.push(LogTerm { factor: term.factor * self.program.weight, ..term });
+            }
             if let (Law::Uniform, &[low, high]) = (law, &arguments[..]) {
                 // An unknown end of a uniform must lie beyond all the data.
                 let span = Interval::spanning(seen.iter().map(|&row| values[row]));

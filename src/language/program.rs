@@ -52,6 +52,8 @@ pub struct Program {
     /// The number that each row of a column had before any were dropped, from 1.
     pub numbers: BTreeMap<String, Vec<usize>>,
     pub dropped: usize,
+    /// How many times each observed row counts: the power that the likelihood is raised to.
+    pub weight: f64,
 }
 
 /// A name on a right side.
@@ -221,7 +223,7 @@ impl Program {
         hints::check_divisions(&statements, text)?;
         let statements = links::ordered(statements)?;
         let variables = statements.into_iter().map(|statement| Variable::unlinked(statement, &columns)).collect();
-        let mut program = Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0 };
+        let mut program = Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0, weight: 1.0 };
         program.link()?;
         hints::check_columns_are_read(&program, frame)?;
         rows::settle(&mut program)?;

@@ -4,20 +4,6 @@ use crate::language::Role;
 use crate::math::Interval;
 use crate::math::random::Random;
 
-pub enum Display {
-    /// The joint density of two parameters. Where both measure the same thing, `common_axis` names it.
-    Contours { common_axis: Option<String> },
-    /// The data as (x, y), under the posterior's fitted curve.
-    Curve {
-        axes: [String; 2],
-        points: Vec<(f64, f64)>,
-        /// A height, and a name for the place where the curve crosses it.
-        crossing: Option<(f64, String)>,
-    },
-    /// Estimates of several quantities, each beside its posterior interval.
-    Forest { axes: [String; 2], rows: Vec<ForestRow> },
-}
-
 pub struct ForestRow {
     pub name: String,
     /// From this row's data alone.
@@ -32,8 +18,27 @@ impl ForestRow {
     }
 }
 
-/// A picture that can fill the figure. Its quantities are known by their places.
+/// The name of the picture that goes beside the posterior, in a model that offers no choice of them.
+pub const BESIDE: &str = "beside";
+
+/// Its quantities are known by their places.
 pub enum Picture {
+    /// The joint density of two parameters. Where both measure the same thing, `common_axis` names it.
+    Contours {
+        common_axis: Option<String>,
+    },
+    /// The data as (x, y), under the posterior's fitted curve.
+    Curve {
+        axes: [String; 2],
+        points: Vec<(f64, f64)>,
+        /// A height, and a name for the place where the curve crosses it.
+        crossing: Option<(f64, String)>,
+    },
+    /// Estimates of several quantities, each beside its posterior interval.
+    Forest {
+        axes: [String; 2],
+        rows: Vec<ForestRow>,
+    },
     Scatter(Scatter),
     Intervals(Intervals),
     /// The densities of these, each beside its prior.

@@ -247,7 +247,7 @@ pub trait Model: Described {
         Vec::new()
     }
 
-    fn picture(&self, _name: &str) -> Option<Picture> {
+    fn picture(&self, _name: &str, _words: &Words) -> Option<Picture> {
         None
     }
 
@@ -278,10 +278,6 @@ pub trait Model: Described {
     /// The usual confidence intervals, the best last.
     fn confidence(&self, quantity: usize, level: f64) -> Vec<Confidence> {
         self.estimate(quantity).map(|estimate| ("wald", estimate.wald(level))).into_iter().collect()
-    }
-
-    fn displays(&self, _words: &Words) -> Vec<Display> {
-        Vec::new()
     }
 
     /// How many coordinates a sampler moves in: the parameters, and any latent quantities.

@@ -113,12 +113,12 @@ pub trait Posterior {
         None
     }
 
-    /// The median and equal-tailed interval of each row of the model's `Display::Forest`, well enough to draw.
+    /// The median and equal-tailed interval of each row of the model's `Picture::Forest`, well enough to draw.
     fn forest(&self, _level: f64) -> Option<Vec<Band>> {
         None
     }
 
-    /// The same for the height of the model's `Display::Curve` at each x.
+    /// The same for the height of the model's `Picture::Curve` at each x.
     fn fitted(&self, _xs: &[f64], _level: f64) -> Option<Vec<Band>> {
         None
     }

@@ -2,11 +2,11 @@
 
 use super::{Mode, Scenario, keys};
 use crate::error::Result;
-use crate::key::{Edit, Settings, Value};
+use crate::key::{Edit, Key, Settings, Value};
 use crate::language::with_slips_spelt_out;
 use crate::model::multinomial::{self, Pair};
 use crate::model::text::{ASSUME, PriorLine};
-use crate::model::{ModelDefinition, custom};
+use crate::model::{Entry, ModelDefinition, custom};
 
 /// An adaptive trial of versions 1 and 2 stopped here, whatever was asked for.
 const MOST_PATIENTS: f64 = 1000.0;
@@ -54,7 +54,28 @@ fn with_unwidened_priors(scenario: Scenario, assumed: Option<Value>) -> Result<S
     scenario.edited(vec![ASSUME.set(&*lines.join("\n")), keys::automatic(automatic)])
 }
 
+/// Only models of sufficient statistics could simulate or rescale their data. The others passed over these requests.
+fn without_later_figures(scenario: Scenario) -> Result<Scenario> {
+    let entry = &scenario.definition.entry;
+    if !matches!(entry, Entry::Columns(_) | Entry::Categories | Entry::Hypotheses) {
+        return Ok(scenario);
+    }
+    let asks = |key: &Key, options: &[&str]| options.iter().any(|option| scenario.is(key, option));
+    let mut edits = vec![keys::SOURCE.unset(), keys::AMOUNT.unset()];
+    if asks(&keys::LEARN, &["sizes", "normal", "factor"]) {
+        edits.push(keys::LEARN.unset());
+    }
+    if asks(&keys::COMPARE, &["frequentist", "repeated", "sampling"]) {
+        edits.push(keys::COMPARE.unset());
+    }
+    if matches!(entry, Entry::Categories) && scenario.is(&keys::VIEW, "compare") {
+        edits.push(keys::VIEW.unset());
+    }
+    scenario.edited(edits)
+}
+
 fn with_old_defaults(scenario: Scenario) -> Result<Scenario> {
+    let scenario = without_later_figures(scenario)?;
     // What could not be honoured was passed over in silence.
     let mut edits: Vec<Edit> = scenario.unhonoured().into_iter().map(|request| request.key.unset()).collect();
     match scenario.mode() {

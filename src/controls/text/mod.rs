@@ -115,7 +115,8 @@ pub fn add_point(scenario: &Scenario) -> Option<Control> {
     let (text, key) = (scenario.model.as_text()?.clone(), scenario.definition.frame_key()?);
     let picture = Some(scenario.chosen(&crate::scenario::keys::PICTURE))
         .filter(|it| ["lines", "bands"].contains(it) && text.rows < 1000)?;
-    let (Picture::Scatter(scatter), frame) = (scenario.model.picture(picture)?, scenario.columns()?) else {
+    let (Picture::Scatter(scatter), frame) = (scenario.model.picture(picture, &scenario.words)?, scenario.columns()?)
+    else {
         return None;
     };
     let columns = scatter.columns.filter(|it| frame.columns[it[1]].labels.is_empty())?;

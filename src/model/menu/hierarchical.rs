@@ -246,7 +246,7 @@ impl Model for Hierarchical {
         }
     }
 
-    fn displays(&self, words: &Words) -> Vec<Display> {
+    fn picture(&self, _: &str, words: &Words) -> Option<Picture> {
         let row = |(group, &(estimate, error)): (usize, &(f64, f64))| ForestRow {
             size: None,
             name: self.name(group),
@@ -254,7 +254,7 @@ impl Model for Hierarchical {
             estimate: error.is_finite().then_some(estimate),
         };
         let rows = self.groups.iter().enumerate().map(row).collect();
-        vec![Display::Forest { axes: [capitalised(&words.observation.one), "Effect".into()], rows }]
+        Some(Picture::Forest { axes: [capitalised(&words.observation.one), "Effect".into()], rows })
     }
 
     fn suited_to_data(&self, _: &dyn Fn(&Key) -> bool, _: Option<&[f64]>) -> Vec<Edit> {

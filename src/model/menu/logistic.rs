@@ -312,16 +312,16 @@ impl Model for Logistic {
         None
     }
 
-    fn displays(&self, words: &Words) -> Vec<Display> {
+    fn picture(&self, _: &str, words: &Words) -> Option<Picture> {
         let points = self.rows.iter().filter(|row| row.1.trials() > 0.0).map(|row| (row.0, row.1.data().mean()));
-        vec![Display::Curve {
+        Some(Picture::Curve {
             axes: [
                 format!("x, {}", if self.predictor.is_empty() { "dose" } else { &self.predictor }),
                 format!("Chance of {}", words.event.one),
             ],
             points: points.collect(),
             crossing: Some((0.5, "LD50".into())),
-        }]
+        })
     }
 }
 

@@ -320,7 +320,7 @@ impl Model for Multinomial {
             .collect()
     }
 
-    fn picture(&self, name: &str) -> Option<Picture> {
+    fn picture(&self, name: &str, _: &Words) -> Option<Picture> {
         let total = Some(self.counts.iter().sum::<f64>()).filter(|&it| it > 0.0);
         let row = |(index, name): (usize, &String)| {
             (index, ForestRow::new(name.clone(), total.map(|it| self.counts[index] / it)))

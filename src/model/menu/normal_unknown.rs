@@ -192,8 +192,8 @@ impl Model for UnknownSd {
         vec![("wald", estimate.wald(level)), exact]
     }
 
-    fn displays(&self, _: &Words) -> Vec<Display> {
-        vec![Display::Contours { common_axis: None }]
+    fn picture(&self, _: &str, _: &Words) -> Option<Picture> {
+        Some(Picture::Contours { common_axis: None })
     }
 }
 

@@ -256,10 +256,10 @@ impl Model for TwoBinomials {
         Some(Rc::new(self.groups[parameter]))
     }
 
-    fn displays(&self, words: &Words) -> Vec<Display> {
+    fn picture(&self, _: &str, words: &Words) -> Option<Picture> {
         let mut shared = self.groups[0].parameter();
         shared.name = self.groups[0].name_in_words(0, words).unwrap_or(shared.name);
-        vec![Display::Contours { common_axis: Some(shared.label()) }]
+        Some(Picture::Contours { common_axis: Some(shared.label()) })
     }
 }
 

@@ -26,7 +26,9 @@ impl Described for Text {
             (subject, _) if subject.is_empty() || words.observation.is_given => rows,
             (subject, _) => format!("{rows} of {subject}"),
         };
-        if self.dropped() == 0 || !is_own {
+        if program.weight != 1.0 {
+            format!("{used}, counted as {}", self.size_in_words(self.data().size(), words))
+        } else if self.dropped() == 0 || !is_own {
             used
         } else {
             format!("{used} ({} incomplete left out)", given(self.dropped() as f64))

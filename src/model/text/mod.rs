@@ -194,7 +194,7 @@ impl Text {
             code.replace_range(statement.span.clone(), &format!("{} ~ {}", statement.left_side(), prior.text()));
         }
         let whole = compiled(&code, &self.frame).map_err(|fault| Error::new("prior", fault.0))?;
-        Ok(self.with_graph(whole, self.rows))
+        self.with_graph(whole, self.rows).weighted(self.program().weight)
     }
 
     /// The place of a quantity.
@@ -316,7 +316,7 @@ impl Model for Text {
     }
 
     fn data(&self) -> Dataset {
-        SufficientStats::new(self.rows as f64, 0.0).into()
+        SufficientStats::new(crate::text::write::tidy(self.rows as f64 * self.program().weight), 0.0).into()
     }
 
     fn with_data(&self, data: &Dataset) -> ModelRef {
@@ -324,8 +324,8 @@ impl Model for Text {
         Rc::new(if rows == self.rows { self.clone() } else { self.with_graph(self.whole.clone(), rows) })
     }
 
-    fn resized(&self, _: f64) -> Result<ModelRef> {
-        Err(Error::new("amount", "The rows of a table cannot count as more or fewer than they are."))
+    fn resized(&self, size: f64) -> Result<ModelRef> {
+        Ok(Rc::new(if self.rows == 0 { self.clone() } else { self.weighted(size / self.rows as f64)? }))
     }
 
     fn unknowns(&self) -> Vec<usize> {
@@ -405,7 +405,7 @@ impl Model for Text {
         pictures::names(self)
     }
 
-    fn picture(&self, name: &str) -> Option<Picture> {
+    fn picture(&self, name: &str, _: &Words) -> Option<Picture> {
         self.recipe_picture(name).or_else(|| pictures::of(self, name))
     }
 

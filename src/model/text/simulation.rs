@@ -22,7 +22,10 @@ impl Text {
     }
 
     pub(super) fn simulated_rows(&self, truth: &[f64], rows: usize, random: &mut Random) -> Result<Self> {
-        let own = self.simulated.as_ref().map_or_else(|| Rc::new(self.clone()), |simulated| simulated.own.clone());
+        let own = match &self.simulated {
+            Some(simulated) => simulated.own.clone(),
+            None => Rc::new(self.weighted(1.0)?),
+        };
         let design_rows = own.program().rows();
         if design_rows == 0 {
             return Err(Error::new("source", "This model has no column of data to simulate. Give it a row or more."));
@@ -38,6 +41,16 @@ impl Text {
         let frame = Frame::of(whole.program.columns.iter().map(named).collect());
         let text = own.with_graph(Rc::new(whole), rows);
         Ok(Self { frame, simulated: Some(Simulated { own, rows }), ..text })
+    }
+
+    /// With each row in effect counting this many times.
+    pub(super) fn weighted(&self, weight: f64) -> Result<Self> {
+        if weight == self.program().weight {
+            return Ok(self.clone());
+        }
+        let program = Rc::new(Program { weight, ..self.program().clone() });
+        let whole = Graph::new(&program, self.whole.form.clone()).map_err(|fault| Error::new("amount", fault.0))?;
+        Ok(self.with_graph(Rc::new(whole), self.rows))
     }
 
     /// A picture that the recipe draws. That knows only the user's outcomes, so simulated ones are put in their place.

@@ -17,7 +17,7 @@ use crate::analysis::defaults::suggested_range;
 use crate::dist::Dist;
 use crate::figure::{Figure, Role};
 use crate::math::Interval;
-use crate::model::{Display, in_unit};
+use crate::model::{BESIDE, Picture, in_unit};
 use crate::scenario::keys;
 use crate::text::write;
 
@@ -50,23 +50,26 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
     tables::add_unknowns(context, &mut figure);
     figure.working = working::of_update(context, posterior.equal_tailed(scenario.level()));
     let boards = densities::drawing_boards(context);
-    for display in inference.model.displays(&scenario.words).into_iter().filter(|_| scenario.shows("side")) {
-        match display {
-            Display::Contours { common_axis } => {
+    if scenario.shows("side")
+        && let Some(picture) = inference.model.picture(BESIDE, &scenario.words)
+    {
+        match picture {
+            Picture::Contours { common_axis } => {
                 figure.panels.extend(joint::panels(context, common_axis).into_iter().flatten())
             }
-            Display::Curve { axes, points, crossing } => {
+            Picture::Curve { axes, points, crossing } => {
                 figure.panels.extend(fit::curve(context, &axes, points, crossing));
                 if inference.model.has_data() && inference.estimate().is_none() {
                     figure.sentence += " These data have no best-fitting curve, so the prior sets how far it can go.";
                 }
             }
-            Display::Forest { axes, rows } => {
+            Picture::Forest { axes, rows } => {
                 if let Some((panel, table)) = fit::forest(context, &axes, &rows) {
                     figure.panels.push(panel);
                     figure.tables.push(table);
                 }
             }
+            _ => {}
         }
     }
     reveal::apply(context, &mut figure);

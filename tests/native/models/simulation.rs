@@ -98,6 +98,17 @@ fn a_true_value_is_given_by_name_or_by_place() {
 }
 
 #[test]
+fn an_old_link_that_could_not_simulate_still_shows_its_own_data() {
+    for model in [ANSCOMBE, "model=multinomial", "model=hypotheses"] {
+        for asked in ["view=learn&learn=sizes&source=simulated", "view=compare&compare=repeated&amount=50"] {
+            let scenario = Scenario::parse(&format!("{model}&{asked}&v=2")).unwrap();
+            assert!(!scenario.is_simulated() && !scenario.has(&keys::AMOUNT), "{model}&{asked}");
+            assert!(!scenario.has(&keys::LEARN) && !scenario.has(&keys::COMPARE), "{model}&{asked}");
+        }
+    }
+}
+
+#[test]
 fn a_slider_moves_one_true_value_and_the_data_follow() {
     let mut lens = lens(&format!("{ANSCOMBE}&view=learn"));
     enter(&mut lens, "source", "simulated");
@@ -114,4 +125,14 @@ fn missing_values_stay_missing_in_the_first_copy_of_the_rows() {
     let scenario = "model=custom&code=y ~ normal(b * x, 1); x ~ normal(m, 1); b ~ normal(0, 5); m ~ normal(0, 5)\
         &column.x=1,NA,3,2&column.y=2,4,NA,5&source=simulated&simulate=200&true=b:2,m:1";
     assert_close(infer(scenario).centre(), 2.0, 0.1, "slope");
+}
+
+#[test]
+fn rows_that_count_three_times_give_the_posterior_of_three_copies() {
+    let model =
+        "model=custom&code=y ~ normal(m, s); m ~ normal(0, 2); s ~ exponential(1)&view=compare&compare=frequentist";
+    let weighted = infer(&format!("{model}&column.y=1,4,2&amount=9"));
+    let copied = infer(&format!("{model}&column.y=1,4,2,1,4,2,1,4,2"));
+    assert_close(weighted.posterior.dist.sd().unwrap(), copied.posterior.dist.sd().unwrap(), 1e-5, "sd");
+    assert_close(weighted.mle().unwrap().value, 7.0 / 3.0, 1e-4, "MLE");
 }
