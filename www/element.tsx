@@ -103,7 +103,7 @@ export function defineElement(): void {
           if (byUser) this.dispatchEvent(new Event("change", { bubbles: true }));
         },
         // An element starts again from its attribute, so it has nothing to gain by keeping data.
-        keep: async (bytes) => (await keep?.(bytes)) ?? false,
+        keep: async (parts) => (await keep?.(parts)) ?? false,
         crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, home)} />, this.#root)),
       };
       const session = new Session(host, linked || this.#text || (isPage && !isFramed() ? welcome() : ""));

@@ -15,6 +15,8 @@ pub struct Gesture {
     pub typed: Option<String>,
     /// The scenario at the start, once the gesture has changed it.
     origin: Option<Scenario>,
+    /// The same for its latest step to undo. In a box of several lines, a pause ends a step.
+    step_start: Option<Scenario>,
     has_moved_place: bool,
 }
 
@@ -58,11 +60,16 @@ impl Lens {
 
     pub(super) fn begin_gesture(&mut self, control: Option<Control>) {
         self.end_gesture();
-        self.gesture = Some(Gesture { control, typed: None, origin: None, has_moved_place: false });
+        self.gesture = Some(Gesture { control, typed: None, origin: None, step_start: None, has_moved_place: false });
     }
 
     pub(super) fn end_gesture(&mut self) {
-        if self.gesture.take().is_some_and(|gesture| gesture.origin.is_some()) {
+        self.end_step();
+        self.gesture = None;
+    }
+
+    fn end_step(&mut self) {
+        if self.gesture.as_mut().and_then(|gesture| gesture.step_start.take()).is_some() {
             self.history.drop_idle_step();
         }
     }
@@ -79,11 +86,19 @@ impl Lens {
 
     /// Changes the scenario, as part of the gesture in hand or else as a step of its own.
     pub(super) fn apply(&mut self, action: Action) -> Result<(), String> {
-        let (is_other_model, used_table) = (matches!(action, Action::Model(_)), self.history.present.uses_table());
-        self.commit(reduce(&self.history.present, action, self.fresh_seed).map_err(|error| error.message)?);
+        let is_other_model = matches!(action, Action::Model(_));
+        let used_table = self.history.present.uses_table();
+        // Typed data are judged against those from before the typing, and not against half-typed ones.
+        let base = match (&action, &self.gesture) {
+            (Action::Type(_), Some(Gesture { origin: Some(origin), .. })) => origin,
+            _ => &self.history.present,
+        };
+        self.commit(reduce(base, action, self.fresh_seed).map_err(|error| error.message)?);
         if is_other_model {
+            let present = &self.history.present;
+            let follows = present.awaits_table() || (used_table && !present.has_typed_data());
             self.job = None;
-            self.consult_table(used_table && !self.history.present.has_typed_data());
+            self.consult_table(follows);
         }
         Ok(())
     }
@@ -98,11 +113,12 @@ impl Lens {
         let moves = !has_moved && is_new_place(&before, &next);
         self.place += u32::from(moves);
         match &mut self.gesture {
-            Some(Gesture { origin: Some(_), .. }) => self.history.present = next,
+            Some(Gesture { step_start: Some(_), .. }) => self.history.present = next,
             _ => self.history.push(next),
         }
         if let Some(gesture) = &mut self.gesture {
-            gesture.origin.get_or_insert(before);
+            gesture.origin.get_or_insert_with(|| before.clone());
+            gesture.step_start.get_or_insert(before);
             gesture.has_moved_place |= moves;
         }
         self.review_refusals();
@@ -194,7 +210,7 @@ impl Lens {
 
     /// Typing has paused or ended.
     fn rest_typing(&mut self) {
-        let Some(Gesture { control: Some(control), typed: Some(typed), origin: Some(origin), .. }) = &self.gesture
+        let Some(Gesture { control: Some(control), typed: Some(typed), step_start: Some(start), .. }) = &self.gesture
         else {
             return;
         };
@@ -203,10 +219,16 @@ impl Lens {
         match self.refusals.iter_mut().find(|it| it.id == control.id) {
             // Where 32 or "1 in 500" is refused, the 3 or the 1 on the way to it was never meant.
             Some(refusal) if is_number => {
-                (self.history.present, refusal.value) = (origin.clone(), control.widget.text().map(str::to_owned));
+                (self.history.present, refusal.value) = (start.clone(), control.widget.text().map(str::to_owned));
             }
             Some(_) => {}
-            None => self.take_waiting(&control.id.clone(), typed.clone()),
+            None => {
+                let has_lines = matches!(control.widget, Widget::Text { multiline: true, .. });
+                self.take_waiting(&control.id.clone(), typed.clone());
+                if has_lines {
+                    self.end_step();
+                }
+            }
         }
     }
 

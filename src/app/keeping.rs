@@ -1,41 +1,58 @@
-//! What the tab must keep through a reload, since the address cannot: the table, and long lists of values.
+//! The document through a reload, in the tab's storage.
+//!
+//! It is kept in two parts, so that moving a slider does not write a long table again. Each starts with `FORMAT`.
+
+mod released;
 
 use super::Lens;
 use super::sheet::draft::Draft;
-use crate::key::{Frame, Value};
-use crate::scenario::Scenario;
+use crate::scenario::{Bulk, Scenario, StoredDocument, StoredTable};
 use crate::table::Table;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-/// Any link has room for this many values, so one with only their summaries was meant to be so.
-const FEWEST_UNLINKED: usize = 100;
+/// The bytes name no fields, so any change to what is stored, `Table` and `Value` included, takes a new number here and
+/// an upgrade of the old one. The first release's bytes start with 0 or 1.
+const FORMAT: u8 = 2;
 
-/// More would crowd the table itself out of the tab's storage.
-const MOST_CELLS: usize = 100_000;
+const UNREADABLE: &str = "What this tab had kept could not be read, so only what its link holds is here. \
+    Open any file again.";
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Kept {
-    table: Option<Rc<Table>>,
-    /// Without its text, where that is the table's.
-    draft: Option<Table>,
-    /// The latest that came from no table, and are too many for a link.
-    values: Option<Value>,
-    /// The latest that differ from the table's, as after a dragged point. A link has only those that the model uses.
-    columns: Option<Frame>,
+    document: StoredDocument,
+    /// The table in the data sheet, where it has not been used yet.
+    draft: Option<StoredTable>,
+}
+
+/// The parts that have changed. An empty one is to be removed. `restore` takes the bulk followed by the settings.
+#[derive(Default)]
+pub struct Changes {
+    pub bulk: Option<Vec<u8>>,
+    pub settings: Option<Vec<u8>>,
 }
 
 #[derive(Default)]
 pub struct Keeping {
-    /// Whether the shell has somewhere to keep them.
+    /// Whether the shell has somewhere to keep the document.
     pub can_keep: bool,
-    last: Kept,
-    /// The values of a saved page.
-    recalled: Option<Value>,
+    /// Whether there were data that the address cannot hold, when input last paused.
+    has_unlinked_data: bool,
+    /// What the storage was last given.
+    bulk: Option<Bulk>,
+    settings: Vec<u8>,
 }
 
-fn unlinked_values(scenario: &Scenario) -> Option<Value> {
-    scenario.values().filter(|_| !scenario.uses_table() && !scenario.link_holds_values()).map(Value::Numbers)
+fn encoded(part: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(&(FORMAT, part)).unwrap_or_default()
+}
+
+fn decoded(bytes: &[u8]) -> Option<(Scenario, Option<Table>)> {
+    let (_, bulk, format, kept): (u8, Bulk, u8, Kept) = postcard::from_bytes(bytes).ok()?;
+    if format != FORMAT {
+        return None;
+    }
+    Some((bulk.scenario(kept.document)?, kept.draft.and_then(|draft| bulk.table(draft))))
 }
 
 impl Lens {
@@ -43,68 +60,81 @@ impl Lens {
         self.keeping.can_keep = can_keep;
     }
 
+    /// Whether a reload would lose data.
     pub(super) fn is_at_risk(&self) -> bool {
-        !self.keeping.can_keep && self.keeping.last != Kept::default()
+        self.keeping.has_unlinked_data && !self.keeping.can_keep
     }
 
-    /// The bytes to keep, if they have changed. They are empty where there is nothing.
-    pub fn to_keep(&mut self) -> Option<Vec<u8>> {
-        let (present, last) = (&self.history.present, &mut self.keeping.last);
-        let values = unlinked_values(present).or(last.values.clone().filter(|_| !present.uses_table()));
-        let columns = present.columns().filter(|it| it.is_private && it.cells() <= MOST_CELLS && !present.uses_table());
-        let columns = columns
-            .or_else(|| last.columns.clone().filter(|_| present.table() == last.table.as_ref()))
-            .filter(|_| present.table().is_some());
-        let mut kept = Kept {
-            table: present.table().cloned(),
-            draft: self.draft.as_ref().map(|it| it.table().clone()),
-            values,
-            columns,
-        };
-        if std::mem::replace(last, kept.clone()) == kept {
+    /// `None` where the link holds everything.
+    fn kept(&self) -> Option<(Bulk, Kept)> {
+        let document = self.history.present.document();
+        if document.fits_in_a_link() && self.draft.is_none() {
             return None;
         }
-        for (draft, table) in
-            kept.draft.iter_mut().zip(&kept.table).filter(|it| Rc::ptr_eq(&it.0.sources, &it.1.sources))
-        {
-            draft.sources = table.sources[..0].into();
-        }
-        Some(postcard::to_allocvec(&kept).ok().filter(|_| kept != Kept::default()).unwrap_or_default())
+        let mut bulk = Bulk::default();
+        let document = bulk.store(document);
+        let draft = self.draft.as_ref().map(|draft| bulk.store_table(draft.table()));
+        Some((bulk, Kept { document, draft }))
     }
 
-    /// Takes back what `to_keep` gave before a reload. Bytes that another version wrote may be passed over.
+    /// Both parts, as `restore` takes them.
+    pub fn to_keep(&self) -> Option<Vec<u8>> {
+        self.kept().map(|(bulk, kept)| [encoded(&bulk), encoded(&kept)].concat())
+    }
+
+    /// What the storage lacks since this was last asked.
+    pub fn changes_to_keep(&mut self) -> Changes {
+        let present = &self.history.present;
+        let has_long_list = present.values().is_some() && !present.link_holds_values();
+        self.keeping.has_unlinked_data = self.draft.is_some() || present.table().is_some() || has_long_list;
+
+        let (bulk, kept) = self.kept().unzip();
+        let settings = kept.as_ref().map(encoded).unwrap_or_default();
+        let mut changes = Changes::default();
+        if bulk != self.keeping.bulk || (bulk.is_none() && !self.keeping.settings.is_empty()) {
+            changes.bulk = Some(bulk.as_ref().map(encoded).unwrap_or_default());
+            self.keeping.bulk = bulk;
+        }
+        if settings != self.keeping.settings || changes.bulk.is_some() {
+            changes.settings = Some(settings.clone());
+            self.keeping.settings = settings;
+        }
+        changes
+    }
+
+    /// Takes back what was kept before a reload. The link that the lens opened on decides what is on show.
     pub fn restore(&mut self, bytes: &[u8]) {
-        let Ok(mut kept) = postcard::from_bytes::<Kept>(bytes) else { return };
-        for (draft, table) in kept.draft.iter_mut().zip(&kept.table).filter(|it| it.0.sources.is_empty()) {
-            draft.sources = table.sources.clone();
+        // A file that came meanwhile is newer.
+        if self.history.present.table().is_some() || self.draft.is_some() || self.job.is_some() {
+            return;
         }
-        self.keeping.last = kept.clone();
-        if self.history.present.table().is_none() && self.draft.is_none() && self.job.is_none() {
-            self.history.present = self.with_known_values(self.history.present.clone().beside(kept.table));
-            self.draft = kept.draft.map(|table| Draft::new(table, self.history.present.definition));
-            self.consult_table(false);
-        }
+        let restored = if bytes.first() == Some(&FORMAT) { decoded(bytes) } else { self.upgraded(bytes) };
+        let Some((kept, draft)) = restored else {
+            self.attempt("model", None, Err(UNREADABLE.into()));
+            return;
+        };
+        let present = &self.history.present;
+        self.history.present = kept.visiting(present.clone(), [present].into_iter());
+        self.draft = draft.map(|table| Draft::new(table, self.history.present.definition));
+        // The storage is out of date, even if there is nothing more to keep.
+        self.keeping.bulk = None;
+        self.keeping.settings = vec![FORMAT];
+        self.consult_table(false);
     }
 
-    /// Learns the values in `text`, in case the scenario has only their summaries.
+    fn upgraded(&self, bytes: &[u8]) -> Option<(Scenario, Option<Table>)> {
+        let released::Upgraded { table, draft, data } = released::upgraded(bytes)?;
+        let linked = &self.history.present;
+        let keys = linked.definition.values_key().into_iter().chain(linked.definition.frame_key());
+        let mut edits = keys.flat_map(|key| data.iter().map(|value| key.set(value.clone())));
+        let whole = edits.find_map(|edit| linked.recognising(&[edit])).unwrap_or_else(|| linked.clone());
+        Some((whole.beside(table.map(Rc::new)), draft))
+    }
+
+    /// Learns the values in `text`, which a saved page holds, in case the scenario has only their summaries.
     pub fn recall(&mut self, text: &str) {
-        self.keeping.recalled = Scenario::parse(text).ok().and_then(|it| it.values()).map(Value::Numbers);
-        self.history.present = self.with_known_values(self.history.present.clone());
-    }
-
-    /// A link may hold only the summaries of values that this lens has had, or some of its columns.
-    pub(super) fn with_known_values(&self, linked: Scenario) -> Scenario {
-        if let Some((key, columns)) = linked.definition.frame_key().zip(self.keeping.last.columns.clone()) {
-            return linked.recognising(&[key.set(Value::Frame(columns))]).unwrap_or(linked);
+        if let Ok(saved) = Scenario::parse(text) {
+            self.history.present = saved.visiting(self.history.present.clone(), std::iter::empty());
         }
-        let Some(key) = linked.definition.values_key().filter(|&key| !linked.has(key)) else { return linked };
-        let mut known: Vec<Value> = self.history.states().filter_map(|it| it.values().map(Value::Numbers)).collect();
-        known.extend([&self.keeping.last.values, &self.keeping.recalled].into_iter().flatten().cloned());
-        known.dedup();
-        let size = linked.model.data().size();
-        known.retain(
-            |values| matches!(values, Value::Numbers(all) if all.len() as f64 == size && all.len() > FEWEST_UNLINKED),
-        );
-        known.into_iter().find_map(|values| linked.recognising(&[key.set(values)])).unwrap_or(linked)
     }
 }

@@ -126,14 +126,7 @@ impl Lens {
     pub fn visit(&mut self, text: &str) {
         self.place += 1;
         let Some(linked) = self.read(text) else { return };
-        let link = linked.link();
-        let is_its_source = |it: &&Scenario| it.model.data() == linked.model.data() && it.link() == link;
-        let next = self
-            .history
-            .states()
-            .find(is_its_source)
-            .cloned()
-            .unwrap_or_else(|| self.with_known_values(linked.beside(self.history.present.table().cloned())));
+        let next = self.history.present.visiting(linked, self.history.states());
         if next != self.history.present {
             self.history.push(next);
         }

@@ -53,7 +53,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let is_featured = |control: &Control| control.id == ADD && scenario.is_welcoming();
     let grouped = |control: Control| if is_featured(&control) { control } else { control.within(Group::Data) };
     controls = controls.into_iter().map(|control| grouped(control).coloured(Role::Likelihood)).collect();
-    if scenario.unlinked.set_aside.is_some() {
+    if scenario.values_set_aside().is_some() {
         controls.push(Control::button("restore", "Put the values back", Action::RestoreValues).within(Group::Data));
     }
 
@@ -76,15 +76,17 @@ pub fn controls(context: &Context) -> Vec<Control> {
         false => report.to_owned(),
     };
     if has_table {
-        let is_in_use = scenario.uses_table() && !context.has_draft;
-        sheet.report = report(if is_in_use {
-            &scenario.unlinked.report
-        } else {
+        let has_unused_changes = context.has_draft && (scenario.uses_table() || scenario.table().is_none());
+        sheet.report = report(if scenario.has_left_table() || has_unused_changes {
             "The sheet is kept, but the data now differ from it."
+        } else if scenario.uses_table() {
+            scenario.report()
+        } else {
+            ""
         });
     }
     if !scenario.uses_table() {
-        values.report = if has_table { scenario.unlinked.report.clone() } else { report(&scenario.unlinked.report) };
+        values.report = if has_table { scenario.report().to_owned() } else { report(scenario.report()) };
     }
     controls.push(values.within(group));
     controls.extend((!definition.has_frame()).then(|| file().within(Group::Values)));

@@ -54,6 +54,10 @@ impl Settings {
         self.0.iter().map(|(&name, value)| (name.to_owned(), Some(value.clone()))).collect()
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.0.values()
+    }
+
     /// The value that was given, without the default.
     pub fn given(&self, key: &Key) -> Option<&Value> {
         self.0.get(key.name)

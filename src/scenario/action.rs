@@ -1,9 +1,12 @@
 //! The only ways in which a scenario changes.
 
-use super::{Scenario, Stream, choices, importing, keys, link, typed};
+use super::document::{Origin, Setting, Subject};
+use super::rows::Moves;
+use super::switching::{rewritten, switch_model};
+use super::{Scenario, Stream, choices, importing, keys, subjects, typed};
 use crate::error::Result;
-use crate::key::{Edit, Frame, Key, Value};
-use crate::model::{as_text, custom, text};
+use crate::key::{Edit, Key, Value};
+use crate::model::text;
 use crate::table::Reading;
 use std::rc::Rc;
 
@@ -38,8 +41,8 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
             edit(scenario, edits)
         }
         Action::Enter(edits) => {
-            let (after, estimate) =
-                (edit(scenario, edits)?, |it: &Scenario| it.model.estimate(it.focus).map(|it| it.value));
+            let after = edit(scenario, edits)?;
+            let estimate = |scenario: &Scenario| Some(scenario.model.estimate(scenario.focus)?.value);
             // More or less of the demonstration's data is still the demonstration.
             if estimate(&after) == estimate(scenario) && scenario.fitted_keys().is_empty() {
                 Ok(after)
@@ -58,7 +61,7 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
         Action::ForgetTable => importing::without_table(scenario),
         Action::Rewrite => rewritten(scenario),
         Action::RestoreValues => {
-            let values = scenario.definition.values_key().zip(scenario.unlinked.set_aside.clone());
+            let values = scenario.definition.values_key().zip(scenario.values_set_aside().cloned());
             edit(scenario, values.map(|(key, values)| key.set(values)).into_iter().collect())
         }
     }
@@ -66,166 +69,110 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
 
 /// The seeds that the data depend on, stated so that they outlast a change of `seed`.
 fn seeds_in_use(scenario: &Scenario) -> Vec<Edit> {
-    let is_secret = scenario.is_simulated() && keys::SECRET.iter().any(|key| scenario.has(key));
-    let seeds = [
-        (scenario.is_simulated() || scenario.has(&keys::STEP), &keys::DATA_SEED, Stream::Order),
-        (is_secret, &keys::SECRET_SEED, Stream::Truth),
-    ];
-    seeds.into_iter().filter(|it| it.0).map(|(_, key, stream)| key.set(scenario.seed(stream))).collect()
+    let mut edits = Vec::new();
+    if scenario.is_simulated() || scenario.has(&keys::STEP) {
+        edits.push(keys::DATA_SEED.set(scenario.seed(Stream::Order)));
+    }
+    if scenario.is_simulated() && keys::SECRET.iter().any(|key| scenario.has(key)) {
+        edits.push(keys::SECRET_SEED.set(scenario.seed(Stream::Truth)));
+    }
+    edits
 }
 
+fn touches(edits: &[Edit], key: &Key) -> bool {
+    edits.iter().any(|edit| edit.key.name == key.name)
+}
+
+fn changes(edits: &[Edit], key: &Key, before: &Scenario) -> bool {
+    edits.iter().any(|edit| edit.key.name == key.name && edit.value != before.get(key))
+}
+
+/// The user's edits, with all that follows from them.
 pub(super) fn edit(before: &Scenario, edits: Vec<Edit>) -> Result<Scenario> {
-    let mut edits = choices::prepared(before, edits);
     let definition = before.definition;
-    // Rivals to a joint prior are no rivals to a separate one, nor the other way round.
-    let changes_kind = |edit: &Edit| matches!(&edit.value, Some(Value::Prior(prior)) if Some(edit.key) == definition.prior() && prior.is_joint() != before.priors[0].is_joint());
-    if edits.iter().any(changes_kind) {
-        let others = definition.priors[1..].iter().map(|slot| slot.key).chain([&keys::VARY]);
-        edits.splice(0..0, others.chain(keys::OF_THE_RIVALS.iter().copied()).map(|key| key.unset()));
-    }
-    let touches = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name);
-    let changes = |key: &Key| edits.iter().any(|edit| edit.key.name == key.name && edit.value != before.get(key));
-    let is_about_values = definition.values_key().is_some_and(touches);
-    let is_about_data = definition.summaries.iter().copied().chain(definition.frame_key()).any(touches);
-    let forgetting = |keys: &[&'static Key]| keys.iter().map(|key| key.unset()).chain(edits.clone()).collect();
-    let mut after = match (before.edited(edits.clone()), definition.parameter) {
-        (_, Some(key)) if changes(key) => before.edited(forgetting(keys::OF_THE_QUANTITY))?,
-        // The quantity in question went with its row of the data.
-        (Err(error), Some(key)) if error.key == key.name => {
-            before.edited(forgetting(&[keys::OF_THE_QUANTITY, &[key]].concat()))?
-        }
-        (after, _) => after?,
-    };
-    // A text that cannot be read has no quantity, and the words wait for it.
-    if after.quantity().key != before.quantity().key && [&after, before].iter().all(|it| !it.quantity().key.is_empty())
-    {
-        after = renamed(before, after)?;
-        let own_text = after.own_text().filter(|_| touches(&text::PARAMETER));
-        if let Some(edit) = own_text.and_then(|it| it.predicting_for(after.focus)) {
-            after = after.edited(vec![edit])?;
-        }
-    }
+    let edits = choices::prepared(before, [leaving_form_of_prior(before, &edits), edits].concat());
+    let (mut after, moves) = applied(before, &edits)?;
     after = choices::reviewed(before, after, &edits)?;
-    // The first page's story is about its own coin.
-    if before.is_welcoming()
-        && keys::NAMING.into_iter().chain(definition.nouns.iter().map(|slot| slot.key)).any(changes)
+    after = subjects::exchanged(before, after, &edits, &moves)?;
+    if touches(&edits, &text::PARAMETER)
+        && after.quantity().key != before.quantity().key
+        && let Some(edit) = after.own_text().and_then(|text| text.predicting_for(after.focus))
     {
+        after = after.edited(vec![edit])?;
+    }
+    // The first page's story is about its own coin.
+    let mut words = keys::NAMING.into_iter().chain(definition.nouns.iter().map(|slot| slot.key));
+    if before.is_welcoming() && words.any(|key| changes(&edits, key, before)) {
         after = after.edited(vec![keys::EXAMPLE.unset()])?;
     }
-    if before.open_keys().into_iter().any(touches) {
-        after = after.edited(vec![before.opening(before.open_keys().into_iter().filter(|key| !touches(key)))])?;
+    let (typed, still_open): (Vec<_>, Vec<_>) = before.open_keys().into_iter().partition(|key| touches(&edits, key));
+    if !typed.is_empty() {
+        after = after.edited(vec![before.opening(still_open)])?;
     }
-    if is_about_values || is_about_data {
-        let lost = definition.values_key().and_then(|key| before.given(key)).or(before.unlinked.set_aside.as_ref());
-        after.unlinked.set_aside = lost.filter(|_| !is_about_values).cloned();
-        after.unlinked.report.clear();
-        after = after.clone().beside(after.table().cloned());
+    if definition.summaries.iter().copied().chain(before.data_keys()).any(|key| touches(&edits, key)) {
+        after.document.on_show.data = before.document.on_show.data.changed(before.document.newest());
+        set_values_aside(before, &mut after, &edits);
     }
     Ok(after)
 }
 
-fn rewritten(before: &Scenario) -> Result<Scenario> {
-    let written = as_text(before.definition, before, &*before.model, &before.priors, before.focus);
-    let (code, frame, name) = written.ok_or_else(|| custom::CODE.error("This model cannot be written as text."))?;
-    let kept =
-        keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| Edit { key, value: before.given(key).cloned() });
-    let own = [custom::CODE.set(&*code), custom::COLUMNS.set(Value::Frame(frame.clone())), text::PARAMETER.set(&*name)];
-    let mut after = switch_model(before, custom::DEFINITION.name)?
-        .edited(own.into_iter().chain(kept).chain([keys::EXAMPLE.unset()]).collect())?;
-    if let Some((old, new)) = before.model.as_text().zip(after.model.as_text()) {
-        after = after.edited(new.predicting_as(old).into_iter().chain(new.predicting_for(after.focus)).collect())?;
+/// Rivals to a joint prior are no rivals to a separate one, nor the other way round.
+fn leaving_form_of_prior(before: &Scenario, edits: &[Edit]) -> Vec<Edit> {
+    let changes_form = |edit: &Edit| match &edit.value {
+        Some(Value::Prior(prior)) if Some(edit.key) == before.definition.prior() => {
+            prior.is_joint() != before.priors[0].is_joint()
+        }
+        _ => false,
+    };
+    if !edits.iter().any(changes_form) {
+        return Vec::new();
     }
-    after.unlinked.rewritten = Some(frame);
-    Ok(after.beside(before.table().cloned()))
+    let others = before.definition.priors[1..].iter().map(|slot| slot.key).chain([&keys::VARY]);
+    others.chain(keys::OF_THE_RIVALS.iter().copied()).map(Key::unset).collect()
 }
 
-/// The author's words, and values such as a null, stay with their quantity and come back when it does.
-fn renamed(before: &Scenario, mut after: Scenario) -> Result<Scenario> {
-    let [left, now] = [before, &after].map(|it| (it.definition.name, it.quantity().key.clone()));
-    let namings = &mut after.unlinked.namings;
-    namings.retain(|it| it.0 != left);
-    namings.push((left, before.only(&[&keys::NAMING, keys::OF_THE_QUANTITY].concat())));
-    let kept = namings.iter().find(|it| it.0 == now).map(|it| it.1.clone()).unwrap_or_default();
-    let values = keys::OF_THE_QUANTITY.iter().copied().filter(|key| kept.has(key) && !after.has(key));
-    after.edited(
-        keys::NAMING.into_iter().chain(values).map(|key| Edit { key, value: kept.given(key).cloned() }).collect(),
-    )
+/// The edits alone, except that the quantity in question follows its row of the data, and goes if that does.
+fn applied(before: &Scenario, edits: &[Edit]) -> Result<(Scenario, Moves)> {
+    let Some(parameter) = before.definition.parameter else {
+        return Ok((before.edited(edits.to_vec())?, Moves::default()));
+    };
+    // Values such as a null would be refused if they lay outside the range of another quantity.
+    let asking = |quantity: Edit| {
+        let cleared = keys::OF_THE_QUANTITY.iter().map(|key| key.unset());
+        before.edited(cleared.chain([quantity]).chain(edits.iter().cloned()).collect())
+    };
+    let after = match before.edited(edits.to_vec()) {
+        Err(_) if changes(edits, parameter, before) => asking(parameter.unset())?,
+        Err(error) if error.key == parameter.name => asking(parameter.unset())?,
+        after => after?,
+    };
+    if !before.definition.summaries.iter().any(|key| touches(edits, key)) {
+        return Ok((after, Moves::default()));
+    }
+    let moves = Moves::between(before, &after);
+    let asked = &before.quantity().key;
+    let after = match moves.key_of(asked) {
+        Some(key) if key == *asked => after,
+        Some(key) => before.edited([edits, &[parameter.set(&*key)]].concat())?,
+        None => asking(parameter.unset())?,
+    };
+    Ok((after, moves))
 }
 
-/// The other model is as it was left, or else has its defaults. The view, the title and any values come along.
-pub(super) fn switch_model(before: &Scenario, name: &str) -> Result<Scenario> {
-    let (definition, mut unlinked) = (link::model_named(name)?, before.unlinked.clone());
-    unlinked.shelf.retain(|it| it.0 != before.definition.name);
-    unlinked.shelf.push((before.definition.name, Rc::new(before.settings.clone())));
-    let is_changed = |key: &Key| before.has(key) && before.text_of(key) != key.default;
-    let mut own_keys = before.definition.summaries.iter().copied().chain(before.definition.frame_key());
-    unlinked.typed_into.retain(|&it| it != before.definition.name);
-    unlinked.typed_into.extend(
-        (!before.uses_table()
-            && before.example().is_none_or(|_| before.is_welcoming() && !before.is_opening())
-            && own_keys.any(is_changed))
-        .then_some(before.definition.name),
-    );
-    let shelved =
-        unlinked.shelf.iter().find(|it| it.0 == definition.name).map(|it| (*it.1).clone()).unwrap_or_default();
-
-    // A choice that the model on show does not offer waits on the shelf.
-    let comes_along = |key: &&&Key| before.has(key) || !shelved.has(key) || before.offers(key, shelved.option(key));
-    let carried =
-        keys::OF_THE_PAGE.iter().filter(comes_along).map(|&key| Edit { key, value: before.given(key).cloned() });
-    let mut after = Scenario::build(definition, shelved.clone(), carried.collect())?;
-    if shelved == Default::default() {
-        after = after.with_unstated_fitted(Scenario::fitted)?;
+/// Values that summaries replace wait until they are put back, or others come.
+fn set_values_aside(before: &Scenario, after: &mut Scenario, edits: &[Edit]) {
+    let Some(key) = before.definition.values_key() else { return };
+    let waiting = Rc::make_mut(&mut after.document.on_show.waiting);
+    if touches(edits, key) {
+        waiting.remove(&Subject::of_values(key));
+    } else if let Some(values) = before.given(key) {
+        waiting.insert(Subject::of_values(key), Setting { value: values.clone(), origin: Origin::Typed });
     }
-    // An example's title is about its own model.
-    if before.example().is_some_and(|example| before.is(&keys::TITLE, example.title)) || !before.has(&keys::TITLE) {
-        let title = after.example().map(|example| example.title).filter(|title| shelved.is(&keys::TITLE, title));
-        after = after.edited(vec![Edit { key: &keys::TITLE, value: title.map(Into::into) }])?;
-    }
-    let shared = definition.values_key().filter(|&key| before.definition.values_key() == Some(key));
-    if let Some((key, values)) = shared.and_then(|key| Some((key, before.given(key)?)))
-        && after.given(key) != Some(values)
-    {
-        let words = [&keys::MEASURE, &keys::UNIT].map(|key| Edit { key, value: before.given(key).cloned() });
-        after = after.edited([key.set(values.clone())].into_iter().chain(words).collect())?.fitted()?;
-    }
-    if let Some((key, frame)) = definition.frame_key().zip(carried_columns(before, &after)) {
-        let edits = choices::prepared(&after, importing::with_frame(&after, key.set(Value::Frame(frame)), true));
-        (after.unlinked.suggested, after.unlinked.assumptions) =
-            (unlinked.suggested.clone(), unlinked.assumptions.clone());
-        after = choices::reviewed(&after, after.edited(edits.clone())?, &edits)?;
-        unlinked.assumptions = after.unlinked.assumptions.clone();
-    }
-    after = without_unoffered(after)?;
-    unlinked.set_aside = unlinked.set_aside.filter(|_| shared.is_some());
-    if shared.is_none() {
-        unlinked.report.clear();
-        unlinked.imported.iter_mut().for_each(|imported| imported.is_in_use = false);
-    }
-    unlinked.replaced = after.unlinked.replaced.clone();
-    Ok(Scenario { unlinked, ..after })
 }
 
-/// Choices of figure that came along from another model were not asked of this one.
-fn without_unoffered(scenario: Scenario) -> Result<Scenario> {
-    let is_unoffered = |key: &&&Key| scenario.has(key) && !scenario.offers(key, scenario.option(key));
-    let edits: Vec<Edit> = keys::OF_THE_PAGE.iter().filter(is_unoffered).map(|key| key.unset()).collect();
-    if edits.is_empty() { Ok(scenario) } else { scenario.edited(edits) }
-}
-
-/// The columns, unless they are a demonstration's or an example's. Neither of those is a file, or long.
-fn own_columns(scenario: &Scenario) -> Option<Frame> {
-    let (key, frame) = (scenario.definition.frame_key()?, scenario.columns()?);
-    (frame.is_private || frame.cells() > 1000 || (scenario.example().is_none() && frame.text() != key.default))
-        .then_some(frame)
-}
-
-/// The user's columns go along to another model. A table that was typed there stays, unless they are a newer version of it.
-/// So does one that the user's own text needs.
-fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
-    let new = own_columns(before).filter(|it| Some(it) != before.unlinked.rewritten.as_ref())?;
-    let is_needed =
-        after.own_text().is_some_and(|it| it.program().columns.keys().any(|name| new.column(name).is_none()));
-    let typed = own_columns(after).filter(|it| !it.is_private || is_needed);
-    typed.is_none_or(|old| old != new && old.columns.iter().all(|it| new.column(&it.name).is_some())).then_some(new)
+impl Scenario {
+    pub fn values_set_aside(&self) -> Option<&Value> {
+        let subject = Subject::of_values(self.definition.values_key()?);
+        Some(&self.document.on_show.waiting.get(&subject)?.value)
+    }
 }

@@ -46,6 +46,13 @@ impl Example {
         stated.edited([keys::EXAMPLE.set(self.name), open].into_iter().chain(title).collect())
     }
 
+    /// Whether `scenario` has data that are not the example's.
+    pub(super) fn has_other_data_than(&self, scenario: &Scenario) -> bool {
+        let Ok(own) = self.stated() else { return true };
+        let mut keys = own.definition.summaries.iter().copied().chain(own.definition.frame_key());
+        keys.any(|key| scenario.get(key) != own.get(key))
+    }
+
     /// Whether its title and its story are still true of `scenario`.
     pub fn describes(&self, scenario: &Scenario) -> bool {
         let Ok(own) = self.stated() else { return false };

@@ -1,10 +1,14 @@
 //! A demonstration's prior must not decide the user's answer, so what nobody chose is set to suit the data.
 
-use super::{Scenario, keys};
+use super::{Origin, Scenario, all_keys, keys};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind};
 use crate::math::Interval;
 use crate::model::Entry;
+use crate::prior::{NORMAL, Prior};
+
+/// A prior still suits data that would now be given one within this factor of it.
+const SAME_SCALE: f64 = 3.0;
 
 impl Scenario {
     /// The names of the keys, and of a text's priors, that the page may set.
@@ -34,8 +38,7 @@ impl Scenario {
 
     /// The same for the prior that Compare varies.
     pub fn varies_prior_only_for_estimation(&self) -> bool {
-        let in_text = self.varied_in_text().map(|(_, variable)| variable.name());
-        let varied = in_text.or(self.slots().get(self.varied()).map(|slot| slot.key.name));
+        let varied = self.varied_name();
         self.suited_priors().iter().any(|name| Some(name.as_str()) == varied)
     }
 
@@ -48,7 +51,7 @@ impl Scenario {
 
     /// As `automatic` names them, less those of a demonstration.
     fn suited_priors(&self) -> Vec<String> {
-        if self.definition.has_frame() {
+        if self.definition.fitted.is_empty() {
             return self.automatic();
         }
         // What suits the data may happen to be the demonstration's prior too.
@@ -116,19 +119,36 @@ impl Scenario {
         self.replacing_open(edits)
     }
 
-    /// Remembers what the keys held, so that it can be put back.
+    /// After a correction to the data. A demonstration keeps its own settings. The priors that the page suited stay too,
+    /// unless they would now move an estimate, while a number that it took from the data, such as an sd, follows them.
+    pub(super) fn refitted(self) -> Result<Self> {
+        if self.fitted_keys().is_empty() {
+            return Ok(self);
+        }
+        let afresh = self.clone().fitted()?;
+        let mut edits: Vec<Edit> = self.open_keys().into_iter().map(|key| afresh.copying(key)).collect();
+        for (parameter, slot) in self.slots().into_iter().enumerate() {
+            let Some(edit) = edits.iter_mut().find(|edit| edit.key == slot.key) else { continue };
+            let old = &self.priors[parameter];
+            if let Some(estimate) = afresh.model.estimate(parameter)
+                && slot.range == Interval::REAL
+                && old.of::<2>(&NORMAL).is_some()
+            {
+                *edit = slot.key.set(estimate.given_room_in(old, self.priors.len()));
+            } else if afresh.priors.get(parameter).is_some_and(|new| is_on_same_scale(old, new)) {
+                *edit = self.copying(slot.key);
+            }
+        }
+        self.replacing_open(edits)
+    }
+
+    /// What the figures showed under the earlier settings goes with them.
     fn replacing_open(self, mut edits: Vec<Edit>) -> Result<Self> {
-        edits.retain(|edit| edit.value != self.get(edit.key));
+        edits.retain(|edit| edit.value != self.get(edit.key) && edit.value.as_ref() != self.given(edit.key));
         if edits.is_empty() {
             return Ok(self);
         }
-        let mut earlier = self.unlinked.replaced.clone();
-        for edit in edits.iter().filter(|edit| !self.unlinked.replaced.iter().any(|it| it.key == edit.key)) {
-            earlier.push(Edit { key: edit.key, value: self.given(edit.key).cloned() });
-        }
-        let mut fitted = self.edited(self.unsuggesting().chain(edits).collect())?;
-        fitted.unlinked.replaced = earlier;
-        Ok(fitted)
+        self.edited(self.unsetting_shown().chain(edits).collect())
     }
 
     /// For text as it is read: what it leaves out is open, and suits any data that it gives.
@@ -150,30 +170,40 @@ impl Scenario {
         if has_own_data {
             scenario = suit(scenario)?;
         }
-        scenario.unlinked.replaced.clear();
         scenario.edited(vec![open])
     }
 
-    /// What the page picked for the earlier data goes with the prior that it picked for them.
-    pub(super) fn unsuggesting(&self) -> impl Iterator<Item = Edit> {
-        let untouched = self.unlinked.suggested.iter().filter(|edit| edit.value.as_ref() == self.given(edit.key));
-        untouched.map(|edit| edit.key.unset())
+    /// The edits that take away the defaults that figures have shown.
+    pub(super) fn unsetting_shown(&self) -> impl Iterator<Item = Edit> {
+        all_keys(self.definition).into_iter().filter(|key| self.origin(key) == Origin::Shown).map(Key::unset)
     }
 
     /// With defaults that a figure has shown.
     pub fn suggesting(&self, defaults: Vec<Edit>) -> Result<Self> {
         let mut after = self.edited(defaults.clone())?;
-        after.unlinked.suggested.retain(|old| defaults.iter().all(|new| new.key != old.key));
-        after.unlinked.suggested.extend(defaults);
+        after
+            .document
+            .on_show
+            .shown
+            .extend(defaults.iter().filter(|edit| edit.value.is_some()).map(|edit| edit.key.name));
         Ok(after)
     }
 
-    /// The edits that take back what was set to suit the data, and keep it so.
+    /// The edits that put the demonstration's settings in place of those that suit the data, and keep them.
     pub fn unfitting(&self) -> Vec<Edit> {
-        let earlier =
-            |key: &'static Key| self.unlinked.replaced.iter().find(|it| it.key == key).cloned().unwrap_or(key.unset());
         let fitted = self.fitted_keys();
+        if fitted.is_empty() {
+            return Vec::new();
+        }
+        let example = self.example().and_then(|example| example.stated().ok());
+        let original = |key: &'static Key| example.as_ref().map_or(key.unset(), |example| example.copying(key));
         let is_taken_back = |key: &&Key| fitted.contains(key) || (key.kind == Kind::Prior && self.has_fitted_prior());
-        self.open_keys().into_iter().filter(is_taken_back).map(earlier).collect()
+        self.open_keys().into_iter().filter(is_taken_back).map(original).collect()
     }
+}
+
+fn is_on_same_scale(old: &Prior, new: &Prior) -> bool {
+    let (Prior::Named(_, old_arguments), Prior::Named(_, new_arguments)) = (old, new) else { return false };
+    let is_near = |(old, new): (&f64, &f64)| old == new || (1.0 / SAME_SCALE..=SAME_SCALE).contains(&(new / old));
+    old.kind() == new.kind() && old_arguments.iter().zip(new_arguments).all(is_near)
 }

@@ -1,20 +1,14 @@
 //! Data from a table, or from a list of values.
 
-use super::action::{edit, switch_model};
-use super::{Scenario, keys};
+use super::action::edit;
+use super::document::{Agreement, FromTable, Provenance, Subject};
+use super::switching::switch_model;
+use super::{Scenario, choices, keys};
 use crate::error::{Error, Result};
-use crate::key::{Edit, Key, Kind, Value};
+use crate::key::{Edit, Key, Kind, Settings, Value};
 use crate::model::{Pick, custom, text};
 use crate::table::{Loaded, Problem, Reading, Table};
 use std::rc::Rc;
-
-/// The user's table. It stays through changes of model and of data, until another comes.
-#[derive(Clone, PartialEq)]
-pub struct Imported {
-    pub table: Rc<Table>,
-    /// Whether the data are still just what it gave.
-    pub is_in_use: bool,
-}
 
 pub(super) fn refusal(message: impl Into<String>) -> Error {
     Error::new("data", message)
@@ -24,99 +18,133 @@ pub(super) fn outcome(reading: &Reading) -> Result<&Loaded> {
     reading.outcome.as_ref().map_err(|(Problem::Open(message) | Problem::Fault(message, _))| refusal(message))
 }
 
-/// The edit that brings other columns, and those that forget what was chosen for the old ones.
-pub(super) fn with_frame(scenario: &Scenario, edit: Edit, is_other_source: bool) -> Vec<Edit> {
-    let (Some(Value::Frame(frame)), Some(old)) = (&edit.value, scenario.columns()) else { return vec![edit] };
-    let (definition, text) = (scenario.definition, scenario.model.as_text());
-    if *frame == old || definition.picks().is_empty() {
+/// The edit that brings other columns, after those that take away what was chosen for the old ones.
+pub(super) fn with_frame(scenario: &Scenario, edit: Edit) -> Vec<Edit> {
+    let definition = scenario.definition;
+    let Some(Value::Frame(frame)) = &edit.value else { return vec![edit] };
+    if scenario.columns().as_ref() == Some(frame) || definition.picks().is_empty() {
         return vec![edit];
     }
-    let has_all = scenario.picks().flat_map(|pick| scenario.picked(pick.key)).all(|name| frame.column(&name).is_some());
-    let forgotten: Vec<&'static Key> = match text {
-        Some(_) if has_all && is_other_source && definition.future.contains(&&text::AT) => {
-            vec![&text::ASSUME, &text::AT]
+    let mut picked = scenario.picks().flat_map(|pick| scenario.picked(pick.key));
+    let was_readable = scenario.is_ready() || scenario.awaits_table();
+    let mut edits = vec![text::ASSUME.unset()];
+    if !was_readable || picked.any(|name| frame.column(&name).is_none()) {
+        let of_prediction = definition.future[1..].iter().copied().filter(|key| key.default.is_empty());
+        edits.extend(
+            choices::keys_about_columns(definition).chain(of_prediction).chain(definition.parameter).map(Key::unset),
+        );
+    }
+    edits.push(edit);
+    edits
+}
+
+fn check_lengths(edits: &[Edit]) -> Result<()> {
+    for edit in edits {
+        if let (&Kind::List(_, fewest, most), Some(Value::Numbers(list))) = (&edit.key.kind, &edit.value)
+            && !(fewest..=most).contains(&list.len())
+        {
+            let rows = list.len();
+            return Err(refusal(format!(
+                "This gives {rows} different rows, and the model takes from {fewest} to {most}."
+            )));
         }
-        Some(_) if has_all => vec![&text::ASSUME],
-        // Switches and choices with a default are about the model, and not the columns.
-        _ => definition
-            .constants
-            .iter()
-            .chain(&definition.future[1..])
-            .copied()
-            .filter(|key| key.default.is_empty())
-            .chain(definition.parameter)
-            .collect(),
-    };
-    forgotten.into_iter().map(|key| key.unset()).chain([edit]).collect()
+    }
+    Ok(())
 }
 
 /// New data replace any simulated ones, and bring their own name or none.
-pub(super) fn replacing(scenario: &Scenario, edits: Vec<Edit>, measure: &str, report: String) -> Result<Scenario> {
-    let edits: Vec<Edit> = edits.into_iter().flat_map(|edit| with_frame(scenario, edit, false)).collect();
-    let measure = Edit { key: &keys::MEASURE, value: (!measure.is_empty()).then(|| measure.into()) };
-    let is_too_long = |edit: &Edit| match (&edit.key.kind, &edit.value) {
-        (&Kind::List(_, fewest, most), Some(Value::Numbers(list))) if !(fewest..=most).contains(&list.len()) => Some(
-            refusal(format!("This gives {} different rows, and the model takes from {fewest} to {most}.", list.len())),
-        ),
-        _ => None,
-    };
-    edits.iter().find_map(is_too_long).map_or(Ok(()), Err)?;
+fn arriving(measure: &str) -> Vec<Edit> {
+    vec![Edit { key: &keys::MEASURE, value: (!measure.is_empty()).then(|| measure.into()) }, keys::SOURCE.unset()]
+}
+
+/// With other data than before, to which the page suits all that it chose.
+fn with_other_data(scenario: &Scenario, edits: Vec<Edit>, measure: &str) -> Result<Scenario> {
+    check_lengths(&edits)?;
+    let edits = edits.into_iter().flat_map(|edit| with_frame(scenario, edit)).collect();
     let mut after =
-        edit(scenario, [scenario.dropping_borrowed_words(), edits, vec![measure, keys::SOURCE.unset()]].concat())?
-            .fitted()?;
-    after.unlinked.report = report;
+        edit(scenario, [scenario.dropping_borrowed_words(), edits, arriving(measure)].concat())?.fitted()?;
+    after.document.keep_replaced(&scenario.document.on_show);
+    // Columns that were typed over a file's stay as private as those.
+    if !after.columns().is_some_and(|frame| frame.is_private) {
+        after.document.on_show.data.table = None;
+    }
+    Ok(after)
+}
+
+/// With the same data corrected, if that is all that the edits do.
+fn with_correction(scenario: &Scenario, edits: Vec<Edit>, measure: &str) -> Option<Scenario> {
+    let after = edit(scenario, [edits, arriving(measure)].concat()).ok()?;
+    // A demonstration's priors and words would otherwise outlast its data, if those were replaced a row at a time.
+    let original = match scenario.example() {
+        _ if scenario.open_keys().is_empty() || !scenario.fitted_keys().is_empty() => scenario.clone(),
+        Some(example) => example.stated().ok()?,
+        None => Scenario::build(scenario.definition, Settings::default(), Vec::new()).ok()?,
+    };
+    if after.is_ready() && after.has_much_the_same_data_as(&original) { after.refitted().ok() } else { None }
+}
+
+/// With data that were typed, which may be a correction or other data.
+pub(super) fn replacing(scenario: &Scenario, edits: Vec<Edit>, measure: &str, report: String) -> Result<Scenario> {
+    let mut after = match with_correction(scenario, edits.clone(), measure) {
+        Some(corrected) => corrected,
+        None => with_other_data(scenario, edits, measure)?,
+    };
+    after.document.on_show.data.report = report;
     Ok(after)
 }
 
 /// A column that the user's own text observed, and that would pass for an unknown under the new data.
 fn turned_unknown(before: &Scenario, after: &Scenario) -> Option<String> {
     let (old, new) = (before.model.as_text()?.program(), after.own_text()?.program());
-    let mut names = new.variables.iter().map(|it| it.name());
+    let mut names = new.variables.iter().map(|variable| variable.name());
     names.find(|&name| old.columns.contains_key(name) && !new.columns.contains_key(name)).map(str::to_owned)
 }
 
 pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> {
-    let (loaded, name) = (outcome(reading)?, reading.definition.name);
-    let before = if name == scenario.definition.name { scenario.clone() } else { switch_model(scenario, name)? };
-    let edits = loaded.edits.iter().flat_map(|edit| with_frame(&before, edit.clone(), true)).collect();
-    let mut after = replacing(&before, edits, &loaded.measure, loaded.report.clone())?;
+    let loaded = outcome(reading)?;
+    let before = switch_model(scenario, reading.definition.name)?;
+    let mut after = with_other_data(&before, loaded.edits.clone(), &loaded.measure)?;
     if let Some(name) = turned_unknown(&before, &after) {
         return Err(refusal(format!(
             "Your model reads a column “{name}”, which this table lacks. Change the model’s text first."
         )));
     }
-    (after.unlinked.imported, after.unlinked.set_aside) =
-        (Some(Imported { table: Rc::new(reading.settled()), is_in_use: true }), None);
-    Ok(after)
+    if let Some(key) = after.definition.values_key() {
+        Rc::make_mut(&mut after.document.on_show.waiting).remove(&Subject::of_values(key));
+    }
+    Ok(after.read_from(Rc::new(reading.settled()), loaded))
 }
 
-/// With nothing left of the table in any model: no value, and no name of a column or a group. Typed data stay.
+/// With nothing left of any table in any model: no value, and no name of a column or a group. Typed data stay.
 pub(super) fn without_table(scenario: &Scenario) -> Result<Scenario> {
-    let definition = scenario.definition;
-    let is_from_table = scenario.uses_table() || scenario.columns().is_some_and(|frame| frame.is_private);
-    let mut after = if is_from_table {
+    let mut after = if scenario.document.on_show.is_of_a_table() {
         let kept = scenario.only(&[keys::OF_THE_PAGE, &[&custom::CODE]].concat());
-        Scenario::build(definition, kept, Vec::new())?.with_unstated_fitted(Scenario::fitted)?
+        Scenario::build(scenario.definition, kept, Vec::new())?.with_unstated_fitted(Scenario::fitted)?
     } else {
         scenario.without(&[])
     };
-    let typed_into = scenario.unlinked.typed_into.clone();
-    after.unlinked.shelf = scenario.unlinked.shelf.clone();
-    after
-        .unlinked
-        .shelf
-        .retain(|(model, settings)| typed_into.contains(model) && !settings.frame(&custom::COLUMNS).is_private);
-    after.unlinked.typed_into = typed_into;
+    after.document.left = scenario.document.left.clone();
+    after.document.left.retain(|_, setup| !setup.is_of_a_table());
+    // What is waiting may be about a table's columns.
+    for setup in after.document.left.values_mut() {
+        Rc::make_mut(setup).waiting = Rc::default();
+    }
     Ok(after)
 }
 
 impl Scenario {
+    /// The user's table. It stays through changes of model and of data, until another comes.
     pub fn table(&self) -> Option<&Rc<Table>> {
-        Some(&self.unlinked.imported.as_ref()?.table)
+        self.document.table.as_ref()
+    }
+
+    /// What the last table or list came to, while the data are those.
+    pub fn report(&self) -> &str {
+        &self.document.on_show.data.report
     }
 
     pub fn picks(&self) -> impl Iterator<Item = &'static Pick> {
-        self.definition.picks().iter().filter(|it| (it.applies)(self))
+        self.definition.picks().iter().filter(|pick| (pick.applies)(self))
     }
 
     /// The model, where it is a text that the user wrote.
@@ -126,42 +154,58 @@ impl Scenario {
 
     /// The columns that a key names.
     pub fn picked(&self, key: &Key) -> Vec<String> {
-        self.labels(key)
-            .map_or(vec![self.text_of(key)], |it| it.to_vec())
-            .into_iter()
-            .filter(|it| !it.is_empty())
-            .collect()
+        let mut names = self.labels(key).map_or(vec![self.text_of(key)], |names| names.to_vec());
+        names.retain(|name| !name.is_empty());
+        names
     }
 
-    /// Whether this model was last left with data that were typed into it, which no table may replace unasked.
+    /// Whether the data are ones that the user typed or changed, which no table may replace unasked.
     pub fn has_typed_data(&self) -> bool {
-        self.unlinked.typed_into.contains(&self.definition.name)
+        if let Some(agreement) = self.document.on_show.data.agreement() {
+            return agreement == Agreement::Changed;
+        }
+        let is_borrowed = self.example().is_some_and(|example| !example.has_other_data_than(self));
+        let mut data_keys = self.definition.summaries.iter().copied().chain(self.definition.frame_key());
+        !is_borrowed && data_keys.any(|key| self.has(key) && self.text_of(key) != key.default)
     }
 
+    /// How the data stand to the table at hand, if they came from it.
+    fn agreement(&self) -> Option<Agreement> {
+        let from = self.document.on_show.data.table.as_ref()?;
+        (**self.table()? == *from.table).then_some(from.agreement)
+    }
+
+    /// Whether the data are just what the table at hand gives.
     pub fn uses_table(&self) -> bool {
-        self.unlinked.imported.as_ref().is_some_and(|it| it.is_in_use)
+        self.agreement() == Some(Agreement::Same)
     }
 
-    /// With a table at hand that is not in use.
+    /// Whether the data came from the table at hand, and have been changed since.
+    pub fn has_left_table(&self) -> bool {
+        self.agreement() == Some(Agreement::Changed)
+    }
+
+    /// Whether the data have to be read from a table again, after a reload.
+    pub fn awaits_table(&self) -> bool {
+        self.document.on_show.data.agreement() == Some(Agreement::Unread)
+    }
+
+    /// With a table at hand.
     pub fn beside(mut self, table: Option<Rc<Table>>) -> Self {
-        self.unlinked.imported = table.map(|table| Imported { table, is_in_use: false });
+        self.document.table = table;
         self
     }
 
-    /// With the data that these edits give, if they are the very data that a link had only summed up.
-    pub fn recognising(&self, edits: &[Edit]) -> Option<Self> {
-        let kept = [&keys::STEP, &keys::AMOUNT].map(|key| Edit { key, value: self.given(key).cloned() });
-        let after = self.edited([edits, &kept].concat()).ok()?;
-        (after.summary_link() == self.summary_link() && self.values().is_none_or(|own| Some(own) == after.values()))
-            .then_some(after)
+    fn read_from(mut self, table: Rc<Table>, loaded: &Loaded) -> Self {
+        let from = FromTable { table: table.clone(), agreement: Agreement::Same };
+        let data = &mut self.document.on_show.data;
+        *data = Provenance { table: Some(from), report: loaded.report.clone(), recency: data.recency };
+        self.beside(Some(table))
     }
 
-    /// The same for what a table gives, which is then in use.
+    /// With the data that the table at hand gives, if they are the very data that a link had only summed up.
     pub fn recognising_table(&self, reading: &Reading) -> Option<Self> {
         let loaded = reading.outcome.as_ref().ok()?;
-        let mut after = self.recognising(&loaded.edits)?;
-        after.unlinked.imported.as_mut()?.is_in_use = true;
-        after.unlinked.report = loaded.report.clone();
-        Some(after)
+        Some(self.recognising(&loaded.edits)?.read_from(self.table()?.clone(), loaded))
     }
 }

@@ -1,7 +1,8 @@
-//! `Scenario`: all that the user has, always valid. Only `reduce` changes it.
+//! `Scenario`: a document, with the model that its settings give. It is always valid. Only `reduce` changes it.
 
 mod action;
 mod choices;
+mod document;
 pub mod examples;
 mod fitting;
 mod importing;
@@ -9,16 +10,22 @@ pub mod keys;
 mod link;
 mod migration;
 mod mode;
+mod rows;
+mod stored;
+mod subjects;
+mod switching;
 mod typed;
 mod unhonoured;
+mod visiting;
 
 pub use action::{Action, reduce};
-pub use importing::Imported;
+pub use document::{Document, Origin};
 pub use link::MOST_LINK;
 pub use mode::Mode;
+pub use stored::{Bulk, StoredDocument, StoredTable};
 
 use crate::error::{Error, Result};
-use crate::key::{Edit, Frame, Key, NamedEdit, Settings, Value};
+use crate::key::{Edit, Frame, Key, NamedEdit, Settings};
 use crate::language::Variable;
 use crate::math::random::Random;
 use crate::model::{MODELS, ModelDefinition, ModelRef, PriorSlot, Quantity, Words};
@@ -32,8 +39,7 @@ use std::rc::Rc;
 #[serde(into = "Keys", try_from = "Keys")]
 pub struct Scenario {
     pub definition: &'static ModelDefinition,
-    /// Holds the summaries even where the data came as values.
-    settings: Settings,
+    document: Document,
     /// With the user's own data. Like the next four, it follows from the settings.
     pub model: ModelRef,
     /// One for each of `slots`.
@@ -43,31 +49,6 @@ pub struct Scenario {
     pub words: Rc<Words>,
     /// All of the model's, in the author's words.
     pub quantities: Rc<[Quantity]>,
-    pub unlinked: Unlinked,
-}
-
-/// What the user has that no link carries.
-#[derive(Clone, Default, PartialEq)]
-pub struct Unlinked {
-    /// The settings under each model that was left, so that trying another loses nothing.
-    shelf: Vec<(&'static str, Rc<Settings>)>,
-    /// The priors that the user has set in ready-made models of columns.
-    assumptions: Vec<choices::Assumption>,
-    /// The author's words and values for each quantity that was left, by its model and its key.
-    namings: Vec<((&'static str, String), Settings)>,
-    /// Values that summaries replaced, until they are put back or others come.
-    pub set_aside: Option<Value>,
-    pub imported: Option<Imported>,
-    /// The models that were left with data typed into them.
-    typed_into: Vec<&'static str>,
-    /// The columns that "Edit as text" made, which are no new data to any other model.
-    rewritten: Option<crate::key::Frame>,
-    /// What the last table or list came to, while the data are those.
-    pub report: String,
-    /// The defaults that the page has stored, such as a null or a rival prior.
-    suggested: Vec<Edit>,
-    /// What the keys held before they were set to suit the data.
-    replaced: Vec<Edit>,
 }
 
 /// The numbers are fixed, so that links keep their draws.
@@ -86,7 +67,7 @@ impl Deref for Scenario {
     type Target = Settings;
 
     fn deref(&self) -> &Settings {
-        &self.settings
+        &self.document.on_show.settings
     }
 }
 
@@ -98,9 +79,7 @@ impl Default for Scenario {
 
 impl PartialEq for Scenario {
     fn eq(&self, other: &Self) -> bool {
-        self.definition.name == other.definition.name
-            && self.settings == other.settings
-            && self.unlinked == other.unlinked
+        self.document == other.document
     }
 }
 
@@ -137,12 +116,29 @@ fn owner_of(name: &str) -> Option<&'static ModelDefinition> {
 impl Scenario {
     /// Applies all the edits or none. New values replace the summaries, and new summaries the values.
     pub fn edited(&self, edits: Vec<Edit>) -> Result<Self> {
-        Ok(Self { unlinked: self.unlinked.clone(), ..Self::build(self.definition, self.settings.clone(), edits)? })
+        Self::of(self.document.clone(), edits)
+    }
+
+    /// The scenario of a document, after these edits to the model on show.
+    fn of(mut document: Document, edits: Vec<Edit>) -> Result<Self> {
+        let setup = &mut document.on_show;
+        setup.shown.retain(|name| edits.iter().all(|edit| edit.key.name != *name));
+        let built = Self::build(link::model_named(setup.model)?, std::mem::take(&mut setup.settings), edits)?;
+        setup.settings = built.document.on_show.settings;
+        Ok(Self { document, ..built })
     }
 
     /// Only what the numbers and the figure depend on.
     pub fn without(&self, keys: &[&Key]) -> Self {
-        Self { settings: self.settings.without(keys), unlinked: Unlinked::default(), ..self.clone() }
+        Self { document: Document::of(self.definition.name, Settings::without(self, keys)), ..self.clone() }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn origin(&self, key: &Key) -> Origin {
+        self.document.on_show.origin(key.name)
     }
 
     /// Edits that came by name. Those for another model's keys are left out.
@@ -204,6 +200,12 @@ impl Scenario {
             .collect();
         let asked = || open.iter().find(|it| it.0 == text.whole.outputs[self.focus].variable);
         open.iter().find(|it| self.is(&keys::VARY, it.1.name())).or_else(asked).or(open.first()).copied()
+    }
+
+    /// What `vary` calls the prior that Compare varies.
+    fn varied_name(&self) -> Option<&str> {
+        let in_text = self.varied_in_text().map(|(_, variable)| variable.name());
+        in_text.or(self.slots().get(self.varied()).map(|slot| slot.key.name))
     }
 
     /// The data as named columns, where the model takes them so.
@@ -282,8 +284,8 @@ impl Scenario {
         let focus = definition.parameter.map_or(Ok(0), |key| find_quantity(&model, key, &settings.text_of(key)))?;
         let words = Rc::new(Words::of(definition, &settings));
         let quantities = words.quantities(&*model, focus).into();
-        let scenario =
-            Self { definition, model, priors, focus, words, quantities, settings, unlinked: Unlinked::default() };
+        let document = Document::of(definition.name, settings);
+        let scenario = Self { definition, document, model, priors, focus, words, quantities };
         scenario.check()?;
         Ok(scenario)
     }

@@ -180,10 +180,13 @@ impl Lens {
         self.core.set_can_keep(can_keep);
     }
 
-    #[wasm_bindgen(js_name = toKeep)]
-    pub fn to_keep(&mut self) -> Option<Vec<u8>> {
+    /// The bulk of the document and its settings, each only if it has changed.
+    #[wasm_bindgen(js_name = toKeep, unchecked_return_type = "(Uint8Array | undefined)[]")]
+    pub fn to_keep(&mut self) -> js_sys::Array {
         // A lesson's figures are its own, and leave alone what the tab has kept.
-        (!self.core.is_in_lesson()).then(|| self.core.to_keep())?
+        let changes = if self.core.is_in_lesson() { Default::default() } else { self.core.changes_to_keep() };
+        let array = |bytes: Vec<u8>| js_sys::Uint8Array::from(bytes.as_slice()).into();
+        [changes.bulk, changes.settings].into_iter().map(|part| part.map_or(JsValue::UNDEFINED, array)).collect()
     }
 
     pub fn recall(&mut self, text: &str) {

@@ -1,16 +1,51 @@
 //! Nothing changes unless the user changed it, anything can be undone, and every output tells the same story.
 
+mod faults;
+mod laws;
+mod storage;
+
 use crate::common::{SEED, control, enter, laptop, lens, page, shown, text};
 use crate::exports::csv;
-use bayes_lens::app::Lens;
+use bayes_lens::app::{Arrival, Lens};
 use bayes_lens::controls::Widget;
 use bayes_lens::engine::Engine;
 use bayes_lens::model::MODELS;
-use bayes_lens::scenario::{Scenario, examples, keys};
+use bayes_lens::scenario::{Document, Scenario, examples, keys};
 use bayes_lens::summary;
+use bayes_lens::table::Source;
 
 fn example(name: &str) -> Lens {
     lens(&examples::all().into_iter().find(|it| it.name == name).unwrap().scenario().unwrap().text())
+}
+
+fn document(lens: &Lens) -> Document {
+    lens.scenario().unwrap().document().clone()
+}
+
+fn link(lens: &Lens) -> String {
+    lens.written(Scenario::link)
+}
+
+/// Input that waits for any table to be read, but for no figure.
+fn give(lens: &mut Lens, id: &str, input: &str) {
+    lens.input(id, input);
+    while lens.read_on() {}
+}
+
+fn open_file(lens: &mut Lens, file: &str) {
+    let source = Source { name: String::new(), text: file.into(), separator: Some(','), is_workbook: false };
+    lens.load(Arrival::Sources(vec![source]), true);
+    while lens.read_on() {}
+}
+
+/// The lens that the same tab has after a reload.
+fn reloaded(lens: &Lens) -> Lens {
+    let mut fresh = Lens::new(&link(lens), SEED);
+    if let Some(bytes) = lens.to_keep() {
+        fresh.restore(&bytes);
+    }
+    while fresh.read_on() {}
+    fresh
 }
 
 fn heading(lens: &Lens) -> String {
@@ -152,8 +187,11 @@ fn every_control_of_every_model_is_one_step_to_undo_and_redo() {
     for (definition, (view, _)) in MODELS.iter().flat_map(|it| keys::VIEW.options().iter().map(move |view| (it, view)))
     {
         let mut lens = Lens::new(&format!("model={}&view={view}", definition.name), SEED);
-        let (before, mut changes) = (text(&lens), 0);
+        let (start, mut changes) = (text(&lens), 0);
         for control in lens.controls() {
+            // Holding a slider shows the figure, which may store its defaults.
+            lens.refresh();
+            let before = document(&lens);
             match &control.widget {
                 Widget::Number { slider, .. } => {
                     lens.hold();
@@ -176,24 +214,18 @@ fn every_control_of_every_model_is_one_step_to_undo_and_redo() {
                 Widget::File => crate::common::load(&mut lens, "y\n1\n0\n1\n"),
             }
             lens.input("sheet.close", "");
-            // A refused text is taken back first.
-            if page(&lens)["canUndo"] == true {
-                let after = text(&lens);
-                changes += usize::from(after != before);
+            let after = document(&lens);
+            if page(&lens)["canUndo"] == true && after != before {
+                changes += 1;
+                // A refused text is taken back first.
                 (0..2).for_each(|_| lens.undo());
-                assert!(after == before || page(&lens)["canRedo"] == true);
+                assert_eq!(document(&lens), before, "{}", control.id);
                 lens.redo();
-                assert!(after == before || (text(&lens) == after && page(&lens)["canRedo"] == false), "{}", control.id);
-                lens.undo();
+                assert!(document(&lens) == after && page(&lens)["canRedo"] == false, "{}", control.id);
             }
-            lens.open(&{
-                let undone = text(&lens);
-                // Holding a slider shows the figure, which may store its defaults.
-                assert!(before.split('&').all(|pair| undone.contains(pair)), "{before}: {} left {undone}", control.id);
-                before.clone()
-            });
+            lens.open(&start);
         }
-        assert!(changes >= 5, "{before}");
+        assert!(changes >= 5, "{start}");
     }
 }
 

@@ -15,8 +15,8 @@ export interface Host {
   relinked(byUser: boolean): void;
   /** The core trapped, and must not be called again. */
   crashed(link: string): void;
-  /** Keeps data through a reload, and says whether it could. */
-  keep(bytes: Uint8Array): Promise<boolean>;
+  /** Keeps the parts of the document that have changed through a reload, and says whether it could. */
+  keep(parts: (Uint8Array | undefined)[]): Promise<boolean>;
 }
 
 export class Session {
@@ -218,9 +218,9 @@ export class Session {
   }
 
   async #keep(): Promise<void> {
-    const bytes = this.lens.toKeep();
-    if (!bytes) return;
-    const isKept = await this.#host.keep(bytes);
+    const parts = this.lens.toKeep();
+    if (!parts.some(Boolean)) return;
+    const isKept = await this.#host.keep(parts);
     if (this.closed || this.crashed) return;
     this.lens.setCanKeep(isKept);
     this.redraw();

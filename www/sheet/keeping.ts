@@ -1,29 +1,38 @@
-// Keeps the data that the address cannot hold through a reload. Session storage ends with the tab.
+// Keeps the document through a reload. Session storage ends with the tab.
 
 import { isFramed } from "../address";
 import { packed, unpacked } from "../engine/gzip";
 import type { Session } from "../lens/session";
 
-/** Restores what was kept, and gives the function that keeps more. That says whether it could. */
-export function keepInTab(session: Session): (bytes: Uint8Array) => Promise<boolean> {
+type Parts = (Uint8Array | undefined)[];
+
+/** Restores what was kept, and gives the function that keeps the parts that have changed. That says whether it could. */
+export function keepInTab(session: Session): (parts: Parts) => Promise<boolean> {
   // A page and the frames in it share their storage.
   const key = `bayes-lens ${location.pathname}${isFramed() ? " framed" : ""}`;
-  let latest: Uint8Array | undefined;
+  // Each part is packed only when it changes, but all are written as one item, so that they always agree.
+  const texts: Promise<string>[] = [];
+  let changes = 0;
 
   async function restore(): Promise<void> {
     const text = sessionStorage.getItem(key);
     session.lens.setCanKeep(true);
-    if (text) session.restore(new Uint8Array(await unpacked(text)));
+    if (!text) return;
+    const parts = await Promise.all(text.split(" ").map(unpacked));
+    session.restore(new Uint8Array(await new Blob(parts).arrayBuffer()));
   }
 
   // A sandboxed frame has no storage, and the core then says so.
   restore().catch(() => undefined);
-  return async (bytes) => {
-    latest = bytes;
-    try {
+  return async (parts) => {
+    const change = ++changes;
+    parts.forEach((bytes, place) => {
       // Storage holds about five million characters, which is room for a million rows once they are packed.
-      const text = bytes.length > 0 && (await packed(bytes));
-      if (latest !== bytes) return true;
+      if (bytes) texts[place] = bytes.length > 0 ? packed(bytes) : Promise.resolve("");
+    });
+    try {
+      const text = (await Promise.all(texts)).join(" ").trim();
+      if (change !== changes) return true;
       sessionStorage.removeItem(key);
       if (text) sessionStorage.setItem(key, text);
       return true;

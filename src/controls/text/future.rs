@@ -8,8 +8,11 @@ const SIZE: Rule = Rule::within(Rule::SCALE.allowed);
 pub fn future(context: &Context, text: &Text) -> Vec<Control> {
     let design = &text.wording.design;
     let cells: Vec<String> = design.iter().map(|(column, value)| column.cell(*value)).collect();
+    // The values that the user has not given go on suiting the data.
+    let given = context.scenario.labels(&AT).filter(|given| given.len() == design.len());
+    let given = given.map_or(vec!["NA".to_owned(); design.len()], |given| given.to_vec());
     let at = |(index, (column, value)): (usize, &(Column, f64))| {
-        let (id, all) = (format!("{}.{}", AT.name, index + 1), cells.clone());
+        let (id, all) = (format!("{}.{}", AT.name, index + 1), given.clone());
         let set = move |cell: String| vec![AT.set(Value::Labels(replaced(&all, index, &[cell]).into()))];
         if column.labels.is_empty() {
             let seen = Interval::spanning(column.levels());
@@ -28,7 +31,7 @@ pub fn future(context: &Context, text: &Text) -> Vec<Control> {
             Ok(Action::Edit(set(label.into())))
         })
     };
-    let mut controls: Vec<Control> = design.iter().enumerate().take(8).map(at).collect();
+    let mut controls: Vec<Control> = design.iter().enumerate().map(at).collect();
     let Some((variable, row)) = text.predicted.filter(|_| text.wording.outcome.is_none()) else { return controls };
     let own = text.program().variables[variable].name();
     controls.extend(predicted(text));

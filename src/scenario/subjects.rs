@@ -1,0 +1,224 @@
+//! Most settings are about something: a null is about a quantity, a prior about an unknown, a value to predict at about
+//! a column. When an edit takes that away, the setting waits in the document, and it comes back when its subject does.
+
+use super::document::{Origin, Setting, Subject, Waiting};
+use super::rows::Moves;
+use super::{Scenario, choices, keys};
+use crate::error::Result;
+use crate::key::{Edit, Key, Kind, Value};
+use crate::model::text::{ASSUME, AT, PriorLine};
+use crate::prior::Prior;
+use std::rc::Rc;
+
+/// In `at`, this leaves a column at a value that suits it.
+const UNSTATED: &str = "NA";
+
+/// A group of keys that are all about the same thing.
+#[derive(Clone, Copy)]
+enum Topic {
+    /// The parts that a table's columns play.
+    Roles,
+    /// What is asked about one outcome, and from which predictors.
+    Question,
+    /// A range of new observations.
+    Prediction,
+    /// What only separate priors have.
+    SeparatePriors,
+    /// The author's words for a quantity.
+    Words,
+    /// Values on a quantity's scale.
+    Values,
+    Rivals,
+}
+
+impl Topic {
+    /// Each of these decides what those after it are about.
+    const OF_THE_MODEL: [Self; 2] = [Self::Roles, Self::Question];
+    const OF_THE_FIGURE: [Self; 5] = [Self::Prediction, Self::SeparatePriors, Self::Words, Self::Values, Self::Rivals];
+
+    fn keys(self, scenario: &Scenario) -> Vec<&'static Key> {
+        let definition = scenario.definition;
+        match self {
+            Self::Roles => choices::keys_about_columns(definition).chain(definition.parameter).collect(),
+            Self::Question => {
+                let lists = definition.picks().iter().map(|pick| pick.key).filter(|key| key.kind == Kind::Labels);
+                lists.chain(definition.parameter).collect()
+            }
+            Self::Prediction => vec![&keys::OUTCOME],
+            Self::SeparatePriors => {
+                definition.priors.iter().skip(1).map(|slot| slot.key).chain([&keys::VARY]).collect()
+            }
+            Self::Words => keys::NAMING.to_vec(),
+            Self::Values => keys::OF_THE_QUANTITY.to_vec(),
+            Self::Rivals => keys::OF_THE_RIVALS.to_vec(),
+        }
+    }
+
+    fn about(self, scenario: &Scenario) -> Vec<String> {
+        let outcome = scenario.picks().take(1).flat_map(|pick| scenario.picked(pick.key)).collect::<String>();
+        let quantity = scenario.quantity().key.clone();
+        let form = if scenario.priors.iter().any(Prior::is_joint) { "joint" } else { "separate" }.to_owned();
+        let headers = if scenario.definition.picks().is_empty() { Vec::new() } else { scenario.headers() };
+        match self {
+            Self::Roles => [vec!["table".to_owned()], headers].concat(),
+            Self::Question => [vec!["outcome".to_owned(), outcome], headers].concat(),
+            Self::Prediction => vec![outcome],
+            Self::SeparatePriors => vec![outcome, form],
+            Self::Words => vec![quantity],
+            Self::Values => vec![outcome, quantity],
+            Self::Rivals => vec![outcome, form, scenario.varied_name().unwrap_or_default().to_owned()],
+        }
+    }
+}
+
+impl Scenario {
+    /// A model that lacks a choice, or a text that cannot be read, has no quantity yet.
+    pub(super) fn is_ready(&self) -> bool {
+        !self.quantity().key.is_empty()
+    }
+
+    /// A prior takes its scale from the kind of outcome and the columns other than the predictors. The unknown's name
+    /// in words tells an intercept at the means from one at 0.
+    fn subject_of_prior(&self, unknown: &str) -> Subject {
+        let single = choices::keys_about_columns(self.definition).filter(|key| key.kind != Kind::Labels);
+        let meaning = self.model.as_text().map_or(unknown, |text| text.name_of(unknown));
+        let about: Vec<String> = single.map(|key| self.text_of(key)).chain([unknown.into(), meaning.into()]).collect();
+        Subject::new(&ASSUME, &about)
+    }
+
+    /// One for each cell of `at`.
+    fn subjects_of_prediction(&self) -> Vec<Subject> {
+        let Some(text) = self.model.as_text() else { return Vec::new() };
+        text.wording.design.iter().map(|(column, _)| Subject::new(&AT, std::slice::from_ref(&column.name))).collect()
+    }
+
+    /// Every subject that is on show, with its setting unless the page chose that or there is none.
+    fn settings_by_subject(&self) -> Vec<(Subject, Option<Setting>)> {
+        let typed = |text: &str| Setting { value: text.into(), origin: Origin::Typed };
+        let mut all = Vec::new();
+        for topic in Topic::OF_THE_MODEL.into_iter().chain(Topic::OF_THE_FIGURE) {
+            let about = topic.about(self);
+            for key in topic.keys(self) {
+                let setting = self.given(key).map(|value| Setting { value: value.clone(), origin: self.origin(key) });
+                all.push((Subject::new(key, &about), setting.filter(|setting| setting.origin != Origin::Suited)));
+            }
+        }
+        let automatic = self.automatic();
+        for line in self.prior_lines() {
+            let is_own = !automatic.contains(&line.name);
+            all.push((self.subject_of_prior(&line.name), is_own.then(|| typed(&line.text()))));
+        }
+        let subjects = self.subjects_of_prediction();
+        let cells = self.labels(&AT).filter(|cells| cells.len() == subjects.len()).unwrap_or_default();
+        for (place, subject) in subjects.into_iter().enumerate() {
+            // A label that the data lack just now is waiting, and its cell says nothing of it.
+            if let Some(cell) = cells.get(place).filter(|cell| *cell != UNSTATED) {
+                all.push((subject, Some(typed(cell))));
+            }
+        }
+        all
+    }
+
+    /// With the settings of a topic that were waiting for its present subject, and without those about the last one.
+    /// `stated` are the edits that led here, which have the last word.
+    fn with_topic(mut self, topic: Topic, known: &Waiting, stated: &[Edit], keeps_unknown: bool) -> Self {
+        let about = topic.about(&self);
+        let is_stated = |key: &Key| stated.iter().any(|edit| edit.key == key && edit.value.is_some());
+        let open: Vec<&'static Key> = topic.keys(&self).into_iter().filter(|key| !is_stated(key)).collect();
+        let setting_of = |key: &Key| known.get(&Subject::new(key, &about));
+        if keeps_unknown && open.iter().all(|key| setting_of(key).is_none()) {
+            return self;
+        }
+        let edit_of = |&key: &&'static Key| Edit { key, value: setting_of(key).map(|setting| setting.value.clone()) };
+        let edits: Vec<Edit> =
+            open.iter().map(edit_of).filter(|edit| edit.value.as_ref() != self.given(edit.key)).collect();
+        if !edits.is_empty() {
+            // What no longer suits the model, such as a null outside its range, is left out.
+            match self.edited(choices::prepared(&self, edits)) {
+                Ok(restored) if restored.is_ready() || !self.is_ready() => self = restored,
+                _ => return self,
+            }
+        }
+        for key in open {
+            if setting_of(key).is_some_and(|setting| setting.origin == Origin::Shown) {
+                self.document.on_show.shown.insert(key.name);
+            }
+        }
+        self
+    }
+
+    /// With the user's own prior in place of the page's, for each unknown that has had one.
+    fn with_own_priors(self, known: &Waiting) -> Result<Self> {
+        let mut lines = self.prior_lines();
+        let mut automatic = self.automatic();
+        for line in &mut lines {
+            if automatic.contains(&line.name)
+                && let Some(own) = known.get(&self.subject_of_prior(&line.name))
+            {
+                automatic.retain(|name| *name != line.name);
+                *line = PriorLine::parse(&own.value.text())?;
+            }
+        }
+        if automatic == self.automatic() {
+            return Ok(self);
+        }
+        self.edited(vec![ASSUME.set(&*PriorLine::text_of_all(&lines)), keys::automatic(automatic)])
+    }
+
+    /// With the user's own value to predict at, for each column that has had one and can take it.
+    fn with_own_prediction(self, known: &Waiting) -> Result<Self> {
+        let Some(text) = self.model.as_text() else { return Ok(self) };
+        let mut cells = Vec::new();
+        for ((column, _), subject) in text.wording.design.iter().zip(self.subjects_of_prediction()) {
+            let own = known.get(&subject).map(|setting| setting.value.text());
+            cells.push(own.filter(|cell| column.value_of(cell).is_some()).unwrap_or_else(|| UNSTATED.to_owned()));
+        }
+        let has_any = cells.iter().any(|cell| cell != UNSTATED);
+        let edit = if has_any { AT.set(Value::Labels(cells.into())) } else { AT.unset() };
+        if edit.value.as_ref() == self.given(&AT) { Ok(self) } else { self.edited(vec![edit]) }
+    }
+
+    /// Without `vary`, where it names an unknown that has gone.
+    fn without_stale_variation(self) -> Result<Self> {
+        let is_gone = self.has(&keys::VARY) && self.varied_name().is_some_and(|name| !self.is(&keys::VARY, name));
+        if is_gone { self.edited(vec![keys::VARY.unset()]) } else { Ok(self) }
+    }
+}
+
+/// `after` is what the `stated` edits made of `before`. Gives it the settings that are about what it shows, and leaves
+/// the rest waiting.
+pub(super) fn exchanged(before: &Scenario, mut after: Scenario, stated: &[Edit], moves: &Moves) -> Result<Scenario> {
+    let on_show = before.settings_by_subject().into_iter().filter_map(|(subject, setting)| Some((subject, setting?)));
+    let mut known = Waiting::new();
+    for (subject, setting) in Waiting::clone(&before.document.on_show.waiting).into_iter().chain(on_show) {
+        if let Some(about) = moves.keys_of(&subject.about) {
+            known.insert(Subject { about, ..subject }, setting);
+        }
+    }
+    let is_new = |topic: Topic, after: &Scenario| moves.keys_of(&topic.about(before)) != Some(topic.about(after));
+
+    // Columns that are met for the first time keep the choices that still suit them.
+    for topic in Topic::OF_THE_MODEL {
+        if is_new(topic, &after) {
+            after = after.with_topic(topic, &known, stated, true);
+        }
+    }
+    after = after.with_own_priors(&known)?;
+    for topic in Topic::OF_THE_FIGURE {
+        if is_new(topic, &after) {
+            // What was set before there was any quantity is meant for the first one.
+            after = after.with_topic(topic, &known, stated, !before.is_ready());
+        }
+        after = after.without_stale_variation()?;
+    }
+    let has_other_columns = before.subjects_of_prediction() != after.subjects_of_prediction();
+    if has_other_columns || before.columns() != after.columns() || !after.has(&AT) {
+        after = after.with_own_prediction(&known)?;
+    }
+
+    for (subject, _) in after.settings_by_subject() {
+        known.remove(&subject);
+    }
+    after.document.on_show.waiting = Rc::new(known);
+    Ok(after)
+}
