@@ -2,11 +2,9 @@
 //!
 //! It is kept in two parts, so that moving a slider does not write a long table again. Each starts with `FORMAT`.
 
-mod released;
-
 use super::Lens;
 use super::sheet::draft::Draft;
-use crate::scenario::{Bulk, Scenario, StoredDocument, StoredTable};
+use crate::scenario::{Bulk, Scenario, StoredDocument, StoredTable, released};
 use crate::table::Table;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;

@@ -152,9 +152,9 @@ fn applied(before: &Scenario, edits: &[Edit]) -> Result<(Scenario, Moves)> {
     let moves = Moves::between(before, &after);
     let asked = &before.quantity().key;
     let after = match moves.key_of(asked) {
-        Some(key) if key == *asked => after,
-        Some(key) => before.edited([edits, &[parameter.set(&*key)]].concat())?,
-        None => asking(parameter.unset())?,
+        key if key == *asked => after,
+        key if after.model.find(&key).is_some() => before.edited([edits, &[parameter.set(&*key)]].concat())?,
+        _ => asking(parameter.unset())?,
     };
     Ok((after, moves))
 }

@@ -205,6 +205,10 @@ impl Scenario {
 
     /// With the data that the table at hand gives, if they are the very data that a link had only summed up.
     pub fn recognising_table(&self, reading: &Reading) -> Option<Self> {
+        // A change to a column that the link leaves out would be undone.
+        if self.document.on_show.data.agreement() == Some(Agreement::Changed) {
+            return None;
+        }
         let loaded = reading.outcome.as_ref().ok()?;
         Some(self.recognising(&loaded.edits)?.read_from(self.table()?.clone(), loaded))
     }

@@ -10,6 +10,7 @@ pub mod keys;
 mod link;
 mod migration;
 mod mode;
+pub mod released;
 mod rows;
 mod stored;
 mod subjects;

@@ -64,8 +64,9 @@ impl Scenario {
 /// Where each row of the data went in an edit, for a model that has a quantity for each row, such as `theta3`.
 #[derive(Default)]
 pub(super) struct Moves {
-    /// By the key of a quantity before the edit, its key afterwards. `None` where its row is gone.
-    keys: BTreeMap<String, Option<String>>,
+    /// By what a quantity was called before the edit, what it is called afterwards. While its row is absent, that is a
+    /// description of the row and not a key.
+    keys: BTreeMap<String, String>,
 }
 
 impl Moves {
@@ -79,6 +80,12 @@ impl Moves {
         let old_names = before.labels(labels).unwrap_or_default();
         let new_names = after.labels(labels).unwrap_or_default();
         let is_named = !old_names.is_empty() && !new_names.is_empty();
+        let absent = |names: &[String], rows: &[Row], place: usize| {
+            format!("row {}", names.get(place).cloned().unwrap_or_else(|| rows[place].join(" ")))
+        };
+        for new in 0..new_rows.len() {
+            keys.insert(absent(&new_names, &new_rows, new), format!("{stem}{}", new + 1));
+        }
         for old in 0..old_rows.len() {
             let is_same = |new: &usize| {
                 if is_named { new_names.get(*new) == old_names.get(old) } else { new_rows[*new] == old_rows[old] }
@@ -87,17 +94,18 @@ impl Moves {
             let in_place = (old_rows.len() == new_rows.len()).then_some(old);
             let found = (0..new_rows.len()).filter(is_same).min_by_key(|new| new.abs_diff(old));
             let new = if is_named { found.or(in_place) } else { in_place.or(found) };
-            keys.insert(format!("{stem}{}", old + 1), new.map(|new| format!("{stem}{}", new + 1)));
+            let key = new.map_or_else(|| absent(&old_names, &old_rows, old), |new| format!("{stem}{}", new + 1));
+            keys.insert(format!("{stem}{}", old + 1), key);
         }
         Self { keys }
     }
 
-    /// The key that a quantity has afterwards. Any other name stays as it is.
-    pub fn key_of(&self, quantity: &str) -> Option<String> {
-        self.keys.get(quantity).cloned().unwrap_or_else(|| Some(quantity.to_owned()))
+    /// What a quantity is called afterwards. Any other name stays as it is.
+    pub fn key_of(&self, quantity: &str) -> String {
+        self.keys.get(quantity).map_or(quantity, String::as_str).to_owned()
     }
 
-    pub fn keys_of(&self, names: &[String]) -> Option<Vec<String>> {
+    pub fn keys_of(&self, names: &[String]) -> Vec<String> {
         names.iter().map(|name| self.key_of(name)).collect()
     }
 }

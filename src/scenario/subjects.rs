@@ -3,7 +3,7 @@
 
 use super::document::{Origin, Setting, Subject, Waiting};
 use super::rows::Moves;
-use super::{Scenario, choices, keys};
+use super::{Scenario, choices, keys, model_keys};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Value};
 use crate::model::text::{ASSUME, AT, PriorLine};
@@ -20,6 +20,8 @@ enum Topic {
     Roles,
     /// What is asked about one outcome, and from which predictors.
     Question,
+    /// A prior with a part for each category.
+    Categories,
     /// A range of new observations.
     Prediction,
     /// What only separate priors have.
@@ -44,6 +46,7 @@ impl Topic {
                 let lists = definition.picks().iter().map(|pick| pick.key).filter(|key| key.kind == Kind::Labels);
                 lists.chain(definition.parameter).collect()
             }
+            Self::Categories => model_keys(definition).into_iter().filter(|key| key.kind == Kind::Dirichlet).collect(),
             Self::Prediction => vec![&keys::OUTCOME],
             Self::SeparatePriors => {
                 definition.priors.iter().skip(1).map(|slot| slot.key).chain([&keys::VARY]).collect()
@@ -62,6 +65,7 @@ impl Topic {
         match self {
             Self::Roles => [vec!["table".to_owned()], headers].concat(),
             Self::Question => [vec!["outcome".to_owned(), outcome], headers].concat(),
+            Self::Categories => scenario.definition.labels.map(|key| scenario.text_of(key)).into_iter().collect(),
             Self::Prediction => vec![outcome],
             Self::SeparatePriors => vec![outcome, form],
             Self::Words => vec![quantity],
@@ -96,7 +100,7 @@ impl Scenario {
     fn settings_by_subject(&self) -> Vec<(Subject, Option<Setting>)> {
         let typed = |text: &str| Setting { value: text.into(), origin: Origin::Typed };
         let mut all = Vec::new();
-        for topic in Topic::OF_THE_MODEL.into_iter().chain(Topic::OF_THE_FIGURE) {
+        for topic in Topic::OF_THE_MODEL.into_iter().chain([Topic::Categories]).chain(Topic::OF_THE_FIGURE) {
             let about = topic.about(self);
             for key in topic.keys(self) {
                 let setting = self.given(key).map(|value| Setting { value: value.clone(), origin: self.origin(key) });
@@ -191,11 +195,9 @@ pub(super) fn exchanged(before: &Scenario, mut after: Scenario, stated: &[Edit],
     let on_show = before.settings_by_subject().into_iter().filter_map(|(subject, setting)| Some((subject, setting?)));
     let mut known = Waiting::new();
     for (subject, setting) in Waiting::clone(&before.document.on_show.waiting).into_iter().chain(on_show) {
-        if let Some(about) = moves.keys_of(&subject.about) {
-            known.insert(Subject { about, ..subject }, setting);
-        }
+        known.insert(Subject { about: moves.keys_of(&subject.about), ..subject }, setting);
     }
-    let is_new = |topic: Topic, after: &Scenario| moves.keys_of(&topic.about(before)) != Some(topic.about(after));
+    let is_new = |topic: Topic, after: &Scenario| moves.keys_of(&topic.about(before)) != topic.about(after);
 
     // Columns that are met for the first time keep the choices that still suit them.
     for topic in Topic::OF_THE_MODEL {
@@ -203,7 +205,7 @@ pub(super) fn exchanged(before: &Scenario, mut after: Scenario, stated: &[Edit],
             after = after.with_topic(topic, &known, stated, true);
         }
     }
-    after = after.with_own_priors(&known)?;
+    after = after.with_topic(Topic::Categories, &known, stated, true).with_own_priors(&known)?;
     for topic in Topic::OF_THE_FIGURE {
         if is_new(topic, &after) {
             // What was set before there was any quantity is meant for the first one.

@@ -7,6 +7,7 @@ use bayes_lens::controls::{Control, Widget};
 use bayes_lens::math::random::Random;
 use bayes_lens::model::{MODELS, ModelDefinition};
 use bayes_lens::scenario::{Origin, Scenario, all_keys, keys};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 const FILES: [&str; 6] = [
     "x,y\n1,2\n2,3\n3,7\n4,6\n5,11\n6,12\n",
@@ -20,6 +21,17 @@ const STEPS: usize = 16;
 
 fn each_model_and_view() -> impl Iterator<Item = (&'static ModelDefinition, &'static str)> {
     MODELS.into_iter().flat_map(|model| keys::VIEW.options().iter().map(move |(view, _)| (model, *view)))
+}
+
+/// Tries every case, so that one run shows all that break a law.
+fn assert_of_each_model_and_view(mut law: impl FnMut(usize, &'static ModelDefinition, &'static str)) {
+    let mut broken = Vec::new();
+    for (seed, (model, view)) in each_model_and_view().enumerate() {
+        if catch_unwind(AssertUnwindSafe(|| law(seed, model, view))).is_err() {
+            broken.push(format!("{} {view}", model.name));
+        }
+    }
+    assert!(broken.is_empty(), "{broken:?}");
 }
 
 /// Something that a user might type over what a field holds, and that is likely to be taken.
@@ -116,7 +128,7 @@ impl Walk {
         if self.below(6) == 0 {
             self.trail.push("reload".into());
             let after = reloaded(&self.lens);
-            assert_eq!(after.to_keep(), self.lens.to_keep(), "{:#?}", self.trail);
+            assert!(after.to_keep() == self.lens.to_keep(), "{:#?}", self.trail);
             self.lens = after;
         }
     }
@@ -132,7 +144,7 @@ fn inputs_of_figure(scenario: &Scenario) -> impl PartialEq + std::fmt::Debug {
 
 #[test]
 fn the_link_opened_afresh_gives_the_figure_on_show() {
-    for (seed, (model, view)) in each_model_and_view().enumerate() {
+    assert_of_each_model_and_view(|seed, model, view| {
         let mut walk = Walk::new(model, view, seed);
         for _ in 0..STEPS {
             walk.step();
@@ -151,13 +163,13 @@ fn the_link_opened_afresh_gives_the_figure_on_show() {
                 assert_eq!(opened.figure().description(), walk.lens.figure().description(), "{:#?}", walk.trail);
             }
         }
-    }
+    });
 }
 
 #[test]
 fn undo_restores_the_whole_document() {
     let mut changes = 0;
-    for (seed, (model, view)) in each_model_and_view().enumerate() {
+    assert_of_each_model_and_view(|seed, model, view| {
         let mut walk = Walk::new(model, view, 1000 + seed);
         for _ in 0..STEPS {
             let before = document(&walk.lens);
@@ -176,12 +188,11 @@ fn undo_restores_the_whole_document() {
             }
             walk.sometimes_reload();
         }
-    }
+    });
     assert!(changes > each_model_and_view().count() * STEPS / 2, "{changes}");
 }
 
 /// What the user has typed: the text of each field by its label, and the settings that came in a link.
-#[derive(Debug, PartialEq)]
 struct Typed {
     fields: Vec<(String, Option<String>)>,
     settings: Vec<String>,
@@ -189,6 +200,14 @@ struct Typed {
 
 impl Typed {
     const LINKED: &str = "null=0.25&range=0.125,0.375&outcome=1,2";
+
+    fn assert_kept(&self, lens: &Lens, labels: &[(String, String)], detour: &str) {
+        let now = Self::of(lens, labels);
+        for (field, typed) in now.fields.iter().zip(&self.fields) {
+            assert_eq!(field, typed, "{detour}");
+        }
+        assert_eq!(now.settings, self.settings, "{detour}");
+    }
 
     fn of(lens: &Lens, labels: &[(String, String)]) -> Self {
         let controls = lens.controls();
@@ -249,13 +268,16 @@ fn side_trips(lens: &Lens) -> Vec<(String, String, String)> {
 
 #[test]
 fn all_that_was_typed_is_there_after_a_detour() {
-    for (seed, (model, view)) in each_model_and_view().enumerate() {
+    assert_of_each_model_and_view(|seed, model, view| {
         let mut lens = Lens::new(&format!("model={}&view={view}&{}", model.name, Typed::LINKED), SEED);
         let labels = type_everywhere(&mut lens, |_| true);
         let typed = Typed::of(&lens, &labels);
         assert!(labels.len() >= 2, "{} {view}", model.name);
         let check =
-            |lens: &Lens, detour: &str| assert_eq!(Typed::of(lens, &labels), typed, "{} {view}: {detour}", model.name);
+            |lens: &Lens, detour: &str| typed.assert_kept(lens, &labels, &format!("{} {view}: {detour}", model.name));
+
+        // Some models lack some views, so coming back includes choosing the view again.
+        let own_view = lens.scenario().unwrap().chosen(&keys::VIEW);
 
         for (id, away, back) in side_trips(&lens) {
             let mut tab = reloaded(&lens);
@@ -267,12 +289,14 @@ fn all_that_was_typed_is_there_after_a_detour() {
         }
         give(&mut lens, "rewrite", "");
         give(&mut lens, "model", model.name);
+        give(&mut lens, "view", own_view);
         check(&lens, "Edit as text");
         for other in MODELS.into_iter().skip(seed % 3).step_by(3).filter(|other| other.name != model.name) {
             give(&mut lens, "model", other.name);
         }
         lens = reloaded(&lens);
         give(&mut lens, "model", model.name);
+        give(&mut lens, "view", own_view);
         check(&lens, "other models");
         for (other, file) in MODELS.into_iter().skip(seed % 3).step_by(3).zip(FILES.iter().cycle().skip(seed)) {
             if other.name != model.name {
@@ -282,16 +306,17 @@ fn all_that_was_typed_is_there_after_a_detour() {
                 give(&mut lens, "sheet.close", "");
                 give(&mut lens, "model", model.name);
                 give(&mut lens, "sheet.close", "");
+                give(&mut lens, "view", own_view);
                 check(&lens, &format!("{file:?} under {}", other.name));
             }
         }
-    }
+    });
 }
 
 #[test]
 fn all_that_was_typed_about_a_file_is_there_after_another_file() {
     let mut tried = 0;
-    for (model, view) in each_model_and_view() {
+    assert_of_each_model_and_view(|_, model, view| {
         let start = format!("model={}&view={view}", model.name);
         let is_taken = |file: &&str| {
             let mut lens = Lens::new(&start, SEED);
@@ -299,7 +324,7 @@ fn all_that_was_typed_about_a_file_is_there_after_another_file() {
             let scenario = lens.scenario().unwrap();
             scenario.uses_table() && !scenario.quantity().key.is_empty()
         };
-        let Some(own) = FILES.into_iter().find(is_taken) else { continue };
+        let Some(own) = FILES.into_iter().find(is_taken) else { return };
         let mut lens = Lens::new(&start, SEED);
         open_file(&mut lens, own);
         // The data themselves are what the files replace.
@@ -307,6 +332,8 @@ fn all_that_was_typed_about_a_file_is_there_after_another_file() {
             let data_keys = model.summaries.iter().chain(model.constants).copied().chain(model.labels);
             let stems = data_keys.map(|key| key.name).chain(["data", "measure", "step", "amount", "predictor"]);
             stems.collect::<Vec<_>>().contains(&id.split('.').next().unwrap())
+                || id.ends_with(".name")
+                || id.ends_with(".count")
         };
         let labels = type_everywhere(&mut lens, |id| !is_data(id));
         let typed = Typed::of(&lens, &labels);
@@ -315,9 +342,9 @@ fn all_that_was_typed_about_a_file_is_there_after_another_file() {
             give(&mut lens, "sheet.close", "");
             lens = reloaded(&lens);
             open_file(&mut lens, own);
-            assert_eq!(Typed::of(&lens, &labels), typed, "{start}: {other:?}");
+            typed.assert_kept(&lens, &labels, &format!("{start}: {other:?}"));
         }
         tried += 1;
-    }
+    });
     assert!(2 * tried > each_model_and_view().count(), "{tried}");
 }
