@@ -49,7 +49,7 @@ impl Example {
     /// Whether `scenario` has data that are not the example's.
     pub(super) fn has_other_data_than(&self, scenario: &Scenario) -> bool {
         let Ok(own) = self.stated() else { return true };
-        let mut keys = own.definition.summaries.iter().copied().chain(own.definition.frame_key());
+        let mut keys = own.keys_of_typed_data().into_iter();
         keys.any(|key| scenario.get(key) != own.get(key))
     }
 

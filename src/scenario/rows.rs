@@ -17,6 +17,13 @@ impl Scenario {
         self.definition.values_key().into_iter().chain(self.definition.frame_key()).collect()
     }
 
+    /// The keys that say what the data are, whether as summaries, as lists or as columns.
+    pub(super) fn keys_of_typed_data(&self) -> Vec<&'static Key> {
+        let definition = self.definition;
+        let lists = if let Entry::Table(keys) = definition.entry { keys } else { &[] };
+        definition.summaries.iter().chain(lists).copied().chain(definition.frame_key()).collect()
+    }
+
     pub(super) fn headers(&self) -> Vec<String> {
         self.columns().unwrap_or_default().columns.into_iter().map(|column| column.name).collect()
     }

@@ -18,7 +18,7 @@ const UNSTATED: &str = "NA";
 enum Topic {
     /// The parts that a table's columns play.
     Roles,
-    /// What is asked about one outcome, and from which predictors.
+    /// What is asked about one outcome, and from which other columns.
     Question,
     /// A prior with a part for each category.
     Categories,
@@ -43,8 +43,7 @@ impl Topic {
         match self {
             Self::Roles => choices::keys_about_columns(definition).chain(definition.parameter).collect(),
             Self::Question => {
-                let lists = definition.picks().iter().map(|pick| pick.key).filter(|key| key.kind == Kind::Labels);
-                lists.chain(definition.parameter).collect()
+                definition.picks().iter().skip(1).map(|pick| pick.key).chain(definition.parameter).collect()
             }
             Self::Categories => model_keys(definition).into_iter().filter(|key| key.kind == Kind::Dirichlet).collect(),
             Self::Prediction => vec![&keys::OUTCOME],

@@ -22,11 +22,11 @@ impl Scenario {
         if own.is_none_or(|own| own != setup) {
             setup.data.recency = document.newest().max(document.on_show.data.recency.saturating_add(1));
         }
-        if let Some(from) = &setup.data.table {
-            let is_at_hand = document.table.as_ref().is_some_and(|table| **table == *from.table);
-            if !is_at_hand {
-                document.table = Some(from.table.clone());
-            }
+        // Going to other data brings their table to hand. Staying where one is leaves the table as it was.
+        if let Some(from) = &setup.data.table
+            && (*setup != document.on_show || from.agreement == Agreement::Unread)
+        {
+            document.table = Some(from.table.clone());
         }
         if let Some(own) = own
             && linked.data_keys().iter().any(|key| own.settings.given(key) != setup.settings.given(key))

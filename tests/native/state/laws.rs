@@ -45,7 +45,7 @@ fn amended(control: &Control) -> Option<String> {
             let digit = if &text[place..=place] == "1" { "2" } else { "1" };
             Some(format!("{}{digit}{}", &text[..place], &text[place + 1..]))
         }
-        None if control.id == "data" => Some("1 0 1 1".into()),
+        None if control.id == "data" => Some("1 0 1 0 1".into()),
         None => Some("Mine".into()),
     }
 }
@@ -199,7 +199,14 @@ struct Typed {
 }
 
 impl Typed {
-    const LINKED: &str = "null=0.25&range=0.125,0.375&outcome=1,2";
+    /// The link, with each of some settings that its model takes.
+    fn linked(start: String) -> String {
+        let add = |link: String, setting: &str| {
+            let longer = format!("{link}&{setting}");
+            if Scenario::parse(&longer).is_ok() { longer } else { link }
+        };
+        ["null=0.25", "range=0.125,0.375", "outcome=1,2"].into_iter().fold(start, add)
+    }
 
     fn assert_kept(&self, lens: &Lens, labels: &[(String, String)], detour: &str) {
         let now = Self::of(lens, labels);
@@ -269,7 +276,7 @@ fn side_trips(lens: &Lens) -> Vec<(String, String, String)> {
 #[test]
 fn all_that_was_typed_is_there_after_a_detour() {
     assert_of_each_model_and_view(|seed, model, view| {
-        let mut lens = Lens::new(&format!("model={}&view={view}&{}", model.name, Typed::LINKED), SEED);
+        let mut lens = Lens::new(&Typed::linked(format!("model={}&view={view}", model.name)), SEED);
         let labels = type_everywhere(&mut lens, |_| true);
         let typed = Typed::of(&lens, &labels);
         assert!(labels.len() >= 2, "{} {view}", model.name);
