@@ -185,7 +185,7 @@ impl Lens {
     pub fn to_keep(&mut self) -> js_sys::Array {
         // A lesson's figures are its own, and leave alone what the tab has kept.
         let changes = if self.core.is_in_lesson() { Default::default() } else { self.core.changes_to_keep() };
-        let array = |bytes: Vec<u8>| js_sys::Uint8Array::from(bytes.as_slice()).into();
+        let array = |bytes: Vec<u8>| JsValue::from(js_sys::Uint8Array::from(bytes.as_slice()));
         [changes.bulk, changes.settings].into_iter().map(|part| part.map_or(JsValue::UNDEFINED, array)).collect()
     }
 
