@@ -79,7 +79,7 @@ pub fn obstacle(graph: &Graph, output: usize) -> Option<Obstacle> {
         Some(Obstacle::Absent)
     } else if unknowns().any(|variable| variable.role == Role::Observed) {
         Some(Obstacle::MissingPredictors)
-    } else if unknowns().any(|variable| variable.law().is_some_and(Law::is_whole)) {
+    } else if unknowns().any(|variable| variable.is_discrete()) {
         Some(Obstacle::WholeNumber)
     } else if graph.dimension() > MOST_ESTIMATED {
         Some(Obstacle::TooMany)
@@ -101,12 +101,14 @@ fn sources(graph: &Graph, places: impl Iterator<Item = usize>) -> Vec<usize> {
     reached.into_iter().collect()
 }
 
-/// With every unknown flat over its range, so that the density is the likelihood.
+/// With every unknown flat over all that its uses allow, so that the density is the likelihood.
 fn without_priors(graph: &Graph) -> Option<Graph> {
     let mut program = (*graph.program).clone();
     for variable in program.variables.iter_mut().filter(|variable| variable.role == Role::Unknown) {
         variable.statement.relation = Relation::Drawn(Law::Flat);
         variable.statement.arguments.clear();
+        variable.shape = None;
+        variable.range = variable.allowed;
     }
     Graph::new(&Rc::new(program), graph.form.clone()).ok()
 }
