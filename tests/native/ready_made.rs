@@ -391,9 +391,6 @@ fn a_typed_prior_comes_back_with_its_predictor_its_outcome_and_a_new_file() {
         enter(&mut lens, id, away);
         assert!(!has_it(&lens), "{id}");
         enter(&mut lens, id, back);
-        if id == "response" {
-            enter(&mut lens, "predictors.1", "yes");
-        }
         assert!(has_it(&lens), "{id}: {}", text(&lens));
     }
     let alpha = shown(&lens, "prior.alpha.mean");
