@@ -2,8 +2,9 @@
 
 use super::Lens;
 use crate::export::{self, Exports};
+use crate::key::Column;
 use crate::render::{self, Surface, Theme};
-use crate::scenario::{Scenario, keys};
+use crate::scenario::{Action, Scenario, keys, reduce};
 use crate::text::write;
 use serde::Serialize;
 
@@ -24,6 +25,8 @@ pub struct Share {
     pub data_note: Option<&'static str>,
     /// The same where the data are columns, which have no summaries.
     pub columns_note: Option<&'static str>,
+    /// Those of a loaded file that the model does not use.
+    pub further_columns: Vec<FurtherColumn>,
     /// The width in modules, and an SVG path of the dark ones.
     pub qr: Option<(i32, String)>,
     /// What the code lacks of the data.
@@ -32,6 +35,25 @@ pub struct Share {
     pub snippets: Vec<(&'static str, Option<String>)>,
     /// Whether the pictures and the CSV file are those of the scenario yet.
     pub is_ready: bool,
+    pub has_draws: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct FurtherColumn {
+    pub name: String,
+    /// Whether it travels in the link.
+    pub is_ticked: bool,
+}
+
+/// An embed looks as its author saw it, whatever its reader's device prefers.
+fn for_embedding(scenario: &Scenario, theme: Theme) -> Scenario {
+    let mut edits = vec![keys::THEME.set(if theme == Theme::Dark { "dark" } else { "light" })];
+    if !scenario.has(&keys::CONTROLS) {
+        edits.push(keys::CONTROLS.set("some"));
+    }
+    scenario.edited(edits).unwrap_or_else(|_| scenario.clone())
 }
 
 pub(super) fn length_warning(link: &str) -> Option<String> {
@@ -52,28 +74,54 @@ impl Lens {
         self.work.shown.as_ref().filter(|_| !self.is_pending() && self.figure.failure.is_none())?.1.exports.as_ref()
     }
 
+    /// Lets a further column of the file travel in the link, or keeps it back again.
+    pub fn tick_column(&mut self, name: &str, is_ticked: bool) {
+        let scenario = &self.history.present;
+        let Some(column) = scenario.further_columns().into_iter().find(|column| column.name == name) else { return };
+        let edit = scenario.ticking(&column, is_ticked);
+        self.end_gesture();
+        if let Ok(next) = reduce(&self.history.present, Action::Edit(vec![edit]), self.fresh_seed) {
+            self.commit(next);
+        }
+    }
+
     /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
     pub fn share(&self, page: &str, script: &str, summaries_only: bool, theme: Theme) -> Share {
         let scenario = &self.history.present;
         let written = if summaries_only { Scenario::summary_link } else { Scenario::link };
         let full = scenario.without(&[&keys::CONTROLS]);
-        // An embed looks as its author saw it, whatever its reader's device prefers.
-        let controls = (!scenario.has(&keys::CONTROLS)).then(|| keys::CONTROLS.set("some"));
-        let theme = keys::THEME.set(if theme == Theme::Dark { "dark" } else { "light" });
-        let compact = scenario.edited(controls.into_iter().chain([theme]).collect()).ok();
-        let (link, embedded) = (format!("{page}{}", written(&full)), written(compact.as_ref().unwrap_or(scenario)));
-        let title = Some(scenario.title()).filter(|it| !it.is_empty()).unwrap_or("Bayes Lens".into());
+        let link = format!("{page}{}", written(&full));
+        let embedded = written(&for_embedding(scenario, theme));
+        let title = if scenario.title().is_empty() { "Bayes Lens".into() } else { scenario.title() };
         let script = if script.is_empty() { "bayeslens.js" } else { script };
+
+        let mut snippets = vec![
+            ("iframe", Some(export::iframe(&format!("{page}{embedded}"), &title))),
+            ("Element", Some(export::element(script, &embedded, page.trim_end_matches('#')))),
+            ("Markdown", Some(export::markdown(&link, &title))),
+            ("LaTeX", Some(export::latex(&link, &title))),
+        ];
+        if page.is_empty() {
+            snippets.retain(|&(name, _)| name == "Element");
+        }
+        for language in Exports::LANGUAGES {
+            snippets.push((language, self.exports().and_then(|exports| exports.script(language)).map(str::to_owned)));
+        }
+
+        let further =
+            |column: &Column| FurtherColumn { name: column.name.clone(), is_ticked: scenario.is_ticked(column) };
+        let further_columns: Vec<FurtherColumn> = scenario.further_columns().iter().map(further).collect();
         let data_note = match (summaries_only, scenario.link_holds_values()) {
             (true, _) => "The link holds summaries, not your values.",
-
             (_, true) => "The link holds your values, one by one.",
             _ => "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all.",
         };
-        let columns_note = if scenario.link_holds_columns() {
-            "The link holds the columns in use, value by value."
-        } else {
+        let columns_note = if !scenario.link_holds_columns() {
             "Your data are too many for a link, so it opens without them. The HTML file keeps them all."
+        } else if further_columns.iter().any(|column| column.is_ticked) {
+            "The link holds the columns in use and those ticked, value by value."
+        } else {
+            "The link holds the columns in use, value by value."
         };
         let summary_link = format!("{page}{}", full.summary_link());
         let scannable = [&link, &summary_link].into_iter().find(|link| link.len() <= MOST_IN_QR);
@@ -81,25 +129,14 @@ impl Lens {
         Share {
             data_note: scenario.values().map(|_| data_note),
             columns_note: scenario.columns().map(|_| columns_note),
+            further_columns,
             length_warning: length_warning(&link),
             qr: scannable.and_then(|link| export::qr_code(link)),
             qr_note: (scenario.values().is_some() && scannable.is_some() && !has_values_in_qr)
                 .then_some("The code holds the summaries of your values, and not each one."),
-            snippets: [
-                ("iframe", Some(export::iframe(&format!("{page}{embedded}"), &title))),
-                ("Element", Some(export::element(script, &embedded, page.trim_end_matches('#')))),
-                ("Markdown", Some(export::markdown(&link, &title))),
-                ("LaTeX", Some(export::latex(&link, &title))),
-            ]
-            .into_iter()
-            .filter(|it| !page.is_empty() || it.0 == "Element")
-            .chain(
-                Exports::languages(scenario)
-                    .iter()
-                    .map(|&name| (name, self.exports().and_then(|it| Some(it.script(name)?.to_owned())))),
-            )
-            .collect(),
+            snippets,
             is_ready: self.exports().is_some(),
+            has_draws: self.exports().is_some_and(|exports| !exports.draws.is_empty()),
             link,
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::analysis::Analysis;
 use crate::figure::{Figure, Series, Table};
+use crate::language::Role;
 use crate::model::Marginal;
 use crate::report::Summary;
 use crate::scenario::{Mode, Scenario, keys};
@@ -87,7 +88,9 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
     }
     rows.number("Interval", "level", Some(scenario.level()));
     // Columns that are counted apart have no one size.
-    if model.as_text().is_none_or(|text| text.has_one_sample()) {
+    let variables =
+        inference.and_then(|inference| inference.joint.fit()).map_or(&[][..], |fit| &fit.graph.program.variables);
+    if variables.iter().filter(|variable| variable.role == Role::Observed && !variable.is_needed).count() < 2 {
         rows.number("Data", "size", Some(model.data().size()));
     }
     rows.number("Data", "log evidence", inference.and_then(|inference| inference.joint.ln_evidence()));

@@ -1,8 +1,8 @@
 //! A scenario in other people's formats. Users' text stays text in every one.
 
 mod csv;
+mod draws;
 mod markup;
-mod probability;
 mod script;
 mod stan;
 
@@ -11,39 +11,39 @@ pub use markup::{element, iframe, latex, markdown, page_file, qr_code};
 
 use crate::analysis::Analysis;
 use crate::figure::Figure;
-use crate::scenario::Scenario;
 use script::{Language, script};
 use serde::{Deserialize, Serialize};
 
 /// The exports that hold numbers.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Exports {
+    /// The figure's numbers.
     pub csv: String,
-    /// As (language, code).
-    pub scripts: Vec<(String, String)>,
+    /// Of every quantity, as CSV. It is empty where there is no posterior.
+    pub draws: String,
+    /// In the order of `LANGUAGES`.
+    scripts: [String; 4],
 }
 
 impl Exports {
-    pub fn of(analysis: &Analysis, figure: &Figure) -> Self {
-        let scripts = match (&analysis.inference, analysis.data.model.as_text()) {
-            (Ok(inference), Some(text)) => stan::scripts(text, inference),
-            (inference, _) => {
-                let one = |(name, language): (&str, Language)| match inference {
-                    Ok(inference) => (name.into(), script(&analysis.scenario, inference, language)),
-                    Err(_) => (name.into(), "# These data and this prior give no posterior.\n".into()),
-                };
-                [("R", Language::R), ("Python", Language::Python)].map(one).into()
-            }
-        };
-        Self { csv: csv::csv(analysis, figure), scripts }
-    }
+    pub const LANGUAGES: [&str; 4] = ["R", "Python", "Stan", "Stan’s data"];
 
-    /// The names that `scripts` will have.
-    pub fn languages(scenario: &Scenario) -> &'static [&'static str] {
-        if scenario.definition.has_frame() { &stan::LANGUAGES } else { &["R", "Python"] }
+    pub fn of(analysis: &Analysis, figure: &Figure) -> Self {
+        let scenario = &analysis.scenario;
+        let csv = csv::csv(analysis, figure);
+        let Ok(inference) = &analysis.inference else {
+            let why = "These data and this prior give no posterior.";
+            let scripts = [format!("# {why}\n"), format!("# {why}\n"), format!("// {why}\n"), "{}\n".into()];
+            return Self { csv, draws: String::new(), scripts };
+        };
+        let r = script(scenario, inference, Language::R);
+        let python = script(scenario, inference, Language::Python);
+        let [program, data] = stan::program_and_data(scenario, inference);
+        Self { csv, draws: draws::csv(inference), scripts: [r, python, program, data] }
     }
 
     pub fn script(&self, language: &str) -> Option<&str> {
-        self.scripts.iter().find(|it| it.0 == language).map(|it| &*it.1)
+        let place = Self::LANGUAGES.iter().position(|&name| name == language)?;
+        Some(&self.scripts[place])
     }
 }

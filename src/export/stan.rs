@@ -1,47 +1,77 @@
-//! A text as a Stan program, its data, and a script that runs the two.
+//! Any model as a Stan program and its data.
 
-use super::script::quoted;
+use super::script::{Notation, ln_prior, quoted};
 use crate::infer::Inference;
-use crate::language::{Law, fit, stan};
-use crate::model::Text;
+use crate::language::stan::{self, Stan, WrittenPrior};
+use crate::language::{Form, Graph, Law, Program, Variable};
+use crate::model::Marginal;
+use crate::prior::Prior;
+use crate::scenario::Scenario;
+use std::rc::Rc;
 
-pub const LANGUAGES: [&str; 3] = ["Stan", "Stan’s data", "Python"];
+/// Enough to tell each parameter's scale.
+const DRAWS: usize = 400;
 
-/// The program and the data hold only ASCII names and numbers, so neither can end its string early.
-pub fn scripts(text: &Text, inference: &Inference) -> Vec<(String, String)> {
-    let codes = match written(text, inference) {
-        Ok(stan::Stan { program, data, grouped }) => {
-            let key = key_to_groups(&grouped);
-            let python = format!(
-                "# pip install stanli\nimport json\n\nimport stanli\n\nprogram = \"\"\"\n{program}\"\"\"\ndata = json.loads(\"\"\"{data}\"\"\")\n\
-                 fit = stanli.Model(stan_code=program, data=data).sample(seed=1)\nprint(fit.summary())\n{key}"
-            );
-            [program, data, python]
-        }
-        Err(why) => [format!("// {why}\n"), "{}\n".into(), format!("# {why}\n")],
+/// The program, and its data as JSON. Where Stan cannot say the model, the program is a comment that says why.
+pub fn program_and_data(scenario: &Scenario, inference: &Inference) -> [String; 2] {
+    let written = match inference.joint.fit() {
+        Some(fit) => stan::write(&fit.graph, &fit.standardised(), fit.table(), written_prior),
+        None => of_statements(scenario, inference),
     };
-    LANGUAGES.into_iter().map(String::from).zip(codes).collect()
-}
-
-/// Lines of Python that print which group each element is.
-fn key_to_groups(grouped: &[stan::Grouped]) -> String {
-    let lines_for = |variable: &stan::Grouped| {
-        let name = &variable.name;
-        let groups = variable.groups.iter().map(|group| quoted(group)).collect::<Vec<_>>().join(", ");
-        format!("\nfor number, group in enumerate([{groups}], 1):\n    print(f\"{name}[{{number}}] is\", group)\n")
-    };
-    grouped.iter().map(lines_for).collect()
-}
-
-fn written(text: &Text, inference: &Inference) -> Result<stan::Stan, String> {
-    let graph = &text.whole;
-    if text.rows < graph.form.rows {
-        return Err("Only some of the rows have been seen. Open Update to export the model with all of them.".into());
+    match written {
+        Ok(Stan { program, data, grouped }) => [grouped.iter().map(key_to_groups).collect::<String>() + &program, data],
+        Err(why) => [format!("// {}\n", why.replace(char::is_control, " ")), "{}\n".into()],
     }
-    let fit = inference.joint.fit();
-    let standardised = match fit.map(|fit| &fit.method) {
-        Some(fit::Method::Nuts(run)) => run.standardised.clone(),
-        _ => graph.dependents(&[Law::Uniform]),
-    };
-    stan::write(graph, &standardised, fit.map_or(&[], |fit| fit.table()))
+}
+
+/// Comments that say which group each element is.
+fn key_to_groups(variable: &stan::Grouped) -> String {
+    let name = &variable.name;
+    (1..).zip(&variable.groups).map(|(number, group)| format!("// {name}[{number}] is {}.\n", quoted(group))).collect()
+}
+
+fn no_point_masses(name: &str) -> String {
+    format!("Stan has no unknowns that take separate values, as {name} does under its prior.")
+}
+
+/// For a prior that is of no named family.
+fn written_prior(prior: &Prior, variable: &Variable, x: &str) -> Result<WrittenPrior, String> {
+    let dist = Marginal::of(prior, variable.range)?.map(|marginal| marginal.dist);
+    if dist.as_ref().is_some_and(|dist| !dist.atoms().is_empty()) {
+        return Err(no_point_masses(variable.name()));
+    }
+    Ok(WrittenPrior {
+        ln_density: ln_prior(prior, variable.range, x, Notation::Stan),
+        support: dist.map_or(variable.range, |dist| dist.support()),
+    })
+}
+
+/// For a posterior that was found without the model's statements. They are given the summaries of the data in effect.
+fn of_statements(scenario: &Scenario, inference: &Inference) -> Result<Stan, String> {
+    for (prior, parameter) in inference.question.priors.iter().zip(inference.parameters()) {
+        if prior.marginal.as_ref().is_some_and(|marginal| !marginal.dist.atoms().is_empty()) {
+            return Err(no_point_masses(&parameter.key));
+        }
+    }
+    if inference.model.data().is_empty() {
+        return Err("There are no data yet. Give some, and the program will be here.".into());
+    }
+    let in_effect = scenario.edited(inference.model.edits()).map_err(|error| error.message)?;
+    let written = scenario.definition.written(&in_effect, &*inference.model, &scenario.priors);
+    let written = written.ok_or("This model cannot be written as statements, which a Stan program needs.")?;
+    let graph = Program::new(&written.text, &written.frame)
+        .and_then(|program| {
+            let form = Form { rows: program.rows(), standardised: Vec::new() };
+            Graph::new(&Rc::new(program), form)
+        })
+        .map_err(|fault| format!("Stan cannot take these data. {}.", fault.0))?;
+    // An unknown that only the statements have gets no draws, and so keeps Stan's own scale.
+    let quantities: Vec<Option<usize>> =
+        graph.outputs.iter().map(|output| written.names.iter().position(|name| *name == output.key)).collect();
+    let by_output =
+        |draw: &Vec<f64>| quantities.iter().map(|place| place.map_or(f64::NAN, |place| draw[place])).collect();
+    let draws: Vec<Vec<f64>> = inference.joint.draws(DRAWS).iter().map(by_output).collect();
+    let mut groups = graph.dependents(&[Law::Normal]);
+    groups.retain(|&place| !graph.is_single(place));
+    stan::write(&graph, &groups, &draws, written_prior)
 }

@@ -57,7 +57,7 @@ test("the copied element has a plot as its largest part from 320 px up, in its a
   await open(page);
   await button(page, "Share").click();
   await expect(field(page, "iframe code")).toHaveValue(/allow="clipboard-write/);
-  await button(page, "Element").click();
+  await page.getByLabel("Code", { exact: true }).selectOption("Element");
   const code = await field(page, "Element code").inputValue();
   await page.emulateMedia({ colorScheme: "dark" });
   await host(page, code);

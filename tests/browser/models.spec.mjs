@@ -37,7 +37,7 @@ test("a model is written on a file, mended, reloaded and exported", async ({ pag
   await expect(code(page)).toHaveValue(written);
   await expect(sentence(page)).toContainText(/b is about 0\.(79|80)/);
   await button(page, "Share").click();
-  await button(page, "Stan").click();
+  await page.getByLabel("Code", { exact: true }).selectOption("Stan");
   await expect(field(page, "Stan code")).toHaveValue(/height ~ normal/, { timeout: 30_000 });
 });
 

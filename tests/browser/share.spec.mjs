@@ -55,7 +55,7 @@ test("the embed code works as given", async ({ page }) => {
   await open(page, TITLED);
   await button(page, "Share").click();
   const frameCode = await field(page, "iframe code").inputValue();
-  await button(page, "Element").click();
+  await page.getByLabel("Code", { exact: true }).selectOption("Element");
   await host(page, `<div style="width:500px">${await field(page, "Element code").inputValue()}</div>${frameCode}`);
   await expect(page.locator("iframe")).toHaveAttribute("title", TITLE);
   for (const place of [page, page.frameLocator("iframe")]) {
@@ -67,4 +67,27 @@ test("a page from disk says that its link will not work for others", async ({ pa
   await page.goto(new URL("dist/bayeslens.html", ROOT).href);
   await button(page, "Share").click();
   await expect(page.locator(".warning")).toContainText("will not work for others");
+});
+
+test("the draws of every quantity are saved as a CSV file", async ({ page }) => {
+  await open(page, "model=normal-unknown");
+  await button(page, "Share").click();
+  const lines = readFileSync(await saved(page, "Draws"), "utf8")
+    .trim()
+    .split("\r\n");
+  expect([lines[0], lines.length]).toEqual(['"mean","sd"', 4001]);
+});
+
+test("a further column of a file travels in the link once it is ticked", async ({ page }) => {
+  await open(page, "model=custom");
+  const buffer = Buffer.from("y,age,income\n171,31,70001\n164,47,70002\n180,52,70003\n");
+  await page.locator("input[type=file]").first().setInputFiles({ name: "class.csv", mimeType: "text/csv", buffer });
+  await expect(page).toHaveURL(/column\.y=171,164,180&/);
+  await page.keyboard.press("Escape");
+  await button(page, "Share").click();
+  await page.getByText("Send further columns").click();
+  await expect(field(page, "Link")).not.toHaveValue(/age|income/);
+  await page.getByRole("checkbox", { name: "age" }).check();
+  await expect(field(page, "Link")).toHaveValue(/column\.age=31,47,52/);
+  await expect(field(page, "Link")).not.toHaveValue(/income/);
 });

@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|code: &str| {
     for variable in &graph.program.variables {
         notation::line(&variable.statement, &graph.program.text, "prior");
     }
-    stan::write(graph, &[], graph.form.rows).ok();
+    stan::write(graph, &[], &[], |_, _, _| Err(String::new())).ok();
     // Sampling is too slow to fuzz.
     if graph.dimension() == 1 {
         bayes_lens::summary(&scenario.text()).ok();

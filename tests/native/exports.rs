@@ -1,5 +1,7 @@
 //! Users' text stays text in every export.
 
+mod columns;
+mod laws;
 mod series;
 mod slides;
 
@@ -64,7 +66,7 @@ fn a_script_of_categories_names_the_quantity_in_question() {
 #[test]
 fn a_stan_script_names_its_groups_as_text() {
     let model = "model=custom&code=y ~ normal(theta[g], 1); theta[g] ~ normal(0, 5)&column.y=1,2,3";
-    let python = script(&format!("{model}&column.g=Zoë,a{{b}},O'Neil"), "Python");
-    let key = python.split_once("print(fit.summary())").unwrap().1;
-    assert!(["\"Zoë\"", "\"a{b}\"", "\"O'Neil\"", "theta[{number}] is"].iter().all(|part| key.contains(part)), "{key}");
+    let program = script(&format!("{model}&column.g=Zoë,a{{b}},O'Neil"), "Stan");
+    let key = "// theta[1] is \"O'Neil\".\n// theta[2] is \"Zoë\".\n// theta[3] is \"a{b}\".\n";
+    assert!(program.starts_with(key), "{program}");
 }

@@ -1,8 +1,7 @@
 // The exported R and Python scripts, run for real against the page's own numbers.
 
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { button, expect, field, open, test } from "../browser/fixtures.mjs";
+import { expect, test } from "../browser/fixtures.mjs";
+import { numbers, outputs, summary } from "./exported.mjs";
 
 /** Each with the error allowed, in sds of the posterior: closed forms, one-dimensional grids, and planes. */
 const CASES = [
@@ -47,28 +46,12 @@ const CASES = [
   ],
 ];
 
-/** What the scripts in the Share dialog print, by their language. */
-async function outputs(page) {
-  const printed = {};
-  await button(page, "Share").click();
-  for (const [language, program] of Object.entries({ R: "Rscript", Python: "python" })) {
-    await button(page, language).click();
-    await expect(field(page, `${language} code`)).toHaveValue(/^# The posterior/m, { timeout: 60_000 });
-    const path = test.info().outputPath(`posterior-${language}`);
-    writeFileSync(path, await field(page, `${language} code`).inputValue());
-    printed[language] = execFileSync(program, [path], { encoding: "utf8" });
-  }
-  return Object.entries(printed);
-}
-
-const numbers = (output) => output.match(/-?\d[\d.e+-]*/g).map(Number);
-
 for (const [tolerance, scenarios] of CASES) {
   for (const scenario of scenarios) {
     test(`R and Python agree with the page: ${scenario}`, async ({ page }) => {
-      await open(page, scenario);
-      const ours = await page.evaluate((scenario) => BayesLens.summary(scenario), scenario);
-      for (const [language, output] of await outputs(page)) {
+      const scripts = await outputs(page, scenario);
+      const ours = await summary(page, scenario);
+      for (const [language, output] of scripts) {
         const printed = numbers(output);
         const densest = scenario.includes("highest-density") ? ours.highestDensity.flat() : [];
         if (ours.probability !== null) expect(printed.at(-1)).toBeCloseTo(ours.probability, 4);
@@ -92,10 +75,10 @@ for (const scenario of [
   "prior=discrete(0.1:1,0.5:1,0.9:1)&successes=70&trials=80&range=0,0.1",
 ]) {
   test(`R and Python keep the digits of a tiny probability: ${scenario}`, async ({ page }) => {
-    await open(page, scenario);
-    const ours = await page.evaluate((scenario) => BayesLens.summary(scenario), scenario);
+    const scripts = await outputs(page, scenario);
+    const ours = await summary(page, scenario);
     expect(ours.probability).toBeLessThan(1e-9);
-    for (const [language, output] of await outputs(page)) {
+    for (const [language, output] of scripts) {
       expect(numbers(output).at(-1) / ours.probability, `${language}: ${output}`).toBeCloseTo(1, 3);
     }
   });
@@ -106,8 +89,8 @@ for (const scenario of [
   "model=two-binomials&successes=10,90&trials=100,100&parameter=difference&range=-0.1,0.1",
 ]) {
   test(`a probability past a script's reach is given as a bound: ${scenario}`, async ({ page }) => {
-    await open(page, scenario);
-    for (const [, output] of await outputs(page)) expect(output).toMatch(/under 1e-\d+\s*$/);
+    const scripts = await outputs(page, scenario);
+    for (const [, output] of scripts) expect(output).toMatch(/under 1e-\d+\s*$/);
   });
 }
 
@@ -118,9 +101,9 @@ for (const [settings, name] of [
 ]) {
   test(`R and Python name and work out the quantity asked of categories: ${settings}`, async ({ page }) => {
     const scenario = `model=multinomial&${settings}`;
-    await open(page, scenario);
-    const ours = await page.evaluate((scenario) => BayesLens.summary(scenario), scenario);
-    for (const [, output] of await outputs(page)) {
+    const scripts = await outputs(page, scenario);
+    const ours = await summary(page, scenario);
+    for (const [, output] of scripts) {
       expect(output.split("\n")[0]).toBe(name);
       const printed = numbers(output.slice(name.length));
       // The page has a lead from 20,000 draws, so an interval's end has an error of 0.02 sd.

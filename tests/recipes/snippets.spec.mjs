@@ -9,7 +9,7 @@ const TITLE = "Is θ ≤ 0.5? Δ ≈ σ² × 2 under Beta(2, 2) [50% & $3_a] caf
 async function snippet(page, name) {
   await open(page, `title=${encodeURIComponent(TITLE)}`);
   await button(page, "Share").click();
-  await button(page, name).click();
+  await page.getByLabel("Code", { exact: true }).selectOption(name);
   return field(page, `${name} code`).inputValue();
 }
 

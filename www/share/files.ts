@@ -19,11 +19,12 @@ function png({ session, screen }: Shown): Promise<Blob | null> {
 
 export const ownScript = (): string => `(${bayesLensScript})()`;
 
-export type Format = "png" | "svg" | "csv" | "html";
+export type Format = "png" | "svg" | "csv" | "draws" | "html";
 
 export function fileText(format: Exclude<Format, "png">, { session, screen }: Shown, summariesOnly: boolean): string {
   if (format === "svg") return session.lens.svg(screen.dark);
   if (format === "csv") return session.lens.csv();
+  if (format === "draws") return session.lens.draws();
   return pageFile(summariesOnly ? session.lens.summaryLink() : session.lens.text(), ownScript());
 }
 
@@ -38,7 +39,7 @@ export function download(name: string, content: Blob | string): void {
 
 export async function save(format: Format, shown: Shown, summariesOnly: boolean): Promise<void> {
   const content = format === "png" ? await png(shown) : fileText(format, shown, summariesOnly);
-  if (content !== null) download(`bayes-lens.${format}`, content);
+  if (content !== null) download(format === "draws" ? "bayes-lens-draws.csv" : `bayes-lens.${format}`, content);
 }
 
 /** One byte past the limit is enough for the core to refuse it. */

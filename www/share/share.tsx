@@ -1,9 +1,10 @@
 // The Share dialog, and the QR code.
 
-import type { Share as Shareable } from "core";
+import type { FurtherColumn, Share as Shareable } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { isFramed, isPublic, isShutIn, linkTo, scriptAddress } from "../address";
+import type { Session } from "../lens/session";
 import type { Shown } from "../lens/shown";
 import { type Format, save } from "./files";
 
@@ -11,6 +12,7 @@ const FORMATS: [Format, string][] = [
   ["png", "PNG"],
   ["svg", "SVG"],
   ["csv", "CSV"],
+  ["draws", "Draws"],
   ["html", "One HTML file"],
 ];
 
@@ -82,10 +84,34 @@ export function Copy({ text, label }: { text: string | null; label: string }): J
   );
 }
 
+/** The columns of a loaded file that the model does not use. Each stays out of the link until it is ticked. */
+function FurtherColumns({ session, columns }: { session: Session; columns: FurtherColumn[] }): JSX.Element | null {
+  if (columns.length === 0) return null;
+  return (
+    <details class="further">
+      <summary>Send further columns</summary>
+      <div>
+        {columns.map(({ name, isTicked }) => (
+          <label key={name}>
+            <input
+              type="checkbox"
+              checked={isTicked}
+              onChange={() => session.act((lens) => lens.tickColumn(name, !isTicked))}
+            />
+            {name}
+          </label>
+        ))}
+      </div>
+    </details>
+  );
+}
+
 export function Share(shown: Shown): JSX.Element {
   const [summariesOnly, setSummariesOnly] = useState(false);
   const [chosen, choose] = useState(0);
-  const { link, lengthWarning, dataNote, columnsNote, qr, qrNote, snippets, isReady } = useShare(shown, summariesOnly);
+  const share = useShare(shown, summariesOnly);
+  const { link, lengthWarning, dataNote, columnsNote, qr, qrNote, snippets } = share;
+  const canSave = (format: Format) => format === "html" || (format === "draws" ? share.hasDraws : share.isReady);
   const [name, snippet] = snippets[chosen] ?? ["", ""];
   return (
     <>
@@ -112,13 +138,14 @@ export function Share(shown: Shown): JSX.Element {
             </div>
           )}
           {columnsNote && <p class="note">{columnsNote}</p>}
+          <FurtherColumns session={shown.session} columns={share.furtherColumns} />
           <h3>Save as</h3>
           <div class="control buttons">
             {FORMATS.map(([format, label]) => (
               <button
                 key={format}
                 type="button"
-                disabled={!isReady && format !== "html"}
+                disabled={!canSave(format)}
                 onClick={() => save(format, shown, summariesOnly)}
               >
                 {label}
@@ -153,13 +180,13 @@ export function Share(shown: Shown): JSX.Element {
           {qrNote && <p class="note">{qrNote}</p>}
         </div>
       </div>
-      <h3>Code</h3>
-      <div class="control buttons">
-        {snippets.map(([name], index) => (
-          <button key={name} type="button" aria-pressed={index === chosen} onClick={() => choose(index)}>
-            {name}
-          </button>
-        ))}
+      <div class="row">
+        <h3>Code</h3>
+        <select aria-label="Code" value={name} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+          {snippets.map(([name]) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
       </div>
       <div class="stack">
         <textarea

@@ -6,12 +6,16 @@ mod names;
 mod scaling;
 mod simulation;
 
+pub use names::Names;
+pub use scaling::freed;
+
+use super::fit::{Fit, Method};
 use super::{Graph, Law, Program, Relation, Role, Variable};
 use crate::math::Interval;
+use crate::prior::Prior;
 use crate::text::expression::Item;
 use blocks::{Blocks, LARGEST_INT, Numbers, declared};
 use formula::{Binding, Code, listed};
-use names::Names;
 use scaling::Parameter;
 use std::collections::BTreeSet;
 
@@ -30,6 +34,48 @@ pub struct Grouped {
     pub name: String,
     /// In the order of the elements.
     pub groups: Vec<String>,
+}
+
+/// A prior of no named family, as Stan code.
+pub struct WrittenPrior {
+    pub ln_density: String,
+    pub support: Interval,
+}
+
+/// Writes a variable's prior in terms of a name for one number. The error says why Stan cannot take it.
+pub type WritePrior = fn(&Prior, &Variable, &str) -> Result<WrittenPrior, String>;
+
+/// The height of straight lines between points, which is 0 beyond them.
+const INTERP: &str = "\
+real interp(real x, array[] real xs, array[] real heights) {
+  real height = 0;
+  for (k in 2:size(xs)) {
+    if (xs[k - 1] <= x && x < xs[k]) {
+      height = heights[k - 1] + (heights[k] - heights[k - 1]) * (x - xs[k - 1]) / (xs[k] - xs[k - 1]);
+    }
+  }
+  return height;
+}";
+
+impl Graph {
+    /// The rows of an observed variable that are in effect and have a value.
+    pub fn rows_observed(&self, place: usize) -> Vec<usize> {
+        let column = &self.program.columns[self.program.variables[place].name()];
+        self.form.rows_seen(&self.program, &column.values)
+    }
+}
+
+impl Fit {
+    /// The variables that another sampler should non-centre.
+    pub fn standardised(&self) -> Vec<usize> {
+        match &self.method {
+            Method::Nuts(run) => run.standardised.clone(),
+            Method::Simulation | Method::Weighting => {
+                self.graph.dependents(&[Law::Uniform, Law::Normal, Law::LogNormal])
+            }
+            _ => self.graph.dependents(&[Law::Uniform]),
+        }
+    }
 }
 
 struct Writer<'a> {
@@ -106,22 +152,25 @@ impl Writer<'_> {
         let name = variable.name();
         let values = self.column(name);
         let mut arguments = self.arguments(variable);
-        let seen: Vec<usize> = (0..values.len()).filter(|&row| !values[row].is_nan()).collect();
-        let has_gaps = seen.len() < values.len();
+        let seen = self.graph.rows_observed(place);
+        let is_partial = seen.len() < values.len();
+        let has_gaps = values.iter().any(|value| value.is_nan());
         if has_gaps && variable.is_needed {
             return self.imputed(place, law, &arguments);
         }
         if has_gaps {
             self.filled_by_draws(place, law, &arguments);
+        }
+        if seen.is_empty() {
+            return Ok(());
+        }
+        if is_partial {
             arguments = self.in_rows(arguments, variable, "_rows", &seen);
         }
         let known: Vec<f64> = seen.iter().map(|&row| values[row]).collect();
-        if known.is_empty() {
-            return Ok(());
-        }
         if law.is_whole() {
             self.counted(place, law, &seen, arguments);
-        } else if has_gaps {
+        } else if is_partial {
             let left = self.blocks.list(self.names.further(name, "_seen"), &known, Numbers::Real);
             self.state(&left, law, &arguments, variable);
         } else {
@@ -201,7 +250,15 @@ impl Writer<'_> {
             range: law.support(),
             draws: self.draws_of(place),
         });
-        self.state(&own, law, arguments, variable);
+        let mut rows = [self.graph.rows_observed(place), self.program.missing(variable)].concat();
+        if rows.len() == self.column(variable.name()).len() {
+            self.state(&own, law, arguments, variable);
+        } else {
+            rows.sort_unstable();
+            let arguments = self.in_rows(arguments.to_vec(), variable, "_rows", &rows);
+            let rows = self.blocks.rows(self.names.further(variable.name(), "_rows"), &rows);
+            self.state(&format!("{own}[{rows}]"), law, &arguments, variable);
+        }
         Ok(())
     }
 
@@ -297,6 +354,31 @@ impl Writer<'_> {
         range
     }
 
+    /// An unknown whose prior is of no named family.
+    fn with_own_prior(&mut self, place: usize, prior: &Prior, write_prior: WritePrior) -> Result<(), String> {
+        let variable = &self.program.variables[place];
+        let own = self.names.of(variable.name());
+        let row = self.names.counter();
+        let length = length_of(variable);
+        let (repeat, x) = match length {
+            Some(levels) => (format!("for ({row} in 1:{levels}) "), format!("{own}[{row}]")),
+            None => (String::new(), own),
+        };
+        let WrittenPrior { ln_density, support } = write_prior(prior, variable, &x)?;
+        if ln_density.contains("interp(") {
+            self.blocks.define(INTERP.into());
+        }
+        self.blocks.model.push(format!("{repeat}target += {ln_density};"));
+        self.parameters.push(Parameter {
+            name: variable.name().into(),
+            suffix: "",
+            length,
+            range: self.possible(place).within(support),
+            draws: self.draws_of(place),
+        });
+        Ok(())
+    }
+
     fn unknown(&mut self, place: usize, law: Law) {
         let variable = &self.program.variables[place];
         let own = self.names.of(variable.name());
@@ -328,20 +410,27 @@ impl Writer<'_> {
 
 /// `graph` is in its plain form, and `standardised` are the variables to non-centre. `draws` are from the posterior,
 /// with a value for each output. The error says why Stan cannot take the model.
-pub fn write(graph: &Graph, standardised: &[usize], draws: &[Vec<f64>]) -> Result<Stan, String> {
+pub fn write(
+    graph: &Graph,
+    standardised: &[usize],
+    draws: &[Vec<f64>],
+    write_prior: WritePrior,
+) -> Result<Stan, String> {
     let program = &*graph.program;
-    let own_names: Vec<&str> =
-        program.variables.iter().map(Variable::name).chain(program.columns.keys().map(String::as_str)).collect();
     let mut writer = Writer {
         graph,
         program,
         draws,
-        names: Names::new(&own_names),
+        names: Names::for_stan(program),
         blocks: Blocks::default(),
         parameters: Vec::new(),
         settled: BTreeSet::new(),
     };
     for (place, variable) in program.variables.iter().enumerate() {
+        if let Some(prior) = variable.prior().filter(|prior| prior.family().is_none()) {
+            writer.with_own_prior(place, &prior, write_prior)?;
+            continue;
+        }
         match (&variable.statement.relation, variable.role) {
             (Relation::Defined(inverse), _) => writer.defined(place, inverse.as_ref()),
             (&Relation::Drawn(law), Role::Observed) => writer.observed(place, law)?,

@@ -1,18 +1,18 @@
-//! The names in a Stan program. They are ASCII, differ from each other, and are none of Stan's own words.
+//! The names in an exported program. They are ASCII, differ from each other, and are none of its language's own words.
 
+use crate::language::{Program, Variable};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Those that Stan refuses as the name of a variable.
+/// Those that Stan refuses as the name of a variable, and the function that a drawn prior needs.
 const RESERVED: &str = "array auto break cholesky_factor_corr cholesky_factor_cov column_stochastic_matrix complex \
     complex_matrix complex_row_vector complex_vector continue corr_matrix cov_matrix data else export extern false \
-    fatal_error for functions generated if in int jacobian lower matrix model multiplier offset ordered parameters \
+    fatal_error for functions generated if in int interp jacobian lower matrix model multiplier offset ordered parameters \
     positive_ordered print profile quantities real reject repeat return row_stochastic_matrix row_vector simplex \
     static struct sum_to_zero_matrix sum_to_zero_vector target then transformed true tuple typedef unit_vector until \
     upper var vector void while";
 /// The last is kept for the functions that the program defines.
 const RESERVED_ENDINGS: [&str; 4] = ["__", "_lupdf", "_lupmf", "_rng"];
 
-#[derive(Default)]
 pub struct Names {
     /// By the name in the model's text, and what a further variable adds to it.
     given: BTreeMap<(String, String), String>,
@@ -28,16 +28,22 @@ fn in_ascii(name: &str) -> String {
     name.chars().map(spelt).collect()
 }
 
-fn is_reserved(name: &str) -> bool {
-    RESERVED.split(' ').any(|word| word == name) || RESERVED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+fn has_reserved_ending(name: &str) -> bool {
+    RESERVED_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 impl Names {
-    /// The text's own names have the first choice, so that each stays as it is wherever Stan allows that.
-    pub fn new(own: &[&str]) -> Self {
-        let mut names = Self::default();
-        for name in own.iter().filter(|name| in_ascii(name) == **name && !is_reserved(name)) {
-            names.of(name);
+    pub fn for_stan(program: &Program) -> Self {
+        Self::avoiding(RESERVED.split(' ').map(str::to_owned).collect(), program)
+    }
+
+    /// The text's own names have the first choice, so that each stays as it is wherever that is allowed.
+    pub fn avoiding(reserved: BTreeSet<String>, program: &Program) -> Self {
+        let mut names = Self { given: BTreeMap::new(), taken: reserved };
+        for name in program.variables.iter().map(Variable::name).chain(program.columns.keys().map(String::as_str)) {
+            if in_ascii(name) == name && !has_reserved_ending(name) && !names.taken.contains(name) {
+                names.of(name);
+            }
         }
         names
     }
@@ -58,7 +64,7 @@ impl Names {
             return given.clone();
         }
         let mut free = in_ascii(&format!("{name}{suffix}"));
-        while is_reserved(&free) || self.taken.contains(&free) {
+        while has_reserved_ending(&free) || self.taken.contains(&free) {
             free += "_v";
         }
         self.taken.insert(free.clone());

@@ -72,7 +72,7 @@ fn regression(draws: &[f64], predictors: &[Predictor]) -> Regression {
 }
 
 /// A bounded value on the whole line, by a log or a logit.
-fn freed(range: Interval, value: f64) -> f64 {
+pub fn freed(range: Interval, value: f64) -> f64 {
     let above = if range.low.is_finite() { (value - range.low).ln() } else { 0.0 };
     let below = if range.high.is_finite() { (range.high - value).ln() } else { 0.0 };
     if range == Interval::REAL { value } else { above - below }

@@ -1,5 +1,6 @@
 //! Successes in independent trials, each with chance θ. The beta family is conjugate.
 
+use super::written::{Written, single};
 use super::*;
 use crate::dist::{self, Beta, Counts, Dist, DistRef};
 use crate::error::Result;
@@ -45,6 +46,16 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     build,
     ..ModelDefinition::BARE
 };
+
+pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
+    match values {
+        Some(y) => Written::new("y ~ bernoulli(theta)", vec![y], &["theta"]),
+        None => {
+            let columns = vec![single("y", settings.number(&SUCCESSES)), single("n", settings.number(&TRIALS))];
+            Written::new("y ~ binomial(n, theta)", columns, &["theta"])
+        }
+    }
+}
 
 /// One future trial would show none of the extra width that uncertainty about θ brings.
 pub(super) static FUTURE: Key = Key::new("future", "Future trials", Kind::Number(Rule::whole(1.0, 1e5)), "10");

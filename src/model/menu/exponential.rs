@@ -1,8 +1,10 @@
 //! Waiting times between events at a steady rate λ. The gamma family is conjugate.
 
 use super::poisson::{as_gamma, gamma_formulas, weak_gamma};
+use super::written::{Written, single};
 use super::*;
 use crate::dist::{Dist, closed};
+use crate::key::Settings;
 use crate::key::{Edit, Key, Kind};
 use crate::math::special::ln_gamma_density;
 use crate::math::sum;
@@ -39,6 +41,16 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     },
     ..ModelDefinition::BARE
 };
+
+pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
+    match values {
+        Some(y) => Written::new("y ~ exponential(lambda)", vec![y], &["lambda"]),
+        None => {
+            let columns = vec![single("total", settings.number(&TOTAL)), single("n", settings.number(&SIZE))];
+            Written::new("total ~ gamma(n, lambda)", columns, &["lambda"])
+        }
+    }
+}
 
 struct Exponential {
     size: f64,

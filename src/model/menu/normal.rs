@@ -1,7 +1,9 @@
 //! Measurements with an unknown mean μ and a known sd σ. The normal family is conjugate.
 
+use super::written::{Written, single};
 use super::*;
 use crate::dist::{Dist, DistRef, Normal};
+use crate::key::Settings;
 use crate::key::{Edit, Key, Kind};
 use crate::math::special::ln_normal_density;
 use crate::math::{Interval, mean, sum_of_squares};
@@ -42,6 +44,17 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     },
     ..ModelDefinition::BARE
 };
+
+pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
+    let sigma = crate::text::write::exact(settings.number(&SIGMA));
+    match values {
+        Some(y) => Written::new(&format!("y ~ normal(mu, {sigma})"), vec![y], &["mu"]),
+        None => {
+            let columns = vec![single("average", settings.number(&MEAN)), single("n", settings.number(&SIZE))];
+            Written::new(&format!("average ~ normal(mu, {sigma} / sqrt(n))"), columns, &["mu"])
+        }
+    }
+}
 
 struct KnownSd {
     sigma: f64,

@@ -1,9 +1,11 @@
 //! Measurements with an unknown mean μ and an unknown sd σ. The normal–inverse-χ² family is conjugate,
 //! and separate priors go to quadrature.
 
+use super::written::{Written, single};
 use super::*;
 use crate::bivariate::{Joint, NormalUnknown, Prediction};
 use crate::dist::{Normal, Tail, closed};
+use crate::key::Settings;
 use crate::key::{Key, Kind};
 use crate::math::special::{ln_gamma_density, ln_normal_density};
 use crate::math::{mean, sum_of_squares};
@@ -60,6 +62,22 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     },
     ..ModelDefinition::BARE
 };
+
+pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
+    let names = ["mu", "sigma"];
+    if let Some(y) = values {
+        return Written::new("y ~ normal(mu, sigma)", vec![y], &names);
+    }
+    let average = single("average", settings.number(&MEAN));
+    let variance = single("variance", settings.number(&SD).powi(2));
+    let size = settings.number(&SIZE);
+    // One observation has no variance.
+    if size == 1.0 {
+        return Written::new("average ~ normal(mu, sigma)", vec![average], &names);
+    }
+    let text = "average ~ normal(mu, sigma / sqrt(n))\nvariance ~ gamma((n - 1) / 2, (n - 1) / (2 * sigma^2))";
+    Written::new(text, vec![average, variance, single("n", size)], &names)
+}
 
 struct UnknownSd {
     size: f64,

@@ -1,7 +1,9 @@
 //! Events at a steady rate λ over some exposure. The gamma family is conjugate.
 
+use super::written::{Written, single};
 use super::*;
 use crate::dist::{Dist, Tail, closed};
+use crate::key::Settings;
 use crate::key::{Edit, Key, Kind};
 use crate::math::special::{ln_negative_binomial, ln_poisson};
 use crate::math::sum;
@@ -62,6 +64,16 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     },
     ..ModelDefinition::BARE
 };
+
+pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
+    match values {
+        Some(y) => Written::new("y ~ poisson(lambda)", vec![y], &["lambda"]),
+        None => {
+            let columns = vec![single("y", settings.number(&COUNT)), single("exposure", settings.number(&EXPOSURE))];
+            Written::new("y ~ poisson(lambda * exposure)", columns, &["lambda"])
+        }
+    }
+}
 
 struct Poisson {
     count: f64,

@@ -1,61 +1,148 @@
-//! The built-in models as texts, for "Edit as text".
+//! The models that have a solver of their own, as statements: for "Edit as text", and for Stan.
 
 use super::*;
-use crate::key::{Column, Frame, Settings, identifier};
+use crate::key::{Column, Frame, Settings, dirichlet, identifier};
 use crate::language::Law;
 use crate::text::write::exact;
 
-/// The statements about the data, their columns, and the name that each quantity has in them.
-fn likelihood(
-    definition: &ModelDefinition,
-    settings: &Settings,
-    model: &dyn Model,
-) -> Option<(String, Vec<Column>, Vec<String>)> {
-    let key = |name: &str| definition.constants.iter().chain(definition.summaries).find(|key| key.name == name);
-    let list = |name: &str| {
-        key(name).map_or(Vec::new(), |key| settings.numbers(key).map_or(vec![settings.number(key)], |it| it.to_vec()))
-    };
-    let column = |name: &str, from: &str| Column::of_numbers(name, list(from));
-    let values = definition
-        .values_key()
-        .and_then(|key| settings.numbers(key))
-        .map(|it| vec![Column::of_numbers("y", it.to_vec())]);
-    let (text, columns, names) = match (definition.name, values) {
-        ("binomial", Some(y)) => ("y ~ bernoulli(theta)".into(), y, "theta"),
-        ("binomial", None) => ("y ~ binomial(n, theta)".into(), vec![column("y", "successes"), column("n", "trials")], "theta"),
-        ("normal", Some(y)) => (format!("y ~ normal(mu, {})", exact(list("sigma")[0])), y, "mu"),
-        ("normal", None) => (format!("average ~ normal(mu, {} / sqrt(n))", exact(list("sigma")[0])), vec![column("average", "mean"), column("n", "n")], "mu"),
-        ("poisson", Some(y)) => ("y ~ poisson(lambda)".into(), y, "lambda"),
-        ("poisson", None) => ("y ~ poisson(lambda * exposure)".into(), vec![column("y", "count"), column("exposure", "exposure")], "lambda"),
-        ("exponential", Some(y)) => ("y ~ exponential(lambda)".into(), y, "lambda"),
-        ("exponential", None) => ("total ~ gamma(n, lambda)".into(), vec![column("total", "total"), column("n", "n")], "lambda"),
-        ("normal-unknown", Some(y)) => ("y ~ normal(mu, sigma)".into(), y, "mu sigma"),
-        ("normal-unknown", None) => (
-            "average ~ normal(mu, sigma / sqrt(n))\nvariance ~ gamma((n - 1) / 2, (n - 1) / (2 * sigma^2))".into(),
-            vec![column("average", "mean"), Column::of_numbers("variance", list("sd").into_iter().map(|sd| sd * sd)), column("n", "n")],
-            "mu sigma",
-        ),
-        ("two-binomials", _) => (
-            "y1 ~ binomial(n1, theta1)\ny2 ~ binomial(n2, theta2)\ndelta = theta2 - theta1\nrho = theta2 / theta1\nlog(psi) = logit(theta2) - logit(theta1)".into(),
-            [("y", "successes"), ("n", "trials")].into_iter().flat_map(|(name, from)| [0, 1].map(|row| Column::of_numbers(&format!("{name}{}", row + 1), [list(from)[row]]))).collect(),
-            "theta1 theta2 delta rho psi",
-        ),
-        ("logistic", _) => {
-            let (x, origin) = if model.origin() == 0.0 { ("x".into(), String::new()) } else { (format!("(x - {})", exact(model.origin())), exact(model.origin()) + " ") };
-            let text = format!("y ~ binomial(n, p)\nlogit(p) = alpha + beta * {x}\nLD50 = {origin}- alpha / beta");
-            (text, vec![column("x", "x"), column("y", "successes"), column("n", "trials")], "alpha beta LD50")
-        }
-        ("hierarchical", _) => {
-            let groups = Column::of_numbers("group", (1..=list("data").len()).map(|it| it as f64));
-            ("y ~ normal(theta[group], se)\ntheta[group] ~ normal(mu, tau)".into(), vec![groups, column("y", "data"), column("se", "se")], "mu tau")
-        }
-        _ => return None,
-    };
-    let effects = (1..model.quantities().len()).map(|group| format!("theta[{group}]"));
-    Some((text, columns, names.split(' ').map(String::from).chain(effects).collect()))
+/// A model as statements about named columns.
+pub struct Written {
+    pub text: String,
+    pub frame: Frame,
+    /// What the text calls each of the model's quantities.
+    pub names: Vec<String>,
 }
 
-/// The text, its data and the name of the quantity in question. `None` where the language cannot say it.
+impl Written {
+    pub(super) fn new(text: &str, columns: Vec<Column>, names: &[&str]) -> Self {
+        Self { text: text.into(), frame: Frame::of(columns), names: names.iter().map(|&name| name.into()).collect() }
+    }
+}
+
+/// A column of one value.
+pub(super) fn single(name: &str, value: f64) -> Column {
+    Column::of_numbers(name, [value])
+}
+
+/// The list that a model's key holds, as a column.
+fn listed(name: &str, definition: &ModelDefinition, settings: &Settings, key_name: &str) -> Column {
+    let key = definition.constants.iter().chain(definition.summaries).find(|key| key.name == key_name);
+    Column::of_numbers(name, key.and_then(|key| settings.numbers(key)).unwrap_or_default().to_vec())
+}
+
+fn doses(settings: &Settings, origin: f64) -> Written {
+    let text = if origin == 0.0 {
+        "y ~ binomial(n, p)\nlogit(p) = alpha + beta * x\nLD50 = - alpha / beta".into()
+    } else {
+        let origin = exact(origin);
+        format!("y ~ binomial(n, p)\nlogit(p) = alpha + beta * (x - {origin})\nLD50 = {origin} - alpha / beta")
+    };
+    let column = |name: &str, key_name: &str| listed(name, &logistic::DEFINITION, settings, key_name);
+    let columns = vec![column("x", "x"), column("y", "successes"), column("n", "trials")];
+    Written::new(&text, columns, &["alpha", "beta", "LD50"])
+}
+
+fn estimates(settings: &Settings) -> Written {
+    let y = listed("y", &hierarchical::DEFINITION, settings, "data");
+    let se = listed("se", &hierarchical::DEFINITION, settings, "se");
+    let groups = 1..=y.values.len();
+    let columns = vec![Column::of_numbers("group", groups.clone().map(|group| group as f64)), y, se];
+    let text = "y ~ normal(theta[group], se)\ntheta[group] ~ normal(mu, tau)";
+    let mut written = Written::new(text, columns, &["mu", "tau"]);
+    written.names.extend(groups.map(|group| format!("theta[{group}]")));
+    written
+}
+
+/// Each category takes a part of what the earlier ones leave. Under a Dirichlet prior those parts are independent betas.
+fn categories(settings: &Settings) -> Option<Written> {
+    let counts = settings.numbers(&multinomial::COUNTS)?;
+    let shapes = dirichlet(&settings.text_of(&multinomial::PRIOR)).ok()?;
+    let mut lines = Vec::new();
+    let mut columns = Vec::new();
+    let mut left = String::new();
+    for k in 1..counts.len() {
+        let later_shapes = exact(shapes[k..].iter().sum());
+        lines.push(format!("y{k} ~ binomial(n{k}, part{k})"));
+        lines.push(format!("part{k} ~ beta({}, {later_shapes})", exact(shapes[k - 1])));
+        lines.push(format!("theta{k} = {left}part{k}"));
+        columns.push(single(&format!("y{k}"), counts[k - 1]));
+        columns.push(single(&format!("n{k}"), counts[k - 1..].iter().sum()));
+        left += &format!("(1 - part{k}) * ");
+    }
+    let pair = multinomial::Pair::of(settings);
+    lines.push(format!("theta{} = {}", counts.len(), left.trim_end_matches(" * ")));
+    lines.push(format!("difference = theta{} - theta{}", pair.first + 1, pair.second + 1));
+    let names = (1..=counts.len()).map(|k| format!("theta{k}")).chain(["difference".into()]).collect();
+    Some(Written { text: lines.join("\n"), frame: Frame::of(columns), names })
+}
+
+/// `None` where the language cannot say it.
+fn prior_lines(name: &str, prior: &Prior, range: Interval) -> Option<String> {
+    Some(match (prior.kind(), prior.arguments()) {
+        ("reference", _) => "mu ~ flat\nsigma ~ gamma(0, 0)".into(),
+        ("normal_inv_chi2", &[mean, kappa, df, sd]) => {
+            let [mean, kappa, shape, rate] = [mean, kappa, df / 2.0, df * sd * sd / 2.0].map(exact);
+            format!(
+                "mu ~ normal({mean}, sigma / sqrt({kappa}))\nsigma = 1 / sqrt(precision)\nprecision ~ gamma({shape}, {rate})"
+            )
+        }
+        ("flat", _) if range == Interval::POSITIVE => format!("{name} ~ gamma(1, 0)"),
+        (kind, _) if !Law::ALL.iter().any(|law| law.name() == kind) => return None,
+        _ => format!("{name} ~ {}", prior.text().replace(',', ", ")),
+    })
+}
+
+impl ModelDefinition {
+    /// The statements about the data. They have the values one by one as `y`, where the settings do.
+    fn likelihood(&self, settings: &Settings, model: &dyn Model) -> Option<Written> {
+        let values = self.values_key().and_then(|key| settings.numbers(key));
+        let y = values.map(|values| Column::of_numbers("y", values.to_vec()));
+        Some(match self.name {
+            "binomial" => binomial::statements(settings, y),
+            "normal" => normal::statements(settings, y),
+            "poisson" => poisson::statements(settings, y),
+            "exponential" => exponential::statements(settings, y),
+            "normal-unknown" => normal_unknown::statements(settings, y),
+            "two-binomials" => two_binomials::statements(settings),
+            "logistic" => doses(settings, model.origin()),
+            "hierarchical" => estimates(settings),
+            "multinomial" => categories(settings)?,
+            _ => return None,
+        })
+    }
+
+    /// With its priors. `None` where the language cannot say it.
+    pub fn written(&self, settings: &Settings, model: &dyn Model, priors: &[Prior]) -> Option<Written> {
+        let mut written = self.likelihood(settings, model)?;
+        for ((prior, slot), name) in priors.iter().zip(self.priors).zip(&written.names) {
+            written.text += &format!("\n{}", prior_lines(name, prior, slot.range)?);
+        }
+        Some(written)
+    }
+}
+
+/// The columns of a ready-made text, with the rows and columns of the table that it does not use, to be written into it.
+fn with_whole_table(text: &Text, table: &Frame) -> Frame {
+    let kept = &text.wording.kept;
+    let with_gaps = |own: &Column| {
+        if text.wording.dropped == 0 || own.values.len() != kept.len() {
+            return own.clone();
+        }
+        if let Some(original) = table.column(&own.name) {
+            return Column { name: own.name.clone(), ..original.clone() };
+        }
+        let value = |row: usize| kept.binary_search(&row).map_or(f64::NAN, |place| own.values[place]);
+        own.with_values((0..table.rows()).map(value))
+    };
+    let is_new = |column: &&Column| {
+        let name = identifier(&column.name);
+        text.frame.column(&name).is_none() && text.program().place(&name).is_none()
+    };
+    let columns = text.frame.columns.iter().map(with_gaps).chain(table.columns.iter().filter(is_new).cloned());
+    Frame { is_private: table.is_private, columns: columns.collect() }
+}
+
+/// For "Edit as text": the text, its data and the name of the quantity in question. `None` where there is no other text.
 pub fn as_text(
     definition: &ModelDefinition,
     settings: &Settings,
@@ -63,44 +150,16 @@ pub fn as_text(
     priors: &[Prior],
     focus: usize,
 ) -> Option<(String, Frame, String)> {
+    if definition.name == custom::DEFINITION.name {
+        return None;
+    }
     if let Some(text) = model.as_text() {
-        // The rows and columns that it does not use come along, to be written into it.
-        let (whole, kept) = (settings.frame(definition.frame_key()?), &text.wording.kept);
-        let with_gaps = |own: &Column| {
-            if text.wording.dropped == 0 || own.values.len() != kept.len() {
-                return own.clone();
-            }
-            let original = whole.column(&own.name).map(|it| Column { name: own.name.clone(), ..it.clone() });
-            let value = |row: usize| kept.binary_search(&row).map_or(f64::NAN, |place| own.values[place]);
-            original.unwrap_or_else(|| own.with_values((0..whole.rows()).map(value)))
-        };
-        let is_new = |it: &&Column| {
-            text.frame.column(&identifier(&it.name)).is_none() && text.program().place(&identifier(&it.name)).is_none()
-        };
-        let columns = text.frame.columns.iter().map(with_gaps).chain(whole.columns.iter().filter(is_new).cloned());
-        return Some((
-            text.program().text.clone(),
-            Frame { is_private: whole.is_private, columns: columns.collect() },
-            text.whole.outputs[focus].key.clone(),
-        ))
-        .filter(|_| definition.name != custom::DEFINITION.name);
+        let frame = with_whole_table(text, &settings.frame(definition.frame_key()?));
+        return Some((text.program().text.clone(), frame, text.whole.outputs[focus].key.clone()));
     }
-    let (mut text, columns, names) = likelihood(definition, settings, model).filter(|_| !model.data().is_empty())?;
-    for ((prior, slot), name) in priors.iter().zip(definition.priors).zip(&names) {
-        text += &match (prior.kind(), prior.arguments()) {
-            ("reference", _) => "\nmu ~ flat\nsigma ~ gamma(0, 0)".into(),
-            ("normal_inv_chi2", &[mean, kappa, df, sd]) => {
-                let [mean, kappa, shape, rate] = [mean, kappa, df / 2.0, df * sd * sd / 2.0].map(exact);
-                format!(
-                    "\nmu ~ normal({mean}, sigma / sqrt({kappa}))\nsigma = 1 / sqrt(precision)\nprecision ~ gamma({shape}, {rate})"
-                )
-            }
-            ("flat", _) if slot.range == Interval::POSITIVE => format!("\n{name} ~ gamma(1, 0)"),
-            (kind, _) => format!(
-                "\n{name} ~ {}",
-                Law::ALL.iter().find(|law| law.name() == kind).map(|_| prior.text().replace(',', ", "))?
-            ),
-        };
+    if model.data().is_empty() {
+        return None;
     }
-    Some((text, Frame::of(columns), names[focus].clone()))
+    let Written { text, frame, names } = definition.written(settings, model, priors)?;
+    Some((text, frame, names.get(focus)?.clone()))
 }

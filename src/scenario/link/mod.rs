@@ -1,8 +1,10 @@
 //! A scenario as one line of text: `v=3&model=binomial&prior=beta(2,2)&successes=7&trials=10&view=update&end`.
 
+mod columns;
 mod read;
 mod write;
 
+pub(super) use columns::TICKED;
 pub(super) use read::model_named;
 pub use write::MOST_LINK;
 

@@ -1,9 +1,7 @@
 //! From a scenario to text.
 
-use super::{COLUMN, PACKED};
-use crate::key::{Column, Frame, Key, Kind, identifier};
-use crate::language::{self, Program};
-use crate::model::custom;
+use super::{COLUMN, PACKED, TICKED};
+use crate::key::{Column, Frame, Key, Kind};
 use crate::scenario::{Scenario, all_keys, keys, stated_keys};
 use crate::text::link;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -106,32 +104,6 @@ impl Scenario {
         Some(compact(&self.parts(Detail::Values, MOST_CELLS))).filter(|link| link.len() <= MOST_LINK)
     }
 
-    /// The columns that may travel. Of a file, those are the ones that the model names. While the model still asks
-    /// which to use, the others go as their headers alone.
-    pub fn shared_columns(&self) -> Option<Frame> {
-        let frame = self.columns()?;
-        if !frame.is_private || frame.is_omitted() {
-            return Some(frame);
-        }
-        let code = self.text_of(&custom::CODE);
-        let is_own_text = self.definition.picks().is_empty();
-        let named: Vec<String> = if is_own_text {
-            language::names(&code)
-        } else {
-            self.picks().flat_map(|pick| self.picked(pick.key)).collect()
-        };
-        let is_named = |column: &Column| named.contains(&column.name) || named.contains(&identifier(&column.name));
-        let used = Frame::of(frame.columns.iter().filter(|column| is_named(column)).cloned().collect());
-        let is_ready = self.model.as_text().is_some();
-        // A text whose fault shows without the other columns has no need of them.
-        if is_ready || (is_own_text && Program::new(&code, &used).is_err()) {
-            return Some(used);
-        }
-        let shared =
-            |column: Column| if is_named(&column) { column } else { Column::of_numbers(&column.name, [f64::NAN]) };
-        Some(Frame::of(frame.columns.into_iter().map(shared).collect()))
-    }
-
     fn column_parts(&self, key: &Key, most_cells: usize) -> Vec<Part> {
         let frame = self.shared_columns().unwrap_or_default();
         if frame.is_omitted() || frame.cells() > most_cells {
@@ -148,6 +120,7 @@ impl Scenario {
         let values_key = definition.values_key();
         let always_written = [&stated_keys(definition), definition.summaries, &[&keys::VIEW]].concat();
         let mut left_out: Vec<&Key> = definition.priors[self.priors.len()..].iter().map(|slot| slot.key).collect();
+        left_out.push(&TICKED);
         left_out.extend(if detail == Detail::Values { definition.summaries } else { values_key.as_slice() });
 
         let mut parts = vec![Part { text: format!("model={}", definition.name), is_data: false }];

@@ -7,14 +7,14 @@ use bayes_lens::figure::{Figure, Scale, Shape};
 use bayes_lens::model::MODELS;
 use std::collections::BTreeSet;
 
-struct Row {
+pub struct Row {
     series: String,
     quantity: String,
     x: Option<f64>,
     value: Option<f64>,
 }
 
-fn rows(text: &str) -> Vec<Row> {
+pub fn rows(text: &str) -> Vec<Row> {
     let row = |line: &str| {
         let (rest, value) = line.rsplit_once(',').unwrap();
         let (texts, x) = rest.rsplit_once(',').unwrap();
@@ -30,7 +30,7 @@ fn rows(text: &str) -> Vec<Row> {
     text.lines().skip(1).map(row).collect()
 }
 
-fn values(rows: &[Row], series: &str, quantity: &str) -> Vec<f64> {
+pub fn values(rows: &[Row], series: &str, quantity: &str) -> Vec<f64> {
     rows.iter().filter(|row| row.series == series && row.quantity == quantity).filter_map(|row| row.value).collect()
 }
 

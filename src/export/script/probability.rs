@@ -1,6 +1,6 @@
 //! The lines of a script that print the probability of a range. One too small to work out is never printed as 0.
 
-use super::script::Language;
+use super::Language;
 use crate::math::Interval;
 use crate::model::literal;
 
@@ -11,8 +11,21 @@ pub enum Source {
     Tails,
     /// Cells in one unknown, which end where the range does.
     Line,
-    /// Cells in two unknowns, or draws, which leave out the far tails.
+    /// Cells in two unknowns, or a million draws, which leave out the far tails.
     Plane,
+    /// Some thousands of draws.
+    Draws,
+}
+
+impl Source {
+    /// How many equally likely cells it can be cut into, with their widths still well known.
+    pub fn equal_cells(self) -> u32 {
+        match self {
+            Self::Tails | Self::Line => 10_000,
+            Self::Plane => 400,
+            Self::Draws => 100,
+        }
+    }
 }
 
 pub fn lines(range: Interval, source: Source, language: Language) -> String {
@@ -24,11 +37,12 @@ pub fn lines(range: Interval, source: Source, language: Language) -> String {
         (Source::Tails, Language::Python) => {
             format!("abs(np.diff((posterior.cdf if posterior.cdf({low}) < 0.5 else posterior.sf)([{low}, {high}]))[0])")
         }
-        (Source::Line | Source::Plane, _) => format!("sum(w[(value >= {low}) & (value <= {high})])"),
+        _ => format!("sum(w[(value >= {low}) & (value <= {high})])"),
     };
     let least = match source {
         Source::Tails | Source::Line => "1e-280",
         Source::Plane => "1e-6",
+        Source::Draws => "1e-3",
     };
     match language {
         Language::R => format!(

@@ -1,7 +1,7 @@
-// The exported Stan programs, run by stanli against the page's own numbers.
+// Models as text, exported and run in Stan, R and Python against the page's own numbers.
 
-import { execFileSync } from "node:child_process";
-import { button, expect, field, open, read, test } from "../browser/fixtures.mjs";
+import { expect, read, test } from "../browser/fixtures.mjs";
+import { byStan, code, numbers, outputs, share, summary } from "./exported.mjs";
 import { REGRESSIONS } from "./regressions.mjs";
 
 const withColumns = ({ name, source, settings, code, columns, expected }) => [
@@ -89,27 +89,53 @@ const CASES = [
     "column.y=3,NA,5&column.y_seen=1,2,3&column.data=1,1,2&column.data_v=3,2,1",
     ["j"],
   ),
+  typed(
+    "names that R and Python use",
+    "lambda ~ normal(sum * point + model, exp); model ~ normal(0, 9); exp ~ gamma(2, 1)",
+    "column.lambda=1,3,2,5&column.sum=1,2,3,4&column.point=1,1,0,1",
+    ["model"],
+  ),
+  ["some of the rows", "model=custom&view=learn&step=3", ["mu"]],
+  ["no rows", "model=custom&code=a ~ gamma(3, 2); b ~ normal(a, 1)", ["b"]],
 ];
-
-const report = (keys) => `
-keys = ${JSON.stringify(keys)}
-rows = {line.split()[0]: line.split() for line in str(fit.summary()).splitlines()}
-print(json.dumps([[fit[key].mean(), fit[key].std(), float(rows[key][-1])] for key in keys]))`;
 
 for (const [name, scenario, keys] of CASES) {
   test(`Stan agrees with the page: ${name}`, async ({ page }) => {
     test.slow();
-    await open(page, scenario);
-    await button(page, "Share").click();
-    await button(page, "Python").click();
-    await expect(field(page, "Python code")).toHaveValue(/import stanli/, { timeout: 60_000 });
-    const input = `${await field(page, "Python code").inputValue()}${report(keys)}`;
-    const printed = execFileSync(process.env.STAN_PYTHON, { input, encoding: "utf8" });
-    for (const [index, [mean, sd, rHat]] of JSON.parse(printed.trim().split("\n").at(-1)).entries()) {
-      const ours = await page.evaluate((text) => BayesLens.summary(text), `${scenario}&parameter=${keys[index]}`);
+    await share(page, scenario);
+    for (const [index, { mean, sd, rHat }] of (await byStan(page, keys)).entries()) {
+      const ours = await summary(page, `${scenario}&parameter=${keys[index]}`);
       expect(Math.abs(mean - ours.mean) / sd, keys[index]).toBeLessThan(0.15);
       expect(Math.abs(ours.sd / sd - 1), keys[index]).toBeLessThan(0.12);
       expect(rHat, keys[index]).toBeLessThan(1.02);
+    }
+  });
+}
+
+const BEYOND_STAN = [
+  typed("a whole number", "k ~ binomial(n, 0.3); n ~ poisson(40)", "column.k=12,17,15", ["n"]),
+  typed("half of a whole number", "y ~ normal(n, 2); n ~ discrete_uniform(1, 9); half = n / 2", "column.y=2,6", [
+    "half",
+  ]),
+];
+
+for (const [name, scenario] of BEYOND_STAN) {
+  test(`Stan says why it has no program: ${name}`, async ({ page }) => {
+    await share(page, scenario);
+    expect(await code(page, "Stan")).toMatch(/^\/\/ Stan has no unknowns/);
+  });
+}
+
+for (const [name, model, keys] of [...CASES, ...BEYOND_STAN]) {
+  test(`R and Python agree with the page: ${name}`, async ({ page }) => {
+    test.slow();
+    const scenario = `${model}&parameter=${keys.at(-1)}`;
+    const scripts = await outputs(page, scenario);
+    const ours = await summary(page, scenario);
+    for (const [language, output] of scripts) {
+      const [mean, sd] = numbers(output);
+      expect(Math.abs(mean - ours.mean) / sd, `${language}: ${output}`).toBeLessThan(0.15);
+      expect(Math.abs(ours.sd / sd - 1), `${language}: ${output}`).toBeLessThan(0.12);
     }
   });
 }

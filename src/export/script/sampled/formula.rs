@@ -1,0 +1,114 @@
+//! A formula of the model's text as R or Python.
+
+use super::Writer;
+use crate::language::Argument;
+use crate::text::expression::{self, Function, Item, Operator};
+use std::f64::consts::{E, PI};
+
+/// How tightly code holds together, the loosest first.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Binding {
+    Sum,
+    Product,
+    #[default]
+    Whole,
+}
+
+#[derive(Clone, Default)]
+pub struct Code {
+    pub text: String,
+    binding: Binding,
+    /// Whether it may differ from row to row.
+    pub is_vector: bool,
+    /// The name of the column, where it is nothing more than one.
+    column: Option<String>,
+}
+
+impl Code {
+    pub fn whole(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    fn within(&self, least: Binding) -> String {
+        if self.binding >= least { self.text.clone() } else { format!("({})", self.text) }
+    }
+
+    /// Fit to stand anywhere in a formula.
+    pub fn enclosed(&self) -> String {
+        self.within(Binding::Whole)
+    }
+}
+
+pub fn listed(arguments: &[Code]) -> String {
+    arguments.iter().map(|argument| argument.text.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// An operator, or a function that works row by row.
+fn applied(item: &Item, operands: &[Code]) -> Code {
+    let infix = |sign: &str, binding: Binding, on_the_right: Binding| Code {
+        text: format!("{} {sign} {}", operands[0].within(binding), operands[1].within(on_the_right)),
+        binding,
+        ..Code::default()
+    };
+    let call = |function: &str| Code::whole(format!("{function}({})", listed(operands)));
+    match item {
+        Item::One(Function::Negative) => {
+            Code { text: format!("-{}", operands[0].enclosed()), binding: Binding::Sum, ..Code::default() }
+        }
+        Item::Two(Operator::Plus) => infix("+", Binding::Sum, Binding::Product),
+        Item::Two(Operator::Minus) => infix("-", Binding::Sum, Binding::Product),
+        Item::Two(Operator::Times) => infix("*", Binding::Product, Binding::Whole),
+        Item::Two(Operator::Over) => infix("/", Binding::Product, Binding::Whole),
+        Item::Two(Operator::Power) => Code { binding: Binding::Product, ..infix("**", Binding::Whole, Binding::Whole) },
+        Item::Two(Operator::Min) => call("pmin"),
+        Item::Two(Operator::Max) => call("pmax"),
+        Item::Mean => call("mean_of"),
+        Item::Sd => call("sd_of"),
+        _ => call(item.function_name().unwrap_or("")),
+    }
+}
+
+impl Writer<'_> {
+    fn named(&mut self, name: &str) -> Code {
+        let is_column = self.program.columns.contains_key(name);
+        let text = match self.program.place(name) {
+            Some(place) if !is_column || self.has_gaps(place) => self.names.of(name),
+            _ if is_column => self.column(name),
+            _ => format!("{:?}", if name == "e" { E } else { PI }),
+        };
+        let is_vector = is_column || self.program.place(name).is_some_and(|place| !self.graph.is_single(place));
+        Code { is_vector, column: is_column.then(|| name.to_owned()), ..Code::whole(text) }
+    }
+
+    /// The index is a column that names a group for each row, one group, or the number of one row.
+    fn indexed(&mut self, name: &str, index: &str) -> Code {
+        let program = self.program;
+        let whole = self.named(name);
+        let variable = program.place(name).map(|place| &program.variables[place]);
+        let element = match variable.filter(|variable| !variable.levels.is_empty()) {
+            Some(variable) if program.columns.contains_key(index) => {
+                let rows = self.rows(index, &format!("_of_{name}"), &program.elements(variable, index));
+                return Code { is_vector: true, ..Code::whole(format!("at({}, {rows})", whole.text)) };
+            }
+            Some(variable) => variable.levels.iter().position(|level| level == index),
+            None => program.numbers[name].iter().position(|number| number.to_string() == index),
+        };
+        Code::whole(format!("at({}, {})", whole.text, self.language.index(element.unwrap_or(0))))
+    }
+
+    pub(super) fn code(&mut self, argument: &Argument) -> Code {
+        let step = |item: &Item, _, operands: Vec<Code>| {
+            let column = operands.first().and_then(|operand| operand.column.clone());
+            Ok::<_, ()>(match (item, column) {
+                (Item::Number(number), _) => Code::whole(format!("{number:?}")),
+                (Item::Name(name, Some(index)), _) => self.indexed(name, index),
+                (Item::Name(name, None), _) => self.named(name),
+                // The mean of a column is that of the values that it has, and not of those that are filled in.
+                (Item::Mean | Item::Sd, Some(name)) => applied(item, &[Code::whole(self.column(&name))]),
+                (Item::Mean | Item::Sd, None) => applied(item, &operands),
+                _ => Code { is_vector: operands.iter().any(|operand| operand.is_vector), ..applied(item, &operands) },
+            })
+        };
+        expression::fold(&argument.expression, step).unwrap_or_default()
+    }
+}

@@ -1,0 +1,81 @@
+//! Which columns of a loaded file travel in a link: those that the model uses, and those that the author ticked.
+
+use crate::key::{Column, Edit, Frame, Key, Kind, Value, identifier};
+use crate::language::{self, Program};
+use crate::model::custom;
+use crate::scenario::Scenario;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// The `fingerprint` of each column that was ticked. A link holds the columns themselves, and never this key.
+pub static TICKED: Key = Key::new("ticked", "Further columns in the link", Kind::Labels, "");
+
+/// A tick is for these very values, so it cannot pass to a column of the same name in another file.
+fn fingerprint(column: &Column) -> String {
+    let mut hasher = DefaultHasher::new();
+    column.name.hash(&mut hasher);
+    column.labels.hash(&mut hasher);
+    for value in column.values.iter() {
+        value.to_bits().hash(&mut hasher);
+    }
+    format!("{:016x}", hasher.finish())
+}
+
+fn is_among(names: &[String], column: &Column) -> bool {
+    names.contains(&column.name) || names.contains(&identifier(&column.name))
+}
+
+impl Scenario {
+    fn is_own_text(&self) -> bool {
+        self.definition.picks().is_empty()
+    }
+
+    /// The names of the columns that the model uses, and perhaps others.
+    fn names_in_use(&self) -> Vec<String> {
+        if self.is_own_text() {
+            language::names(&self.text_of(&custom::CODE))
+        } else {
+            self.picks().flat_map(|pick| self.picked(pick.key)).collect()
+        }
+    }
+
+    pub fn is_ticked(&self, column: &Column) -> bool {
+        self.labels(&TICKED).is_some_and(|ticked| ticked.contains(&fingerprint(column)))
+    }
+
+    /// The columns of a loaded file that stay out of the link unless they are ticked.
+    pub fn further_columns(&self) -> Vec<Column> {
+        let Some(file) = self.columns().filter(|frame| frame.is_private) else { return Vec::new() };
+        let in_use = self.names_in_use();
+        file.columns.into_iter().filter(|column| !is_among(&in_use, column)).collect()
+    }
+
+    /// The edit that ticks one of the `further_columns`, or takes its tick away.
+    pub fn ticking(&self, column: &Column, is_ticked: bool) -> Edit {
+        let own = fingerprint(column);
+        let mut ticked = self.labels(&TICKED).unwrap_or_default().to_vec();
+        ticked.retain(|other| *other != own);
+        if is_ticked {
+            ticked.push(own);
+        }
+        if ticked.is_empty() { TICKED.unset() } else { TICKED.set(Value::Labels(ticked.into())) }
+    }
+
+    /// The columns that may travel. While the model still asks which to use, the others go as their headers alone.
+    pub fn shared_columns(&self) -> Option<Frame> {
+        let frame = self.columns()?;
+        if !frame.is_private || frame.is_omitted() {
+            return Some(frame);
+        }
+        let in_use = self.names_in_use();
+        let travels = |column: &Column| is_among(&in_use, column) || self.is_ticked(column);
+        let travelling = Frame::of(frame.columns.iter().filter(|column| travels(column)).cloned().collect());
+        let is_ready = self.model.as_text().is_some();
+        // A text whose fault shows without the other columns has no need of them.
+        if is_ready || (self.is_own_text() && Program::new(&self.text_of(&custom::CODE), &travelling).is_err()) {
+            return Some(travelling);
+        }
+        let shared =
+            |column: Column| if travels(&column) { column } else { Column::of_numbers(&column.name, [f64::NAN]) };
+        Some(Frame::of(frame.columns.into_iter().map(shared).collect()))
+    }
+}
