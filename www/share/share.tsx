@@ -180,7 +180,7 @@ export function Share(shown: Shown): JSX.Element {
           {qrNote && <p class="note">{qrNote}</p>}
         </div>
       </div>
-      <div class="row">
+      <div class="row languages">
         <h3>Code</h3>
         <select aria-label="Code" value={name} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
           {snippets.map(([name]) => (

@@ -1,9 +1,11 @@
 //! The CSV file of every view holds what its figure shows, in series that can be told apart.
 
 use super::csv;
-use crate::common::{assert_close, lens};
+use crate::common::assert_close;
 use crate::figures::VIEWS;
-use bayes_lens::figure::{Figure, Scale, Shape};
+use bayes_lens::analysis::Pace;
+use bayes_lens::engine::{Engine, Request};
+use bayes_lens::figure::{Axes, Figure, Scale, Shape};
 use bayes_lens::model::MODELS;
 use std::collections::BTreeSet;
 
@@ -71,6 +73,8 @@ fn assert_holds(figure: &Figure, rows: &[Row], scenario: &str) {
 #[test]
 fn the_csv_of_every_view_of_every_model_holds_its_figure() {
     for model in MODELS {
+        // One engine fits the model once for all its views.
+        let mut engine = Engine::default();
         // A model that lacks a view shows another in its place.
         let mut modes = Vec::new();
         for view in VIEWS.iter().chain(&["update=product", "update=panels", "view=compare&compare=sampling"]) {
@@ -80,10 +84,9 @@ fn the_csv_of_every_view_of_every_model_holds_its_figure() {
                 continue;
             }
             modes.push(parsed.mode());
-            let mut lens = lens(&scenario);
-            lens.set_sharing(true);
-            lens.finish();
-            assert_holds(lens.figure(), &rows(&lens.exports().unwrap().csv), &scenario);
+            let request = Request { scenario: parsed, pace: Pace::AtRest, with_exports: true, axes: Axes::default() };
+            let reply = engine.answer(request);
+            assert_holds(&reply.figure, &rows(&reply.exports.unwrap().csv), &scenario);
         }
         assert!(modes.len() >= 3, "{}", model.name);
     }

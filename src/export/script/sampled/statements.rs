@@ -106,7 +106,7 @@ impl Writer<'_> {
 
     fn add_prior(&mut self, prior: &Prior, range: Interval, own: &str) -> Result<(), String> {
         let ln_density = ln_prior(prior, range, own, Notation::Script);
-        let marginal = Marginal::of(prior, range)?;
+        let marginal = Marginal::of(prior, range).ok().flatten();
         let atoms = marginal.as_ref().map_or(&[][..], |marginal| marginal.dist.atoms());
         if atoms.is_empty() {
             self.add_to_density(&ln_density);
