@@ -30,6 +30,7 @@ share_between <- function(low, high, cdf, quantile, ...) {
 }
 
 draw_between <- function(n, low, high, cdf, quantile, ...) {
+  if (high >= 1e300) high <- Inf
   # Only the smaller tail keeps its digits.
   lower <- isTRUE(mean(cdf(low, ...)) < 0.5)
   u <- runif(n)
