@@ -6,7 +6,9 @@ use crate::figures::VIEWS;
 use bayes_lens::analysis::Pace;
 use bayes_lens::engine::{Engine, Request};
 use bayes_lens::figure::{Axes, Figure, Scale, Shape};
+use bayes_lens::key::{Frame, Value};
 use bayes_lens::model::MODELS;
+use bayes_lens::scenario::{Mode, Scenario};
 use std::collections::BTreeSet;
 
 pub struct Row {
@@ -70,21 +72,30 @@ fn assert_holds(figure: &Figure, rows: &[Row], scenario: &str) {
     }
 }
 
+/// The trace fits the model again after each row, which takes long for data in columns.
+fn with_few_rows(scenario: Scenario) -> Scenario {
+    let (Some(key), Some(frame)) = (scenario.definition.frame_key(), scenario.columns()) else { return scenario };
+    let rows: Vec<usize> = (0..frame.rows()).step_by(frame.rows().div_ceil(4)).collect();
+    let thinned = Frame::of(frame.columns.iter().map(|column| column.at_rows(&rows)).collect());
+    scenario.edited(vec![key.set(Value::Frame(thinned))]).unwrap()
+}
+
 #[test]
 fn the_csv_of_every_view_of_every_model_holds_its_figure() {
     for model in MODELS {
         // One engine fits the model once for all its views.
-        let mut engine = Engine::default();
+        let engine = Engine::default();
         // A model that lacks a view shows another in its place.
         let mut modes = Vec::new();
         for view in VIEWS.iter().chain(&["update=product", "update=panels", "view=compare&compare=sampling"]) {
             let scenario = format!("model={}&{view}", model.name);
-            let Ok(parsed) = bayes_lens::scenario::Scenario::parse(&scenario) else { continue };
+            let Ok(parsed) = Scenario::parse(&scenario) else { continue };
             if modes.contains(&parsed.mode()) {
                 continue;
             }
             modes.push(parsed.mode());
-            let request = Request { scenario: parsed, pace: Pace::AtRest, with_exports: true, axes: Axes::default() };
+            let thinned = if parsed.mode() == Mode::Trace { with_few_rows(parsed) } else { parsed };
+            let request = Request { scenario: thinned, pace: Pace::AtRest, with_exports: true, axes: Axes::default() };
             let reply = engine.answer(request);
             assert_holds(&reply.figure, &rows(&reply.exports.unwrap().csv), &scenario);
         }
