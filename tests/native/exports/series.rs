@@ -1,20 +1,24 @@
 //! The CSV file of every view holds what its figure shows, in series that can be told apart.
 
 use super::csv;
-use crate::common::{assert_close, lens};
+use crate::common::assert_close;
 use crate::figures::VIEWS;
-use bayes_lens::figure::{Figure, Scale, Shape};
+use bayes_lens::analysis::Pace;
+use bayes_lens::engine::{Engine, Request};
+use bayes_lens::figure::{Axes, Figure, Scale, Shape};
+use bayes_lens::key::{Frame, Value};
 use bayes_lens::model::MODELS;
+use bayes_lens::scenario::{Mode, Scenario};
 use std::collections::BTreeSet;
 
-struct Row {
+pub struct Row {
     series: String,
     quantity: String,
     x: Option<f64>,
     value: Option<f64>,
 }
 
-fn rows(text: &str) -> Vec<Row> {
+pub fn rows(text: &str) -> Vec<Row> {
     let row = |line: &str| {
         let (rest, value) = line.rsplit_once(',').unwrap();
         let (texts, x) = rest.rsplit_once(',').unwrap();
@@ -30,7 +34,7 @@ fn rows(text: &str) -> Vec<Row> {
     text.lines().skip(1).map(row).collect()
 }
 
-fn values(rows: &[Row], series: &str, quantity: &str) -> Vec<f64> {
+pub fn values(rows: &[Row], series: &str, quantity: &str) -> Vec<f64> {
     rows.iter().filter(|row| row.series == series && row.quantity == quantity).filter_map(|row| row.value).collect()
 }
 
@@ -68,22 +72,32 @@ fn assert_holds(figure: &Figure, rows: &[Row], scenario: &str) {
     }
 }
 
+/// The trace fits the model again after each row, which takes long for data in columns.
+fn with_few_rows(scenario: Scenario) -> Scenario {
+    let (Some(key), Some(frame)) = (scenario.definition.frame_key(), scenario.columns()) else { return scenario };
+    let rows: Vec<usize> = (0..frame.rows()).step_by(frame.rows().div_ceil(4)).collect();
+    let thinned = Frame::of(frame.columns.iter().map(|column| column.at_rows(&rows)).collect());
+    scenario.edited(vec![key.set(Value::Frame(thinned))]).unwrap()
+}
+
 #[test]
 fn the_csv_of_every_view_of_every_model_holds_its_figure() {
     for model in MODELS {
+        // One engine fits the model once for all its views.
+        let engine = Engine::default();
         // A model that lacks a view shows another in its place.
         let mut modes = Vec::new();
         for view in VIEWS.iter().chain(&["update=product", "update=panels", "view=compare&compare=sampling"]) {
             let scenario = format!("model={}&{view}", model.name);
-            let Ok(parsed) = bayes_lens::scenario::Scenario::parse(&scenario) else { continue };
+            let Ok(parsed) = Scenario::parse(&scenario) else { continue };
             if modes.contains(&parsed.mode()) {
                 continue;
             }
             modes.push(parsed.mode());
-            let mut lens = lens(&scenario);
-            lens.set_sharing(true);
-            lens.finish();
-            assert_holds(lens.figure(), &rows(&lens.exports().unwrap().csv), &scenario);
+            let thinned = if parsed.mode() == Mode::Trace { with_few_rows(parsed) } else { parsed };
+            let request = Request { scenario: thinned, pace: Pace::AtRest, with_exports: true, axes: Axes::default() };
+            let reply = engine.answer(request);
+            assert_holds(&reply.figure, &rows(&reply.exports.unwrap().csv), &scenario);
         }
         assert!(modes.len() >= 3, "{}", model.name);
     }
