@@ -42,7 +42,11 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
         }
         Action::Enter(edits) => {
             let after = edit(scenario, edits)?;
-            let estimate = |scenario: &Scenario| Some(scenario.model.estimate(scenario.focus)?.value);
+            // The MLE of a model with a solver takes a search, which is too slow for every entry.
+            let estimate = |scenario: &Scenario| match scenario.model.solver() {
+                Some(_) => None,
+                None => Some(scenario.model.estimate(scenario.focus)?.value),
+            };
             // More or less of the demonstration's data is still the demonstration.
             if estimate(&after) == estimate(scenario) && scenario.fitted_keys().is_empty() {
                 Ok(after)

@@ -108,6 +108,15 @@ impl Lens {
         self.core.exports().map(|exports| exports.csv.clone()).unwrap_or_default()
     }
 
+    pub fn draws(&self) -> String {
+        self.core.exports().map(|exports| exports.draws.clone()).unwrap_or_default()
+    }
+
+    #[wasm_bindgen(js_name = tickColumn)]
+    pub fn tick_column(&mut self, name: &str, is_ticked: bool) {
+        self.core.tick_column(name, is_ticked);
+    }
+
     pub fn present(&mut self, is_presenting: bool) {
         self.core.present(is_presenting);
     }

@@ -114,7 +114,7 @@ for (const [where, headers] of [
     await expect(sentence(page)).toContainText("Group 2 is higher", { timeout: 30_000 });
     await expect(page.getByRole("progressbar")).toBeHidden();
     await button(page, "Share").click();
-    await button(page, "Python").click();
+    await page.getByLabel("Code", { exact: true }).selectOption("Python");
     await expect(field(page, "Python code")).toHaveValue(/log_likelihood/, { timeout: 30_000 });
     if (where === "in a worker") expect(workers.length).toBeGreaterThan(0);
   });

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::key::{Column, Frame, Settings, dirichlet, identifier};
-use crate::language::Law;
+use crate::model::text::PriorLine;
 use crate::text::write::exact;
 
 /// A model as statements about named columns.
@@ -76,9 +76,8 @@ fn categories(settings: &Settings) -> Option<Written> {
     Some(Written { text: lines.join("\n"), frame: Frame::of(columns), names })
 }
 
-/// `None` where the language cannot say it.
-fn prior_lines(name: &str, prior: &Prior, range: Interval) -> Option<String> {
-    Some(match (prior.kind(), prior.arguments()) {
+fn prior_lines(name: &str, prior: &Prior, range: Interval) -> String {
+    match (prior.kind(), prior.arguments()) {
         ("reference", _) => "mu ~ flat\nsigma ~ gamma(0, 0)".into(),
         ("normal_inv_chi2", &[mean, kappa, df, sd]) => {
             let [mean, kappa, shape, rate] = [mean, kappa, df / 2.0, df * sd * sd / 2.0].map(exact);
@@ -87,9 +86,8 @@ fn prior_lines(name: &str, prior: &Prior, range: Interval) -> Option<String> {
             )
         }
         ("flat", _) if range == Interval::POSITIVE => format!("{name} ~ gamma(1, 0)"),
-        (kind, _) if !Law::ALL.iter().any(|law| law.name() == kind) => return None,
-        _ => format!("{name} ~ {}", prior.text().replace(',', ", ")),
-    })
+        _ => PriorLine { name: name.into(), prior: prior.clone() }.text(),
+    }
 }
 
 impl ModelDefinition {
@@ -115,7 +113,7 @@ impl ModelDefinition {
     pub fn written(&self, settings: &Settings, model: &dyn Model, priors: &[Prior]) -> Option<Written> {
         let mut written = self.likelihood(settings, model)?;
         for ((prior, slot), name) in priors.iter().zip(self.priors).zip(&written.names) {
-            written.text += &format!("\n{}", prior_lines(name, prior, slot.range)?);
+            written.text += &format!("\n{}", prior_lines(name, prior, slot.range));
         }
         Some(written)
     }
