@@ -37,13 +37,16 @@ const code = bundled("www/main.ts", {
     STYLES: JSON.stringify(bundled("www/style/index.css", { target: "safari16.4" })),
   },
 });
+// As a function, it runs only when a workbook arrives, and its text can start a worker. Packed, it would need `eval`.
+const workbook = bundled("www/sheet/workbook.ts", { ...options, globalName: "workbook" });
+const workbookModule = `function workbookModule(){${workbook.replace(/<(?=\/?script|!--)/gi, "\\x3c")}return workbook}`;
 const licences = notices(bundledFiles);
 writeFileSync(join(staging, "THIRD-PARTY.txt"), licences);
 // Nothing in them may end the comment, or the script element of an HTML file.
 const comment = `\n/*!\n${licences.replaceAll("*/", "* /").replace(/<(?=\/|!--|script)/gi, "< ")}*/`;
 // As a named function, the script can read its own text, licences and all, when it saves itself in an HTML file.
 // The first line has Chromium compile every function while the rest downloads.
-const script = `//# allFunctionsCalledOnLoad\n(function bayesLensScript(){${code}${comment}})();\n`;
+const script = `//# allFunctionsCalledOnLoad\n(function bayesLensScript(){${code}${workbookModule}${comment}})();\n`;
 writeFileSync(join(staging, "bayeslens.js"), script);
 
 const page = readFileSync(join(staging, "index.html"), "utf8");

@@ -1,6 +1,7 @@
 //! The controls of the data sheet. They change the choices about a table, and no scenario until it is used.
 
 use super::{Group, Widget};
+use crate::key::Column;
 use crate::model::{Content, Part};
 use crate::table::{Choices, Filter, Grid, Picks, Reading, Relation, Separator, Table};
 
@@ -102,7 +103,7 @@ fn columns(table: &Table, reading: &Reading) -> Vec<Setting> {
             }
         } else if part == Part::Value && picks.is_binary(definition) {
             let is_plain =
-                picks.column(part).and_then(|it| reading.layout.columns.get(it)).is_some_and(|it| it.is_plain_binary());
+                picks.column(part).and_then(|column| reading.samples.get(column)).is_some_and(Column::is_yes_or_no);
             let widget = among(
                 levels.clone(),
                 place(&levels, &picks.success),
@@ -161,7 +162,8 @@ fn filters(table: &Table, reading: &Reading) -> Vec<Setting> {
             }),
         ]);
     }
-    let is_group = |it: &usize| !reading.layout.columns[*it].is_distinct && !reading.picks.columns.contains(&Some(*it));
+    let is_group =
+        |&column: &usize| !reading.samples[column].is_distinct() && !reading.picks.columns.contains(&Some(column));
     let column = (0..reading.layout.columns.len()).find(is_group).unwrap_or(0);
     let add = move |choices: &mut Choices, _: &str| {
         choices.filters.push(Filter { column, relation: Relation::Is, value: String::new() })

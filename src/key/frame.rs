@@ -2,7 +2,7 @@
 
 use super::Value;
 use crate::math::sorted_distinct;
-use crate::text::{read, values, write};
+use crate::text::{date, read, values, write};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -68,6 +68,49 @@ impl Column {
             Some(numbers) => Self::of_numbers(name, numbers),
             None => Self::of_labels(name, &cells),
         })
+    }
+
+    /// A slip does not change a column's type, which is that of half its cells or of half its different labels.
+    fn is_mostly(&self, test: fn(&str) -> bool) -> bool {
+        const MOST_JUDGED: usize = 100;
+        let known = self.values.iter().filter(|value| !value.is_nan()).take(MOST_JUDGED);
+        let cells: Vec<&String> = known.filter_map(|&value| self.labels.get(value as usize)).collect();
+        let different: Vec<&String> = self.labels.iter().take(MOST_JUDGED).collect();
+        [cells, different].iter().any(|texts| 2 * texts.iter().filter(|text| test(text)).count() >= texts.len().max(1))
+    }
+
+    /// Even with some text among its numbers, which is then a fault to be named.
+    pub fn is_numeric(&self) -> bool {
+        self.labels.is_empty() || self.is_mostly(|text| read::plain(text).is_ok())
+    }
+
+    pub fn holds_dates(&self) -> bool {
+        self.is_mostly(date::is_date)
+    }
+
+    /// Whether its values come twice each, on average, as groups do and measurements seldom do.
+    pub fn repeats(&self) -> bool {
+        2 * self.levels().len() <= self.values.len()
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.labels.is_empty() && self.values.iter().all(|value| value.is_nan() || value.fract() == 0.0)
+    }
+
+    /// Whether it holds nothing but 1 and 0, yes and no, and the like.
+    pub fn is_yes_or_no(&self) -> bool {
+        self.numbers().is_ok_and(|numbers| numbers.iter().all(|&value| value.is_nan() || value == 0.0 || value == 1.0))
+    }
+
+    /// Whether no value comes twice.
+    pub fn is_distinct(&self) -> bool {
+        self.levels().len() == self.values.iter().filter(|value| !value.is_nan()).count()
+    }
+
+    /// Whatever its case, spaces and signs.
+    pub fn is_headed(&self, headers: &[&str]) -> bool {
+        let bare = |text: &str| text.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
+        headers.iter().any(|header| bare(header) == bare(&self.name))
     }
 
     /// A value as it is written.

@@ -1,5 +1,7 @@
 //! How a model appears in a scenario, and in a table of data.
 
+pub mod coding;
+
 use super::{ModelRef, NounSlot};
 use crate::error::Result;
 use crate::key::{Edit, Key, Settings};
@@ -65,11 +67,13 @@ pub struct Pick {
     pub none: Option<&'static str>,
     /// Whether the other settings call for it.
     pub applies: fn(&Settings) -> bool,
+    /// The keys that say how its columns are coded: their type, their success or their reference level.
+    pub codings: &'static [&'static Key],
 }
 
 impl Pick {
     pub const fn of(key: &'static Key) -> Self {
-        Self { key, none: None, applies: |_| true }
+        Self { key, none: None, applies: |_| true, codings: &[] }
     }
 
     pub const fn or_none(key: &'static Key, none: &'static str) -> Self {
@@ -189,7 +193,7 @@ impl ModelDefinition {
     }
 
     pub fn reads_tables(&self) -> bool {
-        !self.columns.is_empty() || self.has_frame()
+        !self.columns.is_empty() || self.frame_key().is_some()
     }
 
     /// Whether its data are named columns, and so its model a text.
@@ -216,7 +220,7 @@ impl ModelDefinition {
 
     /// Those of a table that is to be typed.
     pub fn stock_headers(&self) -> Vec<&'static str> {
-        if self.has_frame() {
+        if self.columns.is_empty() {
             return vec!["x", "y"];
         }
         let names = self.labels.filter(|_| self.names_rows()).map(|key| key.label);

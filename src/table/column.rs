@@ -1,11 +1,8 @@
-//! Reading one column: the spelling and unit of its numbers, or the names that it holds.
+//! Reading one cell: the spelling and unit of a number, or of a name.
 
 use crate::text::read;
-use crate::text::values;
 use crate::text::write::quoted;
-use std::collections::BTreeMap;
 
-const MOST_LEVELS: usize = 1000;
 const CURRENCIES: [char; 9] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪'];
 const UNITS: &str = "% $ € £ ¥ kr CHF USD EUR GBP mm cm m km in ft mg g kg lb lbs ms s min h ml mL l L °C °F";
 
@@ -108,35 +105,4 @@ pub fn folded(text: &str) -> String {
 /// As `folded`, with any punctuation taken for a space.
 pub fn plain_words(text: &str) -> String {
     folded(&text.replace(|c: char| !c.is_alphanumeric(), " "))
-}
-
-/// The different names in a column, whatever their case, in order of appearance.
-#[derive(Default)]
-pub struct Levels<'a> {
-    pub names: Vec<&'a str>,
-    by_spelling: BTreeMap<&'a str, usize>,
-    by_name: BTreeMap<String, usize>,
-}
-
-impl<'a> Levels<'a> {
-    /// Gives the place of a cell's name. `None` once there are too many to offer.
-    pub fn add(&mut self, cell: &'a str) -> Option<usize> {
-        if let Some(&known) = self.by_spelling.get(cell) {
-            return Some(known);
-        } else if self.by_spelling.len() == MOST_LEVELS {
-            return None;
-        }
-        let place = *self.by_name.entry(folded(cell)).or_insert(self.names.len());
-        self.names.extend((place == self.names.len()).then_some(cell));
-        self.by_spelling.insert(cell, place);
-        Some(place)
-    }
-
-    pub fn place_of(&self, name: &str) -> Option<usize> {
-        self.by_name.get(&folded(name)).copied()
-    }
-
-    pub fn known(&self) -> Vec<&'a str> {
-        self.names.iter().copied().filter(|name| !values::is_missing(name)).collect()
-    }
 }

@@ -1,82 +1,162 @@
-//! Reading every column, for a model that picks its own by name.
+//! From cells to typed columns. Every model's data come from these.
 
 use super::column::{Numbers, folded};
-use super::margins::Reason;
-use super::rows::{Rows, open};
-use super::{Loaded, Problem};
-use crate::key::{Column, Frame, Value};
+use super::{Grid, Layout, Separator};
+use crate::key::{Column, Frame};
 use crate::progress::Progress;
-use crate::text::values::{self, is_missing};
-use crate::text::write::quoted;
+use crate::text::read;
+use crate::text::rule::Rule;
+use crate::text::values::is_missing;
+use crate::text::write::{self, quoted};
 use std::collections::BTreeMap;
 
-impl Rows<'_> {
-    /// As numbers where every cell is one, and else as labels, whatever their case.
-    fn column(&mut self, column: usize, name: &str, rows: &[usize]) -> Column {
-        let grid = self.grid;
-        let mut cells: Vec<Option<&str>> = rows
-            .iter()
-            .map(|&row| Some(grid.cell(row, column)).filter(|it| !it.is_empty() && !is_missing(it)))
-            .collect();
-        // A number that is given once, at the top, holds for every row.
-        if cells[0].is_some() && rows[1..].iter().all(|&row| grid.cell(row, column).is_empty()) {
-            cells.truncate(1);
-        }
-        let mut numbers = Numbers {
-            decimal_comma: self.layout.columns[column].is_numeric && self.has_decimal_comma(column, false),
-            unit: "",
-            has_bare: false,
-        };
-        let read: Option<Vec<f64>> = cells
-            .iter()
-            .map(|cell| cell.map_or(Some(f64::NAN), |it| numbers.read(it).ok().filter(|it| it.abs() <= 1e15)))
-            .collect();
-        if let Some(values) = read {
-            let code = values.iter().find(|it| [-99.0, -999.0, -9999.0].contains(it));
-            self.doubts.extend(code.map(|code| {
-                format!(
-                    "In {}, {code} is read as a value. If it stands for a missing one, filter it out.",
-                    quoted(name)
-                )
-            }));
-            return Column::of_numbers(name, values);
-        }
-        let mut spellings: BTreeMap<String, String> = BTreeMap::new();
-        let mut spelt = |cell: &str| {
-            spellings
-                .entry(folded(cell))
-                .or_insert_with(|| cell.replace(char::is_control, " ").chars().take(60).collect())
-                .clone()
-        };
-        let labels: Vec<Option<String>> = cells.into_iter().map(|cell| cell.map(&mut spelt)).collect();
-        Column::of_labels(name, &labels.iter().map(Option::as_deref).collect::<Vec<_>>())
+const MISSING_CODES: [f64; 5] = [-99.0, -999.0, -9999.0, 999.0, 9999.0];
+const LONGEST_NAME: usize = 60;
+
+/// A sheet, with all that is known of how it is laid out.
+#[derive(Clone, Copy)]
+pub(super) struct Cells<'a> {
+    pub grid: Grid<'a>,
+    pub layout: &'a Layout,
+    pub separator: Separator,
+    pub is_workbook: bool,
+}
+
+/// The type that a column is wanted in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    AsFound,
+    Numbers,
+    Counts,
+    /// NA and the like are among them, since NA can be a region.
+    Labels,
+}
+
+/// A column, with what was noticed in reading it.
+pub(super) struct Typed {
+    pub column: Column,
+    pub unit: String,
+    /// Why a cell is no number, by its place in the column.
+    pub faults: BTreeMap<usize, String>,
+    pub doubts: Vec<String>,
+}
+
+pub(super) fn shortened(text: &str) -> String {
+    text.replace(char::is_control, " ").chars().take(LONGEST_NAME).collect()
+}
+
+/// A code such as −999 stands far from every true value.
+fn missing_code(values: &[f64]) -> Option<f64> {
+    let stands_out = |&code: &f64| {
+        let is_far = |value: f64| value.abs() < code.abs() / 2.0 || (code < 0.0 && value >= 0.0);
+        values.contains(&code) && values.iter().all(|&value| value == code || value.is_nan() || is_far(value))
+    };
+    if values.len() > 2 { MISSING_CODES.into_iter().find(stands_out) } else { None }
+}
+
+/// Spellings that differ only in case or spacing are one label, spelt as it first was.
+async fn labels(name: &str, cells: impl ExactSizeIterator<Item = Option<&str>>, progress: &Progress) -> Column {
+    let count = cells.len();
+    let mut first_spellings: BTreeMap<String, &str> = BTreeMap::new();
+    let mut known: BTreeMap<&str, &str> = BTreeMap::new();
+    let mut labels = Vec::with_capacity(count);
+    for (place, cell) in cells.enumerate() {
+        progress.at_row(place, count).await;
+        labels.push(
+            cell.map(|cell| *known.entry(cell).or_insert_with(|| first_spellings.entry(folded(cell)).or_insert(cell))),
+        );
+    }
+    let column = Column::of_labels(name, &labels);
+    Column { labels: column.labels.iter().map(|label| shortened(label)).collect(), ..column }
+}
+
+impl Cells<'_> {
+    pub fn name(&self, column: usize) -> String {
+        quoted(&self.layout.columns[column].name)
     }
 
-    pub async fn read_frame(&mut self, progress: &Progress) -> Result<Loaded, Problem> {
-        self.sift(progress).await?.map_or(Ok(()), Err)?;
-        // In a single column a gap may be an unknown, but in a table an empty row is nothing.
-        let is_empty =
-            |row: usize| self.layout.columns.len() > 1 && self.grid.filled(row).all(|cell| is_missing(cell.1));
-        let empty: Vec<usize> =
-            (0..self.reasons.len()).filter(|&row| self.reasons[row].is_none() && is_empty(row)).collect();
-        empty.into_iter().for_each(|row| self.reasons[row] = Some(Reason::Missing));
-        let rows: Vec<usize> = (0..self.reasons.len()).filter(|&row| self.reasons[row].is_none()).collect();
-        values::check_count(rows.len()).map_err(|message| Problem::Fault(message, None))?;
-        if rows.is_empty() {
-            return open("No row is left to read.");
+    pub async fn column(&self, column: usize, rows: &[usize], wanted: Wanted, progress: &Progress) -> Typed {
+        let outline = &self.layout.columns[column];
+        let is_words = !outline.is_numeric && !outline.is_blank;
+        if wanted == Wanted::Labels || (wanted == Wanted::AsFound && is_words) {
+            let is_label = |cell: &&str| if wanted == Wanted::Labels { !cell.is_empty() } else { !is_missing(cell) };
+            let cells = rows.iter().map(|&row| Some(self.grid.cell(row, column)).filter(is_label));
+            let column = labels(&outline.name, cells, progress).await;
+            return Typed { column, unit: String::new(), faults: BTreeMap::new(), doubts: Vec::new() };
         }
-        let (mut columns, layout): (Vec<Column>, _) = (Vec::new(), self.layout);
-        for (index, it) in layout.columns.iter().enumerate().filter(|it| !it.1.is_blank) {
-            let plain: String =
-                it.name.replace(|it: char| it.is_control() || it == '=', " ").chars().take(60).collect();
-            let is_taken = columns.iter().any(|it| it.name == plain.trim());
-            let name = if is_taken { format!("{} {}", plain.trim(), index + 1) } else { plain.trim().to_owned() };
-            columns.push(self.column(index, &name, &rows));
-            if rows.len() > 2000 {
-                progress.report(index, layout.columns.len()).await;
+        let mut typed = self.numbers(column, rows, wanted == Wanted::Counts, progress).await;
+        if wanted == Wanted::AsFound && !typed.faults.is_empty() {
+            let cells = self.numbers_and_text(&typed, column, rows);
+            typed.column = labels(&outline.name, cells.iter().map(Option::as_deref), progress).await;
+        }
+        typed
+    }
+
+    async fn numbers(&self, column: usize, rows: &[usize], is_count: bool, progress: &Progress) -> Typed {
+        let decimal = self.decimal(column, rows, is_count);
+        let mut numbers = Numbers { decimal_comma: decimal.is_comma, unit: "", has_bare: false };
+        let mut values = vec![f64::NAN; rows.len()];
+        let mut faults = BTreeMap::new();
+        for (place, &row) in rows.iter().enumerate() {
+            progress.at_row(place, rows.len()).await;
+            let cell = self.grid.cell(row, column);
+            if is_missing(cell) {
+                continue;
+            }
+            match numbers.read(cell).and_then(|value| Rule::PLACE.check("Each value", value)) {
+                Ok(value) => values[place] = value,
+                Err(cause) => _ = faults.insert(place, cause),
             }
         }
-        let edits = self.definition.frame_key().map(|key| key.set(Value::Frame(Frame { columns, is_private: true })));
-        Ok(Loaded { edits: edits.into_iter().collect(), measure: String::new(), report: self.report(rows.len()) })
+        let mut doubts = Vec::from_iter(decimal.doubt);
+        if let Some(code) = missing_code(&values) {
+            let name = self.name(column);
+            let code = write::exact(code);
+            doubts
+                .push(format!("In {name}, {code} is read as a value. If it stands for a missing one, filter it out."));
+        }
+        let column = Column::of_numbers(&self.layout.columns[column].name, values);
+        Typed { column, unit: numbers.unit.to_owned(), faults, doubts }
+    }
+
+    /// The numbers spelt plainly, and the text among them as it is, so that a model that uses the column can name it.
+    fn numbers_and_text(&self, typed: &Typed, column: usize, rows: &[usize]) -> Vec<Option<String>> {
+        let mut cells = Vec::with_capacity(rows.len());
+        for (place, &value) in typed.column.values.iter().enumerate() {
+            let cell = self.grid.cell(rows[place], column);
+            cells.push(if !typed.faults.contains_key(&place) {
+                (!value.is_nan()).then(|| write::exact(value))
+            } else if read::plain(cell).is_ok() {
+                // 3/4, or 0.5 beside 45%, must not pass for a number in a link.
+                Some(format!("{cell} (unclear)"))
+            } else {
+                Some(cell.to_owned())
+            });
+        }
+        cells
+    }
+
+    /// Every column that holds anything, each under a name of its own. Adds to `doubts`.
+    pub async fn frame(&self, rows: &[usize], doubts: &mut Vec<String>, progress: &Progress) -> Frame {
+        let mut columns: Vec<Column> = Vec::new();
+        for index in 0..self.layout.columns.len() {
+            // A number that is given once, at the top, holds for every row.
+            let is_constant = rows.iter().skip(1).all(|&row| self.grid.cell(row, index).is_empty());
+            let own_rows = if is_constant { &rows[..rows.len().min(1)] } else { rows };
+            let typed = self.column(index, own_rows, Wanted::AsFound, progress).await;
+            if typed.column.values.iter().all(|value| value.is_nan()) {
+                continue;
+            }
+            doubts.extend(typed.doubts);
+            let mut name = shortened(&typed.column.name).replace('=', " ").trim().to_owned();
+            if columns.iter().any(|column| column.name == name) {
+                name = format!("{name} {}", index + 1);
+            }
+            columns.push(Column { name, ..typed.column });
+            if rows.len() > 2000 {
+                progress.report(index, self.layout.columns.len()).await;
+            }
+        }
+        Frame { columns, is_private: true }
     }
 }

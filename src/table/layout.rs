@@ -1,45 +1,37 @@
 //! Which row of a sheet is its header, which rows are not data, and what each column holds.
 
-use super::column::{Levels, any_number, is_number, plain_words};
+use super::column::{any_number, is_number, plain_words};
 use super::margins::{self, Reason};
 use super::{Grid, Separator};
 use crate::text::values::{self, is_missing};
 use crate::text::write::quoted;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Rows enough to judge a column by.
-const SAMPLE: usize = 300;
+pub(super) const SAMPLE: usize = 300;
 /// Of titles, a header, and what lies under it.
 const MOST_ABOVE: usize = 30;
 
-/// Headers of columns that say which row it is, and measure nothing.
+/// Words that, over numbers that go up in even steps, say which row it is.
 const NAMING: &str = "id code no nr index row rownames unnamed key zip phone date timestamp year month day";
 /// Headers that are common over a column of names.
 const OVER_NAMES: &str = "name student subject participant patient person respondent obs observation case trial run country state region school class group site town id";
 
+/// Outcomes that are also common as the header over such outcomes.
+const OUTCOME_HEADERS: [&str; 6] = ["pass", "fail", "success", "failure", "head", "heads"];
+
 /// What stands in a gradebook in place of a mark.
 const EXCUSES: &str = "absent abs excused ex missing sick ill incomplete withdrawn dnf";
 
-pub struct Column {
+/// What the first rows show of a column.
+pub struct Outline {
     pub name: String,
     pub is_numeric: bool,
-    pub is_whole: bool,
-    /// Row names, codes and dates, which are never taken for the data unasked.
-    pub is_naming: bool,
+    /// Whether its values only tell the rows apart, so that it is never taken for the data unasked.
+    pub is_identifier: bool,
     /// Whether it is so only for running 1, 2, 3, as a rating scale does too.
     pub may_be_scale: bool,
     pub is_blank: bool,
-    /// The different values in the sample, missing ones apart.
-    pub levels: Vec<String>,
-    /// Whether no value of the sample comes twice.
-    pub is_distinct: bool,
-}
-
-impl Column {
-    /// Whether it holds nothing but 1 and 0, yes and no, and the like.
-    pub fn is_plain_binary(&self) -> bool {
-        !self.is_blank && self.levels.iter().all(|level| values::outcome(level, false).is_some())
-    }
 }
 
 #[derive(Default)]
@@ -47,7 +39,7 @@ pub struct Layout {
     pub header: Option<usize>,
     /// 1 where the header has no name for the first column, as R writes it.
     pub shift: usize,
-    pub columns: Vec<Column>,
+    pub columns: Vec<Outline>,
     /// The rows near the top and the foot that are not data.
     pub margins: BTreeMap<usize, Reason>,
     /// What a careful reader would ask, with the row that it is about.
@@ -74,6 +66,12 @@ fn is_mostly_numbers(grid: Grid, rows: &[usize], column: usize) -> bool {
     numbers > 0 && numbers >= words
 }
 
+/// What each number exceeds the last by, if that is always the same.
+fn even_step(numbers: &[i64]) -> Option<i64> {
+    let step = numbers.get(1)? - numbers[0];
+    (step > 0 && numbers.windows(2).all(|pair| pair[1] - pair[0] == step)).then_some(step)
+}
+
 /// The commonest number of cells, and the largest of those that tie.
 fn usual_width(grid: Grid, rows: &[usize]) -> usize {
     let mut votes = BTreeMap::new();
@@ -89,7 +87,7 @@ impl Layout {
         let width = if separator == Separator::None { 1 } else { usual_width(grid, &wide) };
         let rows: Vec<usize> = written.into_iter().filter(|&row| !margins::is_comment(grid, row, width)).collect();
         let mut layout = Self::default();
-        let first = layout.find_header(grid, &rows, width);
+        let first = layout.find_header(grid, &rows, width, separator);
         let named = layout.header.map_or(0, |row| grid.filled(row).next_back().map_or(0, |last| last.0 + 1));
         let edited = grid.choices.cells.keys().map(|cell| cell.1 + 1).max().unwrap_or(0);
         let body: Vec<usize> = rows.iter().copied().filter(|&row| row >= first).collect();
@@ -102,7 +100,7 @@ impl Layout {
             }
         }
         let width = width.max(named + layout.shift).max(edited);
-        layout.columns = (0..width).map(|column| layout.column(grid, &body, column)).collect();
+        layout.columns = (0..width).map(|column| layout.outline(grid, &body, column)).collect();
         for &row in rows.iter().filter(|&&row| row < first && Some(row) != layout.header) {
             let reason =
                 if layout.header.is_some_and(|header| row > header) { Reason::Subheader } else { Reason::Title };
@@ -111,12 +109,12 @@ impl Layout {
         margins::find(&mut layout, grid, first);
         // Totals and notes must not count in judging a column.
         let body: Vec<usize> = body.into_iter().filter(|&row| layout.reason(grid, row).is_none()).collect();
-        layout.columns = (0..width).map(|column| layout.column(grid, &body, column)).collect();
+        layout.columns = (0..width).map(|column| layout.outline(grid, &body, column)).collect();
         layout
     }
 
     /// Gives the first row of data.
-    fn find_header(&mut self, grid: Grid, rows: &[usize], width: usize) -> usize {
+    fn find_header(&mut self, grid: Grid, rows: &[usize], width: usize, separator: Separator) -> usize {
         let is_full = |row: usize| width == 1 || grid.filled(row).nth(1).is_some();
         let later: Vec<usize> = rows.iter().copied().filter(|&row| is_full(row)).collect();
         let later = &later[(later.len() / 2).min(MOST_ABOVE)..];
@@ -154,7 +152,11 @@ impl Layout {
             None => found.or(candidates.find(|&row| is_full(row)).map(|row| row + 1)).unwrap_or(0),
         };
         self.header = grid.choices.header.unwrap_or_else(|| {
-            let above: Vec<usize> = rows.iter().copied().filter(|&row| row < first).collect();
+            let mut above: Vec<usize> = rows.iter().copied().filter(|&row| row < first).collect();
+            // Between spaces, a title falls into more cells than the header has.
+            if separator == Separator::Spaces && above.iter().any(|&row| grid.width(row) == width) {
+                above.retain(|&row| grid.width(row) <= width);
+            }
             let fullest = above.iter().map(|&row| grid.filled(row).count()).max().filter(|&most| most >= width / 2)?;
             let full: Vec<usize> = above.into_iter().filter(|&row| grid.filled(row).count() == fullest).collect();
             // A title has a gap under it, or many words.
@@ -193,6 +195,11 @@ impl Layout {
         {
             self.doubts.push((top, format!("{} was taken for data. Is it a header?", quoted(grid.cell(top, column)))));
         }
+        let is_outcome_header = |cell: &str| OUTCOME_HEADERS.iter().any(|word| word.eq_ignore_ascii_case(cell));
+        if self.header.is_none() && grid.choices.header.is_none() && width == 1 && is_outcome_header(grid.cell(top, 0))
+        {
+            self.doubts.push((top, format!("{} was taken for data. Is it a header?", quoted(grid.cell(top, 0)))));
+        }
         first
     }
 
@@ -201,61 +208,54 @@ impl Layout {
         self.header.zip(column.checked_sub(self.shift)).map_or("", |(row, column)| grid.cell(row, column))
     }
 
-    fn column(&self, grid: Grid, rows: &[usize], column: usize) -> Column {
+    fn outline(&self, grid: Grid, rows: &[usize], column: usize) -> Outline {
         let heading = self.heading(grid, column);
+        let words = plain_words(heading);
         let cells: Vec<&str> =
             rows.iter().map(|&row| grid.cell(row, column)).filter(|cell| !is_missing(cell)).collect();
-        let mut levels = Levels::default();
-        cells.iter().for_each(|cell| _ = levels.add(cell));
-        let is_numeric = is_mostly_numbers(grid, rows, column);
-        let is_whole = is_numeric && cells.iter().filter_map(|cell| any_number(cell)).all(|it| it == it.floor());
-        let counts_up = cells.len() > 1
-            && [0, 1].into_iter().any(|start| {
-                cells.iter().zip(start..).all(|(cell, place)| cell.parse() == Ok(place))
-                    && (start == 1 || heading.is_empty() && cells.len() > 2)
-            });
+        let whole: Vec<i64> =
+            cells.iter().map(|cell| cell.parse::<i32>().ok().map(i64::from)).collect::<Option<_>>().unwrap_or_default();
+        let step = even_step(&whole);
+        let is_distinct = cells.iter().collect::<BTreeSet<_>>().len() == cells.len();
+        let is_from_zero = heading.is_empty() && whole.len() > 2 && whole[0] == 0;
+        let counts_up = step == Some(1) && (whole[0] == 1 || is_from_zero);
+        let has_neighbours = rows.iter().any(|&row| grid.filled(row).nth(1).is_some());
+        let is_row_name =
+            column == 0 && has_neighbours && (counts_up || (self.header.is_some() && words.is_empty() && is_distinct));
         let is_padded = cells
             .iter()
-            .any(|cell| cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|it| it.is_ascii_digit()));
-        let words = plain_words(heading);
-        let is_named_so = [words.split(' ').next(), words.rsplit(' ').next()]
-            .into_iter()
-            .flatten()
-            .any(|word| NAMING.split(' ').any(|it| it == word));
-        let is_row_name = column == 0
-            && rows.iter().any(|&row| grid.filled(row).nth(1).is_some())
-            && (counts_up || (self.header.is_some() && words.is_empty()));
-        // "Steps per day" and "No. of eggs" are measurements.
-        let is_measure = words.contains(" per ") || words.contains(" of ") || words.starts_with("person ");
-        Column {
+            .any(|cell| cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit()));
+        let is_naming_word = |word: &str| NAMING.split(' ').any(|naming| naming == word);
+        // "No. infections" and "Steps/day" are measurements, whatever their numbers.
+        let is_serial = words.split(' ').all(is_naming_word) && step.is_some();
+        let is_id = words.rsplit(' ').next() == Some("id") && is_distinct;
+        let is_only_names =
+            words.split(' ').all(|word| is_naming_word(word) || OVER_NAMES.split(' ').any(|name| name == word));
+        Outline {
             name: if heading.is_empty() {
                 format!("Column {}", column + 1)
             } else {
                 heading.chars().take(60).collect()
             },
-            is_numeric,
-            is_whole,
-            is_naming: is_padded || is_row_name || (is_named_so && !is_measure && (is_whole || !is_numeric)),
-            may_be_scale: is_row_name
-                && !is_named_so
-                && !words.is_empty()
-                && !OVER_NAMES.split(' ').any(|it| it == words),
+            is_numeric: is_mostly_numbers(grid, rows, column),
+            is_identifier: is_padded || is_row_name || is_serial || is_id,
+            may_be_scale: is_row_name && !words.is_empty() && !is_only_names && !is_id,
             is_blank: cells.is_empty(),
-            is_distinct: levels.names.len() == cells.len(),
-            levels: levels.names.into_iter().map(str::to_owned).collect(),
         }
     }
 
     /// Why a row is not data, whichever columns are read. The user's word goes first.
     pub fn reason(&self, grid: Grid, row: usize) -> Option<Reason> {
-        let Some((_, label)) = grid.filled(row).next().filter(|_| Some(row) != self.header) else {
-            return Some(if Some(row) == self.header { Reason::Header } else { Reason::Blank });
-        };
+        if Some(row) == self.header {
+            return Some(Reason::Header);
+        } else if grid.filled(row).next().is_none() {
+            return Some(Reason::Blank);
+        }
         match grid.choices.is_in.get(&row) {
             Some(is_in) => (!is_in).then_some(Reason::ByHand),
+            None if grid.cell(row, 0) == margins::HIDDEN_ROW => Some(Reason::Hidden),
             None if margins::is_comment(grid, row, self.columns.len()) => Some(Reason::Comment),
             None if self.margins.contains_key(&row) => self.margins.get(&row).copied(),
-            None if self.columns.len() > 1 && margins::is_subtotal(label) => Some(Reason::Summary),
             None => self
                 .header
                 .filter(|&header| row > header && grid.filled(header).eq(grid.filled(row)))

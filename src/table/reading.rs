@@ -1,10 +1,16 @@
 //! What a table comes to under a model: its data, or why there are none yet.
 
-use super::rows::Rows;
+use super::frame::{Cells, Wanted};
+use super::gather::{Gathering, MOST_LEVELS};
+use super::guess::Candidates;
+use super::layout::SAMPLE;
+use super::sift;
 use super::{Grid, Layout, Picks, Reason, Separator, Sheet, Table};
-use crate::key::Edit;
+use crate::key::{Column, Edit, Key, Value};
 use crate::model::ModelDefinition;
 use crate::progress::Progress;
+use crate::text::values;
+use crate::text::write::count_of;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -31,6 +37,8 @@ pub struct Reading {
     pub separator: Separator,
     pub sheet: Rc<Sheet>,
     pub layout: Layout,
+    /// The first rows of each of the layout's columns.
+    pub samples: Vec<Column>,
     /// The user's, or else guessed.
     pub picks: Picks,
     /// For each row: why it is left out.
@@ -42,6 +50,51 @@ pub struct Reading {
     pub outcome: Result<Loaded, Problem>,
 }
 
+const MOST_DOUBTS: usize = 5;
+
+/// Every column, for a model that picks its own by name.
+async fn whole_frame(
+    cells: Cells<'_>,
+    key: &'static Key,
+    reasons: &[Option<Reason>],
+    doubts: &mut Vec<String>,
+    progress: &Progress,
+) -> Result<Loaded, Problem> {
+    let rows = sift::kept(reasons);
+    values::check_count(rows.len()).map_err(|message| Problem::Fault(message, None))?;
+    if rows.is_empty() {
+        return Err(Problem::Open("No row is left to read.".into()));
+    }
+    let frame = cells.frame(&rows, doubts, progress).await;
+    let report = format!("Read {}. {}", count_of(rows.len() as f64, "row", "rows"), sift::left_out(reasons));
+    Ok(Loaded { edits: vec![key.set(Value::Frame(frame))], measure: String::new(), report })
+}
+
+/// The labels that each filter can choose among.
+async fn filter_levels(cells: Cells<'_>, rows: &[usize], progress: &Progress) -> BTreeMap<usize, Vec<String>> {
+    let mut levels = BTreeMap::new();
+    for filter in &cells.grid.choices.filters {
+        if cells.layout.columns.get(filter.column).is_some_and(|outline| !outline.is_numeric) {
+            let labels = cells.column(filter.column, rows, Wanted::Labels, progress).await.column.labels;
+            if labels.len() <= MOST_LEVELS {
+                levels.insert(filter.column, labels.to_vec());
+            }
+        }
+    }
+    levels
+}
+
+fn doubts_of_source(table: &Table) -> Vec<String> {
+    let mut doubts = Vec::new();
+    if table.sources.len() > 1 {
+        doubts.push(format!("The workbook has {} sheets. Is this the one?", table.sources.len()));
+    }
+    if table.source().text.contains(char::REPLACEMENT_CHARACTER) {
+        doubts.push("Some letters could not be read. Save the file as CSV UTF-8 to mend them.".into());
+    }
+    doubts
+}
+
 impl Reading {
     /// Takes the cells of an `earlier` reading where they are the same.
     pub async fn of(
@@ -50,11 +103,18 @@ impl Reading {
         earlier: Option<Rc<Self>>,
         progress: Progress,
     ) -> Self {
-        let (choices, is_whole) = (&table.choices, definition.columns.first().is_some_and(|it| it.content.is_whole()));
-        let (separator, unclear) =
-            choices.separator.map_or_else(|| Separator::of(table.source(), is_whole), |it| (it, None));
-        let is_same = |it: &Rc<Self>| {
-            std::ptr::eq(it.table.source(), table.source()) && it.separator == separator && it.sheet.is_whole()
+        let choices = &table.choices;
+        let mut doubts = doubts_of_source(&table);
+        let separator = choices.separator.unwrap_or_else(|| {
+            let wants_counts = definition.columns.first().is_some_and(|role| role.content.is_whole());
+            let (separator, doubt) = Separator::of(table.source(), wants_counts);
+            doubts.extend(doubt);
+            separator
+        });
+        let is_same = |earlier: &Rc<Self>| {
+            std::ptr::eq(earlier.table.source(), table.source())
+                && earlier.separator == separator
+                && earlier.sheet.is_whole()
         };
         let split = match earlier.filter(is_same) {
             Some(earlier) => Ok(earlier.sheet.clone()),
@@ -63,33 +123,41 @@ impl Reading {
         let sheet = split.clone().unwrap_or_default();
         let grid = Grid { sheet: &sheet, choices };
         let layout = Layout::of(grid, separator);
-        let (mut picks, unsure) = match choices.picks.get(definition.name) {
-            Some(picks) => (picks.clone(), None),
-            None => Picks::guessed(definition, &layout.columns),
+        let cells = Cells { grid, layout: &layout, separator, is_workbook: table.source().is_workbook };
+
+        let mut reasons = cells.reasons(&progress).await;
+        let unfiltered = sift::kept(&reasons);
+        let first_rows = &unfiltered[..unfiltered.len().min(SAMPLE)];
+        let mut samples = Vec::new();
+        for column in 0..layout.columns.len() {
+            samples.push(cells.column(column, first_rows, Wanted::AsFound, &progress).await.column);
+        }
+        let candidates = Candidates { definition, outlines: &layout.columns, samples: &samples };
+        let mut picks = choices.picks.get(definition.name).cloned().unwrap_or_else(|| candidates.guess());
+        picks.columns = picks.columns.map(|picked| picked.filter(|&column| column < layout.columns.len()));
+        doubts.extend(candidates.doubt(&picks));
+
+        let mut levels = filter_levels(cells, &unfiltered, &progress).await;
+        let sifted = cells.sift(&mut reasons, &progress).await;
+        let loaded = if let Some(key) = definition.frame_key() {
+            whole_frame(cells, key, &reasons, &mut doubts, &progress).await
+        } else {
+            let rows = sift::kept(&reasons);
+            let mut gathering = Gathering::new(cells, definition, picks, &rows, &progress).await;
+            let loaded = gathering.load(&mut reasons, &progress).await;
+            for (column, labels) in gathering.levels() {
+                levels.entry(column).or_insert(labels);
+            }
+            doubts.append(&mut gathering.doubts);
+            picks = gathering.picks;
+            loaded
         };
-        picks.columns = picks.columns.map(|it| it.filter(|&column| column < layout.columns.len()));
-        let mut rows = Rows::new(&table, grid, separator, &layout, definition, picks, &progress).await;
-        let outcome = match split {
-            Ok(_) if definition.has_frame() => rows.read_frame(&progress).await,
-            Ok(_) => rows.read(&progress).await,
-            Err(message) => Err(Problem::Fault(message, None)),
-        };
-        let Rows { picks, reasons, levels, doubts: of_numbers, .. } = rows;
-        let levels = levels
-            .into_iter()
-            .map(|(column, it)| (column, it.names.into_iter().map(str::to_owned).collect()))
-            .collect();
-        let of_rows =
-            layout.doubts.iter().filter(|it| !choices.is_in.contains_key(&it.0)).map(|it| (Some(it.0), it.1.clone()));
-        let of_sheets = (table.sources.len() > 1)
-            .then(|| format!("The workbook has {} sheets. Is this the one?", table.sources.len()));
-        let is_garbled = table.source().text.contains(char::REPLACEMENT_CHARACTER);
-        let of_letters =
-            is_garbled.then(|| "Some letters could not be read. Save the file as CSV UTF-8 to mend them.".into());
-        let others =
-            [of_sheets, of_letters, unclear, unsure].into_iter().flatten().chain(of_numbers).map(|doubt| (None, doubt));
-        let doubts = others.chain(of_rows).take(5).collect();
-        Self { table, definition, separator, sheet, layout, picks, reasons, levels, doubts, outcome }
+        let outcome = split.map_err(|message| Problem::Fault(message, None)).and(sifted).and(loaded);
+
+        let unanswered = layout.doubts.iter().filter(|(row, _)| !choices.is_in.contains_key(row));
+        let of_rows = unanswered.map(|(row, doubt)| (Some(*row), doubt.clone()));
+        let doubts = doubts.into_iter().map(|doubt| (None, doubt)).chain(of_rows).take(MOST_DOUBTS).collect();
+        Self { table, definition, separator, sheet, layout, samples, picks, reasons, levels, doubts, outcome }
     }
 
     /// Whether there is one reading, and so nothing to ask.

@@ -22,6 +22,12 @@ fn is_value(word: &str) -> bool {
     is_number(word) || values::is_missing(word) || values::binary(word, false).is_some()
 }
 
+fn holds_several_numbers(cell: &str) -> bool {
+    !is_number(cell.trim())
+        && cell.split_whitespace().filter(|word| is_number(word)).count() > 1
+        && cell.split_whitespace().all(is_value)
+}
+
 /// Whether the text is a run of values with no rows and columns to speak of: on one line, or wrapped unevenly.
 pub fn is_list(source: &Source) -> bool {
     let lines: Vec<&str> = source.text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(300).collect();
@@ -73,14 +79,14 @@ impl Separator {
         let first = first.or_else(|| lines.iter().position(|line| has_number(line))).unwrap_or(1);
         let header = first.checked_sub(1).and_then(|index| lines.get(index));
         let example = || quoted(body.first().unwrap_or(&""));
+        let width = body.get(body.len() / 2).map_or(0, |line| words(line));
+        let is_headed = header.is_some_and(|header| words(header) == width);
         let is_spaced = || {
-            let width = body.get(body.len() / 2).map_or(0, |line| words(line));
             let is_quoted = mostly(&|line| line.starts_with('"') && line.contains("\" "));
             let first_word = |line: &'_ str| line.split(' ').next().map(str::to_owned);
             let is_label = mostly(&|line| {
                 first_word(line) == first_word(body[0]) && !first_word(line).is_some_and(|it| is_value(&it))
             });
-            let is_headed = header.is_some_and(|header| words(header) == width);
             let is_one_number =
                 mostly(&is_number) && !(is_headed && mostly(&|line| line.split_whitespace().all(is_number)));
             let is_named = header.is_none_or(|header| words(header) + 1 >= width);
@@ -109,6 +115,9 @@ impl Separator {
                 let doubt =
                     format!("{} could be parted at its comma or at its spaces. Check the separator.", example());
                 if header.is_some() { (Self::Spaces, None) } else { (Self::Comma, Some(doubt)) }
+            }
+            Some(Self::Tab) if is_headed && mostly(&|line| line.split('\t').any(holds_several_numbers)) => {
+                (Self::Spaces, None)
             }
             Some(found) => (found, None),
             None if is_spaced() => (Self::Spaces, None),

@@ -3,6 +3,7 @@
 use super::{Choices, Separator};
 use crate::progress::Progress;
 use csv_core::{ReadFieldResult, ReaderBuilder};
+use std::borrow::Cow;
 
 pub const MOST_COLUMNS: usize = 1000;
 /// Room for the limit on observations, with a blank line after each.
@@ -22,6 +23,7 @@ impl Sheet {
     /// Lines must end in a bare line feed.
     pub async fn split(text: &str, separator: Separator, progress: &Progress) -> Result<Self, String> {
         let is_spaced = separator == Separator::Spaces;
+        let text = &*if is_spaced { Cow::Owned(text.replace('\t', " ")) } else { Cow::Borrowed(text) };
         let mut sheet = Self { text: String::with_capacity(text.len()), cuts: vec![0], rows: Vec::new() };
         let (mut reader, mut cell) = (ReaderBuilder::new().delimiter(separator.byte()).build(), [0; 4096]);
         let (mut rest, mut line) = (text.trim_start_matches('\u{feff}').trim_end_matches('\n').as_bytes(), 1);

@@ -1,5 +1,6 @@
 //! Numbers and observations to text and back.
 
+pub mod date;
 pub mod expression;
 pub mod foreign;
 pub mod link;

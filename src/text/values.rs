@@ -15,13 +15,15 @@ pub enum Observation {
 const SUCCESS_WORDS: [&str; 10] = ["1", "h", "head", "heads", "y", "yes", "true", "s", "success", "pass"];
 const FAILURE_WORDS: [&str; 10] = ["0", "t", "tail", "tails", "n", "no", "false", "f", "failure", "fail"];
 const MISSING_WORDS: [&str; 9] = ["na", "n/a", "#n/a", "nan", "null", ".", "-", "–", "—"];
+/// What a spreadsheet shows where a formula has no value.
+const ERROR_VALUES: [&str; 6] = ["#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
 
 fn is_among(words: &[&str], text: &str) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 pub fn is_missing(text: &str) -> bool {
-    text.is_empty() || is_among(&MISSING_WORDS, text)
+    text.is_empty() || is_among(&MISSING_WORDS, text) || ERROR_VALUES.contains(&text)
 }
 
 /// Reads T as tails, unless `t_is_true` because the same data also hold an F.

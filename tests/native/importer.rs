@@ -1,6 +1,8 @@
 //! Tables as people save them give the same data as clean ones, or a question, or a message that names the cause.
 //! The shell finds separators and encodings, so `tests/browser/dialects.spec.mjs` covers those.
 
+mod forms;
+
 use crate::common::{control, enter, lens, load, page, text};
 use bayes_lens::app::Lens;
 use bayes_lens::scenario::Scenario;
@@ -146,7 +148,7 @@ fn what_is_doubtful_is_asked_and_nothing_is_answered_meanwhile() {
 fn faults_are_named_and_change_nothing() {
     for (file, words) in [
         ("score\n1\n2\nabsent\n4\n5\n", "Line 4, “score”: “absent” is not a number"),
-        ("name,score\na,#DIV/0!\nb,1\nc,2\nd,3\n", "Line 2"),
+        ("name,score\na,1O\nb,1\nc,2\nd,3\n", "Line 2"),
         ("1O.5\n2\n3\n4\n", "Line 1"),
         ("a,b\nx,1\ny,2,3\nz,4\nw,5\n", "Line 3 has 3 cells"),
         ("a,b\nx,1\n\"y,2\nz,3\n", "Line 3: a quotation mark"),

@@ -1,7 +1,7 @@
 // Native controls for the core's descriptions of them.
 
 import type { Field, Widget } from "core";
-import type { JSX, TargetedInputEvent, TargetedKeyboardEvent } from "preact";
+import type { JSX, TargetedClipboardEvent, TargetedInputEvent, TargetedKeyboardEvent } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { paste, takeFile } from "../share/files";
 
@@ -37,6 +37,15 @@ function typing({ field, widget, session }: Props<"number" | "text">) {
   } as const;
 }
 
+/** A field of one line would join the cells 172 and 168 with a space, which reads as 172 168. */
+function keepCellsApart(event: TargetedClipboardEvent<HTMLInputElement>): void {
+  const cells = (event.clipboardData?.getData("text") ?? "").trim().split(/[\t\r\n]+/);
+  if (cells.length < 2) return;
+  event.preventDefault();
+  event.currentTarget.value = cells.join("; ");
+  event.currentTarget.dispatchEvent(new Event("input"));
+}
+
 function NumberControl({ field, widget, session }: Props<"number">): JSX.Element {
   const [name, gloss] = field.label.split(/(?=, )/);
   const { positions, step, position } = widget.slider;
@@ -62,6 +71,7 @@ function NumberControl({ field, widget, session }: Props<"number">): JSX.Element
         <input
           type="text"
           style={{ "--length": `${Math.max(3, widget.text.length)}ch` }}
+          onPaste={keepCellsApart}
           {...typing({ field, widget, session })}
         />
       </div>
@@ -153,14 +163,25 @@ function Entry({ field, widget, session }: Props<"entry">): JSX.Element {
   );
 }
 
-/** Pasted rows go the way of a file. More numbers for the list that is there are left to the box. */
+/** Text in place of all that is there, or rows under a header, go the way of a file. Any other is added to the box. */
 function takeTable(event: TargetedInputEvent<HTMLTextAreaElement>, session: Session): void {
-  const [text, { value, selectionStart, selectionEnd }] = [event.data ?? "", event.currentTarget];
-  const isWhole = selectionEnd - selectionStart === value.length;
-  const isTable = /[\n\r\t]/.test(text.trim()) && (isWhole || /[\p{L}\t]/u.test(text));
-  if (!isTable && !(isWhole && event.inputType === "insertFromPaste")) return;
-  event.preventDefault();
-  paste(session, text);
+  const text = event.data ?? "";
+  const box = event.currentTarget;
+  const [first = "", ...rest] = text.trim().split(/[\r\n]+/);
+  const isCells = rest.length > 0 || first.includes("\t");
+  const isWhole = box.selectionEnd - box.selectionStart === box.value.length;
+  const holdsNumber = (line: string): boolean => /(^|[\s,;])[-−]?\d/.test(line);
+  const isHeaded = /\p{L}/u.test(first) && !holdsNumber(first) && rest.some(holdsNumber);
+  if (isHeaded || (isWhole && (isCells || event.inputType === "insertFromPaste"))) {
+    event.preventDefault();
+    paste(session, text);
+  } else if (isCells) {
+    event.preventDefault();
+    const before = box.value.slice(0, box.selectionStart);
+    const gap = /[^\s,]$/.test(before) ? "\n" : "";
+    box.setRangeText(gap + text.replaceAll("\t", ", "), box.selectionStart, box.selectionEnd, "end");
+    box.dispatchEvent(new Event("input"));
+  }
 }
 
 function Lines({ field, widget, session }: Props<"text">): JSX.Element {

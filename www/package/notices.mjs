@@ -6,9 +6,6 @@ import { dirname, join } from "node:path";
 
 const run = (command) => execSync(command, { encoding: "utf8", maxBuffer: 1e8 });
 
-/** read-excel-file has its own copy of this, so the bundler never sees the package. */
-const COPIED = ["node_modules/saxen"];
-
 const OWN_LICENCE = readFileSync("LICENSE-MIT", "utf8");
 const MIT = OWN_LICENCE.match(/Permission is hereby granted.*/s)[0];
 
@@ -48,7 +45,7 @@ function licence({ name, license, authors, folder }) {
 
 /** `bundledFiles` are the paths of the scripts that went into the bundle. */
 export function notices(bundledFiles) {
-  const libraries = [...crates(), ...packagesOf([...bundledFiles, ...COPIED])].map(
+  const libraries = [...crates(), ...packagesOf(bundledFiles)].map(
     (library) => `==== ${library.name} ${library.version} (${library.license})\n\n${licence(library)}`,
   );
   const own = `Bayes Lens is under the MIT licence, as follows, or Apache-2.0, at your choice.\n\n${OWN_LICENCE}`;

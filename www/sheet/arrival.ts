@@ -2,9 +2,8 @@
 
 import { analyse } from "chardet";
 import type { Arrival, Source } from "core";
-import { unzipSync, zipSync } from "fflate";
 import Papa from "papaparse";
-import readWorkbook from "read-excel-file/universal";
+import { openWorkbook } from "./workbook-thread";
 
 /** The core's limit. Anything larger is refused by its size, without being read. */
 export const MOST_BYTES = 2e7;
@@ -24,37 +23,24 @@ function source(text: string): Source {
 
 export const fromText = (text: string): Arrival => ({ sources: [source(text)] });
 
-async function fromWorkbook(bytes: Uint8Array): Promise<Arrival> {
-  let size = 0;
-  function filter({ name, originalSize }: { name: string; originalSize: number }): boolean {
-    const isCells = /\.(xml|rels)$/.test(name);
-    size += isCells ? originalSize : 0;
-    return isCells && size <= MOST_BYTES;
-  }
-  const parts = unzipSync(bytes, { filter });
-  if (size > MOST_BYTES) return "tooLarge";
-  // The reader would unpack large parts in workers of its own, which a policy may forbid.
-  const sheets = await readWorkbook(new Blob([zipSync(parts, { level: 0 })]));
-  const spelt = (cell: unknown): unknown =>
-    cell instanceof Date ? cell.toISOString().replace(/(T00:00:00)?\.\d+Z/, "") : cell;
-  const sources = sheets.map(({ sheet, data }) => {
-    const rows = data.map((row) => row.map(spelt));
-    return {
-      name: sheet,
-      text: Papa.unparse(rows, { delimiter: "\t" }).normalize(),
-      separator: "\t",
-      isWorkbook: true,
-    };
-  });
-  return { sources };
-}
+/** How a zip archive starts, as .xlsx and .ods do, and how .xls does. */
+const WORKBOOK_SIGNATURES = [
+  [0x50, 0x4b, 0x03, 0x04],
+  [0xd0, 0xcf, 0x11, 0xe0],
+];
+
+const isWorkbook = (bytes: Uint8Array): boolean =>
+  WORKBOOK_SIGNATURES.some((signature) => signature.every((byte, place) => bytes[place] === byte));
 
 export async function fromFile(file: File): Promise<Arrival> {
   if (file.size > MOST_BYTES) return "tooLarge";
   try {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    if (/\.xls[xm]$/i.test(file.name)) return await fromWorkbook(bytes);
-    const possible = analyse(bytes.subarray(0, SAMPLE));
+    if (isWorkbook(bytes)) return await openWorkbook(bytes, MOST_BYTES);
+    // Plain ASCII says nothing of the encoding, so the sample starts at the first byte that is not.
+    const firstAccent = bytes.findIndex((byte) => byte > 127);
+    const start = firstAccent < SAMPLE / 2 ? 0 : firstAccent;
+    const possible = analyse(bytes.subarray(start, start + SAMPLE));
     const encoding = ENCODINGS.find((name) => possible.some((match) => match.name === name));
     return fromText(new TextDecoder(encoding).decode(bytes));
   } catch {

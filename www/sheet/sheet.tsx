@@ -32,12 +32,12 @@ function Row({ sheet, session, row, line, cells, note, state, canSwitch }: Props
       </th>
       <td class="reason">{note}</td>
       {cells.map((cell, column) => (
-        <td key={column} class={sheet.columns[column]?.[1] ? "picked" : undefined}>
+        <td key={column} class={sheet.columns[column]?.role ? "picked" : undefined}>
           <input
             value={cell}
             style={{ "--length": `${Math.min(20, Math.max(4, cell.length + 1))}ch` }}
             data-cell={`${row} ${column}`}
-            aria-label={`${sheet.columns[column]?.[0] ?? "Extra cell"}, line ${line}`}
+            aria-label={`${sheet.columns[column]?.name ?? "Extra cell"}, line ${line}`}
             autocomplete="off"
             {...(sheet.rows.length === 2 && state === "spare" && column === 0 && { autofocus: true })}
             onInput={({ currentTarget }) =>
@@ -77,9 +77,9 @@ function Grid({ sheet, session }: Props): JSX.Element {
           <tr>
             <th scope="col">Line</th>
             <td class="reason" />
-            {sheet.columns.map(([name, role]) => (
+            {sheet.columns.map(({ name, role, holds }) => (
               <th scope="col" class={role ? "picked" : undefined}>
-                {role || <span class="unseen">{name}</span>}
+                <span class="unseen">{name}</span> {role || holds}
               </th>
             ))}
           </tr>
@@ -104,12 +104,15 @@ export function DataSheet({ sheet, session }: Props): JSX.Element {
     </button>
   );
 
-  /** Several cells at once are another table. */
+  /** Several cells go in from the cell that has the focus. With none, or into an empty sheet, they are a new table. */
   function receive(event: TargetedClipboardEvent<HTMLElement>): void {
     const text = event.clipboardData?.getData("text") ?? "";
     if (!/[\t\n\r]/.test(text.trim())) return;
     event.preventDefault();
-    paste(session, text);
+    const place = (event.target as HTMLElement).dataset.cell;
+    const isEmpty = !sheet.span && sheet.rows.every(({ state }) => state === "header" || state === "spare");
+    if (place && !isEmpty) session.choose(`sheet.paste.${place.replace(" ", ".")}`, text);
+    else paste(session, text);
   }
 
   return (

@@ -3,11 +3,36 @@
 use crate::app::history::History;
 use crate::controls::sheet;
 use crate::model::{MODELS, ModelDefinition};
-use crate::table::{Grid, MOST_COLUMNS, Reading, Table};
+use crate::progress::{Progress, finish};
+use crate::table::{Choices, Grid, MOST_COLUMNS, Reading, Separator, Sheet, Table};
 use std::rc::Rc;
 
 /// Empty rows under the last, to type in.
 pub const SPARE_ROWS: usize = 1;
+
+/// Each pasted cell is an edit, which every later step of undo holds a copy of.
+const MOST_PASTED: usize = 20_000;
+const LONGEST_CELL: usize = 300;
+
+/// Pasted text as rows of cells. A spreadsheet parts them by tabs, and lines from the table's own file as that does.
+fn pasted_rows(text: &str, reading: &Reading) -> Result<Vec<Vec<String>>, String> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let split = |separator: Separator| -> Result<Vec<Vec<String>>, String> {
+        let sheet = finish(Sheet::split(&text, separator, &Progress::default()))?;
+        let grid = Grid { sheet: &sheet, choices: &Choices::default() };
+        let cells = |row: usize| (0..grid.width(row)).map(|column| grid.cell(row, column).to_owned()).collect();
+        Ok((0..grid.height().min(MOST_PASTED + 1)).map(cells).collect())
+    };
+    let fills_table = |rows: &Vec<Vec<String>>| rows.iter().all(|cells| cells.len() == reading.layout.columns.len());
+    let rows = match split(reading.separator) {
+        Ok(rows) if !text.contains('\t') && fills_table(&rows) => rows,
+        _ => split(Separator::Tab)?,
+    };
+    if rows.iter().map(Vec::len).sum::<usize>() > MOST_PASTED {
+        return Err("That is too many cells to add to this table. Close the sheet, and paste them as a new one.".into());
+    }
+    Ok(rows)
+}
 
 pub struct Draft {
     /// With the place of its model among `MODELS`.
@@ -75,7 +100,17 @@ impl Draft {
             ["cell", row, column] => {
                 let row = index(row, height + SPARE_ROWS)?;
                 let column = index(column, MOST_COLUMNS)?.checked_sub(shift(row))?;
-                table.choices.cells.insert((row, column), input.chars().take(300).collect());
+                table.choices.cells.insert((row, column), input.chars().take(LONGEST_CELL).collect());
+            }
+            ["paste", top, left] => {
+                let top = index(top, height + SPARE_ROWS)?;
+                let left = index(left, MOST_COLUMNS)?;
+                let rows = pasted_rows(input, &reading).map_err(|refusal| self.refusal = Some(refusal)).ok()?;
+                for (row, cells) in (top..).zip(rows) {
+                    for (column, cell) in (left.saturating_sub(shift(row))..MOST_COLUMNS).zip(cells) {
+                        table.choices.cells.insert((row, column), cell);
+                    }
+                }
             }
             ["column"] if width < MOST_COLUMNS => {
                 let (row, name) =

@@ -19,6 +19,8 @@ use std::rc::Rc;
 pub enum Arrival {
     Sources(Vec<Source>),
     TooLarge,
+    /// A workbook that was not read within the shell's limit on time.
+    TooSlow,
     Unreadable,
 }
 
@@ -52,13 +54,16 @@ impl Lens {
         } else {
             VALUES
         };
-        let unreadable = "This is not a text file or an .xlsx workbook. Save it as one of those, or paste its cells.";
+        let unreadable = "This is not a text file or a workbook. Save it as CSV or .xlsx, or paste its cells.";
         let table = match arrival {
             _ if !definition.reads_tables() => Err("This model reads no file. Choose another model first.".into()),
             Arrival::Sources(all) if all.iter().any(|source| source.text.contains('\0')) => Err(unreadable.into()),
             Arrival::Sources(all) => values::check_size(all.iter().map(|source| source.text.len()).sum())
                 .and_then(|()| Table::new(all).ok_or("There are no data in it.".into())),
             Arrival::TooLarge => Err("It holds more than the limit of 20 MB.".into()),
+            Arrival::TooSlow => {
+                Err("This workbook takes too long to open. Save its sheet as CSV, or paste its cells.".into())
+            }
             Arrival::Unreadable => Err(unreadable.into()),
         };
         match table {

@@ -15,8 +15,7 @@ use serde::Serialize;
 #[serde(rename_all = "camelCase")]
 pub struct SheetPage {
     pub fields: Vec<Field>,
-    /// Each column's name, and what it is read as.
-    pub columns: Vec<(String, &'static str)>,
+    pub columns: Vec<SheetColumn>,
     pub rows: Vec<SheetRow>,
     /// Which rows are on show, and buttons to others as (row, label). Empty where all are.
     pub span: String,
@@ -30,6 +29,16 @@ pub struct SheetPage {
     /// Whether it may be one list of values, wrapped into rows.
     pub may_be_list: bool,
     pub privacy: &'static str,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct SheetColumn {
+    pub name: String,
+    /// The part that it plays in the model, if any.
+    pub role: &'static str,
+    /// Numbers, labels or dates.
+    pub holds: &'static str,
 }
 
 #[derive(Serialize)]
@@ -61,6 +70,20 @@ fn field(id: String, label: String, group: Group, widget: Widget) -> Field {
     Field { id, label, group, role: Role::Ink, is_featured: false, columns: 0, error: None, report: None, widget }
 }
 
+fn column(reading: &Reading, index: usize) -> SheetColumn {
+    let sample = &reading.samples[index];
+    let holds = if reading.layout.columns[index].is_blank {
+        ""
+    } else if sample.is_numeric() {
+        "Numbers"
+    } else if sample.holds_dates() {
+        "Dates"
+    } else {
+        "Labels"
+    };
+    SheetColumn { name: sample.name.clone(), role: reading.picks.role(reading.definition, index), holds }
+}
+
 fn rows(draft: &Draft, reading: &Reading) -> Option<Vec<SheetRow>> {
     let (grid, layout) = (draft.grid()?, &reading.layout);
     let shown = draft.top..(grid.height() + SPARE_ROWS).min(draft.top + draft.rows_in_page());
@@ -85,7 +108,10 @@ fn rows(draft: &Draft, reading: &Reading) -> Option<Vec<SheetRow>> {
         SheetRow {
             cells: (0..width).map(|column| column.checked_sub(shift).map_or("", cell).to_owned()).collect(),
             can_switch: row < grid.height()
-                && !matches!(reason, Some(Reason::Header | Reason::Blank | Reason::Missing | Reason::OtherGroup)),
+                && !matches!(
+                    reason,
+                    Some(Reason::Header | Reason::Blank | Reason::Hidden | Reason::Missing | Reason::OtherGroup)
+                ),
             line: grid.line(row),
             row,
             note,
@@ -110,7 +136,6 @@ impl Lens {
         );
         let settings =
             sheet::settings(draft.table(), reading).into_iter().map(|it| field(it.id, it.label, it.group, it.widget));
-        let role = |column| reading.picks.role(reading.definition, column);
         let (verdict, is_fault) = match (&reading.outcome, &draft.refusal) {
             _ if draft.fresh().is_none() => (waiting.verdict, false),
             (Err(Problem::Open(message)), _) => (message.clone(), false),
@@ -132,7 +157,7 @@ impl Lens {
                 .into_iter()
                 .chain(settings)
                 .collect(),
-            columns: columns.iter().enumerate().map(|(index, column)| (column.name.clone(), role(index))).collect(),
+            columns: (0..columns.len()).map(|index| column(reading, index)).collect(),
             rows: rows(draft, reading)?,
             span: match is_paged {
                 true => format!(

@@ -1,17 +1,24 @@
 //! Choosing the columns of a ready-made model.
 
 use super::*;
+use crate::key::identifier;
+use crate::model::coding::{self, POSITIVE, REFERENCE};
+
+/// More different numbers than this are not the codes of groups.
+const MOST_CODES: usize = 12;
 
 /// What was set for other columns, or another kind of outcome, does not suit these.
 pub(super) fn afresh(edit: Edit) -> Vec<Edit> {
     vec![ASSUME.unset(), AT.unset(), PARAMETER.unset(), edit]
 }
 
-/// The edits that put a name in a key's list, or take it out.
-fn toggling(key: &'static Key, chosen: &[String], name: &str) -> Vec<Edit> {
-    let added = chosen.iter().all(|it| it != name).then(|| name.to_owned());
-    let names: Vec<String> = chosen.iter().filter(|it| *it != name).cloned().chain(added).collect();
-    vec![if names.is_empty() { key.unset() } else { key.set(Value::Labels(names.into())) }]
+/// The edit that puts a name in a key's list, or takes it out.
+fn toggling(key: &'static Key, chosen: &[String], name: &str) -> Edit {
+    let mut names: Vec<String> = chosen.iter().filter(|other| *other != name).cloned().collect();
+    if names.len() == chosen.len() {
+        names.push(name.to_owned());
+    }
+    if names.is_empty() { key.unset() } else { key.set(Value::Labels(names.into())) }
 }
 
 /// The values to predict at, once a predictor has been put in or taken out. NA leaves a new one at its usual value.
@@ -26,51 +33,110 @@ fn predicting_at(scenario: &Scenario, chosen: &[String], name: &str) -> Edit {
     if at.is_empty() { AT.unset() } else { AT.set(Value::Labels(at.into())) }
 }
 
-/// For a predictor whose few whole numbers may be the codes of groups.
+/// For dates, for text among numbers, and for a few numbers that may be the codes of groups.
 fn as_groups(scenario: &Scenario, column: &Column) -> Option<Control> {
-    let (chosen, name, levels) = (scenario.picked(&FACTORS), &column.name, column.levels());
-    let is_coded = (3..=12).contains(&levels.len())
-        && 2 * levels.len() <= column.values.len()
-        && levels.iter().all(|it| it.fract() == 0.0);
+    let chosen = scenario.picked(&FACTORS);
+    let name = &column.name;
     let on = chosen.contains(name);
-    let edits = toggling(&FACTORS, &chosen, name);
-    let (id, label) = (format!("{}.{}", FACTORS.name, crate::key::identifier(name)), format!("Treat {name} as groups"));
-    (on || (is_coded && column.labels.is_empty()))
-        .then(|| Control::new(&id, &label, Widget::Switch { on }, move |_| Ok(Action::Edit(edits.clone()))))
+    let is_coded = column.labels.is_empty() && (3..=MOST_CODES).contains(&column.levels().len()) && column.repeats();
+    if !on && !is_coded && !coding::is_labels_only_if_asked(column) {
+        return None;
+    }
+    let edits = vec![toggling(&FACTORS, &chosen, name)];
+    let id = format!("{}.{}", FACTORS.name, identifier(name));
+    let label = format!("Treat {name} as groups");
+    Some(Control::new(&id, &label, Widget::Switch { on }, move |_| Ok(Action::Edit(edits.clone()))))
 }
 
-pub(super) fn pick(scenario: &Scenario, frame: &Frame, &Pick { key, none, .. }: &Pick) -> Vec<Control> {
-    let (chosen, names) = (scenario.picked(key), frame.columns.iter().map(|it| it.name.as_str()));
-    let is_chosen = |name: &str| chosen.iter().any(|it| it == name);
-    if key.kind != Kind::Labels {
-        let blank = none.or(chosen.is_empty().then_some("Choose…")).map(|label| ("", label));
-        let options: Vec<(&str, &str)> = blank.into_iter().chain(names.map(|name| (name, name))).collect();
-        let others: Vec<(&'static Key, Vec<String>)> = scenario
-            .definition
-            .picks()
-            .iter()
-            .filter(|it| it.key != key)
-            .map(|it| (it.key, scenario.picked(it.key)))
-            .collect();
-        return vec![Control::new(key.name, key.label, Widget::choice(&options, &chosen.concat()), move |name| {
-            // A column has one part at a time.
-            let freed =
-                others.iter().filter(|it| it.1.iter().any(|it| it == name)).map(|(key, names)| match key.kind {
-                    Kind::Labels => key.set(Value::Labels(names.iter().filter(|it| *it != name).cloned().collect())),
-                    _ => key.unset(),
-                });
-            Ok(Action::Edit(freed.chain(afresh(key.set(name))).collect()))
-        })];
+fn level_choice(scenario: &Scenario, key: &'static Key, label: &str, column: &Column, chosen: Option<f64>) -> Control {
+    let levels: Vec<String> = column.levels().into_iter().take(MOST_OFFERED).map(|level| column.cell(level)).collect();
+    let blank = chosen.is_none().then_some(("", "Choose…"));
+    let options: Vec<(&str, &str)> = blank.into_iter().chain(levels.iter().map(|level| (&**level, &**level))).collect();
+    let widget = Widget::choice(&options, &chosen.map_or(String::new(), |level| column.cell(level)));
+    let entries = scenario.picked(key);
+    let name = column.name.clone();
+    Control::new(&format!("{}.{}", key.name, identifier(&name)), label, widget, move |level| {
+        Ok(Action::Edit(vec![PARAMETER.unset(), coding::choosing(key, &entries, &name, level)]))
+    })
+}
+
+/// For outcomes of one trial each, unless they are 1 and 0 already.
+fn success(scenario: &Scenario, column: &Column) -> Option<Control> {
+    if !coding::has_one_trial_in_each_row(scenario) {
+        return None;
     }
-    let taken: Vec<String> =
-        scenario.picks().filter(|it| it.key != key).flat_map(|it| scenario.picked(it.key)).collect();
-    let switch = |(index, name): (usize, &str)| {
-        let edits = [toggling(key, &chosen, name), vec![predicting_at(scenario, &chosen, name)]].concat();
-        Control::new(&format!("{}.{}", key.name, index + 1), name, Widget::Switch { on: is_chosen(name) }, move |_| {
-            Ok(Action::Edit(edits.clone()))
-        })
+    let chosen = coding::success(scenario, column);
+    let is_plain = column.labels.is_empty() && column.is_yes_or_no() && chosen != Ok(Some(0.0));
+    let is_offered = chosen.is_err() || (!is_plain && column.levels().len() <= MOST_CODES);
+    is_offered.then(|| level_choice(scenario, &POSITIVE, POSITIVE.label, column, chosen.ok().flatten()))
+}
+
+fn reference(scenario: &Scenario, pick: &Pick, column: &Column) -> Option<Control> {
+    let is_groups = if pick.codings.contains(&&FACTORS) {
+        coding::predictor(scenario, column.clone()).is_ok_and(|predictor| !predictor.column.labels.is_empty())
+    } else {
+        column.levels().len() == 2
     };
-    let switches = names.enumerate().filter(|it| !taken.iter().any(|name| name == it.1)).take(MOST_OFFERED).map(switch);
-    let factors = chosen.iter().filter_map(|name| as_groups(scenario, frame.column(name)?));
-    [Control::note(key.name, key.label)].into_iter().chain(switches).chain(factors).collect()
+    if !is_groups {
+        return None;
+    }
+    let chosen = coding::reference_first(scenario, column).ok().and_then(|levels| levels.first().copied());
+    Some(level_choice(scenario, &REFERENCE, &format!("Reference for {}", column.name), column, chosen))
+}
+
+/// The type, the success and the reference level of each column that is picked.
+fn codings(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Vec<Control> {
+    let mut controls = Vec::new();
+    for column in scenario.picked(pick.key).iter().filter_map(|name| frame.column(name)) {
+        if pick.codings.contains(&&FACTORS) {
+            controls.extend(as_groups(scenario, column));
+        }
+        if pick.codings.contains(&&POSITIVE) {
+            controls.extend(success(scenario, column));
+        }
+        if pick.codings.contains(&&REFERENCE) {
+            controls.extend(reference(scenario, pick, column));
+        }
+    }
+    controls
+}
+
+fn one_column(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Control {
+    let key = pick.key;
+    let chosen = scenario.text_of(key);
+    let blank = pick.none.or(chosen.is_empty().then_some("Choose…")).map(|label| ("", label));
+    let names = frame.columns.iter().map(|column| (column.name.as_str(), column.name.as_str()));
+    let options: Vec<(&str, &str)> = blank.into_iter().chain(names).collect();
+    let others = scenario.definition.picks().iter().filter(|other| other.key != key);
+    let taken: Vec<(&'static Key, Vec<String>)> = others.map(|other| (other.key, scenario.picked(other.key))).collect();
+    Control::new(key.name, key.label, Widget::choice(&options, &chosen), move |name| {
+        // A column has one part at a time.
+        let holders = taken.iter().filter(|(_, names)| names.iter().any(|taken| taken == name));
+        let freed = holders.map(|(holder, names)| toggling(holder, names, name));
+        Ok(Action::Edit(freed.chain(afresh(key.set(name))).collect()))
+    })
+}
+
+fn several_columns(scenario: &Scenario, frame: &Frame, key: &'static Key) -> Vec<Control> {
+    let chosen = scenario.picked(key);
+    let others = scenario.picks().filter(|other| other.key != key);
+    let taken: Vec<String> = others.flat_map(|other| scenario.picked(other.key)).collect();
+    let free = frame.columns.iter().enumerate().filter(|(_, column)| !taken.contains(&column.name));
+    let mut controls = vec![Control::note(key.name, key.label)];
+    for (index, Column { name, .. }) in free.take(MOST_OFFERED) {
+        let edits = vec![toggling(key, &chosen, name), predicting_at(scenario, &chosen, name)];
+        let id = format!("{}.{}", key.name, index + 1);
+        let widget = Widget::Switch { on: chosen.contains(name) };
+        controls.push(Control::new(&id, name, widget, move |_| Ok(Action::Edit(edits.clone()))));
+    }
+    controls
+}
+
+pub(super) fn pick(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Vec<Control> {
+    let mut controls = match pick.key.kind {
+        Kind::Labels => several_columns(scenario, frame, pick.key),
+        _ => vec![one_column(scenario, frame, pick)],
+    };
+    controls.extend(codings(scenario, frame, pick));
+    controls
 }

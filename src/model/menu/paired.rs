@@ -23,12 +23,13 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
 };
 
 fn recipe(data: &mut Data) -> Result<Recipe> {
-    let (mut recipe, is_numbers) = (Recipe::default(), |it: &Column| it.labels.is_empty());
-    let of_two = |all: &[&Column]| {
-        all.iter().position(|it| is_numbers(it)).filter(|_| all.iter().filter(|it| is_numbers(it)).count() == 2)
+    let mut recipe = Recipe::default();
+    let first_of_two = |all: &[&Column]| {
+        let numeric: Vec<usize> = (0..all.len()).filter(|&place| all[place].is_numeric()).collect();
+        if let [first, _] = numeric[..] { Some(first) } else { None }
     };
-    let mut first = data.pick(&FIRST, of_two)?.as_numbers()?;
-    let mut second = data.pick(&SECOND, Data::only(is_numbers))?.as_numbers()?;
+    let mut first = data.pick(&FIRST, first_of_two)?.as_numbers()?;
+    let mut second = data.pick(&SECOND, Data::only(Column::is_numeric))?.as_numbers()?;
     Data::complete(&mut [&mut first, &mut second], &mut recipe.wording)?;
     let change = Column::of_numbers(
         "change",

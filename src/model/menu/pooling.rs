@@ -3,6 +3,7 @@
 use super::*;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Law;
+use crate::model::coding::{self, FAMILY, POSITIVE};
 use crate::model::text::{ASSUME, AT, BY, Data, FUTURE, Finding, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use crate::prior::NORMAL;
 use crate::text::write::{capitalised, given, quoted, round_significant};
@@ -11,12 +12,6 @@ const NO_GROUPS: &str = "Choose the column for “Groups”. Or, if each row is 
 const ONE_ROW_EACH: &str = "Each group has one row, which cannot show the spread within a group. If the outcome is a count, choose its trials or exposure.";
 
 static SIZE: Key = Key::new("size", "Trials or exposure", Kind::Text, "");
-static FAMILY: Key = Key::new(
-    "family",
-    "Outcomes are",
-    Kind::Choice(&[("measurements", "Measurements"), ("proportions", "Proportions"), ("counts", "Counts")]),
-    "",
-);
 static COLUMNS: Key = Key::new(
     "column",
     "Data",
@@ -29,10 +24,10 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     label: "Groups from raw data",
     topic: "How do many groups compare?",
     parameter: Some(&PARAMETER),
-    constants: &[&FAMILY, &RESPONSE, &SIZE, &BY, &ASSUME, &COLUMNS],
+    constants: &[&FAMILY, &RESPONSE, &POSITIVE, &SIZE, &BY, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
     entry: Entry::Columns(&[
-        Pick::of(&RESPONSE),
+        Pick { codings: &[&POSITIVE], ..Pick::of(&RESPONSE) },
         Pick {
             applies: |it| !it.is(&FAMILY, "measurements") || !it.text_of(&SIZE).is_empty(),
             ..Pick::or_none(&SIZE, "None")
@@ -50,7 +45,7 @@ fn family(settings: &Settings, response: &Column, size: Option<&Column>) -> &'st
         _ if !settings.text_of(&FAMILY).is_empty() => settings.option(&FAMILY),
         Some(size) if size.is_headed(two_rates::EXPOSURES) => "counts",
         Some(_) => "proportions",
-        None if response.levels() == [0.0, 1.0] => "proportions",
+        None if response.levels().len() == 2 && (response.is_yes_or_no() || !response.is_numeric()) => "proportions",
         None => "measurements",
     }
 }
@@ -106,6 +101,25 @@ fn findings(groups: &[Totals], law: Law) -> Vec<Finding> {
     vec![Finding::new("mu", effects.estimate_of_mean()), Finding::of_spread("tau", effects.centre_and_scale().1)]
 }
 
+/// Whether it holds numbers, or yes and no.
+fn is_measured(column: &Column) -> bool {
+    column.is_numeric() || column.is_yes_or_no()
+}
+
+fn has_two_labels(column: &Column) -> bool {
+    column.labels.len() == 2
+}
+
+/// The only column of labels, or the only one with more than two. Numbers are groups only where they repeat.
+fn column_of_groups(all: &[&Column]) -> Option<usize> {
+    let has_labels = Data::only(|column| !is_measured(column));
+    match all {
+        [first, second] if is_measured(first) && is_measured(second) => first.repeats().then_some(0),
+        [_, _] => has_labels(all).or_else(|| Data::only(|column| column.labels.len() > 2)(all)),
+        _ => has_labels(all),
+    }
+}
+
 fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let (mut recipe, mut size) =
         (Recipe::default(), data.size(&SIZE, &[crate::model::Column::TRIALS.headers, two_rates::EXPOSURES].concat())?);
@@ -114,25 +128,20 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         || size.is_none()
         || (!settings.has(&RESPONSE) && data.unpicked().iter().any(|it| !it.labels.is_empty()));
     let by = is_grouped
-        .then(|| {
-            // Numbers that seldom repeat are no groups, and may be each row's exposure.
-            let repeats = |it: &Column| 2 * it.levels().len() <= it.values.len();
-            data.pick(&BY, |all| {
-                Data::only(|it| it.numbers().is_err())(all).or(Some(0).filter(|_| all.len() == 2 && repeats(all[0])))
-            })
-        })
+        .then(|| data.pick(&BY, column_of_groups))
         .transpose()
         .map_err(|error| if settings.text_of(&BY).is_empty() { BY.error(NO_GROUPS) } else { error })?;
-    let mut response = data.pick(&RESPONSE, Data::only(|it| it.numbers().is_ok()))?.as_numbers()?;
+    let picked =
+        data.pick(&RESPONSE, |all| Data::only(is_measured)(all).or_else(|| Data::only(has_two_labels)(all)))?;
+    let family = family(settings, &picked, size.as_ref());
+    let is_one_trial_each = family == "proportions" && size.is_none();
+    let mut response =
+        if is_one_trial_each { coding::outcomes(settings, &picked)?.column } else { picked.as_numbers()? };
     let mut by = by.unwrap_or_else(|| Column::of_numbers("row", (1..=response.values.len()).map(|row| row as f64)));
-    let family = family(settings, &response, size.as_ref());
     if family == "measurements" && settings.text_of(&FAMILY).is_empty() && by.levels().len() == by.values.len() {
         return Err(SIZE.error(ONE_ROW_EACH));
     }
     data.settle_guess(FAMILY.set(family));
-    if family == "proportions" && size.is_none() && response.values.iter().any(|&it| it > 1.0) {
-        return Err(SIZE.error(format!("{} goes above 1, so choose the column of trials.", quoted(&response.name))));
-    }
     if let (Some(size), "measurements") = (&size, family) {
         let name = quoted(&size.name);
         return Err(SIZE.error(format!(

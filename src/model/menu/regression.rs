@@ -5,6 +5,7 @@ use crate::error::Error;
 use crate::key::{Column, Kind, Settings, Value};
 use crate::language::Law;
 use crate::math::special::inv_logit;
+use crate::model::coding::{self, POSITIVE, REFERENCE};
 use crate::model::solver::glm::{Coefficient, Family, Regression};
 use crate::model::text::{
     self, ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, Finding, PARAMETER, PriorLine, RESPONSE, Recipe,
@@ -38,12 +39,12 @@ const SHARED: ModelDefinition = ModelDefinition {
     ..ModelDefinition::BARE
 };
 const OUTCOME: Pick = Pick::of(&RESPONSE);
-const ANY: Pick = Pick::of(&PREDICTORS);
+const ANY: Pick = Pick { codings: &[&FACTORS, &REFERENCE], ..Pick::of(&PREDICTORS) };
 
 pub static LINEAR: ModelDefinition = ModelDefinition {
     name: "linear-regression",
     label: "Linear regression",
-    constants: &[&RESPONSE, &PREDICTORS, &FACTORS, &ERRORS, &CENTRE, &ASSUME, &LINE],
+    constants: &[&RESPONSE, &PREDICTORS, &FACTORS, &REFERENCE, &ERRORS, &CENTRE, &ASSUME, &LINE],
     entry: Entry::Columns(&[OUTCOME, ANY]),
     build: |settings| {
         Data::cook(settings, &LINE, |data| {
@@ -56,8 +57,12 @@ pub static LINEAR: ModelDefinition = ModelDefinition {
 pub static LOGISTIC: ModelDefinition = ModelDefinition {
     name: "logistic-regression",
     label: "Logistic regression",
-    constants: &[&RESPONSE, &TRIALS, &PREDICTORS, &FACTORS, &CENTRE, &ASSUME, &CHANCES],
-    entry: Entry::Columns(&[OUTCOME, Pick::or_none(&TRIALS, "One trial in each row"), ANY]),
+    constants: &[&RESPONSE, &POSITIVE, &TRIALS, &PREDICTORS, &FACTORS, &REFERENCE, &CENTRE, &ASSUME, &CHANCES],
+    entry: Entry::Columns(&[
+        Pick { codings: &[&POSITIVE], ..OUTCOME },
+        Pick::or_none(&TRIALS, "One trial in each row"),
+        ANY,
+    ]),
     build: |settings| Data::cook(settings, &CHANCES, |data| recipe(settings, data, Law::Bernoulli)),
     ..SHARED
 };
@@ -65,7 +70,7 @@ pub static LOGISTIC: ModelDefinition = ModelDefinition {
 pub static POISSON: ModelDefinition = ModelDefinition {
     name: "poisson-regression",
     label: "Poisson regression",
-    constants: &[&RESPONSE, &EXPOSURE, &PREDICTORS, &FACTORS, &CENTRE, &ASSUME, &COUNTS],
+    constants: &[&RESPONSE, &EXPOSURE, &PREDICTORS, &FACTORS, &REFERENCE, &CENTRE, &ASSUME, &COUNTS],
     entry: Entry::Columns(&[OUTCOME, Pick::or_none(&EXPOSURE, "The same in each row"), ANY]),
     build: |settings| Data::cook(settings, &COUNTS, |data| recipe(settings, data, Law::Poisson)),
     ..SHARED
@@ -90,6 +95,8 @@ struct Design {
     response: Column,
     size: Option<Column>,
     predictors: Vec<Column>,
+    /// For each predictor: the date that is its 0, where it counts days.
+    first_days: Vec<Option<String>>,
     slopes: Vec<Slope>,
     /// A value of each predictor, to predict at and to hold it at.
     at: Vec<f64>,
@@ -161,6 +168,13 @@ impl Design {
         rows
     }
 
+    fn axis(&self, predictor: usize) -> String {
+        match &self.first_days[predictor] {
+            Some(first_day) => format!("Days since {first_day}"),
+            None => self.predictors[predictor].name.clone(),
+        }
+    }
+
     fn setting(&self, predictor: usize) -> String {
         format!("{} = {}", self.predictors[predictor].name, self.predictors[predictor].cell(self.at[predictor]))
     }
@@ -193,7 +207,7 @@ impl Design {
         let noise: Noise =
             Box::new(move |truth, mean, random| noisy.law.draw(Interval::REAL, &noisy.arguments(truth, mean), random));
         Scatter {
-            axes: [self.predictors[x].name.clone(), y],
+            axes: [self.axis(x), y],
             held: listing(&held, "and"),
             points: self.rows.iter().enumerate().map(observation).collect(),
             seen,
@@ -214,14 +228,37 @@ impl Design {
     }
 }
 
-/// The outcome as numbers. Of two labels that are not yes and no, the later in the alphabet counts as 1.
-fn response(column: &Column, law: Law) -> Result<Column> {
-    match column.as_numbers() {
-        Err(_) if law == Law::Bernoulli && column.labels.len() == 2 => {
-            Ok(Column::of_numbers(&format!("{} = {}", column.name, column.labels[1]), column.values.to_vec()))
-        }
-        numbers => numbers,
+/// Whether a column's values could be outcomes of this kind.
+fn could_be_outcome(column: &Column, law: Law, has_size: bool) -> bool {
+    if law == Law::Bernoulli && !has_size {
+        return column.is_yes_or_no() || column.levels().len() == 2;
     }
+    let is_count = |value: &f64| value.is_nan() || (*value >= 0.0 && value.fract() == 0.0);
+    match column.numbers() {
+        Ok(numbers) => !law.is_whole() || numbers.iter().all(is_count),
+        Err(_) => column.is_numeric(),
+    }
+}
+
+/// As ticked, or else the only column that is left.
+fn predictor_names(settings: &Settings, data: &Data) -> Result<Rc<[String]>> {
+    if let Some(names) = settings.labels(&PREDICTORS).filter(|names| !names.concat().is_empty()) {
+        return Ok(names);
+    }
+    match data.unpicked()[..] {
+        [] => Err(PREDICTORS.error(NO_PREDICTOR)),
+        [only] => Ok([only.name.clone()].into()),
+        _ => Err(PREDICTORS.error("Tick one or more predictors.")),
+    }
+}
+
+/// A round number near a predictor's mean, or its reference level.
+fn usual_value(settings: &Settings, predictor: &Column) -> Result<f64> {
+    if !predictor.labels.is_empty() {
+        return Ok(coding::reference_first(settings, predictor)?[0]);
+    }
+    let (centre, scale) = predictor.centre_and_scale();
+    Ok(write::round_to(centre, scale / 3.0))
 }
 
 fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -> Result<Design> {
@@ -231,56 +268,42 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
         _ => None,
     };
     // Of two columns, the outcome is the second, unless only the first can be one.
-    let suits = |it: &Column| {
-        response(it, law).is_ok_and(|it| {
-            it.values.iter().all(|y| {
-                y.is_nan()
-                    || !law.is_whole()
-                    || (*y == y.round() && *y >= 0.0 && (*y <= 1.0 || law == Law::Poisson || size.is_some()))
-            })
-        })
+    let suits = |column: &&Column| could_be_outcome(column, law, size.is_some());
+    let picked = data.pick(&RESPONSE, |all| if all.len() == 2 { all.iter().rposition(suits) } else { None })?;
+    let mut response = if law == Law::Bernoulli && size.is_none() {
+        let outcomes = coding::outcomes(settings, &picked)?;
+        recipe.wording.outcome_labels = outcomes.labels;
+        outcomes.column
+    } else {
+        recipe.wording.outcome_labels = picked.binary_labels();
+        picked.as_numbers()?
     };
-    let picked = data.pick(&RESPONSE, |all| all.iter().rposition(|it| suits(it)).filter(|_| all.len() == 2))?;
-    let mut response = response(&picked, law)?;
-    recipe.wording.outcome_labels = picked.binary_labels();
-    let only = Some(data.unpicked()).filter(|all| all.len() == 1).map(|all| [all[0].name.clone()].into());
-    let names: Rc<[String]> =
-        settings.labels(&PREDICTORS).filter(|it| !it.concat().is_empty()).or(only).ok_or_else(|| {
-            PREDICTORS.error(if data.unpicked().is_empty() { NO_PREDICTOR } else { "Tick one or more predictors." })
-        })?;
+    let names = predictor_names(settings, data)?;
     data.settle(PREDICTORS.set(Value::Labels(names.clone())));
-    let mut predictors: Vec<Column> = names.iter().map(|name| data.named(&PREDICTORS, name)).collect::<Result<_>>()?;
-    // One mistyped cell must not turn a column of numbers into as many groups.
-    let is_mistyped =
-        |it: &&Column| it.labels.iter().filter(|label| crate::text::read::plain(label).is_ok()).count() > 6;
-    predictors.iter().find(is_mistyped).map(Column::as_numbers).transpose()?;
-    let factors = settings.labels(&FACTORS).unwrap_or_default();
-    predictors
-        .iter_mut()
-        .filter(|it| it.labels.is_empty() && factors.contains(&it.name))
-        .for_each(|it| *it = it.as_labels());
+    let mut predictors = Vec::new();
+    let mut first_days = Vec::new();
+    for name in names.iter() {
+        let predictor = coding::predictor(settings, data.named(&PREDICTORS, name)?)?;
+        predictors.push(predictor.column);
+        first_days.push(predictor.first_day);
+    }
     let mut all: Vec<&mut Column> = predictors.iter_mut().chain(&mut size).chain([&mut response]).collect();
     let rows = Data::complete(&mut all, &mut recipe.wording)?;
-    let chosen = settings.labels(&AT).unwrap_or_default();
-    let count = names.len() + usize::from(law == Law::Poisson && size.is_some());
-    let at = |(index, it): (usize, &Column)| {
-        let (given, (centre, scale)) = (chosen.get(index).filter(|_| chosen.len() == count), it.centre_and_scale());
-        given.and_then(|text| it.value_of(text)).unwrap_or(if it.labels.is_empty() {
-            write::round_to(centre, scale / 3.0)
-        } else {
-            it.baseline_first()[0]
-        })
-    };
-    Ok(Design {
-        law,
-        outcome: picked.name,
-        response,
-        size,
-        at: predictors.iter().enumerate().map(at).collect(),
-        predictors,
-        slopes: Vec::new(),
-        rows,
-    })
+
+    let expected = names.len() + usize::from(law == Law::Poisson && size.is_some());
+    let chosen = settings.labels(&AT).filter(|values| values.len() == expected).unwrap_or_default();
+    let mut at = Vec::new();
+    for (index, predictor) in predictors.iter().enumerate() {
+        let usual = usual_value(settings, predictor)?;
+        at.push(chosen.get(index).and_then(|text| predictor.value_of(text)).unwrap_or(usual));
+    }
+    // Days are not the column's own values, so they go by another name.
+    for (predictor, first_day) in predictors.iter_mut().zip(&first_days) {
+        if first_day.is_some() {
+            predictor.name += " (days)";
+        }
+    }
+    Ok(Design { law, outcome: picked.name, response, size, at, predictors, first_days, slopes: Vec::new(), rows })
 }
 
 /// The priors start from those of Gelman, Hill and Vehtari (2020, §9.5): 2.5 sds of the outcome for each sd of a predictor.
@@ -303,7 +326,8 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
         design.predictors.iter().map(|it| if it.labels.is_empty() { it.centre_and_scale().1 } else { 0.5 }),
     );
     for (index, predictor) in design.predictors.iter().enumerate() {
-        let levels = if predictor.labels.is_empty() { vec![f64::NAN; 2] } else { predictor.baseline_first() };
+        let levels =
+            if predictor.labels.is_empty() { vec![f64::NAN; 2] } else { coding::reference_first(settings, predictor)? };
         if design.slopes.len() + levels.len() > MOST_SLOPES + 1 {
             return Err(PREDICTORS.error(format!(
                 "With {}, there are more slopes than the limit of {MOST_SLOPES}.",
@@ -322,9 +346,11 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
             let key = format!("beta_{x}");
             terms += &if is_centred { format!(" + {key} * ({x} - mean({x}))") } else { format!(" + {key} * {x}") };
             (shifts, reach) = (format!("{shifts} - {key} * mean({x})"), reach + (mean / sd).abs());
-            let meaning = level.map_or(format!("change in {subject} for each unit of {}", predictor.name), |it| {
-                format!("{subject}: {} against {}", predictor.cell(it), predictor.cell(levels[0]))
-            });
+            let meaning = match level {
+                Some(level) => format!("{subject}: {} against {}", predictor.cell(level), predictor.cell(levels[0])),
+                None if design.first_days[index].is_some() => format!("change in {subject} for each day"),
+                None => format!("change in {subject} for each unit of {}", predictor.name),
+            };
             recipe.prior(&key, &meaning, Prior::weak_normal(0.0, 2.5 * scale / sd));
             recipe.wording.neutrals.push((key.clone(), 0.0, "It is above 0".into()));
             let origin = if is_centred { mean } else { 0.0 };

@@ -4,6 +4,7 @@ use super::*;
 use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Law;
+use crate::model::coding::{self, REFERENCE};
 use crate::model::text::{ASSUME, Data, FUTURE, Finding, PARAMETER, PREDICTED, Recipe, weak_exponential};
 use crate::text::write::{count_of, given, quoted, round_significant};
 
@@ -29,13 +30,13 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     label: "Two means",
     topic: "Do two groups differ?",
     parameter: Some(&PARAMETER),
-    constants: &[&LAYOUT, &RESPONSE, &SD, &SIZE, &BY, &ASSUME, &COLUMNS],
+    constants: &[&LAYOUT, &RESPONSE, &SD, &SIZE, &BY, &REFERENCE, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
     entry: Entry::Columns(&[
         Pick::of(&RESPONSE),
         Pick { applies: is_summarised, ..Pick::of(&SD) },
         Pick { applies: is_summarised, ..Pick::of(&SIZE) },
-        Pick::of(&BY),
+        Pick { codings: &[&REFERENCE], ..Pick::of(&BY) },
     ]),
     future: &[&FUTURE, &PREDICTED],
     build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
@@ -51,26 +52,33 @@ fn is_summarised(settings: &Settings) -> bool {
 }
 
 /// The rows of each of a column's two groups, under its name.
-pub(super) fn halves(by: &Column) -> Result<[(String, Vec<usize>); 2]> {
-    let [first, second] = by.baseline_first()[..] else {
+pub(super) fn halves(settings: &Settings, by: &Column) -> Result<[(String, Vec<usize>); 2]> {
+    let [first, second] = coding::reference_first(settings, by)?[..] else {
         return Err(BY.error(format!("{} has {} different values, and there must be two. Filter the rows in the data sheet, or choose the model Groups from raw data.", quoted(&by.name), by.levels().len())));
     };
     Ok([first, second]
         .map(|level| (by.level_name(level), (0..by.values.len()).filter(|&row| by.values[row] == level).collect())))
 }
 
+/// The only column with two values, or else the only one of labels, or else the only one whose values repeat.
+fn column_of_groups(all: &[&Column]) -> Option<usize> {
+    let has_two = Data::only(|column| column.levels().len() == 2);
+    let has_labels = Data::only(|column| !column.is_numeric());
+    has_two(all).or_else(|| has_labels(all)).or_else(|| Data::only(Column::repeats)(all))
+}
+
 /// Each group's values, and their name: from a column of groups. Or else from two columns side by side.
 fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<([Column; 2], Option<String>)> {
-    let has_two = |it: &Column| it.levels().len() == 2;
     // Groups repeat, and measurements seldom do.
-    let is_sample = |it: &Column| {
-        it.labels.is_empty() && 2 * it.levels().len() > it.values.iter().filter(|it| !it.is_nan()).count().max(4)
+    let is_sample = |column: &Column| {
+        let count = column.values.iter().filter(|value| !value.is_nan()).count();
+        column.is_numeric() && 2 * column.levels().len() > count.max(4)
     };
     let looks_wide = data.frame.columns.len() == 2 && data.frame.columns.iter().all(is_sample);
     let is_wide = settings.is(&LAYOUT, "wide") || (looks_wide && !settings.is(&LAYOUT, "long"));
     data.settle(LAYOUT.set(if is_wide { "wide" } else { "long" }));
-    let mut by = data.pick(&BY, |all| Data::only(has_two)(all).or(Some(0).filter(|_| all.len() == 2)))?;
-    let mut response = data.pick(&RESPONSE, Data::only(|it| it.labels.is_empty()))?.as_numbers()?;
+    let mut by = data.pick(&BY, |all| if is_wide && all.len() == 2 { Some(0) } else { column_of_groups(all) })?;
+    let mut response = data.pick(&RESPONSE, Data::only(Column::is_numeric))?.as_numbers()?;
     if is_wide {
         by = by.as_numbers()?;
         // The shorter of two columns ends in blanks, which are no lost rows.
@@ -80,7 +88,7 @@ fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<
         return Ok(([by, response], None));
     }
     Data::complete(&mut [&mut by, &mut response], &mut recipe.wording)?;
-    Ok((halves(&by)?.map(|(name, rows)| Column { name, ..response.at_rows(&rows) }), Some(response.name)))
+    Ok((halves(settings, &by)?.map(|(name, rows)| Column { name, ..response.at_rows(&rows) }), Some(response.name)))
 }
 
 struct Groups {
@@ -126,7 +134,7 @@ fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Re
     }
     let mut pick = |key, headers| data.pick(key, Data::only(move |it| it.is_headed(headers)))?.as_numbers();
     let (means, sds, sizes) = (pick(&RESPONSE, SUMMARIES[0])?, pick(&SD, SUMMARIES[1])?, pick(&SIZE, SUMMARIES[2])?);
-    let groups = halves(&data.pick(&BY, Data::only(|_| true))?)?;
+    let groups = halves(settings, &data.pick(&BY, Data::only(|_| true))?)?;
     let mut ends = Vec::new();
     let mut words = Vec::new();
     let mut findings = Vec::new();

@@ -3,7 +3,8 @@
 use super::poisson::weak_gamma;
 use super::two_means::halves;
 use super::*;
-use crate::key::{Column, Kind};
+use crate::key::{Column, Kind, Settings};
+use crate::model::coding::REFERENCE;
 use crate::model::text::{ASSUME, AT, BY, Data, EXPOSURE, FUTURE, Finding, PARAMETER, PREDICTED, RESPONSE, Recipe};
 use crate::text::write::{capitalised, given};
 
@@ -14,26 +15,30 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     label: "Two rates",
     topic: "Do two groups differ?",
     parameter: Some(&PARAMETER),
-    constants: &[&RESPONSE, &EXPOSURE, &BY, &ASSUME, &COLUMNS],
+    constants: &[&RESPONSE, &EXPOSURE, &BY, &REFERENCE, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
-    entry: Entry::Columns(&[Pick::of(&RESPONSE), Pick::or_none(&EXPOSURE, "The same in each row"), Pick::of(&BY)]),
+    entry: Entry::Columns(&[
+        Pick::of(&RESPONSE),
+        Pick::or_none(&EXPOSURE, "The same in each row"),
+        Pick { codings: &[&REFERENCE], ..Pick::of(&BY) },
+    ]),
     future: &[&FUTURE, &PREDICTED, &AT],
-    build: |settings| Data::cook(settings, &COLUMNS, recipe),
+    build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
     ..ModelDefinition::BARE
 };
 
 pub(super) const EXPOSURES: &[&str] = &["exposure", "person years", "patient years", "person time", "population"];
 
-fn recipe(data: &mut Data) -> Result<Recipe> {
+fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let (mut recipe, mut size) = (Recipe::default(), data.size(&EXPOSURE, EXPOSURES)?);
     let mut by = data
         .pick(&BY, |all| Data::only(|it| it.labels.len() == 2)(all).or(Data::only(|it| it.levels().len() == 2)(all)))?;
-    let mut counts = data.pick(&RESPONSE, Data::only(|it| it.labels.is_empty()))?.as_numbers()?;
+    let mut counts = data.pick(&RESPONSE, Data::only(Column::is_numeric))?.as_numbers()?;
     Data::complete(&mut [&mut by, &mut counts].into_iter().chain(&mut size).collect::<Vec<_>>(), &mut recipe.wording)?;
     let total = |column: Option<&Column>, rows: &[usize]| {
         rows.iter().map(|&row| column.map_or(1.0, |it| it.values[row])).sum::<f64>()
     };
-    let (groups, all) = (halves(&by)?, Vec::from_iter(0..by.values.len()));
+    let (groups, all) = (halves(settings, &by)?, Vec::from_iter(0..by.values.len()));
     let estimates = groups
         .each_ref()
         .map(|it| Some(total(Some(&counts), &it.1) / total(size.as_ref(), &it.1)).filter(|it| it.is_finite()));

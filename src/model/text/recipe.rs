@@ -71,12 +71,6 @@ impl Column {
         Estimate { value: centre, standard_error: scale / (self.values.len() as f64).sqrt() }
     }
 
-    /// Whatever its case, spaces and signs.
-    pub(in crate::model) fn is_headed(&self, headers: &[&str]) -> bool {
-        let bare = |text: &str| text.to_lowercase().replace(['_', '-', '.', ' '], "");
-        headers.iter().any(|it| bare(it) == bare(&self.name))
-    }
-
     pub(in crate::model) fn as_numbers(&self) -> Result<Self> {
         let fault = |label| {
             Error::new("column", format!("{} must hold numbers, but it has {}.", quoted(&self.name), quoted(label)))
@@ -159,7 +153,14 @@ impl<'a> Data<'a> {
 
     /// Trials or an exposure: as chosen, or else under a header that says so.
     pub fn size(&mut self, key: &'static Key, headers: &[&str]) -> Result<Option<Column>> {
-        let is_named = |it: &&Column| it.is_headed(headers);
+        // A header is not enough: there must be counts, and amounts that they could be of.
+        let is_amount = |column: &Column| column.is_numeric() && !column.values.iter().any(|&value| value < 0.0);
+        let is_count = |column: &&Column| is_amount(column) && (column.is_whole() || !column.labels.is_empty());
+        let counts: Vec<String> =
+            self.unpicked().into_iter().filter(is_count).map(|column| column.name.clone()).collect();
+        let is_named = |column: &&Column| {
+            column.is_headed(headers) && is_amount(column) && counts.iter().any(|name| *name != column.name)
+        };
         let is_new = !self.settings.has(&RESPONSE) && self.unpicked().iter().any(is_named);
         let is_chosen = !self.settings.text_of(key).is_empty();
         (is_new || is_chosen).then(|| self.pick(key, |all| all.iter().position(is_named))?.as_numbers()).transpose()
