@@ -42,6 +42,9 @@ pub fn identifier(name: &str) -> String {
 }
 
 impl Column {
+    /// Follows a number that does not go with the rest, as 0.5 beside 45%, so that it passes for neither it nor a label.
+    pub const UNCLEAR: &str = " (unclear)";
+
     pub fn of_numbers(name: &str, values: impl IntoIterator<Item = f64>) -> Self {
         Self { name: name.into(), values: values.into_iter().collect(), labels: Rc::default() }
     }
@@ -81,7 +84,7 @@ impl Column {
 
     /// Even with some text among its numbers, which is then a fault to be named.
     pub fn is_numeric(&self) -> bool {
-        self.labels.is_empty() || self.is_mostly(|text| read::plain(text).is_ok())
+        self.labels.is_empty() || self.is_mostly(|text| read::plain(text).is_ok() || text.ends_with(Self::UNCLEAR))
     }
 
     pub fn holds_dates(&self) -> bool {

@@ -45,8 +45,16 @@ impl Cells<'_> {
     pub fn decimal(&self, column: usize, rows: &[usize], is_count: bool) -> Decimal {
         let cells = |column: usize, most: usize| rows.iter().take(most).map(move |&row| self.grid.cell(row, column));
         let own = || cells(column, MOST_SEARCHED);
-        let stated = self.grid.choices.decimal_comma.or(self.is_workbook.then_some(false));
-        if let Some(is_comma) = stated.or_else(|| own().find_map(shows_comma)) {
+        if let Some(is_comma) = self.grid.choices.decimal_comma {
+            return Decimal { is_comma, doubt: None };
+        }
+        let shown = own().find_map(shows_comma);
+        // A workbook's own numbers have points. Only those that were typed as text can have commas.
+        if self.is_workbook {
+            let is_comma = shown == Some(true) && own().all(|cell| unclear_mark(cell) != Some('.'));
+            return Decimal { is_comma, doubt: None };
+        }
+        if let Some(is_comma) = shown {
             return Decimal { is_comma, doubt: None };
         }
         let others = 0..self.layout.columns.len().min(MOST_OTHER_COLUMNS);

@@ -1,6 +1,6 @@
 //! From cells to typed columns. Every model's data come from these.
 
-use super::column::{Numbers, folded};
+use super::column::{Numbers, folded, is_number};
 use super::{Grid, Layout, Separator};
 use crate::key::{Column, Frame};
 use crate::progress::Progress;
@@ -126,9 +126,8 @@ impl Cells<'_> {
             let cell = self.grid.cell(rows[place], column);
             cells.push(if !typed.faults.contains_key(&place) {
                 (!value.is_nan()).then(|| write::exact(value))
-            } else if read::plain(cell).is_ok() {
-                // 3/4, or 0.5 beside 45%, must not pass for a number in a link.
-                Some(format!("{cell} (unclear)"))
+            } else if is_number(cell) || read::plain(cell).is_ok() {
+                Some(format!("{cell}{}", Column::UNCLEAR))
             } else {
                 Some(cell.to_owned())
             });

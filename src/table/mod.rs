@@ -11,6 +11,7 @@ mod filter;
 mod frame;
 mod gather;
 mod guess;
+mod header;
 mod layout;
 mod margins;
 mod picks;

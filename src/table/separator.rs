@@ -67,6 +67,9 @@ impl Separator {
 
     /// Also gives any doubt. `wants_counts` says that the model takes no decimals.
     pub(super) fn of(source: &Source, wants_counts: bool) -> (Self, Option<String>) {
+        if source.is_workbook {
+            return (Self::Tab, None);
+        }
         let lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("# "));
         let lines: Vec<&str> = lines.take(300).map(|line| line.trim_start_matches('\u{feff}')).collect();
         // Titles come first and notes last, so the middle is the surest guide.
