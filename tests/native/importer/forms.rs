@@ -3,6 +3,7 @@
 use super::{assert_just_loads, assert_uses, choose, loaded, sheet};
 use crate::common::{assert_close, control, enter, infer, lens, page, text};
 use bayes_lens::app::Lens;
+use bayes_lens::dist::Tail;
 use bayes_lens::scenario::Scenario;
 
 fn form(name: &str) -> String {
@@ -23,7 +24,7 @@ fn assert_says(lens: &Lens, words: &str) {
 
 /// The posterior median of the quantity on show, from the link alone.
 fn estimate(lens: &Lens) -> f64 {
-    infer(&lens.written(Scenario::link)).posterior.dist.quantile(0.5)
+    infer(&lens.written(Scenario::link)).posterior.dist.quantile(Tail::Lower, 0.5)
 }
 
 #[test]
