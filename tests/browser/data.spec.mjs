@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { strToU8, zipSync } from "fflate";
+import { utils, write } from "@e965/xlsx";
 import { button, expect, host, open, PHONE, SITE, settled, test } from "./fixtures.mjs";
 
 const sentence = (page) => page.locator(".sentence");
@@ -9,28 +9,11 @@ const valueCount = (page) =>
   page.locator("bayes-lens").evaluate((lens) => lens.scenario.match(/data=([^&]*)/)?.[1].split(",").length);
 const HEIGHTS = `name,height\n${Array.from({ length: 3000 }, (_, row) => `Pupil ${row},${150 + ((row * row * 7919) % 40009) / 1000}`).join("\n")}`;
 
-/** The least that makes an .xlsx file, from its sheets' rows by name. */
+/** An .xlsx file, from its sheets' rows by name. */
 function workbook(sheets) {
-  const names = Object.keys(sheets);
-  const each = (make) => names.map((name, index) => make(index + 1, name)).join("");
-  const cell = (value, place) =>
-    typeof value === "number"
-      ? `<c r="${place}"><v>${value}</v></c>`
-      : `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`;
-  const row = (cells, at) =>
-    `<row r="${at + 1}">${cells.map((it, column) => cell(it, "ABC"[column] + (at + 1))).join("")}</row>`;
-  const type = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-  const parts = {
-    "xl/workbook.xml": `<workbook xmlns:r="${type}"><sheets>${each((id, name) => `<sheet name="${name}" sheetId="${id}" r:id="r${id}"/>`)}</sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": `<Relationships>${each((id) => `<Relationship Id="r${id}" Type="${type}/worksheet" Target="${id}.xml"/>`)}</Relationships>`,
-    ...Object.fromEntries(
-      names.map((name, index) => [
-        `xl/${index + 1}.xml`,
-        `<worksheet><sheetData>${sheets[name].map(row).join("")}</sheetData></worksheet>`,
-      ]),
-    ),
-  };
-  return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));
+  const book = utils.book_new();
+  for (const [name, rows] of Object.entries(sheets)) utils.book_append_sheet(book, utils.aoa_to_sheet(rows), name);
+  return write(book, { type: "buffer", compression: true });
 }
 
 test("an accent is one letter however it is stored, and names reach the sentence", async ({ page }) => {
@@ -77,7 +60,7 @@ test("a table is typed from nothing with the keyboard", async ({ page }) => {
 
 test("a workbook offers its sheets, and one that unpacks past the limit is refused", async ({ page }) => {
   await open(page, "model=normal");
-  await load(page, workbook({ Huge: [["x".repeat(2.1e7)]] }), "huge.xlsx");
+  await load(page, workbook({ Huge: Array(700).fill(["x".repeat(30_000)]) }), "huge.xlsx");
   await expect(page.getByRole("alert")).toContainText("limit of 20 MB");
   await load(
     page,
