@@ -46,13 +46,16 @@ struct Search<'a> {
     /// The first rows that hold anything.
     rows: &'a [usize],
     width: usize,
+    /// As in a single column, even with a stray cell off to its side.
+    is_one_cell_each: bool,
     numeric: Vec<usize>,
     /// The columns whose words recur. Where every cell is a word, only those can tell a header from a row.
     telling: Vec<usize>,
 }
 
 pub(super) fn find(grid: Grid, rows: &[usize], width: usize, separator: Separator) -> Top {
-    let mut search = Search { grid, rows, width, numeric: Vec::new(), telling: Vec::new() };
+    let is_one_cell_each = width == 1 || rows.iter().all(|&row| grid.filled(row).nth(1).is_none());
+    let mut search = Search { grid, rows, width, is_one_cell_each, numeric: Vec::new(), telling: Vec::new() };
     let full: Vec<usize> = rows.iter().copied().filter(|&row| search.is_full(row)).collect();
     let later = &full[(full.len() / 2).min(MOST_ABOVE)..];
     search.numeric = (0..width).filter(|&column| is_mostly_numbers(grid, later, column)).collect();
@@ -70,7 +73,7 @@ pub(super) fn find(grid: Grid, rows: &[usize], width: usize, separator: Separato
 
 impl<'a> Search<'a> {
     fn is_full(&self, row: usize) -> bool {
-        self.width == 1 || self.grid.filled(row).nth(1).is_some()
+        self.is_one_cell_each || self.grid.filled(row).nth(1).is_some()
     }
 
     fn below(&self, row: usize, column: usize) -> impl Iterator<Item = &'a str> {

@@ -300,7 +300,7 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
     // Days are not the column's own values, so they go by another name.
     for (predictor, first_day) in predictors.iter_mut().zip(&first_days) {
         if first_day.is_some() {
-            predictor.name += " (days)";
+            predictor.name += " in days";
         }
     }
     Ok(Design { law, outcome: picked.name, response, size, at, predictors, first_days, slopes: Vec::new(), rows })
