@@ -223,7 +223,8 @@ impl Program {
         hints::check_divisions(&statements, text)?;
         let statements = links::ordered(statements)?;
         let variables = statements.into_iter().map(|statement| Variable::unlinked(statement, &columns)).collect();
-        let mut program = Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0, weight: 1.0 };
+        let mut program =
+            Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0, weight: 1.0 };
         program.link()?;
         hints::check_columns_are_read(&program, frame)?;
         rows::settle(&mut program)?;

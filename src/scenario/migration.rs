@@ -6,7 +6,7 @@ use crate::key::{Edit, Key, Settings, Value};
 use crate::language::with_slips_spelt_out;
 use crate::model::multinomial::{self, Pair};
 use crate::model::text::{ASSUME, PriorLine};
-use crate::model::{Entry, ModelDefinition, custom};
+use crate::model::{Entry, ModelDefinition, coding, custom};
 
 /// An adaptive trial of versions 1 and 2 stopped here, whatever was asked for.
 const MOST_PATIENTS: f64 = 1000.0;
@@ -14,6 +14,7 @@ const MOST_PATIENTS: f64 = 1000.0;
 /// Version 1 had the default priors whatever the data. Only Learn showed simulated data, and only its sequential
 /// figures stopped at `step`.
 pub(super) fn from_version_1(definition: &'static ModelDefinition, edits: Vec<Edit>) -> Result<Scenario> {
+    let edits = coding::as_in_version_2(definition, edits);
     let scenario = with_old_defaults(Scenario::build(definition, Settings::default(), edits)?)?;
     let is_shown = scenario.is(&keys::VIEW, "learn") && scenario.model.as_one_parameter().is_some();
     match scenario.mode() {
@@ -25,7 +26,8 @@ pub(super) fn from_version_1(definition: &'static ModelDefinition, edits: Vec<Ed
 }
 
 /// Version 2 suited a prior that was left out to the scale of the data, and never widened it.
-pub(super) fn from_version_2(definition: &'static ModelDefinition, mut edits: Vec<Edit>) -> Result<Scenario> {
+pub(super) fn from_version_2(definition: &'static ModelDefinition, edits: Vec<Edit>) -> Result<Scenario> {
+    let mut edits = coding::as_in_version_2(definition, edits);
     let assumed = edits.iter().position(|edit| *edit.key == ASSUME).and_then(|place| edits.remove(place).value);
     let scenario = Scenario::build(definition, Settings::default(), edits)?;
     let scenario = with_unwidened_priors(scenario, assumed)?.with_unstated_fitted(Scenario::scaled)?;

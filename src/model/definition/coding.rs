@@ -10,7 +10,12 @@ use crate::text::{date, read};
 pub static FAMILY: Key = Key::new(
     "family",
     "Outcomes are",
-    Kind::Choice(&[("measurements", "Measurements"), ("proportions", "Proportions"), ("counts", "Counts")]),
+    Kind::Choice(&[
+        ("measurements", "Measurements"),
+        ("proportions", "Proportions"),
+        ("counts", "Counts"),
+        ("estimates", "Estimates with errors"),
+    ]),
     "",
 );
 /// Each entry of these two is `column:level`.

@@ -16,14 +16,15 @@ use crate::text::write::{self, listing, quoted};
 
 const MOST_SLOPES: usize = 60;
 /// Those of t errors: few enough that an outlier loses its pull.
-const DF: f64 = 4.0;
+pub(super) const DF: f64 = 4.0;
 
-const NO_PREDICTOR: &str = "No column is left to be a predictor. For these data alone, choose a model of one unknown, or Groups from raw data.";
+const NO_PREDICTOR: &str =
+    "No column is left to be a predictor. For these data alone, choose a model of one unknown, or Many groups.";
 
 static PREDICTORS: Key = Key::new("predictors", "Predictors", Kind::Labels, "");
 static TRIALS: Key = Key::new("size", "Trials", Kind::Text, "");
 static CENTRE: Key = Key::new("centre", "Intercept at the predictors’ means", Kind::Switch, "yes");
-static ERRORS: Key =
+pub(super) static ERRORS: Key =
     Key::new("errors", "Errors", Kind::Choice(&[("normal", "Normal"), ("t", "t, for outliers")]), "normal");
 static LINE: Key =
     Key::new("column", "Data", Kind::Frame, "x=1,2,3,4,5,6,7,8,9,10\ny=3.1,3.4,5.2,4.6,6.8,6.1,8.3,7.7,9.9,9.2");
@@ -306,6 +307,17 @@ fn design(settings: &Settings, data: &mut Data, law: Law, recipe: &mut Recipe) -
     Ok(Design { law, outcome: picked.name, response, size, at, predictors, first_days, slopes: Vec::new(), rows })
 }
 
+/// With one number to predict a chance from, the value of it at which the log odds are 0.
+fn add_ld50(recipe: &mut Recipe, design: &Design, is_centred: bool) {
+    let ([slope], Law::Bernoulli) = (&design.slopes[..], design.law) else { return };
+    if slope.level.is_some() || recipe.columns.iter().any(|column| column.name == "LD50") {
+        return;
+    }
+    let intercept = if is_centred { "intercept" } else { "alpha" };
+    recipe.lines.push(format!("LD50 = -{intercept} / {}", slope.key));
+    recipe.name("LD50", &format!("{} at which the chance is one half", design.predictors[0].name));
+}
+
 /// The priors start from those of Gelman, Hill and Vehtari (2020, §9.5): 2.5 sds of the outcome for each sd of a predictor.
 fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
     let mut recipe = Recipe::default();
@@ -376,6 +388,7 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
     recipe.lines = vec![format!("{y} ~ {outcome}"), format!("{link} = alpha{terms}")];
     recipe.lines.extend(is_centred.then(|| format!("intercept = alpha{shifts}")));
     recipe.name("intercept", &format!("{subject} where the predictors are 0"));
+    add_ld50(&mut recipe, &design, is_centred);
 
     let wording = &mut recipe.wording;
     wording.focus = design

@@ -1,5 +1,6 @@
 //! Measurements in two groups, each with its own mean and sd.
 
+use super::regression::{DF, ERRORS};
 use super::*;
 use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
@@ -30,7 +31,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     label: "Two means",
     topic: "Do two groups differ?",
     parameter: Some(&PARAMETER),
-    constants: &[&LAYOUT, &RESPONSE, &SD, &SIZE, &BY, &REFERENCE, &ASSUME, &COLUMNS],
+    constants: &[&LAYOUT, &RESPONSE, &SD, &SIZE, &BY, &REFERENCE, &ERRORS, &ASSUME, &COLUMNS],
     nouns: custom::ROWS,
     entry: Entry::Columns(&[
         Pick::of(&RESPONSE),
@@ -54,7 +55,7 @@ fn is_summarised(settings: &Settings) -> bool {
 /// The rows of each of a column's two groups, under its name.
 pub(super) fn halves(settings: &Settings, by: &Column) -> Result<[(String, Vec<usize>); 2]> {
     let [first, second] = coding::reference_first(settings, by)?[..] else {
-        return Err(BY.error(format!("{} has {} different values, and there must be two. Filter the rows in the data sheet, or choose the model Groups from raw data.", quoted(&by.name), by.levels().len())));
+        return Err(BY.error(format!("{} has {} different values, and there must be two. Filter the rows in the data sheet, or choose the model Many groups.", quoted(&by.name), by.levels().len())));
     };
     Ok([first, second]
         .map(|level| (by.level_name(level), (0..by.values.len()).filter(|&row| by.values[row] == level).collect())))
@@ -113,7 +114,11 @@ fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Resul
     for (number, sample) in (1..).zip(&samples) {
         let y = recipe.add(sample);
         recipe.name(&y, &measure.as_ref().map_or(sample.name.clone(), |it| format!("{it} for {}", sample.name)));
-        recipe.lines.push(format!("{y} ~ normal(mu{number}, sigma{number})"));
+        if settings.is(&ERRORS, "t") {
+            recipe.lines.push(format!("{y} ~ student_t({DF}, mu{number}, sigma{number})"));
+        } else {
+            recipe.lines.push(format!("{y} ~ normal(mu{number}, sigma{number})"));
+        }
     }
     let pooled = Column::of_numbers("", samples.iter().flat_map(|sample| sample.values.iter().copied()));
     let scattered = samples.iter().filter(|sample| sample.levels().len() > 1);
@@ -125,6 +130,11 @@ fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Resul
 /// The mean and variance are sufficient, and independent: ȳ ~ N(μ, σ/√n) and (n − 1)s²/σ² ~ χ²(n − 1).
 fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
     data.settle(LAYOUT.set("summaries"));
+    if settings.is(&ERRORS, "t") {
+        return Err(
+            ERRORS.error("A mean and an sd cannot show outliers, so t errors need the values. Choose normal errors.")
+        );
+    }
     if data.frame.rows() != 2 {
         let advice = "Summaries take two, each with a group’s name, mean, sd and n. The data sheet can leave rows out.";
         return Err(Error::new(
@@ -177,12 +187,14 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         false => of_values(settings, data, &mut recipe)?,
     };
     let (centre, scale) = pooled.centre_and_scale();
+    // The σ of a t is below its sd.
+    let spread = if settings.is(&ERRORS, "t") { "scale" } else { "sd" };
     recipe.leave_room_for(findings);
     for (number, name) in (1..).zip(&names) {
         recipe.prior(&format!("mu{number}"), &format!("mean of {name}"), Prior::weak_normal(centre, 10.0 * scale));
     }
     for (number, name) in (1..).zip(&names) {
-        recipe.prior(&format!("sigma{number}"), &format!("sd of {name}"), weak_exponential(scale));
+        recipe.prior(&format!("sigma{number}"), &format!("{spread} of {name}"), weak_exponential(scale));
     }
     let [first, second] = &names;
     recipe.lines.extend(
@@ -190,8 +202,8 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
             .map(String::from),
     );
     recipe.name("delta", &format!("mean of {second} − mean of {first}"));
-    recipe.name("effect", "the difference in sds");
-    recipe.name("ratio", &format!("sd of {second} over sd of {first}"));
+    recipe.name("effect", &format!("the difference in {spread}s"));
+    recipe.name("ratio", &format!("{spread} of {second} over {spread} of {first}"));
     let wording = &mut recipe.wording;
     wording.neutrals =
         ["delta", "effect"].map(|key| (key.into(), 0.0, format!("The mean is higher for {second}"))).into();

@@ -144,7 +144,10 @@ impl<'a> Data<'a> {
 
     /// The column that a key names, or else the one that `guess` is sure of.
     pub fn pick(&mut self, key: &'static Key, guess: impl Fn(&[&Column]) -> Option<usize>) -> Result<Column> {
-        let guessed = || guess(&self.unpicked()).map(|place| self.unpicked()[place].name.clone());
+        // A link holds only the header of a column that its author had yet to choose, and that is no ground for a guess.
+        let has_values = |column: &&Column| column.values.iter().any(|value| !value.is_nan());
+        let guessed =
+            || Some(self.unpicked()[guess(&self.unpicked())?]).filter(has_values).map(|column| column.name.clone());
         let name = Some(self.settings.text_of(key)).filter(|it| !it.is_empty()).or_else(guessed);
         let name = name.ok_or_else(|| key.error(format!("Choose the column for “{}”.", key.label)))?;
         self.settle(key.set(&*name));

@@ -167,3 +167,16 @@ fn cells_pasted_in_the_sheet_are_added_in_one_step() {
     lens.finish();
     assert_uses(&mut lens, "count=37&exposure=10");
 }
+
+#[test]
+fn links_of_version_2_keep_their_labels_and_their_success() {
+    for x in ["1,1,2,2,4,4o", "2025-03-01,2025-03-01,2025-03-08,2025-03-08,2025-03-15,2025-03-15"] {
+        let data = format!("model=linear-regression&response=y&predictors=x&column.x={x}&column.y=2,2.2,4.1,3.9,8,7.9");
+        let old = lens(&format!("v=2&{data}"));
+        assert!(text(&old).contains("factors=x&"), "{}", text(&old));
+        assert!(estimate(&old) > 1.0);
+    }
+    let outcomes = "column.x=1,2,3,4,5,6&column.y=died,died,survived,died,survived,survived";
+    assert!(estimate(&lens(&format!("v=2&model=logistic-regression&{outcomes}"))) > 0.0);
+    assert!(estimate(&lens(&format!("model=logistic-regression&{outcomes}"))) < 0.0);
+}
