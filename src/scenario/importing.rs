@@ -165,7 +165,7 @@ impl Scenario {
             return agreement == Agreement::Changed;
         }
         let is_borrowed = self.example().is_some_and(|example| !example.has_other_data_than(self));
-        let mut data_keys = self.keys_of_typed_data().into_iter();
+        let mut data_keys = self.keys_of_typed_data().into_iter().chain(self.definition.predictor);
         !is_borrowed && data_keys.any(|key| self.has(key) && self.text_of(key) != key.default)
     }
 

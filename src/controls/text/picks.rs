@@ -21,18 +21,6 @@ fn toggling(key: &'static Key, chosen: &[String], name: &str) -> Edit {
     if names.is_empty() { key.unset() } else { key.set(Value::Labels(names.into())) }
 }
 
-/// The values to predict at, once a predictor has been put in or taken out. NA leaves a new one at its usual value.
-fn predicting_at(scenario: &Scenario, chosen: &[String], name: &str) -> Edit {
-    let Some(mut at) = scenario.labels(&AT).map(|it| it.to_vec()).filter(|it| it.len() >= chosen.len()) else {
-        return AT.unset();
-    };
-    match chosen.iter().position(|it| it == name) {
-        Some(place) => drop(at.remove(place)),
-        None => at.insert(chosen.len(), "NA".into()),
-    }
-    if at.is_empty() { AT.unset() } else { AT.set(Value::Labels(at.into())) }
-}
-
 /// For dates, for text among numbers, and for a few numbers that may be the codes of groups.
 fn as_groups(scenario: &Scenario, column: &Column) -> Option<Control> {
     let chosen = scenario.picked(&FACTORS);
@@ -110,9 +98,12 @@ fn one_column(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Control {
     let others = scenario.definition.picks().iter().filter(|other| other.key != key);
     let taken: Vec<(&'static Key, Vec<String>)> = others.map(|other| (other.key, scenario.picked(other.key))).collect();
     Control::new(key.name, key.label, Widget::choice(&options, &chosen), move |name| {
-        // A column has one part at a time.
+        // A column has one part at a time. A part that needs a column gets the one that this gives up.
         let holders = taken.iter().filter(|(_, names)| names.iter().any(|taken| taken == name));
-        let freed = holders.map(|(holder, names)| toggling(holder, names, name));
+        let freed = holders.map(|(holder, names)| match holder.kind {
+            Kind::Text if !chosen.is_empty() => holder.set(&*chosen),
+            _ => toggling(holder, names, name),
+        });
         Ok(Action::Edit(freed.chain(afresh(key.set(name))).collect()))
     })
 }
@@ -124,7 +115,7 @@ fn several_columns(scenario: &Scenario, frame: &Frame, key: &'static Key) -> Vec
     let free = frame.columns.iter().enumerate().filter(|(_, column)| !taken.contains(&column.name));
     let mut controls = vec![Control::note(key.name, key.label)];
     for (index, Column { name, .. }) in free.take(MOST_OFFERED) {
-        let edits = vec![toggling(key, &chosen, name), predicting_at(scenario, &chosen, name)];
+        let edits = vec![toggling(key, &chosen, name)];
         let id = format!("{}.{}", key.name, index + 1);
         let widget = Widget::Switch { on: chosen.contains(name) };
         controls.push(Control::new(&id, name, widget, move |_| Ok(Action::Edit(edits.clone()))));

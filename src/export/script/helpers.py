@@ -2,7 +2,7 @@ import sys
 
 c = lambda *parts: np.hstack(parts) if parts else np.array([])
 
-NaN = np.nan
+NA = np.nan
 
 softplus = lambda z: np.logaddexp(0, z)
 

@@ -38,7 +38,7 @@ pub fn vector(values: impl IntoIterator<Item = String>) -> String {
 }
 
 pub fn numbers(values: impl IntoIterator<Item = f64>) -> String {
-    vector(values.into_iter().map(|value| format!("{value:?}")))
+    vector(values.into_iter().map(|value| if value.is_nan() { "NA".into() } else { format!("{value:?}") }))
 }
 
 /// A number that stands for infinity where it must.

@@ -36,7 +36,7 @@ fn in_words(expected: f64) -> String {
 }
 
 /// The cases in which one hypothesis holds.
-struct Group {
+struct Band {
     role: Role,
     solid_dots: usize,
     faint_dots: usize,
@@ -45,24 +45,22 @@ struct Group {
     brief_legend: String,
 }
 
-/// Each group's solid dots and then its faint ones, in reading order, under a line of legend for each group.
-fn crowd(groups: Vec<Group>, across: usize) -> Panel {
+/// Each band's solid dots and then its faint ones, in reading order, under a line of legend for each band.
+fn crowd(bands: Vec<Band>, across: usize) -> Panel {
     let gap = 1.0 / across as f64;
-    let columns = if groups.len() > 6 { 2 } else { 1 };
-    let top = LEGEND_LINE_HEIGHT * groups.len().div_ceil(columns) as f64 + 0.02;
+    let columns = if bands.len() > 6 { 2 } else { 1 };
+    let top = LEGEND_LINE_HEIGHT * bands.len().div_ceil(columns) as f64 + 0.02;
     let room = 1.0 / columns as f64 - 0.04;
     let mut panel = Panel::bare(Interval::UNIT, Interval::new(-1.0, top)).placed(Place::Tile);
     let mut places =
         (0..).map(|index: usize| (((index % across) as f64 + 0.5) * gap, -((index / across) as f64 + 0.5) * gap));
-    for (index, group) in groups.into_iter().enumerate() {
+    for (index, band) in bands.into_iter().enumerate() {
         let x = (index % columns) as f64 / 2.0;
         let y = top - LEGEND_LINE_HEIGHT * ((index / columns) as f64 + 0.5);
-        panel.add(
-            Mark::caption(group.role, (x, y), Side::Right, room, group.legend).or_just(&group.brief_legend).bold(),
-        );
-        for (count, opacity) in [(group.solid_dots, 1.0), (group.faint_dots, 0.18)] {
+        panel.add(Mark::caption(band.role, (x, y), Side::Right, room, band.legend).or_just(&band.brief_legend).bold());
+        for (count, opacity) in [(band.solid_dots, 1.0), (band.faint_dots, 0.18)] {
             let points: Vec<Point> = places.by_ref().take(count).collect();
-            panel.add(Mark::new(group.role, Shape::Lattice(points, (gap, gap))).faded(opacity));
+            panel.add(Mark::new(band.role, Shape::Lattice(points, (gap, gap))).faded(opacity));
         }
     }
     panel
@@ -83,7 +81,7 @@ fn before_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
     let kept: Vec<f64> = rows.iter().zip(&all).map(|(row, all)| all * row.likelihood.exp()).collect();
     let all_dots = apportioned(&all);
     let kept_dots = apportioned(&kept);
-    let groups = rows.iter().enumerate().map(|(index, row)| Group {
+    let bands = rows.iter().enumerate().map(|(index, row)| Band {
         role: row.role,
         solid_dots: kept_dots[index].min(all_dots[index]),
         faint_dots: all_dots[index].saturating_sub(kept_dots[index]),
@@ -91,7 +89,7 @@ fn before_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
         brief_legend: format!("{} {}", all[index].round(), row.name),
     });
     let noun = if is_about_people(model) { "people" } else { "cases" };
-    crowd(groups.collect(), ACROSS).headed(format!("1000 {noun}"))
+    crowd(bands.collect(), ACROSS).headed(format!("1000 {noun}"))
 }
 
 /// In place of the answer, the chance of the evidence under each hypothesis.
@@ -117,7 +115,7 @@ fn after_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
     let power = (LOG10_FEWEST_LEFT - ln_kept / LN_10).ceil().max(0.0);
     let left: Vec<f64> = rows.iter().map(|row| (row.posterior + ln_kept + power * LN_10).exp()).collect();
     let dots = apportioned(&left);
-    let groups = rows.iter().enumerate().map(|(index, row)| Group {
+    let bands = rows.iter().enumerate().map(|(index, row)| Band {
         role: row.role,
         solid_dots: dots[index],
         faint_dots: 0,
@@ -131,5 +129,5 @@ fn after_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
     } else {
         condition(model)
     };
-    crowd(groups.collect(), across).headed(heading)
+    crowd(bands.collect(), across).headed(heading)
 }

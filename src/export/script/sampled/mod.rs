@@ -83,7 +83,7 @@ impl<'a> Writer<'a> {
         !self.program.missing(&self.program.variables[place]).is_empty()
     }
 
-    /// Puts a column in the data, with NaN in any gaps, and gives its name there.
+    /// Puts a column in the data, with NA in any gaps, and gives its name there.
     fn column(&mut self, name: &str) -> String {
         let is_filled_in = self.program.place(name).is_some_and(|place| self.has_gaps(place));
         let own = self.names.further(name, if is_filled_in { "_given" } else { "" });
