@@ -74,6 +74,12 @@ fn every_kind_on_offer_for_every_unknown_applies_and_has_an_answer() {
                 let what = format!("{start}, {}, {kind}", place.id);
                 enter(&mut lens, &place.id, kind);
                 assert_eq!(control(&lens, &place.id)["widget"]["chosen"], kind, "{what}");
+                let has_brush = lens
+                    .figure()
+                    .panels
+                    .iter()
+                    .any(|panel| panel.brush.as_ref().is_some_and(|brush| brush.key == place.id));
+                assert_eq!(has_brush, kind == "drawn", "{what}");
                 summary(&text(&lens)).unwrap_or_else(|error| panic!("{what}: {error}"));
                 lens.undo();
                 lens.finish();

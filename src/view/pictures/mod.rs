@@ -7,6 +7,7 @@ mod scatter;
 
 use super::Context;
 use super::parameter::data_heading;
+use super::update::drawing_boards;
 use crate::figure::{Figure, Panel, Place, Role};
 use crate::model::{Picture, Posterior};
 use crate::scenario::{Mode, keys};
@@ -83,6 +84,9 @@ pub(super) fn apply(context: &Context, figure: &mut Figure) -> Option<()> {
             && !scenario.is_withholding("prior")
         {
             only.heading = data_heading(context.analysis);
+        }
+        if scenario.mode() == Mode::Update {
+            figure.panels.extend(drawing_boards(context, None));
         }
     }
     Some(())

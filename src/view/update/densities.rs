@@ -128,11 +128,11 @@ pub fn add_improper_prior(context: &Context, panel: &mut Panel) {
     panel.add(Mark::line(Role::Prior, shape).labelled("Prior (improper)"));
 }
 
-/// A place to draw each drawn prior that the main panel does not show.
-pub fn drawing_boards(context: &Context) -> Vec<Panel> {
+/// A place to draw each drawn prior but that of the quantity whose own panel is on show, if any is.
+pub fn drawing_boards(context: &Context, on_show: Option<usize>) -> Vec<Panel> {
     let scenario = context.scenario;
     let board = |(place, prior): (PriorPlace, Prior)| {
-        let quantity = place.quantity.filter(|&quantity| quantity != scenario.focus)?;
+        let quantity = place.quantity.filter(|&quantity| Some(quantity) != on_show)?;
         let drawn = Some(prior).filter(|prior| matches!(prior, Prior::Drawn(_)))?;
         let marginal = Marginal::of(&drawn, place.range).ok()??;
         let fit = window::around(window::bulk(&*marginal.dist), &[], place.range);

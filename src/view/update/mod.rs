@@ -10,6 +10,8 @@ mod reveal;
 pub mod rule;
 mod tables;
 
+pub(super) use densities::drawing_boards;
+
 use super::parameter::range_in_words;
 use super::{Context, working};
 use crate::analysis::Histogram;
@@ -49,7 +51,7 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
     figure.tables = [tables::summaries(context)].into_iter().chain(tables::components(inference)).collect();
     tables::add_unknowns(context, &mut figure);
     figure.working = working::of_update(context, posterior.equal_tailed(scenario.level()));
-    let boards = densities::drawing_boards(context);
+    let boards = drawing_boards(context, Some(scenario.focus));
     if scenario.shows("side")
         && let Some(picture) = inference.model.picture(BESIDE, &scenario.words)
     {
