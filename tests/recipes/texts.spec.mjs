@@ -46,6 +46,9 @@ const CASES = [
     ["m"],
   ),
   ["two rates", "model=two-rates", ["rho"]],
+  ...["drawn(0:0,2:1,5:0)", "mix(1:normal(0,1),2:normal(3,1))", "formula(exp(-abs(x-2)))"].map((prior) =>
+    typed(`a mean under ${prior}`, `y ~ normal(m, s); s ~ exponential(1); m ~ ${prior}`, "column.y=1,2,4,3,2", ["m"]),
+  ),
   typed("a bounded slope on incomes", "y ~ poisson(exp(a + b*x)); a ~ normal(0, 5); b ~ uniform(-1, 1)", INCOMES, [
     "b",
   ]),
