@@ -116,6 +116,7 @@ for (const [name, scenario, keys] of CASES) {
 }
 
 const BEYOND_STAN = [
+  ["rows that count three times", "model=linear-regression&view=compare&compare=frequentist&amount=30", ["beta_x"]],
   typed("a whole number", "k ~ binomial(n, 0.3); n ~ poisson(40)", "column.k=12,17,15", ["n"]),
   typed("half of a whole number", "y ~ normal(n, 2); n ~ discrete_uniform(1, 9); half = n / 2", "column.y=2,6", [
     "half",
@@ -125,7 +126,7 @@ const BEYOND_STAN = [
 for (const [name, scenario] of BEYOND_STAN) {
   test(`Stan says why it has no program: ${name}`, async ({ page }) => {
     await share(page, scenario);
-    expect(await code(page, "Stan")).toMatch(/^\/\/ Stan has no unknowns/);
+    expect(await code(page, "Stan")).toMatch(/^\/\/ Stan has no (unknowns|program for data)/);
   });
 }
 

@@ -417,6 +417,9 @@ pub fn write(
     write_prior: WritePrior,
 ) -> Result<Stan, String> {
     let program = &*graph.program;
+    if program.weight != 1.0 {
+        return Err("Stan has no program for data that are grown or shrunk. Go back to your own number of rows.".into());
+    }
     let mut writer = Writer {
         graph,
         program,

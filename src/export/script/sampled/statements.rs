@@ -19,14 +19,16 @@ impl Writer<'_> {
         self.set("lp", &format!("lp + sum({terms})"));
     }
 
-    fn add_density(&mut self, law: Law, x: &str, arguments: &[Code]) {
+    /// `weight` is how many times each value counts.
+    fn add_density(&mut self, law: Law, x: &str, arguments: &[Code], weight: f64) {
         if law == Law::Flat {
             return;
         }
         if !self.laws.contains(&law) {
             self.laws.push(law);
         }
-        self.add_to_density(&format!("{}({x}, {})", laws::density_name(law), listed(arguments)));
+        let times = if weight == 1.0 { String::new() } else { format!("{weight:?} * ") };
+        self.add_to_density(&format!("{times}{}({x}, {})", laws::density_name(law), listed(arguments)));
     }
 
     /// The arguments in some of the rows, which the data list under the variable's name and `suffix`.
@@ -134,7 +136,7 @@ impl Writer<'_> {
             return Ok(());
         }
         self.take_from_point(&own, place, self.possible(place));
-        self.add_density(law, &own, &arguments);
+        self.add_density(law, &own, &arguments, 1.0);
         // The share that a cut leaves matters where it depends on other unknowns.
         if variable.range != law.support() && self.graph.is_dependent(place) {
             let family = laws::family(law, &enclosed, self.language);
@@ -172,7 +174,7 @@ impl Writer<'_> {
         let imputed = self.names.further(name, "_imputed");
         if self.is_in_point(place) {
             self.take_from_point(&imputed, place, law.support());
-            self.add_density(law, &imputed, &arguments);
+            self.add_density(law, &imputed, &arguments, 1.0);
         } else {
             self.set(&imputed, &self.draws(missing.len(), law, law.support(), &arguments));
         }
@@ -195,7 +197,7 @@ impl Writer<'_> {
             values = format!("at({values}, {})", self.rows(name, "_seen", &seen));
             arguments = self.in_rows(&arguments, variable, "_seen", &seen);
         }
-        self.add_density(law, &values, &arguments);
+        self.add_density(law, &values, &arguments, self.program.weight);
     }
 
     /// Gives a variable its value, and adds its prior where it is a part of `point`.
