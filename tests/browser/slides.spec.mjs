@@ -112,7 +112,7 @@ test("every licence is given in full, beside the script and in each HTML file", 
   const grant = /Permission is hereby granted|Apache License|Redistribution and use/;
   expect(notices.filter((notice) => !grant.test(notice))).toEqual([]);
   const headings = notices.map((notice) => notice.split("\n")[0]);
-  for (const name of ["plotters", "qrcodegen", "papaparse", "saxen", "Rust's standard library", "posteriordb"]) {
+  for (const name of ["plotters", "qrcodegen", "papaparse", "@e965/xlsx", "Rust's standard library", "posteriordb"]) {
     expect(
       headings.some((heading) => heading.startsWith(name)),
       name,
