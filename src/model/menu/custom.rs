@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::key::{Frame, Kind, Settings, Value};
-use crate::model::text::{self, AT, FUTURE, PARAMETER, PREDICTED, ROW, Wording};
+use crate::model::text::{self, AT, FUTURE, PARAMETER, PREDICTED, ROW, Source, Wording};
 
 pub static CODE: Key = Key::new(
     "code",
@@ -34,6 +34,6 @@ fn build(settings: &Settings) -> Result<ModelRef> {
     let settled = vec![COLUMNS.set(Value::Frame(frame.clone()))];
     let wording = Wording { settled: settled.clone(), ..Wording::default() };
     let model = text::check_present(&frame)
-        .and_then(|()| Text::new(&settings.text_of(&CODE), frame, (&CODE, 0), settings, wording));
+        .and_then(|()| Text::new(&settings.text_of(&CODE), frame, Source { key: &CODE, start: 0 }, settings, wording));
     model.map_or_else(|error| text::unready(error, settled), |model| Ok(Rc::new(model)))
 }

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::key::{Column, Kind};
-use crate::model::text::{ASSUME, Data, FUTURE, PARAMETER, Recipe, weak_exponential};
+use crate::model::text::{ASSUME, Data, FUTURE, Neutral, PARAMETER, Recipe, weak_exponential};
+use crate::text::write::round_significant;
 
 static FIRST: Key = Key::new("first", "First", Kind::Text, "");
 static SECOND: Key = Key::new("second", "Second", Kind::Text, "");
@@ -18,7 +19,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     nouns: custom::ROWS,
     entry: Entry::Columns(&[Pick::of(&FIRST), Pick::of(&SECOND)]),
     future: &[&FUTURE],
-    build: |settings| Data::cook(settings, &COLUMNS, recipe),
+    build: |settings| Data::build_model(settings, &COLUMNS, recipe),
     ..ModelDefinition::BARE
 };
 
@@ -31,17 +32,16 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
     let mut first = data.pick(&FIRST, first_of_two)?.as_numbers()?;
     let mut second = data.pick(&SECOND, Data::only(Column::is_numeric))?.as_numbers()?;
     Data::complete(&mut [&mut first, &mut second], &mut recipe.wording)?;
-    let change = Column::of_numbers(
-        "change",
-        second.values.iter().zip(&*first.values).map(|(b, a)| crate::text::write::round_significant(b - a, 14)),
-    );
-    let ((centre, scale), subject) = (change.centre_and_scale(), format!("{} − {}", second.name, first.name));
+    let differences = second.values.iter().zip(&*first.values).map(|(b, a)| round_significant(b - a, 14));
+    let change = Column::of_numbers("change", differences);
+    let (centre, scale) = change.centre_and_scale();
+    let subject = format!("{} − {}", second.name, first.name);
     recipe.lines = vec![format!("{} ~ normal(delta, sigma)", recipe.add(&change)), "effect = delta / sigma".into()];
     recipe.prior("delta", &format!("mean of {subject}"), Prior::weak_normal(0.0, 10.0 * scale.max(centre.abs())));
     recipe.prior("sigma", &format!("sd of {subject}"), weak_exponential(scale));
     recipe.name("effect", "the mean difference in sds");
-    recipe.wording.neutrals =
-        ["delta", "effect"].map(|key| (key.into(), 0.0, format!("The mean is higher for {}", second.name))).into();
+    let claim = format!("The mean is higher for {}", second.name);
+    recipe.wording.neutrals = vec![Neutral::new("delta", 0.0, &claim), Neutral::new("effect", 0.0, &claim)];
     recipe.name("change", &subject);
     recipe.wording.subject = subject;
     Ok(recipe)

@@ -6,7 +6,9 @@ use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Law;
 use crate::model::coding::{self, REFERENCE};
-use crate::model::text::{ASSUME, Data, FUTURE, Finding, PARAMETER, PREDICTED, Recipe, weak_exponential};
+use crate::model::text::{
+    ASSUME, Data, FUTURE, Finding, Neutral, PARAMETER, PREDICTED, Recipe, Wording, weak_exponential,
+};
 use crate::text::write::{count_of, given, quoted, round_significant};
 
 static RESPONSE: Key = Key::new("response", "Values", Kind::Text, "");
@@ -40,25 +42,43 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         Pick { codings: &[&REFERENCE], ..Pick::of(&BY) },
     ]),
     future: &[&FUTURE, &PREDICTED],
-    build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
+    build: |settings| Data::build_model(settings, &COLUMNS, |data| recipe(settings, data)),
     ..ModelDefinition::BARE
 };
 
-/// The headers of a group's mean, sd and size.
-const SUMMARIES: [&[&str]; 3] =
-    [&["mean", "average", "m"], &["sd", "s", "stdev", "std dev", "standard deviation"], &["n", "size", "sample size"]];
+const MEAN_HEADERS: &[&str] = &["mean", "average", "m"];
+const SD_HEADERS: &[&str] = &["sd", "s", "stdev", "std dev", "standard deviation"];
+const SIZE_HEADERS: &[&str] = &["n", "size", "sample size"];
 
 fn is_summarised(settings: &Settings) -> bool {
     settings.is(&LAYOUT, "summaries")
 }
 
-/// The rows of each of a column's two groups, under its name.
-pub(super) fn halves(settings: &Settings, by: &Column) -> Result<[(String, Vec<usize>); 2]> {
+/// With no layout chosen, whether there are headers for a mean, an sd and a size.
+fn looks_summarised(settings: &Settings, data: &Data) -> bool {
+    let is_present = |headers| data.frame.columns.iter().any(|column| column.is_headed(headers));
+    settings.text_of(&LAYOUT).is_empty() && [MEAN_HEADERS, SD_HEADERS, SIZE_HEADERS].into_iter().all(is_present)
+}
+
+/// One of two groups.
+pub(super) struct Half {
+    pub name: String,
+    pub rows: Vec<usize>,
+}
+
+/// A column's two groups, with the reference first.
+pub(super) fn halves(settings: &Settings, by: &Column) -> Result<[Half; 2]> {
     let [first, second] = coding::reference_first(settings, by)?[..] else {
-        return Err(BY.error(format!("{} has {} different values, and there must be two. Filter the rows in the data sheet, or choose the model Many groups.", quoted(&by.name), by.levels().len())));
+        let advice = "Filter the rows in the data sheet, or choose the model Many groups.";
+        let name = quoted(&by.name);
+        let count = by.levels().len();
+        return Err(BY.error(format!("{name} has {count} different values, and there must be two. {advice}")));
     };
-    Ok([first, second]
-        .map(|level| (by.level_name(level), (0..by.values.len()).filter(|&row| by.values[row] == level).collect())))
+    let half = |level: f64| {
+        let rows = (0..by.values.len()).filter(|&row| by.values[row] == level).collect();
+        Half { name: by.level_name(level), rows }
+    };
+    Ok([half(first), half(second)])
 }
 
 /// The only column with two values, or else the only one of labels, or else the only one whose values repeat.
@@ -68,8 +88,15 @@ fn column_of_groups(all: &[&Column]) -> Option<usize> {
     has_two(all).or_else(|| has_labels(all)).or_else(|| Data::only(Column::repeats)(all))
 }
 
-/// Each group's values, and their name: from a column of groups. Or else from two columns side by side.
-fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<([Column; 2], Option<String>)> {
+struct Samples {
+    /// Each group's values, under the group's name.
+    columns: [Column; 2],
+    /// What was measured. Two columns side by side do not say.
+    measure: Option<String>,
+}
+
+/// From a column of values and one of groups, or else from two columns side by side.
+fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Samples> {
     // Groups repeat, and measurements seldom do.
     let is_sample = |column: &Column| {
         let count = column.values.iter().filter(|value| !value.is_nan()).count();
@@ -83,13 +110,13 @@ fn samples(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<
     if is_wide {
         by = by.as_numbers()?;
         // The shorter of two columns ends in blanks, which are no lost rows.
-        [&mut by, &mut response]
-            .into_iter()
-            .try_for_each(|it| Data::complete(&mut [it], &mut Default::default()).map(drop))?;
-        return Ok(([by, response], None));
+        Data::complete(&mut [&mut by], &mut Wording::default())?;
+        Data::complete(&mut [&mut response], &mut Wording::default())?;
+        return Ok(Samples { columns: [by, response], measure: None });
     }
     Data::complete(&mut [&mut by, &mut response], &mut recipe.wording)?;
-    Ok((halves(settings, &by)?.map(|(name, rows)| Column { name, ..response.at_rows(&rows) }), Some(response.name)))
+    let columns = halves(settings, &by)?.map(|half| Column { name: half.name, ..response.at_rows(&half.rows) });
+    Ok(Samples { columns, measure: Some(response.name) })
 }
 
 struct Groups {
@@ -110,10 +137,13 @@ fn findings_of(mean: Estimate, sd: f64) -> [Finding; 4] {
 }
 
 fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
-    let (samples, measure) = samples(settings, data, recipe)?;
+    let Samples { columns: samples, measure } = samples(settings, data, recipe)?;
     for (number, sample) in (1..).zip(&samples) {
         let y = recipe.add(sample);
-        recipe.name(&y, &measure.as_ref().map_or(sample.name.clone(), |it| format!("{it} for {}", sample.name)));
+        match &measure {
+            Some(measure) => recipe.name(&y, &format!("{measure} for {}", sample.name)),
+            None => recipe.name(&y, &sample.name),
+        }
         if settings.is(&ERRORS, "t") {
             recipe.lines.push(format!("{y} ~ student_t({DF}, mu{number}, sigma{number})"));
         } else {
@@ -127,8 +157,15 @@ fn of_values(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Resul
     Ok(Groups { names: samples.map(|sample| sample.name), pooled, findings })
 }
 
-/// The mean and variance are sufficient, and independent: ȳ ~ N(μ, σ/√n) and (n − 1)s²/σ² ~ χ²(n − 1).
-fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
+/// A group of which only these are known.
+struct Summary {
+    name: String,
+    mean: f64,
+    sd: f64,
+    size: f64,
+}
+
+fn summaries(settings: &Settings, data: &mut Data) -> Result<[Summary; 2]> {
     data.settle(LAYOUT.set("summaries"));
     if settings.is(&ERRORS, "t") {
         return Err(
@@ -142,61 +179,94 @@ fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Re
             format!("The data have {}. {advice}", count_of(data.frame.rows() as f64, "row", "rows")),
         ));
     }
-    let mut pick = |key, headers| data.pick(key, Data::only(move |it| it.is_headed(headers)))?.as_numbers();
-    let (means, sds, sizes) = (pick(&RESPONSE, SUMMARIES[0])?, pick(&SD, SUMMARIES[1])?, pick(&SIZE, SUMMARIES[2])?);
-    let groups = halves(settings, &data.pick(&BY, Data::only(|_| true))?)?;
+    let mut pick = |key, headers| data.pick(key, Data::only(move |column| column.is_headed(headers)))?.as_numbers();
+    let means = pick(&RESPONSE, MEAN_HEADERS)?;
+    let sds = pick(&SD, SD_HEADERS)?;
+    let sizes = pick(&SIZE, SIZE_HEADERS)?;
+    let by = data.pick(&BY, Data::only(|_| true))?;
+    let summary = |Half { name, rows }| {
+        let cell = |column: &Column| column.values.get(rows[0]).copied().unwrap_or(f64::NAN);
+        let mean = cell(&means);
+        let sd = cell(&sds);
+        let size = cell(&sizes);
+        if mean.is_finite() && sd > 0.0 && size >= 2.0 && size.fract() == 0.0 {
+            return Ok(Summary { name, mean, sd, size });
+        }
+        let message = format!("{} needs a mean, an sd above 0 and a whole size of 2 or more.", quoted(&name));
+        Err(Error::new("column", message))
+    };
+    let [first, second] = halves(settings, &by)?;
+    Ok([summary(first)?, summary(second)?])
+}
+
+/// The mean and variance are sufficient, and independent: ȳ ~ N(μ, σ/√n) and (n − 1)s²/σ² ~ χ²(n − 1).
+fn add_summary(recipe: &mut Recipe, summary: &Summary, number: usize) {
+    let mut add = |stem: &str, value: f64| recipe.add(&Column::of_numbers(&format!("{stem}{number}"), [value]));
+    let mean = add("ybar", summary.mean);
+    let variance = add("variance", round_significant(summary.sd * summary.sd, 14));
+    let size = add("n", summary.size);
+    recipe.lines.extend([
+        format!("{mean} ~ normal(mu{number}, sigma{number} / sqrt({size}))"),
+        format!("{variance} ~ gamma(({size} - 1) / 2, ({size} - 1) / (2 * sigma{number}^2))"),
+    ]);
+    recipe.name(&mean, &format!("mean of {} values of {}", given(summary.size), summary.name));
+    recipe.name(&variance, &format!("variance of {} values of {}", given(summary.size), summary.name));
+}
+
+fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Result<Groups> {
+    let summaries = summaries(settings, data)?;
     let mut ends = Vec::new();
     let mut words = Vec::new();
     let mut findings = Vec::new();
-    for (number, (name, rows)) in (1..).zip(&groups) {
-        let [mean, sd, n] = [&means, &sds, &sizes].map(|it| it.values.get(rows[0]).copied().unwrap_or(f64::NAN));
-        if !(mean.is_finite() && sd > 0.0 && n >= 2.0 && n.fract() == 0.0) {
-            return Err(Error::new(
-                "column",
-                format!("{} needs a mean, an sd above 0 and a whole size of 2 or more.", quoted(name)),
-            ));
-        }
-        let [y, v, size] = [("ybar", mean), ("variance", round_significant(sd * sd, 14)), ("n", n)]
-            .map(|(stem, value)| recipe.add(&Column::of_numbers(&format!("{stem}{number}"), [value])));
-        recipe.lines.extend([
-            format!("{y} ~ normal(mu{number}, sigma{number} / sqrt({size}))"),
-            format!("{v} ~ gamma(({size} - 1) / 2, ({size} - 1) / (2 * sigma{number}^2))"),
-        ]);
-        recipe.name(&y, &format!("mean of {} values of {name}", given(n)));
-        recipe.name(&v, &format!("variance of {} values of {name}", given(n)));
+    for (number, summary) in (1..).zip(&summaries) {
+        add_summary(recipe, summary, number);
+        let Summary { mean, sd, size, .. } = *summary;
         ends.extend([mean - sd, mean + sd]);
-        findings.extend(findings_of(Estimate { value: mean, standard_error: sd / n.sqrt() }, sd));
-        words.push(format!("{} values of {name}", given(n)));
+        findings.extend(findings_of(Estimate { value: mean, standard_error: sd / size.sqrt() }, sd));
+        words.push(format!("{} values of {}", given(size), summary.name));
     }
     recipe.wording.summary = words.join(" and ");
     // A new value is of the first group where that is asked about, and else of the second.
     let number = if settings.text_of(&PARAMETER).ends_with('1') { 1 } else { 2 };
-    let keys = ["mu", "sigma"].map(|stem| format!("{stem}{number}"));
+    let mu = format!("mu{number}");
+    let sigma = format!("sigma{number}");
     let outcome =
-        move |text: &Text, truth: &[f64]| (Law::Normal, keys.iter().map(|key| truth[text.place(key)]).collect());
-    recipe.wording.outcome = Some((format!("next value of {}", groups[number - 1].0), Box::new(outcome)));
-    Ok(Groups { names: groups.map(|(name, _)| name), pooled: Column::of_numbers("", ends), findings })
+        move |text: &Text, truth: &[f64]| (Law::Normal, vec![truth[text.place(&mu)], truth[text.place(&sigma)]]);
+    recipe.wording.outcome = Some((format!("next value of {}", summaries[number - 1].name), Box::new(outcome)));
+    Ok(Groups { names: summaries.map(|summary| summary.name), pooled: Column::of_numbers("", ends), findings })
 }
 
 fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let mut recipe = Recipe::default();
-    let looks_summarised = settings.text_of(&LAYOUT).is_empty()
-        && SUMMARIES.iter().all(|headers| data.frame.columns.iter().any(|it| it.is_headed(headers)));
-    let Groups { names, pooled, findings } = match is_summarised(settings) || looks_summarised {
-        true => of_summaries(settings, data, &mut recipe)?,
-        false => of_values(settings, data, &mut recipe)?,
+    let Groups { names, pooled, findings } = if is_summarised(settings) || looks_summarised(settings, data) {
+        of_summaries(settings, data, &mut recipe)?
+    } else {
+        of_values(settings, data, &mut recipe)?
     };
-    let (centre, scale) = pooled.centre_and_scale();
     // The σ of a t is below its sd.
     let spread = if settings.is(&ERRORS, "t") { "scale" } else { "sd" };
     recipe.leave_room_for(findings);
-    for (number, name) in (1..).zip(&names) {
+    add_priors(&mut recipe, &names, &pooled, spread);
+    add_comparisons(&mut recipe, &names, spread);
+    recipe.wording.draw = Some(Box::new(move |text, picture| match picture {
+        "intervals" => Some(intervals(text, &names)),
+        _ => None,
+    }));
+    Ok(recipe)
+}
+
+/// `spread` is the word for σ.
+fn add_priors(recipe: &mut Recipe, names: &[String; 2], pooled: &Column, spread: &str) {
+    let (centre, scale) = pooled.centre_and_scale();
+    for (number, name) in (1..).zip(names) {
         recipe.prior(&format!("mu{number}"), &format!("mean of {name}"), Prior::weak_normal(centre, 10.0 * scale));
     }
-    for (number, name) in (1..).zip(&names) {
+    for (number, name) in (1..).zip(names) {
         recipe.prior(&format!("sigma{number}"), &format!("{spread} of {name}"), weak_exponential(scale));
     }
-    let [first, second] = &names;
+}
+
+fn add_comparisons(recipe: &mut Recipe, [first, second]: &[String; 2], spread: &str) {
     recipe.lines.extend(
         ["delta = mu2 - mu1", "effect = delta / sqrt((sigma1^2 + sigma2^2) / 2)", "ratio = sigma2 / sigma1"]
             .map(String::from),
@@ -204,20 +274,13 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     recipe.name("delta", &format!("mean of {second} − mean of {first}"));
     recipe.name("effect", &format!("the difference in {spread}s"));
     recipe.name("ratio", &format!("{spread} of {second} over {spread} of {first}"));
-    let wording = &mut recipe.wording;
-    wording.neutrals =
-        ["delta", "effect"].map(|key| (key.into(), 0.0, format!("The mean is higher for {second}"))).into();
-    wording.focus = "delta".into();
-    wording.draw = Some(Box::new(move |text, picture| {
-        let row =
-            |(number, it): (usize, &String)| (text.place(&format!("mu{number}")), ForestRow::new(it.clone(), None));
-        (picture == "intervals").then(|| {
-            Picture::Intervals(Intervals {
-                axis: "Mean".into(),
-                rows: (1..).zip(&names).map(row).collect(),
-                pooled: None,
-            })
-        })
-    }));
-    Ok(recipe)
+    let claim = format!("The mean is higher for {second}");
+    recipe.wording.neutrals = vec![Neutral::new("delta", 0.0, &claim), Neutral::new("effect", 0.0, &claim)];
+    recipe.wording.focus = "delta".into();
+}
+
+fn intervals(text: &Text, [first, second]: &[String; 2]) -> Picture {
+    let row = |key: &str, name: &str| (text.place(key), ForestRow::new(name.into(), None));
+    let rows = vec![row("mu1", first), row("mu2", second)];
+    Picture::Intervals(Intervals { axis: "Mean".into(), rows, pooled: None })
 }

@@ -1,11 +1,13 @@
 //! Counts of events in two groups, each at its own steady rate.
 
 use super::poisson::weak_gamma;
-use super::two_means::halves;
+use super::two_means::{Half, halves};
 use super::*;
 use crate::key::{Column, Kind, Settings};
 use crate::model::coding::REFERENCE;
-use crate::model::text::{ASSUME, AT, BY, Data, EXPOSURE, FUTURE, Finding, PARAMETER, PREDICTED, RESPONSE, Recipe};
+use crate::model::text::{
+    ASSUME, AT, BY, Data, EXPOSURE, FUTURE, Finding, Neutral, PARAMETER, PREDICTED, RESPONSE, Recipe, Wording,
+};
 use crate::text::write::{capitalised, given};
 
 static COLUMNS: Key = Key::new("column", "Data", Kind::Frame, "group=A,B\nevents=12,25\nperson-years=40,45");
@@ -23,80 +25,126 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         Pick { codings: &[&REFERENCE], ..Pick::of(&BY) },
     ]),
     future: &[&FUTURE, &PREDICTED, &AT],
-    build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
+    build: |settings| Data::build_model(settings, &COLUMNS, |data| recipe(settings, data)),
     ..ModelDefinition::BARE
 };
 
 pub(super) const EXPOSURES: &[&str] = &["exposure", "person years", "patient years", "person time", "population"];
 
-fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
-    let (mut recipe, mut size) = (Recipe::default(), data.size(&EXPOSURE, EXPOSURES)?);
-    let mut by = data
-        .pick(&BY, |all| Data::only(|it| it.labels.len() == 2)(all).or(Data::only(|it| it.levels().len() == 2)(all)))?;
-    let mut counts = data.pick(&RESPONSE, Data::only(Column::is_numeric))?.as_numbers()?;
-    Data::complete(&mut [&mut by, &mut counts].into_iter().chain(&mut size).collect::<Vec<_>>(), &mut recipe.wording)?;
-    let total = |column: Option<&Column>, rows: &[usize]| {
-        rows.iter().map(|&row| column.map_or(1.0, |it| it.values[row])).sum::<f64>()
-    };
-    let (groups, all) = (halves(settings, &by)?, Vec::from_iter(0..by.values.len()));
-    let estimates = groups
-        .each_ref()
-        .map(|it| Some(total(Some(&counts), &it.1) / total(size.as_ref(), &it.1)).filter(|it| it.is_finite()));
-    let [events, exposures] =
-        [Some(&counts), size.as_ref()].map(|column| groups.each_ref().map(|it| given(total(column, &it.1))));
-    let units = size.as_ref().map_or(if groups[0].1.len() == 1 { "row" } else { "rows" }, |it| &it.name);
-    let summary =
-        format!("{} {} in {} {units}, and {} in {}", events[0], counts.name, exposures[0], events[1], exposures[1]);
-    let per = size.as_ref().map_or("row", |it| &it.name);
-    for (number, (name, rows)) in (1..).zip(&groups) {
-        let y = recipe.add(&Column { name: format!("{} {name}", counts.name), ..counts.at_rows(rows) });
-        recipe.name(&y, &format!("count of {} in {name}", counts.name));
-        let exposure =
-            size.as_ref().map(|it| recipe.add(&Column { name: format!("{} {name}", it.name), ..it.at_rows(rows) }));
-        exposure.iter().for_each(|it| recipe.name(it, per));
-        let times = exposure.map(|it| format!(" * {it}"));
-        recipe.lines.push(format!("{y} ~ poisson(lambda{number}{})", times.unwrap_or_default()));
-        let prior = weak_gamma(total(Some(&counts), &all).max(0.0) + 1.0, total(size.as_ref(), &all));
-        recipe.prior(&format!("lambda{number}"), &format!("{} per {per} in {name}", counts.name), prior);
+/// The complete rows of the chosen columns.
+struct Counts {
+    events: Column,
+    exposure: Option<Column>,
+    groups: [Half; 2],
+}
+
+impl Counts {
+    fn picked(settings: &Settings, data: &mut Data, wording: &mut Wording) -> Result<Self> {
+        let mut exposure = data.size(&EXPOSURE, EXPOSURES)?;
+        let has_two_labels = Data::only(|column| column.labels.len() == 2);
+        let has_two_values = Data::only(|column| column.levels().len() == 2);
+        let mut by = data.pick(&BY, |all| has_two_labels(all).or(has_two_values(all)))?;
+        let mut events = data.pick(&RESPONSE, Data::only(Column::is_numeric))?.as_numbers()?;
+        let mut columns = vec![&mut by, &mut events];
+        columns.extend(&mut exposure);
+        Data::complete(&mut columns, wording)?;
+        Ok(Self { events, exposure, groups: halves(settings, &by)? })
     }
-    // Both priors leave room for both rates, so that neither group is favoured.
+
+    fn events_in(&self, rows: &[usize]) -> f64 {
+        rows.iter().map(|&row| self.events.values[row]).sum()
+    }
+
+    /// With no column of exposures, each row counts as 1.
+    fn exposure_in(&self, rows: &[usize]) -> f64 {
+        rows.iter().map(|&row| self.exposure.as_ref().map_or(1.0, |exposure| exposure.values[row])).sum()
+    }
+
+    /// What a rate is per.
+    fn unit(&self) -> &str {
+        self.exposure.as_ref().map_or("row", |exposure| &exposure.name)
+    }
+
+    fn in_words(&self) -> String {
+        let units = match &self.exposure {
+            Some(exposure) => &exposure.name,
+            None if self.groups[0].rows.len() == 1 => "row",
+            None => "rows",
+        };
+        let [events1, events2] = self.groups.each_ref().map(|group| given(self.events_in(&group.rows)));
+        let [exposure1, exposure2] = self.groups.each_ref().map(|group| given(self.exposure_in(&group.rows)));
+        format!("{events1} {} in {exposure1} {units}, and {events2} in {exposure2}", self.events.name)
+    }
+}
+
+fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
+    let mut recipe = Recipe::default();
+    let counts = Counts::picked(settings, data, &mut recipe.wording)?;
+    for (number, group) in (1..).zip(&counts.groups) {
+        add_group(&mut recipe, &counts, group, number);
+    }
+    recipe.leave_room_for(findings(&counts));
+    add_comparisons(&mut recipe, &counts.groups);
+    recipe.wording.summary = counts.in_words();
+    recipe.wording.has_exposure = counts.exposure.is_some();
+    recipe.wording.draw = Some(Box::new(move |text, picture| match picture {
+        "intervals" => Some(intervals(text, &counts)),
+        _ => None,
+    }));
+    Ok(recipe)
+}
+
+/// A group's columns, its statement and the prior of its rate.
+fn add_group(recipe: &mut Recipe, counts: &Counts, group: &Half, number: usize) {
+    let name = &group.name;
+    let own_part = |column: &Column| Column { name: format!("{} {name}", column.name), ..column.at_rows(&group.rows) };
+    let lambda = format!("lambda{number}");
+    let y = recipe.add(&own_part(&counts.events));
+    recipe.name(&y, &format!("count of {} in {name}", counts.events.name));
+    if let Some(column) = &counts.exposure {
+        let exposure = recipe.add(&own_part(column));
+        recipe.name(&exposure, counts.unit());
+        recipe.lines.push(format!("{y} ~ poisson({lambda} * {exposure})"));
+    } else {
+        recipe.lines.push(format!("{y} ~ poisson({lambda})"));
+    }
+    let all_rows: Vec<usize> = (0..counts.events.values.len()).collect();
+    let prior = weak_gamma(counts.events_in(&all_rows).max(0.0) + 1.0, counts.exposure_in(&all_rows));
+    recipe.prior(&lambda, &format!("{} per {} in {name}", counts.events.name, counts.unit()), prior);
+}
+
+/// Both priors leave room for both rates, so that neither group is favoured.
+fn findings(counts: &Counts) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (_, rows) in &groups {
-        let events = total(Some(&counts), rows);
-        let exposure = total(size.as_ref(), rows);
+    for group in &counts.groups {
+        let events = counts.events_in(&group.rows);
+        let exposure = counts.exposure_in(&group.rows);
         if let Some(rate) = Estimate::finite(events / exposure, (events + 1.0).sqrt() / exposure) {
             findings.extend([Finding::new("lambda1", rate), Finding::new("lambda2", rate)]);
         }
     }
-    recipe.leave_room_for(findings);
-    let [first, second] = groups.each_ref().map(|it| it.0.clone());
+    findings
+}
+
+fn add_comparisons(recipe: &mut Recipe, groups: &[Half; 2]) {
+    let [first, second] = groups.each_ref().map(|group| &group.name);
     recipe.lines.extend(["rho = lambda2 / lambda1", "delta = lambda2 - lambda1"].map(String::from));
     recipe.name("rho", &format!("rate of {second} over rate of {first}"));
     recipe.name("delta", &format!("rate of {second} − rate of {first}"));
-    let (wording, axis) = (&mut recipe.wording, format!("{} per {per}", capitalised(&counts.name)));
-    wording.neutrals = [("rho", 1.0), ("delta", 0.0)]
-        .map(|(key, even)| (key.into(), even, format!("The rate is higher for {second}")))
-        .into();
-    wording.focus = "rho".into();
-    (wording.summary, wording.has_exposure) = (summary, size.is_some());
-    wording.draw = Some(Box::new(move |text, picture| {
-        let row = |(number, it): (usize, &(String, _))| {
-            (
-                text.place(&format!("lambda{number}")),
-                ForestRow {
-                    size: None,
-                    name: it.0.clone(),
-                    estimate: estimates[number - 1].filter(|_| text.rows == text.program().rows()),
-                },
-            )
-        };
-        (picture == "intervals").then(|| {
-            Picture::Intervals(Intervals {
-                axis: axis.clone(),
-                rows: (1..).zip(&groups).map(row).collect(),
-                pooled: None,
-            })
-        })
-    }));
-    Ok(recipe)
+    let claim = format!("The rate is higher for {second}");
+    recipe.wording.neutrals = vec![Neutral::new("rho", 1.0, &claim), Neutral::new("delta", 0.0, &claim)];
+    recipe.wording.focus = "rho".into();
+}
+
+/// Each rate, beside the group's own once all the rows are in effect.
+fn intervals(text: &Text, counts: &Counts) -> Picture {
+    let has_all_rows = text.rows == text.program().rows();
+    let mut rows = Vec::new();
+    for (number, group) in (1..).zip(&counts.groups) {
+        let rate = counts.events_in(&group.rows) / counts.exposure_in(&group.rows);
+        let estimate = (has_all_rows && rate.is_finite()).then_some(rate);
+        rows.push((text.place(&format!("lambda{number}")), ForestRow::new(group.name.clone(), estimate)));
+    }
+    let axis = format!("{} per {}", capitalised(&counts.events.name), counts.unit());
+    Picture::Intervals(Intervals { axis, rows, pooled: None })
 }

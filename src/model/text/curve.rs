@@ -4,60 +4,84 @@ use super::*;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-/// The predictor along x, by its place in the design, and the argument that is the outcome's centre.
-pub(super) fn plan(text: &Text) -> Option<(usize, usize)> {
-    let (program, (variable, _)) = (text.program(), text.predicted.filter(|_| text.source.1 == 0)?);
-    let is_plain = |it: &language::Variable| it.levels.is_empty() && (!it.is_needed || program.missing(it).is_empty());
-    let centre = match program.variables[variable].law().filter(|_| program.variables.iter().all(is_plain))? {
+pub(super) struct Plan {
+    /// The predictor along x, by its place in the design.
+    along: usize,
+    /// Which argument of the outcome's distribution is its centre.
+    centre: usize,
+}
+
+/// `None` where the text has no such curve.
+pub(super) fn plan(text: &Text) -> Option<Plan> {
+    let program = text.program();
+    let outcome = text.predicted_variable()?;
+    let is_plain = |variable: &Variable| {
+        variable.levels.is_empty() && (!variable.is_needed || program.missing(variable).is_empty())
+    };
+    if text.source.is_built_in() || !program.variables.iter().all(is_plain) {
+        return None;
+    }
+    let centre = match outcome.law()? {
         Law::Normal | Law::Cauchy | Law::Bernoulli | Law::Poisson | Law::NegativeBinomial => 0,
         Law::Student => 1,
         _ => return None,
     };
-    let varies = |(column, _): &(Column, f64)| {
-        column.labels.is_empty() && column.values.iter().any(|&it| it != column.values[0])
-    };
-    Some((text.wording.design.iter().position(varies)?, centre))
+    let varies =
+        |column: &Column| column.labels.is_empty() && column.values.iter().any(|&value| value != column.values[0]);
+    let along = text.wording.design.iter().position(|(column, _)| varies(column))?;
+    Some(Plan { along, centre })
+}
+
+/// The graph of one row, with the predictor `along` at `x` and the others at their values to predict at.
+fn graph_at(text: &Text, row: usize, along: usize, x: f64) -> Option<Graph> {
+    let mut cells = Vec::new();
+    for (index, (column, value)) in text.wording.design.iter().enumerate() {
+        cells.push((&*column.name, if index == along { x } else { *value }));
+    }
+    text.whole.of_one_row(row, &cells).ok()
+}
+
+fn line(text: Text, plan: Plan) -> Option<Line> {
+    let (variable, row) = text.predicted?;
+    let outputs = text.whole.outputs_of_coordinates();
+    // Every draw's curve passes through the same x, so each graph is kept.
+    let graphs = RefCell::new(BTreeMap::new());
+    Some(Box::new(move |truth, x, _| {
+        let point: Vec<f64> = outputs.iter().map(|&output| truth[output]).collect();
+        let make = || graph_at(&text, row, plan.along, x).filter(|graph| graph.dimension() == outputs.len());
+        match graphs.borrow_mut().entry(x.to_bits()).or_insert_with(make) {
+            Some(graph) => graph.arguments_at(variable, &point, 0..1)[0][plan.centre],
+            None => f64::NAN,
+        }
+    }))
 }
 
 pub(super) fn scatter(text: &Text) -> Option<Scatter> {
-    let ((along, centre), (place, row), (values, rows)) = (plan(text)?, text.predicted?, text.seen()?);
-    let (variable, design) = (&text.program().variables[place], &text.wording.design);
-    let (x, law) = (&design[along].0, variable.law()?);
+    let plan = plan(text)?;
+    let (values, rows_seen) = text.seen()?;
+    let variable = text.predicted_variable()?;
+    let law = variable.law()?;
+    let (x, _) = &text.wording.design[plan.along];
     let point = |row: usize| Observation { at: (x.values[row % x.values.len()], values[row]), series: 0, row };
-    let held =
-        design.iter().filter(|it| it.0.name != x.name).map(|(it, value)| format!("{} = {}", it.name, it.cell(*value)));
-    let (own, outputs, graphs) = (text.clone(), text.whole.outputs_of_coordinates(), RefCell::new(BTreeMap::new()));
-    let line = move |truth: &[f64], x: f64, _| {
-        let make = || {
-            let cells = own
-                .wording
-                .design
-                .iter()
-                .enumerate()
-                .map(|(index, it)| (&*it.0.name, if index == along { x } else { it.1 }));
-            own.whole.of_one_row(row, &cells.collect::<Vec<_>>()).ok().filter(|it| it.dimension() == outputs.len())
-        };
-        let point: Vec<f64> = outputs.iter().map(|&it| truth[it]).collect();
-        let mut graphs = graphs.borrow_mut();
-        graphs
-            .entry(x.to_bits())
-            .or_insert_with(make)
-            .as_ref()
-            .map_or(f64::NAN, |it| it.arguments_at(place, &point, 0..1)[0][centre])
-    };
+    let points: Vec<Observation> = (0..values.len()).filter(|&row| !values[row].is_nan()).map(point).collect();
+    if points.is_empty() {
+        return None;
+    }
+    let others = text.wording.design.iter().filter(|(column, _)| column.name != x.name);
+    let held: Vec<String> =
+        others.map(|(column, value)| format!("{} = {}", column.name, column.cell(*value))).collect();
     Some(Scatter {
         axes: [x.name.clone(), variable.name().into()],
-        held: listing(&held.collect::<Vec<_>>(), "and"),
-        points: (0..values.len()).filter(|&row| !values[row].is_nan()).map(point).collect(),
-        seen: rows.len(),
+        held: listing(&held, "and"),
+        points,
+        seen: rows_seen.len(),
         series: Vec::new(),
         places: Vec::new(),
         range: law.support(),
         columns: None,
         is_whole: law.is_whole(),
         is_straight: false,
-        line: Box::new(line),
+        line: line(text.clone(), plan)?,
         noise: None,
     })
-    .filter(|it| !it.points.is_empty())
 }

@@ -6,7 +6,8 @@ impl Described for Text {
     fn data_in_words(&self, words: &Words) -> String {
         let program = self.program();
         let is_own = self.simulated.is_none();
-        let (samples, rows) = (self.samples(), self.size_in_words(self.rows as f64, words));
+        let samples = self.samples();
+        let rows = self.size_in_words(self.rows as f64, words);
         let cell = |(name, column): (&String, &Column)| format!("{name} = {}", column.cell(column.values[0]));
         let counted = |(name, values): &(String, Vec<f64>)| {
             format!("{} of {name}", count_of(values.len() as f64, "value", "values"))
@@ -48,7 +49,7 @@ impl Described for Text {
     }
 
     fn outcome_labels(&self, _: &Words) -> Option<[String; 2]> {
-        let own = || self.program().columns[self.program().variables[self.predicted?.0].name()].binary_labels();
+        let own = || self.program().columns[self.predicted_variable()?.name()].binary_labels();
         self.wording.outcome_labels.clone().or_else(own)
     }
 }

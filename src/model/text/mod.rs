@@ -3,6 +3,7 @@
 mod conflict;
 mod curve;
 mod described;
+mod model;
 mod pictures;
 mod posterior;
 mod prediction;
@@ -21,10 +22,12 @@ use crate::dist::{Atom, Mixture};
 use crate::error::Error;
 use crate::key::{Column, Frame, Kind, Settings};
 use crate::language::fit::likelihood::Maximum;
-use crate::language::{self, Form, Graph, Law, Program, Role, notation};
+use crate::language::{self, Form, Graph, Law, Program, Role, Variable, notation};
+use crate::text::expression::Fault;
 use crate::text::rule::Rule;
 use crate::text::write::{count_of, given, listing};
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 pub static SEED: Key = Key::new("seed", "Seed", Kind::Number(Rule::whole(0.0, 1e15)), "1");
 pub static PARAMETER: Key = Key::new("parameter", "About", Kind::Text, "");
@@ -41,13 +44,40 @@ pub static FACTORS: Key = Key::new("factors", "As groups", Kind::Labels, "");
 type Outcome = Box<dyn Fn(&Text, &[f64]) -> (Law, Vec<f64>)>;
 type Drawing = Box<dyn Fn(&Text, &str) -> Option<Picture>>;
 
+/// The value of a quantity that stands for no difference.
+pub struct Neutral {
+    key: String,
+    value: f64,
+    /// What lying above it means.
+    claim: String,
+}
+
+impl Neutral {
+    pub fn new(key: &str, value: f64, claim: &str) -> Self {
+        Self { key: key.into(), value, claim: claim.into() }
+    }
+}
+
+/// Where the part of a text that the user can edit is kept.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub key: &'static Key,
+    /// The key holds the text from this byte on. What comes before is a recipe's.
+    pub start: usize,
+}
+
+impl Source {
+    fn is_built_in(self) -> bool {
+        self.start > 0
+    }
+}
+
 /// What a built-in model adds to its text.
 #[derive(Default)]
 pub struct Wording {
-    /// By the key of a quantity, or the name of a column.
+    /// The key of a quantity or the name of a column, and the words for it.
     pub names: Vec<(String, String)>,
-    /// The same for the value that stands for no difference, and what lying above it means.
-    pub neutrals: Vec<(String, f64, String)>,
+    pub neutrals: Vec<Neutral>,
     /// The key of the quantity that is asked about at first.
     pub focus: String,
     /// What the rows are of, as in "12 rows of height".
@@ -81,8 +111,7 @@ pub struct Text {
     /// With all the rows observed.
     pub whole: Rc<Graph>,
     pub frame: Frame,
-    /// The key that holds the text from this byte on.
-    source: (&'static Key, usize),
+    source: Source,
     pub wording: Rc<Wording>,
     /// How many of the rows are in effect.
     pub rows: usize,
@@ -102,36 +131,29 @@ pub fn check_present(frame: &Frame) -> Result<()> {
     if frame.is_omitted() { Err(Error::new("column", message)) } else { Ok(()) }
 }
 
-fn compiled(code: &str, frame: &Frame) -> std::result::Result<Rc<Graph>, crate::text::expression::Fault> {
+fn compiled(code: &str, frame: &Frame) -> std::result::Result<Rc<Graph>, Fault> {
     let program = Rc::new(Program::new(code, frame)?);
     Graph::new(&program, Form { rows: program.rows(), standardised: Vec::new() }).map(Rc::new)
 }
 
 impl Text {
-    pub fn new(
-        code: &str,
-        frame: Frame,
-        source: (&'static Key, usize),
-        settings: &Settings,
-        mut wording: Wording,
-    ) -> Result<Self> {
+    pub fn new(code: &str, frame: Frame, source: Source, settings: &Settings, mut wording: Wording) -> Result<Self> {
         // Nobody sees the lines of a built-in model.
-        let explain = |fault: crate::text::expression::Fault| {
-            if source.1 > 0 {
+        let explain = |fault: Fault| {
+            if source.is_built_in() {
                 Error::new("column", fault.0 + ".")
             } else {
-                source.0.error(language::located(code, fault))
+                source.key.error(language::located(code, fault))
             }
         };
         let whole = compiled(code, &frame).map_err(explain)?;
         let program = &whole.program;
-        let observed = || program.variables.iter().enumerate().filter(|it| it.1.role == Role::Observed);
-        let outermost = || observed().filter(|it| !it.1.is_needed).min_by_key(|it| it.1.statement.span.start);
-        let predicted = observed().find(|it| settings.is(&PREDICTED, it.1.name())).or_else(outermost);
-        let predicted =
-            predicted.map(|(place, it)| (place, prediction::complete_row(program, it, settings.number(&ROW))));
-        if let Some(predicted) = predicted.filter(|_| wording.outcome.is_none() && whole.can_move()) {
-            wording.design = prediction::design(program, predicted, &settings.labels(&AT).unwrap_or_default());
+        let predicted = prediction::variable_and_row(program, settings);
+        if let Some((variable, row)) = predicted
+            && wording.outcome.is_none()
+            && whole.can_move()
+        {
+            wording.design = prediction::design(program, variable, row, &settings.labels(&AT).unwrap_or_default());
         }
         Ok(Self {
             moved: OnceCell::new(),
@@ -164,19 +186,20 @@ impl Text {
     pub fn rewriting(&self, span: std::ops::Range<usize>, new: &str) -> Edit {
         let mut text = self.program().text.clone();
         text.replace_range(span, new);
-        self.source.0.set(&text[self.source.1..])
+        self.source.key.set(&text[self.source.start..])
     }
 
     /// The unknowns whose priors are plain and can be changed, in the order of the text.
     pub fn stated(&self) -> Vec<usize> {
         let variables = &self.program().variables;
-        let is_open = |&it: &usize| {
-            variables[it].role == Role::Unknown
-                && variables[it].literals().is_some()
-                && variables[it].statement.span.start >= self.source.1
+        let is_open = |&place: &usize| {
+            let variable = &variables[place];
+            variable.role == Role::Unknown
+                && variable.literals().is_some()
+                && variable.statement.span.start >= self.source.start
         };
         let mut places: Vec<usize> = (0..variables.len()).filter(is_open).collect();
-        places.sort_by_key(|&it| variables[it].statement.span.start);
+        places.sort_by_key(|&place| variables[place].statement.span.start);
         places
     }
 
@@ -199,13 +222,13 @@ impl Text {
 
     /// The place of a quantity.
     pub fn place(&self, key: &str) -> usize {
-        self.whole.outputs.iter().position(|it| it.key == key).unwrap_or(0)
+        self.whole.outputs.iter().position(|output| output.key == key).unwrap_or(0)
     }
 
     /// The names of a quantity's variable, and of all that it depends on.
     pub fn names_behind(&self, quantity: usize) -> Vec<String> {
         let variables = &self.program().variables;
-        let mut behind = std::collections::BTreeSet::from([self.whole.outputs[quantity].variable]);
+        let mut behind = BTreeSet::from([self.whole.outputs[quantity].variable]);
         // Each variable comes after its parents.
         for place in (0..variables.len()).rev() {
             if behind.contains(&place) {
@@ -215,9 +238,18 @@ impl Text {
         behind.into_iter().map(|place| variables[place].name().to_owned()).collect()
     }
 
+    fn variable_of_quantity(&self, quantity: usize) -> &Variable {
+        &self.program().variables[self.whole.outputs[quantity].variable]
+    }
+
+    fn predicted_variable(&self) -> Option<&Variable> {
+        let (place, _) = self.predicted?;
+        Some(&self.program().variables[place])
+    }
+
     /// The quantities of one variable.
     pub fn elements(&self, variable: usize) -> Vec<usize> {
-        (0..self.whole.outputs.len()).filter(|&it| self.whole.outputs[it].variable == variable).collect()
+        (0..self.whole.outputs.len()).filter(|&quantity| self.whole.outputs[quantity].variable == variable).collect()
     }
 
     pub fn dropped(&self) -> usize {
@@ -227,17 +259,17 @@ impl Text {
     /// Whether a quantity's posterior may be known without draws, which give no density at one exact value.
     pub fn may_have_density(&self, quantity: usize) -> bool {
         let graph = &self.whole;
-        let is_whole = |it: usize| self.program().variables[graph.variable_of(it)].is_discrete();
+        let is_whole = |coordinate: usize| self.program().variables[graph.variable_of(coordinate)].is_discrete();
         graph.dimension() <= 2
             && (graph.outputs_of_coordinates().contains(&quantity) || (0..graph.dimension()).any(is_whole))
     }
 
-    /// Whether a rough posterior is known to fit in a frame.
+    /// Whether a rough posterior is known to take no longer than one frame of an animation.
     pub fn is_light(&self) -> bool {
         let graph = &self.whole;
-        let is_plain = |it: usize| {
-            !graph.is_dependent(graph.variable_of(it))
-                && self.program().variables[graph.variable_of(it)].prior().is_some()
+        let is_plain = |coordinate: usize| {
+            let variable = graph.variable_of(coordinate);
+            !graph.is_dependent(variable) && self.program().variables[variable].prior().is_some()
         };
         (2..=8).contains(&graph.dimension())
             && graph.cost < 12_000
@@ -247,7 +279,12 @@ impl Text {
 
     /// A quantity or a column, in the user's words where it has some.
     pub fn name_of<'a>(&'a self, key: &'a str) -> &'a str {
-        self.wording.names.iter().find(|it| it.0 == key).map_or(key, |it| &it.1)
+        self.given_name(key).unwrap_or(key)
+    }
+
+    fn given_name(&self, key: &str) -> Option<&str> {
+        let (_, name) = self.wording.names.iter().find(|(named, _)| named == key)?;
+        Some(name)
     }
 
     /// Those rows of an observed column that are in effect and have a value.
@@ -258,7 +295,7 @@ impl Text {
 
     /// The predicted column, and its `rows_seen`.
     fn seen(&self) -> Option<(Rc<[f64]>, Vec<usize>)> {
-        let values = self.program().columns[self.program().variables[self.predicted?.0].name()].numbers().ok()?;
+        let values = self.program().columns[self.predicted_variable()?.name()].numbers().ok()?;
         Some((values.clone(), self.rows_seen(&values)))
     }
 
@@ -268,148 +305,14 @@ impl Text {
 
     /// The values in effect of each observed column that nothing else depends on.
     fn samples(&self) -> Vec<(String, Vec<f64>)> {
-        let sample = |variable: &language::Variable| {
-            let values = self.program().columns.get(variable.name()).filter(|_| !variable.is_needed)?.numbers().ok()?;
-            Some((
-                self.name_of(variable.name()).to_owned(),
-                self.rows_seen(&values).into_iter().map(|row| values[row]).collect(),
-            ))
+        let sample = |variable: &Variable| {
+            if variable.is_needed {
+                return None;
+            }
+            let values = self.program().columns.get(variable.name())?.numbers().ok()?;
+            let seen = self.rows_seen(&values).into_iter().map(|row| values[row]).collect();
+            Some((self.name_of(variable.name()).to_owned(), seen))
         };
         self.program().variables.iter().filter_map(sample).take(4).collect()
-    }
-}
-
-impl Model for Text {
-    fn parameters(&self) -> Vec<Quantity> {
-        let variables = &self.program().variables;
-        let singles =
-            self.whole.outputs.iter().take_while(|it| {
-                variables[it.variable].role == Role::Unknown && variables[it.variable].levels.is_empty()
-            });
-        self.quantities().into_iter().take(singles.count().max(1)).collect()
-    }
-
-    fn quantities(&self) -> Vec<Quantity> {
-        let one = |output: &language::Output| {
-            let (key, variable) = (&output.key, &self.program().variables[output.variable]);
-            let name = self.wording.names.iter().find(|it| it.0 == *key).map(|it| &*it.1);
-            let neutral = self.wording.neutrals.iter().find(|it| it.0 == *key).map(|it| (it.1, it.2.clone()));
-            let symbol = notation::symbol(variable.name()) + &key[variable.name().len()..];
-            let stock = if variable.role == Role::Observed { "a missing value" } else { "" };
-            Quantity {
-                is_named: name.is_some(),
-                neutral,
-                ..Quantity::new(key, &symbol, name.unwrap_or(stock), variable.range)
-            }
-        };
-        self.whole.outputs.iter().map(one).collect()
-    }
-
-    fn find(&self, name: &str) -> Option<usize> {
-        let (name, outputs) = (name.replace("[ ", "[").replace(" ]", "]"), &self.whole.outputs);
-        let exact = outputs.iter().position(|it| it.key == name);
-        if name.is_empty() { Some(self.place(&self.wording.focus)) } else { exact }
-    }
-
-    fn settled(&self) -> Vec<Edit> {
-        self.wording.settled.clone()
-    }
-
-    fn data(&self) -> Dataset {
-        SufficientStats::new(crate::text::write::tidy(self.rows as f64 * self.program().weight), 0.0).into()
-    }
-
-    fn with_data(&self, data: &Dataset) -> ModelRef {
-        let rows = (data.size() as usize).min(self.program().rows());
-        Rc::new(if rows == self.rows { self.clone() } else { self.with_graph(self.whole.clone(), rows) })
-    }
-
-    fn resized(&self, size: f64) -> Result<ModelRef> {
-        Ok(Rc::new(if self.rows == 0 { self.clone() } else { self.weighted(size / self.rows as f64)? }))
-    }
-
-    fn unknowns(&self) -> Vec<usize> {
-        let outputs = self.whole.outputs_of_coordinates();
-        let mut unknowns: Vec<usize> =
-            self.whole.independent_coordinates().into_iter().map(|coordinate| outputs[coordinate]).collect();
-        unknowns.sort_unstable();
-        unknowns
-    }
-
-    fn complete(&self, values: &[f64], random: &mut Random) -> Vec<f64> {
-        let mut known = vec![f64::NAN; self.whole.outputs.len()];
-        for (quantity, &value) in self.unknowns().into_iter().zip(values) {
-            known[quantity] = value;
-        }
-        let point = self.whole.outputs_of_coordinates().into_iter().map(|output| known[output]).collect();
-        self.whole.completed(point, random)
-    }
-
-    fn simulate(&self, truth: &[f64], amount: Amount, random: &mut Random) -> Result<Simulation> {
-        let rows = amount.count(&self.data());
-        let model = Rc::new(self.simulated_rows(truth, rows, random)?);
-        Ok(Simulation { model, arrivals: vec![Arrival::default(); rows] })
-    }
-
-    fn estimate(&self, quantity: usize) -> Option<Estimate> {
-        self.likeliest(quantity)
-    }
-
-    fn sampling(&self, truth: &[f64], _: usize, _: f64) -> DistRef {
-        let dist = self.outcome(truth).and_then(|(law, arguments)| law.dist(&arguments));
-        dist.unwrap_or_else(|| Rc::new(Mixture::new(Vec::new(), vec![Atom { at: 0.0, ln_mass: 0.0 }])))
-    }
-
-    fn observations(&self) -> Option<Rc<[f64]>> {
-        self.seen().map(|(values, rows)| rows.into_iter().map(|row| values[row]).collect())
-    }
-
-    fn replicate(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
-        let laws = self.seen().and_then(|(_, rows)| self.laws(&self.whole, truth, rows.into_iter()));
-        laws.map_or(Vec::new(), |(law, all)| {
-            all.iter().map(|arguments| law.draw(Interval::REAL, arguments, random)).collect()
-        })
-    }
-
-    fn posterior(self: Rc<Self>, _: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
-        crate::progress::finish(TextPosterior::of(self, accuracy, Progress::default()))
-    }
-
-    fn solver(&self) -> Option<&dyn Solver> {
-        Some(self)
-    }
-
-    fn prior_of(&self, quantity: usize) -> Option<Marginal> {
-        let variable = &self.program().variables[self.whole.outputs[quantity].variable];
-        match (variable.prior(), variable.law()?, variable.literals()?) {
-            (Some(prior), Law::Flat, _) if variable.range.is_finite() => {
-                Marginal::of(&prior, Interval::UNIT).ok()?.filter(|_| variable.range == Interval::UNIT)
-            }
-            (Some(prior), Law::Shaped, _) => Marginal::of(&prior, variable.allowed).ok()?,
-            (Some(prior), ..) => Marginal::of(&prior, variable.range).ok()?,
-            (None, law, arguments) => {
-                posterior::listed(&*law.dist(&arguments)?, variable.range).map(Marginal::nameless)
-            }
-        }
-    }
-
-    fn dimension(&self) -> usize {
-        self.whole.dimension()
-    }
-
-    fn has_forms(&self) -> bool {
-        !self.whole.dependents(&[Law::Normal, Law::LogNormal]).is_empty()
-    }
-
-    fn pictures(&self) -> Vec<&'static str> {
-        pictures::names(self)
-    }
-
-    fn picture(&self, name: &str, _: &Words) -> Option<Picture> {
-        self.recipe_picture(name).or_else(|| pictures::of(self, name))
-    }
-
-    fn as_text(&self) -> Option<&Text> {
-        Some(self)
     }
 }

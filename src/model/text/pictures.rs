@@ -3,117 +3,171 @@
 use super::*;
 use crate::text::expression::Item;
 
+/// Several vectors share a picture of intervals if they have no more elements than this in all.
+const MOST_SHARED_ROWS: usize = 22;
+const MOST_MARGINALS: usize = 9;
+const MOST_PAIRED: usize = 4;
+const MOST_GAPS: usize = 200;
+
 /// The quantities that are one number each and are no simulation of new data.
 fn singles(text: &Text) -> Vec<usize> {
-    let is_single = |&it: &usize| {
-        let variable = &text.program().variables[text.whole.outputs[it].variable];
+    let is_single = |&quantity: &usize| {
+        let variable = text.variable_of_quantity(quantity);
         variable.levels.is_empty() && variable.role != Role::Observed
     };
     (0..text.whole.outputs.len()).filter(is_single).collect()
 }
 
-fn incomplete(text: &Text) -> Option<usize> {
-    text.whole.outputs.iter().map(|it| it.variable).find(|&it| text.program().variables[it].role == Role::Observed)
+/// The first of these quantities, or of all where these are too few to compare.
+fn several(text: &Text, quantities: Vec<usize>, most: usize) -> Vec<usize> {
+    if quantities.len() > 1 {
+        quantities.into_iter().take(most).collect()
+    } else {
+        (0..text.whole.outputs.len()).take(most).collect()
+    }
 }
 
+/// The first observed variable that has a missing value.
+fn incomplete(text: &Text) -> Option<&Variable> {
+    let mut variables = (0..text.whole.outputs.len()).map(|quantity| text.variable_of_quantity(quantity));
+    variables.find(|variable| variable.role == Role::Observed)
+}
+
+/// A recipe's own pictures, and then those of the usual ones that apply.
 pub(super) fn names(text: &Text) -> Vec<&'static str> {
-    let (is_many, has_curve) = (text.whole.outputs.len() > 1, curve::plan(text).is_some());
+    let own = &text.wording.pictures;
+    let has_several = text.whole.outputs.len() > 1;
+    let has_curve = curve::plan(text).is_some();
+    let has_plain_values = own.is_empty() && text.program().rows() > 1 && !has_curve && !text.wording.has_exposure;
     let usual = [
         ("posterior", true),
         ("lines", has_curve),
-        (
-            "values",
-            text.wording.pictures.is_empty() && text.program().rows() > 1 && !has_curve && !text.wording.has_exposure,
-        ),
+        ("values", has_plain_values),
         ("data", incomplete(text).is_some()),
-        ("intervals", is_many),
-        ("marginals", is_many),
-        ("pairs", is_many),
+        ("intervals", has_several),
+        ("marginals", has_several),
+        ("pairs", has_several),
         ("diagram", true),
     ];
-    let rest = usual.into_iter().filter(|it| it.1 && !text.wording.pictures.contains(&it.0)).map(|it| it.0);
-    text.wording.pictures.iter().copied().chain(rest).collect()
+    let mut names = own.clone();
+    for (name, applies) in usual {
+        if applies && !own.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// The elements of every vector where they are few, and else those of the first.
+fn vector_elements(text: &Text) -> Vec<usize> {
+    let outputs = &text.whole.outputs;
+    let is_element = |&quantity: &usize| !text.variable_of_quantity(quantity).levels.is_empty();
+    let elements: Vec<usize> = (0..outputs.len()).filter(is_element).collect();
+    if elements.len() <= MOST_SHARED_ROWS { elements } else { text.elements(outputs[elements[0]].variable) }
 }
 
 fn intervals(text: &Text) -> Picture {
-    let (outputs, quantities, variables) = (&text.whole.outputs, text.quantities(), &text.program().variables);
-    let indexed = outputs.iter().map(|it| it.variable).find(|&it| !variables[it].levels.is_empty());
-    // Several short vectors share the picture.
-    let elements: Vec<usize> =
-        (0..outputs.len()).filter(|&it| !variables[outputs[it].variable].levels.is_empty()).collect();
-    let is_shared = elements.len() <= 22 && elements.iter().any(|&it| Some(outputs[it].variable) != indexed);
-    let places = indexed.map_or_else(
-        || Some(singles(text)).filter(|it| it.len() > 1).unwrap_or((0..outputs.len()).collect()),
-        |it| if is_shared { elements } else { text.elements(it) },
-    );
+    let mut places = vector_elements(text);
+    let mut axis = String::new();
+    if places.is_empty() {
+        places = several(text, singles(text), usize::MAX);
+    } else {
+        let mut symbols: Vec<String> =
+            places.iter().map(|&place| notation::symbol(text.variable_of_quantity(place).name())).collect();
+        symbols.dedup();
+        axis = listing(&symbols, "and");
+    }
+    let quantities = text.quantities();
     let row = |place: usize| (place, ForestRow::new(quantities[place].symbol.clone(), None));
-    let mut names: Vec<String> =
-        places.iter().map(|&it| notation::symbol(variables[outputs[it].variable].name())).collect();
-    names.dedup();
-    let axis = if indexed.is_some() { listing(&names, "and") } else { String::new() };
     Picture::Intervals(Intervals { axis, rows: places.into_iter().map(row).collect(), pooled: None })
 }
 
+/// Those on the right side of a variable's statement, indices among them.
+fn names_used(variable: &Variable) -> Vec<&String> {
+    let mut names = Vec::new();
+    for argument in &variable.statement.arguments {
+        for item in &argument.expression {
+            if let Item::Name(name, index) = &item.0 {
+                names.push(name);
+                names.extend(index);
+            }
+        }
+    }
+    names
+}
+
+/// The columns that no statement defines come first, and then the variables.
 fn diagram(text: &Text) -> Picture {
     let program = text.program();
     let given: Vec<&String> = program.columns.keys().filter(|name| program.place(name).is_none()).collect();
-    let column =
-        |name: &&String| Vertex { name: (*name).clone(), role: Role::Observed, is_random: false, parents: Vec::new() };
-    let variable = |it: &language::Variable| {
-        let items = it.statement.arguments.iter().flat_map(|argument| &argument.expression);
-        let names = items.flat_map(|item| match &item.0 {
-            Item::Name(name, index) => [Some(name), index.as_ref()],
-            _ => [None, None],
+    let mut vertices = Vec::new();
+    for &name in &given {
+        vertices.push(Vertex { name: name.clone(), role: Role::Observed, is_random: false, parents: Vec::new() });
+    }
+    for variable in &program.variables {
+        let columns =
+            names_used(variable).into_iter().filter_map(|name| given.iter().position(|&column| column == name));
+        let index = variable.statement.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
+        vertices.push(Vertex {
+            name: notation::symbol(variable.name()) + &index,
+            role: variable.role,
+            is_random: variable.law().is_some(),
+            parents: columns.chain(variable.parents.iter().map(|parent| given.len() + parent)).collect(),
         });
-        let columns = names.flatten().filter_map(|name| given.iter().position(|it| *it == name));
-        let index = it.statement.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
-        let parents = columns.chain(it.parents.iter().map(|parent| given.len() + parent)).collect();
-        Vertex { name: notation::symbol(it.name()) + &index, role: it.role, is_random: it.law().is_some(), parents }
-    };
-    Picture::Diagram(given.iter().map(column).chain(program.variables.iter().map(variable)).collect())
+    }
+    Picture::Diagram(vertices)
 }
 
-/// A column with missing values, against another that a line pairs it with, or else against the row.
-fn imputed(text: &Text) -> Option<Picture> {
-    let (program, place) = (text.program(), incomplete(text)?);
-    let own = program.variables[place].name();
+/// A predictor and an outcome that one statement relates, of which one is the column `own`.
+fn related_pair<'a>(program: &'a Program, own: &'a str) -> Option<[&'a str; 2]> {
     let is_numbers = |name: &&String| {
-        program.columns[*name].labels.is_empty() && program.columns[*name].values.len() > 1 && !program.is_index(name)
+        let column = &program.columns[*name];
+        column.labels.is_empty() && column.values.len() > 1 && !program.is_index(name)
     };
-    let paired =
-        program.variables.iter().filter(|it| it.role == Role::Observed && it.columns.contains(own)).find_map(|it| {
-            let other = it.columns.iter().filter(is_numbers).find(|name| *name != it.name())?;
-            Some([if it.name() == own { other } else { own }, it.name()])
-        });
-    let rows: Rc<[f64]> = program.numbers[own].iter().map(|&it| it as f64).collect();
-    let [xs, ys] = match paired {
-        Some(names) => [program.columns[names[0]].numbers().ok()?, program.columns[names[1]].numbers().ok()?],
-        None => [rows, program.columns[own].numbers().ok()?],
+    for outcome in &program.variables {
+        if outcome.role == Role::Observed
+            && outcome.columns.contains(own)
+            && let Some(other) = outcome.columns.iter().filter(is_numbers).find(|name| *name != outcome.name())
+        {
+            let predictor = if outcome.name() == own { other } else { own };
+            return Some([predictor, outcome.name()]);
+        }
+    }
+    None
+}
+
+/// A column with missing values, against another that a statement relates it to, or else against the row.
+fn imputed(text: &Text) -> Option<Picture> {
+    let program = text.program();
+    let own = incomplete(text)?.name();
+    let pair = related_pair(program, own);
+    let names = pair.unwrap_or(["Row", own]);
+    let xs: Rc<[f64]> = match pair {
+        Some([predictor, _]) => program.columns[predictor].numbers().ok()?,
+        None => program.numbers[own].iter().map(|&number| number as f64).collect(),
     };
-    let names = paired.unwrap_or(["Row", own]);
-    let known = |value: f64| Some(value).filter(|it| !it.is_nan());
+    let ys = program.columns[names[1]].numbers().ok()?;
+    let known = |value: f64| (!value.is_nan()).then_some(value);
     let gap = |(quantity, output): (usize, &language::Output)| {
-        names.contains(&program.variables[output.variable].name()).then_some(())?;
-        let at = [known(*xs.get(output.element)?), known(*ys.get(output.element)?)];
-        (at[0].is_some() != at[1].is_some()).then_some((quantity, at))
+        if !names.contains(&program.variables[output.variable].name()) {
+            return None;
+        }
+        let x = known(*xs.get(output.element)?);
+        let y = known(*ys.get(output.element)?);
+        (x.is_some() != y.is_some()).then_some((quantity, [x, y]))
     };
-    let points = xs.iter().zip(ys.iter()).filter_map(|(&x, &y)| known(x).zip(known(y))).collect();
     Some(Picture::Imputed {
         axes: names.map(str::to_owned),
-        points,
-        gaps: text.whole.outputs.iter().enumerate().filter_map(gap).take(200).collect(),
+        points: xs.iter().zip(ys.iter()).filter_map(|(&x, &y)| known(x).zip(known(y))).collect(),
+        gaps: text.whole.outputs.iter().enumerate().filter_map(gap).take(MOST_GAPS).collect(),
     })
 }
 
 pub(super) fn of(text: &Text, name: &str) -> Option<Picture> {
-    let (all, singles) = (0..text.whole.outputs.len(), singles(text));
-    let first = |places: Vec<usize>, most: usize| {
-        if places.len() > 1 { places.into_iter().take(most).collect() } else { all.clone().take(most).collect() }
-    };
     match name {
         "intervals" => Some(intervals(text)),
-        "marginals" => Some(Picture::Marginals(first(singles, 9))),
-        "pairs" => Some(Picture::Pairs(first((0..text.parameters().len()).collect(), 4))),
+        "marginals" => Some(Picture::Marginals(several(text, singles(text), MOST_MARGINALS))),
+        "pairs" => Some(Picture::Pairs(several(text, (0..text.parameters().len()).collect(), MOST_PAIRED))),
         "lines" => curve::scatter(text).map(Picture::Scatter),
         "values" => Some(Picture::Values(text.samples())),
         "diagram" => Some(diagram(text)),

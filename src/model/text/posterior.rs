@@ -20,12 +20,18 @@ pub struct TextPosterior {
     predictive: OnceCell<Result<DistRef>>,
 }
 
+const MOST_LISTED: f64 = 1e5;
+
 /// A distribution of whole numbers as the list of them, where that is not too long.
 pub fn listed(dist: &dyn Dist, range: Interval) -> Option<DistRef> {
     let span = Interval::new(dist.quantile(Tail::Lower, 1e-12), dist.quantile(Tail::Upper, 1e-12)).within(range);
-    let values = (0..=Some(span.width()).filter(|&it| it < 1e5)? as u32).map(|step| span.low.ceil() + f64::from(step));
+    let is_short = span.width() < MOST_LISTED;
+    if !is_short {
+        return None;
+    }
+    let values = (0..=span.width() as u32).map(|step| span.low.ceil() + f64::from(step));
     let atoms: Vec<Atom> =
-        values.map(|at| Atom { at, ln_mass: dist.ln_mass(at) }).filter(|it| it.ln_mass.is_finite()).collect();
+        values.map(|at| Atom { at, ln_mass: dist.ln_mass(at) }).filter(|atom| atom.ln_mass.is_finite()).collect();
     (!atoms.is_empty()).then(|| Rc::new(Mixture::new(Vec::new(), atoms)) as DistRef)
 }
 
@@ -35,7 +41,9 @@ pub fn listed(dist: &dyn Dist, range: Interval) -> Option<DistRef> {
 fn estimable_moments(draws: &[f64], support: Interval) -> usize {
     let mut gaps = draws.to_vec();
     let median = *gaps.select_nth_unstable_by(draws.len() / 2, f64::total_cmp).1;
-    gaps.iter_mut().for_each(|it| *it = (*it - median).abs());
+    for gap in &mut gaps {
+        *gap = (*gap - median).abs();
+    }
     sort(&mut gaps);
     let farthest = &gaps[gaps.len() - (gaps.len() / 50).max(2)..];
     match mean(&farthest.iter().map(|gap| (gap / farthest[0]).ln()).collect::<Vec<_>>()) {
@@ -60,7 +68,7 @@ fn of_draws(draws: Vec<f64>, support: Interval, is_whole: bool, existing: usize)
 impl Text {
     pub async fn fit(&self, accuracy: Accuracy, progress: &Progress) -> Result<Rc<Fit>> {
         let fit = fit::fit(self.graph().clone(), self.seed, accuracy == Accuracy::Rough, progress).await;
-        fit.map(Rc::new).map_err(|message| self.source.0.error(message))
+        fit.map(Rc::new).map_err(|message| self.source.key.error(message))
     }
 }
 
@@ -132,7 +140,7 @@ impl TextPosterior {
             _ => None,
         };
         let Some(marginal) = known.or_else(|| self.drawn(quantity).map(Marginal::nameless)) else {
-            return Err(self.model.source.0.error(format!(
+            return Err(self.model.source.key.error(format!(
                 "{} has no value for some values of the unknowns, as with the log of a negative number.",
                 graph.outputs[quantity].key
             )));
@@ -165,7 +173,7 @@ impl TextPosterior {
         let impossible = "The unknowns can have values that give no outcome, such as a rate below 0. Keep them in range with their priors.";
         match of_draws(draws, support, is_whole, model.moments_of_outcome(&self.moments, table)) {
             Some(dist) => Ok(Rc::new(dist)),
-            None => Err(model.source.0.error(impossible)),
+            None => Err(model.source.key.error(impossible)),
         }
     }
 }
@@ -193,10 +201,12 @@ impl Posterior for TextPosterior {
 
     fn diagnostics(&self, quantity: usize) -> Option<Diagnostics> {
         let fit::Method::Nuts(run) = &self.fit.method else { return None };
-        run.diagnostics.iter().find(|it| it.0 == quantity).map(|it| it.1).or_else(|| {
-            let draws: Vec<f64> = self.fit.draws(quantity).into_iter().map(|it| it.clamp(-1e100, 1e100)).collect();
-            Some(Diagnostics::of(&draws, draws.len() / CHAINS, run.diagnostics.first()?.1.divergences))
-        })
+        if let Some(&(_, known)) = run.diagnostics.iter().find(|(other, _)| *other == quantity) {
+            return Some(known);
+        }
+        let (_, first) = run.diagnostics.first()?;
+        let draws: Vec<f64> = self.fit.draws(quantity).into_iter().map(|draw| draw.clamp(-1e100, 1e100)).collect();
+        Some(Diagnostics::of(&draws, draws.len() / CHAINS, first.divergences))
     }
 
     fn scaled_likelihood(&self, quantity: usize) -> Option<DistRef> {
@@ -244,7 +254,7 @@ impl Target for TextTarget {
 
     fn quantities(&self, x: &[f64]) -> Vec<f64> {
         let values = self.graph.draw(Some(x), &mut Random::new(x[0].to_bits(), 0));
-        values.into_iter().map(|it| if it.is_nan() { 0.0 } else { it }).collect()
+        values.into_iter().map(|value| if value.is_nan() { 0.0 } else { value }).collect()
     }
 
     fn coordinates(&self, quantities: &[f64]) -> Vec<f64> {

@@ -4,33 +4,58 @@ use super::*;
 use crate::key::{Value, identifier};
 use crate::language::{Moments, Tails};
 
+/// The most values of columns that are listed in the name of a prediction.
+const MOST_LISTED: usize = 6;
+
+/// What to predict: the observed variable that is asked for, or else the first in the text that no other depends on.
+pub(super) fn variable_and_row(program: &Program, settings: &Settings) -> Option<(usize, usize)> {
+    let variables = &program.variables;
+    let observed = || (0..variables.len()).filter(|&place| variables[place].role == Role::Observed);
+    let outermost = || {
+        observed()
+            .filter(|&place| !variables[place].is_needed)
+            .min_by_key(|&place| variables[place].statement.span.start)
+    };
+    let place = observed().find(|&place| settings.is(&PREDICTED, variables[place].name())).or_else(outermost)?;
+    Some((place, complete_row(program, &variables[place], settings.number(&ROW))))
+}
+
+/// The columns that a variable is worked out on, other than its own.
+fn predictors(variable: &Variable) -> impl Iterator<Item = &String> {
+    variable.columns.iter().filter(|name| *name != variable.name())
+}
+
+/// A column of one value has it in every row.
+fn value_in_row(column: &Column, row: usize) -> f64 {
+    column.values[row.min(column.values.len() - 1)]
+}
+
 /// The first row from the `number` asked for, or else the last before it, in which no predictor is missing.
-pub(super) fn complete_row(program: &Program, variable: &language::Variable, number: f64) -> usize {
+fn complete_row(program: &Program, variable: &Variable, number: f64) -> usize {
     let numbers = &program.numbers[variable.name()];
-    let asked = numbers.partition_point(|&it| (it as f64) < number).min(numbers.len() - 1);
-    let predictors =
-        || variable.columns.iter().filter(|name| *name != variable.name()).map(|name| &program.columns[name].values);
-    let is_complete = |&row: &usize| predictors().all(|values| !values[row.min(values.len() - 1)].is_nan());
+    let asked = numbers.partition_point(|&other| (other as f64) < number).min(numbers.len() - 1);
+    let is_complete =
+        |&row: &usize| predictors(variable).all(|name| !value_in_row(&program.columns[name], row).is_nan());
     (asked..numbers.len()).chain((0..asked).rev()).find(is_complete).unwrap_or(asked)
 }
 
 /// The columns that can be given any value for a prediction, each with the `chosen` one or else that of the row.
-pub(super) fn design(program: &Program, (variable, row): (usize, usize), chosen: &[String]) -> Vec<(Column, f64)> {
-    let is_of_groups =
-        |name: &String| program.variables.iter().any(|it| it.statement.index.is_some() && it.columns.contains(name));
-    let names = program.variables[variable]
-        .columns
-        .iter()
-        .filter(|name| *name != program.variables[variable].name() && !is_of_groups(name));
-    let columns: Vec<Column> = names
-        .filter(|name| !program.is_index(name))
-        .map(|name| Column { name: name.clone(), ..program.columns[name].clone() })
-        .collect();
-    let value = |(index, column): (usize, &Column)| {
-        let given = chosen.get(index).filter(|_| chosen.len() == columns.len()).and_then(|text| column.value_of(text));
-        (column.clone(), given.unwrap_or(column.values[row.min(column.values.len() - 1)]))
+pub(super) fn design(program: &Program, variable: usize, row: usize, chosen: &[String]) -> Vec<(Column, f64)> {
+    let is_of_groups = |name: &String| {
+        program.variables.iter().any(|other| other.statement.index.is_some() && other.columns.contains(name))
     };
-    columns.iter().enumerate().map(value).collect()
+    let names: Vec<&String> = predictors(&program.variables[variable])
+        .filter(|name| !is_of_groups(name) && !program.is_index(name))
+        .collect();
+    let is_each_chosen = chosen.len() == names.len();
+    let mut design = Vec::new();
+    for (index, name) in names.into_iter().enumerate() {
+        let column = Column { name: name.clone(), ..program.columns[name].clone() };
+        let given = if is_each_chosen { column.value_of(&chosen[index]) } else { None };
+        let value = given.unwrap_or(value_in_row(&column, row));
+        design.push((column, value));
+    }
+    design
 }
 
 impl Text {
@@ -42,17 +67,22 @@ impl Text {
         rows: impl Iterator<Item = usize>,
     ) -> Option<(Law, Vec<Vec<f64>>)> {
         let point: Vec<f64> = self.whole.outputs_of_coordinates().into_iter().map(|output| truth[output]).collect();
-        let variable = self.predicted?.0;
+        let (variable, _) = self.predicted?;
         Some((self.program().variables[variable].law()?, graph.arguments_at(variable, &point, rows)))
     }
 
+    /// The graph with the values to predict at in the predicted row, unless that changes the number of unknowns.
     fn moved(&self) -> Option<Rc<Graph>> {
-        let (variable, row) = self.predicted.map(|(variable, row)| (&self.program().variables[variable], row))?;
-        let chosen = self.wording.design.iter().map(|(column, value)| (&*column.name, *value));
+        let (_, row) = self.predicted?;
+        let variable = self.predicted_variable()?;
+        let mut cells: Vec<(&str, f64)> =
+            self.wording.design.iter().map(|(column, value)| (&*column.name, *value)).collect();
         // The row's own successes may be more than the trials that are chosen.
-        let emptied = (variable.law() == Some(Law::Binomial)).then(|| (variable.name(), 0.0));
-        let graph = self.whole.moved(row, &chosen.chain(emptied).collect::<Vec<_>>()).ok()?;
-        Some(Rc::new(graph)).filter(|it| it.dimension() == self.whole.dimension())
+        if variable.law() == Some(Law::Binomial) {
+            cells.push((variable.name(), 0.0));
+        }
+        let graph = self.whole.moved(row, &cells).ok()?;
+        (graph.dimension() == self.whole.dimension()).then(|| Rc::new(graph))
     }
 
     /// `None` where there is no column to predict, or the chosen values are impossible.
@@ -62,7 +92,9 @@ impl Text {
             None if self.wording.design.is_empty() => &self.whole,
             None => self.moved.get_or_init(|| self.moved()).as_ref()?,
         };
-        self.laws(graph, truth, [self.predicted?.1].into_iter()).map(|(law, mut all)| (law, all.remove(0)))
+        let (_, row) = self.predicted?;
+        let (law, mut by_row) = self.laws(graph, truth, [row].into_iter())?;
+        Some((law, by_row.remove(0)))
     }
 
     /// How many moments a new observation is known to have. `draws` are of all the quantities.
@@ -106,44 +138,52 @@ impl Text {
 
     /// The edit that makes the prediction one for the group of a quantity such as `a[North]`, or for the row of `y[3]`.
     pub fn predicting_for(&self, quantity: usize) -> Option<Edit> {
-        let (program, output, (place, _)) = (self.program(), self.whole.outputs.get(quantity)?, self.predicted?);
-        let (numbers, variable) =
-            (&program.numbers[program.variables[place].name()], &program.variables[output.variable]);
+        let program = self.program();
+        let output = self.whole.outputs.get(quantity)?;
+        let (place, _) = self.predicted?;
+        let numbers = &program.numbers[program.variables[place].name()];
         let row = if output.variable == place {
             output.element
         } else {
-            let (index, group) = (
-                program.columns.get(variable.statement.index.as_ref()?)?,
-                output.key.split_once('[')?.1.strip_suffix(']')?,
-            );
-            index
-                .values
-                .iter()
-                .position(|&it| index.cell(it) == group)
-                .filter(|_| index.values.len() == numbers.len())?
+            let index = program.variables[output.variable].statement.index.as_ref()?;
+            let groups = program.columns.get(index)?;
+            if groups.values.len() != numbers.len() {
+                return None;
+            }
+            let (_, after_bracket) = output.key.split_once('[')?;
+            let group = after_bracket.strip_suffix(']')?;
+            groups.values.iter().position(|&level| groups.cell(level) == group)?
         };
         Some(ROW.set(*numbers.get(row)? as f64))
     }
 
+    /// The values to predict at, under the names that a built-in model's columns have in its text.
+    fn design_by_identifier(&self) -> Vec<(String, f64)> {
+        let mut values = Vec::new();
+        for (column, value) in &self.wording.design {
+            values.push((identifier(&column.name), *value));
+            // A predictor of labels has become a column of 0 and 1 for each.
+            if !column.labels.is_empty() {
+                for level in column.levels() {
+                    let name = identifier(&format!("{} {}", column.name, column.cell(level)));
+                    values.push((name, f64::from(level == *value)));
+                }
+            }
+        }
+        values
+    }
+
     /// The edits that make this text predict at the values of the built-in model that it came from.
     pub fn predicting_as(&self, old: &Self) -> Vec<Edit> {
-        let Some(variable) = old.predicted.map(|it| &old.program().variables[it.0]) else { return Vec::new() };
-        let mut chosen: Vec<(String, f64)> = Vec::new();
-        for (column, value) in &old.wording.design {
-            chosen.push((identifier(&column.name), *value));
-            // A predictor of labels has become a column of 0 and 1 for each.
-            let markers = column.levels().into_iter().filter(|_| !column.labels.is_empty());
-            chosen.extend(
-                markers
-                    .map(|it| (identifier(&format!("{} {}", column.name, column.cell(it))), f64::from(it == *value))),
-            );
-        }
-        let cell = |(column, own): &(Column, f64)| {
-            let given = chosen.iter().find(|it| it.0 == column.name || it.0 == column.name.trim_start_matches("col_"));
-            column.cell(given.map_or(*own, |it| it.1))
-        };
+        let Some(variable) = old.predicted_variable() else { return Vec::new() };
         let Some(place) = self.program().place(variable.name()) else { return Vec::new() };
-        let cells: Vec<String> = design(self.program(), (place, 0), &[]).iter().map(cell).collect();
+        let chosen = old.design_by_identifier();
+        let mut cells = Vec::new();
+        for (column, own) in design(self.program(), place, 0, &[]) {
+            let unprefixed = column.name.trim_start_matches("col_");
+            let given = chosen.iter().find(|(name, _)| *name == column.name || name == unprefixed);
+            cells.push(column.cell(given.map_or(own, |&(_, value)| value)));
+        }
         vec![
             Edit { key: &PREDICTED, value: (!self.has_one_sample()).then(|| variable.name().into()) },
             Edit { key: &AT, value: (!cells.is_empty()).then(|| Value::Labels(cells.into())) },
@@ -159,39 +199,37 @@ impl Text {
 
     /// The column that a model check is of, where there are several.
     pub fn checked(&self) -> Option<&str> {
-        let variable = &self.program().variables[self.predicted?.0];
+        let variable = self.predicted_variable()?;
         (!self.has_one_sample()).then(|| self.name_of(variable.name()))
     }
 
     /// The columns whose values the prediction takes from its row.
     pub fn taken_from_row(&self) -> Vec<&String> {
-        let Some(variable) = self.predicted.map(|it| &self.program().variables[it.0]) else { return Vec::new() };
-        let is_taken =
-            |name: &&String| *name != variable.name() && self.wording.design.iter().all(|it| it.0.name != **name);
-        variable.columns.iter().filter(is_taken).filter(|name| self.program().columns[*name].values.len() > 1).collect()
+        let Some(variable) = self.predicted_variable() else { return Vec::new() };
+        let is_chosen = |name: &String| self.wording.design.iter().any(|(column, _)| column.name == *name);
+        predictors(variable).filter(|name| !is_chosen(name) && self.program().columns[*name].values.len() > 1).collect()
     }
 
     /// The values that a row gives the prediction, in words.
     pub fn row_in_effect(&self, row: usize) -> Vec<String> {
-        let (columns, names) = (&self.program().columns, self.taken_from_row());
-        names
-            .into_iter()
-            .map(|name| format!("{} = {}", self.name_of(name), columns[name].cell(columns[name].values[row])))
-            .collect()
+        let in_words = |name: &String| {
+            let column = &self.program().columns[name];
+            format!("{} = {}", self.name_of(name), column.cell(column.values[row]))
+        };
+        self.taken_from_row().into_iter().map(in_words).collect()
     }
 
     pub(super) fn predicted_in_words(&self) -> String {
-        let (variable, row) = match (&self.wording.outcome, self.predicted) {
-            (Some((words, _)), _) => return words.clone(),
-            (_, Some(predicted)) => predicted,
-            _ => return String::new(),
-        };
+        if let Some((words, _)) = &self.wording.outcome {
+            return words.clone();
+        }
+        let Some((variable, row)) = self.predicted else { return String::new() };
         let chosen = self
             .wording
             .design
             .iter()
             .map(|(column, value)| format!("{} = {}", self.name_of(&column.name), column.cell(*value)));
-        let settings: Vec<String> = chosen.chain(self.row_in_effect(row)).take(6).collect();
+        let settings: Vec<String> = chosen.chain(self.row_in_effect(row)).take(MOST_LISTED).collect();
         let name = self.name_of(self.program().variables[variable].name());
         if settings.is_empty() {
             format!("next {name}")

@@ -5,11 +5,15 @@ use super::*;
 use crate::key::{Value, identifier};
 use crate::math::{mean, sum_of_squares};
 use crate::prior::EXPONENTIAL;
+use crate::text::values::BASELINES;
 use crate::text::write::{quoted, round_significant};
 
 pub static RESPONSE: Key = Key::new("response", "Outcome", Kind::Text, "");
 pub static BY: Key = Key::new("by", "Groups", Kind::Text, "");
 pub static EXPOSURE: Key = Key::new("size", "Exposure", Kind::Text, "");
+
+/// In characters, of the part of a header that names its column in the text.
+const LONGEST_NAME: usize = 40;
 
 /// The names that the built-in texts give their own variables.
 const OWN: [&str; 17] = [
@@ -60,9 +64,10 @@ pub fn weak_exponential(scale: f64) -> Prior {
 impl Column {
     /// Its mean, and its sd or else a stand-in for one.
     pub(in crate::model) fn centre_and_scale(&self) -> (f64, f64) {
-        let (centre, sd) =
-            (mean(&self.values), (sum_of_squares(&self.values) / (self.values.len() as f64 - 1.0)).sqrt());
-        (centre, [sd, centre.abs()].into_iter().find(|&it| it > 0.0).unwrap_or(1.0))
+        let centre = mean(&self.values);
+        let sd = (sum_of_squares(&self.values) / (self.values.len() as f64 - 1.0)).sqrt();
+        let scale = [sd, centre.abs()].into_iter().find(|&scale| scale > 0.0).unwrap_or(1.0);
+        (centre, scale)
     }
 
     /// Its mean, with that mean's standard error.
@@ -87,17 +92,17 @@ impl Column {
         }
     }
 
-    /// The same, with any control or placebo first.
+    /// Its levels, with any control or placebo first.
     pub(in crate::model) fn baseline_first(&self) -> Vec<f64> {
         let mut levels = self.levels();
-        levels.sort_by_key(|&it| !crate::text::values::BASELINES.contains(&&*self.cell(it).to_lowercase()));
+        levels.sort_by_key(|&level| !BASELINES.contains(&self.cell(level).to_lowercase().as_str()));
         levels
     }
 }
 
 impl<'a> Data<'a> {
-    /// Runs a recipe. Until it can, the model is one that says what is lacking.
-    pub fn cook(
+    /// The model that a recipe makes of the columns under `key`. Where it fails, one that says what is lacking.
+    pub fn build_model(
         settings: &'a Settings,
         key: &'static Key,
         recipe: impl FnOnce(&mut Self) -> Result<Recipe>,
@@ -106,7 +111,10 @@ impl<'a> Data<'a> {
         let settled = vec![key.set(Value::Frame(frame.clone()))];
         let mut data = Self { settings, frame, picked: Vec::new(), settled, guessed: Vec::new() };
         let text = check_present(&data.frame).and_then(|()| recipe(&mut data)).and_then(|recipe| recipe.text(&data));
-        text.map_or_else(|error| unready(error, data.settled), |text| Ok(Rc::new(text)))
+        match text {
+            Ok(text) => Ok(Rc::new(text)),
+            Err(error) => unready(error, data.settled),
+        }
     }
 
     pub fn named(&mut self, key: &Key, name: &str) -> Result<Column> {
@@ -126,9 +134,10 @@ impl<'a> Data<'a> {
     }
 
     pub fn unpicked(&self) -> Vec<&Column> {
-        self.frame.columns.iter().filter(|it| !self.picked.contains(&it.name)).collect()
+        self.frame.columns.iter().filter(|column| !self.picked.contains(&column.name)).collect()
     }
 
+    /// Records a choice, for the scenario to keep.
     pub fn settle(&mut self, edit: Edit) {
         self.settled.push(edit);
     }
@@ -146,10 +155,14 @@ impl<'a> Data<'a> {
     pub fn pick(&mut self, key: &'static Key, guess: impl Fn(&[&Column]) -> Option<usize>) -> Result<Column> {
         // A link holds only the header of a column that its author had yet to choose, and that is no ground for a guess.
         let has_values = |column: &&Column| column.values.iter().any(|value| !value.is_nan());
-        let guessed =
-            || Some(self.unpicked()[guess(&self.unpicked())?]).filter(has_values).map(|column| column.name.clone());
-        let name = Some(self.settings.text_of(key)).filter(|it| !it.is_empty()).or_else(guessed);
-        let name = name.ok_or_else(|| key.error(format!("Choose the column for “{}”.", key.label)))?;
+        let mut name = self.settings.text_of(key);
+        if name.is_empty() {
+            let unpicked = self.unpicked();
+            let Some(guessed) = guess(&unpicked).map(|place| unpicked[place]).filter(has_values) else {
+                return Err(key.error(format!("Choose the column for “{}”.", key.label)));
+            };
+            name = guessed.name.clone();
+        }
         self.settle(key.set(&*name));
         self.named(key, &name)
     }
@@ -166,21 +179,32 @@ impl<'a> Data<'a> {
         };
         let is_new = !self.settings.has(&RESPONSE) && self.unpicked().iter().any(is_named);
         let is_chosen = !self.settings.text_of(key).is_empty();
-        (is_new || is_chosen).then(|| self.pick(key, |all| all.iter().position(is_named))?.as_numbers()).transpose()
+        if !is_new && !is_chosen {
+            return Ok(None);
+        }
+        let column = self.pick(key, |all| all.iter().position(is_named))?;
+        Ok(Some(column.as_numbers()?))
     }
 
     /// The place of the only column that passes a test.
     pub fn only(test: impl Fn(&Column) -> bool) -> impl Fn(&[&Column]) -> Option<usize> {
-        move |all| all.iter().position(|it| test(it)).filter(|_| all.iter().filter(|it| test(it)).count() == 1)
+        move |all| {
+            let passing: Vec<usize> = (0..all.len()).filter(|&place| test(all[place])).collect();
+            if let [only] = passing[..] { Some(only) } else { None }
+        }
     }
 
     /// The rows that have a value in each of `columns`, which are cut down to those.
     pub fn complete(columns: &mut [&mut Column], wording: &mut Wording) -> Result<Vec<usize>> {
-        let all = columns.iter().map(|it| it.values.len()).max().unwrap_or(0);
-        let has = |row: &usize| columns.iter().all(|it| it.values.get(*row).is_some_and(|value| !value.is_nan()));
-        let rows: Vec<usize> = (0..all).filter(has).collect();
-        columns.iter_mut().for_each(|column| **column = column.at_rows(&rows));
-        (wording.dropped, wording.kept) = (wording.dropped + all - rows.len(), rows.clone());
+        let longest = columns.iter().map(|column| column.values.len()).max().unwrap_or(0);
+        let has_value = |column: &Column, row: usize| column.values.get(row).is_some_and(|value| !value.is_nan());
+        let rows: Vec<usize> =
+            (0..longest).filter(|&row| columns.iter().all(|column| has_value(column, row))).collect();
+        for column in columns {
+            **column = column.at_rows(&rows);
+        }
+        wording.dropped += longest - rows.len();
+        wording.kept = rows.clone();
         if rows.is_empty() {
             Err(Error::new("column", "No row has a value in every column that is chosen."))
         } else {
@@ -195,13 +219,11 @@ impl Recipe {
         let is_taken = |name: &String| {
             OWN.contains(&name.trim_end_matches(['1', '2']))
                 || name.starts_with("beta_")
-                || self.columns.iter().any(|it| it.name == *name)
+                || self.columns.iter().any(|other| other.name == *name)
         };
-        let names =
-            std::iter::successors(Some(identifier(&column.name.chars().take(40).collect::<String>())), |name| {
-                Some(format!("col_{name}"))
-            });
-        let name = names.take(100).find(|it| !is_taken(it)).unwrap_or_default();
+        let header: String = column.name.chars().take(LONGEST_NAME).collect();
+        let candidates = std::iter::successors(Some(identifier(&header)), |name| Some(format!("col_{name}")));
+        let name = candidates.take(100).find(|name| !is_taken(name)).unwrap_or_default();
         self.columns.push(Column { name: name.clone(), ..column.clone() });
         name
     }
@@ -229,6 +251,6 @@ impl Recipe {
         wording.settled = [data.settled.clone(), vec![ASSUME.set(&*assumed), automatic]].concat();
         wording.scaled_priors = scaled;
         let code = format!("{structure}{assumed}");
-        Text::new(&code, Frame::of(columns), (&ASSUME, structure.len()), data.settings, wording)
+        Text::new(&code, Frame::of(columns), Source { key: &ASSUME, start: structure.len() }, data.settings, wording)
     }
 }

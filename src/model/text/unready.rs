@@ -1,11 +1,15 @@
 //! A model that cannot be worked out yet. The scenario keeps all that was typed, and its figure says what is wrong.
 
 use super::*;
+use crate::dist::Normal;
 
-struct Unready(Error, Vec<Edit>);
+struct Unready {
+    error: Error,
+    settled: Vec<Edit>,
+}
 
 pub fn unready(error: Error, settled: Vec<Edit>) -> Result<ModelRef> {
-    Ok(Rc::new(Unready(error, settled)))
+    Ok(Rc::new(Unready { error, settled }))
 }
 
 impl Described for Unready {
@@ -32,7 +36,7 @@ impl Model for Unready {
     }
 
     fn settled(&self) -> Vec<Edit> {
-        self.1.clone()
+        self.settled.clone()
     }
 
     fn data(&self) -> Dataset {
@@ -40,18 +44,18 @@ impl Model for Unready {
     }
 
     fn with_data(&self, _: &Dataset) -> ModelRef {
-        Rc::new(Self(self.0.clone(), Vec::new()))
+        Rc::new(Self { error: self.error.clone(), settled: Vec::new() })
     }
 
     fn sampling(&self, _: &[f64], _: usize, _: f64) -> DistRef {
-        Rc::new(crate::dist::Normal { mean: 0.0, sd: 1.0 })
+        Rc::new(Normal { mean: 0.0, sd: 1.0 })
     }
 
     fn simulate(&self, _: &[f64], _: Amount, _: &mut Random) -> Result<Simulation> {
-        Err(self.0.clone())
+        Err(self.error.clone())
     }
 
     fn posterior(self: Rc<Self>, _: &[ResolvedPrior], _: Accuracy) -> Result<PosteriorRef> {
-        Err(self.0.clone())
+        Err(self.error.clone())
     }
 }

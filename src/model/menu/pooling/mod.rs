@@ -37,7 +37,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         Pick::or_none(&BY, "Each row is one"),
     ]),
     future: &[&FUTURE, &AT],
-    build: |settings| Data::cook(settings, &COLUMNS, |data| recipe(settings, data)),
+    build: |settings| Data::build_model(settings, &COLUMNS, |data| recipe(settings, data)),
     ..ModelDefinition::BARE
 };
 

@@ -1,0 +1,191 @@
+//! The columns of a regression, and the mean that its coefficients give.
+
+use super::*;
+use crate::key::Value;
+use crate::math::special::inv_logit;
+use crate::model::text::Wording;
+use crate::text::write::round_to;
+
+/// Keeps a rate, and its square, finite.
+const LARGEST_LN_RATE: f64 = 200.0;
+
+const NO_PREDICTOR: &str =
+    "No column is left to be a predictor. For these data alone, choose a model of one unknown, or Many groups.";
+
+/// One slope: of a predictor's number, or of its having one label.
+#[derive(Clone)]
+pub struct Slope {
+    pub key: String,
+    /// The name that its column has in the text.
+    pub x: String,
+    pub predictor: usize,
+    pub level: Option<f64>,
+    /// What it multiplies in each row.
+    pub values: Rc<[f64]>,
+    pub mean: f64,
+    pub sd: f64,
+    /// The value at which α is the height of the line.
+    pub origin: f64,
+}
+
+#[derive(Clone)]
+pub struct Design {
+    pub law: Law,
+    /// The header of the response, whose own name may add the label that counts as 1.
+    pub outcome: String,
+    pub response: Column,
+    /// Trials or exposure.
+    pub size: Option<Column>,
+    pub predictors: Vec<Column>,
+    /// For each predictor: the date that is its 0, where it counts days.
+    pub first_days: Vec<Option<String>>,
+    /// Whether α is the height of the line at the predictors' means, and not at 0.
+    pub is_centred: bool,
+    pub slopes: Vec<Slope>,
+    /// A value of each predictor, to predict at and to hold it at.
+    pub at: Vec<f64>,
+    /// The places of the complete rows in the scenario's data.
+    pub rows: Vec<usize>,
+}
+
+impl Design {
+    /// The complete rows of the chosen columns, with no slopes yet.
+    pub fn picked(settings: &Settings, data: &mut Data, law: Law, wording: &mut Wording) -> Result<Self> {
+        let mut size = match law {
+            Law::Poisson => data.size(&EXPOSURE, two_rates::EXPOSURES)?,
+            Law::Bernoulli => data.size(&TRIALS, definition::Column::TRIALS.headers)?,
+            _ => None,
+        };
+        // Of two columns, the outcome is the second, unless only the first can be one.
+        let suits = |column: &&Column| could_be_outcome(column, law, size.is_some());
+        let picked = data.pick(&RESPONSE, |all| if all.len() == 2 { all.iter().rposition(suits) } else { None })?;
+        let mut response = if law == Law::Bernoulli && size.is_none() {
+            let outcomes = coding::outcomes(settings, &picked)?;
+            wording.outcome_labels = outcomes.labels;
+            outcomes.column
+        } else {
+            wording.outcome_labels = picked.binary_labels();
+            picked.as_numbers()?
+        };
+
+        let names = predictor_names(settings, data)?;
+        data.settle(PREDICTORS.set(Value::Labels(names.clone())));
+        let mut predictors = Vec::new();
+        let mut first_days = Vec::new();
+        for name in names.iter() {
+            let predictor = coding::predictor(settings, data.named(&PREDICTORS, name)?)?;
+            predictors.push(predictor.column);
+            first_days.push(predictor.first_day);
+        }
+        let mut all: Vec<&mut Column> = predictors.iter_mut().chain(&mut size).chain([&mut response]).collect();
+        let rows = Data::complete(&mut all, wording)?;
+
+        // An exposure to predict for comes after the predictors' values.
+        let expected = names.len() + usize::from(law == Law::Poisson && size.is_some());
+        let chosen = settings.labels(&AT).filter(|values| values.len() == expected).unwrap_or_default();
+        let mut at = Vec::new();
+        for (index, predictor) in predictors.iter().enumerate() {
+            let usual = usual_value(settings, predictor)?;
+            at.push(chosen.get(index).and_then(|text| predictor.value_of(text)).unwrap_or(usual));
+        }
+        // Days are not the column's own values, so they go by another name.
+        for (predictor, first_day) in predictors.iter_mut().zip(&first_days) {
+            if first_day.is_some() {
+                predictor.name += " in days";
+            }
+        }
+        let is_centred = settings.is_on(&CENTRE);
+        let slopes = Vec::new();
+        Ok(Self { law, outcome: picked.name, response, size, predictors, first_days, is_centred, slopes, at, rows })
+    }
+
+    /// The mean for one trial or one unit of exposure. The quantities start with α and the slopes.
+    pub fn mean(&self, truth: &[f64], at: &[f64]) -> f64 {
+        let term = |(slope, beta): (&Slope, &f64)| {
+            let value = at[slope.predictor];
+            let x = slope.level.map_or(value, |level| f64::from(value == level));
+            beta * (x - slope.origin)
+        };
+        let line = truth[0] + self.slopes.iter().zip(&truth[1..]).map(term).sum::<f64>();
+        match self.law {
+            Law::Bernoulli => inv_logit(line),
+            Law::Poisson => line.min(LARGEST_LN_RATE).exp(),
+            _ => line,
+        }
+    }
+
+    /// Those of the outcome's distribution. Any σ follows the slopes.
+    pub fn arguments(&self, truth: &[f64], mean: f64) -> Vec<f64> {
+        let sigma = || truth[1 + self.slopes.len()];
+        match self.law {
+            Law::Normal => vec![mean, sigma()],
+            Law::Student => vec![DF, mean, sigma()],
+            _ => vec![mean],
+        }
+    }
+
+    /// Of the outcome, on the scale of the link. Half an event is added, so that no logarithm is of 0.
+    pub fn linked_centre_and_scale(&self) -> (f64, f64) {
+        let events: f64 = self.response.values.iter().sum();
+        let size = self.size.as_ref().map_or(self.rows.len() as f64, |size| size.values.iter().sum());
+        match self.law {
+            Law::Bernoulli => {
+                let odds = (events + 0.5) / (size - events + 0.5).max(0.5);
+                (odds.ln(), 1.0)
+            }
+            Law::Poisson => {
+                let rate = (events.max(0.0) + 0.5) / size.max(1e-15);
+                (rate.ln(), 1.0)
+            }
+            _ => self.response.centre_and_scale(),
+        }
+    }
+
+    pub fn linked_mean_in_words(&self) -> String {
+        let name = &self.response.name;
+        match self.law {
+            Law::Bernoulli => format!("log odds of {name}"),
+            Law::Poisson => format!("log rate of {name}"),
+            _ => name.clone(),
+        }
+    }
+
+    /// A predictor and the value that it is held at, as in "dose = 3".
+    pub fn setting(&self, predictor: usize) -> String {
+        let column = &self.predictors[predictor];
+        format!("{} = {}", column.name, column.cell(self.at[predictor]))
+    }
+}
+
+/// Whether a column's values could be outcomes of this kind.
+fn could_be_outcome(column: &Column, law: Law, has_size: bool) -> bool {
+    if law == Law::Bernoulli && !has_size {
+        return column.is_yes_or_no() || column.levels().len() == 2;
+    }
+    let is_count = |value: &f64| value.is_nan() || (*value >= 0.0 && value.fract() == 0.0);
+    match column.numbers() {
+        Ok(numbers) => !law.is_whole() || numbers.iter().all(is_count),
+        Err(_) => column.is_numeric(),
+    }
+}
+
+/// As ticked, or else the only column that is left.
+fn predictor_names(settings: &Settings, data: &Data) -> Result<Rc<[String]>> {
+    if let Some(names) = settings.labels(&PREDICTORS).filter(|names| !names.concat().is_empty()) {
+        return Ok(names);
+    }
+    match data.unpicked()[..] {
+        [] => Err(PREDICTORS.error(NO_PREDICTOR)),
+        [only] => Ok([only.name.clone()].into()),
+        _ => Err(PREDICTORS.error("Tick one or more predictors.")),
+    }
+}
+
+/// A round number near a predictor's mean, or its reference level.
+fn usual_value(settings: &Settings, predictor: &Column) -> Result<f64> {
+    if !predictor.labels.is_empty() {
+        return Ok(coding::reference_first(settings, predictor)?[0]);
+    }
+    let (centre, scale) = predictor.centre_and_scale();
+    Ok(round_to(centre, scale / 3.0))
+}

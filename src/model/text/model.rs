@@ -1,0 +1,144 @@
+//! A text as a `Model`.
+
+use super::*;
+use crate::progress;
+use crate::text::write::tidy;
+
+impl Model for Text {
+    fn parameters(&self) -> Vec<Quantity> {
+        let is_single_unknown = |&quantity: &usize| {
+            let variable = self.variable_of_quantity(quantity);
+            variable.role == Role::Unknown && variable.levels.is_empty()
+        };
+        let count = (0..self.whole.outputs.len()).take_while(is_single_unknown).count();
+        self.quantities().into_iter().take(count.max(1)).collect()
+    }
+
+    fn quantities(&self) -> Vec<Quantity> {
+        let quantity = |output: &language::Output| {
+            let key = &output.key;
+            let variable = &self.program().variables[output.variable];
+            let name = self.given_name(key);
+            let neutral = self.wording.neutrals.iter().find(|neutral| neutral.key == *key);
+            let index = &key[variable.name().len()..];
+            let symbol = notation::symbol(variable.name()) + index;
+            let stock_name = if variable.role == Role::Observed { "a missing value" } else { "" };
+            Quantity {
+                is_named: name.is_some(),
+                neutral: neutral.map(|neutral| (neutral.value, neutral.claim.clone())),
+                ..Quantity::new(key, &symbol, name.unwrap_or(stock_name), variable.range)
+            }
+        };
+        self.whole.outputs.iter().map(quantity).collect()
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        if name.is_empty() {
+            return Some(self.place(&self.wording.focus));
+        }
+        let key = name.replace("[ ", "[").replace(" ]", "]");
+        self.whole.outputs.iter().position(|output| output.key == key)
+    }
+
+    fn settled(&self) -> Vec<Edit> {
+        self.wording.settled.clone()
+    }
+
+    fn data(&self) -> Dataset {
+        SufficientStats::new(tidy(self.rows as f64 * self.program().weight), 0.0).into()
+    }
+
+    fn with_data(&self, data: &Dataset) -> ModelRef {
+        let rows = (data.size() as usize).min(self.program().rows());
+        Rc::new(if rows == self.rows { self.clone() } else { self.with_graph(self.whole.clone(), rows) })
+    }
+
+    fn resized(&self, size: f64) -> Result<ModelRef> {
+        Ok(Rc::new(if self.rows == 0 { self.clone() } else { self.weighted(size / self.rows as f64)? }))
+    }
+
+    fn unknowns(&self) -> Vec<usize> {
+        let outputs = self.whole.outputs_of_coordinates();
+        let mut unknowns: Vec<usize> =
+            self.whole.independent_coordinates().into_iter().map(|coordinate| outputs[coordinate]).collect();
+        unknowns.sort_unstable();
+        unknowns
+    }
+
+    fn complete(&self, values: &[f64], random: &mut Random) -> Vec<f64> {
+        let mut known = vec![f64::NAN; self.whole.outputs.len()];
+        for (quantity, &value) in self.unknowns().into_iter().zip(values) {
+            known[quantity] = value;
+        }
+        let point = self.whole.outputs_of_coordinates().into_iter().map(|output| known[output]).collect();
+        self.whole.completed(point, random)
+    }
+
+    fn simulate(&self, truth: &[f64], amount: Amount, random: &mut Random) -> Result<Simulation> {
+        let rows = amount.count(&self.data());
+        let model = Rc::new(self.simulated_rows(truth, rows, random)?);
+        Ok(Simulation { model, arrivals: vec![Arrival::default(); rows] })
+    }
+
+    fn estimate(&self, quantity: usize) -> Option<Estimate> {
+        self.likeliest(quantity)
+    }
+
+    fn sampling(&self, truth: &[f64], _: usize, _: f64) -> DistRef {
+        let dist = self.outcome(truth).and_then(|(law, arguments)| law.dist(&arguments));
+        dist.unwrap_or_else(|| Rc::new(Mixture::new(Vec::new(), vec![Atom { at: 0.0, ln_mass: 0.0 }])))
+    }
+
+    fn observations(&self) -> Option<Rc<[f64]>> {
+        self.seen().map(|(values, rows)| rows.into_iter().map(|row| values[row]).collect())
+    }
+
+    fn replicate(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
+        let Some((_, rows)) = self.seen() else { return Vec::new() };
+        let Some((law, by_row)) = self.laws(&self.whole, truth, rows.into_iter()) else { return Vec::new() };
+        by_row.iter().map(|arguments| law.draw(Interval::REAL, arguments, random)).collect()
+    }
+
+    fn posterior(self: Rc<Self>, _: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
+        progress::finish(TextPosterior::of(self, accuracy, Progress::default()))
+    }
+
+    fn solver(&self) -> Option<&dyn Solver> {
+        Some(self)
+    }
+
+    fn prior_of(&self, quantity: usize) -> Option<Marginal> {
+        let variable = self.variable_of_quantity(quantity);
+        match (variable.prior(), variable.law()?, variable.literals()?) {
+            (Some(prior), Law::Flat, _) if variable.range == Interval::UNIT => {
+                Marginal::of(&prior, Interval::UNIT).ok()?
+            }
+            (Some(_), Law::Flat, _) if variable.range.is_finite() => None,
+            (Some(prior), Law::Shaped, _) => Marginal::of(&prior, variable.allowed).ok()?,
+            (Some(prior), ..) => Marginal::of(&prior, variable.range).ok()?,
+            (None, law, arguments) => {
+                posterior::listed(&*law.dist(&arguments)?, variable.range).map(Marginal::nameless)
+            }
+        }
+    }
+
+    fn dimension(&self) -> usize {
+        self.whole.dimension()
+    }
+
+    fn has_forms(&self) -> bool {
+        !self.whole.dependents(&[Law::Normal, Law::LogNormal]).is_empty()
+    }
+
+    fn pictures(&self) -> Vec<&'static str> {
+        pictures::names(self)
+    }
+
+    fn picture(&self, name: &str, _: &Words) -> Option<Picture> {
+        self.recipe_picture(name).or_else(|| pictures::of(self, name))
+    }
+
+    fn as_text(&self) -> Option<&Text> {
+        Some(self)
+    }
+}
