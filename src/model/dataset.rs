@@ -95,13 +95,18 @@ impl Dataset {
 
     /// Whole sizes for the rows that add up to `size`, in their present shares, or equal where there are none.
     pub fn allocation(&self, size: f64) -> Vec<f64> {
-        let (whole, mut share, mut given) = (self.size(), 0.0, 0.0);
-        let next = |row: &SufficientStats| {
-            share += if whole > 0.0 { row.size / whole } else { 1.0 / self.rows.len() as f64 };
-            let before = std::mem::replace(&mut given, (share * size).round());
-            given - before
-        };
-        self.rows.iter().map(next).collect()
+        let whole = self.size();
+        let mut share_so_far = 0.0;
+        let mut size_so_far = 0.0;
+        let mut sizes = Vec::with_capacity(self.rows.len());
+        // Rounding the running total, and not each row, keeps the sum exact.
+        for row in &self.rows {
+            share_so_far += if whole > 0.0 { row.size / whole } else { 1.0 / self.rows.len() as f64 };
+            let total = (share_so_far * size).round();
+            sizes.push(total - size_so_far);
+            size_so_far = total;
+        }
+        sizes
     }
 
     /// The row that each step adds to, where rows of these sizes grow by `stride` at a time.

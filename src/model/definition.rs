@@ -223,13 +223,13 @@ impl ModelDefinition {
         if self.columns.is_empty() {
             return vec!["x", "y"];
         }
-        let names = self.labels.filter(|_| self.names_rows()).map(|key| key.label);
+        let names = if self.names_rows() { self.labels.map(|key| key.label) } else { None };
         let columns = self.columns.iter().filter(|column| column.part != Part::Frequency);
         names.into_iter().chain(columns.map(|column| column.headers[0])).collect()
     }
 
     pub fn is_stock_header(&self, header: &str) -> bool {
-        self.columns.iter().any(|column| column.headers.first().is_some_and(|it| it.eq_ignore_ascii_case(header)))
+        self.columns.iter().any(|column| column.headers.first().is_some_and(|stock| stock.eq_ignore_ascii_case(header)))
     }
 
     pub fn values_key(&self) -> Option<&'static Key> {

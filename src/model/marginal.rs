@@ -50,12 +50,16 @@ impl Marginal {
 
     /// Also returns ln of the sum of the weights.
     pub(super) fn mixed(mut parts: Vec<(f64, Self)>) -> (Self, f64) {
-        let largest = parts.iter().fold(f64::NEG_INFINITY, |largest, part| largest.max(part.0));
-        let ln_rest = parts.iter().fold(f64::NEG_INFINITY, |sum, part| ln_add(sum, part.0 - largest));
-        parts.iter_mut().for_each(|part| part.0 = part.0 - largest - ln_rest);
-        let dist = Rc::new(Mixture::new(parts.iter().map(|part| (part.0, part.1.dist.clone())).collect(), Vec::new()));
-        let forms: Option<Vec<_>> = parts.iter().map(|part| Some((part.0.exp(), part.1.form.clone()?))).collect();
-        let error = parts.iter().filter_map(|part| part.1.error).reduce(f64::max);
+        let largest = parts.iter().fold(f64::NEG_INFINITY, |largest, (ln_weight, _)| largest.max(*ln_weight));
+        let ln_rest = parts.iter().fold(f64::NEG_INFINITY, |sum, (ln_weight, _)| ln_add(sum, ln_weight - largest));
+        for (ln_weight, _) in &mut parts {
+            *ln_weight = *ln_weight - largest - ln_rest;
+        }
+        let components = parts.iter().map(|(ln_weight, part)| (*ln_weight, part.dist.clone())).collect();
+        let dist = Rc::new(Mixture::new(components, Vec::new()));
+        let forms: Option<Vec<_>> =
+            parts.iter().map(|(ln_weight, part)| Some((ln_weight.exp(), part.form.clone()?))).collect();
+        let error = parts.iter().filter_map(|(_, part)| part.error).reduce(f64::max);
         (Self { dist, form: forms.map(Prior::Mix), parts, error }, largest + ln_rest)
     }
 }
@@ -76,7 +80,9 @@ impl ResolvedPrior {
     }
 
     pub fn kernel(&self) -> Kernel {
-        self.marginal.as_ref().map_or_else(|| self.stated.kernel(self.slot.range), |it| Kernel::of(it.dist.clone()))
+        self.marginal
+            .as_ref()
+            .map_or_else(|| self.stated.kernel(self.slot.range), |marginal| Kernel::of(marginal.dist.clone()))
     }
 
     /// For models of several parameters, whose methods need a density.

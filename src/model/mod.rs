@@ -223,7 +223,7 @@ pub trait Model: Described {
 
     /// The quantity that this value of `parameter` names. It is empty where none was asked for.
     fn find(&self, name: &str) -> Option<usize> {
-        self.quantities().iter().position(|it| it.key.eq_ignore_ascii_case(name))
+        self.quantities().iter().position(|quantity| quantity.key.eq_ignore_ascii_case(name))
     }
 
     /// Settings that the model has filled in, which the scenario must keep.

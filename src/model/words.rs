@@ -44,12 +44,12 @@ impl Noun {
     pub fn of(text: &str) -> Self {
         let ends = |endings: &[&str]| endings.iter().any(|ending| text.ends_with(ending));
         let cut = |letters: usize| &text[..text.len() - letters];
+        if let Some([one, many]) = IRREGULAR.into_iter().find(|forms| forms.contains(&text)) {
+            return Self { one: one.into(), many: many.into(), is_given: false };
+        }
         let (one, many) = match text.split_once([',', '/']).map(|(one, many)| (one.trim(), many.trim())) {
             Some(("", word) | (word, "")) => return Self::of(word.replace([',', '/'], " ").trim()),
             Some((one, many)) => (one.to_owned(), many.to_owned()),
-            None if IRREGULAR.iter().any(|it| it.contains(&text)) => {
-                IRREGULAR.iter().find(|it| it.contains(&text)).copied().unwrap_or_default().map(str::to_owned).into()
-            }
             None if ends(&["sses", "ches", "shes", "xes", "yeses"]) => (cut(2).into(), text.into()),
             None if ends(&["ies"]) => (format!("{}y", cut(3)), text.into()),
             None if ends(&["ss", "us", "is", "ch", "sh", "x", "yes"]) => (text.into(), format!("{text}es")),
@@ -97,7 +97,7 @@ impl Words {
             .trim_matches('$')
             .strip_prefix('\\')
             .map(crate::language::notation::symbol)
-            .filter(|it| !it.is_ascii());
+            .filter(|letter| !letter.is_ascii());
         let symbol = greek.unwrap_or(symbol).chars().take(MOST_IN_SYMBOL).collect();
         Self { observation: noun(0), event: noun(1), other: noun(2), label, symbol, unit, measure }
     }

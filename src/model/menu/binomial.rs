@@ -92,7 +92,8 @@ impl Binomial {
     pub fn checked(successes: f64, trials: f64, settings: &Settings) -> Result<Self> {
         if successes > trials {
             let Words { event, observation, .. } = Words::of(&DEFINITION, settings);
-            let (part, whole) = (capitalised(&event.many), observation.many);
+            let part = capitalised(&event.many);
+            let whole = observation.many;
             let message = format!("{part} ({}) cannot be more than {whole} ({}).", given(successes), given(trials));
             return Err(SUCCESSES.error(message));
         }
@@ -125,7 +126,7 @@ impl Described for Binomial {
     }
 
     fn outcome_labels(&self, words: &Words) -> Option<[String; 2]> {
-        Some([&words.other, &words.event].map(|it| it.one.clone()))
+        Some([&words.other, &words.event].map(|noun| noun.one.clone()))
     }
 
     fn observation_in_words(&self, value: f64, words: &Words) -> String {
@@ -186,7 +187,8 @@ impl OneParameter for Binomial {
     fn confidence(&self, level: f64) -> Vec<Confidence> {
         let Some(estimate) = self.estimate() else { return Vec::new() };
         // Wilson's interval holds every θ that a score test would not reject.
-        let (z, trials) = (normal_quantile((1.0 - level) / 2.0), self.trials());
+        let z = normal_quantile((1.0 - level) / 2.0);
+        let trials = self.trials();
         let reach = z.abs() * (self.successes * self.failures / trials + z * z / 4.0).sqrt();
         // The lower root of its quadratic, in a form that is exactly 0 for a count of 0.
         let low = |count: f64| count * count / trials / (count + z * z / 2.0 + reach);
@@ -207,13 +209,15 @@ impl OneParameter for Binomial {
     }
 
     fn variance_split(&self, marginal: &dyn Dist, trials: f64) -> Option<VarianceSplit> {
-        let (mean, variance) = (marginal.mean()?, marginal.variance()?);
+        let mean = marginal.mean()?;
+        let variance = marginal.variance()?;
         let sampling = trials * (mean * (1.0 - mean) - variance).max(0.0);
         Some(VarianceSplit { sampling, parameter: trials * trials * variance })
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
-        let [alpha, beta] = as_beta(prior).filter(|it| it[0] + self.successes > 0.0 && it[1] + self.failures > 0.0)?;
+        let [alpha, beta] =
+            as_beta(prior).filter(|[alpha, beta]| alpha + self.successes > 0.0 && beta + self.failures > 0.0)?;
         Some(Conjugate {
             posterior: Prior::named(&BETA, &[alpha + self.successes, beta + self.failures]),
             ln_evidence: (alpha.min(beta) > 0.0).then(|| ln_beta_binomial(self.successes, self.failures, alpha, beta)),

@@ -33,7 +33,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     future: &[&normal::FUTURE],
     columns: &[Column::value("Waiting times", &["times"], Rule::AMOUNT), Column::FREQUENCY],
     build: |settings| {
-        let (size, total) = (settings.number(&SIZE), settings.number(&TOTAL));
+        let size = settings.number(&SIZE);
+        let total = settings.number(&TOTAL);
         if size > 0.0 {
             Rule::SCALE.check("With any waits, the total time", total).map_err(|message| TOTAL.error(message))?;
         }
@@ -132,7 +133,8 @@ impl OneParameter for Exponential {
     }
 
     fn variance_split(&self, marginal: &dyn Dist, size: f64) -> Option<VarianceSplit> {
-        let (mean, square) = (self.outcome_mean(marginal, size)?, marginal.expect(&|rate| -2.0 * rate.ln())?);
+        let mean = self.outcome_mean(marginal, size)?;
+        let square = marginal.expect(&|rate| -2.0 * rate.ln())?;
         Some(VarianceSplit {
             sampling: square / size,
             parameter: marginal.expect(&|rate| 2.0 * (1.0 / rate - mean).abs().ln())?,
@@ -140,7 +142,8 @@ impl OneParameter for Exponential {
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
-        let [shape, rate] = as_gamma(prior).filter(|it| it[0] + self.size > 0.0 && it[1] + self.total > 0.0)?;
+        let [shape, rate] =
+            as_gamma(prior).filter(|[shape, rate]| shape + self.size > 0.0 && rate + self.total > 0.0)?;
         let evidence =
             || if self.size > 0.0 { closed::beta_prime(self.size, shape, rate).ln_density(self.total) } else { 0.0 };
         Some(Conjugate {

@@ -88,7 +88,7 @@ impl Hierarchical {
     }
 
     fn observed(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.groups.iter().copied().filter(|group| group.1.is_finite())
+        self.groups.iter().copied().filter(|(_, error)| error.is_finite())
     }
 
     fn name(&self, group: usize) -> String {
@@ -105,14 +105,16 @@ impl Hierarchical {
     /// The MLE of μ for a given τ: the mean weighted by 1 / (se² + τ²).
     fn pooled(&self, tau: f64) -> Estimate {
         let weighted = || self.observed().map(|(estimate, error)| (estimate, error.hypot(tau).powi(-2)));
-        let precision: f64 = weighted().map(|it| it.1).sum();
-        Estimate { value: weighted().map(|it| it.0 * it.1 / precision).sum(), standard_error: precision.powf(-0.5) }
+        let precision: f64 = weighted().map(|(_, weight)| weight).sum();
+        let value = weighted().map(|(estimate, weight)| estimate * weight / precision).sum();
+        Estimate { value, standard_error: precision.powf(-0.5) }
     }
 }
 
 impl Described for Hierarchical {
     fn data_in_words(&self, words: &Words) -> String {
-        let (size, groups) = (round_to(self.data.size(), 0.01), self.observed().count() as f64);
+        let size = round_to(self.data.size(), 0.01);
+        let groups = self.observed().count() as f64;
         let estimates = if size == groups { "estimates".into() } else { self.size_in_words(size, words) };
         format!("{estimates} from {}", words.observation.count(groups))
     }
@@ -147,7 +149,8 @@ impl Described for Hierarchical {
     /// With the groups' own effects integrated out.
     fn code(&self) -> String {
         let term = |(estimate, error): (f64, f64)| {
-            let (estimate, variance) = (literal(estimate), format!("({}**2 + y**2)", literal(error)));
+            let estimate = literal(estimate);
+            let variance = format!("({}**2 + y**2)", literal(error));
             format!("log{variance} + (x - {estimate})**2 / {variance}")
         };
         let terms: Vec<String> = self.observed().map(term).collect();
@@ -178,6 +181,7 @@ impl Model for Hierarchical {
     fn quantities(&self) -> Vec<Quantity> {
         let effect = |group: usize| {
             let number = (group + 1).to_string();
+            // The subscript digits start at U+2080, and the plain ones at U+0030.
             let subscript: String =
                 number.bytes().filter_map(|digit| char::from_u32(0x2050 + u32::from(digit))).collect();
             let name = format!("effect{}", self.row_in_words(group));
@@ -232,7 +236,7 @@ impl Model for Hierarchical {
         }
         self.observed().next()?;
         let deviance = |tau: f64| -self.ln_likelihood(&[self.pooled(tau).value, tau]);
-        let widest = Interval::spanning(self.observed().map(|group| group.0)).width();
+        let widest = Interval::spanning(self.observed().map(|(estimate, _)| estimate)).width();
         let taus: Vec<f64> = Interval::UNIT.grid(32).map(|share| widest * share * share).collect();
         let tau = search::global_minimum(&deviance, &taus).filter(|&tau| deviance(tau) < deviance(0.0) - 1e-9);
         match (quantity, tau) {
@@ -240,7 +244,8 @@ impl Model for Hierarchical {
             (_, None) => Some(Estimate { value: 0.0, standard_error: 0.0 }),
             (_, Some(tau)) => {
                 // I(τ) = Σ 2τ² / (se² + τ²)².
-                let information: f64 = self.observed().map(|it| 2.0 * (tau / it.1.hypot(tau).powi(2)).powi(2)).sum();
+                let information: f64 =
+                    self.observed().map(|(_, error)| 2.0 * (tau / error.hypot(tau).powi(2)).powi(2)).sum();
                 Estimate::finite(tau, information.powf(-0.5))
             }
         }
@@ -250,7 +255,6 @@ impl Model for Hierarchical {
         let row = |(group, &(estimate, error)): (usize, &(f64, f64))| ForestRow {
             size: None,
             name: self.name(group),
-
             estimate: error.is_finite().then_some(estimate),
         };
         let rows = self.groups.iter().enumerate().map(row).collect();
@@ -258,7 +262,7 @@ impl Model for Hierarchical {
     }
 
     fn suited_to_data(&self, _: &dyn Fn(&Key) -> bool, _: Option<&[f64]>) -> Vec<Edit> {
-        let estimates: Vec<f64> = self.observed().map(|group| group.0).collect();
+        let estimates: Vec<f64> = self.observed().map(|(estimate, _)| estimate).collect();
         let scale = (sum_of_squares(&estimates) / (estimates.len() as f64 - 1.0)).sqrt().max(mean(&self.stated_errors));
         let spread = Prior::named(&CAUCHY, &[0.0, Rule::SCALE.allowed.clamp(round_significant(2.5 * scale, 1))]);
         vec![MEAN.set(Prior::weak_normal(mean(&estimates), 10.0 * scale)), SPREAD.set(spread)]
@@ -340,7 +344,8 @@ impl Target for HierarchicalTarget {
     fn gradient(&self, at: &[f64]) -> Option<Vec<f64>> {
         let mut gradient = [0, 1].map(|index| prior_slope(&self.priors[index], at[index], self.width)).to_vec();
         for (group, &(estimate, error)) in self.model.groups.iter().enumerate() {
-            let ((effect, z), tau) = (self.effect(at, group), at[1]);
+            let (effect, z) = self.effect(at, group);
+            let tau = at[1];
             let pull = (estimate - effect) / (error * error);
             let (on_mu, on_tau, on_own) = if self.centred {
                 (z / tau, (z * z - 1.0) / tau, pull - z / tau)

@@ -59,18 +59,20 @@ fn names(settings: &Settings, key: &Key, most: usize) -> Result<Rc<[String]>> {
 }
 
 fn build(settings: &Settings) -> Result<ModelRef> {
-    let (names, kinds) = (names(settings, &NAMES, MOST_HYPOTHESES)?, names(settings, &KINDS, MOST_KINDS)?);
-    let (stated, each) = (settings.numbers(&CHANCES).unwrap_or_default(), kinds.len() - 1);
-    if stated.len() != names.len() * each {
+    let hypotheses = names(settings, &NAMES, MOST_HYPOTHESES)?;
+    let kinds = names(settings, &KINDS, MOST_KINDS)?;
+    let stated = settings.numbers(&CHANCES).unwrap_or_default();
+    let each = kinds.len() - 1;
+    if stated.len() != hypotheses.len() * each {
         let message = "for each hypothesis in turn, the chance of each kind of evidence but the last";
-        return Err(CHANCES.error(format!("Give {} numbers: {message}.", names.len() * each)));
+        return Err(CHANCES.error(format!("Give {} numbers: {message}.", hypotheses.len() * each)));
     }
     let row = |(stated, name): (&[f64], &String)| match 1.0 - stated.iter().sum::<f64>() {
         ..-1e-9 => Err(CHANCES.error(format!("The chances under “{name}” add up to more than 1."))),
         // Past its fifteenth decimal, the difference is only rounding.
         rest => Ok([stated, &[((rest * 1e15).round() / 1e15).max(0.0)]].concat()),
     };
-    let chances = stated.chunks(each).zip(&*names).map(row).collect::<Result<_>>()?;
+    let chances = stated.chunks(each).zip(&*hypotheses).map(row).collect::<Result<_>>()?;
     let place = |key: &Key, number: f64, count: usize| match number as usize {
         place if place as f64 == number && (1..=count).contains(&place) => Ok(place - 1),
         _ => Err(key.error(format!("{} is not a number from 1 to {count}.", given(number)))),
@@ -78,14 +80,14 @@ fn build(settings: &Settings) -> Result<ModelRef> {
     let Some(Prior::Discrete(points)) = settings.prior(&PRIOR) else {
         return Err(PRIOR.error("Give each hypothesis a weight by its number, as in discrete(1:0.3,2:0.7)."));
     };
-    let mut weights = vec![0.0; names.len()];
+    let mut weights = vec![0.0; hypotheses.len()];
     for &(number, weight) in points.iter() {
-        weights[place(&PRIOR, number, names.len())?] += weight;
+        weights[place(&PRIOR, number, hypotheses.len())?] += weight;
     }
     let observed = settings.numbers(&OBSERVED).unwrap_or_default();
     let observed = observed.iter().map(|&kind| place(&OBSERVED, kind, kinds.len())).collect::<Result<_>>()?;
-    let asked = place(&ASKED, settings.number(&ASKED), names.len())?;
-    Ok(Rc::new(Hypotheses { names, kinds, weights, chances, observed, asked }))
+    let asked = place(&ASKED, settings.number(&ASKED), hypotheses.len())?;
+    Ok(Rc::new(Hypotheses { names: hypotheses, kinds, weights, chances, observed, asked }))
 }
 
 impl Hypotheses {
@@ -96,7 +98,7 @@ impl Hypotheses {
 
     /// How often each kind of evidence was seen.
     pub fn counts(&self) -> Vec<f64> {
-        (0..self.kinds.len()).map(|kind| self.observed.iter().filter(|&&it| it == kind).count() as f64).collect()
+        (0..self.kinds.len()).map(|kind| self.observed.iter().filter(|&&seen| seen == kind).count() as f64).collect()
     }
 
     /// Of the observations in their order, under each hypothesis.
@@ -136,7 +138,8 @@ impl Hypotheses {
             2.0 => format!("{} twice", write(kind)),
             _ => format!("{} {} times", write(kind), given(count)),
         };
-        let counted: Vec<String> = self.kinds.iter().zip(self.counts()).filter(|it| it.1 > 0.0).map(one).collect();
+        let counted: Vec<String> =
+            self.kinds.iter().zip(self.counts()).filter(|&(_, count)| count > 0.0).map(one).collect();
         // The likelihoods are those of one order, and not of all that give these counts.
         match self.observed.len() {
             _ if counted.len() < 2 => counted.concat(),

@@ -6,12 +6,11 @@ use crate::bivariate::{self, Band, Joint, Prediction};
 use crate::dist::{self, Kernel};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings};
+use crate::math::sorted_distinct;
 use crate::math::special::{inv_logit, softplus};
+use crate::mcmc::Target;
 use crate::model::solver::integrated::{self, Integral, Solution, prior_slope};
 use crate::model::solver::one_parameter::split_at_estimate;
-
-use crate::math::sorted_distinct;
-use crate::mcmc::Target;
 use crate::prior::NORMAL;
 use crate::text::num;
 use crate::text::rule::Rule;
@@ -71,7 +70,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
 /// Rows with the same x are pooled.
 fn gather(rows: &[Row]) -> Vec<Edit> {
     let xs = sorted_distinct(rows.iter().map(|row| row[Part::Other as usize]).collect());
-    let (mut successes, mut trials) = (vec![0.0; xs.len()], vec![0.0; xs.len()]);
+    let mut successes = vec![0.0; xs.len()];
+    let mut trials = vec![0.0; xs.len()];
     for &[value, size, frequency, x] in rows {
         let index = xs.partition_point(|&other| other < x);
         successes[index] += value * frequency;
@@ -82,19 +82,25 @@ fn gather(rows: &[Row]) -> Vec<Edit> {
 
 fn build(settings: &Settings) -> Result<ModelRef> {
     let [xs, successes, trials] = settings.equally_long([&X, &SUCCESSES, &TRIALS])?;
-    let rows = (0..xs.len()).map(|row| Ok((xs[row], Binomial::checked(successes[row], trials[row], settings)?)));
-    let model = Logistic {
-        rows: rows.collect::<Result<_>>()?,
-        origin: 0.0,
-        at: settings.number(&AT),
-        predictor: settings.text_of(&PREDICTOR),
-    };
-    Ok(Rc::new(Logistic { origin: if settings.is_on(&CENTRE) { model.mean_and_sd_of_x().0 } else { 0.0 }, ..model }))
+    let mut rows = Vec::new();
+    for (row, &x) in xs.iter().enumerate() {
+        rows.push(Dose { x, counts: Binomial::checked(successes[row], trials[row], settings)? });
+    }
+    let mut model = Logistic { rows, origin: 0.0, at: settings.number(&AT), predictor: settings.text_of(&PREDICTOR) };
+    if settings.is_on(&CENTRE) {
+        (model.origin, _) = model.mean_and_sd_of_x();
+    }
+    Ok(Rc::new(model))
+}
+
+/// One x, with the trials there.
+struct Dose {
+    x: f64,
+    counts: Binomial,
 }
 
 struct Logistic {
-    /// Each x, with the trials there.
-    rows: Vec<(f64, Binomial)>,
+    rows: Vec<Dose>,
     /// The log odds are α + β (x − origin).
     origin: f64,
     /// The x at which to predict.
@@ -114,26 +120,28 @@ impl Logistic {
 
     /// Over the trials, or over the rows where there are none.
     fn mean_and_sd_of_x(&self) -> (f64, f64) {
-        let (trials, first) = (self.data().size(), self.rows[0].0);
-        let share = |it: &Binomial| if trials > 0.0 { it.trials() / trials } else { 1.0 / self.rows.len() as f64 };
-        let mean = first + self.rows.iter().map(|(x, it)| share(it) * (x - first)).sum::<f64>();
-        (tidy(mean), self.rows.iter().map(|(x, it)| share(it) * (x - mean).powi(2)).sum::<f64>().sqrt())
+        let trials = self.data().size();
+        let first = self.rows[0].x;
+        let share = |row: &Dose| if trials > 0.0 { row.counts.trials() / trials } else { 1.0 / self.rows.len() as f64 };
+        let mean = first + self.rows.iter().map(|row| share(row) * (row.x - first)).sum::<f64>();
+        let variance: f64 = self.rows.iter().map(|row| share(row) * (row.x - mean).powi(2)).sum();
+        (tidy(mean), variance.sqrt())
     }
 
     /// The x values at which there are any successes, and any failures.
     fn reach(&self) -> [Option<Interval>; 2] {
         let of = |count: fn(&Binomial) -> f64| {
-            let xs = self.rows.iter().filter(|row| count(&row.1) > 0.0);
-            xs.map(|row| Interval::new(row.0, row.0)).reduce(Interval::union)
+            let xs = self.rows.iter().filter(|row| count(&row.counts) > 0.0);
+            xs.map(|row| Interval::new(row.x, row.x)).reduce(Interval::union)
         };
-        [of(|it| it.successes), of(|it| it.failures)]
+        [of(|counts| counts.successes), of(|counts| counts.failures)]
     }
 
     /// Without the binomial coefficients, for a line through `log_odds` at x = `origin`.
     fn ln_kernel(&self, origin: f64, log_odds: f64, slope: f64) -> f64 {
-        let term = |(x, it): &(f64, Binomial)| {
+        let term = |Dose { x, counts }: &Dose| {
             let log_odds = log_odds + slope * (x - origin);
-            -it.successes * softplus(-log_odds) - it.failures * softplus(log_odds)
+            -counts.successes * softplus(-log_odds) - counts.failures * softplus(log_odds)
         };
         self.rows.iter().map(term).sum()
     }
@@ -141,8 +149,8 @@ impl Logistic {
 
 impl Described for Logistic {
     fn data_in_words(&self, words: &Words) -> String {
-        let observed = || self.rows.iter().filter(|row| row.1.trials() > 0.0);
-        let successes = round_to(observed().map(|row| row.1.successes).sum(), 0.01);
+        let observed = || self.rows.iter().filter(|row| row.counts.trials() > 0.0);
+        let successes = round_to(observed().map(|row| row.counts.successes).sum(), 0.01);
         format!(
             "{} {} at {}",
             if words.event.is_given { words.event.count(successes) + " in" } else { given(successes) + " of" },
@@ -168,11 +176,11 @@ impl Described for Logistic {
     }
 
     fn observation_in_words(&self, value: f64, words: &Words) -> String {
-        self.rows[0].1.observation_in_words(value, words)
+        self.rows[0].counts.observation_in_words(value, words)
     }
 
     fn row_in_words(&self, row: usize) -> String {
-        format!(" at x = {}", brief(self.rows[row].0, 6))
+        format!(" at x = {}", brief(self.rows[row].x, 6))
     }
 
     fn formulas(&self) -> [String; 2] {
@@ -187,8 +195,8 @@ impl Described for Logistic {
     }
 
     fn code(&self) -> String {
-        let term = |(x, it): &(f64, Binomial)| {
-            let [x, successes, trials] = [*x - self.origin, it.successes, it.trials()].map(literal);
+        let term = |Dose { x, counts }: &Dose| {
+            let [x, successes, trials] = [*x - self.origin, counts.successes, counts.trials()].map(literal);
             format!("{successes} * (x + y * {x}) - {trials} * softplus(x + y * {x})")
         };
         format!("({})", self.rows.iter().map(term).collect::<Vec<_>>().join(" +\n  "))
@@ -218,26 +226,27 @@ impl Model for Logistic {
     }
 
     fn data(&self) -> Dataset {
-        Dataset { rows: self.rows.iter().map(|row| row.1.data()).collect() }
+        Dataset { rows: self.rows.iter().map(|row| row.counts.data()).collect() }
     }
 
     fn with_data(&self, data: &Dataset) -> ModelRef {
-        let rows = self.rows.iter().zip(&data.rows).map(|(row, &stats)| (row.0, Binomial::of(stats)));
+        let rows = self.rows.iter().zip(&data.rows).map(|(row, &stats)| Dose { x: row.x, counts: Binomial::of(stats) });
         Rc::new(Self { rows: rows.collect(), predictor: self.predictor.clone(), ..*self })
     }
 
     fn edits(&self) -> Vec<Edit> {
-        let column = |count: fn(&Binomial) -> f64| self.rows.iter().map(|row| count(&row.1)).collect::<Vec<_>>();
-        vec![SUCCESSES.set(column(|it| it.successes)), TRIALS.set(column(Binomial::trials))]
+        let column = |count: fn(&Binomial) -> f64| self.rows.iter().map(|row| count(&row.counts)).collect::<Vec<_>>();
+        vec![SUCCESSES.set(column(|counts| counts.successes)), TRIALS.set(column(Binomial::trials))]
     }
 
     fn ln_likelihood(&self, line: &[f64]) -> f64 {
-        let ln_coefficient = |it: &Binomial| it.ln_likelihood(0.5) + it.trials() * std::f64::consts::LN_2;
-        self.rows.iter().map(|row| ln_coefficient(&row.1)).sum::<f64>() + self.ln_kernel(self.origin, line[0], line[1])
+        let ln_coefficient = |counts: &Binomial| counts.ln_likelihood(0.5) + counts.trials() * std::f64::consts::LN_2;
+        self.rows.iter().map(|row| ln_coefficient(&row.counts)).sum::<f64>()
+            + self.ln_kernel(self.origin, line[0], line[1])
     }
 
     fn sampling(&self, truth: &[f64], row: usize, trials: f64) -> DistRef {
-        Rc::new(dist::Binomial { trials, chance: self.chance(truth, self.rows[row].0) })
+        Rc::new(dist::Binomial { trials, chance: self.chance(truth, self.rows[row].x) })
     }
 
     fn future_sampling(&self, truth: &[f64], trials: f64) -> DistRef {
@@ -245,11 +254,12 @@ impl Model for Logistic {
     }
 
     fn split(&self, all: SufficientStats, size: f64, random: &mut Random) -> SufficientStats {
-        split_at_estimate(&self.rows[0].1, all, size, random)
+        split_at_estimate(&self.rows[0].counts, all, size, random)
     }
 
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
-        let rows: Vec<[f64; 3]> = self.rows.iter().map(|(x, it)| [*x, it.successes, it.trials()]).collect();
+        let rows: Vec<[f64; 3]> =
+            self.rows.iter().map(|Dose { x, counts }| [*x, counts.successes, counts.trials()]).collect();
         integrated::posterior(self.clone(), priors, |priors| {
             Ok(Solved {
                 integrals: bivariate::Logistic::new(priors, &rows, self.origin, accuracy.slack())?,
@@ -269,9 +279,9 @@ impl Model for Logistic {
             SLOPE.set(Prior::weak_normal(0.0, if sd > 0.0 { 10.0 / sd } else { 10.0 })),
             AT.set(round_to(mean, sd)),
         ];
-        edits.extend(
-            [INTERCEPT.set(Prior::weak_normal(0.0, 5.0)), CENTRE.set("yes")].into_iter().filter(|_| open(&INTERCEPT)),
-        );
+        if open(&INTERCEPT) {
+            edits.extend([INTERCEPT.set(Prior::weak_normal(0.0, 5.0)), CENTRE.set("yes")]);
+        }
         edits
     }
 
@@ -282,16 +292,23 @@ impl Model for Logistic {
             return None;
         }
         let (origin, _) = self.mean_and_sd_of_x();
-        let (mut a, mut b) = (0.0, 0.0);
+        // The log odds are a + b (x − origin).
+        let mut a = 0.0;
+        let mut b = 0.0;
         for _ in 0..100 {
             // The score (of a, of b) and the information matrix (aa, ab, bb).
             let [mut of_a, mut of_b, mut aa, mut ab, mut bb] = [0.0; 5];
-            for (x, it) in &self.rows {
+            for Dose { x, counts } in &self.rows {
                 let x = x - origin;
-                let (p, q) = (inv_logit(a + b * x), inv_logit(-a - b * x));
-                let (residual, weight) = (it.successes * q - it.failures * p, it.trials() * p * q);
-                [of_a, of_b] = [of_a + residual, of_b + residual * x];
-                [aa, ab, bb] = [aa + weight, ab + weight * x, bb + weight * x * x];
+                let p = inv_logit(a + b * x);
+                let q = inv_logit(-a - b * x);
+                let residual = counts.successes * q - counts.failures * p;
+                let weight = counts.trials() * p * q;
+                of_a += residual;
+                of_b += residual * x;
+                aa += weight;
+                ab += weight * x;
+                bb += weight * x * x;
             }
             let determinant = aa * bb - ab * ab;
             let step = [(bb * of_a - ab * of_b) / determinant, (aa * of_b - ab * of_a) / determinant];
@@ -305,15 +322,17 @@ impl Model for Logistic {
                 let variance = (by_a * by_a * bb - 2.0 * by_a * by_b * ab + by_b * by_b * aa) / determinant;
                 return Estimate::finite(value, variance.sqrt());
             }
+            // The step is halved until the likelihood does not fall.
             let height = self.ln_kernel(origin, a, b);
-            let moved = (0..30).map(|halvings| 0.5_f64.powi(halvings)).map(|t| (a + t * step[0], b + t * step[1]));
-            (a, b) = moved.into_iter().find(|&(a, b)| self.ln_kernel(origin, a, b) >= height * (1.0 + 1e-12))?;
+            let mut moved = (0..30).map(|halvings| 0.5_f64.powi(halvings)).map(|t| (a + t * step[0], b + t * step[1]));
+            (a, b) = moved.find(|&(a, b)| self.ln_kernel(origin, a, b) >= height * (1.0 + 1e-12))?;
         }
         None
     }
 
     fn picture(&self, _: &str, words: &Words) -> Option<Picture> {
-        let points = self.rows.iter().filter(|row| row.1.trials() > 0.0).map(|row| (row.0, row.1.data().mean()));
+        let points =
+            self.rows.iter().filter(|row| row.counts.trials() > 0.0).map(|row| (row.x, row.counts.data().mean()));
         Some(Picture::Curve {
             axes: [
                 format!("x, {}", if self.predictor.is_empty() { "dose" } else { &self.predictor }),
@@ -376,9 +395,10 @@ impl Target for LogisticTarget {
 
     fn gradient(&self, line: &[f64]) -> Option<Vec<f64>> {
         let mut gradient = [0, 1].map(|index| prior_slope(&self.priors[index], line[index], self.widths[index]));
-        for (x, it) in &self.model.rows {
-            let residual = it.successes - it.trials() * self.model.chance(line, *x);
-            gradient = [gradient[0] + residual, gradient[1] + residual * (x - self.model.origin)];
+        for Dose { x, counts } in &self.model.rows {
+            let residual = counts.successes - counts.trials() * self.model.chance(line, *x);
+            gradient[0] += residual;
+            gradient[1] += residual * (x - self.model.origin);
         }
         Some(gradient.into())
     }

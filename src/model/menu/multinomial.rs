@@ -89,19 +89,22 @@ impl Pair {
 /// The name of each category.
 pub fn names(settings: &Settings) -> Rc<[String]> {
     settings.labels(&NAMES).unwrap_or_else(|| {
-        (1..=settings.numbers(&COUNTS).map_or(0, |it| it.len())).map(|it| format!("category {it}")).collect()
+        let categories = settings.numbers(&COUNTS).map_or(0, |counts| counts.len());
+        (1..=categories).map(|number| format!("category {number}")).collect()
     })
 }
 
 fn build(settings: &Settings) -> Result<ModelRef> {
-    let (counts, names) = (settings.numbers(&COUNTS).unwrap_or_default().to_vec(), names(settings));
+    let counts = settings.numbers(&COUNTS).unwrap_or_default().to_vec();
+    let names = names(settings);
     let shapes = dirichlet(&settings.text_of(&PRIOR)).unwrap_or(vec![1.0; counts.len()]);
-    if let Some((key, _)) = [(&PRIOR, shapes.len()), (&NAMES, names.len())].into_iter().find(|it| it.1 != counts.len())
-    {
-        return Err(key.error(format!("Give as many as counts has numbers: {}.", counts.len())));
+    for (key, length) in [(&PRIOR, shapes.len()), (&NAMES, names.len())] {
+        if length != counts.len() {
+            return Err(key.error(format!("Give as many as counts has numbers: {}.", counts.len())));
+        }
     }
     let asked = (0..counts.len())
-        .find(|it| settings.text_of(&PARAMETER).eq_ignore_ascii_case(&format!("theta{}", it + 1)))
+        .find(|category| settings.text_of(&PARAMETER).eq_ignore_ascii_case(&format!("theta{}", category + 1)))
         .unwrap_or(0);
     let pair = Pair::of(settings);
     if pair.first == pair.second || pair.first.max(pair.second) >= counts.len() {
@@ -118,7 +121,8 @@ impl Multinomial {
     /// A category against all the rest is a beta.
     fn shapes_of(&self, category: usize) -> [f64; 2] {
         let all = self.updated();
-        [all[category], all.iter().enumerate().filter(|it| it.0 != category).map(|it| it.1).sum()]
+        let rest = (0..all.len()).filter(|&other| other != category).map(|other| all[other]).sum();
+        [all[category], rest]
     }
 }
 
@@ -168,7 +172,7 @@ impl Described for Multinomial {
 
     /// The prior, and then Bayes' rule.
     fn formulas(&self) -> [String; 2] {
-        let listed = |values: &[f64]| values.iter().map(|&it| num(it)).collect::<Vec<_>>().join(", ");
+        let listed = |values: &[f64]| values.iter().map(|&value| num(value)).collect::<Vec<_>>().join(", ");
         let sums = self
             .shapes
             .iter()
@@ -314,21 +318,19 @@ impl Model for Multinomial {
     }
 
     fn pictures(&self) -> Vec<&'static str> {
-        ["posterior", "triangle", "intervals"]
-            .into_iter()
-            .filter(|&it| it != "triangle" || self.counts.len() == 3)
-            .collect()
+        if self.counts.len() == 3 { vec!["posterior", "triangle", "intervals"] } else { vec!["posterior", "intervals"] }
     }
 
     fn picture(&self, name: &str, _: &Words) -> Option<Picture> {
-        let total = Some(self.counts.iter().sum::<f64>()).filter(|&it| it > 0.0);
-        let row = |(index, name): (usize, &String)| {
-            (index, ForestRow::new(name.clone(), total.map(|it| self.counts[index] / it)))
+        let total: f64 = self.counts.iter().sum();
+        let share = |category: usize| self.counts[category] / total;
+        let row = |(category, name): (usize, &String)| {
+            (category, ForestRow::new(name.clone(), (total > 0.0).then(|| share(category))))
         };
         match name {
             "triangle" => Some(Picture::Triangle {
-                names: [0, 1, 2].map(|it| self.names[it].clone()),
-                observed: total.map(|all| [0, 1, 2].map(|it| self.counts[it] / all)),
+                names: [0, 1, 2].map(|category| self.names[category].clone()),
+                observed: (total > 0.0).then(|| [0, 1, 2].map(share)),
             }),
             "intervals" => Some(Picture::Intervals(Intervals {
                 axis: "Share".into(),
@@ -343,7 +345,7 @@ impl Model for Multinomial {
 impl Posterior for Multinomial {
     fn marginal(&self, quantity: usize) -> Result<Marginal> {
         if quantity == self.counts.len() {
-            let draws: Vec<f64> = self.draws(20_000).into_iter().map(|it| it[quantity]).collect();
+            let draws: Vec<f64> = self.draws(20_000).into_iter().map(|draw| draw[quantity]).collect();
             return Ok(Marginal::nameless(Rc::new(Draws::new(draws, Interval::new(-1.0, 1.0), false, 2, 20_000.0))));
         }
         let [alpha, beta] = self.shapes_of(quantity);
@@ -372,13 +374,9 @@ impl Posterior for Multinomial {
     /// Each count against those after it is a beta-binomial.
     fn ln_evidence(&self) -> Option<f64> {
         let after = |values: &[f64], index: usize| values[index + 1..].iter().sum();
-        Some(
-            (0..self.counts.len() - 1)
-                .map(|it| {
-                    ln_beta_binomial(self.counts[it], after(&self.counts, it), self.shapes[it], after(&self.shapes, it))
-                })
-                .sum(),
-        )
+        let term =
+            |k: usize| ln_beta_binomial(self.counts[k], after(&self.counts, k), self.shapes[k], after(&self.shapes, k));
+        Some((0..self.counts.len() - 1).map(term).sum())
     }
 
     fn target(&self, _: bool) -> Option<Rc<dyn Target>> {

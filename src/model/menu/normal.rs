@@ -179,8 +179,11 @@ impl OneParameter for KnownSd {
     /// Under a prior narrower than the likelihood, both logs are huge where the data lie far off. With d = ȳ − μ₀ and
     /// e = μ₀ − null in standard errors, and r = (τ₀ / error)², it is (e (2d + e) + d² r / (1 + r) − ln(1 + r)) / 2.
     fn ln_bayes_factor(&self, prior: &Prior, null: f64) -> Option<f64> {
-        let ([mean, sd], error) = (prior.of(&NORMAL)?, self.standard_error(self.size));
-        let (d, e, r) = ((self.mean - mean) / error, (mean - null) / error, (sd / error).powi(2));
+        let [mean, sd] = prior.of(&NORMAL)?;
+        let error = self.standard_error(self.size);
+        let d = (self.mean - mean) / error;
+        let e = (mean - null) / error;
+        let r = (sd / error).powi(2);
         (self.size > 0.0 && r < 1.0).then(|| (e * (2.0 * d + e) + d * d * r / (1.0 + r) - r.ln_1p()) / 2.0)
     }
 
@@ -201,7 +204,8 @@ impl OneParameter for KnownSd {
     fn conjugate_formulas(&self, prior: &Prior) -> Vec<String> {
         let posterior = self.conjugate(prior).and_then(|update| update.posterior.of(&NORMAL));
         let (Some(before), Some(after)) = (prior.of::<2>(&NORMAL), posterior) else { return Vec::new() };
-        let ([mean0, sd0], [mean1, sd1]) = (before.map(num), after.map(num));
+        let [mean0, sd0] = before.map(num);
+        let [mean1, sd1] = after.map(num);
         let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
         vec![
             format!(

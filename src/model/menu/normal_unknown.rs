@@ -45,7 +45,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     values: Some(Values {
         key: &normal::VALUES,
         summarise: |values| {
-            let (mean, size) = (mean(values), values.len() as f64);
+            let mean = mean(values);
+            let size = values.len() as f64;
             let squares = sum_of_squares(values);
             vec![mean, (squares / (size - 1.0).max(1.0)).sqrt() + 0.0, size]
         },
@@ -143,7 +144,9 @@ impl Model for UnknownSd {
 
     /// Of the sample mean and, from two observations on, the sample sd.
     fn ln_likelihood(&self, parameters: &[f64]) -> f64 {
-        let (mean, sd, shape) = (parameters[0], parameters[1], (self.size - 1.0) / 2.0);
+        let mean = parameters[0];
+        let sd = parameters[1];
+        let shape = (self.size - 1.0) / 2.0;
         let of_sd = if shape > 0.0 {
             ln_gamma_density(shape, shape, (self.sd / sd).powi(2)) + (2.0 * self.sd / (sd * sd)).ln()
         } else {
@@ -163,14 +166,18 @@ impl Model for UnknownSd {
     /// Cochran's theorem: the squares fall into independent χ² parts, within each set and between the two.
     fn split(&self, all: SufficientStats, size: f64, random: &mut Random) -> SufficientStats {
         let rest = all.size - size;
-        let (z, first, others) = (random.normal(), chi_squared(size - 1.0, random), chi_squared(rest - 1.0, random));
+        let z = random.normal();
+        let first = chi_squared(size - 1.0, random);
+        let others = chi_squared(rest - 1.0, random);
         let variance = all.squares / (z * z + first + others);
         let mean = all.mean() + z * (variance * rest / (size * all.size)).sqrt();
         SufficientStats { size, total: mean * size, squares: variance * first }
     }
 
     fn posterior(self: Rc<Self>, priors: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
-        let (size, mean, squares) = (self.size, self.mean, self.data().rows[0].squares);
+        let size = self.size;
+        let mean = self.mean;
+        let squares = self.data().rows[0].squares;
         if priors.len() == 2 {
             return integrated::posterior(self, priors, |priors| {
                 NormalUnknown::new(priors, size, mean, squares, accuracy.slack())

@@ -56,7 +56,8 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         vec![COUNT.set(total(rows, Part::Value, &|_| true)), EXPOSURE.set(total(rows, Part::Size, &|_| true))]
     },
     build: |settings| {
-        let (count, exposure) = (settings.number(&COUNT), settings.number(&EXPOSURE));
+        let count = settings.number(&COUNT);
+        let exposure = settings.number(&EXPOSURE);
         if count > 0.0 || exposure > 0.0 {
             Rule::SCALE.check("With any events, the exposure", exposure).map_err(|message| EXPOSURE.error(message))?;
         }
@@ -196,7 +197,8 @@ impl OneParameter for Poisson {
     }
 
     fn conjugate(&self, prior: &Prior) -> Option<Conjugate> {
-        let [shape, rate] = as_gamma(prior).filter(|it| it[0] + self.count > 0.0 && it[1] + self.exposure > 0.0)?;
+        let [shape, rate] =
+            as_gamma(prior).filter(|[shape, rate]| shape + self.count > 0.0 && rate + self.exposure > 0.0)?;
         Some(Conjugate {
             posterior: Prior::named(&GAMMA, &[shape + self.count, rate + self.exposure]),
             ln_evidence: (shape > 0.0 && rate > 0.0)

@@ -126,7 +126,8 @@ impl TwoBinomials {
 impl Described for TwoBinomials {
     fn data_in_words(&self, words: &Words) -> String {
         let rounded = |count: f64| given(round_to(count, 0.01));
-        let [first, second] = self.groups.map(|it| format!("{} of {}", rounded(it.successes), rounded(it.trials())));
+        let [first, second] =
+            self.groups.map(|group| format!("{} of {}", rounded(group.successes), rounded(group.trials())));
         let noun = |noun: &Noun| if noun.is_given { format!(" {}", noun.many) } else { String::new() };
         let first = first.replacen(" of", &format!("{} of", noun(&words.event)), 1) + &noun(&words.observation);
         format!("{first} in {} and {second} in {}", self.names[0], self.names[1])
@@ -215,7 +216,8 @@ impl Model for TwoBinomials {
     }
 
     fn edits(&self) -> Vec<Edit> {
-        let [successes, trials] = [self.groups.map(|it| it.successes), self.groups.map(|it| it.trials())];
+        let successes = self.groups.map(|group| group.successes);
+        let trials = self.groups.map(|group| group.trials());
         vec![SUCCESSES.set(successes.to_vec()), TRIALS.set(trials.to_vec())]
     }
 
@@ -243,7 +245,9 @@ impl Model for TwoBinomials {
     /// By the delta method.
     fn estimate(&self, quantity: usize) -> Option<Estimate> {
         let Some(contrast) = contrast(quantity) else { return self.groups[quantity].estimate() };
-        let ([a, b, c, d], first, second) = (self.counts(), self.groups[0].estimate()?, self.groups[1].estimate()?);
+        let [a, b, c, d] = self.counts();
+        let first = self.groups[0].estimate()?;
+        let second = self.groups[1].estimate()?;
         let value = contrast.between(first.value, second.value);
         let standard_error = match contrast {
             Contrast::Difference => first.standard_error.hypot(second.standard_error),

@@ -40,7 +40,8 @@ fn update(model: &Rc<dyn OneParameter>, form: &Prior, prior: Option<&Marginal>) 
         _ => {
             let kernel = prior.map_or_else(|| form.kernel(range), |prior| Kernel::of(prior.dist.clone()));
             let hints = kernel.hints.and(model.scaled_likelihood().map(|dist| dist.hints()).unwrap_or_default());
-            let (ln_prior, model) = (kernel.ln_f, model.clone());
+            let ln_prior = kernel.ln_f;
+            let model = model.clone();
             let ln_f = Rc::new(move |x| ln_prior(x) + model.ln_likelihood(x));
             let numeric = Numeric::new(Kernel { ln_f, support: kernel.support, hints })?;
             let ln_evidence = prior.map(|_| numeric.integral.ln_total);
@@ -58,7 +59,7 @@ fn update_parts(model: &Rc<dyn OneParameter>, prior: &Marginal) -> Updated {
             updated => updated.map(|(posterior, ln_evidence)| (ln_weight + ln_evidence.unwrap_or(0.0), posterior))?,
         });
     }
-    if parts.iter().all(|part| part.0 == f64::NEG_INFINITY) {
+    if parts.iter().all(|(ln_weight, _)| *ln_weight == f64::NEG_INFINITY) {
         return Err(Failure::Zero);
     }
     let (posterior, ln_evidence) = Marginal::mixed(parts);
@@ -84,7 +85,8 @@ impl UnivariatePosterior {
 
     /// p(ỹ) = ∫ p(ỹ | θ) p(θ) dθ.
     fn average(&self, marginal: &Marginal, size: f64) -> DistRef {
-        let (model, dist) = (self.model.clone(), &marginal.dist);
+        let model = self.model.clone();
+        let dist = &marginal.dist;
         // A conjugate form may be in disguise, as a flat prior on a chance is.
         let form = marginal.form.as_ref().and_then(|form| model.with_data(SufficientStats::default()).conjugate(form));
         if let Some(exact) = form.and_then(|form| model.conjugate_predictive(&form.posterior, size)) {
@@ -92,7 +94,7 @@ impl UnivariatePosterior {
         }
         if !marginal.parts.is_empty() {
             return Rc::new(Mixture::new(
-                marginal.parts.iter().map(|part| (part.0, self.average(&part.1, size))).collect(),
+                marginal.parts.iter().map(|(ln_weight, part)| (*ln_weight, self.average(part, size))).collect(),
                 Vec::new(),
             ));
         }
@@ -104,17 +106,23 @@ impl UnivariatePosterior {
         }
         let moments = [
             model.outcome_mean(&**dist, size),
-            model.variance_split(&**dist, size).map(|it| it.sampling + it.parameter),
+            model.variance_split(&**dist, size).map(|split| split.sampling + split.parameter),
         ];
-        let (sampler, example) = (model.clone(), model.sampling(dist.median(), size));
-        let seen = Rc::new(move |outcome: f64| {
+        let sampler = model.clone();
+        let example = model.sampling(dist.median(), size);
+        // The model as it would be with one outcome for its data.
+        let given_outcome = Rc::new(move |outcome: f64| {
             sampler.with_data(SufficientStats::of_outcome(&*example, size, example.support().clamp(outcome)))
         });
-        let blur =
-            |x: f64| seen(model.sampling(x, size).mean().unwrap_or(0.0)).estimate().map_or(0.0, |it| it.standard_error);
-        let (sampler, evidence) = (model.clone(), seen.clone());
+        // How far θ must move from x for an outcome to show it.
+        let blur = |x: f64| {
+            let expected = model.sampling(x, size).mean().unwrap_or(0.0);
+            given_outcome(expected).estimate().map_or(0.0, |estimate| estimate.standard_error)
+        };
+        let evidence = given_outcome.clone();
         let hints_for =
             move |outcome| evidence(outcome).scaled_likelihood().map(|dist| dist.hints()).unwrap_or_default();
+        let sampler = model.clone();
         Rc::new(Compound::new(dist, Rc::new(move |x| sampler.sampling(x, size)), &blur, Box::new(hints_for), moments))
     }
 }

@@ -65,7 +65,7 @@ pub fn posterior<S: Solution + 'static>(
 ) -> Result<PosteriorRef> {
     let factor = |prior: &ResolvedPrior| {
         Factor::new(prior.continuous()?.kernel(), prior.marginal.is_some())
-            .map_err(|it| prior.slot.key.error(explain(it)))
+            .map_err(|failure| prior.slot.key.error(explain(failure)))
     };
     let solution = Box::new(solve([factor(&priors[0])?, factor(&priors[1])?]).map_err(in_prior)?);
     let priors = [priors[0].kernel(), priors[1].kernel()];
@@ -112,7 +112,9 @@ impl Posterior for Integrated {
     }
 
     fn predictive(&self, size: f64) -> Result<DistRef> {
-        self.prediction(size).map(|it| it.dist.clone()).map_err(|failure| Error::new("future", explain(failure)))
+        self.prediction(size)
+            .map(|prediction| prediction.dist.clone())
+            .map_err(|failure| Error::new("future", explain(failure)))
     }
 
     fn variance_split(&self, size: f64) -> Option<VarianceSplit> {
@@ -122,7 +124,7 @@ impl Posterior for Integrated {
     fn plug_in(&self, size: f64) -> Option<PlugIn> {
         let dists = [0, 1].map(|index| self.solution.joint().marginal(index));
         let medians = dists.each_ref().map(|dist| dist.median());
-        let assumed = [0, 1].map(|it| (it, write::resolved(medians[it], dists[it].spread()))).into();
+        let assumed = [0, 1].map(|index| (index, write::resolved(medians[index], dists[index].spread()))).into();
         Some(PlugIn { assumed, outcome: self.model.future_sampling(&medians, size) })
     }
 

@@ -31,7 +31,9 @@ impl NormalInverseChi2 {
 
     /// After `size` observations with this mean and sum of squares. `None` where that is improper.
     pub fn updated(self, size: f64, mean: f64, squares: f64, ln_likelihood: &dyn Fn(&[f64]) -> f64) -> Option<Self> {
-        let (kappa, df, gap) = (self.kappa + size, self.df + size, mean - self.mean);
+        let kappa = self.kappa + size;
+        let df = self.df + size;
+        let gap = mean - self.mean;
         let squares = self.df * self.sd * self.sd + squares + self.kappa * size / kappa * gap * gap;
         // Stepping from the heavier end keeps the digits of a mean that is huge beside its sd.
         let mean = if self.kappa < size { mean - gap * self.kappa / kappa } else { self.mean + gap * size / kappa };

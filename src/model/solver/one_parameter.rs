@@ -177,7 +177,9 @@ impl Model for Univariate {
     }
 
     fn procedures(&self, _: usize) -> Vec<&'static str> {
-        self.0.with_data(SufficientStats::new(2.0, 1.0)).confidence(0.5).into_iter().map(|it| it.0).collect()
+        // Only the names are wanted, so any data and any level will do.
+        let intervals = self.0.with_data(SufficientStats::new(2.0, 1.0)).confidence(0.5);
+        intervals.into_iter().map(|(name, _)| name).collect()
     }
 
     fn confidence(&self, _: usize, level: f64) -> Vec<Confidence> {
