@@ -1,90 +1,111 @@
 //! The table of categories, each with its prior shape and its count.
 
+use super::control::borrowed;
+use super::hypotheses::OBSERVE;
 use super::{Control, Group, Widget};
 use crate::figure::Role;
 use crate::key::{Edit, Value, dirichlet, dirichlet_text};
-use crate::math::replaced;
 use crate::model::multinomial::{self, COUNTS, MOST_CATEGORIES, NAMES, PAIR, PRIOR, Pair};
 use crate::scenario::{Action, Scenario};
 use crate::text::rule::Rule;
 
-/// A name, a shape and a count.
-type Row = (String, f64, f64);
-
-fn rows(scenario: &Scenario) -> Vec<Row> {
-    let (names, shapes) = (multinomial::names(scenario), dirichlet(&scenario.text_of(&PRIOR)).unwrap_or_default());
-    names
-        .iter()
-        .zip(shapes)
-        .enumerate()
-        .map(|(index, (name, shape))| (name.clone(), shape, scenario.element(&COUNTS, index)))
-        .collect()
+#[derive(Clone)]
+struct Category {
+    name: String,
+    /// Its α in the Dirichlet prior.
+    shape: f64,
+    count: f64,
 }
 
-fn edits(rows: &[Row]) -> Vec<Edit> {
-    let (shapes, counts): (Vec<f64>, Vec<f64>) = rows.iter().map(|it| (it.1, it.2)).unzip();
-    vec![
-        NAMES.set(Value::Labels(rows.iter().map(|it| it.0.clone()).collect())),
-        PRIOR.set(&*dirichlet_text(&shapes)),
-        COUNTS.set(counts),
-    ]
+fn categories(scenario: &Scenario) -> Vec<Category> {
+    let names = multinomial::names(scenario);
+    let shapes = dirichlet(&scenario.text_of(&PRIOR)).unwrap_or_default();
+    let mut categories = Vec::new();
+    for (index, (name, shape)) in names.iter().zip(shapes).enumerate() {
+        categories.push(Category { name: name.clone(), shape, count: scenario.element(&COUNTS, index) });
+    }
+    categories
+}
+
+fn edits(categories: &[Category]) -> Vec<Edit> {
+    let names = categories.iter().map(|category| category.name.clone()).collect();
+    let shapes: Vec<f64> = categories.iter().map(|category| category.shape).collect();
+    let counts: Vec<f64> = categories.iter().map(|category| category.count).collect();
+    vec![NAMES.set(Value::Labels(names)), PRIOR.set(&*dirichlet_text(&shapes)), COUNTS.set(counts)]
 }
 
 /// A button for one more in each category.
 pub fn adding(scenario: &Scenario) -> Control {
-    let rows = rows(scenario);
-    let labels: Vec<(String, String)> =
-        rows.iter().enumerate().map(|(index, it)| (index.to_string(), format!("+ {}", it.0))).collect();
-    Control::buttons(
-        super::hypotheses::OBSERVE,
-        &labels.iter().map(|it| (&*it.0, &*it.1)).collect::<Vec<_>>(),
-        move |input| {
-            Action::Edit(vec![
-                COUNTS.set(
-                    rows.iter()
-                        .enumerate()
-                        .map(|(index, it)| it.2 + f64::from(input.parse() == Ok(index)))
-                        .collect::<Vec<_>>(),
-                ),
-            ])
-        },
-    )
+    let categories = categories(scenario);
+    let buttons: Vec<(String, String)> = categories
+        .iter()
+        .enumerate()
+        .map(|(index, category)| (index.to_string(), format!("+ {}", category.name)))
+        .collect();
+    Control::buttons(OBSERVE, &borrowed(&buttons), move |input| {
+        let mut counts = Vec::new();
+        for (index, category) in categories.iter().enumerate() {
+            counts.push(category.count + f64::from(input.parse() == Ok(index)));
+        }
+        Action::Edit(vec![COUNTS.set(counts)])
+    })
 }
 
 pub fn controls(scenario: &Scenario) -> Vec<Control> {
-    let rows = rows(scenario);
-    let mut cells: Vec<Control> = [("categories", "Category"), ("shapes", "Prior α"), ("counts", "Count")]
-        .map(|(id, text)| Control::note(&format!("table.{id}"), text))
-        .into();
-    for (index, (name, shape, count)) in rows.iter().cloned().enumerate() {
-        let (id, all) = (|part: &str| format!("category{}.{part}", index + 1), rows.clone());
-        let with = move |row: Row| edits(&replaced(&all, index, &[row]));
-        let [(shaped, same), (counted, own)] = [(); 2].map(|()| (with.clone(), name.clone()));
-        cells.extend([
-            Control::text((&id("name"), &format!("Category {}", index + 1)), &name, move |text| {
-                Ok(with((text.into(), shape, count)))
-            }),
-            Control::cell((&id("shape"), &format!("Prior α of {name}")), Rule::SHAPE, shape, move |shape| {
-                shaped((same.clone(), shape, count))
-            })
+    let categories = categories(scenario);
+    let mut cells = vec![
+        Control::note("table.categories", "Category"),
+        Control::note("table.shapes", "Prior α"),
+        Control::note("table.counts", "Count"),
+    ];
+    cells.extend((0..categories.len()).flat_map(|index| row(&categories, index)));
+    let table = cells.into_iter().map(|cell| cell.in_table(3));
+    table.chain([size_buttons(scenario, &categories)]).map(|control| control.within(Group::Model)).collect()
+}
+
+fn row(categories: &[Category], index: usize) -> [Control; 3] {
+    let Category { name, shape, count } = &categories[index];
+    let id = |part: &str| format!("category{}.{part}", index + 1);
+    let rename = setter(categories, index, |category, name| category.name = name);
+    let set_shape = setter(categories, index, |category, shape| category.shape = shape);
+    let set_count = setter(categories, index, |category, count| category.count = count);
+    [
+        Control::text((&id("name"), &format!("Category {}", index + 1)), name, move |text| Ok(rename(text.to_owned()))),
+        Control::cell((&id("shape"), &format!("Prior α of {name}")), Rule::SHAPE, *shape, set_shape)
             .coloured(Role::Prior),
-            Control::cell((&id("count"), &format!("Count of {name}")), Rule::COUNT, count, move |count| {
-                counted((own.clone(), shape, count))
-            }),
-        ]);
+        Control::cell((&id("count"), &format!("Count of {name}")), Rule::COUNT, *count, set_count),
+    ]
+}
+
+/// From a new value for one cell to the edits that store the whole table.
+fn setter<T>(categories: &[Category], index: usize, set: fn(&mut Category, T)) -> impl Fn(T) -> Vec<Edit> + use<T> {
+    let categories = categories.to_vec();
+    move |value| {
+        let mut categories = categories.clone();
+        set(&mut categories[index], value);
+        edits(&categories)
     }
-    let longer = edits(&[&rows[..], &[(format!("category {}", rows.len() + 1), 1.0, 0.0)]].concat());
-    let sizes =
-        [(rows.len() < MOST_CATEGORIES, ("more", "Add a category")), (rows.len() > 2, ("fewer", "Remove last"))];
-    let mut shorter = edits(&rows[..rows.len() - 1]);
+}
+
+fn size_buttons(scenario: &Scenario, categories: &[Category]) -> Control {
+    let size = categories.len();
+    let added = Category { name: format!("category {}", size + 1), shape: 1.0, count: 0.0 };
+    let longer = edits(&[categories, &[added]].concat());
+    let mut shorter = edits(&categories[..size - 1]);
     let pair = Pair::of(scenario);
-    if pair.first.max(pair.second) == rows.len() - 1 {
+    if pair.first.max(pair.second) == size - 1 {
         shorter.push(PAIR.unset());
     }
-    let resize = move |input: &str| Action::Edit(if input == "more" { longer.clone() } else { shorter.clone() });
-    let size =
-        Control::buttons("categories.size", &sizes.iter().filter(|it| it.0).map(|it| it.1).collect::<Vec<_>>(), resize);
-    cells.into_iter().map(|it| it.in_table(3)).chain([size]).map(|it| it.within(Group::Model)).collect()
+    let mut buttons = Vec::new();
+    if size < MOST_CATEGORIES {
+        buttons.push(("more", "Add a category"));
+    }
+    if size > 2 {
+        buttons.push(("fewer", "Remove last"));
+    }
+    Control::buttons("categories.size", &buttons, move |input| {
+        Action::Edit(if input == "more" { longer.clone() } else { shorter.clone() })
+    })
 }
 
 /// While the lead is in question, a menu for each of its two categories. Choosing the other one swaps them.

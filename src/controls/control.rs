@@ -94,12 +94,19 @@ fn owned(options: &[(&str, &str)]) -> Vec<(String, String)> {
     options.iter().map(|&(input, label)| (input.to_owned(), label.to_owned())).collect()
 }
 
+/// Options that are held as `String`s, in the form that the constructors take.
+pub(super) fn borrowed(options: &[(String, String)]) -> Vec<(&str, &str)> {
+    options.iter().map(|(input, label)| (input.as_str(), label.as_str())).collect()
+}
+
 impl Widget {
     /// A value that was worked out, such as the mean of some data, is shown with fewer digits than it has.
     pub fn number(rule: Rule, value: f64, view: Option<Interval>) -> Self {
-        let text = Some(write::exact(value))
-            .filter(|text| text.len() < 15)
-            .unwrap_or_else(|| write::exact(write::round_to(value, (1e-7 * value.abs()).min(0.01))));
+        const MOST_CHARACTERS: usize = 14;
+        let mut text = write::exact(value);
+        if text.len() > MOST_CHARACTERS {
+            text = write::exact(write::round_to(value, (1e-7 * value.abs()).min(0.01)));
+        }
         Self::Number { text, slider: Slider::new(rule, value, view) }
     }
 
@@ -133,10 +140,9 @@ pub struct Control {
 
 impl Control {
     pub fn new(id: &str, label: &str, widget: Widget, act: impl Fn(&str) -> Result<Action, String> + 'static) -> Self {
-        let (id, label) = (id.into(), label.into());
         Self {
-            id,
-            label,
+            id: id.into(),
+            label: label.into(),
             group: Group::View,
             role: Role::Ink,
             widget,
@@ -155,7 +161,10 @@ impl Control {
     pub fn action_at(&self, position: f64) -> Result<Action, String> {
         let Widget::Number { slider, .. } = &self.widget else { return Err(String::new()) };
         let value = slider.value_at(position);
-        self.push.as_ref().map_or_else(|| self.action(&write::exact(value)), |push| Ok(Action::Edit(push(value))))
+        match &self.push {
+            Some(push) => Ok(Action::Edit(push(value))),
+            None => self.action(&write::exact(value)),
+        }
     }
 
     /// A field and a slider for one number, which may be part of a key's value.

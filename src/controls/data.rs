@@ -1,6 +1,6 @@
 //! The controls for the user's own data: summaries, buttons, pasted values and files.
 
-use super::{Context, Control, Group, Widget};
+use super::{Context, Control, Group, Widget, categories, text};
 use crate::figure::Role;
 use crate::key::{Edit, Key};
 use crate::math::Interval;
@@ -19,79 +19,120 @@ pub const OPEN_SHEET: &str = "sheet.open";
 const MOST_VALUES_SHOWN: usize = 2000;
 
 pub fn controls(context: &Context) -> Vec<Control> {
-    let (scenario, definition) = (context.scenario, context.scenario.definition);
-    let fields = || definition.summaries.iter().chain(definition.constants);
-    let (mut controls, text, label, group): (Vec<Control>, _, _, _) = match definition.entry {
-        Entry::Hypotheses => return Vec::new(),
-        Entry::Categories => {
-            (vec![super::categories::adding(scenario)], String::new(), "Cells from a spreadsheet", Group::Values)
-        }
-        Entry::Columns(_) => (
-            Vec::new(),
-            super::text::as_table(&scenario.columns().unwrap_or_default()),
-            "Names on the first line, then the rows",
-            Group::Data,
-        ),
-        Entry::Table(columns) => (Vec::new(), as_table(scenario, columns), "One row for each group", Group::Data),
-        Entry::FieldsByRow(rows) => {
-            let names = row_labels(scenario, rows);
-            let numbers =
-                names.iter().enumerate().flat_map(|row| fields().map(move |key| number(context, key, Some(row))));
-            (numbers.collect(), String::new(), "Cells from a spreadsheet", Group::Values)
-        }
-        Entry::Fields => {
-            let shown = scenario.values().filter(|values| values.len() <= MOST_VALUES_SHOWN);
-            (
-                fields().map(|key| number(context, key, None)).chain(add_buttons(scenario, 0, "")).collect(),
-                shown.map(|values| write::exact_list(&values, ", ")).unwrap_or_default(),
-                definition.values_key().map_or("", |key| key.label),
-                Group::Values,
-            )
-        }
-    };
-    // On the bare page, adding an observation is the first thing to try, so it stands by the figure.
-    let is_featured = |control: &Control| control.id == ADD && scenario.is_welcoming();
-    let grouped = |control: Control| if is_featured(&control) { control } else { control.within(Group::Data) };
-    controls = controls.into_iter().map(|control| grouped(control).coloured(Role::Likelihood)).collect();
+    let scenario = context.scenario;
+    let definition = scenario.definition;
+    let Some(values) = values_box(context) else { return Vec::new() };
+    let mut controls = Vec::new();
+    for control in summary_controls(context) {
+        // On the bare page, adding an observation is the first thing to try, so it stands by the figure.
+        let is_featured = control.id == ADD && scenario.is_welcoming();
+        let control = if is_featured { control } else { control.within(Group::Data) };
+        controls.push(control.coloured(Role::Likelihood));
+    }
     if scenario.values_set_aside().is_some() {
         controls.push(Control::button("restore", "Put the values back", Action::RestoreValues).within(Group::Data));
     }
+    controls.push(values);
+    if !definition.has_frame() {
+        controls.push(file().within(Group::Values));
+    }
+    controls.push(sheet_button(context));
+    controls
+}
 
-    let is_hidden =
-        text.is_empty() && (scenario.values().is_some() || scenario.columns().is_some_and(|it| it.cells() > 0));
-    let mut values = Control::new(VALUES, label, Widget::Text { text, multiline: true }, move |text| match is_hidden {
-        // The box is empty only because the values are too many to show, so typing there must not replace them.
-        true if text.trim().is_empty() => Ok(Action::Edit(Vec::new())),
-        true => Err("The values are too many to edit here. Paste others over them, or open the data sheet.".into()),
-        false => Ok(Action::Type(text.to_owned())),
-    });
-    let has_table = context.has_draft || scenario.table().is_some();
-    let mut sheet = Control::button(
-        OPEN_SHEET,
-        if has_table { "Open the data sheet" } else { "Type a table" },
-        Action::Edit(Vec::new()),
-    );
-    let report = |report: &str| match context.is_at_risk {
-        true => format!("{report} A reload here would lose the data: save them with Share, as one HTML file."),
-        false => report.to_owned(),
+/// The fields for the summaries of the data, and the buttons that add an observation.
+fn summary_controls(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let definition = scenario.definition;
+    let fields = || definition.summaries.iter().chain(definition.constants);
+    match definition.entry {
+        Entry::Hypotheses | Entry::Columns(_) | Entry::Table(_) => Vec::new(),
+        Entry::Categories => vec![categories::adding(scenario)],
+        Entry::FieldsByRow(rows) => {
+            let names = row_labels(scenario, rows);
+            names.iter().enumerate().flat_map(|row| fields().map(move |key| number(context, key, Some(row)))).collect()
+        }
+        Entry::Fields => fields().map(|key| number(context, key, None)).chain(add_buttons(scenario, 0, "")).collect(),
+    }
+}
+
+/// The box in which data are typed or pasted. Named hypotheses have none.
+fn values_box(context: &Context) -> Option<Control> {
+    let scenario = context.scenario;
+    let mut control = match scenario.definition.entry {
+        Entry::Hypotheses => return None,
+        Entry::Categories | Entry::FieldsByRow(_) => {
+            text_box(scenario, "Cells from a spreadsheet", String::new()).within(Group::Values)
+        }
+        Entry::Columns(_) => {
+            let table = text::as_table(&scenario.columns().unwrap_or_default());
+            text_box(scenario, "Names on the first line, then the rows", table).within(Group::Data)
+        }
+        Entry::Table(columns) => {
+            text_box(scenario, "One row for each group", as_table(scenario, columns)).within(Group::Data)
+        }
+        Entry::Fields => {
+            let shown = scenario.values().filter(|values| values.len() <= MOST_VALUES_SHOWN);
+            let list = shown.map(|values| write::exact_list(&values, ", ")).unwrap_or_default();
+            let label = scenario.definition.values_key().map_or("", |key| key.label);
+            text_box(scenario, label, list).within(Group::Values)
+        }
     };
-    if has_table {
-        let has_unused_changes = context.has_draft && (scenario.uses_table() || scenario.table().is_none());
-        sheet.report = report(if scenario.has_left_table() || has_unused_changes {
-            "The sheet is kept, but the data now differ from it."
-        } else if scenario.uses_table() {
-            scenario.report()
+    if !scenario.uses_table() {
+        let report = scenario.report();
+        control.report = if has_table(context) { report.to_owned() } else { with_warning(context, report) };
+    }
+    Some(control)
+}
+
+fn text_box(scenario: &Scenario, label: &str, text: String) -> Control {
+    let is_hidden =
+        text.is_empty() && (scenario.values().is_some() || scenario.columns().is_some_and(|frame| frame.cells() > 0));
+    Control::new(VALUES, label, Widget::Text { text, multiline: true }, move |text| {
+        if !is_hidden {
+            Ok(Action::Type(text.to_owned()))
+        } else if text.trim().is_empty() {
+            // The box is empty only because the values are too many to show, so typing there must not replace them.
+            Ok(Action::Edit(Vec::new()))
         } else {
-            ""
+            Err("The values are too many to edit here. Paste others over them, or open the data sheet.".into())
+        }
+    })
+}
+
+fn sheet_button(context: &Context) -> Control {
+    let scenario = context.scenario;
+    let button = |label| Control::button(OPEN_SHEET, label, Action::Edit(Vec::new()));
+    if !has_table(context) {
+        return button("Type a table").within(if scenario.definition.has_frame() {
+            Group::Data
+        } else {
+            Group::Values
         });
     }
-    if !scenario.uses_table() {
-        values.report = if has_table { scenario.report().to_owned() } else { report(scenario.report()) };
+    let has_unused_changes = context.has_draft && (scenario.uses_table() || scenario.table().is_none());
+    let report = if scenario.has_left_table() || has_unused_changes {
+        "The sheet is kept, but the data now differ from it."
+    } else if scenario.uses_table() {
+        scenario.report()
+    } else {
+        ""
+    };
+    let mut control = button("Open the data sheet").within(Group::Data);
+    control.report = with_warning(context, report);
+    control
+}
+
+fn has_table(context: &Context) -> bool {
+    context.has_draft || context.scenario.table().is_some()
+}
+
+fn with_warning(context: &Context, report: &str) -> String {
+    if context.is_at_risk {
+        format!("{report} A reload here would lose the data: save them with Share, as one HTML file.")
+    } else {
+        report.to_owned()
     }
-    controls.push(values.within(group));
-    controls.extend((!definition.has_frame()).then(|| file().within(Group::Values)));
-    controls.push(sheet.within(if has_table || definition.has_frame() { Group::Data } else { Group::Values }));
-    controls
 }
 
 pub(super) fn file() -> Control {
@@ -100,38 +141,49 @@ pub(super) fn file() -> Control {
 
 /// The user's names for the rows, or else the model's `stock` ones.
 pub(super) fn row_labels(scenario: &Scenario, stock: &[&str]) -> Vec<String> {
-    scenario.row_names().map_or_else(|| stock.iter().map(|&it| it.to_owned()).collect(), |it| it.to_vec())
+    scenario.row_names().map_or_else(|| stock.iter().map(|&name| name.to_owned()).collect(), |names| names.to_vec())
 }
 
-/// A summary, or one row's share of it.
+/// A summary, or one row's share of it. A row is its index and its name.
 fn number(context: &Context, key: &'static Key, row: Option<(usize, &String)>) -> Control {
-    let (scenario, index) = (context.scenario.clone(), row.map_or(0, |row| row.0));
-    let (value, pair) = (scenario.element(key, index), scenario.definition.part_of_whole);
-    let view = match pair {
+    let scenario = context.scenario.clone();
+    let index = row.map_or(0, |(index, _)| index);
+    let value = scenario.element(key, index);
+    let rule = key.rule();
+    let part_of_whole = scenario.definition.part_of_whole;
+    let view = match part_of_whole {
         Some([part, whole]) if part == key => Some(Interval::new(0.0, scenario.element(whole, index))),
-        _ => (key.rule().travel == Travel::Place).then(|| context.around(value)),
+        _ if rule.travel == Travel::Place => Some(context.around(value)),
+        _ => None,
     };
-    let label = scenario.definition.label_of(key, &scenario);
-    let (id, label) = match row {
-        Some((_, name)) => (format!("{}.{}", key.name, index + 1), format!("{name}: {}", label.to_lowercase())),
-        None => (key.name.to_owned(), label),
-    };
-    let (before, rule) = (scenario.clone(), key.rule());
+    let mut id = key.name.to_owned();
+    let mut label = scenario.definition.label_of(key, &scenario);
+    if let Some((_, name)) = row {
+        id = format!("{id}.{}", index + 1);
+        label = format!("{name}: {}", label.to_lowercase());
+    }
+    let before = scenario.clone();
     let control = Control::new(&id, &label, Widget::number(rule, value, view), move |text| {
-        Ok(Action::Enter(vec![before.with_element(key, index, rule.check("This", read::typed(text, rule.whole)?)?)]))
+        let value = rule.check("This", read::typed(text, rule.whole)?)?;
+        Ok(Action::Enter(vec![before.with_element(key, index, value)]))
     });
     // A slider that takes the whole below its part takes the part along.
     control.pushing(move |value| {
-        let part = pair
-            .filter(|pair| pair[1] == key)
-            .map(|[part, _]| scenario.with_element(part, index, scenario.element(part, index).min(value)));
-        part.into_iter().chain([scenario.with_element(key, index, value)]).collect()
+        let mut edits = Vec::new();
+        if let Some([part, whole]) = part_of_whole
+            && whole == key
+        {
+            edits.push(scenario.with_element(part, index, scenario.element(part, index).min(value)));
+        }
+        edits.push(scenario.with_element(key, index, value));
+        edits
     })
 }
 
 /// The edits that add observations to one row of the data.
 pub(super) fn adding(scenario: &Scenario, row: usize, new: &[f64]) -> Vec<Edit> {
-    let (model, mut data) = (&scenario.model, scenario.model.data());
+    let model = &scenario.model;
+    let mut data = model.data();
     match (scenario.definition.values_key(), scenario.values()) {
         (Some(key), Some(values)) => vec![key.set([&values[..], new].concat())],
         (Some(key), None) if !model.has_data() => vec![key.set(new.to_vec())],
@@ -165,14 +217,13 @@ pub(super) fn cell(text: &str) -> String {
 pub(super) fn as_table(scenario: &Scenario, columns: &[&Key]) -> String {
     let names = scenario.definition.labels.and_then(|key| Some((key.label, scenario.labels(key)?)));
     let lists: Vec<_> = columns.iter().map(|key| scenario.numbers(key).unwrap_or_default()).collect();
-    let header = names.iter().map(|names| names.0).chain(columns.iter().map(|key| key.label));
-    let line = |row: usize| {
-        let numbers = lists.iter().map(|list| write::exact(list[row]));
-        names.iter().map(|names| cell(&names.1[row])).chain(numbers).collect::<Vec<_>>().join(", ")
-    };
-    [header.collect::<Vec<_>>().join(", ")]
-        .into_iter()
-        .chain((0..lists[0].len()).map(line))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let mut header: Vec<&str> = names.iter().map(|&(heading, _)| heading).collect();
+    header.extend(columns.iter().map(|key| key.label));
+    let mut lines = vec![header.join(", ")];
+    for row in 0..lists[0].len() {
+        let mut cells: Vec<String> = names.iter().map(|(_, names)| cell(&names[row])).collect();
+        cells.extend(lists.iter().map(|list| write::exact(list[row])));
+        lines.push(cells.join(", "));
+    }
+    lines.join("\n")
 }

@@ -34,21 +34,23 @@ pub fn dragged(scenario: &Scenario, handle: &Handle, (x, y): Point, window: Inte
             place.edit(prior.through(window.within(place.range).padded(-0.005).clamp(x), y.max(0.005 * top))?)
         }
         (Effect::Point { row, columns, bounds, is_whole }, _) => {
-            let (mut frame, y) = (scenario.columns()?, bounds.clamp(y));
-            for (column, value) in columns
-                .into_iter()
-                .zip([round, if is_whole { y.round() } else { write::round_to(y, bounds.width() / 100.0) }])
-            {
+            let mut frame = scenario.columns()?;
+            let y = bounds.clamp(y);
+            let round_y = if is_whole { y.round() } else { write::round_to(y, bounds.width() / 100.0) };
+            for (place, value) in columns.into_iter().zip([round, round_y]) {
+                let Some(column) = frame.columns.get_mut(place) else { continue };
                 // An outcome that is a word stays the word that it is.
-                let own = frame.columns.get_mut(column).filter(|it| it.labels.is_empty() && row < it.values.len());
-                own.into_iter().for_each(|it| it.values = replaced(&it.values, row, &[value]).into());
+                if column.labels.is_empty() && row < column.values.len() {
+                    column.values = replaced(&column.values, row, &[value]).into();
+                }
             }
             key?.set(Value::Frame(frame))
         }
         // The other bars shrink or grow to make room.
         (Effect::Bar(index, scale), Some((place, Prior::Discrete(points)))) => {
             let (at, weight) = *points.get(index)?;
-            let (others, share) = (points.iter().map(|it| it.1).sum::<f64>() - weight, (y / scale).clamp(0.0, 0.99));
+            let others = points.iter().map(|&(_, weight)| weight).sum::<f64>() - weight;
+            let share = (y / scale).clamp(0.0, 0.99);
             let weight = write::round_significant(others * share / (1.0 - share), 3);
             place.edit(Prior::Discrete(replaced(&points, index, &[(at, weight)]).into()))
         }
@@ -63,10 +65,9 @@ pub fn as_drawn(scenario: &Scenario, brush: &Brush) -> Option<Points> {
         let [low, high] = [pair[0].0, pair[1].0].map(|x| place.range.clamp(x));
         (high - low) * height_at(pair, low).midpoint(height_at(pair, high))
     };
-    let area = Some(points.windows(2).map(trapezoid).sum::<f64>())
-        .filter(|&area| area > 0.0 && brush.is_scaled)
-        .unwrap_or(1.0);
-    Some(points.iter().map(|&(x, y)| (x, y / area)).collect())
+    let area: f64 = points.windows(2).map(trapezoid).sum();
+    let divisor = if brush.is_scaled && area > 0.0 { area } else { 1.0 };
+    Some(points.iter().map(|&(x, y)| (x, y / divisor)).collect())
 }
 
 /// `points` after a stroke between two places, and the edit that stores them.

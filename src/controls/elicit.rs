@@ -1,6 +1,6 @@
 //! Setting a prior by what someone believes, rather than by its parameters.
 
-use super::{Context, Control, Group, Widget};
+use super::{Context, Control, Group, Widget, reach};
 use crate::dist::{DistRef, Tail};
 use crate::key::Edit;
 use crate::math::Interval;
@@ -15,6 +15,22 @@ type Make = Rc<dyn Fn([f64; 2]) -> Result<Vec<Edit>, String>>;
 
 /// What both numbers become when a slider has moved the one at this index.
 type Push = Rc<dyn Fn([f64; 2], usize) -> [f64; 2]>;
+
+/// One of two numbers that together make a prior.
+struct Field<'a> {
+    name: &'a str,
+    label: &'a str,
+    value: f64,
+    measure: Measure,
+}
+
+#[derive(Clone, Copy)]
+enum Measure {
+    /// A value of the parameter, such as a mean.
+    Location,
+    /// A positive amount, such as an sd.
+    Size,
+}
 
 /// The model to which a prior is conjugate, and so has a sample size.
 fn conjugate_model(scenario: &Scenario, place: &PriorPlace, prior: &Prior) -> Option<Rc<dyn OneParameter>> {
@@ -35,7 +51,7 @@ fn suits(scenario: &Scenario, place: &PriorPlace, prior: &Prior, way: &str) -> b
 
 /// What all the priors share: the way in which they are set, and for quantiles the two probabilities.
 pub fn shared(scenario: &Scenario, priors: &[(PriorPlace, Prior)]) -> Vec<Control> {
-    let is_offered = |way: &(&str, &str)| priors.iter().any(|(place, prior)| suits(scenario, place, prior, way.0));
+    let is_offered = |&(way, _): &(&str, &str)| priors.iter().any(|(place, prior)| suits(scenario, place, prior, way));
     let ways: Vec<_> = keys::GIVEN.options().iter().copied().filter(is_offered).collect();
     let chosen = scenario.option_among(&keys::GIVEN, &ways);
     let mut controls = Vec::new();
@@ -48,40 +64,45 @@ pub fn shared(scenario: &Scenario, priors: &[(PriorPlace, Prior)]) -> Vec<Contro
     controls
 }
 
-/// Two numbers that together make the prior. Each is (id, label, value, whether it is a place rather than a size).
-fn pair(
-    context: &Context,
-    place: &PriorPlace,
-    fields: [(&str, &str, f64, bool); 2],
-    width: f64,
-    (make, push): (Make, Push),
-) -> Vec<Control> {
+/// The controls for two numbers that together make a prior of about this `width`.
+fn pair(context: &Context, place: &PriorPlace, fields: [Field; 2], width: f64, make: Make, push: Push) -> Vec<Control> {
     // The prior holds six digits, so four bring back what was typed.
-    let values =
-        fields.map(|it| if it.3 { write::round_to(it.2, width / 1000.0) } else { write::round_significant(it.2, 4) });
-    let one = |index: usize| {
-        let ((name, label, _, is_place), range) = (fields[index], place.range);
-        let view = if range.is_finite() {
-            range
-        } else {
-            let on_show = context.guide.spread.filter(|_| place.symbol.is_none());
-            super::reach(values[index], width.max(on_show.unwrap_or(0.0))).within(range)
+    let values = fields.each_ref().map(|field| match field.measure {
+        Measure::Location => write::round_to(field.value, width / 1000.0),
+        Measure::Size => write::round_significant(field.value, 4),
+    });
+    let mut controls = Vec::new();
+    for (index, field) in fields.iter().enumerate() {
+        let value = values[index];
+        let (rule, view) = match field.measure {
+            Measure::Location => (Rule::PLACE, location_view(context, place, value, width)),
+            Measure::Size => (Rule::SCALE, Interval::new(value / 10.0, value * 10.0)),
         };
-        let (rule, view) = if is_place {
-            (Rule::PLACE, view.padded(-0.005))
-        } else {
-            (Rule::SCALE, Interval::new(values[index] / 10.0, values[index] * 10.0))
-        };
-        let widget = Widget::number(rule, values[index], Some(view));
+        let id = format!("{}.{}", place.id, field.name);
+        let widget = Widget::number(rule, value, Some(view));
         let with = move |value| if index == 0 { [value, values[1]] } else { [values[0], value] };
-        let (typed, slid, push) = (make.clone(), make.clone(), push.clone());
+        let make_typed = make.clone();
+        let control = Control::new(&id, &place.labelled(field.label), widget, move |text| {
+            let value = rule.check("This", read::typed(text, false)?)?;
+            make_typed(with(value)).map(Action::Edit)
+        });
+        let make = make.clone();
+        let push = push.clone();
         // A slider stops where no prior has both numbers.
-        Control::new(&format!("{}.{name}", place.id), &place.labelled(label), widget, move |text| {
-            Ok(Action::Edit(typed(with(rule.check("This", read::typed(text, false)?)?))?))
-        })
-        .pushing(move |value| slid(push(with(value), index)).unwrap_or_default())
+        controls.push(control.pushing(move |value| make(push(with(value), index)).unwrap_or_default()));
+    }
+    controls
+}
+
+/// Where the slider for a location reaches: just short of the ends of the parameter's range.
+fn location_view(context: &Context, place: &PriorPlace, value: f64, width: f64) -> Interval {
+    let view = if place.range.is_finite() {
+        place.range
+    } else {
+        let spread_on_show = if place.symbol.is_none() { context.guide.spread.unwrap_or(0.0) } else { 0.0 };
+        reach(value, width.max(spread_on_show)).within(place.range)
     };
-    vec![one(0), one(1)]
+    view.padded(-0.005)
 }
 
 /// As it is once cut to its parameter's range, which is what the fields show and set.
@@ -90,8 +111,13 @@ fn cut(prior: &Prior, place: &PriorPlace) -> Option<DistRef> {
 }
 
 pub fn mean_and_sd(context: &Context, place: &PriorPlace, prior: &Prior, labels: [&str; 2]) -> Option<Vec<Control>> {
-    let (dist, owner, prior) = (cut(prior, place)?, place.clone(), prior.clone());
-    let fields = [("mean", labels[0], dist.mean()?, true), ("sd", labels[1], dist.sd()?, false)];
+    let dist = cut(prior, place)?;
+    let owner = place.clone();
+    let prior = prior.clone();
+    let fields = [
+        Field { name: "mean", label: labels[0], value: dist.mean()?, measure: Measure::Location },
+        Field { name: "sd", label: labels[1], value: dist.sd()?, measure: Measure::Size },
+    ];
     let make = move |[mean, sd]: [f64; 2]| Ok(owner.edits(prior.fitted_to_moments(owner.range, mean, sd)?));
     // Within a finite range, the variance is below (mean − low)(high − mean).
     let range = place.range;
@@ -99,15 +125,18 @@ pub fn mean_and_sd(context: &Context, place: &PriorPlace, prior: &Prior, labels:
         let most = ((mean - range.low) * (range.high - mean)).sqrt();
         [mean, if moved == 0 && sd >= most { write::round_significant(most / 2.0, 2) } else { sd }]
     };
-    Some(pair(context, place, fields, dist.sd()?, (Rc::new(make), Rc::new(push))))
+    Some(pair(context, place, fields, dist.sd()?, Rc::new(make), Rc::new(push)))
 }
 
 fn quantiles(context: &Context, place: &PriorPlace, prior: &Prior) -> Option<Vec<Control>> {
-    let (dist, owner, prior) = (cut(prior, place)?, place.clone(), prior.clone());
+    let dist = cut(prior, place)?;
+    let owner = place.clone();
+    let prior = prior.clone();
     let shares = [0, 1].map(|index| context.scenario.element(&keys::QUANTILES, index));
     let labels = shares.map(|share| format!("{} lies below", write::given_percent(share)));
-    let field = |index: usize, id| (id, labels[index].as_str(), dist.quantile(Tail::Lower, shares[index]), true);
     let before = shares.map(|share| dist.quantile(Tail::Lower, share));
+    let field =
+        |index: usize, name| Field { name, label: &labels[index], value: before[index], measure: Measure::Location };
     let is_crossed = move |values: [f64; 2]| (values[0] < values[1]) != (before[0] < before[1]);
     let Interval { low, high } = place.range;
     let push = move |mut values: [f64; 2], moved: usize| {
@@ -129,49 +158,57 @@ fn quantiles(context: &Context, place: &PriorPlace, prior: &Prior) -> Option<Vec
         place,
         [field(0, "first"), field(1, "second")],
         dist.equal_tailed(0.5).width(),
-        (Rc::new(make), Rc::new(push)),
+        Rc::new(make),
+        Rc::new(push),
     ))
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Centre {
+    Mean,
+    Mode,
+}
+
 /// A flat prior has no mode of its own, so the one that was typed is kept in the scenario.
-fn centre_and_size(context: &Context, place: &PriorPlace, prior: &Prior, is_mode: bool) -> Option<Vec<Control>> {
-    let (scenario, slot) = (context.scenario, place.quantity?);
-    let (dist, model, owner) = (cut(prior, place)?, conjugate_model(scenario, place, prior)?, place.clone());
-    let centre = match is_mode {
-        true => (
-            "mode",
-            "Prior mode",
-            dist.highest_mode().or(scenario.optional(keys::MODE[slot])).unwrap_or(dist.centre()),
-            true,
-        ),
-        false => ("mean", "Prior mean", dist.centre(), true),
-    };
-    let fields = [centre, ("size", "Prior sample size", model.conjugate(prior)?.weights.prior_sample_size, false)];
-    let make = move |[centre, size]: [f64; 2]| {
-        let prior = model.conjugate_prior(centre, is_mode, size).checked().map(|prior| prior.rounded(6));
-        let dist = prior.as_ref().ok().and_then(|prior| cut(prior, &owner));
-        let mode = dist.as_ref().map(|dist| dist.modes());
-        let has_that_mode =
-            |dist: &DistRef| dist.modes().iter().all(|mode| (mode - centre).abs() < 1e-3 * dist.spread());
-        match (prior, dist) {
-            (Ok(prior), Some(dist)) if !is_mode || has_that_mode(&dist) => {
-                let kept = (is_mode && mode.is_some_and(|modes| modes.is_empty())).then_some(centre.into());
-                Ok([owner.edits(prior), vec![Edit { key: keys::MODE[slot], value: kept }]].concat())
-            }
-            _ => Err(format!("No {} prior within the limits has both of these.", owner.usual.label.to_lowercase())),
+fn centre_and_size(context: &Context, place: &PriorPlace, prior: &Prior, by: Centre) -> Option<Vec<Control>> {
+    let slot = place.quantity?;
+    let dist = cut(prior, place)?;
+    let model = conjugate_model(context.scenario, place, prior)?;
+    let centre = match by {
+        Centre::Mean => Field { name: "mean", label: "Prior mean", value: dist.centre(), measure: Measure::Location },
+        Centre::Mode => {
+            let value = dist.highest_mode().or(context.scenario.optional(keys::MODE[slot])).unwrap_or(dist.centre());
+            Field { name: "mode", label: "Prior mode", value, measure: Measure::Location }
         }
     };
-    Some(pair(context, place, fields, dist.spread(), (Rc::new(make), Rc::new(|values, _| values))))
+    let sample_size = model.conjugate(prior)?.weights.prior_sample_size;
+    let size = Field { name: "size", label: "Prior sample size", value: sample_size, measure: Measure::Size };
+    let owner = place.clone();
+    let is_mode = by == Centre::Mode;
+    let make = move |[centre, size]: [f64; 2]| {
+        let refusal = || format!("No {} prior within the limits has both of these.", owner.usual.label.to_lowercase());
+        let prior = model.conjugate_prior(centre, is_mode, size).checked().map_err(|_| refusal())?.rounded(6);
+        let dist = cut(&prior, &owner).ok_or_else(refusal)?;
+        let modes = dist.modes();
+        if is_mode && !modes.iter().all(|mode| (mode - centre).abs() < 1e-3 * dist.spread()) {
+            return Err(refusal());
+        }
+        let kept_mode = if is_mode && modes.is_empty() { Some(centre.into()) } else { None };
+        Ok(vec![owner.edit(prior), Edit { key: keys::MODE[slot], value: kept_mode }])
+    };
+    Some(pair(context, place, [centre, size], dist.spread(), Rc::new(make), Rc::new(|values, _| values)))
 }
 
 /// `None` where the prior is set by its own parameters.
 pub fn controls(context: &Context, place: &PriorPlace, prior: &Prior) -> Option<Vec<Control>> {
-    let (scenario, way) = (context.scenario, context.scenario.option(&keys::GIVEN));
+    let scenario = context.scenario;
+    let way = scenario.option(&keys::GIVEN);
     match way {
         _ if !place.is_own() || !suits(scenario, place, prior, way) => None,
         "mean-sd" => mean_and_sd(context, place, prior, ["Prior mean", "Prior sd"]),
         "quantiles" => quantiles(context, place, prior),
-        "mean-size" | "mode-size" => centre_and_size(context, place, prior, way == "mode-size"),
+        "mean-size" => centre_and_size(context, place, prior, Centre::Mean),
+        "mode-size" => centre_and_size(context, place, prior, Centre::Mode),
         _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! The table of named hypotheses, and the buttons that observe evidence.
 
+use super::control::borrowed;
 use super::{Context, Control, Group};
 use crate::figure::Role;
 use crate::key::Edit;
@@ -11,6 +12,11 @@ use crate::text::rule::{Rule, Travel};
 use crate::text::{read, write};
 
 pub const OBSERVE: &str = "observe";
+
+/// How far rounding may take a sum of probabilities from what was meant.
+const TOLERANCE: f64 = 1e-9;
+/// Evidence is strong if it is more than this many times as likely under one hypothesis as under another.
+const STRONG_RATIO: f64 = 20.0;
 
 fn changed(model: &Hypotheses, change: impl FnOnce(&mut Hypotheses)) -> Vec<Edit> {
     let mut model = model.clone();
@@ -30,24 +36,26 @@ fn name(
     rename: impl Fn(&mut Hypotheses, String) + 'static,
 ) -> Control {
     let model = model.clone();
-    Control::text(name, text, move |text| Ok(changed(&model, |it| rename(it, text.trim().to_owned()))))
+    Control::text(name, text, move |text| Ok(changed(&model, |model| rename(model, text.trim().to_owned()))))
 }
 
 /// The last kind has what the others leave.
 fn with_chance(chances: &[f64], kind: usize, chance: f64) -> Result<Vec<f64>, String> {
-    let (mut row, last) = (replaced(chances, kind, &[chance]), chances.len() - 1);
+    let mut row = replaced(chances, kind, &[chance]);
+    let last = chances.len() - 1;
     if !Interval::UNIT.contains(chance) {
         return Err("A chance lies from 0 to 1. Give a percentage its % sign.".into());
-    } else if (kind, last) == (1, 1) {
+    } else if kind == 1 && last == 1 {
         row[0] = rest(chance);
-    } else if kind == last && (chance - chances[last]).abs() > 1e-9 {
-        let [total, left] = [row.iter().sum(), chances[last]].map(|it| write::brief(it, 6));
+    } else if kind == last && (chance - chances[last]).abs() > TOLERANCE {
+        let total = write::brief(row.iter().sum(), 6);
+        let left = write::brief(chances[last], 6);
         return Err(format!(
             "This row would add up to {total}, and must add up to 1. The others leave {left} for the last."
         ));
     }
     let total = row[..last].iter().sum::<f64>();
-    if total > 1.0 + 1e-9 {
+    if total > 1.0 + TOLERANCE {
         return Err(format!(
             "This row would add up to {} or more. Lower this chance, or another in it.",
             write::brief(total, 6)
@@ -57,133 +65,169 @@ fn with_chance(chances: &[f64], kind: usize, chance: f64) -> Result<Vec<f64>, St
 }
 
 fn row(model: &Hypotheses, index: usize) -> Vec<Control> {
-    let (id, own) = (|part: &str| format!("hypothesis{}.{part}", index + 1), &model.names[index]);
+    let id = |part: &str| format!("hypothesis{}.{part}", index + 1);
+    let hypothesis = &model.names[index];
+    let rename = move |model: &mut Hypotheses, name| model.names = replaced(&model.names, index, &[name]).into();
     let owner = model.clone();
-    let mut cells = vec![
-        name(model, (&id("name"), &format!("Hypothesis {}", index + 1)), own, move |it, name| {
-            it.names = replaced(&it.names, index, &[name]).into()
-        }),
-        Control::cell((&id("prior"), &format!("Prior of {own}")), Rule::AMOUNT, model.weights[index], move |weight| {
-            changed(&owner, |it| {
-                it.weights[index] = weight;
-                if it.weights.len() == 2 && weight < 1.0 {
-                    it.weights[1 - index] = rest(weight);
-                }
-            })
+    let reweigh = move |weight| {
+        changed(&owner, |model| {
+            model.weights[index] = weight;
+            if model.weights.len() == 2 && weight < 1.0 {
+                model.weights[1 - index] = rest(weight);
+            }
         })
-        .coloured(Role::Prior),
+    };
+    let mut cells = vec![
+        name(model, (&id("name"), &format!("Hypothesis {}", index + 1)), hypothesis, rename),
+        Control::cell((&id("prior"), &format!("Prior of {hypothesis}")), Rule::AMOUNT, model.weights[index], reweigh)
+            .coloured(Role::Prior),
     ];
     for (kind, &chance) in model.chances[index].iter().enumerate() {
-        let (id, label) = (id(&format!("chance{}", kind + 1)), format!("Chance of {} if {own}", model.kinds[kind]));
+        let id = id(&format!("chance{}", kind + 1));
+        let label = format!("Chance of {} if {hypothesis}", model.kinds[kind]);
         let model = model.clone();
         let cell = Control::text((&id, &label), &write::as_typed(chance), move |text| {
             let chances = with_chance(&model.chances[index], kind, read::typed(text, false)?)?;
-            Ok(changed(&model, |it| it.chances[index] = chances))
+            Ok(changed(&model, |model| model.chances[index] = chances))
         });
         cells.push(cell.coloured(Role::Likelihood));
     }
     cells
 }
 
-/// With one more hypothesis or kind of evidence, or one fewer.
-fn resized(model: &Hypotheses, input: &str) -> Action {
-    let (count, kinds) = (model.names.len(), model.kinds.len());
-    Action::Edit(changed(model, |it| match input {
+/// Adds or removes one hypothesis or kind of evidence, according to the button pressed.
+fn resize(model: &mut Hypotheses, button: &str) {
+    let count = model.names.len();
+    let kinds = model.kinds.len();
+    match button {
         "hypothesis" => {
-            it.names = [&it.names[..], &[format!("hypothesis {}", count + 1)]].concat().into();
-            it.weights.push(write::round_significant(it.weights.iter().sum::<f64>() / count as f64, 1));
-            it.chances.push(it.chances[count - 1].clone());
+            model.names = [&model.names[..], &[format!("hypothesis {}", count + 1)]].concat().into();
+            let mean_weight = model.weights.iter().sum::<f64>() / count as f64;
+            model.weights.push(write::round_significant(mean_weight, 1));
+            model.chances.push(model.chances[count - 1].clone());
         }
         "kind" => {
-            it.kinds = [&it.kinds[..], &[format!("kind {}", kinds + 1)]].concat().into();
-            it.chances.iter_mut().for_each(|chances| chances.push(0.0));
+            model.kinds = [&model.kinds[..], &[format!("kind {}", kinds + 1)]].concat().into();
+            for chances in &mut model.chances {
+                chances.push(0.0);
+            }
         }
         "fewer-hypotheses" => {
-            (it.names, it.asked) = (it.names[..count - 1].into(), it.asked.min(count - 2));
-            it.weights.pop();
-            it.chances.pop();
+            model.names = model.names[..count - 1].into();
+            model.asked = model.asked.min(count - 2);
+            model.weights.pop();
+            model.chances.pop();
         }
         _ => {
-            it.kinds = it.kinds[..kinds - 1].into();
-            it.chances.iter_mut().for_each(|chances| chances.truncate(kinds - 1));
-            it.observed.retain(|&kind| kind < kinds - 1);
+            model.kinds = model.kinds[..kinds - 1].into();
+            for chances in &mut model.chances {
+                chances.truncate(kinds - 1);
+            }
+            model.observed.retain(|&kind| kind < kinds - 1);
         }
-    }))
+    }
+}
+
+fn size_buttons(model: &Hypotheses) -> Control {
+    let mut buttons = Vec::new();
+    if model.names.len() < MOST_HYPOTHESES {
+        buttons.push(("hypothesis", "Add a hypothesis"));
+    }
+    if model.kinds.len() < MOST_KINDS {
+        buttons.push(("kind", "Add a kind of evidence"));
+    }
+    if model.names.len() > 2 {
+        buttons.push(("fewer-hypotheses", "Remove last row"));
+    }
+    if model.kinds.len() > 2 {
+        buttons.push(("fewer-kinds", "Remove last column"));
+    }
+    let owner = model.clone();
+    let mut control = Control::buttons("table.size", &buttons, move |button| {
+        Action::Edit(changed(&owner, |model| resize(model, button)))
+    });
+    let total: f64 = model.weights.iter().sum();
+    control.report = if (total - 1.0).abs() > TOLERANCE {
+        format!("The priors add up to {}, so each is divided by that.", write::brief(total, 6))
+    } else {
+        "Each row has a prior, then the chance of each kind of evidence.".into()
+    };
+    control
 }
 
 fn table(model: &Hypotheses) -> Vec<Control> {
-    let (count, kinds) = (model.names.len(), model.kinds.len());
     let mut cells =
         vec![Control::note("table.names", "Hypothesis"), Control::note("table.priors", "Prior").coloured(Role::Prior)];
-    cells.extend(model.kinds.iter().enumerate().map(|(kind, text)| {
-        let (id, label) = (format!("kind{}", kind + 1), format!("Kind of evidence {}", kind + 1));
-        name(model, (&id, &label), text, move |it, name| it.kinds = replaced(&it.kinds, kind, &[name]).into())
-            .coloured(Role::Likelihood)
-    }));
-    cells.extend((0..count).flat_map(|index| row(model, index)));
-    let buttons = [
-        (count < MOST_HYPOTHESES, ("hypothesis", "Add a hypothesis")),
-        (kinds < MOST_KINDS, ("kind", "Add a kind of evidence")),
-        (count > 2, ("fewer-hypotheses", "Remove last row")),
-        (kinds > 2, ("fewer-kinds", "Remove last column")),
-    ];
-    let (owner, total) = (model.clone(), model.weights.iter().sum::<f64>());
-    let mut sizes = Control::buttons(
-        "table.size",
-        &buttons.iter().filter(|it| it.0).map(|it| it.1).collect::<Vec<_>>(),
-        move |input| resized(&owner, input),
-    );
-    sizes.report = "Each row has a prior, then the chance of each kind of evidence.".into();
-    if (total - 1.0).abs() > 1e-9 {
-        sizes.report = format!("The priors add up to {}, so each is divided by that.", write::brief(total, 6));
+    for (kind, text) in model.kinds.iter().enumerate() {
+        let id = format!("kind{}", kind + 1);
+        let label = format!("Kind of evidence {}", kind + 1);
+        let rename = move |model: &mut Hypotheses, name| model.kinds = replaced(&model.kinds, kind, &[name]).into();
+        cells.push(name(model, (&id, &label), text, rename).coloured(Role::Likelihood));
     }
-    cells.into_iter().map(|cell| cell.in_table(2 + kinds)).chain([sizes]).collect()
+    cells.extend((0..model.names.len()).flat_map(|index| row(model, index)));
+    cells.into_iter().map(|cell| cell.in_table(2 + model.kinds.len())).chain([size_buttons(model)]).collect()
 }
 
 /// A button for each kind of evidence.
 pub fn observing(model: &Hypotheses) -> Control {
-    let labels: Vec<(String, String)> = model
-        .kinds
-        .iter()
-        .enumerate()
-        .map(|(kind, name)| (kind.to_string(), format!("+ {}", write::capitalised(name))))
-        .collect();
-    let (options, owner): (Vec<_>, _) = (labels.iter().map(|it| (&*it.0, &*it.1)).collect(), model.clone());
-    Control::buttons(OBSERVE, &options, move |kind| {
-        Action::Edit(changed(&owner, |it| it.observed.extend(kind.parse::<usize>())))
+    let button = |(kind, name): (usize, &String)| (kind.to_string(), format!("+ {}", write::capitalised(name)));
+    let buttons: Vec<(String, String)> = model.kinds.iter().enumerate().map(button).collect();
+    let owner = model.clone();
+    Control::buttons(OBSERVE, &borrowed(&buttons), move |kind| {
+        Action::Edit(changed(&owner, |model| model.observed.extend(kind.parse::<usize>())))
+    })
+}
+
+fn forgetting(model: &Hypotheses) -> Control {
+    let owner = model.clone();
+    Control::buttons("forget", &[("last", "Take back one"), ("all", "Clear")], move |button| {
+        let kept = if button == "all" { 0 } else { owner.observed.len().saturating_sub(1) };
+        Action::Edit(changed(&owner, |model| model.observed.truncate(kept)))
+    })
+}
+
+/// The choice of the hypothesis in question.
+fn asked_choice(model: &Hypotheses) -> Control {
+    let numbers: Vec<String> = (1..=model.names.len()).map(|number| number.to_string()).collect();
+    let options: Vec<(&str, &str)> =
+        numbers.iter().zip(&*model.names).map(|(number, name)| (&**number, &**name)).collect();
+    Control::choice(&ASKED, &options, &numbers[model.asked], Vec::new())
+}
+
+/// The prior of the hypothesis in question. The others keep their proportions.
+fn prior_slider(model: &Hypotheses) -> Control {
+    let asked = model.asked;
+    let priors = model.priors();
+    let before = priors[asked];
+    let label = format!("Prior of {}", model.names[asked]);
+    // Under strong evidence, it is the small priors that matter.
+    let is_strong = |kind: usize| {
+        model.chances.iter().any(|rival| rival[kind] > 0.0 && STRONG_RATIO * rival[kind] < model.chances[asked][kind])
+    };
+    let travel = if (0..model.kinds.len()).any(is_strong) {
+        Travel::Ladder(Interval::new(0.001, 1.0))
+    } else {
+        Travel::Even(Interval::UNIT, 0.01)
+    };
+    let rule = Rule::within(Interval::UNIT).travelling(travel);
+    let owner = model.clone();
+    Control::number(("prior.asked", &label), rule, write::round_significant(before, 6), None, move |prior| {
+        let share_of_rest =
+            |other: f64| if before < 1.0 { other / (1.0 - before) } else { 1.0 / (priors.len() - 1) as f64 };
+        let weight = |(index, &other): (usize, &f64)| {
+            if index == asked { prior } else { write::round_significant(rest(prior) * share_of_rest(other), 10) }
+        };
+        changed(&owner, |model| model.weights = priors.iter().enumerate().map(weight).collect())
     })
 }
 
 pub fn controls(context: &Context, model: &Hypotheses) -> Vec<Control> {
-    let numbers: Vec<String> = (1..=model.names.len()).map(|number| number.to_string()).collect();
-    let options: Vec<(&str, &str)> =
-        numbers.iter().zip(&*model.names).map(|(number, name)| (&**number, &**name)).collect();
-    let about = Control::choice(&ASKED, &options, &numbers[model.asked], Vec::new());
-    let (owner, asked, priors) = (model.clone(), model.asked, model.priors());
-    let (label, own) = (format!("Prior of {}", model.names[asked]), priors[asked]);
-    // Under strong evidence, it is the small priors that matter.
-    let is_strong = (0..model.kinds.len())
-        .any(|kind| model.chances.iter().any(|it| it[kind] > 0.0 && 20.0 * it[kind] < model.chances[asked][kind]));
-    let travel = if is_strong { Travel::Ladder(Interval::new(0.001, 1.0)) } else { Travel::Even(Interval::UNIT, 0.01) };
-    let rule = Rule::within(Interval::UNIT).travelling(travel);
-    // The others keep their proportions.
-    let slider = Control::number(("prior.asked", &label), rule, write::round_significant(own, 6), None, move |prior| {
-        let other = |share: f64| if own < 1.0 { share / (1.0 - own) } else { 1.0 / (priors.len() - 1) as f64 };
-        let weight = |(index, &share): (usize, &f64)| {
-            if index == asked { prior } else { write::round_significant(rest(prior) * other(share), 10) }
-        };
-        changed(&owner, |it| it.weights = priors.iter().enumerate().map(weight).collect())
-    });
-    let owner = model.clone();
-    let forget = Control::buttons("forget", &[("last", "Take back one"), ("all", "Clear")], move |input| {
-        Action::Edit(changed(&owner, |it| {
-            it.observed.truncate(if input == "all" { 0 } else { it.observed.len().saturating_sub(1) })
-        }))
-    });
-    let data = [observing(model), forget].into_iter().filter(|_| !context.scenario.is_withholding("prior"));
-    let mut controls: Vec<Control> =
-        table(model).into_iter().chain([about]).map(|it| it.within(Group::Model)).collect();
-    controls.push(slider.within(Group::Prior).coloured(Role::Prior));
-    controls.extend(data.map(|it| it.within(Group::Data).coloured(Role::Likelihood)));
+    let mut controls: Vec<Control> = table(model).into_iter().map(|control| control.within(Group::Model)).collect();
+    controls.push(asked_choice(model).within(Group::Model));
+    controls.push(prior_slider(model).within(Group::Prior).coloured(Role::Prior));
+    if !context.scenario.is_withholding("prior") {
+        let data = [observing(model), forgetting(model)];
+        controls.extend(data.map(|control| control.within(Group::Data).coloured(Role::Likelihood)));
+    }
     controls
 }

@@ -32,6 +32,9 @@ use crate::scenario::{Action, Scenario, keys};
 
 pub const RESEED: &str = "reseed";
 
+/// The menu of quantities stops here, but for the one in question.
+const MOST_QUANTITIES_OFFERED: usize = 300;
+
 pub struct Context<'a> {
     pub scenario: &'a Scenario,
     pub guide: &'a Guide,
@@ -45,54 +48,77 @@ pub struct Context<'a> {
 
 /// The view's own, and then those that every view shares.
 pub fn controls(context: &Context) -> Vec<Control> {
-    let (scenario, definition) = (context.scenario, context.scenario.definition);
+    let scenario = context.scenario;
     let tabs = Control::choice(&keys::VIEW, &scenario.offered(&keys::VIEW), scenario.chosen(&keys::VIEW), Vec::new());
-    let mut controls = vec![menu(definition).within(Group::Model), tabs.within(Group::Tabs)];
-    controls.extend(text::model(scenario).into_iter().map(|it| it.within(Group::Model)));
-    controls.extend(
-        matches!(definition.entry, Entry::Categories).then(|| categories::controls(scenario)).into_iter().flatten(),
-    );
-    controls.extend(
-        definition
-            .parameter
-            .filter(|_| scenario.quantities.len() > 1)
-            .map(|key| about(scenario, key).within(Group::Model)),
-    );
-    if matches!(definition.entry, Entry::Categories) {
-        controls.extend(categories::pair(scenario));
-    }
+    let mut controls = vec![menu(scenario.definition).within(Group::Model), tabs.within(Group::Tabs)];
+    controls.extend(model_controls(scenario));
     controls.extend(views::controls(context));
-    match scenario.model.as_hypotheses() {
-        Some(model) => controls.extend(hypotheses::controls(context, model)),
-        None => controls.extend(prior::editors(context)),
-    }
-    controls.extend(text::priors(scenario).into_iter().map(|it| it.within(Group::Prior).coloured(Role::Prior)));
-    let switches = definition.constants.iter().filter(|key| key.kind == Kind::Switch);
-    controls.extend(switches.map(|key| Control::of(key, scenario).within(Group::Prior).coloured(Role::Prior)));
+    controls.extend(prior_controls(context));
     controls.extend(notices::controls(context));
     controls.extend(source::controls(context));
     controls.extend(calls::controls(context));
     if !scenario.is_simulated() {
         controls.extend(data::controls(context));
     }
-
     controls.extend(text::rewrite(scenario));
     controls.extend(words::controls(scenario));
-    let level = scenario.model.as_hypotheses().is_none().then_some(&keys::LEVEL);
-    controls.extend(level.into_iter().chain([&keys::THEME]).map(|key| Control::of(key, scenario).within(Group::More)));
-    if let Some(example) = scenario.example().filter(|_| !scenario.is_welcoming()) {
-        let outdated =
-            (scenario.is(&keys::TITLE, example.title) && scenario.title().is_empty()).then(|| keys::TITLE.unset());
-        let hide = Action::Edit([keys::EXAMPLE.unset()].into_iter().chain(outdated).collect());
-        controls.push(Control::button("dismiss", "Hide", hide).within(Group::Lesson));
+    if scenario.model.as_hypotheses().is_none() {
+        controls.push(Control::of(&keys::LEVEL, scenario).within(Group::More));
+    }
+    controls.push(Control::of(&keys::THEME, scenario).within(Group::More));
+    controls.extend(hide_example(scenario));
+    controls
+}
+
+fn model_controls(scenario: &Scenario) -> Vec<Control> {
+    let has_categories = matches!(scenario.definition.entry, Entry::Categories);
+    let mut controls: Vec<Control> =
+        text::model(scenario).into_iter().map(|control| control.within(Group::Model)).collect();
+    if has_categories {
+        controls.extend(categories::controls(scenario));
+    }
+    if let Some(key) = scenario.definition.parameter
+        && scenario.quantities.len() > 1
+    {
+        controls.push(about(scenario, key).within(Group::Model));
+    }
+    if has_categories {
+        controls.extend(categories::pair(scenario));
     }
     controls
 }
 
+fn prior_controls(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let mut controls = match scenario.model.as_hypotheses() {
+        Some(model) => hypotheses::controls(context, model),
+        None => prior::editors(context),
+    };
+    let as_prior = |control: Control| control.within(Group::Prior).coloured(Role::Prior);
+    controls.extend(text::priors(scenario).into_iter().map(as_prior));
+    let switches = scenario.definition.constants.iter().filter(|key| key.kind == Kind::Switch);
+    controls.extend(switches.map(|key| as_prior(Control::of(key, scenario))));
+    controls
+}
+
+/// Hides an example's note, and drops its title if that is out of date.
+fn hide_example(scenario: &Scenario) -> Option<Control> {
+    let example = scenario.example()?;
+    if scenario.is_welcoming() {
+        return None;
+    }
+    let mut edits = vec![keys::EXAMPLE.unset()];
+    if scenario.is(&keys::TITLE, example.title) && scenario.title().is_empty() {
+        edits.push(keys::TITLE.unset());
+    }
+    Some(Control::button("dismiss", "Hide", Action::Edit(edits)).within(Group::Lesson))
+}
+
 /// The models by topic. One that is not listed shows only while it is the one in use.
 fn menu(chosen: &ModelDefinition) -> Control {
-    let is_listed =
-        |model: &&ModelDefinition| model.name == chosen.name || !UNLISTED.iter().any(|it| it.name == model.name);
+    let is_listed = |model: &&ModelDefinition| {
+        model.name == chosen.name || !UNLISTED.iter().any(|unlisted| unlisted.name == model.name)
+    };
     let listed: Vec<&ModelDefinition> = MODELS.into_iter().filter(is_listed).collect();
     let section = |models: &[&ModelDefinition]| {
         let options = models.iter().map(|model| (model.name.to_owned(), model.label.to_owned()));
@@ -110,8 +136,9 @@ fn about(scenario: &Scenario, key: &'static Key) -> Control {
     let options: Vec<(&str, &str)> = match key.kind {
         Kind::Choice(options) => options.to_vec(),
         _ => {
-            let offered = quantities.iter().zip(&labels).enumerate().filter(|it| it.0 < 300 || it.0 == scenario.focus);
-            offered.map(|(_, (quantity, label))| (quantity.key.as_str(), label.as_str())).collect()
+            let offered =
+                (0..quantities.len()).filter(|&index| index < MOST_QUANTITIES_OFFERED || index == scenario.focus);
+            offered.map(|index| (quantities[index].key.as_str(), labels[index].as_str())).collect()
         }
     };
     Control::choice(key, &options, &quantities[scenario.focus].key, Vec::new())
@@ -119,22 +146,25 @@ fn about(scenario: &Scenario, key: &'static Key) -> Control {
 
 /// The ids of the few controls that a compact layout has room for: the view's own first.
 pub fn featured(controls: &[Control], scenario: &Scenario, is_presenting: bool) -> Vec<String> {
-    let fits = |it: &&Control| {
-        matches!(it.widget, Widget::Number { .. })
-            || [PLAYER, RESEED, hypotheses::OBSERVE, keys::PICTURE.name].contains(&it.id.as_str())
+    let fits = |control: &&Control| {
+        matches!(control.widget, Widget::Number { .. })
+            || [PLAYER, RESEED, hypotheses::OBSERVE, keys::PICTURE.name].contains(&control.id.as_str())
     };
     let of = |group| controls.iter().filter(move |control| control.group == group).filter(fits);
     // The prior's fields have no room to say whose they are, so they are those of the parameter on show.
-    let prior = scenario
-        .slots()
-        .get(scenario.focus)
-        .map(|slot| format!("{}.", slot.key.name))
-        .or(scenario.definition.has_frame().then(|| "prior.".into()));
-    let is_own = |it: &&Control| prior.as_ref().is_some_and(|prior| it.id.starts_with(prior));
-    let ids = of(Group::View)
-        .chain(of(Group::Prior).filter(is_own).take(2))
-        .chain(of(Group::Data).filter(|_| !scenario.is_withholding("prior")))
-        .map(|control| control.id.clone());
+    let prior_prefix = match scenario.slots().get(scenario.focus) {
+        Some(slot) => Some(format!("{}.", slot.key.name)),
+        None if scenario.definition.has_frame() => Some("prior.".into()),
+        None => None,
+    };
+    let mut candidates: Vec<&Control> = of(Group::View).collect();
+    if let Some(prefix) = prior_prefix {
+        candidates.extend(of(Group::Prior).filter(|control| control.id.starts_with(&prefix)).take(2));
+    }
+    if !scenario.is_withholding("prior") {
+        candidates.extend(of(Group::Data));
+    }
+    let ids = candidates.iter().map(|control| control.id.clone());
     let others = controls.iter().filter(|control| control.group == Group::Stage || control.id == PLAYER);
     // Present has a column for them.
     let room: usize = if is_presenting { 6 } else { 4 };

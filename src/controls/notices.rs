@@ -12,31 +12,41 @@ pub fn controls(context: &Context) -> impl Iterator<Item = Control> {
         .map(|control| control.within(Group::Notice))
 }
 
+/// Says what was changed to suit the user's data, and offers to undo it.
 fn fitted(context: &Context) -> Option<Control> {
-    let (scenario, keys) = (context.scenario, context.scenario.fitted_keys());
-    let open = scenario.open_keys().into_iter().filter(|_| scenario.has_fitted_prior());
-    let priors: Vec<String> = open.filter_map(|key| Some(scenario.prior(key)?.title())).collect();
+    let scenario = context.scenario;
     let mut news = Vec::new();
-    match &priors[..] {
-        [] => {}
-        [only] => news.push(format!("the prior is a weak one on their scale, {only}")),
-        _ => news.push(format!("the priors are weak ones on their scale, {}", write::listing(&priors, "and"))),
+    if scenario.has_fitted_prior() {
+        let priors: Vec<String> =
+            scenario.open_keys().into_iter().filter_map(|key| Some(scenario.prior(key)?.title())).collect();
+        match &priors[..] {
+            [] => {}
+            [only] => news.push(format!("the prior is a weak one on their scale, {only}")),
+            _ => news.push(format!("the priors are weak ones on their scale, {}", write::listing(&priors, "and"))),
+        }
     }
-    let constants =
-        keys.iter().filter(|key| scenario.definition.constants.contains(key) && matches!(key.kind, Kind::Number(_)));
-    news.extend(constants.map(|key| format!("“{}” is {}", key.label, scenario.text_of(key))));
+    for key in scenario.fitted_keys() {
+        if scenario.definition.constants.contains(&key) && matches!(key.kind, Kind::Number(_)) {
+            news.push(format!("“{}” is {}", key.label, scenario.text_of(key)));
+        }
+    }
+    if news.is_empty() {
+        return None;
+    }
     let button = Control::button("unfit", "Undo that", Action::Edit(scenario.unfitting()));
-    (!news.is_empty()).then(|| button.named(&format!("To suit your data, {}.", news.join(", and "))))
+    Some(button.named(&format!("To suit your data, {}.", news.join(", and "))))
 }
 
 /// Leads to the prior's prediction of as much data as there are.
 fn conflict(context: &Context) -> Option<Control> {
-    let (scenario, future) = (context.scenario, context.scenario.definition.future[0]);
-    let size =
-        scenario.model.as_one_parameter().map(|model| future.set(future.rule().allowed.clamp(model.data().size)));
-    let edits = [keys::VIEW.set("predict"), keys::PREDICT.unset(), keys::OF.set("prior")].into_iter().chain(size);
-    let button = Control::button("conflict", "See what it predicts", Action::Edit(edits.collect()));
+    let scenario = context.scenario;
     let unknown = context.guide.conflict.as_ref()?;
+    let mut edits = vec![keys::VIEW.set("predict"), keys::PREDICT.unset(), keys::OF.set("prior")];
+    if let Some(model) = scenario.model.as_one_parameter() {
+        let future_size = scenario.definition.future[0];
+        edits.push(future_size.set(future_size.rule().allowed.clamp(model.data().size)));
+    }
+    let button = Control::button("conflict", "See what it predicts", Action::Edit(edits));
     let prior = if scenario.parameters().len() > 1 { format!("The prior on {unknown}") } else { "The prior".into() };
     Some(button.named(&format!("{prior} and the data disagree, and the prior pulls the answer away from the data.")))
 }

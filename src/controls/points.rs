@@ -1,6 +1,7 @@
 //! The controls for priors that are made of points: discrete ones, and drawn ones.
 
 use super::{Context, Control, Widget};
+use crate::figure::round_up;
 use crate::math::{Interval, replaced};
 use crate::prior::{Points, Prior};
 use crate::scenario::{Action, PriorPlace, keys};
@@ -16,16 +17,17 @@ fn numbers(text: &str) -> Result<Vec<f64>, String> {
     let spaced = text.trim().replace(", ", " ");
     let is_tight = !spaced.contains([' ', '\t', ';']);
     spaced
-        .split(|it| " \t;".contains(it) || (is_tight && it == ','))
-        .filter(|it| !it.is_empty())
-        .map(|it| read::typed(it, false))
+        .split(|character| " \t;".contains(character) || (is_tight && character == ','))
+        .filter(|word| !word.is_empty())
+        .map(|word| read::typed(word, false))
         .collect()
 }
 
 /// One point on each line.
 fn as_text(place: &PriorPlace, points: &Points, label: &str, make: fn(Vec<(f64, f64)>) -> Prior) -> Control {
     let lines: Vec<String> = points.iter().map(|&(x, y)| write::exact_list(&[x, y], ", ")).collect();
-    let (widget, owner) = (Widget::Text { text: lines.join("\n"), multiline: true }, place.clone());
+    let widget = Widget::Text { text: lines.join("\n"), multiline: true };
+    let owner = place.clone();
     Control::new(&format!("{}.points", place.id), label, widget, move |text| {
         let point = |line: &str| match numbers(line)?[..] {
             [x, y] => Ok((x, y)),
@@ -46,10 +48,10 @@ pub fn drawn(place: &PriorPlace, points: &Points) -> Vec<Control> {
 }
 
 fn even_grid(place: &PriorPlace, span: Interval) -> Control {
-    let (range, owner) = (place.range, place.clone());
+    let range = place.range;
+    let owner = place.clone();
     let span = if range.is_finite() { range } else { span };
-    let example =
-        write::exact_list(&[span.low, span.high, crate::figure::round_up(span.width().max(1e-9) / 10.0)], ", ");
+    let example = write::exact_list(&[span.low, span.high, round_up(span.width().max(1e-9) / 10.0)], ", ");
     Control::new(
         &format!("{}.grid", place.id),
         "Even grid: from, to, step; then Enter",
@@ -72,60 +74,73 @@ fn even_grid(place: &PriorPlace, span: Interval) -> Control {
 
 fn table(place: &PriorPlace, points: &Points, symbol: &str) -> Vec<Control> {
     let id = |name: &str| format!("{}.{name}", place.id);
-    let mut cells: Vec<Control> = [("values", symbol), ("weights", "Weight"), ("removals", "")]
-        .map(|(name, text)| Control::note(&id(name), text))
-        .into();
-    for (index, &(x, y)) in points.iter().enumerate() {
-        let (all, owner, row) = (points.clone(), place.clone(), index + 1);
-        let with = move |new: &[(f64, f64)]| owner.edits(Prior::Discrete(replaced(&all, index, new).into()));
-        let (moved, weighed) = (with.clone(), with.clone());
-        cells.extend([
-            Control::cell(
-                (&id(&format!("value{row}")), &format!("Value {row}")),
-                Rule::within(place.range),
-                x,
-                move |x| moved(&[(x, y)]),
-            ),
-            Control::cell((&id(&format!("weight{row}")), &format!("Weight {row}")), Rule::AMOUNT, y, move |y| {
-                weighed(&[(x, y)])
-            }),
-            Control::button(&id(&format!("remove{row}")), "×", Action::Edit(with(&[])))
-                .named(&format!("Remove value {row}")),
-        ]);
-    }
+    let mut cells = vec![
+        Control::note(&id("values"), symbol),
+        Control::note(&id("weights"), "Weight"),
+        Control::note(&id("removals"), ""),
+    ];
+    cells.extend((0..points.len()).flat_map(|index| row(place, points, index)));
     cells.into_iter().map(|cell| cell.in_table(3)).collect()
 }
 
+fn row(place: &PriorPlace, points: &Points, index: usize) -> [Control; 3] {
+    let (value, weight) = points[index];
+    let number = index + 1;
+    let id = |name: &str| format!("{}.{name}{number}", place.id);
+    let points = points.clone();
+    let owner = place.clone();
+    let replace = move |new: &[(f64, f64)]| owner.edits(Prior::Discrete(replaced(&points, index, new).into()));
+    let remove = Action::Edit(replace(&[]));
+    let set_value = {
+        let replace = replace.clone();
+        move |value| replace(&[(value, weight)])
+    };
+    let set_weight = move |weight| replace(&[(value, weight)]);
+    [
+        Control::cell((&id("value"), &format!("Value {number}")), Rule::within(place.range), value, set_value),
+        Control::cell((&id("weight"), &format!("Weight {number}")), Rule::AMOUNT, weight, set_weight),
+        Control::button(&id("remove"), "×", remove).named(&format!("Remove value {number}")),
+    ]
+}
+
 pub fn discrete(context: &Context, place: &PriorPlace, points: &Points) -> Vec<Control> {
-    let (span, range) = (Interval::spanning(points.iter().map(|point| point.0)), place.range);
+    let scenario = context.scenario;
+    let span = Interval::spanning(points.iter().map(|&(value, _)| value));
     let mut controls = match points.len() {
-        ..=MOST_ROWS => table(place, points, &context.scenario.quantity().symbol),
+        ..=MOST_ROWS => table(place, points, &scenario.quantity().symbol),
         _ => vec![as_text(place, points, "Its points: value, weight", |points| Prior::Discrete(points.into()))],
     };
     // A link can ask for one weight to have a slider, which an embed then shows.
-    if let Some(index) = context
-        .scenario
-        .has(&keys::POINT)
-        .then(|| (context.scenario.number(&keys::POINT) as usize).min(points.len()) - 1)
-    {
-        let ((x, y), all, top) =
-            (points[index], points.clone(), points.iter().fold(0.0, |top, point| point.1.max(top)));
-        let reweigh = Box::new(move |y| Prior::Discrete(replaced(&all, index, &[(x, y)]).into()));
-        let (label, view) = (format!("Weight of {}", write::given(x)), Interval::new(0.0, 1.5 * top));
-        controls.push(place.number(("height", &label), Rule::AMOUNT.travelling(Travel::Place), y, Some(view), reweigh));
+    if scenario.has(&keys::POINT) {
+        let number = (scenario.number(&keys::POINT) as usize).min(points.len());
+        controls.push(weight_slider(place, points.clone(), number - 1));
     }
-    let gap = if span.width() > 0.0 { span.width() / (points.len() - 1) as f64 } else { span.low.abs().max(0.2) / 2.0 };
-    let free = [span.high + gap, span.low - gap, span.at(0.5 / (points.len() as f64 - 1.0).max(1.0))]
-        .into_iter()
-        .find(|&x| range.contains(x));
-    let added = (write::round_to(free.unwrap_or(span.low), gap / 20.0), points[points.len() - 1].1);
-    let longer = Prior::Discrete([&points[..], &[added]].concat().into());
-    let mut add = Control::button(&format!("{}.add", place.id), "Add a value", Action::Edit(place.edits(longer)));
-    // Whole weights are shares on purpose. Others may be probabilities with a slip.
-    let total = points.iter().map(|it| it.1).sum::<f64>();
-    if (total - 1.0).abs() > 1e-9 && points.iter().all(|it| it.1 < 1.0) {
-        add.report = format!("The weights add up to {}, so each is divided by that.", write::brief(total, 6));
-    }
-    controls.extend([add, even_grid(place, span)]);
+    controls.extend([add_value(place, points, span), even_grid(place, span)]);
     controls
+}
+
+fn weight_slider(place: &PriorPlace, points: Points, index: usize) -> Control {
+    let (value, weight) = points[index];
+    let heaviest = points.iter().map(|&(_, weight)| weight).fold(0.0, f64::max);
+    let label = format!("Weight of {}", write::given(value));
+    let view = Interval::new(0.0, 1.5 * heaviest);
+    let reweigh = Box::new(move |weight| Prior::Discrete(replaced(&points, index, &[(value, weight)]).into()));
+    place.number(("height", &label), Rule::AMOUNT.travelling(Travel::Place), weight, Some(view), reweigh)
+}
+
+/// The new value goes above the others if there is room, or else below them, or else among them.
+fn add_value(place: &PriorPlace, points: &Points, span: Interval) -> Control {
+    let gap = if span.width() > 0.0 { span.width() / (points.len() - 1) as f64 } else { span.low.abs().max(0.2) / 2.0 };
+    let candidates = [span.high + gap, span.low - gap, span.at(0.5 / (points.len() as f64 - 1.0).max(1.0))];
+    let value = candidates.into_iter().find(|&value| place.range.contains(value)).unwrap_or(span.low);
+    let (_, last_weight) = points[points.len() - 1];
+    let added = (write::round_to(value, gap / 20.0), last_weight);
+    let longer = Prior::Discrete([&points[..], &[added]].concat().into());
+    let mut button = Control::button(&format!("{}.add", place.id), "Add a value", Action::Edit(place.edits(longer)));
+    // Whole weights are shares on purpose. Others may be probabilities with a slip.
+    let total: f64 = points.iter().map(|&(_, weight)| weight).sum();
+    if (total - 1.0).abs() > 1e-9 && points.iter().all(|&(_, weight)| weight < 1.0) {
+        button.report = format!("The weights add up to {}, so each is divided by that.", write::brief(total, 6));
+    }
+    button
 }

@@ -13,6 +13,13 @@ use crate::view::guide::{heights, is_slow};
 use crate::view::window;
 use std::rc::Rc;
 
+/// Roughly where a distribution lies, and how wide it is.
+#[derive(Clone, Copy)]
+struct Extent {
+    centre: f64,
+    spread: f64,
+}
+
 impl PriorPlace {
     pub(super) fn edits(&self, prior: Prior) -> Vec<Edit> {
         vec![self.edit(prior)]
@@ -42,16 +49,12 @@ impl PriorPlace {
     }
 
     /// A centre and a spread for this place's parameter, where its prior has none: from the posterior, widened.
-    fn stand_in(&self, guide: &Guide, scenario: &Scenario) -> (f64, f64) {
+    fn stand_in(&self, guide: &Guide, scenario: &Scenario) -> Extent {
         let index = self.quantity.unwrap_or(scenario.varied());
-        let (centre, spread) = guide.parameters.get(index).map_or((0.5, 0.25), |it| (it.0, 0.75 * it.1.width()));
-        (self.range.clamp(centre), spread)
-    }
-
-    fn buttons(&self, labels: [&str; 2], results: [Prior; 2]) -> Control {
-        let place = self.clone();
-        let act = move |input: &str| Action::Edit(place.edits(results[usize::from(input == "less")].clone()));
-        Control::buttons(&format!("{}.count", self.id), &[("more", labels[0]), ("less", labels[1])], act)
+        match guide.parameters.get(index) {
+            Some(&(median, interval)) => Extent { centre: self.range.clamp(median), spread: 0.75 * interval.width() },
+            None => Extent { centre: self.range.clamp(0.5), spread: 0.25 },
+        }
     }
 }
 
@@ -76,7 +79,8 @@ pub fn controls(context: &Context, place: PriorPlace, prior: &Prior) -> Vec<Cont
         Prior::Drawn(points) => controls.extend(points::drawn(&place, points)),
         Prior::Mix(parts) => controls.extend(mixture(context, &place, parts)),
         Prior::Formula(formula) => {
-            let (widget, owner) = (Widget::Text { text: formula.text.clone(), multiline: true }, place.clone());
+            let widget = Widget::Text { text: formula.text.clone(), multiline: true };
+            let owner = place.clone();
             controls.push(Control::new(
                 &format!("{}.formula", place.id),
                 "Density in x, up to a constant",
@@ -88,9 +92,15 @@ pub fn controls(context: &Context, place: PriorPlace, prior: &Prior) -> Vec<Cont
     controls
 }
 
+/// Read off a member that every family has.
+fn support(family: &Family) -> Option<Interval> {
+    let arguments = (family.matching)(0.5, 0.1);
+    Some((family.dist)(&arguments)?.support())
+}
+
 /// The families that suit one parameter: the usual one, and those that can be cut to its range or lie within it.
 fn families(range: Interval, usual: &'static Family) -> impl Iterator<Item = &'static Family> {
-    let suits = move |family: &&Family| match (family.dist)(&(family.matching)(0.5, 0.1)).map(|dist| dist.support()) {
+    let suits = move |family: &&Family| match support(family) {
         _ if family.name == usual.name || family.is_joint() => false,
         Some(Interval::UNIT) => range != Interval::POSITIVE,
         Some(Interval::POSITIVE) => range != Interval::UNIT || **family == LOG_NORMAL,
@@ -106,7 +116,9 @@ fn kinds_offered(scenario: &Scenario, place: &PriorPlace, prior: &Prior) -> Vec<
     // The model's first prior may be one on all its parameters. Rivals to such a prior must be so too.
     let is_first = definition.prior().is_some_and(|key| key.name == place.id);
     let mut options = Vec::new();
-    if let Some(joint) = definition.joint_prior.filter(|_| is_first || prior.is_joint()) {
+    if let Some(joint) = definition.joint_prior
+        && (is_first || prior.is_joint())
+    {
         options.extend([joint, &REFERENCE].map(option));
     }
     if is_first || !prior.is_joint() {
@@ -130,7 +142,10 @@ fn kinds_offered(scenario: &Scenario, place: &PriorPlace, prior: &Prior) -> Vec<
 
 /// Whose prior it is, where there are several.
 fn heading(scenario: &Scenario, place: &PriorPlace) -> String {
-    let Some(quantity) = place.quantity.filter(|_| place.is_own()) else { return "Family".into() };
+    let quantity = match place.quantity {
+        Some(quantity) if place.is_own() => quantity,
+        _ => return "Family".into(),
+    };
     match (&place.symbol, scenario.row_names()) {
         (Some(symbol), _) if scenario.quantities[quantity].is_named => {
             format!("{symbol}: {}", scenario.quantities[quantity].name)
@@ -142,12 +157,18 @@ fn heading(scenario: &Scenario, place: &PriorPlace) -> String {
     }
 }
 
+/// The menu of kinds of prior. The new prior says about the same as the old one.
 fn kinds(context: &Context, place: &PriorPlace, prior: &Prior) -> Control {
-    let (scenario, guide, range) = (context.scenario, context.guide, place.range);
+    let Context { scenario, guide, .. } = *context;
+    let range = place.range;
     let widget = Widget::choice(&kinds_offered(scenario, place, prior), prior.kind());
-    let outline = guide.outlines.iter().find(|it| it.0 == *prior).map(|it| it.1.clone());
-    let before = if is_slow(prior) { outline } else { Some(prior.clone()) };
-    let (centre, spread) = place.stand_in(guide, scenario);
+    let before = if is_slow(prior) {
+        guide.outlines.iter().find(|(slow, _)| slow == prior).map(|(_, outline)| outline.clone())
+    } else {
+        Some(prior.clone())
+    };
+    let Extent { centre, spread } = place.stand_in(guide, scenario);
+    // A joint prior is also about the model's second parameter, which is an sd.
     let second = scenario.definition.priors.get(1).map(|&slot| {
         let mut place = PriorPlace::of(slot);
         place.quantity = Some(1);
@@ -157,14 +178,16 @@ fn kinds(context: &Context, place: &PriorPlace, prior: &Prior) -> Control {
     let owner = place.clone();
     Control::new(&place.id, &heading(scenario, place), widget, move |kind| {
         let joint = FAMILIES.into_iter().find(|family| family.name == kind && family.is_joint());
-        if let Some((family, (_, (sd, _)))) = joint.zip(second) {
-            return Ok(Action::Edit(owner.edits(Prior::near(family, centre, sd))));
+        if let Some(family) = joint
+            && let Some((_, sd)) = second
+        {
+            return Ok(Action::Edit(owner.edits(Prior::near(family, centre, sd.centre))));
         }
         let own = before.as_ref().and_then(|prior| prior.dist(range).ok()?).filter(|dist| dist.spread() > 0.0);
         let start = own.or_else(|| Prior::near(Prior::usual_family(range), centre, spread).dist(range).ok()?);
         let mut edits = start.map(|dist| owner.edits(converted(&dist, kind, range))).unwrap_or_default();
-        if let Some((slot, (sd, spread))) = second.filter(|_| was_joint) {
-            edits.push(slot.key.set(Prior::near(slot.usual, sd, spread.min(0.7 * sd))));
+        if was_joint && let Some((slot, sd)) = second {
+            edits.push(slot.key.set(Prior::near(slot.usual, sd.centre, sd.spread.min(0.7 * sd.centre))));
         }
         Ok(Action::Edit(edits))
     })
@@ -172,10 +195,15 @@ fn kinds(context: &Context, place: &PriorPlace, prior: &Prior) -> Control {
 
 /// A prior of another kind that says about the same as `dist`.
 fn converted(dist: &DistRef, kind: &str, range: Interval) -> Prior {
-    let (mean, sd, usual) = (dist.centre(), dist.spread(), Prior::usual_family(range));
+    let mean = dist.centre();
+    let sd = dist.spread();
+    let usual = Prior::usual_family(range);
     let window = window::around(window::bulk(&**dist), &[], range);
     let smooth = Prior::near(usual, mean, sd);
-    let smoothed = smooth.dist(range).ok().flatten().filter(|_| !dist.atoms().is_empty()).unwrap_or(dist.clone());
+    let smoothed = match smooth.dist(range) {
+        Ok(Some(smoothed)) if !dist.atoms().is_empty() => smoothed,
+        _ => dist.clone(),
+    };
     let formula = |text: &str| Formula::parse(text).map_or(smooth.clone(), |formula| Prior::Formula(Rc::new(formula)));
     match kind {
         "drawn" => Prior::Drawn(heights(&*smoothed, window, 20)),
@@ -195,18 +223,24 @@ fn converted(dist: &DistRef, kind: &str, range: Interval) -> Prior {
 
 /// The member of a family with about this mean and sd, or else one well inside the family's support.
 fn member(family: &'static Family, mean: f64, sd: f64) -> Prior {
-    match (family.dist)(&(family.matching)(0.5, 0.1)).map(|dist| dist.support()) {
+    match support(family) {
         Some(Interval::UNIT) if mean <= 0.0 || mean >= 1.0 => Prior::named(family, &[2.0, 2.0]),
         Some(Interval::POSITIVE) if mean <= 0.0 => Prior::near(family, sd, 0.7 * sd),
         _ => Prior::near(family, mean, sd),
     }
 }
 
+/// A field for each of the family's own parameters.
 fn arguments(context: &Context, place: &PriorPlace, family: &'static Family, prior: &Prior) -> Vec<Control> {
-    let is_one_of_several = context.scenario.priors.len() > 1 || place.symbol.is_some();
-    let own_spread = (family.dist)(prior.arguments()).map(|dist| dist.spread()).filter(|_| is_one_of_several);
-    let one = |(index, argument): (usize, &Argument)| {
-        let (value, values) = (prior.arguments()[index], prior.arguments().to_vec());
+    let scenario = context.scenario;
+    let is_one_of_several = scenario.priors.len() > 1 || place.symbol.is_some();
+    let own_spread = if is_one_of_several { (family.dist)(prior.arguments()).map(|dist| dist.spread()) } else { None };
+    // The shapes of a beta prior on a proportion count prior successes and failures.
+    let are_counts = *family == BETA && place.range == Interval::UNIT && place.symbol.is_none();
+    let mut controls = Vec::new();
+    for (index, argument) in family.arguments.iter().enumerate() {
+        let values = prior.arguments().to_vec();
+        let value = values[index];
         let view = match argument.rule.travel {
             Travel::Place if *family == LOG_NORMAL => Some(reach(value, 1.0)),
             Travel::Place if place.range.is_finite() => Some(place.range),
@@ -214,58 +248,64 @@ fn arguments(context: &Context, place: &PriorPlace, family: &'static Family, pri
             _ if place.symbol.is_some() && value > 0.0 => Some(Interval::new(value / 30.0, value * 30.0)),
             _ => None,
         };
-        let make = move |value| Prior::Named(family, replaced(&values, index, &[value]));
-        let label = match context
-            .scenario
-            .definition
-            .nouns
-            .get(1 + index)
-            .filter(|_| *family == BETA && place.range == Interval::UNIT && place.symbol.is_none())
-        {
-            Some(slot) => format!("{}, prior {}", argument.label, slot.noun(context.scenario).many),
-            None => argument.label.to_owned(),
+        let label = match scenario.definition.nouns.get(1 + index) {
+            Some(slot) if are_counts => format!("{}, prior {}", argument.label, slot.noun(scenario).many),
+            _ => argument.label.to_owned(),
         };
-        place.number((argument.name, &label), argument.rule, value, view, Box::new(make))
-    };
-    family.arguments.iter().enumerate().map(one).collect()
+        let make = move |value| Prior::Named(family, replaced(&values, index, &[value]));
+        controls.push(place.number((argument.name, &label), argument.rule, value, view, Box::new(make)));
+    }
+    controls
 }
 
 /// A round value in the middle of a mixture, where that is quick to find.
 fn middle(parts: &[(f64, Prior)], range: Interval) -> Option<f64> {
-    let is_plain = |part: &(f64, Prior)| part.1.family().and_then(|it| (it.dist)(part.1.arguments()));
-    let dists: Vec<(f64, DistRef)> = parts.iter().filter_map(|part| Some((part.0, is_plain(part)?))).collect();
-    let total: f64 = dists.iter().map(|it| it.0).sum();
-    let centre = dists.iter().map(|it| it.0 * it.1.centre()).sum::<f64>() / total;
-    let spread = dists.iter().map(|it| it.1.spread()).fold(0.0, f64::max);
+    let named_dist = |part: &Prior| (part.family()?.dist)(part.arguments());
+    let dists: Vec<(f64, DistRef)> =
+        parts.iter().filter_map(|(weight, part)| Some((*weight, named_dist(part)?))).collect();
+    let total: f64 = dists.iter().map(|(weight, _)| weight).sum();
+    let centre = dists.iter().map(|(weight, dist)| weight * dist.centre()).sum::<f64>() / total;
+    let spread = dists.iter().map(|(_, dist)| dist.spread()).fold(0.0, f64::max);
     centre.is_finite().then(|| range.clamp(write::round_to(centre, spread.max(1e-3 * centre.abs()))))
 }
 
 fn mixture(context: &Context, place: &PriorPlace, parts: &[(f64, Prior)]) -> Vec<Control> {
-    let (mut all, parts): (_, Rc<[(f64, Prior)]>) = (Vec::new(), parts.into());
-    for (index, (weight, part)) in parts.iter().enumerate() {
-        let (name, rule) = (
-            format!("weight{}", index + 1),
-            Rule::AMOUNT.travelling(Travel::Even(Interval::new(0.0, weight.max(1.0)), 0.01)),
-        );
-        let (shared, same) = (parts.clone(), part.clone());
-        let reweigh = move |weight| Prior::Mix(replaced(&shared, index, &[(weight, same.clone())]));
-        all.push(place.number((&name, &format!("Part {}: weight", index + 1)), rule, *weight, None, Box::new(reweigh)));
-        let (shared, weight) = (parts.clone(), *weight);
-        let whole = move |part| Prior::Mix(replaced(&shared, index, &[(weight, part)]));
+    let parts: Rc<[(f64, Prior)]> = parts.into();
+    let mut all = Vec::new();
+    for (index, &(weight, ref part)) in parts.iter().enumerate() {
+        all.push(weight_of_part(place, parts.clone(), index));
+        let parts = parts.clone();
+        let whole = move |part| Prior::Mix(replaced(&parts, index, &[(weight, part)]));
         all.extend(controls(context, place.of_part(index + 1, whole), part));
     }
-    // A spike is the commonest part to add, but a model of several parameters cannot take one.
-    let (centre, spread) = place.stand_in(context.guide, context.scenario);
-    let added = match context.scenario.model.as_one_parameter() {
-        Some(_) => Prior::named(
-            &POINT,
-            &[place.range.clamp(
-                context.scenario.optional(&keys::NULL).unwrap_or_else(|| middle(&parts, place.range).unwrap_or(centre)),
-            )],
-        ),
-        None => Prior::near(Prior::usual_family(place.range), centre, spread),
-    };
-    let fewer = if parts.len() > 2 { Prior::Mix(parts[..parts.len() - 1].to_vec()) } else { parts[0].1.clone() };
-    all.push(place.buttons(["Add a part", "Remove"], [Prior::Mix([&parts[..], &[(0.5, added)]].concat()), fewer]));
+    all.push(add_or_remove_part(context, place, &parts));
     all
+}
+
+fn weight_of_part(place: &PriorPlace, parts: Rc<[(f64, Prior)]>, index: usize) -> Control {
+    let (weight, part) = parts[index].clone();
+    let name = format!("weight{}", index + 1);
+    let label = format!("Part {}: weight", index + 1);
+    let rule = Rule::AMOUNT.travelling(Travel::Even(Interval::new(0.0, weight.max(1.0)), 0.01));
+    let reweigh = move |weight| Prior::Mix(replaced(&parts, index, &[(weight, part.clone())]));
+    place.number((&name, &label), rule, weight, None, Box::new(reweigh))
+}
+
+fn add_or_remove_part(context: &Context, place: &PriorPlace, parts: &[(f64, Prior)]) -> Control {
+    let scenario = context.scenario;
+    let Extent { centre, spread } = place.stand_in(context.guide, scenario);
+    // A spike is the commonest part to add, but a model of several parameters cannot take one.
+    let added = if scenario.model.as_one_parameter().is_some() {
+        let spike = scenario.optional(&keys::NULL).or_else(|| middle(parts, place.range)).unwrap_or(centre);
+        Prior::named(&POINT, &[place.range.clamp(spike)])
+    } else {
+        Prior::near(Prior::usual_family(place.range), centre, spread)
+    };
+    let more = Prior::Mix([parts, &[(0.5, added)]].concat());
+    let fewer = if parts.len() > 2 { Prior::Mix(parts[..parts.len() - 1].to_vec()) } else { parts[0].1.clone() };
+    let owner = place.clone();
+    Control::buttons(&format!("{}.count", place.id), &[("more", "Add a part"), ("less", "Remove")], move |input| {
+        let prior = if input == "less" { &fewer } else { &more };
+        Action::Edit(owner.edits(prior.clone()))
+    })
 }

@@ -23,7 +23,8 @@ pub struct Slider {
 const RUNGS: f64 = 32.0;
 
 fn value_of_rung(rung: f64) -> f64 {
-    let (decade, step) = ((rung / RUNGS).floor(), rung.rem_euclid(RUNGS));
+    let decade = (rung / RUNGS).floor();
+    let step = rung.rem_euclid(RUNGS);
     let mantissa = (1.0 + step / 10.0).max(step / 5.0).max(step / 2.0 - 6.0);
     round_significant(mantissa * 10_f64.powf(decade), 2)
 }

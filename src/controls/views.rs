@@ -1,10 +1,12 @@
 //! The controls that belong to one view.
 
+use super::control::borrowed;
 use super::prior;
 use super::{Context, Control, Group, RESEED, Widget, elicit, player, source, text};
 use crate::analysis::step_size;
 use crate::figure::Role;
 use crate::key::Key;
+use crate::language::notation;
 use crate::math::Interval;
 use crate::mcmc::Sampler;
 use crate::model::PriorSlot;
@@ -14,87 +16,142 @@ use crate::text::rule::Rule;
 use crate::text::write;
 
 pub fn controls(context: &Context) -> Vec<Control> {
-    let (scenario, mode) = (context.scenario, context.scenario.mode());
-    let of = |key| Control::of(key, scenario);
-    let offered = |key, forgets: &[&'static Key]| {
-        Some(scenario.offered(key)).filter(|all| all.len() > 1).map(|all| among(scenario, key, &all, forgets))
-    };
-    let is_named = scenario.model.as_hypotheses().is_some();
-    let chooser = match scenario.chosen(&keys::VIEW) {
+    let scenario = context.scenario;
+    let mut controls = Vec::new();
+    controls.extend(mode_choice(scenario));
+    controls.extend(picture_choice(scenario));
+    if scenario.mode() == Mode::Update && !scenario.is_withholding("prior") {
+        controls.extend(text::add_point(scenario));
+    }
+    controls.extend(player::controls(context));
+    controls.extend(of_mode(context));
+    controls
+}
+
+/// The choice among the things that the current view can show.
+fn mode_choice(scenario: &Scenario) -> Option<Control> {
+    match scenario.chosen(&keys::VIEW) {
         // The check is offered once there are values to check.
-        "predict" => (has_values(scenario) || mode == Mode::Check).then(|| of(&keys::PREDICT)),
-        "learn" => offered(&keys::LEARN, &[&keys::STEPS]),
-        "decide" => offered(&keys::DECIDE, &[]),
-        "compare" => offered(&keys::COMPARE, &[]),
-        "compute" => offered(&keys::METHOD, &[&keys::STEPS, &keys::STEP_SIZE]),
-        _ if is_named => offered(&keys::PICTURE, &[]).map(|it| it.spread_out().named("")),
-        _ => offered(&keys::UPDATE, &[&keys::STAGE]).map(|it| it.within(asking(scenario))),
+        "predict" if has_values(scenario) || scenario.mode() == Mode::Check => {
+            Some(Control::of(&keys::PREDICT, scenario))
+        }
+        "predict" => None,
+        "learn" => choice_if_several(scenario, &keys::LEARN, &[&keys::STEPS]),
+        "decide" => choice_if_several(scenario, &keys::DECIDE, &[]),
+        "compare" => choice_if_several(scenario, &keys::COMPARE, &[]),
+        "compute" => choice_if_several(scenario, &keys::METHOD, &[&keys::STEPS, &keys::STEP_SIZE]),
+        _ if scenario.model.as_hypotheses().is_some() => {
+            Some(choice_if_several(scenario, &keys::PICTURE, &[])?.spread_out().named(""))
+        }
+        _ => Some(choice_if_several(scenario, &keys::UPDATE, &[&keys::STAGE])?.within(asking(scenario))),
+    }
+}
+
+fn picture_choice(scenario: &Scenario) -> Option<Control> {
+    if scenario.model.as_hypotheses().is_some() {
+        return None;
+    }
+    let label = match scenario.mode() {
+        Mode::Update => "Show",
+        Mode::Steps => "As",
+        _ => return None,
     };
-    let own: Vec<Control> = match mode {
-        Mode::Update if is_named => stages(context),
+    Some(choice_if_several(scenario, &keys::PICTURE, &[])?.named(label))
+}
+
+fn of_mode(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let of = |key| Control::of(key, scenario);
+    let has_hypotheses = scenario.model.as_hypotheses().is_some();
+    match scenario.mode() {
+        Mode::Update if has_hypotheses => stages(context),
         Mode::Update => update(context),
-        Mode::Future if is_named => vec![of(&keys::OF)],
-        Mode::Sampling => {
-            let truths = source::truths(context).into_iter().filter(|_| !scenario.is_simulated());
-            // Data scaled up from a few would keep their own MLE, and never come to the truth.
-            let amount = amount(scenario).filter(|_| !scenario.is_simulated() || scenario.has(&keys::AMOUNT));
-            truths.chain(amount).collect()
-        }
+        Mode::Future if has_hypotheses => vec![of(&keys::OF)],
         Mode::Future => future(context),
-        Mode::Check => {
-            let column = scenario.model.as_text().and_then(text::predicted).map(|it| it.named("Of"));
-            let statistic = among(scenario, &keys::STATISTIC, &scenario.offered(&keys::STATISTIC), &[]);
-            [statistic].into_iter().chain(column).chain([of(&keys::OF), reseed("Replicate again")]).collect()
-        }
-        Mode::Steps => {
-            let adopt = |edits| Control::button("adopt", "Make this the prior", Action::Edit(scenario.resolve(edits)));
-            let why_not = || Control::note("adopt", "This posterior has no formula, so it cannot be made the prior.");
-            context
-                .guide
-                .adoption
-                .as_deref()
-                .map(adopt)
-                .or_else(|| context.guide.spread.filter(|_| !scenario.priors.is_empty()).map(|_| why_not()))
-                .into_iter()
-                .collect()
-        }
+        Mode::Sampling => sampling(context),
+        Mode::Check => check(scenario),
+        Mode::Steps => adoption(context).into_iter().collect(),
         Mode::Sizes => vec![of(&keys::SIZES)],
         Mode::Normal | Mode::Frequentist => amount(scenario).into_iter().collect(),
         Mode::Factor => place(context, &keys::NULL).into_iter().chain([of(&keys::THRESHOLD)]).collect(),
         Mode::Estimate => estimate(context),
         Mode::Range => range_ends(context, &keys::RANGE),
-        Mode::Point => place(context, &keys::NULL)
-            .into_iter()
-            .chain((!context.guide.has_own_odds).then(|| of(&keys::ODDS)))
-            .collect(),
+        Mode::Point => point_null(context),
         Mode::Priors => priors(context),
-        Mode::Repeated => {
-            let procedure = among(scenario, &keys::PROCEDURE, &scenario.offered(&keys::PROCEDURE), &[]);
-            let is_fixed = scenario.is(&keys::TRUTHS, "fixed") && !scenario.is_simulated();
-            let truths = source::truths(context).into_iter().filter(|_| is_fixed);
-            [procedure, of(&keys::TRUTHS)].into_iter().chain(truths).chain([reseed("Run again")]).collect()
-        }
+        Mode::Repeated => repeated(context),
         Mode::MonteCarlo | Mode::Methods => vec![reseed("New draws")],
         Mode::Chains(sampler) => chains(scenario, sampler),
-        Mode::Trial => {
-            let most = Control::of(&keys::SIMULATE, scenario).named("Patients at most");
-            let design = [of(&keys::ASSIGN), of(&keys::BETTER), of(&keys::STOP), most]
-                .into_iter()
-                .chain(source::truths(context));
-            let again =
-                Control::button(RESEED, "New trial", Action::Reseed(vec![&keys::DATA_SEED], vec![keys::STEPS.unset()]));
-            design.map(|it| it.within(Group::Model)).chain([again]).collect()
-        }
+        Mode::Trial => trial(context),
         Mode::Nuts => vec![reseed("Run again")],
         Mode::Product | Mode::Panels | Mode::Trace | Mode::Grid | Mode::Quadrature | Mode::Laplace => Vec::new(),
-    };
-    let is_pictured = !is_named && matches!(mode, Mode::Update | Mode::Steps);
-    let picture = offered(&keys::PICTURE, &[])
-        .filter(|_| is_pictured)
-        .map(|it| it.named(if mode == Mode::Steps { "As" } else { "Show" }));
-    let adding =
-        (mode == Mode::Update && !scenario.is_withholding("prior")).then(|| text::add_point(scenario)).flatten();
-    chooser.into_iter().chain(picture).chain(adding).chain(player::controls(context)).chain(own).collect()
+    }
+}
+
+fn sampling(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let mut controls = Vec::new();
+    if !scenario.is_simulated() {
+        controls.extend(source::truths(context));
+    }
+    // Data scaled up from a few would keep their own MLE, and never come to the truth.
+    if !scenario.is_simulated() || scenario.has(&keys::AMOUNT) {
+        controls.extend(amount(scenario));
+    }
+    controls
+}
+
+fn check(scenario: &Scenario) -> Vec<Control> {
+    let mut controls = vec![among(scenario, &keys::STATISTIC, &scenario.offered(&keys::STATISTIC), &[])];
+    if let Some(column) = scenario.model.as_text().and_then(text::predicted) {
+        controls.push(column.named("Of"));
+    }
+    controls.extend([Control::of(&keys::OF, scenario), reseed("Replicate again")]);
+    controls
+}
+
+/// A button that makes the posterior the prior, or a note of why it cannot be.
+fn adoption(context: &Context) -> Option<Control> {
+    let Context { scenario, guide, .. } = *context;
+    if let Some(edits) = &guide.adoption {
+        Some(Control::button("adopt", "Make this the prior", Action::Edit(scenario.resolve(edits))))
+    } else if guide.spread.is_some() && !scenario.priors.is_empty() {
+        Some(Control::note("adopt", "This posterior has no formula, so it cannot be made the prior."))
+    } else {
+        None
+    }
+}
+
+fn point_null(context: &Context) -> Vec<Control> {
+    let mut controls = Vec::from_iter(place(context, &keys::NULL));
+    if !context.guide.has_own_odds {
+        controls.push(Control::of(&keys::ODDS, context.scenario));
+    }
+    controls
+}
+
+fn repeated(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let procedure = among(scenario, &keys::PROCEDURE, &scenario.offered(&keys::PROCEDURE), &[]);
+    let mut controls = vec![procedure, Control::of(&keys::TRUTHS, scenario)];
+    if scenario.is(&keys::TRUTHS, "fixed") && !scenario.is_simulated() {
+        controls.extend(source::truths(context));
+    }
+    controls.push(reseed("Run again"));
+    controls
+}
+
+fn trial(context: &Context) -> Vec<Control> {
+    let of = |key| Control::of(key, context.scenario);
+    let mut design =
+        vec![of(&keys::ASSIGN), of(&keys::BETTER), of(&keys::STOP), of(&keys::SIMULATE).named("Patients at most")];
+    design.extend(source::truths(context));
+    let again = Control::button(RESEED, "New trial", Action::Reseed(vec![&keys::DATA_SEED], vec![keys::STEPS.unset()]));
+    design.into_iter().map(|control| control.within(Group::Model)).chain([again]).collect()
+}
+
+fn choice_if_several(scenario: &Scenario, key: &'static Key, forgets: &[&'static Key]) -> Option<Control> {
+    let options = scenario.offered(key);
+    if options.len() > 1 { Some(among(scenario, key, &options, forgets)) } else { None }
 }
 
 fn has_values(scenario: &Scenario) -> bool {
@@ -119,7 +176,11 @@ fn reseed(label: &str) -> Control {
 /// A value of the quantity in question, once there is one.
 fn place(context: &Context, key: &'static Key) -> Option<Control> {
     let range = context.scenario.quantity().range;
-    Some(Control::number_key(key, context.scenario.optional(key)?, context.guide.window.map(|it| it.within(range))))
+    Some(Control::number_key(
+        key,
+        context.scenario.optional(key)?,
+        context.guide.window.map(|window| window.within(range)),
+    ))
 }
 
 fn amount(scenario: &Scenario) -> Option<Control> {
@@ -178,61 +239,98 @@ fn update(context: &Context) -> Vec<Control> {
 
 /// A switch for each layer that the model's figure has.
 fn layers(scenario: &Scenario) -> Vec<Control> {
-    let is_single = scenario.model.as_one_parameter().is_some();
-    let applies = |layer: &&(&str, &str)| match layer.0 {
-        "likelihood" | "balance" => is_single,
-        "data" => has_values(scenario) && scenario.definition.values.is_some(),
-        "side" => !is_single,
-        _ => true,
-    };
-    let switch = |&(layer, label): &(&'static str, &str)| {
-        let others: Vec<&str> =
-            keys::HIDE.options().iter().map(|it| it.0).filter(|&it| it != layer && !scenario.shows(it)).collect();
-        Control::new(&format!("hide.{layer}"), label, Widget::Switch { on: scenario.shows(layer) }, move |input| {
-            let hidden =
-                [&others[..], if input == "yes" { &[] } else { std::slice::from_ref(&layer) }].concat().join(",");
-            Ok(Action::Edit(vec![if hidden.is_empty() { keys::HIDE.unset() } else { keys::HIDE.set(&*hidden) }]))
-        })
-    };
-    let scaled = is_single.then(|| Control::of(&keys::SCALED, scenario));
-    keys::HIDE.options().iter().filter(applies).map(switch).chain(scaled).map(|it| it.within(Group::Layers)).collect()
+    let has_one_parameter = scenario.model.as_one_parameter().is_some();
+    let mut controls = Vec::new();
+    for &(layer, label) in keys::HIDE.options() {
+        let applies = match layer {
+            "likelihood" | "balance" => has_one_parameter,
+            "data" => has_values(scenario) && scenario.definition.values.is_some(),
+            "side" => !has_one_parameter,
+            _ => true,
+        };
+        if applies {
+            controls.push(layer_switch(scenario, layer, label));
+        }
+    }
+    if has_one_parameter {
+        controls.push(Control::of(&keys::SCALED, scenario));
+    }
+    controls.into_iter().map(|control| control.within(Group::Layers)).collect()
 }
 
+fn layer_switch(scenario: &Scenario, layer: &'static str, label: &str) -> Control {
+    let layers = keys::HIDE.options().iter().map(|&(name, _)| name);
+    let others_hidden: Vec<&str> = layers.filter(|&other| other != layer && !scenario.shows(other)).collect();
+    Control::new(&format!("hide.{layer}"), label, Widget::Switch { on: scenario.shows(layer) }, move |input| {
+        let mut hidden = others_hidden.clone();
+        if input != "yes" {
+            hidden.push(layer);
+        }
+        let edit = if hidden.is_empty() { keys::HIDE.unset() } else { keys::HIDE.set(&*hidden.join(",")) };
+        Ok(Action::Edit(vec![edit]))
+    })
+}
+
+/// Revealing the figure step by step, with a guess at the posterior on the way.
 fn stages(context: &Context) -> Vec<Control> {
-    let (scenario, guess) = (context.scenario, context.scenario.prior(&keys::GUESS));
+    let scenario = context.scenario;
+    let guess = scenario.prior(&keys::GUESS);
     let is_staged = context.is_presenting || !scenario.is(&keys::STAGE, "posterior") || guess.is_some();
-    let begin =
-        context.guide.guess.clone().map(|guess| keys::GUESS.set(guess)).into_iter().chain([keys::STAGE.set("data")]);
-    let switch =
-        scenario.model.as_hypotheses().is_none().then(|| Control::switch(&keys::GUESS, scenario, begin.collect()));
     if !is_staged {
-        return switch.into_iter().map(|it| it.within(asking(scenario))).collect();
+        return guess_switch(context).into_iter().map(|switch| switch.within(asking(scenario))).collect();
     }
-    let mut controls: Vec<Control> =
-        [Control::of(&keys::STAGE, scenario).spread_out()].into_iter().chain(switch).collect();
-    if let Some(guess) = guess.filter(|guess| scenario.is(&keys::STAGE, "data") && guess.family().is_some()) {
-        let range = scenario.quantity().range;
-        let place = PriorPlace::of(PriorSlot { key: &keys::GUESS, range, usual: Prior::usual_family(range) });
-        controls.extend(elicit::mean_and_sd(context, &place, &guess, ["Centre", "Spread"]).unwrap_or_default());
-        controls.extend(context.guide.window.map(|window| {
-            // A prior must have some area, but what is not drawn should count as nothing.
-            let point =
-                |x| (write::round_to(x, window.width() / 100.0), write::round_significant(1e-6 / window.width(), 1));
-            let level = Prior::Drawn(window.within(range).grid(1).map(point).collect());
-            Control::button("sketch", "Sketch", Action::Edit(place.edits(level)))
-        }));
+    let mut controls = vec![Control::of(&keys::STAGE, scenario).spread_out()];
+    controls.extend(guess_switch(context));
+    if let Some(guess) = guess
+        && scenario.is(&keys::STAGE, "data")
+        && guess.family().is_some()
+    {
+        controls.extend(guess_editor(context, &guess));
     }
     controls.into_iter().map(|control| control.within(Group::Stage).coloured(Role::Second)).collect()
 }
 
+fn guess_switch(context: &Context) -> Option<Control> {
+    if context.scenario.model.as_hypotheses().is_some() {
+        return None;
+    }
+    let mut begin = Vec::new();
+    if let Some(guess) = &context.guide.guess {
+        begin.push(keys::GUESS.set(guess.clone()));
+    }
+    begin.push(keys::STAGE.set("data"));
+    Some(Control::switch(&keys::GUESS, context.scenario, begin))
+}
+
+fn guess_editor(context: &Context, guess: &Prior) -> Vec<Control> {
+    let range = context.scenario.quantity().range;
+    let place = PriorPlace::of(PriorSlot { key: &keys::GUESS, range, usual: Prior::usual_family(range) });
+    let mut controls = elicit::mean_and_sd(context, &place, guess, ["Centre", "Spread"]).unwrap_or_default();
+    if let Some(window) = context.guide.window {
+        // A prior must have some area, but what is not drawn should count as nothing.
+        let height = write::round_significant(1e-6 / window.width(), 1);
+        let point = |x| (write::round_to(x, window.width() / 100.0), height);
+        let level = Prior::Drawn(window.within(range).grid(1).map(point).collect());
+        controls.push(Control::button("sketch", "Sketch", Action::Edit(place.edits(level))));
+    }
+    controls
+}
+
 fn future(context: &Context) -> Vec<Control> {
     let scenario = context.scenario;
-    let own = scenario.definition.future.iter().copied().filter(|_| !scenario.definition.has_frame());
-    let mut controls = scenario.model.as_text().map_or(Vec::new(), |it| text::future(context, it));
-    controls.extend(own.chain([&keys::OF, &keys::DRAWS]).map(|key| Control::of(key, scenario)));
-    controls.extend((scenario.number(&keys::DRAWS) > 0.0).then(|| reseed("New draws")));
+    let of = |key| Control::of(key, scenario);
+    let mut controls = scenario.model.as_text().map_or(Vec::new(), |model| text::future(context, model));
+    if !scenario.definition.has_frame() {
+        controls.extend(scenario.definition.future.iter().copied().map(of));
+    }
+    controls.extend([of(&keys::OF), of(&keys::DRAWS)]);
+    if scenario.number(&keys::DRAWS) > 0.0 {
+        controls.push(reseed("New draws"));
+    }
     controls.extend(optional_range(context, &keys::OUTCOME));
-    controls.extend((!scenario.priors.is_empty()).then(|| Control::of(&keys::PLUG_IN, scenario).within(Group::More)));
+    if !scenario.priors.is_empty() {
+        controls.push(of(&keys::PLUG_IN).within(Group::More));
+    }
     controls
 }
 
@@ -249,25 +347,34 @@ fn estimate(context: &Context) -> Vec<Control> {
     [Control::of(&keys::LOSS, scenario)].into_iter().chain(setting).chain(place(context, &keys::ESTIMATE)).collect()
 }
 
-fn priors(context: &Context) -> Vec<Control> {
-    let (scenario, slots) = (context.scenario, context.scenario.slots());
-    let mut controls = vec![Control::of(&keys::PRIORS, scenario)];
-    let options: Vec<(&'static str, &str)> = slots.iter().map(|slot| (slot.key.name, slot.key.label)).collect();
-    let stated = scenario
-        .model
-        .as_text()
-        .into_iter()
-        .flat_map(|it| it.stated().into_iter().map(|place| &it.program().variables[place]));
-    let symbols: Vec<_> = stated
-        .filter(|it| it.prior().is_some())
-        .map(|it| (it.name(), crate::language::notation::symbol(it.name())))
-        .collect();
-    let options: Vec<(&str, &str)> = options.into_iter().chain(symbols.iter().map(|it| (it.0, &*it.1))).collect();
-    if options.len() > 1 {
-        let chosen = scenario.varied_in_text().map_or_else(|| slots[scenario.varied()].key.name, |it| it.1.name());
-        let forgotten = keys::OF_THE_RIVALS.iter().map(|key| key.unset());
-        controls.push(Control::choice(&keys::VARY, &options, chosen, forgotten.collect()));
+/// The choice of the prior that has rivals, where the model has several.
+fn varied_choice(scenario: &Scenario) -> Option<Control> {
+    let slots = scenario.slots();
+    let mut options: Vec<(String, String)> =
+        slots.iter().map(|slot| (slot.key.name.into(), slot.key.label.into())).collect();
+    if let Some(text) = scenario.model.as_text() {
+        for place in text.stated() {
+            let variable = &text.program().variables[place];
+            if variable.prior().is_some() {
+                options.push((variable.name().into(), notation::symbol(variable.name())));
+            }
+        }
     }
+    if options.len() < 2 {
+        return None;
+    }
+    let chosen = match scenario.varied_in_text() {
+        Some((_, variable)) => variable.name(),
+        None => slots[scenario.varied()].key.name,
+    };
+    let forgotten = keys::OF_THE_RIVALS.iter().map(|key| key.unset());
+    Some(Control::choice(&keys::VARY, &borrowed(&options), chosen, forgotten.collect()))
+}
+
+fn priors(context: &Context) -> Vec<Control> {
+    let scenario = context.scenario;
+    let mut controls = vec![Control::of(&keys::PRIORS, scenario)];
+    controls.extend(varied_choice(scenario));
     controls.extend(amount(scenario));
     controls.push(Control::of(keys::NAMES[0], scenario).within(Group::Rivals));
     for (index, slot) in scenario.compared_slots().into_iter().enumerate().skip(1) {
@@ -281,9 +388,15 @@ fn priors(context: &Context) -> Vec<Control> {
 
 fn chains(scenario: &Scenario, sampler: Sampler) -> Vec<Control> {
     let of = |key| Control::of(key, scenario);
-    let size = Control::number_key(&keys::STEP_SIZE, step_size(scenario, sampler), Some(Interval::new(0.02, 50.0)));
-    let mut controls: Vec<Control> = (sampler != Sampler::Gibbs).then_some(size).into_iter().collect();
-    controls.extend(scenario.model.has_forms().then(|| of(&keys::FORM).within(Group::Model)));
-    controls.extend([of(&keys::START), of(&keys::WARM_UP), reseed("New chains")].map(|it| it.within(Group::Chains)));
+    let mut controls = Vec::new();
+    if sampler != Sampler::Gibbs {
+        let view = Interval::new(0.02, 50.0);
+        controls.push(Control::number_key(&keys::STEP_SIZE, step_size(scenario, sampler), Some(view)));
+    }
+    if scenario.model.has_forms() {
+        controls.push(of(&keys::FORM).within(Group::Model));
+    }
+    let starting = [of(&keys::START), of(&keys::WARM_UP), reseed("New chains")];
+    controls.extend(starting.map(|control| control.within(Group::Chains)));
     controls
 }

@@ -1,7 +1,6 @@
 //! Choosing the columns of a ready-made model.
 
 use super::*;
-use crate::key::identifier;
 use crate::model::coding::{self, POSITIVE, REFERENCE};
 
 /// More different numbers than this are not the codes of groups.
