@@ -96,7 +96,7 @@ impl Chains {
 
     pub fn count(&self, outcome: Outcome, warm_up: usize, steps: usize) -> usize {
         let outcomes = self.records.iter().flat_map(|record| record.outcomes.get(warm_up..steps).unwrap_or(&[]));
-        outcomes.filter(|&&it| it == outcome).count()
+        outcomes.filter(|&&other| other == outcome).count()
     }
 
     /// `None` where too few draws are kept.

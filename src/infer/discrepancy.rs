@@ -34,7 +34,8 @@ impl Discrepancy {
             (share(hump) < p / 10.0 && is_off(share(hump), p)).then_some((mode, p))
         });
         let of_mean = || {
-            let (own, right) = (mean(draws), truth.mean()?);
+            let own = mean(draws);
+            let right = truth.mean()?;
             let error = found.mcse.hypot((truth.variance()? * per_draw).sqrt());
             ((own - right).abs() > MOST_ERRORS * error).then_some(Self::Mean(own, right))
         };
@@ -43,7 +44,7 @@ impl Discrepancy {
             let below = share(Interval::new(f64::NEG_INFINITY, x));
             is_off(below, p).then_some(Self::Share(x, below, p))
         };
-        let heaviest = missed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(mode, p)| Self::MissedHump(mode, p));
+        let heaviest = missed.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(mode, p)| Self::MissedHump(mode, p));
         heaviest.or_else(of_mean).or_else(|| [0.5, 0.25, 0.75, 0.05, 0.95].into_iter().find_map(of_share))
     }
 }

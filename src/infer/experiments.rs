@@ -104,7 +104,8 @@ impl Procedure {
             let counts = Interval::new(0.0, size + 1.0);
             search::first_whole(&|count| self.interval_of_count(count).is_some_and(passes), counts)
         };
-        let (low, high) = (first(&|it| it.high >= truth), first(&|it| it.low > truth) - 1.0);
+        let low = first(&|interval| interval.high >= truth);
+        let high = first(&|interval| interval.low > truth) - 1.0;
         if low > high {
             0.0
         } else {
@@ -114,15 +115,19 @@ impl Procedure {
 
     /// Coverage against the truth. It jumps at each end of each interval, and those are found where they are few.
     pub async fn coverage_curve(&self, progress: &Progress) -> Vec<(f64, f64)> {
-        let (inside, size) = (self.question.quantity.range.padded(-1e-3), self.model.data().size());
-        let (outcomes, points) = if size <= 100.0 { (size as usize + 1, 100) } else { (0, 300) };
-        let mut truths: Vec<f64> = inside.grid(points).collect();
+        let inside = self.question.quantity.range.padded(-1e-3);
+        let size = self.model.data().size();
+        let has_few_jumps = size <= 100.0;
+        let outcomes = if has_few_jumps { size as usize + 1 } else { 0 };
+        let mut truths: Vec<f64> = inside.grid(if has_few_jumps { 100 } else { 300 }).collect();
         for count in 0..outcomes {
-            let ends = self.interval_of_count(count as f64).into_iter().flat_map(|it| [it.low, it.high]);
+            let ends =
+                self.interval_of_count(count as f64).into_iter().flat_map(|interval| [interval.low, interval.high]);
             truths.extend(ends.filter(|&end| inside.contains(end)).flat_map(|end| [end - 1e-9, end + 1e-9]));
             progress.report(count, outcomes).await;
         }
-        let (truths, mut curve) = (sorted_distinct(truths), Vec::new());
+        let truths = sorted_distinct(truths);
+        let mut curve = Vec::new();
         for &truth in &truths {
             curve.push((truth, self.coverage(truth)));
             progress.report(curve.len(), truths.len()).await;

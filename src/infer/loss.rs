@@ -80,7 +80,8 @@ impl ExpectedLoss {
                 overshoot + cost * (overshoot - bias)
             }
             Loss::ZeroOne(tolerance) => {
-                let (low, high) = (estimate - tolerance, estimate + tolerance);
+                let low = estimate - tolerance;
+                let high = estimate + tolerance;
                 self.dist.rough_tail(Tail::Lower, low.next_down()) + self.dist.rough_tail(Tail::Upper, high)
             }
         }

@@ -5,9 +5,10 @@ use crate::dist::{Dist, DistRef, Kernel, Normal, Numeric};
 use crate::math::adaptive::{self, Hints, Integral};
 use crate::math::quadrature::gauss_nodes;
 use crate::math::random::Random;
-use crate::math::{Interval, search, sort};
+use crate::math::{Interval, mean, search, sort};
 use crate::mcmc::{Sampler, Target};
 use crate::model::OneParameter;
+use crate::text::write::round_significant;
 use std::cell::RefCell;
 use std::f64::consts::TAU;
 use std::rc::Rc;
@@ -32,12 +33,12 @@ impl Answer {
     }
 
     pub fn of_integral(integral: &Integral) -> Self {
-        let points = integral.nodes().into_iter().map(|node| (node.0, node.2)).collect();
+        let points = integral.nodes().into_iter().map(|(x, _, weight)| (x, weight)).collect();
         Self { points, ln_area: Some(integral.ln_total), mode: None, evaluations: integral.evaluations as f64 }
     }
 
     pub fn expect(&self, f: &dyn Fn(f64) -> f64) -> f64 {
-        self.points.iter().filter(|point| point.1 > 1e-18).map(|&(x, weight)| weight * f(x)).sum()
+        self.points.iter().filter(|&&(_, weight)| weight > 1e-18).map(|&(x, weight)| weight * f(x)).sum()
     }
 
     pub fn mean(&self) -> f64 {
@@ -45,12 +46,15 @@ impl Answer {
     }
 
     /// The first point at which the weights reach `p`.
-    pub fn quantile(&self, mut p: f64) -> f64 {
-        let reaches = |point: &&(f64, f64)| {
-            p -= point.1;
-            p <= 1e-12
-        };
-        self.points.iter().find(reaches).or(self.points.last()).map_or(0.0, |point| point.0)
+    pub fn quantile(&self, p: f64) -> f64 {
+        let mut remaining = p;
+        for &(x, weight) in &self.points {
+            remaining -= weight;
+            if remaining <= 1e-12 {
+                return x;
+            }
+        }
+        self.points.last().map_or(0.0, |&(x, _)| x)
     }
 }
 
@@ -66,7 +70,8 @@ pub struct ReferencePosterior {
 impl ReferencePosterior {
     pub fn new(inference: &Inference) -> Option<Self> {
         let truth = inference.posterior.dist.clone();
-        let (core, support) = (truth.equal_tailed(0.9), truth.support());
+        let core = truth.equal_tailed(0.9);
+        let support = truth.support();
         let window = truth.equal_tailed(1.0 - 2e-7).padded(0.15).within(core.padded(8.0)).within(support);
         Some(Self {
             model: inference.model.as_one_parameter()?,
@@ -82,36 +87,36 @@ impl ReferencePosterior {
 
     /// The midpoint rule.
     pub fn grid(&self, count: usize) -> Answer {
-        let xs = (0..count).map(|cell| self.window.at((cell as f64 + 0.5) / count as f64));
-        let heights: Vec<(f64, f64)> = xs.map(|x| (x, self.ln_f(x))).collect();
-        let top = heights.iter().fold(heights[0], |top, &it| if it.1 > top.1 { it } else { top });
-        let total: f64 = heights.iter().map(|it| (it.1 - top.1).exp()).sum();
+        let xs: Vec<f64> = (0..count).map(|cell| self.window.at((cell as f64 + 0.5) / count as f64)).collect();
+        let ln_heights: Vec<f64> = xs.iter().map(|&x| self.ln_f(x)).collect();
+        let highest = (0..count).fold(0, |best, cell| if ln_heights[cell] > ln_heights[best] { cell } else { best });
+        let ln_top = ln_heights[highest];
+        let height = |cell: usize| (ln_heights[cell] - ln_top).exp();
+        let total: f64 = (0..count).map(height).sum();
         Answer {
-            points: heights.iter().map(|it| (it.0, (it.1 - top.1).exp() / total)).collect(),
-            ln_area: Some(top.1 + (total * self.window.width() / count as f64).ln()),
-            mode: Some(top.0),
+            points: (0..count).map(|cell| (xs[cell], height(cell) / total)).collect(),
+            ln_area: Some(ln_top + (total * self.window.width() / count as f64).ln()),
+            mode: Some(xs[highest]),
             evaluations: count as f64,
         }
     }
 
+    fn hints(&self) -> Hints {
+        Hints { breaks: vec![self.window.low, self.window.high], foci: Vec::new() }
+    }
+
     /// The product's own quadrature, given no hint but the window, and stopped after this many splits.
     pub fn quadrature(&self, splits: usize) -> Option<Integral> {
-        let hints = Hints { breaks: vec![self.window.low, self.window.high], foci: Vec::new() };
-        adaptive::attempt_within(&|x| self.target.ln_density(&[x]), self.truth.support(), &hints, 1.0, splits).ok()
+        adaptive::attempt_within(&|x| self.target.ln_density(&[x]), self.truth.support(), &self.hints(), 1.0, splits)
+            .ok()
     }
 
     /// The same quadrature run to its end, as a distribution with quantiles.
     pub fn numeric(&self) -> Option<DistRef> {
-        let (target, hints) =
-            (self.target.clone(), Hints { breaks: vec![self.window.low, self.window.high], foci: Vec::new() });
-        Some(Rc::new(
-            Numeric::new(Kernel {
-                ln_f: Rc::new(move |x| target.ln_density(&[x])),
-                support: self.truth.support(),
-                hints,
-            })
-            .ok()?,
-        ))
+        let target = self.target.clone();
+        let ln_f = Rc::new(move |x| target.ln_density(&[x]));
+        let kernel = Kernel { ln_f, support: self.truth.support(), hints: self.hints() };
+        Some(Rc::new(Numeric::new(kernel).ok()?))
     }
 
     /// The places that a golden-section search for the mode tries, with ln of the height at each.
@@ -129,23 +134,24 @@ impl ReferencePosterior {
 
     /// The normal curve with the same height and curvature at the best place tried, where it bends downwards there.
     pub fn laplace(&self, tried: &[(f64, f64)]) -> (Answer, Option<Normal>) {
-        let (mode, top) =
-            tried.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((self.window.middle(), 0.0));
+        let best = tried.iter().copied().max_by(|(_, a), (_, b)| a.total_cmp(b));
+        let (mode, ln_top) = best.unwrap_or((self.window.middle(), 0.0));
         let step = 1e-3 * self.truth.spread();
-        let bend = (2.0 * top - self.ln_f(mode - step) - self.ln_f(mode + step)) / (step * step);
+        let curvature = (2.0 * ln_top - self.ln_f(mode - step) - self.ln_f(mode + step)) / (step * step);
         let is_inside = [mode - step, mode + step].iter().all(|&x| self.truth.support().contains(x));
-        let normal = (is_inside && bend * self.window.width().powi(2) > 1e-3 && bend < 1e200)
-            .then(|| Normal { mean: mode, sd: bend.powf(-0.5) });
-        let panels = normal.into_iter().flat_map(|normal| {
-            (-3..3).map(move |z| {
-                (normal, Interval::around(mode + f64::from(2 * z + 1) * 1.3 * normal.sd, 1.3 * normal.sd))
-            })
-        });
-        let points = panels.flat_map(|(normal, panel)| {
-            gauss_nodes(panel).map(move |(x, weight)| (x, weight * normal.ln_density(x).exp()))
-        });
-        let ln_area = normal.map(|normal| top + (normal.sd * TAU.sqrt()).ln());
-        (Answer { points: points.collect(), ln_area, mode: Some(mode), evaluations: tried.len() as f64 + 2.0 }, normal)
+        let has_peak = is_inside && curvature * self.window.width().powi(2) > 1e-3 && curvature < 1e200;
+        let mut answer = Answer { mode: Some(mode), evaluations: tried.len() as f64 + 2.0, ..Answer::default() };
+        if !has_peak {
+            return (answer, None);
+        }
+        let normal = Normal { mean: mode, sd: curvature.powf(-0.5) };
+        // Six panels of 2.6 sds each reach 7.8 sds to either side.
+        for place in -3..3 {
+            let panel = Interval::around(mode + f64::from(2 * place + 1) * 1.3 * normal.sd, 1.3 * normal.sd);
+            answer.points.extend(gauss_nodes(panel).map(|(x, weight)| (x, weight * normal.ln_density(x).exp())));
+        }
+        answer.ln_area = Some(ln_top + (normal.sd * TAU.sqrt()).ln());
+        (answer, Some(normal))
     }
 }
 
@@ -165,7 +171,7 @@ impl Sampler {
     /// In sds of the posterior. Metropolis's is the optimum of Roberts, Gelman and Gilks (1997).
     pub fn usual_step(self, dimension: usize) -> f64 {
         match self {
-            Self::Metropolis => crate::text::write::round_significant(2.4 / (dimension as f64).sqrt(), 2),
+            Self::Metropolis => round_significant(2.4 / (dimension as f64).sqrt(), 2),
             Self::Gibbs => 2.0,
             Self::Hamiltonian => 0.3,
         }
@@ -192,13 +198,15 @@ impl MethodComparison {
             chains.run(Self::WARM_UP + length, progress).await;
             (chains.kept(0, Self::WARM_UP, Self::WARM_UP + length), chains.evaluations())
         };
-        let (mut answers, mut walked) = (Vec::new(), Vec::new());
+        let mut answers = Vec::new();
+        let mut walked = Vec::new();
         for sampler in [Sampler::Metropolis, Sampler::Gibbs, Sampler::Hamiltonian] {
             let (draws, evaluations) = run(sampler, Self::DRAWS / CHAINS).await;
             answers.push(Answer::of_draws(draws, evaluations));
         }
         for _ in 0..Self::RUNS / CHAINS {
-            walked.extend(run(Sampler::Metropolis, Self::DRAWS).await.0);
+            let (draws, _) = run(Sampler::Metropolis, Self::DRAWS).await;
+            walked.extend(draws);
         }
         let independent = monte_carlo(truth, Self::RUNS * Self::DRAWS, random, progress).await;
         answers.insert(0, Answer::of_draws(independent[..Self::DRAWS].to_vec(), Self::DRAWS as f64));
@@ -209,8 +217,7 @@ impl MethodComparison {
     pub fn errors(&self, truth: f64) -> [Vec<(f64, f64)>; 2] {
         self.runs.each_ref().map(|draws| {
             let error = |count: usize| {
-                let squares =
-                    draws.chunks_exact(Self::DRAWS).map(|run| (crate::math::mean(&run[..count]) - truth).powi(2));
+                let squares = draws.chunks_exact(Self::DRAWS).map(|run| (mean(&run[..count]) - truth).powi(2));
                 (count as f64, (squares.sum::<f64>() / Self::RUNS as f64).sqrt())
             };
             [2, 5, 10, 20, 50, 100, 200, 500, 1000].map(error).to_vec()

@@ -139,7 +139,7 @@ impl Inference {
 
     /// The mean, where there is one. A ratio's favours its numerator, and so is no centre.
     pub fn central_mean(&self) -> Option<f64> {
-        self.posterior.dist.mean().filter(|_| !self.quantity().is_ratio())
+        if self.quantity().is_ratio() { None } else { self.posterior.dist.mean() }
     }
 
     pub fn centre(&self) -> f64 {
@@ -147,7 +147,7 @@ impl Inference {
     }
 
     pub fn method(&self) -> Method {
-        match self.joint.fit().map(|it| &it.method) {
+        match self.joint.fit().map(|fit| &fit.method) {
             Some(fit::Method::Nuts(_) | fit::Method::Laplace | fit::Method::Weighting) => Method::Mcmc,
             _ if self.posterior.error.is_some() => Method::Quadrature,
             _ => Method::Exact,
@@ -156,7 +156,7 @@ impl Inference {
 
     /// Whether it is only on its way to an answer.
     pub fn is_provisional(&self) -> bool {
-        self.joint.fit().is_some_and(|it| it.is_provisional)
+        self.joint.fit().is_some_and(|fit| fit.is_provisional)
     }
 
     /// The MLE, where it takes no search. This is for figures that only mention it, and must keep up with a drag.
@@ -174,9 +174,10 @@ impl Inference {
     }
 
     pub fn scaled_likelihood(&self) -> Option<DistRef> {
-        self.model
-            .as_one_parameter()
-            .map_or_else(|| self.joint.scaled_likelihood(self.question.focus), |it| it.scaled_likelihood())
+        match self.model.as_one_parameter() {
+            Some(model) => model.scaled_likelihood(),
+            None => self.joint.scaled_likelihood(self.question.focus),
+        }
     }
 
     /// ln of p(data | prior) / p(data | quantity = null). Other unknowns keep their prior, given the null.
@@ -213,7 +214,10 @@ impl Inference {
             let prior = own.or_else(|| self.question.joint_prior.as_ref()?.marginal(index).ok())?.dist;
             let likely = |level: f64| match self.model.factor(index) {
                 Some(model) => model.scaled_likelihood()?.highest_density(level).first().copied(),
-                None => Some(self.model.confidence(index, level).pop()?.1).filter(|it| it.width() > 0.0),
+                None => {
+                    let (_, interval) = self.model.confidence(index, level).pop()?;
+                    (interval.width() > 0.0).then_some(interval)
+                }
             };
             let is_surprised = !prior.is_discrete() && prior.probability(likely(0.95)?).value() < LEAST_EXPECTED;
             Some(is_surprised && !likely(0.68)?.contains(self.joint.marginal(index).ok()?.dist.median()))

@@ -21,13 +21,31 @@ pub struct Problem {
     pub watched: [usize; 2],
 }
 
+fn watched(inference: &Inference, dimension: usize) -> [usize; 2] {
+    let Some(fit) = inference.joint.fit() else {
+        return match dimension {
+            1 => [0, 0],
+            2 => [0, 1],
+            _ => [2, 1],
+        };
+    };
+    let outputs = fit.graph.outputs_of_coordinates();
+    let parameters = inference.parameters();
+    let has_groups = dimension > parameters.len();
+    if has_groups && let Some(scale) = parameters.iter().position(|parameter| parameter.range.low == 0.0) {
+        let group = outputs.into_iter().find(|&output| output >= parameters.len()).unwrap_or(0);
+        return [group, scale];
+    }
+    [outputs[0], outputs[1.min(dimension - 1)]]
+}
+
 impl Problem {
     pub fn new(inference: &Inference, centred: bool) -> Option<Self> {
         let mut target = UnconstrainedTarget::new(inference.joint.target(centred)?);
         let mut random = Random::new(0, 0);
         let examples: Vec<Vec<f64>> = match target.dimension() {
             1 if inference.joint.fit().is_none() => (0..25)
-                .map(|it| vec![inference.posterior.dist.quantile(Tail::Lower, (f64::from(it) + 0.5) / 25.0)])
+                .map(|rank| vec![inference.posterior.dist.quantile(Tail::Lower, (f64::from(rank) + 0.5) / 25.0)])
                 .collect(),
             _ => (0..400).map(|_| inference.joint.draw(&mut random)).collect(),
         };
@@ -40,16 +58,8 @@ impl Problem {
             *scale = ((high - low) / 2.0).max(1e-15 * middle.abs()).max(1e-100);
             centre.push(middle);
         }
-        let quantities = &inference.question.quantities;
-        let (dimension, singles) = (target.dimension(), inference.parameters().len());
-        let scale = (0..singles).find(|&it| quantities[it].range.low == 0.0).filter(|_| dimension > singles);
-        let watched = match (inference.joint.fit().map(|fit| fit.graph.outputs_of_coordinates()), scale) {
-            (Some(outputs), Some(scale)) => [outputs.into_iter().find(|&it| it >= singles).unwrap_or(0), scale],
-            (Some(outputs), None) => [outputs[0], outputs[1.min(dimension - 1)]],
-            (None, _) => [[0, 0], [0, 1], [2, 1]][dimension.min(3) - 1],
-        };
         Some(Self {
-            watched,
+            watched: watched(inference, target.dimension()),
             target,
             centre,
             quantities: inference.question.quantities.clone(),

@@ -8,6 +8,8 @@ use crate::model::{Amount, ModelRef, OneParameter, SufficientStats};
 
 const REPEATS: usize = 2000;
 const MOST_POINTS: usize = 200;
+/// Counts that span more than this are too close together to be told apart.
+const WIDEST_SPACED: f64 = 60.0;
 
 pub struct SamplingDistribution {
     pub truth: f64,
@@ -53,24 +55,26 @@ fn exact(model: &dyn OneParameter, truth: f64, level: f64) -> SamplingDistributi
     let size = model.data().size;
     let outcome = model.sampling(truth, size);
     let estimate = |y: f64| {
-        model.with_data(SufficientStats::of_outcome(&*outcome, size, y)).estimate().map_or(f64::NAN, |it| it.value)
+        let repeat = model.with_data(SufficientStats::of_outcome(&*outcome, size, y));
+        repeat.estimate().map_or(f64::NAN, |estimate| estimate.value)
     };
+    let is_counts = outcome.is_counts();
     let Interval { low, high } = outcome.equal_tailed(0.9999);
-    let (places, step) = match outcome.is_counts() {
-        true => {
-            let counts = Interval::new(low, high).grid(((high - low) as usize).min(MOST_POINTS));
-            (sorted_distinct(counts.map(f64::round).collect()), -1.0)
-        }
-        false => (Interval::new(low, high).grid(MOST_POINTS).collect(), 1e-5 * (high - low)),
+    let places: Vec<f64> = if is_counts {
+        let counts = Interval::new(low, high).grid(((high - low) as usize).min(MOST_POINTS));
+        sorted_distinct(counts.map(f64::round).collect())
+    } else {
+        Interval::new(low, high).grid(MOST_POINTS).collect()
     };
+    let step = 1e-5 * (high - low);
     // Counts are a whole step apart, and their estimates are in proportion to them.
-    let slope = |y: f64| if step < 0.0 { 1.0 / size } else { (estimate(y + step) - estimate(y)).abs() / step };
+    let slope = |y: f64| if is_counts { 1.0 / size } else { (estimate(y + step) - estimate(y)).abs() / step };
     let mut points: Vec<(f64, f64)> =
         places.into_iter().map(|y| (estimate(y), outcome.density(y) / slope(y))).collect();
-    points.retain(|point| (point.0 + point.1).is_finite());
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (spacing, middle) =
-        ((outcome.is_counts() && high - low <= 60.0).then(|| 1.0 / size), outcome.equal_tailed(level));
+    points.retain(|(estimate, density)| (estimate + density).is_finite());
+    points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    let spacing = (is_counts && high - low <= WIDEST_SPACED).then(|| 1.0 / size);
+    let middle = outcome.equal_tailed(level);
     SamplingDistribution {
         truth,
         middle: Interval::spanning([middle.low, middle.high].map(estimate)),

@@ -8,25 +8,32 @@ use crate::model::{Arrival, Dataset, Model, SufficientStats};
 const MOST_ONE_BY_ONE: f64 = 10_000.0;
 const BATCHES: f64 = 1000.0;
 
+/// A row's statistics, and the step at which it came to them.
+#[derive(Clone, Default)]
+struct Stage {
+    step: usize,
+    stats: SufficientStats,
+}
+
 pub struct Sequence {
-    /// For each row: its statistics from none on, each after the step at which it came to them.
-    rows: Vec<Vec<(usize, SufficientStats)>>,
+    /// For each row, its stages from no data on.
+    rows: Vec<Vec<Stage>>,
     /// How much has been seen after 0, 1, 2, … steps.
     sizes: Vec<f64>,
 }
 
 impl Sequence {
     fn empty(rows: usize) -> Self {
-        Self { rows: vec![vec![Default::default()]; rows], sizes: vec![0.0] }
+        Self { rows: vec![vec![Stage::default()]; rows], sizes: vec![0.0] }
     }
 
     fn latest(&self, row: usize) -> SufficientStats {
-        self.rows[row].last().map_or_else(SufficientStats::default, |&(_, stats)| stats)
+        self.rows[row].last().map_or_else(SufficientStats::default, |stage| stage.stats)
     }
 
     /// A step that adds `size` to a row, and leaves it with these statistics.
     fn push(&mut self, row: usize, size: f64, stats: SufficientStats) {
-        self.rows[row].push((self.sizes.len(), stats));
+        self.rows[row].push(Stage { step: self.sizes.len(), stats });
         self.sizes.push(self.size() + size);
     }
 
@@ -77,14 +84,16 @@ impl Sequence {
     }
 
     pub fn after(&self, step: usize) -> Dataset {
-        Dataset { rows: self.rows.iter().map(|row| row[row.partition_point(|it| it.0 <= step) - 1].1).collect() }
+        let reached = |row: &Vec<Stage>| row[row.partition_point(|stage| stage.step <= step) - 1].stats;
+        Dataset { rows: self.rows.iter().map(reached).collect() }
     }
 
     /// The row that a step added to, and what it added. Steps count from 1.
     pub fn arrival(&self, step: usize) -> Option<(usize, SufficientStats)> {
         self.rows.iter().enumerate().find_map(|(index, row)| {
-            let place = row.binary_search_by_key(&step, |it| it.0).ok()?;
-            Some((index, row[place].1.minus(row[place.checked_sub(1)?].1)))
+            let place = row.binary_search_by_key(&step, |stage| stage.step).ok()?;
+            let before = &row[place.checked_sub(1)?];
+            Some((index, row[place].stats.minus(before.stats)))
         })
     }
 
@@ -95,7 +104,10 @@ impl Sequence {
 
     /// About `count` steps from the first to the last, evenly spaced in logs.
     pub fn milestones(&self, count: usize) -> Vec<usize> {
-        let logs = Interval::new(0.0, (self.steps() as f64).ln()).grid(count).filter(|_| self.steps() > 0);
+        if self.steps() == 0 {
+            return Vec::new();
+        }
+        let logs = Interval::new(0.0, (self.steps() as f64).ln()).grid(count);
         sorted_distinct(logs.map(|log| log.exp().round()).collect()).into_iter().map(|step| step as usize).collect()
     }
 }

@@ -79,11 +79,11 @@ impl Bends {
         let ranks = centred_ranks(&fitted);
         let powers = |power: i32| ranks.iter().map(|rank| rank.powi(power)).collect::<Vec<f64>>();
         // A level and a straight line are what the model has fitted, so the bends are what is left beside them.
-        let level = beside(powers(0), &[], &variances)?;
-        let line = beside(fitted.clone(), std::slice::from_ref(&level), &variances)?;
+        let level = orthonormalised(powers(0), &[], &variances)?;
+        let line = orthonormalised(fitted.clone(), std::slice::from_ref(&level), &variances)?;
         let mut shapes = vec![level, line];
         for power in [2, 3] {
-            shapes.extend(beside(powers(power), &shapes, &variances));
+            shapes.extend(orthonormalised(powers(power), &shapes, &variances));
         }
         let shapes = shapes.split_off(2);
         (!shapes.is_empty()).then_some(Self { fitted, shapes })
@@ -111,7 +111,7 @@ fn centred_ranks(values: &[f64]) -> Vec<f64> {
 
 /// The part of `shape` that is orthogonal to the orthonormal `others`, with a length of 1 (Gram and Schmidt).
 /// `None` where nothing is left.
-fn beside(mut shape: Vec<f64>, others: &[Vec<f64>], weights: &[f64]) -> Option<Vec<f64>> {
+fn orthonormalised(mut shape: Vec<f64>, others: &[Vec<f64>], weights: &[f64]) -> Option<Vec<f64>> {
     let product = |a: &[f64], b: &[f64]| -> f64 { (0..weights.len()).map(|row| weights[row] * a[row] * b[row]).sum() };
     let length_before = product(&shape, &shape).sqrt();
     for other in others {

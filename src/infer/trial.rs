@@ -55,9 +55,11 @@ impl Design {
     /// With h = B(α₁ + α₂, β₁ + β₂) / (B(α₁, β₁) B(α₂, β₂)), adding 1 to a shape s moves the probability by ± h / s
     /// (Cook, 2005, "Exact calculation of beta inequalities").
     pub fn run(&self, mut probability: f64, random: &mut Random) -> Vec<Patient> {
-        let (mut shapes, mut patients) = (self.priors, Vec::new());
+        let mut shapes = self.priors;
+        let mut patients = Vec::new();
         // The arm that always went first would be a patient ahead, and be picked more often.
-        let ([[a, b], [c, d]], first) = (shapes, usize::from(random.uniform() < 0.5));
+        let first = usize::from(random.uniform() < 0.5);
+        let [[a, b], [c, d]] = shapes;
         let mut h = (ln_beta(a + c, b + d) - ln_beta(a, b) - ln_beta(c, d)).exp();
         while patients.len() < self.patients
             && (self.threshold == 1.0 || probability.max(1.0 - probability) < self.threshold)
@@ -69,8 +71,11 @@ impl Design {
             };
             let is_good = random.uniform() < self.truth[arm];
             let side = usize::from(!is_good);
-            let (shape, all) = (shapes[arm][side], shapes.as_flattened().iter().sum::<f64>());
-            probability = (probability + if is_good == (arm == 1) { h } else { -h } / shape).clamp(0.0, 1.0);
+            let shape = shapes[arm][side];
+            let all: f64 = shapes.as_flattened().iter().sum();
+            let favours_second = is_good == (arm == 1);
+            let change = if favours_second { h / shape } else { -h / shape };
+            probability = (probability + change).clamp(0.0, 1.0);
             h *= (shapes[0][side] + shapes[1][side]) / all * (shapes[arm][0] + shapes[arm][1]) / shape;
             shapes[arm][side] += 1.0;
             patients.push(Patient { arm, is_good, probability });
@@ -87,23 +92,29 @@ impl Design {
 
 impl TrialRuns {
     pub async fn of(design: Design, mut random: Random, progress: &Progress) -> Self {
-        let (start, mut operating) = (design.start(), <[Operating; 2]>::default());
+        let start = design.start();
         let shown = design.run(start, &mut random);
-        for (index, own) in operating.iter_mut().enumerate() {
-            let (design, mut random) = (Design { is_adaptive: index == 1, ..design }, random.fork());
+        let mut operating = <[Operating; 2]>::default();
+        for (index, means) in operating.iter_mut().enumerate() {
+            let design = Design { is_adaptive: index == 1, ..design };
+            let mut random = random.fork();
+            let mut in_arm = [0.0_f64; 2];
             for run in 0..RUNS {
                 let patients = design.run(start, &mut random);
-                patients.iter().for_each(|it| own.shares[it.arm] += 1.0);
-                design
-                    .verdict(patients.last().map_or(start, |it| it.probability))
-                    .into_iter()
-                    .for_each(|arm| own.verdicts[arm] += 1.0 / RUNS as f64);
+                for patient in &patients {
+                    in_arm[patient.arm] += 1.0;
+                }
+                let probability = patients.last().map_or(start, |last| last.probability);
+                if let Some(arm) = design.verdict(probability) {
+                    means.verdicts[arm] += 1.0 / RUNS as f64;
+                }
                 if run % 100 == 0 {
                     progress.report(index * RUNS + run, 2 * RUNS).await;
                 }
             }
-            let all = own.shares[0] + own.shares[1];
-            (own.patients, own.shares) = (all / RUNS as f64, own.shares.map(|count| count / all.max(1.0)));
+            let all = in_arm[0] + in_arm[1];
+            means.patients = all / RUNS as f64;
+            means.shares = in_arm.map(|count| count / all.max(1.0));
         }
         Self { design, shown, operating }
     }
