@@ -30,32 +30,43 @@ pub struct Repeats {
     pub coverage: Option<f64>,
 }
 
-pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
+/// The inference with `prior` in place of the one that is varied.
+async fn under_rival(analysis: &Analysis, slot: PriorSlot, prior: &Prior) -> Result<Inference> {
     let Analysis { scenario, question, data, .. } = analysis;
-    let (slots, mut contenders, mut failures) = (scenario.compared_slots(), Vec::new(), Vec::new());
+    let mut model = data.model.clone();
+    let mut priors = Vec::new();
+    match scenario.varied_in_text().zip(data.model.as_text()) {
+        Some(((place, _), text)) => model = text.with_prior(place, prior)?,
+        None => priors = replaced(&question.priors, scenario.varied(), &[ResolvedPrior::new(slot, prior)?]),
+    }
+    let rival = Question::new(&model, priors, question.focus, &question.words, question.accuracy);
+    rival.answer_later(model, &Progress::default()).await
+}
+
+/// The prior that is varied, where a model's text states it.
+fn prior_in_text(analysis: &Analysis) -> Option<Prior> {
+    analysis.data.model.as_text()?;
+    let (_, variable) = analysis.scenario.varied_in_text()?;
+    variable.prior()
+}
+
+pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
+    let scenario = &analysis.scenario;
+    let slots = scenario.compared_slots();
+    let mut contenders = Vec::new();
+    let mut failures = Vec::new();
     for (index, &slot) in slots.iter().enumerate() {
-        let in_text = scenario.varied_in_text().zip(data.model.as_text());
-        let own = in_text.filter(|_| index == 0).and_then(|it| it.0.1.prior());
-        let Some(prior) = own.or_else(|| scenario.prior(slot.key)) else { return Study::None };
-        let usual_name = || if index == 0 { "Yours".into() } else { prior.title() };
-        let name =
-            Some(scenario.text_of(keys::NAMES[index])).filter(|name| !name.is_empty()).unwrap_or_else(usual_name);
-        let rival = async {
-            let (model, priors) = match in_text {
-                Some(((variable, _), text)) => (text.with_prior(variable, &prior)?, Vec::new()),
-                None => (
-                    data.model.clone(),
-                    replaced(&question.priors, scenario.varied(), &[ResolvedPrior::new(slot, &prior)?]),
-                ),
-            };
-            Question::new(&model, priors, question.focus, &question.words, question.accuracy)
-                .answer_later(model.clone(), &Progress::default())
-                .await
-        };
-        let rival = if index == 0 { analysis.inference.clone() } else { rival.await };
-        match rival {
-            Ok(inference) => contenders.push(Contender { index, slot, name, prior: prior.clone(), inference }),
-            Err(error) if index == 0 => return Study::Unavailable(format!("{name}: {}", error.message)),
+        let is_own = index == 0;
+        let stated = if is_own { prior_in_text(analysis) } else { None };
+        let Some(prior) = stated.or_else(|| scenario.prior(slot.key)) else { return Study::None };
+        let mut name = scenario.text_of(keys::NAMES[index]);
+        if name.is_empty() {
+            name = if is_own { "Yours".into() } else { prior.title() };
+        }
+        let inference = if is_own { analysis.inference.clone() } else { under_rival(analysis, slot, &prior).await };
+        match inference {
+            Ok(inference) => contenders.push(Contender { index, slot, name, prior, inference }),
+            Err(error) if is_own => return Study::Unavailable(format!("{name}: {}", error.message)),
             Err(error) => failures.push((name, error.message)),
         }
         progress.report(index, slots.len()).await;

@@ -7,6 +7,12 @@ use crate::mcmc::{Diagnostics, Sampler, autocorrelation};
 use crate::scenario::{Mode, Scenario, Stream, keys};
 use std::rc::Rc;
 
+// The limits of the samplers that are watched, which record every step.
+const MOST_DIMENSIONS: usize = 150;
+const MOST_QUANTITIES: usize = 400;
+/// Of the cost of one evaluation times the dimension.
+const MOST_COST: usize = 600_000;
+
 pub struct ChainRun {
     /// They may have gone further than `steps`.
     pub chains: Rc<Chains>,
@@ -47,31 +53,34 @@ pub fn step_size(scenario: &Scenario, sampler: Sampler) -> f64 {
     scenario.optional(&keys::STEP_SIZE).unwrap_or_else(|| sampler.usual_step(scenario.model.dimension()))
 }
 
-pub(super) async fn study(analysis: &Analysis, inference: &Inference, cache: &Cache, progress: &Progress) -> Study {
-    let (scenario, posterior, mode) = (&analysis.scenario, &inference.posterior.dist, analysis.scenario.mode());
-    let unavailable = |why: &str| Study::Unavailable(why.into());
+/// Why none of these methods suits a posterior, if none does.
+fn why_unavailable(inference: &Inference) -> Option<&'static str> {
+    let posterior = &inference.posterior.dist;
+    let is_too_large = inference.model.dimension() > MOST_DIMENSIONS
+        || inference.question.quantities.len() > MOST_QUANTITIES
+        || inference.joint.fit().is_some_and(|fit| fit.graph.cost * fit.graph.dimension() > MOST_COST);
     if posterior.is_discrete() && posterior.effective_draws().is_some() {
-        return unavailable(
-            "These methods are for a smooth posterior, and this quantity takes separate values. Ask about another.",
-        );
+        Some("These methods are for a smooth posterior, and this quantity takes separate values. Ask about another.")
+    } else if !posterior.atoms().is_empty() {
+        Some("These methods are for a smooth posterior. Point masses need only a sum, which Update shows as a table.")
+    } else if posterior.spread() <= 1e-11 * posterior.median().abs() {
+        Some("This posterior is too narrow for a computer’s numbers to step across. Only a formula can give it.")
+    } else if is_too_large {
+        Some("This model is too large for the samplers that are here to be watched. Choose NUTS.")
+    } else {
+        None
     }
-    if !posterior.atoms().is_empty() {
-        return unavailable(
-            "These methods are for a smooth posterior. Point masses need only a sum, which Update shows as a table.",
-        );
+}
+
+pub(super) async fn study(analysis: &Analysis, inference: &Inference, cache: &Cache, progress: &Progress) -> Study {
+    if let Some(why) = why_unavailable(inference) {
+        return Study::Unavailable(why.into());
     }
-    if posterior.spread() <= 1e-11 * posterior.median().abs() {
-        return unavailable(
-            "This posterior is too narrow for a computer’s numbers to step across. Only a formula can give it.",
-        );
-    }
-    if inference.model.dimension() > 150
-        || inference.question.quantities.len() > 400
-        || inference.joint.fit().is_some_and(|fit| fit.graph.cost * fit.graph.dimension() > 600_000)
-    {
-        return unavailable("This model is too large for the samplers that are here to be watched. Choose NUTS.");
-    }
-    let (steps, random) = (steps(scenario, most_steps(mode).unwrap_or(0)), scenario.random(Stream::MonteCarlo));
+    let scenario = &analysis.scenario;
+    let posterior = &inference.posterior.dist;
+    let mode = scenario.mode();
+    let steps = steps(scenario, most_steps(mode).unwrap_or(0));
+    let random = scenario.random(Stream::MonteCarlo);
     match (mode, ReferencePosterior::new(inference)) {
         (Mode::Chains(sampler), _) => {
             chains(analysis, inference, sampler, steps, cache, progress).await.map_or(Study::None, Study::Chains)
@@ -79,8 +88,8 @@ pub(super) async fn study(analysis: &Analysis, inference: &Inference, cache: &Ca
         (Mode::MonteCarlo, Some(reference)) => {
             Study::MonteCarlo(reference, monte_carlo(&**posterior, steps, random, progress).await)
         }
-        (Mode::Methods, Some(_)) if posterior.variance().is_none() => unavailable(
-            "The methods are compared on the posterior’s mean and variance, and here those do not both exist.",
+        (Mode::Methods, Some(_)) if posterior.variance().is_none() => Study::Unavailable(
+            "The methods are compared on the posterior’s mean and variance, and here those do not both exist.".into(),
         ),
         (Mode::Methods, Some(reference)) => {
             let Some(problem) = Problem::new(inference, false) else { return Study::None };
@@ -106,14 +115,22 @@ async fn chains(
         Some(Rc::new(Chains::new(problem, setup, scenario.random(Stream::Chains))))
     })?;
     Rc::make_mut(&mut chains).run(steps, progress).await;
-    let (chains, warm_up, focus) =
-        (cache.chains.keep(key, chains), scenario.number(&keys::WARM_UP) as usize, scenario.focus);
-    let others = (0..inference.model.parameters().len()).filter(|&other| other != focus);
-    let judged = [focus].into_iter().chain(others).filter(|_| analysis.pace == Pace::AtRest);
-    let diagnostics: Vec<_> = judged.filter_map(|it| Some((it, chains.diagnostics(it, warm_up, steps)?))).collect();
-    let autocorrelations = match diagnostics.is_empty() {
-        true => Vec::new(),
-        false => autocorrelation(&chains.kept(focus, warm_up, steps), steps - warm_up),
+    let chains = cache.chains.keep(key, chains);
+    let warm_up = scenario.number(&keys::WARM_UP) as usize;
+    let focus = scenario.focus;
+    let mut diagnostics = Vec::new();
+    if analysis.pace == Pace::AtRest {
+        let others = (0..inference.model.parameters().len()).filter(|&other| other != focus);
+        for quantity in [focus].into_iter().chain(others) {
+            if let Some(found) = chains.diagnostics(quantity, warm_up, steps) {
+                diagnostics.push((quantity, found));
+            }
+        }
+    }
+    let autocorrelations = if diagnostics.is_empty() {
+        Vec::new()
+    } else {
+        autocorrelation(&chains.kept(focus, warm_up, steps), steps - warm_up)
     };
     let discrepancy = diagnostics.iter().find_map(|&(quantity, found)| {
         let truth = inference.joint.marginal(quantity).ok()?.dist;

@@ -37,17 +37,21 @@ pub(super) fn for_mode(
     now: Option<&Inference>,
 ) -> Vec<Edit> {
     let lacks = |key: &Key| !scenario.has(key);
-    let widest = question.prior.as_ref().or(now.map(|now| &now.posterior)).map(|it| &*it.dist);
+    let widest = question.prior.as_ref().or(now.map(|now| &now.posterior)).map(|marginal| &*marginal.dist);
     let mut edits = Vec::new();
     match (scenario.mode(), now) {
         (Mode::Point | Mode::Factor, _) if lacks(&keys::NULL) => {
-            let neutral = question.quantity.neutral.as_ref().map(|it| it.0);
+            let neutral = question.quantity.neutral.as_ref().map(|&(value, _)| value);
             edits.extend(neutral.or(widest.map(|dist| round_value(dist, 0.5))).map(|null| keys::NULL.set(null)));
         }
-        (Mode::Range, _) if lacks(&keys::RANGE) => edits.extend(widest.map(|it| keys::RANGE.set(suggested_range(it)))),
+        (Mode::Range, _) if lacks(&keys::RANGE) => {
+            edits.extend(widest.map(|dist| keys::RANGE.set(suggested_range(dist))))
+        }
         (Mode::Estimate, Some(now)) => {
             let posterior = &*now.posterior.dist;
-            edits.extend(lacks(&keys::ESTIMATE).then(|| keys::ESTIMATE.set(round_value(posterior, 0.9))));
+            if lacks(&keys::ESTIMATE) {
+                edits.push(keys::ESTIMATE.set(round_value(posterior, 0.9)));
+            }
             if scenario.is(&keys::LOSS, "zero-one") && lacks(&keys::TOLERANCE) {
                 edits.push(keys::TOLERANCE.set(usual_tolerance(posterior)));
             }
@@ -67,41 +71,63 @@ pub(super) fn for_mode(
     edits
 }
 
+/// A rival prior, before it is given a family.
+struct Suggestion {
+    name: &'static str,
+    mean: f64,
+    sd: f64,
+}
+
 /// Firm and low, firm and high, and vague, beside the user's prior.
 fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data, now: Option<&Inference>) -> Option<Vec<Edit>> {
-    let (varied, slots) = (scenario.varied(), scenario.compared_slots());
-    let missing: Vec<_> = slots.iter().enumerate().skip(1).filter(|it| !scenario.has(it.1.key)).collect();
-    missing.first()?;
+    let slots = scenario.compared_slots();
+    let missing: Vec<usize> = (1..slots.len()).filter(|&index| !scenario.has(slots[index].key)).collect();
+    if missing.is_empty() {
+        return None;
+    }
+    // A parameter's prior, or its posterior where the prior is improper.
     let marginal = |index: usize| -> Option<DistRef> {
         let own = question.priors.get(index).and_then(|prior| prior.marginal.clone());
         let posterior = || data.unscaled.clone().posterior(&question.priors, question.accuracy).ok();
         Some(own.or_else(|| question.joint_prior.clone().or_else(posterior)?.marginal(index).ok())?.dist)
     };
-    let in_text = scenario.varied_in_text().zip(scenario.model.as_text());
-    let dist = match in_text.map(|((variable, _), text)| text.elements(variable)[0]) {
-        Some(quantity) => data.model.prior_of(quantity).or_else(|| now?.joint.marginal(quantity).ok())?.dist,
-        None => marginal(varied)?,
-    };
     let PriorSlot { usual, range, key } = slots[0];
-    let (ends, spread) = (dist.equal_tailed(0.85), dist.spread());
-    let suggestions =
-        [("Low", ends.low, 0.4 * spread), ("High", ends.high, 0.4 * spread), ("Vague", dist.centre(), 3.0 * spread)];
-    let mut edits: Vec<Edit> = (question.priors.len() > 1).then(|| keys::VARY.set(key.name)).into_iter().collect();
-    edits.extend(in_text.map(|it| keys::VARY.set(it.0.1.name())));
-    for (index, slot) in missing {
-        let (name, mean, sd) = suggestions[index - 1];
-
-        let prior = match usual.is_joint() {
+    let mut edits = Vec::new();
+    if question.priors.len() > 1 {
+        edits.push(keys::VARY.set(key.name));
+    }
+    let dist = match scenario.varied_in_text().zip(scenario.model.as_text()) {
+        Some(((place, variable), text)) => {
+            edits.push(keys::VARY.set(variable.name()));
+            let quantity = text.elements(place)[0];
+            data.model.prior_of(quantity).or_else(|| now?.joint.marginal(quantity).ok())?.dist
+        }
+        None => marginal(scenario.varied())?,
+    };
+    let ends = dist.equal_tailed(0.85);
+    let spread = dist.spread();
+    let suggestions = [
+        Suggestion { name: "Low", mean: ends.low, sd: 0.4 * spread },
+        Suggestion { name: "High", mean: ends.high, sd: 0.4 * spread },
+        Suggestion { name: "Vague", mean: dist.centre(), sd: 3.0 * spread },
+    ];
+    for index in missing {
+        let Suggestion { name, mean, sd } = suggestions[index - 1];
+        let is_vague = index == suggestions.len();
+        let prior = if usual.is_joint() {
             // μ | σ has an sd of σ / √κ.
-            true => marginal(1)
-                .map(|sigma| sigma.median())
-                .map(|sigma| Prior::named(usual, &[mean, (sigma / sd).powi(2), 3.0, sigma]).rounded(3))?,
+            let sigma = marginal(1)?.median();
+            Prior::named(usual, &[mean, (sigma / sd).powi(2), 3.0, sigma]).rounded(3)
+        } else if *usual == BETA && is_vague {
             // A chance's prior that is any wider than the flat one is a U, which is far from vague.
-            false if *usual == BETA && index == 3 => Prior::named(usual, &[1.0, 1.0]),
-            false => Prior::near(usual, if range.is_finite() { mean } else { range.clamp(mean) }, sd),
+            Prior::named(usual, &[1.0, 1.0])
+        } else {
+            Prior::near(usual, if range.is_finite() { mean } else { range.clamp(mean) }, sd)
         };
-        edits.push(slot.key.set(prior));
-        edits.extend((!scenario.has(keys::NAMES[index])).then(|| keys::NAMES[index].set(name)));
+        edits.push(slots[index].key.set(prior));
+        if !scenario.has(keys::NAMES[index]) {
+            edits.push(keys::NAMES[index].set(name));
+        }
     }
     Some(edits)
 }

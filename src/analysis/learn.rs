@@ -1,6 +1,6 @@
 //! Inference on the first few observations, and on more or less of the same.
 
-use super::{Analysis, Cache, Study};
+use super::{Analysis, Cache, Pace, Study};
 use crate::dist::{DistRef, Normal};
 use crate::error::Result;
 use crate::infer::trial::{Design, TrialRuns};
@@ -49,7 +49,7 @@ pub struct Survey {
 }
 
 fn null(analysis: &Analysis) -> Option<f64> {
-    analysis.scenario.optional(&keys::NULL).filter(|_| analysis.scenario.mode() == Mode::Factor)
+    if analysis.scenario.mode() == Mode::Factor { analysis.scenario.optional(&keys::NULL) } else { None }
 }
 
 /// It has its own pauses, so that its draws are not taken for those of the figure.
@@ -66,14 +66,12 @@ async fn at_size(analysis: &Analysis, size: f64) -> Result<Inference> {
 }
 
 pub(super) async fn trial(analysis: &Analysis, progress: &Progress) -> Study {
-    let (scenario, is_lower) = (&analysis.scenario, analysis.scenario.is(&keys::BETTER, "lower"));
+    let scenario = &analysis.scenario;
+    // The design counts good outcomes. Where lower is better, those are the failures.
+    let is_lower = scenario.is(&keys::BETTER, "lower");
     let shapes = |prior: &ResolvedPrior| {
-        prior
-            .marginal
-            .as_ref()?
-            .dist
-            .as_beta()
-            .map(|it| if is_lower { [it.beta, it.alpha] } else { [it.alpha, it.beta] })
+        let dist = prior.marginal.as_ref()?.dist.as_beta()?;
+        Some(if is_lower { [dist.beta, dist.alpha] } else { [dist.alpha, dist.beta] })
     };
     let Some((first, second)) = shapes(&analysis.question.priors[0]).zip(shapes(&analysis.question.priors[1])) else {
         return Study::Unavailable("An adaptive trial needs a proper beta prior for each arm.".into());
@@ -95,11 +93,12 @@ pub(super) async fn trial(analysis: &Analysis, progress: &Progress) -> Study {
 pub(super) async fn earlier(analysis: &Analysis, progress: &Progress) -> Study {
     let Some((sequence, step)) = &analysis.data.sequence else { return Study::None };
     let count = match analysis.data.model.solver() {
-        Some(_) => usize::from(analysis.pace == super::Pace::AtRest),
+        Some(_) => usize::from(analysis.pace == Pace::AtRest),
         None => analysis.resolution(),
     };
     let backs = [1, 2, 3, 5, 8, 13, 30, 100, 300, 1000].into_iter().take(count);
-    let (steps, mut earlier): (Vec<usize>, _) = (backs.filter_map(|back| step.checked_sub(back)).collect(), Vec::new());
+    let steps: Vec<usize> = backs.filter_map(|back| step.checked_sub(back)).collect();
+    let mut earlier = Vec::new();
     for (done, &step) in steps.iter().enumerate() {
         earlier.extend(after(analysis, sequence, step).await);
         progress.report(done, steps.len()).await;
@@ -109,36 +108,55 @@ pub(super) async fn earlier(analysis: &Analysis, progress: &Progress) -> Study {
 
 pub(super) async fn survey(analysis: &Analysis, cache: &Cache, progress: &Progress) -> Study {
     let Some((sequence, _)) = &analysis.data.sequence else { return Study::None };
-    let make = async {
-        // Neither draws nor a prior that was set from the data give a Bayes factor to follow.
-        let lacks_factor = analysis.data.model.needs_sampler() || analysis.scenario.has_prior_only_for_estimation();
-        let is_idle = lacks_factor && null(analysis).is_some();
-        let steps = if is_idle { Vec::new() } else { sequence.milestones(analysis.resolution()) };
-        let mut milestones = Vec::new();
-        for (done, &step) in steps.iter().enumerate() {
-            milestones.extend(after(analysis, sequence, step).await.map(|it| Milestone::of(analysis, &it, step)));
-            progress.report(done, steps.len()).await;
-        }
-        let least = analysis.scenario.number(&keys::THRESHOLD).ln() - 1e-12;
-        let passing = |step: usize, ln: Option<f64>| Some((step, ln.filter(|ln| ln.abs() >= least)?));
-        let mut crossing = milestones.iter().find_map(|it| passing(it.step, it.ln_factor));
+    let make = async { Rc::new(Survey::of(analysis, sequence, progress).await) };
+    let key = (analysis.key_without(&[&keys::STEP, &keys::REVEAL]), analysis.resolution());
+    Study::Survey(cache.survey.get_later(key, make).await)
+}
+
+impl Survey {
+    async fn of(analysis: &Analysis, sequence: &Sequence, progress: &Progress) -> Self {
+        let milestones = milestones(analysis, sequence, progress).await;
+        let ln_threshold = analysis.scenario.number(&keys::THRESHOLD).ln() - 1e-12;
+        let crossing_at = |step: usize, ln_factor: Option<f64>| match ln_factor {
+            Some(ln_factor) if ln_factor.abs() >= ln_threshold => Some((step, ln_factor)),
+            _ => None,
+        };
+        let mut crossing = milestones.iter().find_map(|milestone| crossing_at(milestone.step, milestone.ln_factor));
         // With several parameters, each step is an integral within an integral.
         let is_exhaustive = !analysis.is_rough() && analysis.data.model.as_one_parameter().is_some();
-        if let Some(null) = null(analysis).filter(|_| is_exhaustive && analysis.question.prior.is_some()) {
-            let last = crossing.map_or(sequence.steps(), |it| it.0);
+        if is_exhaustive
+            && analysis.question.prior.is_some()
+            && let Some(null) = null(analysis)
+        {
+            let last = crossing.map_or(sequence.steps(), |(step, _)| step);
             for step in 1..=last {
-                crossing =
-                    passing(step, after(analysis, sequence, step).await.and_then(|it| it.ln_factor_against(null)));
+                let inference = after(analysis, sequence, step).await;
+                crossing = crossing_at(step, inference.and_then(|inference| inference.ln_factor_against(null)));
                 if crossing.is_some() {
                     break;
                 }
                 progress.report(step, last).await;
             }
         }
-        Rc::new(Survey { milestones, crossing, is_exhaustive })
-    };
-    let key = (analysis.key_without(&[&keys::STEP, &keys::REVEAL]), analysis.resolution());
-    Study::Survey(cache.survey.get_later(key, make).await)
+        Self { milestones, crossing, is_exhaustive }
+    }
+}
+
+async fn milestones(analysis: &Analysis, sequence: &Sequence, progress: &Progress) -> Vec<Milestone> {
+    // Neither draws nor a prior that was set from the data give a Bayes factor to follow.
+    let lacks_factor = analysis.data.model.needs_sampler() || analysis.scenario.has_prior_only_for_estimation();
+    if lacks_factor && null(analysis).is_some() {
+        return Vec::new();
+    }
+    let steps = sequence.milestones(analysis.resolution());
+    let mut milestones = Vec::new();
+    for (done, &step) in steps.iter().enumerate() {
+        if let Some(inference) = after(analysis, sequence, step).await {
+            milestones.push(Milestone::of(analysis, &inference, step));
+        }
+        progress.report(done, steps.len()).await;
+    }
+    milestones
 }
 
 pub(super) async fn sizes(analysis: &Analysis, progress: &Progress) -> Study {

@@ -26,7 +26,7 @@ use crate::infer::trial::TrialRuns;
 use crate::infer::{Inference, Progress, Question, SamplingDistribution, finish};
 use crate::key::{Edit, Key};
 use crate::language::fit::Fit;
-use crate::model::{Accuracy, Marginal, PosteriorRef, ResolvedPrior};
+use crate::model::{Accuracy, Marginal, Method, PosteriorRef, ResolvedPrior};
 use crate::scenario::{Mode, Scenario, keys};
 use std::rc::Rc;
 
@@ -120,29 +120,8 @@ impl Analysis {
         source: Source<'_>,
     ) -> Result<Self> {
         let definition = scenario.definition;
-        let priors = definition.priors.iter().map(|slot| slot.key);
-        let settled: Vec<&Key> = priors
-            .chain(definition.parameter)
-            .chain(definition.labels)
-            .chain(definition.predictor)
-            .chain(keys::NAMING)
-            .chain([&keys::MEASURE])
-            .chain(definition.nouns.iter().map(|slot| slot.key))
-            .chain(definition.constants.iter().chain(&definition.future[1..]).copied())
-            .chain(scenario.model.solver().map(|_| &keys::SEED))
-            .collect();
-        let inputs = ((definition.name, scenario.only(&settled)), scenario.model.origin());
-        let question = cache.question.get((inputs.clone(), accuracy), || {
-            let priors =
-                scenario.slots().into_iter().zip(&scenario.priors).map(|(slot, it)| ResolvedPrior::new(slot, it));
-            Ok(Question::new(
-                &scenario.model,
-                priors.collect::<Result<_>>()?,
-                scenario.focus,
-                &scenario.words,
-                accuracy,
-            ))
-        })?;
+        let inputs = ((definition.name, scenario.only(&keys_of_question(scenario))), scenario.model.origin());
+        let question = cache.question.get((inputs.clone(), accuracy), || question_of(scenario, accuracy))?;
         let (data, mut defaults) = Data::of(scenario, &question, cache).await?;
         let model = data.model.clone();
         let key = (inputs, accuracy, data.key(scenario));
@@ -206,7 +185,7 @@ impl Analysis {
 
     /// How many points a curve of whole inferences can afford.
     pub fn resolution(&self) -> usize {
-        let is_exact = self.inference.as_ref().is_ok_and(|it| it.method() == crate::model::Method::Exact);
+        let is_exact = self.inference.as_ref().is_ok_and(|inference| inference.method() == Method::Exact);
         match (self.is_rough(), is_exact) {
             (false, _) if self.data.model.solver().is_some() => 10,
             (false, _) => 48,
@@ -217,7 +196,8 @@ impl Analysis {
 
     /// The true value of the quantity in question, while it may be shown.
     pub fn shown_truth(&self) -> Option<f64> {
-        Some(self.data.truth.as_ref().filter(|_| self.scenario.is_on(&keys::REVEAL))?[self.question.focus])
+        let truth = self.data.truth.as_ref()?;
+        if self.scenario.is_on(&keys::REVEAL) { Some(truth[self.question.focus]) } else { None }
     }
 
     fn is_of_prior(&self) -> bool {
@@ -235,6 +215,28 @@ impl Analysis {
         let posterior = self.inference.clone()?.joint;
         if self.is_of_prior() { self.question.joint_prior.clone().ok_or_else(improper_prior) } else { Ok(posterior) }
     }
+}
+
+/// The keys that a `Question` depends on.
+fn keys_of_question(scenario: &Scenario) -> Vec<&'static Key> {
+    let definition = scenario.definition;
+    let mut settled: Vec<&Key> = definition.priors.iter().map(|slot| slot.key).collect();
+    settled.extend([definition.parameter, definition.labels, definition.predictor].into_iter().flatten());
+    settled.extend(keys::NAMING);
+    settled.push(&keys::MEASURE);
+    settled.extend(definition.nouns.iter().map(|slot| slot.key));
+    settled.extend(definition.constants);
+    settled.extend(&definition.future[1..]);
+    if scenario.model.solver().is_some() {
+        settled.push(&keys::SEED);
+    }
+    settled
+}
+
+fn question_of(scenario: &Scenario, accuracy: Accuracy) -> Result<Rc<Question>> {
+    let stated = scenario.slots().into_iter().zip(&scenario.priors);
+    let priors = stated.map(|(slot, prior)| ResolvedPrior::new(slot, prior)).collect::<Result<_>>()?;
+    Ok(Question::new(&scenario.model, priors, scenario.focus, &scenario.words, accuracy))
 }
 
 fn improper_prior() -> crate::Error {

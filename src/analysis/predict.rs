@@ -19,22 +19,27 @@ pub struct Prediction {
 }
 
 pub(super) fn future(analysis: &Analysis, inference: &Inference) -> Study {
-    let (scenario, size) = (&analysis.scenario, analysis.scenario.future());
-    let in_words = |it: PlugIn| {
-        let each = it.assumed.iter().map(|(index, value)| format!("{} = {value}", scenario.quantities[*index].symbol));
-        (each.collect::<Vec<_>>().join(", "), it.outcome)
+    prediction(analysis, inference).map_or_else(|error| Study::Unavailable(error.message), Study::Prediction)
+}
+
+fn prediction(analysis: &Analysis, inference: &Inference) -> Result<Prediction> {
+    let scenario = &analysis.scenario;
+    let size = scenario.future();
+    let joint = analysis.joint()?;
+    let predictive = joint.predictive(size)?;
+    let plug_in = if scenario.is_on(&keys::PLUG_IN) { joint.plug_in(size) } else { None };
+    let in_words = |plug_in: PlugIn| {
+        let each =
+            plug_in.assumed.iter().map(|(index, value)| format!("{} = {value}", scenario.quantities[*index].symbol));
+        (each.collect::<Vec<_>>().join(", "), plug_in.outcome)
     };
-    let predict = || -> Result<Prediction> {
-        let (joint, mut random) = (analysis.joint()?, scenario.random(Stream::Draws));
-        let draw = |_| inference.model.future_sampling(&joint.draw(&mut random), size);
-        let predictive = joint.predictive(size)?;
-        Ok(Prediction {
-            interval: predictive.equal_tailed(scenario.level()),
-            plug_in: scenario.is_on(&keys::PLUG_IN).then(|| joint.plug_in(size)).flatten().map(in_words),
-            draws: (0..scenario.number(&keys::DRAWS) as usize).map(draw).collect(),
-            split: joint.variance_split(size),
-            predictive,
-        })
-    };
-    predict().map_or_else(|error| Study::Unavailable(error.message), Study::Prediction)
+    let mut random = scenario.random(Stream::Draws);
+    let draw = |_| inference.model.future_sampling(&joint.draw(&mut random), size);
+    Ok(Prediction {
+        interval: predictive.equal_tailed(scenario.level()),
+        plug_in: plug_in.map(in_words),
+        draws: (0..scenario.number(&keys::DRAWS) as usize).map(draw).collect(),
+        split: joint.variance_split(size),
+        predictive,
+    })
 }

@@ -2,10 +2,17 @@
 
 use super::Value;
 use crate::math::sorted_distinct;
-use crate::text::{date, read, values, write};
+use crate::text::{date, expression, read, values, write};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+
+const LARGEST_NUMBER: f64 = 1e15;
+const MOST_COLUMNS: usize = 1000;
+
+fn number_in(cell: &str) -> Option<f64> {
+    read::plain(cell).ok().filter(|number| number.abs() <= LARGEST_NUMBER)
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Column {
@@ -25,7 +32,7 @@ pub struct Frame {
 
 impl PartialEq for Column {
     fn eq(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|it| it.values.iter().map(|value| value.to_bits()));
+        let [own, others] = [self, other].map(|column| column.values.iter().map(|value| value.to_bits()));
         self.name == other.name
             && (Rc::ptr_eq(&self.values, &other.values) || (self.labels == other.labels && own.eq(others)))
     }
@@ -33,11 +40,11 @@ impl PartialEq for Column {
 
 /// A header as a model's text can spell it: "Height (cm)" is Height_cm.
 pub fn identifier(name: &str) -> String {
-    if crate::text::expression::name_length(name) == name.len() && !name.is_empty() {
+    if expression::name_length(name) == name.len() && !name.is_empty() {
         return name.into();
     }
     let joined =
-        name.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+        name.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
     if joined.starts_with(char::is_alphabetic) { joined } else { format!("x{joined}") }
 }
 
@@ -52,7 +59,9 @@ impl Column {
     /// `None` is a missing one.
     pub fn of_labels(name: &str, cells: &[Option<&str>]) -> Self {
         let mut places: BTreeMap<&str, f64> = cells.iter().flatten().map(|&label| (label, 0.0)).collect();
-        places.values_mut().zip(0..).for_each(|(place, index)| *place = f64::from(index));
+        for (index, place) in places.values_mut().enumerate() {
+            *place = index as f64;
+        }
         let values = cells.iter().map(|cell| cell.map_or(f64::NAN, |label| places[label])).collect();
         Self { name: name.into(), values, labels: places.into_keys().map(str::to_owned).collect() }
     }
@@ -64,9 +73,8 @@ impl Column {
             return Err(String::new());
         };
         let cells: Vec<Option<&str>> =
-            cells.iter().map(|cell| Some(cell.trim()).filter(|it| !["", "NA"].contains(it))).collect();
-        let number =
-            |cell: &Option<&str>| cell.map_or(Some(f64::NAN), |it| read::plain(it).ok().filter(|it| it.abs() <= 1e15));
+            cells.iter().map(|cell| Some(cell.trim()).filter(|cell| !["", "NA"].contains(cell))).collect();
+        let number = |cell: &Option<&str>| cell.map_or(Some(f64::NAN), number_in);
         Ok(match cells.iter().map(number).collect::<Option<Vec<f64>>>() {
             Some(numbers) => Self::of_numbers(name, numbers),
             None => Self::of_labels(name, &cells),
@@ -127,18 +135,20 @@ impl Column {
 
     /// The inverse of `cell`.
     pub fn value_of(&self, cell: &str) -> Option<f64> {
-        match self.labels.is_empty() {
-            true => read::plain(cell).ok().filter(|it| it.abs() <= 1e15),
-            false => self.levels().into_iter().find(|&level| self.cell(level) == cell),
+        if self.labels.is_empty() {
+            number_in(cell)
+        } else {
+            self.levels().into_iter().find(|&level| self.cell(level) == cell)
         }
     }
 
     /// Its numbers as labels, in their own order.
     pub fn as_labels(&self) -> Self {
         let levels = self.levels();
-        let place = |&value: &f64| if value.is_nan() { value } else { levels.partition_point(|&it| it < value) as f64 };
+        let place =
+            |&value: &f64| if value.is_nan() { value } else { levels.partition_point(|&level| level < value) as f64 };
         Self {
-            labels: levels.iter().map(|&it| self.cell(it)).collect(),
+            labels: levels.iter().map(|&level| self.cell(level)).collect(),
             ..self.with_values(self.values.iter().map(place))
         }
     }
@@ -163,20 +173,21 @@ impl Column {
     /// Of just two labels, those for 0 and 1. Unless they are yes and no, or the like, that is their alphabetical order.
     pub fn binary_labels(&self) -> Option<[String; 2]> {
         let [first, second] = <[String; 2]>::try_from(self.labels.to_vec()).ok()?;
-        let is_reversed = self.with_values([0.0, 1.0]).numbers().is_ok_and(|it| it[0] > it[1]);
+        let is_reversed = self.with_values([0.0, 1.0]).numbers().is_ok_and(|outcomes| outcomes[0] > outcomes[1]);
         Some(if is_reversed { [second, first] } else { [first, second] })
     }
 
     /// Yes and no, and the like, count as 1 and 0. The error is a label that is no number.
     pub fn numbers(&self) -> Result<Rc<[f64]>, &str> {
-        let t_is_true = self.labels.iter().any(|label| label.eq_ignore_ascii_case("f"));
-        match self.labels.iter().map(|label| values::outcome(label, t_is_true)).collect::<Option<Vec<f64>>>() {
-            _ if self.labels.is_empty() => Ok(self.values.clone()),
-            Some(outcomes) => {
-                Ok(self.values.iter().map(|&it| if it.is_nan() { it } else { outcomes[it as usize] }).collect())
-            }
-            None => Err(self.labels.iter().find(|label| read::plain(label).is_err()).unwrap_or(&self.labels[0])),
+        if self.labels.is_empty() {
+            return Ok(self.values.clone());
         }
+        let t_is_true = self.labels.iter().any(|label| label.eq_ignore_ascii_case("f"));
+        let outcomes: Option<Vec<f64>> = self.labels.iter().map(|label| values::outcome(label, t_is_true)).collect();
+        let Some(outcomes) = outcomes else {
+            return Err(self.labels.iter().find(|label| read::plain(label).is_err()).unwrap_or(&self.labels[0]));
+        };
+        Ok(self.values.iter().map(|&place| if place.is_nan() { place } else { outcomes[place as usize] }).collect())
     }
 }
 
@@ -194,10 +205,8 @@ impl Frame {
 
     /// By its name, or by its `identifier`.
     pub fn column(&self, name: &str) -> Option<&Column> {
-        self.columns
-            .iter()
-            .find(|it| it.name == name)
-            .or_else(|| self.columns.iter().find(|it| identifier(&it.name) == name))
+        let exact = self.columns.iter().find(|column| column.name == name);
+        exact.or_else(|| self.columns.iter().find(|column| identifier(&column.name) == name))
     }
 
     pub fn rows(&self) -> usize {
@@ -218,7 +227,7 @@ impl Frame {
                 .ok_or("Write column.NAME=1,2,3.".into())
                 .and_then(|(name, text)| Column::parse(name, text))
         };
-        text.lines().take(1000).map(column).collect::<Result<_, _>>().map(Self::of)
+        text.lines().take(MOST_COLUMNS).map(column).collect::<Result<_, _>>().map(Self::of)
     }
 
     pub fn text(&self) -> String {

@@ -8,8 +8,7 @@ pub use frame::{Column, Frame, identifier};
 pub use settings::{Edit, NamedEdit, Settings};
 pub use value::Value;
 
-use crate::error::{Error, Result};
-
+use crate::error::Error;
 use crate::prior::Prior;
 use crate::text::rule::Rule;
 use crate::text::values::{self, Observation};
@@ -75,7 +74,7 @@ impl Key {
 
     /// The label of an option.
     pub fn label_of(&self, option: &str) -> &'static str {
-        self.options().iter().find(|it| it.0 == option).map_or("", |it| it.1)
+        self.options().iter().find(|&&(name, _)| name == option).map_or("", |&(_, label)| label)
     }
 
     /// The rule that each of the key's numbers obeys.
@@ -88,23 +87,12 @@ impl Key {
     }
 
     /// Reads the key's text in a link.
-    pub fn parse(&self, text: &str) -> Result<Value> {
+    pub fn parse(&self, text: &str) -> Result<Value, Error> {
         let text = text.trim();
-        let numbers =
-            || text.split(',').filter(|_| !text.is_empty()).map(read::plain).collect::<std::result::Result<_, _>>();
         let value = match self.kind {
-            Kind::Number(_) => {
-                read::plain(&text.replacen(',', ".", usize::from(!read::could_group(text, ',')))).map(Value::Number)
-            }
-            Kind::Observations(Observation::Binary) if text.contains(char::is_alphabetic) => {
-                let t_is_true = text.split(',').any(|word| word.trim().eq_ignore_ascii_case("f"));
-                let one = |word: &str| {
-                    values::binary(word.trim(), t_is_true)
-                        .ok_or_else(|| format!("{} is not 1 or 0.", write::quoted(word)))
-                };
-                text.split(',').map(one).collect::<std::result::Result<_, _>>().map(Value::Numbers)
-            }
-            Kind::List(..) | Kind::Range | Kind::Observations(_) => numbers().map(Value::Numbers),
+            Kind::Number(_) => parse_number(text),
+            Kind::Observations(Observation::Binary) if text.contains(char::is_alphabetic) => parse_binary_words(text),
+            Kind::List(..) | Kind::Range | Kind::Observations(_) => parse_numbers(text),
             Kind::Choice(_) | Kind::Switch | Kind::Set(_) => Ok(Value::Text(text.to_ascii_lowercase())),
             Kind::Text | Kind::Lines(_) | Kind::Dirichlet => Ok(Value::Text(text.to_owned())),
             Kind::Labels => Ok(Value::labels(text)),
@@ -115,7 +103,7 @@ impl Key {
     }
 
     /// Reads the key's text in a field, where lists are as loose as pasted data.
-    pub fn typed(&self, text: &str) -> Result<Value> {
+    pub fn typed(&self, text: &str) -> Result<Value, Error> {
         let Kind::List(rule, ..) = self.kind else { return self.parse(text) };
         let reading = values::pasted(text, Observation::Number(rule)).map_err(|message| self.error(message))?;
         if reading.missing > 0 || reading.heading.is_some() {
@@ -124,11 +112,11 @@ impl Key {
         self.check(reading.values.into())
     }
 
-    pub fn check(&self, value: Value) -> Result<Value> {
+    pub fn check(&self, value: Value) -> Result<Value, Error> {
         self.checked(value).map_err(|message| self.error(message))
     }
 
-    fn checked(&self, value: Value) -> std::result::Result<Value, String> {
+    fn checked(&self, value: Value) -> Result<Value, String> {
         match (&self.kind, &value) {
             (Kind::Number(rule), &Value::Number(number)) => drop(rule.check(self.label, number)?),
             (Kind::Range, Value::Numbers(ends)) => check_range(ends)?,
@@ -145,7 +133,7 @@ impl Key {
                 let words: Vec<&str> = text.split(',').map(str::trim).filter(|word| !word.is_empty()).collect();
                 words.iter().try_for_each(|word| self.check_option(word))?;
                 let chosen: Vec<&str> =
-                    options.iter().map(|option| option.0).filter(|name| words.contains(name)).collect();
+                    options.iter().map(|&(name, _)| name).filter(|name| words.contains(name)).collect();
                 return Ok(Value::Text(chosen.join(",")));
             }
             (&Kind::Lines(most), Value::Text(text)) if text.chars().nth(most).is_some() => {
@@ -173,11 +161,12 @@ impl Key {
         Ok(value)
     }
 
-    fn check_option(&self, word: &str) -> std::result::Result<(), String> {
-        let names: Vec<&str> = self.options().iter().map(|option| option.0).collect();
-        match names.contains(&word) {
-            true => Ok(()),
-            false => Err(format!("{} is not one of {}.", write::quoted(word), write::listing(&names, "or"))),
+    fn check_option(&self, word: &str) -> Result<(), String> {
+        let names: Vec<&str> = self.options().iter().map(|&(name, _)| name).collect();
+        if names.contains(&word) {
+            Ok(())
+        } else {
+            Err(format!("{} is not one of {}.", write::quoted(word), write::listing(&names, "or")))
         }
     }
 
@@ -190,6 +179,29 @@ impl Key {
     }
 }
 
+/// A comma is a decimal mark, unless it could group thousands.
+fn parse_number(text: &str) -> Result<Value, String> {
+    let number =
+        if read::could_group(text, ',') { read::plain(text) } else { read::plain(&text.replacen(',', ".", 1)) };
+    number.map(Value::Number)
+}
+
+fn parse_numbers(text: &str) -> Result<Value, String> {
+    if text.is_empty() {
+        return Ok(Value::Numbers([].into()));
+    }
+    text.split(',').map(read::plain).collect::<Result<_, _>>().map(Value::Numbers)
+}
+
+/// T is true where there is an F, and otherwise tails.
+fn parse_binary_words(text: &str) -> Result<Value, String> {
+    let t_is_true = text.split(',').any(|word| word.trim().eq_ignore_ascii_case("f"));
+    let outcome = |word: &str| {
+        values::binary(word.trim(), t_is_true).ok_or_else(|| format!("{} is not 1 or 0.", write::quoted(word)))
+    };
+    text.split(',').map(outcome).collect::<Result<_, _>>().map(Value::Numbers)
+}
+
 /// Whether XML cannot hold it.
 fn is_unwritable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
@@ -200,11 +212,11 @@ fn one_line(text: &str) -> String {
 }
 
 /// The shapes of a Dirichlet prior.
-pub fn dirichlet(text: &str) -> std::result::Result<Vec<f64>, String> {
+pub fn dirichlet(text: &str) -> Result<Vec<f64>, String> {
     let text = text.to_ascii_lowercase().replace(' ', "");
     let inside = text
         .strip_prefix("dirichlet(")
-        .and_then(|it| it.strip_suffix(')'))
+        .and_then(|rest| rest.strip_suffix(')'))
         .ok_or("Write a shape for each category, as in dirichlet(1,1,1).")?;
     inside.split(',').take(100).map(|shape| Rule::SHAPE.check("Each shape", read::plain(shape)?)).collect()
 }
@@ -213,7 +225,7 @@ pub fn dirichlet_text(shapes: &[f64]) -> String {
     format!("dirichlet({})", write::exact_list(shapes, ","))
 }
 
-fn check_range(ends: &[f64]) -> std::result::Result<(), String> {
+fn check_range(ends: &[f64]) -> Result<(), String> {
     let &[low, high] = ends else { return Err("Give two numbers, low,high. Either may be -inf or inf.".into()) };
     for end in [low, high].into_iter().filter(|end| end.is_finite()) {
         Rule::PLACE.check("Each end", end)?;

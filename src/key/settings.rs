@@ -46,7 +46,9 @@ impl Settings {
 
     pub fn without(&self, keys: &[&Key]) -> Self {
         let mut rest = self.clone();
-        keys.iter().for_each(|key| rest.remove(key));
+        for key in keys {
+            rest.remove(key);
+        }
         rest
     }
 
@@ -76,7 +78,11 @@ impl Settings {
     }
 
     pub fn get(&self, key: &Key) -> Option<Value> {
-        self.given(key).cloned().or_else(|| (!key.default.is_empty()).then(|| key.parse(key.default).ok())?)
+        match self.given(key) {
+            Some(value) => Some(value.clone()),
+            None if key.default.is_empty() => None,
+            None => key.parse(key.default).ok(),
+        }
     }
 
     pub fn optional(&self, key: &Key) -> Option<f64> {
@@ -131,12 +137,12 @@ impl Settings {
 
     /// The same where only some options are on offer. The first stands in for any other.
     pub fn option_among(&self, key: &Key, offered: &[(&'static str, &str)]) -> &'static str {
-        offered.iter().find(|option| self.is(key, option.0)).or(offered.first()).map_or("", |option| option.0)
+        offered.iter().find(|(name, _)| self.is(key, name)).or(offered.first()).map_or("", |&(name, _)| name)
     }
 
     /// Whether a set holds this option.
     pub fn includes(&self, key: &Key, option: &str) -> bool {
-        matches!(self.given(key), Some(Value::Text(text)) if text.split(',').any(|it| it == option))
+        matches!(self.given(key), Some(Value::Text(text)) if text.split(',').any(|held| held == option))
     }
 
     pub fn is_on(&self, key: &Key) -> bool {
