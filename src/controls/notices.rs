@@ -1,15 +1,29 @@
-//! What the user should know of the prior, each with a button that acts on it.
+//! What the user should know of the prior, with any button that acts on it.
 
 use super::{Context, Control, Group};
 use crate::key::Kind;
+use crate::language::notation;
 use crate::scenario::{Action, keys};
 use crate::text::write;
 
 pub fn controls(context: &Context) -> impl Iterator<Item = Control> {
-    [for_testing(context).or_else(|| fitted(context)), conflict(context)]
+    [for_testing(context).or_else(|| fitted(context)), set_aside(context), conflict(context)]
         .into_iter()
         .flatten()
         .map(|control| control.within(Group::Notice))
+}
+
+/// Says that a prior of the user's is not in use, since its unknown now means something else.
+fn set_aside(context: &Context) -> Option<Control> {
+    let symbols: Vec<String> = context.scenario.priors_set_aside().iter().map(|name| notation::symbol(name)).collect();
+    if symbols.is_empty() {
+        return None;
+    }
+    let unknowns = write::listing(&symbols, "and");
+    let words = format!(
+        "What you set for {unknowns} was for other choices, and comes back with them. Here the prior is a weak one."
+    );
+    Some(Control::note("aside", &words))
 }
 
 /// Says what was changed to suit the user's data, and offers to undo it.

@@ -66,6 +66,16 @@ impl Procedure {
         }
     }
 
+    /// The truth of one repeat. Groups are a sample too, so they are drawn afresh unless the question is about them.
+    fn repeated(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
+        let unknowns = self.model.unknowns();
+        if self.model.dimension() <= unknowns.len() || !unknowns.contains(&self.question.focus) {
+            return truth.to_vec();
+        }
+        let values: Vec<f64> = unknowns.into_iter().map(|quantity| truth[quantity]).collect();
+        self.model.complete(&values, random)
+    }
+
     pub async fn experiments(
         &self,
         truths: &Truths,
@@ -76,7 +86,7 @@ impl Procedure {
         let mut experiments = Vec::new();
         for done in 0..count {
             let truth = match truths {
-                Truths::Fixed(truth) => truth.clone(),
+                Truths::Fixed(truth) => self.repeated(truth, &mut random),
                 Truths::Drawn(prior) => prior.draw(&mut random),
             };
             let repeat = self.model.simulate(&truth, Amount::AsObserved, &mut random)?.model;

@@ -80,13 +80,22 @@ impl Scenario {
         !self.quantity().key.is_empty()
     }
 
-    /// A prior takes its scale from the kind of outcome and the columns other than the predictors. The unknown's name
-    /// in words tells an intercept at the means from one at 0.
+    /// A prior takes its scale from the kind of outcome and the columns other than the predictors. The unknown goes by
+    /// its name in words, which tells an intercept at the means from one at 0, and follows a group that changes places.
     fn subject_of_prior(&self, unknown: &str) -> Subject {
         let single = choices::keys_about_columns(self.definition).filter(|key| key.kind != Kind::Labels);
         let meaning = self.model.as_text().map_or(unknown, |text| text.name_of(unknown));
-        let about: Vec<String> = single.map(|key| self.text_of(key)).chain([unknown.into(), meaning.into()]).collect();
+        let about: Vec<String> = single.map(|key| self.text_of(key)).chain([meaning.into()]).collect();
         Subject::new(&ASSUME, &about)
+    }
+
+    /// The unknowns that have the page's prior while one of the user's, set under other choices, is waiting.
+    pub fn priors_set_aside(&self) -> Vec<String> {
+        let waiting = self.document.on_show.waiting.iter().filter(|(subject, _)| subject.key == ASSUME.name);
+        let lines: Vec<PriorLine> = waiting.filter_map(|(_, own)| PriorLine::parse(&own.value.text()).ok()).collect();
+        let mut names = self.automatic();
+        names.retain(|name| lines.iter().any(|line| line.name == *name));
+        names
     }
 
     /// One for each cell of `at`.
@@ -159,7 +168,7 @@ impl Scenario {
                 && let Some(own) = known.get(&self.subject_of_prior(&line.name))
             {
                 automatic.retain(|name| *name != line.name);
-                *line = PriorLine::parse(&own.value.text())?;
+                line.prior = PriorLine::parse(&own.value.text())?.prior;
             }
         }
         if automatic == self.automatic() {

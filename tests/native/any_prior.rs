@@ -119,3 +119,42 @@ fn a_prior_on_a_rate_is_cut_at_zero_though_the_rate_is_multiplied() {
     let scenario = typed("y ~ poisson(rate * t); rate ~ normal(0, 1)", "column.y=0&column.t=1");
     assert_eq!(infer(&scenario).prior().unwrap().dist.support().low, 0.0);
 }
+
+#[test]
+fn a_regression_has_the_t_interval_of_least_squares() {
+    let inference = infer(LINE);
+    let (name, interval) = inference.model.confidence(inference.question.focus, 0.95).pop().unwrap();
+    assert_eq!(name, "t");
+    // SciPy's slope and standard error, and the 97.5% point of a t with 8 degrees of freedom.
+    assert_close(interval.high, 0.747_272_7 + 2.306_004 * 0.079_120_51, 1e-4, "upper end");
+}
+
+#[test]
+fn a_prior_follows_its_group_and_outlasts_t_errors() {
+    let mut lens = lens("model=two-means");
+    enter(&mut lens, "prior.mu1.mean", "4.5");
+    enter(&mut lens, "prior.sigma1.rate", "2");
+    enter(&mut lens, "errors", "t");
+    assert_eq!(shown(&lens, "prior.sigma1.rate"), "2");
+    let reference = lens.controls().into_iter().find(|control| control.id.starts_with("reference.")).unwrap();
+    enter(&mut lens, &reference.id, "B");
+    assert_eq!([shown(&lens, "prior.mu2.mean"), shown(&lens, "prior.sigma2.rate")], ["4.5", "2"]);
+    assert_ne!(shown(&lens, "prior.mu1.mean"), "4.5");
+}
+
+#[test]
+fn the_page_says_when_a_prior_is_set_aside() {
+    let mut lens = lens(LINE);
+    let is_said = |lens: &bayes_lens::app::Lens| lens.controls().iter().any(|control| control.id == "aside");
+    enter(&mut lens, "prior.alpha.mean", "7");
+    enter(&mut lens, "centre", "no");
+    assert!(is_said(&lens));
+    enter(&mut lens, "centre", "yes");
+    assert!(!is_said(&lens));
+}
+
+#[test]
+fn simulated_data_take_no_added_point() {
+    let lens = lens(&format!("{LINE}&source=simulated&simulate=20"));
+    assert!(lens.controls().iter().all(|control| control.id != "column.add"));
+}

@@ -18,7 +18,7 @@ export function Notices(shown: Shown): JSX.Element {
       {inGroup(shown, "notice").map((field) => (
         <div key={field.id} class="notice">
           <p role="status">{field.label}</p>
-          <Controls fields={[field]} session={shown.session} />
+          {field.widget.kind !== "note" && <Controls fields={[field]} session={shown.session} />}
         </div>
       ))}
     </>

@@ -123,7 +123,7 @@ pub fn add_point(scenario: &Scenario) -> Option<Control> {
     let text = scenario.model.as_text()?.clone();
     let key = scenario.definition.frame_key()?;
     let picture = scenario.chosen(&keys::PICTURE);
-    if !["lines", "bands"].contains(&picture) || text.rows >= TOO_MANY_TO_ADD_TO {
+    if !["lines", "bands"].contains(&picture) || text.rows >= TOO_MANY_TO_ADD_TO || scenario.is_simulated() {
         return None;
     }
     let Picture::Scatter(scatter) = scenario.model.picture(picture, &scenario.words)? else { return None };

@@ -246,7 +246,7 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     // The σ of a t is below its sd.
     let spread = if settings.is(&ERRORS, "t") { "scale" } else { "sd" };
     recipe.leave_room_for(findings);
-    add_priors(&mut recipe, &names, &pooled, spread);
+    add_priors(&mut recipe, &names, &pooled);
     add_comparisons(&mut recipe, &names, spread);
     recipe.wording.draw = Some(Box::new(move |text, picture| match picture {
         "intervals" => Some(intervals(text, &names)),
@@ -255,14 +255,13 @@ fn recipe(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     Ok(recipe)
 }
 
-/// `spread` is the word for σ.
-fn add_priors(recipe: &mut Recipe, names: &[String; 2], pooled: &Column, spread: &str) {
+fn add_priors(recipe: &mut Recipe, names: &[String; 2], pooled: &Column) {
     let (centre, scale) = pooled.centre_and_scale();
     for (number, name) in (1..).zip(names) {
         recipe.prior(&format!("mu{number}"), &format!("mean of {name}"), Prior::weak_normal(centre, 10.0 * scale));
     }
     for (number, name) in (1..).zip(names) {
-        recipe.prior(&format!("sigma{number}"), &format!("{spread} of {name}"), weak_exponential(scale));
+        recipe.prior(&format!("sigma{number}"), &format!("spread of {name}"), weak_exponential(scale));
     }
 }
 

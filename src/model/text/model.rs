@@ -84,6 +84,12 @@ impl Model for Text {
         self.likeliest(quantity)
     }
 
+    fn confidence(&self, quantity: usize, level: f64) -> Vec<Confidence> {
+        let Some(estimate) = self.likeliest(quantity) else { return Vec::new() };
+        let least_squares = self.t_interval(quantity, estimate, level).map(|interval| ("t", interval));
+        [("wald", estimate.wald(level))].into_iter().chain(least_squares).collect()
+    }
+
     fn sampling(&self, truth: &[f64], _: usize, _: f64) -> DistRef {
         let dist = self.outcome(truth).and_then(|(law, arguments)| law.dist(&arguments));
         dist.unwrap_or_else(|| Rc::new(Mixture::new(Vec::new(), vec![Atom { at: 0.0, ln_mass: 0.0 }])))

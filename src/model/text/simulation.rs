@@ -1,6 +1,7 @@
 //! A text with other data than the user's: simulated rows, or the same rows at another size.
 
 use super::*;
+use crate::dist::closed;
 use crate::language::fit::likelihood::{self, Obstacle};
 
 /// The most rows that are simulated, where the user's own are fewer.
@@ -92,6 +93,26 @@ impl Text {
             return None;
         }
         Some(self.program().columns.get(variable.statement.arguments[0].bare_name()?)?.values.clone())
+    }
+
+    /// The interval of least squares, for a quantity in the mean of one normal outcome whose one sd is unknown.
+    pub(super) fn t_interval(&self, quantity: usize, estimate: Estimate, level: f64) -> Option<Interval> {
+        let program = self.program();
+        let observed: Vec<_> = program.variables.iter().filter(|variable| variable.role == Role::Observed).collect();
+        let [outcome] = observed[..] else { return None };
+        if outcome.law() != Some(Law::Normal) || self.has_forms() {
+            return None;
+        }
+        let sd = &program.variables[program.place(outcome.statement.arguments[1].bare_name()?)?];
+        let is_one_unknown = sd.role == Role::Unknown && sd.levels.is_empty();
+        let rows = self.seen()?.1.len() as f64 * program.weight;
+        let df = rows - (self.whole.dimension() - 1) as f64;
+        if !is_one_unknown || df <= 0.0 || self.names_behind(quantity).iter().any(|name| name == sd.name()) {
+            return None;
+        }
+        // The MLE of the variance divides by the rows, and least squares by the degrees of freedom.
+        let standard_error = estimate.standard_error * (rows / df).sqrt();
+        Some(closed::student(df, estimate.value, standard_error).equal_tailed(level))
     }
 
     pub(super) fn likeliest(&self, quantity: usize) -> Option<Estimate> {
