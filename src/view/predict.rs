@@ -112,9 +112,9 @@ fn distributions(context: &Context, prediction: &Prediction) -> Panel {
     } else {
         add_shaded_curve(&mut panel, &**predictive, curve.bold().labelled(name), shaded);
     }
-    if let Some([failure, success]) = outcome_labels(context, prediction) {
-        panel.x.callouts.push(Callout { at: 0.0, text: failure, role: Role::Predictive });
-        panel.x.callouts.push(Callout { at: 1.0, text: success, role: Role::Predictive });
+    if let Some([no, yes]) = outcome_labels(context, prediction) {
+        panel.x.callouts.push(Callout { at: 0.0, text: no, role: Role::Predictive });
+        panel.x.callouts.push(Callout { at: 1.0, text: yes, role: Role::Predictive });
     } else {
         plot::call_out(&mut panel, &**predictive, shaded, Role::Predictive);
     }
@@ -204,8 +204,8 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
     });
     let place = if range.width() == 0.0 {
         let value = match outcome_labels(context, prediction) {
-            Some([failure, _]) if range.low == 0.0 => write::quoted(&failure),
-            Some([_, success]) if range.low == 1.0 => write::quoted(&success),
+            Some([no, _]) if range.low == 0.0 => write::quoted(&no),
+            Some([_, yes]) if range.low == 1.0 => write::quoted(&yes),
             _ => write::given(range.low),
         };
         format!("be {value}")

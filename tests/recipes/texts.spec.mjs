@@ -94,9 +94,9 @@ const CASES = [
   ),
   typed(
     "names that R and Python use",
-    "lambda ~ normal(sum * point + model, exp); model ~ normal(0, 9); exp ~ gamma(2, 1)",
+    "lambda ~ normal(sum * point + model + def, exp); def ~ normal(0, 1); model ~ normal(0, 9); exp ~ gamma(2, 1)",
     "column.lambda=1,3,2,5&column.sum=1,2,3,4&column.point=1,1,0,1",
-    ["model"],
+    ["def"],
   ),
   ["some of the rows", "model=custom&view=learn&step=3", ["mu"]],
   ["no rows", "model=custom&code=a ~ gamma(3, 2); b ~ normal(a, 1)", ["b"]],
