@@ -12,12 +12,18 @@ use crate::view::{Context, window};
 
 /// Axes for densities of the parameter, fitted to `dists`, of which the first matters most.
 pub(super) fn parameter_panel(context: &Context, fit: Interval, dists: &[DistRef]) -> Panel {
+    // The left end, the right end and the top.
     let locked = context.scenario.numbers(&keys::AXES);
-    let x =
-        locked.as_ref().map_or_else(|| context.axes.steady("parameter", fit), |axes| Interval::new(axes[0], axes[1]));
+    let x = match &locked {
+        Some(axes) => Interval::new(axes[0], axes[1]),
+        None => context.axes.steady("parameter", fit),
+    };
     let mut peaks = dists.iter().map(|dist| window::peak(&**dist, fit));
     let fitted = window::heights(peaks.next().unwrap_or(0.0), peaks);
-    let y = locked.map_or_else(|| context.axes.steady("density", fitted), |axes| Interval::new(0.0, axes[2]));
+    let y = match &locked {
+        Some(axes) => Interval::new(0.0, axes[2]),
+        None => context.axes.steady("density", fitted),
+    };
     let is_discrete = dists.first().is_some_and(|dist| dist.is_discrete());
     let scale = if dists.first().is_some_and(|dist| dist.is_counts()) { Scale::Whole } else { Scale::Linear };
     Panel::new(quantity_axis(context.inference.quantity(), x).scaled(scale), Axis::of_heights(is_discrete, y))
@@ -29,9 +35,10 @@ pub fn quantity_axis(quantity: &Quantity, range: Interval) -> Axis {
 
 pub fn data_heading(analysis: &Analysis) -> String {
     let data = &analysis.data;
+    if !data.model.has_data() {
+        return "No data yet".into();
+    }
     let origin = match data.origin {
-        _ if !data.model.has_data() => return "No data yet".into(),
-
         Origin::MadeUp if analysis.scenario.definition.part_of_whole.is_some() => " (in a made-up order)",
         Origin::MadeUp if analysis.scenario.definition.values.is_some() => " (made-up values)",
         Origin::Simulated => " (simulated)",
@@ -64,11 +71,10 @@ pub fn at_size(analysis: &Analysis, size: f64) -> String {
 
 /// "Posterior Beta(9, 5)".
 pub fn titled(name: &str, marginal: &Marginal) -> String {
-    marginal
-        .form
-        .as_ref()
-        .filter(|form| form.family().is_some() && !form.is_joint())
-        .map_or(name.to_owned(), |form| format!("{name} {}", form.title()))
+    match &marginal.form {
+        Some(form) if form.family().is_some() && !form.is_joint() => format!("{name} {}", form.title()),
+        _ => name.to_owned(),
+    }
 }
 
 /// "0.2 ≤ θ ≤ 0.5", or the simpler form where an end does not bind within `support`.

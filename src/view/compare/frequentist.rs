@@ -44,7 +44,14 @@ pub fn figure(context: &Context) -> Figure {
                 "The recipe aims to catch {symbol} in {level} of repeated experiments. This one did or did not."
             ),
         };
-        table.row(name, &[posterior.shown(Some(*estimate)), write::interval(*interval), reading]);
+        // The MLE has no Monte Carlo error, though the posterior beside it may.
+        let is_beside_draws = *role != Role::Posterior && posterior.effective_draws().is_some();
+        let estimate = if is_beside_draws {
+            write::resolved_brief(*estimate, interval.width())
+        } else {
+            posterior.shown(Some(*estimate))
+        };
+        table.row(name, &[estimate, write::interval(*interval), reading]);
     }
     let credible = if posterior.effective_draws().is_some() {
         posterior.shown_interval(rows[0].2)

@@ -12,17 +12,19 @@ use crate::figure::{Axis, Mark, Panel, Role};
 use crate::infer::Sequence;
 use crate::math::Interval;
 use crate::text::write;
+use crate::view::plot;
 
 const NO_DATA: &str = "Add some data, or simulate them.";
 
 /// The data in their order and the present step, where there are any.
 fn sequence(analysis: &Analysis) -> Option<(&Sequence, usize)> {
-    analysis.data.sequence.as_ref().map(|(sequence, step)| (&**sequence, *step)).filter(|it| it.0.steps() > 0)
+    let (sequence, step) = analysis.data.sequence.as_ref()?;
+    if sequence.steps() > 0 { Some((sequence, *step)) } else { None }
 }
 
 /// Axes against the amount of data, over the whole sequence.
 fn along(sequence: &Sequence, y: Axis) -> Panel {
-    super::plot::against_size(Interval::new(sequence.size_after(1), sequence.size()), y)
+    plot::against_size(Interval::new(sequence.size_after(1), sequence.size()), y)
 }
 
 /// Where a step lies on such an axis.
@@ -32,8 +34,14 @@ fn place(sequence: &Sequence, step: usize) -> f64 {
 
 /// The milestones before the present step, and then that step.
 fn so_far(analysis: &Analysis, survey: &Survey, step: usize) -> Vec<Milestone> {
-    let now = analysis.inference.as_ref().ok().filter(|_| step > 0).map(|now| Milestone::of(analysis, now, step));
-    survey.milestones.iter().copied().filter(|it| it.step < step).chain(now).collect()
+    let mut milestones: Vec<Milestone> =
+        survey.milestones.iter().copied().filter(|milestone| milestone.step < step).collect();
+    if let Ok(now) = &analysis.inference
+        && step > 0
+    {
+        milestones.push(Milestone::of(analysis, now, step));
+    }
+    milestones
 }
 
 fn mark_truth(analysis: &Analysis, panel: &mut Panel, line: fn(&Panel, Role, f64) -> Mark) {

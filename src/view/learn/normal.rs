@@ -2,29 +2,33 @@
 
 use crate::analysis::{distance, normal_approximation};
 use crate::dist::DistRef;
-use crate::figure::{Axis, Figure, Mark, Place, Point, Role};
+use crate::figure::{Axes, Axis, Figure, Mark, Place, Point, Role};
 use crate::math::Interval;
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel};
 use crate::view::{Context, plot, window};
 
 pub fn figure(context: &Context, curve: &[Point]) -> Figure {
-    let (now, size) = (context.inference, write::tidy(context.inference.model.data().size()));
+    let now = context.inference;
+    let size = write::tidy(now.model.data().size());
     let Some(mle) = now.mle() else {
         let no_peak = "With these data the likelihood has no peak, so there is no MLE to centre a normal curve on.";
         return Figure::saying(now.why_no_estimate().unwrap_or(no_peak.into()));
     };
-    let (posterior, normal) = (now.posterior.dist.clone(), normal_approximation(now));
+    let posterior = now.posterior.dist.clone();
+    let normal = normal_approximation(now);
     let bulk = window::bulk(&*posterior);
     let fit = normal.as_ref().map_or(bulk.including(mle.value), |normal| bulk.union(window::bulk(&**normal)));
     let dists: Vec<DistRef> = [posterior.clone()].into_iter().chain(normal.clone()).collect();
     // The axes follow n at once: the point is the shape, not the narrowing.
-    let mut main = parameter_panel(&context.with_own_axes(&Default::default()), fit.padded(0.05), &dists)
+    let mut main = parameter_panel(&context.with_own_axes(&Axes::default()), fit.padded(0.05), &dists)
         .headed(data_heading(context.analysis));
     let points = plot::named_curve(&mut main, &posterior, Role::Posterior, "Posterior");
     main.add(plot::area(&main, &points, &|x| posterior.density(x), Interval::REAL, Role::Posterior));
     match &normal {
-        Some(normal) => drop(plot::named_curve(&mut main, normal, Role::Contrast, "Normal at the MLE")),
+        Some(normal) => {
+            plot::named_curve(&mut main, normal, Role::Contrast, "Normal at the MLE");
+        }
         None => main.add(main.upright(Role::Contrast, mle.value).bold().labelled("Normal at the MLE: a spike")),
     }
 

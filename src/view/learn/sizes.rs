@@ -7,48 +7,53 @@ use crate::text::write;
 use crate::view::parameter::parameter_panel;
 use crate::view::{Context, plot, window};
 
+/// `sizes` run from the largest to the smallest.
 pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     let Context { scenario, inference, .. } = context;
-    let posteriors: Vec<(f64, DistRef)> = sizes.iter().map(|(size, it)| (*size, it.posterior.dist.clone())).collect();
+    let posteriors: Vec<(f64, DistRef)> =
+        sizes.iter().map(|(size, at_size)| (*size, at_size.posterior.dist.clone())).collect();
     let Some(((most, narrowest), (least, widest))) = posteriors.first().zip(posteriors.last()) else {
         return Figure::saying("There is no posterior at these sizes.");
     };
-    let mle = sizes[0].1.mle().map(|estimate| estimate.value);
+    let (_, at_most) = &sizes[0];
+    let mle = at_most.mle().map(|estimate| estimate.value);
     let mut figure = Figure::default();
     let prior = inference.prior().map(|prior| prior.dist.clone());
-    let dists: Vec<DistRef> = posteriors.iter().map(|it| it.1.clone()).chain(prior.clone()).collect();
+    let dists: Vec<DistRef> = posteriors.iter().map(|(_, dist)| dist.clone()).chain(prior.clone()).collect();
     let mle_text = mle.map(|mle| write::resolved_brief(mle, narrowest.spread()));
-    let mut panel = parameter_panel(
-        context,
-        window::around(window::bulk(&*dists[0]), &dists[1..], inference.quantity().range),
-        &dists,
-    )
-    .headed(mle_text.as_ref().map_or("The data keep their pattern".into(), |mle| format!("The MLE is held at {mle}")));
-    let level = write::given_percent(scenario.level());
-    let columns = ["n", "Mean", "Standard deviation", "sd × √n", &format!("{level} interval")];
+    let heading = match &mle_text {
+        Some(mle) => format!("The MLE is held at {mle}"),
+        None => "The data keep their pattern".into(),
+    };
+    let fit = window::around(window::bulk(&*dists[0]), &dists[1..], inference.quantity().range);
+    let mut panel = parameter_panel(context, fit, &dists).headed(heading);
+    let level = scenario.level();
+    let columns = ["n", "Mean", "Standard deviation", "sd × √n", &format!("{} interval", write::given_percent(level))];
     let mut table = Table::plain("Posterior by size", &columns);
     for ((size, dist), role) in posteriors.iter().zip(Role::SERIES) {
         let name = format!("n = {}", write::given(*size));
         plot::named_curve(&mut panel, dist, role, &name);
+        let interval = dist.equal_tailed(level);
         figure.record(&name, "mean", dist.mean());
         figure.record(&name, "sd", dist.sd());
-        figure.record_interval(&name, dist.equal_tailed(scenario.level()));
+        figure.record_interval(&name, interval);
         let [mean, sd, scaled] =
             [dist.mean(), dist.sd(), dist.sd().map(|sd| sd * size.sqrt())].map(|value| dist.shown(value));
-        table.row(&write::given(*size), &[mean, sd, scaled, write::interval(dist.equal_tailed(scenario.level()))]);
+        table.row(&write::given(*size), &[mean, sd, scaled, write::interval(interval)]);
     }
     table.rows.reverse();
     if let Some(prior) = prior {
         plot::named_curve(&mut panel, &prior, Role::Prior, "Prior");
     }
-    panel.marks.extend(mle.map(|mle| panel.upright(Role::Likelihood, mle)));
+    if let Some(mle) = mle {
+        panel.add(panel.upright(Role::Likelihood, mle));
+    }
     let beside = mle_text.map_or(String::new(), |mle| format!(", beside an MLE of {mle}"));
-    let change = |name: &str, of: &dyn Fn(&DistRef) -> Option<f64>| {
-        Some(format!("{name} from {} to {}", widest.shown(Some(of(widest)?)), narrowest.shown(Some(of(narrowest)?))))
-    };
-    let width = change("sd goes", &|it| it.sd())
-        .or_else(|| change("interval goes in width", &|it| Some(it.equal_tailed(scenario.level()).width())));
-    let centre = change("mean", &|it| it.mean()).or_else(|| change("median", &|it| Some(it.median())));
+    let width = change_in_words("sd goes", widest, narrowest, |dist| dist.sd()).or_else(|| {
+        change_in_words("interval goes in width", widest, narrowest, |dist| Some(dist.equal_tailed(level).width()))
+    });
+    let centre = change_in_words("mean", widest, narrowest, |dist| dist.mean())
+        .or_else(|| change_in_words("median", widest, narrowest, |dist| Some(dist.median())));
     let [least, most] = [least, most].map(|size| write::given(*size));
     figure.sentence = format!(
         "From n = {least} to {most}, the posterior’s {}, and its {}{beside}.",
@@ -59,4 +64,16 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
         figure.sentence += " A larger n sharpens each row of the data, and adds no rows.";
     }
     figure.with_panels(vec![panel]).with_tables(vec![table])
+}
+
+/// "mean from 0.4 to 0.5". `None` where either distribution has no such summary.
+fn change_in_words(
+    name: &str,
+    from: &DistRef,
+    to: &DistRef,
+    summary: impl Fn(&DistRef) -> Option<f64>,
+) -> Option<String> {
+    let before = summary(from)?;
+    let after = summary(to)?;
+    Some(format!("{name} from {} to {}", from.shown(Some(before)), to.shown(Some(after))))
 }

@@ -4,24 +4,28 @@ use super::mark_truth;
 use crate::figure::{Figure, Mark, Panel, Role};
 use crate::infer::{Inference, Sequence};
 use crate::key::Edit;
-use crate::model::Dataset;
+use crate::math::Interval;
+use crate::model::{Dataset, SufficientStats};
 use crate::scenario::{Stream, keys};
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel, titled};
 use crate::view::{Context, plot, window};
 
+/// `earlier` has the inferences before this step, the latest first.
 pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     let Context { analysis, scenario, inference: now, .. } = *context;
     let Some((sequence, step)) = analysis.data.sequence.clone() else { return Figure::default() };
-    let (posterior, level) = (&now.posterior.dist, scenario.level());
+    let posterior = &now.posterior.dist;
     let fit = window::of_parameter(scenario, now);
     let fit = analysis.shown_truth().map_or(fit, |truth| fit.including(truth));
-    let dists: Vec<_> = [now].into_iter().chain(earlier.first()).map(|it| it.posterior.dist.clone()).collect();
+    let dists: Vec<_> =
+        [now].into_iter().chain(earlier.first()).map(|inference| inference.posterior.dist.clone()).collect();
     let mut panel = parameter_panel(context, fit, &dists).headed(data_heading(analysis));
 
-    let (role, name) = if step == 0 { (Role::Prior, "Prior") } else { (Role::Posterior, "Posterior") };
+    let role = if step == 0 { Role::Prior } else { Role::Posterior };
+    let name = if step == 0 { "Prior" } else { "Posterior" };
     let points = plot::named_curve(&mut panel, posterior, role, &titled(name, &now.posterior));
-    let interval = posterior.equal_tailed(level);
+    let interval = posterior.equal_tailed(scenario.level());
     plot::shade(&mut panel, &**posterior, &points, interval, role);
     plot::call_out(&mut panel, &**posterior, interval, role);
     if let Some(last) = earlier.first() {
@@ -33,57 +37,75 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     }
     mark_truth(analysis, &mut panel, Panel::upright);
 
-    let shown =
-        |inference: &Inference| inference.posterior.dist.shown_centre(inference.centre(), posterior.spread() / 10.0);
-    let (symbol, words) = (&now.quantity().symbol, &*scenario.words);
-    let last = earlier.first().filter(|last| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5);
-    // Columns that are counted apart share no rows.
-    let has_one_sample = now.joint.fit().is_none_or(|fit| fit.graph.program.has_one_sample());
-    let last = if has_one_sample { last } else { None };
-    let sentence = match (sequence.arrival(step), last) {
-        (None, _) => format!(
-            "Before any data, {symbol} is about {}, and lies in {} with probability {}.",
-            shown(now),
-            posterior.shown_interval(interval),
-            write::given_percent(scenario.level())
-        ),
-        (_, None) => format!("The data so far put {symbol} at about {}.", shown(now)),
-        (Some((row, new)), Some(last)) => {
-            let (number, place) = (write::given(sequence.size_after(step)), now.model.row_in_words(row));
-            let value = now.model.observation_in_words(new.total, words);
-            let news = match (new.size, now.model.data().rows.len()) {
-                (1.0, _) if value.is_empty() => {
-                    format!("{} {number}{place}", write::capitalised(&words.observation.one))
-                }
-                (size, _) if value.is_empty() => {
-                    format!("The latest step, {}{place},", now.model.size_in_words(size, words))
-                }
-                (1.0, _) => {
-                    let noun = if words.observation.is_given {
-                        write::capitalised(&words.observation.one)
-                    } else {
-                        "Number".into()
-                    };
-                    format!("{noun} {number}{place}: {value}. That")
-                }
-                (_, 1) => format!("The latest step, {},", now.model.with_data(&new.into()).data_in_words(words)),
-                (size, _) => format!("The latest step, {}{place},", now.model.size_in_words(size, words)),
-            };
-            match [shown(last), shown(now)] {
-                [before, after] if before == after => format!("{news} leaves the estimate of {symbol} at {after}."),
-                [before, after] => format!("{news} moves the estimate of {symbol} from {before} to {after}."),
-            }
-        }
-    };
+    let sentence = sentence(context, &sequence, step, earlier.first(), interval);
     let mut figure = Figure::saying(sentence).with_panels(vec![panel]);
     figure.guide.adoption =
         adoption(context, &sequence, step).map(|edits| edits.into_iter().map(Edit::named).collect());
     figure
 }
 
+fn sentence(
+    context: &Context,
+    sequence: &Sequence,
+    step: usize,
+    last: Option<&Inference>,
+    interval: Interval,
+) -> String {
+    let now = context.inference;
+    let posterior = &now.posterior.dist;
+    let symbol = &now.quantity().symbol;
+    let estimate =
+        |inference: &Inference| inference.posterior.dist.shown_centre(inference.centre(), posterior.spread() / 10.0);
+    let after = estimate(now);
+    let Some((row, new)) = sequence.arrival(step) else {
+        return format!(
+            "Before any data, {symbol} is about {after}, and lies in {} with probability {}.",
+            posterior.shown_interval(interval),
+            write::given_percent(context.scenario.level())
+        );
+    };
+    let is_one_step_back = |last: &Inference| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5;
+    // Columns that are counted apart share no rows.
+    let has_one_sample = now.joint.fit().is_none_or(|fit| fit.graph.program.has_one_sample());
+    let before = match last {
+        Some(last) if has_one_sample && is_one_step_back(last) => estimate(last),
+        _ => return format!("The data so far put {symbol} at about {after}."),
+    };
+    let news = arrival_in_words(context, row, new, sequence.size_after(step));
+    if before == after {
+        format!("{news} leaves the estimate of {symbol} at {after}.")
+    } else {
+        format!("{news} moves the estimate of {symbol} from {before} to {after}.")
+    }
+}
+
+/// The new data, as the subject of a sentence.
+fn arrival_in_words(context: &Context, row: usize, new: SufficientStats, size_so_far: f64) -> String {
+    let model = &context.inference.model;
+    let words = &*context.scenario.words;
+    let place = model.row_in_words(row);
+    let value = model.observation_in_words(new.total, words);
+    if new.size == 1.0 {
+        let number = write::given(size_so_far);
+        let noun = write::capitalised(&words.observation.one);
+        if value.is_empty() {
+            format!("{noun} {number}{place}")
+        } else if words.observation.is_given {
+            format!("{noun} {number}{place}: {value}. That")
+        } else {
+            format!("Number {number}{place}: {value}. That")
+        }
+    } else if !value.is_empty() && model.data().rows.len() == 1 {
+        format!("The latest step, {},", model.with_data(&new.into()).data_in_words(words))
+    } else {
+        format!("The latest step, {}{place},", model.size_in_words(new.size, words))
+    }
+}
+
 /// The posterior becomes the prior, and only the unseen data remain, so that none is counted twice.
 fn adoption(context: &Context, sequence: &Sequence, step: usize) -> Option<Vec<Edit>> {
-    let (scenario, model) = (context.scenario, &context.inference.model);
+    let scenario = context.scenario;
+    let model = &context.inference.model;
     let priors = scenario.slots().into_iter().zip(context.inference.as_priors()?);
     let mut edits: Vec<Edit> = priors.map(|(slot, prior)| slot.key.set(prior)).chain([keys::STEP.set(0.0)]).collect();
     if scenario.is_simulated() {

@@ -9,61 +9,95 @@ use crate::text::write;
 use crate::view::parameter::{at_size, data_heading, quantity_axis};
 use crate::view::{plot, window};
 
+/// One summary of each milestone against the amount of data, wherever it is finite.
+fn series(sequence: &Sequence, milestones: &[Milestone], summary: fn(&Milestone) -> Option<f64>) -> Vec<Point> {
+    let point = |milestone: &Milestone| {
+        let value = summary(milestone).filter(|value| value.is_finite())?;
+        Some((place(sequence, milestone.step), value))
+    };
+    milestones.iter().filter_map(point).collect()
+}
+
+/// The axes fit the whole survey, and the lines go only as far as the present step.
 pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
     let Some((sequence, step)) = sequence(analysis) else { return Figure::saying(NO_DATA) };
-    let (level, parameter, milestones) = (analysis.scenario.level(), &analysis.question.quantity, &survey.milestones);
-    if let (Err(error), true) = (&analysis.inference, milestones.is_empty()) {
+    if let Err(error) = &analysis.inference
+        && survey.milestones.is_empty()
+    {
         return Figure::failed(error.clone());
     }
-    let so_far: Vec<(f64, Milestone)> =
-        so_far(analysis, survey, step).into_iter().map(|state| (place(sequence, state.step), state)).collect();
-    let series = |value: fn(&Milestone) -> Option<f64>| -> Vec<Point> {
-        so_far.iter().filter_map(|(x, state)| Some((*x, value(state).filter(|value| value.is_finite())?))).collect()
+    let reached = so_far(analysis, survey, step);
+    let mut panels =
+        vec![estimate_panel(analysis, axes, sequence, survey, &reached), width_panel(axes, sequence, survey, &reached)];
+    if survey.milestones.iter().any(|milestone| milestone.weight.is_some()) {
+        let mut panel = aside(sequence, Axis::new("Weight", Interval::UNIT), "Weight of the data");
+        panel.add(Mark::line(Role::Likelihood, series(sequence, &reached, |milestone| milestone.weight)));
+        panels.push(panel);
+    }
+    let sentence = match reached.last() {
+        Some(now) if now.step == step => in_words(analysis, now, sequence.size_after(step)),
+        _ => "Press Step or Play to let the data arrive.".into(),
     };
-
-    let ends = milestones.iter().flat_map(|state| [state.interval.low, state.interval.high]);
-    let heights = window::framed(Interval::spanning(ends.chain(analysis.shown_truth())), parameter.range);
-    let mut main =
-        along(sequence, quantity_axis(parameter, axes.steady("trace", heights))).headed(data_heading(analysis));
-    main.add(plot::band(Role::Posterior, &so_far.iter().map(|(x, state)| (*x, state.interval)).collect::<Vec<_>>()));
-    main.add(Mark::line(Role::Posterior, series(|state| Some(state.centre))).bold().labelled("Estimate"));
-    if analysis.inference.as_ref().map_or(true, |now| now.why_no_estimate().is_none()) {
-        main.add(Mark::line(Role::Likelihood, series(|state| state.mle)).labelled("MLE"));
-    }
-    main.marks.extend(so_far.last().map(|(x, state)| Mark::dot(Role::Posterior, (*x, state.centre))));
-    mark_truth(analysis, &mut main, Panel::level);
-    let mut panels = vec![main];
-
-    let widths = milestones.iter().map(|state| state.interval.width().log10());
-    let y = Axis::new("Width", axes.steady("width", Interval::spanning(widths).padded(0.15)));
-    let mut width = aside(sequence, y.scaled(Scale::Log), "Width of the interval");
-    if let Some(state) = milestones.last().filter(|last| last.interval.width() > 0.0) {
-        let slope = |x: f64| (x, state.interval.width().log10() + (place(sequence, state.step) - x) / 2.0);
-        width.add(
-            Mark::line(Role::Contrast, vec![slope(width.x.range.low), slope(width.x.range.high)]).labelled("1/√n"),
-        );
-    }
-    width.add(Mark::line(Role::Posterior, series(|state| Some(state.interval.width().log10()))));
-    panels.push(width);
-    if milestones.iter().any(|state| state.weight.is_some()) {
-        let mut weight = aside(sequence, Axis::new("Weight", Interval::UNIT), "Weight of the data");
-        weight.add(Mark::line(Role::Likelihood, series(|state| state.weight)));
-        panels.push(weight);
-    }
-
-    let current = so_far.last().map(|it| it.1).filter(|state| state.step == step);
-    let sentence = current.map_or("Press Step or Play to let the data arrive.".into(), |state| {
-        let weight = state
-            .weight
-            .map_or(String::new(), |weight| format!(", and the data have {} of the weight", write::percent(weight)));
-        let (size, level) = (at_size(analysis, sequence.size_after(step)), write::given_percent(level));
-        let interval = analysis
-            .inference
-            .as_ref()
-            .map_or_else(|_| write::interval(state.interval), |now| now.posterior.dist.shown_interval(state.interval));
-        format!("{size}, the {level} interval for {} is {interval}{weight}.", parameter.symbol)
-    });
     Figure::saying(sentence).with_panels(panels)
+}
+
+fn estimate_panel(
+    analysis: &Analysis,
+    axes: &Axes,
+    sequence: &Sequence,
+    survey: &Survey,
+    reached: &[Milestone],
+) -> Panel {
+    let quantity = &analysis.question.quantity;
+    let ends = survey.milestones.iter().flat_map(|milestone| [milestone.interval.low, milestone.interval.high]);
+    let heights = window::framed(Interval::spanning(ends.chain(analysis.shown_truth())), quantity.range);
+    let mut panel =
+        along(sequence, quantity_axis(quantity, axes.steady("trace", heights))).headed(data_heading(analysis));
+    let intervals: Vec<(f64, Interval)> =
+        reached.iter().map(|milestone| (place(sequence, milestone.step), milestone.interval)).collect();
+    panel.add(plot::band(Role::Posterior, &intervals));
+    let centres = series(sequence, reached, |milestone| Some(milestone.centre));
+    panel.add(Mark::line(Role::Posterior, centres).bold().labelled("Estimate"));
+    let lacks_mle = analysis.inference.as_ref().is_ok_and(|now| now.why_no_estimate().is_some());
+    if !lacks_mle {
+        panel.add(Mark::line(Role::Likelihood, series(sequence, reached, |milestone| milestone.mle)).labelled("MLE"));
+    }
+    if let Some(last) = reached.last() {
+        panel.add(Mark::dot(Role::Posterior, (place(sequence, last.step), last.centre)));
+    }
+    mark_truth(analysis, &mut panel, Panel::level);
+    panel
+}
+
+fn width_panel(axes: &Axes, sequence: &Sequence, survey: &Survey, reached: &[Milestone]) -> Panel {
+    let widths = survey.milestones.iter().map(|milestone| milestone.interval.width().log10());
+    let y = Axis::new("Width", axes.steady("width", Interval::spanning(widths).padded(0.15)));
+    let mut panel = aside(sequence, y.scaled(Scale::Log), "Width of the interval");
+    if let Some(last) = survey.milestones.last().filter(|last| last.interval.width() > 0.0) {
+        // In logs, 1/√n is a line of slope −1/2. This one passes through the last width.
+        let point_at = |x: f64| (x, last.interval.width().log10() + (place(sequence, last.step) - x) / 2.0);
+        let ends = vec![point_at(panel.x.range.low), point_at(panel.x.range.high)];
+        panel.add(Mark::line(Role::Contrast, ends).labelled("1/√n"));
+    }
+    let widths = series(sequence, reached, |milestone| Some(milestone.interval.width().log10()));
+    panel.add(Mark::line(Role::Posterior, widths));
+    panel
+}
+
+fn in_words(analysis: &Analysis, now: &Milestone, size: f64) -> String {
+    let at_size = at_size(analysis, size);
+    let percent = write::given_percent(analysis.scenario.level());
+    let symbol = &analysis.question.quantity.symbol;
+    let interval = match &analysis.inference {
+        Ok(inference) => inference.posterior.dist.shown_interval(now.interval),
+        Err(_) => write::interval(now.interval),
+    };
+    match now.weight.map(write::percent) {
+        Some(weight) => format!(
+            "{at_size}, the {percent} interval for {symbol} is {interval}, and the data have {weight} of the weight."
+        ),
+        None => format!("{at_size}, the {percent} interval for {symbol} is {interval}."),
+    }
 }
 
 fn aside(sequence: &Sequence, y: Axis, heading: &str) -> Panel {

@@ -2,7 +2,7 @@
 
 use crate::figure::{Mark, Panel, Point, Role, Shape, Side};
 use crate::language::Role as Part;
-use crate::math::Interval;
+use crate::math::{Interval, mean};
 use crate::model::Vertex;
 use std::f64::consts::TAU;
 
@@ -26,9 +26,11 @@ struct Place {
 fn heights(vertices: &[Vertex]) -> Vec<usize> {
     let mut heights = vec![0; vertices.len()];
     for (index, vertex) in vertices.iter().enumerate().rev() {
-        vertex.parents.iter().for_each(|&parent| heights[parent] = heights[parent].max(heights[index] + 1));
+        for &parent in &vertex.parents {
+            heights[parent] = heights[parent].max(heights[index] + 1);
+        }
     }
-    for (index, vertex) in vertices.iter().enumerate().filter(|it| it.1.role == Part::Generated) {
+    for (index, vertex) in vertices.iter().enumerate().filter(|(_, vertex)| vertex.role == Part::Generated) {
         heights[index] = vertex.parents.iter().map(|&parent| heights[parent] - 1).min().unwrap_or(heights[index]);
     }
     heights
@@ -37,17 +39,21 @@ fn heights(vertices: &[Vertex]) -> Vec<usize> {
 /// The vertices in their own order, and then the lanes.
 fn routes(vertices: &[Vertex]) -> Vec<Place> {
     let place = |vertex, row| Place { vertex, row, onward: Vec::new(), x: 0.5, reach: 0.0 };
-    let mut places: Vec<Place> = heights(vertices).into_iter().enumerate().map(|(it, row)| place(it, row)).collect();
+    let mut places: Vec<Place> =
+        heights(vertices).into_iter().enumerate().map(|(vertex, row)| place(vertex, row)).collect();
     for (child, vertex) in vertices.iter().enumerate() {
         for &parent in &vertex.parents {
             let mut from = parent;
-            for row in (places[child].row + 1..places[parent].row).rev().filter(|_| vertices.len() <= MOST_ROUTED) {
-                let lane = places.iter().position(|it| it.vertex == parent && it.row == row).unwrap_or(places.len());
-                if lane == places.len() {
-                    places.push(place(parent, row));
-                    places[from].onward.push(lane);
+            if vertices.len() <= MOST_ROUTED {
+                for row in (places[child].row + 1..places[parent].row).rev() {
+                    let existing = places.iter().position(|lane| lane.vertex == parent && lane.row == row);
+                    let lane = existing.unwrap_or(places.len());
+                    if existing.is_none() {
+                        places.push(place(parent, row));
+                        places[from].onward.push(lane);
+                    }
+                    from = lane;
                 }
-                from = lane;
             }
             places[from].onward.push(child);
         }
@@ -59,14 +65,17 @@ fn routes(vertices: &[Vertex]) -> Vec<Place> {
 fn spread(places: &mut [Place], vertices: usize, rows: usize) {
     let width = |index: usize| if index < vertices { 1.0 } else { LANE };
     for row in 0..rows {
-        let wanted = |it: &Place| crate::math::mean(&it.onward.iter().map(|&next| places[next].x).collect::<Vec<_>>());
-        let mut own: Vec<(usize, f64)> =
-            places.iter().enumerate().filter(|it| it.1.row == row).map(|(index, it)| (index, wanted(it))).collect();
-        own.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let (total, mut left) = (own.iter().map(|it| width(it.0)).sum::<f64>(), 0.0);
-        for (index, _) in own {
+        let wanted_x =
+            |index: usize| mean(&places[index].onward.iter().map(|&next| places[next].x).collect::<Vec<_>>());
+        let mut in_row: Vec<(usize, f64)> =
+            (0..places.len()).filter(|&index| places[index].row == row).map(|index| (index, wanted_x(index))).collect();
+        in_row.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+        let total: f64 = in_row.iter().map(|&(index, _)| width(index)).sum();
+        let mut left = 0.0;
+        for (index, _) in in_row {
             let share = width(index) / total;
-            (places[index].x, places[index].reach) = (left + share / 2.0, (0.46 * share).min(0.16));
+            places[index].x = left + share / 2.0;
+            places[index].reach = (0.46 * share).min(0.16);
             left += share;
         }
     }
@@ -74,45 +83,50 @@ fn spread(places: &mut [Place], vertices: usize, rows: usize) {
 
 pub(super) fn panel(vertices: &[Vertex]) -> Panel {
     let mut places = routes(vertices);
-    let rows = places.iter().map(|it| it.row + 1).max().unwrap_or(1);
+    let rows = places.iter().map(|place| place.row + 1).max().unwrap_or(1);
     spread(&mut places, vertices.len(), rows);
-    let half = (0.045 * rows.max(3) as f64).min(0.28);
+    let half_height = (0.045 * rows.max(3) as f64).min(0.28);
     let mut panel = Panel::bare(Interval::UNIT, Interval::around((rows - 1) as f64 / 2.0, rows.max(3) as f64 / 2.0));
-    for (vertex, &Place { x, row, reach, .. }) in vertices.iter().zip(&places) {
-        let y = row as f64;
-        let role = match vertex.role {
-            Part::Observed => Role::Likelihood,
-            Part::Unknown => Role::Prior,
-            Part::Generated => Role::Predictive,
-            Part::Defined => Role::Ink,
-        };
-        let outline: Vec<Point> = match vertex.is_random {
-            true => {
-                Interval::new(0.0, TAU).grid(40).map(|turn| (x + reach * turn.cos(), y + half * turn.sin())).collect()
-            }
-            false => [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
-                .map(|it| (x + 0.9 * reach * it.0, y + half * it.1))
-                .into(),
-        };
-        panel
-            .marks
-            .extend((role == Role::Likelihood).then(|| Mark::new(role, Shape::Fill(outline.clone())).faded(0.15)));
-        panel.marks.extend([
-            Mark::line(role, outline).solid().thin(),
-            Mark::caption(role, (x, y), Side::Inside, 1.75 * reach, &vertex.name).bold(),
-        ]);
+    for (vertex, place) in vertices.iter().zip(&places) {
+        add_vertex(&mut panel, vertex, place, half_height);
     }
     for place in &places {
-        let from = (place.x, place.row as f64 - half);
+        let start = (place.x, place.row as f64 - half_height);
         for &next in &place.onward {
-            let (&Place { x, reach, .. }, y) = (&places[next], places[next].row as f64);
-            let to = (x + (0.3 * (from.0 - x)).clamp(-0.6 * reach, 0.6 * reach), y + 1.12 * half);
+            let Place { x, row, reach, .. } = places[next];
+            let y = row as f64;
             let is_lane = next >= vertices.len();
-            let shape =
-                if is_lane { Shape::Line(vec![from, (x, y + half), (x, y - half)]) } else { Shape::Arrow([from, to]) };
+            let shape = if is_lane {
+                Shape::Line(vec![start, (x, y + half_height), (x, y - half_height)])
+            } else {
+                // An arrow lands towards the side that it comes from.
+                let offset = (0.3 * (place.x - x)).clamp(-0.6 * reach, 0.6 * reach);
+                Shape::Arrow([start, (x + offset, y + 1.12 * half_height)])
+            };
             panel.add(Mark::new(Role::Muted, shape).solid().thin());
         }
     }
     panel.least_height = 2.6 * rows.min(12) as f64;
     panel.headed("Ovals are random, and shaded ones are data")
+}
+
+fn add_vertex(panel: &mut Panel, vertex: &Vertex, &Place { x, row, reach, .. }: &Place, half_height: f64) {
+    let y = row as f64;
+    let role = match vertex.role {
+        Part::Observed => Role::Likelihood,
+        Part::Unknown => Role::Prior,
+        Part::Generated => Role::Predictive,
+        Part::Defined => Role::Ink,
+    };
+    let outline: Vec<Point> = if vertex.is_random {
+        Interval::new(0.0, TAU).grid(40).map(|angle| (x + reach * angle.cos(), y + half_height * angle.sin())).collect()
+    } else {
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
+        corners.map(|(across, up)| (x + 0.9 * reach * across, y + half_height * up)).into()
+    };
+    if vertex.role == Part::Observed {
+        panel.add(Mark::new(role, Shape::Fill(outline.clone())).faded(0.15));
+    }
+    panel.add(Mark::line(role, outline).solid().thin());
+    panel.add(Mark::caption(role, (x, y), Side::Inside, 1.75 * reach, &vertex.name).bold());
 }

@@ -2,6 +2,7 @@
 //! And data by themselves.
 
 use super::Belief;
+use crate::bivariate::Band;
 use crate::figure::{Axis, Callout, Effect, Handle, Mark, Panel, Point, Role, Scale, Shape, Side};
 use crate::math::Interval;
 use crate::math::random::Random;
@@ -15,6 +16,13 @@ const LINES: usize = 30;
 const CLOUD: usize = 100;
 /// More points than this are thinned, and cannot be dragged.
 const MOST_POINTS: usize = 1500;
+/// The fractional parts of its multiples spread evenly over [0, 1), however many are taken.
+const GOLDEN_FRACTION: f64 = 0.618_034;
+
+/// One point in this many is drawn.
+fn stride(count: usize) -> usize {
+    count / MOST_POINTS + 1
+}
 
 fn dots(role: Role, points: Vec<Point>, all: usize) -> Mark {
     let mark = Mark::new(role, Shape::Dots(points)).exported_as("Data, as drawn");
@@ -23,212 +31,304 @@ fn dots(role: Role, points: Vec<Point>, all: usize) -> Mark {
 
 /// Each point with its series. A yes or a no that repeats another is stacked on it, towards the middle.
 fn stacked(points: &[Observation], range: Interval, heights: Interval) -> Vec<(usize, Point)> {
-    let (mut counts, rise) = (BTreeMap::new(), heights.width() / (points.len() as f64).max(45.0));
-    let place = |it: &Observation| {
-        let ((x, y), is_on_edge) = (it.at, range.is_finite() && [range.low, range.high].contains(&it.at.1));
-        let below: &mut f64 = counts.entry([x, y].map(f64::to_bits)).or_insert(-1.0);
-        *below += f64::from(is_on_edge || *below < 0.0);
-        (it.series, (x, y + (*below * rise).copysign(heights.middle() - y)))
-    };
-    points.iter().step_by(points.len() / MOST_POINTS + 1).map(place).collect()
+    let rise = heights.width() / (points.len() as f64).max(45.0);
+    let mut levels: BTreeMap<[u64; 2], f64> = BTreeMap::new();
+    let mut placed = Vec::new();
+    for observation in points.iter().step_by(stride(points.len())) {
+        let (x, y) = observation.at;
+        let is_on_edge = range.is_finite() && [range.low, range.high].contains(&y);
+        let step = if is_on_edge { 1.0 } else { 0.0 };
+        let level = *levels.entry([x, y].map(f64::to_bits)).and_modify(|level| *level += step).or_insert(0.0);
+        placed.push((observation.series, (x, y + (level * rise).copysign(heights.middle() - y))));
+    }
+    placed
 }
 
-fn middle(mut values: Vec<f64>, level: f64) -> (f64, Interval) {
+/// The median and the equal-tailed interval of some draws.
+fn band_of(mut values: Vec<f64>, level: f64) -> Band {
     let [low, median, high] = [(1.0 - level) / 2.0, 0.5, (1.0 + level) / 2.0].map(|p| {
         let rank = ((p * values.len() as f64) as usize).min(values.len() - 1);
-        *values.select_nth_unstable_by(rank, f64::total_cmp).1
+        let (_, quantile, _) = values.select_nth_unstable_by(rank, f64::total_cmp);
+        *quantile
     });
-    (median, Interval::new(low, high))
+    Band { median, interval: Interval::new(low, high) }
 }
 
 /// The axes fit all the data, seen or not, so that they hold still as the data come in.
 fn axes(context: &Context, scatter: &Scatter) -> Panel {
-    let spanning = |side: fn(Point) -> f64| {
-        let span = Interval::spanning(scatter.points.iter().map(|it| side(it.at)));
+    let spanning = |coordinate: fn(Point) -> f64| {
+        let span = Interval::spanning(scatter.points.iter().map(|point| coordinate(point.at)));
         if span.width() > 0.0 { span } else { Interval::around(span.low, 1.0) }
     };
-    let (xs, ys) = (spanning(|it| it.0), spanning(|it| it.1));
+    let xs = spanning(|(x, _)| x);
+    let ys = spanning(|(_, y)| y);
     let ys = if scatter.range.is_finite() {
         ys.union(ys.padded(0.5).within(scatter.range))
     } else {
         ys.padded(0.25).within(scatter.range)
     };
-    let [x, y] =
-        [("across", xs.padded(0.08)), ("up", ys.padded(0.04))].map(|(name, fit)| context.axes.steady(name, fit));
-    let mut panel = Panel::new(Axis::new(&scatter.axes[0], x), Axis::new(&scatter.axes[1], y));
-    if !scatter.places.is_empty() {
+    let x = Axis::new(&scatter.axes[0], context.axes.steady("across", xs.padded(0.08)));
+    let y = Axis::new(&scatter.axes[1], context.axes.steady("up", ys.padded(0.04)));
+    let mut panel = Panel::new(x, y);
+    if has_labels(scatter) {
         // Labels stand in for ticks, so the domain holds no whole number.
         let range = Interval::new(xs.low - 0.6, xs.high + 0.6);
         panel.x = Axis { range, scale: Scale::Whole, domain: Interval::around(0.5, 0.0), ..panel.x };
-        panel.x.callouts = scatter
-            .places
-            .iter()
-            .zip(0..)
-            .map(|(name, at)| Callout { at: f64::from(at), text: name.clone(), role: Role::Muted })
-            .collect();
+        let callout = |(at, name): (usize, &String)| Callout { at: at as f64, text: name.clone(), role: Role::Muted };
+        panel.x.callouts = scatter.places.iter().enumerate().map(callout).collect();
     }
     panel
 }
 
-pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_bands: bool) -> Panel {
-    let (mut panel, level, is_rough) = (axes(context, scatter), context.scenario.level(), context.analysis.is_rough());
-    let is_positive = !scatter.is_straight && scatter.points.iter().all(|it| it.at.0 >= 0.0);
-    let reach = panel.y.range.padded(1e4);
-    let draws = belief.joint.draws(if is_rough || !(has_bands || scatter.is_straight) { 300 } else { 2000 });
-    let xs: Vec<f64> = match scatter.places.len() {
-        0 if scatter.is_straight && !has_bands => panel.x.range.grid(1).collect(),
-        // A curve may mean nothing below 0, as with a concentration.
-        0 => panel
-            .x
-            .range
-            .within(if is_positive { Interval::POSITIVE } else { Interval::REAL })
-            .grid(if is_rough { 16 } else { 48 })
-            .collect(),
-        count => (0..count).flat_map(|it| [-0.2, 0.2].map(|side| it as f64 + side)).collect(),
-    };
-    let mean = |truth: &[f64], x: f64, series: usize| {
-        reach.clamp((scatter.line)(truth, if scatter.places.is_empty() { x } else { x.round() }, series).max(f64::MIN))
-    };
-    let xs: Vec<f64> =
-        xs.into_iter().filter(|&x| !scatter.places.is_empty() || !(scatter.line)(&draws[0], x, 0).is_nan()).collect();
-    let pieces: Vec<&[f64]> = xs.chunks(if scatter.places.is_empty() { xs.len().max(1) } else { 2 }).collect();
-    let (count, percent) = (scatter.series.len().max(1), write::given_percent(level));
-    // Over a label, the series stand side by side.
-    let dodged = |x: f64, series: usize| match scatter.places.len() {
-        0 => x,
-        _ => {
-            x.round()
-                + ((x - x.round()) * (count as f64).min(1.5) + 0.7 * series as f64 - 0.35 * (count - 1) as f64)
-                    / count as f64
+/// Whether the predictor takes labels, which stand at x = 0, 1, 2 and so on.
+fn has_labels(scatter: &Scatter) -> bool {
+    !scatter.places.is_empty()
+}
+
+fn series_count(scatter: &Scatter) -> usize {
+    scatter.series.len().max(1)
+}
+
+/// Over a label, the series stand side by side.
+fn dodged(scatter: &Scatter, x: f64, series: usize) -> f64 {
+    if !has_labels(scatter) {
+        return x;
+    }
+    let count = series_count(scatter) as f64;
+    let offset = (x - x.round()) * count.min(1.5) + 0.7 * series as f64 - 0.35 * (count - 1.0);
+    x.round() + offset / count
+}
+
+/// One unbroken stretch of one series' line: all of it, or the part over one label.
+struct Piece {
+    series: usize,
+    role: Role,
+    xs: Vec<f64>,
+    /// The first piece of the first series carries the labels.
+    is_first: bool,
+}
+
+impl Piece {
+    fn line(&self, role: Role, heights: impl Iterator<Item = f64>) -> Mark {
+        Mark::line(role, self.xs.iter().copied().zip(heights).collect())
+    }
+
+    fn shading(&self, role: Role, bands: &[Band]) -> Mark {
+        let intervals: Vec<(f64, Interval)> = self.xs.iter().zip(bands).map(|(&x, band)| (x, band.interval)).collect();
+        plot::band(role, &intervals)
+    }
+}
+
+/// What the lines and the bands are worked out from.
+struct Fit<'a> {
+    scatter: &'a Scatter,
+    belief: Belief<'a>,
+    draws: &'a [Vec<f64>],
+    level: f64,
+    /// Heights are kept within this, far outside the panel, so that all are finite.
+    reach: Interval,
+}
+
+impl Fit<'_> {
+    fn mean(&self, draw: &[f64], x: f64, series: usize) -> f64 {
+        let x = if has_labels(self.scatter) { x.round() } else { x };
+        self.reach.clamp((self.scatter.line)(draw, x, series).max(f64::MIN))
+    }
+
+    fn bands_of_mean(&self, piece: &Piece) -> Vec<Band> {
+        let means = |x: f64| self.draws.iter().map(|draw| self.mean(draw, x, piece.series)).collect();
+        piece.xs.iter().map(|&x| band_of(means(x), self.level)).collect()
+    }
+
+    /// Where a new observation would fall. Several series would hide each other, so they have none.
+    fn add_predictive_band(&self, panel: &mut Panel, piece: &Piece) {
+        let Some(noise) = &self.scatter.noise else { return };
+        if series_count(self.scatter) > 1 {
+            return;
         }
-    };
-    for (series, (piece, xs)) in
-        (0..count).flat_map(|series| pieces.iter().enumerate().map(move |piece| (series, piece)))
-    {
-        let xs: Vec<f64> = xs.iter().map(|&x| dodged(x, series)).collect();
-        let role = if count > 1 { Role::hue(series) } else { belief.role };
-        let fits: Vec<(f64, Interval)> =
-            xs.iter().map(|&x| middle(draws.iter().map(|truth| mean(truth, x, series)).collect(), level)).collect();
-        let is_named = series + piece == 0;
-        if has_bands {
-            let band: Vec<(f64, Interval)> = xs.iter().zip(&fits).map(|(&x, fit)| (x, fit.1)).collect();
-            if let Some(noise) = scatter.noise.as_ref().filter(|_| count == 1) {
-                // The same random numbers at each x keep its edges smooth.
-                let outcomes = |x: f64| {
-                    draws
-                        .iter()
-                        .scan(Random::new(0, 0), |random, truth| {
-                            Some(reach.clamp(noise(truth, mean(truth, x, series), &mut random.fork())))
-                        })
-                        .collect()
-                };
-                let wide: Vec<(f64, Interval)> = xs.iter().map(|&x| (x, middle(outcomes(x), level).1)).collect();
-                let edge = Mark::line(Role::Predictive, wide.iter().map(|it| (it.0, it.1.high)).collect()).thin();
-                panel.marks.extend([
-                    plot::band(Role::Predictive, &wide).faded(0.1),
-                    if is_named { edge.labelled(format!("{percent} for a new one")) } else { edge },
-                ]);
+        let outcomes = |x: f64| {
+            // The same random numbers at each x keep its edges smooth.
+            let mut random = Random::new(0, 0);
+            let means = self.draws.iter().map(|draw| (draw, self.mean(draw, x, piece.series)));
+            means.map(|(draw, mean)| self.reach.clamp(noise(draw, mean, &mut random.fork()))).collect()
+        };
+        let bands: Vec<Band> = piece.xs.iter().map(|&x| band_of(outcomes(x), self.level)).collect();
+        let mut edge = piece.line(Role::Predictive, bands.iter().map(|band| band.interval.high)).thin();
+        if piece.is_first {
+            edge = edge.labelled(format!("{} for a new one", write::given_percent(self.level)));
+        }
+        panel.add(piece.shading(Role::Predictive, &bands).faded(0.1));
+        panel.add(edge);
+    }
+
+    fn add_band_of_mean(&self, panel: &mut Panel, piece: &Piece, bands: &[Band]) {
+        let mut edge = piece.line(piece.role, bands.iter().map(|band| band.interval.low)).solid().thin().faded(0.3);
+        if piece.is_first && series_count(self.scatter) == 1 {
+            edge = edge.labelled_on(Side::Below, format!("{} for the mean", write::given_percent(self.level)));
+        }
+        panel.add(piece.shading(piece.role, bands).faded(0.25));
+        panel.add(edge);
+    }
+
+    fn add_drawn_lines(&self, panel: &mut Panel, piece: &Piece) {
+        let count = series_count(self.scatter);
+        let source = if self.belief.role == Role::Prior { "prior" } else { "posterior" };
+        for (index, draw) in self.belief.joint.draws(LINES / count.min(3)).iter().enumerate() {
+            let line = piece.line(piece.role, piece.xs.iter().map(|&x| self.mean(draw, x, piece.series)));
+            let mut line = line.solid().thin().faded(0.28).exported_as(format!("Drawn line {}", index + 1));
+            if piece.is_first && index == 0 && count == 1 {
+                line = line.labelled(format!("Lines from the {source}")).or_just(&write::capitalised(source));
             }
-            let edge = Mark::line(role, band.iter().map(|it| (it.0, it.1.low)).collect()).solid().thin().faded(0.3);
-            panel.marks.extend([
-                plot::band(role, &band).faded(0.25),
-                if is_named && count == 1 {
-                    edge.labelled_on(Side::Below, format!("{percent} for the mean"))
-                } else {
-                    edge
-                },
-            ]);
-        } else {
-            for (index, truth) in belief.joint.draws(LINES / count.min(3)).iter().enumerate() {
-                let line = Mark::line(role, xs.iter().map(|&x| (x, mean(truth, x, series))).collect())
-                    .solid()
-                    .thin()
-                    .faded(0.28)
-                    .exported_as(format!("Drawn line {}", index + 1));
-                let source = if belief.role == Role::Prior { "prior" } else { "posterior" };
-                panel.add(if is_named && index == 0 && count == 1 {
-                    line.labelled(format!("Lines from the {source}")).or_just(&write::capitalised(source))
-                } else {
-                    line
+            panel.add(line);
+        }
+    }
+
+    /// The values of x at which the line is worked out: two over each label, or else across `window`.
+    /// A straight line needs only its ends, and so no `cells`.
+    fn grid(&self, window: Interval, cells: Option<usize>) -> Vec<f64> {
+        let scatter = self.scatter;
+        if has_labels(scatter) {
+            return (0..scatter.places.len()).flat_map(|label| [-0.2, 0.2].map(|side| label as f64 + side)).collect();
+        }
+        // A curve may mean nothing below 0, as with a concentration.
+        let is_positive = !scatter.is_straight && scatter.points.iter().all(|point| point.at.0 >= 0.0);
+        let domain = if is_positive { Interval::POSITIVE } else { Interval::REAL };
+        let mut xs: Vec<f64> = match cells {
+            Some(cells) => window.within(domain).grid(cells).collect(),
+            None => window.grid(1).collect(),
+        };
+        xs.retain(|&x| !(scatter.line)(&self.draws[0], x, 0).is_nan());
+        xs
+    }
+}
+
+pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_bands: bool) -> Panel {
+    let mut panel = axes(context, scatter);
+    let is_rough = context.analysis.is_rough();
+    let draws = belief.joint.draws(if is_rough || !(has_bands || scatter.is_straight) { 300 } else { 2000 });
+    let fit = Fit { scatter, belief, draws: &draws, level: context.scenario.level(), reach: panel.y.range.padded(1e4) };
+    let cells = if is_rough { 16 } else { 48 };
+    let xs = fit.grid(panel.x.range, if scatter.is_straight && !has_bands { None } else { Some(cells) });
+    let points_in_a_piece = if has_labels(scatter) { 2 } else { xs.len().max(1) };
+    let count = series_count(scatter);
+    let is_truth_shown = context.analysis.shown_truth().is_some();
+    for series in 0..count {
+        for (index, xs) in xs.chunks(points_in_a_piece).enumerate() {
+            let piece = Piece {
+                series,
+                role: if count > 1 { Role::hue(series) } else { belief.role },
+                xs: xs.iter().map(|&x| dodged(scatter, x, series)).collect(),
+                is_first: series == 0 && index == 0,
+            };
+            let bands = fit.bands_of_mean(&piece);
+            if has_bands {
+                fit.add_predictive_band(&mut panel, &piece);
+                fit.add_band_of_mean(&mut panel, &piece, &bands);
+            } else {
+                fit.add_drawn_lines(&mut panel, &piece);
+            }
+            if is_truth_shown && let Some(truth) = &context.analysis.data.truth {
+                let line = piece.line(Role::Ink, piece.xs.iter().map(|&x| fit.mean(truth, x, series)));
+                let line = line.dashed_like(Role::Prior);
+                panel.add(if piece.is_first { line.labelled("True line") } else { line.exported_as("True line") });
+            }
+            if belief.role != Role::Prior || has_bands || count > 1 {
+                let median = piece.line(piece.role, bands.iter().map(|band| band.median)).solid().bold();
+                panel.add(match scatter.series.get(series) {
+                    Some(name) if index == 0 => median.labelled(name),
+                    _ => median,
                 });
             }
         }
-        if belief.role != Role::Prior || has_bands || count > 1 {
-            let line = Mark::line(role, xs.iter().zip(&fits).map(|(&x, fit)| (x, fit.0)).collect()).solid().bold();
-            panel.add(match scatter.series.get(series).filter(|_| piece == 0) {
-                Some(name) => line.labelled(name),
-                None => line,
-            });
-        }
     }
     let seen = &scatter.points[..if context.scenario.is_withholding("prior") { 0 } else { scatter.seen }];
-    let shown = stacked(seen, scatter.range, panel.y.range);
-    for series in 0..count {
-        let points = shown.iter().filter(|it| it.0 == series).map(|&(_, (x, y))| (dodged(x, series), y));
-        let mark = dots(if count > 1 { Role::hue(series) } else { Role::Likelihood }, points.collect(), seen.len());
-        // A cloud would hide the lines, and lines a few dots.
-        panel.marks.insert(if seen.len() > CLOUD { 0 } else { panel.marks.len() }, mark);
-    }
-    if let Some(columns) = scatter.columns.filter(|_| seen.len() < MOST_POINTS && scatter.seen == scatter.points.len())
-    {
-        let bounds = panel.y.range.within(scatter.range);
-        let effect = |row| Effect::Point { row, columns, bounds, is_whole: scatter.is_whole };
-        panel.handles = seen
-            .iter()
-            .map(|it| Handle { at: it.at, role: Role::Likelihood, key: "column".into(), effect: effect(it.row) })
-            .collect();
-    }
+    add_data(&mut panel, scatter, seen);
+    add_handles(&mut panel, scatter, seen);
     if !scatter.held.is_empty() {
         panel.x.label += &format!(" (lines at {})", scatter.held);
     }
     panel
 }
 
+fn add_data(panel: &mut Panel, scatter: &Scatter, seen: &[Observation]) {
+    let shown = stacked(seen, scatter.range, panel.y.range);
+    let count = series_count(scatter);
+    for series in 0..count {
+        let own = shown.iter().filter(|&&(of, _)| of == series);
+        let points = own.map(|&(_, (x, y))| (dodged(scatter, x, series), y)).collect();
+        let mark = dots(if count > 1 { Role::hue(series) } else { Role::Likelihood }, points, seen.len());
+        // A cloud would hide the lines, and lines a few dots.
+        if seen.len() > CLOUD {
+            panel.marks.insert(0, mark);
+        } else {
+            panel.add(mark);
+        }
+    }
+}
+
+/// Points can be dragged only where all are in effect and none is thinned away.
+fn add_handles(panel: &mut Panel, scatter: &Scatter, seen: &[Observation]) {
+    let Some(columns) = scatter.columns else { return };
+    if seen.len() >= MOST_POINTS || scatter.seen != scatter.points.len() {
+        return;
+    }
+    let bounds = panel.y.range.within(scatter.range);
+    let handle = |point: &Observation| Handle {
+        at: point.at,
+        role: Role::Likelihood,
+        key: "column".into(),
+        effect: Effect::Point { row: point.row, columns, bounds, is_whole: scatter.is_whole },
+    };
+    panel.handles = seen.iter().map(handle).collect();
+}
+
+/// Each gap has the quantity that stands for its missing value, and those of its coordinates that were seen.
 pub(super) fn imputed(
     context: &Context,
-    axes: &[String; 2],
+    [x_label, y_label]: &[String; 2],
     points: Vec<Point>,
     gaps: &[(usize, [Option<f64>; 2])],
 ) -> Panel {
-    let place = |at: [Option<f64>; 2], value: f64| (at[0].unwrap_or(value), at[1].unwrap_or(value));
-    let filled = gaps.iter().filter_map(|&(quantity, at)| {
-        let dist = context.inference.joint.marginal(quantity).ok()?.dist;
-        let Interval { low, high } = dist.equal_tailed(context.scenario.level());
-        Some((place(at, dist.median()), [place(at, low), place(at, high)]))
-    });
-    let (middles, spans): (Vec<Point>, Vec<[Point; 2]>) = filled.unzip();
+    let level = context.scenario.level();
+    let mut medians: Vec<Point> = Vec::new();
+    let mut spans: Vec<[Point; 2]> = Vec::new();
+    for &(quantity, [x, y]) in gaps {
+        let Ok(marginal) = context.inference.joint.marginal(quantity) else { continue };
+        let filled_with = |value: f64| (x.unwrap_or(value), y.unwrap_or(value));
+        let interval = marginal.dist.equal_tailed(level);
+        medians.push(filled_with(marginal.dist.median()));
+        spans.push([filled_with(interval.low), filled_with(interval.high)]);
+    }
     let all = || points.iter().chain(spans.as_flattened());
-    let [xs, ys] = [Interval::spanning(all().map(|it| it.0)), Interval::spanning(all().map(|it| it.1))];
-    let heading = format!("● seen, ○ missing, with {}", write::given_percent(context.scenario.level()));
-    let mut panel =
-        Panel::new(Axis::new(&axes[0], xs.padded(0.06)), Axis::new(&axes[1], ys.padded(0.06))).headed(heading);
+    let x = Axis::new(x_label, Interval::spanning(all().map(|&(x, _)| x)).padded(0.06));
+    let y = Axis::new(y_label, Interval::spanning(all().map(|&(_, y)| y)).padded(0.06));
+    let mut panel = Panel::new(x, y).headed(format!("● seen, ○ missing, with {}", write::given_percent(level)));
+    let thinned = points.iter().copied().step_by(stride(points.len())).collect();
     panel.add(Mark::new(Role::Posterior, Shape::Segments(spans)).thin().faded(0.7));
-    panel.add(dots(
-        Role::Likelihood,
-        points.iter().copied().step_by(points.len() / MOST_POINTS + 1).collect(),
-        points.len(),
-    ));
-    panel.add(Mark::new(Role::Posterior, Shape::Rings(middles)));
+    panel.add(dots(Role::Likelihood, thinned, points.len()));
+    panel.add(Mark::new(Role::Posterior, Shape::Rings(medians)));
     panel
 }
 
 /// A row of dots for each sample, spread a little up and down so that ties show.
 pub(super) fn strips(samples: &[(String, Vec<f64>)]) -> Option<Panel> {
-    let span = Interval::spanning(samples.iter().flat_map(|it| it.1.iter().copied()));
-    let span = Some(if span.width() > 0.0 { span.padded(0.08) } else { Interval::around(span.low, 1.0) })
-        .filter(|it| it.is_finite())?;
-    let name = if let [only] = samples { &only.0 } else { "Value" };
-    let mut panel =
-        Panel::new(Axis::new(name, span), Axis::hidden(Interval::new(-(samples.len() as f64), 0.0))).headed("The data");
-    for ((name, values), top) in samples.iter().zip((0..).map(|row| -f64::from(row))) {
-        let height = |index: usize| top - 0.45 - 0.35 * (0.618_034 * index as f64).fract();
-        let points =
-            values.iter().step_by(values.len() / MOST_POINTS + 1).enumerate().map(|(index, &x)| (x, height(index)));
+    let span = Interval::spanning(samples.iter().flat_map(|(_, values)| values.iter().copied()));
+    let span = if span.width() > 0.0 { span.padded(0.08) } else { Interval::around(span.low, 1.0) };
+    if !span.is_finite() {
+        return None;
+    }
+    let label = if let [(name, _)] = samples { name } else { "Value" };
+    let y = Axis::hidden(Interval::new(-(samples.len() as f64), 0.0));
+    let mut panel = Panel::new(Axis::new(label, span), y).headed("The data");
+    for (row, (name, values)) in samples.iter().enumerate() {
+        let top = -(row as f64);
+        let height = |index: usize| top - 0.45 - 0.35 * (GOLDEN_FRACTION * index as f64).fract();
+        let points = values.iter().step_by(stride(values.len())).enumerate().map(|(index, &x)| (x, height(index)));
+        // A strip is narrow, so a quarter as many points crowd it.
         panel.add(dots(Role::Likelihood, points.collect(), 4 * values.len()));
-        panel.marks.extend(
-            (samples.len() > 1)
-                .then(|| Mark::caption(Role::Ink, (span.low, top - 0.2), Side::Right, span.width(), name)),
-        );
+        if samples.len() > 1 {
+            panel.add(Mark::caption(Role::Ink, (span.low, top - 0.2), Side::Right, span.width(), name));
+        }
     }
     Some(panel)
 }

@@ -15,38 +15,44 @@ const MOST_DOTS: usize = 40;
 /// A few values that are on the parameter's own scale, and so can lie along its axis.
 pub fn on_axis<'a>(context: &Context<'a>) -> Option<&'a [f64]> {
     let values = context.analysis.data.seen().filter(|values| (1..=MOST_DOTS).contains(&values.len()))?;
-    let (span, centre) = (Interval::spanning(values.iter().copied()), context.inference.estimate()?.value);
+    let span = Interval::spanning(values.iter().copied());
+    let centre = context.inference.estimate()?.value;
     let is_same_scale =
         !context.inference.quantity().range.is_finite() && (centre - mean(values)).abs() <= 1e-9 * centre.abs();
     let leaves_room = window::bulk(&*context.inference.posterior.dist).width() > 0.15 * span.width();
-    (is_same_scale && leaves_room && context.scenario.is(&keys::ZOOM, "auto") && context.scenario.shows("data"))
-        .then_some(values)
+    let is_wanted = context.scenario.is(&keys::ZOOM, "auto") && context.scenario.shows("data");
+    (is_same_scale && leaves_room && is_wanted).then_some(values)
 }
 
 /// Each dot is at its own value, and above the earlier ones that it would touch.
 pub fn dots(panel: &Panel, values: &[f64]) -> Mark {
-    let (gap, rise) = (panel.x.range.width() / 50.0, panel.y.range.high / (values.len() as f64).max(25.0));
+    let gap = panel.x.range.width() / 50.0;
+    let rise = panel.y.range.high / (values.len() as f64).max(25.0);
     let mut dots: Vec<Point> = Vec::new();
     for &value in values {
-        let is_free = |y: &f64| !dots.iter().any(|dot| dot.1 == *y && (dot.0 - value).abs() < gap);
-        dots.extend((0..MOST_DOTS).map(|level| (level as f64 + 0.6) * rise).find(is_free).map(|y| (value, y)));
+        let is_free = |height: &f64| !dots.iter().any(|&(x, y)| y == *height && (x - value).abs() < gap);
+        if let Some(height) = (0..MOST_DOTS).map(|level| (level as f64 + 0.6) * rise).find(is_free) {
+            dots.push((value, height));
+        }
     }
     Mark::new(Role::Likelihood, Shape::Dots(dots)).labelled("Data")
 }
 
 pub fn panel(context: &Context, histogram: &Histogram) -> Option<Panel> {
-    let (scenario, values) = (context.scenario, context.analysis.data.seen()?);
+    let scenario = context.scenario;
+    let values = context.analysis.data.seen()?;
     if scenario.definition.values_key()?.rule().allowed == Interval::UNIT {
         return Some(outcomes(values, &scenario.words));
     }
     if on_axis(context).is_some() {
         return None;
     }
-    let name = Some(scenario.text_of(&keys::MEASURE)).filter(|it| !it.is_empty()).unwrap_or("Value".into());
-    let reach = Interval::spanning(histogram.bins.iter().map(|bin| bin.0));
+    let measure = scenario.text_of(&keys::MEASURE);
+    let name = if measure.is_empty() { "Value" } else { &measure };
+    let reach = Interval::spanning(histogram.bins.iter().map(|&(middle, _)| middle));
     let x = Axis::new(name, Interval::new(reach.low - histogram.width, reach.high + histogram.width));
     let x = x.scaled(if histogram.is_whole { Scale::Whole } else { Scale::Linear });
-    let tallest = histogram.bins.iter().fold(0.0, |most, bin| bin.1.max(most));
+    let tallest = histogram.bins.iter().fold(0.0, |most, &(_, count)| count.max(most));
     let y = Axis::new("Count", Interval::new(0.0, 1.08 * tallest)).scaled(Scale::Whole);
     let mut panel = Panel::new(x, y).placed(Place::Aside).headed("The data");
     panel.add(Mark::new(Role::Likelihood, Shape::Bars(histogram.bins.clone(), 0.92 * histogram.width)).faded(0.6));
@@ -58,14 +64,16 @@ fn outcomes(values: &[f64], words: &Words) -> Panel {
     let shown = &values[..values.len().min(MOST_OUTCOMES)];
     let lines = shown.len().div_ceil(IN_A_ROW) as f64 + 1.3;
     let place = |index: usize| {
-        (((index % IN_A_ROW) as f64 + 0.8) / (IN_A_ROW as f64 + 0.6), 1.0 - ((index / IN_A_ROW) as f64 + 1.7) / lines)
+        let column = (index % IN_A_ROW) as f64;
+        let row = (index / IN_A_ROW) as f64;
+        ((column + 0.8) / (IN_A_ROW as f64 + 0.6), 1.0 - (row + 1.7) / lines)
     };
-    let where_it_is = |value: f64| (0..shown.len()).filter(|&index| shown[index] == value).map(place).collect();
+    let places_of = |value: f64| (0..shown.len()).filter(|&index| shown[index] == value).map(place).collect();
     let heading =
         if shown.len() < values.len() { format!("The first {}", given(shown.len() as f64)) } else { "In order".into() };
     let mut panel = Panel { is_extra: true, ..Panel::strip(lines) }
         .headed(format!("{heading}: ● {}, ○ {}", words.event.one, words.other.one));
-    panel.add(Mark::new(Role::Likelihood, Shape::Dots(where_it_is(1.0))));
-    panel.add(Mark::new(Role::Likelihood, Shape::Rings(where_it_is(0.0))));
+    panel.add(Mark::new(Role::Likelihood, Shape::Dots(places_of(1.0))));
+    panel.add(Mark::new(Role::Likelihood, Shape::Rings(places_of(0.0))));
     panel
 }

@@ -1,69 +1,102 @@
 //! The Update view step by step: prior, then data, then the posterior, perhaps after a guess.
 
-use crate::figure::{Figure, Mark, Panel, Place, Role, Shape};
-
+use crate::figure::{Figure, Panel, Place, Role, Shape};
 use crate::model::{Marginal, in_unit};
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
 use crate::view::{Context, handles, plot, window};
 
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Prior,
+    Data,
+    Posterior,
+}
+
+impl Stage {
+    fn of(context: &Context) -> Self {
+        match context.scenario.option(&keys::STAGE) {
+            "prior" => Self::Prior,
+            "data" => Self::Data,
+            _ => Self::Posterior,
+        }
+    }
+}
+
 /// Takes back what the stage has not reached, and adds the guess.
 pub fn apply(context: &Context, figure: &mut Figure) {
-    let Context { scenario, inference, .. } = context;
-    let (stage, range) = (scenario.option(&keys::STAGE), inference.quantity().range);
-
-    let guess = scenario.prior(&keys::GUESS);
-
-    let (panels, symbol) = (&mut figure.panels, inference.quantity().symbol.clone());
-    if stage != "posterior" {
-        let is_shown = |role: Role| role == Role::Prior || (role == Role::Likelihood && stage == "data");
-        // Segments join the data to what the posterior makes of them.
-        let is_plain = |mark: &Mark| is_shown(mark.role) && !matches!(mark.shape, Shape::Segments(_));
-        let others: Vec<Panel> = panels.split_off(1);
-        panels[0].marks.retain(|mark| is_shown(mark.role));
-        for mut panel in others.into_iter().filter(|panel| panel.place == Place::Aside && stage == "data") {
-            panel.marks.retain(is_plain);
-            panel.readings.clear();
-            panels
-                .extend(panel.marks.iter().any(|mark| mark.role == Role::Likelihood).then(|| panel.headed("The data")));
-        }
-        panels[0].readings.retain(|reading| is_shown(reading.role));
-        panels[0].x.callouts.clear();
-        (figure.tables, figure.working) = Default::default();
+    let inference = context.inference;
+    let stage = Stage::of(context);
+    if stage != Stage::Posterior {
+        withhold(figure, stage);
         figure.sentence = format!("The data are {}. Where will the posterior lie?", inference.data_in_words());
     }
-    if stage == "prior" {
-        panels[0].heading = "Before any data".into();
-        figure.sentence = inference.prior().map_or(format!("The prior favours no value of {symbol}."), |prior| {
-            let (interval, level) = (prior.dist.equal_tailed(scenario.level()), write::given_percent(scenario.level()));
-            let (named, interval) = (
-                inference.quantity().introduced(),
-                in_unit(&prior.dist.shown_interval(interval), &inference.quantity().unit),
-            );
-            format!("Before any data, {named} lies in {interval} with probability {level}.")
-        });
-    }
-
-    if let Some(marginal) =
-        guess.as_ref().filter(|_| stage != "prior").and_then(|guess| Marginal::of(guess, range).ok().flatten())
-    {
-        let panel = &mut panels[0];
-        let mut curve = plot::curve(panel, &marginal.dist, Role::Second, "Your guess");
-        // A sketch stays as it was drawn until it is scored, so that it can be made in several strokes.
-        if let (Some(Prior::Drawn(points)), "data") = (&guess, stage) {
-            curve.shape = Shape::Line(points.to_vec());
-        }
-        panel.add(curve.dashed_like(Role::Contrast).bold().labelled("Your guess"));
-        if stage == "data" {
-            (panel.handles, panel.brush) = Default::default();
-            handles::attach(panel, keys::GUESS.name, &marginal, Role::Second);
-            panel.brush.iter_mut().for_each(|brush| brush.is_scaled = false);
-        } else if marginal.dist.atoms().is_empty() {
-            let overlap = 1.0 - inference.posterior.dist.distance(&*marginal.dist);
-            figure.sentence += &format!(" Your guess shares {:.0}% of its area.", 100.0 * overlap);
-        }
+    if stage == Stage::Prior {
+        figure.panels[0].heading = "Before any data".into();
+        figure.sentence = prior_in_words(context);
+    } else {
+        add_guess(context, figure, stage);
     }
     let start = window::before_posterior(inference, true);
-    figure.guide.guess = Some(Prior::near(Prior::usual_family(range), start.at(0.25), start.width() / 10.0));
+    let family = Prior::usual_family(inference.quantity().range);
+    figure.guide.guess = Some(Prior::near(family, start.at(0.25), start.width() / 10.0));
+}
+
+/// Removes all that would give the posterior away.
+fn withhold(figure: &mut Figure, stage: Stage) {
+    let is_shown = |role: Role| role == Role::Prior || (role == Role::Likelihood && stage == Stage::Data);
+    let others: Vec<Panel> = figure.panels.split_off(1);
+    let main = &mut figure.panels[0];
+    main.marks.retain(|mark| is_shown(mark.role));
+    main.readings.retain(|reading| is_shown(reading.role));
+    main.x.callouts.clear();
+    for mut panel in others {
+        // Segments join the data to what the posterior makes of them.
+        panel.marks.retain(|mark| is_shown(mark.role) && !matches!(mark.shape, Shape::Segments(_)));
+        panel.readings.clear();
+        if panel.place == Place::Aside && panel.marks.iter().any(|mark| mark.role == Role::Likelihood) {
+            figure.panels.push(panel.headed("The data"));
+        }
+    }
+    figure.tables.clear();
+    figure.working.clear();
+}
+
+fn prior_in_words(context: &Context) -> String {
+    let quantity = context.inference.quantity();
+    let Some(prior) = context.inference.prior() else {
+        return format!("The prior favours no value of {}.", quantity.symbol);
+    };
+    let level = context.scenario.level();
+    format!(
+        "Before any data, {} lies in {} with probability {}.",
+        quantity.introduced(),
+        in_unit(&prior.dist.shown_interval(prior.dist.equal_tailed(level)), &quantity.unit),
+        write::given_percent(level)
+    )
+}
+
+/// The guess can be dragged until the posterior is revealed, and then it is scored.
+fn add_guess(context: &Context, figure: &mut Figure, stage: Stage) {
+    let Some(guess) = context.scenario.prior(&keys::GUESS) else { return };
+    let Ok(Some(marginal)) = Marginal::of(&guess, context.inference.quantity().range) else { return };
+    let panel = &mut figure.panels[0];
+    let mut curve = plot::curve(panel, &marginal.dist, Role::Second, "Your guess");
+    // A sketch stays as it was drawn until it is scored, so that it can be made in several strokes.
+    if let (Prior::Drawn(points), Stage::Data) = (&guess, stage) {
+        curve.shape = Shape::Line(points.to_vec());
+    }
+    panel.add(curve.dashed_like(Role::Contrast).bold().labelled("Your guess"));
+    if stage == Stage::Data {
+        panel.handles.clear();
+        panel.brush = None;
+        handles::attach(panel, keys::GUESS.name, &marginal, Role::Second);
+        if let Some(brush) = &mut panel.brush {
+            brush.is_scaled = false;
+        }
+    } else if marginal.dist.atoms().is_empty() {
+        let overlap = 1.0 - context.inference.posterior.dist.distance(&*marginal.dist);
+        figure.sentence += &format!(" Your guess shares {:.0}% of its area.", 100.0 * overlap);
+    }
 }
