@@ -7,7 +7,7 @@ use super::Writer;
 use crate::language::Law;
 use crate::language::stan::freed;
 use crate::math::{Interval, mean};
-use crate::text::write::{round_significant, round_to};
+use crate::text::write::round_to;
 
 const MOST_DRAWS: usize = 2000;
 const MOST_SHARED: usize = 40;
@@ -30,9 +30,12 @@ fn fitted(draws: Vec<Vec<f64>>, columns: usize) -> Start {
     let count = draws.len();
     let mut start = Start { centre: Vec::new(), own: Vec::new(), shared: vec![0.0; count * columns] };
     let mut directions: Vec<Vec<f64>> = Vec::new();
+    // The least share of its sd that any coordinate has left, given the earlier ones.
+    let mut narrowest: f64 = 1.0;
     for (coordinate, values) in draws.into_iter().enumerate() {
         let centre = mean(&values);
         let mut residuals: Vec<f64> = values.iter().map(|value| value - centre).collect();
+        let whole_sd = mean_product(&residuals, &residuals).sqrt();
         let mut slopes = Vec::new();
         for direction in &directions {
             let slope = mean_product(&residuals, direction);
@@ -44,12 +47,25 @@ fn fitted(draws: Vec<Vec<f64>>, columns: usize) -> Start {
         let left = mean_product(&residuals, &residuals).sqrt();
         let sd = if left.is_normal() { left } else { 1.0 };
         for (column, slope) in slopes.into_iter().enumerate() {
-            start.shared[column * count + coordinate] = round_to(slope, sd / 50.0);
+            start.shared[column * count + coordinate] = slope;
         }
-        start.centre.push(round_to(centre, sd / 50.0));
-        start.own.push(round_significant(sd, 3));
+        narrowest = narrowest.min(sd / whole_sd);
+        start.centre.push(centre);
+        start.own.push(sd);
         if coordinate < columns {
             directions.push(residuals.iter().map(|residual| residual / sd).collect());
+        }
+    }
+    rounded(start, narrowest)
+}
+
+/// Short numbers are easier to read, but rounding must not take the sampler off a ridge: the narrower that is, the
+/// more digits stay.
+fn rounded(mut start: Start, narrowest: f64) -> Start {
+    let steps: Vec<f64> = start.own.iter().map(|sd| sd * narrowest / 50.0).collect();
+    for numbers in [&mut start.centre, &mut start.own, &mut start.shared] {
+        for (number, &step) in numbers.iter_mut().zip(steps.iter().cycle()) {
+            *number = round_to(*number, step);
         }
     }
     start
