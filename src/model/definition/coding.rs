@@ -14,7 +14,7 @@ pub static FAMILY: Key = Key::new(
         ("measurements", "Measurements"),
         ("proportions", "Proportions"),
         ("counts", "Counts"),
-        ("estimates", "Estimates with errors"),
+        ("estimates", "Estimates"),
     ]),
     "",
 );
