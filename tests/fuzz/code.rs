@@ -24,8 +24,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert_eq!(class.students.len(), again.students.len());
     class.csv(&lesson, &solutions);
     for asked in lesson.questions() {
-        let figure =
-            chart(&lesson, &solutions, asked.page, &class.answers(asked, true), Shown { are_latest: true, times: 10.0 });
+        let figure = chart(
+            &lesson,
+            &solutions,
+            asked.page,
+            &class.answers(asked, true),
+            Shown { are_latest: true, times: 10.0 },
+        );
         assert!(!figure.sentence.contains("NaN"), "{}", figure.sentence);
         Scene::new(&figure, &Surface::still(800.0, 450.0, Theme::Light));
     }
