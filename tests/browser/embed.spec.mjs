@@ -221,7 +221,7 @@ test.describe("in reveal.js", () => {
     await page
       .frameLocator("iframe")
       .locator("bayes-lens")
-      .evaluate(() => BayesLens.ready);
+      .evaluate(() => customElements.whenDefined("bayes-lens").then(() => BayesLens.ready));
     const papers = await printed(page);
     expect(papers.flat().filter((paper) => paper.marks > 20)).toHaveLength(4);
   });

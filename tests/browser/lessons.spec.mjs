@@ -68,6 +68,7 @@ test("a lesson is written, sent by link and by file, answered on a phone, and co
   await expect(page.getByRole("dialog")).toContainText("at least two options");
   for (const words of ["Up", "Sideways", "Down"]) {
     await button(page, "Add an option").click();
+    await expect(page.locator('.table [type="text"]:focus')).toHaveValue("");
     await page.keyboard.type(words);
   }
   await page.getByRole("checkbox", { name: "Option 3 is right" }).check();

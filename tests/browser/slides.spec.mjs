@@ -59,7 +59,7 @@ test.describe("on a phone", () => {
 /** Whether a frame's figure is on its first page of paper, with nothing that stood in for it. */
 async function expectFigureOnPaper(page) {
   const lens = page.frameLocator("iframe").locator("bayes-lens");
-  await lens.evaluate(() => BayesLens.ready);
+  await lens.evaluate(() => customElements.whenDefined("bayes-lens").then(() => BayesLens.ready));
   await page.emulateMedia({ media: "print" });
   await lens.evaluate(() => dispatchEvent(new Event("beforeprint")));
   await expect(lens.locator(".outline")).toBeHidden();
