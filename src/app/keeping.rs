@@ -126,7 +126,7 @@ impl Lens {
         let keys = linked.definition.values_key().into_iter().chain(linked.definition.frame_key());
         let mut edits = keys.flat_map(|key| data.iter().map(|value| key.set(value.clone())));
         let whole = edits.find_map(|edit| linked.recognising(&[edit])).unwrap_or_else(|| linked.clone());
-        Some((whole.beside(table.map(Rc::new)), draft))
+        Some((whole.with_table(table.map(Rc::new)), draft))
     }
 
     /// Learns the values in `text`, which a saved page holds, in case the scenario has only their summaries.

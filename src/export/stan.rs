@@ -3,7 +3,7 @@
 use super::script::{Notation, ln_prior, quoted};
 use crate::infer::Inference;
 use crate::language::stan::{self, Stan, WrittenPrior};
-use crate::language::{Form, Graph, Law, Program, Variable};
+use crate::language::{Distribution, Form, Graph, Program, Variable};
 use crate::model::Marginal;
 use crate::prior::Prior;
 use crate::scenario::Scenario;
@@ -71,7 +71,7 @@ fn of_statements(scenario: &Scenario, inference: &Inference) -> Result<Stan, Str
     let by_output =
         |draw: &Vec<f64>| quantities.iter().map(|place| place.map_or(f64::NAN, |place| draw[place])).collect();
     let draws: Vec<Vec<f64>> = inference.joint.draws(DRAWS).iter().map(by_output).collect();
-    let mut groups = graph.dependents(&[Law::Normal]);
+    let mut groups = graph.dependents(&[Distribution::Normal]);
     groups.retain(|&place| !graph.is_single(place));
     stan::write(&graph, &groups, &draws, written_prior)
 }

@@ -4,7 +4,7 @@ use super::density::LogTerm;
 use super::graph::{Form, Input, Output, Summaries};
 use super::program::MOST_UNKNOWNS;
 use super::tape::{Node, Tape, Unary};
-use super::{Law, Program, Relation, Role, Variable};
+use super::{Distribution, Program, Relation, Role, Variable};
 use crate::math::Interval;
 use crate::text::expression::{Fault, Function, Operator};
 use crate::text::write::{self, quoted};
@@ -50,7 +50,7 @@ impl<'a> Builder<'a> {
                 Relation::Defined(Some(inverse)) => {
                     builder.apply(inverse, variable.statement.span.start, &arguments)?
                 }
-                Relation::Drawn(law) => builder.drawn(place, *law, &arguments)?,
+                Relation::Drawn(distribution) => builder.drawn(place, *distribution, &arguments)?,
             };
             builder.nodes.push((node, arguments));
         }
@@ -63,13 +63,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Records a variable that stands before `~`.
-    fn drawn(&mut self, place: usize, law: Law, arguments: &[Node]) -> Result<Node, Fault> {
+    fn drawn(&mut self, place: usize, distribution: Distribution, arguments: &[Node]) -> Result<Node, Fault> {
         let variable = &self.program.variables[place];
         let at = variable.statement.span.start;
-        self.check_arguments(variable, law, arguments)?;
-        check_ends(variable, law)?;
+        self.check_arguments(variable, distribution, arguments)?;
+        check_ends(variable, distribution)?;
         if variable.role == Role::Observed {
-            return self.observed(place, law, arguments);
+            return self.observed(place, distribution, arguments);
         }
         if variable.range.width() <= 0.0 && variable.shape.is_none() {
             let name = variable.name();
@@ -82,7 +82,7 @@ impl<'a> Builder<'a> {
         if self.odd_length(arguments, length).is_some() {
             return Err(Fault("This is one number, but the right side differs from row to row".into(), at));
         }
-        Ok(self.unknown(place, law, arguments.to_vec(), length))
+        Ok(self.unknown(place, distribution, arguments.to_vec(), length))
     }
 
     /// The length of an argument that has neither one value nor one for each of `rows`.
@@ -91,13 +91,19 @@ impl<'a> Builder<'a> {
     }
 
     /// Of the arguments that the data alone settle.
-    fn check_arguments(&self, variable: &Variable, law: Law, arguments: &[Node]) -> Result<(), Fault> {
-        for (index, (&node, &(name, range))) in arguments.iter().zip(law.arguments()).enumerate() {
+    fn check_arguments(
+        &self,
+        variable: &Variable,
+        distribution: Distribution,
+        arguments: &[Node],
+    ) -> Result<(), Fault> {
+        for (index, (&node, &(name, range))) in arguments.iter().zip(distribution.arguments()).enumerate() {
             if !self.tape.is_constant(node) {
                 continue;
             }
-            let is_count = law == Law::DiscreteUniform || (law == Law::Binomial && index == 0);
-            let may_be_zero = range != Interval::POSITIVE || law.is_whole() || variable.is_improper();
+            let is_count =
+                distribution == Distribution::DiscreteUniform || (distribution == Distribution::Binomial && index == 0);
+            let may_be_zero = range != Interval::POSITIVE || distribution.is_whole() || variable.is_improper();
             let is_wrong = |&value: &f64| {
                 !range.contains(value) || (value == 0.0 && !may_be_zero) || (is_count && value != value.round())
             };
@@ -109,24 +115,31 @@ impl<'a> Builder<'a> {
                 } else {
                     "above 0"
                 };
-                let cause = format!("In {}, {name} must be {rule}, not {}", law.signature(), write::given(value));
+                let cause =
+                    format!("In {}, {name} must be {rule}, not {}", distribution.signature(), write::given(value));
                 return Err(Fault(cause, variable.statement.arguments[index].span.start));
             }
         }
         Ok(())
     }
 
-    fn check_observed(&self, variable: &Variable, law: Law, values: &[f64], arguments: &[Node]) -> Result<(), Fault> {
+    fn check_observed(
+        &self,
+        variable: &Variable,
+        distribution: Distribution,
+        values: &[f64],
+        arguments: &[Node],
+    ) -> Result<(), Fault> {
         let name = variable.name();
         let at = variable.statement.span.start;
         if let Some(length) = self.odd_length(arguments, values.len()) {
             let rows = write::count_of(values.len() as f64, "row", "rows");
             return Err(Fault(format!("{} has {rows}, and the right side has {length}", quoted(name)), at));
         }
-        let has_known_trials = law == Law::Binomial && self.tape.is_constant(arguments[0]);
+        let has_known_trials = distribution == Distribution::Binomial && self.tape.is_constant(arguments[0]);
         for (row, &value) in values.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
             let trials = if has_known_trials { Some(self.tape.value_at(arguments[0], row)) } else { None };
-            if let Some(reason) = why_impossible(law, value, trials) {
+            if let Some(reason) = why_impossible(distribution, value, trials) {
                 let number = self.program.numbers[name][row];
                 let cause = format!("{} is {} in row {number}, but {reason}", quoted(name), write::given(value));
                 return Err(Fault(cause, at));
@@ -136,16 +149,16 @@ impl<'a> Builder<'a> {
     }
 
     /// Records an input with its prior, and gives its value. The input of an observed variable is its missing values.
-    fn unknown(&mut self, place: usize, law: Law, arguments: Vec<Node>, length: usize) -> Node {
+    fn unknown(&mut self, place: usize, distribution: Distribution, arguments: Vec<Node>, length: usize) -> Node {
         let variable = &self.program.variables[place];
         let is_observed = variable.role == Role::Observed;
-        let range = if is_observed { law.support() } else { variable.range };
+        let range = if is_observed { distribution.support() } else { variable.range };
         let node = self.tape.input(length);
         let mut input = Input {
             variable: place,
             node,
             value: node,
-            law,
+            distribution,
             arguments,
             shape: variable.shape.as_ref().map(|shape| shape.dist.clone()),
             range,
@@ -167,15 +180,15 @@ impl<'a> Builder<'a> {
     fn standardise(&mut self, input: &mut Input) {
         let &[first, second] = &input.arguments[..] else { return };
         let tape = &mut self.tape;
-        let is_uniform = input.law == Law::Uniform;
+        let is_uniform = input.distribution == Distribution::Uniform;
         let scale = if is_uniform { tape.two(Operator::Minus, second, first) } else { second };
         let scaled = tape.two(Operator::Times, scale, input.node);
         input.value = tape.two(Operator::Plus, first, scaled);
         input.arguments = vec![tape.constant(&[0.0]), tape.constant(&[1.0])];
-        if input.law == Law::LogNormal {
+        if input.distribution == Distribution::LogNormal {
             input.value = tape.one(Unary::Plain(Function::Exp), input.value);
         }
-        input.law = if is_uniform { Law::Uniform } else { Law::Normal };
+        input.distribution = if is_uniform { Distribution::Uniform } else { Distribution::Normal };
         input.range = if is_uniform { Interval::UNIT } else { Interval::REAL };
         input.possible = input.range;
     }
@@ -188,12 +201,12 @@ impl<'a> Builder<'a> {
             self.prior_terms.push(LogTerm { factor: 1.0, node: tape.sum(ln_densities, length) });
             return;
         }
-        self.prior_terms.extend(input.law.ln_density(tape, input.node, &input.arguments, length));
+        self.prior_terms.extend(input.distribution.ln_density(tape, input.node, &input.arguments, length));
         // A proper prior that is cut to a range is divided by its probability there.
         let is_standardised = input.value != input.node;
-        let is_cut = input.range != input.law.support() && !is_standardised;
-        if is_cut && input.law != Law::Flat && !variable.is_improper() {
-            let ln_mass = tape.ln_mass(input.law, input.range, &input.arguments);
+        let is_cut = input.range != input.distribution.support() && !is_standardised;
+        if is_cut && input.distribution != Distribution::Flat && !variable.is_improper() {
+            let ln_mass = tape.ln_mass(input.distribution, input.range, &input.arguments);
             self.prior_terms.push(LogTerm { factor: -1.0, node: tape.sum(ln_mass, length) });
         }
     }
@@ -203,20 +216,20 @@ impl<'a> Builder<'a> {
     }
 
     /// Records a column's likelihood, and gives the column with an unknown in each gap.
-    fn observed(&mut self, place: usize, law: Law, arguments: &[Node]) -> Result<Node, Fault> {
+    fn observed(&mut self, place: usize, distribution: Distribution, arguments: &[Node]) -> Result<Node, Fault> {
         let program = self.program;
         let variable = &program.variables[place];
         let values = self.numbers(variable.name(), variable.statement.span.start)?;
-        self.check_observed(variable, law, &values, arguments)?;
+        self.check_observed(variable, distribution, &values, arguments)?;
         let column = self.tape.constant(&values);
         let seen = self.form.rows_seen(program, &values);
         if !seen.is_empty() {
             let y = self.tape.gather(column, &seen);
             let arguments = self.in_rows(arguments, &seen);
-            for term in law.ln_density(&mut self.tape, y, &arguments, seen.len()) {
+            for term in distribution.ln_density(&mut self.tape, y, &arguments, seen.len()) {
                 self.likelihood_terms.push(LogTerm { factor: term.factor * self.program.weight, ..term });
             }
-            if let (Law::Uniform, &[low, high]) = (law, &arguments[..]) {
+            if let (Distribution::Uniform, &[low, high]) = (distribution, &arguments[..]) {
                 // An unknown end of a uniform must lie beyond all the data.
                 let span = Interval::spanning(seen.iter().map(|&row| values[row]));
                 self.confine(low, Interval::new(f64::NEG_INFINITY, span.low));
@@ -228,7 +241,7 @@ impl<'a> Builder<'a> {
             return Ok(column);
         }
         let arguments = self.in_rows(arguments, &missing);
-        let imputed = self.unknown(place, law, arguments, missing.len());
+        let imputed = self.unknown(place, distribution, arguments, missing.len());
         Ok(self.tape.fill(column, imputed, &missing))
     }
 
@@ -274,13 +287,13 @@ impl<'a> Builder<'a> {
 }
 
 /// Those of a uniform, where both are plain numbers.
-fn check_ends(variable: &Variable, law: Law) -> Result<(), Fault> {
+fn check_ends(variable: &Variable, distribution: Distribution) -> Result<(), Fault> {
     let at = variable.statement.span.start;
-    match (law, variable.literals().as_deref()) {
-        (Law::Uniform | Law::DiscreteUniform, Some(&[low, high])) if low >= high => {
+    match (distribution, variable.literals().as_deref()) {
+        (Distribution::Uniform | Distribution::DiscreteUniform, Some(&[low, high])) if low >= high => {
             Err(Fault("Its low end must be below its high end".into(), at))
         }
-        (Law::DiscreteUniform, Some(&[low, high])) if high - low >= 1e5 => {
+        (Distribution::DiscreteUniform, Some(&[low, high])) if high - low >= 1e5 => {
             Err(Fault("This has more values than the limit of 100 000".into(), at))
         }
         _ => Ok(()),
@@ -288,15 +301,15 @@ fn check_ends(variable: &Variable, law: Law) -> Result<(), Fault> {
 }
 
 /// Why a distribution cannot give an observed value, if it cannot. `trials` are a binomial's, where they are known.
-fn why_impossible(law: Law, value: f64, trials: Option<f64>) -> Option<String> {
-    let excludes_its_ends = matches!(law, Law::Beta | Law::Gamma | Law::LogNormal);
-    let is_at_an_end = value == 0.0 || value == law.support().high;
-    if law.is_whole() && value != value.round() {
-        Some(format!("{} gives only whole numbers", law.name()))
+fn why_impossible(distribution: Distribution, value: f64, trials: Option<f64>) -> Option<String> {
+    let excludes_its_ends = matches!(distribution, Distribution::Beta | Distribution::Gamma | Distribution::LogNormal);
+    let is_at_an_end = value == 0.0 || value == distribution.support().high;
+    if distribution.is_whole() && value != value.round() {
+        Some(format!("{} gives only whole numbers", distribution.name()))
     } else if let Some(trials) = trials.filter(|&trials| value > trials) {
         Some(format!("there are only {} trials", write::given(trials)))
-    } else if !law.support().contains(value) || (excludes_its_ends && is_at_an_end) {
-        Some(format!("{} cannot give that", law.name()))
+    } else if !distribution.support().contains(value) || (excludes_its_ends && is_at_an_end) {
+        Some(format!("{} cannot give that", distribution.name()))
     } else {
         None
     }

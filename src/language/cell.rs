@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Input};
 use super::tape::{Node, Op, Tape, Unary};
-use super::{Law, Output};
+use super::{Distribution, Output};
 use crate::math::Interval;
 use crate::text::expression::{Function, Operator};
 use std::cell::Ref;
@@ -145,7 +145,9 @@ impl<'a> Cells<'a> {
 
     /// Of an unknown whose distribution is a normal that is not cut.
     fn mean_and_sd(&self, cell: Cell) -> Option<[Cell; 2]> {
-        let input = self.input(cell).filter(|input| input.law == Law::Normal && input.range == Interval::REAL)?;
+        let input = self
+            .input(cell)
+            .filter(|input| input.distribution == Distribution::Normal && input.range == Interval::REAL)?;
         Some([self.at(input.arguments[0], cell.row), self.at(input.arguments[1], cell.row)])
     }
 
@@ -222,7 +224,7 @@ impl Graph {
             if input.is_some_and(|input| !self.program.variables[input.variable].is_discrete()) {
                 return Values::Continuous;
             }
-            if !cells.keeps_whole(cell) || input.is_some_and(|input| !input.law.is_whole()) {
+            if !cells.keeps_whole(cell) || input.is_some_and(|input| !input.distribution.is_whole()) {
                 values = Values::Separate;
             }
             waiting.extend(cells.operands(cell));

@@ -1,6 +1,6 @@
 //! Recording the log density of each distribution on a tape.
 
-use super::Law;
+use super::Distribution;
 use super::tape::{Node, Op, Tape, Unary};
 use crate::math::{mean, sum_of_squares};
 use crate::text::expression::{Function, Operator};
@@ -31,7 +31,7 @@ pub(super) fn plan_of_sum(tape: &mut Tape, terms: &[LogTerm]) -> Vec<Node> {
     tape.plan(&[total])
 }
 
-impl Law {
+impl Distribution {
     /// Records ln of the density of `rows` values, and gives its terms.
     pub(super) fn ln_density(self, tape: &mut Tape, y: Node, arguments: &[Node], rows: usize) -> Vec<LogTerm> {
         let mut density = LogDensity { tape, rows, terms: Vec::new() };

@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::density::plan_of_sum;
 use super::tape::{Node, Tape};
-use super::{Law, Program, Role};
+use super::{Distribution, Program, Role};
 use crate::dist::{DistRef, Tail};
 use crate::math::random::Random;
 use crate::math::{Interval, replaced};
@@ -43,7 +43,7 @@ pub struct Input {
     pub node: Node,
     /// Their values in the model's own terms.
     pub(super) value: Node,
-    pub(super) law: Law,
+    pub(super) distribution: Distribution,
     pub(super) arguments: Vec<Node>,
     /// Their prior, where it is of no named family.
     pub(super) shape: Option<DistRef>,
@@ -57,13 +57,13 @@ pub struct Input {
 impl Input {
     /// `None` where it is improper, or the arguments are impossible.
     pub(super) fn dist(&self, arguments: &[f64]) -> Option<DistRef> {
-        self.shape.clone().or_else(|| self.law.dist(arguments))
+        self.shape.clone().or_else(|| self.distribution.dist(arguments))
     }
 
     fn draw(&self, range: Interval, arguments: &[f64], random: &mut Random) -> f64 {
         match &self.shape {
             Some(dist) => dist.draw_within(range, random),
-            None => self.law.draw(range, arguments, random),
+            None => self.distribution.draw(range, arguments, random),
         }
     }
 
@@ -347,22 +347,23 @@ impl Graph {
             }
             let (_, element) = self.coordinates[coordinate];
             let arguments = plain.arguments_at(place, point, element..element + 1).remove(0);
-            match self.program.variables[place].law() {
-                Some(Law::Uniform) => Interval::new(arguments[0], arguments[1]).fraction_of(value),
-                Some(Law::LogNormal) => (value.ln() - arguments[0]) / arguments[1],
+            match self.program.variables[place].distribution() {
+                Some(Distribution::Uniform) => Interval::new(arguments[0], arguments[1]).fraction_of(value),
+                Some(Distribution::LogNormal) => (value.ln() - arguments[0]) / arguments[1],
                 _ => (value - arguments[0]) / arguments[1],
             }
         };
         point.iter().enumerate().map(standardised).collect()
     }
 
-    /// The unknowns whose distribution depends on others, and that have one of these laws uncut.
-    pub fn dependents(&self, laws: &[Law]) -> Vec<usize> {
+    /// The unknowns whose distribution depends on others, and that have one of these distributions uncut.
+    pub fn dependents(&self, distributions: &[Distribution]) -> Vec<usize> {
         let suits = |&place: &usize| {
             let variable = &self.program.variables[place];
-            let has_law_uncut =
-                variable.law().is_some_and(|law| laws.contains(&law) && variable.range == law.support());
-            variable.role == Role::Unknown && self.is_dependent(place) && has_law_uncut
+            let is_uncut = variable.distribution().is_some_and(|distribution| {
+                distributions.contains(&distribution) && variable.range == distribution.support()
+            });
+            variable.role == Role::Unknown && self.is_dependent(place) && is_uncut
         };
         (0..self.nodes.len()).filter(suits).collect()
     }

@@ -1,6 +1,6 @@
 //! Slips in a model's names: what to refuse, and what to advise.
 
-use super::Law;
+use super::Distribution;
 use super::program::{Program, Role, mentions};
 use super::statement::{self, Statement};
 use crate::key::{Frame, identifier};
@@ -18,13 +18,18 @@ fn column_names(frame: &Frame) -> Vec<String> {
 }
 
 pub(super) fn unknown_distribution(name: &str) -> String {
-    foreign::unavailable(name, "distribution", foreign::distribution(name, Place::Model), &Law::ALL.map(Law::name))
+    foreign::unavailable(
+        name,
+        "distribution",
+        foreign::distribution(name, Place::Model),
+        &Distribution::ALL.map(Distribution::name),
+    )
 }
 
 /// Whether a name is that of a distribution, here or elsewhere, and could hardly be an unknown's.
 pub(super) fn is_distribution(name: &str) -> bool {
     let is_foreign = name.len() > 3 && foreign::distribution(name, Place::Model).is_some();
-    is_foreign || Law::ALL.iter().any(|law| law.name() == name)
+    is_foreign || Distribution::ALL.iter().any(|distribution| distribution.name() == name)
 }
 
 fn unknown_function(name: &str) -> String {
@@ -198,7 +203,7 @@ pub(super) fn unknown_name(
 pub(super) fn check_columns_are_read(program: &Program, frame: &Frame) -> Result<(), Fault> {
     let names = column_names(frame);
     let unread: Vec<&str> = names.iter().map(String::as_str).filter(|name| program.place(name).is_none()).collect();
-    let drawn = || program.variables.iter().rev().filter(|variable| variable.law().is_some());
+    let drawn = || program.variables.iter().rev().filter(|variable| variable.distribution().is_some());
     let has_data = drawn().any(|variable| variable.role == Role::Observed);
     for variable in drawn().filter(|variable| variable.role != Role::Observed && !variable.is_needed) {
         let is_slip = |column: &&str| !has_data || !program.columns.contains_key(*column);

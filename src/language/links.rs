@@ -3,7 +3,7 @@
 use super::program::{Program, Role, Variable, mentions};
 use super::shape::Shape;
 use super::statement::{Argument, Relation, Statement};
-use super::{Law, range};
+use super::{Distribution, range};
 use crate::math::Interval;
 use crate::text::expression::{self, Fault, Function, Item, Operator};
 use std::collections::BTreeSet;
@@ -65,10 +65,10 @@ fn circle_among(waiting: &[Waiting]) -> Fault {
 /// The range that a variable's own line allows it.
 fn support(variable: &Variable) -> Interval {
     match (&variable.statement.relation, variable.literals().as_deref()) {
-        (Relation::Drawn(Law::Uniform | Law::DiscreteUniform), Some(&[low, high])) if low <= high => {
+        (Relation::Drawn(Distribution::Uniform | Distribution::DiscreteUniform), Some(&[low, high])) if low <= high => {
             Interval::new(low, high)
         }
-        (Relation::Drawn(law), _) => law.support(),
+        (Relation::Drawn(distribution), _) => distribution.support(),
         (Relation::Defined(Some(Item::InvLogit)), _) => Interval::UNIT,
         (Relation::Defined(Some(_)), _) => Interval::POSITIVE,
         (Relation::Defined(None), _) => Interval::REAL,
@@ -120,8 +120,8 @@ impl Program {
 
     /// A variable that stands as an argument of a distribution is kept to that argument's range.
     fn narrow_arguments(&mut self, statement: &Statement) {
-        let Relation::Drawn(law) = statement.relation else { return };
-        for (argument, &(_, range)) in statement.arguments.iter().zip(law.arguments()) {
+        let Relation::Drawn(distribution) = statement.relation else { return };
+        for (argument, &(_, range)) in statement.arguments.iter().zip(distribution.arguments()) {
             let name = if range == Interval::POSITIVE { self.sign_giver(argument) } else { argument.bare_name() };
             if let Some(place) = name.and_then(|name| self.place(name)) {
                 let used = &mut self.variables[place];

@@ -8,11 +8,11 @@
 mod builder;
 mod cell;
 mod density;
+mod distribution;
 pub mod fit;
 mod formulas;
 mod graph;
 mod hints;
-mod law;
 mod links;
 mod moments;
 pub mod notation;
@@ -27,9 +27,9 @@ mod statement;
 mod tape;
 
 pub use cell::Values;
+pub use distribution::Distribution;
 pub use graph::{Form, Graph, Output};
 pub use hints::with_slips_spelt_out;
-pub use law::Law;
 pub use moments::{Moments, Tails};
 pub use program::{Program, Role, Variable, names};
 pub use reach::Unreached;

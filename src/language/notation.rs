@@ -114,9 +114,10 @@ pub fn line(statement: &Statement, text: &str, colour: &str) -> String {
     let left = named(&statement.name, statement.index.as_deref());
     let mut arguments = statement.arguments.iter().map(|argument| formula(argument, text));
     match &statement.relation {
-        Relation::Drawn(law) => {
-            let name =
-                law.family().map_or(write::capitalised(&law.name().replace('_', " ")), |family| family.label.into());
+        Relation::Drawn(distribution) => {
+            let name = distribution
+                .family()
+                .map_or(write::capitalised(&distribution.name().replace('_', " ")), |family| family.label.into());
             let name = statement.shape.as_ref().map_or(name, Prior::title);
             format!("{left} ∼ \\{colour}{{{}}}", call(&name, arguments))
         }

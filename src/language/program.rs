@@ -2,7 +2,7 @@
 
 use super::shape::Shape;
 use super::statement::{self, Relation, Statement};
-use super::{Law, hints, links, rows};
+use super::{Distribution, hints, links, rows};
 use crate::key::{Column, Frame};
 use crate::math::Interval;
 use crate::prior::Prior;
@@ -28,7 +28,7 @@ pub struct Variable {
     pub role: Role,
     /// The label of each element, where it has an index.
     pub levels: Vec<String>,
-    /// That which its law, its formula and its uses allow.
+    /// That which its distribution, its formula and its uses allow.
     pub range: Interval,
     /// That which its uses alone allow, and so any prior is cut to.
     pub allowed: Interval,
@@ -176,36 +176,37 @@ impl Variable {
         &self.statement.name
     }
 
-    pub fn law(&self) -> Option<Law> {
-        if let Relation::Drawn(law) = self.statement.relation { Some(law) } else { None }
+    pub fn distribution(&self) -> Option<Distribution> {
+        if let Relation::Drawn(distribution) = self.statement.relation { Some(distribution) } else { None }
     }
 
     /// Its distribution's arguments, where each is a plain number.
     pub fn literals(&self) -> Option<Vec<f64>> {
-        self.law().and(self.statement.arguments.iter().map(|argument| argument.literal()).collect())
+        self.distribution().and(self.statement.arguments.iter().map(|argument| argument.literal()).collect())
     }
 
-    /// Its prior, where that rests on no other unknown and is not a law of counts.
+    /// Its prior, where that rests on no other unknown and is not a distribution of counts.
     pub fn prior(&self) -> Option<Prior> {
         if self.role != Role::Unknown {
             return None;
         }
-        let law = self.law()?;
-        self.statement.shape.clone().or_else(|| Some(Prior::Named(law.family()?, self.literals()?)))
+        let distribution = self.distribution()?;
+        self.statement.shape.clone().or_else(|| Some(Prior::Named(distribution.family()?, self.literals()?)))
     }
 
     /// Whether it takes separate values.
     pub fn is_discrete(&self) -> bool {
-        self.law().is_some_and(Law::is_whole) || self.shape.as_ref().is_some_and(|shape| shape.dist.is_discrete())
+        self.distribution().is_some_and(Distribution::is_whole)
+            || self.shape.as_ref().is_some_and(|shape| shape.dist.is_discrete())
     }
 
     pub fn is_improper(&self) -> bool {
-        let Some(law) = self.law() else { return false };
+        let Some(distribution) = self.distribution() else { return false };
         if self.role == Role::Observed {
             return false;
         }
-        let is_limit = self.literals().is_some_and(|arguments| law.is_improper_limit(&arguments));
-        is_limit || (law == Law::Flat && !self.range.is_finite())
+        let is_limit = self.literals().is_some_and(|arguments| distribution.is_improper_limit(&arguments));
+        is_limit || (distribution == Distribution::Flat && !self.range.is_finite())
     }
 }
 
@@ -247,7 +248,7 @@ impl Program {
     }
 
     fn check_unknowns(&self) -> Result<(), Fault> {
-        let is_unknown = |variable: &&Variable| variable.law().is_some() && variable.role != Role::Observed;
+        let is_unknown = |variable: &&Variable| variable.distribution().is_some() && variable.role != Role::Observed;
         let Some(last) = self.variables.iter().rfind(is_unknown) else {
             let cause = "The model has no unknown. Give one a prior, as in p ~ beta(2, 2)";
             return Err(Fault(cause.into(), self.text.len()));

@@ -28,7 +28,7 @@ impl Program {
         let mut parts: Vec<usize> = (0..self.variables.len()).collect();
         let mut is_under_a_draw = vec![false; parts.len()];
         for (place, variable) in self.variables.iter().enumerate().rev() {
-            if variable.law().is_none() && !is_under_a_draw[place] {
+            if variable.distribution().is_none() && !is_under_a_draw[place] {
                 continue;
             }
             for &parent in &variable.parents {
@@ -47,7 +47,7 @@ impl Program {
 
     /// The unknowns behind a variable that keep their priors, since no observed column depends on them.
     pub fn unreached(&self, variable: usize) -> Unreached<'_> {
-        let is_drawn = |place: &usize| self.variables[*place].law().is_some();
+        let is_drawn = |place: &usize| self.variables[*place].distribution().is_some();
         let is_informed =
             |place: &usize| self.variables[*place].is_needed || self.variables[*place].role == Role::Observed;
         let has_own_prior = |place: &usize| self.ancestry(*place).into_iter().filter(is_drawn).count() == 1;

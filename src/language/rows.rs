@@ -91,7 +91,7 @@ fn long_columns<'a>(program: &Program, variable: &'a Variable) -> Vec<&'a String
 
 /// An unknown with no index is one number, so its prior cannot differ from row to row.
 fn check_single(program: &Program, variable: &Variable) -> Result<(), Fault> {
-    let is_unknown = variable.law().is_some() && variable.role != Role::Observed;
+    let is_unknown = variable.distribution().is_some() && variable.role != Role::Observed;
     if is_unknown && let Some(column) = long_columns(program, variable).first() {
         let name = variable.name();
         let cause = format!(

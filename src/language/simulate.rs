@@ -1,6 +1,6 @@
 //! New outcomes for a program's rows, drawn at known values of its unknowns.
 
-use super::{Form, Graph, Law, Program, Role, Variable};
+use super::{Distribution, Form, Graph, Program, Role, Variable};
 use crate::key::Column;
 use crate::math::Interval;
 use crate::math::random::Random;
@@ -15,19 +15,19 @@ impl Graph {
     pub fn simulated(&self, point: &[f64], copies: usize, random: &mut Random) -> Result<Self, String> {
         for (coordinate, value) in point.iter().enumerate() {
             let variable = &self.program.variables[self.variable_of(coordinate)];
-            if variable.law().is_some_and(Law::is_whole) && value.fract() != 0.0 {
+            if variable.distribution().is_some_and(Distribution::is_whole) && value.fract() != 0.0 {
                 return Err(format!("The true {} must be a whole number", variable.name()));
             }
         }
         let mut program = repeated(&self.program, copies);
         let mut graph = with_all_rows(&program)?;
         for (place, variable) in self.program.variables.iter().enumerate() {
-            let (Role::Observed, Some(law)) = (variable.role, variable.law()) else { continue };
+            let (Role::Observed, Some(distribution)) = (variable.role, variable.distribution()) else { continue };
             let name = variable.name();
             let mut values = program.columns[name].values.to_vec();
             let arguments = graph.arguments_at(place, point, 0..values.len());
             for (value, arguments) in values.iter_mut().zip(&arguments).filter(|(value, _)| !value.is_nan()) {
-                *value = law.draw(Interval::REAL, arguments, random);
+                *value = distribution.draw(Interval::REAL, arguments, random);
                 if !value.is_finite() {
                     return Err(format!("These true values give no value of {}", quoted(name)));
                 }
@@ -65,7 +65,7 @@ impl Graph {
             };
             let arguments = self.arguments_at(input.variable, &point, rows.into_iter());
             for (coordinate, arguments) in open.into_iter().zip(&arguments) {
-                point[coordinate] = input.law.draw(input.range, arguments, random);
+                point[coordinate] = input.distribution.draw(input.range, arguments, random);
             }
         }
         self.draw(Some(&point), random)
@@ -111,7 +111,7 @@ fn repeated(program: &Program, copies: usize) -> Program {
 
 /// A value that the variable can have in every row.
 fn stand_in(variable: &Variable, column: &Column) -> f64 {
-    if variable.law() == Some(Law::Binomial) {
+    if variable.distribution() == Some(Distribution::Binomial) {
         return 0.0;
     }
     let values = column.numbers().unwrap_or_default();

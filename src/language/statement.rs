@@ -2,7 +2,7 @@
 
 use super::shape::Shape;
 use super::tape::{Unary, combined};
-use super::{Law, hints};
+use super::{Distribution, hints};
 use crate::prior::Prior;
 use crate::text::expression::{self, Expression, Fault, Function, Item, Parser};
 use std::ops::Range;
@@ -16,7 +16,7 @@ pub struct Argument {
 
 #[derive(Clone, Debug)]
 pub enum Relation {
-    Drawn(Law),
+    Drawn(Distribution),
     /// With the inverse of any function on the left side.
     Defined(Option<Item>),
 }
@@ -29,7 +29,7 @@ pub struct Statement {
     pub relation: Relation,
     /// Those of the distribution, or the right side of a definition.
     pub arguments: Vec<Argument>,
-    /// Where its law is `Law::Shaped`.
+    /// Where its distribution is `Distribution::Shaped`.
     pub shape: Option<Prior>,
     /// In bytes of the text.
     pub span: Range<usize>,
@@ -120,20 +120,26 @@ fn shape(parser: &mut Parser) -> Result<Option<Prior>, Fault> {
 }
 
 /// What follows `~`.
-fn distribution(parser: &mut Parser) -> Result<RightSide, Fault> {
+fn right_side_of_tilde(parser: &mut Parser) -> Result<RightSide, Fault> {
     if let Some(prior) = shape(parser)? {
-        return Ok(RightSide { relation: Relation::Drawn(Law::Shaped), arguments: Vec::new(), shape: Some(prior) });
+        return Ok(RightSide {
+            relation: Relation::Drawn(Distribution::Shaped),
+            arguments: Vec::new(),
+            shape: Some(prior),
+        });
     }
     parser.take(&[]);
     let at = parser.at();
     let name = parser.name();
     let arguments = arguments(parser);
-    if let Some(law) = Law::ALL.into_iter().find(|law| law.name().eq_ignore_ascii_case(name)) {
+    if let Some(distribution) =
+        Distribution::ALL.into_iter().find(|distribution| distribution.name().eq_ignore_ascii_case(name))
+    {
         let arguments = arguments?;
-        if arguments.len() != law.arguments().len() {
-            return Err(Fault(format!("Write it as {}", law.signature()), at));
+        if arguments.len() != distribution.arguments().len() {
+            return Err(Fault(format!("Write it as {}", distribution.signature()), at));
         }
-        return Ok(RightSide::new(Relation::Drawn(law), arguments));
+        return Ok(RightSide::new(Relation::Drawn(distribution), arguments));
     }
     let cause = match arguments {
         Ok(value) if name.eq_ignore_ascii_case("point") && value.len() == 1 => {
@@ -169,7 +175,7 @@ fn left_side(parser: &mut Parser) -> Result<LeftSide, Fault> {
 /// From the `=` or the `~` on.
 fn right_side(parser: &mut Parser, left: &LeftSide) -> Result<RightSide, Fault> {
     if parser.take(&["=", "<-"]) {
-        if Law::ALL.iter().any(|law| law.name() == called(parser)) {
+        if Distribution::ALL.iter().any(|distribution| distribution.name() == called(parser)) {
             return parser.fail("A distribution goes after “~”, and not “=”");
         }
         return Ok(RightSide::new(Relation::Defined(left.inverse.clone()), vec![Argument::read(parser)?]));
@@ -185,7 +191,7 @@ fn right_side(parser: &mut Parser, left: &LeftSide) -> Result<RightSide, Fault> 
         };
         return Err(Fault(format!("Only a name can stand before “~”. {advice}"), left.at));
     }
-    distribution(parser)
+    right_side_of_tilde(parser)
 }
 
 /// `text` starts at byte `start` of the model's.

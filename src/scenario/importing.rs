@@ -191,7 +191,7 @@ impl Scenario {
     }
 
     /// With a table at hand.
-    pub fn beside(mut self, table: Option<Rc<Table>>) -> Self {
+    pub fn with_table(mut self, table: Option<Rc<Table>>) -> Self {
         self.document.table = table;
         self
     }
@@ -200,7 +200,7 @@ impl Scenario {
         let from = FromTable { table: table.clone(), agreement: Agreement::Same };
         let data = &mut self.document.on_show.data;
         *data = Provenance { table: Some(from), report: loaded.report.clone(), recency: data.recency };
-        self.beside(Some(table))
+        self.with_table(Some(table))
     }
 
     /// With the data that the table at hand gives, if they are the very data that a link had only summed up.

@@ -2,7 +2,7 @@
 
 use super::{Scenario, keys};
 use crate::key::{Key, Kind};
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::math::Interval;
 use crate::mcmc::Sampler;
 use crate::model::Entry;
@@ -90,23 +90,24 @@ impl Scenario {
 
     /// Whether an option of `statistic` can tell anything of the outcomes.
     fn suits_statistic(&self, name: &str) -> bool {
-        let law = self.model.as_text().and_then(|text| text.program().variables[text.predicted?.0].law());
-        let (is_count, is_binary) = match (law, self.definition.values_key()) {
-            (Some(Law::Bernoulli), _) => (true, true),
-            (Some(Law::Binomial), _) => {
+        let distribution =
+            self.model.as_text().and_then(|text| text.program().variables[text.predicted?.0].distribution());
+        let (is_count, is_binary) = match (distribution, self.definition.values_key()) {
+            (Some(Distribution::Bernoulli), _) => (true, true),
+            (Some(Distribution::Binomial), _) => {
                 (true, self.model.observations().is_some_and(|counts| counts.iter().all(|&count| count <= 1.0)))
             }
-            (Some(law), _) => (law.is_whole(), false),
+            (Some(distribution), _) => (distribution.is_whole(), false),
             (None, Some(key)) => (key.rule().whole, key.rule().allowed == Interval::UNIT),
             (None, None) => (false, false),
         };
         match name {
             "smallest" | "largest" | "sd" => !is_binary,
             "zeros" => is_count && !is_binary,
-            "outlier" => law.is_some() && !is_binary,
-            "pattern" => law.is_some(),
+            "outlier" => distribution.is_some() && !is_binary,
+            "pattern" => distribution.is_some(),
             // A list of trials is in the order that they came in. The rows of a table are in none.
-            "switches" => is_binary && law.is_none(),
+            "switches" => is_binary && distribution.is_none(),
             _ => true,
         }
     }

@@ -6,7 +6,7 @@ mod whole;
 
 use crate::common::{assert_close, enter, infer, lens, page, text};
 use bayes_lens::dist::Tail;
-use bayes_lens::language::{Form, Graph, Law};
+use bayes_lens::language::{Distribution, Form, Graph};
 use bayes_lens::math::Interval;
 use bayes_lens::math::random::Random;
 use bayes_lens::model::MODELS;
@@ -55,7 +55,7 @@ fn textbook_models_and_built_in_texts_agree_with_stan() {
 fn assert_gradient(code: &str, data: &str) {
     let scenario = bayes_lens::scenario::Scenario::parse(&format!("model=custom&code={code}&{data}")).unwrap();
     let plain = &scenario.model.as_text().expect(code).whole;
-    let standardised = plain.dependents(&[Law::Normal, Law::LogNormal, Law::Uniform]);
+    let standardised = plain.dependents(&[Distribution::Normal, Distribution::LogNormal, Distribution::Uniform]);
     let other = Graph::new(&plain.program, Form { standardised, ..plain.form }).unwrap();
     for graph in [&**plain, &other] {
         let point: Vec<f64> = (0..graph.dimension()).map(|index| 0.31 + 0.047 * index as f64).collect();
@@ -82,11 +82,13 @@ fn gradients_match_finite_differences() {
         assert_gradient(&format!("y ~ normal({mean}, c); {priors}"), data);
     }
     // Arguments are the same in every row, and then differ.
-    for law in Law::ALL.into_iter().filter(|it| ![Law::Flat, Law::DiscreteUniform].contains(it)) {
+    for law in
+        Distribution::ALL.into_iter().filter(|it| ![Distribution::Flat, Distribution::DiscreteUniform].contains(it))
+    {
         for scale in ["", " * (1 + x)"] {
             let arguments = match law {
-                Law::Uniform => format!("a{scale} - 1, b{scale} + 1"),
-                Law::Binomial => format!("3, a{scale}"),
+                Distribution::Uniform => format!("a{scale} - 1, b{scale} + 1"),
+                Distribution::Binomial => format!("3, a{scale}"),
                 _ => ["a", "b", "c"][..law.arguments().len()].join(&format!("{scale}, ")) + scale,
             };
             assert_gradient(

@@ -8,7 +8,7 @@ pub use future::{future, predicted};
 use super::{Context, Control, Group, Widget, data, reach};
 use crate::figure::Role;
 use crate::key::{Column, Edit, Frame, Key, Kind, Value, identifier};
-use crate::language::{self, Law, Variable, notation};
+use crate::language::{self, Distribution, Variable, notation};
 use crate::math::{Interval, replaced};
 use crate::model::text::{ASSUME, AT, FACTORS, PARAMETER, PREDICTED, ROW};
 use crate::model::{Pick, Picture, Scatter, Text, as_text, custom};
@@ -70,7 +70,7 @@ fn can_be_rewritten(scenario: &Scenario) -> bool {
     as_text(definition, &settings, &*scenario.model, &scenario.priors, scenario.focus).is_some()
 }
 
-/// What only a text's priors have: the reference prior for all at once, and the numbers in a law of counts.
+/// What only a text's priors have: the reference prior for all at once, and the numbers in a distribution of counts.
 pub fn priors(scenario: &Scenario) -> Vec<Control> {
     let Some(text) = scenario.model.as_text() else { return Vec::new() };
     let variables = text.stated().into_iter().map(|place| &text.program().variables[place]);
@@ -84,17 +84,19 @@ pub fn priors(scenario: &Scenario) -> Vec<Control> {
 }
 
 fn arguments_of_count(text: &Text, variable: &Variable) -> Vec<Control> {
-    let Some((law, values)) = variable.law().zip(variable.literals()) else { return Vec::new() };
-    let spread = law.dist(&values).map_or(1.0, |dist| dist.spread());
+    let Some((distribution, values)) = variable.distribution().zip(variable.literals()) else { return Vec::new() };
+    let spread = distribution.dist(&values).map_or(1.0, |dist| dist.spread());
     let mut controls = Vec::new();
-    for ((argument, &(name, range)), value) in variable.statement.arguments.iter().zip(law.arguments()).zip(values) {
-        let (rule, view) = if law == Law::DiscreteUniform || name == "n" {
+    for ((argument, &(name, range)), value) in
+        variable.statement.arguments.iter().zip(distribution.arguments()).zip(values)
+    {
+        let (rule, view) = if distribution == Distribution::DiscreteUniform || name == "n" {
             (Rule::whole(-1e10, 1e10).travelling(Travel::Place), reach(value, spread))
         } else {
             (Rule::within(range.within(Rule::PLACE.allowed)), reach(value, spread.min(value.max(0.1))))
         };
         let id = format!("prior.{}.{name}", variable.name());
-        let label = format!("{}, {} {name}", notation::symbol(variable.name()), law.name());
+        let label = format!("{}, {} {name}", notation::symbol(variable.name()), distribution.name());
         let owner = text.clone();
         let span = argument.span.clone();
         let rewrite = move |value| vec![owner.rewriting(span.clone(), &write::exact(value))];

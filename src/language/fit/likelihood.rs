@@ -2,7 +2,7 @@
 
 use super::modes::{self, Mode};
 use super::space::Space;
-use crate::language::{Graph, Law, Relation, Role};
+use crate::language::{Distribution, Graph, Relation, Role};
 use crate::math::Interval;
 use crate::math::random::Random;
 use std::rc::Rc;
@@ -105,7 +105,7 @@ fn sources(graph: &Graph, places: impl Iterator<Item = usize>) -> Vec<usize> {
 fn without_priors(graph: &Graph) -> Option<Graph> {
     let mut program = (*graph.program).clone();
     for variable in program.variables.iter_mut().filter(|variable| variable.role == Role::Unknown) {
-        variable.statement.relation = Relation::Drawn(Law::Flat);
+        variable.statement.relation = Relation::Drawn(Distribution::Flat);
         variable.statement.arguments.clear();
         variable.shape = None;
         variable.range = variable.allowed;

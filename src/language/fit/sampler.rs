@@ -5,7 +5,7 @@ use super::modes::Mode;
 use super::setup::{Setup, space_of};
 use super::space::Space;
 use super::{Effort, Fit, IMPOSSIBLE, Method, Points, Run, improper, name_of, not_pinned_down};
-use crate::language::{Graph, Law};
+use crate::language::{Distribution, Graph};
 use crate::math::mean;
 use crate::math::random::Random;
 use crate::mcmc::nuts::{Draw, Nuts};
@@ -280,7 +280,7 @@ pub async fn sample(plain: &Rc<Graph>, seed: u64, effort: Effort, progress: &Pro
         next_offer: WORK_BETWEEN_OFFERS,
     };
     // The variables that can be non-centred. At first they all are.
-    let candidates = plain.dependents(&[Law::Normal, Law::LogNormal]);
+    let candidates = plain.dependents(&[Distribution::Normal, Distribution::LogNormal]);
     let mut non_centred = candidates.clone();
     let mut setup = Setup::at_modes(plain, &non_centred)?;
     let mut reached = Vec::new();

@@ -4,7 +4,7 @@ use super::modes::{self, Mode};
 use super::sampler::CHAINS;
 use super::space::Space;
 use super::{IMPOSSIBLE, name_of, not_pinned_down};
-use crate::language::{Form, Graph, Law};
+use crate::language::{Distribution, Form, Graph};
 use crate::math::Interval;
 use crate::text::expression::Fault;
 use std::rc::Rc;
@@ -23,7 +23,7 @@ pub struct Setup {
 
 /// With these variables standardised, and also each uniform whose ends are unknown.
 pub fn space_of(plain: &Rc<Graph>, non_centred: &[usize]) -> Result<Space, String> {
-    let standardised = [non_centred, &plain.dependents(&[Law::Uniform])].concat();
+    let standardised = [non_centred, &plain.dependents(&[Distribution::Uniform])].concat();
     if standardised.is_empty() {
         return Ok(Space::new(plain.clone()));
     }

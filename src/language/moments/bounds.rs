@@ -80,7 +80,7 @@ impl<'a> Bounds<'a> {
 
     fn of_unknown(&self, input: &Input, arguments: &[Tails]) -> Tails {
         let graph = self.cells.graph;
-        let mut tails = Tails::drawn(input.law, arguments);
+        let mut tails = Tails::drawn(input.distribution, arguments);
         let variable = &graph.program.variables[input.variable];
         if variable.is_improper() {
             tails = Tails::UNKNOWN;
@@ -90,7 +90,7 @@ impl<'a> Bounds<'a> {
             tails = Tails::of_prior(prior, variable.allowed);
         } else if arguments.is_empty() {
             tails = Tails { near_zero: 1.0, near_one: 1.0, ..Tails::UNKNOWN };
-        } else if input.range != input.law.support() && graph.is_dependent(input.variable) {
+        } else if input.range != input.distribution.support() && graph.is_dependent(input.variable) {
             // Cutting a distribution whose centre moves can pile it against the cut, or leave only its far tail.
             tails = Tails::both_ways(tails.size());
         }

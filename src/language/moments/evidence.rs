@@ -2,7 +2,7 @@
 
 use crate::language::cell::{Cell, Cells, WeightedSum};
 use crate::language::tape::Unary;
-use crate::language::{Law, Role};
+use crate::language::{Distribution, Role};
 use crate::text::expression::Function;
 use std::collections::BTreeMap;
 
@@ -105,45 +105,47 @@ impl Evidence {
         let most_rows = (MOST_CELLS / (columns * operations).max(1)).clamp(1, MOST_ROWS);
         let mut evidence = Self::default();
         for (place, variable) in program.variables.iter().enumerate() {
-            let (Role::Observed, Some(law)) = (variable.role, variable.law()) else { continue };
+            let (Role::Observed, Some(distribution)) = (variable.role, variable.distribution()) else { continue };
             let Ok(values) = program.columns[variable.name()].numbers() else { continue };
             let seen = cells.graph.form.rows_seen(program, &values);
             for &row in seen.iter().step_by(seen.len() / most_rows + 1) {
-                evidence.observe(cells, law, values[row], &cells.arguments(place, row));
+                evidence.observe(cells, distribution, values[row], &cells.arguments(place, row));
             }
         }
         evidence
     }
 
-    fn observe(&mut self, cells: &Cells, law: Law, y: f64, arguments: &[Cell]) {
-        match (law, arguments) {
-            (Law::Normal, &[mean, sd]) => self.place(cells, mean, Walls::BOTH, Scatter::Normal { value: y, sd }),
-            (Law::LogNormal, &[mean, sd]) => {
+    fn observe(&mut self, cells: &Cells, distribution: Distribution, y: f64, arguments: &[Cell]) {
+        match (distribution, arguments) {
+            (Distribution::Normal, &[mean, sd]) => {
+                self.place(cells, mean, Walls::BOTH, Scatter::Normal { value: y, sd })
+            }
+            (Distribution::LogNormal, &[mean, sd]) => {
                 self.place(cells, mean, Walls::BOTH, Scatter::Normal { value: y.ln(), sd })
             }
-            (Law::Student, &[df, centre, scale]) => {
+            (Distribution::Student, &[df, centre, scale]) => {
                 self.place(cells, centre, Walls::BOTH, Scatter::Student { df: Some(df), scale });
             }
-            (Law::Cauchy, &[centre, scale]) => {
+            (Distribution::Cauchy, &[centre, scale]) => {
                 self.place(cells, centre, Walls::BOTH, Scatter::Student { df: None, scale });
             }
-            (Law::Poisson, &[rate]) => self.rate(cells, rate, Orders::new(y, ALL)),
-            (Law::Exponential, &[rate]) if y > 0.0 => self.rate(cells, rate, Orders::new(1.0, ALL)),
-            (Law::Gamma, &[shape, rate]) => {
+            (Distribution::Poisson, &[rate]) => self.rate(cells, rate, Orders::new(y, ALL)),
+            (Distribution::Exponential, &[rate]) if y > 0.0 => self.rate(cells, rate, Orders::new(1.0, ALL)),
+            (Distribution::Gamma, &[shape, rate]) => {
                 if let Some(shape) = cells.number(shape) {
                     self.rate(cells, rate, Orders::new(shape, ALL));
                 }
             }
-            (Law::NegativeBinomial, &[mean, size]) => match cells.number(size) {
+            (Distribution::NegativeBinomial, &[mean, size]) => match cells.number(size) {
                 Some(size) => self.rate(cells, mean, Orders::new(y, size)),
                 None => self.rate(cells, size, Orders::new(y.min(1.0), 0.0)),
             },
-            (Law::Bernoulli, &[chance]) => self.chance(cells, chance, y, 1.0 - y),
-            (Law::Binomial, &[trials, chance]) => {
+            (Distribution::Bernoulli, &[chance]) => self.chance(cells, chance, y, 1.0 - y),
+            (Distribution::Binomial, &[trials, chance]) => {
                 self.chance(cells, chance, y, cells.number(trials).map_or(0.0, |trials| trials - y));
                 self.floor(cells, trials, y);
             }
-            (Law::Uniform | Law::DiscreteUniform, &[low, high]) if cells.number(low).is_some() => {
+            (Distribution::Uniform | Distribution::DiscreteUniform, &[low, high]) if cells.number(low).is_some() => {
                 self.orders.entry(high).or_default().add(Orders::new(0.0, 1.0));
                 self.floor(cells, high, y);
             }

@@ -8,7 +8,7 @@ use super::bounds::{Bounds, Learnt};
 use super::evidence::{Evidence, Orders, Row, Scatter, Walls};
 use super::geometry;
 use super::tails::{Decay, Tails};
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::language::cell::{Cell, Cells, Term};
 use crate::math::Interval;
 use std::collections::{BTreeMap, BTreeSet};
@@ -92,9 +92,9 @@ fn orders_of_prior(prior: &mut Bounds, cell: Cell) -> Orders {
         let tails = prior.of(cell);
         return Orders { at_zero: tails.near_zero, at_one: tails.near_one, at_infinity: tails.size().power() };
     }
-    match (input.law, variable.literals().as_deref()) {
-        (Law::Beta, Some(&[alpha, beta])) => Orders { at_zero: alpha, at_one: beta, at_infinity: ALL },
-        (Law::Gamma, Some(&[shape, rate])) => Orders::new(shape, if rate > 0.0 { ALL } else { -shape }),
+    match (input.distribution, variable.literals().as_deref()) {
+        (Distribution::Beta, Some(&[alpha, beta])) => Orders { at_zero: alpha, at_one: beta, at_infinity: ALL },
+        (Distribution::Gamma, Some(&[shape, rate])) => Orders::new(shape, if rate > 0.0 { ALL } else { -shape }),
         _ => Orders::new(1.0, -1.0),
     }
 }

@@ -54,14 +54,14 @@ impl Moments {
 
     /// Of a new value of an observed variable, like that in one row. `moved` may give the row other predictors.
     pub fn of_new_value(&self, variable: usize, row: usize, moved: Option<&Graph>) -> usize {
-        let Some(law) = self.graph.program.variables[variable].law() else { return 0 };
+        let Some(distribution) = self.graph.program.variables[variable].distribution() else { return 0 };
         let cells = Cells::of(moved.unwrap_or(&self.graph));
         self.count(|learnt| {
             let carried = moved.map(|_| self.carried_over(learnt, &cells));
             let mut bounds = Bounds::new(&cells, carried.as_ref().unwrap_or(learnt));
             let arguments: Vec<Tails> =
                 cells.arguments(variable, row).into_iter().map(|cell| bounds.of(cell)).collect();
-            Tails::drawn(law, &arguments)
+            Tails::drawn(distribution, &arguments)
         })
     }
 

@@ -1,7 +1,7 @@
 //! What is known of a random quantity's tails, and how arithmetic and drawing carry that on.
 //! Every figure is a bound: the tails may be lighter, and 0 means that nothing is known.
 
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::math::Interval;
 use crate::prior::Prior;
 
@@ -294,8 +294,8 @@ impl Tails {
         let tails = match prior {
             Prior::Named(family, arguments) => {
                 let numbers: Vec<Self> = arguments.iter().map(|&argument| Self::number(argument)).collect();
-                match Law::ALL.into_iter().find(|law| law.name() == family.name) {
-                    Some(law) => Self::drawn(law, &numbers),
+                match Distribution::ALL.into_iter().find(|distribution| distribution.name() == family.name) {
+                    Some(distribution) => Self::drawn(distribution, &numbers),
                     None => numbers.first().copied().unwrap_or(Self::UNKNOWN),
                 }
             }
@@ -327,7 +327,7 @@ impl Tails {
     }
 
     /// Of a draw from a distribution, given those of its arguments.
-    pub fn drawn(law: Law, arguments: &[Self]) -> Self {
+    pub fn drawn(distribution: Distribution, arguments: &[Self]) -> Self {
         let least = |argument: Self| argument.range.low.max(0.0);
         // A bounded density gives every order below 1 near any point.
         let around = |centre: Self, scale: Self, error: Decay| {
@@ -335,35 +335,37 @@ impl Tails {
             Self { near_zero: order, near_one: order, ..centre.plus(Self::both_ways(error), Dependence::Unknown) }
         };
         let count = |above: Decay| Self { above, ..Self::UNKNOWN };
-        let tails = match (law, arguments) {
-            (Law::Normal, &[mean, sd]) => around(mean, sd, Self::of_normal_error(sd)),
-            (Law::LogNormal, &[mean, sd]) => around(mean, sd, Self::of_normal_error(sd)).exp(),
-            (Law::Student, &[df, centre, scale]) => {
+        let tails = match (distribution, arguments) {
+            (Distribution::Normal, &[mean, sd]) => around(mean, sd, Self::of_normal_error(sd)),
+            (Distribution::LogNormal, &[mean, sd]) => around(mean, sd, Self::of_normal_error(sd)).exp(),
+            (Distribution::Student, &[df, centre, scale]) => {
                 around(centre, scale, Decay::Power(least(df)).heavier(scale.size()))
             }
-            (Law::Cauchy, &[centre, scale]) => around(centre, scale, Decay::Power(1.0).heavier(scale.size())),
-            (Law::Beta, &[alpha, beta]) => Self { near_zero: least(alpha), near_one: least(beta), ..Self::UNKNOWN },
-            (Law::Exponential, &[rate]) => Self::drawn(Law::Gamma, &[Self::number(1.0), rate]),
-            (Law::Gamma, &[shape, rate]) => {
+            (Distribution::Cauchy, &[centre, scale]) => around(centre, scale, Decay::Power(1.0).heavier(scale.size())),
+            (Distribution::Beta, &[alpha, beta]) => {
+                Self { near_zero: least(alpha), near_one: least(beta), ..Self::UNKNOWN }
+            }
+            (Distribution::Exponential, &[rate]) => Self::drawn(Distribution::Gamma, &[Self::number(1.0), rate]),
+            (Distribution::Gamma, &[shape, rate]) => {
                 let above =
                     if shape.range.is_finite() { Decay::Exponential(1.0) } else { Decay::Power(shape.size().power()) };
                 let standard = Self { above, near_zero: least(shape), ..Self::UNKNOWN }.within(Interval::POSITIVE);
                 standard.times(rate.within(Interval::POSITIVE).reciprocal(), Dependence::Unknown)
             }
-            (Law::Uniform, &[low, high]) if low.range.high < high.range.low => {
+            (Distribution::Uniform, &[low, high]) if low.range.high < high.range.low => {
                 low.between(high).and(Self { near_zero: 1.0, near_one: 1.0, ..Self::UNKNOWN })
             }
-            (Law::Uniform | Law::DiscreteUniform, &[low, high]) => low.between(high),
-            (Law::Binomial, &[trials, _]) => trials.between(Self::number(0.0)),
-            (Law::Poisson, &[rate]) if rate.range.is_finite() => count(Decay::Exponential(ALL)),
-            (Law::Poisson, &[rate]) => count(Decay::Power(rate.above.power())),
+            (Distribution::Uniform | Distribution::DiscreteUniform, &[low, high]) => low.between(high),
+            (Distribution::Binomial, &[trials, _]) => trials.between(Self::number(0.0)),
+            (Distribution::Poisson, &[rate]) if rate.range.is_finite() => count(Decay::Exponential(ALL)),
+            (Distribution::Poisson, &[rate]) => count(Decay::Power(rate.above.power())),
             // Its pth moment goes as meanᵖ / sizeᵖ⁻¹, so that the first asks nothing of the size.
-            (Law::NegativeBinomial, &[mean, size]) => {
+            (Distribution::NegativeBinomial, &[mean, size]) => {
                 let of_mean = mean.above.power();
                 count(Decay::Power(joint_order(of_mean, size.near_zero + 1.0, Dependence::Unknown)))
             }
             _ => Self::UNKNOWN,
         };
-        tails.within(law.support())
+        tails.within(distribution.support())
     }
 }

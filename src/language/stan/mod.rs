@@ -10,7 +10,7 @@ pub use names::Names;
 pub use scaling::freed;
 
 use super::fit::{Fit, Method};
-use super::{Graph, Law, Program, Relation, Role, Variable};
+use super::{Distribution, Graph, Program, Relation, Role, Variable};
 use crate::math::Interval;
 use crate::prior::Prior;
 use crate::text::expression::Item;
@@ -71,9 +71,9 @@ impl Fit {
         match &self.method {
             Method::Nuts(run) => run.standardised.clone(),
             Method::Simulation | Method::Weighting => {
-                self.graph.dependents(&[Law::Uniform, Law::Normal, Law::LogNormal])
+                self.graph.dependents(&[Distribution::Uniform, Distribution::Normal, Distribution::LogNormal])
             }
-            _ => self.graph.dependents(&[Law::Uniform]),
+            _ => self.graph.dependents(&[Distribution::Uniform]),
         }
     }
 }
@@ -132,22 +132,22 @@ impl Writer<'_> {
     }
 
     /// A `~` line. Stan has no improper limits of its families, so their densities are written out.
-    fn state(&mut self, left: &str, law: Law, arguments: &[Code], variable: &Variable) {
-        let limit = variable.literals().filter(|literals| law.is_improper_limit(literals));
-        self.blocks.model.push(match (law, limit.as_deref()) {
-            (Law::Flat, _) => return,
-            (Law::Gamma, Some(&[shape, rate])) => {
+    fn state(&mut self, left: &str, distribution: Distribution, arguments: &[Code], variable: &Variable) {
+        let limit = variable.literals().filter(|literals| distribution.is_improper_limit(literals));
+        self.blocks.model.push(match (distribution, limit.as_deref()) {
+            (Distribution::Flat, _) => return,
+            (Distribution::Gamma, Some(&[shape, rate])) => {
                 format!("target += ({shape:?} - 1) * log({left}) - {rate:?} * {left};")
             }
             (_, Some(&[alpha, beta])) => {
                 format!("target += ({alpha:?} - 1) * log({left}) + ({beta:?} - 1) * log1m({left});")
             }
-            (Law::NegativeBinomial, _) => format!("{left} ~ neg_binomial_2({});", listed(arguments)),
-            _ => format!("{left} ~ {}({});", law.name(), listed(arguments)),
+            (Distribution::NegativeBinomial, _) => format!("{left} ~ neg_binomial_2({});", listed(arguments)),
+            _ => format!("{left} ~ {}({});", distribution.name(), listed(arguments)),
         });
     }
 
-    fn observed(&mut self, place: usize, law: Law) -> Result<(), String> {
+    fn observed(&mut self, place: usize, distribution: Distribution) -> Result<(), String> {
         let variable = &self.program.variables[place];
         let name = variable.name();
         let values = self.column(name);
@@ -156,10 +156,10 @@ impl Writer<'_> {
         let is_partial = seen.len() < values.len();
         let has_gaps = values.iter().any(|value| value.is_nan());
         if has_gaps && variable.is_needed {
-            return self.imputed(place, law, &arguments);
+            return self.imputed(place, distribution, &arguments);
         }
         if has_gaps {
-            self.filled_by_draws(place, law, &arguments);
+            self.filled_by_draws(place, distribution, &arguments);
         }
         if seen.is_empty() {
             return Ok(());
@@ -168,53 +168,54 @@ impl Writer<'_> {
             arguments = self.in_rows(arguments, variable, "_rows", &seen);
         }
         let known: Vec<f64> = seen.iter().map(|&row| values[row]).collect();
-        if law.is_whole() {
-            self.counted(place, law, &seen, arguments);
+        if distribution.is_whole() {
+            self.counted(place, distribution, &seen, arguments);
         } else if is_partial {
             let left = self.blocks.list(self.names.further(name, "_seen"), &known, Numbers::Real);
-            self.state(&left, law, &arguments, variable);
+            self.state(&left, distribution, &arguments, variable);
         } else {
             let left = self.blocks.datum(self.names.of(name), &known, Numbers::Real);
-            self.state(&left, law, &arguments, variable);
+            self.state(&left, distribution, &arguments, variable);
         }
         Ok(())
     }
 
     /// The likelihood of the counts in the rows that are `seen`. It is written out where Stan's own cannot take them.
-    fn counted(&mut self, place: usize, law: Law, seen: &[usize], mut arguments: Vec<Code>) {
+    fn counted(&mut self, place: usize, distribution: Distribution, seen: &[usize], mut arguments: Vec<Code>) {
         let variable = &self.program.variables[place];
         let values = self.column(variable.name());
         let counts: Vec<f64> = seen.iter().map(|&row| values[row]).collect();
         let left = self.names.further(variable.name(), "_seen");
         let mut trials = Vec::new();
-        if law == Law::Binomial && !arguments[0].is_random {
+        if distribution == Distribution::Binomial && !arguments[0].is_random {
             let rows = self.graph.arguments_at(place, &self.graph.start(None), seen.iter().copied());
             trials = rows.iter().map(|row| row[0]).collect();
         }
         let are_ints = counts.iter().chain(&trials).all(|&count| count <= LARGEST_INT);
-        let is_in_stan = law != Law::DiscreteUniform && (law != Law::Binomial || !trials.is_empty());
+        let is_in_stan = distribution != Distribution::DiscreteUniform
+            && (distribution != Distribution::Binomial || !trials.is_empty());
         if are_ints && is_in_stan {
-            if law == Law::Binomial {
+            if distribution == Distribution::Binomial {
                 let name = self.names.further(variable.name(), "_trials");
                 arguments[0] = Code::known(self.blocks.list(name, &trials, Numbers::Int), true);
             }
             let left = self.blocks.list(left, &counts, Numbers::Int);
-            return self.state(&left, law, &arguments, variable);
+            return self.state(&left, distribution, &arguments, variable);
         }
         let row = self.names.counter();
         let y = format!("{}[{row}]", self.blocks.list(left, &counts, Numbers::Real));
         let arguments: Vec<String> = arguments.iter().map(|argument| argument.in_row(&row)).collect();
-        let ln_mass = match (law, &arguments[..]) {
-            (Law::Poisson, [rate]) => format!("lmultiply({y}, {rate}) - {rate}"),
-            (Law::Binomial, [n, p]) => {
+        let ln_mass = match (distribution, &arguments[..]) {
+            (Distribution::Poisson, [rate]) => format!("lmultiply({y}, {rate}) - {rate}"),
+            (Distribution::Binomial, [n, p]) => {
                 format!("lchoose({n}, {y}) + lmultiply({y}, {p}) + lmultiply({n} - {y}, 1 - {p})")
             }
-            (Law::NegativeBinomial, [mean, size]) => {
+            (Distribution::NegativeBinomial, [mean, size]) => {
                 format!(
                     "-lbeta({size}, {y} + 1) - log({y} + {size}) - {y} * log1p({size} / {mean}) - {size} * log1p({mean} / {size})"
                 )
             }
-            (Law::DiscreteUniform, [low, high]) => {
+            (Distribution::DiscreteUniform, [low, high]) => {
                 format!("{low} <= {y} && {y} <= {high} ? -log({high} - {low} + 1) : negative_infinity()")
             }
             // Any other count is 0 or 1, which Stan takes as it is.
@@ -234,9 +235,9 @@ impl Writer<'_> {
     }
 
     /// Missing values that other data depend on are parameters.
-    fn imputed(&mut self, place: usize, law: Law, arguments: &[Code]) -> Result<(), String> {
+    fn imputed(&mut self, place: usize, distribution: Distribution, arguments: &[Code]) -> Result<(), String> {
         let variable = &self.program.variables[place];
-        if law.is_whole() {
+        if distribution.is_whole() {
             return Err(no_whole_unknowns(variable));
         }
         let own = self.names.of(variable.name());
@@ -247,28 +248,28 @@ impl Writer<'_> {
             name: variable.name().into(),
             suffix: "_imputed",
             length: Some(self.program.missing(variable).len()),
-            range: law.support(),
+            range: distribution.support(),
             draws: self.draws_of(place),
         });
         let mut rows = [self.graph.rows_observed(place), self.program.missing(variable)].concat();
         if rows.len() == self.column(variable.name()).len() {
-            self.state(&own, law, arguments, variable);
+            self.state(&own, distribution, arguments, variable);
         } else {
             rows.sort_unstable();
             let arguments = self.in_rows(arguments.to_vec(), variable, "_rows", &rows);
             let rows = self.blocks.rows(self.names.further(variable.name(), "_rows"), &rows);
-            self.state(&format!("{own}[{rows}]"), law, &arguments, variable);
+            self.state(&format!("{own}[{rows}]"), distribution, &arguments, variable);
         }
         Ok(())
     }
 
     /// Missing values that no data depend on are simulated.
-    fn filled_by_draws(&mut self, place: usize, law: Law, arguments: &[Code]) {
+    fn filled_by_draws(&mut self, place: usize, distribution: Distribution, arguments: &[Code]) {
         let variable = &self.program.variables[place];
         let own = self.names.of(variable.name());
         let row = self.names.counter();
         let (declaration, gaps) = self.with_gaps(variable);
-        let draw = self.draw(law, law.support(), arguments, &row);
+        let draw = self.draw(distribution, distribution.support(), arguments, &row);
         self.blocks.generated.extend([declaration, format!("for ({row} in {gaps}) {own}[{row}] = {draw};")]);
     }
 
@@ -292,11 +293,11 @@ impl Writer<'_> {
         if variable.is_needed { self.blocks.transformed.push(line) } else { self.blocks.generated.push(line) }
     }
 
-    fn generated(&mut self, variable: &Variable, law: Law) {
+    fn generated(&mut self, variable: &Variable, distribution: Distribution) {
         let own = self.names.of(variable.name());
         let row = self.names.counter();
         let arguments = self.arguments(variable);
-        let draw = self.draw(law, variable.range, &arguments, &row);
+        let draw = self.draw(distribution, variable.range, &arguments, &row);
         self.blocks.generated.push(match length_of(variable) {
             Some(levels) => format!("vector[{levels}] {own};\nfor ({row} in 1:{levels}) {own}[{row}] = {draw};"),
             None => format!("real {own} = {draw};"),
@@ -304,19 +305,19 @@ impl Writer<'_> {
     }
 
     /// As μ + τ z, or as a share of the way across a uniform.
-    fn non_centred(&mut self, variable: &Variable, law: Law) {
+    fn non_centred(&mut self, variable: &Variable, distribution: Distribution) {
         let arguments = self.arguments(variable);
         let [first, second] = &arguments[..] else { return };
         let length = length_of(variable);
         let z = self.names.further(variable.name(), "_z");
-        let is_uniform = law == Law::Uniform;
-        let stretch = match law {
-            Law::Uniform => format!("({} - {})", second.text, first.within(Binding::Product)),
+        let is_uniform = distribution == Distribution::Uniform;
+        let stretch = match distribution {
+            Distribution::Uniform => format!("({} - {})", second.text, first.within(Binding::Product)),
             _ => second.within(Binding::Whole),
         };
         let times = if second.is_vector || (first.is_vector && is_uniform) { ".*" } else { "*" };
-        let value = match law {
-            Law::LogNormal => format!("exp({} + {stretch} {times} {z})", first.text),
+        let value = match distribution {
+            Distribution::LogNormal => format!("exp({} + {stretch} {times} {z})", first.text),
             _ => format!("{} + {stretch} {times} {z}", first.text),
         };
         self.blocks.transformed.push(format!("{} = {value};", declared(length, "", &self.names.of(variable.name()))));
@@ -338,7 +339,8 @@ impl Writer<'_> {
         let own = &self.program.variables[place];
         let mut range = own.range;
         for other in &self.program.variables {
-            let is_uniform = matches!(other.law(), Some(Law::Uniform | Law::DiscreteUniform));
+            let is_uniform =
+                matches!(other.distribution(), Some(Distribution::Uniform | Distribution::DiscreteUniform));
             let seen: Vec<f64> = self.column(other.name()).into_iter().filter(|value| !value.is_nan()).collect();
             if !is_uniform || seen.is_empty() || !own.levels.is_empty() {
                 continue;
@@ -379,7 +381,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn unknown(&mut self, place: usize, law: Law) {
+    fn unknown(&mut self, place: usize, distribution: Distribution) {
         let variable = &self.program.variables[place];
         let own = self.names.of(variable.name());
         let arguments = self.arguments(variable);
@@ -391,14 +393,14 @@ impl Writer<'_> {
             range: self.possible(place),
             draws: self.draws_of(place),
         });
-        self.state(&own, law, &arguments, variable);
+        self.state(&own, distribution, &arguments, variable);
         // The share that a cut leaves matters where it depends on other unknowns.
-        if variable.range != law.support() && self.graph.is_dependent(place) {
+        if variable.range != distribution.support() && self.graph.is_dependent(place) {
             let row = self.names.counter();
             let each: Vec<String> = arguments.iter().map(|argument| argument.in_row(&row)).collect();
-            let tail = |kind: &str, end: f64| format!("{}_{kind}({end:?} | {})", law.name(), each.join(", "));
+            let tail = |kind: &str, end: f64| format!("{}_{kind}({end:?} | {})", distribution.name(), each.join(", "));
             let Interval { low, high } = variable.range;
-            let ln_share = match (high.is_finite(), low > law.support().low) {
+            let ln_share = match (high.is_finite(), low > distribution.support().low) {
                 (true, true) => format!("log_diff_exp({}, {})", tail("lcdf", high), tail("lcdf", low)),
                 (true, false) => tail("lcdf", high),
                 _ => tail("lccdf", low),
@@ -436,15 +438,17 @@ pub fn write(
         }
         match (&variable.statement.relation, variable.role) {
             (Relation::Defined(inverse), _) => writer.defined(place, inverse.as_ref()),
-            (&Relation::Drawn(law), Role::Observed) => writer.observed(place, law)?,
-            (&Relation::Drawn(law), _) if law.is_whole() && variable.is_needed => {
+            (&Relation::Drawn(distribution), Role::Observed) => writer.observed(place, distribution)?,
+            (&Relation::Drawn(distribution), _) if distribution.is_whole() && variable.is_needed => {
                 return Err(no_whole_unknowns(variable));
             }
-            (&Relation::Drawn(law), role) if law.is_whole() || role == Role::Generated => {
-                writer.generated(variable, law)
+            (&Relation::Drawn(distribution), role) if distribution.is_whole() || role == Role::Generated => {
+                writer.generated(variable, distribution)
             }
-            (&Relation::Drawn(law), _) if standardised.contains(&place) => writer.non_centred(variable, law),
-            (&Relation::Drawn(law), _) => writer.unknown(place, law),
+            (&Relation::Drawn(distribution), _) if standardised.contains(&place) => {
+                writer.non_centred(variable, distribution)
+            }
+            (&Relation::Drawn(distribution), _) => writer.unknown(place, distribution),
         }
     }
     let parameters = std::mem::take(&mut writer.parameters);

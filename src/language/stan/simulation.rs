@@ -4,7 +4,7 @@
 
 use super::Writer;
 use super::formula::Code;
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::math::Interval;
 
 const POISSON: &str = "\
@@ -69,45 +69,51 @@ const FAR_IN_A_TAIL: &str = "\
     }";
 
 impl Writer<'_> {
-    /// One draw from the part of `law` in `range`, with its arguments as they are in `row`.
-    pub(super) fn draw(&mut self, law: Law, range: Interval, arguments: &[Code], row: &str) -> String {
+    /// One draw from the part of `distribution` in `range`, with its arguments as they are in `row`.
+    pub(super) fn draw(
+        &mut self,
+        distribution: Distribution,
+        range: Interval,
+        arguments: &[Code],
+        row: &str,
+    ) -> String {
         let arguments: Vec<String> = arguments.iter().map(|argument| argument.in_row(row)).collect();
-        if range == law.support() {
-            return self.uncut_draw(law, &arguments);
+        if range == distribution.support() {
+            return self.uncut_draw(distribution, &arguments);
         }
-        let name = format!("{}_between_rng", law.name());
-        let blanks: Vec<String> = law.arguments().iter().map(|&(argument, _)| argument.to_owned()).collect();
+        let name = format!("{}_between_rng", distribution.name());
+        let blanks: Vec<String> = distribution.arguments().iter().map(|&(argument, _)| argument.to_owned()).collect();
         let declarations: Vec<String> = blanks.iter().map(|blank| format!("real {blank}")).collect();
         let (most_attempts, last_resort) =
-            if law.is_whole() { ("1000000", "x = not_a_number();") } else { ("200", FAR_IN_A_TAIL) };
+            if distribution.is_whole() { ("1000000", "x = not_a_number();") } else { ("200", FAR_IN_A_TAIL) };
         let function = CUT
             .replace("{most_attempts}", most_attempts)
             .replace("{last_resort}", last_resort)
             .replace("{name}", &name)
             .replace("{declarations}", &declarations.join(", "))
-            .replace("{draw}", &self.uncut_draw(law, &blanks))
-            .replace("{density}", &format!("{}_lpdf(candidate | {})", law.name(), blanks.join(", ")));
+            .replace("{draw}", &self.uncut_draw(distribution, &blanks))
+            .replace("{density}", &format!("{}_lpdf(candidate | {})", distribution.name(), blanks.join(", ")));
         self.blocks.define(function);
         let from = if range.low.is_finite() { format!("{:?}", range.low) } else { "negative_infinity()".into() };
         let to = if range.high.is_finite() { format!("{:?}", range.high) } else { "positive_infinity()".into() };
         format!("{name}({from}, {to}, {})", arguments.join(", "))
     }
 
-    fn uncut_draw(&mut self, law: Law, arguments: &[String]) -> String {
-        match (law, arguments) {
-            (Law::Poisson, [rate]) => {
+    fn uncut_draw(&mut self, distribution: Distribution, arguments: &[String]) -> String {
+        match (distribution, arguments) {
+            (Distribution::Poisson, [rate]) => {
                 self.blocks.define(POISSON.into());
                 format!("poisson_count_rng({rate})")
             }
-            (Law::NegativeBinomial, [mean, size]) => {
-                self.uncut_draw(Law::Poisson, &[format!("{mean} * gamma_rng({size}, {size})")])
+            (Distribution::NegativeBinomial, [mean, size]) => {
+                self.uncut_draw(Distribution::Poisson, &[format!("{mean} * gamma_rng({size}, {size})")])
             }
-            (Law::Binomial, [trials, chance]) => {
+            (Distribution::Binomial, [trials, chance]) => {
                 self.blocks.define(BINOMIAL.into());
                 format!("binomial_count_rng({trials}, {chance})")
             }
-            (Law::DiscreteUniform, [low, high]) => format!("floor(uniform_rng({low}, {high} + 1))"),
-            _ => format!("{}_rng({})", law.name(), arguments.join(", ")),
+            (Distribution::DiscreteUniform, [low, high]) => format!("floor(uniform_rng({low}, {high} + 1))"),
+            _ => format!("{}_rng({})", distribution.name(), arguments.join(", ")),
         }
     }
 }

@@ -3,7 +3,7 @@
 
 mod passes;
 
-use super::Law;
+use super::Distribution;
 use super::shape::Shape;
 use crate::math::Interval;
 use crate::math::special::inv_logit;
@@ -41,7 +41,7 @@ pub enum Op {
     Dot(Node, Node),
     SumSoftplus(Node),
     /// ln of the probability that a distribution with these arguments gives to a range.
-    LnMass(Law, Interval, Vec<Node>),
+    LnMass(Distribution, Interval, Vec<Node>),
     /// ln of the density of a prior of no named family.
     LnShape(Shape, Node),
 }
@@ -222,9 +222,9 @@ impl Tape {
         self.push(Op::Fill(base, values, rows.into()), self.length(base))
     }
 
-    pub fn ln_mass(&mut self, law: Law, range: Interval, arguments: &[Node]) -> Node {
+    pub fn ln_mass(&mut self, distribution: Distribution, range: Interval, arguments: &[Node]) -> Node {
         let length = arguments.iter().map(|&argument| self.length(argument)).max().unwrap_or(1);
-        self.push(Op::LnMass(law, range, arguments.into()), length)
+        self.push(Op::LnMass(distribution, range, arguments.into()), length)
     }
 
     pub fn ln_shape(&mut self, shape: &Shape, a: Node) -> Node {

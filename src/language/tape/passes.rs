@@ -1,7 +1,7 @@
 //! The forward pass over a tape, which works out values, and the backward pass, which works out derivatives.
 
 use super::{Node, Op, Record, Tape, at_row, combined};
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::math::special::inv_logit;
 use crate::math::{Interval, replaced};
 use crate::text::expression::Operator;
@@ -89,16 +89,16 @@ fn slopes(operator: Operator, a: f64, b: f64, result: f64) -> [f64; 2] {
 
 /// `adjoint` times the derivative of ln of a range's probability by one argument. A distribution function has no
 /// derivative in closed form by its shapes, so this is a central difference.
-fn through_ln_mass(adjoint: f64, law: Law, range: Interval, arguments: &[f64], index: usize) -> f64 {
-    let (_, allowed) = law.arguments()[index];
+fn through_ln_mass(adjoint: f64, distribution: Distribution, range: Interval, arguments: &[f64], index: usize) -> f64 {
+    let (_, allowed) = distribution.arguments()[index];
     // A location is moved by a small part of the distribution's width.
-    let size = match (law, arguments) {
-        (Law::Uniform | Law::DiscreteUniform, &[low, high]) => high - low,
+    let size = match (distribution, arguments) {
+        (Distribution::Uniform | Distribution::DiscreteUniform, &[low, high]) => high - low,
         (_, &[.., scale]) if allowed == Interval::REAL => scale.abs(),
         _ => arguments[index],
     };
     let step = 1e-5 * size;
-    let moved = |by: f64| law.ln_mass(range, &replaced(arguments, index, &[arguments[index] + by]));
+    let moved = |by: f64| distribution.ln_mass(range, &replaced(arguments, index, &[arguments[index] + by]));
     adjoint * (moved(step) - moved(-step)) / (2.0 * step)
 }
 
@@ -134,10 +134,10 @@ impl Tape {
             Op::Sum(a) => out[0] = value(a).iter().sum(),
             Op::Dot(a, b) => out[0] = dot(value(a), value(b)),
             Op::SumSoftplus(a) => out[0] = sum_of_softplus(value(a)),
-            Op::LnMass(law, range, arguments) => {
+            Op::LnMass(distribution, range, arguments) => {
                 for (row, out) in out.iter_mut().enumerate() {
                     let in_row: Vec<f64> = arguments.iter().map(|argument| at_row(value(argument), row)).collect();
-                    *out = law.ln_mass(*range, &in_row);
+                    *out = distribution.ln_mass(*range, &in_row);
                 }
             }
         }
@@ -231,12 +231,13 @@ impl Tape {
             Op::LnShape(shape, a) => {
                 accumulate(&mut earlier[target(a)], own, value(a), |adjoint, x| adjoint * shape.slope(x));
             }
-            Op::LnMass(law, range, arguments) => {
+            Op::LnMass(distribution, range, arguments) => {
                 for (row, &adjoint) in own.iter().enumerate() {
                     let in_row: Vec<f64> = arguments.iter().map(|argument| at_row(value(argument), row)).collect();
                     for (index, slots) in arguments.iter().map(target).enumerate() {
                         if !slots.is_empty() {
-                            earlier[slot_at_row(&slots, row)] += through_ln_mass(adjoint, *law, *range, &in_row, index);
+                            earlier[slot_at_row(&slots, row)] +=
+                                through_ln_mass(adjoint, *distribution, *range, &in_row, index);
                         }
                     }
                 }

@@ -4,7 +4,7 @@ use super::regression::{DF, ERRORS};
 use super::*;
 use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::model::coding::{self, REFERENCE};
 use crate::model::text::{
     ASSUME, Data, FUTURE, Finding, Neutral, PARAMETER, PREDICTED, Recipe, Wording, weak_exponential,
@@ -230,8 +230,9 @@ fn of_summaries(settings: &Settings, data: &mut Data, recipe: &mut Recipe) -> Re
     let number = if settings.text_of(&PARAMETER).ends_with('1') { 1 } else { 2 };
     let mu = format!("mu{number}");
     let sigma = format!("sigma{number}");
-    let outcome =
-        move |text: &Text, truth: &[f64]| (Law::Normal, vec![truth[text.place(&mu)], truth[text.place(&sigma)]]);
+    let outcome = move |text: &Text, truth: &[f64]| {
+        (Distribution::Normal, vec![truth[text.place(&mu)], truth[text.place(&sigma)]])
+    };
     recipe.wording.outcome = Some((format!("next value of {}", summaries[number - 1].name), Box::new(outcome)));
     Ok(Groups { names: summaries.map(|summary| summary.name), pooled: Column::of_numbers("", ends), findings })
 }

@@ -21,9 +21,13 @@ pub(super) fn plan(text: &Text) -> Option<Plan> {
     if text.source.is_built_in() || !program.variables.iter().all(is_plain) {
         return None;
     }
-    let centre = match outcome.law()? {
-        Law::Normal | Law::Cauchy | Law::Bernoulli | Law::Poisson | Law::NegativeBinomial => 0,
-        Law::Student => 1,
+    let centre = match outcome.distribution()? {
+        Distribution::Normal
+        | Distribution::Cauchy
+        | Distribution::Bernoulli
+        | Distribution::Poisson
+        | Distribution::NegativeBinomial => 0,
+        Distribution::Student => 1,
         _ => return None,
     };
     let varies =
@@ -60,7 +64,7 @@ pub(super) fn scatter(text: &Text) -> Option<Scatter> {
     let plan = plan(text)?;
     let (values, rows_seen) = text.seen()?;
     let variable = text.predicted_variable()?;
-    let law = variable.law()?;
+    let distribution = variable.distribution()?;
     let (x, _) = &text.wording.design[plan.along];
     let point = |row: usize| Observation { at: (x.values[row % x.values.len()], values[row]), series: 0, row };
     let points: Vec<Observation> = (0..values.len()).filter(|&row| !values[row].is_nan()).map(point).collect();
@@ -77,9 +81,9 @@ pub(super) fn scatter(text: &Text) -> Option<Scatter> {
         seen: rows_seen.len(),
         series: Vec::new(),
         places: Vec::new(),
-        range: law.support(),
+        range: distribution.support(),
         columns: None,
-        is_whole: law.is_whole(),
+        is_whole: distribution.is_whole(),
         is_straight: false,
         line: line(text.clone(), plan)?,
         noise: None,

@@ -22,7 +22,7 @@ use crate::dist::{Atom, Mixture};
 use crate::error::Error;
 use crate::key::{Column, Frame, Kind, Settings};
 use crate::language::fit::likelihood::Maximum;
-use crate::language::{self, Form, Graph, Law, Program, Role, Variable, notation};
+use crate::language::{self, Distribution, Form, Graph, Program, Role, Variable, notation};
 use crate::text::expression::Fault;
 use crate::text::rule::Rule;
 use crate::text::write::{count_of, given, listing};
@@ -41,7 +41,7 @@ pub static AT: Key = Key::new("at", "At", Kind::Labels, "");
 pub static FACTORS: Key = Key::new("factors", "As groups", Kind::Labels, "");
 
 /// The distribution of a new observation, given all the quantities.
-type Outcome = Box<dyn Fn(&Text, &[f64]) -> (Law, Vec<f64>)>;
+type Outcome = Box<dyn Fn(&Text, &[f64]) -> (Distribution, Vec<f64>)>;
 type Drawing = Box<dyn Fn(&Text, &str) -> Option<Picture>>;
 
 /// The value of a quantity that stands for no difference.

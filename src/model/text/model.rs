@@ -91,7 +91,7 @@ impl Model for Text {
     }
 
     fn sampling(&self, truth: &[f64], _: usize, _: f64) -> DistRef {
-        let dist = self.outcome(truth).and_then(|(law, arguments)| law.dist(&arguments));
+        let dist = self.outcome(truth).and_then(|(distribution, arguments)| distribution.dist(&arguments));
         dist.unwrap_or_else(|| Rc::new(Mixture::new(Vec::new(), vec![Atom { at: 0.0, ln_mass: 0.0 }])))
     }
 
@@ -101,8 +101,10 @@ impl Model for Text {
 
     fn replicate(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
         let Some((_, rows)) = self.seen() else { return Vec::new() };
-        let Some((law, by_row)) = self.laws(&self.whole, truth, rows.into_iter()) else { return Vec::new() };
-        by_row.iter().map(|arguments| law.draw(Interval::REAL, arguments, random)).collect()
+        let Some((distribution, by_row)) = self.distributions(&self.whole, truth, rows.into_iter()) else {
+            return Vec::new();
+        };
+        by_row.iter().map(|arguments| distribution.draw(Interval::REAL, arguments, random)).collect()
     }
 
     fn posterior(self: Rc<Self>, _: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
@@ -115,15 +117,15 @@ impl Model for Text {
 
     fn prior_of(&self, quantity: usize) -> Option<Marginal> {
         let variable = self.variable_of_quantity(quantity);
-        match (variable.prior(), variable.law()?, variable.literals()?) {
-            (Some(prior), Law::Flat, _) if variable.range == Interval::UNIT => {
+        match (variable.prior(), variable.distribution()?, variable.literals()?) {
+            (Some(prior), Distribution::Flat, _) if variable.range == Interval::UNIT => {
                 Marginal::of(&prior, Interval::UNIT).ok()?
             }
-            (Some(_), Law::Flat, _) if variable.range.is_finite() => None,
-            (Some(prior), Law::Shaped, _) => Marginal::of(&prior, variable.allowed).ok()?,
+            (Some(_), Distribution::Flat, _) if variable.range.is_finite() => None,
+            (Some(prior), Distribution::Shaped, _) => Marginal::of(&prior, variable.allowed).ok()?,
             (Some(prior), ..) => Marginal::of(&prior, variable.range).ok()?,
-            (None, law, arguments) => {
-                posterior::listed(&*law.dist(&arguments)?, variable.range).map(Marginal::nameless)
+            (None, distribution, arguments) => {
+                posterior::listed(&*distribution.dist(&arguments)?, variable.range).map(Marginal::nameless)
             }
         }
     }
@@ -133,7 +135,7 @@ impl Model for Text {
     }
 
     fn has_forms(&self) -> bool {
-        !self.whole.dependents(&[Law::Normal, Law::LogNormal]).is_empty()
+        !self.whole.dependents(&[Distribution::Normal, Distribution::LogNormal]).is_empty()
     }
 
     fn pictures(&self) -> Vec<&'static str> {

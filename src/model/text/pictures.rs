@@ -111,7 +111,7 @@ fn diagram(text: &Text) -> Picture {
         vertices.push(Vertex {
             name: notation::symbol(variable.name()) + &index,
             role: variable.role,
-            is_random: variable.law().is_some(),
+            is_random: variable.distribution().is_some(),
             parents: columns.chain(variable.parents.iter().map(|parent| given.len() + parent)).collect(),
         });
     }

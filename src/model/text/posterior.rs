@@ -164,11 +164,14 @@ impl TextPosterior {
         let mut support = Interval::new(f64::INFINITY, f64::NEG_INFINITY);
         let mut is_whole = false;
         for truth in table.iter().step_by(stride) {
-            let (law, arguments) = model.outcome(truth).ok_or_else(|| Error::new("column", no_outcome))?;
-            support =
-                support.union(if law == Law::Binomial { Interval::new(0.0, arguments[0]) } else { law.support() });
-            is_whole = law.is_whole();
-            draws.extend((0..repeats).map(|_| law.draw(Interval::REAL, &arguments, &mut random)));
+            let (distribution, arguments) = model.outcome(truth).ok_or_else(|| Error::new("column", no_outcome))?;
+            support = support.union(if distribution == Distribution::Binomial {
+                Interval::new(0.0, arguments[0])
+            } else {
+                distribution.support()
+            });
+            is_whole = distribution.is_whole();
+            draws.extend((0..repeats).map(|_| distribution.draw(Interval::REAL, &arguments, &mut random)));
         }
         let impossible = "The unknowns can have values that give no outcome, such as a rate below 0. Keep them in range with their priors.";
         match of_draws(draws, support, is_whole, model.moments_of_outcome(&self.moments, table)) {
@@ -220,8 +223,13 @@ impl Posterior for TextPosterior {
 
     fn target(&self, centred: bool) -> Option<Rc<dyn Target>> {
         let plain = self.fit.graph.clone();
-        let laws: &[Law] = if centred { &[Law::Uniform] } else { &[Law::Uniform, Law::Normal, Law::LogNormal] };
-        let graph = Graph::new(&plain.program, Form { standardised: plain.dependents(laws), ..plain.form }).ok()?;
+        let distributions: &[Distribution] = if centred {
+            &[Distribution::Uniform]
+        } else {
+            &[Distribution::Uniform, Distribution::Normal, Distribution::LogNormal]
+        };
+        let graph =
+            Graph::new(&plain.program, Form { standardised: plain.dependents(distributions), ..plain.form }).ok()?;
         (!matches!(self.fit.method, fit::Method::Enumeration(_)))
             .then(|| Rc::new(TextTarget { graph, plain }) as Rc<dyn Target>)
     }

@@ -60,15 +60,15 @@ pub(super) fn design(program: &Program, variable: usize, row: usize, chosen: &[S
 
 impl Text {
     /// The distribution of the predicted variable in each of `rows`, were `truth` true.
-    pub(super) fn laws(
+    pub(super) fn distributions(
         &self,
         graph: &Graph,
         truth: &[f64],
         rows: impl Iterator<Item = usize>,
-    ) -> Option<(Law, Vec<Vec<f64>>)> {
+    ) -> Option<(Distribution, Vec<Vec<f64>>)> {
         let point: Vec<f64> = self.whole.outputs_of_coordinates().into_iter().map(|output| truth[output]).collect();
         let (variable, _) = self.predicted?;
-        Some((self.program().variables[variable].law()?, graph.arguments_at(variable, &point, rows)))
+        Some((self.program().variables[variable].distribution()?, graph.arguments_at(variable, &point, rows)))
     }
 
     /// The graph with the values to predict at in the predicted row, unless that changes the number of unknowns.
@@ -78,7 +78,7 @@ impl Text {
         let mut cells: Vec<(&str, f64)> =
             self.wording.design.iter().map(|(column, value)| (&*column.name, *value)).collect();
         // The row's own successes may be more than the trials that are chosen.
-        if variable.law() == Some(Law::Binomial) {
+        if variable.distribution() == Some(Distribution::Binomial) {
             cells.push((variable.name(), 0.0));
         }
         let graph = self.whole.moved(row, &cells).ok()?;
@@ -86,15 +86,15 @@ impl Text {
     }
 
     /// `None` where there is no column to predict, or the chosen values are impossible.
-    pub(super) fn outcome(&self, truth: &[f64]) -> Option<(Law, Vec<f64>)> {
+    pub(super) fn outcome(&self, truth: &[f64]) -> Option<(Distribution, Vec<f64>)> {
         let graph = match &self.wording.outcome {
             Some((_, outcome)) => return Some(outcome(self, truth)),
             None if self.wording.design.is_empty() => &self.whole,
             None => self.moved.get_or_init(|| self.moved()).as_ref()?,
         };
         let (_, row) = self.predicted?;
-        let (law, mut by_row) = self.laws(graph, truth, [row].into_iter())?;
-        Some((law, by_row.remove(0)))
+        let (distribution, mut by_row) = self.distributions(graph, truth, [row].into_iter())?;
+        Some((distribution, by_row.remove(0)))
     }
 
     /// How many moments a new observation is known to have. `draws` are of all the quantities.
@@ -113,7 +113,7 @@ impl Text {
     /// sum through a link, and trying it on the quantities one by one shows which.
     fn moments_of_built_in(&self, outcome: &Outcome, moments: &Moments, quantities: usize) -> usize {
         let mut truth = vec![0.0; quantities];
-        let (law, at_zero) = outcome(self, &truth);
+        let (distribution, at_zero) = outcome(self, &truth);
         let mut terms = vec![Vec::new(); at_zero.len()];
         for quantity in 0..quantities {
             truth[quantity] = 1.0;
@@ -132,7 +132,7 @@ impl Text {
                 // Only a link turns 0 into something else, and no link grows faster than the exponential.
                 if at_zero == 0.0 { sum } else { sum.exp() }
             };
-            Tails::drawn(law, &terms.iter().zip(&at_zero).map(argument).collect::<Vec<_>>())
+            Tails::drawn(distribution, &terms.iter().zip(&at_zero).map(argument).collect::<Vec<_>>())
         })
     }
 
@@ -193,8 +193,8 @@ impl Text {
     /// The distribution of the predicted column in each row that has a value, were `truth` true.
     pub fn row_distributions(&self, truth: &[f64]) -> Option<Vec<DistRef>> {
         let (_, rows) = self.seen()?;
-        let (law, arguments) = self.laws(&self.whole, truth, rows.into_iter())?;
-        arguments.iter().map(|arguments| law.dist(arguments)).collect()
+        let (distribution, arguments) = self.distributions(&self.whole, truth, rows.into_iter())?;
+        arguments.iter().map(|arguments| distribution.dist(arguments)).collect()
     }
 
     /// The column that a model check is of, where there are several.

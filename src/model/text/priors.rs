@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings, Value};
-use crate::language::{Law, Role, Variable};
+use crate::language::{Distribution, Role, Variable};
 use crate::math::Interval;
 use crate::model::Estimate;
 use crate::prior::{FLAT, GAMMA, Prior};
@@ -102,7 +102,8 @@ impl super::Text {
     pub fn giving_prior(&self, variable: usize, prior: &Prior) -> Edit {
         let unknown = &self.program().variables[variable];
         let statement = &unknown.statement;
-        let is_same_family = prior.family().is_some() && unknown.law().and_then(Law::family) == prior.family();
+        let is_same_family =
+            prior.family().is_some() && unknown.distribution().and_then(Distribution::family) == prior.family();
         let mut line = PriorLine { name: statement.left_side(), prior: prior.clone() }.text();
         if is_same_family {
             line = self.program().text[statement.span.clone()].to_owned();

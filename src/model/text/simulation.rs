@@ -89,7 +89,7 @@ impl Text {
         }
         let (place, _) = self.predicted?;
         let variable = &self.program().variables[place];
-        if variable.law() != Some(Law::Binomial) {
+        if variable.distribution() != Some(Distribution::Binomial) {
             return None;
         }
         Some(self.program().columns.get(variable.statement.arguments[0].bare_name()?)?.values.clone())
@@ -100,7 +100,7 @@ impl Text {
         let program = self.program();
         let observed: Vec<_> = program.variables.iter().filter(|variable| variable.role == Role::Observed).collect();
         let [outcome] = observed[..] else { return None };
-        if outcome.law() != Some(Law::Normal) || self.has_forms() {
+        if outcome.distribution() != Some(Distribution::Normal) || self.has_forms() {
             return None;
         }
         let sd = &program.variables[program.place(outcome.statement.arguments[1].bare_name()?)?];

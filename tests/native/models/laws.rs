@@ -20,7 +20,7 @@ fn ln_likelihood(model: &dyn Model, quantities: &[f64]) -> f64 {
                 let values = column.numbers().unwrap();
                 let seen = (text.rows * values.len()).div_ceil(program.rows());
                 for (arguments, &value) in text.whole.arguments_at(place, &point, 0..seen).iter().zip(&*values) {
-                    let dist = variable.law().unwrap().dist(arguments).unwrap();
+                    let dist = variable.distribution().unwrap().dist(arguments).unwrap();
                     total += if dist.is_discrete() { dist.ln_mass(value) } else { dist.ln_density(value) };
                 }
             }

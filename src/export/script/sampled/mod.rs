@@ -3,8 +3,8 @@
 //! The script's `model(point)` is the log of prior × likelihood, and `model(point, TRUE)` is the quantity in question.
 //! One unknown is put on a grid, and several get a sampler.
 
+mod distributions;
 mod formula;
-mod laws;
 mod start;
 mod statements;
 
@@ -13,7 +13,7 @@ use super::{Language, grid, helpers};
 use crate::infer::Inference;
 use crate::language::fit::Fit;
 use crate::language::stan::Names;
-use crate::language::{Graph, Law, Program, Role};
+use crate::language::{Distribution, Graph, Program, Role};
 use crate::model::Marginal;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,7 +39,7 @@ struct Writer<'a> {
     /// Code for each vector of data, by its name.
     data: BTreeMap<String, String>,
     /// Those whose densities are called.
-    laws: Vec<Law>,
+    distributions: Vec<Distribution>,
     /// Of the function `model`.
     lines: Vec<String>,
 }
@@ -55,9 +55,12 @@ impl<'a> Writer<'a> {
             language,
             coordinates: Vec::new(),
             standardised: fit.standardised(),
-            names: Names::avoiding(reserved.chain(Law::ALL.map(laws::density_name)).collect(), program),
+            names: Names::avoiding(
+                reserved.chain(Distribution::ALL.map(distributions::density_name)).collect(),
+                program,
+            ),
             data: BTreeMap::new(),
-            laws: Vec::new(),
+            distributions: Vec::new(),
             lines: Vec::new(),
         };
         // Before any data, whatever has a named distribution can simply be drawn.
@@ -122,8 +125,8 @@ impl<'a> Writer<'a> {
             } else if behind.contains(&place) {
                 later.push(place);
             }
-            if let (Role::Observed, Some(law)) = (variable.role, variable.law()) {
-                self.observe(place, law);
+            if let (Role::Observed, Some(distribution)) = (variable.role, variable.distribution()) {
+                self.observe(place, distribution);
             }
         }
         let give_density =
@@ -212,7 +215,7 @@ pub fn lines(inference: &Inference, fit: &Fit, language: Language) -> Result<Str
         [coordinate] => writer.over_grid(inference, coordinate)?,
         _ => writer.by_metropolis(fit),
     };
-    let densities = laws::definitions(&writer.laws, language);
+    let densities = distributions::definitions(&writer.distributions, language);
     let data: String = writer.data.iter().map(|(name, values)| language.assignment(name, values)).collect();
     // R warns of each value that is not a number, which here is just a point that is impossible.
     let (before, after) =

@@ -4,7 +4,7 @@
 //! columns and its diagonal, which suffices because the groups of a model are all but independent given the rest.
 
 use super::Writer;
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::language::stan::freed;
 use crate::math::{Interval, mean};
 use crate::text::write::round_to;
@@ -85,9 +85,9 @@ impl Writer<'_> {
             let arguments = self.graph.arguments_at(place, &plain, 0..coordinates.len());
             for (&coordinate, pair) in coordinates.iter().zip(arguments) {
                 let value = plain[coordinate];
-                point.push(match self.program.variables[place].law() {
-                    Some(Law::Uniform) => freed(Interval::UNIT, (value - pair[0]) / (pair[1] - pair[0])),
-                    Some(Law::LogNormal) => (value.ln() - pair[0]) / pair[1],
+                point.push(match self.program.variables[place].distribution() {
+                    Some(Distribution::Uniform) => freed(Interval::UNIT, (value - pair[0]) / (pair[1] - pair[0])),
+                    Some(Distribution::LogNormal) => (value.ln() - pair[0]) / pair[1],
                     _ => (value - pair[0]) / pair[1],
                 });
             }

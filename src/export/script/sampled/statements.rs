@@ -4,8 +4,8 @@ use super::super::Language;
 use super::super::language::{finite, numbers};
 use super::super::priors::{Notation, ln_prior};
 use super::formula::{Code, listed};
-use super::{Writer, laws};
-use crate::language::{Law, Relation, Role, Variable};
+use super::{Writer, distributions};
+use crate::language::{Distribution, Relation, Role, Variable};
 use crate::math::Interval;
 use crate::model::{Marginal, literal};
 use crate::prior::Prior;
@@ -20,15 +20,19 @@ impl Writer<'_> {
     }
 
     /// `weight` is how many times each value counts.
-    fn add_density(&mut self, law: Law, x: &str, arguments: &[Code], weight: f64) {
-        if law == Law::Flat {
+    fn add_density(&mut self, distribution: Distribution, x: &str, arguments: &[Code], weight: f64) {
+        if distribution == Distribution::Flat {
             return;
         }
-        if !self.laws.contains(&law) {
-            self.laws.push(law);
+        if !self.distributions.contains(&distribution) {
+            self.distributions.push(distribution);
         }
         let times = if weight == 1.0 { String::new() } else { format!("{weight:?} * ") };
-        self.add_to_density(&format!("{times}{}({x}, {})", laws::density_name(law), listed(arguments)));
+        self.add_to_density(&format!(
+            "{times}{}({x}, {})",
+            distributions::density_name(distribution),
+            listed(arguments)
+        ));
     }
 
     /// The arguments in some of the rows, which the data list under the variable's name and `suffix`.
@@ -88,18 +92,18 @@ impl Writer<'_> {
     }
 
     /// As μ + τ z, or as a share of the way across a uniform.
-    fn non_centred(&mut self, place: usize, law: Law, first: &str, second: &str) {
+    fn non_centred(&mut self, place: usize, distribution: Distribution, first: &str, second: &str) {
         let name = self.program.variables[place].name();
         let z = self.names.further(name, "_z");
-        if law == Law::Uniform {
+        if distribution == Distribution::Uniform {
             self.take_from_point(&z, place, Interval::UNIT);
         } else {
             self.take_from_point(&z, place, Interval::REAL);
             self.add_to_density(&format!("-{z}**2 / 2"));
         }
-        let value = match law {
-            Law::Uniform => format!("{first} + ({second} - {first}) * {z}"),
-            Law::LogNormal => format!("exp({first} + {second} * {z})"),
+        let value = match distribution {
+            Distribution::Uniform => format!("{first} + ({second} - {first}) * {z}"),
+            Distribution::LogNormal => format!("exp({first} + {second} * {z})"),
             _ => format!("{first} + {second} * {z}"),
         };
         let own = self.names.of(name);
@@ -122,7 +126,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn unknown(&mut self, place: usize, law: Law) -> Result<(), String> {
+    fn unknown(&mut self, place: usize, distribution: Distribution) -> Result<(), String> {
         let variable = &self.program.variables[place];
         let own = self.names.of(variable.name());
         if let Some(prior) = variable.prior() {
@@ -132,14 +136,14 @@ impl Writer<'_> {
         let arguments = self.arguments(variable);
         let enclosed: Vec<String> = arguments.iter().map(Code::enclosed).collect();
         if self.standardised.contains(&place) {
-            self.non_centred(place, law, &enclosed[0], &enclosed[1]);
+            self.non_centred(place, distribution, &enclosed[0], &enclosed[1]);
             return Ok(());
         }
         self.take_from_point(&own, place, self.possible(place));
-        self.add_density(law, &own, &arguments, 1.0);
+        self.add_density(distribution, &own, &arguments, 1.0);
         // The share that a cut leaves matters where it depends on other unknowns.
-        if variable.range != law.support() && self.graph.is_dependent(place) {
-            let family = laws::family(law, &enclosed, self.language);
+        if variable.range != distribution.support() && self.graph.is_dependent(place) {
+            let family = distributions::family(distribution, &enclosed, self.language);
             let low = finite(variable.range.low);
             let high = finite(variable.range.high);
             self.add_to_density(&format!("0 * {own} - log(share_between({low}, {high}, {family}))"));
@@ -147,25 +151,27 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// `count` draws from the part of `law` in `range`.
-    fn draws(&self, count: usize, law: Law, range: Interval, arguments: &[Code]) -> String {
+    /// `count` draws from the part of `distribution` in `range`.
+    fn draws(&self, count: usize, distribution: Distribution, range: Interval, arguments: &[Code]) -> String {
         let enclosed: Vec<String> = arguments.iter().map(Code::enclosed).collect();
-        let family = match law {
-            Law::Flat => laws::family(Law::Uniform, &[range.low, range.high].map(literal), self.language),
-            _ => laws::family(law, &enclosed, self.language),
+        let family = match distribution {
+            Distribution::Flat => {
+                distributions::family(Distribution::Uniform, &[range.low, range.high].map(literal), self.language)
+            }
+            _ => distributions::family(distribution, &enclosed, self.language),
         };
         // The least whole number must be left out of the tail below it. A discrete uniform is a uniform, rounded down.
-        let (low, high) = match law {
-            Law::DiscreteUniform => (range.low.ceil(), range.high.floor() + 1.0),
-            _ if law.is_whole() => (range.low.ceil() - 1.0, range.high.floor()),
+        let (low, high) = match distribution {
+            Distribution::DiscreteUniform => (range.low.ceil(), range.high.floor() + 1.0),
+            _ if distribution.is_whole() => (range.low.ceil() - 1.0, range.high.floor()),
             _ => (range.low, range.high),
         };
         let drawn = format!("draw_between({count}, {}, {}, {family})", finite(low), finite(high));
-        if law == Law::DiscreteUniform { format!("floor_of({drawn})") } else { drawn }
+        if distribution == Distribution::DiscreteUniform { format!("floor_of({drawn})") } else { drawn }
     }
 
     /// Sets a column with gaps. They are a part of `point` where data depend on them, and else are drawn.
-    fn fill_gaps(&mut self, place: usize, law: Law) {
+    fn fill_gaps(&mut self, place: usize, distribution: Distribution) {
         let variable = &self.program.variables[place];
         let name = variable.name();
         let missing = self.program.missing(variable);
@@ -173,10 +179,10 @@ impl Writer<'_> {
         let arguments = self.in_rows(&arguments, variable, "_missing", &missing);
         let imputed = self.names.further(name, "_imputed");
         if self.is_in_point(place) {
-            self.take_from_point(&imputed, place, law.support());
-            self.add_density(law, &imputed, &arguments, 1.0);
+            self.take_from_point(&imputed, place, distribution.support());
+            self.add_density(distribution, &imputed, &arguments, 1.0);
         } else {
-            self.set(&imputed, &self.draws(missing.len(), law, law.support(), &arguments));
+            self.set(&imputed, &self.draws(missing.len(), distribution, distribution.support(), &arguments));
         }
         let whole = format!("filled({}, {}, {imputed})", self.column(name), self.rows(name, "_missing", &missing));
         let own = self.names.of(name);
@@ -184,7 +190,7 @@ impl Writer<'_> {
     }
 
     /// Adds the likelihood of the rows of an observed column that are in effect.
-    pub(super) fn observe(&mut self, place: usize, law: Law) {
+    pub(super) fn observe(&mut self, place: usize, distribution: Distribution) {
         let variable = &self.program.variables[place];
         let name = variable.name();
         let seen = self.graph.rows_observed(place);
@@ -197,7 +203,7 @@ impl Writer<'_> {
             values = format!("at({values}, {})", self.rows(name, "_seen", &seen));
             arguments = self.in_rows(&arguments, variable, "_seen", &seen);
         }
-        self.add_density(law, &values, &arguments, self.program.weight);
+        self.add_density(distribution, &values, &arguments, self.program.weight);
     }
 
     /// Gives a variable its value, and adds its prior where it is a part of `point`.
@@ -211,16 +217,16 @@ impl Writer<'_> {
                     None => formula,
                 }
             }
-            &Relation::Drawn(law) if variable.role == Role::Observed => {
+            &Relation::Drawn(distribution) if variable.role == Role::Observed => {
                 if self.has_gaps(place) {
-                    self.fill_gaps(place, law);
+                    self.fill_gaps(place, distribution);
                 }
                 return Ok(());
             }
-            &Relation::Drawn(law) if self.is_in_point(place) => return self.unknown(place, law),
-            &Relation::Drawn(law) => {
+            &Relation::Drawn(distribution) if self.is_in_point(place) => return self.unknown(place, distribution),
+            &Relation::Drawn(distribution) => {
                 let arguments = self.arguments(variable);
-                self.draws(variable.levels.len().max(1), law, variable.range, &arguments)
+                self.draws(variable.levels.len().max(1), distribution, variable.range, &arguments)
             }
         };
         let own = self.names.of(variable.name());

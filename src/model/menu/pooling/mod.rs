@@ -4,7 +4,7 @@ mod groups;
 
 use super::*;
 use crate::key::{Column, Kind, Settings};
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::model::coding::{FAMILY, POSITIVE};
 use crate::model::text::{ASSUME, AT, BY, Data, FUTURE, Finding, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use crate::prior::NORMAL;
@@ -70,7 +70,7 @@ fn add_statements(recipe: &mut Recipe, groups: &Groups) {
     let y = recipe.add(&groups.response);
     let g = recipe.add(&groups.by);
     let size = groups.size.as_ref().map(|size| recipe.add(size));
-    let distribution = match (groups.outcomes, size) {
+    let statement = match (groups.outcomes, size) {
         (Outcomes::Proportions, Some(trials)) => format!("binomial({trials}, theta[{g}])"),
         (Outcomes::Proportions, None) => format!("binomial(1, theta[{g}])"),
         (Outcomes::Counts, Some(exposure)) => format!("poisson(theta[{g}] * {exposure})"),
@@ -78,7 +78,7 @@ fn add_statements(recipe: &mut Recipe, groups: &Groups) {
         (_, Some(standard_error)) => format!("normal(theta[{g}], {standard_error})"),
         (_, None) => format!("normal(theta[{g}], sigma)"),
     };
-    recipe.lines.push(format!("{y} ~ {distribution}"));
+    recipe.lines.push(format!("{y} ~ {statement}"));
     match groups.outcomes.link() {
         Some(link) => recipe.lines.extend([
             format!("{link}(theta[{g}]) = eta[{g}]"),
@@ -151,13 +151,13 @@ fn add_prediction(recipe: &mut Recipe, groups: &Groups, settings: &Settings) {
     };
     let size = size_to_predict(groups, settings);
     let outcomes = groups.outcomes;
-    let distribution = move |text: &Text, truth: &[f64]| {
+    let outcome = move |text: &Text, truth: &[f64]| {
         let theta = truth[text.place(&key)];
         match outcomes {
-            Outcomes::Proportions => (Law::Binomial, vec![size, theta]),
-            Outcomes::Counts => (Law::Poisson, vec![size * theta]),
-            Outcomes::Estimates => (Law::Normal, vec![theta, size]),
-            Outcomes::Measurements => (Law::Normal, vec![theta, truth[text.place("sigma")]]),
+            Outcomes::Proportions => (Distribution::Binomial, vec![size, theta]),
+            Outcomes::Counts => (Distribution::Poisson, vec![size * theta]),
+            Outcomes::Estimates => (Distribution::Normal, vec![theta, size]),
+            Outcomes::Measurements => (Distribution::Normal, vec![theta, truth[text.place("sigma")]]),
         }
     };
     let name = &groups.response.name;
@@ -166,7 +166,7 @@ fn add_prediction(recipe: &mut Recipe, groups: &Groups, settings: &Settings) {
         None => format!("next {name} for {whose}"),
     };
     let wording = &mut recipe.wording;
-    wording.outcome = Some((words, Box::new(distribution)));
+    wording.outcome = Some((words, Box::new(outcome)));
     wording.ends_in_size = groups.size.is_some();
     wording.design.extend(groups.size.clone().map(|column| (column, size)));
 }

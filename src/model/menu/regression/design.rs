@@ -30,7 +30,7 @@ pub struct Slope {
 
 #[derive(Clone)]
 pub struct Design {
-    pub law: Law,
+    pub distribution: Distribution,
     /// The header of the response, whose own name may add the label that counts as 1.
     pub outcome: String,
     pub response: Column,
@@ -50,16 +50,21 @@ pub struct Design {
 
 impl Design {
     /// The complete rows of the chosen columns, with no slopes yet.
-    pub fn picked(settings: &Settings, data: &mut Data, law: Law, wording: &mut Wording) -> Result<Self> {
-        let mut size = match law {
-            Law::Poisson => data.size(&EXPOSURE, two_rates::EXPOSURES)?,
-            Law::Bernoulli => data.size(&TRIALS, definition::Column::TRIALS.headers)?,
+    pub fn picked(
+        settings: &Settings,
+        data: &mut Data,
+        distribution: Distribution,
+        wording: &mut Wording,
+    ) -> Result<Self> {
+        let mut size = match distribution {
+            Distribution::Poisson => data.size(&EXPOSURE, two_rates::EXPOSURES)?,
+            Distribution::Bernoulli => data.size(&TRIALS, definition::Column::TRIALS.headers)?,
             _ => None,
         };
         // Of two columns, the outcome is the second, unless only the first can be one.
-        let suits = |column: &&Column| could_be_outcome(column, law, size.is_some());
+        let suits = |column: &&Column| could_be_outcome(column, distribution, size.is_some());
         let picked = data.pick(&RESPONSE, |all| if all.len() == 2 { all.iter().rposition(suits) } else { None })?;
-        let mut response = if law == Law::Bernoulli && size.is_none() {
+        let mut response = if distribution == Distribution::Bernoulli && size.is_none() {
             let outcomes = coding::outcomes(settings, &picked)?;
             wording.outcome_labels = outcomes.labels;
             outcomes.column
@@ -81,7 +86,7 @@ impl Design {
         let rows = Data::complete(&mut all, wording)?;
 
         // An exposure to predict for comes after the predictors' values.
-        let expected = names.len() + usize::from(law == Law::Poisson && size.is_some());
+        let expected = names.len() + usize::from(distribution == Distribution::Poisson && size.is_some());
         let chosen = settings.labels(&AT).filter(|values| values.len() == expected).unwrap_or_default();
         let mut at = Vec::new();
         for (index, predictor) in predictors.iter().enumerate() {
@@ -96,7 +101,18 @@ impl Design {
         }
         let is_centred = settings.is_on(&CENTRE);
         let slopes = Vec::new();
-        Ok(Self { law, outcome: picked.name, response, size, predictors, first_days, is_centred, slopes, at, rows })
+        Ok(Self {
+            distribution,
+            outcome: picked.name,
+            response,
+            size,
+            predictors,
+            first_days,
+            is_centred,
+            slopes,
+            at,
+            rows,
+        })
     }
 
     /// The mean for one trial or one unit of exposure. The quantities start with α and the slopes.
@@ -107,9 +123,9 @@ impl Design {
             beta * (x - slope.origin)
         };
         let line = truth[0] + self.slopes.iter().zip(&truth[1..]).map(term).sum::<f64>();
-        match self.law {
-            Law::Bernoulli => inv_logit(line),
-            Law::Poisson => line.min(LARGEST_LN_RATE).exp(),
+        match self.distribution {
+            Distribution::Bernoulli => inv_logit(line),
+            Distribution::Poisson => line.min(LARGEST_LN_RATE).exp(),
             _ => line,
         }
     }
@@ -117,9 +133,9 @@ impl Design {
     /// Those of the outcome's distribution. Any σ follows the slopes.
     pub fn arguments(&self, truth: &[f64], mean: f64) -> Vec<f64> {
         let sigma = || truth[1 + self.slopes.len()];
-        match self.law {
-            Law::Normal => vec![mean, sigma()],
-            Law::Student => vec![DF, mean, sigma()],
+        match self.distribution {
+            Distribution::Normal => vec![mean, sigma()],
+            Distribution::Student => vec![DF, mean, sigma()],
             _ => vec![mean],
         }
     }
@@ -128,12 +144,12 @@ impl Design {
     pub fn linked_centre_and_scale(&self) -> (f64, f64) {
         let events: f64 = self.response.values.iter().sum();
         let size = self.size.as_ref().map_or(self.rows.len() as f64, |size| size.values.iter().sum());
-        match self.law {
-            Law::Bernoulli => {
+        match self.distribution {
+            Distribution::Bernoulli => {
                 let odds = (events + 0.5) / (size - events + 0.5).max(0.5);
                 (odds.ln(), 1.0)
             }
-            Law::Poisson => {
+            Distribution::Poisson => {
                 let rate = (events.max(0.0) + 0.5) / size.max(1e-15);
                 (rate.ln(), 1.0)
             }
@@ -143,9 +159,9 @@ impl Design {
 
     pub fn linked_mean_in_words(&self) -> String {
         let name = &self.response.name;
-        match self.law {
-            Law::Bernoulli => format!("log odds of {name}"),
-            Law::Poisson => format!("log rate of {name}"),
+        match self.distribution {
+            Distribution::Bernoulli => format!("log odds of {name}"),
+            Distribution::Poisson => format!("log rate of {name}"),
             _ => name.clone(),
         }
     }
@@ -158,13 +174,13 @@ impl Design {
 }
 
 /// Whether a column's values could be outcomes of this kind.
-fn could_be_outcome(column: &Column, law: Law, has_size: bool) -> bool {
-    if law == Law::Bernoulli && !has_size {
+fn could_be_outcome(column: &Column, distribution: Distribution, has_size: bool) -> bool {
+    if distribution == Distribution::Bernoulli && !has_size {
         return column.is_yes_or_no() || column.levels().len() == 2;
     }
     let is_count = |value: &f64| value.is_nan() || (*value >= 0.0 && value.fract() == 0.0);
     match column.numbers() {
-        Ok(numbers) => !law.is_whole() || numbers.iter().all(is_count),
+        Ok(numbers) => !distribution.is_whole() || numbers.iter().all(is_count),
         Err(_) => column.is_numeric(),
     }
 }

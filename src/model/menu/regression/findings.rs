@@ -9,9 +9,9 @@ use crate::prior::NORMAL;
 /// Of the intercept and the slopes, whose `priors` come first and in that order.
 pub fn of_coefficients(design: &Design, priors: &[PriorLine]) -> Vec<Finding> {
     let regression = Regression {
-        family: match design.law {
-            Law::Bernoulli => Family::Binomial,
-            Law::Poisson => Family::Poisson,
+        family: match design.distribution {
+            Distribution::Bernoulli => Family::Binomial,
+            Distribution::Poisson => Family::Poisson,
             _ => Family::Normal,
         },
         outcomes: design.response.values.clone(),
@@ -21,7 +21,7 @@ pub fn of_coefficients(design: &Design, priors: &[PriorLine]) -> Vec<Finding> {
     let all_rows: Vec<usize> = (0..design.rows.len()).collect();
     let mut fits = vec![regression.estimates(&all_rows)];
     // A line with t errors may ignore the rows that lie far out along a predictor, and follow the rest.
-    if design.law == Law::Student {
+    if design.distribution == Distribution::Student {
         fits.push(regression.estimates(&typical_rows(design)));
     }
     let named = fits.into_iter().flat_map(|estimates| estimates.into_iter().zip(priors));

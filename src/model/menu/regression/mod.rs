@@ -7,7 +7,7 @@ mod pictures;
 use super::*;
 use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
-use crate::language::Law;
+use crate::language::Distribution;
 use crate::model::coding::{self, POSITIVE, REFERENCE};
 use crate::model::text::{
     ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, Neutral, PARAMETER, RESPONSE, Recipe, weak_exponential,
@@ -50,7 +50,7 @@ pub static LINEAR: ModelDefinition = ModelDefinition {
     entry: Entry::Columns(&[OUTCOME, ANY]),
     build: |settings| {
         Data::build_model(settings, &LINE, |data| {
-            recipe(settings, data, if settings.is(&ERRORS, "t") { Law::Student } else { Law::Normal })
+            recipe(settings, data, if settings.is(&ERRORS, "t") { Distribution::Student } else { Distribution::Normal })
         })
     },
     ..SHARED
@@ -65,7 +65,7 @@ pub static LOGISTIC: ModelDefinition = ModelDefinition {
         Pick::or_none(&TRIALS, "One trial in each row"),
         ANY,
     ]),
-    build: |settings| Data::build_model(settings, &CHANCES, |data| recipe(settings, data, Law::Bernoulli)),
+    build: |settings| Data::build_model(settings, &CHANCES, |data| recipe(settings, data, Distribution::Bernoulli)),
     ..SHARED
 };
 
@@ -74,13 +74,13 @@ pub static POISSON: ModelDefinition = ModelDefinition {
     label: "Poisson regression",
     constants: &[&RESPONSE, &EXPOSURE, &PREDICTORS, &FACTORS, &REFERENCE, &CENTRE, &ASSUME, &COUNTS],
     entry: Entry::Columns(&[OUTCOME, Pick::or_none(&EXPOSURE, "The same in each row"), ANY]),
-    build: |settings| Data::build_model(settings, &COUNTS, |data| recipe(settings, data, Law::Poisson)),
+    build: |settings| Data::build_model(settings, &COUNTS, |data| recipe(settings, data, Distribution::Poisson)),
     ..SHARED
 };
 
-fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
+fn recipe(settings: &Settings, data: &mut Data, distribution: Distribution) -> Result<Recipe> {
     let mut recipe = Recipe::default();
-    let mut design = Design::picked(settings, data, law, &mut recipe.wording)?;
+    let mut design = Design::picked(settings, data, distribution, &mut recipe.wording)?;
     let y = recipe.add(&design.response);
     let size = design.size.as_ref().map(|size| recipe.add(size));
     design.slopes = add_slopes(&mut recipe, &design, settings)?;
@@ -91,7 +91,7 @@ fn recipe(settings: &Settings, data: &mut Data, law: Law) -> Result<Recipe> {
     recipe.wording.subject = design.response.name.clone();
     add_intercept_prior(&mut recipe, &design);
     add_findings(&mut recipe, &design);
-    if !matches!(law, Law::Bernoulli | Law::Poisson) {
+    if !matches!(distribution, Distribution::Bernoulli | Distribution::Poisson) {
         let (_, scale) = design.linked_centre_and_scale();
         recipe.prior("sigma", &format!("spread of {} around the line", design.response.name), weak_exponential(scale));
     }
@@ -194,17 +194,17 @@ fn add_findings(recipe: &mut Recipe, design: &Design) {
 
 /// `y` and `size` are the names that the response and the trials or exposure have in the text.
 fn add_statements(recipe: &mut Recipe, design: &Design, y: &str, size: Option<String>) {
-    let distribution = match (design.law, size) {
-        (Law::Bernoulli, Some(trials)) => format!("binomial({trials}, p)"),
-        (Law::Bernoulli, None) => "bernoulli(p)".into(),
-        (Law::Poisson, Some(exposure)) => format!("poisson(rate * {exposure})"),
-        (Law::Poisson, None) => "poisson(rate)".into(),
-        (Law::Student, _) => format!("student_t({DF}, mu, sigma)"),
+    let statement = match (design.distribution, size) {
+        (Distribution::Bernoulli, Some(trials)) => format!("binomial({trials}, p)"),
+        (Distribution::Bernoulli, None) => "bernoulli(p)".into(),
+        (Distribution::Poisson, Some(exposure)) => format!("poisson(rate * {exposure})"),
+        (Distribution::Poisson, None) => "poisson(rate)".into(),
+        (Distribution::Student, _) => format!("student_t({DF}, mu, sigma)"),
         _ => "normal(mu, sigma)".into(),
     };
-    let linked_mean = match design.law {
-        Law::Bernoulli => "logit(p)",
-        Law::Poisson => "log(rate)",
+    let linked_mean = match design.distribution {
+        Distribution::Bernoulli => "logit(p)",
+        Distribution::Poisson => "log(rate)",
         _ => "mu",
     };
     let mut line = format!("{linked_mean} = alpha");
@@ -217,7 +217,7 @@ fn add_statements(recipe: &mut Recipe, design: &Design, y: &str, size: Option<St
             line += &format!(" + {key} * {x}");
         }
     }
-    recipe.lines = vec![format!("{y} ~ {distribution}"), line];
+    recipe.lines = vec![format!("{y} ~ {statement}"), line];
     if design.is_centred {
         recipe.lines.push(intercept);
     }
@@ -226,7 +226,7 @@ fn add_statements(recipe: &mut Recipe, design: &Design, y: &str, size: Option<St
 
 /// With one number to predict a chance from, the value of it at which the log odds are 0.
 fn add_ld50(recipe: &mut Recipe, design: &Design) {
-    let ([slope], Law::Bernoulli) = (&design.slopes[..], design.law) else { return };
+    let ([slope], Distribution::Bernoulli) = (&design.slopes[..], design.distribution) else { return };
     if slope.level.is_some() || recipe.columns.iter().any(|column| column.name == "LD50") {
         return;
     }
@@ -247,7 +247,7 @@ fn add_prediction(recipe: &mut Recipe, design: &Design, settings: &Settings) {
     wording.design = design.predictors.iter().cloned().zip(design.at.clone()).collect();
     let mut conditions: Vec<String> = (0..design.at.len()).map(|predictor| design.setting(predictor)).collect();
     let mut exposure = 1.0;
-    if let (Law::Poisson, Some(column)) = (design.law, &design.size) {
+    if let (Distribution::Poisson, Some(column)) = (design.distribution, &design.size) {
         exposure = exposure_to_predict(design, column, settings);
         conditions.push(format!("{} = {}", column.name, given(exposure)));
         wording.design.push((column.clone(), exposure));
@@ -255,9 +255,9 @@ fn add_prediction(recipe: &mut Recipe, design: &Design, settings: &Settings) {
     }
     let words = format!("next {} at {}", design.outcome, listing(&conditions, "and"));
     let design = design.clone();
-    let distribution = move |_: &Text, truth: &[f64]| {
+    let outcome = move |_: &Text, truth: &[f64]| {
         let mean = design.mean(truth, &design.at) * exposure;
-        (design.law, design.arguments(truth, mean))
+        (design.distribution, design.arguments(truth, mean))
     };
-    wording.outcome = Some((words, Box::new(distribution)));
+    wording.outcome = Some((words, Box::new(outcome)));
 }

@@ -38,11 +38,13 @@ fn movable_columns(design: &Design, x: &Column, headers: &[String]) -> Option<[u
 }
 
 fn noise(design: &Design) -> Option<Noise> {
-    if design.law == Law::Bernoulli || design.size.is_some() {
+    if design.distribution == Distribution::Bernoulli || design.size.is_some() {
         return None;
     }
     let design = design.clone();
-    Some(Box::new(move |truth, mean, random| design.law.draw(Interval::REAL, &design.arguments(truth, mean), random)))
+    Some(Box::new(move |truth, mean, random| {
+        design.distribution.draw(Interval::REAL, &design.arguments(truth, mean), random)
+    }))
 }
 
 /// Each series is one of the `levels` of the predictor `split`.
@@ -77,10 +79,10 @@ pub fn scatter(design: &Design, asked: &str, seen: usize, headers: &[String]) ->
         seen,
         series: groups.map_or(Vec::new(), |groups| levels.iter().map(|&level| groups.cell(level)).collect()),
         places: predictors[x].labels.to_vec(),
-        range: design.law.support(),
+        range: design.distribution.support(),
         columns: movable_columns(design, &predictors[x], headers),
-        is_whole: design.law.is_whole(),
-        is_straight: !design.law.is_whole(),
+        is_whole: design.distribution.is_whole(),
+        is_straight: !design.distribution.is_whole(),
         noise: noise(design),
         line: line(design.clone(), x, split, levels),
     }

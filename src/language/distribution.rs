@@ -7,7 +7,7 @@ use crate::prior::{FAMILIES, Family};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Law {
+pub enum Distribution {
     Normal,
     Beta,
     Gamma,
@@ -37,7 +37,7 @@ struct Entry {
     support: Interval,
 }
 
-impl Law {
+impl Distribution {
     /// Those that have a name.
     pub const ALL: [Self; 14] = [
         Self::Normal,
