@@ -40,47 +40,55 @@ pub struct Reply {
     pub is_partial: bool,
 }
 
+fn is_light(prior: &Prior) -> bool {
+    match prior {
+        Prior::Named(..) => true,
+        Prior::Discrete(points) | Prior::Drawn(points) => points.len() <= 40,
+        Prior::Mix(_) | Prior::Formula(_) => false,
+    }
+}
+
 impl Request {
     /// Whether the work is known to fit in a frame: closed forms, and single integrals of smooth priors.
     pub fn is_quick(&self) -> bool {
-        let (scenario, mode) = (&self.scenario, self.scenario.mode());
+        let scenario = &self.scenario;
+        let mode = scenario.mode();
         let is_conjugate = |priors: &[Prior]| scenario.model.is_conjugate(priors);
-        let is_light = |prior: &Prior| match prior {
-            Prior::Named(..) => true,
-            Prior::Discrete(points) | Prior::Drawn(points) => points.len() <= 40,
-            Prior::Mix(_) | Prior::Formula(_) => false,
+        let drawn = if scenario.is_simulated() {
+            scenario.number(&keys::SIMULATE)
+        } else if mode.is_sequential() {
+            scenario.model.data().size()
+        } else {
+            0.0
         };
-        let drawn = match (scenario.is_simulated(), mode.is_sequential()) {
-            (true, _) => scenario.number(&keys::SIMULATE),
-            (_, true) => scenario.model.data().size(),
-            _ => 0.0,
-        };
-        let others = keys::SECRET.into_iter().chain([&keys::GUESS]).filter_map(|key| scenario.prior(key));
-        if drawn > 1000.0 || !others.into_iter().all(|prior| is_light(&prior)) {
+        let mut others = keys::SECRET.into_iter().chain([&keys::GUESS]).filter_map(|key| scenario.prior(key));
+        if drawn > 1000.0 || !others.all(|prior| is_light(&prior)) {
             return false;
         }
-        if scenario.priors.is_empty() && scenario.model.as_hypotheses().is_none() {
+        if scenario.quantity().is_nominal {
+            return true;
+        }
+        if let Some(solver) = scenario.model.solver() {
             // A point that is dragged must take its line along.
-            let is_dragged =
-                self.pace == Pace::Dragging && scenario.model.solver().is_some_and(|solver| solver.follows_a_drag());
             return mode == Mode::Update
-                && is_dragged
+                && self.pace == Pace::Dragging
+                && solver.follows_a_drag()
                 && !scenario.is_simulated()
                 && ["lines", "bands"].contains(&scenario.chosen(&keys::PICTURE));
         }
-        let is_exact = is_conjugate(&scenario.priors);
+        let is_exact = is_conjugate(&scenario.in_slots);
         match mode {
-            _ if scenario.model.as_hypotheses().is_some() => true,
             Mode::Update | Mode::Product | Mode::Panels => {
-                is_exact || (scenario.model.as_one_parameter().is_some() && is_light(&scenario.priors[0]))
+                is_exact || (scenario.has_one_unknown() && scenario.in_slots.iter().all(is_light))
             }
             Mode::Future => is_exact && scenario.future() <= 1000.0 && scenario.number(&keys::DRAWS) <= 40.0,
             Mode::Priors => {
-                is_exact && keys::RIVALS.iter().filter_map(|key| scenario.prior(key)).all(|it| is_conjugate(&[it]))
+                is_exact
+                    && keys::RIVALS.iter().filter_map(|key| scenario.prior(key)).all(|rival| is_conjugate(&[rival]))
             }
             Mode::Steps | Mode::Sizes | Mode::Trace | Mode::Estimate | Mode::Range | Mode::Point => is_exact,
             Mode::Frequentist | Mode::Grid | Mode::Laplace => is_exact,
-            Mode::Sampling => is_exact && scenario.model.as_one_parameter().is_some(),
+            Mode::Sampling => is_exact && scenario.has_one_unknown(),
             _ => false,
         }
     }

@@ -35,8 +35,8 @@ fn statistic_named(name: &str, fitted: Option<&Fitted>) -> Option<Statistic> {
 }
 
 fn fitted(inference: &Inference, joint: &dyn Posterior) -> Option<Fitted> {
-    let text = inference.model.as_text()?;
-    let draws: Vec<_> = joint.draws(FITTED_DRAWS).iter().filter_map(|truth| text.row_distributions(truth)).collect();
+    let distributions = |truth: &Vec<f64>| inference.model.row_distributions(truth);
+    let draws: Vec<_> = joint.draws(FITTED_DRAWS).iter().filter_map(distributions).collect();
     Fitted::of(&draws)
 }
 

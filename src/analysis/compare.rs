@@ -3,8 +3,7 @@
 use super::{Analysis, Study};
 use crate::error::Result;
 use crate::infer::{Experiment, Inference, Procedure, Progress, Question, SamplingDistribution, Truths};
-use crate::math::replaced;
-use crate::model::{PriorSlot, ResolvedPrior};
+use crate::model::{NamedPrior, PriorPlace, PriorSlot, ResolvedPrior};
 use crate::prior::Prior;
 use crate::scenario::{Stream, keys};
 
@@ -13,7 +12,7 @@ const EXPERIMENTS: usize = 100;
 pub struct Contender {
     /// Among the priors that were asked for.
     pub index: usize,
-    pub slot: PriorSlot,
+    pub place: PriorPlace,
     pub name: String,
     pub prior: Prior,
     pub inference: Inference,
@@ -30,55 +29,49 @@ pub struct Repeats {
     pub coverage: Option<f64>,
 }
 
-/// The inference with `prior` in place of the one that is varied.
-async fn under_rival(analysis: &Analysis, slot: PriorSlot, prior: &Prior) -> Result<Inference> {
-    let Analysis { scenario, question, data, .. } = analysis;
-    let mut model = data.model.clone();
-    let mut priors = Vec::new();
-    match scenario.varied_in_text().zip(data.model.as_text()) {
-        Some(((place, _), text)) => model = text.with_prior(place, prior)?,
-        None => priors = replaced(&question.priors, scenario.varied(), &[ResolvedPrior::new(slot, prior)?]),
+/// The inference with `prior`, which is kept in `slot`, in place of the one that is varied.
+async fn under_rival(analysis: &Analysis, varied: &NamedPrior, slot: PriorSlot, prior: &Prior) -> Result<Inference> {
+    let Analysis { question, data, .. } = analysis;
+    let model = data.model.with_prior(&varied.name, prior)?;
+    let mut priors = question.priors.clone();
+    for own in priors.iter_mut().filter(|own| own.slot.key.name == varied.name) {
+        *own = ResolvedPrior::new(slot, prior)?;
     }
     let rival = Question::new(&model, priors, question.focus, &question.words, question.accuracy);
     rival.answer_later(model, &Progress::default()).await
 }
 
-/// The prior that is varied, where a model's text states it.
-fn prior_in_text(analysis: &Analysis) -> Option<Prior> {
-    analysis.data.model.as_text()?;
-    let (_, variable) = analysis.scenario.varied_in_text()?;
-    variable.prior()
-}
-
 pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
     let scenario = &analysis.scenario;
-    let slots = scenario.compared_slots();
-    let mut contenders = Vec::new();
-    let mut failures = Vec::new();
-    for (index, &slot) in slots.iter().enumerate() {
-        let is_own = index == 0;
-        let stated = if is_own { prior_in_text(analysis) } else { None };
-        let Some(prior) = stated.or_else(|| scenario.prior(slot.key)) else { return Study::None };
-        let mut name = scenario.text_of(keys::NAMES[index]);
-        if name.is_empty() {
-            name = if is_own { "Yours".into() } else { prior.title() };
-        }
-        let inference = if is_own { analysis.inference.clone() } else { under_rival(analysis, slot, &prior).await };
-        match inference {
-            Ok(inference) => contenders.push(Contender { index, slot, name, prior, inference }),
-            Err(error) if is_own => return Study::Unavailable(format!("{name}: {}", error.message)),
-            Err(error) => failures.push((name, error.message)),
-        }
-        progress.report(index, slots.len()).await;
-    }
-    if contenders.is_empty() {
-        Study::Unavailable(
+    let Some(varied) = scenario.varied() else {
+        return Study::Unavailable(
             "This figure varies the prior of one unknown, and no unknown here has a continuous prior to itself. Change the prior in Update."
                 .into(),
-        )
-    } else {
-        Study::Priors(contenders, failures)
+        );
+    };
+    let name_of = |index: usize, stock: String| match scenario.text_of(keys::NAMES[index]) {
+        given if given.is_empty() => stock,
+        given => given,
+    };
+    let name = name_of(0, "Yours".into());
+    let inference = match analysis.inference.clone() {
+        Ok(inference) => inference,
+        Err(error) => return Study::Unavailable(format!("{name}: {}", error.message)),
+    };
+    let own = Contender { index: 0, place: varied.place.clone(), name, prior: varied.prior.clone(), inference };
+    let mut contenders = vec![own];
+    let mut failures = Vec::new();
+    let slots = scenario.rival_slots();
+    for (index, &slot) in (1..).zip(&slots) {
+        let Some(prior) = scenario.prior(slot.key) else { return Study::None };
+        let name = name_of(index, prior.title());
+        match under_rival(analysis, varied, slot, &prior).await {
+            Ok(inference) => contenders.push(Contender { index, place: PriorPlace::of(slot), name, prior, inference }),
+            Err(error) => failures.push((name, error.message)),
+        }
+        progress.report(index, slots.len() + 1).await;
     }
+    Study::Priors(contenders, failures)
 }
 
 /// Every quantity's value in experiments that are imagined.

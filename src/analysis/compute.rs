@@ -42,7 +42,7 @@ pub fn steps(scenario: &Scenario, end: usize) -> usize {
         Mode::Laplace => 20,
         Mode::MonteCarlo => 300,
         // A random walk needs longer in more dimensions.
-        Mode::Chains(Sampler::Metropolis) if scenario.model.as_one_parameter().is_none() => 3000,
+        Mode::Chains(Sampler::Metropolis) if scenario.model.dimension() > 1 => 3000,
         Mode::Chains(_) => 1000,
         _ => end,
     };

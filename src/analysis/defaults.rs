@@ -80,30 +80,24 @@ struct Suggestion {
 
 /// Firm and low, firm and high, and vague, beside the user's prior.
 fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data, now: Option<&Inference>) -> Option<Vec<Edit>> {
-    let slots = scenario.compared_slots();
-    let missing: Vec<usize> = (1..slots.len()).filter(|&index| !scenario.has(slots[index].key)).collect();
-    if missing.is_empty() {
+    let varied = scenario.varied()?;
+    let slots = scenario.rival_slots();
+    if slots.iter().all(|slot| scenario.has(slot.key)) {
         return None;
     }
-    // A parameter's prior, or its posterior where the prior is improper.
-    let marginal = |index: usize| -> Option<DistRef> {
-        let own = question.priors.get(index).and_then(|prior| prior.marginal.clone());
-        let posterior = || data.unscaled.clone().posterior(&question.priors, question.accuracy).ok();
-        Some(own.or_else(|| question.joint_prior.clone().or_else(posterior)?.marginal(index).ok())?.dist)
+    // A parameter's prior, or its posterior where the prior is improper. That must not follow the amount of data.
+    let marginal = |quantity: usize| -> Option<DistRef> {
+        let posterior = || match now {
+            Some(now) if now.model.is_slow() => Some(now.joint.clone()),
+            _ => data.unscaled.clone().posterior(&question.priors, question.accuracy).ok(),
+        };
+        Some(question.prior_on(quantity).or_else(|| posterior()?.marginal(quantity).ok())?.dist)
     };
-    let PriorSlot { usual, range, key } = slots[0];
     let mut edits = Vec::new();
-    if question.priors.len() > 1 {
-        edits.push(keys::VARY.set(key.name));
+    if scenario.priors.len() > 1 {
+        edits.push(keys::VARY.set(&*varied.name));
     }
-    let dist = match scenario.varied_in_text().zip(scenario.model.as_text()) {
-        Some(((place, variable), text)) => {
-            edits.push(keys::VARY.set(variable.name()));
-            let quantity = text.elements(place)[0];
-            data.model.prior_of(quantity).or_else(|| now?.joint.marginal(quantity).ok())?.dist
-        }
-        None => marginal(scenario.varied())?,
-    };
+    let dist = marginal(varied.quantity())?;
     let ends = dist.equal_tailed(0.85);
     let spread = dist.spread();
     let suggestions = [
@@ -111,7 +105,7 @@ fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data, now: Option
         Suggestion { name: "High", mean: ends.high, sd: 0.4 * spread },
         Suggestion { name: "Vague", mean: dist.centre(), sd: 3.0 * spread },
     ];
-    for index in missing {
+    for (index, PriorSlot { key, range, usual }) in (1..).zip(slots).filter(|(_, slot)| !scenario.has(slot.key)) {
         let Suggestion { name, mean, sd } = suggestions[index - 1];
         let is_vague = index == suggestions.len();
         let prior = if usual.is_joint() {
@@ -124,7 +118,7 @@ fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data, now: Option
         } else {
             Prior::near(usual, if range.is_finite() { mean } else { range.clamp(mean) }, sd)
         };
-        edits.push(slots[index].key.set(prior));
+        edits.push(key.set(prior));
         if !scenario.has(keys::NAMES[index]) {
             edits.push(keys::NAMES[index].set(name));
         }

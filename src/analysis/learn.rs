@@ -123,7 +123,8 @@ impl Survey {
         };
         let mut crossing = milestones.iter().find_map(|milestone| crossing_at(milestone.step, milestone.ln_factor));
         // With several parameters, each step is an integral within an integral.
-        let is_exhaustive = !analysis.is_rough() && analysis.data.model.as_one_parameter().is_some();
+        let is_exhaustive =
+            !analysis.is_rough() && analysis.scenario.has_one_unknown() && !analysis.data.model.is_slow();
         if is_exhaustive
             && analysis.question.prior.is_some()
             && let Some(null) = null(analysis)

@@ -96,7 +96,7 @@ impl Analysis {
     /// The same with pauses. A sampler offers `progress` its draws so far.
     pub async fn later(scenario: &Scenario, pace: Pace, cache: &Cache, progress: &Progress) -> Result<Self> {
         // A rough rule may refuse what the full one can answer.
-        let is_slow = scenario.model.solver().is_some();
+        let is_slow = scenario.model.is_slow();
         let is_rough = pace == Pace::Dragging || (pace == Pace::Playing && is_slow && scenario.mode().is_sequential());
         if is_rough
             && let Ok(rough) = Self::within(scenario, pace, Accuracy::Rough, cache, Source::Work(progress)).await
@@ -144,7 +144,7 @@ impl Analysis {
     pub async fn study(&self, cache: &Cache, progress: &Progress) -> Rc<Study> {
         let make = async {
             Rc::new(match (self.scenario.mode(), &self.inference) {
-                _ if self.data.model.as_hypotheses().is_some() => Study::None,
+                _ if self.question.quantity.is_nominal => Study::None,
                 (Mode::Trace | Mode::Factor, _) => learn::survey(self, cache, progress).await,
                 (Mode::Trial, _) => learn::trial(self, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
@@ -187,7 +187,7 @@ impl Analysis {
     pub fn resolution(&self) -> usize {
         let is_exact = self.inference.as_ref().is_ok_and(|inference| inference.method() == Method::Exact);
         match (self.is_rough(), is_exact) {
-            (false, _) if self.data.model.solver().is_some() => 10,
+            (false, _) if self.data.model.is_slow() => 10,
             (false, _) => 48,
             (true, true) => 12,
             (true, false) => 3,
@@ -227,14 +227,14 @@ fn keys_of_question(scenario: &Scenario) -> Vec<&'static Key> {
     settled.extend(definition.nouns.iter().map(|slot| slot.key));
     settled.extend(definition.constants);
     settled.extend(&definition.future[1..]);
-    if scenario.model.solver().is_some() {
+    if scenario.model.is_slow() {
         settled.push(&keys::SEED);
     }
     settled
 }
 
 fn question_of(scenario: &Scenario, accuracy: Accuracy) -> Result<Rc<Question>> {
-    let stated = scenario.slots().into_iter().zip(&scenario.priors);
+    let stated = scenario.slots().into_iter().zip(&scenario.in_slots);
     let priors = stated.map(|(slot, prior)| ResolvedPrior::new(slot, prior)).collect::<Result<_>>()?;
     Ok(Question::new(&scenario.model, priors, scenario.focus, &scenario.words, accuracy))
 }

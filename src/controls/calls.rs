@@ -29,9 +29,7 @@ fn for_entry(scenario: &Scenario) -> Vec<Control> {
         Entry::Table(_) if scenario.is_withholding("prior") => Vec::new(),
         _ if scenario.is_withholding("prior") => vec![clear],
         Entry::Categories => vec![categories::adding(scenario), clear],
-        Entry::Hypotheses => {
-            scenario.model.as_hypotheses().map(hypotheses::observing).into_iter().chain([clear]).collect()
-        }
+        Entry::Hypotheses => scenario.model.hypotheses().iter().map(hypotheses::observing).chain([clear]).collect(),
         Entry::Fields if scenario.definition.part_of_whole.is_none() => vec![add_value(scenario.clone()), clear],
         Entry::Fields => add_buttons(scenario, 0, "").into_iter().chain([clear]).collect(),
         Entry::FieldsByRow(rows) => {

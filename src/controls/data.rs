@@ -1,6 +1,6 @@
 //! The controls for the user's own data: summaries, buttons, pasted values and files.
 
-use super::{Context, Control, Group, Widget, categories, text};
+use super::{Context, Control, Group, Widget, categories, columns};
 use crate::figure::Role;
 use crate::key::{Edit, Key};
 use crate::math::Interval;
@@ -33,7 +33,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.push(Control::button("restore", "Put the values back", Action::RestoreValues).within(Group::Data));
     }
     controls.push(values);
-    if !definition.has_frame() {
+    if definition.frame_key().is_none() {
         controls.push(file().within(Group::Values));
     }
     controls.push(sheet_button(context));
@@ -65,7 +65,7 @@ fn values_box(context: &Context) -> Option<Control> {
             text_box(scenario, "Cells from a spreadsheet", String::new()).within(Group::Values)
         }
         Entry::Columns(_) => {
-            let table = text::as_table(&scenario.columns().unwrap_or_default());
+            let table = columns::as_table(&scenario.columns().unwrap_or_default());
             text_box(scenario, "Names on the first line, then the rows", table).within(Group::Data)
         }
         Entry::Table(columns) => {
@@ -104,11 +104,7 @@ fn sheet_button(context: &Context) -> Control {
     let scenario = context.scenario;
     let button = |label| Control::button(OPEN_SHEET, label, Action::Edit(Vec::new()));
     if !has_table(context) {
-        return button("Type a table").within(if scenario.definition.has_frame() {
-            Group::Data
-        } else {
-            Group::Values
-        });
+        return button("Type a table").within(if scenario.columns().is_some() { Group::Data } else { Group::Values });
     }
     let has_unused_changes = context.has_draft && (scenario.uses_table() || scenario.table().is_none());
     let report = if scenario.has_left_table() || has_unused_changes {

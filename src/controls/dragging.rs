@@ -3,9 +3,9 @@
 use crate::figure::{Brush, Effect, Handle, Point, round_up};
 use crate::key::{Edit, Key, Value};
 use crate::math::{Interval, replaced};
-use crate::model::PriorSlot;
+use crate::model::{PriorPlace, PriorSlot};
 use crate::prior::{self, Points, Prior, height_at};
-use crate::scenario::{PriorPlace, Scenario, all_keys};
+use crate::scenario::{Scenario, all_keys};
 use crate::text::write;
 
 fn key_named(scenario: &Scenario, name: &str) -> Option<&'static Key> {
@@ -14,11 +14,11 @@ fn key_named(scenario: &Scenario, name: &str) -> Option<&'static Key> {
 
 /// The prior with this id: one of the model's own, a rival or a guess.
 fn prior_named(scenario: &Scenario, id: &str) -> Option<(PriorPlace, Prior)> {
-    if let Some(own) = scenario.stated_priors().into_iter().find(|(place, _)| place.id == id) {
-        return Some(own);
+    if let Some(own) = scenario.priors.iter().find(|named| named.place.id == id) {
+        return Some((own.place.clone(), own.prior.clone()));
     }
     let key = key_named(scenario, id)?;
-    let rival = scenario.compared_slots().into_iter().find(|slot| slot.key == key);
+    let rival = scenario.rival_slots().into_iter().find(|slot| slot.key == key);
     let range = rival.map_or(scenario.quantity().range, |slot| slot.range);
     Some((PriorPlace::of(PriorSlot { key, range, usual: Prior::usual_family(range) }), scenario.prior(key)?))
 }

@@ -4,9 +4,9 @@ use super::{Context, Control, Group, Widget, reach};
 use crate::dist::{DistRef, Tail};
 use crate::key::Edit;
 use crate::math::Interval;
-use crate::model::OneParameter;
+use crate::model::{NamedPrior, OneParameter, PriorPlace};
 use crate::prior::{CAUCHY, Prior};
-use crate::scenario::{Action, PriorPlace, Scenario, keys};
+use crate::scenario::{Action, Scenario, keys};
 use crate::text::rule::Rule;
 use crate::text::{read, write};
 use std::rc::Rc;
@@ -50,8 +50,9 @@ fn suits(scenario: &Scenario, place: &PriorPlace, prior: &Prior, way: &str) -> b
 }
 
 /// What all the priors share: the way in which they are set, and for quantiles the two probabilities.
-pub fn shared(scenario: &Scenario, priors: &[(PriorPlace, Prior)]) -> Vec<Control> {
-    let is_offered = |&(way, _): &(&str, &str)| priors.iter().any(|(place, prior)| suits(scenario, place, prior, way));
+pub fn shared(scenario: &Scenario, priors: &[&NamedPrior]) -> Vec<Control> {
+    let is_offered =
+        |&(way, _): &(&str, &str)| priors.iter().any(|named| suits(scenario, &named.place, &named.prior, way));
     let ways: Vec<_> = keys::GIVEN.options().iter().copied().filter(is_offered).collect();
     let chosen = scenario.option_among(&keys::GIVEN, &ways);
     let mut controls = Vec::new();

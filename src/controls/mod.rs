@@ -2,10 +2,12 @@
 
 mod calls;
 mod categories;
+mod columns;
 mod control;
 mod data;
 mod dragging;
 mod elicit;
+mod future;
 mod hypotheses;
 mod notices;
 mod player;
@@ -14,7 +16,6 @@ mod prior;
 pub mod sheet;
 mod slider;
 mod source;
-mod text;
 mod views;
 mod words;
 
@@ -60,9 +61,11 @@ pub fn controls(context: &Context) -> Vec<Control> {
     if !scenario.is_simulated() {
         controls.extend(data::controls(context));
     }
-    controls.extend(text::rewrite(scenario));
+    if scenario.can_be_rewritten() {
+        controls.push(Control::button("rewrite", "Edit as text", Action::Rewrite).within(Group::More));
+    }
     controls.extend(words::controls(scenario));
-    if scenario.model.as_hypotheses().is_none() {
+    if !scenario.quantity().is_nominal {
         controls.push(Control::of(&keys::LEVEL, scenario).within(Group::More));
     }
     controls.push(Control::of(&keys::THEME, scenario).within(Group::More));
@@ -73,7 +76,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
 fn model_controls(scenario: &Scenario) -> Vec<Control> {
     let has_categories = matches!(scenario.definition.entry, Entry::Categories);
     let mut controls: Vec<Control> =
-        text::model(scenario).into_iter().map(|control| control.within(Group::Model)).collect();
+        columns::model(scenario).into_iter().map(|control| control.within(Group::Model)).collect();
     if has_categories {
         controls.extend(categories::controls(scenario));
     }
@@ -90,12 +93,11 @@ fn model_controls(scenario: &Scenario) -> Vec<Control> {
 
 fn prior_controls(context: &Context) -> Vec<Control> {
     let scenario = context.scenario;
-    let mut controls = match scenario.model.as_hypotheses() {
-        Some(model) => hypotheses::controls(context, model),
+    let mut controls = match scenario.model.hypotheses() {
+        Some(table) => hypotheses::controls(context, &table),
         None => prior::editors(context),
     };
     let as_prior = |control: Control| control.within(Group::Prior).coloured(Role::Prior);
-    controls.extend(text::priors(scenario).into_iter().map(as_prior));
     let switches = scenario.definition.constants.iter().filter(|key| key.kind == Kind::Switch);
     controls.extend(switches.map(|key| as_prior(Control::of(key, scenario))));
     controls
@@ -151,12 +153,9 @@ pub fn featured(controls: &[Control], scenario: &Scenario, is_presenting: bool) 
             || [PLAYER, RESEED, hypotheses::OBSERVE, keys::PICTURE.name].contains(&control.id.as_str())
     };
     let of = |group| controls.iter().filter(move |control| control.group == group).filter(fits);
-    // The prior's fields have no room to say whose they are, so they are those of the parameter on show.
-    let prior_prefix = match scenario.slots().get(scenario.focus) {
-        Some(slot) => Some(format!("{}.", slot.key.name)),
-        None if scenario.definition.has_frame() => Some("prior.".into()),
-        None => None,
-    };
+    // Fields that do not name their unknown must be those of the one on show.
+    let named_fields = scenario.priors.iter().find(|named| named.place.symbol.is_some());
+    let prior_prefix = scenario.prior_on(scenario.focus).or(named_fields).map(|named| format!("{}.", named.place.id));
     let mut candidates: Vec<&Control> = of(Group::View).collect();
     if let Some(prefix) = prior_prefix {
         candidates.extend(of(Group::Prior).filter(|control| control.id.starts_with(&prefix)).take(2));

@@ -56,9 +56,9 @@ fn conflict(context: &Context) -> Option<Control> {
     let scenario = context.scenario;
     let unknown = context.guide.conflict.as_ref()?;
     let mut edits = vec![keys::VIEW.set("predict"), keys::PREDICT.unset(), keys::OF.set("prior")];
-    if let Some(model) = scenario.model.as_one_parameter() {
+    if scenario.has_one_unknown() {
         let future_size = scenario.definition.future[0];
-        edits.push(future_size.set(future_size.rule().allowed.clamp(model.data().size)));
+        edits.push(future_size.set(future_size.rule().allowed.clamp(scenario.model.data().size())));
     }
     let button = Control::button("conflict", "See what it predicts", Action::Edit(edits));
     let prior = if scenario.parameters().len() > 1 { format!("The prior on {unknown}") } else { "The prior".into() };

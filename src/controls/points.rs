@@ -3,8 +3,9 @@
 use super::{Context, Control, Widget};
 use crate::figure::round_up;
 use crate::math::{Interval, replaced};
+use crate::model::PriorPlace;
 use crate::prior::{Points, Prior};
-use crate::scenario::{Action, PriorPlace, keys};
+use crate::scenario::{Action, keys};
 use crate::text::rule::{Rule, Travel};
 use crate::text::{read, write};
 
@@ -24,7 +25,7 @@ fn numbers(text: &str) -> Result<Vec<f64>, String> {
 }
 
 /// One point on each line.
-fn as_text(place: &PriorPlace, points: &Points, label: &str, make: fn(Vec<(f64, f64)>) -> Prior) -> Control {
+fn points_box(place: &PriorPlace, points: &Points, label: &str, make: fn(Vec<(f64, f64)>) -> Prior) -> Control {
     let lines: Vec<String> = points.iter().map(|&(x, y)| write::exact_list(&[x, y], ", ")).collect();
     let widget = Widget::Text { text: lines.join("\n"), multiline: true };
     let owner = place.clone();
@@ -44,7 +45,7 @@ pub fn drawn(place: &PriorPlace, points: &Points) -> Vec<Control> {
     let is_on_plot = place.is_own();
     let hint = is_on_plot.then(|| Control::note(&format!("{}.hint", place.id), "Drag across the plot to draw it."));
     let clear = Control::button(&format!("{}.clear", place.id), "Clear", Action::Edit(place.edits(level)));
-    hint.into_iter().chain([clear, as_text(place, points, "Or type its points: x, height", Prior::drawn)]).collect()
+    hint.into_iter().chain([clear, points_box(place, points, "Or type its points: x, height", Prior::drawn)]).collect()
 }
 
 fn even_grid(place: &PriorPlace, span: Interval) -> Control {
@@ -108,7 +109,7 @@ pub fn discrete(context: &Context, place: &PriorPlace, points: &Points) -> Vec<C
     let span = Interval::spanning(points.iter().map(|&(value, _)| value));
     let mut controls = match points.len() {
         ..=MOST_ROWS => table(place, points, &scenario.quantity().symbol),
-        _ => vec![as_text(place, points, "Its points: value, weight", |points| Prior::Discrete(points.into()))],
+        _ => vec![points_box(place, points, "Its points: value, weight", |points| Prior::Discrete(points.into()))],
     };
     // A link can ask for one weight to have a slider, which an embed then shows.
     if scenario.has(&keys::POINT) {

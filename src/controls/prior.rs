@@ -5,13 +5,17 @@ use crate::dist::DistRef;
 use crate::figure::{Guide, Role};
 use crate::key::Edit;
 use crate::math::{Interval, replaced};
+use crate::model::{CountArgument, NamedPrior, PriorPlace};
 use crate::prior::*;
-use crate::scenario::{Action, PriorPlace, Scenario, keys};
+use crate::scenario::{Action, Scenario, keys};
 use crate::text::rule::{Rule, Travel};
 use crate::text::write;
 use crate::view::guide::{heights, is_slow};
 use crate::view::window;
 use std::rc::Rc;
+
+/// More would be no use on a page, and are edited as text.
+const MOST_EDITORS: usize = 30;
 
 /// Roughly where a distribution lies, and how wide it is.
 #[derive(Clone, Copy)]
@@ -50,7 +54,7 @@ impl PriorPlace {
 
     /// A centre and a spread for this place's parameter, where its prior has none: from the posterior, widened.
     fn stand_in(&self, guide: &Guide, scenario: &Scenario) -> Extent {
-        let index = self.quantity.unwrap_or(scenario.varied());
+        let index = self.quantity.or(scenario.varied().map(NamedPrior::quantity)).unwrap_or(0);
         match guide.parameters.get(index) {
             Some(&(median, interval)) => Extent { centre: self.range.clamp(median), spread: 0.75 * interval.width() },
             None => Extent { centre: self.range.clamp(0.5), spread: 0.25 },
@@ -60,13 +64,29 @@ impl PriorPlace {
 
 /// An editor for each of the model's priors.
 pub fn editors(context: &Context) -> Vec<Control> {
-    let stated = context.scenario.stated_priors();
-    let mut all = Vec::new();
-    for (place, prior) in &stated {
-        all.extend(controls(context, place.clone(), prior).into_iter().map(|control| control.within(Group::Prior)));
+    let scenario = context.scenario;
+    let mut priors: Vec<&NamedPrior> = scenario.priors.iter().collect();
+    // Among many, that of the unknown on show must be in sight.
+    if priors.len() > 2 {
+        priors.sort_by_key(|named| !named.quantities.contains(&scenario.focus));
     }
-    all.extend(elicit::shared(context.scenario, &stated));
+    priors.truncate(MOST_EDITORS);
+    let mut own: Vec<Control> =
+        priors.iter().flat_map(|named| controls(context, named.place.clone(), &named.prior)).collect();
+    own.extend(scenario.model.count_arguments().into_iter().take(2 * MOST_EDITORS).map(count_argument));
+    let mut all: Vec<Control> = own.into_iter().map(|control| control.within(Group::Prior)).collect();
+    all.extend(elicit::shared(scenario, &priors));
+    if let Some(edit) = scenario.model.reference_prior() {
+        let button = Control::button("reference", "Use the reference prior", Action::Edit(vec![edit]));
+        all.push(button.within(Group::Prior));
+    }
     all.into_iter().map(|control| control.coloured(Role::Prior)).collect()
+}
+
+fn count_argument(argument: CountArgument) -> Control {
+    let CountArgument { id, label, rule, value, spread, store } = argument;
+    let view = reach(value, spread).within(rule.allowed);
+    Control::number((&id, &label), rule, value, Some(view), move |value| vec![store(value)])
 }
 
 pub fn controls(context: &Context, place: PriorPlace, prior: &Prior) -> Vec<Control> {
@@ -131,8 +151,8 @@ fn kinds_offered(scenario: &Scenario, place: &PriorPlace, prior: &Prior) -> Vec<
             ("mix", "Mixture"),
         ]);
     }
-    if scenario.model.as_one_parameter().is_none() {
-        options.retain(|&(name, _)| name != "point" && (name != "discrete" || scenario.model.dimension() == 1));
+    if scenario.model.only_unknown().is_none() {
+        options.retain(|&(name, _)| name != "point" && name != "discrete");
     }
     if !options.iter().any(|&(name, _)| name == prior.kind()) {
         options.push(prior.family().map_or(("discrete", "Discrete"), option));
@@ -153,7 +173,7 @@ fn heading(scenario: &Scenario, place: &PriorPlace) -> String {
         (Some(symbol), _) => format!("Prior on {symbol}"),
         _ if scenario.priors.len() == 1 => "Family".into(),
         (None, Some(names)) => names[quantity].clone(),
-        (None, None) => scenario.definition.priors[quantity].key.label.to_owned(),
+        (None, None) => scenario.prior_on(quantity).map_or(String::new(), |named| named.label.clone()),
     }
 }
 
@@ -295,7 +315,7 @@ fn add_or_remove_part(context: &Context, place: &PriorPlace, parts: &[(f64, Prio
     let scenario = context.scenario;
     let Extent { centre, spread } = place.stand_in(context.guide, scenario);
     // A spike is the commonest part to add, but a model of several parameters cannot take one.
-    let added = if scenario.model.as_one_parameter().is_some() {
+    let added = if scenario.model.only_unknown().is_some() {
         let spike = scenario.optional(&keys::NULL).or_else(|| middle(parts, place.range)).unwrap_or(centre);
         Prior::named(&POINT, &[place.range.clamp(spike)])
     } else {

@@ -110,14 +110,14 @@ fn truth_slider(context: &Context, truths: &[Truth], place: usize) -> Option<Con
     let view = if quantity.range.is_finite() { quantity.range } else { reach(value, spread / 2.0) };
     let view = Some(view.within(quantity.range));
     let label = if truths.len() > 1 { format!("True {}", quantity.symbol) } else { "True value".into() };
-    let has_hypotheses = scenario.model.as_hypotheses().is_some();
+    let is_nominal = quantity.is_nominal;
     if let Some(key) = truth.own_key
-        && !has_hypotheses
+        && !is_nominal
     {
         return Some(Control::number_key(key, value, view).named(&label));
     }
     let id = truth.own_key.map_or_else(|| format!("true.{}", truth.name), |key| key.name.into());
-    let whole = has_hypotheses || (guide.is_whole && truth.quantity == scenario.focus);
+    let whole = is_nominal || (guide.is_whole && truth.quantity == scenario.focus);
     let rule = Rule { whole, ..Rule::within(quantity.range.within(Rule::PLACE.allowed)) };
     let truths = truths.to_vec();
     Some(Control::number((&id, &label), rule, value, view, move |value| {

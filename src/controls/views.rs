@@ -1,17 +1,15 @@
 //! The controls that belong to one view.
 
-use super::control::borrowed;
 use super::prior;
-use super::{Context, Control, Group, RESEED, Widget, elicit, player, source, text};
+use super::{Context, Control, Group, RESEED, Widget, columns, elicit, future, player, source};
 use crate::analysis::step_size;
 use crate::figure::Role;
 use crate::key::Key;
-use crate::language::notation;
 use crate::math::Interval;
 use crate::mcmc::Sampler;
-use crate::model::PriorSlot;
+use crate::model::{PriorPlace, PriorSlot};
 use crate::prior::Prior;
-use crate::scenario::{Action, Mode, PriorPlace, Scenario, keys};
+use crate::scenario::{Action, Mode, Scenario, keys};
 use crate::text::rule::Rule;
 use crate::text::write;
 
@@ -21,7 +19,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     controls.extend(mode_choice(scenario));
     controls.extend(picture_choice(scenario));
     if scenario.mode() == Mode::Update && !scenario.is_withholding("prior") {
-        controls.extend(text::add_point(scenario));
+        controls.extend(columns::add_point(scenario));
     }
     controls.extend(player::controls(context));
     controls.extend(of_mode(context));
@@ -40,7 +38,7 @@ fn mode_choice(scenario: &Scenario) -> Option<Control> {
         "decide" => choice_if_several(scenario, &keys::DECIDE, &[]),
         "compare" => choice_if_several(scenario, &keys::COMPARE, &[]),
         "compute" => choice_if_several(scenario, &keys::METHOD, &[&keys::STEPS, &keys::STEP_SIZE]),
-        _ if scenario.model.as_hypotheses().is_some() => {
+        _ if scenario.quantity().is_nominal => {
             Some(choice_if_several(scenario, &keys::PICTURE, &[])?.spread_out().named(""))
         }
         _ => Some(choice_if_several(scenario, &keys::UPDATE, &[&keys::STAGE])?.within(asking(scenario))),
@@ -48,7 +46,7 @@ fn mode_choice(scenario: &Scenario) -> Option<Control> {
 }
 
 fn picture_choice(scenario: &Scenario) -> Option<Control> {
-    if scenario.model.as_hypotheses().is_some() {
+    if scenario.quantity().is_nominal {
         return None;
     }
     let label = match scenario.mode() {
@@ -62,11 +60,11 @@ fn picture_choice(scenario: &Scenario) -> Option<Control> {
 fn of_mode(context: &Context) -> Vec<Control> {
     let scenario = context.scenario;
     let of = |key| Control::of(key, scenario);
-    let has_hypotheses = scenario.model.as_hypotheses().is_some();
+    let is_nominal = scenario.quantity().is_nominal;
     match scenario.mode() {
-        Mode::Update if has_hypotheses => stages(context),
+        Mode::Update if is_nominal => stages(context),
         Mode::Update => update(context),
-        Mode::Future if has_hypotheses => vec![of(&keys::OF)],
+        Mode::Future if is_nominal => vec![of(&keys::OF)],
         Mode::Future => future(context),
         Mode::Sampling => sampling(context),
         Mode::Check => check(scenario),
@@ -102,7 +100,7 @@ fn sampling(context: &Context) -> Vec<Control> {
 
 fn check(scenario: &Scenario) -> Vec<Control> {
     let mut controls = vec![among(scenario, &keys::STATISTIC, &scenario.offered(&keys::STATISTIC), &[])];
-    if let Some(column) = scenario.model.as_text().and_then(text::predicted) {
+    if let Some(column) = future::predicted(&scenario.model.design()) {
         controls.push(column.named("Of"));
     }
     controls.extend([Control::of(&keys::OF, scenario), reseed("Replicate again")]);
@@ -114,7 +112,7 @@ fn adoption(context: &Context) -> Option<Control> {
     let Context { scenario, guide, .. } = *context;
     if let Some(edits) = &guide.adoption {
         Some(Control::button("adopt", "Make this the prior", Action::Edit(scenario.resolve(edits))))
-    } else if guide.spread.is_some() && !scenario.priors.is_empty() {
+    } else if guide.spread.is_some() && !scenario.in_slots.is_empty() {
         Some(Control::note("adopt", "This posterior has no formula, so it cannot be made the prior."))
     } else {
         None
@@ -239,20 +237,21 @@ fn update(context: &Context) -> Vec<Control> {
 
 /// A switch for each layer that the model's figure has.
 fn layers(scenario: &Scenario) -> Vec<Control> {
-    let has_one_parameter = scenario.model.as_one_parameter().is_some();
+    let has_one_unknown = scenario.has_one_unknown();
     let mut controls = Vec::new();
     for &(layer, label) in keys::HIDE.options() {
         let applies = match layer {
-            "likelihood" | "balance" => has_one_parameter,
+            "likelihood" => has_one_unknown,
+            "balance" => has_one_unknown && scenario.model.factor(scenario.focus).is_some(),
             "data" => has_values(scenario) && scenario.definition.values.is_some(),
-            "side" => !has_one_parameter,
+            "side" => !has_one_unknown,
             _ => true,
         };
         if applies {
             controls.push(layer_switch(scenario, layer, label));
         }
     }
-    if has_one_parameter {
+    if has_one_unknown {
         controls.push(Control::of(&keys::SCALED, scenario));
     }
     controls.into_iter().map(|control| control.within(Group::Layers)).collect()
@@ -291,7 +290,7 @@ fn stages(context: &Context) -> Vec<Control> {
 }
 
 fn guess_switch(context: &Context) -> Option<Control> {
-    if context.scenario.model.as_hypotheses().is_some() {
+    if context.scenario.quantity().is_nominal {
         return None;
     }
     let mut begin = Vec::new();
@@ -319,16 +318,13 @@ fn guess_editor(context: &Context, guess: &Prior) -> Vec<Control> {
 fn future(context: &Context) -> Vec<Control> {
     let scenario = context.scenario;
     let of = |key| Control::of(key, scenario);
-    let mut controls = scenario.model.as_text().map_or(Vec::new(), |model| text::future(context, model));
-    if !scenario.definition.has_frame() {
-        controls.extend(scenario.definition.future.iter().copied().map(of));
-    }
+    let mut controls = future::controls(scenario);
     controls.extend([of(&keys::OF), of(&keys::DRAWS)]);
     if scenario.number(&keys::DRAWS) > 0.0 {
         controls.push(reseed("New draws"));
     }
     controls.extend(optional_range(context, &keys::OUTCOME));
-    if !scenario.priors.is_empty() {
+    if !scenario.in_slots.is_empty() {
         controls.push(of(&keys::PLUG_IN).within(Group::More));
     }
     controls
@@ -349,26 +345,13 @@ fn estimate(context: &Context) -> Vec<Control> {
 
 /// The choice of the prior that has rivals, where the model has several.
 fn varied_choice(scenario: &Scenario) -> Option<Control> {
-    let slots = scenario.slots();
-    let mut options: Vec<(String, String)> =
-        slots.iter().map(|slot| (slot.key.name.into(), slot.key.label.into())).collect();
-    if let Some(text) = scenario.model.as_text() {
-        for place in text.stated() {
-            let variable = &text.program().variables[place];
-            if variable.prior().is_some() {
-                options.push((variable.name().into(), notation::symbol(variable.name())));
-            }
-        }
-    }
-    if options.len() < 2 {
+    if scenario.priors.len() < 2 {
         return None;
     }
-    let chosen = match scenario.varied_in_text() {
-        Some((_, variable)) => variable.name(),
-        None => slots[scenario.varied()].key.name,
-    };
+    let options: Vec<(&str, &str)> = scenario.priors.iter().map(|named| (&*named.name, &*named.label)).collect();
+    let chosen = &scenario.varied()?.name;
     let forgotten = keys::OF_THE_RIVALS.iter().map(|key| key.unset());
-    Some(Control::choice(&keys::VARY, &borrowed(&options), chosen, forgotten.collect()))
+    Some(Control::choice(&keys::VARY, &options, chosen, forgotten.collect()))
 }
 
 fn priors(context: &Context) -> Vec<Control> {
@@ -377,7 +360,7 @@ fn priors(context: &Context) -> Vec<Control> {
     controls.extend(varied_choice(scenario));
     controls.extend(amount(scenario));
     controls.push(Control::of(keys::NAMES[0], scenario).within(Group::Rivals));
-    for (index, slot) in scenario.compared_slots().into_iter().enumerate().skip(1) {
+    for (index, slot) in (1..).zip(scenario.rival_slots()) {
         let Some(rival) = scenario.prior(slot.key) else { continue };
         let name = Control::of(keys::NAMES[index], scenario).named(slot.key.label);
         let own = [name].into_iter().chain(prior::controls(context, PriorPlace::of(slot), &rival));

@@ -28,7 +28,7 @@ pub fn controls(scenario: &Scenario) -> Vec<Control> {
     let mut title = Control::of(&keys::TITLE, scenario);
     title.widget = Widget::Text { text: scenario.title(), multiline: false };
     let mut controls = vec![title];
-    if scenario.model.as_hypotheses().is_none() {
+    if !scenario.quantity().is_nominal {
         controls.extend(names(scenario));
     }
     controls.push(Control::of(&keys::NOTE, scenario));
@@ -56,7 +56,8 @@ fn names(scenario: &Scenario) -> Vec<Control> {
     }
     controls.extend(row_names(scenario));
     controls.extend(definition.predictor.map(|key| Control::of(key, scenario)));
-    if !definition.has_frame() {
+    // Named columns say for themselves what was measured.
+    if definition.frame_key().is_none() {
         controls.push(Control::of(&keys::MEASURE, scenario));
     }
     controls

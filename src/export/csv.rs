@@ -2,7 +2,6 @@
 
 use crate::analysis::Analysis;
 use crate::figure::{Figure, Series, Table};
-use crate::language::Role;
 use crate::model::Marginal;
 use crate::report::Summary;
 use crate::scenario::{Mode, Scenario, keys};
@@ -88,13 +87,11 @@ pub fn csv(analysis: &Analysis, figure: &Figure) -> String {
     }
     rows.number("Interval", "level", Some(scenario.level()));
     // Columns that are counted apart have no one size.
-    let variables =
-        inference.and_then(|inference| inference.joint.fit()).map_or(&[][..], |fit| &fit.graph.program.variables);
-    if variables.iter().filter(|variable| variable.role == Role::Observed && !variable.is_needed).count() < 2 {
+    if model.has_one_sample() {
         rows.number("Data", "size", Some(model.data().size()));
     }
     rows.number("Data", "log evidence", inference.and_then(|inference| inference.joint.ln_evidence()));
-    if scenario.model.as_hypotheses().is_none() {
+    if !scenario.quantity().is_nominal {
         if let Some(prior) = &analysis.question.prior {
             rows.summary("Prior", prior, scenario);
         }

@@ -57,7 +57,7 @@ fn of_statements(scenario: &Scenario, inference: &Inference) -> Result<Stan, Str
         return Err("There are no data yet. Give some, and the program will be here.".into());
     }
     let in_effect = scenario.edited(inference.model.edits()).map_err(|error| error.message)?;
-    let written = scenario.definition.written(&in_effect, &*inference.model, &scenario.priors);
+    let written = scenario.definition.statements(&in_effect, &*inference.model, &scenario.in_slots);
     let written = written.ok_or("This model cannot be written as statements, which a Stan program needs.")?;
     let graph = Program::new(&written.text, &written.frame)
         .and_then(|program| {

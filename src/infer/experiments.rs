@@ -98,7 +98,8 @@ impl Procedure {
 
     /// Whether the outcome is one count from 0 to n, so that coverage is a finite sum.
     pub fn has_exact_coverage(&self) -> bool {
-        self.model.as_one_parameter().is_some() && self.question.quantity.range.is_finite()
+        let factor = self.model.only_unknown().and_then(|unknown| self.model.factor(unknown));
+        factor.is_some() && self.question.quantity.range.is_finite()
     }
 
     fn interval_of_count(&self, count: f64) -> Option<Interval> {

@@ -7,7 +7,6 @@ use crate::math::quadrature::gauss_nodes;
 use crate::math::random::Random;
 use crate::math::{Interval, mean, search, sort};
 use crate::mcmc::{Sampler, Target};
-use crate::model::OneParameter;
 use crate::text::write::round_significant;
 use std::cell::RefCell;
 use std::f64::consts::TAU;
@@ -62,19 +61,23 @@ impl Answer {
 #[derive(Clone)]
 pub struct ReferencePosterior {
     pub target: Rc<dyn Target>,
-    pub model: Rc<dyn OneParameter>,
+    /// The values that the unknown can take.
+    pub range: Interval,
     pub truth: DistRef,
     pub window: Interval,
 }
 
 impl ReferencePosterior {
     pub fn new(inference: &Inference) -> Option<Self> {
+        if !inference.has_one_unknown() {
+            return None;
+        }
         let truth = inference.posterior.dist.clone();
         let core = truth.equal_tailed(0.9);
         let support = truth.support();
         let window = truth.equal_tailed(1.0 - 2e-7).padded(0.15).within(core.padded(8.0)).within(support);
         Some(Self {
-            model: inference.model.as_one_parameter()?,
+            range: inference.quantity().range,
             target: inference.joint.target(false)?,
             window: if window.width() > 0.3 * support.width() { support } else { window },
             truth,

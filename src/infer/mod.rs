@@ -55,6 +55,8 @@ pub struct Question {
     pub quantities: Vec<Quantity>,
     pub words: Rc<Words>,
     pub accuracy: Accuracy,
+    /// The model with no data.
+    design: ModelRef,
     /// `None` where any prior is improper.
     pub joint_prior: Option<PosteriorRef>,
     /// Of the quantity in question. `None` where it is improper.
@@ -69,23 +71,29 @@ impl Question {
         words: &Rc<Words>,
         accuracy: Accuracy,
     ) -> Rc<Self> {
-        let joint_prior = model.with_data(&model.data().emptied()).posterior(&priors, accuracy).ok();
-        let prior = match priors.get(focus).filter(|prior| !prior.stated.is_joint()) {
-            Some(own) => own.marginal.clone(),
-            // A prior too wild to integrate can still have a posterior. It is then treated as an improper one is.
-            None => model.prior_of(focus).or_else(|| joint_prior.as_ref()?.marginal(focus).ok()),
-        };
+        let design = model.with_data(&model.data().emptied());
         let quantities = words.quantities(&**model, focus);
-        Rc::new(Self {
+        let mut question = Self {
             quantity: quantities[focus].clone(),
             quantities,
             words: words.clone(),
+            joint_prior: design.clone().posterior(&priors, accuracy).ok(),
+            design,
             priors,
             focus,
             accuracy,
-            joint_prior,
-            prior,
-        })
+            prior: None,
+        };
+        question.prior = question.prior_on(focus);
+        Rc::new(question)
+    }
+
+    /// `None` where it is improper. A prior too wild to integrate can still have a posterior, and is treated alike.
+    pub fn prior_on(&self, quantity: usize) -> Option<Marginal> {
+        match self.priors.get(quantity) {
+            Some(own) if !own.stated.is_joint() => own.marginal.clone(),
+            _ => self.design.prior_of(quantity).or_else(|| self.joint_prior.as_ref()?.marginal(quantity).ok()),
+        }
     }
 
     /// Bayes' rule on the model's data.
@@ -161,7 +169,7 @@ impl Inference {
 
     /// The MLE, where it takes no search. This is for figures that only mention it, and must keep up with a drag.
     pub fn estimate(&self) -> Option<Estimate> {
-        if self.model.solver().is_some() { None } else { self.mle() }
+        if self.model.is_slow() { None } else { self.mle() }
     }
 
     pub fn mle(&self) -> Option<Estimate> {
@@ -174,19 +182,24 @@ impl Inference {
     }
 
     pub fn scaled_likelihood(&self) -> Option<DistRef> {
-        match self.model.as_one_parameter() {
-            Some(model) => model.scaled_likelihood(),
-            None => self.joint.scaled_likelihood(self.question.focus),
-        }
+        self.joint.scaled_likelihood(self.question.focus)
+    }
+
+    /// Whether the quantity in question is the model's only unknown.
+    pub fn has_one_unknown(&self) -> bool {
+        self.model.only_unknown() == Some(self.question.focus)
+    }
+
+    /// ln of the probability, or density, of the data at a value of that unknown.
+    pub fn ln_likelihood(&self, value: f64) -> Option<f64> {
+        self.has_one_unknown().then(|| self.model.ln_likelihood(&[value]))
     }
 
     /// ln of p(data | prior) / p(data | quantity = null). Other unknowns keep their prior, given the null.
     pub fn ln_bayes_factor(&self, null: f64) -> Option<f64> {
         let ln_evidence = self.joint.ln_evidence()?;
-        let ln_factor = match self.model.as_one_parameter() {
-            Some(model) => model
-                .ln_bayes_factor(&self.question.priors[0].stated, null)
-                .unwrap_or_else(|| ln_evidence - model.ln_likelihood(null)),
+        let ln_factor = match self.ln_likelihood(null) {
+            Some(ln_likelihood) => self.joint.ln_bayes_factor(null).unwrap_or(ln_evidence - ln_likelihood),
             None if self.posterior.dist.effective_draws().is_some() => return None,
             // The Savage–Dickey ratio, which is undefined where the prior's density is infinite.
             None => {
@@ -210,8 +223,7 @@ impl Inference {
             return Some(&self.question.quantities[solver.disputed(fit)?]);
         }
         let conflicts = |index: usize| {
-            let own = self.question.priors.get(index).and_then(|prior| prior.marginal.clone());
-            let prior = own.or_else(|| self.question.joint_prior.as_ref()?.marginal(index).ok())?.dist;
+            let prior = self.question.prior_on(index)?.dist;
             let likely = |level: f64| match self.model.factor(index) {
                 Some(model) => model.scaled_likelihood()?.highest_density(level).first().copied(),
                 None => {

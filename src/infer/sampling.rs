@@ -34,8 +34,8 @@ impl SamplingDistribution {
         mut random: Random,
         progress: &Progress,
     ) -> Result<Self> {
-        if let Some(one) = model.as_one_parameter() {
-            return Ok(exact(&*one, truth[0], level));
+        if let Some(factor) = model.only_unknown().and_then(|unknown| model.factor(unknown)) {
+            return Ok(exact(&*factor, truth[0], level));
         }
         let mut estimates = Vec::new();
         for done in 0..REPEATS {

@@ -200,6 +200,11 @@ impl Variable {
             || self.shape.as_ref().is_some_and(|shape| shape.dist.is_discrete())
     }
 
+    /// Whether any single value has a probability above 0.
+    pub fn has_point_masses(&self) -> bool {
+        self.is_discrete() || self.shape.as_ref().is_some_and(|shape| !shape.dist.atoms().is_empty())
+    }
+
     pub fn is_improper(&self) -> bool {
         let Some(distribution) = self.distribution() else { return false };
         if self.role == Role::Observed {
@@ -211,6 +216,18 @@ impl Variable {
 }
 
 impl Program {
+    /// The places of these variables, and of all that they depend on.
+    pub fn ancestors(&self, places: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+        let mut reached = BTreeSet::from_iter(places);
+        // Each variable comes after its parents.
+        for place in (0..self.variables.len()).rev() {
+            if reached.contains(&place) {
+                reached.extend(&self.variables[place].parents);
+            }
+        }
+        reached
+    }
+
     pub fn new(text: &str, frame: &Frame) -> Result<Self, Fault> {
         let statements = statement::parse(text)?;
         let mut columns = BTreeMap::new();

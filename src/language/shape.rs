@@ -17,7 +17,7 @@ pub struct Shape {
 
 impl Shape {
     /// The words that start such a prior.
-    pub const KINDS: [&str; 4] = ["mix", "drawn", "formula", "discrete"];
+    pub const KINDS: [&str; 5] = ["mix", "drawn", "formula", "discrete", "point"];
 
     /// `allowed` is the range that the unknown's uses leave it.
     pub fn new(prior: &Prior, allowed: Interval) -> Result<Self, String> {
@@ -26,9 +26,6 @@ impl Shape {
                 "This formula’s area is infinite. For a level prior write flat, and for 1/x write gamma(0, 0)".into()
             );
         };
-        if !dist.is_discrete() && !dist.atoms().is_empty() {
-            return Err("Here a mixture’s parts must all be curves, or all be single values".into());
-        }
         let range = match prior {
             Prior::Drawn(points) => inked(points).within(allowed),
             _ => dist.support(),

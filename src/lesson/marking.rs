@@ -59,7 +59,7 @@ fn target_value(target: Target, scenario: &Scenario, dist: &dyn Dist) -> Option<
 
 fn right_number(target: Target, analysis: &Analysis) -> crate::Result<Option<RightNumber>> {
     let scenario = &analysis.scenario;
-    if let Some(model) = analysis.inference.clone()?.model.as_hypotheses() {
+    if let Some(model) = analysis.inference.clone()?.model.hypotheses() {
         let probabilities = if scenario.is(&keys::OF, "prior") { model.priors() } else { model.posteriors() };
         let value = probabilities[model.asked];
         return Ok(Some(RightNumber { value, usual_tolerance: 0.1 * value.min(1.0 - value), monte_carlo_error: 0.0 }));

@@ -208,7 +208,7 @@ impl Question {
                 "The tolerance is so wide that nearly any answer would be right. For two points in a hundred, write 0.02 or 2%.",
             );
         }
-        if figure.model.as_hypotheses().is_some() {
+        if figure.quantity().is_nominal {
             return match (self.kind, self.target) {
                 (Kind::Number, Target::Probability) => None,
                 _ => Some("With named hypotheses, ask for a choice or for the hypothesis’s probability."),
@@ -221,9 +221,9 @@ impl Question {
             (Kind::Number, Target::PredictedProbability) if !figure.has(&keys::OUTCOME) => {
                 Some("The figure has no range of outcomes. Switch on “Probability of a range” in Predict.")
             }
-            (Kind::Prior, _) if figure.model.as_one_parameter().is_none() => Some(
-                "Students can state their own prior only for one proportion, rate, waiting time or mean with a known sd.",
-            ),
+            (Kind::Prior, _) if !figure.has_one_unknown() => {
+                Some("Students can state their own prior only where the figure is about a model’s one unknown.")
+            }
             _ => None,
         }
     }
@@ -269,10 +269,13 @@ impl Question {
                 edits.push(keys::STEP.unset());
             }
         }
-        let key = if self.kind == Kind::Prior { stated.definition.prior() } else { Some(&keys::GUESS) };
         let whole = stated.edited(edits).unwrap_or_else(|_| stated.clone());
-        let (Some(key), Some(curve)) = (key, answer.curve()) else { return whole };
-        whole.edited(vec![key.set(curve)]).unwrap_or(whole)
+        let Some(curve) = answer.curve() else { return whole };
+        let edit = match whole.priors.first() {
+            Some(named) if self.kind == Kind::Prior => named.place.edit(curve),
+            _ => keys::GUESS.set(curve),
+        };
+        whole.edited(vec![edit]).unwrap_or(whole)
     }
 
     /// What the student has entered, or has made of the figure.
@@ -287,7 +290,7 @@ impl Question {
             Kind::Number if entry.trim().is_empty() => Err("Type a number first.".into()),
             Kind::Number => Ok(Answer::Number(write::exact(self.typed_number(entry, figure)?))),
             Kind::Guess => curve(figure.prior(&keys::GUESS)),
-            Kind::Prior => curve(figure.priors.first().cloned()),
+            Kind::Prior => curve(figure.priors.first().map(|named| named.prior.clone())),
         }
     }
 

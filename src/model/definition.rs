@@ -196,11 +196,6 @@ impl ModelDefinition {
         !self.columns.is_empty() || self.frame_key().is_some()
     }
 
-    /// Whether its data are named columns, and so its model a text.
-    pub fn has_frame(&self) -> bool {
-        matches!(self.entry, Entry::Columns(_))
-    }
-
     /// Whether a table has a column of its own for the names.
     pub fn names_rows(&self) -> bool {
         self.labels.is_some() && matches!(self.entry, Entry::Table(_))

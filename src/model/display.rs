@@ -1,6 +1,7 @@
 //! The pictures that a model asks for beside the density of one quantity.
 
-use crate::language::Role;
+use super::Hypotheses;
+pub use crate::language::Role as VertexRole;
 use crate::math::Interval;
 use crate::math::random::Random;
 
@@ -39,6 +40,8 @@ pub enum Picture {
         axes: [String; 2],
         rows: Vec<ForestRow>,
     },
+    /// Named hypotheses, each with its chance of each kind of evidence.
+    Hypotheses(Hypotheses),
     Scatter(Scatter),
     Intervals(Intervals),
     /// The densities of these, each beside its prior.
@@ -106,7 +109,7 @@ pub struct Intervals {
 
 pub struct Vertex {
     pub name: String,
-    pub role: Role,
+    pub role: VertexRole,
     /// Whether it has a distribution, rather than being given or worked out.
     pub is_random: bool,
     pub parents: Vec<usize>,

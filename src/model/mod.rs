@@ -2,34 +2,41 @@
 
 mod dataset;
 mod definition;
+mod described;
+mod design;
 mod display;
 mod estimate;
 mod marginal;
 mod menu;
 mod posterior;
+mod priors;
 mod simulation;
 mod solver;
+mod statements;
 pub mod text;
 
 pub mod words;
 
 pub use dataset::{Dataset, SufficientStats};
 pub use definition::*;
+pub use described::{Described, WorkingStep};
+pub use design::{Design, LikeRow, Observations, Outcome, Predictor, RowGroup};
 pub use display::*;
 pub use estimate::{Confidence, Estimate};
 pub use marginal::{Marginal, ResolvedPrior};
 pub use menu::hypotheses::Hypotheses;
-pub use menu::written::as_text;
 pub use menu::{MODELS, UNLISTED, custom, hypotheses, multinomial};
 pub use posterior::{Accuracy, Method, PlugIn, Posterior, PosteriorRef, VarianceSplit};
+pub use priors::{CountArgument, NamedPrior, PriorPlace};
 pub use simulation::{Amount, Arrival, Simulation};
 pub use solver::one_parameter::{OneParameter, Weights};
-pub use text::Text;
+pub use statements::Statements;
 pub use words::{Noun, NounSlot, Words, in_unit};
 
 use crate::dist::DistRef;
 use crate::error::Result;
-use crate::key::{Edit, Key};
+use crate::key::{Edit, Key, Settings};
+use crate::language::Graph;
 use crate::language::fit::Fit;
 use crate::math::Interval;
 use crate::math::random::Random;
@@ -37,6 +44,7 @@ use crate::prior::Prior;
 use crate::progress::Progress;
 use std::pin::Pin;
 use std::rc::Rc;
+use text::{Text, WeakPriors};
 
 /// A prior that gives less than this to where the data point is in conflict with them.
 pub const LEAST_EXPECTED: f64 = 0.01;
@@ -52,6 +60,8 @@ pub struct Quantity {
     pub is_named: bool,
     pub unit: String,
     pub range: Interval,
+    /// Whether its values stand for names, and so have no mean, interval or order.
+    pub is_nominal: bool,
     /// For a contrast: the value that stands for no difference, and what lying above it means.
     pub neutral: Option<(f64, String)>,
 }
@@ -65,6 +75,7 @@ impl Quantity {
             is_named: false,
             unit: String::new(),
             range,
+            is_nominal: false,
             neutral: None,
         }
     }
@@ -86,52 +97,6 @@ impl Quantity {
     }
 }
 
-/// A model and its data in words, formulas and code.
-pub trait Described {
-    /// "7 successes in 10 trials".
-    fn data_in_words(&self, words: &Words) -> String;
-    /// "10 trials".
-    fn size_in_words(&self, size: f64, words: &Words) -> String;
-    /// "number of successes in 10 new trials".
-    fn outcome_in_words(&self, size: f64, words: &Words) -> String;
-    /// What the data call 0 and 1, where a new observation is one of two labels.
-    fn outcome_labels(&self, _words: &Words) -> Option<[String; 2]> {
-        None
-    }
-    /// Whether a new observation is in the unit of every quantity.
-    fn shares_unit(&self) -> bool {
-        false
-    }
-    /// The sampling model, and the likelihood up to a constant, as formulas. A text has its own lines instead.
-    fn formulas(&self) -> [String; 2] {
-        Default::default()
-    }
-    /// The log likelihood up to a constant, as R and Python both read it. The parameters are `x`, and then `y`.
-    fn code(&self) -> String {
-        String::new()
-    }
-
-    /// One observation: "heads", or "172 cm". Empty where it is not one value.
-    fn observation_in_words(&self, value: f64, words: &Words) -> String {
-        in_unit(&crate::text::write::brief(value, 6), &words.unit)
-    }
-
-    /// A name for a quantity, where the author's nouns make one.
-    fn name_in_words(&self, _quantity: usize, _words: &Words) -> Option<String> {
-        None
-    }
-
-    /// " in group 2", where the data have several rows.
-    fn row_in_words(&self, _row: usize) -> String {
-        String::new()
-    }
-
-    /// A quantity in terms of the parameters, as `code` has them.
-    fn quantity_code(&self, quantity: usize) -> String {
-        if quantity == 0 { "x" } else { "y" }.into()
-    }
-}
-
 pub type Solving<'a> = Pin<Box<dyn Future<Output = Result<Rc<Fit>>> + 'a>>;
 
 /// Works on a model's log density, where it has no closed form. That takes long enough to need pauses.
@@ -139,6 +104,8 @@ pub trait Solver {
     /// A sampler offers `progress` its draws so far.
     fn solve<'a>(&'a self, accuracy: Accuracy, progress: &'a Progress) -> Solving<'a>;
     fn posterior_of(&self, fit: Rc<Fit>) -> PosteriorRef;
+    /// The log density that it works on.
+    fn graph(&self) -> &Rc<Graph>;
     /// Whether a rough posterior, and the model's own picture of it, are known to fit in a frame.
     fn follows_a_drag(&self) -> bool;
     /// The place of a quantity whose prior the data disagree with.
@@ -157,6 +124,22 @@ pub trait Model: Described {
     /// The parameters, and then what follows from them.
     fn quantities(&self) -> Vec<Quantity> {
         self.parameters()
+    }
+
+    /// The quantity that is the only unknown, where that can take any prior. Its likelihood is then a curve.
+    fn only_unknown(&self) -> Option<usize> {
+        None
+    }
+
+    /// The quantities that one is made from, with itself.
+    fn behind(&self, quantity: usize) -> Vec<usize> {
+        let parameters = 0..self.parameters().len();
+        if parameters.contains(&quantity) { vec![quantity] } else { parameters.chain([quantity]).collect() }
+    }
+
+    /// Whether a quantity's posterior may be known without draws, which give no density at one exact value.
+    fn may_have_density(&self, _quantity: usize) -> bool {
+        true
     }
 
     /// The quantities whose true values settle all the others, or else their distribution.
@@ -187,11 +170,9 @@ pub trait Model: Described {
     fn edits(&self) -> Vec<Edit> {
         Vec::new()
     }
-    /// ln of the probability, or density, of the sufficient statistics, constants included.
-    /// A model that has a `solver` keeps its likelihood there.
-    fn ln_likelihood(&self, _parameters: &[f64]) -> f64 {
-        0.0
-    }
+
+    /// ln of the probability, or density, of the data, constants included.
+    fn ln_likelihood(&self, parameters: &[f64]) -> f64;
 
     /// The distribution of the outcome of `size` observations in one row: their total if counts, and else their mean.
     fn sampling(&self, truth: &[f64], row: usize, size: f64) -> DistRef;
@@ -216,6 +197,30 @@ pub trait Model: Described {
         None
     }
 
+    /// The priors that it keeps in its statements, and not in a slot.
+    fn named_priors(&self) -> Vec<NamedPrior> {
+        Vec::new()
+    }
+
+    /// The same model and data, with another prior in place of any that it keeps under this name.
+    fn with_prior(&self, _name: &str, _prior: &Prior) -> Result<ModelRef> {
+        Ok(self.with_data(&self.data()))
+    }
+
+    fn count_arguments(&self) -> Vec<CountArgument> {
+        Vec::new()
+    }
+
+    /// The priors that it has where the user states none.
+    fn weak_priors(&self) -> WeakPriors {
+        WeakPriors::default()
+    }
+
+    /// The edit that gives all its unknowns the reference prior, where that suits it and is not so already.
+    fn reference_prior(&self) -> Option<Edit> {
+        None
+    }
+
     /// A quantity's prior, where the model states its own and it has a closed form.
     fn prior_of(&self, _quantity: usize) -> Option<Marginal> {
         None
@@ -236,7 +241,31 @@ pub trait Model: Described {
         None
     }
 
-    /// Others in their place, were `truth` true.
+    /// What each of those can be.
+    fn kind_of_observations(&self) -> Option<Observations> {
+        None
+    }
+
+    /// The distribution of each of those, were `truth` true.
+    fn row_distributions(&self, _truth: &[f64]) -> Option<Vec<DistRef>> {
+        None
+    }
+
+    /// Whether all its outcomes share their rows, and so have one size.
+    fn has_one_sample(&self) -> bool {
+        true
+    }
+
+    fn design(&self) -> Design {
+        Design::default()
+    }
+
+    /// The columns of the table that its statements name.
+    fn columns_read(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Others in place of the `observations`, were `truth` true.
     fn replicate(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
         let sampling = self.sampling(truth, 0, 1.0);
         (0..self.data().size() as usize).map(|_| sampling.draw(random)).collect()
@@ -248,10 +277,6 @@ pub trait Model: Described {
     }
 
     fn picture(&self, _name: &str, _words: &Words) -> Option<Picture> {
-        None
-    }
-
-    fn as_text(&self) -> Option<&Text> {
         None
     }
 
@@ -295,18 +320,8 @@ pub trait Model: Described {
         false
     }
 
-    /// The part of the model that one parameter has to itself, where the likelihood factors so.
+    /// The part of the model that one parameter has to itself, where that rests on one total.
     fn factor(&self, _parameter: usize) -> Option<Rc<dyn OneParameter>> {
-        self.as_one_parameter()
-    }
-
-    /// An unknown whose values are names has pictures of its own.
-    fn as_hypotheses(&self) -> Option<&Hypotheses> {
-        None
-    }
-
-    /// A single parameter has more to show, such as its likelihood as a curve.
-    fn as_one_parameter(&self) -> Option<Rc<dyn OneParameter>> {
         None
     }
 }
@@ -316,9 +331,25 @@ impl dyn Model {
         !self.data().is_empty()
     }
 
+    /// The picture of an unknown whose values are names: the chance of each kind of evidence under each.
+    pub fn hypotheses(&self) -> Option<Hypotheses> {
+        if !self.pictures().contains(&"table") {
+            return None;
+        }
+        match self.picture("table", &Words::default())? {
+            Picture::Hypotheses(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    /// Whether its posterior and its MLE take a search, which is too slow to make for every frame or step.
+    pub fn is_slow(&self) -> bool {
+        self.solver().is_some()
+    }
+
     /// Whether it has no closed form, and too many unknowns for quadrature.
     pub fn needs_sampler(&self) -> bool {
-        self.solver().is_some() && self.dimension() > 2
+        self.is_slow() && self.dimension() > 2
     }
 }
 

@@ -78,7 +78,7 @@ pub trait Posterior {
         None
     }
 
-    /// The likelihood of a model's only unknown, with an area of 1, where the model cannot give it.
+    /// The likelihood of a model's only unknown, with an area of 1.
     fn scaled_likelihood(&self, _quantity: usize) -> Option<DistRef> {
         None
     }
@@ -90,6 +90,16 @@ pub trait Posterior {
 
     /// `None` under an improper prior.
     fn ln_evidence(&self) -> Option<f64>;
+    /// ln of the evidence over the likelihood at `null`, where taking one from the other would lose its digits.
+    fn ln_bayes_factor(&self, _null: f64) -> Option<f64> {
+        None
+    }
+
+    /// The lines of algebra that turn a conjugate prior into it.
+    fn algebra(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The joint density, for a sampler to explore. `None` where the unknown has separate values.
     fn target(&self, centred: bool) -> Option<Rc<dyn Target>>;
 

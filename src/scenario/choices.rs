@@ -35,9 +35,11 @@ impl Scenario {
     /// With the page's priors as they were, but wider where a point has been moved out of their reach.
     fn with_room_for_data(self) -> Result<Self> {
         let automatic = self.automatic();
-        let Some(text) = self.model.as_text().filter(|_| !automatic.is_empty()) else { return Ok(self) };
+        if automatic.is_empty() {
+            return Ok(self);
+        }
         let lines = self.prior_lines();
-        let roomy = text.with_room_for_data(&lines, &automatic);
+        let roomy = self.model.weak_priors().with_room_for_data(&lines, &automatic);
         if roomy == lines { Ok(self) } else { self.edited(vec![ASSUME.set(&*PriorLine::text_of_all(&roomy))]) }
     }
 

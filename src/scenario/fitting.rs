@@ -33,19 +33,19 @@ impl Scenario {
     /// Whether a prior that the quantity in question rests on was only suited to the data. Such a prior is wide, or
     /// centred on them, so as to leave an estimate alone. It says nothing of what to expect, as a Bayes factor needs.
     pub fn has_prior_only_for_estimation(&self) -> bool {
-        self.priors_in_question().iter().any(|name| self.suited_priors().contains(name))
+        let suited = self.suited_priors();
+        self.priors_in_question().iter().any(|named| suited.contains(&named.name))
     }
 
     /// The same for the prior that Compare varies.
     pub fn varies_prior_only_for_estimation(&self) -> bool {
-        let varied = self.varied_name();
-        self.suited_priors().iter().any(|name| Some(name.as_str()) == varied)
+        self.varied().is_some_and(|varied| self.suited_priors().contains(&varied.name))
     }
 
     /// The edit that makes the priors in question the user's own, where they are not.
     pub(super) fn adopting_priors(&self) -> Option<Edit> {
         let adopted = self.priors_in_question();
-        let others = self.automatic().into_iter().filter(|name| !adopted.contains(name));
+        let others = self.automatic().into_iter().filter(|name| adopted.iter().all(|named| named.name != *name));
         self.has_prior_only_for_estimation().then(|| keys::automatic(others.collect()))
     }
 
@@ -57,16 +57,6 @@ impl Scenario {
         // What suits the data may happen to be the demonstration's prior too.
         let unchanged = self.suited().into_iter().filter(|edit| edit.value == self.get(edit.key)).map(|edit| edit.key);
         self.fitted_keys().into_iter().chain(unchanged).map(|key| key.name.to_owned()).collect()
-    }
-
-    /// The priors that the quantity in question rests on, as `automatic` would name them.
-    fn priors_in_question(&self) -> Vec<String> {
-        if let Some(text) = self.model.as_text() {
-            return text.names_behind(self.focus);
-        }
-        let slots = self.slots();
-        let own = slots.get(self.focus..=self.focus).unwrap_or(&slots);
-        own.iter().map(|slot| slot.key.name.to_owned()).collect()
     }
 
     /// The open keys that have been set to suit the data, and so are no longer the demonstration's.
@@ -107,7 +97,7 @@ impl Scenario {
             if let Some((edit, estimate)) = edit.zip(scaled.model.estimate(parameter))
                 && slot.range == Interval::REAL
             {
-                *edit = slot.key.set(estimate.given_room_in(&scaled.priors[parameter], scaled.priors.len()));
+                *edit = slot.key.set(estimate.given_room_in(&scaled.in_slots[parameter], scaled.in_slots.len()));
             }
         }
         self.replacing_open(edits)
@@ -129,13 +119,13 @@ impl Scenario {
         let mut edits: Vec<Edit> = self.open_keys().into_iter().map(|key| afresh.copying(key)).collect();
         for (parameter, slot) in self.slots().into_iter().enumerate() {
             let Some(edit) = edits.iter_mut().find(|edit| edit.key == slot.key) else { continue };
-            let old = &self.priors[parameter];
+            let old = &self.in_slots[parameter];
             if let Some(estimate) = afresh.model.estimate(parameter)
                 && slot.range == Interval::REAL
                 && old.of::<2>(&NORMAL).is_some()
             {
-                *edit = slot.key.set(estimate.given_room_in(old, self.priors.len()));
-            } else if afresh.priors.get(parameter).is_some_and(|new| is_on_same_scale(old, new)) {
+                *edit = slot.key.set(estimate.given_room_in(old, self.in_slots.len()));
+            } else if afresh.in_slots.get(parameter).is_some_and(|new| is_on_same_scale(old, new)) {
                 *edit = self.copying(slot.key);
             }
         }

@@ -95,9 +95,11 @@ pub(super) fn replacing(scenario: &Scenario, edits: Vec<Edit>, measure: &str, re
 
 /// A column that the user's own text observed, and that would pass for an unknown under the new data.
 fn turned_unknown(before: &Scenario, after: &Scenario) -> Option<String> {
-    let (old, new) = (before.model.as_text()?.program(), after.own_text()?.program());
-    let mut names = new.variables.iter().map(|variable| variable.name());
-    names.find(|&name| old.columns.contains_key(name) && !new.columns.contains_key(name)).map(str::to_owned)
+    if !after.is_own_text() || !after.is_ready() {
+        return None;
+    }
+    let still_read = after.model.columns_read();
+    before.model.columns_read().into_iter().find(|name| !still_read.contains(name))
 }
 
 pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> {
@@ -145,11 +147,6 @@ impl Scenario {
 
     pub fn picks(&self) -> impl Iterator<Item = &'static Pick> {
         self.definition.picks().iter().filter(|pick| (pick.applies)(self))
-    }
-
-    /// The model, where it is a text that the user wrote.
-    pub(super) fn own_text(&self) -> Option<&text::Text> {
-        self.model.as_text().filter(|_| self.definition.picks().is_empty())
     }
 
     /// The columns that a key names.

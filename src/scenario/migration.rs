@@ -16,7 +16,7 @@ const MOST_PATIENTS: f64 = 1000.0;
 pub(super) fn from_version_1(definition: &'static ModelDefinition, edits: Vec<Edit>) -> Result<Scenario> {
     let edits = coding::as_in_version_2(definition, edits);
     let scenario = with_old_defaults(Scenario::build(definition, Settings::default(), edits)?)?;
-    let is_shown = scenario.is(&keys::VIEW, "learn") && scenario.model.as_one_parameter().is_some();
+    let is_shown = scenario.is(&keys::VIEW, "learn") && scenario.has_one_unknown();
     match scenario.mode() {
         _ if !scenario.is_simulated() => Ok(scenario),
         _ if !is_shown => scenario.edited(vec![keys::SOURCE.unset()]),
@@ -36,14 +36,15 @@ pub(super) fn from_version_2(definition: &'static ModelDefinition, edits: Vec<Ed
 
 /// A line for a name that the model lacks was passed over. One that equals the page's own was the page's.
 fn with_unwidened_priors(scenario: Scenario, assumed: Option<Value>) -> Result<Scenario> {
-    let Some(text) = scenario.model.as_text().filter(|text| !text.wording.scaled_priors.is_empty()) else {
+    let scaled_priors = scenario.model.weak_priors().scaled;
+    if scaled_priors.is_empty() {
         return scenario.edited(assumed.map(|lines| ASSUME.set(lines)).into_iter().collect());
-    };
+    }
     let assumed = assumed.map(|lines| lines.text()).unwrap_or_default();
     let stated: Vec<(&str, &str)> = assumed.split(['\n', ';']).filter_map(|line| line.split_once('~')).collect();
     let mut lines = Vec::new();
     let mut automatic = scenario.automatic();
-    for scaled in &text.wording.scaled_priors {
+    for scaled in &scaled_priors {
         let line = match stated.iter().find(|(name, _)| name.trim() == scaled.name) {
             Some((name, prior)) => format!("{name}~{prior}"),
             None => scaled.text(),
@@ -56,7 +57,8 @@ fn with_unwidened_priors(scenario: Scenario, assumed: Option<Value>) -> Result<S
     scenario.edited(vec![ASSUME.set(&*lines.join("\n")), keys::automatic(automatic)])
 }
 
-/// Only models of sufficient statistics could simulate or rescale their data. The others passed over these requests.
+/// Only models of sufficient statistics could simulate or rescale their data, or had the figures of one unknown.
+/// The others passed over these requests.
 fn without_later_figures(scenario: Scenario) -> Result<Scenario> {
     let entry = &scenario.definition.entry;
     if !matches!(entry, Entry::Columns(_) | Entry::Categories | Entry::Hypotheses) {
@@ -69,6 +71,12 @@ fn without_later_figures(scenario: Scenario) -> Result<Scenario> {
     }
     if asks(&keys::COMPARE, &["frequentist", "repeated", "sampling"]) {
         edits.push(keys::COMPARE.unset());
+    }
+    if asks(&keys::UPDATE, &["product", "panels"]) {
+        edits.push(keys::UPDATE.unset());
+    }
+    if asks(&keys::METHOD, &["grid", "quadrature", "laplace", "monte-carlo", "all"]) {
+        edits.push(keys::METHOD.unset());
     }
     if matches!(entry, Entry::Categories) && scenario.is(&keys::VIEW, "compare") {
         edits.push(keys::VIEW.unset());

@@ -24,14 +24,12 @@ pub use action::{Action, reduce};
 pub use document::{Document, Origin};
 pub use link::MOST_LINK;
 pub use mode::Mode;
-pub use priors::PriorPlace;
 pub use stored::{Bulk, StoredDocument, StoredTable};
 
 use crate::error::{Error, Result};
 use crate::key::{Edit, Frame, Key, NamedEdit, Settings};
-use crate::language::Variable;
 use crate::math::random::Random;
-use crate::model::{MODELS, ModelDefinition, ModelRef, PriorSlot, Quantity, Words};
+use crate::model::{MODELS, ModelDefinition, ModelRef, NamedPrior, PriorSlot, Quantity, Words};
 use crate::prior::Prior;
 use crate::text::write;
 use serde::{Deserialize, Serialize};
@@ -43,10 +41,12 @@ use std::rc::Rc;
 pub struct Scenario {
     pub definition: &'static ModelDefinition,
     document: Document,
-    /// With the user's own data. Like the next four, it follows from the settings.
+    /// With the user's own data. Like all that follows, it follows from the settings.
     pub model: ModelRef,
-    /// One for each of `slots`.
-    pub priors: Vec<Prior>,
+    /// The prior in each of `slots`.
+    pub in_slots: Vec<Prior>,
+    /// Those, and the ones that the model keeps in its statements.
+    pub priors: Rc<[NamedPrior]>,
     /// The quantity in question.
     pub focus: usize,
     pub words: Rc<Words>,
@@ -158,6 +158,11 @@ impl Scenario {
         &self.quantities[self.focus]
     }
 
+    /// Whether the quantity in question is the model's only unknown, and so has a curve of likelihood.
+    pub fn has_one_unknown(&self) -> bool {
+        self.model.only_unknown() == Some(self.focus)
+    }
+
     pub fn parameters(&self) -> &[Quantity] {
         &self.quantities[..self.model.parameters().len()]
     }
@@ -175,57 +180,9 @@ impl Scenario {
         self.numbers(self.definition.values_key()?)
     }
 
-    /// The slots that are in use.
-    pub fn slots(&self) -> Vec<PriorSlot> {
-        match self.definition.joint_prior.filter(|_| self.priors.iter().any(Prior::is_joint)) {
-            Some(usual) => vec![PriorSlot { usual, ..self.definition.priors[0] }],
-            None => self.definition.priors.to_vec(),
-        }
-    }
-
-    /// The place of the prior that Compare varies: as chosen, or else that of the parameter in question, or the last.
-    pub fn varied(&self) -> usize {
-        let slots = self.slots();
-        slots
-            .iter()
-            .position(|slot| self.is(&keys::VARY, slot.key.name))
-            .unwrap_or(self.focus.min(slots.len().saturating_sub(1)))
-    }
-
-    /// The same where the model is a text: the place of the variable, and the variable.
-    pub fn varied_in_text(&self) -> Option<(usize, &Variable)> {
-        let text = self.model.as_text()?;
-        let open: Vec<_> = text
-            .stated()
-            .into_iter()
-            .map(|it| (it, &text.program().variables[it]))
-            .filter(|it| it.1.prior().is_some())
-            .collect();
-        let asked = || open.iter().find(|it| it.0 == text.whole.outputs[self.focus].variable);
-        open.iter().find(|it| self.is(&keys::VARY, it.1.name())).or_else(asked).or(open.first()).copied()
-    }
-
-    /// What `vary` calls the prior that Compare varies.
-    fn varied_name(&self) -> Option<&str> {
-        let in_text = self.varied_in_text().map(|(_, variable)| variable.name());
-        in_text.or(self.slots().get(self.varied()).map(|slot| slot.key.name))
-    }
-
     /// The data as named columns, where the model takes them so.
     pub fn columns(&self) -> Option<Frame> {
         Some(self.frame(self.definition.frame_key()?))
-    }
-
-    /// The slot of each prior that Compare shows. The first is the user's own.
-    pub fn compared_slots(&self) -> Vec<PriorSlot> {
-        let in_text = self.varied_in_text().map(|(_, it)| PriorSlot {
-            key: keys::NAMES[0],
-            range: it.range,
-            usual: Prior::usual_family(it.range),
-        });
-        let Some(own) = self.slots().get(self.varied()).copied().or(in_text) else { return Vec::new() };
-        let count = self.option(&keys::PRIORS).parse().unwrap_or(2);
-        [own.key].into_iter().chain(keys::RIVALS).take(count).map(|key| PriorSlot { key, ..own }).collect()
     }
 
     pub fn seed(&self, stream: Stream) -> f64 {
@@ -288,7 +245,9 @@ impl Scenario {
         let words = Rc::new(Words::of(definition, &settings));
         let quantities = words.quantities(&*model, focus).into();
         let document = Document::of(definition.name, settings);
-        let scenario = Self { definition, document, model, priors, focus, words, quantities };
+        let mut scenario =
+            Self { definition, document, model, in_slots: priors, priors: Rc::default(), focus, words, quantities };
+        scenario.priors = scenario.named_priors().into();
         scenario.check()?;
         Ok(scenario)
     }
@@ -297,7 +256,7 @@ impl Scenario {
     fn check(&self) -> Result<()> {
         let slots = self.slots();
         let is_joint = |slot: &PriorSlot| slot.usual.is_joint();
-        let rivals = keys::RIVALS.map(|key| (key, slots.get(self.varied()).is_some_and(is_joint)));
+        let rivals = keys::RIVALS.map(|key| (key, self.varied().is_some_and(|varied| varied.prior.is_joint())));
         let marginals = [&keys::GUESS].into_iter().chain(keys::SECRET).map(|key| (key, false));
         for (key, wants_joint) in slots.iter().map(|slot| (slot.key, is_joint(slot))).chain(rivals).chain(marginals) {
             let is_wrong = |prior: Prior| prior.is_joint() != wants_joint || (wants_joint && prior.family().is_none());

@@ -2,10 +2,8 @@
 
 use super::{Scenario, keys};
 use crate::key::{Key, Kind};
-use crate::language::Distribution;
-use crate::math::Interval;
 use crate::mcmc::Sampler;
-use crate::model::Entry;
+use crate::model::{Entry, Observations};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -65,17 +63,15 @@ impl Scenario {
         }
         let suits = |option: &(&str, &str)| match (key.name, option.0) {
             ("view", "decide" | "compare") | ("learn", "sizes" | "trace" | "normal" | "factor") => {
-                model.as_hypotheses().is_none()
+                !self.quantity().is_nominal
             }
             ("view", "compute") => !matches!(self.definition.entry, Entry::Hypotheses | Entry::Categories),
             ("learn", "trial") => self.definition.compares_groups(),
             // Its figure is of the draws that the model's own solver makes.
-            ("method", "nuts") => self.definition.frame_key().is_some(),
-            ("decide", "point") => model.as_text().is_none_or(|it| it.may_have_density(self.focus)),
+            ("method", "nuts") => model.is_slow(),
+            ("decide", "point") => model.may_have_density(self.focus),
             ("update", "product" | "panels")
-            | ("method", "grid" | "quadrature" | "laplace" | "monte-carlo" | "all") => {
-                model.as_one_parameter().is_some()
-            }
+            | ("method", "grid" | "quadrature" | "laplace" | "monte-carlo" | "all") => self.has_one_unknown(),
             ("procedure", name) => name == "credible" || model.procedures(self.focus).contains(&name),
             ("statistic", name) => self.suits_statistic(name),
             _ => true,
@@ -90,24 +86,16 @@ impl Scenario {
 
     /// Whether an option of `statistic` can tell anything of the outcomes.
     fn suits_statistic(&self, name: &str) -> bool {
-        let distribution =
-            self.model.as_text().and_then(|text| text.program().variables[text.predicted?.0].distribution());
-        let (is_count, is_binary) = match (distribution, self.definition.values_key()) {
-            (Some(Distribution::Bernoulli), _) => (true, true),
-            (Some(Distribution::Binomial), _) => {
-                (true, self.model.observations().is_some_and(|counts| counts.iter().all(|&count| count <= 1.0)))
-            }
-            (Some(distribution), _) => (distribution.is_whole(), false),
-            (None, Some(key)) => (key.rule().whole, key.rule().allowed == Interval::UNIT),
-            (None, None) => (false, false),
-        };
+        let of_rows = self.model.kind_of_observations();
+        let of_list = self.definition.values_key().map(|key| Observations::allowed_by(key.rule()));
+        let kind = of_rows.or(of_list).unwrap_or(Observations::Measurements);
         match name {
-            "smallest" | "largest" | "sd" => !is_binary,
-            "zeros" => is_count && !is_binary,
-            "outlier" => distribution.is_some() && !is_binary,
-            "pattern" => distribution.is_some(),
+            "smallest" | "largest" | "sd" => kind != Observations::YesOrNo,
+            "zeros" => kind == Observations::Counts,
+            "outlier" => of_rows.is_some() && kind != Observations::YesOrNo,
+            "pattern" => of_rows.is_some(),
             // A list of trials is in the order that they came in. The rows of a table are in none.
-            "switches" => is_binary && distribution.is_none(),
+            "switches" => of_list == Some(Observations::YesOrNo),
             _ => true,
         }
     }

@@ -6,6 +6,7 @@ use super::rows::Moves;
 use super::{Scenario, choices, keys, model_keys};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Value};
+use crate::model::Predictor;
 use crate::model::text::{ASSUME, AT, PriorLine};
 use crate::prior::Prior;
 use std::rc::Rc;
@@ -59,7 +60,7 @@ impl Topic {
     fn about(self, scenario: &Scenario) -> Vec<String> {
         let outcome = scenario.picks().take(1).flat_map(|pick| scenario.picked(pick.key)).collect::<String>();
         let quantity = scenario.quantity().key.clone();
-        let form = if scenario.priors.iter().any(Prior::is_joint) { "joint" } else { "separate" }.to_owned();
+        let form = if scenario.in_slots.iter().any(Prior::is_joint) { "joint" } else { "separate" }.to_owned();
         let headers = if scenario.definition.picks().is_empty() { Vec::new() } else { scenario.headers() };
         match self {
             Self::Roles => [vec!["table".to_owned()], headers].concat(),
@@ -69,7 +70,7 @@ impl Topic {
             Self::SeparatePriors => vec![outcome, form],
             Self::Words => vec![quantity],
             Self::Values => vec![outcome, quantity],
-            Self::Rivals => vec![outcome, form, scenario.varied_name().unwrap_or_default().to_owned()],
+            Self::Rivals => vec![outcome, form, scenario.varied().map_or(String::new(), |varied| varied.name.clone())],
         }
     }
 }
@@ -84,8 +85,9 @@ impl Scenario {
     /// its name in words, which tells an intercept at the means from one at 0, and follows a group that changes places.
     fn subject_of_prior(&self, unknown: &str) -> Subject {
         let single = choices::keys_about_columns(self.definition).filter(|key| key.kind != Kind::Labels);
-        let meaning = self.model.as_text().map_or(unknown, |text| text.name_of(unknown));
-        let about: Vec<String> = single.map(|key| self.text_of(key)).chain([meaning.into()]).collect();
+        let quantity = self.model.quantities().into_iter().find(|quantity| quantity.key == unknown);
+        let meaning = quantity.filter(|quantity| quantity.is_named).map_or(unknown.into(), |quantity| quantity.name);
+        let about: Vec<String> = single.map(|key| self.text_of(key)).chain([meaning]).collect();
         Subject::new(&ASSUME, &about)
     }
 
@@ -98,10 +100,15 @@ impl Scenario {
         names
     }
 
+    /// Whether `at` has a value for each of the model's predictors.
+    pub(super) fn takes_predictors(&self) -> bool {
+        self.is_ready() && self.definition.future.contains(&&AT)
+    }
+
     /// One for each cell of `at`.
     fn subjects_of_prediction(&self) -> Vec<Subject> {
-        let Some(text) = self.model.as_text() else { return Vec::new() };
-        text.wording.design.iter().map(|(column, _)| Subject::new(&AT, std::slice::from_ref(&column.name))).collect()
+        let subject = |predictor: Predictor| Subject::new(&AT, &[predictor.column.name]);
+        self.model.design().predictors.into_iter().map(subject).collect()
     }
 
     /// Every subject that is on show, with its setting unless the page chose that or there is none.
@@ -179,9 +186,13 @@ impl Scenario {
 
     /// With the user's own value to predict at, for each column that has had one and can take it.
     fn with_own_prediction(self, known: &Waiting) -> Result<Self> {
-        let Some(text) = self.model.as_text() else { return Ok(self) };
+        if !self.takes_predictors() {
+            return Ok(self);
+        }
         let mut cells = Vec::new();
-        for ((column, _), subject) in text.wording.design.iter().zip(self.subjects_of_prediction()) {
+        for (Predictor { column, .. }, subject) in
+            self.model.design().predictors.iter().zip(self.subjects_of_prediction())
+        {
             let own = known.get(&subject).map(|setting| setting.value.text());
             cells.push(own.filter(|cell| column.value_of(cell).is_some()).unwrap_or_else(|| UNSTATED.to_owned()));
         }
@@ -192,7 +203,7 @@ impl Scenario {
 
     /// Without `vary`, where it names an unknown that has gone.
     fn without_stale_variation(self) -> Result<Self> {
-        let is_gone = self.has(&keys::VARY) && self.varied_name().is_some_and(|name| !self.is(&keys::VARY, name));
+        let is_gone = self.has(&keys::VARY) && self.varied().is_some_and(|varied| !self.is(&keys::VARY, &varied.name));
         if is_gone { self.edited(vec![keys::VARY.unset()]) } else { Ok(self) }
     }
 }

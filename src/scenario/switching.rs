@@ -5,12 +5,22 @@ use super::document::{Document, Provenance};
 use super::{Scenario, importing, keys, link};
 use crate::error::Result;
 use crate::key::{Edit, Frame, Key, Value};
-use crate::model::{as_text, custom, text};
+use crate::model::custom;
 
 /// No demonstration or example has more cells than this.
 const MOST_BORROWED_CELLS: usize = 1000;
 
 impl Scenario {
+    /// Whether the user can write a model's text.
+    pub fn is_own_text(&self) -> bool {
+        self.definition.constants.contains(&&custom::CODE)
+    }
+
+    /// Whether "Edit as text" applies. A text needs data to be about, and takes the user's own.
+    pub fn can_be_rewritten(&self) -> bool {
+        !self.is_own_text() && !self.quantity().is_nominal && self.model.has_data() && !self.is_simulated()
+    }
+
     /// The edit that gives a key the value that it has here, or none.
     pub(super) fn copying(&self, key: &'static Key) -> Edit {
         Edit { key, value: self.given(key).cloned() }
@@ -95,8 +105,7 @@ fn own_columns(scenario: &Scenario) -> Option<Frame> {
 /// it. So does one that the user's own text needs.
 fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
     let new = own_columns(before)?;
-    let is_needed =
-        after.own_text().is_some_and(|text| text.program().columns.keys().any(|name| new.column(name).is_none()));
+    let is_needed = after.is_own_text() && after.model.columns_read().iter().any(|name| new.column(name).is_none());
     match own_columns(after) {
         Some(old) if is_needed || !old.is_private => {
             let is_newer_version = old.columns.iter().all(|column| new.column(&column.name).is_some());
@@ -108,15 +117,15 @@ fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
 
 /// The same model as a text of the user's own.
 pub(super) fn rewritten(before: &Scenario) -> Result<Scenario> {
-    let written = as_text(before.definition, before, &*before.model, &before.priors, before.focus);
-    let (code, frame, name) = written.ok_or_else(|| custom::CODE.error("This model cannot be written as text."))?;
-    let kept = keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| before.copying(key));
-    let own = [custom::CODE.set(&*code), custom::COLUMNS.set(Value::Frame(frame)), text::PARAMETER.set(&*name)];
-    let mut after = switch_model(before, custom::DEFINITION.name)?
-        .edited(own.into_iter().chain(kept).chain([keys::EXAMPLE.unset()]).collect())?;
-    if let Some((old, new)) = before.model.as_text().zip(after.model.as_text()) {
-        after = after.edited(new.predicting_as(old).into_iter().chain(new.predicting_for(after.focus)).collect())?;
+    let refusal = || custom::CODE.error("This model cannot be written as text.");
+    if !before.can_be_rewritten() {
+        return Err(refusal());
     }
+    let statements = before.definition.statements(before, &*before.model, &before.in_slots).ok_or_else(refusal)?;
+    let mut edits = statements.edits(before.focus);
+    edits.extend(keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| before.copying(key)));
+    edits.push(keys::EXAMPLE.unset());
+    let mut after = switch_model(before, custom::DEFINITION.name)?.edited(edits)?;
     // These columns are no new data to any other model.
     after.document.on_show.data = before.document.on_show.data.changed(0);
     Ok(after)

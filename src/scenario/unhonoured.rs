@@ -3,7 +3,8 @@
 use super::{Mode, Scenario, keys};
 use crate::error::Error;
 use crate::key::Key;
-use crate::model::text::{AT, FACTORS, PREDICTED, ROW, Text};
+use crate::model::text::{AT, FACTORS, PREDICTED, ROW};
+use crate::model::{Design, Predictor};
 use crate::text::write::{self, count_of, quoted};
 
 pub struct Unhonoured {
@@ -47,8 +48,8 @@ impl Scenario {
     }
 
     pub fn unhonoured_in_prediction(&self) -> Vec<Unhonoured> {
-        let Some(text) = self.model.as_text() else { return Vec::new() };
-        [self.unused_at(text), self.unpredicted(text), self.absent_row(text)].into_iter().flatten().collect()
+        let design = self.model.design();
+        [self.unused_at(&design), self.unpredicted(&design), self.absent_row(&design)].into_iter().flatten().collect()
     }
 
     /// The keys that choose among figures, and apply to the one on show.
@@ -83,42 +84,44 @@ impl Scenario {
         };
         if asked == "trial" {
             message += " A trial needs two arms, each with a chance of success.";
-        } else if self.model.as_hypotheses().is_some() && [&keys::VIEW, &keys::LEARN].contains(&key) {
+        } else if self.quantity().is_nominal && [&keys::VIEW, &keys::LEARN].contains(&key) {
             message += " It needs an unknown that is a number, and a hypothesis is a name.";
         }
         Some(Unhonoured { key, message })
     }
 
     fn unvaried(&self) -> Option<Unhonoured> {
-        let (_, varied) = self.varied_in_text()?;
-        if !self.has(&keys::VARY) || self.is(&keys::VARY, varied.name()) {
+        let varied = &self.varied()?.name;
+        if !self.has(&keys::VARY) || self.is(&keys::VARY, varied) {
             return None;
         }
         let asked = quoted(&self.text_of(&keys::VARY));
-        let message = format!("{asked} has no prior to vary, so this varies that of {}.", varied.name());
+        let message = format!("{asked} has no prior to vary, so this varies that of {varied}.");
         Some(Unhonoured { key: &keys::VARY, message })
     }
 
-    fn unused_at(&self, text: &Text) -> Option<Unhonoured> {
+    fn unused_at(&self, design: &Design) -> Option<Unhonoured> {
+        if !self.takes_predictors() {
+            return None;
+        }
         let cells = self.labels(&AT)?;
-        let design = &text.wording.design;
+        let design = &design.predictors;
         if cells.len() != design.len() {
             let given = count_of(cells.len() as f64, "value", "values");
             let message = format!("“at” has {given} where this model takes {}, so it is not used.", design.len());
             return Some(Unhonoured { key: &AT, message });
         }
         // NA asks for the usual value.
-        let (cell, (column, _)) = cells
-            .iter()
-            .zip(design)
-            .find(|(cell, (column, value))| *cell != "NA" && column.value_of(cell) != Some(*value))?;
-        let message = format!("{} in “at” is no value of {}, so it is not used.", quoted(cell), column.name);
+        let is_unused = |(cell, predictor): &(&String, &Predictor)| {
+            *cell != "NA" && predictor.column.value_of(cell) != Some(predictor.value)
+        };
+        let (cell, predictor) = cells.iter().zip(design).find(is_unused)?;
+        let message = format!("{} in “at” is no value of {}, so it is not used.", quoted(cell), predictor.column.name);
         Some(Unhonoured { key: &AT, message })
     }
 
-    fn unpredicted(&self, text: &Text) -> Option<Unhonoured> {
-        let (variable, _) = text.predicted?;
-        let name = text.program().variables[variable].name();
+    fn unpredicted(&self, design: &Design) -> Option<Unhonoured> {
+        let name = &design.predicted()?.name;
         if !self.has(&PREDICTED) || self.is(&PREDICTED, name) {
             return None;
         }
@@ -129,10 +132,9 @@ impl Scenario {
         })
     }
 
-    fn absent_row(&self, text: &Text) -> Option<Unhonoured> {
+    fn absent_row(&self, design: &Design) -> Option<Unhonoured> {
         let asked = self.given(&ROW).and(self.optional(&ROW))?;
-        let (variable, row) = text.predicted?;
-        let used = text.program().numbers[text.program().variables[variable].name()][row] as f64;
+        let used = design.row.as_ref()?.number as f64;
         if used == asked {
             return None;
         }

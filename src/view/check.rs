@@ -44,9 +44,10 @@ fn noun(context: &Context, statistic: &Statistic) -> String {
         Statistic::Pattern(_) => "pattern in the errors",
         Statistic::Switches => "number of switches",
     };
-    match context.inference.model.as_text().and_then(|text| text.checked()) {
-        Some(column) => format!("{noun} of {column}"),
-        None => noun.to_owned(),
+    let model = &context.inference.model;
+    match model.design().predicted() {
+        Some(outcome) if !model.has_one_sample() => format!("{noun} of {}", outcome.label),
+        _ => noun.to_owned(),
     }
 }
 

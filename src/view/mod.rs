@@ -49,9 +49,7 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
         (Study::Survey(survey), _) if mode == Mode::Factor => learn::factor::figure(analysis, axes, survey),
         (Study::Survey(survey), _) => learn::trace::figure(analysis, axes, survey),
         (_, Err(_))
-            if analysis.data.is_incomplete()
-                && analysis.question.joint_prior.is_some()
-                && scenario.model.solver().is_some() =>
+            if analysis.data.is_incomplete() && analysis.question.joint_prior.is_some() && scenario.model.is_slow() =>
         {
             Figure::saying("So few data leave the posterior too wild for the sampler to be trusted. Let more be seen.")
         }
@@ -67,7 +65,8 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
                 figure.sentence.insert_str(0, "Provisional. ");
             }
             let is_of_data = matches!(study, Study::Prediction(_) | Study::Check(_));
-            if !is_of_data && let Some(warning) = parameter::unreached_in_words(&context) {
+            let unreached = inference.model.unreached_in_words(scenario.focus, &inference.quantity().symbol);
+            if !is_of_data && let Some(warning) = unreached {
                 figure.sentence = format!("{} {warning}", figure.sentence);
             }
             figure
@@ -85,8 +84,8 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
 }
 
 fn of_inference(context: &Context, study: &Study) -> Figure {
-    if let Some(model) = context.inference.model.as_hypotheses() {
-        return hypotheses::figure(context, model);
+    if let Some(table) = context.inference.model.hypotheses() {
+        return hypotheses::figure(context, &table);
     }
     match (context.scenario.mode(), study) {
         (_, Study::Unavailable(why)) => Figure::saying(why),

@@ -3,7 +3,6 @@
 use crate::analysis::{Analysis, Origin};
 use crate::dist::DistRef;
 use crate::figure::{Axis, Panel, Scale};
-use crate::language::{Unreached, notation};
 use crate::math::Interval;
 use crate::model::{Marginal, Quantity};
 use crate::scenario::keys;
@@ -47,26 +46,9 @@ pub fn data_heading(analysis: &Analysis) -> String {
     format!("Data: {}{origin}", data.model.data_in_words(&analysis.scenario.words))
 }
 
-/// What to add where the data say nothing of the quantity in question, or of an unknown that it depends on.
-pub(super) fn unreached_in_words(context: &Context) -> Option<String> {
-    let graph = &context.inference.joint.fit().filter(|fit| fit.graph.form.rows > 0)?.graph;
-    let symbol = &context.inference.quantity().symbol;
-    match graph.program.unreached(graph.outputs[context.scenario.focus].variable) {
-        Unreached::Nothing => None,
-        Unreached::All => Some(format!("The data never reach {symbol}, so this is only its prior.")),
-        Unreached::Some(names) => {
-            let symbols: Vec<String> = names.into_iter().take(6).map(notation::symbol).collect();
-            Some(format!("The data never reach {}, on which {symbol} depends.", write::listing(&symbols, "or")))
-        }
-    }
-}
-
-/// "At n = 10". A text's rows may be totals, or of several lengths, so it has its data in words instead.
+/// "At n = 10".
 pub fn at_size(analysis: &Analysis, size: f64) -> String {
-    match analysis.data.model.solver() {
-        Some(_) => format!("After {}", analysis.data.model.data_in_words(&analysis.scenario.words)),
-        None => format!("At n = {}", write::given(size)),
-    }
+    analysis.data.model.at_size(size, &analysis.scenario.words)
 }
 
 /// "Posterior Beta(9, 5)".

@@ -247,7 +247,7 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
 }
 
 fn working(context: &Context, prediction: &Prediction) -> Vec<Step> {
-    let x = context.inference.model.as_one_parameter().map_or("θ".into(), |model| model.parameter().symbol);
+    let x = working::symbol_of_unknowns(context);
     let (given, marginal) = if is_of_prior(context) {
         ("", format!("\\prior{{p({x})}}"))
     } else {

@@ -96,8 +96,9 @@ fn is_vague(prior: &dyn Dist, posterior: Interval, scenario: &Scenario, inferenc
     // A long tail, such as a ratio's prior has, would squeeze it too.
     let has_long_tail = prior_bulk.width() > (6.0 * prior_quartiles.width()).max(3.0 * posterior.width())
         && (inference.quantity().is_ratio() || posterior.contains(prior.median()));
-    let is_range_too_wide =
-        !range.is_finite() || (posterior.width() < NARROWEST * range.width() && scenario.definition.has_frame());
+    // Where the counts have fields, the whole of a finite range stays in view as they change.
+    let is_range_too_wide = !range.is_finite()
+        || (posterior.width() < NARROWEST * range.width() && scenario.definition.summaries.is_empty());
     is_range_too_wide
         && !has_spikes(prior)
         && (is_far_wider || has_long_tail)

@@ -3,15 +3,11 @@
 use super::Context;
 use crate::figure::Step;
 use crate::language::fit::Method;
-use crate::language::{Role, Variable, notation};
 use crate::math::Interval;
-use crate::model::Marginal;
+use crate::model::{Marginal, WorkingStep};
 use crate::prior::Prior;
 use crate::text::quote;
 use crate::text::write;
-
-/// Bayes' rule for a written model names no more unknowns than this.
-const MOST_NAMED: usize = 8;
 
 /// Text that is already formatted, set into a formula as a number.
 pub fn shown(text: String) -> String {
@@ -50,62 +46,50 @@ fn variance_line(x: &str, given: &str, marginal: &Marginal) -> Option<String> {
 }
 
 pub fn of_update(context: &Context, interval: Interval) -> Vec<Step> {
-    let mut steps = if context.scenario.priors.is_empty() { of_statements(context) } else { of_slots(context) };
+    let mut steps = match context.inference.model.working() {
+        Some(own) => of_statements(context, own),
+        None => of_slots(context),
+    };
     steps.push(summary(context, interval));
     steps
 }
 
-/// For a model that states its own priors.
-fn of_statements(context: &Context) -> Vec<Step> {
-    let inference = context.inference;
-    let Some(text) = inference.model.as_text() else {
-        let [before, after] = inference.model.formulas();
-        return vec![Step::new("Prior and model", vec![before]), Step::new("Bayes’ rule", vec![after])];
-    };
-    let program = text.program();
-    let mut variables: Vec<&Variable> = program.variables.iter().collect();
-    variables.sort_by_key(|variable| variable.statement.span.start);
-    let (unknowns, others): (Vec<&Variable>, Vec<&Variable>) =
-        variables.into_iter().partition(|variable| variable.role == Role::Unknown);
-    let lines = |variables: &[&Variable], colour: &str| {
-        variables.iter().map(|variable| notation::line(&variable.statement, &program.text, colour)).collect()
-    };
-    let symbols: Vec<String> =
-        unknowns.iter().take(MOST_NAMED).map(|unknown| quote("name", &notation::symbol(unknown.name()))).collect();
-    let all = symbols.join(", ");
-    let mut rule = vec![
-        format!("\\posterior{{p({all} | y)}} ∝ \\prior{{p({all})}} × \\likelihood{{p(y | {all})}}"),
-        quote("text", method_in_words(context)),
-    ];
-    rule.extend(inference.joint.ln_evidence().map(|ln| format!("p(y) = {}", shown(write::from_ln(ln)))));
-    vec![
-        Step::new("Prior", lines(&unknowns, "prior")),
-        Step::new("Model", lines(&others, "likelihood")),
-        Step::new("Bayes’ rule", rule),
-    ]
+/// The model's own steps. The last is Bayes' rule, to which the method and the evidence are added.
+fn of_statements(context: &Context, mut steps: Vec<WorkingStep>) -> Vec<Step> {
+    if let Some(rule) = steps.last_mut() {
+        rule.lines.extend(method_in_words(context).map(|method| quote("text", method)));
+        let ln_evidence = context.inference.joint.ln_evidence();
+        rule.lines.extend(ln_evidence.map(|ln| format!("p(y) = {}", shown(write::from_ln(ln)))));
+    }
+    steps.into_iter().map(|step| Step::new(step.heading, step.lines)).collect()
 }
 
-fn method_in_words(context: &Context) -> &'static str {
-    match context.inference.joint.fit().map(|fit| &fit.method) {
-        Some(Method::Nuts(run)) if run.standardised.is_empty() => "Drawn from by four chains of NUTS.",
-        Some(Method::Nuts(_)) => "Drawn from by four chains of NUTS, in a non-centred form.",
-        Some(Method::Weighting) => "Draws from the prior, weighted by the likelihood.",
-        Some(Method::Enumeration(_)) => "Added up over every value.",
-        Some(Method::Quadrature(_)) => "Integrated by quadrature.",
-        _ => "",
+/// With several unknowns, θ stands for them all.
+pub fn symbol_of_unknowns(context: &Context) -> String {
+    let model = &context.inference.model;
+    model.only_unknown().map_or("θ".into(), |unknown| model.quantities().swap_remove(unknown).symbol)
+}
+
+fn method_in_words(context: &Context) -> Option<&'static str> {
+    match &context.inference.joint.fit()?.method {
+        Method::Nuts(run) if run.standardised.is_empty() => Some("Drawn from by four chains of NUTS."),
+        Method::Nuts(_) => Some("Drawn from by four chains of NUTS, in a non-centred form."),
+        Method::Weighting => Some("Draws from the prior, weighted by the likelihood."),
+        Method::Enumeration(_) => Some("Added up over every value."),
+        Method::Quadrature(_) => Some("Integrated by quadrature."),
+        Method::Simulation | Method::Laplace => None,
     }
 }
 
 /// For a model whose priors are chosen in the controls.
 fn of_slots(context: &Context) -> Vec<Step> {
-    // With several unknowns, θ stands for them all until the summary.
-    let x = context.inference.model.as_one_parameter().map_or("θ".into(), |model| model.parameter().symbol);
+    let x = symbol_of_unknowns(context);
     vec![prior_step(context, &x), model_step(context, &x), rule_step(context, &x)]
 }
 
 /// What the prior at `index` is on. A joint prior is on all the unknowns, `x`.
 fn slot_symbol(context: &Context, x: &str, index: usize) -> String {
-    if context.scenario.priors[0].is_joint() {
+    if context.scenario.in_slots[0].is_joint() {
         x.to_owned()
     } else {
         quote("name", &context.inference.parameters()[index].symbol)
@@ -114,7 +98,7 @@ fn slot_symbol(context: &Context, x: &str, index: usize) -> String {
 
 /// The product of the priors, without their constants.
 fn prior_kernel(context: &Context, x: &str) -> String {
-    let priors = context.scenario.priors.iter().enumerate();
+    let priors = context.scenario.in_slots.iter().enumerate();
     let factors: Vec<String> = priors.map(|(index, prior)| prior.notation(&slot_symbol(context, x, index))).collect();
     factors.join(" · ")
 }
@@ -126,7 +110,7 @@ fn prior_step(context: &Context, x: &str) -> Step {
     if quantity.is_named {
         lines.push(format!("{symbol} {}", quote("text", &format!(": {}", quantity.name))));
     }
-    for (index, prior) in context.scenario.priors.iter().enumerate() {
+    for (index, prior) in context.scenario.in_slots.iter().enumerate() {
         lines.push(format!("{} ∼ \\prior{{\\text{{{}}}}}", slot_symbol(context, x, index), prior.title()));
     }
     lines.push(format!("p({x}) ∝ \\prior{{{}}}", prior_kernel(context, x)));
@@ -155,15 +139,13 @@ fn model_step(context: &Context, x: &str) -> Step {
 }
 
 fn rule_step(context: &Context, x: &str) -> Step {
-    let Context { scenario, inference, .. } = context;
+    let inference = context.inference;
     let mut lines =
         vec![format!("\\posterior{{p({x} | y)}} = \\frac{{\\prior{{p({x})}} \\likelihood{{p(y | {x})}}}}{{p(y)}}")];
     if inference.model.has_data() {
         let [_, likelihood] = inference.model.formulas();
         lines[0] += &format!(" ∝ \\prior{{{}}} × \\likelihood{{{likelihood}}}", prior_kernel(context, x));
-        if let Some(model) = inference.model.as_one_parameter() {
-            lines.extend(model.conjugate_formulas(&scenario.priors[0]));
-        }
+        lines.extend(inference.joint.algebra());
     }
     for (index, form) in inference.joint.as_priors().into_iter().flatten().enumerate() {
         lines.push(format!("{} | y ∼ \\posterior{{\\text{{{}}}}}", slot_symbol(context, x, index), form.title()));

@@ -77,7 +77,7 @@ impl Editor {
         let mut question =
             old.unwrap_or_else(|| Question { id: fresh_id(Id::Question, seed, is_taken), ..Question::default() });
         question.kind = kind;
-        if self.scenario().is_some_and(|scenario| scenario.model.as_hypotheses().is_some()) {
+        if self.scenario().is_some_and(|scenario| scenario.quantity().is_nominal) {
             question.target = Target::Probability;
         }
         question

@@ -40,8 +40,8 @@ fn posterior(scenario: &Scenario, inference: &Inference, language: Language) -> 
 }
 
 pub fn script(scenario: &Scenario, inference: &Inference, language: Language) -> String {
-    if let Some(hypotheses) = inference.model.as_hypotheses() {
-        return closed::bayes_table(hypotheses, language);
+    if let Some(hypotheses) = inference.model.hypotheses() {
+        return closed::bayes_table(&hypotheses, language);
     }
     let (lines, source) = match posterior(scenario, inference, language) {
         Ok(found) => found,

@@ -4,13 +4,14 @@ use super::space::Space;
 use super::table::{self, CdfPoint};
 use super::{Fit, IMPOSSIBLE, Method, Points, modes, name_of, not_pinned_down};
 use crate::dist::{Atom, Dist, DistRef, Kernel, Mixture, Numeric, Tail};
-use crate::language::Graph;
+use crate::language::{Distribution, Graph};
 use crate::math::adaptive::{Failure, Hints};
 use crate::math::random::Random;
 use crate::math::search::global_minimum;
 use crate::math::special::ln_add;
 use crate::math::{Interval, sorted_distinct};
 use crate::mcmc::constrain;
+use crate::prior::explain;
 use crate::progress::Progress;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -115,21 +116,27 @@ fn hints(graph: &Rc<Graph>) -> Hints {
 }
 
 impl Fit {
-    /// The likelihood of a single continuous unknown, scaled to an area of 1 where it has one.
+    /// The likelihood of a single unknown that is no whole number, scaled to an area of 1 where it has one.
     pub fn scaled_likelihood(&self) -> Option<DistRef> {
         let posterior = self.marginals.first()?.as_ref()?;
-        if self.graph.dimension() != 1 || posterior.is_discrete() {
+        let variable = &self.graph.program.variables[self.graph.variable_of(0)];
+        if self.graph.dimension() != 1 || variable.distribution().is_some_and(Distribution::is_whole) {
             return None;
         }
-        let graph = self.graph.clone();
-        let variable = &self.graph.program.variables[graph.variable_of(0)];
-        let ln_f = move |x: f64| graph.ln_likelihood(&[x]);
-        // Its peak may lie far from the posterior's.
-        let reaches = (0..48).map(|power| posterior.spread() * 1.5_f64.powi(power)).flat_map(|reach| [-reach, reach]);
-        let places = sorted_distinct(reaches.map(|reach| variable.range.clamp(posterior.median() + reach)).collect());
-        let peak = global_minimum(&|x| -ln_f(x).max(-1e300), &places)?;
-        let hints = posterior.hints().and(Hints::hump(peak, posterior.spread()));
-        Some(Rc::new(Numeric::new(Kernel { ln_f: Rc::new(ln_f), support: variable.range, hints }).ok()?))
+        let centre = posterior.median();
+        let spread = [posterior.spread(), 0.01 * centre.abs()].into_iter().find(|&spread| spread > 0.0).unwrap_or(0.01);
+        let within = |support: Interval| -> Option<DistRef> {
+            let graph = self.graph.clone();
+            let ln_f = move |x: f64| graph.ln_likelihood(&[x]);
+            // Its peak may lie far from the posterior's.
+            let reaches = (0..48).map(|power| spread * 1.5_f64.powi(power)).flat_map(|reach| [-reach, reach]);
+            let places = sorted_distinct(reaches.map(|reach| support.clamp(centre + reach)).collect());
+            let peak = global_minimum(&|x| -ln_f(x).max(-1e300), &places)?;
+            let hints = posterior.hints().and(Hints::hump(peak, spread));
+            Some(Rc::new(Numeric::new(Kernel { ln_f: Rc::new(ln_f), support, hints }).ok()?))
+        };
+        // The ends of a drawing or of a list of values say nothing of where the likelihood ends.
+        variable.shape.as_ref().and_then(|_| within(variable.allowed)).or_else(|| within(variable.range))
     }
 }
 
@@ -158,4 +165,19 @@ pub fn quadrature(graph: &Rc<Graph>) -> Result<Option<Fit>, String> {
     let quantile = move |[share, _]: [f64; 2]| vec![table::quantile(cdf.get_or_init(|| tabulated_cdf(&dist)), share)];
     let fit = Fit::new(graph, Method::Quadrature(integral.error), Points::ByQuantile(Box::new(quantile)));
     Ok(Some(Fit { marginals: vec![Some(numeric)], ..fit }.with_area(integral.ln_total)))
+}
+
+/// Under a prior that mixes curves with single values: an integral over the curves, and a sum over the values.
+pub fn with_spikes(graph: &Rc<Graph>) -> Result<Fit, String> {
+    let slab = quadrature(graph)?.ok_or_else(|| explain(Failure::Inexact))?;
+    let spikes = graph.input_of(0).shape.iter().flat_map(|prior| prior.atoms());
+    let weighed = |spike: &Atom| Atom { ln_mass: spike.ln_mass + graph.ln_likelihood(&[spike.at]), ..*spike };
+    let atoms: Vec<Atom> = spikes.map(weighed).collect();
+    let ln_slab_area = slab.ln_evidence.unwrap_or(0.0);
+    let ln_area = atoms.iter().map(|atom| atom.ln_mass).fold(ln_slab_area, ln_add);
+    let curves = slab.marginals.into_iter().flatten().map(|curve| (ln_slab_area, curve)).collect();
+    let dist: DistRef = Rc::new(Mixture::new(curves, atoms));
+    let posterior = dist.clone();
+    let points = Points::ByQuantile(Box::new(move |[share, _]| vec![posterior.quantile(Tail::Lower, share)]));
+    Ok(Fit { marginals: vec![Some(dist)], ..Fit::new(graph, slab.method, points) }.with_area(ln_area))
 }

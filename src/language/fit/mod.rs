@@ -184,7 +184,7 @@ fn suits_weighting(graph: &Graph) -> bool {
 
 fn discrete_is_not_alone(graph: &Graph, coordinate: usize) -> String {
     let is_listed = graph.program.variables[graph.variable_of(coordinate)].shape.is_some();
-    let kind = if is_listed { "has a discrete prior" } else { "is a whole number" };
+    let kind = if is_listed { "has a prior with separate values" } else { "is a whole number" };
     format!(
         "{} {kind}, and such an unknown must be the model’s only one. Give the others fixed values, or make it continuous.",
         name_of(graph, coordinate)
@@ -199,12 +199,15 @@ pub async fn fit(graph: Rc<Graph>, seed: u64, is_rough: bool, progress: &Progres
             None => Ok(Fit::new(&graph, Method::Simulation, Points::Prior).with_area(0.0)),
         };
     }
-    let is_discrete = |&index: &usize| graph.program.variables[graph.variable_of(index)].is_discrete();
-    if let Some(index) = (0..graph.dimension()).find(is_discrete) {
-        if graph.dimension() > 1 {
-            return Err(discrete_is_not_alone(&graph, index));
-        }
-        return line::enumeration(&graph, progress).await;
+    let variable_of = |index: usize| &graph.program.variables[graph.variable_of(index)];
+    if let Some(index) = (0..graph.dimension()).find(|&index| variable_of(index).has_point_masses()) {
+        return if graph.dimension() > 1 {
+            Err(discrete_is_not_alone(&graph, index))
+        } else if variable_of(index).is_discrete() {
+            line::enumeration(&graph, progress).await
+        } else {
+            line::with_spikes(&graph)
+        };
     }
     if let Some(index) = graph.ranges().iter().position(|range| range.width() <= 0.0) {
         return Err(format!("These data are impossible under the prior of {}.", name_of(&graph, index)));

@@ -1,6 +1,5 @@
 //! Successes in independent trials, each with chance θ. The beta family is conjugate.
 
-use super::written::{Written, single};
 use super::*;
 use crate::dist::{self, Beta, Counts, Dist, DistRef};
 use crate::error::Result;
@@ -46,16 +45,6 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     build,
     ..ModelDefinition::BARE
 };
-
-pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
-    match values {
-        Some(y) => Written::new("y ~ bernoulli(theta)", vec![y], &["theta"]),
-        None => {
-            let columns = vec![single("y", settings.number(&SUCCESSES)), single("n", settings.number(&TRIALS))];
-            Written::new("y ~ binomial(n, theta)", columns, &["theta"])
-        }
-    }
-}
 
 /// One future trial would show none of the extra width that uncertainty about θ brings.
 pub(super) static FUTURE: Key = Key::new("future", "Future trials", Kind::Number(Rule::whole(1.0, 1e5)), "10");
@@ -143,6 +132,16 @@ impl Described for Binomial {
             format!("y | θ ∼ Binomial({trials}, θ) \\text{{, with }} y = {successes}"),
             format!("θ^{{{successes}}} (1 − θ)^{{{failures}}}"),
         ]
+    }
+
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        Some(match values_as_y(&DEFINITION, settings) {
+            Some(y) => Statements::new("y ~ bernoulli(theta)", vec![y], &["theta"]),
+            None => {
+                let columns = vec![single("y", settings.number(&SUCCESSES)), single("n", settings.number(&TRIALS))];
+                Statements::new("y ~ binomial(n, theta)", columns, &["theta"])
+            }
+        })
     }
 
     fn code(&self) -> String {

@@ -37,3 +37,14 @@ fn build(settings: &Settings) -> Result<ModelRef> {
         .and_then(|()| Text::new(&settings.text_of(&CODE), frame, Source { key: &CODE, start: 0 }, settings, wording));
     model.map_or_else(|error| text::unready(error, settled), |model| Ok(Rc::new(model)))
 }
+
+/// The edits that make some statements, as a text of the user's own, predict what their model did.
+pub(in crate::model) fn predicting_as(statements: &Statements, focus: usize) -> Vec<Edit> {
+    let source = Source { key: &CODE, start: 0 };
+    let frame = statements.frame.clone();
+    let Ok(text) = Text::new(&statements.text, frame, source, &Settings::default(), Wording::default()) else {
+        return Vec::new();
+    };
+    let for_group = text.predicting_for(text.place(&statements.names[focus]));
+    text.predicting_as(statements).into_iter().chain(for_group).collect()
+}

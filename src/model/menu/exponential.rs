@@ -1,7 +1,6 @@
 //! Waiting times between events at a steady rate λ. The gamma family is conjugate.
 
 use super::poisson::{as_gamma, gamma_formulas, weak_gamma};
-use super::written::{Written, single};
 use super::*;
 use crate::dist::{Dist, closed};
 use crate::key::Settings;
@@ -43,16 +42,6 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     ..ModelDefinition::BARE
 };
 
-pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
-    match values {
-        Some(y) => Written::new("y ~ exponential(lambda)", vec![y], &["lambda"]),
-        None => {
-            let columns = vec![single("total", settings.number(&TOTAL)), single("n", settings.number(&SIZE))];
-            Written::new("total ~ gamma(n, lambda)", columns, &["lambda"])
-        }
-    }
-}
-
 struct Exponential {
     size: f64,
     total: f64,
@@ -77,6 +66,16 @@ impl Described for Exponential {
             format!("y | λ ∼ Gamma({size}, λ) \\text{{, with total }} y = {total}"),
             format!("λ^{{{size}}} exp(−{total} λ)"),
         ]
+    }
+
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        Some(match values_as_y(&DEFINITION, settings) {
+            Some(y) => Statements::new("y ~ exponential(lambda)", vec![y], &["lambda"]),
+            None => {
+                let columns = vec![single("total", settings.number(&TOTAL)), single("n", settings.number(&SIZE))];
+                Statements::new("total ~ gamma(n, lambda)", columns, &["lambda"])
+            }
+        })
     }
 
     fn code(&self) -> String {

@@ -146,6 +146,16 @@ impl Described for Hierarchical {
         ]
     }
 
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        let groups = 1..=settings.numbers(&ESTIMATES)?.len();
+        let numbers = crate::key::Column::of_numbers("group", groups.clone().map(|group| group as f64));
+        let columns = vec![numbers, listed("y", settings, &ESTIMATES), listed("se", settings, &ERRORS)];
+        let text = "y ~ normal(theta[group], se)\ntheta[group] ~ normal(mu, tau)";
+        let mut statements = Statements::new(text, columns, &["mu", "tau"]);
+        statements.names.extend(groups.map(|group| format!("theta[{group}]")));
+        Some(statements)
+    }
+
     /// With the groups' own effects integrated out.
     fn code(&self) -> String {
         let term = |(estimate, error): (f64, f64)| {

@@ -32,7 +32,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     summaries: &[&OBSERVED],
     entry: Entry::Hypotheses,
     future: &[&Key::new("future", "New observations", Kind::Number(Rule::whole(1.0, 1.0)), "1")],
-    build,
+    build: |settings| Ok(Rc::new(Hypotheses::of(settings)?)),
     ..ModelDefinition::BARE
 };
 
@@ -58,39 +58,39 @@ fn names(settings: &Settings, key: &Key, most: usize) -> Result<Rc<[String]>> {
     if names.iter().any(String::is_empty) { Err(key.error("Each needs a name.")) } else { Ok(names) }
 }
 
-fn build(settings: &Settings) -> Result<ModelRef> {
-    let hypotheses = names(settings, &NAMES, MOST_HYPOTHESES)?;
-    let kinds = names(settings, &KINDS, MOST_KINDS)?;
-    let stated = settings.numbers(&CHANCES).unwrap_or_default();
-    let each = kinds.len() - 1;
-    if stated.len() != hypotheses.len() * each {
-        let message = "for each hypothesis in turn, the chance of each kind of evidence but the last";
-        return Err(CHANCES.error(format!("Give {} numbers: {message}.", hypotheses.len() * each)));
-    }
-    let row = |(stated, name): (&[f64], &String)| match 1.0 - stated.iter().sum::<f64>() {
-        ..-1e-9 => Err(CHANCES.error(format!("The chances under “{name}” add up to more than 1."))),
-        // Past its fifteenth decimal, the difference is only rounding.
-        rest => Ok([stated, &[((rest * 1e15).round() / 1e15).max(0.0)]].concat()),
-    };
-    let chances = stated.chunks(each).zip(&*hypotheses).map(row).collect::<Result<_>>()?;
-    let place = |key: &Key, number: f64, count: usize| match number as usize {
-        place if place as f64 == number && (1..=count).contains(&place) => Ok(place - 1),
-        _ => Err(key.error(format!("{} is not a number from 1 to {count}.", given(number)))),
-    };
-    let Some(Prior::Discrete(points)) = settings.prior(&PRIOR) else {
-        return Err(PRIOR.error("Give each hypothesis a weight by its number, as in discrete(1:0.3,2:0.7)."));
-    };
-    let mut weights = vec![0.0; hypotheses.len()];
-    for &(number, weight) in points.iter() {
-        weights[place(&PRIOR, number, hypotheses.len())?] += weight;
-    }
-    let observed = settings.numbers(&OBSERVED).unwrap_or_default();
-    let observed = observed.iter().map(|&kind| place(&OBSERVED, kind, kinds.len())).collect::<Result<_>>()?;
-    let asked = place(&ASKED, settings.number(&ASKED), hypotheses.len())?;
-    Ok(Rc::new(Hypotheses { names: hypotheses, kinds, weights, chances, observed, asked }))
-}
-
 impl Hypotheses {
+    pub fn of(settings: &Settings) -> Result<Self> {
+        let hypotheses = names(settings, &NAMES, MOST_HYPOTHESES)?;
+        let kinds = names(settings, &KINDS, MOST_KINDS)?;
+        let stated = settings.numbers(&CHANCES).unwrap_or_default();
+        let each = kinds.len() - 1;
+        if stated.len() != hypotheses.len() * each {
+            let message = "for each hypothesis in turn, the chance of each kind of evidence but the last";
+            return Err(CHANCES.error(format!("Give {} numbers: {message}.", hypotheses.len() * each)));
+        }
+        let row = |(stated, name): (&[f64], &String)| match 1.0 - stated.iter().sum::<f64>() {
+            ..-1e-9 => Err(CHANCES.error(format!("The chances under “{name}” add up to more than 1."))),
+            // Past its fifteenth decimal, the difference is only rounding.
+            rest => Ok([stated, &[((rest * 1e15).round() / 1e15).max(0.0)]].concat()),
+        };
+        let chances = stated.chunks(each).zip(&*hypotheses).map(row).collect::<Result<_>>()?;
+        let place = |key: &Key, number: f64, count: usize| match number as usize {
+            place if place as f64 == number && (1..=count).contains(&place) => Ok(place - 1),
+            _ => Err(key.error(format!("{} is not a number from 1 to {count}.", given(number)))),
+        };
+        let Some(Prior::Discrete(points)) = settings.prior(&PRIOR) else {
+            return Err(PRIOR.error("Give each hypothesis a weight by its number, as in discrete(1:0.3,2:0.7)."));
+        };
+        let mut weights = vec![0.0; hypotheses.len()];
+        for &(number, weight) in points.iter() {
+            weights[place(&PRIOR, number, hypotheses.len())?] += weight;
+        }
+        let observed = settings.numbers(&OBSERVED).unwrap_or_default();
+        let observed = observed.iter().map(|&kind| place(&OBSERVED, kind, kinds.len())).collect::<Result<_>>()?;
+        let asked = place(&ASKED, settings.number(&ASKED), hypotheses.len())?;
+        Ok(Self { names: hypotheses, kinds, weights, chances, observed, asked })
+    }
+
     pub fn priors(&self) -> Vec<f64> {
         let total: f64 = self.weights.iter().sum();
         self.weights.iter().map(|weight| weight / total).collect()
@@ -176,6 +176,11 @@ impl Described for Hypotheses {
         "next observation".into()
     }
 
+    /// The language has no unknowns whose values are names.
+    fn statements(&self, _: &Settings) -> Option<Statements> {
+        None
+    }
+
     fn code(&self) -> String {
         let logs: Vec<String> = self.ln_likelihoods().into_iter().map(|ln| literal(ln.max(-1e300))).collect();
         format!("c({})", logs.join(", "))
@@ -184,7 +189,8 @@ impl Described for Hypotheses {
 
 impl Model for Hypotheses {
     fn parameters(&self) -> Vec<Quantity> {
-        vec![Quantity::new("hypothesis", "H", "the hypothesis", Interval::new(1.0, self.names.len() as f64))]
+        let numbers = Interval::new(1.0, self.names.len() as f64);
+        vec![Quantity { is_nominal: true, ..Quantity::new("hypothesis", "H", "the hypothesis", numbers) }]
     }
 
     fn data(&self) -> Dataset {
@@ -234,8 +240,8 @@ impl Model for Hypotheses {
         vec!["population", "area", "table"]
     }
 
-    fn as_hypotheses(&self) -> Option<&Hypotheses> {
-        Some(self)
+    fn picture(&self, _: &str, _: &Words) -> Option<Picture> {
+        Some(Picture::Hypotheses(self.clone()))
     }
 }
 

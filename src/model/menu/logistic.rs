@@ -14,7 +14,7 @@ use crate::model::solver::one_parameter::split_at_estimate;
 use crate::prior::NORMAL;
 use crate::text::num;
 use crate::text::rule::Rule;
-use crate::text::write::{brief, count_of, given, round_to, tidy};
+use crate::text::write::{brief, count_of, exact, given, round_to, tidy};
 
 const MOST_ROWS: usize = 1000;
 
@@ -192,6 +192,17 @@ impl Described for Logistic {
             format!("y_i ∼ Binomial(n_i, p_i) \\text{{, with }} logit(p_i) = α + β {x}"),
             "∏_i p_i^{y_i} (1 − p_i)^{n_i − y_i}".into(),
         ]
+    }
+
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        let text = if self.origin == 0.0 {
+            "y ~ binomial(n, p)\nlogit(p) = alpha + beta * x\nLD50 = - alpha / beta".into()
+        } else {
+            let origin = exact(self.origin);
+            format!("y ~ binomial(n, p)\nlogit(p) = alpha + beta * (x - {origin})\nLD50 = {origin} - alpha / beta")
+        };
+        let columns = [("x", &X), ("y", &SUCCESSES), ("n", &TRIALS)].map(|(name, key)| listed(name, settings, key));
+        Some(Statements::new(&text, columns.into(), &["alpha", "beta", "LD50"]))
     }
 
     fn code(&self) -> String {

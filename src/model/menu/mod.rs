@@ -16,8 +16,8 @@ mod regression;
 mod two_binomials;
 mod two_means;
 mod two_rates;
-pub mod written;
 
+use super::statements::{listed, single, values_as_y};
 use super::*;
 
 /// A line here gives a model its controls, links, views and exports, and puts it under the laws in the tests.

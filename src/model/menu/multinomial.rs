@@ -8,7 +8,7 @@ use crate::mcmc::Target;
 use crate::prior::BETA;
 use crate::text::num;
 use crate::text::rule::Rule;
-use crate::text::write::{given, listing, tidy};
+use crate::text::write::{exact, given, listing, tidy};
 
 pub const MOST_CATEGORIES: usize = 20;
 
@@ -171,6 +171,38 @@ impl Described for Multinomial {
     }
 
     /// The prior, and then Bayes' rule.
+    /// Each category takes a part of what the earlier ones leave. Under a Dirichlet prior those parts are independent
+    /// betas.
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        let counts = settings.numbers(&COUNTS)?;
+        let shapes = dirichlet(&settings.text_of(&PRIOR)).ok()?;
+        let mut lines = Vec::new();
+        let mut columns = Vec::new();
+        let mut left = String::new();
+        for k in 1..counts.len() {
+            let later_shapes = exact(shapes[k..].iter().sum());
+            lines.push(format!("y{k} ~ binomial(n{k}, part{k})"));
+            lines.push(format!("part{k} ~ beta({}, {later_shapes})", exact(shapes[k - 1])));
+            lines.push(format!("theta{k} = {left}part{k}"));
+            columns.push(single(&format!("y{k}"), counts[k - 1]));
+            columns.push(single(&format!("n{k}"), counts[k - 1..].iter().sum()));
+            left += &format!("(1 - part{k}) * ");
+        }
+        let pair = Pair::of(settings);
+        lines.push(format!("theta{} = {}", counts.len(), left.trim_end_matches(" * ")));
+        lines.push(format!("difference = theta{} - theta{}", pair.first + 1, pair.second + 1));
+        let names = (1..=counts.len()).map(|k| format!("theta{k}")).chain(["difference".into()]).collect();
+        Some(Statements { names, ..Statements::new(&lines.join("\n"), columns, &[]) })
+    }
+
+    fn working(&self) -> Option<Vec<WorkingStep>> {
+        let [before, after] = self.formulas();
+        Some(vec![
+            WorkingStep { heading: "Prior and model", lines: vec![before] },
+            WorkingStep { heading: "Bayes’ rule", lines: vec![after] },
+        ])
+    }
+
     fn formulas(&self) -> [String; 2] {
         let listed = |values: &[f64]| values.iter().map(|&value| num(value)).collect::<Vec<_>>().join(", ");
         let sums = self

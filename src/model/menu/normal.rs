@@ -1,6 +1,5 @@
 //! Measurements with an unknown mean μ and a known sd σ. The normal family is conjugate.
 
-use super::written::{Written, single};
 use super::*;
 use crate::dist::{Dist, DistRef, Normal};
 use crate::key::Settings;
@@ -45,17 +44,6 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     ..ModelDefinition::BARE
 };
 
-pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
-    let sigma = crate::text::write::exact(settings.number(&SIGMA));
-    match values {
-        Some(y) => Written::new(&format!("y ~ normal(mu, {sigma})"), vec![y], &["mu"]),
-        None => {
-            let columns = vec![single("average", settings.number(&MEAN)), single("n", settings.number(&SIZE))];
-            Written::new(&format!("average ~ normal(mu, {sigma} / sqrt(n))"), columns, &["mu"])
-        }
-    }
-}
-
 struct KnownSd {
     sigma: f64,
     size: f64,
@@ -96,6 +84,17 @@ impl Described for KnownSd {
             format!("\\bar{{y}} | μ ∼ Normal(μ, {sigma} / \\sqrt{{{size}}}) \\text{{, with }} \\bar{{y}} = {mean}"),
             format!("exp(−\\frac{{{size} (μ − {mean})^2}}{{2 · {sigma}^2}})"),
         ]
+    }
+
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        let sigma = crate::text::write::exact(settings.number(&SIGMA));
+        Some(match values_as_y(&DEFINITION, settings) {
+            Some(y) => Statements::new(&format!("y ~ normal(mu, {sigma})"), vec![y], &["mu"]),
+            None => {
+                let columns = vec![single("average", settings.number(&MEAN)), single("n", settings.number(&SIZE))];
+                Statements::new(&format!("average ~ normal(mu, {sigma} / sqrt(n))"), columns, &["mu"])
+            }
+        })
     }
 
     fn code(&self) -> String {

@@ -1,7 +1,6 @@
 //! Measurements with an unknown mean μ and an unknown sd σ. The normal–inverse-χ² family is conjugate,
 //! and separate priors go to quadrature.
 
-use super::written::{Written, single};
 use super::*;
 use crate::bivariate::{Joint, NormalUnknown, Prediction};
 use crate::dist::{Normal, Tail, closed};
@@ -64,22 +63,6 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     ..ModelDefinition::BARE
 };
 
-pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
-    let names = ["mu", "sigma"];
-    if let Some(y) = values {
-        return Written::new("y ~ normal(mu, sigma)", vec![y], &names);
-    }
-    let average = single("average", settings.number(&MEAN));
-    let variance = single("variance", settings.number(&SD).powi(2));
-    let size = settings.number(&SIZE);
-    // One observation has no variance.
-    if size == 1.0 {
-        return Written::new("average ~ normal(mu, sigma)", vec![average], &names);
-    }
-    let text = "average ~ normal(mu, sigma / sqrt(n))\nvariance ~ gamma((n - 1) / 2, (n - 1) / (2 * sigma^2))";
-    Written::new(text, vec![average, variance, single("n", size)], &names)
-}
-
 struct UnknownSd {
     size: f64,
     mean: f64,
@@ -111,6 +94,22 @@ impl Described for UnknownSd {
             format!("y_i | μ, σ ∼ Normal(μ, σ) \\text{{, with }} \\bar{{y}} = {mean} \\text{{ and }} s = {sd}"),
             format!("σ^{{−{size}}} exp(−\\frac{{({size} − 1) {sd}^2 + {size} (μ − {mean})^2}}{{2 σ^2}})"),
         ]
+    }
+
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        let names = ["mu", "sigma"];
+        if let Some(y) = values_as_y(&DEFINITION, settings) {
+            return Some(Statements::new("y ~ normal(mu, sigma)", vec![y], &names));
+        }
+        let average = single("average", settings.number(&MEAN));
+        let variance = single("variance", settings.number(&SD).powi(2));
+        let size = settings.number(&SIZE);
+        // One observation has no variance.
+        if size == 1.0 {
+            return Some(Statements::new("average ~ normal(mu, sigma)", vec![average], &names));
+        }
+        let text = "average ~ normal(mu, sigma / sqrt(n))\nvariance ~ gamma((n - 1) / 2, (n - 1) / (2 * sigma^2))";
+        Some(Statements::new(text, vec![average, variance, single("n", size)], &names))
     }
 
     fn code(&self) -> String {

@@ -1,6 +1,5 @@
 //! Events at a steady rate λ over some exposure. The gamma family is conjugate.
 
-use super::written::{Written, single};
 use super::*;
 use crate::dist::{Dist, Tail, closed};
 use crate::key::Settings;
@@ -66,16 +65,6 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     ..ModelDefinition::BARE
 };
 
-pub(super) fn statements(settings: &Settings, values: Option<crate::key::Column>) -> Written {
-    match values {
-        Some(y) => Written::new("y ~ poisson(lambda)", vec![y], &["lambda"]),
-        None => {
-            let columns = vec![single("y", settings.number(&COUNT)), single("exposure", settings.number(&EXPOSURE))];
-            Written::new("y ~ poisson(lambda * exposure)", columns, &["lambda"])
-        }
-    }
-}
-
 struct Poisson {
     count: f64,
     exposure: f64,
@@ -132,6 +121,17 @@ impl Described for Poisson {
             format!("y | λ ∼ Poisson({exposure} λ) \\text{{, with }} y = {count}"),
             format!("λ^{{{count}}} exp(−{exposure} λ)"),
         ]
+    }
+
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        Some(match values_as_y(&DEFINITION, settings) {
+            Some(y) => Statements::new("y ~ poisson(lambda)", vec![y], &["lambda"]),
+            None => {
+                let columns =
+                    vec![single("y", settings.number(&COUNT)), single("exposure", settings.number(&EXPOSURE))];
+                Statements::new("y ~ poisson(lambda * exposure)", columns, &["lambda"])
+            }
+        })
     }
 
     fn code(&self) -> String {

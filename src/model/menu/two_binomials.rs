@@ -1,7 +1,6 @@
 //! Two proportions with independent priors, the second set against the first.
 
 use super::binomial::Binomial;
-use super::written::{Written, single};
 use super::*;
 use crate::dist::Contrast;
 use crate::key::Kind;
@@ -79,18 +78,6 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     ..ModelDefinition::BARE
 };
 
-pub(super) fn statements(settings: &Settings) -> Written {
-    let text = "y1 ~ binomial(n1, theta1)\ny2 ~ binomial(n2, theta2)\n\
-                delta = theta2 - theta1\nrho = theta2 / theta1\nlog(psi) = logit(theta2) - logit(theta1)";
-    let columns = vec![
-        single("y1", settings.element(&SUCCESSES, 0)),
-        single("y2", settings.element(&SUCCESSES, 1)),
-        single("n1", settings.element(&TRIALS, 0)),
-        single("n2", settings.element(&TRIALS, 1)),
-    ];
-    Written::new(text, columns, &["theta1", "theta2", "delta", "rho", "psi"])
-}
-
 /// The quantities after the two chances.
 const CONTRASTS: [Contrast; 3] = [Contrast::Difference, Contrast::Ratio, Contrast::OddsRatio];
 
@@ -155,6 +142,18 @@ impl Described for TwoBinomials {
             "y_j | θ_j ∼ Binomial(n_j, θ_j)".into(),
             format!("θ_1^{{{a}}} (1 − θ_1)^{{{b}}} θ_2^{{{c}}} (1 − θ_2)^{{{d}}}"),
         ]
+    }
+
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        let text = "y1 ~ binomial(n1, theta1)\ny2 ~ binomial(n2, theta2)\n\
+                delta = theta2 - theta1\nrho = theta2 / theta1\nlog(psi) = logit(theta2) - logit(theta1)";
+        let columns = vec![
+            single("y1", settings.element(&SUCCESSES, 0)),
+            single("y2", settings.element(&SUCCESSES, 1)),
+            single("n1", settings.element(&TRIALS, 0)),
+            single("n2", settings.element(&TRIALS, 1)),
+        ];
+        Some(Statements::new(text, columns, &["theta1", "theta2", "delta", "rho", "psi"]))
     }
 
     fn code(&self) -> String {

@@ -69,6 +69,7 @@ fn update_parts(model: &Rc<dyn OneParameter>, prior: &Marginal) -> Updated {
 #[derive(Clone)]
 pub struct UnivariatePosterior {
     model: Rc<dyn OneParameter>,
+    stated: Prior,
     prior: Kernel,
     pub marginal: Marginal,
     ln_evidence: Option<f64>,
@@ -80,7 +81,7 @@ impl UnivariatePosterior {
         let (marginal, ln_evidence) = update(&model, &prior.stated, prior.marginal.as_ref())
             .map_err(|failure| prior.slot.key.error(explain(failure)))?;
         let weights = model.conjugate(&prior.stated).map(|exact| exact.weights);
-        Ok(Self { model, prior: prior.kernel(), marginal, ln_evidence, weights })
+        Ok(Self { model, stated: prior.stated.clone(), prior: prior.kernel(), marginal, ln_evidence, weights })
     }
 
     /// p(ỹ) = ∫ p(ỹ | θ) p(θ) dθ.
@@ -138,6 +139,18 @@ impl Posterior for UnivariatePosterior {
 
     fn ln_evidence(&self) -> Option<f64> {
         self.ln_evidence
+    }
+
+    fn scaled_likelihood(&self, _: usize) -> Option<DistRef> {
+        self.model.scaled_likelihood()
+    }
+
+    fn ln_bayes_factor(&self, null: f64) -> Option<f64> {
+        self.model.ln_bayes_factor(&self.stated, null)
+    }
+
+    fn algebra(&self) -> Vec<String> {
+        self.model.conjugate_formulas(&self.stated)
     }
 
     fn target(&self, _: bool) -> Option<Rc<dyn Target>> {

@@ -126,6 +126,10 @@ impl Described for Univariate {
         self.0.formulas()
     }
 
+    fn statements(&self, settings: &Settings) -> Option<Statements> {
+        self.0.statements(settings)
+    }
+
     fn code(&self) -> String {
         self.0.code()
     }
@@ -134,6 +138,10 @@ impl Described for Univariate {
 impl Model for Univariate {
     fn parameters(&self) -> Vec<Quantity> {
         vec![self.0.parameter()]
+    }
+
+    fn only_unknown(&self) -> Option<usize> {
+        Some(0)
     }
 
     fn data(&self) -> Dataset {
@@ -186,7 +194,7 @@ impl Model for Univariate {
         self.0.confidence(level)
     }
 
-    fn as_one_parameter(&self) -> Option<Rc<dyn OneParameter>> {
+    fn factor(&self, _: usize) -> Option<Rc<dyn OneParameter>> {
         Some(self.0.clone())
     }
 }

@@ -1,6 +1,11 @@
 //! A text's data in words.
 
 use super::*;
+use crate::language::Unreached;
+use crate::text::quote;
+
+/// Bayes' rule names no more unknowns than this.
+const MOST_NAMED: usize = 8;
 
 impl Described for Text {
     fn data_in_words(&self, words: &Words) -> String {
@@ -38,6 +43,49 @@ impl Described for Text {
 
     fn size_in_words(&self, size: f64, words: &Words) -> String {
         words.observation.count(size)
+    }
+
+    /// Its rows may be totals, or of several lengths, so a count of them would say little.
+    fn at_size(&self, _: f64, words: &Words) -> String {
+        format!("After {}", self.data_in_words(words))
+    }
+
+    fn unreached_in_words(&self, quantity: usize, symbol: &str) -> Option<String> {
+        if self.rows == 0 {
+            return None;
+        }
+        match self.program().unreached(self.whole.outputs[quantity].variable) {
+            Unreached::Nothing => None,
+            Unreached::All => Some(format!("The data never reach {symbol}, so this is only its prior.")),
+            Unreached::Some(names) => {
+                let symbols: Vec<String> = names.into_iter().take(6).map(notation::symbol).collect();
+                Some(format!("The data never reach {}, on which {symbol} depends.", listing(&symbols, "or")))
+            }
+        }
+    }
+
+    fn working(&self) -> Option<Vec<WorkingStep>> {
+        let program = self.program();
+        let mut variables: Vec<&Variable> = program.variables.iter().collect();
+        variables.sort_by_key(|variable| variable.statement.span.start);
+        let (unknowns, others): (Vec<&Variable>, Vec<&Variable>) =
+            variables.into_iter().partition(|variable| variable.role == Role::Unknown);
+        let lines = |variables: &[&Variable], colour: &str| {
+            variables.iter().map(|variable| notation::line(&variable.statement, &program.text, colour)).collect()
+        };
+        let symbols: Vec<String> =
+            unknowns.iter().take(MOST_NAMED).map(|unknown| quote("name", &notation::symbol(unknown.name()))).collect();
+        let all = symbols.join(", ");
+        let rule = format!("\\posterior{{p({all} | y)}} ∝ \\prior{{p({all})}} × \\likelihood{{p(y | {all})}}");
+        Some(vec![
+            WorkingStep { heading: "Prior", lines: lines(&unknowns, "prior") },
+            WorkingStep { heading: "Model", lines: lines(&others, "likelihood") },
+            WorkingStep { heading: "Bayes’ rule", lines: vec![rule] },
+        ])
+    }
+
+    fn statements(&self, _: &Settings) -> Option<Statements> {
+        Some(self.statements_over(self.wording.table.as_ref().unwrap_or(&self.frame)))
     }
 
     fn observation_in_words(&self, _: f64, _: &Words) -> String {

@@ -10,10 +10,11 @@ mod prediction;
 mod priors;
 mod recipe;
 mod simulation;
+mod statements;
 mod unready;
 
 pub use posterior::TextPosterior;
-pub use priors::{ASSUME, AUTO, Finding, PriorLine, automatic};
+pub use priors::{ASSUME, AUTO, Finding, PriorLine, WeakPriors, automatic};
 pub use recipe::{BY, Data, EXPOSURE, RESPONSE, Recipe, weak_exponential};
 pub use unready::unready;
 
@@ -41,7 +42,7 @@ pub static AT: Key = Key::new("at", "At", Kind::Labels, "");
 pub static FACTORS: Key = Key::new("factors", "As groups", Kind::Labels, "");
 
 /// The distribution of a new observation, given all the quantities.
-type Outcome = Box<dyn Fn(&Text, &[f64]) -> (Distribution, Vec<f64>)>;
+type NewObservation = Box<dyn Fn(&Text, &[f64]) -> (Distribution, Vec<f64>)>;
 type Drawing = Box<dyn Fn(&Text, &str) -> Option<Picture>>;
 
 /// The value of a quantity that stands for no difference.
@@ -85,7 +86,7 @@ pub struct Wording {
     /// All the data in a few words, where those say more than a count of the rows.
     pub summary: String,
     /// What is predicted, in words, and how.
-    pub outcome: Option<(String, Outcome)>,
+    pub outcome: Option<(String, NewObservation)>,
     pub outcome_labels: Option<[String; 2]>,
     /// The predictors, each with the value to predict at.
     pub design: Vec<(Column, f64)>,
@@ -95,14 +96,13 @@ pub struct Wording {
     pub draw: Option<Drawing>,
     /// Whether the counts mean nothing without their exposures.
     pub has_exposure: bool,
+    /// All the columns that a recipe picked from.
+    pub table: Option<Frame>,
     /// The rows that were left out before the text saw them.
     pub dropped: usize,
     /// Those that were kept, where the text's rows are the table's.
     pub kept: Vec<usize>,
-    /// The priors on the data's scale, before any is widened or replaced.
-    pub scaled_priors: Vec<PriorLine>,
-    /// Works out what the data say of the unknowns, which the page's priors are widened to leave alone.
-    pub findings: Option<Box<dyn Fn() -> Vec<Finding>>>,
+    pub weak_priors: WeakPriors,
     pub settled: Vec<Edit>,
 }
 
@@ -203,10 +203,6 @@ impl Text {
         places
     }
 
-    pub fn with_prior(&self, variable: usize, prior: &Prior) -> Result<ModelRef> {
-        Ok(Rc::new(self.with_prior_on(&[variable], prior)?))
-    }
-
     fn with_prior_on(&self, variables: &[usize], prior: &Prior) -> Result<Self> {
         let mut statements: Vec<_> =
             variables.iter().map(|&place| &self.program().variables[place].statement).collect();
@@ -225,17 +221,9 @@ impl Text {
         self.whole.outputs.iter().position(|output| output.key == key).unwrap_or(0)
     }
 
-    /// The names of a quantity's variable, and of all that it depends on.
-    pub fn names_behind(&self, quantity: usize) -> Vec<String> {
-        let variables = &self.program().variables;
-        let mut behind = BTreeSet::from([self.whole.outputs[quantity].variable]);
-        // Each variable comes after its parents.
-        for place in (0..variables.len()).rev() {
-            if behind.contains(&place) {
-                behind.extend(&variables[place].parents);
-            }
-        }
-        behind.into_iter().map(|place| variables[place].name().to_owned()).collect()
+    /// The places of a quantity's variable, and of all that it depends on.
+    fn variables_behind(&self, quantity: usize) -> BTreeSet<usize> {
+        self.program().ancestors([self.whole.outputs[quantity].variable])
     }
 
     fn variable_of_quantity(&self, quantity: usize) -> &Variable {
@@ -254,14 +242,6 @@ impl Text {
 
     pub fn dropped(&self) -> usize {
         self.wording.dropped + self.program().dropped
-    }
-
-    /// Whether a quantity's posterior may be known without draws, which give no density at one exact value.
-    pub fn may_have_density(&self, quantity: usize) -> bool {
-        let graph = &self.whole;
-        let is_whole = |coordinate: usize| self.program().variables[graph.variable_of(coordinate)].is_discrete();
-        graph.dimension() <= 2
-            && (graph.outputs_of_coordinates().contains(&quantity) || (0..graph.dimension()).any(is_whole))
     }
 
     /// Whether a rough posterior is known to take no longer than one frame of an animation.
@@ -297,10 +277,6 @@ impl Text {
     fn seen(&self) -> Option<(Rc<[f64]>, Vec<usize>)> {
         let values = self.program().columns[self.predicted_variable()?.name()].numbers().ok()?;
         Some((values.clone(), self.rows_seen(&values)))
-    }
-
-    pub fn has_one_sample(&self) -> bool {
-        self.program().has_one_sample()
     }
 
     /// The values in effect of each observed column that nothing else depends on.

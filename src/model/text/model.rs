@@ -146,7 +146,75 @@ impl Model for Text {
         self.recipe_picture(name).or_else(|| pictures::of(self, name))
     }
 
-    fn as_text(&self) -> Option<&Text> {
-        Some(self)
+    fn only_unknown(&self) -> Option<usize> {
+        let [quantity] = self.whole.outputs_of_coordinates()[..] else { return None };
+        self.variable_of_quantity(quantity).prior().map(|_| quantity)
+    }
+
+    fn behind(&self, quantity: usize) -> Vec<usize> {
+        let variables = self.variables_behind(quantity);
+        let outputs = &self.whole.outputs;
+        (0..outputs.len()).filter(|&other| variables.contains(&outputs[other].variable)).collect()
+    }
+
+    fn may_have_density(&self, quantity: usize) -> bool {
+        let graph = &self.whole;
+        let is_whole = |coordinate: usize| self.program().variables[graph.variable_of(coordinate)].is_discrete();
+        graph.dimension() <= 2
+            && (graph.outputs_of_coordinates().contains(&quantity) || (0..graph.dimension()).any(is_whole))
+    }
+
+    fn ln_likelihood(&self, unknowns: &[f64]) -> f64 {
+        self.graph().ln_likelihood(unknowns)
+    }
+
+    fn named_priors(&self) -> Vec<NamedPrior> {
+        priors::named(Rc::new(self.clone()))
+    }
+
+    fn with_prior(&self, name: &str, prior: &Prior) -> Result<ModelRef> {
+        let variables = Vec::from_iter(self.program().place(name));
+        Ok(Rc::new(self.with_prior_on(&variables, prior)?))
+    }
+
+    fn count_arguments(&self) -> Vec<CountArgument> {
+        let variables = self.stated().into_iter().map(|place| &self.program().variables[place]);
+        variables.filter(|variable| variable.prior().is_none()).flat_map(|count| self.arguments_of(count)).collect()
+    }
+
+    fn weak_priors(&self) -> WeakPriors {
+        self.wording.weak_priors.clone()
+    }
+
+    fn reference_prior(&self) -> Option<Edit> {
+        self.giving_reference_prior()
+    }
+
+    fn kind_of_observations(&self) -> Option<Observations> {
+        let is_one_trial_each = || self.observations().is_some_and(|counts| counts.iter().all(|&count| count <= 1.0));
+        Some(match self.predicted_variable()?.distribution()? {
+            Distribution::Bernoulli => Observations::YesOrNo,
+            Distribution::Binomial if is_one_trial_each() => Observations::YesOrNo,
+            distribution if distribution.is_whole() => Observations::Counts,
+            _ => Observations::Measurements,
+        })
+    }
+
+    fn row_distributions(&self, truth: &[f64]) -> Option<Vec<DistRef>> {
+        let (_, rows) = self.seen()?;
+        let (distribution, arguments) = self.distributions(&self.whole, truth, rows.into_iter())?;
+        arguments.iter().map(|arguments| distribution.dist(arguments)).collect()
+    }
+
+    fn has_one_sample(&self) -> bool {
+        self.program().has_one_sample()
+    }
+
+    fn design(&self) -> Design {
+        Design { predictors: self.predictors(), outcomes: self.outcomes(), row: self.like_row() }
+    }
+
+    fn columns_read(&self) -> Vec<String> {
+        self.program().columns.keys().cloned().collect()
     }
 }

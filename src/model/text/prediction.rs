@@ -1,11 +1,13 @@
 //! One new observation of a text's predicted column: like one of its rows, or at chosen values.
 
 use super::*;
-use crate::key::{Value, identifier};
 use crate::language::{Moments, Tails};
 
 /// The most values of columns that are listed in the name of a prediction.
 const MOST_LISTED: usize = 6;
+/// Past either of these, a menu of groups gives way to the number of a row.
+const MOST_GROUPS: usize = 100;
+const MOST_ROWS_GROUPED: usize = 2000;
 
 /// What to predict: the observed variable that is asked for, or else the first in the text that no other depends on.
 pub(super) fn variable_and_row(program: &Program, settings: &Settings) -> Option<(usize, usize)> {
@@ -111,7 +113,7 @@ impl Text {
 
     /// A built-in outcome is not in the text. Each of its arguments is a number, a weighted sum of quantities, or such a
     /// sum through a link, and trying it on the quantities one by one shows which.
-    fn moments_of_built_in(&self, outcome: &Outcome, moments: &Moments, quantities: usize) -> usize {
+    fn moments_of_built_in(&self, outcome: &NewObservation, moments: &Moments, quantities: usize) -> usize {
         let mut truth = vec![0.0; quantities];
         let (distribution, at_zero) = outcome(self, &truth);
         let mut terms = vec![Vec::new(); at_zero.len()];
@@ -136,82 +138,69 @@ impl Text {
         })
     }
 
-    /// The edit that makes the prediction one for the group of a quantity such as `a[North]`, or for the row of `y[3]`.
-    pub fn predicting_for(&self, quantity: usize) -> Option<Edit> {
-        let program = self.program();
-        let output = self.whole.outputs.get(quantity)?;
-        let (place, _) = self.predicted?;
-        let numbers = &program.numbers[program.variables[place].name()];
-        let row = if output.variable == place {
-            output.element
-        } else {
-            let index = program.variables[output.variable].statement.index.as_ref()?;
-            let groups = program.columns.get(index)?;
-            if groups.values.len() != numbers.len() {
+    pub(super) fn predictors(&self) -> Vec<Predictor> {
+        let design = &self.wording.design;
+        let predictor = |(index, (column, value)): (usize, &(Column, f64))| Predictor {
+            column: column.clone(),
+            label: self.name_of(&column.name).into(),
+            value: *value,
+            is_size: self.wording.ends_in_size && index + 1 == design.len(),
+        };
+        design.iter().enumerate().map(predictor).collect()
+    }
+
+    pub(super) fn outcomes(&self) -> Vec<Outcome> {
+        let predicted = self.predicted_variable().map(Variable::name);
+        let outcome = |variable: &Variable| Outcome {
+            name: variable.name().into(),
+            label: self.name_of(variable.name()).into(),
+            is_predicted: predicted == Some(variable.name()),
+        };
+        self.program().variables.iter().filter(|variable| variable.role == Role::Observed).map(outcome).collect()
+    }
+
+    pub(super) fn like_row(&self) -> Option<LikeRow> {
+        let (_, row) = self.predicted?;
+        let numbers = &self.program().numbers[self.predicted_variable()?.name()];
+        let owner = self.clone();
+        Some(LikeRow {
+            number: numbers[row],
+            last_number: *numbers.last()?,
+            matters: !self.taken_from_row().is_empty(),
+            groups: Box::new(move || owner.row_groups()),
+        })
+    }
+
+    fn row_groups(&self) -> Option<Vec<RowGroup>> {
+        let (_, chosen_row) = self.predicted?;
+        let numbers = &self.program().numbers[self.predicted_variable()?.name()];
+        if numbers.len() > MOST_ROWS_GROUPED {
+            return None;
+        }
+        let label_of = |row: usize| self.row_in_effect(row).join(", ");
+        let chosen = label_of(chosen_row);
+        let mut groups: Vec<RowGroup> = Vec::new();
+        for (row, &number) in numbers.iter().enumerate() {
+            let label = label_of(row);
+            if groups.iter().all(|group| group.label != label) {
+                groups.push(RowGroup { first_number: number, is_chosen: label == chosen, label });
+            }
+            if groups.len() > MOST_GROUPS {
                 return None;
             }
-            let (_, after_bracket) = output.key.split_once('[')?;
-            let group = after_bracket.strip_suffix(']')?;
-            groups.values.iter().position(|&level| groups.cell(level) == group)?
-        };
-        Some(ROW.set(*numbers.get(row)? as f64))
-    }
-
-    /// The values to predict at, under the names that a built-in model's columns have in its text.
-    fn design_by_identifier(&self) -> Vec<(String, f64)> {
-        let mut values = Vec::new();
-        for (column, value) in &self.wording.design {
-            values.push((identifier(&column.name), *value));
-            // A predictor of labels has become a column of 0 and 1 for each.
-            if !column.labels.is_empty() {
-                for level in column.levels() {
-                    let name = identifier(&format!("{} {}", column.name, column.cell(level)));
-                    values.push((name, f64::from(level == *value)));
-                }
-            }
         }
-        values
-    }
-
-    /// The edits that make this text predict at the values of the built-in model that it came from.
-    pub fn predicting_as(&self, old: &Self) -> Vec<Edit> {
-        let Some(variable) = old.predicted_variable() else { return Vec::new() };
-        let Some(place) = self.program().place(variable.name()) else { return Vec::new() };
-        let chosen = old.design_by_identifier();
-        let mut cells = Vec::new();
-        for (column, own) in design(self.program(), place, 0, &[]) {
-            let unprefixed = column.name.trim_start_matches("col_");
-            let given = chosen.iter().find(|(name, _)| *name == column.name || name == unprefixed);
-            cells.push(column.cell(given.map_or(own, |&(_, value)| value)));
-        }
-        vec![
-            Edit { key: &PREDICTED, value: (!self.has_one_sample()).then(|| variable.name().into()) },
-            Edit { key: &AT, value: (!cells.is_empty()).then(|| Value::Labels(cells.into())) },
-        ]
-    }
-
-    /// The distribution of the predicted column in each row that has a value, were `truth` true.
-    pub fn row_distributions(&self, truth: &[f64]) -> Option<Vec<DistRef>> {
-        let (_, rows) = self.seen()?;
-        let (distribution, arguments) = self.distributions(&self.whole, truth, rows.into_iter())?;
-        arguments.iter().map(|arguments| distribution.dist(arguments)).collect()
-    }
-
-    /// The column that a model check is of, where there are several.
-    pub fn checked(&self) -> Option<&str> {
-        let variable = self.predicted_variable()?;
-        (!self.has_one_sample()).then(|| self.name_of(variable.name()))
+        Some(groups)
     }
 
     /// The columns whose values the prediction takes from its row.
-    pub fn taken_from_row(&self) -> Vec<&String> {
+    fn taken_from_row(&self) -> Vec<&String> {
         let Some(variable) = self.predicted_variable() else { return Vec::new() };
         let is_chosen = |name: &String| self.wording.design.iter().any(|(column, _)| column.name == *name);
         predictors(variable).filter(|name| !is_chosen(name) && self.program().columns[*name].values.len() > 1).collect()
     }
 
     /// The values that a row gives the prediction, in words.
-    pub fn row_in_effect(&self, row: usize) -> Vec<String> {
+    fn row_in_effect(&self, row: usize) -> Vec<String> {
         let in_words = |name: &String| {
             let column = &self.program().columns[name];
             format!("{} = {}", self.name_of(name), column.cell(column.values[row]))

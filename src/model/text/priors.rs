@@ -1,12 +1,15 @@
 //! The priors of a ready-made text: those that the user states in `assume`, and the page's own for the rest.
 
+use super::Text;
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Settings, Value};
-use crate::language::{Distribution, Role, Variable};
+use crate::language::{Distribution, Role, Variable, notation};
 use crate::math::Interval;
-use crate::model::Estimate;
+use crate::model::{CountArgument, Estimate, NamedPrior, PriorPlace};
 use crate::prior::{FLAT, GAMMA, Prior};
+use crate::text::rule::{Rule, Travel};
 use crate::text::write::{exact, listing, quoted};
+use std::rc::Rc;
 
 /// A line for each prior, as in a model's text. Those that it lacks are set to suit the data.
 pub static ASSUME: Key = Key::new("assume", "Priors", Kind::Lines(10_000), "");
@@ -69,6 +72,30 @@ impl Finding {
     }
 }
 
+/// The page's own priors for a model.
+#[derive(Clone, Default)]
+pub struct WeakPriors {
+    /// One for every unknown, on the data's scale, before any is widened or replaced.
+    pub scaled: Vec<PriorLine>,
+    /// Works out what the data say of the unknowns. That can take long, so it is called only at need.
+    pub findings: Option<Rc<dyn Fn() -> Vec<Finding>>>,
+}
+
+impl WeakPriors {
+    fn findings(&self) -> Vec<Finding> {
+        self.findings.as_ref().map_or(Vec::new(), |find| find())
+    }
+
+    /// `lines`, with those that are `automatic` widened where the data have moved out of their reach.
+    pub fn with_room_for_data(&self, lines: &[PriorLine], automatic: &[String]) -> Vec<PriorLine> {
+        let findings = self.findings();
+        let roomy = |line: &PriorLine| {
+            if automatic.contains(&line.name) { widened(line, &findings, lines.len()) } else { line.clone() }
+        };
+        lines.iter().map(roomy).collect()
+    }
+}
+
 /// The priors in effect, in the order of the model's unknowns.
 pub(super) struct Settled {
     pub lines: Vec<PriorLine>,
@@ -76,15 +103,11 @@ pub(super) struct Settled {
     pub automatic: Vec<String>,
 }
 
-/// `scaled` has a prior on the data's scale for every unknown. `findings` can take long, so it is called only at need.
-pub(super) fn settle(
-    settings: &Settings,
-    scaled: &[PriorLine],
-    findings: impl Fn() -> Vec<Finding>,
-) -> Result<Settled> {
+pub(super) fn settle(settings: &Settings, weak: &WeakPriors) -> Result<Settled> {
+    let scaled = &weak.scaled;
     let stated = PriorLine::parse_all(&settings.text_of(&ASSUME))?;
     check_names(&stated, scaled)?;
-    let findings = if stated.len() < scaled.len() { findings() } else { Vec::new() };
+    let findings = if stated.len() < scaled.len() { weak.findings() } else { Vec::new() };
     let was_automatic = settings.labels(&AUTO).unwrap_or_default();
     let mut settled = Settled { lines: Vec::new(), automatic: Vec::new() };
     for line in scaled {
@@ -97,9 +120,70 @@ pub(super) fn settle(
     Ok(settled)
 }
 
-impl super::Text {
+/// The priors of a text that are plain and can be changed, in its order.
+pub(super) fn named(text: Rc<Text>) -> Vec<NamedPrior> {
+    let variables = &text.program().variables;
+    let symbols: Vec<String> = variables.iter().map(|variable| notation::symbol(variable.name())).collect();
+    let stems: Vec<&str> = symbols.iter().map(|symbol| symbol.split('[').next().unwrap_or_default()).collect();
+    let mut all = Vec::new();
+    for index in text.stated() {
+        let unknown = &variables[index];
+        let Some(prior) = unknown.prior() else { continue };
+        let quantities = text.elements(index);
+        // β needs its brackets only beside another β.
+        let has_namesake = stems.iter().filter(|&&stem| stem == stems[index]).count() > 1;
+        let owner = text.clone();
+        let place = PriorPlace {
+            id: format!("prior.{}", unknown.name()),
+            range: unknown.allowed,
+            usual: Prior::usual_family(unknown.allowed),
+            quantity: quantities.first().copied(),
+            symbol: Some(if has_namesake { symbols[index].clone() } else { stems[index].to_owned() }),
+            is_part: false,
+            store: Rc::new(move |prior| owner.giving_prior(index, &prior)),
+        };
+        all.push(NamedPrior {
+            name: unknown.name().into(),
+            label: symbols[index].clone(),
+            prior,
+            quantities,
+            rival_range: unknown.range,
+            rival_family: Prior::usual_family(unknown.range),
+            place,
+        });
+    }
+    all
+}
+
+impl Text {
+    pub(super) fn arguments_of(&self, count: &Variable) -> Vec<CountArgument> {
+        let Some((distribution, values)) = count.distribution().zip(count.literals()) else { return Vec::new() };
+        let spread = distribution.dist(&values).map_or(1.0, |dist| dist.spread());
+        let mut arguments = Vec::new();
+        for (index, &(name, range)) in distribution.arguments().iter().enumerate() {
+            let value = values[index];
+            let is_whole = distribution == Distribution::DiscreteUniform || name == "n";
+            let rule = if is_whole {
+                Rule::whole(range.low.max(-1e10), 1e10).travelling(Travel::Place)
+            } else {
+                Rule::within(range.within(Rule::PLACE.allowed))
+            };
+            let owner = self.clone();
+            let span = count.statement.arguments[index].span.clone();
+            arguments.push(CountArgument {
+                id: format!("prior.{}.{name}", count.name()),
+                label: format!("{}, {} {name}", notation::symbol(count.name()), distribution.name()),
+                rule,
+                value,
+                spread: if is_whole { spread } else { spread.min(value.max(0.1)) },
+                store: Box::new(move |value| owner.rewriting(span.clone(), &exact(value))),
+            });
+        }
+        arguments
+    }
+
     /// The edit that gives an unknown another prior. Any argument that stays the same stays as it was typed.
-    pub fn giving_prior(&self, variable: usize, prior: &Prior) -> Edit {
+    fn giving_prior(&self, variable: usize, prior: &Prior) -> Edit {
         let unknown = &self.program().variables[variable];
         let statement = &unknown.statement;
         let is_same_family =
@@ -120,14 +204,14 @@ impl super::Text {
 
     /// The edit that makes every location flat and every sd 1/σ, which gives least squares and its t intervals.
     /// `None` where that is so already, or the model is not a ready-made one of measurements with no groups' spread.
-    pub fn giving_reference_prior(&self) -> Option<Edit> {
+    pub(super) fn giving_reference_prior(&self) -> Option<Edit> {
         let variables = &self.program().variables;
         let is_plain = |variable: &Variable| match variable.role {
             Role::Observed => !variable.is_discrete(),
             Role::Unknown => variable.prior().is_some(),
             Role::Generated | Role::Defined => true,
         };
-        if self.wording.scaled_priors.is_empty() || !variables.iter().all(is_plain) {
+        if self.wording.weak_priors.scaled.is_empty() || !variables.iter().all(is_plain) {
             return None;
         }
         let mut lines = Vec::new();
@@ -139,21 +223,6 @@ impl super::Text {
             lines.push(PriorLine { name: variable.statement.left_side(), prior });
         }
         is_new.then(|| ASSUME.set(&*PriorLine::text_of_all(&lines)))
-    }
-
-    /// Its priors, with those that are `automatic` widened where the data have moved out of their reach.
-    pub fn with_room_for_data(&self, lines: &[PriorLine], automatic: &[String]) -> Vec<PriorLine> {
-        let findings = self.wording.findings();
-        let roomy = |line: &PriorLine| {
-            if automatic.contains(&line.name) { widened(line, &findings, lines.len()) } else { line.clone() }
-        };
-        lines.iter().map(roomy).collect()
-    }
-}
-
-impl super::Wording {
-    pub(super) fn findings(&self) -> Vec<Finding> {
-        self.findings.as_ref().map_or(Vec::new(), |find| find())
     }
 }
 

@@ -239,17 +239,18 @@ impl Recipe {
 
     /// For findings that take no time to work out.
     pub fn leave_room_for(&mut self, findings: Vec<Finding>) {
-        self.wording.findings = Some(Box::new(move || findings.clone()));
+        self.wording.weak_priors.findings = Some(Rc::new(move || findings.clone()));
     }
 
     fn text(self, data: &Data) -> Result<Text> {
         let Self { lines, priors: scaled, columns, mut wording } = self;
-        let settled = priors::settle(data.settings, &scaled, || wording.findings())?;
+        wording.weak_priors.scaled = scaled;
+        wording.table = Some(data.frame.clone());
+        let settled = priors::settle(data.settings, &wording.weak_priors)?;
         let structure = lines.join("\n") + "\n";
         let assumed = PriorLine::text_of_all(&settled.lines);
         let automatic = priors::automatic([settled.automatic, data.guessed.clone()].concat());
         wording.settled = [data.settled.clone(), vec![ASSUME.set(&*assumed), automatic]].concat();
-        wording.scaled_priors = scaled;
         let code = format!("{structure}{assumed}");
         Text::new(&code, Frame::of(columns), Source { key: &ASSUME, start: structure.len() }, data.settings, wording)
     }

@@ -103,11 +103,12 @@ impl Text {
         if outcome.distribution() != Some(Distribution::Normal) || self.has_forms() {
             return None;
         }
-        let sd = &program.variables[program.place(outcome.statement.arguments[1].bare_name()?)?];
+        let place_of_sd = program.place(outcome.statement.arguments[1].bare_name()?)?;
+        let sd = &program.variables[place_of_sd];
         let is_one_unknown = sd.role == Role::Unknown && sd.levels.is_empty();
         let rows = self.seen()?.1.len() as f64 * program.weight;
         let df = rows - (self.whole.dimension() - 1) as f64;
-        if !is_one_unknown || df <= 0.0 || self.names_behind(quantity).iter().any(|name| name == sd.name()) {
+        if !is_one_unknown || df <= 0.0 || self.variables_behind(quantity).contains(&place_of_sd) {
             return None;
         }
         // The MLE of the variance divides by the rows, and least squares by the degrees of freedom.
@@ -132,6 +133,10 @@ impl Solver for Text {
 
     fn posterior_of(&self, fit: Rc<Fit>) -> PosteriorRef {
         TextPosterior::from_fit(self, fit)
+    }
+
+    fn graph(&self) -> &Rc<Graph> {
+        self.graph()
     }
 
     fn follows_a_drag(&self) -> bool {

@@ -21,6 +21,10 @@ impl Described for Unready {
         words.observation.count(size)
     }
 
+    fn statements(&self, _: &Settings) -> Option<Statements> {
+        None
+    }
+
     fn outcome_in_words(&self, _: f64, _: &Words) -> String {
         String::new()
     }
@@ -45,6 +49,10 @@ impl Model for Unready {
 
     fn with_data(&self, _: &Dataset) -> ModelRef {
         Rc::new(Self { error: self.error.clone(), settled: Vec::new() })
+    }
+
+    fn ln_likelihood(&self, _: &[f64]) -> f64 {
+        0.0
     }
 
     fn sampling(&self, _: &[f64], _: usize, _: f64) -> DistRef {

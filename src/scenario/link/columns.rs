@@ -25,10 +25,6 @@ fn is_among(names: &[String], column: &Column) -> bool {
 }
 
 impl Scenario {
-    fn is_own_text(&self) -> bool {
-        self.definition.picks().is_empty()
-    }
-
     /// The names of the columns that the model uses, and perhaps others.
     fn names_in_use(&self) -> Vec<String> {
         if self.is_own_text() {
@@ -69,9 +65,8 @@ impl Scenario {
         let in_use = self.names_in_use();
         let travels = |column: &Column| is_among(&in_use, column) || self.is_ticked(column);
         let travelling = Frame::of(frame.columns.iter().filter(|column| travels(column)).cloned().collect());
-        let is_ready = self.model.as_text().is_some();
         // A text whose fault shows without the other columns has no need of them.
-        if is_ready || (self.is_own_text() && Program::new(&self.text_of(&custom::CODE), &travelling).is_err()) {
+        if self.is_ready() || (self.is_own_text() && Program::new(&self.text_of(&custom::CODE), &travelling).is_err()) {
             return Some(travelling);
         }
         let shared =

@@ -105,7 +105,7 @@ fn unknown_key(name: &str, definition: &ModelDefinition) -> Error {
 fn edit_of(pair: &Pair, definition: &ModelDefinition) -> Result<Edit> {
     let key = all_keys(definition).into_iter().find(|key| key.name == pair.key);
     let key = key.ok_or_else(|| unknown_key(&pair.key, definition))?;
-    let is_left_open = pair.value.is_empty() && key.default.is_empty() && definition.has_frame();
+    let is_left_open = pair.value.is_empty() && key.default.is_empty() && definition.frame_key().is_some();
     Ok(if is_left_open { key.unset() } else { key.set(key.parse(&pair.value)?) })
 }
 

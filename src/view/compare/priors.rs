@@ -3,7 +3,6 @@
 use crate::analysis::Contender;
 use crate::dist::DistRef;
 use crate::figure::{Axes, Figure, Panel, Place, Role, Table};
-use crate::key::Kind;
 use crate::math::Interval;
 use crate::model::{Marginal, Method};
 use crate::text::write;
@@ -167,19 +166,9 @@ fn overlay(context: &Context, dists: &[DistRef], range: Interval) -> Panel {
 
 /// Of the parameter whose prior is varied.
 fn priors(context: &Context, contenders: &[Contender]) -> Option<Panel> {
-    let varied = context.scenario.varied();
-    let in_text = match (context.scenario.varied_in_text(), context.inference.model.as_text()) {
-        (Some((unknown, ..)), Some(text)) => Some(text.elements(unknown)[0]),
-        _ => None,
-    };
-    let parameter = &context.scenario.quantities[in_text.unwrap_or(varied)];
-    let prior_of = |contender: &Contender| {
-        if let Some(quantity) = in_text {
-            return contender.inference.model.prior_of(quantity);
-        }
-        let question = &contender.inference.question;
-        question.priors[varied].marginal.clone().or_else(|| question.joint_prior.as_ref()?.marginal(varied).ok())
-    };
+    let varied = context.scenario.varied()?.quantity();
+    let parameter = &context.scenario.quantities[varied];
+    let prior_of = |contender: &Contender| contender.inference.question.prior_on(varied);
     let proper: Vec<(&Contender, Marginal)> =
         contenders.iter().filter_map(|contender| Some((contender, prior_of(contender)?))).collect();
     if proper.is_empty() {
@@ -193,9 +182,8 @@ fn priors(context: &Context, contenders: &[Contender]) -> Option<Panel> {
         let role = Role::SERIES[contender.index];
         let curve = plot::curve(&mut panel, &prior.dist, role, &contender.name);
         panel.add(curve.dashed_like(Role::Prior).labelled(contender.name.clone()));
-        let key = contender.slot.key;
-        if prior.form.as_ref().is_some_and(|form| form.family().is_some()) && key.kind == Kind::Prior {
-            handles::attach(&mut panel, key.name, prior, role);
+        if prior.form.as_ref().is_some_and(|form| form.family().is_some()) {
+            handles::attach(&mut panel, &contender.place.id, prior, role);
         }
     }
     Some(panel.headed("The priors").placed(Place::Aside))

@@ -6,6 +6,7 @@ use crate::dist::Dist;
 use crate::figure::{Axis, Figure, Mark, Panel, Point, Role, Shape, Side, Table};
 use crate::infer::methods::{Answer, MethodComparison, ReferencePosterior};
 use crate::math::Interval;
+use crate::math::random::Random;
 use crate::scenario::keys;
 use crate::text::write;
 use crate::view::Context;
@@ -171,7 +172,9 @@ impl<'a> Scoreboard<'a> {
         };
         // P(event) = E[P(event | θ)].
         let event_probability = self.event.as_ref().map(|event| {
-            answer.expect(&|x| self.reference.model.sampling(range.clamp(x), size).probability(event.range).value())
+            let model = &self.context.inference.model;
+            let truth = |x: f64| model.complete(&[range.clamp(x)], &mut Random::new(0, 0));
+            answer.expect(&|x| model.future_sampling(&truth(x), size).probability(event.range).value())
         });
         let variance = answer.expect(&|x| (x - mean).powi(2));
         Summaries {

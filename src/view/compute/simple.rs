@@ -61,7 +61,7 @@ fn verdict(reference: &ReferencePosterior, answer: &Answer) -> String {
 }
 
 fn bulk(reference: &ReferencePosterior) -> Interval {
-    window::around(window::bulk(&*reference.truth), &[], reference.model.parameter().range)
+    window::around(window::bulk(&*reference.truth), &[], reference.range)
 }
 
 /// A figure for a method that ends after `end` steps, and the count that it is at.

@@ -291,7 +291,7 @@ fn evidence_panel(context: &Context, main: &Panel, null: f64) -> Option<Panel> {
     let inference = context.inference;
     let posterior = &inference.posterior.dist;
     let ln_evidence = inference.joint.ln_evidence()?;
-    let ln_null_evidence = inference.model.as_one_parameter()?.ln_likelihood(null);
+    let ln_null_evidence = inference.ln_likelihood(null)?;
     let heights = window::heights(1.15 * window::peak(&**posterior, main.x.range), []);
     let x = Axis::new(inference.quantity().symbol.clone(), main.x.range);
     let mut panel = Panel::new(x, Axis::new("Prior × likelihood", heights).scaled(Scale::Hidden));

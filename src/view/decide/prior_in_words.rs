@@ -1,8 +1,9 @@
 //! The prior that a Bayes factor rests on, for its sentence to name.
 
 use crate::infer::Inference;
-use crate::model::Text;
+use crate::model::NamedPrior;
 use crate::prior::Prior;
+use crate::scenario::Scenario;
 use crate::text::write;
 
 /// A sentence has room for no more.
@@ -23,49 +24,26 @@ fn on(prior: &Prior, symbol: &str) -> String {
     }
 }
 
-/// The stated priors of the unknowns that the quantity in question is made from.
-fn in_text(inference: &Inference, text: &Text) -> Vec<String> {
-    let variables = &text.program().variables;
-    let mut is_source = vec![false; variables.len()];
-    is_source[text.whole.outputs[inference.question.focus].variable] = true;
-    // Each variable comes after its parents.
-    for (place, variable) in variables.iter().enumerate().rev() {
-        if is_source[place] {
-            for &parent in &variable.parents {
-                is_source[parent] = true;
-            }
-        }
-    }
-    let stated = |place: usize| {
-        let output = text.whole.outputs.iter().position(|output| output.variable == place)?;
-        Some(on(&variables[place].prior()?, &inference.question.quantities[output].symbol))
-    };
-    (0..variables.len()).filter(|&place| is_source[place]).filter_map(stated).collect()
-}
-
-fn stated_priors(inference: &Inference) -> Vec<String> {
+fn stated_priors(scenario: &Scenario, inference: &Inference) -> Vec<String> {
     let question = &inference.question;
-    if let Some(text) = inference.model.as_text() {
-        return in_text(inference, text);
-    }
     if let Some(own) = inference.prior().and_then(|prior| prior.form.as_ref()) {
         return vec![on(own, &question.quantity.symbol)];
     }
-    let symbols: Vec<&str> = inference.parameters().iter().map(|parameter| parameter.symbol.as_str()).collect();
-    if let Some(dirichlet) = question.joint_prior.as_ref().and_then(|prior| prior.text())
-        && question.priors.is_empty()
-    {
+    if let Some(dirichlet) = question.joint_prior.as_ref().and_then(|prior| prior.text()) {
         return vec![format!("{} on the shares", write::capitalised(&dirichlet).replace(',', ", "))];
     }
-    match &question.priors[..] {
-        [joint] if joint.stated.is_joint() => vec![on(&joint.stated, &write::listing(&symbols, "and"))],
-        priors => priors.iter().zip(symbols).map(|(prior, symbol)| on(&prior.stated, symbol)).collect(),
-    }
+    let in_words = |named: &NamedPrior| {
+        let count = if named.prior.is_joint() { 2 } else { 1 };
+        let symbols: Vec<&str> =
+            named.quantities[..count].iter().map(|&own| &*question.quantities[own].symbol).collect();
+        on(&named.prior, &write::listing(&symbols, "and"))
+    };
+    scenario.priors_in_question().into_iter().map(in_words).collect()
 }
 
 /// "under the prior Normal(0, 2) on δ".
-pub fn under_the_prior(inference: &Inference) -> String {
-    let priors = stated_priors(inference);
+pub fn under_the_prior(scenario: &Scenario, inference: &Inference) -> String {
+    let priors = stated_priors(scenario, inference);
     match priors.len() {
         1 => format!("under the prior {}", priors[0]),
         2..=MOST_NAMED => format!("under the priors {}", write::listing(&priors, "and")),

@@ -154,7 +154,7 @@ fn predict(context: &Context, model: &Hypotheses) -> Figure {
 
 /// Each hypothesis's probability after each observation. `model` has the first few of them.
 fn history(context: &Context, model: &Hypotheses) -> Figure {
-    let all = context.analysis.data.whole.as_hypotheses().unwrap_or(model);
+    let all = context.analysis.data.whole.hypotheses().unwrap_or_else(|| model.clone());
     let (seen, now) = (model.observed.len(), rows(model));
     let x = Axis::new("Observations seen", Interval::new(0.0, all.observed.len().max(1) as f64).padded(0.02))
         .scaled(Scale::Whole);

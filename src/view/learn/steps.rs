@@ -66,9 +66,8 @@ fn sentence(
     };
     let is_one_step_back = |last: &Inference| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5;
     // Columns that are counted apart share no rows.
-    let has_one_sample = now.joint.fit().is_none_or(|fit| fit.graph.program.has_one_sample());
     let before = match last {
-        Some(last) if has_one_sample && is_one_step_back(last) => estimate(last),
+        Some(last) if now.model.has_one_sample() && is_one_step_back(last) => estimate(last),
         _ => return format!("The data so far put {symbol} at about {after}."),
     };
     let news = arrival_in_words(context, row, new, sequence.size_after(step));

@@ -1,9 +1,9 @@
 //! What depends on what, from the priors at the top to the data at the bottom.
 
 use crate::figure::{Mark, Panel, Point, Role, Shape, Side};
-use crate::language::Role as Part;
 use crate::math::{Interval, mean};
 use crate::model::Vertex;
+use crate::model::VertexRole as Part;
 use std::f64::consts::TAU;
 
 /// With more vertices than this, arrows go straight, over whatever lies between.

@@ -16,15 +16,17 @@ fn power_of_ten(power: f64) -> String {
 
 /// The probability, or density, of the data at each value along `x`.
 pub fn likelihood(context: &Context, x: &Axis) -> Option<Panel> {
-    let model = context.inference.model.as_one_parameter()?;
-    let shape = context.inference.scaled_likelihood()?;
-    let ln_peak = model.ln_likelihood(model.estimate()?.value);
+    let inference = context.inference;
+    let shape = inference.scaled_likelihood()?;
+    let peak = inference.estimate().map(|estimate| estimate.value).or_else(|| shape.highest_mode())?;
+    let ln_peak = inference.ln_likelihood(peak)?;
     // A peak that is far from 1 is measured in a power of ten.
     let nearest_power = (ln_peak / LN_10).round();
     let power = if nearest_power.abs() > 3.0 { nearest_power } else { 0.0 };
     let label = if power == 0.0 { "Likelihood".into() } else { format!("Likelihood / {}", power_of_ten(power)) };
-    let range = model.parameter().range;
-    let height = |x: f64| if range.contains(x) { (model.ln_likelihood(x) - power * LN_10).exp() } else { 0.0 };
+    let range = shape.support();
+    let model = inference.model.clone();
+    let height = |x: f64| if range.contains(x) { (model.ln_likelihood(&[x]) - power * LN_10).exp() } else { 0.0 };
     let heights = window::heights(1.1 * (ln_peak - power * LN_10).exp(), []);
     let mut panel = Panel::new(
         Axis { callouts: Vec::new(), ..x.clone() },
@@ -47,7 +49,9 @@ fn add_prior(context: &Context, panel: &mut Panel) {
     if let Some(prior) = context.inference.prior() {
         let curve = plot::curve(panel, &prior.dist, Role::Prior, "Prior");
         plot::add_named(panel, curve, &*prior.dist, titled("Prior", prior));
-        handles::attach(panel, context.scenario.definition.priors[0].key.name, prior, Role::Prior);
+        if let Some(place) = context.scenario.prior_place(context.scenario.focus) {
+            handles::attach(panel, &place.id, prior, Role::Prior);
+        }
     }
 }
 

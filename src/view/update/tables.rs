@@ -39,8 +39,9 @@ pub fn summaries(context: &Context) -> Table {
         let claim = range_in_words(&parameter.symbol, range, parameter.range);
         row(&format!("P({claim})"), &|dist| dist.probability(range).to_string());
     }
-    if let Some((weights, model)) = inference.joint.weights().zip(inference.model.as_one_parameter()) {
-        let sizes = [weights.prior_sample_size, weights.prior_sample_size + model.data().size];
+    if let Some(weights) = inference.joint.weights() {
+        let model = &inference.model;
+        let sizes = [weights.prior_sample_size, weights.prior_sample_size + model.data().size()];
         let rounded = |size: f64| if size >= 100.0 { size.round() } else { write::round_significant(size, 3) };
         table.row("Worth as much as", &sizes.map(|size| model.size_in_words(rounded(size), &scenario.words)));
     }
@@ -86,7 +87,7 @@ fn method_in_words(context: &Context) -> String {
 /// Adds a table of every quantity that is one number, where the model has pictures of several.
 pub fn add_unknowns(context: &Context, figure: &mut Figure) {
     let Context { scenario, inference, .. } = context;
-    if !scenario.slots().is_empty() || context.analysis.is_rough() {
+    if scenario.model.pictures().is_empty() || context.analysis.is_rough() {
         return;
     }
     let level = scenario.level();
@@ -110,7 +111,9 @@ pub fn add_unknowns(context: &Context, figure: &mut Figure) {
 pub fn components(inference: &Inference) -> Option<Table> {
     let prior = inference.prior()?;
     let ln_evidence = inference.joint.ln_evidence()?;
-    let model = inference.model.as_one_parameter()?;
+    if !inference.has_one_unknown() {
+        return None;
+    }
     let mut table = Table::bayes();
     let mut row = |name: String, ln_prior: f64, ln_likelihood: f64| {
         let ln_product = ln_prior + ln_likelihood;
@@ -131,7 +134,7 @@ pub fn components(inference: &Inference) -> Option<Table> {
     let mut rest_ln_prior = f64::NEG_INFINITY;
     let mut rest_ln_product = f64::NEG_INFINITY;
     for atom in atoms {
-        let ln_likelihood = model.ln_likelihood(atom.at);
+        let ln_likelihood = inference.ln_likelihood(atom.at)?;
         if listed < MOST_ROWS && inference.posterior.dist.ln_mass(atom.at) >= least {
             row(format!("{} = {}", inference.quantity().symbol, write::given(atom.at)), atom.ln_mass, ln_likelihood);
             listed += 1;

@@ -102,22 +102,10 @@ impl<'a> Writer<'a> {
         own
     }
 
-    /// A variable, and all that it depends on.
-    fn behind(&self, place: usize) -> BTreeSet<usize> {
-        let mut behind = BTreeSet::from([place]);
-        // Each variable comes after its parents.
-        for (place, variable) in self.program.variables.iter().enumerate().rev() {
-            if behind.contains(&place) {
-                behind.extend(&variable.parents);
-            }
-        }
-        behind
-    }
-
     /// The function `model`. What the density does not need is worked out only for the quantity.
     fn function(&mut self, quantity: usize) -> Result<String, String> {
         let output = &self.graph.outputs[quantity];
-        let behind = self.behind(output.variable);
+        let behind = self.program.ancestors([output.variable]);
         let mut later = Vec::new();
         for (place, variable) in self.program.variables.iter().enumerate() {
             if self.is_in_point(place) || (variable.is_needed && self.graph.form.rows > 0) {

@@ -189,7 +189,7 @@ fn add_intercept_prior(recipe: &mut Recipe, design: &Design) {
 fn add_findings(recipe: &mut Recipe, design: &Design) {
     let design = design.clone();
     let priors = recipe.priors.clone();
-    recipe.wording.findings = Some(Box::new(move || findings::of_coefficients(&design, &priors)));
+    recipe.wording.weak_priors.findings = Some(Rc::new(move || findings::of_coefficients(&design, &priors)));
 }
 
 /// `y` and `size` are the names that the response and the trials or exposure have in the text.

@@ -1,23 +1,17 @@
-//! The controls of a model that is a text: the text or its picks, a slider for each number in a prior, and its data.
+//! The controls for data that are named columns: the text or the picks that say what they are, and their points.
 
-mod future;
 mod picks;
 
-pub use future::{future, predicted};
-
-use super::{Context, Control, Group, Widget, data, reach};
+use super::{Control, Widget, data};
 use crate::figure::Role;
 use crate::key::{Column, Edit, Frame, Key, Kind, Value, identifier};
-use crate::language::{self, Distribution, Variable, notation};
-use crate::math::{Interval, replaced};
-use crate::model::text::{ASSUME, AT, FACTORS, PARAMETER, PREDICTED, ROW};
-use crate::model::{Pick, Picture, Scatter, Text, as_text, custom};
+use crate::math::Interval;
+use crate::model::text::{ASSUME, AT, FACTORS, PARAMETER};
+use crate::model::{Pick, Picture, Predictor, Scatter, custom};
 use crate::scenario::{Action, Scenario, keys};
-use crate::text::rule::{Rule, Travel};
 use crate::text::write;
 use picks::{afresh, pick};
 
-const MOST_SLIDERS: usize = 60;
 const MOST_OFFERED: usize = 60;
 const MOST_CELLS_SHOWN: usize = 2000;
 /// With this many rows, a point can no longer be added by hand.
@@ -54,57 +48,6 @@ fn constant(scenario: &Scenario, key: &'static Key) -> Option<Control> {
     }
 }
 
-pub fn rewrite(scenario: &Scenario) -> Option<Control> {
-    can_be_rewritten(scenario).then(|| Control::button("rewrite", "Edit as text", Action::Rewrite).within(Group::More))
-}
-
-fn can_be_rewritten(scenario: &Scenario) -> bool {
-    let definition = scenario.definition;
-    if scenario.model.as_text().is_some() {
-        return !definition.picks().is_empty();
-    }
-    if scenario.is_simulated() {
-        return false;
-    }
-    let settings = scenario.without(definition.values_key().as_slice());
-    as_text(definition, &settings, &*scenario.model, &scenario.priors, scenario.focus).is_some()
-}
-
-/// What only a text's priors have: the reference prior for all at once, and the numbers in a distribution of counts.
-pub fn priors(scenario: &Scenario) -> Vec<Control> {
-    let Some(text) = scenario.model.as_text() else { return Vec::new() };
-    let variables = text.stated().into_iter().map(|place| &text.program().variables[place]);
-    let counts = variables.filter(|variable| variable.prior().is_none());
-    let mut controls: Vec<Control> =
-        counts.flat_map(|count| arguments_of_count(text, count)).take(MOST_SLIDERS).collect();
-    if let Some(edit) = text.giving_reference_prior() {
-        controls.push(Control::button("reference", "Use the reference prior", Action::Edit(vec![edit])));
-    }
-    controls
-}
-
-fn arguments_of_count(text: &Text, variable: &Variable) -> Vec<Control> {
-    let Some((distribution, values)) = variable.distribution().zip(variable.literals()) else { return Vec::new() };
-    let spread = distribution.dist(&values).map_or(1.0, |dist| dist.spread());
-    let mut controls = Vec::new();
-    for ((argument, &(name, range)), value) in
-        variable.statement.arguments.iter().zip(distribution.arguments()).zip(values)
-    {
-        let (rule, view) = if distribution == Distribution::DiscreteUniform || name == "n" {
-            (Rule::whole(-1e10, 1e10).travelling(Travel::Place), reach(value, spread))
-        } else {
-            (Rule::within(range.within(Rule::PLACE.allowed)), reach(value, spread.min(value.max(0.1))))
-        };
-        let id = format!("prior.{}.{name}", variable.name());
-        let label = format!("{}, {} {name}", notation::symbol(variable.name()), distribution.name());
-        let owner = text.clone();
-        let span = argument.span.clone();
-        let rewrite = move |value| vec![owner.rewriting(span.clone(), &write::exact(value))];
-        controls.push(Control::number((&id, &label), rule, value, Some(view.within(range)), rewrite));
-    }
-    controls
-}
-
 /// The columns side by side. Empty where they are too long to edit here.
 pub(super) fn as_table(frame: &Frame) -> String {
     if frame.cells() > MOST_CELLS_SHOWN {
@@ -122,10 +65,10 @@ pub(super) fn as_table(frame: &Frame) -> String {
 }
 
 pub fn add_point(scenario: &Scenario) -> Option<Control> {
-    let text = scenario.model.as_text()?.clone();
     let key = scenario.definition.frame_key()?;
+    let rows = scenario.model.data().size() as usize;
     let picture = scenario.chosen(&keys::PICTURE);
-    if !["lines", "bands"].contains(&picture) || text.rows >= TOO_MANY_TO_ADD_TO || scenario.is_simulated() {
+    if !["lines", "bands"].contains(&picture) || rows >= TOO_MANY_TO_ADD_TO || scenario.is_simulated() {
         return None;
     }
     let Picture::Scatter(scatter) = scenario.model.picture(picture, &scenario.words)? else { return None };
@@ -134,24 +77,26 @@ pub fn add_point(scenario: &Scenario) -> Option<Control> {
     if !frame.columns[y].labels.is_empty() {
         return None;
     }
-    let add = move |_: &str| Action::Edit(vec![key.set(Value::Frame(with_point(&frame, &text, &scatter, [x, y])))]);
+    let predictors = scenario.model.design().predictors;
+    let add =
+        move |_: &str| Action::Edit(vec![key.set(Value::Frame(with_point(&frame, &predictors, &scatter, [x, y])))]);
     Some(Control::buttons("column.add", &[("", "Add a point")], add).coloured(Role::Likelihood))
 }
 
 /// With a new row three quarters of the way along x, at the height of the lowest point, from where it can be dragged.
-fn with_point(frame: &Frame, text: &Text, scatter: &Scatter, [x, y]: [usize; 2]) -> Frame {
+fn with_point(frame: &Frame, predictors: &[Predictor], scatter: &Scatter, [x, y]: [usize; 2]) -> Frame {
     let xs = Interval::spanning(scatter.points.iter().map(|point| point.at.0));
     let ys = Interval::spanning(scatter.points.iter().map(|point| point.at.1));
     // Points added one after another stand side by side.
-    let along = 0.75 + 0.04 * (text.rows % 6) as f64;
+    let along = 0.75 + 0.04 * (scatter.seen % 6) as f64;
     let longer = |(index, column): (usize, &Column)| {
         let value = if index == x {
             write::round_to(xs.at(along), xs.width() / 30.0)
         } else if index == y {
             ys.low
         } else {
-            let in_design = text.wording.design.iter().find(|(predictor, _)| predictor.name == column.name);
-            in_design.map_or(f64::NAN, |&(_, value)| value)
+            let in_design = predictors.iter().find(|predictor| predictor.column.name == column.name);
+            in_design.map_or(f64::NAN, |predictor| predictor.value)
         };
         let padded = column.values.iter().copied().chain(std::iter::repeat(f64::NAN)).take(frame.rows());
         column.with_values(padded.chain([value]))
