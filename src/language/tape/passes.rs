@@ -165,81 +165,124 @@ impl Tape {
 
     /// The chain rule: adds to each operand's adjoints this node's own, times its derivative by that operand.
     fn pull_back(&mut self, node: Node) {
-        let Self { records, values, adjoints } = self;
-        let Record { op, slots } = &records[node];
-        let (earlier, rest) = adjoints.split_at_mut(slots.start);
+        let Record { op, slots } = &self.records[node];
+        let (earlier, rest) = self.adjoints.split_at_mut(slots.start);
         let own = &rest[..slots.len()];
-        let results = &values[slots.clone()];
-        let value = |operand: &Node| &values[records[*operand].slots.clone()];
-        // The slots of an operand's adjoints. A constant has none to add to.
-        let target = |operand: &Node| match &records[*operand] {
-            Record { op: Op::Constant, .. } => 0..0,
-            Record { slots, .. } => slots.clone(),
-        };
+        let results = &self.values[slots.clone()];
+        let mut operands = Operands { records: &self.records, values: &self.values, adjoints: earlier };
         match op {
             Op::Constant | Op::Input => {}
             Op::One(unary, a) => {
-                for (((sum, &adjoint), &x), &y) in earlier[target(a)].iter_mut().zip(own).zip(value(a)).zip(results) {
+                let arguments = operands.values(*a);
+                for (((sum, &adjoint), &x), &y) in operands.adjoints(*a).iter_mut().zip(own).zip(arguments).zip(results)
+                {
                     *sum += if adjoint == 0.0 { 0.0 } else { adjoint * unary.slope(x, y) };
                 }
             }
-            Op::Two(operator @ (Operator::Plus | Operator::Minus), a, b) => {
-                let sign = if *operator == Operator::Plus { 1.0 } else { -1.0 };
-                accumulate(&mut earlier[target(a)], own, &[1.0], |adjoint, _| adjoint);
-                accumulate(&mut earlier[target(b)], own, &[sign], |adjoint, sign| adjoint * sign);
-            }
-            Op::Two(Operator::Times, a, b) => {
-                accumulate(&mut earlier[target(a)], own, value(b), |adjoint, b| adjoint * b);
-                accumulate(&mut earlier[target(b)], own, value(a), |adjoint, a| adjoint * a);
-            }
-            Op::Two(Operator::Over, a, b) if target(b).is_empty() => {
-                accumulate(&mut earlier[target(a)], own, value(b), |adjoint, b| adjoint / b);
-            }
-            Op::Two(operator, a, b) => {
-                for (row, (&adjoint, &result)) in own.iter().zip(results).enumerate() {
-                    let slopes = slopes(*operator, at_row(value(a), row), at_row(value(b), row), result);
-                    for (slots, slope) in [target(a), target(b)].into_iter().zip(slopes) {
-                        if !slots.is_empty() {
-                            earlier[slot_at_row(&slots, row)] += adjoint * slope;
-                        }
-                    }
-                }
-            }
+            Op::Two(operator, a, b) => operands.pull_back_operator(*operator, *a, *b, own, results),
             Op::Gather(a, rows) => {
-                let sums = &mut earlier[target(a)];
+                let sums = operands.adjoints(*a);
                 for (&row, adjoint) in rows.iter().zip(own) {
                     sums[row] += adjoint;
                 }
             }
             Op::Fill(_, fillers, rows) => {
-                for (sum, &row) in earlier[target(fillers)].iter_mut().zip(rows.iter()) {
+                for (sum, &row) in operands.adjoints(*fillers).iter_mut().zip(rows.iter()) {
                     *sum += own[row];
                 }
             }
             Op::Sum(a) => {
-                for sum in &mut earlier[target(a)] {
+                for sum in operands.adjoints(*a) {
                     *sum += own[0];
                 }
             }
             Op::Dot(a, b) => {
-                accumulate(&mut earlier[target(a)], value(b), own, |b, adjoint| adjoint * b);
-                accumulate(&mut earlier[target(b)], value(a), own, |a, adjoint| adjoint * a);
+                operands.add_to(*a, operands.values(*b), own, |b, adjoint| adjoint * b);
+                operands.add_to(*b, operands.values(*a), own, |a, adjoint| adjoint * a);
             }
-            Op::SumSoftplus(a) => {
-                accumulate(&mut earlier[target(a)], value(a), own, |x, adjoint| adjoint * inv_logit(x))
-            }
+            Op::SumSoftplus(a) => operands.add_to(*a, operands.values(*a), own, |x, adjoint| adjoint * inv_logit(x)),
             Op::LnShape(shape, a) => {
-                accumulate(&mut earlier[target(a)], own, value(a), |adjoint, x| adjoint * shape.slope(x));
+                operands.add_to(*a, own, operands.values(*a), |adjoint, x| adjoint * shape.slope(x))
             }
             Op::LnMass(distribution, range, arguments) => {
-                for (row, &adjoint) in own.iter().enumerate() {
-                    let in_row: Vec<f64> = arguments.iter().map(|argument| at_row(value(argument), row)).collect();
-                    for (index, slots) in arguments.iter().map(target).enumerate() {
+                operands.pull_back_ln_mass(*distribution, *range, arguments, own)
+            }
+        }
+    }
+}
+
+/// The nodes before the one that is being pulled back. In the methods, `own` is that node's adjoints.
+struct Operands<'a> {
+    records: &'a [Record],
+    values: &'a [f64],
+    adjoints: &'a mut [f64],
+}
+
+impl<'a> Operands<'a> {
+    #[inline(always)]
+    fn values(&self, operand: Node) -> &'a [f64] {
+        &self.values[self.records[operand].slots.clone()]
+    }
+
+    /// A constant has no adjoints to add to.
+    #[inline(always)]
+    fn adjoint_slots(&self, operand: Node) -> Range<usize> {
+        match &self.records[operand] {
+            Record { op: Op::Constant, .. } => 0..0,
+            Record { slots, .. } => slots.clone(),
+        }
+    }
+
+    #[inline(always)]
+    fn adjoints(&mut self, operand: Node) -> &mut [f64] {
+        let slots = self.adjoint_slots(operand);
+        &mut self.adjoints[slots]
+    }
+
+    /// Adds `f`(a, b) to an operand's adjoints, as `accumulate` does.
+    #[inline(always)]
+    fn add_to(&mut self, operand: Node, a: &[f64], b: &[f64], f: impl Fn(f64, f64) -> f64) {
+        accumulate(self.adjoints(operand), a, b, f);
+    }
+
+    /// The common operators each have a loop of their own, for speed.
+    #[inline(always)]
+    fn pull_back_operator(&mut self, operator: Operator, a: Node, b: Node, own: &[f64], results: &[f64]) {
+        match operator {
+            Operator::Plus | Operator::Minus => {
+                let sign = if operator == Operator::Plus { 1.0 } else { -1.0 };
+                self.add_to(a, own, &[1.0], |adjoint, _| adjoint);
+                self.add_to(b, own, &[sign], |adjoint, sign| adjoint * sign);
+            }
+            Operator::Times => {
+                self.add_to(a, own, self.values(b), |adjoint, b| adjoint * b);
+                self.add_to(b, own, self.values(a), |adjoint, a| adjoint * a);
+            }
+            Operator::Over if self.adjoint_slots(b).is_empty() => {
+                self.add_to(a, own, self.values(b), |adjoint, b| adjoint / b);
+            }
+            _ => {
+                for (row, (&adjoint, &result)) in own.iter().zip(results).enumerate() {
+                    let slopes = slopes(operator, at_row(self.values(a), row), at_row(self.values(b), row), result);
+                    for (slots, slope) in [self.adjoint_slots(a), self.adjoint_slots(b)].into_iter().zip(slopes) {
                         if !slots.is_empty() {
-                            earlier[slot_at_row(&slots, row)] +=
-                                through_ln_mass(adjoint, *distribution, *range, &in_row, index);
+                            self.adjoints[slot_at_row(&slots, row)] += adjoint * slope;
                         }
                     }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pull_back_ln_mass(&mut self, distribution: Distribution, range: Interval, arguments: &[Node], own: &[f64]) {
+        for (row, &adjoint) in own.iter().enumerate() {
+            let in_row: Vec<f64> = arguments.iter().map(|&argument| at_row(self.values(argument), row)).collect();
+            for (index, &argument) in arguments.iter().enumerate() {
+                let slots = self.adjoint_slots(argument);
+                if !slots.is_empty() {
+                    self.adjoints[slot_at_row(&slots, row)] +=
+                        through_ln_mass(adjoint, distribution, range, &in_row, index);
                 }
             }
         }
