@@ -5,26 +5,34 @@ use crate::text::write::quoted;
 
 const CURRENCIES: [char; 9] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪'];
 const UNITS: &str = "% $ € £ ¥ kr CHF USD EUR GBP mm cm m km in ft mg g kg lb lbs ms s min h ml mL l L °C °F";
+const TOO_LONG_FOR_NUMBER: usize = 60;
+/// How far Unicode's full-width forms lie above their ASCII characters.
+const FULL_WIDTH_OFFSET: u32 = 0xFEE0;
 
 /// A number's text without its currency or unit, and that unit.
 fn without_unit(cell: &str) -> (String, &str) {
     // A quiz gives 7.00 / 10. A date has no spaces there.
-    if let Some((mark, most)) = cell.split_once(" / ").filter(|it| it.1.parse::<u32>().is_ok()) {
+    if let Some((mark, most)) = cell.split_once(" / ")
+        && most.parse::<u32>().is_ok()
+    {
         return (mark.to_owned(), &cell[cell.len() - most.len() - 2..]);
     }
     // Accounts put a loss in brackets.
-    let inner = cell.strip_suffix(')').and_then(|it| it.strip_prefix('(')).filter(|it| it.contains(CURRENCIES));
-    let signed = inner.or(cell.strip_prefix(['-', '−']));
-    let (sign, rest) = (if signed.is_some() { "-" } else { "" }, signed.unwrap_or(cell));
+    let bracketed = cell.strip_suffix(')').and_then(|rest| rest.strip_prefix('('));
+    let loss = bracketed.filter(|amount| amount.contains(CURRENCIES));
+    let after_minus = loss.or(cell.strip_prefix(['-', '−']));
+    let sign = if after_minus.is_some() { "-" } else { "" };
+    let rest = after_minus.unwrap_or(cell);
     let (number, unit) = match rest.strip_prefix(CURRENCIES) {
         Some(number) => (number, &rest[..rest.len() - number.len()]),
         None => rest.split_at(rest.trim_end_matches(|c: char| !c.is_ascii_digit()).len()),
     };
-    match unit.trim() {
-        unit if unit.starts_with(CURRENCIES) && unit.chars().count() == 1 || UNITS.split(' ').any(|it| it == unit) => {
-            (format!("{sign}{}", number.trim()), unit)
-        }
-        _ => (cell.to_owned(), ""),
+    let unit = unit.trim();
+    let is_currency = unit.starts_with(CURRENCIES) && unit.chars().count() == 1;
+    if is_currency || UNITS.split(' ').any(|known| known == unit) {
+        (format!("{sign}{}", number.trim()), unit)
+    } else {
+        (cell.to_owned(), "")
     }
 }
 
@@ -38,8 +46,12 @@ pub fn number(cell: &str, decimal_comma: bool) -> Result<(f64, &str), String> {
 
 /// Under either decimal mark.
 pub fn any_number(cell: &str) -> Option<f64> {
-    let has_digit = cell.len() < 60 && cell.bytes().any(|byte| byte.is_ascii_digit());
-    has_digit.then(|| number(cell, false).or_else(|_| number(cell, true)).ok())?.map(|it| it.0)
+    let has_digit = cell.len() < TOO_LONG_FOR_NUMBER && cell.bytes().any(|byte| byte.is_ascii_digit());
+    if !has_digit {
+        return None;
+    }
+    let (value, _) = number(cell, false).or_else(|_| number(cell, true)).ok()?;
+    Some(value)
 }
 
 pub fn is_number(cell: &str) -> bool {
@@ -55,12 +67,19 @@ pub enum Mark {
 }
 
 pub fn mark_in(cell: &str) -> Option<Mark> {
-    let mark = cell.chars().rfind(|c| [',', '.'].contains(c)).filter(|_| is_number(cell))?;
-    Some(match read::could_group(&without_unit(cell).0, mark) {
-        false => Mark::Certain(mark == ','),
-        true if cell.matches(mark).count() > 1 => Mark::Certain(mark == '.'),
-        true => Mark::Unclear(mark),
-    })
+    let mark = cell.chars().rfind(|c| [',', '.'].contains(c))?;
+    if !is_number(cell) {
+        return None;
+    }
+    let (digits, _) = without_unit(cell);
+    if !read::could_group(&digits, mark) {
+        Some(Mark::Certain(mark == ','))
+    } else if cell.matches(mark).count() > 1 {
+        // A mark that recurs parts thousands, so the other is the decimal mark.
+        Some(Mark::Certain(mark == '.'))
+    } else {
+        Some(Mark::Unclear(mark))
+    }
 }
 
 /// Reads the numbers of a column, and holds them to one unit.
@@ -96,9 +115,10 @@ impl<'a> Numbers<'a> {
 
 /// In lower case and ordinary width, with single spaces and no full stop at the end.
 pub fn folded(text: &str) -> String {
-    let narrow = |it: char| if ('！'..='～').contains(&it) { char::from((it as u32 - 0xFEE0) as u8) } else { it };
+    let narrow =
+        |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - FULL_WIDTH_OFFSET) as u8) } else { c };
     let plain = text.chars().map(narrow).collect::<String>().to_lowercase();
-    let bare = plain.trim_end().strip_suffix('.').filter(|it| it.ends_with(char::is_alphabetic));
+    let bare = plain.trim_end().strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic));
     bare.unwrap_or(&plain).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

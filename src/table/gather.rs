@@ -12,6 +12,8 @@ use crate::text::write::{count_of, listing, quoted};
 
 pub(super) const MOST_LEVELS: usize = 1000;
 const MOST_NAMED: usize = 6;
+/// A tally of more observations than this is summed up, where the model has summaries.
+const MOST_UNTALLIED: f64 = 1e6;
 
 /// A column in the part that it plays.
 struct Played {
@@ -26,6 +28,12 @@ enum Meaning {
     Value(f64),
     LeftOut(Reason),
     Fault(String),
+}
+
+/// What a row comes to, where it has no fault.
+enum RowMeaning {
+    Numbers(Row),
+    LeftOut(Reason),
 }
 
 enum Coding {
@@ -44,7 +52,8 @@ impl Played {
             return levels;
         }
         for &value in column.values.iter().filter(|value| !value.is_nan()) {
-            if !std::mem::replace(&mut is_seen[value as usize], true) {
+            if !is_seen[value as usize] {
+                is_seen[value as usize] = true;
                 levels.push(column.cell(value));
             }
         }
@@ -200,15 +209,15 @@ impl<'a> Gathering<'a> {
         }
     }
 
-    /// The numbers of one row, or else why it is left out.
-    fn row(&self, codings: &[Coding], place: usize) -> Result<Result<Row, Reason>, Problem> {
+    fn row(&self, codings: &[Coding], place: usize) -> Result<RowMeaning, Problem> {
         let row = self.rows[place];
+        // By `Part`. A size or a frequency that has no column is 1.
         let mut parts: Row = [0.0, 1.0, 1.0, 0.0];
         // Groups come last in a definition, and the faults of a row of another group do not count.
         for (played, coding) in self.columns.iter().zip(codings).rev() {
             match played.meaning(coding, place) {
                 Meaning::Value(value) => parts[played.role.part as usize] = value,
-                Meaning::LeftOut(reason) => return Ok(Err(reason)),
+                Meaning::LeftOut(reason) => return Ok(RowMeaning::LeftOut(reason)),
                 Meaning::Fault(cause) => return Err(self.cells.fault_in_cell(row, played.index, &cause)),
             }
         }
@@ -223,7 +232,7 @@ impl<'a> Gathering<'a> {
         } else if size == 0.0 && count > 0.0 {
             Err(Problem::Fault(format!("Line {} has events in an exposure of 0.", line()), Some(row)))
         } else {
-            Ok(Ok(parts))
+            Ok(RowMeaning::Numbers(parts))
         }
     }
 
@@ -244,11 +253,11 @@ impl<'a> Gathering<'a> {
         for (place, &row) in self.rows.iter().enumerate() {
             progress.at_row(place, self.rows.len()).await;
             match self.row(&codings, place) {
-                Ok(Ok(parts)) => {
+                Ok(RowMeaning::Numbers(parts)) => {
                     rows.push(parts);
                     names.extend(self.picks.names.map(|column| shortened(self.cells.grid.cell(row, column))));
                 }
-                Ok(Err(reason)) => reasons[row] = Some(reason),
+                Ok(RowMeaning::LeftOut(reason)) => reasons[row] = Some(reason),
                 Err(fault) => outcome = outcome.and(Err(fault)),
             }
         }
@@ -274,8 +283,8 @@ impl<'a> Gathering<'a> {
         };
         let count: f64 = rows.iter().map(|row| row[Part::Frequency as usize]).sum();
         // A tally of successes and failures has no order, and their order is all that values would add.
-        let is_tally =
-            self.picks.column(Part::Frequency).is_some() && (self.picks.is_binary(self.definition) || count > 1e6);
+        let is_tally = self.picks.column(Part::Frequency).is_some()
+            && (self.picks.is_binary(self.definition) || count > MOST_UNTALLIED);
         if is_tally && !summaries().is_empty() {
             return Ok(summaries());
         }

@@ -49,6 +49,11 @@ fn even_step(numbers: &[i64]) -> Option<i64> {
     (step > 0 && numbers.windows(2).all(|pair| pair[1] - pair[0] == step)).then_some(step)
 }
 
+/// As a code such as 007 is.
+fn is_padded_with_zeros(cell: &str) -> bool {
+    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// The commonest number of cells, and the largest of those that tie.
 fn usual_width(grid: Grid, rows: &[usize]) -> usize {
     let mut votes = BTreeMap::new();
@@ -117,9 +122,7 @@ impl Layout {
         let has_neighbours = rows.iter().any(|&row| grid.filled(row).nth(1).is_some());
         let is_row_name =
             column == 0 && has_neighbours && (counts_up || (self.header.is_some() && words.is_empty() && is_distinct));
-        let is_padded = cells
-            .iter()
-            .any(|cell| cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit()));
+        let is_padded = cells.iter().any(|cell| is_padded_with_zeros(cell));
         let is_naming_word = |word: &str| NAMING.split(' ').any(|naming| naming == word);
         // "No. infections" and "Steps/day" are measurements, whatever their numbers.
         let is_serial = words.split(' ').all(is_naming_word) && step.is_some();
@@ -147,14 +150,17 @@ impl Layout {
             return Some(Reason::Blank);
         }
         match grid.choices.is_in.get(&row) {
-            Some(is_in) => (!is_in).then_some(Reason::ByHand),
+            Some(true) => None,
+            Some(false) => Some(Reason::ByHand),
             None if grid.cell(row, 0) == margins::HIDDEN_ROW => Some(Reason::Hidden),
             None if margins::is_comment(grid, row, self.columns.len()) => Some(Reason::Comment),
             None if self.margins.contains_key(&row) => self.margins.get(&row).copied(),
-            None => self
-                .header
-                .filter(|&header| row > header && grid.filled(header).eq(grid.filled(row)))
-                .map(|_| Reason::Repeat),
+            None if self.repeats_header(grid, row) => Some(Reason::Repeat),
+            None => None,
         }
+    }
+
+    fn repeats_header(&self, grid: Grid, row: usize) -> bool {
+        self.header.is_some_and(|header| row > header && grid.filled(header).eq(grid.filled(row)))
     }
 }
