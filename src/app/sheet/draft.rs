@@ -4,7 +4,7 @@ use crate::app::history::History;
 use crate::controls::sheet;
 use crate::model::{MODELS, ModelDefinition};
 use crate::progress::{Progress, finish};
-use crate::table::{Choices, Grid, MOST_COLUMNS, Reading, Separator, Sheet, Table};
+use crate::table::{Choices, Grid, Layout, MOST_COLUMNS, Reading, Separator, Sheet, Table};
 use std::rc::Rc;
 
 /// Empty rows under the last, to type in.
@@ -13,6 +13,9 @@ pub const SPARE_ROWS: usize = 1;
 /// Each pasted cell is an edit, which every later step of undo holds a copy of.
 const MOST_PASTED: usize = 20_000;
 const LONGEST_CELL: usize = 300;
+
+/// Each cell on show is a field, and many fields make the page slow.
+const CELLS_IN_PAGE: usize = 600;
 
 /// Pasted text as rows of cells. A spreadsheet parts them by tabs, and lines from the table's own file as that does.
 fn pasted_rows(text: &str, reading: &Reading) -> Result<Vec<Vec<String>>, String> {
@@ -34,9 +37,47 @@ fn pasted_rows(text: &str, reading: &Reading) -> Result<Vec<Vec<String>>, String
     Ok(rows)
 }
 
+/// The number in a text, if it is less than `end`.
+fn index_below(text: &str, end: usize) -> Option<usize> {
+    text.parse().ok().filter(|&index| index < end)
+}
+
+/// The place among `MODELS` of the model of this name, if it reads tables.
+fn place_of_model(name: &str) -> Option<usize> {
+    MODELS.iter().position(|model| model.name == name && model.reads_tables())
+}
+
+/// By how many columns a row is shown to the right of its place in the file. Only a header can be.
+pub(super) fn shift_of(layout: &Layout, row: usize) -> usize {
+    if layout.header == Some(row) { layout.shift } else { 0 }
+}
+
+fn paste(choices: &mut Choices, layout: &Layout, top: usize, left: usize, rows: Vec<Vec<String>>) {
+    for (row, cells) in (top..).zip(rows) {
+        let first_column = left.saturating_sub(shift_of(layout, row));
+        for (column, cell) in (first_column..MOST_COLUMNS).zip(cells) {
+            choices.cells.insert((row, column), cell);
+        }
+    }
+}
+
+fn add_column(choices: &mut Choices, layout: &Layout) {
+    let width = layout.columns.len();
+    let row = layout.header.unwrap_or(0);
+    let name = if layout.header.is_some() { format!("Column {}", width + 1) } else { String::new() };
+    choices.cells.insert((row, width - shift_of(layout, row)), name);
+}
+
+/// What undo brings back.
+#[derive(Clone, PartialEq)]
+pub struct DraftState {
+    table: Table,
+    /// Its place among `MODELS`.
+    model: usize,
+}
+
 pub struct Draft {
-    /// With the place of its model among `MODELS`.
-    pub history: History<(Table, usize)>,
+    pub history: History<DraftState>,
     /// The last that was finished.
     pub reading: Option<Rc<Reading>>,
     /// Why the model refuses what that reading gives.
@@ -50,9 +91,9 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(table: Table, definition: &ModelDefinition) -> Self {
-        let model = MODELS.iter().position(|it| it.name == definition.name && it.reads_tables()).unwrap_or(0);
+        let model = place_of_model(definition.name).unwrap_or(0);
         Self {
-            history: History::new((table, model)),
+            history: History::new(DraftState { table, model }),
             reading: None,
             refusal: None,
             is_open: false,
@@ -62,25 +103,27 @@ impl Draft {
     }
 
     pub fn table(&self) -> &Table {
-        &self.history.present.0
+        &self.history.present.table
     }
 
     pub fn definition(&self) -> &'static ModelDefinition {
-        MODELS[self.history.present.1]
+        MODELS[self.history.present.model]
     }
 
     /// `None` while the table is being read again.
     pub fn fresh(&self) -> Option<&Rc<Reading>> {
-        self.reading.as_ref().filter(|it| it.table == *self.table() && it.definition.name == self.definition().name)
+        self.reading
+            .as_ref()
+            .filter(|reading| reading.table == *self.table() && reading.definition.name == self.definition().name)
     }
 
     pub fn grid(&self) -> Option<Grid<'_>> {
         Some(Grid { sheet: &self.reading.as_ref()?.sheet, choices: &self.table().choices })
     }
 
-    /// Fewer of a wide table, since each cell is a field.
     pub fn rows_in_page(&self) -> usize {
-        (600 / self.reading.as_ref().map_or(1, |it| it.layout.columns.len().max(1))).clamp(4, 50)
+        let width = self.reading.as_ref().map_or(1, |reading| reading.layout.columns.len().max(1));
+        (CELLS_IN_PAGE / width).clamp(4, 50)
     }
 
     pub fn show(&mut self, row: usize) {
@@ -89,41 +132,54 @@ impl Draft {
 
     /// Gives nothing where there is no such control.
     pub fn input(&mut self, id: &str, input: &str) -> Option<()> {
-        let ((mut table, mut model), reading) = (self.history.present.clone(), self.reading.clone()?);
-        let (height, width, layout) = (self.grid()?.height(), reading.layout.columns.len(), &reading.layout);
-        let index = |text: &str, end: usize| text.parse().ok().filter(|&index| index < end);
-        let shift = |row: usize| if layout.header == Some(row) { layout.shift } else { 0 };
-        match id.split('.').collect::<Vec<_>>()[1..] {
-            ["show"] => return index(input, height + SPARE_ROWS).map(|row| self.show(row)),
-            ["model"] => model = MODELS.iter().position(|it| it.name == input && it.reads_tables())?,
-            ["row", row] => _ = table.choices.is_in.insert(index(row, height)?, input == "yes"),
+        let DraftState { mut table, mut model } = self.history.present.clone();
+        let reading = self.reading.clone()?;
+        let layout = &reading.layout;
+        let height = self.grid()?.height();
+        let path: Vec<&str> = id.split('.').skip(1).collect();
+        match path[..] {
+            ["show"] => {
+                self.show(index_below(input, height + SPARE_ROWS)?);
+                return Some(());
+            }
+            ["model"] => model = place_of_model(input)?,
+            ["row", row] => {
+                table.choices.is_in.insert(index_below(row, height)?, input == "yes");
+            }
             ["cell", row, column] => {
-                let row = index(row, height + SPARE_ROWS)?;
-                let column = index(column, MOST_COLUMNS)?.checked_sub(shift(row))?;
+                let row = index_below(row, height + SPARE_ROWS)?;
+                let column = index_below(column, MOST_COLUMNS)?.checked_sub(shift_of(layout, row))?;
                 table.choices.cells.insert((row, column), input.chars().take(LONGEST_CELL).collect());
             }
             ["paste", top, left] => {
-                let top = index(top, height + SPARE_ROWS)?;
-                let left = index(left, MOST_COLUMNS)?;
-                let rows = pasted_rows(input, &reading).map_err(|refusal| self.refusal = Some(refusal)).ok()?;
-                for (row, cells) in (top..).zip(rows) {
-                    for (column, cell) in (left.saturating_sub(shift(row))..MOST_COLUMNS).zip(cells) {
-                        table.choices.cells.insert((row, column), cell);
+                let top = index_below(top, height + SPARE_ROWS)?;
+                let left = index_below(left, MOST_COLUMNS)?;
+                match pasted_rows(input, &reading) {
+                    Ok(rows) => paste(&mut table.choices, layout, top, left, rows),
+                    Err(refusal) => {
+                        self.refusal = Some(refusal);
+                        return None;
                     }
                 }
             }
-            ["column"] if width < MOST_COLUMNS => {
-                let (row, name) =
-                    layout.header.map_or((0, String::new()), |row| (row, format!("Column {}", width + 1)));
-                table.choices.cells.insert((row, width - shift(row)), name);
+            ["column"] if layout.columns.len() < MOST_COLUMNS => add_column(&mut table.choices, layout),
+            _ => {
+                let setting = sheet::settings(&table, &reading).into_iter().find(|setting| setting.id == id)?;
+                (setting.set)(&mut table.choices, input);
             }
-            _ => (sheet::settings(&table, &reading).into_iter().find(|it| it.id == id)?.set)(&mut table.choices, input),
         }
-        if std::mem::replace(&mut self.last, id.to_owned()) == id && (id.contains(".cell.") || id.ends_with(".value")) {
-            self.history.present = (table, model);
-        } else {
-            self.history.push((table, model));
-        }
+        self.record(id, DraftState { table, model });
         Some(())
+    }
+
+    /// Takes a step, or amends the last one while typing goes on in the same field.
+    fn record(&mut self, id: &str, state: DraftState) {
+        let is_typed = id.contains(".cell.") || id.ends_with(".value");
+        if is_typed && self.last == id {
+            self.history.present = state;
+        } else {
+            self.history.push(state);
+        }
+        self.last = id.to_owned();
     }
 }

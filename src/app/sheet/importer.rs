@@ -42,32 +42,39 @@ pub struct Job {
     purpose: Purpose,
 }
 
+/// The table that has arrived, or why there is none.
+fn table_of(arrival: Arrival) -> Result<Table, String> {
+    let unreadable = "This is not a text file or a workbook. Save it as CSV or .xlsx, or paste its cells.";
+    match arrival {
+        Arrival::Sources(sources) => {
+            if sources.iter().any(|source| source.text.contains('\0')) {
+                return Err(unreadable.into());
+            }
+            values::check_size(sources.iter().map(|source| source.text.len()).sum())?;
+            Table::new(sources).ok_or("There are no data in it.".into())
+        }
+        Arrival::TooLarge => Err("It holds more than the limit of 20 MB.".into()),
+        Arrival::TooSlow => {
+            Err("This workbook takes too long to open. Save its sheet as CSV, or paste its cells.".into())
+        }
+        Arrival::Unreadable => Err(unreadable.into()),
+    }
+}
+
 impl Lens {
     /// A refusal shows beside the control for a file, or for a paste.
     pub fn load(&mut self, arrival: Arrival, is_file: bool) {
         self.interrupt();
         let definition = self.history.present.definition;
-        let id = if !definition.reads_tables() {
-            "model"
-        } else if is_file {
-            FILE
-        } else {
-            VALUES
-        };
-        let unreadable = "This is not a text file or a workbook. Save it as CSV or .xlsx, or paste its cells.";
-        let table = match arrival {
-            _ if !definition.reads_tables() => Err("This model reads no file. Choose another model first.".into()),
-            Arrival::Sources(all) if all.iter().any(|source| source.text.contains('\0')) => Err(unreadable.into()),
-            Arrival::Sources(all) => values::check_size(all.iter().map(|source| source.text.len()).sum())
-                .and_then(|()| Table::new(all).ok_or("There are no data in it.".into())),
-            Arrival::TooLarge => Err("It holds more than the limit of 20 MB.".into()),
-            Arrival::TooSlow => {
-                Err("This workbook takes too long to open. Save its sheet as CSV, or paste its cells.".into())
+        if !definition.reads_tables() {
+            self.attempt("model", None, Err("This model reads no file. Choose another model first.".into()));
+            return;
+        }
+        let id = if is_file { FILE } else { VALUES };
+        match table_of(arrival) {
+            Err(message) => {
+                self.attempt(id, None, Err(message));
             }
-            Arrival::Unreadable => Err(unreadable.into()),
-        };
-        match table {
-            Err(message) => _ = self.attempt(id, None, Err(message)),
             Ok(table) if definition.values.is_some() && is_list(table.source()) => {
                 if self.attempt(id, None, Ok(Action::Type(table.source().text.clone()))) {
                     self.draft = None;
@@ -78,24 +85,21 @@ impl Lens {
     }
 
     fn start_reading(&mut self, table: Table, definition: &'static ModelDefinition, purpose: Purpose) {
-        let (earlier, progress) = (self.draft.as_ref().and_then(|draft| draft.reading.clone()), Progress::default());
-        self.job =
-            Some(Job { work: Box::pin(Reading::of(table, definition, earlier, progress.clone())), progress, purpose });
+        let earlier = self.draft.as_ref().and_then(|draft| draft.reading.clone());
+        let progress = Progress::default();
+        let work = Box::pin(Reading::of(table, definition, earlier, progress.clone()));
+        self.job = Some(Job { work, progress, purpose });
         self.read_on();
     }
 
     /// Looks for the scenario's data in the table at hand. With `follows`, it takes them from there otherwise.
     pub(in crate::app) fn consult_table(&mut self, follows: bool) {
         let present = &self.history.present;
-        let is_worth = |table: &&Rc<Table>| follows || !table.choices.picks.is_empty();
-        if let Some(table) =
-            present.table().filter(is_worth).filter(|_| !present.uses_table() && present.definition.reads_tables())
-        {
-            self.start_reading(
-                (**table).clone(),
-                present.definition,
-                if follows { Purpose::Follow } else { Purpose::Recognise },
-            );
+        let Some(table) = present.table() else { return };
+        let is_worth_reading = follows || !table.choices.picks.is_empty();
+        if is_worth_reading && !present.uses_table() && present.definition.reads_tables() {
+            let purpose = if follows { Purpose::Follow } else { Purpose::Recognise };
+            self.start_reading(Table::clone(table), present.definition, purpose);
         }
     }
 
@@ -108,7 +112,8 @@ impl Lens {
     pub fn read_on(&mut self) -> bool {
         let Some(job) = &mut self.job else { return false };
         let Some(reading) = resume(job.work.as_mut()).map(Rc::new) else { return true };
-        let (purpose, present) = (job.purpose, &self.history.present);
+        let purpose = job.purpose;
+        let present = &self.history.present;
         self.job = None;
         if let Purpose::Follow | Purpose::Recognise = purpose
             && let Some(known) = present.recognising_table(&reading)
@@ -127,19 +132,24 @@ impl Lens {
         match (used, purpose) {
             (Ok(used), Purpose::Follow) if is_settled => self.history.present = used,
             (Ok(used), Purpose::Load) if is_settled => self.take(used),
-            (used, _) => {
-                let earlier = self.draft.take().filter(|_| purpose == Purpose::Show);
-                let draft =
-                    self.draft.insert(earlier.unwrap_or_else(|| Draft::new(reading.table.clone(), reading.definition)));
-                (draft.refusal, draft.is_open) = (used.err().map(|error| error.message), true);
-                draft.reading = Some(reading.clone());
-                match reading.outcome {
-                    Err(Problem::Fault(_, Some(row))) if !draft.last.contains(".cell.") => draft.show(row),
-                    _ if draft.top > reading.reasons.len() => draft.top = 0,
-                    _ => {}
-                }
-            }
+            (used, _) => self.show_in_sheet(reading, used.err().map(|error| error.message), purpose),
         }
+    }
+
+    fn show_in_sheet(&mut self, reading: Rc<Reading>, refusal: Option<String>, purpose: Purpose) {
+        let mut draft = match self.draft.take() {
+            Some(earlier) if purpose == Purpose::Show => earlier,
+            _ => Draft::new(reading.table.clone(), reading.definition),
+        };
+        draft.refusal = refusal;
+        draft.is_open = true;
+        draft.reading = Some(reading.clone());
+        match reading.outcome {
+            Err(Problem::Fault(_, Some(row))) if !draft.last.contains(".cell.") => draft.show(row),
+            _ if draft.top > reading.reasons.len() => draft.top = 0,
+            _ => {}
+        }
+        self.draft = Some(draft);
     }
 
     /// The scenario has the data, so the sheet has done its work.
@@ -158,44 +168,53 @@ impl Lens {
         }
     }
 
+    fn open_sheet(&mut self) {
+        let present = &self.history.present;
+        let definition = present.definition;
+        let draft = match (self.draft.take(), present.table()) {
+            (Some(draft), _) if draft.definition().name == definition.name => draft,
+            (Some(of_other_model), _) => Draft::new(of_other_model.table().clone(), definition),
+            (None, Some(table)) => Draft::new(Table::clone(table), definition),
+            (None, None) => Draft::new(Table::headed(&definition.stock_headers()), definition),
+        };
+        self.draft = Some(Draft { is_open: true, ..draft });
+        self.read_draft();
+    }
+
+    /// Any choices are kept for when the sheet is opened again.
+    fn close_sheet(&mut self) {
+        let Some(draft) = &mut self.draft else { return };
+        let present = &self.history.present;
+        let is_scenarios_own = present.table().is_some_and(|table| **table == *draft.table());
+        let is_still_blank =
+            !draft.history.can_undo() && draft.table().source().text == present.definition.stock_headers().join("\t");
+        draft.is_open = false;
+        self.job = None;
+        if is_scenarios_own || is_still_blank {
+            self.draft = None;
+        }
+    }
+
     /// Input to the data sheet, or to the button that opens it.
     pub(in crate::app) fn sheet_input(&mut self, id: &str, input: &str) {
-        let present = &self.history.present;
         match (id, &mut self.draft) {
-            (OPEN_SHEET, _) => {
-                let table = present
-                    .table()
-                    .map_or_else(|| Table::headed(&present.definition.stock_headers()), |it| (**it).clone());
-                let draft = match self.draft.take() {
-                    Some(draft) if draft.definition().name == present.definition.name => draft,
-                    other => Draft::new(other.map_or(table, |it| it.table().clone()), present.definition),
-                };
-                self.draft = Some(Draft { is_open: true, ..draft });
-                self.read_draft();
-            }
-            // Choices are kept for when the sheet is opened again.
-            ("sheet.close", Some(draft)) => {
-                let is_own = present.table().is_some_and(|table| **table == *draft.table());
-                let is_untouched = is_own
-                    || (!draft.history.can_undo()
-                        && draft.table().source().text == present.definition.stock_headers().join("\t"));
-                (draft.is_open, self.job) = (false, None);
-                self.draft.take_if(|_| is_untouched);
-            }
+            (OPEN_SHEET, _) => self.open_sheet(),
+            ("sheet.close", _) => self.close_sheet(),
             ("sheet.use" | "sheet.list", Some(draft)) => {
-                let list = || Action::Type(draft.table().source().text.clone());
-                let Some(action) =
-                    draft.fresh().map(|it| if id == "sheet.use" { Action::Use(it.clone()) } else { list() })
-                else {
-                    return;
+                let Some(reading) = draft.fresh() else { return };
+                let action = if id == "sheet.use" {
+                    Action::Use(reading.clone())
+                } else {
+                    Action::Type(draft.table().source().text.clone())
                 };
-                match reduce(present, action, self.fresh_seed) {
+                match reduce(&self.history.present, action, self.fresh_seed) {
                     Ok(used) => self.take(used),
                     Err(error) => draft.refusal = Some(error.message),
                 }
             }
             ("sheet.forget", _) => {
-                (self.draft, self.job) = (None, None);
+                self.draft = None;
+                self.job = None;
                 self.apply(Action::ForgetTable).ok();
             }
             (_, Some(draft)) => {

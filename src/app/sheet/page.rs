@@ -1,12 +1,12 @@
 //! The data sheet as plain values for the shell.
 
-use super::draft::{Draft, SPARE_ROWS};
+use super::draft::{Draft, SPARE_ROWS, shift_of};
 use crate::app::Lens;
 use crate::app::page::Field;
 use crate::controls::{Group, Widget, sheet};
 use crate::figure::Role;
 use crate::model::MODELS;
-use crate::table::{Problem, Reading, Reason};
+use crate::table::{Grid, Problem, Reading, Reason};
 use crate::text::write::given;
 use serde::Serialize;
 
@@ -84,101 +84,105 @@ fn column(reading: &Reading, index: usize) -> SheetColumn {
     SheetColumn { name: sample.name.clone(), role: reading.picks.role(reading.definition, index), holds }
 }
 
-fn rows(draft: &Draft, reading: &Reading) -> Option<Vec<SheetRow>> {
-    let (grid, layout) = (draft.grid()?, &reading.layout);
-    let shown = draft.top..(grid.height() + SPARE_ROWS).min(draft.top + draft.rows_in_page());
-    let width = shown
-        .clone()
-        .filter_map(|row| Some(grid.filled(row).next_back()?.0 + 1))
-        .fold(layout.columns.len(), usize::max);
-    let one = |row: usize| {
-        let shift = if layout.header == Some(row) { layout.shift } else { 0 };
-        // A space at the end of an edit is on its way to a second word.
-        let cell = |column| grid.choices.cells.get(&(row, column)).map_or(grid.cell(row, column), String::as_str);
-        let reason = reading.reasons.get(row).copied().flatten();
-        let (state, note) = match reason {
-            _ if row >= grid.height() => (RowState::Spare, ""),
-            _ if matches!(reading.outcome, Err(Problem::Fault(_, Some(at))) if at == row) => {
-                (RowState::Fault, "Cannot be read")
-            }
-            Some(Reason::Header) => (RowState::Header, "Header"),
-            Some(reason) => (RowState::Out, reason.words()[0]),
-            None => (RowState::Used, ""),
-        };
-        SheetRow {
-            cells: (0..width).map(|column| column.checked_sub(shift).map_or("", cell).to_owned()).collect(),
-            can_switch: row < grid.height()
-                && !matches!(
-                    reason,
-                    Some(Reason::Header | Reason::Blank | Reason::Hidden | Reason::Missing | Reason::OtherGroup)
-                ),
-            line: grid.line(row),
-            row,
-            note,
-            state,
-        }
+fn sheet_row(grid: Grid, reading: &Reading, row: usize, width: usize) -> SheetRow {
+    let shift = shift_of(&reading.layout, row);
+    // An edit is shown untrimmed, since a space at its end is on its way to a second word.
+    let cell = |column| grid.choices.cells.get(&(row, column)).map_or(grid.cell(row, column), String::as_str);
+    let reason = reading.reasons.get(row).copied().flatten();
+    let is_spare = row >= grid.height();
+    let is_at_fault = matches!(reading.outcome, Err(Problem::Fault(_, Some(at))) if at == row);
+    let (state, note) = match reason {
+        _ if is_spare => (RowState::Spare, ""),
+        _ if is_at_fault => (RowState::Fault, "Cannot be read"),
+        Some(Reason::Header) => (RowState::Header, "Header"),
+        Some(reason) => (RowState::Out, reason.words()[0]),
+        None => (RowState::Used, ""),
     };
-    Some(shown.map(one).collect())
+    let is_always_out =
+        matches!(reason, Some(Reason::Header | Reason::Blank | Reason::Hidden | Reason::Missing | Reason::OtherGroup));
+    SheetRow {
+        cells: (0..width).map(|column| column.checked_sub(shift).map_or("", cell).to_owned()).collect(),
+        can_switch: !is_spare && !is_always_out,
+        line: grid.line(row),
+        row,
+        note,
+        state,
+    }
+}
+
+fn rows(draft: &Draft, grid: Grid, reading: &Reading) -> Vec<SheetRow> {
+    let shown = draft.top..(grid.height() + SPARE_ROWS).min(draft.top + draft.rows_in_page());
+    let last_cells = shown.clone().filter_map(|row| grid.filled(row).next_back());
+    let width = last_cells.map(|(column, _)| column + 1).fold(reading.layout.columns.len(), usize::max);
+    shown.map(|row| sheet_row(grid, reading, row, width)).collect()
+}
+
+fn fields(draft: &Draft, reading: &Reading) -> Vec<Field> {
+    let models: Vec<_> =
+        MODELS.iter().filter(|model| model.reads_tables()).map(|model| (model.name, model.label)).collect();
+    let choice_of_model = Widget::choice(&models, draft.definition().name);
+    let mut fields = vec![field("sheet.model".into(), "Model".into(), Group::Columns, choice_of_model)];
+    for setting in sheet::settings(draft.table(), reading) {
+        fields.push(field(setting.id, setting.label, setting.group, setting.widget));
+    }
+    fields
+}
+
+impl SheetPage {
+    /// Where the rows do not fit on one page, says which are on show and offers the others.
+    fn add_paging(&mut self, draft: &Draft, height: usize) {
+        let size = draft.rows_in_page();
+        if height + SPARE_ROWS <= size {
+            return;
+        }
+        let first = (draft.top + 1).min(height);
+        let last = (draft.top + size).min(height);
+        self.span = format!("Rows {} to {} of {}", given(first as f64), given(last as f64), given(height as f64));
+        self.pages = vec![
+            (0, "First"),
+            (draft.top.saturating_sub(size), "Earlier"),
+            (last, "Later"),
+            (height.saturating_sub(1), "Last"),
+        ];
+    }
 }
 
 impl Lens {
     pub(in crate::app) fn sheet_page(&self) -> Option<SheetPage> {
         let draft = self.draft.as_ref().filter(|draft| draft.is_open)?;
-        let privacy = match self.keeping.can_keep {
-            true => "The table stays in this tab. Links and exports carry only what is read from it.",
-            false => "A reload here would lose the table. Links and exports carry only what is read from it.",
+        let privacy = if self.keeping.can_keep {
+            "The table stays in this tab. Links and exports carry only what is read from it."
+        } else {
+            "A reload here would lose the table. Links and exports carry only what is read from it."
         };
         let waiting = SheetPage { verdict: "Reading…".into(), privacy, ..SheetPage::default() };
         let Some((reading, grid)) = draft.reading.as_ref().zip(draft.grid()) else { return Some(waiting) };
-        let models = Widget::choice(
-            &MODELS.iter().filter(|it| it.reads_tables()).map(|it| (it.name, it.label)).collect::<Vec<_>>(),
-            draft.definition().name,
-        );
-        let settings =
-            sheet::settings(draft.table(), reading).into_iter().map(|it| field(it.id, it.label, it.group, it.widget));
         let (verdict, is_fault) = match (&reading.outcome, &draft.refusal) {
             _ if draft.fresh().is_none() => (waiting.verdict, false),
             (Err(Problem::Open(message)), _) => (message.clone(), false),
             (Err(Problem::Fault(message, _)), _) | (_, Some(message)) => (message.clone(), true),
             (Ok(loaded), None) => (loaded.report.clone(), false),
         };
-        let (top, size, height) = (draft.top, draft.rows_in_page(), grid.height());
-        let is_paged = height + SPARE_ROWS > size;
-        let pages = [
-            (0, "First"),
-            (top.saturating_sub(size), "Earlier"),
-            ((top + size).min(height), "Later"),
-            (height.saturating_sub(1), "Last"),
-        ];
-        let (columns, is_own_model) =
-            (&reading.layout.columns, reading.definition.name == self.history.present.definition.name);
-        Some(SheetPage {
-            fields: [field("sheet.model".into(), "Model".into(), Group::Columns, models)]
-                .into_iter()
-                .chain(settings)
-                .collect(),
+        let columns = &reading.layout.columns;
+        let is_own_model = reading.definition.name == self.history.present.definition.name;
+        let mut page = SheetPage {
+            fields: fields(draft, reading),
             columns: (0..columns.len()).map(|index| column(reading, index)).collect(),
-            rows: rows(draft, reading)?,
-            span: match is_paged {
-                true => format!(
-                    "Rows {} to {} of {}",
-                    given((top + 1).min(height) as f64),
-                    given((top + size).min(height) as f64),
-                    given(height as f64)
-                ),
-                false => String::new(),
-            },
-            pages: pages.into_iter().filter(|_| is_paged).collect(),
+            rows: rows(draft, grid, reading),
+            span: String::new(),
+            pages: Vec::new(),
             doubts: reading.doubts.clone(),
             can_use: draft.fresh().is_some() && draft.refusal.is_none(),
             may_be_list: is_own_model
                 && reading.definition.values.is_some()
                 && reading.layout.header.is_none()
                 && columns.len() > 1
-                && columns.iter().all(|it| it.is_numeric),
+                && columns.iter().all(|outline| outline.is_numeric),
             verdict,
             is_fault,
             privacy,
-        })
+        };
+        page.add_paging(draft, grid.height());
+        Some(page)
     }
 }
