@@ -77,11 +77,20 @@ impl Lens {
     /// The control as it was when the gesture on it began, which is now if there is none yet.
     fn take_up(&mut self, id: &str, is_typing: bool) -> Option<Control> {
         let gesture = self.gesture.as_ref().filter(|gesture| gesture.typed.is_some() == is_typing);
-        gesture.and_then(|it| it.control.clone()).filter(|control| control.id == id).or_else(|| {
-            let control = self.control(id)?;
-            self.begin_gesture(Some(control.clone()));
-            Some(control)
-        })
+        if let Some(control) = gesture.and_then(|gesture| gesture.control.as_ref())
+            && control.id == id
+        {
+            return Some(control.clone());
+        }
+        let control = self.control(id)?;
+        self.begin_gesture(Some(control.clone()));
+        Some(control)
+    }
+
+    fn keep_typed(&mut self, text: String) {
+        if let Some(gesture) = &mut self.gesture {
+            gesture.typed = Some(text);
+        }
     }
 
     /// Changes the scenario, as part of the gesture in hand or else as a step of its own.
@@ -128,8 +137,11 @@ impl Lens {
     fn review_refusals(&mut self) {
         let mut refusals = std::mem::take(&mut self.refusals);
         refusals.retain_mut(|refusal| {
-            let control = self.control(&refusal.id).filter(|it| it.widget.text() == refusal.value.as_deref());
-            let Some((control, typed)) = control.zip(refusal.typed.as_ref()) else { return false };
+            let Some(typed) = &refusal.typed else { return false };
+            let Some(control) = self.control(&refusal.id) else { return false };
+            if control.widget.text() != refusal.value.as_deref() {
+                return false;
+            }
             match (self.edited_by(&control, typed), &control.widget) {
                 (Some(Err(message)), _) => refusal.message = message,
                 (Some(Ok(_)), Widget::Number { text, .. } | Widget::Text { text, multiline: false }) => {
@@ -157,33 +169,39 @@ impl Lens {
     /// Numbers that limit each other are typed in any order: 30 heads wait in their field for the 50 tosses.
     fn take_waiting(&mut self, in_hand: &str, typed: String) {
         let before = self.refusals.len();
-        for id in self.refusals.iter().map(|it| it.id.clone()).collect::<Vec<_>>() {
-            let waiting = self.refusals.iter().find(|it| it.id == id).and_then(|it| it.typed.as_ref());
-            if let Some(Ok(next)) = waiting.and_then(|text| self.edited_by(&self.control(&id)?, text)) {
-                self.refusals.retain(|it| it.id != id);
+        let ids: Vec<String> = self.refusals.iter().map(|refusal| refusal.id.clone()).collect();
+        for id in ids {
+            if let Some(refusal) = self.refusals.iter().find(|refusal| refusal.id == id)
+                && let Some(waiting) = &refusal.typed
+                && let Some(control) = self.control(&id)
+                && let Some(Ok(next)) = self.edited_by(&control, waiting)
+            {
+                self.refusals.retain(|refusal| refusal.id != id);
                 self.commit(next);
             }
         }
         // The control in hand knows only the scenario from before.
         if self.refusals.len() < before {
             self.begin_gesture(self.control(in_hand));
-            self.gesture.iter_mut().for_each(|gesture| gesture.typed = Some(typed.clone()));
+            self.keep_typed(typed);
         }
     }
 
+    /// Applies an action, or else keeps its refusal to show beside the control. Returns whether it was applied.
     pub(super) fn attempt(&mut self, id: &str, typed: Option<&str>, action: Result<Action, String>) -> bool {
         let was_showing = self.refusals.iter().any(|refusal| refusal.id == id && refusal.is_settled);
         self.refusals.retain(|refusal| refusal.id != id);
         let Err(message) = action.and_then(|action| self.apply(action)) else { return true };
         let value = self.control(id).and_then(|control| control.widget.text().map(str::to_owned));
-        let (typed, is_settled) = (typed.map(str::to_owned), typed.is_none() || was_showing);
+        let is_settled = typed.is_none() || was_showing;
+        let typed = typed.map(str::to_owned);
         self.refusals.push(Refusal { id: id.to_owned(), typed, message, value, is_settled });
         false
     }
 
     /// Text typed into a control, an option chosen, or a button pressed.
     pub fn input(&mut self, id: &str, text: &str) {
-        if (id, text) == (PLAYER, PLAY) {
+        if id == PLAYER && text == PLAY {
             return self.toggle_play();
         }
         match id.split_once('.') {
@@ -204,7 +222,7 @@ impl Lens {
             return self.end_gesture();
         }
         self.pause_if_playing(id);
-        self.gesture.iter_mut().for_each(|gesture| gesture.typed = Some(text.to_owned()));
+        self.keep_typed(text.to_owned());
         self.attempt(id, Some(text), control.action(text));
     }
 
@@ -216,10 +234,11 @@ impl Lens {
         };
         let is_number =
             matches!(control.widget, Widget::Number { .. }) || control.columns > 0 || read::typed(typed, false).is_ok();
-        match self.refusals.iter_mut().find(|it| it.id == control.id) {
+        match self.refusals.iter_mut().find(|refusal| refusal.id == control.id) {
             // Where 32 or "1 in 500" is refused, the 3 or the 1 on the way to it was never meant.
             Some(refusal) if is_number => {
-                (self.history.present, refusal.value) = (start.clone(), control.widget.text().map(str::to_owned));
+                self.history.present = start.clone();
+                refusal.value = control.widget.text().map(str::to_owned);
             }
             Some(_) => {}
             None => {
@@ -252,7 +271,9 @@ impl Lens {
     /// Input has paused, so errors are no longer those of a half-typed number.
     pub fn settle(&mut self) {
         self.rest_typing();
-        self.refusals.iter_mut().for_each(|refusal| refusal.is_settled = true);
+        for refusal in &mut self.refusals {
+            refusal.is_settled = true;
+        }
         if self.gesture.as_ref().is_some_and(|gesture| gesture.typed.is_none()) && !self.motion.is_held() {
             self.end_gesture();
         }
@@ -270,9 +291,10 @@ impl Lens {
             self.apply(player.stepped(if forward { 1.0 } else { -1.0 })).ok();
         } else if self.control(keys::STAGE.name).is_some() {
             let stages = keys::STAGE.options();
-            let now = stages.iter().position(|stage| self.history.present.is(&keys::STAGE, stage.0)).unwrap_or(0);
+            let now = stages.iter().position(|&(stage, _)| self.history.present.is(&keys::STAGE, stage)).unwrap_or(0);
             let next = if forward { (now + 1) % stages.len() } else { now.saturating_sub(1) };
-            self.apply(Action::Edit(vec![keys::STAGE.set(stages[next].0)])).ok();
+            let (stage, _) = stages[next];
+            self.apply(Action::Edit(vec![keys::STAGE.set(stage)])).ok();
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Lens;
 use crate::figure::{Figure, Panel, Place, Scale};
 use crate::lesson::{Address, Lesson, SHIPPED};
 use crate::render::{Scene, Stroke, Surface};
-use crate::scenario::examples;
+use crate::scenario::examples::{self, Example};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -21,39 +21,48 @@ pub struct Exhibit {
 
 /// The link that the bare page opens.
 pub fn welcome() -> String {
-    let example = examples::all().into_iter().find(|it| it.name == examples::WELCOME);
-    example.and_then(|it| it.scenario().ok()).unwrap_or_default().link()
+    let example = examples::all().into_iter().find(|example| example.name == examples::WELCOME);
+    example.and_then(|example| example.scenario().ok()).unwrap_or_default().link()
 }
 
-pub fn library() -> Vec<Exhibit> {
-    let lesson = |&(name, text): &(&str, &str)| {
+impl Exhibit {
+    fn of_lesson(name: &str, text: &str) -> Option<Self> {
         let Lesson { title, summary, pages, .. } = Lesson::parse(text).ok()?;
         // A question's figure would give its answer away.
-        let plain: Vec<_> = pages.iter().filter(|it| it.question.is_none() && !it.figure.is_empty()).collect();
-        let picture = plain.get(plain.len() / 2).map(|it| it.figure.text()).unwrap_or_default();
+        let pictured: Vec<_> = pages.iter().filter(|page| page.question.is_none() && !page.figure.is_empty()).collect();
+        let picture = pictured.get(pictured.len() / 2).map(|page| page.figure.text()).unwrap_or_default();
         let link = Address { lesson: name.into(), ..Address::default() }.link();
-        Some(Exhibit { topic: None, title, story: summary, link, picture })
-    };
-    let example = |it: examples::Example| {
-        let link = it.scenario().ok()?.link();
-        Some(Exhibit {
-            topic: Some(it.topic),
-            title: it.title.into(),
-            story: it.story.into(),
+        Some(Self { topic: None, title, story: summary, link, picture })
+    }
+
+    fn of_example(example: Example) -> Option<Self> {
+        let link = example.scenario().ok()?.link();
+        Some(Self {
+            topic: Some(example.topic),
+            title: example.title.into(),
+            story: example.story.into(),
             picture: link.clone(),
             link,
         })
-    };
-    let examples = examples::all().into_iter().filter(|it| it.name != examples::WELCOME).filter_map(example);
-    SHIPPED.iter().filter_map(lesson).chain(examples).collect()
+    }
+}
+
+pub fn library() -> Vec<Exhibit> {
+    let lessons = SHIPPED.iter().filter_map(|&(name, text)| Exhibit::of_lesson(name, text));
+    let examples = examples::all().into_iter().filter(|example| example.name != examples::WELCOME);
+    lessons.chain(examples.filter_map(Exhibit::of_example)).collect()
 }
 
 fn wordless(panel: &Panel) -> Panel {
     let mut panel = Panel { place: Place::Main(1.0), heading: String::new(), least_height: 0.0, ..panel.clone() };
     for axis in [&mut panel.x, &mut panel.y] {
-        (axis.scale, axis.label, axis.callouts) = (Scale::Hidden, String::new(), Vec::new());
+        axis.scale = Scale::Hidden;
+        axis.label.clear();
+        axis.callouts.clear();
     }
-    panel.marks.iter_mut().for_each(|mark| mark.label = None);
+    for mark in &mut panel.marks {
+        mark.label = None;
+    }
     panel
 }
 
@@ -61,18 +70,17 @@ impl Lens {
     /// The figure's largest plot, with no words or axes.
     pub fn thumbnail(&self, surface: &Surface) -> Scene {
         let panels = &self.figure.panels;
-        // Of tiles, the last has the conclusion. A stack of intervals only goes with the plot above it.
+        // A stack of intervals only goes with the plot above it.
         let share = |panel: &&Panel| match panel.place {
             Place::Main(share) if panel.y.scale != Scale::Hidden => share,
             _ => 0.0,
         };
-        let largest = panels
-            .iter()
-            .rfind(|it| it.place == Place::Tile)
-            .or(panels.iter().rev().max_by(|a, b| share(a).total_cmp(&share(b))));
-        let mut scene =
-            Scene::new(&Figure::default().with_panels(largest.map(wordless).into_iter().collect()), surface);
-        scene.strokes.retain(|it| !matches!(it, Stroke::Text(_)));
+        let largest = panels.iter().rev().max_by(|a, b| share(a).total_cmp(&share(b)));
+        // Of tiles, the last has the conclusion.
+        let last_tile = panels.iter().rfind(|panel| panel.place == Place::Tile);
+        let chosen = last_tile.or(largest).map(wordless);
+        let mut scene = Scene::new(&Figure::default().with_panels(Vec::from_iter(chosen)), surface);
+        scene.strokes.retain(|stroke| !matches!(stroke, Stroke::Text(_)));
         scene
     }
 }

@@ -3,10 +3,43 @@
 use super::Lens;
 use crate::controls::Player;
 use crate::figure::Guide;
-use crate::scenario::Action;
+use crate::scenario::{Action, reduce};
 
 /// How long axes take to refit, in milliseconds.
 const GLIDE: f64 = 220.0;
+
+/// In milliseconds. A later frame counts as this long, so that play does not jump.
+const LONGEST_FRAME: f64 = 100.0;
+
+/// How long a run takes at a steady speed.
+const SECONDS_IN_STEADY_RUN: f64 = 7.0;
+
+/// In any other run, the speed is this share of the count in each second.
+const GROWTH_RATE: f64 = 0.45;
+
+/// Axes on their way to a new range.
+#[derive(Clone, Copy)]
+struct Glide {
+    milliseconds_left: f64,
+    /// The share of its range that each axis keeps in this frame.
+    inertia: f64,
+}
+
+impl Glide {
+    /// `None` once it is over.
+    fn after(self, milliseconds: f64) -> Option<Self> {
+        let left = self.milliseconds_left - milliseconds;
+        (left > 0.0).then(|| Self { milliseconds_left: left, inertia: (left / self.milliseconds_left).powi(3) })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Playhead {
+    /// With its fraction.
+    count: f64,
+    /// Since the figure last changed.
+    seconds_still: f64,
+}
 
 #[derive(Default)]
 pub struct Motion {
@@ -14,16 +47,15 @@ pub struct Motion {
     is_held: bool,
     /// Whether input is still coming.
     is_streaming: bool,
-    /// The milliseconds until the axes have refitted, and the share of its range that each keeps in this frame.
-    glide: Option<(f64, f64)>,
-    /// While playing: the count with its fraction, and the seconds since the figure last changed.
-    playhead: Option<(f64, f64)>,
+    glide: Option<Glide>,
+    /// `None` unless playing.
+    playhead: Option<Playhead>,
     is_reduced: bool,
 }
 
 impl Motion {
     pub fn inertia(&self) -> f64 {
-        if self.is_held { 1.0 } else { self.glide.map_or(0.0, |glide| glide.1) }
+        if self.is_held { 1.0 } else { self.glide.map_or(0.0, |glide| glide.inertia) }
     }
 
     pub fn is_held(&self) -> bool {
@@ -57,13 +89,16 @@ impl Lens {
     pub fn hold(&mut self) {
         self.refresh();
         self.end_gesture();
-        (self.motion.is_held, self.motion.glide) = (true, None);
+        self.motion.is_held = true;
+        self.motion.glide = None;
     }
 
     pub fn release(&mut self) {
         // Figures that come late would make a glide a series of jumps.
         let glides = self.motion.is_held && !self.motion.is_reduced && self.work.progress().is_none();
-        (self.motion.is_held, self.motion.glide, self.drag) = (false, glides.then_some((GLIDE, 1.0)), None);
+        self.motion.is_held = false;
+        self.motion.glide = if glides { Some(Glide { milliseconds_left: GLIDE, inertia: 1.0 }) } else { None };
+        self.drag = None;
         if self.gesture.as_ref().is_some_and(|gesture| gesture.typed.is_none()) {
             self.end_gesture();
         }
@@ -91,24 +126,23 @@ impl Lens {
     /// A whole run is one step to undo.
     pub(super) fn toggle_play(&mut self) {
         self.end_gesture();
-        if let (None, Some(Player { key, at, end, .. })) = (self.motion.playhead.take(), self.player()) {
+        if self.is_playing() {
+            self.motion.pause();
+        } else if let Some(Player { key, at, end, .. }) = self.player() {
             let from = if at < end { at } else { 0.0 };
             if let Ok(start) = self.history.present.edited(vec![key.set(from)]) {
                 self.history.push(start);
-                self.motion.playhead = Some((from, 0.0));
+                self.motion.playhead = Some(Playhead { count: from, seconds_still: 0.0 });
             }
         }
     }
 
     /// Lets time pass. Returns whether another frame is wanted.
     pub fn advance(&mut self, milliseconds: f64) -> bool {
-        self.motion.glide = self.motion.glide.and_then(|(before, _)| {
-            let left = before - milliseconds.max(1.0);
-            (left > 0.0).then(|| (left, (left / before).powi(3)))
-        });
+        self.motion.glide = self.motion.glide.and_then(|glide| glide.after(milliseconds.max(1.0)));
         // Play waits for a figure that is late, or it would outrun every one.
         if self.work.progress().is_none() {
-            self.play(milliseconds.clamp(0.0, 100.0) / 1000.0);
+            self.play(milliseconds.clamp(0.0, LONGEST_FRAME) / 1000.0);
         }
         self.refresh();
         self.motion.glide.is_some() || self.is_playing()
@@ -117,15 +151,17 @@ impl Lens {
     /// Play starts slowly and gathers speed, since early steps matter most.
     /// Under reduced motion it shows one still picture a second.
     fn play(&mut self, seconds: f64) {
-        let Some((head, still_for)) = self.motion.playhead else { return };
+        let Some(Playhead { count, seconds_still }) = self.motion.playhead else { return };
         let Some(player @ Player { key, at, end, stride, .. }) = self.player() else { return self.motion.pause() };
-        let speed = if player.is_steady() { end / 7.0 } else { (0.45 * head).max(2.0 * stride) };
-        let head = (head + seconds * speed).min(end);
-        let next = if head == end { end } else { (head / stride).floor() * stride };
-        let is_due = next != at && (!self.motion.is_reduced || still_for >= 1.0);
-        self.motion.playhead = (at < end).then_some((head, if is_due { 0.0 } else { still_for + seconds }));
+        let speed =
+            if player.is_steady() { end / SECONDS_IN_STEADY_RUN } else { (GROWTH_RATE * count).max(2.0 * stride) };
+        let count = (count + seconds * speed).min(end);
+        let next = if count == end { end } else { (count / stride).floor() * stride };
+        let is_due = next != at && (!self.motion.is_reduced || seconds_still >= 1.0);
+        let seconds_still = if is_due { 0.0 } else { seconds_still + seconds };
+        self.motion.playhead = if at < end { Some(Playhead { count, seconds_still }) } else { None };
         let step = Action::Edit(vec![key.set(next)]);
-        if is_due && let Ok(next) = crate::scenario::reduce(&self.history.present, step, self.fresh_seed) {
+        if is_due && let Ok(next) = reduce(&self.history.present, step, self.fresh_seed) {
             self.history.present = next;
         }
     }

@@ -8,7 +8,7 @@ use crate::controls::{self, Control, Group, Widget};
 use crate::figure::mathml::{self, MathNode};
 use crate::figure::{Role, Table};
 use crate::render::{Theme, hex};
-use crate::scenario::{examples, keys};
+use crate::scenario::{Scenario, examples, keys};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -99,10 +99,9 @@ pub fn palette(theme: Theme) -> Vec<(String, String)> {
 impl Field {
     /// One that belongs to no scenario.
     pub(super) fn plain(id: &str, label: &str, widget: Widget) -> Self {
-        let (id, label) = (id.into(), label.into());
         Self {
-            id,
-            label,
+            id: id.into(),
+            label: label.into(),
             group: Group::View,
             role: Role::Ink,
             is_featured: false,
@@ -114,20 +113,57 @@ impl Field {
     }
 }
 
+/// An example's story and its question. The story is empty once it is no longer true, or would give the answer away.
+fn story_and_question(scenario: &Scenario) -> Option<(&'static str, &'static str)> {
+    let example = scenario.example()?;
+    if example.name == examples::WELCOME && !scenario.is_welcoming() {
+        return None;
+    }
+    let is_told = scenario.is_welcoming() || (example.describes(scenario) && !scenario.is_unrevealed());
+    Some((if is_told { example.story } else { "" }, example.question))
+}
+
 impl Lens {
+    fn working_steps(&self) -> Vec<WorkingStep> {
+        let stock_symbol = &self.figure.stock_symbol;
+        let symbol = &self.history.present.quantity().symbol;
+        let mut steps = Vec::new();
+        for step in &self.figure.working {
+            let lines = step.lines.iter().map(|line| mathml::line(line, [stock_symbol, symbol])).collect();
+            steps.push(WorkingStep { heading: step.heading.clone(), lines });
+        }
+        steps
+    }
+
+    /// The figure's sentence, or else what it waits for.
+    fn sentence_or_status(&self, sheet: Option<&SheetPage>) -> &str {
+        if sheet.is_some() {
+            "The figure waits for the data sheet."
+        } else if self.reading_progress().is_some() {
+            "Reading the table…"
+        } else if self.work.is_stopped() {
+            "Stopped before there was an answer."
+        } else if self.work.progress().is_some() {
+            "Working it out…"
+        } else {
+            &self.figure.sentence
+        }
+    }
+
     /// The formulas are left out unless `with_working`, since they are folded away at first.
     pub fn page(&self, with_working: bool) -> Page {
-        let (scenario, figure, controls) = (&self.history.present, &self.figure, self.controls());
+        let scenario = &self.history.present;
+        let figure = &self.figure;
+        let controls = self.controls();
         let featured = controls::featured(&controls, scenario, self.is_presenting && self.course.is_none());
-        let steps = figure.working.iter().filter(|_| with_working).map(|step| WorkingStep {
-            heading: step.heading.clone(),
-            lines: step
-                .lines
-                .iter()
-                .map(|line| mathml::line(line, [&figure.stock_symbol, &scenario.quantity().symbol]))
-                .collect(),
-        });
-        let (sheet, reading) = (self.sheet_page(), self.reading_progress());
+        let working = if figure.working.is_empty() {
+            None
+        } else if with_working {
+            Some(self.working_steps())
+        } else {
+            Some(Vec::new())
+        };
+        let sheet = self.sheet_page();
         let mut page = Page {
             course: self.course_page(),
             editor: self.editor.page(),
@@ -137,22 +173,13 @@ impl Lens {
             note: scenario.text_of(&keys::NOTE),
             is_welcome: scenario.is_welcoming(),
             is_drawn: !figure.panels.is_empty(),
-            sentence: match (self.work.is_stopped(), self.work.progress()) {
-                _ if sheet.is_some() => "The figure waits for the data sheet.".into(),
-                _ if reading.is_some() => "Reading the table…".into(),
-                (true, _) => "Stopped before there was an answer.".into(),
-                (_, Some(_)) => "Working it out…".into(),
-                _ => figure.sentence.clone(),
-            },
+            sentence: self.sentence_or_status(sheet.as_ref()).to_owned(),
             is_failure: figure.failure.is_some() && self.work.progress().is_none(),
             tables: figure.tables.clone(),
-            working: (!figure.working.is_empty()).then(|| steps.collect()),
-            lesson: scenario.example().filter(|it| it.name != examples::WELCOME || scenario.is_welcoming()).map(|it| {
-                let is_true = scenario.is_welcoming() || (it.describes(scenario) && !scenario.is_unrevealed());
-                (if is_true { it.story } else { "" }, it.question)
-            }),
+            working,
+            lesson: story_and_question(scenario),
             is_pending: self.is_pending() || self.job.is_some(),
-            progress: reading.or(self.work.progress()),
+            progress: self.reading_progress().or(self.work.progress()),
             is_stopped: self.work.is_stopped(),
             can_undo: self.history.can_undo() || self.refusals.iter().any(|refusal| refusal.is_typed()),
             can_redo: self.history.can_redo(),
@@ -163,11 +190,13 @@ impl Lens {
             sheet,
         };
         if let Some(course) = &self.course {
-            (page.title, page.is_dark) = (course.lesson.name().into(), course.address.is_dark);
+            page.title = course.lesson.name().into();
+            page.is_dark = course.address.is_dark;
             page.note = figure.note.clone();
         }
         if self.editor.is_open {
-            (page.can_undo, page.can_redo) = (self.editor.history.can_undo(), self.editor.history.can_redo());
+            page.can_undo = self.editor.history.can_undo();
+            page.can_redo = self.editor.history.can_redo();
         }
         page
     }
@@ -178,33 +207,38 @@ impl Lens {
             description: if is_answer { self.figure.description() } else { String::new() },
             tables: if is_answer { self.figure.data_tables() } else { Vec::new() },
             glossary: self.glossary(),
-            full_link: self
-                .course
-                .as_ref()
-                .map_or_else(|| self.history.present.without(&[&keys::CONTROLS]).link(), |it| it.link()),
+            full_link: match &self.course {
+                Some(course) => course.link(),
+                None => self.history.present.without(&[&keys::CONTROLS]).link(),
+            },
         }
     }
 
     fn field(&self, control: Control, featured: &[String]) -> Field {
         let Control { id, label, group, role, mut widget, report, columns, .. } = control;
         let refusal = self.refusals.iter().find(|refusal| refusal.id == id);
-        let gesture = self.gesture.as_ref().and_then(|it| Some((it.control.as_ref().filter(|it| it.id == id)?, it)));
-        let typed = refusal.and_then(|it| it.typed.as_ref()).or(gesture.and_then(|it| it.1.typed.as_ref()));
+        let gesture =
+            self.gesture.as_ref().filter(|gesture| gesture.control.as_ref().is_some_and(|held| held.id == id));
+        let refused_text = refusal.and_then(|refusal| refusal.typed.as_ref());
+        let typed = refused_text.or(gesture.and_then(|gesture| gesture.typed.as_ref()));
         if let (Widget::Number { text, .. } | Widget::Text { text, .. }, Some(typed)) = (&mut widget, typed) {
             text.clone_from(typed);
         }
         // A slider's ends refit to its value, but not under the pointer.
-        if let (Widget::Number { slider, .. }, Some(Widget::Number { slider: held, .. })) =
-            (&mut widget, gesture.filter(|_| self.motion.is_held()).map(|it| &it.0.widget))
+        if self.motion.is_held()
+            && let Widget::Number { slider, .. } = &mut widget
+            && let Some(at_start) = gesture.and_then(|gesture| gesture.control.as_ref())
+            && let Widget::Number { slider: held, .. } = &at_start.widget
         {
-            (slider.positions, slider.step) = (held.positions, held.step);
+            slider.positions = held.positions;
+            slider.step = held.step;
         }
 
         Field {
             is_featured: featured.contains(&id),
             columns,
-            error: refusal.filter(|it| it.is_settled).map(|it| it.message.clone()),
-            report: Some(report).filter(|report| !report.is_empty() && refusal.is_none()),
+            error: refusal.filter(|refusal| refusal.is_settled).map(|refusal| refusal.message.clone()),
+            report: if report.is_empty() || refusal.is_some() { None } else { Some(report) },
             id,
             label,
             group,

@@ -2,12 +2,20 @@
 
 use super::Lens;
 use crate::controls;
-use crate::figure::{Brush, Handle, Panel, Point, Reading, Role, Scale, Shape};
+use crate::figure::{Axis, Brush, Handle, Panel, Point, Reading, Role, Scale, Shape};
 use crate::prior::Points;
 use crate::render::Frame;
 use crate::scenario::Action;
 use crate::text::write;
 use serde::Serialize;
+
+/// How near the pointer must come to a handle, or to the handle's curve, in the scene's units.
+const REACH_OF_MOUSE: f64 = 16.0;
+const REACH_OF_FINGER: f64 = 26.0;
+const REACH_TO_CURVE: f64 = 7.0;
+
+/// How far outside its axes a panel still answers to the pointer.
+const PANEL_MARGIN: f64 = 8.0;
 
 /// A drag in progress. It needs no figure after its start, so it never waits for one.
 pub struct Drag {
@@ -16,10 +24,18 @@ pub struct Drag {
 }
 
 enum Tool {
-    /// With the way from the pointer to it, so that grabbing a curve off its handle makes nothing jump.
-    Handle(Handle, Point),
-    /// With the prior as painted so far, and where the brush last was.
-    Brush(Brush, Points, Option<Point>),
+    Handle {
+        handle: Handle,
+        /// From the pointer to the handle, so that grabbing a curve off its handle makes nothing jump.
+        offset: Point,
+    },
+    Brush {
+        brush: Brush,
+        /// The prior as painted so far.
+        points: Points,
+        /// Where the brush last was.
+        last: Option<Point>,
+    },
 }
 
 #[derive(Serialize)]
@@ -43,21 +59,52 @@ pub struct Readout {
     pub lines: Vec<(String, String, Role)>,
 }
 
+/// The step from one point to another.
+fn offset_between((from_x, from_y): Point, (to_x, to_y): Point) -> Point {
+    (to_x - from_x, to_y - from_y)
+}
+
+fn moved((x, y): Point, (dx, dy): Point) -> Point {
+    (x + dx, y + dy)
+}
+
 fn distance(a: Point, b: Point) -> f64 {
-    (a.0 - b.0).hypot(a.1 - b.1)
+    let (dx, dy) = offset_between(b, a);
+    dx.hypot(dy)
 }
 
 fn distance_to_segment(point: Point, from: Point, to: Point) -> f64 {
-    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-    let along = (((point.0 - from.0) * dx + (point.1 - from.1) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
-    distance(point, (from.0 + along * dx, from.1 + along * dy))
+    let (dx, dy) = offset_between(from, to);
+    let (point_dx, point_dy) = offset_between(from, point);
+    let along = ((point_dx * dx + point_dy * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
+    distance(point, moved(from, (along * dx, along * dy)))
+}
+
+/// The nearest x at which a value can be read off. A point mass attracts the pointer from further away.
+fn nearest_readable(panel: &Panel, frame: &Frame, pointer_x: f64) -> f64 {
+    let places = panel.readings.iter().flat_map(|reading| {
+        let attraction = if reading.is_discrete { frame.x.width() / 24.0 } else { 0.0 };
+        reading.points.iter().map(move |&(x, _)| (x, (x - pointer_x).abs() - attraction))
+    });
+    let nearest = places.filter(|&(x, _)| frame.x.contains(x)).min_by(|(_, a), (_, b)| a.total_cmp(b));
+    nearest.map_or(pointer_x, |(x, _)| x)
+}
+
+fn heading_at(axis: &Axis, x: f64) -> String {
+    let digits = if axis.scale == Scale::Log { 3 } else { 15 };
+    let value = write::brief(axis.value(x), digits);
+    match &axis.symbol {
+        Some(symbol) => format!("{symbol} = {value}"),
+        None => value,
+    }
 }
 
 fn is_on_line_of(handle: &Handle, panel: &Panel, frame: &Frame, point: Point) -> bool {
     let lines = panel.marks.iter().filter(|mark| mark.role == handle.role && matches!(mark.shape, Shape::Line(_)));
     let mut segments = lines.flat_map(|mark| mark.points().windows(2));
     frame.x.contains(handle.at.0)
-        && segments.any(|ends| distance_to_segment(point, frame.to_scene(ends[0]), frame.to_scene(ends[1])) < 7.0)
+        && segments
+            .any(|ends| distance_to_segment(point, frame.to_scene(ends[0]), frame.to_scene(ends[1])) < REACH_TO_CURVE)
 }
 
 impl Lens {
@@ -67,7 +114,7 @@ impl Lens {
     }
 
     fn panel_at(&self, point: Point) -> Option<(&Panel, &Frame)> {
-        let frame = self.scene.as_ref()?.frames.iter().find(|frame| frame.rect.grown(8.0).contains(point))?;
+        let frame = self.scene.as_ref()?.frames.iter().find(|frame| frame.rect.grown(PANEL_MARGIN).contains(point))?;
         Some((self.figure().panels.get(frame.panel)?, frame))
     }
 
@@ -77,15 +124,20 @@ impl Lens {
         let (panel, &frame) = self.guide().and(self.panel_at(point))?;
         if let Some(brush) = &panel.brush {
             let points = controls::as_drawn(self.scenario()?, brush)?;
-            return Some(Drag { frame, tool: Tool::Brush(brush.clone(), points, None) });
+            return Some(Drag { frame, tool: Tool::Brush { brush: brush.clone(), points, last: None } });
         }
         let away = |handle: &Handle| distance(frame.to_scene(handle.at), point);
         let handle = panel.handles.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
-        let is_within_reach =
-            away(handle) < if finger { 26.0 } else { 16.0 } || (!finger && is_on_line_of(handle, panel, &frame, point));
-        let centre = frame.to_scene(handle.at);
-        is_within_reach
-            .then(|| Drag { frame, tool: Tool::Handle(handle.clone(), (centre.0 - point.0, centre.1 - point.1)) })
+        let is_within_reach = if finger {
+            away(handle) < REACH_OF_FINGER
+        } else {
+            away(handle) < REACH_OF_MOUSE || is_on_line_of(handle, panel, &frame, point)
+        };
+        if !is_within_reach {
+            return None;
+        }
+        let offset = offset_between(point, frame.to_scene(handle.at));
+        Some(Drag { frame, tool: Tool::Handle { handle: handle.clone(), offset } })
     }
 
     /// Takes hold of whatever can be dragged here, and says whether there was anything.
@@ -99,20 +151,19 @@ impl Lens {
     }
 
     pub fn drag(&mut self, pointer: Point) {
-        let (Some((point, _)), Some(Drag { frame, tool })) = (self.in_scene(pointer), &mut self.drag) else { return };
-        let (scenario, window, top) = (&self.history.present, frame.x, frame.y.high);
+        let Some((point, _)) = self.in_scene(pointer) else { return };
+        let Some(Drag { frame, tool }) = &mut self.drag else { return };
+        let scenario = &self.history.present;
+        let window = frame.x;
+        let top = frame.y.high;
         let edit = match tool {
-            Tool::Handle(handle, offset) => controls::dragged(
-                scenario,
-                handle,
-                frame.to_data((point.0 + offset.0, point.1 + offset.1)),
-                window,
-                top,
-            ),
-            Tool::Brush(brush, points, last) => {
+            Tool::Handle { handle, offset } => {
+                controls::dragged(scenario, handle, frame.to_data(moved(point, *offset)), window, top)
+            }
+            Tool::Brush { brush, points, last } => {
                 let to = frame.to_data(point);
-                let painted =
-                    controls::painted(scenario, brush, points, [last.replace(to).unwrap_or(to), to], window, top);
+                let from = last.replace(to).unwrap_or(to);
+                let painted = controls::painted(scenario, brush, points, [from, to], window, top);
                 painted.map(|(painted, edit)| {
                     *points = painted;
                     edit
@@ -120,45 +171,38 @@ impl Lens {
             }
         };
         self.motion.touch();
-        // A place that gives no valid scenario is one that the handle does not follow to.
+        // Where the scenario would not be valid, the handle stays behind.
         self.apply(Action::Edit(edit.into_iter().collect())).ok();
     }
 
     /// During a stroke the prior stays under the pointer, however late the figure is. Afterwards its area is 1 again.
     pub(super) fn show_ink(&mut self) {
-        let Some(Drag { frame, tool: Tool::Brush(brush, points, Some(_)) }) = &self.drag else { return };
+        let Some(Drag { frame, tool: Tool::Brush { brush, points, last: Some(_) } }) = &self.drag else { return };
         let mut marks = self.figure.panels.get_mut(frame.panel).into_iter().flat_map(|panel| &mut panel.marks);
         if let Some(mark) = marks.find(|mark| mark.role == brush.role && matches!(mark.shape, Shape::Line(_))) {
             mark.shape = Shape::Line(points.to_vec());
         }
     }
 
-    /// At the nearest place that can be read off. A point mass draws the pointer from further away.
+    /// The values at the nearest place that can be read off.
     pub fn readout(&self, pointer: Point) -> Option<Readout> {
         let (point, magnification) = self.in_scene(pointer)?;
         let (panel, frame) = self.panel_at(point)?;
-        let near = frame.to_data(point).0;
-        let away = |x: f64, reading: &Reading| {
-            (x - near).abs() - if reading.is_discrete { frame.x.width() / 24.0 } else { 0.0 }
-        };
-        let places =
-            panel.readings.iter().flat_map(|it| it.points.iter().map(move |point| (point.0, away(point.0, it))));
-        let x = places.filter(|it| frame.x.contains(it.0)).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(near, |it| it.0);
-        let line = |it: &Reading| Some((it.name.clone(), write::significant(it.at(x)?, 3), it.role));
+        let (pointer_x, _) = frame.to_data(point);
+        let x = nearest_readable(panel, frame, pointer_x);
+        let line =
+            |reading: &Reading| Some((reading.name.clone(), write::significant(reading.at(x)?, 3), reading.role));
         let is_current = self.work.progress().is_none() && self.figure.failure.is_none();
         Some(Readout {
             cursor: self.drag_at(pointer, false).map(|drag| match drag.tool {
-                Tool::Handle(..) => Cursor::Grabbable,
-                Tool::Brush(..) => Cursor::Drawable,
+                Tool::Handle { .. } => Cursor::Grabbable,
+                Tool::Brush { .. } => Cursor::Drawable,
             }),
             x: frame.to_scene((x, 0.0)).0 * magnification,
             top: frame.rect.y.low * magnification,
             height: frame.rect.y.width() * magnification,
-            heading: panel.x.symbol.iter().fold(
-                write::brief(panel.x.value(x), if panel.x.scale == Scale::Log { 3 } else { 15 }),
-                |value, symbol| format!("{symbol} = {value}"),
-            ),
-            lines: panel.readings.iter().filter(|_| is_current).filter_map(line).collect(),
+            heading: heading_at(&panel.x, x),
+            lines: if is_current { panel.readings.iter().filter_map(line).collect() } else { Vec::new() },
         })
     }
 }

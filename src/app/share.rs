@@ -63,6 +63,26 @@ pub(super) fn length_warning(link: &str) -> Option<String> {
     })
 }
 
+fn data_note(scenario: &Scenario, summaries_only: bool) -> &'static str {
+    if summaries_only {
+        "The link holds summaries, not your values."
+    } else if scenario.link_holds_values() {
+        "The link holds your values, one by one."
+    } else {
+        "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all."
+    }
+}
+
+fn columns_note(scenario: &Scenario, further_columns: &[FurtherColumn]) -> &'static str {
+    if !scenario.link_holds_columns() {
+        "Your data are too many for a link, so it opens without them. The HTML file keeps them all."
+    } else if further_columns.iter().any(|column| column.is_ticked) {
+        "The link holds the columns in use and those ticked, value by value."
+    } else {
+        "The link holds the columns in use, value by value."
+    }
+}
+
 impl Lens {
     /// While the exports are on show, the scenario stands still and they are kept up with it.
     pub fn set_sharing(&mut self, is_sharing: bool) {
@@ -71,7 +91,11 @@ impl Lens {
     }
 
     pub fn exports(&self) -> Option<&Exports> {
-        self.work.shown.as_ref().filter(|_| !self.is_pending() && self.figure.failure.is_none())?.1.exports.as_ref()
+        if self.is_pending() || self.figure.failure.is_some() {
+            return None;
+        }
+        let (_, reply) = self.work.shown.as_ref()?;
+        reply.exports.as_ref()
     }
 
     /// Lets a further column of the file travel in the link, or keeps it back again.
@@ -111,24 +135,12 @@ impl Lens {
         let further =
             |column: &Column| FurtherColumn { name: column.name.clone(), is_ticked: scenario.is_ticked(column) };
         let further_columns: Vec<FurtherColumn> = scenario.further_columns().iter().map(further).collect();
-        let data_note = match (summaries_only, scenario.link_holds_values()) {
-            (true, _) => "The link holds summaries, not your values.",
-            (_, true) => "The link holds your values, one by one.",
-            _ => "Your values are too many for a link, so it holds their summaries. The HTML file keeps them all.",
-        };
-        let columns_note = if !scenario.link_holds_columns() {
-            "Your data are too many for a link, so it opens without them. The HTML file keeps them all."
-        } else if further_columns.iter().any(|column| column.is_ticked) {
-            "The link holds the columns in use and those ticked, value by value."
-        } else {
-            "The link holds the columns in use, value by value."
-        };
         let summary_link = format!("{page}{}", full.summary_link());
         let scannable = [&link, &summary_link].into_iter().find(|link| link.len() <= MOST_IN_QR);
         let has_values_in_qr = scannable == Some(&link) && !summaries_only && scenario.link_holds_values();
         Share {
-            data_note: scenario.values().map(|_| data_note),
-            columns_note: scenario.columns().map(|_| columns_note),
+            data_note: scenario.values().is_some().then(|| data_note(scenario, summaries_only)),
+            columns_note: scenario.columns().is_some().then(|| columns_note(scenario, &further_columns)),
             further_columns,
             length_warning: length_warning(&link),
             qr: scannable.and_then(|link| export::qr_code(link)),

@@ -21,10 +21,13 @@ pub struct Work {
 impl Work {
     /// Gives the reply where it is new, and could be made at once.
     pub fn want(&mut self, request: Request) -> Option<(Request, Reply)> {
-        let is_served = self.shown.as_ref().is_some_and(|shown| shown.0 == request && !shown.1.is_partial);
+        let is_served = self.shown.as_ref().is_some_and(|(served, reply)| *served == request && !reply.is_partial);
         if is_served || request.is_quick() {
-            (self.wanted, self.running, self.progress, self.is_late, self.is_stopped) = Default::default();
-            return (!is_served).then(|| (request.clone(), self.engine.answer(request)));
+            self.abandon();
+            self.wanted = None;
+            self.is_late = false;
+            self.is_stopped = false;
+            return if is_served { None } else { Some((request.clone(), self.engine.answer(request))) };
         }
         self.is_stopped &= self.wanted.as_ref().is_some_and(|wanted| wanted.scenario == request.scenario);
         self.wanted = Some(request);
@@ -36,27 +39,33 @@ impl Work {
     /// One that has just begun is left to finish, so that a drag keeps getting figures. A slow one is given up.
     pub fn start(&mut self) -> Option<Request> {
         let is_free = self.running.is_none() || self.progress.is_some();
-        let wanted =
-            self.wanted.as_ref().filter(|&it| is_free && !self.is_stopped && self.running.as_ref() != Some(it))?;
-        (self.running, self.progress) = (Some(wanted.clone()), None);
+        let wanted = self.wanted.as_ref()?;
+        if !is_free || self.is_stopped || self.running.as_ref() == Some(wanted) {
+            return None;
+        }
+        self.running = Some(wanted.clone());
+        self.progress = None;
         self.running.clone()
     }
 
     pub fn report(&mut self, progress: f64) {
         if self.running.is_some() {
-            (self.progress, self.is_late) = (Some(progress), true);
+            self.progress = Some(progress);
+            self.is_late = true;
         }
     }
 
     /// The background has replied. Gives the request that it was for, unless that was given up.
     pub fn end(&mut self) -> Option<Request> {
-        (self.progress, self.is_late) = (None, false);
+        self.progress = None;
+        self.is_late = false;
         self.running.take()
     }
 
     /// Gives up the running request. It will be started again, unless the user has stopped the work.
     pub fn abandon(&mut self) {
-        (self.running, self.progress) = (None, None);
+        self.running = None;
+        self.progress = None;
     }
 
     /// Drops the last reply too, and whatever was wanted.
