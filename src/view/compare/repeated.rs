@@ -10,34 +10,18 @@ use crate::view::Context;
 use crate::view::parameter::quantity_axis;
 
 pub fn figure(context: &Context, repeats: &Repeats) -> Figure {
-    let (level, model, quantity) = (context.scenario.level(), &context.inference.model, context.inference.quantity());
-    let label = keys::PROCEDURE.label_of(repeats.procedure);
-    let heading =
-        format!("{label} intervals from {} each", model.size_in_words(model.data().size(), &context.scenario.words));
-    let truth = repeats.truth.map(|truth| format!("{} = {}", quantity.symbol, write::brief(truth, 6)));
-    let (hits, count) = (repeats.experiments.iter().filter(|it| it.hits()).count(), repeats.experiments.len());
-    let mut figure = Figure::saying(format!(
-        "{hits} of {count} intervals caught the truth, {}; the promise is {}.",
-        truth.unwrap_or("each drawn from the prior".into()),
-        write::given_percent(level)
-    ));
-    let without = repeats.experiments.iter().filter(|it| it.interval.is_none()).count();
-    if without > 0 {
-        figure.sentence += &format!(" In {without}, the data gave no interval.");
-    }
-    if repeats.experiments.iter().any(|experiment| experiment.is_approximate) {
-        figure.sentence += " For speed, each posterior is approximate, by Laplace’s method or a short run, so intervals may be a little narrow.";
-    }
+    let model = &context.inference.model;
+    let procedure = keys::PROCEDURE.label_of(repeats.procedure);
+    let size = model.size_in_words(model.data().size(), &context.scenario.words);
+    let hits = repeats.experiments.iter().filter(|experiment| experiment.hits()).count();
+
+    let mut figure = Figure::saying(sentence(context, repeats, hits));
+    let heading = format!("{procedure} intervals from {size} each");
     figure.panels.push(intervals(context, &repeats.experiments, repeats.truth).headed(heading));
-    figure.record(label, "share that caught the truth", hits as f64 / count as f64);
-    figure.record(label, "exact coverage", repeats.coverage);
+    figure.record(procedure, "share that caught the truth", hits as f64 / repeats.experiments.len() as f64);
+    figure.record(procedure, "exact coverage", repeats.coverage);
     if let Some(curve) = &repeats.coverage_curve {
-        let lowest = Interval::spanning(curve.iter().map(|point| point.1)).low.min(level - 0.05).max(level / 2.0);
-        let heights = Interval::new(lowest.min(repeats.coverage.unwrap_or(1.0)) - 0.02, 1.0);
-        let mut panel =
-            Panel::new(Axis::new(format!("True {}", quantity.symbol), quantity.range), Axis::new("Coverage", heights));
-        panel.add(panel.level(Role::Contrast, level));
-        panel.add(Mark::line(Role::Posterior, curve.clone()).thin());
+        let mut panel = coverage(context, curve, repeats.coverage);
         if let Some((truth, exact)) = repeats.truth.zip(repeats.coverage) {
             panel.add(Mark::dot(Role::Ink, (truth, exact)).labelled(write::percent(exact)));
             figure.sentence += &format!(" In the long run, {} do.", write::percent(exact));
@@ -47,32 +31,70 @@ pub fn figure(context: &Context, repeats: &Repeats) -> Figure {
     figure
 }
 
-fn intervals(context: &Context, done: &[Experiment], fixed: Option<f64>) -> Panel {
-    let parameter = context.inference.quantity();
-    let ends = done.iter().flat_map(|it| it.interval).flat_map(|interval| [interval.low, interval.high]);
-    let heights = Interval::spanning(ends.chain(done.iter().map(|it| it.truth)).chain(fixed)).padded(0.07);
-    let x = Axis::new("Experiment", Interval::new(0.0, done.len() as f64 + 1.0)).scaled(Scale::Whole);
-    let mut panel = Panel::new(x, quantity_axis(parameter, context.axes.steady("experiments", heights)));
-    let numbered = || done.iter().enumerate().map(|(index, it)| (index as f64 + 1.0, it));
-    let segments = |hits: bool| -> Vec<[Point; 2]> {
-        numbered()
-            .filter(|it| it.1.hits() == hits)
-            .filter_map(|(x, it)| Some([(x, it.interval?.low), (x, it.interval?.high)]))
-            .collect()
+fn sentence(context: &Context, repeats: &Repeats, hits: usize) -> String {
+    let count = repeats.experiments.len();
+    let level = write::given_percent(context.scenario.level());
+    let truth = match repeats.truth {
+        Some(truth) => format!("{} = {}", context.inference.quantity().symbol, write::brief(truth, 6)),
+        None => "each drawn from the prior".into(),
     };
-    panel.add(Mark::new(Role::Muted, Shape::Segments(segments(true))).thin().faded(0.7).exported_as("Caught"));
-    let misses = segments(false);
-    // Rings mark the misses without colour, and show intervals of no width.
-    let rings = Mark::new(
-        Role::Fault,
-        Shape::Rings(misses.iter().map(|[low, high]| (low.0, low.1.midpoint(high.1))).collect()),
-    );
+    let mut sentence = format!("{hits} of {count} intervals caught the truth, {truth}; the promise is {level}.");
+    let without = repeats.experiments.iter().filter(|experiment| experiment.interval.is_none()).count();
+    if without > 0 {
+        sentence += &format!(" In {without}, the data gave no interval.");
+    }
+    if repeats.experiments.iter().any(|experiment| experiment.is_approximate) {
+        sentence += " For speed, each posterior is approximate, by Laplace’s method or a short run, so intervals may be a little narrow.";
+    }
+    sentence
+}
+
+/// The exact coverage against the true value, with a line at the level that was promised.
+fn coverage(context: &Context, curve: &[Point], at_truth: Option<f64>) -> Panel {
+    let quantity = context.inference.quantity();
+    let level = context.scenario.level();
+    // A dip to under half the level is cut off, unless the truth lies in it.
+    let lowest = Interval::spanning(curve.iter().map(|&(_, coverage)| coverage)).low.min(level - 0.05).max(level / 2.0);
+    let heights = Interval::new(lowest.min(at_truth.unwrap_or(1.0)) - 0.02, 1.0);
+    let x = Axis::new(format!("True {}", quantity.symbol), quantity.range);
+    let mut panel = Panel::new(x, Axis::new("Coverage", heights));
+    panel.add(panel.level(Role::Contrast, level));
+    panel.add(Mark::line(Role::Posterior, curve.to_vec()).thin());
     panel
-        .marks
-        .extend([Mark::new(Role::Fault, Shape::Segments(misses)).exported_as("Missed"), rings.labelled("Missed")]);
-    panel.add(match fixed {
+}
+
+fn intervals(context: &Context, experiments: &[Experiment], fixed_truth: Option<f64>) -> Panel {
+    let ends = experiments
+        .iter()
+        .filter_map(|experiment| experiment.interval)
+        .flat_map(|interval| [interval.low, interval.high]);
+    let truths = experiments.iter().map(|experiment| experiment.truth);
+    let heights = Interval::spanning(ends.chain(truths.clone()).chain(fixed_truth)).padded(0.07);
+    let x = Axis::new("Experiment", Interval::new(0.0, experiments.len() as f64 + 1.0)).scaled(Scale::Whole);
+    let y = quantity_axis(context.inference.quantity(), context.axes.steady("experiments", heights));
+    let mut panel = Panel::new(x, y);
+
+    let mut caught = Vec::new();
+    let mut missed = Vec::new();
+    // Rings mark the misses without colour, and show intervals of no width.
+    let mut rings = Vec::new();
+    for (index, experiment) in experiments.iter().enumerate() {
+        let Some(interval) = experiment.interval else { continue };
+        let number = index as f64 + 1.0;
+        let segment = [(number, interval.low), (number, interval.high)];
+        if experiment.hits() {
+            caught.push(segment);
+        } else {
+            missed.push(segment);
+            rings.push((number, interval.low.midpoint(interval.high)));
+        }
+    }
+    panel.add(Mark::new(Role::Muted, Shape::Segments(caught)).thin().faded(0.7).exported_as("Caught"));
+    panel.marks.push(Mark::new(Role::Fault, Shape::Segments(missed)).exported_as("Missed"));
+    panel.marks.push(Mark::new(Role::Fault, Shape::Rings(rings)).labelled("Missed"));
+    panel.add(match fixed_truth {
         Some(truth) => panel.level(Role::Ink, truth),
-        None => Mark::new(Role::Ink, Shape::Dots(numbered().map(|(x, it)| (x, it.truth)).collect())).thin(),
+        None => Mark::new(Role::Ink, Shape::Dots((1..).map(f64::from).zip(truths).collect())).thin(),
     });
     panel
 }
