@@ -10,6 +10,9 @@ use crate::model::text;
 use crate::table::Reading;
 use std::rc::Rc;
 
+/// A fresh seed has at most six digits.
+const SEED_LIMIT: u32 = 1_000_000;
+
 #[derive(Clone)]
 pub enum Action {
     Edit(Vec<Edit>),
@@ -36,26 +39,9 @@ pub enum Action {
 pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> Result<Scenario> {
     match action {
         Action::Edit(edits) => edit(scenario, edits),
-        // An example asks its reader to try other numbers under its own prior.
-        Action::Enter(edits) if scenario.example().is_some() && scenario.fitted_keys().is_empty() => {
-            edit(scenario, edits)
-        }
-        Action::Enter(edits) => {
-            let after = edit(scenario, edits)?;
-            // The MLE of a model with a solver takes a search, which is too slow for every entry.
-            let estimate = |scenario: &Scenario| match scenario.model.solver() {
-                Some(_) => None,
-                None => Some(scenario.model.estimate(scenario.focus)?.value),
-            };
-            // More or less of the demonstration's data is still the demonstration.
-            if estimate(&after) == estimate(scenario) && scenario.fitted_keys().is_empty() {
-                Ok(after)
-            } else {
-                after.fitted()
-            }
-        }
+        Action::Enter(edits) => enter(scenario, edits),
         Action::Reseed(seeds, edits) => {
-            let seed = f64::from(fresh_seed() % 1_000_000);
+            let seed = f64::from(fresh_seed() % SEED_LIMIT);
             edit(scenario, [seeds_in_use(scenario), seeds.iter().map(|key| key.set(seed)).collect(), edits].concat())
         }
         Action::Model(name) => switch_model(scenario, &name),
@@ -69,6 +55,24 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
             edit(scenario, values.map(|(key, values)| key.set(values)).into_iter().collect())
         }
     }
+}
+
+/// The MLE of a model with a solver takes a search, which is too slow for every entry.
+fn quick_estimate(scenario: &Scenario) -> Option<f64> {
+    if scenario.model.solver().is_some() {
+        return None;
+    }
+    Some(scenario.model.estimate(scenario.focus)?.value)
+}
+
+/// Typed edits to the data, after which what nobody chose is fitted to them.
+fn enter(before: &Scenario, edits: Vec<Edit>) -> Result<Scenario> {
+    let after = edit(before, edits)?;
+    // An example asks its reader to try other numbers under its own prior.
+    // And more or less of the demonstration's data, with the same estimate, is still the demonstration.
+    let is_demonstration = before.fitted_keys().is_empty()
+        && (before.example().is_some() || quick_estimate(&after) == quick_estimate(before));
+    if is_demonstration { Ok(after) } else { after.fitted() }
 }
 
 /// The seeds that the data depend on, stated so that they outlast a change of `seed`.

@@ -1,6 +1,6 @@
 //! The ready-made scenarios, read from `examples.txt`.
 
-use super::{Scenario, all_keys, keys};
+use super::{Mode, Scenario, all_keys, keys};
 use crate::error::Result;
 use crate::key::Edit;
 
@@ -21,16 +21,19 @@ pub struct Example {
 /// A line "# Topic" opens a topic. An example is six lines, in the order of `Example` less its topic.
 pub fn all() -> Vec<Example> {
     let mut topic = "";
-    let read = |block: &'static str| {
+    let mut examples = Vec::new();
+    for block in include_str!("examples.txt").split("\n\n") {
         let mut lines = block.lines();
         let mut next = || lines.next().unwrap_or("");
         let name = next();
         topic = name.strip_prefix("# ").unwrap_or(topic);
         let example =
             Example { name, topic, title: next(), story: next(), question: next(), subject: next(), scenario: next() };
-        (!example.title.is_empty()).then_some(example)
-    };
-    include_str!("examples.txt").split("\n\n").filter_map(read).collect()
+        if !example.title.is_empty() {
+            examples.push(example);
+        }
+    }
+    examples
 }
 
 impl Example {
@@ -42,8 +45,11 @@ impl Example {
     pub fn scenario(&self) -> Result<Scenario> {
         let stated = self.stated()?;
         let open = stated.opening(stated.definition.fitted.iter().copied());
-        let title = (self.name != WELCOME).then(|| keys::TITLE.set(self.title));
-        stated.edited([keys::EXAMPLE.set(self.name), open].into_iter().chain(title).collect())
+        let mut edits = vec![keys::EXAMPLE.set(self.name), open];
+        if self.name != WELCOME {
+            edits.push(keys::TITLE.set(self.title));
+        }
+        stated.edited(edits)
     }
 
     /// Whether `scenario` has data that are not the example's.
@@ -72,35 +78,40 @@ impl Example {
 
 impl Scenario {
     pub fn example(&self) -> Option<Example> {
-        self.given(&keys::EXAMPLE).and_then(|_| all().into_iter().find(|it| self.is(&keys::EXAMPLE, it.name)))
+        self.given(&keys::EXAMPLE)?;
+        all().into_iter().find(|example| self.is(&keys::EXAMPLE, example.name))
     }
 
     /// Whether this is the bare page, with nothing changed yet.
     pub fn is_opening(&self) -> bool {
-        self.is_welcoming()
-            && self.example().is_some_and(|it| it.scenario().is_ok_and(|own| own.summary_link() == self.summary_link()))
+        if !self.is_welcoming() {
+            return false;
+        }
+        let original = self.example().and_then(|example| example.scenario().ok());
+        original.is_some_and(|original| original.summary_link() == self.summary_link())
     }
 
     /// Whether the bare page's story is on show.
     pub fn is_welcoming(&self) -> bool {
-        self.is(&keys::EXAMPLE, WELCOME) && self.mode() == super::Mode::Update && !self.is_unrevealed()
+        self.is(&keys::EXAMPLE, WELCOME) && self.mode() == Mode::Update && !self.is_unrevealed()
     }
 
     /// The edits that take away an example's words, which are not about data that the user brings.
     pub(super) fn dropping_borrowed_words(&self) -> Vec<Edit> {
-        let Some(own) = self.example().and_then(|it| it.stated().ok()) else { return Vec::new() };
+        let Some(own) = self.example().and_then(|example| example.stated().ok()) else { return Vec::new() };
         let words = self.definition.nouns.iter().map(|slot| slot.key).chain(keys::NAMING);
-        let welcome = self.is(&keys::EXAMPLE, WELCOME).then_some(&keys::EXAMPLE);
-        words
-            .filter(|key| own.has(key) && own.given(key) == self.given(key))
-            .chain(welcome)
-            .map(|key| key.unset())
-            .collect()
+        let borrowed = words.filter(|key| own.has(key) && own.given(key) == self.given(key));
+        let mut edits: Vec<Edit> = borrowed.map(|key| key.unset()).collect();
+        if self.is(&keys::EXAMPLE, WELCOME) {
+            edits.push(keys::EXAMPLE.unset());
+        }
+        edits
     }
 
     /// The author's title. An example's own shows only while it is true.
     pub fn title(&self) -> String {
-        let is_outdated = self.example().is_some_and(|it| self.is(&keys::TITLE, it.title) && !it.describes(self));
+        let is_outdated =
+            self.example().is_some_and(|example| self.is(&keys::TITLE, example.title) && !example.describes(self));
         if is_outdated { String::new() } else { self.text_of(&keys::TITLE) }
     }
 }

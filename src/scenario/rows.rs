@@ -83,7 +83,8 @@ impl Moves {
         let Some(stem) = before.quantities.iter().find_map(|quantity| quantity.key.strip_suffix('1')) else {
             return Self { keys };
         };
-        let (old_rows, new_rows) = (before.rows(), after.rows());
+        let old_rows = before.rows();
+        let new_rows = after.rows();
         let old_names = before.labels(labels).unwrap_or_default();
         let new_names = after.labels(labels).unwrap_or_default();
         let is_named = !old_names.is_empty() && !new_names.is_empty();

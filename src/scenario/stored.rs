@@ -127,12 +127,15 @@ impl Bulk {
                 && (*agreement == Agreement::Same || matches!(long, Value::Frame(_)))
             {
                 *agreement = Agreement::Unread;
-                value = matches!(long, Value::Frame(_))
-                    .then(|| Frame::parse(Frame::OMITTED).ok().map(Value::Frame))
-                    .flatten();
+                value = match long {
+                    Value::Frame(_) => Frame::parse(Frame::OMITTED).ok().map(Value::Frame),
+                    _ => None,
+                };
             }
             let origin = setup.origin(&name);
-            settings.extend(value.map(|value| (name, self.store_setting(&value, origin))));
+            if let Some(value) = value {
+                settings.push((name, self.store_setting(&value, origin)));
+            }
         }
         let mut waiting = Vec::new();
         for (subject, setting) in setup.waiting.iter().filter(|(_, setting)| cells(&setting.value) <= MOST_CELLS) {

@@ -41,12 +41,17 @@ fn read_box(definition: &'static ModelDefinition, text: &str) -> Result<Reading>
     let source = Source { name: String::new(), text: text.to_owned(), separator: None, is_workbook: false };
     let mut table = Table::new(vec![source]).ok_or_else(|| refusal("There are no rows of data."))?;
     table.choices.separator = Some(Separator::Comma);
-    table.choices.header = definition.columns.is_empty().then_some(Some(0));
+    // A model that picks its columns by name needs a header.
+    if definition.columns.is_empty() {
+        table.choices.header = Some(Some(0));
+    }
     let guessed = read(table.clone());
     let margins = guessed.layout.margins.iter().filter(|&(_, &reason)| reason != Reason::Title);
     let doubted = guessed.layout.doubts.iter().map(|(row, _)| row).filter(|&&row| Some(row) != guessed.layout.header);
     table.choices.is_in = margins.map(|(row, _)| row).chain(doubted).map(|&row| (row, true)).collect();
-    table.choices.picks.extend(in_order_of_box(&guessed).map(|picks| (definition.name.to_owned(), picks)));
+    if let Some(picks) = in_order_of_box(&guessed) {
+        table.choices.picks.insert(definition.name.to_owned(), picks);
+    }
     Ok(if table == guessed.table { guessed } else { read(table) })
 }
 
@@ -92,7 +97,7 @@ pub(super) fn typed(scenario: &Scenario, text: &str) -> Result<Scenario> {
     let is_same_list = scenario
         .values()
         .is_some_and(|old| old.first() == reading.values.first() || old.last() == reading.values.last());
-    let (report, measure) =
-        (reading.report(), reading.heading.unwrap_or(if is_same_list { measure } else { String::new() }));
+    let report = reading.report();
+    let measure = reading.heading.unwrap_or(if is_same_list { measure } else { String::new() });
     replacing(scenario, vec![key.set(reading.values)], &measure, report)
 }

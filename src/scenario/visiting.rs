@@ -1,7 +1,7 @@
-//! Going to a link, as Back and a reload do. It is a part of a document, and the rest may be at hand.
+//! Going to a link, as Back and a reload do. A link holds only part of a document, and the rest may still be at hand.
 
 use super::document::{Agreement, Document, Setup};
-use super::{Scenario, keys};
+use super::{Scenario, all_keys, keys};
 use crate::key::{Edit, Key};
 
 impl Scenario {
@@ -39,30 +39,42 @@ impl Scenario {
 
     /// This link's scenario, with whatever the first of the setups that agree with it has besides.
     fn completed_from(&self, setups: &[&Setup]) -> Self {
-        let is_data = |key: &Key| self.data_keys().contains(&key) || self.definition.summaries.contains(&key);
-        let stated: Vec<&Key> = super::all_keys(self.definition).into_iter().filter(|key| !is_data(key)).collect();
-        let has_same =
-            |setup: &Setup, keys: &[&Key]| keys.iter().all(|key| setup.settings.text_of(key) == self.text_of(key));
+        self.whole_setup_among(setups).or_else(|| self.with_data_among(setups)).unwrap_or_else(|| self.clone())
+    }
 
+    fn agrees_with(&self, setup: &Setup, keys: &[&Key]) -> bool {
+        keys.iter().all(|key| setup.settings.text_of(key) == self.text_of(key))
+    }
+
+    /// The scenario of the first setup that has this very link.
+    fn whole_setup_among(&self, setups: &[&Setup]) -> Option<Self> {
+        let is_data = |key: &Key| self.data_keys().contains(&key) || self.definition.summaries.contains(&key);
+        let stated: Vec<&Key> = all_keys(self.definition).into_iter().filter(|key| !is_data(key)).collect();
         let link = self.link();
-        for setup in setups.iter().filter(|setup| has_same(setup, &stated)) {
+        for setup in setups.iter().filter(|setup| self.agrees_with(setup, &stated)) {
             let document = Document { on_show: (*setup).clone(), ..self.document.clone() };
             if let Ok(whole) = Self::of(document, Vec::new())
                 && whole.link() == link
             {
-                return whole;
+                return Some(whole);
             }
         }
+        None
+    }
+
+    /// This scenario with the full data of the first setup whose data the link sums up.
+    fn with_data_among(&self, setups: &[&Setup]) -> Option<Self> {
         let mut tried: Vec<Vec<Edit>> = Vec::new();
         let roles: Vec<&Key> =
             self.picks().map(|pick| pick.key).chain(self.definition.summaries.iter().copied()).collect();
         for setup in setups.iter().filter(|setup| setup.has_more_data_than_a_link()) {
             let data_of = |key: &'static Key| Some(key.set(setup.settings.given(key)?.clone()));
             let data: Vec<Edit> = self.data_keys().into_iter().filter_map(data_of).collect();
+            let has_same_summaries = self.agrees_with(setup, self.definition.summaries);
             let recognised = if setup.data.agreement() == Some(Agreement::Unread) {
                 // Reading the table again will show whether it has these data.
-                has_same(setup, &roles).then(|| self.clone())
-            } else if tried.contains(&data) || !has_same(setup, self.definition.summaries) {
+                self.agrees_with(setup, &roles).then(|| self.clone())
+            } else if tried.contains(&data) || !has_same_summaries {
                 None
             } else {
                 self.recognising(&data)
@@ -70,13 +82,13 @@ impl Scenario {
             if let Some(mut recognised) = recognised {
                 recognised.document.on_show.data = setup.data.clone();
                 recognised.document.on_show.waiting = setup.waiting.clone();
-                return recognised;
+                return Some(recognised);
             }
-            if has_same(setup, self.definition.summaries) {
+            if has_same_summaries {
                 tried.push(data);
             }
         }
-        self.clone()
+        None
     }
 
     /// With the data that these edits give, if they are the very data that a link had only summed up.
