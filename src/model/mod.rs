@@ -260,6 +260,11 @@ pub trait Model: Described {
         Design::default()
     }
 
+    /// The edit that makes the prediction one for the group of a quantity such as `a[North]`, or for the row of `y[3]`.
+    fn predicting_for(&self, _quantity: usize) -> Option<Edit> {
+        None
+    }
+
     /// The columns of the table that its statements name.
     fn columns_read(&self) -> Vec<String> {
         Vec::new()

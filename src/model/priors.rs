@@ -5,6 +5,7 @@ use crate::key::Edit;
 use crate::math::Interval;
 use crate::prior::{Family, Prior};
 use crate::text::rule::Rule;
+use std::fmt;
 use std::rc::Rc;
 
 /// Where a prior is kept, and what it is a prior on.
@@ -77,6 +78,12 @@ pub struct NamedPrior {
 impl PartialEq for NamedPrior {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name && self.prior == other.prior
+    }
+}
+
+impl fmt::Debug for NamedPrior {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} ~ {}", self.name, self.prior.text())
     }
 }
 

@@ -104,7 +104,8 @@ pub(super) fn edit(before: &Scenario, edits: Vec<Edit>) -> Result<Scenario> {
     after = subjects::exchanged(before, after, &edits, &moves)?;
     if touches(&edits, &text::PARAMETER)
         && after.quantity().key != before.quantity().key
-        && let Some(edit) = after.own_text().and_then(|text| text.predicting_for(after.focus))
+        && after.definition.future.contains(&&text::ROW)
+        && let Some(edit) = after.model.predicting_for(after.focus)
     {
         after = after.edited(vec![edit])?;
     }
@@ -128,7 +129,7 @@ pub(super) fn edit(before: &Scenario, edits: Vec<Edit>) -> Result<Scenario> {
 fn leaving_form_of_prior(before: &Scenario, edits: &[Edit]) -> Vec<Edit> {
     let changes_form = |edit: &Edit| match &edit.value {
         Some(Value::Prior(prior)) if Some(edit.key) == before.definition.prior() => {
-            prior.is_joint() != before.priors[0].is_joint()
+            prior.is_joint() != before.in_slots[0].is_joint()
         }
         _ => false,
     };

@@ -281,3 +281,19 @@ impl<'a> Parser<'a> {
         Ok(Item::Name(name.into(), Some(index.into())))
     }
 }
+
+/// How tightly a formula that is written out holds together, the loosest first.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Binding {
+    Sum,
+    Product,
+    #[default]
+    Whole,
+}
+
+impl Binding {
+    /// Text that has this binding, in brackets unless it holds together at least as tightly as `least`.
+    pub fn within(self, text: &str, least: Self) -> String {
+        if self >= least { text.to_owned() } else { format!("({text})") }
+    }
+}

@@ -9,7 +9,7 @@ const DATA: &str = "model=custom&column.y=1,0,NA,3&column.x=0.5,-2,7,NA&column.g
 
 libfuzzer_sys::fuzz_target!(|code: &str| {
     let Ok(scenario) = Scenario::parse(&format!("{DATA}&code={}", code.replace('&', ""))) else { return };
-    let Some(graph) = scenario.model.as_text().map(|it| &it.whole) else { return };
+    let Some(graph) = scenario.model.solver().map(|solver| solver.graph()) else { return };
     let mut random = Random::new(1, 0);
     for point in [graph.start(None), graph.start(Some(&mut random))] {
         assert!(!graph.gradient(&point, &mut point.clone()).is_nan());

@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use bayes_lens::model::MODELS;
-use bayes_lens::scenario::Scenario;
+use bayes_lens::scenario::{Scenario, keys};
 use bayes_lens::summary;
 use serde_json::Value;
 
@@ -27,10 +27,31 @@ fn a_typed_coin_takes_a_prior_of_every_kind() {
         ("discrete(0.25:1, 0.5:1)", (0.25 * 3.0 + 0.5 * 8.0) / 11.0),
         // The parts' evidences are 2 B(4, 2) = 1/10 and 2 B(3, 3) = 1/15.
         ("mix(1:beta(2, 1), 1:beta(1, 2))", 0.6 * 4.0 / 6.0 + 0.4 * 3.0 / 6.0),
+        // Those of a fair coin and of a flat prior are 1/8 and B(3, 2) = 1/12.
+        ("mix(1:point(0.5), 1:beta(1, 1))", 0.6 * 0.5 + 0.4 * 3.0 / 5.0),
+        ("point(0.3)", 0.3),
     ] {
         let scenario = typed(&format!("y ~ binomial(n, theta); theta ~ {prior}"), "column.y=2&column.n=3");
         assert_close(summary(&scenario).unwrap().mean.unwrap(), mean, 1e-7, prior);
     }
+}
+
+#[test]
+fn a_typed_model_of_one_unknown_has_every_figure_that_a_coin_has() {
+    // The failures before each first success are geometric.
+    let geometric = typed("y ~ neg_binomial((1 - p) / p, 1); p ~ beta(2, 2)", "column.y=3,0,5,1,2");
+    let coin = Scenario::default();
+    for (view, key) in [("update", &keys::UPDATE), ("learn", &keys::LEARN), ("compute", &keys::METHOD)] {
+        for (option, _) in coin.offered(key) {
+            let lens = lens(&format!("{geometric}&view={view}&{}={option}", key.name));
+            let figure = lens.figure();
+            assert!(!figure.panels.is_empty(), "{option}: {}", figure.sentence);
+            assert!(!figure.sentence.contains("not available"), "{option}: {}", figure.sentence);
+        }
+    }
+    // p⁵ (1 − p)¹¹ under Beta(2, 2) has the area B(7, 13) / B(2, 2), and at ½ the height 2⁻¹⁶.
+    let found = bayes_lens::update(&format!("{geometric}&null=0.5")).unwrap().log_bayes_factor.unwrap();
+    assert_close(found, (6.0_f64 / 352_716.0 * 65_536.0).ln(), 1e-6, "ln of the Bayes factor");
 }
 
 #[test]
@@ -49,8 +70,8 @@ fn a_mixed_prior_among_several_unknowns_gives_the_mixed_posterior() {
 fn a_prior_that_a_text_cannot_take_is_refused_by_name() {
     for (code, cause) in [
         ("y ~ normal(m, 1); m ~ formula(1)", "area is infinite"),
-        ("y ~ normal(m, 1); m ~ mix(1:point(0), 1:normal(0, 1))", "all be curves"),
-        ("y ~ normal(m, s); s ~ exponential(1); m ~ discrete(0:1, 1:1)", "has a discrete prior"),
+        ("y ~ normal(m, s); s ~ exponential(1); m ~ mix(1:point(0), 1:normal(0, 1))", "prior with separate values"),
+        ("y ~ normal(m, s); s ~ exponential(1); m ~ discrete(0:1, 1:1)", "prior with separate values"),
         ("y ~ drawn(0:1, 5:1); m ~ normal(0, 1)", "can only be a prior"),
         ("y ~ normal(0, s); s ~ drawn(-2:1, -1:1)", "no weight"),
     ] {
@@ -63,7 +84,7 @@ fn a_prior_that_a_text_cannot_take_is_refused_by_name() {
 fn every_kind_on_offer_for_every_unknown_applies_and_has_an_answer() {
     for definition in MODELS.iter().filter(|definition| definition.name != "hypotheses") {
         let start = format!("model={}", definition.name);
-        for (place, _) in Scenario::parse(&start).unwrap().stated_priors() {
+        for place in Scenario::parse(&start).unwrap().priors.iter().map(|named| &named.place) {
             let mut lens = lens(&start);
             let kinds = options(&control(&lens, &place.id));
             for kind in ["uniform", "drawn", "formula", "mix"] {
@@ -92,7 +113,8 @@ fn every_kind_on_offer_for_every_unknown_applies_and_has_an_answer() {
 fn a_slope_takes_a_prior_by_quantiles() {
     let mut lens = lens(&format!("{LINE}&given=quantiles&assume=beta_x ~ normal(0, 1)"));
     enter(&mut lens, "prior.beta_x.second", "2.563103");
-    let (_, prior) = lens.scenario().unwrap().stated_priors().remove(0);
+    let scenario = lens.scenario().unwrap();
+    let prior = scenario.prior_on(scenario.focus).unwrap().prior.clone();
     // 90% of a standard normal lies below 1.2815516.
     assert_close(prior.arguments()[1], 2.0, 1e-4, "sd");
 }

@@ -54,7 +54,7 @@ fn textbook_models_and_built_in_texts_agree_with_stan() {
 
 fn assert_gradient(code: &str, data: &str) {
     let scenario = bayes_lens::scenario::Scenario::parse(&format!("model=custom&code={code}&{data}")).unwrap();
-    let plain = &scenario.model.as_text().expect(code).whole;
+    let plain = scenario.model.solver().expect(code).graph();
     let standardised = plain.dependents(&[Distribution::Normal, Distribution::LogNormal, Distribution::Uniform]);
     let other = Graph::new(&plain.program, Form { standardised, ..plain.form }).unwrap();
     for graph in [&**plain, &other] {
@@ -130,7 +130,7 @@ fn simulation_based_calibration() {
         let stated = |values: &str| format!("model=custom&code={code}{design}&parameter={name}&column.y={values}");
         let blank = bayes_lens::scenario::Scenario::parse(&stated("1,1,1,1,1,1")).unwrap();
         let mut place = |_| {
-            let truth = blank.model.as_text().unwrap().whole.draw(None, &mut random);
+            let truth = blank.model.solver().unwrap().graph().draw(None, &mut random);
             let values: Vec<String> =
                 blank.model.replicate(&truth, &mut random).iter().map(|it| it.to_string()).collect();
             infer(&stated(&values.join(","))).posterior.dist.tail(Tail::Lower, truth[blank.focus])

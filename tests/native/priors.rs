@@ -85,7 +85,7 @@ fn elicitation() {
     ] {
         let mut lens = lens(scenario);
         fields.iter().for_each(|(id, text)| lens.input(&format!("prior.{id}"), text));
-        assert_eq!(lens.scenario().unwrap().priors[0].text(), prior);
+        assert_eq!(lens.scenario().unwrap().priors[0].prior.text(), prior);
         lens.leave();
         fields
             .iter()
@@ -121,7 +121,7 @@ fn every_kind_of_prior_can_be_chosen_from_every_other() {
             let mut lens = lens(&format!("model={model}"));
             [from, to].into_iter().for_each(|kind| lens.input("prior", kind));
             assert_eq!(
-                lens.scenario().unwrap().priors[0].kind(),
+                lens.scenario().unwrap().priors[0].prior.kind(),
                 to,
                 "{model}: {from} to {to}: {}",
                 control(&lens, "prior")["error"]

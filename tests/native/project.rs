@@ -60,6 +60,18 @@ fn no_view_knows_a_model_and_nor_does_the_shell() {
 }
 
 #[test]
+fn nothing_above_the_solvers_knows_how_a_model_is_kept() {
+    let kinds = ["&Text)", "TextPosterior", "Univariate", ".program()", ".wording"];
+    for folder in ["table", "scenario", "infer", "analysis", "figure", "view", "controls", "render", "lesson", "app"] {
+        for (path, text) in sources(&Path::new("src").join(folder)) {
+            assert_eq!(kinds.iter().find(|kind| text.contains(*kind)), None, "{path:?}");
+        }
+    }
+    let models = sources(Path::new("src/model"));
+    assert!(kinds.iter().all(|kind| models.iter().any(|(_, text)| text.contains(kind))));
+}
+
+#[test]
 fn every_key_and_option_is_documented() {
     let docs =
         ["links", "models", "embedding"].map(|name| fs::read_to_string(format!("docs/{name}.md")).unwrap()).concat();

@@ -45,7 +45,7 @@ fn exact_equals_quadrature_up_to_the_limits_or_quadrature_refuses() {
         let (prior, exact, model) = (
             Kernel::of(inference.prior().unwrap().dist.clone()),
             &inference.posterior.dist,
-            inference.model.as_one_parameter().unwrap(),
+            inference.model.factor(0).unwrap(),
         );
         let hints = prior.hints.and(model.scaled_likelihood().unwrap().hints());
         let ln_f = Rc::new(move |x| (prior.ln_f)(x) + model.ln_likelihood(x));

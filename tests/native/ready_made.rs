@@ -160,7 +160,7 @@ fn a_ratio_fills_its_axis_and_is_said_to_be_a_median() {
 fn each_menu_in_predict_leads_to_the_figure_that_its_link_opens() {
     let own =
         "model=custom&code=y ~ normal(a[g], 1); a[g] ~ normal(0, 20)&column.g=A,A,B,B&column.y=1,3,11,13".to_owned();
-    let ready_made = MODELS.iter().filter(|it| it.has_frame()).map(|it| format!("model={}", it.name));
+    let ready_made = MODELS.iter().filter(|it| it.frame_key().is_some()).map(|it| format!("model={}", it.name));
     for start in ready_made.chain([own]) {
         let mut lens = lens(&format!("{start}&view=predict"));
         for id in ["parameter", "row", "predicted", "errors", "of"] {

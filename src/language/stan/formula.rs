@@ -5,16 +5,7 @@ use super::blocks::Numbers;
 use crate::language::Argument;
 use crate::language::program::constant;
 use crate::math::{mean, sum_of_squares};
-use crate::text::expression::{self, Function, Item, Operator};
-
-/// How tightly code holds together, the loosest first.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub enum Binding {
-    Sum,
-    Product,
-    #[default]
-    Whole,
-}
+use crate::text::expression::{self, Binding, Function, Item, Operator};
 
 #[derive(Clone, Default)]
 pub struct Code {
@@ -33,7 +24,7 @@ impl Code {
 
     /// In brackets, unless it holds together at least this tightly.
     pub fn within(&self, least: Binding) -> String {
-        if self.binding >= least { self.text.clone() } else { format!("({})", self.text) }
+        self.binding.within(&self.text, least)
     }
 
     /// Its elements in these rows. One number is the same in all of them.

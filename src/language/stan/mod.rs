@@ -13,9 +13,10 @@ use super::fit::{Fit, Method};
 use super::{Distribution, Graph, Program, Relation, Role, Variable};
 use crate::math::Interval;
 use crate::prior::Prior;
+use crate::text::expression::Binding;
 use crate::text::expression::Item;
 use blocks::{Blocks, LARGEST_INT, Numbers, declared};
-use formula::{Binding, Code, listed};
+use formula::{Code, listed};
 use scaling::Parameter;
 use std::collections::BTreeSet;
 

@@ -214,6 +214,10 @@ impl Model for Text {
         Design { predictors: self.predictors(), outcomes: self.outcomes(), row: self.like_row() }
     }
 
+    fn predicting_for(&self, quantity: usize) -> Option<Edit> {
+        Some(ROW.set(self.row_of(quantity)? as f64))
+    }
+
     fn columns_read(&self) -> Vec<String> {
         self.program().columns.keys().cloned().collect()
     }

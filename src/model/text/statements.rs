@@ -63,8 +63,8 @@ impl Text {
         ]
     }
 
-    /// The edit that makes the prediction one for the group of a quantity such as `a[North]`, or for the row of `y[3]`.
-    pub fn predicting_for(&self, quantity: usize) -> Option<Edit> {
+    /// The number of the first row that a quantity is about.
+    pub(super) fn row_of(&self, quantity: usize) -> Option<usize> {
         let program = self.program();
         let output = self.whole.outputs.get(quantity)?;
         let (place, _) = self.predicted?;
@@ -81,6 +81,6 @@ impl Text {
             let group = after_bracket.strip_suffix(']')?;
             groups.values.iter().position(|&level| groups.cell(level) == group)?
         };
-        Some(ROW.set(*numbers.get(row)? as f64))
+        numbers.get(row).copied()
     }
 }

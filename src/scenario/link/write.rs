@@ -119,7 +119,7 @@ impl Scenario {
         let definition = self.definition;
         let values_key = definition.values_key();
         let always_written = [&stated_keys(definition), definition.summaries, &[&keys::VIEW]].concat();
-        let mut left_out: Vec<&Key> = definition.priors[self.priors.len()..].iter().map(|slot| slot.key).collect();
+        let mut left_out: Vec<&Key> = definition.priors[self.in_slots.len()..].iter().map(|slot| slot.key).collect();
         left_out.push(&TICKED);
         left_out.extend(if detail == Detail::Values { definition.summaries } else { values_key.as_slice() });
 

@@ -106,7 +106,6 @@ struct Method<'a> {
 /// The right answers, which each method's row is judged by.
 struct Scoreboard<'a> {
     context: &'a Context<'a>,
-    reference: &'a ReferencePosterior,
     event: Option<Event>,
     right: Summaries,
     ln_evidence: Option<f64>,
@@ -123,7 +122,7 @@ impl<'a> Scoreboard<'a> {
             mode: truth.highest_mode(),
             event_probability: event.as_ref().map(|event| event.probability),
         };
-        Self { context, reference, event, right, ln_evidence: context.inference.joint.ln_evidence() }
+        Self { context, event, right, ln_evidence: context.inference.joint.ln_evidence() }
     }
 
     fn event_name(&self) -> &str {

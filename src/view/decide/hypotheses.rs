@@ -67,9 +67,9 @@ impl Odds<'_> {
         Self { claim: self.rival, rival: self.claim, ln_prior: -self.ln_prior, ln_factor: -self.ln_factor }
     }
 
-    fn add_to(&self, figure: &mut Figure, inference: &Inference) {
+    fn add_to(&self, figure: &mut Figure, context: &Context) {
         figure.sentence =
-            if self.ln_factor >= 0.0 { self.sentence(inference) } else { self.reversed().sentence(inference) };
+            if self.ln_factor >= 0.0 { self.sentence(context) } else { self.reversed().sentence(context) };
         figure.panels.push(self.strip());
         figure.tables.push(self.table());
         let series = format!("{} against {}", self.claim, self.rival);
@@ -80,7 +80,7 @@ impl Odds<'_> {
     }
 
     /// For a claim that the data do not count against.
-    fn sentence(&self, inference: &Inference) -> String {
+    fn sentence(&self, context: &Context) -> String {
         let Self { claim, rival, .. } = self;
         let verdict = match self.ln_factor.abs() {
             ..1e-9 => "The data favour neither side".into(),
@@ -89,7 +89,7 @@ impl Odds<'_> {
         };
         format!(
             "{verdict} {}, so the probability of {claim} goes from {} to {}.",
-            under_the_prior(inference),
+            under_the_prior(context.scenario, context.inference),
             chance(self.ln_prior),
             chance(self.ln_posterior())
         )
@@ -175,7 +175,7 @@ pub fn range(context: &Context) -> Figure {
     let ln_factor = after.ln_odds() - ln_prior;
     match after.draws {
         None if ln_prior.is_finite() => {
-            Odds { claim: &claim, rival: "the rest", ln_prior, ln_factor }.add_to(&mut figure, inference);
+            Odds { claim: &claim, rival: "the rest", ln_prior, ln_factor }.add_to(&mut figure, context);
         }
         None if ln_prior.is_infinite() => {
             figure.sentence = format!("The prior has already settled whether {claim}, so no data can weigh in.");
@@ -185,8 +185,10 @@ pub fn range(context: &Context) -> Figure {
             let factor = ln_factor.exp();
             let error = factor * (2.0 + 2.0 * after.ln_odds().cosh()).sqrt() / draws.sqrt();
             let factor = write::with_error(factor, error);
-            figure.sentence =
-                probability_and(&format!("The data multiply its odds by {factor} {}.", under_the_prior(inference)));
+            figure.sentence = probability_and(&format!(
+                "The data multiply its odds by {factor} {}.",
+                under_the_prior(context.scenario, inference)
+            ));
         }
         _ => figure.sentence = probability_and("Too few draws fall on one side to give a Bayes factor."),
     }
@@ -251,7 +253,7 @@ pub fn point(context: &Context) -> Figure {
         ln_prior: own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()),
         ln_factor,
     };
-    odds.add_to(&mut figure, inference);
+    odds.add_to(&mut figure, context);
     figure.working.extend(savage_dickey.map(|ratio| ratio.working(symbol, ln_factor)));
     figure
 }

@@ -64,7 +64,7 @@ pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
         None if survey.is_exhaustive => format!("The factor has not reached {threshold} either way."),
         None => String::new(),
     };
-    let prior = under_the_prior(now);
+    let prior = under_the_prior(&analysis.scenario, now);
     let verdict = if ln_now.abs() < 1e-9 {
         format!("The data so far neither favour {claim} nor count against it, {prior}.")
     } else {

@@ -27,12 +27,16 @@ struct Belief<'a> {
 fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: &mut Figure) -> Option<Vec<Panel>> {
     Some(match context.inference.model.picture(name, &context.scenario.words)? {
         // Update draws these itself, with their tables.
-        Picture::Contours { .. } | Picture::Curve { .. } | Picture::Forest { .. } => return None,
+        Picture::Contours { .. } | Picture::Curve { .. } | Picture::Forest { .. } | Picture::Hypotheses(_) => {
+            return None;
+        }
         Picture::Scatter(scatter) => vec![scatter::fitted(context, belief, &scatter, name == "bands")],
         // One thing, or unlike things on one axis, are not worth a place of their own.
-        Picture::Intervals(it) if is_side && (it.axis.is_empty() || it.rows.len() < 2) => return None,
-        Picture::Intervals(it)
-            if context.scenario.is_unrevealed() && it.rows.iter().all(|row| row.1.estimate.is_none()) =>
+        Picture::Intervals(intervals) if is_side && (intervals.axis.is_empty() || intervals.rows.len() < 2) => {
+            return None;
+        }
+        Picture::Intervals(intervals)
+            if context.scenario.is_unrevealed() && intervals.rows.iter().all(|(_, row)| row.estimate.is_none()) =>
         {
             return None;
         }

@@ -6,7 +6,7 @@ use bayes_lens::analysis::{Analysis, Cache, Pace};
 use bayes_lens::dist::{Dist, Tail};
 use bayes_lens::export::Exports;
 use bayes_lens::figure::Figure;
-use bayes_lens::model::{MODELS, as_text};
+use bayes_lens::model::MODELS;
 use bayes_lens::scenario::{Action, Scenario, reduce};
 
 const LEVELS: [f64; 5] = [0.025, 0.25, 0.5, 0.75, 0.975];
@@ -65,10 +65,10 @@ fn a_model_and_its_text_agree_in_every_summary_and_in_which_moments_exist() {
         };
         let own = infer(&link);
         let written = infer(&rewritten.text());
-        for quantity in 0..own.question.quantities.len() {
-            let (_, _, name) =
-                as_text(scenario.definition, &scenario, &*own.model, &scenario.priors, quantity).unwrap();
-            let place = written.model.find(&name).unwrap_or_else(|| panic!("{link}: the text has no {name}"));
+        let statements = scenario.definition.statements(&scenario, &*own.model, &scenario.in_slots).unwrap();
+        assert_eq!(statements.names.len(), own.question.quantities.len());
+        for (quantity, name) in statements.names.iter().enumerate() {
+            let place = written.model.find(name).unwrap_or_else(|| panic!("{link}: the text has no {name}"));
             let first = own.joint.marginal(quantity).unwrap().dist;
             let second = written.joint.marginal(place).unwrap().dist;
             faults.extend(differences(&*first, &*second).iter().map(|fault| format!("{link}, {name}: {fault}")));

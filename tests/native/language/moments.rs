@@ -32,7 +32,7 @@ fn assert_moments(cases: &[(String, &[(&str, usize)])]) {
 /// What the analysis says by itself, for quantities whose draws are too wild to estimate a moment that they have.
 fn known(scenario: &str, name: &str) -> usize {
     let model = bayes_lens::scenario::Scenario::parse(scenario).unwrap().model;
-    let graph = &model.as_text().expect(scenario).whole;
+    let graph = model.solver().expect(scenario).graph();
     bayes_lens::language::Moments::new(graph).of_output(model.find(name).expect(name))
 }
 

@@ -10,16 +10,16 @@ use bayes_lens::model::{Amount, Model};
 /// Of the data given all the quantities, up to a constant. It is written from each observation's own distribution,
 /// or from the model's likelihood, and not from whatever solved for the posterior.
 fn ln_likelihood(model: &dyn Model, quantities: &[f64]) -> f64 {
-    match model.as_text() {
-        Some(text) => {
-            let program = text.program();
-            let point: Vec<f64> = text.whole.outputs_of_coordinates().iter().map(|&place| quantities[place]).collect();
+    match model.solver().map(|solver| solver.graph()) {
+        Some(graph) => {
+            let program = &graph.program;
+            let point: Vec<f64> = graph.outputs_of_coordinates().iter().map(|&place| quantities[place]).collect();
             let mut total = 0.0;
             for (place, variable) in program.variables.iter().enumerate() {
                 let Some(column) = program.columns.get(variable.name()) else { continue };
                 let values = column.numbers().unwrap();
-                let seen = (text.rows * values.len()).div_ceil(program.rows());
-                for (arguments, &value) in text.whole.arguments_at(place, &point, 0..seen).iter().zip(&*values) {
+                let seen = (graph.form.rows * values.len()).div_ceil(program.rows());
+                for (arguments, &value) in graph.arguments_at(place, &point, 0..seen).iter().zip(&*values) {
                     let dist = variable.distribution().unwrap().dist(arguments).unwrap();
                     total += if dist.is_discrete() { dist.ln_mass(value) } else { dist.ln_density(value) };
                 }
@@ -134,6 +134,6 @@ fn the_mle_of_simulated_data_is_near_the_truth() {
             assert!((mle.value - true_value).abs() < 4.5 * mle.standard_error, "{scenario}, {quantity}: {mle:?}");
             estimated += 1;
         }
-        assert_eq!(estimated == 0, model.as_hypotheses().is_some(), "{scenario}");
+        assert_eq!(estimated == 0, model.parameters()[0].is_nominal, "{scenario}");
     }
 }

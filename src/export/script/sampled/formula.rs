@@ -2,17 +2,8 @@
 
 use super::Writer;
 use crate::language::Argument;
-use crate::text::expression::{self, Function, Item, Operator};
+use crate::text::expression::{self, Binding, Function, Item, Operator};
 use std::f64::consts::{E, PI};
-
-/// How tightly code holds together, the loosest first.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Binding {
-    Sum,
-    Product,
-    #[default]
-    Whole,
-}
 
 #[derive(Clone, Default)]
 pub struct Code {
@@ -30,7 +21,7 @@ impl Code {
     }
 
     fn within(&self, least: Binding) -> String {
-        if self.binding >= least { self.text.clone() } else { format!("({})", self.text) }
+        self.binding.within(&self.text, least)
     }
 
     /// Fit to stand anywhere in a formula.

@@ -15,7 +15,7 @@ use crate::language::fit::Fit;
 use crate::language::stan::Names;
 use crate::language::{Distribution, Graph, Program, Role};
 use crate::model::Marginal;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 const CELLS: u32 = 4000;
 
