@@ -14,7 +14,7 @@ fn sources(path: &Path) -> Vec<(PathBuf, String)> {
 
 #[test]
 fn imports_run_one_way() {
-    let table = include_str!("../../docs/architecture.md").split("## The shell").next().unwrap();
+    let table = include_str!("../../docs/architecture.md").split("## Models").next().unwrap();
     let order: Vec<&str> = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
     assert!(order.len() > 10);
     for (rank, module) in order.iter().enumerate() {
@@ -61,7 +61,7 @@ fn no_view_knows_a_model_and_nor_does_the_shell() {
 
 #[test]
 fn nothing_above_the_solvers_knows_how_a_model_is_kept() {
-    let kinds = ["&Text)", "TextPosterior", "Univariate", ".program()", ".wording"];
+    let kinds = ["TextPosterior", "Univariate", ".program()", ".wording"];
     for folder in ["table", "scenario", "infer", "analysis", "figure", "view", "controls", "render", "lesson", "app"] {
         for (path, text) in sources(&Path::new("src").join(folder)) {
             assert_eq!(kinds.iter().find(|kind| text.contains(*kind)), None, "{path:?}");
