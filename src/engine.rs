@@ -5,6 +5,7 @@ use crate::export::Exports;
 use crate::figure::{Axes, Figure};
 use crate::infer::{Progress, finish, resume};
 use crate::key::{Edit, NamedEdit};
+use crate::parts;
 use crate::prior::Prior;
 use crate::scenario::{Mode, Scenario, keys};
 use crate::view::view;
@@ -109,7 +110,7 @@ fn reply(request: Request, analysis: crate::Result<Analysis>, study: &Study) -> 
         }
     };
     let figure = view(&analysis, study, &axes);
-    let exports = with_exports.then(|| Exports::of(&analysis, &figure));
+    let exports = (parts::HAS_REST && with_exports).then(|| Exports::of(&analysis, &figure));
     Reply {
         figure,
         axes,

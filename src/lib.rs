@@ -1,9 +1,10 @@
 //! Bayesian inference, live on a page.
 //!
-//! [`update`], [`summary`] and [`predictive`] are the public interface. The modules are one pipeline,
+//! [`update`], [`summary`], [`predictive`] and [`svg`] are the public interface. The modules are one pipeline,
 //! each importing only those listed before it; they are visible for tests and change freely.
 
 mod error;
+mod parts;
 
 #[doc(hidden)]
 pub mod progress;
@@ -77,6 +78,7 @@ pub mod app;
 #[doc(hidden)]
 pub mod wasm;
 
+pub use app::svg;
 pub use error::{Error, Result};
 pub use math::Interval;
 pub use mcmc::Diagnostics;

@@ -1,15 +1,6 @@
 // Where the page lives, and keeping its address and its one lens in step.
 
-import { welcome } from "core";
 import type { Session } from "./lens/session";
-
-/** Empty where the script is part of the page. */
-export const scriptAddress =
-  typeof document === "undefined"
-    ? ""
-    : document.currentScript?.getAttribute("src")
-      ? (document.currentScript as HTMLScriptElement).src
-      : "";
 
 export const isFramed = (): boolean => window.parent !== window;
 
@@ -62,7 +53,7 @@ export function followAddress(session: Session, signal: AbortSignal): (byUser: b
   }
 
   function read(): void {
-    session.original = location.hash.slice(1) || welcome();
+    session.original = location.hash.slice(1) || session.core.api.welcome();
     isReading = true;
     session.visit(session.original);
     isReading = false;

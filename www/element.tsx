@@ -1,32 +1,24 @@
 // <bayes-lens>: a session, a shadow root, and their life cycle.
 
-import { palette, welcome } from "core";
 import { render } from "preact";
 import { followAddress, homeOf, isFramed, linkTo } from "./address";
-import { compiled, ready } from "./engine/core";
+import { bestCore, firstCore } from "./engine/core";
 import { shareInput, undoKeys } from "./lens/keyboard";
 import { Layout } from "./lens/layout";
 import { Crash } from "./lens/messages";
 import { Screen } from "./lens/screen";
 import { type Host, Session } from "./lens/session";
+import { colours, styles } from "./lens/theme";
 import type { BayesLensElement } from "./package/index";
 import { takePastes } from "./share/files";
 import { printOnPaper } from "./share/paper";
 import { keepInTab } from "./sheet/keeping";
-
-/** Filled in by bundle.mjs. */
-declare const STYLES: string;
 
 /** Constructed sheets are shared by all elements, and no Content-Security-Policy objects to them. */
 function sheet(css: string): CSSStyleSheet {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
   return sheet;
-}
-
-function colours(dark: boolean): string {
-  const variables = palette(dark).map(([name, colour]) => `--${name}:${colour}`);
-  return `.${dark ? "dark" : "light"}{${variables.join(";")}}`;
 }
 
 export function defineElement(): void {
@@ -67,9 +59,9 @@ export function defineElement(): void {
       // A value set before the element was defined hides the accessor.
       const early = Object.getOwnPropertyDescriptor(this, "scenario");
       if (early && Reflect.deleteProperty(this, "scenario")) this.scenario = early.value;
-      if (compiled) this.#start();
+      if (bestCore) this.#start();
       else
-        ready.then(
+        firstCore().then(
           () => this.#start(),
           (error: unknown) => this.#fail(error),
         );
@@ -84,8 +76,9 @@ export function defineElement(): void {
     }
 
     #start(): void {
-      if (this.#session || !this.isConnected) return;
-      sheets ??= [base, sheet(colours(false) + colours(true))];
+      const core = bestCore;
+      if (this.#session || !this.isConnected || !core) return;
+      sheets ??= [base, sheet(`.light{${colours(core.api, false)}}.dark{${colours(core.api, true)}}`)];
       this.#root.adoptedStyleSheets = sheets;
       this.#stop = new AbortController();
       const [isPage, home] = [this.hasAttribute("page"), homeOf(this)];
@@ -96,19 +89,27 @@ export function defineElement(): void {
           // Drawing text settles the page's styles, so it goes before the DOM changes them again.
           // A canvas that is new or resized gets its figure from its observer.
           screen.draw(page);
-          render(<Layout session={session} page={page} screen={screen} isPage={isPage} home={home} />, this.#root);
+          const place = { isPage, isFramed: isFramed(), home };
+          render(<Layout session={session} page={page} screen={screen} {...place} />, this.#root);
+          // A page's stand-in has styles of its own, which must not outlast it.
+          if (isPage && this.firstChild) this.replaceChildren();
         },
         relinked: (byUser) => {
           writeAddress?.(byUser);
           if (byUser) this.dispatchEvent(new Event("change", { bubbles: true }));
         },
+        recored: () => screen.refresh(),
         // An element starts again from its attribute, so it has nothing to gain by keeping data.
         keep: async (parts) => (await keep?.(parts)) ?? false,
         crashed: (link) => queueMicrotask(() => render(<Crash link={linkTo(link, home)} />, this.#root)),
       };
-      const session = new Session(host, linked || this.#text || (isPage && !isFramed() ? welcome() : ""));
+      const session = new Session(
+        host,
+        core,
+        linked || this.#text || (isPage && !isFramed() ? core.api.welcome() : ""),
+      );
       // A saved page has the values that its address has only summed up.
-      if (linked && this.#text) session.lens.recall(this.#text);
+      if (linked && this.#text && core.isWhole) session.lens.recall(this.#text);
       const keep = isPage ? keepInTab(session) : null;
       const screen = new Screen(this, session, this.#stop.signal);
       const writeAddress = isPage ? followAddress(session, this.#stop.signal) : null;
@@ -122,10 +123,10 @@ export function defineElement(): void {
     }
 
     #fail(error: unknown): void {
-      render(<p role="alert">Bayes Lens could not start in this browser: {String(error)}</p>, this.#root);
+      render(<p role="alert">Bayes Lens could not start. {String(error)}</p>, this.#root);
     }
   }
 
-  const base = sheet(STYLES);
+  const base = sheet(styles);
   customElements.define("bayes-lens", Element);
 }

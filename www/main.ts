@@ -1,22 +1,21 @@
-// The entry point of bayeslens.js: defines the global `BayesLens` and the element <bayes-lens>.
+// The shell's entry point: defines the global `BayesLens` and the element <bayes-lens>.
 
-import * as core from "core";
 import { defineElement } from "./element";
-import { compiled, ready } from "./engine/core";
+import { bestCore, type Core, loadAll } from "./engine/core";
 
-function checked<Answer>(call: (scenario: string) => Answer): (scenario: string) => Answer {
-  return (scenario) => {
-    if (!compiled) throw new Error("Wait for BayesLens.ready first.");
-    if (typeof scenario === "string") return call(scenario);
-    throw Object.assign(new TypeError("The scenario must be a string."), { key: "scenario" });
-  };
+/** The whole core, for a call on this scenario. */
+function checked(scenario: unknown): Core["api"] {
+  if (!bestCore?.isWhole) throw new Error("Wait for BayesLens.ready first.");
+  if (typeof scenario === "string") return bestCore.api;
+  throw Object.assign(new TypeError("The scenario must be a string."), { key: "scenario" });
 }
 
 globalThis.BayesLens = {
-  ready,
-  update: checked(core.update),
-  summary: checked(core.summary),
-  predictive: checked(core.predictive),
+  ready: loadAll(),
+  update: (scenario) => checked(scenario).update(scenario),
+  summary: (scenario) => checked(scenario).summary(scenario),
+  predictive: (scenario) => checked(scenario).predictive(scenario),
+  svg: (scenario, { width = 1280, height = 720 } = {}) => checked(scenario).svg(scenario, width, height),
 };
 
 /** It needs nothing that the element does, so that a browser that is too old can say so. */
@@ -27,7 +26,6 @@ function defineApology(): void {
         "This browser is too old for Bayes Lens. It needs Safari 16.4, Chrome or Edge 111, Firefox 113, or later.";
     }
   }
-  ready.catch(() => undefined);
   customElements.define("bayes-lens", Apology);
 }
 

@@ -1,11 +1,24 @@
 //! Undo and redo: a stack of whole states.
 
+use serde::{Deserialize, Serialize};
+
 const MOST_STEPS: usize = 100;
 
+#[derive(Serialize, Deserialize)]
 pub struct History<State> {
     past: Vec<State>,
     pub present: State,
     future: Vec<State>,
+}
+
+impl<State> History<State> {
+    pub fn map<Other>(&self, mut convert: impl FnMut(&State) -> Other) -> History<Other> {
+        History {
+            past: self.past.iter().map(&mut convert).collect(),
+            present: convert(&self.present),
+            future: self.future.iter().map(convert).collect(),
+        }
+    }
 }
 
 impl<State: PartialEq> History<State> {

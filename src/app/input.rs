@@ -2,6 +2,7 @@
 
 use super::Lens;
 use crate::controls::{Control, PLAY, PLAYER, Widget};
+use crate::parts;
 use crate::prior::Prior;
 use crate::scenario::{Action, Scenario, keys, reduce};
 use crate::text::read;
@@ -32,6 +33,11 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    /// What the first core lacks is no fault of the user's, and the shell speaks of it.
+    pub fn is_shown(&self) -> bool {
+        self.is_settled && self.message != parts::LACKING
+    }
+
     pub fn is_typed(&self) -> bool {
         self.typed.is_some()
     }
@@ -206,13 +212,14 @@ impl Lens {
         }
         match id.split_once('.') {
             Some(("lesson", id)) => return self.lesson_input(id, text),
+            Some(("class" | "editor" | "sheet", _)) if parts::need_rest().is_err() => return,
             Some(("class", id)) => return self.class_input(id, text),
             Some(("editor", id)) => return self.editor_input(id, text),
+            Some(("sheet", _)) => {
+                self.end_gesture();
+                return self.sheet_input(id, text);
+            }
             _ => {}
-        }
-        if id.starts_with("sheet.") {
-            self.end_gesture();
-            return self.sheet_input(id, text);
         }
         let Some(control) = self.take_up(id, true) else { return };
         self.motion.touch();

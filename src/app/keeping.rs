@@ -41,6 +41,13 @@ pub struct Keeping {
     settings: Vec<u8>,
 }
 
+impl Keeping {
+    /// Where another lens has used the storage, so that it may be out of date even if there is nothing to keep.
+    pub(super) fn take_over(&mut self, can_keep: bool) {
+        *self = Self { can_keep, settings: vec![FORMAT], ..Self::default() };
+    }
+}
+
 fn encoded(part: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(&(FORMAT, part)).unwrap_or_default()
 }
@@ -114,9 +121,7 @@ impl Lens {
         let present = &self.history.present;
         self.history.present = kept.visiting(present.clone(), [present].into_iter());
         self.draft = draft.map(|table| Draft::new(table, self.history.present.definition));
-        // The storage is out of date, even if there is nothing more to keep.
-        self.keeping.bulk = None;
-        self.keeping.settings = vec![FORMAT];
+        self.keeping.take_over(self.keeping.can_keep);
         self.consult_table(false);
     }
 

@@ -1,5 +1,6 @@
 //! One lens: a scenario with its history, the figure that answers it, and the input in progress.
 
+mod handover;
 mod history;
 mod input;
 mod keeping;
@@ -10,6 +11,7 @@ mod page;
 mod pointer;
 mod share;
 mod sheet;
+mod still;
 mod store;
 mod tips;
 mod work;
@@ -19,6 +21,7 @@ pub use page::{Page, Words, palette};
 pub use pointer::Readout;
 pub use share::Share;
 pub use sheet::importer::Arrival;
+pub use still::svg;
 pub use store::{Risk, Shelf, Store};
 pub use tips::{Tip, spellings};
 
@@ -28,6 +31,7 @@ use crate::engine::{Engine, Reply, Request};
 use crate::error::Error;
 use crate::figure::{Figure, Guide};
 use crate::key::Edit;
+use crate::parts;
 use crate::render::{Scene, Surface};
 use crate::scenario::{Scenario, keys};
 use history::History;
@@ -94,7 +98,9 @@ impl Lens {
             is_presenting: false,
             is_sharing: false,
         };
-        lens.editor.resume(&*lens.store, fresh_seed);
+        if parts::HAS_REST {
+            lens.editor.resume(&*lens.store, fresh_seed);
+        }
         lens.open(text);
         lens
     }
@@ -136,7 +142,7 @@ impl Lens {
 
     /// The first use takes back a refused entry or a broken link, where there is one.
     pub fn undo(&mut self) {
-        if self.editor.is_open {
+        if parts::HAS_REST && self.editor.is_open {
             return self.editor_input("undo", "");
         }
         if let Some(draft) = self.open_draft() {
@@ -152,7 +158,7 @@ impl Lens {
     }
 
     pub fn redo(&mut self) {
-        if self.editor.is_open {
+        if parts::HAS_REST && self.editor.is_open {
             return self.editor_input("redo", "");
         }
         if let Some(draft) = self.open_draft() {

@@ -7,6 +7,7 @@ use super::sheet::page::SheetPage;
 use crate::controls::{self, Control, Group, Widget};
 use crate::figure::mathml::{self, MathNode};
 use crate::figure::{Role, Table};
+use crate::parts;
 use crate::render::{Theme, hex};
 use crate::scenario::{Scenario, examples, keys};
 use serde::Serialize;
@@ -163,10 +164,10 @@ impl Lens {
         } else {
             Some(Vec::new())
         };
-        let sheet = self.sheet_page();
+        let sheet = if parts::HAS_REST { self.sheet_page() } else { None };
         let mut page = Page {
             course: self.course_page(),
-            editor: self.editor.page(),
+            editor: if parts::HAS_REST { self.editor.page() } else { None },
             broken: self.broken.as_ref().map(|(_, error)| (error.key.clone(), error.message.clone())),
             place: self.place,
             title: scenario.title(),
@@ -237,7 +238,7 @@ impl Lens {
         Field {
             is_featured: featured.contains(&id),
             columns,
-            error: refusal.filter(|refusal| refusal.is_settled).map(|refusal| refusal.message.clone()),
+            error: refusal.filter(|refusal| refusal.is_shown()).map(|refusal| refusal.message.clone()),
             report: if report.is_empty() || refusal.is_some() { None } else { Some(report) },
             id,
             label,

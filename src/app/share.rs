@@ -1,9 +1,9 @@
 //! What the Share dialog offers.
 
 use super::Lens;
-use crate::export::{self, Exports};
+use crate::export::{self, Exports, StandIn};
 use crate::key::Column;
-use crate::render::{self, Surface, Theme};
+use crate::render::Theme;
 use crate::scenario::{Action, Scenario, keys, reduce};
 use crate::text::write;
 use serde::Serialize;
@@ -13,6 +13,9 @@ const LONG_LINK: usize = 2000;
 
 /// Longer text makes a code too dense to scan from a seat.
 const MOST_IN_QR: usize = 900;
+
+/// The width and height of the plot in an element of 960 by 540 pixels.
+const PLOT_IN_ELEMENT: [f64; 2] = [960.0, 400.0];
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -109,6 +112,21 @@ impl Lens {
         }
     }
 
+    /// It is empty until the figure has come, and where that would show values that the link leaves out.
+    fn element_stand_in(&self, summaries_only: bool, theme: Theme) -> StandIn {
+        let scenario = &self.history.present;
+        let has_same_data = match scenario.values() {
+            Some(_) => !summaries_only && scenario.link_holds_values(),
+            None => scenario.columns().is_none() || scenario.link_holds_columns(),
+        };
+        if self.exports().is_none() || !has_same_data {
+            return StandIn::default();
+        }
+        let [width, height] = PLOT_IN_ELEMENT;
+        let svg = if self.figure.panels.is_empty() { String::new() } else { self.stand_in(width, height, theme) };
+        StandIn { svg, sentence: self.figure.sentence.clone() }
+    }
+
     /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
     pub fn share(&self, page: &str, script: &str, summaries_only: bool, theme: Theme) -> Share {
         let scenario = &self.history.present;
@@ -118,10 +136,11 @@ impl Lens {
         let embedded = written(&for_embedding(scenario, theme));
         let title = if scenario.title().is_empty() { "Bayes Lens".into() } else { scenario.title() };
         let script = if script.is_empty() { "bayeslens.js" } else { script };
+        let stand_in = self.element_stand_in(summaries_only, theme);
 
         let mut snippets = vec![
             ("iframe", Some(export::iframe(&format!("{page}{embedded}"), &title))),
-            ("Element", Some(export::element(script, &embedded, page.trim_end_matches('#')))),
+            ("Element", Some(export::element(script, &embedded, page.trim_end_matches('#'), &stand_in))),
             ("Markdown", Some(export::markdown(&link, &title))),
             ("LaTeX", Some(export::latex(&link, &title))),
         ];
@@ -151,16 +170,5 @@ impl Lens {
             has_draws: self.exports().is_some_and(|exports| !exports.draws.is_empty()),
             link,
         }
-    }
-
-    /// The figure for paper, once any work is finished.
-    pub fn printed(&mut self) -> String {
-        self.finish();
-        render::svg(&self.figure, &Surface::still(840.0, 440.0, Theme::Light))
-    }
-
-    /// The figure on a 16:9 slide.
-    pub fn svg(&self, theme: Theme) -> String {
-        render::svg(&self.figure, &Surface::still(1280.0, 720.0, theme))
     }
 }

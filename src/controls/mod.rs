@@ -118,9 +118,7 @@ fn hide_example(scenario: &Scenario) -> Option<Control> {
 
 /// The models by topic. One that is not listed shows only while it is the one in use.
 fn menu(chosen: &ModelDefinition) -> Control {
-    let is_listed = |model: &&ModelDefinition| {
-        model.name == chosen.name || !UNLISTED.iter().any(|unlisted| unlisted.name == model.name)
-    };
+    let is_listed = |model: &&ModelDefinition| model.name == chosen.name || !UNLISTED.contains(&model.name);
     let listed: Vec<&ModelDefinition> = MODELS.into_iter().filter(is_listed).collect();
     let section = |models: &[&ModelDefinition]| {
         let options = models.iter().map(|model| (model.name.to_owned(), model.label.to_owned()));

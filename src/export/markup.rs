@@ -22,13 +22,47 @@ pub fn iframe(link: &str, title: &str) -> String {
     )
 }
 
-/// `home` is the full page that its links lead to, if there is one.
-pub fn element(script: &str, scenario: &str, home: &str) -> String {
+/// What an element shows until its script has come. Either part may be empty.
+#[derive(Default)]
+pub struct StandIn {
+    pub svg: String,
+    pub sentence: String,
+}
+
+impl StandIn {
+    /// On one line and with no block element, so that it can stand in Markdown.
+    fn markup(&self) -> String {
+        let sentence = inert_text(&self.sentence);
+        if self.svg.is_empty() {
+            return sentence;
+        }
+        let inert_label = |piece: &str| match piece.split_once('<') {
+            Some((label, tag)) => format!("{}<{tag}", escaped(label, markdown_entity)),
+            None => piece.to_owned(),
+        };
+        let svg: String = self.svg.replace('\n', "").split_inclusive('>').map(inert_label).collect();
+        let svg = svg.replacen("<svg ", "<svg aria-hidden=\"true\" style=\"width:100%;height:auto\" ", 1);
+        format!("<span style=\"display:block;aspect-ratio:16/9;font:15px system-ui,sans-serif\">{svg}{sentence}</span>")
+    }
+}
+
+fn markdown_entity(character: char) -> Option<String> {
+    "\\`*_[]$~^@{}|".contains(character).then(|| format!("&#{};", character as u32))
+}
+
+/// Text that neither HTML nor Markdown takes for anything else.
+fn inert_text(text: &str) -> String {
+    escaped(&html(&text.replace('\n', " ")), markdown_entity)
+}
+
+/// `home` is the full page that its links lead to, if there is one. The script comes last, so as not to hold it up.
+pub fn element(script: &str, scenario: &str, home: &str, stand_in: &StandIn) -> String {
     let home = if home.is_empty() { String::new() } else { format!(" home=\"{}\"", html(home)) };
     format!(
-        "<script src=\"{}\"></script>\n<bayes-lens scenario=\"{}\"{home}></bayes-lens>",
-        html(script),
-        html(scenario)
+        "<bayes-lens scenario=\"{}\"{home}>{}</bayes-lens>\n<script src=\"{}\"></script>",
+        html(scenario),
+        stand_in.markup(),
+        html(script)
     )
 }
 
@@ -76,12 +110,13 @@ pub fn latex(link: &str, title: &str) -> String {
     format!("\\href{{{link}}}{{{title}}}")
 }
 
-pub fn page_file(scenario: &str, script: &str) -> String {
+/// `stand_in` is HTML that shows until the script has run.
+pub fn page_file(scenario: &str, stand_in: &str, script: &str) -> String {
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta name=\"color-scheme\" content=\"light dark\">\n<title>Bayes Lens</title>\n\
-         <bayes-lens page scenario=\"{}\"></bayes-lens>\n<script>{script}</script>\n</html>\n",
+         <bayes-lens page scenario=\"{}\">{stand_in}</bayes-lens>\n<script>{script}</script>\n</html>\n",
         html(scenario)
     )
 }

@@ -7,7 +7,7 @@ mod script;
 mod stan;
 
 pub use csv::text_cell;
-pub use markup::{element, iframe, latex, markdown, page_file, qr_code};
+pub use markup::{StandIn, element, iframe, latex, markdown, page_file, qr_code};
 
 use crate::analysis::Analysis;
 use crate::figure::Figure;

@@ -10,6 +10,7 @@ use crate::prior::Family;
 use crate::text::rule::Rule;
 use crate::text::values::Observation;
 
+#[derive(Clone, Copy)]
 pub struct ModelDefinition {
     pub name: &'static str,
     pub label: &'static str,
@@ -45,6 +46,7 @@ pub struct ModelDefinition {
 }
 
 /// How the data are typed in.
+#[derive(Clone, Copy)]
 pub enum Entry {
     /// A field for each summary and constant.
     Fields,

@@ -23,7 +23,7 @@ pub struct Bulk {
     values: Vec<Value>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct StoredDocument {
     on_show: StoredSetup,
     left: Vec<StoredSetup>,
@@ -31,14 +31,14 @@ pub struct StoredDocument {
     replaced: Vec<StoredSetup>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct StoredTable {
     /// The place of its text in the bulk.
     sources: usize,
     without_text: Table,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct StoredSetup {
     model: String,
     settings: Vec<(String, StoredSetting)>,
@@ -48,13 +48,13 @@ struct StoredSetup {
     recency: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct StoredSetting {
     value: StoredValue,
     origin: Origin,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 enum StoredValue {
     Here(Value),
     InBulk(usize),

@@ -6,6 +6,7 @@ use super::{Scenario, importing, keys, link};
 use crate::error::Result;
 use crate::key::{Edit, Frame, Key, Value};
 use crate::model::custom;
+use crate::parts;
 
 /// No demonstration or example has more cells than this.
 const MOST_BORROWED_CELLS: usize = 1000;
@@ -117,6 +118,7 @@ fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
 
 /// The same model as a text of the user's own.
 pub(super) fn rewritten(before: &Scenario) -> Result<Scenario> {
+    parts::need_rest()?;
     let refusal = || custom::CODE.error("This model cannot be written as text.");
     if !before.can_be_rewritten() {
         return Err(refusal());

@@ -6,6 +6,7 @@ use super::{Scenario, keys};
 use crate::error::Result;
 use crate::key::{Frame, Key, Kind, Value};
 use crate::model::{Entry, ModelDefinition};
+use crate::parts;
 use crate::progress::{Progress, finish};
 use crate::table::{Picks, Reading, Reason, Separator, Source, Table};
 use crate::text::values;
@@ -56,6 +57,7 @@ fn read_box(definition: &'static ModelDefinition, text: &str) -> Result<Reading>
 }
 
 fn typed_table(scenario: &Scenario, text: &str) -> Result<Scenario> {
+    parts::need_rest()?;
     let definition = scenario.definition;
     if let Some(key) = definition.frame_key()
         && text.trim().is_empty()

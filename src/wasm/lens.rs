@@ -5,7 +5,7 @@ use super::layers::LayeredCanvas;
 use super::store::BrowserStore;
 use super::{plain, theme};
 use crate::app;
-use crate::render::{Scene, Surface};
+use crate::render::Surface;
 use crate::scenario::Scenario;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -13,7 +13,7 @@ use web_sys::HtmlCanvasElement;
 
 #[wasm_bindgen]
 pub struct Lens {
-    core: app::Lens,
+    pub(super) core: app::Lens,
     canvas: Option<LayeredCanvas>,
 }
 
@@ -33,6 +33,11 @@ impl Lens {
 
     pub fn visit(&mut self, scenario: &str) {
         self.core.visit(scenario);
+    }
+
+    #[wasm_bindgen(js_name = handOver)]
+    pub fn hand_over(&self) -> Vec<u8> {
+        self.core.hand_over()
     }
 
     pub fn undo(&mut self) {
@@ -66,55 +71,13 @@ impl Lens {
         plain(&self.core.words())
     }
 
-    #[wasm_bindgen(js_name = setSharing)]
-    pub fn set_sharing(&mut self, is_sharing: bool) {
-        self.core.set_sharing(is_sharing);
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Share")]
-    pub fn share(&self, page: &str, script: &str, summaries_only: bool, dark: bool) -> JsValue {
-        plain(&self.core.share(page, script, summaries_only, theme(dark)))
-    }
-
-    pub fn svg(&self, dark: bool) -> String {
-        self.core.svg(theme(dark))
-    }
-
     pub fn printed(&mut self) -> String {
         self.core.printed()
-    }
-
-    #[wasm_bindgen(js_name = shareLesson, unchecked_return_type = "LessonShare | null")]
-    pub fn share_lesson(&self, page: &str, script: &str) -> JsValue {
-        plain(&self.core.share_lesson(page, script))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Handout[] | null")]
     pub fn handout(&self) -> JsValue {
         plain(&self.core.handout())
-    }
-
-    #[wasm_bindgen(js_name = lessonText)]
-    pub fn lesson_text(&self) -> String {
-        self.core.lesson_text()
-    }
-
-    #[wasm_bindgen(js_name = classCsv)]
-    pub fn class_csv(&self) -> String {
-        self.core.class_csv()
-    }
-
-    pub fn csv(&self) -> String {
-        self.core.exports().map(|exports| exports.csv.clone()).unwrap_or_default()
-    }
-
-    pub fn draws(&self) -> String {
-        self.core.exports().map(|exports| exports.draws.clone()).unwrap_or_default()
-    }
-
-    #[wasm_bindgen(js_name = tickColumn)]
-    pub fn tick_column(&mut self, name: &str, is_ticked: bool) {
-        self.core.tick_column(name, is_ticked);
     }
 
     pub fn present(&mut self, is_presenting: bool) {
@@ -151,32 +114,8 @@ impl Lens {
         surface.map_or(0.0, |surface| crate::render::least_height(self.core.figure(), &surface).ceil())
     }
 
-    /// Draws the figure, without handles, on a canvas that is not on the page.
-    pub fn picture(&self, element: HtmlCanvasElement, dark: bool) {
-        let (width, height) = (element.width().into(), element.height().into());
-        if let Some(mut canvas) = Canvas::new(element) {
-            let surface = canvas.surface(width, height, theme(dark));
-            canvas.show(&Scene::new(self.core.figure(), &surface), &surface);
-        }
-    }
-
-    /// Draws a small picture of the figure, with three pixels of the canvas to two of its own.
-    pub fn thumbnail(&self, element: HtmlCanvasElement, dark: bool) {
-        let [width, height] = [element.width(), element.height()].map(|length| f64::from(length) / 1.5);
-        if let Some(mut canvas) = Canvas::new(element) {
-            let surface = canvas.surface(width, height, theme(dark));
-            canvas.show(&self.core.thumbnail(&surface), &surface);
-        }
-    }
-
     pub fn input(&mut self, id: &str, text: &str) {
         self.core.input(id, text);
-    }
-
-    pub fn load(&mut self, #[wasm_bindgen(unchecked_param_type = "Arrival")] arrival: JsValue, is_file: bool) {
-        if !self.core.is_in_lesson() {
-            self.core.load(serde_wasm_bindgen::from_value(arrival).unwrap_throw(), is_file);
-        }
     }
 
     #[wasm_bindgen(js_name = readOn)]
@@ -196,16 +135,6 @@ impl Lens {
         let changes = if self.core.is_in_lesson() { Default::default() } else { self.core.changes_to_keep() };
         let array = |bytes: Vec<u8>| JsValue::from(js_sys::Uint8Array::from(bytes.as_slice()));
         [changes.bulk, changes.settings].into_iter().map(|part| part.map_or(JsValue::UNDEFINED, array)).collect()
-    }
-
-    pub fn recall(&mut self, text: &str) {
-        self.core.recall(text);
-    }
-
-    pub fn restore(&mut self, bytes: &[u8]) {
-        if !self.core.is_in_lesson() {
-            self.core.restore(bytes);
-        }
     }
 
     pub fn slide(&mut self, id: &str, position: f64) {

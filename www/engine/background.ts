@@ -1,17 +1,14 @@
 // Runs one request at a time away from the frame: in a worker, or in slices where a policy forbids workers.
 
-import { Engine } from "core";
-import { compiled } from "./core";
+import type { Engine } from "core";
+import type { Core } from "./core";
 import { slice } from "./slice";
-
-/** The text of worker.ts. Filled in by bundle.mjs. */
-declare const WORKER: string;
 
 /** Work that ends sooner than this shows no progress, and is never cancelled. */
 const NOTICEABLE_MS = 200;
 const SLICE_MS = 8;
 
-let workerAddress: string | undefined;
+const workerAddresses = new Map<Core, string>();
 
 export interface Listener {
   progress(share: number): void;
@@ -21,6 +18,7 @@ export interface Listener {
 }
 
 export class Background {
+  #core: Core;
   #listener: Listener;
   #worker: Worker | null = null;
   /** Set once a worker has failed. */
@@ -30,7 +28,8 @@ export class Background {
   #reports = 0;
   #nextSlice = 0;
 
-  constructor(listener: Listener) {
+  constructor(core: Core, listener: Listener) {
+    this.#core = core;
     this.#listener = listener;
   }
 
@@ -64,14 +63,17 @@ export class Background {
   #ownWorker(): Worker {
     if (this.#worker) return this.#worker;
     // A page on disk or in a sandboxed frame can start a worker only from a blob.
-    workerAddress ??= URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
-    const worker = new Worker(workerAddress);
+    const core = this.#core;
+    const address =
+      workerAddresses.get(core) ?? URL.createObjectURL(new Blob([core.worker], { type: "text/javascript" }));
+    workerAddresses.set(core, address);
+    const worker = new Worker(address);
     worker.onmessage = ({ data }) => this.#take(data);
     worker.onerror = (event) => {
       event.preventDefault();
       this.#runHere();
     };
-    worker.postMessage(compiled);
+    worker.postMessage(core.module);
     this.#worker = worker;
     return worker;
   }
@@ -83,7 +85,7 @@ export class Background {
 
   #runHere(): void {
     this.#endWorker();
-    this.#engine ??= new Engine();
+    this.#engine ??= new this.#core.api.Engine();
     const [engine, request] = [this.#engine, this.#request];
     const work = (isFirst: boolean): void => {
       try {

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { isFramed, isShutIn, linkTo } from "../address";
+import { isShutIn, linkTo } from "../address";
 import { Course } from "../lesson/course";
 import { Editor, WritingBar } from "../lesson/editor";
 import { LessonQr, SendLesson } from "../lesson/sending";
@@ -16,7 +16,7 @@ import { useEnlarged } from "./enlarged";
 import { FirstLesson, Lesson } from "./examples";
 import { Group, Inputs, Notices, Views } from "./inputs";
 import { Library } from "./library";
-import { Broken } from "./messages";
+import { Broken, Fetching } from "./messages";
 import { AuthorsNote, Notes, Sentence } from "./notes";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
@@ -51,14 +51,14 @@ function Full(shown: Shown): JSX.Element {
 }
 
 export function Layout(shown: Shown): JSX.Element {
-  const { session, page, screen, isPage } = shown;
+  const { session, page, screen, isPage, isFramed } = shown;
   const root = useRef<HTMLDivElement>(null);
   useEnlarged(session, root);
   const { enlarged } = session;
   const presenting = enlarged === "presenting";
   useKeptFocus(root, presenting);
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
-  const embedded = page.embedded || (isPage && !isFramed() ? "" : "some");
+  const embedded = page.embedded || (isPage && !isFramed ? "" : "some");
   const { course, editor } = page;
   const controls = presenting || course ? "all" : enlarged ? "" : embedded;
   const Content = dialog && (!page.broken || dialog === "Library") && (course ? IN_LESSON : DIALOGS)[dialog];
@@ -71,14 +71,14 @@ export function Layout(shown: Shown): JSX.Element {
   const opener = (name: keyof typeof DIALOGS): JSX.Element =>
     action(name, () => {
       session.settle();
-      setDialog(name);
+      session.withRest(() => setDialog(name));
     });
   const fullPage = controls && !isShutIn() && linkTo(session.words.fullLink, shown.home);
 
   return (
     <div
       ref={root}
-      aria-busy={page.isPending}
+      aria-busy={page.isPending || session.rest.isWaiting}
       class={`lens ${controls ? "compact" : "full"} ${screen.dark ? "dark" : "light"} ${enlarged ?? ""} ${page.sheet ? "asking" : ""}`}
     >
       {!controls && (
@@ -159,6 +159,7 @@ export function Layout(shown: Shown): JSX.Element {
       {session.tip && <TipCard {...shown} tip={session.tip} canEdit={!controls} />}
       {editor?.desk && <Editor {...shown} desk={editor.desk} onSend={() => setDialog("Share")} />}
       {page.sheet && <DataSheet sheet={page.sheet} session={session} />}
+      <Fetching {...shown} />
       <p class="unseen" aria-live="polite">
         {session.announcement}
       </p>

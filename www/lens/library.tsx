@@ -1,6 +1,6 @@
 // The library of lessons and examples.
 
-import { type Exhibit, library } from "core";
+import type { Exhibit } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
 import { useMemo } from "preact/hooks";
 import { Picture } from "./picture";
@@ -18,10 +18,11 @@ export function opening({ session, home }: Shown, link: string) {
 }
 
 export function Library(shown: Shown): JSX.Element {
-  const all = useMemo(library, []);
+  const { core } = shown.session;
+  const all = useMemo(core.api.library, []);
   const card = ({ topic, title, story, link, picture }: Exhibit): JSX.Element => (
     <a key={title} title={topic ? story : undefined} {...opening(shown, link)}>
-      <Picture scenario={picture} dark={shown.screen.dark} />
+      <Picture core={core} scenario={picture} dark={shown.screen.dark} />
       {topic ? title : <b>{title}</b>}
       {!topic && <small>{story}</small>}
     </a>

@@ -1,11 +1,12 @@
 // What shows in place of a figure.
 
-import { welcome } from "core";
 import type { JSX } from "preact";
 import type { Shown } from "./shown";
 
 export function Broken({ session, page, isPage }: Shown): JSX.Element {
   const [key, message] = page.broken ?? [];
+  // The link is sound, and waits for the whole core.
+  if (key === "rest") return <div class="broken" role={isPage ? "main" : undefined} />;
   return (
     <div class="broken" role={isPage ? "main" : undefined}>
       <div role="alert">
@@ -20,7 +21,7 @@ export function Broken({ session, page, isPage }: Shown): JSX.Element {
         </p>
       </div>
       {isPage && (
-        <button type="button" onClick={() => session.visit(welcome())}>
+        <button type="button" onClick={() => session.visit(session.core.api.welcome())}>
           Start afresh
         </button>
       )}
@@ -37,5 +38,21 @@ export function Crash({ link }: { link: string }): JSX.Element {
         <a href={link}>{link}</a>
       </div>
     </div>
+  );
+}
+
+export function Fetching({ session: { rest } }: Shown): JSX.Element | null {
+  if (rest.status === "idle") return null;
+  return rest.status === "fetching" ? (
+    <p class="fetching" role="status">
+      Fetching the rest of Bayes Lens…
+    </p>
+  ) : (
+    <p class="fetching" role="alert">
+      That needs a part of Bayes Lens that could not be fetched. Check the connection.
+      <button type="button" onClick={() => rest.serve()}>
+        Try again
+      </button>
+    </p>
   );
 }

@@ -12,20 +12,19 @@ interface Props {
 export class PausedOffScreen extends Component<Props> {
   #root = createRef<HTMLDivElement>();
   #isSeen = true;
-  // The strip that peeps over the fold holds only headings.
-  #observer = new IntersectionObserver(
-    (entries) => {
-      this.#isSeen = entries.at(-1)?.isIntersecting ?? true;
-    },
-    { rootMargin: "0px 0px -40px" },
-  );
+  #observer: IntersectionObserver | undefined;
 
   override componentDidMount(): void {
+    const watch = (entries: IntersectionObserverEntry[]): void => {
+      this.#isSeen = entries.at(-1)?.isIntersecting ?? true;
+    };
+    // The strip that peeps over the fold holds only headings.
+    this.#observer = new IntersectionObserver(watch, { rootMargin: "0px 0px -40px" });
     if (this.#root.current) this.#observer.observe(this.#root.current);
   }
 
   override componentWillUnmount(): void {
-    this.#observer.disconnect();
+    this.#observer?.disconnect();
   }
 
   override shouldComponentUpdate({ isChanging }: Props): boolean {

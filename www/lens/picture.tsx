@@ -1,39 +1,51 @@
 // Small pictures of scenarios. Each is worked out when it comes into sight, one at a time, and heavy ones in the background.
 
-import { Lens } from "core";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Background } from "../engine/background";
+import type { Core } from "../engine/core";
 
 const SIZE = { width: 360, height: 180 };
 
 let queue = Promise.resolve();
 let waiting = 0;
 let onEnd: (reply: Uint8Array | null) => void = () => undefined;
-const background = new Background({ progress: () => undefined, reply: (it) => onEnd(it), crashed: () => onEnd(null) });
+let background: Background | undefined;
 
-function answer(request: Uint8Array, signal: AbortSignal): Promise<Uint8Array | null> {
+interface Props {
+  core: Core;
+  scenario: string;
+  dark: boolean;
+}
+
+function answer(core: Core, request: Uint8Array, signal: AbortSignal): Promise<Uint8Array | null> {
   return new Promise((done) => {
     onEnd = done;
     signal.addEventListener("abort", () => done(null));
+    background ??= new Background(core, {
+      progress: () => undefined,
+      reply: (bytes) => onEnd(bytes),
+      crashed: () => onEnd(null),
+    });
     background.start(request);
   });
 }
 
-async function paint(canvas: HTMLCanvasElement, scenario: string, dark: boolean, signal: AbortSignal): Promise<void> {
+async function paint(canvas: HTMLCanvasElement, { core, scenario, dark }: Props, signal: AbortSignal): Promise<void> {
   await new Promise((done) => setTimeout(done));
   if (signal.aborted) return;
-  const lens = new Lens(scenario);
+  const lens = new core.api.Lens(scenario);
   lens.refresh();
   const request = lens.nextRequest();
-  const reply = request && (await answer(request, signal));
+  const reply = request && (await answer(core, request, signal));
   if (reply) lens.receive(reply);
-  else background.cancel();
+  else background?.cancel();
   if (!signal.aborted) lens.thumbnail(canvas, dark);
   lens.free();
 }
 
-export function Picture({ scenario, dark }: { scenario: string; dark: boolean }): JSX.Element {
+export function Picture(props: Props): JSX.Element {
+  const { scenario, dark } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const [node, stop] = [canvas.current, new AbortController()];
@@ -43,9 +55,9 @@ export function Picture({ scenario, dark }: { scenario: string; dark: boolean })
       sightings.disconnect();
       waiting++;
       queue = queue
-        .then(() => paint(node, scenario, dark, stop.signal))
+        .then(() => paint(node, props, stop.signal))
         .catch(reportError)
-        .then(() => void (--waiting || background.close()));
+        .then(() => void (--waiting || background?.close()));
     });
     sightings.observe(node);
     return () => {

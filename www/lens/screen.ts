@@ -33,7 +33,7 @@ export class Screen {
       this.#resizes.disconnect();
     });
 
-    const refresh = this.#refresh;
+    const refresh = this.refresh;
     const watchPixelRatio = (): void => {
       const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
       for (const listener of [refresh, watchPixelRatio]) {
@@ -49,7 +49,8 @@ export class Screen {
     for (const type of ["ready", "resize", "slidechanged"]) document.addEventListener(type, refresh, { signal });
   }
 
-  #refresh = (): void => {
+  /** Measures the canvas and gives it to the core again, at the next frame. */
+  refresh = (): void => {
     this.#prefersDark = this.#scheme.matches;
     this.#stale = true;
     this.#session.redraw();
@@ -66,7 +67,7 @@ export class Screen {
     this.#stale = true;
     if (canvas) this.#resizes.observe(canvas);
     // A phone may wipe the canvas of a page in the background.
-    canvas?.addEventListener("contextrestored", this.#refresh);
+    canvas?.addEventListener("contextrestored", this.refresh);
   };
 
   /** A pointer's place in the canvas's own CSS pixels, whatever scaling lies above it. */

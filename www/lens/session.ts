@@ -1,7 +1,9 @@
 // One lens in motion: passes input to the core and its requests to the background, and redraws at most once a frame.
 
-import { Lens, type Page, type Readout, type Words } from "core";
+import type { Lens, Page, Readout, Words } from "core";
 import { Background } from "../engine/background";
+import { type Core, wholeCore } from "../engine/core";
+import { Rest } from "./rest";
 import type { PlacedTip } from "./tips";
 
 /** How long input must pause before the link, the errors and the live region follow it. */
@@ -13,6 +15,8 @@ export interface Host {
   render(): void;
   /** The link is another. Without `byUser`, a script or the address changed it, or a default was stored. */
   relinked(byUser: boolean): void;
+  /** The whole core has taken over from the first, and has no canvas yet. */
+  recored(): void;
   /** The core trapped, and must not be called again. */
   crashed(link: string): void;
   /** Keeps the parts of the document that have changed through a reload, and says whether it could. */
@@ -20,7 +24,9 @@ export interface Host {
 }
 
 export class Session {
+  core: Core;
   lens: Lens;
+  rest = new Rest(() => this.redraw());
   readout: Readout | null = null;
   tip: PlacedTip | null = null;
   showsWorking = false;
@@ -36,11 +42,9 @@ export class Session {
   closed = false;
 
   #host: Host;
-  #background = new Background({
-    progress: (share) => this.#fromBackground(() => this.lens.report(share)),
-    reply: (bytes) => this.#fromBackground(() => this.lens.receive(bytes)),
-    crashed: (error) => this.#crash(error),
-  });
+  #background: Background;
+  /** Counts the changes of link and of model. */
+  #departures = 0;
   #visible = false;
   #frame = 0;
   #lastFrameTime: number | null = null;
@@ -52,11 +56,67 @@ export class Session {
   #settledLink: string;
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-  constructor(host: Host, scenario: string) {
+  constructor(host: Host, core: Core, scenario: string) {
     this.#host = host;
+    this.core = core;
+    this.#background = this.#newBackground();
     this.#settledLink = scenario;
     this.lens = this.#newLens(scenario);
     this.#settledLink = this.lens.link();
+    this.#repeatIfLacking(() => this.open(scenario));
+  }
+
+  #newBackground(): Background {
+    return new Background(this.core, {
+      progress: (share) => this.#fromBackground(() => this.lens.report(share)),
+      reply: (bytes) => this.#fromBackground(() => this.lens.receive(bytes)),
+      crashed: (error) => this.#crash(error),
+    });
+  }
+
+  /**
+   * Where the first core has refused what was just done, it is done again on the whole one, unless the user has by then
+   * gone to another link or model.
+   */
+  #repeatIfLacking(again: () => void): void {
+    if (this.core.isWhole || !this.core.api.hasLacked()) return;
+    const departures = this.#departures;
+    this.withRest(() => departures === this.#departures && again());
+  }
+
+  /** Does something that needs the whole core: at once, or when that has come and taken over. */
+  withRest(use: () => void): void {
+    if (this.core.isWhole) use();
+    else this.withPart(async () => undefined, use);
+  }
+
+  /** The same with something else that must be fetched too. */
+  withPart<Fetched>(fetch: () => Promise<Fetched>, use: (fetched: Fetched) => void): void {
+    this.rest.add(async () => {
+      const fetched = await fetch();
+      const whole = await wholeCore();
+      // A drag would not outlast the change.
+      while (!this.core.isWhole && !this.closed && !this.crashed && this.lens.isDragged()) {
+        await new Promise((done) => setTimeout(done, SETTLE_MS));
+      }
+      return () => {
+        if (this.closed || this.crashed) return;
+        if (!this.core.isWhole) this.#handOver(whole);
+        use(fetched);
+      };
+    });
+  }
+
+  #handOver(whole: Core): void {
+    this.settle();
+    const state = this.lens.handOver();
+    this.lens.free();
+    this.#background.close();
+    this.core = whole;
+    this.#background = this.#newBackground();
+    this.lens = this.#newLens("");
+    this.lens.takeOver(state);
+    this.#host.recored();
   }
 
   /** Any exception from the core is a bug that may have left it half-way through a change. */
@@ -68,7 +128,7 @@ export class Session {
         return this.#crash(error);
       }
     };
-    const lens = guard(() => new Lens(scenario));
+    const lens = guard(() => new this.core.api.Lens(scenario));
     return new Proxy(lens, {
       get:
         (target, name) =>
@@ -87,15 +147,18 @@ export class Session {
 
   /** Shows what a script has set. A script may do so in every frame, so the words wait for it to pause. */
   open(scenario: string): void {
+    this.#departures++;
     this.#settledLink = scenario;
     if (this.crashed) this.lens = this.#newLens(scenario);
     else this.lens.open(scenario);
     this.crashed = this.#touched = false;
     this.#expectMore();
+    this.#repeatIfLacking(() => this.open(scenario));
   }
 
   /** Goes to a scenario as a step that can be undone. */
   visit(scenario: string): void {
+    this.#departures++;
     if (this.crashed) this.open(scenario);
     else this.act((lens) => lens.visit(scenario));
   }
@@ -192,17 +255,21 @@ export class Session {
 
   /** For input that comes in a stream: typing, sliding and dragging. */
   edit(change: (lens: Lens) => void): void {
+    this.rest.dropFailed();
     change(this.lens);
     this.#touched = true;
     this.#expectMore();
     this.#readOn();
+    this.#repeatIfLacking(() => this.act(change));
   }
 
   restore(bytes: Uint8Array): void {
     if (this.closed || this.crashed) return;
-    this.lens.restore(bytes);
-    this.#expectMore();
-    this.#readOn();
+    this.withRest(() => {
+      this.lens.restore(bytes);
+      this.#expectMore();
+      this.#readOn();
+    });
   }
 
   /** A long table is read in slices, with frames between them. */
@@ -235,6 +302,7 @@ export class Session {
   }
 
   choose(id: string, input: string): void {
+    if (id === "model") this.#departures++;
     this.act((lens) => lens.input(id, input));
   }
 

@@ -139,6 +139,7 @@ export function Stage(shown: Shown): JSX.Element {
     session.redraw();
   }
 
+  if (shown.stills) return <div class={`stage ${page.isDrawn ? "" : "blank"}`}>{shown.stills}</div>;
   return (
     <div
       class={`stage ${page.isDrawn || page.isPending ? "" : "blank"} ${page.progress !== null || page.isFailure ? "waiting" : ""}`}

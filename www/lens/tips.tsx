@@ -1,6 +1,6 @@
 // Terms that can be tapped, and the card that explains one or lets the author change a word.
 
-import { spellings, type Tip } from "core";
+import type { Tip } from "core";
 import type { ComponentChild, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Controls } from "./controls";
@@ -24,7 +24,10 @@ export function showTip(session: Session, tip: Tip | null, { clientX, clientY }:
 
 /** For the pointer only, so that a sentence is still read out as one. The glossary has the same for the keyboard. */
 export function withTerms(text: string, session: Session): ComponentChild[] {
-  terms ??= new RegExp(`(^|[^\\p{L}\\p{N}])(${spellings().join("|")}|[θμλδρψτ])(?![\\p{L}\\p{N}])`, "iu");
+  terms ??= new RegExp(
+    `(^|[^\\p{L}\\p{N}])(${session.core.api.spellings().join("|")}|[θμλδρψτ])(?![\\p{L}\\p{N}])`,
+    "iu",
+  );
   return text.split(terms).map((part, index) =>
     index % 3 === 2 ? (
       <dfn

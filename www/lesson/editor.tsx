@@ -137,7 +137,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
               {fields("ask")}
             </div>
             <div>
-              {picture && <Picture scenario={picture} dark={screen.dark} />}
+              {picture && <Picture core={session.core} scenario={picture} dark={screen.dark} />}
               <div class="control buttons">
                 {button(session, "borrow", picture ? "Change the figure" : "Add a figure")}
                 {picture && button(session, "unfigure", "No figure")}

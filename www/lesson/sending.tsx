@@ -1,16 +1,16 @@
 // The Share dialog of a lesson.
 
-import { pageFile } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { linkTo, scriptAddress } from "../address";
+import { linkTo } from "../address";
+import { scriptAddress } from "../engine/core";
 import type { Shown } from "../lens/shown";
-import { download, ownScript } from "../share/files";
+import { savePage } from "../share/files";
 import { Copy, Qr, Warning } from "../share/share";
 
 /** For a class to open the lesson from their seats. */
 export function LessonQr({ session, home }: Shown): JSX.Element {
-  const share = useMemo(() => session.lens.shareLesson(linkTo("", home), scriptAddress), [session, home]);
+  const share = useMemo(() => session.lens.shareLesson(linkTo("", home), scriptAddress()), [session, home]);
   if (!home || !share) return <p>This lesson has no page of its own to link to. Send the HTML file instead.</p>;
   return (
     <>
@@ -22,7 +22,7 @@ export function LessonQr({ session, home }: Shown): JSX.Element {
 
 export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element | null {
   const [chosen, choose] = useState(0);
-  const share = useMemo(() => session.lens.shareLesson(linkTo("", home), scriptAddress), [session, home, page.place]);
+  const share = useMemo(() => session.lens.shareLesson(linkTo("", home), scriptAddress()), [session, home, page.place]);
   if (!share) return null;
   const [name, snippet] = share.snippets[chosen] ?? ["", ""];
   const leaving =
@@ -45,7 +45,7 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
           )}
           {home && share.lengthWarning && <p class="warning">{share.lengthWarning}</p>}
           <div class="control buttons">
-            <button type="button" onClick={() => download("lesson.html", pageFile(share.scenario, ownScript()))}>
+            <button type="button" onClick={() => savePage("lesson.html", session, share.scenario)}>
               One HTML file
             </button>
             {isPage && (

@@ -59,6 +59,8 @@ export const ready: Promise<void>;
 export function update(scenario: string): Update;
 export function summary(scenario: string): Summary;
 export function predictive(scenario: string): Prediction;
+/** The figure as SVG text. It is 1280 by 720 pixels unless another size is given. */
+export function svg(scenario: string, size?: { width?: number; height?: number }): string;
 
 declare global {
   var BayesLens: {
@@ -66,6 +68,7 @@ declare global {
     update: typeof update;
     summary: typeof summary;
     predictive: typeof predictive;
+    svg: typeof svg;
   };
 
   interface HTMLElementTagNameMap {

@@ -1,13 +1,11 @@
 // Files in and out.
 
-import { pageFile } from "core";
+import type { Arrival } from "core";
 import type { TargetedDragEvent } from "preact";
+import { ownScript, readers } from "../engine/core";
 import type { Session } from "../lens/session";
 import type { Shown } from "../lens/shown";
-import { fromFile, fromText, MOST_BYTES } from "../sheet/arrival";
-
-/** The function that bundle.mjs wraps this whole script in. Its text is a copy that needs no network. */
-declare function bayesLensScript(): void;
+import { standIn } from "./stand-in";
 
 const SLIDE = { width: 1920, height: 1080 };
 
@@ -17,15 +15,22 @@ function png({ session, screen }: Shown): Promise<Blob | null> {
   return new Promise((done) => canvas.toBlob(done));
 }
 
-export const ownScript = (): string => `(${bayesLensScript})()`;
-
 export type Format = "png" | "svg" | "csv" | "draws" | "html";
 
-export function fileText(format: Exclude<Format, "png">, { session, screen }: Shown, summariesOnly: boolean): string {
-  if (format === "svg") return session.lens.svg(screen.dark);
-  if (format === "csv") return session.lens.csv();
-  if (format === "draws") return session.lens.draws();
-  return pageFile(summariesOnly ? session.lens.summaryLink() : session.lens.text(), ownScript());
+/** The first screen of a page that opens on `scenario`, where its figure is at hand. */
+function standInFor(scenario: string, session: Session, summariesOnly: boolean): string {
+  const { api } = session.core;
+  const opened = new api.Lens(scenario);
+  opened.refresh();
+  const drawn = summariesOnly ? opened : session.lens;
+  const { isPending, isFailure } = drawn.page(false);
+  const html = isPending || isFailure ? "" : standIn(api, opened, drawn);
+  opened.free();
+  return html;
+}
+
+export function savePage(name: string, session: Session, scenario: string, standIn = ""): void {
+  session.withPart(ownScript, (script) => download(name, session.core.api.pageFile(scenario, standIn, script)));
 }
 
 export function download(name: string, content: Blob | string): void {
@@ -38,28 +43,48 @@ export function download(name: string, content: Blob | string): void {
 }
 
 export async function save(format: Format, shown: Shown, summariesOnly: boolean): Promise<void> {
-  const content = format === "png" ? await png(shown) : fileText(format, shown, summariesOnly);
-  if (content !== null) download(format === "draws" ? "bayes-lens-draws.csv" : `bayes-lens.${format}`, content);
+  const { session, screen } = shown;
+  const name = `bayes-lens.${format}`;
+  if (format === "svg") download(name, session.lens.svg(screen.dark));
+  else if (format === "csv") download(name, session.lens.csv());
+  else if (format === "draws") download("bayes-lens-draws.csv", session.lens.draws());
+  else if (format === "html") {
+    const scenario = summariesOnly ? session.lens.summaryLink() : session.lens.text();
+    savePage(name, session, scenario, standInFor(scenario, session, summariesOnly));
+  } else {
+    const picture = await png(shown);
+    if (picture) download(name, picture);
+  }
 }
 
-/** One byte past the limit is enough for the core to refuse it. */
-export async function openLesson(session: Session, file: File | undefined): Promise<void> {
-  const text = await file
-    ?.slice(0, MOST_BYTES + 1)
-    .text()
-    .catch(() => "");
-  if (text !== undefined && !session.closed) session.choose("editor.import", text);
+export function openLesson(session: Session, file: File | undefined): void {
+  if (!file) return;
+  // One byte past the limit is enough for the core to refuse it.
+  const read = async () => {
+    const { MOST_BYTES } = await readers();
+    return file
+      .slice(0, MOST_BYTES + 1)
+      .text()
+      .catch(() => "");
+  };
+  session.withPart(read, (text) => session.choose("editor.import", text));
 }
 
 /** A file holds a class's codes while those are being collected, and else a lesson or data. */
-export async function loadFile(session: Session, file: File | undefined): Promise<void> {
-  const arrival = file && (await fromFile(file));
-  if (!arrival || session.closed) return;
+function take(session: Session, arrival: Arrival): void {
   const text = typeof arrival === "string" ? null : arrival.sources.map((source) => source.text).join("\n");
   if (session.lens.page(false).course?.class)
     session.choose(text === null ? "class.unreadable" : "class.add", text ?? "");
   else if (text?.trimStart().startsWith("@lesson")) session.choose("editor.import", text);
   else session.act((lens) => lens.load(arrival, true));
+}
+
+export function loadFile(session: Session, file: File | undefined): void {
+  if (!file) return;
+  session.withPart(readers, async ({ fromFile }) => {
+    const arrival = await fromFile(file);
+    if (!session.closed) take(session, arrival);
+  });
 }
 
 export function dropTarget(session: Session) {
@@ -72,17 +97,17 @@ export function dropTarget(session: Session) {
 }
 
 export function paste(session: Session, text: string): void {
-  session.act((lens) => lens.load(fromText(text), false));
+  session.withPart(readers, ({ fromText }) => session.act((lens) => lens.load(fromText(text), false)));
 }
 
 /** Cells that are pasted on the page, and into no field, are data. */
 export function takePastes(session: Session, signal: AbortSignal): void {
-  function take(event: ClipboardEvent): void {
+  function receive(event: ClipboardEvent): void {
     const [[target], text] = [event.composedPath(), event.clipboardData?.getData("text") ?? ""];
     const isInField = target instanceof Element && target.closest("input:not([type=range]), textarea, dialog");
     if (!isInField && /[\t\n\r]/.test(text.trim())) paste(session, text);
   }
-  addEventListener("paste", take, { signal });
+  addEventListener("paste", receive, { signal });
 }
 
 export function takeFile(session: Session, input: HTMLInputElement): void {

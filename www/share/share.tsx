@@ -3,7 +3,8 @@
 import type { FurtherColumn, Share as Shareable } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { isFramed, isPublic, isShutIn, linkTo, scriptAddress } from "../address";
+import { isFramed, isPublic, isShutIn, linkTo } from "../address";
+import { scriptAddress } from "../engine/core";
 import type { Session } from "../lens/session";
 import type { Shown } from "../lens/shown";
 import { type Format, save } from "./files";
@@ -24,7 +25,7 @@ function useShare({ session, screen, home }: Shown, summariesOnly: boolean): Sha
     session.act((lens) => lens.setSharing(true));
     return () => void (session.closed || session.act((lens) => lens.setSharing(false)));
   }, [session]);
-  return session.lens.share(linkTo("", home), scriptAddress, summariesOnly, screen.dark);
+  return session.lens.share(linkTo("", home), scriptAddress(), summariesOnly, screen.dark);
 }
 
 export function Qr({ code }: { code: Shareable["qr"] }): JSX.Element {

@@ -2,7 +2,7 @@
 
 import type { Arrival } from "core";
 
-/** workbook.ts and its libraries, none of which runs until this is called. Filled in by bundle.mjs. */
+/** workbook.ts and its libraries, none of which runs until this is called. Filled in by the build. */
 declare function workbookModule(): typeof import("./workbook");
 
 /** An honest workbook takes time in step with its size. A small one that takes longer is swollen. */

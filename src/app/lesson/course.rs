@@ -9,6 +9,7 @@ use crate::controls::{Control, Group, PLAYER};
 use crate::error::Result;
 use crate::figure::{Axis, Figure, Role, Scale};
 use crate::lesson::{self, Address, Answer, Kind, Lesson, Question, Record, Response, Solutions, belongs};
+use crate::parts;
 use crate::prior::Prior;
 use crate::scenario::{Action, Mode, Scenario, keys};
 use std::collections::BTreeMap;
@@ -30,7 +31,7 @@ pub struct Course {
     /// The answer whose feedback is on show. While there is none, the page's question is open.
     pub given: Option<Answer>,
     /// What has been chosen or typed on each page, and not yet given as its answer.
-    entries: BTreeMap<usize, String>,
+    pub entries: BTreeMap<usize, String>,
     /// Why this page's answer was refused.
     pub refusal: Option<String>,
     pub record: Record,
@@ -40,7 +41,7 @@ pub struct Course {
     pub solutions: Solutions,
     pub collection: Collection,
     /// What the user had before the lesson.
-    outside: History<Scenario>,
+    pub outside: History<Scenario>,
 }
 
 impl Course {
@@ -138,8 +139,16 @@ impl Lens {
 
     pub(in crate::app) fn enter_lesson(&mut self, text: &str) -> Result<()> {
         let address = Address::parse(text)?;
+        if address.is_collecting {
+            parts::need_rest()?;
+        }
         if self.course.as_ref().is_none_or(|course| course.address.lesson != address.lesson) {
             let lesson = Rc::new(address.open()?);
+            // A page that is turned to cannot be refused, so the first core takes a lesson whole or not at all.
+            let is_lacking = |page: &lesson::Page| page.scenario().is_err();
+            if !parts::HAS_REST && lesson.pages.iter().any(is_lacking) {
+                return Err(parts::lack());
+            }
             self.leave_lesson();
             self.course = Some(Course {
                 record: Record::new(&lesson, (self.fresh_seed)()),
@@ -203,7 +212,9 @@ impl Lens {
         };
         course.refusal = None;
         self.reset_figure();
-        self.chart_class();
+        if parts::HAS_REST {
+            self.chart_class();
+        }
     }
 
     /// Goes back to the author's figure, as far as the answer lets it show.

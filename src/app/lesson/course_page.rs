@@ -13,6 +13,7 @@ use crate::export;
 use crate::figure::mathml::MathNode;
 use crate::figure::{Axes, Figure, Table};
 use crate::lesson::{self, Address, Answer, Asked, Choice, Kind, Question, Response, prose};
+use crate::parts;
 use crate::prior::Prior;
 use crate::render::{self, Surface, Theme};
 use crate::scenario::{Scenario, keys};
@@ -278,7 +279,7 @@ impl Lens {
                 _ => None,
             },
             ending: (course.page().is_none() && !is_collecting).then(|| self.ending(course)),
-            class: self.class_page(course),
+            class: if parts::HAS_REST { self.class_page(course) } else { None },
             risk: self.risk_to_answers(course).map(Risk::to_student),
             is_preview: self.editor.is_active && lesson.as_ref() == self.editor.lesson(),
         })
@@ -291,7 +292,8 @@ impl Lens {
         let link = format!("{page}{scenario}");
         let title = course.lesson.name();
         let script = if script.is_empty() { "bayeslens.js" } else { script };
-        let mut snippets = vec![("Element", export::element(script, &scenario, page.trim_end_matches('#')))];
+        let stand_in = export::StandIn { svg: String::new(), sentence: title.into() };
+        let mut snippets = vec![("Element", export::element(script, &scenario, page.trim_end_matches('#'), &stand_in))];
         if !page.is_empty() {
             snippets.push(("iframe", export::iframe(&link, title)));
             snippets.push(("Markdown", export::markdown(&link, title)));

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use crate::app::Lens;
 use crate::controls::{FILE, OPEN_SHEET, VALUES};
 use crate::model::ModelDefinition;
+use crate::parts;
 use crate::progress::{Progress, resume};
 use crate::scenario::{Action, Scenario, reduce};
 use crate::table::{Problem, Reading, Source, Table, is_list};
@@ -85,6 +86,9 @@ impl Lens {
     }
 
     fn start_reading(&mut self, table: Table, definition: &'static ModelDefinition, purpose: Purpose) {
+        if parts::need_rest().is_err() {
+            return;
+        }
         let earlier = self.draft.as_ref().and_then(|draft| draft.reading.clone());
         let progress = Progress::default();
         let work = Box::pin(Reading::of(table, definition, earlier, progress.clone()));
@@ -110,6 +114,9 @@ impl Lens {
 
     /// Reads the next few thousand rows. Returns whether there are more.
     pub fn read_on(&mut self) -> bool {
+        if !parts::HAS_REST {
+            return false;
+        }
         let Some(job) = &mut self.job else { return false };
         let Some(reading) = resume(job.work.as_mut()).map(Rc::new) else { return true };
         let purpose = job.purpose;

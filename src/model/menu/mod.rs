@@ -19,28 +19,38 @@ mod two_rates;
 
 use super::statements::{listed, single, values_as_y};
 use super::*;
+use crate::parts;
+
+/// A model that the first core has only in its menu.
+const fn in_rest(definition: &ModelDefinition) -> ModelDefinition {
+    if parts::HAS_REST {
+        *definition
+    } else {
+        ModelDefinition { build: |_| Err(parts::lack()), gather: |_| Vec::new(), ..*definition }
+    }
+}
 
 /// A line here gives a model its controls, links, views and exports, and puts it under the laws in the tests.
 pub static MODELS: [&ModelDefinition; 18] = [
     &binomial::DEFINITION,
     &normal::DEFINITION,
-    &normal_unknown::DEFINITION,
+    &in_rest(&normal_unknown::DEFINITION),
     &poisson::DEFINITION,
     &exponential::DEFINITION,
-    &multinomial::DEFINITION,
+    &in_rest(&multinomial::DEFINITION),
     &hypotheses::DEFINITION,
-    &two_binomials::DEFINITION,
-    &two_means::DEFINITION,
-    &paired::DEFINITION,
-    &two_rates::DEFINITION,
-    &regression::LINEAR,
-    &regression::LOGISTIC,
-    &regression::POISSON,
-    &logistic::DEFINITION,
-    &pooling::DEFINITION,
-    &hierarchical::DEFINITION,
-    &custom::DEFINITION,
+    &in_rest(&two_binomials::DEFINITION),
+    &in_rest(&two_means::DEFINITION),
+    &in_rest(&paired::DEFINITION),
+    &in_rest(&two_rates::DEFINITION),
+    &in_rest(&regression::LINEAR),
+    &in_rest(&regression::LOGISTIC),
+    &in_rest(&regression::POISSON),
+    &in_rest(&logistic::DEFINITION),
+    &in_rest(&pooling::DEFINITION),
+    &in_rest(&hierarchical::DEFINITION),
+    &in_rest(&custom::DEFINITION),
 ];
 
 /// Links and programs still name these, but the menu offers logistic regression and groups in their place.
-pub static UNLISTED: [&ModelDefinition; 2] = [&logistic::DEFINITION, &hierarchical::DEFINITION];
+pub static UNLISTED: [&str; 2] = [logistic::DEFINITION.name, hierarchical::DEFINITION.name];

@@ -50,6 +50,6 @@ export function notices(bundledFiles) {
   );
   const own = `Bayes Lens is under the MIT licence, as follows, or Apache-2.0, at your choice.\n\n${OWN_LICENCE}`;
   // Rust's standard library and the examples' data, which no package manager lists.
-  const unlisted = readFileSync("www/package/other-notices.txt", "utf8");
+  const unlisted = readFileSync("www/build/other-notices.txt", "utf8");
   return [own, ...libraries, unlisted].join("\n");
 }
