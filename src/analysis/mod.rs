@@ -27,6 +27,7 @@ use crate::infer::{Inference, Progress, Question, SamplingDistribution, finish};
 use crate::key::{Edit, Key};
 use crate::language::fit::Fit;
 use crate::model::{Accuracy, Marginal, Method, PosteriorRef, ResolvedPrior};
+use crate::parts;
 use crate::scenario::{Mode, Scenario, keys};
 use std::rc::Rc;
 
@@ -146,7 +147,7 @@ impl Analysis {
             Rc::new(match (self.scenario.mode(), &self.inference) {
                 _ if self.question.quantity.is_nominal => Study::None,
                 (Mode::Trace | Mode::Factor, _) => learn::survey(self, cache, progress).await,
-                (Mode::Trial, _) => learn::trial(self, progress).await,
+                (Mode::Trial, _) if parts::HAS_REST => learn::trial(self, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
                 (Mode::Priors, _) => compare::priors(self, progress).await,
                 (Mode::Update, _) if self.scenario.definition.values.is_none() => Study::None,

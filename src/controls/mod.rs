@@ -29,6 +29,7 @@ use crate::figure::{Guide, Role, round_up};
 use crate::key::{Key, Kind};
 use crate::math::Interval;
 use crate::model::{Entry, MODELS, ModelDefinition, UNLISTED};
+use crate::parts;
 use crate::scenario::{Action, Scenario, keys};
 
 pub const RESEED: &str = "reseed";
@@ -74,7 +75,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
 }
 
 fn model_controls(scenario: &Scenario) -> Vec<Control> {
-    let has_categories = matches!(scenario.definition.entry, Entry::Categories);
+    let has_categories = parts::HAS_REST && matches!(scenario.definition.entry, Entry::Categories);
     let mut controls: Vec<Control> =
         columns::model(scenario).into_iter().map(|control| control.within(Group::Model)).collect();
     if has_categories {

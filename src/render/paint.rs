@@ -10,8 +10,8 @@ use plotters_backend::DrawingErrorKind;
 pub const FINE: f64 = 16.0;
 
 /// Elements take their points as an argument, and need the backend's size only for relative lengths.
-pub(super) const NO_POINTS: [(i32, i32); 0] = [];
-pub(super) const NO_SIZE: (u32, u32) = (0, 0);
+const NO_POINTS: [(i32, i32); 0] = [];
+const NO_SIZE: (u32, u32) = (0, 0);
 
 pub type Painted<B> = Result<(), DrawingErrorKind<<B as DrawingBackend>::ErrorType>>;
 
@@ -27,7 +27,7 @@ pub(super) fn rgb([red, green, blue]: Colour) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
-pub(super) fn style(pen: Pen) -> ShapeStyle {
+fn style(pen: Pen) -> ShapeStyle {
     ShapeStyle {
         color: rgb(pen.colour).mix(pen.opacity),
         filled: pen.width == 0.0,

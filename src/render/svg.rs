@@ -1,9 +1,8 @@
 //! A figure as a standalone SVG file.
 
-use super::paint::{NO_POINTS, NO_SIZE, fine_point, rgb, style};
-use super::{Align, FINE, Painted, Painter, Pen, Scene, Surface, Text, fine, hex};
+use super::paint::{fine_point, rgb};
+use super::{Align, FINE, Painted, Painter, Pen, Scene, Stroke, Surface, Text, fine, hex};
 use crate::figure::{Figure, Point};
-use plotters::element::{DashedPathElement, Drawable};
 use plotters::prelude::{DrawingBackend, FontDesc, FontFamily, FontStyle, FontTransform, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -18,12 +17,9 @@ impl Painter for SVGBackend<'_> {
         self
     }
 
-    fn dashed(&mut self, points: &[Point], pen: Pen, (on, off): (f64, f64)) -> Painted<Self> {
-        DashedPathElement::new(NO_POINTS, fine(on), fine(off), style(pen)).draw(
-            points.iter().copied().map(fine_point),
-            self,
-            NO_SIZE,
-        )
+    /// plotters would write each dash as a line of its own, so `element` adds the dashes afterwards.
+    fn dashed(&mut self, points: &[Point], pen: Pen, _: (f64, f64)) -> Painted<Self> {
+        self.line(points, pen)
     }
 
     fn write(&mut self, text: &Text) -> Painted<Self> {
@@ -40,14 +36,20 @@ impl Painter for SVGBackend<'_> {
     }
 }
 
-/// The strokes as plotters writes them, with its own root element on the first line.
-fn painted(scene: &Scene, width: u32, height: u32) -> String {
+/// One stroke as plotters writes it, without the root element that it puts on the first and the last line.
+fn element(stroke: &Stroke, size: (u32, u32)) -> String {
     let mut file = String::new();
-    let mut backend = SVGBackend::with_string(&mut file, (width, height));
+    let mut backend = SVGBackend::with_string(&mut file, size);
     // Writing to a string cannot fail.
-    scene.strokes.iter().try_for_each(|stroke| backend.paint(stroke)).and_then(|()| backend.present()).ok();
+    backend.paint(stroke).and_then(|()| backend.present()).ok();
     drop(backend);
-    file
+    let element = file.split_once('\n').map_or("", |(_root, rest)| rest.trim_end().trim_end_matches("</svg>"));
+    match stroke {
+        Stroke::Path(_, Pen { dash: Some((on, off)), .. }) => {
+            element.replacen(" points=", &format!(" stroke-dasharray=\"{} {}\" points=", fine(*on), fine(*off)), 1)
+        }
+        _ => element.to_owned(),
+    }
 }
 
 pub fn svg(figure: &Figure, surface: &Surface) -> String {
@@ -55,14 +57,12 @@ pub fn svg(figure: &Figure, surface: &Surface) -> String {
     let in_fine_units = |pixels: f64| (pixels / scene.magnification * FINE).round() as u32;
     let width = in_fine_units(surface.width);
     let height = in_fine_units(surface.height);
-    let file = painted(&scene, width, height);
-    // Our own root element sets the true size, round joins and a background.
-    let body = file.split_once('\n').map_or("</svg>", |(_root, rest)| rest);
+    let body: String = scene.strokes.iter().map(|stroke| element(stroke, (width, height))).collect();
     let paper = hex(surface.theme.paper());
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
           stroke-linejoin=\"round\">\n\
-         <rect width=\"{width}\" height=\"{height}\" fill=\"{paper}\"/>\n{body}",
+         <rect width=\"{width}\" height=\"{height}\" fill=\"{paper}\"/>\n{body}</svg>\n",
         surface.width, surface.height
     )
 }

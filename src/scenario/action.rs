@@ -7,7 +7,6 @@ use super::{Scenario, Stream, choices, importing, keys, subjects, typed};
 use crate::error::Result;
 use crate::key::{Edit, Key, Value};
 use crate::model::text;
-use crate::parts;
 use crate::table::Reading;
 use std::rc::Rc;
 
@@ -48,7 +47,7 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
         Action::Model(name) => switch_model(scenario, &name),
         Action::Type(text) => typed::typed(scenario, &text),
         Action::Call(text) => typed::typed(&scenario.edited(vec![keys::AUTO.unset()])?, &text),
-        Action::Use(reading) => parts::need_rest().and_then(|()| importing::using(scenario, &reading)),
+        Action::Use(reading) => importing::using(scenario, &reading),
         Action::ForgetTable => importing::without_table(scenario),
         Action::Rewrite => rewritten(scenario),
         Action::RestoreValues => {

@@ -7,6 +7,7 @@ use super::{Scenario, choices, keys};
 use crate::error::{Error, Result};
 use crate::key::{Edit, Key, Kind, Settings, Value};
 use crate::model::{Pick, custom, text};
+use crate::parts;
 use crate::table::{Loaded, Problem, Reading, Table};
 use std::rc::Rc;
 
@@ -103,6 +104,7 @@ fn turned_unknown(before: &Scenario, after: &Scenario) -> Option<String> {
 }
 
 pub(super) fn using(scenario: &Scenario, reading: &Reading) -> Result<Scenario> {
+    parts::need_rest()?;
     let loaded = outcome(reading)?;
     let before = switch_model(scenario, reading.definition.name)?;
     let mut after = with_other_data(&before, loaded.edits.clone(), &loaded.measure)?;

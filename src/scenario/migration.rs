@@ -7,6 +7,7 @@ use crate::language::with_slips_spelt_out;
 use crate::model::multinomial::{self, Pair};
 use crate::model::text::{ASSUME, PriorLine};
 use crate::model::{Entry, ModelDefinition, coding, custom};
+use crate::parts;
 
 /// An adaptive trial of versions 1 and 2 stopped here, whatever was asked for.
 const MOST_PATIENTS: f64 = 1000.0;
@@ -105,7 +106,7 @@ fn with_old_defaults(scenario: Scenario) -> Result<Scenario> {
         }
     }
     // Some slips that are now refused had a meaning.
-    if scenario.has(&custom::CODE) {
+    if parts::HAS_REST && scenario.has(&custom::CODE) {
         let code = scenario.text_of(&custom::CODE);
         edits.push(custom::CODE.set(&*with_slips_spelt_out(&code, &scenario.frame(&custom::COLUMNS))));
     }

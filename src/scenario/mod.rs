@@ -30,6 +30,7 @@ use crate::error::{Error, Result};
 use crate::key::{Edit, Frame, Key, NamedEdit, Settings};
 use crate::math::random::Random;
 use crate::model::{MODELS, ModelDefinition, ModelRef, NamedPrior, PriorSlot, Quantity, Words};
+use crate::parts;
 use crate::prior::Prior;
 use crate::text::write;
 use serde::{Deserialize, Serialize};
@@ -181,8 +182,9 @@ impl Scenario {
     }
 
     /// The data as named columns, where the model takes them so.
+    #[inline(always)]
     pub fn columns(&self) -> Option<Frame> {
-        Some(self.frame(self.definition.frame_key()?))
+        if parts::HAS_REST { Some(self.frame(self.definition.frame_key()?)) } else { None }
     }
 
     pub fn seed(&self, stream: Stream) -> f64 {

@@ -20,6 +20,7 @@ mod working;
 use crate::analysis::{Analysis, Study};
 use crate::figure::{Axes, Figure};
 use crate::infer::Inference;
+use crate::parts;
 use crate::scenario::{Mode, Scenario, keys};
 
 #[derive(Clone, Copy)]
@@ -60,7 +61,9 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
         (_, Ok(inference)) => {
             let context = Context { analysis, scenario, inference, axes };
             let mut figure = of_inference(&context, study);
-            pictures::apply(&context, &mut figure);
+            if parts::HAS_REST {
+                pictures::apply(&context, &mut figure);
+            }
             if inference.is_provisional() && !scenario.is_unrevealed() {
                 figure.sentence.insert_str(0, "Provisional. ");
             }
@@ -105,8 +108,8 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Earlier(earlier)) => learn::steps::figure(context, earlier),
         (_, Study::Sizes(sizes)) => learn::sizes::figure(context, sizes),
         (_, Study::Distances(curve)) => learn::normal::figure(context, curve),
-        (Mode::Nuts, _) => compute::nuts::figure(context),
-        (_, Study::TrialRuns(runs)) => learn::trial::figure(context, runs),
+        (Mode::Nuts, _) if parts::HAS_REST => compute::nuts::figure(context),
+        (_, Study::TrialRuns(runs)) if parts::HAS_REST => learn::trial::figure(context, runs),
         (Mode::Product, _) => update::rule::product(context),
         (Mode::Panels, _) => update::rule::four_steps(context),
         (_, Study::Sampling(sampling)) => compare::sampling::figure(context, sampling),
@@ -123,6 +126,6 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Chains(run)) => compute::chains::figure(context, run),
         (_, Study::Methods(reference, comparison)) => compute::comparison::figure(context, reference, comparison),
         (_, Study::Histogram(histogram)) => update::figure(context, Some(histogram)),
-        (_, Study::None | Study::Survey(_)) => update::figure(context, None),
+        (_, Study::None | Study::Survey(_) | Study::TrialRuns(_)) => update::figure(context, None),
     }
 }

@@ -33,7 +33,8 @@ function instrument() {
     });
   WebAssembly.instantiate = async (...values) => {
     const made = await instantiate(...values);
-    globalThis.wasmMemory = made.exports.memory;
+    // The unpacker has wasm too, which it starts from bytes.
+    if (made.exports) globalThis.wasmMemory = made.exports.memory;
     return made;
   };
 }

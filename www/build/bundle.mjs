@@ -94,7 +94,7 @@ mkdirSync(join(staging, "parts"), { recursive: true });
 const EAGER = "//# allFunctionsCalledOnLoad\n";
 const paths = {};
 for (const [name, code] of Object.entries(parts)) {
-  paths[name] = writePart(name, `${name === "readers" ? "" : EAGER}document.currentScript.part=${code};`);
+  paths[name] = writePart(name, `${name === "readers" ? "" : EAGER}document.currentScript.code=${code};`);
 }
 const values = { PATHS: JSON.stringify(paths), NEEDS_REST: patternOfRest(lessonLinks()) };
 const start = writePart("start", bundled("www/start/start.ts", { values }));

@@ -12,4 +12,5 @@ run("cargo", "build", "--offline", "--lib", "--target", TARGET, "--profile", "fi
 const built = `target/${TARGET}/first/bayes_lens.wasm`;
 run("wasm-bindgen", "--target", "web", "--no-typescript", "--out-name", "bayes-lens", "--out-dir", OUT, built);
 const [, options] = readFileSync("index.html", "utf8").match(/data-wasm-opt-params="(.*?)"/);
-run("wasm-opt", "-Oz", ...options.split(" "), WASM, "-o", WASM);
+// Functions of like names are alike, and pack better side by side.
+run("wasm-opt", "-Oz", "--reorder-functions-by-name", ...options.split(" "), WASM, "-o", WASM);

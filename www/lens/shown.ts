@@ -12,7 +12,7 @@ export interface Shown {
   isPage: boolean;
   isFramed: boolean;
   /** Pictures in place of the canvas, in a stand-in. */
-  stills?: JSX.Element[];
+  stills?: JSX.Element;
   /** The address of the full page. Empty where there is none. */
   home: string;
 }

@@ -10,7 +10,7 @@ import type { Screen } from "../lens/screen";
 import type { Session } from "../lens/session";
 import { colours, styles } from "../lens/theme";
 
-/** The stage on a phone, a tablet, a desktop and a laptop. stand-in.css shows the one of the nearest shape. */
+/** The stage on a phone, a tablet, a laptop and a wide window. stand-in.css shows the one of the nearest shape. */
 const STAGES = [
   [371, 309],
   [700, 500],
@@ -25,20 +25,19 @@ bare(); addEventListener("hashchange", bare)`;
 const WITHOUT_SCRIPTS = `<style>.stand-in[hidden] { display: block } .outline { display: none }</style>
 <p role="alert">Bayes Lens needs JavaScript to open a link, or to move. Without it, this is only the page’s own figure.</p>`;
 
-function stills(lens: Lens, themes: boolean[]): JSX.Element[] {
-  return themes.map((dark) => (
-    <div
-      class={themes.length === 1 ? "stills" : dark ? "stills if-dark" : "stills if-light"}
-      role="img"
-      aria-label={lens.words().description}
-      // The core's SVG has every text escaped.
-      dangerouslySetInnerHTML={{
-        __html: STAGES.map(([width, height]) => lens.standIn(width, height, dark))
-          .join("")
-          .replaceAll("<svg ", '<svg preserveAspectRatio="none" '),
-      }}
-    />
-  ));
+/** A stage's light and dark pictures are nearly the same text, so they go side by side, where gzip can see that. */
+function stills(lens: Lens, isDark: boolean | null): JSX.Element {
+  const still = ([width, height]: readonly [number, number], stage: number, dark: boolean): string => {
+    const scheme = isDark !== null ? "" : dark ? " if-dark" : " if-light";
+    const start = `<svg class="stage-${stage + 1}${scheme}" preserveAspectRatio="none" `;
+    return lens.standIn(width, height, dark).replace("<svg ", start);
+  };
+  const themes = isDark === null ? [false, true] : [isDark];
+  const svg = STAGES.flatMap((size, stage) => themes.map((dark) => still(size, stage, dark))).join("");
+  // The core's SVG has every text escaped.
+  return (
+    <div class="stills" role="img" aria-label={lens.words().description} dangerouslySetInnerHTML={{ __html: svg }} />
+  );
 }
 
 /**
@@ -55,7 +54,7 @@ export function standIn(api: Core["api"], opened: Lens, drawn: Lens): string {
     rest: { status: "idle" },
   } as unknown as Session;
   const screen = { dark: page.isDark ?? false } as Screen;
-  const figure = stills(drawn, page.isDark === null ? [false, true] : [page.isDark]);
+  const figure = stills(drawn, page.isDark);
   const layout = renderToString(
     <Layout session={session} page={page} screen={screen} isPage isFramed={false} home="" stills={figure} />,
   );

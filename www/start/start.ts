@@ -9,13 +9,13 @@ declare const NEEDS_REST: string;
 const paths: Record<keyof Parts, string> = JSON.parse(PATHS);
 const fetched = new Map<keyof Parts, Promise<unknown>>();
 
-/** By a script element, which a page on disk, a sandbox and the strictest policy all allow. */
+/** Each part leaves its `code` on its own script element, which a page on disk, a sandbox and the strictest policy all allow. */
 function download(name: keyof Parts): Promise<unknown> {
-  const script: HTMLScriptElement & { part?: unknown } = document.createElement("script");
+  const script: HTMLScriptElement & { code?: unknown } = document.createElement("script");
   return new Promise((done, fail) => {
     script.onload = script.onerror = () => {
       script.remove();
-      if (script.part) return done(script.part);
+      if (script.code) return done(script.code);
       fetched.delete(name);
       fail(new Error("A part of the page could not be fetched."));
     };

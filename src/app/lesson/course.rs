@@ -147,7 +147,7 @@ impl Lens {
             // A page that is turned to cannot be refused, so the first core takes a lesson whole or not at all.
             let is_lacking = |page: &lesson::Page| page.scenario().is_err();
             if !parts::HAS_REST && lesson.pages.iter().any(is_lacking) {
-                return Err(parts::lack());
+                return Err(parts::lack().into());
             }
             self.leave_lesson();
             self.course = Some(Course {

@@ -163,6 +163,9 @@ pub fn predictor(settings: &Settings, column: Column) -> Result<Predictor> {
 /// The edits of a link of version 1 or 2, with what it took for granted spelt out. Dates, and up to six numbers among
 /// text, were labels. Of two labels that are not yes and no, the later was the success.
 pub fn as_in_version_2(definition: &ModelDefinition, mut edits: Vec<Edit>) -> Vec<Edit> {
+    if !crate::parts::HAS_REST {
+        return edits;
+    }
     let given = |key: Option<&Key>| edits.iter().find(|edit| Some(edit.key) == key).and_then(|edit| edit.value.clone());
     let Some(Value::Frame(frame)) = given(definition.frame_key()) else { return edits };
     let mut factors = match given(Some(&FACTORS)) {

@@ -26,7 +26,7 @@ const fn in_rest(definition: &ModelDefinition) -> ModelDefinition {
     if parts::HAS_REST {
         *definition
     } else {
-        ModelDefinition { build: |_| Err(parts::lack()), gather: |_| Vec::new(), ..*definition }
+        ModelDefinition { build: |_| Err(parts::lack().into()), gather: |_| Vec::new(), ..*definition }
     }
 }
 

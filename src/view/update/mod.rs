@@ -20,6 +20,7 @@ use crate::dist::Dist;
 use crate::figure::{Figure, Role};
 use crate::math::Interval;
 use crate::model::{BESIDE, Picture, in_unit};
+use crate::parts;
 use crate::scenario::keys;
 use crate::text::write;
 
@@ -52,7 +53,8 @@ pub fn figure(context: &Context, histogram: Option<&Histogram>) -> Figure {
     tables::add_unknowns(context, &mut figure);
     figure.working = working::of_update(context, posterior.equal_tailed(scenario.level()));
     let boards = drawing_boards(context, Some(scenario.focus));
-    if scenario.shows("side")
+    if parts::HAS_REST
+        && scenario.shows("side")
         && let Some(picture) = inference.model.picture(BESIDE, &scenario.words)
     {
         match picture {
