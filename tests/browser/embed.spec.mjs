@@ -93,7 +93,8 @@ test("twenty elements share one wasm instance, stay apart, rest while hidden and
     Object.assign(window, { memories: [], drawn: new Set() });
     WebAssembly.instantiate = async (...values) => {
       const made = await instantiate(...values);
-      memories.push(made.exports.memory);
+      // The library for xz is wasm too.
+      if (made.exports?.lens_slide) memories.push(made.exports.memory);
       return made;
     };
     CanvasRenderingContext2D.prototype.fill = function (...values) {

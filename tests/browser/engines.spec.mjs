@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, open, read, test } from "./fixtures.mjs";
@@ -12,7 +12,7 @@ const FILES = {
   "": '<!doctype html><meta charset="utf-8"><body><script type="module" src="inside.js"></script>',
   "inside.js": read("tests/browser/inside.js"),
   "index.html": read("dist/index.html"),
-  "bayeslens.js": read("dist/bayeslens.js"),
+  ...Object.fromEntries(readdirSync("dist/parts").map((name) => [name, read(`dist/parts/${name}`)])),
 };
 
 /** Serves the checks to the browser that `command` starts, and gives their results. */

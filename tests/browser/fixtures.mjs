@@ -39,6 +39,12 @@ export async function settled(page) {
   await page.locator(".lens[aria-busy=false]").waitFor({ timeout: 60_000 });
 }
 
+/** Calls one of the functions, once they have come. */
+export const called = (page, name, scenario) =>
+  page.evaluate(([name, scenario]) => BayesLens.ready.then(() => BayesLens[name](scenario)), [name, scenario]);
+
+export const hashOf = (page) => page.evaluate(() => location.hash);
+
 /** Serves `html` as a page of the course, and opens it. */
 export async function host(page, html, headers = {}) {
   const body = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Course</title><body style="margin:0">${html}`;

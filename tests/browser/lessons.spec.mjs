@@ -274,6 +274,7 @@ test("a student is told to save the code where storage is shared with other file
 test("the library has a picture for every lesson and example", async ({ page }) => {
   await open(page);
   await button(page, "Library").click();
+  await page.locator(".cards").first().waitFor();
   const cards = await page.locator(".cards > a").all();
   expect(cards.length).toBeGreaterThan(30);
   for (const card of cards) {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { button, expect, field, open, SITE, saved, settled, test } from "./fixtures.mjs";
+import { button, called, expect, field, hashOf, open, SITE, saved, settled, test } from "./fixtures.mjs";
 
 const ROWS = Array.from({ length: 400 }, (_, row) => {
   const income = 30_000 + ((row * 7919) % 40_000);
@@ -40,7 +40,7 @@ test("a file gives a figure, a link and an export that agree", async ({ page, co
   await other.goto(link);
   await settled(other);
   await expect(other.locator(".sentence")).toHaveText(sentence);
-  const summary = await other.evaluate(() => BayesLens.summary(location.hash));
+  const summary = await called(other, "summary", await hashOf(other));
   expect(summary.mean).toBeCloseTo(exported, 12);
 });
 

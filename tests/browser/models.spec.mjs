@@ -62,7 +62,7 @@ test("a long run shows provisional draws before its answer", async ({ page }) =>
   // They may be on show for less time than lies between two polls.
   await page.locator("bayes-lens").evaluate((lens, scenario) => {
     const provisional = new Promise((seen) => {
-      const look = () => /provisional/i.test(lens.shadowRoot.querySelector(".sentence").textContent) && seen();
+      const look = () => /provisional/i.test(lens.shadowRoot.querySelector(".sentence")?.textContent) && seen();
       new MutationObserver(look).observe(lens.shadowRoot, { subtree: true, childList: true, characterData: true });
     });
     lens.scenario = scenario;

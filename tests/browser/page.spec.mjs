@@ -1,4 +1,18 @@
-import { button, expect, field, frames, ink, open, PHONE, priorHandle, ROOT, SITE, test } from "./fixtures.mjs";
+import {
+  button,
+  called,
+  expect,
+  field,
+  frames,
+  hashOf,
+  ink,
+  open,
+  PHONE,
+  priorHandle,
+  ROOT,
+  SITE,
+  test,
+} from "./fixtures.mjs";
 
 const sentence = (page) => page.locator(".sentence");
 
@@ -29,7 +43,7 @@ test("the prior follows a drag", async ({ page }) => {
   await page.mouse.move(x - box.width / 4, y - 80, { steps: 4 });
   await page.mouse.up();
   await expect(page).not.toHaveURL(/beta\(2,2\)/);
-  const mean = await page.evaluate(() => BayesLens.summary(`${location.hash}&of=prior`).mean);
+  const { mean } = await called(page, "summary", `${await hashOf(page)}&of=prior`);
   expect(mean).toBeCloseTo(0.23, 1);
 });
 
@@ -104,7 +118,7 @@ test("the working is MathML with the current numbers", async ({ page }) => {
 test("works by double-click", async ({ page }) => {
   await page.goto(new URL("dist/index.html#successes=8", ROOT).href);
   await expect(sentence(page)).toContainText("8 successes");
-  expect(await page.evaluate(() => BayesLens.update("").posterior)).toBe("beta(9,5)");
+  expect((await called(page, "update", "")).posterior).toBe("beta(9,5)");
 });
 
 test.describe("on a phone", () => {

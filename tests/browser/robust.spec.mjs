@@ -6,6 +6,7 @@ test("should the wasm trap, the page says so and keeps the link", async ({ conte
     const instantiate = WebAssembly.instantiate;
     WebAssembly.instantiate = async (...values) => {
       const instance = await instantiate(...values);
+      if (!instance.exports?.lens_slide) return instance;
       const lens_slide = () => {
         throw new WebAssembly.RuntimeError("unreachable");
       };

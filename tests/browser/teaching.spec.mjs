@@ -1,4 +1,4 @@
-import { button, expect, field, frames, ink, open, read, test } from "./fixtures.mjs";
+import { button, called, expect, field, frames, hashOf, ink, open, read, test } from "./fixtures.mjs";
 
 test("every example opens from the library, with a figure and its question", async ({ page }) => {
   await open(page);
@@ -58,7 +58,7 @@ test("a prior drawn as zero over a region leaves the posterior none there, until
   await page.mouse.move(...at(0.56, 0.99));
   await page.mouse.move(...at(0.85, 0.99), { steps: 5 });
   await page.mouse.up();
-  const chance = () => page.evaluate(() => BayesLens.summary(`${location.hash}&range=0.62,0.78`).probability);
+  const chance = async () => (await called(page, "summary", `${await hashOf(page)}&range=0.62,0.78`)).probability;
   await expect.poll(chance).toBe(0);
   await page.goBack();
   await expect(page.getByLabel("Family")).toHaveValue("drawn");
