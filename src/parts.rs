@@ -36,6 +36,7 @@ pub fn need_rest() -> Result<(), Lack> {
 }
 
 /// Whether anything has been refused since this was last asked.
+#[cfg(target_arch = "wasm32")]
 pub fn has_lacked() -> bool {
     HAS_LACKED.take()
 }

@@ -5,7 +5,7 @@ import { followAddress, homeOf, isFramed, linkTo } from "./address";
 import { bestCore, firstCore } from "./engine/core";
 import { shareInput, undoKeys } from "./lens/keyboard";
 import { Layout } from "./lens/layout";
-import { Crash } from "./lens/messages";
+import { Crash, NoStart } from "./lens/messages";
 import { Screen } from "./lens/screen";
 import { type Host, Session } from "./lens/session";
 import { colours, styles } from "./lens/theme";
@@ -60,11 +60,7 @@ export function defineElement(): void {
       const early = Object.getOwnPropertyDescriptor(this, "scenario");
       if (early && Reflect.deleteProperty(this, "scenario")) this.scenario = early.value;
       if (bestCore) this.#start();
-      else
-        firstCore().then(
-          () => this.#start(),
-          (error: unknown) => this.#fail(error),
-        );
+      else this.#startOnceFetched();
     }
 
     disconnectedCallback(): void {
@@ -122,8 +118,12 @@ export function defineElement(): void {
       undoKeys(this, session, isPage, this.#stop.signal);
     }
 
-    #fail(error: unknown): void {
-      render(<p role="alert">Bayes Lens could not start. {String(error)}</p>, this.#root);
+    #startOnceFetched(): void {
+      render(<slot />, this.#root);
+      firstCore().then(
+        () => this.#start(),
+        (error: unknown) => render(<NoStart error={error} retry={() => this.#startOnceFetched()} />, this.#root),
+      );
     }
   }
 

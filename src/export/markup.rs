@@ -42,7 +42,10 @@ impl StandIn {
         };
         let svg: String = self.svg.replace('\n', "").split_inclusive('>').map(inert_label).collect();
         let svg = svg.replacen("<svg ", "<svg aria-hidden=\"true\" style=\"width:100%;height:auto\" ", 1);
-        format!("<span style=\"display:block;aspect-ratio:16/9;font:15px system-ui,sans-serif\">{svg}{sentence}</span>")
+        // The element's own height, from www/style/base.css, so that nothing below it moves.
+        let height = "max(270px,56.25%,min(150%,540px,(480px - 100%)/0.001))";
+        let outer = format!("display:block;height:0;padding-bottom:{height};font:15px system-ui,sans-serif");
+        format!("<span style=\"{outer}\">{svg}{sentence}</span>")
     }
 }
 

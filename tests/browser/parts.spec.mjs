@@ -198,3 +198,36 @@ test("a hosted page opens again with no network, and picks up a new release", as
   await expect((await visit(COIN)).locator("html[data-newer]")).toHaveCount(1);
   await context.close();
 });
+
+for (const part of ["start", "shell"]) {
+  test(`the page says so if its ${part} cannot be fetched`, async ({ page }) => {
+    await page.route(new RegExp(`/parts/${part}-`), (route) => route.fulfill({ status: 503 }));
+    await begin(page, `#${COIN}`);
+    await expect(page.getByRole("alert")).toContainText("Check the connection");
+  });
+}
+
+test("a link whose core cannot be fetched can be tried again", async ({ page }) => {
+  await page.route(/\/parts\/whole-/, (route) => route.fulfill({ status: 503 }));
+  await begin(page, "#model=linear-regression");
+  await expect(page.getByRole("alert")).toContainText("Check the connection");
+  await page.unroute(/\/parts\/whole-/);
+  await button(page, "Try again").click();
+  await expect(sentence(page)).toContainText("temperature");
+});
+
+test("what was asked for is dropped once the user has gone on to something else", async ({ page }) => {
+  await page.route(/\/parts\/whole-/, (route) => route.fulfill({ status: 503 }));
+  await open(page, COIN);
+  await model(page).selectOption("custom");
+  await expect(page.getByRole("alert")).toContainText("could not be fetched");
+  await page.unroute(/\/parts\/whole-/);
+  const release = await withhold(page, "whole");
+  await button(page, "Share").click();
+  await field(page, "Trials").fill("123");
+  release();
+  await page.evaluate(() => BayesLens.ready.catch(() => {}));
+  await settled(page);
+  await expect(sentence(page)).toContainText("3 successes in 123");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+});

@@ -28,7 +28,7 @@ fn markup_is_escaped() {
     );
     assert!(latex(link, "θ at σ").ends_with(r"{$\theta$ at $\sigma$}"));
     assert!(iframe(link, TITLE).contains(r#"title="=&#60;b&#62;&#34;a&#39;&amp;\ &#60;/script&#62; $_{x}%#""#));
-    assert_eq!(page_file(TITLE, "").matches("</script>").count(), 1);
+    assert_eq!(page_file(TITLE, "", "").matches("</script>").count(), 1);
 }
 
 #[test]

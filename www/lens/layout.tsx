@@ -71,7 +71,7 @@ export function Layout(shown: Shown): JSX.Element {
   const opener = (name: keyof typeof DIALOGS): JSX.Element =>
     action(name, () => {
       session.settle();
-      session.withRest(() => setDialog(name));
+      session.withRestUnlessEdited(() => setDialog(name));
     });
   const fullPage = controls && !isShutIn() && linkTo(session.words.fullLink, shown.home);
 

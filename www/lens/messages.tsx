@@ -41,6 +41,17 @@ export function Crash({ link }: { link: string }): JSX.Element {
   );
 }
 
+export function NoStart({ error, retry }: { error: unknown; retry: () => void }): JSX.Element {
+  return (
+    <p class="no-start" role="alert">
+      Bayes Lens could not start. {error instanceof Error ? error.message : String(error)}{" "}
+      <button type="button" onClick={retry}>
+        Try again
+      </button>
+    </p>
+  );
+}
+
 export function Fetching({ session: { rest } }: Shown): JSX.Element | null {
   if (rest.status === "idle") return null;
   return rest.status === "fetching" ? (

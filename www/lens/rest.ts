@@ -24,6 +24,7 @@ export class Rest {
 
   /** Wishes are granted in the order that they were made. */
   add(wish: Wish): void {
+    this.dropFailed();
     this.#wishes.push(wish);
     this.serve();
   }

@@ -45,6 +45,7 @@ export class Session {
   #background: Background;
   /** Counts the changes of link and of model. */
   #departures = 0;
+  #edits = 0;
   #visible = false;
   #frame = 0;
   #lastFrameTime: number | null = null;
@@ -90,7 +91,13 @@ export class Session {
     else this.withPart(async () => undefined, use);
   }
 
-  /** The same with something else that must be fetched too. */
+  /** For what takes the focus, which it must not do once the user has gone on to something else. */
+  withRestUnlessEdited(use: () => void): void {
+    const edits = this.#edits;
+    this.withRest(() => edits === this.#edits && use());
+  }
+
+  /** As `withRest`, with something else that must be fetched too. */
   withPart<Fetched>(fetch: () => Promise<Fetched>, use: (fetched: Fetched) => void): void {
     this.rest.add(async () => {
       const fetched = await fetch();
@@ -255,6 +262,7 @@ export class Session {
 
   /** For input that comes in a stream: typing, sliding and dragging. */
   edit(change: (lens: Lens) => void): void {
+    this.#edits++;
     this.rest.dropFailed();
     change(this.lens);
     this.#touched = true;

@@ -17,7 +17,7 @@ function download(name: keyof Parts): Promise<unknown> {
       script.remove();
       if (script.code) return done(script.code);
       fetched.delete(name);
-      fail(new Error("A part of the page could not be fetched."));
+      fail(new Error("A part of the page could not be fetched. Check the connection."));
     };
     script.src = paths[name];
     document.head.append(script);
@@ -44,13 +44,7 @@ const source: Source = {
   complete: () => void (async () => navigator.serviceWorker.register("offline.js"))().catch(() => undefined),
 };
 
-function apologise(): void {
-  const notice = Object.assign(document.createElement("p"), {
-    role: "alert",
-    textContent: "Bayes Lens could not be fetched. Check the connection, and reload.",
-  });
-  document.body.replaceChildren(notice);
-}
+const apologise = (): void => document.querySelector("#unfetched")?.removeAttribute("hidden");
 
 source.fetch("shell").then((shell) => shell(source), apologise);
 // The shell speaks of any failure.

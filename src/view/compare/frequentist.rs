@@ -74,7 +74,7 @@ fn table(context: &Context, rows: &[Row]) -> Table {
 pub fn figure(context: &Context) -> Figure {
     let now = context.inference;
     let Some(mle) = now.mle() else {
-        let no_peak = "With these data the likelihood has no peak, so there is no MLE and no confidence interval.";
+        let no_peak = "With these data the likelihood has no single rounded peak, so there is no standard error to build a confidence interval from.";
         return Figure::saying(now.why_no_estimate().unwrap_or(no_peak.into()));
     };
     let rows = rows(context, mle.value);

@@ -69,12 +69,20 @@ impl Event {
     fn new(context: &Context) -> Option<Self> {
         let predictive = context.inference.joint.predictive(context.scenario.future()).ok()?;
         let range = context.scenario.range(&keys::OUTCOME).unwrap_or_else(|| suggested_range(&*predictive));
-        Some(Self {
-            range,
-            probability: predictive.probability(range).value(),
-            name: format!("P({})", range_in_words("ỹ", range, predictive.support())),
-        })
+        // Draws are too rough to judge other methods by.
+        let probability = match predictive.effective_draws() {
+            Some(_) => context.inference.posterior.dist.expect(&|x| probability_given(context, range, x).ln())?,
+            None => predictive.probability(range).value(),
+        };
+        Some(Self { range, probability, name: format!("P({})", range_in_words("ỹ", range, predictive.support())) })
     }
+}
+
+/// P(event | θ), whose mean is P(event).
+fn probability_given(context: &Context, event: Interval, theta: f64) -> f64 {
+    let model = &context.inference.model;
+    let truth = model.complete(&[context.inference.quantity().range.clamp(theta)], &mut Random::new(0, 0));
+    model.future_sampling(&truth, context.scenario.future()).probability(event).value()
 }
 
 /// One row's numbers, where they exist.
@@ -162,19 +170,13 @@ impl<'a> Scoreboard<'a> {
             return Summaries { mode: answer.mode, ..Summaries::default() };
         }
         let level = self.context.scenario.level();
-        let size = self.context.scenario.future();
-        let range = self.context.inference.quantity().range;
         let mean = answer.mean();
         let interval = match method.dist {
             Some(dist) => dist.equal_tailed(level),
             None => Interval::new(answer.quantile((1.0 - level) / 2.0), answer.quantile((1.0 + level) / 2.0)),
         };
-        // P(event) = E[P(event | θ)].
-        let event_probability = self.event.as_ref().map(|event| {
-            let model = &self.context.inference.model;
-            let truth = |x: f64| model.complete(&[range.clamp(x)], &mut Random::new(0, 0));
-            answer.expect(&|x| model.future_sampling(&truth(x), size).probability(event.range).value())
-        });
+        let event_probability =
+            self.event.as_ref().map(|event| answer.expect(&|x| probability_given(self.context, event.range, x)));
         let variance = answer.expect(&|x| (x - mean).powi(2));
         Summaries {
             mean: Some(mean),

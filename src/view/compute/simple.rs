@@ -144,7 +144,11 @@ pub fn laplace(context: &Context, reference: &ReferencePosterior) -> Figure {
     let rings = tried[..count].iter().map(|&(x, _)| on_curve(&panel, truth, x)).collect();
     panel.add(Mark::new(Role::Draw, Shape::Rings(rings)));
     panel.add(Mark::dot(Role::Ink, on_curve(&panel, truth, mode)).bold());
-    let found = truth.highest_mode().map_or(write::significant(mode, 3), |best| against(mode, best));
+    // Of modes that are equally high, the search is judged by the one that it has come to.
+    let top = truth.highest_mode().map_or(f64::NAN, |highest| truth.ln_density(highest));
+    let highest = truth.modes().into_iter().filter(|&other| truth.ln_density(other) >= top - 1e-6);
+    let nearest = highest.min_by(|a, b| (a - mode).abs().total_cmp(&(b - mode).abs()));
+    let found = nearest.or(truth.highest_mode()).map_or(write::significant(mode, 3), |best| against(mode, best));
     let sentence = match normal {
         Some(normal) => {
             plot::named_curve(&mut panel, &(Rc::new(normal) as DistRef), Role::Contrast, "Laplace");

@@ -47,6 +47,9 @@ pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
     }
     panel.add(panel.level(Role::Muted, 0.0).faded(0.3));
     panel.add(Mark::line(Role::Posterior, points).bold());
+    if step > 0 {
+        panel.add(Mark::dot(Role::Posterior, point_at(step, ln_now)).exported_as("Now"));
+    }
     add_thresholds(&mut panel, threshold, &claim);
 
     let threshold = write::given(threshold);

@@ -12,7 +12,7 @@ pub fn figure(context: &Context, curve: &[Point]) -> Figure {
     let now = context.inference;
     let size = write::tidy(now.model.data().size());
     let Some(mle) = now.mle() else {
-        let no_peak = "With these data the likelihood has no peak, so there is no MLE to centre a normal curve on.";
+        let no_peak = "With these data the likelihood has no single rounded peak for a normal curve to follow.";
         return Figure::saying(now.why_no_estimate().unwrap_or(no_peak.into()));
     };
     let posterior = now.posterior.dist.clone();

@@ -133,3 +133,12 @@ fn the_csv_of_all_methods_has_their_table_as_numbers() {
         assert_close(values(&rows, method, "mean")[0], 9.0 / 14.0, 0.1, method);
     }
 }
+
+#[test]
+fn the_right_answer_for_a_typed_models_prediction_is_not_simulated() {
+    let model = "model=custom&code=t ~ exponential(r); r ~ gamma(2,100000)&column.t=52000,81000,12000";
+    let rows = rows(&csv(&format!("{model}&view=compute&method=all&outcome=40000,inf")));
+    let chance = rows.iter().find(|row| row.series == "Right answer" && row.quantity.starts_with("P(")).unwrap();
+    // The posterior is Gamma(5, 245 000), whose predictive is Lomax.
+    assert_close(chance.value.unwrap(), (245.0_f64 / 285.0).powi(5), 1e-7, "P(t > 40 000)");
+}

@@ -13,7 +13,14 @@ const ANSCOMBE: &str = "model=linear-regression&column.x=10,8,13,9,11,14,6,4,12,
 
 #[test]
 fn every_model_draws_each_figure_of_learn_and_compare_or_says_why_not() {
-    let reasons = ["a hypothesis is a name", "A trial needs", "no MLE", "Bayes factor", "a continuous prior to itself"];
+    let reasons = [
+        "a hypothesis is a name",
+        "A trial needs",
+        "no MLE",
+        "no single rounded peak",
+        "Bayes factor",
+        "a continuous prior to itself",
+    ];
     for model in every_model() {
         // At this pace a curve has few points, and each posterior is rough.
         let answer = |scenario: Scenario, engine: &Engine| {

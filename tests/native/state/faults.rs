@@ -223,3 +223,15 @@ fn each_setting_knows_its_origin_through_a_reload() {
     enter(&mut lens, "estimate", "170");
     assert_eq!(origins(&lens), [Origin::Typed; 3]);
 }
+
+#[test]
+fn rivals_that_the_page_chose_are_chosen_again_on_another_scale() {
+    let mut lens = lens("model=normal&prior=normal(299800,100)&sigma=50&data=299850,299740&view=compare");
+    let rival = |lens: &Lens| lens.scenario().unwrap().given(keys::RIVALS[0]).unwrap().text();
+    let first = rival(&lens);
+    enter(&mut lens, "prior.mean", "299700");
+    assert_eq!(rival(&lens), first);
+    enter(&mut lens, "prior.mean", "0");
+    // 85% of Normal(0, 100) lies within 144 of 0.
+    assert_eq!(rival(&lens), "normal(-144,40)");
+}
