@@ -213,7 +213,7 @@ test("a link whose core cannot be fetched can be tried again", async ({ page }) 
   await expect(page.getByRole("alert")).toContainText("Check the connection");
   await page.unroute(/\/parts\/whole-/);
   await button(page, "Try again").click();
-  await expect(sentence(page)).toContainText("temperature");
+  await expect(sentence(page)).toContainText("10 rows of y");
 });
 
 test("what was asked for is dropped once the user has gone on to something else", async ({ page }) => {
