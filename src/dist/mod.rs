@@ -2,6 +2,7 @@
 
 mod beta;
 mod binomial;
+mod blend;
 mod chance;
 pub mod closed;
 mod compound;
@@ -23,6 +24,7 @@ mod tail;
 
 pub use beta::Beta;
 pub use binomial::Binomial;
+pub use blend::Blend;
 pub use compound::Compound;
 pub use contrast::Contrast;
 pub use counts::Counts;

@@ -15,6 +15,8 @@ use std::rc::Rc;
 const SMALLEST_TABULATED: f64 = 1e-7;
 /// The noise in the log of a kernel that is itself an integral.
 const LN_COSTLY_NOISE: f64 = 1e-5;
+/// A table has fewer digits than a formula, so its integral may be this many times less exact.
+const SLACK_OF_A_TABLE: f64 = 100.0;
 /// The sd of a normal over its interquartile range.
 const SD_PER_INTERQUARTILE_RANGE: f64 = 0.74;
 
@@ -84,6 +86,15 @@ impl Numeric {
             if piece.map.u(x).is_finite() { piece.interpolated(x) } else { exact(x) }
         });
         Ok(Self { known_moments: Some(moments.into()), ..numeric })
+    }
+
+    /// For a kernel that is read from a table. `in_full` is the slow one, for what lies past the table's digits.
+    pub fn from_table(kernel: Kernel, in_full: Rc<dyn Fn(f64) -> f64>) -> Result<Self, Failure> {
+        let integral = adaptive::attempt(&*kernel.ln_f, kernel.support, &kernel.hints, SLACK_OF_A_TABLE)?;
+        if integral.error > SLACK_OF_A_TABLE * adaptive::PROMISE {
+            return Err(Failure::Inexact);
+        }
+        Ok(Self { costly: Some(in_full), ..Self::from_integral(kernel, integral) })
     }
 
     fn from_integral(kernel: Kernel, integral: Integral) -> Self {

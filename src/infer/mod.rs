@@ -164,7 +164,7 @@ impl Inference {
 
     /// Whether it is only on its way to an answer.
     pub fn is_provisional(&self) -> bool {
-        self.joint.fit().is_some_and(|fit| fit.is_provisional)
+        self.joint.fit().is_some_and(|fit| fit.is_provisional())
     }
 
     /// The MLE, where it takes no search. This is for figures that only mention it, and must keep up with a drag.

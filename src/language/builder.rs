@@ -1,6 +1,7 @@
 //! Recording a program's statements on a tape, and checking its data on the way.
 
-use super::density::LogTerm;
+use super::density::{LogTerm, Totals};
+use super::factors::Factor;
 use super::graph::{Form, Input, Output, Summaries};
 use super::program::MOST_UNKNOWNS;
 use super::tape::{Node, Tape, Unary};
@@ -16,8 +17,7 @@ pub(super) struct Builder<'a> {
     pub inputs: Vec<Input>,
     /// For each variable so far: its values, and its distribution's arguments.
     pub nodes: Vec<(Node, Vec<Node>)>,
-    pub prior_terms: Vec<LogTerm>,
-    pub likelihood_terms: Vec<LogTerm>,
+    pub factors: Vec<Factor>,
     pub summaries: Summaries,
 }
 
@@ -39,8 +39,7 @@ impl<'a> Builder<'a> {
             tape: Tape::default(),
             inputs: Vec::new(),
             nodes: Vec::new(),
-            prior_terms: Vec::new(),
-            likelihood_terms: Vec::new(),
+            factors: Vec::new(),
             summaries,
         };
         for (place, variable) in program.variables.iter().enumerate() {
@@ -169,7 +168,17 @@ impl<'a> Builder<'a> {
             self.standardise(&mut input);
         }
         if !input.is_generated {
-            self.add_prior(variable, &input);
+            let terms = self.ln_prior(variable, &input);
+            self.factors.push(Factor {
+                variable: place,
+                input: Some(self.inputs.len()),
+                distribution: input.distribution,
+                value: node,
+                arguments: input.arguments.clone(),
+                rows: length,
+                weight: 1.0,
+                terms,
+            });
         }
         let value = input.value;
         self.inputs.push(input);
@@ -193,22 +202,22 @@ impl<'a> Builder<'a> {
         input.possible = input.range;
     }
 
-    fn add_prior(&mut self, variable: &Variable, input: &Input) {
+    fn ln_prior(&mut self, variable: &Variable, input: &Input) -> Vec<LogTerm> {
         let tape = &mut self.tape;
         let length = tape.length(input.node);
         if let Some(shape) = &variable.shape {
             let ln_densities = tape.ln_shape(shape, input.node);
-            self.prior_terms.push(LogTerm { factor: 1.0, node: tape.sum(ln_densities, length) });
-            return;
+            return vec![LogTerm { factor: 1.0, node: tape.sum(ln_densities, length) }];
         }
-        self.prior_terms.extend(input.distribution.ln_density(tape, input.node, &input.arguments, length));
+        let mut terms = input.distribution.ln_density(tape, input.node, &input.arguments, Totals::Over(length));
         // A proper prior that is cut to a range is divided by its probability there.
         let is_standardised = input.value != input.node;
         let is_cut = input.range != input.distribution.support() && !is_standardised;
         if is_cut && input.distribution != Distribution::Flat && !variable.is_improper() {
             let ln_mass = tape.ln_mass(input.distribution, input.range, &input.arguments);
-            self.prior_terms.push(LogTerm { factor: -1.0, node: tape.sum(ln_mass, length) });
+            terms.push(LogTerm { factor: -1.0, node: tape.sum(ln_mass, length) });
         }
+        terms
     }
 
     fn in_rows(&mut self, nodes: &[Node], rows: &[usize]) -> Vec<Node> {
@@ -226,9 +235,16 @@ impl<'a> Builder<'a> {
         if !seen.is_empty() {
             let y = self.tape.gather(column, &seen);
             let arguments = self.in_rows(arguments, &seen);
-            for term in distribution.ln_density(&mut self.tape, y, &arguments, seen.len()) {
-                self.likelihood_terms.push(LogTerm { factor: term.factor * self.program.weight, ..term });
-            }
+            self.factors.push(Factor {
+                variable: place,
+                input: None,
+                distribution,
+                value: y,
+                terms: distribution.ln_density(&mut self.tape, y, &arguments, Totals::Over(seen.len())),
+                arguments: arguments.clone(),
+                rows: seen.len(),
+                weight: program.weight,
+            });
             if let (Distribution::Uniform, &[low, high]) = (distribution, &arguments[..]) {
                 // An unknown end of a uniform must lie beyond all the data.
                 let span = Interval::spanning(seen.iter().map(|&row| values[row]));

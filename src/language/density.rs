@@ -8,11 +8,20 @@ use std::f64::consts::{PI, TAU};
 
 const LOG: Unary = Unary::Plain(Function::Log);
 
-/// One term of a log density: `factor` times the single value of `node`.
+/// One term of a log density: `factor` times the value of `node`.
 #[derive(Clone, Copy)]
 pub(super) struct LogTerm {
     pub factor: f64,
     pub node: Node,
+}
+
+/// What the terms of a density are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Totals {
+    /// One number each, for this many rows together.
+    Over(usize),
+    /// A column each, or one number that stands for every row.
+    ByRow,
 }
 
 /// Records a sum of terms. Gives the plan for it, whose last node is that sum.
@@ -32,9 +41,9 @@ pub(super) fn plan_of_sum(tape: &mut Tape, terms: &[LogTerm]) -> Vec<Node> {
 }
 
 impl Distribution {
-    /// Records ln of the density of `rows` values, and gives its terms.
-    pub(super) fn ln_density(self, tape: &mut Tape, y: Node, arguments: &[Node], rows: usize) -> Vec<LogTerm> {
-        let mut density = LogDensity { tape, rows, terms: Vec::new() };
+    /// Records ln of the density of some values, and gives its terms.
+    pub(super) fn ln_density(self, tape: &mut Tape, y: Node, arguments: &[Node], totals: Totals) -> Vec<LogTerm> {
+        let mut density = LogDensity { tape, totals, terms: Vec::new() };
         match (self, arguments) {
             (Self::Normal, &[mean, sd]) => density.normal(y, mean, sd),
             (Self::LogNormal, &[mean, sd]) => density.log_normal(y, mean, sd),
@@ -61,14 +70,28 @@ impl Distribution {
     }
 }
 
-/// A log density in the making. Each term is a total over the rows.
+/// A log density in the making.
 struct LogDensity<'a> {
     tape: &'a mut Tape,
-    rows: usize,
+    totals: Totals,
     terms: Vec<LogTerm>,
 }
 
 impl LogDensity<'_> {
+    fn sum(&mut self, x: Node) -> Node {
+        match self.totals {
+            Totals::Over(rows) => self.tape.sum(x, rows),
+            Totals::ByRow => x,
+        }
+    }
+
+    fn dot(&mut self, a: Node, b: Node) -> Node {
+        match self.totals {
+            Totals::Over(rows) => self.tape.dot(a, b, rows),
+            Totals::ByRow => self.tape.two(Operator::Times, a, b),
+        }
+    }
+
     fn ln(&mut self, node: Node) -> Node {
         self.tape.one(LOG, node)
     }
@@ -85,14 +108,15 @@ impl LogDensity<'_> {
 
     /// Σ (y − μ)². For data with one μ for all, it is Σ (y − ȳ)² + n (ȳ − μ)².
     fn squares(&mut self, y: Node, centre: Node) -> Node {
-        if self.tape.is_constant(y) && self.tape.length(y) > 1 && self.tape.length(centre) == 1 {
+        let are_data = self.tape.is_constant(y) && self.tape.length(y) > 1;
+        if are_data && self.totals != Totals::ByRow && self.tape.length(centre) == 1 {
             let within = sum_of_squares(self.tape.value(y));
             let average = self.tape.constant(&[mean(self.tape.value(y))]);
             let between = self.squares(average, centre);
             return self.plus(between, within);
         }
         let gaps = self.tape.two(Operator::Minus, y, centre);
-        self.tape.dot(gaps, gaps, self.rows)
+        self.dot(gaps, gaps)
     }
 
     /// A beta or a gamma with an argument of 0 is an improper limit, and has no normalising constant.
@@ -102,12 +126,14 @@ impl LogDensity<'_> {
 
     /// factor × n × number.
     fn add_constant(&mut self, factor: f64, number: f64) {
-        self.terms.push(LogTerm { factor: factor * self.rows as f64, node: self.tape.constant(&[number]) });
+        let number = self.tape.constant(&[number]);
+        self.add_sum(factor, number);
     }
 
     /// factor × Σ x.
     fn add_sum(&mut self, factor: f64, x: Node) {
-        self.terms.push(LogTerm { factor, node: self.tape.sum(x, self.rows) });
+        let node = self.sum(x);
+        self.terms.push(LogTerm { factor, node });
     }
 
     /// factor × Σ function(x).
@@ -118,7 +144,8 @@ impl LogDensity<'_> {
 
     /// factor × Σ a b.
     fn add_dot(&mut self, factor: f64, a: Node, b: Node) {
-        self.terms.push(LogTerm { factor, node: self.tape.dot(a, b, self.rows) });
+        let node = self.dot(a, b);
+        self.terms.push(LogTerm { factor, node });
     }
 
     /// Σ power × ln base.
@@ -163,7 +190,7 @@ impl LogDensity<'_> {
             self.tape.two(Operator::Over, squares, variance)
         } else {
             let z = self.standardised(y, centre, sd);
-            self.tape.dot(z, z, self.rows)
+            self.dot(z, z)
         };
         self.terms.push(LogTerm { factor: -0.5, node: squares_of_z });
         self.add_constant(-0.5, TAU.ln());

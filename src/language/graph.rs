@@ -1,20 +1,18 @@
 //! A program on a tape: its log density with the gradient, its quantities, and simulation from it.
 
 use super::builder::Builder;
-use super::density::plan_of_sum;
+use super::density::{LogTerm, plan_of_sum};
+use super::factors::{self, Factor};
 use super::tape::{Node, Tape};
 use super::{Distribution, Program, Role};
 use crate::dist::{DistRef, Tail};
-use crate::math::random::Random;
+use crate::math::random::{Random, normal_quantile};
 use crate::math::{Interval, replaced};
 use crate::mcmc::constrain;
 use crate::text::expression::Fault;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-
-/// What it costs to visit a node, in operations on single values.
-const OVERHEAD_OF_A_NODE: usize = 8;
 
 /// The value of each `mean` and `sd`, by its place in the text. `None` where it depends on unknowns.
 pub(super) type Summaries = BTreeMap<usize, Option<f64>>;
@@ -67,11 +65,11 @@ impl Input {
         }
     }
 
-    /// The median of the part of its prior that the data leave possible.
-    fn middle(&self, arguments: &[f64]) -> f64 {
+    /// Of the part of its prior that the data leave possible.
+    fn quantile(&self, arguments: &[f64], share: f64) -> f64 {
         let Some(dist) = self.dist(arguments) else { return f64::NAN };
         let [low, high] = [self.possible.low, self.possible.high].map(|end| dist.tail(Tail::Lower, end));
-        dist.quantile(Tail::Lower, low.midpoint(high))
+        dist.quantile(Tail::Lower, Interval::new(low, high).at(share))
     }
 
     /// Whether a search can start at a value. The middle of a vague gamma is too near to 0.
@@ -94,8 +92,8 @@ pub struct Output {
 
 /// The nodes to work out, in order, for each purpose.
 #[derive(Clone)]
-struct Plans {
-    ln_density: Vec<Node>,
+pub(super) struct Plans {
+    pub ln_density: Vec<Node>,
     ln_likelihood: Vec<Node>,
     /// For the outputs, and for what it takes to draw each input.
     outputs: Vec<Node>,
@@ -108,10 +106,14 @@ impl Plans {
             wanted.extend(&input.arguments);
             wanted.push(input.value);
         }
-        let all_terms = [&builder.prior_terms[..], &builder.likelihood_terms[..]].concat();
+        let (priors, likelihoods): (Vec<&Factor>, _) =
+            builder.factors.iter().partition(|factor| factor.input.is_some());
+        let likelihood_terms: Vec<LogTerm> = likelihoods.into_iter().flat_map(Factor::weighted_terms).collect();
+        let mut all_terms: Vec<LogTerm> = priors.into_iter().flat_map(Factor::weighted_terms).collect();
+        all_terms.extend(&likelihood_terms);
         Self {
             ln_density: plan_of_sum(&mut builder.tape, &all_terms),
-            ln_likelihood: plan_of_sum(&mut builder.tape, &builder.likelihood_terms),
+            ln_likelihood: plan_of_sum(&mut builder.tape, &likelihood_terms),
             outputs: builder.tape.plan(&wanted),
         }
     }
@@ -127,7 +129,8 @@ pub struct Graph {
     pub outputs: Vec<Output>,
     /// For each variable: its values, and its distribution's arguments.
     pub(super) nodes: Vec<(Node, Vec<Node>)>,
-    plans: Plans,
+    pub(super) factors: Vec<Factor>,
+    pub(super) plans: Plans,
     /// For each coordinate: its input, and its place there.
     pub coordinates: Vec<(usize, usize)>,
     /// About how many operations the log density takes.
@@ -175,14 +178,14 @@ impl Graph {
         let mut builder = Builder::record(program, &form, summaries)?;
         let outputs = builder.outputs();
         let plans = Plans::record(&mut builder, &outputs);
-        let Builder { tape, inputs, nodes, summaries, .. } = builder;
+        let Builder { tape, inputs, nodes, factors, summaries, .. } = builder;
         let mut coordinates = Vec::new();
         for (index, input) in inputs.iter().enumerate() {
             if !input.is_generated {
                 coordinates.extend((0..tape.length(input.node)).map(|element| (index, element)));
             }
         }
-        let cost = plans.ln_density.iter().map(|&node| tape.length(node) + OVERHEAD_OF_A_NODE).sum();
+        let cost = factors::cost_of(&tape, &plans.ln_density);
         Ok(Self {
             program: program.clone(),
             form,
@@ -190,6 +193,7 @@ impl Graph {
             inputs,
             outputs,
             nodes,
+            factors,
             plans,
             coordinates,
             cost,
@@ -240,7 +244,7 @@ impl Graph {
         self.tape.borrow().length(node) == 1
     }
 
-    fn load(&self, tape: &mut Tape, mut point: &[f64]) {
+    pub(super) fn load(&self, tape: &mut Tape, mut point: &[f64]) {
         for input in self.inputs.iter().filter(|input| !input.is_generated) {
             let (own, rest) = point.split_at(tape.length(input.node));
             tape.value_mut(input.node).copy_from_slice(own);
@@ -249,11 +253,8 @@ impl Graph {
     }
 
     fn total(&self, plan: &[Node], point: &[f64]) -> f64 {
-        let tape = &mut *self.tape.borrow_mut();
-        self.load(tape, point);
-        tape.forward(plan);
         // What has no value, such as the log of a negative rate, is impossible.
-        tape.value(plan[plan.len() - 1])[0].max(f64::NEG_INFINITY)
+        self.evaluated(plan, point).value(plan[plan.len() - 1])[0].max(f64::NEG_INFINITY)
     }
 
     /// Of the coordinates and the observed rows together, with all constants where the priors are proper.
@@ -304,18 +305,21 @@ impl Graph {
         self.run(point, &mut |input, arguments| input.draw(input.range, arguments, random))
     }
 
-    /// A point to start a search from: a draw from the prior, or without `random` its middle.
-    pub fn start(&self, mut random: Option<&mut Random>) -> Vec<f64> {
+    /// A point to start a search from, with each unknown at the next of these shares of its prior.
+    pub fn start(&self, shares: &mut dyn FnMut() -> f64) -> Vec<f64> {
         self.run(None, &mut |input, arguments| {
-            let value = match &mut random {
-                Some(random) => input.draw(input.possible, arguments, random),
-                None => input.middle(arguments),
-            };
-            let fallback = random.as_mut().map_or(0.0, |random| 2.0 * random.normal());
+            let share = shares();
+            let value = input.quantile(arguments, share);
+            let fallback = 2.0 * normal_quantile(share);
             if input.can_start_at(value, arguments) { value } else { constrain(input.possible, fallback).0 }
         });
         let tape = self.tape.borrow();
         self.coordinates.iter().map(|&(input, element)| tape.value(self.inputs[input].node)[element]).collect()
+    }
+
+    /// The middle of the prior.
+    pub fn middle(&self) -> Vec<f64> {
+        self.start(&mut || 0.5)
     }
 
     /// The arguments of a variable's distribution in each of `rows`, at a point.
@@ -332,9 +336,7 @@ impl Graph {
         if self.form.standardised.is_empty() {
             return point.to_vec();
         }
-        let tape = &mut *self.tape.borrow_mut();
-        self.load(tape, point);
-        tape.forward(&self.plans.outputs);
+        let tape = self.evaluated(&self.plans.outputs, point);
         self.coordinates.iter().map(|&(input, element)| tape.value(self.inputs[input].value)[element]).collect()
     }
 

@@ -1,7 +1,6 @@
 //! Which of a program's variables bear on which.
 
 use super::{Program, Role};
-use std::collections::BTreeSet;
 
 /// How much of a quantity the data say nothing about.
 pub enum Unreached<'a> {
@@ -12,17 +11,6 @@ pub enum Unreached<'a> {
 }
 
 impl Program {
-    /// The variable itself, and all that it depends on.
-    fn ancestry(&self, variable: usize) -> BTreeSet<usize> {
-        let mut found = BTreeSet::from([variable]);
-        for place in (0..=variable).rev() {
-            if found.contains(&place) {
-                found.extend(&self.variables[place].parents);
-            }
-        }
-        found
-    }
-
     /// A number for each variable. Unknowns with different numbers are independent, before and after the data.
     pub(super) fn independent_parts(&self) -> Vec<usize> {
         let mut parts: Vec<usize> = (0..self.variables.len()).collect();
@@ -50,9 +38,9 @@ impl Program {
         let is_drawn = |place: &usize| self.variables[*place].distribution().is_some();
         let is_informed =
             |place: &usize| self.variables[*place].is_needed || self.variables[*place].role == Role::Observed;
-        let has_own_prior = |place: &usize| self.ancestry(*place).into_iter().filter(is_drawn).count() == 1;
+        let has_own_prior = |place: &usize| self.ancestors([*place]).into_iter().filter(is_drawn).count() == 1;
         let (informed, rest): (Vec<_>, Vec<_>) =
-            self.ancestry(variable).into_iter().filter(is_drawn).partition(is_informed);
+            self.ancestors([variable]).into_iter().filter(is_drawn).partition(is_informed);
         let names: Vec<&str> =
             rest.into_iter().filter(has_own_prior).map(|place| self.variables[place].name()).collect();
         if names.is_empty() {

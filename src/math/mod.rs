@@ -11,6 +11,7 @@ pub mod random;
 pub mod search;
 pub mod special;
 pub mod trapezoid;
+pub mod triangle;
 
 pub use interval::Interval;
 

@@ -76,6 +76,7 @@ fn method_in_words(context: &Context) -> Option<&'static str> {
         Method::Nuts(_) => Some("Drawn from by four chains of NUTS, in a non-centred form."),
         Method::Weighting => Some("Draws from the prior, weighted by the likelihood."),
         Method::Enumeration(_) => Some("Added up over every value."),
+        Method::ClosedForm => Some("Known in closed form."),
         Method::Quadrature(_) => Some("Integrated by quadrature."),
         Method::Simulation | Method::Laplace => None,
     }

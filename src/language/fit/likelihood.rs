@@ -31,7 +31,7 @@ impl Maximum {
     /// `None` where the likelihood has no peak inside the ranges of the unknowns.
     pub fn of(graph: &Rc<Graph>) -> Option<Self> {
         let mut space = Space::new(Rc::new(without_priors(graph)?));
-        let start = space.position(&graph.start(None));
+        let start = space.position(&graph.middle());
         let free = informed_coordinates(&space, &start);
         if free.is_empty() {
             return None;

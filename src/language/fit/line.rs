@@ -2,7 +2,7 @@
 
 use super::space::Space;
 use super::table::{self, CdfPoint};
-use super::{Fit, IMPOSSIBLE, Method, Points, modes, name_of, not_pinned_down};
+use super::{Effort, Fit, IMPOSSIBLE, Method, Points, modes, name_of, not_pinned_down};
 use crate::dist::{Atom, Dist, DistRef, Kernel, Mixture, Numeric, Tail};
 use crate::language::{Distribution, Graph};
 use crate::math::adaptive::{Failure, Hints};
@@ -67,7 +67,7 @@ pub async fn enumeration(graph: &Rc<Graph>, progress: &Progress) -> Result<Fit, 
         below += atom.ln_mass.exp();
         cdf.push(CdfPoint { at: atom.at, below });
     }
-    let points = Points::ByQuantile(Box::new(move |[share, _]| {
+    let points = Points::ByQuantile(Box::new(move |share| {
         let place = cdf.partition_point(|point| point.below < share).min(cdf.len() - 1);
         vec![cdf[place].at]
     }));
@@ -85,7 +85,7 @@ fn places_to_look(space: &Space) -> Vec<f64> {
     }
     let mut random = Random::new(1, 0);
     let draws = (2_000_000 / graph.cost).clamp(20, 400);
-    values.extend((0..draws).map(|_| graph.start(Some(&mut random))[0]));
+    values.extend((0..draws).map(|_| graph.start(&mut || random.uniform())[0]));
     values.retain(|&x| space.ranges[0].contains(x));
     sorted_distinct(values.into_iter().map(|x| space.position(&[x])[0]).collect())
 }
@@ -105,7 +105,7 @@ fn hints(graph: &Rc<Graph>) -> Hints {
         .into_iter()
         .take(30)
         .map(|at| modes::climb(&space, vec![places[at]], &[0]))
-        .chain(modes::search(&space, 0));
+        .chain(modes::search(&space, Effort::Rough));
     let mut breaks = Vec::new();
     for mode in modes::distinct(found.collect()) {
         let hump = Hints::hump(mode.at[0], if mode.is_peak { mode.covariance(0)[0].sqrt() } else { 0.1 });
@@ -162,7 +162,7 @@ pub fn quadrature(graph: &Rc<Graph>) -> Result<Option<Fit>, String> {
     let integral = numeric.integral.clone();
     let dist = numeric.clone();
     let cdf = OnceCell::new();
-    let quantile = move |[share, _]: [f64; 2]| vec![table::quantile(cdf.get_or_init(|| tabulated_cdf(&dist)), share)];
+    let quantile = move |share: f64| vec![table::quantile(cdf.get_or_init(|| tabulated_cdf(&dist)), share)];
     let fit = Fit::new(graph, Method::Quadrature(integral.error), Points::ByQuantile(Box::new(quantile)));
     Ok(Some(Fit { marginals: vec![Some(numeric)], ..fit }.with_area(integral.ln_total)))
 }
@@ -178,6 +178,6 @@ pub fn with_spikes(graph: &Rc<Graph>) -> Result<Fit, String> {
     let curves = slab.marginals.into_iter().flatten().map(|curve| (ln_slab_area, curve)).collect();
     let dist: DistRef = Rc::new(Mixture::new(curves, atoms));
     let posterior = dist.clone();
-    let points = Points::ByQuantile(Box::new(move |[share, _]| vec![posterior.quantile(Tail::Lower, share)]));
+    let points = Points::ByQuantile(Box::new(move |share| vec![posterior.quantile(Tail::Lower, share)]));
     Ok(Fit { marginals: vec![Some(dist)], ..Fit::new(graph, slab.method, points) }.with_area(ln_area))
 }

@@ -1,14 +1,16 @@
-//! A program's posterior, by the method that suits it: a sum, quadrature, or NUTS.
+//! A program's posterior, by the method that suits it: a sum, an integral, or draws.
 
 mod convergence;
-mod grid;
+mod exact;
 pub mod likelihood;
 mod line;
 mod modes;
+mod nested;
 mod peak;
 mod sampler;
 mod setup;
 mod space;
+mod starts;
 mod table;
 mod weighted;
 
@@ -28,11 +30,17 @@ use std::rc::Rc;
 
 const MOST_ROWS: usize = 100_000;
 
+// Work is counted in operations. A second holds about 500 million.
+const WORK_BETWEEN_PAUSES: f64 = 2e6;
+const WORK_IN_A_FRAME: f64 = 3e6;
+const MOST_WORK: f64 = 2e10;
+
 pub enum Method {
     /// There are no data, so it is the prior.
     Simulation,
     /// Each value of the one unknown, with ln of its probability.
     Enumeration(Vec<(f64, f64)>),
+    ClosedForm,
     /// With its relative error.
     Quadrature(f64),
     /// The normal approximation at the mode, for a frame in a drag.
@@ -50,30 +58,30 @@ pub struct Run {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Effort {
+pub enum Effort {
     /// The answer may be provisional.
     Rough,
     Full,
 }
 
-/// Turns two shares, from 0 to 1, into a point.
-type Quantile = Box<dyn Fn([f64; 2]) -> Vec<f64>>;
+/// Turns a share, from 0 to 1, into a point.
+type Quantile = Box<dyn Fn(f64) -> Vec<f64>>;
 
 enum Points {
     Prior,
     /// One after another, and for chains chain after chain.
     Drawn(Vec<f64>),
     ByQuantile(Quantile),
+    Solved(exact::Solution),
 }
 
 pub struct Fit {
     /// In its plain form.
     pub graph: Rc<Graph>,
     pub method: Method,
-    /// Whether it is short of an answer that can be relied on.
-    pub is_provisional: bool,
-    /// Those of the coordinates, where they are known without draws.
-    pub marginals: Vec<Option<DistRef>>,
+    effort: Effort,
+    /// Those of the coordinates that came with the fit.
+    marginals: Vec<Option<DistRef>>,
     /// Only where every prior is proper.
     pub ln_evidence: Option<f64>,
     points: Points,
@@ -85,7 +93,7 @@ impl Fit {
         Self {
             graph: graph.clone(),
             method,
-            is_provisional: false,
+            effort: Effort::Full,
             marginals: Vec::new(),
             ln_evidence: None,
             points,
@@ -98,19 +106,50 @@ impl Fit {
         Self { ln_evidence, ..self }
     }
 
+    pub fn is_rough(&self) -> bool {
+        self.effort == Effort::Rough
+    }
+
+    /// Whether it is short of an answer that can be relied on. Even a rough integral is right to the eye.
+    pub fn is_provisional(&self) -> bool {
+        self.is_rough() && !matches!(self.points, Points::Solved(_))
+    }
+
+    /// Of an output, where it is known without draws. `moments` tells how many are known to exist.
+    pub fn marginal(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {
+        match &self.points {
+            Points::Solved(solution) => solution.of_output(output, moments),
+            _ => self.marginals.get(self.graph.coordinate_of(output)?)?.clone(),
+        }
+    }
+
+    /// Of anything that is `normal` at each point, where that too is known without draws.
+    pub fn blend(&self, normal: exact::Given, moments: &dyn Fn() -> usize) -> Option<DistRef> {
+        let Points::Solved(solution) = &self.points else { return None };
+        solution.blend(normal, moments)
+    }
+
     /// Equally likely values of every output: a row for each draw.
     pub fn table(&self) -> &[Vec<f64>] {
         self.table.get_or_init(|| {
             let graph = &self.graph;
             let mut random = Random::new(0, 0);
-            let count = if graph.outputs.len() > 20 || graph.cost > 5000 { 4000 } else { 20_000 };
+            let count = match self.effort {
+                Effort::Rough => 500,
+                Effort::Full if graph.outputs.len() > 20 || graph.cost > 5000 => 4000,
+                Effort::Full => 20_000,
+            };
             match &self.points {
                 Points::Prior => (0..count.min(8000)).map(|_| graph.draw(None, &mut random)).collect(),
                 Points::Drawn(points) => {
                     points.chunks(graph.dimension()).map(|point| graph.draw(Some(point), &mut random)).collect()
                 }
                 Points::ByQuantile(quantile) => {
-                    (0..count).map(|index| graph.draw(Some(&quantile(even_shares(index))), &mut random)).collect()
+                    let shares = exact::even_shares(1);
+                    (0..count).map(|index| graph.draw(Some(&quantile(shares(index)[0])), &mut random)).collect()
+                }
+                Points::Solved(solution) => {
+                    solution.points(count).into_iter().map(|point| graph.draw(Some(&point), &mut random)).collect()
                 }
             }
         })
@@ -119,12 +158,6 @@ impl Fit {
     pub fn draws(&self, output: usize) -> Vec<f64> {
         self.table().iter().map(|row| row[output]).collect()
     }
-}
-
-/// Roberts's R₂ sequence. Its steps of irrational length cover the unit square far more evenly than draws do.
-fn even_shares(index: usize) -> [f64; 2] {
-    const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
-    STEPS.map(|step| (0.5 + step * index as f64).fract())
 }
 
 /// The name of an unknown whose prior is improper.
@@ -142,13 +175,19 @@ fn not_pinned_down(name: &str) -> String {
     )
 }
 
+fn fits_exactly(scale: &str) -> String {
+    format!(
+        "The model can fit these data exactly, so {scale} runs to 0 and there is no answer. Use data with some scatter, or give {scale} a prior that starts above 0, such as a uniform."
+    )
+}
+
 const IMPOSSIBLE: &str = "These data are impossible at every value that was tried. Check that rates and sds stay above 0, chances between 0 and 1, and that the priors allow the data.";
 
 /// `None` where there is no peak in all the coordinates together.
 fn laplace(graph: &Rc<Graph>) -> Option<Fit> {
     const MIRRORED_PAIRS: usize = 200;
     let space = Space::new(graph.clone());
-    let mode = modes::search(&space, 0).into_iter().next()?;
+    let mode = modes::search(&space, Effort::Rough).into_iter().next()?;
     if !mode.is_peak || mode.block.len() != graph.dimension() {
         return None;
     }
@@ -170,7 +209,7 @@ fn laplace(graph: &Rc<Graph>) -> Option<Fit> {
         }
     };
     let marginals = (0..graph.dimension()).map(marginal).collect();
-    Some(Fit { marginals, is_provisional: true, ..Fit::new(graph, Method::Laplace, Points::Drawn(points)) })
+    Some(Fit { marginals, effort: Effort::Rough, ..Fit::new(graph, Method::Laplace, Points::Drawn(points)) })
 }
 
 /// Whether draws from the prior can serve: it is proper and cheap, and there are no more observations than unknowns.
@@ -191,8 +230,8 @@ fn discrete_is_not_alone(graph: &Graph, coordinate: usize) -> String {
     )
 }
 
-/// `graph` is in its plain form. With `is_rough`, the answer may be provisional. Long runs offer provisional `Fit`s.
-pub async fn fit(graph: Rc<Graph>, seed: u64, is_rough: bool, progress: &Progress) -> Result<Fit, String> {
+/// `graph` is in its plain form. Long runs offer provisional `Fit`s.
+pub async fn fit(graph: Rc<Graph>, seed: u64, effort: Effort, progress: &Progress) -> Result<Fit, String> {
     if graph.form.rows == 0 {
         return match improper(&graph) {
             Some(name) => Err(not_pinned_down(name)),
@@ -212,29 +251,53 @@ pub async fn fit(graph: Rc<Graph>, seed: u64, is_rough: bool, progress: &Progres
     if let Some(index) = graph.ranges().iter().position(|range| range.width() <= 0.0) {
         return Err(format!("These data are impossible under the prior of {}.", name_of(&graph, index)));
     }
-    let effort = if is_rough { Effort::Rough } else { Effort::Full };
-    let can_weigh = suits_weighting(&graph);
-    let weigh = async || if can_weigh { weighted::sample(&graph, seed, effort, progress).await } else { None };
-    if is_rough && graph.dimension() > 1 {
+    continuous(&graph, seed, effort, progress).await
+}
+
+/// An integral is taken where it is no slower than a sampler, and else where the sampler has failed.
+async fn continuous(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Progress) -> Result<Fit, String> {
+    let mut plan = exact::Plan::new(graph).filter(|plan| plan.work(effort) < MOST_WORK);
+    if graph.dimension() == 1
+        && !plan.as_ref().is_some_and(exact::Plan::is_closed)
+        && let Some(fit) = line::quadrature(graph)?
+    {
+        return Ok(fit);
+    }
+    let integrate = async |plan: Option<exact::Plan>| match plan {
+        Some(plan) => plan.solve(effort, progress).await,
+        None => Ok(None),
+    };
+    let is_quicker = |plan: &mut exact::Plan| match effort {
+        _ if plan.has_inner() => plan.work(Effort::Full) < sampler::usual_work(graph),
+        Effort::Rough => plan.work(effort) < WORK_IN_A_FRAME,
+        Effort::Full => plan.work(effort) < sampler::usual_work(graph),
+    };
+    if let Some(fit) = integrate(plan.take_if(is_quicker)).await? {
+        return Ok(fit);
+    }
+    let can_weigh = suits_weighting(graph);
+    let weigh = async || if can_weigh { weighted::sample(graph, seed, effort, progress).await } else { None };
+    if effort == Effort::Rough && graph.dimension() > 1 {
         // Weighting comes first, since the few rows that it suits may have no mode to approximate.
-        if let Some(fit) = weigh().await.or_else(|| laplace(&graph)) {
+        if let Some(fit) = weigh().await.or_else(|| laplace(graph)) {
             return Ok(fit);
         }
     }
-    let integrated = match graph.dimension() {
-        1 => line::quadrature(&graph)?,
-        2 => grid::quadrature(&graph, progress).await?,
-        _ => None,
+    let refusal = match draw(graph, seed, effort, progress).await {
+        Ok(fit) => return Ok(fit),
+        Err(refusal) => refusal,
     };
-    match integrated {
+    match integrate(plan).await? {
         Some(fit) => Ok(fit),
-        None if graph.form.rows > MOST_ROWS => Err(format!(
-            "This model needs MCMC, and {} rows are past its limit of 100 000.",
-            write::given(graph.form.rows as f64)
-        )),
-        None => match sampler::sample(&graph, seed, effort, progress).await {
-            Err(refusal) => weigh().await.ok_or(refusal),
-            fit => fit,
-        },
+        None => weigh().await.ok_or(refusal),
     }
+}
+
+/// By NUTS, whether or not there is a better way.
+pub async fn draw(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Progress) -> Result<Fit, String> {
+    if graph.form.rows > MOST_ROWS {
+        let rows = write::given(graph.form.rows as f64);
+        return Err(format!("This model needs MCMC, and {rows} rows are past its limit of 100 000."));
+    }
+    sampler::sample(graph, seed, effort, progress).await
 }

@@ -2,14 +2,16 @@
 //! neither the scales of the predictors nor their correlations matter.
 
 use super::space::Space;
+use super::{Effort, starts};
 use crate::language::Role;
 use crate::math::Interval;
 use crate::math::cholesky::Cholesky;
-use crate::math::random::Random;
 use std::f64::consts::TAU;
 
 /// The most coordinates whose curvature is found together.
 const MOST_IN_BLOCK: usize = 120;
+/// The most places that are tried for one with any density.
+const MOST_TRIES: usize = 200;
 /// Levenberg and Marquardt's, which are tried in turn until the curvature is positive definite.
 const DAMPINGS: [f64; 11] = [0.0, 1e-10, 1e-7, 1e-4, 1e-2, 0.3, 3.0, 30.0, 1e3, 1e6, 1e12];
 /// In a coordinate that is in logs, a longer step can overshoot to where the density is level, and stay there.
@@ -173,22 +175,34 @@ pub fn searchable(space: &Space) -> Vec<usize> {
     free
 }
 
-/// The different modes that are reached from the middle of the prior and from this many draws, the heaviest first.
-pub fn search(space: &Space, draws: usize) -> Vec<Mode> {
+/// The different modes that are reached, the heaviest first. A rough search starts from one place only.
+pub fn search(space: &Space, effort: Effort) -> Vec<Mode> {
     let block = searchable(space);
-    let mut random = Random::new(0, 0);
-    let middle = space.position(&space.graph.start(None));
+    let middle = space.position(&space.graph.middle());
+    let has_density = |start: &Vec<f64>| space.ln_density(start).is_finite();
     // The coordinates that are held stay at the middle, unless that has no density.
-    let drawn = (0..200).map(|_| {
-        let draw = space.position(&space.graph.start(Some(&mut random)));
+    let with_held = |point: Vec<f64>| {
+        let position = space.position(&point);
         let mut start = middle.clone();
         for &index in &block {
-            start[index] = draw[index];
+            start[index] = position[index];
         }
-        if space.ln_density(&start).is_finite() { start } else { draw }
-    });
-    let starts = [middle.clone()].into_iter().chain(drawn).filter(|start| space.ln_density(start).is_finite());
-    distinct(starts.take(1 + draws).map(|start| climb(space, start, &block)).collect())
+        if has_density(&start) { start } else { position }
+    };
+    let is_large = space.ranges.len() > 20 || space.graph.cost > 100_000;
+    let further = match effort {
+        Effort::Rough => 0,
+        Effort::Full if is_large => 2,
+        Effort::Full => 6,
+    };
+    let across = starts::across_the_prior(&space.graph).take(MOST_TRIES).map(with_held);
+    let from_the_prior = [middle.clone()].into_iter().chain(across).filter(has_density).take(1 + further);
+    let from_the_rows = starts::from_subsets(space, &middle, &block).take(2 * further).filter(has_density);
+    let mut modes = distinct(from_the_prior.chain(from_the_rows).map(|start| climb(space, start, &block)).collect());
+    if let Some(best) = modes.first().cloned() {
+        modes.extend(starts::mirror_images(space, &best).take(further).map(|start| climb(space, start, &block)));
+    }
+    distinct(modes)
 }
 
 /// Leaves out repeats, and those that hold next to none of the probability.

@@ -4,7 +4,9 @@ use super::convergence::Checks;
 use super::modes::Mode;
 use super::setup::{Setup, space_of};
 use super::space::Space;
-use super::{Effort, Fit, IMPOSSIBLE, Method, Points, Run, improper, name_of, not_pinned_down};
+use super::{
+    Effort, Fit, IMPOSSIBLE, MOST_WORK, Method, Points, Run, WORK_BETWEEN_PAUSES, improper, name_of, not_pinned_down,
+};
 use crate::language::{Distribution, Graph};
 use crate::math::mean;
 use crate::math::random::Random;
@@ -27,11 +29,8 @@ const USUAL_ACCEPT: f64 = 0.8;
 /// Past this R-hat, longer chains will not help.
 const HOPELESS_R_HAT: f64 = 1.1;
 
-// Work is counted in operations. A second holds about 500 million.
-const WORK_BETWEEN_PAUSES: f64 = 2e6;
 /// The least work before provisional draws are offered, and between offers.
 const WORK_BETWEEN_OFFERS: f64 = 1e8;
-const MOST_WORK: f64 = 2e10;
 /// What NUTS itself does in a leapfrog step, and what it does there for each coordinate.
 const OVERHEAD: usize = 400;
 const OVERHEAD_PER_COORDINATE: usize = 12;
@@ -116,12 +115,22 @@ fn why_stuck(graph: &Graph) -> String {
     improper(graph).map_or(IMPOSSIBLE.into(), not_pinned_down)
 }
 
+fn leapfrog_cost(graph: &Graph) -> usize {
+    graph.cost + OVERHEAD + OVERHEAD_PER_COORDINATE * graph.dimension()
+}
+
+/// About what a whole run takes, with a gradient counted as its density twice over. Groups take longer paths.
+pub fn usual_work(graph: &Graph) -> f64 {
+    let has_groups = (0..graph.dimension()).any(|coordinate| graph.is_dependent(graph.variable_of(coordinate)));
+    let steps_of_a_draw = if has_groups { 30 } else { 5 };
+    (2 * CHAINS * (WARM_UP + DRAWS) * steps_of_a_draw) as f64 * leapfrog_cost(graph) as f64
+}
+
 impl Sampler<'_> {
     /// `done` out of `total` is the progress to report, if it is time to pause.
     async fn step(&mut self, nuts: &mut Nuts, done: usize, total: usize) -> Result<Draw, String> {
         let draw = nuts.draw().ok_or_else(|| why_stuck(self.plain))?;
-        let leapfrog_cost = self.plain.cost + OVERHEAD + OVERHEAD_PER_COORDINATE * self.plain.dimension();
-        self.work += (draw.leapfrog_steps * leapfrog_cost) as f64;
+        self.work += (draw.leapfrog_steps * leapfrog_cost(self.plain)) as f64;
         if self.work > self.next_pause {
             self.next_pause = self.work + WORK_BETWEEN_PAUSES;
             self.progress.report(done, total).await;
@@ -256,7 +265,7 @@ impl Sampler<'_> {
     }
 
     fn provisional_fit(&self, space: &Space, chains: &Chains) -> Fit {
-        Fit { is_provisional: true, ..self.fit(space, chains, Checks::default()) }
+        Fit { effort: Effort::Rough, ..self.fit(space, chains, Checks::default()) }
     }
 }
 

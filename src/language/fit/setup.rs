@@ -3,7 +3,7 @@
 use super::modes::{self, Mode};
 use super::sampler::CHAINS;
 use super::space::Space;
-use super::{IMPOSSIBLE, name_of, not_pinned_down};
+use super::{Effort, IMPOSSIBLE, fits_exactly, name_of, not_pinned_down};
 use crate::language::{Distribution, Form, Graph};
 use crate::math::Interval;
 use crate::text::expression::Fault;
@@ -35,8 +35,7 @@ impl Setup {
     /// Chains start in each mode that holds a share of the probability, so that they disagree unless they can cross.
     pub fn at_modes(plain: &Rc<Graph>, non_centred: &[usize]) -> Result<Self, String> {
         let space = space_of(plain, non_centred)?;
-        let is_large = space.ranges.len() > 20 || space.graph.cost > 100_000;
-        let mut modes = modes::search(&space, if is_large { 2 } else { 6 });
+        let mut modes = modes::search(&space, Effort::Full);
         let best = modes.first().ok_or(IMPOSSIBLE)?.clone();
         check_no_scale_collapses(&space, &best)?;
         check_is_proper(&space, &best)?;
@@ -60,14 +59,11 @@ impl Setup {
 }
 
 fn check_no_scale_collapses(space: &Space, best: &Mode) -> Result<(), String> {
-    let middle = space.position(&space.graph.start(None));
+    let middle = space.position(&space.graph.middle());
     for &index in &best.block {
         let is_scale = space.ranges[index] == Interval::POSITIVE;
         if !best.is_peak && is_scale && best.at[index] < middle[index] - LN_COLLAPSE {
-            let name = name_of(&space.graph, index);
-            return Err(format!(
-                "The model can fit these data exactly, so {name} runs to 0 and there is no answer. Use data with some scatter, or give {name} a fixed value."
-            ));
+            return Err(fits_exactly(&name_of(&space.graph, index)));
         }
     }
     Ok(())

@@ -69,28 +69,25 @@ impl Space {
 
     /// An unknown with an improper prior along which the density has an infinite area, going out from `position`.
     pub fn improper_direction(&self, position: &[f64]) -> Option<usize> {
-        (0..position.len())
-            .filter(|&index| self.has_improper_prior(index))
-            .take(200)
-            .find(|&index| self.never_falls(position, index, 1.0) || self.never_falls(position, index, -1.0))
+        (0..position.len()).filter(|&index| self.has_improper_prior(index)).take(200).find(|&index| {
+            let along = |u: f64| self.ln_density(&replaced(position, index, &[u]));
+            [1.0, -1.0].into_iter().any(|sign| never_falls(&along, self.ranges[index], position[index], sign))
+        })
     }
+}
 
-    /// Compares two places far out along one coordinate, on the side that has this sign.
-    fn never_falls(&self, position: &[f64], index: usize, sign: f64) -> bool {
-        let is_linear = self.ranges[index] == Interval::REAL;
-        let size = position[index].abs().max(1.0);
-        let reaches = if is_linear {
-            [1e20 * size, 1e24 * size]
-        } else if self.ranges[index].is_finite() {
-            [24.0, 30.0]
-        } else {
-            [80.0, 100.0]
-        };
-        // A linear coordinate is put in logs like the others, so that a tail of 1 / x is level.
-        let [near, far] = reaches.map(|reach| {
-            let moved = replaced(position, index, &[sign * reach]);
-            self.ln_density(&moved) + if is_linear { reach.ln() } else { 0.0 }
-        });
-        near > -1e9 && far > near - 0.01
-    }
+/// Compares a log density at two places far out from `start` along one coordinate, on the side that has this sign.
+pub fn never_falls(ln_density: &dyn Fn(f64) -> f64, range: Interval, start: f64, sign: f64) -> bool {
+    let is_linear = range == Interval::REAL;
+    let size = start.abs().max(1.0);
+    let reaches = if is_linear {
+        [1e20 * size, 1e24 * size]
+    } else if range.is_finite() {
+        [24.0, 30.0]
+    } else {
+        [80.0, 100.0]
+    };
+    // A linear coordinate is put in logs like the others, so that a tail of 1 / x is level.
+    let [near, far] = reaches.map(|reach| ln_density(sign * reach) + if is_linear { reach.ln() } else { 0.0 });
+    near > -1e9 && far > near - 0.01
 }

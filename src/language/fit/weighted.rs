@@ -50,7 +50,7 @@ pub async fn sample(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Pro
     }
     // No more draws are kept than they are worth.
     let points = resample(&draws, ln_total, effective_size.clamp(100.0, AMPLE_SIZE).floor());
-    Some(Fit { is_provisional: is_rough, ..Fit::new(graph, Method::Weighting, Points::Drawn(points)) })
+    Some(Fit { effort, ..Fit::new(graph, Method::Weighting, Points::Drawn(points)) })
 }
 
 /// Systematic resampling. Gives `count` equally likely points, one after another.

@@ -189,7 +189,7 @@ impl Writer<'_> {
         let left = self.names.further(variable.name(), "_seen");
         let mut trials = Vec::new();
         if distribution == Distribution::Binomial && !arguments[0].is_random {
-            let rows = self.graph.arguments_at(place, &self.graph.start(None), seen.iter().copied());
+            let rows = self.graph.arguments_at(place, &self.graph.middle(), seen.iter().copied());
             trials = rows.iter().map(|row| row[0]).collect();
         }
         let are_ints = counts.iter().chain(&trials).all(|&count| count <= LARGEST_INT);

@@ -9,6 +9,7 @@ use crate::math::Interval;
 use crate::math::special::inv_logit;
 use crate::text::expression::{Function, Operator};
 use statrs::function::gamma::{digamma, ln_gamma};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -117,7 +118,7 @@ fn at_row(values: &[f64], row: usize) -> f64 {
 }
 
 impl Op {
-    fn operands(&self) -> Vec<Node> {
+    pub fn operands(&self) -> Vec<Node> {
         match self {
             Self::Constant | Self::Input => Vec::new(),
             Self::One(_, a) | Self::Gather(a, _) | Self::Sum(a) | Self::SumSoftplus(a) => vec![*a],
@@ -129,6 +130,10 @@ impl Op {
 }
 
 impl Tape {
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.records.len()
+    }
+
     pub fn op(&self, node: Node) -> &Op {
         &self.records[node].op
     }
@@ -216,6 +221,31 @@ impl Tape {
             }
             _ => self.push(Op::Gather(a, rows.into()), rows.len()),
         }
+    }
+
+    /// Nodes that have `length` rows, worked out afresh at only some of those.
+    pub fn at_rows(&mut self, targets: &[Node], length: usize, rows: &[usize]) -> Vec<Node> {
+        let mut shortened = BTreeMap::new();
+        for node in self.plan(targets) {
+            let new = match *self.op(node) {
+                _ if self.length(node) != length || length == 1 => continue,
+                Op::One(unary, a) => {
+                    let a = self.short_form(a, &shortened, rows);
+                    self.one(unary, a)
+                }
+                Op::Two(operator, a, b) => {
+                    let [a, b] = [a, b].map(|operand| self.short_form(operand, &shortened, rows));
+                    self.two(operator, a, b)
+                }
+                _ => self.gather(node, rows),
+            };
+            shortened.insert(node, new);
+        }
+        targets.iter().map(|&target| self.short_form(target, &shortened, rows)).collect()
+    }
+
+    fn short_form(&mut self, node: Node, known: &BTreeMap<Node, Node>, rows: &[usize]) -> Node {
+        known.get(&node).copied().unwrap_or_else(|| self.gather(node, rows))
     }
 
     pub fn fill(&mut self, base: Node, values: Node, rows: &[usize]) -> Node {

@@ -49,7 +49,7 @@ impl Unknown {
 impl Text {
     /// The place of a quantity whose prior the data disagree with.
     pub fn conflict(&self, fit: &Fit) -> Option<usize> {
-        if self.rows == 0 || fit.is_provisional {
+        if self.rows == 0 || fit.is_rough() {
             return None;
         }
         let outputs = fit.graph.outputs_of_coordinates();

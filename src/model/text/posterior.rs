@@ -1,8 +1,8 @@
 //! A text's fit as a `Posterior`.
 
 use super::*;
-use crate::dist::{Dist, Draws, Tail};
-use crate::language::fit::{self, CHAINS, Fit};
+use crate::dist::{Dist, Draws, Normal, Tail};
+use crate::language::fit::{self, CHAINS, Effort, Fit};
 use crate::language::{Moments, Values};
 use crate::math::autocorrelation::effective_size;
 use crate::math::{mean, sort};
@@ -67,7 +67,8 @@ fn of_draws(draws: Vec<f64>, support: Interval, is_whole: bool, existing: usize)
 
 impl Text {
     pub async fn fit(&self, accuracy: Accuracy, progress: &Progress) -> Result<Rc<Fit>> {
-        let fit = fit::fit(self.graph().clone(), self.seed, accuracy == Accuracy::Rough, progress).await;
+        let effort = if accuracy == Accuracy::Rough { Effort::Rough } else { Effort::Full };
+        let fit = fit::fit(self.graph().clone(), self.seed, effort, progress).await;
         fit.map(Rc::new).map_err(|message| self.source.key.error(message))
     }
 }
@@ -129,9 +130,8 @@ impl TextPosterior {
     }
 
     fn find_marginal(&self, quantity: usize) -> Result<Marginal> {
-        let Fit { graph, method, marginals, .. } = &*self.fit;
-        let coordinate = graph.outputs_of_coordinates().iter().position(|&output| output == quantity);
-        let known = match (method, coordinate.and_then(|place| marginals.get(place)?.clone())) {
+        let Fit { graph, method, .. } = &*self.fit;
+        let known = match (method, self.fit.marginal(quantity, &|| self.moments.of_output(quantity))) {
             (fit::Method::Simulation, _) => self.model.prior_of(quantity),
             // A normal approximation has every moment, whether or not the posterior does.
             (fit::Method::Laplace, _) if self.moments.of_output(quantity) < 2 => None,
@@ -149,7 +149,27 @@ impl TextPosterior {
         Ok(Marginal { error, ..marginal })
     }
 
+    /// Where a new observation is normal, and nothing that it rests on is drawn once the unknowns are known.
+    fn blended_predictive(&self) -> Option<DistRef> {
+        let model = self.model.clone();
+        let graph = self.fit.graph.clone();
+        let outcome =
+            move |point: &[f64], seed: u64| model.outcome(&graph.draw(Some(point), &mut Random::new(seed, 0)));
+        let middle = self.fit.graph.middle();
+        if outcome(&middle, 0)? != outcome(&middle, 1)? {
+            return None;
+        }
+        let normal = move |point: &[f64]| match outcome(point, 0)? {
+            (Distribution::Normal, arguments) => Some(Normal { mean: arguments[0], sd: arguments[1] }),
+            _ => None,
+        };
+        self.fit.blend(Rc::new(normal), &|| self.model.moments_of_outcome(&self.moments))
+    }
+
     fn find_predictive(&self) -> Result<DistRef> {
+        if let Some(blend) = self.blended_predictive() {
+            return Ok(blend);
+        }
         let model = &self.model;
         let table = self.fit.table();
         let cost = if model.wording.outcome.is_some() { 1 } else { model.whole.cost + model.whole.outputs.len() };
@@ -174,7 +194,7 @@ impl TextPosterior {
             draws.extend((0..repeats).map(|_| distribution.draw(Interval::REAL, &arguments, &mut random)));
         }
         let impossible = "The unknowns can have values that give no outcome, such as a rate below 0. Keep them in range with their priors.";
-        match of_draws(draws, support, is_whole, model.moments_of_outcome(&self.moments, table)) {
+        match of_draws(draws, support, is_whole, model.moments_of_outcome(&self.moments)) {
             Some(dist) => Ok(Rc::new(dist)),
             None => Err(model.source.key.error(impossible)),
         }

@@ -99,10 +99,10 @@ impl Text {
         Some((distribution, by_row.remove(0)))
     }
 
-    /// How many moments a new observation is known to have. `draws` are of all the quantities.
-    pub(super) fn moments_of_outcome(&self, moments: &Moments, draws: &[Vec<f64>]) -> usize {
+    /// How many moments a new observation is known to have.
+    pub(super) fn moments_of_outcome(&self, moments: &Moments) -> usize {
         match (&self.wording.outcome, self.predicted) {
-            (Some((_, outcome)), _) => self.moments_of_built_in(outcome, moments, draws[0].len()),
+            (Some((_, outcome)), _) => self.moments_of_built_in(outcome, moments, self.whole.outputs.len()),
             (None, Some((variable, row))) => {
                 let moved = self.moved.get().and_then(Option::as_deref);
                 moments.of_new_value(variable, row, moved)
