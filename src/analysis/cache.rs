@@ -5,7 +5,7 @@ use super::{Distances, Histogram, Pace, Study, Survey};
 use crate::error::Result;
 use crate::infer::{Chains, Inference, Question, Sequence};
 use crate::key::{Settings, Value};
-use crate::language::fit::Fit;
+use crate::language::fit::{Fit, Recent};
 use crate::model::{Accuracy, PosteriorRef};
 use crate::scenario::Scenario;
 use std::cell::RefCell;
@@ -56,6 +56,8 @@ pub struct Cache {
     pub(super) inference: Cached<(Settled, Accuracy, DataKey), Result<Inference>>,
     /// Of a text, whatever the quantity in question.
     pub(super) fit: Cached<(Inputs, Accuracy, DataKey), Result<Rc<Fit>>>,
+    /// Under other priors too, for rivals and for the frames of a drag.
+    pub(super) recent: Recent,
     /// By the seed, and the true values too.
     pub(super) order: Cached<(Inputs, f64), Rc<Sequence>>,
     pub(super) simulation: Cached<(Inputs, f64, Vec<f64>), Result<Simulated>>,

@@ -1,6 +1,6 @@
 //! Inference under other priors, and on other data from the same source.
 
-use super::{Analysis, Study};
+use super::{Analysis, Cache, Study};
 use crate::error::Result;
 use crate::infer::{Experiment, Inference, Procedure, Progress, Question, SamplingDistribution, Truths};
 use crate::model::{NamedPrior, PriorPlace, PriorSlot, ResolvedPrior};
@@ -30,7 +30,13 @@ pub struct Repeats {
 }
 
 /// The inference with `prior`, which is kept in `slot`, in place of the one that is varied.
-async fn under_rival(analysis: &Analysis, varied: &NamedPrior, slot: PriorSlot, prior: &Prior) -> Result<Inference> {
+async fn under_rival(
+    analysis: &Analysis,
+    varied: &NamedPrior,
+    slot: PriorSlot,
+    prior: &Prior,
+    cache: &Cache,
+) -> Result<Inference> {
     let Analysis { question, data, .. } = analysis;
     let model = data.model.with_prior(&varied.name, prior)?;
     let mut priors = question.priors.clone();
@@ -38,10 +44,10 @@ async fn under_rival(analysis: &Analysis, varied: &NamedPrior, slot: PriorSlot, 
         *own = ResolvedPrior::new(slot, prior)?;
     }
     let rival = Question::new(&model, priors, question.focus, &question.words, question.accuracy);
-    rival.answer_later(model, &Progress::default()).await
+    rival.answer_after(model, &cache.recent, &Progress::default()).await
 }
 
-pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
+pub(super) async fn priors(analysis: &Analysis, cache: &Cache, progress: &Progress) -> Study {
     let scenario = &analysis.scenario;
     let Some(varied) = scenario.varied() else {
         return Study::Unavailable(
@@ -65,7 +71,7 @@ pub(super) async fn priors(analysis: &Analysis, progress: &Progress) -> Study {
     for (index, &slot) in (1..).zip(&slots) {
         let Some(prior) = scenario.prior(slot.key) else { return Study::None };
         let name = name_of(index, prior.title());
-        match under_rival(analysis, varied, slot, &prior).await {
+        match under_rival(analysis, varied, slot, &prior, cache).await {
             Ok(inference) => contenders.push(Contender { index, place: PriorPlace::of(slot), name, prior, inference }),
             Err(error) => failures.push((name, error.message)),
         }

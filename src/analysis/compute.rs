@@ -3,6 +3,8 @@
 use super::{Analysis, Cache, Pace, Study};
 use crate::infer::methods::{MethodComparison, ReferencePosterior, monte_carlo};
 use crate::infer::{Chains, Discrepancy, Inference, Problem, Progress, Setup};
+use crate::language::Role;
+use crate::language::fit::{Method, Moves};
 use crate::mcmc::{Diagnostics, Sampler, autocorrelation};
 use crate::scenario::{Mode, Scenario, Stream, keys};
 use std::rc::Rc;
@@ -69,6 +71,32 @@ fn why_unavailable(inference: &Inference) -> Option<&'static str> {
         Some("This model is too large for the samplers that are here to be watched. Choose NUTS.")
     } else {
         None
+    }
+}
+
+/// The run that gave the answer, or else one that is made to be watched.
+pub(super) async fn nuts(inference: &Inference, progress: &Progress) -> Study {
+    let Some((solver, fit)) = inference.model.solver().zip(inference.joint.fit()) else { return Study::None };
+    match &fit.method {
+        Method::Chains(run) if run.moves == Moves::Nuts => return Study::Nuts(inference.joint.clone()),
+        _ if fit
+            .graph
+            .program
+            .variables
+            .iter()
+            .any(|variable| variable.role == Role::Unknown && variable.has_point_masses()) =>
+        {
+            return Study::Unavailable(
+                "This unknown takes separate values, which NUTS cannot step among. Its answer is a sum.".into(),
+            );
+        }
+        _ => {}
+    }
+    match solver.solve_by_nuts(inference.question.accuracy, progress).await {
+        Ok(fit) => Study::Nuts(solver.posterior_of(fit)),
+        Err(_) => Study::Unavailable(
+            "NUTS does not converge on this posterior. The other views did not need it, and are right.".into(),
+        ),
     }
 }
 

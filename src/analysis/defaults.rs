@@ -8,7 +8,7 @@ use crate::math::Interval;
 use crate::model::PriorSlot;
 use crate::prior::{BETA, Prior};
 use crate::scenario::keys::Truth;
-use crate::scenario::{Mode, Origin, Scenario, keys};
+use crate::scenario::{Mode, Scenario, keys};
 use crate::text::rule::Rule;
 use crate::text::write;
 use std::rc::Rc;
@@ -78,23 +78,11 @@ struct Suggestion {
     sd: f64,
 }
 
-/// Whether the user's prior is now on another scale, where no rival has any weight.
-fn has_left_rivals_behind(scenario: &Scenario, question: &Question, quantity: usize, slots: &[PriorSlot]) -> bool {
-    let Some(own) = question.prior_on(quantity) else { return false };
-    let is_far = |slot: &PriorSlot| {
-        let rival = scenario.prior(slot.key)?.dist(slot.range).ok()??;
-        Some((rival.centre() - own.dist.centre()).abs() > 10.0 * (rival.spread() + own.dist.spread()))
-    };
-    slots.iter().all(|slot| is_far(slot) == Some(true))
-}
-
 /// Firm and low, firm and high, and vague, beside the user's prior.
 fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data, now: Option<&Inference>) -> Option<Vec<Edit>> {
     let varied = scenario.varied()?;
     let slots = scenario.rival_slots();
-    let is_stale = has_left_rivals_behind(scenario, question, varied.quantity(), &slots);
-    let is_open = |key: &Key| !scenario.has(key) || (is_stale && scenario.origin(key) == Origin::Shown);
-    if !slots.iter().any(|slot| is_open(slot.key)) {
+    if slots.iter().all(|slot| scenario.has(slot.key)) {
         return None;
     }
     // A parameter's prior, or its posterior where the prior is improper. That must not follow the amount of data.
@@ -117,7 +105,7 @@ fn rivals(scenario: &Scenario, question: &Rc<Question>, data: &Data, now: Option
         Suggestion { name: "High", mean: ends.high, sd: 0.4 * spread },
         Suggestion { name: "Vague", mean: dist.centre(), sd: 3.0 * spread },
     ];
-    for (index, PriorSlot { key, range, usual }) in (1..).zip(slots).filter(|(_, slot)| is_open(slot.key)) {
+    for (index, PriorSlot { key, range, usual }) in (1..).zip(slots).filter(|(_, slot)| !scenario.has(slot.key)) {
         let Suggestion { name, mean, sd } = suggestions[index - 1];
         let is_vague = index == suggestions.len();
         let prior = if usual.is_joint() {

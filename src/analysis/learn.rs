@@ -145,7 +145,8 @@ impl Survey {
 
 async fn milestones(analysis: &Analysis, sequence: &Sequence, progress: &Progress) -> Vec<Milestone> {
     // Neither draws nor a prior that was set from the data give a Bayes factor to follow.
-    let lacks_factor = analysis.data.model.needs_sampler() || analysis.scenario.has_prior_only_for_estimation();
+    let is_from_draws = !analysis.data.model.may_have_density(analysis.scenario.focus);
+    let lacks_factor = is_from_draws || analysis.scenario.has_prior_only_for_estimation();
     if lacks_factor && null(analysis).is_some() {
         return Vec::new();
     }

@@ -54,6 +54,8 @@ pub enum Study {
     Reference(ReferencePosterior),
     MonteCarlo(ReferencePosterior, Vec<f64>),
     Chains(ChainRun),
+    /// The posterior as NUTS finds it.
+    Nuts(PosteriorRef),
     Methods(ReferencePosterior, MethodComparison),
 }
 
@@ -132,7 +134,7 @@ impl Analysis {
                 // Asking about another quantity, or predicting elsewhere, must not run the sampler again.
                 let sampled = (definition.name, scenario.only(&[definition.constants, &[&keys::SEED]].concat()));
                 let sampled = (sampled, accuracy, data.key(scenario));
-                let fit = cache.fit.get_later(sampled, solver.solve(accuracy, progress)).await;
+                let fit = cache.fit.get_later(sampled, solver.solve(accuracy, &cache.recent, progress)).await;
                 cache.inference.get(key, || question.with(model, solver.posterior_of(fit?)))
             }
             (_, None) => cache.inference.get(key, || question.answer(model)),
@@ -149,20 +151,14 @@ impl Analysis {
                 (Mode::Trace | Mode::Factor, _) => learn::survey(self, cache, progress).await,
                 (Mode::Trial, _) if parts::HAS_REST => learn::trial(self, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
-                (Mode::Priors, _) => compare::priors(self, progress).await,
+                (Mode::Priors, _) => compare::priors(self, cache, progress).await,
                 (Mode::Update, _) if self.scenario.definition.values.is_none() => Study::None,
                 (Mode::Update, _) => histogram::study(self, cache),
                 (_, Err(_))
-                | (
-                    Mode::Nuts
-                    | Mode::Product
-                    | Mode::Panels
-                    | Mode::Estimate
-                    | Mode::Range
-                    | Mode::Point
-                    | Mode::Frequentist,
-                    _,
-                ) => Study::None,
+                | (Mode::Product | Mode::Panels | Mode::Estimate | Mode::Range | Mode::Point | Mode::Frequentist, _) => {
+                    Study::None
+                }
+                (Mode::Nuts, Ok(inference)) => compute::nuts(inference, progress).await,
                 (Mode::Future, Ok(inference)) => predict::future(self, inference),
                 (Mode::Check, Ok(inference)) => check::study(self, inference, progress).await,
                 (Mode::Steps, _) => learn::earlier(self, progress).await,

@@ -5,6 +5,7 @@ use super::cache::Inputs;
 use crate::error::Result;
 use crate::infer::{Progress, Question, solve};
 use crate::key::Edit;
+use crate::language::fit::Recent;
 use crate::math::random::Random;
 use crate::model::{Accuracy, Marginal, Posterior, PosteriorRef};
 use crate::scenario::keys::Truth;
@@ -64,8 +65,8 @@ pub(super) async fn of(scenario: &Scenario, question: &Question, inputs: &Inputs
 /// Round values need only a rough one.
 async fn own_posterior(scenario: &Scenario, question: &Question) -> Result<PosteriorRef> {
     let unwatched = Progress::default();
-    match solve(&scenario.model, &question.priors, Accuracy::Rough, &unwatched).await {
-        Err(_) => solve(&scenario.model, &question.priors, Accuracy::Full, &unwatched).await,
+    match solve(&scenario.model, &question.priors, Accuracy::Rough, &Recent::default(), &unwatched).await {
+        Err(_) => solve(&scenario.model, &question.priors, Accuracy::Full, &Recent::default(), &unwatched).await,
         rough => rough,
     }
 }

@@ -30,10 +30,10 @@ use crate::controls::{self, Control};
 use crate::engine::{Engine, Reply, Request};
 use crate::error::Error;
 use crate::figure::{Figure, Guide};
-use crate::key::{Edit, Key};
+use crate::key::Edit;
 use crate::parts;
 use crate::render::{Scene, Surface};
-use crate::scenario::{Origin, Scenario, keys};
+use crate::scenario::{Scenario, keys};
 use history::History;
 use lesson::{course, editor};
 use sheet::{draft, importer};
@@ -258,9 +258,7 @@ impl Lens {
             return;
         }
         // What has been shown is stored, with no step to undo.
-        let is_renewed =
-            |key: &Key| present.origin(key) == Origin::Shown && request.scenario.given(key) == present.given(key);
-        let open = |edit: &Edit| !present.has(edit.key) || is_renewed(edit.key);
+        let open = |edit: &Edit| !present.has(edit.key);
         let defaults: Vec<Edit> = present.resolve(&reply.defaults).into_iter().filter(open).collect();
         let is_same_source =
             [&keys::VARY, &keys::SOURCE].iter().all(|key| request.scenario.given(key) == present.given(key));

@@ -10,6 +10,8 @@ use std::cell::OnceCell;
 
 /// Draws are kept to a size that can be squared.
 const ALLOWED: Interval = Interval::new(-1e100, 1e100);
+/// A local normal fit can take a kernel this many times as wide as a plain estimate can.
+const WIDENING: f64 = 2.2;
 
 pub struct Draws {
     /// As drawn, one chain after another.
@@ -156,11 +158,12 @@ impl Draws {
     fn histogram(&self) -> &SmoothHistogram {
         self.histogram.get_or_init(|| {
             let bandwidth = self.bandwidth();
-            let margin = 3.0 * bandwidth;
+            let margin = 4.0 * bandwidth;
             let seen = Interval::new(self.sorted[0] - margin, self.sorted[self.sorted.len() - 1] + margin);
             // Outliers must not make a bin wider than the bandwidth.
             let resolved = Interval::around(self.quantile(Tail::Lower, 0.5), 120.0 * bandwidth);
-            SmoothHistogram::new(|x| self.share_below(x), seen.within(resolved).within(self.support), bandwidth)
+            let range = seen.within(resolved).within(self.support);
+            SmoothHistogram::new(|x| self.share_below(x), range, WIDENING * bandwidth, self.effective_size)
         })
     }
 }

@@ -1,10 +1,15 @@
-//! A Gaussian kernel estimate of a density, from a histogram that is reflected at its ends.
+//! A smooth estimate of a density, from a histogram that is reflected at its ends.
+//!
+//! Around each bin, a normal curve is fitted to the draws under a Gaussian kernel (Hjort and Jones, 1996). That is right
+//! for a normal density at any bandwidth, so the kernel can be wide enough to leave no lumps, and flatten no peak.
 
 use crate::math::Interval;
 
 const BINS: usize = 240;
 /// In bandwidths. Beyond this the kernel is taken as 0.
-const KERNEL_REACH: f64 = 3.5;
+const KERNEL_REACH: f64 = 4.5;
+/// Each local variance is drawn towards the kernel's as if by this many draws, so that a lone draw makes no spike.
+const PRIOR_DRAWS: f64 = 4.0;
 
 pub struct SmoothHistogram {
     range: Interval,
@@ -13,24 +18,40 @@ pub struct SmoothHistogram {
 }
 
 impl SmoothHistogram {
-    pub fn new(share_below: impl Fn(f64) -> f64, range: Interval, bandwidth: f64) -> Self {
+    /// The draws are worth `count` independent ones.
+    pub fn new(share_below: impl Fn(f64) -> f64, range: Interval, bandwidth: f64, count: f64) -> Self {
         let width = (range.width() / BINS as f64).max(1e-250);
-        let share_before = |bin: usize| share_below(range.low + bin as f64 * width);
-        let raw: Vec<f64> = (0..BINS).map(|bin| (share_before(bin + 1) - share_before(bin)) / width).collect();
-        let reach = ((KERNEL_REACH * bandwidth / width) as usize).min(BINS - 1);
-        let kernel = |step: usize| {
-            let z = (step as f64 - reach as f64) * width / bandwidth;
-            (-0.5 * z.powi(2)).exp()
+        let before: Vec<f64> = (0..=BINS).map(|bin| share_below(range.low + bin as f64 * width)).collect();
+        let shares: Vec<f64> = before.windows(2).map(|ends| ends[1] - ends[0]).collect();
+        // From here on, lengths are in bins.
+        let sd = (bandwidth / width).clamp(0.5, BINS as f64 / KERNEL_REACH);
+        let reach = ((KERNEL_REACH * sd) as usize).min(BINS - 1);
+        let offsets = || (0..=2 * reach).map(|step| step as f64 - reach as f64);
+        let kernel: Vec<f64> = offsets().map(|offset| (-0.5 * (offset / sd).powi(2)).exp()).collect();
+        let mirrored_before = shares[..reach].iter().rev();
+        let mirrored_after = shares[BINS - reach..].iter().rev();
+        let padded: Vec<f64> = mirrored_before.chain(&shares).chain(mirrored_after).copied().collect();
+        let height = |window: &[f64]| {
+            let [mut mass, mut first, mut second] = [0.0; 3];
+            for ((offset, weight), share) in offsets().zip(&kernel).zip(window) {
+                mass += weight * share;
+                first += weight * share * offset;
+                second += weight * share * offset * offset;
+            }
+            if mass <= 0.0 {
+                return 0.0;
+            }
+            let mean = first / mass;
+            let own = (second / mass - mean * mean).max(0.0) + 1.0 / 12.0;
+            let variance = (mass * count * own + PRIOR_DRAWS * sd * sd) / (mass * count + PRIOR_DRAWS);
+            mass * (-0.5 * mean * mean / variance).exp() / variance.sqrt()
         };
-        let weights: Vec<f64> = (0..=2 * reach).map(kernel).collect();
-        let total: f64 = weights.iter().sum();
-        // The histogram, with `reach` bins mirrored at each end.
-        let before = raw[..reach].iter().rev();
-        let after = raw[BINS - reach..].iter().rev();
-        let padded: Vec<f64> = before.chain(&raw).chain(after).copied().collect();
-        let smoothed =
-            |window: &[f64]| weights.iter().zip(window).map(|(weight, height)| weight * height).sum::<f64>() / total;
-        Self { range, heights: padded.windows(weights.len()).map(smoothed).collect() }
+        let mut heights: Vec<f64> = padded.windows(kernel.len()).map(height).collect();
+        let scale = (before[BINS] - before[0]) / (width * heights.iter().sum::<f64>()).max(f64::MIN_POSITIVE);
+        for height in &mut heights {
+            *height *= scale;
+        }
+        Self { range, heights }
     }
 
     /// The density is linear between the middles of the bins.

@@ -16,6 +16,7 @@ mod mixture;
 mod moments;
 mod normal;
 mod numeric;
+mod pair;
 mod probability;
 mod quantile;
 mod shape;
@@ -32,6 +33,7 @@ pub use draws::Draws;
 pub use mixture::Mixture;
 pub use normal::Normal;
 pub use numeric::{Kernel, Numeric};
+pub use pair::Pair;
 pub use probability::Probability;
 pub use tail::Tail;
 

@@ -61,7 +61,7 @@ fn of_statements(scenario: &Scenario, inference: &Inference) -> Result<Stan, Str
     let written = written.ok_or("This model cannot be written as statements, which a Stan program needs.")?;
     let graph = Program::new(&written.text, &written.frame)
         .and_then(|program| {
-            let form = Form { rows: program.rows(), standardised: Vec::new() };
+            let form = Form::plain(program.rows());
             Graph::new(&Rc::new(program), form)
         })
         .map_err(|fault| format!("Stan cannot take these data. {}.", fault.0))?;

@@ -2,6 +2,7 @@
 
 use super::{Progress, Question, finish, solve};
 use crate::error::Result;
+use crate::language::fit::Recent;
 use crate::math::random::Random;
 use crate::math::{Interval, search, sorted_distinct};
 use crate::model::{Accuracy, Amount, ModelRef, PosteriorRef, SufficientStats};
@@ -56,8 +57,9 @@ impl Procedure {
         }
         // A hundred full runs of a sampler on many rows would take minutes.
         let has_many_rows = model.data().size() >= ROWS_FOR_EACH_UNKNOWN * model.dimension() as f64;
-        let accuracy = if model.needs_sampler() && has_many_rows { Accuracy::Rough } else { self.question.accuracy };
-        let joint = solve(&model, &self.question.priors, accuracy, &Progress::default()).await;
+        let may_need_sampler = model.is_slow() && model.dimension() > 2;
+        let accuracy = if may_need_sampler && has_many_rows { Accuracy::Rough } else { self.question.accuracy };
+        let joint = solve(&model, &self.question.priors, accuracy, &Recent::default(), &Progress::default()).await;
         let inference = joint.and_then(|joint| self.question.with(model, joint)).ok();
         Experiment {
             truth,

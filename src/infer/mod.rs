@@ -26,7 +26,7 @@ pub use statistic::{Bends, Fitted, Statistic};
 
 use crate::dist::DistRef;
 use crate::error::Result;
-use crate::language::fit;
+use crate::language::fit::{self, Recent};
 use crate::math::Interval;
 
 use crate::model::*;
@@ -38,10 +38,11 @@ pub async fn solve(
     model: &ModelRef,
     priors: &[ResolvedPrior],
     accuracy: Accuracy,
+    recent: &Recent,
     progress: &Progress,
 ) -> Result<PosteriorRef> {
     match model.solver() {
-        Some(solver) => Ok(solver.posterior_of(solver.solve(accuracy, progress).await?)),
+        Some(solver) => Ok(solver.posterior_of(solver.solve(accuracy, recent, progress).await?)),
         None => model.clone().posterior(priors, accuracy),
     }
 }
@@ -103,7 +104,17 @@ impl Question {
 
     /// The same, with pauses where it takes long.
     pub async fn answer_later(self: &Rc<Self>, model: ModelRef, progress: &Progress) -> Result<Inference> {
-        let joint = solve(&model, &self.priors, self.accuracy, progress).await?;
+        self.answer_after(model, &Recent::default(), progress).await
+    }
+
+    /// The same, with the help of fits that came before.
+    pub async fn answer_after(
+        self: &Rc<Self>,
+        model: ModelRef,
+        recent: &Recent,
+        progress: &Progress,
+    ) -> Result<Inference> {
+        let joint = solve(&model, &self.priors, self.accuracy, recent, progress).await?;
         self.with(model, joint)
     }
 
@@ -156,7 +167,9 @@ impl Inference {
 
     pub fn method(&self) -> Method {
         match self.joint.fit().map(|fit| &fit.method) {
-            Some(fit::Method::Nuts(_) | fit::Method::Laplace | fit::Method::Weighting) => Method::Mcmc,
+            Some(fit::Method::Chains(_) | fit::Method::Laplace | fit::Method::Weighting | fit::Method::Reweighting) => {
+                Method::Mcmc
+            }
             _ if self.posterior.error.is_some() => Method::Quadrature,
             _ => Method::Exact,
         }
@@ -203,7 +216,8 @@ impl Inference {
             None if self.posterior.dist.effective_draws().is_some() => return None,
             // The Savage–Dickey ratio, which is undefined where the prior's density is infinite.
             None => {
-                let ln_prior = Some(self.prior()?.dist.ln_density_in_full(null)).filter(|&ln| ln < f64::INFINITY)?;
+                let prior = &self.prior().filter(|prior| prior.dist.effective_draws().is_none())?.dist;
+                let ln_prior = Some(prior.ln_density_in_full(null)).filter(|&ln| ln < f64::INFINITY)?;
                 ln_prior - self.posterior.dist.ln_density_in_full(null)
             }
         };

@@ -190,10 +190,18 @@ impl<'a> Builder<'a> {
         let &[first, second] = &input.arguments[..] else { return };
         let tape = &mut self.tape;
         let is_uniform = input.distribution == Distribution::Uniform;
-        let scale = if is_uniform { tape.two(Operator::Minus, second, first) } else { second };
+        let whole = if is_uniform { tape.two(Operator::Minus, second, first) } else { second };
+        let (scale, own_sd) = match self.form.powers.get(&input.variable) {
+            Some(&power) => {
+                let power = tape.constant(&[power]);
+                let scale = tape.two(Operator::Power, whole, power);
+                (scale, tape.two(Operator::Over, whole, scale))
+            }
+            None => (whole, tape.constant(&[1.0])),
+        };
         let scaled = tape.two(Operator::Times, scale, input.node);
         input.value = tape.two(Operator::Plus, first, scaled);
-        input.arguments = vec![tape.constant(&[0.0]), tape.constant(&[1.0])];
+        input.arguments = vec![tape.constant(&[0.0]), own_sd];
         if input.distribution == Distribution::LogNormal {
             input.value = tape.one(Unary::Plain(Function::Exp), input.value);
         }

@@ -2,10 +2,12 @@
 
 use super::density::{LogTerm, Totals, plan_of_sum};
 use super::linear::{self, Degree};
-use super::tape::{Node, Tape};
+use super::tape::{Node, Op, Tape};
 use super::{Distribution, Graph, Role};
+use crate::dist::Pair;
 use crate::math::Interval;
 use crate::math::random::Random;
+use crate::text::expression::Operator;
 use std::cell::RefMut;
 use std::ops::Range;
 
@@ -110,6 +112,24 @@ impl Graph {
         let is_missing_value = self.program.variables[output.variable].role == Role::Observed;
         let is_settled = !is_missing_value && generated().all(|input| !plan.contains(&input.node));
         is_settled.then_some(Formula { nodes, offset: output.offset, plan })
+    }
+
+    /// The two coordinates that an output is the difference or the ratio of, if it is.
+    pub(super) fn pair_of(&self, output: usize) -> Option<(Pair, [usize; 2])> {
+        let tape = self.tape.borrow();
+        let coordinate = |node: Node| {
+            let (node, element) = match tape.op(node) {
+                Op::Gather(all, rows) if rows.len() == 1 => (*all, rows[0]),
+                _ => Some((node, 0)).filter(|_| tape.length(node) == 1)?,
+            };
+            self.coordinates_of(self.inputs.iter().position(|input| input.node == node)?).nth(element)
+        };
+        let (pair, a, b) = match *tape.op(self.outputs[output].node) {
+            Op::Two(Operator::Minus, a, b) => (Pair::Difference, a, b),
+            Op::Two(Operator::Over, a, b) => (Pair::Ratio, a, b),
+            _ => return None,
+        };
+        Some((pair, [coordinate(a)?, coordinate(b)?]))
     }
 
     pub(super) fn values_of_formula(&self, formula: &Formula, point: &[f64]) -> Vec<f64> {

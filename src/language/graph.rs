@@ -10,7 +10,7 @@ use crate::math::random::{Random, normal_quantile};
 use crate::math::{Interval, replaced};
 use crate::mcmc::constrain;
 use crate::text::expression::Fault;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -23,9 +23,20 @@ pub struct Form {
     pub rows: usize,
     /// The variables whose coordinates are standardised: z for μ + τ z, or the share of the way across a uniform.
     pub standardised: Vec<usize>,
+    /// For those that are only partly so, the power w in μ + τʷ z.
+    pub powers: BTreeMap<usize, f64>,
 }
 
 impl Form {
+    pub fn plain(rows: usize) -> Self {
+        Self { rows, ..Self::default() }
+    }
+
+    /// With the same rows.
+    pub fn standardising(&self, standardised: Vec<usize>) -> Self {
+        Self { standardised, ..Self::plain(self.rows) }
+    }
+
     /// The rows of an observed column that are in effect and have a value.
     pub(super) fn rows_seen(&self, program: &Program, values: &[f64]) -> Vec<usize> {
         // Shorter columns come in at the same pace as the longest.
@@ -97,6 +108,8 @@ pub(super) struct Plans {
     ln_likelihood: Vec<Node>,
     /// For the outputs, and for what it takes to draw each input.
     outputs: Vec<Node>,
+    /// For those of each variable.
+    arguments: Vec<OnceCell<Vec<Node>>>,
 }
 
 impl Plans {
@@ -115,6 +128,7 @@ impl Plans {
             ln_density: plan_of_sum(&mut builder.tape, &all_terms),
             ln_likelihood: plan_of_sum(&mut builder.tape, &likelihood_terms),
             outputs: builder.tape.plan(&wanted),
+            arguments: vec![OnceCell::new(); builder.nodes.len()],
         }
     }
 }
@@ -324,10 +338,9 @@ impl Graph {
 
     /// The arguments of a variable's distribution in each of `rows`, at a point.
     pub fn arguments_at(&self, variable: usize, point: &[f64], rows: impl Iterator<Item = usize>) -> Vec<Vec<f64>> {
-        let tape = &mut *self.tape.borrow_mut();
         let arguments = self.arguments_of(variable);
-        self.load(tape, point);
-        tape.forward(&tape.plan(arguments));
+        let plan = self.plans.arguments[variable].get_or_init(|| self.tape.borrow().plan(arguments));
+        let tape = self.evaluated(plan, point);
         rows.map(|row| tape.values_at(arguments, row)).collect()
     }
 
@@ -342,17 +355,19 @@ impl Graph {
 
     /// The inverse of `plain`, given the plain form.
     pub fn standardise(&self, plain: &Self, point: &[f64]) -> Vec<f64> {
+        let tape = plain.evaluated(&plain.plans.outputs, point);
         let standardised = |(coordinate, &value): (usize, &f64)| {
             let place = self.variable_of(coordinate);
             if !self.form.standardised.contains(&place) {
                 return value;
             }
             let (_, element) = self.coordinates[coordinate];
-            let arguments = plain.arguments_at(place, point, element..element + 1).remove(0);
+            let arguments = tape.values_at(plain.arguments_of(place), element);
+            let scale = self.form.powers.get(&place).map_or(arguments[1], |&power| arguments[1].powf(power));
             match self.program.variables[place].distribution() {
                 Some(Distribution::Uniform) => Interval::new(arguments[0], arguments[1]).fraction_of(value),
-                Some(Distribution::LogNormal) => (value.ln() - arguments[0]) / arguments[1],
-                _ => (value - arguments[0]) / arguments[1],
+                Some(Distribution::LogNormal) => (value.ln() - arguments[0]) / scale,
+                _ => (value - arguments[0]) / scale,
             }
         };
         point.iter().enumerate().map(standardised).collect()

@@ -3,9 +3,6 @@
 //! Rows are taken in one at a time, and leave an upper triangle R with the same RᵀR. Nothing is squared, so powers of a
 //! year keep their digits. Zeros stay zeros, so a thousand groups cost no more than a thousand rows.
 
-/// An entry this small beside its column is only rounding.
-const ROUNDING: f64 = 1e-14;
-
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
     pub column: usize,
@@ -87,13 +84,14 @@ impl Triangle {
     }
 
     /// Sets to 0 each diagonal that is only rounding: that of a column which those before it give exactly.
-    pub fn drop_rounding(&mut self) {
+    pub fn drop_rounding(&mut self, rows_taken: usize) {
+        let rounding = 4.0 * f64::EPSILON * (10.0 + (rows_taken as f64).sqrt());
         let mut squares = vec![0.0; self.rows.len()];
         for entry in self.rows.iter().flatten() {
             squares[entry.column] += entry.value * entry.value;
         }
         for (row, square) in self.rows.iter_mut().zip(squares) {
-            if row[0].value < ROUNDING * f64::sqrt(square) {
+            if row[0].value < rounding * f64::sqrt(square) {
                 row[0].value = 0.0;
             }
         }

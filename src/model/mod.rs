@@ -37,7 +37,7 @@ use crate::dist::DistRef;
 use crate::error::Result;
 use crate::key::{Edit, Key, Settings};
 use crate::language::Graph;
-use crate::language::fit::Fit;
+use crate::language::fit::{Fit, Recent};
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::prior::Prior;
@@ -102,7 +102,9 @@ pub type Solving<'a> = Pin<Box<dyn Future<Output = Result<Rc<Fit>>> + 'a>>;
 /// Works on a model's log density, where it has no closed form. That takes long enough to need pauses.
 pub trait Solver {
     /// A sampler offers `progress` its draws so far.
-    fn solve<'a>(&'a self, accuracy: Accuracy, progress: &'a Progress) -> Solving<'a>;
+    fn solve<'a>(&'a self, accuracy: Accuracy, recent: &'a Recent, progress: &'a Progress) -> Solving<'a>;
+    /// To be watched, whether or not there is a better way.
+    fn solve_by_nuts<'a>(&'a self, accuracy: Accuracy, progress: &'a Progress) -> Solving<'a>;
     fn posterior_of(&self, fit: Rc<Fit>) -> PosteriorRef;
     /// The log density that it works on.
     fn graph(&self) -> &Rc<Graph>;
@@ -350,11 +352,6 @@ impl dyn Model {
     /// Whether its posterior and its MLE take a search, which is too slow to make for every frame or step.
     pub fn is_slow(&self) -> bool {
         self.solver().is_some()
-    }
-
-    /// Whether it has no closed form, and too many unknowns for quadrature.
-    pub fn needs_sampler(&self) -> bool {
-        self.is_slow() && self.dimension() > 2
     }
 }
 

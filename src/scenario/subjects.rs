@@ -6,13 +6,15 @@ use super::rows::Moves;
 use super::{Scenario, choices, keys, model_keys};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Value};
-use crate::model::Predictor;
 use crate::model::text::{ASSUME, AT, PriorLine};
+use crate::model::{Predictor, PriorSlot};
 use crate::prior::Prior;
 use std::rc::Rc;
 
 /// In `at`, this leaves a column at a value that suits it.
 const UNSTATED: &str = "NA";
+/// Priors whose centres are this many of their spreads apart are on different scales.
+const FAR_IN_SPREADS: f64 = 10.0;
 
 /// A group of keys that are all about the same thing.
 #[derive(Clone, Copy)]
@@ -201,6 +203,25 @@ impl Scenario {
         if edit.value.as_ref() == self.given(&AT) { Ok(self) } else { self.edited(vec![edit]) }
     }
 
+    /// Without the rivals that the page chose, once the user's prior is on another scale, where none has any weight.
+    fn without_rivals_left_behind(self) -> Result<Self> {
+        let Some(varied) = self.varied() else { return Ok(self) };
+        let slots = self.rival_slots();
+        let is_left_behind = |slot: &PriorSlot| {
+            let rival = self.prior(slot.key).filter(|_| self.origin(slot.key) == Origin::Shown)?;
+            let [rival, own] = [&rival, &varied.prior].map(|prior| match prior {
+                Prior::Named(..) if !prior.is_joint() => prior.dist(slot.range).ok().flatten(),
+                _ => None,
+            });
+            let (rival, own) = rival.zip(own)?;
+            Some((rival.centre() - own.centre()).abs() > FAR_IN_SPREADS * (rival.spread() + own.spread()))
+        };
+        if slots.is_empty() || !slots.iter().all(|slot| is_left_behind(slot) == Some(true)) {
+            return Ok(self);
+        }
+        self.edited(slots.iter().map(|slot| slot.key.unset()).collect())
+    }
+
     /// Without `vary`, where it names an unknown that has gone.
     fn without_stale_variation(self) -> Result<Self> {
         let is_gone = self.has(&keys::VARY) && self.varied().is_some_and(|varied| !self.is(&keys::VARY, &varied.name));
@@ -232,6 +253,7 @@ pub(super) fn exchanged(before: &Scenario, mut after: Scenario, stated: &[Edit],
         }
         after = after.without_stale_variation()?;
     }
+    after = after.without_rivals_left_behind()?;
     let has_other_columns = before.subjects_of_prediction() != after.subjects_of_prediction();
     if has_other_columns || before.columns() != after.columns() || !after.has(&AT) {
         after = after.with_own_prediction(&known)?;

@@ -108,7 +108,9 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Earlier(earlier)) => learn::steps::figure(context, earlier),
         (_, Study::Sizes(sizes)) => learn::sizes::figure(context, sizes),
         (_, Study::Distances(curve)) => learn::normal::figure(context, curve),
-        (Mode::Nuts, _) if parts::HAS_REST => compute::nuts::figure(context),
+        (_, Study::Nuts(drawn)) if parts::HAS_REST => compute::nuts::figure(context, &**drawn),
+        // While it runs, the inference itself has the draws so far.
+        (Mode::Nuts, _) if parts::HAS_REST => compute::nuts::figure(context, &*context.inference.joint),
         (_, Study::TrialRuns(runs)) if parts::HAS_REST => learn::trial::figure(context, runs),
         (Mode::Product, _) => update::rule::product(context),
         (Mode::Panels, _) => update::rule::four_steps(context),
@@ -126,6 +128,6 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Chains(run)) => compute::chains::figure(context, run),
         (_, Study::Methods(reference, comparison)) => compute::comparison::figure(context, reference, comparison),
         (_, Study::Histogram(histogram)) => update::figure(context, Some(histogram)),
-        (_, Study::None | Study::Survey(_) | Study::TrialRuns(_)) => update::figure(context, None),
+        (_, Study::None | Study::Survey(_) | Study::TrialRuns(_) | Study::Nuts(_)) => update::figure(context, None),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::figure::Step;
-use crate::language::fit::Method;
+use crate::language::fit::{Method, Moves};
 use crate::math::Interval;
 use crate::model::{Marginal, WorkingStep};
 use crate::prior::Prior;
@@ -72,13 +72,16 @@ pub fn symbol_of_unknowns(context: &Context) -> String {
 
 fn method_in_words(context: &Context) -> Option<&'static str> {
     match &context.inference.joint.fit()?.method {
-        Method::Nuts(run) if run.standardised.is_empty() => Some("Drawn from by four chains of NUTS."),
-        Method::Nuts(_) => Some("Drawn from by four chains of NUTS, in a non-centred form."),
+        Method::Chains(run) if run.moves == Moves::Independent => {
+            Some("Drawn from by four Metropolis chains, with proposals from a t around the mode.")
+        }
+        Method::Chains(run) if run.non_centred.is_empty() => Some("Drawn from by four chains of NUTS."),
+        Method::Chains(_) => Some("Drawn from by four chains of NUTS, in a non-centred form."),
         Method::Weighting => Some("Draws from the prior, weighted by the likelihood."),
         Method::Enumeration(_) => Some("Added up over every value."),
         Method::ClosedForm => Some("Known in closed form."),
         Method::Quadrature(_) => Some("Integrated by quadrature."),
-        Method::Simulation | Method::Laplace => None,
+        Method::Simulation | Method::Laplace | Method::Reweighting => None,
     }
 }
 

@@ -31,6 +31,12 @@ function instrument() {
       const finish = () => done(performance.now() - spent.frameStart + handling);
       requestAnimationFrame(() => scheduler.postTask(finish, { priority: "user-blocking" }));
     });
+  // A worker runs no script of ours first, so its own text is given one, which leaves its memory where it can be read.
+  const noteMemory = `WebAssembly.Instance = new Proxy(WebAssembly.Instance, { construct(Instance, values) {
+    const made = new Instance(...values); globalThis.wasmMemory = made.exports.memory; return made; } });`;
+  const addressOf = URL.createObjectURL;
+  URL.createObjectURL = (blob) =>
+    addressOf(blob.type === "text/javascript" ? new Blob([noteMemory, blob], { type: blob.type }) : blob);
   WebAssembly.instantiate = async (...values) => {
     const made = await instantiate(...values);
     // The unpacker has wasm too, which it starts from bytes.

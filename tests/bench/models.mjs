@@ -1,51 +1,148 @@
-// Models written as text: their time for each effective draw beside stanli's, and how it grows with the rows.
+// Models written as text: their time beside stanli's, how it grows with the rows, their drags and their memory.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { median, openLens, ROOT } from "./harness.mjs";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { median, openLens, openPage, ROOT, withLens } from "./harness.mjs";
+import { linear, logistic, MODELS, pooledProportions } from "./rivals.mjs";
 
-const MODELS = JSON.parse(readFileSync(new URL("tests/reference/models.json", ROOT)));
+/** What an answer with no Monte Carlo error counts as. */
+const EXACT_DRAWS = 4000;
 
-/** The whole call, from text to summary, for the least bulk ESS of the checked unknowns. The median of three seeds. */
-async function cost(page, model, times = 1) {
-  const columns = Object.entries(model.columns).map(([name, values]) => `column.${name}=${Array(times).fill(values)}`);
-  const run = ([scenario, names]) => {
-    const runs = names.map((name) => {
-      const start = performance.now();
-      const { diagnostics } = BayesLens.summary(`${scenario}&parameter=${name}`);
-      return [(performance.now() - start) / 1000, diagnostics.bulkEss];
-    });
-    const [seconds, size] = [0, 1].map((part) => Math.min(...runs.map((it) => it[part])));
-    return [seconds, seconds / size];
-  };
-  const runs = [];
-  for (const seed of [1, 2, 3]) {
-    const scenario = `model=custom&code=${model.code}&${columns.join("&")}&seed=${seed}`;
-    runs.push(await page.evaluate(run, [scenario, Object.keys(model.expected)]));
-  }
-  return [0, 1].map((part) => median(runs.map((it) => it[part])));
+function scenarioOf({ code, columns }) {
+  const data = Object.entries(columns).map(([name, values]) => `column.${name}=${values}`);
+  return `model=custom&code=${code}&${data.join("&")}`;
 }
 
-export async function* stan(browser) {
-  const [page, logs] = [await openLens(browser, "view=update"), []];
-  for (const model of MODELS) {
-    const script = fileURLToPath(new URL("stan.py", import.meta.url));
-    const theirs = Number(execFileSync(process.env.STAN_PYTHON, [script], { input: JSON.stringify(model) }));
-    const [seconds, ours] = await cost(page, model);
-    logs.push(Math.log(ours / theirs));
-    yield [`${model.name}: the answer`, seconds, "s"];
-    yield [`${model.name}: an effective draw, against stanli`, ours / theirs, "×"];
+/** The slowest call of `summary` among the checked unknowns, and their least bulk ESS. The medians of three seeds. */
+async function called(page, model) {
+  const run = async ([scenario, names]) => {
+    await BayesLens.ready;
+    return names.map((name) => {
+      const start = performance.now();
+      const { diagnostics } = BayesLens.summary(`${scenario}&parameter=${name}`);
+      return { seconds: (performance.now() - start) / 1000, draws: diagnostics?.bulkEss };
+    });
+  };
+  const [seconds, draws] = [[], []];
+  for (const seed of [1, 2, 3]) {
+    const calls = await page.evaluate(run, [`${scenarioOf(model)}&seed=${seed}`, model.checked]);
+    seconds.push(Math.max(...calls.map((call) => call.seconds)));
+    draws.push(Math.min(...calls.map((call) => call.draws ?? EXACT_DRAWS)));
   }
-  yield ["their geometric mean", Math.exp(logs.reduce((a, b) => a + b) / logs.length), "×", 1];
+  return { seconds: median(seconds), draws: median(draws) };
+}
+
+/** From setting the page's scenario until its figure is drawn in full. The median of three seeds. */
+async function shown(page, model) {
+  const show = async (lens, scenario) => {
+    const start = performance.now();
+    lens.scenario = scenario;
+    do await nextFrame();
+    while (lens.shadowRoot.querySelector("[aria-busy=true]"));
+    return (performance.now() - start) / 1000;
+  };
+  const seconds = [];
+  for (const seed of [1, 2, 3]) {
+    seconds.push(await page.locator("bayes-lens").evaluate(show, `${scenarioOf(model)}&seed=${seed}`));
+  }
+  return median(seconds);
+}
+
+const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+export async function* stan(browser) {
+  const page = await openLens(browser, "model=paired");
+  const ratios = { "the function": [], "the page": [] };
+  const script = fileURLToPath(new URL("stan.py", import.meta.url));
+  for (const model of MODELS) {
+    const theirs = Number(execFileSync(process.env.STAN_PYTHON, [script], { input: JSON.stringify(model) }));
+    const { seconds, draws } = await called(page, model);
+    for (const [way, time] of Object.entries({ "the function": seconds, "the page": await shown(page, model) })) {
+      const ratio = time / draws / theirs;
+      ratios[way].push(ratio);
+      yield [`${model.name}: ${way} in ${time.toFixed(3)} s, an effective draw against stanli`, ratio, "×", 0.5];
+    }
+  }
+  for (const [way, all] of Object.entries(ratios))
+    yield [`${way}: their geometric mean`, geometricMean(all), "×", 0.25];
   await page.close();
 }
 
+/** With RELEASED_DIST naming a build of the last release, the logistic regression is also timed in that. */
 export async function* rows(browser) {
   const page = await openLens(browser, "view=update");
-  for (const model of MODELS.filter((it) => ["kidiq", "radon", "falcons"].includes(it.name))) {
-    const [[few], [many]] = [await cost(page, model), await cost(page, model, 10)];
-    yield [`${model.name}: ten times the rows`, many / few, "×", 10];
+  const [few, many] = [await called(page, linear(500, 1)), await called(page, linear(50_000, 1))];
+  yield ["linear regression on 500 rows", 1000 * few.seconds, "ms"];
+  yield ["on 50,000 rows", 1000 * many.seconds, "ms"];
+  yield ["the one against the other", many.seconds / few.seconds, "×", 3];
+  const model = { ...logistic(50_000, 3), checked: ["b1"] };
+  const { seconds } = await called(page, model);
+  yield ["logistic regression on 50,000 rows by 3", seconds, "s"];
+  await page.close();
+  if (!process.env.RELEASED_DIST) return;
+  const released = await openPage(browser, pathToFileURL(`${process.env.RELEASED_DIST}/index.html`).href);
+  yield ["against the last release", seconds / (await called(released, model)).seconds, "×", 0.25];
+  await released.close();
+}
+
+/** Runs in the page: drags a slider a step a frame, and counts the frames in which the figure was drawn anew. */
+async function framesThatFollow(slider) {
+  const canvas = slider.getRootNode().querySelector("canvas");
+  const thumbnail = new OffscreenCanvas(160, 90).getContext("2d", { willReadFrequently: true });
+  const look = () => {
+    thumbnail.drawImage(canvas, 0, 0, 160, 90);
+    return thumbnail.getImageData(0, 0, 160, 90).data.reduce((hash, byte) => (hash * 31 + byte) | 0);
+  };
+  const start = slider.valueAsNumber;
+  const step = Number(slider.step) * (start + 15 * slider.step > slider.max ? -1 : 1);
+  let [last, count] = [look(), 0];
+  slider.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+  const began = performance.now();
+  for (let frame = 1; performance.now() - began < 1000; frame++) {
+    await nextFrame(() => {
+      slider.value = start + step * (15 - Math.abs((frame % 30) - 15));
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+    const now = look();
+    count += Number(now !== last);
+    last = now;
   }
+  dispatchEvent(new PointerEvent("pointerup"));
+  return Math.min(count, 60);
+}
+
+export async function* follow(browser) {
+  const examples = readFileSync(new URL("src/scenario/examples.txt", ROOT), "utf8").split("\n\n");
+  const fitted = /^model=(\w+-regression|two-means|paired|two-rates|pooling|custom|logistic|hierarchical)&/;
+  for (const lines of examples.map((example) => example.trim().split("\n"))) {
+    if (!fitted.test(lines.at(-1))) continue;
+    const counts = await withLens(browser, lines.at(-1), async (page) => {
+      const found = [];
+      for (const slider of await page.locator("[data-id^=prior] [type=range]:visible").all()) {
+        found.push(await slider.evaluate(framesThatFollow));
+        await page.locator("[aria-busy=true]").waitFor({ state: "detached" });
+        await page.waitForTimeout(400);
+      }
+      return found;
+    });
+    yield [
+      `${lines[0]}: frames missed in a second, by the worst of ${counts.length} sliders`,
+      60 - Math.min(...counts),
+      "",
+      5,
+    ];
+  }
+}
+
+export async function* groups(browser) {
+  const { g, n, y } = pooledProportions(1000).columns;
+  const scenario = `model=pooling&family=proportions&response=y&size=n&by=g&column.g=${g}&column.n=${n}&column.y=${y}`;
+  const page = await openLens(browser, scenario);
+  const [worker] = page.workers();
+  const bytes =
+    (await page.evaluate(() => wasmMemory.buffer.byteLength)) +
+    (await worker.evaluate(() => wasmMemory.buffer.byteLength));
+  yield ["1,000 groups: the wasm memory of the page and its worker", bytes / 1e6, "MB", 300];
   await page.close();
 }

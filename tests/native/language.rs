@@ -6,7 +6,7 @@ mod whole;
 
 use crate::common::{assert_close, enter, infer, lens, page, text};
 use bayes_lens::dist::Tail;
-use bayes_lens::language::{Distribution, Form, Graph};
+use bayes_lens::language::{Distribution, Graph};
 use bayes_lens::math::Interval;
 use bayes_lens::math::random::Random;
 use bayes_lens::model::MODELS;
@@ -56,7 +56,7 @@ fn assert_gradient(code: &str, data: &str) {
     let scenario = bayes_lens::scenario::Scenario::parse(&format!("model=custom&code={code}&{data}")).unwrap();
     let plain = scenario.model.solver().expect(code).graph();
     let standardised = plain.dependents(&[Distribution::Normal, Distribution::LogNormal, Distribution::Uniform]);
-    let other = Graph::new(&plain.program, Form { standardised, ..plain.form }).unwrap();
+    let other = Graph::new(&plain.program, plain.form.standardising(standardised)).unwrap();
     for graph in [&**plain, &other] {
         let point: Vec<f64> = (0..graph.dimension()).map(|index| 0.31 + 0.047 * index as f64).collect();
         let mut gradient = point.clone();
@@ -191,7 +191,10 @@ fn an_improper_or_unconverged_posterior_is_no_answer() {
             "fit these data exactly",
         ),
         ("y ~ normal(t[k], 1); t[k] ~ normal(m, tau); m ~ flat; tau ~ flat", "improper"),
-        ("y ~ normal(a^2 + b, s); a ~ normal(0, 5); b ~ normal(0, 0.1); s ~ exponential(1)", "disagree about a"),
+        (
+            "y ~ student_t(4, a^2 + b + c * k + d * y2, s); a ~ normal(0, 5); b ~ normal(0, 0.1); c ~ normal(0, 0.1); d ~ normal(0, 0.01); s ~ exponential(1)",
+            "disagree about a",
+        ),
     ];
     assert_refused(&cases, "column.y=3.8,3.9,4,4.1,4.2,4.3&column.y2=1,2,3,4,5,6&column.k=0,0,0,1,1,1");
 }
@@ -207,7 +210,8 @@ fn each_limit_is_refused() {
         (&*long, "10\u{202f}000"),
         (&*deep, "50"),
         ("g ~ normal(a[h] + b[h], 1); a[h] ~ normal(m, 1); b[h] ~ normal(0, 1); m ~ flat", "limit is 2000"),
-        ("y ~ normal(a + b * y2, s); a ~ flat; b ~ flat; s ~ flat", "limit of 100 000"),
+        ("y ~ cauchy(a + b * y2 + c * y2^2, s); a ~ flat; b ~ flat; c ~ flat; s ~ flat", "limit of 100 000"),
+        ("y ~ normal(a + b * y2, s); a ~ flat; b ~ flat; s ~ flat", "fit these data exactly"),
     ];
     assert_refused(&cases, &format!("column.g={0}&column.h={0}&column.y={1}&column.y2={1}", rows(1000), rows(100_001)));
     for model in
@@ -224,7 +228,10 @@ fn the_method_follows_from_the_model_and_incomplete_rows_are_counted() {
     let method = |code: &str| update(&stated(code)).unwrap().method.name();
     assert_eq!(method("y ~ normal(a, s); a ~ flat; s ~ exponential(1)"), "quadrature");
     let line = "y ~ normal(a + b * x, s); a ~ flat; b ~ flat; s ~ exponential(1)";
-    assert_eq!(method(line), "mcmc");
+    assert_eq!(method(line), "quadrature");
+    assert_eq!(method("y ~ normal(a + b * x, 2); a ~ flat; b ~ flat"), "exact");
+    let priors = "a ~ normal(0, 5); b ~ normal(0, 5); c ~ normal(0, 1); s ~ lognormal(0, 0.3)";
+    assert_eq!(method(&format!("y ~ student_t(9, a + b * x + c * x^2, s); {priors}")), "mcmc");
     assert!(lens(&stated(line)).figure().sentence.contains("1 incomplete left out"));
 }
 

@@ -11,6 +11,7 @@ import warnings
 from mpmath import mp, mpf
 from scipy import special, stats
 
+import classes
 from common import bayes_factor, between, count, evidence, level, shape, signed, summary
 from exact import Beta, BetaBinomial, Gamma, Normal
 from integrals import any_prior, any_prior_predictive, conjugate_mixture, humped_prior, random_prior, two_proportions, two_proportions_shape
@@ -184,4 +185,15 @@ PROBLEMS = {
 } | {
     f"Own priors against flat ones, {family} regression": (4, 0.25, functools.partial(regression, family))
     for family in ["linear", "logistic", "poisson"]
+}
+PROBLEMS |= {
+    "In class, linear regression": (6, 1e-3, classes.linear_regression),
+    "In class, t errors and an outlier in x": (0.5, 1e-2, classes.robust_regression),
+    "In class, logistic regression": (2, 1e-3, functools.partial(classes.linked_regression, "bernoulli")),
+    "In class, Poisson regression": (2, 1e-3, functools.partial(classes.linked_regression, "poisson")),
+    "In class, two means": (4, 1e-3, classes.two_means),
+    "In class, two rates": (2, 1e-3, classes.two_rates),
+    "In class, pooled measurements": (4, 1e-3, classes.pooled_measurements),
+    "In class, pooled proportions": (3, 1e-3, functools.partial(classes.pooled_counts, "proportions")),
+    "In class, pooled counts": (2, 1e-3, functools.partial(classes.pooled_counts, "counts")),
 }

@@ -2,11 +2,13 @@
 
 mod convergence;
 mod exact;
+mod independent;
 pub mod likelihood;
 mod line;
 mod modes;
 mod nested;
 mod peak;
+mod recent;
 mod sampler;
 mod setup;
 mod space;
@@ -15,20 +17,20 @@ mod table;
 mod weighted;
 
 pub use peak::Peak;
-pub use sampler::CHAINS;
+pub use recent::Recent;
+pub use sampler::{CHAINS, sample};
 
 use super::{Graph, Variable};
 use crate::dist::{DistRef, Normal, closed};
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::mcmc::Diagnostics;
-use crate::progress::Progress;
-use crate::text::write;
+use crate::progress::{Progress, finish};
 use space::Space;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-const MOST_ROWS: usize = 100_000;
+pub const FEW_ROWS: usize = 1000;
 
 // Work is counted in operations. A second holds about 500 million.
 const WORK_BETWEEN_PAUSES: f64 = 2e6;
@@ -47,14 +49,24 @@ pub enum Method {
     Laplace,
     /// Importance sampling from the prior.
     Weighting,
-    Nuts(Run),
+    /// The draws of a fit under other priors, for a frame in a drag.
+    Reweighting,
+    Chains(Run),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Moves {
+    Nuts,
+    /// Metropolis steps, each to a fresh draw from an approximation.
+    Independent,
 }
 
 pub struct Run {
+    pub moves: Moves,
     /// Of the outputs that were checked, by their places.
     pub diagnostics: Vec<(usize, Diagnostics)>,
-    /// The variables that were non-centred.
-    pub standardised: Vec<usize>,
+    /// The variables that were nearer to non-centred than to centred.
+    pub non_centred: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,6 +98,7 @@ pub struct Fit {
     pub ln_evidence: Option<f64>,
     points: Points,
     table: OnceCell<Vec<Vec<f64>>>,
+    few_rows: OnceCell<Vec<Vec<f64>>>,
 }
 
 impl Fit {
@@ -98,6 +111,7 @@ impl Fit {
             ln_evidence: None,
             points,
             table: OnceCell::new(),
+            few_rows: OnceCell::new(),
         }
     }
 
@@ -112,15 +126,26 @@ impl Fit {
 
     /// Whether it is short of an answer that can be relied on. Even a rough integral is right to the eye.
     pub fn is_provisional(&self) -> bool {
-        self.is_rough() && !matches!(self.points, Points::Solved(_))
+        self.is_rough() && !matches!(self.points, Points::Solved(_) | Points::Prior)
     }
 
     /// Of an output, where it is known without draws. `moments` tells how many are known to exist.
     pub fn marginal(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {
         match &self.points {
-            Points::Solved(solution) => solution.of_output(output, moments),
+            Points::Solved(solution) => solution.of_output(output, self.effort, moments),
+            Points::Prior => {
+                let is_quick = |plan: &exact::Plan| plan.may_give(output) && plan.work(self.effort) < WORK_IN_A_FRAME;
+                let plan = exact::Plan::for_prior_of(&self.graph, output).filter(is_quick)?;
+                finish(plan.solve(self.effort, &Progress::default())).ok()??.marginal(output, moments)
+            }
             _ => self.marginals.get(self.graph.coordinate_of(output)?)?.clone(),
         }
+    }
+
+    /// Whether an output is the difference or the ratio of two unknowns, and takes an integral of its own.
+    pub fn is_integrated_pair(&self, output: usize) -> bool {
+        let Points::Solved(solution) = &self.points else { return false };
+        solution.independent_pair(output).is_some()
     }
 
     /// Of anything that is `normal` at each point, where that too is known without draws.
@@ -131,28 +156,39 @@ impl Fit {
 
     /// Equally likely values of every output: a row for each draw.
     pub fn table(&self) -> &[Vec<f64>] {
-        self.table.get_or_init(|| {
-            let graph = &self.graph;
-            let mut random = Random::new(0, 0);
-            let count = match self.effort {
-                Effort::Rough => 500,
-                Effort::Full if graph.outputs.len() > 20 || graph.cost > 5000 => 4000,
-                Effort::Full => 20_000,
-            };
-            match &self.points {
-                Points::Prior => (0..count.min(8000)).map(|_| graph.draw(None, &mut random)).collect(),
-                Points::Drawn(points) => {
-                    points.chunks(graph.dimension()).map(|point| graph.draw(Some(point), &mut random)).collect()
-                }
-                Points::ByQuantile(quantile) => {
-                    let shares = exact::even_shares(1);
-                    (0..count).map(|index| graph.draw(Some(&quantile(shares(index)[0])), &mut random)).collect()
-                }
-                Points::Solved(solution) => {
-                    solution.points(count).into_iter().map(|point| graph.draw(Some(&point), &mut random)).collect()
-                }
+        let is_large = self.graph.outputs.len() > 20 || self.graph.cost > 5000;
+        match (self.effort, &self.points) {
+            (Effort::Rough, _) => self.few_rows(),
+            _ if is_large => self.table.get_or_init(|| self.rows(4000)),
+            (_, Points::Prior) => self.table.get_or_init(|| self.rows(8000)),
+            _ => self.table.get_or_init(|| self.rows(20_000)),
+        }
+    }
+
+    /// Enough for a picture, and quicker to make. Those of chains are from their whole length.
+    pub fn few_rows(&self) -> &[Vec<f64>] {
+        self.few_rows.get_or_init(|| match &self.points {
+            Points::Drawn(_) if self.effort == Effort::Full => {
+                self.table().iter().step_by(self.table().len().div_ceil(FEW_ROWS)).cloned().collect()
             }
+            _ => self.rows(FEW_ROWS),
         })
+    }
+
+    /// Where the points were drawn already, there are as many as there are.
+    fn rows(&self, count: usize) -> Vec<Vec<f64>> {
+        let graph = &self.graph;
+        let mut random = Random::new(0, 0);
+        let mut row_at = |point: &[f64]| graph.draw(Some(point), &mut random);
+        match &self.points {
+            Points::Prior => (0..count).map(|_| graph.draw(None, &mut random)).collect(),
+            Points::Drawn(points) => points.chunks(graph.dimension()).map(row_at).collect(),
+            Points::ByQuantile(quantile) => {
+                let shares = exact::even_shares(1);
+                (0..count).map(|index| row_at(&quantile(shares(index)[0]))).collect()
+            }
+            Points::Solved(solution) => solution.points(count).into_iter().map(|point| row_at(&point)).collect(),
+        }
     }
 
     pub fn draws(&self, output: usize) -> Vec<f64> {
@@ -230,32 +266,65 @@ fn discrete_is_not_alone(graph: &Graph, coordinate: usize) -> String {
     )
 }
 
+/// Whether an output's posterior may be known without draws.
+pub fn may_integrate(graph: &Rc<Graph>, output: usize) -> bool {
+    let is_whole = |coordinate: usize| graph.program.variables[graph.variable_of(coordinate)].is_discrete();
+    (0..graph.dimension()).any(is_whole) || exact::Plan::new(graph).is_some_and(|plan| plan.may_give(output))
+}
+
 /// `graph` is in its plain form. Long runs offer provisional `Fit`s.
-pub async fn fit(graph: Rc<Graph>, seed: u64, effort: Effort, progress: &Progress) -> Result<Fit, String> {
+pub async fn fit(
+    graph: &Rc<Graph>,
+    seed: u64,
+    effort: Effort,
+    recent: &Recent,
+    progress: &Progress,
+) -> Result<Rc<Fit>, String> {
+    if let Some(known) = recent.of_same(graph, seed, effort) {
+        return Ok(known);
+    }
+    let fit = Rc::new(afresh(graph, seed, effort, recent, progress).await?);
+    recent.keep(seed, &fit);
+    Ok(fit)
+}
+
+async fn afresh(
+    graph: &Rc<Graph>,
+    seed: u64,
+    effort: Effort,
+    recent: &Recent,
+    progress: &Progress,
+) -> Result<Fit, String> {
     if graph.form.rows == 0 {
-        return match improper(&graph) {
+        return match improper(graph) {
             Some(name) => Err(not_pinned_down(name)),
-            None => Ok(Fit::new(&graph, Method::Simulation, Points::Prior).with_area(0.0)),
+            None => Ok(Fit { effort, ..Fit::new(graph, Method::Simulation, Points::Prior) }.with_area(0.0)),
         };
     }
     let variable_of = |index: usize| &graph.program.variables[graph.variable_of(index)];
     if let Some(index) = (0..graph.dimension()).find(|&index| variable_of(index).has_point_masses()) {
         return if graph.dimension() > 1 {
-            Err(discrete_is_not_alone(&graph, index))
+            Err(discrete_is_not_alone(graph, index))
         } else if variable_of(index).is_discrete() {
-            line::enumeration(&graph, progress).await
+            line::enumeration(graph, progress).await
         } else {
-            line::with_spikes(&graph)
+            line::with_spikes(graph)
         };
     }
     if let Some(index) = graph.ranges().iter().position(|range| range.width() <= 0.0) {
-        return Err(format!("These data are impossible under the prior of {}.", name_of(&graph, index)));
+        return Err(format!("These data are impossible under the prior of {}.", name_of(graph, index)));
     }
-    continuous(&graph, seed, effort, progress).await
+    continuous(graph, seed, effort, recent, progress).await
 }
 
 /// An integral is taken where it is no slower than a sampler, and else where the sampler has failed.
-async fn continuous(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Progress) -> Result<Fit, String> {
+async fn continuous(
+    graph: &Rc<Graph>,
+    seed: u64,
+    effort: Effort,
+    recent: &Recent,
+    progress: &Progress,
+) -> Result<Fit, String> {
     let mut plan = exact::Plan::new(graph).filter(|plan| plan.work(effort) < MOST_WORK);
     if graph.dimension() == 1
         && !plan.as_ref().is_some_and(exact::Plan::is_closed)
@@ -267,10 +336,15 @@ async fn continuous(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Pro
         Some(plan) => plan.solve(effort, progress).await,
         None => Ok(None),
     };
-    let is_quicker = |plan: &mut exact::Plan| match effort {
-        _ if plan.has_inner() => plan.work(Effort::Full) < sampler::usual_work(graph),
-        Effort::Rough => plan.work(effort) < WORK_IN_A_FRAME,
-        Effort::Full => plan.work(effort) < sampler::usual_work(graph),
+    if effort == Effort::Rough {
+        let fits_a_frame = |plan: &mut exact::Plan| plan.work(effort) < WORK_IN_A_FRAME;
+        if let Some(fit) = integrate(plan.take_if(fits_a_frame)).await?.or_else(|| recent.reweighted(graph)) {
+            return Ok(fit);
+        }
+    }
+    // With no groups, the normal approximation below is a quicker rough answer still.
+    let is_quicker = |plan: &mut exact::Plan| {
+        (effort == Effort::Full || plan.has_inner()) && plan.work(Effort::Full) < sampler::usual_work(graph)
     };
     if let Some(fit) = integrate(plan.take_if(is_quicker)).await? {
         return Ok(fit);
@@ -283,7 +357,7 @@ async fn continuous(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Pro
             return Ok(fit);
         }
     }
-    let refusal = match draw(graph, seed, effort, progress).await {
+    let refusal = match sample(graph, seed, effort, Moves::Independent, progress).await {
         Ok(fit) => return Ok(fit),
         Err(refusal) => refusal,
     };
@@ -291,13 +365,4 @@ async fn continuous(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Pro
         Some(fit) => Ok(fit),
         None => weigh().await.ok_or(refusal),
     }
-}
-
-/// By NUTS, whether or not there is a better way.
-pub async fn draw(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Progress) -> Result<Fit, String> {
-    if graph.form.rows > MOST_ROWS {
-        let rows = write::given(graph.form.rows as f64);
-        return Err(format!("This model needs MCMC, and {rows} rows are past its limit of 100 000."));
-    }
-    sampler::sample(graph, seed, effort, progress).await
 }

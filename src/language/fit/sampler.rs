@@ -1,22 +1,25 @@
 //! Four chains of NUTS, in the form and with the step that the posterior turns out to need.
 
 use super::convergence::Checks;
+use super::independent;
 use super::modes::Mode;
-use super::setup::{Setup, space_of};
+use super::setup::{Powers, Setup, best_powers, better_non_centred, space_of, wholly};
 use super::space::Space;
 use super::{
-    Effort, Fit, IMPOSSIBLE, MOST_WORK, Method, Points, Run, WORK_BETWEEN_PAUSES, improper, name_of, not_pinned_down,
+    Effort, Fit, IMPOSSIBLE, MOST_WORK, Method, Moves, Points, Run, WORK_BETWEEN_PAUSES, improper, name_of,
+    not_pinned_down,
 };
 use crate::language::{Distribution, Graph};
-use crate::math::mean;
 use crate::math::random::Random;
 use crate::mcmc::nuts::{Draw, Nuts};
 use crate::progress::Progress;
+use crate::text::write;
 use std::rc::Rc;
 
 pub const CHAINS: usize = 4;
+const MOST_ROWS: usize = 100_000;
 const WARM_UP: usize = 300;
-const DRAWS: usize = 1000;
+pub const DRAWS: usize = 1000;
 /// The length of the warm-up, and of each chain, for a rough answer.
 const ROUGH_STEPS: usize = 60;
 const PILOT_WARM_UP: usize = 100;
@@ -63,8 +66,7 @@ struct Tuning {
 
 /// What a short run has found.
 struct Pilot {
-    /// The variables that are better non-centred.
-    helped: Vec<usize>,
+    powers: Powers,
     /// The plain point at which it ended.
     reached: Vec<f64>,
 }
@@ -72,7 +74,7 @@ struct Pilot {
 /// One try at chains that converge.
 struct Attempt {
     /// The variables to non-centre, where it changes the form.
-    new_form: Option<Vec<usize>>,
+    new_form: Option<Powers>,
     tuning: Tuning,
 }
 
@@ -80,7 +82,7 @@ struct Attempt {
 fn attempts(candidates: &[usize], non_centred: &[usize]) -> Vec<Attempt> {
     let first = |target_accept| Attempt { new_form: None, tuning: Tuning { warm_up: WARM_UP, target_accept } };
     let retry = |new_form: Option<&[usize]>, target_accept| Attempt {
-        new_form: new_form.map(<[usize]>::to_vec),
+        new_form: new_form.map(wholly),
         tuning: Tuning { warm_up: 2 * WARM_UP, target_accept },
     };
     if candidates.is_empty() {
@@ -89,7 +91,7 @@ fn attempts(candidates: &[usize], non_centred: &[usize]) -> Vec<Attempt> {
     let other = if non_centred.is_empty() { candidates } else { &[] };
     vec![
         first(0.88),
-        retry(None, 0.97),
+        retry(Some(non_centred), 0.97),
         retry(Some(other), 0.97),
         retry(Some(non_centred), 0.997),
         retry(Some(other), 0.997),
@@ -156,32 +158,16 @@ impl Sampler<'_> {
         Err(why_stuck(self.plain))
     }
 
-    /// Non-centring helps while the data say less of a member than its group does. For z = (θ − μ) / τ, the mean
-    /// square of the gradient is 1 + τ² / se², which a short run measures.
     async fn pilot(&mut self, setup: &Setup, candidates: &[usize]) -> Result<Pilot, String> {
-        const MOST_MEAN_SQUARE: f64 = 6.0;
         let Setup { space, mode, .. } = setup;
         let mut nuts = self.start(setup, 0, Tuning { warm_up: PILOT_WARM_UP, target_accept: USUAL_ACCEPT })?;
-        let mut position = mode.at.clone();
-        let mut gradient = mode.at.clone();
-        let mut mean_squares = vec![0.0; mode.at.len()];
-        for step in 0..PILOT_WARM_UP + PILOT_DRAWS {
-            position = mode.unwhitened(&self.step(&mut nuts, 0, 1).await?.position);
-            if step >= PILOT_WARM_UP {
-                space.evaluate(&position, &mut gradient);
-                for (mean_square, slope) in mean_squares.iter_mut().zip(&gradient) {
-                    *mean_square += slope * slope / PILOT_DRAWS as f64;
-                }
-            }
+        let mut positions = Vec::new();
+        for _ in 0..PILOT_WARM_UP + PILOT_DRAWS {
+            positions.push(mode.unwhitened(&self.step(&mut nuts, 0, 1).await?.position));
         }
-        let is_helped = |&variable: &usize| {
-            let members = (0..mean_squares.len()).filter(|&index| space.graph.variable_of(index) == variable);
-            let logs: Vec<f64> = members.map(|index| mean_squares[index].ln()).collect();
-            mean(&logs) < MOST_MEAN_SQUARE.ln()
-        };
         Ok(Pilot {
-            helped: candidates.iter().copied().filter(is_helped).collect(),
-            reached: space.graph.plain(&space.constrained(&position)),
+            powers: best_powers(space, &positions[PILOT_WARM_UP..], candidates),
+            reached: space.graph.plain(&space.constrained(&positions[positions.len() - 1])),
         })
     }
 
@@ -212,7 +198,7 @@ impl Sampler<'_> {
             chains.length += 1;
             if self.work > self.next_offer && chains.length >= FEWEST_DRAWS_TO_OFFER {
                 self.next_offer = self.work + WORK_BETWEEN_OFFERS.max(self.work / 4.0);
-                self.progress.offer(self.provisional_fit(space, chains));
+                self.progress.offer(self.provisional_fit(setup, chains));
             }
         }
         Ok(())
@@ -246,7 +232,7 @@ impl Sampler<'_> {
             let mut chains = self.warm_up(&setup, attempt.tuning).await?;
             let checks = self.extend_and_check(&setup, &mut chains).await?;
             if checks.doubt().is_none() {
-                return Ok(self.fit(&setup.space, &chains, checks));
+                return Ok(self.fit(&setup, &chains, checks));
             }
             // No step is small enough to join chains that sit in different modes, and a later run must not hide them.
             let is_split = setup.has_several_modes() && checks.has_r_hat_above(HOPELESS_R_HAT);
@@ -259,19 +245,19 @@ impl Sampler<'_> {
         Err(first_checks.unwrap_or_default().refusal(self.plain))
     }
 
-    fn fit(&self, space: &Space, chains: &Chains, Checks(diagnostics): Checks) -> Fit {
-        let run = Run { diagnostics, standardised: space.graph.form.standardised.clone() };
-        Fit::new(self.plain, Method::Nuts(run), Points::Drawn(chains.points.concat()))
+    fn fit(&self, setup: &Setup, chains: &Chains, Checks(diagnostics): Checks) -> Fit {
+        let run = Run { moves: Moves::Nuts, diagnostics, non_centred: better_non_centred(&setup.powers) };
+        Fit::new(self.plain, Method::Chains(run), Points::Drawn(chains.points.concat()))
     }
 
-    fn provisional_fit(&self, space: &Space, chains: &Chains) -> Fit {
-        Fit { effort: Effort::Rough, ..self.fit(space, chains, Checks::default()) }
+    fn provisional_fit(&self, setup: &Setup, chains: &Chains) -> Fit {
+        Fit { effort: Effort::Rough, ..self.fit(setup, chains, Checks::default()) }
     }
 }
 
 /// Looks outwards from a plain point, in the centred form, for a direction in which the area is infinite.
 fn check_is_proper_from(plain: &Rc<Graph>, point: &[f64]) -> Result<(), String> {
-    let centred = space_of(plain, &[])?;
+    let centred = space_of(plain, &Powers::new())?;
     let position = centred.position(&centred.graph.standardise(plain, point));
     match centred.improper_direction(&position) {
         Some(index) => Err(not_pinned_down(&name_of(plain, index))),
@@ -279,7 +265,18 @@ fn check_is_proper_from(plain: &Rc<Graph>, point: &[f64]) -> Result<(), String> 
     }
 }
 
-pub async fn sample(plain: &Rc<Graph>, seed: u64, effort: Effort, progress: &Progress) -> Result<Fit, String> {
+/// With `Moves::Independent`, NUTS runs only where those moves will not do.
+pub async fn sample(
+    plain: &Rc<Graph>,
+    seed: u64,
+    effort: Effort,
+    moves: Moves,
+    progress: &Progress,
+) -> Result<Fit, String> {
+    if plain.form.rows > MOST_ROWS {
+        let rows = write::given(plain.form.rows as f64);
+        return Err(format!("This model needs MCMC, and {rows} rows are past its limit of 100 000."));
+    }
     let mut sampler = Sampler {
         plain,
         random: Random::new(seed, 0),
@@ -290,22 +287,27 @@ pub async fn sample(plain: &Rc<Graph>, seed: u64, effort: Effort, progress: &Pro
     };
     // The variables that can be non-centred. At first they all are.
     let candidates = plain.dependents(&[Distribution::Normal, Distribution::LogNormal]);
-    let mut non_centred = candidates.clone();
-    let mut setup = Setup::at_modes(plain, &non_centred)?;
+    let mut setup = Setup::at_modes(plain, &wholly(&candidates))?;
+    if moves == Moves::Independent
+        && effort == Effort::Full
+        && let Some(fit) = independent::sample(plain, &setup, &mut Random::new(seed, 1), progress).await
+    {
+        return Ok(fit);
+    }
     let mut reached = Vec::new();
     if !candidates.is_empty() {
         let pilot = sampler.pilot(&setup, &candidates).await?;
         reached = pilot.reached;
         check_is_proper_from(plain, &reached)?;
         if !setup.has_several_modes() {
-            non_centred = pilot.helped;
-            setup = Setup::near(plain, &non_centred, &reached)?;
+            setup = Setup::near(plain, &pilot.powers, &reached)?;
         }
     }
     if effort == Effort::Rough {
         let mut chains = sampler.warm_up(&setup, Tuning { warm_up: ROUGH_STEPS, target_accept: USUAL_ACCEPT }).await?;
         sampler.extend(&setup, &mut chains, ROUGH_STEPS).await?;
-        return Ok(sampler.provisional_fit(&setup.space, &chains));
+        return Ok(sampler.provisional_fit(&setup, &chains));
     }
-    sampler.converge(setup, attempts(&candidates, &non_centred), &reached).await
+    let attempts = attempts(&candidates, &better_non_centred(&setup.powers));
+    sampler.converge(setup, attempts, &reached).await
 }

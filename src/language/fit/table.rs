@@ -1,6 +1,10 @@
 //! Densities and distribution functions that are known at a list of places.
 
 use crate::math::Interval;
+use crate::math::lanes::{self, Lanes};
+
+/// A polynomial would oscillate beside a fall of the logs as steep as this, so a straight line is used there.
+const CLIFF: f64 = 60.0;
 
 /// A point of a distribution function.
 #[derive(Clone, Copy)]
@@ -26,8 +30,6 @@ pub fn quantile(cdf: &[CdfPoint], share: f64) -> f64 {
 pub fn interpolated(logs: &[f64], place: f64) -> f64 {
     /// Those of the barycentric formula: binomial coefficients with alternating signs.
     const WEIGHTS: [f64; 8] = [1.0, -7.0, 21.0, -35.0, 35.0, -21.0, 7.0, -1.0];
-    /// A polynomial would oscillate beside a fall as steep as this, so a straight line is used there.
-    const CLIFF: f64 = 60.0;
     let first = (place as usize).saturating_sub(3).min(logs.len() - WEIGHTS.len());
     let near = &logs[first..first + WEIGHTS.len()];
     if place.fract() == 0.0 || Interval::spanning(near.iter().copied()).width() > CLIFF {
@@ -45,7 +47,7 @@ pub fn interpolated(logs: &[f64], place: f64) -> f64 {
 }
 
 pub fn highest(logs: &[f64]) -> f64 {
-    logs.iter().copied().fold(f64::MIN, f64::max)
+    logs.iter().fold(f64::MIN, |top, &ln| if ln > top { ln } else { top })
 }
 
 /// ln Σ exp.
@@ -54,20 +56,54 @@ pub fn ln_sum(logs: &[f64]) -> f64 {
     top + logs.iter().map(|ln| (ln - top).exp()).sum::<f64>().ln()
 }
 
-/// The distribution function of a density whose logs are evenly spaced over `span`, by the midpoint rule.
+/// Through four evenly spaced logs, in Newton's form.
+struct Cubic {
+    first: f64,
+    differences: [f64; 3],
+}
+
+impl Cubic {
+    fn through(&[a, b, c, d]: &[f64; 4]) -> Self {
+        Self { first: a, differences: [b - a, (a - 2.0 * b + c) / 2.0, (d - 3.0 * (c - b) - a) / 6.0] }
+    }
+
+    /// At a place counted in steps from the first.
+    fn at(&self, place: f64) -> f64 {
+        let [slope, bend, twist] = self.differences;
+        self.first + place * (slope + (place - 1.0) * (bend + (place - 2.0) * twist))
+    }
+}
+
+/// The distribution function of a density whose logs are evenly spaced over `span`, by the midpoint rule. It is
+/// accurate enough to draw from.
 pub fn cdf(logs: &[f64], span: Interval) -> Vec<CdfPoint> {
-    const PARTS_OF_A_STEP: usize = 8;
-    let parts = PARTS_OF_A_STEP * (logs.len() - 1);
-    let at_middle = |part: usize| interpolated(logs, (part as f64 + 0.5) / PARTS_OF_A_STEP as f64);
-    let middles: Vec<f64> = (0..parts).map(at_middle).collect();
-    let ln_total = ln_sum(&middles);
-    let mut below = 0.0;
-    let mut points = Vec::with_capacity(parts + 1);
-    for (part, at) in span.grid(parts).enumerate() {
-        if part > 0 {
-            below += (middles[part - 1] - ln_total).exp();
+    const PARTS_OF_A_STEP: usize = 6;
+    const STEEPEST_TWIST: f64 = CLIFF / 6.0;
+    let top = highest(logs);
+    let mut middles = Vec::with_capacity(PARTS_OF_A_STEP * logs.len());
+    for step in 0..logs.len() - 1 {
+        let first = step.saturating_sub(1).min(logs.len() - 4);
+        let cubic =
+            logs[first..].first_chunk().map(Cubic::through).filter(|cubic| cubic.differences[2].abs() < STEEPEST_TWIST);
+        for part in 0..PARTS_OF_A_STEP {
+            let fraction = (part as f64 + 0.5) * (1.0 / PARTS_OF_A_STEP as f64);
+            let ln = match &cubic {
+                Some(cubic) => cubic.at((step - first) as f64 + fraction),
+                None => logs[step] + fraction * (logs[step + 1] - logs[step]),
+            };
+            middles.push(ln - top);
         }
-        points.push(CdfPoint { at, below });
+    }
+    let mut heights = middles.clone();
+    lanes::map(&mut heights, &middles, Lanes::exp);
+    let scale = heights.iter().sum::<f64>().recip();
+    let width = span.width() / heights.len() as f64;
+    let mut points = Vec::with_capacity(heights.len() + 1);
+    let mut point = CdfPoint { at: span.low, below: 0.0 };
+    points.push(point);
+    for height in heights {
+        point = CdfPoint { at: point.at + width, below: point.below + height * scale };
+        points.push(point);
     }
     points
 }

@@ -9,7 +9,6 @@ mod simulation;
 pub use names::Names;
 pub use scaling::freed;
 
-use super::fit::{Fit, Method};
 use super::{Distribution, Graph, Program, Relation, Role, Variable};
 use crate::math::Interval;
 use crate::prior::Prior;
@@ -63,19 +62,6 @@ impl Graph {
     pub fn rows_observed(&self, place: usize) -> Vec<usize> {
         let column = &self.program.columns[self.program.variables[place].name()];
         self.form.rows_seen(&self.program, &column.values)
-    }
-}
-
-impl Fit {
-    /// The variables that another sampler should non-centre.
-    pub fn standardised(&self) -> Vec<usize> {
-        match &self.method {
-            Method::Nuts(run) => run.standardised.clone(),
-            Method::Simulation | Method::Weighting => {
-                self.graph.dependents(&[Distribution::Uniform, Distribution::Normal, Distribution::LogNormal])
-            }
-            _ => self.graph.dependents(&[Distribution::Uniform]),
-        }
     }
 }
 

@@ -40,7 +40,10 @@ pub enum Op {
     Sum(Node),
     /// Σ a b, where 0 × ∞ = 0.
     Dot(Node, Node),
-    SumSoftplus(Node),
+    /// Σ ln(1 + eˣ), with the node of e^−|x| that its value and its slope are both made from.
+    SumSoftplus(Node, Node),
+    /// That node. No derivative passes through it.
+    Fall(Node),
     /// ln of the probability that a distribution with these arguments gives to a range.
     LnMass(Distribution, Interval, Vec<Node>),
     /// ln of the density of a prior of no named family.
@@ -121,9 +124,9 @@ impl Op {
     pub fn operands(&self) -> Vec<Node> {
         match self {
             Self::Constant | Self::Input => Vec::new(),
-            Self::One(_, a) | Self::Gather(a, _) | Self::Sum(a) | Self::SumSoftplus(a) => vec![*a],
+            Self::One(_, a) | Self::Gather(a, _) | Self::Sum(a) | Self::Fall(a) => vec![*a],
             Self::LnShape(_, a) => vec![*a],
-            Self::Two(_, a, b) | Self::Fill(a, b, _) | Self::Dot(a, b) => vec![*a, *b],
+            Self::Two(_, a, b) | Self::Fill(a, b, _) | Self::Dot(a, b) | Self::SumSoftplus(a, b) => vec![*a, *b],
             Self::LnMass(_, _, arguments) => arguments.clone(),
         }
     }
@@ -269,7 +272,10 @@ impl Tape {
                 let count = self.constant(&[rows as f64]);
                 self.two(Operator::Times, count, a)
             }
-            (&Op::One(Unary::Softplus, inner), _) => self.push(Op::SumSoftplus(inner), 1),
+            (&Op::One(Unary::Softplus, inner), _) => {
+                let falls = self.push(Op::Fall(inner), self.length(inner));
+                self.push(Op::SumSoftplus(inner, falls), 1)
+            }
             _ => self.push(Op::Sum(a), 1),
         }
     }

@@ -1,24 +1,16 @@
 //! The forward pass over a tape, which works out values, and the backward pass, which works out derivatives.
 
-use super::{Node, Op, Record, Tape, at_row, combined};
+use super::{Node, Op, Record, Tape, Unary, at_row, combined};
 use crate::language::Distribution;
-use crate::math::special::inv_logit;
+use crate::math::lanes::{self, Lanes};
 use crate::math::{Interval, replaced};
-use crate::text::expression::Operator;
+use crate::text::expression::{Function, Operator};
 use std::ops::Range;
 
 /// Sets `out` to `f`(a, b) in each row, where either may have one value for every row.
 #[inline(always)]
-fn zip_into(out: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64, f64) -> f64) {
-    match (a, b) {
-        (&[a], b) => map_into(out, b, |b| f(a, b)),
-        (a, &[b]) => map_into(out, a, |a| f(a, b)),
-        _ => {
-            for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
-                *out = f(a, b);
-            }
-        }
-    }
+fn zip_into(out: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(Lanes, Lanes) -> Lanes) {
+    lanes::update(out, a, b, |_, a, b| f(a, b));
 }
 
 #[inline(always)]
@@ -28,23 +20,26 @@ fn map_into(out: &mut [f64], values: &[f64], f: impl Fn(f64) -> f64) {
     }
 }
 
+/// The costly functions take a column two rows at a time.
+fn apply(unary: Unary, out: &mut [f64], values: &[f64]) {
+    match unary {
+        _ if values.len() == 1 => out[0] = unary.value(values[0]),
+        Unary::Plain(Function::Exp) => lanes::map(out, values, Lanes::exp),
+        Unary::Plain(Function::Log) => lanes::map(out, values, Lanes::ln),
+        Unary::Ln1p => lanes::map(out, values, Lanes::ln_1p),
+        Unary::InvLogit => lanes::map(out, values, |x| lanes::inv_logit(x, lanes::fall(x))),
+        Unary::Softplus => lanes::map(out, values, lanes::softplus),
+        _ => map_into(out, values, |x| unary.value(x)),
+    }
+}
+
 /// Adds `f`(a, b) to each row of `sums`, or their total where it has one value. `b` may have one value for every row.
 #[inline(always)]
-fn accumulate(sums: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64, f64) -> f64) {
-    match (sums, b) {
-        ([], _) => {}
-        ([sum], &[b]) => *sum += a.iter().map(|&a| f(a, b)).sum::<f64>(),
-        ([sum], _) => *sum += a.iter().zip(b).map(|(&a, &b)| f(a, b)).sum::<f64>(),
-        (sums, &[b]) => {
-            for (sum, &a) in sums.iter_mut().zip(a) {
-                *sum += f(a, b);
-            }
-        }
-        (sums, _) => {
-            for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
-                *sum += f(a, b);
-            }
-        }
+fn accumulate(sums: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(Lanes, Lanes) -> Lanes) {
+    match sums {
+        [] => {}
+        [sum] => *sum += lanes::total(a, b, f),
+        _ => lanes::update(sums, a, b, |sum, a, b| sum + f(a, b)),
     }
 }
 
@@ -56,25 +51,11 @@ fn slot_at_row(slots: &Range<usize>, row: usize) -> usize {
 /// Σ a b, where 0 × ∞ = 0.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     let pairs = || a.iter().zip(b);
-    let sum: f64 = pairs().map(|(a, b)| a * b).sum();
+    let sum = lanes::total(a, b, |a, b| a * b);
     if !sum.is_nan() {
         return sum;
     }
     pairs().filter(|&(&a, &b)| !(a == 0.0 && b.is_infinite())).map(|(a, b)| a * b).sum()
-}
-
-/// Σ ln(1 + eˣ) = Σ max(x, 0) + ln Π (1 + e^−|x|). Each factor is from 1 to 2, so hundreds can share one logarithm.
-fn sum_of_softplus(values: &[f64]) -> f64 {
-    let of_chunk = |chunk: &[f64]| {
-        let mut twice_positive_parts = 0.0;
-        let mut product = 1.0;
-        for &x in chunk {
-            twice_positive_parts = twice_positive_parts + x + x.abs();
-            product *= 1.0 + (-x.abs()).exp();
-        }
-        twice_positive_parts / 2.0 + f64::ln(product)
-    };
-    values.chunks(512).map(of_chunk).sum()
 }
 
 /// The derivatives by a and by b of a quotient, a power, a min or a max whose value is `result`.
@@ -111,14 +92,18 @@ impl Tape {
         let value = |operand: &Node| &earlier[self.records[*operand].slots.clone()];
         match op {
             Op::Constant | Op::Input => {}
-            Op::One(unary, a) => map_into(out, value(a), |x| unary.value(x)),
+            Op::One(unary, a) => apply(*unary, out, value(a)),
             Op::LnShape(shape, a) => map_into(out, value(a), |x| shape.ln_density(x)),
             // The common operators each have a loop of their own, for speed.
             Op::Two(Operator::Plus, a, b) => zip_into(out, value(a), value(b), |a, b| a + b),
             Op::Two(Operator::Minus, a, b) => zip_into(out, value(a), value(b), |a, b| a - b),
             Op::Two(Operator::Times, a, b) => zip_into(out, value(a), value(b), |a, b| a * b),
             Op::Two(Operator::Over, a, b) => zip_into(out, value(a), value(b), |a, b| a / b),
-            Op::Two(operator, a, b) => zip_into(out, value(a), value(b), |a, b| combined(*operator, a, b)),
+            Op::Two(operator, a, b) => {
+                for (row, out) in out.iter_mut().enumerate() {
+                    *out = combined(*operator, at_row(value(a), row), at_row(value(b), row));
+                }
+            }
             Op::Gather(a, rows) => {
                 let source = value(a);
                 for (out, &row) in out.iter_mut().zip(rows.iter()) {
@@ -131,9 +116,10 @@ impl Tape {
                     out[row] = filler;
                 }
             }
-            Op::Sum(a) => out[0] = value(a).iter().sum(),
+            Op::Sum(a) => out[0] = lanes::total(value(a), &[0.0], |a, _| a),
             Op::Dot(a, b) => out[0] = dot(value(a), value(b)),
-            Op::SumSoftplus(a) => out[0] = sum_of_softplus(value(a)),
+            Op::Fall(a) => lanes::map(out, value(a), lanes::fall),
+            Op::SumSoftplus(a, falls) => out[0] = lanes::sum_of_softplus(value(a), value(falls)),
             Op::LnMass(distribution, range, arguments) => {
                 for (row, out) in out.iter_mut().enumerate() {
                     let in_row: Vec<f64> = arguments.iter().map(|argument| at_row(value(argument), row)).collect();
@@ -171,7 +157,15 @@ impl Tape {
         let results = &self.values[slots.clone()];
         let mut operands = Operands { records: &self.records, values: &self.values, adjoints: earlier };
         match op {
-            Op::Constant | Op::Input => {}
+            Op::Constant | Op::Input | Op::Fall(_) => {}
+            Op::One(Unary::Softplus, a) => operands
+                .add_to(*a, operands.values(*a), own, |x, adjoint| adjoint * lanes::inv_logit(x, lanes::fall(x))),
+            Op::SumSoftplus(a, falls) => {
+                let adjoint = Lanes::splat(own[0]);
+                operands.add_to(*a, operands.values(*a), operands.values(*falls), |x, fall| {
+                    adjoint * lanes::inv_logit(x, fall)
+                })
+            }
             Op::One(unary, a) => {
                 let arguments = operands.values(*a);
                 for (((sum, &adjoint), &x), &y) in operands.adjoints(*a).iter_mut().zip(own).zip(arguments).zip(results)
@@ -191,18 +185,16 @@ impl Tape {
                     *sum += own[row];
                 }
             }
-            Op::Sum(a) => {
-                for sum in operands.adjoints(*a) {
-                    *sum += own[0];
-                }
-            }
+            Op::Sum(a) => operands.add_to(*a, own, own, |adjoint, _| adjoint),
             Op::Dot(a, b) => {
                 operands.add_to(*a, operands.values(*b), own, |b, adjoint| adjoint * b);
                 operands.add_to(*b, operands.values(*a), own, |a, adjoint| adjoint * a);
             }
-            Op::SumSoftplus(a) => operands.add_to(*a, operands.values(*a), own, |x, adjoint| adjoint * inv_logit(x)),
             Op::LnShape(shape, a) => {
-                operands.add_to(*a, own, operands.values(*a), |adjoint, x| adjoint * shape.slope(x))
+                let arguments = operands.values(*a);
+                for ((sum, adjoint), &x) in operands.adjoints(*a).iter_mut().zip(own).zip(arguments) {
+                    *sum += adjoint * shape.slope(x);
+                }
             }
             Op::LnMass(distribution, range, arguments) => {
                 operands.pull_back_ln_mass(*distribution, *range, arguments, own)
@@ -241,7 +233,7 @@ impl<'a> Operands<'a> {
 
     /// Adds `f`(a, b) to an operand's adjoints, as `accumulate` does.
     #[inline(always)]
-    fn add_to(&mut self, operand: Node, a: &[f64], b: &[f64], f: impl Fn(f64, f64) -> f64) {
+    fn add_to(&mut self, operand: Node, a: &[f64], b: &[f64], f: impl Fn(Lanes, Lanes) -> Lanes) {
         accumulate(self.adjoints(operand), a, b, f);
     }
 
@@ -260,6 +252,10 @@ impl<'a> Operands<'a> {
             }
             Operator::Over if self.adjoint_slots(b).is_empty() => {
                 self.add_to(a, own, self.values(b), |adjoint, b| adjoint / b);
+            }
+            Operator::Over if self.values(b).len() == 1 => {
+                self.add_to(a, own, self.values(b), |adjoint, b| adjoint / b);
+                self.adjoints(b)[0] -= dot(own, results) / self.values(b)[0];
             }
             _ => {
                 for (row, (&adjoint, &result)) in own.iter().zip(results).enumerate() {

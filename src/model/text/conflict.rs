@@ -9,9 +9,6 @@ use crate::language::fit::{Fit, Peak};
 use crate::model::{LEAST_EXPECTED, Model};
 use crate::prior::{FLAT, Prior};
 
-/// The most draws that a median is read from.
-const MOST_DRAWS: usize = 1000;
-
 /// The most priors that are made flat one at a time, where the posterior has no peak with all of them so.
 const MOST_ALONE: usize = 8;
 
@@ -53,7 +50,7 @@ impl Text {
             return None;
         }
         let outputs = fit.graph.outputs_of_coordinates();
-        let draws: Vec<&Vec<f64>> = fit.table().iter().step_by(fit.table().len().div_ceil(MOST_DRAWS)).collect();
+        let draws = fit.few_rows();
         let median = |&output: &usize| {
             let mut values: Vec<f64> = draws.iter().map(|draw| draw[output]).collect();
             *values.select_nth_unstable_by(draws.len() / 2, f64::total_cmp).1

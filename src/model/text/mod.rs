@@ -27,8 +27,8 @@ use crate::language::{self, Distribution, Form, Graph, Program, Role, Variable, 
 use crate::text::expression::Fault;
 use crate::text::rule::Rule;
 use crate::text::write::{count_of, given, listing};
-use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub static SEED: Key = Key::new("seed", "Seed", Kind::Number(Rule::whole(0.0, 1e15)), "1");
 pub static PARAMETER: Key = Key::new("parameter", "About", Kind::Text, "");
@@ -120,6 +120,8 @@ pub struct Text {
     moved: OnceCell<Option<Rc<Graph>>>,
     /// Of the likelihood of the rows in effect.
     maximum: OnceCell<Option<Rc<Maximum>>>,
+    /// Whether each quantity that has been asked about may be known without draws.
+    integrable: RefCell<BTreeMap<usize, bool>>,
     simulated: Option<simulation::Simulated>,
     seed: u64,
     /// The variable to predict, and the row whose other columns go with it.
@@ -133,7 +135,7 @@ pub fn check_present(frame: &Frame) -> Result<()> {
 
 fn compiled(code: &str, frame: &Frame) -> std::result::Result<Rc<Graph>, Fault> {
     let program = Rc::new(Program::new(code, frame)?);
-    Graph::new(&program, Form { rows: program.rows(), standardised: Vec::new() }).map(Rc::new)
+    Graph::new(&program, Form::plain(program.rows())).map(Rc::new)
 }
 
 impl Text {
@@ -158,6 +160,7 @@ impl Text {
         Ok(Self {
             moved: OnceCell::new(),
             maximum: OnceCell::new(),
+            integrable: RefCell::default(),
             simulated: None,
             rows: program.rows(),
             graph: whole.clone().into(),
@@ -176,10 +179,8 @@ impl Text {
 
     /// With the rows in effect. The form cannot bring faults that the whole did not have.
     pub fn graph(&self) -> &Rc<Graph> {
-        self.graph.get_or_init(|| {
-            Graph::new(&self.whole.program, Form { rows: self.rows, standardised: Vec::new() })
-                .map_or(self.whole.clone(), Rc::new)
-        })
+        self.graph
+            .get_or_init(|| Graph::new(&self.whole.program, Form::plain(self.rows)).map_or(self.whole.clone(), Rc::new))
     }
 
     /// The edit that puts `new` in place of some bytes of the text.

@@ -1,6 +1,7 @@
 //! A text as a `Model`.
 
 use super::*;
+use crate::language::fit;
 use crate::progress;
 use crate::text::write::tidy;
 
@@ -158,10 +159,7 @@ impl Model for Text {
     }
 
     fn may_have_density(&self, quantity: usize) -> bool {
-        let graph = &self.whole;
-        let is_whole = |coordinate: usize| self.program().variables[graph.variable_of(coordinate)].is_discrete();
-        graph.dimension() <= 2
-            && (graph.outputs_of_coordinates().contains(&quantity) || (0..graph.dimension()).any(is_whole))
+        *self.integrable.borrow_mut().entry(quantity).or_insert_with(|| fit::may_integrate(&self.whole, quantity))
     }
 
     fn ln_likelihood(&self, unknowns: &[f64]) -> f64 {

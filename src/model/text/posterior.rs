@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::dist::{Dist, Draws, Normal, Tail};
-use crate::language::fit::{self, CHAINS, Effort, Fit};
+use crate::language::fit::{self, CHAINS, Effort, Fit, Moves, Recent};
 use crate::language::{Moments, Values};
 use crate::math::autocorrelation::effective_size;
 use crate::math::{mean, sort};
@@ -21,6 +21,7 @@ pub struct TextPosterior {
 }
 
 const MOST_LISTED: f64 = 1e5;
+const ERROR_OF_A_PAIR: f64 = 1e-5;
 
 /// A distribution of whole numbers as the list of them, where that is not too long.
 pub fn listed(dist: &dyn Dist, range: Interval) -> Option<DistRef> {
@@ -65,10 +66,18 @@ fn of_draws(draws: Vec<f64>, support: Interval, is_whole: bool, existing: usize)
     Some(Draws::new(draws, support, is_counts, moments, effective))
 }
 
+fn effort_for(accuracy: Accuracy) -> Effort {
+    if accuracy == Accuracy::Rough { Effort::Rough } else { Effort::Full }
+}
+
 impl Text {
-    pub async fn fit(&self, accuracy: Accuracy, progress: &Progress) -> Result<Rc<Fit>> {
-        let effort = if accuracy == Accuracy::Rough { Effort::Rough } else { Effort::Full };
-        let fit = fit::fit(self.graph().clone(), self.seed, effort, progress).await;
+    pub async fn fit(&self, accuracy: Accuracy, recent: &Recent, progress: &Progress) -> Result<Rc<Fit>> {
+        let fit = fit::fit(self.graph(), self.seed, effort_for(accuracy), recent, progress).await;
+        fit.map_err(|message| self.source.key.error(message))
+    }
+
+    pub async fn fit_by_nuts(&self, accuracy: Accuracy, progress: &Progress) -> Result<Rc<Fit>> {
+        let fit = fit::sample(self.graph(), self.seed, effort_for(accuracy), Moves::Nuts, progress).await;
         fit.map(Rc::new).map_err(|message| self.source.key.error(message))
     }
 }
@@ -86,7 +95,7 @@ impl TextPosterior {
     }
 
     pub async fn of(model: Rc<Text>, accuracy: Accuracy, progress: Progress) -> Result<PosteriorRef> {
-        Ok(Self::from_fit(&model, model.fit(accuracy, &progress).await?))
+        Ok(Self::from_fit(&model, model.fit(accuracy, &Recent::default(), &progress).await?))
     }
 
     /// A formula of the model's one whole-number unknown, worked out at each value of that.
@@ -131,13 +140,15 @@ impl TextPosterior {
 
     fn find_marginal(&self, quantity: usize) -> Result<Marginal> {
         let Fit { graph, method, .. } = &*self.fit;
-        let known = match (method, self.fit.marginal(quantity, &|| self.moments.of_output(quantity))) {
-            (fit::Method::Simulation, _) => self.model.prior_of(quantity),
+        let solved = || self.fit.marginal(quantity, &|| self.moments.of_output(quantity)).map(Marginal::nameless);
+        let known = match method {
+            fit::Method::Simulation => self.model.prior_of(quantity).or_else(solved),
             // A normal approximation has every moment, whether or not the posterior does.
-            (fit::Method::Laplace, _) if self.moments.of_output(quantity) < 2 => None,
-            (_, Some(dist)) => Some(Marginal::nameless(dist)),
-            (fit::Method::Enumeration(terms), _) => self.enumerated(quantity, terms).map(Marginal::nameless),
-            _ => None,
+            fit::Method::Laplace if self.moments.of_output(quantity) < 2 => None,
+            fit::Method::Enumeration(terms) => {
+                solved().or_else(|| self.enumerated(quantity, terms).map(Marginal::nameless))
+            }
+            _ => solved(),
         };
         let Some(marginal) = known.or_else(|| self.drawn(quantity).map(Marginal::nameless)) else {
             return Err(self.model.source.key.error(format!(
@@ -145,7 +156,11 @@ impl TextPosterior {
                 graph.outputs[quantity].key
             )));
         };
-        let error = if let fit::Method::Quadrature(error) = method { Some(*error) } else { None };
+        let error = match method {
+            fit::Method::Quadrature(error) => Some(*error),
+            fit::Method::ClosedForm if self.fit.is_integrated_pair(quantity) => Some(ERROR_OF_A_PAIR),
+            _ => None,
+        };
         Ok(Marginal { error, ..marginal })
     }
 
@@ -212,9 +227,9 @@ impl Posterior for TextPosterior {
     }
 
     fn draws(&self, count: usize) -> Vec<Vec<f64>> {
-        let table = self.fit.table();
+        let table = if count <= fit::FEW_ROWS { self.fit.few_rows() } else { self.fit.table() };
         // Only a chain's draws are like their neighbours.
-        let stride = if matches!(self.fit.method, fit::Method::Nuts(_)) { (table.len() / count).max(1) } else { 1 };
+        let stride = if matches!(self.fit.method, fit::Method::Chains(_)) { (table.len() / count).max(1) } else { 1 };
         table.iter().step_by(stride).take(count).cloned().collect()
     }
 
@@ -223,7 +238,7 @@ impl Posterior for TextPosterior {
     }
 
     fn diagnostics(&self, quantity: usize) -> Option<Diagnostics> {
-        let fit::Method::Nuts(run) = &self.fit.method else { return None };
+        let fit::Method::Chains(run) = &self.fit.method else { return None };
         if let Some(&(_, known)) = run.diagnostics.iter().find(|(other, _)| *other == quantity) {
             return Some(known);
         }
@@ -248,8 +263,7 @@ impl Posterior for TextPosterior {
         } else {
             &[Distribution::Uniform, Distribution::Normal, Distribution::LogNormal]
         };
-        let graph =
-            Graph::new(&plain.program, Form { standardised: plain.dependents(distributions), ..plain.form }).ok()?;
+        let graph = Graph::new(&plain.program, plain.form.standardising(plain.dependents(distributions))).ok()?;
         (!matches!(self.fit.method, fit::Method::Enumeration(_)))
             .then(|| Rc::new(TextTarget { graph, plain }) as Rc<dyn Target>)
     }

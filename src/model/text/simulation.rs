@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::dist::closed;
+use crate::language::fit::Recent;
 use crate::language::fit::likelihood::{self, Obstacle};
 
 /// The most rows that are simulated, where the user's own are fewer.
@@ -127,8 +128,12 @@ impl Text {
 }
 
 impl Solver for Text {
-    fn solve<'a>(&'a self, accuracy: Accuracy, progress: &'a Progress) -> Solving<'a> {
-        Box::pin(self.fit(accuracy, progress))
+    fn solve<'a>(&'a self, accuracy: Accuracy, recent: &'a Recent, progress: &'a Progress) -> Solving<'a> {
+        Box::pin(self.fit(accuracy, recent, progress))
+    }
+
+    fn solve_by_nuts<'a>(&'a self, accuracy: Accuracy, progress: &'a Progress) -> Solving<'a> {
+        Box::pin(self.fit_by_nuts(accuracy, progress))
     }
 
     fn posterior_of(&self, fit: Rc<Fit>) -> PosteriorRef {

@@ -1,4 +1,4 @@
-//! The run of NUTS that gave the answer: its chains, and their diagnostics.
+//! A run of NUTS: its chains, and their diagnostics.
 
 use super::diagnostics::{self, autocorrelation_panel, chain_line};
 use super::{add_histogram, truth_panel};
@@ -6,6 +6,7 @@ use crate::figure::{Axis, Figure, Panel, Place, Scale, Table};
 use crate::language::fit::{CHAINS, Method};
 use crate::math::Interval;
 use crate::mcmc::{Diagnostics, autocorrelation};
+use crate::model::Posterior;
 use crate::text::write;
 use crate::view::{Context, window};
 
@@ -14,18 +15,13 @@ const MOST_TRACE_POINTS: usize = 200;
 /// Draws are held within this, so that their squares are finite.
 const LARGEST_DRAW: f64 = 1e100;
 
-pub fn figure(context: &Context) -> Figure {
+/// `drawn` is the posterior as that run has it.
+pub fn figure(context: &Context, drawn: &dyn Posterior) -> Figure {
     let Context { scenario, inference, .. } = context;
     let posterior = &*inference.posterior.dist;
     let mut density = truth_panel(context, window::framed(window::bulk(posterior), inference.quantity().range));
-    let Some((fit, Method::Nuts(run))) = inference.joint.fit().map(|fit| (fit, &fit.method)) else {
-        let sentence = match inference.joint.target(false) {
-            Some(_) => {
-                "With so few data or unknowns, this answer needed no NUTS. Choose another method to watch a sampler."
-            }
-            None => "This answer is a sum over every value of the unknown, and needs no sampler.",
-        };
-        return Figure::saying(sentence).with_panels(vec![density]);
+    let Some((fit, Method::Chains(run))) = drawn.fit().map(|fit| (fit, &fit.method)) else {
+        return Figure::default().with_panels(vec![density]);
     };
     let draws: Vec<f64> =
         fit.draws(scenario.focus).into_iter().map(|draw| draw.clamp(-LARGEST_DRAW, LARGEST_DRAW)).collect();
@@ -34,7 +30,7 @@ pub fn figure(context: &Context) -> Figure {
     add_histogram(&mut density, &draws);
     let mut figure = Figure::saying(format!("Each chain has made {length} draws."));
     figure.panels = vec![density, traces, autocorrelation_panel(&autocorrelation(&draws, length))];
-    if let Some(of_focus) = inference.joint.diagnostics(scenario.focus) {
+    if let Some(of_focus) = drawn.diagnostics(scenario.focus) {
         figure.sentence = verdict(&run.diagnostics, length);
         figure.record("Chains", "R-hat", of_focus.r_hat);
         figure.record("Chains", "bulk ESS", of_focus.bulk_ess);

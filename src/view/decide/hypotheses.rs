@@ -209,7 +209,8 @@ fn range_panel(context: &Context, range: Interval) -> Panel {
 
 /// Why a point null has no Bayes factor.
 pub fn no_factor(inference: &Inference) -> &'static str {
-    if inference.posterior.dist.effective_draws().is_some() {
+    let mut marginals = inference.prior().into_iter().chain([&inference.posterior]);
+    if marginals.any(|marginal| marginal.dist.effective_draws().is_some()) {
         "This quantity is known from draws, which cannot give the Bayes factor of one exact value. Ask about an unknown that it follows from, or decide on a range, such as the values too small to matter."
     } else if inference.joint.ln_evidence().is_none() {
         "An improper prior has no evidence, so the Bayes factor does not exist. Choose a proper prior."

@@ -68,7 +68,7 @@ fn method_in_words(context: &Context) -> String {
         Method::Mcmc if inference.is_provisional() => "Provisional".into(),
         Method::Mcmc => match inference.joint.diagnostics(context.scenario.focus) {
             Some(diagnostics) => format!(
-                "NUTS: R-hat {}, ESS {}",
+                "MCMC: R-hat {}, ESS {}",
                 write::significant(diagnostics.r_hat, 4),
                 write::given(diagnostics.bulk_ess.min(diagnostics.tail_ess).round())
             ),

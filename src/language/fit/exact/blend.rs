@@ -18,19 +18,15 @@ const LN_LEAST_SHARE: f64 = -32.0;
 /// Neighbours whose means are more than this many sds apart leave a ripple, and so much weight may lie in such pairs.
 const WIDEST_GAP: f64 = 1.3;
 const MOST_RIPPLING: f64 = 1e-4;
-/// The lightest leaves are those below this share, in logs. They may hold this much of the variance.
-const LN_LIGHT: f64 = -13.0;
-const MOST_IN_LIGHT_LEAVES: f64 = 2e-4;
+/// The light leaves are those within this much of the integral's depth, in logs. They may hold this much of the variance.
+const LIGHT_BAND: f64 = 3.0;
+const MOST_IN_LIGHT_LEAVES: f64 = 3e-4;
 
 #[derive(Clone, Copy)]
 struct Component {
     position: Position,
     share: f64,
     normal: Normal,
-}
-
-fn gaussian_of(integral: &Integral) -> Option<&Gaussian> {
-    integral.part.inner.as_ref()?.as_gaussian()
 }
 
 fn leaves(integral: &Integral) -> &[Leaf] {
@@ -94,7 +90,9 @@ fn blended(
     let own = integral.clone();
     let ln_mean = move |ln_g: &dyn Fn(Normal) -> f64| own.ln_mean(&|position| at(position).map_or(f64::NAN, ln_g));
     let Normal { mean, sd } = merged(&components).normal;
-    let light = components.iter().filter(|component| component.share.ln() < LN_LIGHT);
+    let heaviest = components.iter().map(|component| component.share).fold(0.0, f64::max);
+    let least_heavy = heaviest * (LIGHT_BAND - integral.rule.depth.min(-LN_LEAST_SHARE - LIGHT_BAND)).exp();
+    let light = components.iter().filter(|component| component.share < least_heavy);
     let in_light: f64 = light.map(|component| component.share * mean_square(component.normal, mean)).sum();
     // Heavy tails take an integral of their own, which fails where the moment does not exist.
     let moment = |power: f64| ln_mean(&|normal| power / 2.0 * mean_square(normal, mean).ln()).map(f64::exp);
@@ -105,12 +103,12 @@ fn blended(
 }
 
 pub fn of_coordinate(integral: &Rc<Integral>, coordinate: usize, known_moments: usize) -> Option<DistRef> {
-    let gaussian = gaussian_of(integral)?;
+    let gaussian = integral.part.gaussian()?;
     let column = gaussian.column_of(coordinate)?;
     let of_leaf = |leaf: &Leaf| gaussian.given(&integral.part.point_at(&leaf.position)).normals();
     let table = integral.normals.get_or_init(|| leaves(integral).iter().map(of_leaf).collect());
     let own = integral.clone();
-    let at = move |position: &Position| Some(gaussian_of(&own)?.given(&own.part.point_at(position)).normal(column));
+    let at = move |position: &Position| Some(own.part.gaussian()?.given(&own.part.point_at(position)).normal(column));
     blended(integral, table.iter().map(|normals| normals[column]).collect(), at, known_moments)
 }
 
@@ -127,7 +125,7 @@ struct Linear {
 impl Linear {
     /// The formula is tried one sd along each of these columns.
     fn at(integral: &Integral, position: &Position, formula: &Given, columns: &[usize]) -> Option<Self> {
-        let gaussian = gaussian_of(integral)?;
+        let gaussian = integral.part.gaussian()?;
         let mut point = integral.part.point_at(position);
         let mut given = gaussian.given(&point);
         given.put_means(&mut point);
@@ -168,7 +166,7 @@ impl Linear {
 }
 
 pub fn of_formula(integral: &Rc<Integral>, formula: Given, known_moments: &dyn Fn() -> usize) -> Option<DistRef> {
-    let gaussian = gaussian_of(integral).filter(|gaussian| gaussian.coordinates.len() <= MOST_TRIED)?;
+    let gaussian = integral.part.gaussian().filter(|gaussian| gaussian.coordinates.len() <= MOST_TRIED)?;
     let heaviest = leaves(integral).iter().max_by(|a, b| a.ln_share.total_cmp(&b.ln_share))?;
     let all: Vec<usize> = (0..gaussian.coordinates.len()).collect();
     let linear = Linear::at(integral, &heaviest.position, &formula, &all)?;

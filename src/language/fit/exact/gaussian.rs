@@ -120,7 +120,7 @@ impl Block {
             }
         }
         if let Some(mut triangle) = triangle {
-            triangle.drop_rounding();
+            triangle.drop_rounding(factor.rows);
             rows.extend(triangle.rows().iter().filter(|row| row.iter().any(|entry| entry.value != 0.0)).cloned());
         }
         let ln_jacobian: f64 = if value == factor.value { 0.0 } else { tape.value(value).iter().sum() };
@@ -194,7 +194,7 @@ impl Gaussian {
 
     fn has_full_rank(&self, point: &[f64]) -> bool {
         let (mut triangle, _) = self.factorised(point);
-        triangle.drop_rounding();
+        triangle.drop_rounding(self.blocks.iter().map(|block| block.count).sum());
         (0..self.coordinates.len()).all(|column| triangle.diagonal(column) > 0.0)
     }
 

@@ -33,7 +33,7 @@ pub struct Integral {
     pub part: Rc<Part>,
     pub ln_area: f64,
     pub error: f64,
-    rule: Rule,
+    pub rule: Rule,
     modes: Vec<Peak>,
     /// With each axis outermost. A rough integral takes only the first until another is needed.
     lines: Vec<OnceCell<Option<Rc<Line>>>>,

@@ -13,6 +13,8 @@ use std::rc::Rc;
 const DEEPEST: f64 = 60.0;
 /// The far knots of a tail lie this far past its last node, in logs.
 const FAR: [f64; 2] = [4.0, 6.0];
+/// A power law that falls this fast has a variance.
+const STEEP_ENOUGH: f64 = -3.1;
 /// A power this near to a whole number is that number, on which it may turn whether a moment exists.
 const NEARLY_WHOLE: f64 = 0.01;
 
@@ -56,15 +58,24 @@ impl Curve {
         self.integral.ln_row(self.axis, u, &nearest.map_or(Vec::new(), |(_, peaks)| peaks))
     }
 
-    /// Past a node, on the side that has this sign.
-    fn tail(&self, edge: f64, sign: f64) -> Tail {
+    /// Past a node, on the side that has this sign. Far rows are slow, and matter only to whether the moments exist.
+    fn tail(&self, edge: f64, sign: f64, known_moments: usize) -> Tail {
         let centre = self.line.peaks[0][0].centre;
         let far = |logs: f64| {
             let u =
                 if self.range == Interval::REAL { centre + (edge - centre) * logs.exp() } else { edge + sign * logs };
             Knot { along: self.along(u), ln_density: self.ln_in_full(u).unwrap_or(f64::NEG_INFINITY) }
         };
-        let first = Knot { along: self.along(edge), ln_density: self.ln_between_nodes(edge) };
+        let knot = |u: f64| Knot { along: self.along(u), ln_density: self.ln_between_nodes(u) };
+        let first = knot(edge);
+        if known_moments == 2 {
+            let inside = knot(Interval::new(edge, centre).at(0.1));
+            let slope = (first.ln_density - inside.ln_density) / (first.along - inside.along);
+            let slope = if self.range == Interval::REAL || sign > 0.0 { slope.min(STEEP_ENOUGH) } else { slope };
+            let [near, far] =
+                FAR.map(|logs| Knot { along: first.along + logs, ln_density: first.ln_density + slope * logs });
+            return Tail { edge, knots: [first, near, far] };
+        }
         Tail { edge, knots: [first, far(FAR[0]), far(FAR[1])] }
     }
 
@@ -89,7 +100,7 @@ impl Tail {
     }
 }
 
-pub fn along(integral: &Rc<Integral>, axis: usize) -> Option<DistRef> {
+pub fn along(integral: &Rc<Integral>, axis: usize, known_moments: usize) -> Option<DistRef> {
     let line = integral.line(axis)?.clone();
     let range = integral.part.ranges[axis];
     let top = highest(&line.ln_weights());
@@ -102,8 +113,8 @@ pub fn along(integral: &Rc<Integral>, axis: usize) -> Option<DistRef> {
     let open = line.stretch.range();
     let support = Interval::new(value_at(open.low), value_at(open.high)).within(range);
     let curve = Rc::new(Curve { integral: integral.clone(), line: line.clone(), axis, range, ln_weights });
-    let lower = curve.tail(line.nodes[first].x, -1.0);
-    let upper = curve.tail(line.nodes[last].x, 1.0);
+    let lower = curve.tail(line.nodes[first].x, -1.0, known_moments);
+    let upper = curve.tail(line.nodes[last].x, 1.0, known_moments);
     let own = curve.clone();
     let tabulated = move |u: f64| match u {
         _ if u < lower.edge => lower.ln_density(own.along(u)),

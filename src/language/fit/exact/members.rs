@@ -10,9 +10,9 @@ use crate::language::fit::nested::{Hump, MOST_ROUNDS, Stretch};
 use crate::language::fit::table;
 use crate::language::linear::Degree;
 use crate::language::tape::{Node, Op, Tape};
-use crate::language::{Distribution, Form, Graph};
-use crate::math::Interval;
+use crate::language::{Distribution, Graph};
 use crate::math::random::Random;
+use crate::math::{Interval, lanes};
 use crate::mcmc::constrain;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -115,7 +115,7 @@ impl Members {
         }
         let mut standardised = plain.dependents(&[Distribution::Normal, Distribution::LogNormal]);
         standardised.retain(|&variable| variable == plain.inputs[place].variable);
-        let graph = Graph::new(&plain.program, Form { standardised, ..plain.form }).ok()?;
+        let graph = Graph::new(&plain.program, plain.form.standardising(standardised)).ok()?;
         let degrees = graph.degrees_in(&[place]);
         let mut tape = graph.tape.borrow_mut();
         let owners = owners(&tape, graph.inputs[place].node, &degrees);
@@ -253,9 +253,7 @@ impl Table {
         let step = self.span.width() / (self.by_node.len() - 1) as f64;
         let mut sums = [vec![0.0; self.humps.len()], vec![0.0; self.humps.len()]];
         for (index, node) in self.by_node.iter().enumerate() {
-            for (sum, ln) in sums[index % 2].iter_mut().zip(node) {
-                *sum += ln.exp();
-            }
+            lanes::update(&mut sums[index % 2], node, node, |sum, ln, _| sum + ln.exp());
         }
         let pairs = || sums[0].iter().zip(&sums[1]);
         let error = pairs().map(|(even, odd)| ((even - odd) / (even + odd)).powi(2)).sum();

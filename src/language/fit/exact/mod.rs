@@ -14,7 +14,7 @@ mod peaks;
 pub use blend::Given;
 
 use super::{Effort, Fit, Method, Points};
-use crate::dist::{DistRef, Normal};
+use crate::dist::{DistRef, Normal, Pair};
 use crate::language::Graph;
 use crate::math::random::Random;
 use crate::progress::Progress;
@@ -23,9 +23,9 @@ use part::Part;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// Draws share their outer values where more than this much work would go into giving each its own.
-const MOST_WORK_ON_DRAWS: f64 = 6e7;
-const FEWEST_OUTER_DRAWS: usize = 500;
+/// Draws share their outer values where it would take more work than this to give each its own.
+const MOST_WORK_ON_A_DRAW: f64 = 5000.0;
+const MOST_SHARING: usize = 8;
 
 /// The parts of a model, before any is integrated.
 pub struct Plan {
@@ -38,11 +38,11 @@ pub struct Solution {
     integrals: Vec<Rc<Integral>>,
 }
 
-/// The places of the graph's factors, in sets that share no unknown.
-fn independent_factors(graph: &Graph) -> Vec<Vec<usize>> {
+/// The places of the factors of some variables, in sets that share no unknown.
+fn independent_factors(graph: &Graph, is_wanted: &dyn Fn(usize) -> bool) -> Vec<Vec<usize>> {
     let parts = graph.program.independent_parts();
     let mut sets: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for (place, factor) in graph.factors.iter().enumerate() {
+    for (place, factor) in graph.factors.iter().enumerate().filter(|(_, factor)| is_wanted(factor.variable)) {
         sets.entry(parts[factor.variable]).or_default().push(place);
     }
     sets.into_values().collect()
@@ -51,7 +51,17 @@ fn independent_factors(graph: &Graph) -> Vec<Vec<usize>> {
 impl Plan {
     /// `None` where too many unknowns are left for quadrature.
     pub fn new(graph: &Rc<Graph>) -> Option<Self> {
-        let sets = independent_factors(graph);
+        Self::of_some(graph, &|_| true)
+    }
+
+    /// With no data, an output rests on its own ancestors alone.
+    pub fn for_prior_of(graph: &Rc<Graph>, output: usize) -> Option<Self> {
+        let ancestors = graph.program.ancestors([graph.outputs[output].variable]);
+        Self::of_some(graph, &|variable| ancestors.contains(&variable))
+    }
+
+    fn of_some(graph: &Rc<Graph>, is_wanted: &dyn Fn(usize) -> bool) -> Option<Self> {
+        let sets = Some(independent_factors(graph, is_wanted)).filter(|sets| !sets.is_empty())?;
         // Taken together, normal parts also give their differences exactly.
         let together = Part::new(graph, &sets.concat());
         let parts = match together {
@@ -74,6 +84,18 @@ impl Plan {
     /// Whether any unknown integrates out.
     pub fn has_inner(&self) -> bool {
         self.parts.iter().any(|part| part.inner.is_some())
+    }
+
+    /// Whether it may give an output without draws.
+    pub fn may_give(&self, output: usize) -> bool {
+        let graph = &self.graph;
+        match graph.coordinate_of(output) {
+            Some(coordinate) => self.parts.iter().any(|part| part.gives(coordinate)),
+            None if graph.pair_of(output).is_some() && (self.parts.len() > 1 || self.is_closed()) => true,
+            None => {
+                matches!(&self.parts[..], [only] if only.gaussian().is_some()) && graph.formula_of(output).is_some()
+            }
+        }
     }
 
     /// `None` where it cannot reach its accuracy.
@@ -101,11 +123,12 @@ pub fn even_shares(dimension: usize) -> impl Fn(usize) -> Vec<f64> {
 }
 
 impl Solution {
-    /// Equally likely points. A shorter list is the start of a longer one.
+    /// Equally likely points. Lists of any length begin alike.
     pub fn points(&self, count: usize) -> Vec<Vec<f64>> {
         let shares = even_shares(self.integrals.iter().map(|integral| integral.part.outer.len()).sum());
         let work_on_each: f64 = self.integrals.iter().map(|integral| integral.part.work_on_a_draw()).sum();
-        let distinct = ((MOST_WORK_ON_DRAWS / work_on_each) as usize).max(FEWEST_OUTER_DRAWS).min(count);
+        let distinct = (count as f64 * MOST_WORK_ON_A_DRAW / work_on_each) as usize;
+        let distinct = distinct.clamp(count.div_ceil(MOST_SHARING), count);
         let start = self.integrals[0].part.start.clone();
         let mut points = vec![Vec::new(); count];
         for index in 0..distinct {
@@ -130,7 +153,7 @@ impl Solution {
         let integral = self.integrals.iter().find(|integral| integral.part.coordinates.contains(&coordinate))?;
         let part = &integral.part;
         if let Some(axis) = part.outer.iter().position(|&outer| outer == coordinate) {
-            return marginal::along(integral, axis);
+            return marginal::along(integral, axis, moments());
         }
         if part.outer.is_empty() {
             return part.inner.as_ref()?.marginal(&part.start, coordinate);
@@ -144,11 +167,23 @@ impl Solution {
         blend::of_formula(integral, normal, moments)
     }
 
-    /// Of any output, where it is known without draws.
-    pub fn of_output(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {
-        if let Some(coordinate) = self.graph.coordinate_of(output) {
-            return self.marginal(coordinate, moments);
-        }
+    /// Where an output is the difference or the ratio of two independent unknowns, which they are.
+    pub fn independent_pair(&self, output: usize) -> Option<(Pair, [usize; 2])> {
+        let (pair, [first, second]) = self.graph.pair_of(output)?;
+        let mut parts = self.integrals.iter().map(|integral| &integral.part);
+        let part = parts.find(|part| part.coordinates.contains(&first))?;
+        let are_apart_within = part.outer.is_empty() && part.gaussian().is_none() && first != second;
+        (are_apart_within || !part.coordinates.contains(&second)).then_some((pair, [first, second]))
+    }
+
+    fn of_pair(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {
+        let (pair, [first, second]) = self.independent_pair(output)?;
+        // Independent unknowns each have any moment that their difference has.
+        let of_each = || if pair == Pair::Difference { moments() } else { 0 };
+        pair.of(self.marginal(first, &of_each)?, self.marginal(second, &of_each)?)
+    }
+
+    fn of_formula(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {
         let graph = self.graph.clone();
         let formula = graph.formula_of(output)?;
         let normal = move |point: &[f64]| match graph.values_of_formula(&formula, point)[..] {
@@ -157,5 +192,14 @@ impl Solution {
             _ => None,
         };
         self.blend(Rc::new(normal), moments)
+    }
+
+    /// Of any output, where it is known without draws. A pair takes too long for a rough answer.
+    pub fn of_output(&self, output: usize, effort: Effort, moments: &dyn Fn() -> usize) -> Option<DistRef> {
+        match self.graph.coordinate_of(output) {
+            Some(coordinate) => self.marginal(coordinate, moments),
+            None if effort == Effort::Rough => self.of_formula(output, moments),
+            None => self.of_formula(output, moments).or_else(|| self.of_pair(output, moments)),
+        }
     }
 }

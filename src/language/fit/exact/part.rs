@@ -51,12 +51,14 @@ impl Part {
         if let Some(conjugate) = Conjugate::new(graph, factors, &is_enough) {
             choices.push(Some(Box::new(conjugate)));
         }
-        let has_closed_form = choices.iter().any(Option::is_some);
-        if !has_closed_form && let Some(members) = Members::new(graph, factors, &is_enough) {
-            choices.push(Some(Box::new(members)));
-        }
         let parts = choices.into_iter().map(|inner| Self::with_inner(graph, factors, inner, &start));
-        parts.min_by(|a, b| a.work(Effort::Full).total_cmp(&b.work(Effort::Full)))
+        let best = parts.min_by(|a, b| a.work(Effort::Full).total_cmp(&b.work(Effort::Full)));
+        // A group's own integral is numerical, so it is taken only to spare quadrature its third dimension, or more.
+        let left = best.as_ref().map_or(usize::MAX, |best| best.outer.len());
+        let spares =
+            |inner: &[usize]| is_enough(inner) && left >= MOST_COORDINATES && count(&inputs) - count(inner) < left;
+        let members = Members::new(graph, factors, &spares);
+        members.map(|members| Self::with_inner(graph, factors, Some(Box::new(members)), &start)).or(best)
     }
 
     fn with_inner(graph: &Rc<Graph>, factors: &[usize], inner: Option<Box<dyn Inner>>, start: &[f64]) -> Self {
@@ -82,6 +84,16 @@ impl Part {
 
     pub fn has_closed_inner(&self) -> bool {
         self.inner.as_ref().is_some_and(|inner| inner.is_closed())
+    }
+
+    pub fn gaussian(&self) -> Option<&Gaussian> {
+        self.inner.as_ref()?.as_gaussian()
+    }
+
+    /// Whether it has the marginal of a coordinate without draws.
+    pub fn gives(&self, coordinate: usize) -> bool {
+        let gives_inner = self.gaussian().is_some() || (self.outer.is_empty() && self.has_closed_inner());
+        self.outer.contains(&coordinate) || (gives_inner && self.coordinates.contains(&coordinate))
     }
 
     /// Of one evaluation, in operations.

@@ -10,6 +10,7 @@ use crate::math::Interval;
 const FEWEST_ON_A_SIDE: usize = 4;
 const MOST_ON_A_SIDE: usize = 600;
 const MOST_HALVINGS: usize = 6;
+const HALVINGS_FOR_A_CURVE: usize = 2;
 /// Even the lightest row is followed this far down, in logs, and to this tolerance.
 const LEAST_DEPTH: f64 = 6.0;
 const LOOSEST: f64 = 0.1;
@@ -45,6 +46,21 @@ fn discrepancy(nodes: &[Node]) -> f64 {
         ln_sum(&ln_weights)
     });
     ((even - odd) / 2.0).tanh().abs()
+}
+
+/// About the error of a polynomial through eight nodes, from their eighth differences. The tails count for more than
+/// their share, since they do in a variance.
+fn roughness(nodes: &[Node]) -> f64 {
+    const EIGHTH_DIFFERENCE: [f64; 9] = [1.0, -8.0, 28.0, -56.0, 70.0, -56.0, 28.0, -8.0, 1.0];
+    const ERROR_OF_EACH: f64 = 35.0 / 32768.0;
+    let ln_weights: Vec<f64> = nodes.iter().map(|node| node.ln_weight).collect();
+    let ln_total = ln_sum(&ln_weights);
+    let error_near = |middle: usize| {
+        let near = &ln_weights[middle.saturating_sub(4).min(nodes.len() - 9)..][..9];
+        let difference: f64 = near.iter().zip(EIGHTH_DIFFERENCE).map(|(ln, by)| by * (ln - ln_total).max(-1e3)).sum();
+        (ERROR_OF_EACH * difference.abs()).min(1.0) * (0.75 * (ln_weights[middle] - ln_total)).exp()
+    };
+    (0..nodes.len()).map(error_near).sum()
 }
 
 impl<'a> Scan<'a> {
@@ -167,8 +183,10 @@ impl<'a> Scan<'a> {
         let tolerance = (tolerance * (self.lightness / 2.0).exp()).min(LOOSEST);
         let (mut nodes, first) = self.first_nodes().await?;
         let span = Interval::new(first, first + rule.step * (nodes.len() - 1) as f64);
-        for _ in 0..MOST_HALVINGS {
-            if discrepancy(&nodes) < tolerance {
+        for halvings in 0..MOST_HALVINGS {
+            // The first coordinate's density is also read between its nodes.
+            let is_rough = self.level == 0 && halvings < HALVINGS_FOR_A_CURVE && roughness(&nodes) > tolerance;
+            if discrepancy(&nodes) < tolerance && !is_rough {
                 break;
             }
             nodes = self.halved(nodes, span).await?;

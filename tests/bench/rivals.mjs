@@ -1,0 +1,251 @@
+// The models that are timed beside Stan. Each has its text, its columns, the unknowns that are checked, and Stan
+// programs with centred predictors. Where groups can be written in two ways, Stan is given both, and the better counts.
+
+import { readFileSync } from "node:fs";
+import { ROOT } from "./harness.mjs";
+
+const PUBLISHED = JSON.parse(readFileSync(new URL("tests/reference/models.json", ROOT)));
+
+/** Park and Miller's generator, so that every run has the same data. */
+let state = 20_270_102;
+function uniform() {
+  state = (state * 48_271) % 2_147_483_647;
+  return state / 2_147_483_647;
+}
+const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+const coin = (logOdds) => Number(uniform() < 1 / (1 + Math.exp(-logOdds)));
+const gap = () => -Math.log(uniform());
+function poisson(rate) {
+  let count = 0;
+  for (let waited = gap(); waited < rate; waited += gap()) count++;
+  return count;
+}
+const column = (rows, value) => Array.from({ length: rows }, (_, row) => Number(value(row).toPrecision(4)));
+const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+const declared = (columns, whole) =>
+  Object.entries(columns)
+    .map(([name, values]) =>
+      whole.includes(name) ? `array[${values.length}] int ${name};` : `vector[${values.length}] ${name};`,
+    )
+    .join(" ");
+
+/** Each form is the rest of a Stan program, after its data. */
+function model({ name, code, columns, whole = [], checked, forms }) {
+  return {
+    name,
+    code,
+    columns,
+    checked,
+    programs: forms.map((form) => `data { ${declared(columns, whole)} } ${form}`),
+  };
+}
+
+function published(name, whole, forms) {
+  const { code, columns, expected, stan } = PUBLISHED.find((it) => it.name === name);
+  const own = model({ name, code, columns, whole, checked: Object.keys(expected), forms });
+  return { ...own, programs: [stan, ...own.programs] };
+}
+
+/** A regression on standard normal predictors. `outcome` draws y from the line. */
+export function regression({ name, rows, predictors, outcome, whole, likelihood, stan, extra = [], priors = [] }) {
+  const slopes = numbers(predictors);
+  const columns = Object.fromEntries(slopes.map((at) => [`x${at}`, column(rows, normal)]));
+  columns.y = column(rows, (row) =>
+    outcome(slopes.reduce((sum, at) => sum + (columns[`x${at}`][row] * 0.6) / at, 0.4)),
+  );
+  const line = ["a", ...slopes.map((at) => `b${at}*x${at}`)].join(" + ");
+  const matrix = `matrix[${rows}, ${predictors}] X; ${slopes.map((at) => `X[, ${at}] = x${at};`).join(" ")}`;
+  const own = [likelihood(line), "a ~ normal(0, 2.5)", ...slopes.map((at) => `b${at} ~ normal(0, 2.5)`), ...priors];
+  const scales = extra.map((scale) => `real<lower=0> ${scale};`).join(" ");
+  const form = `transformed data { ${matrix} } parameters { real a; vector[${predictors}] b; ${scales} }
+    transformed parameters { real b1 = b[1]; }
+    model { a ~ normal(0, 2.5); b ~ normal(0, 2.5); ${[...priors, stan].join("; ")}; }`;
+  return model({ name, code: own.join("; "), columns, whole, checked: ["b1", ...extra], forms: [form] });
+}
+
+export const linear = (rows, predictors) =>
+  regression({
+    name: `linear, ${rows} rows by ${predictors}`,
+    rows,
+    predictors,
+    outcome: (line) => line + normal(),
+    likelihood: (line) => `y ~ normal(${line}, s)`,
+    stan: "y ~ normal_id_glm(X, a, b, s)",
+    extra: ["s"],
+    priors: ["s ~ exponential(1)"],
+  });
+
+export const logistic = (rows, predictors) =>
+  regression({
+    name: `logistic, ${rows} rows by ${predictors}`,
+    rows,
+    predictors,
+    outcome: coin,
+    whole: ["y"],
+    likelihood: (line) => `y ~ bernoulli(p); logit(p) = ${line}`,
+    stan: "y ~ bernoulli_logit_glm(X, a, b)",
+  });
+
+/** Stan's program with its groups centred, and non-centred. Each set is [name, how many, mean, sd]. */
+function bothForms({ sets, parameters, statements }) {
+  const each = (write) => sets.map(write).join(" ");
+  const centred = `parameters { ${each(([name, count]) => `vector[${count}] ${name};`)} ${parameters} }
+    model { ${each(([name, , mean, sd]) => `${name} ~ normal(${mean}, ${sd});`)} ${statements} }`;
+  const nonCentred = `parameters { ${each(([name, count]) => `vector[${count}] z_${name};`)} ${parameters} }
+    transformed parameters { ${each(([name, count, mean, sd]) => `vector[${count}] ${name} = ${mean} + ${sd}*z_${name};`)} }
+    model { ${each(([name]) => `z_${name} ~ std_normal();`)} ${statements} }`;
+  return [centred, nonCentred];
+}
+
+export function pooledProportions(groups) {
+  const n = column(groups, () => 20 + poisson(30));
+  const successes = (trials, logOdds) => numbers(trials).reduce((sum) => sum + coin(logOdds), 0);
+  const priors = "mu ~ normal(0, 2.5); tau ~ normal(0, 2)";
+  return model({
+    name: `pooled proportions, ${groups} groups`,
+    code: `y ~ binomial(n, p); logit(p) = e[g]; e[g] ~ normal(mu, tau); ${priors}`,
+    columns: { g: numbers(groups), n, y: n.map((trials) => successes(trials, -1 + 0.5 * normal())) },
+    whole: ["g", "n", "y"],
+    checked: ["tau", "e[1]"],
+    forms: bothForms({
+      sets: [["e", groups, "mu", "tau"]],
+      parameters: "real mu; real<lower=0> tau;",
+      statements: `${priors}; y ~ binomial_logit(n, e);`,
+    }),
+  });
+}
+
+function varyingSlopes(groups, each) {
+  const [g, x] = [column(groups * each, (row) => 1 + (row % groups)), column(groups * each, normal)];
+  const [intercepts, slopes] = [column(groups, normal), column(groups, () => 1 + 0.4 * normal())];
+  const priors = "ma ~ normal(0, 5); mb ~ normal(0, 5); ta ~ normal(0, 2); tb ~ normal(0, 2); s ~ exponential(1)";
+  return model({
+    name: `varying slopes, ${groups} groups of ${each}`,
+    code: `y ~ normal(a[g] + b[g]*x, s); a[g] ~ normal(ma, ta); b[g] ~ normal(mb, tb); ${priors}`,
+    columns: { g, x, y: column(g.length, (row) => intercepts[g[row] - 1] + slopes[g[row] - 1] * x[row] + normal()) },
+    whole: ["g"],
+    checked: ["mb", "tb"],
+    forms: bothForms({
+      sets: [
+        ["a", groups, "ma", "ta"],
+        ["b", groups, "mb", "tb"],
+      ],
+      parameters: "real ma; real mb; real<lower=0> ta; real<lower=0> tb; real<lower=0> s;",
+      statements: `${priors}; y ~ normal(a[g] + b[g] .* x, s);`,
+    }),
+  });
+}
+
+function multilevelLogistic(groups, each) {
+  const [g, x] = [column(groups * each, (row) => 1 + (row % groups)), column(groups * each, normal)];
+  const intercepts = column(groups, () => 0.8 * normal());
+  const priors = "mu ~ normal(0, 2.5); b ~ normal(0, 2.5); tau ~ normal(0, 2)";
+  return model({
+    name: `multilevel logistic, ${groups} groups of ${each}`,
+    code: `y ~ bernoulli(p); logit(p) = a[g] + b*x; a[g] ~ normal(mu, tau); ${priors}`,
+    columns: { g, x, y: column(g.length, (row) => coin(intercepts[g[row] - 1] + 0.7 * x[row])) },
+    whole: ["g", "y"],
+    checked: ["b", "tau"],
+    forms: bothForms({
+      sets: [["a", groups, "mu", "tau"]],
+      parameters: "real mu; real b; real<lower=0> tau;",
+      statements: `${priors}; y ~ bernoulli_logit(a[g] + b*x);`,
+    }),
+  });
+}
+
+function itemResponse(people, items) {
+  const person = column(people * items, (row) => 1 + Math.floor(row / items));
+  const item = column(people * items, (row) => 1 + (row % items));
+  const [abilities, hardness] = [column(people, normal), column(items, normal)];
+  const priors = "mu ~ normal(0, 2); ta ~ normal(0, 2); td ~ normal(0, 2)";
+  return model({
+    name: `item response, ${people} people by ${items}`,
+    code: `y ~ bernoulli(p); logit(p) = a[person] - d[item]; a[person] ~ normal(0, ta); d[item] ~ normal(mu, td); ${priors}`,
+    columns: {
+      person,
+      item,
+      y: column(item.length, (row) => coin(abilities[person[row] - 1] - hardness[item[row] - 1])),
+    },
+    whole: ["person", "item", "y"],
+    checked: ["ta", "td"],
+    forms: bothForms({
+      sets: [
+        ["a", people, "0", "ta"],
+        ["d", items, "mu", "td"],
+      ],
+      parameters: "real mu; real<lower=0> ta; real<lower=0> td;",
+      statements: `${priors}; y ~ bernoulli_logit(a[person] - d[item]);`,
+    }),
+  });
+}
+
+export const MODELS = [
+  published(
+    "kidiq",
+    [],
+    [
+      `transformed data { vector[434] x = iq - mean(iq); } parameters { real a; real b; real<lower=0> s; }
+    model { s ~ cauchy(0, 2.5); score ~ normal(a + b*x, s); }`,
+    ],
+  ),
+  published(
+    "kilpisjarvi",
+    [],
+    [
+      `transformed data { real m = mean(x); vector[62] gap = x - m; } parameters { real c; real b; real<lower=0> s; }
+    transformed parameters { real a = c - b*m; }
+    model { target += normal_lpdf(a | 9.3129, 100); b ~ normal(0, 1.0/30); y ~ normal(c + b*gap, s); }`,
+    ],
+  ),
+  published("schools", ["school"], []),
+  published("rats", ["study", "y", "n"], []),
+  published(
+    "radon",
+    ["county"],
+    bothForms({
+      sets: [["a", 85, "mu", "tau"]],
+      parameters: "real mu; real b; real<lower=0> s; real<lower=0> tau;",
+      statements:
+        "mu ~ normal(0, 10); b ~ normal(0, 10); s ~ normal(0, 1); tau ~ normal(0, 1); y ~ normal(a[county] + b*basement, s);",
+    }),
+  ),
+  published(
+    "wells",
+    ["switched"],
+    [
+      `transformed data { matrix[3020, 2] X; X[, 1] = (dist - mean(dist))/100; X[, 2] = arsenic - mean(arsenic); }
+    parameters { real a; real d; real r; }
+    model { a ~ normal(0, 2.5); d ~ normal(0, 2.5); r ~ normal(0, 2.5); switched ~ bernoulli_logit_glm(X, a, [d, r]'); }`,
+    ],
+  ),
+  published("falcons", ["count"], []),
+  linear(5000, 30),
+  logistic(800, 6),
+  regression({
+    name: "t errors, 150 rows by 3",
+    rows: 150,
+    predictors: 3,
+    outcome: (line) => line + normal() / Math.sqrt(0.2 + uniform()),
+    likelihood: (line) => `y ~ student_t(4, ${line}, s)`,
+    stan: "y ~ student_t(4, a + X*b, s)",
+    extra: ["s"],
+    priors: ["s ~ exponential(1)"],
+  }),
+  regression({
+    name: "negative binomial, 300 rows by 2",
+    rows: 300,
+    predictors: 2,
+    outcome: (line) => poisson(Math.exp(1 + line + 0.5 * normal())),
+    whole: ["y"],
+    likelihood: (line) => `y ~ neg_binomial(m, r); log(m) = ${line}`,
+    stan: "y ~ neg_binomial_2_log(a + X*b, r)",
+    extra: ["r"],
+    priors: ["r ~ exponential(0.2)"],
+  }),
+  pooledProportions(40),
+  varyingSlopes(8, 12),
+  multilevelLogistic(25, 16),
+  itemResponse(50, 12),
+];
