@@ -10,6 +10,9 @@ const BINS: usize = 240;
 const KERNEL_REACH: f64 = 4.5;
 /// Each local variance is drawn towards the kernel's as if by this many draws, so that a lone draw makes no spike.
 const PRIOR_DRAWS: f64 = 4.0;
+/// Times 1 / √n. Draws seldom stray further from a curve that was fitted to them and has the right shape.
+const USUAL_GAP: f64 = 1.0;
+const MOST_NARROWINGS: usize = 6;
 
 pub struct SmoothHistogram {
     range: Interval,
@@ -18,10 +21,35 @@ pub struct SmoothHistogram {
 }
 
 impl SmoothHistogram {
-    /// The draws are worth `count` independent ones.
-    pub fn new(share_below: impl Fn(f64) -> f64, range: Interval, bandwidth: f64, count: f64) -> Self {
+    /// The draws are worth `count` independent ones. The kernel is narrowed until the curve is as near to them as chance
+    /// allows, so that separate humps stay apart.
+    pub fn new(share_below: impl Fn(f64) -> f64, range: Interval, widest: f64, count: f64) -> Self {
         let width = (range.width() / BINS as f64).max(1e-250);
         let before: Vec<f64> = (0..=BINS).map(|bin| share_below(range.low + bin as f64 * width)).collect();
+        let mut bandwidth = widest;
+        let mut curve = Self::with_bandwidth(&before, range, bandwidth, count);
+        for _ in 0..MOST_NARROWINGS {
+            if curve.greatest_gap(&before) < USUAL_GAP / count.sqrt() {
+                break;
+            }
+            bandwidth *= 0.6;
+            curve = Self::with_bandwidth(&before, range, bandwidth, count);
+        }
+        curve
+    }
+
+    /// Between its distribution function and the shares `before` each bin.
+    fn greatest_gap(&self, before: &[f64]) -> f64 {
+        let mut own = before[0];
+        let gap = |(height, share): (&f64, &f64)| {
+            own += height * self.range.width() / BINS as f64;
+            (own - share).abs()
+        };
+        self.heights.iter().zip(&before[1..]).map(gap).fold(0.0, f64::max)
+    }
+
+    fn with_bandwidth(before: &[f64], range: Interval, bandwidth: f64, count: f64) -> Self {
+        let width = (range.width() / BINS as f64).max(1e-250);
         let shares: Vec<f64> = before.windows(2).map(|ends| ends[1] - ends[0]).collect();
         // From here on, lengths are in bins.
         let sd = (bandwidth / width).clamp(0.5, BINS as f64 / KERNEL_REACH);

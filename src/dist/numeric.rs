@@ -15,6 +15,7 @@ use std::rc::Rc;
 const SMALLEST_TABULATED: f64 = 1e-7;
 /// The noise in the log of a kernel that is itself an integral.
 const LN_COSTLY_NOISE: f64 = 1e-5;
+const LN_NOISE_OF_A_TABLE: f64 = 3e-3;
 /// A table has fewer digits than a formula, so its integral may be this many times less exact.
 const SLACK_OF_A_TABLE: f64 = 100.0;
 /// The sd of a normal over its interquartile range.
@@ -48,6 +49,8 @@ pub struct Numeric {
     kernel: Kernel,
     /// Where the kernel is read from the pieces, the slow one that they came from.
     costly: Option<Rc<dyn Fn(f64) -> f64>>,
+    /// How far the log of such a kernel may be off.
+    ln_noise: f64,
     /// Where the kernel is averaged over oscillations, the one that still has them.
     oscillating: Option<Rc<dyn Fn(f64) -> f64>>,
     pub integral: Rc<Integral>,
@@ -94,7 +97,7 @@ impl Numeric {
         if integral.error > SLACK_OF_A_TABLE * adaptive::PROMISE {
             return Err(Failure::Inexact);
         }
-        Ok(Self { costly: Some(in_full), ..Self::from_integral(kernel, integral) })
+        Ok(Self { costly: Some(in_full), ln_noise: LN_NOISE_OF_A_TABLE, ..Self::from_integral(kernel, integral) })
     }
 
     fn from_integral(kernel: Kernel, integral: Integral) -> Self {
@@ -110,6 +113,7 @@ impl Numeric {
         Self {
             kernel,
             costly: None,
+            ln_noise: LN_COSTLY_NOISE,
             oscillating: None,
             integral: Rc::new(integral),
             tails,
@@ -244,7 +248,7 @@ impl Numeric {
         let support = self.support();
         let reach = 1e-4 * self.spread().min(1.0);
         samples.retain(|sample| foci.iter().all(|focus| (sample.x - focus).abs() > reach));
-        let mut shape = Shape::of(&*self.kernel.ln_f, &samples, LN_COSTLY_NOISE, support, corners);
+        let mut shape = Shape::of(&*self.kernel.ln_f, &samples, self.ln_noise, support, corners);
         // The series cannot find the top of a hump that is nearly level up to a focus.
         if let [mode] = &mut shape.modes[..]
             && let [focus] = foci[..]

@@ -3,9 +3,8 @@
 use super::density::{LogTerm, Totals, plan_of_sum};
 use super::linear::{self, Degree};
 use super::tape::{Node, Op, Tape};
-use super::{Distribution, Graph, Role};
+use super::{Distribution, Graph};
 use crate::dist::Pair;
-use crate::math::Interval;
 use crate::math::random::Random;
 use crate::text::expression::Operator;
 use std::cell::RefMut;
@@ -102,16 +101,16 @@ impl Graph {
     pub(super) fn formula_of(&self, output: usize) -> Option<Formula> {
         let output = &self.outputs[output];
         let generated = || self.inputs.iter().filter(|input| input.is_generated);
-        let nodes = match generated().find(|input| input.node == output.node) {
-            Some(own) if own.distribution == Distribution::Normal && own.range == Interval::REAL => {
-                own.arguments.clone()
+        let (nodes, offset) = match generated().find(|input| input.variable == output.variable) {
+            Some(own) if own.is_normal() => {
+                let first = self.outputs.iter().position(|other| other.variable == output.variable)?;
+                let place = self.outputs[first..].iter().position(|other| other.element == output.element)?;
+                (own.arguments.clone(), place)
             }
-            _ => vec![output.node],
+            _ => (vec![output.node], output.offset),
         };
         let plan = self.tape.borrow().plan(&nodes);
-        let is_missing_value = self.program.variables[output.variable].role == Role::Observed;
-        let is_settled = !is_missing_value && generated().all(|input| !plan.contains(&input.node));
-        is_settled.then_some(Formula { nodes, offset: output.offset, plan })
+        generated().all(|input| !plan.contains(&input.node)).then_some(Formula { nodes, offset, plan })
     }
 
     /// The two coordinates that an output is the difference or the ratio of, if it is.
@@ -136,13 +135,21 @@ impl Graph {
         self.evaluated(&formula.plan, point).values_at(&formula.nodes, formula.offset)
     }
 
-    /// A graph whose density has only this many rows of each observed column, picked at random.
-    pub(super) fn of_some_rows(&self, count: usize, random: &mut Random) -> Self {
+    /// A graph whose density has at most this many rows of each observed column, picked at random. It keeps only enough
+    /// of the priors to have a peak.
+    pub(super) fn likelihood_of_some_rows(&self, count: usize, random: &mut Random) -> Self {
+        const WEIGHT_OF_A_PRIOR: f64 = 1e-3;
         let mut graph = self.clone();
         let tape = graph.tape.get_mut();
         let mut terms = Vec::new();
         for factor in &self.factors {
-            if factor.input.is_some() || factor.rows <= count {
+            if factor.input.is_some() {
+                terms.extend(
+                    factor.terms.iter().map(|&term| LogTerm { factor: WEIGHT_OF_A_PRIOR * term.factor, ..term }),
+                );
+                continue;
+            }
+            if factor.rows <= count {
                 terms.extend(factor.weighted_terms());
                 continue;
             }

@@ -69,11 +69,15 @@ impl Input {
         self.shape.clone().or_else(|| self.distribution.dist(arguments))
     }
 
-    fn draw(&self, range: Interval, arguments: &[f64], random: &mut Random) -> f64 {
+    pub(super) fn draw(&self, range: Interval, arguments: &[f64], random: &mut Random) -> f64 {
         match &self.shape {
             Some(dist) => dist.draw_within(range, random),
             None => self.distribution.draw(range, arguments, random),
         }
+    }
+
+    pub(super) fn is_normal(&self) -> bool {
+        self.distribution == Distribution::Normal && self.range == Interval::REAL
     }
 
     /// Of the part of its prior that the data leave possible.
@@ -317,6 +321,20 @@ impl Graph {
     /// Every output at a point, with what is only generated drawn. With no point, all of them from the prior.
     pub fn draw(&self, point: Option<&[f64]>, random: &mut Random) -> Vec<f64> {
         self.run(point, &mut |input, arguments| input.draw(input.range, arguments, random))
+    }
+
+    /// Every output at a point, with the `chosen` of the normal values that are only generated at a `score`, in sds from its
+    /// mean, and the others at their means. What else is generated has no value. Also gives how many such normals there are.
+    pub fn at_score(&self, point: &[f64], chosen: usize, score: f64) -> (Vec<f64>, usize) {
+        let mut count = 0;
+        let outputs = self.run(Some(point), &mut |input, arguments| {
+            if !input.is_normal() {
+                return f64::NAN;
+            }
+            count += 1;
+            arguments[0] + if count == chosen + 1 { score * arguments[1] } else { 0.0 }
+        });
+        (outputs, count)
     }
 
     /// A point to start a search from, with each unknown at the next of these shares of its prior.

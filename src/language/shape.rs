@@ -1,7 +1,8 @@
 //! A prior that is mixed, drawn, listed or given by a formula, as the tape needs it.
 
 use crate::dist::DistRef;
-use crate::math::Interval;
+use crate::math::adaptive::Hints;
+use crate::math::{Interval, sorted_distinct};
 use crate::prior::Prior;
 use std::fmt;
 
@@ -37,6 +38,16 @@ impl Shape {
     /// Of a listed value, ln of its probability.
     pub fn ln_density(&self, x: f64) -> f64 {
         if self.dist.is_discrete() { self.dist.ln_mass(x) } else { self.dist.ln_density(x) }
+    }
+
+    /// Where its density jumps, or a gap begins or ends, in ascending order.
+    pub fn edges(&self) -> Vec<f64> {
+        let Hints { breaks, foci } = self.dist.hints();
+        let is_edge = |&x: &f64| {
+            let [before, after] = [x - self.step, x + self.step].map(|side| self.ln_density(side));
+            (before - after).abs() > 1e-3
+        };
+        sorted_distinct(breaks.into_iter().chain(foci).filter(|x| x.is_finite()).filter(is_edge).collect())
     }
 
     /// The derivative of `ln_density`. Any approximation leaves a sampler exact, since it only steers the proposals.

@@ -1,13 +1,56 @@
-//! New outcomes for a program's rows, drawn at known values of its unknowns.
+//! Simulation from a program: of one quantity from its prior, and of new outcomes at known values of its unknowns.
 
-use super::{Distribution, Form, Graph, Program, Role, Variable};
+use super::tape::{Node, Op};
+use super::{Distribution, Form, Graph, Output, Program, Role, Variable};
 use crate::key::Column;
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::text::write::quoted;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 impl Graph {
+    /// The rows of each node that an output rests on, through formulas and through priors.
+    fn rows_behind(&self, output: &Output) -> BTreeMap<Node, BTreeSet<usize>> {
+        let tape = self.tape.borrow();
+        let mut behind = BTreeMap::from([(output.node, BTreeSet::from([output.offset]))]);
+        for node in (0..=output.node).rev() {
+            let Some(rows) = behind.get(&node).cloned() else { continue };
+            let op = tape.op(node);
+            let input = self.inputs.iter().find(|input| input.node == node);
+            for operand in input.map_or_else(|| op.operands(), |input| input.arguments.clone()) {
+                let last = tape.length(operand) - 1;
+                let own = behind.entry(operand).or_default();
+                match op {
+                    Op::Input | Op::One(..) | Op::Two(..) => own.extend(rows.iter().map(|&row| row.min(last))),
+                    Op::Gather(_, picked) => own.extend(rows.iter().map(|&row| picked[row])),
+                    _ => own.extend(0..=last),
+                }
+            }
+        }
+        behind
+    }
+
+    /// Draws of one output from the prior. Of a thousand groups, only its own is drawn.
+    pub(super) fn prior_draws(&self, output: usize, count: usize, random: &mut Random) -> Vec<f64> {
+        let output = &self.outputs[output];
+        let with_input = |(node, rows)| (node, rows, self.inputs.iter().find(|input| input.node == node));
+        let steps: Vec<_> = self.rows_behind(output).into_iter().map(with_input).collect();
+        let tape = &mut *self.tape.borrow_mut();
+        let draw = |_| {
+            for (node, rows, input) in &steps {
+                tape.evaluate(*node);
+                let Some(input) = input else { continue };
+                for &row in rows {
+                    let arguments = tape.values_at(&input.arguments, row);
+                    tape.value_mut(*node)[row] = input.draw(input.range, &arguments, random);
+                }
+            }
+            tape.value(output.node)[output.offset]
+        };
+        (0..count).map(draw).collect()
+    }
+
     /// The same statements on this many `copies` of the rows, with every observed column drawn afresh at `point`.
     ///
     /// Whole copies keep every group, and the mean of every predictor. Only the first copy keeps the missing values,
@@ -80,7 +123,7 @@ impl Program {
 }
 
 fn with_all_rows(program: &Program) -> Result<Graph, String> {
-    let form = Form { rows: program.rows(), ..Form::default() };
+    let form = Form::plain(program.rows());
     Graph::new(&Rc::new(program.clone()), form).map_err(|fault| fault.0)
 }
 

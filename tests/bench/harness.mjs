@@ -11,7 +11,15 @@ export const median = (values) => quantile(values, 0.5);
 /** Runs in the page before its own scripts. */
 function instrument() {
   const [request, instantiate] = [requestAnimationFrame, WebAssembly.instantiate];
-  globalThis.spent = { frameStart: null };
+  globalThis.spent = { frameStart: null, replies: 0 };
+  globalThis.Worker = class extends Worker {
+    constructor(...values) {
+      super(...values);
+      this.addEventListener("message", ({ data }) => {
+        spent.replies += Number(data instanceof Uint8Array);
+      });
+    }
+  };
   globalThis.timed = (work) => {
     const start = performance.now();
     work();

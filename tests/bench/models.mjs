@@ -86,17 +86,14 @@ export async function* rows(browser) {
   await released.close();
 }
 
-/** Runs in the page: drags a slider a step a frame, and counts the frames in which the figure was drawn anew. */
+/**
+ * Runs in the page: drags a slider for a second, a step a frame. Counts the frames that had a new figure, which was
+ * either worked out within the frame or had come from the worker since the last.
+ */
 async function framesThatFollow(slider) {
-  const canvas = slider.getRootNode().querySelector("canvas");
-  const thumbnail = new OffscreenCanvas(160, 90).getContext("2d", { willReadFrequently: true });
-  const look = () => {
-    thumbnail.drawImage(canvas, 0, 0, 160, 90);
-    return thumbnail.getImageData(0, 0, 160, 90).data.reduce((hash, byte) => (hash * 31 + byte) | 0);
-  };
   const start = slider.valueAsNumber;
   const step = Number(slider.step) * (start + 15 * slider.step > slider.max ? -1 : 1);
-  let [last, count] = [look(), 0];
+  let [replies, count] = [spent.replies, 0];
   slider.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
   const began = performance.now();
   for (let frame = 1; performance.now() - began < 1000; frame++) {
@@ -104,9 +101,8 @@ async function framesThatFollow(slider) {
       slider.value = start + step * (15 - Math.abs((frame % 30) - 15));
       slider.dispatchEvent(new Event("input", { bubbles: true }));
     });
-    const now = look();
-    count += Number(now !== last);
-    last = now;
+    count += Number(spent.replies > replies || !slider.getRootNode().querySelector("[aria-busy=true]"));
+    replies = spent.replies;
   }
   dispatchEvent(new PointerEvent("pointerup"));
   return Math.min(count, 60);

@@ -2,6 +2,7 @@
 
 mod moments;
 mod slips;
+mod solvers;
 mod whole;
 
 use crate::common::{assert_close, enter, infer, lens, page, text};
@@ -57,7 +58,9 @@ fn assert_gradient(code: &str, data: &str) {
     let plain = scenario.model.solver().expect(code).graph();
     let standardised = plain.dependents(&[Distribution::Normal, Distribution::LogNormal, Distribution::Uniform]);
     let other = Graph::new(&plain.program, plain.form.standardising(standardised)).unwrap();
-    for graph in [&**plain, &other] {
+    let mut partly = other.form.clone();
+    partly.powers = plain.dependents(&[Distribution::Normal]).into_iter().map(|variable| (variable, 0.4)).collect();
+    for graph in [&**plain, &other, &Graph::new(&plain.program, partly).unwrap()] {
         let point: Vec<f64> = (0..graph.dimension()).map(|index| 0.31 + 0.047 * index as f64).collect();
         let mut gradient = point.clone();
         assert!(graph.gradient(&point, &mut gradient).is_finite(), "{code}");

@@ -362,7 +362,8 @@ fn numbers_from_draws_have_the_same_digits_in_every_view() {
 #[test]
 fn a_point_null_is_offered_only_where_it_has_an_answer() {
     let has = |lens: &Lens, text: &str| page(lens)["controls"].to_string().contains(text);
-    assert!(!has(&lens("model=two-means&view=decide"), "point null"));
+    assert!(!has(&lens("model=two-means&errors=t&parameter=effect&view=decide"), "point null"));
+    assert!(has(&lens("model=two-means&view=decide"), "point null"));
     assert!(has(&lens("model=paired&view=decide&decide=point"), "Prior odds"));
     let tanks = "model=custom&code=y ~ discrete_uniform(1, N); N ~ discrete_uniform(1, 99)&column.y=19,40";
     let tanks = lens(&format!("{tanks}&view=decide&decide=point&null=50"));

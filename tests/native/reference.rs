@@ -121,3 +121,8 @@ fn two_unknowns_from_scipy() {
 fn grid_from_mpmath() {
     check(include_str!("../reference/grid.json"));
 }
+
+#[test]
+fn few_groups_few_rows_two_modes_and_a_wall() {
+    check(include_str!("../reference/solvers.json"));
+}

@@ -30,7 +30,7 @@ fn a_figure_that_a_model_lacks_is_named() {
             }
         }
     }
-    let sentence = lens(&format!("{AGES}&view=decide&decide=point")).figure().sentence.clone();
+    let sentence = lens("model=two-means&errors=t&parameter=effect&view=decide&decide=point").figure().sentence.clone();
     assert!(sentence.starts_with("“A point null” (decide=point) is not available here, so this shows “An estimate”."));
 }
 

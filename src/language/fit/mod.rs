@@ -132,7 +132,7 @@ impl Fit {
     /// Of an output, where it is known without draws. `moments` tells how many are known to exist.
     pub fn marginal(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {
         match &self.points {
-            Points::Solved(solution) => solution.of_output(output, self.effort, moments),
+            Points::Solved(solution) => solution.of_output(output, moments),
             Points::Prior => {
                 let is_quick = |plan: &exact::Plan| plan.may_give(output) && plan.work(self.effort) < WORK_IN_A_FRAME;
                 let plan = exact::Plan::for_prior_of(&self.graph, output).filter(is_quick)?;
@@ -156,12 +156,15 @@ impl Fit {
 
     /// Equally likely values of every output: a row for each draw.
     pub fn table(&self) -> &[Vec<f64>] {
-        let is_large = self.graph.outputs.len() > 20 || self.graph.cost > 5000;
-        match (self.effort, &self.points) {
-            (Effort::Rough, _) => self.few_rows(),
-            _ if is_large => self.table.get_or_init(|| self.rows(4000)),
-            (_, Points::Prior) => self.table.get_or_init(|| self.rows(8000)),
-            _ => self.table.get_or_init(|| self.rows(20_000)),
+        if self.is_rough() { self.few_rows() } else { self.table.get_or_init(|| self.rows(self.table_size())) }
+    }
+
+    fn table_size(&self) -> usize {
+        match self.points {
+            _ if self.is_rough() => FEW_ROWS,
+            _ if self.graph.outputs.len() > 20 || self.graph.cost > 5000 => 4000,
+            Points::Prior => 8000,
+            _ => 20_000,
         }
     }
 
@@ -192,7 +195,10 @@ impl Fit {
     }
 
     pub fn draws(&self, output: usize) -> Vec<f64> {
-        self.table().iter().map(|row| row[output]).collect()
+        match self.points {
+            Points::Prior => self.graph.prior_draws(output, self.table_size(), &mut Random::new(0, 0)),
+            _ => self.table().iter().map(|row| row[output]).collect(),
+        }
     }
 }
 
@@ -215,6 +221,13 @@ fn fits_exactly(scale: &str) -> String {
     format!(
         "The model can fit these data exactly, so {scale} runs to 0 and there is no answer. Use data with some scatter, or give {scale} a prior that starts above 0, such as a uniform."
     )
+}
+
+/// A log density of this size has no digits left for the posterior's shape.
+fn check_has_digits(ln_density: f64) -> Result<(), String> {
+    const LARGEST: f64 = 1e13;
+    let cause = "The priors and the data are so far apart that a computer’s numbers cannot hold the posterior. Check the priors’ scale.";
+    if ln_density.is_finite() && ln_density.abs() > LARGEST { Err(cause.into()) } else { Ok(()) }
 }
 
 const IMPOSSIBLE: &str = "These data are impossible at every value that was tried. Check that rates and sds stay above 0, chances between 0 and 1, and that the priors allow the data.";
@@ -261,7 +274,7 @@ fn discrete_is_not_alone(graph: &Graph, coordinate: usize) -> String {
     let is_listed = graph.program.variables[graph.variable_of(coordinate)].shape.is_some();
     let kind = if is_listed { "has a prior with separate values" } else { "is a whole number" };
     format!(
-        "{} {kind}, and such an unknown must be the model’s only one. Give the others fixed values, or make it continuous.",
+        "{} {kind}, and such an unknown must be the model’s only one. Give the others fixed values, or make it continuous. Decide can then weigh one exact value, as a point null.",
         name_of(graph, coordinate)
     )
 }

@@ -197,10 +197,11 @@ pub fn search(space: &Space, effort: Effort) -> Vec<Mode> {
     };
     let across = starts::across_the_prior(&space.graph).take(MOST_TRIES).map(with_held);
     let from_the_prior = [middle.clone()].into_iter().chain(across).filter(has_density).take(1 + further);
-    let from_the_rows = starts::from_subsets(space, &middle, &block).take(2 * further).filter(has_density);
+    let from_the_rows = starts::from_the_rows(space, &middle, &block).take(2 * further).filter(has_density);
     let mut modes = distinct(from_the_prior.chain(from_the_rows).map(|start| climb(space, start, &block)).collect());
-    if let Some(best) = modes.first().cloned() {
-        modes.extend(starts::mirror_images(space, &best).take(further).map(|start| climb(space, start, &block)));
+    if let Some(best) = modes.first().cloned().filter(|_| effort == Effort::Full) {
+        let from_the_best = starts::mirror_images(space, &best).chain(starts::along_the_axes(space, &best));
+        modes.extend(from_the_best.take(3 * further).map(|start| climb(space, start, &block)));
     }
     distinct(modes)
 }

@@ -3,7 +3,7 @@
 use super::modes::{self, Mode};
 use super::sampler::CHAINS;
 use super::space::Space;
-use super::{Effort, Fit, IMPOSSIBLE, Method, fits_exactly, name_of, not_pinned_down};
+use super::{Effort, Fit, IMPOSSIBLE, Method, check_has_digits, fits_exactly, name_of, not_pinned_down};
 use crate::language::{Distribution, Graph};
 use crate::math::{Interval, mean};
 use crate::text::expression::Fault;
@@ -103,6 +103,9 @@ impl Setup {
         let best = modes.first().ok_or(IMPOSSIBLE)?.clone();
         check_no_scale_collapses(&space, &best)?;
         check_is_proper(&space, &best)?;
+        if best.block.len() == best.at.len() {
+            check_has_digits(best.ln_density)?;
+        }
         modes.retain(|mode| mode.ln_mass() > best.ln_mass() - LN_MASS_GAP);
         let start_of = |chain: usize| modes.get(chain % modes.len().max(1)).unwrap_or(&best).at.clone();
         let starts = (0..CHAINS).map(start_of).collect();

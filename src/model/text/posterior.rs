@@ -164,19 +164,36 @@ impl TextPosterior {
         Ok(Marginal { error, ..marginal })
     }
 
-    /// Where a new observation is normal, and nothing that it rests on is drawn once the unknowns are known.
+    /// Where a new observation is normal, with a mean that is linear in any new group's.
     fn blended_predictive(&self) -> Option<DistRef> {
+        const MOST_GENERATED: usize = 20;
         let model = self.model.clone();
         let graph = self.fit.graph.clone();
-        let outcome =
-            move |point: &[f64], seed: u64| model.outcome(&graph.draw(Some(point), &mut Random::new(seed, 0)));
+        let (_, generated) = graph.at_score(&graph.middle(), 0, 0.0);
+        let at_score = move |point: &[f64], chosen: usize, score: f64| {
+            let (outputs, _) = graph.at_score(point, chosen, score);
+            match model.outcome(&outputs)? {
+                (Distribution::Normal, arguments) => Some(Normal { mean: arguments[0], sd: arguments[1] }),
+                _ => None,
+            }
+        };
         let middle = self.fit.graph.middle();
-        if outcome(&middle, 0)? != outcome(&middle, 1)? {
-            return None;
-        }
-        let normal = move |point: &[f64]| match outcome(point, 0)? {
-            (Distribution::Normal, arguments) => Some(Normal { mean: arguments[0], sd: arguments[1] }),
-            _ => None,
+        let plain = at_score(&middle, 0, 0.0).filter(|_| generated <= MOST_GENERATED)?;
+        let matters = |&chosen: &usize| {
+            at_score(&middle, chosen, 1.0).is_none_or(|moved| (moved.mean, moved.sd) != (plain.mean, plain.sd))
+        };
+        let new_group = match (0..generated).filter(matters).collect::<Vec<_>>()[..] {
+            [] => None,
+            [only] => Some(only),
+            _ => return None,
+        };
+        let normal = move |point: &[f64]| {
+            let given = at_score(point, 0, 0.0)?;
+            let Some(chosen) = new_group else { return Some(given) };
+            let (above, below) = at_score(point, chosen, 1.0).zip(at_score(point, chosen, -3.0))?;
+            let slope = above.mean - given.mean;
+            let is_linear = (below.mean + 3.0 * slope - given.mean).abs() <= 1e-9 * (slope.abs() + given.mean.abs());
+            (is_linear && above.sd == given.sd).then(|| Normal { sd: given.sd.hypot(slope), ..given })
         };
         self.fit.blend(Rc::new(normal), &|| self.model.moments_of_outcome(&self.moments))
     }

@@ -18,6 +18,7 @@ use crate::analysis::Histogram;
 use crate::analysis::defaults::suggested_range;
 use crate::dist::Dist;
 use crate::figure::{Figure, Role};
+use crate::infer::Inference;
 use crate::math::Interval;
 use crate::model::{BESIDE, Picture, in_unit};
 use crate::parts;
@@ -105,6 +106,27 @@ fn pieces_in_words(dist: &dyn Dist, pieces: &[Interval]) -> String {
     write::listing(&pieces.iter().map(|&piece| dist.shown_interval(piece)).collect::<Vec<_>>(), "or")
 }
 
+/// "is near −10 (45%) or 10 (55%)", where the centre lies in a valley and so is no value to name.
+fn separate_peaks(inference: &Inference) -> Option<String> {
+    /// A valley's density is below this share of the lower of its peaks.
+    const DEPTH: f64 = 0.05;
+    let posterior = &*inference.posterior.dist;
+    let centre = inference.centre();
+    let is_low = posterior.atoms().is_empty() && posterior.density(centre) * posterior.spread() < DEPTH;
+    let peaks = if is_low { posterior.peaks() } else { return None };
+    let troughs = posterior.troughs();
+    let ends: Vec<f64> = [f64::NEG_INFINITY].into_iter().chain(troughs).chain([f64::INFINITY]).collect();
+    let shares = ends.windows(2).map(|ends| posterior.probability(Interval::new(ends[0], ends[1])).value());
+    let notable: Vec<(f64, f64)> = peaks.into_iter().zip(shares).filter(|&(_, share)| share >= 0.005).collect();
+    let is_in_a_valley = notable.iter().all(|&(peak, _)| posterior.density(centre) < DEPTH * posterior.density(peak));
+    let in_words = |&(peak, share): &(f64, f64)| {
+        let place = in_unit(&posterior.shown(Some(peak)), &inference.quantity().unit);
+        format!("{place} ({:.0}%)", 100.0 * share)
+    };
+    let listed = || write::listing(&notable.iter().map(in_words).collect::<Vec<_>>(), "or");
+    (is_in_a_valley && (2..=5).contains(&notable.len())).then(|| format!("is near {}", listed()))
+}
+
 fn sentence(context: &Context, pieces: &[Interval]) -> String {
     let Context { scenario, inference, .. } = context;
     let (model, posterior) = (&inference.model, &inference.posterior.dist);
@@ -142,10 +164,11 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
     let verdict = parameter.neutral.as_ref().map(|(neutral, claim)| {
         format!(" {claim} with probability {}.", posterior.probability(Interval::new(*neutral, f64::INFINITY)))
     });
+    let is = if inference.central_mean().is_some() { "is about" } else { "has a median of" };
     format!(
-        "{opening}, {} {} {centre}, and lies in {} with probability {level}.{}",
+        "{opening}, {} {}, and lies in {} with probability {level}.{}",
         parameter.introduced(),
-        if inference.central_mean().is_some() { "is about" } else { "has a median of" },
+        separate_peaks(inference).unwrap_or(format!("{is} {centre}")),
         in_unit(&pieces_in_words(&**posterior, pieces), &parameter.unit),
         verdict.unwrap_or_default()
     )

@@ -6,7 +6,9 @@ use super::peaks;
 use crate::dist::Normal;
 use crate::language::fit::nested::{Budget, Failure, Leaf, Line, Nested, Peak, Position, Rule};
 use crate::language::fit::space::never_falls;
-use crate::language::fit::{Effort, MOST_WORK, WORK_BETWEEN_PAUSES, fits_exactly, name_of, not_pinned_down};
+use crate::language::fit::{
+    Effort, MOST_WORK, WORK_BETWEEN_PAUSES, check_has_digits, fits_exactly, name_of, not_pinned_down,
+};
 use crate::math::Interval;
 use crate::math::random::Random;
 use crate::progress::{self, Progress};
@@ -71,8 +73,10 @@ impl Order<'_> {
         };
         let mut limits = part.limits();
         limits.rotate_left(self.first);
+        let mut edges = part.edges.clone();
+        edges.rotate_left(self.first);
         let modes: Vec<Peak> = modes.iter().map(|&mode| rotated(mode, dimension, self.first)).collect();
-        let nested = Nested { ln_f: &ln_f, limits: &limits, modes: &modes, rule: *rule, budget };
+        let nested = Nested { ln_f: &ln_f, limits: &limits, edges: &edges, modes: &modes, rule: *rule, budget };
         match row {
             Some((x, starts)) => nested.line(1, [x, 0.0, 0.0], starts, f64::NEG_INFINITY).await,
             None => nested.whole().await,
@@ -102,11 +106,18 @@ impl Integral {
         } else {
             let budget = budget(part, effort, progress);
             let ln_f = |position: &Position| part.ln_density(position);
-            let nested =
-                Nested { ln_f: &ln_f, limits: &part.limits(), modes: &[], rule: integral.rule, budget: &budget };
+            let nested = Nested {
+                ln_f: &ln_f,
+                limits: &part.limits(),
+                edges: &part.edges,
+                modes: &[],
+                rule: integral.rule,
+                budget: &budget,
+            };
             let Some(modes) = peaks::find(part, &nested, effort) else { return Ok(None) };
             integral.modes = modes;
             integral.check_is_proper()?;
+            check_has_digits(integral.modes[0][0].height)?;
             if !integral.settle(if is_rough { 1 } else { dimension }, &budget).await? {
                 return Ok(None);
             }

@@ -11,6 +11,8 @@ use std::rc::Rc;
 
 /// A node whose log is further than this below the top is at a cliff, and is not read.
 const DEEPEST: f64 = 60.0;
+/// The nodes that are within this much of the integral's depth, in logs, are its roughest.
+const LIGHT_BAND: f64 = 4.0;
 /// The far knots of a tail lie this far past its last node, in logs.
 const FAR: [f64; 2] = [4.0, 6.0];
 /// A power law that falls this fast has a variance.
@@ -68,10 +70,10 @@ impl Curve {
         };
         let knot = |u: f64| Knot { along: self.along(u), ln_density: self.ln_between_nodes(u) };
         let first = knot(edge);
-        if known_moments == 2 {
+        let end = if sign > 0.0 { self.range.high } else { self.range.low };
+        if known_moments == 2 && end.is_infinite() {
             let inside = knot(Interval::new(edge, centre).at(0.1));
-            let slope = (first.ln_density - inside.ln_density) / (first.along - inside.along);
-            let slope = if self.range == Interval::REAL || sign > 0.0 { slope.min(STEEP_ENOUGH) } else { slope };
+            let slope = ((first.ln_density - inside.ln_density) / (first.along - inside.along)).min(STEEP_ENOUGH);
             let [near, far] =
                 FAR.map(|logs| Knot { along: first.along + logs, ln_density: first.ln_density + slope * logs });
             return Tail { edge, knots: [first, near, far] };
@@ -105,11 +107,14 @@ pub fn along(integral: &Rc<Integral>, axis: usize, known_moments: usize) -> Opti
     let range = integral.part.ranges[axis];
     let top = highest(&line.ln_weights());
     let ln_weights: Vec<f64> = line.ln_weights().into_iter().map(|ln| ln.max(top - 1e4)).collect();
-    let first = ln_weights.iter().position(|&ln| ln > top - DEEPEST)?;
-    let last = ln_weights.iter().rposition(|&ln| ln > top - DEEPEST)?;
+    // Beside a bound, a light node can be a high density of the unknown itself, and so must have all its digits.
+    let floor_towards = |end: f64| top - if end.is_finite() { integral.rule.depth - LIGHT_BAND } else { DEEPEST };
+    let first = ln_weights.iter().position(|&ln| ln > floor_towards(range.low))?;
+    let last = ln_weights.iter().rposition(|&ln| ln > floor_towards(range.high))?;
     let value_at = |u: f64| constrain(range, u).0;
     let stride = (last - first) / 24 + 1;
-    let breaks = (first..last).step_by(stride).chain([last]).map(|node| value_at(line.nodes[node].x)).collect();
+    let nodes = (first..last).step_by(stride).chain([last]).map(|node| line.nodes[node].x);
+    let breaks = nodes.chain(integral.part.edges[axis].iter().copied()).map(value_at).collect();
     let open = line.stretch.range();
     let support = Interval::new(value_at(open.low), value_at(open.high)).within(range);
     let curve = Rc::new(Curve { integral: integral.clone(), line: line.clone(), axis, range, ln_weights });

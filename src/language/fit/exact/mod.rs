@@ -13,19 +13,22 @@ mod peaks;
 
 pub use blend::Given;
 
-use super::{Effort, Fit, Method, Points};
+use super::{Effort, FEW_ROWS, Fit, Method, Points};
 use crate::dist::{DistRef, Normal, Pair};
 use crate::language::Graph;
 use crate::math::random::Random;
-use crate::progress::Progress;
+use crate::progress::{Progress, finish};
 use integral::Integral;
 use part::Part;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Draws share their outer values where it would take more work than this to give each its own.
 const MOST_WORK_ON_A_DRAW: f64 = 5000.0;
 const MOST_SHARING: usize = 8;
+/// The most that is spent on a marginal, where nobody can be told of progress.
+const MOST_WORK_UNASKED: f64 = 1e8;
 
 /// The parts of a model, before any is integrated.
 pub struct Plan {
@@ -36,6 +39,8 @@ pub struct Plan {
 pub struct Solution {
     graph: Rc<Graph>,
     integrals: Vec<Rc<Integral>>,
+    effort: Effort,
+    plain: OnceCell<Option<Box<Solution>>>,
 }
 
 /// The places of the factors of some variables, in sets that share no unknown.
@@ -108,7 +113,7 @@ impl Plan {
         let ln_area = integrals.iter().map(|integral| integral.ln_area).sum();
         let error = integrals.iter().map(|integral| integral.error).sum();
         let method = if self.is_closed() { Method::ClosedForm } else { Method::Quadrature(error) };
-        let solution = Solution { graph: self.graph.clone(), integrals };
+        let solution = Solution::new(&self.graph, integrals, effort);
         let fit = Fit::new(&self.graph, method, Points::Solved(solution));
         Ok(Some(Fit { effort, ..fit }.with_area(ln_area)))
     }
@@ -123,6 +128,10 @@ pub fn even_shares(dimension: usize) -> impl Fn(usize) -> Vec<f64> {
 }
 
 impl Solution {
+    fn new(graph: &Rc<Graph>, integrals: Vec<Rc<Integral>>, effort: Effort) -> Self {
+        Self { graph: graph.clone(), integrals, effort, plain: OnceCell::new() }
+    }
+
     /// Equally likely points. Lists of any length begin alike.
     pub fn points(&self, count: usize) -> Vec<Vec<f64>> {
         let shares = even_shares(self.integrals.iter().map(|integral| integral.part.outer.len()).sum());
@@ -135,7 +144,14 @@ impl Solution {
             let places = (index..count).step_by(distinct);
             let mut batch = vec![start.clone(); places.len()];
             let mut random = Random::new(index as u64, 0);
-            let mut unused = &shares(index)[..];
+            let mut shares = shares(index);
+            // Among few points the sequence shows as a lattice, which a student would take for structure.
+            if count <= FEW_ROWS && shares.len() > 1 {
+                for share in &mut shares {
+                    *share = (*share + 0.06 * random.uniform()).fract().clamp(1e-9, 1.0 - 1e-9);
+                }
+            }
+            let mut unused = &shares[..];
             for integral in &self.integrals {
                 let (own, rest) = unused.split_at(integral.part.outer.len());
                 integral.draw(own, &mut batch, &mut random);
@@ -158,7 +174,18 @@ impl Solution {
         if part.outer.is_empty() {
             return part.inner.as_ref()?.marginal(&part.start, coordinate);
         }
-        blend::of_coordinate(integral, coordinate, moments())
+        blend::of_coordinate(integral, coordinate, moments()).or_else(|| self.plain()?.marginal(coordinate, moments))
+    }
+
+    /// Where an unknown follows the outer ones too closely for a blend, and all are few enough to integrate as they are.
+    fn plain(&self) -> Option<&Self> {
+        let solve = || {
+            let factors: Vec<usize> = (0..self.graph.factors.len()).collect();
+            let part = Part::plain(&self.graph, &factors).filter(|part| part.work(Effort::Full) < MOST_WORK_UNASKED)?;
+            let integral = finish(Integral::of(&Rc::new(part), self.effort, &Progress::default())).ok()??;
+            Some(Box::new(Self::new(&self.graph, vec![Rc::new(integral)], self.effort)))
+        };
+        self.plain.get_or_init(solve).as_deref()
     }
 
     /// Of a quantity that is `normal` at each point, with a mean that is linear in the normal unknowns. Its sd may be 0.
@@ -194,11 +221,10 @@ impl Solution {
         self.blend(Rc::new(normal), moments)
     }
 
-    /// Of any output, where it is known without draws. A pair takes too long for a rough answer.
-    pub fn of_output(&self, output: usize, effort: Effort, moments: &dyn Fn() -> usize) -> Option<DistRef> {
+    /// Of any output, where it is known without draws.
+    pub fn of_output(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {
         match self.graph.coordinate_of(output) {
             Some(coordinate) => self.marginal(coordinate, moments),
-            None if effort == Effort::Rough => self.of_formula(output, moments),
             None => self.of_formula(output, moments).or_else(|| self.of_pair(output, moments)),
         }
     }

@@ -17,6 +17,8 @@ use std::rc::Rc;
 const OVERHEAD: usize = 150;
 /// No coordinate in logs goes further than this, so that squares stay finite.
 const FARTHEST_LOG: f64 = 300.0;
+/// Each edge of a prior takes about a hundred nodes.
+const MOST_EDGES: usize = 12;
 
 pub struct Part {
     pub graph: Rc<Graph>,
@@ -25,6 +27,8 @@ pub struct Part {
     pub outer: Vec<usize>,
     /// Of the outer ones.
     pub ranges: Vec<Interval>,
+    /// Where the prior of each jumps or stops, unconstrained.
+    pub edges: Vec<Vec<f64>>,
     pub inner: Option<Box<dyn Inner>>,
     /// The factors that have no inner unknown.
     rest: TermSum,
@@ -34,7 +38,20 @@ pub struct Part {
     pub ln_doubt: Cell<f64>,
 }
 
+fn edges_of(graph: &Graph, coordinate: usize) -> Vec<f64> {
+    let range = graph.input_of(coordinate).possible;
+    let Some(shape) = &graph.program.variables[graph.variable_of(coordinate)].shape else { return Vec::new() };
+    let inside = shape.edges().into_iter().filter(|&x| range.low < x && x < range.high);
+    inside.take(MOST_EDGES).map(|x| unconstrain(range, x)).collect()
+}
+
 impl Part {
+    /// With every unknown left for quadrature. `None` where they are too many.
+    pub fn plain(graph: &Rc<Graph>, factors: &[usize]) -> Option<Self> {
+        let part = Self::with_inner(graph, factors, None, &graph.middle());
+        (part.outer.len() <= MOST_COORDINATES).then_some(part)
+    }
+
     /// With whichever inner unknowns leave the least work. `None` where too many are left.
     pub fn new(graph: &Rc<Graph>, factors: &[usize]) -> Option<Self> {
         let inputs = inputs_of(graph, factors);
@@ -73,6 +90,7 @@ impl Part {
         Self {
             graph: graph.clone(),
             coordinates,
+            edges: outer.iter().map(|&coordinate| edges_of(graph, coordinate)).collect(),
             outer,
             ranges,
             rest: graph.sum_of(rest),

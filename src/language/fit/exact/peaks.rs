@@ -69,11 +69,17 @@ fn targets(part: &Part, peak: &Peak) -> Vec<Position> {
     targets
 }
 
-/// Where the density is the graph's own, it has a gradient, and Newton's method can search further afield.
+/// The graph's own density has a gradient, with which Newton's method can search further afield. It has no peak along
+/// the spread of a group, and scales alone are searched well enough by rays.
 fn seeds(part: &Part, effort: Effort) -> Vec<Position> {
     let mut points = Vec::new();
-    if part.inner.is_none() {
-        let space = Space::new(part.graph.clone());
+    let space = Space::new(part.graph.clone());
+    let searchable = modes::searchable(&space);
+    let is_plain_scale = |coordinate: usize| {
+        space.ranges[coordinate] == Interval::POSITIVE && part.graph.input_of(coordinate).shape.is_none()
+    };
+    let are_searchable = part.outer.iter().all(|coordinate| searchable.contains(coordinate));
+    if part.inner.is_none() || (are_searchable && !part.outer.iter().copied().all(is_plain_scale)) {
         points.extend(modes::search(&space, effort).iter().map(|mode| space.constrained(&mode.at)));
     }
     if points.is_empty() {

@@ -54,6 +54,8 @@ pub struct Nested<'a> {
     pub ln_f: &'a dyn Fn(&Position) -> f64,
     /// For each coordinate, the values at which `ln_f` can be trusted.
     pub limits: &'a [Interval],
+    /// For each coordinate, the places where the density is known to jump or to stop.
+    pub edges: &'a [Vec<f64>],
     /// The peaks of the whole density. Where there are several, every row looks near each.
     pub modes: &'a [Peak],
     pub rule: Rule,

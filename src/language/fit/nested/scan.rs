@@ -2,13 +2,13 @@
 
 use super::line::{LN_ZERO, Node};
 use super::track::Track;
-use super::{Failure, Line, Nested, Peak, Position, Stretch};
+use super::{Failure, Hump, Line, Nested, Peak, Position, Stretch};
 use crate::language::fit::table::ln_sum;
 use crate::math::Interval;
 
 /// With the middle one, these make enough nodes to interpolate among.
 const FEWEST_ON_A_SIDE: usize = 4;
-const MOST_ON_A_SIDE: usize = 600;
+const MOST_ON_A_SIDE: usize = 2000;
 const MOST_HALVINGS: usize = 6;
 const HALVINGS_FOR_A_CURVE: usize = 2;
 /// Even the lightest row is followed this far down, in logs, and to this tolerance.
@@ -16,6 +16,8 @@ const LEAST_DEPTH: f64 = 6.0;
 const LOOSEST: f64 = 0.1;
 /// At a coordinate's limit, the log of the density must be this far below its top.
 const DEPTH_AT_A_LIMIT: f64 = 12.0;
+/// Of the narrowest hump's. The error at an edge is about this small.
+const WIDTH_OF_AN_EDGE: f64 = 1e-5;
 /// These place a wall to a billionth of a step.
 const BISECTIONS: usize = 30;
 
@@ -73,6 +75,10 @@ impl<'a> Scan<'a> {
                 stretch.humps.push(peak[level]);
             }
         }
+        // Nodes crowd towards an edge as they would towards a very narrow hump.
+        let narrowest = stretch.humps.iter().map(|hump| hump.width).fold(f64::INFINITY, f64::min);
+        let at_edge = |&centre: &f64| Hump { centre, width: WIDTH_OF_AN_EDGE * narrowest, height: f64::NEG_INFINITY };
+        stretch.humps.extend(nested.edges[level].iter().map(at_edge));
         Self { nested, level, position, track: Track::new(&peaks), peaks, stretch, lightness, top: LN_ZERO }
     }
 
