@@ -10,6 +10,7 @@ use crate::prior::Prior;
 use crate::scenario::{Mode, Scenario, keys};
 use crate::view::view;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::pin::Pin;
 use std::rc::Rc;
 
@@ -143,12 +144,36 @@ impl Engine {
         finish(answer(request, self.cache.clone(), Progress::default()))
     }
 
-    /// Drops any other work in hand. The same request goes on from its last partial reply.
-    pub fn start(&mut self, request: Request) {
-        if self.work.as_ref().is_none_or(|work| work.0 != request) {
+    /// Drops any other work in hand. The same request goes on from its last partial reply. Gives whether it is new.
+    pub fn start(&mut self, request: Request) -> bool {
+        let is_new = self.work.as_ref().is_none_or(|(in_hand, _)| *in_hand != request);
+        if is_new {
             self.progress = Progress::default();
             self.work = Some((request.clone(), Box::pin(answer(request, self.cache.clone(), self.progress.clone()))));
         }
+        is_new
+    }
+
+    /// Those of the work in hand that other engines could `help` with.
+    pub fn parts_to_share(&self) -> Range<usize> {
+        if self.work.is_some() { self.progress.sharing().wanted() } else { 0..0 }
+    }
+
+    /// Does one such part of another engine's request, and gives bytes for its `take_share`.
+    pub fn help(&self, request: Request, part: usize) -> Vec<u8> {
+        let progress = Progress::default();
+        progress.sharing().help_with(part);
+        let mut work = Box::pin(answer(request, self.cache.clone(), progress.clone()));
+        while resume(work.as_mut()).is_none() {
+            if let Some(bytes) = progress.sharing().take_done() {
+                return bytes;
+            }
+        }
+        Vec::new()
+    }
+
+    pub fn take_share(&self, bytes: Vec<u8>) {
+        self.progress.sharing().receive(bytes);
     }
 
     /// Does the work up to its next pause. Gives the reply at its end, and partial ones as a sampler's draws come.

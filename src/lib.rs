@@ -41,6 +41,7 @@ pub mod table;
 
 #[doc(hidden)]
 pub mod scenario;
+mod sharing;
 
 #[doc(hidden)]
 pub mod infer;

@@ -2,6 +2,7 @@
 //!
 //! Whoever polls the future decides when it goes on, and cancels it by dropping it.
 
+use crate::sharing::Sharing;
 use std::any::Any;
 use std::cell::Cell;
 use std::future::poll_fn;
@@ -10,27 +11,35 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 #[derive(Clone, Default)]
-pub struct Progress(Rc<Cell<f64>>, Rc<Cell<Option<Box<dyn Any>>>>);
+pub struct Progress {
+    share: Rc<Cell<f64>>,
+    offer: Rc<Cell<Option<Box<dyn Any>>>>,
+    sharing: Rc<Sharing>,
+}
 
 impl Progress {
+    pub fn sharing(&self) -> &Sharing {
+        &self.sharing
+    }
+
     /// From 0 to 1, of the loop that is running.
     pub fn share(&self) -> f64 {
-        self.0.get()
+        self.share.get()
     }
 
     pub async fn report(&self, done: usize, all: usize) {
-        self.0.set(done as f64 / all.max(1) as f64);
+        self.share.set(done as f64 / all.max(1) as f64);
         let mut has_paused = false;
         poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
     }
 
     /// Leaves a provisional result for whoever polls, in place of any earlier one.
     pub fn offer(&self, result: impl Any) {
-        self.1.set(Some(Box::new(result)));
+        self.offer.set(Some(Box::new(result)));
     }
 
     pub fn take_offer<T: Any>(&self) -> Option<T> {
-        self.1.take()?.downcast().ok().map(|result| *result)
+        self.offer.take()?.downcast().ok().map(|result| *result)
     }
 
     /// For a loop over rows, each of which takes well under a microsecond.

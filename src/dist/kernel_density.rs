@@ -12,6 +12,8 @@ const KERNEL_REACH: f64 = 4.5;
 const PRIOR_DRAWS: f64 = 4.0;
 /// Times 1 / √n. Draws seldom stray further from a curve that was fitted to them and has the right shape.
 const USUAL_GAP: f64 = 1.0;
+/// A stretch with no draws may be given as much probability as this many would have.
+const MOST_INVENTED: f64 = 6.0;
 const MOST_NARROWINGS: usize = 6;
 
 pub struct SmoothHistogram {
@@ -29,7 +31,9 @@ impl SmoothHistogram {
         let mut bandwidth = widest;
         let mut curve = Self::with_bandwidth(&before, range, bandwidth, count);
         for _ in 0..MOST_NARROWINGS {
-            if curve.greatest_gap(&before) < USUAL_GAP / count.sqrt() {
+            if curve.greatest_gap(&before) < USUAL_GAP / count.sqrt()
+                && curve.most_invented(&before) < MOST_INVENTED / count
+            {
                 break;
             }
             bandwidth *= 0.6;
@@ -46,6 +50,16 @@ impl SmoothHistogram {
             (own - share).abs()
         };
         self.heights.iter().zip(&before[1..]).map(gap).fold(0.0, f64::max)
+    }
+
+    /// The most probability that it gives to a stretch of empty bins.
+    fn most_invented(&self, before: &[f64]) -> f64 {
+        let mut in_stretch = 0.0;
+        let so_far = |(height, ends): (&f64, &[f64])| {
+            in_stretch = if ends[0] == ends[1] { in_stretch + height * self.range.width() / BINS as f64 } else { 0.0 };
+            in_stretch
+        };
+        self.heights.iter().zip(before.windows(2)).map(so_far).fold(0.0, f64::max)
     }
 
     fn with_bandwidth(before: &[f64], range: Interval, bandwidth: f64, count: f64) -> Self {

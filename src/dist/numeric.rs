@@ -348,7 +348,8 @@ impl Dist for Numeric {
     fn modes(&self) -> Vec<f64> {
         // Where humps fade into their average, their tops are not those of the density.
         let is_true = |&x: &f64| self.oscillating.as_ref().is_none_or(|exact| exact(x) == (self.kernel.ln_f)(x));
-        self.shape().notable_modes(self, 1.0).into_iter().filter(is_true).collect()
+        // A noisier curve needs a heavier hump.
+        self.shape().notable_modes(self, LN_COSTLY_NOISE / self.ln_noise).into_iter().filter(is_true).collect()
     }
 
     fn peaks(&self) -> Vec<f64> {

@@ -143,8 +143,9 @@ export async function dragPoint(page, count) {
   await page.mouse.down();
   const frames = await page.locator("canvas").evaluate(
     async (canvas, [clientX, y, count]) => {
-      const frames = [];
+      const [frames, sentences] = [[], new Set()];
       for (let frame = 1; frame <= count; frame++) {
+        sentences.add(canvas.getRootNode().querySelector(".sentence").textContent);
         const clientY = y - 60 * Math.abs(Math.sin((Math.PI * frame) / 12));
         frames.push(
           await nextFrame(() =>
@@ -152,8 +153,7 @@ export async function dragPoint(page, count) {
           ),
         );
       }
-      if (!/provisional/i.test(canvas.getRootNode().querySelector(".sentence").textContent))
-        throw new Error("No point was held.");
+      if (sentences.size < 2) throw new Error("No point was held.");
       return frames;
     },
     [x, y, count],

@@ -47,17 +47,19 @@ test("a line follows a dragged point, and Undo puts it back", async ({ page }) =
   await page.mouse.move(x, y);
   await page.mouse.down();
   await page.mouse.move(x, y - 150, { steps: 5 });
-  await expect(sentence(page)).toContainText(/provisional/i);
-  await page.mouse.up();
-  await expect(sentence(page)).not.toContainText(/provisional/i);
   await expect(sentence(page)).not.toHaveText(before);
+  await settled(page);
+  const held = await sentence(page).textContent();
+  await page.mouse.up();
+  await settled(page);
+  await expect(sentence(page)).toHaveText(held);
   await button(page, "Undo").click();
   await expect(sentence(page)).toHaveText(before);
 });
 
 test("a long run shows provisional draws before its answer", async ({ page }) => {
-  const rows = Array.from({ length: 4000 }, (_, row) => row);
-  const data = `column.x=${rows.map((it) => it % 17)}&column.y=${rows.map((it) => Number(it % 17 > it % 13))}`;
+  const rows = Array.from({ length: 2000 }, (_, row) => row);
+  const data = `column.g=${rows.map((it) => it % 17)}&column.h=${rows.map((it) => it % 12)}&column.y=${rows.map((it) => Number(it % 17 > it % 13))}`;
   await open(page);
   // They may be on show for less time than lies between two polls.
   await page.locator("bayes-lens").evaluate((lens, scenario) => {
@@ -67,7 +69,7 @@ test("a long run shows provisional draws before its answer", async ({ page }) =>
     });
     lens.scenario = scenario;
     return provisional;
-  }, `model=custom&code=y ~ bernoulli(p); logit(p) = a + b*x + c*x^2; a ~ normal(0,5); b ~ normal(0,5); c ~ normal(0,5)&${data}`);
+  }, `model=custom&code=y ~ bernoulli(p); logit(p) = a[g] + b[h]; a[g] ~ normal(0,s); b[h] ~ normal(0,1); s ~ exponential(1)&${data}`);
   await settled(page);
   await expect(sentence(page)).not.toContainText(/provisional/i);
 });

@@ -2,6 +2,7 @@
 
 import {
   button,
+  called,
   expect,
   field,
   frames,
@@ -119,6 +120,21 @@ for (const [where, headers] of [
     if (where === "in a worker") expect(workers.length).toBeGreaterThan(0);
   });
 }
+
+test("chains that other workers run leave the answer as it was", async ({ page }) => {
+  const rows = Array.from({ length: 1200 }, (_, row) => row);
+  const data = `column.g=${rows.map((row) => row % 60)}&column.h=${rows.map((row) => row % 19)}&column.y=${rows.map((row) => Number((row * row) % 7 < 1 + (row % 5)))}`;
+  const scenario = `model=custom&code=y ~ bernoulli(p); logit(p) = a[g] - d[h]; a[g] ~ normal(0, s); d[h] ~ normal(0, 1); s ~ lognormal(0, 0.4)&${data}`;
+  let workers = 0;
+  page.on("worker", () => workers++);
+  await open(page, scenario);
+  const { diagnostics } = await called(page, "summary", scenario);
+  await page
+    .getByText(`ESS ${Math.round(Math.min(diagnostics.bulkEss, diagnostics.tailEss))}`)
+    .first()
+    .waitFor({ state: "attached" });
+  expect(workers).toBe(Math.min(4, await page.evaluate(() => navigator.hardwareConcurrency)));
+});
 
 test("a worker starts from disk and in a sandboxed frame", async ({ page }) => {
   const started = page.waitForEvent("worker");

@@ -45,7 +45,7 @@ fn least_ess(diagnostics: &Diagnostics) -> f64 {
 
 impl Checks {
     /// Checks the single unknowns, and those others that look worst. Each chain holds `length` plain points in a row.
-    pub fn of(plain: &Graph, chains: &[Vec<f64>], length: usize, divergences: usize) -> Self {
+    pub fn of(plain: &Graph, chains: &[&[f64]], length: usize, divergences: usize) -> Self {
         let dimension = plain.dimension();
         let draws = |coordinate: usize| -> Vec<f64> {
             let values = chains.iter().flat_map(|points| points.iter().skip(coordinate).step_by(dimension));

@@ -85,7 +85,7 @@ pub async fn sample(plain: &Rc<Graph>, setup: &Setup, random: &mut Random, progr
             progress.report(step, length).await;
         }
     }
-    let points = chains.map(|chain| chain.points);
+    let points = chains.each_ref().map(|chain| &chain.points[..]);
     let checks = Checks::of(plain, &points, length, 0);
     if checks.doubt().is_some() || pareto::smooth(&mut proposer.ln_weights) > MOST_SHAPE {
         return None;

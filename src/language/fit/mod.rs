@@ -1,5 +1,6 @@
 //! A program's posterior, by the method that suits it: a sum, an integral, or draws.
 
+mod chain;
 mod convergence;
 mod exact;
 mod independent;
@@ -124,9 +125,10 @@ impl Fit {
         self.effort == Effort::Rough
     }
 
-    /// Whether it is short of an answer that can be relied on. Even a rough integral is right to the eye.
+    /// Whether it is short of an answer that can be relied on. A rough integral is right to the eye, and so are
+    /// draws whose weights have passed their checks.
     pub fn is_provisional(&self) -> bool {
-        self.is_rough() && !matches!(self.points, Points::Solved(_) | Points::Prior)
+        self.is_rough() && matches!(self.method, Method::Laplace | Method::Weighting | Method::Chains(_))
     }
 
     /// Of an output, where it is known without draws. `moments` tells how many are known to exist.

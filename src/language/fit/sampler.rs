@@ -1,5 +1,6 @@
 //! Four chains of NUTS, in the form and with the step that the posterior turns out to need.
 
+use super::chain::Chain;
 use super::convergence::Checks;
 use super::independent;
 use super::modes::Mode;
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::language::{Distribution, Graph};
 use crate::math::random::Random;
-use crate::mcmc::nuts::{Draw, Nuts};
+use crate::mcmc::nuts::Nuts;
 use crate::progress::Progress;
 use crate::text::write;
 use std::rc::Rc;
@@ -34,6 +35,9 @@ const HOPELESS_R_HAT: f64 = 1.1;
 
 /// The least work before provisional draws are offered, and between offers.
 const WORK_BETWEEN_OFFERS: f64 = 1e8;
+/// A shorter run is over before helpers could start. With more dimensions, their draws would take too much memory.
+const LEAST_WORK_TO_SHARE: f64 = 3e8;
+const MOST_DIMENSIONS_TO_SHARE: usize = 600;
 /// What NUTS itself does in a leapfrog step, and what it does there for each coordinate.
 const OVERHEAD: usize = 400;
 const OVERHEAD_PER_COORDINATE: usize = 12;
@@ -42,6 +46,9 @@ struct Sampler<'a> {
     plain: &'a Rc<Graph>,
     random: Random,
     progress: &'a Progress,
+    /// That of the runs that have ended, whoever did it. The limits go by this, so that helpers change no answer.
+    spent: f64,
+    /// All that has been done here.
     work: f64,
     /// The work at which to pause next.
     next_pause: f64,
@@ -49,13 +56,22 @@ struct Sampler<'a> {
     next_offer: f64,
 }
 
-#[derive(Default)]
 struct Chains {
-    samplers: Vec<Nuts>,
-    /// For each chain, its plain points one after another.
-    points: [Vec<f64>; CHAINS],
+    all: Vec<Chain>,
+    /// That which they all have.
     length: usize,
-    divergences: usize,
+    /// Tells this run from any other, among the workers that share it.
+    task: u64,
+}
+
+impl Chains {
+    fn points(&self) -> Vec<&[f64]> {
+        self.all.iter().map(|chain| chain.points(self.length)).collect()
+    }
+
+    fn divergences(&self) -> usize {
+        self.all.iter().map(|chain| chain.divergences(self.length)).sum()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -130,14 +146,25 @@ pub fn usual_work(graph: &Graph) -> f64 {
 
 impl Sampler<'_> {
     /// `done` out of `total` is the progress to report, if it is time to pause.
-    async fn step(&mut self, nuts: &mut Nuts, done: usize, total: usize) -> Result<Draw, String> {
-        let draw = nuts.draw().ok_or_else(|| why_stuck(self.plain))?;
-        self.work += (draw.leapfrog_steps * leapfrog_cost(self.plain)) as f64;
+    async fn count(&mut self, leapfrog_steps: usize, done: usize, total: usize) {
+        self.work += leapfrog_steps as f64 * leapfrog_cost(self.plain) as f64;
         if self.work > self.next_pause {
             self.next_pause = self.work + WORK_BETWEEN_PAUSES;
             self.progress.report(done, total).await;
         }
-        Ok(draw)
+    }
+
+    /// Of one chain, after taking in any that helpers have run.
+    async fn step(&mut self, setup: &Setup, chains: &mut Chains, place: usize, length: usize) -> Result<(), String> {
+        while let Some((other, trace)) = self.progress.sharing().take(chains.task) {
+            if let Some(chain) = chains.all.get_mut(other) {
+                chain.given = Some(trace);
+            }
+        }
+        let steps = chains.all[place].step(setup).ok_or_else(|| why_stuck(self.plain))?;
+        let done = |chain: &Chain| chain.length().min(length) + if chain.is_warming_up() { 0 } else { WARM_UP };
+        self.count(steps, chains.all.iter().map(done).sum(), CHAINS * (WARM_UP + length)).await;
+        Ok(())
     }
 
     /// A chain starts up to three of the posterior's sds away in every direction, or nearer where that has no density.
@@ -163,37 +190,33 @@ impl Sampler<'_> {
         let mut nuts = self.start(setup, 0, Tuning { warm_up: PILOT_WARM_UP, target_accept: USUAL_ACCEPT })?;
         let mut positions = Vec::new();
         for _ in 0..PILOT_WARM_UP + PILOT_DRAWS {
-            positions.push(mode.unwhitened(&self.step(&mut nuts, 0, 1).await?.position));
+            let draw = nuts.draw().ok_or_else(|| why_stuck(self.plain))?;
+            self.count(draw.leapfrog_steps, 0, 1).await;
+            positions.push(mode.unwhitened(&draw.position));
         }
+        self.spent = self.work;
         Ok(Pilot {
             powers: best_powers(space, &positions[PILOT_WARM_UP..], candidates),
             reached: space.graph.plain(&space.constrained(&positions[positions.len() - 1])),
         })
     }
 
-    async fn warm_up(&mut self, setup: &Setup, tuning: Tuning) -> Result<Chains, String> {
-        let steps = tuning.warm_up;
-        let mut chains = Chains::default();
-        for chain in 0..CHAINS {
-            let mut nuts = self.start(setup, chain, tuning)?;
-            for step in 0..steps {
-                if self.work < MOST_WORK {
-                    self.step(&mut nuts, chain * steps + step, CHAINS * (steps + DRAWS)).await?;
-                }
-            }
-            chains.samplers.push(nuts);
+    fn chains(&mut self, setup: &Setup, tuning: Tuning) -> Result<Chains, String> {
+        let most_steps = ((MOST_WORK - self.spent) / (CHAINS * leapfrog_cost(self.plain)) as f64) as usize;
+        let mut all = Vec::new();
+        for place in 0..CHAINS {
+            all.push(Chain::new(self.start(setup, place, tuning)?, tuning.warm_up, most_steps));
         }
-        Ok(chains)
+        Ok(Chains { all, length: 0, task: setup.mode.ln_density.to_bits() ^ self.random.uniform().to_bits() })
     }
 
     /// The chains take turns, so that there are draws of all four to show on the way.
     async fn extend(&mut self, setup: &Setup, chains: &mut Chains, length: usize) -> Result<(), String> {
-        let Setup { space, mode, .. } = setup;
-        while chains.length < length && (self.work < MOST_WORK || chains.length < FEWEST_DRAWS) {
-            for (nuts, points) in chains.samplers.iter_mut().zip(&mut chains.points) {
-                let draw = self.step(nuts, WARM_UP + chains.length, WARM_UP + length).await?;
-                chains.divergences += usize::from(draw.is_divergent);
-                points.extend(space.graph.plain(&space.constrained(&mode.unwhitened(&draw.position))));
+        while chains.length < length && (!chains.all.iter().any(Chain::is_spent) || chains.length < FEWEST_DRAWS) {
+            for place in 0..CHAINS {
+                while chains.all[place].length() <= chains.length {
+                    self.step(setup, chains, place, length).await?;
+                }
             }
             chains.length += 1;
             if self.work > self.next_offer && chains.length >= FEWEST_DRAWS_TO_OFFER {
@@ -204,6 +227,24 @@ impl Sampler<'_> {
         Ok(())
     }
 
+    /// A helper runs its one chain and leaves it to be sent back. Anyone else asks for help, if the run is long.
+    async fn share(&mut self, setup: &Setup, chains: &mut Chains) -> Result<(), String> {
+        let sharing = self.progress.sharing();
+        let Some(place) = sharing.own_part().filter(|&place| place < CHAINS) else {
+            if usual_work(self.plain) > LEAST_WORK_TO_SHARE && self.plain.dimension() <= MOST_DIMENSIONS_TO_SHARE {
+                sharing.ask_for(1..CHAINS);
+            }
+            return Ok(());
+        };
+        while chains.all[place].length() < DRAWS && !chains.all[place].is_spent() {
+            self.step(setup, chains, place, DRAWS).await?;
+        }
+        let chain = &chains.all[place];
+        sharing.give(chains.task, Some(&chain.own).filter(|_| !chain.is_spent()));
+        self.progress.report(0, 1).await;
+        Ok(())
+    }
+
     /// Lengthens the chains until they pass the checks, or it is plain that they will not. Gives the last checks.
     async fn extend_and_check(&mut self, setup: &Setup, chains: &mut Chains) -> Result<Checks, String> {
         let lengths: &[usize] =
@@ -211,8 +252,8 @@ impl Sampler<'_> {
         let mut checks = Checks::default();
         for &length in lengths {
             self.extend(setup, chains, length).await?;
-            checks = Checks::of(self.plain, &chains.points, chains.length, chains.divergences);
-            if checks.doubt().is_none() || chains.divergences > 0 || checks.has_r_hat_above(HOPELESS_R_HAT) {
+            checks = Checks::of(self.plain, &chains.points(), chains.length, chains.divergences());
+            if checks.doubt().is_none() || chains.divergences() > 0 || checks.has_r_hat_above(HOPELESS_R_HAT) {
                 break;
             }
         }
@@ -222,15 +263,20 @@ impl Sampler<'_> {
     /// The first of the attempts to converge. `reached` is the plain point around which a new form is set up.
     async fn converge(&mut self, mut setup: Setup, attempts: Vec<Attempt>, reached: &[f64]) -> Result<Fit, String> {
         let mut first_checks = None;
-        for attempt in attempts {
-            if self.work > MOST_WORK / 4.0 {
+        for (index, attempt) in attempts.into_iter().enumerate() {
+            if self.spent > MOST_WORK / 4.0 {
                 break;
             }
             if let Some(non_centred) = &attempt.new_form {
                 setup = Setup::near(self.plain, non_centred, reached)?;
             }
-            let mut chains = self.warm_up(&setup, attempt.tuning).await?;
+            let mut chains = self.chains(&setup, attempt.tuning)?;
+            if index == 0 {
+                self.share(&setup, &mut chains).await?;
+            }
             let checks = self.extend_and_check(&setup, &mut chains).await?;
+            let steps: usize = chains.all.iter().map(Chain::leapfrog_steps).sum();
+            self.spent += steps as f64 * leapfrog_cost(self.plain) as f64;
             if checks.doubt().is_none() {
                 return Ok(self.fit(&setup, &chains, checks));
             }
@@ -247,7 +293,7 @@ impl Sampler<'_> {
 
     fn fit(&self, setup: &Setup, chains: &Chains, Checks(diagnostics): Checks) -> Fit {
         let run = Run { moves: Moves::Nuts, diagnostics, non_centred: better_non_centred(&setup.powers) };
-        Fit::new(self.plain, Method::Chains(run), Points::Drawn(chains.points.concat()))
+        Fit::new(self.plain, Method::Chains(run), Points::Drawn(chains.points().concat()))
     }
 
     fn provisional_fit(&self, setup: &Setup, chains: &Chains) -> Fit {
@@ -281,6 +327,7 @@ pub async fn sample(
         plain,
         random: Random::new(seed, 0),
         progress,
+        spent: 0.0,
         work: 0.0,
         next_pause: WORK_BETWEEN_PAUSES,
         next_offer: WORK_BETWEEN_OFFERS,
@@ -304,7 +351,7 @@ pub async fn sample(
         }
     }
     if effort == Effort::Rough {
-        let mut chains = sampler.warm_up(&setup, Tuning { warm_up: ROUGH_STEPS, target_accept: USUAL_ACCEPT }).await?;
+        let mut chains = sampler.chains(&setup, Tuning { warm_up: ROUGH_STEPS, target_accept: USUAL_ACCEPT })?;
         sampler.extend(&setup, &mut chains, ROUGH_STEPS).await?;
         return Ok(sampler.provisional_fit(&setup, &chains));
     }

@@ -30,12 +30,19 @@ pub fn quantile(cdf: &[CdfPoint], share: f64) -> f64 {
 pub fn interpolated(logs: &[f64], place: f64) -> f64 {
     /// Those of the barycentric formula: binomial coefficients with alternating signs.
     const WEIGHTS: [f64; 8] = [1.0, -7.0, 21.0, -35.0, 35.0, -21.0, 7.0, -1.0];
-    let first = (place as usize).saturating_sub(3).min(logs.len() - WEIGHTS.len());
-    let near = &logs[first..first + WEIGHTS.len()];
-    if place.fract() == 0.0 || Interval::spanning(near.iter().copied()).width() > CLIFF {
-        let before = (place as usize).min(logs.len() - 2);
+    let before = (place as usize).min(logs.len() - 2);
+    // The nearest eight that are clear of any cliff.
+    let firsts =
+        [3, 4, 2, 5, 1, 6, 0].into_iter().map(|back| before.saturating_sub(back).min(logs.len() - WEIGHTS.len()));
+    let is_clear = |&first: &usize| {
+        let near = &logs[first..first + WEIGHTS.len()];
+        let floor = highest(near) - CLIFF;
+        near.iter().all(|&ln| ln >= floor)
+    };
+    let Some(first) = firsts.into_iter().find(is_clear).filter(|_| place.fract() != 0.0) else {
         return Interval::new(logs[before], logs[before + 1]).at(place - before as f64);
-    }
+    };
+    let near = &logs[first..first + WEIGHTS.len()];
     let mut weighted_sum = 0.0;
     let mut total_weight = 0.0;
     for (index, value) in near.iter().enumerate() {

@@ -152,7 +152,14 @@ fn sentence(context: &Context, pieces: &[Interval]) -> String {
             .map_or(String::new(), |prior| format!(", against {} before", prior.dist.probability(only)));
         return format!("{opening}, the probability that {claim} is {}{before}.", posterior.probability(only));
     }
-    let centre = posterior.shown_in_words(inference.centre(), &|number| in_unit(number, &parameter.unit));
+    let with_unit = |number: &str| in_unit(number, &parameter.unit);
+    // An exact answer may be drawn from in a drag, and a longer sentence would move the plot.
+    let centre = if context.analysis.is_rough() && model.may_have_density(scenario.focus) {
+        let (value, _) = posterior.shown_apart_from_error(inference.centre());
+        with_unit(&value)
+    } else {
+        posterior.shown_in_words(inference.centre(), &with_unit)
+    };
     let level = match pieces {
         [only] if posterior.is_discrete() || posterior.is_counts() => posterior.probability(*only).to_string(),
         _ => format!(

@@ -3,6 +3,7 @@
 use crate::common::{assert_close, infer};
 use bayes_lens::analysis::{Analysis, Cache, Pace};
 use bayes_lens::dist::{Dist, Draws, Normal, Tail};
+use bayes_lens::engine::{Engine, Request};
 use bayes_lens::infer::{Progress, finish};
 use bayes_lens::language::fit::{Method, Moves};
 use bayes_lens::math::random::Random;
@@ -214,4 +215,82 @@ fn a_curve_from_draws_has_one_hump_of_the_right_height() {
         assert_eq!(is_convex.windows(2).filter(|pair| pair[0] != pair[1]).count(), 2, "{seed}");
         assert_close(draws.ln_density(3.0).exp(), truth.density(3.0), 0.05, "the peak");
     }
+}
+
+#[test]
+fn no_mode_is_missed() {
+    let tight = "model=linear-regression&response=y&predictors=x&errors=t&column.x=1,2,3,4,5,6\
+        &column.y=2.001,3.999,6.002,7.999,10.001,12&assume=alpha ~ normal(7,10); sigma ~ exponential(0.3); beta_x ~";
+    let loose = "model=linear-regression&response=y&predictors=x&column.x=1,2,3,4,5&column.y=2,1,4,3,6\
+        &assume=alpha ~ normal(3,10); sigma ~ exponential(0.3); beta_x ~";
+    let sine = "model=custom&code=y ~ normal(sin(w*x), s); w ~ uniform(0, 6*pi); s ~ exponential(1)\
+        &column.x=1,2,3,4,5,6&column.y=0.84,0.95,0.1,-0.7,-1,-0.25";
+    // The first is from a grid in three dimensions. The others are symmetric about the slope of least squares, or periodic.
+    for (scenario, range, probability) in [
+        (format!("{tight} normal(-2, 0.6)"), "1.5,inf", 0.9992),
+        (format!("{loose} drawn(-1:0,-0.5:1,0:0,2:0,2.5:1,3:0)"), "1,inf", 0.5),
+        (format!("{loose} drawn(0:0,0.5:1,0.9:0,1.1:0,1.5:1,2:0)"), "1,inf", 0.5),
+        (format!("{loose} mix(0.5:uniform(-1,0),0.5:uniform(2,3))"), "1,inf", 0.5),
+        (sine.into(), "0,6.283185", 1.0 / 3.0),
+    ] {
+        let found = summary(&format!("{scenario}&range={range}")).unwrap();
+        assert_close(found.probability.unwrap(), probability, 5e-4, &scenario);
+    }
+}
+
+#[test]
+fn a_sentence_names_no_value_that_lies_between_two_peaks() {
+    let mirrored =
+        "model=custom&code=y ~ normal(a^2, s); a ~ normal(1, 10); s ~ exponential(1)&column.y=100,100.1,99.9,100";
+    // The prior's odds for 10 against −10 are e^0.2.
+    let sentence = crate::common::lens(mirrored).figure().sentence.clone();
+    assert!(sentence.contains("a is near −10.0 (45%) or 10.0 (55%)"), "{sentence}");
+}
+
+#[test]
+fn draws_in_two_humps_leave_the_gap_empty() {
+    let mut random = Random::new(0, 0);
+    let draws = (0..4000).map(|index| random.normal() + if index % 2 == 0 { -6.0 } else { 6.0 }).collect();
+    let draws = Draws::new(draws, Interval::REAL, false, 2, 4000.0);
+    assert_close(draws.ln_density(6.0).exp(), 0.1995, 0.08, "a peak");
+    assert!(draws.ln_density(0.0).exp() < 1e-3);
+}
+
+#[test]
+fn a_prior_absurdly_far_from_the_data_is_refused() {
+    let error = summary("model=logistic-regression&assume=beta_x ~ normal(-1e15, 1)").unwrap_err();
+    assert!(error.message.contains("so far apart"), "{error}");
+}
+
+#[test]
+fn a_seed_gives_the_same_answer_with_any_number_of_helpers() {
+    let column =
+        |value: &dyn Fn(usize) -> usize| (0..200).map(|row| value(row).to_string()).collect::<Vec<_>>().join(",");
+    let code =
+        "y ~ bernoulli(p); logit(p) = a[g] - d[h]; a[g] ~ normal(0, s); d[h] ~ normal(0, 1); s ~ lognormal(0, 0.4)";
+    let [g, h, y] =
+        [column(&|row| row / 8), column(&|row| row % 8), column(&|row| usize::from(row * row % 7 < row / 40 + 1))];
+    let scenario =
+        Scenario::parse(&format!("model=custom&code={code}&column.g={g}&column.h={h}&column.y={y}")).unwrap();
+    let request = Request { scenario, pace: Pace::AtRest, with_exports: false, axes: Default::default() };
+    let run = |helpers: usize| {
+        let mut engine = Engine::default();
+        engine.start(request.clone());
+        let (mut pauses, mut helped) = (0, 0);
+        loop {
+            pauses += 1;
+            if let Some(reply) = engine.resume().filter(|reply| !reply.is_partial) {
+                assert_eq!(helped, helpers);
+                return (serde_json::to_string(&reply.figure).unwrap(), pauses);
+            }
+            // Each arrives at another moment.
+            if let Some(part) = engine.parts_to_share().nth(helped).filter(|_| helped < helpers && pauses % 3 == 0) {
+                engine.take_share(Engine::default().help(request.clone(), part));
+                helped += 1;
+            }
+        }
+    };
+    let [(alone, pauses_alone), (with_one, _), (with_three, pauses_with_three)] = [0, 1, 3].map(run);
+    assert!(alone.contains("R-hat") && alone == with_one && alone == with_three);
+    assert!(2 * pauses_with_three < pauses_alone, "{pauses_with_three} of {pauses_alone}");
 }

@@ -152,7 +152,7 @@ impl Linear {
     /// Whether the formula keeps to it at draws that are thrown far out.
     fn holds(&self, gaussian: &Gaussian, formula: &Given) -> bool {
         let mut draws = vec![self.point.clone(); 6];
-        gaussian.given(&self.point).draw(&mut draws, &mut Random::new(0, 0));
+        gaussian.given(&self.point).draw(&mut draws, &[], &mut Random::new(0, 0));
         draws.into_iter().zip([3.0, -3.0, 30.0, -30.0, 100.0, -100.0]).all(|(draw, reach)| {
             let far: Vec<f64> = draw.iter().zip(&self.point).map(|(x, mean)| mean + reach * (x - mean)).collect();
             let change = |slope: &Entry| {

@@ -1,13 +1,15 @@
 //! Chances with beta priors, and rates with gamma priors, that the data reach only through their totals.
 
 use super::inner::{Area, Inner, inputs_of, involves};
-use crate::dist::{Beta, DistRef, closed};
+use crate::dist::{Beta, Dist, DistRef, Normal, Tail, closed};
 use crate::language::factors::Factor;
 use crate::language::linear::Terms;
 use crate::language::tape::{Node, Tape};
 use crate::language::{Distribution, Graph};
-use crate::math::random::Random;
+use crate::math::Interval;
+use crate::math::random::{Random, normal_quantile};
 use crate::math::special::{ln_beta_binomial, ln_binomial, ln_negative_binomial, ln_poisson};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// Of one unknown's evidence, in operations.
@@ -23,6 +25,25 @@ struct Totals {
 struct Unknown {
     coordinate: usize,
     totals: Totals,
+    /// At evenly spaced normal scores, each worked out when it is first needed.
+    quantiles: OnceCell<Vec<OnceCell<f64>>>,
+}
+
+impl Unknown {
+    /// Of its posterior, which must be the same at every call.
+    fn quantile(&self, posterior: &dyn Dist, share: f64) -> f64 {
+        const SCORES: Interval = Interval::new(-6.0, 6.0);
+        const STEPS: usize = 240;
+        let table = self.quantiles.get_or_init(|| vec![OnceCell::new(); STEPS + 1]);
+        let place = SCORES.fraction_of(normal_quantile(share)).clamp(0.0, 1.0) * STEPS as f64;
+        let before = (place as usize).min(STEPS - 1);
+        let at = |step: usize| {
+            let score = SCORES.at(step as f64 / STEPS as f64);
+            let below = || Normal { mean: 0.0, sd: 1.0 }.tail(Tail::Lower, score);
+            *table[step].get_or_init(|| posterior.quantile(Tail::Lower, below()))
+        };
+        Interval::new(at(before), at(before + 1)).at(place - before as f64)
+    }
 }
 
 pub struct Conjugate {
@@ -138,7 +159,11 @@ impl Conjugate {
             if let Some(totals) = totals_of(graph, factors, input, &mut tape) {
                 inputs.push(input);
                 let elements = graph.coordinates_of(input).zip(totals);
-                unknowns.extend(elements.map(|(coordinate, totals)| Unknown { coordinate, totals }));
+                unknowns.extend(elements.map(|(coordinate, totals)| Unknown {
+                    coordinate,
+                    totals,
+                    quantiles: OnceCell::new(),
+                }));
             }
         }
         let arguments: Vec<Node> = inputs.iter().flat_map(|&input| graph.inputs[input].arguments.clone()).collect();
@@ -153,7 +178,7 @@ impl Conjugate {
         let graph = &self.graph;
         let mut point = vec![f64::NAN; graph.dimension()];
         let mut of_totals = 0.0;
-        for &Unknown { coordinate, totals: Totals { count, against } } in &self.unknowns {
+        for &Unknown { coordinate, totals: Totals { count, against }, .. } in &self.unknowns {
             if graph.input_of(coordinate).distribution == Distribution::Beta {
                 let chance = (count + 0.5) / (count + against + 1.0);
                 point[coordinate] = chance;
@@ -201,14 +226,23 @@ impl Inner for Conjugate {
         Area { ln: self.ln_constant + ln_evidence, error: 0.0 }
     }
 
-    fn draw(&self, points: &mut [Vec<f64>], random: &mut Random) {
+    fn draw(&self, points: &mut [Vec<f64>], shares: &[f64], random: &mut Random) {
         let pairs = self.priors(&points[0]).into_iter().zip(&self.unknowns);
         let posteriors: Vec<DistRef> = pairs.map(|(prior, unknown)| prior.after(unknown.totals).dist()).collect();
+        let mut shares = shares.iter();
         for point in points {
             for (posterior, unknown) in posteriors.iter().zip(&self.unknowns) {
-                point[unknown.coordinate] = posterior.draw(random);
+                point[unknown.coordinate] = match shares.next() {
+                    Some(&share) => unknown.quantile(&**posterior, share),
+                    None => posterior.draw(random),
+                };
             }
         }
+    }
+
+    /// Quantiles are slow, so they serve only where the posteriors never change, and a table of them can be kept.
+    fn shares(&self) -> usize {
+        if self.plan.is_empty() { self.unknowns.len() } else { 0 }
     }
 
     fn marginal(&self, point: &[f64], coordinate: usize) -> Option<DistRef> {

@@ -10,7 +10,7 @@ use crate::language::linear::{Degree, Term, Terms};
 use crate::language::tape::{Node, Tape, Unary};
 use crate::language::{Distribution, Graph};
 use crate::math::Interval;
-use crate::math::random::Random;
+use crate::math::random::{Random, normal_quantile};
 use crate::math::triangle::{Entry, Triangle};
 use crate::text::expression::Function;
 use std::cell::{RefCell, RefMut};
@@ -245,9 +245,10 @@ impl Conditional<'_> {
         self.put(&self.means, point);
     }
 
-    pub fn draw(&self, points: &mut [Vec<f64>], random: &mut Random) {
+    pub fn draw(&self, points: &mut [Vec<f64>], shares: &[f64], random: &mut Random) {
+        let mut scores = shares.iter().copied().map(normal_quantile);
         for point in points {
-            self.put(&self.triangle.solve(|_| random.normal()), point);
+            self.put(&self.triangle.solve(|_| scores.next().unwrap_or_else(|| random.normal())), point);
         }
     }
 }
@@ -280,8 +281,12 @@ impl Inner for Gaussian {
         Area { ln: ln_normaliser + ln_volume - 0.5 * triangle.diagonal(unknowns).powi(2), error: 0.0 }
     }
 
-    fn draw(&self, points: &mut [Vec<f64>], random: &mut Random) {
-        self.given(&points[0]).draw(points, random);
+    fn draw(&self, points: &mut [Vec<f64>], shares: &[f64], random: &mut Random) {
+        self.given(&points[0]).draw(points, shares, random);
+    }
+
+    fn shares(&self) -> usize {
+        self.coordinates.len()
     }
 
     fn marginal(&self, point: &[f64], coordinate: usize) -> Option<DistRef> {

@@ -24,8 +24,14 @@ pub trait Inner {
     /// Of the product of the factors that those inputs are in.
     fn area(&self, point: &[f64]) -> Area;
 
-    /// Gives each of these points, which have the same outer values, a draw of its own.
-    fn draw(&self, points: &mut [Vec<f64>], random: &mut Random);
+    /// Gives each of these points, which have the same outer values, a draw of its own. The first takes its
+    /// values from `shares`, as far as they go.
+    fn draw(&self, points: &mut [Vec<f64>], shares: &[f64], random: &mut Random);
+
+    /// How many shares a draw can use.
+    fn shares(&self) -> usize {
+        0
+    }
 
     /// Of one coordinate, where it has a closed form.
     fn marginal(&self, point: &[f64], coordinate: usize) -> Option<DistRef>;

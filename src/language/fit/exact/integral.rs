@@ -18,18 +18,19 @@ use std::rc::Rc;
 /// By the number of outer unknowns, from 1.
 const RULES: [Rule; 3] = [
     Rule { step: 0.7, depth: 30.0, tolerance: 1e-6, tolerance_of_rows: 1e-6 },
-    Rule { step: 0.7, depth: 18.0, tolerance: 1e-4, tolerance_of_rows: 1e-3 },
+    Rule { step: 0.7, depth: 18.0, tolerance: 1e-4, tolerance_of_rows: 3e-4 },
     Rule { step: 0.8, depth: 14.0, tolerance: 2e-3, tolerance_of_rows: 5e-3 },
 ];
 const ROUGH: Rule = Rule { step: 0.9, depth: 10.0, tolerance: 0.03, tolerance_of_rows: 0.05 };
-/// The relative error that each of those leaves, and within which the orders must agree.
+/// The relative error that each of those leaves on a smooth density.
 const ERRORS: [f64; 3] = [1e-6, 3e-5, 3e-4];
 const ROUGH_ERROR: f64 = 1e-2;
-/// Kinks take a rule that is this much stricter, and leave this much more error.
-const STRICTER: f64 = 100.0;
-const ROUGHER: f64 = 10.0;
-/// An integral is given up after this many times the usual number of evaluations.
-const MOST_OVERRUN: usize = 150;
+/// Kinks leave more. The orders must agree this closely, or else be taken again by a rule that is this much stricter.
+const MOST_DISAGREEMENT: f64 = 3e-4;
+const STRICTER: f64 = 20.0;
+/// An integral is given up after this many times its usual work, or after this much if that is more.
+const MOST_OVERRUN: f64 = 50.0;
+const LEAST_ALLOWED: f64 = 1.5e9;
 
 pub struct Integral {
     pub part: Rc<Part>,
@@ -47,7 +48,8 @@ pub struct Integral {
 fn budget(part: &Part, effort: Effort, progress: &Progress) -> Budget {
     let usual = part.evaluations(effort);
     let within = |work: f64| (work / part.cost() as f64) as usize;
-    Budget::new(within(MOST_WORK).min(MOST_OVERRUN * usual), usual, within(WORK_BETWEEN_PAUSES), progress)
+    let allowed = (MOST_OVERRUN * part.work(effort)).clamp(LEAST_ALLOWED, MOST_WORK);
+    Budget::new(within(allowed), usual, within(WORK_BETWEEN_PAUSES), progress)
 }
 
 fn rotated<T: Copy>(mut values: [T; 3], dimension: usize, by: usize) -> [T; 3] {
@@ -145,10 +147,11 @@ impl Integral {
                 }
             }
             self.ln_area = ln_areas[0];
-            if Interval::spanning(ln_areas).width() < self.error {
+            let disagreement = Interval::spanning(ln_areas).width();
+            if disagreement < MOST_DISAGREEMENT {
+                self.error = self.error.max(3.0 * disagreement);
                 return Ok(true);
             }
-            self.error *= ROUGHER;
             self.rule.tolerance /= STRICTER;
             self.rule.tolerance_of_rows /= STRICTER;
         }
@@ -219,16 +222,17 @@ impl Integral {
         Some(self.at_once(Order { integral: self, first: 0, ln_times }, None)?.ln_area - self.ln_area)
     }
 
-    /// Gives these points the outer values at some shares, and each its own inner ones.
+    /// Gives these points the same outer values, and each its own inner ones. There are `Part::shares` shares.
     pub fn draw(&self, shares: &[f64], points: &mut [Vec<f64>], random: &mut Random) {
+        let (outer_shares, inner_shares) = shares.split_at(self.part.outer.len());
         if let Some(line) = self.line(0) {
-            let position = line.quantiles(shares);
+            let position = line.quantiles(outer_shares);
             for point in points.iter_mut() {
                 self.part.place(&position, point);
             }
         }
         if let Some(inner) = &self.part.inner {
-            inner.draw(points, random);
+            inner.draw(points, inner_shares, random);
         }
     }
 }

@@ -292,7 +292,7 @@ impl Inner for Members {
         Area { ln: of_others + of_groups.sum::<f64>(), error }
     }
 
-    fn draw(&self, points: &mut [Vec<f64>], random: &mut Random) {
+    fn draw(&self, points: &mut [Vec<f64>], _: &[f64], random: &mut Random) {
         let (table, ..) = self.tabulate(&mut self.graph.evaluated(&self.other_plan, &points[0]));
         let coordinates = self.graph.coordinates_of(self.inputs[0]);
         let shares: Vec<f64> = (0..points.len() * coordinates.len()).map(|_| random.uniform()).collect();

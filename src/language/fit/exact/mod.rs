@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Draws share their outer values where it would take more work than this to give each its own.
-const MOST_WORK_ON_A_DRAW: f64 = 5000.0;
+const MOST_WORK_ON_A_DRAW: f64 = 1500.0;
 const MOST_SHARING: usize = 8;
 /// The most that is spent on a marginal, where nobody can be told of progress.
 const MOST_WORK_UNASKED: f64 = 1e8;
@@ -134,7 +134,7 @@ impl Solution {
 
     /// Equally likely points. Lists of any length begin alike.
     pub fn points(&self, count: usize) -> Vec<Vec<f64>> {
-        let shares = even_shares(self.integrals.iter().map(|integral| integral.part.outer.len()).sum());
+        let shares = even_shares(self.integrals.iter().map(|integral| integral.part.shares()).sum());
         let work_on_each: f64 = self.integrals.iter().map(|integral| integral.part.work_on_a_draw()).sum();
         let distinct = (count as f64 * MOST_WORK_ON_A_DRAW / work_on_each) as usize;
         let distinct = distinct.clamp(count.div_ceil(MOST_SHARING), count);
@@ -153,7 +153,7 @@ impl Solution {
             }
             let mut unused = &shares[..];
             for integral in &self.integrals {
-                let (own, rest) = unused.split_at(integral.part.outer.len());
+                let (own, rest) = unused.split_at(integral.part.shares());
                 integral.draw(own, &mut batch, &mut random);
                 unused = rest;
             }
@@ -194,13 +194,15 @@ impl Solution {
         blend::of_formula(integral, normal, moments)
     }
 
-    /// Where an output is the difference or the ratio of two independent unknowns, which they are.
+    /// Where an output is the difference or the ratio of two independent unknowns, which they are. Its integral
+    /// takes too long for a rough answer.
     pub fn independent_pair(&self, output: usize) -> Option<(Pair, [usize; 2])> {
         let (pair, [first, second]) = self.graph.pair_of(output)?;
         let mut parts = self.integrals.iter().map(|integral| &integral.part);
         let part = parts.find(|part| part.coordinates.contains(&first))?;
         let are_apart_within = part.outer.is_empty() && part.gaussian().is_none() && first != second;
-        (are_apart_within || !part.coordinates.contains(&second)).then_some((pair, [first, second]))
+        let are_independent = are_apart_within || !part.coordinates.contains(&second);
+        (are_independent && self.effort == Effort::Full).then_some((pair, [first, second]))
     }
 
     fn of_pair(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {

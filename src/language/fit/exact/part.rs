@@ -129,6 +129,13 @@ impl Part {
         self.evaluations(effort) as f64 * self.cost() as f64
     }
 
+    /// How many of a draw's values come from an even sequence. It is no better than chance in many dimensions.
+    pub fn shares(&self) -> usize {
+        const MOST_INNER: usize = 4;
+        self.outer.len()
+            + self.inner.as_ref().map(|inner| inner.shares()).filter(|&count| count <= MOST_INNER).unwrap_or(0)
+    }
+
     pub fn work_on_a_draw(&self) -> f64 {
         (OVERHEAD + self.inner.as_ref().map_or(0, |inner| inner.cost())) as f64
     }

@@ -2,6 +2,8 @@
 
 /// A search ends after this many rounds, in which its width can change by a factor of 10⁴⁰.
 pub const MOST_ROUNDS: usize = 90;
+/// And after this many, if it has met no density at all.
+const MOST_ROUNDS_IN_THE_DARK: usize = 16;
 /// The width is right once ln f bends by about 1 across it.
 const RIGHT_BEND: std::ops::Range<f64> = 0.4..5.0;
 const GROWTH: f64 = 3.0;
@@ -89,7 +91,10 @@ impl Hump {
     /// Where the search ends. `ln_f` gives `None` to stop it early.
     pub fn climbed(self, mut ln_f: impl FnMut(f64) -> Option<f64>) -> Option<Self> {
         let mut hump = Self { height: ln_f(self.centre)?, ..self };
-        for _ in 0..MOST_ROUNDS {
+        for round in 0..MOST_ROUNDS {
+            if round == MOST_ROUNDS_IN_THE_DARK && hump.height == f64::NEG_INFINITY {
+                break;
+            }
             let [left, right] = hump.sides();
             let heights = [ln_f(left)?, ln_f(right)?];
             if let Some(settled) = hump.settled(heights) {

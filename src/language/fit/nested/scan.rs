@@ -105,7 +105,8 @@ impl<'a> Scan<'a> {
     /// The nodes from `first` on, in strides of t.
     async fn side(&mut self, first: f64, stride: f64) -> Result<Side, Failure> {
         let limits = self.nested.limits[self.level];
-        let humps = Interval::spanning(self.stretch.humps.iter().map(|hump| hump.centre));
+        let around = |hump: &Hump| if hump.height.is_finite() { [hump.centre; 2] } else { hump.sides() };
+        let humps = Interval::spanning(self.stretch.humps.iter().flat_map(around));
         let depth = (self.nested.rule.depth - self.lightness).max(LEAST_DEPTH);
         let has_wall = self.stretch.walls[usize::from(stride > 0.0)].is_some();
         let mut nodes: Vec<Node> = Vec::new();
@@ -127,7 +128,9 @@ impl<'a> Scan<'a> {
             if is_past && weight == LN_ZERO && was_high && limits.contains(x) && !has_wall {
                 return Ok(Side::Wall(last_x, x));
             }
-            if (is_past || weight == LN_ZERO && has_wall) && weight < self.top - depth && index >= FEWEST_ON_A_SIDE {
+            // Just past an edge the nodes are light only because they are crowded.
+            let has_died_out = weight < self.top - depth && weight <= last_weight;
+            if (is_past || weight == LN_ZERO && has_wall) && has_died_out && index >= FEWEST_ON_A_SIDE {
                 return Ok(Side::DiedOut(nodes));
             }
             last_weight = weight;
@@ -191,7 +194,7 @@ impl<'a> Scan<'a> {
         let span = Interval::new(first, first + rule.step * (nodes.len() - 1) as f64);
         for halvings in 0..MOST_HALVINGS {
             // The first coordinate's density is also read between its nodes.
-            let is_rough = self.level == 0 && halvings < HALVINGS_FOR_A_CURVE && roughness(&nodes) > tolerance;
+            let is_rough = self.level == 0 && halvings < HALVINGS_FOR_A_CURVE && roughness(&nodes) > tolerance / 4.0;
             if discrepancy(&nodes) < tolerance && !is_rough {
                 break;
             }
