@@ -83,7 +83,7 @@ pub enum Pace {
 /// Where a posterior is to come from.
 enum Source<'a> {
     Work(&'a Progress),
-    Draws(Fit),
+    Draws(Rc<Fit>),
 }
 
 /// Keys that change how a result is drawn, but no result.
@@ -112,7 +112,7 @@ impl Analysis {
 
     /// From the draws that a sampler has made so far.
     pub fn provisional(scenario: &Scenario, cache: &Cache, fit: Fit) -> Result<Self> {
-        finish(Self::within(scenario, Pace::Dragging, Accuracy::Full, cache, Source::Draws(fit)))
+        finish(Self::within(scenario, Pace::Dragging, Accuracy::Full, cache, Source::Draws(fit.into())))
     }
 
     async fn within(
@@ -129,7 +129,7 @@ impl Analysis {
         let model = data.model.clone();
         let key = (inputs, accuracy, data.key(scenario));
         let inference = match (source, data.model.solver()) {
-            (Source::Draws(fit), Some(solver)) => question.with(model, solver.posterior_of(fit.into())),
+            (Source::Draws(fit), Some(solver)) => question.with(model, solver.posterior_of(fit)),
             (Source::Work(progress), Some(solver)) => {
                 // Asking about another quantity, or predicting elsewhere, must not run the sampler again.
                 let sampled = (definition.name, scenario.only(&[definition.constants, &[&keys::SEED]].concat()));

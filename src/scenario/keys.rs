@@ -256,7 +256,7 @@ pub static METHOD: Key = Key::new(
     "method",
     "Method",
     Kind::Choice(&[
-        ("nuts", "NUTS, as it ran"),
+        ("nuts", "NUTS"),
         ("grid", "Grid"),
         ("quadrature", "Quadrature"),
         ("laplace", "Laplace"),

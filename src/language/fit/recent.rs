@@ -61,7 +61,7 @@ fn reweighted(earlier: &Fit, graph: &Rc<Graph>) -> Option<Fit> {
         .map(|graph| graph.sum_of(graph.factors.iter().filter(|factor| changed.contains(&factor.variable))));
     let outputs = graph.outputs_of_coordinates();
     let ranges = graph.ranges();
-    let all = earlier.table.get().map_or_else(|| earlier.few_rows(), |table| table);
+    let all = earlier.table.get().map_or_else(|| earlier.few_rows(), Vec::as_slice);
     let table = &all[..all.len().min(MOST_WEIGHED)];
     let mut point = vec![0.0; outputs.len()];
     let mut ln_weight = |row: &Vec<f64>| {

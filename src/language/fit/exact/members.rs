@@ -144,13 +144,13 @@ impl Members {
         Some(Self { graph, inputs: [place], terms, plan, other_terms, other_plan, humps })
     }
 
-    fn range(&self) -> Interval {
+    fn possible(&self) -> Interval {
         self.graph.inputs[self.inputs[0]].possible
     }
 
     /// ln of each group's density, at an unconstrained value for each.
     fn heights(&self, tape: &mut Tape, places: impl Iterator<Item = f64>) -> Vec<f64> {
-        let range = self.range();
+        let range = self.possible();
         let members = tape.value_mut(self.graph.inputs[self.inputs[0]].node);
         let mut heights = vec![0.0; members.len()];
         for ((member, height), place) in members.iter_mut().zip(&mut heights).zip(places) {
@@ -299,7 +299,7 @@ impl Inner for Members {
         for (group, coordinate) in coordinates.clone().enumerate() {
             let own = shares.iter().copied().skip(group).step_by(coordinates.len());
             for (point, place) in points.iter_mut().zip(table.quantiles(group, own)) {
-                (point[coordinate], _) = constrain(self.range(), place);
+                (point[coordinate], _) = constrain(self.possible(), place);
             }
         }
         let value = self.graph.inputs[self.inputs[0]].value;
