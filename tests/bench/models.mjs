@@ -97,12 +97,11 @@ async function framesThatFollow(slider) {
   slider.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
   const began = performance.now();
   for (let frame = 1; performance.now() - began < 1000; frame++) {
-    await nextFrame(() => {
-      slider.value = start + step * (15 - Math.abs((frame % 30) - 15));
-      slider.dispatchEvent(new Event("input", { bubbles: true }));
-    });
+    await new Promise(requestAnimationFrame);
     count += Number(spent.replies > replies || !slider.getRootNode().querySelector("[aria-busy=true]"));
     replies = spent.replies;
+    slider.value = start + step * (15 - Math.abs((frame % 30) - 15));
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
   }
   dispatchEvent(new PointerEvent("pointerup"));
   return Math.min(count, 60);

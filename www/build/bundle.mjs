@@ -102,8 +102,7 @@ const start = writePart("start", bundled("www/start/start.ts", { values }));
 const script = `${oneScript(parts)}\n`;
 const page = readFileSync(join(staging, "index.html"), "utf8").replace("<!-- stand-in -->", bareStandIn);
 const startTag = `<script async src="${start}" onerror="window.onload = () => (unfetched.hidden = false)"></script>`;
-// Every link needs the shell, which can use the connection while `start` is on its way.
-const index = page.replace("<!-- start -->", `${startTag}<link rel="preload" as="script" href="${paths.shell}">`);
+const index = page.replace("<!-- start -->", startTag);
 const files = { FILES: JSON.stringify([start, ...Object.values(paths)]), RELEASE: hashOf(index) };
 write("index.html", index);
 write("offline.js", bundled("www/start/offline.ts", { values: files }));

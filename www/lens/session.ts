@@ -268,6 +268,11 @@ export class Session {
     this.#touched = true;
     this.#expectMore();
     this.#readOn();
+    // The worker starts now, so that its figure is there for the next frame.
+    if (this.#visible && this.lens.isDragged()) {
+      this.lens.refresh();
+      this.#dispatch();
+    }
     this.#repeatIfLacking(() => this.act(change));
   }
 
