@@ -284,7 +284,10 @@ fn discrete_is_not_alone(graph: &Graph, coordinate: usize) -> String {
 /// Whether an output's posterior may be known without draws.
 pub fn may_integrate(graph: &Rc<Graph>, output: usize) -> bool {
     let is_whole = |coordinate: usize| graph.program.variables[graph.variable_of(coordinate)].is_discrete();
-    (0..graph.dimension()).any(is_whole) || exact::Plan::new(graph).is_some_and(|plan| plan.may_give(output))
+    let is_only_unknown = graph.outputs_of_coordinates() == [output];
+    is_only_unknown
+        || (0..graph.dimension()).any(is_whole)
+        || exact::Plan::new(graph).is_some_and(|plan| plan.may_give(output))
 }
 
 /// `graph` is in its plain form. Long runs offer provisional `Fit`s.

@@ -294,3 +294,14 @@ fn a_seed_gives_the_same_answer_with_any_number_of_helpers() {
     assert!(alone.contains("R-hat") && alone == with_one && alone == with_three);
     assert!(2 * pauses_with_three < pauses_alone, "{pauses_with_three} of {pauses_alone}");
 }
+
+#[test]
+fn a_prior_that_rests_on_a_whole_number_is_not_integrated_over_it() {
+    let code = "y ~ normal(m, 1); m ~ normal(k, 0.05); k ~ poisson(2)&column.y=1";
+    let scenario = Scenario::parse(&format!("model=custom&code={code}&parameter=m")).unwrap();
+    let analysis = Analysis::of(&scenario, Pace::AtRest, &Cache::default()).unwrap();
+    let prior = &analysis.question.prior.as_ref().unwrap().dist;
+    // P(k = 0) = e⁻².
+    assert_close(prior.tail(Tail::Lower, 0.5), (-2.0_f64).exp(), 0.1, "P(m < 0.5)");
+    assert!(prior.probability(Interval::new(1.3, 1.7)).value() < 1e-3);
+}

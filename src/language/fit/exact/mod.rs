@@ -54,7 +54,7 @@ fn independent_factors(graph: &Graph, is_wanted: &dyn Fn(usize) -> bool) -> Vec<
 }
 
 impl Plan {
-    /// `None` where too many unknowns are left for quadrature.
+    /// `None` where too many unknowns are left for quadrature, or one takes separate values.
     pub fn new(graph: &Rc<Graph>) -> Option<Self> {
         Self::of_some(graph, &|_| true)
     }
@@ -66,6 +66,11 @@ impl Plan {
     }
 
     fn of_some(graph: &Rc<Graph>, is_wanted: &dyn Fn(usize) -> bool) -> Option<Self> {
+        let has_point_masses = |&variable: &usize| graph.program.variables[variable].has_point_masses();
+        let unknowns = (0..graph.dimension()).map(|coordinate| graph.variable_of(coordinate));
+        if unknowns.filter(has_point_masses).any(is_wanted) {
+            return None;
+        }
         let sets = Some(independent_factors(graph, is_wanted)).filter(|sets| !sets.is_empty())?;
         // Taken together, normal parts also give their differences exactly.
         let together = Part::new(graph, &sets.concat());
