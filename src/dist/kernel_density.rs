@@ -13,7 +13,7 @@ const PRIOR_DRAWS: f64 = 4.0;
 /// Times 1 / √n. Draws seldom stray further from a curve that was fitted to them and has the right shape.
 const USUAL_GAP: f64 = 1.0;
 /// A stretch with no draws may be given as much probability as this many would have.
-const MOST_INVENTED: f64 = 6.0;
+const MOST_INVENTED: f64 = 12.0;
 const MOST_NARROWINGS: usize = 6;
 
 pub struct SmoothHistogram {
