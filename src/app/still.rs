@@ -13,7 +13,7 @@ const SIDES: Interval = Interval::new(200.0, 10_000.0);
 /// The scenario's figure, of this size in pixels. It is dark only with `theme=dark`.
 ///
 /// ```
-/// let svg = bayes_lens::svg("prior=beta(2,2)&view=predict", 960.0, 540.0)?;
+/// let svg = bayes_lens::svg("successes=7&trials=10&prior=beta(2,2)", 960.0, 540.0)?;
 /// assert!(svg.contains("Posterior Beta(9, 5)"));
 /// # Ok::<(), bayes_lens::Error>(())
 /// ```
