@@ -1,9 +1,10 @@
 //! Results that outlast a frame. Each is kept beside the values that it was made from.
 
+use super::compute::KeptChains;
 use super::data::{DataKey, Simulated};
 use super::{Distances, Histogram, Pace, Study, Survey};
 use crate::error::Result;
-use crate::infer::{Chains, Inference, Question, Sequence};
+use crate::infer::{Inference, Question, Sequence};
 use crate::key::{Settings, Value};
 use crate::language::fit::{Fit, Recent};
 use crate::model::{Accuracy, PosteriorRef};
@@ -68,6 +69,6 @@ pub struct Cache {
     /// By the number of points too.
     pub(super) survey: Cached<(Scenario, usize), Rc<Survey>>,
     pub(super) distances: Cached<(Scenario, usize, f64), Distances>,
-    pub(super) chains: Cached<(Scenario, bool), Rc<Chains>>,
+    pub(super) chains: Cached<Scenario, KeptChains>,
     pub(super) study: Cached<(Scenario, Pace), Rc<Study>>,
 }

@@ -15,6 +15,15 @@ const MOST_QUANTITIES: usize = 400;
 /// Of the cost of one evaluation times the dimension.
 const MOST_COST: usize = 600_000;
 
+/// In evaluations times the dimension. During a drag the chains go only this far in each frame.
+const WORK_IN_A_FRAME: f64 = 30_000.0;
+
+#[derive(Clone)]
+pub(super) struct KeptChains {
+    chains: Rc<Chains>,
+    is_rough: bool,
+}
+
 pub struct ChainRun {
     /// They may have gone further than `steps`.
     pub chains: Rc<Chains>,
@@ -136,14 +145,20 @@ async fn chains(
     progress: &Progress,
 ) -> Option<ChainRun> {
     let scenario = &analysis.scenario;
-    let key = (analysis.key_without(&[&keys::STEPS, &keys::WARM_UP, &keys::LEVEL]), analysis.is_rough());
-    let mut chains = cache.chains.take(&key).or_else(|| {
+    let is_rough = analysis.is_rough();
+    let key = analysis.key_without(&[&keys::STEPS, &keys::WARM_UP, &keys::LEVEL]);
+    // Chains that were set up from a rough posterior serve only until the drag ends.
+    let kept = cache.chains.take(&key).filter(|kept| is_rough || !kept.is_rough);
+    let mut kept = kept.or_else(|| {
         let setup = Setup { sampler, step_size: step_size(scenario, sampler), start: scenario.number(&keys::START) };
         let problem = Problem::new(inference, scenario.is(&keys::FORM, "centred"))?;
-        Some(Rc::new(Chains::new(problem, setup, scenario.random(Stream::Chains))))
+        Some(KeptChains { chains: Rc::new(Chains::new(problem, setup, scenario.random(Stream::Chains))), is_rough })
     })?;
-    Rc::make_mut(&mut chains).run(steps, progress).await;
-    let chains = cache.chains.keep(key, chains);
+    let dimension = inference.model.dimension() as f64;
+    let most_evaluations = if is_rough { WORK_IN_A_FRAME / dimension } else { f64::INFINITY };
+    Rc::make_mut(&mut kept.chains).run(steps, most_evaluations, progress).await;
+    let chains = cache.chains.keep(key, kept).chains;
+    let steps = steps.min(chains.steps());
     let warm_up = scenario.number(&keys::WARM_UP) as usize;
     let focus = scenario.focus;
     let mut diagnostics = Vec::new();

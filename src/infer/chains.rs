@@ -58,10 +58,18 @@ impl Chains {
         Self { records: (0..CHAINS).map(start).collect(), setup, problem, trails: Vec::new() }
     }
 
-    /// Goes on until each chain has taken at least this many steps.
-    pub async fn run(&mut self, steps: usize, progress: &Progress) {
+    pub fn steps(&self) -> usize {
+        self.trails.len()
+    }
+
+    /// Goes on until each chain has taken at least this many steps, or until it has made `most_evaluations` more.
+    pub async fn run(&mut self, steps: usize, most_evaluations: f64, progress: &Progress) {
         let [x, y] = self.problem.watched;
-        for done in self.trails.len()..steps {
+        let limit = self.evaluations() + most_evaluations;
+        for done in self.steps()..steps {
+            if self.evaluations() > limit {
+                break;
+            }
             for (number, Record { chain, values, outcomes }) in self.records.iter_mut().enumerate() {
                 let transition = chain.step(self.setup.sampler);
                 outcomes.push(transition.outcome);

@@ -198,7 +198,7 @@ impl MethodComparison {
         let mut run = async |sampler: Sampler, length: usize| {
             let setup = Setup { sampler, step_size: sampler.usual_step(1), start: 1.0 };
             let mut chains = Chains::new(problem.clone(), setup, random.fork());
-            chains.run(Self::WARM_UP + length, progress).await;
+            chains.run(Self::WARM_UP + length, f64::INFINITY, progress).await;
             (chains.kept(0, Self::WARM_UP, Self::WARM_UP + length), chains.evaluations())
         };
         let mut answers = Vec::new();

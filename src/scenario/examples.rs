@@ -3,6 +3,7 @@
 use super::{Mode, Scenario, all_keys, keys};
 use crate::error::Result;
 use crate::key::Edit;
+use crate::model::MODELS;
 
 /// The example that the bare page opens on.
 pub const WELCOME: &str = "welcome";
@@ -37,6 +38,11 @@ pub fn all() -> Vec<Example> {
 }
 
 impl Example {
+    fn model(&self) -> &'static str {
+        let stated = self.scenario.split('&').find_map(|pair| pair.strip_prefix("model="));
+        stated.unwrap_or(MODELS[0].name)
+    }
+
     pub(super) fn stated(&self) -> Result<Scenario> {
         Scenario::parse(self.scenario)
     }
@@ -77,9 +83,11 @@ impl Example {
 }
 
 impl Scenario {
+    /// An older link may name an example that has since moved to another model. Its title is then its author's.
     pub fn example(&self) -> Option<Example> {
         self.given(&keys::EXAMPLE)?;
-        all().into_iter().find(|example| self.is(&keys::EXAMPLE, example.name))
+        let named = all().into_iter().find(|example| self.is(&keys::EXAMPLE, example.name))?;
+        (named.model() == self.definition.name).then_some(named)
     }
 
     /// Whether this is the bare page, with nothing changed yet.

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { median, openLens, openPage, ROOT, withLens } from "./harness.mjs";
-import { linear, logistic, MODELS, pooledProportions } from "./rivals.mjs";
+import { linear, logistic, MODELS, pooledProportions, UNTUNED } from "./rivals.mjs";
 
 /** What an answer with no Monte Carlo error counts as. */
 const EXACT_DRAWS = 4000;
@@ -51,11 +51,14 @@ async function shown(page, model) {
 
 const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
-export async function* stan(browser) {
+export const stan = (browser) => againstStan(browser, MODELS);
+export const untuned = (browser) => againstStan(browser, UNTUNED);
+
+async function* againstStan(browser, models) {
   const page = await openLens(browser, "model=paired");
   const ratios = { "the function": [], "the page": [] };
   const script = fileURLToPath(new URL("stan.py", import.meta.url));
-  for (const model of MODELS) {
+  for (const model of models) {
     const theirs = Number(execFileSync(process.env.STAN_PYTHON, [script], { input: JSON.stringify(model) }));
     const { seconds, draws } = await called(page, model);
     for (const [way, time] of Object.entries({ "the function": seconds, "the page": await shown(page, model) })) {

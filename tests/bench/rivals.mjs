@@ -249,3 +249,83 @@ export const MODELS = [
   multilevelLogistic(25, 16),
   itemResponse(50, 12),
 ];
+
+function growthCurve(rows) {
+  const x = column(rows, () => 30 * uniform());
+  const priors = "a ~ normal(2.5, 1); b ~ normal(1, 1); c ~ exponential(2); s ~ exponential(2)";
+  return model({
+    name: `growth curve, ${rows} rows`,
+    code: `y ~ normal(a - b*exp(-c*x), s); ${priors}`,
+    columns: { x, y: column(rows, (row) => 2.65 - Math.exp(-0.14 * x[row]) + 0.1 * normal()) },
+    checked: ["a", "c"],
+    forms: [
+      `parameters { real a; real b; real<lower=0> c; real<lower=0> s; }
+      model { ${priors}; y ~ normal(a - b*exp(-c*x), s); }`,
+    ],
+  });
+}
+
+function pooledCounts(groups) {
+  const t = column(groups, () => 2 + 20 * uniform());
+  const priors = "mu ~ normal(0, 2.5); tau ~ normal(0, 1)";
+  return model({
+    name: `pooled counts, ${groups} groups`,
+    code: `y ~ poisson(r*t); log(r) = e[g]; e[g] ~ normal(mu, tau); ${priors}`,
+    columns: { g: numbers(groups), t, y: t.map((exposure) => poisson(exposure * Math.exp(0.6 * normal() - 0.5))) },
+    whole: ["g", "y"],
+    checked: ["tau", "e[1]"],
+    forms: bothForms({
+      sets: [["e", groups, "mu", "tau"]],
+      parameters: "real mu; real<lower=0> tau;",
+      statements: `${priors}; y ~ poisson_log(e + log(t));`,
+    }),
+  });
+}
+
+function crossedEffects(rows, firsts, seconds) {
+  const [g, h] = [firsts, seconds].map((count) => column(rows, (row) => 1 + (Math.floor(row * 1.37) % count)));
+  const [ofFirst, ofSecond] = [column(firsts, normal), column(seconds, normal)];
+  const priors = "mu ~ normal(0, 5); ta ~ normal(0, 2); tb ~ normal(0, 2); s ~ exponential(1)";
+  return model({
+    name: `crossed effects, ${rows} rows in ${firsts} by ${seconds}`,
+    code: `y ~ normal(a[g] + b[h], s); a[g] ~ normal(mu, ta); b[h] ~ normal(0, tb); ${priors}`,
+    columns: { g, h, y: column(rows, (row) => ofFirst[g[row] - 1] + 0.5 * ofSecond[h[row] - 1] + normal()) },
+    whole: ["g", "h"],
+    checked: ["ta", "tb"],
+    forms: bothForms({
+      sets: [
+        ["a", firsts, "mu", "ta"],
+        ["b", seconds, "0", "tb"],
+      ],
+      parameters: "real mu; real<lower=0> ta; real<lower=0> tb; real<lower=0> s;",
+      statements: `${priors}; y ~ normal(a[g] + b[h], s);`,
+    }),
+  });
+}
+
+/** These were written after the solvers, and nothing has been tuned to them. */
+export const UNTUNED = [
+  regression({
+    name: "Poisson, 2000 rows by 4",
+    rows: 2000,
+    predictors: 4,
+    outcome: (line) => poisson(Math.exp(line)),
+    whole: ["y"],
+    likelihood: (line) => `y ~ poisson(m); log(m) = ${line}`,
+    stan: "y ~ poisson_log_glm(X, a, b)",
+  }),
+  regression({
+    name: "lognormal, 400 rows by 5",
+    rows: 400,
+    predictors: 5,
+    outcome: (line) => Math.exp(line + 0.4 * normal()),
+    likelihood: (line) => `y ~ lognormal(${line}, s)`,
+    stan: "y ~ lognormal(a + X*b, s)",
+    extra: ["s"],
+    priors: ["s ~ exponential(1)"],
+  }),
+  logistic(120, 12),
+  growthCurve(60),
+  pooledCounts(120),
+  crossedEffects(300, 17, 7),
+];

@@ -43,7 +43,7 @@ fn each_sampler_matches_every_exact_posterior_within_its_monte_carlo_error() {
         for sampler in SAMPLERS {
             let setup = Setup { sampler, step_size: sampler.usual_step(problem.target.dimension()), start: 2.0 };
             let mut chains = Chains::new(problem.clone(), setup, Random::new(3, 0));
-            finish(chains.run(3000, &Progress::default()));
+            finish(chains.run(3000, f64::INFINITY, &Progress::default()));
             let (found, draws) =
                 (chains.diagnostics(problem.focus, 100, 3000).unwrap(), chains.kept(problem.focus, 100, 3000));
             let what = format!("{scenario} {sampler:?}");

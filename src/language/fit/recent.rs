@@ -12,7 +12,7 @@ const MOST_KEPT: usize = 8;
 /// The most outputs among all that are kept, since each has thousands of draws.
 const MOST_OUTPUTS: usize = 1200;
 const MOST_WEIGHED: usize = 4000;
-const RESAMPLED: usize = 1000;
+const RESAMPLED: usize = 500;
 const LEAST_EFFECTIVE: f64 = 150.0;
 
 struct Kept {

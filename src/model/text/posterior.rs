@@ -5,7 +5,6 @@ use crate::dist::{Dist, Draws, Normal, Tail};
 use crate::language::fit::{self, CHAINS, Effort, Fit, Moves, Recent};
 use crate::language::{Moments, Values};
 use crate::math::autocorrelation::effective_size;
-use crate::math::{mean, sort};
 use crate::mcmc::{Diagnostics, Target};
 use crate::text::write::round_significant;
 use std::cell::RefCell;
@@ -40,18 +39,18 @@ pub fn listed(dist: &dyn Dist, range: Interval) -> Option<DistRef> {
 /// This is how many they can estimate, by Hill's estimate k of the tail: past k = 1/2 they settle neither, and the
 /// estimate is itself a little high.
 fn estimable_moments(draws: &[f64], support: Interval) -> usize {
+    if support.is_finite() || draws.len() < 1000 {
+        return 2;
+    }
     let mut gaps = draws.to_vec();
     let median = *gaps.select_nth_unstable_by(draws.len() / 2, f64::total_cmp).1;
     for gap in &mut gaps {
         *gap = (*gap - median).abs();
     }
-    sort(&mut gaps);
-    let farthest = &gaps[gaps.len() - (gaps.len() / 50).max(2)..];
-    match mean(&farthest.iter().map(|gap| (gap / farthest[0]).ln()).collect::<Vec<_>>()) {
-        _ if support.is_finite() || farthest[0] == 0.0 || draws.len() < 1000 => 2,
-        ..0.6 => 2,
-        _ => 0,
-    }
+    let first_far = gaps.len() - gaps.len() / 50;
+    let (_, &mut nearest, farther) = gaps.select_nth_unstable_by(first_far, f64::total_cmp);
+    let shape = farther.iter().map(|gap| (gap / nearest).ln()).sum::<f64>() / (farther.len() + 1) as f64;
+    if nearest == 0.0 || shape < 0.6 { 2 } else { 0 }
 }
 
 /// `existing` is how many moments are known to exist. `None` where any draw has no value.

@@ -132,12 +132,18 @@ pub fn even_shares(dimension: usize) -> impl Fn(usize) -> Vec<f64> {
     move |index| steps.iter().map(|step| (0.5 + step * index as f64).fract().clamp(1e-9, 1.0 - 1e-9)).collect()
 }
 
+fn sorted_factors(integrals: &[Rc<Integral>]) -> Vec<usize> {
+    let mut factors: Vec<usize> = integrals.iter().flat_map(|integral| integral.part.factors.clone()).collect();
+    factors.sort_unstable();
+    factors
+}
+
 impl Solution {
     fn new(graph: &Rc<Graph>, integrals: Vec<Rc<Integral>>, effort: Effort) -> Self {
         Self { graph: graph.clone(), integrals, effort, plain: OnceCell::new() }
     }
 
-    /// Equally likely points. Lists of any length begin alike.
+    /// Equally likely points.
     pub fn points(&self, count: usize) -> Vec<Vec<f64>> {
         let shares = even_shares(self.integrals.iter().map(|integral| integral.part.shares()).sum());
         let work_on_each: f64 = self.integrals.iter().map(|integral| integral.part.work_on_a_draw()).sum();
@@ -185,7 +191,7 @@ impl Solution {
     /// Where an unknown follows the outer ones too closely for a blend, and all are few enough to integrate as they are.
     fn plain(&self) -> Option<&Self> {
         let solve = || {
-            let factors: Vec<usize> = (0..self.graph.factors.len()).collect();
+            let factors = sorted_factors(&self.integrals);
             let part = Part::plain(&self.graph, &factors).filter(|part| part.work(Effort::Full) < MOST_WORK_UNASKED)?;
             let integral = finish(Integral::of(&Rc::new(part), self.effort, &Progress::default())).ok()??;
             Some(Box::new(Self::new(&self.graph, vec![Rc::new(integral)], self.effort)))

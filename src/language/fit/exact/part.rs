@@ -22,6 +22,8 @@ const MOST_EDGES: usize = 12;
 
 pub struct Part {
     pub graph: Rc<Graph>,
+    /// Its places among the graph's.
+    pub factors: Vec<usize>,
     /// All its coordinates, and those that are left for quadrature.
     pub coordinates: Vec<usize>,
     pub outer: Vec<usize>,
@@ -89,6 +91,7 @@ impl Part {
         let ranges = outer.iter().map(|&coordinate| graph.input_of(coordinate).possible).collect();
         Self {
             graph: graph.clone(),
+            factors: factors.into(),
             coordinates,
             edges: outer.iter().map(|&coordinate| edges_of(graph, coordinate)).collect(),
             outer,
