@@ -26,7 +26,7 @@ pub struct Request {
 /// Two requests are equal where one's reply serves for the other.
 impl PartialEq for Request {
     fn eq(&self, other: &Self) -> bool {
-        (self.pace, self.with_exports, self.axes.inertia) == (other.pace, other.with_exports, other.axes.inertia)
+        (self.pace, self.with_exports, self.axes.is_held) == (other.pace, other.with_exports, other.axes.is_held)
             && self.scenario == other.scenario
     }
 }

@@ -51,7 +51,8 @@ fn a_lens_draws_the_posterior_in_its_colour() {
     let mut lens = Lens::new("");
     lens.refresh();
     lens.attach(canvas.clone());
-    lens.draw(800.0, 400.0, false);
+    lens.lay_out(800.0, 400.0, false, false, 0.0);
+    assert!(!lens.paint(0.0), "the first figure has nothing to move from");
     let context: CanvasRenderingContext2d = canvas.get_context("2d").unwrap().unwrap().unchecked_into();
     let pixels = context.get_image_data(0.0, 0.0, 800.0, 400.0).unwrap().data();
     assert!(pixels.chunks(4).filter(|pixel| pixel[..3] == [0xbd, 0x4b, 0x00]).count() > 1000);

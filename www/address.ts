@@ -38,7 +38,8 @@ export function followAddress(session: Session, signal: AbortSignal): (byUser: b
     // A frame shares its history with the slides around it, whose Back it must not take.
     const isNewEntry = byUser && page.place !== place && !isReading && !isFramed();
     place = page.place;
-    document.title = page.title ? `${page.title} · Bayes Lens` : "Bayes Lens";
+    const heading = page.isWelcome ? "" : page.title || page.question;
+    document.title = heading ? `${heading} · Bayes Lens` : "Bayes Lens";
     if (page.broken) return;
     clearTimeout(retry);
     owesEntry ||= isNewEntry;

@@ -3,6 +3,7 @@
 import { render } from "preact";
 import { followAddress, homeOf, isFramed, linkTo } from "./address";
 import { bestCore, firstCore } from "./engine/core";
+import { formOf } from "./lens/form";
 import { shareInput, undoKeys } from "./lens/keyboard";
 import { Layout } from "./lens/layout";
 import { Crash, NoStart } from "./lens/messages";
@@ -84,8 +85,8 @@ export function defineElement(): void {
           const page = session.page();
           // Drawing text settles the page's styles, so it goes before the DOM changes them again.
           // A canvas that is new or resized gets its figure from its observer.
-          screen.draw(page);
           const place = { isPage, isFramed: isFramed(), home };
+          screen.show(page, formOf(page, session.enlarged, isPage && !place.isFramed).hasHeading);
           render(<Layout session={session} page={page} screen={screen} {...place} />, this.#root);
           // A page's stand-in has styles of its own, which must not outlast it.
           if (isPage && this.firstChild) this.replaceChildren();

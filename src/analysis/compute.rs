@@ -151,7 +151,7 @@ async fn chains(
     let kept = cache.chains.take(&key).filter(|kept| is_rough || !kept.is_rough);
     let mut kept = kept.or_else(|| {
         let setup = Setup { sampler, step_size: step_size(scenario, sampler), start: scenario.number(&keys::START) };
-        let problem = Problem::new(inference, scenario.is(&keys::FORM, "centred"))?;
+        let problem = Problem::to_watch(inference, sampler, scenario.is(&keys::FORM, "centred"))?;
         Some(KeptChains { chains: Rc::new(Chains::new(problem, setup, scenario.random(Stream::Chains))), is_rough })
     })?;
     let dimension = inference.model.dimension() as f64;

@@ -41,7 +41,7 @@ pub(super) fn for_mode(
     let mut edits = Vec::new();
     match (scenario.mode(), now) {
         (Mode::Point | Mode::Factor, _) if lacks(&keys::NULL) => {
-            let neutral = question.quantity.neutral.as_ref().map(|&(value, _)| value);
+            let neutral = question.quantity.sides.as_ref().map(|sides| sides.even);
             edits.extend(neutral.or(widest.map(|dist| round_value(dist, 0.5))).map(|null| keys::NULL.set(null)));
         }
         (Mode::Range, _) if lacks(&keys::RANGE) => {

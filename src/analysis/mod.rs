@@ -6,6 +6,7 @@ mod compare;
 mod compute;
 mod data;
 pub mod defaults;
+mod elimination;
 mod histogram;
 mod learn;
 mod predict;
@@ -16,6 +17,7 @@ pub use check::Check;
 pub use compare::{Contender, Repeats};
 pub use compute::{ChainRun, most_steps, step_size, steps};
 pub use data::{Data, Origin};
+pub use elimination::{Elimination, WORLDS, World};
 pub use histogram::Histogram;
 pub use learn::{Distances, Milestone, Survey, distance, normal_approximation};
 pub use predict::Prediction;
@@ -38,6 +40,7 @@ pub enum Study {
     Unavailable(String),
     /// Of the values in effect.
     Histogram(Rc<Histogram>),
+    Elimination(Elimination),
     Prediction(Prediction),
     Check(Check),
     /// The posteriors before this one, ever further back.
@@ -87,8 +90,17 @@ enum Source<'a> {
 }
 
 /// Keys that change how a result is drawn, but no result.
-static OF_THE_DRAWING: &[&Key] =
-    &[&keys::ZOOM, &keys::AXES, &keys::STAGE, &keys::GUESS, &keys::INTERVAL, &keys::HIDE, &keys::PICTURE];
+static OF_THE_DRAWING: &[&Key] = &[
+    &keys::ZOOM,
+    &keys::AXES,
+    &keys::STAGE,
+    &keys::GUESS,
+    &keys::INTERVAL,
+    &keys::HIDE,
+    &keys::PICTURE,
+    &keys::ROUND,
+    &keys::WATCH,
+];
 
 impl Analysis {
     /// Fails only where there are no priors or data to speak of.
@@ -158,6 +170,7 @@ impl Analysis {
                 | (Mode::Product | Mode::Panels | Mode::Estimate | Mode::Range | Mode::Point | Mode::Frequentist, _) => {
                     Study::None
                 }
+                (Mode::Elimination, Ok(inference)) => elimination::study(self, inference),
                 (Mode::Nuts, Ok(inference)) => compute::nuts(inference, progress).await,
                 (Mode::Future, Ok(inference)) => predict::future(self, inference),
                 (Mode::Check, Ok(inference)) => check::study(self, inference, progress).await,

@@ -242,7 +242,7 @@ impl Lens {
         let is_number =
             matches!(control.widget, Widget::Number { .. }) || control.columns > 0 || read::typed(typed, false).is_ok();
         match self.refusals.iter_mut().find(|refusal| refusal.id == control.id) {
-            // Where 32 or "1 in 500" is refused, the 3 or the 1 on the way to it was never meant.
+            // Where 32 is refused, the 3 on the way to it was never meant.
             Some(refusal) if is_number => {
                 self.history.present = start.clone();
                 refusal.value = control.widget.text().map(str::to_owned);

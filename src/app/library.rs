@@ -1,8 +1,8 @@
 //! The library: the shipped lessons and the examples, each with a small picture.
 
 use super::Lens;
-use crate::figure::{Figure, Panel, Place, Scale};
-use crate::lesson::{Address, Lesson, SHIPPED};
+use crate::figure::{Figure, Panel, Place, Scale, Shape};
+use crate::lesson::{Address, Kind, Lesson, SHIPPED};
 use crate::render::{Scene, Stroke, Surface};
 use crate::scenario::examples::{self, Example};
 use serde::Serialize;
@@ -35,11 +35,21 @@ impl Exhibit {
         Some(Self { topic: None, title, story: summary, link, picture })
     }
 
+    fn of_made_up_class() -> Option<Self> {
+        let address =
+            Address { lesson: SHIPPED[0].0.into(), is_collecting: true, is_sample: true, ..Address::default() };
+        let lesson = address.open().ok()?;
+        let page = lesson.questions().find(|asked| asked.question.kind == Kind::Guess)?.page;
+        let link = Address { page: Some(page), ..address }.link();
+        let story = "What you see when a class hands in its answers. These students are made up.".into();
+        Some(Self { topic: None, title: "A made-up class".into(), story, picture: link.clone(), link })
+    }
+
     fn of_example(example: Example) -> Option<Self> {
         let link = example.scenario().ok()?.link();
         Some(Self {
             topic: Some(example.topic),
-            title: example.title.into(),
+            title: example.tile?.into(),
             story: example.story.into(),
             picture: link.clone(),
             link,
@@ -49,8 +59,8 @@ impl Exhibit {
 
 pub fn library() -> Vec<Exhibit> {
     let lessons = SHIPPED.iter().filter_map(|&(name, text)| Exhibit::of_lesson(name, text));
-    let examples = examples::all().into_iter().filter(|example| example.name != examples::WELCOME);
-    lessons.chain(examples.filter_map(Exhibit::of_example)).collect()
+    let examples = examples::all().into_iter().filter_map(Exhibit::of_example);
+    lessons.chain(Exhibit::of_made_up_class()).chain(examples).collect()
 }
 
 fn wordless(panel: &Panel) -> Panel {
@@ -78,7 +88,8 @@ impl Lens {
         let largest = panels.iter().rev().max_by(|a, b| share(a).total_cmp(&share(b)));
         // Of tiles, the last has the conclusion.
         let last_tile = panels.iter().rfind(|panel| panel.place == Place::Tile);
-        let chosen = last_tile.or(largest).map(wordless);
+        let jars = panels.iter().find(|panel| panel.marks.iter().any(|mark| matches!(mark.shape, Shape::Jar(..))));
+        let chosen = last_tile.or(jars.filter(|jars| jars.marks.len() <= 3)).or(largest).map(wordless);
         let mut scene = Scene::new(&Figure::default().with_panels(Vec::from_iter(chosen)), surface);
         scene.strokes.retain(|stroke| !matches!(stroke, Stroke::Text(_)));
         scene

@@ -1,5 +1,6 @@
 //! One lens: a scenario with its history, the figure that answers it, and the input in progress.
 
+mod film;
 mod handover;
 mod history;
 mod input;
@@ -16,6 +17,7 @@ mod store;
 mod tips;
 mod work;
 
+pub use film::Stop;
 pub use library::{library, welcome};
 pub use page::{Page, Words, palette};
 pub use pointer::Readout;
@@ -48,7 +50,7 @@ pub struct Lens {
     place: u32,
     work: Work,
     figure: Figure,
-    scene: Option<Scene>,
+    scene: Option<Rc<Scene>>,
     gesture: Option<input::Gesture>,
     refusals: Vec<input::Refusal>,
     drag: Option<pointer::Drag>,
@@ -186,7 +188,7 @@ impl Lens {
         match (&self.broken, &self.course) {
             (Some(broken), _) => broken.0.clone(),
             (_, Some(course)) => course.link(),
-            _ => write(&self.history.present),
+            _ => write(&self.history.present.to_send()),
         }
     }
 
@@ -226,7 +228,7 @@ impl Lens {
 
     fn request(&self) -> Request {
         let mut axes = self.work.shown.as_ref().map(|shown| shown.1.axes.clone()).unwrap_or_default();
-        axes.inertia = self.motion.inertia();
+        axes.is_held = self.motion.is_held();
         let pace = match self.motion.is_dragging() {
             true => Pace::Dragging,
             false if self.is_playing() => Pace::Playing,
@@ -335,7 +337,7 @@ impl Lens {
     }
 
     /// Lays the figure out, and remembers where things are for the pointer.
-    pub fn lay_out(&mut self, surface: &Surface) -> &Scene {
-        self.scene.insert(Scene::new(&self.figure, surface))
+    pub fn lay_out(&mut self, surface: &Surface) -> Rc<Scene> {
+        self.scene.insert(Rc::new(Scene::new(&self.figure, surface))).clone()
     }
 }

@@ -1,37 +1,15 @@
-//! What happens as time passes: axes glide, and the player plays.
+//! What happens as time passes: a drag goes on or rests, and the player plays.
 
 use super::Lens;
 use crate::controls::Player;
 use crate::figure::Guide;
 use crate::scenario::{Action, reduce};
 
-/// How long axes take to refit, in milliseconds.
-const GLIDE: f64 = 220.0;
-
 /// In milliseconds. A later frame counts as this long, so that play does not jump.
 const LONGEST_FRAME: f64 = 100.0;
 
-/// How long a run takes at a steady speed.
-const SECONDS_IN_STEADY_RUN: f64 = 7.0;
-
-/// In any other run, the speed is this share of the count in each second.
+/// A run that counts something goes at this share of the count in each second.
 const GROWTH_RATE: f64 = 0.45;
-
-/// Axes on their way to a new range.
-#[derive(Clone, Copy)]
-struct Glide {
-    milliseconds_left: f64,
-    /// The share of its range that each axis keeps in this frame.
-    inertia: f64,
-}
-
-impl Glide {
-    /// `None` once it is over.
-    fn after(self, milliseconds: f64) -> Option<Self> {
-        let left = self.milliseconds_left - milliseconds;
-        (left > 0.0).then(|| Self { milliseconds_left: left, inertia: (left / self.milliseconds_left).powi(3) })
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Playhead {
@@ -47,24 +25,19 @@ pub struct Motion {
     is_held: bool,
     /// Whether input is still coming.
     is_streaming: bool,
-    glide: Option<Glide>,
     /// `None` unless playing.
     playhead: Option<Playhead>,
     is_reduced: bool,
 }
 
 impl Motion {
-    pub fn inertia(&self) -> f64 {
-        if self.is_held { 1.0 } else { self.glide.map_or(0.0, |glide| glide.inertia) }
-    }
-
     pub fn is_held(&self) -> bool {
         self.is_held
     }
 
-    /// Whether a drag is on and has not paused, or the axes are still refitting after one.
+    /// Whether a drag is on and has not paused.
     pub fn is_dragging(&self) -> bool {
-        (self.is_held && self.is_streaming) || self.glide.is_some()
+        self.is_held && self.is_streaming
     }
 
     pub fn touch(&mut self) {
@@ -90,14 +63,10 @@ impl Lens {
         self.refresh();
         self.end_gesture();
         self.motion.is_held = true;
-        self.motion.glide = None;
     }
 
     pub fn release(&mut self) {
-        // Figures that come late would make a glide a series of jumps.
-        let glides = self.motion.is_held && !self.motion.is_reduced && self.work.progress().is_none();
         self.motion.is_held = false;
-        self.motion.glide = if glides { Some(Glide { milliseconds_left: GLIDE, inertia: 1.0 }) } else { None };
         self.drag = None;
         if self.gesture.as_ref().is_some_and(|gesture| gesture.typed.is_none()) {
             self.end_gesture();
@@ -106,7 +75,12 @@ impl Lens {
 
     /// Whether more frames with the same axes are coming.
     pub fn is_dragged(&self) -> bool {
-        self.motion.is_held && self.motion.is_streaming
+        self.motion.is_dragging()
+    }
+
+    /// Whether a new figure may move into place. Under the pointer it must be there at once.
+    pub fn may_move(&self) -> bool {
+        !self.motion.is_held && !self.motion.is_reduced
     }
 
     pub fn is_playing(&self) -> bool {
@@ -128,24 +102,25 @@ impl Lens {
         self.end_gesture();
         if self.is_playing() {
             self.motion.pause();
-        } else if let Some(Player { key, at, end, .. }) = self.player() {
+        } else if let Some(Player { key, at, end, stride, .. }) = self.player() {
             let from = if at < end { at } else { 0.0 };
+            // The figure on show has been seen, so the first step from it comes soon.
+            let count = if from == at { from + 0.9 * stride } else { from };
             if let Ok(start) = self.history.present.edited(vec![key.set(from)]) {
                 self.history.push(start);
-                self.motion.playhead = Some(Playhead { count: from, seconds_still: 0.0 });
+                self.motion.playhead = Some(Playhead { count, seconds_still: 0.0 });
             }
         }
     }
 
     /// Lets time pass. Returns whether another frame is wanted.
     pub fn advance(&mut self, milliseconds: f64) -> bool {
-        self.motion.glide = self.motion.glide.and_then(|glide| glide.after(milliseconds.max(1.0)));
         // Play waits for a figure that is late, or it would outrun every one.
         if self.work.progress().is_none() {
             self.play(milliseconds.clamp(0.0, LONGEST_FRAME) / 1000.0);
         }
         self.refresh();
-        self.motion.glide.is_some() || self.is_playing()
+        self.is_playing()
     }
 
     /// Play starts slowly and gathers speed, since early steps matter most.
@@ -153,8 +128,7 @@ impl Lens {
     fn play(&mut self, seconds: f64) {
         let Some(Playhead { count, seconds_still }) = self.motion.playhead else { return };
         let Some(player @ Player { key, at, end, stride, .. }) = self.player() else { return self.motion.pause() };
-        let speed =
-            if player.is_steady() { end / SECONDS_IN_STEADY_RUN } else { (GROWTH_RATE * count).max(2.0 * stride) };
+        let speed = player.steady_speed().unwrap_or((GROWTH_RATE * count).max(2.0 * stride));
         let count = (count + seconds * speed).min(end);
         let next = if count == end { end } else { (count / stride).floor() * stride };
         let is_due = next != at && (!self.motion.is_reduced || seconds_still >= 1.0);

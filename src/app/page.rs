@@ -4,12 +4,14 @@ use super::Lens;
 use super::lesson::course_page::CoursePage;
 use super::lesson::editor_page::EditorPage;
 use super::sheet::page::SheetPage;
-use crate::controls::{self, Control, Group, Widget};
+use crate::controls::{self, Control, Group, OnBoard, Widget};
 use crate::figure::mathml::{self, MathNode};
 use crate::figure::{Role, Table};
 use crate::parts;
 use crate::render::{Theme, hex};
-use crate::scenario::{Scenario, examples, keys};
+use crate::scenario::examples::Example;
+use crate::scenario::{Scenario, keys};
+use crate::view::speech;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -20,7 +22,10 @@ pub struct Page {
     pub broken: Option<(String, String)>,
     /// Changes when the user has gone somewhere that Back should return from.
     pub place: u32,
+    /// The author's or the example's, where there is one.
     pub title: String,
+    /// What the figure answers, or what the example asks of it.
+    pub question: String,
     pub note: String,
     /// Whether the example is the bare page's, whose story explains the curves.
     pub is_welcome: bool,
@@ -31,8 +36,8 @@ pub struct Page {
     pub tables: Vec<Table>,
     /// Empty unless asked for, and `None` where the view has none.
     pub working: Option<Vec<WorkingStep>>,
-    /// An example's story, while that is true, and its question.
-    pub lesson: Option<(&'static str, &'static str)>,
+    /// An example's, while it is true.
+    pub story: &'static str,
     /// Whether the figure is not yet that of the scenario.
     pub is_pending: bool,
     /// From 0 to 1, once that has lasted long enough to notice.
@@ -44,7 +49,6 @@ pub struct Page {
     pub is_dark: Option<bool>,
     /// The `controls` key, which asks for the compact layout.
     pub embedded: String,
-    pub has_one_prior: bool,
     pub controls: Vec<Field>,
     /// While it is open, the figure is not shown.
     pub sheet: Option<SheetPage>,
@@ -65,6 +69,9 @@ pub struct Field {
     pub role: Role,
     /// One of the few that a compact layout shows.
     pub is_featured: bool,
+    /// Whether it waits behind "All controls".
+    pub is_folded: bool,
+    pub on_board: Option<OnBoard>,
     pub columns: usize,
     pub error: Option<String>,
     pub report: Option<String>,
@@ -106,6 +113,8 @@ impl Field {
             group: Group::View,
             role: Role::Ink,
             is_featured: false,
+            is_folded: false,
+            on_board: None,
             columns: 0,
             error: None,
             report: None,
@@ -114,14 +123,19 @@ impl Field {
     }
 }
 
-/// An example's story and its question. The story is empty once it is no longer true, or would give the answer away.
-fn story_and_question(scenario: &Scenario) -> Option<(&'static str, &'static str)> {
-    let example = scenario.example()?;
-    if example.name == examples::WELCOME && !scenario.is_welcoming() {
-        return None;
-    }
-    let is_told = scenario.is_welcoming() || (example.describes(scenario) && !scenario.is_unrevealed());
-    Some((if is_told { example.story } else { "" }, example.question))
+/// It is empty in other views, once it is no longer true, and where it would give the answer away.
+fn story(scenario: &Scenario) -> &'static str {
+    let is_told = |example: &Example| {
+        example.is_on_show(scenario)
+            && !scenario.is_unrevealed()
+            && (scenario.is_welcoming() || example.describes(scenario))
+    };
+    scenario.example().filter(is_told).map_or("", |example| example.story)
+}
+
+fn question(scenario: &Scenario) -> String {
+    let of_example = scenario.example().and_then(|example| example.question_for(scenario));
+    of_example.map_or_else(|| speech::question(scenario), str::to_owned)
 }
 
 impl Lens {
@@ -157,6 +171,8 @@ impl Lens {
         let figure = &self.figure;
         let controls = self.controls();
         let featured = controls::featured(&controls, scenario, self.is_presenting && self.course.is_none());
+        let is_folded = controls::folding(scenario);
+        let field = |control: Control| self.field(is_folded(&control), control, &featured);
         let working = if figure.working.is_empty() {
             None
         } else if with_working {
@@ -178,7 +194,8 @@ impl Lens {
             is_failure: figure.failure.is_some() && self.work.progress().is_none(),
             tables: figure.tables.clone(),
             working,
-            lesson: story_and_question(scenario),
+            story: story(scenario),
+            question: question(scenario),
             is_pending: self.is_pending() || self.job.is_some(),
             progress: self.reading_progress().or(self.work.progress()),
             is_stopped: self.work.is_stopped(),
@@ -186,8 +203,7 @@ impl Lens {
             can_redo: self.history.can_redo(),
             is_dark: (!scenario.is(&keys::THEME, "auto")).then(|| scenario.is(&keys::THEME, "dark")),
             embedded: scenario.text_of(&keys::CONTROLS),
-            has_one_prior: scenario.priors.len() == 1,
-            controls: controls.into_iter().map(|control| self.field(control, &featured)).collect(),
+            controls: controls.into_iter().map(field).collect(),
             sheet,
         };
         if let Some(course) = &self.course {
@@ -215,8 +231,8 @@ impl Lens {
         }
     }
 
-    fn field(&self, control: Control, featured: &[String]) -> Field {
-        let Control { id, label, group, role, mut widget, report, columns, .. } = control;
+    fn field(&self, is_folded: bool, control: Control, featured: &[String]) -> Field {
+        let Control { id, label, group, role, mut widget, report, columns, on_board, .. } = control;
         let refusal = self.refusals.iter().find(|refusal| refusal.id == id);
         let gesture =
             self.gesture.as_ref().filter(|gesture| gesture.control.as_ref().is_some_and(|held| held.id == id));
@@ -237,6 +253,8 @@ impl Lens {
 
         Field {
             is_featured: featured.contains(&id),
+            is_folded: is_folded && refusal.is_none(),
+            on_board,
             columns,
             error: refusal.filter(|refusal| refusal.is_shown()).map(|refusal| refusal.message.clone()),
             report: if report.is_empty() || refusal.is_some() { None } else { Some(report) },

@@ -4,8 +4,8 @@ use super::Lens;
 use crate::controls;
 use crate::figure::{Axis, Brush, Handle, Panel, Point, Reading, Role, Scale, Shape};
 use crate::prior::Points;
-use crate::render::Frame;
-use crate::scenario::Action;
+use crate::render::{Frame, Row};
+use crate::scenario::{Action, Mode};
 use crate::text::write;
 use serde::Serialize;
 
@@ -44,6 +44,7 @@ enum Tool {
 pub enum Cursor {
     Grabbable,
     Drawable,
+    Tappable,
 }
 
 /// The values under the pointer.
@@ -140,6 +141,22 @@ impl Lens {
         Some(Drag { frame, tool: Tool::Handle { handle: handle.clone(), offset } })
     }
 
+    /// The place of the observation that a tap here would turn over.
+    fn thing_at(&self, pointer: Point) -> Option<usize> {
+        let (point, _) = self.in_scene(pointer)?;
+        let (panel, frame) = self.guide().and(self.panel_at(point))?;
+        let Shape::Row(things) = &panel.marks.first()?.shape else { return None };
+        let index = Row::new(things, frame.rect).index_at(point)?;
+        // In other views the order of the things may be made up.
+        (self.scenario()?.mode() == Mode::Update && self.control(controls::ADD).is_some()).then_some(index)
+    }
+
+    pub fn tap(&mut self, pointer: Point) {
+        if let Some(index) = self.thing_at(pointer) {
+            self.input(controls::ADD, &controls::turning_over(index));
+        }
+    }
+
     /// Takes hold of whatever can be dragged here, and says whether there was anything.
     pub fn grab(&mut self, pointer: Point, finger: bool) -> bool {
         self.drag = self.drag_at(pointer, finger);
@@ -194,10 +211,11 @@ impl Lens {
             |reading: &Reading| Some((reading.name.clone(), write::significant(reading.at(x)?, 3), reading.role));
         let is_current = self.work.progress().is_none() && self.figure.failure.is_none();
         Some(Readout {
-            cursor: self.drag_at(pointer, false).map(|drag| match drag.tool {
-                Tool::Handle { .. } => Cursor::Grabbable,
-                Tool::Brush { .. } => Cursor::Drawable,
-            }),
+            cursor: match self.drag_at(pointer, false).map(|drag| drag.tool) {
+                Some(Tool::Handle { .. }) => Some(Cursor::Grabbable),
+                Some(Tool::Brush { .. }) => Some(Cursor::Drawable),
+                None => self.thing_at(pointer).map(|_| Cursor::Tappable),
+            },
             x: frame.to_scene((x, 0.0)).0 * magnification,
             top: frame.rect.y.low * magnification,
             height: frame.rect.y.width() * magnification,

@@ -3,7 +3,7 @@
 use super::Lens;
 use crate::export::{self, Exports, StandIn};
 use crate::key::Column;
-use crate::render::Theme;
+use crate::render::{Surface, Theme};
 use crate::scenario::{Action, Scenario, keys, reduce};
 use crate::text::write;
 use serde::Serialize;
@@ -39,6 +39,8 @@ pub struct Share {
     /// Whether the pictures and the CSV file are those of the scenario yet.
     pub is_ready: bool,
     pub has_draws: bool,
+    /// Whether the figure plays, and so can be saved as a film.
+    pub has_film: bool,
 }
 
 #[derive(Serialize)]
@@ -123,13 +125,14 @@ impl Lens {
             return StandIn::default();
         }
         let [width, height] = PLOT_IN_ELEMENT;
-        let svg = if self.figure.panels.is_empty() { String::new() } else { self.stand_in(width, height, theme) };
+        let surface = Surface::still(width, height, theme);
+        let svg = if self.figure.panels.is_empty() { String::new() } else { self.stand_in(surface, false) };
         StandIn { svg, sentence: self.figure.sentence.clone() }
     }
 
     /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
     pub fn share(&self, page: &str, script: &str, summaries_only: bool, theme: Theme) -> Share {
-        let scenario = &self.history.present;
+        let scenario = &self.history.present.to_send();
         let written = if summaries_only { Scenario::summary_link } else { Scenario::link };
         let full = scenario.without(&[&keys::CONTROLS]);
         let link = format!("{page}{}", written(&full));
@@ -168,6 +171,7 @@ impl Lens {
             snippets,
             is_ready: self.exports().is_some(),
             has_draws: self.exports().is_some_and(|exports| !exports.draws.is_empty()),
+            has_film: !self.film_stops().is_empty(),
             link,
         }
     }

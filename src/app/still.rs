@@ -57,7 +57,7 @@ impl Lens {
     }
 
     /// The figure as a canvas of this size has it, handles and all.
-    pub fn stand_in(&self, width: f64, height: f64, theme: Theme) -> String {
-        render::svg(&self.figure, &Surface { interactive: true, ..Surface::still(width, height, theme) })
+    pub fn stand_in(&self, surface: Surface, has_heading: bool) -> String {
+        render::svg(&self.figure, &surface.on_screen(has_heading))
     }
 }

@@ -41,7 +41,7 @@ fn is_naming_field(id: &str) -> bool {
 }
 
 fn is_data_field(id: &str) -> bool {
-    !is_naming_field(id) && !is_caption_field(id)
+    !is_naming_field(id) && !is_caption_field(id) && id != "dismiss"
 }
 
 /// The term that a text stands for: its own words, unless it is the percentage inside the interval or in a tail.
@@ -64,6 +64,10 @@ impl Lens {
     fn tip_with_fields(&self, heading: &str, text: String, is_offered: fn(&str) -> bool) -> Tip {
         let ids = self.controls().into_iter().filter(|control| control.group == Group::Words).map(|control| control.id);
         Tip { heading: heading.into(), text, fields: ids.filter(|id| is_offered(id)).collect() }
+    }
+
+    pub fn title_tip(&self) -> Tip {
+        self.tip_with_fields("Title", String::new(), is_caption_field)
     }
 
     /// For a symbol, or the first term in some text.
@@ -97,7 +101,7 @@ impl Lens {
         let scenario = self.scenario()?;
         let quantity = scenario.quantity();
         if is_part_of(text, &self.figure.title) {
-            Some(self.tip_with_fields("Title", String::new(), is_caption_field))
+            Some(self.title_tip())
         } else if is_part_of(text, &quantity.label()) || *text == quantity.symbol {
             let introduction = self.figure.facts.introduction(&quantity.symbol)?;
             Some(self.tip_with_fields("The unknown", introduction, is_naming_field))

@@ -1,6 +1,6 @@
 //! Adding data in Present, as a class calls them out.
 
-use super::data::{add_buttons, adding, as_table, row_labels};
+use super::data::{add_buttons, as_table, row_labels, toss};
 use super::{Context, Control, Group, Widget, categories, hypotheses};
 use crate::figure::Role;
 use crate::key::Key;
@@ -31,7 +31,7 @@ fn for_entry(scenario: &Scenario) -> Vec<Control> {
         Entry::Categories => vec![categories::adding(scenario), clear],
         Entry::Hypotheses => scenario.model.hypotheses().iter().map(hypotheses::observing).chain([clear]).collect(),
         Entry::Fields if scenario.definition.part_of_whole.is_none() => vec![add_value(scenario.clone()), clear],
-        Entry::Fields => add_buttons(scenario, 0, "").into_iter().chain([clear]).collect(),
+        Entry::Fields => add_buttons(scenario, 0, "").into_iter().chain(toss(scenario)).chain([clear]).collect(),
         Entry::FieldsByRow(rows) => {
             let names = row_labels(scenario, rows);
             let buttons = |(row, name)| add_buttons(scenario, row, &format!("{name}: "));
@@ -49,7 +49,7 @@ fn add_value(scenario: Scenario) -> Control {
         if reading.values.is_empty() {
             return Err("Type a number first.".into());
         }
-        Ok(Action::Edit(adding(&scenario, 0, &reading.values)))
+        Ok(Action::Edit(scenario.adding(0, &reading.values)))
     })
 }
 

@@ -43,8 +43,10 @@ pub enum Group {
     More,
     /// A sentence under the figure, as the label of a button that acts on it.
     Notice,
-    /// The note that comes with an example.
+    /// A lesson as a whole, in its editor.
     Lesson,
+    /// Those that only a lesson offers.
+    Spare,
     /// In the data sheet: which column is what, which rows to keep, and how the text is cut up.
     Columns,
     Filter,
@@ -83,6 +85,13 @@ pub enum Widget {
         text: String,
         multiline: bool,
     },
+    /// A choice among figures, each with a small picture.
+    Pictures {
+        options: Vec<(String, String)>,
+        /// An SVG path for each.
+        outlines: Vec<&'static str>,
+        chosen: String,
+    },
     /// One is down if they are a choice.
     Buttons {
         options: Vec<(String, String)>,
@@ -120,12 +129,26 @@ impl Widget {
     }
 }
 
+/// The line "θ ∼ Beta(2, 2)", of which a control is the right side or one number.
+#[derive(Clone, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct OnBoard {
+    /// What stands before the control, in place of its label.
+    pub lead: String,
+    /// What stands for the control while that is folded away.
+    pub value: String,
+    /// What the unknown means.
+    pub gloss: String,
+}
+
 type Act = Rc<dyn Fn(&str) -> Result<Action, String>>;
 
 #[derive(Clone)]
 pub struct Control {
     pub id: String,
     pub label: String,
+    /// Its place in the model as that stands on the board, where it has one.
+    pub on_board: Option<OnBoard>,
     pub group: Group,
     pub role: Role,
     pub widget: Widget,
@@ -143,6 +166,7 @@ impl Control {
         Self {
             id: id.into(),
             label: label.into(),
+            on_board: None,
             group: Group::View,
             role: Role::Ink,
             widget,
@@ -248,6 +272,14 @@ impl Control {
         })
     }
 
+    /// With other words for the value in its field.
+    pub fn showing(mut self, words: String) -> Self {
+        if let Widget::Number { text, .. } | Widget::Text { text, .. } = &mut self.widget {
+            *text = words;
+        }
+        self
+    }
+
     pub fn in_table(self, columns: usize) -> Self {
         Self { columns, ..self }
     }
@@ -260,6 +292,12 @@ impl Control {
     pub fn spread_out(self) -> Self {
         let Widget::Choice { options, chosen } = self.widget else { return self };
         Self { widget: Widget::Buttons { options, chosen: Some(chosen) }, ..self }
+    }
+
+    pub fn in_pictures(self) -> Self {
+        let Widget::Choice { options, chosen } = self.widget else { return self };
+        let outlines = options.iter().map(|(input, _)| super::pictures::outline(input)).collect();
+        Self { widget: Widget::Pictures { options, outlines, chosen }, ..self }
     }
 
     pub fn within(self, group: Group) -> Self {

@@ -1,17 +1,20 @@
 //! The controls for the user's own data: summaries, buttons, pasted values and files.
 
 use super::{Context, Control, Group, Widget, categories, columns};
-use crate::figure::Role;
-use crate::key::{Edit, Key};
+use crate::figure::{Glyph, Role};
+use crate::key::Key;
 use crate::math::Interval;
-use crate::model::{Entry, SufficientStats};
+use crate::model::Entry;
 use crate::scenario::{Action, Scenario};
 
 use crate::text::rule::Travel;
 use crate::text::{read, write};
 
 pub const FILE: &str = "file";
-const ADD: &str = "add";
+pub const ADD: &str = "add";
+const TOSS: &str = "toss";
+/// The start of the input that turns one observation over.
+const TURN: &str = "turn ";
 pub const VALUES: &str = "data";
 pub const OPEN_SHEET: &str = "sheet.open";
 
@@ -25,7 +28,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let mut controls = Vec::new();
     for control in summary_controls(context) {
         // On the bare page, adding an observation is the first thing to try, so it stands by the figure.
-        let is_featured = control.id == ADD && scenario.is_welcoming();
+        let is_featured = [ADD, TOSS].contains(&&*control.id) && scenario.is_welcoming();
         let control = if is_featured { control } else { control.within(Group::Data) };
         controls.push(control.coloured(Role::Likelihood));
     }
@@ -52,7 +55,11 @@ fn summary_controls(context: &Context) -> Vec<Control> {
             let names = row_labels(scenario, rows);
             names.iter().enumerate().flat_map(|row| fields().map(move |key| number(context, key, Some(row)))).collect()
         }
-        Entry::Fields => fields().map(|key| number(context, key, None)).chain(add_buttons(scenario, 0, "")).collect(),
+        Entry::Fields => fields()
+            .map(|key| number(context, key, None))
+            .chain(add_buttons(scenario, 0, ""))
+            .chain(toss(scenario))
+            .collect(),
     }
 }
 
@@ -176,18 +183,27 @@ fn number(context: &Context, key: &'static Key, row: Option<(usize, &String)>) -
     })
 }
 
-/// The edits that add observations to one row of the data.
-pub(super) fn adding(scenario: &Scenario, row: usize, new: &[f64]) -> Vec<Edit> {
-    let model = &scenario.model;
-    let mut data = model.data();
-    match (scenario.definition.values_key(), scenario.values()) {
-        (Some(key), Some(values)) => vec![key.set([&values[..], new].concat())],
-        (Some(key), None) if !model.has_data() => vec![key.set(new.to_vec())],
-        _ => {
-            data.rows[row] = new.iter().fold(data.rows[row], |all, &value| all.plus(SufficientStats::new(1.0, value)));
-            model.with_data(&data).edits()
-        }
-    }
+/// The input of the buttons that add observations, which turns over the one at `index`.
+pub fn turning_over(index: usize) -> String {
+    format!("{TURN}{index}")
+}
+
+/// A button for observations that come by chance.
+pub(super) fn chance_buttons(glyph: Glyph, noun: &str) -> Control {
+    let label = match glyph {
+        Glyph::Coin => "Toss".into(),
+        Glyph::Sweet => "Draw a sweet".into(),
+        Glyph::Person | Glyph::Disc => format!("Random {noun}"),
+    };
+    Control::buttons(TOSS, &[("1", &label), ("10", "Ten more")], |count| {
+        Action::Observe(if count == "10" { 10 } else { 1 })
+    })
+}
+
+pub(super) fn toss(scenario: &Scenario) -> Option<Control> {
+    scenario.definition.part_of_whole?;
+    let noun = &scenario.words.observation.one;
+    Some(chance_buttons(Glyph::of_noun(noun), noun))
 }
 
 /// For observations that are each one thing or its opposite. `before` leads the first label.
@@ -196,7 +212,10 @@ pub(super) fn add_buttons(scenario: &Scenario, row: usize, before: &str) -> Opti
     let [event, other] =
         [&scenario.words.event, &scenario.words.other].map(|noun| format!("+ {}", write::capitalised(&noun.one)));
     let scenario = scenario.clone();
-    let add = move |input: &str| Action::Edit(adding(&scenario, row, &[f64::from(input == "1")]));
+    let add = move |input: &str| match input.strip_prefix(TURN).and_then(|index| index.parse().ok()) {
+        Some(index) => Action::Edit(scenario.turning_over(index)),
+        None => Action::Edit(scenario.adding(row, &[f64::from(input == "1")])),
+    };
     Some(Control::buttons(ADD, &[("1", &format!("{before}{event}")), ("0", &other)], add))
 }
 

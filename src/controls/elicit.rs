@@ -83,10 +83,11 @@ fn pair(context: &Context, place: &PriorPlace, fields: [Field; 2], width: f64, m
         let widget = Widget::number(rule, value, Some(view));
         let with = move |value| if index == 0 { [value, values[1]] } else { [values[0], value] };
         let make_typed = make.clone();
-        let control = Control::new(&id, &place.labelled(field.label), widget, move |text| {
+        let mut control = Control::new(&id, &place.labelled(field.label), widget, move |text| {
             let value = rule.check("This", read::typed(text, false)?)?;
             make_typed(with(value)).map(Action::Edit)
         });
+        control.on_board = place.on_board(field.label);
         let make = make.clone();
         let push = push.clone();
         // A slider stops where no prior has both numbers.

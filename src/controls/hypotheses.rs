@@ -1,13 +1,14 @@
 //! The table of named hypotheses, and the buttons that observe evidence.
 
 use super::control::borrowed;
+use super::data::chance_buttons;
 use super::{Context, Control, Group};
-use crate::figure::Role;
+use crate::figure::{Glyph, Role};
 use crate::key::Edit;
 use crate::math::{Interval, replaced};
 use crate::model::Hypotheses;
 use crate::model::hypotheses::{ASKED, MOST_HYPOTHESES, MOST_KINDS};
-use crate::scenario::Action;
+use crate::scenario::{Action, keys};
 use crate::text::rule::{Rule, Travel};
 use crate::text::{read, write};
 
@@ -80,13 +81,14 @@ fn row(model: &Hypotheses, index: usize) -> Vec<Control> {
     let mut cells = vec![
         name(model, (&id("name"), &format!("Hypothesis {}", index + 1)), hypothesis, rename),
         Control::cell((&id("prior"), &format!("Prior of {hypothesis}")), Rule::AMOUNT, model.weights[index], reweigh)
+            .showing(write::as_chance(model.weights[index]))
             .coloured(Role::Prior),
     ];
     for (kind, &chance) in model.chances[index].iter().enumerate() {
         let id = id(&format!("chance{}", kind + 1));
         let label = format!("Chance of {} if {hypothesis}", model.kinds[kind]);
         let model = model.clone();
-        let cell = Control::text((&id, &label), &write::as_typed(chance), move |text| {
+        let cell = Control::text((&id, &label), &write::as_chance(chance), move |text| {
             let chances = with_chance(&model.chances[index], kind, read::typed(text, false)?)?;
             Ok(changed(&model, |model| model.chances[index] = chances))
         });
@@ -144,7 +146,7 @@ fn size_buttons(model: &Hypotheses) -> Control {
     }
     let owner = model.clone();
     let mut control = Control::buttons("table.size", &buttons, move |button| {
-        Action::Edit(changed(&owner, |model| resize(model, button)))
+        Action::Edit([changed(&owner, |model| resize(model, button)), vec![keys::TRUTH[0].unset()]].concat())
     });
     let total: f64 = model.weights.iter().sum();
     control.report = if (total - 1.0).abs() > TOLERANCE {
@@ -182,7 +184,10 @@ fn forgetting(model: &Hypotheses) -> Control {
     let owner = model.clone();
     Control::buttons("forget", &[("last", "Take back one"), ("all", "Clear")], move |button| {
         let kept = if button == "all" { 0 } else { owner.observed.len().saturating_sub(1) };
-        Action::Edit(changed(&owner, |model| model.observed.truncate(kept)))
+        let mut edits = changed(&owner, |model| model.observed.truncate(kept));
+        // A fresh start has a new hidden truth.
+        edits.extend((button == "all").then(|| keys::TRUTH[0].unset()));
+        Action::Edit(edits)
     })
 }
 
@@ -219,6 +224,7 @@ fn prior_slider(model: &Hypotheses) -> Control {
         };
         changed(&owner, |model| model.weights = priors.iter().enumerate().map(weight).collect())
     })
+    .showing(write::as_chance(write::round_significant(before, 6)))
 }
 
 pub fn controls(context: &Context, model: &Hypotheses) -> Vec<Control> {
@@ -226,8 +232,11 @@ pub fn controls(context: &Context, model: &Hypotheses) -> Vec<Control> {
     controls.push(asked_choice(model).within(Group::Model));
     controls.push(prior_slider(model).within(Group::Prior).coloured(Role::Prior));
     if !context.scenario.is_withholding("prior") {
-        let data = [observing(model), forgetting(model)];
-        controls.extend(data.map(|control| control.within(Group::Data).coloured(Role::Likelihood)));
+        let mut data = vec![observing(model), forgetting(model)];
+        if context.scenario.is(&keys::PICTURE, "jars") {
+            data.insert(1, chance_buttons(Glyph::Sweet, ""));
+        }
+        controls.extend(data.into_iter().map(|control| control.within(Group::Data).coloured(Role::Likelihood)));
     }
     controls
 }

@@ -10,6 +10,7 @@ mod elicit;
 mod future;
 mod hypotheses;
 mod notices;
+mod pictures;
 mod player;
 mod points;
 mod prior;
@@ -19,8 +20,8 @@ mod source;
 mod views;
 mod words;
 
-pub use control::{Control, Group, Widget};
-pub use data::{FILE, OPEN_SHEET, VALUES};
+pub use control::{Control, Group, OnBoard, Widget};
+pub use data::{ADD, FILE, OPEN_SHEET, VALUES, turning_over};
 pub use dragging::{as_drawn, dragged, painted};
 pub use player::{PLAY, PLAYER, Player};
 pub use slider::Slider;
@@ -33,6 +34,7 @@ use crate::parts;
 use crate::scenario::{Action, Scenario, keys};
 
 pub const RESEED: &str = "reseed";
+pub const BOARD: &str = "board";
 
 /// The menu of quantities stops here, but for the one in question.
 const MOST_QUANTITIES_OFFERED: usize = 300;
@@ -54,6 +56,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let tabs = Control::choice(&keys::VIEW, &scenario.offered(&keys::VIEW), scenario.chosen(&keys::VIEW), Vec::new());
     let mut controls = vec![menu(scenario.definition).within(Group::Model), tabs.within(Group::Tabs)];
     controls.extend(model_controls(scenario));
+    controls.extend(board(scenario));
     controls.extend(views::controls(context));
     controls.extend(prior_controls(context));
     controls.extend(notices::controls(context));
@@ -70,7 +73,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
         controls.push(Control::of(&keys::LEVEL, scenario).within(Group::More));
     }
     controls.push(Control::of(&keys::THEME, scenario).within(Group::More));
-    controls.extend(hide_example(scenario));
+    controls.extend(leave_example(scenario));
     controls
 }
 
@@ -104,17 +107,30 @@ fn prior_controls(context: &Context) -> Vec<Control> {
     controls
 }
 
-/// Hides an example's note, and drops its title if that is out of date.
-fn hide_example(scenario: &Scenario) -> Option<Control> {
-    let example = scenario.example()?;
-    if scenario.is_welcoming() {
-        return None;
+/// How the data come about. Each prior follows, with its own controls.
+fn board(scenario: &Scenario) -> Option<Control> {
+    let lines = scenario.model.board(&scenario.words);
+    (!lines.is_empty()).then(|| Control::note(BOARD, &lines.join("\n")).within(Group::Model))
+}
+
+/// Drops an example's story and its question, and its title if that is out of date.
+fn leave_example(scenario: &Scenario) -> Option<Control> {
+    scenario.example()?;
+    let title = scenario.title();
+    let edits =
+        vec![keys::EXAMPLE.unset(), if title.is_empty() { keys::TITLE.unset() } else { keys::TITLE.set(&*title) }];
+    Some(Control::button("dismiss", "Drop the example’s story", Action::Edit(edits)).within(Group::Words))
+}
+
+/// Whether a control waits behind "All controls". An example opens with the view's own, and the few that it names.
+pub fn folding(scenario: &Scenario) -> impl Fn(&Control) -> bool {
+    // What was read from the user's own file must be in sight.
+    let example = scenario.example().filter(|_| !scenario.uses_table());
+    move |control| {
+        let is_by_figure =
+            matches!(control.group, Group::Tabs | Group::View | Group::Stage | Group::Calls | Group::Notice);
+        example.as_ref().is_some_and(|example| !is_by_figure && control.id != BOARD && !example.opens_with(&control.id))
     }
-    let mut edits = vec![keys::EXAMPLE.unset()];
-    if scenario.is(&keys::TITLE, example.title) && scenario.title().is_empty() {
-        edits.push(keys::TITLE.unset());
-    }
-    Some(Control::button("dismiss", "Hide", Action::Edit(edits)).within(Group::Lesson))
 }
 
 /// The models by topic. One that is not listed shows only while it is the one in use.

@@ -37,11 +37,16 @@ impl Player {
                     stride: 1.0,
                 });
             }
+            Mode::Elimination => {
+                let at = scenario.number(&keys::ROUND);
+                let end = keys::ROUND.rule().allowed.high;
+                return Some(Self { key: &keys::ROUND, label: keys::ROUND.label, at, end, stride: 1.0 });
+            }
             Mode::Trial => "Patients",
             Mode::Grid => "Points",
             Mode::Quadrature => "Splits",
             Mode::Laplace => "Tries",
-            Mode::MonteCarlo => "Draws, J",
+            Mode::MonteCarlo => "Draws",
             Mode::Chains(_) => "Steps",
             _ => return None,
         };
@@ -61,6 +66,17 @@ impl Player {
     /// Whether it runs an animation, rather than counting something.
     pub fn is_steady(self) -> bool {
         *self.key == keys::PHASE
+    }
+
+    /// In counts for each second, where it does not gather speed.
+    pub fn steady_speed(self) -> Option<f64> {
+        const SECONDS_IN_ANIMATION: f64 = 7.0;
+        const SECONDS_IN_ROUND: f64 = 2.6;
+        if self.is_steady() {
+            Some(self.end / SECONDS_IN_ANIMATION)
+        } else {
+            (*self.key == keys::ROUND).then_some(1.0 / SECONDS_IN_ROUND)
+        }
     }
 
     /// By this many strides, forwards or back. An animation goes half its way at a time.

@@ -1,6 +1,6 @@
 //! The controls for a prior of any kind.
 
-use super::{Context, Control, Group, Widget, elicit, points, reach};
+use super::{Context, Control, Group, OnBoard, Widget, elicit, points, reach};
 use crate::dist::DistRef;
 use crate::figure::{Guide, Role};
 use crate::key::Edit;
@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 /// More would be no use on a page, and are edited as text.
 const MOST_EDITORS: usize = 30;
+const OTHER: &str = "other";
 
 /// Roughly where a distribution lies, and how wide it is.
 #[derive(Clone, Copy)]
@@ -47,9 +48,18 @@ impl PriorPlace {
         make: Box<dyn Fn(f64) -> Prior>,
     ) -> Control {
         let place = self.clone();
-        Control::number((&format!("{}.{name}", self.id), &self.labelled(label)), rule, value, view, move |value| {
-            place.edits(make(value))
-        })
+        let id = format!("{}.{name}", self.id);
+        let mut control =
+            Control::number((&id, &self.labelled(label)), rule, value, view, move |value| place.edits(make(value)));
+        control.on_board = self.on_board(label);
+        control
+    }
+
+    /// Under its unknown's own line, a number needs only its name.
+    pub(super) fn on_board(&self, label: &str) -> Option<OnBoard> {
+        self.symbol
+            .as_ref()
+            .map(|_| OnBoard { lead: label.trim_start_matches("Prior ").to_lowercase(), ..OnBoard::default() })
     }
 
     /// A centre and a spread for this place's parameter, where its prior has none: from the posterior, widened.
@@ -90,7 +100,7 @@ fn count_argument(argument: CountArgument) -> Control {
 }
 
 pub fn controls(context: &Context, place: PriorPlace, prior: &Prior) -> Vec<Control> {
-    let mut controls = vec![kinds(context, &place, prior)];
+    let mut controls = kinds(context, &place, prior);
     match prior {
         Prior::Named(family, _) => controls.extend(
             elicit::controls(context, &place, prior).unwrap_or_else(|| arguments(context, &place, family, prior)),
@@ -177,11 +187,50 @@ fn heading(scenario: &Scenario, place: &PriorPlace) -> String {
     }
 }
 
-/// The menu of kinds of prior. The new prior says about the same as the old one.
-fn kinds(context: &Context, place: &PriorPlace, prior: &Prior) -> Control {
+fn line_on_board(scenario: &Scenario, place: &PriorPlace, prior: &Prior) -> Option<OnBoard> {
+    let quantity = &scenario.quantities[place.quantity.filter(|_| place.is_own())?];
+    let symbols = scenario.parameters().iter().map(|parameter| parameter.symbol.as_str());
+    let left = if prior.is_joint() {
+        symbols.collect::<Vec<_>>().join(", ")
+    } else {
+        place.symbol.clone().unwrap_or(quantity.symbol.clone())
+    };
+    let gloss = if scenario.priors.len() > 1 { quantity.name.clone() } else { String::new() };
+    Some(OnBoard { lead: format!("{left} ∼"), value: prior.title(), gloss })
+}
+
+/// A short menu of the kinds that a first course uses, and after "Other" a second one of the rest.
+fn kinds(context: &Context, place: &PriorPlace, prior: &Prior) -> Vec<Control> {
+    let scenario = context.scenario;
+    let offered = kinds_offered(scenario, place, prior);
+    let usual = offered
+        .iter()
+        .map(|&(name, _)| name)
+        .find(|name| !FAMILIES.iter().any(|family| family.name == *name && family.is_joint()));
+    let is_common = |&(name, _): &(&str, &str)| {
+        Some(name) == usual || ["flat", "drawn", "mix", REFERENCE.name].contains(&name) || name == offered[0].0
+    };
+    let (mut common, others): (Vec<_>, Vec<_>) = offered.iter().copied().partition(is_common);
+    let is_other = others.iter().any(|&(name, _)| name == prior.kind());
+    common.extend(others.first().map(|_| (OTHER, "Other…")));
+    let mut main = conversion(context, place, prior, others.first().map_or("", |&(name, _)| name));
+    let mut rest = main.clone();
+    main.widget = Widget::choice(&common, if is_other { OTHER } else { prior.kind() });
+    main.on_board = line_on_board(scenario, place, prior);
+    if !is_other {
+        return vec![main];
+    }
+    rest.id = format!("{}.{OTHER}", place.id);
+    rest.label = place.labelled("Which");
+    rest.on_board = Some(OnBoard::default());
+    rest.widget = Widget::choice(&others, prior.kind());
+    vec![main, rest]
+}
+
+/// A control that takes the name of any kind, and makes a prior of it that says about the same as the old one.
+fn conversion(context: &Context, place: &PriorPlace, prior: &Prior, first_other: &'static str) -> Control {
     let Context { scenario, guide, .. } = *context;
     let range = place.range;
-    let widget = Widget::choice(&kinds_offered(scenario, place, prior), prior.kind());
     let before = if is_slow(prior) {
         guide.outlines.iter().find(|(slow, _)| slow == prior).map(|(_, outline)| outline.clone())
     } else {
@@ -196,7 +245,8 @@ fn kinds(context: &Context, place: &PriorPlace, prior: &Prior) -> Control {
     });
     let was_joint = prior.is_joint();
     let owner = place.clone();
-    Control::new(&place.id, &heading(scenario, place), widget, move |kind| {
+    Control::new(&place.id, &heading(scenario, place), Widget::Note, move |kind| {
+        let kind = if kind == OTHER { first_other } else { kind };
         let joint = FAMILIES.into_iter().find(|family| family.name == kind && family.is_joint());
         if let Some(family) = joint
             && let Some((_, sd)) = second

@@ -4,7 +4,7 @@ use super::prior;
 use super::{Context, Control, Group, RESEED, Widget, columns, elicit, future, player, source};
 use crate::analysis::step_size;
 use crate::figure::Role;
-use crate::key::Key;
+use crate::key::{Edit, Key};
 use crate::math::Interval;
 use crate::mcmc::Sampler;
 use crate::model::{PriorPlace, PriorSlot};
@@ -19,7 +19,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     controls.extend(mode_choice(scenario));
     controls.extend(picture_choice(scenario));
     if scenario.mode() == Mode::Update && !scenario.is_withholding("prior") {
-        controls.extend(columns::add_point(scenario));
+        controls.extend(columns::add_point(scenario).map(|button| button.within(Group::Data)));
     }
     controls.extend(player::controls(context));
     controls.extend(of_mode(context));
@@ -28,33 +28,30 @@ pub fn controls(context: &Context) -> Vec<Control> {
 
 /// The choice among the things that the current view can show.
 fn mode_choice(scenario: &Scenario) -> Option<Control> {
+    let pictures = |key, forgets| choice_if_several(scenario, key, forgets).map(Control::in_pictures);
     match scenario.chosen(&keys::VIEW) {
         // The check is offered once there are values to check.
-        "predict" if has_values(scenario) || scenario.mode() == Mode::Check => {
-            Some(Control::of(&keys::PREDICT, scenario))
-        }
+        "predict" if has_values(scenario) || scenario.mode() == Mode::Check => pictures(&keys::PREDICT, &[]),
         "predict" => None,
-        "learn" => choice_if_several(scenario, &keys::LEARN, &[&keys::STEPS]),
-        "decide" => choice_if_several(scenario, &keys::DECIDE, &[]),
-        "compare" => choice_if_several(scenario, &keys::COMPARE, &[]),
+        "learn" => pictures(&keys::LEARN, &[&keys::STEPS]),
+        "decide" => pictures(&keys::DECIDE, &[]),
+        "compare" => pictures(&keys::COMPARE, &[]),
         "compute" => choice_if_several(scenario, &keys::METHOD, &[&keys::STEPS, &keys::STEP_SIZE]),
-        _ if scenario.quantity().is_nominal => {
-            Some(choice_if_several(scenario, &keys::PICTURE, &[])?.spread_out().named(""))
-        }
-        _ => Some(choice_if_several(scenario, &keys::UPDATE, &[&keys::STAGE])?.within(asking(scenario))),
+        _ => pictures(&keys::UPDATE, &[&keys::STAGE]),
     }
 }
 
 fn picture_choice(scenario: &Scenario) -> Option<Control> {
-    if scenario.quantity().is_nominal {
-        return None;
+    let choice = |key| choice_if_several(scenario, key, &[]);
+    match scenario.mode() {
+        Mode::Update => choice(&keys::PICTURE).map(Control::in_pictures),
+        // One row of pictures is enough beside the figure.
+        Mode::Steps if !scenario.quantity().is_nominal => {
+            Some(choice(&keys::PICTURE)?.named("Draw as").within(Group::Ask))
+        }
+        Mode::Chains(_) | Mode::Nuts => choice(&keys::WATCH).map(Control::in_pictures),
+        _ => None,
     }
-    let label = match scenario.mode() {
-        Mode::Update => "Show",
-        Mode::Steps => "As",
-        _ => return None,
-    };
-    Some(choice_if_several(scenario, &keys::PICTURE, &[])?.named(label))
 }
 
 fn of_mode(context: &Context) -> Vec<Control> {
@@ -78,6 +75,7 @@ fn of_mode(context: &Context) -> Vec<Control> {
         Mode::Priors => priors(context),
         Mode::Repeated => repeated(context),
         Mode::MonteCarlo | Mode::Methods => vec![reseed("New draws")],
+        Mode::Elimination => vec![reseed("New draws").within(Group::Ask)],
         Mode::Chains(sampler) => chains(scenario, sampler),
         Mode::Trial => trial(context),
         Mode::Nuts => vec![reseed("Run again")],
@@ -208,15 +206,10 @@ fn range_ends(context: &Context, key: &'static Key) -> Vec<Control> {
     ]
 }
 
-/// Where the commonest questions go. The bare page keeps them folded away until it is first touched.
-fn asking(scenario: &Scenario) -> Group {
-    if scenario.is_opening() { Group::More } else { Group::Ask }
-}
-
 /// A switch that asks for the probability of a range. Its ends join the figure once it is on.
 fn optional_range(context: &Context, key: &'static Key) -> Vec<Control> {
     let suggested = context.guide.range.unwrap_or(Interval::POSITIVE);
-    let switch = Control::switch(key, context.scenario, vec![key.set(suggested)]).within(asking(context.scenario));
+    let switch = Control::switch(key, context.scenario, vec![key.set(suggested)]).within(Group::Ask);
     [switch].into_iter().chain(range_ends(context, key)).collect()
 }
 
@@ -243,7 +236,10 @@ fn layers(scenario: &Scenario) -> Vec<Control> {
         let applies = match layer {
             "likelihood" => has_one_unknown,
             "balance" => has_one_unknown && scenario.model.factor(scenario.focus).is_some(),
-            "data" => has_values(scenario) && scenario.definition.values.is_some(),
+            "data" => {
+                (has_values(scenario) || scenario.definition.part_of_whole.is_some())
+                    && scenario.definition.values.is_some()
+            }
             "side" => !has_one_unknown,
             _ => true,
         };
@@ -253,6 +249,17 @@ fn layers(scenario: &Scenario) -> Vec<Control> {
     }
     if has_one_unknown {
         controls.push(Control::of(&keys::SCALED, scenario));
+    }
+    controls.push(Control::of(&keys::FORMULAS, scenario));
+    if scenario.model.pictures().contains(&"lines") {
+        controls.push(Control::text((keys::MARK.name, keys::MARK.label), &scenario.text_of(&keys::MARK), |text| {
+            let value = if text.trim().is_empty() {
+                None
+            } else {
+                Some(keys::MARK.typed(text).map_err(|error| error.message)?)
+            };
+            Ok(vec![Edit { key: &keys::MARK, value }])
+        }));
     }
     controls.into_iter().map(|control| control.within(Group::Layers)).collect()
 }
@@ -276,7 +283,7 @@ fn stages(context: &Context) -> Vec<Control> {
     let guess = scenario.prior(&keys::GUESS);
     let is_staged = context.is_presenting || !scenario.is(&keys::STAGE, "posterior") || guess.is_some();
     if !is_staged {
-        return guess_switch(context).into_iter().map(|switch| switch.within(asking(scenario))).collect();
+        return guess_switch(context).into_iter().map(|switch| switch.within(Group::Ask)).collect();
     }
     let mut controls = vec![Control::of(&keys::STAGE, scenario).spread_out()];
     controls.extend(guess_switch(context));
@@ -319,7 +326,11 @@ fn future(context: &Context) -> Vec<Control> {
     let scenario = context.scenario;
     let of = |key| Control::of(key, scenario);
     let mut controls = future::controls(scenario);
-    controls.extend([of(&keys::OF), of(&keys::DRAWS)]);
+    controls.push(of(&keys::OF).within(Group::Ask));
+    let mut switch = Control::switch(&keys::DRAWS, scenario, vec![keys::DRAWS.set(10.0)]).named("Show single draws");
+    switch.id = "single".into();
+    controls.push(switch.within(Group::Ask));
+    controls.push(of(&keys::DRAWS).within(if scenario.has(&keys::DRAWS) { Group::View } else { Group::Spare }));
     if scenario.number(&keys::DRAWS) > 0.0 {
         controls.push(reseed("New draws"));
     }
@@ -356,9 +367,9 @@ fn varied_choice(scenario: &Scenario) -> Option<Control> {
 
 fn priors(context: &Context) -> Vec<Control> {
     let scenario = context.scenario;
-    let mut controls = vec![Control::of(&keys::PRIORS, scenario)];
-    controls.extend(varied_choice(scenario));
+    let mut controls = Vec::from_iter(varied_choice(scenario));
     controls.extend(amount(scenario));
+    controls.push(Control::of(&keys::PRIORS, scenario).named("How many").within(Group::Rivals));
     controls.push(Control::of(keys::NAMES[0], scenario).within(Group::Rivals));
     for (index, slot) in (1..).zip(scenario.rival_slots()) {
         let Some(rival) = scenario.prior(slot.key) else { continue };

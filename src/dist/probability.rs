@@ -3,7 +3,7 @@
 use super::{Dist, Tail};
 use crate::math::special::{ln_add, ln_subtract};
 use crate::math::{Interval, quadrature};
-use crate::text::write;
+use crate::text::{spoken, write};
 use std::fmt;
 
 /// A probability and its complement, in logs.
@@ -23,6 +23,23 @@ impl Probability {
     pub fn ln_odds(self) -> f64 {
         self.ln_inside - self.ln_outside
     }
+
+    /// With fewer than about five draws on one side, only a bound can be given.
+    fn bound(self) -> Option<String> {
+        let least = write::round_significant((5.0 / self.draws?).min(0.1), 1);
+        if self.value() < least {
+            Some(format!("under {}", write::given_percent(least)))
+        } else if self.value() > 1.0 - least {
+            Some(format!("over {}", write::given_percent(1.0 - least)))
+        } else {
+            None
+        }
+    }
+
+    /// To two digits, and without its Monte Carlo error.
+    pub fn spoken(self) -> String {
+        self.bound().unwrap_or_else(|| spoken::chance(self.ln_inside, self.ln_outside))
+    }
 }
 
 impl fmt::Display for Probability {
@@ -31,16 +48,9 @@ impl fmt::Display for Probability {
             return formatter.write_str(&write::chance(self.ln_inside, self.ln_outside));
         };
         let share = self.value();
-        // With fewer than about five draws on one side, only a bound can be given.
-        let least = write::round_significant((5.0 / draws).min(0.1), 1);
-        if share < least {
-            write!(formatter, "under {}", write::given_percent(least))
-        } else if share > 1.0 - least {
-            write!(formatter, "over {}", write::given_percent(1.0 - least))
-        } else {
-            let standard_error = (share * (1.0 - share) / draws).sqrt();
-            write!(formatter, "{}%", write::with_error(100.0 * share, 100.0 * standard_error))
-        }
+        let standard_error = (share * (1.0 - share) / draws).sqrt();
+        let with_error = || format!("{}%", write::with_error(100.0 * share, 100.0 * standard_error));
+        formatter.write_str(&self.bound().unwrap_or_else(with_error))
     }
 }
 

@@ -52,24 +52,6 @@ impl dyn Dist + '_ {
         }
     }
 
-    /// The mean or the median, and any Monte Carlo error.
-    pub fn shown_apart_from_error(&self, value: f64) -> (String, Option<String>) {
-        let error = if Some(value) == self.mean() { self.mean_error() } else { self.quantile_error(0.5) };
-        let shown = self.shown_with(Some(value), error);
-        match shown.split_once(" ± ") {
-            Some((value, error)) => (value.into(), Some(error.into())),
-            None => (shown, None),
-        }
-    }
-
-    /// The same for a sentence, where a bare ± would read as the distribution's own width.
-    pub fn shown_in_words(&self, value: f64, with_unit: &dyn Fn(&str) -> String) -> String {
-        match self.shown_apart_from_error(value) {
-            (value, Some(error)) => format!("{} (Monte Carlo error {error})", with_unit(&value)),
-            (value, None) => with_unit(&value),
-        }
-    }
-
     /// A mode, which draws place far less well than a mean.
     pub fn shown_mode(&self, mode: f64) -> String {
         if self.is_discrete() && self.effective_draws().is_some() {

@@ -2,11 +2,13 @@
 
 mod csv;
 mod draws;
+mod gif;
 mod markup;
 mod script;
 mod stan;
 
 pub use csv::text_cell;
+pub use gif::Gif;
 pub use markup::{StandIn, element, iframe, latex, markdown, page_file, qr_code};
 
 use crate::analysis::Analysis;

@@ -1,4 +1,4 @@
-//! Axes hold still during a drag, and glide to their new fit after it.
+//! Axes hold still during a drag, and are fitted again after it.
 
 use super::Axis;
 use crate::math::Interval;
@@ -9,8 +9,7 @@ const MOST_REMEMBERED: usize = 16;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Axes {
-    /// The share of the old range that each axis keeps: 1 during a drag, 0 at rest.
-    pub inertia: f64,
+    pub is_held: bool,
     /// The name of each axis and its last range, with the most recently used at the end.
     shown: RefCell<Vec<(String, Interval)>>,
 }
@@ -23,11 +22,7 @@ impl Axes {
         let index = shown.iter().position(|(shown_name, _)| shown_name == name);
         let old = index.map(|index| shown.remove(index)).map(|(_, range)| range);
         let range = match old {
-            Some(old) if self.inertia >= 1.0 => old,
-            Some(old) if self.inertia > 0.0 => Axis::drawable(Interval::new(
-                Interval::new(fit.low, old.low).at(self.inertia),
-                Interval::new(fit.high, old.high).at(self.inertia),
-            )),
+            Some(old) if self.is_held => old,
             _ => fit,
         };
         if shown.len() >= MOST_REMEMBERED {

@@ -74,7 +74,7 @@ pub static TERMS: &[Term] = &[
     ),
     term(
         "Credible interval",
-        &["credible", "equal-tailed", "interval", "lies in"],
+        &["credible", "equal-tailed", "interval", "sure that it lies", "likely to lie"],
         "A credible interval is a range that holds the unknown with a stated probability, given the prior and the data.",
         &[
             "With equal tails left out, {x} is in {interval} with probability {level}.",
@@ -101,7 +101,7 @@ pub static TERMS: &[Term] = &[
     ),
     term(
         "Bayes factor",
-        &["bayes factor", "by a factor of"],
+        &["bayes factor", "times as likely"],
         "A Bayes factor says how many times better one claim foresaw the data than another did.",
         &["Multiply the odds that you held before by it to get the odds after."],
     ),
@@ -161,7 +161,7 @@ pub static TERMS: &[Term] = &[
     ),
     term(
         "Expected loss",
-        &["loss"],
+        &["loss", "costs"],
         "A loss is the price of reporting a wrong value.",
         &["The expected loss averages that price over the posterior of {x}, and the best estimate makes it least."],
     ),
@@ -260,16 +260,7 @@ impl Facts {
 
     /// `None` if any of the template's `{blanks}` is not known.
     fn filled(&self, template: &str) -> Option<String> {
-        let mut text = String::new();
-        for (index, piece) in template.split(['{', '}']).enumerate() {
-            let is_blank = index % 2 == 1;
-            if is_blank {
-                text += &self.blank(piece)?;
-            } else {
-                text += piece;
-            }
-        }
-        Some(text)
+        crate::text::filled(template, &|name| self.blank(name))
     }
 
     /// What a symbol stands for.

@@ -1,5 +1,6 @@
 //! The few kinds of thing that can be drawn, in the units of a panel's axes.
 
+use super::{Glyph, Things};
 use crate::math::Interval;
 use serde::{Deserialize, Serialize};
 
@@ -21,10 +22,12 @@ pub enum Role {
     Contrast,
     /// One of many random draws.
     Draw,
-    /// The other priors or methods in a comparison, and the other chains.
+    /// Things that have names and no role of their own: hypotheses, rival priors, methods and chains.
     Second,
     Third,
     Fourth,
+    Fifth,
+    Sixth,
     /// A miss, a rejection or a divergence.
     Fault,
     Ink,
@@ -33,7 +36,7 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::Prior,
         Self::Likelihood,
         Self::Posterior,
@@ -43,14 +46,15 @@ impl Role {
         Self::Second,
         Self::Third,
         Self::Fourth,
+        Self::Fifth,
+        Self::Sixth,
         Self::Fault,
         Self::Ink,
         Self::Muted,
     ];
-    /// For things that have names and no role, such as hypotheses. They repeat after these.
-    const HUES: [Self; 6] =
-        [Self::Posterior, Self::Second, Self::Third, Self::Fourth, Self::Predictive, Self::Contrast];
-    pub const SERIES: [Self; 4] = [Self::Posterior, Self::Second, Self::Third, Self::Fourth];
+    /// They repeat after these.
+    const HUES: [Self; 6] = [Self::Second, Self::Third, Self::Fourth, Self::Fifth, Self::Sixth, Self::Contrast];
+    pub const SERIES: [Self; 4] = [Self::Second, Self::Third, Self::Fourth, Self::Fifth];
 
     pub fn hue(index: usize) -> Self {
         Self::HUES[index % Self::HUES.len()]
@@ -70,8 +74,12 @@ pub enum Shape {
     Arrow([Point; 2]),
     /// A small triangle that points up at this point.
     Pointer(Point),
-    /// Dots on a lattice with these gaps, as large as it allows.
-    Lattice(Vec<Point>, Point),
+    /// Things on a lattice with these gaps, as large as it allows.
+    Lattice(Vec<Point>, Point, Glyph),
+    /// Things in reading order, which fill their panel.
+    Row(Things),
+    /// A jar of things that stands on this point, and within this width.
+    Jar(Point, f64, Things),
     /// A label that stays just where it is put, and within this width.
     Caption(Point, f64),
     /// Nothing but a place for a label.
@@ -104,6 +112,8 @@ pub struct Label {
     pub leader: bool,
     /// What to write where the text has no clear place. A label with one never changes sides.
     pub brief: Option<String>,
+    /// For the figure's key number, which must read from the back of a hall.
+    pub is_large: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -150,7 +160,7 @@ impl Mark {
     }
 
     pub fn labelled_on(mut self, side: Side, text: impl Into<String>) -> Self {
-        self.label = Some(Label { text: text.into(), side, leader: false, brief: None });
+        self.label = Some(Label { text: text.into(), side, leader: false, brief: None, is_large: false });
         self
     }
 
@@ -169,6 +179,13 @@ impl Mark {
     pub fn or_just(mut self, brief: &str) -> Self {
         if let Some(label) = &mut self.label {
             label.brief = Some(brief.to_owned());
+        }
+        self
+    }
+
+    pub fn large(mut self) -> Self {
+        if let Some(label) = &mut self.label {
+            label.is_large = true;
         }
         self
     }
@@ -203,11 +220,14 @@ impl Mark {
             | Shape::Fill(points)
             | Shape::Bars(points, _)
             | Shape::Dots(points)
-            | Shape::Lattice(points, _)
+            | Shape::Lattice(points, ..)
             | Shape::Rings(points) => points,
             Shape::Segments(segments) => segments.as_flattened(),
             Shape::Arrow(ends) => ends,
-            Shape::Pointer(point) | Shape::Spot(point) | Shape::Caption(point, _) => std::slice::from_ref(point),
+            Shape::Row(_) => &[],
+            Shape::Pointer(point) | Shape::Spot(point) | Shape::Caption(point, _) | Shape::Jar(point, ..) => {
+                std::slice::from_ref(point)
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ pub mod mathml;
 mod panel;
 mod series;
 mod tables;
+mod things;
 mod words;
 
 pub use axes::Axes;
@@ -15,6 +16,7 @@ pub use guide::Guide;
 pub use mark::{FAINT, Label, Mark, Point, Role, Shape, Side, Weight};
 pub use panel::{Axis, Brush, Callout, Effect, Handle, Panel, Place, Reading, Scale, round_up};
 pub use series::Series;
+pub use things::{Glyph, Look, Things};
 
 use crate::error::Error;
 use crate::math::Interval;

@@ -110,6 +110,14 @@ pub enum Place {
     Tile,
     /// A schematic under the main column, this many lines of text high. A small figure leaves it out.
     Strip(f64),
+    /// The same, over the main column.
+    Banner(f64),
+}
+
+impl Place {
+    pub fn is_schematic(self) -> bool {
+        matches!(self, Self::Strip(_) | Self::Banner(_))
+    }
 }
 
 /// A curve's values at round places, for reading off and for export.

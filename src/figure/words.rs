@@ -1,6 +1,6 @@
 //! A figure in words, for those who cannot see it.
 
-use super::{Axis, Figure, Mark, Panel, Place, Point, Reading, Scale, Shape};
+use super::{Axis, Figure, Mark, Panel, Point, Reading, Scale, Shape};
 use crate::text::write;
 use std::f64::consts::LN_10;
 
@@ -79,7 +79,7 @@ impl Panel {
         if !self.heading.is_empty() {
             sentences.push(format!("{}.", self.heading));
         }
-        if !matches!(self.place, Place::Strip(_)) && self.y.scale != Scale::Hidden {
+        if !self.place.is_schematic() && self.y.scale != Scale::Hidden {
             let low = self.x.words(self.x.range.low);
             let high = self.x.words(self.x.range.high);
             let across = if self.x.label.is_empty() { "values" } else { &self.x.label };

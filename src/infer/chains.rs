@@ -2,7 +2,7 @@
 
 use super::{Problem, Progress};
 use crate::math::random::Random;
-use crate::mcmc::{Chain, Diagnostics, Outcome, Sampler};
+use crate::mcmc::{Chain, Decision, Diagnostics, Outcome, Sampler};
 
 pub const CHAINS: usize = 4;
 
@@ -29,6 +29,8 @@ pub struct Chains {
     records: Vec<Record>,
     /// Where the first chain went in each step, in the two quantities that are watched.
     trails: Vec<Vec<(f64, f64)>>,
+    /// Those of the first chain.
+    decisions: Vec<Option<Decision>>,
 }
 
 impl Chains {
@@ -55,7 +57,7 @@ impl Chains {
             let chain = nearer.find(Chain::has_density).unwrap_or_else(|| at(0.0));
             Record { values: vec![chain.quantities()], outcomes: Vec::new(), chain }
         };
-        Self { records: (0..CHAINS).map(start).collect(), setup, problem, trails: Vec::new() }
+        Self { records: (0..CHAINS).map(start).collect(), setup, problem, trails: Vec::new(), decisions: Vec::new() }
     }
 
     pub fn steps(&self) -> usize {
@@ -75,6 +77,7 @@ impl Chains {
                 outcomes.push(transition.outcome);
                 values.push(chain.quantities());
                 if number == 0 {
+                    self.decisions.push(transition.decision);
                     let visited = transition.trajectory.iter().map(|position| chain.target.quantities(position));
                     self.trails.push(visited.map(|quantities| (quantities[x], quantities[y])).collect());
                 }
@@ -95,6 +98,10 @@ impl Chains {
     /// Where the first chain went in a step, which counts from 1.
     pub fn trail(&self, step: usize) -> &[(f64, f64)] {
         &self.trails[step - 1]
+    }
+
+    pub fn decision(&self, step: usize) -> Option<Decision> {
+        self.decisions[step - 1]
     }
 
     /// One quantity after `warm_up` and up to `steps`, chain after chain.

@@ -4,8 +4,9 @@ use super::Inference;
 use crate::dist::Tail;
 use crate::math::random::Random;
 use crate::math::sort;
-use crate::mcmc::UnconstrainedTarget;
+use crate::mcmc::{OnItsOwnScale, Sampler, Target, UnconstrainedTarget};
 use crate::model::Quantity;
+use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct Problem {
@@ -41,7 +42,18 @@ fn watched(inference: &Inference, dimension: usize) -> [usize; 2] {
 
 impl Problem {
     pub fn new(inference: &Inference, centred: bool) -> Option<Self> {
-        let mut target = UnconstrainedTarget::new(inference.joint.target(centred)?);
+        Some(Self::on(inference, inference.joint.target(centred)?))
+    }
+
+    /// For a sampler whose every step is to be followed.
+    pub fn to_watch(inference: &Inference, sampler: Sampler, centred: bool) -> Option<Self> {
+        let target = inference.joint.target(centred)?;
+        let is_plain_walk = sampler == Sampler::Metropolis && inference.has_one_unknown();
+        Some(Self::on(inference, if is_plain_walk { Rc::new(OnItsOwnScale(target)) } else { target }))
+    }
+
+    fn on(inference: &Inference, target: Rc<dyn Target>) -> Self {
+        let mut target = UnconstrainedTarget::new(target);
         let mut random = Random::new(0, 0);
         let examples: Vec<Vec<f64>> = match target.dimension() {
             1 if inference.joint.fit().is_none() => (0..25)
@@ -58,13 +70,13 @@ impl Problem {
             *scale = ((high - low) / 2.0).max(1e-15 * middle.abs()).max(1e-100);
             centre.push(middle);
         }
-        Some(Self {
+        Self {
             watched: watched(inference, target.dimension()),
             target,
             centre,
             quantities: inference.question.quantities.clone(),
             focus: inference.question.focus,
             examples,
-        })
+        }
     }
 }

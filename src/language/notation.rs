@@ -48,6 +48,21 @@ pub fn symbol(name: &str) -> String {
     }
 }
 
+/// A statement with its Greek letters and signs, in plain text.
+pub fn plain_line(statement: &str) -> String {
+    let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
+    let piece = |piece: &str| {
+        let name = piece.trim_end_matches(|character| !is_in_name(character));
+        symbol(name) + &piece[name.len()..]
+    };
+    let line: String = statement.split_inclusive(|character| !is_in_name(character)).map(piece).collect();
+    let line = line.replace(" * ", " × ").replace(" - ", " − ");
+    match line.split_once(" ~ ") {
+        Some((left, right)) => format!("{left} ∼ {}", write::capitalised(right)),
+        None => line,
+    }
+}
+
 fn named(name: &str, index: Option<&str>) -> String {
     let name = quote("name", &symbol(name));
     index.map_or(name.clone(), |index| format!("{name}_{{{}}}", quote("text", index)))

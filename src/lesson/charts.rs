@@ -7,7 +7,7 @@ use crate::figure::{Axis, Figure, Mark, Panel, Point, Role, Scale, Shape, Side, 
 use crate::math::Interval;
 use crate::prior::Prior;
 use crate::scenario::{Scenario, keys};
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::{plot, window};
 use std::collections::BTreeMap;
 
@@ -25,6 +25,8 @@ pub struct Shown {
     pub are_latest: bool,
     /// Under everyone's priors, the data grown by this factor.
     pub times: f64,
+    /// The class's own curves come first, and this after them.
+    pub has_posterior: bool,
 }
 
 fn share_in_words(count: usize, all: usize) -> String {
@@ -172,7 +174,7 @@ fn axis(scenario: &Scenario, wanted: Interval) -> Axis {
         .with_symbol(&quantity.symbol)
 }
 
-fn guesses(scenario: &Scenario, posterior: &DistRef, answers: &[&Answer]) -> Option<Figure> {
+fn guesses(scenario: &Scenario, posterior: &DistRef, answers: &[&Answer], shown: Shown) -> Option<Figure> {
     let range = scenario.quantity().range;
     let curves: Vec<Curve> = distinct(answers)
         .into_iter()
@@ -184,17 +186,22 @@ fn guesses(scenario: &Scenario, posterior: &DistRef, answers: &[&Answer]) -> Opt
     let x = axis(scenario, window::bulk(&**posterior).union(usual_span(&curves)));
     let least_top = 1.1 * window::peak(&**posterior, x.range);
     let mut panel = crowd(x, &curves, Role::Second, least_top);
+    let students: usize = curves.iter().map(|curve| curve.students).sum();
+    panel.heading = write::count_of(students as f64, "guess", "guesses");
+    if !shown.has_posterior {
+        return Some(
+            Figure::saying("Each thin curve is one student’s guess. Which is nearest?").with_panels(vec![panel]),
+        );
+    }
     plot::named_curve(&mut panel, posterior, Role::Posterior, "Posterior");
     let overlaps = per_student(&curves, |guess| overlap(&**posterior, &**guess));
-    let students = overlaps.len();
     let wider = curves.iter().filter(|curve| curve.dist.spread() > posterior.spread());
     let sentence = format!(
         "Each thin curve is a guess. The median guess shares {:.0}% of its area with the posterior, and {} are wider than it.",
         100.0 * median(overlaps),
         share_in_words(wider.map(|curve| curve.students).sum(), students)
     );
-    let heading = write::count_of(students as f64, "guess", "guesses");
-    Some(Figure::saying(sentence).with_panels(vec![panel.headed(heading)]))
+    Some(Figure::saying(sentence).with_panels(vec![panel]))
 }
 
 /// The author's scenario, with its data multiplied by `times`.
@@ -215,19 +222,20 @@ fn integrals_needed(scenario: &Scenario, prior: &Prior) -> usize {
     }
 }
 
-/// "span 0.2 to 0.7", or "are all 0.5".
+/// "run from 0.2 to 0.7", or "are all 0.5".
 fn means_in_words(curves: &[Curve]) -> String {
     let span = Interval::spanning(per_student(curves, |dist| dist.centre()));
     if span.width() > 0.0 {
-        format!("span {}", write::interval(span))
+        let [low, high] = [span.low, span.high].map(|end| spoken::apart(end, span.width() / 2.5));
+        format!("run from {low} to {high}")
     } else {
         format!("are all {}", write::brief(span.low, 3))
     }
 }
 
-fn priors(stated: &Scenario, answers: &[&Answer], times: f64) -> Option<Figure> {
+fn priors(stated: &Scenario, answers: &[&Answer], shown: Shown) -> Option<Figure> {
     let key = stated.definition.prior()?;
-    let scenario = with_grown_data(stated, times)?;
+    let scenario = with_grown_data(stated, shown.times)?;
     let mut before = Vec::new();
     let mut after = Vec::new();
     let mut integrals = 0;
@@ -250,6 +258,12 @@ fn priors(stated: &Scenario, answers: &[&Answer], times: f64) -> Option<Figure> 
         return None;
     }
     let x = axis(&scenario, usual_span(&before).union(usual_span(&after)));
+    if !shown.has_posterior {
+        let sentence = format!("Before the data, the class’s means {}.", means_in_words(&before));
+        return Some(
+            Figure::saying(sentence).with_panels(vec![crowd(x, &before, Role::Prior, 0.0).headed("Everyone’s prior")]),
+        );
+    }
     let seen = scenario.model.data_in_words(&scenario.words);
     let mut sentence = format!(
         "Before the data, the class’s means {}. After {seen}, they {}.",
@@ -289,8 +303,8 @@ fn drawn(lesson: &Lesson, solutions: &Solutions, page: usize, answers: &[&Answer
         (_, Err(why), _) | (.., Solution::Failed(why)) => Some(Figure::saying(why)),
         (Kind::Choice, ..) => Some(tally(question, answers)),
         (Kind::Number, _, solution) => Some(numbers(question, &solution, answers)),
-        (_, Ok(Some(scenario)), Solution::Posterior(posterior, _)) => guesses(&scenario, &posterior, answers),
-        (_, Ok(scenario), _) => scenario.and_then(|stated| priors(&stated, answers, shown.times)),
+        (_, Ok(Some(scenario)), Solution::Posterior(posterior, _)) => guesses(&scenario, &posterior, answers, shown),
+        (_, Ok(scenario), _) => scenario.and_then(|stated| priors(&stated, answers, shown)),
     };
     figure.unwrap_or_else(|| Figure::saying("None of these answers can be drawn."))
 }

@@ -28,6 +28,8 @@ pub struct Address {
     pub page: Option<usize>,
     /// Whether it opens on the class's answers.
     pub is_collecting: bool,
+    /// Whether that class is a made-up one.
+    pub is_sample: bool,
     /// `None` to follow the device.
     pub is_dark: Option<bool>,
 }
@@ -77,8 +79,11 @@ impl Address {
                     Ok(number @ 1..) => address.page = Some(number - 1),
                     _ => return refuse("Pages are whole numbers, from 1."),
                 },
-                ("collect", "yes" | "no") => address.is_collecting = word == "yes",
-                ("collect", _) => return refuse("This is yes or no."),
+                ("collect", "yes" | "no" | "sample") => {
+                    address.is_collecting = word != "no";
+                    address.is_sample = word == "sample";
+                }
+                ("collect", _) => return refuse("This is yes, no or sample."),
                 ("theme", "auto") => address.is_dark = None,
                 ("theme", "light" | "dark") => address.is_dark = Some(word == "dark"),
                 ("theme", _) => return refuse("This is auto, light or dark."),
@@ -87,6 +92,13 @@ impl Address {
             seen.push(key);
         }
         Ok(address)
+    }
+
+    /// The shipped lesson that follows this one.
+    pub fn next(&self) -> Option<Self> {
+        let place = SHIPPED.iter().position(|&(name, _)| name == self.lesson)?;
+        let &(name, _) = SHIPPED.get(place + 1)?;
+        Some(Self { lesson: name.into(), is_dark: self.is_dark, ..Self::default() })
     }
 
     pub fn open(&self) -> Result<Lesson> {
@@ -123,7 +135,7 @@ impl Address {
             pairs += &format!("&page={}", index + 1);
         }
         if self.is_collecting {
-            pairs += "&collect=yes";
+            pairs += if self.is_sample { "&collect=sample" } else { "&collect=yes" };
         }
         if let Some(is_dark) = self.is_dark {
             pairs += if is_dark { "&theme=dark" } else { "&theme=light" };

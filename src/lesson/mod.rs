@@ -13,6 +13,7 @@ pub mod prose;
 mod question;
 mod record;
 mod released;
+mod sample;
 mod setup;
 mod tex;
 mod text;
@@ -27,6 +28,7 @@ pub use options::Choice;
 pub use question::{Amount, Kind, Question, Target};
 pub use record::{Answer, MOST_IN_NAME, Record, Response};
 pub use released::Released;
+pub use sample::made_up_codes;
 pub use setup::Setup;
 
 use crate::controls::Control;
@@ -50,6 +52,8 @@ pub struct Lesson {
     pub title: String,
     /// What the library says of it.
     pub summary: String,
+    /// What its last page says was learnt, a point on each line.
+    pub learnt: String,
     pub pages: Vec<Page>,
 }
 

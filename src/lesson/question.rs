@@ -2,9 +2,10 @@
 
 use super::{Answer, Choice, prose};
 use crate::key::Edit;
+use crate::math::Interval;
 use crate::prior::Prior;
 use crate::scenario::{Mode, Scenario, keys};
-use crate::text::{read, write};
+use crate::text::{read, spoken, write};
 
 /// The order is part of the format of codes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -311,6 +312,22 @@ impl Question {
         } else {
             write::brief(number, digits)
         }
+    }
+
+    /// For a student, who may not know a curve by its formula: a sketch of it, and its centre.
+    pub fn sketched(&self, answer: &Answer, figure: Option<&Scenario>) -> String {
+        const HEIGHTS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+        const PLACES: usize = 11;
+        let range = figure.map(|figure| figure.quantity().range);
+        let dist = answer.curve().zip(range).and_then(|(curve, range)| curve.dist(range).ok()?);
+        let Some((dist, range)) = dist.zip(range) else { return self.in_words(answer) };
+        let window = if range.is_finite() { range } else { dist.equal_tailed(0.999) };
+        let edges: Vec<f64> = window.grid(PLACES).collect();
+        let shares: Vec<f64> =
+            edges.windows(2).map(|ends| dist.probability(Interval::new(ends[0], ends[1])).value()).collect();
+        let most = shares.iter().copied().fold(1e-300, f64::max);
+        let sketch: String = shares.iter().map(|share| HEIGHTS[(7.0 * share / most).round() as usize]).collect();
+        format!("{sketch} around {}", spoken::apart(dist.centre(), dist.spread()))
     }
 
     pub fn in_words(&self, answer: &Answer) -> String {

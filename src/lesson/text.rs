@@ -14,9 +14,9 @@ const LEAST_SHARED: usize = 60;
 const MOST_CONTROLS: usize = 200;
 /// A line of prose that starts with one of these is written after a backslash.
 const SPECIAL: [char; 3] = ['@', '#', '\\'];
-const COMMANDS: [&str; 15] = [
-    "id", "released", "let", "figure", "controls", "choice", "number", "guess", "prior", "right", "wrong", "show",
-    "answer", "within", "feedback",
+const COMMANDS: [&str; 16] = [
+    "id", "released", "learnt", "let", "figure", "controls", "choice", "number", "guess", "prior", "right", "wrong",
+    "show", "answer", "within", "feedback",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -136,6 +136,7 @@ impl Reader {
             "id" if !identity::is_id(rest) => return Err("An id is up to 40 letters, digits and hyphens.".into()),
             "id" => self.lesson.id = rest.to_owned(),
             "released" => self.lesson.released = Some(Released::parse(rest)?),
+            "learnt" => self.lesson.learnt = paragraphs(&format!("{}\n{rest}", self.lesson.learnt))?,
             "let" => self.share(rest)?,
             "figure" if !self.page(command)?.figure.is_empty() => return Err("A page has one figure.".into()),
             "figure" => self.page(command)?.figure = Setup::parse(rest, &self.shared)?,
@@ -239,6 +240,7 @@ impl Lesson {
         }
         text += &command("#", &self.title);
         text += &escaped(&self.summary);
+        text.extend(self.learnt.lines().map(|point| command("@learnt", point)));
 
         let pairs = || self.pages.iter().flat_map(|page| page.figure.pairs());
         let mut uses: BTreeMap<&str, usize> = BTreeMap::new();

@@ -68,3 +68,18 @@ pub fn sum_of_squares(values: &[f64]) -> f64 {
 pub fn replaced<T: Clone>(items: &[T], index: usize, with: &[T]) -> Vec<T> {
     [&items[..index], with, &items[index + 1..]].concat()
 }
+
+/// The fractional parts of its multiples spread evenly over [0, 1), however many are taken.
+pub const GOLDEN_FRACTION: f64 = 0.618_034;
+
+/// Whole numbers with the rounded total, each as near its own as that allows (largest remainders).
+pub fn apportioned(expected: &[f64]) -> Vec<usize> {
+    let mut counts: Vec<usize> = expected.iter().map(|count| (count + 1e-9) as usize).collect();
+    let mut order: Vec<usize> = (0..counts.len()).collect();
+    order.sort_by(|&a, &b| (expected[b] - counts[b] as f64).total_cmp(&(expected[a] - counts[a] as f64)));
+    let short = (expected.iter().sum::<f64>().round() as usize).saturating_sub(counts.iter().sum());
+    for index in order.into_iter().take(short) {
+        counts[index] += 1;
+    }
+    counts
+}

@@ -16,7 +16,7 @@ impl Chain {
             self.ln_density = self.target.ln_density(&self.position);
             trajectory.push(self.position.clone());
         }
-        Transition { outcome: Outcome::Accepted, trajectory }
+        Transition { outcome: Outcome::Accepted, decision: None, trajectory }
     }
 
     /// Steps out to the ends of the slice under a random height, then shrinks towards the start.

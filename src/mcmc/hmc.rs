@@ -46,7 +46,7 @@ impl Chain {
         if ln_ratio >= -DIVERGENCE {
             self.accept_or_reject(trajectory, ln_density, ln_ratio)
         } else {
-            Transition { outcome: Outcome::Divergent, trajectory }
+            Transition { outcome: Outcome::Divergent, decision: None, trajectory }
         }
     }
 }

@@ -9,6 +9,7 @@ pub mod nuts;
 mod unconstrained;
 
 pub use diagnostics::{Diagnostics, Doubt, autocorrelation};
+pub use metropolis::OnItsOwnScale;
 pub use unconstrained::{UnconstrainedTarget, constrain, unconstrain};
 
 use crate::dist::DistRef;
@@ -58,9 +59,18 @@ pub enum Outcome {
     Divergent,
 }
 
+/// The numbers by which a proposal was accepted or rejected.
+#[derive(Clone, Copy)]
+pub struct Decision {
+    pub ln_here: f64,
+    pub ln_proposed: f64,
+    /// None is drawn where the proposal is sure to be accepted.
+    pub uniform: Option<f64>,
+}
+
 pub struct Transition {
     pub outcome: Outcome,
-
+    pub decision: Option<Decision>,
     /// The unconstrained points that the step visited. The last is the proposal.
     pub trajectory: Vec<Vec<f64>>,
 }
@@ -99,11 +109,17 @@ impl Chain {
 
     /// The Metropolis rule: moves to the end of `trajectory` with probability min(1, ratio).
     fn accept_or_reject(&mut self, trajectory: Vec<Vec<f64>>, ln_density: f64, ln_ratio: f64) -> Transition {
-        let is_accepted = ln_ratio >= 0.0 || self.random.uniform() < ln_ratio.exp();
+        let uniform = if ln_ratio >= 0.0 { None } else { Some(self.random.uniform()) };
+        let decision = Decision { ln_here: self.ln_density, ln_proposed: ln_density, uniform };
+        let is_accepted = uniform.is_none_or(|uniform| uniform < ln_ratio.exp());
         if is_accepted && let Some(proposal) = trajectory.last() {
             self.position = proposal.clone();
             self.ln_density = ln_density;
         }
-        Transition { outcome: if is_accepted { Outcome::Accepted } else { Outcome::Rejected }, trajectory }
+        Transition {
+            outcome: if is_accepted { Outcome::Accepted } else { Outcome::Rejected },
+            decision: Some(decision),
+            trajectory,
+        }
     }
 }

@@ -19,8 +19,13 @@ pub trait Described {
     fn outcome_in_words(&self, size: f64, words: &Words) -> String;
 
     /// The opening of a sentence about data of this size.
-    fn at_size(&self, size: f64, _words: &Words) -> String {
-        format!("At n = {}", write::given(size))
+    fn at_size(&self, size: f64, words: &Words) -> String {
+        if size > 0.0 { format!("After {}", self.size_in_words(size, words)) } else { "With no data".into() }
+    }
+
+    /// How the data come about, as a teacher would write it on the board. The priors are not among these lines.
+    fn board(&self, _words: &Words) -> Vec<String> {
+        Vec::new()
     }
 
     /// What the data call 0 and 1, where a new observation is one of two labels.

@@ -89,6 +89,10 @@ pub struct Scatter {
     pub is_straight: bool,
     pub line: Line,
     pub noise: Option<Noise>,
+    /// The x of the prediction.
+    pub to_predict_at: f64,
+    /// Where the quantity in question is the x at which the line reaches some height, that height.
+    pub height_of_focus: Option<f64>,
 }
 
 pub struct Observation {

@@ -62,8 +62,23 @@ pub struct Quantity {
     pub range: Interval,
     /// Whether its values stand for names, and so have no mean, interval or order.
     pub is_nominal: bool,
-    /// For a contrast: the value that stands for no difference, and what lying above it means.
-    pub neutral: Option<(f64, String)>,
+    pub sides: Option<Sides>,
+}
+
+/// Of a contrast: the value that stands for no difference, and as a clause what lying above it and below it means.
+#[derive(Clone, Debug)]
+pub struct Sides {
+    pub even: f64,
+    pub above: String,
+    pub below: String,
+}
+
+impl Sides {
+    /// For `measure` in the second of two things against the first.
+    pub fn of_pair(even: f64, measure: &str, [first, second]: [&str; 2]) -> Self {
+        let claim = |way: &str| format!("{measure} is {way} for {second} than for {first}");
+        Self { even, above: claim("higher"), below: claim("lower") }
+    }
 }
 
 impl Quantity {
@@ -76,7 +91,7 @@ impl Quantity {
             unit: String::new(),
             range,
             is_nominal: false,
-            neutral: None,
+            sides: None,
         }
     }
 
@@ -86,14 +101,9 @@ impl Quantity {
         if self.unit.is_empty() { named } else { format!("{named} ({})", self.unit) }
     }
 
-    /// As a sentence first speaks of it: with its name, where that is the author's.
-    pub fn introduced(&self) -> String {
-        if self.is_named { format!("{} ({})", self.symbol, self.name) } else { self.symbol.clone() }
-    }
-
     /// Whether it is one thing over another, so that 2 and 1/2 are equally far from 1.
     pub fn is_ratio(&self) -> bool {
-        self.neutral.as_ref().is_some_and(|neutral| neutral.0 == 1.0)
+        self.sides.as_ref().is_some_and(|sides| sides.even == 1.0)
     }
 }
 

@@ -102,6 +102,10 @@ impl Words {
         Self { observation: noun(0), event: noun(1), other: noun(2), label, symbol, unit, measure }
     }
 
+    pub fn symbol_or<'a>(&'a self, stock: &'a str) -> &'a str {
+        if self.symbol.is_empty() { stock } else { &self.symbol }
+    }
+
     /// The model's quantities, with the one in question as the author has it.
     pub fn quantities(&self, model: &dyn Model, focus: usize) -> Vec<Quantity> {
         let mut quantities = model.quantities();

@@ -38,8 +38,11 @@ struct Rows {
 
 impl Rows {
     fn with_asides_beside(panels: &[Panel]) -> Self {
+        let (mut order, under): (Vec<usize>, Vec<usize>) =
+            (0..panels.len()).partition(|&index| matches!(panels[index].place, Place::Banner(_)));
+        order.extend(under);
         let (beside, main) =
-            (0..panels.len()).map(|index| vec![index]).partition(|row| panels[row[0]].place == Place::Aside);
+            order.into_iter().map(|index| vec![index]).partition(|row| panels[row[0]].place == Place::Aside);
         Self { main, beside }
     }
 
@@ -65,7 +68,7 @@ impl Claim {
         match panel.place {
             Place::Main(share) => Self { fixed: GAP, share },
             Place::Aside | Place::Tile => Self { fixed: GAP, share: 0.9 },
-            Place::Strip(lines) => Self { fixed: GAP + lines * LINE, share: 0.0 },
+            Place::Strip(lines) | Place::Banner(lines) => Self { fixed: GAP + lines * LINE, share: 0.0 },
         }
     }
 

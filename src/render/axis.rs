@@ -58,8 +58,8 @@ pub fn plot_area(panel: &Panel, cell: Rect, gutter: f64) -> Rect {
     let x = Interval::new(cell.x.low + gutter, cell.x.high - SIDE_MARGIN);
     match panel.place {
         // A strip with a symbol is on the scale of the axis above it, and so must line up.
-        Place::Strip(_) if cell.x.width() < NARROW_STRIP && panel.x.symbol.is_none() => cell,
-        Place::Strip(_) => Rect { x, ..cell },
+        Place::Strip(_) | Place::Banner(_) if cell.x.width() < NARROW_STRIP && panel.x.symbol.is_none() => cell,
+        Place::Strip(_) | Place::Banner(_) => Rect { x, ..cell },
         _ => Rect { x, y: plot_heights(panel, cell) },
     }
 }

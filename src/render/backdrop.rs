@@ -27,14 +27,6 @@ fn is_solid(stroke: &Stroke) -> bool {
     }
 }
 
-fn extent(stroke: &Stroke) -> Rect {
-    match stroke {
-        Stroke::Path(points, _) | Stroke::Polygon(points, _) => Rect::spanning(points),
-        Stroke::Circle(centre, radius, _) => Rect::spanning(&[*centre]).grown(*radius),
-        Stroke::Text(text) => text.rect,
-    }
-}
-
 /// The room around the top of a curve. Two densities that share their tops run together, and one hides the other.
 fn summit(stroke: &Stroke) -> Option<Rect> {
     let points = stroke.path()?;
@@ -54,14 +46,14 @@ struct Cover {
 impl Cover {
     fn add(&mut self, stroke: &Stroke) {
         if is_solid(stroke) {
-            self.solids.push(extent(stroke));
+            self.solids.push(stroke.extent());
         }
         self.summits.extend(summit(stroke));
     }
 
     fn hides(&self, stroke: &Stroke) -> bool {
         let meets = |rect: Rect, others: &[Rect]| others.iter().any(|other| other.overlaps(rect));
-        (!self.solids.is_empty() && meets(extent(stroke), &self.solids))
+        (!self.solids.is_empty() && meets(stroke.extent(), &self.solids))
             || summit(stroke).is_some_and(|top| meets(top, &self.summits))
     }
 }

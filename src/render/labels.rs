@@ -110,12 +110,12 @@ impl<'a> Labeller<'a> {
         let surface = self.surface;
         let bold = mark.weight == Weight::Bold;
         let room = self.frame.width_in_scene(room);
-        let fits = surface.text_width(&label.text, Font { size: LEAST_SHRINK * FONT, bold }) <= room;
+        let fits = surface.text_width(&label.text, Font { size: LEAST_SHRINK * size_of(label), bold }) <= room;
         let words = match &label.brief {
             Some(brief) if !fits => brief,
             _ => &label.text,
         };
-        let (words, font) = surface.fitted(words, Font { size: FONT, bold }, room);
+        let (words, font) = surface.fitted(words, Font { size: size_of(label), bold }, room);
         let align = match label.side {
             Side::Right => Align::Start,
             Side::Left => Align::End,
@@ -159,7 +159,8 @@ impl<'a> Labeller<'a> {
         let font = if label.leader {
             Font::regular(0.9 * FONT)
         } else {
-            Font { size: FONT, bold: !matches!(mark.shape, Shape::Spot(_)) || label.side == Side::Inside }
+            let bold = !matches!(mark.shape, Shape::Spot(_)) || label.side == Side::Inside || label.is_large;
+            Font { size: size_of(label), bold }
         };
         let (words, font) = self.surface.fitted(words, font, self.frame.rect.x.width() - 6.0);
         self.surface.text(&words, (0.0, 0.0), Align::Middle, font, self.surface.theme.colour(mark.role))
@@ -241,6 +242,10 @@ impl<'a> Labeller<'a> {
         let enters = |piece: &[Point]| Rect::spanning(piece).overlaps(rect) && !clip::line(piece, rect).is_empty();
         self.faint.iter().filter(|path| path.windows(2).any(enters)).nth(1).is_some()
     }
+}
+
+fn size_of(label: &Label) -> f64 {
+    if label.is_large { 1.45 * FONT } else { FONT }
 }
 
 /// Whether a label has left the side that it asked for. Its centre is `rightwards` of its anchor.

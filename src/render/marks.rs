@@ -1,7 +1,7 @@
 //! A panel's marks as clipped strokes: areas at the back, then lines, then labels.
 
 use super::labels::Labeller;
-use super::{Frame, Pen, Rect, Stroke, Surface, Theme, clip, highest};
+use super::{Frame, Group, Kind, Pen, Rect, Row, Scene, Stroke, Surface, Theme, clip, highest, things};
 use crate::figure::{Effect, Mark, Panel, Point, Role, Shape, Weight};
 use crate::math::Interval;
 
@@ -32,7 +32,8 @@ fn clipped_area(outline: &[Point], bounds: Rect, pen: Pen) -> Option<Stroke> {
     if corners.len() > 2 { Some(Stroke::Polygon(corners, pen)) } else { None }
 }
 
-fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
+fn strokes_of(mark: &Mark, frame: &Frame, surface: &Surface) -> Vec<Stroke> {
+    let theme = surface.theme;
     let pen = pen(mark, theme);
     let fill = Pen { width: 0.0, dash: None, ..pen };
     let bounds = frame.rect.grown(EDGE_SLACK);
@@ -43,16 +44,21 @@ fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
         Shape::Line(_) => clipped_line(&points, bounds, pen).collect(),
         Shape::Segments(_) => points.chunks(2).flat_map(|ends| clipped_line(ends, bounds, pen)).collect(),
         Shape::Arrow(_) => {
-            let head = clipped_area(&arrowhead(points[0], points[1]), bounds, fill);
+            let head = clipped_area(&arrowhead(points[0], points[1], 2.0 + 3.2 * pen.width), bounds, fill);
             clipped_line(&points, bounds, pen).chain(head).collect()
         }
         Shape::Fill(_) => clipped_area(&points, bounds, fill).into_iter().collect(),
         Shape::Bars(_, width) => bars(&points, width, frame, fill),
         Shape::Dots(_) => visible.map(|centre| Stroke::Circle(centre, dot_radius, fill)).collect(),
-        Shape::Lattice(_, (x_gap, y_gap)) => {
-            let gap = frame.width_in_scene(x_gap).min(frame.height_in_scene(y_gap));
-            let radius = (0.42 * gap).min(9.0);
-            visible.map(|centre| Stroke::Circle(centre, radius, fill)).collect()
+        Shape::Lattice(_, (x_gap, y_gap), glyph) => {
+            let size = frame.width_in_scene(x_gap).min(frame.height_in_scene(y_gap));
+            visible.map(|centre| things::shape(glyph, centre, size, fill)).collect()
+        }
+        Shape::Row(ref things) => Row::new(things, frame.rect).strokes(surface),
+        Shape::Jar(_, width, ref things) => {
+            let (x, foot) = points[0];
+            let across = Interval::around(x, frame.width_in_scene(width) / 2.0);
+            things::jar(things, Rect { x: across, y: Interval::new(frame.rect.y.low, foot) }, surface)
         }
         Shape::Rings(_) => {
             visible.flat_map(|centre| ring(centre, dot_radius - 0.4, Pen { width: 1.5, ..fill }, theme)).collect()
@@ -64,11 +70,11 @@ fn strokes_of(mark: &Mark, frame: &Frame, theme: Theme) -> Vec<Stroke> {
     }
 }
 
-fn arrowhead((tail_x, tail_y): Point, (x, y): Point) -> [Point; 3] {
-    const LENGTH: f64 = 8.0;
+fn arrowhead((tail_x, tail_y): Point, (x, y): Point, length: f64) -> [Point; 3] {
     const HALF_ANGLE: f64 = 0.4;
+    let length = length.min((tail_x - x).hypot(tail_y - y));
     let backwards = (tail_y - y).atan2(tail_x - x);
-    let barb = |angle: f64| (x + LENGTH * angle.cos(), y + LENGTH * angle.sin());
+    let barb = |angle: f64| (x + length * angle.cos(), y + length * angle.sin());
     [(x, y), barb(backwards - HALF_ANGLE), barb(backwards + HALF_ANGLE)]
 }
 
@@ -107,26 +113,35 @@ fn handle_rings(panel: &Panel, frame: &Frame, theme: Theme, labeller: &mut Label
     rings
 }
 
-pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, strokes: &mut Vec<Stroke>) {
-    let drawn: Vec<Vec<Stroke>> = panel.marks.iter().map(|mark| strokes_of(mark, frame, surface.theme)).collect();
+fn group_of(mark: &Mark, frame: &Frame) -> Group {
+    let kind = match mark.shape {
+        Shape::Fill(_) => Kind::Area,
+        Shape::Bars(..) => Kind::Bars,
+        Shape::Line(_) => Kind::Line,
+        Shape::Dots(_) | Shape::Rings(_) | Shape::Lattice(..) | Shape::Row(_) => Kind::Dots,
+        _ => Kind::Segments,
+    };
+    let source = if let Shape::Row(things) = &mark.shape { Row::new(things, frame.rect).source() } else { None };
+    let is_main = mark.weight == Weight::Bold && mark.points().len() > 2;
+    Group { is_main, source, ..Group::new(frame.panel, kind, mark.role) }
+}
+
+pub fn draw(panel: &Panel, frame: &Frame, surface: &Surface, scene: &mut Scene) {
+    let drawn: Vec<Vec<Stroke>> = panel.marks.iter().map(|mark| strokes_of(mark, frame, surface)).collect();
     let mut labeller = Labeller::new(frame, surface);
     let mut inks = Vec::with_capacity(drawn.len());
     for (mark, own_strokes) in panel.marks.iter().zip(&drawn) {
         inks.push(labeller.avoid(mark, own_strokes));
     }
-    let mut on_top =
-        if surface.interactive { handle_rings(panel, frame, surface.theme, &mut labeller) } else { Vec::new() };
-    for (index, mark) in panel.marks.iter().enumerate() {
-        on_top.extend(labeller.place(mark, &drawn[index], inks[index].as_ref()));
+    let rings = if surface.interactive { handle_rings(panel, frame, surface.theme, &mut labeller) } else { Vec::new() };
+    let mut on_top = vec![(Group::new(frame.panel, Kind::Handle, Role::Ink), rings)];
+    for (index, mark) in panel.marks.iter().enumerate().filter(|(_, mark)| mark.label.is_some()) {
+        let label = labeller.place(mark, &drawn[index], inks[index].as_ref());
+        on_top.push((Group::new(frame.panel, Kind::Label, mark.role), label));
     }
-    let mut lines = Vec::new();
-    for (mark, own_strokes) in panel.marks.iter().zip(drawn) {
-        if matches!(mark.shape, Shape::Fill(_) | Shape::Bars(..)) {
-            strokes.extend(own_strokes);
-        } else {
-            lines.extend(own_strokes);
-        }
+    let groups = panel.marks.iter().map(|mark| group_of(mark, frame)).zip(drawn);
+    let (areas, lines): (Vec<_>, Vec<_>) = groups.partition(|(group, _)| matches!(group.kind, Kind::Area | Kind::Bars));
+    for (group, strokes) in areas.into_iter().chain(lines).chain(on_top) {
+        scene.add(group, strokes);
     }
-    strokes.extend(lines);
-    strokes.extend(on_top);
 }

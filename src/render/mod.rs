@@ -8,18 +8,21 @@ mod ink;
 mod labels;
 mod layout;
 mod marks;
+pub mod motion;
 mod paint;
 mod surface;
 mod svg;
 mod theme;
+mod things;
 mod ticks;
 
 pub use backdrop::Backdrop;
-pub use layout::{Frame, Scene, least_height};
+pub use layout::{Frame, Group, Kind, Scene, least_height};
 pub use paint::{FINE, Painted, Painter, fine};
-pub use surface::Surface;
+pub use surface::{Surface, Words};
 pub use svg::svg;
 pub use theme::{Colour, Theme, hex};
+pub use things::Row;
 
 use crate::figure::Point;
 use crate::math::Interval;
@@ -114,6 +117,15 @@ pub enum Stroke {
 }
 
 impl Stroke {
+    /// Without the width of its pen.
+    pub fn extent(&self) -> Rect {
+        match self {
+            Self::Path(points, _) | Self::Polygon(points, _) => Rect::spanning(points),
+            Self::Circle(centre, radius, _) => Rect::spanning(&[*centre]).grown(*radius),
+            Self::Text(text) => text.rect,
+        }
+    }
+
     fn path(&self) -> Option<&[Point]> {
         match self {
             Self::Path(points, _) => Some(points),

@@ -22,6 +22,16 @@ impl Font {
     }
 }
 
+/// Which of a figure's words are drawn with it. A page sets the others as text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Words {
+    None,
+    Title,
+    TitleAndNote,
+    /// With the sentence too.
+    All,
+}
+
 /// What a figure is drawn on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Surface {
@@ -34,11 +44,17 @@ pub struct Surface {
     pub font_width: f64,
     /// Whether to draw the handles, which only mean something on a screen.
     pub interactive: bool,
+    pub words: Words,
 }
 
 impl Surface {
     pub fn still(width: f64, height: f64, theme: Theme) -> Self {
-        Self { width, height, theme, large: false, font_width: 1.0, interactive: false }
+        Self { width, height, theme, large: false, font_width: 1.0, interactive: false, words: Words::TitleAndNote }
+    }
+
+    /// A canvas, which leaves the title to the page where that has a heading.
+    pub fn on_screen(self, has_heading: bool) -> Self {
+        Self { interactive: true, words: if has_heading { Words::None } else { Words::Title }, ..self }
     }
 
     /// Pixels to one unit of the scene.

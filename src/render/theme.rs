@@ -45,6 +45,8 @@ impl Theme {
             Role::Second => self.pick(0x6b4fbb, 0xb5a1f2),
             Role::Third => self.pick(0x00737f, 0x4fc9d6),
             Role::Fourth => self.pick(0x6e6a00, 0xd6d04f),
+            Role::Fifth => self.pick(0x8a4f2d, 0xd9a888),
+            Role::Sixth => self.pick(0x2f3f94, 0x93a4ff),
             Role::Fault => self.pick(0xc0182f, 0xff8088),
             Role::Contrast | Role::Muted => self.pick(0x59626e, 0xa3acb9),
             Role::Ink => self.pick(0x1b2027, 0xe9ecf1),

@@ -6,6 +6,7 @@ use super::switching::{rewritten, switch_model};
 use super::{Scenario, Stream, choices, importing, keys, subjects, typed};
 use crate::error::Result;
 use crate::key::{Edit, Key, Value};
+use crate::math::random::Random;
 use crate::model::text;
 use crate::table::Reading;
 use std::rc::Rc;
@@ -20,6 +21,8 @@ pub enum Action {
     Enter(Vec<Edit>),
     /// Gives each of these seeds the same fresh value, and then applies the edits.
     Reseed(Vec<&'static Key>, Vec<Edit>),
+    /// Adds this many observations by chance.
+    Observe(usize),
     /// Switches to the model of this name.
     Model(String),
     /// The text of the box for the data.
@@ -35,7 +38,7 @@ pub enum Action {
     Rewrite,
 }
 
-/// `fresh_seed` is used only by `Action::Reseed`.
+/// `fresh_seed` is used only by `Action::Reseed` and `Action::Observe`.
 pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> Result<Scenario> {
     match action {
         Action::Edit(edits) => edit(scenario, edits),
@@ -44,6 +47,7 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
             let seed = f64::from(fresh_seed() % SEED_LIMIT);
             edit(scenario, [seeds_in_use(scenario), seeds.iter().map(|key| key.set(seed)).collect(), edits].concat())
         }
+        Action::Observe(count) => edit(scenario, scenario.observing(count, &mut Random::new(fresh_seed().into(), 0))),
         Action::Model(name) => switch_model(scenario, &name),
         Action::Type(text) => typed::typed(scenario, &text),
         Action::Call(text) => typed::typed(&scenario.edited(vec![keys::AUTO.unset()])?, &text),

@@ -43,11 +43,21 @@ pub static HIDE: Key = Key::new(
 pub static UPDATE: Key = Key::new(
     "update",
     "Draw as",
-    Kind::Choice(&[("curves", "Three curves"), ("product", "Multiply, then rescale"), ("panels", "Four steps")]),
+    Kind::Choice(&[
+        ("curves", "Three curves"),
+        ("product", "Multiply"),
+        ("elimination", "Eliminate"),
+        ("panels", "Four steps"),
+    ]),
     "curves",
 );
 /// From 0 to 50 the product is formed, and from there to 100 it is rescaled.
-pub static PHASE: Key = Key::new("phase", "Progress, %", Kind::Number(Rule::whole(0.0, 100.0)), "50");
+pub static PHASE: Key = Key::new("phase", "Progress", Kind::Number(Rule::whole(0.0, 100.0)), "50");
+/// How far Bayes by elimination has gone.
+pub static ROUND: Key = Key::new("round", "Round", Kind::Number(Rule::whole(0.0, 4.0)), "4");
+pub static FORMULAS: Key = Key::new("formulas", "Name the curves by their formulas", Kind::Switch, "yes");
+/// A value along the x axis of a scatter plot, and perhaps a name for it.
+pub static MARK: Key = Key::new("mark", "Mark a value, and name it", Kind::Labels, "");
 pub static SCALED: Key = Key::new("scaled", "Scale the likelihood to an area of 1", Kind::Switch, "yes");
 pub static PICTURE: Key = Key::new(
     "picture",
@@ -55,6 +65,7 @@ pub static PICTURE: Key = Key::new(
     Kind::Choice(&[
         ("population", "Population"),
         ("area", "Area"),
+        ("jars", "Jars"),
         ("table", "Table"),
         ("posterior", "One posterior"),
         ("lines", "Lines"),
@@ -216,7 +227,7 @@ pub static COMPARE: Key = Key::new(
     "Compare",
     Kind::Choice(&[
         ("priors", "Priors"),
-        ("frequentist", "With a frequentist"),
+        ("frequentist", "A frequentist"),
         ("repeated", "Repeats"),
         ("sampling", "Spread of the MLE"),
     ]),
@@ -270,6 +281,12 @@ pub static METHOD: Key = Key::new(
 );
 /// Points, splits, tries, draws or steps, as the method has it.
 pub static STEPS: Key = Key::new("steps", "Steps", Kind::Number(Rule::whole(0.0, 10_000.0)), "");
+pub static WATCH: Key = Key::new(
+    "watch",
+    "Watch",
+    Kind::Choice(&[("walk", "One chain"), ("traces", "Four chains"), ("lags", "Autocorrelation")]),
+    "walk",
+);
 pub static STEP_SIZE: Key = Key::new("stepsize", "Step size", Kind::Number(Rule::ladder(1e-4, 1e4)), "");
 pub static START: Key = Key::new(
     "start",
@@ -340,14 +357,15 @@ pub static OF_THE_MODEL: &[&Key] = &[
     &AUTO,
     &EXAMPLE,
     &PICTURE,
+    &MARK,
 ];
 
 /// Keys that only the controls and the page around the figure read.
 pub static OF_THE_SHELL: &[&Key] = &[&TITLE, &NOTE, &GIVEN, &QUANTILES, MODE[0], MODE[1], &POINT, &THEME, &CONTROLS];
 
 pub static OF_THE_PAGE: &[&Key] = &[
-    &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &SCALED, &ASSIGN, &STOP, &BETTER, &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN,
-    &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE, &SIMULATE, &REVEAL, &SIZES, &THRESHOLD,
-    &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE, &METHOD, &START, &WARM_UP, &FORM, &SEED,
-    &STAGE, &THEME, &CONTROLS, &VIEW,
+    &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &ROUND, &FORMULAS, &WATCH, &SCALED, &ASSIGN, &STOP, &BETTER, &LEVEL,
+    &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE, &SIMULATE,
+    &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE, &METHOD, &START,
+    &WARM_UP, &FORM, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
 ];

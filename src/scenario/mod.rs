@@ -10,6 +10,7 @@ pub mod keys;
 mod link;
 mod migration;
 mod mode;
+mod observing;
 mod priors;
 pub mod released;
 mod rows;
@@ -283,6 +284,9 @@ impl Scenario {
             && !["prior", "prior2"].iter().any(|name| self.is(&keys::VARY, name))
         {
             return Err(keys::VARY.error("Give prior or prior2."));
+        }
+        if self.marked().is_none() && !self.text_of(&keys::MARK).is_empty() {
+            return Err(keys::MARK.error("Give a number, and then perhaps a comma and a name for it."));
         }
         if self.numbers(&keys::AXES).is_some_and(|axes| axes[0] >= axes[1] || axes[2] <= 0.0) {
             return Err(keys::AXES.error("Give left,right,top, with left below right and top above 0."));

@@ -9,6 +9,7 @@ use crate::model::{Entry, Observations};
 pub enum Mode {
     Update,
     Product,
+    Elimination,
     Panels,
     Future,
     Check,
@@ -70,6 +71,9 @@ impl Scenario {
             // Its figure is of the draws that the model's own solver makes.
             ("method", "nuts") => model.is_slow(),
             ("decide", "point") => model.may_have_density(self.focus),
+            // It tests one total of the data.
+            ("update", "elimination") => self.has_one_unknown() && model.factor(self.focus).is_some(),
+            ("watch", "walk") => self.chosen(&keys::METHOD) != "nuts",
             ("update", "product" | "panels")
             | ("method", "grid" | "quadrature" | "laplace" | "monte-carlo" | "all") => self.has_one_unknown(),
             ("procedure", name) => name == "credible" || model.procedures(self.focus).contains(&name),
@@ -119,6 +123,13 @@ impl Scenario {
         self.is_withholding("prior") || self.is_withholding("data")
     }
 
+    /// The value that a scatter plot marks, and its name.
+    pub fn marked(&self) -> Option<(f64, String)> {
+        let labels = self.labels(&keys::MARK)?;
+        let value = crate::text::read::plain(labels.first()?).ok().filter(|value| value.abs() < 1e100)?;
+        Some((value, labels[1..].join(", ")))
+    }
+
     pub fn shows(&self, layer: &str) -> bool {
         !self.includes(&keys::HIDE, layer)
     }
@@ -158,9 +169,10 @@ impl Scenario {
                 _ => Mode::Chains(Sampler::Metropolis),
             },
             _ => match self.chosen(&keys::UPDATE) {
-                // Both show the posterior at once, so neither can be revealed in stages.
+                // The others show the posterior at once, so none can be revealed in stages.
                 _ if !self.is(&keys::STAGE, "posterior") => Mode::Update,
                 "product" => Mode::Product,
+                "elimination" => Mode::Elimination,
                 "panels" => Mode::Panels,
                 _ => Mode::Update,
             },

@@ -6,6 +6,7 @@ pub mod foreign;
 pub mod link;
 pub mod read;
 pub mod rule;
+pub mod spoken;
 pub mod values;
 pub mod write;
 
@@ -42,4 +43,18 @@ pub fn num(x: f64) -> String {
 /// Someone's words, set into a formula as `\text` or as a `\name`.
 pub fn quote(command: &str, words: &str) -> String {
     format!("\\{command}{{{}}}", words.replace('\\', "\\\\").replace('}', "\\}"))
+}
+
+/// A sentence with each of its `{blanks}` filled in. `None` if any has no words.
+pub fn filled(template: &str, blank: &dyn Fn(&str) -> Option<String>) -> Option<String> {
+    let mut text = String::new();
+    for (index, piece) in template.split(['{', '}']).enumerate() {
+        let is_blank = index % 2 == 1;
+        if is_blank {
+            text += &blank(piece)?;
+        } else {
+            text += piece;
+        }
+    }
+    Some(text)
 }

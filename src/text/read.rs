@@ -51,15 +51,15 @@ pub fn ambiguous(text: &str, mark: char) -> String {
     format!("{} could mean {thousands} or {decimal}. Type one of those.", quoted(text))
 }
 
-/// A number in a field: also 3,26 and 241 945 and 1/3 and 95%. `whole` says that a count is expected.
+/// A number in a field: also 3,26 and 241 945 and 1/3 and 1 in 500 and 95%. `whole` says that a count is expected.
 pub fn typed(text: &str, whole: bool) -> Result<f64, String> {
     let text = text.trim();
     let not_a_number = |_| format!("{} is not a number.", quoted(text));
     if let Some(percent) = text.strip_suffix('%') {
         return Ok(super::write::tidy(decimal(percent.trim(), false).map_err(not_a_number)? / 100.0));
     }
-    match text.split_once('/') {
-        Some((above, below)) => match decimal(above.trim(), false)? / decimal(below.trim(), false)? {
+    match text.split_once('/').or_else(|| text.split_once(" in ")) {
+        Some((above, below)) => match decimal(above.trim(), false)? / decimal(below.trim(), text.contains(" in "))? {
             ratio if ratio.is_finite() => Ok(ratio),
             _ => Err(not_a_number(String::new())),
         },

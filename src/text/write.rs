@@ -31,6 +31,19 @@ pub fn as_typed(x: f64) -> String {
     exact(round_significant(x, 6.max(power_of_ten(x) + 3)))
 }
 
+/// For a field, as people speak of a chance: "1 in 1000", "95%" or "2/7". A weight over 1 is no chance.
+pub fn as_chance(x: f64) -> String {
+    let typed = as_typed(x);
+    let one_in = tidy(1.0 / x);
+    if x > 1.0 || typed.contains(['/', 'e']) {
+        typed
+    } else if x < 0.01 && one_in.fract() == 0.0 {
+        format!("1 in {}", exact(one_in))
+    } else {
+        format!("{}%", as_typed(tidy(100.0 * x)))
+    }
+}
+
 pub fn exact_list(values: &[f64], separator: &str) -> String {
     values.iter().map(|&value| exact(value)).collect::<Vec<_>>().join(separator)
 }

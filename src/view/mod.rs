@@ -13,6 +13,8 @@ mod parameter;
 mod pictures;
 pub mod plot;
 mod predict;
+pub mod speech;
+mod things;
 mod update;
 pub mod window;
 mod working;
@@ -64,6 +66,11 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
             if parts::HAS_REST {
                 pictures::apply(&context, &mut figure);
             }
+            if mode == Mode::Update
+                && let Some(own) = update::sentence::of_example(&context, &figure)
+            {
+                figure.sentence = own;
+            }
             if inference.is_provisional() && !scenario.is_unrevealed() {
                 figure.sentence.insert_str(0, "Provisional. ");
             }
@@ -112,6 +119,7 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         // While it runs, the inference itself has the draws so far.
         (Mode::Nuts, _) if parts::HAS_REST => compute::nuts::figure(context, &*context.inference.joint),
         (_, Study::TrialRuns(runs)) if parts::HAS_REST => learn::trial::figure(context, runs),
+        (_, Study::Elimination(elimination)) => update::elimination::figure(context, elimination),
         (Mode::Product, _) => update::rule::product(context),
         (Mode::Panels, _) => update::rule::four_steps(context),
         (_, Study::Sampling(sampling)) => compare::sampling::figure(context, sampling),

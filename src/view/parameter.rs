@@ -52,9 +52,11 @@ pub fn at_size(analysis: &Analysis, size: f64) -> String {
 }
 
 /// "Posterior Beta(9, 5)".
-pub fn titled(name: &str, marginal: &Marginal) -> String {
+pub(super) fn titled(context: &Context, name: &str, marginal: &Marginal) -> String {
     match &marginal.form {
-        Some(form) if form.family().is_some() && !form.is_joint() => format!("{name} {}", form.title()),
+        Some(form) if form.family().is_some() && !form.is_joint() && context.scenario.is_on(&keys::FORMULAS) => {
+            format!("{name} {}", form.title())
+        }
         _ => name.to_owned(),
     }
 }

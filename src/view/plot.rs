@@ -253,7 +253,12 @@ pub fn band(role: Role, intervals: &[(f64, Interval)]) -> Mark {
 pub fn named_curve(panel: &mut Panel, dist: &DistRef, role: Role, name: &str) -> Vec<Point> {
     let curve = curve(panel, dist, role, name);
     let points = if dist.is_discrete() { Vec::new() } else { curve.points().to_vec() };
-    add_named(panel, if Role::SERIES.contains(&role) { curve.bold() } else { curve }, &**dist, name.to_owned());
+    add_named(
+        panel,
+        if role == Role::Posterior || Role::SERIES.contains(&role) { curve.bold() } else { curve },
+        &**dist,
+        name.to_owned(),
+    );
     points
 }
 

@@ -1,6 +1,7 @@
 //! Predict: what will the next observations be?
 
 use super::parameter::{data_heading, range_in_words};
+use super::speech::Speech;
 use super::working::{self, shown};
 use super::{Context, plot, window};
 use crate::analysis::Prediction;
@@ -8,9 +9,9 @@ use crate::analysis::defaults::suggested_range;
 use crate::dist::{Dist, DistRef};
 use crate::figure::{Axis, Callout, Figure, Mark, Panel, Point, Role, Scale, Shape, Step, Table};
 use crate::math::Interval;
-use crate::model::{VarianceSplit, in_unit};
+use crate::model::{Quantity, VarianceSplit};
 use crate::scenario::keys;
-use crate::text::write;
+use crate::text::{spoken, write};
 
 /// More thin curves than this are a smudge. The average still uses them all.
 const MOST_CURVES: usize = 40;
@@ -150,7 +151,7 @@ fn add_shaded_curve(panel: &mut Panel, predictive: &dyn Dist, curve: Mark, range
     let shaded = if predictive.is_counts() { Interval::new(range.low.ceil(), range.high.floor()) } else { range };
     let drawn = Interval::new(points[0].0, points[points.len() - 1].0);
     plot::shade(panel, predictive, &points, shaded.within(drawn), Role::Predictive);
-    plot::name_area(panel, predictive, shaded, Role::Predictive, predictive.probability(shaded).to_string());
+    plot::name_area(panel, predictive, shaded, Role::Predictive, predictive.probability(shaded).spoken());
 }
 
 /// The outcome's distribution at each draw of the parameter, and their average.
@@ -187,39 +188,44 @@ fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: Varian
     let symbol = if let [only] = context.inference.parameters() { &only.symbol } else { "the parameters" };
     let role = if is_of_prior(context) { Role::Prior } else { Role::Posterior };
     Some(plot::split_bar([
-        (Role::Contrast, sampling, format!("Variance: {} sampling", write::percent(sampling / total))),
-        (role, parameter, format!("{} not knowing {symbol}", write::percent(parameter / total))),
+        (Role::Contrast, sampling, format!("Variance: {} sampling", spoken::share(sampling / total))),
+        (role, parameter, format!("{} not knowing {symbol}", spoken::share(parameter / total))),
     ]))
 }
 
 fn sentence(context: &Context, prediction: &Prediction) -> String {
-    let outcome = context.inference.model.outcome_in_words(context.scenario.future(), &context.scenario.words);
-    let opening = if is_of_prior(context) { "Before any data, the" } else { "The" };
-    let predictive = &prediction.predictive;
-    // An interval says nothing of a yes or a no.
-    let range = context.scenario.range(&keys::OUTCOME).unwrap_or(if is_binary(&**predictive) {
-        Interval::new(1.0, 1.0)
-    } else {
-        prediction.interval
-    });
-    let place = if range.width() == 0.0 {
-        let value = match outcome_labels(context, prediction) {
-            Some([no, _]) if range.low == 0.0 => write::quoted(&no),
-            Some([_, yes]) if range.low == 1.0 => write::quoted(&yes),
-            _ => write::given(range.low),
-        };
-        format!("be {value}")
-    } else {
-        format!("lie in {}", in_unit(&predictive.shown_interval(range), unit(context)))
+    let scenario = context.scenario;
+    let outcome = context.inference.model.outcome_in_words(scenario.future(), &scenario.words);
+    let predictive = &*prediction.predictive;
+    let quantity = Quantity { unit: unit(context).into(), ..Quantity::new("", "", &outcome, Interval::REAL) };
+    let speech = Speech::about(&quantity, prediction.interval);
+    let asked = scenario.range(&keys::OUTCOME);
+    let sentence = match (asked, outcome_labels(context, prediction)) {
+        (None, Some([_, yes])) => {
+            let chance = predictive.probability(Interval::new(1.0, 1.0)).spoken();
+            format!("the chance that the {outcome} is {} is {chance}.", write::quoted(&yes))
+        }
+        // An interval says nothing of a yes or a no.
+        _ if asked.is_some() || is_binary(predictive) => {
+            let range = asked.unwrap_or(Interval::new(1.0, 1.0));
+            let [claim, _] = speech.claims(range);
+            format!("the chance that {claim} is {}.", predictive.probability(range).spoken())
+        }
+        _ if predictive.is_counts() => {
+            let Interval { low, high } = prediction.interval;
+            let [middle, low, high] = [predictive.median(), low, high].map(write::given);
+            let chance = predictive.probability(prediction.interval).spoken();
+            let place = if low == high { low } else { format!("from {low} to {high}") };
+            format!("the {outcome} should be about {middle}. We are {chance} sure that it will be {place}.")
+        }
+        _ => format!(
+            "for the {outcome}, expect about {}. We are {} sure that it will be {}.",
+            speech.value(predictive.median()),
+            write::given_percent(scenario.level()),
+            speech.between(prediction.interval)
+        ),
     };
-    // The level was chosen, and has no error. It is the interval's ends that come from draws.
-    let is_level = range == prediction.interval && !predictive.is_counts() && predictive.effective_draws().is_some();
-    let probability = if is_level {
-        write::given_percent(context.scenario.level())
-    } else {
-        predictive.probability(range).to_string()
-    };
-    format!("{opening} {outcome} will {place} with probability {probability}.")
+    if is_of_prior(context) { format!("Before any data, {sentence}") } else { write::capitalised(&sentence) }
 }
 
 fn table(context: &Context, prediction: &Prediction) -> Table {
@@ -239,6 +245,9 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
     row(&format!("{} equal-tailed", write::given_percent(scenario.level())), &|dist| {
         dist.shown_interval(dist.equal_tailed(scenario.level()))
     });
+    if dists[0].is_counts() {
+        row("Probability of that", &|dist| dist.probability(dist.equal_tailed(scenario.level())).to_string());
+    }
     if let Some(range) = scenario.range(&keys::OUTCOME) {
         let claim = range_in_words("outcome", range, prediction.predictive.support());
         row(&format!("P({claim})"), &|dist| dist.probability(range).to_string());

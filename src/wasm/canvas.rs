@@ -86,6 +86,12 @@ impl Canvas {
         self.show_over(None, &scene.strokes.iter().collect::<Vec<_>>(), scene, surface);
     }
 
+    /// Red, green, blue and alpha, row by row.
+    #[cfg(feature = "rest")]
+    pub fn pixels(&self) -> Option<Vec<u8>> {
+        Some(self.context.get_image_data(0.0, 0.0, self.pixels[0], self.pixels[1]).ok()?.data().0)
+    }
+
     /// Another of the same size, which is not on the page.
     pub fn twin(&self) -> Option<Self> {
         Self::new(self.element.clone_node().ok()?.unchecked_into())

@@ -2,6 +2,7 @@
 
 use super::canvas::Canvas;
 use crate::render::{Backdrop, Scene, Surface};
+use std::rc::Rc;
 
 pub struct LayeredCanvas {
     pub front: Canvas,
@@ -9,15 +10,22 @@ pub struct LayeredCanvas {
     back: Option<Canvas>,
     /// During a drag: what stays put, and whether `back` has it yet.
     backdrop: Option<(Backdrop, bool)>,
+    painted: Option<Rc<Scene>>,
 }
 
 impl LayeredCanvas {
     pub fn new(front: Canvas) -> Self {
-        Self { front, back: None, backdrop: None }
+        Self { front, back: None, backdrop: None, painted: None }
     }
 
     /// `is_dragged` says that more frames are coming, with the same axes.
-    pub fn show(&mut self, scene: &Scene, surface: &Surface, is_dragged: bool) {
+    pub fn show(&mut self, scene: Rc<Scene>, surface: &Surface, is_dragged: bool) {
+        // The last frame of a drag has its layers in another order.
+        let is_on_show = self.painted.replace(scene.clone()).is_some_and(|painted| painted.strokes == scene.strokes);
+        if is_on_show && is_dragged == self.backdrop.is_some() {
+            return;
+        }
+        let scene = &*scene;
         if is_dragged && self.back.is_none() {
             self.back = self.front.twin();
         }

@@ -6,6 +6,7 @@ use super::store::BrowserStore;
 use super::{plain, theme};
 use crate::app;
 use crate::render::Surface;
+use crate::render::motion::Animation;
 use crate::scenario::Scenario;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -15,6 +16,9 @@ use web_sys::HtmlCanvasElement;
 pub struct Lens {
     pub(super) core: app::Lens,
     canvas: Option<LayeredCanvas>,
+    animation: Animation,
+    /// That of the last figure.
+    surface: Option<Surface>,
 }
 
 #[wasm_bindgen]
@@ -24,6 +28,8 @@ impl Lens {
         Self {
             core: app::Lens::with_store(scenario, || getrandom::u32().unwrap_throw(), Rc::new(BrowserStore)),
             canvas: None,
+            animation: Animation::default(),
+            surface: None,
         }
     }
 
@@ -94,23 +100,37 @@ impl Lens {
         self.canvas = Canvas::new(canvas).map(LayeredCanvas::new);
     }
 
-    /// Draws on the whole canvas, as if it were `width` by `height` CSS pixels.
-    pub fn draw(&mut self, width: f64, height: f64, dark: bool) {
-        if let Some(canvas) = &mut self.canvas {
-            let surface = Surface {
-                interactive: true,
-                large: self.core.is_presenting,
-                ..canvas.front.surface(width, height, theme(dark))
-            };
-            let is_dragged = self.core.is_dragged();
-            canvas.show(self.core.lay_out(&surface), &surface, is_dragged);
+    /// Lays the figure out on the whole canvas, as if that were `width` by `height` CSS pixels. `now` is in milliseconds.
+    #[wasm_bindgen(js_name = layOut)]
+    pub fn lay_out(&mut self, width: f64, height: f64, dark: bool, has_heading: bool, now: f64) {
+        let Some(canvas) = &self.canvas else { return };
+        let still = canvas.front.surface(width, height, theme(dark));
+        let surface = Surface { large: self.core.is_presenting, ..still.on_screen(has_heading) };
+        let scene = self.core.lay_out(&surface);
+        // A figure that changes may take another height, but a new width or theme is no change of the figure's.
+        let is_same_screen = self.surface.replace(surface).is_some_and(|old| Surface { height, ..old } == surface);
+        if is_same_screen && self.core.may_move() {
+            self.animation.move_to(scene, now);
+        } else {
+            self.animation.cut_to(scene);
         }
+    }
+
+    /// Paints the figure as it is at this time, and says whether it is still moving.
+    pub fn paint(&mut self, now: f64) -> bool {
+        if let (Some(canvas), Some(surface), Some(scene)) =
+            (&mut self.canvas, &self.surface, self.animation.scene_at(now))
+        {
+            canvas.show(scene, surface, self.core.is_dragged());
+        }
+        self.animation.is_moving(now)
     }
 
     /// In CSS pixels, at this width.
     #[wasm_bindgen(js_name = leastHeight)]
-    pub fn least_height(&self, width: f64) -> f64 {
-        let surface = self.canvas.as_ref().map(|canvas| canvas.front.surface(width, 0.0, theme(false)));
+    pub fn least_height(&self, width: f64, has_heading: bool) -> f64 {
+        let surface =
+            self.canvas.as_ref().map(|canvas| canvas.front.surface(width, 0.0, theme(false)).on_screen(has_heading));
         surface.map_or(0.0, |surface| crate::render::least_height(self.core.figure(), &surface).ceil())
     }
 
@@ -170,6 +190,10 @@ impl Lens {
         self.core.grab((x, y), finger)
     }
 
+    pub fn tap(&mut self, x: f64, y: f64) {
+        self.core.tap((x, y));
+    }
+
     pub fn drag(&mut self, x: f64, y: f64) {
         self.core.drag((x, y));
     }
@@ -182,6 +206,11 @@ impl Lens {
     #[wasm_bindgen(unchecked_return_type = "Tip | null")]
     pub fn explain(&self, text: &str) -> JsValue {
         plain(&self.core.explain(text))
+    }
+
+    #[wasm_bindgen(js_name = titleTip, unchecked_return_type = "Tip")]
+    pub fn title_tip(&self) -> JsValue {
+        plain(&self.core.title_tip())
     }
 
     #[wasm_bindgen(js_name = tipAt, unchecked_return_type = "Tip | null")]

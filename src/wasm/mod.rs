@@ -2,6 +2,8 @@
 
 mod canvas;
 mod engine;
+#[cfg(feature = "rest")]
+mod film;
 mod layers;
 mod lens;
 #[cfg(feature = "rest")]

@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use super::{Lens, plain, theme};
 use crate::app;
-use crate::render::Scene;
+use crate::render::{Scene, Surface};
 use js_sys::Reflect;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -54,8 +54,8 @@ impl Lens {
     }
 
     #[wasm_bindgen(js_name = standIn)]
-    pub fn stand_in(&self, width: f64, height: f64, dark: bool) -> String {
-        self.core.stand_in(width, height, theme(dark))
+    pub fn stand_in(&self, width: f64, height: f64, dark: bool, has_heading: bool) -> String {
+        self.core.stand_in(Surface::still(width, height, theme(dark)), has_heading)
     }
 
     #[wasm_bindgen(js_name = setSharing)]

@@ -202,7 +202,7 @@ fn every_control_of_every_model_is_one_step_to_undo_and_redo() {
                         .for_each(|position| lens.slide(&control.id, position));
                     lens.release();
                 }
-                Widget::Choice { options, .. } | Widget::Buttons { options, .. } => {
+                Widget::Choice { options, .. } | Widget::Pictures { options, .. } | Widget::Buttons { options, .. } => {
                     lens.input(&control.id, &options.last().unwrap().0)
                 }
                 Widget::Switch { on } => lens.input(&control.id, if *on { "no" } else { "yes" }),

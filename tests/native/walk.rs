@@ -80,7 +80,9 @@ fn use_control(lens: &mut Lens, which: usize, how: usize, position: usize) {
             return lens.slide(&id, slider.positions.low + steps * slider.step);
         }
         Widget::Number { .. } => NUMBERS[how % NUMBERS.len()].to_owned(),
-        Widget::Choice { options, .. } | Widget::Buttons { options, .. } => options[how % options.len()].0.clone(),
+        Widget::Choice { options, .. } | Widget::Pictures { options, .. } | Widget::Buttons { options, .. } => {
+            options[how % options.len()].0.clone()
+        }
         Widget::Switch { on } => if *on { "no" } else { "yes" }.to_owned(),
         _ => TEXTS[how % TEXTS.len()].to_owned(),
     };

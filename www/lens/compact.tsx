@@ -4,7 +4,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Controls } from "./controls";
 
-import { Lesson } from "./examples";
+import { Headline, Story } from "./examples";
 import { Group, Inputs, Notices, Views } from "./inputs";
 
 import { AuthorsNote, Sentence, Tables } from "./notes";
@@ -40,6 +40,7 @@ export function Compact({ controls, isPresenting, children, extra, ...shown }: P
           {extra}
         </div>
       )}
+      {isPresenting && <Headline {...shown} />}
       <div class="middle">
         {drawer && (
           <div class="drawer">
@@ -55,7 +56,7 @@ export function Compact({ controls, isPresenting, children, extra, ...shown }: P
       {(featured.length > 0 || isPresenting) && sentence}
       <AuthorsNote {...shown} />
       <div class="bottom">
-        {isPresenting && <Lesson {...shown} />}
+        {isPresenting && <Story {...shown} />}
         <div class="featured">
           {featured.length > 0 ? <Controls fields={featured} session={session} /> : !isPresenting && sentence}
         </div>

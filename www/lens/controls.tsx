@@ -4,17 +4,20 @@ import type { Field, Widget } from "core";
 import type { JSX, TargetedClipboardEvent, TargetedInputEvent, TargetedKeyboardEvent } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { paste, takeFile } from "../share/files";
-
+import { Pictures, PlayerButtons } from "./choices";
 import type { Session } from "./session";
 
-interface Props<Kind extends Widget["kind"] = Widget["kind"]> {
+const PLAYER = "player";
+const PLAYED = /^(steps?|phase|round)$/;
+
+export interface WidgetProps<Kind extends Widget["kind"] = Widget["kind"]> {
   field: Field;
   widget: Extract<Widget, { kind: Kind }>;
   session: Session;
 }
 
 /** The attributes that a typed field has, whether it is one line or many. */
-function typing({ field, widget, session }: Props<"number" | "text">) {
+function typing({ field, widget, session }: WidgetProps<"number" | "text">) {
   type FieldEvent = { currentTarget: HTMLInputElement | HTMLTextAreaElement };
   const type = ({ currentTarget }: FieldEvent): void =>
     session.edit((lens) => lens.input(field.id, currentTarget.value));
@@ -46,8 +49,18 @@ function keepCellsApart(event: TargetedClipboardEvent<HTMLInputElement>): void {
   event.currentTarget.dispatchEvent(new Event("input"));
 }
 
-function NumberControl({ field, widget, session }: Props<"number">): JSX.Element {
-  const [name, gloss] = field.label.split(/(?=, )/);
+/** Under its unknown on the board, a control is seen by a short name, and still heard by its whole one. */
+function Label({ field }: { field: Field }): JSX.Element {
+  const [name, gloss] = (field.onBoard?.lead ?? field.label).split(/(?=, )/);
+  return (
+    <label for={field.id}>
+      {name}
+      {gloss && <span class="gloss">{gloss}</span>}
+    </label>
+  );
+}
+
+function NumberControl({ field, widget, session }: WidgetProps<"number">): JSX.Element {
   const { positions, step, position } = widget.slider;
 
   function hold(): void {
@@ -63,18 +76,7 @@ function NumberControl({ field, widget, session }: Props<"number">): JSX.Element
 
   return (
     <>
-      <label for={field.id}>
-        {name}
-        {gloss && <span class="gloss">{gloss}</span>}
-      </label>
-      <div>
-        <input
-          type="text"
-          style={{ "--length": `${Math.max(3, widget.text.length)}ch` }}
-          onPaste={keepCellsApart}
-          {...typing({ field, widget, session })}
-        />
-      </div>
+      <Label field={field} />
       <div class="track">
         <input
           type="range"
@@ -88,11 +90,20 @@ function NumberControl({ field, widget, session }: Props<"number">): JSX.Element
           onInput={({ currentTarget }) => session.edit((lens) => lens.slide(field.id, currentTarget.valueAsNumber))}
         />
       </div>
+      <div class="value">
+        <input
+          type="text"
+          style={{ "--length": `${Math.max(3, widget.text.length)}ch` }}
+          aria-label={field.onBoard ? field.label : undefined}
+          onPaste={keepCellsApart}
+          {...typing({ field, widget, session })}
+        />
+      </div>
     </>
   );
 }
 
-function Select({ field, widget, session }: Props<"choice" | "menu">): JSX.Element {
+function Select({ field, widget, session }: WidgetProps<"choice" | "menu">): JSX.Element {
   const option = ([input, label]: [string, string]): JSX.Element => (
     <option key={input} value={input}>
       {label}
@@ -112,9 +123,10 @@ function Select({ field, widget, session }: Props<"choice" | "menu">): JSX.Eleme
   );
   return (
     <>
-      <label for={field.id}>{field.label}</label>
+      <Label field={field} />
       <select
         id={field.id}
+        aria-label={field.onBoard ? field.label : undefined}
         value={widget.chosen}
         onChange={(event) => session.choose(field.id, event.currentTarget.value)}
       >
@@ -124,7 +136,7 @@ function Select({ field, widget, session }: Props<"choice" | "menu">): JSX.Eleme
   );
 }
 
-function FileControl({ field, session }: Props<"file">): JSX.Element {
+function FileControl({ field, session }: WidgetProps<"file">): JSX.Element {
   const label = useRef<HTMLLabelElement>(null);
   const news = field.error;
   // Why a dropped file was refused may lie below the fold.
@@ -141,7 +153,7 @@ function FileControl({ field, session }: Props<"file">): JSX.Element {
   );
 }
 
-function Entry({ field, widget, session }: Props<"entry">): JSX.Element {
+function Entry({ field, widget, session }: WidgetProps<"entry">): JSX.Element {
   function give(event: TargetedKeyboardEvent<HTMLInputElement>): void {
     if (event.key !== "Enter") return;
     const before = session.lens.link();
@@ -184,7 +196,7 @@ function takeTable(event: TargetedInputEvent<HTMLTextAreaElement>, session: Sess
   }
 }
 
-function Lines({ field, widget, session }: Props<"text">): JSX.Element {
+function Lines({ field, widget, session }: WidgetProps<"text">): JSX.Element {
   const [isCode, isData, shown] = [field.id === "code", field.id === "data", useRef(widget.text)];
   // Laying out hundreds of rows costs more than the figure does, so they wait for a dragged point to land.
   if (!isData || !session.lens.isDragged()) shown.current = widget.text;
@@ -200,7 +212,7 @@ function Lines({ field, widget, session }: Props<"text">): JSX.Element {
   );
 }
 
-function Input({ field, widget, session }: Props): JSX.Element {
+function Input({ field, widget, session }: WidgetProps): JSX.Element {
   switch (widget.kind) {
     case "number":
       return <NumberControl field={field} widget={widget} session={session} />;
@@ -236,7 +248,10 @@ function Input({ field, widget, session }: Props): JSX.Element {
       return <Entry field={field} widget={widget} session={session} />;
     case "file":
       return <FileControl field={field} widget={widget} session={session} />;
+    case "pictures":
+      return <Pictures field={field} widget={widget} session={session} />;
     case "buttons":
+      if (field.id === PLAYER) return <PlayerButtons field={field} widget={widget} session={session} />;
       return (
         <>
           {widget.options.map(([input, label]) => (
@@ -255,13 +270,22 @@ function Input({ field, widget, session }: Props): JSX.Element {
   }
 }
 
-function Control({ field, session }: { field: Field; session: Session }): JSX.Element {
+/** A prior whose menu is folded away still stands on the board. */
+function BoardLine({ field }: { field: Field }): JSX.Element {
+  const { lead, value, gloss } = field.onBoard ?? {};
   return (
-    <div
-      class={`control ${field.widget.kind === "note" ? "remark" : field.widget.kind} ${field.role}`}
-      data-id={field.id}
-    >
+    <p class="board-line">
+      {lead} {value} {gloss && <small>{gloss}</small>}
+    </p>
+  );
+}
+
+function Control({ field, session }: { field: Field; session: Session }): JSX.Element {
+  const kind = field.widget.kind === "note" ? "remark" : field.widget.kind;
+  return (
+    <div class={`control ${kind} ${field.role}${field.onBoard ? " on-board" : ""}`} data-id={field.id}>
       <Input field={field} widget={field.widget} session={session} />
+      {field.onBoard?.gloss && <small class="meaning">{field.onBoard.gloss}</small>}
       {(field.error || field.report) && (
         <p
           key={field.error ? "error" : "report"}
@@ -276,26 +300,42 @@ function Control({ field, session }: { field: Field; session: Session }): JSX.El
   );
 }
 
-/** Fields that are cells of a table are set in a grid. */
-export function Controls({ fields, session }: { fields: Field[]; session: Session }): JSX.Element {
-  const runs: [Field, ...Field[]][] = [];
+type Run = [Field, ...Field[]];
+
+/** The cells of a table go together, and so do a player's buttons and the slider after them. */
+function runsOf(fields: Field[]): Run[] {
+  const runs: Run[] = [];
   for (const field of fields) {
     const run = runs.at(-1);
-    if (field.columns > 0 && run?.[0].columns === field.columns) run.push(field);
+    const isCell = field.columns > 0 && run?.[0].columns === field.columns;
+    const isPlayed =
+      run?.length === 1 && run[0].id === PLAYER && field.widget.kind === "number" && PLAYED.test(field.id);
+    if (run && (isCell || isPlayed)) run.push(field);
     else runs.push([field]);
   }
-  const control = (field: Field): JSX.Element => <Control key={field.id} field={field} session={session} />;
-  return (
-    <>
-      {runs.map((run) =>
-        run[0].columns > 0 ? (
-          <div key={run[0].id} class="table" style={{ "--columns": run[0].columns - 1 }}>
-            {run.map(control)}
-          </div>
-        ) : (
-          control(run[0])
-        ),
-      )}
-    </>
-  );
+  return runs;
+}
+
+interface Props {
+  fields: Field[];
+  session: Session;
+  /** Where the priors stand under the model, some controls may be folded away. */
+  board?: "folded" | "unfolded";
+}
+
+export function Controls({ fields, session, board }: Props): JSX.Element {
+  function control(field: Field): JSX.Element {
+    if (board === "folded" && field.isFolded) return <BoardLine key={field.id} field={field} />;
+    return <Control key={field.id} field={board ? field : { ...field, onBoard: null }} session={session} />;
+  }
+  function together(run: Run): JSX.Element {
+    const [{ id, columns }] = run;
+    if (id !== PLAYER && columns === 0) return control(run[0]);
+    return (
+      <div key={id} class={id === PLAYER ? "scrubber" : "table"} style={{ "--columns": columns - 1 }}>
+        {run.map(control)}
+      </div>
+    );
+  }
+  return <>{runsOf(fields).map(together)}</>;
 }

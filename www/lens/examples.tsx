@@ -1,10 +1,9 @@
-// The note that comes with an example.
+// The title and the question above the figure, and the story that comes with an example.
 
 import type { JSX } from "preact";
-import { Group } from "./inputs";
 import { opening } from "./library";
 import type { Shown } from "./shown";
-import { withTerms } from "./tips";
+import { showTip, withTerms } from "./tips";
 
 export function FirstLesson(shown: Shown): JSX.Element {
   return (
@@ -14,24 +13,20 @@ export function FirstLesson(shown: Shown): JSX.Element {
   );
 }
 
-export function Lesson(shown: Shown): JSX.Element | null {
-  const { lesson, isWelcome } = shown.page;
-  if (lesson && isWelcome)
-    return (
-      <div class="lesson welcome">
-        <p>
-          <b>{lesson[1]}</b> {withTerms(lesson[0], shown.session)}
-        </p>
-      </div>
-    );
+/** Without a title, the question takes its place. The bare page explains its curves instead of asking. */
+export function Headline({ page, session }: Shown): JSX.Element {
+  const { title, question, story, isWelcome } = page;
+  const below = isWelcome && story ? withTerms(story, session) : title && question;
   return (
-    lesson && (
-      <div class="lesson">
-        <p>
-          {withTerms(lesson[0], shown.session)} <b>{lesson[1]}</b>
-        </p>
-        <Group {...shown} name="lesson" />
-      </div>
-    )
+    <div class={isWelcome ? "headline welcome" : "headline"}>
+      <h2 onPointerUp={(event) => session.enlarged || showTip(session, session.lens.titleTip(), event)}>
+        {title || question}
+      </h2>
+      {below && <p>{below}</p>}
+    </div>
   );
+}
+
+export function Story({ page, session }: Shown): JSX.Element | null {
+  return page.story && !page.isWelcome ? <p class="story">{withTerms(page.story, session)}</p> : null;
 }

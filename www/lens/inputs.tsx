@@ -35,10 +35,12 @@ export function Views(shown: Shown): JSX.Element | null {
         <button
           key={name}
           type="button"
+          aria-label={label}
           aria-current={name === chosen}
           onClick={() => shown.session.choose(field.id, name)}
         >
-          {label}
+          <span class="longer">{label}</span>
+          <span class="shorter">{label.split(" ").at(-1)}</span>
         </button>
       ))}
     </nav>
@@ -48,54 +50,71 @@ export function Views(shown: Shown): JSX.Element | null {
 /** Not a fieldset, whose rule WebKit runs into its legend. */
 const group = (name: string, kind: string) => ({ role: "group", "aria-label": name, class: `group ${kind}` }) as const;
 
+/** The model as it stands on the board, its priors and its data. An example keeps all but a few controls folded away. */
 export function Inputs(shown: Shown): JSX.Element {
+  const { session, page } = shown;
+  const canFold = page.controls.some((field) => field.isFolded);
+  const isFolded = canFold && !session.showsAll;
+  const isSeen = (field: Field): boolean => !isFolded || !field.isFolded || !!field.onBoard?.value;
+  const fieldsOf = (name: Field["group"]): Field[] => inGroup(shown, name).filter(isSeen);
+  const lacks = (...names: Field["group"][]): boolean => names.every((name) => fieldsOf(name).length === 0);
+  const controls = (fields: Field[]): JSX.Element => (
+    <Controls fields={fields} session={session} board={isFolded ? "folded" : "unfolded"} />
+  );
+  const of = (name: Field["group"]): JSX.Element => controls(fieldsOf(name));
+
+  function toggle(): void {
+    session.showsAll = isFolded;
+    session.redraw();
+  }
+
   return (
     <div class="inputs">
-      <div class="model">
-        <Group {...shown} name="model" />
+      <div class="model" hidden={lacks("model")}>
+        {!fieldsOf("model").some(({ id }) => id === "model") && <b>Model</b>}
+        {of("model")}
       </div>
-      <div
-        {...group("Prior", shown.page.hasOnePrior ? "prior lone" : "prior")}
-        hidden={inGroup(shown, "prior").length === 0}
-      >
+      <div {...group("Prior", "prior")} hidden={lacks("prior")}>
         <b>Prior</b>
-        <Group {...shown} name="prior" />
+        {of("prior")}
       </div>
-      <div {...group("Data", "likelihood")}>
+      <div {...group("Data", "likelihood")} hidden={lacks("source", "data", "values")}>
         <b>Data</b>
-        <Group {...shown} name="source" />
-        <Group {...shown} name="data" />
-        <details class="values" hidden={inGroup(shown, "values").length === 0}>
+        {of("source")}
+        {of("data")}
+        <details class="values" hidden={lacks("values")}>
           <summary>Paste values or open a file</summary>
-          <Group {...shown} name="values" />
+          {of("values")}
         </details>
       </div>
-      <div class="group ask" hidden={inGroup(shown, "ask").length === 0}>
-        <Group {...shown} name="ask" />
+      <div class="group ask" hidden={lacks("ask")}>
+        {of("ask")}
       </div>
-      <details class="more" hidden={inGroup(shown, "chains").length === 0}>
+      <details class="more" hidden={lacks("chains")}>
         <summary>Start and warm-up</summary>
-        <Group {...shown} name="chains" />
+        {of("chains")}
       </details>
-      <details class="more" hidden={inGroup(shown, "rivals").length === 0}>
+      <details class="more" hidden={lacks("rivals")}>
         <summary>The other priors</summary>
-        <Group {...shown} name="rivals" />
+        {of("rivals")}
       </details>
-      <details class="more">
+      <details class="more" hidden={lacks("more", "words", "layers")}>
         <summary>More</summary>
-        <Group {...shown} name="more" />
+        {of("more")}
         <details>
           <summary>Your words</summary>
-          <Controls
-            fields={inGroup(shown, "words").filter(({ id }) => !shown.session.tip?.fields.includes(id))}
-            session={shown.session}
-          />
+          {controls(fieldsOf("words").filter(({ id }) => !session.tip?.fields.includes(id)))}
         </details>
-        <details hidden={inGroup(shown, "layers").length === 0}>
+        <details hidden={lacks("layers")}>
           <summary>What the figure shows</summary>
-          <Group {...shown} name="layers" />
+          {of("layers")}
         </details>
       </details>
+      {canFold && (
+        <button type="button" class="unfold" onClick={toggle}>
+          {isFolded ? "All controls" : "Fewer controls"}
+        </button>
+      )}
     </div>
   );
 }

@@ -13,7 +13,9 @@ import { Dialog } from "../widget/dialog";
 import { useKeptFocus } from "../widget/focus";
 import { Compact } from "./compact";
 import { useEnlarged } from "./enlarged";
-import { FirstLesson, Lesson } from "./examples";
+import { FirstLesson, Headline, Story } from "./examples";
+import { embedding, formOf } from "./form";
+import { useIdle } from "./idle";
 import { Group, Inputs, Notices, Views } from "./inputs";
 import { Library } from "./library";
 import { Broken, Fetching } from "./messages";
@@ -31,7 +33,7 @@ function Full(shown: Shown): JSX.Element {
   return (
     <main {...dropTarget(shown.session)}>
       <div class="hero">
-        {shown.page.isWelcome && <Lesson {...shown} />}
+        <Headline {...shown} />
         <Stage {...shown} />
         <Sentence {...shown} />
         <AuthorsNote {...shown} />
@@ -41,7 +43,7 @@ function Full(shown: Shown): JSX.Element {
           <Group {...shown} name="view" />
           {shown.page.isWelcome && <FirstLesson {...shown} />}
         </div>
-        {!shown.page.isWelcome && <Lesson {...shown} />}
+        <Story {...shown} />
         <WritingBar {...shown} />
       </div>
       <Inputs {...shown} />
@@ -58,9 +60,10 @@ export function Layout(shown: Shown): JSX.Element {
   const presenting = enlarged === "presenting";
   useKeptFocus(root, presenting);
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
-  const embedded = page.embedded || (isPage && !isFramed ? "" : "some");
+  useIdle(root, presenting);
+  const embedded = embedding(page, isPage && !isFramed);
+  const { controls } = formOf(page, enlarged, isPage && !isFramed);
   const { course, editor } = page;
-  const controls = presenting || course ? "all" : enlarged ? "" : embedded;
   const Content = dialog && (!page.broken || dialog === "Library") && (course ? IN_LESSON : DIALOGS)[dialog];
 
   const action = (label: string, act: () => void): JSX.Element => (

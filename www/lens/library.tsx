@@ -2,7 +2,7 @@
 
 import type { Exhibit } from "core";
 import type { JSX, TargetedMouseEvent } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { Picture } from "./picture";
 import type { Shown } from "./shown";
 
@@ -19,7 +19,11 @@ export function opening({ session, home }: Shown, link: string) {
 
 export function Library(shown: Shown): JSX.Element {
   const { core } = shown.session;
-  const all = useMemo(core.api.library, []);
+  const [search, setSearch] = useState("");
+  const words = search.toLowerCase().split(/\s+/);
+  const matches = ({ topic, title, story }: Exhibit): boolean =>
+    words.every((word) => `${topic ?? "lessons"} ${title} ${story}`.toLowerCase().includes(word));
+  const all = useMemo(core.api.library, []).filter(matches);
   const card = ({ topic, title, story, link, picture }: Exhibit): JSX.Element => (
     <a key={title} title={topic ? story : undefined} {...opening(shown, link)}>
       <Picture core={core} scenario={picture} dark={shown.screen.dark} />
@@ -33,6 +37,15 @@ export function Library(shown: Shown): JSX.Element {
   }
   return (
     <>
+      <input
+        type="text"
+        aria-label="Search"
+        placeholder="Search"
+        enterkeyhint="search"
+        value={search}
+        onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+      />
+      {all.length === 0 && <p role="status">Nothing in the library has those words.</p>}
       {[...new Set(all.map((it) => it.topic))].map((topic) => (
         <section key={topic}>
           <div class="topic">

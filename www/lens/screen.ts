@@ -13,12 +13,14 @@ export class Screen {
   #leastHeight = 0;
   #stale = true;
   #isDark: boolean | null = null;
+  #hasHeading = false;
+  #frame = 0;
 
   #scheme = matchMedia("(prefers-color-scheme: dark)");
   #prefersDark = this.#scheme.matches;
   #resizes = new ResizeObserver(() => {
     this.#stale ||= this.#canvas?.clientWidth !== this.#size.width || this.#canvas.clientHeight !== this.#size.height;
-    if (this.#stale) this.draw();
+    if (this.#stale) this.#draw();
   });
 
   constructor(element: HTMLElement, session: Session, signal: AbortSignal) {
@@ -31,6 +33,7 @@ export class Screen {
     signal.addEventListener("abort", () => {
       sightings.disconnect();
       this.#resizes.disconnect();
+      cancelAnimationFrame(this.#frame);
     });
 
     const refresh = this.refresh;
@@ -77,21 +80,37 @@ export class Screen {
     return [((pointer.clientX - box.left) * width) / box.width, ((pointer.clientY - box.top) * height) / box.height];
   }
 
-  draw(page?: Page): void {
-    if (page) this.#isDark = page.isDark;
+  show(page: Page, hasHeading: boolean): void {
+    this.#isDark = page.isDark;
+    this.#hasHeading = hasHeading;
+    this.#draw();
+  }
+
+  #draw(): void {
     const canvas = this.#canvas;
     if (!canvas || this.#session.crashed) return;
     // Measuring forces a layout, so it happens only when something may have moved.
     if (this.#stale) this.#measure(canvas);
-    const least = this.#session.lens.leastHeight(this.#size.width);
+    const least = this.#session.lens.leastHeight(this.#size.width, this.#hasHeading);
     if (least !== this.#leastHeight) {
       this.#leastHeight = least;
       // The observer must not be told of a new size while it is reporting one.
       requestAnimationFrame(() => canvas.parentElement?.style.setProperty("--least", `${least}px`));
     }
     const { width, height } = this.#size;
-    if (width > 0 && height > 0) this.#session.lens.draw(width, height, this.dark);
+    if (width === 0 || height === 0) return;
+    this.#session.lens.layOut(width, height, this.dark, this.#hasHeading, performance.now());
+    this.#paint();
   }
+
+  /** The frames on the way to a new figure touch nothing but the canvas. */
+  #paint = (): void => {
+    cancelAnimationFrame(this.#frame);
+    if (this.#session.crashed) return;
+    const isMoving = this.#session.lens.paint(performance.now());
+    this.#canvas?.toggleAttribute("data-moving", isMoving);
+    if (isMoving) this.#frame = requestAnimationFrame(this.#paint);
+  };
 
   #measure(canvas: HTMLCanvasElement): void {
     const { clientWidth: width, clientHeight: height } = canvas;

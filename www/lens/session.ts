@@ -30,6 +30,8 @@ export class Session {
   readout: Readout | null = null;
   tip: PlacedTip | null = null;
   showsWorking = false;
+  /** Whether the controls that an example folds away are out. */
+  showsAll = false;
   /** Present, or an embed opened out into the full page. */
   enlarged: "presenting" | "opened" | null = null;
   /** The figure in words, as it stood when it last came to rest. */
@@ -165,6 +167,7 @@ export class Session {
 
   /** Goes to a scenario as a step that can be undone. */
   visit(scenario: string): void {
+    this.showsAll = false;
     this.#departures++;
     if (this.crashed) this.open(scenario);
     else this.act((lens) => lens.visit(scenario));

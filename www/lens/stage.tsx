@@ -110,11 +110,12 @@ export function Stage(shown: Shown): JSX.Element {
     else read(event);
   }
 
-  /** A press that did not move is a tap on whatever word is there. One that never went sideways was a scroll. */
+  /** A press that did not move is a tap on whatever thing or word is there. One that never went sideways was a scroll. */
   function tap(event: TargetedPointerEvent<HTMLCanvasElement>): void {
     const [[x, y], start] = [screen.locate(event), pressed.current];
     const isTap = start && Math.hypot(x - start[0], y - start[1]) < 4;
-    if (isTap) showTip(session, session.lens.tipAt(x, y, event.pointerType === "touch"), event);
+    if (isTap && session.lens.readout(x, y)?.cursor === "tappable") session.act((lens) => lens.tap(x, y));
+    else if (isTap) showTip(session, session.lens.tipAt(x, y, event.pointerType === "touch"), event);
     else if (stroke.current) scrollAround(event.currentTarget, stroke.current.start[1] - y);
     up();
   }

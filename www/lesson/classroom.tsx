@@ -58,13 +58,21 @@ export function Classroom({
 }: Shown & { room: ClassPage; isPresenting: boolean }): JSX.Element {
   const { session } = shown;
   const [questions, roster] = room.tables;
+  const isOwn = !isPresenting && !room.isSample;
   return (
     <>
-      <p>
-        {room.isEmpty ? "Each student gets a code at the end of the lesson." : `${room.size} so far.`} Use this for
-        practice and participation, since a student can forge a code. The codes stay in this tab.
-      </p>
-      {!isPresenting && <Intake {...shown} />}
+      {room.isSample ? (
+        <p>
+          <b>This class is made up:</b> {room.size}, whose answers were simulated. Turn the pages to see them. For your
+          own class, open a lesson and choose Share.
+        </p>
+      ) : (
+        <p>
+          {room.isEmpty ? "Each student gets a code at the end of the lesson." : `${room.size} so far.`} Use this for
+          practice and participation, since a student can forge a code. The codes stay in this tab.
+        </p>
+      )}
+      {isOwn && <Intake {...shown} />}
       <div role="status" class="report">
         {room.report.map((line, index) => (
           <p class={index ? "warning" : undefined}>{line}</p>
@@ -72,7 +80,7 @@ export function Classroom({
       </div>
       {questions && <Scrolling table={questions} />}
       {room.unmarked && <p class="warning">{room.unmarked}</p>}
-      {!room.isEmpty && !isPresenting && (
+      {!room.isEmpty && isOwn && (
         <div class="commit">
           <button type="button" onClick={() => download("class.csv", session.lens.classCsv())}>
             Save CSV for the gradebook

@@ -71,8 +71,7 @@ export function Course({ course, isPresenting, children, onward, ...shown }: Pro
               ) : (
                 <Controls fields={page.controls} session={session} />
               ))}
-            {ending && <Ending {...shown} ending={ending} />}
-            {ending && !isPresenting && <div class="commit">{onward}</div>}
+            {ending && <Ending {...shown} ending={ending} onward={!isPresenting && onward} />}
             {course.hasFigure && !isPresenting && (
               <details class="numbers">
                 <summary>Numbers and words</summary>

@@ -121,6 +121,10 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
             {button(session, "close", "Set up a figure")}
             {button(session, "blank", "Add a text page")}
           </div>
+          <details hidden={headings.length === 0}>
+            <summary>The last page</summary>
+            {fields("lesson")}
+          </details>
           <Opening {...shown} earlier={desk.earlier} />
         </div>
         {headings.length === 0 ? (

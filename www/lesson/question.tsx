@@ -1,7 +1,7 @@
 // A lesson's question, and the code that carries the answers back.
 
 import type { Ending as EndingPage, QuestionPage } from "core";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Controls } from "../lens/controls";
 import { Scrolling } from "../lens/notes";
@@ -95,10 +95,32 @@ export function Question({ question, session, page }: Shown & { question: Questi
   );
 }
 
-export function Ending({ ending, session, page }: Shown & { ending: EndingPage }): JSX.Element {
-  const { sentence, answers, name, code } = ending;
+interface EndingProps extends Shown {
+  ending: EndingPage;
+  /** Where else to go. */
+  onward: ComponentChildren;
+}
+
+export function Ending({ ending, onward, ...shown }: EndingProps): JSX.Element {
+  const { session, page } = shown;
+  const { learnt, next, sentence, answers, name, code } = ending;
   return (
     <>
+      {learnt.length > 0 && (
+        <ul class="learnt" aria-label="What you have learnt">
+          {learnt.map((line) => (
+            <li>{markup(line)}</li>
+          ))}
+        </ul>
+      )}
+      <div class="commit">
+        {next && (
+          <button type="button" class="primary onward" onClick={() => session.visit(next[1])}>
+            Next lesson: {next[0]}
+          </button>
+        )}
+        {onward}
+      </div>
       <p>{sentence}</p>
       {code && (
         <section class="question" aria-label="Your code">
@@ -109,10 +131,7 @@ export function Ending({ ending, session, page }: Shown & { ending: EndingPage }
             <Copy text={code} label="Copy code" />
           </div>
           {page.course?.risk && <p class="warning">{page.course.risk}</p>}
-          <p class="note">
-            It holds your first and latest answers, and the name. Nothing is sent from this page. It is for practice and
-            participation, since anyone can forge a code.
-          </p>
+          <p class="note">It holds your first and latest answers, and the name. Nothing is sent from this page.</p>
         </section>
       )}
       {answers && <Scrolling table={answers} />}

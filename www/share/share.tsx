@@ -8,6 +8,7 @@ import { scriptAddress } from "../engine/core";
 import type { Session } from "../lens/session";
 import type { Shown } from "../lens/shown";
 import { type Format, save } from "./files";
+import { FilmButton } from "./film";
 
 const FORMATS: [Format, string][] = [
   ["png", "PNG"],
@@ -152,6 +153,7 @@ export function Share(shown: Shown): JSX.Element {
                 {label}
               </button>
             ))}
+            {share.hasFilm && <FilmButton {...shown} />}
           </div>
           <h3>Teach with it</h3>
           <div class="control buttons">
@@ -181,23 +183,23 @@ export function Share(shown: Shown): JSX.Element {
           {qrNote && <p class="note">{qrNote}</p>}
         </div>
       </div>
-      <div class="row languages">
-        <h3>Code</h3>
-        <select aria-label="Code" value={name} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
-          {snippets.map(([name]) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-      </div>
-      <div class="stack">
-        <textarea
-          readOnly
-          rows={7}
-          value={snippet ?? (shown.page.isFailure ? shown.page.sentence : "…")}
-          aria-label={`${name} code`}
-        />
-        <Copy text={snippet} label="Copy code" />
-      </div>
+      <details class="code">
+        <summary>Code for slides, R, Python and Stan</summary>
+        <div class="stack">
+          <select aria-label="Code" value={name} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+            {snippets.map(([name]) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+          <textarea
+            readOnly
+            rows={7}
+            value={snippet ?? (shown.page.isFailure ? shown.page.sentence : "…")}
+            aria-label={`${name} code`}
+          />
+          <Copy text={snippet} label="Copy code" />
+        </div>
+      </details>
     </>
   );
 }

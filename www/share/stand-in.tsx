@@ -5,6 +5,7 @@ import type { Lens, Page } from "core";
 import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Core } from "../engine/core";
+import { formOf } from "../lens/form";
 import { Layout } from "../lens/layout";
 import type { Screen } from "../lens/screen";
 import type { Session } from "../lens/session";
@@ -26,11 +27,11 @@ const WITHOUT_SCRIPTS = `<style>.stand-in[hidden] { display: block } .outline { 
 <p role="alert">Bayes Lens needs JavaScript to open a link, or to move. Without it, this is only the page’s own figure.</p>`;
 
 /** A stage's light and dark pictures are nearly the same text, so they go side by side, where gzip can see that. */
-function stills(lens: Lens, isDark: boolean | null): JSX.Element {
+function stills(lens: Lens, isDark: boolean | null, hasHeading: boolean): JSX.Element {
   const still = ([width, height]: readonly [number, number], stage: number, dark: boolean): string => {
     const scheme = isDark !== null ? "" : dark ? " if-dark" : " if-light";
     const start = `<svg class="stage-${stage + 1}${scheme}" preserveAspectRatio="none" `;
-    return lens.standIn(width, height, dark).replace("<svg ", start);
+    return lens.standIn(width, height, dark, hasHeading).replace("<svg ", start);
   };
   const themes = isDark === null ? [false, true] : [isDark];
   const svg = STAGES.flatMap((size, stage) => themes.map((dark) => still(size, stage, dark))).join("");
@@ -54,7 +55,7 @@ export function standIn(api: Core["api"], opened: Lens, drawn: Lens): string {
     rest: { status: "idle" },
   } as unknown as Session;
   const screen = { dark: page.isDark ?? false } as Screen;
-  const figure = stills(drawn, page.isDark);
+  const figure = stills(drawn, page.isDark, formOf(page, null, true).hasHeading);
   const layout = renderToString(
     <Layout session={session} page={page} screen={screen} isPage isFramed={false} home="" stills={figure} />,
   );

@@ -6,7 +6,7 @@ use crate::app::page::Field;
 use crate::app::store::{Shelf, Store};
 use crate::controls::Widget;
 use crate::figure::{Figure, Table};
-use crate::lesson::{Class, Kind, Lesson, Shown, chart};
+use crate::lesson::{Class, Kind, Lesson, Shown, chart, made_up_codes};
 use crate::text::write;
 use serde::Serialize;
 
@@ -23,7 +23,19 @@ pub struct Collection {
 
 impl Default for Collection {
     fn default() -> Self {
-        Self { class: None, report: Vec::new(), shown: Shown { are_latest: false, times: 1.0 }, roster: None }
+        Self {
+            class: None,
+            report: Vec::new(),
+            shown: Shown { are_latest: false, times: 1.0, has_posterior: false },
+            roster: None,
+        }
+    }
+}
+
+impl Collection {
+    /// A class sees its own curves first.
+    pub fn hide_posterior(&mut self) {
+        self.shown.has_posterior = false;
     }
 }
 
@@ -34,6 +46,7 @@ pub struct ClassPage {
     /// "60 students".
     pub size: String,
     pub is_empty: bool,
+    pub is_sample: bool,
     /// What became of the last codes.
     pub report: Vec<String>,
     /// Why some answers cannot be marked.
@@ -54,11 +67,8 @@ fn released_key(lesson: &Lesson) -> Option<String> {
     Some(format!("class {:08x}", lesson.released.as_ref()?.fingerprint))
 }
 
-fn stored_class(store: &dyn Store, lesson: &Lesson) -> Class {
-    let codes = store.get(Shelf::Tab, &key(lesson)).or_else(|| store.get(Shelf::Tab, &released_key(lesson)?));
-    let mut class = Class::default();
-    class.add(lesson, &codes.unwrap_or_default());
-    class
+fn stored_codes(store: &dyn Store, lesson: &Lesson) -> String {
+    store.get(Shelf::Tab, &key(lesson)).or_else(|| store.get(Shelf::Tab, &released_key(lesson)?)).unwrap_or_default()
 }
 
 impl Lens {
@@ -66,11 +76,22 @@ impl Lens {
         let Some(course) = self.course.as_mut().filter(|course| course.address.is_collecting) else { return };
         let lesson = &course.lesson;
         let Collection { class, shown, .. } = &mut course.collection;
-        let class = class.get_or_insert_with(|| stored_class(&*self.store, lesson));
+        let class = class.get_or_insert_with(|| {
+            let mut class = Class::default();
+            let is_sample = course.address.is_sample;
+            class.add(
+                lesson,
+                &if is_sample { made_up_codes(lesson, &course.solutions) } else { stored_codes(&*self.store, lesson) },
+            );
+            class
+        });
         self.figure = match lesson.question_on(course.at) {
             Some(asked) => chart(lesson, &course.solutions, course.at, &class.answers(asked, shown.are_latest), *shown),
             None => Figure::default(),
         };
+        if course.address.is_sample {
+            self.figure.title = "A made-up class".into();
+        }
     }
 
     pub(in crate::app) fn class_input(&mut self, id: &str, text: &str) {
@@ -79,6 +100,9 @@ impl Lens {
         let Collection { class: Some(class), report, shown, roster } = &mut course.collection else { return };
         let mut shows_names = roster.is_some();
         match id {
+            // A real class's codes must not be mixed with made-up ones, or be erased with them.
+            "add" | "clear" if course.address.is_sample => {}
+            "posterior" => shown.has_posterior = text == "yes",
             "add" => {
                 *report = class.add(&course.lesson, text);
                 let is_kept = self.store.set(Shelf::Tab, &key, &class.text());
@@ -136,7 +160,14 @@ impl Lens {
                     &[("first", "First answers"), ("latest", "Latest answers")],
                     chosen,
                 ));
-                if question.kind == Kind::Prior {
+                if matches!(question.kind, Kind::Guess | Kind::Prior) {
+                    fields.push(Field::plain(
+                        "class.posterior",
+                        "Show the posterior",
+                        Widget::Switch { on: shown.has_posterior },
+                    ));
+                }
+                if question.kind == Kind::Prior && shown.has_posterior {
                     fields.push(buttons("class.times", &TIMES, &write::exact(shown.times)));
                 }
             }
@@ -154,6 +185,14 @@ impl Lens {
         let size = write::count_of(class.students.len() as f64, "student", "students");
         let report = if self.is_presenting { Vec::new() } else { report.clone() };
         let unmarked = (course.question().is_none() && class.has_unmarked(&course.lesson)).then_some(UNMARKED);
-        Some(ClassPage { size, is_empty: class.students.is_empty(), report, unmarked, tables, fields })
+        Some(ClassPage {
+            size,
+            is_empty: class.students.is_empty(),
+            is_sample: course.address.is_sample,
+            report,
+            unmarked,
+            tables,
+            fields,
+        })
     }
 }

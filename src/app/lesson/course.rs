@@ -168,6 +168,9 @@ impl Lens {
         }
         let page = address.page.unwrap_or(if address.is_collecting { END } else { 0 });
         if let Some(course) = &mut self.course {
+            if course.address.is_sample != address.is_sample {
+                course.collection = Collection::default();
+            }
             course.address = address;
         }
         if let Some(draft) = &mut self.draft {
@@ -211,6 +214,7 @@ impl Lens {
             _ => None,
         };
         course.refusal = None;
+        course.collection.hide_posterior();
         self.reset_figure();
         if parts::HAS_REST {
             self.chart_class();
@@ -368,6 +372,9 @@ impl Lens {
             }
             "collect" => {
                 course.address.is_collecting = text == "yes";
+                if std::mem::take(&mut course.address.is_sample) {
+                    course.collection = Collection::default();
+                }
                 self.place += 1;
                 self.go_to(if text == "yes" { END } else { 0 });
             }

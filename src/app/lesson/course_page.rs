@@ -78,6 +78,9 @@ pub struct Outcome {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct Ending {
+    pub learnt: Vec<Vec<MathNode>>,
+    /// The title and the link of the lesson that follows.
+    pub next: Option<(String, String)>,
     pub sentence: String,
     pub answers: Option<Table>,
     pub name: Field,
@@ -131,7 +134,8 @@ fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
         && first != answer
         && *first != Answer::Shown
     {
-        details.push(format!("Your first answer is kept: {}.", question.in_words(first).trim_end_matches('.')));
+        let figure = course.stated.as_ref().ok().and_then(Option::as_ref);
+        details.push(format!("Your first answer is kept: {}.", question.sketched(first, figure).trim_end_matches('.')));
     }
     Outcome {
         is_right,
@@ -190,8 +194,11 @@ impl Lens {
         let mut has_retried = false;
         for asked in course.lesson.questions() {
             let response = course.record.response(asked);
+            let figure = course.lesson.pages[asked.page].scenario().ok().flatten();
             let cells = match response {
-                Some(response) => [&response.first, response.latest()].map(|answer| asked.question.in_words(answer)),
+                Some(response) => {
+                    [&response.first, response.latest()].map(|answer| asked.question.sketched(answer, figure.as_ref()))
+                }
                 None => ["–".into(), "–".into()],
             };
             table.row(&course.lesson.numbered_heading(asked.page), &cells);
@@ -207,7 +214,10 @@ impl Lens {
         let all = table.rows.len();
         let is_private = !self.is_presenting;
         let shows_answers = all > 0 && is_private;
+        let next = course.address.next().and_then(|next| Some((next.open().ok()?.title, next.link())));
         Ending {
+            learnt: course.lesson.learnt.lines().map(prose::line).collect(),
+            next,
             sentence: if shows_answers {
                 format!("You have answered {} of {all}.", course.record.answered(&course.lesson))
             } else {
@@ -288,7 +298,7 @@ impl Lens {
     /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
     pub fn share_lesson(&self, page: &str, script: &str) -> Option<LessonShare> {
         let course = self.course.as_ref()?;
-        let scenario = Address { page: None, is_collecting: false, ..course.address.clone() }.link();
+        let scenario = Address { page: None, is_collecting: false, is_sample: false, ..course.address.clone() }.link();
         let link = format!("{page}{scenario}");
         let title = course.lesson.name();
         let script = if script.is_empty() { "bayeslens.js" } else { script };

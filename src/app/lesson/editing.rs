@@ -154,6 +154,10 @@ impl Editor {
         let figure = input.figure.ok_or("There is no figure on the page.");
         match input.id {
             "title" => draft.lesson.title = one_line(input.text)?,
+            "learnt" => {
+                let points: Vec<&str> = input.text.lines().filter(|point| !point.trim().is_empty()).collect();
+                draft.lesson.learnt = paragraphs(&points.join("\n"))?;
+            }
             "add" => {
                 let scenario = figure?;
                 let controls = controls::featured(&controls_of(scenario), scenario, false);

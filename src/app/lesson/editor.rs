@@ -69,8 +69,8 @@ impl Default for Editor {
 
 /// The data sheet and the author's words are no part of a student's page.
 pub fn can_be_offered(control: &Control) -> bool {
-    !matches!(control.group, Group::Words | Group::Lesson | Group::Values | Group::Notice)
-        && ![controls::OPEN_SHEET, controls::VALUES, "theme"].contains(&&*control.id)
+    !matches!(control.group, Group::Words | Group::Values | Group::Notice)
+        && ![controls::OPEN_SHEET, controls::VALUES, controls::BOARD, "theme"].contains(&&*control.id)
 }
 
 pub fn controls_of(scenario: &Scenario) -> Vec<Control> {

@@ -166,6 +166,12 @@ impl Editor {
     pub fn fields(&self) -> Vec<Field> {
         let lesson = self.lesson();
         let mut fields = vec![field("title", "Title of the lesson", Group::Model, one_line(&lesson.title))];
+        fields.push(field(
+            "learnt",
+            "What was learnt, a point on each line",
+            Group::Lesson,
+            many_lines(&lesson.learnt),
+        ));
         if let Some(page) = lesson.pages.get(self.selected) {
             let marks =
                 r"You can write **bold**, *italic*, lists and formulas such as $\frac{\alpha}{\alpha + \beta}$.";

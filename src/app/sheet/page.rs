@@ -4,7 +4,6 @@ use super::draft::{Draft, SPARE_ROWS, shift_of};
 use crate::app::Lens;
 use crate::app::page::Field;
 use crate::controls::{Group, Widget, sheet};
-use crate::figure::Role;
 use crate::model::MODELS;
 use crate::table::{Grid, Problem, Reading, Reason};
 use crate::text::write::given;
@@ -67,7 +66,7 @@ pub enum RowState {
 }
 
 fn field(id: String, label: String, group: Group, widget: Widget) -> Field {
-    Field { id, label, group, role: Role::Ink, is_featured: false, columns: 0, error: None, report: None, widget }
+    Field { group, ..Field::plain(&id, &label, widget) }
 }
 
 fn column(reading: &Reading, index: usize) -> SheetColumn {

@@ -104,7 +104,13 @@ impl Described for Binomial {
     }
 
     fn data_in_words(&self, words: &Words) -> String {
-        format!("{} in {}", words.event.count(round_to(self.successes, 0.01)), self.size_in_words(self.trials(), words))
+        let events = words.event.count(round_to(self.successes, 0.01));
+        // "8 working bulbs" has named the bulbs already.
+        if words.event.many.ends_with(&format!(" {}", words.observation.many)) {
+            format!("{events} out of {}", given(self.trials()))
+        } else {
+            format!("{events} in {}", self.size_in_words(self.trials(), words))
+        }
     }
 
     fn outcome_in_words(&self, trials: f64, words: &Words) -> String {
@@ -124,6 +130,10 @@ impl Described for Binomial {
 
     fn name_in_words(&self, _: usize, words: &Words) -> Option<String> {
         words.event.is_given.then(|| format!("true share of {}", words.event.many))
+    }
+
+    fn board(&self, words: &Words) -> Vec<String> {
+        vec![format!("{} ∼ Binomial({}, {})", words.event.many, words.observation.many, words.symbol_or("θ"))]
     }
 
     fn formulas(&self) -> [String; 2] {

@@ -60,6 +60,10 @@ impl Described for Exponential {
         words.observation.next_or_mean(size)
     }
 
+    fn board(&self, words: &Words) -> Vec<String> {
+        vec![format!("each {} ∼ Exponential({})", words.observation.one, words.symbol_or("λ"))]
+    }
+
     fn formulas(&self) -> [String; 2] {
         let [size, total] = [self.size, self.total].map(num);
         [

@@ -8,7 +8,7 @@ use crate::math::special::{ln_add, times_ln};
 use crate::mcmc::Target;
 use crate::prior::POINT;
 use crate::text::rule::Rule;
-use crate::text::write::{count_of, given, listing, tidy};
+use crate::text::write::{as_chance, capitalised, count_of, given, listing, round_significant, tidy};
 
 pub const MOST_HYPOTHESES: usize = 10;
 pub const MOST_KINDS: usize = 6;
@@ -176,6 +176,14 @@ impl Described for Hypotheses {
         "next observation".into()
     }
 
+    fn board(&self, _: &Words) -> Vec<String> {
+        let line = |((name, prior), chances): ((&String, f64), &Vec<f64>)| {
+            let prior = as_chance(round_significant(prior, 3));
+            format!("{}: {prior} of all. Of those, {} {}.", capitalised(name), as_chance(chances[0]), self.kinds[0])
+        };
+        self.names.iter().zip(self.priors()).zip(&self.chances).map(line).collect()
+    }
+
     /// The language has no unknowns whose values are names.
     fn statements(&self, _: &Settings) -> Option<Statements> {
         None
@@ -237,7 +245,7 @@ impl Model for Hypotheses {
     }
 
     fn pictures(&self) -> Vec<&'static str> {
-        vec!["population", "area", "table"]
+        vec!["population", "area", "jars", "table"]
     }
 
     fn picture(&self, _: &str, _: &Words) -> Option<Picture> {

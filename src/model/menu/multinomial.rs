@@ -247,8 +247,9 @@ impl Model for Multinomial {
         let second = &self.names[self.pair.second];
         let name = format!("lead of {first} over {second}");
         let difference = Quantity::new("difference", "δ", &name, Interval::new(-1.0, 1.0));
-        let neutral = Some((0.0, format!("{} leads {second}", crate::text::write::capitalised(first))));
-        [self.parameters(), vec![Quantity { neutral, is_named: true, ..difference }]].concat()
+        let sides =
+            Sides { even: 0.0, above: format!("{first} leads {second}"), below: format!("{second} leads {first}") };
+        [self.parameters(), vec![Quantity { sides: Some(sides), is_named: true, ..difference }]].concat()
     }
 
     fn settled(&self) -> Vec<Edit> {

@@ -78,6 +78,10 @@ impl Described for KnownSd {
         true
     }
 
+    fn board(&self, words: &Words) -> Vec<String> {
+        vec![format!("each {} ∼ Normal({}, σ)", words.observation.one, words.symbol_or("μ"))]
+    }
+
     fn formulas(&self) -> [String; 2] {
         let [sigma, size, mean] = [self.sigma, self.size, self.mean].map(num);
         [

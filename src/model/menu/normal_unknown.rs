@@ -88,6 +88,10 @@ impl Described for UnknownSd {
         true
     }
 
+    fn board(&self, words: &Words) -> Vec<String> {
+        vec![format!("each {} ∼ Normal(μ, σ)", words.observation.one)]
+    }
+
     fn formulas(&self) -> [String; 2] {
         let [size, mean, sd] = [self.size, self.mean, self.sd].map(num);
         [

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::key::{Column, Kind};
-use crate::model::text::{ASSUME, Data, FUTURE, Neutral, PARAMETER, Recipe, weak_exponential};
+use crate::model::text::{ASSUME, Data, FUTURE, PARAMETER, Recipe, weak_exponential};
 use crate::text::write::round_significant;
 
 static FIRST: Key = Key::new("first", "First", Kind::Text, "");
@@ -40,8 +40,8 @@ fn recipe(data: &mut Data) -> Result<Recipe> {
     recipe.prior("delta", &format!("mean of {subject}"), Prior::weak_normal(0.0, 10.0 * scale.max(centre.abs())));
     recipe.prior("sigma", &format!("sd of {subject}"), weak_exponential(scale));
     recipe.name("effect", "the mean difference in sds");
-    let claim = format!("The mean is higher for {}", second.name);
-    recipe.wording.neutrals = vec![Neutral::new("delta", 0.0, &claim), Neutral::new("effect", 0.0, &claim)];
+    let sides = Sides::of_pair(0.0, "the mean", [&first.name, &second.name]);
+    recipe.wording.contrasts = vec![("delta".into(), sides.clone()), ("effect".into(), sides)];
     recipe.name("change", &subject);
     recipe.wording.subject = subject;
     Ok(recipe)

@@ -115,6 +115,11 @@ impl Described for Poisson {
             .then(|| format!("{} per {}", words.event.many, words.observation.one))
     }
 
+    fn board(&self, words: &Words) -> Vec<String> {
+        let exposure = if words.observation.is_given { &words.observation.many } else { "exposure" };
+        vec![format!("{} ∼ Poisson({} × {exposure})", words.event.many, words.symbol_or("λ"))]
+    }
+
     fn formulas(&self) -> [String; 2] {
         let [count, exposure] = [self.count, self.exposure].map(num);
         [

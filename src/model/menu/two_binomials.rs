@@ -11,7 +11,7 @@ use crate::model::solver::one_parameter::split_at_estimate;
 use crate::prior::{BETA, explain};
 use crate::text::num;
 use crate::text::rule::Rule;
-use crate::text::write::{capitalised, given, round_to};
+use crate::text::write::{given, round_to};
 
 static SUCCESSES: Key = Key::new("successes", "Successes", Kind::List(Rule::COUNT, 2, 2), "6,12");
 static TRIALS: Key = Key::new("trials", "Trials", Kind::List(Rule::COUNT, 2, 2), "20,20");
@@ -132,6 +132,15 @@ impl Described for TwoBinomials {
         format!("{} of {}", self.groups[0].outcome_in_words(size, words), self.names[self.predicted])
     }
 
+    fn name_in_words(&self, quantity: usize, words: &Words) -> Option<String> {
+        Some(format!("chance of {} for {}", words.event.one, self.names.get(quantity)?))
+    }
+
+    fn board(&self, words: &Words) -> Vec<String> {
+        let line = |(name, symbol)| format!("{} for {name} ∼ Binomial(n, {symbol})", words.event.many);
+        self.names.iter().zip(["θ₁", "θ₂"]).map(line).collect()
+    }
+
     fn row_in_words(&self, row: usize) -> String {
         format!(" in {}", self.names[row])
     }
@@ -176,7 +185,7 @@ impl Model for TwoBinomials {
 
     fn quantities(&self) -> Vec<Quantity> {
         let contrasts = CONTRASTS.map(|contrast| Quantity {
-            neutral: Some((contrast.even(), format!("{} is higher", capitalised(&self.names[1])))),
+            sides: Some(Sides::of_pair(contrast.even(), "the chance", [&self.names[0], &self.names[1]])),
             ..match contrast {
                 Contrast::Difference => Quantity::new(
                     "difference",

@@ -6,9 +6,7 @@ use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Distribution;
 use crate::model::coding::{self, REFERENCE};
-use crate::model::text::{
-    ASSUME, Data, FUTURE, Finding, Neutral, PARAMETER, PREDICTED, Recipe, Wording, weak_exponential,
-};
+use crate::model::text::{ASSUME, Data, FUTURE, Finding, PARAMETER, PREDICTED, Recipe, Wording, weak_exponential};
 use crate::text::write::{count_of, given, quoted, round_significant};
 
 static RESPONSE: Key = Key::new("response", "Values", Kind::Text, "");
@@ -274,8 +272,8 @@ fn add_comparisons(recipe: &mut Recipe, [first, second]: &[String; 2], spread: &
     recipe.name("delta", &format!("mean of {second} − mean of {first}"));
     recipe.name("effect", &format!("the difference in {spread}s"));
     recipe.name("ratio", &format!("{spread} of {second} over {spread} of {first}"));
-    let claim = format!("The mean is higher for {second}");
-    recipe.wording.neutrals = vec![Neutral::new("delta", 0.0, &claim), Neutral::new("effect", 0.0, &claim)];
+    let sides = Sides::of_pair(0.0, "the mean", [&first, &second]);
+    recipe.wording.contrasts = vec![("delta".into(), sides.clone()), ("effect".into(), sides)];
     recipe.wording.focus = "delta".into();
 }
 

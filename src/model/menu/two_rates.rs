@@ -6,7 +6,7 @@ use super::*;
 use crate::key::{Column, Kind, Settings};
 use crate::model::coding::REFERENCE;
 use crate::model::text::{
-    ASSUME, AT, BY, Data, EXPOSURE, FUTURE, Finding, Neutral, PARAMETER, PREDICTED, RESPONSE, Recipe, Wording,
+    ASSUME, AT, BY, Data, EXPOSURE, FUTURE, Finding, PARAMETER, PREDICTED, RESPONSE, Recipe, Wording,
 };
 use crate::text::write::{capitalised, given};
 
@@ -131,8 +131,8 @@ fn add_comparisons(recipe: &mut Recipe, groups: &[Half; 2]) {
     recipe.lines.extend(["rho = lambda2 / lambda1", "delta = lambda2 - lambda1"].map(String::from));
     recipe.name("rho", &format!("rate of {second} over rate of {first}"));
     recipe.name("delta", &format!("rate of {second} − rate of {first}"));
-    let claim = format!("The rate is higher for {second}");
-    recipe.wording.neutrals = vec![Neutral::new("rho", 1.0, &claim), Neutral::new("delta", 0.0, &claim)];
+    let contrast = |key: &str, even| (key.to_owned(), Sides::of_pair(even, "the rate", [&first, &second]));
+    recipe.wording.contrasts = vec![contrast("rho", 1.0), contrast("delta", 0.0)];
     recipe.wording.focus = "rho".into();
 }
 

@@ -65,7 +65,7 @@ pub(super) fn scatter(text: &Text) -> Option<Scatter> {
     let (values, rows_seen) = text.seen()?;
     let variable = text.predicted_variable()?;
     let distribution = variable.distribution()?;
-    let (x, _) = &text.wording.design[plan.along];
+    let (x, to_predict_at) = &text.wording.design[plan.along];
     let point = |row: usize| Observation { at: (x.values[row % x.values.len()], values[row]), series: 0, row };
     let points: Vec<Observation> = (0..values.len()).filter(|&row| !values[row].is_nan()).map(point).collect();
     if points.is_empty() {
@@ -87,5 +87,7 @@ pub(super) fn scatter(text: &Text) -> Option<Scatter> {
         is_straight: false,
         line: line(text.clone(), plan)?,
         noise: None,
+        to_predict_at: *to_predict_at,
+        height_of_focus: None,
     })
 }

@@ -50,6 +50,20 @@ impl Described for Text {
         format!("After {}", self.data_in_words(words))
     }
 
+    /// The user's own text is its own board.
+    fn board(&self, _: &Words) -> Vec<String> {
+        if !self.wording.board.is_empty() || !self.source.is_built_in() {
+            return self.wording.board.clone();
+        }
+        let program = self.program();
+        let is_behind_data = |variable: &&Variable| variable.role == Role::Observed || variable.is_needed;
+        let mut variables: Vec<&Variable> = program.variables.iter().filter(is_behind_data).collect();
+        variables.retain(|variable| variable.statement.span.start < self.source.start);
+        variables.sort_by_key(|variable| variable.statement.span.start);
+        let line = |variable: &Variable| notation::plain_line(&program.text[variable.statement.span.clone()]);
+        variables.into_iter().map(line).collect()
+    }
+
     fn unreached_in_words(&self, quantity: usize, symbol: &str) -> Option<String> {
         if self.rows == 0 {
             return None;

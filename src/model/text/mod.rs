@@ -45,20 +45,6 @@ pub static FACTORS: Key = Key::new("factors", "As groups", Kind::Labels, "");
 type NewObservation = Box<dyn Fn(&Text, &[f64]) -> (Distribution, Vec<f64>)>;
 type Drawing = Box<dyn Fn(&Text, &str) -> Option<Picture>>;
 
-/// The value of a quantity that stands for no difference.
-pub struct Neutral {
-    key: String,
-    value: f64,
-    /// What lying above it means.
-    claim: String,
-}
-
-impl Neutral {
-    pub fn new(key: &str, value: f64, claim: &str) -> Self {
-        Self { key: key.into(), value, claim: claim.into() }
-    }
-}
-
 /// Where the part of a text that the user can edit is kept.
 #[derive(Clone, Copy)]
 pub struct Source {
@@ -78,7 +64,10 @@ impl Source {
 pub struct Wording {
     /// The key of a quantity or the name of a column, and the words for it.
     pub names: Vec<(String, String)>,
-    pub neutrals: Vec<Neutral>,
+    /// By the key of the quantity.
+    pub contrasts: Vec<(String, Sides)>,
+    /// The model as a teacher would write it, where its statements are more roundabout.
+    pub board: Vec<String>,
     /// The key of the quantity that is asked about at first.
     pub focus: String,
     /// What the rows are of, as in "12 rows of height".

@@ -20,13 +20,13 @@ impl Model for Text {
             let key = &output.key;
             let variable = &self.program().variables[output.variable];
             let name = self.given_name(key);
-            let neutral = self.wording.neutrals.iter().find(|neutral| neutral.key == *key);
+            let contrast = self.wording.contrasts.iter().find(|(own, _)| own == key);
             let index = &key[variable.name().len()..];
             let symbol = notation::symbol(variable.name()) + index;
             let stock_name = if variable.role == Role::Observed { "a missing value" } else { "" };
             Quantity {
                 is_named: name.is_some(),
-                neutral: neutral.map(|neutral| (neutral.value, neutral.claim.clone())),
+                sides: contrast.map(|(_, sides)| sides.clone()),
                 ..Quantity::new(key, &symbol, name.unwrap_or(stock_name), variable.range)
             }
         };

@@ -6,6 +6,7 @@ use crate::math::Interval;
 use crate::scenario::keys;
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel};
+use crate::view::speech::Speech;
 use crate::view::{Context, plot, window};
 
 /// The credible interval, or one confidence interval.
@@ -84,13 +85,15 @@ pub fn figure(context: &Context) -> Figure {
     } else {
         write::interval(rows[0].interval)
     };
-    let symbol = &now.quantity().symbol;
     let level = write::given_percent(context.scenario.level());
     let last = &rows[rows.len() - 1];
-    let confidence = write::interval(last.interval);
-    let procedure = &last.name;
+    let speech = Speech::about(now.quantity(), rows[0].interval);
     let sentence = format!(
-        "A Bayesian says that {symbol} is in {credible} with probability {level}. A frequentist says that {confidence} ({procedure}) comes from a recipe meant to catch {symbol} {level} of the time."
+        "A Bayesian is {level} sure that {} lies {}. A frequentist reports {} ({}), from a recipe meant to catch it {level} of the time.",
+        speech.noun(),
+        speech.between(rows[0].interval),
+        speech.from_to(last.interval),
+        last.name
     );
 
     let mut main = curves(context, &rows);

@@ -7,6 +7,7 @@ use crate::math::Interval;
 use crate::model::{Marginal, Method};
 use crate::text::write;
 use crate::view::parameter::{at_size, data_heading, parameter_panel, quantity_axis};
+use crate::view::speech::Speech;
 use crate::view::{Context, handles, plot, window};
 
 /// Evidences closer than this, in logs, are a tie.
@@ -81,17 +82,17 @@ pub fn figure(context: &Context, contenders: &[Contender], failures: &[(String, 
 
 fn estimates_in_words(context: &Context, summaries: &[Summary]) -> String {
     let centres = Interval::spanning(summaries.iter().map(|summary| summary.centre));
-    let first = summaries[0].dist;
-    let resolution = centres.width().max(first.spread() / 10.0);
-    let [low, high] = [centres.low, centres.high].map(|centre| first.shown_centre(centre, resolution));
-    let symbol = &context.inference.quantity().symbol;
+    let speech = Speech::about(context.inference.quantity(), summaries[0].interval.union(centres));
+    let speech = speech.telling(centres.low, centres.high);
+    let [low, high] = [centres.low, centres.high].map(|centre| speech.value(centre));
+    let it = speech.noun();
     let at_size = at_size(context.analysis, write::tidy(context.inference.model.data().size()));
     if low != high {
-        format!("{at_size}, the estimates of {symbol} run from {low} to {high}.")
+        format!("{at_size}, these priors put {it} anywhere from {low} to {high}.")
     } else if summaries.len() == 1 {
-        format!("{at_size}, the estimate of {symbol} is {low}.")
+        format!("{at_size}, this prior puts {it} at {low}.")
     } else {
-        format!("{at_size}, the estimates of {symbol} are all {low}.")
+        format!("{at_size}, these priors all put {it} at {low}.")
     }
 }
 

@@ -5,9 +5,10 @@ use crate::figure::{Axis, Figure, Mark, Panel, Place, Point, Role, Scale, Shape}
 use crate::infer::Experiment;
 use crate::math::Interval;
 use crate::scenario::keys;
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::Context;
 use crate::view::parameter::quantity_axis;
+use crate::view::speech::Speech;
 
 pub fn figure(context: &Context, repeats: &Repeats) -> Figure {
     let model = &context.inference.model;
@@ -24,7 +25,7 @@ pub fn figure(context: &Context, repeats: &Repeats) -> Figure {
         let mut panel = coverage(context, curve, repeats.coverage);
         if let Some((truth, exact)) = repeats.truth.zip(repeats.coverage) {
             panel.add(Mark::dot(Role::Ink, (truth, exact)).labelled(write::percent(exact)));
-            figure.sentence += &format!(" In the long run, {} do.", write::percent(exact));
+            figure.sentence += &format!(" In the long run, {} do.", spoken::percent(exact, 0.001));
         }
         figure.panels.push(panel.headed("Exact coverage").placed(Place::Aside));
     }
@@ -35,10 +36,11 @@ fn sentence(context: &Context, repeats: &Repeats, hits: usize) -> String {
     let count = repeats.experiments.len();
     let level = write::given_percent(context.scenario.level());
     let truth = match repeats.truth {
-        Some(truth) => format!("{} = {}", context.inference.quantity().symbol, write::brief(truth, 6)),
-        None => "each drawn from the prior".into(),
+        Some(truth) => Speech::of(context.inference).given(write::round_significant(truth, 6)),
+        None => "which was drawn from the prior each time".into(),
     };
-    let mut sentence = format!("{hits} of {count} intervals caught the truth, {truth}; the promise is {level}.");
+    let mut sentence =
+        format!("{hits} of {count} intervals caught the truth, {truth}. They promise to catch it {level} of the time.");
     let without = repeats.experiments.iter().filter(|experiment| experiment.interval.is_none()).count();
     if without > 0 {
         sentence += &format!(" In {without}, the data gave no interval.");

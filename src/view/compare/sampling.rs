@@ -3,9 +3,9 @@
 use crate::figure::{Axis, Figure, Mark, Panel, Role, Shape, Side};
 use crate::infer::{SamplingDistribution, Spread};
 use crate::math::Interval;
-use crate::model::in_unit;
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel};
+use crate::view::speech::Speech;
 use crate::view::{Context, plot, window};
 
 /// Fewer simulated estimates make no histogram worth showing.
@@ -85,13 +85,14 @@ fn sentence(context: &Context, sampling: &SamplingDistribution, credible: Interv
         Spread::Exact(..) => "at least ",
         Spread::Simulated(..) => "about ",
     };
-    let symbol = &quantity.symbol;
-    let claim = truth_in_words(context, *truth);
     let level = write::given_percent(context.scenario.level());
-    let middle = in_unit(&write::interval(*middle), &quantity.unit);
-    let credible = in_unit(&context.inference.posterior.dist.shown_interval(credible), &quantity.unit);
+    let speech = Speech::about(quantity, credible);
     let mut sentence = format!(
-        "If {claim}, the MLE lands in {middle} in {share}{level} of repeats. Given these data, {symbol} lies in {credible} with probability {level}."
+        "If {} is {}, the MLE lands {} in {share}{level} of repeats. Given these data, we are {level} sure that the truth lies {}.",
+        speech.noun(),
+        speech.given(write::round_significant(*truth, 6)),
+        speech.between(*middle),
+        speech.between(credible)
     );
     if let Spread::Simulated(estimates, repeats) = spread
         && estimates.len() < *repeats

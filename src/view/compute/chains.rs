@@ -1,5 +1,6 @@
 //! A sampler at work: four chains, their histogram and diagnostics, and whether they can be trusted.
 
+use super::arithmetic::Proposal;
 use super::diagnostics::{self, autocorrelation_panel, chain_line};
 use super::{add_histogram, path, truth_panel};
 use crate::analysis::ChainRun;
@@ -7,8 +8,9 @@ use crate::dist::{Dist, Draws};
 use crate::figure::{Axis, Figure, Mark, Panel, Place, Role, Scale, Table};
 use crate::infer::{CHAINS, Discrepancy};
 use crate::math::{Interval, mean};
-use crate::mcmc::{Diagnostics, Doubt, Outcome};
-use crate::text::write;
+use crate::mcmc::{Diagnostics, Doubt, Outcome, Sampler};
+use crate::scenario::keys;
+use crate::text::{spoken, write};
 use crate::view::{Context, window};
 
 pub fn figure(context: &Context, run: &ChainRun) -> Figure {
@@ -19,11 +21,35 @@ pub fn figure(context: &Context, run: &ChainRun) -> Figure {
     let mut density = truth_panel(context, window::framed(window::bulk(truth), truth.support()));
     add_histogram(&mut density, &draws);
     let usual = density.x.range.including(chains.value(0, run.steps, focus));
-    let mut figure = Figure::saying(path::last_step(run)).with_panels(path::panels(context, run, density));
-    figure.panels.extend([traces(context, run, usual), autocorrelation_panel(&run.autocorrelations)]);
+    let mut proposal = Proposal::last(run);
+    let watched = context.scenario.chosen(&keys::WATCH);
+    let is_on_a_line = chains.problem.target.dimension() == 1 && chains.problem.watched[0] == focus;
+    let panels = match (watched, chains.setup.sampler) {
+        ("walk", Sampler::Metropolis) if is_on_a_line => {
+            proposal = proposal.map(|proposal| proposal.on_scale_of(truth));
+            if let Some(proposal) = &proposal {
+                proposal.add_to(&mut density, run);
+            }
+            vec![density]
+        }
+        ("walk", _) if !is_on_a_line => vec![path::plane(context, run, density.heading)],
+        _ => path::panels(context, run, density),
+    };
+    let sentence = proposal.as_ref().map_or_else(|| path::last_step(run), |proposal| proposal.in_words(run.steps));
+    let mut figure = Figure::saying(sentence).with_panels(panels);
+    match watched {
+        "walk" if chains.setup.sampler == Sampler::Metropolis => {
+            figure
+                .panels
+                .push(proposal.map_or(Panel { is_essential: true, ..Panel::inset() }, |proposal| proposal.strip()));
+        }
+        "walk" => {}
+        "traces" => figure.panels.push(traces(context, run, usual)),
+        _ => figure.panels.extend([traces(context, run, usual), autocorrelation_panel(&run.autocorrelations)]),
+    }
     let Some(&(_, first)) = run.diagnostics.first() else { return figure };
 
-    figure.sentence = verdict(context, run, mean(&draws));
+    figure.sentence = verdict(run);
     figure.record("Chains", "mean", mean(&draws));
     figure.record("Chains", "error of the mean", first.mcse);
     figure.record("Chains", "R-hat", first.r_hat);
@@ -34,7 +60,7 @@ pub fn figure(context: &Context, run: &ChainRun) -> Figure {
 }
 
 fn percent_accepted(run: &ChainRun) -> String {
-    write::percent(run.chains.count(Outcome::Accepted, 0, run.steps) as f64 / (CHAINS * run.steps) as f64)
+    spoken::share(run.chains.count(Outcome::Accepted, 0, run.steps) as f64 / (CHAINS * run.steps) as f64)
 }
 
 /// A column for each quantity.
@@ -79,9 +105,10 @@ fn summaries(context: &Context, draws: Vec<f64>, found: Diagnostics) -> Table {
     table
 }
 
-fn verdict(context: &Context, run: &ChainRun, mean: f64) -> String {
+fn verdict(run: &ChainRun) -> String {
     let found: Vec<Diagnostics> = run.diagnostics.iter().map(|&(_, found)| found).collect();
-    let r_hat = write::significant(found.iter().fold(0.0, |worst, each| each.r_hat.max(worst)), 4);
+    let worst_r_hat = found.iter().fold(0.0, |worst, each| each.r_hat.max(worst));
+    let r_hat = spoken::apart(worst_r_hat, (worst_r_hat - 1.0).clamp(0.001, 0.01));
     let accepted = percent_accepted(run);
     if let Some(doubt) = Diagnostics::doubt(&found) {
         let doubt = doubt_in_words(doubt, &r_hat);
@@ -94,17 +121,9 @@ fn verdict(context: &Context, run: &ChainRun, mean: f64) -> String {
         );
     }
     let worst_ess = found.iter().fold(f64::INFINITY, |worst, each| each.bulk_ess.min(each.tail_ess).min(worst));
-    let ess = write::given(worst_ess.round());
-    let trusted = format!("This run can be trusted: R-hat {r_hat}, ESS {ess}, {accepted} accepted.");
-    let truth = &context.inference.posterior.dist;
-    if truth.sd().is_none() {
-        return trusted;
-    }
+    let ess = spoken::number(worst_ess);
     format!(
-        "{trusted} Its mean is {}; {} is {}.",
-        write::with_error(mean, found[0].mcse),
-        if truth.effective_draws().is_some() { "the page’s own" } else { "the right one" },
-        truth.shown(truth.mean())
+        "This run can be trusted: the chains agree, and their draws are worth {ess} independent ones. It accepted {accepted} of its proposals."
     )
 }
 

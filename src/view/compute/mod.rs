@@ -1,5 +1,6 @@
 //! Compute: how is the posterior found, and how close does each method come?
 
+mod arithmetic;
 pub mod chains;
 pub mod comparison;
 mod diagnostics;

@@ -7,6 +7,7 @@ use crate::language::fit::{CHAINS, Method};
 use crate::math::Interval;
 use crate::mcmc::{Diagnostics, autocorrelation};
 use crate::model::Posterior;
+use crate::scenario::keys;
 use crate::text::write;
 use crate::view::{Context, window};
 
@@ -29,7 +30,10 @@ pub fn figure(context: &Context, drawn: &dyn Posterior) -> Figure {
     let traces = traces(&inference.quantity().symbol, &draws, density.x.range);
     add_histogram(&mut density, &draws);
     let mut figure = Figure::saying(format!("Each chain has made {length} draws."));
-    figure.panels = vec![density, traces, autocorrelation_panel(&autocorrelation(&draws, length))];
+    figure.panels = vec![density, traces];
+    if scenario.is(&keys::WATCH, "lags") {
+        figure.panels.push(autocorrelation_panel(&autocorrelation(&draws, length)));
+    }
     if let Some(of_focus) = drawn.diagnostics(scenario.focus) {
         figure.sentence = verdict(&run.diagnostics, length);
         figure.record("Chains", "R-hat", of_focus.r_hat);

@@ -122,7 +122,7 @@ fn walk(run: &ChainRun, x: Axis) -> Panel {
 }
 
 /// The chains among the two watched quantities, over the posterior.
-fn plane(context: &Context, run: &ChainRun, heading: String) -> Panel {
+pub fn plane(context: &Context, run: &ChainRun, heading: String) -> Panel {
     let problem = &run.chains.problem;
     let [x, y] = problem.watched;
     let is_rough = context.analysis.is_rough();

@@ -1,6 +1,6 @@
 //! The methods that need no chain: a grid, quadrature, the Laplace approximation and plain Monte Carlo.
 
-use super::{add_histogram, truth_panel};
+use super::{add_histogram, arithmetic, truth_panel};
 use crate::analysis::{most_steps, steps};
 use crate::dist::{Dist, DistRef};
 use crate::figure::{Figure, Mark, Panel, Point, Role, Shape};
@@ -95,8 +95,12 @@ pub fn grid(context: &Context, reference: &ReferencePosterior) -> Figure {
             write::count_of(count as f64, "point", "points"),
             verdict(reference, &answer)
         );
+        if count <= arithmetic::MOST_GRID_ROWS {
+            figure.tables.extend(arithmetic::grid_table(context.inference, reference, &answer));
+        }
     }
-    figure.with_panels(vec![panel])
+    figure.panels = [panel].into_iter().chain(figure.tables.iter().map(arithmetic::drawn)).collect();
+    figure
 }
 
 pub fn quadrature(context: &Context, reference: &ReferencePosterior) -> Figure {

@@ -5,7 +5,7 @@ use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Rol
 use crate::infer::{ExpectedLoss, Loss};
 use crate::math::{Interval, sorted_distinct};
 use crate::scenario::{Scenario, keys};
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::parameter::{data_heading, parameter_panel};
 use crate::view::{Context, plot, window};
 
@@ -17,9 +17,7 @@ fn chosen_loss(scenario: &Scenario) -> (Loss, String) {
             let cost = scenario.number(&keys::COST);
             (Loss::Linear(cost), format!("the {}% quantile", write::brief(100.0 * cost / (1.0 + cost), 3)))
         }
-        "zero-one" => {
-            (Loss::ZeroOne(scenario.number(&keys::TOLERANCE)), "which nears the mode as the tolerance shrinks".into())
-        }
+        "zero-one" => (Loss::ZeroOne(scenario.number(&keys::TOLERANCE)), "the middle of the likeliest stretch".into()),
         _ => (Loss::Squared, "the mean".into()),
     }
 }
@@ -169,12 +167,9 @@ impl Decision<'_> {
     fn sentence(&self, name_of_best: &str) -> String {
         let Self { yours, best, .. } = *self;
         let gap = (yours.expected_loss - best.expected_loss).max(1e-3 * best.expected_loss);
-        format!(
-            "Report {} and expect a loss of {}. The least is {}, at {}, {name_of_best}.",
-            write::given(yours.value),
-            self.shown_loss(yours.expected_loss, gap),
-            self.shown_loss(best.expected_loss, gap),
-            self.posterior.shown(Some(best.value))
-        )
+        let [cost, least] = [yours, best].map(|estimate| spoken::apart(estimate.expected_loss, gap));
+        let value = spoken::apart(best.value, self.posterior.spread() / 2.0);
+        let guess = write::given(yours.value);
+        format!("Guessing {guess} costs {cost} on average. Best is {name_of_best}, {value}, which costs {least}.")
     }
 }

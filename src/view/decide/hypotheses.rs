@@ -9,8 +9,9 @@ use crate::math::Interval;
 use crate::math::special::ln_add;
 use crate::scenario::keys;
 use crate::text::quote;
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::parameter::{data_heading, parameter_panel, range_in_words};
+use crate::view::speech::Speech;
 use crate::view::working::shown;
 use crate::view::{Context, plot, window};
 
@@ -48,6 +49,8 @@ pub(super) fn prior_and_posterior(context: &Context, place: Option<f64>) -> (Pan
 struct Odds<'a> {
     claim: &'a str,
     rival: &'a str,
+    /// The two as clauses, in the author's words.
+    said: [String; 2],
     ln_prior: f64,
     ln_factor: f64,
 }
@@ -64,7 +67,14 @@ impl Odds<'_> {
 
     /// The same evidence, told for the rival.
     fn reversed(&self) -> Self {
-        Self { claim: self.rival, rival: self.claim, ln_prior: -self.ln_prior, ln_factor: -self.ln_factor }
+        let [claim, rival] = self.said.clone();
+        Self {
+            claim: self.rival,
+            rival: self.claim,
+            said: [rival, claim],
+            ln_prior: -self.ln_prior,
+            ln_factor: -self.ln_factor,
+        }
     }
 
     fn add_to(&self, figure: &mut Figure, context: &Context) {
@@ -81,18 +91,22 @@ impl Odds<'_> {
 
     /// For a claim that the data do not count against.
     fn sentence(&self, context: &Context) -> String {
-        let Self { claim, rival, .. } = self;
-        let verdict = match self.ln_factor.abs() {
-            ..1e-9 => "The data favour neither side".into(),
-            f64::INFINITY => format!("The data rule out {rival}"),
-            size => format!("The data favour {claim} over {rival} by a factor of {}", write::from_ln(size)),
-        };
-        format!(
-            "{verdict} {}, so the probability of {claim} goes from {} to {}.",
-            under_the_prior(context.scenario, context.inference),
-            chance(self.ln_prior),
-            chance(self.ln_posterior())
-        )
+        let [claim, _] = &self.said;
+        let prior = write::capitalised(&under_the_prior(context.scenario, context.inference));
+        let spoken_chance = |ln_odds: f64| spoken::chance(-ln_add(0.0, -ln_odds), -ln_add(0.0, ln_odds));
+        let [before, after] = [self.ln_prior, self.ln_posterior()].map(spoken_chance);
+        match self.ln_factor.abs() {
+            ..1e-9 => format!("{prior}, the data say nothing of whether {claim}. That stays at {after}."),
+            f64::INFINITY => {
+                format!("{prior}, the data are possible only if {claim}. That goes from {before} to {after}.")
+            }
+            ln_size => {
+                let factor = if ln_size < 0.1 { write::from_ln(ln_size) } else { spoken::from_ln(ln_size) };
+                format!(
+                    "{prior}, the data are {factor} times as likely if {claim} as otherwise. That goes from {before} to {after}."
+                )
+            }
+        }
     }
 
     /// Odds on a log scale, with evens in the middle and the Bayes factor as the arrow from prior to posterior.
@@ -131,6 +145,7 @@ impl Odds<'_> {
         table.row(self.claim, &ln_odds.map(chance));
         table.row(self.rival, &ln_odds.map(|ln| chance(-ln)));
         table.row("Odds", &ln_odds.map(write::odds));
+        table.row("Bayes factor", &[String::new(), write::from_ln(self.ln_factor)]);
         table
     }
 
@@ -160,9 +175,13 @@ pub fn range(context: &Context) -> Figure {
     let parameter = inference.quantity();
     let range = scenario.range(&keys::RANGE).unwrap_or(Interval::REAL);
     let claim = range_in_words(&parameter.symbol, range, parameter.range);
+    let said = Speech::about(parameter, range).claims(range);
     let mut figure = figure_around(range_panel(context, range));
     let after = inference.posterior.dist.probability(range);
-    let probability_and = |remark: &str| format!("The probability that {claim} is {after}. {remark}");
+    let mut table = Table::plain("Probability", &["", "Posterior"]);
+    table.row(&claim, &[after.to_string()]);
+    figure.tables.push(table);
+    let probability_and = |remark: &str| format!("The probability that {} is {}. {remark}", said[0], after.spoken());
     if scenario.has_prior_only_for_estimation() {
         return figure.with_sentence(probability_and(
             "For a Bayes factor, choose a prior: this one was only set from the data.",
@@ -175,18 +194,21 @@ pub fn range(context: &Context) -> Figure {
     let ln_factor = after.ln_odds() - ln_prior;
     match after.draws {
         None if ln_prior.is_finite() => {
-            Odds { claim: &claim, rival: "the rest", ln_prior, ln_factor }.add_to(&mut figure, context);
+            figure.tables.clear();
+            Odds { claim: &claim, rival: "the rest", said: said.clone(), ln_prior, ln_factor }
+                .add_to(&mut figure, context);
         }
         None if ln_prior.is_infinite() => {
-            figure.sentence = format!("The prior has already settled whether {claim}, so no data can weigh in.");
+            figure.sentence = format!("The prior has already settled whether {}, so no data can weigh in.", said[0]);
         }
         Some(draws) if ln_prior.is_finite() && after.ln_odds().abs() < LARGEST_LN_ODDS_FROM_DRAWS => {
             // From n draws, the log odds have variance 1 / (n p (1 − p)) = (2 + 2 cosh(log odds)) / n.
             let factor = ln_factor.exp();
             let error = factor * (2.0 + 2.0 * after.ln_odds().cosh()).sqrt() / draws.sqrt();
-            let factor = write::with_error(factor, error);
+            figure.tables[0].row("Bayes factor", &[write::with_error(factor, error)]);
+            let factor = spoken::number(factor);
             figure.sentence = probability_and(&format!(
-                "The data multiply its odds by {factor} {}.",
+                "The data multiply its odds by about {factor} {}.",
                 under_the_prior(context.scenario, inference)
             ));
         }
@@ -201,7 +223,7 @@ fn range_panel(context: &Context, range: Interval) -> Panel {
     for curve in &curves {
         plot::shade(&mut panel, &*curve.dist, &curve.points, range, curve.role);
     }
-    plot::name_area(&mut panel, posterior, range, Role::Posterior, posterior.probability(range).to_string());
+    plot::name_area(&mut panel, posterior, range, Role::Posterior, posterior.probability(range).spoken());
     add_handle(&mut panel, range.low, &keys::RANGE, Effect::Element(0));
     add_handle(&mut panel, range.high, &keys::RANGE, Effect::Element(1));
     panel
@@ -248,7 +270,10 @@ pub fn point(context: &Context) -> Figure {
     figure.guide.has_own_odds = own_odds.is_some();
     figure.panels.extend(evidence);
 
+    let only = Interval::new(null, null);
+    let [is_null, is_not_null] = Speech::about(inference.quantity(), only).claims(only);
     let odds = Odds {
+        said: [is_not_null, is_null],
         claim: &format!("{symbol} ≠ {}", write::given(null)),
         rival: &format!("{symbol} = {}", write::given(null)),
         ln_prior: own_odds.unwrap_or(scenario.number(&keys::ODDS).ln()),

@@ -1,5 +1,6 @@
 //! Every view of an unknown whose values are names.
 
+mod jars;
 mod pictures;
 mod population;
 
@@ -13,7 +14,7 @@ use crate::model::Hypotheses;
 use crate::model::hypotheses::{OBSERVED, PRIOR};
 use crate::scenario::{Mode, keys};
 use crate::text::quote;
-use crate::text::write;
+use crate::text::{spoken, write};
 
 /// Evidence that starts with one of these reads well after "those who". Any other gets a sentence that suits all.
 const VERBS: &str =
@@ -51,11 +52,7 @@ fn decimal(ln: f64) -> String {
 }
 
 fn percent(ln: f64) -> String {
-    match ln.exp() {
-        p @ 0.01..=0.99 => format!("{}%", write::brief(write::round_to(100.0 * p, 0.1), 3)),
-        p @ 1e-6..0.01 => format!("{}%", write::brief(100.0 * p, 2)),
-        _ => write::chance(ln, (-ln.min(0.0).exp_m1()).ln()),
-    }
+    spoken::chance(ln, (-ln.min(0.0).exp_m1()).ln())
 }
 
 fn is_about_people(model: &Hypotheses) -> bool {
@@ -74,12 +71,19 @@ fn sentence(model: &Hypotheses, rows: &[Row]) -> String {
     let Row { name, prior, posterior, .. } = &rows[model.asked];
     let (before, after) = (percent(*prior), percent(*posterior));
     match is_about_people(model) {
-        _ if model.observed.is_empty() => format!("Before any evidence, “{name}” has probability {before}."),
+        _ if model.observed.is_empty() => format!("Before any evidence, we give “{name}” a chance of {before}."),
         true => format!(
             "Of those who {}, {after} are {name}. Of everyone, {before} are.",
             model.seen_in_words(&str::to_owned)
         ),
-        false => format!("{}, “{name}” has probability {after}, against {before} before.", condition(model)),
+        false => {
+            let seen = model.seen_in_words(&|kind| format!("“{kind}”"));
+            match posterior > prior {
+                _ if before == after => format!("Seeing {seen} leaves “{name}” at {after}."),
+                true => format!("Seeing {seen} lifts “{name}” from {before} to {after}."),
+                false => format!("Seeing {seen} lowers “{name}” from {before} to {after}."),
+            }
+        }
     }
 }
 
@@ -124,6 +128,7 @@ fn update(context: &Context, model: &Hypotheses) -> Figure {
     let (rows, is_revealed) = (rows(&seen), !scenario.is_unrevealed() && !seen.observed.is_empty());
     let panels = match scenario.option(&keys::PICTURE) {
         "area" => pictures::areas(&seen, &rows, is_revealed),
+        "jars" => jars::panels(&seen, &rows, is_revealed),
         "table" => vec![pictures::table(&seen, &rows, is_revealed)],
         _ => population::panels(&seen, &rows, is_revealed),
     };
@@ -141,13 +146,9 @@ fn predict(context: &Context, model: &Hypotheses) -> Figure {
     let chances = model.next_chances(&beliefs);
     let mut panel = pictures::next(model, &beliefs, &chances);
     panel.heading = if is_of_prior { "Before any data".into() } else { data_heading(context.analysis) };
-    let each = model
-        .kinds
-        .iter()
-        .zip(&chances)
-        .map(|(kind, chance)| format!("“{kind}” with probability {}", percent(chance.ln())));
+    let each = model.kinds.iter().zip(&chances).map(|(kind, chance)| format!("{} for “{kind}”", percent(chance.ln())));
     let mut figure =
-        Figure::saying(format!("The next observation will be {}.", write::listing(&each.collect::<Vec<_>>(), "or")));
+        Figure::saying(format!("Next time, the chances are {}.", write::listing(&each.collect::<Vec<_>>(), "and")));
     model.kinds.iter().zip(chances).for_each(|(kind, chance)| figure.record(kind, "probability next", chance));
     figure.with_panels(vec![panel])
 }

@@ -71,7 +71,7 @@ fn square(model: &Hypotheses, rows: &[Row]) -> Panel {
         let label = if rows.len() > 2 {
             Mark::caption(row.role, (across.middle(), height + 0.07), Side::Inside, across.width(), text)
         } else {
-            Mark::text(row.role, (across.middle(), height), Side::Above, text)
+            Mark::text(row.role, (across.middle(), height), Side::Above, text).large()
         };
         square.add(label.or_just(&row.name));
     }
@@ -84,9 +84,9 @@ fn posterior_bar(rows: &[Row], x_range: Interval) -> Panel {
     let is_listed = rows.len() > 2;
     let lines = if is_listed { rows.len().div_ceil(2) as f64 } else { 1.0 };
     let mut bar = Panel::bare(x_range, Interval::new(0.55 - 0.55 * lines, 1.0))
-        .placed(Place::Main(0.2 + 0.1 * lines))
+        .placed(Place::Main(0.25 + 0.1 * lines))
         .headed("Posterior: each one’s share of the filled area");
-    bar.least_height = if is_listed { 3.0 + 1.3 * lines } else { 0.0 };
+    bar.least_height = 3.0 + 1.3 * lines;
     for (index, (row, across)) in rows.iter().zip(end_to_end(rows.iter().map(|row| row.posterior.exp()))).enumerate() {
         add_block(&mut bar, row.role, across, Interval::new(0.55, 0.95));
         let share = percent(row.posterior);
@@ -95,7 +95,7 @@ fn posterior_bar(rows: &[Row], x_range: Interval) -> Panel {
             bar.add(Mark::caption(row.role, at, Side::Right, 0.45, format!("■ {share} {}", row.name)).bold());
         } else if row.posterior.is_finite() {
             let text = format!("{} {share}", row.name);
-            bar.add(Mark::text(row.role, (across.middle(), 0.55), Side::Below, text).or_just(&share));
+            bar.add(Mark::text(row.role, (across.middle(), 0.55), Side::Below, text).or_just(&share).large());
         }
     }
     bar

@@ -1,8 +1,8 @@
 //! A thousand cases, and those of them that the evidence leaves.
 
 use super::{Row, condition, is_about_people, percent};
-use crate::figure::{Mark, Panel, Place, Point, Role, Shape, Side};
-use crate::math::Interval;
+use crate::figure::{Glyph, Mark, Panel, Place, Point, Role, Shape, Side};
+use crate::math::{Interval, apportioned};
 use crate::model::Hypotheses;
 use crate::text::write;
 use std::f64::consts::LN_10;
@@ -13,18 +13,6 @@ const ACROSS: usize = 32;
 const LEGEND_LINE_HEIGHT: f64 = 0.09;
 /// The evidence should leave at least 10 to this power, about five.
 const LOG10_FEWEST_LEFT: f64 = 0.7;
-
-/// Whole numbers with the rounded total, each as near its own as that allows (largest remainders).
-fn apportioned(expected: &[f64]) -> Vec<usize> {
-    let mut counts: Vec<usize> = expected.iter().map(|count| (count + 1e-9) as usize).collect();
-    let mut order: Vec<usize> = (0..counts.len()).collect();
-    order.sort_by(|&a, &b| (expected[b] - counts[b] as f64).total_cmp(&(expected[a] - counts[a] as f64)));
-    let short = (expected.iter().sum::<f64>().round() as usize).saturating_sub(counts.iter().sum());
-    for index in order.into_iter().take(short) {
-        counts[index] += 1;
-    }
-    counts
-}
 
 fn in_words(expected: f64) -> String {
     match expected {
@@ -46,8 +34,9 @@ struct Band {
 }
 
 /// Each band's solid dots and then its faint ones, in reading order, under a line of legend for each band.
-fn crowd(bands: Vec<Band>, across: usize) -> Panel {
+fn crowd(bands: Vec<Band>, across: usize, glyph: Glyph) -> Panel {
     let gap = 1.0 / across as f64;
+    let is_large = bands.len() == 2;
     let columns = if bands.len() > 6 { 2 } else { 1 };
     let top = LEGEND_LINE_HEIGHT * bands.len().div_ceil(columns) as f64 + 0.02;
     let room = 1.0 / columns as f64 - 0.04;
@@ -57,10 +46,12 @@ fn crowd(bands: Vec<Band>, across: usize) -> Panel {
     for (index, band) in bands.into_iter().enumerate() {
         let x = (index % columns) as f64 / 2.0;
         let y = top - LEGEND_LINE_HEIGHT * ((index / columns) as f64 + 0.5);
-        panel.add(Mark::caption(band.role, (x, y), Side::Right, room, band.legend).or_just(&band.brief_legend).bold());
+        let legend =
+            Mark::caption(band.role, (x, y), Side::Right, room, band.legend).or_just(&band.brief_legend).bold();
+        panel.add(if is_large { legend.large() } else { legend });
         for (count, opacity) in [(band.solid_dots, 1.0), (band.faint_dots, 0.18)] {
             let points: Vec<Point> = places.by_ref().take(count).collect();
-            panel.add(Mark::new(band.role, Shape::Lattice(points, (gap, gap))).faded(opacity));
+            panel.add(Mark::new(band.role, Shape::Lattice(points, (gap, gap), glyph)).faded(opacity));
         }
     }
     panel
@@ -69,6 +60,10 @@ fn crowd(bands: Vec<Band>, across: usize) -> Panel {
 pub(super) fn panels(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<Panel> {
     let second = if is_revealed { after_evidence(model, rows) } else { likelihoods(model, rows) };
     vec![before_evidence(model, rows), second]
+}
+
+fn glyph_of(model: &Hypotheses) -> Glyph {
+    if is_about_people(model) { Glyph::Person } else { Glyph::Disc }
 }
 
 fn evidence_in_words(model: &Hypotheses) -> String {
@@ -89,7 +84,7 @@ fn before_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
         brief_legend: format!("{} {}", all[index].round(), row.name),
     });
     let noun = if is_about_people(model) { "people" } else { "cases" };
-    crowd(bands.collect(), ACROSS).headed(format!("1000 {noun}"))
+    crowd(bands.collect(), ACROSS, glyph_of(model)).headed(format!("1000 {noun}"))
 }
 
 /// In place of the answer, the chance of the evidence under each hypothesis.
@@ -122,12 +117,12 @@ fn after_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
         legend: format!("{}: {} ({})", row.name, in_words(left[index]), percent(row.posterior)),
         brief_legend: format!("{} {}", percent(row.posterior), row.name),
     });
-    let across = (left.iter().sum::<f64>().sqrt().ceil() as usize).clamp(10, ACROSS);
+    let across = (left.iter().sum::<f64>().sqrt().ceil() as usize).clamp(6, ACROSS);
     let heading = if power > 0.0 {
         let population = write::from_ln((power + 3.0) * LN_10).replace("1.00×", "");
         format!("Of {population}: {}", evidence_in_words(model))
     } else {
         condition(model)
     };
-    crowd(bands.collect(), across).headed(heading)
+    crowd(bands.collect(), across, glyph_of(model)).headed(heading)
 }

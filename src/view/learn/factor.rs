@@ -5,10 +5,11 @@ use crate::analysis::{Analysis, Survey};
 use crate::figure::{Axes, Axis, Figure, Mark, Panel, Point, Role, Scale, Side};
 use crate::math::Interval;
 use crate::scenario::keys;
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::decide::hypotheses::no_factor;
 use crate::view::decide::prior_in_words::under_the_prior;
 use crate::view::parameter::data_heading;
+use crate::view::speech::Speech;
 use crate::view::window;
 use std::f64::consts::LN_10;
 
@@ -59,19 +60,22 @@ pub fn figure(analysis: &Analysis, axes: &Axes, survey: &Survey) -> Figure {
             panel.add(Mark::dot(Role::Ink, point_at(crossed_at, ln_factor)).labelled(format!("n = {size}")));
             let side = for_or_against(ln_factor);
             if survey.is_exhaustive {
-                format!("The factor first reached {threshold} at n = {size}, {side} it.")
+                format!("They first reached {threshold} to 1 {side} it at n = {size}.")
             } else {
-                format!("The factor had reached {threshold} by n = {size}, {side} it.")
+                format!("They had reached {threshold} to 1 {side} it by n = {size}.")
             }
         }
-        None if survey.is_exhaustive => format!("The factor has not reached {threshold} either way."),
+        None if survey.is_exhaustive => format!("They have not reached {threshold} to 1 either way."),
         None => String::new(),
     };
     let prior = under_the_prior(&analysis.scenario, now);
+    let only = Interval::new(null, null);
+    let [said, _] = Speech::about(&analysis.question.quantity, only).claims(only);
     let verdict = if ln_now.abs() < 1e-9 {
-        format!("The data so far neither favour {claim} nor count against it, {prior}.")
+        format!("The data so far say nothing of whether {said}, {prior}.")
     } else {
-        format!("The data so far are {} {} {claim}, {prior}.", write::odds(ln_now.abs()), for_or_against(ln_now))
+        let odds = if ln_now.abs() < 0.1 { write::from_ln(ln_now.abs()) } else { spoken::from_ln(ln_now.abs()) };
+        format!("The data so far are {odds} to 1 {} the claim that {said}, {prior}.", for_or_against(ln_now))
     };
     let mut figure = Figure::saying(format!("{verdict} {history}").trim_end()).with_panels(vec![panel]);
     figure.record(&format!("Against {claim}"), "log Bayes factor", ln_now);

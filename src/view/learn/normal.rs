@@ -4,7 +4,7 @@ use crate::analysis::{distance, normal_approximation};
 use crate::dist::DistRef;
 use crate::figure::{Axes, Axis, Figure, Mark, Place, Point, Role};
 use crate::math::Interval;
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::parameter::{data_heading, parameter_panel};
 use crate::view::{Context, plot, window};
 
@@ -38,19 +38,18 @@ pub fn figure(context: &Context, curve: &[Point]) -> Figure {
     let gap = distance(now);
     aside.marks.extend([Mark::line(Role::Ink, curve.to_vec()), Mark::dot(Role::Posterior, (size.log10(), gap))]);
 
+    let amount = now.model.size_in_words(size, &context.scenario.words);
+    let most = format!(
+        "With {amount}, the normal curve can get a probability wrong by up to {} points in 100.",
+        spoken::number(100.0 * gap)
+    );
     let sentence = match normal {
-        Some(_) if posterior.effective_draws().is_some() => format!(
-            "At n = {}, the posterior and the normal curve differ by about {} at most on the probability of any claim. The posterior is known from draws, whose noise keeps this above 0.",
-            write::given(size),
-            write::brief(gap, 1)
-        ),
-        Some(_) => format!(
-            "At n = {}, the posterior and the normal curve differ by at most {} on the probability of any claim.",
-            write::given(size),
-            write::brief(gap, 2)
-        ),
+        Some(_) if posterior.effective_draws().is_some() => {
+            format!("{most} Some of that is the noise of the posterior’s draws.")
+        }
+        Some(_) => most,
         None => {
-            "The MLE is on the edge, with a standard error of 0, so the approximation fails however large n is.".into()
+            "The data alone point to the very edge, where no normal curve fits, however many of them there are.".into()
         }
     };
     let mut figure = Figure::saying(sentence).with_panels(vec![main, aside.placed(Place::Aside)]);

@@ -3,8 +3,9 @@
 use crate::dist::DistRef;
 use crate::figure::{Figure, Role, Table};
 use crate::infer::Inference;
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::parameter::parameter_panel;
+use crate::view::speech::Speech;
 use crate::view::{Context, plot, window};
 
 /// `sizes` run from the largest to the smallest.
@@ -48,32 +49,20 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     if let Some(mle) = mle {
         panel.add(panel.upright(Role::Likelihood, mle));
     }
-    let beside = mle_text.map_or(String::new(), |mle| format!(", beside an MLE of {mle}"));
-    let width = change_in_words("sd goes", widest, narrowest, |dist| dist.sd()).or_else(|| {
-        change_in_words("interval goes in width", widest, narrowest, |dist| Some(dist.equal_tailed(level).width()))
-    });
-    let centre = change_in_words("mean", widest, narrowest, |dist| dist.mean())
-        .or_else(|| change_in_words("median", widest, narrowest, |dist| Some(dist.median())));
-    let [least, most] = [least, most].map(|size| write::given(*size));
-    figure.sentence = format!(
-        "From n = {least} to {most}, the posterior’s {}, and its {}{beside}.",
-        width.unwrap_or_default(),
-        centre.unwrap_or_default()
-    );
+    let speech = Speech::of_dist(inference.quantity(), &**narrowest);
+    let [first, last] = [&sizes[sizes.len() - 1].1, at_most].map(|at_size| speech.value(at_size.centre()));
+    let shrinking = spoken::number(widest.equal_tailed(level).width() / narrowest.equal_tailed(level).width());
+    let least = inference.model.size_in_words(*least, &scenario.words);
+    let most = write::given(*most);
+    figure.sentence = format!("From {least} to {most}, the interval gets {shrinking} times as narrow");
+    figure.sentence += &if first == last {
+        format!(", around {last}.")
+    } else {
+        format!(", and our estimate moves from {first} to {last}.")
+    };
+    figure.sentence.extend(mle.map(|mle| format!(" The data alone say {}.", speech.value(mle))));
     if inference.model.dimension() > inference.model.unknowns().len().max(inference.model.parameters().len()) {
         figure.sentence += " A larger n sharpens each row of the data, and adds no rows.";
     }
     figure.with_panels(vec![panel]).with_tables(vec![table])
-}
-
-/// "mean from 0.4 to 0.5". `None` where either distribution has no such summary.
-fn change_in_words(
-    name: &str,
-    from: &DistRef,
-    to: &DistRef,
-    summary: impl Fn(&DistRef) -> Option<f64>,
-) -> Option<String> {
-    let before = summary(from)?;
-    let after = summary(to)?;
-    Some(format!("{name} from {} to {}", from.shown(Some(before)), to.shown(Some(after))))
 }

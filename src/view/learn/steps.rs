@@ -9,7 +9,8 @@ use crate::model::{Dataset, SufficientStats};
 use crate::scenario::{Stream, keys};
 use crate::text::write;
 use crate::view::parameter::{data_heading, parameter_panel, titled};
-use crate::view::{Context, plot, window};
+use crate::view::speech::Speech;
+use crate::view::{Context, plot, things, window};
 
 /// `earlier` has the inferences before this step, the latest first.
 pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
@@ -24,7 +25,7 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
 
     let role = if step == 0 { Role::Prior } else { Role::Posterior };
     let name = if step == 0 { "Prior" } else { "Posterior" };
-    let points = plot::named_curve(&mut panel, posterior, role, &titled(name, &now.posterior));
+    let points = plot::named_curve(&mut panel, posterior, role, &titled(context, name, &now.posterior));
     let interval = posterior.equal_tailed(scenario.level());
     plot::shade(&mut panel, &**posterior, &points, interval, role);
     plot::call_out(&mut panel, &**posterior, interval, role);
@@ -38,7 +39,9 @@ pub fn figure(context: &Context, earlier: &[Inference]) -> Figure {
     mark_truth(analysis, &mut panel, Panel::upright);
 
     let sentence = sentence(context, &sequence, step, earlier.first(), interval);
-    let mut figure = Figure::saying(sentence).with_panels(vec![panel]);
+    let mut panels = things::panels(context, &panel);
+    panels.insert(0, panel);
+    let mut figure = Figure::saying(sentence).with_panels(panels);
     figure.guide.adoption =
         adoption(context, &sequence, step).map(|edits| edits.into_iter().map(Edit::named).collect());
     figure
@@ -52,29 +55,25 @@ fn sentence(
     interval: Interval,
 ) -> String {
     let now = context.inference;
-    let posterior = &now.posterior.dist;
-    let symbol = &now.quantity().symbol;
-    let estimate =
-        |inference: &Inference| inference.posterior.dist.shown_centre(inference.centre(), posterior.spread() / 10.0);
-    let after = estimate(now);
+    let speech = Speech::about(now.quantity(), interval);
+    let it = speech.noun();
     let Some((row, new)) = sequence.arrival(step) else {
-        return format!(
-            "Before any data, {symbol} is about {after}, and lies in {} with probability {}.",
-            posterior.shown_interval(interval),
-            write::given_percent(context.scenario.level())
-        );
+        let level = write::given_percent(context.scenario.level());
+        return format!("Before any data, we are {level} sure that {it} lies {}.", speech.between(interval));
     };
     let is_one_step_back = |last: &Inference| (last.model.data().size() - sequence.size_after(step - 1)).abs() < 0.5;
     // Columns that are counted apart share no rows.
     let before = match last {
-        Some(last) if now.model.has_one_sample() && is_one_step_back(last) => estimate(last),
-        _ => return format!("The data so far put {symbol} at about {after}."),
+        Some(last) if now.model.has_one_sample() && is_one_step_back(last) => last.centre(),
+        _ => return format!("The data so far put {it} at about {}.", speech.value(now.centre())),
     };
+    let speech = speech.telling(before, now.centre());
+    let [before, after] = [before, now.centre()].map(|centre| speech.value(centre));
     let news = arrival_in_words(context, row, new, sequence.size_after(step));
     if before == after {
-        format!("{news} leaves the estimate of {symbol} at {after}.")
+        format!("{news} leaves our estimate of {it} at {after}.")
     } else {
-        format!("{news} moves the estimate of {symbol} from {before} to {after}.")
+        format!("{news} moves our estimate of {it} from {before} to {after}.")
     }
 }
 

@@ -5,8 +5,9 @@ use crate::analysis::{Analysis, Milestone, Survey};
 use crate::figure::{Axes, Axis, Figure, Mark, Panel, Place, Point, Role, Scale};
 use crate::infer::Sequence;
 use crate::math::Interval;
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::parameter::{at_size, data_heading, quantity_axis};
+use crate::view::speech::Speech;
 use crate::view::{plot, window};
 
 /// One summary of each milestone against the amount of data, wherever it is finite.
@@ -87,16 +88,12 @@ fn width_panel(axes: &Axes, sequence: &Sequence, survey: &Survey, reached: &[Mil
 fn in_words(analysis: &Analysis, now: &Milestone, size: f64) -> String {
     let at_size = at_size(analysis, size);
     let percent = write::given_percent(analysis.scenario.level());
-    let symbol = &analysis.question.quantity.symbol;
-    let interval = match &analysis.inference {
-        Ok(inference) => inference.posterior.dist.shown_interval(now.interval),
-        Err(_) => write::interval(now.interval),
-    };
-    match now.weight.map(write::percent) {
-        Some(weight) => format!(
-            "{at_size}, the {percent} interval for {symbol} is {interval}, and the data have {weight} of the weight."
-        ),
-        None => format!("{at_size}, the {percent} interval for {symbol} is {interval}."),
+    let speech = Speech::about(&analysis.question.quantity, now.interval);
+    let sure =
+        format!("{at_size}, we are {percent} sure that {} lies {}.", speech.noun(), speech.between(now.interval));
+    match now.weight.map(spoken::share) {
+        Some(weight) => format!("{sure} The data have {weight} of the say."),
+        None => sure,
     }
 }
 

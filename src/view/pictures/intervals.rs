@@ -177,12 +177,25 @@ impl Forest<'_> {
                 medians.push((entry.median, y));
             }
         }
+        let is_pooled = self.pooled.is_some() && self.role == Role::Posterior;
+        if is_pooled {
+            self.add_arrows(panel);
+        }
         for mark in [
-            Mark::new(self.role, Shape::Segments(intervals)).solid().faded(0.6),
+            Mark::new(self.role, Shape::Segments(intervals)).solid().faded(if is_pooled { 0.3 } else { 0.6 }),
             Mark::new(Role::Likelihood, Shape::Rings(estimates)),
             Mark::new(self.role, Shape::Dots(medians)),
         ] {
             panel.add(if self.entries.len() > MOST_THICK { mark.thin() } else { mark });
+        }
+    }
+
+    /// From each row's own estimate to where pooling takes it.
+    fn add_arrows(&self, panel: &mut Panel) {
+        for (index, entry) in self.entries.iter().enumerate() {
+            let Some(estimate) = entry.row.estimate else { continue };
+            let arrow = Mark::new(Role::Ink, Shape::Arrow([estimate, entry.median].map(|x| (x, height(index)))));
+            panel.add(if self.entries.len() > MOST_THICK { arrow.thin().faded(0.7) } else { arrow });
         }
     }
 
@@ -208,7 +221,7 @@ impl Forest<'_> {
         } else if self.has_own && self.role == Role::Prior {
             format!("○ data, ● prior median with {percent}")
         } else if self.pooled.is_some() {
-            format!("○ no pooling, ● partial pooling: median, {percent}{thinning}")
+            format!("○ no pooling → ● partial pooling, with {percent}{thinning}")
         } else if self.has_own {
             format!("○ data, ● median with {percent}")
         } else {

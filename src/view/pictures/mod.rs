@@ -11,6 +11,7 @@ use super::update::drawing_boards;
 use crate::figure::{Figure, Panel, Place, Role};
 use crate::model::{Picture, Posterior};
 use crate::scenario::{Mode, keys};
+use scatter::Marked;
 
 /// Those that are worth a place beside one posterior, the best first.
 const SIDES: [&str; 6] = ["data", "lines", "values", "triangle", "intervals", "pairs"];
@@ -30,7 +31,12 @@ fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: 
         Picture::Contours { .. } | Picture::Curve { .. } | Picture::Forest { .. } | Picture::Hypotheses(_) => {
             return None;
         }
-        Picture::Scatter(scatter) => vec![scatter::fitted(context, belief, &scatter, name == "bands")],
+        Picture::Scatter(scatter) => {
+            let marked =
+                context.scenario.marked().and_then(|(x, name)| Marked::at(context, belief, &scatter, x, &name));
+            figure.record("Marked", "median", marked.as_ref().map(|marked| marked.band.median));
+            vec![scatter::fitted(context, belief, &scatter, name == "bands", marked.as_ref())]
+        }
         // One thing, or unlike things on one axis, are not worth a place of their own.
         Picture::Intervals(intervals) if is_side && (intervals.axis.is_empty() || intervals.rows.len() < 2) => {
             return None;
@@ -53,9 +59,29 @@ fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: 
     })
 }
 
+/// Where a prediction is made along a line, the fan of all such predictions takes the stage, with that one beside it.
+fn add_fan(context: &Context, figure: &mut Figure) -> Option<()> {
+    let Picture::Scatter(scatter) = context.inference.model.picture("lines", &context.scenario.words)? else {
+        return None;
+    };
+    let joint = context.analysis.joint().ok()?;
+    let role = if context.scenario.is(&keys::OF, "prior") { Role::Prior } else { Role::Posterior };
+    let belief = Belief { joint: &*joint, role };
+    let marked = Marked::at(context, belief, &scatter, scatter.to_predict_at, "")?;
+    let mut fan = scatter::fitted(context, belief, &scatter, true, Some(&marked));
+    let own = figure.panels.first_mut()?;
+    own.place = Place::Aside;
+    fan.heading = std::mem::take(&mut own.heading);
+    figure.panels.push(fan);
+    Some(())
+}
+
 /// Puts the chosen picture in place of the figure's panels, or else some beside them.
 pub(super) fn apply(context: &Context, figure: &mut Figure) -> Option<()> {
     let Context { scenario, inference, .. } = context;
+    if scenario.mode() == Mode::Future {
+        return add_fan(context, figure);
+    }
     let (offered, chosen) = (inference.model.pictures(), scenario.chosen(&keys::PICTURE));
     let is_guessing = scenario.has(&keys::GUESS) || scenario.has(&keys::RANGE);
     if !matches!(scenario.mode(), Mode::Update | Mode::Steps)
@@ -83,11 +109,14 @@ pub(super) fn apply(context: &Context, figure: &mut Figure) -> Option<()> {
         figure.panels.extend(drawn.into_iter().map(|panel| Panel { is_extra: true, ..panel.placed(Place::Aside) }));
     } else {
         figure.panels = panels(context, belief, chosen, false, figure)?;
-        if let [only] = &mut figure.panels[..]
-            && only.heading.is_empty()
-            && !scenario.is_withholding("prior")
-        {
-            only.heading = data_heading(context.analysis);
+        match &mut figure.panels[..] {
+            _ if scenario.is_withholding("prior") => {}
+            [only] if only.heading.is_empty() => only.heading = data_heading(context.analysis),
+            // The data are always named somewhere, with any rows that were left out.
+            _ if scenario.mode() == Mode::Update && !scenario.is_unrevealed() => {
+                figure.sentence += &format!(" {}.", data_heading(context.analysis));
+            }
+            _ => {}
         }
         if scenario.mode() == Mode::Update {
             figure.panels.extend(drawing_boards(context, None));

@@ -4,8 +4,8 @@
 use super::Belief;
 use crate::bivariate::Band;
 use crate::figure::{Axis, Callout, Effect, Handle, Mark, Panel, Point, Role, Scale, Shape, Side};
-use crate::math::Interval;
 use crate::math::random::Random;
+use crate::math::{GOLDEN_FRACTION, Interval};
 use crate::model::{Observation, Scatter};
 use crate::text::write;
 use crate::view::{Context, plot};
@@ -16,8 +16,6 @@ const LINES: usize = 30;
 const CLOUD: usize = 100;
 /// More points than this are thinned, and cannot be dragged.
 const MOST_POINTS: usize = 1500;
-/// The fractional parts of its multiples spread evenly over [0, 1), however many are taken.
-const GOLDEN_FRACTION: f64 = 0.618_034;
 
 /// One point in this many is drawn.
 fn stride(count: usize) -> usize {
@@ -55,7 +53,7 @@ fn band_of(mut values: Vec<f64>, level: f64) -> Band {
 }
 
 /// The axes fit all the data, seen or not, so that they hold still as the data come in.
-fn axes(context: &Context, scatter: &Scatter) -> Panel {
+fn axes(context: &Context, scatter: &Scatter, marked: Option<&Marked>) -> Panel {
     let spanning = |coordinate: fn(Point) -> f64| {
         let span = Interval::spanning(scatter.points.iter().map(|point| coordinate(point.at)));
         if span.width() > 0.0 { span } else { Interval::around(span.low, 1.0) }
@@ -67,7 +65,9 @@ fn axes(context: &Context, scatter: &Scatter) -> Panel {
     } else {
         ys.padded(0.25).within(scatter.range)
     };
-    let x = Axis::new(&scatter.axes[0], context.axes.steady("across", xs.padded(0.08)));
+    let ys = marked.map_or(ys, |marked| ys.union(marked.band.interval));
+    let wide = marked.map_or(xs, |marked| xs.including(marked.x));
+    let x = Axis::new(&scatter.axes[0], context.axes.steady("across", wide.padded(0.08)));
     let y = Axis::new(&scatter.axes[1], context.axes.steady("up", ys.padded(0.04)));
     let mut panel = Panel::new(x, y);
     if has_labels(scatter) {
@@ -202,8 +202,66 @@ impl Fit<'_> {
     }
 }
 
-pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_bands: bool) -> Panel {
-    let mut panel = axes(context, scatter);
+/// A value of x that the figure points to, and the outcome there.
+pub(super) struct Marked {
+    x: f64,
+    name: String,
+    /// Of a new observation where those scatter around the line, and else of the line.
+    pub band: Band,
+}
+
+impl Marked {
+    /// `None` where x takes labels, or the line has no height there.
+    pub fn at(context: &Context, belief: Belief, scatter: &Scatter, x: f64, name: &str) -> Option<Self> {
+        let mut random = Random::new(0, 0);
+        let outcome = |draw: &Vec<f64>| {
+            let mean = (scatter.line)(draw, x, 0);
+            scatter.noise.as_ref().map_or(mean, |noise| noise(draw, mean, &mut random))
+        };
+        let draws = belief.joint.draws(if context.analysis.is_rough() { 300 } else { 4000 });
+        let band = band_of(draws.iter().map(outcome).collect(), context.scenario.level());
+        (!has_labels(scatter) && band.interval.is_finite()).then(|| Self { x, name: name.into(), band })
+    }
+
+    fn add_to(&self, panel: &mut Panel, scatter: &Scatter, belief: Belief) {
+        let Self { x, name, band } = self;
+        let side = if *x > panel.x.range.middle() { Side::Left } else { Side::Right };
+        let place = if name.is_empty() {
+            format!("At {}", write::given(*x))
+        } else {
+            format!("{name}, at {}", write::given(*x))
+        };
+        panel.add(panel.upright(Role::Ink, *x).faded(0.5));
+        panel.add(Mark::text(Role::Ink, (*x, panel.y.range.at(0.1)), side, place));
+        if series_count(scatter) == 1 {
+            let role = if scatter.noise.is_some() { Role::Predictive } else { belief.role };
+            panel.add(
+                Mark::new(role, Shape::Segments(vec![[(*x, band.interval.low), (*x, band.interval.high)]]))
+                    .solid()
+                    .bold(),
+            );
+            panel.add(Mark::dot(role, (*x, band.median)).bold());
+        }
+    }
+}
+
+/// The quantity in question, where it is a place along x.
+fn add_focus(panel: &mut Panel, context: &Context, height: f64) {
+    let posterior = &context.inference.posterior.dist;
+    let Interval { low, high } = posterior.equal_tailed(context.scenario.level());
+    panel.add(Mark::new(Role::Ink, Shape::Segments(vec![[(low, height), (high, height)]])));
+    panel.add(Mark::dot(Role::Ink, (posterior.median(), height)));
+    panel.add(Mark::text(Role::Ink, (high, height), Side::Right, &context.inference.quantity().symbol));
+}
+
+pub(super) fn fitted(
+    context: &Context,
+    belief: Belief,
+    scatter: &Scatter,
+    has_bands: bool,
+    marked: Option<&Marked>,
+) -> Panel {
+    let mut panel = axes(context, scatter, marked);
     let is_rough = context.analysis.is_rough();
     let draws = belief.joint.draws(if is_rough || !(has_bands || scatter.is_straight) { 300 } else { 2000 });
     let fit = Fit { scatter, belief, draws: &draws, level: context.scenario.level(), reach: panel.y.range.padded(1e4) };
@@ -244,6 +302,12 @@ pub(super) fn fitted(context: &Context, belief: Belief, scatter: &Scatter, has_b
     let seen = &scatter.points[..if context.scenario.is_withholding("prior") { 0 } else { scatter.seen }];
     add_data(&mut panel, scatter, seen);
     add_handles(&mut panel, scatter, seen);
+    if let Some(marked) = marked {
+        marked.add_to(&mut panel, scatter, belief);
+    }
+    if let (Some(height), Role::Posterior) = (scatter.height_of_focus, belief.role) {
+        add_focus(&mut panel, context, height);
+    }
     if !scatter.held.is_empty() {
         panel.x.label += &format!(" (lines at {})", scatter.held);
     }

@@ -2,7 +2,7 @@
 
 use super::observations;
 use crate::dist::{Dist, DistRef};
-use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Side};
+use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Shape, Side};
 use crate::math::Interval;
 use crate::model::{Marginal, NamedPrior};
 use crate::prior::Prior;
@@ -45,10 +45,18 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Panel {
     let likelihood_curve = layers.likelihood.as_ref().map(|dist| likelihood_curve(&mut panel, dist, &**posterior));
     let curve = plot::curve(&mut panel, posterior, Role::Posterior, "Posterior").bold();
     let points = curve.points().to_vec();
-    plot::add_named(&mut panel, curve, &**posterior, titled("Posterior", &inference.posterior));
+    plot::add_named(&mut panel, curve, &**posterior, titled(context, "Posterior", &inference.posterior));
     match layers.prior.zip(prior_curve) {
-        Some((prior, curve)) => {
-            plot::add_named(&mut panel, curve, &*prior.dist, titled("Prior", prior));
+        Some((prior, mut curve)) => {
+            // Before any data, the prior is what the figure is about.
+            if !layers.has_data && matches!(curve.shape, Shape::Line(_)) {
+                panel.add(
+                    plot::area(&panel, curve.points(), &|x| prior.dist.density(x), Interval::REAL, Role::Prior)
+                        .faded(0.12),
+                );
+                curve = curve.bold();
+            }
+            plot::add_named(&mut panel, curve, &*prior.dist, titled(context, "Prior", prior));
             if let Some(place) = scenario.prior_place(scenario.focus) {
                 handles::attach(&mut panel, &place.id, prior, Role::Prior);
             }
@@ -98,7 +106,7 @@ fn axes(context: &Context, layers: &Layers) -> Panel {
         fit = fit.union(Interval::spanning(values.iter().copied()).padded(0.06).within(range));
     }
     let mut panel = parameter_panel(context, fit, &dists);
-    if !layers.has_posterior && !scenario.has(&keys::AXES) && !posterior.is_discrete() {
+    if layers.has_data && !layers.has_posterior && !scenario.has(&keys::AXES) && !posterior.is_discrete() {
         // There must be room for a guess that is taller than either curve.
         let over_curves = if dists.is_empty() { 0.0 } else { 1.25 * panel.y.range.high };
         let over_guess = match inference.estimate() {
@@ -126,7 +134,7 @@ fn shade(context: &Context, panel: &mut Panel, curve: &[Point], pieces: &[Interv
     let scenario = context.scenario;
     let posterior = &*context.inference.posterior.dist;
     let (shaded, share) = match scenario.range(&keys::RANGE) {
-        Some(range) => (vec![range], posterior.probability(range).to_string()),
+        Some(range) => (vec![range], posterior.probability(range).spoken()),
         None if !posterior.atoms().is_empty() || !scenario.shows("interval") => return,
         None => (pieces.to_vec(), write::given_percent(scenario.level())),
     };

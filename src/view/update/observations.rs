@@ -1,15 +1,11 @@
-//! The data one by one: a row of outcomes, dots along an axis, or a histogram.
+//! The data one by one: dots along an axis, or a histogram.
 
 use crate::analysis::Histogram;
 use crate::figure::{Axis, Mark, Panel, Place, Point, Role, Scale, Shape};
 use crate::math::{Interval, mean};
-use crate::model::Words;
 use crate::scenario::keys;
-use crate::text::write::given;
 use crate::view::{Context, window};
 
-const IN_A_ROW: usize = 40;
-const MOST_OUTCOMES: usize = 3 * IN_A_ROW;
 const MOST_DOTS: usize = 40;
 
 /// A few values that are on the parameter's own scale, and so can lie along its axis.
@@ -40,11 +36,8 @@ pub fn dots(panel: &Panel, values: &[f64]) -> Mark {
 
 pub fn panel(context: &Context, histogram: &Histogram) -> Option<Panel> {
     let scenario = context.scenario;
-    let values = context.analysis.data.seen()?;
-    if scenario.definition.values_key()?.rule().allowed == Interval::UNIT {
-        return Some(outcomes(values, &scenario.words));
-    }
-    if on_axis(context).is_some() {
+    // Yeses and noes are drawn as the things themselves.
+    if scenario.definition.part_of_whole.is_some() || on_axis(context).is_some() {
         return None;
     }
     let measure = scenario.text_of(&keys::MEASURE);
@@ -57,23 +50,4 @@ pub fn panel(context: &Context, histogram: &Histogram) -> Option<Panel> {
     let mut panel = Panel::new(x, y).placed(Place::Aside).headed("The data");
     panel.add(Mark::new(Role::Likelihood, Shape::Bars(histogram.bins.clone(), 0.92 * histogram.width)).faded(0.6));
     Some(panel)
-}
-
-/// In their order, from left to right.
-fn outcomes(values: &[f64], words: &Words) -> Panel {
-    let shown = &values[..values.len().min(MOST_OUTCOMES)];
-    let lines = shown.len().div_ceil(IN_A_ROW) as f64 + 1.3;
-    let place = |index: usize| {
-        let column = (index % IN_A_ROW) as f64;
-        let row = (index / IN_A_ROW) as f64;
-        ((column + 0.8) / (IN_A_ROW as f64 + 0.6), 1.0 - (row + 1.7) / lines)
-    };
-    let places_of = |value: f64| (0..shown.len()).filter(|&index| shown[index] == value).map(place).collect();
-    let heading =
-        if shown.len() < values.len() { format!("The first {}", given(shown.len() as f64)) } else { "In order".into() };
-    let mut panel = Panel { is_extra: true, ..Panel::strip(lines) }
-        .headed(format!("{heading}: ● {}, ○ {}", words.event.one, words.other.one));
-    panel.add(Mark::new(Role::Likelihood, Shape::Dots(places_of(1.0))));
-    panel.add(Mark::new(Role::Likelihood, Shape::Rings(places_of(0.0))));
-    panel
 }

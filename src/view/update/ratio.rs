@@ -43,7 +43,7 @@ pub fn panel(context: &Context, pieces: &[Interval]) -> Option<Panel> {
     let points = trace(&mut panel, posterior, bulk, Role::Posterior, "Posterior");
     if scenario.shows("interval") {
         if let Some(asked) = scenario.range(&keys::RANGE) {
-            shade(&mut panel, posterior, &points, asked, &posterior.probability(asked).to_string());
+            shade(&mut panel, posterior, &points, asked, &posterior.probability(asked).spoken());
         } else {
             for &piece in pieces {
                 shade(&mut panel, posterior, &points, piece, &write::given_percent(scenario.level()));

@@ -1,10 +1,11 @@
 //! The Update view step by step: prior, then data, then the posterior, perhaps after a guess.
 
 use crate::figure::{Figure, Panel, Place, Role, Shape};
-use crate::model::{Marginal, in_unit};
+use crate::model::Marginal;
 use crate::prior::Prior;
 use crate::scenario::keys;
 use crate::text::write;
+use crate::view::speech::{Speech, noun};
 use crate::view::{Context, handles, plot, window};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +31,7 @@ pub fn apply(context: &Context, figure: &mut Figure) {
     let stage = Stage::of(context);
     if stage != Stage::Posterior {
         withhold(figure, stage);
-        figure.sentence = format!("The data are {}. Where will the posterior lie?", inference.data_in_words());
+        figure.sentence = format!("We saw {}. Where will the posterior lie?", inference.data_in_words());
     }
     if stage == Stage::Prior {
         figure.panels[0].heading = "Before any data".into();
@@ -52,6 +53,11 @@ fn withhold(figure: &mut Figure, stage: Stage) {
     main.readings.retain(|reading| is_shown(reading.role));
     main.x.callouts.clear();
     for mut panel in others {
+        // The things have only the data in them, and none before those are shown.
+        if panel.marks.iter().any(|mark| matches!(mark.shape, Shape::Row(_) | Shape::Jar(..))) {
+            figure.panels.push(panel);
+            continue;
+        }
         // Segments join the data to what the posterior makes of them.
         panel.marks.retain(|mark| is_shown(mark.role) && !matches!(mark.shape, Shape::Segments(_)));
         panel.readings.clear();
@@ -66,15 +72,17 @@ fn withhold(figure: &mut Figure, stage: Stage) {
 fn prior_in_words(context: &Context) -> String {
     let quantity = context.inference.quantity();
     let Some(prior) = context.inference.prior() else {
-        return format!("The prior favours no value of {}.", quantity.symbol);
+        return format!("The prior favours no value of {}.", noun(quantity));
     };
     let level = context.scenario.level();
-    format!(
-        "Before any data, {} lies in {} with probability {}.",
-        quantity.introduced(),
-        in_unit(&prior.dist.shown_interval(prior.dist.equal_tailed(level)), &quantity.unit),
+    let interval = prior.dist.equal_tailed(level);
+    let between = Speech::about(quantity, interval).between(interval);
+    let level = if prior.dist.atoms().is_empty() {
         write::given_percent(level)
-    )
+    } else {
+        prior.dist.probability(interval).spoken()
+    };
+    format!("Before any data, we are {level} sure that {} lies {between}.", noun(quantity))
 }
 
 /// The guess can be dragged until the posterior is revealed, and then it is scored.

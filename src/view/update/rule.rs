@@ -5,7 +5,7 @@ use crate::dist::DistRef;
 use crate::figure::{Axis, Figure, Mark, Panel, Place, Role, Shape, Side};
 use crate::math::Interval;
 use crate::scenario::keys;
-use crate::text::write;
+use crate::text::{spoken, write};
 use crate::view::parameter::{data_heading, parameter_panel, titled};
 use crate::view::{Context, handles, plot, window, working};
 use std::f64::consts::LN_10;
@@ -48,7 +48,7 @@ fn axes(context: &Context) -> Panel {
 fn add_prior(context: &Context, panel: &mut Panel) {
     if let Some(prior) = context.inference.prior() {
         let curve = plot::curve(panel, &prior.dist, Role::Prior, "Prior");
-        plot::add_named(panel, curve, &*prior.dist, titled("Prior", prior));
+        plot::add_named(panel, curve, &*prior.dist, titled(context, "Prior", prior));
         if let Some(place) = context.scenario.prior_place(context.scenario.focus) {
             handles::attach(panel, &place.id, prior, Role::Prior);
         }
@@ -94,7 +94,7 @@ pub fn product(context: &Context) -> Figure {
     add_product(context, &mut main, ln_evidence, progress);
 
     let symbol = &now.quantity().symbol;
-    let evidence = write::from_ln(ln_evidence);
+    let evidence = spoken::from_ln(ln_evidence);
     let total = total_or_area(context);
     let sentence = if progress.is_sweeping() {
         let edge = main.x.range.at(progress.swept);
@@ -144,7 +144,7 @@ fn add_product(context: &Context, panel: &mut Panel, ln_evidence: f64, progress:
 fn product_name(context: &Context, ln_evidence: f64, power: f64, progress: Progress) -> String {
     let total = total_or_area(context);
     if progress.rescaled == 1.0 {
-        return format!("{}: {total} 1", titled("Posterior", &context.inference.posterior));
+        return format!("{}: {total} 1", titled(context, "Posterior", &context.inference.posterior));
     }
     let name = if progress.rescaled > 0.0 {
         "Rescaling".into()
@@ -156,7 +156,7 @@ fn product_name(context: &Context, ln_evidence: f64, power: f64, progress: Progr
     if progress.is_sweeping() || power != 0.0 {
         return name;
     }
-    format!("{name}: {total} {}", write::from_ln(ln_evidence * (1.0 - progress.rescaled)))
+    format!("{name}: {total} {}", spoken::from_ln(ln_evidence * (1.0 - progress.rescaled)))
 }
 
 pub fn four_steps(context: &Context) -> Figure {
@@ -179,7 +179,7 @@ pub fn four_steps(context: &Context) -> Figure {
             .headed(format!("4. Estimate and {} interval", write::given_percent(level))),
     ];
     let tiles = tiles.map(|tile| tile.placed(Place::Tile));
-    with_numbers(context, Figure::saying(sentence(context, &[interval])).with_panels(tiles.into()))
+    with_numbers(context, Figure::saying(sentence::of_posterior(context, &[interval])).with_panels(tiles.into()))
 }
 
 /// The posterior, over its two factors drawn faintly.
@@ -199,7 +199,7 @@ fn rule_tile(context: &Context, mut panel: Panel) -> Panel {
     {
         add_faintly(&likelihood, Role::Likelihood);
     }
-    plot::named_curve(&mut panel, posterior, Role::Posterior, &titled("Posterior", &now.posterior));
+    plot::named_curve(&mut panel, posterior, Role::Posterior, &titled(context, "Posterior", &now.posterior));
     panel
 }
 

@@ -45,6 +45,9 @@ pub fn summaries(context: &Context) -> Table {
         let rounded = |size: f64| if size >= 100.0 { size.round() } else { write::round_significant(size, 3) };
         table.row("Worth as much as", &sizes.map(|size| model.size_in_words(rounded(size), &scenario.words)));
     }
+    if inference.model.has_data() {
+        table.row("Data", &[String::new(), inference.data_in_words()]);
+    }
     table.row("Method", &[String::new(), method_in_words(context)]);
     table
 }

@@ -79,7 +79,7 @@ impl Walk {
         controls.retain(|control| !["player", "sheet.open"].contains(&control.id.as_str()));
         let control = &controls[self.below(controls.len())];
         let input = match &control.widget {
-            Widget::Choice { options, .. } | Widget::Buttons { options, .. } => {
+            Widget::Choice { options, .. } | Widget::Pictures { options, .. } | Widget::Buttons { options, .. } => {
                 options[self.below(options.len())].0.clone()
             }
             Widget::Switch { on } => if *on { "no" } else { "yes" }.into(),
@@ -262,7 +262,7 @@ fn side_trips(lens: &Lens) -> Vec<(String, String, String)> {
         let mut add = |away: &str, back: &str| trips.push((control.id.clone(), away.to_owned(), back.to_owned()));
         match &control.widget {
             _ if !names.contains(&control.id.split('.').next().unwrap()) => {}
-            Widget::Choice { options, chosen } => {
+            Widget::Choice { options, chosen } | Widget::Pictures { options, chosen, .. } => {
                 options.iter().filter(|(name, _)| name != chosen).take(2).for_each(|(name, _)| add(name, chosen));
             }
             Widget::Switch { on: true } => add("no", "yes"),

@@ -162,7 +162,11 @@ fn add_prediction(recipe: &mut Recipe, groups: &Groups, settings: &Settings) {
     };
     let name = &groups.response.name;
     let words = match &groups.size {
-        Some(column) => format!("next {name} for {whose} with {} = {}", column.name, given(size)),
+        // "20 rats" reads as a count, and "20 n" does not.
+        Some(column) if outcomes.link().is_some() && column.name.ends_with('s') => {
+            format!("number of {name} among {} {} of {whose}", given(size), column.name)
+        }
+        Some(column) => format!("next {name} for {whose}, when {} is {}", column.name, given(size)),
         None => format!("next {name} for {whose}"),
     };
     let wording = &mut recipe.wording;

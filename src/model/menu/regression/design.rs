@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::key::Value;
+use crate::language::notation;
 use crate::math::special::inv_logit;
 use crate::model::text::Wording;
 use crate::text::write::round_to;
@@ -163,6 +164,33 @@ impl Design {
             Distribution::Bernoulli => format!("log odds of {name}"),
             Distribution::Poisson => format!("log rate of {name}"),
             _ => name.clone(),
+        }
+    }
+
+    /// What the line is the height of.
+    pub fn mean_in_words(&self) -> String {
+        let name = &self.response.name;
+        match self.distribution {
+            Distribution::Bernoulli => format!("the chance of {name}"),
+            Distribution::Poisson => format!("the rate of {name}"),
+            _ => name.clone(),
+        }
+    }
+
+    pub fn board(&self) -> Vec<String> {
+        const MOST_TERMS: usize = 4;
+        let term = |slope: &Slope| {
+            let x = slope.x.replace('_', " ");
+            let x = if self.is_centred { format!("({x} − its mean)") } else { x };
+            format!(" + {} × {x}", notation::symbol(&slope.key))
+        };
+        let terms: String = self.slopes.iter().take(MOST_TERMS).map(term).collect();
+        let more = if self.slopes.len() > MOST_TERMS { " + …" } else { "" };
+        let line = format!("{} = α{terms}{more}", self.linked_mean_in_words());
+        match self.distribution {
+            Distribution::Normal => vec![line + " + error", "error ∼ Normal(0, σ)".into()],
+            Distribution::Student => vec![line + " + error", format!("error ∼ t({DF}, 0, σ)")],
+            _ => vec![line],
         }
     }
 

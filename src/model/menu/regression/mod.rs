@@ -9,9 +9,7 @@ use crate::error::Error;
 use crate::key::{Column, Kind, Settings};
 use crate::language::Distribution;
 use crate::model::coding::{self, POSITIVE, REFERENCE};
-use crate::model::text::{
-    ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, Neutral, PARAMETER, RESPONSE, Recipe, weak_exponential,
-};
+use crate::model::text::{ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use crate::text::write::{given, listing, quoted, round_significant};
 use design::{Design, Slope};
 
@@ -96,6 +94,7 @@ fn recipe(settings: &Settings, data: &mut Data, distribution: Distribution) -> R
         recipe.prior("sigma", &format!("spread of {} around the line", design.response.name), weak_exponential(scale));
     }
     add_statements(&mut recipe, &design, &y, size);
+    recipe.wording.board = design.board();
     add_ld50(&mut recipe, &design);
     add_prediction(&mut recipe, &design, settings);
 
@@ -117,12 +116,15 @@ struct Regressor {
     level: Option<f64>,
     /// What its slope means, in words.
     meaning: String,
+    sides: Sides,
 }
 
 /// A predictor of numbers is its own regressor. One of labels has a column of 0 and 1 for each but the reference level.
 fn regressors(design: &Design, index: usize, settings: &Settings, slopes_so_far: usize) -> Result<Vec<Regressor>> {
     let predictor = &design.predictors[index];
     let subject = design.linked_mean_in_words();
+    let measure = design.mean_in_words();
+    let proviso = if design.predictors.len() > 1 { ", other things being equal" } else { "" };
     let check_room_for = |count: usize| {
         if slopes_so_far + count <= MOST_SLOPES {
             return Ok(());
@@ -136,7 +138,9 @@ fn regressors(design: &Design, index: usize, settings: &Settings, slopes_so_far:
             Some(_) => format!("change in {subject} for each day"),
             None => format!("change in {subject} for each unit of {}", predictor.name),
         };
-        return Ok(vec![Regressor { column: predictor.clone(), level: None, meaning }]);
+        let claim = |way: &str| format!("{measure} {way} with {}{proviso}", predictor.name);
+        let sides = Sides { even: 0.0, above: claim("rises"), below: claim("falls") };
+        return Ok(vec![Regressor { column: predictor.clone(), level: None, meaning, sides }]);
     }
     let levels = coding::reference_first(settings, predictor)?;
     let others = &levels[1..];
@@ -144,10 +148,12 @@ fn regressors(design: &Design, index: usize, settings: &Settings, slopes_so_far:
     let indicator = |&level: &f64| {
         let label = predictor.cell(level);
         let marks = predictor.values.iter().map(|&value| f64::from(value == level));
+        let reference = predictor.cell(levels[0]);
         Regressor {
+            sides: Sides::of_pair(0.0, &measure, [&format!("{reference}{proviso}"), &label]),
             column: Column::of_numbers(&format!("{} {label}", predictor.name), marks),
             level: Some(level),
-            meaning: format!("{subject}: {label} against {}", predictor.cell(levels[0])),
+            meaning: format!("change in {subject} from {reference} to {label}"),
         }
     };
     Ok(others.iter().map(indicator).collect())
@@ -158,12 +164,12 @@ fn add_slopes(recipe: &mut Recipe, design: &Design, settings: &Settings) -> Resu
     let (_, scale) = design.linked_centre_and_scale();
     let mut slopes = Vec::new();
     for predictor in 0..design.predictors.len() {
-        for Regressor { column, level, meaning } in regressors(design, predictor, settings, slopes.len())? {
+        for Regressor { column, level, meaning, sides } in regressors(design, predictor, settings, slopes.len())? {
             let x = recipe.add(&column);
             let key = format!("beta_{x}");
             let (mean, sd) = column.centre_and_scale();
             recipe.prior(&key, &meaning, Prior::weak_normal(0.0, PRIOR_SDS * scale / sd));
-            recipe.wording.neutrals.push(Neutral::new(&key, 0.0, "It is above 0"));
+            recipe.wording.contrasts.push((key.clone(), sides));
             let origin = if design.is_centred { mean } else { 0.0 };
             slopes.push(Slope { key, x, predictor, level, values: column.values, mean, sd, origin });
         }
@@ -253,7 +259,12 @@ fn add_prediction(recipe: &mut Recipe, design: &Design, settings: &Settings) {
         wording.design.push((column.clone(), exposure));
         wording.ends_in_size = true;
     }
-    let words = format!("next {} at {}", design.outcome, listing(&conditions, "and"));
+    let conditions = listing(&conditions, "and").replace(" = ", " is ");
+    let is_yes_or_no = design.distribution == Distribution::Bernoulli;
+    if is_yes_or_no && wording.outcome_labels.is_none() {
+        wording.outcome_labels = Some([format!("no {}", design.outcome), design.outcome.clone()]);
+    }
+    let words = format!("{} when {conditions}", if is_yes_or_no { "outcome" } else { &design.outcome });
     let design = design.clone();
     let outcome = move |_: &Text, truth: &[f64]| {
         let mean = design.mean(truth, &design.at) * exposure;

@@ -83,6 +83,8 @@ pub fn scatter(design: &Design, asked: &str, seen: usize, headers: &[String]) ->
         columns: movable_columns(design, &predictors[x], headers),
         is_whole: design.distribution.is_whole(),
         is_straight: !design.distribution.is_whole(),
+        to_predict_at: design.at[x],
+        height_of_focus: (asked == "LD50").then_some(0.5),
         noise: noise(design),
         line: line(design.clone(), x, split, levels),
     }
