@@ -1,20 +1,24 @@
-// `./dev pictures`: retakes the README's screenshots from the built page.
+// `./dev pictures`: retakes the README's pictures from the built page.
 
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 
-const PICTURES = {
-  update: ["", "light"],
-  regression: [readFileSync("docs/teaching.md", "utf8").match(/^\[summers\]: .*#(.*)/m)[1], "dark"],
-};
+const linkOf = (name) => readFileSync("docs/teaching.md", "utf8").match(new RegExp(`^\\[${name}\\]: .*#(.*)`, "m"))[1];
+const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-for (const [name, [scenario, colorScheme]] of Object.entries(PICTURES)) {
+async function open(example, colorScheme) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: 1.5, colorScheme });
-  await page.goto(new URL(`../../dist/index.html#${scenario}`, import.meta.url).href);
-  await page.locator(".notes table").first().waitFor();
-  await page.locator(".progress").waitFor({ state: "detached" });
-  await page.screenshot({ path: fileURLToPath(new URL(`${name}.png`, import.meta.url)) });
+  await page.goto(new URL(`../../dist/bayeslens.html#${linkOf(example)}`, import.meta.url).href);
+  await page.locator(".lens[aria-busy=false] canvas:not([data-moving])").waitFor();
+  return page;
 }
+
+await (await open("summers", "dark")).screenshot({ path: beside("regression.png") });
+
+const tosses = await open("steps", "light");
+await tosses.getByRole("button", { name: "Share" }).click();
+await tosses.getByRole("button", { name: "Film (GIF)" }).click();
+await (await tosses.waitForEvent("download")).saveAs(beside("tosses.gif"));
 await browser.close();

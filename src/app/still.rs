@@ -13,8 +13,8 @@ const SIDES: Interval = Interval::new(200.0, 10_000.0);
 /// The scenario's figure, of this size in pixels. It is dark only with `theme=dark`.
 ///
 /// ```
-/// let svg = bayes_lens::svg("successes=7&trials=10&prior=beta(2,2)", 960.0, 540.0)?;
-/// assert!(svg.contains("Posterior Beta(9, 5)"));
+/// let svg = bayes_lens::svg("data=1,1,0&prior=beta(2,2)", 960.0, 540.0)?;
+/// assert!(svg.contains("Posterior Beta(4, 3)"));
 /// # Ok::<(), bayes_lens::Error>(())
 /// ```
 pub fn svg(scenario: &str, width: f64, height: f64) -> Result<String> {

@@ -23,6 +23,7 @@ mod words;
 pub use control::{Control, Group, OnBoard, Widget};
 pub use data::{ADD, FILE, OPEN_SHEET, VALUES, turning_over};
 pub use dragging::{as_drawn, dragged, painted};
+pub use pictures::outline;
 pub use player::{PLAY, PLAYER, Player};
 pub use slider::Slider;
 
@@ -122,14 +123,18 @@ fn leave_example(scenario: &Scenario) -> Option<Control> {
     Some(Control::button("dismiss", "Drop the example’s story", Action::Edit(edits)).within(Group::Words))
 }
 
-/// Whether a control waits behind "All controls". An example opens with the view's own, and the few that it names.
+/// Whether a control waits behind "All controls". An example opens with the few that it names, and those of its figure.
 pub fn folding(scenario: &Scenario) -> impl Fn(&Control) -> bool {
     // What was read from the user's own file must be in sight.
     let example = scenario.example().filter(|_| !scenario.uses_table());
+    let is_own_figure = example.as_ref().is_some_and(|example| example.is_on_show(scenario));
     move |control| {
-        let is_by_figure =
-            matches!(control.group, Group::Tabs | Group::View | Group::Stage | Group::Calls | Group::Notice);
-        example.as_ref().is_some_and(|example| !is_by_figure && control.id != BOARD && !example.opens_with(&control.id))
+        let is_needed = match control.group {
+            Group::View if matches!(control.widget, Widget::Pictures { .. }) => !is_own_figure,
+            Group::Tabs | Group::View | Group::Stage | Group::Calls | Group::Notice => true,
+            _ => control.id == BOARD,
+        };
+        example.as_ref().is_some_and(|example| !is_needed && !example.opens_with(&control.id))
     }
 }
 
@@ -165,7 +170,9 @@ fn about(scenario: &Scenario, key: &'static Key) -> Control {
 pub fn featured(controls: &[Control], scenario: &Scenario, is_presenting: bool) -> Vec<String> {
     let fits = |control: &&Control| {
         matches!(control.widget, Widget::Number { .. })
-            || [PLAYER, RESEED, hypotheses::OBSERVE, keys::PICTURE.name].contains(&control.id.as_str())
+            || [PLAYER, RESEED, keys::PICTURE.name].contains(&control.id.as_str())
+            // Present has its own buttons for what a class calls out.
+            || (control.id == hypotheses::OBSERVE && !is_presenting)
     };
     let of = |group| controls.iter().filter(move |control| control.group == group).filter(fits);
     // Fields that do not name their unknown must be those of the one on show.

@@ -1,7 +1,7 @@
 //! The small pictures that stand for the figures in a choice among them.
 
 /// An SVG path, to be stroked in a box 28 wide and 18 high.
-pub(super) fn outline(option: &str) -> &'static str {
+pub fn outline(option: &str) -> &'static str {
     match option {
         "curves" => "M1 17C5 17 5 10 9 10S14 17 20 17M9 17C14 17 14 1 17 1S20 17 27 17",
         "product" => "M1 15C4 15 3 5 6 5S8 15 10 15M12 7L16 11M16 7L12 11M18 15C20 15 20 2 22 2S24 15 27 15",

@@ -208,7 +208,11 @@ fn kinds(context: &Context, place: &PriorPlace, prior: &Prior) -> Vec<Control> {
         .map(|&(name, _)| name)
         .find(|name| !FAMILIES.iter().any(|family| family.name == *name && family.is_joint()));
     let is_common = |&(name, _): &(&str, &str)| {
-        Some(name) == usual || ["flat", "drawn", "mix", REFERENCE.name].contains(&name) || name == offered[0].0
+        let is_for_a_spread = name == "exponential" && place.range == Interval::POSITIVE;
+        is_for_a_spread
+            || Some(name) == usual
+            || ["flat", "drawn", "mix", REFERENCE.name].contains(&name)
+            || name == offered[0].0
     };
     let (mut common, others): (Vec<_>, Vec<_>) = offered.iter().copied().partition(is_common);
     let is_other = others.iter().any(|&(name, _)| name == prior.kind());

@@ -53,7 +53,7 @@ pub fn plain_line(statement: &str) -> String {
     let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
     let piece = |piece: &str| {
         let name = piece.trim_end_matches(|character| !is_in_name(character));
-        symbol(name) + &piece[name.len()..]
+        symbol(name).trim_start_matches("col_").replace('_', " ") + &piece[name.len()..]
     };
     let line: String = statement.split_inclusive(|character| !is_in_name(character)).map(piece).collect();
     let line = line.replace(" * ", " × ").replace(" - ", " − ");

@@ -15,7 +15,7 @@ pub trait Described {
     fn data_in_words(&self, words: &Words) -> String;
     /// "10 trials".
     fn size_in_words(&self, size: f64, words: &Words) -> String;
-    /// "number of successes in 10 new trials".
+    /// "number of successes in 10 new trials". Any conditions come last, as in "height when age is 3".
     fn outcome_in_words(&self, size: f64, words: &Words) -> String;
 
     /// The opening of a sentence about data of this size.

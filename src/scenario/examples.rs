@@ -4,6 +4,7 @@ use super::{Mode, Scenario, all_keys, keys};
 use crate::error::Result;
 use crate::key::Edit;
 use crate::model::MODELS;
+use crate::model::text::ASSUME;
 use std::cell::RefCell;
 use std::mem::discriminant;
 use std::rc::Rc;
@@ -26,7 +27,7 @@ pub struct Example {
     /// Its own main sentence, with blanks.
     sentence: Option<&'static str>,
     /// The ids of the controls that it opens with, besides the view's own.
-    controls: &'static str,
+    pub controls: &'static str,
     /// The keys, besides the model and its data, that the title and the story speak of.
     subject: &'static str,
     scenario: &'static str,
@@ -174,11 +175,11 @@ impl Scenario {
         self.is(&keys::EXAMPLE, WELCOME) && self.mode() == Mode::Update && !self.is_unrevealed()
     }
 
-    /// The edits that take away an example's words, which are not about data that the user brings.
-    pub(super) fn dropping_borrowed_words(&self) -> Vec<Edit> {
+    /// The edits that take away an example's words and stated priors, which are not about data that the user brings.
+    pub(super) fn dropping_borrowed(&self) -> Vec<Edit> {
         let Some(own) = self.example().and_then(|example| example.stated().ok()) else { return Vec::new() };
         let words = self.definition.nouns.iter().map(|slot| slot.key).chain(keys::NAMING);
-        let borrowed = words.filter(|key| own.has(key) && own.given(key) == self.given(key));
+        let borrowed = words.chain([&ASSUME]).filter(|key| own.has(key) && own.given(key) == self.given(key));
         let mut edits: Vec<Edit> = borrowed.map(|key| key.unset()).collect();
         if self.is(&keys::EXAMPLE, WELCOME) {
             edits.push(keys::EXAMPLE.unset());

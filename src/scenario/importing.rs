@@ -62,8 +62,7 @@ fn arriving(measure: &str) -> Vec<Edit> {
 fn with_other_data(scenario: &Scenario, edits: Vec<Edit>, measure: &str) -> Result<Scenario> {
     check_lengths(&edits)?;
     let edits = edits.into_iter().flat_map(|edit| with_frame(scenario, edit)).collect();
-    let mut after =
-        edit(scenario, [scenario.dropping_borrowed_words(), edits, arriving(measure)].concat())?.fitted()?;
+    let mut after = edit(scenario, [scenario.dropping_borrowed(), edits, arriving(measure)].concat())?.fitted()?;
     after.document.keep_replaced(&scenario.document.on_show);
     // Columns that were typed over a file's stay as private as those.
     if !after.columns().is_some_and(|frame| frame.is_private) {

@@ -196,14 +196,17 @@ fn variance_bar(context: &Context, VarianceSplit { sampling, parameter }: Varian
 fn sentence(context: &Context, prediction: &Prediction) -> String {
     let scenario = context.scenario;
     let outcome = context.inference.model.outcome_in_words(scenario.future(), &scenario.words);
+    let (outcome, conditions) = outcome.split_once(" when ").unwrap_or((&outcome, ""));
+    let outcome = outcome.trim_end_matches(',');
     let predictive = &*prediction.predictive;
-    let quantity = Quantity { unit: unit(context).into(), ..Quantity::new("", "", &outcome, Interval::REAL) };
+    let quantity = Quantity { unit: unit(context).into(), ..Quantity::new("", "", outcome, Interval::REAL) };
     let speech = Speech::about(&quantity, prediction.interval);
     let asked = scenario.range(&keys::OUTCOME);
     let sentence = match (asked, outcome_labels(context, prediction)) {
         (None, Some([_, yes])) => {
             let chance = predictive.probability(Interval::new(1.0, 1.0)).spoken();
-            format!("the chance that the {outcome} is {} is {chance}.", write::quoted(&yes))
+            let whose = if conditions.is_empty() { format!(" for the {outcome}") } else { String::new() };
+            format!("the chance of {}{whose} is {chance}.", write::quoted(&yes))
         }
         // An interval says nothing of a yes or a no.
         _ if asked.is_some() || is_binary(predictive) => {
@@ -215,16 +218,21 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
             let Interval { low, high } = prediction.interval;
             let [middle, low, high] = [predictive.median(), low, high].map(write::given);
             let chance = predictive.probability(prediction.interval).spoken();
-            let place = if low == high { low } else { format!("from {low} to {high}") };
-            format!("the {outcome} should be about {middle}. We are {chance} sure that it will be {place}.")
+            let stretch = if low == high { low } else { format!("{low} to {high}") };
+            let expected = match outcome.strip_prefix("number of ") {
+                Some(things) => format!("{stretch} {things}"),
+                None => format!("the {outcome} to be {stretch}"),
+            };
+            format!("expect {expected}. We are {chance} sure of that, and our best guess is {middle}.")
         }
         _ => format!(
-            "for the {outcome}, expect about {}. We are {} sure that it will be {}.",
+            "expect the {outcome} to be about {}. We are {} sure that it will be {}.",
             speech.value(predictive.median()),
             write::given_percent(scenario.level()),
             speech.between(prediction.interval)
         ),
     };
+    let sentence = if conditions.is_empty() { sentence } else { format!("when {conditions}, {sentence}") };
     if is_of_prior(context) { format!("Before any data, {sentence}") } else { write::capitalised(&sentence) }
 }
 

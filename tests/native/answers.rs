@@ -3,7 +3,7 @@
 use crate::common::{assert_close, control, enter, laptop, lens, page, shown, text};
 use crate::exports::csv;
 use bayes_lens::app::Lens;
-use bayes_lens::controls::{Group, Widget};
+use bayes_lens::controls::Group;
 use bayes_lens::model::MODELS;
 use bayes_lens::scenario::{Scenario, examples, keys};
 use bayes_lens::{summary, update};
@@ -125,13 +125,9 @@ fn every_way_of_stating_every_prior_shows_what_it_was_given() {
         for slot in definition.priors {
             let (name, separate) = (slot.key.name, if definition.joint_prior.is_some() { "&prior=flat" } else { "" });
             let start = format!("model={}{separate}", definition.name);
-            let Widget::Choice { options, .. } =
-                lens(&start).controls().into_iter().find(|it| it.id == name).unwrap().widget
-            else {
-                panic!()
-            };
-            for ((family, _), (way, _)) in
-                options.iter().flat_map(|it| keys::GIVEN.options()[1..].iter().map(move |way| (it, way)))
+            let kinds = crate::common::kinds_of_prior(&start, name);
+            for (family, (way, _)) in
+                kinds.iter().flat_map(|it| keys::GIVEN.options()[1..].iter().map(move |way| (it, way)))
             {
                 let mut lens = Lens::new(&format!("{start}&given={way}"), crate::common::SEED);
                 lens.input(name, family);
@@ -190,7 +186,7 @@ fn a_close_sketch_scores_well_in_any_number_of_strokes() {
     let posterior = crate::common::infer("successes=70&trials=100").posterior.dist;
     for stroke in [52..=69, 69..=85] {
         let scene = lens.lay_out(&laptop());
-        let (frame, scale) = (scene.frames[0], scene.magnification);
+        let (frame, scale) = (*scene.frame_of(0).unwrap(), scene.magnification);
         let pixel = |at: i32| {
             let (x, y) = frame.to_scene((f64::from(at) / 100.0, posterior.density(f64::from(at) / 100.0)));
             (x * scale, y * scale)
@@ -219,7 +215,7 @@ fn compare_names_no_false_winner() {
 fn zero_one_loss_picks_a_value_that_is_possible() {
     let sentence =
         lens("prior=discrete(0.2:1,0.5:1,0.8:1)&successes=5&view=decide&loss=zero-one").figure().sentence.clone();
-    assert!(sentence.contains("at 0.500"), "{sentence}");
+    assert!(sentence.starts_with("Guessing 0.5 costs 0.18 on average, which is as low as it goes."), "{sentence}");
 }
 
 #[test]
@@ -291,9 +287,9 @@ fn quantiles_can_be_typed_in_either_order() {
 #[test]
 fn sentences_do_without_moments_that_mislead_or_do_not_exist() {
     let ratio = "model=two-binomials&parameter=ratio";
-    assert!(lens(&format!("{ratio}&successes=5,5")).figure().sentence.contains("ρ has a median of 1.00,"));
+    assert!(lens(&format!("{ratio}&successes=5,5")).figure().sentence.contains("is about 1,"));
     let sizes = lens(&format!("{ratio}&successes=0,7&view=learn&learn=sizes")).figure().sentence.clone();
-    assert!(sizes.contains("median from") && !sizes.contains("exist"), "{sizes}");
+    assert!(sizes.contains("our estimate moves from") && !sizes.contains("exist"), "{sizes}");
     let separated = lens("model=logistic&x=10,20,30,40&successes=0,0,8,8&trials=8,8,8,8");
     assert!(separated.figure().sentence.contains("no best-fitting curve"));
 }

@@ -42,7 +42,8 @@ fn a_typed_model_of_one_unknown_has_every_figure_that_a_coin_has() {
     let geometric = typed("y ~ neg_binomial((1 - p) / p, 1); p ~ beta(2, 2)", "column.y=3,0,5,1,2");
     let coin = Scenario::default();
     for (view, key) in [("update", &keys::UPDATE), ("learn", &keys::LEARN), ("compute", &keys::METHOD)] {
-        for (option, _) in coin.offered(key) {
+        // Elimination matches a total, and only a model of the menu knows that to hold all that the data say.
+        for (option, _) in coin.offered(key).into_iter().filter(|&(option, _)| option != "elimination") {
             let lens = lens(&format!("{geometric}&view={view}&{}={option}", key.name));
             let figure = lens.figure();
             assert!(!figure.panels.is_empty(), "{option}: {}", figure.sentence);

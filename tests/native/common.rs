@@ -73,3 +73,23 @@ pub fn load(lens: &mut Lens, file: &str) {
     );
     lens.finish();
 }
+
+/// Those of the short menu, and those behind its "Other".
+pub fn kinds_of_prior(scenario: &str, id: &str) -> Vec<String> {
+    let mut lens = lens(scenario);
+    let options = |lens: &Lens, id: &str| -> Vec<String> {
+        let menu = control(lens, id);
+        menu["widget"]["options"].as_array().unwrap().iter().map(|it| it[0].as_str().unwrap().into()).collect()
+    };
+    let mut kinds = options(&lens, id);
+    if kinds.pop_if(|kind| kind == "other").is_some() {
+        enter(&mut lens, id, "other");
+        kinds.extend(options(&lens, &format!("{id}.other")));
+    }
+    kinds
+}
+
+pub fn example(name: &str) -> Lens {
+    let example = bayes_lens::scenario::examples::all().into_iter().find(|it| it.name == name).unwrap();
+    lens(&example.scenario().unwrap().text())
+}

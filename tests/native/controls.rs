@@ -103,7 +103,7 @@ fn axes_hold_still_during_a_drag_and_refit_after_it() {
 fn dragging_the_prior_puts_its_mean_under_the_pointer() {
     let mut lens = lens("");
     let scene = lens.lay_out(&laptop());
-    let (frame, scale) = (scene.frames[0], scene.magnification);
+    let (frame, scale) = (*scene.frame_of(0).unwrap(), scene.magnification);
     let pixel = |point| (frame.to_scene(point).0 * scale, frame.to_scene(point).1 * scale);
     assert!(!lens.grab(pixel((0.1, 3.0)), false));
     assert!(lens.grab(pixel((0.5, 1.5)), false));
@@ -145,8 +145,10 @@ fn a_slip_moves_no_other_number_and_leaves_none_of_its_own() {
     ["0.9", "0.09"].into_iter().for_each(|chance| type_slowly(&mut row, "hypothesis1.chance1", chance));
     assert!(text(&row).contains("chances=0.09,0.6,0.3,0.3"), "{}", text(&row));
     let before = text(&row);
-    type_slowly(&mut row, "hypothesis1.prior", "1 in 500");
+    type_slowly(&mut row, "hypothesis1.prior", "1 of 500");
     assert_eq!(text(&row), before);
+    type_slowly(&mut row, "hypothesis1.prior", "1 in 500");
+    assert!(text(&row).contains("discrete(1:0.002,2:0.998)"), "{}", text(&row));
 
     let mut eliciting = lens("given=quantiles");
     type_slowly(&mut eliciting, "prior.first", "0.2");

@@ -40,7 +40,7 @@ fn total_variation_between_normals_one_sd_apart() {
     let distance = infer("model=normal&n=0&prior=normal(0,1)").posterior.dist.distance(&Normal { mean: 1.0, sd: 1.0 });
     // 2Φ(½) − 1.
     assert_close(distance, 0.382_924_922_548_026_2, 1e-9, "distance");
-    assert!(sentence("successes=0&trials=20&view=learn&learn=normal").contains("fails"));
+    assert!(sentence("successes=0&trials=20&view=learn&learn=normal").contains("no normal curve fits"));
 }
 
 #[test]
@@ -118,17 +118,20 @@ fn adopting_the_posterior_counts_no_observation_twice() {
 fn the_bayes_factor_first_crosses_where_arithmetic_says() {
     // Under a flat prior, n heads in a row give 2ⁿ / (n + 1): 9.14 at 6, and 16 at 7.
     let words = sentence("prior=beta(1,1)&successes=30&trials=30&null=0.5&view=learn&learn=factor");
-    assert!(words.contains("first reached 10 at n = 7, against"), "{words}");
+    assert!(words.contains("first reached 10 to 1 against it at n = 7"), "{words}");
 }
 
 #[test]
 fn hypotheses_are_weighed_in_the_right_direction_however_huge_the_factor() {
     // P(θ ≥ ½) after one head under a flat prior is ¾.
     let words = sentence("prior=beta(1,1)&successes=1&trials=1&view=decide&decide=range&range=0.5,1");
-    assert!(words.contains("favour θ ≥ 0.5 over the rest by a factor of 3.00") && words.contains("75.0%"), "{words}");
+    assert!(
+        words.contains("3 times as likely if the chance of success is at least 50%") && words.contains("to 75%"),
+        "{words}"
+    );
     // 2^10000 / 10001.
     let words = sentence("prior=beta(1,1)&successes=10000&trials=10000&view=decide&decide=point&null=0.5");
-    assert!(words.contains("favour θ ≠ 0.5") && words.contains("1.99×10³⁰⁰⁶"), "{words}");
+    assert!(words.contains("is not exactly 50%") && words.contains("1.99×10³⁰⁰⁶"), "{words}");
 }
 
 #[test]
@@ -175,8 +178,8 @@ fn a_spike_at_the_null_is_no_part_of_the_alternative() {
     // SciPy: betabinom.pmf(5, 20, 10, 10) / binom.pmf(5, 20, 0.5) = 2.568.
     let spiked = "prior=mix(1:point(0.5),1:beta(10,10))&successes=5&trials=20&null=0.5";
     let words = sentence(&format!("{spiked}&view=decide&decide=point"));
-    assert!(words.contains("factor of 2.57") && words.contains("from 50.0% to 72.0%"), "{words}");
-    assert!(sentence(&format!("{spiked}&view=learn&learn=factor")).contains("2.57 to 1"));
+    assert!(words.contains("2.6 times as likely") && words.contains("from 50% to 72%"), "{words}");
+    assert!(sentence(&format!("{spiked}&view=learn&learn=factor")).contains("2.6 to 1"));
 }
 
 #[test]

@@ -235,7 +235,7 @@ fn the_method_follows_from_the_model_and_incomplete_rows_are_counted() {
     assert_eq!(method("y ~ normal(a + b * x, 2); a ~ flat; b ~ flat"), "exact");
     let priors = "a ~ normal(0, 5); b ~ normal(0, 5); c ~ normal(0, 1); s ~ lognormal(0, 0.3)";
     assert_eq!(method(&format!("y ~ student_t(9, a + b * x + c * x^2, s); {priors}")), "mcmc");
-    assert!(lens(&stated(line)).figure().sentence.contains("1 incomplete left out"));
+    assert!(lens(&stated(line)).figure().panels[0].heading.contains("1 incomplete left out"));
 }
 
 #[test]

@@ -254,7 +254,8 @@ fn bad_lessons_and_links_say_what_is_wrong() {
     }
     let mut lens = open("@lesson 1\n## A\n@figure trails=3\n## B\n@figure trials=30", &Rc::default());
     assert!(page(&lens)["course"]["fault"].as_str().unwrap().contains("Did you mean trials?"));
-    assert!(give(&mut lens, &[("lesson.next", "")])["sentence"].as_str().unwrap().contains("30 trials"));
+    give(&mut lens, &[("lesson.next", "")]);
+    assert!(lens.figure().panels[0].heading.contains("30 trials"));
 }
 
 #[test]
@@ -420,7 +421,7 @@ fn a_clicker_runs_through_stages_answers_and_pages_and_a_peek_is_recorded() {
         lens.turn(forward);
         lens.finish();
         let shown = page(&lens);
-        (shown["course"]["at"].as_u64().unwrap(), shown["sentence"].as_str().unwrap().starts_with("After"))
+        (shown["course"]["at"].as_u64().unwrap(), shown["sentence"].as_str().unwrap().contains(" is about "))
     };
     let seen = [true, true, true, true, false, true, true].map(&mut press);
     assert_eq!(seen, [(0, false), (0, true), (1, false), (1, true), (1, false), (1, true), (2, false)]);
@@ -512,9 +513,11 @@ fn the_class_view_draws_each_kind_and_present_has_no_names() {
             "",
             "1 of 3 (33%) were close enough. The answer is 0.643, and 0.633 to 0.653 counts as right. The class’s median is 0.7. Off the plot: 1.",
         ),
-        ("lesson.next", "", "shares 100% of its area with the posterior, and 1 of 3 (33%) are wider"),
-        ("lesson.next", "", "span [0.100, 0.900]. After 7 successes in 10 trials, they span [0.400, 0.800]."),
-        ("class.times", "100", "they span [0.6941, 0.7020]."),
+        ("lesson.next", "", "Each thin curve is one student’s guess."),
+        ("class.posterior", "yes", "shares 100% of its area with the posterior, and 1 of 3 (33%) are wider"),
+        ("lesson.next", "", "means run from 0.10 to 0.90."),
+        ("class.posterior", "yes", "After 7 successes in 10 trials, they run from 0.40 to 0.80."),
+        ("class.times", "100", "they run from 0.694 to 0.702."),
     ] {
         let sentence = give(&mut lens, &[(id, input)])["sentence"].to_string();
         assert!(sentence.contains(words) && !lens.figure().panels.is_empty(), "{sentence}");
@@ -593,7 +596,7 @@ fn a_lesson_that_another_replaces_outlasts_a_reload() {
     give(&mut lens, &[("editor.import", "lesson=first"), ("editor.import", "lesson=thinking")]);
     let mut lens = open("trials=40", &store);
     let earlier = give(&mut lens, &[("editor.open", "")])["editor"]["desk"]["earlier"].clone();
-    assert_eq!(earlier, json!([[1, "Bayes in five minutes (8 pages)"], [2, "Mine (1 page)"]]));
+    assert_eq!(earlier, json!([[1, "Bayes in five minutes (10 pages)"], [2, "Mine (1 page)"]]));
     give(&mut lens, &[("editor.earlier", "2")]);
     assert_eq!(lens.lesson_text(), mine);
 }

@@ -162,7 +162,7 @@ fn a_bayes_factor_waits_for_a_prior_that_was_chosen() {
         let mut lens = lens(&scenario);
         assert!(lens.figure().sentence.contains("Choose one to test with"), "{}", lens.figure().sentence);
         enter(&mut lens, "test", "");
-        assert!(lens.figure().sentence.contains("by a factor of"), "{}", lens.figure().sentence);
+        assert!(lens.figure().sentence.contains("times as likely"), "{}", lens.figure().sentence);
         assert!(update(&text(&lens)).unwrap().log_bayes_factor.is_some());
     }
     assert!(!lens("model=normal&data=1,2,3,2,4&view=compare").figure().sentence.contains("foresaw"));

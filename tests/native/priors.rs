@@ -99,7 +99,7 @@ fn no_data_bring_back_a_region_that_was_drawn_as_zero() {
     lens.input("prior", "drawn");
     lens.finish();
     let scene = lens.lay_out(&laptop());
-    let (frame, scale) = (scene.frames[0], scene.magnification);
+    let (frame, scale) = (*scene.frame_of(0).unwrap(), scene.magnification);
     let pixel = |x| (frame.to_scene((x, 0.0)).0 * scale, frame.to_scene((x, 0.0)).1 * scale);
     assert!(lens.grab(pixel(0.6), true));
     [0.6, 0.65, 0.9].into_iter().for_each(|x| lens.drag(pixel(x)));
@@ -111,12 +111,7 @@ fn no_data_bring_back_a_region_that_was_drawn_as_zero() {
 #[test]
 fn every_kind_of_prior_can_be_chosen_from_every_other() {
     for model in ["binomial", "normal", "poisson", "normal-unknown"] {
-        let kinds: Vec<String> = control(&lens(&format!("model={model}")), "prior")["widget"]["options"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| it[0].as_str().unwrap().into())
-            .collect();
+        let kinds = crate::common::kinds_of_prior(&format!("model={model}"), "prior");
         for (from, to) in kinds.iter().flat_map(|from| kinds.iter().map(move |to| (from, to))) {
             let mut lens = lens(&format!("model={model}"));
             [from, to].into_iter().for_each(|kind| lens.input("prior", kind));

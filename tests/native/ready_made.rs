@@ -124,10 +124,10 @@ fn a_yes_or_no_is_predicted_in_the_words_of_the_data() {
         let lens =
             lens(&format!("model=logistic-regression&column.age=1,2,3,4,5,6&column.fate={outcomes}&view=predict&at=6"));
         let sentence = &lens.figure().sentence;
-        assert!(sentence.starts_with(&format!("The next fate at age = 6 will be “{words}” with")), "{sentence}");
+        assert!(sentence.starts_with(&format!("When age is 6, the chance of “{words}” is")), "{sentence}");
     }
     let own = lens("model=custom&code=y ~ bernoulli(p); p ~ beta(1, 1)&column.y=Yes,Yes,no&view=predict");
-    assert!(own.figure().sentence.contains("will be “Yes”"), "{}", own.figure().sentence);
+    assert!(own.figure().sentence.contains("chance of “Yes”"), "{}", own.figure().sentence);
 }
 
 #[test]
@@ -146,13 +146,9 @@ fn a_label_is_one_group_however_it_is_typed() {
 }
 
 #[test]
-fn a_ratio_fills_its_axis_and_is_said_to_be_a_median() {
+fn a_ratio_fills_its_axis_and_is_told_by_its_median() {
     let figure = lens("model=two-rates").figure().clone();
-    assert!(
-        figure.panels[0].x.range.high < 10.0 && figure.sentence.contains("has a median of 1.80"),
-        "{}",
-        figure.sentence
-    );
+    assert!(figure.panels[0].x.range.high < 10.0 && figure.sentence.contains("is about 1.8,"), "{}", figure.sentence);
 }
 
 /// A menu must never refuse its own option, and no cache may outlive what the option changes.
@@ -348,7 +344,7 @@ fn a_run_is_not_condemned_for_the_noise_of_the_run_that_it_is_held_against() {
 fn numbers_from_draws_have_the_same_digits_in_every_view() {
     let interval = |view: &str| {
         let sentence = lens(&format!("model=pooling&{view}")).figure().sentence.clone();
-        sentence[sentence.rfind('[').unwrap()..=sentence.rfind(']').unwrap()].to_owned()
+        sentence.split("between ").nth(1).unwrap().split(". ").next().unwrap().trim_end_matches('.').to_owned()
     };
     assert_eq!(interval("view=learn&learn=trace"), interval("view=update"));
     let compared = lens("model=two-means&view=compare");
@@ -411,7 +407,7 @@ fn a_range_and_the_values_to_predict_at_outlast_a_change_of_mind() {
     for (id, input) in [("view", "predict"), ("at.2", "South"), ("predictors.1", "no"), ("predictors.1", "yes")] {
         enter(&mut lens, id, input);
     }
-    assert!(lens.figure().sentence.contains("district = South and area = 110"), "{}", lens.figure().sentence);
+    assert!(lens.figure().sentence.contains("When district is South and area is 110,"), "{}", lens.figure().sentence);
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn a_mean_from_draws_is_within_its_stated_error_or_is_withheld() {
 fn a_share_of_whole_numbers_reads_with_a_few_digits() {
     let code = "k ~ binomial(10, p); p ~ beta(1, 1); new ~ binomial(7, p); share = new / 7";
     let sentence = lens(&format!("model=custom&code={code}&column.k=6&parameter=share")).figure().sentence.clone();
-    assert!(sentence.contains("share = 0.571 ") || sentence.contains("share = 0.714 "), "{sentence}");
+    assert!(sentence.contains("exactly 0.571 ") || sentence.contains("exactly 0.714 "), "{sentence}");
 }
 
 #[test]

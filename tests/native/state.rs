@@ -4,19 +4,15 @@ mod faults;
 mod laws;
 mod storage;
 
-use crate::common::{SEED, control, enter, laptop, lens, page, shown, text};
+use crate::common::{SEED, control, enter, example, laptop, lens, page, shown, text};
 use crate::exports::csv;
 use bayes_lens::app::{Arrival, Lens};
 use bayes_lens::controls::Widget;
 use bayes_lens::engine::Engine;
 use bayes_lens::model::MODELS;
-use bayes_lens::scenario::{Document, Scenario, examples, keys};
+use bayes_lens::scenario::{Document, Scenario, keys};
 use bayes_lens::summary;
 use bayes_lens::table::Source;
-
-fn example(name: &str) -> Lens {
-    lens(&examples::all().into_iter().find(|it| it.name == name).unwrap().scenario().unwrap().text())
-}
 
 fn document(lens: &Lens) -> Document {
     lens.scenario().unwrap().document().clone()
@@ -118,7 +114,11 @@ fn every_export_and_function_holds_the_numbers_of_the_figure() {
         lens.set_sharing(true);
         lens.finish();
         assert!(lens.exports().unwrap().script("Python").unwrap().contains(&format!("a, b = {shapes}")), "{scenario}");
-        assert!(format!("{} {}", lens.figure().sentence, lens.words().description).contains(&format!("{low:.3}")));
+        let words = format!("{} {}", lens.figure().sentence, lens.words().description);
+        assert!(
+            words.contains(&format!("{low:.3}")) || words.contains(&format!("between {:.0}%", 100.0 * low)),
+            "{words}"
+        );
     }
 }
 
@@ -293,7 +293,7 @@ fn a_model_check_says_whether_it_is_of_the_prior() {
 fn a_stroke_is_whole_however_late_the_figure() {
     let mut lens = lens("model=hierarchical&prior=drawn(-10:1,20:1)");
     let scene = lens.lay_out(&laptop());
-    let (frame, scale) = (scene.frames[0], scene.magnification);
+    let (frame, scale) = (*scene.frame_of(0).unwrap(), scene.magnification);
     let pixel = |share: f64| {
         let (x, y) = frame.to_scene((frame.x.at(0.1 + 0.8 * share), frame.y.at(0.4 + 0.2 * (20.0 * share).sin())));
         (x * scale, y * scale)
@@ -321,7 +321,7 @@ fn slow_work_leaves_the_last_figure_and_gives_way_to_new_input() {
     lens.refresh();
     assert!(lens.next_request().is_none() && lens.figure().sentence == before && shown(&lens, "successes.1") == "2");
     lens.receive(engine.answer(first));
-    assert!(lens.figure().sentence.contains("After 1 of 20") && lens.is_pending() && lens.next_request().is_some());
+    assert!(lens.figure().panels[0].heading.contains("Data: 1 ") && lens.is_pending() && lens.next_request().is_some());
     // Work that is slow is dropped.
     lens.report(0.5);
     assert_eq!(page(&lens)["progress"], 0.5);
@@ -335,7 +335,7 @@ fn slow_work_leaves_the_last_figure_and_gives_way_to_new_input() {
     let reply = postcard::to_allocvec(&engine.answer(postcard::from_bytes(&last).unwrap())).unwrap();
     lens.receive(postcard::from_bytes(&reply).unwrap());
     assert!(
-        lens.figure().sentence.contains("After 3 of 20") && !lens.is_pending() && page(&lens)["progress"].is_null()
+        lens.figure().panels[0].heading.contains("Data: 3 ") && !lens.is_pending() && page(&lens)["progress"].is_null()
     );
 }
 

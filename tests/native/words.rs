@@ -51,11 +51,9 @@ fn a_row_of_chances_can_be_typed_from_left_to_right() {
 #[test]
 fn a_prediction_has_the_authors_outcome_and_unit() {
     let toss = lens("observation=toss&success=head&failure=tail&view=predict&future=1");
-    assert_eq!(toss.figure().sentence, "The next toss will be “head” with probability 64.3%.");
+    assert_eq!(toss.figure().sentence, "The chance of “head” for the next toss is 64%.");
     let plant = lens("model=normal&observation=plant&unit=cm&view=predict&future=1");
-    assert!(
-        plant.figure().sentence.contains("]\u{a0}cm with") && plant.figure().panels[0].x.label == "Next plant (cm)"
-    );
+    assert!(plant.figure().sentence.ends_with("\u{a0}cm.") && plant.figure().panels[0].x.label == "Next plant (cm)");
 }
 
 #[test]
@@ -77,17 +75,17 @@ fn bars_stand_on_their_values_until_the_posterior_joins_them() {
 }
 
 #[test]
-fn a_share_never_reads_as_a_percentage() {
-    assert!(lens("unit=%25").figure().sentence.contains("about 0.643, and"));
-    assert!(lens("model=normal&unit=%25").figure().sentence.contains("]% with"));
+fn a_unit_of_per_cent_never_makes_a_share_read_a_hundred_times_too_small() {
+    assert!(lens("unit=%25").figure().sentence.contains("about 64%. "));
+    assert!(lens("model=normal&unit=%25").figure().sentence.ends_with("%."));
 }
 
 #[test]
 fn mixed_evidence_is_told_in_its_order() {
     let told = |seen| lens(&format!("model=hypotheses&evidence=red,blue&observed={seen}")).figure().sentence.clone();
-    assert!(told("2,1,2").starts_with("Given “blue” then “red” then “blue”,"));
-    assert!(told("2,1,2,2").starts_with("Given “red” once and “blue” 3 times (in the order seen),"));
-    assert!(told("1,1").starts_with("Given “red” twice,"));
+    assert!(told("2,1,2").starts_with("Seeing “blue” then “red” then “blue” "));
+    assert!(told("2,1,2,2").starts_with("Seeing “red” once and “blue” 3 times "));
+    assert!(told("1,1").starts_with("Seeing “red” twice "));
 }
 
 #[test]

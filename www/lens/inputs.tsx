@@ -1,7 +1,7 @@
 // The controls by group, and the row of views.
 
 import type { Field } from "core";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { Controls } from "./controls";
 import type { Shown } from "./shown";
 
@@ -9,7 +9,9 @@ const inGroup = ({ page }: Shown, name: Field["group"]): Field[] =>
   page.controls.filter((field) => field.group === name);
 
 export function Group(props: Shown & { name: Field["group"] }): JSX.Element {
-  return <Controls fields={inGroup(props, props.name)} session={props.session} />;
+  const { name, session } = props;
+  const fields = inGroup(props, name).filter((field) => session.showsAll || !field.isFolded);
+  return <Controls fields={fields} session={session} />;
 }
 
 export function Notices(shown: Shown): JSX.Element {
@@ -51,7 +53,7 @@ export function Views(shown: Shown): JSX.Element | null {
 const group = (name: string, kind: string) => ({ role: "group", "aria-label": name, class: `group ${kind}` }) as const;
 
 /** The model as it stands on the board, its priors and its data. An example keeps all but a few controls folded away. */
-export function Inputs(shown: Shown): JSX.Element {
+export function Inputs({ children, ...shown }: Shown & { children?: ComponentChildren }): JSX.Element {
   const { session, page } = shown;
   const canFold = page.controls.some((field) => field.isFolded);
   const isFolded = canFold && !session.showsAll;
@@ -115,6 +117,7 @@ export function Inputs(shown: Shown): JSX.Element {
           {isFolded ? "All controls" : "Fewer controls"}
         </button>
       )}
+      {children}
     </div>
   );
 }

@@ -43,10 +43,12 @@ function Full(shown: Shown): JSX.Element {
           <Group {...shown} name="view" />
           {shown.page.isWelcome && <FirstLesson {...shown} />}
         </div>
-        <Story {...shown} />
         <WritingBar {...shown} />
       </div>
-      <Inputs {...shown} />
+      {/* The story comes last, so that no slider moves when a change makes it untrue. */}
+      <Inputs {...shown}>
+        <Story {...shown} />
+      </Inputs>
       <Notes {...shown} />
     </main>
   );

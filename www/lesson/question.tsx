@@ -113,9 +113,9 @@ export function Ending({ ending, onward, ...shown }: EndingProps): JSX.Element {
           ))}
         </ul>
       )}
-      <div class="commit">
+      <div class="onward">
         {next && (
-          <button type="button" class="primary onward" onClick={() => session.visit(next[1])}>
+          <button type="button" class="primary" onClick={() => session.visit(next[1])}>
             Next lesson: {next[0]}
           </button>
         )}

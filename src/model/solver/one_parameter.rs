@@ -122,6 +122,10 @@ impl Described for Univariate {
         self.0.name_in_words(quantity, words)
     }
 
+    fn board(&self, words: &Words) -> Vec<String> {
+        self.0.board(words)
+    }
+
     fn formulas(&self) -> [String; 2] {
         self.0.formulas()
     }

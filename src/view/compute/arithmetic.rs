@@ -116,19 +116,30 @@ impl Proposal {
 pub fn grid_table(inference: &Inference, reference: &ReferencePosterior, answer: &Answer) -> Option<Table> {
     let mut table = Table::bayes();
     table.columns[0].0 = inference.quantity().symbol.clone();
-    let mut total = f64::NEG_INFINITY;
+    let mut rows = Vec::new();
     for &(x, weight) in &answer.points {
         let ln_likelihood = inference.ln_likelihood(x)?;
         let ln_prior = match inference.prior() {
             Some(prior) => prior.dist.ln_density(x),
             None => reference.target.ln_density(&[x]) - ln_likelihood,
         };
-        total = crate::math::special::ln_add(total, ln_prior + ln_likelihood);
-        let cells = [ln_prior, ln_likelihood, ln_prior + ln_likelihood, weight.ln()].map(spoken::from_ln);
-        table.row(&write::resolved_brief(x, reference.window.width() / answer.points.len() as f64), &cells);
+        rows.push((x, [ln_prior, ln_likelihood, ln_prior + ln_likelihood, weight.ln()]));
     }
-    table.row("Total", &[String::new(), String::new(), spoken::from_ln(total), "1".into()]);
+    let column = |index: usize| rows.iter().map(move |(_, cells)| cells[index]);
+    let largest = [0, 1, 2, 3].map(|index| column(index).fold(f64::NEG_INFINITY, f64::max));
+    for (x, cells) in &rows {
+        let cells = [0, 1, 2, 3].map(|index| in_column(cells[index], largest[index]));
+        table.row(&write::resolved_brief(*x, reference.window.width() / rows.len() as f64), &cells);
+    }
+    let total = column(2).fold(f64::NEG_INFINITY, crate::math::special::ln_add);
+    table.row("Total", &[String::new(), String::new(), in_column(total, largest[2]), "1".into()]);
     Some(table)
+}
+
+/// With the decimals that give the column's largest entry three digits, so that the column adds up by eye.
+fn in_column(ln: f64, ln_largest: f64) -> String {
+    let decimals = 2.0 - (ln_largest / std::f64::consts::LN_10).floor();
+    if (0.0..=5.0).contains(&decimals) { format!("{:.*}", decimals as usize, ln.exp()) } else { spoken::from_ln(ln) }
 }
 
 /// A table as part of the figure, so that it is on the slide too.

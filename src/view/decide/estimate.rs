@@ -166,7 +166,13 @@ impl Decision<'_> {
 
     fn sentence(&self, name_of_best: &str) -> String {
         let Self { yours, best, .. } = *self;
-        let gap = (yours.expected_loss - best.expected_loss).max(1e-3 * best.expected_loss);
+        let gap = yours.expected_loss - best.expected_loss;
+        if gap <= 1e-3 * best.expected_loss {
+            let (guess, cost) = (write::given(yours.value), spoken::number(yours.expected_loss));
+            return format!(
+                "Guessing {guess} costs {cost} on average, which is as low as it goes. Best is {name_of_best}."
+            );
+        }
         let [cost, least] = [yours, best].map(|estimate| spoken::apart(estimate.expected_loss, gap));
         let value = spoken::apart(best.value, self.posterior.spread() / 2.0);
         let guess = write::given(yours.value);

@@ -51,10 +51,15 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     }
     let speech = Speech::of_dist(inference.quantity(), &**narrowest);
     let [first, last] = [&sizes[sizes.len() - 1].1, at_most].map(|at_size| speech.value(at_size.centre()));
-    let shrinking = spoken::number(widest.equal_tailed(level).width() / narrowest.equal_tailed(level).width());
+    let [before, after] = [widest, narrowest].map(|dist| dist.equal_tailed(level).width());
+    let change = if after > 0.0 {
+        format!("gets {} times as narrow", spoken::number(before / after))
+    } else {
+        "ends as a single value".into()
+    };
     let least = inference.model.size_in_words(*least, &scenario.words);
     let most = write::given(*most);
-    figure.sentence = format!("From {least} to {most}, the interval gets {shrinking} times as narrow");
+    figure.sentence = format!("From {least} to {most}, the interval {change}");
     figure.sentence += &if first == last {
         format!(", around {last}.")
     } else {

@@ -116,7 +116,7 @@ fn compared_priors_and_their_posteriors_are_apart() {
 
 #[test]
 fn a_samplers_csv_has_its_four_chains_and_its_divergences() {
-    let metropolis = rows(&csv("view=compute&method=metropolis&steps=100"));
+    let metropolis = rows(&csv("view=compute&method=metropolis&steps=100&watch=traces"));
     for chain in 1..=4 {
         assert_eq!(values(&metropolis, &format!("Chain {chain}"), "θ").len(), 101);
     }

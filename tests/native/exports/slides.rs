@@ -49,7 +49,7 @@ fn a_bayes_factor_names_its_prior() {
         (&format!("{typed}&parameter=twice&view=decide&decide=range&range=1,9"), "under the prior Normal(0, 2) on δ"),
     ] {
         let sentence = lens(scenario).figure().sentence.clone();
-        assert!(sentence.contains(prior), "{scenario}: {sentence}");
+        assert!(sentence.replace("Under the", "under the").contains(prior), "{scenario}: {sentence}");
     }
 }
 
@@ -59,9 +59,9 @@ const POLL: &str = "model=multinomial&counts=41,12,33&categories=Ash,Birch,Cedar
 fn the_lead_is_over_the_runner_up() {
     // P(θ₁ > θ₃) = P(Beta(42, 34) > 1/2) = 0.8222, by SciPy.
     let sentence = lens(POLL).figure().sentence.clone();
-    assert!(sentence.contains("Ash leads Cedar with probability 82"), "{sentence}");
+    assert!(sentence.contains("82% sure that Ash leads Cedar"), "{sentence}");
     let reordered = "model=multinomial&counts=12,33,41&categories=Birch,Cedar,Ash&parameter=difference";
-    assert!(lens(reordered).figure().sentence.contains("Ash leads Cedar with probability 82"));
+    assert!(lens(reordered).figure().sentence.contains("82% sure that Ash leads Cedar"));
 }
 
 #[test]

@@ -52,7 +52,8 @@ fn moments_that_do_not_exist_are_not_stated() {
     let doses = "k ~ binomial(5, inv_logit(a + b*x)); a ~ normal(0, 5); b ~ normal(0, 10); half = -a / b";
     let half = custom(doses, "parameter=half&column.x=-0.9,-0.3,0,0.7&column.k=0,1,3,5");
     assert_eq!(summary(&half).unwrap().mean, None);
-    assert!(lens(&half).figure().sentence.contains("has a median of"));
+    let median = summary(&half).unwrap().median;
+    assert!(lens(&half).figure().sentence.contains(&format!("is about −{:.2}", -median)));
 }
 
 /// With flat coefficients, a slope is a t with n − k degrees of freedom under a flat prior on ln σ, and one fewer under

@@ -244,7 +244,7 @@ fn a_sentence_names_no_value_that_lies_between_two_peaks() {
         "model=custom&code=y ~ normal(a^2, s); a ~ normal(1, 10); s ~ exponential(1)&column.y=100,100.1,99.9,100";
     // The prior's odds for 10 against −10 are e^0.2.
     let sentence = crate::common::lens(mirrored).figure().sentence.clone();
-    assert!(sentence.contains("a is near −10.0 (45%) or 10.0 (55%)"), "{sentence}");
+    assert!(sentence.contains("a is near −10 (45%) or 10 (55%)"), "{sentence}");
 }
 
 #[test]

@@ -115,10 +115,12 @@ fn correcting_one_value_leaves_the_priors_and_the_words() {
         let table = shown(&lens, "data");
         enter(&mut lens, "data", &table.replace("28", "29"));
         let after = lens.scenario().unwrap();
-        assert_ne!(after.model.data(), before.model.data());
+        assert!(text(&lens).contains("=29,8,"), "{}", text(&lens));
         assert!(after.priors == before.priors && after.words == before.words, "{}", text(&lens));
         enter(&mut lens, "data", "estimate,se\n510,20\n560,30\n470,25");
-        assert!(lens.scenario().unwrap().has_fitted_prior());
+        // The demonstration's prior, Normal(0, 5), would hold the mean near 0.
+        let median = bayes_lens::summary(&text(&lens)).unwrap().median;
+        assert!((470.0..560.0).contains(&median), "{median}: {}", text(&lens));
     }
 }
 

@@ -182,7 +182,8 @@ impl Design {
         let term = |slope: &Slope| {
             let x = slope.x.replace('_', " ");
             let x = if self.is_centred { format!("({x} − its mean)") } else { x };
-            format!(" + {} × {x}", notation::symbol(&slope.key))
+            let beta = if self.slopes.len() == 1 { "β".into() } else { notation::symbol(&slope.key) };
+            format!(" + {beta} × {x}")
         };
         let terms: String = self.slopes.iter().take(MOST_TERMS).map(term).collect();
         let more = if self.slopes.len() > MOST_TERMS { " + …" } else { "" };
