@@ -6,8 +6,8 @@ use crate::render::motion::DURATION;
 
 // Times are in milliseconds.
 /// The first steps of a count are each worth a look, and the later ones pass quickly.
-const SLOW_STOPS: usize = 12;
-const SLOW: f64 = 700.0;
+const SLOW_STOPS: usize = 24;
+const SLOW: f64 = 900.0;
 const QUICK: f64 = 160.0;
 /// Each later stop of a count is this many times as far on.
 const GROWTH: f64 = 1.15;

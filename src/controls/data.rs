@@ -5,7 +5,7 @@ use crate::figure::{Glyph, Role};
 use crate::key::Key;
 use crate::math::Interval;
 use crate::model::Entry;
-use crate::scenario::{Action, Scenario};
+use crate::scenario::{Action, Scenario, keys};
 
 use crate::text::rule::Travel;
 use crate::text::{read, write};
@@ -28,7 +28,7 @@ pub fn controls(context: &Context) -> Vec<Control> {
     let mut controls = Vec::new();
     for control in summary_controls(context) {
         // On the bare page, adding an observation is the first thing to try, so it stands by the figure.
-        let is_featured = [ADD, TOSS].contains(&&*control.id) && scenario.is_welcoming();
+        let is_featured = (control.id == ADD || control.id.starts_with(TOSS)) && scenario.is_welcoming();
         let control = if is_featured { control } else { control.within(Group::Data) };
         controls.push(control.coloured(Role::Likelihood));
     }
@@ -59,6 +59,7 @@ fn summary_controls(context: &Context) -> Vec<Control> {
             .map(|key| number(context, key, None))
             .chain(add_buttons(scenario, 0, ""))
             .chain(toss(scenario))
+            .chain(definition.part_of_whole.and_then(|_| unwrapping(scenario, write::given_percent)))
             .collect(),
     }
 }
@@ -198,6 +199,17 @@ pub(super) fn chance_buttons(glyph: Glyph, noun: &str) -> Control {
     Control::buttons(TOSS, &[("1", &label), ("10", "Ten more")], |count| {
         Action::Observe(if count == "10" { 10 } else { 1 })
     })
+}
+
+/// A switch that tells the value which those came from, once there is one.
+pub(super) fn unwrapping(scenario: &Scenario, in_words: impl Fn(f64) -> String) -> Option<Control> {
+    let truth = scenario.optional(keys::TRUTH[0])?;
+    let mut switch = Control::of(&keys::UNWRAP, scenario);
+    switch.id = format!("{TOSS}.{}", keys::UNWRAP.name);
+    if scenario.is_on(&keys::UNWRAP) {
+        switch.report = format!("It is {}.", in_words(truth));
+    }
+    Some(switch)
 }
 
 pub(super) fn toss(scenario: &Scenario) -> Option<Control> {

@@ -1,7 +1,7 @@
 //! The table of named hypotheses, and the buttons that observe evidence.
 
 use super::control::borrowed;
-use super::data::chance_buttons;
+use super::data::{chance_buttons, unwrapping};
 use super::{Context, Control, Group};
 use crate::figure::{Glyph, Role};
 use crate::key::Edit;
@@ -235,6 +235,13 @@ pub fn controls(context: &Context, model: &Hypotheses) -> Vec<Control> {
         let mut data = vec![observing(model), forgetting(model)];
         if context.scenario.is(&keys::PICTURE, "jars") {
             data.insert(1, chance_buttons(Glyph::Sweet, ""));
+            let name = |number: f64| {
+                model
+                    .names
+                    .get((number as usize).wrapping_sub(1))
+                    .map_or("none of these".into(), |name| format!("“{name}”"))
+            };
+            data.extend(unwrapping(context.scenario, name));
         }
         controls.extend(data.into_iter().map(|control| control.within(Group::Data).coloured(Role::Likelihood)));
     }

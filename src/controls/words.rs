@@ -41,6 +41,9 @@ fn names(scenario: &Scenario) -> Vec<Control> {
     let mut controls = Vec::new();
     for key in keys::NAMING {
         let mut control = Control::of(key, scenario);
+        if key == &keys::UNIT && !scenario.model.shares_unit() {
+            control.label = format!("Unit of {}", scenario.quantity().symbol);
+        }
         if key == &keys::UNIT && scenario.quantity().misreads(&scenario.text_of(key)) {
             control.report = "This is a share out of 1 and not out of 100, so the unit is left off.".into();
         }

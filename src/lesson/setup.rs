@@ -13,7 +13,7 @@ use std::rc::Rc;
 /// More keys than any scenario has.
 const MOST_KEYS: usize = 1200;
 /// The keys that word or draw a figure, and change none of its numbers. The list is part of the format of codes.
-const WORDING: &str = "axes categories controls event evidence example failure formulas given groups hide hypotheses label \
+const WORDING: &str = "axes categories controls event evidence example failure formulas unwrap given groups hide hypotheses label \
     measure name name1 name2 name3 note observation phase picture predictor quantiles stage success symbol theme \
     title unit zoom";
 

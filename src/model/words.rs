@@ -44,8 +44,10 @@ impl Noun {
     pub fn of(text: &str) -> Self {
         let ends = |endings: &[&str]| endings.iter().any(|ending| text.ends_with(ending));
         let cut = |letters: usize| &text[..text.len() - letters];
-        if let Some([one, many]) = IRREGULAR.into_iter().find(|forms| forms.contains(&text)) {
-            return Self { one: one.into(), many: many.into(), is_given: false };
+        let last = text.rsplit(' ').next().filter(|_| !text.contains([',', '/'])).unwrap_or(text);
+        if let Some(forms) = IRREGULAR.into_iter().find(|forms| forms.contains(&last)) {
+            let [one, many] = forms.map(|form| format!("{}{form}", cut(last.len())));
+            return Self { one, many, is_given: false };
         }
         let (one, many) = match text.split_once([',', '/']).map(|(one, many)| (one.trim(), many.trim())) {
             Some(("", word) | (word, "")) => return Self::of(word.replace([',', '/'], " ").trim()),

@@ -92,7 +92,10 @@ impl Example {
     }
 
     pub fn opens_with(&self, id: &str) -> bool {
-        self.controls.split(' ').any(|own| own == id)
+        // "toss" takes in "toss.unwrap".
+        self.controls
+            .split(' ')
+            .any(|own| id.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
     }
 
     /// Whether `scenario` shows the figure that the example is about. Its choices within a view are there to be tried.

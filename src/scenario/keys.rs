@@ -182,6 +182,8 @@ pub static SECRET: [&Key; 2] =
 pub static DATA_SEED: Key = Key::new("dataseed", "Seed of the data", Kind::Number(Rule::whole(0.0, 1e15)), "");
 pub static SECRET_SEED: Key = Key::new("secretseed", "Seed of the secret", Kind::Number(Rule::whole(0.0, 1e15)), "");
 pub static REVEAL: Key = Key::new("reveal", "Show the true value", Kind::Switch, "yes");
+/// Of the value that Toss draws from.
+pub static UNWRAP: Key = Key::new("unwrap", "Show the hidden truth", Kind::Switch, "no");
 pub static SIZES: Key = Key::new("sizes", "Sizes, n", Kind::List(Rule::whole(1.0, 1e10), 1, 4), "10,50,200");
 pub static AMOUNT: Key =
     Key::new("amount", "Amount of data, n", Kind::Number(Rule::whole(1.0, 1e10).by_ladder(10_000.0)), "");
@@ -364,8 +366,8 @@ pub static OF_THE_MODEL: &[&Key] = &[
 pub static OF_THE_SHELL: &[&Key] = &[&TITLE, &NOTE, &GIVEN, &QUANTILES, MODE[0], MODE[1], &POINT, &THEME, &CONTROLS];
 
 pub static OF_THE_PAGE: &[&Key] = &[
-    &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &ROUND, &FORMULAS, &WATCH, &SCALED, &ASSIGN, &STOP, &BETTER, &LEVEL,
-    &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE, &SIMULATE,
-    &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE, &METHOD, &START,
-    &WARM_UP, &FORM, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
+    &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &ROUND, &FORMULAS, &UNWRAP, &WATCH, &SCALED, &ASSIGN, &STOP, &BETTER,
+    &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE,
+    &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE,
+    &METHOD, &START, &WARM_UP, &FORM, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
 ];

@@ -2,11 +2,14 @@
 
 use super::{Scenario, keys};
 use crate::dist::{Atom, Dist, Mixture};
-use crate::key::Edit;
+use crate::key::{Edit, Key};
 use crate::math::random::Random;
 use crate::math::replaced;
 use crate::model::SufficientStats;
 use crate::prior::Prior;
+
+/// Totals up to this become a list once single observations matter, so that each keeps its place.
+const MOST_LISTED: f64 = 600.0;
 
 impl Scenario {
     /// The edits that add observations to one row of the data.
@@ -28,15 +31,18 @@ impl Scenario {
         }
     }
 
-    /// The edits that turn one observation into its opposite. Where only totals are known, those that count come first.
+    /// The observations in the order that they are drawn in. Where only totals are known, those that count come first.
+    fn in_a_row(&self) -> Option<(&'static Key, Vec<f64>)> {
+        let [part, whole] = self.definition.part_of_whole?.map(|key| self.number(key));
+        let sorted = || (0..whole as usize).map(|index| f64::from((index as f64) < part)).collect();
+        let values = self.values().map(|values| values.to_vec()).or_else(|| (whole <= MOST_LISTED).then(sorted))?;
+        Some((self.definition.values_key()?, values))
+    }
+
+    /// The edits that turn one observation into its opposite.
     pub fn turning_over(&self, index: usize) -> Vec<Edit> {
-        if let Some((key, values)) = self.definition.values_key().zip(self.values()) {
-            let turned = values.get(index).map(|value| key.set(replaced(&values, index, &[1.0 - value])));
-            return turned.into_iter().collect();
-        }
-        let Some([part, _]) = self.definition.part_of_whole else { return Vec::new() };
-        let counted = self.number(part);
-        vec![part.set(if (index as f64) < counted { counted - 1.0 } else { counted + 1.0 })]
+        let Some((key, values)) = self.in_a_row() else { return Vec::new() };
+        values.get(index).map(|value| key.set(replaced(&values, index, &[1.0 - value]))).into_iter().collect()
     }
 
     /// A value that could have given the data so far. The prior decides only where it allows just a few values, so that
@@ -62,6 +68,10 @@ impl Scenario {
         let truth = self.optional(keys::TRUTH[0]).unwrap_or_else(|| self.hidden_truth(random));
         let sampling = self.model.sampling(&[truth], 0, 1.0);
         let new: Vec<f64> = (0..count).map(|_| sampling.draw(random)).collect();
-        [self.adding(0, &new), vec![keys::TRUTH[0].set(truth)]].concat()
+        let added = match self.in_a_row() {
+            Some((key, values)) => vec![key.set([values, new].concat())],
+            None => self.adding(0, &new),
+        };
+        [added, vec![keys::TRUTH[0].set(truth)]].concat()
     }
 }

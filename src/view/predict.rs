@@ -223,7 +223,8 @@ fn sentence(context: &Context, prediction: &Prediction) -> String {
                 Some(things) => format!("{stretch} {things}"),
                 None => format!("the {outcome} to be {stretch}"),
             };
-            format!("expect {expected}. We are {chance} sure of that, and our best guess is {middle}.")
+            let guess = if stretch == middle { String::new() } else { format!(", and our best guess is {middle}") };
+            format!("expect {expected}. We are {chance} sure of that{guess}.")
         }
         _ => format!(
             "expect the {outcome} to be about {}. We are {} sure that it will be {}.",

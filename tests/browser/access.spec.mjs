@@ -13,6 +13,7 @@ for (const [name, options] of [
     test("axe-core finds nothing on any view, and nothing overflows", async ({ page }) => {
       for (const view of VIEWS) {
         await open(page, `${view}&example=coin`);
+        await button(page, "All controls").click();
         await unfold(page);
         await frames(page);
         expect(await faults(page), view).toEqual([]);
@@ -26,6 +27,10 @@ for (const [name, options] of [
         ["", "Share"],
         ["", "Library"],
         ["", "Present"],
+        [""],
+        ["model=two-means"],
+        ["lesson=first&page=11"],
+        ["lesson=first&collect=sample"],
         ["controls=some"],
         ["controls=all", "Controls"],
         ["x=1"],

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { utils, write } from "@e965/xlsx";
-import { button, expect, host, open, PHONE, SITE, settled, test } from "./fixtures.mjs";
+import { button, expect, host, open, PHONE, SITE, settled, shows, test } from "./fixtures.mjs";
 
 const sentence = (page) => page.locator(".sentence");
 const load = (page, buffer, name = "class.csv") =>
@@ -19,7 +19,8 @@ function workbook(sheets) {
 test("an accent is one letter however it is stored, and names reach the sentence", async ({ page }) => {
   await open(page, "model=two-binomials");
   await load(page, "group,passed\ncontrol,yes\ncaf\u00e9,no\ncontrol,no\ncafe\u0301,yes\n");
-  await expect(sentence(page)).toContainText("For “passed”, after 1 of 2 in control and 1 of 2 in café");
+  await expect(sentence(page)).toContainText("café − control (passed)");
+  await shows(page, "1 of 2 in control and 1 of 2 in café");
 });
 
 test.describe("on a phone", () => {
@@ -40,7 +41,8 @@ test.describe("on a phone", () => {
       "line-through",
     );
     await button(page, "Use these data").click();
-    await expect(sentence(page)).toContainText("For “result = won”, after 2 successes in 3 trials");
+    await expect(sentence(page)).toContainText("(result = won)");
+    await shows(page, "2 successes in 3 trials");
   });
 });
 
@@ -86,7 +88,7 @@ test("the whole table survives reload and Back in its tab, and reaches no other"
   const kept = () => page.evaluate(() => JSON.stringify(sessionStorage));
   let before = await kept();
   await page.getByLabel("Model").selectOption("exponential");
-  await expect(sentence(page)).toContainText("3000 waits");
+  await shows(page, "3000 waits");
   await expect(page).toHaveURL(/model=exponential/);
   await expect.poll(kept).not.toBe(before);
   await page.reload();
@@ -117,7 +119,7 @@ test("the whole table survives reload and Back in its tab, and reaches no other"
 test("a saved page has the values and no names, and keeps them through a reload", async ({ page }) => {
   await open(page, "model=normal");
   await load(page, HEIGHTS);
-  await expect(sentence(page)).toContainText("3000 observations");
+  await shows(page, "3000 observations");
   await button(page, "Share").click();
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "One HTML file").click()]);
   const path = test.info().outputPath("saved.html");

@@ -10,6 +10,7 @@ import {
   read,
   SCRIPT,
   SITE,
+  shows,
   swipe,
   test,
   VIEWS,
@@ -56,7 +57,7 @@ test("an element fires change, resets, offers the full page and leaves the addre
     `${SITE}index.html#v=3&model=binomial&prior=beta(2,2)&successes=4&trials=10&view=update&end`,
   );
   await button(page, "Reset").click();
-  await expect(page.locator(".sentence")).toContainText("3 successes");
+  await shows(page, "3 successes");
   await expect(page).toHaveURL(`${ORIGIN}/host.html`);
   await page.evaluate(() => Object.assign(document.querySelector("bayes-lens"), { scenario: "trials=-1" }));
   await expect(page.getByRole("alert")).toContainText("trials");
@@ -68,7 +69,7 @@ test("works in a sandboxed frame, and offers the text where the clipboard is for
     `<iframe sandbox="allow-scripts" width="900" height="600" src="${SITE}index.html#successes=2&controls=all"></iframe>`,
   );
   const frame = page.frameLocator("iframe");
-  await expect(frame.locator(".sentence")).toContainText("2 successes");
+  await shows(frame, "2 successes");
   await button(frame, "Share").click();
   await button(frame, "Copy link").click();
   await expect(button(frame, "Selected: now copy it")).toBeVisible();
@@ -81,7 +82,7 @@ test("works in a sandboxed frame, and offers the text where the clipboard is for
 test("works under the documented Content-Security-Policy", async ({ page }) => {
   const policy = String(read("docs/embedding.md")).match(/Content-Security-Policy: (.*)/)[1];
   await host(page, `${SCRIPT}<bayes-lens></bayes-lens>`, { "content-security-policy": policy });
-  await expect(page.locator(".sentence")).toContainText("0.643");
+  await expect(page.locator(".sentence")).toContainText("about 64%");
   expect(await ink(page.locator("canvas"))).toBeGreaterThan(20_000);
 });
 
@@ -112,7 +113,7 @@ test("twenty elements share one wasm instance, stay apart, rest while hidden and
     `<style>* { color: red !important; letter-spacing: 9px; text-transform: uppercase }</style>${SCRIPT}${lenses.join("")}`,
   );
   await page.getByRole("slider", { name: "Successes", exact: true }).first().press("ArrowLeft");
-  await expect(page.locator(".sentence")).toHaveText([/6 successes in 10/, /7 successes in 11/]);
+  await expect(page.locator(".sentence")).toHaveText([/about 57%/, /about 60%/]);
   await expect(page.locator(".sentence").first()).toHaveCSS("color", "rgb(27, 32, 39)");
   await expect(page.locator(".sentence").first()).toHaveCSS("text-transform", "none");
   expect(await page.evaluate(() => [memories.length, drawn.size])).toEqual([1, 2]);
@@ -148,7 +149,7 @@ test.describe("in reveal.js", () => {
     expect(await canvas.evaluate((it) => it.width / it.clientWidth)).toBeGreaterThan(1.3);
 
     await lens.getByRole("slider", { name: "Successes", exact: true }).press("ArrowLeft");
-    await expect(lens.locator(".sentence")).toContainText("6 successes");
+    await shows(lens, "6 successes");
     expect(await slide(page)).toBe(1);
 
     const from = await priorHandle(canvas);
@@ -200,7 +201,7 @@ test.describe("in reveal.js", () => {
       await page.evaluate(() => Reveal.slide(1));
       const box = await page.locator("#update").getByRole("slider", { name: "Successes", exact: true }).boundingBox();
       await swipe(page, [box.x + 0.7 * box.width, box.y + box.height / 2], [-0.6 * box.width, 0]);
-      await expect(page.locator("#update .sentence")).toContainText(/After [0-2] succ/);
+      await shows(page.locator("#update"), /Data: [0-2] succ/);
       expect(await slide(page)).toBe(1);
       await swipe(page, [800, 100], [-300, 0]);
       await expect.poll(() => slide(page)).toBe(2);

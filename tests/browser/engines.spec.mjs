@@ -72,13 +72,13 @@ for (const [name, program, command] of ENGINES) {
     const logistic = await sentence("model=logistic");
     const { colours, ...results } = await run(command);
     expect(results).toEqual({
-      slider: expect.stringContaining("0.786"),
+      slider: expect.stringContaining("about 79%"),
       isPaintedBy: { scroll: false, stroke: true },
       seeded: await sentence("view=compare&compare=repeated&seed=5"),
-      chains: await sentence("view=compute&method=metropolis&seed=5"),
+      chains: await sentence("view=compute&method=metropolis&watch=traces&seed=5"),
       inWorker: logistic,
       withoutWorker: logistic,
-      pastedAndReloaded: expect.stringContaining("2000 observations with mean 1111"),
+      pastedAndReloaded: expect.stringContaining("(Score) is about"),
       lessonAnsweredAndReloaded: "Right.",
       addressAfterQuickSteps: "step=230",
     });

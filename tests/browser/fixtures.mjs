@@ -141,3 +141,20 @@ export async function saved(page, label) {
 export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export { expect };
+
+/** Waits until the figure's description, which starts with its data, holds these words. */
+export const shows = (scope, words, options) =>
+  expect(scope.locator(".stage canvas")).toHaveAttribute(
+    "aria-label",
+    typeof words === "string" ? new RegExp(words.replace(/[.*+?()[\]]/g, "\\$&")) : words,
+    options,
+  );
+
+/** Waits until the figure has stopped moving, and its ghost has gone. */
+export const atRest = (page) => expect(page.locator("canvas[data-moving]")).toHaveCount(0);
+
+/** In the Share dialog. */
+export async function chooseCode(page, language) {
+  await page.locator("details.code").evaluate((it) => it.toggleAttribute("open", true));
+  await page.getByLabel("Code", { exact: true }).selectOption(language);
+}

@@ -1,8 +1,20 @@
 // Projectors, clickers, phones and paper.
 
-import { button, expect, field, host, open, PHONE, printed, SCRIPT, settled, swipe, test } from "./fixtures.mjs";
-
-const sentence = (page) => page.locator(".sentence");
+import {
+  button,
+  chooseCode,
+  expect,
+  field,
+  host,
+  open,
+  PHONE,
+  printed,
+  SCRIPT,
+  settled,
+  shows,
+  swipe,
+  test,
+} from "./fixtures.mjs";
 
 async function present(page, scenario) {
   await page.setViewportSize({ width: 1366, height: 768 });
@@ -13,7 +25,7 @@ async function present(page, scenario) {
 
 test("Present shows an example's question, and gives its curves 60% of the height", async ({ page }) => {
   await present(page, "prior=beta(2,2)&successes=7&trials=10&example=coin&title=Seven heads in ten tosses");
-  await expect(page.locator(".lesson b")).toBeInViewport({ ratio: 1 });
+  await expect(page.locator(".headline p")).toBeInViewport({ ratio: 1 });
   await page.locator("canvas").hover({ position: { x: 300, y: 300 } });
   expect((await page.locator(".crosshair").boundingBox()).height).toBeGreaterThan(0.6 * 768);
 });
@@ -43,21 +55,22 @@ test("Present takes data as the class calls them out", async ({ page }) => {
   await button(page, "Clear the data").click();
   await field(page, "Add a value").click();
   await page.keyboard.type("4\n7.5\nseven\n");
-  await expect(sentence(page)).toContainText("2 observations with mean 5.75");
+  await shows(page, "2 observations with mean 5.75");
   await expect(page.getByRole("alert")).toContainText("“seven” is not a number");
   await expect(field(page, "Add a value")).toHaveValue("seven");
   await present(page, "model=logistic");
   await field(page, "Add a row").fill("1.5, 4, 5");
   await page.keyboard.press("Enter");
-  await expect(sentence(page)).toContainText("13 of 25 trials at 5 doses");
+  await shows(page, "13 of 25 trials at 5 doses");
   await expect(page).toHaveURL(/prior2=normal\(0,10\)/);
 });
 
 test("the copied element has a plot as its largest part from 320 px up, in its author's theme", async ({ page }) => {
   await open(page);
   await button(page, "Share").click();
+  await chooseCode(page, "iframe");
   await expect(field(page, "iframe code")).toHaveValue(/allow="clipboard-write/);
-  await page.getByLabel("Code", { exact: true }).selectOption("Element");
+  await chooseCode(page, "Element");
   const code = await field(page, "Element code").inputValue();
   await page.emulateMedia({ colorScheme: "dark" });
   await host(page, code);
@@ -87,7 +100,7 @@ test("a handout prints every figure, seen or not, and no controls", async ({ pag
   await page.locator("canvas").first().waitFor();
   const [papers] = await printed(page);
   expect(papers.map((paper) => paper.marks > 20)).toEqual(scenarios.map(() => true));
-  expect(papers[3].caption).toContain("4 doses");
+  expect(papers[3].caption).toContain("The slope is about");
   await page.emulateMedia({ media: "print" });
   await expect(page.getByRole("slider")).toHaveCount(0);
   await expect(page.locator("bayes-lens").first()).toHaveCSS("break-inside", "avoid");

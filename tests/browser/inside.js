@@ -46,7 +46,11 @@ class Lens {
 
   async press(label) {
     (
-      await until(() => [...this.element.shadowRoot.querySelectorAll("button")].find((it) => it.textContent === label))
+      await until(() =>
+        [...this.element.shadowRoot.querySelectorAll("button")].find(
+          (it) => (it.getAttribute("aria-label") ?? it.textContent) === label,
+        ),
+      )
     ).click();
   }
 
@@ -72,7 +76,7 @@ const CHECKS = {
     const slider = lens.find("[data-id=successes] [type=range]");
     slider.value = 9;
     slider.dispatchEvent(new Event("input"));
-    return await lens.says("9 successes");
+    return await lens.says("about 79%");
   },
   async colours() {
     const canvas = (await Lens.open("view=predict")).find("canvas");
@@ -99,9 +103,9 @@ const CHECKS = {
     };
   },
   seeded: async () => (await Lens.open("view=compare&compare=repeated&seed=5")).says("long run"),
-  chains: async () => (await Lens.open("view=compute&method=metropolis&seed=5")).says("R-hat"),
-  inWorker: async () => (await Lens.open("model=logistic")).says("doses"),
-  withoutWorker: async () => (await Lens.open("model=logistic", "strict")).says("doses"),
+  chains: async () => (await Lens.open("view=compute&method=metropolis&watch=traces&seed=5")).says("proposals"),
+  inWorker: async () => (await Lens.open("model=logistic")).says("slope"),
+  withoutWorker: async () => (await Lens.open("model=logistic", "strict")).says("slope"),
   async pastedAndReloaded() {
     const lens = await Lens.open("model=normal");
     const clipboardData = new DataTransfer();

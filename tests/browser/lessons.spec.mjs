@@ -18,6 +18,7 @@ import {
   SITE,
   saved,
   settled,
+  shows,
   swipe,
   test,
 } from "./fixtures.mjs";
@@ -164,6 +165,7 @@ test("a form's export is dropped on the class view, which draws every guess and 
     ["5. Your prior", /After 7 successes in 10 trials/],
   ]) {
     await page.getByLabel("Page").selectOption(stop);
+    await page.getByLabel("Show the posterior").check();
     await expect(sentence(page)).toContainText(words);
     await frames(page);
     expect(await ink(page.locator("canvas"))).toBeGreaterThan(30_000);
@@ -174,7 +176,7 @@ test("a clicker runs through stages, answers and pages, and Back through the pag
   await open(page, quiz());
   await button(page, "Present").click();
   await settled(page);
-  for (const words of ["Where will the posterior lie?", "about 0.643", "once you have answered", "about 0.643"]) {
+  for (const words of ["Where will the posterior lie?", "about 64%", "once you have answered", "about 64%"]) {
     await page.keyboard.press("PageDown");
     await expect(sentence(page)).toContainText(words);
   }
@@ -203,7 +205,7 @@ test("a lesson works as one element under the documented policy, and in a frame 
   await button(page, "Share").click();
   await host(page, await field(page, "Element code").inputValue(), { "content-security-policy": policy });
   await button(page, "Show the data").click();
-  await expect(sentence(page)).toContainText("7 successes in 10 trials");
+  await shows(page, "7 successes in 10 trials");
   await expect(page).toHaveURL(/host.html$/);
 
   await host(
@@ -249,7 +251,8 @@ test("a student is told to save the code where storage is shared with other file
     await field(scope, "What is the posterior mean?").fill("0.64");
     await button(scope, "Answer").click();
     await expect(scope.locator(".outcome")).toContainText("Right.");
-    return scope.locator(".outcome");
+    await scope.getByLabel("Page").selectOption("The end");
+    return scope.locator(".task");
   };
   await open(page, quiz("page=3"));
   await expect(await answer(page)).not.toContainText("Save the code");
@@ -258,7 +261,7 @@ test("a student is told to save the code where storage is shared with other file
 
   await page.addInitScript(() => Object.defineProperty(navigator, "vendor", { value: "Apple Computer, Inc." }));
   await page.reload();
-  await expect(page.locator(".outcome")).toContainText("after a week without a visit");
+  await expect(page.locator(".task")).toContainText("after a week without a visit");
 
   const body = `<iframe width="900" height="540" src="${SITE}index.html#${quiz("page=3")}"></iframe>`;
   await page.route("https://campus.course.test/", (route) => route.fulfill({ contentType: "text/html", body }));
@@ -338,7 +341,7 @@ test.describe("on a phone", () => {
     await page.getByRole("link", { name: "five-minute lesson" }).tap();
     await expect(heading(page)).toBeFocused();
     await expect(page.getByRole("slider")).toBeInViewport({ ratio: 1 });
-    await page.getByLabel("Page").selectOption("6. Every jar there could be");
+    await page.getByLabel("Page").selectOption("8. Your turn");
     await button(page, "Sketch").tap();
     await settled(page);
     const box = await page.locator("canvas").boundingBox();

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { button, called, expect, field, hashOf, open, SITE, saved, settled, test } from "./fixtures.mjs";
+import { button, called, expect, field, hashOf, open, SITE, saved, settled, shows, test } from "./fixtures.mjs";
 
 const ROWS = Array.from({ length: 400 }, (_, row) => {
   const income = 30_000 + ((row * 7919) % 40_000);
@@ -21,7 +21,7 @@ async function loadRegression(page) {
   await page.locator("input[type=file]").setInputFiles(file);
   await page.getByLabel("Outcome").selectOption("spending");
   await page.getByRole("checkbox", { name: "income" }).check();
-  await expect(page.locator(".sentence")).toContainText("After 400 rows of spending");
+  await shows(page, "400 rows of spending");
   await settled(page);
 }
 

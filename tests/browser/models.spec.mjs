@@ -1,6 +1,6 @@
 // Models of data in columns: written by hand, or picked from the menu.
 
-import { button, expect, faults, field, open, PHONE, settled, test } from "./fixtures.mjs";
+import { button, chooseCode, expect, faults, field, open, PHONE, settled, test } from "./fixtures.mjs";
 import { lowestPoint } from "./points.mjs";
 
 const sentence = (page) => page.locator(".sentence");
@@ -37,7 +37,7 @@ test("a model is written on a file, mended, reloaded and exported", async ({ pag
   await expect(code(page)).toHaveValue(written);
   await expect(sentence(page)).toContainText(/b is about 0\.(79|80)/);
   await button(page, "Share").click();
-  await page.getByLabel("Code", { exact: true }).selectOption("Stan");
+  await chooseCode(page, "Stan");
   await expect(field(page, "Stan code")).toHaveValue(/height ~ normal/, { timeout: 30_000 });
 });
 
@@ -105,5 +105,5 @@ test("a defined whole number has a chance of being exactly 0", async ({ page }) 
   const rematch = "f2 ~ poisson(a); c2 ~ poisson(b); d = f2 - c2";
   await open(page, `model=custom&code=${rates}; ${rematch}&column.f=4&column.c=2&parameter=d&range=0,0`);
   // It is 16.5%, from two negative binomials.
-  await expect(sentence(page)).toContainText(/the probability that d = 0 is 1[67]\.\d/, { timeout: 30_000 });
+  await expect(sentence(page)).toContainText(/probability that d is exactly 0 is 1[67]%/, { timeout: 30_000 });
 });

@@ -1,4 +1,5 @@
 import {
+  atRest,
   button,
   called,
   expect,
@@ -11,6 +12,7 @@ import {
   priorHandle,
   ROOT,
   SITE,
+  shows,
   test,
 } from "./fixtures.mjs";
 
@@ -18,7 +20,7 @@ const sentence = (page) => page.locator(".sentence");
 
 test("opens on Beta(2, 2) with 7 of 10, all on the first screen", async ({ page }) => {
   await open(page);
-  await expect(sentence(page)).toContainText("[0.386, 0.861]");
+  await expect(sentence(page)).toContainText("between 39% and 86%");
   for (const part of [sentence(page), page.locator("canvas"), button(page, "+ Failure")]) {
     await expect(part).toBeInViewport({ ratio: 1 });
   }
@@ -31,7 +33,7 @@ test("a slider works by keyboard, keeps its focus and reaches the link", async (
   await slider.press("ArrowRight");
   await slider.press("ArrowRight");
   await expect(page).toHaveURL(/successes=9&trials=10/);
-  await expect(sentence(page)).toContainText("0.786");
+  await expect(sentence(page)).toContainText("about 79%");
   await expect(slider).toBeFocused();
 });
 
@@ -68,7 +70,7 @@ test("bad input shows its cause and keeps the figure and the text", async ({ pag
   await expect(page.getByRole("alert")).toContainText("not a number");
   await field(page, "Successes").focus();
   await expect(field(page, "Trials")).toHaveValue("ten");
-  await expect(sentence(page)).toContainText("7 successes in 10 trials");
+  await shows(page, "7 successes in 10 trials");
 });
 
 test("a link shows a student the same thing", async ({ page }) => {
@@ -76,7 +78,7 @@ test("a link shows a student the same thing", async ({ page }) => {
   await field(page, "Sample mean").fill("-12.5");
   await button(page, "Predict").click();
   await frames(page);
-  const picture = () => page.locator("canvas").evaluate((it) => it.toDataURL());
+  const picture = () => atRest(page).then(() => page.locator("canvas").evaluate((it) => it.toDataURL()));
   const [link, words, before] = [page.url(), await sentence(page).textContent(), await picture()];
   await open(page, link.split("#")[1]);
   await expect(sentence(page)).toHaveText(words);
@@ -94,7 +96,7 @@ test("Back steps through models and views, not through each change", async ({ pa
   await page.goBack();
   await expect(sentence(page)).toContainText("successes in 10 new trials");
   await page.goBack();
-  await expect(sentence(page)).toContainText("7 successes in 30 trials");
+  await shows(page, "7 successes in 30 trials");
   await page.goBack();
   await expect(page).toHaveURL("about:blank");
 });
@@ -105,7 +107,7 @@ test("a broken link names its part, and a new link mends the page", async ({ pag
   await expect(page.locator("canvas")).toHaveCount(0);
   await expect(page).toHaveURL(/trails=10/);
   await page.goto(`${SITE}index.html#successes=3&trials=4`);
-  await expect(sentence(page)).toContainText("3 successes in 4 trials");
+  await shows(page, "3 successes in 4 trials");
 });
 
 test("the working is MathML with the current numbers", async ({ page }) => {
@@ -117,7 +119,7 @@ test("the working is MathML with the current numbers", async ({ page }) => {
 
 test("works by double-click", async ({ page }) => {
   await page.goto(new URL("dist/index.html#successes=8", ROOT).href);
-  await expect(sentence(page)).toContainText("8 successes");
+  await shows(page, "8 successes");
   expect((await called(page, "update", "")).posterior).toBe("beta(9,5)");
 });
 

@@ -2,7 +2,22 @@
 
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { button, expect, field, host, ink, open, PHONE, ROOT, SITE, saved, settled, test } from "./fixtures.mjs";
+import {
+  button,
+  chooseCode,
+  expect,
+  field,
+  host,
+  ink,
+  open,
+  PHONE,
+  ROOT,
+  SITE,
+  saved,
+  settled,
+  shows,
+  test,
+} from "./fixtures.mjs";
 
 const COIN = "successes=3&trials=12";
 const sentence = (page) => page.locator(".sentence");
@@ -30,10 +45,10 @@ for (const [name, device] of Object.entries({ laptop: {}, phone: PHONE })) {
       const still = page.locator(".stills svg:visible");
       await expect(still).toHaveCount(1);
       await expect(still).toContainText("Posterior Beta(9, 5)");
-      await expect(sentence(page)).toContainText("7 heads in 10 tosses");
-      await expect(field(page, "Heads")).toBeDisabled();
+      await expect(sentence(page)).toContainText("The chance of heads is about 64%");
+      await expect(field(page, "α, prior heads")).toBeDisabled();
       const places = (figure) =>
-        Promise.all([figure, sentence(page), field(page, "Heads")].map((it) => it.boundingBox()));
+        Promise.all([figure, sentence(page), field(page, "α, prior heads")].map((it) => it.boundingBox()));
       const before = await places(still);
       release();
       await settled(page);
@@ -69,7 +84,7 @@ test("a link to a regression does not wait for the first core", async ({ page })
   await withhold(page, "first");
   await begin(page, "#model=linear-regression");
   await settled(page);
-  await expect(sentence(page)).toContainText("10 rows");
+  await shows(page, "10 rows");
 });
 
 test("what is typed while the rest is on its way is kept, with its steps to undo", async ({ page }) => {
@@ -80,15 +95,15 @@ test("what is typed while the rest is on its way is kept, with its steps to undo
   await expect(page.getByRole("status")).toContainText("Fetching the rest");
   await field(page, "Trials").fill("40");
   await field(page, "Trials").press("Enter");
-  await expect(sentence(page)).toContainText("3 successes in 40 trials");
+  await shows(page, "3 successes in 40 trials");
   release();
   await expect(model(page)).toHaveValue("linear-regression");
   await settled(page);
   expect(await ink(page.locator("canvas"))).toBeGreaterThan(2000);
   await button(page, "Undo").click();
-  await expect(sentence(page)).toContainText("3 successes in 40 trials");
+  await shows(page, "3 successes in 40 trials");
   await button(page, "Undo").click();
-  await expect(sentence(page)).toContainText("3 successes in 12 trials");
+  await shows(page, "3 successes in 12 trials");
 });
 
 test("a later choice of model wins over one that is waiting", async ({ page }) => {
@@ -118,7 +133,7 @@ test("where the rest cannot be fetched the page says so, keeps working, and can 
   await model(page).selectOption("pooling");
   await expect(page.getByRole("alert")).toContainText("could not be fetched");
   await field(page, "Trials").fill("40");
-  await expect(sentence(page)).toContainText("3 successes in 40 trials");
+  await shows(page, "3 successes in 40 trials");
   await expect(page.getByRole("alert")).toHaveCount(0);
   await model(page).selectOption("paired");
   await expect(button(page, "Try again")).toBeVisible();
@@ -131,11 +146,11 @@ test("a saved file and an element's code hold their figure, and no column that s
   await open(page, "model=linear-regression");
   const buffer = Buffer.from("x,y,secret\n1,2,Zebedee\n2,4.5,Quentin\n3,5.5,Xavier\n4,8,Yolanda\n5,9.5,Wilbur\n");
   await page.locator("[type=file]").setInputFiles({ name: "class.csv", mimeType: "text/csv", buffer });
-  await expect(sentence(page)).toContainText("5 rows");
+  await shows(page, "5 rows");
   await settled(page);
   const words = await sentence(page).textContent();
   await button(page, "Share").click();
-  await page.getByRole("combobox", { name: "Code" }).selectOption("Element");
+  await chooseCode(page, "Element");
   await expect(field(page, "Element code")).toHaveValue(/<svg/);
   const code = await field(page, "Element code").inputValue();
   const file = readFileSync(await saved(page, "One HTML file"), "utf8");
@@ -186,7 +201,7 @@ test("a hosted page opens again with no network, and picks up a new release", as
 
   const [kept] = await cacheNames(await visit(COIN));
   await stop();
-  await expect(sentence(await visit("model=linear-regression"))).toContainText("10 rows");
+  await shows(await visit("model=linear-regression"), "10 rows");
 
   const release = kept.split(" ").at(-1);
   edit = (text) => text.replace(release, "newer").replace('<html lang="en"', '<html data-newer lang="en"');
@@ -213,7 +228,7 @@ test("a link whose core cannot be fetched can be tried again", async ({ page }) 
   await expect(page.getByRole("alert")).toContainText("Check the connection");
   await page.unroute(/\/parts\/whole-/);
   await button(page, "Try again").click();
-  await expect(sentence(page)).toContainText("10 rows of y");
+  await shows(page, "10 rows of y");
 });
 
 test("what was asked for is dropped once the user has gone on to something else", async ({ page }) => {
@@ -228,6 +243,6 @@ test("what was asked for is dropped once the user has gone on to something else"
   release();
   await page.evaluate(() => BayesLens.ready.catch(() => {}));
   await settled(page);
-  await expect(sentence(page)).toContainText("3 successes in 123");
+  await shows(page, "3 successes in 123");
   await expect(page.getByRole("dialog")).toHaveCount(0);
 });

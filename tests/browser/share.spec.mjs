@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 import jsQR from "jsqr";
-import { button, expect, field, host, open, ROOT, saved, test } from "./fixtures.mjs";
+import { button, chooseCode, expect, field, host, open, ROOT, saved, shows, test } from "./fixtures.mjs";
 
 const TITLE = `<img src=x onerror="throw 1"> '"\\ </script> & é`;
 const TITLED = `data=1,0,1,1&title=${encodeURIComponent(TITLE)}`;
@@ -47,15 +47,16 @@ test("one HTML file opens offline with its scenario, and can save itself again",
     await page.goto(pathToFileURL(path).href);
     await expect(page).toHaveTitle(`${TITLE} · Bayes Lens`);
     await button(page, "+ Success").click();
-    await expect(page.locator(".sentence")).toContainText(`${4 + round} successes`);
+    await shows(page, `${4 + round} successes`);
   }
 });
 
 test("the embed code works as given", async ({ page }) => {
   await open(page, TITLED);
   await button(page, "Share").click();
+  await chooseCode(page, "iframe");
   const frameCode = await field(page, "iframe code").inputValue();
-  await page.getByLabel("Code", { exact: true }).selectOption("Element");
+  await chooseCode(page, "Element");
   await host(page, `<div style="width:500px">${await field(page, "Element code").inputValue()}</div>${frameCode}`);
   await expect(page.locator("iframe")).toHaveAttribute("title", TITLE);
   for (const place of [page, page.frameLocator("iframe")]) {

@@ -3,6 +3,7 @@
 import {
   button,
   called,
+  chooseCode,
   expect,
   field,
   frames,
@@ -14,6 +15,7 @@ import {
   SCRIPT,
   SITE,
   settled,
+  shows,
   test,
 } from "./fixtures.mjs";
 
@@ -53,11 +55,11 @@ test("undo works in a frame, in Present, and in only the element that was last u
   const lenses = [page.frameLocator("iframe"), page.locator("bayes-lens").nth(0), page.locator("bayes-lens").nth(1)];
   for (const lens of lenses) await lens.getByRole("slider", { name: "Trials" }).press("ArrowRight");
   await page.keyboard.press("Control+z");
-  await expect(sentence(page)).toHaveText([/in 11 trials/, /in 10 trials/]);
+  await expect(sentence(page)).toHaveText([/about 60%/, /about 64%/]);
   await lenses[0].getByRole("slider", { name: "Trials" }).press("Control+z");
-  await expect(sentence(lenses[0])).toContainText("in 10 trials");
+  await shows(lenses[0], "in 10 trials");
   await button(lenses[1], "Undo").click();
-  await expect(sentence(lenses[1])).toContainText("in 10 trials");
+  await shows(lenses[1], "in 10 trials");
 
   await open(page, "view=learn&step=2");
   await button(page, "Present").click();
@@ -112,10 +114,10 @@ for (const [where, headers] of [
     await button(page, "Resume").click();
     await expect(page.getByRole("progressbar")).toHaveAttribute("value", /0\.\d+/, { timeout: 30_000 });
     await button(page, "Update").click();
-    await expect(sentence(page)).toContainText("Group 2 is higher", { timeout: 30_000 });
+    await expect(sentence(page)).toContainText("higher for group 2", { timeout: 30_000 });
     await expect(page.getByRole("progressbar")).toBeHidden();
     await button(page, "Share").click();
-    await page.getByLabel("Code", { exact: true }).selectOption("Python");
+    await chooseCode(page, "Python");
     await expect(field(page, "Python code")).toHaveValue(/log_likelihood/, { timeout: 30_000 });
     if (where === "in a worker") expect(workers.length).toBeGreaterThan(0);
   });
@@ -140,12 +142,12 @@ test("a worker starts from disk and in a sandboxed frame", async ({ page }) => {
   const started = page.waitForEvent("worker");
   await page.goto(new URL("../../dist/index.html#model=two-binomials", import.meta.url).href);
   await started;
-  await expect(sentence(page)).toContainText("Group 2 is higher");
+  await expect(sentence(page)).toContainText("higher for group 2");
   await host(
     page,
     `<iframe sandbox="allow-scripts" width="900" height="500" src="${SITE}index.html#model=two-binomials"></iframe>`,
   );
-  await expect(sentence(page.frameLocator("iframe"))).toContainText("Group 2 is higher");
+  await expect(sentence(page.frameLocator("iframe"))).toContainText("higher for group 2");
 });
 
 test("what was typed under another model outlasts a reload", async ({ page }) => {

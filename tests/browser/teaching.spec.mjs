@@ -2,16 +2,25 @@ import { button, called, expect, field, frames, hashOf, ink, open, read, test } 
 
 test("every example opens from the library, with a figure and its question", async ({ page }) => {
   await open(page);
-  const titles = String(read("src/scenario/examples.txt"))
+  const examples = String(read("src/scenario/examples.txt"))
     .split("\n\n")
-    .map((block) => block.split("\n"))
-    .filter((lines) => lines.length > 4 && lines[0] !== "welcome");
-  expect(titles.length).toBeGreaterThan(15);
-  for (const [name, title, , question] of titles) {
+    .map((block) => {
+      const line = (name) => block.match(new RegExp(`^${name}: (.*)`, "m"))?.[1];
+      return {
+        name: block.split("\n")[0],
+        title: line("title"),
+        tile: line("tile") ?? line("title"),
+        ask: line("ask"),
+      };
+    })
+    .filter(({ tile }) => tile && tile !== "none");
+  expect(examples.length).toBeGreaterThan(40);
+  for (const { name, title, tile, ask } of examples) {
     await button(page, "Library").click();
-    await page.getByRole("link", { name: title, exact: true }).click();
+    await page.getByRole("link", { name: tile, exact: true }).click();
     await expect(page).toHaveURL(new RegExp(`example=${name}&`));
-    await expect(page.locator(".lesson")).toContainText(question);
+    await expect(page.locator(".headline")).toHaveText(title + ask);
+    await expect(page).toHaveTitle(`${title} · Bayes Lens`);
     await expect(page.locator(".progress")).toHaveCount(0);
     await expect(page.locator(".sentence")).toBeInViewport({ ratio: 1 });
     expect(await ink(page.locator("canvas")), name).toBeGreaterThan(5000);

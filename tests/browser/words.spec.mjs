@@ -1,6 +1,6 @@
 // The bare page's story, terms that can be tapped, and the author's own words.
 
-import { button, expect, faults, field, frames, open, PHONE, settled, test } from "./fixtures.mjs";
+import { button, expect, faults, field, frames, open, PHONE, settled, shows, test } from "./fixtures.mjs";
 
 const sentence = (page) => page.locator(".sentence");
 
@@ -20,7 +20,7 @@ test.describe("on a phone", () => {
       await expect(part).toBeInViewport({ ratio: 1 });
     }
     await button(page, "+ Head").tap();
-    await expect(sentence(page)).toContainText("8 heads in 11 tosses");
+    await shows(page, "8 heads in 11 tosses");
   });
 
   test("a tapped term opens its card with the figure's numbers, and a tap elsewhere closes it", async ({ page }) => {
@@ -38,7 +38,7 @@ test("a name given through the axis label's card reaches the sentence and the li
   await open(page, "");
   await tapAxisLabel(page);
   await page.getByRole("dialog", { name: "The unknown" }).locator("#label").fill("support for the tram");
-  await expect(sentence(page)).toContainText("(support for the tram) is about 0.643");
+  await expect(sentence(page)).toContainText("The support for the tram is about 64%");
   await expect(page).toHaveURL(/label=support%20for%20the%20tram&/);
 });
 
@@ -59,7 +59,7 @@ test("the focus is kept after Present, Exit and Posterior", async ({ page }) => 
   await button(page, "Exit").press("Enter");
   await expect(button(page, "Present")).toBeFocused();
   await button(page, "Posterior").press("Enter");
-  await expect(sentence(page)).toContainText("0.643");
+  await expect(sentence(page)).toContainText("about 64%");
   await expect(focused).toHaveClass("sentence");
 });
 

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { button, expect, field, open, test } from "../browser/fixtures.mjs";
+import { button, chooseCode, expect, field, open, test } from "../browser/fixtures.mjs";
 
 export async function share(page, scenario) {
   await open(page, scenario);
@@ -11,7 +11,7 @@ export async function share(page, scenario) {
 }
 
 export async function code(page, language) {
-  await page.getByLabel("Code", { exact: true }).selectOption(language);
+  await chooseCode(page, language);
   return field(page, `${language} code`).inputValue();
 }
 

@@ -20,7 +20,7 @@ test.afterEach(() => rmSync(folder, { recursive: true }));
 
 async function expectFigure(page, path) {
   await page.goto(pathToFileURL(join(folder, path)).href);
-  await expect(page.locator(".sentence")).toContainText("0.643");
+  await expect(page.locator(".sentence")).toContainText("about 64%");
   expect(await ink(page.locator("canvas"))).toBeGreaterThan(20_000);
 }
 

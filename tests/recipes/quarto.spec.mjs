@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { expect, frames, read, SITE, test } from "../browser/fixtures.mjs";
+import { expect, frames, read, SITE, shows, test } from "../browser/fixtures.mjs";
 
 for (const selfContained of [false, true]) {
   test(`a Quarto deck shows the element and the frame, self-contained: ${selfContained}`, async ({ page }) => {
@@ -20,7 +20,7 @@ for (const selfContained of [false, true]) {
     await page.waitForFunction(() => Reveal.isReady());
     await page.keyboard.press("PageDown");
     await page.getByRole("slider", { name: "Successes", exact: true }).press("ArrowRight");
-    await expect(page.locator(".sentence")).toContainText("8 successes");
+    await shows(page, "8 successes");
     await expect(page.locator(".bottom")).toBeInViewport({ ratio: 1 });
     await page.keyboard.press("PageDown");
     await frames(page);

@@ -2,14 +2,14 @@
 
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { button, expect, field, open, read, test } from "../browser/fixtures.mjs";
+import { button, chooseCode, expect, field, open, read, test } from "../browser/fixtures.mjs";
 
 const TITLE = "Is θ ≤ 0.5? Δ ≈ σ² × 2 under Beta(2, 2) [50% & $3_a] café 試験";
 
 async function snippet(page, name) {
   await open(page, `title=${encodeURIComponent(TITLE)}`);
   await button(page, "Share").click();
-  await page.getByLabel("Code", { exact: true }).selectOption(name);
+  await chooseCode(page, name);
   return field(page, `${name} code`).inputValue();
 }
 

@@ -17,6 +17,8 @@ export function patternOfRest(lessonLinks: string[]): string {
   const menu = new Lens("").page(false).controls.find(({ id }) => id === "model")?.widget;
   const models = menu?.kind === "menu" ? menu.sections.flatMap(([, options]) => options.map(([name]) => name)) : [];
   const inFirst = models.filter((name) => !needsRest(`model=${name}`));
-  const lessons = lessonLinks.filter(needsRest).map((link) => new URLSearchParams(link).get("lesson"));
-  return `[#&](model=(?!(${inFirst.join("|")})(&|$))|lesson=(${lessons.join("|")})|collect=yes)`;
+  const lessons = lessonLinks
+    .filter((link) => !link.includes("collect=") && needsRest(link))
+    .map((link) => new URLSearchParams(link).get("lesson"));
+  return `[#&](model=(?!(${inFirst.join("|")})(&|$))|lesson=(${lessons.join("|")})|collect=)`;
 }

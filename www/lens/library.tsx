@@ -21,8 +21,9 @@ export function Library(shown: Shown): JSX.Element {
   const { core } = shown.session;
   const [search, setSearch] = useState("");
   const words = search.toLowerCase().split(/\s+/);
-  const matches = ({ topic, title, story }: Exhibit): boolean =>
-    words.every((word) => `${topic ?? "lessons"} ${title} ${story}`.toLowerCase().includes(word));
+  // A link names its model and its method.
+  const matches = ({ topic, title, story, link }: Exhibit): boolean =>
+    words.every((word) => `${topic ?? "lessons"} ${title} ${story} ${link}`.toLowerCase().includes(word));
   const all = useMemo(core.api.library, []).filter(matches);
   const card = ({ topic, title, story, link, picture }: Exhibit): JSX.Element => (
     <a key={title} title={topic ? story : undefined} {...opening(shown, link)}>

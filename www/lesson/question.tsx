@@ -60,7 +60,6 @@ export function Question({ question, session, page }: Shown & { question: Questi
               {outcome.details}
             </p>
             {markup(outcome.feedback, session)}
-            {page.course?.risk && <p class="warning">{page.course.risk}</p>}
             <button type="button" onClick={() => session.choose("lesson.again", "")}>
               Answer again
             </button>

@@ -199,7 +199,7 @@ impl Model for TwoBinomials {
                 Contrast::OddsRatio => Quantity::new(
                     "odds-ratio",
                     "ψ",
-                    &format!("the odds of {} over {}", self.names[1], self.names[0]),
+                    &format!("the odds ratio of {} to {}", self.names[1], self.names[0]),
                     Interval::POSITIVE,
                 ),
             }

@@ -6,6 +6,7 @@ use crate::figure::{Mark, Panel, Place, Role, Shape, Side, Table};
 use crate::infer::Inference;
 use crate::infer::methods::{Answer, ReferencePosterior};
 use crate::math::Interval;
+use crate::math::special::ln_add;
 use crate::mcmc::{Decision, Outcome, Sampler};
 use crate::text::{spoken, write};
 
@@ -34,6 +35,10 @@ impl Proposal {
             is_accepted: chains.outcome(0, run.steps) == Outcome::Accepted,
             decision: chains.decision(run.steps)?,
         })
+    }
+
+    pub fn span(&self) -> Interval {
+        Interval::spanning([self.from, self.to].into_iter().filter(|x| x.is_finite()))
     }
 
     fn role(&self) -> Role {
@@ -69,7 +74,9 @@ impl Proposal {
             let on_curve = (x, ln_density.exp().min(top));
             panel.add(Mark::new(role, Shape::Segments(vec![[(x, 0.0), on_curve]])).solid());
             panel.add(
-                Mark::dot(role, on_curve).bold().labelled_on(side, format!("{name}: {}", write::from_ln(ln_density))),
+                Mark::dot(role, on_curve)
+                    .bold()
+                    .labelled_on(side, format!("{name}, height {}", write::from_ln(ln_density))),
             );
         }
         panel.add(Mark::new(self.role(), Shape::Arrow([(self.from, 0.06 * top), (to, 0.06 * top)])).solid().bold());
@@ -102,6 +109,9 @@ impl Proposal {
         let ratio = spoken::share((self.decision.ln_proposed - self.decision.ln_here).exp());
         match (self.decision.uniform, self.is_accepted) {
             (None, _) => format!("Step {step} proposes a place where the posterior is higher, so the chain moves."),
+            _ if self.decision.ln_proposed == f64::NEG_INFINITY => {
+                format!("Step {step} proposes a value that is impossible, so the chain stays.")
+            }
             (_, true) => {
                 format!("Step {step} proposes a place {ratio} as high, and so has that chance. It is lucky, and moves.")
             }
@@ -112,7 +122,7 @@ impl Proposal {
     }
 }
 
-/// Bayes' rule at each point of a grid. An improper prior has heights only up to a constant.
+/// Bayes' rule at each point of a grid, with the prior scaled to add up to 1 over those points.
 pub fn grid_table(inference: &Inference, reference: &ReferencePosterior, answer: &Answer) -> Option<Table> {
     let mut table = Table::bayes();
     table.columns[0].0 = inference.quantity().symbol.clone();
@@ -125,14 +135,19 @@ pub fn grid_table(inference: &Inference, reference: &ReferencePosterior, answer:
         };
         rows.push((x, [ln_prior, ln_likelihood, ln_prior + ln_likelihood, weight.ln()]));
     }
+    let ln_prior_total = rows.iter().map(|(_, cells)| cells[0]).fold(f64::NEG_INFINITY, ln_add);
+    for (_, [ln_prior, _, ln_product, _]) in &mut rows {
+        *ln_prior -= ln_prior_total;
+        *ln_product -= ln_prior_total;
+    }
     let column = |index: usize| rows.iter().map(move |(_, cells)| cells[index]);
     let largest = [0, 1, 2, 3].map(|index| column(index).fold(f64::NEG_INFINITY, f64::max));
     for (x, cells) in &rows {
         let cells = [0, 1, 2, 3].map(|index| in_column(cells[index], largest[index]));
         table.row(&write::resolved_brief(*x, reference.window.width() / rows.len() as f64), &cells);
     }
-    let total = column(2).fold(f64::NEG_INFINITY, crate::math::special::ln_add);
-    table.row("Total", &[String::new(), String::new(), in_column(total, largest[2]), "1".into()]);
+    let total = column(2).fold(f64::NEG_INFINITY, ln_add);
+    table.row("Total", &["1".into(), String::new(), in_column(total, largest[2]), "1".into()]);
     Some(table)
 }
 

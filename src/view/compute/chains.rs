@@ -18,12 +18,18 @@ pub fn figure(context: &Context, run: &ChainRun) -> Figure {
     let focus = chains.problem.focus;
     let truth = &*context.inference.posterior.dist;
     let draws = chains.kept(focus, run.warm_up, run.steps);
-    let mut density = truth_panel(context, window::framed(window::bulk(truth), truth.support()));
-    add_histogram(&mut density, &draws);
-    let usual = density.x.range.including(chains.value(0, run.steps, focus));
     let mut proposal = Proposal::last(run);
     let watched = context.scenario.chosen(&keys::WATCH);
     let is_on_a_line = chains.problem.target.dimension() == 1 && chains.problem.watched[0] == focus;
+    let mut span = window::bulk(truth);
+    if watched == "walk" && is_on_a_line && chains.setup.sampler == Sampler::Metropolis {
+        // Room for any usual proposal, so that the axis seldom has to move for one.
+        span = span.padded(0.5).within(truth.support());
+        span = proposal.iter().map(Proposal::span).fold(span, Interval::union).within(truth.support());
+    }
+    let mut density = truth_panel(context, window::framed(span, truth.support()));
+    add_histogram(&mut density, &draws);
+    let usual = density.x.range.including(chains.value(0, run.steps, focus));
     let panels = match (watched, chains.setup.sampler) {
         ("walk", Sampler::Metropolis) if is_on_a_line => {
             proposal = proposal.map(|proposal| proposal.on_scale_of(truth));

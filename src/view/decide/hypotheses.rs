@@ -96,14 +96,16 @@ impl Odds<'_> {
         let spoken_chance = |ln_odds: f64| spoken::chance(-ln_add(0.0, -ln_odds), -ln_add(0.0, ln_odds));
         let [before, after] = [self.ln_prior, self.ln_posterior()].map(spoken_chance);
         match self.ln_factor.abs() {
-            ..1e-9 => format!("{prior}, the data say nothing of whether {claim}. That stays at {after}."),
+            ..1e-9 => format!("{prior}, the data say nothing of whether {claim}. Its probability stays at {after}."),
             f64::INFINITY => {
-                format!("{prior}, the data are possible only if {claim}. That goes from {before} to {after}.")
+                format!(
+                    "{prior}, the data are possible only if {claim}. So the probability of that goes from {before} to {after}."
+                )
             }
             ln_size => {
                 let factor = if ln_size < 0.1 { write::from_ln(ln_size) } else { spoken::from_ln(ln_size) };
                 format!(
-                    "{prior}, the data are {factor} times as likely if {claim} as otherwise. That goes from {before} to {after}."
+                    "{prior}, the data are {factor} times as likely if {claim} as otherwise. So the probability of that goes from {before} to {after}."
                 )
             }
         }

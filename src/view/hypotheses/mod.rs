@@ -77,7 +77,8 @@ fn sentence(model: &Hypotheses, rows: &[Row]) -> String {
             model.seen_in_words(&str::to_owned)
         ),
         false => {
-            let seen = model.seen_in_words(&|kind| format!("“{kind}”"));
+            // The order matters to a likelihood, but not to the posterior.
+            let seen = model.seen_in_words(&|kind| format!("“{kind}”")).replace(" (in the order seen)", "");
             match posterior > prior {
                 _ if before == after => format!("Seeing {seen} leaves “{name}” at {after}."),
                 true => format!("Seeing {seen} lifts “{name}” from {before} to {after}."),

@@ -38,14 +38,15 @@ fn crowd(bands: Vec<Band>, across: usize, glyph: Glyph) -> Panel {
     let gap = 1.0 / across as f64;
     let is_large = bands.len() == 2;
     let columns = if bands.len() > 6 { 2 } else { 1 };
-    let top = LEGEND_LINE_HEIGHT * bands.len().div_ceil(columns) as f64 + 0.02;
+    let line_height = if is_large { 1.35 * LEGEND_LINE_HEIGHT } else { LEGEND_LINE_HEIGHT };
+    let top = line_height * bands.len().div_ceil(columns) as f64 + 0.02;
     let room = 1.0 / columns as f64 - 0.04;
     let mut panel = Panel::bare(Interval::UNIT, Interval::new(-1.0, top)).placed(Place::Tile);
     let mut places =
         (0..).map(|index: usize| (((index % across) as f64 + 0.5) * gap, -((index / across) as f64 + 0.5) * gap));
     for (index, band) in bands.into_iter().enumerate() {
         let x = (index % columns) as f64 / 2.0;
-        let y = top - LEGEND_LINE_HEIGHT * ((index / columns) as f64 + 0.5);
+        let y = top - line_height * ((index / columns) as f64 + 0.5);
         let legend =
             Mark::caption(band.role, (x, y), Side::Right, room, band.legend).or_just(&band.brief_legend).bold();
         panel.add(if is_large { legend.large() } else { legend });
@@ -58,8 +59,21 @@ fn crowd(bands: Vec<Band>, across: usize, glyph: Glyph) -> Panel {
 }
 
 pub(super) fn panels(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<Panel> {
-    let second = if is_revealed { after_evidence(model, rows) } else { likelihoods(model, rows) };
-    vec![before_evidence(model, rows), second]
+    if !is_revealed {
+        return vec![before_evidence(model, rows, 0.0), likelihoods(model, rows)];
+    }
+    // Evidence so rare that a thousand would leave next to none is shown in a population 10^power times as large.
+    let (_, ln_evidence) = model.ln_products();
+    let power = (LOG10_FEWEST_LEFT - (ln_evidence + POPULATION.ln()) / LN_10).ceil().max(0.0);
+    vec![before_evidence(model, rows, power), after_evidence(model, rows, power)]
+}
+
+/// `count` times 10 to this power.
+fn scaled_up(count: f64, power: f64) -> String {
+    match count * 10f64.powf(power) {
+        scaled @ ..1e9 => in_words(scaled),
+        _ => write::from_ln(count.ln() + power * LN_10).replace("1.00×", ""),
+    }
 }
 
 fn glyph_of(model: &Hypotheses) -> Glyph {
@@ -71,7 +85,7 @@ fn evidence_in_words(model: &Hypotheses) -> String {
 }
 
 /// The whole population. The cases that the evidence rules out are faint.
-fn before_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
+fn before_evidence(model: &Hypotheses, rows: &[Row], power: f64) -> Panel {
     let all: Vec<f64> = rows.iter().map(|row| POPULATION * row.prior.exp()).collect();
     let kept: Vec<f64> = rows.iter().zip(&all).map(|(row, all)| all * row.likelihood.exp()).collect();
     let all_dots = apportioned(&all);
@@ -80,11 +94,15 @@ fn before_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
         role: row.role,
         solid_dots: kept_dots[index].min(all_dots[index]),
         faint_dots: all_dots[index].saturating_sub(kept_dots[index]),
-        legend: format!("{}: {}", row.name, in_words(all[index])),
-        brief_legend: format!("{} {}", all[index].round(), row.name),
+        legend: format!("{}: {}", row.name, scaled_up(all[index], power)),
+        brief_legend: format!("{} {}", scaled_up(all[index], power).replace("about ", ""), row.name),
     });
     let noun = if is_about_people(model) { "people" } else { "cases" };
-    crowd(bands.collect(), ACROSS, glyph_of(model)).headed(format!("1000 {noun}"))
+    let mut heading = format!("{} {noun}", scaled_up(POPULATION, power));
+    if power > 0.0 {
+        heading += &format!(", {} to a dot", scaled_up(1.0, power));
+    }
+    crowd(bands.collect(), ACROSS, glyph_of(model)).headed(heading)
 }
 
 /// In place of the answer, the chance of the evidence under each hypothesis.
@@ -103,11 +121,9 @@ fn likelihoods(model: &Hypotheses, rows: &[Row]) -> Panel {
 }
 
 /// The cases that the evidence leaves.
-fn after_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
+fn after_evidence(model: &Hypotheses, rows: &[Row], power: f64) -> Panel {
     let (_, ln_evidence) = model.ln_products();
     let ln_kept = ln_evidence + POPULATION.ln();
-    // Evidence so rare that a thousand would leave next to none is shown in a population 10^power times as large.
-    let power = (LOG10_FEWEST_LEFT - ln_kept / LN_10).ceil().max(0.0);
     let left: Vec<f64> = rows.iter().map(|row| (row.posterior + ln_kept + power * LN_10).exp()).collect();
     let dots = apportioned(&left);
     let bands = rows.iter().enumerate().map(|(index, row)| Band {
@@ -118,11 +134,5 @@ fn after_evidence(model: &Hypotheses, rows: &[Row]) -> Panel {
         brief_legend: format!("{} {}", percent(row.posterior), row.name),
     });
     let across = (left.iter().sum::<f64>().sqrt().ceil() as usize).clamp(6, ACROSS);
-    let heading = if power > 0.0 {
-        let population = write::from_ln((power + 3.0) * LN_10).replace("1.00×", "");
-        format!("Of {population}: {}", evidence_in_words(model))
-    } else {
-        condition(model)
-    };
-    crowd(bands.collect(), across, glyph_of(model)).headed(heading)
+    crowd(bands.collect(), across, glyph_of(model)).headed(condition(model))
 }

@@ -34,7 +34,7 @@ fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: 
         Picture::Scatter(scatter) => {
             let marked =
                 context.scenario.marked().and_then(|(x, name)| Marked::at(context, belief, &scatter, x, &name));
-            figure.record("Marked", "median", marked.as_ref().map(|marked| marked.band.median));
+            figure.record("Marked", "mean", marked.as_ref().map(|marked| marked.mean));
             vec![scatter::fitted(context, belief, &scatter, name == "bands", marked.as_ref())]
         }
         // One thing, or unlike things on one axis, are not worth a place of their own.

@@ -207,7 +207,9 @@ pub(super) struct Marked {
     x: f64,
     name: String,
     /// Of a new observation where those scatter around the line, and else of the line.
-    pub band: Band,
+    band: Band,
+    /// For a yes or a no, this is the chance of a yes.
+    pub mean: f64,
 }
 
 impl Marked {
@@ -219,12 +221,14 @@ impl Marked {
             scatter.noise.as_ref().map_or(mean, |noise| noise(draw, mean, &mut random))
         };
         let draws = belief.joint.draws(if context.analysis.is_rough() { 300 } else { 4000 });
-        let band = band_of(draws.iter().map(outcome).collect(), context.scenario.level());
-        (!has_labels(scatter) && band.interval.is_finite()).then(|| Self { x, name: name.into(), band })
+        let outcomes: Vec<f64> = draws.iter().map(outcome).collect();
+        let mean = crate::math::mean(&outcomes);
+        let band = band_of(outcomes, context.scenario.level());
+        (!has_labels(scatter) && band.interval.is_finite()).then(|| Self { x, name: name.into(), band, mean })
     }
 
     fn add_to(&self, panel: &mut Panel, scatter: &Scatter, belief: Belief) {
-        let Self { x, name, band } = self;
+        let Self { x, name, band, .. } = self;
         let side = if *x > panel.x.range.middle() { Side::Left } else { Side::Right };
         let place = if name.is_empty() {
             format!("At {}", write::given(*x))

@@ -11,7 +11,9 @@ use crate::view::{Context, plot, speech, window};
 
 /// The plot's width over its height, about, which decides how many columns keep the dots round and close.
 const ASPECT: f64 = 2.2;
-const MISSED: f64 = 0.22;
+const MISSED: f64 = 0.3;
+/// Fewer survivors than this show no shape.
+const FEWEST_FOR_A_SHAPE: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Round {
@@ -38,7 +40,7 @@ struct Stacks {
 impl Stacks {
     /// For this many dots, whose density has this peak.
     fn new(window: Interval, count: usize, peak: f64) -> Self {
-        let columns = (ASPECT * count as f64 * peak * window.width()).sqrt().clamp(24.0, 110.0);
+        let columns = (ASPECT * count as f64 * peak * window.width()).sqrt().clamp(20.0, 110.0);
         Self { window, heights: vec![0.0; columns as usize] }
     }
 
@@ -183,6 +185,11 @@ fn sentence(context: &Context, elimination: &Elimination, survivors: usize, roun
         (Round::Count, _) => {
             format!("{survivors} of {WORLDS} survive, or {share}. The better the prior foresaw the data, the more do.")
         }
+        (Round::Stack, _) if survivors < FEWEST_FOR_A_SHAPE => {
+            format!(
+                "The survivors come from the posterior, but {survivors} of them cannot show its shape. Try fewer data."
+            )
+        }
         (Round::Stack, _) => {
             format!("The {survivors} survivors stack up into the posterior. That is all that Bayes’ rule does.")
         }
@@ -201,7 +208,11 @@ pub fn figure(context: &Context, elimination: &Elimination) -> Figure {
     let sorted = Sorted { window, hits, misses };
     let panel = match round {
         Round::Simulate | Round::Eliminate => sorted.against_outcomes(context, elimination.target, round),
-        Round::Stack if !sorted.hits.is_empty() => sorted.survivors_stacked(context),
+        // With no survivor, what is worth seeing is how far the data lie from all that the prior gave.
+        Round::Count | Round::Stack if sorted.hits.is_empty() => {
+            sorted.against_outcomes(context, elimination.target, Round::Simulate)
+        }
+        Round::Stack => sorted.survivors_stacked(context),
         _ => sorted.all_stacked(context, round),
     };
     let mut figure = Figure::saying(sentence(context, elimination, survivors, round));
