@@ -19,7 +19,7 @@ mod work;
 
 pub use film::Stop;
 pub use library::{library, welcome};
-pub use page::{Page, Words, palette};
+pub use page::{Field, Page, Words, palette};
 pub use pointer::Readout;
 pub use share::Share;
 pub use sheet::importer::Arrival;

@@ -54,7 +54,7 @@ pub enum Group {
 }
 
 /// Options and buttons are (input, label).
-#[derive(Clone, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Widget {
@@ -130,7 +130,7 @@ impl Widget {
 }
 
 /// The line "θ ∼ Beta(2, 2)", of which a control is the right side or one number.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct OnBoard {
     /// What stands before the control, in place of its label.

@@ -1,6 +1,7 @@
 //! `app::Lens`, with a canvas to draw on. Its methods are documented there.
 
 use super::canvas::Canvas;
+use super::fields::SentFields;
 use super::layers::LayeredCanvas;
 use super::store::BrowserStore;
 use super::{plain, theme};
@@ -17,6 +18,7 @@ pub struct Lens {
     pub(super) core: app::Lens,
     canvas: Option<LayeredCanvas>,
     animation: Animation,
+    fields: SentFields,
     /// That of the last figure.
     surface: Option<Surface>,
 }
@@ -29,6 +31,7 @@ impl Lens {
             core: app::Lens::with_store(scenario, || getrandom::u32().unwrap_throw(), Rc::new(BrowserStore)),
             canvas: None,
             animation: Animation::default(),
+            fields: SentFields::default(),
             surface: None,
         }
     }
@@ -68,8 +71,12 @@ impl Lens {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Page")]
-    pub fn page(&self, with_working: bool) -> JsValue {
-        plain(&self.core.page(with_working))
+    pub fn page(&mut self, with_working: bool) -> JsValue {
+        let mut page = self.core.page(with_working);
+        let controls = self.fields.send(std::mem::take(&mut page.controls));
+        let page = plain(&page);
+        js_sys::Reflect::set(&page, &"controls".into(), &controls).unwrap_throw();
+        page
     }
 
     #[wasm_bindgen(unchecked_return_type = "Words")]

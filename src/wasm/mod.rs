@@ -2,6 +2,7 @@
 
 mod canvas;
 mod engine;
+mod fields;
 #[cfg(feature = "rest")]
 mod film;
 mod layers;

@@ -287,7 +287,7 @@ fn quantiles_can_be_typed_in_either_order() {
 #[test]
 fn sentences_do_without_moments_that_mislead_or_do_not_exist() {
     let ratio = "model=two-binomials&parameter=ratio";
-    assert!(lens(&format!("{ratio}&successes=5,5")).figure().sentence.contains("is about 1,"));
+    assert!(lens(&format!("{ratio}&successes=5,5")).figure().sentence.contains("is about 1.00,"));
     let sizes = lens(&format!("{ratio}&successes=0,7&view=learn&learn=sizes")).figure().sentence.clone();
     assert!(sizes.contains("our estimate moves from") && !sizes.contains("exist"), "{sizes}");
     let separated = lens("model=logistic&x=10,20,30,40&successes=0,0,8,8&trials=8,8,8,8");

@@ -40,7 +40,6 @@ export function Compact({ controls, isPresenting, children, extra, ...shown }: P
           {extra}
         </div>
       )}
-      {isPresenting && <Headline {...shown} />}
       <div class="middle">
         {drawer && (
           <div class="drawer">
@@ -56,6 +55,7 @@ export function Compact({ controls, isPresenting, children, extra, ...shown }: P
       {(featured.length > 0 || isPresenting) && sentence}
       <AuthorsNote {...shown} />
       <div class="bottom">
+        {isPresenting && <Headline {...shown} />}
         {isPresenting && <Story {...shown} />}
         <div class="featured">
           {featured.length > 0 ? <Controls fields={featured} session={session} /> : !isPresenting && sentence}

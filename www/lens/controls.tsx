@@ -6,6 +6,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { paste, takeFile } from "../share/files";
 import { Pictures, PlayerButtons } from "./choices";
 import type { Session } from "./session";
+import { Steady } from "./steady";
 
 const PLAYER = "player";
 const PLAYED = /^(steps?|phase|round)$/;
@@ -199,7 +200,7 @@ function takeTable(event: TargetedInputEvent<HTMLTextAreaElement>, session: Sess
 function Lines({ field, widget, session }: WidgetProps<"text">): JSX.Element {
   const [isCode, isData, shown] = [field.id === "code", field.id === "data", useRef(widget.text)];
   // Laying out hundreds of rows costs more than the figure does, so they wait for a dragged point to land.
-  if (!isData || !session.lens.isDragged()) shown.current = widget.text;
+  if (!isData || !session.isDragged) shown.current = widget.text;
   const usual = field.group === "data" ? 7 : field.id === "editor.text" ? 5 : 3;
   return (
     <textarea
@@ -326,7 +327,11 @@ interface Props {
 export function Controls({ fields, session, board }: Props): JSX.Element {
   function control(field: Field): JSX.Element {
     if (board === "folded" && field.isFolded) return <BoardLine key={field.id} field={field} />;
-    return <Control key={field.id} field={board ? field : { ...field, onBoard: null }} session={session} />;
+    return (
+      <Steady key={field.id} session={session} showing={[field]}>
+        <Control field={board ? field : { ...field, onBoard: null }} session={session} />
+      </Steady>
+    );
   }
   function together(run: Run): JSX.Element {
     const [{ id, columns }] = run;

@@ -4,6 +4,7 @@ import type { Field } from "core";
 import type { ComponentChildren, JSX } from "preact";
 import { Controls } from "./controls";
 import type { Shown } from "./shown";
+import { Steady } from "./steady";
 
 const inGroup = ({ page }: Shown, name: Field["group"]): Field[] =>
   page.controls.filter((field) => field.group === name);
@@ -61,7 +62,9 @@ export function Inputs({ children, ...shown }: Shown & { children?: ComponentChi
   const fieldsOf = (name: Field["group"]): Field[] => inGroup(shown, name).filter(isSeen);
   const lacks = (...names: Field["group"][]): boolean => names.every((name) => fieldsOf(name).length === 0);
   const controls = (fields: Field[]): JSX.Element => (
-    <Controls fields={fields} session={session} board={isFolded ? "folded" : "unfolded"} />
+    <Steady session={session} showing={[isFolded, ...fields]}>
+      <Controls fields={fields} session={session} board={isFolded ? "folded" : "unfolded"} />
+    </Steady>
   );
   const of = (name: Field["group"]): JSX.Element => controls(fieldsOf(name));
 

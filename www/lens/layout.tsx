@@ -22,6 +22,7 @@ import { Broken, Fetching } from "./messages";
 import { AuthorsNote, Notes, Sentence } from "./notes";
 import type { Shown } from "./shown";
 import { Stage } from "./stage";
+import { Steady } from "./steady";
 import { TipCard } from "./tips";
 import { Undo } from "./undo";
 
@@ -30,10 +31,13 @@ const DIALOGS = { Library, Share, "QR code": LargeQr };
 const IN_LESSON = { Library, Share: SendLesson, "QR code": LessonQr };
 
 function Full(shown: Shown): JSX.Element {
+  const { session, page } = shown;
   return (
-    <main {...dropTarget(shown.session)}>
+    <main {...dropTarget(session)}>
       <div class="hero">
-        <Headline {...shown} />
+        <Steady session={session} showing={[page.title, page.question, page.story]}>
+          <Headline {...shown} />
+        </Steady>
         <Stage {...shown} />
         <Sentence {...shown} />
         <AuthorsNote {...shown} />
@@ -41,7 +45,7 @@ function Full(shown: Shown): JSX.Element {
         <div class="toolbar">
           <Group {...shown} name="stage" />
           <Group {...shown} name="view" />
-          {shown.page.isWelcome && <FirstLesson {...shown} />}
+          {page.isWelcome && <FirstLesson {...shown} />}
         </div>
         <WritingBar {...shown} />
       </div>
@@ -66,6 +70,7 @@ export function Layout(shown: Shown): JSX.Element {
   const embedded = embedding(page, isPage && !isFramed);
   const { controls } = formOf(page, enlarged, isPage && !isFramed);
   const { course, editor } = page;
+  const tabs = page.controls.find((field) => field.group === "tabs");
   const Content = dialog && (!page.broken || dialog === "Library") && (course ? IN_LESSON : DIALOGS)[dialog];
 
   const action = (label: string, act: () => void): JSX.Element => (
@@ -87,18 +92,20 @@ export function Layout(shown: Shown): JSX.Element {
       class={`lens ${controls ? "compact" : "full"} ${screen.dark ? "dark" : "light"} ${enlarged ?? ""} ${page.sheet ? "asking" : ""}`}
     >
       {!controls && (
-        <header>
-          <h1>Bayes Lens</h1>
-          <Views {...shown} />
-          <div class="actions">
-            <Undo {...shown} />
-            {opener("Library")}
-            {enlarged
-              ? action("Close", () => session.enlarge(null))
-              : action("Present", () => session.enlarge("presenting"))}
-            {opener("Share")}
-          </div>
-        </header>
+        <Steady session={session} showing={[page.canUndo, page.canRedo, page.broken, enlarged, tabs]}>
+          <header>
+            <h1>Bayes Lens</h1>
+            <Views {...shown} />
+            <div class="actions">
+              <Undo {...shown} />
+              {opener("Library")}
+              {enlarged
+                ? action("Close", () => session.enlarge(null))
+                : action("Present", () => session.enlarge("presenting"))}
+              {opener("Share")}
+            </div>
+          </header>
+        </Steady>
       )}
       {page.broken ? (
         <Broken {...shown} />

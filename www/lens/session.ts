@@ -30,6 +30,8 @@ export class Session {
   readout: Readout | null = null;
   tip: PlacedTip | null = null;
   showsWorking = false;
+  /** As it was when the page was last described. */
+  isDragged = false;
   /** Whether the controls that an example folds away are out. */
   showsAll = false;
   /** Present, or an embed opened out into the full page. */
@@ -184,6 +186,11 @@ export class Session {
     if (!this.crashed) this.lens.free();
   }
 
+  /** Whether changes come from a drag or a script, and not from a field or a menu. */
+  get isStreaming(): boolean {
+    return this.isDragged || (this.isChanging && !this.#touched);
+  }
+
   get isChanging(): boolean {
     return this.#timer !== 0;
   }
@@ -194,6 +201,7 @@ export class Session {
 
   page(): Page {
     const page = this.lens.page(this.showsWorking);
+    this.isDragged = this.lens.isDragged();
     if (this.#wordsAreStale && !this.#timer && !page.isPending) {
       this.words = this.lens.words();
       this.#wordsAreStale = false;

@@ -76,7 +76,8 @@ impl Proposal {
             panel.add(
                 Mark::dot(role, on_curve)
                     .bold()
-                    .labelled_on(side, format!("{name}, height {}", write::from_ln(ln_density))),
+                    .labelled_on(side, format!("{name}, height {}", write::from_ln(ln_density)))
+                    .or_just(name),
             );
         }
         panel.add(Mark::new(self.role(), Shape::Arrow([(self.from, 0.06 * top), (to, 0.06 * top)])).solid().bold());

@@ -1,7 +1,7 @@
 //! Each hypothesis as a jar of sweets, under bars for its prior and its posterior.
 
 use super::{Row, percent};
-use crate::figure::{Axis, Glyph, Look, Mark, Panel, Role, Shape, Side, Things};
+use crate::figure::{Axis, Glyph, Look, Mark, Panel, Place, Role, Shape, Side, Things};
 use crate::math::Interval;
 use crate::model::Hypotheses;
 use crate::view::things;
@@ -36,7 +36,8 @@ fn plain_percent(ln_share: f64) -> String {
 pub(super) fn panels(model: &Hypotheses, rows: &[Row], is_revealed: bool) -> Vec<Panel> {
     let across = Interval::around((rows.len() - 1) as f64 / 2.0, rows.len() as f64 / 2.0);
     let mut main = Panel::new(Axis::hidden(across), Axis::hidden(Interval::new(0.0, 1.25)));
-    main.least_height = 4.5;
+    // Bars can do with less height than curves, which leaves a phone room for the jars.
+    main.place = Place::Main(0.5);
     main.add(main.level(Role::Muted, 0.0).faded(0.5));
     let mut bar_names = things::shelf(&main, 1.2);
     if is_revealed {

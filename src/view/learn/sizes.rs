@@ -52,8 +52,12 @@ pub fn figure(context: &Context, sizes: &[(f64, Inference)]) -> Figure {
     let speech = Speech::of_dist(inference.quantity(), &**narrowest);
     let [first, last] = [&sizes[sizes.len() - 1].1, at_most].map(|at_size| speech.value(at_size.centre()));
     let [before, after] = [widest, narrowest].map(|dist| dist.equal_tailed(level).width());
-    let change = if after > 0.0 {
+    let change = if after > before && before > 0.0 {
+        format!("gets {} times as wide", spoken::number(after / before))
+    } else if after > 0.0 && before > 0.0 {
         format!("gets {} times as narrow", spoken::number(before / after))
+    } else if after > 0.0 {
+        "opens out from a single value".into()
     } else {
         "ends as a single value".into()
     };

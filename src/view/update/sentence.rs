@@ -81,6 +81,9 @@ fn likelier_side(inference: &Inference) -> Option<String> {
     let sides = inference.quantity().sides.as_ref()?;
     let [above, below] = chances_of_sides(inference)?;
     let (chance, claim) = if above.value() >= below.value() { (above, &sides.above) } else { (below, &sides.below) };
+    if chance.value() < 0.55 {
+        return Some(format!("It is a toss-up whether {}.", sides.above));
+    }
     Some(format!("We are {} sure that {claim}.", chance.spoken()))
 }
 
