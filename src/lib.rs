@@ -1,6 +1,6 @@
 //! Bayesian inference, live on a page.
 //!
-//! [`update`], [`summary`], [`predictive`] and [`svg`] are the public interface. The modules are one pipeline,
+//! [`update`], [`summary`], [`predictive`], [`loo`] and [`svg`] are the public interface. The modules are one pipeline,
 //! each importing only those listed before it; they are visible for tests and change freely.
 
 mod error;
@@ -84,4 +84,4 @@ pub use error::{Error, Result};
 pub use math::Interval;
 pub use mcmc::Diagnostics;
 pub use model::Method;
-pub use report::{Prediction, Summary, Update, predictive, summary, update};
+pub use report::{CrossValidation, Prediction, Summary, Update, loo, predictive, summary, update};

@@ -1,11 +1,13 @@
-//! `update`, `summary` and `predictive`: scenario text in, numbers out.
+//! `update`, `summary`, `predictive` and `loo`: scenario text in, numbers out.
 
 use crate::analysis::{Analysis, Cache, Pace};
 use crate::dist::Dist;
 use crate::error::Result;
-use crate::math::Interval;
+use crate::language::fit::LogEstimate;
+use crate::math::{Interval, sum, sum_of_squares};
 use crate::mcmc::Diagnostics;
 use crate::model::Method;
+use crate::progress::{Progress, finish};
 use crate::scenario::{Scenario, keys};
 use serde::Serialize;
 
@@ -18,8 +20,12 @@ pub struct Update {
     pub posterior: Option<String>,
     /// ln of the marginal probability of the sufficient statistic. `None` under an improper prior.
     pub log_evidence: Option<f64>,
+    /// Its Monte Carlo standard error, where it is from draws.
+    pub log_evidence_error: Option<f64>,
     /// Positive where the data favour the prior over `null`. `None` where the prior was left to be suited to the data.
     pub log_bayes_factor: Option<f64>,
+    /// Its Monte Carlo standard error, where it is from draws.
+    pub log_bayes_factor_error: Option<f64>,
     /// Of the parameter, where the method is MCMC.
     pub diagnostics: Option<Diagnostics>,
 }
@@ -51,6 +57,24 @@ pub struct Prediction {
     pub probability: Option<f64>,
     /// Of the parameter, where the method is MCMC.
     pub diagnostics: Option<Diagnostics>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct CrossValidation {
+    /// The expected log predictive density: the sum of `pointwise`. Higher is better.
+    pub elpd: f64,
+    /// Of that sum, from the spread of its terms.
+    pub se: f64,
+    /// The effective number of parameters.
+    pub p_loo: f64,
+    /// For each row, ln of its probability or density given the others.
+    pub pointwise: Vec<f64>,
+    /// `None` where the model was fitted again without that row.
+    pub pareto_k: Vec<Option<f64>>,
+    /// WAIC, on the scale of `elpd`.
+    pub elpd_waic: f64,
 }
 
 impl Summary {
@@ -88,6 +112,9 @@ pub fn update(scenario: &str) -> Result<Update> {
     let analysis = analyse(scenario)?;
     let (scenario, inference) = (&analysis.scenario, analysis.inference.clone()?);
     let null = if scenario.has_prior_only_for_estimation() { None } else { scenario.optional(&keys::NULL) };
+    let evidence = analysis.ln_evidence();
+    let factor = evidence.zip(null).and_then(|(evidence, null)| analysis.ln_bayes_factor(evidence, null));
+    let error_of = |estimate: Option<LogEstimate>| estimate.map(|it| it.error).filter(|&error| error > 0.0);
     Ok(Update {
         diagnostics: inference.joint.diagnostics(scenario.focus),
         method: inference.method(),
@@ -96,8 +123,10 @@ pub fn update(scenario: &str) -> Result<Update> {
             .filter(|priors| priors.len() == 1)
             .map(|priors| priors[0].text())
             .or_else(|| inference.joint.text()),
-        log_evidence: inference.joint.ln_evidence(),
-        log_bayes_factor: null.and_then(|null| inference.ln_bayes_factor(null)),
+        log_evidence: evidence.map(|it| it.value),
+        log_evidence_error: error_of(evidence),
+        log_bayes_factor: factor.map(|it| it.value),
+        log_bayes_factor_error: error_of(factor),
     })
 }
 
@@ -123,5 +152,29 @@ pub fn predictive(scenario: &str) -> Result<Prediction> {
         sd: dist.sd(),
         equal_tailed: dist.equal_tailed(scenario.level()),
         probability: scenario.range(&keys::OUTCOME).map(|range| dist.probability(range).value()),
+    })
+}
+
+/// Leave-one-out cross-validation.
+///
+/// ```
+/// // After the other two tosses, a head has the chance 2/4 and a tail 1/4.
+/// let scores = bayes_lens::loo("prior=beta(1,1)&data=1,1,0")?;
+/// assert!((scores.elpd - (0.5_f64 * 0.5 * 0.25).ln()).abs() < 0.1);
+/// # Ok::<(), bayes_lens::Error>(())
+/// ```
+pub fn loo(scenario: &str) -> Result<CrossValidation> {
+    let scores = finish(analyse(scenario)?.cross_validation(&Progress::default()))?;
+    let pointwise: Vec<f64> = scores.iter().map(|score| score.ln_left_out).collect();
+    let count = scores.len() as f64;
+    let elpd = sum(&pointwise);
+    let fitted: f64 = scores.iter().map(|score| score.ln_fitted).sum();
+    Ok(CrossValidation {
+        elpd,
+        se: (count * sum_of_squares(&pointwise) / (count - 1.0)).sqrt(),
+        p_loo: fitted - elpd,
+        pointwise,
+        pareto_k: scores.iter().map(|score| score.pareto_k).collect(),
+        elpd_waic: fitted - scores.iter().map(|score| score.variance).sum::<f64>(),
     })
 }

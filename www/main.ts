@@ -15,6 +15,7 @@ globalThis.BayesLens = {
   update: (scenario) => checked(scenario).update(scenario),
   summary: (scenario) => checked(scenario).summary(scenario),
   predictive: (scenario) => checked(scenario).predictive(scenario),
+  loo: (scenario) => checked(scenario).loo(scenario),
   svg: (scenario, { width = 1280, height = 720 } = {}) => checked(scenario).svg(scenario, width, height),
 };
 

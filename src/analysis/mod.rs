@@ -11,6 +11,7 @@ mod histogram;
 mod learn;
 mod predict;
 mod truth;
+mod validation;
 
 pub use cache::Cache;
 pub use check::Check;

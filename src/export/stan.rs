@@ -3,11 +3,10 @@
 use super::script::{Notation, ln_prior, quoted};
 use crate::infer::Inference;
 use crate::language::stan::{self, Stan, WrittenPrior};
-use crate::language::{Distribution, Form, Graph, Program, Variable};
+use crate::language::{Distribution, Variable};
 use crate::model::Marginal;
 use crate::prior::Prior;
 use crate::scenario::Scenario;
-use std::rc::Rc;
 
 /// Enough to tell each parameter's scale.
 const DRAWS: usize = 400;
@@ -59,12 +58,7 @@ fn of_statements(scenario: &Scenario, inference: &Inference) -> Result<Stan, Str
     let in_effect = scenario.edited(inference.model.edits()).map_err(|error| error.message)?;
     let written = scenario.definition.statements(&in_effect, &*inference.model, &scenario.in_slots);
     let written = written.ok_or("This model cannot be written as statements, which a Stan program needs.")?;
-    let graph = Program::new(&written.text, &written.frame)
-        .and_then(|program| {
-            let form = Form::plain(program.rows());
-            Graph::new(&Rc::new(program), form)
-        })
-        .map_err(|fault| format!("Stan cannot take these data. {}.", fault.0))?;
+    let graph = written.graph().map_err(|cause| format!("Stan cannot take these data. {cause}."))?;
     // An unknown that only the statements have gets no draws, and so keeps Stan's own scale.
     let quantities: Vec<Option<usize>> =
         graph.outputs.iter().map(|output| written.names.iter().position(|name| *name == output.key)).collect();

@@ -239,7 +239,8 @@ impl<'a> Builder<'a> {
         let values = self.numbers(variable.name(), variable.statement.span.start)?;
         self.check_observed(variable, distribution, &values, arguments)?;
         let column = self.tape.constant(&values);
-        let seen = self.form.rows_seen(program, &values);
+        let mut seen = self.form.rows_seen(program, &values);
+        seen.retain(|&row| !program.left_out.contains(&(place, row)));
         if !seen.is_empty() {
             let y = self.tape.gather(column, &seen);
             let arguments = self.in_rows(arguments, &seen);

@@ -18,6 +18,7 @@ mod linear;
 mod links;
 mod moments;
 pub mod notation;
+mod pointwise;
 mod program;
 mod range;
 mod reach;

@@ -54,6 +54,8 @@ pub struct Program {
     pub dropped: usize,
     /// How many times each observed row counts: the power that the likelihood is raised to.
     pub weight: f64,
+    /// Values that do not count, for cross-validation: each a variable and a row.
+    pub left_out: Vec<(usize, usize)>,
 }
 
 /// A name on a right side.
@@ -241,8 +243,15 @@ impl Program {
         hints::check_divisions(&statements, text)?;
         let statements = links::ordered(statements)?;
         let variables = statements.into_iter().map(|statement| Variable::unlinked(statement, &columns)).collect();
-        let mut program =
-            Self { text: text.into(), variables, columns, numbers: BTreeMap::new(), dropped: 0, weight: 1.0 };
+        let mut program = Self {
+            text: text.into(),
+            variables,
+            columns,
+            numbers: BTreeMap::new(),
+            dropped: 0,
+            weight: 1.0,
+            left_out: Vec::new(),
+        };
         program.link()?;
         hints::check_columns_are_read(&program, frame)?;
         rows::settle(&mut program)?;

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 const MOST_GROUPS: usize = 1000;
 
 /// The sets of columns that some chain of statements mixes. A column of one value goes with any.
-fn tables(program: &Program) -> Result<Vec<BTreeSet<String>>, Fault> {
+pub(super) fn tables(program: &Program) -> Result<Vec<BTreeSet<String>>, Fault> {
     let length = |name: &String| program.columns[name].values.len();
     let mut tables: Vec<BTreeSet<String>> = program.columns.keys().map(|name| [name.clone()].into()).collect();
     for variable in &program.variables {

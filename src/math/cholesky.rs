@@ -54,6 +54,13 @@ impl Cholesky {
         self.solve_upper(x);
     }
 
+    /// x becomes L x.
+    pub fn times_lower(&self, x: &mut [f64]) {
+        for (index, row) in self.rows.iter().enumerate().rev() {
+            x[index] = row.iter().zip(&*x).map(|(entry, value)| entry * value).sum();
+        }
+    }
+
     /// x becomes Lᵀ x.
     pub fn times_upper(&self, x: &mut [f64]) {
         for index in 0..x.len() {

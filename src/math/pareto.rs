@@ -53,9 +53,10 @@ pub fn smooth(ln_weights: &mut [f64]) -> f64 {
         *ln_weight = (*ln_weight - highest).max(f64::NEG_INFINITY);
     }
     let mut places: Vec<usize> = (0..count).collect();
-    places.sort_unstable_by(|&a, &b| ln_weights[a].total_cmp(&ln_weights[b]));
-    let tail = &places[count - in_tail..];
-    let threshold = ln_weights[places[count - in_tail - 1]].exp();
+    let by_weight = |a: &usize, b: &usize| ln_weights[*a].total_cmp(&ln_weights[*b]);
+    let (_, &mut below, tail) = places.select_nth_unstable_by(count - in_tail - 1, by_weight);
+    tail.sort_unstable_by(by_weight);
+    let threshold = ln_weights[below].exp();
     if threshold > 1.0 - 1e-9 {
         return f64::NEG_INFINITY;
     }

@@ -3,9 +3,11 @@
 use super::text::{PARAMETER, PriorLine};
 use super::{Model, ModelDefinition, custom};
 use crate::key::{Column, Edit, Frame, Key, Settings, Value};
+use crate::language::{Form, Graph, Program};
 use crate::math::Interval;
 use crate::prior::Prior;
 use crate::text::write::exact;
+use std::rc::Rc;
 
 pub struct Statements {
     pub text: String,
@@ -27,6 +29,12 @@ impl Statements {
             predicted: None,
             at: Vec::new(),
         }
+    }
+
+    /// With all its rows observed. The error says why the language cannot take the data.
+    pub fn graph(&self) -> Result<Graph, String> {
+        let program = Rc::new(Program::new(&self.text, &self.frame).map_err(|fault| fault.0)?);
+        Graph::new(&program, Form::plain(program.rows())).map_err(|fault| fault.0)
     }
 
     /// The edits that make it the user's own text, about the same quantity and predicting the same thing.

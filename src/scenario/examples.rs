@@ -46,12 +46,15 @@ pub fn all() -> Vec<Example> {
     examples
 }
 
+/// An example, and the scenario that it states.
+type Read = (Example, Result<Scenario>);
+
 thread_local! {
     /// The example that was last asked for, and its own scenario. Every frame of a drag compares itself with that.
-    static LAST: RefCell<Option<Rc<(Example, Result<Scenario>)>>> = const { RefCell::new(None) };
+    static LAST: RefCell<Option<Rc<Read>>> = const { RefCell::new(None) };
 }
 
-fn named(name: &str) -> Option<Rc<(Example, Result<Scenario>)>> {
+fn named(name: &str) -> Option<Rc<Read>> {
     if let Some(last) = LAST.with_borrow(Clone::clone).filter(|last| last.0.name == name) {
         return Some(last);
     }

@@ -31,6 +31,11 @@ pub fn predictive(scenario: &str) -> Result<JsValue, JsValue> {
     answered(crate::predictive(scenario))
 }
 
+#[wasm_bindgen(unchecked_return_type = "CrossValidation")]
+pub fn loo(scenario: &str) -> Result<JsValue, JsValue> {
+    answered(crate::loo(scenario))
+}
+
 #[wasm_bindgen(unchecked_return_type = "string")]
 pub fn svg(scenario: &str, width: f64, height: f64) -> Result<JsValue, JsValue> {
     answered(crate::svg(scenario, width, height))

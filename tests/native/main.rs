@@ -32,5 +32,6 @@ mod scipy;
 mod state;
 mod teaching;
 mod trial;
+mod validation;
 mod walk;
 mod words;

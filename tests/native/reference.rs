@@ -16,6 +16,7 @@ pub fn answer(call: &str, scenario: &str) -> bayes_lens::Result<Value> {
             json!({"method": it.method.name(), "posterior": it.posterior, "logEvidence": it.log_evidence,
                    "logBayesFactor": it.log_bayes_factor})
         }
+        "loo" => json!(bayes_lens::loo(scenario)?),
         "summary" => {
             let it = summary(scenario)?;
             let pieces: Vec<Value> = it.highest_density.into_iter().map(ends).collect();
@@ -62,6 +63,11 @@ fn check(file: &str) {
         }
     }
     assert!(failures.is_empty(), "{} wrong in {} cases:\n{}", failures.len(), cases.len(), failures.join("\n"));
+}
+
+#[test]
+fn cross_validation_and_the_evidence_of_several_unknowns() {
+    check(include_str!("../reference/checking.json"));
 }
 
 #[test]

@@ -18,8 +18,11 @@ export interface Update {
   /** Valid as the next `prior`. */
   posterior: string | null;
   logEvidence: number | null;
+  /** Its Monte Carlo standard error, where it is from draws. */
+  logEvidenceError: number | null;
   /** Positive where the data favour the prior over `null`. */
   logBayesFactor: number | null;
+  logBayesFactorError: number | null;
   diagnostics: Diagnostics | null;
 }
 
@@ -44,6 +47,19 @@ export interface Prediction {
   diagnostics: Diagnostics | null;
 }
 
+export interface CrossValidation {
+  /** The expected log predictive density, which is the sum of `pointwise`. Higher is better. */
+  elpd: number;
+  se: number;
+  /** The effective number of parameters. */
+  pLoo: number;
+  pointwise: number[];
+  /** Null where the model was fitted again without that row. */
+  paretoK: (number | null)[];
+  /** WAIC, on the scale of `elpd`. */
+  elpdWaic: number;
+}
+
 /** What the functions throw for bad input. */
 export interface ScenarioError extends Error {
   key: string;
@@ -59,6 +75,8 @@ export const ready: Promise<void>;
 export function update(scenario: string): Update;
 export function summary(scenario: string): Summary;
 export function predictive(scenario: string): Prediction;
+/** Leave-one-out cross-validation. */
+export function loo(scenario: string): CrossValidation;
 /** The figure as SVG text. It is 1280 by 720 pixels unless another size is given. */
 export function svg(scenario: string, size?: { width?: number; height?: number }): string;
 
@@ -68,6 +86,7 @@ declare global {
     update: typeof update;
     summary: typeof summary;
     predictive: typeof predictive;
+    loo: typeof loo;
     svg: typeof svg;
   };
 

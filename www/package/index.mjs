@@ -1,3 +1,3 @@
 import "../../dist/bayeslens.js";
 
-export const { ready, update, summary, predictive, svg } = globalThis.BayesLens;
+export const { ready, update, summary, predictive, loo, svg } = globalThis.BayesLens;

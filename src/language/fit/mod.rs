@@ -1,5 +1,6 @@
 //! A program's posterior, by the method that suits it: a sum, an integral, or draws.
 
+mod bridge;
 mod chain;
 mod convergence;
 mod exact;
@@ -15,11 +16,14 @@ mod setup;
 mod space;
 mod starts;
 mod table;
+mod validation;
 mod weighted;
 
+pub use bridge::LogEstimate;
 pub use peak::Peak;
 pub use recent::Recent;
 pub use sampler::{CHAINS, sample};
+pub use validation::{Score, cross_validate};
 
 use super::{Graph, Variable};
 use crate::dist::{DistRef, Normal, closed};

@@ -1,6 +1,7 @@
 //! A program as a Stan program, with its data as JSON.
 
 mod blocks;
+mod checks;
 mod formula;
 mod names;
 mod scaling;
@@ -160,9 +161,11 @@ impl Writer<'_> {
         } else if is_partial {
             let left = self.blocks.list(self.names.further(name, "_seen"), &known, Numbers::Real);
             self.state(&left, distribution, &arguments, variable);
+            self.for_checks(variable, distribution, &Code::known(left, true), &arguments, known.len());
         } else {
             let left = self.blocks.datum(self.names.of(name), &known, Numbers::Real);
             self.state(&left, distribution, &arguments, variable);
+            self.for_checks(variable, distribution, &Code::known(left, known.len() > 1), &arguments, known.len());
         }
         Ok(())
     }
@@ -187,7 +190,8 @@ impl Writer<'_> {
                 arguments[0] = Code::known(self.blocks.list(name, &trials, Numbers::Int), true);
             }
             let left = self.blocks.list(left, &counts, Numbers::Int);
-            return self.state(&left, distribution, &arguments, variable);
+            self.state(&left, distribution, &arguments, variable);
+            return self.for_checks(variable, distribution, &Code::known(left, true), &arguments, counts.len());
         }
         let row = self.names.counter();
         let y = format!("{}[{row}]", self.blocks.list(left, &counts, Numbers::Real));

@@ -272,7 +272,7 @@ fn add_comparisons(recipe: &mut Recipe, [first, second]: &[String; 2], spread: &
     recipe.name("delta", &format!("mean of {second} − mean of {first}"));
     recipe.name("effect", &format!("the difference in {spread}s"));
     recipe.name("ratio", &format!("{spread} of {second} over {spread} of {first}"));
-    let sides = Sides::of_pair(0.0, "the mean", [&first, &second]);
+    let sides = Sides::of_pair(0.0, "the mean", [first, second]);
     recipe.wording.contrasts = vec![("delta".into(), sides.clone()), ("effect".into(), sides)];
     recipe.wording.focus = "delta".into();
 }

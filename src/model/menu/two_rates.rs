@@ -131,7 +131,7 @@ fn add_comparisons(recipe: &mut Recipe, groups: &[Half; 2]) {
     recipe.lines.extend(["rho = lambda2 / lambda1", "delta = lambda2 - lambda1"].map(String::from));
     recipe.name("rho", &format!("rate of {second} over rate of {first}"));
     recipe.name("delta", &format!("rate of {second} − rate of {first}"));
-    let contrast = |key: &str, even| (key.to_owned(), Sides::of_pair(even, "the rate", [&first, &second]));
+    let contrast = |key: &str, even| (key.to_owned(), Sides::of_pair(even, "the rate", [first, second]));
     recipe.wording.contrasts = vec![contrast("rho", 1.0), contrast("delta", 0.0)];
     recipe.wording.focus = "rho".into();
 }
