@@ -6,6 +6,7 @@ use super::switching::switch_model;
 use super::{Scenario, choices, keys};
 use crate::error::{Error, Result};
 use crate::key::{Edit, Key, Kind, Settings, Value};
+use crate::model::coding;
 use crate::model::{Pick, custom, text};
 use crate::parts;
 use crate::table::{Loaded, Problem, Reading, Table};
@@ -29,7 +30,7 @@ pub(super) fn with_frame(scenario: &Scenario, edit: Edit) -> Vec<Edit> {
     let mut picked = scenario.picks().flat_map(|pick| scenario.picked(pick.key));
     let was_readable = scenario.is_ready() || scenario.awaits_table();
     let mut edits = vec![text::ASSUME.unset()];
-    if !was_readable || picked.any(|name| frame.column(&name).is_none()) {
+    if !was_readable || picked.any(|name| frame.column(&name).is_none() && coding::product(frame, &name).is_none()) {
         let of_prediction = definition.future[1..].iter().copied().filter(|key| key.default.is_empty());
         edits.extend(
             choices::keys_about_columns(definition).chain(of_prediction).chain(definition.parameter).map(Key::unset),

@@ -144,3 +144,22 @@ export async function* groups(browser) {
   yield ["1,000 groups: the wasm memory of the page and its worker", bytes / 1e6, "MB", 300];
   await page.close();
 }
+
+/** What `loo` takes beyond the fit, as a share of the fit. The medians of three seeds. */
+export async function* validation(browser) {
+  const page = await openLens(browser, "view=update");
+  const timeBoth = async (scenario) => {
+    await BayesLens.ready;
+    return [timed(() => BayesLens.summary(scenario)), timed(() => BayesLens.loo(scenario))];
+  };
+  for (const [name, modelOf] of Object.entries({ linear, logistic })) {
+    for (const rows of [500, 5000]) {
+      const runs = [];
+      for (const seed of [1, 2, 3]) runs.push(await page.evaluate(timeBoth, `${scenarioOf(modelOf(rows, 4))}&seed=${seed}`));
+      const [fit, both] = [0, 1].map((which) => median(runs.map((run) => run[which])));
+      const what = `${name}, ${rows} rows by 4: ${(both - fit).toFixed(0)} ms more than the fit's ${fit.toFixed(0)}`;
+      yield [what, (both - fit) / fit, "×", 0.5];
+    }
+  }
+  await page.close();
+}

@@ -22,6 +22,7 @@ mod motion;
 mod numbers;
 mod own_priors;
 mod priors;
+mod products;
 mod project;
 mod quadrature;
 mod ready_made;

@@ -20,6 +20,50 @@ fn toggling(key: &'static Key, chosen: &[String], name: &str) -> Edit {
     if names.is_empty() { key.unset() } else { key.set(Value::Labels(names.into())) }
 }
 
+/// The same for a column that plays a part. Its products leave with it.
+fn toggling_column(frame: &Frame, key: &'static Key, chosen: &[String], name: &str) -> Edit {
+    let stays = |entry: &&String| coding::product(frame, entry).is_none_or(|pair| !pair.contains(&name));
+    toggling(key, &chosen.iter().filter(stays).cloned().collect::<Vec<_>>(), name)
+}
+
+/// A tick for each square and interaction of the chosen columns. Where those are many, a menu adds them.
+fn products(scenario: &Scenario, frame: &Frame, key: &'static Key) -> Vec<Control> {
+    const MOST_TICKS: usize = 6;
+    let chosen = scenario.picked(key);
+    let columns: Vec<&String> = chosen.iter().filter(|name| frame.column(name).is_some()).collect();
+    let has_a_square = |name: &str| {
+        let predictor = frame.column(name).and_then(|column| coding::predictor(scenario, column.clone()).ok());
+        predictor.is_some_and(|it| it.column.labels.is_empty() && !it.column.is_yes_or_no())
+    };
+    // Each is its entry and its label.
+    let mut offered: Vec<(String, String)> = Vec::new();
+    for (place, first) in columns.iter().enumerate() {
+        offered.extend(has_a_square(first).then(|| (format!("{first}:{first}"), format!("{first}²"))));
+        for second in &columns[place + 1..] {
+            let reversed = Some(format!("{second}:{first}")).filter(|entry| chosen.contains(entry));
+            offered.push((reversed.unwrap_or(format!("{first}:{second}")), format!("{first} × {second}")));
+        }
+    }
+    let are_few = offered.len() <= MOST_TICKS;
+    let (ticks, others): (Vec<_>, Vec<_>) =
+        offered.into_iter().partition(|(entry, _)| are_few || chosen.contains(entry));
+    let mut controls = Vec::new();
+    for (entry, label) in ticks {
+        let edits = vec![toggling(key, &chosen, &entry)];
+        let widget = Widget::Switch { on: chosen.contains(&entry) };
+        controls
+            .push(Control::new(&format!("product.{entry}"), &label, widget, move |_| Ok(Action::Edit(edits.clone()))));
+    }
+    if !others.is_empty() {
+        let others = others.iter().take(MOST_OFFERED).map(|(entry, label)| (&**entry, &**label));
+        let options: Vec<(&str, &str)> = [("", "Choose…")].into_iter().chain(others).collect();
+        controls.push(Control::new("product", "Add a product", Widget::choice(&options, ""), move |entry| {
+            Ok(Action::Edit(if entry.is_empty() { Vec::new() } else { vec![toggling(key, &chosen, entry)] }))
+        }));
+    }
+    controls
+}
+
 /// For dates, for text among numbers, and for a few numbers that may be the codes of groups.
 fn as_groups(scenario: &Scenario, column: &Column) -> Option<Control> {
     let chosen = scenario.picked(&FACTORS);
@@ -96,12 +140,13 @@ fn one_column(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Control {
     let options: Vec<(&str, &str)> = blank.into_iter().chain(names).collect();
     let others = scenario.definition.picks().iter().filter(|other| other.key != key);
     let taken: Vec<(&'static Key, Vec<String>)> = others.map(|other| (other.key, scenario.picked(other.key))).collect();
+    let frame = frame.clone();
     Control::new(key.name, key.label, Widget::choice(&options, &chosen), move |name| {
         // A column has one part at a time. A part that needs a column gets the one that this gives up.
         let holders = taken.iter().filter(|(_, names)| names.iter().any(|taken| taken == name));
         let freed = holders.map(|(holder, names)| match holder.kind {
             Kind::Text if !chosen.is_empty() => holder.set(&*chosen),
-            _ => toggling(holder, names, name),
+            _ => toggling_column(&frame, holder, names, name),
         });
         Ok(Action::Edit(freed.chain(afresh(key.set(name))).collect()))
     })
@@ -114,11 +159,12 @@ fn several_columns(scenario: &Scenario, frame: &Frame, key: &'static Key) -> Vec
     let free = frame.columns.iter().enumerate().filter(|(_, column)| !taken.contains(&column.name));
     let mut controls = vec![Control::note(key.name, key.label)];
     for (index, Column { name, .. }) in free.take(MOST_OFFERED) {
-        let edits = vec![toggling(key, &chosen, name)];
+        let edits = vec![toggling_column(frame, key, &chosen, name)];
         let id = format!("{}.{}", key.name, index + 1);
         let widget = Widget::Switch { on: chosen.contains(name) };
         controls.push(Control::new(&id, name, widget, move |_| Ok(Action::Edit(edits.clone()))));
     }
+    controls.extend(products(scenario, frame, key));
     controls
 }
 

@@ -1,7 +1,7 @@
 //! How a column enters a model: its type, which of its levels is a success, and which the others are set against.
 
 use crate::error::Result;
-use crate::key::{Column, Edit, Key, Kind, Settings, Value};
+use crate::key::{Column, Edit, Frame, Key, Kind, Settings, Value};
 use crate::model::ModelDefinition;
 use crate::model::text::{EXPOSURE, FACTORS};
 use crate::text::write::quoted;
@@ -189,4 +189,10 @@ pub fn as_in_version_2(definition: &ModelDefinition, mut edits: Vec<Edit>) -> Ve
         }
     }
     edits
+}
+
+/// The two columns whose product an entry such as "x:g" is. A column's own name comes first, colons and all.
+pub fn product<'a>(frame: &Frame, entry: &'a str) -> Option<[&'a str; 2]> {
+    let halves = entry.match_indices(':').map(|(at, _)| [&entry[..at], &entry[at + 1..]]);
+    halves.filter(|_| frame.column(entry).is_none()).find(|names| names.iter().all(|name| frame.column(name).is_some()))
 }

@@ -1,7 +1,7 @@
 //! The columns of a regression, and the mean that its coefficients give.
 
 use super::*;
-use crate::key::Value;
+use crate::key::{Frame, Value};
 use crate::language::notation;
 use crate::math::special::inv_logit;
 use crate::model::text::Wording;
@@ -13,20 +13,47 @@ const LARGEST_LN_RATE: f64 = 200.0;
 const NO_PREDICTOR: &str =
     "No column is left to be a predictor. For these data alone, choose a model of one unknown, or Many groups.";
 
-/// One slope: of a predictor's number, or of its having one label.
+/// A predictor's number, or its having one label.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Part {
+    pub predictor: usize,
+    pub level: Option<f64>,
+}
+
+impl Part {
+    /// `at` has a value for each predictor.
+    fn value(self, at: &[f64]) -> f64 {
+        let value = at[self.predictor];
+        self.level.map_or(value, |level| f64::from(value == level))
+    }
+}
+
+/// One slope: of a part, or of the product of two.
 #[derive(Clone)]
 pub struct Slope {
     pub key: String,
-    /// The name that its column has in the text.
+    /// What it multiplies, as the text writes that.
     pub x: String,
-    pub predictor: usize,
-    pub level: Option<f64>,
+    pub parts: Vec<Part>,
     /// What it multiplies in each row.
     pub values: Rc<[f64]>,
     pub mean: f64,
     pub sd: f64,
     /// The value at which α is the height of the line.
     pub origin: f64,
+}
+
+impl Slope {
+    pub fn new(design: &Design, key: String, x: String, parts: Vec<Part>, column: Column) -> Self {
+        let (mean, sd) = column.centre_and_scale();
+        let origin = if design.is_centred { mean } else { 0.0 };
+        Self { key, x, parts, values: column.values, mean, sd, origin }
+    }
+
+    /// As in "age × group B".
+    pub fn in_words(&self) -> String {
+        self.x.replace('_', " ").replace('*', "×")
+    }
 }
 
 #[derive(Clone)]
@@ -42,6 +69,8 @@ pub struct Design {
     pub first_days: Vec<Option<String>>,
     /// Whether α is the height of the line at the predictors' means, and not at 0.
     pub is_centred: bool,
+    /// The pairs of predictors whose products have slopes too. A predictor may be paired with itself.
+    pub products: Vec<[usize; 2]>,
     pub slopes: Vec<Slope>,
     /// A value of each predictor, to predict at and to hold it at.
     pub at: Vec<f64>,
@@ -74,11 +103,14 @@ impl Design {
             picked.as_numbers()?
         };
 
-        let names = predictor_names(settings, data)?;
-        data.settle(PREDICTORS.set(Value::Labels(names.clone())));
+        let entries = predictor_names(settings, data)?;
+        data.settle(PREDICTORS.set(Value::Labels(entries.clone())));
+        let names: Vec<&String> =
+            entries.iter().filter(|entry| coding::product(&data.frame, entry).is_none()).collect();
+        let products = products(&data.frame, &entries, &names)?;
         let mut predictors = Vec::new();
         let mut first_days = Vec::new();
-        for name in names.iter() {
+        for name in &names {
             let predictor = coding::predictor(settings, data.named(&PREDICTORS, name)?)?;
             predictors.push(predictor.column);
             first_days.push(predictor.first_day);
@@ -110,6 +142,7 @@ impl Design {
             predictors,
             first_days,
             is_centred,
+            products,
             slopes,
             at,
             rows,
@@ -119,8 +152,7 @@ impl Design {
     /// The mean for one trial or one unit of exposure. The quantities start with α and the slopes.
     pub fn mean(&self, truth: &[f64], at: &[f64]) -> f64 {
         let term = |(slope, beta): (&Slope, &f64)| {
-            let value = at[slope.predictor];
-            let x = slope.level.map_or(value, |level| f64::from(value == level));
+            let x: f64 = slope.parts.iter().map(|part| part.value(at)).product();
             beta * (x - slope.origin)
         };
         let line = truth[0] + self.slopes.iter().zip(&truth[1..]).map(term).sum::<f64>();
@@ -180,19 +212,23 @@ impl Design {
     pub fn board(&self) -> Vec<String> {
         const MOST_TERMS: usize = 4;
         let term = |slope: &Slope| {
-            let x = slope.x.replace('_', " ");
-            let x = if self.is_centred { format!("({x} − its mean)") } else { x };
+            let x = slope.in_words();
+            let x = if self.is_centred && self.slopes.len() == 1 { format!("({x} − its mean)") } else { x };
             let beta = if self.slopes.len() == 1 { "β".into() } else { notation::symbol(&slope.key) };
             format!(" + {beta} × {x}")
         };
         let terms: String = self.slopes.iter().take(MOST_TERMS).map(term).collect();
         let more = if self.slopes.len() > MOST_TERMS { " + …" } else { "" };
         let line = format!("{} = α{terms}{more}", self.linked_mean_in_words());
-        match self.distribution {
+        let mut lines = match self.distribution {
             Distribution::Normal => vec![line + " + error", "error ∼ Normal(0, σ)".into()],
             Distribution::Student => vec![line + " + error", format!("error ∼ t({DF}, 0, σ)")],
             _ => vec![line],
+        };
+        if self.is_centred && self.slopes.len() > 1 {
+            lines.push("Each term is measured from its mean.".into());
         }
+        lines
     }
 
     /// A predictor and the value that it is held at, as in "dose = 3".
@@ -224,6 +260,25 @@ fn predictor_names(settings: &Settings, data: &Data) -> Result<Rc<[String]>> {
         [only] => Ok([only.name.clone()].into()),
         _ => Err(PREDICTORS.error("Tick one or more predictors.")),
     }
+}
+
+/// The entries such as "x:g", as places among the `names` of the predictors themselves.
+fn products(frame: &Frame, entries: &[String], names: &[&String]) -> Result<Vec<[usize; 2]>> {
+    let header = |name: &str| frame.column(name).map(|column| &column.name);
+    let mut products: Vec<[usize; 2]> = Vec::new();
+    for entry in entries {
+        let Some(pair) = coding::product(frame, entry) else { continue };
+        let place = |name: &str| {
+            let lacking = || PREDICTORS.error(format!("{} needs {} as a predictor too.", quoted(entry), quoted(name)));
+            names.iter().position(|other| header(other) == header(name)).ok_or_else(lacking)
+        };
+        let [first, second] = [place(pair[0])?, place(pair[1])?];
+        if products.contains(&[first, second]) || products.contains(&[second, first]) {
+            return Err(PREDICTORS.error(format!("{} is chosen twice.", quoted(entry))));
+        }
+        products.push([first, second]);
+    }
+    Ok(products)
 }
 
 /// A round number near a predictor's mean, or its reference level.

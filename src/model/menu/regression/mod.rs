@@ -3,6 +3,7 @@
 mod design;
 mod findings;
 mod pictures;
+mod products;
 
 use super::*;
 use crate::error::Error;
@@ -11,7 +12,7 @@ use crate::language::Distribution;
 use crate::model::coding::{self, POSITIVE, REFERENCE};
 use crate::model::text::{ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use crate::text::write::{given, listing, quoted, round_significant};
-use design::{Design, Slope};
+use design::{Design, Part, Slope};
 
 const MOST_SLOPES: usize = 60;
 /// The priors start from those of Gelman, Hill and Vehtari (2020, §9.5): this many sds of the outcome for each sd of a
@@ -85,7 +86,9 @@ fn recipe(settings: &Settings, data: &mut Data, distribution: Distribution) -> R
     let Some(first_slope) = design.slopes.first() else {
         return Err(Error::new("column", "The predictor has the same label in every row."));
     };
-    recipe.wording.focus = first_slope.key.clone();
+    // Whoever adds a product is asking about it.
+    let asked_about = design.slopes.iter().find(|slope| slope.parts.len() > 1).unwrap_or(first_slope);
+    recipe.wording.focus = asked_about.key.clone();
     recipe.wording.subject = design.response.name.clone();
     add_intercept_prior(&mut recipe, &design);
     add_findings(&mut recipe, &design);
@@ -124,7 +127,8 @@ fn regressors(design: &Design, index: usize, settings: &Settings, slopes_so_far:
     let predictor = &design.predictors[index];
     let subject = design.linked_mean_in_words();
     let measure = design.mean_in_words();
-    let proviso = if design.predictors.len() > 1 { ", other things being equal" } else { "" };
+    let held = products::where_slope_holds(design, index, settings)?;
+    let proviso = if held.is_empty() && design.predictors.len() > 1 { ", other things being equal" } else { &held };
     let check_room_for = |count: usize| {
         if slopes_so_far + count <= MOST_SLOPES {
             return Ok(());
@@ -135,8 +139,8 @@ fn regressors(design: &Design, index: usize, settings: &Settings, slopes_so_far:
     if predictor.labels.is_empty() {
         check_room_for(1)?;
         let meaning = match design.first_days[index] {
-            Some(_) => format!("change in {subject} for each day"),
-            None => format!("change in {subject} for each unit of {}", predictor.name),
+            Some(_) => format!("change in {subject} for each day{held}"),
+            None => format!("change in {subject} for each unit of {}{held}", predictor.name),
         };
         let claim = |way: &str| format!("{measure} {way} with {}{proviso}", predictor.name);
         let sides = Sides { even: 0.0, above: claim("rises"), below: claim("falls") };
@@ -153,7 +157,7 @@ fn regressors(design: &Design, index: usize, settings: &Settings, slopes_so_far:
             sides: Sides::of_pair(0.0, &measure, [&format!("{reference}{proviso}"), &label]),
             column: Column::of_numbers(&format!("{} {label}", predictor.name), marks),
             level: Some(level),
-            meaning: format!("change in {subject} from {reference} to {label}"),
+            meaning: format!("change in {subject} from {reference} to {label}{held}"),
         }
     };
     Ok(others.iter().map(indicator).collect())
@@ -161,20 +165,23 @@ fn regressors(design: &Design, index: usize, settings: &Settings, slopes_so_far:
 
 /// Gives the recipe each regressor's column and its slope's prior.
 fn add_slopes(recipe: &mut Recipe, design: &Design, settings: &Settings) -> Result<Vec<Slope>> {
-    let (_, scale) = design.linked_centre_and_scale();
     let mut slopes = Vec::new();
     for predictor in 0..design.predictors.len() {
         for Regressor { column, level, meaning, sides } in regressors(design, predictor, settings, slopes.len())? {
             let x = recipe.add(&column);
-            let key = format!("beta_{x}");
-            let (mean, sd) = column.centre_and_scale();
-            recipe.prior(&key, &meaning, Prior::weak_normal(0.0, PRIOR_SDS * scale / sd));
-            recipe.wording.contrasts.push((key.clone(), sides));
-            let origin = if design.is_centred { mean } else { 0.0 };
-            slopes.push(Slope { key, x, predictor, level, values: column.values, mean, sd, origin });
+            let slope = Slope::new(design, format!("beta_{x}"), x, vec![Part { predictor, level }], column);
+            add_slope_prior(recipe, design, &slope, &meaning, sides);
+            slopes.push(slope);
         }
     }
-    Ok(slopes)
+    let of_products = products::slopes(recipe, design, &slopes)?;
+    Ok([slopes, of_products].concat())
+}
+
+fn add_slope_prior(recipe: &mut Recipe, design: &Design, slope: &Slope, meaning: &str, sides: Sides) {
+    let (_, scale) = design.linked_centre_and_scale();
+    recipe.prior(&slope.key, meaning, Prior::weak_normal(0.0, PRIOR_SDS * scale / slope.sd));
+    recipe.wording.contrasts.push((slope.key.clone(), sides));
 }
 
 /// It goes before the slopes' priors.
@@ -233,7 +240,7 @@ fn add_statements(recipe: &mut Recipe, design: &Design, y: &str, size: Option<St
 /// With one number to predict a chance from, the value of it at which the log odds are 0.
 fn add_ld50(recipe: &mut Recipe, design: &Design) {
     let ([slope], Distribution::Bernoulli) = (&design.slopes[..], design.distribution) else { return };
-    if slope.level.is_some() || recipe.columns.iter().any(|column| column.name == "LD50") {
+    if slope.parts[0].level.is_some() || recipe.columns.iter().any(|column| column.name == "LD50") {
         return;
     }
     let intercept = if design.is_centred { "intercept" } else { "alpha" };

@@ -12,8 +12,8 @@ const LARGEST_RATIO_OF_SDS: f64 = 5.0;
 /// The predictor whose slope is asked about, or else the first of numbers, or else the first.
 fn predictor_along_x(design: &Design, asked: &str) -> usize {
     let is_number = |&predictor: &usize| design.predictors[predictor].labels.is_empty();
-    let asked = design.slopes.iter().find(|slope| slope.key == asked).map(|slope| slope.predictor);
-    asked.filter(is_number).or((0..design.predictors.len()).find(is_number)).unwrap_or(0)
+    let asked = design.slopes.iter().filter(|slope| slope.key == asked).flat_map(|slope| &slope.parts);
+    asked.map(|part| part.predictor).chain(0..design.predictors.len()).find(is_number).unwrap_or(0)
 }
 
 fn axes(design: &Design, x: usize) -> [String; 2] {
@@ -82,7 +82,7 @@ pub fn scatter(design: &Design, asked: &str, seen: usize, headers: &[String]) ->
         range: design.distribution.support(),
         columns: movable_columns(design, &predictors[x], headers),
         is_whole: design.distribution.is_whole(),
-        is_straight: !design.distribution.is_whole(),
+        is_straight: !design.distribution.is_whole() && !design.products.contains(&[x, x]),
         to_predict_at: design.at[x],
         height_of_focus: (asked == "LD50").then_some(0.5),
         noise: noise(design),
@@ -93,8 +93,8 @@ pub fn scatter(design: &Design, asked: &str, seen: usize, headers: &[String]) ->
 /// On one axis, the slope for a finely divided unit would look like no effect.
 fn has_mixed_units(design: &Design) -> bool {
     // A column of 0 and 1 has an sd of about a half.
-    let sd = |predictor: &Column| if predictor.labels.is_empty() { predictor.centre_and_scale().1 } else { 0.5 };
-    let sds = Interval::spanning(design.predictors.iter().map(sd));
+    let sd = |slope: &Slope| if slope.parts.iter().all(|part| part.level.is_some()) { 0.5 } else { slope.sd };
+    let sds = Interval::spanning(design.slopes.iter().map(sd));
     sds.high > LARGEST_RATIO_OF_SDS * sds.low
 }
 
@@ -102,7 +102,7 @@ pub fn slopes(design: &Design, text: &Text) -> Picture {
     if design.slopes.len() <= MOST_MARGINALS && has_mixed_units(design) {
         return Picture::Marginals(design.slopes.iter().map(|slope| text.place(&slope.key)).collect());
     }
-    let row = |slope: &Slope| (text.place(&slope.key), ForestRow::new(slope.x.replace('_', " "), None));
+    let row = |slope: &Slope| (text.place(&slope.key), ForestRow::new(slope.in_words(), None));
     Picture::Intervals(Intervals {
         axis: format!("Slope of {}", design.linked_mean_in_words()),
         rows: design.slopes.iter().map(row).collect(),
