@@ -127,6 +127,33 @@ impl Numeric {
         &**self.costly.as_ref().unwrap_or(&self.kernel.ln_f)
     }
 
+    /// From x towards an end of the support. Each value of the slow kernel is an integral of its own, and slower and
+    /// rougher the further out it lies, so this goes only as far as there is area, and splits little.
+    fn ln_area_past_table(&self, x: f64, end: f64) -> f64 {
+        const DEPTH: f64 = 18.0;
+        const MOST_DOUBLINGS: usize = 40;
+        const MOST_SPLITS: usize = 6;
+        let ln_f = self.full_kernel();
+        let whole = Interval::new(x.min(end), x.max(end));
+        let mut breaks = vec![x];
+        let mut distance = self.spread() / 4.0;
+        let mut ln_largest = ln_f(x) + distance.ln();
+        for _ in 0..MOST_DOUBLINGS {
+            let place = whole.clamp(x + distance.copysign(end - x));
+            breaks.push(place);
+            let ln_share = ln_f(place) + distance.ln();
+            if place == end || ln_share <= ln_largest - DEPTH {
+                break;
+            }
+            ln_largest = ln_largest.max(ln_share);
+            distance *= 2.0;
+        }
+        let reached = Interval::spanning(breaks.iter().copied());
+        let hints = Hints { breaks, foci: Vec::new() };
+        let integral = adaptive::attempt_within(ln_f, reached, &hints, SLACK_OF_A_TABLE, MOST_SPLITS);
+        integral.map_or(f64::NEG_INFINITY, |integral| integral.ln_total)
+    }
+
     fn normalised(&self, ln_f: &dyn Fn(f64) -> f64, x: f64) -> f64 {
         if !(self.support().contains(x) && x.is_finite()) {
             return f64::NEG_INFINITY;
@@ -317,7 +344,12 @@ impl Dist for Numeric {
             return tabulated.ln();
         }
         let range = if tail == Tail::Lower { Interval::new(low, x) } else { Interval::new(x, high) };
-        (adaptive::ln_integral(self.full_kernel(), range, &self.kernel.hints) - self.integral.ln_total).min(0.0)
+        let ln_area = if self.ln_noise > LN_COSTLY_NOISE {
+            self.ln_area_past_table(x, if tail == Tail::Lower { low } else { high })
+        } else {
+            adaptive::ln_integral(self.full_kernel(), range, &self.kernel.hints)
+        };
+        (ln_area - self.integral.ln_total).min(0.0)
     }
 
     fn quantile(&self, tail: Tail, p: f64) -> f64 {

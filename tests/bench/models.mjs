@@ -155,7 +155,8 @@ export async function* validation(browser) {
   for (const [name, modelOf] of Object.entries({ linear, logistic })) {
     for (const rows of [500, 5000]) {
       const runs = [];
-      for (const seed of [1, 2, 3]) runs.push(await page.evaluate(timeBoth, `${scenarioOf(modelOf(rows, 4))}&seed=${seed}`));
+      for (const seed of [1, 2, 3])
+        runs.push(await page.evaluate(timeBoth, `${scenarioOf(modelOf(rows, 4))}&seed=${seed}`));
       const [fit, both] = [0, 1].map((which) => median(runs.map((run) => run[which])));
       const what = `${name}, ${rows} rows by 4: ${(both - fit).toFixed(0)} ms more than the fit's ${fit.toFixed(0)}`;
       yield [what, (both - fit) / fit, "×", 0.5];

@@ -104,6 +104,15 @@ fn a_slope_keeps_its_digits_far_into_its_tails_and_on_years_squared() {
 }
 
 #[test]
+fn a_far_tail_under_an_integral_of_two_unknowns_is_found() {
+    // Under flat priors the two rates are Gamma(400) and Gamma(100), so P(b < 0) is that of a Beta(400, 100) below a half.
+    let data = "column.x=0,1&column.y=100,400&parameter=b&range=-inf,0";
+    let found = summary(&format!("model=custom&code=y ~ poisson(exp(a + b*x)); a ~ flat; b ~ flat&{data}")).unwrap();
+    // SciPy: beta(400, 100).cdf(0.5).
+    assert_close(found.probability.unwrap(), 3.308351e-44, 1e-3, "P(b < 0)");
+}
+
+#[test]
 fn a_moment_is_given_only_where_it_exists() {
     // With n rows, the mean has a t distribution on n − 1 degrees of freedom.
     for (values, has_mean, sd) in [("1,3", false, None), ("1,3,4", true, None), ("1,3,4,8", true, Some(6.5_f64.sqrt()))]
