@@ -88,6 +88,7 @@ impl Request {
                 is_exact
                     && keys::RIVALS.iter().filter_map(|key| scenario.prior(key)).all(|rival| is_conjugate(&[rival]))
             }
+            Mode::Point if scenario.is_on(&keys::WIDTHS) => false,
             Mode::Steps | Mode::Sizes | Mode::Trace | Mode::Estimate | Mode::Range | Mode::Point => is_exact,
             Mode::Frequentist | Mode::Grid | Mode::Laplace => is_exact,
             Mode::Sampling => is_exact && scenario.has_one_unknown(),

@@ -3,8 +3,8 @@
 use crate::analysis::{Analysis, Cache, Pace};
 use crate::dist::Dist;
 use crate::error::Result;
-use crate::language::fit::LogEstimate;
-use crate::math::{Interval, sum, sum_of_squares};
+use crate::language::fit::{LogEstimate, Totals};
+use crate::math::Interval;
 use crate::mcmc::Diagnostics;
 use crate::model::Method;
 use crate::progress::{Progress, finish};
@@ -94,11 +94,15 @@ impl Summary {
 
 /// The analysis behind the scenario's figure.
 fn analyse(text: &str) -> Result<Analysis> {
+    analyse_with(text, &Cache::default())
+}
+
+fn analyse_with(text: &str, cache: &Cache) -> Result<Analysis> {
     let scenario = Scenario::parse(text)?;
     if let Some(request) = scenario.unhonoured_in_data().pop() {
         return Err(request.into());
     }
-    Analysis::of(&scenario, Pace::AtRest, &Cache::default())
+    Analysis::of(&scenario, Pace::AtRest, cache)
 }
 
 /// Applies Bayes' rule.
@@ -113,7 +117,7 @@ pub fn update(scenario: &str) -> Result<Update> {
     let (scenario, inference) = (&analysis.scenario, analysis.inference.clone()?);
     let null = if scenario.has_prior_only_for_estimation() { None } else { scenario.optional(&keys::NULL) };
     let evidence = analysis.ln_evidence();
-    let factor = evidence.zip(null).and_then(|(evidence, null)| analysis.ln_bayes_factor(evidence, null));
+    let factor = null.and_then(|null| analysis.ln_bayes_factor(null));
     let error_of = |estimate: Option<LogEstimate>| estimate.map(|it| it.error).filter(|&error| error > 0.0);
     Ok(Update {
         diagnostics: inference.joint.diagnostics(scenario.focus),
@@ -164,17 +168,15 @@ pub fn predictive(scenario: &str) -> Result<Prediction> {
 /// # Ok::<(), bayes_lens::Error>(())
 /// ```
 pub fn loo(scenario: &str) -> Result<CrossValidation> {
-    let scores = finish(analyse(scenario)?.cross_validation(&Progress::default()))?;
-    let pointwise: Vec<f64> = scores.iter().map(|score| score.ln_left_out).collect();
-    let count = scores.len() as f64;
-    let elpd = sum(&pointwise);
-    let fitted: f64 = scores.iter().map(|score| score.ln_fitted).sum();
+    let cache = Cache::default();
+    let scores = finish(analyse_with(scenario, &cache)?.cross_validation(&cache, &Progress::default()))?;
+    let totals = Totals::of(&scores);
     Ok(CrossValidation {
-        elpd,
-        se: (count * sum_of_squares(&pointwise) / (count - 1.0)).sqrt(),
-        p_loo: fitted - elpd,
-        pointwise,
+        elpd: totals.elpd.value,
+        se: totals.elpd.standard_error,
+        p_loo: totals.fitted - totals.elpd.value,
+        pointwise: scores.iter().map(|score| score.ln_left_out).collect(),
         pareto_k: scores.iter().map(|score| score.pareto_k).collect(),
-        elpd_waic: fitted - scores.iter().map(|score| score.variance).sum::<f64>(),
+        elpd_waic: totals.waic,
     })
 }

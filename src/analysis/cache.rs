@@ -58,7 +58,7 @@ pub struct Cache {
     /// Of a text, whatever the quantity in question.
     pub(super) fit: Cached<(Inputs, Accuracy, DataKey), Result<Rc<Fit>>>,
     /// Under other priors too, for rivals and for the frames of a drag.
-    pub(super) recent: Recent,
+    pub(super) recent: Rc<Recent>,
     /// By the seed, and the true values too.
     pub(super) order: Cached<(Inputs, f64), Rc<Sequence>>,
     pub(super) simulation: Cached<(Inputs, f64, Vec<f64>), Result<Simulated>>,

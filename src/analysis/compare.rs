@@ -30,7 +30,7 @@ pub struct Repeats {
 }
 
 /// The inference with `prior`, which is kept in `slot`, in place of the one that is varied.
-async fn under_rival(
+pub(super) async fn under_rival(
     analysis: &Analysis,
     varied: &NamedPrior,
     slot: PriorSlot,

@@ -7,8 +7,10 @@ mod compute;
 mod data;
 pub mod defaults;
 mod elimination;
+mod factor;
 mod histogram;
 mod learn;
+mod models;
 mod predict;
 mod truth;
 mod validation;
@@ -19,8 +21,10 @@ pub use compare::{Contender, Repeats};
 pub use compute::{ChainRun, most_steps, step_size, steps};
 pub use data::{Data, Origin};
 pub use elimination::{Elimination, WORLDS, World};
+pub use factor::{Weighing, Widths, width_of};
 pub use histogram::Histogram;
 pub use learn::{Distances, Milestone, Survey, distance, normal_approximation};
+pub use models::{Contest, Entrant, Judged};
 pub use predict::Prediction;
 
 use crate::error::Result;
@@ -53,6 +57,8 @@ pub enum Study {
     TrialRuns(TrialRuns),
     /// With the name of each rival that has no answer, and why.
     Priors(Vec<Contender>, Vec<(String, String)>),
+    Models(Contest),
+    Weighing(Weighing),
     Repeats(Repeats),
     Sampling(SamplingDistribution),
     Reference(ReferencePosterior),
@@ -114,7 +120,11 @@ impl Analysis {
         // A rough rule may refuse what the full one can answer.
         let is_slow = scenario.model.is_slow();
         let is_rough = pace == Pace::Dragging || (pace == Pace::Playing && is_slow && scenario.mode().is_sequential());
+        // A rough fit has no evidence, and too few draws to leave a row out.
+        let needs_all_draws = scenario.mode() == Mode::Models
+            || (scenario.mode() == Mode::Point && !scenario.model.may_have_density(scenario.focus));
         if is_rough
+            && !needs_all_draws
             && let Ok(rough) = Self::within(scenario, pace, Accuracy::Rough, cache, Source::Work(progress)).await
             && (rough.inference.is_ok() || is_slow)
         {
@@ -165,6 +175,10 @@ impl Analysis {
                 (Mode::Trial, _) if parts::HAS_REST => learn::trial(self, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
                 (Mode::Priors, _) => compare::priors(self, cache, progress).await,
+                (Mode::Models, Ok(_)) if parts::HAS_REST => Box::pin(models::study(self, cache, progress)).await,
+                (Mode::Point, Ok(inference)) if parts::HAS_REST => {
+                    factor::study(self, inference, cache, progress).await
+                }
                 (Mode::Update, _) if self.scenario.definition.values.is_none() => Study::None,
                 (Mode::Update, _) => histogram::study(self, cache),
                 (_, Err(_))

@@ -11,6 +11,8 @@ use crate::scenario::{Stream, keys};
 pub struct Prediction {
     pub predictive: DistRef,
     pub interval: Interval,
+    /// Of the mean outcome, where that rests on predictors.
+    pub mean: Option<DistRef>,
     /// One best guess in words, and the sampling distribution were it known to be true.
     pub plug_in: Option<(String, DistRef)>,
     /// The sampling distribution at each of several draws.
@@ -37,6 +39,7 @@ fn prediction(analysis: &Analysis, inference: &Inference) -> Result<Prediction> 
     let draw = |_| inference.model.future_sampling(&joint.draw(&mut random), size);
     Ok(Prediction {
         interval: predictive.equal_tailed(scenario.level()),
+        mean: joint.mean_outcome(),
         plug_in: plug_in.map(in_words),
         draws: (0..scenario.number(&keys::DRAWS) as usize).map(draw).collect(),
         split: joint.variance_split(size),

@@ -1,9 +1,9 @@
 //! Cross-validation and the evidence, for a model of any kind.
 
-use super::Analysis;
+use super::{Analysis, Cache};
 use crate::error::{Error, Result};
 use crate::language::Graph;
-use crate::language::fit::{self, Effort, LogEstimate, Recent, Score};
+use crate::language::fit::{self, Effort, Fit, LogEstimate, Recent, Score};
 use crate::progress::Progress;
 use crate::scenario::keys;
 use std::rc::Rc;
@@ -13,7 +13,7 @@ fn refusal(message: impl Into<String>) -> Error {
 }
 
 impl Analysis {
-    fn seed(&self) -> u64 {
+    pub(super) fn seed(&self) -> u64 {
         self.scenario.number(&keys::SEED) as u64
     }
 
@@ -24,7 +24,7 @@ impl Analysis {
         let edits = match (scenario.definition.values_key(), self.data.seen()) {
             (Some(key), Some(values)) if !values.is_empty() => vec![key.set(values.to_vec())],
             (Some(_), _) => {
-                return Err(refusal("Cross-validation needs the values one by one, and not only their totals."));
+                return Err(refusal("This needs the values one by one, and not only their totals."));
             }
             (None, _) => model.edits(),
         };
@@ -34,33 +34,32 @@ impl Analysis {
         statements.graph().map_err(|cause| refusal(format!("{cause}.")))
     }
 
-    /// How well each row is predicted from the others.
-    pub async fn cross_validation(&self, progress: &Progress) -> Result<Vec<Score>> {
-        let inference = self.inference.clone()?;
-        let scores = match inference.joint.fit() {
-            Some(own) => fit::cross_validate(own, self.seed(), progress).await,
-            None => {
-                let graph = Rc::new(self.graph_of_statements()?);
-                let fit = fit::fit(&graph, self.seed(), Effort::Full, &Recent::default(), progress).await;
-                fit::cross_validate(&*fit.map_err(refusal)?, self.seed(), progress).await
-            }
+    /// The model's own fit, or else that of its statements. Its likelihood is that of the rows, one by one.
+    pub(super) async fn fit_of_rows(&self, recent: &Recent, progress: &Progress) -> Result<Rc<Fit>> {
+        let graph = match self.inference.clone()?.joint.fit() {
+            Some(own) => own.graph.clone(),
+            None => Rc::new(self.graph_of_statements()?),
         };
-        scores.map_err(refusal)
+        fit::fit(&graph, self.seed(), Effort::Full, recent, progress).await.map_err(refusal)
+    }
+
+    /// How well each row is predicted from the others. `cache` is the one that the analysis was made with.
+    pub async fn cross_validation(&self, cache: &Cache, progress: &Progress) -> Result<Rc<[Score]>> {
+        self.fit_of_rows(&cache.recent, progress).await?.scores(self.seed(), progress).await.map_err(refusal)
     }
 
     /// From an integral where there is one, and else by bridge sampling.
     pub fn ln_evidence(&self) -> Option<LogEstimate> {
-        let joint = &self.inference.as_ref().ok()?.joint;
-        let exact = joint.ln_evidence().map(|value| LogEstimate { value, error: 0.0 });
-        exact.or_else(|| joint.fit()?.estimated_evidence())
+        self.inference.as_ref().ok()?.estimated_evidence()
     }
 
-    /// Against the same model with the quantity in question fixed, given this model's own evidence.
-    pub fn ln_bayes_factor(&self, own: LogEstimate, null: f64) -> Option<LogEstimate> {
+    /// Against the same model with the quantity in question fixed.
+    pub fn ln_bayes_factor(&self, null: f64) -> Option<LogEstimate> {
         let inference = self.inference.as_ref().ok()?;
         if let Some(value) = inference.ln_bayes_factor(null) {
             return Some(LogEstimate { value, error: 0.0 });
         }
+        let own = inference.estimated_evidence()?;
         let fixed = inference.joint.fit()?.evidence_with_fixed(self.scenario.focus, null, self.seed())?;
         Some(LogEstimate { value: own.value - fixed.value, error: own.error.hypot(fixed.error) })
     }

@@ -40,6 +40,10 @@ pub enum Group {
     Chains,
     /// The other priors of a comparison.
     Rivals,
+    /// The models of a comparison.
+    Kept,
+    /// What a regression can have beside its predictors as they are.
+    Terms,
     More,
     /// A sentence under the figure, as the label of a button that acts on it.
     Notice,

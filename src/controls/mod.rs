@@ -9,6 +9,7 @@ mod dragging;
 mod elicit;
 mod future;
 mod hypotheses;
+mod models;
 mod notices;
 mod pictures;
 mod player;
@@ -80,8 +81,10 @@ pub fn controls(context: &Context) -> Vec<Control> {
 
 fn model_controls(scenario: &Scenario) -> Vec<Control> {
     let has_categories = parts::HAS_REST && matches!(scenario.definition.entry, Entry::Categories);
-    let mut controls: Vec<Control> =
-        columns::model(scenario).into_iter().map(|control| control.within(Group::Model)).collect();
+    let mut controls: Vec<Control> = columns::model(scenario)
+        .into_iter()
+        .map(|control| if control.group == Group::Terms { control } else { control.within(Group::Model) })
+        .collect();
     if has_categories {
         controls.extend(categories::controls(scenario));
     }
@@ -131,7 +134,7 @@ pub fn folding(scenario: &Scenario) -> impl Fn(&Control) -> bool {
     move |control| {
         let is_needed = match control.group {
             Group::View if matches!(control.widget, Widget::Pictures { .. }) => !is_own_figure,
-            Group::Tabs | Group::View | Group::Stage | Group::Calls | Group::Notice => true,
+            Group::Tabs | Group::View | Group::Stage | Group::Calls | Group::Notice | Group::Kept => true,
             _ => control.id == BOARD,
         };
         example.as_ref().is_some_and(|example| !is_needed && !example.opens_with(&control.id))

@@ -27,7 +27,13 @@ pub fn outline(option: &str) -> &'static str {
         "triangle" => "M14 1L24 17H4ZM14 11h.1",
         "diagram" => "M4 1H10V6H4ZM18 1H24V6H18ZM11 12H17V17H11ZM8 6L12 12M20 6L16 12",
         "future" | "sampling" => "M4 17V14M9 17V8M14 17V2M19 17V7M24 17V13",
-        "check" => "M1 17C7 17 7 4 11 4S15 17 27 17M21 2V17",
+        "replicates" => {
+            "M1 17C8 17 9 2 14 2S20 17 27 17M1 17C7 17 7 6 12 6S19 17 25 17M4 17C11 17 12 5 16 5S21 17 27 17"
+        }
+        "residuals" => "M2 9H26M5 5h.1M9 13h.1M13 3h.1M17 15h.1M21 6h.1M24 12h.1",
+        "coverage" => "M4 8V17M10 6V15M16 4V13M22 1V10M4 12h.1M10 2h.1M16 9h.1M22 5h.1",
+        "models" => "M22 1V17M22 4h.1M9 9H21M15 9h.1M2 14H14M8 14h.1",
+        "check" | "statistic" => "M1 17C7 17 7 4 11 4S15 17 27 17M21 2V17",
         "steps" => "M1 17C5 17 8 11 14 11S23 17 27 17M5 17C12 17 12 1 15 1S18 17 25 17",
         "trace" => "M2 2Q8 7 26 7M2 17Q8 11 26 11",
         "normal" | "frequentist" => "M1 17C8 17 8 2 12 2S17 17 24 17M5 17C12 17 12 2 16 2S20 17 27 17",

@@ -1,13 +1,14 @@
 //! The controls that belong to one view.
 
 use super::prior;
-use super::{Context, Control, Group, RESEED, Widget, columns, elicit, future, player, source};
-use crate::analysis::step_size;
+use super::{Context, Control, Group, RESEED, Widget, columns, elicit, future, models, player, source};
+use crate::analysis::{step_size, width_of};
 use crate::figure::Role;
 use crate::key::{Edit, Key};
 use crate::math::Interval;
 use crate::mcmc::Sampler;
 use crate::model::{PriorPlace, PriorSlot};
+use crate::parts;
 use crate::prior::Prior;
 use crate::scenario::{Action, Mode, Scenario, keys};
 use crate::text::rule::Rule;
@@ -49,6 +50,7 @@ fn picture_choice(scenario: &Scenario) -> Option<Control> {
         Mode::Steps if !scenario.quantity().is_nominal => {
             Some(choice(&keys::PICTURE)?.named("Draw as").within(Group::Ask))
         }
+        Mode::Check if has_values(scenario) => choice(&keys::CHECK).map(Control::in_pictures),
         Mode::Chains(_) | Mode::Nuts => choice(&keys::WATCH).map(Control::in_pictures),
         _ => None,
     }
@@ -73,13 +75,16 @@ fn of_mode(context: &Context) -> Vec<Control> {
         Mode::Range => range_ends(context, &keys::RANGE),
         Mode::Point => point_null(context),
         Mode::Priors => priors(context),
+        Mode::Models if parts::HAS_REST => models::controls(context),
         Mode::Repeated => repeated(context),
         Mode::MonteCarlo | Mode::Methods => vec![reseed("New draws")],
         Mode::Elimination => vec![reseed("New draws").within(Group::Ask)],
         Mode::Chains(sampler) => chains(scenario, sampler),
         Mode::Trial => trial(context),
         Mode::Nuts => vec![reseed("Run again")],
-        Mode::Product | Mode::Panels | Mode::Trace | Mode::Grid | Mode::Quadrature | Mode::Laplace => Vec::new(),
+        Mode::Models | Mode::Product | Mode::Panels | Mode::Trace | Mode::Grid | Mode::Quadrature | Mode::Laplace => {
+            Vec::new()
+        }
     }
 }
 
@@ -96,8 +101,31 @@ fn sampling(context: &Context) -> Vec<Control> {
     controls
 }
 
+/// The choice of a statistic, and the formula of the user's own once there is one.
+fn statistic(scenario: &Scenario) -> Vec<Control> {
+    let formula = scenario.text_of(&keys::TEST);
+    let mut options = scenario.offered(&keys::STATISTIC);
+    if formula.is_empty() {
+        options.push(("own", keys::STATISTIC.label_of("own")));
+    }
+    let widget = Widget::choice(&options, scenario.chosen(&keys::STATISTIC));
+    let first_formula = formula.is_empty().then(|| keys::TEST.set("max(y) - min(y)"));
+    let choice = Control::new(keys::STATISTIC.name, keys::STATISTIC.label, widget, move |option| {
+        let formula = first_formula.clone().filter(|_| option == "own");
+        Ok(Action::Edit(formula.into_iter().chain([keys::STATISTIC.set(option)]).collect()))
+    });
+    let field = Control::text((keys::TEST.name, "Formula"), &formula, |text| {
+        Ok(if text.trim().is_empty() {
+            vec![keys::TEST.unset(), keys::STATISTIC.unset()]
+        } else {
+            vec![keys::TEST.set(text), keys::STATISTIC.set("own")]
+        })
+    });
+    if formula.is_empty() { vec![choice] } else { vec![choice, field] }
+}
+
 fn check(scenario: &Scenario) -> Vec<Control> {
-    let mut controls = vec![among(scenario, &keys::STATISTIC, &scenario.offered(&keys::STATISTIC), &[])];
+    let mut controls = if scenario.chosen(&keys::CHECK) == "statistic" { statistic(scenario) } else { Vec::new() };
     if let Some(column) = future::predicted(&scenario.model.design()) {
         controls.push(column.named("Of"));
     }
@@ -121,6 +149,13 @@ fn point_null(context: &Context) -> Vec<Control> {
     let mut controls = Vec::from_iter(place(context, &keys::NULL));
     if !context.guide.has_own_odds {
         controls.push(Control::of(&keys::ODDS, context.scenario));
+    }
+    let scenario = context.scenario;
+    if scenario.can_fix_focus() && scenario.prior_on(scenario.focus).and_then(width_of).is_some() {
+        controls.push(Control::of(&keys::WIDTHS, scenario));
+    }
+    if scenario.has_t_test() {
+        controls.push(Control::button("t-test", "Default t test", Action::TTest));
     }
     controls
 }

@@ -30,6 +30,8 @@ pub struct Guide {
     pub prior_for_testing: Option<Prior>,
     /// Whether the prior has mass at the null, and so gives the odds against it.
     pub has_own_odds: bool,
+    /// Whether a comparison of models waits for priors that are the user's own.
+    pub has_priors_to_adopt: bool,
     /// A guess to start from.
     pub guess: Option<Prior>,
     /// The end of the `steps` slider, where that depends on the posterior.

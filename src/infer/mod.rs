@@ -3,8 +3,10 @@
 mod chains;
 mod discrepancy;
 mod experiments;
+mod fitted;
 mod loss;
 pub mod methods;
+mod own_statistic;
 mod problem;
 
 mod replicates;
@@ -17,12 +19,14 @@ pub use crate::progress::{Progress, finish, resume};
 pub use chains::{CHAINS, Chains, Setup};
 pub use discrepancy::Discrepancy;
 pub use experiments::{Experiment, Procedure, Truths};
+pub use fitted::{Bends, Fitted};
 pub use loss::{ExpectedLoss, Loss};
+pub use own_statistic::OwnStatistic;
 pub use problem::Problem;
 pub use replicates::{Comparison, Replicates};
 pub use sampling::{SamplingDistribution, Spread};
 pub use sequence::Sequence;
-pub use statistic::{Bends, Fitted, Statistic};
+pub use statistic::Statistic;
 
 use crate::dist::DistRef;
 use crate::error::Result;
@@ -208,11 +212,22 @@ impl Inference {
         self.has_one_unknown().then(|| self.model.ln_likelihood(&[value]))
     }
 
+    /// From an integral where there is one, and else by bridge sampling.
+    pub fn estimated_evidence(&self) -> Option<fit::LogEstimate> {
+        let exact = self.joint.ln_evidence().map(|value| fit::LogEstimate { value, error: 0.0 });
+        exact.or_else(|| self.joint.fit()?.estimated_evidence())
+    }
+
     /// ln of p(data | prior) / p(data | quantity = null). Other unknowns keep their prior, given the null.
     pub fn ln_bayes_factor(&self, null: f64) -> Option<f64> {
-        let ln_evidence = self.joint.ln_evidence()?;
+        let ln_evidence = self.joint.ln_evidence();
+        // In a text, an improper prior on another unknown has the same line under the null, so its constant cancels.
+        let has_own_prior = self.joint.fit().is_some() && self.prior().is_some_and(|prior| prior.form.is_some());
+        if ln_evidence.is_none() && !has_own_prior {
+            return None;
+        }
         let ln_factor = match self.ln_likelihood(null) {
-            Some(ln_likelihood) => self.joint.ln_bayes_factor(null).unwrap_or(ln_evidence - ln_likelihood),
+            Some(ln_likelihood) => self.joint.ln_bayes_factor(null).unwrap_or(ln_evidence? - ln_likelihood),
             None if self.posterior.dist.effective_draws().is_some() => return None,
             // The Savage–Dickey ratio, which is undefined where the prior's density is infinite.
             None => {

@@ -5,7 +5,8 @@ use crate::math::random::Random;
 use crate::model::{Model, Posterior};
 
 const COUNT: usize = 1000;
-const EXAMPLES: usize = 5;
+/// The data sets that are kept whole hold no more values than this in all.
+const MOST_KEPT: usize = 2_000_000;
 
 /// One statistic, of the data and of each replicate.
 pub struct Comparison {
@@ -40,8 +41,8 @@ impl Comparison {
 }
 
 pub struct Replicates {
-    /// The first few data sets, whole.
-    pub examples: Vec<Vec<f64>>,
+    /// As many of the data sets as there is room for.
+    pub sets: Vec<Vec<f64>>,
     pub comparisons: Vec<Comparison>,
 }
 
@@ -56,7 +57,7 @@ impl Replicates {
     ) -> Self {
         let begin =
             |statistic: Statistic| Comparison { observed: statistic.of(data), statistic, replicated: Vec::new() };
-        let mut replicates = Self { examples: Vec::new(), comparisons: statistics.into_iter().map(begin).collect() };
+        let mut replicates = Self { sets: Vec::new(), comparisons: statistics.into_iter().map(begin).collect() };
         for done in 0..COUNT {
             let truth = joint.draw(&mut random);
             let values: Vec<f64> =
@@ -65,10 +66,11 @@ impl Replicates {
                 continue;
             }
             for comparison in &mut replicates.comparisons {
-                comparison.replicated.push(comparison.statistic.of(&values));
+                let value = comparison.statistic.of(&values).clamp(-1e200, 1e200);
+                comparison.replicated.extend(Some(value).filter(|value| !value.is_nan()));
             }
-            if replicates.examples.len() < EXAMPLES {
-                replicates.examples.push(values);
+            if replicates.sets.len() * data.len() < MOST_KEPT {
+                replicates.sets.push(values);
             }
             progress.report(done, COUNT).await;
         }

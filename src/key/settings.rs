@@ -73,6 +73,13 @@ impl Settings {
         if let Some(Value::Labels(labels)) = self.get(key) { Some(labels) } else { None }
     }
 
+    /// The columns that a key names.
+    pub fn picked(&self, key: &Key) -> Vec<String> {
+        let mut names = self.labels(key).map_or(vec![self.text_of(key)], |names| names.to_vec());
+        names.retain(|name| !name.is_empty());
+        names
+    }
+
     pub fn frame(&self, key: &Key) -> super::Frame {
         if let Some(Value::Frame(frame)) = self.get(key) { frame } else { Default::default() }
     }

@@ -1,11 +1,11 @@
 //! Recording the formulas on the right side of a statement.
 
+use super::arithmetic::{summarised, unpaired};
 use super::builder::Builder;
 use super::program::constant;
 use super::tape::{Node, Unary};
 use super::{Argument, Variable};
-use crate::math::{mean, sum_of_squares};
-use crate::text::expression::{self, Fault, Function, Item, Operator};
+use crate::text::expression::{self, Fault, Function, Item, Operator, Summary};
 use crate::text::write::quoted;
 use std::rc::Rc;
 
@@ -44,7 +44,7 @@ impl Builder<'_> {
         let mut following = argument.expression.iter().skip(1);
         expression::fold(&argument.expression, |item, at, operands| {
             let usage = match following.next() {
-                Some((Item::Mean | Item::Sd, _)) => Usage::Summarised,
+                Some((Item::Summary(_), _)) => Usage::Summarised,
                 _ => Usage::RowByRow,
             };
             match item {
@@ -126,25 +126,31 @@ impl Builder<'_> {
         }
     }
 
-    /// `item` is `mean` or `sd`. One of data alone is kept, so that it stays the same when a row is moved.
-    fn summary(&mut self, item: &Item, at: usize, values: Node) -> Node {
+    /// One of data alone is kept, so that it stays the same when a row is moved.
+    fn summary(&mut self, summary: Summary, at: usize, values: Node) -> Result<Node, Fault> {
         let tape = &mut self.tape;
         let count = tape.length(values);
-        let of_data = |data: &[f64]| {
-            if *item == Item::Mean { mean(data) } else { (sum_of_squares(data) / (count as f64 - 1.0)).sqrt() }
-        };
-        let settled = if tape.is_constant(values) { Some(of_data(tape.value(values))) } else { None };
+        let settled = tape.is_constant(values).then(|| summarised(summary, tape.value(values)));
         if let Some(value) = *self.summaries.entry(at).or_insert(settled) {
-            return tape.constant(&[value]);
+            return Ok(tape.constant(&[value]));
         }
         let total = tape.sum(values, count);
         let size = tape.constant(&[count as f64]);
-        let degrees_of_freedom = tape.constant(&[(count - 1) as f64]);
         let centre = tape.two(Operator::Over, total, size);
-        let gaps = tape.two(Operator::Minus, values, centre);
-        let squares = tape.dot(gaps, gaps, count);
-        let variance = tape.two(Operator::Over, squares, degrees_of_freedom);
-        if *item == Item::Mean { centre } else { tape.one(Unary::Plain(Function::Sqrt), variance) }
+        match summary {
+            Summary::Sum => Ok(total),
+            Summary::Mean => Ok(centre),
+            Summary::Sd => {
+                let degrees_of_freedom = tape.constant(&[(count - 1) as f64]);
+                let gaps = tape.two(Operator::Minus, values, centre);
+                let squares = tape.dot(gaps, gaps, count);
+                let variance = tape.two(Operator::Over, squares, degrees_of_freedom);
+                Ok(tape.one(Unary::Plain(Function::Sqrt), variance))
+            }
+            Summary::Median | Summary::Min | Summary::Max => {
+                Err(Fault("This can sum up data, but not unknowns. For those, use mean, sd or sum".into(), at))
+            }
+        }
     }
 
     /// Records any item but a name.
@@ -157,8 +163,7 @@ impl Builder<'_> {
                 let left = tape.length(a);
                 let right = tape.length(b);
                 if left != right && left.min(right) > 1 {
-                    let cause = format!("One side has {left} rows and the other {right}, so they cannot be paired up");
-                    return Err(Fault(cause, at));
+                    return Err(unpaired(left, right, at));
                 }
                 tape.two(*operator, a, b)
             }
@@ -169,7 +174,8 @@ impl Builder<'_> {
                 let ln_complement = tape.one(Unary::Ln1p, negative);
                 tape.two(Operator::Minus, ln_p, ln_complement)
             }
-            _ => self.summary(item, at, operands[0]),
+            (Item::Summary(summary), &[values]) => self.summary(*summary, at, values)?,
+            _ => return Err(Fault("A model cannot choose between two values".into(), at)),
         };
         if self.tape.size() > MOST_ON_TAPE {
             let cause = "With this many rows, the model is past the limit of 20 million numbers in hand";

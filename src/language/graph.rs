@@ -187,6 +187,11 @@ impl Graph {
         Self::with_summaries(&Rc::new(program), Form::default(), self.summaries.clone())
     }
 
+    /// The value of the summary at this byte of the text, where it is of data alone.
+    pub fn summary_at(&self, at: usize) -> Option<f64> {
+        *self.summaries.get(&at)?
+    }
+
     /// Whether `moved` changes nothing but its row.
     pub fn can_move(&self) -> bool {
         self.summaries.values().all(Option::is_some)

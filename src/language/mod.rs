@@ -5,6 +5,7 @@
 //! `graph`, whose log density `fit` explores. `notation` and `stan` write the same statements out again. `moments`
 //! tells from the tape which means and sds exist.
 
+pub mod arithmetic;
 mod builder;
 mod cell;
 mod density;

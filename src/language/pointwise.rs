@@ -42,6 +42,15 @@ impl Graph {
         rows.into_values().collect()
     }
 
+    /// The values whose likelihood it has, column after column, each with whether that is a probability or a density.
+    pub fn observed_values(&self) -> Vec<(f64, bool)> {
+        let tape = self.tape.borrow();
+        let likelihoods = self.factors.iter().filter(|factor| factor.input.is_none());
+        let values = likelihoods
+            .flat_map(|factor| tape.value(factor.value).iter().map(|&value| (value, factor.distribution.is_whole())));
+        values.collect()
+    }
+
     /// The variables that have a value in a row.
     pub fn variables_in(&self, row: &Row) -> Vec<usize> {
         row.cells.iter().map(|&(factor, _)| self.factors[factor].variable).collect()

@@ -1,7 +1,7 @@
 //! What each name in a model's text is.
 
 use super::shape::Shape;
-use super::statement::{self, Relation, Statement};
+use super::statement::{self, Argument, Relation, Statement};
 use super::{Distribution, hints, links, rows};
 use crate::key::{Column, Frame};
 use crate::math::Interval;
@@ -78,7 +78,7 @@ pub(super) fn mentions(statement: &Statement) -> Vec<Mention<'_>> {
                 Some((Item::Name(name, index), _)) => {
                     all.push(Mention { name, index: index.as_deref(), at, is_summed: false })
                 }
-                Some((Item::Mean | Item::Sd, _)) => {
+                Some((Item::Summary(_), _)) => {
                     for mention in &mut all[first..] {
                         mention.is_summed = true;
                     }
@@ -261,6 +261,19 @@ impl Program {
 
     pub fn place(&self, name: &str) -> Option<usize> {
         self.variables.iter().position(|variable| variable.name() == name)
+    }
+
+    /// The columns whose rows a formula is worked out on.
+    pub fn columns_behind(&self, argument: &Argument) -> BTreeSet<String> {
+        let mut columns = BTreeSet::new();
+        for (item, _) in &argument.expression {
+            let Item::Name(name, _) = item else { continue };
+            columns.extend(self.columns.contains_key(name).then(|| name.clone()));
+            if let Some(parent) = self.place(name).map(|place| &self.variables[place]) {
+                columns.extend(parent.columns.iter().filter(|_| parent.role == Role::Defined).cloned());
+            }
+        }
+        columns
     }
 
     /// Whether a column stands in square brackets on a right side.

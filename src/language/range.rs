@@ -1,7 +1,7 @@
 //! Whether a formula is bound to be positive, or a share, so that no curve is drawn where it cannot lie.
 
 use crate::math::Interval;
-use crate::text::expression::{self, Expression, Function, Item, Operator};
+use crate::text::expression::{self, Expression, Function, Item, Operator, Summary};
 
 const UNIT: Interval = Interval::UNIT;
 const POSITIVE: Interval = Interval::POSITIVE;
@@ -26,7 +26,7 @@ pub(super) fn of(formula: &Expression, of_name: &dyn Fn(&str) -> Interval) -> In
             (Item::Two(Operator::Minus), &[a, b]) if is_one(a) && is_share(b) => UNIT,
             (Item::Two(Operator::Power), &[a, b]) if is_share(a) && b.low >= 0.0 => UNIT,
             (Item::Two(Operator::Power), &[a, b]) if a.low >= 0.0 || is_even(b) => POSITIVE,
-            (Item::One(Function::Exp | Function::Sqrt | Function::Abs) | Item::Sd, _) => POSITIVE,
+            (Item::One(Function::Exp | Function::Sqrt | Function::Abs) | Item::Summary(Summary::Sd), _) => POSITIVE,
             (Item::Two(operator), _) if are_positive && *operator != Operator::Minus => POSITIVE,
             _ => Interval::REAL,
         })

@@ -16,6 +16,8 @@ pub const SHIPPED: &[(&str, &str)] = &[
     ("estimating", include_str!("shipped/estimating.txt")),
     ("regression", include_str!("shipped/regression.txt")),
     ("pooling", include_str!("shipped/pooling.txt")),
+    ("checking", include_str!("shipped/checking.txt")),
+    ("overfitting", include_str!("shipped/overfitting.txt")),
 ];
 
 const PACKING: &str = "1";

@@ -18,7 +18,9 @@ impl Pareto {
         let count = ascending.len() as f64;
         let largest = ascending[ascending.len() - 1];
         let quartile = ascending[(count / 4.0 + 0.5) as usize - 1];
-        let shape_given = |b: f64| ascending.iter().map(|x| (-b * x).ln_1p()).sum::<f64>() / count;
+        // A few factors can share one logarithm without overflow.
+        let ln_product = |b: f64, some: &[f64]| some.iter().map(|x| 1.0 - b * x).product::<f64>().ln();
+        let shape_given = |b: f64| ascending.chunks(12).map(|some| ln_product(b, some)).sum::<f64>() / count;
         let size = 30 + count.sqrt() as usize;
         let on_grid =
             |place: usize| 1.0 / largest + (1.0 - (size as f64 / (place as f64 + 0.5)).sqrt()) / (3.0 * quartile);

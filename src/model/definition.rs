@@ -1,6 +1,7 @@
 //! How a model appears in a scenario, and in a table of data.
 
 pub mod coding;
+pub mod forms;
 
 use super::{ModelRef, NounSlot};
 use crate::error::Result;
@@ -38,6 +39,8 @@ pub struct ModelDefinition {
     pub values: Option<Values>,
     /// How much to predict, then any other keys that say what.
     pub future: &'static [&'static Key],
+    /// Where its data are one or two samples of measurements.
+    pub t_test: Option<super::TTest>,
     /// The columns that a table can give.
     pub columns: &'static [Column],
     /// The summaries of a table's rows, where they are not plain values.
@@ -71,11 +74,13 @@ pub struct Pick {
     pub applies: fn(&Settings) -> bool,
     /// The keys that say how its columns are coded: their type, their success or their reference level.
     pub codings: &'static [&'static Key],
+    /// Whether most users can do without it, so that its control is folded away.
+    pub is_extra: bool,
 }
 
 impl Pick {
     pub const fn of(key: &'static Key) -> Self {
-        Self { key, none: None, applies: |_| true, codings: &[] }
+        Self { key, none: None, applies: |_| true, codings: &[], is_extra: false }
     }
 
     pub const fn or_none(key: &'static Key, none: &'static str) -> Self {
@@ -184,6 +189,7 @@ impl ModelDefinition {
         part_of_whole: None,
         values: None,
         future: &[],
+        t_test: None,
         columns: &[],
         gather: |_| Vec::new(),
         build: |_| Err(crate::Error::new("model", "There is no such model.")),

@@ -3,6 +3,7 @@
 use crate::key::Column;
 use crate::math::Interval;
 use crate::text::rule::Rule;
+use std::rc::Rc;
 
 /// Empty where every observation is alike.
 #[derive(Default)]
@@ -11,6 +12,15 @@ pub struct Design {
     /// The observed columns.
     pub outcomes: Vec<Outcome>,
     pub row: Option<LikeRow>,
+    pub original: Option<Original>,
+}
+
+/// The column that the outcome is the log or the standardised form of.
+#[derive(Clone)]
+pub struct Original {
+    pub name: String,
+    /// From a value of the outcome. It keeps their order.
+    pub restore: Rc<dyn Fn(f64) -> f64>,
 }
 
 /// A column that can be given any value for a prediction.

@@ -1,9 +1,11 @@
 //! The pictures that a model asks for beside the density of one quantity.
 
 use super::Hypotheses;
+use crate::key::Column;
 pub use crate::language::Role as VertexRole;
 use crate::math::Interval;
 use crate::math::random::Random;
+use std::rc::Rc;
 
 pub struct ForestRow {
     pub name: String,
@@ -66,9 +68,9 @@ pub enum Picture {
 }
 
 /// From all the quantities, an x and a series, to the mean outcome there.
-pub type Line = Box<dyn Fn(&[f64], f64, usize) -> f64>;
-/// From all the quantities and a mean outcome, to a draw of one.
-pub type Noise = Box<dyn Fn(&[f64], f64, &mut Random) -> f64>;
+pub type Line = Rc<dyn Fn(&[f64], f64, usize) -> f64>;
+/// From the same, to a draw of one outcome.
+pub type Noise = Box<dyn Fn(&[f64], f64, usize, &mut Random) -> f64>;
 
 pub struct Scatter {
     pub axes: [String; 2],
@@ -93,6 +95,28 @@ pub struct Scatter {
     pub to_predict_at: f64,
     /// Where the quantity in question is the x at which the line reaches some height, that height.
     pub height_of_focus: Option<f64>,
+}
+
+impl Scatter {
+    /// A series that is not drawn, whose other columns are all as they are for the prediction.
+    pub const AS_PREDICTED: usize = usize::MAX;
+    /// More series than this are drawn as thin lines with no names.
+    pub const MOST_NAMED: usize = 6;
+    /// With more groups than this, the line is that of one.
+    pub const MOST_GROUPS: usize = 100;
+
+    /// Whether a predictor is worth a line for each of its values: it has a few labels, or is 0 and 1.
+    pub fn splits_by(column: &Column) -> bool {
+        (2..=Self::MOST_NAMED).contains(&column.labels.len()) || column.levels() == [0.0, 1.0]
+    }
+}
+
+impl Column {
+    /// A number says little without the name of its column.
+    pub(super) fn series_name(&self, level: f64) -> String {
+        let cell = self.cell(level);
+        if cell.parse::<f64>().is_ok() { format!("{} {cell}", self.name) } else { cell }
+    }
 }
 
 pub struct Observation {

@@ -13,6 +13,7 @@ mod priors;
 mod simulation;
 mod solver;
 mod statements;
+mod t_test;
 pub mod text;
 
 pub mod words;
@@ -20,17 +21,18 @@ pub mod words;
 pub use dataset::{Dataset, SufficientStats};
 pub use definition::*;
 pub use described::{Described, WorkingStep};
-pub use design::{Design, LikeRow, Observations, Outcome, Predictor, RowGroup};
+pub use design::{Design, LikeRow, Observations, Original, Outcome, Predictor, RowGroup};
 pub use display::*;
 pub use estimate::{Confidence, Estimate};
 pub use marginal::{Marginal, ResolvedPrior};
 pub use menu::hypotheses::Hypotheses;
-pub use menu::{MODELS, UNLISTED, custom, hypotheses, multinomial};
+pub use menu::{MODELS, UNLISTED, VARYING, custom, hypotheses, multinomial};
 pub use posterior::{Accuracy, Method, PlugIn, Posterior, PosteriorRef, VarianceSplit};
 pub use priors::{CountArgument, NamedPrior, PriorPlace};
 pub use simulation::{Amount, Arrival, Simulation};
 pub use solver::one_parameter::{OneParameter, Weights};
 pub use statements::Statements;
+pub use t_test::TTest;
 pub use words::{Noun, NounSlot, Words, in_unit};
 
 use crate::dist::DistRef;
@@ -260,6 +262,16 @@ pub trait Model: Described {
 
     /// The distribution of each of those, were `truth` true.
     fn row_distributions(&self, _truth: &[f64]) -> Option<Vec<DistRef>> {
+        None
+    }
+
+    /// The other columns that those rest on, with a value for each of them.
+    fn covariates(&self) -> Vec<crate::key::Column> {
+        Vec::new()
+    }
+
+    /// The number that each of those has in the user's table, where that is known.
+    fn row_numbers(&self) -> Option<Vec<usize>> {
         None
     }
 

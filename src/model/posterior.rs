@@ -105,6 +105,10 @@ pub trait Posterior {
 
     /// Of the outcome of `size` future observations.
     fn predictive(&self, size: f64) -> Result<DistRef>;
+    /// Of the mean of that outcome, where it rests on predictors.
+    fn mean_outcome(&self) -> Option<DistRef> {
+        None
+    }
     fn variance_split(&self, _size: f64) -> Option<VarianceSplit> {
         None
     }

@@ -2,8 +2,8 @@
 
 use super::document::{Origin, Setting, Subject};
 use super::rows::Moves;
-use super::switching::{rewritten, switch_model};
-use super::{Scenario, Stream, choices, importing, keys, subjects, typed};
+use super::switching::{as_t_test, rewritten, switch_model};
+use super::{Scenario, Stream, choices, importing, kept, keys, subjects, typed};
 use crate::error::Result;
 use crate::key::{Edit, Key, Value};
 use crate::math::random::Random;
@@ -36,6 +36,12 @@ pub enum Action {
     RestoreValues,
     /// Goes to the same model as a text of the user's own.
     Rewrite,
+    /// Goes to the text of the default Bayesian t test of the same data.
+    TTest,
+    /// Shows the model that is kept in this place.
+    Recall(usize),
+    /// Makes the priors of all the models in a comparison the user's own.
+    AdoptPriors,
 }
 
 /// `fresh_seed` is used only by `Action::Reseed` and `Action::Observe`.
@@ -54,6 +60,9 @@ pub fn reduce(scenario: &Scenario, action: Action, fresh_seed: fn() -> u32) -> R
         Action::Use(reading) => importing::using(scenario, &reading),
         Action::ForgetTable => importing::without_table(scenario),
         Action::Rewrite => rewritten(scenario),
+        Action::TTest => as_t_test(scenario),
+        Action::Recall(slot) => kept::recalled(scenario, slot),
+        Action::AdoptPriors => kept::with_priors_adopted(scenario),
         Action::RestoreValues => {
             let values = scenario.definition.values_key().zip(scenario.values_set_aside().cloned());
             edit(scenario, values.map(|(key, values)| key.set(values)).into_iter().collect())

@@ -50,7 +50,7 @@ impl Scenario {
     }
 
     /// As `automatic` names them, less those of a demonstration.
-    fn suited_priors(&self) -> Vec<String> {
+    pub(super) fn suited_priors(&self) -> Vec<String> {
         if self.definition.fitted.is_empty() {
             return self.automatic();
         }

@@ -151,13 +151,6 @@ impl Scenario {
         self.definition.picks().iter().filter(|pick| (pick.applies)(self))
     }
 
-    /// The columns that a key names.
-    pub fn picked(&self, key: &Key) -> Vec<String> {
-        let mut names = self.labels(key).map_or(vec![self.text_of(key)], |names| names.to_vec());
-        names.retain(|name| !name.is_empty());
-        names
-    }
-
     /// Whether the data are ones that the user typed or changed, which no table may replace unasked.
     pub fn has_typed_data(&self) -> bool {
         if let Some(agreement) = self.document.on_show.data.agreement() {

@@ -130,6 +130,19 @@ pub static POINT: Key = Key::new("point", "Point", Kind::Number(Rule::whole(1.0,
 
 pub static PREDICT: Key =
     Key::new("predict", "Show", Kind::Choice(&[("future", "New data"), ("check", "Model check")]), "future");
+pub static CHECK: Key = Key::new(
+    "check",
+    "Check by",
+    Kind::Choice(&[
+        ("statistic", "A statistic"),
+        ("replicates", "Replicates"),
+        ("residuals", "Residuals"),
+        ("coverage", "Intervals"),
+    ]),
+    "statistic",
+);
+/// A formula that gives one number from a data set.
+pub static TEST: Key = Key::new("test", "Your own statistic", Kind::Text, "");
 pub static STATISTIC: Key = Key::new(
     "statistic",
     "Look at",
@@ -142,7 +155,9 @@ pub static STATISTIC: Key = Key::new(
         ("zeros", "Zeros"),
         ("outlier", "Largest error"),
         ("pattern", "Pattern of errors"),
+        ("funnel", "Funnel of errors"),
         ("switches", "Switches"),
+        ("own", "Your own"),
     ]),
     "worst",
 );
@@ -222,6 +237,7 @@ pub static LOSS: Key = Key::new(
 pub static ESTIMATE: Key = Key::new("estimate", "Estimate", Kind::Number(Rule::PLACE), "");
 pub static TOLERANCE: Key = Key::new("tolerance", "Tolerance", Kind::Number(Rule::SCALE), "");
 pub static COST: Key = Key::new("cost", "Cost of too low", Kind::Number(Rule::ladder(1e-3, 1e3)), "3");
+pub static WIDTHS: Key = Key::new("widths", "Try other widths", Kind::Switch, "no");
 pub static ODDS: Key = Key::new("odds", "Prior odds against it", Kind::Number(Rule::SCALE), "1");
 
 pub static COMPARE: Key = Key::new(
@@ -229,6 +245,7 @@ pub static COMPARE: Key = Key::new(
     "Compare",
     Kind::Choice(&[
         ("priors", "Priors"),
+        ("models", "Models"),
         ("frequentist", "A frequentist"),
         ("repeated", "Repeats"),
         ("sampling", "Spread of the MLE"),
@@ -249,6 +266,15 @@ pub static NAMES: [&Key; 4] = [
     &Key::new("name2", "Name", Kind::Text, ""),
     &Key::new("name3", "Name", Kind::Text, ""),
 ];
+/// Models to set beside the one on show. Each is the text of a scenario without its data.
+pub static KEPT: [&Key; 3] = [
+    &Key::new("kept1", "First model kept", Kind::Lines(40_000), ""),
+    &Key::new("kept2", "Second model kept", Kind::Lines(40_000), ""),
+    &Key::new("kept3", "Third model kept", Kind::Lines(40_000), ""),
+];
+pub static CALLED: Key = Key::new("called", "Call this model", Kind::Text, "");
+pub static JUDGE: Key =
+    Key::new("judge", "Judge by", Kind::Choice(&[("loo", "Cross-validation"), ("evidence", "Bayes factors")]), "loo");
 pub static TRUTHS: Key =
     Key::new("truths", "Truth", Kind::Choice(&[("fixed", "Fixed"), ("prior", "From the prior")]), "fixed");
 pub static PROCEDURE: Key = Key::new(
@@ -360,6 +386,8 @@ pub static OF_THE_MODEL: &[&Key] = &[
     &EXAMPLE,
     &PICTURE,
     &MARK,
+    &TEST,
+    &CALLED,
 ];
 
 /// Keys that only the controls and the page around the figure read.
@@ -369,5 +397,6 @@ pub static OF_THE_PAGE: &[&Key] = &[
     &TITLE, &NOTE, &HIDE, &UPDATE, &PHASE, &ROUND, &FORMULAS, &UNWRAP, &WATCH, &SCALED, &ASSIGN, &STOP, &BETTER,
     &LEVEL, &INTERVAL, &OF, &ZOOM, &GIVEN, &QUANTILES, &PREDICT, &STATISTIC, &PLUG_IN, &DRAWS, &LEARN, &SOURCE,
     &SIMULATE, &REVEAL, &SIZES, &THRESHOLD, &DECIDE, &LOSS, &COST, &ODDS, &COMPARE, &PRIORS, &TRUTHS, &PROCEDURE,
-    &METHOD, &START, &WARM_UP, &FORM, &SEED, &STAGE, &THEME, &CONTROLS, &VIEW,
+    &METHOD, &START, &WARM_UP, &FORM, &SEED, &STAGE, &THEME, &CONTROLS, &CHECK, &WIDTHS, &JUDGE, KEPT[0], KEPT[1],
+    KEPT[2], &VIEW,
 ];

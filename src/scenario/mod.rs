@@ -6,6 +6,7 @@ mod document;
 pub mod examples;
 mod fitting;
 mod importing;
+mod kept;
 pub mod keys;
 mod link;
 mod migration;
@@ -23,6 +24,7 @@ mod visiting;
 
 pub use action::{Action, reduce};
 pub use document::{Document, Origin};
+pub use kept::Kept;
 pub use link::MOST_LINK;
 pub use mode::Mode;
 pub use stored::{Bulk, StoredDocument, StoredTable};
@@ -257,6 +259,10 @@ impl Scenario {
 
     /// What depends on more than one key.
     fn check(&self) -> Result<()> {
+        if self.is(&keys::COMPARE, "models") || self.is_on(&keys::WIDTHS) || self.has(&keys::TEST) {
+            parts::need_rest()?;
+        }
+        self.kept()?;
         let slots = self.slots();
         let is_joint = |slot: &PriorSlot| slot.usual.is_joint();
         let rivals = keys::RIVALS.map(|key| (key, self.varied().is_some_and(|varied| varied.prior.is_joint())));

@@ -25,6 +25,7 @@ pub enum Mode {
     Point,
 
     Priors,
+    Models,
     Frequentist,
     Repeated,
     Sampling,
@@ -70,7 +71,8 @@ impl Scenario {
             ("learn", "trial") => self.definition.compares_groups(),
             // Its figure is of the draws that the model's own solver makes.
             ("method", "nuts") => model.is_slow(),
-            ("decide", "point") => model.may_have_density(self.focus),
+            ("decide", "point") => self.can_fix_focus() || model.may_have_density(self.focus),
+            ("check", "coverage") => self.kind_of_observations() != Observations::YesOrNo,
             // It tests one total of the data.
             ("update", "elimination") => self.has_one_unknown() && model.factor(self.focus).is_some(),
             ("watch", "walk") => self.chosen(&keys::METHOD) != "nuts",
@@ -88,18 +90,32 @@ impl Scenario {
         !matches!(key.kind, Kind::Choice(_)) || self.offered(key).iter().any(|(name, _)| *name == option)
     }
 
+    /// Whether the quantity in question is an unknown of one number with a prior of its own, which a null can replace.
+    pub fn can_fix_focus(&self) -> bool {
+        self.prior_on(self.focus).is_some_and(|named| named.quantities.len() == 1 && !named.prior.is_joint())
+    }
+
+    /// What each value is, where the data are one list.
+    fn kind_of_list(&self) -> Option<Observations> {
+        self.definition.values_key().map(|key| Observations::allowed_by(key.rule()))
+    }
+
+    pub fn kind_of_observations(&self) -> Observations {
+        self.model.kind_of_observations().or(self.kind_of_list()).unwrap_or(Observations::Measurements)
+    }
+
     /// Whether an option of `statistic` can tell anything of the outcomes.
     fn suits_statistic(&self, name: &str) -> bool {
         let of_rows = self.model.kind_of_observations();
-        let of_list = self.definition.values_key().map(|key| Observations::allowed_by(key.rule()));
-        let kind = of_rows.or(of_list).unwrap_or(Observations::Measurements);
+        let kind = self.kind_of_observations();
         match name {
             "smallest" | "largest" | "sd" => kind != Observations::YesOrNo,
             "zeros" => kind == Observations::Counts,
-            "outlier" => of_rows.is_some() && kind != Observations::YesOrNo,
+            "own" => !self.text_of(&keys::TEST).is_empty(),
+            "outlier" | "funnel" => of_rows.is_some() && kind != Observations::YesOrNo,
             "pattern" => of_rows.is_some(),
             // A list of trials is in the order that they came in. The rows of a table are in none.
-            "switches" => of_list == Some(Observations::YesOrNo),
+            "switches" => self.kind_of_list() == Some(Observations::YesOrNo),
             _ => true,
         }
     }
@@ -152,6 +168,7 @@ impl Scenario {
                 _ => Mode::Estimate,
             },
             "compare" => match self.chosen(&keys::COMPARE) {
+                "models" => Mode::Models,
                 "frequentist" => Mode::Frequentist,
                 "repeated" => Mode::Repeated,
                 "sampling" => Mode::Sampling,

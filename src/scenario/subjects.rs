@@ -7,7 +7,7 @@ use super::{Scenario, choices, keys, model_keys};
 use crate::error::Result;
 use crate::key::{Edit, Key, Kind, Value};
 use crate::model::text::{ASSUME, AT, PriorLine};
-use crate::model::{Predictor, PriorSlot};
+use crate::model::{Predictor, PriorSlot, forms};
 use crate::prior::Prior;
 use std::rc::Rc;
 
@@ -61,6 +61,8 @@ impl Topic {
 
     fn about(self, scenario: &Scenario) -> Vec<String> {
         let outcome = scenario.picks().take(1).flat_map(|pick| scenario.picked(pick.key)).collect::<String>();
+        // Values on the scale of an outcome mean nothing for its log.
+        let scale = format!("{outcome}{}", forms::form_of(scenario, &outcome));
         let quantity = scenario.quantity().key.clone();
         let form = if scenario.in_slots.iter().any(Prior::is_joint) { "joint" } else { "separate" }.to_owned();
         let headers = if scenario.definition.picks().is_empty() { Vec::new() } else { scenario.headers() };
@@ -68,11 +70,11 @@ impl Topic {
             Self::Roles => [vec!["table".to_owned()], headers].concat(),
             Self::Question => [vec!["outcome".to_owned(), outcome], headers].concat(),
             Self::Categories => scenario.definition.labels.map(|key| scenario.text_of(key)).into_iter().collect(),
-            Self::Prediction => vec![outcome],
+            Self::Prediction => vec![scale],
             Self::SeparatePriors => vec![outcome, form],
             Self::Words => vec![quantity],
-            Self::Values => vec![outcome, quantity],
-            Self::Rivals => vec![outcome, form, scenario.varied().map_or(String::new(), |varied| varied.name.clone())],
+            Self::Values => vec![scale, quantity],
+            Self::Rivals => vec![scale, form, scenario.varied().map_or(String::new(), |varied| varied.name.clone())],
         }
     }
 }
@@ -86,7 +88,10 @@ impl Scenario {
     /// A prior takes its scale from the kind of outcome and the columns other than the predictors. The unknown goes by
     /// its name in words, which tells an intercept at the means from one at 0, and follows a group that changes places.
     fn subject_of_prior(&self, unknown: &str) -> Subject {
-        let single = choices::keys_about_columns(self.definition).filter(|key| key.kind != Kind::Labels);
+        let is_unused_extra =
+            |key: &Key| self.picks().any(|pick| pick.is_extra && pick.key == key) && self.text_of(key).is_empty();
+        let single = choices::keys_about_columns(self.definition)
+            .filter(|key| key.kind != Kind::Labels && !is_unused_extra(key));
         let quantity = self.model.quantities().into_iter().find(|quantity| quantity.key == unknown);
         let meaning = quantity.filter(|quantity| quantity.is_named).map_or(unknown.into(), |quantity| quantity.name);
         let about: Vec<String> = single.map(|key| self.text_of(key)).chain([meaning]).collect();

@@ -5,7 +5,7 @@ use super::document::{Document, Provenance};
 use super::{Scenario, importing, keys, link};
 use crate::error::Result;
 use crate::key::{Edit, Frame, Key, Value};
-use crate::model::custom;
+use crate::model::{Statements, custom};
 use crate::parts;
 
 /// No demonstration or example has more cells than this.
@@ -20,6 +20,12 @@ impl Scenario {
     /// Whether "Edit as text" applies. A text needs data to be about, and takes the user's own.
     pub fn can_be_rewritten(&self) -> bool {
         !self.is_own_text() && !self.quantity().is_nominal && self.model.has_data() && !self.is_simulated()
+    }
+
+    /// Whether the data can go to the default t test, which has normal errors.
+    pub fn has_t_test(&self) -> bool {
+        let has_t_errors = self.definition.constants.iter().any(|key| key.name == "errors" && self.is(key, "t"));
+        self.definition.t_test.is_some() && self.can_be_rewritten() && !has_t_errors
     }
 
     /// The edit that gives a key the value that it has here, or none.
@@ -116,19 +122,34 @@ fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
     }
 }
 
-/// The same model as a text of the user's own.
-pub(super) fn rewritten(before: &Scenario) -> Result<Scenario> {
+fn statements_of(scenario: &Scenario) -> Result<Statements> {
     parts::need_rest()?;
-    let refusal = || custom::CODE.error("This model cannot be written as text.");
-    if !before.can_be_rewritten() {
-        return Err(refusal());
-    }
-    let statements = before.definition.statements(before, &*before.model, &before.in_slots).ok_or_else(refusal)?;
-    let mut edits = statements.edits(before.focus);
-    edits.extend(keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| before.copying(key)));
+    let statements = scenario.definition.statements(scenario, &*scenario.model, &scenario.in_slots);
+    let statements = statements.filter(|_| scenario.can_be_rewritten());
+    statements.ok_or_else(|| custom::CODE.error("This model cannot be written as text."))
+}
+
+fn as_own_text(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> {
     edits.push(keys::EXAMPLE.unset());
     let mut after = switch_model(before, custom::DEFINITION.name)?.edited(edits)?;
     // These columns are no new data to any other model.
     after.document.on_show.data = before.document.on_show.data.changed(0);
     Ok(after)
+}
+
+/// The same model as a text of the user's own.
+pub(super) fn rewritten(before: &Scenario) -> Result<Scenario> {
+    let mut edits = statements_of(before)?.edits(before.focus);
+    edits.extend(keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| before.copying(key)));
+    as_own_text(before, edits)
+}
+
+/// The same data under Rouder and others' (2009) test, as a text of the user's own.
+pub(super) fn as_t_test(before: &Scenario) -> Result<Scenario> {
+    let test = before.definition.t_test.ok_or_else(|| custom::CODE.error("This model has no t test."))?;
+    let null = if before.quantity().key == test.tested { before.number(&keys::NULL) } else { 0.0 };
+    let mut edits = test.of(statements_of(before)?, null).edits(0);
+    edits.extend(keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|key| key.unset()));
+    edits.extend([keys::LABEL.set("effect size"), keys::NULL.set(0.0)]);
+    as_own_text(before, edits)
 }

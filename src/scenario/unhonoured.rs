@@ -4,7 +4,7 @@ use super::{Mode, Scenario, keys};
 use crate::error::Error;
 use crate::key::Key;
 use crate::model::text::{AT, FACTORS, PREDICTED, ROW};
-use crate::model::{Design, Predictor};
+use crate::model::{Design, Predictor, forms};
 use crate::text::write::{self, count_of, quoted};
 
 pub struct Unhonoured {
@@ -44,6 +44,11 @@ impl Scenario {
             let message = format!("{} in “factors” is not a column, so it is not used.", quoted(&name));
             all.push(Unhonoured { key: &FACTORS, message });
         }
+        let is_absent = |name: &String| frame.columns.iter().all(|column| column.name != *name);
+        if let Some((name, _)) = forms::entries(self).into_iter().find(|(name, _)| is_absent(name)) {
+            let message = format!("{} in “transform” is not a column, so it is not used.", quoted(&name));
+            all.push(Unhonoured { key: &forms::TRANSFORM, message });
+        }
         all
     }
 
@@ -64,7 +69,8 @@ impl Scenario {
         };
         let of_mode = match self.mode() {
             Mode::Update | Mode::Steps => Some(&keys::PICTURE),
-            Mode::Check => Some(&keys::STATISTIC),
+            Mode::Check if self.is(&keys::CHECK, "statistic") => Some(&keys::STATISTIC),
+            Mode::Check => Some(&keys::CHECK),
             Mode::Repeated => Some(&keys::PROCEDURE),
             _ => None,
         };

@@ -26,6 +26,57 @@ pub enum Operator {
     Max,
 }
 
+/// One number from a whole column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Summary {
+    Mean,
+    Sd,
+    Sum,
+    Median,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+}
+
+impl Comparison {
+    /// Each with its spellings. A sign that starts another comes after it.
+    const ALL: [(Self, &[&str]); 6] = [
+        (Self::AtMost, &["<=", "≤"]),
+        (Self::AtLeast, &[">=", "≥"]),
+        (Self::Less, &["<"]),
+        (Self::Greater, &[">"]),
+        (Self::Equal, &["=="]),
+        (Self::Unequal, &["!=", "≠"]),
+    ];
+
+    /// As R, Python and Stan all write it.
+    pub fn sign(self) -> &'static str {
+        Self::ALL.iter().find(|(own, _)| *own == self).map_or("", |(_, spellings)| spellings[0])
+    }
+
+    /// 1 where it holds and 0 where it does not. It has no value where either side has none.
+    pub fn value(self, a: f64, b: f64) -> f64 {
+        let Some(order) = a.partial_cmp(&b) else { return f64::NAN };
+        f64::from(match self {
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Number(f64),
@@ -35,11 +86,14 @@ pub enum Item {
     Two(Operator),
     Logit,
     InvLogit,
-    Mean,
-    Sd,
+    Summary(Summary),
+    Compare(Comparison),
+    /// Its second operand where the first is not 0, and else its third.
+    If,
 }
 
-pub const FUNCTIONS: [(&str, Item); 13] = [
+/// `min` and `max` of one argument are summaries.
+pub const FUNCTIONS: [(&str, Item); 16] = [
     ("exp", Item::One(Function::Exp)),
     ("log", Item::One(Function::Log)),
     ("ln", Item::One(Function::Log)),
@@ -51,8 +105,11 @@ pub const FUNCTIONS: [(&str, Item); 13] = [
     ("max", Item::Two(Operator::Max)),
     ("logit", Item::Logit),
     ("inv_logit", Item::InvLogit),
-    ("mean", Item::Mean),
-    ("sd", Item::Sd),
+    ("mean", Item::Summary(Summary::Mean)),
+    ("sd", Item::Summary(Summary::Sd)),
+    ("sum", Item::Summary(Summary::Sum)),
+    ("median", Item::Summary(Summary::Median)),
+    ("if", Item::If),
 ];
 
 /// Each item comes after its operands, with the byte of the text at which it stands.
@@ -66,14 +123,19 @@ impl Item {
     pub fn operands(&self) -> usize {
         match self {
             Self::Number(_) | Self::Name(..) => 0,
-            Self::Two(_) => 2,
+            Self::Two(_) | Self::Compare(_) => 2,
+            Self::If => 3,
             _ => 1,
         }
     }
 
     /// How a call of it is spelt.
     pub fn function_name(&self) -> Option<&'static str> {
-        FUNCTIONS.iter().find(|(_, item)| item == self).map(|&(name, _)| name)
+        match self {
+            Self::Summary(Summary::Min) => Some("min"),
+            Self::Summary(Summary::Max) => Some("max"),
+            _ => FUNCTIONS.iter().find(|(_, item)| item == self).map(|&(name, _)| name),
+        }
     }
 }
 
@@ -159,7 +221,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expression(&mut self) -> Result<Expression, Fault> {
-        self.sum(0)?;
+        self.comparison(0)?;
         Ok(std::mem::take(&mut self.items))
     }
 
@@ -184,6 +246,20 @@ impl<'a> Parser<'a> {
         } else {
             None
         }
+    }
+
+    fn comparison(&mut self, depth: usize) -> Parsed {
+        self.sum(depth)?;
+        // As in R, this is an arrow.
+        if self.rest.starts_with("<-") {
+            return Ok(());
+        }
+        if let Some((comparison, _)) = Comparison::ALL.into_iter().find(|(_, spellings)| self.take(spellings)) {
+            let at = self.at();
+            self.sum(depth)?;
+            self.items.push((Item::Compare(comparison), at));
+        }
+        Ok(())
     }
 
     fn sum(&mut self, depth: usize) -> Parsed {
@@ -242,7 +318,7 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self, depth: usize) -> Parsed {
         if self.take(&["("]) {
-            self.sum(depth + 1)?;
+            self.comparison(depth + 1)?;
             return self.expect(")");
         }
         let at = self.at();
@@ -255,6 +331,22 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// From after the opening bracket.
+    fn call(&mut self, function: Item, depth: usize) -> Result<Item, Fault> {
+        self.comparison(depth)?;
+        match function {
+            Item::Two(Operator::Min) if self.take(&[")"]) => return Ok(Item::Summary(Summary::Min)),
+            Item::Two(Operator::Max) if self.take(&[")"]) => return Ok(Item::Summary(Summary::Max)),
+            _ => {}
+        }
+        for _ in 1..function.operands() {
+            self.expect(",")?;
+            self.comparison(depth)?;
+        }
+        self.expect(")")?;
+        Ok(function)
+    }
+
     /// A call of a function, or a name with or without an index.
     fn named(&mut self, depth: usize) -> Result<Item, Fault> {
         let name = self.name();
@@ -264,13 +356,7 @@ impl<'a> Parser<'a> {
         if let Some((_, function)) = FUNCTIONS.into_iter().find(|&(spelling, _)| spelling == name)
             && self.take(&["("])
         {
-            self.sum(depth + 1)?;
-            if function.operands() == 2 {
-                self.expect(",")?;
-                self.sum(depth + 1)?;
-            }
-            self.expect(")")?;
-            return Ok(function);
+            return self.call(function, depth + 1);
         }
         if !self.take(&["["]) {
             return Ok(Item::Name(name.into(), None));

@@ -74,7 +74,7 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
             if inference.is_provisional() && !scenario.is_unrevealed() {
                 figure.sentence.insert_str(0, "Provisional. ");
             }
-            let is_of_data = matches!(study, Study::Prediction(_) | Study::Check(_));
+            let is_of_data = matches!(study, Study::Prediction(_) | Study::Check(_) | Study::Models(_));
             let unreached = inference.model.unreached_in_words(scenario.focus, &inference.quantity().symbol);
             if !is_of_data && let Some(warning) = unreached {
                 figure.sentence = format!("{} {warning}", figure.sentence);
@@ -125,7 +125,9 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Sampling(sampling)) => compare::sampling::figure(context, sampling),
         (Mode::Estimate, _) => decide::estimate::figure(context),
         (Mode::Range, _) => decide::hypotheses::range(context),
-        (Mode::Point, _) => decide::hypotheses::point(context),
+        (_, Study::Weighing(weighing)) if parts::HAS_REST => decide::widths::figure(context, weighing),
+        (Mode::Point, _) => decide::hypotheses::point(context, None),
+        (_, Study::Models(contest)) if parts::HAS_REST => compare::models::figure(context, contest),
         (_, Study::Priors(contenders, failures)) => compare::priors::figure(context, contenders, failures),
         (Mode::Frequentist, _) => compare::frequentist::figure(context),
         (_, Study::Repeats(repeats)) => compare::repeated::figure(context, repeats),
@@ -136,6 +138,14 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
         (_, Study::Chains(run)) => compute::chains::figure(context, run),
         (_, Study::Methods(reference, comparison)) => compute::comparison::figure(context, reference, comparison),
         (_, Study::Histogram(histogram)) => update::figure(context, Some(histogram)),
-        (_, Study::None | Study::Survey(_) | Study::TrialRuns(_) | Study::Nuts(_)) => update::figure(context, None),
+        (
+            _,
+            Study::None
+            | Study::Survey(_)
+            | Study::TrialRuns(_)
+            | Study::Nuts(_)
+            | Study::Models(_)
+            | Study::Weighing(_),
+        ) => update::figure(context, None),
     }
 }

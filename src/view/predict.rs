@@ -9,7 +9,8 @@ use crate::analysis::defaults::suggested_range;
 use crate::dist::{Dist, DistRef};
 use crate::figure::{Axis, Callout, Figure, Mark, Panel, Point, Role, Scale, Shape, Step, Table};
 use crate::math::Interval;
-use crate::model::{Quantity, VarianceSplit};
+use crate::model::{Original, Quantity, VarianceSplit};
+use crate::parts;
 use crate::scenario::keys;
 use crate::text::{spoken, write};
 
@@ -33,9 +34,36 @@ pub fn figure(context: &Context, prediction: &Prediction) -> Figure {
     figure.record("Predictive", "sd", predictive.sd());
     figure.record_interval("Predictive", prediction.interval);
     figure.record("Predictive", "probability of range", asked.map(|range| predictive.probability(range).value()));
+    if parts::HAS_REST {
+        add_other_intervals(context, prediction, &mut figure);
+    }
     let mut panels = vec![main];
     panels.extend(prediction.split.and_then(|split| variance_bar(context, split)));
     figure.with_panels(panels)
+}
+
+/// That of the mean outcome, and that of a new one on the scale of its own column.
+fn add_other_intervals(context: &Context, prediction: &Prediction, figure: &mut Figure) {
+    let level = context.scenario.level();
+    let percent = write::given_percent(level);
+    let between = |range: Interval, interval: Interval| {
+        Speech::about(&Quantity::new("", "", "", range), interval).between(interval)
+    };
+    if let Some(Original { name, restore }) = context.inference.model.design().original {
+        let interval = Interval::new(restore(prediction.interval.low), restore(prediction.interval.high));
+        let [low, high] = [interval.low, interval.high].map(|end| write::resolved_brief(end, interval.width()));
+        figure.sentence += &format!(" For {name} itself, that is {}.", between(Interval::REAL, interval));
+        figure.tables[0].row(&format!("{percent} for {name} itself"), &[format!("[{low}, {high}]")]);
+        figure.record_interval(&name, interval);
+    }
+    if let Some(mean) = &prediction.mean {
+        let interval = mean.equal_tailed(level);
+        let (noun, range) =
+            if is_binary(&*prediction.predictive) { ("chance", Interval::UNIT) } else { ("mean", Interval::REAL) };
+        figure.sentence += &format!(" We are {percent} sure that the {noun} there is {}.", between(range, interval));
+        figure.tables[0].row(&format!("{percent} for the {noun}"), &[mean.shown_interval(interval)]);
+        figure.record_interval("Mean outcome", interval);
+    }
 }
 
 fn is_of_prior(context: &Context) -> bool {

@@ -139,6 +139,7 @@ pub fn question(scenario: &Scenario) -> String {
         Mode::Range => format!("Does {it} lie in this range?"),
         Mode::Point => format!("Does {it} have this exact value?"),
         Mode::Priors => "How much does the prior matter?".into(),
+        Mode::Models => "Which model is better?".into(),
         Mode::Frequentist => "What would a frequentist say?".into(),
         Mode::Repeated => "How often do such intervals catch the truth?".into(),
         Mode::Sampling => "How far would the estimate stray if we did it all again?".into(),

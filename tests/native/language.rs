@@ -76,8 +76,11 @@ fn assert_gradient(code: &str, data: &str) {
 fn gradients_match_finite_differences() {
     let data = "column.y=0.2,0.5,0.9,0.7&column.k=0,1,1,0&column.n=1,4,2,3&column.x=0.3,0.9,0.6,0.1&column.g=A,B,A,C&column.m=0.4,NA,0.2,NA";
     let priors = "a ~ normal(0, 1); b ~ normal(0, 1); c ~ normal(0, 1)";
-    let calls = FUNCTIONS.map(|(name, _)| {
-        if ["min", "max"].contains(&name) { format!("{name}(a + x, 2 * b)") } else { format!("{name}(a * x + b)") }
+    let calls = FUNCTIONS.map(|(name, _)| match name {
+        "min" | "max" => format!("{name}(a + x, 2 * b)"),
+        "median" => "a * median(x)".into(),
+        "if" => "a".into(),
+        _ => format!("{name}(a * x + b)"),
     });
     let operators =
         ["a + b", "a - b * x", "x / a", "a / (b + x)", "a ^ b", "(a + x) ^ 2", "x ^ b", "-a", "(a + x) / 3"];

@@ -157,7 +157,14 @@ fn every_shipped_lesson_takes_its_frozen_code() {
     for (name, text) in SHIPPED {
         let mut frozen = include_str!("../reference/shipped-codes.txt").lines().filter_map(|it| it.split_once(' '));
         let lesson = Lesson::parse(text).unwrap();
-        let record = Record::decode(frozen.find(|(own, _)| own == name).unwrap().1, &lesson).unwrap();
+        let Some((_, code)) = frozen.find(|(own, _)| own == name) else {
+            let mut lens = open(&format!("lesson={name}"), &Rc::default());
+            for _ in &lesson.pages {
+                give(&mut lens, &[&ANY_ANSWER[..], &[("lesson.next", "")]].concat());
+            }
+            panic!("Add this line: {name} {}", page(&lens)["course"]["ending"]["code"].as_str().unwrap());
+        };
+        let record = Record::decode(code, &lesson).unwrap();
         for asked in lesson.questions() {
             let response = record.response(asked).unwrap();
             assert!(asked.can_mark(response, &response.first), "{name}");

@@ -4,7 +4,9 @@
 mod answers;
 mod any_prior;
 mod bivariate;
+mod checking;
 mod common;
+mod comparing;
 mod controls;
 mod exports;
 mod figures;

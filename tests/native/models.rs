@@ -121,8 +121,11 @@ fn a_link_to_a_figure_of_learn_or_compare_opens_on_that_figure() {
                 let text = format!("model={model}&view={view}&{view}={option}&source={source}&simulate=40");
                 let (lens, has_evidence) = (lens(&text), infer(&text).joint.ln_evidence().is_some());
                 let figure = lens.figure();
+                let lacks_own_rows = ["one by one", "your own data"].iter().any(|why| figure.sentence.contains(why));
                 assert!(
-                    !figure.panels.is_empty() || (*option == "factor" && !has_evidence),
+                    !figure.panels.is_empty()
+                        || (*option == "factor" && !has_evidence)
+                        || (*option == "models" && lacks_own_rows),
                     "{text}: {}",
                     figure.sentence
                 );

@@ -255,11 +255,14 @@ function Input({ field, widget, session }: WidgetProps): JSX.Element {
       if (field.id === PLAYER) return <PlayerButtons field={field} widget={widget} session={session} />;
       return (
         <>
+          {field.group === "kept" && <span class={`name ${field.role}`}>{field.label}</span>}
           {widget.options.map(([input, label]) => (
             <button
               key={input}
               type="button"
-              aria-label={field.columns > 0 ? field.label : undefined}
+              aria-label={
+                field.group === "kept" ? `${label} ${field.label}` : field.columns > 0 ? field.label : undefined
+              }
               aria-pressed={widget.chosen === null ? undefined : widget.chosen === input}
               onClick={() => session.choose(field.id, input)}
             >

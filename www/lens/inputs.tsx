@@ -75,9 +75,17 @@ export function Inputs({ children, ...shown }: Shown & { children?: ComponentChi
 
   return (
     <div class="inputs">
+      <div {...group("Models side by side", "kept")} hidden={lacks("kept")}>
+        <b>Models side by side</b>
+        {of("kept")}
+      </div>
       <div class="model" hidden={lacks("model")}>
         {!fieldsOf("model").some(({ id }) => id === "model") && <b>Model</b>}
         {of("model")}
+        <details class="terms" hidden={lacks("terms")}>
+          <summary>Products, logs and levels</summary>
+          {of("terms")}
+        </details>
       </div>
       <div {...group("Prior", "prior")} hidden={lacks("prior")}>
         <b>Prior</b>

@@ -96,7 +96,9 @@ fn with_point(frame: &Frame, predictors: &[Predictor], scatter: &Scatter, [x, y]
             ys.low
         } else {
             let in_design = predictors.iter().find(|predictor| predictor.column.name == column.name);
-            in_design.map_or(f64::NAN, |predictor| predictor.value)
+            // The design has its own numbering of labels, and may name a group that the data lack.
+            let own = |predictor: &Predictor| column.value_of(&predictor.column.cell(predictor.value));
+            in_design.map_or(f64::NAN, |predictor| own(predictor).unwrap_or(column.values[0]))
         };
         let padded = column.values.iter().copied().chain(std::iter::repeat(f64::NAN)).take(frame.rows());
         column.with_values(padded.chain([value]))

@@ -1,10 +1,16 @@
 //! Choosing the columns of a ready-made model.
 
 use super::*;
+use crate::controls::Group;
+use crate::model::VARYING;
 use crate::model::coding::{self, POSITIVE, REFERENCE};
+use crate::model::forms::{self, FORMS, TRANSFORM};
 
 /// More different numbers than this are not the codes of groups.
 const MOST_CODES: usize = 12;
+
+/// With more columns than this, only those that are chosen have ticks, so that the priors stay in sight.
+const MOST_COLUMNS_TICKED: usize = 8;
 
 /// What was set for other columns, or another kind of outcome, does not suit these.
 pub(super) fn afresh(edit: Edit) -> Vec<Edit> {
@@ -115,6 +121,33 @@ fn reference(scenario: &Scenario, pick: &Pick, column: &Column) -> Option<Contro
     Some(level_choice(scenario, &REFERENCE, &format!("Reference for {}", column.name), column, chosen))
 }
 
+/// For a column of numbers that are more than 0 and 1.
+fn form(scenario: &Scenario, column: &Column) -> Option<Control> {
+    let name = column.name.clone();
+    let chosen = forms::form_of(scenario, &name);
+    let is_numbers = coding::predictor(scenario, column.clone())
+        .is_ok_and(|predictor| predictor.column.labels.is_empty() && !predictor.column.is_yes_or_no());
+    if !is_numbers && chosen.is_empty() {
+        return None;
+    }
+    let entries = scenario.picked(&TRANSFORM);
+    let id = format!("{}.{}", TRANSFORM.name, identifier(&name));
+    Some(Control::new(&id, &format!("Take {name}"), Widget::choice(FORMS, &chosen), move |form| {
+        Ok(Action::Edit(vec![PARAMETER.unset(), coding::choosing(&TRANSFORM, &entries, &name, form)]))
+    }))
+}
+
+/// Once there are groups for it to vary between.
+fn varying_slope(scenario: &Scenario, column: &Column) -> Option<Control> {
+    scenario.picks().find(|pick| pick.is_extra && !scenario.picked(pick.key).is_empty())?;
+    let chosen = scenario.picked(&VARYING);
+    let edits = vec![toggling(&VARYING, &chosen, &column.name)];
+    let id = format!("{}.{}", VARYING.name, identifier(&column.name));
+    let widget = Widget::Switch { on: chosen.contains(&column.name) };
+    let label = format!("The slope of {} varies too", column.name);
+    Some(Control::new(&id, &label, widget, move |_| Ok(Action::Edit(edits.clone()))))
+}
+
 /// The type, the success and the reference level of each column that is picked.
 fn codings(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Vec<Control> {
     let mut controls = Vec::new();
@@ -127,6 +160,9 @@ fn codings(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Vec<Control> {
         }
         if pick.codings.contains(&&REFERENCE) {
             controls.extend(reference(scenario, pick, column));
+        }
+        if pick.codings.contains(&&TRANSFORM) {
+            controls.extend(form(scenario, column).map(|control| control.within(Group::Terms)));
         }
     }
     controls
@@ -141,6 +177,7 @@ fn one_column(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Control {
     let others = scenario.definition.picks().iter().filter(|other| other.key != key);
     let taken: Vec<(&'static Key, Vec<String>)> = others.map(|other| (other.key, scenario.picked(other.key))).collect();
     let frame = frame.clone();
+    let is_extra = pick.is_extra;
     Control::new(key.name, key.label, Widget::choice(&options, &chosen), move |name| {
         // A column has one part at a time. A part that needs a column gets the one that this gives up.
         let holders = taken.iter().filter(|(_, names)| names.iter().any(|taken| taken == name));
@@ -148,7 +185,8 @@ fn one_column(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Control {
             Kind::Text if !chosen.is_empty() => holder.set(&*chosen),
             _ => toggling_column(&frame, holder, names, name),
         });
-        Ok(Action::Edit(freed.chain(afresh(key.set(name))).collect()))
+        let no_slopes_vary = (is_extra && name.is_empty()).then(|| VARYING.unset());
+        Ok(Action::Edit(freed.chain(no_slopes_vary).chain(afresh(key.set(name))).collect()))
     })
 }
 
@@ -158,13 +196,27 @@ fn several_columns(scenario: &Scenario, frame: &Frame, key: &'static Key) -> Vec
     let taken: Vec<String> = others.flat_map(|other| scenario.picked(other.key)).collect();
     let free = frame.columns.iter().enumerate().filter(|(_, column)| !taken.contains(&column.name));
     let mut controls = vec![Control::note(key.name, key.label)];
-    for (index, Column { name, .. }) in free.take(MOST_OFFERED) {
-        let edits = vec![toggling_column(frame, key, &chosen, name)];
+    let free: Vec<(usize, &Column)> = free.collect();
+    let are_few = free.len() <= MOST_COLUMNS_TICKED;
+    let (ticks, others): (Vec<_>, Vec<_>) =
+        free.into_iter().partition(|(_, column)| are_few || chosen.contains(&column.name));
+    for (index, Column { name, .. }) in ticks {
+        let as_it_is = coding::choosing(&TRANSFORM, &scenario.picked(&TRANSFORM), name, "");
+        let mut edits = vec![toggling_column(frame, key, &chosen, name)];
+        edits.extend((!forms::form_of(scenario, name).is_empty()).then_some(as_it_is));
         let id = format!("{}.{}", key.name, index + 1);
         let widget = Widget::Switch { on: chosen.contains(name) };
         controls.push(Control::new(&id, name, widget, move |_| Ok(Action::Edit(edits.clone()))));
     }
-    controls.extend(products(scenario, frame, key));
+    if !others.is_empty() {
+        let names = others.iter().map(|(_, column)| (&*column.name, &*column.name));
+        let options: Vec<(&str, &str)> = [("", "Choose…")].into_iter().chain(names).collect();
+        let id = format!("{}.add", key.name);
+        controls.push(Control::new(&id, "Add a predictor", Widget::choice(&options, ""), move |name| {
+            Ok(Action::Edit(if name.is_empty() { Vec::new() } else { vec![toggling(key, &chosen, name)] }))
+        }));
+    }
+    controls.extend(products(scenario, frame, key).into_iter().map(|control| control.within(Group::Terms)));
     controls
 }
 
@@ -174,5 +226,12 @@ pub(super) fn pick(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Vec<Contr
         _ => vec![one_column(scenario, frame, pick)],
     };
     controls.extend(codings(scenario, frame, pick));
+    if pick.is_extra {
+        let with_slopes = scenario.picks().filter(|other| other.codings.contains(&&VARYING));
+        for name in with_slopes.flat_map(|other| scenario.picked(other.key)) {
+            controls.extend(frame.column(&name).and_then(|column| varying_slope(scenario, column)));
+        }
+        controls = controls.into_iter().map(|control| control.within(Group::Terms)).collect();
+    }
     controls
 }

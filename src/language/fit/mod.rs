@@ -23,7 +23,7 @@ pub use bridge::LogEstimate;
 pub use peak::Peak;
 pub use recent::Recent;
 pub use sampler::{CHAINS, sample};
-pub use validation::{Score, cross_validate};
+pub use validation::{RowSum, Score, Totals};
 
 use super::{Graph, Variable};
 use crate::dist::{DistRef, Normal, closed};
@@ -104,6 +104,7 @@ pub struct Fit {
     points: Points,
     table: OnceCell<Vec<Vec<f64>>>,
     few_rows: OnceCell<Vec<Vec<f64>>>,
+    scores: OnceCell<Result<Rc<[Score]>, String>>,
 }
 
 impl Fit {
@@ -117,6 +118,7 @@ impl Fit {
             points,
             table: OnceCell::new(),
             few_rows: OnceCell::new(),
+            scores: OnceCell::new(),
         }
     }
 

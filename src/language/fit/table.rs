@@ -60,7 +60,7 @@ pub fn highest(logs: &[f64]) -> f64 {
 /// ln Σ exp.
 pub fn ln_sum(logs: &[f64]) -> f64 {
     let top = highest(logs);
-    top + logs.iter().map(|ln| (ln - top).exp()).sum::<f64>().ln()
+    top + lanes::total(logs, &[top], |ln, top| (ln - top).exp()).ln()
 }
 
 /// Through four evenly spaced logs, in Newton's form.

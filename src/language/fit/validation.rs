@@ -4,7 +4,7 @@ use super::table::ln_sum;
 use super::{Effort, FEW_ROWS, Fit, Recent, fit};
 use crate::language::pointwise::Row;
 use crate::language::{Graph, Program};
-use crate::math::{pareto, sum_of_squares};
+use crate::math::{pareto, sum, sum_of_squares};
 use crate::progress::Progress;
 use crate::text::write;
 use std::rc::Rc;
@@ -50,7 +50,50 @@ impl Score {
     }
 }
 
+/// A sum over the rows, with its standard error from their spread.
+#[derive(Clone, Copy)]
+pub struct RowSum {
+    pub value: f64,
+    pub standard_error: f64,
+}
+
+impl RowSum {
+    pub fn of(terms: &[f64]) -> Self {
+        let count = terms.len() as f64;
+        Self { value: sum(terms), standard_error: (count * sum_of_squares(terms) / (count - 1.0)).sqrt() }
+    }
+}
+
+/// All on the scale of the expected log predictive density.
+#[derive(Clone, Copy)]
+pub struct Totals {
+    pub elpd: RowSum,
+    /// The score on the rows that the model has seen.
+    pub fitted: f64,
+    pub waic: f64,
+}
+
+impl Totals {
+    pub fn of(scores: &[Score]) -> Self {
+        let fitted: f64 = scores.iter().map(|score| score.ln_fitted).sum();
+        Self {
+            elpd: RowSum::of(&scores.iter().map(|score| score.ln_left_out).collect::<Vec<_>>()),
+            fitted,
+            waic: fitted - scores.iter().map(|score| score.variance).sum::<f64>(),
+        }
+    }
+}
+
 impl Fit {
+    /// A score for each row, by leaving it out.
+    pub async fn scores(&self, seed: u64, progress: &Progress) -> Result<Rc<[Score]>, String> {
+        if let Some(known) = self.scores.get() {
+            return known.clone();
+        }
+        let scores = cross_validate(self, seed, progress).await.map(Rc::from);
+        self.scores.get_or_init(|| scores).clone()
+    }
+
     /// Up to this many draws of the coordinates.
     pub(super) fn points(&self, count: usize) -> Vec<Vec<f64>> {
         let table = if count <= FEW_ROWS { self.few_rows() } else { self.table() };
@@ -75,8 +118,8 @@ async fn by_refit(whole: &Fit, recorder: &mut Graph, row: &Row, seed: u64, progr
     Ok(ln_mean(&recorder.ln_likelihoods(&block, &refit.points(5 * DRAWS))[0]))
 }
 
-/// A score for each row. One whose weights cannot be trusted is left out for real.
-pub async fn cross_validate(whole: &Fit, seed: u64, progress: &Progress) -> Result<Vec<Score>, String> {
+/// A row whose weights cannot be trusted is left out for real.
+async fn cross_validate(whole: &Fit, seed: u64, progress: &Progress) -> Result<Vec<Score>, String> {
     if whole.graph.program.weight != 1.0 {
         return Err(
             "Data that are grown or shrunk have no rows to leave out. Go back to your own number of rows.".into()

@@ -4,8 +4,7 @@ use super::Writer;
 use super::blocks::Numbers;
 use crate::language::Argument;
 use crate::language::program::constant;
-use crate::math::{mean, sum_of_squares};
-use crate::text::expression::{self, Binding, Function, Item, Operator};
+use crate::text::expression::{self, Binding, Function, Item, Operator, Summary};
 
 #[derive(Clone, Default)]
 pub struct Code {
@@ -78,16 +77,6 @@ fn applied(item: &Item, operands: &[Code]) -> Code {
     }
 }
 
-/// `mean` or `sd` of the values that a column has. Stan has no way to skip the others.
-fn summary_of_known(item: &Item, column: &[f64]) -> Code {
-    let known: Vec<f64> = column.iter().copied().filter(|value| !value.is_nan()).collect();
-    let value = match item {
-        Item::Mean => mean(&known),
-        _ => (sum_of_squares(&known) / (known.len() as f64 - 1.0)).sqrt(),
-    };
-    Code::known(format!("({value:?})"), false)
-}
-
 impl Writer<'_> {
     /// A name with no square brackets after it.
     fn whole(&mut self, name: &str) -> Code {
@@ -131,7 +120,7 @@ impl Writer<'_> {
     pub(super) fn code(&mut self, argument: &Argument) -> Code {
         // The values of the item before, where that is a column.
         let mut last_column = Vec::new();
-        let step = |item: &Item, _, operands: Vec<Code>| {
+        let step = |item: &Item, at, operands: Vec<Code>| {
             let column: Vec<f64> = std::mem::take(&mut last_column);
             Ok::<_, ()>(match item {
                 Item::Number(number) => Code::known(format!("{number:?}"), false),
@@ -140,9 +129,12 @@ impl Writer<'_> {
                     last_column = self.column(name);
                     self.whole(name)
                 }
-                Item::Mean | Item::Sd if column.iter().any(|value| value.is_nan()) => summary_of_known(item, &column),
-                Item::Mean | Item::Sd if !operands[0].is_vector => operands[0].clone(),
-                Item::Mean | Item::Sd => Code { is_vector: false, ..applied(item, &operands) },
+                // Stan has no median, and no way to skip gaps.
+                Item::Summary(summary) if *summary == Summary::Median || column.iter().any(|value| value.is_nan()) => {
+                    Code::known(format!("({:?})", self.graph.summary_at(at).unwrap_or(f64::NAN)), false)
+                }
+                Item::Summary(_) if !operands[0].is_vector => operands[0].clone(),
+                Item::Summary(_) => Code { is_vector: false, ..applied(item, &operands) },
                 _ => applied(item, &operands),
             })
         };

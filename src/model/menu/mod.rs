@@ -18,6 +18,8 @@ mod two_means;
 mod two_rates;
 
 use super::statements::{listed, single, values_as_y};
+pub use regression::VARYING;
+
 use super::*;
 use crate::parts;
 

@@ -25,6 +25,7 @@ static PARAMETER: Key = Key::new("parameter", "About", Kind::Choice(&[("mean", "
 pub static DEFINITION: ModelDefinition = ModelDefinition {
     name: "normal-unknown",
     label: "Mean and sd",
+    t_test: Some(TTest { tested: "mean", lines: "mu = {null}effect * sigma" }),
     priors: &[
         PriorSlot {
             key: &Key::new("prior", "μ, mean", Kind::Prior, "reference"),

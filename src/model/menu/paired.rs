@@ -19,6 +19,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
     nouns: custom::ROWS,
     entry: Entry::Columns(&[Pick::of(&FIRST), Pick::of(&SECOND)]),
     future: &[&FUTURE],
+    t_test: Some(TTest { tested: "delta", lines: "delta = {null}effect * sigma" }),
     build: |settings| Data::build_model(settings, &COLUMNS, recipe),
     ..ModelDefinition::BARE
 };

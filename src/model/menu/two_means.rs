@@ -40,6 +40,10 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
         Pick { codings: &[&REFERENCE], ..Pick::of(&BY) },
     ]),
     future: &[&FUTURE, &PREDICTED],
+    t_test: Some(TTest {
+        tested: "delta",
+        lines: "mu1 = mu - delta / 2\nmu2 = mu + delta / 2\ndelta = {null}effect * sigma\nsigma1 = sigma\nsigma2 = sigma\nmu ~ flat",
+    }),
     build: |settings| Data::build_model(settings, &COLUMNS, |data| recipe(settings, data)),
     ..ModelDefinition::BARE
 };

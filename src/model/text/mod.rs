@@ -79,7 +79,11 @@ pub struct Wording {
     pub outcome_labels: Option<[String; 2]>,
     /// The predictors, each with the value to predict at.
     pub design: Vec<(Column, f64)>,
-    /// Whether the last of those is an exposure or a number of trials, and so above 0.
+    /// The predictors as the user knows them, where the text has them in other columns.
+    pub covariates: Vec<Column>,
+    /// What takes a value of the outcome back to the column that it is a form of.
+    pub original: Option<Original>,
+    /// Whether the last of the `design` is an exposure or a number of trials, and so above 0.
     pub ends_in_size: bool,
     pub pictures: Vec<&'static str>,
     pub draw: Option<Drawing>,

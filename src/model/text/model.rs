@@ -204,12 +204,29 @@ impl Model for Text {
         arguments.iter().map(|arguments| distribution.dist(arguments)).collect()
     }
 
+    fn covariates(&self) -> Vec<Column> {
+        self.covariates_seen().unwrap_or_default()
+    }
+
+    fn row_numbers(&self) -> Option<Vec<usize>> {
+        let (values, rows) = self.seen().filter(|_| self.has_one_sample())?;
+        let kept = &self.wording.kept;
+        let own = &self.program().numbers[self.predicted_variable()?.name()];
+        let number = |row: usize| if kept.len() == values.len() { kept[row] + 1 } else { own[row] };
+        Some(rows.into_iter().map(number).collect())
+    }
+
     fn has_one_sample(&self) -> bool {
         self.program().has_one_sample()
     }
 
     fn design(&self) -> Design {
-        Design { predictors: self.predictors(), outcomes: self.outcomes(), row: self.like_row() }
+        Design {
+            predictors: self.predictors(),
+            outcomes: self.outcomes(),
+            row: self.like_row(),
+            original: self.wording.original.clone(),
+        }
     }
 
     fn predicting_for(&self, quantity: usize) -> Option<Edit> {

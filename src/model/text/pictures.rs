@@ -42,6 +42,7 @@ pub(super) fn names(text: &Text) -> Vec<&'static str> {
     let usual = [
         ("posterior", true),
         ("lines", has_curve),
+        ("bands", has_curve),
         ("values", has_plain_values),
         ("data", incomplete(text).is_some()),
         ("intervals", has_several),
@@ -168,7 +169,7 @@ pub(super) fn of(text: &Text, name: &str) -> Option<Picture> {
         "intervals" => Some(intervals(text)),
         "marginals" => Some(Picture::Marginals(several(text, singles(text), MOST_MARGINALS))),
         "pairs" => Some(Picture::Pairs(several(text, (0..text.parameters().len()).collect(), MOST_PAIRED))),
-        "lines" => curve::scatter(text).map(Picture::Scatter),
+        "lines" | "bands" => curve::scatter(text).map(Picture::Scatter),
         "values" => Some(Picture::Values(text.samples())),
         "diagram" => Some(diagram(text)),
         "data" => imputed(text),

@@ -19,6 +19,12 @@ pub struct TextPosterior {
     predictive: OnceCell<Result<DistRef>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Blended {
+    Outcome,
+    ItsMean,
+}
+
 const MOST_LISTED: f64 = 1e5;
 const ERROR_OF_A_PAIR: f64 = 1e-5;
 
@@ -164,7 +170,7 @@ impl TextPosterior {
     }
 
     /// Where a new observation is normal, with a mean that is linear in any new group's.
-    fn blended_predictive(&self) -> Option<DistRef> {
+    fn blended(&self, of: Blended) -> Option<DistRef> {
         const MOST_GENERATED: usize = 20;
         let model = self.model.clone();
         let graph = self.fit.graph.clone();
@@ -172,7 +178,9 @@ impl TextPosterior {
         let at_score = move |point: &[f64], chosen: usize, score: f64| {
             let (outputs, _) = graph.at_score(point, chosen, score);
             match model.outcome(&outputs)? {
-                (Distribution::Normal, arguments) => Some(Normal { mean: arguments[0], sd: arguments[1] }),
+                (Distribution::Normal, arguments) => {
+                    Some(Normal { mean: arguments[0], sd: if of == Blended::Outcome { arguments[1] } else { 0.0 } })
+                }
                 _ => None,
             }
         };
@@ -198,12 +206,12 @@ impl TextPosterior {
     }
 
     fn find_predictive(&self) -> Result<DistRef> {
-        if let Some(blend) = self.blended_predictive() {
+        if let Some(blend) = self.blended(Blended::Outcome) {
             return Ok(blend);
         }
         let model = &self.model;
         let table = self.fit.table();
-        let cost = if model.wording.outcome.is_some() { 1 } else { model.whole.cost + model.whole.outputs.len() };
+        let cost = model.cost_of_outcome();
         let stride = table.len().div_ceil((200_000_000 / cost).max(200));
         let repeats = (20_000 * stride / table.len()).clamp(1, 5);
         let no_outcome = match model.predicted {
@@ -282,6 +290,26 @@ impl Posterior for TextPosterior {
         let graph = Graph::new(&plain.program, plain.form.standardising(plain.dependents(distributions))).ok()?;
         (!matches!(self.fit.method, fit::Method::Enumeration(_)))
             .then(|| Rc::new(TextTarget { graph, plain }) as Rc<dyn Target>)
+    }
+
+    fn mean_outcome(&self) -> Option<DistRef> {
+        let model = &self.model;
+        if model.wording.design.is_empty() {
+            return None;
+        }
+        if let Some(blend) = self.blended(Blended::ItsMean) {
+            return Some(blend);
+        }
+        let mean_at = |truth: &Vec<f64>| {
+            let (distribution, arguments) = model.outcome(truth)?;
+            distribution.dist(&arguments)?.mean()
+        };
+        let count = (100_000_000 / model.cost_of_outcome()).clamp(200, 20_000);
+        let means: Vec<f64> = self.draws(count).iter().map(mean_at).collect::<Option<_>>()?;
+        if Interval::spanning(means.iter().copied()).width() == 0.0 {
+            return None;
+        }
+        Some(Rc::new(of_draws(means, Interval::REAL, false, 0)?))
     }
 
     fn predictive(&self, _: f64) -> Result<DistRef> {

@@ -99,6 +99,11 @@ impl Text {
         Some((distribution, by_row.remove(0)))
     }
 
+    /// About how many operations `outcome` takes.
+    pub(super) fn cost_of_outcome(&self) -> usize {
+        if self.wording.outcome.is_some() { 1 } else { self.whole.cost + self.whole.outputs.len() }
+    }
+
     /// How many moments a new observation is known to have.
     pub(super) fn moments_of_outcome(&self, moments: &Moments) -> usize {
         match (&self.wording.outcome, self.predicted) {
@@ -147,6 +152,25 @@ impl Text {
             is_size: self.wording.ends_in_size && index + 1 == design.len(),
         };
         design.iter().enumerate().map(predictor).collect()
+    }
+
+    /// The predictors as the user knows them, and the columns that name groups, in the rows that are seen.
+    pub(super) fn covariates_seen(&self) -> Option<Vec<Column>> {
+        let (_, rows) = self.seen()?;
+        let program = self.program();
+        let mut columns: Vec<Column> = self.wording.covariates.clone();
+        if columns.is_empty() {
+            let named = |name: &String| {
+                let column = Column { name: self.name_of(name).into(), ..program.columns[name].clone() };
+                if program.is_index(name) && column.labels.is_empty() { column.as_labels() } else { column }
+            };
+            columns = predictors(self.predicted_variable()?).map(named).collect();
+        }
+        columns.retain(|column| column.values.len() > 1);
+        // Simulated rows take the user's predictors in turn.
+        let seen =
+            |column: &Column| column.with_values(rows.iter().map(|row| column.values[row % column.values.len()]));
+        Some(columns.iter().map(seen).collect())
     }
 
     pub(super) fn outcomes(&self) -> Vec<Outcome> {
@@ -200,7 +224,7 @@ impl Text {
     }
 
     /// The values that a row gives the prediction, in words.
-    fn row_in_effect(&self, row: usize) -> Vec<String> {
+    pub(super) fn row_in_effect(&self, row: usize) -> Vec<String> {
         let in_words = |name: &String| {
             let column = &self.program().columns[name];
             format!("{} = {}", self.name_of(name), column.cell(column.values[row]))

@@ -228,6 +228,12 @@ impl Recipe {
         name
     }
 
+    /// A name for a variable that no column has.
+    pub fn free_name(&self, wanted: &str) -> String {
+        let is_free = |name: &String| self.columns.iter().all(|column| column.name != *name);
+        (0..=self.columns.len()).map(|count| wanted.to_owned() + &"_".repeat(count)).find(is_free).unwrap_or_default()
+    }
+
     pub fn prior(&mut self, key: &str, name: &str, prior: Prior) {
         self.priors.push(PriorLine { name: key.into(), prior });
         self.name(key, name);

@@ -1,7 +1,7 @@
 //! A formula's text to its steps.
 
 use super::Step;
-use crate::text::expression::{FUNCTIONS, Fault, Item, Parser};
+use crate::text::expression::{FUNCTIONS, Fault, Item, Parser, Summary};
 use crate::text::foreign::{self, Place};
 use crate::text::write;
 use std::f64::consts::{E, PI};
@@ -26,6 +26,8 @@ fn step(item: &Item, at: usize) -> Result<Step, Fault> {
         Item::Two(operator) => Ok(Step::Two(*operator)),
         Item::Name(name, Some(_)) => Err(Fault("This does not belong".into(), at + name.len())),
         Item::Name(name, None) => named_step(name, at),
+        Item::Summary(Summary::Min | Summary::Max) => Err(Fault("This takes two values, as in max(x, 0)".into(), at)),
+        Item::Compare(_) => Err(Fault("A formula has no comparisons. Cut it off with min or max".into(), at)),
         _ => named_step(item.function_name().unwrap_or(""), at),
     }
 }

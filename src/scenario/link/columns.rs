@@ -1,8 +1,8 @@
 //! Which columns of a loaded file travel in a link: those that the model uses, and those that the author ticked.
 
-use crate::key::{Column, Edit, Frame, Key, Kind, Value, identifier};
+use crate::key::{Column, Edit, Frame, Key, Kind, Settings, Value, identifier};
 use crate::language::{self, Program};
-use crate::model::custom;
+use crate::model::{ModelDefinition, custom};
 use crate::scenario::Scenario;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -24,14 +24,21 @@ fn is_among(names: &[String], column: &Column) -> bool {
     names.contains(&column.name) || names.contains(&identifier(&column.name))
 }
 
+/// The names of the columns that a model uses, and perhaps others.
+fn names_in(definition: &ModelDefinition, settings: &Settings) -> Vec<String> {
+    if definition.constants.contains(&&custom::CODE) {
+        return language::names(&settings.text_of(&custom::CODE));
+    }
+    let picks = definition.picks().iter().filter(|pick| (pick.applies)(settings));
+    picks.flat_map(|pick| settings.picked(pick.key)).collect()
+}
+
 impl Scenario {
-    /// The names of the columns that the model uses, and perhaps others.
+    /// Those of the model on show, and of the models that are kept beside it.
     fn names_in_use(&self) -> Vec<String> {
-        if self.is_own_text() {
-            language::names(&self.text_of(&custom::CODE))
-        } else {
-            self.picks().flat_map(|pick| self.picked(pick.key)).collect()
-        }
+        let kept = self.kept().unwrap_or_default();
+        let others = kept.iter().flat_map(|kept| names_in(kept.definition, &kept.settings));
+        names_in(self.definition, self).into_iter().chain(others).collect()
     }
 
     pub fn is_ticked(&self, column: &Column) -> bool {

@@ -5,8 +5,9 @@ mod read;
 mod write;
 
 pub(super) use columns::TICKED;
-pub(super) use read::model_named;
+pub(super) use read::{model_named, read_part};
 pub use write::MOST_LINK;
+pub(super) use write::written_part;
 
 /// Each column of data is a key of its own, as `column.NAME`.
 const COLUMN: &str = "column";

@@ -131,19 +131,29 @@ fn edit_of_columns(pairs: &[Pair], definition: &ModelDefinition) -> Result<Optio
     Ok(Some(key.set(Value::Frame(Frame::of(columns)))))
 }
 
+fn model_and_edits(parts: &[&str]) -> Result<(&'static ModelDefinition, Vec<Edit>)> {
+    let pairs = pairs(parts)?;
+    let definition = match pairs.iter().find(|pair| pair.key == "model") {
+        Some(pair) => model_named(&pair.value)?,
+        None => MODELS[0],
+    };
+    let mut edits = Vec::from_iter(edit_of_columns(&pairs, definition)?);
+    for pair in pairs.iter().filter(|pair| pair.key != "model" && pair.column_name().is_none()) {
+        edits.push(edit_of(pair, definition)?);
+    }
+    Ok((definition, edits))
+}
+
+/// Some of a scenario's keys, which one key of another holds.
+pub fn read_part(text: &str) -> Result<(&'static ModelDefinition, Vec<Edit>)> {
+    model_and_edits(&text.split('&').collect::<Vec<_>>())
+}
+
 impl Scenario {
     pub fn parse(text: &str) -> Result<Self> {
         check_size(text.len()).map_err(|message| Error::new("scenario", message))?;
         let opened = link::opened(text)?;
-        let pairs = pairs(&opened.parts)?;
-        let definition = match pairs.iter().find(|pair| pair.key == "model") {
-            Some(pair) => model_named(&pair.value)?,
-            None => MODELS[0],
-        };
-        let mut edits = Vec::from_iter(edit_of_columns(&pairs, definition)?);
-        for pair in pairs.iter().filter(|pair| pair.key != "model" && pair.column_name().is_none()) {
-            edits.push(edit_of(pair, definition)?);
-        }
+        let (definition, edits) = model_and_edits(&opened.parts)?;
         match opened.version {
             Version::Three => Self::build(definition, Settings::default(), edits)?.with_unstated_fitted(Self::fitted),
             Version::Two => migration::from_version_2(definition, edits),

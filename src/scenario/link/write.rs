@@ -1,7 +1,8 @@
 //! From a scenario to text.
 
 use super::{COLUMN, PACKED, TICKED};
-use crate::key::{Column, Frame, Key, Kind};
+use crate::key::{Column, Edit, Frame, Key, Kind};
+use crate::model::ModelDefinition;
 use crate::scenario::{Scenario, all_keys, keys, stated_keys};
 use crate::text::link;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -39,7 +40,8 @@ impl Part {
     fn of_key(key: &Key, value: &str) -> Self {
         let is_prose = key.kind == Kind::Text || *key == keys::NOTE;
         let value = utf8_percent_encode(value, if is_prose { ESCAPED_IN_TEXT } else { ESCAPED_ELSEWHERE });
-        let is_data = matches!(key.kind, Kind::Observations(_) | Kind::List(..) | Kind::Labels | Kind::Prior);
+        let is_data = matches!(key.kind, Kind::Observations(_) | Kind::List(..) | Kind::Labels | Kind::Prior)
+            || keys::KEPT.contains(&key);
         Self { text: format!("{}={value}", key.name), is_data }
     }
 
@@ -69,6 +71,15 @@ fn compact(parts: &[Part]) -> String {
     let (data, rest): (Vec<&Part>, Vec<&Part>) = parts.iter().partition(is_packed);
     let packed = link::sealed(&format!("{}&{PACKED}={}", joined(rest), link::packed(&joined(data))));
     if packed.len() < readable.len() { packed } else { readable }
+}
+
+/// What `read_part` reads. It is escaped again in the link, so it escapes no more than it must.
+pub fn written_part(definition: &ModelDefinition, edits: &[Edit]) -> String {
+    let pair = |edit: &Edit| {
+        let value = edit.value.as_ref()?.text().replace('%', "%25").replace('&', "%26");
+        Some(format!("&{}={value}", edit.key.name))
+    };
+    format!("model={}{}", definition.name, edits.iter().filter_map(pair).collect::<String>())
 }
 
 impl Scenario {

@@ -5,6 +5,7 @@ use crate::dist::DistRef;
 use crate::figure::{Axis, Effect, Figure, Handle, Mark, Panel, Place, Point, Role, Scale, Shape, Side, Step, Table};
 use crate::infer::Inference;
 use crate::key::Key;
+use crate::language::fit::LogEstimate;
 use crate::math::Interval;
 use crate::math::special::ln_add;
 use crate::scenario::keys;
@@ -235,7 +236,7 @@ fn range_panel(context: &Context, range: Interval) -> Panel {
 pub fn no_factor(inference: &Inference) -> &'static str {
     let mut marginals = inference.prior().into_iter().chain([&inference.posterior]);
     if marginals.any(|marginal| marginal.dist.effective_draws().is_some()) {
-        "This quantity is known from draws, which cannot give the Bayes factor of one exact value. Ask about an unknown that it follows from, or decide on a range, such as the values too small to matter."
+        "This quantity is known from draws, and they do not give the Bayes factor of this one exact value. Ask about an unknown with a proper prior, or decide on a range, such as the values too small to matter."
     } else if inference.joint.ln_evidence().is_none() {
         "An improper prior has no evidence, so the Bayes factor does not exist. Choose a proper prior."
     } else {
@@ -243,13 +244,14 @@ pub fn no_factor(inference: &Inference) -> &'static str {
     }
 }
 
-pub fn point(context: &Context) -> Figure {
+/// `bridged` is the Bayes factor against the null, where it is from draws.
+pub fn point(context: &Context, bridged: Option<LogEstimate>) -> Figure {
     let Context { scenario, inference, .. } = context;
     let null = scenario.number(&keys::NULL);
     let symbol = &inference.quantity().symbol;
     // A prior with mass on the null itself sets the prior odds.
     let own_odds = inference.question.ln_odds_against(null);
-    let Some(ln_factor) = inference.ln_factor_against(null) else {
+    let Some(ln_factor) = inference.ln_factor_against(null).or(bridged.map(|factor| factor.value)) else {
         let mut figure = Figure::saying(match own_odds {
             Some(_) => "The prior is certain of the null, so there is nothing to weigh it against.",
             None => no_factor(inference),
@@ -261,7 +263,7 @@ pub fn point(context: &Context) -> Figure {
     add_handle(&mut panel, null, &keys::NULL, Effect::Value);
     let mut savage_dickey = None;
     let mut evidence = None;
-    if own_odds.is_none() {
+    if own_odds.is_none() && bridged.is_none() {
         savage_dickey = SavageDickey::new(&curves, null);
         evidence = evidence_panel(context, &panel, null);
     }
@@ -282,6 +284,11 @@ pub fn point(context: &Context) -> Figure {
         ln_factor,
     };
     odds.add_to(&mut figure, context);
+    if let Some(LogEstimate { error, .. }) = bridged.filter(|factor| factor.error > 0.0) {
+        let share = write::given_percent(write::round_significant(error, 1));
+        figure.tables[0].row("Its Monte Carlo error", &[String::new(), format!("{share}, by bridge sampling")]);
+        figure.record("Bridge sampling", "error of the log Bayes factor", error);
+    }
     figure.working.extend(savage_dickey.map(|ratio| ratio.working(symbol, ln_factor)));
     figure
 }

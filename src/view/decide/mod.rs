@@ -4,3 +4,4 @@ pub mod estimate;
 pub mod hypotheses;
 pub mod prior_in_words;
 pub mod untested;
+pub mod widths;

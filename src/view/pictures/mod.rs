@@ -9,7 +9,7 @@ use super::Context;
 use super::parameter::data_heading;
 use super::update::drawing_boards;
 use crate::figure::{Figure, Panel, Place, Role};
-use crate::model::{Picture, Posterior};
+use crate::model::{Picture, Posterior, Scatter};
 use crate::scenario::{Mode, keys};
 use scatter::Marked;
 
@@ -33,7 +33,7 @@ fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: 
         }
         Picture::Scatter(scatter) => {
             let marked =
-                context.scenario.marked().and_then(|(x, name)| Marked::at(context, belief, &scatter, x, &name));
+                context.scenario.marked().and_then(|(x, name)| Marked::at(context, belief, &scatter, x, 0, &name));
             figure.record("Marked", "mean", marked.as_ref().map(|marked| marked.mean));
             vec![scatter::fitted(context, belief, &scatter, name == "bands", marked.as_ref())]
         }
@@ -67,7 +67,7 @@ fn add_fan(context: &Context, figure: &mut Figure) -> Option<()> {
     let joint = context.analysis.joint().ok()?;
     let role = if context.scenario.is(&keys::OF, "prior") { Role::Prior } else { Role::Posterior };
     let belief = Belief { joint: &*joint, role };
-    let marked = Marked::at(context, belief, &scatter, scatter.to_predict_at, "")?;
+    let marked = Marked::at(context, belief, &scatter, scatter.to_predict_at, Scatter::AS_PREDICTED, "")?;
     let mut fan = scatter::fitted(context, belief, &scatter, true, Some(&marked));
     let own = figure.panels.first_mut()?;
     own.place = Place::Aside;

@@ -131,8 +131,11 @@ struct Fit<'a> {
 
 impl Fit<'_> {
     fn mean(&self, draw: &[f64], x: f64, series: usize) -> f64 {
-        let x = if has_labels(self.scatter) { x.round() } else { x };
-        self.reach.clamp((self.scatter.line)(draw, x, series).max(f64::MIN))
+        self.reach.clamp((self.scatter.line)(draw, self.undodged(x), series).max(f64::MIN))
+    }
+
+    fn undodged(&self, x: f64) -> f64 {
+        if has_labels(self.scatter) { x.round() } else { x }
     }
 
     fn bands_of_mean(&self, piece: &Piece) -> Vec<Band> {
@@ -149,8 +152,8 @@ impl Fit<'_> {
         let outcomes = |x: f64| {
             // The same random numbers at each x keep its edges smooth.
             let mut random = Random::new(0, 0);
-            let means = self.draws.iter().map(|draw| (draw, self.mean(draw, x, piece.series)));
-            means.map(|(draw, mean)| self.reach.clamp(noise(draw, mean, &mut random.fork()))).collect()
+            let outcome = |draw: &Vec<f64>| noise(draw, self.undodged(x), piece.series, &mut random.fork());
+            self.draws.iter().map(outcome).map(|outcome| self.reach.clamp(outcome.max(f64::MIN))).collect()
         };
         let bands: Vec<Band> = piece.xs.iter().map(|&x| band_of(outcomes(x), self.level)).collect();
         let mut edge = piece.line(Role::Predictive, bands.iter().map(|band| band.interval.high)).thin();
@@ -206,6 +209,7 @@ impl Fit<'_> {
 pub(super) struct Marked {
     x: f64,
     name: String,
+    series: usize,
     /// Of a new observation where those scatter around the line, and else of the line.
     band: Band,
     /// For a yes or a no, this is the chance of a yes.
@@ -214,17 +218,17 @@ pub(super) struct Marked {
 
 impl Marked {
     /// `None` where x takes labels, or the line has no height there.
-    pub fn at(context: &Context, belief: Belief, scatter: &Scatter, x: f64, name: &str) -> Option<Self> {
+    pub fn at(context: &Context, belief: Belief, scatter: &Scatter, x: f64, series: usize, name: &str) -> Option<Self> {
         let mut random = Random::new(0, 0);
-        let outcome = |draw: &Vec<f64>| {
-            let mean = (scatter.line)(draw, x, 0);
-            scatter.noise.as_ref().map_or(mean, |noise| noise(draw, mean, &mut random))
+        let outcome = |draw: &Vec<f64>| match &scatter.noise {
+            Some(noise) => noise(draw, x, series, &mut random),
+            None => (scatter.line)(draw, x, series),
         };
         let draws = belief.joint.draws(if context.analysis.is_rough() { 300 } else { 4000 });
         let outcomes: Vec<f64> = draws.iter().map(outcome).collect();
         let mean = crate::math::mean(&outcomes);
         let band = band_of(outcomes, context.scenario.level());
-        (!has_labels(scatter) && band.interval.is_finite()).then(|| Self { x, name: name.into(), band, mean })
+        (!has_labels(scatter) && band.interval.is_finite()).then(|| Self { x, name: name.into(), series, band, mean })
     }
 
     fn add_to(&self, panel: &mut Panel, scatter: &Scatter, belief: Belief) {
@@ -237,7 +241,7 @@ impl Marked {
         };
         panel.add(panel.upright(Role::Ink, *x).faded(0.5));
         panel.add(Mark::text(Role::Ink, (*x, panel.y.range.at(0.1)), side, place));
-        if series_count(scatter) == 1 {
+        if series_count(scatter) == 1 || self.series == Scatter::AS_PREDICTED {
             let role = if scatter.noise.is_some() { Role::Predictive } else { belief.role };
             panel.add(
                 Mark::new(role, Shape::Segments(vec![[(*x, band.interval.low), (*x, band.interval.high)]]))
@@ -267,12 +271,17 @@ pub(super) fn fitted(
 ) -> Panel {
     let mut panel = axes(context, scatter, marked);
     let is_rough = context.analysis.is_rough();
-    let draws = belief.joint.draws(if is_rough || !(has_bands || scatter.is_straight) { 300 } else { 2000 });
+    let count = series_count(scatter);
+    let is_crowd = count > Scatter::MOST_NAMED;
+    let draws = belief.joint.draws(match (is_crowd, is_rough || !(has_bands || scatter.is_straight)) {
+        (true, _) => 100,
+        (false, true) => 300,
+        (false, false) => 2000,
+    });
     let fit = Fit { scatter, belief, draws: &draws, level: context.scenario.level(), reach: panel.y.range.padded(1e4) };
-    let cells = if is_rough { 16 } else { 48 };
+    let cells = if is_rough || is_crowd { 16 } else { 48 };
     let xs = fit.grid(panel.x.range, if scatter.is_straight && !has_bands { None } else { Some(cells) });
     let points_in_a_piece = if has_labels(scatter) { 2 } else { xs.len().max(1) };
-    let count = series_count(scatter);
     let is_truth_shown = context.analysis.shown_truth().is_some();
     for series in 0..count {
         for (index, xs) in xs.chunks(points_in_a_piece).enumerate() {
@@ -283,6 +292,11 @@ pub(super) fn fitted(
                 is_first: series == 0 && index == 0,
             };
             let bands = fit.bands_of_mean(&piece);
+            if is_crowd {
+                let median = piece.line(piece.role, bands.iter().map(|band| band.median)).solid().thin();
+                panel.add(median.exported_as(&scatter.series[series]));
+                continue;
+            }
             if has_bands {
                 fit.add_predictive_band(&mut panel, &piece);
                 fit.add_band_of_mean(&mut panel, &piece, &bands);

@@ -105,8 +105,11 @@ pub fn add_unknowns(context: &Context, figure: &mut Figure) {
         figure.record_interval(&quantity.key, interval);
         table.row(&quantity.label(), &[dist.shown(dist.mean()), dist.shown_sd(), dist.shown_interval(interval)]);
     }
-    if table.rows.len() > 1 {
-        figure.tables.push(table);
+    // With many unknowns, this is the table that a reader looks for first.
+    match table.rows.len() {
+        0 | 1 => {}
+        2..=4 => figure.tables.push(table),
+        _ => figure.tables.insert(0, table),
     }
 }
 

@@ -108,7 +108,7 @@ fn no_other_distribution_or_function_is_called_a_misspelling() {
         }
     }
     let functions = "ilogit expit probit cloglog log10 log2 log1p expm1 exp2 sinh cosh tanh asin acos sign sqr cbrt \
-        lgamma gamma median sum step round inv_cloglog log_inv_logit scale";
+        lgamma gamma step round inv_cloglog log_inv_logit scale";
     for name in functions.split_whitespace() {
         let model = format!("model=custom&code=y ~ normal(a * {name}(x), 1); a ~ flat&{DATA}");
         for scenario in [model, format!("model=normal&prior=formula({name}(x))")] {

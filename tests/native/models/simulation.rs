@@ -19,6 +19,7 @@ fn every_model_draws_each_figure_of_learn_and_compare_or_says_why_not() {
         "no MLE",
         "no single rounded peak",
         "Bayes factor",
+        "compared on your own data",
         "a continuous prior to itself",
     ];
     for model in every_model() {

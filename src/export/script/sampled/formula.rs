@@ -2,7 +2,8 @@
 
 use super::Writer;
 use crate::language::Argument;
-use crate::text::expression::{self, Binding, Function, Item, Operator};
+use crate::model::literal;
+use crate::text::expression::{self, Binding, Function, Item, Operator, Summary};
 use std::f64::consts::{E, PI};
 
 #[derive(Clone, Default)]
@@ -53,8 +54,8 @@ fn applied(item: &Item, operands: &[Code]) -> Code {
         Item::Two(Operator::Power) => Code { binding: Binding::Product, ..infix("**", Binding::Whole, Binding::Whole) },
         Item::Two(Operator::Min) => call("pmin"),
         Item::Two(Operator::Max) => call("pmax"),
-        Item::Mean => call("mean_of"),
-        Item::Sd => call("sd_of"),
+        Item::Summary(Summary::Mean) => call("mean_of"),
+        Item::Summary(Summary::Sd) => call("sd_of"),
         _ => call(item.function_name().unwrap_or("")),
     }
 }
@@ -88,15 +89,21 @@ impl Writer<'_> {
     }
 
     pub(super) fn code(&mut self, argument: &Argument) -> Code {
-        let step = |item: &Item, _, operands: Vec<Code>| {
+        let step = |item: &Item, at, operands: Vec<Code>| {
             let column = operands.first().and_then(|operand| operand.column.clone());
             Ok::<_, ()>(match (item, column) {
                 (Item::Number(number), _) => Code::whole(format!("{number:?}")),
                 (Item::Name(name, Some(index)), _) => self.indexed(name, index),
                 (Item::Name(name, None), _) => self.named(name),
                 // The mean of a column is that of the values that it has, and not of those that are filled in.
-                (Item::Mean | Item::Sd, Some(name)) => applied(item, &[Code::whole(self.column(&name))]),
-                (Item::Mean | Item::Sd, None) => applied(item, &operands),
+                (Item::Summary(Summary::Mean | Summary::Sd), Some(name)) => {
+                    applied(item, &[Code::whole(self.column(&name))])
+                }
+                (Item::Summary(Summary::Mean | Summary::Sd), None) => applied(item, &operands),
+                (Item::Summary(_), _) => match self.graph.summary_at(at) {
+                    Some(value) => Code::whole(literal(value)),
+                    None => applied(item, &operands),
+                },
                 _ => Code { is_vector: operands.iter().any(|operand| operand.is_vector), ..applied(item, &operands) },
             })
         };

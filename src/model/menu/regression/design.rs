@@ -1,7 +1,7 @@
 //! The columns of a regression, and the mean that its coefficients give.
 
 use super::*;
-use crate::key::{Frame, Value};
+use crate::key::Frame;
 use crate::language::notation;
 use crate::math::special::inv_logit;
 use crate::model::text::Wording;
@@ -67,12 +67,15 @@ pub struct Design {
     pub predictors: Vec<Column>,
     /// For each predictor: the date that is its 0, where it counts days.
     pub first_days: Vec<Option<String>>,
+    /// For each predictor: whether it is the log or the standardised form of its column.
+    pub is_reformed: Vec<bool>,
+    pub grouping: Option<Grouping>,
     /// Whether α is the height of the line at the predictors' means, and not at 0.
     pub is_centred: bool,
     /// The pairs of predictors whose products have slopes too. A predictor may be paired with itself.
     pub products: Vec<[usize; 2]>,
     pub slopes: Vec<Slope>,
-    /// A value of each predictor, to predict at and to hold it at.
+    /// A value of each predictor, to predict at and to hold it at, and then any group.
     pub at: Vec<f64>,
     /// The places of the complete rows in the scenario's data.
     pub rows: Vec<usize>,
@@ -91,6 +94,11 @@ impl Design {
             Distribution::Bernoulli => data.size(&TRIALS, definition::Column::TRIALS.headers)?,
             _ => None,
         };
+        let by = settings.text_of(&GROUPS);
+        let mut by = if by.is_empty() { None } else { Some(data.named(&GROUPS, &by)?) };
+        if by.is_none() && !settings.picked(&VARYING).is_empty() {
+            return Err(GROUPS.error("A slope can vary only between groups. Choose what the intercept varies by."));
+        }
         // Of two columns, the outcome is the second, unless only the first can be one.
         let suits = |column: &&Column| could_be_outcome(column, distribution, size.is_some());
         let picked = data.pick(&RESPONSE, |all| if all.len() == 2 { all.iter().rposition(suits) } else { None })?;
@@ -115,28 +123,47 @@ impl Design {
             predictors.push(predictor.column);
             first_days.push(predictor.first_day);
         }
-        let mut all: Vec<&mut Column> = predictors.iter_mut().chain(&mut size).chain([&mut response]).collect();
+        let mut all: Vec<&mut Column> =
+            predictors.iter_mut().chain(&mut size).chain(&mut by).chain([&mut response]).collect();
         let rows = Data::complete(&mut all, wording)?;
+        let grouping = by.map(|column| Grouping::new(settings, data, &column, &names)).transpose()?;
+        let mut is_reformed = Vec::new();
+        for (predictor, first_day) in predictors.iter_mut().zip(&first_days) {
+            let header = predictor.name.clone();
+            // Days are not the column's own values, so they go by another name.
+            if first_day.is_some() {
+                predictor.name += " in days";
+            }
+            is_reformed.push(forms::apply(settings, &header, predictor, &rows)?.is_some());
+        }
+        if distribution.is_whole() && !forms::form_of(settings, &picked.name).is_empty() {
+            return Err(
+                TRANSFORM.error("An outcome that is counted has no other form. Linear regression takes its log.")
+            );
+        }
+        wording.original = forms::apply(settings, &picked.name, &mut response, &rows)?;
+        let outcome = if wording.original.is_some() { response.name.clone() } else { picked.name };
 
-        // An exposure to predict for comes after the predictors' values.
-        let expected = names.len() + usize::from(distribution == Distribution::Poisson && size.is_some());
+        // A group and an exposure to predict for come after the predictors' values.
+        let has_exposure = distribution == Distribution::Poisson && size.is_some();
+        let expected = names.len() + usize::from(grouping.is_some()) + usize::from(has_exposure);
         let chosen = settings.labels(&AT).filter(|values| values.len() == expected).unwrap_or_default();
         let mut at = Vec::new();
         for (index, predictor) in predictors.iter().enumerate() {
             let usual = usual_value(settings, predictor)?;
             at.push(chosen.get(index).and_then(|text| predictor.value_of(text)).unwrap_or(usual));
         }
-        // Days are not the column's own values, so they go by another name.
-        for (predictor, first_day) in predictors.iter_mut().zip(&first_days) {
-            if first_day.is_some() {
-                predictor.name += " in days";
-            }
+        if let Some(groups) = grouping.as_ref().map(Grouping::choices) {
+            let newcomer = (groups.labels.len() - 1) as f64;
+            at.push(chosen.get(at.len()).and_then(|text| groups.value_of(text)).unwrap_or(newcomer));
         }
         let is_centred = settings.is_on(&CENTRE);
         let slopes = Vec::new();
         Ok(Self {
             distribution,
-            outcome: picked.name,
+            outcome,
+            is_reformed,
+            grouping,
             response,
             size,
             predictors,
@@ -149,13 +176,29 @@ impl Design {
         })
     }
 
+    /// The predictors, and then any column of groups.
+    pub fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.predictors.iter().chain(self.grouping.as_ref().map(|grouping| &grouping.column))
+    }
+
+    /// The same, with the values that can be predicted at.
+    pub fn choices(&self) -> Vec<Column> {
+        self.predictors.iter().cloned().chain(self.grouping.as_ref().map(Grouping::choices)).collect()
+    }
+
     /// The mean for one trial or one unit of exposure. The quantities start with α and the slopes.
     pub fn mean(&self, truth: &[f64], at: &[f64]) -> f64 {
-        let term = |(slope, beta): (&Slope, &f64)| {
+        let varies = |slope: &&Slope| self.grouping.as_ref().is_some_and(|grouping| grouping.varies(slope));
+        let mut of_group = self.grouping.iter().flat_map(|grouping| {
+            let count = 1 + self.slopes.iter().filter(varies).count();
+            grouping.coefficients(truth, at[self.predictors.len()] as usize, count)
+        });
+        let mut line = of_group.next().unwrap_or(truth[0]);
+        for (slope, &shared) in self.slopes.iter().zip(&truth[1..]) {
+            let beta = if varies(&slope) { of_group.next().unwrap_or(shared) } else { shared };
             let x: f64 = slope.parts.iter().map(|part| part.value(at)).product();
-            beta * (x - slope.origin)
-        };
-        let line = truth[0] + self.slopes.iter().zip(&truth[1..]).map(term).sum::<f64>();
+            line += beta * (x - slope.origin);
+        }
         match self.distribution {
             Distribution::Bernoulli => inv_logit(line),
             Distribution::Poisson => line.min(LARGEST_LN_RATE).exp(),
@@ -209,22 +252,24 @@ impl Design {
         }
     }
 
-    pub fn board(&self) -> Vec<String> {
+    pub fn board(&self, varied: &[Varied]) -> Vec<String> {
         const MOST_TERMS: usize = 4;
+        let own = |key: &str| varied.iter().find(|own| own.key == key).map(|own| notation::plain_line(&own.own));
         let term = |slope: &Slope| {
             let x = slope.in_words();
             let x = if self.is_centred && self.slopes.len() == 1 { format!("({x} − its mean)") } else { x };
             let beta = if self.slopes.len() == 1 { "β".into() } else { notation::symbol(&slope.key) };
-            format!(" + {beta} × {x}")
+            format!(" + {} × {x}", own(&slope.key).unwrap_or(beta))
         };
         let terms: String = self.slopes.iter().take(MOST_TERMS).map(term).collect();
         let more = if self.slopes.len() > MOST_TERMS { " + …" } else { "" };
-        let line = format!("{} = α{terms}{more}", self.linked_mean_in_words());
+        let line = format!("{} = {}{terms}{more}", self.linked_mean_in_words(), own("alpha").unwrap_or("α".into()));
         let mut lines = match self.distribution {
             Distribution::Normal => vec![line + " + error", "error ∼ Normal(0, σ)".into()],
             Distribution::Student => vec![line + " + error", format!("error ∼ t({DF}, 0, σ)")],
             _ => vec![line],
         };
+        lines.extend(varied.iter().map(|own| notation::plain_line(&own.line)));
         if self.is_centred && self.slopes.len() > 1 {
             lines.push("Each term is measured from its mean.".into());
         }
@@ -233,7 +278,7 @@ impl Design {
 
     /// A predictor and the value that it is held at, as in "dose = 3".
     pub fn setting(&self, predictor: usize) -> String {
-        let column = &self.predictors[predictor];
+        let column = &self.choices()[predictor];
         format!("{} = {}", column.name, column.cell(self.at[predictor]))
     }
 }

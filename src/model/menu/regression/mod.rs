@@ -4,15 +4,19 @@ mod design;
 mod findings;
 mod pictures;
 mod products;
+mod varying;
 
 use super::*;
 use crate::error::Error;
-use crate::key::{Column, Kind, Settings};
+use crate::key::{Column, Kind, Settings, Value};
 use crate::language::Distribution;
 use crate::model::coding::{self, POSITIVE, REFERENCE};
+use crate::model::forms::{self, TRANSFORM};
 use crate::model::text::{ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use crate::text::write::{given, listing, quoted, round_significant};
 use design::{Design, Part, Slope};
+pub use varying::VARYING;
+use varying::{GROUPS, Grouping, Varied};
 
 const MOST_SLOPES: usize = 60;
 /// The priors start from those of Gelman, Hill and Vehtari (2020, §9.5): this many sds of the outcome for each sd of a
@@ -40,13 +44,26 @@ const SHARED: ModelDefinition = ModelDefinition {
     ..ModelDefinition::BARE
 };
 const OUTCOME: Pick = Pick::of(&RESPONSE);
-const ANY: Pick = Pick { codings: &[&FACTORS, &REFERENCE], ..Pick::of(&PREDICTORS) };
+const ANY: Pick = Pick { codings: &[&FACTORS, &REFERENCE, &TRANSFORM, &VARYING], ..Pick::of(&PREDICTORS) };
+const BY: Pick = Pick { is_extra: true, ..Pick::or_none(&GROUPS, "Nothing") };
 
 pub static LINEAR: ModelDefinition = ModelDefinition {
     name: "linear-regression",
     label: "Linear regression",
-    constants: &[&RESPONSE, &PREDICTORS, &FACTORS, &REFERENCE, &ERRORS, &CENTRE, &ASSUME, &LINE],
-    entry: Entry::Columns(&[OUTCOME, ANY]),
+    constants: &[
+        &RESPONSE,
+        &PREDICTORS,
+        &FACTORS,
+        &REFERENCE,
+        &TRANSFORM,
+        &GROUPS,
+        &VARYING,
+        &ERRORS,
+        &CENTRE,
+        &ASSUME,
+        &LINE,
+    ],
+    entry: Entry::Columns(&[Pick { codings: &[&TRANSFORM], ..OUTCOME }, ANY, BY]),
     build: |settings| {
         Data::build_model(settings, &LINE, |data| {
             recipe(settings, data, if settings.is(&ERRORS, "t") { Distribution::Student } else { Distribution::Normal })
@@ -58,11 +75,25 @@ pub static LINEAR: ModelDefinition = ModelDefinition {
 pub static LOGISTIC: ModelDefinition = ModelDefinition {
     name: "logistic-regression",
     label: "Logistic regression",
-    constants: &[&RESPONSE, &POSITIVE, &TRIALS, &PREDICTORS, &FACTORS, &REFERENCE, &CENTRE, &ASSUME, &CHANCES],
+    constants: &[
+        &RESPONSE,
+        &POSITIVE,
+        &TRIALS,
+        &PREDICTORS,
+        &FACTORS,
+        &REFERENCE,
+        &TRANSFORM,
+        &GROUPS,
+        &VARYING,
+        &CENTRE,
+        &ASSUME,
+        &CHANCES,
+    ],
     entry: Entry::Columns(&[
         Pick { codings: &[&POSITIVE], ..OUTCOME },
         Pick::or_none(&TRIALS, "One trial in each row"),
         ANY,
+        BY,
     ]),
     build: |settings| Data::build_model(settings, &CHANCES, |data| recipe(settings, data, Distribution::Bernoulli)),
     ..SHARED
@@ -71,8 +102,20 @@ pub static LOGISTIC: ModelDefinition = ModelDefinition {
 pub static POISSON: ModelDefinition = ModelDefinition {
     name: "poisson-regression",
     label: "Poisson regression",
-    constants: &[&RESPONSE, &EXPOSURE, &PREDICTORS, &FACTORS, &REFERENCE, &CENTRE, &ASSUME, &COUNTS],
-    entry: Entry::Columns(&[OUTCOME, Pick::or_none(&EXPOSURE, "The same in each row"), ANY]),
+    constants: &[
+        &RESPONSE,
+        &EXPOSURE,
+        &PREDICTORS,
+        &FACTORS,
+        &REFERENCE,
+        &TRANSFORM,
+        &GROUPS,
+        &VARYING,
+        &CENTRE,
+        &ASSUME,
+        &COUNTS,
+    ],
+    entry: Entry::Columns(&[OUTCOME, Pick::or_none(&EXPOSURE, "The same in each row"), ANY, BY]),
     build: |settings| Data::build_model(settings, &COUNTS, |data| recipe(settings, data, Distribution::Poisson)),
     ..SHARED
 };
@@ -96,8 +139,9 @@ fn recipe(settings: &Settings, data: &mut Data, distribution: Distribution) -> R
         let (_, scale) = design.linked_centre_and_scale();
         recipe.prior("sigma", &format!("spread of {} around the line", design.response.name), weak_exponential(scale));
     }
-    add_statements(&mut recipe, &design, &y, size);
-    recipe.wording.board = design.board();
+    let varied = varying::add(&mut recipe, &design);
+    add_statements(&mut recipe, &design, &y, size, &varied);
+    recipe.wording.board = design.board(&varied);
     add_ld50(&mut recipe, &design);
     add_prediction(&mut recipe, &design, settings);
 
@@ -139,6 +183,7 @@ fn regressors(design: &Design, index: usize, settings: &Settings, slopes_so_far:
     if predictor.labels.is_empty() {
         check_room_for(1)?;
         let meaning = match design.first_days[index] {
+            _ if design.is_reformed[index] => format!("change in {subject} for each unit of {}{held}", predictor.name),
             Some(_) => format!("change in {subject} for each day{held}"),
             None => format!("change in {subject} for each unit of {}{held}", predictor.name),
         };
@@ -206,7 +251,7 @@ fn add_findings(recipe: &mut Recipe, design: &Design) {
 }
 
 /// `y` and `size` are the names that the response and the trials or exposure have in the text.
-fn add_statements(recipe: &mut Recipe, design: &Design, y: &str, size: Option<String>) {
+fn add_statements(recipe: &mut Recipe, design: &Design, y: &str, size: Option<String>, varied: &[Varied]) {
     let statement = match (design.distribution, size) {
         (Distribution::Bernoulli, Some(trials)) => format!("binomial({trials}, p)"),
         (Distribution::Bernoulli, None) => "bernoulli(p)".into(),
@@ -220,27 +265,33 @@ fn add_statements(recipe: &mut Recipe, design: &Design, y: &str, size: Option<St
         Distribution::Poisson => "log(rate)",
         _ => "mu",
     };
-    let mut line = format!("{linked_mean} = alpha");
+    let in_row = |key: &str| varied.iter().find(|own| own.key == key).map_or(key.to_owned(), |own| own.own.clone());
+    let mut line = format!("{linked_mean} = {}", in_row("alpha"));
     let mut intercept = String::from("intercept = alpha");
     for Slope { key, x, .. } in &design.slopes {
         if design.is_centred {
-            line += &format!(" + {key} * ({x} - mean({x}))");
+            line += &format!(" + {} * ({x} - mean({x}))", in_row(key));
             intercept += &format!(" - {key} * mean({x})");
         } else {
-            line += &format!(" + {key} * {x}");
+            line += &format!(" + {} * {x}", in_row(key));
         }
     }
     recipe.lines = vec![format!("{y} ~ {statement}"), line];
     if design.is_centred {
         recipe.lines.push(intercept);
     }
+    recipe.lines.extend(varied.iter().map(|own| own.line.clone()));
+    recipe.lines.extend(varied.iter().map(|own| own.new_line.clone()));
     recipe.name("intercept", &format!("{} where the predictors are 0", design.linked_mean_in_words()));
 }
 
 /// With one number to predict a chance from, the value of it at which the log odds are 0.
 fn add_ld50(recipe: &mut Recipe, design: &Design) {
     let ([slope], Distribution::Bernoulli) = (&design.slopes[..], design.distribution) else { return };
-    if slope.parts[0].level.is_some() || recipe.columns.iter().any(|column| column.name == "LD50") {
+    if slope.parts[0].level.is_some()
+        || design.grouping.is_some()
+        || recipe.columns.iter().any(|column| column.name == "LD50")
+    {
         return;
     }
     let intercept = if design.is_centred { "intercept" } else { "alpha" };
@@ -257,7 +308,8 @@ fn exposure_to_predict(design: &Design, exposure: &Column, settings: &Settings) 
 
 fn add_prediction(recipe: &mut Recipe, design: &Design, settings: &Settings) {
     let wording = &mut recipe.wording;
-    wording.design = design.predictors.iter().cloned().zip(design.at.clone()).collect();
+    wording.design = design.choices().into_iter().zip(design.at.clone()).collect();
+    wording.covariates = design.columns().cloned().collect();
     let mut conditions: Vec<String> = (0..design.at.len()).map(|predictor| design.setting(predictor)).collect();
     let mut exposure = 1.0;
     if let (Distribution::Poisson, Some(column)) = (design.distribution, &design.size) {

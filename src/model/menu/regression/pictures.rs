@@ -3,8 +3,6 @@
 use super::*;
 use crate::math::replaced;
 
-/// A predictor with more labels is held at one of them.
-const MOST_LINES: usize = 6;
 const MOST_MARGINALS: usize = 9;
 /// Predictors whose sds differ by a larger factor have slopes that cannot share an axis.
 const LARGEST_RATIO_OF_SDS: f64 = 5.0;
@@ -18,8 +16,8 @@ fn predictor_along_x(design: &Design, asked: &str) -> usize {
 
 fn axes(design: &Design, x: usize) -> [String; 2] {
     let across = match &design.first_days[x] {
-        Some(first_day) => format!("Days since {first_day}"),
-        None => design.predictors[x].name.clone(),
+        Some(first_day) if !design.is_reformed[x] => format!("Days since {first_day}"),
+        _ => design.predictors[x].name.clone(),
     };
     let up = match &design.size {
         Some(size) => format!("{} / {}", design.response.name, size.name),
@@ -30,41 +28,45 @@ fn axes(design: &Design, x: usize) -> [String; 2] {
 
 /// The places of x and y among the `headers`, where a point stands for those two cells as they are.
 fn movable_columns(design: &Design, x: &Column, headers: &[String]) -> Option<[usize; 2]> {
-    if design.size.is_some() || !x.labels.is_empty() {
+    if design.size.is_some() || !x.labels.is_empty() || design.is_reformed.contains(&true) {
         return None;
     }
     let place = |column: &Column| headers.iter().position(|header| *header == column.name);
     Some([place(x)?, place(&design.response)?])
 }
 
-fn noise(design: &Design) -> Option<Noise> {
-    if design.distribution == Distribution::Bernoulli || design.size.is_some() {
-        return None;
-    }
-    let design = design.clone();
-    Some(Box::new(move |truth, mean, random| {
-        design.distribution.draw(Interval::REAL, &design.arguments(truth, mean), random)
-    }))
-}
-
 /// Each series is one of the `levels` of the predictor `split`.
 fn line(design: Design, x: usize, split: Option<usize>, levels: Vec<f64>) -> Line {
-    Box::new(move |truth, place, series| {
+    Rc::new(move |truth, place, series| {
         let mut at = replaced(&design.at, x, &[place]);
-        if let Some(split) = split {
-            at[split] = levels[series];
+        if let Some((split, &level)) = split.zip(levels.get(series)) {
+            at[split] = level;
         }
         design.mean(truth, &at)
     })
 }
 
+fn noise(design: &Design, line: Line) -> Option<Noise> {
+    if design.distribution == Distribution::Bernoulli || design.size.is_some() {
+        return None;
+    }
+    let design = design.clone();
+    Some(Box::new(move |truth, place, series, random| {
+        design.distribution.draw(Interval::REAL, &design.arguments(truth, line(truth, place, series)), random)
+    }))
+}
+
 /// Along the predictor in question, with a line for each label of another.
 pub fn scatter(design: &Design, asked: &str, seen: usize, headers: &[String]) -> Scatter {
-    let predictors = &design.predictors;
+    let predictors: Vec<&Column> = design.columns().collect();
     let x = predictor_along_x(design, asked);
     let others = || (0..predictors.len()).filter(|&other| other != x);
-    let split = others().find(|&other| (2..=MOST_LINES).contains(&predictors[other].labels.len()));
-    let groups = split.map(|split| &predictors[split]);
+    let by_group = design.grouping.as_ref().filter(|grouping| grouping.column.labels.len() <= Scatter::MOST_GROUPS);
+    let split = match by_group {
+        Some(_) => Some(design.predictors.len()),
+        None => others().find(|&other| Scatter::splits_by(predictors[other])),
+    };
+    let groups = split.map(|split| predictors[split]);
     let levels = groups.map_or(Vec::new(), Column::levels);
     let held: Vec<String> = others().filter(|&other| Some(other) != split).map(|other| design.setting(other)).collect();
     let observation = |(index, &row): (usize, &usize)| {
@@ -72,21 +74,22 @@ pub fn scatter(design: &Design, asked: &str, seen: usize, headers: &[String]) ->
         let series = groups.map_or(0, |groups| levels.partition_point(|&level| level < groups.values[index]));
         Observation { at: (predictors[x].values[index], design.response.values[index] / size), series, row }
     };
+    let line = line(design.clone(), x, split, levels.clone());
     Scatter {
         axes: axes(design, x),
         held: listing(&held, "and"),
         points: design.rows.iter().enumerate().map(observation).collect(),
         seen,
-        series: groups.map_or(Vec::new(), |groups| levels.iter().map(|&level| groups.cell(level)).collect()),
+        series: groups.map_or(Vec::new(), |groups| levels.iter().map(|&level| groups.series_name(level)).collect()),
         places: predictors[x].labels.to_vec(),
         range: design.distribution.support(),
-        columns: movable_columns(design, &predictors[x], headers),
+        columns: movable_columns(design, predictors[x], headers),
         is_whole: design.distribution.is_whole(),
         is_straight: !design.distribution.is_whole() && !design.products.contains(&[x, x]),
         to_predict_at: design.at[x],
         height_of_focus: (asked == "LD50").then_some(0.5),
-        noise: noise(design),
-        line: line(design.clone(), x, split, levels),
+        noise: noise(design, line.clone()),
+        line,
     }
 }
 

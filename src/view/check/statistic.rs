@@ -1,25 +1,22 @@
-//! Predict, turned on the data themselves: could the model have produced them?
+//! One statistic of the data among the same of the replicates, and what all the statistics come to.
 
-use super::parameter::data_heading;
-use super::{Context, plot, window};
 use crate::analysis::Check;
-use crate::figure::{Axis, Figure, Mark, Panel, Place, Role, Scale, Shape, Side, Table};
+use crate::figure::{Axis, Figure, Panel, Role, Scale, Side, Table};
 use crate::infer::{Comparison, Statistic};
 use crate::math::Interval;
 use crate::scenario::keys;
 use crate::text::write;
+use crate::view::{Context, plot, window};
 
 /// A whole-number statistic has a bar for each value while it spans fewer than this.
 const MOST_BARS: f64 = 60.0;
 
 pub fn figure(context: &Context, check: &Check) -> Figure {
     let shown = &check.replicates.comparisons[check.shown];
-    let mut figure = Figure::saying(format!("{} {}", finding(context, shown), verdict(context, check)));
-    figure.panels.push(histogram(context, shown, check.is_counts));
-    // Zeros and ones all fall on two ticks.
-    if context.scenario.offers(&keys::STATISTIC, "smallest") {
-        figure.panels.push(examples(context, check));
-    }
+    Figure::saying(finding(context, shown)).with_panels(vec![histogram(context, shown, check.is_counts)])
+}
+
+pub fn add_table(context: &Context, check: &Check, figure: &mut Figure) {
     let mut table = Table::plain("Model check", &["", "In the data", "Replicates as extreme"]);
     for comparison in &check.replicates.comparisons {
         let noun = noun(context, &comparison.statistic);
@@ -30,7 +27,7 @@ pub fn figure(context: &Context, check: &Check) -> Figure {
         let share = format!("share of replicates with a {noun} as {}", direction(comparison));
         figure.record("Model check", &share, comparison.tail());
     }
-    figure.with_tables(vec![table])
+    figure.tables.push(table);
 }
 
 fn noun(context: &Context, statistic: &Statistic) -> String {
@@ -42,7 +39,9 @@ fn noun(context: &Context, statistic: &Statistic) -> String {
         Statistic::Zeros => "number of zeros",
         Statistic::Outlier(_) => "largest error",
         Statistic::Pattern(_) => "pattern in the errors",
+        Statistic::Funnel(_) => "funnel in the errors",
         Statistic::Switches => "number of switches",
+        Statistic::Own(own) => return format!("value of {}", own.text),
     };
     let model = &context.inference.model;
     match model.design().predicted() {
@@ -70,7 +69,7 @@ fn finding(context: &Context, comparison: &Comparison) -> String {
 
 /// It is of the worst statistic, whichever is on show. Looking at k of them gives chance k tries, so the worst one's
 /// tail is multiplied by k (Bonferroni).
-fn verdict(context: &Context, check: &Check) -> String {
+pub fn verdict(context: &Context, check: &Check) -> String {
     let comparisons = &check.replicates.comparisons;
     let worst = &comparisons[check.worst];
     let noun = noun(context, &worst.statistic);
@@ -91,7 +90,10 @@ fn histogram(context: &Context, comparison: &Comparison, is_counts: bool) -> Pan
     let is_whole = match statistic {
         Statistic::Smallest | Statistic::Largest => is_counts,
         Statistic::Zeros | Statistic::Switches => true,
-        Statistic::Spread | Statistic::Mean | Statistic::Outlier(_) | Statistic::Pattern(_) => false,
+        Statistic::Own(_) => replicated.iter().chain([observed]).all(|value| value.fract() == 0.0),
+        Statistic::Spread | Statistic::Mean | Statistic::Outlier(_) | Statistic::Pattern(_) | Statistic::Funnel(_) => {
+            false
+        }
     };
     let (bins, range, scale) = if is_whole && span.width() < MOST_BARS {
         (span.width() as usize + 3, Interval::around(span.middle(), span.width() / 2.0 + 1.5), Scale::Whole)
@@ -101,28 +103,9 @@ fn histogram(context: &Context, comparison: &Comparison, is_counts: bool) -> Pan
     let bars = plot::histogram(range, &mut replicated.iter().copied(), bins, Role::Predictive);
     let x = Axis::new(format!("{} in a data set", write::capitalised(&noun(context, statistic))), range).scaled(scale);
     let y = Axis::new("Density", window::heights(0.0, bars.points().iter().map(|&(_, height)| height)));
-    let mut panel = Panel::new(x, y).headed(data_heading(context.analysis));
+    let mut panel = Panel::new(x, y);
     panel.add(bars.labelled(format!("Replicated from the {}", context.scenario.option(&keys::OF))));
     let line = panel.upright(Role::Likelihood, *observed).solid().bold();
     panel.add(line.labelled_on(Side::Right, format!("Observed {}", write::brief(*observed, 4))));
-    panel
-}
-
-/// The data over a few replicates, each as a row of ticks.
-fn examples(context: &Context, check: &Check) -> Panel {
-    let data = context.analysis.data.seen().unwrap_or_default();
-    let sets = || [data].into_iter().chain(check.replicates.examples.iter().map(Vec::as_slice));
-    let x = Axis::new("Value", Axis::drawable(Interval::spanning(sets().flatten().copied())).padded(0.05));
-    let mut panel = Panel::new(x, Axis::hidden(Interval::new(-5.6, 1.0)))
-        .headed("The data, and five replicates")
-        .placed(Place::Aside);
-    for (row, set) in sets().enumerate() {
-        // Every value that is extreme, and a fair share of the rest.
-        let ends = Interval::spanning(set.iter().copied());
-        let drawn = set.iter().copied().step_by(set.len() / 100 + 1).chain([ends.low, ends.high]);
-        let ticks = drawn.map(|x| [-0.3, 0.3].map(|up| (x, up - row as f64)));
-        let role = if row == 0 { Role::Likelihood } else { Role::Predictive };
-        panel.add(Mark::new(role, Shape::Segments(ticks.collect())).thin().solid());
-    }
     panel
 }
