@@ -79,6 +79,9 @@ async fn check(
     let scenario = &analysis.scenario;
     let joint = analysis.joint().map_err(|error| error.message)?;
     let fitted = fitted(inference, &*joint, values.len());
+    if fitted.is_none() && scenario.chosen(&keys::CHECK) == "residuals" {
+        return Err("These data have no residuals, as where values are censored. Choose another check.".into());
+    }
     let mut predictors = inference.model.covariates();
     predictors.retain(|column| column.values.iter().all(|value| !value.is_nan()));
     predictors.truncate(MOST_PREDICTORS);

@@ -16,6 +16,7 @@ mod still;
 mod store;
 mod tips;
 mod work;
+mod writing;
 
 pub use film::Stop;
 pub use library::{library, welcome};

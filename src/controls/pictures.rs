@@ -24,6 +24,7 @@ pub fn outline(option: &str) -> &'static str {
         }
         "pairs" => "M5 15C1 10 18 0 23 3S9 20 5 15ZM11 11C10 9 15 6 17 7S12 13 11 11Z",
         "values" | "data" => "M2 1V17H26M7 13h.1M11 9h.1M15 11h.1M19 6h.1M24 4h.1",
+        "belonging" => "M3 16h.1M7 16h.1M11 14h.1M14 9h.1M17 4h.1M21 2h.1M25 2h.1",
         "triangle" => "M14 1L24 17H4ZM14 11h.1",
         "diagram" => "M4 1H10V6H4ZM18 1H24V6H18ZM11 12H17V17H11ZM8 6L12 12M20 6L16 12",
         "future" | "sampling" => "M4 17V14M9 17V8M14 17V2M19 17V7M24 17V13",

@@ -6,7 +6,7 @@ use super::{Dist, DistRef, Normal, Tail};
 use crate::math::Interval;
 use crate::math::adaptive::Hints;
 use crate::math::random::Random;
-use crate::math::special::{MODEST, ln_beta_density, ln_gamma_density, ln_negative_binomial, ln_poisson};
+use crate::math::special::{MODEST, ln_beta_density, ln_gamma_density, ln_negative_binomial, ln_poisson, times_ln};
 use statrs::function::gamma::ln_gamma;
 use std::rc::Rc;
 
@@ -291,4 +291,73 @@ pub fn negative_binomial(exposure: f64, shape: f64, rate: f64) -> DistRef {
     let ln_density = move |count| ln_negative_binomial(count, exposure, shape, rate);
     let tail = move |tail, count: f64| odds_tail(tail, shape, count + 1.0, rate / exposure);
     Rc::new(Closed { is_counts: true, ..Closed::new(mean, variance, ln_density, tail) })
+}
+
+pub fn weibull(shape: f64, scale: f64) -> DistRef {
+    let moment = |order: f64| (order * scale.ln() + ln_gamma(1.0 + order / shape)).exp();
+    let hazard = move |x: f64| (x / scale).powf(shape);
+    let at_hazard = move |hazard: f64| scale * hazard.powf(1.0 / shape);
+    let ln_density = move |x: f64| (shape / scale).ln() + times_ln(shape - 1.0, (x / scale).ln()) - hazard(x);
+    let tail = move |tail, x: f64| if tail == Tail::Upper { (-hazard(x)).exp() } else { -(-hazard(x)).exp_m1() };
+    Rc::new(Closed {
+        mode: Some(at_hazard((1.0 - 1.0 / shape).max(0.0))),
+        hump: Hump { centre: scale, width: scale * (1.0 / shape).min(3.0) },
+        draw: Some(Box::new(move |random| at_hazard(-random.uniform().ln()))),
+        ..Closed::new(moment(1.0), moment(2.0) - moment(1.0).powi(2), ln_density, tail)
+    })
+}
+
+pub fn inverse_gamma(shape: f64, scale: f64) -> DistRef {
+    let mean = if shape > 1.0 { scale / (shape - 1.0) } else { f64::INFINITY };
+    let variance = if shape > 2.0 { mean * mean / (shape - 2.0) } else { f64::INFINITY };
+    let ln_density = move |x: f64| {
+        if x < 1e-150 * scale { f64::NEG_INFINITY } else { ln_gamma_density(shape, scale, 1.0 / x) - 2.0 * x.ln() }
+    };
+    let tail = move |tail: Tail, x: f64| gamma_tail(tail.other(), shape, scale / x);
+    Rc::new(Closed {
+        mode: Some(scale / (shape + 1.0)),
+        hump: Hump { centre: scale / shape, width: scale / shape / shape.max(1.0).sqrt() },
+        draw: Some(Box::new(move |random| scale / random.gamma(shape).max(LEAST_GAMMA_DRAW))),
+        ..Closed::new(mean, variance, ln_density, tail)
+    })
+}
+
+pub fn laplace(location: f64, scale: f64) -> DistRef {
+    let ln_density = move |x: f64| -(x - location).abs() / scale - (2.0 * scale).ln();
+    let tail = move |tail, x: f64| {
+        let far = 0.5 * (-(x - location).abs() / scale).exp();
+        if (tail == Tail::Lower) == (x < location) { far } else { 1.0 - far }
+    };
+    Rc::new(Closed {
+        support: Interval::REAL,
+        mode: Some(location),
+        draw: Some(Box::new(move |random| location + scale * (random.uniform() / random.uniform()).ln())),
+        ..Closed::new(location, 2.0 * scale * scale, ln_density, tail)
+    })
+}
+
+/// The whole numbers from `first` on, in proportion to their weights. `None` unless those are weights.
+pub fn tabulated(first: f64, weights: Vec<f64>) -> Option<DistRef> {
+    let total: f64 = weights.iter().sum();
+    if !total.is_normal() || weights.iter().any(|&weight| weight < 0.0) {
+        return None;
+    }
+    let masses: Rc<[f64]> = weights.into_iter().map(|weight| weight / total).collect();
+    let moment =
+        |of: &dyn Fn(f64) -> f64| (0..).zip(&*masses).map(|(step, mass)| mass * of(f64::from(step))).sum::<f64>();
+    let mean = moment(&|step| step);
+    let variance = moment(&|step| (step - mean).powi(2));
+    let [for_density, for_tail, for_draw] = [0; 3].map(|_| masses.clone());
+    let ln_density = move |x: f64| for_density[(x - first) as usize].ln();
+    let tail = move |tail, x: f64| {
+        let (up_to, beyond) = for_tail.split_at((x - first) as usize + 1);
+        if tail == Tail::Lower { up_to } else { beyond }.iter().sum()
+    };
+    let draw = move |random: &mut Random| first + random.place_by(&for_draw) as f64;
+    Some(Rc::new(Closed {
+        support: Interval::new(first, first + (masses.len() - 1) as f64),
+        is_counts: true,
+        draw: Some(Box::new(draw)),
+        ..Closed::new(first + mean, variance, ln_density, tail)
+    }))
 }

@@ -206,9 +206,7 @@ impl Frame {
     /// By its name, or by its `identifier`.
     pub fn column(&self, name: &str) -> Option<&Column> {
         let exact = self.columns.iter().find(|column| column.name == name);
-        let spelt = || self.columns.iter().find(|column| identifier(&column.name) == name);
-        // "Edit as text" renames a column to its identifier.
-        exact.or_else(spelt).or_else(|| self.columns.iter().find(|column| column.name == identifier(name)))
+        exact.or_else(|| self.columns.iter().find(|column| identifier(&column.name) == name))
     }
 
     pub fn rows(&self) -> usize {

@@ -28,7 +28,7 @@ pub(super) fn in_row(item: &Item, operands: &[f64]) -> f64 {
     match (item, operands) {
         (Item::Number(number), _) => *number,
         (Item::If, &[condition, _, _]) if condition.is_nan() => f64::NAN,
-        (Item::If, &[condition, _, otherwise]) if condition == 0.0 => otherwise,
+        (Item::If, &[0.0, _, otherwise]) => otherwise,
         (Item::If, &[_, then, _]) => then,
         _ if operands.iter().any(|operand| operand.is_nan()) => f64::NAN,
         (Item::One(function), &[x]) => Unary::Plain(*function).value(x),
@@ -44,11 +44,10 @@ pub(super) fn unpaired(first: usize, second: usize, at: usize) -> Fault {
     Fault(format!("One side has {first} rows and the other {second}, so they cannot be paired up"), at)
 }
 
-/// `values_of` gets each name with any index, and its error says why that has no values.
-pub fn evaluate(
-    formula: &[(Item, usize)],
-    values_of: &dyn Fn(&str, Option<&str>) -> Result<Vec<f64>, String>,
-) -> Result<Vec<f64>, Fault> {
+/// From a name and any index to its values, or to why it has none.
+type ValuesOf<'a> = &'a dyn Fn(&str, Option<&str>) -> Result<Vec<f64>, String>;
+
+pub fn evaluate(formula: &[(Item, usize)], values_of: ValuesOf) -> Result<Vec<f64>, Fault> {
     expression::fold(formula, |item, at, operands: Vec<Vec<f64>>| match item {
         Item::Name(name, index) => values_of(name, index.as_deref()).map_err(|cause| Fault(cause, at)),
         Item::Summary(summary) => Ok(vec![summarised(*summary, &operands[0])]),

@@ -96,18 +96,27 @@ impl<'a> Builder<'a> {
         distribution: Distribution,
         arguments: &[Node],
     ) -> Result<(), Fault> {
-        for (index, (&node, &(name, range))) in arguments.iter().zip(distribution.arguments()).enumerate() {
+        for (index, &node) in arguments.iter().enumerate() {
+            let Some((name, range)) = distribution.argument(index) else { continue };
+            let at = variable.statement.arguments[index].span.start;
             if !self.tape.is_constant(node) {
+                if matches!(distribution, Distribution::Censored(_)) && index + 1 == arguments.len() {
+                    return Err(Fault(
+                        "This must be data: 1 where a value is censored, and 0 where it is not".into(),
+                        at,
+                    ));
+                }
                 continue;
             }
-            let is_count =
-                distribution == Distribution::DiscreteUniform || (distribution == Distribution::Binomial && index == 0);
-            let may_be_zero = range != Interval::POSITIVE || distribution.is_whole() || variable.is_improper();
+            let is_count = distribution.takes_count(index);
+            let may_be_zero = range != Interval::POSITIVE || distribution.takes_zero(index) || variable.is_improper();
             let is_wrong = |&value: &f64| {
                 !range.contains(value) || (value == 0.0 && !may_be_zero) || (is_count && value != value.round())
             };
             if let Some(value) = self.tape.value(node).iter().copied().find(is_wrong) {
-                let rule = if is_count {
+                let rule = if is_count && range == Interval::UNIT {
+                    "0 or 1"
+                } else if is_count {
                     "a whole number"
                 } else if range == Interval::UNIT {
                     "from 0 to 1"
@@ -116,7 +125,7 @@ impl<'a> Builder<'a> {
                 };
                 let cause =
                     format!("In {}, {name} must be {rule}, not {}", distribution.signature(), write::given(value));
-                return Err(Fault(cause, variable.statement.arguments[index].span.start));
+                return Err(Fault(cause, at));
             }
         }
         Ok(())
@@ -135,10 +144,9 @@ impl<'a> Builder<'a> {
             let rows = write::count_of(values.len() as f64, "row", "rows");
             return Err(Fault(format!("{} has {rows}, and the right side has {length}", quoted(name)), at));
         }
-        let has_known_trials = distribution == Distribution::Binomial && self.tape.is_constant(arguments[0]);
+        let known = |&node: &Node, row: usize| self.tape.is_constant(node).then(|| self.tape.value_at(node, row));
         for (row, &value) in values.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
-            let trials = if has_known_trials { Some(self.tape.value_at(arguments[0], row)) } else { None };
-            if let Some(reason) = why_impossible(distribution, value, trials) {
+            if let Some(reason) = why_impossible(distribution, value, &|index| known(&arguments[index], row)) {
                 let number = self.program.numbers[name][row];
                 let cause = format!("{} is {} in row {number}, but {reason}", quoted(name), write::given(value));
                 return Err(Fault(cause, at));
@@ -164,11 +172,16 @@ impl<'a> Builder<'a> {
             possible: range,
             is_generated: if is_observed { !variable.is_needed } else { variable.role == Role::Generated },
         };
-        if self.form.standardised.contains(&place) {
+        let is_standardised = self.form.standardised.contains(&place);
+        if is_standardised && !variable.is_ordered() {
             self.standardise(&mut input);
         }
         if !input.is_generated {
-            let terms = self.ln_prior(variable, &input);
+            let terms = if variable.is_ordered() {
+                self.ln_ordered_prior(variable, &mut input, is_standardised)
+            } else {
+                self.ln_prior(variable, &input)
+            };
             self.factors.push(Factor {
                 variable: place,
                 input: Some(self.inputs.len()),
@@ -210,7 +223,7 @@ impl<'a> Builder<'a> {
         input.possible = input.range;
     }
 
-    fn ln_prior(&mut self, variable: &Variable, input: &Input) -> Vec<LogTerm> {
+    pub(super) fn ln_prior(&mut self, variable: &Variable, input: &Input) -> Vec<LogTerm> {
         let tape = &mut self.tape;
         let length = tape.length(input.node);
         if let Some(shape) = &variable.shape {
@@ -220,9 +233,9 @@ impl<'a> Builder<'a> {
         let mut terms = input.distribution.ln_density(tape, input.node, &input.arguments, Totals::Over(length));
         // A proper prior that is cut to a range is divided by its probability there.
         let is_standardised = input.value != input.node;
-        let is_cut = input.range != input.distribution.support() && !is_standardised;
-        if is_cut && input.distribution != Distribution::Flat && !variable.is_improper() {
-            let ln_mass = tape.ln_mass(input.distribution, input.range, &input.arguments);
+        if input.is_cut(variable) && !is_standardised {
+            let ends = [input.range.low, input.range.high].map(|end| tape.constant(&[end]));
+            let ln_mass = tape.ln_mass(input.distribution, &input.arguments, ends);
             terms.push(LogTerm { factor: -1.0, node: tape.sum(ln_mass, length) });
         }
         terms
@@ -311,7 +324,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Those of a uniform, where both are plain numbers.
+/// Those of a uniform or a truncation, where they are plain numbers.
 fn check_ends(variable: &Variable, distribution: Distribution) -> Result<(), Fault> {
     let at = variable.statement.span.start;
     match (distribution, variable.literals().as_deref()) {
@@ -321,19 +334,32 @@ fn check_ends(variable: &Variable, distribution: Distribution) -> Result<(), Fau
         (Distribution::DiscreteUniform, Some(&[low, high])) if high - low >= 1e5 => {
             Err(Fault("This has more values than the limit of 100 000".into(), at))
         }
+        (Distribution::Truncated(_), Some([.., low, high])) if low >= high => {
+            Err(Fault("Its low end must be below its high end".into(), at))
+        }
+        (Distribution::Censored(_), _) if variable.role != Role::Observed => {
+            Err(Fault(format!("Only data can be censored, and {} is not a column", quoted(variable.name())), at))
+        }
         _ => Ok(()),
     }
 }
 
-/// Why a distribution cannot give an observed value, if it cannot. `trials` are a binomial's, where they are known.
-fn why_impossible(distribution: Distribution, value: f64, trials: Option<f64>) -> Option<String> {
-    let excludes_its_ends = matches!(distribution, Distribution::Beta | Distribution::Gamma | Distribution::LogNormal);
+/// Why a distribution cannot give an observed value, if it cannot. `known` gives each argument that the data settle.
+fn why_impossible(distribution: Distribution, value: f64, known: &dyn Fn(usize) -> Option<f64>) -> Option<String> {
+    if let Distribution::Truncated(inner) = distribution {
+        let [low, high] = [0, 1].map(|end| known(inner.arguments().len() + end));
+        if low.is_some_and(|low| value < low) || high.is_some_and(|high| value > high) {
+            return Some("that is outside the range that it is cut to".into());
+        }
+    }
+    let distribution = distribution.inner().unwrap_or(distribution);
     let is_at_an_end = value == 0.0 || value == distribution.support().high;
+    let trials = if distribution.counts_trials() { known(0) } else { None };
     if distribution.is_whole() && value != value.round() {
         Some(format!("{} gives only whole numbers", distribution.name()))
     } else if let Some(trials) = trials.filter(|&trials| value > trials) {
         Some(format!("there are only {} trials", write::given(trials)))
-    } else if !distribution.support().contains(value) || (excludes_its_ends && is_at_an_end) {
+    } else if !distribution.support().contains(value) || (distribution.excludes_its_ends() && is_at_an_end) {
         Some(format!("{} cannot give that", distribution.name()))
     } else {
         None

@@ -100,7 +100,10 @@ impl<'a> Cells<'a> {
     fn operands_in_row(&self, cell: Cell) -> Vec<Cell> {
         match *self.op(cell) {
             Op::One(_, a) => vec![self.at(a, cell.row)],
-            Op::Two(_, a, b) => vec![self.at(a, cell.row), self.at(b, cell.row)],
+            Op::Two(_, a, b) | Op::Compare(_, a, b) => vec![self.at(a, cell.row), self.at(b, cell.row)],
+            Op::Choose(condition, then, otherwise) => {
+                [condition, then, otherwise].map(|node| self.at(node, cell.row)).into()
+            }
             _ => Vec::new(),
         }
     }
@@ -227,7 +230,13 @@ impl Graph {
             if !cells.keeps_whole(cell) || input.is_some_and(|input| !input.distribution.is_whole()) {
                 values = Values::Separate;
             }
-            waiting.extend(cells.operands(cell));
+            // A comparison is 0 or 1 whatever it compares, and a choice has the values of its two sides.
+            let conditions = match cells.op(cell) {
+                Op::Compare(..) => 2,
+                Op::Choose(..) => 1,
+                _ => 0,
+            };
+            waiting.extend(cells.operands(cell).into_iter().skip(conditions));
         }
         values
     }

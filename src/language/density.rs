@@ -1,9 +1,10 @@
 //! Recording the log density of each distribution on a tape.
 
 use super::Distribution;
+use super::distribution::Listed;
 use super::tape::{Node, Op, Tape, Unary};
 use crate::math::{mean, sum_of_squares};
-use crate::text::expression::{Function, Operator};
+use crate::text::expression::{Comparison, Function, Operator};
 use std::f64::consts::{PI, TAU};
 
 const LOG: Unary = Unary::Plain(Function::Log);
@@ -30,12 +31,8 @@ pub(super) fn plan_of_sum(tape: &mut Tape, terms: &[LogTerm]) -> Vec<Node> {
     // An input and not a constant, so that the plan is never empty.
     let mut total = tape.input(1);
     tape.value_mut(total)[0] = fixed.iter().map(|term| term.factor * tape.value(term.node)[0]).sum();
-    for LogTerm { factor, mut node } in varying {
-        if factor.abs() != 1.0 {
-            let size = tape.constant(&[factor.abs()]);
-            node = tape.two(Operator::Times, size, node);
-        }
-        total = tape.two(if factor < 0.0 { Operator::Minus } else { Operator::Plus }, total, node);
+    for term in varying {
+        total = with_term(tape, total, term);
     }
     tape.plan(&[total])
 }
@@ -44,40 +41,140 @@ impl Distribution {
     /// Records ln of the density of some values, and gives its terms.
     pub(super) fn ln_density(self, tape: &mut Tape, y: Node, arguments: &[Node], totals: Totals) -> Vec<LogTerm> {
         let mut density = LogDensity { tape, totals, terms: Vec::new() };
-        match (self, arguments) {
-            (Self::Normal, &[mean, sd]) => density.normal(y, mean, sd),
-            (Self::LogNormal, &[mean, sd]) => density.log_normal(y, mean, sd),
-            (Self::Student, &[df, location, scale]) => density.student(y, df, location, scale),
-            (Self::Cauchy, &[location, scale]) => {
-                let df = density.tape.constant(&[1.0]);
-                density.student(y, df, location, scale);
-            }
-            (Self::Beta, &[alpha, beta]) => density.beta(y, alpha, beta),
-            (Self::Gamma, &[shape, rate]) => density.gamma(y, shape, rate),
-            (Self::Exponential, &[rate]) => density.exponential(y, rate),
-            (Self::Uniform, &[low, high]) => density.uniform(y, low, high, 0.0),
-            (Self::DiscreteUniform, &[low, high]) => density.uniform(y, low, high, 1.0),
-            (Self::Bernoulli, &[chance]) => {
-                let trials = density.tape.constant(&[1.0]);
-                density.add_trials(y, trials, chance);
-            }
-            (Self::Binomial, &[trials, chance]) => density.binomial(y, trials, chance),
-            (Self::Poisson, &[rate]) => density.poisson(y, rate),
-            (Self::NegativeBinomial, &[mean, size]) => density.negative_binomial(y, mean, size),
-            _ => {}
-        }
+        density.add(self, y, arguments);
         density.terms
     }
 }
 
 /// A log density in the making.
-struct LogDensity<'a> {
-    tape: &'a mut Tape,
+pub struct LogDensity<'a> {
+    pub(super) tape: &'a mut Tape,
     totals: Totals,
     terms: Vec<LogTerm>,
 }
 
+/// Records the sum of some terms that go row by row.
+pub(super) fn sum_by_row(tape: &mut Tape, terms: &[LogTerm]) -> Node {
+    let (fixed, varying): (Vec<LogTerm>, Vec<LogTerm>) = terms.iter().partition(|term| tape.is_constant(term.node));
+    let start = tape.constant(&[0.0]);
+    fixed.into_iter().chain(varying).fold(start, |total, term| with_term(tape, total, term))
+}
+
+fn with_term(tape: &mut Tape, total: Node, LogTerm { factor, mut node }: LogTerm) -> Node {
+    if factor.abs() != 1.0 {
+        let size = tape.constant(&[factor.abs()]);
+        node = tape.two(Operator::Times, size, node);
+    }
+    tape.two(if factor < 0.0 { Operator::Minus } else { Operator::Plus }, total, node)
+}
+
 impl LogDensity<'_> {
+    pub(super) fn add(&mut self, distribution: Distribution, y: Node, arguments: &[Node]) {
+        match (distribution, arguments) {
+            (Distribution::Normal, &[mean, sd]) => self.normal(y, mean, sd),
+            (Distribution::LogNormal, &[mean, sd]) => self.log_normal(y, mean, sd),
+            (Distribution::Student, &[df, location, scale]) => self.student(y, df, location, scale),
+            (Distribution::Cauchy, &[location, scale]) => {
+                let df = self.tape.constant(&[1.0]);
+                self.student(y, df, location, scale);
+            }
+            (Distribution::Beta, &[alpha, beta]) => self.beta(y, alpha, beta),
+            (Distribution::Gamma, &[shape, rate]) => self.gamma(y, shape, rate),
+            (Distribution::Exponential, &[rate]) => self.exponential(y, rate),
+            (Distribution::Uniform, &[low, high]) => self.uniform(y, low, high, 0.0),
+            (Distribution::DiscreteUniform, &[low, high]) => self.uniform(y, low, high, 1.0),
+            (Distribution::Bernoulli, &[chance]) => {
+                let trials = self.tape.constant(&[1.0]);
+                self.add_trials(y, trials, chance);
+            }
+            (Distribution::Binomial, &[trials, chance]) => self.binomial(y, trials, chance),
+            (Distribution::Poisson, &[rate]) => self.poisson(y, rate),
+            (Distribution::NegativeBinomial, &[mean, size]) => self.negative_binomial(y, mean, size),
+            (Distribution::Listed(listed), _) => (listed.ln_density)(self, y, arguments),
+            (Distribution::Truncated(&inner), &[ref own @ .., low, high]) => self.truncated(inner, y, own, [low, high]),
+            (Distribution::Censored(&inner), &[ref own @ .., beyond]) => self.censored(inner, y, own, beyond),
+            _ => {}
+        }
+    }
+
+    fn truncated(&mut self, inner: Distribution, y: Node, arguments: &[Node], [low, high]: [Node; 2]) {
+        self.add(inner, y, arguments);
+        self.add_walls(y, low, high);
+        let ln_mass = self.tape.ln_mass(inner, arguments, [low, high]);
+        self.add_sum(-1.0, ln_mass);
+    }
+
+    /// ln P(X > y).
+    fn add_survival(&mut self, distribution: Distribution, y: Node, arguments: &[Node]) {
+        match (distribution, arguments) {
+            (Distribution::Listed(&Listed { ln_survival: Some(add), .. }), _) => add(self, y, arguments),
+            (Distribution::Exponential, &[rate]) => self.add_dot(-1.0, rate, y),
+            _ => {
+                let ends = [self.plus(y, f64::from(distribution.is_whole())), self.tape.constant(&[f64::INFINITY])];
+                let ln_mass = self.tape.ln_mass(distribution, arguments, ends);
+                self.add_sum(1.0, ln_mass);
+            }
+        }
+    }
+
+    /// The rows in which `beyond` is 1 have their survival in place of their density. It is data.
+    fn censored(&mut self, inner: Distribution, y: Node, arguments: &[Node], beyond: Node) {
+        let part = |tape: &mut Tape, totals: Totals, is_beyond: bool, y: Node, arguments: &[Node]| {
+            let mut part = LogDensity { tape, totals, terms: Vec::new() };
+            if is_beyond {
+                part.add_survival(inner, y, arguments)
+            } else {
+                part.add(inner, y, arguments)
+            }
+            part.terms
+        };
+        let Totals::Over(count) = self.totals else {
+            let [survival, density] = [true, false].map(|is_beyond| {
+                let terms = part(self.tape, Totals::ByRow, is_beyond, y, arguments);
+                sum_by_row(self.tape, &terms)
+            });
+            let either = self.tape.row_by_row(Op::Choose(beyond, survival, density));
+            return self.add_sum(1.0, either);
+        };
+        for is_beyond in [false, true] {
+            let rows: Vec<usize> =
+                (0..count).filter(|&row| (self.tape.value_at(beyond, row) == 1.0) == is_beyond).collect();
+            if !rows.is_empty() {
+                let nodes = self.tape.at_rows(&[&[y], arguments].concat(), count, &rows);
+                let terms = part(self.tape, Totals::Over(rows.len()), is_beyond, nodes[0], &nodes[1..]);
+                self.terms.extend(terms);
+            }
+        }
+    }
+
+    /// In each row, the one of `options` whose number, from 1, is y. It has no value for any other y.
+    pub(super) fn picked(&mut self, y: Node, options: &[Node]) -> Node {
+        let mut picked = self.tape.constant(&[f64::NAN]);
+        for (number, &option) in (1..).zip(options) {
+            let number = self.tape.constant(&[f64::from(number)]);
+            let is_this = self.tape.row_by_row(Op::Compare(Comparison::Equal, y, number));
+            picked = self.tape.row_by_row(Op::Choose(is_this, option, picked));
+        }
+        picked
+    }
+
+    /// Nothing where y lies between the ends, and −∞ elsewhere.
+    fn add_walls(&mut self, y: Node, low: Node, high: Node) {
+        for (above, below) in [(y, low), (high, y)] {
+            let gap = self.tape.two(Operator::Minus, above, below);
+            self.add_sum_of(1.0, Unary::LnStep, gap);
+        }
+    }
+
+    /// sign × ln C(n, k), which has no value unless 0 ≤ k ≤ n.
+    pub(super) fn add_ln_choose(&mut self, sign: f64, n: Node, k: Node) {
+        let rest = self.tape.two(Operator::Minus, n, k);
+        for (factor, count) in [(sign, n), (-sign, k), (-sign, rest)] {
+            let next = self.plus(count, 1.0);
+            self.add_sum_of(factor, Unary::LnGamma, next);
+        }
+    }
+
     fn sum(&mut self, x: Node) -> Node {
         match self.totals {
             Totals::Over(rows) => self.tape.sum(x, rows),
@@ -88,11 +185,11 @@ impl LogDensity<'_> {
     fn dot(&mut self, a: Node, b: Node) -> Node {
         match self.totals {
             Totals::Over(rows) => self.tape.dot(a, b, rows),
-            Totals::ByRow => self.tape.two(Operator::Times, a, b),
+            Totals::ByRow => self.tape.row_by_row(Op::Product(a, b)),
         }
     }
 
-    fn ln(&mut self, node: Node) -> Node {
+    pub(super) fn ln(&mut self, node: Node) -> Node {
         self.tape.one(LOG, node)
     }
 
@@ -101,7 +198,7 @@ impl LogDensity<'_> {
         self.tape.two(Operator::Plus, node, number)
     }
 
-    fn standardised(&mut self, y: Node, location: Node, scale: Node) -> Node {
+    pub(super) fn standardised(&mut self, y: Node, location: Node, scale: Node) -> Node {
         let gaps = self.tape.two(Operator::Minus, y, location);
         self.tape.two(Operator::Over, gaps, scale)
     }
@@ -125,19 +222,19 @@ impl LogDensity<'_> {
     }
 
     /// factor × n × number.
-    fn add_constant(&mut self, factor: f64, number: f64) {
+    pub(super) fn add_constant(&mut self, factor: f64, number: f64) {
         let number = self.tape.constant(&[number]);
         self.add_sum(factor, number);
     }
 
     /// factor × Σ x.
-    fn add_sum(&mut self, factor: f64, x: Node) {
+    pub(super) fn add_sum(&mut self, factor: f64, x: Node) {
         let node = self.sum(x);
         self.terms.push(LogTerm { factor, node });
     }
 
     /// factor × Σ function(x).
-    fn add_sum_of(&mut self, factor: f64, function: Unary, x: Node) {
+    pub(super) fn add_sum_of(&mut self, factor: f64, function: Unary, x: Node) {
         let each = self.tape.one(function, x);
         self.add_sum(factor, each);
     }
@@ -250,22 +347,16 @@ impl LogDensity<'_> {
 
     /// −ln(high − low + extra) between the ends. Whole numbers have an `extra` of 1, since both ends count.
     fn uniform(&mut self, y: Node, low: Node, high: Node, extra: f64) {
-        let above_low = self.tape.two(Operator::Minus, y, low);
-        let below_high = self.tape.two(Operator::Minus, high, y);
         let width = self.tape.two(Operator::Minus, high, low);
         let size = self.plus(width, extra);
         self.add_sum_of(-1.0, LOG, size);
-        self.add_sum_of(1.0, Unary::LnStep, above_low);
-        self.add_sum_of(1.0, Unary::LnStep, below_high);
+        self.add_walls(y, low, high);
     }
 
     /// y ln p + (n − y) ln(1 − p) + ln n! − ln y! − ln (n − y)!.
     fn binomial(&mut self, y: Node, trials: Node, chance: Node) {
         self.add_trials(y, trials, chance);
-        let failures = self.tape.two(Operator::Minus, trials, y);
-        let above = self.plus(trials, 1.0);
-        let below = [y, failures].map(|count| self.plus(count, 1.0));
-        self.add_ln_gammas(above, below);
+        self.add_ln_choose(1.0, trials, y);
     }
 
     /// y ln λ − λ − ln y!.

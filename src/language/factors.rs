@@ -149,7 +149,7 @@ impl Graph {
                 );
                 continue;
             }
-            if factor.rows <= count {
+            if factor.rows <= count || self.is_in_sum(factor.variable) {
                 terms.extend(factor.weighted_terms());
                 continue;
             }

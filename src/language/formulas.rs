@@ -3,13 +3,13 @@
 use super::arithmetic::{summarised, unpaired};
 use super::builder::Builder;
 use super::program::constant;
-use super::tape::{Node, Unary};
+use super::tape::{Node, Op, Unary};
 use super::{Argument, Variable};
 use crate::text::expression::{self, Fault, Function, Item, Operator, Summary};
 use crate::text::write::quoted;
 use std::rc::Rc;
 
-const MOST_ON_TAPE: usize = 20_000_000;
+pub(super) const MOST_ON_TAPE: usize = 20_000_000;
 
 /// How a formula uses a name.
 #[derive(Clone, Copy, PartialEq)]
@@ -107,7 +107,7 @@ impl Builder<'_> {
             if program.columns.contains_key(index) {
                 return Ok(program.elements(grouped, index));
             }
-            return match grouped.levels.iter().position(|level| level == index) {
+            return match grouped.element_named(index) {
                 Some(element) => Ok(vec![element]),
                 None => {
                     Err(format!("{} is not a column, or a group such as {}", quoted(index), quoted(&grouped.levels[0])))
@@ -156,17 +156,18 @@ impl Builder<'_> {
     /// Records any item but a name.
     pub fn apply(&mut self, item: &Item, at: usize, operands: &[Node]) -> Result<Node, Fault> {
         let tape = &mut self.tape;
+        let lengths = || operands.iter().map(|&operand| tape.length(operand));
+        let rows = lengths().max().unwrap_or(1);
+        if let Some(odd) = lengths().find(|&length| length != 1 && length != rows) {
+            return Err(unpaired(odd, rows, at));
+        }
         let node = match (item, operands) {
-            (Item::Number(number), _) => tape.constant(&[*number]),
+            // The end of a range may be infinite.
+            (Item::Number(number), _) => return Ok(tape.constant(&[*number])),
             (Item::One(function), &[a]) => tape.one(Unary::Plain(*function), a),
-            (Item::Two(operator), &[a, b]) => {
-                let left = tape.length(a);
-                let right = tape.length(b);
-                if left != right && left.min(right) > 1 {
-                    return Err(unpaired(left, right, at));
-                }
-                tape.two(*operator, a, b)
-            }
+            (Item::Two(operator), &[a, b]) => tape.two(*operator, a, b),
+            (Item::Compare(comparison), &[a, b]) => tape.row_by_row(Op::Compare(*comparison, a, b)),
+            (Item::If, &[condition, then, otherwise]) => tape.row_by_row(Op::Choose(condition, then, otherwise)),
             (Item::InvLogit, &[a]) => tape.one(Unary::InvLogit, a),
             (Item::Logit, &[p]) => {
                 let negative = tape.one(Unary::Plain(Function::Negative), p);
@@ -174,8 +175,8 @@ impl Builder<'_> {
                 let ln_complement = tape.one(Unary::Ln1p, negative);
                 tape.two(Operator::Minus, ln_p, ln_complement)
             }
-            (Item::Summary(summary), &[values]) => self.summary(*summary, at, values)?,
-            _ => return Err(Fault("A model cannot choose between two values".into(), at)),
+            (Item::Summary(summary), _) => self.summary(*summary, at, operands[0])?,
+            _ => return Err(Fault("This does not belong".into(), at)),
         };
         if self.tape.size() > MOST_ON_TAPE {
             let cause = "With this many rows, the model is past the limit of 20 million numbers in hand";

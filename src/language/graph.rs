@@ -3,8 +3,10 @@
 use super::builder::Builder;
 use super::density::{LogTerm, plan_of_sum};
 use super::factors::{self, Factor};
+use super::ordered::ln_gap;
+use super::summed::Summed;
 use super::tape::{Node, Tape};
-use super::{Distribution, Program, Role};
+use super::{Distribution, Program, Role, Variable};
 use crate::dist::{DistRef, Tail};
 use crate::math::random::{Random, normal_quantile};
 use crate::math::{Interval, replaced};
@@ -25,6 +27,8 @@ pub struct Form {
     pub standardised: Vec<usize>,
     /// For those that are only partly so, the power w in μ + τʷ z.
     pub powers: BTreeMap<usize, f64>,
+    /// Where the unknowns that take separate values are summed out: how many are taken of one that has no highest.
+    pub summed: Option<usize>,
 }
 
 impl Form {
@@ -32,9 +36,9 @@ impl Form {
         Self { rows, ..Self::default() }
     }
 
-    /// With the same rows.
+    /// With the same rows and sums.
     pub fn standardising(&self, standardised: Vec<usize>) -> Self {
-        Self { standardised, ..Self::plain(self.rows) }
+        Self { standardised, summed: self.summed, ..Self::plain(self.rows) }
     }
 
     /// The rows of an observed column that are in effect and have a value.
@@ -74,6 +78,12 @@ impl Input {
             Some(dist) => dist.draw_within(range, random),
             None => self.distribution.draw(range, arguments, random),
         }
+    }
+
+    /// Whether its uses leave it only a part of a proper prior.
+    pub(super) fn is_cut(&self, variable: &Variable) -> bool {
+        let is_whole = [variable.support(), self.distribution.support()].contains(&self.range);
+        !is_whole && self.distribution != Distribution::Flat && !variable.is_improper()
     }
 
     pub(super) fn is_normal(&self) -> bool {
@@ -149,6 +159,7 @@ pub struct Graph {
     pub(super) nodes: Vec<(Node, Vec<Node>)>,
     pub(super) factors: Vec<Factor>,
     pub(super) plans: Plans,
+    pub(super) summed: Option<Summed>,
     /// For each coordinate: its input, and its place there.
     pub coordinates: Vec<(usize, usize)>,
     /// About how many operations the log density takes.
@@ -200,6 +211,7 @@ impl Graph {
     fn with_summaries(program: &Rc<Program>, form: Form, summaries: Summaries) -> Result<Self, Fault> {
         let mut builder = Builder::record(program, &form, summaries)?;
         let outputs = builder.outputs();
+        let summed = form.summed.map(|count| Summed::record(&mut builder, count)).transpose()?;
         let plans = Plans::record(&mut builder, &outputs);
         let Builder { tape, inputs, nodes, factors, summaries, .. } = builder;
         let mut coordinates = Vec::new();
@@ -218,6 +230,7 @@ impl Graph {
             nodes,
             factors,
             plans,
+            summed,
             coordinates,
             cost,
             summaries,
@@ -302,8 +315,23 @@ impl Graph {
         ln_density
     }
 
-    /// Works out the outputs. `choose` gives each element that `point` does not, from its input and its arguments.
-    fn run(&self, point: Option<&[f64]>, choose: &mut dyn FnMut(&Input, &[f64]) -> f64) -> Vec<f64> {
+    /// Sorts the values of cut points, and turns them into their coordinates.
+    pub(super) fn put_in_order(&self, tape: &mut Tape, input: &Input) {
+        if !self.program.variables[input.variable].is_ordered() {
+            return;
+        }
+        let values = tape.value_mut(input.node);
+        values.sort_by(f64::total_cmp);
+        if input.value != input.node {
+            for element in (1..values.len()).rev() {
+                values[element] = ln_gap(values[element], Some(values[element - 1]));
+            }
+        }
+    }
+
+    /// Works out the outputs. `choose` gives each element that `point` does not, from its input, its place there and
+    /// its arguments.
+    fn run(&self, point: Option<&[f64]>, choose: &mut dyn FnMut(&Input, usize, &[f64]) -> f64) -> Vec<f64> {
         let tape = &mut *self.tape.borrow_mut();
         if let Some(point) = point {
             self.load(tape, point);
@@ -316,23 +344,28 @@ impl Graph {
             {
                 for element in 0..tape.length(node) {
                     let arguments = tape.values_at(&input.arguments, element);
-                    tape.value_mut(node)[element] = choose(input, &arguments);
+                    tape.value_mut(node)[element] = choose(input, element, &arguments);
                 }
+                self.put_in_order(tape, input);
             }
         }
         self.outputs.iter().map(|output| tape.value(output.node)[output.offset]).collect()
     }
 
-    /// Every output at a point, with what is only generated drawn. With no point, all of them from the prior.
+    /// Every output at a point, with what is only generated or was summed out drawn. With no point, all from the prior.
     pub fn draw(&self, point: Option<&[f64]>, random: &mut Random) -> Vec<f64> {
-        self.run(point, &mut |input, arguments| input.draw(input.range, arguments, random))
+        let given_the_data = point.map(|point| self.draw_summed(point, random)).unwrap_or_default();
+        self.run(point, &mut |input, element, arguments| match given_the_data.get(&input.node) {
+            Some(values) => values[element],
+            None => input.draw(input.range, arguments, random),
+        })
     }
 
     /// Every output at a point, with the `chosen` of the normal values that are only generated at a `score`, in sds from its
     /// mean, and the others at their means. What else is generated has no value. Also gives how many such normals there are.
     pub fn at_score(&self, point: &[f64], chosen: usize, score: f64) -> (Vec<f64>, usize) {
         let mut count = 0;
-        let outputs = self.run(Some(point), &mut |input, arguments| {
+        let outputs = self.run(Some(point), &mut |input, _, arguments| {
             if !input.is_normal() {
                 return f64::NAN;
             }
@@ -344,8 +377,14 @@ impl Graph {
 
     /// A point to start a search from, with each unknown at the next of these shares of its prior.
     pub fn start(&self, shares: &mut dyn FnMut() -> f64) -> Vec<f64> {
-        self.run(None, &mut |input, arguments| {
-            let share = shares();
+        self.run(None, &mut |input, element, arguments| {
+            let variable = &self.program.variables[input.variable];
+            // Cut points each have a stretch of the prior, so that no two start together.
+            let share = if variable.is_ordered() {
+                (element as f64 + shares()) / variable.levels.len() as f64
+            } else {
+                shares()
+            };
             let value = input.quantile(arguments, share);
             let fallback = 2.0 * normal_quantile(share);
             if input.can_start_at(value, arguments) { value } else { constrain(input.possible, fallback).0 }
@@ -385,6 +424,9 @@ impl Graph {
                 return value;
             }
             let (_, element) = self.coordinates[coordinate];
+            if self.program.variables[place].is_ordered() {
+                return ln_gap(value, element.checked_sub(1).map(|_| point[coordinate - 1]));
+            }
             let arguments = tape.values_at(plain.arguments_of(place), element);
             let scale = self.form.powers.get(&place).map_or(arguments[1], |&power| arguments[1].powf(power));
             match self.program.variables[place].distribution() {
@@ -403,8 +445,19 @@ impl Graph {
             let is_uncut = variable.distribution().is_some_and(|distribution| {
                 distributions.contains(&distribution) && variable.range == distribution.support()
             });
-            variable.role == Role::Unknown && self.is_dependent(place) && is_uncut
+            // The standardised value of one whose prior rests on a whole number would rest on that too.
+            let is_smooth = || !variable.is_ordered() && !self.program.rests_on_whole_unknown(place);
+            variable.role == Role::Unknown && self.is_dependent(place) && is_uncut && is_smooth()
         };
         (0..self.nodes.len()).filter(suits).collect()
+    }
+
+    /// The unknowns with walls that move, which a sampler always standardises: cut points, and uniforms with unknown ends.
+    pub fn walled(&self) -> Vec<usize> {
+        let is_ordered = |&place: &usize| {
+            let variable = &self.program.variables[place];
+            variable.is_ordered() && variable.role == Role::Unknown
+        };
+        (0..self.nodes.len()).filter(is_ordered).chain(self.dependents(&[Distribution::Uniform])).collect()
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn unknown_distribution(name: &str) -> String {
         name,
         "distribution",
         foreign::distribution(name, Place::Model),
-        &Distribution::ALL.map(Distribution::name),
+        &Distribution::ALL.iter().map(|distribution| distribution.name()).collect::<Vec<_>>(),
     )
 }
 
@@ -174,6 +174,11 @@ pub(super) fn unknown_name(
     let is_like_a_factor = meant.is_some() || name.trim_end_matches(char::is_numeric).chars().count() == 1;
     if after.starts_with('(') && (!is_like_a_factor || foreign::function(name, Place::Model).is_some()) {
         return unknown_function(name);
+    }
+    if frame.columns.iter().any(|column| column.labels.iter().any(|label| label == name)) {
+        return format!(
+            "{shown} is a label, and a formula has only numbers. For an effect of each label, write b[column] and give it a prior"
+        );
     }
     if let Some(meant) = meant {
         return format!("{shown} is not a column or an unknown. Did you mean {meant}?");

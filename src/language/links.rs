@@ -4,9 +4,10 @@ use super::program::{Program, Role, Variable, mentions};
 use super::shape::Shape;
 use super::statement::{Argument, Relation, Statement};
 use super::{Distribution, range};
+use crate::key::Column;
 use crate::math::Interval;
 use crate::text::expression::{self, Fault, Function, Item, Operator};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A message names no more of a circle than this.
 const MOST_NAMES_IN_CIRCLE: usize = 8;
@@ -26,11 +27,13 @@ struct Waiting {
 }
 
 /// Each statement after those that it names, and otherwise in the order of the text.
-pub(super) fn ordered(statements: Vec<Statement>) -> Result<Vec<Statement>, Fault> {
+pub(super) fn ordered(statements: Vec<Statement>, columns: &BTreeMap<String, Column>) -> Result<Vec<Statement>, Fault> {
     let mut unplaced: BTreeSet<String> = statements.iter().map(|statement| statement.name.clone()).collect();
     let mut waiting = Vec::new();
     for statement in statements {
-        let needs = mentions(&statement).iter().map(|mention| mention.name.to_owned()).collect();
+        // The mean of a column is a number, whatever line the column has.
+        let named = mentions(&statement).into_iter().filter(|it| !(it.is_summed && columns.contains_key(it.name)));
+        let needs = named.map(|mention| mention.name.to_owned()).collect();
         waiting.push(Waiting { statement, needs });
     }
     let mut placed = Vec::new();
@@ -62,19 +65,6 @@ fn circle_among(waiting: &[Waiting]) -> Fault {
     Fault(cause, waiting[start].statement.span.start)
 }
 
-/// The range that a variable's own line allows it.
-fn support(variable: &Variable) -> Interval {
-    match (&variable.statement.relation, variable.literals().as_deref()) {
-        (Relation::Drawn(Distribution::Uniform | Distribution::DiscreteUniform), Some(&[low, high])) if low <= high => {
-            Interval::new(low, high)
-        }
-        (Relation::Drawn(distribution), _) => distribution.support(),
-        (Relation::Defined(Some(Item::InvLogit)), _) => Interval::UNIT,
-        (Relation::Defined(Some(_)), _) => Interval::POSITIVE,
-        (Relation::Defined(None), _) => Interval::REAL,
-    }
-}
-
 impl Program {
     /// Fills in each variable's parents, columns, range and shape, and finds those that are only generated.
     pub(super) fn link(&mut self) -> Result<(), Fault> {
@@ -83,8 +73,9 @@ impl Program {
             self.variables[place].parents = self.parents_of(&statement);
             self.variables[place].columns = self.columns_of(&statement);
             self.narrow_arguments(&statement);
-            self.variables[place].range = support(&self.variables[place]);
+            self.variables[place].range = self.variables[place].support();
         }
+        self.narrow_correlations();
         self.find_generated();
         self.cut_shapes()?;
         self.narrow_defined();
@@ -121,13 +112,23 @@ impl Program {
     /// A variable that stands as an argument of a distribution is kept to that argument's range.
     fn narrow_arguments(&mut self, statement: &Statement) {
         let Relation::Drawn(distribution) = statement.relation else { return };
-        for (argument, &(_, range)) in statement.arguments.iter().zip(distribution.arguments()) {
+        for (index, argument) in statement.arguments.iter().enumerate() {
+            let range = distribution.argument(index).map_or(Interval::REAL, |(_, range)| range);
             let name = if range == Interval::POSITIVE { self.sign_giver(argument) } else { argument.bare_name() };
             if let Some(place) = name.and_then(|name| self.place(name)) {
                 let used = &mut self.variables[place];
                 used.range = used.range.within(range);
                 used.allowed = used.allowed.within(range);
             }
+        }
+    }
+
+    /// The normals that a binormal becomes do not show that its correlation lies between −1 and 1.
+    fn narrow_correlations(&mut self) {
+        for pair in
+            self.written.clone().iter().filter(|it| matches!(it.relation, Relation::Drawn(Distribution::Binormal)))
+        {
+            self.narrow_arguments(pair);
         }
     }
 

@@ -1,16 +1,22 @@
 //! Models written as on a board: `y ~ normal(mu, sigma)`.
 //!
-//! `statement` reads the text, `program` says what each name is, and `links` how they depend on each other. `builder`
+//! `books` translates other programs' forms. `statement` reads the text, and `expansion` spells out its short forms.
+//! `program` says what each name is, and `links` how they depend on each other. `builder`
 //! records that, with its `formulas` and each `density`, on a `tape` of operations on whole columns. This gives a
-//! `graph`, whose log density `fit` explores. `notation` and `stan` write the same statements out again. `moments`
+//! `graph`, whose log density `fit` explores, with any whole numbers `summed` out.
+//! `notation` and `stan` write the same statements out again. `moments`
 //! tells from the tape which means and sds exist.
 
 pub mod arithmetic;
+pub mod books;
 mod builder;
 mod cell;
+mod censoring;
 mod density;
 mod distribution;
+mod expansion;
 mod factors;
+mod faults;
 pub mod fit;
 mod formulas;
 mod graph;
@@ -19,6 +25,7 @@ mod linear;
 mod links;
 mod moments;
 pub mod notation;
+mod ordered;
 mod pointwise;
 mod program;
 mod range;
@@ -26,18 +33,22 @@ mod reach;
 mod rows;
 mod shape;
 mod simulate;
+mod splitting;
 pub mod stan;
 mod statement;
+mod summed;
 mod tape;
 
 pub use cell::Values;
+pub use censoring::censor;
 pub use distribution::Distribution;
+pub use faults::faults;
 pub use graph::{Form, Graph, Output};
 pub use hints::with_slips_spelt_out;
 pub use moments::{Moments, Tails};
 pub use program::{Program, Role, Variable, names};
 pub use reach::Unreached;
-pub use statement::{Argument, Relation, Statement};
+pub use statement::{Argument, Origin, Relation, Statement, parse_each};
 
 use crate::text::expression::Fault;
 

@@ -1,6 +1,7 @@
 //! Names and statements as a textbook sets them, in the notation of `figure::mathml`.
 
-use super::{Argument, Relation, Statement};
+use super::statement::Left;
+use super::{Argument, Distribution, Relation, Statement};
 use crate::prior::Prior;
 use crate::text::expression::{self, Function, Item, Operator};
 use crate::text::{num, quote, write};
@@ -94,6 +95,7 @@ impl Written {
 fn written(item: &Item, operands: &[Written]) -> Written {
     use Binding::{Power, Product, Sum, Whole};
     let (text, binding) = match (item, operands) {
+        (Item::Number(number), _) if number.is_infinite() => (if *number > 0.0 { "∞" } else { "−∞" }.into(), Whole),
         (Item::Number(number), _) => (num(*number), Whole),
         (Item::Name(name, index), _) => (named(name, index.as_deref()), Whole),
         (Item::One(Function::Negative), [a]) => (format!("−{}", a.bound(Product)), Sum),
@@ -103,6 +105,10 @@ fn written(item: &Item, operands: &[Written]) -> Written {
         (Item::Two(Operator::Times), [a, b]) => (format!("{} · {}", a.bound(Product), b.bound(Product)), Product),
         (Item::Two(Operator::Over), [a, b]) => (format!("\\frac{{{}}}{{{}}}", a.text, b.text), Power),
         (Item::Two(Operator::Power), [a, b]) => (format!("{{{}}}^{{{}}}", a.bound(Whole), b.text), Power),
+        (Item::Compare(comparison), [a, b]) => {
+            let sign = comparison.sign().replace("<=", "≤").replace(">=", "≥").replace("!=", "≠").replace("==", "=");
+            (format!("[{} {sign} {}]", a.text, b.text), Whole)
+        }
         _ => {
             let arguments = operands.iter().map(|operand| operand.text.clone());
             (call(item.function_name().unwrap_or(""), arguments), Whole)
@@ -126,15 +132,23 @@ fn call(name: &str, arguments: impl Iterator<Item = String>) -> String {
 
 /// `text` is the whole model's, and `colour` is the command for the right side.
 pub fn line(statement: &Statement, text: &str, colour: &str) -> String {
-    let left = named(&statement.name, statement.index.as_deref());
+    let own = named(&statement.name, statement.index.as_deref());
+    let left = match &statement.left {
+        Left::Name => own,
+        Left::Formula(left) => formula(left, text),
+        Left::Pair(name, index) => format!("({own}, {})", named(name, index.as_deref())),
+    };
     let mut arguments = statement.arguments.iter().map(|argument| formula(argument, text));
     match &statement.relation {
         Relation::Drawn(distribution) => {
-            let name = distribution
-                .family()
-                .map_or(write::capitalised(&distribution.name().replace('_', " ")), |family| family.label.into());
-            let name = statement.shape.as_ref().map_or(name, Prior::title);
-            format!("{left} ∼ \\{colour}{{{}}}", call(&name, arguments))
+            let title = |distribution: Distribution| {
+                let own = write::capitalised(&distribution.name().replace('_', " "));
+                distribution.family().map_or(own, |family| family.label.into())
+            };
+            let inner =
+                distribution.inner().map(|inner| call(&title(inner), arguments.by_ref().take(inner.arguments().len())));
+            let name = statement.shape.as_ref().map_or(title(*distribution), Prior::title);
+            format!("{left} ∼ \\{colour}{{{}}}", call(&name, inner.into_iter().chain(arguments)))
         }
         Relation::Defined(inverse) => {
             let left = match inverse {

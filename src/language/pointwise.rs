@@ -2,7 +2,7 @@
 
 use super::density::{LogTerm, Totals};
 use super::tape::Node;
-use super::{Graph, rows};
+use super::{Distribution, Graph, rows};
 use std::collections::BTreeMap;
 
 /// One observation: the value of each observed column in one row of its table.
@@ -14,12 +14,19 @@ pub struct Row {
     cells: Vec<(usize, usize)>,
 }
 
+impl Row {
+    /// Its place among a factor's rows.
+    pub(super) fn element_in(&self, factor: usize) -> Option<usize> {
+        self.cells.iter().find(|&&(own, _)| own == factor).map(|&(_, element)| element)
+    }
+}
+
 /// What gives the log likelihoods of a few rows, in a graph that has had it recorded.
 pub struct Block {
     /// Each with the row of the block that each of its elements belongs to.
     terms: Vec<(LogTerm, Vec<usize>)>,
     plan: Vec<Node>,
-    size: usize,
+    rows: Vec<Row>,
 }
 
 impl Graph {
@@ -46,9 +53,15 @@ impl Graph {
     pub fn observed_values(&self) -> Vec<(f64, bool)> {
         let tape = self.tape.borrow();
         let likelihoods = self.factors.iter().filter(|factor| factor.input.is_none());
-        let values = likelihoods
-            .flat_map(|factor| tape.value(factor.value).iter().map(|&value| (value, factor.distribution.is_whole())));
-        values.collect()
+        let mut values = Vec::new();
+        for factor in likelihoods {
+            let flag = factor.arguments.last().filter(|_| matches!(factor.distribution, Distribution::Censored(_)));
+            for (row, &value) in tape.value(factor.value).iter().enumerate() {
+                let is_censored = flag.is_some_and(|&flag| tape.value_at(flag, row) == 1.0);
+                values.push((value, factor.distribution.is_whole() || is_censored));
+            }
+        }
+        values
     }
 
     /// The variables that have a value in a row.
@@ -57,13 +70,14 @@ impl Graph {
     }
 
     pub fn record_block(&mut self, rows: &[Row]) -> Block {
+        let in_sum: Vec<usize> =
+            self.summed.iter().flat_map(|summed| &summed.summands).map(|summand| summand.factor).collect();
         let tape = self.tape.get_mut();
         let mut terms = Vec::new();
         for (index, factor) in self.factors.iter().enumerate() {
-            let element_in = |row: &Row| row.cells.iter().find(|&&(own, _)| own == index).map(|&(_, element)| element);
             let (owners, elements): (Vec<usize>, Vec<usize>) =
-                rows.iter().enumerate().filter_map(|(owner, row)| Some((owner, element_in(row)?))).unzip();
-            if elements.is_empty() {
+                rows.iter().enumerate().filter_map(|(owner, row)| Some((owner, row.element_in(index)?))).unzip();
+            if elements.is_empty() || in_sum.contains(&index) {
                 continue;
             }
             let nodes = tape.at_rows(&[&[factor.value], &factor.arguments[..]].concat(), factor.rows, &elements);
@@ -71,16 +85,19 @@ impl Graph {
             terms.extend(own.into_iter().map(|term| (term, owners.clone())));
         }
         let plan = tape.plan(&terms.iter().map(|(term, _)| term.node).collect::<Vec<_>>());
-        Block { terms, plan, size: rows.len() }
+        Block { terms, plan, rows: rows.into() }
     }
 
     /// For each row of the block, its log likelihood at each point.
     pub fn ln_likelihoods(&self, block: &Block, points: &[Vec<f64>]) -> Vec<Vec<f64>> {
-        let mut by_row = vec![Vec::with_capacity(points.len()); block.size];
-        let mut totals = vec![0.0; block.size];
+        let mut by_row = vec![Vec::with_capacity(points.len()); block.rows.len()];
+        let mut totals = vec![0.0; block.rows.len()];
         for point in points {
+            match &self.summed {
+                Some(summed) => totals = self.ln_given_the_rest(summed, &block.rows, point),
+                None => totals.fill(0.0),
+            }
             let tape = self.evaluated(&block.plan, point);
-            totals.fill(0.0);
             for (term, owners) in &block.terms {
                 // One number stands for every row.
                 for (&owner, value) in owners.iter().zip(tape.value(term.node).iter().cycle()) {

@@ -1,8 +1,9 @@
 //! What each name in a model's text is.
 
+use super::expansion::{COMPUTED, Expansion};
 use super::shape::Shape;
-use super::statement::{self, Argument, Relation, Statement};
-use super::{Distribution, hints, links, rows};
+use super::statement::{self, Argument, Left, Origin, Relation, Statement};
+use super::{Distribution, books, hints, links, rows};
 use crate::key::{Column, Frame};
 use crate::math::Interval;
 use crate::prior::Prior;
@@ -10,6 +11,7 @@ use crate::text::expression::{self, Fault, Item};
 use crate::text::write::quoted;
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::{E, PI};
+use std::rc::Rc;
 
 pub const MOST_UNKNOWNS: usize = 2000;
 
@@ -51,6 +53,12 @@ pub struct Program {
     pub columns: BTreeMap<String, Column>,
     /// The number that each row of a column had before any were dropped, from 1.
     pub numbers: BTreeMap<String, Vec<usize>>,
+    /// The statements as they stand in the text, before any was spelt out.
+    pub written: Rc<[Statement]>,
+    /// The names of the columns that were worked out from others.
+    pub computed: BTreeSet<String>,
+    /// For each column of categories, the label of each from 1 on.
+    pub categories: BTreeMap<String, Vec<String>>,
     pub dropped: usize,
     /// How many times each observed row counts: the power that the likelihood is raised to.
     pub weight: f64,
@@ -93,9 +101,22 @@ pub(super) fn mentions(statement: &Statement) -> Vec<Mention<'_>> {
 
 /// Every name in a text's statements, and so none from a comment. Of a faulty text, those in its sound lines.
 pub fn names(text: &str) -> Vec<String> {
-    let by_line = |_| text.lines().flat_map(|line| statement::parse(line).unwrap_or_default()).collect();
-    let statements: Vec<Statement> = statement::parse(text).unwrap_or_else(by_line);
-    statements.iter().flat_map(names_in).map(str::to_owned).collect()
+    if books::is_from_a_book(text) {
+        return books::names(text);
+    }
+    let mut all = Vec::new();
+    for mut statement in statement::parse_each(text).into_iter().flatten() {
+        match statement.left.clone() {
+            Left::Name => {}
+            Left::Formula(formula) => statement.arguments.push(formula),
+            Left::Pair(name, index) => all.extend([name].into_iter().chain(index)),
+        }
+        all.extend(names_in(&statement).map(str::to_owned));
+    }
+    // An index may list several columns, and any name may have a subscript.
+    let parts = all.iter().flat_map(|name| name.split([',', '[', ']'])).map(str::trim);
+    let stems: Vec<String> = parts.flat_map(|part| [part, part.trim_end_matches("_i")]).map(str::to_owned).collect();
+    [all, stems].concat()
 }
 
 fn names_in(statement: &Statement) -> impl Iterator<Item = &str> {
@@ -112,7 +133,7 @@ pub(super) fn constant(name: &str) -> Option<f64> {
 }
 
 /// Whether a statement may define the name on its left, after the `earlier` ones.
-fn check_left_side(statement: &Statement, earlier: &[Statement], frame: &Frame) -> Result<(), String> {
+pub(super) fn check_left_side(statement: &Statement, earlier: &[Statement], frame: &Frame) -> Result<(), String> {
     let name = &statement.name;
     let shown = quoted(name);
     let is_column = frame.column(name).is_some();
@@ -120,7 +141,7 @@ fn check_left_side(statement: &Statement, earlier: &[Statement], frame: &Frame) 
     if let Some(first) = earlier.iter().find(|other| other.name == *name) {
         if is_formula(first) && !is_formula(statement) && !is_column {
             return Err(format!(
-                "{shown} is defined by a formula, so it cannot have a “~” line too. Put the column itself before “~”: for a normal log, with lognormal(…)"
+                "{shown} is a formula of more than data, so it cannot have a “~” line too. Put the column itself before “~”: for a normal log, with lognormal(…)"
             ));
         }
         return Err(format!("{shown} has a line already, and each name has one. An observed value goes in the data"));
@@ -142,11 +163,16 @@ fn check_left_side(statement: &Statement, earlier: &[Statement], frame: &Frame) 
 }
 
 /// Each name on the right must have a line, or be a column or a constant.
-fn check_right_side(statement: &Statement, statements: &[Statement], text: &str, frame: &Frame) -> Result<(), Fault> {
+pub(super) fn check_right_side(
+    statement: &Statement,
+    statements: &[Statement],
+    text: &str,
+    frame: &Frame,
+) -> Result<(), Fault> {
     for Mention { name, at, .. } in mentions(statement) {
         let has_line = statements.iter().any(|other| other.name == name);
         if !has_line && frame.column(name).is_none() && constant(name).is_none() {
-            let after = &text[at + name.len()..];
+            let after = text.get(at + name.len()..).unwrap_or("");
             return Err(Fault(hints::unknown_name(name, after, statement, statements, frame), at));
         }
     }
@@ -196,6 +222,36 @@ impl Variable {
         self.statement.shape.clone().or_else(|| Some(Prior::Named(distribution.family()?, self.literals()?)))
     }
 
+    /// The range that its own line allows it.
+    pub fn support(&self) -> Interval {
+        let ends: Option<Vec<f64>> = self.statement.arguments.iter().rev().take(2).map(Argument::literal).collect();
+        match (&self.statement.relation, ends.as_deref()) {
+            (
+                Relation::Drawn(
+                    own @ (Distribution::Uniform | Distribution::DiscreteUniform | Distribution::Truncated(_)),
+                ),
+                Some(&[high, low]),
+            ) if low <= high => Interval::new(low, high).within(own.support()),
+            (Relation::Drawn(own), _) if own.is_of_categories() => {
+                Interval::new(1.0, self.statement.arguments.len() as f64)
+            }
+            (Relation::Drawn(distribution), _) => distribution.support(),
+            (Relation::Defined(Some(Item::InvLogit)), _) => Interval::UNIT,
+            (Relation::Defined(Some(_)), _) => Interval::POSITIVE,
+            (Relation::Defined(None), _) => Interval::REAL,
+        }
+    }
+
+    /// The element with this label. That of a pair may have a space after its comma.
+    pub fn element_named(&self, label: &str) -> Option<usize> {
+        self.levels.iter().position(|level| level == label || *level == label.replace(", ", ","))
+    }
+
+    /// Whether its elements are in ascending order.
+    pub fn is_ordered(&self) -> bool {
+        self.statement.origin == Origin::CutPoints && self.levels.len() > 1
+    }
+
     /// Whether it takes separate values.
     pub fn is_discrete(&self) -> bool {
         self.distribution().is_some_and(Distribution::is_whole)
@@ -230,33 +286,53 @@ impl Program {
         reached
     }
 
+    /// Whether a variable is, or depends on, an unknown that takes separate values.
+    pub fn rests_on_whole_unknown(&self, place: usize) -> bool {
+        let is_whole = |variable: &Variable| variable.role == Role::Unknown && variable.is_discrete();
+        self.ancestors([place]).into_iter().any(|ancestor| is_whole(&self.variables[ancestor]))
+    }
+
     pub fn new(text: &str, frame: &Frame) -> Result<Self, Fault> {
-        let statements = statement::parse(text)?;
+        let written = statement::parse(text)?;
+        let own_frame = frame;
+        let Expansion { statements, frame, computed, categories } = &Expansion::of(written.clone(), own_frame)?;
         let mut columns = BTreeMap::new();
         for (place, statement) in statements.iter().enumerate() {
             check_left_side(statement, &statements[..place], frame)
                 .map_err(|cause| Fault(cause, statement.span.start))?;
-            check_right_side(statement, &statements, text, frame)?;
+            check_right_side(statement, statements, text, frame)?;
             columns.extend(names_in(statement).filter_map(|name| Some((name.to_owned(), frame.column(name)?.clone()))));
         }
-        hints::check_e(&statements, frame)?;
-        hints::check_divisions(&statements, text)?;
-        let statements = links::ordered(statements)?;
+        hints::check_e(&written, frame)?;
+        hints::check_divisions(&written, text)?;
+        let statements = links::ordered(statements.clone(), &columns)?;
         let variables = statements.into_iter().map(|statement| Variable::unlinked(statement, &columns)).collect();
         let mut program = Self {
             text: text.into(),
             variables,
             columns,
             numbers: BTreeMap::new(),
+            written: written.into(),
+            computed: computed.clone(),
+            categories: categories.clone(),
             dropped: 0,
             weight: 1.0,
             left_out: Vec::new(),
         };
         program.link()?;
-        hints::check_columns_are_read(&program, frame)?;
+        hints::check_columns_are_read(&program, own_frame)?;
         rows::settle(&mut program)?;
         program.check_unknowns()?;
         Ok(program)
+    }
+
+    /// Its columns as they are now, for the same text or one with other priors.
+    pub fn frame(&self) -> Frame {
+        let named = |(name, column): (&String, &Column)| {
+            let name = if self.computed.contains(name) { format!("{COMPUTED}{name}") } else { name.clone() };
+            Column { name, ..column.clone() }
+        };
+        Frame::of(self.columns.iter().map(named).collect())
     }
 
     pub fn place(&self, name: &str) -> Option<usize> {

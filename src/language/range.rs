@@ -17,7 +17,8 @@ pub(super) fn of(formula: &Expression, of_name: &dyn Fn(&str) -> Interval) -> In
         Ok::<_, ()>(match (item, &operands[..]) {
             (&Item::Number(number), _) => Interval::new(number, number),
             (Item::Name(name, _), _) => of_name(name),
-            (Item::InvLogit, _) => UNIT,
+            (Item::InvLogit | Item::Compare(_), _) => UNIT,
+            (Item::If, &[_, then, otherwise]) => then.union(otherwise),
             (Item::One(Function::Sqrt) | Item::Two(Operator::Times | Operator::Min | Operator::Max), _)
                 if are_shares =>
             {

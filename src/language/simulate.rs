@@ -1,7 +1,7 @@
 //! Simulation from a program: of one quantity from its prior, and of new outcomes at known values of its unknowns.
 
 use super::tape::{Node, Op};
-use super::{Distribution, Form, Graph, Output, Program, Role, Variable};
+use super::{Distribution, Form, Graph, Output, Program, Role, Variable, censor};
 use crate::key::Column;
 use crate::math::Interval;
 use crate::math::random::Random;
@@ -22,7 +22,7 @@ impl Graph {
                 let last = tape.length(operand) - 1;
                 let own = behind.entry(operand).or_default();
                 match op {
-                    Op::Input | Op::One(..) | Op::Two(..) => own.extend(rows.iter().map(|&row| row.min(last))),
+                    _ if input.is_some() || op.is_row_by_row() => own.extend(rows.iter().map(|&row| row.min(last))),
                     Op::Gather(_, picked) => own.extend(rows.iter().map(|&row| picked[row])),
                     _ => own.extend(0..=last),
                 }
@@ -41,10 +41,14 @@ impl Graph {
             for (node, rows, input) in &steps {
                 tape.evaluate(*node);
                 let Some(input) = input else { continue };
-                for &row in rows {
+                let is_ordered = self.program.variables[input.variable].is_ordered();
+                // Which of several is the lowest depends on them all.
+                let all = if is_ordered { 0..tape.length(*node) } else { 0..0 };
+                for row in all.chain(rows.iter().copied().filter(|_| !is_ordered)) {
                     let arguments = tape.values_at(&input.arguments, row);
                     tape.value_mut(*node)[row] = input.draw(input.range, &arguments, random);
                 }
+                self.put_in_order(tape, input);
             }
             tape.value(output.node)[output.offset]
         };
@@ -58,6 +62,9 @@ impl Graph {
     pub fn simulated(&self, point: &[f64], copies: usize, random: &mut Random) -> Result<Self, String> {
         for (coordinate, value) in point.iter().enumerate() {
             let variable = &self.program.variables[self.variable_of(coordinate)];
+            if variable.is_ordered() && self.coordinates[coordinate].1 > 0 && *value <= point[coordinate - 1] {
+                return Err(format!("Each true {} must be above the one before it", variable.name()));
+            }
             if variable.distribution().is_some_and(Distribution::is_whole) && value.fract() != 0.0 {
                 return Err(format!("The true {} must be a whole number", variable.name()));
             }
@@ -75,12 +82,37 @@ impl Graph {
                     return Err(format!("These true values give no value of {}", quoted(name)));
                 }
             }
+            if let Distribution::Censored(_) = distribution {
+                self.censor_column(place, &mut values, &arguments, &mut program, random);
+            }
             program.columns.insert(name.to_owned(), Column::of_numbers(name, values));
             if variable.is_needed {
                 graph = with_all_rows(&program)?;
             }
         }
         with_all_rows(&program)
+    }
+
+    /// The columns that say which rows are censored take their cells from a row of the data that is alike in that.
+    fn censor_column(
+        &self,
+        place: usize,
+        draws: &mut [f64],
+        arguments: &[Vec<f64>],
+        longer: &mut Program,
+        random: &mut Random,
+    ) {
+        let variable = &self.program.variables[place];
+        let values = &self.program.columns[variable.name()].values;
+        let arguments = &arguments[..values.len()];
+        let flags = censor(draws, values, arguments, random);
+        let example = |flag: f64| arguments.iter().position(|row| row.last() == Some(&flag));
+        let [Some(ended), censored] = [0.0, 1.0].map(example) else { return };
+        for name in self.program.censoring_columns(variable) {
+            let own = &self.program.columns[&name];
+            let cell = |&flag: &bool| own.values[censored.filter(|_| flag).unwrap_or(ended).min(own.values.len() - 1)];
+            longer.columns.insert(name, own.with_values(flags.iter().map(cell)));
+        }
     }
 
     /// The coordinates that take a true value of their own. The rest, such as groups, are drawn given those.
@@ -108,7 +140,7 @@ impl Graph {
             };
             let arguments = self.arguments_at(input.variable, &point, rows.into_iter());
             for (coordinate, arguments) in open.into_iter().zip(&arguments) {
-                point[coordinate] = input.distribution.draw(input.range, arguments, random);
+                point[coordinate] = input.draw(input.range, arguments, random);
             }
         }
         self.draw(Some(&point), random)
@@ -116,6 +148,14 @@ impl Graph {
 }
 
 impl Program {
+    /// Those that say in which rows a variable is censored.
+    pub fn censoring_columns(&self, variable: &Variable) -> BTreeSet<String> {
+        match (variable.distribution(), variable.statement.arguments.last()) {
+            (Some(Distribution::Censored(_)), Some(flag)) => self.columns_behind(flag),
+            _ => BTreeSet::new(),
+        }
+    }
+
     /// Whether at most one observed column is an outcome, on which nothing else depends.
     pub fn has_one_sample(&self) -> bool {
         self.variables.iter().filter(|variable| variable.role == Role::Observed && !variable.is_needed).count() < 2
@@ -154,7 +194,7 @@ fn repeated(program: &Program, copies: usize) -> Program {
 
 /// A value that the variable can have in every row.
 fn stand_in(variable: &Variable, column: &Column) -> f64 {
-    if variable.distribution() == Some(Distribution::Binomial) {
+    if variable.distribution().is_some_and(Distribution::counts_trials) {
         return 0.0;
     }
     let values = column.numbers().unwrap_or_default();

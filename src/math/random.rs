@@ -31,6 +31,17 @@ impl Random {
         ((self.generator.next_u64() >> 12) as i64 as f64 + 0.5) / (1_u64 << 52) as f64
     }
 
+    /// The place of one of some chances that add up to 1.
+    pub fn place_by(&mut self, chances: &[f64]) -> usize {
+        let mut remaining = self.uniform();
+        let is_reached = |chance: &f64| {
+            remaining -= chance;
+            remaining < 0.0
+        };
+        // Rounding may leave a little over.
+        chances.iter().position(is_reached).or_else(|| chances.iter().rposition(|&chance| chance > 0.0)).unwrap_or(0)
+    }
+
     pub fn normal(&mut self) -> f64 {
         if let Some(spare) = self.spare.take() { spare } else { self.two_normals() }
     }

@@ -33,6 +33,11 @@ pub trait Described {
         None
     }
 
+    /// The label of each value from 1 on, where a new observation is one of several categories.
+    fn categories(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether a new observation is in the unit of every quantity.
     fn shares_unit(&self) -> bool {
         false

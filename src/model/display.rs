@@ -46,6 +46,7 @@ pub enum Picture {
     Hypotheses(Hypotheses),
     Scatter(Scatter),
     Intervals(Intervals),
+    Belonging(Belonging),
     /// The densities of these, each beside its prior.
     Marginals(Vec<usize>),
     /// Each two of these against each other.
@@ -133,6 +134,16 @@ pub struct Intervals {
     pub rows: Vec<(usize, ForestRow)>,
     /// The one estimate that all the data give together.
     pub pooled: Option<f64>,
+}
+
+/// An unknown that puts each row or group in one of a few classes.
+pub struct Belonging {
+    pub symbol: String,
+    /// The quantity and the name of each row or group.
+    pub members: Vec<(usize, String)>,
+    pub axis: String,
+    /// The outcome of each, where each has one.
+    pub values: Option<Vec<f64>>,
 }
 
 pub struct Vertex {

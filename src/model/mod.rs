@@ -26,7 +26,7 @@ pub use display::*;
 pub use estimate::{Confidence, Estimate};
 pub use marginal::{Marginal, ResolvedPrior};
 pub use menu::hypotheses::Hypotheses;
-pub use menu::{MODELS, UNLISTED, VARYING, custom, hypotheses, multinomial};
+pub use menu::{MODELS, ORDER, UNLISTED, VARYING, custom, hypotheses, multinomial};
 pub use posterior::{Accuracy, Method, PlugIn, Posterior, PosteriorRef, VarianceSplit};
 pub use priors::{CountArgument, NamedPrior, PriorPlace};
 pub use simulation::{Amount, Arrival, Simulation};

@@ -71,6 +71,7 @@ pub static PICTURE: Key = Key::new(
         ("lines", "Lines"),
         ("bands", "Bands"),
         ("intervals", "Intervals"),
+        ("belonging", "Belonging"),
         ("marginals", "Each unknown"),
         ("pairs", "Pairs"),
         ("values", "The data"),

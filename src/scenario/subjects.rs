@@ -81,7 +81,7 @@ impl Topic {
 
 impl Scenario {
     /// A model that lacks a choice, or a text that cannot be read, has no quantity yet.
-    pub(super) fn is_ready(&self) -> bool {
+    pub fn is_ready(&self) -> bool {
         !self.quantity().key.is_empty()
     }
 

@@ -347,8 +347,26 @@ impl<'a> Parser<'a> {
         Ok(function)
     }
 
+    /// (x − mean(x)) / sd(x), from after the opening bracket. Each summary has a byte of its own, from `at` on.
+    fn standardised(&mut self, at: usize, depth: usize) -> Result<Item, Fault> {
+        const MOST_ITEMS: usize = 100;
+        let first = self.items.len();
+        self.comparison(depth)?;
+        if self.items.len() - first > MOST_ITEMS {
+            return self.fail("This is too long to standardise. Give it a name first");
+        }
+        self.expect(")")?;
+        let x = self.items[first..].to_vec();
+        self.items.extend(x.clone());
+        self.items.extend([(Item::Summary(Summary::Mean), at), (Item::Two(Operator::Minus), at)]);
+        self.items.extend(x);
+        self.items.push((Item::Summary(Summary::Sd), at + 1));
+        Ok(Item::Two(Operator::Over))
+    }
+
     /// A call of a function, or a name with or without an index.
     fn named(&mut self, depth: usize) -> Result<Item, Fault> {
+        let start = self.at();
         let name = self.name();
         if name.is_empty() {
             return self.fail("A number, a name or a bracket is missing");
@@ -358,12 +376,20 @@ impl<'a> Parser<'a> {
         {
             return self.call(function, depth + 1);
         }
+        if ["standardize", "standardise", "scale"].contains(&name) && self.take(&["("]) {
+            return self.standardised(start, depth + 1);
+        }
         if !self.take(&["["]) {
             return Ok(Item::Name(name.into(), None));
         }
-        let Some((index, rest)) = self.rest.split_once(']') else { return self.fail("“]” is missing") };
-        self.rest = rest;
-        let index = index.trim().trim_matches(['"', '“', '”']);
+        let mut open = 1;
+        let closes = |character: char| {
+            open += i32::from(character == '[') - i32::from(character == ']');
+            open == 0
+        };
+        let Some(end) = self.rest.find(closes) else { return self.fail("“]” is missing") };
+        let index = self.rest[..end].trim().trim_matches(['"', '“', '”']);
+        self.rest = &self.rest[end + 1..];
         Ok(Item::Name(name.into(), Some(index.into())))
     }
 }

@@ -50,14 +50,6 @@ const DISTRIBUTIONS: &[Advice] = &[
         "It is a gamma with a shape of df / 2 and a rate of 0.5.",
     ),
     advice(
-        &["halfnormal", "halfnorm", "dhalfnorm"],
-        "Write normal(0, sd), which is cut at 0 only where the unknown is itself an sd, a scale or a rate.",
-    ),
-    advice(
-        &["halfcauchy", "dhalfcauchy"],
-        "Write cauchy(0, scale), which is cut at 0 only where the unknown is itself an sd, a scale or a rate.",
-    ),
-    advice(
         &["halft", "halfstudentt"],
         "Write student_t(df, 0, scale), which is cut at 0 only where the unknown is itself an sd, a scale or a rate.",
     ),
@@ -80,9 +72,27 @@ const DISTRIBUTIONS_OF_MODELS: &[Advice] = &[
         &["negbinomial", "negbinomial2", "negativebinomial", "negbin", "dnegbin", "nbinom", "dnbinom", "dgampois"],
         "Write neg_binomial(mean, size), whose variance is mean + mean^2 / size. From a chance p, the mean is size * (1 - p) / p.",
     ),
+    advice(&["invgamma", "inversegamma", "dinvgamma", "igamma"], "Write inv_gamma(shape, scale)."),
+    advice(&["halfnormal", "halfnorm"], "Write half_normal(sd)."),
+    advice(&["halfcauchy", "dhalfcauchy"], "Write half_cauchy(scale)."),
+    advice(&["laplace", "dlaplace", "doubleexponential"], "Write double_exponential(location, scale)."),
+    advice(&["betabinomial"], "Write beta_binomial(n, alpha, beta)."),
+    advice(&["orderedlogistic", "orderedlogit"], "Write ordered_logistic(eta, cuts)."),
+    advice(&["truncatednormal"], "Write truncated(normal(mean, sd), low, high)."),
     advice(
-        &["invgamma", "inversegamma", "dinvgamma", "igamma"],
-        "Put a gamma on the reciprocal: for inv_gamma(a, b), write v = 1 / w and w ~ gamma(a, b).",
+        &["multinormal", "mvnormal", "dmnorm"],
+        "For two things, write [x, y] ~ binormal(mean1, mean2, sd1, sd2, correlation).",
+    ),
+];
+
+const DISTRIBUTIONS_OF_PRIORS: &[Advice] = &[
+    advice(
+        &["halfnormal", "halfnorm", "dhalfnorm"],
+        "Write normal(0, sd), which is cut at 0 only where the unknown is itself an sd, a scale or a rate.",
+    ),
+    advice(
+        &["halfcauchy", "dhalfcauchy"],
+        "Write cauchy(0, scale), which is cut at 0 only where the unknown is itself an sd, a scale or a rate.",
     ),
 ];
 
@@ -112,10 +122,8 @@ const LOGITS: &[&str] = &["logit", "qlogis"];
 const FUNCTIONS_OF_MODELS: &[Advice] = &[
     advice(INVERSE_LOGITS, "Write inv_logit(x), which turns log odds into a chance."),
     advice(LOGITS, "Write logit(p), which turns a chance into log odds."),
-    advice(
-        &["scale", "standardize", "standardise", "zscore"],
-        "To standardise a column x, write (x - mean(x)) / sd(x).",
-    ),
+    advice(&["zscore"], "Write standardize(x)."),
+    advice(&["ifelse", "where", "switch"], "Write if(condition, then, otherwise)."),
     advice(&["center", "centre"], "To centre a column x, write (x - mean(x))."),
     advice(&["var", "variance"], "Write sd(x)^2."),
     advice(&["i"], "Plain brackets do the same."),
@@ -134,7 +142,10 @@ fn look_up(name: &str, tables: [&[Advice]; 2]) -> Option<&'static str> {
 
 /// What to write for another program's distribution.
 pub fn distribution(name: &str, place: Place) -> Option<&'static str> {
-    look_up(name, [DISTRIBUTIONS, if place == Place::Model { DISTRIBUTIONS_OF_MODELS } else { &[] }])
+    look_up(
+        name,
+        [DISTRIBUTIONS, if place == Place::Model { DISTRIBUTIONS_OF_MODELS } else { DISTRIBUTIONS_OF_PRIORS }],
+    )
 }
 
 /// What to write for another program's function.

@@ -79,6 +79,12 @@ pub fn view(analysis: &Analysis, study: &Study, axes: &Axes) -> Figure {
             if !is_of_data && let Some(warning) = unreached {
                 figure.sentence = format!("{} {warning}", figure.sentence);
             }
+            if parts::HAS_REST
+                && !is_of_data
+                && let Some(swap) = inference.joint.fit().and_then(|fit| fit.swap_in_words())
+            {
+                figure.sentence = format!("{} {swap}", figure.sentence);
+            }
             figure
         }
     };

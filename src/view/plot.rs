@@ -281,3 +281,13 @@ pub fn histogram(window: Interval, values: &mut dyn Iterator<Item = f64>, bins: 
         .map(|(bin, count)| (window.low + (bin as f64 + 0.5) * width, count / total / width));
     Mark::new(role, Shape::Bars(tops.collect(), 0.92 * width)).faded(0.55)
 }
+
+/// Puts names along x in place of the ticks, one step apart from `first` on.
+pub fn name_places(panel: &mut Panel, first: f64, names: &[String]) {
+    // The domain holds no whole number, and so no tick.
+    panel.x.domain = Interval::around(0.5, 0.0);
+    panel.x.scale = crate::figure::Scale::Whole;
+    let callout =
+        |(step, name): (usize, &String)| Callout { at: first + step as f64, text: name.clone(), role: Role::Muted };
+    panel.x.callouts = names.iter().enumerate().map(callout).collect();
+}

@@ -22,6 +22,10 @@ const MOST_RINGS: usize = 40;
 const WIDEST_FULL_SUPPORT: f64 = 30.0;
 
 pub fn figure(context: &Context, prediction: &Prediction) -> Figure {
+    let categories = context.inference.model.categories();
+    if parts::HAS_REST && !categories.is_empty() {
+        return of_categories(context, prediction, &categories);
+    }
     let predictive = &*prediction.predictive;
     let main = distributions(context, prediction);
     let mut figure = Figure::saying(sentence(context, prediction)).with_tables(vec![table(context, prediction)]);
@@ -40,6 +44,54 @@ pub fn figure(context: &Context, prediction: &Prediction) -> Figure {
     let mut panels = vec![main];
     panels.extend(prediction.split.and_then(|split| variance_bar(context, split)));
     figure.with_panels(panels)
+}
+
+/// Categories have chances, but no mean or interval.
+fn of_categories(context: &Context, prediction: &Prediction, categories: &[String]) -> Figure {
+    let scenario = context.scenario;
+    let predictive = &*prediction.predictive;
+    let chance = |number: f64| predictive.probability(Interval::new(number, number));
+    let tops: Vec<Point> =
+        (1..=categories.len()).map(|number| (number as f64, chance(number as f64).value())).collect();
+    let asked = scenario.range(&keys::OUTCOME);
+    let mut panel = axes(context, prediction);
+    plot::name_places(&mut panel, 1.0, categories);
+    let name = if is_of_prior(context) { "Prior predictive" } else { "Posterior predictive" };
+    panel.marks.extend(bars(&tops, asked.unwrap_or(Interval::REAL), 0.85, name));
+    let mut table = Table::new("Prediction", &[("", Role::Ink), ("Chance", Role::Predictive)]);
+    for (label, &(number, _)) in categories.iter().zip(&tops) {
+        table.row(label, &[write::significant(chance(number).value(), 2)]);
+    }
+
+    let likeliest = tops.iter().max_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(1.0, |&(number, _)| number);
+    let range = asked.unwrap_or(Interval::new(likeliest, likeliest));
+    let named: Vec<String> = categories
+        .iter()
+        .zip(&tops)
+        .filter(|(_, top)| range.contains(top.0))
+        .map(|(label, _)| write::quoted(label))
+        .collect();
+    let outcome = context.inference.model.outcome_in_words(scenario.future(), &scenario.words);
+    let spoken = predictive.probability(range).spoken();
+    let sentence = match asked {
+        Some(_) => format!(
+            "the chance that the {outcome} is {} is {spoken}.",
+            if named.is_empty() { "in that range".into() } else { write::listing(&named, "or") }
+        ),
+        None => format!("the likeliest {outcome} is {}, with a chance of {spoken}.", named.concat()),
+    };
+    let sentence =
+        if is_of_prior(context) { format!("Before any data, {sentence}") } else { write::capitalised(&sentence) };
+    let mut figure = Figure::saying(sentence).with_tables(vec![table]);
+    figure.guide.window = Some(predictive.support());
+    figure.guide.range = Some(range);
+    figure.guide.is_whole = true;
+    figure.working = working(context, prediction);
+    for (label, (_, chance)) in categories.iter().zip(tops) {
+        figure.record("Predictive", &format!("probability of {label}"), chance);
+    }
+    figure.record("Predictive", "probability of range", asked.map(|range| predictive.probability(range).value()));
+    figure.with_panels(vec![panel])
 }
 
 /// That of the mean outcome, and that of a new one on the scale of its own column.

@@ -84,6 +84,16 @@ impl Lens {
         plain(&self.core.words())
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Writing")]
+    pub fn writing(&self) -> JsValue {
+        plain(&self.core.writing())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Completion[]")]
+    pub fn completions(&self, before: &str) -> JsValue {
+        plain(&self.core.completions(before))
+    }
+
     pub fn printed(&mut self) -> String {
         self.core.printed()
     }

@@ -1,13 +1,16 @@
 //! Models written as text: against Stan and closed forms, their gradients, their calibration and their refusals.
 
+mod books;
+mod distributions;
 mod moments;
 mod slips;
 mod solvers;
+mod summed;
 mod whole;
 
 use crate::common::{assert_close, enter, infer, lens, page, text};
 use bayes_lens::dist::Tail;
-use bayes_lens::language::{Distribution, Graph};
+use bayes_lens::language::{Distribution, Form, Graph};
 use bayes_lens::math::Interval;
 use bayes_lens::math::random::Random;
 use bayes_lens::model::MODELS;
@@ -56,11 +59,14 @@ fn textbook_models_and_built_in_texts_agree_with_stan() {
 fn assert_gradient(code: &str, data: &str) {
     let scenario = bayes_lens::scenario::Scenario::parse(&format!("model=custom&code={code}&{data}")).unwrap();
     let plain = scenario.model.solver().expect(code).graph();
-    let standardised = plain.dependents(&[Distribution::Normal, Distribution::LogNormal, Distribution::Uniform]);
+    let is_whole = |coordinate| plain.program.variables[plain.variable_of(coordinate)].is_discrete();
+    let summed = (0..plain.dimension()).any(is_whole).then_some(40);
+    let plain = &Graph::new(&plain.program, Form { summed, ..plain.form.clone() }).unwrap();
+    let standardised = [plain.dependents(&[Distribution::Normal, Distribution::LogNormal]), plain.walled()].concat();
     let other = Graph::new(&plain.program, plain.form.standardising(standardised)).unwrap();
     let mut partly = other.form.clone();
     partly.powers = plain.dependents(&[Distribution::Normal]).into_iter().map(|variable| (variable, 0.4)).collect();
-    for graph in [&**plain, &other, &Graph::new(&plain.program, partly).unwrap()] {
+    for graph in [plain, &other, &Graph::new(&plain.program, partly).unwrap()] {
         let point: Vec<f64> = (0..graph.dimension()).map(|index| 0.31 + 0.047 * index as f64).collect();
         let mut gradient = point.clone();
         assert!(graph.gradient(&point, &mut gradient).is_finite(), "{code}");
@@ -79,7 +85,7 @@ fn gradients_match_finite_differences() {
     let calls = FUNCTIONS.map(|(name, _)| match name {
         "min" | "max" => format!("{name}(a + x, 2 * b)"),
         "median" => "a * median(x)".into(),
-        "if" => "a".into(),
+        "if" => "if(x < 0.5, a, b * x) + (x >= 0.6) * a".into(),
         _ => format!("{name}(a * x + b)"),
     });
     let operators =
@@ -88,13 +94,14 @@ fn gradients_match_finite_differences() {
         assert_gradient(&format!("y ~ normal({mean}, c); {priors}"), data);
     }
     // Arguments are the same in every row, and then differ.
-    for law in
-        Distribution::ALL.into_iter().filter(|it| ![Distribution::Flat, Distribution::DiscreteUniform].contains(it))
-    {
+    let others = [Distribution::Flat, Distribution::DiscreteUniform, Distribution::Binormal];
+    for &law in Distribution::ALL.iter().filter(|it| !others.contains(it) && !it.is_of_categories()) {
         for scale in ["", " * (1 + x)"] {
             let arguments = match law {
                 Distribution::Uniform => format!("a{scale} - 1, b{scale} + 1"),
                 Distribution::Binomial => format!("3, a{scale}"),
+                _ if law.name() == "beta_binomial" => format!("3, a{scale}, b{scale}"),
+                _ if law.name() == "hypergeometric" => format!("3, 5, 9 + a{scale}"),
                 _ => ["a", "b", "c"][..law.arguments().len()].join(&format!("{scale}, ")) + scale,
             };
             assert_gradient(
@@ -113,6 +120,20 @@ fn gradients_match_finite_differences() {
         "y ~ normal(t[g], c); t[g] ~ uniform(a - 1, b + 1)",
         "y ~ normal(a * m, c); m ~ normal(b, c)",
         "y ~ normal(a + f, c); f ~ flat",
+        "[x, y] ~ binormal(a, b, c, s, r); s ~ flat; r ~ flat",
+        "y ~ normal(t[g] + u[g] * x, 1); [t[g], u[g]] ~ binormal(a, b, c, 1, r); r ~ flat",
+        "y ~ truncated(normal(a * x, c), b - 1, 2)",
+        "n ~ truncated(poisson(c + x), 1, inf)",
+        "y ~ censored(weibull(c, b + x), k)",
+        "y ~ censored(lognormal(a * x, c), k)",
+        "n ~ ordered_logistic(a * x, t); t ~ normal(b, c)",
+        "g ~ categorical_logit(0, a + x, b * x)",
+        "g ~ categorical(a, b + x, c)",
+        "y ~ normal(if(z[row], a, b * x), c); z[row] ~ bernoulli(w); w ~ beta(2, 2)",
+        "k ~ bernoulli(z[g] * a); z[g] ~ bernoulli(b)",
+        "n ~ poisson(if(x < last / 5, a, b)); last ~ discrete_uniform(1, 4)",
+        "n ~ binomial(all, a); all ~ poisson(10 * b)",
+        "n ~ poisson(a * z[row] + b * (1 - z[row]) * x); z[row] ~ bernoulli(c)",
     ] {
         assert_gradient(&format!("{rest}; {priors}"), data);
     }
@@ -132,14 +153,28 @@ fn simulation_based_calibration() {
             "b",
         ),
         ("y ~ normal(t[g], 1); t[g] ~ normal(m, s); m ~ normal(0, 2); s ~ normal(0, 1)", "&column.g=1,1,2,3,4,4", "s"),
+        ("y ~ normal(m * z[row], 1); z[row] ~ bernoulli(w); w ~ beta(2, 2); m ~ normal(3, 1)", "", "w"),
+        ("y ~ censored(weibull(k, s), over); k ~ gamma(8, 4); s ~ gamma(8, 4)", "&column.over=0,0,0,0,0,0", "s"),
+        (
+            "y ~ ordered_logistic(b * x, c, c + gap); b ~ normal(0, 1); c ~ normal(-1, 1); gap ~ gamma(4, 2)",
+            "&column.x=-2,-1,0,1,2,3",
+            "b",
+        ),
     ] {
         let stated = |values: &str| format!("model=custom&code={code}{design}&parameter={name}&column.y={values}");
         let blank = bayes_lens::scenario::Scenario::parse(&stated("1,1,1,1,1,1")).unwrap();
         let mut place = |_| {
             let truth = blank.model.solver().unwrap().graph().draw(None, &mut random);
-            let values: Vec<String> =
-                blank.model.replicate(&truth, &mut random).iter().map(|it| it.to_string()).collect();
-            infer(&stated(&values.join(","))).posterior.dist.tail(Tail::Lower, truth[blank.focus])
+            let values = blank.model.replicate(&truth, &mut random);
+            let listed = |values: &[f64]| values.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
+            let mut scenario = stated(&listed(&values));
+            // Any lifetime past 2 is censored there.
+            if code.contains("censored") {
+                let [seen, is_over] = [|y: f64| y.min(2.0), |y| f64::from(y > 2.0)]
+                    .map(|of: fn(f64) -> f64| listed(&values.iter().map(|&y| of(y)).collect::<Vec<_>>()));
+                scenario = format!("model=custom&code={code}&parameter={name}&column.y={seen}&column.over={is_over}");
+            }
+            infer(&scenario).posterior.dist.tail(Tail::Lower, truth[blank.focus])
         };
         let mut places: Vec<f64> = (0..RUNS).map(&mut place).collect();
         places.sort_by(f64::total_cmp);
@@ -179,7 +214,14 @@ fn errors_point_at_the_place_and_say_what_to_do() {
         ("height ~ normal(a, -1); a ~ flat", "sd must be above 0"),
         ("height ~ normal(a * sex, 1); a ~ flat", "write a[sex]"),
         ("height ~ normal(a * two, 1); a ~ flat", "cannot pair them up"),
-        ("height ~ binomial(n, p); n ~ poisson(200); p ~ beta(1, 1)", "must be the model’s only one"),
+        ("height ~ binomial(n, p); n ~ discrete_uniform(1, 5000); p ~ beta(1, 1)", "the limit is 2000"),
+        ("height ~ normal(n + z[sex], 1); n ~ poisson(9); z[sex] ~ bernoulli(0.5)", "cannot be summed out"),
+        ("height ~ normal(sum(z), 1); z[row] ~ bernoulli(0.5)", "no row resting on two"),
+        ("height ~ normal(a, s); a ~ mix(1:point(0),1:normal(0,1)); s ~ flat", "must be the model’s only one"),
+        ("height ~ truncated(normal(a, 1), 155, inf); a ~ flat", "150 in row 1, but that is outside"),
+        ("height ~ censored(normal(a, 1), weight); a ~ flat", "must be 0 or 1"),
+        ("height ~ censored(normal(a, 1), b); a ~ flat; b ~ flat", "must be data"),
+        ("sex ~ ordered_logistic(a, c); a ~ flat; c ~ flat", "no order of their own"),
     ];
     assert_refused(&cases, "column.height=150,160,170&column.weight=50,60.5,70&column.sex=F,M,F&column.two=1,2");
 }

@@ -1,7 +1,7 @@
 //! Cross-validation, and the evidence from draws.
 
 use crate::common::assert_close;
-use bayes_lens::language::fit::{Effort, Moves, Score, sample};
+use bayes_lens::language::fit::{Effort, Score, by_nuts};
 use bayes_lens::language::{Form, Graph, Program};
 use bayes_lens::math::random::normal_quantile;
 use bayes_lens::model::MODELS;
@@ -100,7 +100,7 @@ fn what_has_no_rows_to_leave_out_is_refused_by_its_cause() {
 fn a_bridge_from_chains_finds_the_evidence_of_the_integral_within_its_error() {
     for scenario in ["model=linear-regression", "model=logistic-regression", "model=pooling", "model=two-rates"] {
         let graph = Rc::new(graph(scenario).unwrap());
-        let chains = finish(sample(&graph, 1, Effort::Full, Moves::Nuts, &Progress::default())).unwrap();
+        let chains = finish(by_nuts(&graph, 1, Effort::Full, &Progress::default())).unwrap();
         assert_eq!(chains.ln_evidence, None);
         let found = chains.estimated_evidence().expect(scenario);
         let integral = update(scenario).unwrap();

@@ -7,6 +7,8 @@ import { paste, takeFile } from "../share/files";
 import { Pictures, PlayerButtons } from "./choices";
 import type { Session } from "./session";
 import { Steady } from "./steady";
+import { typing } from "./typing";
+import { ModelEditor } from "./writing";
 
 const PLAYER = "player";
 const PLAYED = /^(steps?|phase|round)$/;
@@ -15,30 +17,6 @@ export interface WidgetProps<Kind extends Widget["kind"] = Widget["kind"]> {
   field: Field;
   widget: Extract<Widget, { kind: Kind }>;
   session: Session;
-}
-
-/** The attributes that a typed field has, whether it is one line or many. */
-function typing({ field, widget, session }: WidgetProps<"number" | "text">) {
-  type FieldEvent = { currentTarget: HTMLInputElement | HTMLTextAreaElement };
-  const type = ({ currentTarget }: FieldEvent): void =>
-    session.edit((lens) => lens.input(field.id, currentTarget.value));
-  return {
-    id: field.id,
-    value: widget.text,
-    autocomplete: "off",
-    spellcheck: false,
-    "aria-invalid": field.error !== null,
-    "aria-describedby": field.error || field.report ? `${field.id}-note` : undefined,
-    onInput: type,
-    onKeyDown: (event: FieldEvent & { key: string }): void => {
-      if (event.key !== "Enter" || event.currentTarget instanceof HTMLTextAreaElement) return;
-      if (field.error) type(event);
-      session.leave();
-    },
-    onBlur: ({ currentTarget }: FieldEvent): void => {
-      if (currentTarget.isConnected) session.leave();
-    },
-  } as const;
 }
 
 /** A field of one line would join the cells 172 and 168 with a space, which reads as 172 168. */
@@ -198,14 +176,14 @@ function takeTable(event: TargetedInputEvent<HTMLTextAreaElement>, session: Sess
 }
 
 function Lines({ field, widget, session }: WidgetProps<"text">): JSX.Element {
-  const [isCode, isData, shown] = [field.id === "code", field.id === "data", useRef(widget.text)];
+  const isData = field.id === "data";
+  const shown = useRef(widget.text);
   // Laying out hundreds of rows costs more than the figure does, so they wait for a dragged point to land.
   if (!isData || !session.isDragged) shown.current = widget.text;
   const usual = field.group === "data" ? 7 : field.id === "editor.text" ? 5 : 3;
   return (
     <textarea
-      rows={isCode ? Math.min(14, Math.max(5, widget.text.split("\n").length + 1)) : usual}
-      autocapitalize={isCode ? "off" : undefined}
+      rows={usual}
       onBeforeInput={isData ? (event) => takeTable(event, session) : undefined}
       {...typing({ field, widget, session })}
       value={shown.current}
@@ -238,7 +216,9 @@ function Input({ field, widget, session }: WidgetProps): JSX.Element {
       return (
         <>
           <label for={field.id}>{field.label}</label>
-          {widget.multiline ? (
+          {field.id === "code" ? (
+            <ModelEditor field={field} widget={widget} session={session} />
+          ) : widget.multiline ? (
             <Lines field={field} widget={widget} session={session} />
           ) : (
             <input type="text" {...typing({ field, widget, session })} />

@@ -5,6 +5,7 @@ mod picks;
 use super::{Control, Widget, data};
 use crate::figure::Role;
 use crate::key::{Column, Edit, Frame, Key, Kind, Value, identifier};
+use crate::language::books::{self, Book};
 use crate::math::Interval;
 use crate::model::text::{ASSUME, AT, FACTORS, PARAMETER};
 use crate::model::{Pick, Picture, Predictor, Scatter, custom};
@@ -31,8 +32,22 @@ pub fn model(scenario: &Scenario) -> Vec<Control> {
             frame.columns.iter().take(MOST_OFFERED).map(|column| identifier(&column.name)).collect();
         code.report =
             if names.is_empty() { "There are no data yet.".into() } else { format!("Columns: {}.", names.join(", ")) };
+        controls.extend(which_book(&scenario.text_of(&custom::CODE)));
     }
     controls
+}
+
+/// Asks which book a text is from, where that matters and nothing in it tells.
+fn which_book(code: &str) -> Option<Control> {
+    if !crate::parts::HAS_REST || !books::is_ambiguous(code) {
+        return None;
+    }
+    let code = code.to_owned();
+    let buttons = [("rethinking", "It is from rethinking"), ("jags", "It is from JAGS or BUGS")];
+    Some(Control::buttons("book", &buttons, move |book| {
+        let book = if book == "jags" { Book::Jags } else { Book::Rethinking };
+        Action::Edit(vec![custom::CODE.set(&*book.around(&code))])
+    }))
 }
 
 fn constant(scenario: &Scenario, key: &'static Key) -> Option<Control> {

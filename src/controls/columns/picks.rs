@@ -2,9 +2,10 @@
 
 use super::*;
 use crate::controls::Group;
-use crate::model::VARYING;
 use crate::model::coding::{self, POSITIVE, REFERENCE};
 use crate::model::forms::{self, FORMS, TRANSFORM};
+use crate::model::text::RESPONSE;
+use crate::model::{ORDER, VARYING};
 
 /// More different numbers than this are not the codes of groups.
 const MOST_CODES: usize = 12;
@@ -112,13 +113,38 @@ fn reference(scenario: &Scenario, pick: &Pick, column: &Column) -> Option<Contro
     let is_groups = if pick.codings.contains(&&FACTORS) {
         coding::predictor(scenario, column.clone()).is_ok_and(|predictor| !predictor.column.labels.is_empty())
     } else {
-        column.levels().len() == 2
+        column.levels().len() == 2 || *pick.key == RESPONSE
     };
     if !is_groups {
         return None;
     }
     let chosen = coding::reference_first(scenario, column).ok().and_then(|levels| levels.first().copied());
     Some(level_choice(scenario, &REFERENCE, &format!("Reference for {}", column.name), column, chosen))
+}
+
+/// Labels are put in order by pressing each in turn. Numbers have an order of their own.
+fn order(scenario: &Scenario, column: &Column) -> Vec<Control> {
+    let labels: Vec<String> = column.levels().into_iter().take(MOST_OFFERED).map(|level| column.cell(level)).collect();
+    let mut placed = scenario.picked(&ORDER);
+    if column.labels.is_empty() && placed.is_empty() {
+        return Vec::new();
+    }
+    placed.retain(|label| labels.contains(label));
+    let left: Vec<&String> = labels.iter().filter(|label| !placed.contains(label)).collect();
+    let mut buttons: Vec<(&str, &str)> = left.iter().map(|label| (label.as_str(), label.as_str())).collect();
+    let mut words = match &placed[..] {
+        [] => "Press the lowest category:".to_owned(),
+        _ => format!("{} < … Press the next:", placed.join(" < ")),
+    };
+    if left.len() <= 1 {
+        words = placed.iter().chain(left.iter().copied()).cloned().collect::<Vec<_>>().join(" < ");
+        buttons.clear();
+    }
+    buttons.extend(scenario.has(&ORDER).then_some(("", "Order them again")));
+    let place = move |label: &str| {
+        Action::Edit(vec![if label.is_empty() { ORDER.unset() } else { toggling(&ORDER, &placed, label) }])
+    };
+    vec![Control::note("order.so-far", &words), Control::buttons(ORDER.name, &buttons, place)]
 }
 
 /// For a column of numbers that are more than 0 and 1.
@@ -158,6 +184,9 @@ fn codings(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Vec<Control> {
         if pick.codings.contains(&&POSITIVE) {
             controls.extend(success(scenario, column));
         }
+        if pick.codings.contains(&&ORDER) {
+            controls.extend(order(scenario, column));
+        }
         if pick.codings.contains(&&REFERENCE) {
             controls.extend(reference(scenario, pick, column));
         }
@@ -178,6 +207,7 @@ fn one_column(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Control {
     let taken: Vec<(&'static Key, Vec<String>)> = others.map(|other| (other.key, scenario.picked(other.key))).collect();
     let frame = frame.clone();
     let is_extra = pick.is_extra;
+    let is_ordered = pick.codings.contains(&&ORDER);
     Control::new(key.name, key.label, Widget::choice(&options, &chosen), move |name| {
         // A column has one part at a time. A part that needs a column gets the one that this gives up.
         let holders = taken.iter().filter(|(_, names)| names.iter().any(|taken| taken == name));
@@ -186,7 +216,8 @@ fn one_column(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Control {
             _ => toggling_column(&frame, holder, names, name),
         });
         let no_slopes_vary = (is_extra && name.is_empty()).then(|| VARYING.unset());
-        Ok(Action::Edit(freed.chain(no_slopes_vary).chain(afresh(key.set(name))).collect()))
+        let no_order = is_ordered.then(|| ORDER.unset());
+        Ok(Action::Edit(freed.chain(no_slopes_vary).chain(no_order).chain(afresh(key.set(name))).collect()))
     })
 }
 

@@ -14,6 +14,8 @@ sd_of <- function(x) sd(x, na.rm = TRUE)
 
 at <- function(x, rows) if (length(x) == 1) x else x[rows]
 
+either <- function(test, yes, no) ifelse(rep_len(test != 0, max(length(test), length(yes), length(no))), yes, no)
+
 filled <- function(x, rows, values) replace(x, rows, values)
 
 with_masses <- function(x, places, log_masses, log_density) {

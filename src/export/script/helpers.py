@@ -22,6 +22,8 @@ sd_of = lambda x: np.nanstd(x, ddof=1)
 
 at = lambda x, rows: x if np.size(x) == 1 else x[rows]
 
+either = lambda test, yes, no: np.where(test != 0, yes, no)
+
 def filled(x, rows, values):
     x = x.copy()
     x[rows] = values

@@ -3,8 +3,7 @@
 use super::setup::{space_of, wholly};
 use super::table::ln_sum;
 use super::{Effort, Fit, Method, Recent, fit, improper};
-use crate::key::{Column, Frame};
-use crate::language::{Form, Graph, Program, Role};
+use crate::language::{Form, Graph, Origin, Program, Role};
 use crate::math::autocorrelation::effective_size;
 use crate::math::cholesky::Cholesky;
 use crate::math::random::Random;
@@ -116,14 +115,13 @@ impl Fit {
     pub fn evidence_with_fixed(&self, output: usize, value: f64, seed: u64) -> Option<LogEstimate> {
         let program = &self.graph.program;
         let variable = &program.variables[self.graph.outputs[output].variable];
-        if variable.role != Role::Unknown || !variable.levels.is_empty() || !variable.allowed.contains(value) {
+        let is_own_line = variable.statement.origin == Origin::Written && variable.levels.is_empty();
+        if variable.role != Role::Unknown || !is_own_line || !variable.allowed.contains(value) {
             return None;
         }
         let mut text = program.text.clone();
         text.replace_range(variable.statement.span.clone(), &format!("{} = {}", variable.name(), write::exact(value)));
-        let named = |(name, column): (&String, &Column)| Column { name: name.clone(), ..column.clone() };
-        let frame = Frame::of(program.columns.iter().map(named).collect());
-        let fixed = Program { weight: program.weight, ..Program::new(&text, &frame).ok()? };
+        let fixed = Program { weight: program.weight, ..Program::new(&text, &program.frame()).ok()? };
         let graph = Rc::new(Graph::new(&Rc::new(fixed), Form::plain(self.graph.form.rows)).ok()?);
         finish(fit(&graph, seed, Effort::Full, &Recent::default(), &Progress::default())).ok()?.estimated_evidence()
     }

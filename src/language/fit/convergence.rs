@@ -2,6 +2,7 @@
 
 use super::{IMPOSSIBLE, improper};
 use crate::language::Graph;
+use crate::language::summed::Swap;
 use crate::math::{mean, sum_of_squares};
 use crate::mcmc::{Diagnostics, Doubt};
 use crate::text::write;
@@ -82,6 +83,9 @@ impl Checks {
         let Some((output, worst)) = self.0.iter().max_by(|(_, a), (_, b)| badness(a).total_cmp(&badness(b))) else {
             return IMPOSSIBLE.into();
         };
+        if let Some(swap) = Swap::of(graph) {
+            return format!("The chains cannot agree, so there is no answer. {}", swap.in_words(graph));
+        }
         let name = &graph.outputs[*output].key;
         let finding = if worst.r_hat >= 1.05 {
             let r_hat = write::significant(worst.r_hat.min(99.0), 3);

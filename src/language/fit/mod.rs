@@ -15,6 +15,7 @@ mod sampler;
 mod setup;
 mod space;
 mod starts;
+mod sums;
 mod table;
 mod validation;
 mod weighted;
@@ -22,7 +23,7 @@ mod weighted;
 pub use bridge::LogEstimate;
 pub use peak::Peak;
 pub use recent::Recent;
-pub use sampler::{CHAINS, sample};
+pub use sampler::CHAINS;
 pub use validation::{RowSum, Score, Totals};
 
 use super::{Graph, Variable};
@@ -31,7 +32,7 @@ use crate::math::Interval;
 use crate::math::random::Random;
 use crate::mcmc::Diagnostics;
 use crate::progress::{Progress, finish};
-use space::Space;
+use sampler::sample;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -93,7 +94,7 @@ enum Points {
 }
 
 pub struct Fit {
-    /// In its plain form.
+    /// In its plain form, with any whole numbers that stand beside other unknowns summed out.
     pub graph: Rc<Graph>,
     pub method: Method,
     effort: Effort,
@@ -105,6 +106,7 @@ pub struct Fit {
     table: OnceCell<Vec<Vec<f64>>>,
     few_rows: OnceCell<Vec<Vec<f64>>>,
     scores: OnceCell<Result<Rc<[Score]>, String>>,
+    swap: OnceCell<Option<String>>,
 }
 
 impl Fit {
@@ -119,6 +121,7 @@ impl Fit {
             table: OnceCell::new(),
             few_rows: OnceCell::new(),
             scores: OnceCell::new(),
+            swap: OnceCell::new(),
         }
     }
 
@@ -140,6 +143,7 @@ impl Fit {
     /// Of an output, where it is known without draws. `moments` tells how many are known to exist.
     pub fn marginal(&self, output: usize, moments: &dyn Fn() -> usize) -> Option<DistRef> {
         match &self.points {
+            _ if self.graph.dimension() == 0 => sums::marginal(&self.graph, output),
             Points::Solved(solution) => solution.of_output(output, moments),
             Points::Prior => {
                 let is_quick = |plan: &exact::Plan| plan.may_give(output) && plan.work(self.effort) < WORK_IN_A_FRAME;
@@ -243,7 +247,7 @@ const IMPOSSIBLE: &str = "These data are impossible at every value that was trie
 /// `None` where there is no peak in all the coordinates together.
 fn laplace(graph: &Rc<Graph>) -> Option<Fit> {
     const MIRRORED_PAIRS: usize = 200;
-    let space = Space::new(graph.clone());
+    let space = setup::space_of(graph, &setup::Powers::new()).ok()?;
     let mode = modes::search(&space, Effort::Rough).into_iter().next()?;
     if !mode.is_peak || mode.block.len() != graph.dimension() {
         return None;
@@ -253,13 +257,15 @@ fn laplace(graph: &Rc<Graph>) -> Option<Fit> {
     for _ in 0..MIRRORED_PAIRS {
         let normals: Vec<f64> = mode.at.iter().map(|_| random.normal()).collect();
         let mirrored: Vec<f64> = normals.iter().map(|z| -z).collect();
-        points.extend(space.constrained(&mode.unwhitened(&normals)));
-        points.extend(space.constrained(&mode.unwhitened(&mirrored)));
+        for whitened in [normals, mirrored] {
+            points.extend(space.graph.plain(&space.constrained(&mode.unwhitened(&whitened))));
+        }
     }
     let marginal = |index: usize| -> Option<DistRef> {
         let mean = mode.at[index];
         let sd = mode.covariance(index)[index].sqrt();
         match space.ranges[index] {
+            _ if space.graph.form.standardised.contains(&graph.variable_of(index)) => None,
             Interval::REAL => Some(Rc::new(Normal { mean, sd })),
             Interval::POSITIVE if sd < 3.0 => Some(closed::log_normal(mean, sd)),
             _ => None,
@@ -275,14 +281,12 @@ fn suits_weighting(graph: &Graph) -> bool {
     let observed = program.variables.iter().filter_map(|variable| program.columns.get(variable.name()));
     let values: usize = observed.map(|column| column.values.len()).sum();
     let seen = (graph.form.rows * values).div_ceil(program.rows());
-    seen <= graph.dimension() && graph.cost < 20_000 && improper(graph).is_none()
+    seen <= graph.dimension() && graph.cost < 20_000 && improper(graph).is_none() && !graph.is_summed()
 }
 
-fn discrete_is_not_alone(graph: &Graph, coordinate: usize) -> String {
-    let is_listed = graph.program.variables[graph.variable_of(coordinate)].shape.is_some();
-    let kind = if is_listed { "has a prior with separate values" } else { "is a whole number" };
+fn spike_is_not_alone(graph: &Graph, coordinate: usize) -> String {
     format!(
-        "{} {kind}, and such an unknown must be the model’s only one. Give the others fixed values, or make it continuous. Decide can then weigh one exact value, as a point null.",
+        "{} has a prior that mixes single values with a curve, and such an unknown must be the model’s only one. Make it continuous, and Decide can then weigh one exact value, as a point null. Or write it as z * b, where z ~ bernoulli(0.5).",
         name_of(graph, coordinate)
     )
 }
@@ -291,13 +295,29 @@ fn discrete_is_not_alone(graph: &Graph, coordinate: usize) -> String {
 pub fn may_integrate(graph: &Rc<Graph>, output: usize) -> bool {
     let is_whole = |coordinate: usize| graph.program.variables[graph.variable_of(coordinate)].is_discrete();
     let is_only_unknown = graph.outputs_of_coordinates() == [output];
+    let continuous = (0..graph.dimension()).filter(|&coordinate| !is_whole(coordinate)).count();
     is_only_unknown
-        || (0..graph.dimension()).any(is_whole)
+        || (continuous < graph.dimension() && continuous <= nested::MOST_COORDINATES)
         || exact::Plan::new(graph).is_some_and(|plan| plan.may_give(output))
 }
 
 /// `graph` is in its plain form. Long runs offer provisional `Fit`s.
 pub async fn fit(
+    graph: &Rc<Graph>,
+    seed: u64,
+    effort: Effort,
+    recent: &Recent,
+    progress: &Progress,
+) -> Result<Rc<Fit>, String> {
+    sums::fit(graph, async |graph| kept_or_afresh(graph, seed, effort, recent, progress).await).await
+}
+
+/// By NUTS, whatever else would do.
+pub async fn by_nuts(graph: &Rc<Graph>, seed: u64, effort: Effort, progress: &Progress) -> Result<Rc<Fit>, String> {
+    sums::fit(graph, async |graph| sample(graph, seed, effort, Moves::Nuts, progress).await.map(Rc::new)).await
+}
+
+async fn kept_or_afresh(
     graph: &Rc<Graph>,
     seed: u64,
     effort: Effort,
@@ -328,7 +348,7 @@ async fn afresh(
     let variable_of = |index: usize| &graph.program.variables[graph.variable_of(index)];
     if let Some(index) = (0..graph.dimension()).find(|&index| variable_of(index).has_point_masses()) {
         return if graph.dimension() > 1 {
-            Err(discrete_is_not_alone(graph, index))
+            Err(spike_is_not_alone(graph, index))
         } else if variable_of(index).is_discrete() {
             line::enumeration(graph, progress).await
         } else {

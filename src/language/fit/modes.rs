@@ -201,6 +201,7 @@ pub fn search(space: &Space, effort: Effort) -> Vec<Mode> {
     let mut modes = distinct(from_the_prior.chain(from_the_rows).map(|start| climb(space, start, &block)).collect());
     if let Some(best) = modes.first().cloned().filter(|_| effort == Effort::Full) {
         let from_the_best = starts::mirror_images(space, &best).chain(starts::along_the_axes(space, &best));
+        let from_the_best = starts::with_labels_swapped(space, &best).into_iter().chain(from_the_best);
         modes.extend(from_the_best.take(3 * further).map(|start| climb(space, start, &block)));
     }
     distinct(modes)

@@ -29,6 +29,7 @@ fn changed_priors(old: &Graph, new: &Graph) -> Option<Vec<usize>> {
     let [before, after] = [old, new].map(|graph| &graph.program);
     let is_same_bits = |a: &[f64], b: &[f64]| a.iter().map(|x| x.to_bits()).eq(b.iter().map(|x| x.to_bits()));
     let has_same_data = old.form == new.form
+        && before.left_out == after.left_out
         && before.weight == after.weight
         && before.columns.keys().eq(after.columns.keys())
         && before.columns.values().zip(after.columns.values()).all(|(a, b)| is_same_bits(&a.values, &b.values))
@@ -53,6 +54,9 @@ fn changed_priors(old: &Graph, new: &Graph) -> Option<Vec<usize>> {
 fn reweighted(earlier: &Fit, graph: &Rc<Graph>) -> Option<Fit> {
     let old = &earlier.graph;
     let changed = changed_priors(old, graph)?;
+    if changed.iter().any(|&variable| graph.is_in_sum(variable)) {
+        return None;
+    }
     // There are no draws where the old prior had no weight.
     if graph.ranges().iter().zip(old.ranges()).any(|(new, old)| new.within(old) != *new) {
         return None;

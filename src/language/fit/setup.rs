@@ -30,10 +30,9 @@ pub fn wholly(variables: &[usize]) -> Powers {
     variables.iter().map(|&variable| (variable, 1.0)).collect()
 }
 
-/// With these variables standardised, and also each uniform whose ends are unknown.
+/// With these variables standardised, and also those whose walls move.
 pub fn space_of(plain: &Rc<Graph>, non_centred: &Powers) -> Result<Space, String> {
-    let standardised: Vec<usize> =
-        non_centred.keys().copied().chain(plain.dependents(&[Distribution::Uniform])).collect();
+    let standardised: Vec<usize> = non_centred.keys().copied().chain(plain.walled()).collect();
     if standardised.is_empty() {
         return Ok(Space::new(plain.clone()));
     }

@@ -4,6 +4,7 @@ use super::exact::even_shares;
 use super::modes::{self, Mode};
 use super::space::Space;
 use crate::dist::{Dist, Normal, Tail};
+use crate::language::summed::Swap;
 use crate::language::{Distribution, Graph};
 use crate::math::random::Random;
 use crate::math::{Interval, replaced, sorted_distinct};
@@ -92,4 +93,10 @@ pub fn mirror_images<'a>(space: &'a Space, mode: &'a Mode) -> impl Iterator<Item
         (space.ln_density(&image) > space.ln_density(&halfway)).then_some(image)
     };
     mode.block.iter().filter(|&&index| space.ranges[index] == Interval::REAL).filter_map(image)
+}
+
+/// A mode of a mixture with its components in each other's places.
+pub fn with_labels_swapped(space: &Space, mode: &Mode) -> Option<Vec<f64>> {
+    let swap = Swap::of(&space.graph)?;
+    Some(space.position(&swap.image(&space.graph, &space.constrained(&mode.at))))
 }

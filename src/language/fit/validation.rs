@@ -3,7 +3,7 @@
 use super::table::ln_sum;
 use super::{Effort, FEW_ROWS, Fit, Recent, fit};
 use crate::language::pointwise::Row;
-use crate::language::{Graph, Program};
+use crate::language::{Form, Graph, Program};
 use crate::math::{pareto, sum, sum_of_squares};
 use crate::progress::Progress;
 use crate::text::write;
@@ -109,7 +109,7 @@ async fn by_refit(whole: &Fit, recorder: &mut Graph, row: &Row, seed: u64, progr
     let graph = &whole.graph;
     let left_out = graph.variables_in(row).into_iter().map(|variable| (variable, row.place)).collect();
     let program = Rc::new(Program { left_out, ..(*graph.program).clone() });
-    let without = Rc::new(Graph::new(&program, graph.form.clone()).map_err(|fault| fault.0)?);
+    let without = Rc::new(Graph::new(&program, Form::plain(graph.form.rows)).map_err(|fault| fault.0)?);
     let refit = fit(&without, seed, Effort::Full, &Recent::default(), progress).await?;
     if let Some((with, without)) = whole.ln_evidence.zip(refit.ln_evidence) {
         return Ok(with - without);
@@ -131,6 +131,11 @@ async fn cross_validate(whole: &Fit, seed: u64, progress: &Progress) -> Result<V
             "Cross-validation takes from 2 to 100 000 rows, and not {}.",
             write::given(rows.len() as f64)
         ));
+    }
+    if !rows.iter().all(|row| whole.graph.has_one_owner(row)) {
+        return Err(
+            "A row rests on two of the whole numbers that are summed out, so it cannot be left out alone.".into()
+        );
     }
     let points = whole.points(if rows.len() <= MOST_ROWS_FOR_ALL_DRAWS { DRAWS } else { FEW_ROWS });
     let mut recorder = (*whole.graph).clone();

@@ -106,6 +106,8 @@ impl<'a> Bounds<'a> {
                 let shared = self.found[&sources[0]].parts & self.found[&sources[1]].parts;
                 of_operator(operator, a, b, if shared == 0 { Dependence::Independent } else { Dependence::Unknown })
             }
+            (Op::Compare(..), _) => Tails::UNKNOWN.within(Interval::UNIT),
+            (Op::Choose(..), &[_, then, otherwise]) => then.either(otherwise),
             (Op::Sum(_), _) => given.iter().copied().fold(Tails::number(0.0), total),
             (Op::Dot(..), _) => {
                 given.chunks(2).map(|pair| pair[0].times(pair[1], Dependence::Unknown)).fold(Tails::number(0.0), total)

@@ -122,7 +122,7 @@ impl Tails {
     }
 
     /// With all that follows from lying in `range` too. An end that is NaN, as from ∞ − ∞, says nothing.
-    pub(super) fn within(mut self, range: Interval) -> Self {
+    pub(in crate::language) fn within(mut self, range: Interval) -> Self {
         self.range = Interval::new(self.range.low.max(range.low), self.range.high.min(range.high));
         if self.range.high < ALL {
             self.above = Decay::BOUNDED;
@@ -152,7 +152,7 @@ impl Tails {
     }
 
     /// Of a quantity that lies between two others.
-    pub(super) fn between(self, other: Self) -> Self {
+    pub(in crate::language) fn between(self, other: Self) -> Self {
         let tails =
             Self { above: self.above.heavier(other.above), below: self.below.heavier(other.below), ..Self::UNKNOWN };
         tails.within(self.range.union(other.range))
@@ -162,7 +162,7 @@ impl Tails {
         Self { range: Interval::new(-self.range.high, -self.range.low), above: self.below, below: self.above, ..self }
     }
 
-    pub(super) fn abs(self) -> Self {
+    pub(in crate::language) fn abs(self) -> Self {
         let least = self.range.low.max(-self.range.high).max(0.0);
         Self { range: Interval::REAL, above: self.size(), ..self }.within(Interval::new(least, self.largest()))
     }
@@ -224,7 +224,7 @@ impl Tails {
         tails.within(corners.fold(Interval::new(ALL, -ALL), Interval::including))
     }
 
-    pub(super) fn reciprocal(self) -> Self {
+    pub(in crate::language) fn reciprocal(self) -> Self {
         let tails = Self { near_zero: self.size().power(), ..Self::both_ways(Decay::Power(self.near_zero)) };
         let Interval { low, high } = self.range;
         tails.within(if low >= 0.0 {
@@ -236,7 +236,7 @@ impl Tails {
         })
     }
 
-    pub(super) fn to_the(self, exponent: f64) -> Self {
+    pub(in crate::language) fn to_the(self, exponent: f64) -> Self {
         if exponent == 0.0 {
             return Self::number(1.0);
         }
@@ -273,6 +273,20 @@ impl Tails {
         Self { near_zero: self.below.rate(), near_one: self.above.rate(), ..Self::UNKNOWN }.within(Interval::UNIT)
     }
 
+    /// Of centre + scale × this, whatever their dependence.
+    pub(in crate::language) fn placed(self, centre: Self, scale: Self) -> Self {
+        centre.plus(self.times(scale.within(Interval::POSITIVE), Dependence::Unknown), Dependence::Unknown)
+    }
+
+    /// Of this with either sign.
+    pub(in crate::language) fn mirrored(self) -> Self {
+        self.either(self.negative())
+    }
+
+    pub(in crate::language) fn least(self) -> f64 {
+        self.range.low
+    }
+
     /// Of a sum of these, whatever their weights.
     pub fn of_any_weighted_sum(terms: impl Iterator<Item = Self>) -> Self {
         Self::both_ways(terms.fold(Decay::BOUNDED, |heaviest, term| heaviest.heavier(term.size())).at_any_scale())
@@ -294,7 +308,7 @@ impl Tails {
         let tails = match prior {
             Prior::Named(family, arguments) => {
                 let numbers: Vec<Self> = arguments.iter().map(|&argument| Self::number(argument)).collect();
-                match Distribution::ALL.into_iter().find(|distribution| distribution.name() == family.name) {
+                match Distribution::named(family.name).copied() {
                     Some(distribution) => Self::drawn(distribution, &numbers),
                     None => numbers.first().copied().unwrap_or(Self::UNKNOWN),
                 }
@@ -316,7 +330,7 @@ impl Tails {
     }
 
     /// Of a quantity that is one of two.
-    fn either(self, other: Self) -> Self {
+    pub(super) fn either(self, other: Self) -> Self {
         Self {
             range: self.range.union(other.range),
             above: self.above.heavier(other.above),
@@ -363,6 +377,12 @@ impl Tails {
             (Distribution::NegativeBinomial, &[mean, size]) => {
                 let of_mean = mean.above.power();
                 count(Decay::Power(joint_order(of_mean, size.near_zero + 1.0, Dependence::Unknown)))
+            }
+            (Distribution::Listed(listed), _) => (listed.tails)(arguments),
+            (Distribution::Censored(&inner), [own @ .., _]) => Self::drawn(inner, own),
+            // Cutting can pile a distribution against the cut, or leave only its far tail.
+            (Distribution::Truncated(&inner), [own @ .., low, high]) => {
+                Self::both_ways(Self::drawn(inner, own).size()).within(Interval::new(low.range.low, high.range.high))
             }
             _ => Self::UNKNOWN,
         };

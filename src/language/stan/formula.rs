@@ -46,6 +46,14 @@ impl Code {
     }
 }
 
+pub fn number(value: f64) -> String {
+    match value {
+        f64::INFINITY => "positive_infinity()".into(),
+        f64::NEG_INFINITY => "negative_infinity()".into(),
+        _ => format!("{value:?}"),
+    }
+}
+
 pub fn listed(arguments: &[Code]) -> String {
     arguments.iter().map(|argument| argument.text.as_str()).collect::<Vec<_>>().join(", ")
 }
@@ -111,10 +119,45 @@ impl Writer<'_> {
                 }
                 elements.first().copied()
             }
-            Some(variable) => variable.levels.iter().position(|level| level == index),
+            Some(variable) => variable.element_named(index),
             None => program.numbers[name].iter().position(|number| number.to_string() == index),
         };
         Code { is_vector: false, ..whole.at_rows(&(element.unwrap_or(0) + 1).to_string()) }
+    }
+
+    /// Stan compares and chooses only single numbers, so each kind of operands that has a column gets a function.
+    fn chosen(&mut self, item: &Item, operands: &[Code]) -> Code {
+        let of = |values: &[String]| match item {
+            Item::Compare(comparison) => format!("({} {} {} ? 1.0 : 0.0)", values[0], comparison.sign(), values[1]),
+            _ => format!("({} != 0 ? {} : {})", values[0], values[1], values[2]),
+        };
+        let Some(first_vector) = operands.iter().position(|operand| operand.is_vector) else {
+            let values: Vec<String> = operands.iter().map(|operand| operand.within(Binding::Whole)).collect();
+            return Code::made_of(operands, of(&values), Binding::Whole);
+        };
+        let blanks = ["a", "b", "c"];
+        let kind = |operand: &Code| if operand.is_vector { "vector" } else { "real" };
+        let stem = if let Item::Compare(comparison) = item {
+            format!("is_{comparison:?}").to_lowercase()
+        } else {
+            "either".into()
+        };
+        let letters: String = operands.iter().map(|operand| &kind(operand)[..1]).collect();
+        let name = self.names.further("", &format!("{stem}_{letters}"));
+        let declarations: Vec<String> =
+            operands.iter().zip(blanks).map(|(operand, blank)| format!("{} {blank}", kind(operand))).collect();
+        let in_row: Vec<String> = operands
+            .iter()
+            .zip(blanks)
+            .map(|(operand, blank)| Code::known(blank.into(), operand.is_vector).in_row("j"))
+            .collect();
+        self.blocks.define(format!(
+            "vector {name}({}) {{\n  vector[rows({long})] result;\n  for (j in 1:rows({long})) result[j] = {};\n  return result;\n}}",
+            declarations.join(", "),
+            of(&in_row),
+            long = blanks[first_vector]
+        ));
+        Code::made_of(operands, format!("{name}({})", listed(operands)), Binding::Whole)
     }
 
     pub(super) fn code(&mut self, argument: &Argument) -> Code {
@@ -123,7 +166,8 @@ impl Writer<'_> {
         let step = |item: &Item, at, operands: Vec<Code>| {
             let column: Vec<f64> = std::mem::take(&mut last_column);
             Ok::<_, ()>(match item {
-                Item::Number(number) => Code::known(format!("{number:?}"), false),
+                Item::Number(value) => Code::known(number(*value), false),
+                Item::Compare(_) | Item::If => self.chosen(item, &operands),
                 Item::Name(name, Some(index)) => self.indexed(name, index),
                 Item::Name(name, None) => {
                     last_column = self.column(name);

@@ -2,10 +2,12 @@
 
 mod blocks;
 mod checks;
+mod densities;
 mod formula;
 mod names;
 mod scaling;
 mod simulation;
+mod sums;
 
 pub use names::Names;
 pub use scaling::freed;
@@ -77,6 +79,8 @@ struct Writer<'a> {
     parameters: Vec<Parameter>,
     /// The places of the variables that are formulas in the data alone.
     settled: BTreeSet<usize>,
+    /// The lines of the loop over the values of the unknowns that are summed out.
+    in_the_sum: Vec<String>,
 }
 
 fn no_whole_unknowns(variable: &Variable) -> String {
@@ -119,8 +123,16 @@ impl Writer<'_> {
         arguments.iter().map(|argument| argument.at_rows(&rows)).collect()
     }
 
-    /// A `~` line. Stan has no improper limits of its families, so their densities are written out.
-    fn state(&mut self, left: &str, distribution: Distribution, arguments: &[Code], variable: &Variable) {
+    /// A `~` line for `count` values. What Stan lacks is written out, such as the improper limits of its families.
+    fn state(&mut self, place: usize, distribution: Distribution, left: &Code, arguments: &[Code], count: usize) {
+        if self.graph.is_in_sum(place) {
+            return self.add_to_sum(place, distribution, left, arguments);
+        }
+        if !distribution.is_in_stan() {
+            return self.state_by_row(distribution, left, arguments, count);
+        }
+        let variable = &self.program.variables[place];
+        let left = &left.text;
         let limit = variable.literals().filter(|literals| distribution.is_improper_limit(literals));
         self.blocks.model.push(match (distribution, limit.as_deref()) {
             (Distribution::Flat, _) => return,
@@ -133,6 +145,13 @@ impl Writer<'_> {
             (Distribution::NegativeBinomial, _) => format!("{left} ~ neg_binomial_2({});", listed(arguments)),
             _ => format!("{left} ~ {}({});", distribution.name(), listed(arguments)),
         });
+    }
+
+    fn state_by_row(&mut self, distribution: Distribution, left: &Code, arguments: &[Code], count: usize) {
+        let row = self.names.counter();
+        let arguments: Vec<String> = arguments.iter().map(|argument| argument.in_row(&row)).collect();
+        let ln_density = self.ln_density(distribution, &left.in_row(&row), &arguments);
+        self.blocks.model.push(format!("for ({row} in 1:{count}) target += {ln_density};"));
     }
 
     fn observed(&mut self, place: usize, distribution: Distribution) -> Result<(), String> {
@@ -158,15 +177,15 @@ impl Writer<'_> {
         let known: Vec<f64> = seen.iter().map(|&row| values[row]).collect();
         if distribution.is_whole() {
             self.counted(place, distribution, &seen, arguments);
-        } else if is_partial {
-            let left = self.blocks.list(self.names.further(name, "_seen"), &known, Numbers::Real);
-            self.state(&left, distribution, &arguments, variable);
-            self.for_checks(variable, distribution, &Code::known(left, true), &arguments, known.len());
-        } else {
-            let left = self.blocks.datum(self.names.of(name), &known, Numbers::Real);
-            self.state(&left, distribution, &arguments, variable);
-            self.for_checks(variable, distribution, &Code::known(left, known.len() > 1), &arguments, known.len());
+            return Ok(());
         }
+        let left = if is_partial {
+            Code::known(self.blocks.list(self.names.further(name, "_seen"), &known, Numbers::Real), true)
+        } else {
+            Code::known(self.blocks.datum(self.names.of(name), &known, Numbers::Real), known.len() > 1)
+        };
+        self.state(place, distribution, &left, &arguments, known.len());
+        self.for_checks(place, distribution, &left, &arguments, known.len());
         Ok(())
     }
 
@@ -182,37 +201,19 @@ impl Writer<'_> {
             trials = rows.iter().map(|row| row[0]).collect();
         }
         let are_ints = counts.iter().chain(&trials).all(|&count| count <= LARGEST_INT);
-        let is_in_stan = distribution != Distribution::DiscreteUniform
-            && (distribution != Distribution::Binomial || !trials.is_empty());
-        if are_ints && is_in_stan {
-            if distribution == Distribution::Binomial {
-                let name = self.names.further(variable.name(), "_trials");
-                arguments[0] = Code::known(self.blocks.list(name, &trials, Numbers::Int), true);
-            }
-            let left = self.blocks.list(left, &counts, Numbers::Int);
-            self.state(&left, distribution, &arguments, variable);
-            return self.for_checks(variable, distribution, &Code::known(left, true), &arguments, counts.len());
+        let is_in_stan = distribution.is_in_stan() && (distribution != Distribution::Binomial || !trials.is_empty());
+        let numbers = if are_ints && is_in_stan && !self.graph.is_in_sum(place) { Numbers::Int } else { Numbers::Real };
+        if numbers == Numbers::Int && distribution == Distribution::Binomial {
+            let name = self.names.further(variable.name(), "_trials");
+            arguments[0] = Code::known(self.blocks.list(name, &trials, Numbers::Int), true);
         }
-        let row = self.names.counter();
-        let y = format!("{}[{row}]", self.blocks.list(left, &counts, Numbers::Real));
-        let arguments: Vec<String> = arguments.iter().map(|argument| argument.in_row(&row)).collect();
-        let ln_mass = match (distribution, &arguments[..]) {
-            (Distribution::Poisson, [rate]) => format!("lmultiply({y}, {rate}) - {rate}"),
-            (Distribution::Binomial, [n, p]) => {
-                format!("lchoose({n}, {y}) + lmultiply({y}, {p}) + lmultiply({n} - {y}, 1 - {p})")
-            }
-            (Distribution::NegativeBinomial, [mean, size]) => {
-                format!(
-                    "-lbeta({size}, {y} + 1) - log({y} + {size}) - {y} * log1p({size} / {mean}) - {size} * log1p({mean} / {size})"
-                )
-            }
-            (Distribution::DiscreteUniform, [low, high]) => {
-                format!("{low} <= {y} && {y} <= {high} ? -log({high} - {low} + 1) : negative_infinity()")
-            }
-            // Any other count is 0 or 1, which Stan takes as it is.
-            _ => return,
-        };
-        self.blocks.model.push(format!("for ({row} in 1:{}) target += {ln_mass};", counts.len()));
+        let left = Code::known(self.blocks.list(left, &counts, numbers), true);
+        if numbers == Numbers::Int || self.graph.is_in_sum(place) {
+            self.state(place, distribution, &left, &arguments, counts.len());
+        } else {
+            self.state_by_row(distribution, &left, &arguments, counts.len());
+        }
+        self.for_checks(place, distribution, &left, &arguments, counts.len());
     }
 
     /// Declares a column with gaps, which holds 0 in them for now. Also gives the name of the list of those rows.
@@ -228,7 +229,7 @@ impl Writer<'_> {
     /// Missing values that other data depend on are parameters.
     fn imputed(&mut self, place: usize, distribution: Distribution, arguments: &[Code]) -> Result<(), String> {
         let variable = &self.program.variables[place];
-        if distribution.is_whole() {
+        if distribution.is_whole() || self.graph.is_in_sum(place) {
             return Err(no_whole_unknowns(variable));
         }
         let own = self.names.of(variable.name());
@@ -244,12 +245,12 @@ impl Writer<'_> {
         });
         let mut rows = [self.graph.rows_observed(place), self.program.missing(variable)].concat();
         if rows.len() == self.column(variable.name()).len() {
-            self.state(&own, distribution, arguments, variable);
+            self.state(place, distribution, &Code::known(own, true), arguments, rows.len());
         } else {
             rows.sort_unstable();
             let arguments = self.in_rows(arguments.to_vec(), variable, "_rows", &rows);
-            let rows = self.blocks.rows(self.names.further(variable.name(), "_rows"), &rows);
-            self.state(&format!("{own}[{rows}]"), distribution, &arguments, variable);
+            let listed = self.blocks.rows(self.names.further(variable.name(), "_rows"), &rows);
+            self.state(place, distribution, &Code::known(format!("{own}[{listed}]"), true), &arguments, rows.len());
         }
         Ok(())
     }
@@ -281,7 +282,27 @@ impl Writer<'_> {
             _ => {}
         }
         let line = format!("{} = {value};", declared(length, "", &self.names.of(variable.name())));
-        if variable.is_needed { self.blocks.transformed.push(line) } else { self.blocks.generated.push(line) }
+        if !variable.is_needed {
+            self.blocks.generated.push(line);
+        } else if self.rests_on_sum(place) {
+            self.in_the_sum.push(line.clone());
+            self.blocks.generated.push(line);
+        } else {
+            self.blocks.transformed.push(line);
+        }
+    }
+
+    /// Whether a formula has an unknown in it that is summed out.
+    fn rests_on_sum(&self, place: usize) -> bool {
+        let variables = &self.program.variables;
+        let mut rests = vec![false; place + 1];
+        for (index, variable) in variables[..=place].iter().enumerate() {
+            rests[index] = match variable.role {
+                Role::Defined => variable.parents.iter().any(|&parent| rests[parent]),
+                role => role == Role::Unknown && variable.is_discrete(),
+            };
+        }
+        rests[place]
     }
 
     fn generated(&mut self, variable: &Variable, distribution: Distribution) {
@@ -372,32 +393,42 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn unknown(&mut self, place: usize, distribution: Distribution) {
+    fn unknown(&mut self, place: usize, distribution: Distribution) -> Result<(), String> {
         let variable = &self.program.variables[place];
         let own = self.names.of(variable.name());
         let arguments = self.arguments(variable);
         let length = length_of(variable);
-        self.parameters.push(Parameter {
-            name: variable.name().into(),
-            suffix: "",
-            length,
-            range: self.possible(place),
-            draws: self.draws_of(place),
-        });
-        self.state(&own, distribution, &arguments, variable);
+        if variable.is_ordered() {
+            self.blocks.parameters.push(format!("ordered[{}] {own};", variable.levels.len()));
+        } else {
+            let range = self.possible(place);
+            self.parameters.push(Parameter {
+                name: variable.name().into(),
+                suffix: "",
+                length,
+                range,
+                draws: self.draws_of(place),
+            });
+        }
+        let count = length.unwrap_or(1);
+        self.state(place, distribution, &Code::known(own, length.is_some()), &arguments, count);
         // The share that a cut leaves matters where it depends on other unknowns.
-        if variable.range != distribution.support() && self.graph.is_dependent(place) {
+        if ![variable.support(), distribution.support()].contains(&variable.range) && self.graph.is_dependent(place) {
+            if self.graph.is_in_sum(place) || distribution.inner().is_some() {
+                return Err(format!(
+                    "The prior of {} is cut by its use. Write that in it, with truncated(…).",
+                    variable.name()
+                ));
+            }
             let row = self.names.counter();
             let each: Vec<String> = arguments.iter().map(|argument| argument.in_row(&row)).collect();
-            let tail = |kind: &str, end: f64| format!("{}_{kind}({end:?} | {})", distribution.name(), each.join(", "));
             let Interval { low, high } = variable.range;
-            let ln_share = match (high.is_finite(), low > distribution.support().low) {
-                (true, true) => format!("log_diff_exp({}, {})", tail("lcdf", high), tail("lcdf", low)),
-                (true, false) => tail("lcdf", high),
-                _ => tail("lccdf", low),
-            };
-            self.blocks.model.push(format!("for ({row} in 1:{}) target += -{ln_share};", length.unwrap_or(1)));
+            let ends = [(low, low > distribution.support().low), (high, high.is_finite())]
+                .map(|(end, is_cut)| is_cut.then(|| format!("{end:?}")));
+            let ln_share = self.ln_mass(distribution, &each, ends.each_ref().map(Option::as_deref));
+            self.blocks.model.push(format!("for ({row} in 1:{count}) target += -{ln_share};"));
         }
+        Ok(())
     }
 }
 
@@ -421,9 +452,19 @@ pub fn write(
         blocks: Blocks::default(),
         parameters: Vec::new(),
         settled: BTreeSet::new(),
+        in_the_sum: Vec::new(),
     };
     for (place, variable) in program.variables.iter().enumerate() {
+        if let Some(summed) = &graph.summed
+            && let Some(index) = summed.inputs.iter().position(|&input| graph.inputs[input].variable == place)
+        {
+            writer.summed_unknown(place, summed, index)?;
+            continue;
+        }
         if let Some(prior) = variable.prior().filter(|prior| prior.family().is_none()) {
+            if variable.is_ordered() {
+                return Err(format!("For Stan, give the cut points {} a prior of a named family.", variable.name()));
+            }
             writer.with_own_prior(place, &prior, write_prior)?;
             continue;
         }
@@ -439,8 +480,14 @@ pub fn write(
             (&Relation::Drawn(distribution), _) if standardised.contains(&place) => {
                 writer.non_centred(variable, distribution)
             }
-            (&Relation::Drawn(distribution), _) => writer.unknown(place, distribution),
+            (&Relation::Drawn(distribution), _) => writer.unknown(place, distribution)?,
         }
+    }
+    if let Some(summed) = graph.summed.as_ref().filter(|summed| !summed.inputs.is_empty()) {
+        if graph.dimension() == 0 {
+            return Err("Every unknown here is a whole number, which leaves Stan nothing to sample.".into());
+        }
+        writer.close_sum(summed);
     }
     let parameters = std::mem::take(&mut writer.parameters);
     writer.declare(parameters);

@@ -3,12 +3,12 @@
 use crate::language::{Program, Variable};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Those that Stan refuses as the name of a variable, and the function that a drawn prior needs.
+/// Those that Stan refuses as the name of a variable, and the functions that a program may define.
 const RESERVED: &str = "array auto break cholesky_factor_corr cholesky_factor_cov column_stochastic_matrix complex \
     complex_matrix complex_row_vector complex_vector continue corr_matrix cov_matrix data else export extern false \
     fatal_error for functions generated if in int interp jacobian lower matrix model multiplier offset ordered parameters \
     positive_ordered print profile quantities real reject repeat return row_stochastic_matrix row_vector simplex \
-    static struct sum_to_zero_matrix sum_to_zero_vector target then transformed true tuple typedef unit_vector until \
+    static struct sum_to_zero_matrix sum_to_zero_vector target then times_log transformed true tuple typedef unit_vector until \
     upper var vector void while";
 /// The last is kept for the functions that the program defines.
 const RESERVED_ENDINGS: [&str; 4] = ["__", "_lupdf", "_lupmf", "_rng"];
@@ -21,7 +21,7 @@ pub struct Names {
 
 fn in_ascii(name: &str) -> String {
     let spelt = |letter: char| match letter {
-        '.' => "_".to_owned(),
+        '.' | ',' => "_".to_owned(),
         _ if letter.is_ascii_alphanumeric() || letter == '_' => letter.to_string(),
         _ => format!("u{:x}", letter as u32),
     };

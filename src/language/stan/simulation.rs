@@ -3,7 +3,7 @@
 //! Stan's own draws of counts are integers of 32 bits, and need a number of trials that is declared whole. These are reals.
 
 use super::Writer;
-use super::formula::Code;
+use super::formula::{Code, number};
 use crate::language::Distribution;
 use crate::math::Interval;
 
@@ -31,6 +31,17 @@ real binomial_count_rng(real trials, real chance) {
       n = rank - 1;
       p /= middle;
     }
+  }
+  return count;
+}";
+
+const URN: &str = "\
+real urn_count_rng(real draws, real successes, real failures) {
+  real count = 0;
+  real drawn = 0;
+  while (drawn < draws) {
+    count += bernoulli_rng((successes - count) / (successes + failures - drawn));
+    drawn += 1;
   }
   return count;
 }";
@@ -78,9 +89,21 @@ impl Writer<'_> {
         row: &str,
     ) -> String {
         let arguments: Vec<String> = arguments.iter().map(|argument| argument.in_row(row)).collect();
-        if range == distribution.support() {
-            return self.uncut_draw(distribution, &arguments);
+        let ends = [range.low, range.high].map(number);
+        match (distribution, &arguments[..]) {
+            (Distribution::Truncated(&inner), [own @ .., low, high]) => {
+                self.cut_draw(inner, own, [format!("fmax({low}, {})", ends[0]), format!("fmin({high}, {})", ends[1])])
+            }
+            // A new value is not censored.
+            (Distribution::Censored(&inner), [own @ .., _]) => self.uncut_draw(inner, own),
+            _ if range == distribution.support() || distribution.is_of_categories() => {
+                self.uncut_draw(distribution, &arguments)
+            }
+            _ => self.cut_draw(distribution, &arguments, ends),
         }
+    }
+
+    fn cut_draw(&mut self, distribution: Distribution, arguments: &[String], [from, to]: [String; 2]) -> String {
         let name = format!("{}_between_rng", distribution.name());
         let blanks: Vec<String> = distribution.arguments().iter().map(|&(argument, _)| argument.to_owned()).collect();
         let declarations: Vec<String> = blanks.iter().map(|blank| format!("real {blank}")).collect();
@@ -92,10 +115,8 @@ impl Writer<'_> {
             .replace("{name}", &name)
             .replace("{declarations}", &declarations.join(", "))
             .replace("{draw}", &self.uncut_draw(distribution, &blanks))
-            .replace("{density}", &format!("{}_lpdf(candidate | {})", distribution.name(), blanks.join(", ")));
+            .replace("{density}", &self.ln_density(distribution, "candidate", &blanks));
         self.blocks.define(function);
-        let from = if range.low.is_finite() { format!("{:?}", range.low) } else { "negative_infinity()".into() };
-        let to = if range.high.is_finite() { format!("{:?}", range.high) } else { "positive_infinity()".into() };
         format!("{name}({from}, {to}, {})", arguments.join(", "))
     }
 
@@ -113,6 +134,15 @@ impl Writer<'_> {
                 format!("binomial_count_rng({trials}, {chance})")
             }
             (Distribution::DiscreteUniform, [low, high]) => format!("floor(uniform_rng({low}, {high} + 1))"),
+            (Distribution::Listed(listed), _) => {
+                let draw = (listed.stan_draw)(arguments);
+                for (name, function) in [("binomial_count_rng", BINOMIAL), ("urn_count_rng", URN)] {
+                    if draw.starts_with(name) {
+                        self.blocks.define(function.into());
+                    }
+                }
+                draw
+            }
             _ => format!("{}_rng({})", distribution.name(), arguments.join(", ")),
         }
     }

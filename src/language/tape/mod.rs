@@ -5,9 +5,8 @@ mod passes;
 
 use super::Distribution;
 use super::shape::Shape;
-use crate::math::Interval;
 use crate::math::special::inv_logit;
-use crate::text::expression::{Function, Operator};
+use crate::text::expression::{Comparison, Function, Operator};
 use statrs::function::gamma::{digamma, ln_gamma};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -34,7 +33,16 @@ pub enum Op {
     Input,
     One(Unary, Node),
     Two(Operator, Node, Node),
+    /// a × b, where 0 × ∞ = 0.
+    Product(Node, Node),
+    Compare(Comparison, Node, Node),
+    /// The second where the first is not 0, and else the third.
+    Choose(Node, Node, Node),
     Gather(Node, Rc<[usize]>),
+    /// Each row is added to the element that is listed for it.
+    Scatter(Node, Rc<[usize]>),
+    /// ln Σ exp of these, row by row. What has no value counts as impossible.
+    LnSum(Vec<Node>),
     /// The first, with the second's values at these rows.
     Fill(Node, Node, Rc<[usize]>),
     Sum(Node),
@@ -44,8 +52,8 @@ pub enum Op {
     SumSoftplus(Node, Node),
     /// That node. No derivative passes through it.
     Fall(Node),
-    /// ln of the probability that a distribution with these arguments gives to a range.
-    LnMass(Distribution, Interval, Vec<Node>),
+    /// ln of the probability that a distribution gives to a range. The nodes are its arguments, and then the two ends.
+    LnMass(Distribution, Vec<Node>),
     /// ln of the density of a prior of no named family.
     LnShape(Shape, Node),
 }
@@ -124,10 +132,49 @@ impl Op {
     pub fn operands(&self) -> Vec<Node> {
         match self {
             Self::Constant | Self::Input => Vec::new(),
-            Self::One(_, a) | Self::Gather(a, _) | Self::Sum(a) | Self::Fall(a) => vec![*a],
+            Self::One(_, a) | Self::Gather(a, _) | Self::Scatter(a, _) | Self::Sum(a) | Self::Fall(a) => vec![*a],
             Self::LnShape(_, a) => vec![*a],
             Self::Two(_, a, b) | Self::Fill(a, b, _) | Self::Dot(a, b) | Self::SumSoftplus(a, b) => vec![*a, *b],
-            Self::LnMass(_, _, arguments) => arguments.clone(),
+            Self::Product(a, b) | Self::Compare(_, a, b) => vec![*a, *b],
+            Self::Choose(condition, then, otherwise) => vec![*condition, *then, *otherwise],
+            Self::LnMass(_, nodes) | Self::LnSum(nodes) => nodes.clone(),
+        }
+    }
+
+    /// Whether each row of its result rests on the same row of its operands, and no other.
+    pub fn is_row_by_row(&self) -> bool {
+        matches!(
+            self,
+            Self::One(..)
+                | Self::Two(..)
+                | Self::Product(..)
+                | Self::Compare(..)
+                | Self::Choose(..)
+                | Self::LnSum(_)
+                | Self::LnMass(..)
+                | Self::LnShape(..)
+        )
+    }
+
+    /// The same operation on other nodes, which are in the order of `operands`.
+    fn on(&self, nodes: &[Node]) -> Self {
+        match self.clone() {
+            own @ (Self::Constant | Self::Input) => own,
+            Self::One(unary, _) => Self::One(unary, nodes[0]),
+            Self::Two(operator, ..) => Self::Two(operator, nodes[0], nodes[1]),
+            Self::Product(..) => Self::Product(nodes[0], nodes[1]),
+            Self::Compare(comparison, ..) => Self::Compare(comparison, nodes[0], nodes[1]),
+            Self::Choose(..) => Self::Choose(nodes[0], nodes[1], nodes[2]),
+            Self::Gather(_, rows) => Self::Gather(nodes[0], rows),
+            Self::Scatter(_, elements) => Self::Scatter(nodes[0], elements),
+            Self::LnSum(_) => Self::LnSum(nodes.into()),
+            Self::Fill(_, _, rows) => Self::Fill(nodes[0], nodes[1], rows),
+            Self::Sum(_) => Self::Sum(nodes[0]),
+            Self::Dot(..) => Self::Dot(nodes[0], nodes[1]),
+            Self::SumSoftplus(..) => Self::SumSoftplus(nodes[0], nodes[1]),
+            Self::Fall(_) => Self::Fall(nodes[0]),
+            Self::LnMass(distribution, _) => Self::LnMass(distribution, nodes.into()),
+            Self::LnShape(shape, _) => Self::LnShape(shape, nodes[0]),
         }
     }
 }
@@ -255,9 +302,46 @@ impl Tape {
         self.push(Op::Fill(base, values, rows.into()), self.length(base))
     }
 
-    pub fn ln_mass(&mut self, distribution: Distribution, range: Interval, arguments: &[Node]) -> Node {
-        let length = arguments.iter().map(|&argument| self.length(argument)).max().unwrap_or(1);
-        self.push(Op::LnMass(distribution, range, arguments.into()), length)
+    /// Records an operation that goes row by row, as long as its longest operand.
+    pub fn row_by_row(&mut self, op: Op) -> Node {
+        let length = op.operands().into_iter().map(|operand| self.length(operand)).max().unwrap_or(1);
+        match op {
+            Op::One(unary, a) => self.one(unary, a),
+            Op::Two(operator, a, b) => self.two(operator, a, b),
+            Op::Choose(condition, then, otherwise) if self.is_constant(condition) && self.length(condition) == 1 => {
+                if self.value(condition)[0] == 0.0 {
+                    otherwise
+                } else {
+                    then
+                }
+            }
+            _ => self.push(op, length),
+        }
+    }
+
+    pub fn scatter(&mut self, a: Node, elements: &Rc<[usize]>, length: usize) -> Node {
+        self.push(Op::Scatter(a, elements.clone()), length)
+    }
+
+    pub fn ln_mass(&mut self, distribution: Distribution, arguments: &[Node], ends: [Node; 2]) -> Node {
+        self.row_by_row(Op::LnMass(distribution, [arguments, &ends].concat()))
+    }
+
+    /// Records a `plan` again, with other nodes in place of some. It adds each node that changes to `replaced`.
+    pub fn replay(&mut self, plan: &[Node], replaced: &mut BTreeMap<Node, Node>) {
+        for &node in plan {
+            let op = self.op(node).clone();
+            let old = op.operands();
+            let new: Vec<Node> = old.iter().map(|operand| *replaced.get(operand).unwrap_or(operand)).collect();
+            if new != old {
+                let copy = match op.on(&new) {
+                    Op::Gather(a, rows) => self.gather(a, &rows),
+                    op if op.is_row_by_row() => self.row_by_row(op),
+                    op => self.push(op, self.length(node)),
+                };
+                replaced.insert(node, copy);
+            }
+        }
     }
 
     pub fn ln_shape(&mut self, shape: &Shape, a: Node) -> Node {

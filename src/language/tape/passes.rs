@@ -68,19 +68,51 @@ fn slopes(operator: Operator, a: f64, b: f64, result: f64) -> [f64; 2] {
     }
 }
 
-/// `adjoint` times the derivative of ln of a range's probability by one argument. A distribution function has no
-/// derivative in closed form by its shapes, so this is a central difference.
-fn through_ln_mass(adjoint: f64, distribution: Distribution, range: Interval, arguments: &[f64], index: usize) -> f64 {
-    let (_, allowed) = distribution.arguments()[index];
-    // A location is moved by a small part of the distribution's width.
-    let size = match (distribution, arguments) {
+/// `values` are the distribution's arguments, and then the ends of the range.
+fn ln_mass(distribution: Distribution, values: &[f64]) -> f64 {
+    let Some((arguments, &[low, high])) = values.split_last_chunk() else { return f64::NAN };
+    distribution.ln_mass(Interval::new(low, high), arguments)
+}
+
+/// `adjoint` times the derivative of `ln_mass` by one of its values. A distribution function has no derivative in
+/// closed form by its shapes, so this is a central difference.
+fn through_ln_mass(adjoint: f64, distribution: Distribution, values: &[f64], index: usize) -> f64 {
+    let is_place = distribution.argument(index).is_none_or(|(_, allowed)| allowed == Interval::REAL);
+    // A place is moved by a small part of the distribution's width.
+    let size = match (distribution, &values[..values.len() - 2]) {
         (Distribution::Uniform | Distribution::DiscreteUniform, &[low, high]) => high - low,
-        (_, &[.., scale]) if allowed == Interval::REAL => scale.abs(),
-        _ => arguments[index],
+        (_, arguments) if is_place => distribution.dist(arguments).map_or(f64::NAN, |dist| dist.spread()),
+        _ => values[index],
     };
     let step = 1e-5 * size;
-    let moved = |by: f64| distribution.ln_mass(range, &replaced(arguments, index, &[arguments[index] + by]));
-    adjoint * (moved(step) - moved(-step)) / (2.0 * step)
+    let moved = |by: f64| ln_mass(distribution, &replaced(values, index, &[values[index] + by]));
+    if adjoint == 0.0 { 0.0 } else { adjoint * (moved(step) - moved(-step)) / (2.0 * step) }
+}
+
+/// a × b, where 0 × ∞ = 0.
+#[inline(always)]
+fn product(a: Lanes, b: Lanes) -> Lanes {
+    a.simd_eq(Lanes::ZERO).select(Lanes::ZERO, a * b)
+}
+
+fn ln_sum_into<'a>(out: &mut [f64], terms: impl Iterator<Item = &'a [f64]> + Clone) {
+    let mut tops = vec![f64::MIN; out.len()];
+    for term in terms.clone() {
+        lanes::update(&mut tops, term, &[0.0], |top, x, _| x.simd_gt(top).select(x, top));
+    }
+    out.fill(0.0);
+    for term in terms {
+        lanes::update(out, term, &tops, |sum, x, top| sum + share(x, top));
+    }
+    for (out, top) in out.iter_mut().zip(tops) {
+        *out = top + out.ln();
+    }
+}
+
+/// exp(x − total), which is 0 where x is impossible or has no value.
+#[inline(always)]
+fn share(x: Lanes, total: Lanes) -> Lanes {
+    x.simd_gt(Lanes::splat(f64::MIN)).select((x - total).exp(), Lanes::ZERO)
 }
 
 impl Tape {
@@ -120,12 +152,34 @@ impl Tape {
             Op::Dot(a, b) => out[0] = dot(value(a), value(b)),
             Op::Fall(a) => lanes::map(out, value(a), lanes::fall),
             Op::SumSoftplus(a, falls) => out[0] = lanes::sum_of_softplus(value(a), value(falls)),
-            Op::LnMass(distribution, range, arguments) => {
+            Op::LnMass(distribution, nodes) => {
                 for (row, out) in out.iter_mut().enumerate() {
-                    let in_row: Vec<f64> = arguments.iter().map(|argument| at_row(value(argument), row)).collect();
-                    *out = distribution.ln_mass(*range, &in_row);
+                    let in_row: Vec<f64> = nodes.iter().map(|node| at_row(value(node), row)).collect();
+                    *out = ln_mass(*distribution, &in_row);
                 }
             }
+            Op::Product(a, b) => zip_into(out, value(a), value(b), product),
+            Op::Compare(comparison, a, b) => {
+                for (row, out) in out.iter_mut().enumerate() {
+                    *out = comparison.value(at_row(value(a), row), at_row(value(b), row));
+                }
+            }
+            Op::Choose(condition, then, otherwise) => {
+                let [conditions, then, otherwise] = [condition, then, otherwise].map(value);
+                for (row, out) in out.iter_mut().enumerate() {
+                    let condition = at_row(conditions, row);
+                    let chosen = if condition == 0.0 { otherwise } else { then };
+                    *out = if condition.is_nan() { condition } else { at_row(chosen, row) };
+                }
+            }
+            Op::Scatter(a, elements) => {
+                let rows = value(a);
+                out.fill(0.0);
+                for (row, &element) in elements.iter().enumerate() {
+                    out[element] += at_row(rows, row);
+                }
+            }
+            Op::LnSum(terms) => ln_sum_into(out, terms.iter().map(value)),
         }
     }
 
@@ -157,7 +211,7 @@ impl Tape {
         let results = &self.values[slots.clone()];
         let mut operands = Operands { records: &self.records, values: &self.values, adjoints: earlier };
         match op {
-            Op::Constant | Op::Input | Op::Fall(_) => {}
+            Op::Constant | Op::Input | Op::Fall(_) | Op::Compare(..) => {}
             Op::One(Unary::Softplus, a) => operands
                 .add_to(*a, operands.values(*a), own, |x, adjoint| adjoint * lanes::inv_logit(x, lanes::fall(x))),
             Op::SumSoftplus(a, falls) => {
@@ -196,8 +250,29 @@ impl Tape {
                     *sum += adjoint * shape.slope(x);
                 }
             }
-            Op::LnMass(distribution, range, arguments) => {
-                operands.pull_back_ln_mass(*distribution, *range, arguments, own)
+            Op::LnMass(distribution, nodes) => operands.pull_back_ln_mass(*distribution, nodes, own),
+            Op::Product(a, b) => {
+                operands.add_to(*a, own, operands.values(*b), product);
+                operands.add_to(*b, own, operands.values(*a), product);
+            }
+            Op::Choose(condition, then, otherwise) => {
+                let conditions = operands.values(*condition);
+                let is_zero = |condition: Lanes| condition.simd_eq(Lanes::ZERO);
+                operands.add_to(*then, own, conditions, |adjoint, c| is_zero(c).select(Lanes::ZERO, adjoint));
+                operands.add_to(*otherwise, own, conditions, |adjoint, c| is_zero(c).select(adjoint, Lanes::ZERO));
+            }
+            Op::Scatter(a, elements) => {
+                let slots = operands.adjoint_slots(*a);
+                for (row, &element) in elements.iter().enumerate().filter(|_| !slots.is_empty()) {
+                    operands.adjoints[slot_at_row(&slots, row)] += own[element];
+                }
+            }
+            Op::LnSum(terms) => {
+                let mut shares = vec![0.0; own.len()];
+                for &term in terms {
+                    zip_into(&mut shares, operands.values(term), results, share);
+                    operands.add_to(term, &shares, own, product);
+                }
             }
         }
     }
@@ -271,14 +346,13 @@ impl<'a> Operands<'a> {
     }
 
     #[inline(always)]
-    fn pull_back_ln_mass(&mut self, distribution: Distribution, range: Interval, arguments: &[Node], own: &[f64]) {
+    fn pull_back_ln_mass(&mut self, distribution: Distribution, arguments: &[Node], own: &[f64]) {
         for (row, &adjoint) in own.iter().enumerate() {
             let in_row: Vec<f64> = arguments.iter().map(|&argument| at_row(self.values(argument), row)).collect();
             for (index, &argument) in arguments.iter().enumerate() {
                 let slots = self.adjoint_slots(argument);
                 if !slots.is_empty() {
-                    self.adjoints[slot_at_row(&slots, row)] +=
-                        through_ln_mass(adjoint, distribution, range, &in_row, index);
+                    self.adjoints[slot_at_row(&slots, row)] += through_ln_mass(adjoint, distribution, &in_row, index);
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::key::{Frame, Kind, Settings, Value};
+use crate::language::{self, books};
 use crate::model::text::{self, AT, FUTURE, PARAMETER, PREDICTED, ROW, Source, Wording};
 
 pub static CODE: Key = Key::new(
@@ -33,9 +34,23 @@ fn build(settings: &Settings) -> Result<ModelRef> {
         if settings.has(&CODE) && !settings.has(&COLUMNS) { Frame::default() } else { settings.frame(&COLUMNS) };
     let settled = vec![COLUMNS.set(Value::Frame(frame.clone()))];
     let wording = Wording { settled: settled.clone(), ..Wording::default() };
-    let model = text::check_present(&frame)
-        .and_then(|()| Text::new(&settings.text_of(&CODE), frame, Source { key: &CODE, start: 0 }, settings, wording));
+    let model = text::check_present(&frame).and_then(|()| of_code(settings, frame, wording));
     model.map_or_else(|error| text::unready(error, settled), |model| Ok(Rc::new(model)))
+}
+
+/// The user's text, or its translation where it is in a book's form.
+fn of_code(settings: &Settings, frame: Frame, mut wording: Wording) -> Result<Text> {
+    let code = settings.text_of(&CODE);
+    let source = Source { key: &CODE, start: 0 };
+    let Some(translated) = books::translate(&code, &frame) else {
+        return Text::new(&code, frame, source, settings, wording);
+    };
+    if let Some(fault) = language::faults(&code, &frame).into_iter().next() {
+        return Err(CODE.error(language::located(&code, fault)));
+    }
+    let text = translated.map(|translation| translation.text).unwrap_or_default();
+    wording.translated_from = code;
+    Text::new(&text, frame, source, settings, wording)
 }
 
 /// The edits that make some statements, as a text of the user's own, predict what their model did.

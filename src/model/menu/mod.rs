@@ -18,7 +18,7 @@ mod two_means;
 mod two_rates;
 
 use super::statements::{listed, single, values_as_y};
-pub use regression::VARYING;
+pub use regression::{ORDER, VARYING};
 
 use super::*;
 use crate::parts;
@@ -33,7 +33,7 @@ const fn in_rest(definition: &ModelDefinition) -> ModelDefinition {
 }
 
 /// A line here gives a model its controls, links, views and exports, and puts it under the laws in the tests.
-pub static MODELS: [&ModelDefinition; 18] = [
+pub static MODELS: [&ModelDefinition; 20] = [
     &binomial::DEFINITION,
     &normal::DEFINITION,
     &in_rest(&normal_unknown::DEFINITION),
@@ -48,6 +48,8 @@ pub static MODELS: [&ModelDefinition; 18] = [
     &in_rest(&regression::LINEAR),
     &in_rest(&regression::LOGISTIC),
     &in_rest(&regression::POISSON),
+    &in_rest(&regression::ORDINAL),
+    &in_rest(&regression::CATEGORICAL),
     &in_rest(&logistic::DEFINITION),
     &in_rest(&pooling::DEFINITION),
     &in_rest(&hierarchical::DEFINITION),

@@ -1,7 +1,7 @@
 //! A text's data in words.
 
 use super::*;
-use crate::language::Unreached;
+use crate::language::{Statement, Unreached};
 use crate::text::quote;
 
 /// Bayes' rule names no more unknowns than this.
@@ -80,19 +80,22 @@ impl Described for Text {
 
     fn working(&self) -> Option<Vec<WorkingStep>> {
         let program = self.program();
-        let mut variables: Vec<&Variable> = program.variables.iter().collect();
-        variables.sort_by_key(|variable| variable.statement.span.start);
-        let (unknowns, others): (Vec<&Variable>, Vec<&Variable>) =
-            variables.into_iter().partition(|variable| variable.role == Role::Unknown);
-        let lines = |variables: &[&Variable], colour: &str| {
-            variables.iter().map(|variable| notation::line(&variable.statement, &program.text, colour)).collect()
+        let is_prior = |statement: &&Statement| {
+            let own = program.variables.iter().find(|variable| variable.statement.span == statement.span);
+            own.is_some_and(|variable| variable.role == Role::Unknown)
         };
+        let (priors, others): (Vec<&Statement>, Vec<&Statement>) = program.written.iter().partition(is_prior);
+        let lines = |statements: &[&Statement], colour: &str| {
+            statements.iter().map(|statement| notation::line(statement, &program.text, colour)).collect()
+        };
+        let mut unknowns: Vec<&Variable> = program.variables.iter().filter(|it| it.role == Role::Unknown).collect();
+        unknowns.sort_by_key(|variable| variable.statement.span.start);
         let symbols: Vec<String> =
             unknowns.iter().take(MOST_NAMED).map(|unknown| quote("name", &notation::symbol(unknown.name()))).collect();
         let all = symbols.join(", ");
         let rule = format!("\\posterior{{p({all} | y)}} ∝ \\prior{{p({all})}} × \\likelihood{{p(y | {all})}}");
         Some(vec![
-            WorkingStep { heading: "Prior", lines: lines(&unknowns, "prior") },
+            WorkingStep { heading: "Prior", lines: lines(&priors, "prior") },
             WorkingStep { heading: "Model", lines: lines(&others, "likelihood") },
             WorkingStep { heading: "Bayes’ rule", lines: vec![rule] },
         ])
@@ -108,6 +111,19 @@ impl Described for Text {
 
     fn outcome_in_words(&self, _: f64, _: &Words) -> String {
         self.predicted_in_words()
+    }
+
+    fn categories(&self) -> Vec<String> {
+        if !self.wording.categories.is_empty() {
+            return self.wording.categories.clone();
+        }
+        let Some(outcome) = self.predicted_variable() else { return Vec::new() };
+        let mut labels = self.program().categories.get(outcome.name()).cloned().unwrap_or_default();
+        // Those that are numbered may go past the highest in the data.
+        if !labels.is_empty() {
+            labels.extend((labels.len() + 1..=outcome.statement.arguments.len()).map(|number| number.to_string()));
+        }
+        labels
     }
 
     fn outcome_labels(&self, _: &Words) -> Option<[String; 2]> {

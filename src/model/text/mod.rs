@@ -77,6 +77,10 @@ pub struct Wording {
     /// What is predicted, in words, and how.
     pub outcome: Option<(String, NewObservation)>,
     pub outcome_labels: Option<[String; 2]>,
+    /// The label of each outcome from 1 on, where those are categories.
+    pub categories: Vec<String>,
+    /// What the user typed, where the text is a translation of that.
+    pub translated_from: String,
     /// The predictors, each with the value to predict at.
     pub design: Vec<(Column, f64)>,
     /// The predictors as the user knows them, where the text has them in other columns.
@@ -180,6 +184,11 @@ impl Text {
     pub fn rewriting(&self, span: std::ops::Range<usize>, new: &str) -> Edit {
         let mut text = self.program().text.clone();
         text.replace_range(span, new);
+        // The translation becomes the user's text, and what they typed stays under it.
+        if !self.wording.translated_from.is_empty() {
+            text += "\n\n# Translated from:";
+            text.extend(self.wording.translated_from.lines().map(|line| format!("\n# {line}")));
+        }
         self.source.key.set(&text[self.source.start..])
     }
 
@@ -190,6 +199,7 @@ impl Text {
             let variable = &variables[place];
             variable.role == Role::Unknown
                 && variable.literals().is_some()
+                && variable.statement.origin != language::Origin::Derived
                 && variable.statement.span.start >= self.source.start
         };
         let mut places: Vec<usize> = (0..variables.len()).filter(is_open).collect();
@@ -204,7 +214,7 @@ impl Text {
         let mut code = self.program().text.clone();
         // From the end, so that the earlier ones stay in their places.
         for statement in statements.into_iter().rev() {
-            code.replace_range(statement.span.clone(), &format!("{} ~ {}", statement.left_side(), prior.text()));
+            code.replace_range(statement.span.clone(), &format!("{} ~ {}", statement.left_side, prior.text()));
         }
         let whole = compiled(&code, &self.frame).map_err(|fault| Error::new("prior", fault.0))?;
         self.with_graph(whole, self.rows).weighted(self.program().weight)

@@ -38,7 +38,8 @@ impl Model for Text {
             return Some(self.place(&self.wording.focus));
         }
         let key = name.replace("[ ", "[").replace(" ]", "]");
-        self.whole.outputs.iter().position(|output| output.key == key)
+        let place_of = |key: &str| self.whole.outputs.iter().position(|output| output.key == key);
+        place_of(&key).or_else(|| place_of(&key.replace(", ", ",")))
     }
 
     fn settled(&self) -> Vec<Edit> {
@@ -101,11 +102,16 @@ impl Model for Text {
     }
 
     fn replicate(&self, truth: &[f64], random: &mut Random) -> Vec<f64> {
-        let Some((_, rows)) = self.seen() else { return Vec::new() };
-        let Some((distribution, by_row)) = self.distributions(&self.whole, truth, rows.into_iter()) else {
+        let Some((values, rows)) = self.seen() else { return Vec::new() };
+        let Some((distribution, by_row)) = self.distributions(&self.whole, truth, rows.iter().copied()) else {
             return Vec::new();
         };
-        by_row.iter().map(|arguments| distribution.draw(Interval::REAL, arguments, random)).collect()
+        let mut draws: Vec<f64> =
+            by_row.iter().map(|arguments| distribution.draw(Interval::REAL, arguments, random)).collect();
+        if let Distribution::Censored(_) = distribution {
+            language::censor(&mut draws, &rows.iter().map(|&row| values[row]).collect::<Vec<_>>(), &by_row, random);
+        }
+        draws
     }
 
     fn posterior(self: Rc<Self>, _: &[ResolvedPrior], accuracy: Accuracy) -> Result<PosteriorRef> {
@@ -119,12 +125,16 @@ impl Model for Text {
     fn prior_of(&self, quantity: usize) -> Option<Marginal> {
         let variable = self.variable_of_quantity(quantity);
         match (variable.prior(), variable.distribution()?, variable.literals()?) {
+            _ if variable.is_ordered() => None,
             (Some(prior), Distribution::Flat, _) if variable.range == Interval::UNIT => {
                 Marginal::of(&prior, Interval::UNIT).ok()?
             }
             (Some(_), Distribution::Flat, _) if variable.range.is_finite() => None,
             (Some(prior), Distribution::Shaped, _) => Marginal::of(&prior, variable.allowed).ok()?,
             (Some(prior), ..) => Marginal::of(&prior, variable.range).ok()?,
+            (None, distribution, arguments) if !distribution.is_whole() => {
+                crate::dist::Cut::of(distribution.dist(&arguments)?, variable.range).map(Marginal::nameless)
+            }
             (None, distribution, arguments) => {
                 posterior::listed(&*distribution.dist(&arguments)?, variable.range).map(Marginal::nameless)
             }
@@ -201,7 +211,9 @@ impl Model for Text {
     fn row_distributions(&self, truth: &[f64]) -> Option<Vec<DistRef>> {
         let (_, rows) = self.seen()?;
         let (distribution, arguments) = self.distributions(&self.whole, truth, rows.into_iter())?;
-        arguments.iter().map(|arguments| distribution.dist(arguments)).collect()
+        // A censored value is only a bound, and has no residual.
+        let is_censored = matches!(distribution, Distribution::Censored(_));
+        arguments.iter().map(|arguments| distribution.dist(arguments).filter(|_| !is_censored)).collect()
     }
 
     fn covariates(&self) -> Vec<Column> {

@@ -33,6 +33,33 @@ fn incomplete(text: &Text) -> Option<&Variable> {
     variables.find(|variable| variable.role == Role::Observed)
 }
 
+/// The place of the first unknown that puts each row or group in a class.
+fn classifier(text: &Text) -> Option<usize> {
+    text.program().variables.iter().position(|variable| {
+        let has_few_values = variable.is_discrete() && variable.range.width() < Scatter::MOST_NAMED as f64;
+        variable.role == Role::Unknown && variable.is_needed && variable.levels.len() > 1 && has_few_values
+    })
+}
+
+fn belonging(text: &Text) -> Option<Picture> {
+    let place = classifier(text)?;
+    let variable = &text.program().variables[place];
+    let index = variable.statement.index.as_ref()?;
+    let rows =
+        text.program().first_rows(variable).filter(|rows| rows.len() == text.program().columns[index].values.len());
+    let outcomes = text.seen().map(|(values, _)| values).filter(|values| !values.iter().any(|value| value.is_nan()));
+    let values: Option<Vec<f64>> = rows
+        .zip(outcomes)
+        .filter(|(rows, all)| rows.len() == all.len())
+        .map(|(rows, all)| rows.iter().map(|&row| all[row]).collect());
+    Some(Picture::Belonging(Belonging {
+        symbol: notation::symbol(variable.name()),
+        members: text.elements(place).into_iter().zip(variable.levels.clone()).collect(),
+        axis: if values.is_some() { text.predicted_variable()?.name().into() } else { index.clone() },
+        values,
+    }))
+}
+
 /// A recipe's own pictures, and then those of the usual ones that apply.
 pub(super) fn names(text: &Text) -> Vec<&'static str> {
     let own = &text.wording.pictures;
@@ -45,6 +72,7 @@ pub(super) fn names(text: &Text) -> Vec<&'static str> {
         ("bands", has_curve),
         ("values", has_plain_values),
         ("data", incomplete(text).is_some()),
+        ("belonging", classifier(text).is_some()),
         ("intervals", has_several),
         ("marginals", has_several),
         ("pairs", has_several),
@@ -62,7 +90,10 @@ pub(super) fn names(text: &Text) -> Vec<&'static str> {
 /// The elements of every vector where they are few, and else those of the first.
 fn vector_elements(text: &Text) -> Vec<usize> {
     let outputs = &text.whole.outputs;
-    let is_element = |&quantity: &usize| !text.variable_of_quantity(quantity).levels.is_empty();
+    let classifier = classifier(text);
+    let is_element = |&quantity: &usize| {
+        !text.variable_of_quantity(quantity).levels.is_empty() && Some(outputs[quantity].variable) != classifier
+    };
     let elements: Vec<usize> = (0..outputs.len()).filter(is_element).collect();
     if elements.len() <= MOST_SHARED_ROWS { elements } else { text.elements(outputs[elements[0]].variable) }
 }
@@ -100,7 +131,9 @@ fn names_used(variable: &Variable) -> Vec<&String> {
 /// The columns that no statement defines come first, and then the variables.
 fn diagram(text: &Text) -> Picture {
     let program = text.program();
-    let given: Vec<&String> = program.columns.keys().filter(|name| program.place(name).is_none()).collect();
+    let is_used = |name: &&String| program.variables.iter().any(|variable| names_used(variable).contains(name));
+    let given: Vec<&String> =
+        program.columns.keys().filter(|name| program.place(name).is_none()).filter(is_used).collect();
     let mut vertices = Vec::new();
     for &name in &given {
         vertices.push(Vertex { name: name.clone(), role: Role::Observed, is_random: false, parents: Vec::new() });
@@ -108,7 +141,9 @@ fn diagram(text: &Text) -> Picture {
     for variable in &program.variables {
         let columns =
             names_used(variable).into_iter().filter_map(|name| given.iter().position(|&column| column == name));
-        let index = variable.statement.index.as_ref().map_or(String::new(), |index| format!("[{index}]"));
+        let index =
+            variable.statement.index.as_ref().filter(|_| variable.statement.origin != language::Origin::CutPoints);
+        let index = index.map_or(String::new(), |index| format!("[{index}]"));
         vertices.push(Vertex {
             name: notation::symbol(variable.name()) + &index,
             role: variable.role,
@@ -171,6 +206,7 @@ pub(super) fn of(text: &Text, name: &str) -> Option<Picture> {
         "pairs" => Some(Picture::Pairs(several(text, (0..text.parameters().len()).collect(), MOST_PAIRED))),
         "lines" | "bands" => curve::scatter(text).map(Picture::Scatter),
         "values" => Some(Picture::Values(text.samples())),
+        "belonging" => belonging(text),
         "diagram" => Some(diagram(text)),
         "data" => imputed(text),
         _ => None,

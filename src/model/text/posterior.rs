@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::dist::{Dist, Draws, Normal, Tail};
-use crate::language::fit::{self, CHAINS, Effort, Fit, Moves, Recent};
+use crate::language::fit::{self, CHAINS, Effort, Fit, Recent};
 use crate::language::{Moments, Values};
 use crate::math::autocorrelation::effective_size;
 use crate::mcmc::{Diagnostics, Target};
@@ -82,8 +82,8 @@ impl Text {
     }
 
     pub async fn fit_by_nuts(&self, accuracy: Accuracy, progress: &Progress) -> Result<Rc<Fit>> {
-        let fit = fit::sample(self.graph(), self.seed, effort_for(accuracy), Moves::Nuts, progress).await;
-        fit.map(Rc::new).map_err(|message| self.source.key.error(message))
+        let fit = fit::by_nuts(self.graph(), self.seed, effort_for(accuracy), progress).await;
+        fit.map_err(|message| self.source.key.error(message))
     }
 }
 
@@ -224,11 +224,7 @@ impl TextPosterior {
         let mut is_whole = false;
         for truth in table.iter().step_by(stride) {
             let (distribution, arguments) = model.outcome(truth).ok_or_else(|| Error::new("column", no_outcome))?;
-            support = support.union(if distribution == Distribution::Binomial {
-                Interval::new(0.0, arguments[0])
-            } else {
-                distribution.support()
-            });
+            support = support.union(distribution.support_at(&arguments));
             is_whole = distribution.is_whole();
             draws.extend((0..repeats).map(|_| distribution.draw(Interval::REAL, &arguments, &mut random)));
         }
@@ -282,19 +278,18 @@ impl Posterior for TextPosterior {
 
     fn target(&self, centred: bool) -> Option<Rc<dyn Target>> {
         let plain = self.fit.graph.clone();
-        let distributions: &[Distribution] = if centred {
-            &[Distribution::Uniform]
-        } else {
-            &[Distribution::Uniform, Distribution::Normal, Distribution::LogNormal]
-        };
-        let graph = Graph::new(&plain.program, plain.form.standardising(plain.dependents(distributions))).ok()?;
-        (!matches!(self.fit.method, fit::Method::Enumeration(_)))
+        let mut standardised = plain.walled();
+        if !centred {
+            standardised.extend(plain.dependents(&[Distribution::Normal, Distribution::LogNormal]));
+        }
+        let graph = Graph::new(&plain.program, plain.form.standardising(standardised)).ok()?;
+        (graph.dimension() > 0 && !matches!(self.fit.method, fit::Method::Enumeration(_)))
             .then(|| Rc::new(TextTarget { graph, plain }) as Rc<dyn Target>)
     }
 
     fn mean_outcome(&self) -> Option<DistRef> {
         let model = &self.model;
-        if model.wording.design.is_empty() {
+        if model.wording.design.is_empty() || !model.categories().is_empty() {
             return None;
         }
         if let Some(blend) = self.blended(Blended::ItsMean) {

@@ -22,9 +22,10 @@ pub(super) fn variable_and_row(program: &Program, settings: &Settings) -> Option
     Some((place, complete_row(program, &variables[place], settings.number(&ROW))))
 }
 
-/// The columns that a variable is worked out on, other than its own.
-fn predictors(variable: &Variable) -> impl Iterator<Item = &String> {
-    variable.columns.iter().filter(|name| *name != variable.name())
+/// The columns that a variable is worked out on, other than its own and those that say where it is censored.
+fn predictors<'a>(program: &Program, variable: &'a Variable) -> impl Iterator<Item = &'a String> + use<'a> {
+    let censoring = program.censoring_columns(variable);
+    variable.columns.iter().filter(move |name| *name != variable.name() && !censoring.contains(*name))
 }
 
 /// A column of one value has it in every row.
@@ -37,7 +38,7 @@ fn complete_row(program: &Program, variable: &Variable, number: f64) -> usize {
     let numbers = &program.numbers[variable.name()];
     let asked = numbers.partition_point(|&other| (other as f64) < number).min(numbers.len() - 1);
     let is_complete =
-        |&row: &usize| predictors(variable).all(|name| !value_in_row(&program.columns[name], row).is_nan());
+        |&row: &usize| predictors(program, variable).all(|name| !value_in_row(&program.columns[name], row).is_nan());
     (asked..numbers.len()).chain((0..asked).rev()).find(is_complete).unwrap_or(asked)
 }
 
@@ -46,7 +47,7 @@ pub(super) fn design(program: &Program, variable: usize, row: usize, chosen: &[S
     let is_of_groups = |name: &String| {
         program.variables.iter().any(|other| other.statement.index.is_some() && other.columns.contains(name))
     };
-    let names: Vec<&String> = predictors(&program.variables[variable])
+    let names: Vec<&String> = predictors(program, &program.variables[variable])
         .filter(|name| !is_of_groups(name) && !program.is_index(name))
         .collect();
     let is_each_chosen = chosen.len() == names.len();
@@ -80,7 +81,7 @@ impl Text {
         let mut cells: Vec<(&str, f64)> =
             self.wording.design.iter().map(|(column, value)| (&*column.name, *value)).collect();
         // The row's own successes may be more than the trials that are chosen.
-        if variable.distribution() == Some(Distribution::Binomial) {
+        if variable.distribution().is_some_and(Distribution::counts_trials) {
             cells.push((variable.name(), 0.0));
         }
         let graph = self.whole.moved(row, &cells).ok()?;
@@ -164,7 +165,7 @@ impl Text {
                 let column = Column { name: self.name_of(name).into(), ..program.columns[name].clone() };
                 if program.is_index(name) && column.labels.is_empty() { column.as_labels() } else { column }
             };
-            columns = predictors(self.predicted_variable()?).map(named).collect();
+            columns = predictors(program, self.predicted_variable()?).map(named).collect();
         }
         columns.retain(|column| column.values.len() > 1);
         // Simulated rows take the user's predictors in turn.
@@ -220,7 +221,9 @@ impl Text {
     fn taken_from_row(&self) -> Vec<&String> {
         let Some(variable) = self.predicted_variable() else { return Vec::new() };
         let is_chosen = |name: &String| self.wording.design.iter().any(|(column, _)| column.name == *name);
-        predictors(variable).filter(|name| !is_chosen(name) && self.program().columns[*name].values.len() > 1).collect()
+        predictors(self.program(), variable)
+            .filter(|name| !is_chosen(name) && self.program().columns[*name].values.len() > 1)
+            .collect()
     }
 
     /// The values that a row gives the prediction, in words.

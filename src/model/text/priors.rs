@@ -160,9 +160,10 @@ impl Text {
         let Some((distribution, values)) = count.distribution().zip(count.literals()) else { return Vec::new() };
         let spread = distribution.dist(&values).map_or(1.0, |dist| dist.spread());
         let mut arguments = Vec::new();
-        for (index, &(name, range)) in distribution.arguments().iter().enumerate() {
-            let value = values[index];
-            let is_whole = distribution == Distribution::DiscreteUniform || name == "n";
+        for (index, &value) in values.iter().enumerate().filter(|(_, value)| value.is_finite()) {
+            let Some((name, range)) = distribution.argument(index) else { continue };
+            let name = if distribution.is_of_categories() { format!("weight{}", index + 1) } else { name.to_owned() };
+            let is_whole = distribution.takes_count(index);
             let rule = if is_whole {
                 Rule::whole(range.low.max(-1e10), 1e10).travelling(Travel::Place)
             } else {
@@ -188,7 +189,7 @@ impl Text {
         let statement = &unknown.statement;
         let is_same_family =
             prior.family().is_some() && unknown.distribution().and_then(Distribution::family) == prior.family();
-        let mut line = PriorLine { name: statement.left_side(), prior: prior.clone() }.text();
+        let mut line = PriorLine { name: statement.left_side.clone(), prior: prior.clone() }.text();
         if is_same_family {
             line = self.program().text[statement.span.clone()].to_owned();
             let start = statement.span.start;
@@ -220,7 +221,7 @@ impl Text {
             let is_scale = variable.allowed == Interval::POSITIVE;
             let prior = if is_scale { Prior::named(&GAMMA, &[0.0, 0.0]) } else { Prior::named(&FLAT, &[]) };
             is_new |= variable.prior().as_ref() != Some(&prior);
-            lines.push(PriorLine { name: variable.statement.left_side(), prior });
+            lines.push(PriorLine { name: variable.statement.left_side.clone(), prior });
         }
         is_new.then(|| ASSUME.set(&*PriorLine::text_of_all(&lines)))
     }

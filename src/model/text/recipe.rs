@@ -118,9 +118,11 @@ impl<'a> Data<'a> {
     }
 
     pub fn named(&mut self, key: &Key, name: &str) -> Result<Column> {
+        // "Edit as text" renames a column to its identifier, and a model that is kept still asks for its header.
         let column = self
             .frame
             .column(name)
+            .or_else(|| self.frame.columns.iter().find(|column| column.name == identifier(name)))
             .ok_or_else(|| key.error(format!("{} is not a column of the data.", quoted(name))))?;
         if self.picked.contains(&column.name) {
             return Err(key.error(format!("{} is chosen twice.", quoted(name))));

@@ -39,8 +39,7 @@ impl Text {
         let copies = rows.div_ceil(design_rows).max(1);
         let failed = |cause| Error::new("source", format!("The data cannot be simulated. {cause}."));
         let whole = own.whole.simulated(&point, copies, random).map_err(failed)?;
-        let named = |(name, column): (&String, &Column)| Column { name: name.clone(), ..column.clone() };
-        let frame = Frame::of(whole.program.columns.iter().map(named).collect());
+        let frame = whole.program.frame();
         let text = own.with_graph(Rc::new(whole), rows);
         Ok(Self { frame, simulated: Some(Simulated { own, rows }), ..text })
     }
@@ -55,10 +54,13 @@ impl Text {
         Ok(self.with_graph(Rc::new(whole), self.rows))
     }
 
-    /// A picture that the recipe draws. That knows only the user's outcomes, so simulated ones are put in their place.
+    /// A picture that the recipe draws. Unless it counts up categories, it knows only the user's outcomes, so simulated
+    /// ones are put in their place.
     pub(super) fn recipe_picture(&self, name: &str) -> Option<Picture> {
         let draw = self.wording.draw.as_ref()?;
-        let Some(simulated) = &self.simulated else { return draw(self, name) };
+        let Some(simulated) = self.simulated.as_ref().filter(|_| self.wording.categories.is_empty()) else {
+            return draw(self, name);
+        };
         let mut picture = draw(&simulated.own, name)?;
         match &mut picture {
             Picture::Scatter(scatter) => {

@@ -27,6 +27,7 @@ fn step(item: &Item, at: usize) -> Result<Step, Fault> {
         Item::Name(name, Some(_)) => Err(Fault("This does not belong".into(), at + name.len())),
         Item::Name(name, None) => named_step(name, at),
         Item::Summary(Summary::Min | Summary::Max) => Err(Fault("This takes two values, as in max(x, 0)".into(), at)),
+        Item::Summary(_) => Err(Fault("A formula has no data to sum up".into(), at)),
         Item::Compare(_) => Err(Fault("A formula has no comparisons. Cut it off with min or max".into(), at)),
         _ => named_step(item.function_name().unwrap_or(""), at),
     }

@@ -1,7 +1,7 @@
 //! Which columns of a loaded file travel in a link: those that the model uses, and those that the author ticked.
 
 use crate::key::{Column, Edit, Frame, Key, Kind, Settings, Value, identifier};
-use crate::language::{self, Program};
+use crate::language::{self};
 use crate::model::{ModelDefinition, custom};
 use crate::scenario::Scenario;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -73,7 +73,9 @@ impl Scenario {
         let travels = |column: &Column| is_among(&in_use, column) || self.is_ticked(column);
         let travelling = Frame::of(frame.columns.iter().filter(|column| travels(column)).cloned().collect());
         // A text whose fault shows without the other columns has no need of them.
-        if self.is_ready() || (self.is_own_text() && Program::new(&self.text_of(&custom::CODE), &travelling).is_err()) {
+        if self.is_ready()
+            || (self.is_own_text() && !language::faults(&self.text_of(&custom::CODE), &travelling).is_empty())
+        {
             return Some(travelling);
         }
         let shared =

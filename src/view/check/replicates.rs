@@ -6,7 +6,7 @@ use crate::infer::Fitted;
 use crate::math::{Interval, sum_of_squares};
 use crate::model::Observations;
 use crate::text::write;
-use crate::view::window;
+use crate::view::{plot, window};
 
 const CURVES: usize = 40;
 const STEPS: usize = 150;
@@ -114,6 +114,10 @@ fn bars(checked: Checked) -> Figure {
     if let Some(labels) = checked.context.inference.model.outcome_labels(&checked.context.scenario.words) {
         let callout = |(at, text): (u8, String)| Callout { at: at.into(), text, role: Role::Muted };
         panel.x.callouts = (0..).zip(labels).map(callout).collect();
+    }
+    let categories = checked.context.inference.model.categories();
+    if !categories.is_empty() {
+        plot::name_places(&mut panel, 1.0, &categories);
     }
     panel.add(Mark::new(Role::Likelihood, Shape::Bars(tops, 0.85 * width)).faded(0.45).exported_as("Data"));
     add_intervals(&mut panel, &spreads, level);

@@ -1,5 +1,6 @@
 //! The pictures that a model offers in place of one posterior, or beside it.
 
+mod belonging;
 mod diagram;
 mod intervals;
 mod joint;
@@ -14,7 +15,7 @@ use crate::scenario::{Mode, keys};
 use scatter::Marked;
 
 /// Those that are worth a place beside one posterior, the best first.
-const SIDES: [&str; 6] = ["data", "lines", "values", "triangle", "intervals", "pairs"];
+const SIDES: [&str; 7] = ["belonging", "data", "lines", "values", "triangle", "intervals", "pairs"];
 
 const OF_THE_PRIOR: [&str; 3] = ["lines", "bands", "diagram"];
 
@@ -53,6 +54,7 @@ fn panels(context: &Context, belief: Belief, name: &str, is_side: bool, figure: 
             joint::pairs(context, belief, if is_side { &quantities[..2] } else { &quantities })
         }
         Picture::Values(samples) => vec![scatter::strips(&samples)?],
+        Picture::Belonging(belonging) => vec![belonging::panel(context, belief, &belonging, figure)],
         Picture::Diagram(vertices) => vec![diagram::panel(&vertices)],
         Picture::Imputed { axes, points, gaps } => vec![scatter::imputed(context, &axes, points, &gaps)],
         Picture::Triangle { names, observed } => vec![joint::triangle(belief, &names, observed)],
@@ -64,7 +66,7 @@ fn add_fan(context: &Context, figure: &mut Figure) -> Option<()> {
     let Picture::Scatter(scatter) = context.inference.model.picture("lines", &context.scenario.words)? else {
         return None;
     };
-    let joint = context.analysis.joint().ok()?;
+    let joint = context.analysis.joint().ok().filter(|_| context.inference.model.categories().is_empty())?;
     let role = if context.scenario.is(&keys::OF, "prior") { Role::Prior } else { Role::Posterior };
     let belief = Belief { joint: &*joint, role };
     let marked = Marked::at(context, belief, &scatter, scatter.to_predict_at, Scatter::AS_PREDICTED, "")?;
@@ -102,7 +104,9 @@ pub(super) fn apply(context: &Context, figure: &mut Figure) -> Option<()> {
     if !is_whole {
         let has_room = scenario.mode() == Mode::Update && scenario.shows("side") && !scenario.is_withholding("prior");
         let sides = SIDES.into_iter().filter(|it| {
-            has_room && offered.contains(it) && !(scenario.is_unrevealed() && ["data", "pairs"].contains(it))
+            has_room
+                && offered.contains(it)
+                && !(scenario.is_unrevealed() && ["belonging", "data", "pairs"].contains(it))
         });
         let drawn: Vec<Panel> =
             sides.filter_map(|name| panels(context, belief, name, true, figure)?.into_iter().next()).take(2).collect();

@@ -3,7 +3,7 @@
 
 use super::Belief;
 use crate::bivariate::Band;
-use crate::figure::{Axis, Callout, Effect, Handle, Mark, Panel, Point, Role, Scale, Shape, Side};
+use crate::figure::{Axis, Effect, Handle, Mark, Panel, Point, Role, Shape, Side};
 use crate::math::random::Random;
 use crate::math::{GOLDEN_FRACTION, Interval};
 use crate::model::{Observation, Scatter};
@@ -71,11 +71,8 @@ fn axes(context: &Context, scatter: &Scatter, marked: Option<&Marked>) -> Panel 
     let y = Axis::new(&scatter.axes[1], context.axes.steady("up", ys.padded(0.04)));
     let mut panel = Panel::new(x, y);
     if has_labels(scatter) {
-        // Labels stand in for ticks, so the domain holds no whole number.
-        let range = Interval::new(xs.low - 0.6, xs.high + 0.6);
-        panel.x = Axis { range, scale: Scale::Whole, domain: Interval::around(0.5, 0.0), ..panel.x };
-        let callout = |(at, name): (usize, &String)| Callout { at: at as f64, text: name.clone(), role: Role::Muted };
-        panel.x.callouts = scatter.places.iter().enumerate().map(callout).collect();
+        panel.x.range = Interval::new(xs.low - 0.6, xs.high + 0.6);
+        plot::name_places(&mut panel, 0.0, &scatter.places);
     }
     panel
 }

@@ -73,18 +73,17 @@ fn an_old_text_keeps_the_meaning_of_its_e() {
 #[test]
 fn another_programs_name_gets_what_it_means_here() {
     let cases = [
-        ("y ~ dnorm(0, 0.001)", "the second number is a precision"),
-        ("y ~ dt(0, 0.001, 4)", "dt(location, precision, df)"),
-        ("y ~ dbin(p, 10)", "with the trials first"),
-        ("s ~ inv_gamma(2, 3)", "v = 1 / w and w ~ gamma(a, b)"),
-        ("s ~ half_normal(1)", "Write normal(0, sd)"),
-        ("s ~ pm.HalfNormal(sigma=1)", "Write normal(0, sd)"),
+        ("y ~ dnorm(0, 0.001)", "in JAGS a precision"),
+        ("y ~ rnorm(0, 1)", "the sd, not the variance"),
+        ("y ~ binom(p, 10)", "with the trials first"),
+        ("s ~ InverseGamma(2, 3)", "inv_gamma(shape, scale)"),
+        ("s ~ pm.HalfNormal(sigma=1)", "Write half_normal(sd)"),
         ("s = pm.HalfNormal(\"s\", 1)", "goes after “~”"),
-        ("y ~ weibull(a, 1)", "“weibull” is not available"),
+        ("y ~ gumbel(a, 1)", "“gumbel” is not available"),
         ("y ~ bernoulli(ilogit(a)); a ~ flat", "Write inv_logit(x)"),
-        ("y ~ normal(a * scale(x), 1); a ~ flat", "(x - mean(x)) / sd(x)"),
+        ("y ~ normal(a * zscore(x), 1); a ~ flat", "standardize(x)"),
         ("y ~ normal(pow(x, a), 1); a ~ flat", "Write x^y"),
-        ("y ~ normal(ifelse(x, a, 0), 1); a ~ flat", "“ifelse” is not available"),
+        ("y ~ normal(ifelse(x, a, 0), 1); a ~ flat", "Write if(condition"),
         ("y ~ normal(a + bx, 1); a ~ flat; b ~ flat", "write b * x"),
         ("y ~ normal(a + bx * x, 1); a ~ flat", "“bx” has no prior"),
         ("y ~ normal(a + b(x - 1), 1); a ~ flat", "“b” has no prior"),
@@ -104,11 +103,12 @@ fn no_other_distribution_or_function_is_called_a_misspelling() {
         loggamma TruncatedNormal ZeroInflatedPoisson beta_proportion categorical dirichlet exgaussian von_mises";
     for name in distributions.split_whitespace() {
         for scenario in [format!("model=custom&code=a ~ {name}(1, 1)"), format!("model=normal&prior={name}(1,1)")] {
-            assert!(!refusal(&scenario).contains("Did you mean"), "{}", refusal(&scenario));
+            let said = summary(&scenario).err().map_or(String::new(), |error| error.message);
+            assert!(!said.contains("Did you mean"), "{said}");
         }
     }
     let functions = "ilogit expit probit cloglog log10 log2 log1p expm1 exp2 sinh cosh tanh asin acos sign sqr cbrt \
-        lgamma gamma step round inv_cloglog log_inv_logit scale";
+        lgamma gamma step round inv_cloglog log_inv_logit zscore";
     for name in functions.split_whitespace() {
         let model = format!("model=custom&code=y ~ normal(a * {name}(x), 1); a ~ flat&{DATA}");
         for scenario in [model, format!("model=normal&prior=formula({name}(x))")] {

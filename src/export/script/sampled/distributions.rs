@@ -33,6 +33,7 @@ fn ln_density(distribution: Distribution) -> &'static str {
             "lgamma(x + size) - lgamma(size) - lgamma(x + 1) + times_log(x, mean) + size * log(size) \
              - (x + size) * log(mean + size)"
         }
+        Distribution::Listed(listed) => listed.script,
         _ => "0 * x",
     }
 }

@@ -52,6 +52,10 @@ fn applied(item: &Item, operands: &[Code]) -> Code {
         Item::Two(Operator::Times) => infix("*", Binding::Product, Binding::Whole),
         Item::Two(Operator::Over) => infix("/", Binding::Product, Binding::Whole),
         Item::Two(Operator::Power) => Code { binding: Binding::Product, ..infix("**", Binding::Whole, Binding::Whole) },
+        Item::Compare(comparison) => {
+            Code::whole(format!("(1.0 * ({} {} {}))", operands[0].text, comparison.sign(), operands[1].text))
+        }
+        Item::If => call("either"),
         Item::Two(Operator::Min) => call("pmin"),
         Item::Two(Operator::Max) => call("pmax"),
         Item::Summary(Summary::Mean) => call("mean_of"),
@@ -82,7 +86,7 @@ impl Writer<'_> {
                 let rows = self.rows(index, &format!("_of_{name}"), &program.elements(variable, index));
                 return Code { is_vector: true, ..Code::whole(format!("at({}, {rows})", whole.text)) };
             }
-            Some(variable) => variable.levels.iter().position(|level| level == index),
+            Some(variable) => variable.element_named(index),
             None => program.numbers[name].iter().position(|number| number.to_string() == index),
         };
         Code::whole(format!("at({}, {})", whole.text, self.language.index(element.unwrap_or(0))))

@@ -56,7 +56,7 @@ impl<'a> Writer<'a> {
             coordinates: Vec::new(),
             standardised: fit.standardised(),
             names: Names::avoiding(
-                reserved.chain(Distribution::ALL.map(distributions::density_name)).collect(),
+                reserved.chain(Distribution::ALL.iter().copied().map(distributions::density_name)).collect(),
                 program,
             ),
             data: BTreeMap::new(),
@@ -191,8 +191,30 @@ value, counts = np.unique([float(f\"{draw:.14g}\") for draw in drawn], return_co
 log_weight = log(counts)
 ";
 
+/// What a model has that the script's small sampler does not.
+fn what_is_lacking(graph: &Graph) -> Option<String> {
+    if graph.is_summed() {
+        return Some("whole numbers beside other unknowns".into());
+    }
+    graph.program.variables.iter().enumerate().find_map(|(place, variable)| {
+        let distribution = variable.distribution()?;
+        let is_drawn =
+            variable.role == Role::Generated || !graph.program.missing(variable).is_empty() || graph.form.rows == 0;
+        let is_cut =
+            variable.role == Role::Unknown && variable.range != distribution.support() && graph.is_dependent(place);
+        let is_lacking = match distribution {
+            Distribution::Listed(listed) => listed.script.is_empty() || is_drawn || is_cut,
+            _ => distribution.inner().is_some(),
+        };
+        is_lacking.then(|| format!("{}(…) as it is used here", distribution.name()))
+    })
+}
+
 /// The error says why the script cannot take the model.
 pub fn lines(inference: &Inference, fit: &Fit, language: Language) -> Result<String, String> {
+    if let Some(lacking) = what_is_lacking(&fit.graph) {
+        return Err(format!("The script cannot take {lacking}. Use the Stan program, or save the draws."));
+    }
     let mut writer = Writer::new(fit, language);
     let function = writer.function(inference.question.focus)?;
     let draws = match writer.coordinates[..] {

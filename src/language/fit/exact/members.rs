@@ -71,7 +71,7 @@ fn owners(tape: &Tape, input: Node, degrees: &[Degree]) -> Vec<Option<Rc<[usize]
         owners.push(match tape.op(node) {
             _ if node == input => Some((0..tape.length(node)).collect()),
             Op::Gather(a, rows) => owners[*a].as_ref().map(|all| rows.iter().map(|&row| all[row]).collect()),
-            op @ (Op::One(..) | Op::Two(..)) => shared_owner(&op.operands(), tape.length(node), &owners, degrees),
+            op if op.is_row_by_row() => shared_owner(&op.operands(), tape.length(node), &owners, degrees),
             _ => None,
         });
     }

@@ -48,13 +48,14 @@ fn independent_factors(graph: &Graph, is_wanted: &dyn Fn(usize) -> bool) -> Vec<
     let parts = graph.program.independent_parts();
     let mut sets: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (place, factor) in graph.factors.iter().enumerate().filter(|(_, factor)| is_wanted(factor.variable)) {
-        sets.entry(parts[factor.variable]).or_default().push(place);
+        // One sum holds factors of any part.
+        sets.entry(if graph.is_summed() { 0 } else { parts[factor.variable] }).or_default().push(place);
     }
     sets.into_values().collect()
 }
 
 impl Plan {
-    /// `None` where too many unknowns are left for quadrature, or one takes separate values.
+    /// `None` where too many unknowns are left for quadrature, or any take separate values or are in order.
     pub fn new(graph: &Rc<Graph>) -> Option<Self> {
         Self::of_some(graph, &|_| true)
     }
@@ -66,9 +67,12 @@ impl Plan {
     }
 
     fn of_some(graph: &Rc<Graph>, is_wanted: &dyn Fn(usize) -> bool) -> Option<Self> {
-        let has_point_masses = |&variable: &usize| graph.program.variables[variable].has_point_masses();
+        let is_rough = |&place: &usize| {
+            let variable = &graph.program.variables[place];
+            variable.has_point_masses() || variable.is_ordered()
+        };
         let unknowns = (0..graph.dimension()).map(|coordinate| graph.variable_of(coordinate));
-        if unknowns.filter(has_point_masses).any(is_wanted) {
+        if unknowns.filter(is_rough).any(is_wanted) {
             return None;
         }
         let sets = Some(independent_factors(graph, is_wanted)).filter(|sets| !sets.is_empty())?;
@@ -202,6 +206,9 @@ impl Solution {
     /// Of a quantity that is `normal` at each point, with a mean that is linear in the normal unknowns. Its sd may be 0.
     pub fn blend(&self, normal: blend::Given, moments: &dyn Fn() -> usize) -> Option<DistRef> {
         let [integral] = &self.integrals[..] else { return None };
+        if self.graph.is_summed() {
+            return None;
+        }
         blend::of_formula(integral, normal, moments)
     }
 

@@ -56,6 +56,9 @@ impl Part {
 
     /// With whichever inner unknowns leave the least work. `None` where too many are left.
     pub fn new(graph: &Rc<Graph>, factors: &[usize]) -> Option<Self> {
+        if graph.is_summed() {
+            return Self::plain(graph, factors);
+        }
         let inputs = inputs_of(graph, factors);
         let count = |inputs: &[usize]| inputs.iter().map(|&input| graph.coordinates_of(input).len()).sum::<usize>();
         let is_enough = |inner: &[usize]| !inner.is_empty() && count(&inputs) - count(inner) <= MOST_COORDINATES;

@@ -50,6 +50,11 @@ impl Slope {
         Self { key, x, parts, values: column.values, mean, sd, origin }
     }
 
+    /// What it multiplies, where the predictors have these values.
+    pub fn at(&self, values: &[f64]) -> f64 {
+        self.parts.iter().map(|part| part.value(values)).product()
+    }
+
     /// As in "age × group B".
     pub fn in_words(&self) -> String {
         self.x.replace('_', " ").replace('*', "×")
@@ -106,6 +111,8 @@ impl Design {
             let outcomes = coding::outcomes(settings, &picked)?;
             wording.outcome_labels = outcomes.labels;
             outcomes.column
+        } else if distribution.is_of_categories() {
+            picked.clone()
         } else {
             wording.outcome_labels = picked.binary_labels();
             picked.as_numbers()?
@@ -196,8 +203,7 @@ impl Design {
         let mut line = of_group.next().unwrap_or(truth[0]);
         for (slope, &shared) in self.slopes.iter().zip(&truth[1..]) {
             let beta = if varies(&slope) { of_group.next().unwrap_or(shared) } else { shared };
-            let x: f64 = slope.parts.iter().map(|part| part.value(at)).product();
-            line += beta * (x - slope.origin);
+            line += beta * (slope.at(at) - slope.origin);
         }
         match self.distribution {
             Distribution::Bernoulli => inv_logit(line),
@@ -221,6 +227,7 @@ impl Design {
         let events: f64 = self.response.values.iter().sum();
         let size = self.size.as_ref().map_or(self.rows.len() as f64, |size| size.values.iter().sum());
         match self.distribution {
+            _ if self.distribution.is_of_categories() => (0.0, 1.0),
             Distribution::Bernoulli => {
                 let odds = (events + 0.5) / (size - events + 0.5).max(0.5);
                 (odds.ln(), 1.0)
@@ -236,6 +243,7 @@ impl Design {
     pub fn linked_mean_in_words(&self) -> String {
         let name = &self.response.name;
         match self.distribution {
+            _ if self.distribution.is_of_categories() => format!("log odds of {name}"),
             Distribution::Bernoulli => format!("log odds of {name}"),
             Distribution::Poisson => format!("log rate of {name}"),
             _ => name.clone(),
@@ -246,6 +254,7 @@ impl Design {
     pub fn mean_in_words(&self) -> String {
         let name = &self.response.name;
         match self.distribution {
+            _ if self.distribution.is_of_categories() => format!("the chance of {name}"),
             Distribution::Bernoulli => format!("the chance of {name}"),
             Distribution::Poisson => format!("the rate of {name}"),
             _ => name.clone(),
@@ -287,6 +296,9 @@ impl Design {
 fn could_be_outcome(column: &Column, distribution: Distribution, has_size: bool) -> bool {
     if distribution == Distribution::Bernoulli && !has_size {
         return column.is_yes_or_no() || column.levels().len() == 2;
+    }
+    if distribution.is_of_categories() {
+        return column.repeats() && (2..=Distribution::MOST_CATEGORIES).contains(&column.levels().len());
     }
     let is_count = |value: &f64| value.is_nan() || (*value >= 0.0 && value.fract() == 0.0);
     match column.numbers() {

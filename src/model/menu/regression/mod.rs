@@ -1,5 +1,6 @@
 //! Linear, logistic and Poisson regression: a mean that, through a link, is a straight line in the predictors.
 
+mod categories;
 mod design;
 mod findings;
 mod pictures;
@@ -14,6 +15,7 @@ use crate::model::coding::{self, POSITIVE, REFERENCE};
 use crate::model::forms::{self, TRANSFORM};
 use crate::model::text::{ASSUME, AT, Data, EXPOSURE, FACTORS, FUTURE, PARAMETER, RESPONSE, Recipe, weak_exponential};
 use crate::text::write::{given, listing, quoted, round_significant};
+pub use categories::{CATEGORICAL, ORDER, ORDINAL};
 use design::{Design, Part, Slope};
 pub use varying::VARYING;
 use varying::{GROUPS, Grouping, Varied};

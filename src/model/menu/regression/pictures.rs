@@ -8,13 +8,13 @@ const MOST_MARGINALS: usize = 9;
 const LARGEST_RATIO_OF_SDS: f64 = 5.0;
 
 /// The predictor whose slope is asked about, or else the first of numbers, or else the first.
-fn predictor_along_x(design: &Design, asked: &str) -> usize {
+pub(super) fn predictor_along_x(design: &Design, asked: &str) -> usize {
     let is_number = |&predictor: &usize| design.predictors[predictor].labels.is_empty();
     let asked = design.slopes.iter().filter(|slope| slope.key == asked).flat_map(|slope| &slope.parts);
     asked.map(|part| part.predictor).chain(0..design.predictors.len()).find(is_number).unwrap_or(0)
 }
 
-fn axes(design: &Design, x: usize) -> [String; 2] {
+pub(super) fn axes(design: &Design, x: usize) -> [String; 2] {
     let across = match &design.first_days[x] {
         Some(first_day) if !design.is_reformed[x] => format!("Days since {first_day}"),
         _ => design.predictors[x].name.clone(),
