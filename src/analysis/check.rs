@@ -46,7 +46,11 @@ fn own_statistic(inference: &Inference, text: &str, values: &[f64]) -> Result<St
     let outcome = design.predicted().map_or("y", |outcome| &outcome.name);
     match OwnStatistic::new(text, outcome, &inference.model.covariates(), values) {
         Ok(own) => Ok(Statistic::Own(own)),
-        Err(cause) => Err(format!("The statistic {} cannot be used. {cause}.", quoted(text))),
+        Err(cause) => {
+            let reformed = design.predicted().filter(|_| design.original.is_some());
+            let reminder = reformed.map_or(String::new(), |outcome| format!(" Here y is {}.", outcome.label));
+            Err(format!("The statistic {} cannot be used. {cause}.{reminder}", quoted(text)))
+        }
     }
 }
 

@@ -175,9 +175,9 @@ impl Analysis {
                 (Mode::Trial, _) if parts::HAS_REST => learn::trial(self, progress).await,
                 (Mode::Sizes, _) => learn::sizes(self, progress).await,
                 (Mode::Priors, _) => compare::priors(self, cache, progress).await,
-                (Mode::Models, Ok(_)) if parts::HAS_REST => Box::pin(models::study(self, cache, progress)).await,
+                (Mode::Models, Ok(_)) if parts::HAS_REST => apart(models::study(self, cache, progress)).await,
                 (Mode::Point, Ok(inference)) if parts::HAS_REST => {
-                    factor::study(self, inference, cache, progress).await
+                    apart(factor::study(self, inference, cache, progress)).await
                 }
                 (Mode::Update, _) if self.scenario.definition.values.is_none() => Study::None,
                 (Mode::Update, _) => histogram::study(self, cache),
@@ -240,6 +240,11 @@ impl Analysis {
         let posterior = self.inference.clone()?.joint;
         if self.is_of_prior() { self.question.joint_prior.clone().ok_or_else(improper_prior) } else { Ok(posterior) }
     }
+}
+
+/// Work that is awaited directly stays in the first core even where it can never start. Behind a pointer, it does not.
+fn apart<'a>(work: impl Future<Output = Study> + 'a) -> std::pin::Pin<Box<dyn Future<Output = Study> + 'a>> {
+    Box::pin(work)
 }
 
 /// The keys that a `Question` depends on.

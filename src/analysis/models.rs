@@ -3,6 +3,7 @@
 use super::{Analysis, Cache, Pace, Study};
 use crate::infer::Progress;
 use crate::language::fit::{Fit, LogEstimate, Score};
+use crate::model::NamedPrior;
 use crate::scenario::{Kept, keys};
 use std::rc::Rc;
 
@@ -27,6 +28,8 @@ pub struct Contest {
     pub failures: Vec<(String, String)>,
     /// In the user's table, where they are known.
     pub row_numbers: Option<Vec<usize>>,
+    /// The unknowns that have one prior in one model and another in another.
+    pub with_other_priors: Vec<String>,
 }
 
 /// A model that has been fitted.
@@ -34,6 +37,7 @@ struct Candidate {
     fit: Rc<Fit>,
     row_numbers: Option<Vec<usize>>,
     suited_priors: Vec<String>,
+    priors: Vec<NamedPrior>,
 }
 
 impl Candidate {
@@ -42,6 +46,7 @@ impl Candidate {
             fit: analysis.fit_of_rows(&cache.recent, progress).await?,
             row_numbers: analysis.data.model.row_numbers(),
             suited_priors: analysis.scenario.suited_lines(),
+            priors: analysis.scenario.priors.to_vec(),
         })
     }
 
@@ -90,6 +95,17 @@ async fn judged<Merit>(
     entrants
 }
 
+fn with_other_priors(candidates: &[Entrant<Candidate>]) -> Vec<String> {
+    let all: Vec<&NamedPrior> = candidates.iter().flat_map(|candidate| &candidate.merit.priors).collect();
+    let mut labels = Vec::new();
+    for own in &all {
+        if all.iter().any(|other| other.name == own.name && other.prior != own.prior) && !labels.contains(&own.label) {
+            labels.push(own.label.clone());
+        }
+    }
+    labels
+}
+
 const NO_EVIDENCE: &str = "It has no evidence: a prior is improper, or the draws are too uneven to tell.";
 
 pub(super) async fn study(analysis: &Analysis, cache: &Cache, progress: &Progress) -> Study {
@@ -113,6 +129,7 @@ pub(super) async fn study(analysis: &Analysis, cache: &Cache, progress: &Progres
             Err(why) => failures.push((kept.name, why)),
         }
     }
+    let with_other_priors = with_other_priors(&candidates);
     // A prior that all the models share moves all their evidences alike.
     let is_shared = |line: &String| candidates.iter().all(|other| other.merit.suited_priors.contains(line));
     let judged = if analysis.scenario.is(&keys::JUDGE, "loo") {
@@ -124,5 +141,5 @@ pub(super) async fn study(analysis: &Analysis, cache: &Cache, progress: &Progres
     } else {
         Judged::NotByTheirPriors
     };
-    Study::Models(Contest { judged, failures, row_numbers: on_show.row_numbers })
+    Study::Models(Contest { judged, failures, row_numbers: on_show.row_numbers, with_other_priors })
 }

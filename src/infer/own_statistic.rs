@@ -19,7 +19,11 @@ impl OwnStatistic {
     /// The error says what is wrong with the text, or with its value on the `data`.
     pub fn new(text: &str, outcome: &str, others: &[Column], data: &[f64]) -> Result<Self, String> {
         let mut parser = Parser::new(text, 0);
-        let formula = parser.expression().map_err(|Fault(cause, _)| cause)?;
+        let formula = parser.expression().map_err(|Fault(cause, at)| match text[at..].trim_start().chars().next() {
+            Some(',') => "Its functions are mean, sd, sum, median, min and max, each of one thing".to_owned(),
+            Some('"' | '\'' | '“') => "It can use numbers, but no labels".to_owned(),
+            _ => cause,
+        })?;
         if !parser.rest.trim().is_empty() {
             return Err(format!("{} does not belong", quoted(parser.rest.trim())));
         }

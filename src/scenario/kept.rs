@@ -6,7 +6,7 @@ use super::{Scenario, keys, link, stated_keys};
 use crate::error::Result;
 use crate::key::{Column, Edit, Frame, Key, Kind, Settings, Value};
 use crate::model::text::{ASSUME, PriorLine};
-use crate::model::{ModelDefinition, custom};
+use crate::model::{ModelDefinition, coding, custom};
 use crate::parts;
 use crate::text::write;
 
@@ -29,6 +29,20 @@ fn keys_of(definition: &ModelDefinition) -> Vec<&'static Key> {
     keys.retain(|&key| key.kind != Kind::Frame && Some(key) != definition.parameter);
     keys.push(&keys::CALLED);
     keys
+}
+
+/// Predictors as "x + x² + x × g". Where that is too long for a name, those that all the `lists` have are left out.
+fn sum_of_terms(own: &str, lists: &[String]) -> String {
+    let term = |entry: &str| match entry.split_once(':') {
+        _ if entry == coding::INTERCEPT => "No predictors".to_owned(),
+        Some((first, second)) if first == second => format!("{first}²"),
+        Some((first, second)) => format!("{first} × {second}"),
+        None => entry.to_owned(),
+    };
+    let whole = own.split(',').map(term).collect::<Vec<_>>().join(" + ");
+    let is_shared = |entry: &&str| lists.iter().all(|list| list.split(',').any(|other| other == *entry));
+    let rest: Vec<String> = own.split(',').filter(|entry| !is_shared(entry)).map(term).collect();
+    if whole.chars().count() <= LONGEST_NAME || rest.is_empty() { whole } else { format!("… + {}", rest.join(" + ")) }
 }
 
 impl Kept {
@@ -68,7 +82,7 @@ impl Kept {
         let is_picked = self.definition.picks().iter().any(|pick| pick.key == key);
         match key.kind {
             _ if own.is_empty() => None,
-            Kind::Labels if is_picked => Some(own.replace(',', " + ")),
+            Kind::Labels if is_picked => Some(sum_of_terms(&own, &others)),
             Kind::Lines(_) => {
                 let lines = |text| str::split(text, ['\n', ';']).map(str::trim);
                 let is_shared = |line: &&str| others.iter().all(|text| lines(text).any(|other| other == *line));
@@ -96,11 +110,13 @@ impl Kept {
             words.insert(0, self.definition.label.into());
         }
         let name = words.join(", ");
-        if name.chars().count() > LONGEST_NAME {
-            name.chars().take(LONGEST_NAME - 1).collect::<String>() + "…"
-        } else {
-            name
+        let letters: Vec<char> = name.chars().collect();
+        if letters.len() <= LONGEST_NAME {
+            return name;
         }
+        // Models that grow from one another differ at the end.
+        let half = LONGEST_NAME / 2;
+        format!("{}…{}", String::from_iter(&letters[..half - 1]), String::from_iter(&letters[letters.len() - half..]))
     }
 }
 

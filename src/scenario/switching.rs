@@ -83,12 +83,23 @@ fn with_data_of(before: &Scenario, after: Scenario) -> Result<Scenario> {
             edit(&after, [before.copying(key)].into_iter().chain(words).collect())?.fitted()?
         }
     } else if let Some((key, frame)) = after.definition.frame_key().zip(carried_columns(before, &after)) {
-        edit(&after, importing::with_frame(&after, key.set(Value::Frame(frame))))?
+        with_picks_of(before, edit(&after, importing::with_frame(&after, key.set(Value::Frame(frame))))?)
     } else {
         return Ok(after);
     };
     carrying.document.on_show.data = before.document.on_show.data.clone();
     Ok(carrying)
+}
+
+/// A model that cannot tell which columns to read takes those that were picked for the same parts, if they suit it.
+fn with_picks_of(before: &Scenario, after: Scenario) -> Scenario {
+    if after.is_ready() {
+        return after;
+    }
+    let keys =
+        after.definition.picks().iter().flat_map(|pick| [pick.key].into_iter().chain(pick.codings.iter().copied()));
+    let edits = keys.filter(|key| before.definition.constants.contains(key)).map(|key| before.copying(key));
+    edit(&after, edits.collect()).ok().filter(Scenario::is_ready).unwrap_or(after)
 }
 
 /// Choices of figure that came along from another model were not asked of this one.

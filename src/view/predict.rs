@@ -112,7 +112,10 @@ fn add_other_intervals(context: &Context, prediction: &Prediction, figure: &mut 
         let interval = mean.equal_tailed(level);
         let (noun, range) =
             if is_binary(&*prediction.predictive) { ("chance", Interval::UNIT) } else { ("mean", Interval::REAL) };
-        figure.sentence += &format!(" We are {percent} sure that the {noun} there is {}.", between(range, interval));
+        let design = context.inference.model.design();
+        let reformed = design.predicted().filter(|_| design.original.is_some());
+        let subject = reformed.map_or(noun.to_owned(), |outcome| format!("{noun} of {}", outcome.label));
+        figure.sentence += &format!(" We are {percent} sure that the {subject} there is {}.", between(range, interval));
         figure.tables[0].row(&format!("{percent} for the {noun}"), &[mean.shown_interval(interval)]);
         figure.record_interval("Mean outcome", interval);
     }
@@ -328,6 +331,11 @@ fn table(context: &Context, prediction: &Prediction) -> Table {
     let mut row = |name: &str, cell: &dyn Fn(&dyn Dist) -> String| {
         table.row(name, &dists.iter().map(|&dist| cell(dist)).collect::<Vec<_>>());
     };
+    if let Some([_, yes]) = outcome_labels(context, prediction).filter(|_| prediction.mean.is_some()) {
+        // A median and an interval say nothing of one yes or no.
+        row(&format!("Chance of {}", write::quoted(&yes)), &|dist| dist.shown(dist.mean()));
+        return table;
+    }
     row("Mean", &|dist| dist.shown(dist.mean()));
     row("Standard deviation", &|dist| dist.shown_sd());
     row("Median", &|dist| dist.shown_median());

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { median, openLens, openPage, ROOT, withLens } from "./harness.mjs";
-import { linear, logistic, MODELS, pooledProportions, UNTUNED } from "./rivals.mjs";
+import { LATER, linear, logistic, MODELS, pooledProportions, UNTUNED } from "./rivals.mjs";
 
 /** What an answer with no Monte Carlo error counts as. */
 const EXACT_DRAWS = 4000;
@@ -53,6 +53,7 @@ const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + M
 
 export const stan = (browser) => againstStan(browser, MODELS);
 export const untuned = (browser) => againstStan(browser, UNTUNED);
+export const later = (browser) => againstStan(browser, LATER);
 
 async function* againstStan(browser, models) {
   const page = await openLens(browser, "model=paired");

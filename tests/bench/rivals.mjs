@@ -329,3 +329,81 @@ export const UNTUNED = [
   pooledCounts(120),
   crossedEffects(300, 17, 7),
 ];
+
+function mixture(rows) {
+  const priors = "w ~ beta(2, 2); m ~ normal(0, 2); gap ~ lognormal(1.4, 0.3); s ~ exponential(1)";
+  return model({
+    name: `mixture of two normals, ${rows} rows`,
+    code: `y ~ normal(m + gap*z[row], s); z[row] ~ bernoulli(w); ${priors}`,
+    columns: { y: column(rows, () => 4 * coin(-0.5) + normal()) },
+    checked: ["w", "gap"],
+    forms: [
+      `parameters { real<lower=0, upper=1> w; real m; real<lower=0> gap; real<lower=0> s; }
+      model { ${priors}; for (i in 1:${rows}) target += log_mix(w, normal_lpdf(y[i] | m + gap, s), normal_lpdf(y[i] | m, s)); }`,
+    ],
+  });
+}
+
+function survival(rows) {
+  const x = column(rows, normal);
+  const lives = x.map((value) => Math.exp(1 + 0.4 * value) * gap() ** (1 / 1.5));
+  const priors = "a ~ normal(0, 2.5); b ~ normal(0, 2.5); k ~ exponential(0.5)";
+  return model({
+    name: `censored Weibull, ${rows} rows`,
+    code: `t ~ censored(weibull(k, exp(a + b*x)), alive); ${priors}`,
+    columns: { x, t: column(rows, (row) => Math.min(lives[row], 4)), alive: lives.map((life) => Number(life > 4)) },
+    checked: ["b", "k"],
+    forms: [
+      `parameters { real a; real b; real<lower=0> k; }
+      model { ${priors}; vector[${rows}] h = k*(log(t) - a - b*x); target += dot_product(1 - alive, h + log(k)) - sum(exp(h)); }`,
+    ],
+  });
+}
+
+function ratings(rows) {
+  const x = column(rows, normal);
+  const rating = (latent) => 1 + [-1.5, -0.3, 0.6, 1.8].filter((cut) => latent > cut).length;
+  return model({
+    name: `five ordered categories, ${rows} rows`,
+    code: "y ~ ordered_logistic(b*x, c); b ~ normal(0, 2.5); c ~ normal(0, 2.5)",
+    columns: { x, y: x.map((value) => rating(0.8 * value + 1.7 * normal())) },
+    whole: ["y"],
+    checked: ["b", "c[1]"],
+    forms: [
+      "parameters { real b; ordered[4] c; } model { b ~ normal(0, 2.5); c ~ normal(0, 2.5); y ~ ordered_logistic(b*x, c); }",
+    ],
+  });
+}
+
+function changePoint(years) {
+  const priors = "early ~ exponential(0.3); late ~ exponential(0.3)";
+  return model({
+    name: `change point, ${years} years`,
+    code: `y ~ poisson(if(t <= last, early, late)); last ~ discrete_uniform(1, ${years}); ${priors}`,
+    columns: { t: numbers(years), y: column(years, (row) => poisson(row < 0.4 * years ? 3 : 1)) },
+    checked: ["early", "late"],
+    forms: [
+      `transformed data { vector[${years}] seen = cumulative_sum(y); real all = sum(y); }
+      parameters { real<lower=0> early; real<lower=0> late; }
+      model { ${priors}; target += log_sum_exp(seen*log(early) - t*early + (all - seen)*log(late) - (${years} - t)*late); }`,
+    ],
+  });
+}
+
+function correlation(rows) {
+  const x = column(rows, normal);
+  const priors = "mx ~ normal(0, 5); my ~ normal(0, 5); sx ~ exponential(1); sy ~ exponential(1); r ~ uniform(-1, 1)";
+  return model({
+    name: `correlation, ${rows} rows`,
+    code: `[x, y] ~ binormal(mx, my, sx, sy, r); ${priors}`,
+    columns: { x, y: column(rows, (row) => 0.6 * x[row] + normal()) },
+    checked: ["r", "sx"],
+    forms: [
+      `parameters { real mx; real my; real<lower=0> sx; real<lower=0> sy; real<lower=-1, upper=1> r; }
+      model { ${priors}; x ~ normal(mx, sx); y ~ normal(my + r*sy/sx*(x - mx), sy*sqrt(1 - r*r)); }`,
+    ],
+  });
+}
+
+/** The later chapters' models. Stan is given each in the quickest form that we know. */
+export const LATER = [mixture(300), survival(200), ratings(400), changePoint(110), correlation(100)];

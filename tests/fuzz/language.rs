@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|code: &str| {
     let Ok(scenario) = Scenario::parse(&format!("{DATA}&code={}", code.replace('&', ""))) else { return };
     let Some(graph) = scenario.model.solver().map(|solver| solver.graph()) else { return };
     let mut random = Random::new(1, 0);
-    for point in [graph.start(None), graph.start(Some(&mut random))] {
+    for point in [graph.middle(), graph.start(&mut || random.uniform())] {
         assert!(!graph.gradient(&point, &mut point.clone()).is_nan());
         assert_eq!(graph.draw(Some(&point), &mut random).len(), graph.outputs.len());
     }

@@ -71,8 +71,7 @@ fn a_mixed_prior_among_several_unknowns_gives_the_mixed_posterior() {
 fn a_prior_that_a_text_cannot_take_is_refused_by_name() {
     for (code, cause) in [
         ("y ~ normal(m, 1); m ~ formula(1)", "area is infinite"),
-        ("y ~ normal(m, s); s ~ exponential(1); m ~ mix(1:point(0), 1:normal(0, 1))", "prior with separate values"),
-        ("y ~ normal(m, s); s ~ exponential(1); m ~ discrete(0:1, 1:1)", "prior with separate values"),
+        ("y ~ normal(m, s); s ~ exponential(1); m ~ mix(1:point(0), 1:normal(0, 1))", "mixes single values"),
         ("y ~ drawn(0:1, 5:1); m ~ normal(0, 1)", "can only be a prior"),
         ("y ~ normal(0, s); s ~ drawn(-2:1, -1:1)", "no weight"),
     ] {

@@ -140,3 +140,18 @@ fn varying_coefficients_agree_with_their_text_and_have_a_line_for_each_group() {
         }
     }
 }
+
+/// Under the reference prior, the mean alone has the t interval: 5 ± 3.182 × √(20/3) / 2.
+#[test]
+fn a_regression_with_no_predictor_is_a_mean() {
+    let flat = "assume=alpha ~ flat; sigma ~ gamma(0, 0)";
+    let scenario = format!("model=linear-regression&response=y&predictors=1&column.x=1,2,3,4&column.y=2,4,6,8&{flat}");
+    assert!((bayes_lens::summary(&scenario).unwrap().equal_tailed.high - 9.108_521).abs() < 1e-3);
+    for view in ["update", "predict", "predict&predict=check", "learn", "compare&compare=models", "compute"] {
+        for model in ["linear", "poisson"] {
+            let data = "response=y&predictors=1&column.x=1,2,3,4&column.y=2,4,6,8";
+            let lens = crate::common::lens(&format!("model={model}-regression&{data}&view={view}"));
+            assert_eq!(lens.figure().failure, None, "{model} {view}");
+        }
+    }
+}

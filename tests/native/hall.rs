@@ -43,7 +43,10 @@ fn every_model_reveals_its_prior_and_then_its_data_and_not_the_answer() {
     assert!(!serde_json::to_string(lens("model=hypotheses&stage=data").figure()).unwrap().contains("8.7%"));
     for definition in MODELS.into_iter().filter(|it| it.name != "hypotheses") {
         for (stage, role) in [("prior", Role::Prior), ("data", Role::Likelihood)] {
-            let lens = lens(&format!("model={}&stage={stage}", definition.name));
+            // So do the chances of categories.
+            let is_of_categories = definition.label.ends_with("rdered categories");
+            let picture = if is_of_categories && stage == "prior" { "&picture=posterior" } else { "" };
+            let lens = lens(&format!("model={}&stage={stage}{picture}", definition.name));
             let has = |role| {
                 lens.figure()
                     .panels

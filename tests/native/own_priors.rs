@@ -100,6 +100,8 @@ fn every_model_says_when_a_prior_and_the_data_conflict() {
         "model=linear-regression&assume=beta_x ~ normal(0, 0.001)",
         "model=logistic-regression&assume=beta_x ~ normal(-2, 0.1)",
         "model=poisson-regression&assume=beta_x ~ normal(0, 0.01)",
+        "model=ordinal-regression&assume=beta_x ~ normal(-2, 0.1)",
+        "model=categorical-regression&assume=beta_x_C ~ normal(-2, 0.1)",
         "model=logistic&prior=normal(0,5)&prior2=normal(-10,0.1)",
         "model=pooling&assume=mu ~ normal(0, 1); tau ~ normal(0, 5)",
         "model=hierarchical&prior=normal(-100,1)",

@@ -95,7 +95,8 @@ fn the_check_finds_excess_zeros_whichever_statistic_is_on_show() {
     let counts = "model=poisson&data=0,0,0,0,0,0,0,0,0,11,12,10,9,13,11,12,10,11,12,9,13,10,11,12,11";
     for statistic in ["worst", "smallest", "mean"] {
         let sentence = verdict(&format!("{counts}&statistic={statistic}"));
-        assert!(sentence.contains("The model does not explain"), "{sentence}");
+        assert!(sentence.contains("model does not explain"), "{sentence}");
+        assert_eq!(sentence.contains("Of the other statistics"), statistic != "worst", "{sentence}");
     }
     assert!(verdict(&format!("{counts}&statistic=zeros")).starts_with("0 of 1000"));
     assert!(verdict("model=poisson&data=3,5,2,4,6,3,4,1,5,7,2,4").contains("None of the 5 statistics"));

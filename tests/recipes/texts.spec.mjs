@@ -45,6 +45,8 @@ const CASES = [
     "column.y=1,-2,3,1,2,-1&column.g=A,A,B,B,C,C",
     ["m"],
   ),
+  ["ordered categories", "model=ordinal-regression", ["beta_x"]],
+  ["unordered categories", "model=categorical-regression", ["beta_x_C"]],
   ["two rates", "model=two-rates", ["rho"]],
   ...["drawn(0:0,2:1,5:0)", "mix(1:normal(0,1),2:normal(3,1))", "formula(exp(-abs(x-2)))"].map((prior) =>
     typed(`a mean under ${prior}`, `y ~ normal(m, s); s ~ exponential(1); m ~ ${prior}`, "column.y=1,2,4,3,2", ["m"]),
@@ -102,7 +104,10 @@ const CASES = [
   ["no rows", "model=custom&code=a ~ gamma(3, 2); b ~ normal(a, 1)", ["b"]],
 ];
 
-for (const [name, scenario, keys] of CASES) {
+/** The scripts do not cover most of these. */
+const FROM_BOOKS = JSON.parse(read("tests/reference/books-jags.json")).map(withColumns);
+
+for (const [name, scenario, keys] of [...CASES, ...FROM_BOOKS]) {
   test(`Stan agrees with the page: ${name}`, async ({ page }) => {
     test.slow();
     await share(page, scenario);

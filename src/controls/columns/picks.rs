@@ -222,7 +222,8 @@ fn one_column(scenario: &Scenario, frame: &Frame, pick: &Pick) -> Control {
 }
 
 fn several_columns(scenario: &Scenario, frame: &Frame, key: &'static Key) -> Vec<Control> {
-    let chosen = scenario.picked(key);
+    let mut chosen = scenario.picked(key);
+    chosen.retain(|entry| !coding::is_intercept(frame, entry));
     let others = scenario.picks().filter(|other| other.key != key);
     let taken: Vec<String> = others.flat_map(|other| scenario.picked(other.key)).collect();
     let free = frame.columns.iter().enumerate().filter(|(_, column)| !taken.contains(&column.name));
@@ -233,7 +234,12 @@ fn several_columns(scenario: &Scenario, frame: &Frame, key: &'static Key) -> Vec
         free.into_iter().partition(|(_, column)| are_few || chosen.contains(&column.name));
     for (index, Column { name, .. }) in ticks {
         let as_it_is = coding::choosing(&TRANSFORM, &scenario.picked(&TRANSFORM), name, "");
-        let mut edits = vec![toggling_column(frame, key, &chosen, name)];
+        let toggled = toggling_column(frame, key, &chosen, name);
+        let mut edits = vec![if toggled.value.is_some() {
+            toggled
+        } else {
+            key.set(Value::Labels([coding::INTERCEPT.into()].into()))
+        }];
         edits.extend((!forms::form_of(scenario, name).is_empty()).then_some(as_it_is));
         let id = format!("{}.{}", key.name, index + 1);
         let widget = Widget::Switch { on: chosen.contains(name) };

@@ -16,6 +16,12 @@ at <- function(x, rows) if (length(x) == 1) x else x[rows]
 
 either <- function(test, yes, no) ifelse(rep_len(test != 0, max(length(test), length(yes), length(no))), yes, no)
 
+picked <- function(x, ...) cbind(x, ...)[cbind(seq_along(x), x + 1)]
+
+rising <- function(...) all(diff(t(cbind(...))) > 0)
+
+log_total <- function(...) log(rowSums(exp(cbind(...))))
+
 filled <- function(x, rows, values) replace(x, rows, values)
 
 with_masses <- function(x, places, log_masses, log_density) {

@@ -24,6 +24,12 @@ at = lambda x, rows: x if np.size(x) == 1 else x[rows]
 
 either = lambda test, yes, no: np.where(test != 0, yes, no)
 
+picked = lambda x, *values: np.choose(x.astype(int) - 1, values)
+
+rising = lambda *values: np.all(np.diff(np.broadcast_arrays(*values), axis=0) > 0)
+
+log_total = lambda *values: np.logaddexp.reduce(np.broadcast_arrays(*values))
+
 def filled(x, rows, values):
     x = x.copy()
     x[rows] = values

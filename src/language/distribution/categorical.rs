@@ -27,6 +27,7 @@ pub static CATEGORICAL_LOGIT: Listed = Listed {
     dist: of_logs,
     stan_density: |y, logs| format!("({} - log_sum_exp([{}]))", stan_picked(y, logs), logs.join(", ")),
     stan_draw: |logs| format!("categorical_logit_rng([{}]')", logs.join(", ")),
+    script: "picked(x, ...) - log_total(...)",
     example: &[0.3, -0.5, 1.0],
     ..Listed::CATEGORIES
 };

@@ -32,7 +32,8 @@ pub struct Listed {
     pub(in crate::language) stan_draw: fn(&[String]) -> String,
     /// Whether Stan has distribution functions of the same name.
     pub(in crate::language) has_stan_tails: bool,
-    /// The log density of `x` as R and Python both read it, or nothing where they are not given one.
+    /// The log density of `x` as R and Python both read it, or nothing where they are not given one. `...` is the
+    /// arguments that repeat.
     pub script: &'static str,
     /// Arguments at which the tests hold all of these against each other.
     pub example: &'static [f64],

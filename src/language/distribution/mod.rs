@@ -274,8 +274,11 @@ impl Distribution {
         })
     }
 
+    /// NaN where it is so small that a log density would have no digits left once this was taken from it.
     pub fn ln_mass(self, range: Interval, arguments: &[f64]) -> f64 {
-        self.dist(arguments).map_or(f64::NAN, |dist| dist.probability(range).ln_inside)
+        const LEAST: f64 = -1e10;
+        let ln_mass = self.dist(arguments).map(|dist| dist.probability(range).ln_inside);
+        ln_mass.filter(|&ln_mass| ln_mass > LEAST || ln_mass.is_infinite()).unwrap_or(f64::NAN)
     }
 
     /// From its part in `range`. NaN where there is no such distribution.

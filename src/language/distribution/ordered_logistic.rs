@@ -18,6 +18,7 @@ pub static ORDERED_LOGISTIC: Listed = Listed {
     dist,
     stan_density,
     stan_draw: |arguments| format!("ordered_logistic_rng({}, [{}]')", arguments[0], arguments[1..].join(", ")),
+    script: "log(rising(...) * (inv_logit(picked(x, ..., 1e6) - eta) - inv_logit(picked(x, -1e6, ...) - eta)))",
     example: &[0.4, -1.0, 0.2, 1.5],
     ..Listed::CATEGORIES
 };

@@ -30,8 +30,8 @@ impl Expansion {
             return Err(format!("{} holds labels, which have no order of their own. {advice}", quoted(name)));
         }
         let labels = labels_of(&column);
-        if !(2..=Distribution::MOST_CATEGORIES).contains(&labels.len()) && !self.computed.contains(name) {
-            return Err(format!("{} must have from 2 to 20 categories, and it has {}", quoted(name), labels.len()));
+        if labels.len() > Distribution::MOST_CATEGORIES && !self.computed.contains(name) {
+            return Err(format!("{} has {} categories, and the limit is 20", quoted(name), labels.len()));
         }
         let number = |&value: &f64| {
             labels.iter().position(|label| *label == column.cell(value)).map_or(f64::NAN, |place| place as f64 + 1.0)
@@ -58,6 +58,8 @@ impl Expansion {
         if !self.is_column(&index) {
             if categories == 0 {
                 return Err(format!("Only a column can tell how many cut points {name} has. Put one before “~”"));
+            } else if categories == 1 {
+                return Err("The outcome has one category, so there is nothing to cut between".into());
             }
             self.set_column(Column::of_numbers(&index, (1..categories).map(|number| number as f64)));
         }

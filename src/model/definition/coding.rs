@@ -196,3 +196,10 @@ pub fn product<'a>(frame: &Frame, entry: &'a str) -> Option<[&'a str; 2]> {
     let halves = entry.match_indices(':').map(|(at, _)| [&entry[..at], &entry[at + 1..]]);
     halves.filter(|_| frame.column(entry).is_none()).find(|names| names.iter().all(|name| frame.column(name).is_some()))
 }
+
+/// Among predictors, as in R's `y ~ 1`, this stands for none.
+pub const INTERCEPT: &str = "1";
+
+pub fn is_intercept(frame: &Frame, entry: &str) -> bool {
+    entry == INTERCEPT && frame.column(entry).is_none()
+}

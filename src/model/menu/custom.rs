@@ -29,6 +29,7 @@ pub static DEFINITION: ModelDefinition = ModelDefinition {
 };
 
 fn build(settings: &Settings) -> Result<ModelRef> {
+    crate::parts::need_rest()?;
     // The default data belong to the default text.
     let frame =
         if settings.has(&CODE) && !settings.has(&COLUMNS) { Frame::default() } else { settings.frame(&COLUMNS) };

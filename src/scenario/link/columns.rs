@@ -1,7 +1,7 @@
 //! Which columns of a loaded file travel in a link: those that the model uses, and those that the author ticked.
 
 use crate::key::{Column, Edit, Frame, Key, Kind, Settings, Value, identifier};
-use crate::language::{self};
+use crate::language;
 use crate::model::{ModelDefinition, custom};
 use crate::scenario::Scenario;
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -6,6 +6,7 @@ use crate::infer::Fitted;
 use crate::key::Column;
 use crate::math::{GOLDEN_FRACTION, Interval};
 use crate::model::Observations;
+use crate::scenario::keys;
 use crate::view::plot;
 
 const MOST_DOTS: usize = 600;
@@ -89,7 +90,12 @@ impl Residuals<'_> {
 }
 
 pub(super) fn figure(checked: Checked, fitted: &Fitted) -> Figure {
-    let kind = checked.context.scenario.kind_of_observations();
+    let is_of_prior = checked.context.scenario.is(&keys::OF, "prior");
+    let kind = match checked.context.scenario.kind_of_observations() {
+        // A wide prior's sd would flatten every residual to 0.
+        Observations::Counts if is_of_prior => Observations::Measurements,
+        kind => kind,
+    };
     let error = |(row, value): (usize, &f64)| {
         let scale = if kind == Observations::Counts { fitted.variances[row].sqrt() } else { 1.0 };
         (value - fitted.centres[row]) / scale
@@ -106,6 +112,9 @@ pub(super) fn figure(checked: Checked, fitted: &Fitted) -> Figure {
         panels = panels.into_iter().map(|panel| panel.placed(Place::Tile)).collect();
     }
     let sentence = match kind {
+        _ if is_of_prior => {
+            "Each dot is how far the data lie from what the prior expects. Nothing is fitted yet, so a pattern is no fault."
+        }
         Observations::YesOrNo => {
             "Each dot is the mean miss of some rows that are alike. By chance, 19 in 20 stay in the band."
         }

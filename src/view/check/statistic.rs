@@ -75,10 +75,11 @@ pub fn verdict(context: &Context, check: &Check) -> String {
     let noun = noun(context, &worst.statistic);
     let proviso =
         if worst.statistic == Statistic::Switches { ", if the values are in the order that they came in" } else { "" };
+    let opening = if check.shown == check.worst { "The" } else { "Of the other statistics, the" };
     let count = comparisons.len();
     match worst.tail() * count as f64 {
-        ..0.01 => format!("The model does not explain the {noun}{proviso}."),
-        ..0.05 => format!("The {noun} is unusual under the model{proviso}."),
+        ..0.01 => format!("{opening} model does not explain the {noun}{proviso}."),
+        ..0.05 => format!("{opening} {noun} is unusual under the model{proviso}."),
         _ if count == 1 => "That shows no misfit, but one statistic cannot show that a model is right.".into(),
         _ => format!("None of the {count} statistics checked shows a misfit, though others might."),
     }

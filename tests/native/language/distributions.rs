@@ -64,9 +64,15 @@ fn labels_are_put_in_order_by_the_user_and_the_order_is_kept() {
 #[test]
 fn two_categories_give_logistic_regression() {
     let columns = "response=y&column.x=1,2,3,4,5,6,7,8,9,10,11,12";
-    let logistic = summary(&format!("model=logistic-regression&{columns}&column.y=0,0,0,1,0,0,1,1,0,1,1,1")).unwrap();
-    for model in ["ordinal", "categorical"] {
-        let found = summary(&format!("model={model}-regression&{columns}&column.y=1,1,1,2,1,1,2,2,1,2,2,2")).unwrap();
+    let priors = "assume=alpha ~ normal(0, 2); beta_x ~ normal(0, 1)";
+    let logistic =
+        summary(&format!("model=logistic-regression&{columns}&column.y=0,0,0,1,0,0,1,1,0,1,1,1&{priors}")).unwrap();
+    for (model, priors) in [
+        ("ordinal", "assume=cut ~ normal(0, 2); beta_x ~ normal(0, 1)"),
+        ("categorical", "assume=alpha_2 ~ normal(0, 2); beta_x_2 ~ normal(0, 1)"),
+    ] {
+        let found =
+            summary(&format!("model={model}-regression&{columns}&column.y=1,1,1,2,1,1,2,2,1,2,2,2&{priors}")).unwrap();
         assert_close(found.median, logistic.median, 1e-3, model);
     }
 }

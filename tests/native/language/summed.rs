@@ -34,7 +34,7 @@ fn every_view_has_a_figure_or_says_why_not() {
         "view=predict&of=prior",
         "view=predict&predict=check",
         "view=learn&step=3",
-        "view=learn&source=simulate&amount=12",
+        "view=learn&source=simulated&amount=12",
         "view=decide",
         "view=compare",
         "view=compute",

@@ -56,7 +56,12 @@ pub fn definitions(distributions: &[Distribution], language: Language) -> String
     for &distribution in distributions {
         let mut arguments = vec!["x"];
         arguments.extend(distribution.arguments().iter().map(|&(name, _)| name));
-        lines += &function(&density_name(distribution), &arguments.join(", "), ln_density(distribution), language);
+        if distribution.is_of_categories() {
+            arguments.truncate(if distribution == Distribution::ORDERED_LOGISTIC { 2 } else { 1 });
+            arguments.push("...");
+        }
+        let own = function(&density_name(distribution), &arguments.join(", "), ln_density(distribution), language);
+        lines += &own.replace("...", language.either("...", "*values"));
     }
     lines
 }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::key::identifier;
 use crate::math::{mean, replaced};
+use crate::model::text::{Finding, PriorLine};
 
 pub static ORDER: Key = Key::new("order", "Categories, the lowest first", Kind::Labels, "");
 static RATINGS: Key =
@@ -76,7 +77,7 @@ fn with_slopes(design: &Design, claim: String, recipe: &mut Recipe, settings: &S
     own.response.name = claim;
     let slopes = add_slopes(recipe, &own, settings)?;
     if slopes.is_empty() {
-        return Err(Error::new("column", "The predictor has the same label in every row."));
+        return Err(PREDICTORS.error("Tick a predictor that differs between the rows."));
     }
     Ok(Design { slopes, ..design.clone() })
 }
@@ -91,11 +92,39 @@ fn line_at(slopes: &[Slope], betas: &[f64], at: &[f64]) -> f64 {
     slopes.iter().zip(betas).map(|(slope, beta)| beta * (slope.at(at) - slope.mean)).sum()
 }
 
+/// What a logistic regression says, of the rows whose category's number has one `side` or the other.
+fn findings_between(
+    design: &Design,
+    numbers: &[f64],
+    side: impl Fn(f64) -> Option<bool>,
+    priors: &[PriorLine],
+) -> Vec<Finding> {
+    let marking = |is_marked: fn(Option<bool>) -> bool| {
+        Column::of_numbers("", numbers.iter().map(|&number| f64::from(is_marked(side(number)))))
+    };
+    let logistic = Design {
+        distribution: Distribution::Bernoulli,
+        response: marking(|side| side == Some(true)),
+        size: Some(marking(|side| side.is_some())),
+        ..design.clone()
+    };
+    findings::of_coefficients(&logistic, priors)
+}
+
 fn ordinal(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     let (design, mut recipe, y) = started(settings, data, Distribution::ORDERED_LOGISTIC)?;
     let design = with_slopes(&design, format!("a higher {}", design.outcome), &mut recipe, settings)?;
     let cut = recipe.free_name("cut");
     recipe.prior(&cut, "cut points, in log odds", Prior::weak_normal(0.0, PRIOR_SDS));
+    let (own, numbers, mut priors) = (design.clone(), recipe.columns[0].values.clone(), recipe.priors.clone());
+    priors.rotate_right(1);
+    recipe.wording.weak_priors.findings = Some(Rc::new(move || {
+        // The slopes are the same at every cut. That at the mean has rows on both sides.
+        let middle = mean(&numbers);
+        let mut found = findings_between(&own, &numbers, |number| Some(number > middle), &priors);
+        found.retain(|finding| finding.name != priors[0].name);
+        found
+    }));
     let labels = recipe.wording.categories.clone();
     for (number, pair) in (1..).zip(labels.windows(2)) {
         recipe.name(&format!("{cut}[{number}]"), &format!("cut point between {} and {}", pair[0], pair[1]));
@@ -147,6 +176,14 @@ fn categorical(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     }
     recipe.lines.insert(0, format!("{y} ~ categorical_logit({})", etas.join(", ")));
     recipe.wording.focus = recipe.priors[1].name.clone();
+    let (own, numbers, priors) = (design.clone(), recipe.columns[0].values.clone(), recipe.priors.clone());
+    recipe.wording.weak_priors.findings = Some(Rc::new(move || {
+        let against_reference = |(category, priors): (u8, &[PriorLine])| {
+            let side = |number: f64| (number == 1.0 || number == f64::from(category)).then_some(number > 1.0);
+            findings_between(&own, &numbers, side, priors)
+        };
+        (2..).zip(priors.chunks(own.slopes.len() + 1)).flat_map(against_reference).collect()
+    }));
     let slopes = design.slopes.clone();
     let arguments = move |truth: &[f64], at: &[f64]| {
         let lines =

@@ -120,8 +120,10 @@ impl Design {
 
         let entries = predictor_names(settings, data)?;
         data.settle(PREDICTORS.set(Value::Labels(entries.clone())));
-        let names: Vec<&String> =
-            entries.iter().filter(|entry| coding::product(&data.frame, entry).is_none()).collect();
+        let is_column = |entry: &&String| {
+            coding::product(&data.frame, entry).is_none() && !coding::is_intercept(&data.frame, entry)
+        };
+        let names: Vec<&String> = entries.iter().filter(is_column).collect();
         let products = products(&data.frame, &entries, &names)?;
         let mut predictors = Vec::new();
         let mut first_days = Vec::new();
@@ -164,7 +166,7 @@ impl Design {
             let newcomer = (groups.labels.len() - 1) as f64;
             at.push(chosen.get(at.len()).and_then(|text| groups.value_of(text)).unwrap_or(newcomer));
         }
-        let is_centred = settings.is_on(&CENTRE);
+        let is_centred = settings.is_on(&CENTRE) && !predictors.is_empty();
         let slopes = Vec::new();
         Ok(Self {
             distribution,

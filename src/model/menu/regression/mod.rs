@@ -128,12 +128,12 @@ fn recipe(settings: &Settings, data: &mut Data, distribution: Distribution) -> R
     let y = recipe.add(&design.response);
     let size = design.size.as_ref().map(|size| recipe.add(size));
     design.slopes = add_slopes(&mut recipe, &design, settings)?;
-    let Some(first_slope) = design.slopes.first() else {
+    if design.slopes.is_empty() && !design.predictors.is_empty() {
         return Err(Error::new("column", "The predictor has the same label in every row."));
-    };
+    }
     // Whoever adds a product is asking about it.
-    let asked_about = design.slopes.iter().find(|slope| slope.parts.len() > 1).unwrap_or(first_slope);
-    recipe.wording.focus = asked_about.key.clone();
+    let asked_about = design.slopes.iter().find(|slope| slope.parts.len() > 1).or(design.slopes.first());
+    recipe.wording.focus = asked_about.map_or("alpha".into(), |slope| slope.key.clone());
     recipe.wording.subject = design.response.name.clone();
     add_intercept_prior(&mut recipe, &design);
     add_findings(&mut recipe, &design);
@@ -146,6 +146,9 @@ fn recipe(settings: &Settings, data: &mut Data, distribution: Distribution) -> R
     recipe.wording.board = design.board(&varied);
     add_ld50(&mut recipe, &design);
     add_prediction(&mut recipe, &design, settings);
+    if design.slopes.is_empty() {
+        return Ok(recipe);
+    }
 
     let asked = settings.text_of(&PARAMETER);
     let headers: Vec<String> = data.frame.columns.iter().map(|column| column.name.clone()).collect();
@@ -325,7 +328,8 @@ fn add_prediction(recipe: &mut Recipe, design: &Design, settings: &Settings) {
     if is_yes_or_no && wording.outcome_labels.is_none() {
         wording.outcome_labels = Some([format!("no {}", design.outcome), design.outcome.clone()]);
     }
-    let words = format!("{} when {conditions}", if is_yes_or_no { "outcome" } else { &design.outcome });
+    let subject = if is_yes_or_no { "outcome" } else { &design.outcome };
+    let words = if conditions.is_empty() { subject.to_owned() } else { format!("{subject} when {conditions}") };
     let design = design.clone();
     let outcome = move |_: &Text, truth: &[f64]| {
         let mean = design.mean(truth, &design.at) * exposure;

@@ -34,10 +34,14 @@ fn verdict(ranked: &[&Weighed]) -> String {
     format!("The data are {times} times as likely under {best} as under {second}, given their priors.")
 }
 
-pub(super) fn figure(context: &Context, entrants: &[Weighed]) -> Figure {
+pub(super) fn figure(context: &Context, entrants: &[Weighed], with_other_priors: &[String]) -> Figure {
     let mut ranked: Vec<&Weighed> = entrants.iter().collect();
     ranked.sort_by(|a, b| b.merit.value.total_cmp(&a.merit.value));
     let mut figure = Figure::saying(verdict(&ranked));
+    if !with_other_priors.is_empty() {
+        figure.sentence +=
+            &format!(" Those differ for {}, which counts too.", write::listing(with_other_priors, "and"));
+    }
     let x = Axis::new("Probability, from even prior odds", Interval::new(0.0, 1.15));
     let mut panel = rows(context, entrants, Axis { domain: Interval::UNIT, ..x });
     let columns = ["", "Log evidence", "Bayes factor beside the best", "Monte Carlo error", "Probability"];

@@ -44,7 +44,9 @@ pub fn figure(context: &Context, contest: &Contest) -> Figure {
         Judged::ByPrediction(entrants) if !entrants.is_empty() => {
             prediction::figure(context, entrants, contest.row_numbers.as_deref())
         }
-        Judged::ByEvidence(entrants) if !entrants.is_empty() => evidence::figure(context, entrants),
+        Judged::ByEvidence(entrants) if !entrants.is_empty() => {
+            evidence::figure(context, entrants, &contest.with_other_priors)
+        }
         Judged::NotByTheirPriors => {
             let mut figure = Figure::saying(
                 "A Bayes factor rests on the priors that the models do not share, and these were only set from the data, for an estimate. Choose them, or judge by cross-validation.",

@@ -153,8 +153,8 @@ fn verdict(best: &Standing, others: &[&Standing]) -> String {
     );
     match &names(&behind)[..] {
         [] => tie,
-        [only] => format!("{tie} {only} does worse."),
-        several => format!("{tie} {} do worse.", write::listing(several, "and")),
+        [only] => format!("{tie} {only} is {} behind, which is beyond its error.", behind[0].gap_in_words()),
+        several => format!("{tie} {} are behind by more than their errors.", write::listing(several, "and")),
     }
 }
 
