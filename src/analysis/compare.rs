@@ -51,7 +51,7 @@ pub(super) async fn priors(analysis: &Analysis, cache: &Cache, progress: &Progre
     let scenario = &analysis.scenario;
     let Some(varied) = scenario.varied() else {
         return Study::Unavailable(
-            "This figure varies the prior of one unknown, and no unknown here has a continuous prior to itself. Change the prior in Update."
+            "This figure varies the prior of one unknown, and needs one that has a single prior from the menu of families. Change the prior in Update."
                 .into(),
         );
     };

@@ -93,7 +93,8 @@ pub(super) async fn nuts(inference: &Inference, progress: &Progress) -> Study {
             .program
             .variables
             .iter()
-            .any(|variable| variable.role == Role::Unknown && variable.has_point_masses()) =>
+            .filter(|variable| variable.role == Role::Unknown)
+            .all(|variable| variable.has_point_masses()) =>
         {
             return Study::Unavailable(
                 "This unknown takes separate values, which NUTS cannot step among. Its answer is a sum.".into(),

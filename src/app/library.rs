@@ -2,7 +2,7 @@
 
 use super::Lens;
 use crate::figure::{Figure, Panel, Place, Scale, Shape};
-use crate::lesson::{Address, Kind, Lesson, SHIPPED};
+use crate::lesson::{Address, HOMEWORK, Kind, Lesson, SHIPPED};
 use crate::render::{Scene, Stroke, Surface};
 use crate::scenario::examples::{self, Example};
 use serde::Serialize;
@@ -30,7 +30,13 @@ impl Exhibit {
         let Lesson { title, summary, pages, .. } = Lesson::parse(text).ok()?;
         // A question's figure would give its answer away.
         let pictured: Vec<_> = pages.iter().filter(|page| page.question.is_none() && !page.figure.is_empty()).collect();
-        let picture = pictured.get(pictured.len() / 2).map(|page| page.figure.text()).unwrap_or_default();
+        // A homework has no other, but its own figures have other numbers than any student's.
+        let picture = pictured
+            .get(pictured.len() / 2)
+            .copied()
+            .or(pages.last())
+            .map(|page| page.figure.text())
+            .unwrap_or_default();
         let link = Address { lesson: name.into(), ..Address::default() }.link();
         Some(Self { topic: None, title, story: summary, link, picture })
     }
@@ -58,7 +64,7 @@ impl Exhibit {
 }
 
 pub fn library() -> Vec<Exhibit> {
-    let lessons = SHIPPED.iter().filter_map(|&(name, text)| Exhibit::of_lesson(name, text));
+    let lessons = SHIPPED.iter().chain(HOMEWORK).filter_map(|&(name, text)| Exhibit::of_lesson(name, text));
     let examples = examples::all().into_iter().filter_map(Exhibit::of_example);
     lessons.chain(Exhibit::of_made_up_class()).chain(examples).collect()
 }

@@ -59,7 +59,7 @@ pub struct Page {
 }
 
 /// A control as it stands, with what has been typed into it.
-#[derive(PartialEq, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct Field {

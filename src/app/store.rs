@@ -6,6 +6,8 @@ pub enum Shelf {
     Browser,
     /// It ends with the tab, which suits other people's names.
     Tab,
+    /// The course site around a SCORM package. The keys are those of SCORM 1.2's data model.
+    CourseSite,
 }
 
 /// Why what is stored may not last, or may not be private.
@@ -55,6 +57,9 @@ pub trait Store {
 
     /// Empty text removes the key. Says whether it could.
     fn set(&self, shelf: Shelf, key: &str, text: &str) -> bool;
+
+    /// Has the course site save what it was given.
+    fn commit(&self) {}
 
     /// What may become of text that it did take.
     fn risk(&self) -> Option<Risk> {

@@ -6,7 +6,7 @@ fn escaped(text: &str, escape: fn(char) -> Option<String>) -> String {
     text.chars().map(|character| escape(character).unwrap_or(character.into())).collect()
 }
 
-fn html(text: &str) -> String {
+pub(super) fn html(text: &str) -> String {
     escaped(text, |c| match c {
         '&' => Some("&amp;".into()),
         '<' | '>' | '"' | '\'' => Some(format!("&#{};", c as u32)),
@@ -122,6 +122,13 @@ pub fn page_file(scenario: &str, stand_in: &str, script: &str) -> String {
          <bayes-lens page scenario=\"{}\">{stand_in}</bayes-lens>\n<script>{script}</script>\n</html>\n",
         html(scenario)
     )
+}
+
+/// What `page_file` or `element` was given.
+pub fn scenario_in(page: &str) -> Option<String> {
+    let (_, element) = page.split_once("<bayes-lens ")?;
+    let (scenario, _) = element.split_once("scenario=\"")?.1.split_once('"')?;
+    Some(scenario.replace("&amp;", "&"))
 }
 
 /// The width in modules, and an SVG path of the dark ones. `None` where the text is too long.

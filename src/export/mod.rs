@@ -4,12 +4,14 @@ mod csv;
 mod draws;
 mod gif;
 mod markup;
+mod scorm;
 mod script;
 mod stan;
 
 pub use csv::text_cell;
 pub use gif::Gif;
-pub use markup::{StandIn, element, iframe, latex, markdown, page_file, qr_code};
+pub use markup::{StandIn, element, iframe, latex, markdown, page_file, qr_code, scenario_in};
+pub use scorm::manifest;
 
 use crate::analysis::Analysis;
 use crate::figure::Figure;

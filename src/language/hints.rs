@@ -180,6 +180,9 @@ pub(super) fn unknown_name(
             "{shown} is a label, and a formula has only numbers. For an effect of each label, write b[column] and give it a prior"
         );
     }
+    if let Some(formula) = summary_meant(name, frame) {
+        return format!("{shown} is not defined. If it is a summary of the data, add the line {name} = {formula}");
+    }
     if let Some(meant) = meant {
         return format!("{shown} is not a column or an unknown. Did you mean {meant}?");
     }
@@ -199,9 +202,22 @@ pub(super) fn unknown_name(
             )
         }
         None => format!(
-            "{shown} has no prior, and is not a column of the data. Give it a line such as {name} ~ normal(0, 10)"
+            "{shown} has no prior, and is not a column of the data. Give it a line such as {name} ~ normal(0, 10), or {name} = 10 if it is a known number"
         ),
     }
+}
+
+/// What a name such as `meanY` or `sd_y` stands for, which a book's program is handed beside its data.
+fn summary_meant(name: &str, frame: &Frame) -> Option<String> {
+    let name = name.to_lowercase().replace('_', "");
+    let is_spelt = |summary: &str, column: &str| {
+        let column = column.to_lowercase();
+        name == format!("{summary}{column}") || name == format!("{column}{summary}")
+    };
+    column_names(frame).iter().find_map(|column| {
+        let summary = ["mean", "sd", "min", "max", "median"].into_iter().find(|summary| is_spelt(summary, column))?;
+        Some(format!("{summary}({column})"))
+    })
 }
 
 /// A misspelt column before “~” would pass for one more unknown, and leave its data unread.

@@ -56,8 +56,10 @@ use crate::text::expression::Fault;
 pub fn located(text: &str, Fault(cause, at): Fault) -> String {
     let (before, after) = text.split_at_checked(at).unwrap_or((text, ""));
     let lead: Vec<char> = before.rsplit('\n').next().unwrap_or("").chars().collect();
-    let shown: String = lead[lead.len().saturating_sub(16)..].iter().collect();
-    let next: String = after.chars().take_while(|&character| character != '\n').take(14).collect();
+    let rest: Vec<char> = after.chars().take_while(|&character| character != '\n').collect();
+    let shown =
+        if lead.len() > 16 { "…" } else { "" }.to_owned() + &String::from_iter(&lead[lead.len().saturating_sub(16)..]);
+    let next = String::from_iter(rest.iter().take(20)) + if rest.len() > 20 { "…" } else { "" };
     let stop = if cause.ends_with(['.', '?']) { "" } else { "." };
     let line = before.matches('\n').count() + 1;
     let column = lead.len() + 1;

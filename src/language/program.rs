@@ -225,6 +225,7 @@ impl Variable {
     /// The range that its own line allows it.
     pub fn support(&self) -> Interval {
         let ends: Option<Vec<f64>> = self.statement.arguments.iter().rev().take(2).map(Argument::literal).collect();
+        let ends = ends.or(self.statement.ends.map(|[low, high]| vec![high, low]));
         match (&self.statement.relation, ends.as_deref()) {
             (
                 Relation::Drawn(

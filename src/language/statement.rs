@@ -44,6 +44,8 @@ pub enum Origin {
 
 #[derive(Clone, Debug)]
 pub struct Statement {
+    /// The values of its last two arguments, where the data settle them. They are the ends of a uniform or a cut.
+    pub ends: Option<[f64; 2]>,
     pub name: String,
     /// The column in square brackets after the name.
     pub index: Option<String>,
@@ -318,7 +320,7 @@ fn statement(text: &str, start: usize) -> Result<Statement, Fault> {
     let origin = if is_on_whole_numbers { Origin::Derived } else { Origin::Written };
     let LeftSide { name, index, left, .. } = left;
     let left = if matches!(relation, Relation::Drawn(_)) { left } else { Left::Name };
-    Ok(Statement { name, index, left, left_side, relation, arguments, shape, origin, span })
+    Ok(Statement { name, index, left, left_side, relation, arguments, shape, origin, span, ends: None })
 }
 
 /// Each statement, or else its fault and the name that it starts with.

@@ -1,9 +1,9 @@
 //! A class's answers to one question, as a figure.
 
 use super::marking::{analysed, guessed, overlap};
-use super::{Answer, Answers, Kind, Lesson, Question, Solution, Solutions, prose};
+use super::{Answer, Answers, Kind, Lesson, Question, Solution, Solutions, tallies};
 use crate::dist::DistRef;
-use crate::figure::{Axis, Figure, Mark, Panel, Point, Role, Scale, Shape, Side, Table};
+use crate::figure::{Axis, Figure, Mark, Panel, Point, Role, Scale, Shape};
 use crate::math::Interval;
 use crate::prior::Prior;
 use crate::scenario::{Scenario, keys};
@@ -29,7 +29,7 @@ pub struct Shown {
     pub has_posterior: bool,
 }
 
-fn share_in_words(count: usize, all: usize) -> String {
+pub(super) fn share_in_words(count: usize, all: usize) -> String {
     format!("{count} of {all} ({:.0}%)", 100.0 * count as f64 / all as f64)
 }
 
@@ -38,57 +38,19 @@ fn median(mut values: Vec<f64>) -> f64 {
     values.get(values.len() / 2).map_or(0.0, |upper| upper.midpoint(values[(values.len() - 1) / 2]))
 }
 
-fn tally(question: &Question, answers: &[&Answer]) -> Figure {
-    let options = &question.options;
-    let counts: Vec<usize> =
-        options.iter().map(|option| answers.iter().filter(|answer| answer.chooses(option)).count()).collect();
-    let most = counts.iter().copied().fold(1, usize::max) as f64;
-    // Each option has a strip of height 1, from the top down: its name, and under that its bar and count.
-    let mut panel = Panel::bare(Interval::UNIT, Interval::new(-(options.len().max(3) as f64), 0.0));
-    let mut table = Table::plain("Tally", &["Option", "Students"]);
-    let mut right = 0;
-    for (index, (option, count)) in options.iter().zip(counts).enumerate() {
-        let mut name = prose::bare(&option.text);
-        if option.is_right {
-            name += " (right)";
-            right += count;
-        }
-        let role = if option.is_right { Role::Likelihood } else { Role::Muted };
-        let top = -(index as f64);
-        let length = 0.84 * count as f64 / most;
-        let bar = Mark::block(role, Interval::new(0.0, length.max(0.003)), Interval::new(top - 0.82, top - 0.44));
-        panel.add(bar.faded(0.8));
-        panel.add(Mark::caption(Role::Ink, (0.0, top - 0.26), Side::Right, 1.0, &name));
-        panel.add(Mark::caption(role, (length + 0.015, top - 0.63), Side::Right, 0.14, count.to_string()));
-        table.row(&name, &[count.to_string()]);
-    }
-    let sentence = if options.iter().any(|option| option.is_right) {
-        format!("{} chose rightly.", share_in_words(right, answers.len()))
-    } else {
-        format!("{} answered.", answers.len())
+fn numbers(question: &Question, solution: &Solution, answers: &Answers) -> Figure {
+    let &Solution::Number { value, tolerance, .. } = solution else {
+        return Figure::saying(solution.in_words(question));
     };
-    Figure::saying(sentence).with_panels(vec![panel]).with_tables(vec![table])
-}
-
-fn numbers(question: &Question, solution: &Solution, answers: &[&Answer]) -> Figure {
-    let &Solution::Number { value, tolerance } = solution else { return Figure::saying(solution.in_words(question)) };
-    let given: Vec<f64> = answers.iter().filter_map(|answer| answer.number()).collect();
+    let given: Vec<f64> = answers.marked.iter().filter_map(|answer| answer.number()).collect();
     let panel = histogram(answer_axis(question, &given, value, tolerance), &given, value, tolerance);
-    let right = answers.iter().filter(|answer| solution.is_right(question, answer) == Some(true)).count();
-    let outside = given.iter().filter(|&&number| !panel.x.range.contains(number)).count();
-    let mut sentence = format!(
-        "{} were close enough. {} The class’s median is {}.",
-        share_in_words(right, answers.len()),
-        solution.in_words(question),
-        question.number_in_words(median(given), 4)
-    );
-    if outside > 0 {
-        sentence += &format!(" Off the plot: {outside}.");
-    }
-    Figure::saying(sentence).with_panels(vec![panel])
+    let mut figure = tallies::of_mistakes(answers, |number| Some(question.number_in_words(number, 3)));
+    figure.sentence += &format!(" {}", solution.in_words(question));
+    figure.panels.insert(0, panel);
+    figure
 }
 
-/// It leaves out wild answers, which would squeeze the rest into a single bar.
+/// It leaves out wild answers, which would squeeze the rest into a single bar. The tally counts those.
 fn answer_axis(question: &Question, given: &[f64], right: f64, tolerance: f64) -> Axis {
     let errors = given.iter().map(|number| (number - right).abs()).collect();
     let reach = 6.0 * median(errors).max(2.0 * tolerance);
@@ -282,27 +244,36 @@ fn priors(stated: &Scenario, answers: &[&Answer], shown: Shown) -> Option<Figure
 
 pub fn chart(lesson: &Lesson, solutions: &Solutions, page: usize, answers: &Answers, shown: Shown) -> Figure {
     if answers.unmarked == 0 {
-        return drawn(lesson, solutions, page, &answers.marked, shown);
+        return drawn(lesson, solutions, page, answers, shown);
     }
     let count = write::count_of(answers.unmarked as f64, "answer", "answers");
     let left_out = format!("{count} to an earlier form of this question cannot be marked.");
     if answers.marked.is_empty() {
         return Figure::saying(left_out);
     }
-    let figure = drawn(lesson, solutions, page, &answers.marked, shown);
+    let figure = drawn(lesson, solutions, page, answers, shown);
     Figure { sentence: format!("{} {left_out}", figure.sentence), ..figure }
 }
 
 /// With no answers it shows nothing, so that the class view gives away no more than the lesson does.
-fn drawn(lesson: &Lesson, solutions: &Solutions, page: usize, answers: &[&Answer], shown: Shown) -> Figure {
-    let question = match &lesson.pages[page].question {
+fn drawn(lesson: &Lesson, solutions: &Solutions, page: usize, all: &Answers, shown: Shown) -> Figure {
+    let answers = &all.marked;
+    let general = lesson.in_general();
+    let question = match &general.pages[page].question {
         Some(question) if !answers.is_empty() => question,
         _ => return Figure::saying("Nobody has answered this yet."),
     };
+    // Answers about different numbers cannot share an axis.
+    match (question.kind, lesson.varies_on(page)) {
+        (Kind::Choice, _) => return tallies::of_options(question, answers),
+        (Kind::Text, _) => return Figure::saying(format!("{} answered.", answers.len())),
+        (Kind::Number, true) => return tallies::of_mistakes(all, |_| None),
+        (Kind::Guess, true) => return tallies::of_overlaps(all),
+        _ => {}
+    }
     let figure = match (question.kind, lesson.pages[page].scenario(), solutions.of(lesson, page)) {
         (_, Err(why), _) | (.., Solution::Failed(why)) => Some(Figure::saying(why)),
-        (Kind::Choice, ..) => Some(tally(question, answers)),
-        (Kind::Number, _, solution) => Some(numbers(question, &solution, answers)),
+        (Kind::Number, _, solution) => Some(numbers(question, &solution, all)),
         (_, Ok(Some(scenario)), Solution::Posterior(posterior, _)) => guesses(&scenario, &posterior, answers, shown),
         (_, Ok(scenario), _) => scenario.and_then(|stated| priors(&stated, answers, shown)),
     };

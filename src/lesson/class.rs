@@ -1,8 +1,11 @@
 //! The codes of a class. Who is in it, and with which answers, does not depend on the order in which they came.
 
-use super::{Answer, Asked, Lesson, Record, Unusable, intake};
+use super::grades::Grade;
+use super::intake::{self, Beside};
+use super::{Answer, Asked, Grades, HandMarks, Lesson, Record, Response, Solutions, Unusable, Verdict};
 use crate::text::values::check_size;
 use crate::text::write;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 const MOST_STUDENTS: usize = 2000;
@@ -13,7 +16,23 @@ const MOST_LINES_NAMED: usize = 12;
 pub struct Student {
     pub record: Record,
     /// The rest of its row, such as the address that a form recorded.
-    pub(super) beside: String,
+    pub(super) beside: Beside,
+    grades: OnceCell<Grades>,
+}
+
+impl Student {
+    fn new(record: Record, beside: &Beside) -> Self {
+        Self { record, beside: beside.clone(), grades: OnceCell::new() }
+    }
+
+    pub fn grades(&self, lesson: &Lesson, solutions: &Solutions) -> &Grades {
+        self.grades.get_or_init(|| Grades::of(&self.record, lesson, solutions))
+    }
+
+    pub fn graded(&self, lesson: &Lesson, solutions: &Solutions, page: usize) -> Option<(&Response, &Grade)> {
+        let grade = self.grades(lesson, solutions).0.get(&page)?;
+        Some((&self.record.responses[grade.response], grade))
+    }
 }
 
 #[derive(Default)]
@@ -24,12 +43,17 @@ pub struct Class {
     pub students: Vec<Student>,
     /// What stood beside each of the last codes that could not be used.
     pub(super) unread: Vec<String>,
+    pub marks: HandMarks,
+    /// How many of the students have been marked.
+    marked: usize,
 }
 
 /// A class's first or latest answers to one question.
 #[derive(Default)]
 pub struct Answers<'a> {
     pub marked: Vec<&'a Answer>,
+    /// One for each of those.
+    pub verdicts: Vec<&'a Verdict>,
     /// How many were to another form of the question, or chose an option that it lacks.
     pub unmarked: usize,
 }
@@ -91,8 +115,8 @@ fn students_of_browser(mut codes: Vec<&Student>) -> Vec<Student> {
         let record = Record { name: name.cloned().unwrap_or_default(), ..code.record.clone() };
         match students.iter_mut().find(|student| student.record.name == record.name) {
             Some(student) if code.beside.is_empty() => student.record = record,
-            Some(student) => *student = Student { record, beside: code.beside.clone() },
-            None => students.push(Student { record, beside: code.beside.clone() }),
+            Some(student) => *student = Student::new(record, &code.beside),
+            None => students.push(Student::new(record, &code.beside)),
         }
     }
     students
@@ -118,17 +142,19 @@ impl Class {
             Some(newest) if newest > progress(record) => Some(Remark::Older),
             Some(_) => Some(Remark::Unordered),
             None if of_browser().next().is_some() => Some(Remark::SharedBrowser),
-            None if !record.name.is_empty() && known().any(|other| other.name == record.name) => Some(Remark::Namesake),
+            None if !record.name.is_empty() && known().any(|other| other.name.eq_ignore_ascii_case(&record.name)) => {
+                Some(Remark::Namesake)
+            }
             None => None,
         }
     }
 
     /// Gives what should be said of the code. The error is for one that is lost.
-    fn admit(&mut self, lesson: &Lesson, code: &str, beside: &str, size: &mut usize) -> Result<Vec<Remark>, Remark> {
+    fn admit(&mut self, lesson: &Lesson, code: &str, beside: &Beside, size: &mut usize) -> Result<Vec<Remark>, Remark> {
         let record = Record::decode(code, lesson).map_err(Remark::Unusable)?;
         if let Some(same) = self.codes.iter_mut().find(|known| known.record == record) {
             if same.beside.is_empty() {
-                same.beside = beside.into();
+                same.beside = beside.clone();
             }
             return Ok(vec![Remark::Repeat]);
         }
@@ -146,7 +172,7 @@ impl Class {
         if !record.responses.iter().all(|response| lesson.has_question(&response.question)) {
             remarks.push(Remark::OtherQuestions);
         }
-        self.codes.push(Student { record, beside: beside.into() });
+        self.codes.push(Student::new(record, beside));
         Ok(remarks)
     }
 
@@ -158,6 +184,7 @@ impl Class {
         }
         let browsers = self.codes.iter().filter_map(|code| by_browser.remove(&code.record.student));
         self.students = browsers.flat_map(students_of_browser).collect();
+        self.marked = 0;
     }
 
     /// Takes every code in `text`, and reports what became of them. The report names lines, and never students.
@@ -177,7 +204,9 @@ impl Class {
             for code in row.codes {
                 let admitted = self.admit(lesson, code, &row.beside, &mut size);
                 if admitted.is_err() && self.unread.len() < MOST_STUDENTS {
-                    self.unread.push(format!("Line {}: {}", row.line, row.beside).trim_end_matches([':', ' ']).into());
+                    self.unread.push(
+                        format!("Line {}: {}", row.line, row.beside.in_words()).trim_end_matches([':', ' ']).into(),
+                    );
                 }
                 for remark in admitted.unwrap_or_else(|remark| vec![remark]) {
                     match lines_of_remarks.iter_mut().find(|(known, _)| *known == remark) {
@@ -200,18 +229,57 @@ impl Class {
         report
     }
 
-    /// What `add` makes the same class from.
-    pub fn text(&self) -> String {
-        self.codes.iter().map(|code| format!("{}\t{}\n", code.beside, code.record.code())).collect()
+    /// Of the forms that the codes came in. An empty one is for words in no column.
+    pub(super) fn headers(&self) -> Vec<&str> {
+        let mut headers = Vec::new();
+        for (header, _) in self.codes.iter().flat_map(|code| &code.beside.0) {
+            if !headers.contains(&header.as_str()) {
+                headers.push(header.as_str());
+            }
+        }
+        if headers.is_empty() { vec![""] } else { headers }
     }
 
-    pub fn answers(&self, asked: Asked, are_latest: bool) -> Answers<'_> {
+    /// What `add` makes the same class from.
+    pub fn text(&self) -> String {
+        let headers = self.headers();
+        let quoted = |cell: &str| format!("\"{}\"\t", cell.replace('"', "\"\""));
+        let row = |code: &Student| {
+            headers.iter().map(|header| quoted(code.beside.under(header))).collect::<String>()
+                + &code.record.code()
+                + "\n"
+        };
+        let first_row = headers.iter().map(|header| quoted(header)).collect::<String>() + "Answer code\n";
+        [first_row].into_iter().chain(self.codes.iter().map(row)).collect()
+    }
+
+    /// Marks one more student, so that a large class can be marked between frames. Says whether any was left.
+    pub fn mark_next(&mut self, lesson: &Lesson, solutions: &Solutions) -> bool {
+        let Some(student) = self.students.get(self.marked) else { return false };
+        student.grades(lesson, solutions);
+        self.marked += 1;
+        true
+    }
+
+    /// How many have been marked, while that is not yet all.
+    pub fn progress(&self) -> Option<usize> {
+        (self.marked < self.students.len()).then_some(self.marked)
+    }
+
+    pub fn answers(&self, lesson: &Lesson, solutions: &Solutions, asked: Asked, are_latest: bool) -> Answers<'_> {
         let mut answers = Answers::default();
-        for response in self.students.iter().filter_map(|student| student.record.response(asked)) {
-            match if are_latest { response.latest() } else { &response.first } {
-                Answer::Shown => {}
-                answer if asked.can_mark(response, answer) => answers.marked.push(answer),
-                _ => answers.unmarked += 1,
+        for (response, grade) in
+            self.students.iter().filter_map(|student| student.graded(lesson, solutions, asked.page))
+        {
+            let (answer, verdict) =
+                if are_latest { (response.latest(), &grade.latest) } else { (&response.first, &grade.first) };
+            match verdict {
+                Verdict::Unanswered => {}
+                Verdict::Outdated(_) => answers.unmarked += 1,
+                _ => {
+                    answers.marked.push(answer);
+                    answers.verdicts.push(verdict);
+                }
             }
         }
         answers

@@ -1,119 +1,161 @@
 //! A class's marks, as tables and as a CSV file.
 
-use super::{Answer, Asked, Class, Kind, Lesson, Record, Response, Solution, Solutions};
+use super::class::Student;
+use super::roster::Entry;
+use super::{Answer, Asked, Class, Kind, Lesson, Solutions, Verdict};
 use crate::export::text_cell;
 use crate::figure::Table;
 use crate::text::write;
 
 const NOT_MARKED: &str = "Cannot be marked";
+const TO_MARK: &str = "Yours to mark";
 
-fn is_unmarked(asked: Asked, response: &Response, answer: &Answer) -> bool {
-    *answer != Answer::Shown && !asked.can_mark(response, answer)
-}
-
-/// The pages on which either of a student's answers cannot be marked.
-fn unmarked_pages(record: &Record, lesson: &Lesson) -> Vec<String> {
-    let has_unmarked = |&asked: &Asked| {
-        record.response(asked).is_some_and(|response| {
-            is_unmarked(asked, response, &response.first) || is_unmarked(asked, response, response.latest())
-        })
-    };
-    lesson.questions().filter(has_unmarked).map(|asked| (asked.page + 1).to_string()).collect()
-}
-
-fn right_at_first(record: &Record, lesson: &Lesson, solutions: &Solutions) -> usize {
-    let is_right = |&asked: &Asked| {
-        let Some(response) = record.current(asked) else { return false };
-        solutions.of(lesson, asked.page).is_right(asked.question, &response.first) == Some(true)
-    };
-    lesson.questions().filter(|asked| asked.question.kind != Kind::Guess).filter(is_right).count()
-}
-
-/// An answer and its score, each after a comma.
-fn answer_cells(asked: Asked, solution: &Solution, response: &Response, answer: &Answer) -> String {
-    let given = match (answer, answer.number()) {
-        (_, Some(number)) => write::exact(number),
-        (Answer::Curve(text), _) => text_cell(text),
-        _ => text_cell(&asked.question.in_words(answer)),
-    };
-    if is_unmarked(asked, response, answer) {
-        return format!(",{given},{}", text_cell(NOT_MARKED));
+/// Drops each of these columns that has nothing in it.
+fn trimmed(mut table: Table, optional: &[&str]) -> Table {
+    for column in (0..table.columns.len()).rev() {
+        let is_empty = table.rows.iter().all(|row| ["0", "–"].contains(&&*row[column]));
+        if is_empty && optional.contains(&&*table.columns[column].0) {
+            table.columns.remove(column);
+            table.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+        }
     }
-    let score = solution.score(asked.question, answer).map(|score| write::exact((score * 1000.0).round() / 1000.0));
-    format!(",{given},{}", score.unwrap_or_default())
+    table
+}
+
+impl Student {
+    /// The pages on which either answer is to another form of the question.
+    fn outdated_pages(&self, lesson: &Lesson, solutions: &Solutions) -> Vec<String> {
+        let is_outdated = |verdict: &Verdict| matches!(verdict, Verdict::Outdated(_));
+        let grades = self.grades(lesson, solutions).0.iter();
+        grades
+            .filter(|(_, grade)| is_outdated(&grade.first) || is_outdated(&grade.latest))
+            .map(|(&page, _)| lesson.label(page))
+            .collect()
+    }
+
+    fn right_at_first(&self, lesson: &Lesson, solutions: &Solutions) -> usize {
+        self.grades(lesson, solutions).0.values().filter(|grade| grade.first == Verdict::Right).count()
+    }
 }
 
 impl Class {
-    pub fn has_unmarked(&self, lesson: &Lesson) -> bool {
-        self.students.iter().any(|student| !unmarked_pages(&student.record, lesson).is_empty())
-    }
-
-    /// A table whose last column is there only where some answer cannot be marked.
-    fn trimmed(&self, lesson: &Lesson, mut table: Table) -> Table {
-        if !self.has_unmarked(lesson) {
-            table.columns.pop();
-            for row in &mut table.rows {
-                row.pop();
-            }
-        }
-        table
+    pub fn has_unmarked(&self, lesson: &Lesson, solutions: &Solutions) -> bool {
+        self.students.iter().any(|student| !student.outdated_pages(lesson, solutions).is_empty())
     }
 
     /// A row for each question.
-    pub fn overview(&self, lesson: &Lesson) -> Table {
-        let mut table = Table::plain("Questions", &["Page", "Answered", NOT_MARKED]);
+    pub fn overview(&self, lesson: &Lesson, solutions: &Solutions) -> Table {
+        let mut table = Table::plain("Questions", &["Page", "Answered", TO_MARK, NOT_MARKED]);
         for asked in lesson.questions() {
-            let latest = self.answers(asked, true);
-            let answered = latest.marked.len() + latest.unmarked;
-            let unmarked = latest.unmarked.max(self.answers(asked, false).unmarked);
-            table.row(&lesson.numbered_heading(asked.page), &[answered.to_string(), unmarked.to_string()]);
+            let [first, latest] = [false, true].map(|are_latest| self.answers(lesson, solutions, asked, are_latest));
+            let waits = |verdict: &&&Verdict| verdict.share(&self.marks).is_none();
+            let counts = [
+                latest.marked.len() + latest.unmarked,
+                latest.verdicts.iter().filter(waits).count(),
+                latest.unmarked.max(first.unmarked),
+            ];
+            table.row(&lesson.numbered_heading(asked.page), &counts.map(|count| count.to_string()));
         }
-        self.trimmed(lesson, table)
+        trimmed(table, &[TO_MARK, NOT_MARKED])
     }
 
-    pub fn roster(&self, lesson: &Lesson, solutions: &Solutions) -> Table {
-        let mut table = Table::plain("Students", &["Name", "Answered", "Right at first", NOT_MARKED]);
+    /// Homework has its points, and practice the number right at the first try.
+    fn result(&self, student: &Student, lesson: &Lesson, solutions: &Solutions) -> Option<f64> {
+        if lesson.edition.is_homework() {
+            student.grades(lesson, solutions).total(lesson, &self.marks)
+        } else {
+            Some(student.right_at_first(lesson, solutions) as f64)
+        }
+    }
+
+    pub fn names(&self, lesson: &Lesson, solutions: &Solutions) -> Table {
+        let [who, result] = if lesson.edition.is_homework() { ["ID", "Points"] } else { ["Name", "Right at first"] };
+        let mut table = Table::plain("Students", &[who, "Answered", result, NOT_MARKED]);
         for line in &self.unread {
             table.row(line, &["Code not used".into(), "–".into(), "–".into()]);
         }
         for student in &self.students {
-            let record = &student.record;
-            let name = [&*record.name, &student.beside].into_iter().find(|name| !name.is_empty());
-            let unmarked = match &unmarked_pages(record, lesson)[..] {
+            let name =
+                [student.record.name.clone(), student.beside.in_words()].into_iter().find(|name| !name.is_empty());
+            let outdated = match &student.outdated_pages(lesson, solutions)[..] {
                 [] => "–".into(),
                 [page] => format!("Page {page}"),
                 pages => format!("Pages {}", write::listing(pages, "and")),
             };
-            let right = right_at_first(record, lesson, solutions);
-            table.row(name.unwrap_or("No name"), &[record.answered(lesson).to_string(), right.to_string(), unmarked]);
+            let result = self.result(student, lesson, solutions).map_or(TO_MARK.into(), write::exact);
+            table.row(
+                &name.unwrap_or("No name".into()),
+                &[student.record.answered(lesson).to_string(), result, outdated],
+            );
         }
-        self.trimmed(lesson, table)
+        trimmed(table, &[NOT_MARKED])
+    }
+
+    /// For a roster. Of a form's cells only addresses count, since its "ID" may be the number of the response.
+    pub fn entries(&self, lesson: &Lesson, solutions: &Solutions) -> Vec<Entry> {
+        let entry = |student: &Student| {
+            let cells = student.beside.0.iter().flat_map(|(_, cell)| cell.split([',', ' ', '<', '>']));
+            let addresses = cells.filter(|word| word.contains('@')).map(str::to_owned);
+            let name = Some(student.record.name.clone()).filter(|name| !name.is_empty());
+            let points = student.grades(lesson, solutions).total(lesson, &self.marks);
+            Entry {
+                ids: name.into_iter().chain(addresses).collect(),
+                share: points.map(|points| points / lesson.points().max(1e-9)),
+            }
+        };
+        self.students.iter().map(entry).collect()
+    }
+
+    /// An answer and its score, each after a comma.
+    fn answer_cells(&self, asked: Asked, answer: &Answer, verdict: &Verdict) -> String {
+        let given = match (answer, answer.number()) {
+            (_, Some(number)) => write::exact(number),
+            (Answer::Curve(text), _) => text_cell(text),
+            _ => text_cell(&asked.question.in_words(answer)),
+        };
+        let score = match (verdict, verdict.share(&self.marks)) {
+            (Verdict::Unanswered | Verdict::Given, _) | (Verdict::ByHand(_), None) => String::new(),
+            (_, None) => text_cell(NOT_MARKED),
+            (_, Some(share)) => write::exact((share * 1000.0).round() / 1000.0),
+        };
+        format!(",{given},{score}")
     }
 
     /// A row for each student. Each question has a first and a last answer, each with its score.
     pub fn csv(&self, lesson: &Lesson, solutions: &Solutions) -> String {
-        let mut csv = "name,beside the code,answered,right at first".to_owned();
+        let headers = self.headers();
+        let mut csv = if lesson.edition.is_homework() { "student id" } else { "name" }.to_owned();
+        for header in &headers {
+            csv += &format!(",{}", if header.is_empty() { "beside the code".into() } else { text_cell(header) });
+        }
+        csv += if lesson.edition.is_homework() { ",answered,points" } else { ",answered,right at first" };
         for asked in lesson.questions() {
             for column in ["first", "first score", "last", "last score"] {
-                csv += &format!(",page {} {column}", asked.page + 1);
+                csv += &format!(",page {} {column}", lesson.label(asked.page));
             }
         }
+        let general = lesson.in_general();
         for student in &self.students {
             let record = &student.record;
-            let right = right_at_first(record, lesson, solutions);
-            let name = text_cell(&record.name);
-            csv += &format!("\r\n{name},{},{},{right}", text_cell(&student.beside), record.answered(lesson));
-            for asked in lesson.questions() {
-                let Some(response) = record.response(asked) else {
+            csv += &format!("\r\n{}", text_cell(&record.name));
+            csv.extend(headers.iter().map(|header| format!(",{}", text_cell(student.beside.under(header)))));
+            let result = self.result(student, lesson, solutions).map(write::exact).unwrap_or_default();
+            csv += &format!(",{},{result}", record.answered(lesson));
+            for asked in general.questions() {
+                let Some((response, grade)) = student.graded(lesson, solutions, asked.page) else {
                     csv += ",,,,";
                     continue;
                 };
-                let solution = solutions.of(lesson, asked.page);
-                let first = answer_cells(asked, &solution, response, &response.first);
-                csv += &first;
-                csv += &response.later.as_ref().map_or(first, |later| answer_cells(asked, &solution, response, later));
+                csv += &self.answer_cells(asked, &response.first, &grade.first);
+                csv += &self.answer_cells(asked, response.latest(), &grade.latest);
             }
         }
         csv + "\r\n"
+    }
+}
+
+impl Lesson {
+    pub fn has_free_text(&self) -> bool {
+        self.questions().any(|asked| asked.question.kind == Kind::Text)
     }
 }

@@ -5,6 +5,7 @@
 use super::Lesson;
 use super::text::OPENING;
 use crate::error::{Error, Result};
+use crate::parts;
 use crate::text::link;
 use crate::text::values::check_size;
 use crate::text::write;
@@ -20,6 +21,12 @@ pub const SHIPPED: &[(&str, &str)] = &[
     ("overfitting", include_str!("shipped/overfitting.txt")),
 ];
 
+/// The instructor's copies. They are in the Library too.
+pub const HOMEWORK: &[(&str, &str)] = &[
+    ("thinking-homework", include_str!("shipped/thinking-homework.txt")),
+    ("estimating-homework", include_str!("shipped/estimating-homework.txt")),
+];
+
 const PACKING: &str = "1";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,12 +39,15 @@ pub struct Address {
     pub is_collecting: bool,
     /// Whether that class is a made-up one.
     pub is_sample: bool,
+    /// Whether it is in a SCORM package, and so talks to the course site around it.
+    pub is_packaged: bool,
     /// `None` to follow the device.
     pub is_dark: Option<bool>,
 }
 
 fn shipped_text(name: &str) -> Option<&'static str> {
-    SHIPPED.iter().find(|(shipped, _)| *shipped == name).map(|&(_, text)| text)
+    let homework = if parts::HAS_REST { HOMEWORK } else { &[] };
+    SHIPPED.iter().chain(homework).find(|(shipped, _)| *shipped == name).map(|&(_, text)| text)
 }
 
 fn key_and_value(part: &str) -> (&str, &str) {
@@ -86,10 +96,12 @@ impl Address {
                     address.is_sample = word == "sample";
                 }
                 ("collect", _) => return refuse("This is yes, no or sample."),
+                ("scorm", "yes" | "no") => address.is_packaged = word == "yes",
+                ("scorm", _) => return refuse("This is yes or no."),
                 ("theme", "auto") => address.is_dark = None,
                 ("theme", "light" | "dark") => address.is_dark = Some(word == "dark"),
                 ("theme", _) => return refuse("This is auto, light or dark."),
-                _ => return refuse("Beside lesson, a link takes only page, collect, theme and v."),
+                _ => return refuse("Beside lesson, a link takes only page, collect, scorm, theme and v."),
             }
             seen.push(key);
         }
@@ -118,7 +130,8 @@ impl Address {
 
     fn unpacked(&self) -> std::result::Result<String, String> {
         let Some((version, packed)) = self.lesson.split_once('.') else {
-            let names: Vec<&str> = SHIPPED.iter().map(|&(name, _)| name).collect();
+            parts::need_rest().map_err(|_| parts::LACKING)?;
+            let names: Vec<&str> = SHIPPED.iter().chain(HOMEWORK).map(|&(name, _)| name).collect();
             return Err(format!("{} is not one of {}.", write::quoted(&self.lesson), write::listing(&names, "or")));
         };
         if version != PACKING {
@@ -138,6 +151,9 @@ impl Address {
         }
         if self.is_collecting {
             pairs += if self.is_sample { "&collect=sample" } else { "&collect=yes" };
+        }
+        if self.is_packaged {
+            pairs += "&scorm=yes";
         }
         if let Some(is_dark) = self.is_dark {
             pairs += if is_dark { "&theme=dark" } else { "&theme=light" };

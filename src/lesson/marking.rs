@@ -1,14 +1,17 @@
 //! The core's own answers, and how a student's compare.
 
+use super::formula::{Estimate, Subject};
 use super::{Answer, Kind, Lesson, Page, Question, Target};
 use crate::analysis::{Analysis, Cache, Pace};
 use crate::dist::{Dist, DistRef};
 use crate::math::Interval;
+use crate::parts;
 use crate::prior::Prior;
 use crate::scenario::{Scenario, keys};
 use crate::text::write;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 #[derive(Clone)]
 pub enum Solution {
@@ -17,6 +20,8 @@ pub enum Solution {
     Number {
         value: f64,
         tolerance: f64,
+        /// What each of the question's known mistakes gives.
+        wrong: Rc<[f64]>,
     },
     /// With the range of its quantity.
     Posterior(DistRef, Interval),
@@ -30,7 +35,7 @@ pub(super) fn analysed(scenario: &Scenario) -> crate::Result<Analysis> {
 /// The right answer to a question that asks for a number.
 struct RightNumber {
     value: f64,
-    /// A tenth of the sd or, for a probability, of its distance from 0 or 1.
+    /// A tenth of the sd or, for a probability, of its distance from 0 or 1. For a formula, a hundredth of its value.
     usual_tolerance: f64,
     monte_carlo_error: f64,
 }
@@ -44,7 +49,7 @@ fn credible_set(scenario: &Scenario, dist: &dyn Dist) -> Vec<Interval> {
     }
 }
 
-fn target_value(target: Target, scenario: &Scenario, dist: &dyn Dist) -> Option<f64> {
+pub(super) fn target_value(target: Target, scenario: &Scenario, dist: &dyn Dist) -> Option<f64> {
     match target {
         Target::Mean | Target::PredictedMean => dist.mean(),
         Target::Median => Some(dist.median()),
@@ -54,6 +59,7 @@ fn target_value(target: Target, scenario: &Scenario, dist: &dyn Dist) -> Option<
         Target::Sd => dist.sd(),
         Target::Probability => Some(dist.probability(scenario.range(&keys::RANGE)?).value()),
         Target::PredictedProbability => Some(dist.probability(scenario.range(&keys::OUTCOME)?).value()),
+        Target::Formula | Target::Withheld(_) => None,
     }
 }
 
@@ -76,27 +82,41 @@ fn right_number(target: Target, analysis: &Analysis) -> crate::Result<Option<Rig
 }
 
 /// An answer is marked on the figure that the student had while the question was open.
-fn solved(question: &Question, scenario: &Scenario) -> crate::Result<Solution> {
-    let analysis = analysed(&question.asking(scenario))?;
+fn solved(page: &Page, question: &Question) -> Result<Solution, String> {
+    let stated = page.scenario()?;
+    let asking = stated.as_ref().map(|stated| question.asking(stated));
+    let subject = Subject::new(asking.as_ref(), &page.own.values);
     if question.kind == Kind::Guess {
-        return Ok(Solution::Posterior(analysis.inference?.posterior.dist, scenario.quantity().range));
+        let analysis = subject.analysis()?;
+        let posterior = analysis.inference.clone().map_err(|error| error.message)?.posterior.dist;
+        return Ok(Solution::Posterior(posterior, analysis.scenario.quantity().range));
     }
-    let Some(right) = right_number(question.target, &analysis)? else {
-        return Ok(Solution::Failed("The number that is asked for does not exist here.".into()));
+    let right = match question.target {
+        Target::Withheld(_) => return Ok(Solution::None),
+        Target::Formula if parts::HAS_REST => {
+            let Estimate { value, monte_carlo_error } = subject.value(&question.formula)?;
+            RightNumber { value, usual_tolerance: 0.01 * value.abs(), monte_carlo_error }
+        }
+        target => right_number(target, subject.analysis()?)
+            .map_err(|error| error.message)?
+            .ok_or("The number that is asked for does not exist here.")?,
     };
-    let wanted = question.tolerance_on(scenario).unwrap_or(write::round_significant(right.usual_tolerance, 1));
+    let wanted = question
+        .tolerance_on(stated.as_ref(), right.value)
+        .unwrap_or(write::round_significant(right.usual_tolerance, 1));
     let least = write::round_significant(3.0 * right.monte_carlo_error, 1);
-    Ok(Solution::Number { value: right.value, tolerance: wanted.max(least) })
+    // A mistake that has no value for this student is one that they cannot make.
+    let expected = question.mistakes.iter().filter(|_| parts::HAS_REST);
+    let wrong = expected.map(|mistake| subject.value(&mistake.formula).map_or(f64::NAN, |it| it.value)).collect();
+    Ok(Solution::Number { value: right.value, tolerance: wanted.max(least), wrong })
 }
 
 fn solution_of(page: &Page) -> Solution {
-    let Some(question @ Question { kind: Kind::Number | Kind::Guess, .. }) = &page.question else {
-        return Solution::None;
-    };
-    match page.scenario() {
-        Ok(Some(scenario)) => solved(question, &scenario).unwrap_or_else(|error| Solution::Failed(error.message)),
-        Ok(None) => Solution::None,
-        Err(why) => Solution::Failed(why),
+    match &page.question {
+        Some(question @ Question { kind: Kind::Number | Kind::Guess, .. }) => {
+            solved(page, question).unwrap_or_else(Solution::Failed)
+        }
+        _ => Solution::None,
     }
 }
 
@@ -121,7 +141,7 @@ impl Solution {
                 question.chosen(answer).map(|option| option.is_right)
             }
             // An answer at the very edge is in, whatever the rounding of the subtraction.
-            (&Self::Number { value, tolerance }, _) => {
+            (&Self::Number { value, tolerance, .. }, _) => {
                 answer.number().map(|given| (given - value).abs() <= tolerance + 1e-12 * (value.abs() + tolerance))
             }
             _ => None,
@@ -139,7 +159,7 @@ impl Solution {
     /// "The answer is 0.643, and 0.633 to 0.653 counts as right."
     pub fn in_words(&self, question: &Question) -> String {
         match self {
-            &Self::Number { value, tolerance } => {
+            &Self::Number { value, tolerance, .. } => {
                 let digits = ((value.abs() / tolerance).log10() + 2.0).clamp(3.0, 15.0) as i32;
                 let possible = if question.target.is_probability() { Interval::UNIT } else { Interval::REAL };
                 let Interval { low, high } = Interval::around(value, tolerance).within(possible);
@@ -152,13 +172,15 @@ impl Solution {
     }
 }
 
-/// Those of one lesson, by page, each worked out when it is first wanted.
+/// Those of one lesson, by page and by a student's own numbers there. Each is worked out when it is first wanted.
 #[derive(Default)]
-pub struct Solutions(RefCell<BTreeMap<usize, Solution>>);
+pub struct Solutions(RefCell<BTreeMap<(usize, Vec<u64>), Solution>>);
 
 impl Solutions {
-    pub fn of(&self, lesson: &Lesson, page: usize) -> Solution {
-        let solve = || lesson.pages.get(page).map_or(Solution::None, solution_of);
-        self.0.borrow_mut().entry(page).or_insert_with(solve).clone()
+    pub fn of(&self, lesson: &Lesson, index: usize) -> Solution {
+        let Some(page) = lesson.pages.get(index) else { return Solution::None };
+        let lists = page.own.values.values();
+        let numbers = lists.flat_map(|list| list.iter().map(|value| value.to_bits()).chain([u64::MAX]));
+        self.0.borrow_mut().entry((index, numbers.collect())).or_insert_with(|| solution_of(page)).clone()
     }
 }

@@ -3,33 +3,49 @@
 mod charts;
 mod class;
 mod code;
+mod formula;
 mod gradebook;
+mod grades;
+mod homework;
 mod identity;
 mod intake;
 mod link;
 mod marking;
+mod mistakes;
 mod options;
+mod parts;
 pub mod prose;
 mod question;
 mod record;
 mod released;
+mod roster;
 mod sample;
 mod setup;
+mod tallies;
+mod target;
 mod tex;
 mod text;
+mod variants;
+mod varying;
 
 pub use charts::{Shown, chart};
 pub use class::{Answers, Class};
 pub use code::Unusable;
+pub use grades::{Grades, HandMarks, Verdict};
+pub use homework::{Edition, normal_id};
 pub use identity::{Id, fresh_id};
-pub use link::{Address, SHIPPED, is_lesson};
+pub use link::{Address, HOMEWORK, SHIPPED, is_lesson};
 pub use marking::{Solution, Solutions};
+pub use mistakes::Mistake;
 pub use options::Choice;
-pub use question::{Amount, Kind, Question, Target};
+pub use question::{Kind, Question};
 pub use record::{Answer, MOST_IN_NAME, Record, Response};
 pub use released::Released;
+pub use roster::{Entry, Filled, Roster};
 pub use sample::made_up_codes;
 pub use setup::Setup;
+pub use target::{Amount, Measure, Target};
+pub use varying::{Variant, Varying};
 
 use crate::controls::Control;
 use crate::scenario::Scenario;
@@ -54,6 +70,10 @@ pub struct Lesson {
     pub summary: String,
     /// What its last page says was learnt, a point on each line.
     pub learnt: String,
+    pub edition: Edition,
+    pub varying: Vec<Varying>,
+    /// Only the marked edition has any.
+    pub marks: HandMarks,
     pub pages: Vec<Page>,
 }
 
@@ -67,6 +87,20 @@ pub struct Page {
     pub question: Option<Question>,
     /// The question that the author switched off, to come back whole. It is no part of the lesson's text.
     pub set_aside: Option<Question>,
+    /// Whether it is a further part of the question on the page before.
+    pub is_part: bool,
+    /// Keys of the figure whose values have varying numbers in them, as (key, value).
+    pub uses: Vec<(String, String)>,
+    pub own: OwnNumbers,
+}
+
+/// What a page has been filled in with. It is empty in the lesson as written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OwnNumbers {
+    values: varying::Values,
+    /// Of those that the student sees.
+    checksum: u32,
+    fault: Option<String>,
 }
 
 /// A question in its place.
@@ -74,7 +108,7 @@ pub struct Page {
 pub struct Asked<'a> {
     pub page: usize,
     pub question: &'a Question,
-    /// A checksum of its kind and its figure's numbers. It holds nothing of the right answer.
+    /// A checksum of its kind and the numbers that the student sees. It holds nothing of the right answer.
     pub form: u32,
 }
 
@@ -121,6 +155,19 @@ impl Page {
         self.controls.iter().any(|chosen| belongs(&control.id, chosen) || (chosen == TABLE && control.columns > 0))
     }
 
+    /// Gives one of the figure's keys a value with varying numbers in it. An empty one leaves it to the figure.
+    pub fn set_use(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let value = one_paragraph(value)?;
+        if value.contains('&') || (!value.is_empty() && varying::blanks(&value).next().is_none()) {
+            return Err("Write one value with a varying number in it, such as [[n]] or beta([[a]], 2).".into());
+        }
+        self.uses.retain(|(other, _)| other != key);
+        if !value.is_empty() {
+            self.uses.push((key.to_owned(), value));
+        }
+        Ok(())
+    }
+
     /// The TeX that is shown as typed, wherever on the page it is.
     pub fn unset_formulas(&self) -> Vec<String> {
         let mut nodes = prose::blocks(&self.text);
@@ -134,6 +181,9 @@ impl Page {
 
     /// The author's figure, if there is one, or else why the page cannot be used.
     pub fn scenario(&self) -> Result<Option<Scenario>, String> {
+        if let Some(fault) = &self.own.fault {
+            return Err(fault.clone());
+        }
         let scenario = self.figure.scenario()?;
         if let Some(question) = &self.question {
             question.check(scenario.as_ref())?;
@@ -150,19 +200,20 @@ impl Lesson {
     pub fn heading(&self, index: usize) -> String {
         match self.pages.get(index) {
             Some(page) if !page.heading.is_empty() => page.heading.clone(),
-            _ => format!("Page {}", index + 1),
+            _ => format!("Page {}", self.label(index)),
         }
     }
 
     /// "3. The mean".
     pub fn numbered_heading(&self, index: usize) -> String {
-        format!("{}. {}", index + 1, self.heading(index))
+        format!("{}. {}", self.label(index), self.heading(index))
     }
 
     pub fn question_on(&self, index: usize) -> Option<Asked<'_>> {
         let page = self.pages.get(index)?;
         let question = page.question.as_ref()?;
-        Some(Asked { page: index, question, form: page.figure.checksum().wrapping_add(question.kind as u32) })
+        let numbers = page.figure.checksum().wrapping_add(page.own.checksum);
+        Some(Asked { page: index, question, form: numbers.wrapping_add(question.kind as u32) })
     }
 
     pub fn questions(&self) -> impl Iterator<Item = Asked<'_>> {

@@ -9,6 +9,8 @@ pub struct Choice {
     pub id: String,
     pub text: String,
     pub is_right: bool,
+    /// For a student who chose it.
+    pub feedback: String,
 }
 
 impl Question {
@@ -19,7 +21,7 @@ impl Question {
         if self.place_of_option(&id).is_some() {
             return Err(format!("Another option has the id [{id}]. Give the newer one an id of its own."));
         }
-        self.options.push(Choice { id, text: one_paragraph(text)?, is_right });
+        self.options.push(Choice { id, text: one_paragraph(text)?, is_right, feedback: String::new() });
         Ok(())
     }
 

@@ -1,11 +1,16 @@
 //! What a page asks, and its figure before and after the answer.
 
-use super::{Answer, Choice, prose};
+use super::{Amount, Answer, Choice, Measure, Mistake, Target, one_line, prose};
 use crate::key::Edit;
 use crate::math::Interval;
 use crate::prior::Prior;
 use crate::scenario::{Mode, Scenario, keys};
 use crate::text::{read, spoken, write};
+
+const MOST_IN_TEXT: usize = 500;
+const MOST_POINTS: f64 = 1000.0;
+/// It ends a tolerance that is a share of each student's own answer.
+const RELATIVE: &str = "of the answer";
 
 /// The order is part of the format of codes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,15 +20,17 @@ pub enum Kind {
     Number,
     Guess,
     Prior,
+    Text,
 }
 
 impl Kind {
     /// As (kind, name in a lesson's text, label).
-    pub const ALL: [(Self, &str, &str); 4] = [
+    pub const ALL: [(Self, &str, &str); 5] = [
         (Self::Choice, "choice", "A choice"),
         (Self::Number, "number", "A number"),
         (Self::Guess, "guess", "A guess at the posterior"),
         (Self::Prior, "prior", "State your own prior"),
+        (Self::Text, "text", "A few words, for you to mark"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -33,87 +40,6 @@ impl Kind {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().map(|(kind, _, _)| kind).find(|kind| kind.name() == name)
-    }
-}
-
-/// Which of the core's numbers a question asks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Target {
-    #[default]
-    Mean,
-    Median,
-    Mode,
-    Low,
-    High,
-    Sd,
-    Probability,
-    PredictedMean,
-    PredictedProbability,
-}
-
-impl Target {
-    /// As (target, name in a lesson's text, label).
-    pub const ALL: [(Self, &str, &str); 9] = [
-        (Self::Mean, "mean", "The mean"),
-        (Self::Median, "median", "The median"),
-        (Self::Mode, "mode", "The mode"),
-        (Self::Low, "low", "The interval’s low end"),
-        (Self::High, "high", "The interval’s high end"),
-        (Self::Sd, "sd", "The sd"),
-        (Self::Probability, "probability", "The probability of the range or hypothesis"),
-        (Self::PredictedMean, "predicted-mean", "The predictive mean"),
-        (Self::PredictedProbability, "predicted-probability", "The predictive probability of the range"),
-    ];
-
-    pub fn name(self) -> &'static str {
-        let (_, name, _) = Self::ALL[self as usize];
-        name
-    }
-
-    pub fn named(name: &str) -> Result<Self, String> {
-        let targets = Self::ALL.map(|(target, _, _)| target);
-        targets.into_iter().find(|target| target.name() == name).ok_or_else(|| {
-            format!("{} is not one of {}.", write::quoted(name), write::listing(&targets.map(Self::name), "or"))
-        })
-    }
-
-    /// Whether it is a value of the quantity in question.
-    pub fn is_place(self) -> bool {
-        matches!(self, Self::Mean | Self::Median | Self::Mode | Self::Low | Self::High)
-    }
-
-    pub fn is_probability(self) -> bool {
-        matches!(self, Self::Probability | Self::PredictedProbability)
-    }
-}
-
-/// A number, a fraction or a percentage, as it was typed. What its % sign means depends on the figure's unit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Amount {
-    number: f64,
-    has_percent_sign: bool,
-}
-
-impl Amount {
-    fn parse(text: &str) -> Result<Self, String> {
-        let before_sign = text.trim().strip_suffix('%');
-        let number = read::typed(before_sign.unwrap_or(text).trim(), false)?;
-        if number.abs() <= 1e300 {
-            Ok(Self { number, has_percent_sign: before_sign.is_some() })
-        } else {
-            Err("Give a finite number.".into())
-        }
-    }
-
-    pub fn text(self) -> String {
-        write::exact(self.number) + if self.has_percent_sign { "%" } else { "" }
-    }
-
-    /// 20% is 20 of a quantity that is measured in per cent, and 0.2 of any other.
-    fn value_in(self, unit: &str) -> f64 {
-        let unit = unit.to_lowercase().replace(' ', "");
-        let is_in_percent = unit.contains('%') || unit.starts_with("percent") || unit == "pp";
-        if self.has_percent_sign && !is_in_percent { write::tidy(self.number / 100.0) } else { self.number }
     }
 }
 
@@ -128,8 +54,16 @@ pub struct Question {
     pub options: Vec<Choice>,
     /// Whether a choice is about the whole figure, which then shows from the start.
     pub shows_figure: bool,
+    /// The same for a number or free text, where the figure is the student's calculator.
+    pub has_calculator: bool,
     pub target: Target,
+    pub formula: String,
     pub tolerance: Option<Amount>,
+    /// Whether the tolerance is a share of the answer.
+    pub is_relative: bool,
+    /// One, unless it is stated.
+    pub points: Option<f64>,
+    pub mistakes: Vec<Mistake>,
     pub feedback: String,
 }
 
@@ -144,33 +78,66 @@ impl Question {
 
     /// Whether the student works with the whole figure while it is open.
     pub fn is_explored(&self) -> bool {
-        self.kind == Kind::Choice && self.shows_figure
+        match self.kind {
+            Kind::Choice => self.shows_figure,
+            Kind::Number | Kind::Text => self.has_calculator,
+            Kind::Guess | Kind::Prior => false,
+        }
     }
 
-    pub fn set_tolerance(&mut self, text: &str) -> Result<(), String> {
-        let tolerance = if text.trim().is_empty() { None } else { Some(Amount::parse(text)?) };
-        if tolerance.is_some_and(|amount| amount.number <= 0.0) {
-            return Err("The tolerance must be above 0.".into());
+    pub fn worth(&self) -> f64 {
+        self.points.unwrap_or(1.0)
+    }
+
+    pub fn set_points(&mut self, text: &str) -> Result<(), String> {
+        let points = if text.trim().is_empty() { None } else { Some(read::typed(text.trim(), false)?) };
+        if points.is_some_and(|points| !(0.0..=MOST_POINTS).contains(&points)) {
+            return Err("A question has from 0 to 1000 points.".into());
         }
-        self.tolerance = tolerance;
+        self.points = points;
         Ok(())
     }
 
+    /// What is wrong with it shows when it is worked out, so that unfinished work can be kept.
+    pub fn set_formula(&mut self, text: &str) -> Result<(), String> {
+        self.formula = one_line(text)?;
+        Ok(())
+    }
+
+    pub fn set_tolerance(&mut self, text: &str) -> Result<(), String> {
+        let share = text.trim().strip_suffix(RELATIVE);
+        let tolerance = if text.trim().is_empty() { None } else { Some(Amount::parse(share.unwrap_or(text))?) };
+        if tolerance.is_some_and(|amount| amount.number <= 0.0) {
+            return Err("The tolerance must be above 0.".into());
+        } else if share.is_some() && tolerance.is_some_and(|amount| amount.value_in("") >= 1.0) {
+            return Err(format!("Write a share under 100%, such as “2% {RELATIVE}”."));
+        }
+        self.tolerance = tolerance;
+        self.is_relative = share.is_some();
+        Ok(())
+    }
+
+    pub fn tolerance_text(&self) -> Option<String> {
+        let amount = self.tolerance?.text();
+        Some(if self.is_relative { format!("{amount} {RELATIVE}") } else { amount })
+    }
+
     /// That of the number that is asked for.
-    fn unit<'a>(&self, figure: &'a Scenario) -> &'a str {
-        match self.target {
-            Target::Probability | Target::PredictedProbability => "",
-            _ => &figure.quantity().unit,
+    fn unit<'a>(&self, figure: Option<&'a Scenario>) -> &'a str {
+        match (self.target.measure(), figure) {
+            (Measure::Quantity, Some(figure)) => &figure.quantity().unit,
+            _ => "",
         }
     }
 
-    pub fn tolerance_on(&self, figure: &Scenario) -> Option<f64> {
-        self.tolerance.map(|amount| amount.value_in(self.unit(figure)))
+    pub fn tolerance_on(&self, figure: Option<&Scenario>, answer: f64) -> Option<f64> {
+        let amount = self.tolerance?;
+        Some(if self.is_relative { amount.value_in("") * answer.abs() } else { amount.value_in(self.unit(figure)) })
     }
 
     /// The figure's unit may follow the number.
     fn typed_number(&self, entry: &str, figure: &Scenario) -> Result<f64, String> {
-        let unit = self.unit(figure);
+        let unit = self.unit(Some(figure));
         let entry = entry.trim();
         let number = Amount::parse(entry.strip_suffix(unit).unwrap_or(entry))?.value_in(unit);
         if self.target.is_probability() && !(0.0..=1.0).contains(&number) {
@@ -185,7 +152,7 @@ impl Question {
             target if target.is_probability() => 1.0,
             _ => scenario.quantity().range.width(),
         };
-        self.tolerance_on(scenario).is_some_and(|tolerance| 2.0 * tolerance >= possible)
+        self.tolerance_on(Some(scenario), 0.0).is_some_and(|tolerance| 2.0 * tolerance >= possible)
     }
 
     /// Whether it can be put to this figure.
@@ -202,6 +169,13 @@ impl Question {
         }
         if self.kind == Kind::Choice {
             return if self.options.len() < 2 { Some("A choice needs at least two options.") } else { None };
+        }
+        match (self.kind, self.target) {
+            (Kind::Number, Target::Formula) if self.formula.is_empty() => {
+                return Some("The answer has no formula yet.");
+            }
+            (Kind::Text, _) | (Kind::Number, Target::Formula | Target::Withheld(_)) => return None,
+            _ => {}
         }
         let Some(figure) = scenario else { return Some("This kind of question needs a figure.") };
         if self.kind == Kind::Number && self.takes_any_number(figure) {
@@ -241,7 +215,7 @@ impl Question {
     /// The figure while the question is open. Only Update can hold its answer back, so it stands in for any other view.
     pub fn asking(&self, stated: &Scenario) -> Scenario {
         let stage = match self.kind {
-            Kind::Choice if self.shows_figure => return stated.clone(),
+            _ if self.is_explored() => return stated.clone(),
             Kind::Choice if stated.is_withholding("prior") => "prior",
             Kind::Prior => "prior",
             _ => "data",
@@ -264,13 +238,17 @@ impl Question {
             edits.extend([keys::VIEW.set("update"), keys::UPDATE.unset()]);
         }
         // Update showed the user's data whole and at their own size, and the right number is about those.
-        if self.kind == Kind::Number {
+        if self.kind == Kind::Number && !self.is_explored() {
             edits.push(keys::AMOUNT.unset());
             if !stated.is_simulated() {
                 edits.push(keys::STEP.unset());
             }
         }
-        let whole = stated.edited(edits).unwrap_or_else(|_| stated.clone());
+        self.with_curve(stated.edited(edits).unwrap_or_else(|_| stated.clone()), answer)
+    }
+
+    /// With the student's own guess or prior in it.
+    pub fn with_curve(&self, whole: Scenario, answer: &Answer) -> Scenario {
         let Some(curve) = answer.curve() else { return whole };
         let edit = match whole.priors.first() {
             Some(named) if self.kind == Kind::Prior => named.place.edit(curve),
@@ -290,6 +268,10 @@ impl Question {
             }
             Kind::Number if entry.trim().is_empty() => Err("Type a number first.".into()),
             Kind::Number => Ok(Answer::Number(write::exact(self.typed_number(entry, figure)?))),
+            Kind::Text => match super::plain(entry) {
+                text if text.is_empty() => Err("Write your answer first.".into()),
+                text => super::within(text, MOST_IN_TEXT).map(Answer::Text),
+            },
             Kind::Guess => curve(figure.prior(&keys::GUESS)),
             Kind::Prior => curve(figure.priors.first().map(|named| named.prior.clone())),
         }
@@ -298,7 +280,7 @@ impl Question {
     /// Whether an answer from a code is of this question's kind, or one of its options.
     pub fn takes(&self, answer: &Answer) -> bool {
         match (self.kind, answer) {
-            (_, Answer::Shown) | (Kind::Guess | Kind::Prior, Answer::Curve(_)) => true,
+            (_, Answer::Shown) | (Kind::Guess | Kind::Prior, Answer::Curve(_)) | (Kind::Text, Answer::Text(_)) => true,
             (Kind::Choice, _) => self.chosen(answer).is_some(),
             (Kind::Number, _) => answer.number().is_some(),
             _ => false,
@@ -337,6 +319,7 @@ impl Question {
                 self.chosen(answer).map_or("An option that this copy lacks".into(), |option| prose::bare(&option.text))
             }
             Answer::Number(_) => answer.number().map(|number| self.number_in_words(number, 6)).unwrap_or_default(),
+            Answer::Text(text) => super::plain(text),
             Answer::Curve(_) => answer.curve().map(|curve| curve.title()).unwrap_or_default(),
         }
     }

@@ -19,9 +19,19 @@ pub enum Answer {
     Number(String),
     /// A guess or a prior, as in a link.
     Curve(String),
+    /// In the student's own words.
+    Text(String),
 }
 
 impl Answer {
+    /// As the code holds it.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Shown => "",
+            Self::Choice(text) | Self::Number(text) | Self::Curve(text) | Self::Text(text) => text,
+        }
+    }
+
     pub fn chooses(&self, option: &Choice) -> bool {
         matches!(self, Self::Choice(id) if *id == option.id)
     }
@@ -73,6 +83,7 @@ pub struct Record {
     pub student: u32,
     /// It grows with every change, so that the newest of a student's codes is known.
     pub revision: u64,
+    /// In homework, the student's ID.
     pub name: String,
     /// From every version of the lesson that the student has opened, the oldest first.
     pub responses: Vec<Response>,
@@ -81,6 +92,11 @@ pub struct Record {
 impl Record {
     pub fn new(lesson: &Lesson, student: u32) -> Self {
         Self { lesson: lesson.id.clone(), student, revision: 0, name: String::new(), responses: Vec::new() }
+    }
+
+    /// What the student's own numbers follow from: their ID, or in practice their browser's number.
+    pub fn variant(&self, lesson: &Lesson) -> String {
+        if lesson.edition.is_homework() { super::normal_id(&self.name) } else { self.student.to_string() }
     }
 
     pub(super) fn tidy_name(name: &str) -> String {

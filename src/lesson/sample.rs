@@ -1,6 +1,6 @@
 //! A made-up class, so that the class view can be seen before anyone has answered.
 
-use super::{Answer, Asked, Kind, Lesson, Record, Solution, Solutions};
+use super::{Answer, Asked, Kind, Lesson, Record, Solution, Solutions, Variant};
 use crate::math::random::Random;
 use crate::prior::Prior;
 use crate::text::write;
@@ -30,7 +30,7 @@ fn answer(lesson: &Lesson, asked: Asked, solution: &Solution, random: &mut Rando
             let chosen = if random.uniform() < KNOWING { right.or(any) } else { any };
             Some(Answer::Choice(chosen?.id.clone()))
         }
-        (Kind::Number, &Solution::Number { value, tolerance }) => {
+        (Kind::Number, &Solution::Number { value, tolerance, .. }) => {
             let number = write::round_to(value + 1.3 * tolerance * random.normal(), tolerance / 5.0);
             Some(Answer::Number(write::exact(if question.target.is_probability() {
                 number.clamp(0.0, 1.0)
@@ -38,17 +38,21 @@ fn answer(lesson: &Lesson, asked: Asked, solution: &Solution, random: &mut Rando
                 number
             })))
         }
-        (Kind::Number, _) => None,
+        (Kind::Number | Kind::Text, _) => None,
         (Kind::Guess | Kind::Prior, _) => Some(Answer::Curve(curve(lesson, asked, solution, random)?.text())),
     }
 }
 
-/// Their codes, one on each line. They have no names.
+/// Their codes, one on each line.
 pub fn made_up_codes(lesson: &Lesson, solutions: &Solutions) -> String {
     let mut random = Random::new(1, 0);
     let mut codes = String::new();
     for student in 0..STUDENTS {
         let mut record = Record::new(lesson, student);
+        if lesson.edition.is_homework() {
+            record.set_name(&format!("made-up-{student}"));
+        }
+        let lesson = &lesson.variant(Variant::Student(&record.variant(lesson)));
         for asked in lesson.questions() {
             if let Some(answer) = answer(lesson, asked, &solutions.of(lesson, asked.page), &mut random) {
                 record.add(asked, answer);

@@ -132,6 +132,24 @@ impl Setup {
         Self::new(parts)
     }
 
+    /// With another value for a key, or none.
+    pub(super) fn with(&self, key: &str, value: Option<&str>) -> Result<Self, String> {
+        let mut parts = self.parts.clone();
+        parts.retain(|part| !part.key.eq_ignore_ascii_case(key));
+        if let Some(value) = value {
+            let before_ending = parts.iter().position(|part| part.value.is_none()).unwrap_or(parts.len());
+            parts.insert(before_ending, Part { key: key.into(), value: Some(value.into()) });
+        }
+        Self::new(parts)
+    }
+
+    /// The keys that have numbers in their values, as (key, value).
+    pub fn numbers(&self) -> impl Iterator<Item = (&str, &str)> {
+        let parts = self.parts.iter().filter(|part| !part.is_wording() && part.key != "v");
+        let pairs = parts.filter_map(|part| Some((part.key.as_str(), part.value.as_deref()?)));
+        pairs.filter(|(_, value)| value.contains(|letter: char| letter.is_ascii_digit()))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.parts.is_empty()
     }

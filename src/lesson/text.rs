@@ -1,7 +1,8 @@
 //! A lesson as plain text: Markdown headings and prose, and lines that start with `@` for the rest.
 
-use super::{Kind, Lesson, MOST_PAGES, Page, Question, Released, Setup, Target, identity};
+use super::{Edition, Kind, Lesson, MOST_PAGES, Page, Question, Released, Setup, Target, Varying, identity};
 use super::{one_line, one_paragraph, paragraphs, plain, released};
+use crate::parts;
 use crate::text::values::check_size;
 use crate::text::{misspelt, write};
 use std::collections::BTreeMap;
@@ -18,6 +19,9 @@ const COMMANDS: [&str; 16] = [
     "id", "released", "learnt", "let", "figure", "controls", "choice", "number", "guess", "prior", "right", "wrong",
     "show", "answer", "within", "feedback",
 ];
+/// The first core has none of these.
+const OF_HOMEWORK: [&str; 11] =
+    ["homework", "vary", "marked", "use", "part", "text", "open", "formula", "points", "mistake", "because"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -62,6 +66,15 @@ impl Reader {
                 self.lesson.pages.push(Page { heading: one_line(rest)?, ..Page::default() });
             }
             (_, Some(command)) => self.command(command, rest)?,
+            _ if !line.is_empty()
+                && !self.is_in_feedback
+                && self.lesson.pages.last().is_some_and(|page| page.is_part) =>
+            {
+                return Err(
+                    "The parts of a question share one text. Put these words before the first, or in the question."
+                        .into(),
+                );
+            }
             _ => {
                 let line = line.strip_prefix('\\').filter(|rest| rest.starts_with(SPECIAL)).unwrap_or(line);
                 self.prose().extend([line, "\n"]);
@@ -101,12 +114,12 @@ impl Reader {
 
     fn question(&mut self, command: &str) -> Result<&mut Question, String> {
         let question = self.page(command)?.question.as_mut();
-        question.ok_or_else(|| format!("@{command} must follow @choice, @number, @guess or @prior."))
+        question.ok_or_else(|| format!("@{command} must follow @choice, @number, @guess, @prior or @text."))
     }
 
     fn ask(&mut self, kind: Kind, rest: &str) -> Result<(), String> {
         if self.page(kind.name())?.question.is_some() {
-            return Err("A page has one question.".into());
+            return Err("A page has one question. Put @part before each further one.".into());
         }
         let by_place = released::question_id(self.lesson.questions().count());
         let (id, words) = self.identified(kind.name(), rest, by_place)?;
@@ -124,7 +137,50 @@ impl Reader {
         self.question(command)?.add_option(id, words, command == "right")
     }
 
+    fn of_homework(&mut self, command: &str, rest: &str) -> Result<(), String> {
+        parts::need_rest().map_err(|_| parts::LACKING)?;
+        match command {
+            "homework" => {
+                let named = Edition::OF_HOMEWORK.into_iter().find(|&(_, name)| name == rest);
+                self.lesson.edition = named.ok_or("Write @homework on a line of its own.")?.0;
+            }
+            "vary" => Varying::add(&mut self.lesson.varying, rest)?,
+            "marked" => self.lesson.marks.add(rest)?,
+            "use" => {
+                let (key, value) =
+                    rest.split_once('=').ok_or("Write @use, and a key of the figure as in trials=[[n]].")?;
+                self.page(command)?.set_use(&one_line(key)?, value)?;
+            }
+            "part" => {
+                self.end_prose()?;
+                self.is_in_feedback = false;
+                self.lesson.add_part(self.lesson.pages.len().saturating_sub(1))?;
+                self.lesson.check_size()?;
+            }
+            "text" => self.ask(Kind::Text, rest)?,
+            "open" => self.question(command)?.has_calculator = true,
+            "formula" => {
+                self.question(command)?.target = Target::Formula;
+                self.question(command)?.set_formula(rest)?;
+            }
+            "points" => self.question(command)?.set_points(rest)?,
+            "mistake" => self.question(command)?.add_mistake(rest)?,
+            _ => {
+                let option =
+                    self.question(command)?.options.last_mut().ok_or("@because must follow @right or @wrong.")?;
+                option.feedback = one_paragraph(rest)?;
+            }
+        }
+        Ok(())
+    }
+
     fn command(&mut self, command: &str, rest: &str) -> Result<(), String> {
+        if ["figure", "controls", "use"].contains(&command) && self.page(command)?.is_part {
+            return Err(format!("The parts of a question share one figure. Put @{command} before the first."));
+        }
+        if OF_HOMEWORK.contains(&command) {
+            return self.of_homework(command, rest);
+        }
         if let Some(kind) = Kind::named(command) {
             return self.ask(kind, rest);
         }
@@ -157,9 +213,10 @@ impl Reader {
             }
             _ => {
                 let quoted = write::quoted(&format!("@{command}"));
-                return Err(match misspelt(command, &COMMANDS) {
+                let all = [&COMMANDS[..], &OF_HOMEWORK].concat();
+                return Err(match misspelt(command, &all) {
                     Some(meant) => format!("{quoted} is not a command. Did you mean @{meant}?"),
-                    None => format!("{quoted} is not a command. The commands are @{}.", COMMANDS.join(", @")),
+                    None => format!("{quoted} is not a command. The commands are @{}.", all.join(", @")),
                 });
             }
         }
@@ -194,14 +251,26 @@ fn question_text(question: &Question) -> String {
     for option in &question.options {
         let verdict = if option.is_right { "right" } else { "wrong" };
         text += &command(&format!("@{verdict} [{}]", option.id), &option.text);
+        text.extend((!option.feedback.is_empty()).then(|| command("@because", &option.feedback)));
     }
     if question.shows_figure {
         text += "@show\n";
     }
-    if question.kind == Kind::Number || question.target != Target::default() {
+    if question.has_calculator {
+        text += "@open\n";
+    }
+    let has_formula = question.target == Target::Formula || !question.formula.is_empty();
+    if has_formula {
+        text += &command("@formula", &question.formula);
+    }
+    if question.target != Target::Formula
+        && (question.kind == Kind::Number || question.target != Target::default() || has_formula)
+    {
         text += &command("@answer", question.target.name());
     }
-    text.extend(question.tolerance.map(|amount| command("@within", &amount.text())));
+    text.extend(question.tolerance_text().map(|tolerance| command("@within", &tolerance)));
+    text.extend(question.points.map(|points| command("@points", &write::exact(points))));
+    text.extend(question.mistakes.iter().map(|mistake| command("@mistake", &mistake.text())));
     text.extend((!question.feedback.is_empty()).then(|| format!("@feedback\n{}", escaped(&question.feedback))));
     text
 }
@@ -241,8 +310,12 @@ impl Lesson {
         text += &command("#", &self.title);
         text += &escaped(&self.summary);
         text.extend(self.learnt.lines().map(|point| command("@learnt", point)));
+        let edition = Edition::OF_HOMEWORK.into_iter().find(|&(edition, _)| edition == self.edition);
+        text.extend(edition.map(|(_, name)| command("@homework", name)));
+        text.extend(self.varying.iter().map(|varying| command("@vary", &varying.text)));
+        text.extend(self.marks.lines().iter().map(|mark| command("@marked", mark)));
 
-        let pairs = || self.pages.iter().flat_map(|page| page.figure.pairs());
+        let pairs = || self.pages.iter().filter(|page| !page.is_part).flat_map(|page| page.figure.pairs());
         let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
         for (_, value) in pairs().filter(|(_, value)| value.len() >= LEAST_SHARED) {
             *uses.entry(value).or_default() += 1;
@@ -256,9 +329,15 @@ impl Lesson {
             }
         }
         for page in &self.pages {
+            if page.is_part {
+                text += "@part\n";
+                text.extend(page.question.as_ref().map(question_text));
+                continue;
+            }
             text += &format!("\n{}{}", command("##", &page.heading), escaped(&page.text));
             let figure = page.figure.text_with(&names);
             text.extend((!figure.is_empty()).then(|| command("@figure", &figure)));
+            text.extend(page.uses.iter().map(|(key, value)| command("@use", &format!("{key}={value}"))));
             text.extend((!page.controls.is_empty()).then(|| command("@controls", &page.controls.join(", "))));
             text.extend(page.question.as_ref().map(question_text));
         }

@@ -134,7 +134,6 @@ fn carried_columns(before: &Scenario, after: &Scenario) -> Option<Frame> {
 }
 
 fn statements_of(scenario: &Scenario) -> Result<Statements> {
-    parts::need_rest()?;
     let statements = scenario.definition.statements(scenario, &*scenario.model, &scenario.in_slots);
     let statements = statements.filter(|_| scenario.can_be_rewritten());
     statements.ok_or_else(|| custom::CODE.error("This model cannot be written as text."))
@@ -150,6 +149,7 @@ fn as_own_text(before: &Scenario, mut edits: Vec<Edit>) -> Result<Scenario> {
 
 /// The same model as a text of the user's own.
 pub(super) fn rewritten(before: &Scenario) -> Result<Scenario> {
+    parts::need_rest()?;
     let mut edits = statements_of(before)?.edits(before.focus);
     edits.extend(keys::NAMING.iter().chain(keys::OF_THE_QUANTITY).map(|&key| before.copying(key)));
     as_own_text(before, edits)
@@ -157,6 +157,7 @@ pub(super) fn rewritten(before: &Scenario) -> Result<Scenario> {
 
 /// The same data under Rouder and others' (2009) test, as a text of the user's own.
 pub(super) fn as_t_test(before: &Scenario) -> Result<Scenario> {
+    parts::need_rest()?;
     let test = before.definition.t_test.ok_or_else(|| custom::CODE.error("This model has no t test."))?;
     let null = if before.quantity().key == test.tested { before.number(&keys::NULL) } else { 0.0 };
     let mut edits = test.of(statements_of(before)?, null).edits(0);

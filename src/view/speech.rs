@@ -120,6 +120,7 @@ pub fn question(scenario: &Scenario) -> String {
     let it = noun(scenario.quantity());
     let is_nominal = scenario.quantity().is_nominal;
     match scenario.mode() {
+        _ if !scenario.is_ready() => "The model is not ready yet".into(),
         Mode::Future | Mode::Check if is_nominal => "What will we see next?".into(),
         Mode::Steps if is_nominal => "How does each new clue move our belief?".into(),
         _ if is_nominal => "Which one is it?".into(),

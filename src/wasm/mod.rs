@@ -1,6 +1,7 @@
 //! The boundary with JavaScript, and the only code that knows of the browser.
 
 mod canvas;
+mod course_site;
 mod engine;
 mod fields;
 #[cfg(feature = "rest")]

@@ -92,6 +92,16 @@ impl Lens {
         self.core.class_csv()
     }
 
+    #[wasm_bindgen(js_name = gradebookCsv)]
+    pub fn gradebook_csv(&self) -> String {
+        self.core.gradebook_csv()
+    }
+
+    #[wasm_bindgen(js_name = markedHomework)]
+    pub fn marked_homework(&self) -> String {
+        self.core.marked_homework()
+    }
+
     pub fn csv(&self) -> String {
         self.core.exports().map(|exports| exports.csv.clone()).unwrap_or_default()
     }

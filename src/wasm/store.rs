@@ -1,6 +1,8 @@
 //! The browser's storage. A sandboxed frame has none, and any may be full.
 
+use super::course_site;
 use crate::app::{Risk, Shelf, Store};
+use crate::parts;
 use js_sys::Reflect;
 use wasm_bindgen::JsValue;
 use web_sys::Storage;
@@ -33,10 +35,22 @@ impl Store for BrowserStore {
     }
 
     fn get(&self, shelf: Shelf, key: &str) -> Option<String> {
+        if parts::HAS_REST && shelf == Shelf::CourseSite {
+            return course_site::call("LMSGetValue", &[key]).filter(|text| !text.is_empty());
+        }
         storage(shelf)?.get_item(&format!("bayes-lens {key}")).ok()?
     }
 
+    fn commit(&self) {
+        if parts::HAS_REST {
+            course_site::call("LMSCommit", &[""]);
+        }
+    }
+
     fn set(&self, shelf: Shelf, key: &str, text: &str) -> bool {
+        if parts::HAS_REST && shelf == Shelf::CourseSite {
+            return course_site::call("LMSSetValue", &[key, text]).is_some_and(|result| result == "true");
+        }
         let key = format!("bayes-lens {key}");
         storage(shelf)
             .is_some_and(|it| if text.is_empty() { it.remove_item(&key) } else { it.set_item(&key, text) }.is_ok())

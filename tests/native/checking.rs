@@ -148,7 +148,7 @@ fn a_regression_with_no_predictor_is_a_mean() {
     let scenario = format!("model=linear-regression&response=y&predictors=1&column.x=1,2,3,4&column.y=2,4,6,8&{flat}");
     assert!((bayes_lens::summary(&scenario).unwrap().equal_tailed.high - 9.108_521).abs() < 1e-3);
     for view in ["update", "predict", "predict&predict=check", "learn", "compare&compare=models", "compute"] {
-        for model in ["linear", "poisson"] {
+        for model in ["linear", "poisson", "ordinal", "categorical"] {
             let data = "response=y&predictors=1&column.x=1,2,3,4&column.y=2,4,6,8";
             let lens = crate::common::lens(&format!("model={model}-regression&{data}&view={view}"));
             assert_eq!(lens.figure().failure, None, "{model} {view}");

@@ -4,6 +4,8 @@
 
 mod drafts;
 mod formulas;
+mod gradebooks;
+mod homework;
 mod mending;
 mod taking;
 

@@ -68,6 +68,7 @@ export class Session {
     this.#settledLink = scenario;
     this.lens = this.#newLens(scenario);
     this.#settledLink = this.lens.link();
+    this.#readOn();
     this.#repeatIfLacking(() => this.open(scenario));
   }
 
@@ -164,6 +165,7 @@ export class Session {
     else this.lens.open(scenario);
     this.crashed = this.#touched = false;
     this.#expectMore();
+    this.#readOn();
     this.#repeatIfLacking(() => this.open(scenario));
   }
 
@@ -296,7 +298,7 @@ export class Session {
     });
   }
 
-  /** A long table is read in slices, with frames between them. */
+  /** A long table is read and a class is marked in slices, with frames between them. */
   #readOn(): void {
     if (this.#reader || !this.lens.readOn()) return;
     this.#reader = window.setTimeout(() => {

@@ -9,13 +9,22 @@ import { typing } from "./typing";
 
 export function ModelEditor({ field, widget, session }: WidgetProps<"text">): JSX.Element {
   const box = useRef<HTMLTextAreaElement>(null);
-  const [completions, setCompletions] = useState<Completion[]>([]);
-  const [hasTyped, setHasTyped] = useState(false);
+  // Typing must not render this before the next frame brings its text, or the old text would be put back.
+  const typed = useRef<{ completions: Completion[] } | null>(null);
+  const [, renderAgain] = useState({});
+  const completions = typed.current?.completions ?? [];
+  const hasTyped = typed.current !== null;
   const writing = useMemo(() => session.lens.writing(), [widget.text, field.report, session.lens]);
   const attributes = typing({ field, widget, session });
   // A text that was refused, as for its length, is not the model's.
   const isCurrent = writing.stretches.map(({ text }) => text).join("") === widget.text;
   const stretches = isCurrent ? writing.stretches : [{ text: widget.text, isFaulty: false }];
+
+  function dismiss(): void {
+    if (completions.length === 0) return;
+    typed.current = { completions: [] };
+    renderAgain({});
+  }
 
   function complete({ typed, text }: Completion): void {
     const own = box.current;
@@ -25,18 +34,18 @@ export function ModelEditor({ field, widget, session }: WidgetProps<"text">): JS
   }
 
   function onKeyDown(event: TargetedKeyboardEvent<HTMLTextAreaElement>): void {
-    const [first] = completions;
+    const [first] = typed.current?.completions ?? [];
     if (first && event.key === "Tab" && !event.shiftKey) {
       event.preventDefault();
       complete(first);
     } else if (/^(Arrow|Escape|Home|End|Page)/.test(event.key)) {
-      setCompletions([]);
+      dismiss();
     }
   }
 
   return (
-    <div class="writing">
-      <div class="box">
+    <div class="model-editor">
+      <div class="layers">
         <pre aria-hidden="true">
           {stretches.map(({ text, isFaulty }) => (isFaulty ? <mark>{text}</mark> : text))}
           {"\n"}
@@ -47,12 +56,11 @@ export function ModelEditor({ field, widget, session }: WidgetProps<"text">): JS
           rows={3}
           autocapitalize="off"
           onKeyDown={onKeyDown}
-          onPointerDown={() => setCompletions([])}
+          onPointerDown={dismiss}
           onInput={(event) => {
             const { value, selectionStart } = event.currentTarget;
             attributes.onInput(event);
-            setHasTyped(true);
-            setCompletions(session.lens.completions(value.slice(0, selectionStart)));
+            typed.current = { completions: session.lens.completions(value.slice(0, selectionStart)) };
           }}
         />
       </div>

@@ -6,11 +6,13 @@ import { useRef } from "preact/hooks";
 import { Controls } from "../lens/controls";
 import { Scrolling } from "../lens/notes";
 import type { Shown } from "../lens/shown";
-import { download, loadFile } from "../share/files";
+import { download } from "../share/files";
 import { Confirm } from "../widget/confirm";
+import { FileButton, GivingBack, Gradebook } from "./marking";
 
 /** A form's export holds names, so pasted text is taken at once and never shown. */
-function Intake({ session }: Shown): JSX.Element {
+function Intake(shown: Shown): JSX.Element {
+  const { session } = shown;
   const box = useRef<HTMLTextAreaElement>(null);
   function add(text = box.current?.value ?? ""): void {
     session.choose("class.add", text);
@@ -30,19 +32,7 @@ function Intake({ session }: Shown): JSX.Element {
         }}
       />
       <div class="commit">
-        <div class="control file">
-          <label>
-            Choose or drop the form’s export
-            <input
-              type="file"
-              class="unseen"
-              onChange={({ currentTarget }) => {
-                loadFile(session, currentTarget.files?.[0]);
-                currentTarget.value = "";
-              }}
-            />
-          </label>
-        </div>
+        <FileButton {...shown} label="Choose or drop the form’s export" />
         <button type="button" onClick={() => add()}>
           Add codes
         </button>
@@ -59,6 +49,7 @@ export function Classroom({
   const { session } = shown;
   const [questions, roster] = room.tables;
   const isOwn = !isPresenting && !room.isSample;
+  const hasMarks = isOwn && !room.isEmpty && !room.progress;
   return (
     <>
       {room.isSample ? (
@@ -68,8 +59,9 @@ export function Classroom({
         </p>
       ) : (
         <p>
-          {room.isEmpty ? "Each student gets a code at the end of the lesson." : `${room.size} so far.`} Use this for
-          practice and participation, since a student can forge a code. The codes stay in this tab.
+          {room.isEmpty ? "Each student gets a code at the end of the lesson." : `${room.size} so far.`}{" "}
+          {!room.isHomework && "Use this for practice and participation, since a student can forge a code. "}The codes
+          stay in this tab.
         </p>
       )}
       {isOwn && <Intake {...shown} />}
@@ -80,10 +72,10 @@ export function Classroom({
       </div>
       {questions && <Scrolling table={questions} />}
       {room.unmarked && <p class="warning">{room.unmarked}</p>}
-      {!room.isEmpty && isOwn && (
+      {hasMarks && (
         <div class="commit">
           <button type="button" onClick={() => download("class.csv", session.lens.classCsv())}>
-            Save CSV for the gradebook
+            Save every answer as CSV
           </button>
           <Confirm
             label="Clear"
@@ -92,6 +84,8 @@ export function Classroom({
           />
         </div>
       )}
+      {(hasMarks || room.gradebook) && <Gradebook {...shown} gradebook={room.gradebook} />}
+      {hasMarks && room.isHomework && <GivingBack {...shown} />}
       <Controls fields={room.fields} session={session} />
       {roster && <Scrolling table={roster} />}
     </>

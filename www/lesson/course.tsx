@@ -10,6 +10,8 @@ import { Stage } from "../lens/stage";
 import { Undo } from "../lens/undo";
 import { dropTarget } from "../share/files";
 import { Classroom } from "./classroom";
+import { SignIn, Whose } from "./homework";
+import { ByHand } from "./marking";
 import { Pager } from "./pager";
 import { markup } from "./prose";
 import { Ending, Question } from "./question";
@@ -25,8 +27,8 @@ interface Props extends Shown {
 
 export function Course({ course, isPresenting, children, onward, ...shown }: Props): JSX.Element {
   const { session, page, isPage } = shown;
-  const { question, ending, class: room } = course;
-  const place = `${course.title} ${course.at} ${!room}`;
+  const { question, ending, homework, class: room } = course;
+  const place = `${course.title} ${course.at} ${!room} ${!homework?.asking}`;
   const [heading, last] = [useRef<HTMLHeadingElement>(null), useRef(place)];
   useLayoutEffect(() => {
     const root = heading.current?.getRootNode() as ShadowRoot | undefined;
@@ -51,6 +53,7 @@ export function Course({ course, isPresenting, children, onward, ...shown }: Pro
       <div class={course.hasFigure ? "leaf" : "leaf bare"} tabindex={-1}>
         <div class="column" tabindex={0}>
           <div class="telling">
+            {homework && <Whose {...shown} homework={homework} />}
             <h2 ref={heading} tabindex={-1}>
               {course.heading}
             </h2>
@@ -63,8 +66,12 @@ export function Course({ course, isPresenting, children, onward, ...shown }: Pro
             {room && question && <p>{markup(question.prompt)}</p>}
           </div>
           <div class="task" key={place}>
-            {room && course.hasFigure && <Controls fields={room.fields} session={session} />}
-            {room && !course.hasFigure && <Classroom {...shown} room={room} isPresenting={isPresenting} />}
+            {homework?.asking && <SignIn {...shown} homework={homework} />}
+            {room?.progress && <p>{room.progress}</p>}
+            {room && question && <Controls fields={room.fields} session={session} />}
+            {room?.byHand && <ByHand {...shown} marking={room.byHand} />}
+            {room && question && !course.hasFigure && !room.byHand && <Sentence {...shown} />}
+            {room && !question && <Classroom {...shown} room={room} isPresenting={isPresenting} />}
             {!room &&
               (question ? (
                 <Question {...shown} question={question} />
@@ -88,7 +95,7 @@ export function Course({ course, isPresenting, children, onward, ...shown }: Pro
           </div>
         )}
       </div>
-      <Pager {...shown} course={course} />
+      {!homework?.asking && <Pager {...shown} course={course} />}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import type { Desk, Field } from "core";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Controls } from "../lens/controls";
+import { Scrolling } from "../lens/notes";
 import { Picture } from "../lens/picture";
 import type { Session } from "../lens/session";
 import type { Shown } from "../lens/shown";
@@ -40,7 +41,7 @@ function Opening({ session, earlier }: Shown & Pick<Desk, "earlier">): JSX.Eleme
       <div class="stack">
         <div class="control file">
           <label>
-            Choose a lesson’s text file
+            Choose a lesson’s text or HTML file
             <input
               type="file"
               class="unseen"
@@ -81,6 +82,9 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
   const fields = (group: Field["group"]): JSX.Element => (
     <Controls fields={desk.fields.filter((field) => field.group === group)} session={session} />
   );
+  const [variesAtFirst] = useState(() =>
+    desk.fields.some(({ id, widget }) => id === "editor.varying" && "text" in widget && widget.text),
+  );
   const writing = useRef<HTMLDivElement>(null);
   // A new option is ready to be typed in.
   useLayoutEffect(() => {
@@ -105,7 +109,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
                   aria-current={index === selected}
                   onClick={() => session.choose("editor.select", `${index}`)}
                 >
-                  {index + 1}. {heading}
+                  {heading}
                 </button>
               </li>
             ))}
@@ -139,6 +143,15 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
               {fields("words")}
               {desk.prose.length > 0 && <div class="proof">{markup(desk.prose)}</div>}
               {fields("ask")}
+              {desk.canAddPart && (
+                <>
+                  <details>
+                    <summary>Points and known mistakes</summary>
+                    {fields("terms")}
+                  </details>
+                  <div class="control buttons">{button(session, "part", "Add a part")}</div>
+                </>
+              )}
             </div>
             <div>
               {picture && <Picture core={session.core} scenario={picture} dark={screen.dark} />}
@@ -146,6 +159,11 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
                 {button(session, "borrow", picture ? "Change the figure" : "Add a figure")}
                 {picture && button(session, "unfigure", "No figure")}
               </div>
+              <details open={variesAtFirst}>
+                <summary>Each student’s own numbers</summary>
+                {fields("values")}
+              </details>
+              {desk.variants && <Scrolling table={desk.variants} />}
               {picture && (
                 <div>
                   <h3>Controls that students get</h3>

@@ -11,7 +11,7 @@ import { Confirm } from "../widget/confirm";
 import { markup } from "./prose";
 
 export function Question({ question, session, page }: Shown & { question: QuestionPage }): JSX.Element {
-  const { prompt, options, entry, hint, error, outcome } = question;
+  const { prompt, worth, options, entry, takesWords, hint, error, outcome } = question;
   const [verdict, wasOpen] = [useRef<HTMLDivElement>(null), useRef(false)];
   useLayoutEffect(() => {
     if (wasOpen.current) {
@@ -24,12 +24,23 @@ export function Question({ question, session, page }: Shown & { question: Questi
   }, [!outcome]);
   const commit = (): void => session.choose("lesson.commit", "");
   const controls = <Controls fields={page.controls} session={session} />;
+  const field = {
+    "aria-labelledby": "prompt",
+    "aria-invalid": !!error,
+    value: entry?.[0],
+    placeholder: entry?.[1],
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
+      session.edit((lens) => lens.input("lesson.entry", currentTarget.value)),
+  };
 
   // Not a form, which a sandboxed frame cannot submit.
   return (
     <>
       <section class="question" aria-labelledby="prompt">
-        <p id="prompt">{markup(prompt)}</p>
+        <p id="prompt">
+          {markup(prompt)}
+          {worth && <small class="worth"> ({worth})</small>}
+        </p>
         {!outcome && controls}
         {hint && <p class="note">{hint}</p>}
         <div role="radiogroup" aria-labelledby="prompt" hidden={options.length === 0}>
@@ -60,21 +71,20 @@ export function Question({ question, session, page }: Shown & { question: Questi
               {outcome.details}
             </p>
             {markup(outcome.feedback, session)}
-            <button type="button" onClick={() => session.choose("lesson.again", "")}>
-              Answer again
-            </button>
+            {outcome.again && (
+              <button type="button" onClick={() => session.choose("lesson.again", "")}>
+                {outcome.again}
+              </button>
+            )}
           </div>
         ) : (
           <div class="commit">
-            {entry && (
+            {entry && takesWords && <textarea rows={4} {...field} />}
+            {entry && !takesWords && (
               <input
                 type="text"
-                aria-labelledby="prompt"
-                aria-invalid={!!error}
                 autocomplete="off"
-                value={entry[0]}
-                placeholder={entry[1]}
-                onInput={({ currentTarget }) => session.edit((lens) => lens.input("lesson.entry", currentTarget.value))}
+                {...field}
                 onKeyDown={(event) => event.key === "Enter" && commit()}
               />
             )}
@@ -102,7 +112,7 @@ interface EndingProps extends Shown {
 
 export function Ending({ ending, onward, ...shown }: EndingProps): JSX.Element {
   const { session, page } = shown;
-  const { learnt, next, sentence, answers, name, code } = ending;
+  const { learnt, next, sentence, answers, name, code, aboutCode, canHandIn, canRestart } = ending;
   return (
     <>
       {learnt.length > 0 && (
@@ -121,20 +131,29 @@ export function Ending({ ending, onward, ...shown }: EndingProps): JSX.Element {
         {onward}
       </div>
       <p>{sentence}</p>
+      {canHandIn && (
+        <Confirm
+          label="Hand in"
+          yes="Hand in now"
+          warning="After this, you cannot change your answers."
+          act={() => session.choose("lesson.hand-in", "")}
+        />
+      )}
+      {page.course?.homework?.error && <p class="refused">{page.course.homework.error}</p>}
       {code && (
         <section class="question" aria-label="Your code">
-          <p>If your teacher asked for your answers, paste this code into the course’s form or chat.</p>
-          <Controls fields={[name]} session={session} />
+          <p>{aboutCode[0]}</p>
+          {name && <Controls fields={[name]} session={session} />}
           <div class="stack">
             <textarea readOnly rows={3} value={code} aria-label="Your code" />
             <Copy text={code} label="Copy code" />
           </div>
           {page.course?.risk && <p class="warning">{page.course.risk}</p>}
-          <p class="note">It holds your first and latest answers, and the name. Nothing is sent from this page.</p>
+          <p class="note">{aboutCode[1]}</p>
         </section>
       )}
       {answers && <Scrolling table={answers} />}
-      {answers && (
+      {canRestart && (
         <Confirm
           label="Start again"
           warning="This erases these answers from this browser."

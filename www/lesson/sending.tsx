@@ -5,7 +5,7 @@ import { useMemo, useState } from "preact/hooks";
 import { linkTo } from "../address";
 import { scriptAddress } from "../engine/core";
 import type { Shown } from "../lens/shown";
-import { savePage } from "../share/files";
+import { savePackage, savePage } from "../share/files";
 import { Copy, Qr, Warning } from "../share/share";
 
 /** For a class to open the lesson from their seats. */
@@ -25,6 +25,7 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
   const share = useMemo(() => session.lens.shareLesson(linkTo("", home), scriptAddress()), [session, home, page.place]);
   if (!share) return null;
   const [name, snippet] = share.snippets[chosen] ?? ["", ""];
+  const { withKey, package: forSite } = share;
   const leaving =
     (id: string, input: string) =>
     ({ currentTarget }: TargetedMouseEvent<HTMLButtonElement>) => {
@@ -36,7 +37,7 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
       {home && <Warning link={share.link} />}
       <div class="beside">
         <div class="stack">
-          <h3>The whole lesson</h3>
+          <h3>{withKey ? "For students, with no key" : "The whole lesson"}</h3>
           {home && (
             <div class="row">
               <input type="text" readOnly value={share.link} aria-label="Link" />
@@ -54,22 +55,47 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
               </button>
             )}
           </div>
-          <h3>For the teacher</h3>
-          <div class="control buttons">
-            <button type="button" onClick={leaving("lesson.collect", page.course?.class ? "no" : "yes")}>
-              {page.course?.class ? "Back to the lesson" : "Collect answers"}
-            </button>
-            {share.canCopy && isPage && !page.course?.isPreview && (
-              <>
-                <button type="button" onClick={leaving("editor.mend", "")}>
-                  Mend this lesson
+          {withKey && (
+            <p class="note">
+              This holds no right option, answer or feedback, and each ID gets its own numbers. It cannot stop a student
+              from getting help, from using the full page to work an answer out, or from giving another’s ID.
+            </p>
+          )}
+          {forSite && (
+            <>
+              <h3>{withKey ? "For you alone, with the key" : "For the teacher"}</h3>
+              {withKey && <p class="note">Keep your copy, since only it can mark the codes.</p>}
+              <div class="control buttons">
+                <button type="button" onClick={leaving("lesson.collect", page.course?.class ? "no" : "yes")}>
+                  {page.course?.class ? "Back to the lesson" : "Collect answers"}
                 </button>
-                <button type="button" onClick={leaving("editor.copy", "")}>
-                  Start a new one from it
-                </button>
-              </>
-            )}
-          </div>
+                {withKey && (
+                  <button type="button" onClick={() => savePage("homework-with-key.html", session, withKey)}>
+                    Save your copy
+                  </button>
+                )}
+                {share.canCopy && isPage && !page.course?.isPreview && (
+                  <>
+                    <button type="button" onClick={leaving("editor.mend", "")}>
+                      Mend this lesson
+                    </button>
+                    <button type="button" onClick={leaving("editor.copy", "")}>
+                      Start a new one from it
+                    </button>
+                  </>
+                )}
+              </div>
+              <details>
+                <summary>For a course site, with no codes</summary>
+                <div class="stack">
+                  <p class="note">{forSite.note}</p>
+                  <button type="button" onClick={() => savePackage(session, forSite)}>
+                    Save a SCORM 1.2 package
+                  </button>
+                </div>
+              </details>
+            </>
+          )}
         </div>
         {home && share.qr && <Qr code={share.qr} />}
       </div>

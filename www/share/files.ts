@@ -1,6 +1,6 @@
 // Files in and out.
 
-import type { Arrival } from "core";
+import type { Arrival, Package } from "core";
 import type { TargetedDragEvent } from "preact";
 import { ownScript, readers } from "../engine/core";
 import type { Session } from "../lens/session";
@@ -31,6 +31,16 @@ function standInFor(scenario: string, session: Session, summariesOnly: boolean):
 
 export function savePage(name: string, session: Session, scenario: string, standIn = ""): void {
   session.withPart(ownScript, (script) => download(name, session.core.api.pageFile(scenario, standIn, script)));
+}
+
+export function savePackage(session: Session, { scenario, manifest }: Package): void {
+  session.withPart(
+    () => Promise.all([ownScript(), readers()]),
+    ([script, { zipped }]) => {
+      const page = session.core.api.pageFile(scenario, "", script);
+      download("lesson-scorm.zip", zipped({ "imsmanifest.xml": manifest, "index.html": page }));
+    },
+  );
 }
 
 export function download(name: string, content: Blob | string): void {
@@ -75,7 +85,7 @@ function take(session: Session, arrival: Arrival): void {
   const text = typeof arrival === "string" ? null : arrival.sources.map((source) => source.text).join("\n");
   if (session.lens.page(false).course?.class)
     session.choose(text === null ? "class.unreadable" : "class.add", text ?? "");
-  else if (text?.trimStart().startsWith("@lesson")) session.choose("editor.import", text);
+  else if (text && /^\s*(@lesson|<!doctype html>.*<bayes-lens )/s.test(text)) session.choose("editor.import", text);
   else session.act((lens) => lens.load(arrival, true));
 }
 

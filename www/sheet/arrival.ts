@@ -2,6 +2,7 @@
 
 import { analyse } from "chardet";
 import type { Arrival, Source } from "core";
+import { strToU8, zipSync } from "fflate";
 import Papa from "papaparse";
 import { openWorkbook } from "./workbook-thread";
 
@@ -46,4 +47,10 @@ export async function fromFile(file: File): Promise<Arrival> {
   } catch {
     return "unreadable";
   }
+}
+
+/** A zip of text files, by their names. */
+export function zipped(files: Record<string, string>): Blob {
+  const entries = Object.entries(files).map(([name, text]) => [name, strToU8(text)]);
+  return new Blob([zipSync(Object.fromEntries(entries)).slice()]);
 }

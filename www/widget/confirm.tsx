@@ -1,8 +1,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
+interface Props {
+  label: string;
+  warning: string;
+  yes?: string;
+  act(): void;
+}
+
 /** A button for what cannot be undone, which asks first. */
-export function Confirm({ label, warning, act }: { label: string; warning: string; act(): void }): JSX.Element {
+export function Confirm({ label, warning, yes = "Erase", act }: Props): JSX.Element {
   const [isAsking, ask] = useState(false);
   return (
     <div class="confirm">
@@ -12,7 +19,7 @@ export function Confirm({ label, warning, act }: { label: string; warning: strin
       {isAsking && <p role="alert">{warning}</p>}
       {isAsking && (
         <button type="button" class="primary" onClick={act}>
-          Erase
+          {yes}
         </button>
       )}
     </div>

@@ -1,14 +1,16 @@
 //! A lesson being taken: its page, the student's answers, and what the figure may show.
 
 use super::collection::Collection;
+use super::course_site::{self, Attempt};
 use super::editor::can_be_offered;
+use super::homework::Stance;
 use crate::app::history::History;
 use crate::app::store::{Shelf, Store};
 use crate::app::{Lens, welcome};
 use crate::controls::{Control, Group, PLAYER};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::figure::{Axis, Figure, Role, Scale};
-use crate::lesson::{self, Address, Answer, Kind, Lesson, Question, Record, Response, Solutions, belongs};
+use crate::lesson::{self, Address, Answer, Edition, Kind, Lesson, Question, Record, Response, Solutions, belongs};
 use crate::parts;
 use crate::prior::Prior;
 use crate::scenario::{Action, Mode, Scenario, keys};
@@ -19,10 +21,16 @@ use std::rc::Rc;
 const MOST_PRESSES: f64 = 10.0;
 /// Any page past the last one stands for the end.
 const END: usize = usize::MAX;
-const MOST_IN_ENTRY: usize = 100;
+const MOST_IN_ENTRY: usize = 5000;
 
 pub struct Course {
+    pub written: Rc<Lesson>,
+    /// The same with this student's own numbers.
     pub lesson: Rc<Lesson>,
+    /// While a homework waits for an ID, no page shows.
+    pub is_asking_id: bool,
+    /// `None` outside a course site.
+    pub attempt: Option<Attempt>,
     pub address: Address,
     /// One past the last page is the end, which has the code, or the class.
     pub at: usize,
@@ -46,7 +54,7 @@ pub struct Course {
 
 impl Course {
     pub fn page(&self) -> Option<&lesson::Page> {
-        self.lesson.pages.get(self.at)
+        self.lesson.pages.get(self.at).filter(|_| !self.is_asking_id)
     }
 
     pub fn question(&self) -> Option<&Question> {
@@ -59,6 +67,11 @@ impl Course {
 
     pub fn open_question(&self) -> Option<&Question> {
         if self.given.is_none() { self.question() } else { None }
+    }
+
+    /// The question whose answer the figure must not give away.
+    fn guarded_question(&self) -> Option<&Question> {
+        if self.stance() == Stance::Withholding { self.question() } else { self.open_question() }
     }
 
     /// To this page's question as it stands.
@@ -84,7 +97,7 @@ impl Course {
 
     pub fn neighbour(&self, forward: bool) -> Option<usize> {
         let stops = self.stops();
-        let place = stops.iter().position(|&stop| stop == self.at)?;
+        let place = stops.iter().position(|&stop| stop == self.at && !self.is_asking_id)?;
         stops.get(if forward { place + 1 } else { place.checked_sub(1)? }).copied()
     }
 
@@ -97,38 +110,59 @@ impl Course {
         let Some(page) = self.page() else { return false };
         let id = &control.id;
         let is_chosen = page.offers(control) && can_be_offered(control);
-        match self.open_question() {
+        match self.guarded_question() {
+            Some(question) if question.is_explored() => is_chosen,
+            Some(_) if self.given.is_some() => false,
             Some(Question { kind: Kind::Guess, .. }) => id.starts_with("guess.") || id == "sketch",
             Some(Question { kind: Kind::Prior, .. }) => {
                 control.group == Group::Prior && (is_chosen || id.starts_with("prior."))
             }
-            Some(Question { kind: Kind::Choice, shows_figure: true, .. }) | None => is_chosen,
+            None => is_chosen,
             Some(_) => false,
         }
     }
 
-    /// Where the answers are kept, and then where the first release kept them.
+    fn shelf(&self) -> Shelf {
+        if self.attempt.is_some() { Shelf::CourseSite } else { Shelf::Browser }
+    }
+
+    /// Where the answers are kept, and then where the first release kept them. Each ID's homework is kept apart.
     fn keys(&self) -> Vec<String> {
-        let released = self.lesson.released.iter().map(|released| format!("answers {:08x}", released.fingerprint));
-        [format!("answers {}", self.lesson.id)].into_iter().chain(released).collect()
+        let lesson = &self.written;
+        if self.attempt.is_some() {
+            return vec![course_site::ANSWERS.into()];
+        } else if lesson.edition.is_homework() {
+            let whose = if lesson.edition.is_original() { "tried" } else { "answers" };
+            return vec![format!("{whose} {} {}", lesson.id, self.record.variant(lesson))];
+        }
+        let released = lesson.released.iter().map(|released| format!("answers {:08x}", released.fingerprint));
+        [format!("answers {}", lesson.id)].into_iter().chain(released).collect()
     }
 
     /// Another tab may have answered meanwhile.
-    fn recall(&mut self, store: &dyn Store) {
+    pub(super) fn recall(&mut self, store: &dyn Store) {
         if !self.is_kept {
             return;
         }
-        let read = |key: &String| Record::decode(&store.get(Shelf::Browser, key)?, &self.lesson).ok();
+        let read = |key: &String| Record::decode(&store.get(self.shelf(), key)?, &self.lesson).ok();
         if let Some(record) = self.keys().iter().find_map(read) {
             self.name = record.name.clone();
             self.record = record;
         }
     }
 
-    fn amend(&mut self, store: &dyn Store, change: impl FnOnce(&mut Record)) {
+    pub(super) fn amend(&mut self, store: &dyn Store, change: impl FnOnce(&mut Record)) {
         self.recall(store);
         change(&mut self.record);
-        self.is_kept = store.set(Shelf::Browser, &self.keys()[0], &self.record.code());
+        self.is_kept = store.set(self.shelf(), &self.keys()[0], &self.record.code());
+        match self.attempt.map(|_| self.stance()) {
+            Some(Stance::Teaching) if parts::HAS_REST => {
+                self.report_score(store, self.record.answered(&self.lesson) == self.lesson.questions().count());
+            }
+            // A score that moved with each answer would tell which were right.
+            Some(_) => store.commit(),
+            None => {}
+        }
     }
 }
 
@@ -139,7 +173,7 @@ impl Lens {
 
     pub(in crate::app) fn enter_lesson(&mut self, text: &str) -> Result<()> {
         let address = Address::parse(text)?;
-        if address.is_collecting {
+        if address.is_collecting || address.is_packaged {
             parts::need_rest()?;
         }
         if self.course.as_ref().is_none_or(|course| course.address.lesson != address.lesson) {
@@ -152,7 +186,10 @@ impl Lens {
             self.leave_lesson();
             self.course = Some(Course {
                 record: Record::new(&lesson, (self.fresh_seed)()),
+                written: lesson.clone(),
                 lesson,
+                is_asking_id: false,
+                attempt: None,
                 address: address.clone(),
                 at: 0,
                 stated: Ok(None),
@@ -165,9 +202,16 @@ impl Lens {
                 collection: Collection::default(),
                 outside: std::mem::replace(&mut self.history, History::new(Scenario::default())),
             });
+            if let Some(course) = self.course.as_mut().filter(|_| parts::HAS_REST) {
+                course.identify(&*self.store);
+            }
         }
-        let page = address.page.unwrap_or(if address.is_collecting { END } else { 0 });
+        let mut page = address.page;
         if let Some(course) = &mut self.course {
+            if address.is_collecting && !course.written.edition.is_original() {
+                return Err(Error::new("collect", "Only the instructor’s copy of a homework can mark it."));
+            }
+            page = page.or(if address.is_collecting { Some(END) } else { course.page_left(&*self.store) });
             if course.address.is_sample != address.is_sample {
                 course.collection = Collection::default();
             }
@@ -177,7 +221,7 @@ impl Lens {
             draft.is_open = false;
         }
         self.editor.is_open = false;
-        self.go_to(page);
+        self.go_to(page.unwrap_or(0));
         Ok(())
     }
 
@@ -201,20 +245,29 @@ impl Lens {
         let Some(course) = &mut self.course else { return };
         course.recall(&*self.store);
         course.at = if course.stops().contains(&page) { page } else { course.lesson.pages.len() };
+        if parts::HAS_REST {
+            // In practice the numbers follow from the record, so that must outlast a reload from the start.
+            if course.written.varies() && !course.written.edition.is_homework() {
+                course.amend(&*self.store, |_| {});
+            }
+            course.vary();
+            course.note_page(&*self.store);
+        }
         course.stated = match course.page() {
             Some(page) if !course.address.is_collecting => page.scenario(),
             _ => Ok(None),
         };
         let latest = course.response().map(Response::latest);
         course.given = match (course.question(), latest) {
-            _ if self.is_presenting => None,
+            _ if self.is_presenting && course.stance() != Stance::Reviewing => None,
             (Some(question), Some(answer)) if *answer != Answer::Shown && question.takes(answer) => {
                 Some(answer.clone())
             }
+            (Some(_), _) if course.stance() == Stance::Reviewing => Some(Answer::Shown),
             _ => None,
         };
         course.refusal = None;
-        course.collection.hide_posterior();
+        course.collection.turn_page();
         self.reset_figure();
         if parts::HAS_REST {
             self.chart_class();
@@ -227,6 +280,9 @@ impl Lens {
         let Some(course) = &self.course else { return };
         let Ok(Some(stated)) = &course.stated else { return };
         self.history = History::new(match (course.question(), &course.given) {
+            (Some(question), Some(answer)) if course.stance() == Stance::Withholding => {
+                question.with_curve(question.asking(stated), answer)
+            }
             (Some(question), Some(answer)) => question.revealed(stated, answer),
             (Some(question), None) => question.asking(stated),
             (None, _) => stated.clone(),
@@ -235,13 +291,19 @@ impl Lens {
 
     /// Closes the question with an answer, or opens it again.
     fn set_given(&mut self, given: Option<Answer>) {
-        let Some(course) = &mut self.course else { return };
+        let Some(course) = self.course.as_mut().filter(|course| course.stance() != Stance::Reviewing) else { return };
         course.entries.remove(&course.at);
+        // Words are mended, and not written again.
+        if let (Some(Answer::Text(words)), None) = (&course.given, &given) {
+            course.entries.insert(course.at, words.clone());
+        }
         course.refusal = None;
         course.given = given;
         let (Some(question), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
         if !question.is_explored() {
             return self.reset_figure();
+        } else if course.stance() == Stance::Withholding {
+            return;
         }
         // The feedback speaks of what the student has made of the figure, so that stays.
         let stage = match course.given {
@@ -269,7 +331,7 @@ impl Lens {
         let (Some(question), Ok(stated)) = (course.open_question(), &course.stated) else { return false };
         let figure = &self.history.present;
         match question.kind {
-            Kind::Choice | Kind::Number => !course.entry().trim().is_empty(),
+            Kind::Choice | Kind::Number | Kind::Text => !course.entry().trim().is_empty(),
             Kind::Prior => stated.as_ref().is_some_and(|stated| stated.priors != figure.priors),
             Kind::Guess => match figure.prior(&keys::GUESS) {
                 Some(Prior::Drawn(points)) => {
@@ -340,8 +402,8 @@ impl Lens {
         }
         self.interrupt();
         let Some(course) = &self.course else { return };
-        let is_asked =
-            is_clicker && !course.address.is_collecting && course.stated.is_ok() && course.question().is_some();
+        let can_reveal = is_clicker && !course.address.is_collecting && course.stance() == Stance::Teaching;
+        let is_asked = can_reveal && course.stated.is_ok() && course.question().is_some();
         if is_asked && forward && course.given.is_none() {
             self.record_answer(Answer::Shown);
         } else if is_asked && !forward && course.given.is_some() {
@@ -370,7 +432,8 @@ impl Lens {
                 self.place += 1;
                 self.go_to(text.parse().unwrap_or(0));
             }
-            "collect" => {
+            "collect" if course.written.edition.is_original() => {
+                course.is_asking_id = false;
                 course.address.is_collecting = text == "yes";
                 if std::mem::take(&mut course.address.is_sample) {
                     course.collection = Collection::default();
@@ -384,11 +447,11 @@ impl Lens {
             }
             "commit" => self.commit_answer(),
             "again" => self.set_given(None),
-            "name" => {
+            "name" if !course.written.edition.is_homework() => {
                 course.amend(&*self.store, |record| record.set_name(text));
                 course.name = text.chars().take(lesson::MOST_IN_NAME).collect();
             }
-            "restart" => {
+            "restart" if course.stance() == Stance::Teaching && course.attempt.is_none() => {
                 for key in course.keys() {
                     self.store.set(Shelf::Browser, &key, "");
                 }
@@ -405,6 +468,7 @@ impl Lens {
                     self.open(&welcome());
                 }
             }
+            _ if parts::HAS_REST => self.homework_input(id, text),
             _ => {}
         }
     }
@@ -436,7 +500,9 @@ impl Lens {
             panel.brush.take_if(|brush| !is_offered(&brush.key));
         }
         let (Some(question), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
-        let Some(answer) = &course.given else { return conceal(question, &mut self.figure) };
+        let Some(answer) = course.given.as_ref().filter(|_| course.guarded_question().is_none()) else {
+            return conceal(question, course.written.edition, &mut self.figure);
+        };
         let now = &self.history.present;
         if question.target.is_place()
             && now.priors == stated.priors
@@ -460,12 +526,13 @@ fn mark_answer(figure: &mut Figure, scenario: &Scenario, number: f64) {
 }
 
 /// What a figure held at a stage still says, that the question may be about.
-pub(in crate::app) fn conceal(question: &Question, figure: &mut Figure) {
+pub(in crate::app) fn conceal(question: &Question, edition: Edition, figure: &mut Figure) {
     if !question.is_explored() {
         figure.facts.prior_centre = None;
         // The figure would ask a question of its own beside the author's.
-        if matches!(question.kind, Kind::Choice | Kind::Number) && figure.failure.is_none() {
-            figure.sentence = "The rest of the figure shows once you have answered.".into();
+        if matches!(question.kind, Kind::Choice | Kind::Number | Kind::Text) && figure.failure.is_none() {
+            let when = if edition.is_original() { "once you have answered" } else { "with your marks" };
+            figure.sentence = format!("The rest of the figure shows {when}.");
         }
     }
 }

@@ -1,26 +1,22 @@
-//! A lesson's page as plain values for the shell, and the whole lesson for sending and for paper.
+//! A lesson's page as plain values for the shell, and the whole lesson for paper.
 
 use super::collection::ClassPage;
 use super::course::{Course, conceal};
+use super::ending::Ending;
+use super::homework::{HomeworkPage, Stance};
 use crate::analysis::Pace;
 use crate::app::Lens;
-use crate::app::page::Field;
-use crate::app::share::length_warning;
 use crate::app::store::Risk;
-use crate::controls::Widget;
 use crate::engine::{Engine, Request};
-use crate::export;
 use crate::figure::mathml::MathNode;
-use crate::figure::{Axes, Figure, Table};
-use crate::lesson::{self, Address, Answer, Asked, Choice, Kind, Question, Response, prose};
+use crate::figure::{Axes, Figure};
+use crate::lesson::{self, Answer, Asked, Choice, Edition, Grades, Kind, Question, Response, prose};
 use crate::parts;
 use crate::prior::Prior;
 use crate::render::{self, Surface, Theme};
 use crate::scenario::{Scenario, keys};
+use crate::text::write;
 use serde::Serialize;
-
-/// Longer text makes a code too dense to scan from a seat.
-const MOST_IN_QR: usize = 1500;
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -43,6 +39,7 @@ pub struct CoursePage {
     pub question: Option<QuestionPage>,
     pub ending: Option<Ending>,
     pub class: Option<ClassPage>,
+    pub homework: Option<HomeworkPage>,
     /// Why the student should save their code.
     pub risk: Option<&'static str>,
     /// Whether it is the one in the editor.
@@ -54,10 +51,14 @@ pub struct CoursePage {
 #[serde(rename_all = "camelCase")]
 pub struct QuestionPage {
     pub prompt: Vec<MathNode>,
+    /// "2 points".
+    pub worth: Option<String>,
     /// Each with whether it is chosen and, once that may be known, right.
     pub options: Vec<(Vec<MathNode>, bool, bool)>,
     /// What is in the field for a number, and the hint that it shows while empty.
     pub entry: Option<(String, &'static str)>,
+    /// Whether that field is for words instead.
+    pub takes_words: bool,
     pub hint: Option<&'static str>,
     pub error: Option<String>,
     /// `None` while the question is open.
@@ -72,35 +73,8 @@ pub struct Outcome {
     pub verdict: &'static str,
     pub details: String,
     pub feedback: Vec<MathNode>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
-#[serde(rename_all = "camelCase")]
-pub struct Ending {
-    pub learnt: Vec<Vec<MathNode>>,
-    /// The title and the link of the lesson that follows.
-    pub next: Option<(String, String)>,
-    pub sentence: String,
-    pub answers: Option<Table>,
-    pub name: Field,
-    /// `None` in Present, where a class could copy it.
-    pub code: Option<String>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
-#[serde(rename_all = "camelCase")]
-pub struct LessonShare {
-    /// The element's `scenario`, which opens on the first page.
-    pub scenario: String,
-    pub link: String,
-    pub length_warning: Option<String>,
-    pub qr: Option<(i32, String)>,
-    /// As (name, code).
-    pub snippets: Vec<(&'static str, String)>,
-    /// Its text holds the answers, so a student may take it only when no question is left.
-    pub can_copy: bool,
+    /// The label of the button that opens the question again.
+    pub again: Option<&'static str>,
 }
 
 /// One page of a handout.
@@ -114,13 +88,36 @@ pub struct Handout {
     pub question: Option<QuestionPage>,
 }
 
+fn what_was_said(question: &Question, answer: &Answer) -> Option<String> {
+    match answer {
+        Answer::Number(_) => Some(format!("You said {}.", question.in_words(answer))),
+        Answer::Text(_) => Some(format!("You wrote: “{}”", question.in_words(answer))),
+        _ => None,
+    }
+}
+
+/// "You get 1 of 2 points."
+fn points_in_words(course: &Course) -> Option<String> {
+    let asked = course.written.question_on(course.at)?;
+    let grades = Grades::of(&course.record, &course.written, &course.solutions);
+    let worth = write::count_of(asked.question.worth(), "point", "points");
+    Some(match grades.points(&course.written, asked, &course.written.marks) {
+        Some(points) => format!("You get {} of {worth}.", write::given(points)),
+        None => "This is for your teacher to mark.".into(),
+    })
+}
+
 fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
+    let mut details = Vec::from_iter(what_was_said(question, answer));
+    let stance = course.stance();
+    if stance == Stance::Withholding {
+        let (details, again) = (details.concat(), Some("Change my answer"));
+        return Outcome { is_right: None, verdict: "Saved.", details, feedback: Vec::new(), again };
+    }
     let solution = course.solutions.of(&course.lesson, course.at);
     let is_right = solution.is_right(question, answer);
-    let mut details = Vec::new();
-    if answer.number().is_some() {
-        details.push(format!("You said {}.", question.in_words(answer)));
-    }
+    let mistake = if parts::HAS_REST { solution.mistake(question, answer) } else { None };
+    let own_feedback = mistake.map(|it| it.feedback).or(question.chosen(answer).map(|it| it.feedback.clone()));
     if question.kind == Kind::Guess
         && let Some(overlap) = solution.score(question, answer)
     {
@@ -130,7 +127,11 @@ fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
     if !right_answer.is_empty() {
         details.push(right_answer);
     }
+    if stance == Stance::Reviewing {
+        details.extend(points_in_words(course));
+    }
     if let Some(Response { first, .. }) = course.response()
+        && !course.lesson.question_on(course.at).is_some_and(|asked| course.lesson.counts_latest(asked))
         && first != answer
         && *first != Answer::Shown
     {
@@ -140,23 +141,36 @@ fn outcome(course: &Course, question: &Question, answer: &Answer) -> Outcome {
     Outcome {
         is_right,
         verdict: match (is_right, answer) {
+            (_, Answer::Shown) if stance == Stance::Reviewing => "No answer.",
+            (None, _) if stance == Stance::Reviewing => "",
             (_, Answer::Shown) => "",
             (Some(true), _) => "Right.",
             (Some(false), _) => "Not quite.",
             (None, _) => "Your answer is in.",
         },
         details: details.join(" "),
-        feedback: prose::blocks(&question.feedback),
+        feedback: [own_feedback.unwrap_or_default(), question.feedback.clone()]
+            .iter()
+            .flat_map(|text| prose::blocks(text))
+            .collect(),
+        again: (stance == Stance::Teaching).then_some("Answer again"),
     }
 }
 
-fn unanswered(question: &Question, entry: &str) -> QuestionPage {
+fn unanswered(question: &Question, edition: Edition, entry: &str) -> QuestionPage {
     let option = |(index, option): (usize, &Choice)| (prose::line(&option.text), entry == index.to_string(), false);
-    let hint = if question.target.is_probability() { "0 to 1, or with %" } else { "A number" };
+    let hint = match question.kind {
+        Kind::Text => "A sentence or two",
+        _ if question.target.is_probability() => "0 to 1, or with %",
+        _ => "A number",
+    };
+    let has_points = edition.is_homework() || question.points.is_some();
     QuestionPage {
         prompt: prose::line(&question.prompt),
         options: question.choices().iter().enumerate().map(option).collect(),
-        entry: (question.kind == Kind::Number).then(|| (entry.to_owned(), hint)),
+        worth: has_points.then(|| write::count_of(question.worth(), "point", "points")),
+        entry: matches!(question.kind, Kind::Number | Kind::Text).then(|| (entry.to_owned(), hint)),
+        takes_words: question.kind == Kind::Text,
         hint: None,
         error: None,
         outcome: None,
@@ -169,14 +183,15 @@ fn has_outdated_answer(course: &Course, asked: Asked) -> bool {
 }
 
 fn question_page(course: &Course, question: &Question, figure: &Scenario) -> QuestionPage {
-    let mut page = QuestionPage { error: course.refusal.clone(), ..unanswered(question, course.entry()) };
+    let mut page =
+        QuestionPage { error: course.refusal.clone(), ..unanswered(question, course.written.edition, course.entry()) };
     if course.address.is_collecting {
         page.options.clear();
         page.entry = None;
     } else if let Some(answer) = &course.given {
         for ((_, is_chosen, is_right), option) in page.options.iter_mut().zip(&question.options) {
             *is_chosen = answer.chooses(option);
-            *is_right = option.is_right;
+            *is_right = option.is_right && course.stance() != Stance::Withholding;
         }
         page.entry = None;
         page.outcome = Some(outcome(course, question, answer));
@@ -189,59 +204,15 @@ fn question_page(course: &Course, question: &Question, figure: &Scenario) -> Que
 }
 
 impl Lens {
-    fn ending(&self, course: &Course) -> Ending {
-        let mut table = Table::plain("Your answers", &["Page", "First", "Latest"]);
-        let mut has_retried = false;
-        for asked in course.lesson.questions() {
-            let response = course.record.response(asked);
-            let figure = course.lesson.pages[asked.page].scenario().ok().flatten();
-            let cells = match response {
-                Some(response) => {
-                    [&response.first, response.latest()].map(|answer| asked.question.sketched(answer, figure.as_ref()))
-                }
-                None => ["–".into(), "–".into()],
-            };
-            table.row(&course.lesson.numbered_heading(asked.page), &cells);
-            has_retried |= response.is_some_and(|response| response.later.is_some());
-        }
-        if !has_retried {
-            table.columns.truncate(2);
-            table.columns[1].0 = "Answer".into();
-            for row in &mut table.rows {
-                row.truncate(2);
-            }
-        }
-        let all = table.rows.len();
-        let is_private = !self.is_presenting;
-        let shows_answers = all > 0 && is_private;
-        let next = course.address.next().and_then(|next| Some((next.open().ok()?.title, next.link())));
-        Ending {
-            learnt: course.lesson.learnt.lines().map(prose::line).collect(),
-            next,
-            sentence: if shows_answers {
-                format!("You have answered {} of {all}.", course.record.answered(&course.lesson))
-            } else {
-                "That is the whole lesson.".into()
-            },
-            answers: shows_answers.then_some(table),
-            name: Field::plain(
-                "lesson.name",
-                "Your name, if you wish",
-                Widget::Text { text: course.name.clone(), multiline: false },
-            ),
-            code: is_private.then(|| course.record.code()),
-        }
-    }
-
     /// It is told with the first answer, in case the student leaves early, and again beside the code.
     fn risk_to_answers(&self, course: &Course) -> Option<Risk> {
         let mut answered = course.record.responses.iter().filter(|response| response.is_answered());
         let first: &Response = answered.next()?;
         let is_due = course.page().is_none() || (course.given.is_some() && course.response() == Some(first));
-        if !is_due || self.is_presenting || course.address.is_collecting {
+        if !is_due || self.is_presenting || course.address.is_collecting || course.stance() == Stance::Reviewing {
             return None;
         }
-        if course.is_kept { self.store.risk() } else { Some(Risk::NotKept) }
+        if course.is_kept { self.store.risk().filter(|_| course.attempt.is_none()) } else { Some(Risk::NotKept) }
     }
 
     fn next_label(&self, course: &Course) -> Option<&'static str> {
@@ -272,7 +243,12 @@ impl Lens {
         };
         Some(CoursePage {
             title: lesson.name().into(),
-            heading: if course.page().is_some() { lesson.heading(course.at) } else { end.into() },
+            heading: match course.page() {
+                _ if course.is_asking_id => "Who is answering?".into(),
+                Some(_) if lesson.parts_around(course.at).len() > 1 => lesson.numbered_heading(course.at),
+                Some(_) => lesson.heading(course.at),
+                None => end.into(),
+            },
             prose: match course.page() {
                 Some(page) if !is_collecting => prose::blocks(&page.text),
                 _ => Vec::new(),
@@ -282,39 +258,17 @@ impl Lens {
             can_go_back: course.neighbour(false).is_some() || self.next_stage(false).is_some(),
             next: self.next_label(course),
             would_skip: self.would_skip(course),
-            has_figure: course.is_live() || (is_collecting && course.page().is_some()),
+            has_figure: course.is_live() || (is_collecting && course.page().is_some() && !course.is_of_free_text()),
             fault: course.stated.clone().err(),
             question: match course.question() {
                 Some(question) if course.stated.is_ok() => Some(question_page(course, question, &self.history.present)),
                 _ => None,
             },
-            ending: (course.page().is_none() && !is_collecting).then(|| self.ending(course)),
+            ending: (course.page().is_none() && !is_collecting && !course.is_asking_id).then(|| self.ending(course)),
+            homework: course.homework_page(self.is_presenting),
             class: if parts::HAS_REST { self.class_page(course) } else { None },
             risk: self.risk_to_answers(course).map(Risk::to_student),
-            is_preview: self.editor.is_active && lesson.as_ref() == self.editor.lesson(),
-        })
-    }
-
-    /// `page` is the address of the full page, up to and including its `#`. It is empty where there is none.
-    pub fn share_lesson(&self, page: &str, script: &str) -> Option<LessonShare> {
-        let course = self.course.as_ref()?;
-        let scenario = Address { page: None, is_collecting: false, is_sample: false, ..course.address.clone() }.link();
-        let link = format!("{page}{scenario}");
-        let title = course.lesson.name();
-        let script = if script.is_empty() { "bayeslens.js" } else { script };
-        let stand_in = export::StandIn { svg: String::new(), sentence: title.into() };
-        let mut snippets = vec![("Element", export::element(script, &scenario, page.trim_end_matches('#'), &stand_in))];
-        if !page.is_empty() {
-            snippets.push(("iframe", export::iframe(&link, title)));
-            snippets.push(("Markdown", export::markdown(&link, title)));
-        }
-        Some(LessonShare {
-            length_warning: length_warning(&link),
-            qr: if link.len() <= MOST_IN_QR { export::qr_code(&link) } else { None },
-            snippets,
-            can_copy: course.lesson.questions().all(|asked| course.record.response(asked).is_some()),
-            scenario,
-            link,
+            is_preview: self.editor.is_active && course.written.as_ref() == self.editor.lesson(),
         })
     }
 
@@ -322,12 +276,13 @@ impl Lens {
     pub fn handout(&self) -> Option<Vec<Handout>> {
         let course = self.course.as_ref().filter(|course| !course.address.is_collecting)?;
         let engine = Engine::default();
-        let pages = course.lesson.pages.iter().enumerate();
-        Some(pages.map(|(index, page)| handout_page(&engine, course.lesson.numbered_heading(index), page)).collect())
+        let pages = (0..course.lesson.pages.len()).filter(|_| !course.is_asking_id);
+        Some(pages.map(|index| handout_page(&engine, &course.lesson, index)).collect())
     }
 }
 
-fn handout_page(engine: &Engine, heading: String, page: &lesson::Page) -> Handout {
+fn handout_page(engine: &Engine, lesson: &lesson::Lesson, index: usize) -> Handout {
+    let (page, heading) = (&lesson.pages[index], lesson.numbered_heading(index));
     let question = page.question.as_ref();
     let mut svg = None;
     let mut caption = String::new();
@@ -344,7 +299,13 @@ fn handout_page(engine: &Engine, heading: String, page: &lesson::Page) -> Handou
         Ok(None) => {}
         Err(why) => caption = why,
     }
-    Handout { heading, prose: prose::blocks(&page.text), svg, caption, question: question.map(handout_question) }
+    Handout {
+        heading,
+        prose: prose::blocks(&page.text),
+        svg,
+        caption,
+        question: question.map(|it| handout_question(it, lesson.edition)),
+    }
 }
 
 fn handout_figure(engine: &Engine, stated: &Scenario, question: Option<&Question>) -> Figure {
@@ -355,7 +316,7 @@ fn handout_figure(engine: &Engine, stated: &Scenario, question: Option<&Question
     let request = Request { scenario, pace: Pace::AtRest, with_exports: false, axes: Axes::default() };
     let mut figure = engine.answer(request).figure;
     if let Some(question) = question {
-        conceal(question, &mut figure);
+        conceal(question, Edition::Practice, &mut figure);
     }
     figure
 }
@@ -368,8 +329,8 @@ fn handout_svg(figure: &Figure) -> String {
     render::svg(figure, &Surface { height, ..surface })
 }
 
-fn handout_question(question: &Question) -> QuestionPage {
-    let mut page = unanswered(question, "");
+fn handout_question(question: &Question, edition: Edition) -> QuestionPage {
+    let mut page = unanswered(question, edition, "");
     if matches!(question.kind, Kind::Guess | Kind::Prior) {
         page.hint = Some("Sketch your curve on the plot.");
     }

@@ -3,10 +3,10 @@
 use super::drafts::{self, LessonDraft};
 use super::editor::{Editor, controls_of};
 use crate::app::store::Store;
-use crate::controls;
-use crate::lesson::{self, Address, Id, Kind, Lesson, Page, Question, Setup, Target};
+use crate::lesson::{self, Address, Edition, Id, Kind, Lesson, Page, Question, Setup, Target, Varying};
 use crate::lesson::{belongs, fresh_id, one_line, one_paragraph, paragraphs};
 use crate::scenario::Scenario;
+use crate::{controls, export};
 
 pub struct Input<'a> {
     /// Of the field or the button.
@@ -19,8 +19,12 @@ pub struct Input<'a> {
     pub seed: u32,
 }
 
-/// From a lesson's text, or its link.
+/// From a lesson's text, its link, or its HTML file.
 fn imported(text: &str) -> Result<Lesson, String> {
+    let is_page = text.trim_start_matches('\u{feff}').trim_start().starts_with('<');
+    let in_page = is_page.then(|| export::scenario_in(text).filter(|scenario| lesson::is_lesson(scenario)));
+    let in_page = in_page.map(|scenario| scenario.ok_or("That HTML file holds no lesson.")).transpose()?;
+    let text = in_page.as_deref().unwrap_or(text);
     let text = match text.split_once('#') {
         Some((_, link)) if text.trim_start().starts_with(['h', 'f']) => link,
         _ => text,
@@ -29,6 +33,10 @@ fn imported(text: &str) -> Result<Lesson, String> {
         return Lesson::parse(text);
     }
     Address::parse(text).and_then(|address| address.open()).map_err(|error| error.message)
+}
+
+fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.trim().is_empty())
 }
 
 /// The fields of an option's row are `option.ID.text` and so on.
@@ -40,6 +48,7 @@ fn edit_option(question: &mut Question, input: &Input) -> Result<(), String> {
     let options = &mut question.options;
     match part {
         "text" => options[place].text = one_paragraph(input.text)?,
+        "feedback" => options[place].feedback = one_paragraph(input.text)?,
         "right" => options[place].is_right = input.text == "yes",
         "up" => options.swap(place, place.saturating_sub(1)),
         "remove" => drop(options.remove(place)),
@@ -61,6 +70,13 @@ impl Editor {
             "prompt" => question.prompt = one_paragraph(text)?,
             "feedback" => question.feedback = paragraphs(text)?,
             "shows" => question.shows_figure = text == "yes",
+            "calculator" => question.has_calculator = text == "yes",
+            "formula" => question.set_formula(text)?,
+            "points" => question.set_points(text)?,
+            "mistakes" => {
+                question.mistakes.clear();
+                filled_lines(text).try_for_each(|line| question.add_mistake(line))?;
+            }
             "target" => question.target = Target::named(text)?,
             "tolerance" => question.set_tolerance(text)?,
             "add-option" => {
@@ -77,8 +93,11 @@ impl Editor {
         let mut question =
             old.unwrap_or_else(|| Question { id: fresh_id(Id::Question, seed, is_taken), ..Question::default() });
         question.kind = kind;
-        if self.scenario().is_some_and(|scenario| scenario.quantity().is_nominal) {
-            question.target = Target::Probability;
+        match self.scenario() {
+            _ if question.target == Target::Formula => {}
+            Some(scenario) if scenario.quantity().is_nominal => question.target = Target::Probability,
+            None if kind == Kind::Number => question.target = Target::Formula,
+            _ => {}
         }
         question
     }
@@ -102,6 +121,7 @@ impl Editor {
             ("unfigure", _) => {
                 page.figure = Setup::default();
                 page.controls.clear();
+                page.uses.clear();
             }
             ("kind", _) => {
                 let old = page.question.take().or(page.set_aside.take());
@@ -110,6 +130,7 @@ impl Editor {
                     None => page.set_aside = old,
                 }
             }
+            (id, _) if id.starts_with("use.") => page.set_use(&id["use.".len()..], text)?,
             (_, Some(control)) if text == "yes" => page.controls.push(control.into()),
             (_, Some(control)) => self.withhold(page, control),
             _ => {
@@ -135,7 +156,7 @@ impl Editor {
                 chosen.ok_or("That lesson is gone.")?.clone()
             }
             "import" => {
-                let lesson = imported(input.text)?;
+                let lesson = imported(input.text)?.original()?;
                 let same = drafts::all(input.store).into_iter().find(|draft| draft.lesson == lesson);
                 same.unwrap_or_else(|| self.new_draft(lesson, input.store, input.seed))
             }
@@ -154,9 +175,20 @@ impl Editor {
         let figure = input.figure.ok_or("There is no figure on the page.");
         match input.id {
             "title" => draft.lesson.title = one_line(input.text)?,
-            "learnt" => {
-                let points: Vec<&str> = input.text.lines().filter(|point| !point.trim().is_empty()).collect();
-                draft.lesson.learnt = paragraphs(&points.join("\n"))?;
+            "learnt" => draft.lesson.learnt = paragraphs(&Vec::from_iter(filled_lines(input.text)).join("\n"))?,
+            "homework" => {
+                draft.lesson.edition = if input.text == "yes" { Edition::Instructor } else { Edition::Practice }
+            }
+            "varying" => {
+                draft.lesson.varying.clear();
+                for line in filled_lines(input.text) {
+                    Varying::add(&mut draft.lesson.varying, line)
+                        .map_err(|message| format!("In “{}”: {message}", line.trim()))?;
+                }
+            }
+            "part" => {
+                selected = draft.lesson.add_part(selected)?;
+                draft.lesson.pages[selected].question = Some(self.question_of_kind(Kind::Number, None, input.seed));
             }
             "add" => {
                 let scenario = figure?;
@@ -172,19 +204,15 @@ impl Editor {
                 selected = self.borrowed.filter(|&page| page < pages.len()).ok_or("That page is gone.")?;
                 pages[selected].figure = pages[selected].figure.mended_to(figure?)?;
             }
-            "remove" if selected < pages.len() => drop(pages.remove(selected)),
-            "up" | "down" => {
-                selected = if input.id == "up" { selected.saturating_sub(1) } else { selected + 1 };
-                if selected < pages.len() {
-                    pages.swap(self.selected, selected);
-                }
-            }
+            "remove" => draft.lesson.remove_page(selected),
+            "up" | "down" => selected = draft.lesson.move_page(selected, input.id == "up"),
             _ => {
                 if let Some(page) = pages.get_mut(selected) {
                     self.edit_page(page, input)?;
                 }
             }
         }
+        draft.lesson.share_among_parts(selected);
         draft.lesson.check_size()?;
         Ok((draft, selected))
     }

@@ -6,7 +6,7 @@ use crate::app::Lens;
 use crate::app::history::History;
 use crate::app::store::{Risk, Shelf, Store};
 use crate::controls::{self, Control, Group, Widget};
-use crate::figure::Guide;
+use crate::figure::{Guide, Table};
 use crate::lesson::{Address, Id, Lesson, Setup, fresh_id};
 use crate::scenario::Scenario;
 use std::collections::BTreeMap;
@@ -44,6 +44,8 @@ pub struct Editor {
     /// The browser's drafts, as read when the editor opened.
     pub earlier: Vec<LessonDraft>,
     pub risk: Option<Risk>,
+    /// What some students would get on the selected page.
+    pub variants: Option<Table>,
     /// What this tab last read or wrote under each key. Any other text there is another tab's.
     stored: BTreeMap<String, String>,
 }
@@ -62,6 +64,7 @@ impl Default for Editor {
             notice: None,
             earlier: Vec::new(),
             risk: None,
+            variants: None,
             stored: BTreeMap::new(),
         }
     }
@@ -168,9 +171,15 @@ impl Editor {
             _ if self.lesson().pages.is_empty() => Err("Add a page first.".into()),
             Some((page, _)) => {
                 self.selected = page;
-                Err(format!("Page {} is not ready. Its note says why.", page + 1))
+                Err(format!("Page {} is not ready. Its note says why.", self.lesson().label(page)))
             }
-            None => Ok(Address::of(self.lesson())),
+            None => match self.lesson().unanswerable() {
+                Some((page, why)) => {
+                    self.selected = page;
+                    Err(format!("Page {} is not ready. {why}", self.lesson().label(page)))
+                }
+                None => Ok(Address::of(self.lesson())),
+            },
         }
     }
 
@@ -233,7 +242,7 @@ impl Lens {
             }
             "mend" | "copy" => {
                 let mut lesson =
-                    self.course.as_ref().map(|course| (*course.lesson).clone()).ok_or("Open a lesson first.")?;
+                    self.course.as_ref().map(|course| (*course.written).clone()).ok_or("Open a lesson first.")?;
                 if id == "copy" {
                     lesson.set_apart((self.fresh_seed)());
                 }
@@ -294,6 +303,7 @@ impl Lens {
         };
         editor.recall(&*store, self.fresh_seed);
         editor.keep(&*store);
+        editor.variants = if editor.is_open { editor.lesson().preview(editor.selected) } else { None };
         if opens || is_other_draft {
             editor.earlier = drafts::all(&*store);
         }

@@ -4,8 +4,9 @@ use super::editor::{Editor, controls_of};
 use crate::app::page::Field;
 use crate::app::store::Risk;
 use crate::controls::{Control, Group, Widget};
+use crate::figure::Table;
 use crate::figure::mathml::MathNode;
-use crate::lesson::{Amount, Kind, Lesson, Page, Question, TABLE, Target, prose};
+use crate::lesson::{Kind, Lesson, Page, Question, TABLE, Target, prose};
 use crate::scenario::{Scenario, keys};
 use crate::text::write;
 use serde::Serialize;
@@ -32,8 +33,11 @@ pub struct Desk {
     pub picture: Option<String>,
     /// The selected page's text as it will look, where that differs from what is typed.
     pub prose: Vec<MathNode>,
-    /// By group: the lesson's are `model`, a page's `words`, its question's `ask`, and its controls `view` or `more`.
+    /// By group: the lesson's are `model`, a page's `words`, its question's `ask` or `terms`, its controls `view` or
+    /// `more`, and its varying numbers `values`.
     pub fields: Vec<Field>,
+    pub variants: Option<Table>,
+    pub can_add_part: bool,
     /// What keeps the selected page from being used.
     pub fault: Option<String>,
     /// Names the selected page's formulas that cannot be set.
@@ -90,7 +94,7 @@ fn formula_notice(page: &Page) -> Option<String> {
 fn data_notice(question: &Question, scenario: &Scenario) -> Option<&'static str> {
     let is_partial = scenario.mode().is_sequential() && scenario.has(&keys::STEP) && !scenario.is_simulated();
     let is_rescaled = scenario.mode().is_rescalable() && scenario.has(&keys::AMOUNT);
-    (matches!(question.kind, Kind::Number | Kind::Guess) && (is_partial || is_rescaled)).then_some(
+    (matches!(question.kind, Kind::Number | Kind::Guess) && !question.is_explored() && (is_partial || is_rescaled)).then_some(
         "Students will see all the data at their own size, and be marked on those. To ask about others, enter them as the data.",
     )
 }
@@ -112,15 +116,74 @@ fn question_fields(question: Option<&Question>) -> Vec<Field> {
         Kind::Number => {
             let targets = Target::ALL.map(|(_, name, label)| (name, label));
             fields.push(ask("target", "Right answer", Widget::choice(&targets, question.target.name())));
-            let tolerance = question.tolerance.map(Amount::text).unwrap_or_default();
-            fields.push(Field {
-                report: Some("Left empty, it is a tenth of the sd, or of the probability.".into()),
-                ..ask("tolerance", "Give or take", one_line(&tolerance))
-            });
+            let mut usual = "Left empty, it is a tenth of the sd, or of the probability.";
+            if question.target == Target::Formula {
+                usual = "Left empty, it is 1% of the answer. You can write “3% of the answer”.";
+                let examples = "Such as posterior_alpha, quantile[0.9], above[0.5], bayes_factor[0.5], predicted_sd or mean - k / n.";
+                fields.push(Field {
+                    report: Some(examples.into()),
+                    ..ask("formula", "Formula", one_line(&question.formula))
+                });
+            }
+            let tolerance = one_line(&question.tolerance_text().unwrap_or_default());
+            fields.push(Field { report: Some(usual.into()), ..ask("tolerance", "Give or take", tolerance) });
         }
-        Kind::Guess | Kind::Prior => {}
+        Kind::Guess | Kind::Prior | Kind::Text => {}
     }
     fields.push(ask("feedback", "After the answer, say", many_lines(&question.feedback)));
+    fields.extend(marking_fields(question));
+    fields
+}
+
+/// Points, the calculator, and feedback for known mistakes.
+fn marking_fields(question: &Question) -> Vec<Field> {
+    let own = |id: &str, label: &str, widget| field(id, label, Group::Terms, widget);
+    let mut fields = vec![own("points", "Points", one_line(&write::exact(question.worth())))];
+    if matches!(question.kind, Kind::Number | Kind::Text) {
+        let switch = Widget::Switch { on: question.has_calculator };
+        fields.push(own("calculator", "Leave the whole figure and its controls open, as a calculator", switch));
+    }
+    if question.kind == Kind::Number {
+        let lines: Vec<String> = question.mistakes.iter().map(|mistake| mistake.text()).collect();
+        fields.push(Field {
+            report: Some("One on each line, such as “k / n: That leaves out the prior.”".into()),
+            ..own("mistakes", "Known mistakes", many_lines(&lines.join("\n")))
+        });
+    }
+    for (number, option) in (1..).zip(question.choices()) {
+        fields.push(own(
+            &format!("option.{}.feedback", option.id),
+            &format!("After option {number}, say"),
+            one_line(&option.feedback),
+        ));
+    }
+    fields
+}
+
+/// The lesson's varying numbers, and a field for each of the figure's numbers that one can stand in for.
+fn varying_fields(lesson: &Lesson, page: &Page) -> Vec<Field> {
+    const LONGEST_SHOWN: usize = 24;
+    let lines: Vec<&str> = lesson.varying.iter().map(|varying| varying.text.as_str()).collect();
+    let forms = "One on each line, such as “n from 20 to 40” or “y ~ normal(170, 8) times 12”. Then write [[n]] in any text, or below.";
+    let mut fields = vec![Field {
+        report: Some(forms.into()),
+        ..field("varying", "Varying numbers", Group::Values, many_lines(&lines.join("\n")))
+    }];
+    let mut keys: Vec<(&str, &str)> = page.figure.numbers().filter(|_| lesson.varies()).collect();
+    for (key, _) in &page.uses {
+        if keys.iter().all(|(other, _)| other != key) {
+            keys.push((key, "nothing"));
+        }
+    }
+    for (key, value) in keys {
+        let label = if value.len() <= LONGEST_SHOWN && !value.contains('%') {
+            format!("{key}, in place of {value}")
+        } else {
+            key.into()
+        };
+        let used = page.uses.iter().find(|(other, _)| other == key).map_or("", |(_, value)| value);
+        fields.push(field(&format!("use.{key}"), &label, Group::Values, one_line(used)));
+    }
     fields
 }
 
@@ -167,6 +230,12 @@ impl Editor {
         let lesson = self.lesson();
         let mut fields = vec![field("title", "Title of the lesson", Group::Model, one_line(&lesson.title))];
         fields.push(field(
+            "homework",
+            "Homework, with no key in the students’ link",
+            Group::Model,
+            Widget::Switch { on: lesson.edition.is_homework() },
+        ));
+        fields.push(field(
             "learnt",
             "What was learnt, a point on each line",
             Group::Lesson,
@@ -181,6 +250,7 @@ impl Editor {
                 ..field("text", "Text", Group::Words, many_lines(&page.text))
             });
             fields.extend(question_fields(page.question.as_ref()));
+            fields.extend(varying_fields(lesson, page));
             if let Some(scenario) = self.scenario() {
                 fields.extend(offers(page, scenario));
             }
@@ -205,7 +275,7 @@ impl Editor {
         };
         let others = self.earlier.iter().enumerate().filter(|(_, draft)| draft.key != self.history.present.key);
         Desk {
-            headings: (0..lesson.pages.len()).map(|index| lesson.heading(index)).collect(),
+            headings: (0..lesson.pages.len()).map(|index| lesson.numbered_heading(index)).collect(),
             selected: self.selected,
             picture: figure.iter().flatten().map(Scenario::link).next(),
             prose: match page {
@@ -213,6 +283,8 @@ impl Editor {
                 _ => Vec::new(),
             },
             fields: self.fields(),
+            variants: self.variants.clone(),
+            can_add_part: page.is_some_and(|page| page.question.is_some()),
             fault: match figure {
                 Ok(scenario) => check(scenario),
                 Err(message) => Some(message.clone()),

@@ -112,12 +112,12 @@ impl Lens {
         self.job.as_ref().filter(|job| job.purpose != Purpose::Recognise).map(|job| job.progress.share().min(1.0))
     }
 
-    /// Reads the next few thousand rows. Returns whether there are more.
+    /// Reads the next few thousand rows, or marks the next student. Returns whether there are more.
     pub fn read_on(&mut self) -> bool {
         if !parts::HAS_REST {
             return false;
         }
-        let Some(job) = &mut self.job else { return false };
+        let Some(job) = &mut self.job else { return self.mark_on() };
         let Some(reading) = resume(job.work.as_mut()).map(Rc::new) else { return true };
         let purpose = job.purpose;
         let present = &self.history.present;

@@ -275,7 +275,7 @@ impl<'a> Model<'a> {
         }
         if self.is_column(name) && own_name(name, indices).is_none() {
             return Err(untranslated(
-                "A column is taken row by row, so give the data one row for each value, and columns that name its groups",
+                "A column is taken row by row, so give the data one row for each value, and columns that name its groups. Two correlated columns are written [x, y] ~ binormal(…)",
             ));
         }
         let index = |index: &Formula| {

@@ -4,6 +4,7 @@
 
 use super::Expansion;
 use crate::key::{Column, identifier};
+use crate::language::Distribution;
 use crate::language::arithmetic::{self, in_row};
 use crate::language::program::constant;
 use crate::language::statement::{Argument, Left, NO_LEFT_SIDE, Relation};
@@ -67,6 +68,30 @@ impl Expansion {
             }
         }
         known
+    }
+
+    /// A sampler must know where an unknown can lie, as in `uniform(0, n)` with n among the data.
+    pub(super) fn settle_ends(&mut self) {
+        let has_ends = |place: &usize| {
+            matches!(
+                self.statements[*place].relation,
+                Relation::Drawn(Distribution::Uniform | Distribution::DiscreteUniform | Distribution::Truncated(_))
+            )
+        };
+        let places: Vec<usize> = (0..self.statements.len()).filter(has_ends).collect();
+        let known = if places.is_empty() { Known::new() } else { self.known_definitions() };
+        for place in places {
+            let statement = &self.statements[place];
+            let (false, [.., low, high]) = (self.is_column(&statement.name), &statement.arguments[..]) else {
+                continue;
+            };
+            let end = |argument: &Argument| {
+                let values = self.of_data(&argument.expression, &known)?.ok()?;
+                values.first().copied().filter(|first| values.iter().all(|value| value == first))
+            };
+            let end = |argument: &Argument| argument.literal().or_else(|| end(argument));
+            self.statements[place].ends = end(low).zip(end(high)).map(Into::into);
+        }
     }
 
     fn add_computed(&mut self, name: &str, values: Vec<f64>) {

@@ -38,6 +38,7 @@ impl Expansion {
         expansion.compute_outcomes()?;
         expansion.number_categories()?;
         expansion.add_indices()?;
+        expansion.settle_ends();
         Ok(expansion)
     }
 

@@ -1,10 +1,11 @@
 //! Whether the chains have converged, and what to tell the user if they have not.
 
 use super::{IMPOSSIBLE, improper};
-use crate::language::Graph;
 use crate::language::summed::Swap;
+use crate::language::{Graph, Program, Role};
 use crate::math::{mean, sum_of_squares};
 use crate::mcmc::{Diagnostics, Doubt};
+use crate::text::expression::{self, Item};
 use crate::text::write;
 
 /// Single unknowns are always checked, if they are among this many first coordinates.
@@ -42,6 +43,24 @@ fn take_worst(mixings: &mut Vec<Mixing>, measure: fn(&Mixing) -> f64) -> Vec<usi
 
 fn least_ess(diagnostics: &Diagnostics) -> f64 {
     diagnostics.bulk_ess.min(diagnostics.tail_ess)
+}
+
+/// A continuous unknown that stands in a comparison, as a change point does.
+fn compared_unknown(program: &Program) -> Option<&str> {
+    let mut compared = None;
+    for argument in program.variables.iter().flat_map(|variable| &variable.statement.arguments) {
+        let unknown_within = |item: &Item, _, operands: Vec<Option<usize>>| {
+            let is_continuous = |&place: &usize| {
+                program.variables[place].role == Role::Unknown && !program.variables[place].is_discrete()
+            };
+            let own = if let Item::Name(name, _) = item { program.place(name).filter(is_continuous) } else { None };
+            let found = own.or(operands.into_iter().flatten().next());
+            compared = compared.or(found.filter(|_| matches!(item, Item::Compare(_))));
+            Ok::<_, ()>(found)
+        };
+        expression::fold(&argument.expression, unknown_within).ok();
+    }
+    compared.map(|place| program.variables[place].name())
 }
 
 impl Checks {
@@ -99,9 +118,12 @@ impl Checks {
             let effective = write::given(least_ess(worst).round());
             format!("the draws of {name} are worth only {effective} independent ones")
         };
-        let advice = match improper(graph) {
-            Some(open) => format!("The posterior may be improper: try a proper prior on {open}"),
-            None => format!("Try a firmer prior on {name}, or a model with fewer unknowns"),
+        let advice = match (improper(graph), compared_unknown(&graph.program)) {
+            (Some(open), _) => format!("The posterior may be improper: try a proper prior on {open}"),
+            (None, Some(compared)) => format!(
+                "The density jumps as {compared} moves. Make it a whole number, with discrete_uniform, and it is summed out"
+            ),
+            (None, None) => format!("Try a firmer prior on {name}, or a model with fewer unknowns"),
         };
         format!("The sampler did not converge, so there is no answer: {finding}. {advice}.")
     }

@@ -11,6 +11,15 @@ const DRAWS: usize = 4000;
 const MOST_NAMED: usize = 12;
 const MOST_LISTED: usize = 200;
 
+/// Draws cannot show that anything is certain.
+fn in_words(chance: f64) -> String {
+    match chance {
+        ..0.01 => "< 0.01".into(),
+        0.99.. => "> 0.99".into(),
+        _ => format!("{chance:.2}"),
+    }
+}
+
 /// It also gives `figure` their table.
 pub(super) fn panel(context: &Context, belief: Belief, belonging: &Belonging, figure: &mut Figure) -> Panel {
     let Belonging { symbol, members, axis, values } = belonging;
@@ -51,9 +60,13 @@ pub(super) fn panel(context: &Context, belief: Belief, belonging: &Belonging, fi
         [("", Role::Ink)].into_iter().chain(headings.iter().map(|heading| (&**heading, belief.role))).collect();
     let mut table = Table::new("Belonging", &columns);
     for (place, (_, name)) in members.iter().enumerate().take(MOST_LISTED) {
-        let cells: Vec<String> = by_class.iter().map(|points| format!("{:.2}", points[place].1)).collect();
+        let cells: Vec<String> = by_class.iter().map(|points| in_words(points[place].1)).collect();
         table.row(&format!("{symbol}[{name}]"), &cells);
     }
     figure.tables.push(table);
-    panel.headed("Where each one belongs")
+    let count = |(claim, points): (&String, &Vec<Point>)| {
+        format!("{claim} for {}", points.iter().filter(|point| point.1 > 0.5).count())
+    };
+    let counts: Vec<String> = claims.iter().zip(&by_class).map(count).collect();
+    panel.headed(format!("Of the {}, probably {}", members.len(), write::listing(&counts, "and")))
 }

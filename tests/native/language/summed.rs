@@ -108,3 +108,15 @@ fn replicates_are_censored_as_the_data_were() {
     let censored = values.iter().filter(|&&value| value == 2.0).count() as f64 / 2000.0;
     assert_close(censored, (-1.0_f64).exp(), 0.08, "share");
 }
+
+#[test]
+fn a_bound_from_the_data_is_the_same_as_its_number() {
+    // The values step between the fourth and the fifth, and no place in that gap is likelier than another.
+    let data = "column.t=1,2,3,4,5,6,7,8&column.c=5,6,4,5,9,10,8,9&column.n=8";
+    for end in ["8", "n", "max(t)"] {
+        let code = format!("c ~ normal(if(t < tau, 5, 9), 1); tau ~ uniform(0, {end})");
+        let scenario = format!("model=custom&code={code}&{data}");
+        assert_eq!(bayes_lens::scenario::Scenario::parse(&scenario).unwrap().quantity().range.high, 8.0, "{end}");
+        assert!((bayes_lens::summary(&scenario).unwrap().median - 4.5).abs() < 0.01, "{end}");
+    }
+}

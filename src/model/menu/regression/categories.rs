@@ -76,7 +76,7 @@ fn with_slopes(design: &Design, claim: String, recipe: &mut Recipe, settings: &S
     let mut own = design.clone();
     own.response.name = claim;
     let slopes = add_slopes(recipe, &own, settings)?;
-    if slopes.is_empty() {
+    if slopes.is_empty() && !design.predictors.is_empty() {
         return Err(PREDICTORS.error("Tick a predictor that differs between the rows."));
     }
     Ok(Design { slopes, ..design.clone() })
@@ -129,9 +129,9 @@ fn ordinal(settings: &Settings, data: &mut Data) -> Result<Recipe> {
     for (number, pair) in (1..).zip(labels.windows(2)) {
         recipe.name(&format!("{cut}[{number}]"), &format!("cut point between {} and {}", pair[0], pair[1]));
     }
-    recipe.lines =
-        vec![format!("{y} ~ ordered_logistic(eta, {cut})"), format!("eta = {}", terms(&design.slopes, "").join(" + "))];
-    recipe.wording.focus = design.slopes[0].key.clone();
+    let line = if design.slopes.is_empty() { "0".into() } else { terms(&design.slopes, "").join(" + ") };
+    recipe.lines = vec![format!("{y} ~ ordered_logistic(eta, {cut})"), format!("eta = {line}")];
+    recipe.wording.focus = design.slopes.first().map_or(format!("{cut}[1]"), |slope| slope.key.clone());
     let slopes = design.slopes.clone();
     // The quantities end in the cut points.
     let arguments = move |truth: &[f64], at: &[f64]| {
@@ -158,14 +158,14 @@ fn categorical(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         let [alpha, eta] = ["alpha", "eta"].map(|name| recipe.free_name(&format!("{name}{suffix}")));
         recipe.prior(
             &alpha,
-            &format!("log odds of {claim} at the predictors’ means"),
+            &format!("log odds of {claim}{}", if design.slopes.is_empty() { "" } else { " at the predictors’ means" }),
             Prior::weak_normal(0.0, PRIOR_SDS),
         );
         for (line, (_, meaning)) in own.priors.into_iter().zip(own.wording.names) {
             recipe.prior(&(line.name + &suffix), &meaning, line.prior);
         }
         recipe.wording.contrasts.extend(own.wording.contrasts.into_iter().map(|(key, sides)| (key + &suffix, sides)));
-        recipe.lines.push(format!("{eta} = {alpha} + {}", terms(&design.slopes, &suffix).join(" + ")));
+        recipe.lines.push(format!("{eta} = {}", [vec![alpha], terms(&design.slopes, &suffix)].concat().join(" + ")));
         etas.push(eta);
     }
     if recipe.priors.len() > MOST_SLOPES {
@@ -175,7 +175,7 @@ fn categorical(settings: &Settings, data: &mut Data) -> Result<Recipe> {
         )));
     }
     recipe.lines.insert(0, format!("{y} ~ categorical_logit({})", etas.join(", ")));
-    recipe.wording.focus = recipe.priors[1].name.clone();
+    recipe.wording.focus = recipe.priors[design.slopes.len().min(1)].name.clone();
     let (own, numbers, priors) = (design.clone(), recipe.columns[0].values.clone(), recipe.priors.clone());
     recipe.wording.weak_priors.findings = Some(Rc::new(move || {
         let against_reference = |(category, priors): (u8, &[PriorLine])| {
@@ -204,6 +204,10 @@ fn finished(mut recipe: Recipe, design: Design, settings: &Settings, arguments: 
     let conditions: Vec<String> = (0..design.at.len()).map(|predictor| design.setting(predictor)).collect();
     let (distribution, at, at_any) = (design.distribution, design.at.clone(), arguments.clone());
     let outcome = move |_: &Text, truth: &[f64]| (distribution, at_any(truth, &at));
+    if conditions.is_empty() {
+        wording.outcome = Some((design.outcome, Box::new(outcome)));
+        return recipe;
+    }
     wording.outcome = Some((format!("{} at {}", design.outcome, listing(&conditions, "and")), Box::new(outcome)));
     wording.pictures = vec!["bands", "lines"];
     let asked = settings.text_of(&PARAMETER);
@@ -233,11 +237,19 @@ fn chances(design: &Design, text: &Text, asked: &str, arguments: Arguments) -> S
     // Simulated rows take the predictors in turn.
     let xs: Vec<f64> = predictor.values.iter().copied().cycle().take(outcomes.len()).collect();
     let series = text.wording.categories.clone();
-    let runs = if predictor.labels.is_empty() {
+    let mut runs = if predictor.labels.is_empty() {
         runs(&xs)
     } else {
         predictor.levels().iter().map(|&level| (0..xs.len()).filter(|&row| xs[row] == level).collect()).collect()
     };
+    // The lines are for one label of each other predictor, so the shares are of the rows that have it.
+    for (other, column) in
+        design.predictors.iter().enumerate().filter(|&(other, column)| other != x && !column.labels.is_empty())
+    {
+        for rows in &mut runs {
+            rows.retain(|&row| column.values[row % column.values.len()] == design.at[other]);
+        }
+    }
     let mut points = Vec::new();
     for rows in runs.iter().filter(|rows: &&Vec<usize>| !rows.is_empty()) {
         let place = mean(&rows.iter().map(|&row| xs[row]).collect::<Vec<_>>());
