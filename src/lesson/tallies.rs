@@ -76,7 +76,7 @@ pub(super) fn of_mistakes(answers: &Answers, in_words: impl Fn(f64) -> Option<St
     let right = count(|verdict| *verdict == Verdict::Right);
     let mut sentence = format!("{} were close enough.", share_in_words(right, answers.marked.len()));
     if let Some(commonest) = bars.first().filter(|bar| bar.count > 1) {
-        sentence += &format!(" The commonest wrong answer, from {} students, is {}.", commonest.count, commonest.name);
+        sentence += &format!(" The commonest mistake, which {} students made, is {}.", commonest.count, commonest.name);
     }
     let named: usize = bars.iter().map(|bar| bar.count).sum();
     let others = [

@@ -2,6 +2,7 @@
 
 import { VIEWS } from "./frames.mjs";
 import { idle, openLens } from "./harness.mjs";
+import { longestTask } from "./tracing.mjs";
 
 const list = (count, item) => Array.from({ length: count }, (_, index) => item(index)).join(",");
 const points = list(2000, (index) => `${index / 2000}:${1 + (index % 7)}`);
@@ -43,19 +44,6 @@ function nudge(lens) {
   const slider = [...lens.shadowRoot.querySelectorAll(".group.prior [type=range]")].at(-1);
   slider?.stepUp();
   slider?.dispatchEvent(new Event("input"));
-}
-
-/** In milliseconds of the thread's own CPU time, which a busy worker beside it does not lengthen. */
-async function longestTask(browser, page, work) {
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline", "__metadata"] });
-  await work();
-  const { traceEvents } = JSON.parse(await browser.stopTracing());
-  const mains = traceEvents.filter((it) => it.name === "thread_name" && it.args.name === "CrRendererMain");
-  const tasks = traceEvents.filter(
-    (it) => it.name === "RunTask" && mains.some((main) => main.pid === it.pid && main.tid === it.tid),
-  );
-  if (tasks.length === 0) throw new Error("The trace has no tasks.");
-  return tasks.reduce((longest, task) => Math.max(longest, task.tdur ?? 0), 0) / 1000;
 }
 
 export async function* tasks(browser) {

@@ -12,11 +12,12 @@ const word = (number) => [0, 8, 16, 24].map((shift) => (number >>> shift) & 255)
 const count = (number) => (number < 128 ? [number] : [128 | (number & 127), ...count(number >> 7)]);
 const text = (words) => [...count(Buffer.byteLength(words)), ...Buffer.from(words)];
 
-/** An answer is `{ choice }`, `{ number }`, `{ curve }`, or `{}` where the figure was shown without one. */
-function answer({ choice, number, curve }) {
+/** An answer is `{ choice }`, `{ number }`, `{ curve }`, `{ words }`, or `{}` where the figure was shown without one. */
+function answer({ choice, number, curve, words }) {
   // Format 1 names an option by its place, and format 2 by its id.
   if (choice !== undefined) return [1, ...(typeof choice === "number" ? [choice] : text(choice))];
   if (number) return [2, ...text(number)];
+  if (words) return [4, ...text(words)];
   return curve ? [3, ...text(curve)] : [0];
 }
 
@@ -38,9 +39,10 @@ export function releasedCode(lesson, student, name, answers) {
   return `BL1-${base32([...word(lesson), ...word(student), ...text(name), ...count(answers.length), ...given])}`;
 }
 
+const KINDS = ["choice", "number", "guess", "prior", "text"];
+
 /** `numbers` are the figure's `key=value` pairs, without those that only word or draw it. */
-export const form = (kind, numbers) =>
-  numbers.reduce((sum, pair) => (sum + crc32(pair)) >>> 0, ["choice", "number", "guess", "prior"].indexOf(kind));
+export const form = (kind, numbers) => numbers.reduce((sum, pair) => (sum + crc32(pair)) >>> 0, KINDS.indexOf(kind));
 
 /** A response is `{ question, form, answers }`, with the first answer and perhaps a later one. */
 export function code({ lesson, student, revision, name, responses }) {
@@ -73,4 +75,25 @@ export function formExport(size) {
       [{ curve: `beta(${shape(student, 211)},${shape(student + (student >> 3), 587)})` }],
     ])}`;
   return ["Address,Code", ...Array.from({ length: size }, (_, index) => row(index + 1))].join("\r\n");
+}
+
+const wide = (number) => BigInt.asUintN(64, number);
+const rotated = (number, by) => wide((number << by) | (number >> (64n - by)));
+
+/** The first output of xoshiro256++, with its state from SplitMix64. */
+function firstOutput(seed) {
+  const state = [1n, 4n].map((step) => {
+    let mixed = wide(seed + step * 0x9e3779b97f4a7c15n);
+    mixed = wide((mixed ^ (mixed >> 30n)) * 0xbf58476d1ce4e5b9n);
+    mixed = wide((mixed ^ (mixed >> 27n)) * 0x94d049bb133111ebn);
+    return mixed ^ (mixed >> 31n);
+  });
+  return wide(rotated(wide(state[0] + state[1]), 23n) + state[0]);
+}
+
+/** What "@vary name from low to high" gives a student. */
+export function ownNumber({ lesson, student, name, low, high }) {
+  const stream = firstOutput(BigInt(crc32(`${lesson}\n${student}`))) ^ BigInt(crc32(name));
+  const share = (Number(firstOutput(stream) >> 12n) + 0.5) / 2 ** 52;
+  return low + Math.floor(share * (high - low + 1));
 }

@@ -130,7 +130,7 @@ test("a lesson is written, sent by link and by file, answered on a phone, and co
   await paste(page.locator("#codes"), [codes[0], codes[0].slice(0, -3), codes[0], `here: ${codes[1]}.`].join("\n"));
   await expect(page.locator(".report p")).toHaveText(["Added 2 students.", /Line 2.*damaged/, /Line 3.*repeat/]);
   await page.reload();
-  const rows = readFileSync(await saved(page, "Save CSV for the gradebook"), "utf8").split("\r\n");
+  const rows = readFileSync(await saved(page, "Save every answer as CSV"), "utf8").split("\r\n");
   expect(rows[1]).toBe(`"'=First","",2,2,"Down",1,"Down",1,${9 / 14},1,0.64,1`);
   expect(rows[2]).toBe(`"Second","here: .",2,0,"Up",0,"Up",0,0.7,0,0.64,1`);
   await page.getByLabel("Show names").check();

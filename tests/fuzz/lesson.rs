@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut lens = Lens::new(&link, || 42);
     for _ in 0..lesson.pages.len().min(3) {
         lens.refresh();
-        for (id, input) in [("lesson.sign-in", "a"), ("lesson.entry", "1"), ("lesson.commit", ""), ("lesson.next", "")] {
+        for (id, input) in [("lesson.sign-in", "a"), ("lesson.entry", "1"), ("lesson.commit", ""), ("lesson.next", "")]
+        {
             lens.input(id, input);
             lens.page(true);
         }

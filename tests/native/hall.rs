@@ -39,14 +39,15 @@ fn a_long_title_is_whole_on_a_phone() {
 
 #[test]
 fn every_model_reveals_its_prior_and_then_its_data_and_not_the_answer() {
+    use bayes_lens::figure::{Mark, Shape};
     // Hypotheses have colours of their own.
     assert!(!serde_json::to_string(lens("model=hypotheses&stage=data").figure()).unwrap().contains("8.7%"));
     for definition in MODELS.into_iter().filter(|it| it.name != "hypotheses") {
         for (stage, role) in [("prior", Role::Prior), ("data", Role::Likelihood)] {
             // So do the chances of categories.
             let is_of_categories = definition.label.ends_with("rdered categories");
-            let picture = if is_of_categories && stage == "prior" { "&picture=posterior" } else { "" };
-            let lens = lens(&format!("model={}&stage={stage}{picture}", definition.name));
+            let role = if is_of_categories { Role::hue(0) } else { role };
+            let lens = lens(&format!("model={}&stage={stage}", definition.name));
             let has = |role| {
                 lens.figure()
                     .panels
@@ -55,6 +56,10 @@ fn every_model_reveals_its_prior_and_then_its_data_and_not_the_answer() {
                     .any(|it| it.role == role && !it.points().is_empty())
             };
             assert!(has(role) && !has(Role::Posterior), "{} at {stage}", definition.name);
+            if is_of_categories {
+                let is_dots = |mark: &Mark| matches!(&mark.shape, Shape::Dots(dots) if !dots.is_empty());
+                assert_eq!(lens.figure().panels[0].marks.iter().any(is_dots), stage == "data");
+            }
         }
     }
     let axes = |scenario: &str| {

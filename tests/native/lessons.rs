@@ -296,7 +296,7 @@ fn prose_has_only_our_own_tags() {
 fn shipped_lessons_are_sound_on_every_page() {
     assert_eq!(
         library().iter().filter(|it| it.topic.is_none() && Scenario::parse(&it.picture).is_ok()).count(),
-        SHIPPED.len()
+        SHIPPED.len() + bayes_lens::lesson::HOMEWORK.len()
     );
     for (name, text) in SHIPPED {
         let (lesson, solutions) = (Lesson::parse(text).unwrap(), Solutions::default());
@@ -469,15 +469,12 @@ fn a_class_reports_each_bad_code_and_loses_no_other() {
             "Line 6: the code is from another lesson. Collect it from the link that the student had.",
             "Line 8: the code is in a format that this version does not read.",
             "Line 9: the code is a student’s newest, and replaces their earlier one.",
-            "Lines 1 and 7: no code.",
+            "Line 7: no code.",
         ]
     );
     let csv = class.csv(&lesson, &Solutions::default());
     let rows: Vec<&str> = csv.lines().collect();
-    assert!(
-        rows[0]
-            .starts_with("name,beside the code,answered,right at first,page 2 first,page 2 first score,page 2 last,")
-    );
+    assert!(rows[0].starts_with("name,\"Address\",answered,right at first,page 2 first,page 2 first score,"));
     assert_eq!(rows[1], r#""'=1+1","a@course.test",1,0,"Below a half",0,"Below a half",0,,,,,,,,,,,,"#);
     assert!(
         rows[3].starts_with(r#""","",3,2,"#) && rows[3].ends_with(r#",0.65,1,0.65,1,"beta(9,5)",1,"beta(9,5)",1,,,,"#),
@@ -517,11 +514,7 @@ fn the_class_view_draws_each_kind_and_present_has_no_names() {
     // The means are (α + 7) / 20, and at 100 times the data (α + 700) / 1010.
     for (id, input, words) in [
         ("lesson.next", "", "2 of 3 (67%) chose rightly."),
-        (
-            "lesson.next",
-            "",
-            "1 of 3 (33%) were close enough. The answer is 0.643, and 0.633 to 0.653 counts as right. The class’s median is 0.7. Off the plot: 1.",
-        ),
+        ("lesson.next", "", "1 of 3 (33%) were close enough. The answer is 0.643, and 0.633 to 0.653 counts as right."),
         ("lesson.next", "", "Each thin curve is one student’s guess."),
         ("class.posterior", "yes", "shares 100% of its area with the posterior, and 1 of 3 (33%) are wider"),
         ("lesson.next", "", "means run from 0.10 to 0.90."),
@@ -558,7 +551,7 @@ fn writing_survives_a_reload_and_each_step_can_be_undone() {
         ],
     );
     let desk = |lens: &Lens| page(lens)["editor"]["desk"].clone();
-    assert_eq!(desk(&lens)["headings"], json!(["Page 1", "One"]));
+    assert_eq!(desk(&lens)["headings"], json!(["1. Page 1", "2. One"]));
     give(&mut lens, &[("editor.select", "1"), ("editor.send", "")]);
     assert_eq!(
         (&desk(&lens)["selected"], &desk(&lens)["fault"]),

@@ -11,6 +11,7 @@ import { typing } from "./typing";
 import { ModelEditor } from "./writing";
 
 const PLAYER = "player";
+const MOST_ROWS = 12;
 const PLAYED = /^(steps?|phase|round)$/;
 
 export interface WidgetProps<Kind extends Widget["kind"] = Widget["kind"]> {
@@ -180,10 +181,11 @@ function Lines({ field, widget, session }: WidgetProps<"text">): JSX.Element {
   const shown = useRef(widget.text);
   // Laying out hundreds of rows costs more than the figure does, so they wait for a dragged point to land.
   if (!isData || !session.isDragged) shown.current = widget.text;
-  const usual = field.group === "data" ? 7 : field.id === "editor.text" ? 5 : 3;
+  const least = field.id === "editor.text" ? 5 : 3;
+  const rows = field.group === "data" ? 7 : Math.max(least, widget.text.split("\n", MOST_ROWS).length);
   return (
     <textarea
-      rows={usual}
+      rows={rows}
       onBeforeInput={isData ? (event) => takeTable(event, session) : undefined}
       {...typing({ field, widget, session })}
       value={shown.current}

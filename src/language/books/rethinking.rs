@@ -97,7 +97,7 @@ fn element(name: &str, number: usize) -> Formula {
 }
 
 /// `c(a, b) ~ multi_normal(…)` as a binormal, with a line for each of its sds.
-fn pair_up(lines: &mut Vec<Line>, place: usize) -> Result<(), Fault> {
+fn pair_up(lines: &mut [Line], place: usize) -> Result<(), Fault> {
     let Line { left, right, at, .. } = lines[place].clone();
     let (means, sds, correlation) = match (right.arguments_of("multi_normal"), right.arguments_of("dmvnorm2")) {
         (Some([means, correlation, sds]), _) | (_, Some([means, sds, correlation])) => (means, sds, correlation),

@@ -166,7 +166,9 @@ impl Fit<'_> {
         if piece.is_first && series_count(self.scatter) == 1 {
             edge = edge.labelled_on(Side::Below, format!("{} for the mean", write::given_percent(self.level)));
         }
-        panel.add(piece.shading(piece.role, bands).faded(0.25));
+        // Where many bands overlap, their colours would add up to mud.
+        let others = (series_count(self.scatter) - 1).max(1) as f64;
+        panel.add(piece.shading(piece.role, bands).faded(0.25 / others));
         panel.add(edge);
     }
 

@@ -67,7 +67,7 @@ fn a_long_question_is_kept_and_text_that_is_refused_cannot_be_left_behind() {
         assert!(desk["refusal"].as_str().unwrap().contains("“Heading”") && desk["fields"].to_string().contains(&long));
     }
     lens.undo();
-    assert_eq!(desk(&mut lens, &[("editor.select", "0")])["headings"], json!(["Page 1", "Page 2"]));
+    assert_eq!(desk(&mut lens, &[("editor.select", "0")])["headings"], json!(["1. Page 1", "2. Page 2"]));
 }
 
 #[test]

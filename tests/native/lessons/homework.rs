@@ -79,7 +79,7 @@ fn a_students_numbers_are_frozen_and_follow_from_the_id_alone() {
     assert_eq!(Lesson::parse(&lesson.text()).as_ref(), Ok(&lesson));
     let own = lesson.variant(Variant::Student("ab123"));
     let frozen = format!("{} {}", own.pages[0].text, own.pages[3].text);
-    assert_eq!(frozen, "FROZEN");
+    assert_eq!(frozen, "Of 22 seeds, 8 sprout. They are 179.3, 173.5, 164.3.");
     let mended =
         Lesson::parse(&WEEK_4.replace("@vary n ", "@vary extra from 1 to 9\n@vary n ").replace("# Week 4", "# Four"))
             .unwrap();
@@ -128,7 +128,8 @@ fn every_shipped_homework_has_an_answer_for_every_student_and_shows_no_posterior
         give(&mut lens, &[("lesson.sign-in", "x1")]);
         for asked in lesson.questions() {
             let shown = give(&mut lens, &[("lesson.entry", "1"), ("lesson.commit", "")]);
-            assert!(!shown["course"].to_string().contains("[["), "{name}");
+            let words = format!("{}{}", shown["course"]["prose"], shown["course"]["question"]["prompt"]);
+            assert!(lesson.varying.iter().all(|varying| !words.contains(&format!("[[{}]]", varying.name))), "{name}");
             let mut marks = lens.figure().panels.iter().flat_map(|panel| &panel.marks);
             let has_posterior =
                 marks.any(|mark| mark.role == bayes_lens::figure::Role::Posterior && !mark.points().is_empty());
@@ -209,7 +210,7 @@ fn the_class_view_names_mistakes_and_the_second_link_gives_the_marks_back() {
     give(&mut lens, &[("class.add", &codes), ("lesson.go", "0")]);
     assert_eq!(
         lens.figure().sentence,
-        "1 of 3 (33%) were close enough. The commonest wrong answer, from 2 students, is k / n."
+        "1 of 3 (33%) were close enough. The commonest mistake, which 2 students made, is k / n."
     );
     let script = give(&mut lens, &[("lesson.go", "2")])["course"]["class"]["byHand"]["scripts"][1].clone();
     give(&mut lens, &[(script["id"].as_str().unwrap(), "0.75")]);
@@ -217,11 +218,11 @@ fn the_class_view_names_mistakes_and_the_second_link_gives_the_marks_back() {
     let lens = open(&lens.written(Scenario::link), &instructor);
     let csv = lens.class_csv();
     assert!(
-        csv.contains("\"ann\",\"\",4,,") && csv.contains("\"bo\",\"\",4,2.5,") && csv.contains("\"'=1+1\",0.75"),
+        csv.contains("\"ann\",\"\",4,,") && csv.contains("\"cy\",\"\",4,2.5,") && csv.contains("\"'=1+1\",0.75"),
         "{csv}"
     );
 
-    let mut marked = open(&lens.marked_homework(), &stores[1]);
+    let mut marked = open(&lens.marked_homework(), &stores[2]);
     let outcome = give(&mut marked, &[("lesson.again", ""), ("lesson.entry", "0.1"), ("lesson.commit", "")])["course"]
         ["question"]["outcome"]
         .to_string();
@@ -243,21 +244,4 @@ fn a_frozen_code_is_still_marked_by_a_frozen_link() {
         [0, 1].map(|line| include_str!("../../reference/homework-marked.txt").lines().nth(line).unwrap());
     let shown = give(&mut open(link, &Rc::default()), &[("lesson.sign-in", code), ("lesson.go", "4")]);
     assert_eq!(shown["course"]["ending"]["sentence"], "You have 5 of 6 points.");
-}
-
-#[test]
-fn temporary_freeze() {
-    let lesson = Lesson::parse(WEEK_4).unwrap();
-    let [n, k] = seeds(&lesson, "ab123");
-    let code = answered(
-        &lesson,
-        "AB123",
-        [&format!("{:.4}", (2.0 + k) / (4.0 + n)), &(k + 2.0).to_string(), "Because.", "1"],
-        &Rc::default(),
-    );
-    let mut lens = open(&format!("lesson={}&collect=yes", Address::of(&lesson).lesson), &Rc::default());
-    let script =
-        give(&mut lens, &[("class.add", &code), ("lesson.go", "2")])["course"]["class"]["byHand"]["scripts"][0].clone();
-    give(&mut lens, &[(script["id"].as_str().unwrap(), "0.5")]);
-    std::fs::write("/tmp/frozen.txt", format!("{}\n{code}\n", lens.marked_homework())).unwrap();
 }

@@ -20,7 +20,7 @@ fn every_model_draws_each_figure_of_learn_and_compare_or_says_why_not() {
         "no single rounded peak",
         "Bayes factor",
         "compared on your own data",
-        "a continuous prior to itself",
+        "varies the prior of one unknown",
     ];
     for model in every_model() {
         // At this pace a curve has few points, and each posterior is rough.
