@@ -87,14 +87,14 @@ test("the whole table survives reload and Back in its tab, and reaches no other"
   await expect.poll(() => page.evaluate(() => sessionStorage.length)).toBe(1);
   const kept = () => page.evaluate(() => JSON.stringify(sessionStorage));
   let before = await kept();
-  await page.getByLabel("Model").selectOption("exponential");
+  await page.getByLabel("Model", { exact: true }).selectOption("exponential");
   await shows(page, "3000 waits");
   await expect(page).toHaveURL(/model=exponential/);
   await expect.poll(kept).not.toBe(before);
   await page.reload();
   await expect.poll(() => valueCount(page)).toBe(3000);
   await page.goBack();
-  await expect(page.getByLabel("Model")).toHaveValue("normal");
+  await expect(page.getByLabel("Model", { exact: true })).toHaveValue("normal");
   await expect.poll(() => valueCount(page)).toBe(3000);
   await button(page, "Open the data sheet").click();
   await expect(page.getByLabel("name, line 2", { exact: true })).toHaveValue("Pupil 0");

@@ -76,7 +76,7 @@ test("works in a sandboxed frame, and offers the text where the clipboard is for
   await expect(frame.getByRole("link")).toHaveCount(0);
   await button(frame, "Close").click();
   await button(frame, "Full page").click();
-  await expect(frame.getByLabel("Model")).toBeVisible();
+  await expect(frame.getByLabel("Model", { exact: true })).toBeVisible();
 });
 
 test("works under the documented Content-Security-Policy", async ({ page }) => {

@@ -86,7 +86,7 @@ test("the copied element has a plot as its largest part from 320 px up, in its a
 test("an element with no page of its own opens out in place, and offers no link", async ({ page }) => {
   await host(page, `${SCRIPT}<bayes-lens></bayes-lens>`);
   await button(page, "Full page").click();
-  await page.getByLabel("Model").selectOption("poisson");
+  await page.getByLabel("Model", { exact: true }).selectOption("poisson");
   await button(page, "Share").click();
   await expect(page.getByRole("dialog")).toContainText("no page of its own");
   await page.keyboard.press("Escape");

@@ -129,7 +129,7 @@ test("a homework is set, answered by three students, mended, marked and put into
   }
   await page.reload();
   await expect(page.locator(".task")).toContainText("You have marked 3 of 3.");
-  await button(page, "Next").click();
+  await page.getByLabel("Page").selectOption({ index: 0 });
 
   await page.getByLabel("the gradebook from Canvas").setInputFiles(file("canvas.csv", CANVAS));
   await expect(page.getByRole("row", { name: "Doe" })).toContainText("Missing");

@@ -286,7 +286,7 @@ test("the library has a picture for every lesson and example", async ({ page }) 
       .poll(() => ink(card.locator("canvas")), { message: await card.textContent(), timeout: 30_000 })
       .toBeGreaterThan(500);
   }
-  await page.getByRole("link", { name: "Thinking like a Bayesian" }).click();
+  await page.getByRole("link", { name: /^Thinking like a Bayesian/ }).click();
   await expect(page).toHaveURL(/#v=3&lesson=thinking&page=1&end$/);
 });
 
@@ -295,7 +295,9 @@ for (const file of readdirSync("src/lesson/shipped")) {
     await page.setViewportSize({ width: 1280, height: 720 });
     await open(page, `lesson=${file.split(".")[0]}`);
     await button(page, "Present").click();
-    const pages = readFileSync(`src/lesson/shipped/${file}`, "utf8").split(/^## /m).slice(1);
+    const pages = readFileSync(`src/lesson/shipped/${file}`, "utf8")
+      .split(/^## |^@part/m)
+      .slice(1);
     for (const [index, text] of pages.entries()) {
       if (!text.includes("@choice")) continue;
       await page.getByLabel("Page").selectOption(`${index}`);

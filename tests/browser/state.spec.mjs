@@ -154,14 +154,14 @@ test("what was typed under another model outlasts a reload", async ({ page }) =>
   await open(page, "model=normal");
   const sd = page.getByRole("textbox", { name: "Prior sd" });
   await sd.fill("3.25");
-  await page.getByLabel("Model").selectOption("poisson");
+  await page.getByLabel("Model", { exact: true }).selectOption("poisson");
   await expect.poll(() => page.evaluate(() => sessionStorage.length)).toBe(1);
   const kept = () => page.evaluate(() => JSON.stringify(sessionStorage));
   const before = await kept();
-  await page.getByLabel("Model").selectOption("binomial");
+  await page.getByLabel("Model", { exact: true }).selectOption("binomial");
   await expect.poll(kept).not.toBe(before);
   await page.reload();
   await settled(page);
-  await page.getByLabel("Model").selectOption("normal");
+  await page.getByLabel("Model", { exact: true }).selectOption("normal");
   await expect(sd).toHaveValue("3.25");
 });

@@ -4,6 +4,7 @@ use crate::common::*;
 use bayes_lens::app::Lens;
 use bayes_lens::math::special::ln_add;
 use bayes_lens::{loo, update};
+use std::f64::consts::FRAC_1_SQRT_2;
 
 const X: &str = "column.x=6.1,0.3,0.5,4.5,8.7,9.1,3.7,8.9,9.3,4.1,7.5,3.7,1.5,5.8,0.9,6.6";
 const Y: &str = "column.y=43,29,31.5,41.9,48.8,57.2,40.9,57.6,49.5,42,41.8,36.8,37.6,47.3,31,50.1";
@@ -169,7 +170,7 @@ fn ln_factor(lens: &Lens) -> f64 {
 fn the_default_t_test_is_rouders() {
     // Student's sleep data, for which R's t.test gives 4.0621 as pairs and 1.8608 as two samples, and BayesFactor 17.26.
     let sleep = "column.a=0.7,-1.6,-0.2,-1.2,-0.1,3.4,3.7,0.8,0,2&column.b=1.9,0.8,1.1,0.1,-0.1,4.4,5.5,1.6,4.6,3.4";
-    assert_close(ln_rouder(4.0621, 10.0, 9.0, 0.7071).exp(), 17.26, 1e-3, "the formula");
+    assert_close(ln_rouder(4.0621, 10.0, 9.0, FRAC_1_SQRT_2).exp(), 17.26, 1e-3, "the formula");
     let summaries = "column.group=a,b&column.mean=10,12.5&column.sd=4,4&column.n=40,60";
     for (scenario, t, size, df) in [
         (format!("model=paired&{sleep}"), 4.0621, 10.0, 9.0),
@@ -178,7 +179,7 @@ fn the_default_t_test_is_rouders() {
         ("model=normal-unknown&n=25&mean=10300&sd=1500&null=10000".into(), 1.0, 25.0, 24.0),
         ("model=normal-unknown&n=400&mean=0.0006&sd=0.001&null=0".into(), 12.0, 400.0, 399.0),
     ] {
-        let miss = ln_factor(&t_test(&scenario)) - ln_rouder(t, size, df, 0.7071);
+        let miss = ln_factor(&t_test(&scenario)) - ln_rouder(t, size, df, FRAC_1_SQRT_2);
         assert!(miss.abs() < 2e-3, "{scenario}: {miss}");
     }
 }
@@ -187,7 +188,9 @@ fn the_default_t_test_is_rouders() {
 fn the_factor_follows_the_width_of_the_prior() {
     let mut lens = t_test("model=normal-unknown&n=25&mean=10.9&sd=1.5&null=10");
     enter(&mut lens, "widths", "yes");
-    for (scale, name) in [(0.7071 / 8.0, "0.08839"), (0.7071 * 2.0, "1.414"), (0.7071 * 8.0, "5.657")] {
+    for (scale, name) in
+        [(FRAC_1_SQRT_2 / 8.0, "0.08839"), (FRAC_1_SQRT_2 * 2.0, "1.414"), (FRAC_1_SQRT_2 * 8.0, "5.657")]
+    {
         let miss =
             result(&lens, &format!("Prior scale {name}"), "log Bayes factor") - ln_rouder(3.0, 25.0, 24.0, scale);
         assert!(miss.abs() < 2e-3, "{scale}: {miss}");

@@ -82,7 +82,9 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
   const fields = (group: Field["group"]): JSX.Element => (
     <Controls fields={desk.fields.filter((field) => field.group === group)} session={session} />
   );
-  const [variesAtFirst] = useState(() =>
+  // These two folds stay as they are from page to page.
+  const [showsTerms, showTerms] = useState(false);
+  const [showsVarying, showVarying] = useState(() =>
     desk.fields.some(({ id, widget }) => id === "editor.varying" && "text" in widget && widget.text),
   );
   const writing = useRef<HTMLDivElement>(null);
@@ -145,7 +147,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
               {fields("ask")}
               {desk.canAddPart && (
                 <>
-                  <details>
+                  <details open={showsTerms} onToggle={({ currentTarget }) => showTerms(currentTarget.open)}>
                     <summary>Points and known mistakes</summary>
                     {fields("terms")}
                   </details>
@@ -159,7 +161,7 @@ export function Editor({ desk, onSend, ...shown }: Shown & { desk: Desk; onSend(
                 {button(session, "borrow", picture ? "Change the figure" : "Add a figure")}
                 {picture && button(session, "unfigure", "No figure")}
               </div>
-              <details open={variesAtFirst}>
+              <details open={showsVarying} onToggle={({ currentTarget }) => showVarying(currentTarget.open)}>
                 <summary>Each student’s own numbers</summary>
                 {fields("values")}
               </details>
