@@ -44,7 +44,7 @@ fn numbers(question: &Question, solution: &Solution, answers: &Answers) -> Figur
     };
     let given: Vec<f64> = answers.marked.iter().filter_map(|answer| answer.number()).collect();
     let panel = histogram(answer_axis(question, &given, value, tolerance), &given, value, tolerance);
-    let mut figure = tallies::of_mistakes(answers, |number| Some(question.number_in_words(number, 3)));
+    let mut figure = tallies::of_mistakes(question, answers, |number| Some(question.number_in_words(number, 3)));
     figure.sentence += &format!(" {}", solution.in_words(question));
     figure.panels.insert(0, panel);
     figure
@@ -267,7 +267,7 @@ fn drawn(lesson: &Lesson, solutions: &Solutions, page: usize, all: &Answers, sho
     match (question.kind, lesson.varies_on(page)) {
         (Kind::Choice, _) => return tallies::of_options(question, answers),
         (Kind::Text, _) => return Figure::saying(format!("{} answered.", answers.len())),
-        (Kind::Number, true) => return tallies::of_mistakes(all, |_| None),
+        (Kind::Number, true) => return tallies::of_mistakes(question, all, |_| None),
         (Kind::Guess, true) => return tallies::of_overlaps(all),
         _ => {}
     }

@@ -29,21 +29,33 @@ enum Of {
 const PREFIXES: [(&str, Of); 3] =
     [("prior_", Of::Prior), ("posterior_", Of::Posterior), ("predicted_", Of::Predictive)];
 
+/// The page gives an elpd to one decimal.
+const LEEWAY_OF_ELPD: f64 = 0.05;
+
 #[derive(Clone, Copy)]
 pub(super) struct Estimate {
     pub value: f64,
     pub monte_carlo_error: f64,
+    /// How far off a careful student may be.
+    pub leeway: f64,
 }
 
 impl Estimate {
     fn exact(value: f64) -> Self {
-        Self { value, monte_carlo_error: 0.0 }
+        Self { value, monte_carlo_error: 0.0, leeway: 0.01 * value.abs() }
+    }
+
+    fn of_ln(LogEstimate { value, error }: LogEstimate) -> Self {
+        Self { value, monte_carlo_error: error, leeway: 0.01 }
     }
 
     fn from_ln(LogEstimate { value, error }: LogEstimate) -> Self {
-        Self { value: value.exp(), monte_carlo_error: error * value.exp() }
+        Self { monte_carlo_error: error * value.exp(), ..Self::exact(value.exp()) }
     }
 }
+
+/// A quantity's name, and its index.
+type Name = (String, Option<String>);
 
 pub(super) fn parsed(text: &str) -> Result<Expression, String> {
     let mut parser = Parser::new(text, 0);
@@ -71,8 +83,7 @@ pub(super) struct Subject<'a> {
     values: &'a Values,
     cache: Cache,
     analysis: OnceCell<crate::Result<Analysis>>,
-    /// By name and index.
-    known: RefCell<BTreeMap<(String, Option<String>), Estimate>>,
+    known: RefCell<BTreeMap<Name, Estimate>>,
 }
 
 impl<'a> Subject<'a> {
@@ -141,7 +152,13 @@ impl<'a> Subject<'a> {
                 _ => 2.5 * dist.spread(),
             };
             let monte_carlo_error = dist.effective_draws().map_or(0.0, |draws| sd_of_one_draw / draws.max(1.0).sqrt());
-            Estimate { value, monte_carlo_error }
+            let leeway = match name {
+                "probability" | "below" | "above" => 0.1 * value.min(1.0 - value),
+                "variance" => 0.2 * value,
+                "density" => 0.01 * value,
+                _ => 0.1 * dist.spread(),
+            };
+            Estimate { value, monte_carlo_error, leeway }
         }))
     }
 
@@ -156,7 +173,14 @@ impl<'a> Subject<'a> {
         let [prior] = &priors[..] else { return Ok(None) };
         let place =
             prior.family().and_then(|family| family.arguments.iter().position(|argument| argument.name == name));
-        Ok(place.and_then(|place| prior.arguments().get(place)).map(|&value| Estimate::exact(value)))
+        let Some(&value) = place.and_then(|place| prior.arguments().get(place)) else {
+            let names = prior.family().into_iter().flat_map(|family| family.arguments);
+            let names: Vec<String> = names.map(|argument| argument.name.to_owned()).collect();
+            let hint = format!("This figure has no {name}. Its family has {}.", write::listing(&names, "and"));
+            return if names.is_empty() { Ok(None) } else { Err(hint) };
+        };
+        // It comes from a sum, so it should be right to three digits.
+        Ok(Some(Estimate { leeway: 0.001 * value.abs(), ..Estimate::exact(value) }))
     }
 
     /// Of the model on show, or of the one that is kept under this number.
@@ -169,7 +193,7 @@ impl<'a> Subject<'a> {
             return Subject::new(Some(&scenario), self.values).elpd(None);
         }
         let scores = finish(own.cross_validation(&self.cache, &Progress::default())).map_err(message)?;
-        Ok(Estimate::exact(Totals::of(&scores).elpd.value))
+        Ok(Estimate { leeway: LEEWAY_OF_ELPD, ..Estimate::exact(Totals::of(&scores).elpd.value) })
     }
 
     fn of_model(&self, name: &str, index: Option<&str>) -> Result<Option<Estimate>, String> {
@@ -183,7 +207,7 @@ impl<'a> Subject<'a> {
                 analysis.ln_bayes_factor(null).map(Estimate::from_ln)
             }
             ("evidence", None) => analysis.ln_evidence().map(Estimate::from_ln),
-            (_, None) => analysis.ln_evidence().map(|it| Estimate { value: it.value, monte_carlo_error: it.error }),
+            (_, None) => analysis.ln_evidence().map(Estimate::of_ln),
             _ => None,
         })
     }
@@ -192,7 +216,7 @@ impl<'a> Subject<'a> {
         let prefixed = PREFIXES.iter().find_map(|&(prefix, of)| Some((of, name.strip_prefix(prefix)?)));
         let (of, rest) = prefixed.unwrap_or((Of::Posterior, name));
         let estimate = if name == "pi" {
-            Some(Estimate::exact(std::f64::consts::PI))
+            Some(Estimate { leeway: 0.0, ..Estimate::exact(std::f64::consts::PI) })
         } else if OF_A_MODEL.contains(&name) {
             self.of_model(name, index)?
         } else if OF_A_DISTRIBUTION.contains(&rest) {
@@ -211,8 +235,8 @@ impl<'a> Subject<'a> {
         estimate.ok_or_else(|| format!("This figure has no {}.", write::quoted(name)))
     }
 
-    /// `raised` is a quantity to take one Monte Carlo error higher.
-    fn evaluated(&self, formula: &Expression, raised: Option<&(String, Option<String>)>) -> Result<f64, String> {
+    /// `raised` is a quantity to take higher, and by how much.
+    fn evaluated(&self, formula: &Expression, raised: Option<(&Name, f64)>) -> Result<f64, String> {
         let values_of = |name: &str, index: Option<&str>| {
             if let Some(values) = self.values.get(name) {
                 let Some(index) = index else { return Ok(values.to_vec()) };
@@ -222,7 +246,7 @@ impl<'a> Subject<'a> {
             let key = (name.to_owned(), index.map(str::to_owned));
             let known = self.known.borrow().get(&key).copied();
             let estimate = known.map_or_else(|| self.quantity(name, index), Ok)?;
-            let value = estimate.value + if raised == Some(&key) { estimate.monte_carlo_error } else { 0.0 };
+            let value = estimate.value + raised.filter(|&(name, _)| *name == key).map_or(0.0, |(_, by)| by);
             self.known.borrow_mut().insert(key, estimate);
             Ok(vec![value])
         };
@@ -237,9 +261,16 @@ impl<'a> Subject<'a> {
         let formula = parsed(text)?;
         let value = self.evaluated(&formula, None)?;
         let known = self.known.borrow().clone();
-        let inexact = known.iter().filter(|(_, estimate)| estimate.monte_carlo_error > 0.0);
-        // An index is a formula too, and is taken as exact.
-        let changes = inexact.filter_map(|(key, _)| Some(self.evaluated(&formula, Some(key)).ok()? - value));
-        Ok(Estimate { value, monte_carlo_error: changes.fold(0.0, f64::hypot) })
+        // What errors of this size in the quantities add up to. An index is a formula too, and is taken as exact.
+        let carried = |size: fn(&Estimate) -> f64| {
+            let change = |(name, estimate)| Some(self.evaluated(&formula, Some((name, size(estimate)))).ok()? - value);
+            known.iter().filter_map(change).fold(0.0, f64::hypot)
+        };
+        let leeway = carried(|estimate| estimate.leeway);
+        Ok(Estimate {
+            value,
+            monte_carlo_error: carried(|estimate| estimate.monte_carlo_error),
+            leeway: if leeway > 0.0 { leeway } else { Estimate::exact(value).leeway },
+        })
     }
 }

@@ -2,10 +2,11 @@
 
 use super::class::Student;
 use super::roster::Entry;
-use super::{Answer, Asked, Class, Kind, Lesson, Solutions, Verdict};
+use super::{Answer, Asked, Class, Kind, Lesson, Solutions, Verdict, normal_id};
 use crate::export::text_cell;
 use crate::figure::Table;
 use crate::text::write;
+use std::collections::{BTreeMap, BTreeSet};
 
 const NOT_MARKED: &str = "Cannot be marked";
 const TO_MARK: &str = "Yours to mark";
@@ -96,14 +97,28 @@ impl Class {
         let entry = |student: &Student| {
             let cells = student.beside.0.iter().flat_map(|(_, cell)| cell.split([',', ' ', '<', '>']));
             let addresses = cells.filter(|word| word.contains('@')).map(str::to_owned);
-            let name = Some(student.record.name.clone()).filter(|name| !name.is_empty());
             let points = student.grades(lesson, solutions).total(lesson, &self.marks);
             Entry {
-                ids: name.into_iter().chain(addresses).collect(),
+                id: student.record.name.clone(),
+                addresses: addresses.collect(),
+                shares_id: false,
                 share: points.map(|points| points / lesson.points().max(1e-9)),
             }
         };
-        self.students.iter().map(entry).collect()
+        let mut entries: Vec<Entry> = self.students.iter().map(entry).collect();
+        if lesson.edition.is_homework() {
+            let mut senders: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+            for entry in &entries {
+                senders
+                    .entry(normal_id(&entry.id))
+                    .or_default()
+                    .extend(entry.addresses.first().map(|it| normal_id(it)));
+            }
+            for entry in &mut entries {
+                entry.shares_id = senders[&normal_id(&entry.id)].len() > 1;
+            }
+        }
+        entries
     }
 
     /// An answer and its score, each after a comma.

@@ -127,8 +127,13 @@ impl Grades {
             let verdict = |answer| Verdict::of(own, solutions, asked, record, response, answer);
             let first = verdict(&response.first);
             let latest = response.later.as_ref().map_or(first.clone(), verdict);
-            let is_by_hand = first.hand_key().or(latest.hand_key()).is_some();
-            let numbers = if is_by_hand { varying::in_words(&own.pages[asked.page].own.values) } else { String::new() };
+            let numbers = match latest {
+                Verdict::Outdated(_) => {
+                    "This was answered before the question changed. Your earlier copy has its numbers.".into()
+                }
+                Verdict::ByHand(_) => varying::in_words(&own.pages[asked.page].own.values),
+                _ => String::new(),
+            };
             let response = record.responses.iter().position(|other| other == response)?;
             Some((asked.page, Grade { response, first, latest, numbers }))
         };

@@ -35,7 +35,7 @@ pub(super) fn analysed(scenario: &Scenario) -> crate::Result<Analysis> {
 /// The right answer to a question that asks for a number.
 struct RightNumber {
     value: f64,
-    /// A tenth of the sd or, for a probability, of its distance from 0 or 1. For a formula, a hundredth of its value.
+    /// A tenth of the sd or, for a probability, of its distance from 0 or 1. A formula carries those of its quantities.
     usual_tolerance: f64,
     monte_carlo_error: f64,
 }
@@ -94,8 +94,8 @@ fn solved(page: &Page, question: &Question) -> Result<Solution, String> {
     let right = match question.target {
         Target::Withheld(_) => return Ok(Solution::None),
         Target::Formula if parts::HAS_REST => {
-            let Estimate { value, monte_carlo_error } = subject.value(&question.formula)?;
-            RightNumber { value, usual_tolerance: 0.01 * value.abs(), monte_carlo_error }
+            let Estimate { value, monte_carlo_error, leeway } = subject.value(&question.formula)?;
+            RightNumber { value, usual_tolerance: leeway, monte_carlo_error }
         }
         target => right_number(target, subject.analysis()?)
             .map_err(|error| error.message)?

@@ -25,6 +25,7 @@ mod tallies;
 mod target;
 mod tex;
 mod text;
+mod trial;
 mod variants;
 mod varying;
 
@@ -155,11 +156,15 @@ impl Page {
         self.controls.iter().any(|chosen| belongs(&control.id, chosen) || (chosen == TABLE && control.columns > 0))
     }
 
-    /// Gives one of the figure's keys a value with varying numbers in it. An empty one leaves it to the figure.
+    /// Gives one of the figure's keys a value that may have varying numbers in it. An empty one leaves it to the figure.
     pub fn set_use(&mut self, key: &str, value: &str) -> Result<(), String> {
         let value = one_paragraph(value)?;
-        if value.contains('&') || (!value.is_empty() && varying::blanks(&value).next().is_none()) {
-            return Err("Write one value with a varying number in it, such as [[n]] or beta([[a]], 2).".into());
+        if value.contains('&') {
+            return Err("Write one value, such as [[n]] or beta([[a]], 2).".into());
+        } else if value.matches("[[").count() != varying::blanks(&value).count() {
+            return Err(
+                "Write a name in the brackets, as in [[n]]. A formula needs a name first, as in m = mean(y).".into()
+            );
         }
         self.uses.retain(|(other, _)| other != key);
         if !value.is_empty() {

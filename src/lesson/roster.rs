@@ -12,11 +12,26 @@ const POINTS_POSSIBLE: &str = "Points Possible";
 
 /// One student's work.
 pub struct Entry {
-    /// The ID or name in their code, and any address that the form recorded.
-    pub ids: Vec<String>,
+    /// The ID or name in their code.
+    pub id: String,
+    /// Those that the form recorded.
+    pub addresses: Vec<String>,
+    /// Whether someone at another address gave the same ID, and so had the same numbers.
+    pub shares_id: bool,
     /// Of the lesson's points. `None` while an answer waits for the instructor.
     pub share: Option<f64>,
 }
+
+impl Entry {
+    fn who(&self) -> String {
+        let ids = std::iter::once(&self.id).chain(&self.addresses).filter(|id| !id.is_empty());
+        let words = ids.cloned().collect::<Vec<_>>().join(", ");
+        if words.is_empty() { "No name".into() } else { words }
+    }
+}
+
+/// The rows in which each ID stands.
+type RowsById = BTreeMap<String, BTreeSet<usize>>;
 
 pub struct Roster {
     pub headers: Vec<String>,
@@ -116,10 +131,8 @@ impl Roster {
         }
     }
 
-    /// The rows in which each ID stands.
-    fn rows_by_id(&self) -> BTreeMap<String, BTreeSet<usize>> {
-        let columns = self.id_column.map_or_else(|| self.id_columns(), |column| vec![column]);
-        let mut rows: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
+    fn rows_by_id(&self, columns: &[usize]) -> RowsById {
+        let mut rows = RowsById::new();
         for (place, row) in self.rows.iter().enumerate().filter(|(_, row)| self.is_student(row)) {
             for id in columns.iter().map(|&column| normal_id(&row[column])).filter(|id| !id.is_empty()) {
                 rows.entry(id).or_default().insert(place);
@@ -163,35 +176,62 @@ impl Roster {
         csv
     }
 
-    /// A mark goes into a row only where all of its IDs point to that row alone, and no other mark claims it.
+    /// The one row that an entry's ID and addresses point to, or why there is none.
+    /// Its ID is looked for in the `chosen` columns, and its addresses in `all`.
+    fn row_of(&self, entry: &Entry, chosen: &RowsById, all: &RowsById) -> Result<usize, String> {
+        let rows_in = |rows: &RowsById, id: &String| rows.get(&normal_id(id)).cloned().unwrap_or_default();
+        let by_address: BTreeSet<usize> = entry.addresses.iter().flat_map(|address| rows_in(all, address)).collect();
+        let has_other_address = |row: usize| {
+            !entry.addresses.is_empty() && by_address.is_empty() && self.rows[row].iter().any(|cell| cell.contains('@'))
+        };
+        match Vec::from_iter(&rows_in(chosen, &entry.id) | &by_address)[..] {
+            [] => Err("Unknown: not on the roster".into()),
+            [first, second, ..] => Err(format!("Could be {} or {}", self.who(first), self.who(second))),
+            [_] if entry.shares_id => Err("Shared: another student gave the same ID".into()),
+            [row] if self.id_column.is_none() && has_other_address(row) => Err(format!(
+                "Doubtful: the ID is that of {}, but the address is not. To trust the ID, choose its column above",
+                self.who(row)
+            )),
+            [row] => Ok(row),
+        }
+    }
+
+    /// What the column of marks already says in a row.
+    fn earlier_mark(&self, row: usize) -> Option<&str> {
+        Some(self.rows[row][self.mark_column?].as_str()).filter(|cell| !["", "-"].contains(cell))
+    }
+
+    /// A mark goes into a row only where no other mark claims it.
     pub fn filled(&self, title: &str, entries: &[Entry]) -> Filled {
-        let rows_by_id = self.rows_by_id();
+        let all = self.rows_by_id(&self.id_columns());
+        let chosen = self.id_column.map_or_else(|| all.clone(), |column| self.rows_by_id(&[column]));
         let mut left = Table::plain("Without a mark", &["Who", "Why"]);
         let mut claims: BTreeMap<usize, Vec<Option<f64>>> = BTreeMap::new();
         let in_words = |share: Option<f64>| share.map_or("not marked yet".into(), |share| self.mark(share));
         for entry in entries {
-            let rows: BTreeSet<usize> =
-                entry.ids.iter().filter_map(|id| rows_by_id.get(&normal_id(id))).flatten().copied().collect();
-            let who = if entry.ids.is_empty() { "No name".into() } else { entry.ids.join(", ") };
-            let why = match Vec::from_iter(rows)[..] {
-                [row] => {
-                    claims.entry(row).or_default().push(entry.share);
-                    continue;
-                }
-                [] => "Unknown: not on the roster".to_owned(),
-                [first, second, ..] => format!("Could be {} or {}", self.who(first), self.who(second)),
-            };
-            left.row(&who, &[format!("{why}. Mark: {}", in_words(entry.share))]);
+            match self.row_of(entry, &chosen, &all) {
+                Ok(row) => claims.entry(row).or_default().push(entry.share),
+                Err(why) => left.row(&entry.who(), &[format!("{why}. Mark: {}", in_words(entry.share))]),
+            }
         }
+        let mut replaced = 0;
         let mut marks = BTreeMap::new();
         let students: Vec<usize> = (0..self.rows.len()).filter(|&row| self.is_student(&self.rows[row])).collect();
         for &row in &students {
             let why = match claims.get(&row).map_or(&[][..], Vec::as_slice) {
-                [] => "Missing: no code".to_owned(),
-                [Some(share)] => {
-                    marks.insert(row, *share);
-                    continue;
-                }
+                [] => "Missing: no code is clearly theirs".to_owned(),
+                &[Some(share)] => match self.earlier_mark(row).map(|cell| (cell, read::plain(&cell.replace(',', "."))))
+                {
+                    // Such as Canvas's EX, for excused.
+                    Some((word, Err(_))) => format!("Kept as {}. Mark: {}", write::quoted(word), self.mark(share)),
+                    earlier => {
+                        let differs =
+                            |(_, number): (_, Result<f64, _>)| number.map(write::exact) != Ok(self.mark(share));
+                        replaced += usize::from(earlier.is_some_and(differs));
+                        marks.insert(row, share);
+                        continue;
+                    }
+                },
                 [None] => "An answer waits for your mark".to_owned(),
                 several => format!(
                     "There twice. Marks: {}",
@@ -202,8 +242,12 @@ impl Roster {
         }
         let site = if self.canvas_section().is_some() { "Canvas gradebook" } else { "roster" };
         let all = write::count_of(students.len() as f64, "student", "students");
-        let sentence =
+        let mut sentence =
             format!("Marks out of {} are filled in for {} of the {site}’s {all}.", self.mark(1.0), marks.len());
+        if replaced > 0 {
+            sentence +=
+                &format!(" {} replaced.", write::count_of(replaced as f64, "earlier mark is", "earlier marks are"));
+        }
         Filled { csv: self.csv(title, &marks), sentence, left }
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn of_options(question: &Question, answers: &[&Answer]) -> Figure {
 }
 
 /// `in_words` names a wrong number, where the whole class had the same one to find.
-pub(super) fn of_mistakes(answers: &Answers, in_words: impl Fn(f64) -> Option<String>) -> Figure {
+pub(super) fn of_mistakes(question: &Question, answers: &Answers, in_words: impl Fn(f64) -> Option<String>) -> Figure {
     // By the mistake's name or else the number: one student's number, and how many there are.
     let mut groups: BTreeMap<String, (Option<String>, usize)> = BTreeMap::new();
     for (answer, verdict) in answers.marked.iter().zip(&answers.verdicts) {
@@ -63,21 +63,25 @@ pub(super) fn of_mistakes(answers: &Answers, in_words: impl Fn(f64) -> Option<St
             groups.entry(name).or_insert((number.filter(|_| mistake.is_some()), 0)).1 += 1;
         }
     }
-    let bar = |(name, (number, count)): (String, (Option<String>, usize))| {
-        let name = number.map_or(name.clone(), |number| format!("{number}, which is {name}"));
-        Bar { name, count, is_right: false }
-    };
-    let mut bars: Vec<Bar> = groups.into_iter().map(bar).collect();
-    bars.sort_by_key(|bar| std::cmp::Reverse(bar.count));
-    bars.truncate(MOST_NAMED);
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, (_, count))| std::cmp::Reverse(*count));
+    groups.truncate(MOST_NAMED);
+    let mut commonest = String::new();
+    let mut bars = Vec::new();
+    for (name, (number, count)) in groups {
+        let known = question.mistakes.iter().find(|mistake| mistake.formula == name && !mistake.feedback.is_empty());
+        let feedback = known.map_or(String::new(), |mistake| format!(": “{}”", prose::bare(&mistake.feedback)));
+        let given = number.map_or(name.clone(), |number| format!("{number}, which is {name}"));
+        if bars.is_empty() && count > 1 {
+            commonest = format!(" The commonest mistake, which {count} students made, was to give {given}.");
+        }
+        bars.push(Bar { name: given + &feedback, count, is_right: false });
+    }
 
     let count =
         |is_counted: fn(&Verdict) -> bool| answers.verdicts.iter().filter(|verdict| is_counted(verdict)).count();
     let right = count(|verdict| *verdict == Verdict::Right);
-    let mut sentence = format!("{} were close enough.", share_in_words(right, answers.marked.len()));
-    if let Some(commonest) = bars.first().filter(|bar| bar.count > 1) {
-        sentence += &format!(" The commonest mistake, which {} students made, is {}.", commonest.count, commonest.name);
-    }
+    let sentence = format!("{} were close enough.{commonest}", share_in_words(right, answers.marked.len()));
     let named: usize = bars.iter().map(|bar| bar.count).sum();
     let others = [
         ("Other wrong answers", count(|verdict| matches!(verdict, Verdict::Wrong(_))) - named),

@@ -51,12 +51,18 @@ pub fn ambiguous(text: &str, mark: char) -> String {
     format!("{} could mean {thousands} or {decimal}. Type one of those.", quoted(text))
 }
 
-/// A number in a field: also 3,26 and 241 945 and 1/3 and 1 in 500 and 95%. `whole` says that a count is expected.
+/// A number in a field: also 3,26 and 241 945 and 1/3 and 1 in 500 and 95% and $255,000. `whole` says that a count is expected.
 pub fn typed(text: &str, whole: bool) -> Result<f64, String> {
     let text = text.trim();
     let not_a_number = |_| format!("{} is not a number.", quoted(text));
     if let Some(percent) = text.strip_suffix('%') {
         return Ok(super::write::tidy(decimal(percent.trim(), false).map_err(not_a_number)? / 100.0));
+    }
+    if let Some(number) = with_power_of_ten(text) {
+        return Ok(number);
+    } else if let Some(sum) = text.strip_prefix(['$', '€', '£']) {
+        // No price has three decimals.
+        return decimal(sum.trim(), true);
     }
     match text.split_once('/').or_else(|| text.split_once(" in ")) {
         Some((above, below)) => match decimal(above.trim(), false)? / decimal(below.trim(), text.contains(" in "))? {
@@ -65,6 +71,18 @@ pub fn typed(text: &str, whole: bool) -> Result<f64, String> {
         },
         None => decimal(text, whole),
     }
+}
+
+/// 4×10⁻⁵, as the page writes it, or 3.2 x 10^-4.
+fn with_power_of_ten(text: &str) -> Option<f64> {
+    let (digits, power) = text.split_once(['×', 'x', '*', '·'])?;
+    let power = power.trim().strip_prefix("10")?.trim_start();
+    let lowered = |raised: char| Some(b"0123456789-"["⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().position(|own| own == raised)?] as char);
+    let exponent: String = match power.strip_prefix('^') {
+        Some(exponent) => exponent.trim_matches(['(', ')', ' ']).into(),
+        None => power.chars().map(lowered).collect::<Option<_>>()?,
+    };
+    literal(&format!("{}e{exponent}", digits.trim().replace(',', "."))).ok()
 }
 
 fn decimal(text: &str, whole: bool) -> Result<f64, String> {

@@ -57,8 +57,8 @@ async function setHomework(page) {
   await page.getByText("Each student’s own numbers").click();
   await field(page, "Varying numbers").fill("n from 20 to 40\nk from 15 to 30");
   await field(page, "Text").fill("Of [[n]] seeds, [[k]] sprout.");
-  await field(page, "successes, in place of 7").fill("[[k]]");
-  await field(page, "trials, in place of 10").fill("[[n]]");
+  await field(page, "Successes, in place of 7").fill("[[k]]");
+  await field(page, "Trials, in place of 10").fill("[[n]]");
   await page.getByRole("combobox", { name: "Question" }).selectOption("number");
   await field(page, "Ask").fill("What is α?");
   await page.getByRole("combobox", { name: "Right answer" }).selectOption("formula");
@@ -121,7 +121,7 @@ test("a homework is set, answered by three students, mended, marked and put into
   await expect(page.locator(".report")).toHaveText("Added 3 students.");
   await page.getByLabel("Page").selectOption("0");
   await expect(page.locator(".sentence")).toHaveText(
-    "1 of 3 (33%) were close enough. The commonest mistake, which 2 students made, is k.",
+    "1 of 3 (33%) were close enough. The commonest mistake, which 2 students made, was to give k.",
   );
   await button(page, "Next").click();
   for (const [address, points] of Object.entries({ aa: "2", bb: "0.5", cc: "1" })) {
@@ -142,7 +142,7 @@ test("a homework is set, answered by three students, mended, marked and put into
     '"A","Ash",501,"aa@course.test",5',
   ]);
 
-  await page.getByText("After the deadline").click();
+  await page.getByText("After the deadline:").click();
   await reopen(page, pathToFileURL(await saved(page, "The same as one HTML file")).href);
   await signIn(page, form[2].split(",")[1]);
   await expect(page.locator(".outcome")).toContainText(/You get 0 of 3 points.*SECRET, the prior counts.*SECRET: add/);

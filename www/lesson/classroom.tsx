@@ -6,7 +6,7 @@ import { useRef } from "preact/hooks";
 import { Controls } from "../lens/controls";
 import { Scrolling } from "../lens/notes";
 import type { Shown } from "../lens/shown";
-import { download } from "../share/files";
+import { download, titled } from "../share/files";
 import { Confirm } from "../widget/confirm";
 import { FileButton, GivingBack, Gradebook } from "./marking";
 
@@ -74,7 +74,7 @@ export function Classroom({
       {room.unmarked && <p class="warning">{room.unmarked}</p>}
       {hasMarks && (
         <div class="commit">
-          <button type="button" onClick={() => download("class.csv", session.lens.classCsv())}>
+          <button type="button" onClick={() => download(titled(session, " answers.csv"), session.lens.classCsv())}>
             Save every answer as CSV
           </button>
           <Confirm

@@ -7,7 +7,7 @@ import { linkTo } from "../address";
 import { Controls } from "../lens/controls";
 import { Scrolling } from "../lens/notes";
 import type { Shown } from "../lens/shown";
-import { download, loadFile, savePage } from "../share/files";
+import { download, loadFile, savePage, titled } from "../share/files";
 import { Copy, Warning } from "../share/share";
 
 export function ByHand({ marking, session }: Shown & { marking: HandMarking }): JSX.Element {
@@ -60,7 +60,11 @@ export function Gradebook({ gradebook, ...shown }: Shown & { gradebook: Gradeboo
         <>
           <p role="status">{gradebook.sentence}</p>
           <Controls fields={gradebook.fields} session={session} />
-          <button type="button" class="primary" onClick={() => download("gradebook.csv", session.lens.gradebookCsv())}>
+          <button
+            type="button"
+            class="primary"
+            onClick={() => download(titled(session, " gradebook.csv"), session.lens.gradebookCsv())}
+          >
             Save the gradebook, filled in
           </button>
           {gradebook.left && <Scrolling table={gradebook.left} />}
@@ -86,7 +90,7 @@ export function GivingBack({ session, home }: Shown): JSX.Element {
             <Copy text={link} label="Copy link" />
           </div>
         )}
-        <button type="button" onClick={() => savePage("marks.html", session, scenario)}>
+        <button type="button" onClick={() => savePage(titled(session, " marks.html"), session, scenario)}>
           The same as one HTML file
         </button>
       </div>

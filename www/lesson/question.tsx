@@ -41,7 +41,7 @@ export function Question({ question, session, page }: Shown & { question: Questi
           {markup(prompt)}
           {worth && <small class="worth"> ({worth})</small>}
         </p>
-        {!outcome && controls}
+        {!outcome && !entry && controls}
         {hint && <p class="note">{hint}</p>}
         <div role="radiogroup" aria-labelledby="prompt" hidden={options.length === 0}>
           {options.map(([text, isChosen, isRight], index) => (
@@ -99,7 +99,7 @@ export function Question({ question, session, page }: Shown & { question: Questi
           </p>
         )}
       </section>
-      {outcome && controls}
+      {(outcome || entry) && controls}
     </>
   );
 }

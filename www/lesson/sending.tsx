@@ -5,7 +5,7 @@ import { useMemo, useState } from "preact/hooks";
 import { linkTo } from "../address";
 import { scriptAddress } from "../engine/core";
 import type { Shown } from "../lens/shown";
-import { savePackage, savePage } from "../share/files";
+import { savePackage, savePage, titled } from "../share/files";
 import { Copy, Qr, Warning } from "../share/share";
 
 /** For a class to open the lesson from their seats. */
@@ -46,7 +46,7 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
           )}
           {home && share.lengthWarning && <p class="warning">{share.lengthWarning}</p>}
           <div class="control buttons">
-            <button type="button" onClick={() => savePage("lesson.html", session, share.scenario)}>
+            <button type="button" onClick={() => savePage(titled(session, ".html"), session, share.scenario)}>
               One HTML file
             </button>
             {isPage && (
@@ -70,7 +70,7 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
                   {page.course?.class ? "Back to the lesson" : "Collect answers"}
                 </button>
                 {withKey && (
-                  <button type="button" onClick={() => savePage("homework-with-key.html", session, withKey)}>
+                  <button type="button" onClick={() => savePage(titled(session, " with key.html"), session, withKey)}>
                     Save your copy
                   </button>
                 )}
@@ -89,7 +89,7 @@ export function SendLesson({ session, home, page, isPage }: Shown): JSX.Element 
                 <summary>For a course site, with no codes</summary>
                 <div class="stack">
                   <p class="note">{forSite.note}</p>
-                  <button type="button" onClick={() => savePackage(session, forSite)}>
+                  <button type="button" onClick={() => savePackage(titled(session, " SCORM.zip"), session, forSite)}>
                     Save a SCORM 1.2 package
                   </button>
                 </div>

@@ -29,16 +29,20 @@ function standInFor(scenario: string, session: Session, summariesOnly: boolean):
   return html;
 }
 
+/** A file's name starts with its lesson's title, since an instructor has many. */
+export const titled = ({ lens }: Session, ending: string): string =>
+  `${lens.page(false).course?.title.slice(0, 60) ?? "Lesson"}${ending}`;
+
 export function savePage(name: string, session: Session, scenario: string, standIn = ""): void {
   session.withPart(ownScript, (script) => download(name, session.core.api.pageFile(scenario, standIn, script)));
 }
 
-export function savePackage(session: Session, { scenario, manifest }: Package): void {
+export function savePackage(name: string, session: Session, { scenario, manifest }: Package): void {
   session.withPart(
     () => Promise.all([ownScript(), readers()]),
     ([script, { zipped }]) => {
       const page = session.core.api.pageFile(scenario, "", script);
-      download("lesson-scorm.zip", zipped({ "imsmanifest.xml": manifest, "index.html": page }));
+      download(name, zipped({ "imsmanifest.xml": manifest, "index.html": page }));
     },
   );
 }

@@ -266,6 +266,7 @@ impl Lens {
             (Some(_), _) if course.stance() == Stance::Reviewing => Some(Answer::Shown),
             _ => None,
         };
+        course.recall_unsent_words(&*self.store);
         course.refusal = None;
         course.collection.turn_page();
         self.reset_figure();
@@ -297,6 +298,7 @@ impl Lens {
         if let (Some(Answer::Text(words)), None) = (&course.given, &given) {
             course.entries.insert(course.at, words.clone());
         }
+        course.keep_unsent_words(&*self.store);
         course.refusal = None;
         course.given = given;
         let (Some(question), Ok(Some(stated))) = (course.question(), &course.stated) else { return };
@@ -425,6 +427,11 @@ impl Lens {
     }
 
     pub(in crate::app) fn lesson_input(&mut self, id: &str, text: &str) {
+        // An answer to homework can still be changed, so one that is left behind is better kept.
+        let is_withholding = self.course.as_ref().is_some_and(|course| course.stance() == Stance::Withholding);
+        if is_withholding && ["go", "back"].contains(&id) && self.has_answer_in_hand() {
+            self.commit_answer();
+        }
         let Some(course) = &mut self.course else { return };
         match id {
             "next" | "back" => self.turn_lesson(id == "next", false),
@@ -444,6 +451,7 @@ impl Lens {
             "entry" => {
                 course.entries.insert(course.at, text.chars().take(MOST_IN_ENTRY).collect());
                 course.refusal = None;
+                course.keep_unsent_words(&*self.store);
             }
             "commit" => self.commit_answer(),
             "again" => self.set_given(None),

@@ -7,7 +7,7 @@ use crate::controls::{Control, Group, Widget};
 use crate::figure::Table;
 use crate::figure::mathml::MathNode;
 use crate::lesson::{Kind, Lesson, Page, Question, TABLE, Target, prose};
-use crate::scenario::{Scenario, keys};
+use crate::scenario::{Scenario, all_keys, keys};
 use crate::text::write;
 use serde::Serialize;
 
@@ -118,8 +118,8 @@ fn question_fields(question: Option<&Question>) -> Vec<Field> {
             fields.push(ask("target", "Right answer", Widget::choice(&targets, question.target.name())));
             let mut usual = "Left empty, it is a tenth of the sd, or of the probability.";
             if question.target == Target::Formula {
-                usual = "Left empty, it is 1% of the answer. You can write “3% of the answer”.";
-                let examples = "Such as posterior_alpha, quantile[0.9], above[0.5], bayes_factor[0.5], predicted_sd or mean - k / n.";
+                usual = "Left empty, it suits the quantities in the formula. You can write “3% of the answer”.";
+                let examples = "Such as quantile[0.9], above[0.5], bayes_factor[0.5], predicted_sd, mean - k / n, or a beta’s posterior_alpha.";
                 fields.push(Field {
                     report: Some(examples.into()),
                     ..ask("formula", "Formula", one_line(&question.formula))
@@ -141,7 +141,10 @@ fn marking_fields(question: &Question) -> Vec<Field> {
     let mut fields = vec![own("points", "Points", one_line(&write::exact(question.worth())))];
     if matches!(question.kind, Kind::Number | Kind::Text) {
         let switch = Widget::Switch { on: question.has_calculator };
-        fields.push(own("calculator", "Leave the whole figure and its controls open, as a calculator", switch));
+        fields.push(Field {
+            report: question.has_calculator.then(|| "Students can then read it for the other parts too.".into()),
+            ..own("calculator", "Leave the whole figure and its controls open, as a calculator", switch)
+        });
     }
     if question.kind == Kind::Number {
         let lines: Vec<String> = question.mistakes.iter().map(|mistake| mistake.text()).collect();
@@ -160,8 +163,16 @@ fn marking_fields(question: &Question) -> Vec<Field> {
     fields
 }
 
+fn name_of_key(name: &str, scenario: Option<&Scenario>) -> String {
+    if let Some(column) = name.strip_prefix("column.") {
+        return format!("The column {column}");
+    }
+    let key = scenario.and_then(|scenario| all_keys(scenario.definition).into_iter().find(|key| key.name == name));
+    key.map_or(name, |key| key.label).into()
+}
+
 /// The lesson's varying numbers, and a field for each of the figure's numbers that one can stand in for.
-fn varying_fields(lesson: &Lesson, page: &Page) -> Vec<Field> {
+fn varying_fields(lesson: &Lesson, page: &Page, scenario: Option<&Scenario>) -> Vec<Field> {
     const LONGEST_SHOWN: usize = 24;
     let lines: Vec<&str> = lesson.varying.iter().map(|varying| varying.text.as_str()).collect();
     let forms = "One on each line, such as “n from 20 to 40” or “y ~ normal(170, 8) times 12”. Then write [[n]] in any text, or below.";
@@ -176,11 +187,9 @@ fn varying_fields(lesson: &Lesson, page: &Page) -> Vec<Field> {
         }
     }
     for (key, value) in keys {
-        let label = if value.len() <= LONGEST_SHOWN && !value.contains('%') {
-            format!("{key}, in place of {value}")
-        } else {
-            key.into()
-        };
+        let name = name_of_key(key, scenario);
+        let is_short = value.len() <= LONGEST_SHOWN && !value.contains('%');
+        let label = if is_short { format!("{name}, in place of {value}") } else { name };
         let used = page.uses.iter().find(|(other, _)| other == key).map_or("", |(_, value)| value);
         fields.push(field(&format!("use.{key}"), &label, Group::Values, one_line(used)));
     }
@@ -218,7 +227,7 @@ fn offers(page: &Page, scenario: &Scenario) -> Vec<Field> {
 }
 
 fn size_in_words(lesson: &Lesson) -> String {
-    write::count_of(lesson.pages.len() as f64, "page", "pages")
+    write::count_of(lesson.pages.iter().filter(|page| !page.is_part).count() as f64, "page", "pages")
 }
 
 fn described(lesson: &Lesson) -> String {
@@ -250,7 +259,7 @@ impl Editor {
                 ..field("text", "Text", Group::Words, many_lines(&page.text))
             });
             fields.extend(question_fields(page.question.as_ref()));
-            fields.extend(varying_fields(lesson, page));
+            fields.extend(varying_fields(lesson, page, self.scenario()));
             if let Some(scenario) = self.scenario() {
                 fields.extend(offers(page, scenario));
             }

@@ -63,7 +63,11 @@ fn add_points(course: &Course, table: &mut Table) -> String {
         row.push(format!("{} of {}", points.map_or("?".into(), write::given), write::given(asked.question.worth())));
     }
     let total = write::given(write::tidy(points.iter().flatten().sum()));
-    let waiting = if points.contains(&None) { " Those with a question mark are for your teacher to mark." } else { "" };
+    let waiting = match course.attempt {
+        Some(_) if lesson.has_free_text() => " Free text is for your teacher to mark, and is not in the site’s score.",
+        _ if points.contains(&None) => " Those with a question mark are for your teacher to mark.",
+        _ => "",
+    };
     format!("You have {total} of {}.{waiting}", write::count_of(lesson.points(), "point", "points"))
 }
 

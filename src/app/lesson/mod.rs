@@ -12,3 +12,4 @@ pub mod ending;
 pub mod homework;
 pub mod marking;
 pub mod sending;
+mod unsent;

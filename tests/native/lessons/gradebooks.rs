@@ -15,7 +15,8 @@ const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (71),We
 ";
 
 fn entry(ids: &[&str], share: f64) -> Entry {
-    Entry { ids: ids.iter().map(|&id| id.into()).collect(), share: Some(share) }
+    let addresses = ids[1..].iter().map(|&address| address.into()).collect();
+    Entry { id: ids[0].into(), addresses, shares_id: false, share: Some(share) }
 }
 
 #[test]
@@ -56,6 +57,26 @@ fn nobodys_mark_goes_to_another() {
 }
 
 #[test]
+fn a_borrowed_id_earns_nobody_a_mark_and_an_excuse_stays() {
+    let lesson = Lesson::parse(WEEK_4).unwrap();
+    let mut class = Class::default();
+    for (address, answer) in [("aa@course.test", "1"), ("bb@course.test", "2")] {
+        let code = answered(&lesson, "999", [answer, "3", "So.", "1"], &Rc::default());
+        let record = Record { student: answer.parse().unwrap(), ..Record::decode(&code, &lesson).unwrap() };
+        class.add(&lesson, &format!("{address} {}", record.code()));
+    }
+    let mut roster = Roster::read(&CANVAS.replace("S2,,,", "S2,,EX,"), "Week 4", 6.0).unwrap();
+    let why = |roster: &Roster, entries: &[Entry]| roster.filled("Week 4", entries).left.rows[0][1].clone();
+    assert!(why(&roster, &class.entries(&lesson, &Solutions::default())).starts_with("Shared"));
+    assert!(why(&roster, &[entry(&["502", "stranger@course.test"], 1.0)]).starts_with("Doubtful"));
+    roster.id_column = Some(2);
+    assert!(why(&roster, &[entry(&["502", "cc@course.test"], 1.0)]).starts_with("Could be"));
+    let filled = roster.filled("Week 4", &[entry(&["502", "home@course.test"], 1.0), entry(&["504"], 1.0)]);
+    assert!(filled.csv.contains("\"S1\",12\r") && filled.csv.contains("\"S2\",\"EX\"\r"), "{}", filled.csv);
+    assert!(filled.sentence.ends_with("1 earlier mark is replaced."));
+}
+
+#[test]
 fn moodle_gets_all_its_columns_in_any_spelling_of_the_file() {
     let moodle = "First name,Last name,ID number,Email address,Quiz: Number theory (Real)\n=Ann,Ash,501,aa@course.test,-\nBo,Birch,502,bb@course.test,501\n";
     for text in [
@@ -89,6 +110,6 @@ fn a_forms_columns_stay_columns_through_a_reload() {
         assert!(csv.starts_with("student id,\"ID\",\"Email\",\"Comment\",answered,points,page 1a first,"), "{csv}");
         assert!(csv.contains("\r\n\"501\",\"12\",\"aa@course.test\",\"Hard, \"\"very\"\"\",4,"), "{csv}");
         // The form's ID is the number of the response.
-        assert_eq!(class.entries(&lesson, &Solutions::default())[0].ids, ["501", "aa@course.test"]);
+        assert_eq!(class.entries(&lesson, &Solutions::default())[0].addresses, ["aa@course.test"]);
     }
 }

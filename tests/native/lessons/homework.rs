@@ -29,14 +29,53 @@ pub fn answered(lesson: &Lesson, id: &str, answers: [&str; 4], store: &Rc<Memory
     page(&lens)["course"]["ending"]["code"].as_str().unwrap().into()
 }
 
-fn value_of(figure: &str, formula: &str) -> Result<f64, String> {
+/// The value and its tolerance.
+fn solution_of(figure: &str, formula: &str) -> Result<(f64, f64), String> {
     let lesson =
         Lesson::parse(&format!("@lesson 2\n@id a\n##\n@figure {figure}\n@number [q] ?\n@formula {formula}")).unwrap();
     match Solutions::default().of(&lesson, 0) {
-        Solution::Number { value, .. } => Ok(value),
+        Solution::Number { value, tolerance, .. } => Ok((value, tolerance)),
         Solution::Failed(why) => Err(why),
         _ => panic!("{formula}"),
     }
+}
+
+fn value_of(figure: &str, formula: &str) -> Result<f64, String> {
+    solution_of(figure, formula).map(|(value, _)| value)
+}
+
+#[test]
+fn a_formulas_tolerance_suits_its_quantities() {
+    // The posterior sd is 4,000.
+    let pay = "model=normal&prior=flat&sigma=12000&n=9&mean=250000";
+    for (figure, formula, expected) in [
+        (pay, "quantile[0.975]", 400.0),
+        (pay, "2 * (mean - 250000)", 800.0),
+        (pay, "300 + 200", 5.0),
+        ("model=poisson&prior=gamma(2,2)&count=398&exposure=4", "posterior_shape", 0.4),
+        ("prior=beta(1,1)&data=1,1,0&kept1=prior=beta(9,9)", "elpd - elpd[1]", 0.07),
+    ] {
+        assert_eq!(solution_of(figure, formula).unwrap().1, expected, "{formula}");
+    }
+}
+
+#[test]
+fn a_number_may_be_typed_as_the_page_or_a_price_writes_it() {
+    for (text, number) in
+        [("4×10⁻⁵", 4e-5), ("3.2 x 10^-4", 3.2e-4), ("−2*10^(3)", -2e3), ("$255,000", 255e3), ("€2,50", 2.5)]
+    {
+        assert_eq!(bayes_lens::text::read::typed(text, false), Ok(number));
+    }
+    assert!(bayes_lens::text::read::typed("2 x 105", false).is_err());
+}
+
+#[test]
+fn words_in_hand_outlast_a_reload_and_count_when_the_page_is_left() {
+    let (link, store) = (link(&Lesson::parse(WEEK_4).unwrap().for_students()), Rc::default());
+    let mut lens = open(&link, &store);
+    give(&mut lens, &[("lesson.sign-in", "1"), ("lesson.go", "2"), ("lesson.entry", "Half a thought")]);
+    let shown = give(&mut open(&link, &store), &[("lesson.go", "2"), ("lesson.go", "4")]);
+    assert_eq!(shown["course"]["ending"]["answers"]["rows"][2][1], "Half a thought");
 }
 
 #[test]
@@ -151,6 +190,8 @@ fn the_editor_finds_numbers_that_leave_no_answer() {
         ("@formula key", "@formula 1 / (n - 33)", "n = 33"),
         ("[[y]]", "[[z]]", "“z”"),
         ("k / n:", "k / nn:", "known mistake"),
+        ("k / n:", "key + 0.0005:", "would count as right"),
+        ("sprout.", "sprout at [[y]].", "their own y, but neither"),
     ] {
         let mut lens = open("", &Rc::default());
         let shown = give(&mut lens, &[("editor.import", &WEEK_4.replace(from, to)), ("editor.send", "")]);
@@ -210,7 +251,7 @@ fn the_class_view_names_mistakes_and_the_second_link_gives_the_marks_back() {
     give(&mut lens, &[("class.add", &codes), ("lesson.go", "0")]);
     assert_eq!(
         lens.figure().sentence,
-        "1 of 3 (33%) were close enough. The commonest mistake, which 2 students made, is k / n."
+        "1 of 3 (33%) were close enough. The commonest mistake, which 2 students made, was to give k / n."
     );
     let script = give(&mut lens, &[("lesson.go", "2")])["course"]["class"]["byHand"]["scripts"][1].clone();
     give(&mut lens, &[(script["id"].as_str().unwrap(), "0.75")]);
