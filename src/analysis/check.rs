@@ -4,7 +4,6 @@ use super::{Analysis, Study, predict};
 use crate::infer::{Bends, Comparison, Fitted, Inference, OwnStatistic, Progress, Replicates, Statistic};
 use crate::key::Column;
 use crate::model::Posterior;
-use crate::parts;
 use crate::scenario::{Scenario, Stream, keys};
 use crate::text::write::quoted;
 
@@ -90,7 +89,7 @@ async fn check(
     predictors.retain(|column| column.values.iter().all(|value| !value.is_nan()));
     predictors.truncate(MOST_PREDICTORS);
     let mut statistics = stock_statistics(scenario, fitted.as_ref(), &predictors);
-    if parts::HAS_REST && scenario.offers(&keys::STATISTIC, "own") {
+    if scenario.offers(&keys::STATISTIC, "own") {
         statistics.push(("own", own_statistic(inference, &scenario.text_of(&keys::TEST), values)?));
     }
     let asked = scenario.chosen(&keys::STATISTIC);

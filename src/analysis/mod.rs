@@ -188,7 +188,7 @@ impl Analysis {
                 (Mode::Elimination, Ok(inference)) => elimination::study(self, inference),
                 (Mode::Nuts, Ok(inference)) => compute::nuts(inference, progress).await,
                 (Mode::Future, Ok(inference)) => predict::future(self, inference),
-                (Mode::Check, Ok(inference)) => check::study(self, inference, progress).await,
+                (Mode::Check, Ok(inference)) if parts::HAS_REST => check::study(self, inference, progress).await,
                 (Mode::Steps, _) => learn::earlier(self, progress).await,
                 (Mode::Normal, Ok(inference)) => learn::distances(self, inference, cache, progress).await,
                 (Mode::Sampling, Ok(inference)) => compare::sampling(self, inference, progress).await,

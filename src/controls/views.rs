@@ -66,7 +66,7 @@ fn of_mode(context: &Context) -> Vec<Control> {
         Mode::Future if is_nominal => vec![of(&keys::OF)],
         Mode::Future => future(context),
         Mode::Sampling => sampling(context),
-        Mode::Check => check(scenario),
+        Mode::Check if parts::HAS_REST => check(scenario),
         Mode::Steps => adoption(context).into_iter().collect(),
         Mode::Sizes => vec![of(&keys::SIZES)],
         Mode::Normal | Mode::Frequentist => amount(scenario).into_iter().collect(),
@@ -82,9 +82,14 @@ fn of_mode(context: &Context) -> Vec<Control> {
         Mode::Chains(sampler) => chains(scenario, sampler),
         Mode::Trial => trial(context),
         Mode::Nuts => vec![reseed("Run again")],
-        Mode::Models | Mode::Product | Mode::Panels | Mode::Trace | Mode::Grid | Mode::Quadrature | Mode::Laplace => {
-            Vec::new()
-        }
+        Mode::Check
+        | Mode::Models
+        | Mode::Product
+        | Mode::Panels
+        | Mode::Trace
+        | Mode::Grid
+        | Mode::Quadrature
+        | Mode::Laplace => Vec::new(),
     }
 }
 

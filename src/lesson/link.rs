@@ -10,21 +10,26 @@ use crate::text::link;
 use crate::text::values::check_size;
 use crate::text::write;
 
+/// The first core could not show these, so it does not carry them.
+const fn of_rest(text: &'static str) -> &'static str {
+    if parts::HAS_REST { text } else { "" }
+}
+
 /// As (name in a link, text).
 pub const SHIPPED: &[(&str, &str)] = &[
     ("first", include_str!("shipped/first.txt")),
     ("thinking", include_str!("shipped/thinking.txt")),
     ("estimating", include_str!("shipped/estimating.txt")),
     ("regression", include_str!("shipped/regression.txt")),
-    ("pooling", include_str!("shipped/pooling.txt")),
-    ("checking", include_str!("shipped/checking.txt")),
-    ("overfitting", include_str!("shipped/overfitting.txt")),
+    ("pooling", of_rest(include_str!("shipped/pooling.txt"))),
+    ("checking", of_rest(include_str!("shipped/checking.txt"))),
+    ("overfitting", of_rest(include_str!("shipped/overfitting.txt"))),
 ];
 
 /// The instructor's copies. They are in the Library too.
 pub const HOMEWORK: &[(&str, &str)] = &[
-    ("thinking-homework", include_str!("shipped/thinking-homework.txt")),
-    ("estimating-homework", include_str!("shipped/estimating-homework.txt")),
+    ("thinking-homework", of_rest(include_str!("shipped/thinking-homework.txt"))),
+    ("estimating-homework", of_rest(include_str!("shipped/estimating-homework.txt"))),
 ];
 
 const PACKING: &str = "1";
@@ -46,8 +51,7 @@ pub struct Address {
 }
 
 fn shipped_text(name: &str) -> Option<&'static str> {
-    let homework = if parts::HAS_REST { HOMEWORK } else { &[] };
-    SHIPPED.iter().chain(homework).find(|(shipped, _)| *shipped == name).map(|&(_, text)| text)
+    SHIPPED.iter().chain(HOMEWORK).find(|(shipped, _)| *shipped == name).map(|&(_, text)| text)
 }
 
 fn key_and_value(part: &str) -> (&str, &str) {
@@ -117,6 +121,7 @@ impl Address {
 
     pub fn open(&self) -> Result<Lesson> {
         let lesson = match shipped_text(&self.lesson) {
+            Some("") => return Err(parts::lack().into()),
             Some(text) => Lesson::parse(text),
             None => self.unpacked().and_then(|text| Lesson::parse(&text)),
         };
@@ -130,7 +135,6 @@ impl Address {
 
     fn unpacked(&self) -> std::result::Result<String, String> {
         let Some((version, packed)) = self.lesson.split_once('.') else {
-            parts::need_rest().map_err(|_| parts::LACKING)?;
             let names: Vec<&str> = SHIPPED.iter().chain(HOMEWORK).map(|&(name, _)| name).collect();
             return Err(format!("{} is not one of {}.", write::quoted(&self.lesson), write::listing(&names, "or")));
         };

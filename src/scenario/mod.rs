@@ -259,7 +259,8 @@ impl Scenario {
 
     /// What depends on more than one key.
     fn check(&self) -> Result<()> {
-        if self.is(&keys::COMPARE, "models") || self.is_on(&keys::WIDTHS) || self.has(&keys::TEST) {
+        let is_judged = self.is(&keys::PREDICT, "check") || self.is(&keys::COMPARE, "models");
+        if is_judged || self.is_on(&keys::WIDTHS) || self.has(&keys::TEST) {
             parts::need_rest()?;
         }
         self.kept()?;

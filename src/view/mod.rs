@@ -117,7 +117,7 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
             Figure { sentence: format!("{need} {}", figure.sentence), ..figure }
         }
         (_, Study::Prediction(prediction)) => predict::figure(context, prediction),
-        (_, Study::Check(check)) => check::figure(context, check),
+        (_, Study::Check(check)) if parts::HAS_REST => check::figure(context, check),
         (_, Study::Earlier(earlier)) => learn::steps::figure(context, earlier),
         (_, Study::Sizes(sizes)) => learn::sizes::figure(context, sizes),
         (_, Study::Distances(curve)) => learn::normal::figure(context, curve),
@@ -148,6 +148,7 @@ fn of_inference(context: &Context, study: &Study) -> Figure {
             _,
             Study::None
             | Study::Survey(_)
+            | Study::Check(_)
             | Study::TrialRuns(_)
             | Study::Nuts(_)
             | Study::Models(_)
