@@ -252,8 +252,7 @@ impl<'a> Builder<'a> {
         let values = self.numbers(variable.name(), variable.statement.span.start)?;
         self.check_observed(variable, distribution, &values, arguments)?;
         let column = self.tape.constant(&values);
-        let mut seen = self.form.rows_seen(program, &values);
-        seen.retain(|&row| !program.left_out.contains(&(place, row)));
+        let seen = self.form.rows_seen(program, place, &values);
         if !seen.is_empty() {
             let y = self.tape.gather(column, &seen);
             let arguments = self.in_rows(arguments, &seen);

@@ -42,10 +42,11 @@ impl Form {
     }
 
     /// The rows of an observed column that are in effect and have a value.
-    pub(super) fn rows_seen(&self, program: &Program, values: &[f64]) -> Vec<usize> {
+    pub(super) fn rows_seen(&self, program: &Program, variable: usize, values: &[f64]) -> Vec<usize> {
         // Shorter columns come in at the same pace as the longest.
         let count = (self.rows as f64 / program.rows() as f64 * values.len() as f64 - 1e-9).ceil() as usize;
-        (0..count.min(values.len())).filter(|&row| !values[row].is_nan()).collect()
+        let is_seen = |&row: &usize| !values[row].is_nan() && !program.left_out.contains(&(variable, row));
+        (0..count.min(values.len())).filter(is_seen).collect()
     }
 }
 

@@ -46,9 +46,9 @@ impl Reason {
             Self::Summary => ["Total or summary", "of totals or summaries"],
             Self::Subheader => ["Part of the header", "under the header"],
             Self::Repeat => ["The header again", "of the header again"],
-            Self::Note => ["Note", "of notes"],
-            Self::Title => ["Title", "of title"],
-            Self::Comment => ["Comment", "of comment"],
+            Self::Note => ["Note", "with notes"],
+            Self::Title => ["Title", "with a title"],
+            Self::Comment => ["Comment", "with comments"],
             Self::Blank => ["Blank", "blank"],
             Self::Header => ["Header", "of header"],
         }

@@ -13,6 +13,7 @@ mod gather;
 mod guess;
 mod header;
 mod layout;
+mod lists;
 mod margins;
 mod picks;
 mod reading;

@@ -13,7 +13,7 @@ pub(super) fn kept(reasons: &[Option<Reason>]) -> Vec<usize> {
     (0..reasons.len()).filter(|&row| reasons[row].is_none()).collect()
 }
 
-/// As "Left out 1 with a missing value and 2 of notes."
+/// As "Left out 1 with a missing value and 2 with notes."
 pub(super) fn left_out(reasons: &[Option<Reason>]) -> String {
     let mut counts = BTreeMap::new();
     for &reason in reasons.iter().flatten().filter(|&&reason| reason != Reason::Header) {
@@ -21,7 +21,11 @@ pub(super) fn left_out(reasons: &[Option<Reason>]) -> String {
     }
     let counted: Vec<String> =
         counts.iter().map(|(reason, &count)| format!("{} {}", write::given(count), reason.words()[1])).collect();
-    if counted.is_empty() { "Left out none.".into() } else { format!("Left out {}.", write::listing(&counted, "and")) }
+    if counted.is_empty() {
+        "None is left out.".into()
+    } else {
+        format!("Left out {}.", write::listing(&counted, "and"))
+    }
 }
 
 impl Cells<'_> {

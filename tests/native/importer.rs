@@ -340,3 +340,16 @@ fn columns_lose_no_row_in_silence_and_gain_none() {
     }
     assert!(sheet(&read(format!("who,age,pay\nAl,34,about 12.5\n{rows}"))).to_string().contains("Is it data?"));
 }
+
+#[test]
+fn a_list_from_bugs_is_read_as_its_table() {
+    let link = |file: &str| loaded("linear-regression", file).written(Scenario::link);
+    let table = link("t\tx\n94.3\t5\n15.7\t1\n62.9\t5\n126\t14");
+    assert!(table.contains("94.3"));
+    assert_eq!(link("data <- list(t = c(94.3, 15.7,\n 62.9, 126), x=c(5, 1, 5, 14), N = 4)"), table);
+    for (file, cause) in
+        [("list(x = c(1, 2, 3), y = c(1, 2))", "y has 2 values"), ("list(y = structure(c(1, 2)))", "A matrix")]
+    {
+        assert!(page(&loaded("linear-regression", file)).to_string().contains(cause), "{file}");
+    }
+}

@@ -117,6 +117,13 @@ fn every_model_says_when_a_prior_and_the_data_conflict() {
 }
 
 #[test]
+fn a_vague_prior_with_a_pole_is_no_conflict() {
+    let pumps = "model=custom&column.x=5,1,5,14,3,19,1,1,4,22&column.t=94.3,15.7,62.9,126,5.24,31.4,1.05,1.05,2.1,10.5";
+    let code = "x ~ poisson(theta[row] * t); theta[row] ~ gamma(a, b); a ~ exponential(1); b ~ gamma(0.1, 1)";
+    assert!(!has_conflict(&format!("{pumps}&code={code}")));
+}
+
+#[test]
 fn a_conflict_is_noticed_where_sigma_could_absorb_it_and_is_laid_on_the_right_prior() {
     let paired = "model=paired&column.a=10,12,11,13,9,10&column.b=20,23,21,22,19,21";
     let falling = "model=linear-regression&column.x=1,2,3,4,5,6,7,8&column.y=14,13,9,9,8,4,5,3";

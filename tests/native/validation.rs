@@ -74,6 +74,34 @@ fn a_row_that_sways_the_model_is_left_out_for_real() {
 }
 
 #[test]
+fn a_refit_is_the_model_of_the_other_rows_whichever_unknowns_are_integrated_out() {
+    // Two rows are alike, and the last stands alone and far out.
+    let columns = [("y", "3,3,14,6,9,31"), ("n", "38,38,160,121,90,40"), ("g", "1,1,2,2,3,4")];
+    for code in [
+        "y ~ binomial(n, p); logit(p) = a[g]; a[g] ~ normal(m, t); m ~ normal(-2, 2); t ~ half_normal(1)",
+        "y ~ poisson(n * exp(a[g])); a[g] ~ normal(m, t); m ~ normal(-2, 2); t ~ half_normal(1)",
+        "y ~ poisson(n * r[g]); r[g] ~ gamma(a, b); a ~ exponential(1); b ~ exponential(0.1)",
+        "y ~ binomial(n, p[g]); p[g] ~ beta(a, b); a ~ exponential(1); b ~ exponential(0.1)",
+        "y ~ normal(a[g], 2); a[g] ~ normal(m, t); m ~ normal(10, 10); t ~ half_normal(10)",
+    ] {
+        let without = |row: usize| {
+            let column = |(name, values): (&str, &str)| {
+                let kept = values.split(',').enumerate().filter(|&(place, _)| place != row);
+                format!("&column.{name}={}", Vec::from_iter(kept.map(|(_, value)| value)).join(","))
+            };
+            format!("model=custom&code={code}{}", columns.map(column).concat())
+        };
+        let evidence = |row: usize| update(&without(row)).unwrap().log_evidence.unwrap();
+        let scores = loo(&without(6)).unwrap();
+        assert_eq!(scores.pareto_k[5], None, "{code}");
+        for row in 0..6 {
+            let allowed = if scores.pareto_k[row].is_none() { 2e-3 } else { 0.2 };
+            assert!((scores.pointwise[row] - (evidence(6) - evidence(row))).abs() < allowed, "{code}: row {row}");
+        }
+    }
+}
+
+#[test]
 fn the_eight_schools_score_as_the_book_reports() {
     // Bayesian Data Analysis, table 7.1: −2 elpd by exact cross-validation is 62.8, under flat priors.
     let data = "column.y=28,8,-3,7,-1,1,18,12&column.se=15,10,16,11,9,11,10,18&column.g=1,2,3,4,5,6,7,8";

@@ -34,7 +34,9 @@ export function Crash({ link }: { link: string }): JSX.Element {
     <div class="lens light full">
       <div class="broken" role="alert">
         <h2>Bayes Lens has stopped</h2>
-        <p>This is a bug, and no fault of yours. Reload the page to go on from this link:</p>
+        <p>
+          This is a bug, and no fault of yours. Reload the page to go on from this link, or go Back if it stops again:
+        </p>
         <a href={link}>{link}</a>
       </div>
     </div>

@@ -52,6 +52,7 @@ fn table_of(arrival: Arrival) -> Result<Table, String> {
                 return Err(unreadable.into());
             }
             values::check_size(sources.iter().map(|source| source.text.len()).sum())?;
+            let sources = sources.into_iter().map(Source::unlisted).collect::<Result<_, _>>()?;
             Table::new(sources).ok_or("There are no data in it.".into())
         }
         Arrival::TooLarge => Err("It holds more than the limit of 20 MB.".into()),

@@ -107,7 +107,7 @@ impl Evidence {
         for (place, variable) in program.variables.iter().enumerate() {
             let (Role::Observed, Some(distribution)) = (variable.role, variable.distribution()) else { continue };
             let Ok(values) = program.columns[variable.name()].numbers() else { continue };
-            let seen = cells.graph.form.rows_seen(program, &values);
+            let seen = cells.graph.form.rows_seen(program, place, &values);
             for &row in seen.iter().step_by(seen.len() / most_rows + 1) {
                 evidence.observe(cells, distribution, values[row], &cells.arguments(place, row));
             }

@@ -64,7 +64,7 @@ impl Graph {
     /// The rows of an observed variable that are in effect and have a value.
     pub fn rows_observed(&self, place: usize) -> Vec<usize> {
         let column = &self.program.columns[self.program.variables[place].name()];
-        self.form.rows_seen(&self.program, &column.values)
+        self.form.rows_seen(&self.program, place, &column.values)
     }
 }
 

@@ -39,7 +39,9 @@ impl Unknown {
     /// Where there is no peak to go by: the data have dragged the posterior to where the prior has next to no density.
     fn is_dragged(&self) -> bool {
         let prior: &dyn Dist = &*self.prior;
-        prior.ln_density(self.median) - prior.ln_density(prior.median()) < LEAST_EXPECTED.ln()
+        // Beside a pole, as in gamma(0.1, 1), all density is small. So it must be in a tail too.
+        let is_in_a_tail = !prior.equal_tailed(1.0 - 2.0 * LEAST_EXPECTED).contains(self.median);
+        is_in_a_tail && prior.ln_density(self.median) - prior.ln_density(prior.median()) < LEAST_EXPECTED.ln()
     }
 }
 

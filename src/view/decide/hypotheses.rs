@@ -106,7 +106,7 @@ impl Odds<'_> {
             ln_size => {
                 let factor = if ln_size < 0.1 { write::from_ln(ln_size) } else { spoken::from_ln(ln_size) };
                 format!(
-                    "{prior}, the data are {factor} times as likely if {claim} as otherwise. So the probability of that goes from {before} to {after}."
+                    "{prior}, the data are {factor} times as likely if {claim} as otherwise. So the probability that {claim} goes from {before} to {after}."
                 )
             }
         }

@@ -18,10 +18,9 @@ const LN_LEAST_SHARE: f64 = -32.0;
 /// Neighbours whose means are more than this many sds apart leave a ripple, and so much weight may lie in such pairs.
 const WIDEST_GAP: f64 = 1.3;
 const MOST_RIPPLING: f64 = 1e-4;
-/// The light leaves are those within this much of the integral's depth, in logs. Their share of the variance must be within
-/// this many times its error.
+/// The light leaves are those within this much of the integral's depth, in logs. Where their share of the variance is above
+/// its error, more may lie beyond them.
 const LIGHT_BAND: f64 = 3.0;
-const MOST_IN_LIGHT_LEAVES: f64 = 10.0;
 
 #[derive(Clone, Copy)]
 struct Component {
@@ -97,11 +96,7 @@ fn blended(
     let in_light: f64 = light.map(|component| component.share * mean_square(component.normal, mean)).sum();
     // Heavy tails take an integral of their own, which fails where the moment does not exist.
     let moment = |power: f64| ln_mean(&|normal| power / 2.0 * mean_square(normal, mean).ln()).map(f64::exp);
-    let variance = if known == 2 && in_light < MOST_IN_LIGHT_LEAVES * integral.error * sd * sd {
-        Some(sd * sd)
-    } else {
-        moment(2.0)
-    };
+    let variance = if known == 2 && in_light < integral.error * sd * sd { Some(sd * sd) } else { moment(2.0) };
     let has_mean = variance.is_some() || known > 0 || moment(1.0).is_some();
     let parts = components.iter().map(|component| (component.share, component.normal));
     Some(Rc::new(Blend::new(parts, has_mean.then_some(mean), variance, Box::new(ln_mean))))
