@@ -27,7 +27,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(mut roster) = Roster::read(text, "Quiz", 4.0) {
         for column in roster.mark_columns().into_iter().map(Some).chain([None]) {
             roster.choose_mark_column(column, 4.0);
-            let filled = roster.filled("Quiz", &[Entry { ids: vec!["1".into()], share: Some(0.123) }]);
+            let entry = Entry { id: "1".into(), addresses: vec!["a@b".into()], shares_id: false, share: Some(0.123) };
+            let filled = roster.filled("Quiz", &[entry]);
             assert!(text.contains("0.49") || filled.csv.matches("0.49").count() <= 1);
         }
     }
