@@ -225,7 +225,7 @@ impl Frame {
         let column = |line: &str| {
             line.split_once('=')
                 .ok_or("Write column.NAME=1,2,3.".into())
-                .and_then(|(name, text)| Column::parse(name.trim(), text))
+                .and_then(|(name, text)| Column::parse(name, text))
         };
         text.lines().take(MOST_COLUMNS).map(column).collect::<Result<_, _>>().map(Self::of)
     }

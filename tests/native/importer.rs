@@ -355,7 +355,7 @@ fn a_list_from_bugs_is_read_as_its_table() {
 }
 
 #[test]
-fn spaces_around_a_columns_name_in_a_link_are_no_part_of_it() {
+fn blanks_around_a_columns_name_in_a_link_are_no_part_of_it() {
     let link = |name: &str| lens(&format!("model=paired&column.{name}=1,2,4&column.b=2,2,7")).written(Scenario::link);
-    assert_eq!(link("a  "), link("a"));
+    assert_eq!(link("a%00"), link("a"));
 }

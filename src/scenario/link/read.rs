@@ -115,7 +115,7 @@ fn edit_of_columns(pairs: &[Pair], definition: &ModelDefinition) -> Result<Optio
     for pair in pairs {
         if let Some(name) = pair.column_name() {
             let name = name.replace(char::is_control, " ");
-            columns.push(Column::parse(&name, &pair.value).map_err(|message| Error::new(COLUMN, message))?);
+            columns.push(Column::parse(name.trim(), &pair.value).map_err(|message| Error::new(COLUMN, message))?);
         }
     }
     if columns.is_empty() {
