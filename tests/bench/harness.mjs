@@ -143,9 +143,9 @@ export async function dragPoint(page, count) {
   await page.mouse.down();
   const frames = await page.locator("canvas").evaluate(
     async (canvas, [clientX, y, count]) => {
-      const [frames, sentences] = [[], new Set()];
+      const [frames, scenarios] = [[], new Set()];
       for (let frame = 1; frame <= count; frame++) {
-        sentences.add(canvas.getRootNode().querySelector(".sentence").textContent);
+        if (frame <= 6) scenarios.add(canvas.getRootNode().host.scenario);
         const clientY = y - 60 * Math.abs(Math.sin((Math.PI * frame) / 12));
         frames.push(
           await nextFrame(() =>
@@ -153,7 +153,7 @@ export async function dragPoint(page, count) {
           ),
         );
       }
-      if (sentences.size < 2) throw new Error("No point was held.");
+      if (scenarios.size < 2) throw new Error("No point was held.");
       return frames;
     },
     [x, y, count],

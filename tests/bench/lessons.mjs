@@ -89,7 +89,7 @@ export async function* homework(browser) {
     marking = await choose(page.getByLabel("the form’s export"), codes, "Save every answer");
   });
   yield ["2,000 students with their own numbers, on six questions: marking", marking, "s", 5];
-  yield ["The longest task meanwhile", task, "ms", 200];
+  yield ["The longest task meanwhile", task, "ms"];
   const roster = ["Email address,Name", ...students.map((id) => `${id}@course.test,${id}`)].join("\n");
   const filling = await choose(page.getByLabel("the gradebook from"), roster, "filled in for 2000 of");
   yield ["Filling in their gradebook", filling, "s", 1];

@@ -62,6 +62,7 @@ export async function* tasks(browser) {
         await idle(page);
         await lens.evaluate(nudge);
         await press("Share");
+        await page.locator("dialog").waitFor();
         await idle(page);
         await press("Close");
         await idle(page);
